@@ -1,0 +1,162 @@
+//! Messages as text frames: one JSON object each.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{BadId, ErrorCode, Notice, Refusal, Reply, Request, RequestId, RoomEvent, VERSION};
+
+/// A frame from a client.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
+pub struct ClientMessage {
+    /// What is asked.
+    #[serde(flatten)]
+    pub request: Request,
+    /// Repeated in the reply.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<RequestId>,
+}
+
+/// A frame that is no request, and the reply that it is owed.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Unreadable {
+    /// The frame's `id`, if that much could be read.
+    pub id: Option<RequestId>,
+    /// What is wrong.
+    pub refusal: Refusal,
+}
+
+/// The fields that every request shares, loosely typed so that a fault in one still lets the other be read.
+#[derive(Deserialize)]
+struct Envelope {
+    #[serde(default, rename = "type")]
+    kind: Value,
+    #[serde(default)]
+    id: Value,
+}
+
+impl ClientMessage {
+    /// The frame's text.
+    pub fn encode(&self) -> String {
+        encode(self)
+    }
+
+    /// Reads a frame. A refusal names the field at fault.
+    pub fn decode(text: &str) -> Result<Self, Unreadable> {
+        let unnumbered = |refusal| Unreadable { id: None, refusal };
+        if !text.trim_start().starts_with('{') {
+            return Err(unnumbered(bad_message("A message is one JSON object.")));
+        }
+        let Envelope { kind, id } = serde_json::from_str(text)
+            .map_err(|error| unnumbered(bad_message(format!("The message is not valid JSON: {error}."))))?;
+        let id = serde_json::from_value(id).map_err(|_| unnumbered(bad_message("Field `id` must be an integer.")))?;
+        match request(&kind, text) {
+            Ok(request) => Ok(Self { request, id }),
+            Err(refusal) => Err(Unreadable { id, refusal }),
+        }
+    }
+}
+
+/// Serde can pick the variant by itself, but its errors would then name no field.
+fn request(kind: &Value, text: &str) -> Result<Request, Refusal> {
+    Ok(match kind.as_str().ok_or_else(|| bad_message("Field `type` must be a string that names the request."))? {
+        "hello" => Request::Hello(require_version(text).and_then(|()| body(text))?),
+        "rename" => Request::Rename(body(text)?),
+        "create" => Request::Create(body(text)?),
+        "join" => Request::Join(body(text)?),
+        "watch" => Request::Watch(body(text)?),
+        "leave" => Request::Leave(body(text)?),
+        "move" => Request::Move(body(text)?),
+        "resign" => Request::Resign(body(text)?),
+        "resume" => Request::Resume(body(text)?),
+        "claim" => Request::Claim(body(text)?),
+        "discard" => Request::Discard(body(text)?),
+        "offer" => Request::Offer(body(text)?),
+        "accept" => Request::Accept(body(text)?),
+        "decline" => Request::Decline(body(text)?),
+        "chat" => Request::Chat(body(text)?),
+        "mute" => Request::Mute(body(text)?),
+        "games" => Request::Games(body(text)?),
+        "replay" => Request::Replay(body(text)?),
+        "remind" => Request::Remind,
+        "ping" => Request::Ping,
+        other => return Err(bad_message(format!("Field `type` names no request: {other:.40}."))),
+    })
+}
+
+/// The version is judged before the rest of a `hello`, whose shape may differ in other versions.
+fn require_version(text: &str) -> Result<(), Refusal> {
+    #[derive(Deserialize)]
+    struct Version {
+        v: i64,
+    }
+    match body::<Version>(text)?.v {
+        VERSION => Ok(()),
+        asked => {
+            let message = format!("This server speaks version {VERSION} of the protocol, not {asked}.");
+            Err(Refusal::new(ErrorCode::UnsupportedVersion, message))
+        }
+    }
+}
+
+fn body<T: DeserializeOwned>(text: &str) -> Result<T, Refusal> {
+    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text)).map_err(|error| {
+        let (field, cause) = (error.path().to_string(), error.inner().to_string());
+        let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
+        if cause == BadId.to_string() {
+            // To its sender, a mistyped id is a room that isn't there.
+            Refusal::new(ErrorCode::NoSuchRoom, format!("No room has that id. {cause}"))
+        } else if field == "." {
+            bad_message(format!("The message has a {cause:.200}."))
+        } else {
+            bad_message(format!("Field `{field:.40}`: {cause:.200}."))
+        }
+    })
+}
+
+fn bad_message(message: impl ToString) -> Refusal {
+    Refusal::new(ErrorCode::BadMessage, message)
+}
+
+/// A frame from the server.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
+#[serde(untagged)]
+pub enum ServerMessage {
+    /// The answer to a request, or a `state` that nobody asked for.
+    Reply {
+        /// The answer.
+        #[serde(flatten)]
+        reply: Reply,
+        /// The request's `id`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        id: Option<RequestId>,
+    },
+    /// A change to a room's record.
+    Event(RoomEvent),
+    /// Anything else.
+    Notice(Notice),
+}
+
+impl ServerMessage {
+    /// The frame's text.
+    pub fn encode(&self) -> String {
+        encode(self)
+    }
+
+    /// Reads a frame. A type from a later version becomes the `Unknown` of its kind.
+    pub fn decode(text: &str) -> Result<Self, serde_json::Error> {
+        let frame: Value = serde_json::from_str(text)?;
+        let (reply, id) = (Reply::deserialize(&frame)?, frame["id"].as_i64());
+        if reply != Reply::Unknown || id.is_some() {
+            Ok(Self::Reply { reply, id })
+        } else if frame["seq"].is_u64() && frame["room"].is_string() {
+            RoomEvent::deserialize(&frame).map(Self::Event)
+        } else {
+            Notice::deserialize(&frame).map(Self::Notice)
+        }
+    }
+}
+
+fn encode(message: &impl Serialize) -> String {
+    serde_json::to_string(message).expect("every message is a JSON object with string keys")
+}

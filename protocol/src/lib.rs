@@ -1,0 +1,37 @@
+//! The messages of oxo's wire protocol, as Rust types. `docs/protocol.md` is the reference.
+//!
+//! A client sends a [`ClientMessage`] and gets [`ServerMessage`]s. Requests hold text and numbers as they were sent,
+//! for the server to judge; what the server sends holds checked types such as [`Name`] and [`Symbol`].
+//!
+//! No I/O. Of oxo's crates this one imports only `rules`.
+
+mod error;
+mod event;
+mod frame;
+mod id;
+pub mod limits;
+mod notice;
+mod reply;
+mod request;
+mod state;
+mod text;
+
+pub use error::{ErrorCode, Refusal};
+pub use event::{Event, RoomEvent};
+pub use frame::{ClientMessage, ServerMessage, Unreadable};
+pub use id::{BadId, GameId, PlayerId, RequestId, RoomId, Seq, Token};
+pub use notice::{ChatLine, Notice, Presence};
+pub use reply::{GamePage, GameSummary, Reply, Welcome};
+pub use request::{
+    AtSeq, Chat, Create, First, GameFilter, Games, Hello, InRoom, Join, LocalSeat, Mute, Offer, Play, Rename, Replay,
+    Request,
+};
+pub use state::{Clock, EndReason, Occupant, OfferKind, OpenOffer, State, Status};
+pub use text::{BadText, ChatText, Name, Symbol, printable};
+
+/// The version of the protocol that these types speak.
+pub const VERSION: i64 = 1;
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,266 @@
+//! What a client may ask.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Clock, GameId, OfferKind, RoomId, Seq, Token, VERSION, is_default};
+
+/// A request, told apart on the wire by `type`. [`ClientMessage::decode`](crate::ClientMessage::decode) reads one.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Request {
+    /// Says who is on this socket. The reply is `welcome`.
+    Hello(Hello),
+    /// Changes the player's name, in past games too.
+    Rename(Rename),
+    /// Opens a room and takes seat 0. The reply is `state`.
+    Create(Box<Create>),
+    /// Takes a free seat, or returns to the one held. The reply is `state`.
+    Join(Join),
+    /// Follows a room without taking a seat. The reply is `state`.
+    Watch(InRoom),
+    /// Stops a room's events, and gives up a seat in a game that has not started.
+    Leave(InRoom),
+    /// Places a mark.
+    Move(Play),
+    /// Gives up the game.
+    Resign(AtSeq),
+    /// Goes on with a paused game.
+    Resume(AtSeq),
+    /// Puts out the player to move, who has been gone too long.
+    Claim(AtSeq),
+    /// Ends a game that no other person has a seat in, and drops it from every list.
+    Discard(AtSeq),
+    /// Proposes something, which applies at once if it needs nobody's consent.
+    Offer(Offer),
+    /// Consents to an offer.
+    Accept(Offer),
+    /// Turns an offer down.
+    Decline(Offer),
+    /// Says a line in a room that this socket follows.
+    Chat(Chat),
+    /// Switches a room's chat off or on for this socket.
+    Mute(Mute),
+    /// Lists games, newest first. The reply is `games`.
+    Games(Games),
+    /// Fetches one game of a series. The reply is `record`.
+    Replay(Replay),
+    /// Asks for a `due` notice from every room that waits for this player, now and from now on.
+    Remind,
+    /// The reply is `pong`.
+    Ping,
+}
+
+/// The body of `hello`: a `name` for a new guest, or the `token` of a known one.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Hello {
+    /// The protocol's version.
+    pub v: i64,
+    /// Ignored when there is a token.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: Option<String>,
+    /// From an earlier `welcome`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub token: Option<Token>,
+    /// Whether the new guest is a program.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bot: Option<bool>,
+}
+
+impl Hello {
+    /// Asks for a new identity.
+    pub fn guest(name: impl Into<String>, bot: bool) -> Self {
+        Self { v: VERSION, name: Some(name.into()), token: None, bot: bot.then_some(true) }
+    }
+
+    /// Returns to a known identity.
+    pub fn returning(token: Token) -> Self {
+        Self { v: VERSION, name: None, token: Some(token), bot: None }
+    }
+}
+
+/// The body of `rename`.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+pub struct Rename {
+    /// The new name.
+    pub name: String,
+}
+
+/// The body of `create`. Every field may be left out.
+#[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Create {
+    /// The side of the board; 3 by default.
+    #[serde(skip_serializing_if = "is_default")]
+    pub size: Option<i64>,
+    /// How many in a row win; the size by default.
+    #[serde(skip_serializing_if = "is_default")]
+    pub k: Option<i64>,
+    /// How many seats; by default 2, or as many as the request fills.
+    #[serde(skip_serializing_if = "is_default")]
+    pub players: Option<i64>,
+    /// The creator's symbol; X by default.
+    #[serde(skip_serializing_if = "is_default")]
+    pub symbol: Option<String>,
+    /// The only symbols that seats may use.
+    #[serde(skip_serializing_if = "is_default")]
+    pub symbols: Option<Vec<String>>,
+    /// No clock by default.
+    #[serde(skip_serializing_if = "is_default")]
+    pub clock: Option<Clock>,
+    /// Seats the server's bot of this level.
+    #[serde(skip_serializing_if = "is_default")]
+    pub opponent: Option<String>,
+    /// Seats one of the server's bots for each level, after `opponent`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub opponents: Option<Vec<String>>,
+    /// Gives the creator these seats, for play at one screen.
+    #[serde(skip_serializing_if = "is_default")]
+    pub local: Option<Vec<LocalSeat>>,
+    /// Whether a line longer than `k` fails to win.
+    #[serde(skip_serializing_if = "is_default")]
+    pub exact: Option<bool>,
+    /// Whether the game is drawn once nobody can complete a line.
+    #[serde(skip_serializing_if = "is_default")]
+    pub early_draw: Option<bool>,
+    /// Who starts the first game; the creator by default.
+    #[serde(skip_serializing_if = "is_default")]
+    pub first: Option<First>,
+    /// Whether strangers may find the room; private by default.
+    #[serde(skip_serializing_if = "is_default")]
+    pub listed: Option<bool>,
+    /// Makes the request safe to repeat: one player and one key give one room.
+    #[serde(skip_serializing_if = "is_default")]
+    pub key: Option<String>,
+}
+
+/// One of the seats that a creator holds at a shared screen.
+#[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LocalSeat {
+    /// The creator's own name by default.
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: Option<String>,
+    /// The first free symbol by default.
+    #[serde(skip_serializing_if = "is_default")]
+    pub symbol: Option<String>,
+}
+
+/// Who starts a room's first game.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum First {
+    /// Seat 0.
+    Creator,
+    /// Seat 1.
+    Opponent,
+    /// A seat that the server draws.
+    Random,
+}
+
+/// The body of `join`.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+pub struct Join {
+    /// The room to sit in.
+    pub room: RoomId,
+    /// The first free symbol by default.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub symbol: Option<String>,
+}
+
+/// The body of a request that only names a room.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+pub struct InRoom {
+    /// The room.
+    pub room: RoomId,
+}
+
+/// The body of a command that only names the position that it is meant for.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+pub struct AtSeq {
+    /// The room.
+    pub room: RoomId,
+    /// The last `seq` that the sender saw.
+    pub seq: Seq,
+}
+
+/// The body of `move`.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+pub struct Play {
+    /// The room.
+    pub room: RoomId,
+    /// The last `seq` that the sender saw.
+    pub seq: Seq,
+    /// From 0 at the top.
+    pub row: i64,
+    /// From 0 at the left.
+    pub col: i64,
+}
+
+/// The body of `offer`, `accept` and `decline`.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+pub struct Offer {
+    /// The room.
+    pub room: RoomId,
+    /// The last `seq` that the sender saw.
+    pub seq: Seq,
+    /// What is proposed.
+    pub what: OfferKind,
+}
+
+/// The body of `chat`.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+pub struct Chat {
+    /// The room.
+    pub room: RoomId,
+    /// One line.
+    pub text: String,
+}
+
+/// The body of `mute`.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+pub struct Mute {
+    /// The room.
+    pub room: RoomId,
+    /// False lets chat through again.
+    pub muted: bool,
+}
+
+/// The body of `games`. Every field may be left out.
+#[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Games {
+    /// Which games; all of the player's own by default.
+    #[serde(skip_serializing_if = "is_default")]
+    pub filter: Option<GameFilter>,
+    /// The `next` of the page before.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cursor: Option<String>,
+    /// The most games wanted.
+    #[serde(skip_serializing_if = "is_default")]
+    pub limit: Option<u32>,
+}
+
+/// Which games to list.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum GameFilter {
+    /// The player's own games that are waiting, running or paused.
+    Active,
+    /// The player's own finished games.
+    Finished,
+    /// Anyone's unfinished games in listed rooms.
+    Listed,
+}
+
+/// The body of `replay`.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+pub struct Replay {
+    /// `ROOM-N`, or `ROOM` for its latest game.
+    pub game: GameId,
+}

@@ -1,0 +1,239 @@
+//! A room as one client sees it.
+
+use oxo_rules::{Coord, Move, Rules, RulesError, Seat};
+use serde::{Deserialize, Serialize};
+
+use crate::{GameId, Name, PlayerId, RoomId, Seq, Symbol, is_default};
+
+/// All of a room's record that matters now. Events after `seq` keep it current.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct State {
+    /// The room.
+    pub room: RoomId,
+    /// The last event that this state includes.
+    pub seq: Seq,
+    /// Which game of the series this is, from 1.
+    pub game: u32,
+    /// The seats that the asker holds.
+    pub you: Vec<Seat>,
+    /// The side of the board.
+    pub size: u8,
+    /// How many in a row win.
+    pub k: u8,
+    /// Where the game stands.
+    pub status: Status,
+    /// Who sits where; `null` for a free seat.
+    pub seats: Vec<Option<Occupant>>,
+    /// The moves on the board, oldest first.
+    pub moves: Vec<Move>,
+    /// The seat to move, in a game that is running or paused.
+    pub turn: Option<Seat>,
+    /// Who won a finished game; `null` for a draw too.
+    pub winner: Option<Seat>,
+    /// Why a finished game ended.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reason: Option<EndReason>,
+    /// The winning line's cells.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub line: Vec<Coord>,
+    /// Each seat's wins in this room.
+    #[serde(default)]
+    pub score: Vec<u32>,
+    /// How many of the room's games were drawn.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub draws: u32,
+    /// The seats that are out of this game.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub retired: Vec<Seat>,
+    /// The offers that wait for an answer.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub offers: Vec<OpenOffer>,
+    /// How many moves were taken back since the last new one. At one screen they can be redone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub undone: usize,
+    /// The room's time control.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clock: Option<Clock>,
+    /// Each seat's milliseconds left when this was sent. The clock of `turn` runs while the status is `playing`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clocks: Vec<u64>,
+    /// Whether a line longer than `k` fails to win.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub exact: bool,
+    /// Whether the game is drawn once nobody can complete a line.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub early_draw: bool,
+    /// Whether strangers may find the room.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub listed: bool,
+    /// The only symbols that seats may use, if the room restricts them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub symbols: Vec<Symbol>,
+}
+
+impl State {
+    /// A room in which nothing has happened.
+    pub fn empty(room: RoomId, rules: Rules) -> Self {
+        Self {
+            room,
+            seq: Seq::default(),
+            game: 1,
+            you: Vec::new(),
+            size: rules.size(),
+            k: rules.k(),
+            status: Status::Waiting,
+            seats: vec![None; rules.players().into()],
+            moves: Vec::new(),
+            turn: None,
+            winner: None,
+            reason: None,
+            line: Vec::new(),
+            score: vec![0; rules.players().into()],
+            draws: 0,
+            retired: Vec::new(),
+            offers: Vec::new(),
+            undone: 0,
+            clock: None,
+            clocks: Vec::new(),
+            exact: rules.exact(),
+            early_draw: rules.early_draw(),
+            listed: false,
+            symbols: Vec::new(),
+        }
+    }
+
+    /// The rules that the room plays by.
+    pub fn rules(&self) -> Result<Rules, RulesError> {
+        let rules = Rules::new(self.size.into(), self.k.into(), self.seats.len() as i64)?;
+        Ok(rules.with_exact(self.exact).with_early_draw(self.early_draw))
+    }
+
+    /// The id of this game of the series.
+    pub fn game_id(&self) -> GameId {
+        GameId { room: self.room, number: Some(self.game) }
+    }
+
+    /// Who sits in `seat`.
+    pub fn occupant(&self, seat: Seat) -> Option<&Occupant> {
+        self.seats.get(seat.index())?.as_ref()
+    }
+
+    /// Whether the game is running and the asker is to move.
+    pub fn is_your_turn(&self) -> bool {
+        self.status == Status::Playing && self.turn.is_some_and(|seat| self.you.contains(&seat))
+    }
+
+    /// Whether the asker holds every seat.
+    pub fn is_at_one_screen(&self) -> bool {
+        self.you.len() == self.seats.len()
+    }
+
+    /// The offers that wait for the asker's answer.
+    pub fn offers_to_you(&self) -> impl Iterator<Item = &OpenOffer> {
+        self.offers.iter().filter(|offer| offer.awaiting.iter().any(|seat| self.you.contains(seat)))
+    }
+}
+
+/// Where a game stands.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    /// A seat is still free.
+    Waiting,
+    /// Somebody is to move.
+    Playing,
+    /// Nobody may move, and no clock runs.
+    Paused,
+    /// The game has ended.
+    Finished,
+}
+
+/// Who holds a seat.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Occupant {
+    /// The holder's name, or the seat's own at a shared screen.
+    pub name: Name,
+    /// The seat's mark.
+    pub symbol: Symbol,
+    /// The holder's public id.
+    pub player: PlayerId,
+    /// Whether the holder is a program.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bot: bool,
+    /// The level, if the holder is one of the server's own bots.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub level: Option<String>,
+}
+
+impl Occupant {
+    /// A person in a seat.
+    pub fn new(player: PlayerId, name: Name, symbol: Symbol) -> Self {
+        Self { name, symbol, player, bot: false, level: None }
+    }
+}
+
+/// A time control: each seat starts with `initial_ms`, and gains `increment_ms` with each move.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+pub struct Clock {
+    /// The time at the start.
+    pub initial_ms: i64,
+    /// The time added after each move.
+    #[serde(default)]
+    pub increment_ms: i64,
+}
+
+/// What a player may propose.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OfferKind {
+    /// End the game with no winner.
+    Draw,
+    /// Take back the proposer's last move.
+    Undo,
+    /// Make an undone move again, at one screen.
+    Redo,
+    /// Stop the game and its clocks.
+    Pause,
+    /// Play again in this room.
+    Rematch,
+}
+
+/// An offer that waits for an answer.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+pub struct OpenOffer {
+    /// Who made it.
+    pub seat: Seat,
+    /// What it proposes.
+    pub what: OfferKind,
+    /// The seats that have yet to accept.
+    #[serde(default)]
+    pub awaiting: Vec<Seat>,
+}
+
+/// Why a game ended, or why a seat is out of it.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum EndReason {
+    /// The winner completed a line.
+    Line,
+    /// The board is full.
+    Full,
+    /// Nobody can complete a line, in a room that draws early.
+    Blocked,
+    /// A player gave up.
+    Resigned,
+    /// A player's time ran out.
+    Timeout,
+    /// The players agreed to a draw.
+    Agreed,
+    /// A player was gone too long, and another claimed.
+    Abandoned,
+    /// The only person in the game dropped it. It counts for nothing.
+    Discarded,
+    /// A reason from a later version.
+    #[serde(other)]
+    Unknown,
+}

@@ -1,0 +1,166 @@
+//! Text that people choose: names, symbols and chat.
+//!
+//! Parsing judges new text. Deserializing only makes text printable, because it reads what a server has already
+//! accepted, perhaps under other limits or another version of Unicode.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, Serialize};
+use unicode_normalization::UnicodeNormalization;
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthChar;
+
+use crate::limits::{CHAT_LENGTH, CODE_POINTS_PER_CHARACTER, NAME_LENGTH};
+
+/// Why text was refused. Each variant holds what the text was meant to be, such as "name".
+#[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BadText {
+    /// Nothing in it can be seen.
+    #[error("A {0} needs a visible character.")]
+    Invisible(&'static str),
+    /// It could move a cursor, break a line or reorder the text around it.
+    #[error("A {0} cannot hold control characters.")]
+    Control(&'static str),
+    /// It has more characters than this.
+    #[error("A {0} has at most {1} {unit}.", unit = if *.1 == 1 { "character" } else { "characters" })]
+    TooLong(&'static str, usize),
+    /// One character carries a pile of accents.
+    #[error("A {0} cannot stack that many marks on one character.")]
+    Stacked(&'static str),
+}
+
+macro_rules! checked_text {
+    ($(#[$doc:meta])* $name:ident, $what:literal, $longest:expr) => {
+        $(#[$doc])*
+        #[derive(Clone, PartialEq, Eq, Hash, Debug, Serialize)]
+        pub struct $name(Box<str>);
+
+        impl $name {
+            /// The text, which holds no control character.
+            pub fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = BadText;
+
+            fn from_str(text: &str) -> Result<Self, BadText> {
+                check(text, $what, $longest).map(Self)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                Ok(Self(printable(&String::deserialize(deserializer)?).into()))
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(&self.0)
+            }
+        }
+    };
+}
+
+checked_text!(
+    /// What a player is called: trimmed, visible, in any script.
+    Name, "name", NAME_LENGTH
+);
+checked_text!(
+    /// A seat's mark: one visible character, such as a letter or an emoji.
+    Symbol, "symbol", 1
+);
+checked_text!(
+    /// One line of chat.
+    ChatText, "message", CHAT_LENGTH
+);
+
+impl Symbol {
+    /// Whether the two are one character in different encodings, such as `X` and the full-width `Ｘ`.
+    pub fn same_as(&self, other: &Self) -> bool {
+        // Joiners and variation selectors choose how a character is drawn, not which one it is.
+        let styling = |c: &char| matches!(c, '\u{200C}' | '\u{200D}' | '\u{034F}' | '\u{FE00}'..='\u{FE0F}' | '\u{E0100}'..='\u{E01EF}');
+        self.0.nfkc().filter(|c| !styling(c)).eq(other.0.nfkc().filter(|c| !styling(c)))
+    }
+}
+
+/// `text` with U+FFFD in place of whatever could steer a terminal or reorder a line.
+pub fn printable(text: &str) -> String {
+    text.replace(is_control, "\u{FFFD}")
+}
+
+fn check(text: &str, what: &'static str, longest: usize) -> Result<Box<str>, BadText> {
+    let text: String = text.nfc().collect();
+    let characters: Vec<&str> = text.graphemes(true).collect();
+    let visible = |character: &&str| character.chars().any(is_visible);
+    let first = characters.iter().position(visible).ok_or(BadText::Invisible(what))?;
+    let last = characters.iter().rposition(visible).unwrap_or(first);
+    let trimmed = &characters[first..=last];
+    if text.trim().contains(is_control) {
+        Err(BadText::Control(what))
+    } else if trimmed.len() > longest {
+        Err(BadText::TooLong(what, longest))
+    } else if trimmed.iter().any(|character| character.chars().count() > CODE_POINTS_PER_CHARACTER) {
+        Err(BadText::Stacked(what))
+    } else {
+        Ok(trimmed.concat().into())
+    }
+}
+
+/// Control codes, line and paragraph separators, and the overrides and isolates of text direction.
+fn is_control(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+fn is_visible(c: char) -> bool {
+    // These take up room and draw nothing: a Hangul filler, blank Braille, annotation marks, a null note head.
+    let blank = matches!(c, '\u{115F}' | '\u{2800}' | '\u{FFF9}'..='\u{FFFC}' | '\u{1D159}');
+    c.width().is_some_and(|width| width > 0) && !c.is_whitespace() && !blank
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_in_any_script_are_trimmed_and_kept() {
+        for name in ["Ada", "李雷", "Ольга", "محمد", "अनुष्का", "می\u{200C}نا", "👩‍👩‍👧", "Jo Ann", "<b>=1</b>"]
+        {
+            assert_eq!(format!(" \u{200B}{name}\t\r\n").parse::<Name>().unwrap().as_str(), name);
+        }
+    }
+
+    #[test]
+    fn a_name_that_shows_nothing_is_refused() {
+        for name in ["", "   ", "\u{200B}\u{200D}", "\u{FEFF}", "\u{3164}", "\u{2800}", "\u{301}", "\u{A0}\u{3000}"] {
+            assert_eq!(name.parse::<Name>(), Err(BadText::Invisible("name")), "{name:?}");
+        }
+    }
+
+    #[test]
+    fn a_name_cannot_steer_the_text_around_it() {
+        for name in ["\x1b[2JAda", "A\nda", "A\u{9b}da", "Ada\u{202E}", "A\0"] {
+            assert_eq!(name.parse::<Name>(), Err(BadText::Control("name")), "{name:?}");
+        }
+        assert_eq!(serde_json::from_str::<Name>(r#""\u001b[2J""#).unwrap().as_str(), "\u{FFFD}[2J");
+    }
+
+    #[test]
+    fn length_counts_characters_as_a_reader_does() {
+        assert!("👩‍👩‍👧".repeat(NAME_LENGTH).parse::<Name>().is_ok());
+        assert_eq!("a".repeat(NAME_LENGTH + 1).parse::<Name>(), Err(BadText::TooLong("name", NAME_LENGTH)));
+        assert_eq!(format!("a{}", "\u{301}".repeat(50)).parse::<Name>(), Err(BadText::Stacked("name")));
+        assert_eq!("XO".parse::<Symbol>().unwrap_err().to_string(), "A symbol has at most 1 character.");
+    }
+
+    #[test]
+    fn symbols_are_compared_after_normalisation() {
+        let same = |a: &str, b: &str| a.parse::<Symbol>().unwrap().same_as(&b.parse().unwrap());
+        assert!(same("é", "e\u{301}") && same("X", "Ｘ") && same("❤", "❤\u{FE0F}") && same("X", "X\u{200D}"));
+        assert!(!same("X", "O") && !same("e", "é") && !same("🇫🇷", "🇮🇹") && !same("👍🏻", "👍🏿"));
+    }
+}

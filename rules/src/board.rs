@@ -1,0 +1,79 @@
+//! The grid of marks.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Seat;
+
+/// A cell's place, counted from 0 at the top left. In JSON it is `[row, col]`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize)]
+#[serde(from = "[u8; 2]", into = "[u8; 2]")]
+pub struct Coord {
+    /// From the top.
+    pub row: u8,
+    /// From the left.
+    pub col: u8,
+}
+
+impl From<[u8; 2]> for Coord {
+    fn from([row, col]: [u8; 2]) -> Self {
+        Self { row, col }
+    }
+}
+
+impl From<Coord> for [u8; 2] {
+    fn from(at: Coord) -> Self {
+        [at.row, at.col]
+    }
+}
+
+/// Whose mark stands in each cell.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct Board {
+    size: u8,
+    cells: Box<[Option<Seat>]>,
+}
+
+impl Board {
+    pub(crate) fn new(size: u8) -> Self {
+        Self { size, cells: vec![None; usize::from(size).pow(2)].into() }
+    }
+
+    /// The side of the board.
+    pub fn size(&self) -> u8 {
+        self.size
+    }
+
+    /// The cell at `row` and `col`, if that is on the board.
+    pub fn coord(&self, row: i64, col: i64) -> Option<Coord> {
+        let inside = |number| u8::try_from(number).ok().filter(|&number| number < self.size);
+        Some(Coord { row: inside(row)?, col: inside(col)? })
+    }
+
+    /// Whose mark stands at `at`. Nobody's stands off the board.
+    pub fn get(&self, at: Coord) -> Option<Seat> {
+        (at.row < self.size && at.col < self.size).then(|| self.cells[self.index(at)])?
+    }
+
+    /// Every cell, row by row.
+    pub fn coords(&self) -> impl Iterator<Item = Coord> + use<> {
+        let size = self.size;
+        (0..size).flat_map(move |row| (0..size).map(move |col| Coord { row, col }))
+    }
+
+    /// The cells without a mark, row by row.
+    pub fn empty_cells(&self) -> impl Iterator<Item = Coord> {
+        self.coords().filter(|&at| self.get(at).is_none())
+    }
+
+    pub(crate) fn area(&self) -> usize {
+        self.cells.len()
+    }
+
+    pub(crate) fn set(&mut self, at: Coord, mark: Option<Seat>) {
+        self.cells[self.index(at)] = mark;
+    }
+
+    fn index(&self, at: Coord) -> usize {
+        usize::from(at.row) * usize::from(self.size) + usize::from(at.col)
+    }
+}

@@ -1,0 +1,223 @@
+//! One game: turns, moves, the result, undo and redo.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Board, Coord, Line, Rules, Seat, SeatSet};
+
+/// A mark that was placed.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+pub struct Move {
+    /// Who placed it.
+    pub seat: Seat,
+    /// From the top.
+    pub row: u8,
+    /// From the left.
+    pub col: u8,
+}
+
+impl Move {
+    /// The cell that holds the mark.
+    pub fn at(self) -> Coord {
+        Coord { row: self.row, col: self.col }
+    }
+}
+
+/// A move that [`Game::check`] allowed, with what it leads to. It is good for that position only.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct LegalMove {
+    mark: Move,
+    outcome: Option<Outcome>,
+}
+
+impl LegalMove {
+    /// The mark that it places.
+    pub fn mark(self) -> Move {
+        self.mark
+    }
+
+    /// How it ends the game, if it does.
+    pub fn outcome(self) -> Option<Outcome> {
+        self.outcome
+    }
+}
+
+/// How a game ended on the board.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Outcome {
+    /// This seat completed this line.
+    Won(Seat, Line),
+    /// A draw: the board is full.
+    Full,
+    /// An early draw: nobody can complete a line.
+    Blocked,
+}
+
+/// Why a move was refused. The game is unchanged.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
+pub enum MoveError {
+    /// The game has an outcome.
+    #[error("The game is over.")]
+    GameOver,
+    /// Another seat is to move.
+    #[error("It is not your turn.")]
+    NotYourTurn,
+    /// The cell is off a board of this size.
+    #[error("Cell is out of bounds: rows and columns go from 0 to {}.", .0 - 1)]
+    OutOfBounds(u8),
+    /// The cell holds a mark.
+    #[error("Cell is already occupied.")]
+    Occupied,
+}
+
+/// A board, with the moves that led to it and the seat to move.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Game {
+    rules: Rules,
+    board: Board,
+    moves: Vec<Move>,
+    undone: Vec<LegalMove>,
+    active: SeatSet,
+    turn: Seat,
+    outcome: Option<Outcome>,
+}
+
+impl Game {
+    /// An empty board with `first` to move.
+    ///
+    /// # Panics
+    /// If the rules have no seat `first`.
+    pub fn new(rules: Rules, first: Seat) -> Self {
+        assert!(rules.seats().contains(first), "{first:?} is not at this table");
+        let (board, active) = (Board::new(rules.size()), rules.seats());
+        Self { rules, board, moves: Vec::new(), undone: Vec::new(), active, turn: first, outcome: None }
+    }
+
+    /// The game after `moves`, taken in the order given whoever made them, with `turn` to move.
+    pub fn from_moves(rules: Rules, moves: &[Move], turn: Seat) -> Result<Self, MoveError> {
+        let seated = |seat| rules.seats().contains(seat).then_some(seat).ok_or(MoveError::NotYourTurn);
+        let mut game = Self::new(rules, Seat::FIRST);
+        for mark in moves {
+            game.turn = seated(mark.seat)?;
+            game.play(game.check(mark.seat, mark.row.into(), mark.col.into())?);
+        }
+        game.turn = seated(turn)?;
+        Ok(game)
+    }
+
+    /// The rules in force.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The marks as they stand.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The moves that stand, oldest first.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The seats that have not retired.
+    pub fn active(&self) -> SeatSet {
+        self.active
+    }
+
+    /// The seat to move, until the game is over.
+    pub fn turn(&self) -> Option<Seat> {
+        self.outcome.is_none().then_some(self.turn)
+    }
+
+    /// How the game ended, if it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    /// The moves that [`Self::redo`] would bring back, the next one last.
+    pub fn undone(&self) -> &[LegalMove] {
+        &self.undone
+    }
+
+    /// Judges a move without making it. Takes the numbers as anyone may send them.
+    pub fn check(&self, seat: Seat, row: i64, col: i64) -> Result<LegalMove, MoveError> {
+        if self.turn().ok_or(MoveError::GameOver)? != seat {
+            return Err(MoveError::NotYourTurn);
+        }
+        let at = self.board.coord(row, col).ok_or(MoveError::OutOfBounds(self.rules.size()))?;
+        if self.board.get(at).is_some() {
+            return Err(MoveError::Occupied);
+        }
+        Ok(LegalMove { mark: Move { seat, row: at.row, col: at.col }, outcome: self.outcome_after(at) })
+    }
+
+    /// Makes a move that was checked in this position, and forgets the undone ones.
+    pub fn play(&mut self, legal: LegalMove) {
+        self.undone.clear();
+        self.place(legal);
+    }
+
+    /// Takes back the last move, in constant time.
+    pub fn undo(&mut self) -> Option<Move> {
+        let mark = self.moves.pop()?;
+        self.board.set(mark.at(), None);
+        self.undone.push(LegalMove { mark, outcome: self.outcome.take() });
+        self.turn = mark.seat;
+        self.skip_retired();
+        Some(mark)
+    }
+
+    /// Makes the last undone move again, in constant time.
+    pub fn redo(&mut self) -> Option<Move> {
+        let legal = self.undone.pop()?;
+        self.place(legal);
+        Some(legal.mark)
+    }
+
+    /// Takes `seat` out of the turn order. Its marks stay.
+    pub fn retire(&mut self, seat: Seat) {
+        self.active = self.active - seat;
+        self.undone.clear();
+        self.skip_retired();
+    }
+
+    fn place(&mut self, LegalMove { mark, outcome }: LegalMove) {
+        self.board.set(mark.at(), Some(mark.seat));
+        self.moves.push(mark);
+        self.outcome = outcome;
+        self.turn = self.after(mark.seat);
+    }
+
+    fn skip_retired(&mut self) {
+        if !self.active.contains(self.turn) {
+            self.turn = self.after(self.turn);
+        }
+    }
+
+    fn after(&self, seat: Seat) -> Seat {
+        self.active.after(seat).unwrap_or(seat)
+    }
+
+    fn outcome_after(&self, at: Coord) -> Option<Outcome> {
+        let empty = self.board.area() - self.moves.len() - 1;
+        if let Some(line) = Line::completed_by(self.rules, &self.board, self.turn, at) {
+            Some(Outcome::Won(self.turn, line))
+        } else if empty == 0 {
+            Some(Outcome::Full)
+        } else {
+            (self.rules.early_draw() && !self.can_be_won_after(at, empty)).then_some(Outcome::Blocked)
+        }
+    }
+
+    /// Whether some seat has a line that is still open to it, and enough turns left to fill it.
+    fn can_be_won_after(&self, at: Coord, empty: usize) -> bool {
+        let mut board = self.board.clone();
+        board.set(at, Some(self.turn));
+        let order = std::iter::successors(Some(self.after(self.turn)), |&seat| Some(self.after(seat)));
+        order.take(self.active.len()).enumerate().any(|(waits, seat)| {
+            let turns = empty.saturating_sub(waits).div_ceil(self.active.len());
+            Line::all(self.rules, &board)
+                .any(|line| line.marks_needed(self.rules, &board, seat).is_some_and(|needed| needed <= turns))
+        })
+    }
+}

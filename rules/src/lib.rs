@@ -1,0 +1,24 @@
+//! The rules of K in a row on an N×N board: whose turn it is, which moves are legal, and how a game ends.
+//!
+//! No I/O, no async, no clock. This crate imports no other part of oxo.
+//!
+//! ```
+//! use oxo_rules::{Game, MoveError, Rules, Seat};
+//!
+//! let mut game = Game::new(Rules::new(3, 3, 2)?, Seat::FIRST);
+//! game.play(game.check(Seat::FIRST, 1, 1)?);
+//! assert_eq!(game.check(Seat::FIRST, 0, 0), Err(MoveError::NotYourTurn));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod board;
+mod game;
+mod line;
+mod rules;
+mod seat;
+
+pub use board::{Board, Coord};
+pub use game::{Game, LegalMove, Move, MoveError, Outcome};
+pub use line::Line;
+pub use rules::{Rules, RulesError};
+pub use seat::{NoSuchSeat, Seat, SeatSet};

@@ -1,0 +1,115 @@
+//! Places in the turn order.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Rules;
+
+/// A place in the turn order, counted from 0.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize)]
+#[serde(try_from = "u8")]
+pub struct Seat(u8);
+
+/// A seat number beyond the largest table.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
+#[error("seats count from 0 to {}", Rules::MAX_PLAYERS - 1)]
+pub struct NoSuchSeat;
+
+impl Seat {
+    /// Seat 0.
+    pub const FIRST: Self = Self(0);
+
+    /// The seat's number, for indexing.
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
+    /// Every seat of the largest table, in order.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        (0..Rules::MAX_PLAYERS).map(Self)
+    }
+}
+
+impl TryFrom<u8> for Seat {
+    type Error = NoSuchSeat;
+
+    fn try_from(number: u8) -> Result<Self, NoSuchSeat> {
+        (number < Rules::MAX_PLAYERS).then_some(Self(number)).ok_or(NoSuchSeat)
+    }
+}
+
+/// A set of seats.
+#[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
+pub struct SeatSet(u32);
+
+impl SeatSet {
+    /// Whether `seat` is in the set.
+    pub fn contains(self, seat: Seat) -> bool {
+        self.0 >> seat.0 & 1 == 1
+    }
+
+    /// Whether the set has no seat.
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// How many seats the set has.
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    /// The lowest seat.
+    pub fn first(self) -> Option<Seat> {
+        (!self.is_empty()).then(|| Seat(self.0.trailing_zeros() as u8))
+    }
+
+    /// The first seat after `seat` going round the table, which is `seat` itself if it is the only one.
+    pub fn after(self, seat: Seat) -> Option<Seat> {
+        Self(self.0 & (u32::MAX << (seat.0 + 1))).first().or(self.first())
+    }
+
+    /// The seats in order.
+    pub fn iter(self) -> impl Iterator<Item = Seat> {
+        Seat::all().filter(move |&seat| self.contains(seat))
+    }
+
+    /// The set as a number: bit n stands for seat n.
+    pub fn bits(self) -> u32 {
+        self.0
+    }
+}
+
+impl From<Seat> for SeatSet {
+    fn from(seat: Seat) -> Self {
+        Self(1 << seat.0)
+    }
+}
+
+impl FromIterator<Seat> for SeatSet {
+    fn from_iter<I: IntoIterator<Item = Seat>>(seats: I) -> Self {
+        seats.into_iter().fold(Self::default(), |set, seat| set | seat)
+    }
+}
+
+impl<T: Into<Self>> std::ops::BitOr<T> for SeatSet {
+    type Output = Self;
+
+    fn bitor(self, other: T) -> Self {
+        Self(self.0 | other.into().0)
+    }
+}
+
+impl std::ops::BitAnd for SeatSet {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl<T: Into<Self>> std::ops::Sub<T> for SeatSet {
+    type Output = Self;
+
+    fn sub(self, other: T) -> Self {
+        Self(self.0 & !other.into().0)
+    }
+}
