@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{RoomId, Seq, printable};
+use crate::{BadId, RoomId, Seq, printable};
 
 /// Why a request failed, for a program to act on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
@@ -83,5 +83,12 @@ impl Refusal {
     #[must_use]
     pub fn in_room(self, room: RoomId, seq: Option<Seq>) -> Self {
         Self { room: Some(room), seq, ..self }
+    }
+}
+
+/// To its sender, a mistyped id is a room that isn't there.
+impl From<BadId> for Refusal {
+    fn from(bad_id: BadId) -> Self {
+        Self::new(ErrorCode::NoSuchRoom, format!("No room has that id. {bad_id}"))
     }
 }

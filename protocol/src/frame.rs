@@ -104,8 +104,7 @@ fn body<T: DeserializeOwned>(text: &str) -> Result<T, Refusal> {
         let (field, cause) = (error.path().to_string(), error.inner().to_string());
         let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
         if cause == BadId.to_string() {
-            // To its sender, a mistyped id is a room that isn't there.
-            Refusal::new(ErrorCode::NoSuchRoom, format!("No room has that id. {cause}"))
+            BadId.into()
         } else if field == "." {
             bad_message(format!("The message has a {cause:.200}."))
         } else {

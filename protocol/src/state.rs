@@ -1,6 +1,6 @@
 //! A room as one client sees it.
 
-use oxo_rules::{Coord, Move, Rules, RulesError, Seat};
+use oxo_rules::{Coord, Game, Move, Rules, Seat};
 use serde::{Deserialize, Serialize};
 
 use crate::{GameId, Name, PlayerId, RoomId, Seq, Symbol, is_default};
@@ -103,10 +103,14 @@ impl State {
         }
     }
 
-    /// The rules that the room plays by.
-    pub fn rules(&self) -> Result<Rules, RulesError> {
-        let rules = Rules::new(self.size.into(), self.k.into(), self.seats.len() as i64)?;
-        Ok(rules.with_exact(self.exact).with_early_draw(self.early_draw))
+    /// The position, for a program to reason about. `None` if the state breaks the rules.
+    pub fn game(&self) -> Option<Game> {
+        let rules = Rules::new(self.size.into(), self.k.into(), self.seats.len() as i64).ok()?;
+        // The state does not say when a seat retired, and without that a replay could see an early draw too soon.
+        let rules = rules.with_exact(self.exact).with_early_draw(self.early_draw && self.retired.is_empty());
+        let mut game = Game::from_moves(rules, &self.moves, self.turn.unwrap_or(Seat::FIRST)).ok()?;
+        self.retired.iter().for_each(|&seat| game.retire(seat));
+        Some(game)
     }
 
     /// The id of this game of the series.

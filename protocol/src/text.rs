@@ -80,6 +80,11 @@ checked_text!(
 );
 
 impl Symbol {
+    /// Given out in this order to seats that name none. Letters are one column wide in every terminal.
+    pub fn defaults() -> impl Iterator<Item = Self> {
+        "XOABCDEFGHJKLMNPRST".chars().map(|letter| Self(letter.to_string().into()))
+    }
+
     /// Whether the two are one character in different encodings, such as `X` and the full-width `Ｘ`.
     pub fn same_as(&self, other: &Self) -> bool {
         // Joiners and variation selectors choose how a character is drawn, not which one it is.

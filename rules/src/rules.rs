@@ -86,6 +86,17 @@ impl Rules {
         self.early_draw
     }
 
+    /// Whether lines are so long for the board that players who merely block will almost always draw.
+    /// 3×3 is left out: everyone knows it.
+    pub fn is_drawish(self) -> bool {
+        match self.k {
+            ..=3 => false,
+            4 => self.size == 4,
+            5 => self.size <= 7,
+            _ => true,
+        }
+    }
+
     /// Every seat at this table.
     pub fn seats(self) -> SeatSet {
         Seat::all().take(self.players.into()).collect()

@@ -1,1 +1,27 @@
-//! x
+//! oxo's server: rooms, their store, sockets and HTTP.
+//!
+//! A move comes in through `socket`, goes by the `registry` to its room's `actor`, is judged by the pure `room`,
+//! is committed by the `store`, and only then goes out to each `peer` in the room.
+//!
+//! Of oxo's crates this one imports `rules` and `protocol`. It knows no strategy: its computer opponents are ordinary
+//! clients that say hello with the tokens from [`Server::bots`].
+
+mod actor;
+mod app;
+mod archive;
+mod create;
+mod http;
+mod limits;
+mod peer;
+mod players;
+mod registry;
+mod room;
+mod server;
+mod socket;
+mod store;
+mod timekeeper;
+mod uptime;
+
+pub use limits::CLAIM_AFTER;
+pub use server::{BotAccount, Config, Server, StartError};
+pub use store::{Durability, OpenError};

@@ -1,0 +1,191 @@
+//! Every message survives a round trip, and a frame that is no request says what is wrong with it.
+
+use oxo_protocol::{ClientMessage, ErrorCode, Event, Notice, Reply, ServerMessage};
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+use serde_json::{Map, Value, json};
+
+type Json = BoxedStrategy<Value>;
+
+fn any_of<T: Into<Value> + std::fmt::Debug + 'static>(strategy: impl Strategy<Value = T> + 'static) -> Json {
+    strategy.prop_map(Into::into).boxed()
+}
+
+fn word(words: &'static str) -> Json {
+    any_of(select(words.split(' ').collect::<Vec<_>>()))
+}
+
+fn list(item: Json) -> Json {
+    any_of(prop::collection::vec(item, 1..4))
+}
+
+fn nullable(value: Json) -> Json {
+    prop_oneof![Just(Value::Null), value].boxed()
+}
+
+/// An object with these fields. A name that ends in `?` may be left out.
+fn object(fields: &'static str) -> Json {
+    let entry = |name: &'static str| {
+        let (key, kind) = name.trim_end_matches('?').split_once(':').unwrap_or((name.trim_end_matches('?'), ""));
+        let value = field(if kind.is_empty() { key } else { kind });
+        (value, any::<bool>())
+            .prop_map(move |(value, kept)| (kept || !name.ends_with('?')).then(|| (key.into(), value)))
+    };
+    let entries: Vec<_> = fields.split_whitespace().map(entry).collect();
+    any_of(entries.prop_map(|entries| entries.into_iter().flatten().collect::<Map<_, _>>()))
+}
+
+fn field(kind: &str) -> Json {
+    match kind {
+        "v" => any_of(Just(1)),
+        "room" => any_of("[a-z0-9]{8}"),
+        "game_id" => any_of("[a-z0-9]{8}-[1-9][0-9]?"),
+        "player" => any_of("[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-8[0-9a-f]{3}-[0-9a-f]{12}"),
+        "text" => any_of(any::<String>()),
+        "name" | "symbol" => any_of("[\\p{L}\\p{So}\"\\\\]{1,8}"),
+        "int" | "id" => any_of(any::<i64>()),
+        "seq" => any_of(any::<u64>()),
+        "count" | "row" | "col" | "size" | "k" | "game" => any_of(1..=255_u8),
+        "seat" => any_of(0..19_u8),
+        "turn" | "winner" => nullable(field("seat")),
+        "bool" => any_of(any::<bool>()),
+        "true" => any_of(Just(true)),
+        "what" => word("draw undo redo pause rematch"),
+        "status" => word("waiting playing paused finished"),
+        "reason" => word("line full blocked resigned timeout agreed abandoned discarded"),
+        "code" => word("bad_message stale_seq not_a_player unavailable"),
+        "first" => word("creator opponent random"),
+        "filter" => word("active finished listed"),
+        "clock" => object("initial_ms:int increment_ms:int"),
+        "texts" => list(field("text")),
+        "symbols" => list(field("symbol")),
+        "counts" | "clocks" => list(field("count")),
+        "you" | "awaiting" => list(field("seat")),
+        "line" => list(any_of(any::<[u8; 2]>().prop_map(Vec::from))),
+        "local" => list(object("name:text? symbol:text?")),
+        "seats" => list(nullable(object("name symbol player bot:true? level:text?"))),
+        "moves" => list(object("seat row col")),
+        "offers" => list(object("seat what awaiting")),
+        "lines" => list(object("room player name seat:turn text:name")),
+        "games" => list(object("game:game_id status size k seats you turn winner reason created_ms:int")),
+        other => panic!("no such kind of field: {other}"),
+    }
+}
+
+fn frames(shapes: &'static [(&'static str, &'static str)], shared: &'static str) -> Json {
+    let frame = move |(types, fields)| {
+        (word(types), object(fields), object(shared)).prop_map(|(kind, mut frame, shared)| {
+            frame["type"] = kind;
+            frame.as_object_mut().unwrap().extend(shared.as_object().unwrap().clone());
+            frame
+        })
+    };
+    prop::strategy::Union::new(shapes.iter().copied().map(frame)).boxed()
+}
+
+const REQUESTS: &[(&str, &str)] = &[
+    ("hello", "v name:text? token:text? bot:bool?"),
+    ("rename", "name:text"),
+    (
+        "create",
+        "size:int? k:int? players:int? symbol:text? symbols:texts? clock? opponent:text? opponents:texts? local?
+         exact:bool? early_draw:bool? first? listed:bool? key:text?",
+    ),
+    ("join", "room symbol:text?"),
+    ("watch leave", "room"),
+    ("move", "room seq row:int col:int"),
+    ("resign resume claim discard", "room seq"),
+    ("offer accept decline", "room seq what"),
+    ("chat", "room text"),
+    ("mute", "room muted:bool"),
+    ("games", "filter? cursor:text? limit:count?"),
+    ("replay", "game:game_id"),
+    ("remind ping", ""),
+];
+
+const REPLIES: &[(&str, &str)] = &[
+    ("welcome", "v player name token:text levels:texts"),
+    (
+        "state record",
+        "room seq game you size k status seats moves turn winner reason? line? score:counts draws:count? retired:you?
+         offers? undone:count? clock? clocks? exact:true? early_draw:true? listed:true? symbols?",
+    ),
+    ("ok", "seq?"),
+    ("games", "games next:text"),
+    ("pong", ""),
+    ("error", "code message:text room? seq?"),
+];
+
+const EVENTS: &[(&str, &str)] = &[
+    ("joined", "seat name symbol player bot:true? level:text?"),
+    ("left paused resumed", "seat"),
+    ("started", "game turn:seat"),
+    ("moved", "seat row col turn redo:true?"),
+    ("offered accepted", "seat what awaiting"),
+    ("declined", "seat what"),
+    ("undone", "moves:count turn:seat"),
+    ("retired", "seat turn:seat reason"),
+    ("ended", "winner reason line"),
+];
+
+const NOTICES: &[(&str, &str)] = &[
+    ("presence", "connected:you watchers:count claim_in_ms:count?"),
+    ("chat", "player name seat:turn text:name"),
+    ("chat_log", "lines"),
+    ("due", ""),
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+    })]
+
+    #[test]
+    fn every_request_survives_a_round_trip(frame in frames(REQUESTS, "id?")) {
+        let message = ClientMessage::decode(&frame.to_string()).unwrap();
+        prop_assert_eq!(message.encode().parse::<Value>().unwrap(), frame);
+    }
+
+    #[test]
+    fn every_message_from_the_server_survives_a_round_trip(
+        frame in prop_oneof![frames(REPLIES, "id?"), frames(EVENTS, "room seq clocks?"), frames(NOTICES, "room")]
+    ) {
+        let message = ServerMessage::decode(&frame.to_string()).unwrap();
+        prop_assert_eq!(message.encode().parse::<Value>().unwrap(), frame);
+    }
+}
+
+#[test]
+fn a_frame_that_is_no_request_names_the_field_and_keeps_its_id() {
+    use ErrorCode::{BadMessage, NoSuchRoom, UnsupportedVersion};
+    for (text, id, code, words) in [
+        ("", None, BadMessage, "JSON object"),
+        (r#"["ping", 1]"#, None, BadMessage, "JSON object"),
+        (r#"{"type":"ping""#, None, BadMessage, "not valid JSON"),
+        (r#"{"type":"ping","id":"7"}"#, None, BadMessage, "`id`"),
+        (r#"{"id":7}"#, Some(7), BadMessage, "`type`"),
+        (r#"{"type":"fly","id":7}"#, Some(7), BadMessage, "fly"),
+        (r#"{"type":"move","id":7,"room":"k7m2xq9d","seq":1,"row":0}"#, Some(7), BadMessage, "`col`"),
+        (r#"{"type":"move","id":7,"room":"k7m2xq9d","seq":1,"row":"0","col":0}"#, Some(7), BadMessage, "`row`"),
+        (r#"{"type":"create","clock":{"initial_ms":1.5}}"#, None, BadMessage, "`clock.initial_ms`"),
+        (r#"{"type":"offer","room":"k7m2xq9d","seq":1,"what":"tea"}"#, None, BadMessage, "`what`"),
+        (r#"{"type":"watch","room":7}"#, None, BadMessage, "`room`"),
+        (r#"{"type":"watch","room":"nope"}"#, None, NoSuchRoom, "8 letters"),
+        (r#"{"type":"hello","v":2,"name":{"given":"Ada"}}"#, None, UnsupportedVersion, "version 1"),
+    ] {
+        let unreadable = ClientMessage::decode(text).unwrap_err();
+        assert_eq!((unreadable.id, unreadable.refusal.code), (id, code), "{text}");
+        assert!(unreadable.refusal.message.contains(words), "{text}: {}", unreadable.refusal);
+    }
+}
+
+#[test]
+fn fields_and_types_from_a_later_version_are_passed_over() {
+    assert!(ClientMessage::decode(r#"{"type":"watch","room":"K7M2XQ9D","colour":{"deep":[1]}}"#).is_ok());
+    let decode = |frame: Value| ServerMessage::decode(&frame.to_string()).unwrap();
+    let event = decode(json!({"type": "swapped", "room": "k7m2xq9d", "seq": 9}));
+    assert!(matches!(event, ServerMessage::Event(event) if event.event == Event::Unknown && event.seq.0 == 9));
+    assert_eq!(decode(json!({"type": "weather"})), ServerMessage::Notice(Notice::Unknown));
+    assert_eq!(decode(json!({"type": "pong", "late": true})), ServerMessage::Reply { reply: Reply::Pong, id: None });
+}

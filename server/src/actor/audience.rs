@@ -1,0 +1,94 @@
+//! The sockets that follow a room.
+
+use std::sync::Arc;
+
+use oxo_protocol::{PlayerId, Reply, RoomId, Seq, ServerMessage};
+
+use crate::archive::Table;
+use crate::peer::{Frame, Peer, frame};
+use crate::uptime::Uptime;
+
+pub(super) struct Audience {
+    room: RoomId,
+    members: Vec<Member>,
+    /// The last event that the members know of.
+    seq: Seq,
+}
+
+pub(super) struct Member {
+    pub peer: Arc<Peer>,
+    pub player: PlayerId,
+    pub muted: bool,
+}
+
+impl Audience {
+    pub(super) fn new(room: RoomId) -> Self {
+        Self { room, members: Vec::new(), seq: Seq::default() }
+    }
+
+    pub(super) fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.members.is_empty()
+    }
+
+    pub(super) fn seq(&self) -> Seq {
+        self.seq
+    }
+
+    pub(super) fn contains(&self, peer: &Arc<Peer>) -> bool {
+        self.members.iter().any(|member| member.is(peer))
+    }
+
+    pub(super) fn has_another_socket(&self, player: PlayerId, than: &Arc<Peer>) -> bool {
+        self.members.iter().any(|member| member.player == player && !member.is(than))
+    }
+
+    pub(super) fn add(&mut self, peer: &Arc<Peer>, player: PlayerId) {
+        if !self.contains(peer) && peer.enter(self.room) {
+            self.members.push(Member { peer: Arc::clone(peer), player, muted: false });
+        }
+    }
+
+    pub(super) fn remove(&mut self, peer: &Arc<Peer>) {
+        peer.exit(self.room);
+        self.members.retain(|member| !member.is(peer));
+    }
+
+    /// `None` if the socket is not in the room.
+    pub(super) fn mute(&mut self, peer: &Arc<Peer>, muted: bool) -> Option<()> {
+        self.members.iter_mut().find(|member| member.is(peer)).map(|member| member.muted = muted)
+    }
+
+    /// Sends the events that brought the room to `seq`.
+    pub(super) fn announce(&mut self, events: &[Frame], seq: Seq, unless: Option<&Arc<Peer>>) {
+        self.seq = seq;
+        for member in self.members.iter().filter(|member| !unless.is_some_and(|peer| member.is(peer))) {
+            events.iter().for_each(|event| member.peer.send(event.clone()));
+        }
+    }
+
+    /// Sends everyone a fresh state.
+    pub(super) fn resync(&mut self, Table { room, roster }: &Table, now: Uptime) {
+        self.seq = room.seq();
+        let state_for = |viewer| {
+            frame(&ServerMessage::Reply { reply: Reply::State(Box::new(room.state(viewer, roster, now))), id: None })
+        };
+        let mut for_spectators = None;
+        for member in &self.members {
+            member.peer.send(if room.seats_of(member.player).is_empty() {
+                for_spectators.get_or_insert_with(|| state_for(None)).clone()
+            } else {
+                state_for(Some(member.player))
+            });
+        }
+    }
+}
+
+impl Member {
+    fn is(&self, peer: &Arc<Peer>) -> bool {
+        Arc::ptr_eq(&self.peer, peer)
+    }
+}

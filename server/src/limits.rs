@@ -1,0 +1,41 @@
+//! The server's own bounds and delays. Those that shape a message are in [`oxo_protocol::limits`].
+
+use std::time::Duration;
+
+/// Requests that wait for one room. Past this, their senders' sockets are not read until there is room.
+pub(crate) const MAILBOX: usize = 64;
+/// Unanswered requests of one socket. Past this, the socket is not read until one is answered.
+pub(crate) const REQUESTS_IN_FLIGHT: u32 = 32;
+/// Bytes that wait for one socket. Past this, the socket is closed.
+pub(crate) const OUTBOX_BYTES: usize = 1024 * 1024;
+/// Jobs that wait for the store, and so the most in one commit.
+pub(crate) const STORE_QUEUE: usize = 1024;
+/// Lines of chat that a loaded room remembers for those who enter.
+pub(crate) const CHAT_LINES_KEPT: usize = 30;
+
+/// Offers of one kind that a player may make in vain in a game before they have to be spaced out.
+pub(crate) const FREE_OFFERS: usize = 3;
+/// The spacing of offers from then on.
+pub(crate) const MOVES_BETWEEN_OFFERS: usize = 10;
+/// How long the player to move must have been gone before the others may claim, unless the operator sets another.
+pub const CLAIM_AFTER: Duration = Duration::from_secs(60);
+/// Added to that wait when a paused game was resumed by somebody other than the player to move.
+pub(crate) const RETURN_GRACE: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// How long a room with no socket in it stays loaded.
+pub(crate) const ROOM_IDLE: Duration = Duration::from_secs(30);
+/// The least time between two notices that only change the count of watchers.
+pub(crate) const WATCHERS_INTERVAL: Duration = Duration::from_millis(500);
+/// How often uptime is stored while a clock runs. A crash gives the running clock back at most this much.
+pub(crate) const HEARTBEAT: Duration = Duration::from_millis(500);
+/// How long a room waits before it asks a failing store again.
+pub(crate) const STORE_RETRY: Duration = Duration::from_millis(500);
+
+/// How long a new connection may take over its HTTP headers.
+pub(crate) const HEADER_TIMEOUT: Duration = Duration::from_secs(10);
+/// How often a socket is pinged. nginx cuts one that is idle for 60 s.
+pub(crate) const PING_INTERVAL: Duration = Duration::from_secs(25);
+/// How many pings in a row a socket may leave without any answer.
+pub(crate) const UNANSWERED_PINGS: u8 = 2;
+/// How long a closing socket gets for its last replies and the closing handshake.
+pub(crate) const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);

@@ -1,0 +1,135 @@
+//! A socket as the rest of the server sees it: a bounded queue that never makes a sender wait.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use oxo_protocol::{ErrorCode, Notice, Refusal, Reply, RequestId, RoomId, ServerMessage};
+use parking_lot::Mutex;
+use tokio::sync::{Notify, Semaphore};
+use tokio_tungstenite::tungstenite::Utf8Bytes;
+
+use crate::limits::{OUTBOX_BYTES, REQUESTS_IN_FLIGHT};
+
+/// An encoded message. Clones share the bytes, so one encoding serves a whole room.
+pub(crate) type Frame = Utf8Bytes;
+
+pub(crate) fn frame(message: &ServerMessage) -> Frame {
+    message.encode().into()
+}
+
+pub(crate) struct Peer {
+    outbox: Mutex<Outbox>,
+    filled: Notify,
+    overflowed: Notify,
+    in_flight: Semaphore,
+    /// The rooms to tell when the socket closes; `None` once it has.
+    rooms: Mutex<Option<BTreeSet<RoomId>>>,
+}
+
+#[derive(Default)]
+struct Outbox {
+    frames: Vec<Frame>,
+    /// Stays past the limit once it is there, so that a socket never gets what follows a frame that it missed.
+    bytes: usize,
+}
+
+impl Peer {
+    pub(crate) fn new() -> Arc<Self> {
+        let (outbox, filled, overflowed) = Default::default();
+        let in_flight = Semaphore::new(REQUESTS_IN_FLIGHT as usize);
+        Arc::new(Self { outbox, filled, overflowed, in_flight, rooms: Mutex::new(Some(BTreeSet::new())) })
+    }
+
+    pub(crate) fn send(&self, frame: Frame) {
+        let mut outbox = self.outbox.lock();
+        outbox.bytes = outbox.bytes.saturating_add(frame.len());
+        if outbox.bytes <= OUTBOX_BYTES {
+            outbox.frames.push(frame);
+            self.filled.notify_one();
+        } else {
+            outbox.frames = Vec::new();
+            self.overflowed.notify_one();
+        }
+    }
+
+    pub(crate) fn notify(&self, notice: Notice) {
+        self.send(frame(&ServerMessage::Notice(notice)));
+    }
+
+    /// All that waits to be written.
+    pub(crate) fn take(&self) -> Vec<Frame> {
+        let mut outbox = self.outbox.lock();
+        if outbox.bytes <= OUTBOX_BYTES { std::mem::take(&mut *outbox).frames } else { Vec::new() }
+    }
+
+    /// Returns when there may be something to [`take`](Self::take).
+    pub(crate) async fn filled(&self) {
+        self.filled.notified().await;
+    }
+
+    /// Returns when the socket has fallen too far behind to be kept.
+    pub(crate) async fn overflowed(&self) {
+        self.overflowed.notified().await;
+    }
+
+    /// Takes on the debt of one reply. Waits while too many are owed.
+    pub(crate) async fn owe(self: &Arc<Self>, id: Option<RequestId>) -> Responder {
+        self.in_flight.acquire().await.expect("the semaphore is never closed").forget();
+        Responder { peer: Arc::clone(self), id, answered: false }
+    }
+
+    /// Returns when no reply is owed.
+    pub(crate) async fn settled(&self) {
+        drop(self.in_flight.acquire_many(REQUESTS_IN_FLIGHT).await);
+    }
+
+    /// False if the socket has closed, in which case the room must not keep it.
+    pub(crate) fn enter(&self, room: RoomId) -> bool {
+        self.rooms.lock().as_mut().map(|rooms| rooms.insert(room)).is_some()
+    }
+
+    pub(crate) fn exit(&self, room: RoomId) {
+        self.rooms.lock().as_mut().map(|rooms| rooms.remove(&room));
+    }
+
+    pub(crate) fn rooms(&self) -> BTreeSet<RoomId> {
+        self.rooms.lock().clone().unwrap_or_default()
+    }
+
+    /// Returns the rooms that the socket was in. It enters no more.
+    pub(crate) fn close(&self) -> BTreeSet<RoomId> {
+        self.rooms.lock().take().unwrap_or_default()
+    }
+}
+
+/// The one reply that a request is owed. If it is dropped unused, as by a panic, it answers `unavailable`.
+pub(crate) struct Responder {
+    peer: Arc<Peer>,
+    id: Option<RequestId>,
+    answered: bool,
+}
+
+impl Responder {
+    pub(crate) fn peer(&self) -> &Arc<Peer> {
+        &self.peer
+    }
+
+    pub(crate) fn answer(mut self, outcome: Result<Reply, Refusal>) {
+        self.send(outcome.unwrap_or_else(Reply::Error));
+    }
+
+    fn send(&mut self, reply: Reply) {
+        self.answered = true;
+        self.peer.send(frame(&ServerMessage::Reply { reply, id: self.id }));
+    }
+}
+
+impl Drop for Responder {
+    fn drop(&mut self) {
+        if !self.answered {
+            let message = "The server could not finish that request. Send it again.";
+            self.send(Reply::Error(Refusal::new(ErrorCode::Unavailable, message)));
+        }
+        self.peer.in_flight.add_permits(1);
+    }
+}

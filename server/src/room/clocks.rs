@@ -1,0 +1,48 @@
+//! Each seat's time. At most one clock runs.
+
+use std::time::Duration;
+
+use oxo_rules::Seat;
+
+use super::event::TimeControl;
+use crate::uptime::Uptime;
+
+#[derive(Clone, PartialEq, Debug)]
+pub(super) struct Clocks {
+    increment_ms: u64,
+    /// For the running clock, as of when it started.
+    remaining_ms: Vec<u64>,
+    running: Option<(Seat, Uptime)>,
+}
+
+impl Clocks {
+    pub(super) fn new(control: TimeControl, players: u8) -> Self {
+        let remaining_ms = vec![control.initial_ms; players.into()];
+        Self { increment_ms: control.increment_ms, remaining_ms, running: None }
+    }
+
+    /// Charges the clock that was running, and runs that of `seat`, if any.
+    pub(super) fn switch_to(&mut self, seat: Option<Seat>, now: Uptime) {
+        if let Some((running, _)) = self.running {
+            self.remaining_ms[running.index()] = self.left(running, now);
+        }
+        self.running = seat.map(|seat| (seat, now));
+    }
+
+    pub(super) fn add_increment(&mut self, seat: Seat) {
+        self.remaining_ms[seat.index()] += self.increment_ms;
+    }
+
+    pub(super) fn deadline(&self) -> Option<Uptime> {
+        self.running.map(|(seat, since)| since + Duration::from_millis(self.remaining_ms[seat.index()]))
+    }
+
+    pub(super) fn read(&self, now: Uptime) -> Vec<u64> {
+        Seat::all().take(self.remaining_ms.len()).map(|seat| self.left(seat, now)).collect()
+    }
+
+    fn left(&self, seat: Seat, now: Uptime) -> u64 {
+        let used = self.running.filter(|&(running, _)| running == seat).map_or(0, |(_, since)| now.millis_after(since));
+        self.remaining_ms[seat.index()].saturating_sub(used)
+    }
+}

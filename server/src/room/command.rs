@@ -1,0 +1,116 @@
+//! What a player can ask of a room, and the checks that all commands share.
+
+use oxo_protocol::{OfferKind, PlayerId, Seq};
+use oxo_rules::{Seat, SeatSet};
+
+use super::{Event, Phase, Rejection, Room};
+use crate::uptime::Uptime;
+
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) enum Command {
+    Join {
+        symbol: Option<String>,
+    },
+    /// Frees the player's seats if the game has not started.
+    Leave,
+    /// An action meant for the position at `seen`.
+    Act {
+        seen: Seq,
+        action: Action,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(crate) enum Action {
+    Move {
+        row: i64,
+        col: i64,
+    },
+    Resign,
+    Resume,
+    Discard,
+    /// The log does not know who is connected, so the actor adds from when the seat to move may be claimed against.
+    Claim {
+        allowed_from: Option<Uptime>,
+    },
+    Offer(OfferKind),
+    Accept(OfferKind),
+    Decline(OfferKind),
+}
+
+/// What an allowed command comes to.
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) struct Decision {
+    /// None when the command has had its effect already.
+    pub events: Vec<Event>,
+    /// The `seq` for the `ok`.
+    pub seq: Seq,
+}
+
+pub(super) type Events = Result<Vec<Event>, Rejection>;
+
+impl Room {
+    pub(crate) fn decide(&self, who: PlayerId, command: &Command, now: Uptime) -> Result<Decision, Rejection> {
+        let events = match *command {
+            Command::Join { ref symbol } => self.decide_join(who, symbol.as_deref())?,
+            Command::Leave => self.decide_leave(who),
+            Command::Act { seen, action } => {
+                let mine = self.require_seats(who)?;
+                if let Err(stale) = self.require_fresh(seen) {
+                    let seq = self.receipt_for(mine, seen, action).ok_or(stale)?;
+                    return Ok(Decision { events: Vec::new(), seq });
+                }
+                self.decide_action(mine, seen, action, now)?
+            }
+        };
+        Ok(Decision { seq: if events.is_empty() { self.seq } else { self.seq.next() }, events })
+    }
+
+    fn decide_action(&self, mine: SeatSet, seen: Seq, action: Action, now: Uptime) -> Events {
+        match action {
+            Action::Move { row, col } => self.decide_move(mine, seen, row, col),
+            Action::Resign => self.decide_resign(mine),
+            Action::Resume => self.decide_resume(mine),
+            Action::Discard => self.decide_discard(mine),
+            Action::Claim { allowed_from } => self.decide_claim(mine, allowed_from, now),
+            Action::Offer(what) => self.decide_offer(mine, what.into()),
+            Action::Accept(what) => self.decide_accept(mine, what.into()),
+            Action::Decline(what) => self.decide_decline(mine, what.into()),
+        }
+    }
+
+    fn require_seats(&self, who: PlayerId) -> Result<SeatSet, Rejection> {
+        Some(self.seats_of(who)).filter(|seats| !seats.is_empty()).ok_or(Rejection::NotAPlayer)
+    }
+
+    fn require_fresh(&self, seen: Seq) -> Result<(), Rejection> {
+        (self.changed..=self.seq).contains(&seen).then_some(()).ok_or(Rejection::Stale)
+    }
+
+    /// The seat to move, in a game that is running or paused.
+    pub(super) fn require_under_way(&self) -> Result<Seat, Rejection> {
+        match self.round.phase {
+            Phase::Waiting => Err(Rejection::NotStarted),
+            _ => self.turn().ok_or(Rejection::GameOver),
+        }
+    }
+
+    /// The seat to move, in a game that is running.
+    pub(super) fn require_playing(&self) -> Result<Seat, Rejection> {
+        match self.round.phase {
+            Phase::Paused { .. } => Err(Rejection::Paused),
+            _ => self.require_under_way(),
+        }
+    }
+
+    /// The seat that a player speaks for: the one to move if it is theirs, or else their first that is still in.
+    pub(super) fn acting_seat(&self, mine: SeatSet) -> Result<Seat, Rejection> {
+        let to_move = self.turn().filter(|&seat| mine.contains(seat));
+        to_move.or((mine & self.contenders()).first()).ok_or(Rejection::NotAllowed("You are out of this game."))
+    }
+
+    /// The seats that have a say: those still in a game under way, and everyone between games.
+    pub(super) fn contenders(&self) -> SeatSet {
+        if self.is_under_way() { self.round.game.active() } else { self.all_seats() }
+    }
+}

@@ -1,0 +1,98 @@
+//! Moves, and the ways in which a game stops, goes on or is lost off the board.
+
+use std::time::Duration;
+
+use oxo_protocol::Seq;
+use oxo_rules::{LegalMove, Move, MoveError, Outcome, Seat, SeatSet};
+
+use super::command::Events;
+use super::event::Ending;
+use super::{Action, Event, Phase, Rejection, Room};
+use crate::uptime::Uptime;
+
+impl Room {
+    pub(super) fn decide_move(&self, mine: SeatSet, seen: Seq, row: i64, col: i64) -> Events {
+        let turn = self.require_playing()?;
+        let seat = mine.contains(turn).then_some(turn).ok_or(MoveError::NotYourTurn)?;
+        let legal = self.round.game.check(seat, row, col)?;
+        let Move { row, col, .. } = legal.mark();
+        Ok(with_ending(Event::Moved { seat, row, col, seen }, legal))
+    }
+
+    /// The `ok` that this very move got before, if it still stands on the board.
+    pub(super) fn receipt_for(&self, mine: SeatSet, seen: Seq, action: Action) -> Option<Seq> {
+        let Action::Move { row, col } = action else { return None };
+        let at = self.round.game.board().coord(row, col)?;
+        let (mark, receipt) = self.round.game.moves().iter().zip(&self.round.receipts).rfind(|(m, _)| m.at() == at)?;
+        (mine.contains(mark.seat) && receipt.seen == Some(seen)).then_some(receipt.given)
+    }
+
+    pub(super) fn decide_resign(&self, mine: SeatSet) -> Events {
+        self.require_under_way()?;
+        Ok(vec![self.forfeit(self.acting_seat(mine)?, Ending::Resigned)])
+    }
+
+    pub(super) fn decide_resume(&self, mine: SeatSet) -> Events {
+        self.require_under_way()?;
+        match self.round.phase {
+            Phase::Paused { .. } => Ok(vec![Event::Resumed { seat: self.acting_seat(mine)? }]),
+            _ => Err(Rejection::NotAllowed("The game is not paused.")),
+        }
+    }
+
+    pub(super) fn decide_discard(&self, mine: SeatSet) -> Events {
+        if matches!(self.round.phase, Phase::Finished { .. }) {
+            Err(Rejection::GameOver)
+        } else if self.is_only_person(mine) {
+            Ok(vec![Event::Ended { winner: None, why: Ending::Discarded }])
+        } else {
+            Err(Rejection::NotAllowed("A game with another player in it cannot be discarded. You can resign."))
+        }
+    }
+
+    pub(super) fn decide_claim(&self, mine: SeatSet, allowed_from: Option<Uptime>, now: Uptime) -> Events {
+        let turn = self.require_playing()?;
+        if self.acting_seat(mine)? == turn {
+            return Err(Rejection::NotAllowed("It is your own turn."));
+        }
+        let allowed_from = allowed_from.ok_or(Rejection::NotAllowed("The player to move is still here."))?;
+        match allowed_from.millis_after(now) {
+            0 => Ok(vec![self.forfeit(turn, Ending::Abandoned)]),
+            left => Err(Rejection::ClaimTooEarly { seconds: left.div_ceil(1000) }),
+        }
+    }
+
+    /// From when the others may claim against the seat to move, whose holder left at `gone`.
+    pub(crate) fn claim_time(&self, gone: Uptime, wait: Duration) -> Option<Uptime> {
+        (self.round.phase == Phase::Playing).then(|| gone.max(self.round.expected_since) + wait)
+    }
+
+    /// When the running clock reaches zero.
+    pub(crate) fn next_deadline(&self) -> Option<Uptime> {
+        self.round.clocks.as_ref()?.deadline()
+    }
+
+    /// What the passing of time has brought about by `now`.
+    pub(crate) fn decide_timeout(&self, now: Uptime) -> Option<Event> {
+        self.next_deadline().filter(|&deadline| deadline <= now)?;
+        Some(self.forfeit(self.turn()?, Ending::Timeout))
+    }
+
+    /// Puts `seat` out. The last seat left wins.
+    fn forfeit(&self, seat: Seat, why: Ending) -> Event {
+        match self.round.game.active() - seat {
+            rest if rest.len() == 1 => Event::Ended { winner: rest.first(), why },
+            _ => Event::Retired { seat, why },
+        }
+    }
+}
+
+/// The event that places `legal`, and then the end of the game if that follows.
+pub(super) fn with_ending(placing: Event, legal: LegalMove) -> Vec<Event> {
+    let ending = legal.outcome().map(|outcome| match outcome {
+        Outcome::Won(seat, _) => Event::Ended { winner: Some(seat), why: Ending::Line },
+        Outcome::Full => Event::Ended { winner: None, why: Ending::Full },
+        Outcome::Blocked => Event::Ended { winner: None, why: Ending::Blocked },
+    });
+    std::iter::once(placing).chain(ending).collect()
+}

@@ -1,0 +1,69 @@
+//! Why a room refuses a command.
+
+use oxo_protocol::{BadText, ErrorCode, Refusal, Symbol};
+use oxo_rules::{MoveError, RulesError};
+
+#[derive(Clone, PartialEq, Debug, thiserror::Error)]
+pub(crate) enum Rejection {
+    #[error("You hold no seat in this room.")]
+    NotAPlayer,
+    #[error("The game has moved on since you last saw it.")]
+    Stale,
+    #[error("The game has not started: a seat is still free.")]
+    NotStarted,
+    #[error("The game is paused.")]
+    Paused,
+    #[error("The game is over.")]
+    GameOver,
+    #[error(transparent)]
+    Move(#[from] MoveError),
+    #[error("Every seat in this room is taken.")]
+    RoomFull,
+    #[error(transparent)]
+    BadName(BadText),
+    #[error(transparent)]
+    BadSymbol(BadText),
+    #[error("This room's symbols are {0}.")]
+    SymbolNotInSet(String),
+    #[error("The symbol {0} is taken. Pick another.")]
+    SymbolTaken(Symbol),
+    #[error("{0}")]
+    BadSettings(String),
+    #[error("{0}")]
+    NotAllowed(&'static str),
+    #[error("You can claim in {seconds} s, if they have not come back.")]
+    ClaimTooEarly { seconds: u64 },
+}
+
+impl Rejection {
+    pub(crate) fn code(&self) -> ErrorCode {
+        match self {
+            Self::NotAPlayer => ErrorCode::NotAPlayer,
+            Self::Stale => ErrorCode::StaleSeq,
+            Self::NotStarted => ErrorCode::NotStarted,
+            Self::Paused => ErrorCode::Paused,
+            Self::GameOver | Self::Move(MoveError::GameOver) => ErrorCode::GameOver,
+            Self::Move(MoveError::NotYourTurn) => ErrorCode::NotYourTurn,
+            Self::Move(MoveError::OutOfBounds(_)) => ErrorCode::OutOfBounds,
+            Self::Move(MoveError::Occupied) => ErrorCode::Occupied,
+            Self::RoomFull => ErrorCode::RoomFull,
+            Self::BadName(_) => ErrorCode::BadName,
+            Self::BadSymbol(_) | Self::SymbolNotInSet(_) => ErrorCode::BadSymbol,
+            Self::SymbolTaken(_) => ErrorCode::SymbolTaken,
+            Self::BadSettings(_) => ErrorCode::BadSettings,
+            Self::NotAllowed(_) | Self::ClaimTooEarly { .. } => ErrorCode::NotAllowed,
+        }
+    }
+}
+
+impl From<RulesError> for Rejection {
+    fn from(error: RulesError) -> Self {
+        Self::BadSettings(error.to_string())
+    }
+}
+
+impl From<Rejection> for Refusal {
+    fn from(rejection: Rejection) -> Self {
+        Self::new(rejection.code(), rejection)
+    }
+}

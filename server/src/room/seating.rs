@@ -1,0 +1,50 @@
+//! Taking and giving up seats, and the choice of symbols.
+
+use oxo_protocol::{PlayerId, Symbol};
+
+use super::command::Events;
+use super::event::Settings;
+use super::{Event, Phase, Rejection, Room, Sitter};
+
+impl Room {
+    pub(super) fn decide_join(&self, who: PlayerId, symbol: Option<&str>) -> Events {
+        if !self.seats_of(who).is_empty() {
+            return Ok(Vec::new());
+        }
+        let free = self.all_seats() - self.seats_where(|_| true);
+        let seat = free.first().ok_or(Rejection::RoomFull)?;
+        if self.round.phase != Phase::Waiting {
+            return Err(Rejection::GameOver);
+        }
+        let taken: Vec<_> = self.sitters().map(|(_, sitter)| sitter.symbol.clone()).collect();
+        let symbol = self.settings.pick_symbol(symbol, &taken)?;
+        let joined = Event::Joined { seat, sitter: Sitter { player: who, symbol, alias: None, computer: false } };
+        let started = (free.len() == 1).then_some(Event::Started { first: self.settings.first });
+        Ok(std::iter::once(joined).chain(started).collect())
+    }
+
+    pub(super) fn decide_leave(&self, who: PlayerId) -> Vec<Event> {
+        let freed = self.seats_of(who).iter().filter(|_| self.round.phase == Phase::Waiting);
+        freed.map(|seat| Event::Left { seat }).collect()
+    }
+}
+
+impl Settings {
+    /// The symbol that was asked for, or the first free one if none was.
+    pub(super) fn pick_symbol(&self, asked: Option<&str>, taken: &[Symbol]) -> Result<Symbol, Rejection> {
+        let is_free = |symbol: &Symbol| !taken.iter().any(|other| other.same_as(symbol));
+        let Some(asked) = asked else {
+            // A room's own set has a symbol for every seat, so the search never gets past it.
+            return self.symbols.iter().cloned().chain(Symbol::defaults()).find(is_free).ok_or(Rejection::RoomFull);
+        };
+        let asked: Symbol = asked.parse().map_err(Rejection::BadSymbol)?;
+        if !self.symbols.is_empty() && !self.symbols.iter().any(|allowed| allowed.same_as(&asked)) {
+            let set: Vec<_> = self.symbols.iter().map(Symbol::as_str).collect();
+            Err(Rejection::SymbolNotInSet(set.join(" ")))
+        } else if is_free(&asked) {
+            Ok(asked)
+        } else {
+            Err(Rejection::SymbolTaken(asked))
+        }
+    }
+}

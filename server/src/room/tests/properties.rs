@@ -1,0 +1,88 @@
+use oxo_client::Mirror;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+
+#[derive(Clone, Debug)]
+enum Step {
+    Send(Command),
+    /// An action that saw all but this many events.
+    Act(Action, u64),
+    Wait(u64),
+}
+
+fn rooms() -> impl Strategy<Value = Value> {
+    select(vec![
+        json!({}),
+        json!({"local": [{"name": "A"}, {"name": "B"}], "early_draw": true}),
+        json!({"opponent": "any", "first": "opponent"}),
+        json!({"size": 4, "k": 3, "players": 3, "exact": true, "clock": {"initial_ms": 5000, "increment_ms": 100}}),
+        json!({"size": 5, "k": 3, "players": 4, "opponents": ["a", "b"], "listed": true}),
+    ])
+}
+
+fn steps() -> impl Strategy<Value = Vec<(PlayerId, Step)>> {
+    use OfferKind::{Draw, Pause, Redo, Rematch, Undo};
+    let kind = || select(vec![Draw, Undo, Undo, Redo, Pause, Rematch]);
+    let action = prop_oneof![
+        40 => (0..4_i64, 0..4_i64).prop_map(|(row, col)| at(row, col)),
+        10 => kind().prop_map(Action::Offer),
+        15 => kind().prop_map(Action::Accept),
+        4 => kind().prop_map(Action::Decline),
+        5 => Just(Action::Resume),
+        1 => select(vec![Action::Resign, Action::Claim { allowed_from: Some(Uptime(0)) }]),
+    ];
+    let step = prop_oneof![
+        30 => (action, select(vec![0, 0, 0, 0, 1, 2])).prop_map(|(action, lag)| Step::Act(action, lag)),
+        4 => Just(Step::Send(Command::Join { symbol: None })),
+        1 => Just(Step::Send(Command::Leave)),
+        1 => (0..3000_u64).prop_map(Step::Wait),
+    ];
+    prop::collection::vec((select(vec![ADA, ADA, BO, CY, COMPUTER]), step), 0..600)
+}
+
+fn take(sim: &mut Sim, who: PlayerId, step: Step) {
+    match step {
+        Step::Send(command) => _ = sim.send(who, command),
+        Step::Act(action, lag) => _ = sim.act_at(Seq(sim.room.seq().0.saturating_sub(lag)), who, action),
+        Step::Wait(millis) => sim.wait(millis),
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn replaying_the_stored_log_gives_the_live_room(request in rooms(), steps in steps()) {
+        let mut sim = Sim::create(request).unwrap();
+        steps.into_iter().for_each(|(who, step)| take(&mut sim, who, step));
+        let stored = |entry: &Entry| {
+            Entry { at: entry.at, event: serde_json::from_str(&serde_json::to_string(&entry.event).unwrap()).unwrap() }
+        };
+        let log: Vec<_> = sim.log.iter().map(stored).collect();
+        prop_assert_eq!(Room::replay(sim.room.id(), &log), Ok(Some(sim.room)));
+    }
+
+    #[test]
+    fn a_mirror_that_follows_the_events_equals_a_fresh_state(request in rooms(), steps in steps()) {
+        let mut sim = Sim::create(request).unwrap();
+        let mut mirror = Mirror::new(sim.state_for(BO), BO);
+        for (who, step) in steps {
+            take(&mut sim, who, step);
+            if !sim.announced.is_empty() {
+                sim.announced.drain(..).try_for_each(|event| mirror.apply(&event)).unwrap();
+                prop_assert_eq!(mirror.state(), &sim.state_for(BO));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_log_that_breaks_the_rules_is_reported_at_the_event_that_does() {
+    let mut sim = Sim::classic();
+    sim.play(&[(0, 0)]);
+    sim.log.push(sim.log[4].clone());
+    assert_eq!(Room::replay(sim.room.id(), &sim.log).unwrap_err().0, Seq(6));
+}

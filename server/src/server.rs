@@ -1,0 +1,115 @@
+//! Starting and stopping a server.
+
+use std::io;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use oxo_protocol::{Name, Token};
+use tokio::net::TcpListener;
+
+use crate::app::App;
+use crate::limits::CLAIM_AFTER;
+use crate::players::Players;
+use crate::store::{Durability, Lock, OpenError, Store};
+use crate::{http, timekeeper};
+
+/// How a server is to run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Config {
+    /// Where to listen. Port 0 picks a free one.
+    pub listen: SocketAddr,
+    /// The SQLite file. It is created if it is missing, with its folder.
+    pub database: PathBuf,
+    /// What an acknowledged move survives.
+    pub durability: Durability,
+    /// How long the player to move must have been gone before the others may claim.
+    pub claim_after: Duration,
+    /// The levels that `create` takes as `opponent`, weakest first, each with its bot's name.
+    pub bots: Vec<(String, Name)>,
+}
+
+impl Config {
+    /// The defaults, with no computer opponents.
+    pub fn new(listen: SocketAddr, database: impl Into<PathBuf>) -> Self {
+        let (database, durability) = (database.into(), Durability::default());
+        Self { listen, database, durability, claim_after: CLAIM_AFTER, bots: Vec::new() }
+    }
+}
+
+/// The identity that is reserved for one of the server's own bots.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BotAccount {
+    /// As given in [`Config::bots`].
+    pub level: String,
+    /// Good until the server stops.
+    pub token: Token,
+}
+
+/// Why a server could not start.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StartError {
+    /// The address is taken, or not this machine's.
+    #[error("cannot listen on {0}: {1}")]
+    Listen(SocketAddr, io::Error),
+    /// The database cannot be served.
+    #[error(transparent)]
+    Database(#[from] OpenError),
+}
+
+/// A server that holds its port and its database. Connections wait until [`Server::run`].
+pub struct Server {
+    pub(crate) app: Arc<App>,
+    listener: TcpListener,
+    address: SocketAddr,
+    bots: Vec<BotAccount>,
+}
+
+impl Server {
+    /// Binds the port and opens the database. Migrating that may block for a while.
+    pub async fn start(config: Config) -> Result<Self, StartError> {
+        let cannot_listen = |error| StartError::Listen(config.listen, error);
+        let listener = TcpListener::bind(config.listen).await.map_err(cannot_listen)?;
+        let address = listener.local_addr().map_err(cannot_listen)?;
+
+        let path = &config.database;
+        let lock = Arc::new(Lock::acquire(path)?);
+        let store = Store::open(path, Arc::clone(&lock), config.durability)?;
+        let (players, bots) =
+            Players::with_bots(&store, config.bots).await.map_err(|e| OpenError::unusable(path, e))?;
+        lock.publish(&format!("http://{address}")).map_err(|error| OpenError::unusable(path, error))?;
+
+        let (rooms, stopping, connections) = Default::default();
+        let app = App { store, players, rooms, claim_after: config.claim_after, stopping, connections };
+        Ok(Self { app: Arc::new(app), listener, address, bots })
+    }
+
+    /// The address that was bound.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// An identity for each of [`Config::bots`]. Games against a bot wait until a client plays under it.
+    pub fn bots(&self) -> &[BotAccount] {
+        &self.bots
+    }
+
+    /// Serves until `shutdown`. Then it answers what is in hand, closes the sockets and lets go of the database.
+    pub async fn run(self, shutdown: impl Future<Output = ()>) {
+        let Self { app, listener, .. } = self;
+        tokio::select! {
+            () = http::accept(listener, &app) => {}
+            () = timekeeper::run(&app) => {}
+            () = shutdown => {}
+        }
+        app.stopping.cancel();
+        app.connections.close();
+        app.connections.wait().await;
+        app.rooms.clear();
+        app.store.close().await;
+    }
+}
