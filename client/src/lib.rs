@@ -1,1 +1,22 @@
-//! x
+//! One typed connection to an oxo server, for bots and people's clients alike.
+//!
+//! A [`Connection`] comes back by itself after a break, catches up on its rooms, and sends unanswered requests again
+//! as they were. It keeps a [`Mirror`] of each room, and hands it over with every change.
+//!
+//! Of oxo's crates this one imports `rules` and `protocol`.
+
+mod address;
+mod connection;
+mod error;
+mod mirror;
+mod session;
+mod tokens;
+mod transport;
+
+pub use address::{BadAddress, Link, ServerUrl};
+pub use connection::Connection;
+pub use error::Error;
+pub use mirror::{Gap, Mirror};
+pub use session::Update;
+pub use tokens::TokenFile;
+pub use transport::{Locate, Login};

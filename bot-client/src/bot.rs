@@ -1,0 +1,158 @@
+//! A bot's loop: it follows rooms, answers offers, and moves when it is its turn.
+
+use std::collections::HashMap;
+
+use oxo_client::{Connection, Update};
+use oxo_protocol::{ErrorCode, Event, InRoom, Join, Notice, Offer, Play, Request, RequestId, RoomId, State, Status};
+use oxo_rules::Coord;
+use tokio::task::{AbortHandle, Id, JoinSet};
+
+use crate::{Thinker, manners};
+
+/// Why a bot stopped playing.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BotError {
+    /// The connection failed, or the server refused the bot.
+    #[error(transparent)]
+    Client(#[from] oxo_client::Error),
+}
+
+/// A strategy on a connection.
+pub struct Bot {
+    connection: Connection,
+    thinker: Thinker,
+    rooms: HashMap<RoomId, Attention>,
+    thoughts: JoinSet<(RoomId, Option<Coord>)>,
+}
+
+#[derive(Default)]
+struct Attention {
+    /// `None` until the room has answered.
+    state: Option<Box<State>>,
+    turn: Turn,
+}
+
+/// How far the bot has got with the position in [`Attention::state`]. It moves once for each.
+#[derive(Default)]
+enum Turn {
+    #[default]
+    NotBegun,
+    Thinking(AbortHandle),
+    Sent(RequestId),
+}
+
+impl Bot {
+    /// A bot that has not entered any room yet.
+    pub fn new(connection: Connection, thinker: Thinker) -> Self {
+        Self { connection, thinker, rooms: HashMap::new(), thoughts: JoinSet::new() }
+    }
+
+    /// Takes a seat in `room`, and returns the room as it stands when the game has ended.
+    pub async fn play_one(mut self, room: RoomId, symbol: Option<String>) -> Result<State, BotError> {
+        self.connection.ask_state(Request::Join(Join { room, symbol })).await?;
+        self.rooms.insert(room, Attention::default());
+        loop {
+            match self.next().await? {
+                Update::Room { state, .. } if state.status == Status::Finished => return Ok(*state),
+                Update::Room { state, event } => self.attend(state, event.as_ref()),
+                Update::Lost(_, refusal) => return Err(oxo_client::Error::from(refusal).into()),
+                _ => {}
+            }
+        }
+    }
+
+    /// Plays in every room where this player has a seat, for good. It enters a room when something is due there and
+    /// leaves when nothing is, so that it keeps no room loaded.
+    pub async fn serve(mut self) -> Result<std::convert::Infallible, BotError> {
+        self.connection.send(Request::Remind);
+        loop {
+            match self.next().await? {
+                Update::Notice(Notice::Due { room }) if !self.rooms.contains_key(&room) => {
+                    self.rooms.insert(room, Attention::default());
+                    self.connection.send(Request::Watch(InRoom { room }));
+                }
+                Update::Room { state, event } if state.is_your_turn() || state.offers_to_you().next().is_some() => {
+                    self.attend(state, event.as_ref());
+                }
+                Update::Room { state, .. } if self.rooms.remove(&state.room).is_some() => {
+                    self.connection.send(Request::Leave(InRoom { room: state.room }));
+                }
+                Update::Lost(room, _) => _ = self.rooms.remove(&room),
+                _ => {}
+            }
+        }
+    }
+
+    /// The connection's next update. Meanwhile moves are sent as they are thought of.
+    async fn next(&mut self) -> Result<Update, BotError> {
+        loop {
+            tokio::select! {
+                update = self.connection.next() => match update? {
+                    Update::Reply { id, outcome: Err(refusal) } if refusal.code == ErrorCode::StaleSeq => {
+                        refusal.room.into_iter().for_each(|room| self.think_again(room, id));
+                    }
+                    update => return Ok(update),
+                },
+                Some(thought) = self.thoughts.join_next_with_id() => match thought {
+                    Ok((thought, (room, Some(at)))) => self.play(thought, room, at),
+                    Ok((_, (room, None))) => tracing::error!(%room, "the strategy found no move"),
+                    Err(_aborted) => {}
+                },
+            }
+        }
+    }
+
+    fn attend(&mut self, state: Box<State>, event: Option<&Event>) {
+        let (room, seq) = (state.room, state.seq);
+        let Some(attention) = self.rooms.get_mut(&room) else { return };
+        let is_new = |what| event.is_none_or(|event| matches!(event, Event::Offered(offer) if offer.what == what));
+        for what in state.offers_to_you().map(|offer| offer.what).filter(|&what| is_new(what)) {
+            let answer = if manners::accepts(what, &state) { Request::Accept } else { Request::Decline };
+            self.connection.send(answer(Offer { room, seq, what }));
+        }
+        let position = |state: &State| (state.game, state.status, state.turn, state.moves.clone());
+        if attention.state.as_deref().map(position) != Some(position(&state)) {
+            attention.turn = Turn::NotBegun;
+        }
+        attention.state = Some(state);
+        self.think(room);
+    }
+
+    fn think(&mut self, room: RoomId) {
+        if let Some(Attention { state: Some(state), turn: turn @ Turn::NotBegun }) = self.rooms.get_mut(&room)
+            && state.is_your_turn()
+            && let Some(game) = state.game()
+        {
+            let choice = self.thinker.clone().choose(game);
+            *turn = Turn::Thinking(self.thoughts.spawn(async move { (room, choice.await) }));
+        }
+    }
+
+    /// A move can be stale in a position that looks the same, as after a pause that the bot was offline for.
+    fn think_again(&mut self, room: RoomId, refused: RequestId) {
+        if let Some(attention) = self.rooms.get_mut(&room)
+            && matches!(attention.turn, Turn::Sent(id) if id == refused)
+        {
+            attention.turn = Turn::NotBegun;
+            self.think(room);
+        }
+    }
+
+    fn play(&mut self, thought: Id, room: RoomId, Coord { row, col }: Coord) {
+        if let Some(Attention { state: Some(state), turn }) = self.rooms.get_mut(&room)
+            && matches!(turn, Turn::Thinking(current) if current.id() == thought)
+        {
+            let play = Play { room, seq: state.seq, row: row.into(), col: col.into() };
+            *turn = Turn::Sent(self.connection.send(Request::Move(play)));
+        }
+    }
+}
+
+impl Drop for Turn {
+    fn drop(&mut self) {
+        if let Self::Thinking(thought) = self {
+            thought.abort();
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Servers' addresses and invitations, in the forms that people paste.
+
+use std::fmt;
+use std::net::IpAddr;
+use std::str::FromStr;
+
+use http::Uri;
+use oxo_protocol::{GameId, RoomId, printable};
+
+/// Where a server's page is: a scheme, a host, a port and perhaps a sub-path.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct ServerUrl {
+    secure: bool,
+    host: String,
+    port: u16,
+    /// Empty, or with a slash at the start and none at the end.
+    path: String,
+}
+
+/// A room's id, a server's address, or a link that has both.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Link {
+    /// The server, unless only an id was given.
+    pub server: Option<ServerUrl>,
+    /// The room, and perhaps one game of it.
+    pub game: Option<GameId>,
+    /// Whether the link is for spectators.
+    pub watch: bool,
+}
+
+/// Text that is neither an address nor an id.
+#[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
+#[error("\"{}\" is not {expected}", printable(.text))]
+pub struct BadAddress {
+    text: String,
+    expected: &'static str,
+}
+
+impl ServerUrl {
+    /// The port that `oxo serve` takes by default.
+    pub const DEFAULT_PORT: u16 = 8080;
+
+    /// The link that offers a seat in `room`.
+    pub fn invitation(&self, room: RoomId) -> String {
+        format!("{self}/r/{room}")
+    }
+
+    /// Whether the address means this machine, so that a link to it is of no use anywhere else.
+    pub fn is_this_machine(&self) -> bool {
+        self.host == "localhost" || ip(&self.host).is_some_and(|ip| ip.is_loopback())
+    }
+
+    pub(crate) fn socket_url(&self) -> String {
+        format!("{}://{}{}/ws", if self.secure { "wss" } else { "ws" }, self.authority(), self.path)
+    }
+
+    /// One spelling for all the usual names of one server.
+    pub(crate) fn canonical(&self) -> String {
+        let host = if self.host == "localhost" { "127.0.0.1".into() } else { self.host.clone() };
+        Self { host, ..self.clone() }.to_string()
+    }
+
+    fn authority(&self) -> String {
+        if self.port == usual_port(self.secure) { self.host.clone() } else { format!("{}:{}", self.host, self.port) }
+    }
+}
+
+impl fmt::Display for ServerUrl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}://{}{}", if self.secure { "https" } else { "http" }, self.authority(), self.path)
+    }
+}
+
+impl FromStr for ServerUrl {
+    type Err = BadAddress;
+
+    fn from_str(text: &str) -> Result<Self, BadAddress> {
+        Link::to_server(text).map(|(server, _)| server)
+    }
+}
+
+impl Link {
+    /// Reads `text` as an address or a link, never as a bare id.
+    pub fn to_server(text: &str) -> Result<(ServerUrl, Option<GameId>), BadAddress> {
+        let expected = "a server's address, such as localhost:8080 or https://example.org/games";
+        let bad = || BadAddress { text: text.into(), expected };
+        parse_url(unwrap(text)).and_then(|link| Some((link.server?, link.game))).ok_or_else(bad)
+    }
+}
+
+impl From<GameId> for Link {
+    fn from(game: GameId) -> Self {
+        Self { server: None, game: Some(game), watch: false }
+    }
+}
+
+impl FromStr for Link {
+    type Err = BadAddress;
+
+    fn from_str(text: &str) -> Result<Self, BadAddress> {
+        let bare = unwrap(text);
+        if let Ok(game) = bare.parse::<GameId>() {
+            return Ok(game.into());
+        }
+        let expected = "a room's id (8 letters and digits, such as k7m2xq9d) or a link to a room";
+        parse_url(bare).filter(|_| bare.contains([':', '/'])).ok_or_else(|| BadAddress { text: text.into(), expected })
+    }
+}
+
+/// Drops what clings to a link that is copied out of a message.
+fn unwrap(text: &str) -> &str {
+    text.trim().trim_start_matches(['<', '(', '"', '\'']).trim_end_matches(['>', ')', '"', '\'', '.', ',', '!'])
+}
+
+fn parse_url(text: &str) -> Option<Link> {
+    let (scheme, rest) = text.split_once("://").map_or((None, text), |(scheme, rest)| (Some(scheme), rest));
+    let uri: Uri = format!("http://{rest}").parse().ok()?;
+    let (authority, host) = (uri.authority()?, uri.host().filter(|host| !host.is_empty())?.to_ascii_lowercase());
+    let port = authority.port_u16();
+    if port.is_none() && authority.as_str().len() != host.len() {
+        return None;
+    }
+    let is_nearby = !host.contains('.') || host.ends_with(".local") || ip(&host).is_some();
+    let (secure, port) = match scheme.map(str::to_ascii_lowercase).as_deref() {
+        Some("http" | "ws") => (false, port.unwrap_or(usual_port(false))),
+        Some("https" | "wss") => (true, port.unwrap_or(usual_port(true))),
+        Some(_) => return None,
+        None if port.is_some() || is_nearby => (false, port.unwrap_or(ServerUrl::DEFAULT_PORT)),
+        None => (true, usual_port(true)),
+    };
+    // A server that listens on every address prints this one, which is no place to connect to.
+    let host = if ip(&host).is_some_and(|ip| ip.is_unspecified()) { "localhost".into() } else { host };
+    let segments: Vec<_> = uri.path().split('/').filter(|segment| !segment.is_empty()).collect();
+    let (base, game, watch) = match segments.as_slice() {
+        [base @ .., kind @ ("r" | "w"), id] => (base, Some(id.parse().ok()?), *kind == "w"),
+        [base @ .., "ws" | "local"] | base => (base, None, false),
+    };
+    let path = base.iter().map(|segment| format!("/{segment}")).collect();
+    Some(Link { server: Some(ServerUrl { secure, host, port, path }), game, watch })
+}
+
+fn usual_port(secure: bool) -> u16 {
+    if secure { 443 } else { 80 }
+}
+
+fn ip(host: &str) -> Option<IpAddr> {
+    host.trim_matches(['[', ']']).parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn addresses_are_taken_as_people_paste_them() {
+        for (typed, socket) in [
+            ("localhost", "ws://localhost:8080/ws"),
+            (" 192.168.1.5:9000\r\n", "ws://192.168.1.5:9000/ws"),
+            ("[::1]:81", "ws://[::1]:81/ws"),
+            ("http://0.0.0.0:8080", "ws://localhost:8080/ws"),
+            ("HTTP://Example.org/", "ws://example.org/ws"),
+            ("example.org/games/", "wss://example.org/games/ws"),
+            ("wss://example.org:444/games/ws", "wss://example.org:444/games/ws"),
+            ("<https://example.org/games/r/K7M2XQ9D?from=chat#3>.", "wss://example.org/games/ws"),
+        ] {
+            assert_eq!(typed.parse::<ServerUrl>().unwrap().socket_url(), socket, "{typed}");
+        }
+    }
+
+    #[test]
+    fn what_is_no_address_is_refused() {
+        for typed in ["", "ftp://example.org", "host:99999", "host:http", "two words", "http://", "http://a:b@host"] {
+            assert!(typed.parse::<ServerUrl>().is_err(), "{typed}");
+        }
+        for typed in ["k7m2", "http://host/r/short"] {
+            assert!(typed.parse::<Link>().unwrap_err().to_string().contains("8 letters"), "{typed}");
+        }
+    }
+
+    #[test]
+    fn a_link_names_its_server_its_game_and_its_purpose() {
+        let link: Link = "http://host:1/sub/w/K7M2XQ9D-2/".parse().unwrap();
+        assert_eq!(link.server.unwrap().invitation(link.game.unwrap().room), "http://host:1/sub/r/k7m2xq9d");
+        assert_eq!((link.game.unwrap().number, link.watch), (Some(2), true));
+        assert_eq!("k7m2xq9d".parse::<Link>().unwrap().server, None);
+    }
+}

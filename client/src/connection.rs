@@ -1,0 +1,110 @@
+//! The connection as its user sees it: requests go in, updates come out.
+
+use std::time::Duration;
+
+use oxo_protocol::{Reply, Request, RequestId, State, Welcome};
+use tokio::sync::mpsc;
+use tokio::time::{Instant, timeout_at};
+
+use crate::session::Session;
+use crate::transport::{self, Outgoing, Signal};
+use crate::{Error, Locate, Login, Update};
+
+/// How long a request that met `unavailable` waits before it is sent again.
+const RETRY: Duration = Duration::from_millis(500);
+
+/// A player's link to a server. Dropping it closes the socket.
+pub struct Connection {
+    welcome: Welcome,
+    session: Session,
+    signals: mpsc::Receiver<Signal>,
+    outgoing: Outgoing,
+    retry_at: Option<Instant>,
+}
+
+impl Connection {
+    /// Connects and says hello. Only this first attempt can fail for want of a server; later ones go on for good.
+    pub async fn open(server: impl Locate, login: &Login) -> Result<Self, Error> {
+        // An error means that the program has chosen a provider already, which does as well.
+        #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it builds with just a C compiler")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let (welcome, outgoing, signals) = transport::start(server, login).await?;
+        Ok(Self { session: Session::online(welcome.player), welcome, signals, outgoing, retry_at: None })
+    }
+
+    /// Who the server takes this player for.
+    pub fn welcome(&self) -> &Welcome {
+        &self.welcome
+    }
+
+    /// Makes a request, now or as soon as the socket is back. Its answer comes as an [`Update::Reply`].
+    pub fn send(&mut self, mut request: Request) -> RequestId {
+        if let Request::Create(create) = &mut request {
+            create.key.get_or_insert_with(|| format!("{:032x}", rand::random::<u128>()));
+        }
+        let id = self.session.request(request);
+        self.flush();
+        id
+    }
+
+    /// The next update. Safe to cancel, as in a `select!`.
+    pub async fn next(&mut self) -> Result<Update, Error> {
+        loop {
+            match self.session.updates.pop_front() {
+                Some(update) => return Ok(update),
+                None => self.advance().await?,
+            }
+        }
+    }
+
+    /// Makes a request and waits for its reply. Updates that come meanwhile wait for [`Self::next`].
+    pub async fn ask(&mut self, request: Request) -> Result<Reply, Error> {
+        let asked = self.send(request);
+        loop {
+            let is_answer = |update: &Update| matches!(update, Update::Reply { id, .. } if *id == asked);
+            let position = self.session.updates.iter().rposition(is_answer);
+            match position.and_then(|position| self.session.updates.remove(position)) {
+                Some(Update::Reply { outcome, .. }) => return Ok(outcome?),
+                _ => self.advance().await?,
+            }
+        }
+    }
+
+    /// [`Self::ask`] for a `create`, `join`, `watch` or `replay`.
+    pub async fn ask_state(&mut self, request: Request) -> Result<State, Error> {
+        match self.ask(request).await? {
+            Reply::State(state) | Reply::Record(state) => Ok(*state),
+            _ => Err(Error::Protocol("a `state` was expected".into())),
+        }
+    }
+
+    async fn advance(&mut self) -> Result<(), Error> {
+        self.retry_at = self.session.has_put_off().then(|| self.retry_at.unwrap_or_else(|| Instant::now() + RETRY));
+        let signal = match self.retry_at {
+            Some(time) => timeout_at(time, self.signals.recv()).await,
+            None => Ok(self.signals.recv().await),
+        };
+        match signal {
+            Ok(Some(Signal::Frame(message))) => self.session.receive(message),
+            Ok(Some(Signal::Down)) => self.session.disconnected(),
+            Ok(Some(Signal::Up(outgoing))) => {
+                self.outgoing = outgoing;
+                self.session.reconnected();
+            }
+            Ok(Some(Signal::Disowned) | None) => return Err(Error::Disowned),
+            Err(_time_to_retry) => {
+                self.retry_at = None;
+                self.session.retry();
+            }
+        }
+        self.flush();
+        Ok(())
+    }
+
+    fn flush(&mut self) {
+        for frame in self.session.take_outgoing() {
+            // If the socket has just broken, the session sends this again on the next.
+            let _ = self.outgoing.send(frame);
+        }
+    }
+}

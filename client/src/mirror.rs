@@ -1,0 +1,96 @@
+//! A client's copy of a room, kept current by its events.
+
+use oxo_protocol::{EndReason, Event, PlayerId, RoomEvent, State, Status};
+use oxo_rules::{Move, Seat};
+
+/// A room's state as one player sees it.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Mirror {
+    state: State,
+    me: PlayerId,
+}
+
+/// An event that does not follow the last one, so that only a fresh state can help.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
+#[error("an event was missed")]
+pub struct Gap;
+
+impl Mirror {
+    /// Starts from a `state` that was sent to `me`.
+    pub fn new(state: State, me: PlayerId) -> Self {
+        Self { state, me }
+    }
+
+    /// The room after the last event applied.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// Applies the room's next event.
+    pub fn apply(&mut self, RoomEvent { event, seq, clocks, .. }: &RoomEvent) -> Result<(), Gap> {
+        if *seq != self.state.seq.next() {
+            return Err(Gap);
+        }
+        self.change(event).ok_or(Gap)?;
+        self.state.seq = *seq;
+        self.state.clocks.clone_from(clocks);
+        Ok(())
+    }
+
+    fn change(&mut self, event: &Event) -> Option<()> {
+        let state = &mut self.state;
+        match *event {
+            Event::Joined { seat, ref occupant } => *state.seats.get_mut(seat.index())? = Some(occupant.clone()),
+            Event::Left { seat } => *state.seats.get_mut(seat.index())? = None,
+            Event::Offered(ref offer) => state.offers.push(offer.clone()),
+            Event::Accepted { what, ref awaiting, .. } => {
+                state.offers.iter_mut().find(|offer| offer.what == what)?.awaiting.clone_from(awaiting);
+            }
+            Event::Declined { what, .. } => state.offers.retain(|offer| offer.what != what),
+            _ => return self.move_on(event),
+        }
+        let is_mine = |&seat: &Seat| self.state.occupant(seat).is_some_and(|occupant| occupant.player == self.me);
+        self.state.you = Seat::all().filter(is_mine).collect();
+        Some(())
+    }
+
+    /// The events that change the board, the turn or the status, and so make every offer lapse.
+    fn move_on(&mut self, event: &Event) -> Option<()> {
+        let state = &mut self.state;
+        match *event {
+            Event::Started { game, turn } => {
+                (state.game, state.status, state.turn) = (game, Status::Playing, Some(turn));
+                (state.winner, state.reason, state.undone) = (None, None, 0);
+                (state.moves, state.line, state.retired) = Default::default();
+            }
+            Event::Moved { seat, row, col, turn, redo } => {
+                state.moves.push(Move { seat, row, col });
+                state.turn = turn;
+                state.undone = if redo { state.undone.saturating_sub(1) } else { 0 };
+            }
+            Event::Undone { moves, turn } => {
+                state.undone += state.moves.len().checked_sub(moves)?;
+                state.moves.truncate(moves);
+                state.turn = Some(turn);
+            }
+            Event::Paused { .. } => state.status = Status::Paused,
+            Event::Resumed { .. } => state.status = Status::Playing,
+            Event::Retired { seat, turn, .. } => {
+                state.retired.push(seat);
+                state.retired.sort();
+                (state.turn, state.undone) = (Some(turn), 0);
+            }
+            Event::Ended { winner, reason, ref line } => {
+                (state.status, state.turn, state.winner, state.reason) = (Status::Finished, None, winner, Some(reason));
+                state.line.clone_from(line);
+                match winner {
+                    Some(seat) => *state.score.get_mut(seat.index())? += 1,
+                    None => state.draws += u32::from(reason != EndReason::Discarded),
+                }
+            }
+            _ => return Some(()),
+        }
+        state.offers.clear();
+        Some(())
+    }
+}

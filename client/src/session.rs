@@ -1,0 +1,279 @@
+//! What a connection must remember across breaks, as a state machine with no I/O.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use oxo_protocol::{
+    ClientMessage, ErrorCode, Event, InRoom, Mute, Notice, PlayerId, Refusal, Reply, Request, RequestId, RoomEvent,
+    RoomId, ServerMessage, State,
+};
+
+use crate::Mirror;
+
+/// Something that a connection's user should know.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Update {
+    /// A followed room has changed, or has just been entered or caught up on.
+    Room {
+        /// The room as it now stands.
+        state: Box<State>,
+        /// What changed it; `None` when the whole state is new.
+        event: Option<Event>,
+    },
+    /// The answer to a request made with [`Connection::send`](crate::Connection::send).
+    Reply {
+        /// As `send` returned it.
+        id: RequestId,
+        /// The reply, or the refusal.
+        outcome: Result<Reply, Refusal>,
+    },
+    /// Presence, chat or a reminder.
+    Notice(Notice),
+    /// A followed room could not be entered again after a break, and is followed no more.
+    Lost(RoomId, Refusal),
+    /// The socket is down. Requests wait until it is back.
+    Offline,
+    /// The socket is back.
+    Online,
+}
+
+pub(crate) struct Session {
+    me: PlayerId,
+    last_id: RequestId,
+    /// In the order asked.
+    unanswered: BTreeMap<RequestId, Pending>,
+    rooms: BTreeMap<RoomId, Mirror>,
+    muted: BTreeSet<RoomId>,
+    reminded: bool,
+    /// Frames for the socket that is up; `None` while none is.
+    outgoing: Option<Vec<String>>,
+    pub updates: VecDeque<Update>,
+}
+
+struct Pending {
+    request: Request,
+    /// Made by the session itself to catch up, so nobody waits for the reply.
+    own: bool,
+    /// The server was `unavailable`.
+    put_off: bool,
+}
+
+impl Session {
+    pub(crate) fn online(me: PlayerId) -> Self {
+        let (unanswered, rooms, muted, updates) = Default::default();
+        Self { me, last_id: 0, unanswered, rooms, muted, reminded: false, outgoing: Some(Vec::new()), updates }
+    }
+
+    pub(crate) fn take_outgoing(&mut self) -> Vec<String> {
+        self.outgoing.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    pub(crate) fn request(&mut self, request: Request) -> RequestId {
+        self.enqueue(request, false)
+    }
+
+    pub(crate) fn disconnected(&mut self) {
+        self.outgoing = None;
+        self.updates.push_back(Update::Offline);
+        // Every other request is safe to repeat. A line of chat might be heard twice.
+        let unsafe_to_repeat =
+            |_: &_, pending: &mut Pending| pending.own || matches!(pending.request, Request::Chat(_));
+        for (id, _) in self.unanswered.extract_if(.., unsafe_to_repeat).filter(|(_, pending)| !pending.own) {
+            let refusal = Refusal::new(ErrorCode::Unavailable, "The connection broke; that may not have arrived.");
+            self.updates.push_back(Update::Reply { id, outcome: Err(refusal) });
+        }
+    }
+
+    /// Enters the rooms again, and then repeats each unanswered request unchanged: a move keeps its `seq`.
+    pub(crate) fn reconnected(&mut self) {
+        self.outgoing = Some(Vec::new());
+        self.updates.push_back(Update::Online);
+        let unanswered: Vec<_> = self.unanswered.keys().copied().collect();
+        let rooms = self.rooms.keys().map(|&room| Request::Watch(InRoom { room }));
+        let mutes = self.muted.iter().map(|&room| Request::Mute(Mute { room, muted: true }));
+        for request in rooms.chain(mutes).chain(self.reminded.then_some(Request::Remind)).collect::<Vec<_>>() {
+            self.enqueue(request, true);
+        }
+        unanswered.into_iter().for_each(|id| self.transmit(id));
+    }
+
+    pub(crate) fn has_put_off(&self) -> bool {
+        self.unanswered.values().any(|pending| pending.put_off)
+    }
+
+    pub(crate) fn retry(&mut self) {
+        let put_off: Vec<_> = self.unanswered.iter().filter(|(_, it)| it.put_off).map(|(&id, _)| id).collect();
+        put_off.into_iter().for_each(|id| self.transmit(id));
+    }
+
+    pub(crate) fn receive(&mut self, message: ServerMessage) {
+        match message {
+            ServerMessage::Event(event) => self.on_event(event),
+            ServerMessage::Reply { reply, id: Some(id) } => self.on_reply(id, reply),
+            ServerMessage::Reply { reply: Reply::State(state), id: None } => self.on_state(state),
+            ServerMessage::Notice(Notice::Unknown) | ServerMessage::Reply { .. } => {}
+            ServerMessage::Notice(notice) => self.updates.push_back(Update::Notice(notice)),
+        }
+    }
+
+    fn on_event(&mut self, event: RoomEvent) {
+        let Some(mirror) = self.rooms.get_mut(&event.room).filter(|it| event.seq > it.state().seq) else { return };
+        if mirror.apply(&event).is_ok() && event.event != Event::Unknown {
+            self.updates.push_back(Update::Room { state: Box::new(mirror.state().clone()), event: Some(event.event) });
+            return;
+        }
+        let catch_up = Request::Watch(InRoom { room: event.room });
+        if !self.unanswered.values().any(|pending| pending.request == catch_up || pending.leaves(event.room)) {
+            self.enqueue(catch_up, true);
+        }
+    }
+
+    fn on_state(&mut self, state: Box<State>) {
+        self.rooms.insert(state.room, Mirror::new((*state).clone(), self.me));
+        self.updates.push_back(Update::Room { state, event: None });
+    }
+
+    fn on_reply(&mut self, id: RequestId, reply: Reply) {
+        let Some(mut pending) = self.unanswered.remove(&id) else { return };
+        match (&reply, &pending.request) {
+            (Reply::Error(refusal), _) if refusal.code == ErrorCode::Unavailable => {
+                pending.put_off = true;
+                self.unanswered.insert(id, pending);
+                return;
+            }
+            (Reply::Error(refusal), &Request::Watch(InRoom { room })) if pending.own => {
+                self.forget(room);
+                self.updates.push_back(Update::Lost(room, refusal.clone()));
+            }
+            (Reply::State(state), _) => self.on_state(state.clone()),
+            (_, &Request::Leave(InRoom { room })) => self.forget(room),
+            (Reply::Ok { .. }, Request::Remind) => self.reminded = true,
+            (Reply::Ok { .. }, &Request::Mute(Mute { room, muted: true })) => _ = self.muted.insert(room),
+            (Reply::Ok { .. }, &Request::Mute(Mute { room, muted: false })) => _ = self.muted.remove(&room),
+            _ => {}
+        }
+        if !pending.own {
+            let outcome = if let Reply::Error(refusal) = reply { Err(refusal) } else { Ok(reply) };
+            self.updates.push_back(Update::Reply { id, outcome });
+        }
+    }
+
+    fn forget(&mut self, room: RoomId) {
+        self.rooms.remove(&room);
+        self.muted.remove(&room);
+    }
+
+    fn enqueue(&mut self, request: Request, own: bool) -> RequestId {
+        self.last_id += 1;
+        self.unanswered.insert(self.last_id, Pending { request, own, put_off: false });
+        self.transmit(self.last_id);
+        self.last_id
+    }
+
+    fn transmit(&mut self, id: RequestId) {
+        let Some(pending) = self.unanswered.get_mut(&id) else { return };
+        pending.put_off = false;
+        if let Some(outgoing) = &mut self.outgoing {
+            outgoing.push(ClientMessage { request: pending.request.clone(), id: Some(id) }.encode());
+        }
+    }
+}
+
+impl Pending {
+    fn leaves(&self, room: RoomId) -> bool {
+        self.request == Request::Leave(InRoom { room })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use oxo_protocol::{Chat, Play, Seq};
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    const ROOM: &str = "k7m2xq9d";
+
+    fn hear(session: &mut Session, frame: Value) {
+        session.receive(ServerMessage::decode(&frame.to_string()).unwrap());
+    }
+
+    fn sent(session: &mut Session) -> Vec<Value> {
+        session.take_outgoing().iter().map(|frame| frame.parse().unwrap()).collect()
+    }
+
+    fn state(seq: u64) -> Value {
+        json!({"type": "state", "room": ROOM, "seq": seq, "game": 1, "you": [0], "size": 3, "k": 3,
+               "status": "playing", "seats": [null, null], "moves": [], "turn": 0, "winner": null})
+    }
+
+    fn moved(seq: u64) -> Value {
+        json!({"type": "moved", "room": ROOM, "seq": seq, "seat": 0, "row": 0, "col": 0, "turn": 1})
+    }
+
+    fn in_a_room() -> Session {
+        let mut session = Session::online(PlayerId(Default::default()));
+        hear(&mut session, state(4));
+        session.updates.clear();
+        session
+    }
+
+    fn a_move() -> Request {
+        Request::Move(Play { room: ROOM.parse().unwrap(), seq: Seq(4), row: 0, col: 0 })
+    }
+
+    #[test]
+    fn after_a_break_rooms_are_entered_again_and_a_move_keeps_its_seq() {
+        let mut session = in_a_room();
+        session.request(a_move());
+        let first = sent(&mut session);
+        hear(&mut session, moved(5));
+        session.disconnected();
+        session.reconnected();
+        assert_eq!(sent(&mut session), [json!({"type": "watch", "id": 2, "room": ROOM}), first[0].clone()]);
+    }
+
+    #[test]
+    fn a_request_that_met_unavailable_is_sent_again_and_answered_once() {
+        let mut session = in_a_room();
+        let id = session.request(a_move());
+        let first = sent(&mut session);
+        hear(&mut session, json!({"type": "error", "id": id, "code": "unavailable", "message": ""}));
+        assert!(session.has_put_off() && session.updates.is_empty());
+        session.retry();
+        assert_eq!(sent(&mut session), first);
+        hear(&mut session, json!({"type": "ok", "id": id, "seq": 5}));
+        assert_eq!(session.updates, [Update::Reply { id, outcome: Ok(Reply::Ok { seq: Some(Seq(5)) }) }]);
+    }
+
+    #[test]
+    fn a_gap_asks_once_for_a_fresh_state_and_a_repeat_is_ignored() {
+        let mut session = in_a_room();
+        [4, 6, 7].into_iter().for_each(|seq| hear(&mut session, moved(seq)));
+        assert_eq!(sent(&mut session), [json!({"type": "watch", "id": 1, "room": ROOM})]);
+        assert!(session.updates.is_empty());
+    }
+
+    #[test]
+    fn an_event_of_an_unknown_type_still_advances_the_seq() {
+        let mut session = in_a_room();
+        hear(&mut session, json!({"type": "from_the_future", "room": ROOM, "seq": 5}));
+        hear(&mut session, moved(6));
+        assert!(matches!(session.updates.pop_front(), Some(Update::Room { state, .. }) if state.seq == Seq(6)));
+    }
+
+    #[test]
+    fn chat_is_not_said_twice() {
+        let mut session = in_a_room();
+        let id = session.request(Request::Chat(Chat { room: ROOM.parse().unwrap(), text: "hi".into() }));
+        session.disconnected();
+        session.reconnected();
+        assert!(sent(&mut session).iter().all(|frame| frame["type"] != "chat"));
+        assert!(
+            session
+                .updates
+                .iter()
+                .any(|it| matches!(it, Update::Reply { id: failed, outcome: Err(_) } if *failed == id))
+        );
+    }
+}

@@ -1,0 +1,88 @@
+//! Where a user's tokens are kept between runs.
+
+use std::fs::{self, OpenOptions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use oxo_protocol::Token;
+use serde::{Deserialize, Serialize};
+
+use crate::ServerUrl;
+
+/// The tokens of one name on one server, in a file that only its owner can read.
+///
+/// The file has a line of JSON for each token and is only ever added to, so clients that run side by side cannot
+/// overwrite each other, and another database at a known address does not cost the user their old identity.
+#[derive(Clone, Debug)]
+pub struct TokenFile {
+    path: PathBuf,
+    server: String,
+    name: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Line {
+    server: String,
+    name: String,
+    token: Token,
+}
+
+impl TokenFile {
+    /// `server` is `None` for offline play, whose address changes from run to run.
+    pub fn new(folder: &Path, server: Option<&ServerUrl>, name: &str) -> Self {
+        let server = server.map_or_else(|| "offline".into(), ServerUrl::canonical);
+        Self { path: folder.join("tokens.jsonl"), server, name: name.into() }
+    }
+
+    /// The file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Newest first. A damaged line costs only its own token.
+    pub fn load(&self) -> io::Result<Vec<Token>> {
+        let bytes = match fs::read(&self.path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+            read => read?,
+        };
+        let lines = bytes.rsplit(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice::<Line>(line).ok());
+        Ok(lines.filter(|line| line.server == self.server && line.name == self.name).map(|line| line.token).collect())
+    }
+
+    /// Adds `token`, unless it is there.
+    pub fn save(&self, token: &Token) -> io::Result<()> {
+        if self.load()?.contains(token) {
+            return Ok(());
+        }
+        self.path.parent().map(fs::create_dir_all).transpose()?;
+        let mut options = OpenOptions::new();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let mut file = options.create(true).append(true).open(&self.path)?;
+        let line = Line { server: self.server.clone(), name: self.name.clone(), token: token.clone() };
+        // One write, which starts a new line in case the last one was cut short.
+        file.write_all(format!("\n{}", serde_json::to_string(&line)?).as_bytes())?;
+        file.sync_all()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tokens_are_kept_per_server_and_name_and_survive_a_damaged_line() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = |server: &str, name| TokenFile::new(folder.path(), Some(&server.parse().unwrap()), name);
+        let (old, new) = (Token::random(), Token::random());
+        file("localhost:1", "Ada").save(&old).unwrap();
+        let mut damaged = OpenOptions::new().append(true).open(folder.path().join("tokens.jsonl")).unwrap();
+        damaged.write_all(b"\n{\"server\":\xff").unwrap();
+        file("localhost:1", "Ada").save(&new).unwrap();
+        file("localhost:1", "Ada").save(&old).unwrap();
+
+        assert_eq!(file("ws://127.0.0.1:1/ws", "Ada").load().unwrap(), [new, old]);
+        assert_eq!(file("localhost:1", "Bo").load().unwrap(), []);
+        assert_eq!(file("localhost:2", "Ada").load().unwrap(), []);
+    }
+}

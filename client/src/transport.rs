@@ -1,0 +1,208 @@
+//! The task that keeps a socket up: it dials, says hello, carries frames, and dials again after a break.
+
+use std::time::Duration;
+
+use futures::{SinkExt, StreamExt};
+use oxo_protocol::{ClientMessage, ErrorCode, Hello, Reply, Request, ServerMessage, Token, Welcome};
+use tokio::net::TcpStream;
+use tokio::sync::mpsc;
+use tokio::time::{sleep, timeout};
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
+
+use crate::{Error, ServerUrl};
+
+const DIAL_TIMEOUT: Duration = Duration::from_secs(10);
+/// After this much silence the server is pinged, and after as much again it is given up.
+const QUIET: Duration = Duration::from_secs(10);
+const FIRST_BACKOFF: Duration = Duration::from_millis(100);
+const LONGEST_BACKOFF: Duration = Duration::from_secs(4);
+
+type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
+
+/// Finds the server, before each attempt to connect. A [`ServerUrl`] always finds itself.
+pub trait Locate: Send + 'static {
+    /// Where to connect now.
+    fn locate(&mut self) -> impl Future<Output = Result<ServerUrl, Error>> + Send;
+}
+
+impl Locate for ServerUrl {
+    async fn locate(&mut self) -> Result<ServerUrl, Error> {
+        Ok(self.clone())
+    }
+}
+
+/// Who to connect as.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Login {
+    /// Tried in order. The first that the server knows is used.
+    pub tokens: Vec<Token>,
+    /// The name of a new guest, if the server knows none of the tokens.
+    pub name: String,
+    /// Whether that guest is a program.
+    pub bot: bool,
+}
+
+impl Login {
+    /// A new person of this name.
+    pub fn guest(name: impl Into<String>) -> Self {
+        Self { tokens: Vec::new(), name: name.into(), bot: false }
+    }
+
+    /// A new program of this name.
+    pub fn bot(name: impl Into<String>) -> Self {
+        Self { bot: true, ..Self::guest(name) }
+    }
+
+    /// The same, unless the server knows one of `tokens`.
+    #[must_use]
+    pub fn with_tokens(self, tokens: Vec<Token>) -> Self {
+        Self { tokens, ..self }
+    }
+
+    fn attempts(&self) -> Vec<Hello> {
+        self.tokens.iter().cloned().map(Hello::returning).chain([Hello::guest(&self.name, self.bot)]).collect()
+    }
+}
+
+pub(crate) enum Signal {
+    /// A new socket is up. Each has its own queue, so a frame meant for one never reaches the next.
+    Up(Outgoing),
+    Frame(ServerMessage),
+    Down,
+    Disowned,
+}
+
+/// It holds at most one frame for each unanswered request, which is what bounds it.
+pub(crate) type Outgoing = mpsc::UnboundedSender<String>;
+
+/// Makes the first connection, whose failure is the caller's to hear of, and leaves a task to keep it up.
+pub(crate) async fn start(
+    mut server: impl Locate,
+    login: &Login,
+) -> Result<(Welcome, Outgoing, mpsc::Receiver<Signal>), Error> {
+    let (socket, welcome) = dial(&mut server, login.attempts()).await?;
+    let (signals, receiver) = mpsc::channel(256);
+    let (outgoing, queue) = mpsc::unbounded_channel();
+    let (token, dropped) = (welcome.token.clone(), signals.clone());
+    tokio::spawn(async move {
+        tokio::select! {
+            _ = keep_up(server, token, socket, queue, signals) => {}
+            () = dropped.closed() => {}
+        }
+    });
+    Ok((welcome, outgoing, receiver))
+}
+
+async fn keep_up(
+    mut server: impl Locate,
+    token: Token,
+    mut socket: Socket,
+    mut queue: mpsc::UnboundedReceiver<String>,
+    signals: mpsc::Sender<Signal>,
+) -> Option<()> {
+    loop {
+        carry(socket, queue, &signals).await;
+        signals.send(Signal::Down).await.ok()?;
+        let Some(next) = redial(&mut server, &token).await else { return signals.send(Signal::Disowned).await.ok() };
+        let (outgoing, next_queue) = mpsc::unbounded_channel();
+        (socket, queue) = (next, next_queue);
+        signals.send(Signal::Up(outgoing)).await.ok()?;
+    }
+}
+
+/// Returns when the socket breaks. Reading goes on while a write is stuck, as the server may be waiting for it.
+async fn carry(socket: Socket, mut queue: mpsc::UnboundedReceiver<String>, signals: &mpsc::Sender<Signal>) {
+    let (mut sink, mut stream) = socket.split();
+    let quiet = tokio::sync::Notify::new();
+    let write = async {
+        loop {
+            let message = tokio::select! {
+                frame = queue.recv() => Message::text(frame?),
+                () = quiet.notified() => Message::Ping(Default::default()),
+            };
+            sink.send(message).await.ok()?;
+        }
+    };
+    let read = async {
+        loop {
+            let heard = match timeout(QUIET, stream.next()).await {
+                Ok(heard) => heard,
+                Err(_) => {
+                    quiet.notify_one();
+                    timeout(QUIET, stream.next()).await.ok()?
+                }
+            };
+            if let Message::Text(text) = heard?.ok()? {
+                match ServerMessage::decode(&text) {
+                    Ok(message) => signals.send(Signal::Frame(message)).await.ok()?,
+                    Err(error) => tracing::warn!(%error, "a message from the server was skipped"),
+                }
+            }
+        }
+    };
+    let _: Option<()> = tokio::select! { ended = write => ended, ended = read => ended };
+}
+
+/// Waits a random part of a growing delay, so that the clients of a restarted server do not all come at once.
+/// Gives up only if the server does not know the token.
+async fn redial(server: &mut impl Locate, token: &Token) -> Option<Socket> {
+    let mut backoff = FIRST_BACKOFF;
+    loop {
+        sleep(backoff.mul_f64(rand::random_range(0.25..1.0))).await;
+        match dial(server, vec![Hello::returning(token.clone())]).await {
+            Ok((socket, _)) => return Some(socket),
+            Err(Error::Refused(refusal)) if refusal.code == ErrorCode::BadToken => return None,
+            Err(error) => tracing::debug!(%error, "not connected yet"),
+        }
+        backoff = LONGEST_BACKOFF.min(2 * backoff);
+    }
+}
+
+async fn dial(server: &mut impl Locate, attempts: Vec<Hello>) -> Result<(Socket, Welcome), Error> {
+    let url = server.locate().await?;
+    let unreachable = |cause: String| Error::Unreachable { server: url.to_string(), cause };
+    let handshake = async {
+        let disable_nagle = true;
+        let dialled = connect_async_with_config(url.socket_url(), None, disable_nagle).await;
+        let (mut socket, _) = dialled.map_err(|error| unreachable(explain(error)))?;
+        let mut reply = Reply::Unknown;
+        for hello in attempts {
+            reply = greet(&mut socket, hello).await.map_err(unreachable)?;
+            if !matches!(&reply, Reply::Error(refusal) if refusal.code == ErrorCode::BadToken) {
+                break;
+            }
+        }
+        match reply {
+            Reply::Welcome(welcome) => Ok((socket, welcome)),
+            Reply::Error(refusal) => Err(refusal.into()),
+            _ => Err(Error::Protocol("`hello` was not answered with `welcome`".into())),
+        }
+    };
+    let too_slow = || unreachable(format!("no answer in {} s", DIAL_TIMEOUT.as_secs()));
+    timeout(DIAL_TIMEOUT, handshake).await.map_err(|_| too_slow())?
+}
+
+async fn greet(socket: &mut Socket, hello: Hello) -> Result<Reply, String> {
+    let hello = ClientMessage { request: Request::Hello(hello), id: None };
+    socket.send(Message::text(hello.encode())).await.map_err(explain)?;
+    while let Some(message) = socket.next().await {
+        if let Message::Text(text) = message.map_err(explain)?
+            && let Ok(ServerMessage::Reply { reply, .. }) = ServerMessage::decode(&text)
+        {
+            return Ok(reply);
+        }
+    }
+    Err("it closed the connection".into())
+}
+
+fn explain(error: tokio_tungstenite::tungstenite::Error) -> String {
+    use tokio_tungstenite::tungstenite::Error::{Http, Io};
+    match error {
+        Io(error) if error.kind() == std::io::ErrorKind::ConnectionRefused => "no server is running there".into(),
+        Io(error) => error.to_string(),
+        Http(response) => format!("it answered {}, so it is not an oxo server's address", response.status()),
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,81 @@
+//! What each level promises.
+
+use oxo_engine::Level;
+use oxo_rules::{Coord, Game, Outcome, Rules, Seat};
+
+fn played(rules: Rules, cells: &[[u8; 2]]) -> Game {
+    let mut game = Game::new(rules, Seat::FIRST);
+    cells.iter().for_each(|&at| play(&mut game, at.into()));
+    game
+}
+
+fn play(game: &mut Game, at: Coord) {
+    game.play(game.check(game.turn().unwrap(), at.row.into(), at.col.into()).expect("a level's move is legal"));
+}
+
+fn finish(rules: Rules, levels: &[Level], seed: u64) -> Game {
+    let mut game = played(rules, &[]);
+    while let Some(seat) = game.turn() {
+        let at = levels[seat.index() % levels.len()].choose(&game, seed).unwrap();
+        play(&mut game, at);
+    }
+    game
+}
+
+#[test]
+fn random_is_uniform_over_the_empty_cells() {
+    let game = played(Rules::new(3, 3, 2).unwrap(), &[[1, 1]]);
+    let mut counts = [[0; 3]; 3];
+    for seed in 0..8000 {
+        let at = Level::Random.choose(&game, seed).unwrap();
+        counts[usize::from(at.row)][usize::from(at.col)] += 1;
+    }
+    assert_eq!(counts[1][1], 0);
+    // One standard deviation is 30.
+    assert_eq!(counts.as_flattened().iter().filter(|count| (880..1120).contains(*count)).count(), 8, "{counts:?}");
+}
+
+#[test]
+fn a_seed_repeats_its_game_and_another_seed_does_not() {
+    let game = |seed| finish(Rules::new(9, 5, 2).unwrap(), &[Level::Random, Level::Heuristic], seed);
+    assert_eq!(game(7), game(7));
+    assert_ne!(game(7), game(8));
+}
+
+#[test]
+fn heuristic_wins_rather_than_blocks_and_blocks_rather_than_builds() {
+    let rules = Rules::new(3, 3, 2).unwrap();
+    let choice = |cells| Level::Heuristic.choose(&played(rules, cells), 0);
+    assert_eq!(choice(&[[0, 0], [1, 0], [0, 1], [1, 1]]), Some([0, 2].into()));
+    assert_eq!(choice(&[[0, 0], [1, 1], [1, 0]]), Some([2, 0].into()));
+}
+
+#[test]
+fn heuristic_blocks_the_next_player_first() {
+    let game = played(Rules::new(6, 3, 3).unwrap(), &[[0, 5], [0, 0], [3, 2], [5, 0], [0, 1], [3, 3]]);
+    assert_eq!(Level::Heuristic.choose(&game, 0), Some([0, 2].into()));
+}
+
+#[test]
+fn heuristic_closes_an_open_three() {
+    let game = played(Rules::new(15, 5, 2).unwrap(), &[[7, 6], [0, 0], [7, 7], [0, 14], [7, 8]]);
+    assert!([[7, 5], [7, 9]].map(Coord::from).contains(&Level::Heuristic.choose(&game, 0).unwrap()));
+}
+
+#[test]
+fn heuristic_beats_random_from_the_second_seat() {
+    for seed in 0..20 {
+        let outcome = finish(Rules::new(15, 5, 2).unwrap(), &[Level::Random, Level::Heuristic], seed).outcome();
+        assert!(matches!(outcome, Some(Outcome::Won(winner, _)) if winner.index() == 1), "seed {seed}");
+    }
+}
+
+#[test]
+fn every_level_finishes_a_game_on_any_table() {
+    for (size, k, players) in [(3, 3, 2), (4, 3, 3), (10, 10, 2), (12, 4, 5), (20, 20, 19)] {
+        for exact in [false, true] {
+            let game = finish(Rules::new(size, k, players).unwrap().with_exact(exact), Level::ALL, 1);
+            assert!(game.outcome().is_some() && Level::ALL.iter().all(|level| level.choose(&game, 1).is_none()));
+        }
+    }
+}
