@@ -1,1 +1,12 @@
-//! x
+//! The real binary on real sockets. Messages are literal JSON, so that renaming a field fails a test.
+
+mod bots;
+mod client;
+mod durability;
+mod line_client;
+mod manual;
+mod play;
+mod room_life;
+mod sockets;
+mod start_up;
+mod support;

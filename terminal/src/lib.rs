@@ -1,1 +1,19 @@
-//! x
+//! oxo in a terminal: a full-screen client, and one in lines for pipes and screen readers.
+//!
+//! The two share how they reach a server (`desk`), set up a game (`new_game`), follow a room (`table`) and speak of
+//! it (`words`). Of oxo's crates this one imports `client` and what that does. The server for offline play is handed
+//! in, as a [`Locate`](oxo_client::Locate).
+
+mod desk;
+mod error;
+mod new_game;
+mod plain;
+mod preferences;
+mod screen;
+mod table;
+mod words;
+
+pub use desk::Options;
+pub use error::Error;
+pub use plain::run as run_plain;
+pub use screen::run as run_full_screen;

@@ -1,0 +1,53 @@
+//! `oxo bot`
+
+use std::io::Write;
+
+use anyhow::{Context, Result};
+use oxo_bot_client::{Bot, Thinker};
+use oxo_client::{Connection, Link, Login, ServerUrl};
+use oxo_engine::Level;
+use oxo_protocol::{GameId, Name, State};
+
+/// Take a seat as a bot, play one game and print the result
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// The server: host:port, a URL or an invitation
+    #[arg(long, value_name = "URL", value_parser = Link::to_server)]
+    server: Option<(ServerUrl, Option<GameId>)>,
+    /// The room's id or invitation. Not needed if --server is an invitation
+    #[arg(long, value_name = "ID")]
+    room: Option<Link>,
+    #[arg(long, default_value_t = Level::Heuristic, help = format!("How well to play: {}", Level::list()))]
+    level: Level,
+    /// Makes the bot's choices repeatable
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The bot's name [default: its level]
+    #[arg(long)]
+    name: Option<Name>,
+    /// The bot's symbol [default: the first free one]
+    #[arg(long)]
+    symbol: Option<String>,
+}
+
+pub(crate) async fn run(arguments: Arguments) -> Result<()> {
+    let (server, invitation) = arguments.server.unzip();
+    let (linked_server, game) = arguments.room.map(|link| (link.server, link.game)).unwrap_or_default();
+    let server = linked_server.or(server).context("name a server with --server, or give --room an invitation")?;
+    let game = game.or(invitation.flatten()).context("name a room with --room, or give --server an invitation")?;
+    let name = arguments.name.map_or_else(|| format!("{} bot", arguments.level), |name| name.to_string());
+
+    let connection = Connection::open(server, &Login::bot(name)).await?;
+    let bot = Bot::new(connection, Thinker::new(arguments.level, arguments.seed));
+    let state = bot.play_one(game.room, arguments.symbol).await?;
+    Ok(writeln!(std::io::stdout(), "{}", result(&state))?)
+}
+
+fn result(state: &State) -> String {
+    let outcome = match state.winner.and_then(|seat| Some((state.you.contains(&seat), state.occupant(seat)?))) {
+        Some((true, winner)) => format!("won: {} ({}) wins", winner.name, winner.symbol),
+        Some((false, winner)) => format!("lost: {} ({}) wins", winner.name, winner.symbol),
+        None => "draw: nobody wins".into(),
+    };
+    format!("{outcome} game {} after {} moves", state.game_id(), state.moves.len())
+}

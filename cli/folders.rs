@@ -1,0 +1,20 @@
+//! Where the user's files go, by the conventions of their system.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use directories::ProjectDirs;
+
+/// For databases.
+pub(crate) fn data() -> Result<PathBuf> {
+    Ok(folders()?.data_local_dir().into())
+}
+
+/// For tokens and preferences.
+pub(crate) fn config() -> Result<PathBuf> {
+    Ok(folders()?.config_dir().into())
+}
+
+fn folders() -> Result<ProjectDirs> {
+    ProjectDirs::from("", "", "oxo").context("cannot find your home folder; set HOME")
+}

@@ -1,0 +1,55 @@
+//! A server together with its computer opponents, which are ordinary clients of it.
+
+use std::time::Duration;
+
+use oxo_bot_client::{Bot, BotError, Thinker};
+use oxo_client::{Connection, Login, ServerUrl};
+use oxo_engine::Level;
+use oxo_server::{BotAccount, Config, Server, StartError};
+use tokio::task::JoinSet;
+
+pub(crate) struct Host(Server);
+
+impl Host {
+    pub(crate) async fn start(mut config: Config) -> Result<Self, StartError> {
+        let name = |level| format!("Computer ({level})").parse().expect("a level's name is short and plain");
+        config.bots = Level::ALL.iter().map(|level| (level.to_string(), name(level))).collect();
+        Server::start(config).await.map(Self)
+    }
+
+    pub(crate) fn address(&self) -> std::net::SocketAddr {
+        self.0.address()
+    }
+
+    /// The address as this machine reaches it.
+    pub(crate) fn url(&self) -> ServerUrl {
+        let mut address = self.address();
+        if address.ip().is_unspecified() {
+            let loopback = if address.is_ipv4() { [127, 0, 0, 1].into() } else { [0, 0, 0, 0, 0, 0, 0, 1_u16].into() };
+            address.set_ip(loopback);
+        }
+        format!("http://{address}").parse().expect("a socket address is a server's address")
+    }
+
+    pub(crate) async fn run(self, shutdown: impl Future<Output = ()>) {
+        let (mut bots, thinker) = (JoinSet::new(), Thinker::new(Level::Random, None));
+        for (&level, account) in Level::ALL.iter().zip(self.0.bots()) {
+            bots.spawn(keep_playing(self.url(), account.clone(), thinker.at_level(level)));
+        }
+        let stop_bots_first = async move {
+            shutdown.await;
+            bots.shutdown().await;
+        };
+        self.0.run(stop_bots_first).await;
+    }
+}
+
+async fn keep_playing(url: ServerUrl, account: BotAccount, thinker: Thinker) {
+    let login = Login::bot(&account.level).with_tokens(vec![account.token]);
+    loop {
+        let play = async { Bot::new(Connection::open(url.clone(), &login).await?, thinker.clone()).serve().await };
+        let Err::<_, BotError>(error) = play.await;
+        tracing::error!(level = account.level, %error, "a computer opponent stopped, and will start again");
+        tokio::time::sleep(Duration::from_secs(1)).await;
+    }
+}

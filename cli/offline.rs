@@ -1,0 +1,73 @@
+//! The server for offline play. The first `oxo play` to need it runs it; the others connect to that one, and one of
+//! them takes over when it exits.
+
+use std::net::Ipv4Addr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use oxo_client::{Error, Locate, ServerUrl};
+use oxo_server::{Config, OpenError, StartError};
+use tokio::sync::{Mutex, oneshot};
+use tokio::task::JoinHandle;
+
+use crate::host::Host;
+
+/// How often, and how many times, to look for the address of an owner that is still starting or stopping.
+const POLL: Duration = Duration::from_millis(50);
+const POLLS: u32 = 100;
+
+#[derive(Clone)]
+pub(crate) struct Offline {
+    database: PathBuf,
+    own: Arc<Mutex<Option<Running>>>,
+}
+
+struct Running {
+    url: ServerUrl,
+    stop: oneshot::Sender<()>,
+    task: JoinHandle<()>,
+}
+
+impl Offline {
+    pub(crate) fn new(database: PathBuf) -> Self {
+        Self { database, own: Arc::default() }
+    }
+
+    /// Stops the server, if this process runs it.
+    pub(crate) async fn stop(self) {
+        if let Some(Running { stop, task, .. }) = self.own.lock().await.take() {
+            drop(stop);
+            // A server that panicked has said so, and has nothing left to stop.
+            let _ = task.await;
+        }
+    }
+
+    fn unreachable(cause: impl ToString) -> Error {
+        Error::Unreachable { server: "your offline games".into(), cause: cause.to_string() }
+    }
+}
+
+impl Locate for Offline {
+    async fn locate(&mut self) -> Result<ServerUrl, Error> {
+        let mut own = self.own.lock().await;
+        if let Some(running) = &*own {
+            return Ok(running.url.clone());
+        }
+        for _ in 0..POLLS {
+            match Host::start(Config::new((Ipv4Addr::LOCALHOST, 0).into(), &self.database)).await {
+                Ok(host) => {
+                    let (url, (stop, stopped)) = (host.url(), oneshot::channel());
+                    let task = tokio::spawn(host.run(async { _ = stopped.await }));
+                    return Ok(own.insert(Running { url, stop, task }).url.clone());
+                }
+                Err(StartError::Database(OpenError::InUse { address, .. })) => match address {
+                    Some(address) => return address.parse().map_err(Self::unreachable),
+                    None => tokio::time::sleep(POLL).await,
+                },
+                Err(error) => return Err(Self::unreachable(error)),
+            }
+        }
+        Err(Self::unreachable(format!("another oxo holds {} and does not answer", self.database.display())))
+    }
+}

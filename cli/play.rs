@@ -1,0 +1,54 @@
+//! `oxo play`
+
+use std::io::{IsTerminal, stdin, stdout};
+
+use anyhow::Result;
+use oxo_client::Link;
+use oxo_engine::Level;
+use oxo_protocol::Name;
+use oxo_terminal::Options;
+
+use crate::offline::Offline;
+use crate::{folders, signals};
+
+/// Play or watch in the terminal
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A game to join, resume or watch. Without one, the menu opens
+    #[arg(value_name = "ROOM_OR_LINK")]
+    link: Option<Link>,
+    /// The server for every game: host:port, a URL or an invitation [default: offline]
+    #[arg(long, value_name = "URL", value_parser = Link::to_server)]
+    server: Option<(oxo_client::ServerUrl, Option<oxo_protocol::GameId>)>,
+    /// Your name. Each name is a player of its own [default: your login name]
+    #[arg(long)]
+    name: Option<Name>,
+    /// Your symbol, if you take a seat [default: the first free one]
+    #[arg(long, requires = "link")]
+    symbol: Option<String>,
+    /// Take no seat
+    #[arg(long, requires = "link")]
+    watch: bool,
+    /// Lines instead of a full screen. Also chosen when input or output is no terminal
+    #[arg(long)]
+    plain: bool,
+}
+
+pub(crate) async fn run(arguments: Arguments) -> Result<()> {
+    let mut options = Options::new(folders::config()?, Level::ALL.iter().map(Level::to_string).collect());
+    let (server, invitation) = arguments.server.unzip();
+    let link = arguments.link.or_else(|| invitation.flatten().map(Link::from));
+    options.server = link.as_ref().and_then(|link| link.server.clone()).or(server);
+    options.link = link.filter(|link| link.game.is_some());
+    (options.name, options.symbol, options.watch) = (arguments.name, arguments.symbol, arguments.watch);
+
+    let (offline, stop) = (Offline::new(folders::data()?.join("offline.db")), signals::stop(true)?);
+    let has_screen = stdin().is_terminal() && stdout().is_terminal() && std::env::var("TERM").as_deref() != Ok("dumb");
+    let outcome = if has_screen && !arguments.plain {
+        oxo_terminal::run_full_screen(options, offline.clone(), stop).await
+    } else {
+        oxo_terminal::run_plain(options, offline.clone(), stop).await
+    };
+    offline.stop().await;
+    Ok(outcome?)
+}

@@ -1,0 +1,28 @@
+//! The signals that ask a program to stop.
+
+use anyhow::{Context, Result};
+
+/// Starts to listen at once. The future ends with the first Ctrl-C, SIGTERM or, if `on_hangup`, SIGHUP.
+#[cfg(unix)]
+pub(crate) fn stop(on_hangup: bool) -> Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let listen = |kind| signal(kind).context("cannot listen for signals");
+    let (mut interrupt, mut terminate) = (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);
+    // Listening for it would undo `nohup`, so a server does not.
+    let mut hangup = listen(if on_hangup { SignalKind::hangup() } else { SignalKind::terminate() })?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+            _ = hangup.recv() => {}
+        }
+    })
+}
+
+/// Starts to listen at once. The future ends with the first Ctrl-C.
+#[cfg(windows)]
+pub(crate) fn stop(_on_hangup: bool) -> Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c().context("cannot listen for Ctrl-C")?;
+    Ok(async move { _ = interrupt.recv().await })
+}

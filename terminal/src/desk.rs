@@ -1,0 +1,196 @@
+//! Reaching games: offline or on a server, under which name, with which token.
+
+use std::path::PathBuf;
+
+use oxo_client::{Connection, Link, Locate, Login, ServerUrl, TokenFile};
+use oxo_protocol::{
+    ErrorCode, GameFilter, GamePage, Games, InRoom, Join, Name, Refusal, Replay, Reply, Request, RoomId, State,
+};
+
+use crate::Error;
+use crate::new_game::NewGame;
+use crate::preferences::Preferences;
+use crate::table::Table;
+
+/// How a client is to start.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Where tokens and preferences are kept.
+    pub config_folder: PathBuf,
+    /// The computer's levels, weakest first.
+    pub levels: Vec<String>,
+    /// The server for every game. Without one, games are offline unless the user asks otherwise.
+    pub server: Option<ServerUrl>,
+    /// A game to go to at once.
+    pub link: Option<Link>,
+    /// Each name is a player of its own.
+    pub name: Option<Name>,
+    /// The symbol to ask for when `link` has a free seat.
+    pub symbol: Option<String>,
+    /// Whether to take no seat at `link`.
+    pub watch: bool,
+}
+
+impl Options {
+    /// Starts at the menu, offline.
+    pub fn new(config_folder: PathBuf, levels: Vec<String>) -> Self {
+        Self { config_folder, levels, server: None, link: None, name: None, symbol: None, watch: false }
+    }
+}
+
+/// Where a game is kept.
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) enum Place {
+    Offline,
+    Online(ServerUrl),
+}
+
+/// A connection, and where it leads.
+pub(crate) struct Visit {
+    pub connection: Connection,
+    pub place: Place,
+    /// The name that a later run has to be given in order to be the same player.
+    named: Option<String>,
+}
+
+pub(crate) struct Desk<L> {
+    pub options: Options,
+    offline: L,
+    preferences: Preferences,
+}
+
+impl<L: Locate + Clone> Desk<L> {
+    pub(crate) fn new(options: Options, offline: L) -> Self {
+        Self { preferences: Preferences::load(&options.config_folder), options, offline }
+    }
+
+    /// Where games at this screen and against the computer are played.
+    pub(crate) fn home(&self) -> Place {
+        self.options.server.clone().map_or(Place::Offline, Place::Online)
+    }
+
+    pub(crate) fn known_server(&self) -> Option<ServerUrl> {
+        self.options.server.clone().or_else(|| self.preferences.server.as_ref()?.parse().ok())
+    }
+
+    /// Everywhere that the user may have games.
+    pub(crate) fn places(&self) -> Vec<Place> {
+        let mut places: Vec<_> = [self.home()].into_iter().chain(self.known_server().map(Place::Online)).collect();
+        places.dedup();
+        places
+    }
+
+    /// The name that the user goes by at `place`.
+    pub(crate) fn name_at(&self, place: &Place) -> String {
+        let remembered = self.preferences.name.clone().filter(|_| *place != Place::Offline);
+        self.options.name.as_ref().map(Name::to_string).or(remembered).unwrap_or_else(login_name)
+    }
+
+    /// Goes by `name` online from now on.
+    pub(crate) fn call_me(&mut self, name: &Name) {
+        match &mut self.options.name {
+            Some(given) => *given = name.clone(),
+            None => self.preferences.name = Some(name.to_string()),
+        }
+    }
+
+    pub(crate) async fn visit(&mut self, place: &Place) -> Result<Visit, Error> {
+        let server = if let Place::Online(server) = place { Some(server) } else { None };
+        let (folder, name) = (&self.options.config_folder, self.name_at(place));
+        let tokens = TokenFile::new(folder, server, &name);
+        let unusable = |cause| Error::File { path: tokens.path().into(), cause };
+        let login = Login::guest(name).with_tokens(tokens.load().map_err(unusable)?);
+        let connection = match server {
+            Some(server) => Connection::open(server.clone(), &login).await?,
+            None => Connection::open(self.offline.clone(), &login).await?,
+        };
+        tokens.save(&connection.welcome().token).map_err(unusable)?;
+        if let Some(server) = server {
+            self.preferences.server = Some(server.to_string());
+            self.preferences.save(folder).map_err(|cause| Error::File { path: folder.clone(), cause })?;
+        }
+        Ok(Visit { connection, place: place.clone(), named: self.options.name.as_ref().map(Name::to_string) })
+    }
+
+    pub(crate) async fn create(&mut self, place: &Place, game: &NewGame) -> Result<(Visit, Table), Error> {
+        let mut visit = self.visit(place).await?;
+        let table = visit.enter(Request::Create(Box::new(game.request()))).await?;
+        Ok((visit, table))
+    }
+
+    /// Looks at a game without entering its room. A bare id is sought in each of [`Self::places`].
+    pub(crate) async fn find(&mut self, link: &Link) -> Result<(Visit, State), Error> {
+        let no_game = |message: String| Error::from(Refusal::new(ErrorCode::NoSuchRoom, message));
+        let game = link.game.ok_or_else(|| no_game("That link names no game.".into()))?;
+        let mut sought = Vec::new();
+        for place in link.server.clone().map_or_else(|| self.places(), |server| vec![Place::Online(server)]) {
+            let looked = async {
+                let mut visit = self.visit(&place).await?;
+                let state = visit.connection.ask_state(Request::Replay(Replay { game })).await?;
+                Ok::<_, Error>((visit, state))
+            };
+            match looked.await {
+                Err(error) if error.code() == Some(ErrorCode::NoSuchRoom) => sought.push(place.to_string()),
+                Err(error) if !sought.is_empty() => {
+                    return Err(no_game(format!("There is no game {game} {}. {}", sought[0], error.sentence())));
+                }
+                found => return found,
+            }
+        }
+        let hint = if link.server.is_some() { "" } else { " For a game on another server, give its whole link." };
+        Err(no_game(format!("There is no game {game} {}.{hint}", sought.join(" or "))))
+    }
+}
+
+impl Visit {
+    pub(crate) async fn join(&mut self, room: RoomId, symbol: Option<String>) -> Result<Table, Error> {
+        self.enter(Request::Join(Join { room, symbol })).await
+    }
+
+    pub(crate) async fn watch(&mut self, room: RoomId) -> Result<Table, Error> {
+        self.enter(Request::Watch(InRoom { room })).await
+    }
+
+    async fn enter(&mut self, request: Request) -> Result<Table, Error> {
+        Ok(Table::new(self.connection.ask_state(request).await?))
+    }
+
+    pub(crate) async fn games(
+        &mut self,
+        filter: Option<GameFilter>,
+        cursor: Option<String>,
+    ) -> Result<GamePage, Error> {
+        let mut request = Games::default();
+        (request.filter, request.cursor) = (filter, cursor);
+        match self.connection.ask(Request::Games(request)).await? {
+            Reply::Games(page) => Ok(page),
+            _ => Err(oxo_client::Error::Protocol("`games` was expected".into()).into()),
+        }
+    }
+
+    /// How to come back to `room`.
+    pub(crate) fn way_back(&self, room: RoomId) -> String {
+        let target = match &self.place {
+            Place::Offline => room.to_string(),
+            Place::Online(server) => server.invitation(room),
+        };
+        let quoted = |name: &String| shlex::try_quote(name).map_or_else(|_| name.clone(), String::from);
+        let name = self.named.as_ref().map(|name| format!(" --name={}", quoted(name))).unwrap_or_default();
+        format!("Your game is saved. To resume it, run: oxo play {target}{name}")
+    }
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Offline => f.write_str("on this computer"),
+            Self::Online(server) => write!(f, "at {server}"),
+        }
+    }
+}
+
+fn login_name() -> String {
+    let from = |variable| std::env::var(variable).ok()?.parse::<Name>().ok();
+    from("USER").or_else(|| from("USERNAME")).map_or_else(|| "Player".into(), |name| name.to_string())
+}

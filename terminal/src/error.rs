@@ -1,0 +1,48 @@
+//! Why a client could not go on.
+
+use std::io;
+use std::path::PathBuf;
+
+use oxo_protocol::{ErrorCode, Refusal};
+
+/// Why a client could not go on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The server could not be reached, or said no.
+    #[error(transparent)]
+    Client(#[from] oxo_client::Error),
+    /// One of the user's own files could not be read or written.
+    #[error("cannot use {}: {cause}", .path.display())]
+    File {
+        /// Which.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The terminal failed.
+    #[error("cannot use the terminal: {0}")]
+    Terminal(io::Error),
+}
+
+impl Error {
+    pub(crate) fn code(&self) -> Option<ErrorCode> {
+        match self {
+            Self::Client(oxo_client::Error::Refused(refusal)) => Some(refusal.code),
+            _ => None,
+        }
+    }
+
+    /// The error as a sentence by itself.
+    pub(crate) fn sentence(&self) -> String {
+        let mut text = oxo_protocol::printable(&self.to_string());
+        text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+        if text.ends_with('.') { text } else { text + "." }
+    }
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        Self::Client(refusal.into())
+    }
+}

@@ -1,0 +1,112 @@
+//! The choices that make a new game, however they were asked for.
+
+use oxo_protocol::{Clock, Create, First, LocalSeat, Symbol};
+use oxo_rules::{Rules, RulesError};
+
+/// Boards that give a real game, as (what it is called, size, K, players).
+pub(crate) const PRESETS: [(&str, i64, i64, i64); 4] = [
+    ("3×3 classic", 3, 3, 2),
+    ("6×6, four in a row", 6, 4, 2),
+    ("15×15, five in a row", 15, 5, 2),
+    ("10×10 party, four players", 10, 4, 4),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Mode {
+    OneScreen,
+    Computer,
+    Online,
+}
+
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) struct NewGame {
+    pub mode: Mode,
+    pub size: i64,
+    pub k: i64,
+    pub players: i64,
+    /// How many seats the computer takes. In [`Mode::Computer`] it takes all but one.
+    pub bots: i64,
+    pub level: String,
+    /// The people at this screen. Only the first [`Self::own_seats`] count.
+    pub seats: Vec<LocalSeat>,
+    pub symbols: Vec<String>,
+    pub clock: Option<Clock>,
+    pub exact: bool,
+    pub early_draw: bool,
+    pub first: First,
+    pub listed: bool,
+}
+
+impl NewGame {
+    /// 3×3 at one screen. The level is the middle one of `levels`.
+    pub(crate) fn new(levels: &[String]) -> Self {
+        let (_, size, k, players) = PRESETS[0];
+        Self {
+            mode: Mode::OneScreen,
+            size,
+            k,
+            players,
+            bots: 0,
+            level: levels.get(levels.len() / 2).cloned().unwrap_or_default(),
+            seats: vec![LocalSeat::default(); Rules::MAX_PLAYERS.into()],
+            symbols: Vec::new(),
+            clock: None,
+            exact: false,
+            early_draw: false,
+            first: First::Creator,
+            listed: false,
+        }
+    }
+
+    pub(crate) fn rules(&self) -> Result<Rules, RulesError> {
+        Rules::new(self.size, self.k, self.players)
+    }
+
+    pub(crate) fn warning(&self) -> Option<&'static str> {
+        let drawish = self.rules().is_ok_and(Rules::is_drawish);
+        drawish.then_some("With lines this long the game is all but certain to be a draw.")
+    }
+
+    pub(crate) fn bot_seats(&self) -> usize {
+        let wanted = if self.mode == Mode::Computer { self.players } else { self.bots };
+        wanted.min(self.players - 1).max(0) as usize
+    }
+
+    /// How many seats the people at this screen take.
+    pub(crate) fn own_seats(&self) -> usize {
+        if self.mode == Mode::Online { 1 } else { self.players as usize - self.bot_seats() }
+    }
+
+    /// What `seat` gets if it names no symbol.
+    pub(crate) fn default_symbol(&self, seat: usize) -> String {
+        let chosen = |seat: &LocalSeat| seat.symbol.as_ref()?.parse::<Symbol>().ok();
+        let own = &self.seats[..self.own_seats().max(seat + 1)];
+        let taken: Vec<_> = own.iter().filter_map(chosen).collect();
+        let set = self.symbols.iter().filter_map(|symbol| symbol.parse().ok());
+        let mut free = set.chain(Symbol::defaults()).filter(|it: &Symbol| !taken.iter().any(|other| other.same_as(it)));
+        let before = own[..seat].iter().filter(|seat| chosen(seat).is_none()).count();
+        free.nth(before).map(|symbol| symbol.to_string()).unwrap_or_default()
+    }
+
+    pub(crate) fn request(&self) -> Create {
+        let mut create = Create::default();
+        (create.size, create.k, create.players) = (Some(self.size), Some(self.k), Some(self.players));
+        if self.mode == Mode::Online {
+            create.symbol.clone_from(&self.seats[0].symbol);
+            create.listed = Some(self.listed);
+        } else {
+            create.local = Some(self.seats[..self.own_seats()].to_vec());
+        }
+        create.opponents = Some(vec![self.level.clone(); self.bot_seats()]);
+        create.symbols = Some(self.symbols.clone()).filter(|set| !set.is_empty());
+        (create.clock, create.first) = (self.clock, Some(self.first));
+        (create.exact, create.early_draw) = (Some(self.exact), Some(self.early_draw));
+        create
+    }
+}
+
+/// People type `x` and `o` for the usual symbols.
+pub(crate) fn typed_symbol(text: &str) -> Option<String> {
+    let text = text.trim();
+    (!text.is_empty()).then(|| if matches!(text, "x" | "o") { text.to_uppercase() } else { text.into() })
+}

@@ -1,0 +1,296 @@
+//! Being in a room, in lines: tell what happens, and take one line for each prompt.
+
+use std::time::Duration;
+
+use oxo_client::Update;
+use oxo_protocol::{Event, Notice, OfferKind, RequestId, State, Status};
+
+use super::command::{self, Command};
+use super::console::Console;
+use super::menu::{CHOOSE, MENU, MenuShown};
+use super::{Halt, board};
+use crate::desk::Visit;
+use crate::table::{Intent, Table};
+use crate::words;
+
+/// When a script's input has ended on another person's turn: how long to wait for their move, which may end the game.
+const LINGER: Duration = Duration::from_secs(3);
+
+const AFTER_MOVE: &str = "1. Continue\n2. Undo Last Move\n3. Pause Game";
+
+/// What the next line of input is for.
+#[derive(Clone, Copy, PartialEq, Debug)]
+enum Stage {
+    /// Nothing yet: the server or its bot is about to answer.
+    Busy,
+    /// Somebody else has to act. Commands that are typed now are taken; moves wait for the user's turn.
+    Waiting,
+    Turn,
+    /// The question that follows a move at one screen.
+    AfterMove,
+    /// The menu is shown, and a rematch is still possible.
+    Over,
+}
+
+struct Game<'a> {
+    console: &'a mut Console,
+    visit: Visit,
+    table: Table,
+    asked: Option<RequestId>,
+    /// The stage that the user was last told of, in the present position.
+    told: Option<Stage>,
+    has_just_moved: bool,
+    /// How many moves stood when the question after a move was last answered with an undo.
+    undone_at: Option<usize>,
+    input_ended: bool,
+    /// Set when it is time to go back to the menu.
+    done: Option<MenuShown>,
+}
+
+pub(super) async fn play(console: &mut Console, visit: Visit, table: Table) -> Result<MenuShown, Halt> {
+    let (asked, told, has_just_moved, undone_at, input_ended, done) = Default::default();
+    let mut game = Game { console, visit, table, asked, told, has_just_moved, undone_at, input_ended, done };
+    game.introduce();
+    loop {
+        game.console.parting = game.table.is_unfinished().then(|| game.visit.way_back(game.table.state.room));
+        if let Some(shown) = game.done {
+            game.console.part();
+            return Ok(shown);
+        }
+        game.step().await?;
+    }
+}
+
+impl Game<'_> {
+    fn introduce(&mut self) {
+        self.console.set_aside();
+        let state = &self.table.state;
+        self.console.say(format!("Game ID: {}", state.room));
+        let players: Vec<_> = words::seats(state).filter(|&seat| state.occupant(seat).is_some()).collect();
+        let players: Vec<_> = players.into_iter().map(|seat| words::player(state, seat)).collect();
+        self.console.say(format!("{}: {}.", words::rules(state), players.join(" vs ")));
+        if state.status == Status::Waiting {
+            self.console.say_all(words::invitation(&self.visit.place, state.room));
+        }
+        self.console.say_all(state.offers.iter().map(|offer| words::offer(state, offer)));
+        self.show_board();
+        if self.table.waits_for_return() {
+            self.act(Intent::Resume);
+        }
+    }
+
+    fn stage(&self) -> Stage {
+        let state = &self.table.state;
+        let is_computer = |&seat: &_| state.occupant(seat).is_some_and(|occupant| occupant.level.is_some());
+        let computer_answers = state.offers.iter().any(|offer| offer.awaiting.iter().all(is_computer));
+        let computer_moves = state.status == Status::Playing && state.turn.as_ref().is_some_and(is_computer);
+        let own_offer_is_open = state.offers.iter().any(|offer| state.you.contains(&offer.seat));
+        match state.status {
+            _ if self.asked.is_some() || computer_answers => Stage::Busy,
+            Status::Finished if own_offer_is_open => Stage::Waiting,
+            Status::Finished => Stage::Over,
+            _ if computer_moves && self.table.is_unfinished() && !state.retired.contains(&state.you[0]) => Stage::Busy,
+            _ if !state.is_your_turn() => Stage::Waiting,
+            _ if self.has_just_moved && state.is_at_one_screen() => Stage::AfterMove,
+            _ => Stage::Turn,
+        }
+    }
+
+    async fn step(&mut self) -> Result<(), Halt> {
+        let stage = self.stage();
+        self.announce(stage);
+        let takes_next_line = match stage {
+            Stage::Busy => false,
+            Stage::Waiting => self.console.peek().is_some_and(|line| self.unblocks(line)),
+            _ => true,
+        };
+        let listens = takes_next_line || stage == Stage::Waiting && !self.input_ended;
+        let lingers = stage == Stage::Waiting && self.input_ended && self.console.peek().is_none();
+        let line = async { if takes_next_line { self.console.line().await } else { self.console.fresh_line().await } };
+        tokio::select! {
+            biased;
+            update = self.visit.connection.next() => self.on_update(update?),
+            line = line, if listens => match line {
+                Some(line) => self.on_line(line, stage),
+                None if takes_next_line || self.console.is_interactive() => Err(Halt::Leave),
+                None => {
+                    self.input_ended = true;
+                    Ok(())
+                }
+            },
+            () = tokio::time::sleep(LINGER), if lingers && !self.table.state.you.is_empty() => Err(Halt::Leave),
+        }
+    }
+
+    /// Whether a line that was typed ahead is what the room is waiting for, though it is not the user's turn.
+    fn unblocks(&self, line: &str) -> bool {
+        match command::parse(line) {
+            Ok(Command::Do(Intent::Answer { .. })) => self.table.state.offers_to_you().next().is_some(),
+            Ok(Command::Do(Intent::Resume)) => self.table.state.status == Status::Paused,
+            Ok(Command::Menu | Command::Quit) => self.table.state.status != Status::Finished,
+            // A spectator has no turn to wait for.
+            Ok(_) => self.table.state.you.is_empty(),
+            Err(_) => false,
+        }
+    }
+
+    fn announce(&mut self, stage: Stage) {
+        let (state, is_new) = (&self.table.state, self.told != Some(stage));
+        if stage == Stage::Busy {
+            return;
+        }
+        self.told = Some(stage);
+        match stage {
+            Stage::Waiting if is_new => self.console.say(waiting_for(state)),
+            Stage::AfterMove if is_new => self.console.say(AFTER_MOVE),
+            Stage::Over if is_new => {
+                self.console.say(MENU);
+                self.console.say_all((!state.you.is_empty()).then_some("Or type rematch to play again."));
+            }
+            _ => {}
+        }
+        match (stage, state.turn) {
+            _ if self.console.is_in_prompt() => {}
+            (Stage::Turn, Some(seat)) => {
+                let time = self.table.time_left(seat).map(|left| format!(", {} left", words::time(left)));
+                let player = words::player(state, seat);
+                self.console.prompt(format!("{player}, your turn{}. Enter row and column:", time.unwrap_or_default()));
+            }
+            (Stage::AfterMove, _) => self.console.prompt("Choose an option, or type the next move [1]:"),
+            (Stage::Over, _) => self.console.prompt(CHOOSE),
+            _ => {}
+        }
+    }
+
+    fn on_update(&mut self, update: Update) -> Result<(), Halt> {
+        if self.asked.is_some() && self.told != Some(Stage::Waiting) {
+            // What is typed by now was typed before its writer saw the answer, so it is meant for later prompts.
+            self.console.set_aside();
+        }
+        let look = |state: &State| (state.game, state.status, state.moves.clone());
+        let before = (look(&self.table.state), self.table.state.offers_to_you().count(), self.table.claim_in());
+        let lines = self.table.absorb(&update);
+        self.console.say_all(lines);
+        match update {
+            Update::Reply { id, outcome } if self.asked == Some(id) => {
+                self.asked = None;
+                self.console.say_all(outcome.err().as_ref().map(words::refusal));
+            }
+            Update::Lost(_, refusal) => return Err(refusal.into()),
+            Update::Room { event, .. } if look(&self.table.state) != before.0 => self.on_new_position(event.as_ref()),
+            Update::Notice(Notice::Presence(_)) if before.2.is_none() => {
+                let wait = self.table.claim_in().map(words::time);
+                self.console.say_all(wait.map(|wait| format!("If they stay away for {wait}, you can type claim.")));
+            }
+            _ => {}
+        }
+        if self.table.state.offers_to_you().count() > before.1 {
+            self.console.say("Type accept or decline.");
+        }
+        Ok(())
+    }
+
+    fn on_new_position(&mut self, event: Option<&Event>) {
+        self.told = None;
+        self.has_just_moved = matches!(event, Some(Event::Moved { redo: false, .. }));
+        match event {
+            Some(Event::Paused { seat }) if self.table.state.you.contains(seat) => self.done = Some(false),
+            Some(Event::Paused { .. } | Event::Resumed { .. }) => {}
+            Some(Event::Ended { .. }) => self.show_result(),
+            Some(Event::Started { .. }) => {
+                self.undone_at = None;
+                self.show_board();
+            }
+            _ => self.show_board(),
+        }
+    }
+
+    fn on_line(&mut self, line: String, stage: Stage) -> Result<(), Halt> {
+        let command = match (stage, line.trim_end_matches('.').to_lowercase().as_str()) {
+            (Stage::AfterMove, "" | "1" | "continue") => {
+                self.has_just_moved = false;
+                return Ok(());
+            }
+            (Stage::AfterMove, "2" | "undo") => self.undo_once(),
+            (Stage::AfterMove, "3") => Ok(Command::Do(Intent::Offer(OfferKind::Pause))),
+            (Stage::Waiting, "") => return Ok(()),
+            _ => command::parse(&line),
+        };
+        match (stage, command) {
+            (Stage::Over, Err(_) | Ok(Command::Do(Intent::Resume))) => {
+                self.console.put_back(line);
+                self.done = Some(true);
+            }
+            (Stage::Waiting, Ok(Command::Do(Intent::Move(..)))) if self.table.is_unfinished() => {
+                self.console.say("It is not your turn yet. That move will be tried when it is.");
+                self.console.keep(line);
+            }
+            (_, Ok(Command::Do(intent))) => self.act(intent),
+            (_, Ok(Command::Board)) => self.show_everything(),
+            (_, Ok(Command::Help)) => self.console.say(command::HELP),
+            (_, Ok(Command::Menu)) => self.done = Some(false),
+            (_, Ok(Command::Quit)) => return Err(Halt::Leave),
+            (_, Err(reason)) => self.console.say(reason),
+        }
+        Ok(())
+    }
+
+    fn undo_once(&mut self) -> Result<Command, String> {
+        let moves = Some(self.table.state.moves.len());
+        if std::mem::replace(&mut self.undone_at, moves) == moves {
+            return Err("Only one undo is allowed per turn.".into());
+        }
+        Ok(Command::Do(Intent::Offer(OfferKind::Undo)))
+    }
+
+    fn act(&mut self, intent: Intent) {
+        match intent {
+            Intent::Move(..) => self.has_just_moved = false,
+            Intent::Mute(muted) => self.console.say(if muted { "Chat is off." } else { "Chat is on." }),
+            _ => {}
+        }
+        match self.table.request(intent) {
+            Some(request) => self.asked = Some(self.visit.connection.send(request)),
+            None => self.console.say("There is no offer to answer."),
+        }
+    }
+
+    fn show_board(&mut self) {
+        self.console.say(board::draw(&self.table.state));
+        if self.table.state.status == Status::Finished {
+            self.show_result();
+        }
+    }
+
+    fn show_result(&mut self) {
+        let state = &self.table.state;
+        self.console.say_all(words::result(state));
+        if state.game > 1 {
+            let wins = words::seats(state)
+                .zip(&state.score)
+                .map(|(seat, wins)| format!("{} {wins}", words::name(state, seat)));
+            self.console.say(format!("Score: {}, drawn {}.", wins.collect::<Vec<_>>().join(", "), state.draws));
+        }
+    }
+
+    fn show_everything(&mut self) {
+        self.show_board();
+        let (state, presence) = (&self.table.state, self.table.presence.as_ref());
+        for seat in words::seats(state).filter(|&seat| state.occupant(seat).is_some()) {
+            let here = if presence.is_none_or(|it| it.connected.contains(&seat)) { "connected" } else { "away" };
+            let time = self.table.time_left(seat).map(|left| format!(", {} left", words::time(left)));
+            self.console.say(format!("{}: {here}{}.", words::player(state, seat), time.unwrap_or_default()));
+        }
+        self.console.say_all(presence.map(|presence| format!("Watching: {}.", presence.watchers)));
+    }
+}
+
+fn waiting_for(state: &State) -> String {
+    match (state.status, state.turn.map(|seat| words::player(state, seat))) {
+        (Status::Waiting, _) => "Waiting for the other seats to be taken…".into(),
+        (Status::Paused, Some(player)) if state.you.is_empty() => format!("The game is paused, with {player} to move."),
+        (Status::Paused, Some(player)) => format!("The game is paused, with {player} to move. Type resume to go on."),
+        (_, Some(player)) => format!("Waiting for {player} to move…"),
+        (_, None) => "Waiting for an answer…".into(),
+    }
+}

@@ -1,0 +1,197 @@
+//! The menu, and the ways from it into a game.
+
+use oxo_client::{Link, Locate};
+use oxo_protocol::{ErrorCode, GameFilter, State, Status};
+
+use super::console::Console;
+use super::{Halt, board, game, setup};
+use crate::desk::{Desk, Visit};
+use crate::new_game::typed_symbol;
+use crate::words;
+
+pub(super) const MENU: &str = "
+1. Start a New Game
+2. Resume an Existing Game
+3. View Active Games
+4. Replay a Finished Game
+5. Join a Game
+6. Watch a Game
+7. Exit";
+
+pub(super) const CHOOSE: &str = "Choose an option:";
+
+/// Whether the menu is on the screen already, as it is at the end of a game.
+pub(super) type MenuShown = bool;
+
+struct Menu<'a, L> {
+    desk: &'a mut Desk<L>,
+    console: &'a mut Console,
+    /// The list that `more` goes on with.
+    more: Vec<(Visit, Option<GameFilter>, Option<String>)>,
+}
+
+pub(super) async fn run(desk: &mut Desk<impl Locate + Clone>, console: &mut Console) -> Halt {
+    let mut menu = Menu { desk, console, more: Vec::new() };
+    let mut shown = match menu.follow_link().await {
+        Ok(shown) => shown,
+        Err(halt) => return halt,
+    };
+    loop {
+        shown = match menu.choose(shown).await {
+            Ok(shown) => shown,
+            Err(Halt::Leave) => return Halt::Leave,
+            Err(Halt::Failed(error)) => {
+                menu.console.say(error.sentence());
+                menu.console.part();
+                false
+            }
+        };
+    }
+}
+
+impl<L: Locate + Clone> Menu<'_, L> {
+    /// Goes to the game that the command line names. A server that it names must be there.
+    async fn follow_link(&mut self) -> Result<MenuShown, Halt> {
+        let Some(link) = self.desk.options.link.clone() else {
+            return Ok(self.desk.visit(&self.desk.home()).await.map(|_| false)?);
+        };
+        let (visit, state) = self.desk.find(&link).await?;
+        if state.status == Status::Finished && link.game.is_some_and(|game| game.number.is_some()) {
+            self.show_replay(&state);
+            Ok(false)
+        } else if link.watch || self.desk.options.watch {
+            self.watch(visit, &state).await
+        } else {
+            self.sit(visit, &state, self.desk.options.symbol.as_deref().and_then(typed_symbol)).await
+        }
+    }
+
+    async fn choose(&mut self, shown: MenuShown) -> Result<MenuShown, Halt> {
+        if !shown {
+            self.console.say(MENU);
+            self.console.prompt(CHOOSE);
+        }
+        let line = self.console.line().await.ok_or(Halt::Leave)?;
+        match line.trim_end_matches('.').to_lowercase().as_str() {
+            "1" | "new" => return self.create().await,
+            "2" | "resume" => return self.go_to_game(false).await,
+            "3" | "list" => self.list(None).await?,
+            "more" if !self.more.is_empty() => self.list_more().await?,
+            "4" | "replay" => {
+                if let Some((_, state)) = self.ask_for_game().await? {
+                    self.show_replay(&state);
+                }
+            }
+            choice @ ("5" | "join" | "6" | "watch") => {
+                self.list(Some(GameFilter::Listed)).await?;
+                if matches!(choice, "5" | "join") {
+                    return self.go_to_game(true).await;
+                } else if let Some((visit, state)) = self.ask_for_game().await? {
+                    return self.watch(visit, &state).await;
+                }
+            }
+            "7" | "exit" | "quit" | "q" => return Err(Halt::Leave),
+            _ => {
+                self.console.say("Invalid choice! Type a number from 1 to 7.");
+                self.console.prompt(CHOOSE);
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    async fn create(&mut self) -> Result<MenuShown, Halt> {
+        let (place, game) = setup::ask(self.desk, self.console).await?;
+        let (visit, table) = self.desk.create(&place, &game).await?;
+        game::play(self.console, visit, table).await
+    }
+
+    /// `None` if the user leaves the answer empty.
+    async fn ask_for_game(&mut self) -> Result<Option<(Visit, State)>, Halt> {
+        let parse =
+            |line: &str| (!line.is_empty()).then(|| line.parse::<Link>()).transpose().map_err(|e| format!("{e}."));
+        let Some(link) = self.console.ask("Enter the game's ID or link (nothing goes back):", parse).await? else {
+            return Ok(None);
+        };
+        Ok(Some(self.desk.find(&link).await?))
+    }
+
+    async fn go_to_game(&mut self, asks_symbol: bool) -> Result<MenuShown, Halt> {
+        let Some((visit, state)) = self.ask_for_game().await? else { return Ok(false) };
+        let takes_seat = state.you.is_empty() && state.status == Status::Waiting;
+        let symbol = if asks_symbol && takes_seat { self.ask_symbol().await? } else { None };
+        self.sit(visit, &state, symbol).await
+    }
+
+    async fn ask_symbol(&mut self) -> Result<Option<String>, Halt> {
+        self.console.ask("Choose your symbol [the first free one]:", |line| Ok(typed_symbol(line))).await
+    }
+
+    async fn sit(&mut self, mut visit: Visit, state: &State, mut symbol: Option<String>) -> Result<MenuShown, Halt> {
+        if state.status == Status::Waiting && !state.you.is_empty() {
+            self.console.say("You have a seat here already. To be another player, start with another --name.");
+        }
+        loop {
+            let error = match visit.join(state.room, symbol).await {
+                Ok(table) => return game::play(self.console, visit, table).await,
+                Err(error) => error,
+            };
+            match error.code() {
+                Some(ErrorCode::RoomFull) => {
+                    self.console.say("Every seat is taken, so you are watching.");
+                    return self.watch(visit, state).await;
+                }
+                Some(ErrorCode::SymbolTaken | ErrorCode::BadSymbol) => self.console.say(error),
+                _ => return Err(error.into()),
+            }
+            symbol = self.ask_symbol().await?;
+        }
+    }
+
+    async fn watch(&mut self, mut visit: Visit, state: &State) -> Result<MenuShown, Halt> {
+        let table = visit.watch(state.room).await?;
+        game::play(self.console, visit, table).await
+    }
+
+    async fn list(&mut self, filter: Option<GameFilter>) -> Result<(), Halt> {
+        self.more.clear();
+        for place in self.desk.places() {
+            match self.desk.visit(&place).await {
+                Ok(visit) => self.more.push((visit, filter, None)),
+                Err(error) => self.console.say(error.sentence()),
+            }
+        }
+        self.list_more().await
+    }
+
+    async fn list_more(&mut self) -> Result<(), Halt> {
+        for (mut visit, filter, cursor) in std::mem::take(&mut self.more) {
+            let page = visit.games(filter, cursor).await?;
+            match (filter, page.games.is_empty()) {
+                (None, true) => self.console.say(format!("You have no games {}.", visit.place)),
+                (None, false) => self.console.say(format!("Your games {}, newest first:", visit.place)),
+                (Some(_), false) => self.console.say(format!("Listed games {}:", visit.place)),
+                (Some(_), true) => {}
+            }
+            self.console.say_all(page.games.iter().map(words::summary));
+            if page.next.is_some() {
+                self.console.say("For older ones, type more at the menu.");
+                self.more.push((visit, filter, page.next));
+            }
+        }
+        Ok(())
+    }
+
+    fn show_replay(&mut self, state: &State) {
+        self.console.say(format!("Replay of game {}: {}.", state.game_id(), words::rules(state)));
+        for (number, &mark) in (1..).zip(&state.moves) {
+            self.console.say(format!("Move {number}: {}", words::placed(state, mark)));
+        }
+        let is_over = state.status == Status::Finished;
+        self.console.say(if is_over { "Final board:" } else { "The game is not over. The board so far:" });
+        self.console.say(board::draw(state));
+        if is_over {
+            self.console.say_all(words::result(state));
+        }
+    }
+}

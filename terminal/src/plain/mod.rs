@@ -1,0 +1,41 @@
+//! The client in lines: no cursor movement and no colour, for pipes and screen readers.
+
+mod board;
+mod command;
+mod console;
+mod game;
+mod menu;
+mod setup;
+
+use oxo_client::Locate;
+
+use crate::desk::Desk;
+use crate::{Error, Options};
+use console::Console;
+
+/// Runs the line client until the user leaves, the input ends or `stop` comes. `offline` finds the offline server.
+pub async fn run(options: Options, offline: impl Locate + Clone, stop: impl Future<Output = ()>) -> Result<(), Error> {
+    let (mut desk, mut console) = (Desk::new(options, offline), Console::open());
+    let halt = tokio::select! {
+        halt = menu::run(&mut desk, &mut console) => halt,
+        () = stop => Halt::Leave,
+    };
+    console.part();
+    match halt {
+        Halt::Leave => Ok(()),
+        Halt::Failed(error) => Err(error),
+    }
+}
+
+/// Why a dialogue did not get to its end.
+enum Halt {
+    /// The user is leaving the program, or the input has ended.
+    Leave,
+    Failed(Error),
+}
+
+impl<E: Into<Error>> From<E> for Halt {
+    fn from(error: E) -> Self {
+        Self::Failed(error.into())
+    }
+}

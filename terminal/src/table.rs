@@ -1,0 +1,116 @@
+//! The room that the user is at: its state, its clocks as they run, and who is there.
+
+use std::time::{Duration, Instant};
+
+use oxo_client::Update;
+use oxo_protocol::{AtSeq, Chat, Mute, Notice, Offer, OfferKind, Play, Presence, Request, State, Status};
+use oxo_rules::Seat;
+
+use crate::words;
+
+/// Something that the user wants done in the room.
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) enum Intent {
+    Move(i64, i64),
+    Offer(OfferKind),
+    /// Accepts or declines the oldest offer that waits for the user.
+    Answer {
+        accept: bool,
+    },
+    Resign,
+    Resume,
+    Claim,
+    Discard,
+    Say(String),
+    Mute(bool),
+}
+
+pub(crate) struct Table {
+    pub state: State,
+    /// When the state's clocks were read.
+    heard_at: Instant,
+    pub presence: Option<Presence>,
+    claim_at: Option<Instant>,
+    pub online: bool,
+    /// Whether the chat from before the user came has been told, which a reconnection must not repeat.
+    recapped: bool,
+}
+
+impl Table {
+    pub(crate) fn new(state: State) -> Self {
+        Self { state, heard_at: Instant::now(), presence: None, claim_at: None, online: true, recapped: false }
+    }
+
+    /// Takes in an update, and returns what there is to tell the user about it.
+    pub(crate) fn absorb(&mut self, update: &Update) -> Vec<String> {
+        match update {
+            Update::Room { state, event } if state.room == self.state.room && state.seq >= self.state.seq => {
+                let before = std::mem::replace(&mut self.state, (**state).clone());
+                self.heard_at = Instant::now();
+                match event {
+                    Some(event) => words::event(event, &before, state).into_iter().collect(),
+                    None => words::catch_up(&before, state),
+                }
+            }
+            Update::Notice(Notice::Presence(presence)) => {
+                self.claim_at = presence.claim_in_ms.map(|ms| Instant::now() + Duration::from_millis(ms));
+                let before = self.presence.replace(presence.clone());
+                words::presence(before.as_ref(), presence, &self.state)
+            }
+            Update::Notice(Notice::Chat(line)) => {
+                self.recapped = true;
+                vec![words::chat(line)]
+            }
+            Update::Notice(Notice::ChatLog { lines, .. }) if !self.recapped => {
+                self.recapped = true;
+                lines.iter().map(words::chat).collect()
+            }
+            Update::Offline | Update::Online => {
+                self.online = *update == Update::Online;
+                vec![if self.online { "Connected again." } else { "Connection lost. Reconnecting…" }.into()]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// `None` for an answer when nothing is on offer.
+    pub(crate) fn request(&self, intent: Intent) -> Option<Request> {
+        let (room, seq) = (self.state.room, self.state.seq);
+        Some(match intent {
+            Intent::Move(row, col) => Request::Move(Play { room, seq, row, col }),
+            Intent::Offer(what) => Request::Offer(Offer { room, seq, what }),
+            Intent::Answer { accept } => {
+                let offer = Offer { room, seq, what: self.state.offers_to_you().next()?.what };
+                if accept { Request::Accept(offer) } else { Request::Decline(offer) }
+            }
+            Intent::Resign => Request::Resign(AtSeq { room, seq }),
+            Intent::Resume => Request::Resume(AtSeq { room, seq }),
+            Intent::Claim => Request::Claim(AtSeq { room, seq }),
+            Intent::Discard => Request::Discard(AtSeq { room, seq }),
+            Intent::Say(text) => Request::Chat(Chat { room, text }),
+            Intent::Mute(muted) => Request::Mute(Mute { room, muted }),
+        })
+    }
+
+    /// Whether the user paused this game, so that coming back to it means to go on.
+    pub(crate) fn waits_for_return(&self) -> bool {
+        self.state.status == Status::Paused && self.state.turn.is_some_and(|seat| self.state.you.contains(&seat))
+    }
+
+    /// Whether the user has a seat in a game that is not over.
+    pub(crate) fn is_unfinished(&self) -> bool {
+        !self.state.you.is_empty() && self.state.status != Status::Finished
+    }
+
+    pub(crate) fn time_left(&self, seat: Seat) -> Option<Duration> {
+        let runs = self.online && self.state.status == Status::Playing && self.state.turn == Some(seat);
+        let used = if runs { self.heard_at.elapsed() } else { Duration::ZERO };
+        Some(Duration::from_millis(*self.state.clocks.get(seat.index())?).saturating_sub(used))
+    }
+
+    /// How long until the user may claim against the player to move, if that one is gone.
+    pub(crate) fn claim_in(&self) -> Option<Duration> {
+        let concerns_user = !self.state.you.is_empty() && !self.state.is_your_turn();
+        self.claim_at.filter(|_| concerns_user).map(|time| time.saturating_duration_since(Instant::now()))
+    }
+}

@@ -1,0 +1,180 @@
+//! The sentences that both clients use.
+
+use std::time::Duration;
+
+use oxo_protocol::{
+    ChatLine, EndReason, ErrorCode, Event, GameSummary, Occupant, OfferKind, OpenOffer, Presence, Refusal, RoomId,
+    State, Status,
+};
+use oxo_rules::{Move, Seat};
+use unicode_width::UnicodeWidthStr;
+
+use crate::desk::Place;
+
+pub(crate) fn name(state: &State, seat: Seat) -> &str {
+    state.occupant(seat).map_or("Nobody", |occupant| occupant.name.as_str())
+}
+
+pub(crate) fn symbol(state: &State, seat: Seat) -> &str {
+    state.occupant(seat).map_or("?", |occupant| occupant.symbol.as_str())
+}
+
+/// How many columns the widest symbol takes.
+pub(crate) fn symbol_width(state: &State) -> usize {
+    state.seats.iter().flatten().map(|occupant| occupant.symbol.as_str().width()).max().unwrap_or(1).max(1)
+}
+
+/// "Alice (X)"
+pub(crate) fn player(state: &State, seat: Seat) -> String {
+    format!("{} ({})", name(state, seat), symbol(state, seat))
+}
+
+/// The name, labelled if it is a program's that does not say so itself.
+pub(crate) fn labelled(occupant: &Occupant) -> String {
+    format!("{}{}", occupant.name, if occupant.bot && occupant.level.is_none() { " [bot]" } else { "" })
+}
+
+pub(crate) fn rules(state: &State) -> String {
+    let State { size, k, exact, .. } = state;
+    format!("{size}×{size}, {}{k} in a row", if *exact { "exactly " } else { "" })
+}
+
+pub(crate) fn placed(state: &State, Move { seat, row, col }: Move) -> String {
+    format!("{} placed '{}' at ({row},{col})", name(state, seat), symbol(state, seat))
+}
+
+pub(crate) fn event(event: &Event, before: &State, state: &State) -> Option<String> {
+    Some(match *event {
+        Event::Joined { ref occupant, .. } => format!("{} joined as {}.", labelled(occupant), occupant.symbol),
+        Event::Left { seat } => format!("{} gave up their seat.", name(before, seat)),
+        Event::Started { game: 1, turn } => format!("The game begins. {} starts.", player(state, turn)),
+        Event::Started { game, turn } => format!("Game {game} begins. {} starts.", player(state, turn)),
+        Event::Moved { seat, row, col, .. } => placed(state, Move { seat, row, col }) + ".",
+        Event::Offered(ref open) => offer(state, open),
+        Event::Accepted { seat, what, .. } => format!("{} accepts the {}.", name(state, seat), offer_noun(what)),
+        Event::Declined { seat, what } => format!("{} declines the {}.", name(state, seat), offer_noun(what)),
+        Event::Undone { moves, .. } => match before.moves.len().saturating_sub(moves) {
+            1 => "The last move was undone.".into(),
+            count => format!("The last {count} moves were undone."),
+        },
+        Event::Paused { seat } => format!("{} paused the game.", name(state, seat)),
+        Event::Resumed { seat } => format!("{} resumed the game.", name(state, seat)),
+        Event::Retired { seat, reason, .. } => format!("{} {} and is out.", name(state, seat), loss(reason)?),
+        _ => return None,
+    })
+}
+
+/// The moves that were made while the user was cut off, if play simply went on.
+pub(crate) fn catch_up(before: &State, state: &State) -> Vec<String> {
+    let missed = state.moves.strip_prefix(&before.moves[..]).filter(|_| before.game == state.game);
+    let new_offers = state.offers.iter().filter(|open| !before.offers.contains(open)).map(|open| offer(state, open));
+    missed.unwrap_or_default().iter().map(|&mark| placed(state, mark) + ".").chain(new_offers).collect()
+}
+
+pub(crate) fn offer(state: &State, offer: &OpenOffer) -> String {
+    let wish = match offer.what {
+        OfferKind::Draw => "offers a draw",
+        OfferKind::Undo => "asks to take a move back",
+        OfferKind::Redo => "asks to redo a move",
+        OfferKind::Pause => "asks to pause",
+        OfferKind::Rematch => "offers a rematch",
+    };
+    format!("{} {wish}.", name(state, offer.seat))
+}
+
+fn offer_noun(what: OfferKind) -> &'static str {
+    match what {
+        OfferKind::Draw => "draw",
+        OfferKind::Undo => "undo",
+        OfferKind::Redo => "redo",
+        OfferKind::Pause => "pause",
+        OfferKind::Rematch => "rematch",
+    }
+}
+
+fn loss(reason: EndReason) -> Option<&'static str> {
+    match reason {
+        EndReason::Resigned => Some("resigned"),
+        EndReason::Timeout => Some("ran out of time"),
+        EndReason::Abandoned => Some("did not come back"),
+        _ => None,
+    }
+}
+
+/// How a finished game ended, in one or two sentences.
+pub(crate) fn result(state: &State) -> Vec<String> {
+    let Some(winner) = state.winner else {
+        let sentence = match state.reason {
+            Some(EndReason::Full) => "The board is full! It's a draw.",
+            Some(EndReason::Blocked) => "Nobody can complete a line. It's a draw.",
+            Some(EndReason::Agreed) => "The players agreed. It's a draw.",
+            Some(EndReason::Discarded) => "The game was discarded.",
+            _ => "It's a draw.",
+        };
+        return vec![sentence.into()];
+    };
+    let loser = seats(state).find(|seat| *seat != winner && !state.retired.contains(seat));
+    let cause = loser.zip(state.reason.and_then(loss)).map(|(loser, how)| format!("{} {how}.", name(state, loser)));
+    cause.into_iter().chain([format!("{} wins the game!", name(state, winner))]).collect()
+}
+
+pub(crate) fn seats(state: &State) -> impl Iterator<Item = Seat> + use<> {
+    Seat::all().take(state.seats.len())
+}
+
+pub(crate) fn presence(before: Option<&Presence>, now: &Presence, state: &State) -> Vec<String> {
+    // Before the game has a move, arrivals are told by `joined`.
+    let Some(before) = before else { return Vec::new() };
+    let change = |seat| match (before.connected.contains(&seat), now.connected.contains(&seat)) {
+        (true, false) => Some(format!("{} has disconnected.", state.occupant(seat)?.name)),
+        (false, true) if !state.moves.is_empty() => Some(format!("{} is back.", name(state, seat))),
+        _ => None,
+    };
+    seats(state).filter(|seat| !state.you.contains(seat)).filter_map(change).collect()
+}
+
+/// In angle brackets, so that no name and text can pass for one of the game's own sentences.
+pub(crate) fn chat(line: &ChatLine) -> String {
+    format!("<{}{}> {}", line.name, if line.seat.is_none() { ", watching" } else { "" }, line.text)
+}
+
+pub(crate) fn refusal(refusal: &Refusal) -> String {
+    match refusal.code {
+        ErrorCode::Occupied | ErrorCode::OutOfBounds => format!("Invalid move! {refusal} Try again."),
+        _ => refusal.to_string(),
+    }
+}
+
+pub(crate) fn invitation(place: &Place, room: RoomId) -> Vec<String> {
+    match place {
+        Place::Offline => vec![format!("To take a seat from another terminal: oxo play {room} --name NAME")],
+        Place::Online(server) => {
+            let caveat = "This link works only on this machine. For others, start the server with \
+                          --listen 0.0.0.0:8080 and use the machine's address.";
+            let link = format!("Invitation: {}", server.invitation(room));
+            [link].into_iter().chain(server.is_this_machine().then(|| caveat.into())).collect()
+        }
+    }
+}
+
+/// "k7m2xq9d-1  ongoing    3×3    Alice vs Bob, Bob to move"
+pub(crate) fn summary(game: &GameSummary) -> String {
+    let name = |seat: Seat| game.seats.get(seat.index()).and_then(Option::as_ref).map_or("?", |it| it.name.as_str());
+    let (status, detail) = match (game.status, game.turn, game.winner) {
+        (Status::Waiting, ..) => ("waiting", "a seat is free".into()),
+        (Status::Finished, _, Some(winner)) => ("completed", format!("{} won", name(winner))),
+        (Status::Finished, ..) | (_, None, _) => ("completed", "drawn".into()),
+        (Status::Paused, Some(turn), _) => ("paused", format!("{} to move", name(turn))),
+        (Status::Playing, Some(turn), _) => ("ongoing", format!("{} to move", name(turn))),
+    };
+    let players: Vec<_> = game.seats.iter().flatten().map(labelled).collect();
+    format!("{}  {status:9}  {:5}  {}, {detail}", game.game, format!("{0}×{0}", game.size), players.join(" vs "))
+}
+
+/// Rounded down, so that it never shows more than there is.
+pub(crate) fn time(left: Duration) -> String {
+    match left.as_secs() {
+        seconds @ 3600.. => format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
+        seconds => format!("{}:{:02}", seconds / 60, seconds % 60),
+    }
+}

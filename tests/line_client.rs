@@ -1,0 +1,168 @@
+//! `oxo play --plain`, through pipes.
+
+use std::os::unix::fs::PermissionsExt;
+
+use serde_json::json;
+
+use crate::support::{Client, Home, Server};
+
+/// A 3×3 game at one screen between Alice and Bob.
+const NEW_GAME: &str = "1\n3\nhuman\nAlice\nBob\nX\nO\n";
+
+#[track_caller]
+fn assert_in_order(output: &str, parts: &[&str]) {
+    parts
+        .iter()
+        .fold(output, |rest, part| rest.split_once(part).unwrap_or_else(|| panic!("no {part:?} in:\n{rest}")).1);
+}
+
+fn game_id(output: &str) -> &str {
+    &output.split_once("Game ID: ").unwrap().1[..8]
+}
+
+#[tokio::test]
+async fn a_game_is_set_up_undone_paused_resumed_in_another_run_won_and_replayed() {
+    let home = Home::new();
+    let first = home.script(&["--plain"], &format!("{NEW_GAME}0 0\n1\n0 0\n2 2\n2\n1 0\n2\n3\n3\n7\n")).await;
+    let id = game_id(&first);
+    assert_in_order(
+        &first,
+        &[
+            "1. Start a New Game\n2. Resume an Existing Game\n3. View Active Games\n4. Replay a Finished Game\n",
+            "X |   |  \n---------\n  |   |  \n---------\n  |   |  \n1. Continue\n2. Undo Last Move\n3. Pause Game\n",
+            "Invalid move! Cell is already occupied. Try again.\nBob (O), your turn",
+            "The last move was undone.",
+            "Bob placed 'O' at (1,0)",
+            "Only one undo is allowed per turn.",
+            &format!("To resume it, run: oxo play {id}\n"),
+            &format!("{id}-1  paused     3×3    Alice vs Bob, Alice to move"),
+        ],
+    );
+
+    let input = format!("2\n{}\n0,1\r\n\n (1, 1) \n0\t2\n3\n4\n{id}\n", id.to_uppercase());
+    assert_in_order(
+        &home.script(&[], &input).await,
+        &[
+            "X |   |  \n---------\nO |   |  \n",
+            "Alice (X), your turn",
+            "Alice wins the game!",
+            &format!("{id}-1  completed  3×3    Alice vs Bob, Alice won"),
+            "Move 1: Alice placed 'X' at (0,0)\nMove 2: Bob placed 'O' at (1,0)\n",
+            "Move 5: Alice placed 'X' at (0,2)\nFinal board:\nX | X | X\n---------\nO | O |  \n",
+        ],
+    );
+}
+
+#[tokio::test]
+async fn a_full_board_is_a_draw_and_a_rematch_follows() {
+    let moves = "0 0\n0 1\n0 2\n1 1\n1 0\n1 2\n2 1\n2 0\n2 2\n";
+    let output = Home::new().script(&[], &format!("{NEW_GAME}{moves}rematch\nresign\n")).await;
+    let expected =
+        ["The board is full! It's a draw.", "Game 2 begins. Bob (O) starts.", "Score: Alice 1, Bob 0, drawn 1."];
+    assert_in_order(&output, &expected);
+}
+
+#[tokio::test]
+async fn every_bad_answer_gets_a_reason_and_the_same_question() {
+    let input = "\u{FEFF}9\n1\n99\n4\nrobot\n\n\x1b[2J\n\n\nx\nX\n🐱\n\nfoo\n4 0\n0 0\n";
+    let output = Home::new().script(&[], input).await;
+    assert_in_order(
+        &output,
+        &[
+            "Invalid choice!",
+            "The size must be from 3 to 20.\nEnter the grid size",
+            "all but certain to be a draw",
+            "Type human, AI or online",
+            "control characters.\nEnter the name of player 1",
+            "The symbol X is taken. Pick another.\nPlayer 2, choose your symbol",
+            "Nothing was typed",
+            "\"foo\" is neither",
+            "Invalid move! Cell is out of bounds: rows and columns go from 0 to 3. Try again.\nPlayer 1 (X), your turn",
+            "X  |    |    |   \n",
+            "Your game is saved.",
+        ],
+    );
+    assert!(!output.contains('\x1b'));
+}
+
+#[tokio::test]
+async fn lines_piped_ahead_wait_for_the_computers_move() {
+    let output = Home::new().script(&[], "1\n9 5\nai\nAlice\no\n4 4\nundo\n0 0\nresign\n").await;
+    let expected = ["Alice placed 'O' at (4,4)", "placed 'X'", "last 2 moves were undone", "at (0,0)", "placed 'X'"];
+    assert_in_order(&output, &[&expected[..], &["Alice resigned."]].concat());
+}
+
+#[tokio::test]
+async fn two_terminals_with_two_names_play_while_a_third_watches_and_the_server_crashes() {
+    let (mut server, home) = (Server::start().await, Home::new());
+    let mut ada = home.start(&["play", "--plain", "--server", &server.address, "--name", "Ada"]);
+    ada.write("1\n3\nonline\nO\n").await;
+    let link = ada.expect("Invitation: ").await;
+    ada.expect("works only on this machine").await;
+    let mut bo = home.start(&["play", &link, "--name", "Bo", "--symbol", "o"]);
+    bo.expect("The symbol O is taken.").await;
+    bo.write("\n1 0\n1 1\n").await;
+    ada.expect("Bo joined as X.").await;
+    let mut cy = home.start(&["play", &link[link.len() - 8..], "--name", "Cy"]);
+    cy.expect("Every seat is taken, so you are watching.").await;
+    cy.expect("Waiting for Ada").await;
+
+    ada.write("0 0\n").await;
+    ada.expect("Bo placed 'X' at (1,0)").await;
+    server.program.kill().await;
+    ada.expect("Connection lost.").await;
+    ada.write("0 1\n0 2\n").await;
+    server.revive().await;
+    for terminal in [&mut ada, &mut bo, &mut cy] {
+        terminal.expect("O | O | O").await;
+        terminal.expect("Ada wins the game!").await;
+        assert!(terminal.finish().await.status.success());
+    }
+    let config = if cfg!(target_os = "macos") { "Library/Application Support/oxo" } else { ".config/oxo" };
+    assert_eq!(home.path().join(config).join("tokens.jsonl").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[tokio::test]
+async fn commands_work_on_the_opponents_turn_and_ctrl_c_says_how_to_come_back() {
+    let (server, home) = (Server::start().await, Home::new());
+    let mut ada = Client::guest(&server, "Ada").await;
+    let room = ada.must(json!({"type": "create"})).await["room"].take();
+    let link = format!("http://{}/r/{}", server.address, room.as_str().unwrap());
+    let mut bo = home.start(&["play", &link, "--name", "Bo B"]);
+    bo.expect("Waiting for Ada (X) to move").await;
+    bo.write("say good luck\ndraw\n").await;
+    ada.until(json!({"type": "chat", "text": "good luck"})).await;
+    ada.until(json!({"type": "offered", "what": "draw"})).await;
+    bo.signal("INT").await;
+    assert_eq!(bo.expect("To resume it, run: oxo play ").await, format!("{link} --name='Bo B'"));
+
+    ada.must(json!({"type": "move", "room": room, "seq": 4, "row": 1, "col": 1})).await;
+    assert_in_order(&home.script(&[&link, "--name=Bo B"], "").await, &["  | X |  ", "Bo B (O), your turn"]);
+}
+
+#[tokio::test]
+async fn offline_play_goes_on_in_a_second_terminal_when_the_first_exits_beside_a_running_server() {
+    let home = Home::new();
+    let mut server = home.start(&["serve", "--listen", "0"]);
+    server.expect("listening").await;
+    let mut first = home.start(&["play"]);
+    first.expect("Choose an option").await;
+    let mut second = home.start(&["play"]);
+    second.write("1\n3\nai\n\n\n1 1\n").await;
+    second.expect(") placed 'O'").await;
+
+    assert!(first.finish().await.status.success());
+    second.expect("Connected again.").await;
+    second.write("undo\n").await;
+    second.expect("The last 2 moves were undone.").await;
+}
+
+#[tokio::test]
+async fn a_server_that_is_not_there_and_a_game_that_is_not_there_are_named() {
+    let (mut server, home) = (Server::start().await, Home::new());
+    let finished = home.start(&["play", "zzzzzzzz"]).finish().await;
+    assert!(finished.status.code() == Some(1) && finished.stderr.contains("no game zzzzzzzz"), "{}", finished.stderr);
+    server.program.kill().await;
+    let finished = home.start(&["play", "--server", &server.address]).finish().await;
+    assert_eq!(finished.stderr, format!("error: cannot reach http://{}: no server is running there\n", server.address));
+}

@@ -1,0 +1,77 @@
+//! The manual is true: its examples run, and its tables match the code.
+
+use std::collections::HashMap;
+
+use oxo_protocol::limits;
+use serde_json::Value;
+
+use crate::support::{Client, Server};
+
+const PROTOCOL: &str = include_str!("../docs/protocol.md");
+
+/// Each line of the page's `exchange` blocks, as who, the arrow, and the message.
+fn exchanges() -> Vec<(String, String, String)> {
+    let blocks = PROTOCOL.split("```exchange\n").skip(1).map(|block| block.split_once("```").unwrap().0);
+    let unfolded = blocks.collect::<String>().replace("\n ", "");
+    let parts = |line: &str| {
+        let (head, message) = line.split_at(line.find('{').unwrap());
+        let (who, arrow) = head.trim().split_once(' ').unwrap();
+        (who.into(), arrow.trim().into(), message.into())
+    };
+    unfolded.lines().map(parts).collect()
+}
+
+/// Takes from `actual` the values that differ from run to run, the first time that each is seen.
+fn learn(shown: &Value, actual: &Value, known: &mut HashMap<String, String>) {
+    for key in ["room", "player", "token"] {
+        if let (Some(shown), Some(actual)) = (shown[key].as_str(), actual[key].as_str()) {
+            known.entry(shown.into()).or_insert(actual.into());
+        }
+    }
+    if let Some(created) = shown.pointer("/games/0/created_ms") {
+        known.insert(created.to_string(), actual["games"][0]["created_ms"].to_string());
+    }
+}
+
+#[tokio::test]
+async fn the_protocols_examples_are_a_real_conversation() {
+    let server = Server::start().await;
+    let (mut clients, mut known) = (HashMap::new(), HashMap::new());
+    let filled_in = |text: &str, known: &HashMap<String, String>| -> Value {
+        known.iter().fold(text.to_owned(), |text, (shown, actual)| text.replace(shown, actual)).parse().unwrap()
+    };
+    assert!(exchanges().len() > 30);
+    for (who, arrow, text) in exchanges() {
+        if !clients.contains_key(&who) {
+            clients.insert(who.clone(), Client::open(&server).await);
+        }
+        let (client, shown) = (clients.get_mut(&who).unwrap(), text.parse::<Value>().unwrap());
+        if arrow == "→" {
+            client.send(&filled_in(&text, &known)).await;
+        } else {
+            let actual =
+                if shown["type"] == "presence" { client.next().await } else { client.next_but_presence().await };
+            learn(&shown, &actual, &mut known);
+            assert_eq!(actual, filled_in(&text, &known));
+        }
+    }
+}
+
+#[test]
+fn the_protocols_table_of_limits_matches_the_code() {
+    let range = |range: std::ops::RangeInclusive<i64>| format!("{} to {}", range.start(), range.end());
+    for (what, value) in [
+        ("Bytes in a message", limits::MESSAGE_BYTES.to_string()),
+        ("Characters in a name", limits::NAME_LENGTH.to_string()),
+        ("Characters in a line of chat", limits::CHAT_LENGTH.to_string()),
+        ("Code points in one character", limits::CODE_POINTS_PER_CHARACTER.to_string()),
+        ("Bytes in a `key`", limits::KEY_BYTES.to_string()),
+        ("Symbols in a room's set", limits::SYMBOL_SET.to_string()),
+        ("`initial_ms`", range(limits::INITIAL_MS)),
+        ("`increment_ms`", range(limits::INCREMENT_MS)),
+        ("Games in a page, by default", limits::PAGE_DEFAULT.to_string()),
+        ("Games in a page, at most", limits::PAGE_MAX.to_string()),
+    ] {
+        assert!(PROTOCOL.contains(&format!("| {what} | {value} |")), "{what} is {value}");
+    }
+}

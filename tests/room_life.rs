@@ -1,0 +1,183 @@
+//! Clocks, absence, chat, series and lists, over the socket.
+
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use crate::support::{Client, FIRST_WINS, Server, Table, assert_has, soon};
+
+fn clock(initial_ms: u64) -> Value {
+    json!({"clock": {"initial_ms": initial_ms, "increment_ms": 0}})
+}
+
+#[tokio::test]
+async fn the_server_ends_a_game_when_a_clock_runs_out() {
+    let server = Server::start().await;
+    let mut table = Table::start(&server, clock(300)).await;
+    table.seats[1].until(json!({"type": "ended", "winner": 1, "reason": "timeout", "clocks": [0, 300]})).await;
+}
+
+#[tokio::test]
+async fn a_restart_charges_its_downtime_to_nobody_and_refunds_no_thinking() {
+    let mut server = Server::start().await;
+    let mut table = Table::start(&server, clock(600_000)).await;
+    let left = async |table: &mut Table| table.state(0).await["clocks"][0].as_i64().unwrap();
+    // Here the passing of time is the subject: two seconds of thought, then two of downtime.
+    tokio::time::sleep(Duration::from_secs(2)).await;
+    let began = Instant::now();
+    let before = left(&mut table).await;
+    server.program.kill().await;
+    tokio::time::sleep(Duration::from_secs(2)).await;
+    server.revive().await;
+    table.reconnect(&server).await;
+    let after = left(&mut table).await;
+    let time_up = began.elapsed().as_millis() as i64 - 2000;
+    assert!((before - time_up - 5..599_500).contains(&after), "{before} before, {after} after, {time_up} ms up");
+    table.play(&[(0, 0)]).await;
+}
+
+#[tokio::test]
+async fn a_clock_runs_out_in_a_room_that_nobody_has_entered_since_the_restart() {
+    let mut server = Server::start().await;
+    let table = Table::start(&server, clock(1500)).await;
+    server.crash().await;
+    let path = format!("/api/rooms/{}", table.room.as_str().unwrap());
+    let timeout = async {
+        while !server.get(&path).await.1.contains(r#""reason":"timeout""#) {
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+    };
+    soon("the timeout", timeout).await;
+}
+
+#[tokio::test]
+async fn a_player_who_has_gone_can_be_claimed_against_after_the_stated_wait() {
+    let server = Server::with_flags(&["--claim-after", "1"]).await;
+    let mut table = Table::start(&server, json!({})).await;
+    assert_has(&table.command(1, "claim", "").await, json!({"code": "not_allowed"}));
+    table.seats[0].socket.close(None).await.unwrap();
+    let presence = table.seats[1].until(json!({"type": "presence", "connected": [1]})).await;
+    let wait = presence["claim_in_ms"].as_u64().unwrap();
+    assert!((900..=1000).contains(&wait), "{presence}");
+    tokio::time::sleep(Duration::from_millis(wait + 1)).await;
+    assert_has(&table.command(1, "claim", "").await, json!({"type": "ok"}));
+    assert_has(&table.state(1).await, json!({"winner": 1, "reason": "abandoned"}));
+}
+
+#[tokio::test]
+async fn an_open_offer_and_a_pause_outlast_a_restart() {
+    let mut server = Server::start().await;
+    let mut table = Table::start(&server, clock(600_000)).await;
+    table.command(0, "offer", "pause").await;
+    server.crash().await;
+    table.reconnect(&server).await;
+    assert_has(&table.state(1).await, json!({"offers": [{"seat": 0, "what": "pause", "awaiting": [1]}]}));
+    table.command(1, "accept", "pause").await;
+    server.crash().await;
+    table.reconnect(&server).await;
+    assert_has(&table.state(1).await, json!({"status": "paused", "turn": 0}));
+    assert_has(&table.command(1, "resume", "").await, json!({"type": "ok", "seq": 7}));
+}
+
+#[tokio::test]
+async fn an_undo_accepted_just_after_the_position_changed_is_stale() {
+    let server = Server::start().await;
+    let mut table = Table::start(&server, json!({})).await;
+    table.play(&[(0, 0)]).await;
+    let seq = table.command(0, "offer", "undo").await["seq"].take();
+    table.play(&[(1, 1)]).await;
+    let accept = json!({"type": "accept", "room": table.room, "seq": seq, "what": "undo"});
+    assert_has(&table.seats[1].ask(accept).await, json!({"code": "stale_seq"}));
+    assert_eq!(table.state(0).await["moves"].as_array().unwrap().len(), 2);
+}
+
+#[tokio::test]
+async fn players_hear_spectators_only_between_games_and_nobody_when_muted() {
+    let server = Server::start().await;
+    let mut table = Table::start(&server, json!({})).await;
+    let (mut cy, room) = (Client::guest(&server, "Cy").await, table.room.clone());
+    let say = |text| json!({"type": "chat", "room": room, "text": text});
+    assert_has(&cy.ask(say("from outside")).await, json!({"code": "not_allowed"}));
+    cy.enter("watch", &room).await;
+    assert_has(&cy.ask(say("\x1b[2J")).await, json!({"code": "bad_message"}));
+
+    table.seats[1].must(json!({"type": "mute", "room": room, "muted": true})).await;
+    cy.must(say("take the corner")).await;
+    table.seats[0].must(say("hello")).await;
+    let mut tab = table.seats[0].again(&server).await;
+    tab.enter("join", &room).await;
+    table.play(&FIRST_WINS).await;
+    cy.must(say("well played")).await;
+
+    let heard = async |client: &mut Client| {
+        client.enter("watch", &room).await;
+        let lines = client.inbox.iter().flat_map(|it| it["lines"].as_array().cloned().unwrap_or(vec![it.clone()]));
+        lines.filter_map(|line| line["text"].as_str().map(String::from)).collect::<Vec<_>>()
+    };
+    assert_eq!(heard(&mut cy).await, ["take the corner", "hello", "well played"]);
+    assert_eq!(heard(&mut table.seats[0]).await, ["hello", "well played"]);
+    assert_eq!(heard(&mut tab).await, ["hello", "well played"]);
+    assert_eq!(heard(&mut table.seats[1]).await, [""; 0]);
+}
+
+#[tokio::test]
+async fn each_game_of_a_series_can_be_replayed_by_itself() {
+    let server = Server::start().await;
+    let mut table = Table::start(&server, json!({})).await;
+    table.play(&FIRST_WINS).await;
+    table.command(1, "offer", "rematch").await;
+    table.command(0, "accept", "rematch").await;
+    table.play(&[(2, 2)]).await;
+
+    let (mut cy, room) = (Client::guest(&server, "Cy").await, table.room.as_str().unwrap());
+    let mut replay = async |suffix| cy.ask(json!({"type": "replay", "game": format!("{room}{suffix}")})).await;
+    let first = replay("-1").await;
+    assert_has(&first, json!({"type": "record", "game": 1, "status": "finished", "winner": 0}));
+    assert_eq!(first["moves"].as_array().unwrap().len(), 5);
+    assert_has(&replay("").await, json!({"game": 2, "score": [1, 0], "moves": [{"seat": 1, "row": 2, "col": 2}]}));
+    for suffix in ["-0", "-3"] {
+        assert_has(&replay(suffix).await, json!({"code": "no_such_room"}));
+    }
+}
+
+#[tokio::test]
+async fn games_are_listed_in_pages_and_private_ones_to_their_players_only() {
+    let server = Server::start().await;
+    let (mut ada, mut bo) = (Client::guest(&server, "Ada").await, Client::guest(&server, "Bo").await);
+    let mut ids = Vec::new();
+    for (listed, ending) in [(false, "resign"), (true, "ping"), (true, "discard"), (false, "ping"), (true, "resign")] {
+        let room = ada.must(json!({"type": "create", "local": [{}, {}], "listed": listed})).await["room"].take();
+        ada.must(json!({"type": ending, "room": room, "seq": 4})).await;
+        ids.push(format!("{}-1", room.as_str().unwrap()));
+    }
+    let list = async |client: &mut Client, filter: Value| {
+        let (mut found, mut cursor) = (Vec::new(), Value::Null);
+        loop {
+            let mut page = client.must(json!({"type": "games", "filter": filter, "cursor": cursor, "limit": 3})).await;
+            let games = page["games"].as_array().unwrap().iter();
+            found.extend(games.map(|game| ids.iter().position(|id| game["game"] == *id).unwrap()));
+            cursor = page["next"].take();
+            if cursor.is_null() {
+                return found;
+            }
+        }
+    };
+    assert_eq!(list(&mut ada, Value::Null).await, [4, 3, 1, 0]);
+    assert_eq!(list(&mut ada, "active".into()).await, [3, 1]);
+    assert_eq!(list(&mut ada, "finished".into()).await, [4, 0]);
+    assert_eq!(list(&mut bo, "listed".into()).await, [1]);
+    assert_eq!(list(&mut bo, Value::Null).await, [0; 0]);
+}
+
+#[tokio::test]
+async fn a_player_who_asks_is_reminded_of_what_is_due_without_being_in_the_room() {
+    let server = Server::start().await;
+    let mut table = Table::start(&server, json!({})).await;
+    table.play(&FIRST_WINS).await;
+    table.command(0, "offer", "rematch").await;
+    let mut pager = table.seats[1].again(&server).await;
+    pager.must(json!({"type": "remind"})).await;
+    assert_eq!(pager.inbox.pop_front(), Some(json!({"type": "due", "room": table.room})));
+    table.command(1, "accept", "rematch").await;
+    assert_eq!(pager.next().await, json!({"type": "due", "room": table.room}));
+}

@@ -1,0 +1,64 @@
+//! Where the server keeps its data, and how it refuses to start.
+
+use crate::support::{Home, Program, Server};
+
+async fn refusal(home: &Home, arguments: &[&str]) -> String {
+    let finished = home.start(&[&["serve"], arguments].concat()).finish().await;
+    assert_eq!((finished.status.code(), finished.stderr.lines().count()), (Some(1), 1), "{}", finished.stderr);
+    finished.stderr
+}
+
+async fn refusal_of(home: &Home, database: &str) -> String {
+    refusal(home, &["--listen", "127.0.0.1:0", "--db", database]).await
+}
+
+#[tokio::test]
+async fn by_default_the_database_is_in_the_users_data_folder_and_start_up_says_where() {
+    let home = Home::new();
+    let mut command = home.command(&["serve"]);
+    command.env("OXO_LISTEN", "localhost:0");
+    let mut server = Program::start(command);
+    server.expect("listening on http://127.0.0.1:").await;
+    server.kill().await;
+    let log = server.finish().await.stderr;
+    let path = std::path::Path::new(log.split_once("games are kept in ").unwrap().1.trim());
+    assert!(path.is_file() && path.starts_with(home.path()), "{log}");
+}
+
+#[tokio::test]
+async fn a_taken_port_and_a_database_in_use_are_each_named_in_one_line() {
+    let server = Server::start().await;
+    let line = refusal(&server.home, &["--listen", &server.address, "--db", "other.db"]).await;
+    assert!(line.contains(&format!("cannot listen on {}", server.address)), "{line}");
+    std::os::unix::fs::symlink(server.database(), server.home.path().join("link.db")).unwrap();
+    for name in ["oxo.db", "link.db"] {
+        let line = refusal_of(&server.home, name).await;
+        assert!(line.contains(&format!("{name} is in use")) && line.contains(&server.address), "{line}");
+    }
+}
+
+#[tokio::test]
+async fn a_newer_database_is_refused_by_name() {
+    let mut server = Server::start().await;
+    server.program.kill().await;
+    rusqlite::Connection::open(server.database()).unwrap().pragma_update(None, "user_version", 999).unwrap();
+    let line = refusal_of(&server.home, "oxo.db").await;
+    assert!(line.contains("oxo.db was written by a newer oxo (schema version 999"), "{line}");
+}
+
+#[tokio::test]
+async fn a_file_that_cannot_be_a_database_is_refused_and_left_as_it_was() {
+    let home = Home::new();
+    let path = |name| home.path().join(name);
+    std::fs::write(path("notes.txt"), "Not a database, though long enough to have been one. ".repeat(20)).unwrap();
+    rusqlite::Connection::open(path("other.db")).unwrap().execute_batch("CREATE TABLE theirs (a)").unwrap();
+    let contents = || ["notes.txt", "other.db"].map(|name| std::fs::read(path(name)).unwrap());
+    let before = contents();
+    for (name, cause) in
+        [("notes.txt", "not a database"), ("other.db", "another program"), ("notes.txt/oxo.db", ""), (".", "folder")]
+    {
+        let line = refusal_of(&home, name).await;
+        assert!(line.contains(&format!("cannot use the database {name}: ")) && line.contains(cause), "{line}");
+    }
+    assert_eq!(contents(), before);
+}

@@ -1,0 +1,20 @@
+//! Starting the binary, and talking to it as an outside program would.
+
+mod program;
+mod server;
+mod socket;
+
+use std::time::Duration;
+
+pub(crate) use program::{Home, Program};
+pub(crate) use server::Server;
+pub(crate) use socket::{Client, Table, assert_has};
+
+/// The first player completes the top row of a 3×3 board.
+pub(crate) const FIRST_WINS: [(u8, u8); 5] = [(0, 0), (1, 0), (0, 1), (1, 1), (0, 2)];
+
+/// Fails the test if `what` does not come about in far more time than it should take.
+pub(crate) async fn soon<T>(what: impl std::fmt::Display, future: impl Future<Output = T>) -> T {
+    let outcome = tokio::time::timeout(Duration::from_secs(30), future).await;
+    outcome.unwrap_or_else(|_| panic!("waited in vain for {what}"))
+}

@@ -1,0 +1,101 @@
+//! Runs `oxo` as a user with a home folder of their own.
+
+use std::path::Path;
+use std::process::{ExitStatus, Stdio};
+
+use tempfile::TempDir;
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, Lines};
+use tokio::process::{Child, ChildStdout, Command};
+
+use super::soon;
+
+pub(crate) struct Home(TempDir);
+
+/// A running `oxo`, killed when dropped.
+pub(crate) struct Program {
+    child: Child,
+    stdout: Lines<BufReader<ChildStdout>>,
+    /// All that has been read from it.
+    pub said: String,
+}
+
+pub(crate) struct Finished {
+    pub status: ExitStatus,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Home {
+    pub(crate) fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub(crate) fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_oxo"));
+        command.args(arguments).env_clear().env("HOME", self.path()).env("USER", "ada").current_dir(self.path());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
+        command
+    }
+
+    pub(crate) fn start(&self, arguments: &[&str]) -> Program {
+        Program::start(self.command(arguments))
+    }
+
+    /// Runs `oxo play` with all of its input given at once, and returns what it printed.
+    pub(crate) async fn script(&self, arguments: &[&str], input: &str) -> String {
+        let mut program = self.start(&[&["play"], arguments].concat());
+        program.write(input).await;
+        let Finished { status, stdout, stderr } = program.finish().await;
+        assert!(status.success(), "{stdout}{stderr}");
+        stdout
+    }
+}
+
+impl Program {
+    pub(crate) fn start(mut command: Command) -> Self {
+        let mut child = command.spawn().unwrap();
+        Self { stdout: BufReader::new(child.stdout.take().unwrap()).lines(), child, said: String::new() }
+    }
+
+    pub(crate) async fn write(&mut self, text: &str) {
+        self.child.stdin.as_mut().unwrap().write_all(text.as_bytes()).await.unwrap();
+    }
+
+    /// Reads up to the next line that holds `words`, and returns what follows them in it.
+    pub(crate) async fn expect(&mut self, words: &str) -> String {
+        loop {
+            let line = soon(format!("{words:?} after:\n{}", self.said), self.stdout.next_line()).await.unwrap();
+            let line = line.unwrap_or_else(|| panic!("the output ended without {words:?}:\n{}", self.said));
+            self.said += &format!("{line}\n");
+            if let Some((_, rest)) = line.split_once(words) {
+                return rest.into();
+            }
+        }
+    }
+
+    pub(crate) async fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.child.id().unwrap());
+        assert!(Command::new("sh").args(["-c", &kill]).status().await.unwrap().success());
+    }
+
+    pub(crate) async fn kill(&mut self) {
+        self.child.kill().await.unwrap();
+    }
+
+    /// Ends the input, and waits for the exit.
+    pub(crate) async fn finish(&mut self) -> Finished {
+        drop(self.child.stdin.take());
+        while let Some(line) = soon(format!("the end of:\n{}", self.said), self.stdout.next_line()).await.unwrap() {
+            self.said += &format!("{line}\n");
+        }
+        let mut stderr = String::new();
+        if let Some(pipe) = &mut self.child.stderr {
+            pipe.read_to_string(&mut stderr).await.unwrap();
+        }
+        Finished { status: soon("the exit", self.child.wait()).await.unwrap(), stdout: self.said.clone(), stderr }
+    }
+}

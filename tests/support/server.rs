@@ -1,0 +1,62 @@
+//! `oxo serve` on a free port, with a database of its own.
+
+use std::path::PathBuf;
+use std::process::Stdio;
+
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+
+use super::{Home, Program, soon};
+
+pub(crate) struct Server {
+    pub program: Program,
+    /// `127.0.0.1:PORT`
+    pub address: String,
+    pub home: Home,
+    flags: Vec<&'static str>,
+}
+
+impl Server {
+    pub(crate) async fn start() -> Self {
+        Self::with_flags(&[]).await
+    }
+
+    pub(crate) async fn with_flags(flags: &[&'static str]) -> Self {
+        let home = Home::new();
+        let (program, address) = launch(&home, "127.0.0.1:0", flags).await;
+        Self { program, address, home, flags: flags.into() }
+    }
+
+    pub(crate) fn database(&self) -> PathBuf {
+        self.home.path().join("oxo.db")
+    }
+
+    /// Starts again on the same port and database.
+    pub(crate) async fn revive(&mut self) {
+        self.program = launch(&self.home, &self.address, &self.flags).await.0;
+    }
+
+    /// `kill -9`, and a new start.
+    pub(crate) async fn crash(&mut self) {
+        self.program.kill().await;
+        self.revive().await;
+    }
+
+    /// The status and the body.
+    pub(crate) async fn get(&self, path: &str) -> (u16, String) {
+        let (mut stream, mut response) = (TcpStream::connect(&self.address).await.unwrap(), String::new());
+        stream.write_all(format!("GET {path} HTTP/1.0\r\nHost: {}\r\n\r\n", self.address).as_bytes()).await.unwrap();
+        soon(path, stream.read_to_string(&mut response)).await.unwrap();
+        let (head, body) = response.split_once("\r\n\r\n").unwrap();
+        (head.split(' ').nth(1).unwrap().parse().unwrap(), body.into())
+    }
+}
+
+async fn launch(home: &Home, listen: &str, flags: &[&str]) -> (Program, String) {
+    let mut command =
+        home.command(&[&["serve", "--listen", listen, "--db", "oxo.db", "--log", "warn"], flags].concat());
+    command.stderr(Stdio::inherit());
+    let mut program = Program::start(command);
+    let address = program.expect("listening on http://").await;
+    (program, address)
+}

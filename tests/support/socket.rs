@@ -1,0 +1,192 @@
+//! A client that speaks literal JSON.
+
+use std::collections::VecDeque;
+
+use futures::{SinkExt, StreamExt};
+use serde_json::{Value, json};
+use tokio::net::TcpStream;
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::{WebSocketStream, client_async};
+
+use super::{Server, soon};
+
+pub(crate) struct Client {
+    pub socket: WebSocketStream<TcpStream>,
+    pub welcome: Value,
+    /// What came while a reply was awaited.
+    pub inbox: VecDeque<Value>,
+    last_id: i64,
+}
+
+impl Client {
+    pub(crate) async fn open(server: &Server) -> Self {
+        Self::over(TcpStream::connect(&server.address).await.unwrap()).await
+    }
+
+    pub(crate) async fn over(stream: TcpStream) -> Self {
+        stream.set_nodelay(true).unwrap();
+        let (socket, _) = client_async(format!("ws://{}/ws", stream.peer_addr().unwrap()), stream).await.unwrap();
+        Self { socket, welcome: Value::Null, inbox: VecDeque::new(), last_id: 0 }
+    }
+
+    pub(crate) async fn guest(server: &Server, name: &str) -> Self {
+        Self::open(server).await.hello(json!({"type": "hello", "v": 1, "name": name})).await
+    }
+
+    /// The same player on a new socket.
+    pub(crate) async fn again(&self, server: &Server) -> Self {
+        Self::open(server).await.hello(json!({"type": "hello", "v": 1, "token": self.welcome["token"]})).await
+    }
+
+    pub(crate) async fn hello(mut self, hello: Value) -> Self {
+        self.welcome = self.must(hello).await;
+        self
+    }
+
+    pub(crate) async fn send(&mut self, request: &Value) {
+        self.socket.send(Message::text(request.to_string())).await.unwrap();
+    }
+
+    /// The reply, or `None` if the socket ends first.
+    pub(crate) async fn try_ask(&mut self, mut request: Value) -> Option<Value> {
+        self.last_id += 1;
+        request["id"] = self.last_id.into();
+        self.socket.send(Message::text(request.to_string())).await.ok()?;
+        loop {
+            match self.read().await? {
+                reply if reply["id"] == self.last_id => return Some(reply),
+                other => self.inbox.push_back(other),
+            }
+        }
+    }
+
+    pub(crate) async fn ask(&mut self, request: Value) -> Value {
+        self.try_ask(request).await.expect("the socket stays open")
+    }
+
+    pub(crate) async fn must(&mut self, request: Value) -> Value {
+        let reply = self.ask(request.clone()).await;
+        assert_ne!(reply["type"], "error", "{request} got {reply}");
+        reply
+    }
+
+    pub(crate) async fn enter(&mut self, how: &str, room: &Value) -> Value {
+        self.must(json!({"type": how, "room": room})).await
+    }
+
+    pub(crate) async fn next(&mut self) -> Value {
+        match self.inbox.pop_front() {
+            Some(message) => message,
+            None => self.read().await.expect("the socket stays open"),
+        }
+    }
+
+    pub(crate) async fn next_but_presence(&mut self) -> Value {
+        loop {
+            match self.next().await {
+                message if message["type"] == "presence" => {}
+                message => return message,
+            }
+        }
+    }
+
+    /// Skips to the next message that has these fields.
+    pub(crate) async fn until(&mut self, fields: Value) -> Value {
+        let search = async {
+            loop {
+                let message = self.next().await;
+                if has(&message, &fields) {
+                    return message;
+                }
+            }
+        };
+        soon(&fields, search).await
+    }
+
+    /// Reads to the end. The code is `None` if the connection ended without a close frame.
+    pub(crate) async fn close_code(&mut self) -> Option<u16> {
+        loop {
+            if let Message::Close(frame) = soon("the socket's end", self.socket.next()).await?.ok()? {
+                return frame.map(|frame| frame.code.into());
+            }
+        }
+    }
+
+    async fn read(&mut self) -> Option<Value> {
+        loop {
+            if let Message::Text(text) = soon("a message", self.socket.next()).await?.ok()? {
+                return Some(text.parse().unwrap());
+            }
+        }
+    }
+}
+
+fn has(message: &Value, fields: &Value) -> bool {
+    fields.as_object().unwrap().iter().all(|(key, value)| message.get(key) == Some(value))
+}
+
+#[track_caller]
+pub(crate) fn assert_has(message: &Value, fields: Value) {
+    assert!(has(message, &fields), "{message}\nlacks {fields}");
+}
+
+/// A started game between Ada and Bo.
+pub(crate) struct Table {
+    pub seats: [Client; 2],
+    pub room: Value,
+    pub seq: Value,
+    pub turn: usize,
+}
+
+impl Table {
+    pub(crate) async fn start(server: &Server, mut settings: Value) -> Self {
+        let mut seats = [Client::guest(server, "Ada").await, Client::guest(server, "Bo").await];
+        settings["type"] = "create".into();
+        let room = seats[0].must(settings).await["room"].take();
+        let seq = seats[1].enter("join", &room).await["seq"].take();
+        Self { seats, room, seq, turn: 0 }
+    }
+
+    pub(crate) fn a_move(&self, (row, col): (u8, u8)) -> Value {
+        json!({"type": "move", "room": self.room, "seq": self.seq, "row": row, "col": col})
+    }
+
+    /// `None` if the socket ends before the reply.
+    pub(crate) async fn try_move(&mut self, cell: (u8, u8)) -> Option<()> {
+        let request = self.a_move(cell);
+        let mut reply = self.seats[self.turn].try_ask(request).await?;
+        assert_eq!(reply["type"], "ok", "{reply}");
+        (self.seq, self.turn) = (reply["seq"].take(), 1 - self.turn);
+        Some(())
+    }
+
+    pub(crate) async fn play(&mut self, cells: &[(u8, u8)]) {
+        for &cell in cells {
+            self.try_move(cell).await.unwrap();
+        }
+    }
+
+    /// Sends a command for the room as it stands.
+    pub(crate) async fn command(&mut self, seat: usize, kind: &str, what: &str) -> Value {
+        let state = self.state(seat).await;
+        let reply =
+            self.seats[seat].ask(json!({"type": kind, "room": self.room, "seq": state["seq"], "what": what})).await;
+        self.state(seat).await;
+        reply
+    }
+
+    pub(crate) async fn state(&mut self, seat: usize) -> Value {
+        let state = self.seats[seat].enter("join", &self.room).await;
+        (self.seq, self.turn) = (state["seq"].clone(), state["turn"].as_u64().unwrap_or_default() as usize);
+        state
+    }
+
+    pub(crate) async fn reconnect(&mut self, server: &Server) {
+        self.seats = [self.seats[0].again(server).await, self.seats[1].again(server).await];
+    }
+
+    /// Row by row on 20×20. With K = 20 no line is complete before the last row.
+    pub(crate) fn long_game() -> impl Iterator<Item = (u8, u8)> {
+        (0..19).flat_map(|row| (0..20).map(move |col| (row, col)))
+    }
+}
