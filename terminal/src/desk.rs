@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use oxo_client::{Connection, Link, Locate, Login, ServerUrl, TokenFile};
 use oxo_protocol::{
-    ErrorCode, GameFilter, GamePage, Games, InRoom, Join, Name, Refusal, Replay, Reply, Request, RoomId, State,
+    ErrorCode, GameFilter, GameId, GamePage, Games, InRoom, Join, Name, Refusal, Replay, Reply, Request, RoomId, State,
+    Status,
 };
 
 use crate::Error;
@@ -70,7 +71,12 @@ impl<L: Locate + Clone> Desk<L> {
         self.options.server.clone().map_or(Place::Offline, Place::Online)
     }
 
-    pub(crate) fn known_server(&self) -> Option<ServerUrl> {
+    /// What to offer when asking for a server.
+    pub(crate) fn suggested_server(&self) -> String {
+        self.known_server().map_or(format!("localhost:{}", ServerUrl::DEFAULT_PORT), |server| server.to_string())
+    }
+
+    fn known_server(&self) -> Option<ServerUrl> {
         self.options.server.clone().or_else(|| self.preferences.server.as_ref()?.parse().ok())
     }
 
@@ -83,8 +89,11 @@ impl<L: Locate + Clone> Desk<L> {
 
     /// The name that the user goes by at `place`.
     pub(crate) fn name_at(&self, place: &Place) -> String {
-        let remembered = self.preferences.name.clone().filter(|_| *place != Place::Offline);
-        self.options.name.as_ref().map(Name::to_string).or(remembered).unwrap_or_else(login_name)
+        if *place == Place::Offline && self.options.name.is_none() { login_name() } else { self.online_name() }
+    }
+
+    pub(crate) fn online_name(&self) -> String {
+        self.options.name.as_ref().map(Name::to_string).or(self.preferences.name.clone()).unwrap_or_else(login_name)
     }
 
     /// Goes by `name` online from now on.
@@ -144,8 +153,11 @@ impl<L: Locate + Clone> Desk<L> {
 }
 
 impl Visit {
-    pub(crate) async fn join(&mut self, room: RoomId, symbol: Option<String>) -> Result<Table, Error> {
-        self.enter(Request::Join(Join { room, symbol })).await
+    pub(crate) async fn join_or_watch(&mut self, room: RoomId, symbol: Option<String>) -> Result<Table, Error> {
+        match self.enter(Request::Join(Join { room, symbol })).await {
+            Err(error) if error.code() == Some(ErrorCode::RoomFull) => self.watch(room).await,
+            joined => joined,
+        }
     }
 
     pub(crate) async fn watch(&mut self, room: RoomId) -> Result<Table, Error> {
@@ -179,6 +191,19 @@ impl Visit {
         let name = self.named.as_ref().map(|name| format!(" --name={}", quoted(name))).unwrap_or_default();
         format!("Your game is saved. To resume it, run: oxo play {target}{name}")
     }
+}
+
+impl Place {
+    pub(crate) fn link_to(&self, game: GameId) -> Link {
+        let mut link = Link::from(game);
+        link.server = if let Self::Online(server) = self { Some(server.clone()) } else { None };
+        link
+    }
+}
+
+/// Whether `link` asks for one past game, to be replayed, rather than for its room.
+pub(crate) fn names_finished_game(link: &Link, state: &State) -> bool {
+    state.status == Status::Finished && link.game.is_some_and(|game| game.number.is_some())
 }
 
 impl std::fmt::Display for Place {

@@ -33,6 +33,10 @@ impl Error {
         }
     }
 
+    pub(crate) fn wants_another_symbol(&self) -> bool {
+        matches!(self.code(), Some(ErrorCode::SymbolTaken | ErrorCode::BadSymbol))
+    }
+
     /// The error as a sentence by itself.
     pub(crate) fn sentence(&self) -> String {
         let mut text = oxo_protocol::printable(&self.to_string());
@@ -44,5 +48,27 @@ impl Error {
 impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {
         Self::Client(refusal.into())
+    }
+}
+
+/// Why a dialogue did not get to its end.
+pub(crate) enum Halt {
+    /// The user is leaving the program, or the input has ended.
+    Leave,
+    Failed(Error),
+}
+
+impl<E: Into<Error>> From<E> for Halt {
+    fn from(error: E) -> Self {
+        Self::Failed(error.into())
+    }
+}
+
+impl Halt {
+    pub(crate) fn into_result(self) -> Result<(), Error> {
+        match self {
+            Self::Leave => Ok(()),
+            Self::Failed(error) => Err(error),
+        }
     }
 }

@@ -118,15 +118,22 @@ pub(crate) fn result(state: &State) -> Vec<String> {
     cause.into_iter().chain([format!("{} wins the game!", name(state, winner))]).collect()
 }
 
+/// "Score: Alice 2, Bob 1, drawn 0."
+pub(crate) fn score(state: &State) -> String {
+    let wins: Vec<_> =
+        seats(state).zip(&state.score).map(|(seat, wins)| format!("{} {wins}", name(state, seat))).collect();
+    format!("Score: {}, drawn {}.", wins.join(", "), state.draws)
+}
+
 pub(crate) fn seats(state: &State) -> impl Iterator<Item = Seat> + use<> {
     Seat::all().take(state.seats.len())
 }
 
 pub(crate) fn presence(before: Option<&Presence>, now: &Presence, state: &State) -> Vec<String> {
-    // Before the game has a move, arrivals are told by `joined`.
     let Some(before) = before else { return Vec::new() };
     let change = |seat| match (before.connected.contains(&seat), now.connected.contains(&seat)) {
         (true, false) => Some(format!("{} has disconnected.", state.occupant(seat)?.name)),
+        // A first arrival is told by `joined`.
         (false, true) if !state.moves.is_empty() => Some(format!("{} is back.", name(state, seat))),
         _ => None,
     };
@@ -136,6 +143,10 @@ pub(crate) fn presence(before: Option<&Presence>, now: &Presence, state: &State)
 /// In angle brackets, so that no name and text can pass for one of the game's own sentences.
 pub(crate) fn chat(line: &ChatLine) -> String {
     format!("<{}{}> {}", line.name, if line.seat.is_none() { ", watching" } else { "" }, line.text)
+}
+
+pub(crate) fn muted(muted: bool) -> &'static str {
+    if muted { "Chat is off." } else { "Chat is on." }
 }
 
 pub(crate) fn refusal(refusal: &Refusal) -> String {

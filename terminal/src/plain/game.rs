@@ -246,7 +246,7 @@ impl Game<'_> {
     fn act(&mut self, intent: Intent) {
         match intent {
             Intent::Move(..) => self.has_just_moved = false,
-            Intent::Mute(muted) => self.console.say(if muted { "Chat is off." } else { "Chat is on." }),
+            Intent::Mute(muted) => self.console.say(words::muted(muted)),
             _ => {}
         }
         match self.table.request(intent) {
@@ -265,12 +265,7 @@ impl Game<'_> {
     fn show_result(&mut self) {
         let state = &self.table.state;
         self.console.say_all(words::result(state));
-        if state.game > 1 {
-            let wins = words::seats(state)
-                .zip(&state.score)
-                .map(|(seat, wins)| format!("{} {wins}", words::name(state, seat)));
-            self.console.say(format!("Score: {}, drawn {}.", wins.collect::<Vec<_>>().join(", "), state.draws));
-        }
+        self.console.say_all((state.game > 1).then(|| words::score(state)));
     }
 
     fn show_everything(&mut self) {

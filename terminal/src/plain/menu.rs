@@ -1,11 +1,11 @@
 //! The menu, and the ways from it into a game.
 
 use oxo_client::{Link, Locate};
-use oxo_protocol::{ErrorCode, GameFilter, State, Status};
+use oxo_protocol::{GameFilter, State, Status};
 
 use super::console::Console;
 use super::{Halt, board, game, setup};
-use crate::desk::{Desk, Visit};
+use crate::desk::{Desk, Visit, names_finished_game};
 use crate::new_game::typed_symbol;
 use crate::words;
 
@@ -56,7 +56,7 @@ impl<L: Locate + Clone> Menu<'_, L> {
             return Ok(self.desk.visit(&self.desk.home()).await.map(|_| false)?);
         };
         let (visit, state) = self.desk.find(&link).await?;
-        if state.status == Status::Finished && link.game.is_some_and(|game| game.number.is_some()) {
+        if names_finished_game(&link, &state) {
             self.show_replay(&state);
             Ok(false)
         } else if link.watch || self.desk.options.watch {
@@ -132,17 +132,14 @@ impl<L: Locate + Clone> Menu<'_, L> {
             self.console.say("You have a seat here already. To be another player, start with another --name.");
         }
         loop {
-            let error = match visit.join(state.room, symbol).await {
-                Ok(table) => return game::play(self.console, visit, table).await,
-                Err(error) => error,
-            };
-            match error.code() {
-                Some(ErrorCode::RoomFull) => {
-                    self.console.say("Every seat is taken, so you are watching.");
-                    return self.watch(visit, state).await;
+            match visit.join_or_watch(state.room, symbol).await {
+                Ok(table) => {
+                    self.console
+                        .say_all(table.state.you.is_empty().then_some("Every seat is taken, so you are watching."));
+                    return game::play(self.console, visit, table).await;
                 }
-                Some(ErrorCode::SymbolTaken | ErrorCode::BadSymbol) => self.console.say(error),
-                _ => return Err(error.into()),
+                Err(error) if error.wants_another_symbol() => self.console.say(error),
+                Err(error) => return Err(error.into()),
             }
             symbol = self.ask_symbol().await?;
         }

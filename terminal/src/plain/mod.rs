@@ -10,6 +10,7 @@ mod setup;
 use oxo_client::Locate;
 
 use crate::desk::Desk;
+use crate::error::Halt;
 use crate::{Error, Options};
 use console::Console;
 
@@ -21,21 +22,5 @@ pub async fn run(options: Options, offline: impl Locate + Clone, stop: impl Futu
         () = stop => Halt::Leave,
     };
     console.part();
-    match halt {
-        Halt::Leave => Ok(()),
-        Halt::Failed(error) => Err(error),
-    }
-}
-
-/// Why a dialogue did not get to its end.
-enum Halt {
-    /// The user is leaving the program, or the input has ended.
-    Leave,
-    Failed(Error),
-}
-
-impl<E: Into<Error>> From<E> for Halt {
-    fn from(error: E) -> Self {
-        Self::Failed(error.into())
-    }
+    halt.into_result()
 }

@@ -60,7 +60,7 @@ async fn ask_server(desk: &Desk<impl Locate + Clone>, console: &mut Console) -> 
     if let Some(server) = &desk.options.server {
         return Ok(server.clone());
     }
-    let default = desk.known_server().map_or(format!("localhost:{}", ServerUrl::DEFAULT_PORT), |it| it.to_string());
+    let default = desk.suggested_server();
     let parse = |line: &str| or(line, &default).parse().map_err(|error| format!("{error}."));
     console.ask(format!("Enter the server [{default}]:"), parse).await
 }

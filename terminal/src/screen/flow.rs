@@ -1,0 +1,288 @@
+//! From screen to screen.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use oxo_client::{Link, Locate, ServerUrl, Update};
+use oxo_protocol::{ErrorCode, GameFilter, Name, Refusal, State, Status};
+
+use super::form::{Closed, Form, Model};
+use super::game::{GameScreen, Wish};
+use super::picker::{Picked, Picker};
+use super::replay::ReplayScreen;
+use super::setup::{Questions, Setup};
+use super::ui::Ui;
+use crate::desk::{Desk, Place, Visit, names_finished_game};
+use crate::error::Halt;
+use crate::new_game::{Mode, typed_symbol};
+use crate::table::{Intent, Table};
+use crate::{Error, words};
+
+/// How often a running clock is drawn.
+const TICK: Duration = Duration::from_millis(200);
+
+pub(super) struct Flow<L> {
+    pub desk: Desk<L>,
+    pub ui: Ui,
+    /// How to get back to the last game, while it is unfinished.
+    pub parting: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Choice {
+    New(Mode),
+    Join,
+    Resume,
+    MyGames,
+    Replay,
+    Watch,
+    Quit,
+}
+
+/// A row of a list of games.
+enum Row {
+    Game(Link),
+    More(Place, Option<String>),
+    ById,
+}
+
+pub(super) fn menu() -> Picker<Choice> {
+    let items = [
+        ("New game at this screen", Choice::New(Mode::OneScreen)),
+        ("New game against the computer", Choice::New(Mode::Computer)),
+        ("New game online, with an invitation", Choice::New(Mode::Online)),
+        ("Join a game", Choice::Join),
+        ("Resume a game by its id", Choice::Resume),
+        ("My games", Choice::MyGames),
+        ("Replay a game", Choice::Replay),
+        ("Watch a game", Choice::Watch),
+        ("Quit", Choice::Quit),
+    ];
+    Picker::new("N×N tic-tac-toe and K in a row", items.map(|(label, choice)| (label.into(), choice)).into())
+}
+
+/// Turns a failure into a notice for the screen that the user is on. `None` stands for one.
+fn or_notice<T>(outcome: Result<T, Halt>, notice: &mut Option<String>) -> Result<Option<T>, Halt> {
+    match outcome {
+        Err(Halt::Failed(error)) if !matches!(error, Error::Terminal(_)) => {
+            *notice = Some(error.sentence());
+            Ok(None)
+        }
+        outcome => outcome.map(Some),
+    }
+}
+
+fn mistyped(fault: impl ToString) -> Halt {
+    Refusal::new(ErrorCode::BadMessage, fault).into()
+}
+
+impl<L: Locate + Clone> Flow<L> {
+    pub(super) async fn run(&mut self) -> Halt {
+        let Err::<std::convert::Infallible, _>(halt) = async {
+            if let Some(link) = self.desk.options.link.clone() {
+                let purpose = if link.watch || self.desk.options.watch { Choice::Watch } else { Choice::Join };
+                self.open(&link, purpose, self.desk.options.symbol.as_deref().and_then(typed_symbol)).await?;
+            }
+            let mut menu = menu();
+            loop {
+                let Picked::Item(index) = self.pick(&mut menu).await? else { return Err(Halt::Leave) };
+                or_notice(self.follow(menu.items[index].1).await, &mut menu.notice)?;
+            }
+        }
+        .await;
+        halt
+    }
+
+    async fn follow(&mut self, choice: Choice) -> Result<(), Halt> {
+        match choice {
+            Choice::New(mode) => self.create(mode).await,
+            Choice::Join | Choice::Resume => self.ask_for_game(choice).await,
+            Choice::MyGames => self.list("My games", None, choice).await,
+            Choice::Replay => self.list("Replay a game", Some(GameFilter::Finished), choice).await,
+            Choice::Watch => self.list("Watch a game", Some(GameFilter::Listed), choice).await,
+            Choice::Quit => Err(Halt::Leave),
+        }
+    }
+
+    async fn pick<T>(&mut self, picker: &mut Picker<T>) -> Result<Picked, Halt> {
+        loop {
+            let input = self.ui.show(picker).await?;
+            if let Some(picked) = picker.on(&input) {
+                return Ok(picked);
+            }
+        }
+    }
+
+    /// Shows `form` until it is cancelled or `submit` succeeds. What was typed stays through a failure.
+    async fn fill<M: Model, T>(
+        &mut self,
+        mut form: Form<M>,
+        mut submit: impl AsyncFnMut(&mut Self, &M) -> Result<Option<T>, Halt>,
+    ) -> Result<Option<T>, Halt> {
+        loop {
+            let input = self.ui.show(&mut form).await?;
+            match form.on(&input) {
+                Some(Closed::Cancelled) => return Ok(None),
+                Some(Closed::Submitted) => {
+                    if let Some(Some(done)) = or_notice(submit(self, &form.model).await, &mut form.notice)? {
+                        return Ok(Some(done));
+                    }
+                }
+                None => {}
+            }
+        }
+    }
+
+    async fn create(&mut self, mode: Mode) -> Result<(), Halt> {
+        let name = if mode == Mode::Online { self.desk.online_name() } else { self.desk.name_at(&self.desk.home()) };
+        let setup = Setup::new(mode, self.desk.options.levels.clone(), name, self.desk.suggested_server());
+        let submit = async |flow: &mut Self, setup: &Setup| {
+            let mut place = flow.desk.home();
+            if mode == Mode::Online {
+                place = Place::Online(setup.server().parse::<ServerUrl>().map_err(mistyped)?);
+                flow.desk.call_me(&setup.name(0).parse::<Name>().map_err(mistyped)?);
+            }
+            Ok(flow.ui.wait(flow.desk.create(&place, &setup.game())).await?.transpose()?)
+        };
+        match self.fill(Form::new("New game", setup), submit).await? {
+            Some((visit, table)) => self.play(visit, table).await,
+            None => Ok(()),
+        }
+    }
+
+    async fn ask_for_game(&mut self, purpose: Choice) -> Result<(), Halt> {
+        let mut questions = vec![("Id or link", String::new(), String::new())];
+        if purpose == Choice::Join {
+            questions.push(("Your name", self.desk.online_name(), String::new()));
+            questions.push(("Your symbol", "the first free one".into(), String::new()));
+        }
+        let submit = async |flow: &mut Self, answers: &Questions| {
+            if !answers.answer(1).is_empty() {
+                flow.desk.call_me(&answers.answer(1).parse().map_err(mistyped)?);
+            }
+            let link = answers.answer(0).parse().map_err(mistyped)?;
+            flow.open(&link, purpose, typed_symbol(answers.answer(2))).await.map(Some)
+        };
+        self.fill(Form::new("Which game?", Questions(questions)), submit).await.map(drop)
+    }
+
+    async fn list(&mut self, title: &'static str, filter: Option<GameFilter>, purpose: Choice) -> Result<(), Halt> {
+        let mut picker = Picker::new(title, Vec::new());
+        for place in self.desk.places() {
+            let rows = or_notice(self.rows(place, filter, None).await, &mut picker.notice)?;
+            picker.items.extend(rows.unwrap_or_default());
+        }
+        if picker.items.is_empty() {
+            picker.notice.get_or_insert("There are no games to list.".into());
+        }
+        picker.items.push(("Type an id or a link…".into(), Row::ById));
+        while let Picked::Item(index) = self.pick(&mut picker).await? {
+            match &picker.items[index].1 {
+                Row::More(place, cursor) => {
+                    let rows = self.rows(place.clone(), filter, cursor.clone()).await?;
+                    picker.items.splice(index..=index, rows);
+                }
+                Row::ById => return self.ask_for_game(purpose).await,
+                Row::Game(link) => return self.open(link, purpose, None).await,
+            }
+        }
+        Ok(())
+    }
+
+    async fn rows(
+        &mut self,
+        place: Place,
+        filter: Option<GameFilter>,
+        cursor: Option<String>,
+    ) -> Result<Vec<(String, Row)>, Halt> {
+        let fetch = async { self.desk.visit(&place).await?.games(filter, cursor).await };
+        let Some(page) = self.ui.wait(fetch).await?.transpose()? else { return Ok(Vec::new()) };
+        let games = page.games.iter().map(|game| (words::summary(game), Row::Game(place.link_to(game.game))));
+        let more = page.next.map(|next| (format!("Older games {place}…"), Row::More(place.clone(), Some(next))));
+        Ok(games.chain(more).collect())
+    }
+
+    async fn open(&mut self, link: &Link, purpose: Choice, symbol: Option<String>) -> Result<(), Halt> {
+        let Some((mut visit, state)) = self.ui.wait(self.desk.find(link)).await?.transpose()? else { return Ok(()) };
+        if purpose == Choice::Replay || names_finished_game(link, &state) {
+            return self.replay(state).await;
+        }
+        let room = state.room;
+        let enter = async {
+            if purpose == Choice::Watch { visit.watch(room).await } else { visit.join_or_watch(room, symbol).await }
+        };
+        let table = match self.ui.wait(enter).await?.transpose() {
+            Err(error) if error.wants_another_symbol() => {
+                let question = Questions(vec![("Your symbol", "the first free one".into(), String::new())]);
+                let mut form = Form::new("Join the game", question);
+                form.notice = Some(error.sentence());
+                let submit = async |flow: &mut Self, answers: &Questions| {
+                    Ok(flow.ui.wait(visit.join_or_watch(room, typed_symbol(answers.answer(0)))).await?.transpose()?)
+                };
+                self.fill(form, submit).await?
+            }
+            entered => entered?,
+        };
+        match table {
+            Some(table) => self.play(visit, table).await,
+            None => Ok(()),
+        }
+    }
+
+    async fn replay(&mut self, state: State) -> Result<(), Halt> {
+        let mut screen = ReplayScreen::new(state);
+        loop {
+            let input = self.ui.show(&mut screen).await?;
+            if !screen.on(&input) {
+                return Ok(());
+            }
+        }
+    }
+
+    async fn play(&mut self, visit: Visit, table: Table) -> Result<(), Halt> {
+        let outcome = self.stay_in_room(visit, table).await;
+        self.ui.capture_mouse(true).and(outcome)
+    }
+
+    async fn stay_in_room(&mut self, mut visit: Visit, table: Table) -> Result<(), Halt> {
+        // One request at a time, so that a key pressed before the last answer came is not sent with a stale `seq`.
+        let mut wishes = VecDeque::from_iter(table.waits_for_return().then_some(Intent::Resume));
+        let (mut screen, mut asked, mut has_mouse) = (GameScreen::new(table, visit.place.clone()), None, true);
+        loop {
+            let table = &screen.table;
+            self.parting = table.is_unfinished().then(|| visit.way_back(table.state.room));
+            while asked.is_none()
+                && let Some(intent) = wishes.pop_front()
+            {
+                asked = table.request(intent).map(|request| visit.connection.send(request));
+            }
+            if has_mouse == (table.state.status == Status::Waiting) {
+                has_mouse = !has_mouse;
+                self.ui.capture_mouse(has_mouse)?;
+            }
+            let ticks = table.state.clock.is_some() || table.claim_in().is_some();
+            tokio::select! {
+                biased;
+                update = visit.connection.next() => {
+                    let update = update?;
+                    screen.absorb(&update);
+                    match update {
+                        Update::Reply { .. } => asked = None,
+                        Update::Lost(_, refusal) => return Err(refusal.into()),
+                        _ => {}
+                    }
+                }
+                input = self.ui.show(&mut screen) => match screen.on(&input?) {
+                    Some(Wish::Do(_)) if asked.is_some() && !screen.table.online => {
+                        screen.refusal = Some("Not connected. Your last request is waiting to be sent.".into());
+                    }
+                    Some(Wish::Do(intent)) => wishes.push_back(intent),
+                    Some(Wish::Replay) => self.replay(screen.table.state.clone()).await?,
+                    Some(Wish::Leave) => return Ok(()),
+                    None => {}
+                },
+                () = tokio::time::sleep(TICK), if ticks => {}
+            }
+        }
+    }
+}

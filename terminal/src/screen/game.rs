@@ -1,0 +1,241 @@
+//! The screen of a room.
+
+use crossterm::event::KeyCode;
+use oxo_client::Update;
+use oxo_protocol::{Event, OfferKind, Status};
+use oxo_rules::Coord;
+use ratatui::Frame;
+use ratatui::layout::{Margin, Rect};
+use ratatui::style::Stylize;
+use ratatui::text::Line;
+use ratatui::widgets::{Paragraph, Wrap};
+use unicode_width::UnicodeWidthStr;
+
+use super::board::Grid;
+use super::panel;
+use super::view::{Input, Palette, View, tail};
+use crate::desk::Place;
+use crate::table::{Intent, Table};
+use crate::words;
+
+const LOG_LINES: usize = 200;
+
+pub(super) struct GameScreen {
+    pub table: Table,
+    place: Place,
+    cursor: Coord,
+    grid: Option<Grid>,
+    log: Vec<String>,
+    /// Why the last request was refused, until the next key.
+    pub refusal: Option<String>,
+    asking: Option<Asking>,
+    muted: bool,
+}
+
+/// What the bottom line is taken up with.
+enum Asking {
+    Chat(String),
+    Sure(&'static str, Intent),
+}
+
+#[derive(PartialEq, Debug)]
+pub(super) enum Wish {
+    Do(Intent),
+    Replay,
+    Leave,
+}
+
+impl GameScreen {
+    pub(super) fn new(table: Table, place: Place) -> Self {
+        let middle = Coord { row: table.state.size / 2, col: table.state.size / 2 };
+        Self { table, place, cursor: middle, grid: None, log: Vec::new(), refusal: None, asking: None, muted: false }
+    }
+
+    pub(super) fn absorb(&mut self, update: &Update) {
+        let lines = self.table.absorb(update);
+        match update {
+            Update::Reply { outcome: Err(refusal), .. } => self.refusal = Some(words::refusal(refusal)),
+            // The board and the title show these, and the log is for what they do not.
+            Update::Room { event: Some(Event::Moved { .. }), .. } => self.refusal = None,
+            Update::Offline | Update::Online => {}
+            _ => self.log.extend(lines),
+        }
+        self.log.drain(..self.log.len().saturating_sub(LOG_LINES));
+    }
+
+    pub(super) fn on(&mut self, input: &Input) -> Option<Wish> {
+        if *input == Input::Redraw {
+            return None;
+        }
+        self.refusal = None;
+        match (self.asking.take(), input) {
+            (Some(Asking::Sure(_, intent)), Input::Key(KeyCode::Char('y' | 'Y'))) => Some(Wish::Do(intent)),
+            (Some(Asking::Sure(..)), _) | (Some(Asking::Chat(_)), Input::Key(KeyCode::Esc)) => None,
+            (Some(Asking::Chat(text)), Input::Key(KeyCode::Enter)) => {
+                (!text.trim().is_empty()).then_some(Wish::Do(Intent::Say(text)))
+            }
+            (Some(Asking::Chat(mut text)), _) => {
+                input.edit(&mut text);
+                self.asking = Some(Asking::Chat(text));
+                None
+            }
+            (None, Input::Click(at)) => {
+                self.cursor = self.grid?.cell_at(*at)?;
+                self.on_key(KeyCode::Enter)
+            }
+            (None, _) => self.on_key(input.as_command()?),
+        }
+    }
+
+    fn on_key(&mut self, key: KeyCode) -> Option<Wish> {
+        let (state, Coord { row, col }) = (&self.table.state, self.cursor);
+        let intent = match key {
+            KeyCode::Esc => return Some(Wish::Leave),
+            KeyCode::Char('v') => return Some(Wish::Replay),
+            // What is not on the screen is not played on.
+            KeyCode::Enter => self.grid.map(|_| Intent::Move(row.into(), col.into()))?,
+            KeyCode::Char('u') => Intent::Offer(OfferKind::Undo),
+            KeyCode::Char('U') => Intent::Offer(OfferKind::Redo),
+            KeyCode::Char('d') if !state.is_at_one_screen() => Intent::Offer(OfferKind::Draw),
+            KeyCode::Char('r') => Intent::Offer(OfferKind::Rematch),
+            KeyCode::Char('p') if state.status == Status::Paused => Intent::Resume,
+            KeyCode::Char('p') => Intent::Offer(OfferKind::Pause),
+            KeyCode::Char(answer @ ('y' | 'n')) => Intent::Answer { accept: answer == 'y' },
+            KeyCode::Char('c') => Intent::Claim,
+            KeyCode::Char('m') => {
+                self.muted = !self.muted;
+                self.log.push(words::muted(self.muted).into());
+                Intent::Mute(self.muted)
+            }
+            _ => {
+                self.on_key_that_sends_nothing(key);
+                return None;
+            }
+        };
+        Some(Wish::Do(intent))
+    }
+
+    fn on_key_that_sends_nothing(&mut self, key: KeyCode) {
+        let (last, cursor, plays) = (self.table.state.size - 1, &mut self.cursor, self.table.is_unfinished());
+        match key {
+            KeyCode::Up => cursor.row = cursor.row.saturating_sub(1),
+            KeyCode::Down => cursor.row = last.min(cursor.row + 1),
+            KeyCode::Left => cursor.col = cursor.col.saturating_sub(1),
+            KeyCode::Right => cursor.col = last.min(cursor.col + 1),
+            KeyCode::Char('t') => self.asking = Some(Asking::Chat(String::new())),
+            KeyCode::Char('d') if plays => {
+                self.asking = Some(Asking::Sure("Call it a draw?", Intent::Offer(OfferKind::Draw)))
+            }
+            KeyCode::Char('R') if plays => self.asking = Some(Asking::Sure("Resign?", Intent::Resign)),
+            KeyCode::Char('x') if plays => self.asking = Some(Asking::Sure("Discard this game?", Intent::Discard)),
+            _ => {}
+        }
+    }
+
+    fn situation(&self) -> String {
+        let state = &self.table.state;
+        let to_move = state.turn.map(|seat| words::player(state, seat)).unwrap_or_default();
+        match (state.status, self.table.claim_in()) {
+            (Status::Waiting, _) => "Waiting for the other seats to be taken…".into(),
+            (Status::Finished, _) => words::result(state).join(" "),
+            (Status::Paused, _) => format!("Paused, with {to_move} to move."),
+            (_, Some(wait)) if wait.is_zero() => format!("{to_move} has gone. Press c to claim the game."),
+            (_, Some(wait)) => format!("{to_move} has gone. You can claim in {}.", words::time(wait)),
+            _ if state.is_your_turn() && state.you.len() == 1 => format!("Your turn, {to_move}."),
+            _ => format!("{to_move} to move."),
+        }
+    }
+
+    fn draw_invitation(&self, frame: &mut Frame<'_>, body: Rect, palette: Palette) {
+        let text: Vec<_> = words::invitation(&self.place, self.table.state.room).into_iter().map(Line::from).collect();
+        let body = body.inner(Margin::new(1, 1));
+        frame
+            .render_widget(Paragraph::new(text).wrap(Wrap { trim: true }), Rect { height: body.height.min(4), ..body });
+        let below = Rect { y: body.y + 4, height: body.height.saturating_sub(4), ..body };
+        let rest = panel::draw_seats(frame, below, &self.table, palette);
+        panel::draw_log(frame, rest, &self.log);
+    }
+}
+
+impl View for GameScreen {
+    fn title(&self) -> Line<'_> {
+        let state = &self.table.state;
+        let link = match (&self.place, self.table.online) {
+            (_, false) => "reconnecting…".bold().reversed(),
+            (Place::Offline, _) => "offline".dim(),
+            (Place::Online(_), _) => "connected".dim(),
+        };
+        let watching = if state.you.is_empty() { " · watching" } else { "" };
+        Line::from(vec![
+            format!("{} · game {} · {}{watching} · ", state.room, state.game, words::rules(state)).into(),
+            link,
+        ])
+    }
+
+    fn draw(&mut self, frame: &mut Frame<'_>, body: Rect, palette: Palette) {
+        let state = &self.table.state;
+        self.grid = None;
+        if state.status == Status::Waiting {
+            self.draw_invitation(frame, body, palette);
+        } else if let Some((grid, side)) = panel::arrange(frame, body, state) {
+            let aims = !state.you.is_empty() && state.status == Status::Playing;
+            grid.draw(frame, state, state.moves.len(), aims.then_some(self.cursor), palette);
+            let rest = panel::draw_seats(frame, side, &self.table, palette);
+            panel::draw_log(frame, rest, &self.log);
+            self.grid = Some(grid);
+        }
+        if let Some(Asking::Chat(text)) = &self.asking {
+            let line = format!("Say: {}", tail(text, body.width.saturating_sub(6).into()));
+            frame.set_cursor_position((line.width() as u16, body.bottom()));
+            frame.render_widget(line, Rect { y: body.bottom(), height: 1, ..body });
+        }
+    }
+
+    fn status(&self, palette: Palette) -> Line<'_> {
+        let state = &self.table.state;
+        let urgent = match (&self.asking, &self.refusal, state.offers_to_you().next()) {
+            (Some(Asking::Chat(_)), ..) => return Line::default(),
+            (Some(Asking::Sure(question, _)), ..) => format!("{question} y/n"),
+            (_, Some(refusal), _) => refusal.clone(),
+            (_, _, Some(offer)) => format!("{} Accept? y/n", words::offer(state, offer)),
+            _ => return self.situation().bold().into(),
+        };
+        Line::styled(urgent, palette.warning())
+    }
+
+    fn hints(&self) -> Vec<(&'static str, &'static str)> {
+        let state = &self.table.state;
+        let middle: &[_] = match state.status {
+            _ if self.is_typing() => return vec![("Enter", "send"), ("Esc", "cancel")],
+            _ if state.you.is_empty() => &[("v", "replay")],
+            Status::Waiting => &[("x", "discard")],
+            Status::Playing => &[("Enter", "play"), ("u", "undo"), ("p", "pause"), ("d", "draw"), ("R", "resign")],
+            Status::Paused => &[("p", "resume"), ("R", "resign")],
+            Status::Finished => &[("r", "rematch"), ("v", "replay")],
+        };
+        [middle, &[("t", "talk"), ("q", "menu")]].concat()
+    }
+
+    fn keys(&self) -> Vec<(&'static str, &'static str)> {
+        vec![
+            ("arrows hjkl", "move the cursor, shown as [ ]"),
+            ("Enter Space", "play there; a click does too"),
+            ("u  U", "undo; redo, at one screen"),
+            ("p", "pause, or resume"),
+            ("d", "offer a draw"),
+            ("y  n", "accept or decline an offer"),
+            ("R", "resign"),
+            ("r", "offer a rematch"),
+            ("c", "claim against a player who has gone"),
+            ("x", "discard a game that nobody else is in"),
+            ("t  m", "talk; mute the chat"),
+            ("v", "step through the moves"),
+            ("q Esc", "back to the menu; the game is kept"),
+            ("( )  * *", "mark the last move and the winning line"),
+        ]
+    }
+
+    fn is_typing(&self) -> bool {
+        matches!(self.asking, Some(Asking::Chat(_)))
+    }
+}

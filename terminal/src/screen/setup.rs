@@ -1,0 +1,192 @@
+//! What the forms ask: the settings of a new game, and the way to an existing one.
+
+use oxo_protocol::{Clock, First, LocalSeat};
+use oxo_rules::Rules;
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::form::Model;
+use crate::new_game::{Mode, NewGame, PRESETS, typed_symbol};
+
+/// As minutes, and seconds for each move.
+const CLOCKS: [(i64, i64); 6] = [(1, 0), (1, 2), (3, 2), (5, 3), (10, 5), (30, 20)];
+
+pub(super) struct Setup {
+    game: NewGame,
+    levels: Vec<String>,
+    /// What the first name and the server are if they are left empty.
+    own_name: String,
+    usual_server: String,
+    server: String,
+    names: Vec<String>,
+    symbols: Vec<String>,
+    symbol_set: String,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Setting {
+    Server,
+    Preset,
+    Size,
+    K,
+    Players,
+    Bots,
+    Level,
+    Name(usize),
+    Symbol(usize),
+    Clock,
+    First,
+    Exact,
+    EarlyDraw,
+    SymbolSet,
+    Listed,
+}
+
+impl Setup {
+    pub(super) fn new(mode: Mode, levels: Vec<String>, own_name: String, usual_server: String) -> Self {
+        let (game, blanks) =
+            (NewGame { mode, ..NewGame::new(&levels) }, vec![String::new(); Rules::MAX_PLAYERS.into()]);
+        let (server, symbol_set) = Default::default();
+        Self { game, levels, own_name, usual_server, server, names: blanks.clone(), symbols: blanks, symbol_set }
+    }
+
+    pub(super) fn server(&self) -> &str {
+        if self.server.trim().is_empty() { &self.usual_server } else { &self.server }
+    }
+
+    pub(super) fn game(&self) -> NewGame {
+        let seat = |seat| LocalSeat { name: Some(self.name(seat)), symbol: typed_symbol(&self.symbols[seat]) };
+        let symbols = self.symbol_set.graphemes(true).filter_map(typed_symbol).filter(|it| it != ",").collect();
+        NewGame { seats: (0..self.names.len()).map(seat).collect(), symbols, ..self.game.clone() }
+    }
+
+    pub(super) fn name(&self, seat: usize) -> String {
+        match self.names[seat].trim() {
+            "" if self.game.own_seats() == 1 => self.own_name.clone(),
+            "" => format!("Player {}", seat + 1),
+            name => name.into(),
+        }
+    }
+
+    fn preset(&self) -> Option<usize> {
+        let NewGame { size, k, players, .. } = self.game;
+        PRESETS.iter().position(|preset| (preset.1, preset.2, preset.3) == (size, k, players))
+    }
+}
+
+impl Model for Setup {
+    type Field = Setting;
+
+    fn fields(&self) -> Vec<Setting> {
+        let (game, is_online) = (&self.game, self.game.mode == Mode::Online);
+        let mut fields = vec![Setting::Preset, Setting::Size, Setting::K, Setting::Players];
+        fields.extend((game.mode != Mode::Computer && game.players > 2).then_some(Setting::Bots));
+        fields.extend((game.bot_seats() > 0).then_some(Setting::Level));
+        fields.extend(is_online.then_some(Setting::Server));
+        fields.extend((0..game.own_seats()).flat_map(|seat| [Setting::Name(seat), Setting::Symbol(seat)]));
+        fields.extend([Setting::Clock, Setting::First, Setting::Exact, Setting::EarlyDraw]);
+        fields.extend([Setting::SymbolSet, Setting::Listed].into_iter().filter(|_| is_online));
+        fields
+    }
+
+    fn describe(&self, field: Setting) -> (String, String) {
+        let game = &self.game;
+        let yes_no = |yes| if yes { "yes" } else { "no" }.to_owned();
+        let whose = |seat: usize, what| match game.own_seats() {
+            1 => format!("Your {what}"),
+            _ => format!("Player {}'s {what}", seat + 1),
+        };
+        let clock = |clock: Clock| format!("{} min + {} s", clock.initial_ms / 60_000, clock.increment_ms / 1000);
+        let (label, value) = match field {
+            Setting::Name(seat) => return (whose(seat, "name"), self.name(seat)),
+            Setting::Symbol(seat) => return (whose(seat, "symbol"), self.game().default_symbol(seat)),
+            Setting::Server => ("Server", self.usual_server.clone()),
+            Setting::Preset => ("Board", self.preset().map_or("custom", |preset| PRESETS[preset].0).into()),
+            Setting::Size => ("Size", format!("{0}×{0}", game.size)),
+            Setting::K => ("In a row", game.k.to_string()),
+            Setting::Players => ("Players", game.players.to_string()),
+            Setting::Bots => ("Of them computers", game.bots.to_string()),
+            Setting::Level => ("Level", game.level.clone()),
+            Setting::Clock => ("Clock", game.clock.map_or("none".into(), clock)),
+            Setting::First if game.first == First::Random => ("Who starts", "drawn by lot".into()),
+            Setting::First if game.first == First::Creator => ("Who starts", self.name(0)),
+            Setting::First => ("Who starts", "the second player".into()),
+            Setting::Exact => ("Longer lines win", yes_no(!game.exact)),
+            Setting::EarlyDraw => ("Draw when blocked", yes_no(game.early_draw)),
+            Setting::SymbolSet => ("Allowed symbols", "any".into()),
+            Setting::Listed => ("Listed in public", yes_no(game.listed)),
+        };
+        (label.into(), value)
+    }
+
+    fn text(&mut self, field: Setting) -> Option<&mut String> {
+        match field {
+            Setting::Server => Some(&mut self.server),
+            Setting::Name(seat) => Some(&mut self.names[seat]),
+            Setting::Symbol(seat) => Some(&mut self.symbols[seat]),
+            Setting::SymbolSet => Some(&mut self.symbol_set),
+            _ => None,
+        }
+    }
+
+    fn turn(&mut self, field: Setting, step: i64) {
+        let (preset, game) = (self.preset(), &mut self.game);
+        match field {
+            Setting::Preset => {
+                (_, game.size, game.k, game.players) =
+                    preset.map_or(PRESETS[0], |it| cycle(&PRESETS, &PRESETS[it], step));
+            }
+            Setting::Size => game.size += step,
+            Setting::K => game.k += step,
+            Setting::Players => game.players += step,
+            Setting::Bots => game.bots += step,
+            Setting::Level => game.level = cycle(&self.levels, &game.level, step),
+            Setting::Clock => {
+                let timed = CLOCKS.map(|(min, s)| Some(Clock { initial_ms: min * 60_000, increment_ms: s * 1000 }));
+                game.clock = cycle(&[&[None], &timed[..]].concat(), &game.clock, step);
+            }
+            Setting::First => game.first = cycle(&[First::Creator, First::Opponent, First::Random], &game.first, step),
+            Setting::Exact => game.exact ^= true,
+            Setting::EarlyDraw => game.early_draw ^= true,
+            Setting::Listed => game.listed ^= true,
+            Setting::Server | Setting::Name(_) | Setting::Symbol(_) | Setting::SymbolSet => {}
+        }
+        game.size = game.size.clamp(Rules::MIN_SIZE.into(), Rules::MAX_SIZE.into());
+        game.k = game.k.clamp(Rules::MIN_K.into(), game.size);
+        game.players = game.players.clamp(Rules::MIN_PLAYERS.into(), game.size - 1);
+        game.bots = game.bots.clamp(0, game.players - 2);
+    }
+
+    fn warning(&self) -> Option<&str> {
+        self.game.warning()
+    }
+}
+
+fn cycle<T: Clone + PartialEq>(choices: &[T], current: &T, step: i64) -> T {
+    let Some(position) = choices.iter().position(|choice| choice == current) else { return current.clone() };
+    choices[(position as i64 + step).rem_euclid(choices.len() as i64) as usize].clone()
+}
+
+/// A few lines of text, each as its label, what it means when empty, and what was typed.
+pub(super) struct Questions(pub Vec<(&'static str, String, String)>);
+
+impl Questions {
+    pub(super) fn answer(&self, index: usize) -> &str {
+        self.0.get(index).map_or("", |(.., typed)| typed.trim())
+    }
+}
+
+impl Model for Questions {
+    type Field = usize;
+
+    fn fields(&self) -> Vec<usize> {
+        (0..self.0.len()).collect()
+    }
+
+    fn describe(&self, field: usize) -> (String, String) {
+        (self.0[field].0.into(), self.0[field].1.clone())
+    }
+
+    fn text(&mut self, field: usize) -> Option<&mut String> {
+        Some(&mut self.0[field].2)
+    }
+}
