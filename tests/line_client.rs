@@ -166,3 +166,47 @@ async fn a_server_that_is_not_there_and_a_game_that_is_not_there_are_named() {
     let finished = home.start(&["play", "--server", &server.address]).finish().await;
     assert_eq!(finished.stderr, format!("error: cannot reach http://{}: no server is running there\n", server.address));
 }
+
+#[tokio::test]
+async fn a_game_that_the_computer_wins_is_told_to_its_end_before_the_next_line_is_taken() {
+    let output = Home::new().script(&[], "1\n5 3\nheuristic\nAl\nX\n0 0\n4 4\n0 4\nquit\n").await;
+    assert!(output.contains("(heuristic) wins the game!") && !output.contains("Waiting") && !output.contains("saved"));
+}
+
+#[tokio::test]
+async fn a_timed_offline_game_is_paused_when_it_is_left() {
+    let home = Home::new();
+    home.script(&[], "1\n3 clock=5\nhuman\nA\nB\nX\nO\n").await;
+    home.script(&[], "1\n3 clock=5\nai\nA\nX\n1 1\nmenu\n").await;
+    assert_eq!(home.script(&[], "3\n").await.matches("-1  paused").count(), 2);
+}
+
+#[tokio::test]
+async fn with_the_server_down_one_can_still_quit_and_is_told_the_name_to_come_back_under() {
+    let (mut server, home) = (Server::start().await, Home::new());
+    let mut al = home.start(&["play", "--server", &server.address]);
+    al.write("1\n3\nonline\nAl\nX\n").await;
+    let link = al.expect("Invitation: ").await;
+    Client::guest(&server, "Bo").await.enter("join", &link[link.len() - 8..].into()).await;
+    al.expect("your turn").await;
+    server.program.kill().await;
+    al.write("0 0\n").await;
+    al.expect("Waiting for the server.").await;
+    al.write("quit\n").await;
+    assert_eq!(al.expect("To resume it, run: oxo play ").await, format!("{link} --name=Al"));
+}
+
+#[tokio::test]
+async fn a_rematch_offered_to_somebody_who_has_gone_leaves_the_menu_open() {
+    let (server, home) = (Server::start().await, Home::new());
+    let mut ada = Client::guest(&server, "Ada").await;
+    let room = ada.must(json!({"type": "create"})).await["room"].take();
+    let mut bo = home.start(&["play", "--server", &server.address, room.as_str().unwrap()]);
+    ada.until(json!({"type": "started"})).await;
+    ada.must(json!({"type": "resign", "room": room, "seq": 4})).await;
+    drop(ada);
+    bo.expect("Ada has disconnected.").await;
+    bo.write("rematch\n3\n").await;
+    bo.expect("not everyone is here").await;
+    bo.expect("-1  completed").await;
+}

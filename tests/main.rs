@@ -3,6 +3,7 @@
 mod bots;
 mod client;
 mod durability;
+mod full_screen;
 mod line_client;
 mod manual;
 mod play;

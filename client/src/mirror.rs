@@ -59,9 +59,15 @@ impl Mirror {
         let state = &mut self.state;
         match *event {
             Event::Started { game, turn } => {
-                (state.game, state.status, state.turn) = (game, Status::Playing, Some(turn));
-                (state.winner, state.reason, state.undone) = (None, None, 0);
-                (state.moves, state.line, state.retired) = Default::default();
+                state.game = game;
+                state.status = Status::Playing;
+                state.turn = Some(turn);
+                state.winner = None;
+                state.reason = None;
+                state.undone = 0;
+                state.moves.clear();
+                state.line.clear();
+                state.retired.clear();
             }
             Event::Moved { seat, row, col, turn, redo } => {
                 state.moves.push(Move { seat, row, col });
@@ -78,10 +84,14 @@ impl Mirror {
             Event::Retired { seat, turn, .. } => {
                 state.retired.push(seat);
                 state.retired.sort();
-                (state.turn, state.undone) = (Some(turn), 0);
+                state.turn = Some(turn);
+                state.undone = 0;
             }
             Event::Ended { winner, reason, ref line } => {
-                (state.status, state.turn, state.winner, state.reason) = (Status::Finished, None, winner, Some(reason));
+                state.status = Status::Finished;
+                state.turn = None;
+                state.winner = winner;
+                state.reason = Some(reason);
                 state.line.clone_from(line);
                 match winner {
                     Some(seat) => *state.score.get_mut(seat.index())? += 1,

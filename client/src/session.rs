@@ -43,6 +43,8 @@ pub(crate) struct Session {
     /// In the order asked.
     unanswered: BTreeMap<RequestId, Pending>,
     rooms: BTreeMap<RoomId, Mirror>,
+    /// A move that ends its game is told together with the end, so that no user sees a game with nobody to move.
+    last_moves: BTreeMap<RoomId, Event>,
     muted: BTreeSet<RoomId>,
     reminded: bool,
     /// Frames for the socket that is up; `None` while none is.
@@ -60,8 +62,17 @@ struct Pending {
 
 impl Session {
     pub(crate) fn online(me: PlayerId) -> Self {
-        let (unanswered, rooms, muted, updates) = Default::default();
-        Self { me, last_id: 0, unanswered, rooms, muted, reminded: false, outgoing: Some(Vec::new()), updates }
+        Self {
+            me,
+            last_id: 0,
+            unanswered: BTreeMap::new(),
+            rooms: BTreeMap::new(),
+            last_moves: BTreeMap::new(),
+            muted: BTreeSet::new(),
+            reminded: false,
+            outgoing: Some(Vec::new()),
+            updates: VecDeque::new(),
+        }
     }
 
     pub(crate) fn take_outgoing(&mut self) -> Vec<String> {
@@ -119,8 +130,13 @@ impl Session {
     fn on_event(&mut self, event: RoomEvent) {
         let Some(mirror) = self.rooms.get_mut(&event.room).filter(|it| event.seq > it.state().seq) else { return };
         if mirror.apply(&event).is_ok() && event.event != Event::Unknown {
-            self.updates.push_back(Update::Room { state: Box::new(mirror.state().clone()), event: Some(event.event) });
-            return;
+            if matches!(event.event, Event::Moved { turn: None, .. }) {
+                self.last_moves.insert(event.room, event.event);
+                return;
+            }
+            let told = self.last_moves.remove(&event.room).into_iter().chain([event.event]);
+            let update = |event| Update::Room { state: Box::new(mirror.state().clone()), event: Some(event) };
+            return self.updates.extend(told.map(update));
         }
         let catch_up = Request::Watch(InRoom { room: event.room });
         if !self.unanswered.values().any(|pending| pending.request == catch_up || pending.leaves(event.room)) {
@@ -129,6 +145,7 @@ impl Session {
     }
 
     fn on_state(&mut self, state: Box<State>) {
+        self.last_moves.remove(&state.room);
         self.rooms.insert(state.room, Mirror::new((*state).clone(), self.me));
         self.updates.push_back(Update::Room { state, event: None });
     }
@@ -160,6 +177,7 @@ impl Session {
 
     fn forget(&mut self, room: RoomId) {
         self.rooms.remove(&room);
+        self.last_moves.remove(&room);
         self.muted.remove(&room);
     }
 
@@ -260,6 +278,19 @@ mod tests {
         hear(&mut session, json!({"type": "from_the_future", "room": ROOM, "seq": 5}));
         hear(&mut session, moved(6));
         assert!(matches!(session.updates.pop_front(), Some(Update::Room { state, .. }) if state.seq == Seq(6)));
+    }
+
+    #[test]
+    fn the_move_that_ends_a_game_is_told_with_the_game_over() {
+        let mut session = in_a_room();
+        hear(
+            &mut session,
+            json!({"type": "moved", "room": ROOM, "seq": 5, "seat": 0, "row": 0, "col": 0, "turn": null}),
+        );
+        assert!(session.updates.is_empty());
+        hear(&mut session, json!({"type": "ended", "room": ROOM, "seq": 6, "winner": null, "reason": "full"}));
+        let is_over = |update: &Update| matches!(update, Update::Room { state, .. } if state.reason.is_some());
+        assert_eq!(Vec::from_iter(session.updates.iter().map(is_over)), [true, true]);
     }
 
     #[test]

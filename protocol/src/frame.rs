@@ -100,6 +100,7 @@ fn require_version(text: &str) -> Result<(), Refusal> {
 }
 
 fn body<T: DeserializeOwned>(text: &str) -> Result<T, Refusal> {
+    const COUNT: &str = "expected an integer from 0 up";
     serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text)).map_err(|error| {
         let (field, cause) = (error.path().to_string(), error.inner().to_string());
         let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
@@ -108,6 +109,8 @@ fn body<T: DeserializeOwned>(text: &str) -> Result<T, Refusal> {
         } else if field == "." {
             bad_message(format!("The message has a {cause:.200}."))
         } else {
+            let cause = cause.replace("expected i64", "expected an integer");
+            let cause = cause.replace("expected u64", COUNT).replace("expected u32", COUNT);
             bad_message(format!("Field `{field:.40}`: {cause:.200}."))
         }
     })

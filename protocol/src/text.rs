@@ -87,9 +87,14 @@ impl Symbol {
 
     /// Whether the two are one character in different encodings, such as `X` and the full-width `Ｘ`.
     pub fn same_as(&self, other: &Self) -> bool {
-        // Joiners and variation selectors choose how a character is drawn, not which one it is.
-        let styling = |c: &char| matches!(c, '\u{200C}' | '\u{200D}' | '\u{034F}' | '\u{FE00}'..='\u{FE0F}' | '\u{E0100}'..='\u{E01EF}');
-        self.0.nfkc().filter(|c| !styling(c)).eq(other.0.nfkc().filter(|c| !styling(c)))
+        self.essence().eq(other.essence())
+    }
+
+    /// Without what only chooses how a character is drawn, or is not drawn at all.
+    fn essence(&self) -> impl Iterator<Item = char> {
+        // After a black flag, tag characters spell the region whose flag is meant.
+        let is_flag = self.0.starts_with('\u{1F3F4}');
+        self.0.nfkc().filter(move |&c| !is_ignorable(c) || is_flag && ('\u{E0020}'..='\u{E007F}').contains(&c))
     }
 }
 
@@ -119,6 +124,12 @@ fn check(text: &str, what: &'static str, longest: usize) -> Result<Box<str>, Bad
 /// Control codes, line and paragraph separators, and the overrides and isolates of text direction.
 fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Those of Unicode's default ignorable code points that can attach to a character.
+fn is_ignorable(c: char) -> bool {
+    matches!(c, '\u{34F}' | '\u{17B4}'..='\u{17B5}' | '\u{180B}'..='\u{180F}' | '\u{200C}'..='\u{200D}')
+        || matches!(c, '\u{1160}' | '\u{FE00}'..='\u{FE0F}' | '\u{E0000}'..='\u{E0FFF}')
 }
 
 fn is_visible(c: char) -> bool {
@@ -166,6 +177,8 @@ mod tests {
     fn symbols_are_compared_after_normalisation() {
         let same = |a: &str, b: &str| a.parse::<Symbol>().unwrap().same_as(&b.parse().unwrap());
         assert!(same("é", "e\u{301}") && same("X", "Ｘ") && same("❤", "❤\u{FE0F}") && same("X", "X\u{200D}"));
+        assert!(same("X", "X\u{E0041}") && same("X", "X\u{180B}"));
+        assert!(!same("🏴", "🏴\u{E0067}\u{E0062}\u{E0073}\u{E0063}\u{E0074}\u{E007F}"));
         assert!(!same("X", "O") && !same("e", "é") && !same("🇫🇷", "🇮🇹") && !same("👍🏻", "👍🏿"));
     }
 }

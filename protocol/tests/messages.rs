@@ -182,7 +182,7 @@ fn a_frame_that_is_no_request_names_the_field_and_keeps_its_id() {
 
 #[test]
 fn fields_and_types_from_a_later_version_are_passed_over() {
-    assert!(ClientMessage::decode(r#"{"type":"watch","room":"K7M2XQ9D","colour":{"deep":[1]}}"#).is_ok());
+    assert!(ClientMessage::decode(r#"{"type":"watch","room":"K7M2XQ9D-2","colour":{"deep":[1]}}"#).is_ok());
     let decode = |frame: Value| ServerMessage::decode(&frame.to_string()).unwrap();
     let event = decode(json!({"type": "swapped", "room": "k7m2xq9d", "seq": 9}));
     assert!(matches!(event, ServerMessage::Event(event) if event.event == Event::Unknown && event.seq.0 == 9));

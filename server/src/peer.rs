@@ -35,9 +35,13 @@ struct Outbox {
 
 impl Peer {
     pub(crate) fn new() -> Arc<Self> {
-        let (outbox, filled, overflowed) = Default::default();
-        let in_flight = Semaphore::new(REQUESTS_IN_FLIGHT as usize);
-        Arc::new(Self { outbox, filled, overflowed, in_flight, rooms: Mutex::new(Some(BTreeSet::new())) })
+        Arc::new(Self {
+            outbox: Mutex::default(),
+            filled: Notify::new(),
+            overflowed: Notify::new(),
+            in_flight: Semaphore::new(REQUESTS_IN_FLIGHT as usize),
+            rooms: Mutex::new(Some(BTreeSet::new())),
+        })
     }
 
     pub(crate) fn send(&self, frame: Frame) {

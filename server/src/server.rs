@@ -8,10 +8,13 @@ use std::time::Duration;
 
 use oxo_protocol::{Name, Token};
 use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 
 use crate::app::App;
 use crate::limits::CLAIM_AFTER;
 use crate::players::Players;
+use crate::registry::Registry;
 use crate::store::{Durability, Lock, OpenError, Store};
 use crate::{http, timekeeper};
 
@@ -83,8 +86,14 @@ impl Server {
             Players::with_bots(&store, config.bots).await.map_err(|e| OpenError::unusable(path, e))?;
         lock.publish(&format!("http://{address}")).map_err(|error| OpenError::unusable(path, error))?;
 
-        let (rooms, stopping, connections) = Default::default();
-        let app = App { store, players, rooms, claim_after: config.claim_after, stopping, connections };
+        let app = App {
+            store,
+            players,
+            rooms: Registry::default(),
+            claim_after: config.claim_after,
+            stopping: CancellationToken::new(),
+            connections: TaskTracker::new(),
+        };
         Ok(Self { app: Arc::new(app), listener, address, bots })
     }
 

@@ -1,17 +1,20 @@
 //! Reaching games: offline or on a server, under which name, with which token.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use oxo_client::{Connection, Link, Locate, Login, ServerUrl, TokenFile};
 use oxo_protocol::{
-    ErrorCode, GameFilter, GameId, GamePage, Games, InRoom, Join, Name, Refusal, Replay, Reply, Request, RoomId, State,
-    Status,
+    ErrorCode, GameFilter, GameId, GamePage, Games, InRoom, Join, Name, Offer, OfferKind, Refusal, Replay, Reply,
+    Request, RoomId, State, Status,
 };
 
 use crate::Error;
 use crate::new_game::NewGame;
 use crate::preferences::Preferences;
 use crate::table::Table;
+
+const PAUSE_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// How a client is to start.
 #[derive(Clone, Debug)]
@@ -51,7 +54,7 @@ pub(crate) enum Place {
 pub(crate) struct Visit {
     pub connection: Connection,
     pub place: Place,
-    /// The name that a later run has to be given in order to be the same player.
+    /// The name that a later run has to be given in order to be the same player, unless the default will do.
     named: Option<String>,
 }
 
@@ -59,11 +62,13 @@ pub(crate) struct Desk<L> {
     pub options: Options,
     offline: L,
     preferences: Preferences,
+    /// The offline game that the user is in, if it has a clock.
+    timed: Option<RoomId>,
 }
 
 impl<L: Locate + Clone> Desk<L> {
     pub(crate) fn new(options: Options, offline: L) -> Self {
-        Self { preferences: Preferences::load(&options.config_folder), options, offline }
+        Self { preferences: Preferences::load(&options.config_folder), options, offline, timed: None }
     }
 
     /// Where games at this screen and against the computer are played.
@@ -109,23 +114,40 @@ impl<L: Locate + Clone> Desk<L> {
         let (folder, name) = (&self.options.config_folder, self.name_at(place));
         let tokens = TokenFile::new(folder, server, &name);
         let unusable = |cause| Error::File { path: tokens.path().into(), cause };
-        let login = Login::guest(name).with_tokens(tokens.load().map_err(unusable)?);
+        let login = Login::guest(&name).with_tokens(tokens.load().map_err(unusable)?);
         let connection = match server {
             Some(server) => Connection::open(server.clone(), &login).await?,
-            None => Connection::open(self.offline.clone(), &login).await?,
+            None => Connection::open(self.offline.clone(), &login).await.map_err(blame_the_owner)?,
         };
         tokens.save(&connection.welcome().token).map_err(unusable)?;
         if let Some(server) = server {
             self.preferences.server = Some(server.to_string());
             self.preferences.save(folder).map_err(|cause| Error::File { path: folder.clone(), cause })?;
         }
-        Ok(Visit { connection, place: place.clone(), named: self.options.name.as_ref().map(Name::to_string) })
+        Ok(Visit {
+            connection,
+            place: place.clone(),
+            named: (server.is_some() || self.options.name.is_some()).then_some(name),
+        })
     }
 
     pub(crate) async fn create(&mut self, place: &Place, game: &NewGame) -> Result<(Visit, Table), Error> {
         let mut visit = self.visit(place).await?;
         let table = visit.enter(Request::Create(Box::new(game.request()))).await?;
         Ok((visit, table))
+    }
+
+    /// To be called as the user enters a room, so that [`Self::stop_clock`] knows of it.
+    pub(crate) fn note_entry(&mut self, visit: &Visit, Table { state, .. }: &Table) {
+        self.timed = (visit.place == Place::Offline && state.clock.is_some()).then_some(state.room);
+    }
+
+    /// Pauses the timed offline game that the user has left. Otherwise its clock would run whenever `oxo play` does.
+    pub(crate) async fn stop_clock(&mut self) -> Result<(), Error> {
+        let Some(room) = self.timed.take() else { return Ok(()) };
+        let mut visit = self.visit(&Place::Offline).await?;
+        // If the pause cannot be had, as on another person's turn, the clock runs as it would online.
+        tokio::time::timeout(PAUSE_TIMEOUT, visit.pause(room)).await.unwrap_or(Ok(()))
     }
 
     /// Looks at a game without entering its room. A bare id is sought in each of [`Self::places`].
@@ -164,6 +186,20 @@ impl Visit {
         self.enter(Request::Watch(InRoom { room })).await
     }
 
+    /// Waits for the computer to move and to consent, if need be.
+    async fn pause(&mut self, room: RoomId) -> Result<(), Error> {
+        let (mut table, mut asked) = (self.watch(room).await?, false);
+        let is_alone =
+            table.state.seats.iter().flatten().filter(|it| it.level.is_none()).count() == table.state.you.len();
+        while is_alone && table.state.status == Status::Playing {
+            if table.state.is_your_turn() && !std::mem::replace(&mut asked, true) {
+                self.connection.send(Request::Offer(Offer { room, seq: table.state.seq, what: OfferKind::Pause }));
+            }
+            table.absorb(&self.connection.next().await?);
+        }
+        Ok(())
+    }
+
     async fn enter(&mut self, request: Request) -> Result<Table, Error> {
         Ok(Table::new(self.connection.ask_state(request).await?))
     }
@@ -181,15 +217,17 @@ impl Visit {
         }
     }
 
-    /// How to come back to `room`.
-    pub(crate) fn way_back(&self, room: RoomId) -> String {
+    /// How to come back to this game.
+    pub(crate) fn way_back(&self, state: &State) -> String {
+        let (room, is_timed) = (state.room, state.clock.is_some() && state.status == Status::Playing);
+        let caveat = if is_timed && self.place != Place::Offline { ", and its clock is running" } else { "" };
         let target = match &self.place {
             Place::Offline => room.to_string(),
             Place::Online(server) => server.invitation(room),
         };
         let quoted = |name: &String| shlex::try_quote(name).map_or_else(|_| name.clone(), String::from);
         let name = self.named.as_ref().map(|name| format!(" --name={}", quoted(name))).unwrap_or_default();
-        format!("Your game is saved. To resume it, run: oxo play {target}{name}")
+        format!("Your game is saved{caveat}. To resume it, run: oxo play {target}{name}")
     }
 }
 
@@ -212,6 +250,19 @@ impl std::fmt::Display for Place {
             Self::Offline => f.write_str("on this computer"),
             Self::Online(server) => write!(f, "at {server}"),
         }
+    }
+}
+
+/// An offline server that was found but does not answer is inside another terminal's `oxo play`.
+fn blame_the_owner(error: oxo_client::Error) -> oxo_client::Error {
+    match error {
+        oxo_client::Error::Unreachable { server, .. } if server.parse::<ServerUrl>().is_ok() => {
+            oxo_client::Error::Unreachable {
+                server: "your offline games".into(),
+                cause: "another oxo play holds them and does not answer; if it is suspended, resume or close it".into(),
+            }
+        }
+        other => other,
     }
 }
 

@@ -90,7 +90,9 @@ impl NewGame {
 
     pub(crate) fn request(&self) -> Create {
         let mut create = Create::default();
-        (create.size, create.k, create.players) = (Some(self.size), Some(self.k), Some(self.players));
+        create.size = Some(self.size);
+        create.k = Some(self.k);
+        create.players = Some(self.players);
         if self.mode == Mode::Online {
             create.symbol.clone_from(&self.seats[0].symbol);
             create.listed = Some(self.listed);
@@ -99,8 +101,10 @@ impl NewGame {
         }
         create.opponents = Some(vec![self.level.clone(); self.bot_seats()]);
         create.symbols = Some(self.symbols.clone()).filter(|set| !set.is_empty());
-        (create.clock, create.first) = (self.clock, Some(self.first));
-        (create.exact, create.early_draw) = (Some(self.exact), Some(self.early_draw));
+        create.clock = self.clock;
+        create.first = Some(self.first);
+        create.exact = Some(self.exact);
+        create.early_draw = Some(self.early_draw);
         create
     }
 }

@@ -6,7 +6,7 @@ mod socket;
 
 use std::time::Duration;
 
-pub(crate) use program::{Home, Program};
+pub(crate) use program::{Home, Program, signal};
 pub(crate) use server::Server;
 pub(crate) use socket::{Client, Table, assert_has};
 

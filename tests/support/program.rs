@@ -78,8 +78,7 @@ impl Program {
     }
 
     pub(crate) async fn signal(&self, name: &str) {
-        let kill = format!("kill -{name} {}", self.child.id().unwrap());
-        assert!(Command::new("sh").args(["-c", &kill]).status().await.unwrap().success());
+        signal(&self.child, name).await;
     }
 
     pub(crate) async fn kill(&mut self) {
@@ -98,4 +97,9 @@ impl Program {
         }
         Finished { status: soon("the exit", self.child.wait()).await.unwrap(), stdout: self.said.clone(), stderr }
     }
+}
+
+pub(crate) async fn signal(child: &Child, name: &str) {
+    let kill = format!("kill -{name} {}", child.id().unwrap());
+    assert!(Command::new("sh").args(["-c", &kill]).status().await.unwrap().success());
 }

@@ -8,7 +8,7 @@ use super::Actor;
 use crate::archive::Table;
 use crate::peer::{Peer, Responder};
 use crate::players::Player;
-use crate::room::{Action, Command, Decision, Rejection, Room};
+use crate::room::{Action, Command, Decision, Moment, Rejection, Room};
 use crate::store::StoreError;
 
 pub(crate) enum Ask {
@@ -71,10 +71,7 @@ impl Actor {
         peer: &Arc<Peer>,
     ) -> Result<Reply, Failure> {
         match ask {
-            Ask::Act { seen, mut action } => {
-                if let Action::Claim { allowed_from } = &mut action {
-                    *allowed_from = self.attendance.claim_time(&table.room, &self.app);
-                }
+            Ask::Act { seen, action } => {
                 let seq = self.execute(table, player, Command::Act { seen, action }, None).await?;
                 Ok(Reply::Ok { seq: Some(seq) })
             }
@@ -104,12 +101,12 @@ impl Actor {
         command: Command,
         unless: Option<&Arc<Peer>>,
     ) -> Result<Seq, Failure> {
-        let now = self.app.now();
-        let Decision { events, seq } = table.room.decide(player.id, &command, now)?;
+        let moment = Moment { now: self.app.now(), claim_time: self.attendance.claim_time(&table.room, &self.app) };
+        let Decision { events, seq } = table.room.decide(player.id, &command, moment)?;
         if matches!(command, Command::Join { .. }) {
             table.roster.add(player);
         }
-        self.commit(table, events, now, unless).await.map_err(Failure::Store)?;
+        self.commit(table, events, moment.now, unless).await.map_err(Failure::Store)?;
         Ok(seq)
     }
 

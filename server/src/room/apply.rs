@@ -36,11 +36,15 @@ impl Room {
     /// After an error the room is in no defined state, and must be dropped.
     pub(crate) fn apply(&mut self, Entry { at, event }: &Entry) -> Result<(), BrokenLog> {
         self.seq = self.seq.next();
+        self.run_clock_of(None, *at);
         self.change(event).ok_or(BrokenLog(self.seq))?;
+        let on_turn = self.turn().filter(|_| self.round.phase == Phase::Playing);
+        self.run_clock_of(on_turn, *at);
         if event.moves_game_on() {
             self.changed = self.seq;
             self.round.offers.lapse();
-            self.restart_time(event, *at);
+            // Whoever paused may have meant to stay away, so another's `resume` must not expose them to a claim.
+            self.round.expected_since = if self.is_resumed_for_another(event) { *at + RETURN_GRACE } else { *at };
         }
         Ok(())
     }
@@ -64,15 +68,14 @@ impl Room {
             }
             Event::Moved { seat, row, col, seen } => {
                 self.round.game.play(self.round.game.check(seat, row.into(), col.into()).ok()?);
-                self.round.receipts.push(Receipt { seen: Some(seen), given: self.seq });
+                self.round.credit(seat, Receipt { seen: Some(seen), given: self.seq });
             }
             Event::Redone => {
-                self.round.game.redo()?;
-                self.round.receipts.push(Receipt { seen: None, given: self.seq });
+                let seat = self.round.game.redo()?.seat;
+                self.round.credit(seat, Receipt { seen: None, given: self.seq });
             }
             Event::Undone { remaining } => {
-                (remaining..moves).try_for_each(|_| self.round.game.undo().map(drop))?;
-                self.round.receipts.truncate(remaining);
+                (remaining..moves).try_for_each(|_| self.round.take_back())?;
                 self.round.undo_floor = remaining + 1;
                 self.round.offers.grant(Proposal::Undo);
             }
@@ -99,17 +102,13 @@ impl Room {
         Some(())
     }
 
-    fn restart_time(&mut self, event: &Event, at: Uptime) {
-        let on_turn = self.turn().filter(|_| self.round.phase == Phase::Playing);
-        // Whoever paused a game may have meant to stay away, so another's `resume` must not expose them to a claim.
-        let resumed_by_another = matches!(*event, Event::Resumed { seat } if on_turn.is_some_and(|turn| !self.seats_with(turn).contains(seat)));
-        self.round.expected_since = if resumed_by_another { at + RETURN_GRACE } else { at };
-        if let Some(clocks) = &mut self.round.clocks {
-            clocks.switch_to(on_turn, at);
-            if let Event::Moved { seat, .. } = *event {
-                clocks.add_increment(seat);
-            }
-        }
+    fn run_clock_of(&mut self, seat: Option<Seat>, at: Uptime) {
+        self.round.clocks.iter_mut().for_each(|clocks| clocks.switch_to(seat, at));
+    }
+
+    fn is_resumed_for_another(&self, event: &Event) -> bool {
+        let Event::Resumed { seat } = *event else { return false };
+        self.turn().is_some_and(|turn| !self.seats_with(turn).contains(seat))
     }
 
     fn taken(&self, seat: Seat) -> Option<Seat> {
@@ -126,6 +125,19 @@ impl Event {
 }
 
 impl Round {
+    /// For the move that `seat` has just made.
+    fn credit(&mut self, seat: Seat, receipt: Receipt) {
+        self.receipts.push(receipt);
+        self.clocks.iter_mut().for_each(|clocks| clocks.add_increment(seat));
+    }
+
+    fn take_back(&mut self) -> Option<()> {
+        let seat = self.game.undo()?.seat;
+        self.receipts.pop();
+        self.clocks.iter_mut().for_each(|clocks| clocks.take_back_increment(seat));
+        Some(())
+    }
+
     fn new(settings: &Settings, number: u32, phase: Phase, first: Seat) -> Option<Self> {
         let rules = Rules::new(settings.size.into(), settings.k.into(), settings.players.into()).ok()?;
         let rules = rules.with_exact(settings.exact).with_early_draw(settings.early_draw);

@@ -7,6 +7,8 @@ use oxo_rules::Seat;
 use super::event::TimeControl;
 use crate::uptime::Uptime;
 
+const LEFT_AFTER_UNDO_MS: u64 = 1000;
+
 #[derive(Clone, PartialEq, Debug)]
 pub(super) struct Clocks {
     increment_ms: u64,
@@ -31,6 +33,12 @@ impl Clocks {
 
     pub(super) fn add_increment(&mut self, seat: Seat) {
         self.remaining_ms[seat.index()] += self.increment_ms;
+    }
+
+    /// The increment may have been spent already, so this leaves the seat a moment to move in.
+    pub(super) fn take_back_increment(&mut self, seat: Seat) {
+        let left = &mut self.remaining_ms[seat.index()];
+        *left = left.saturating_sub(self.increment_ms).max(LEFT_AFTER_UNDO_MS.min(*left));
     }
 
     pub(super) fn deadline(&self) -> Option<Uptime> {

@@ -22,20 +22,22 @@ pub(crate) enum Command {
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) enum Action {
-    Move {
-        row: i64,
-        col: i64,
-    },
+    Move { row: i64, col: i64 },
     Resign,
     Resume,
     Discard,
-    /// The log does not know who is connected, so the actor adds from when the seat to move may be claimed against.
-    Claim {
-        allowed_from: Option<Uptime>,
-    },
+    Claim,
     Offer(OfferKind),
     Accept(OfferKind),
     Decline(OfferKind),
+}
+
+/// What a decision depends on that is not in the log.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Moment {
+    pub now: Uptime,
+    /// If the player to move is not connected: from when they may be claimed against.
+    pub claim_time: Option<Uptime>,
 }
 
 /// What an allowed command comes to.
@@ -50,7 +52,7 @@ pub(crate) struct Decision {
 pub(super) type Events = Result<Vec<Event>, Rejection>;
 
 impl Room {
-    pub(crate) fn decide(&self, who: PlayerId, command: &Command, now: Uptime) -> Result<Decision, Rejection> {
+    pub(crate) fn decide(&self, who: PlayerId, command: &Command, moment: Moment) -> Result<Decision, Rejection> {
         let events = match *command {
             Command::Join { ref symbol } => self.decide_join(who, symbol.as_deref())?,
             Command::Leave => self.decide_leave(who),
@@ -60,19 +62,19 @@ impl Room {
                     let seq = self.receipt_for(mine, seen, action).ok_or(stale)?;
                     return Ok(Decision { events: Vec::new(), seq });
                 }
-                self.decide_action(mine, seen, action, now)?
+                self.decide_action(mine, seen, action, moment)?
             }
         };
         Ok(Decision { seq: if events.is_empty() { self.seq } else { self.seq.next() }, events })
     }
 
-    fn decide_action(&self, mine: SeatSet, seen: Seq, action: Action, now: Uptime) -> Events {
+    fn decide_action(&self, mine: SeatSet, seen: Seq, action: Action, moment: Moment) -> Events {
         match action {
             Action::Move { row, col } => self.decide_move(mine, seen, row, col),
             Action::Resign => self.decide_resign(mine),
             Action::Resume => self.decide_resume(mine),
             Action::Discard => self.decide_discard(mine),
-            Action::Claim { allowed_from } => self.decide_claim(mine, allowed_from, now),
+            Action::Claim => self.decide_claim(mine, moment),
             Action::Offer(what) => self.decide_offer(mine, what.into()),
             Action::Accept(what) => self.decide_accept(mine, what.into()),
             Action::Decline(what) => self.decide_decline(mine, what.into()),

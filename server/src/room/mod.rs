@@ -21,7 +21,7 @@ use oxo_protocol::{PlayerId, RoomId, Seq, Status};
 use oxo_rules::{Game, Seat, SeatSet};
 
 pub(crate) use apply::BrokenLog;
-pub(crate) use command::{Action, Command, Decision};
+pub(crate) use command::{Action, Command, Decision, Moment};
 pub(crate) use event::{Entry, Event, Sitter};
 pub(crate) use rejection::Rejection;
 pub(crate) use setup::Opening;

@@ -12,8 +12,16 @@ use crate::limits::{FREE_OFFERS, MOVES_BETWEEN_OFFERS};
 #[derive(Clone, PartialEq, Default, Debug)]
 pub(super) struct Offers {
     open: Vec<Open>,
-    /// Offers that were not granted, or not yet, with how many moves stood when each was made.
-    ungranted: Vec<(Seat, Proposal, usize)>,
+    ungranted: Vec<Ungranted>,
+}
+
+/// An offer that was not granted, or not yet.
+#[derive(Clone, Copy, PartialEq, Debug)]
+struct Ungranted {
+    by: Seat,
+    what: Proposal,
+    /// How many moves stood when it was made.
+    moves: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -33,12 +41,14 @@ impl Offers {
     }
 
     pub(super) fn open(&mut self, offer: Open, moves: usize) {
+        // No move will come to lift the bar on a second rematch offer, so another player's offer does.
+        self.ungranted.retain(|it| it.what != Proposal::Rematch);
         self.open.push(offer);
         self.count_against(offer.by, offer.what, moves);
     }
 
     pub(super) fn count_against(&mut self, seat: Seat, what: Proposal, moves: usize) {
-        self.ungranted.push((seat, what, moves));
+        self.ungranted.push(Ungranted { by: seat, what, moves });
     }
 
     pub(super) fn accept(&mut self, what: Proposal, by: SeatSet) {
@@ -51,7 +61,7 @@ impl Offers {
 
     /// A granted offer was no nuisance, so it no longer counts against its maker.
     pub(super) fn grant(&mut self, what: Proposal) {
-        if let Some(latest) = self.get(what).and(self.ungranted.iter().rposition(|&(_, kind, _)| kind == what)) {
+        if let Some(latest) = self.get(what).and(self.ungranted.iter().rposition(|it| it.what == what)) {
             self.ungranted.remove(latest);
         }
     }
@@ -62,8 +72,8 @@ impl Offers {
 
     /// A player repeats an offer only after a move, and after a few in vain only now and then.
     fn require_no_pestering(&self, mine: SeatSet, what: Proposal, moves: usize) -> Result<(), Rejection> {
-        let mut earlier = self.ungranted.iter().filter(|&&(seat, kind, _)| mine.contains(seat) && kind == what);
-        let Some(&(.., last)) = earlier.next_back() else { return Ok(()) };
+        let mut earlier = self.ungranted.iter().filter(|it| mine.contains(it.by) && it.what == what);
+        let Some(&Ungranted { moves: last, .. }) = earlier.next_back() else { return Ok(()) };
         if what == Proposal::Rematch {
             Err(Rejection::NotAllowed("Your rematch was declined. Another player can still offer one."))
         } else if moves == last {

@@ -7,7 +7,7 @@ use oxo_rules::{LegalMove, Move, MoveError, Outcome, Seat, SeatSet};
 
 use super::command::Events;
 use super::event::Ending;
-use super::{Action, Event, Phase, Rejection, Room};
+use super::{Action, Event, Moment, Phase, Rejection, Room};
 use crate::uptime::Uptime;
 
 impl Room {
@@ -50,13 +50,13 @@ impl Room {
         }
     }
 
-    pub(super) fn decide_claim(&self, mine: SeatSet, allowed_from: Option<Uptime>, now: Uptime) -> Events {
+    pub(super) fn decide_claim(&self, mine: SeatSet, Moment { now, claim_time }: Moment) -> Events {
         let turn = self.require_playing()?;
         if self.acting_seat(mine)? == turn {
             return Err(Rejection::NotAllowed("It is your own turn."));
         }
-        let allowed_from = allowed_from.ok_or(Rejection::NotAllowed("The player to move is still here."))?;
-        match allowed_from.millis_after(now) {
+        let claim_time = claim_time.ok_or(Rejection::NotAllowed("The player to move is still here."))?;
+        match claim_time.millis_after(now) {
             0 => Ok(vec![self.forfeit(turn, Ending::Abandoned)]),
             left => Err(Rejection::ClaimTooEarly { seconds: left.div_ceil(1000) }),
         }

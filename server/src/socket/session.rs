@@ -70,7 +70,7 @@ impl Session {
             Request::Resign(at) => act(at, Action::Resign),
             Request::Resume(at) => act(at, Action::Resume),
             Request::Discard(at) => act(at, Action::Discard),
-            Request::Claim(at) => act(at, Action::Claim { allowed_from: None }),
+            Request::Claim(at) => act(at, Action::Claim),
             Request::Offer(Offer { room, seq, what }) => act(AtSeq { room, seq }, Action::Offer(what)),
             Request::Accept(Offer { room, seq, what }) => act(AtSeq { room, seq }, Action::Accept(what)),
             Request::Decline(Offer { room, seq, what }) => act(AtSeq { room, seq }, Action::Decline(what)),

@@ -2,7 +2,7 @@ use oxo_protocol::Create;
 use tempfile::TempDir;
 
 use super::*;
-use crate::room::{Command, Opening};
+use crate::room::{Command, Moment, Opening};
 use crate::uptime::Uptime;
 
 fn open(folder: &TempDir) -> Result<Store, OpenError> {
@@ -21,7 +21,8 @@ fn new_room() -> (Room, Vec<Entry>) {
 }
 
 fn joining(mut room: Room) -> Append {
-    let decision = room.decide(PlayerId(uuid::Uuid::new_v4()), &Command::Join { symbol: None }, Uptime(7)).unwrap();
+    let moment = Moment { now: Uptime(7), claim_time: None };
+    let decision = room.decide(PlayerId(uuid::Uuid::new_v4()), &Command::Join { symbol: None }, moment).unwrap();
     let log = entries(decision.events);
     log.iter().for_each(|entry| room.apply(entry).unwrap());
     Append::new(&room, log)

@@ -108,6 +108,13 @@ impl Console {
         self.ahead.push_back(line);
     }
 
+    /// What a person typed for a position that will not come is void. A script's lines are all meant.
+    pub(super) fn forget_typed_ahead(&mut self) {
+        if self.is_interactive {
+            self.ahead.clear();
+        }
+    }
+
     /// Makes `line` the next one again.
     pub(super) fn put_back(&mut self, line: String) {
         self.ahead.push_front(line);

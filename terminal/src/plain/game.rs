@@ -7,7 +7,8 @@ use oxo_protocol::{Event, Notice, OfferKind, RequestId, State, Status};
 
 use super::command::{self, Command};
 use super::console::Console;
-use super::menu::{CHOOSE, MENU, MenuShown};
+use super::menu::{CHOOSE, MENU, MenuIs};
+use super::stage::{Stage, is_move, unblocks, waiting_for};
 use super::{Halt, board};
 use crate::desk::Visit;
 use crate::table::{Intent, Table};
@@ -18,24 +19,17 @@ const LINGER: Duration = Duration::from_secs(3);
 
 const AFTER_MOVE: &str = "1. Continue\n2. Undo Last Move\n3. Pause Game";
 
-/// What the next line of input is for.
-#[derive(Clone, Copy, PartialEq, Debug)]
-enum Stage {
-    /// Nothing yet: the server or its bot is about to answer.
-    Busy,
-    /// Somebody else has to act. Commands that are typed now are taken; moves wait for the user's turn.
-    Waiting,
-    Turn,
-    /// The question that follows a move at one screen.
-    AfterMove,
-    /// The menu is shown, and a rematch is still possible.
-    Over,
-}
-
 struct Game<'a> {
     console: &'a mut Console,
     visit: Visit,
     table: Table,
+    dialogue: Dialogue,
+}
+
+/// Where the exchange with the user stands.
+#[derive(Default)]
+struct Dialogue {
+    /// The request whose answer is awaited.
     asked: Option<RequestId>,
     /// The stage that the user was last told of, in the present position.
     told: Option<Stage>,
@@ -44,16 +38,15 @@ struct Game<'a> {
     undone_at: Option<usize>,
     input_ended: bool,
     /// Set when it is time to go back to the menu.
-    done: Option<MenuShown>,
+    done: Option<MenuIs>,
 }
 
-pub(super) async fn play(console: &mut Console, visit: Visit, table: Table) -> Result<MenuShown, Halt> {
-    let (asked, told, has_just_moved, undone_at, input_ended, done) = Default::default();
-    let mut game = Game { console, visit, table, asked, told, has_just_moved, undone_at, input_ended, done };
+pub(super) async fn play(console: &mut Console, visit: Visit, table: Table) -> Result<MenuIs, Halt> {
+    let mut game = Game { console, visit, table, dialogue: Dialogue::default() };
     game.introduce();
     loop {
-        game.console.parting = game.table.is_unfinished().then(|| game.visit.way_back(game.table.state.room));
-        if let Some(shown) = game.done {
+        game.console.parting = game.table.is_unfinished().then(|| game.visit.way_back(&game.table.state));
+        if let Some(shown) = game.dialogue.done {
             game.console.part();
             return Ok(shown);
         }
@@ -79,33 +72,20 @@ impl Game<'_> {
         }
     }
 
-    fn stage(&self) -> Stage {
-        let state = &self.table.state;
-        let is_computer = |&seat: &_| state.occupant(seat).is_some_and(|occupant| occupant.level.is_some());
-        let computer_answers = state.offers.iter().any(|offer| offer.awaiting.iter().all(is_computer));
-        let computer_moves = state.status == Status::Playing && state.turn.as_ref().is_some_and(is_computer);
-        let own_offer_is_open = state.offers.iter().any(|offer| state.you.contains(&offer.seat));
-        match state.status {
-            _ if self.asked.is_some() || computer_answers => Stage::Busy,
-            Status::Finished if own_offer_is_open => Stage::Waiting,
-            Status::Finished => Stage::Over,
-            _ if computer_moves && self.table.is_unfinished() && !state.retired.contains(&state.you[0]) => Stage::Busy,
-            _ if !state.is_your_turn() => Stage::Waiting,
-            _ if self.has_just_moved && state.is_at_one_screen() => Stage::AfterMove,
-            _ => Stage::Turn,
-        }
-    }
-
     async fn step(&mut self) -> Result<(), Halt> {
-        let stage = self.stage();
+        let stage = Stage::of(&self.table, self.dialogue.asked.is_some(), self.dialogue.has_just_moved);
         self.announce(stage);
         let takes_next_line = match stage {
             Stage::Busy => false,
-            Stage::Waiting => self.console.peek().is_some_and(|line| self.unblocks(line)),
+            Stage::Waiting if self.dialogue.asked.is_some() => false,
+            Stage::Waiting => self
+                .console
+                .peek()
+                .is_some_and(|line| self.console.is_interactive() && !is_move(line) || unblocks(line, &self.table)),
             _ => true,
         };
-        let listens = takes_next_line || stage == Stage::Waiting && !self.input_ended;
-        let lingers = stage == Stage::Waiting && self.input_ended && self.console.peek().is_none();
+        let listens = takes_next_line || stage == Stage::Waiting && !self.dialogue.input_ended;
+        let lingers = stage == Stage::Waiting && self.dialogue.input_ended && self.console.peek().is_none();
         let line = async { if takes_next_line { self.console.line().await } else { self.console.fresh_line().await } };
         tokio::select! {
             biased;
@@ -114,7 +94,7 @@ impl Game<'_> {
                 Some(line) => self.on_line(line, stage),
                 None if takes_next_line || self.console.is_interactive() => Err(Halt::Leave),
                 None => {
-                    self.input_ended = true;
+                    self.dialogue.input_ended = true;
                     Ok(())
                 }
             },
@@ -122,30 +102,22 @@ impl Game<'_> {
         }
     }
 
-    /// Whether a line that was typed ahead is what the room is waiting for, though it is not the user's turn.
-    fn unblocks(&self, line: &str) -> bool {
-        match command::parse(line) {
-            Ok(Command::Do(Intent::Answer { .. })) => self.table.state.offers_to_you().next().is_some(),
-            Ok(Command::Do(Intent::Resume)) => self.table.state.status == Status::Paused,
-            Ok(Command::Menu | Command::Quit) => self.table.state.status != Status::Finished,
-            // A spectator has no turn to wait for.
-            Ok(_) => self.table.state.you.is_empty(),
-            Err(_) => false,
-        }
-    }
-
     fn announce(&mut self, stage: Stage) {
-        let (state, is_new) = (&self.table.state, self.told != Some(stage));
+        let (state, is_new) = (&self.table.state, self.dialogue.told != Some(stage));
         if stage == Stage::Busy {
             return;
         }
-        self.told = Some(stage);
+        self.dialogue.told = Some(stage);
         match stage {
-            Stage::Waiting if is_new => self.console.say(waiting_for(state)),
+            Stage::Waiting if is_new => self.console.say(waiting_for(&self.table)),
             Stage::AfterMove if is_new => self.console.say(AFTER_MOVE),
             Stage::Over if is_new => {
                 self.console.say(MENU);
-                self.console.say_all((!state.you.is_empty()).then_some("Or type rematch to play again."));
+                let hint = match state.offers.iter().any(|offer| state.you.contains(&offer.seat)) {
+                    true => "Your rematch is on offer, but not everyone is here to answer.",
+                    false => "Or type rematch to play again.",
+                };
+                self.console.say_all((!state.you.is_empty()).then_some(hint));
             }
             _ => {}
         }
@@ -163,42 +135,48 @@ impl Game<'_> {
     }
 
     fn on_update(&mut self, update: Update) -> Result<(), Halt> {
-        if self.asked.is_some() && self.told != Some(Stage::Waiting) {
+        if self.dialogue.asked.is_some() && self.dialogue.told != Some(Stage::Waiting) {
             // What is typed by now was typed before its writer saw the answer, so it is meant for later prompts.
             self.console.set_aside();
         }
-        let look = |state: &State| (state.game, state.status, state.moves.clone());
-        let before = (look(&self.table.state), self.table.state.offers_to_you().count(), self.table.claim_in());
+        let position = |state: &State| (state.game, state.status, state.moves.clone());
+        let before = position(&self.table.state);
+        let (open_offers, could_claim) = (self.table.state.offers_to_you().count(), self.table.claim_in().is_some());
         let lines = self.table.absorb(&update);
         self.console.say_all(lines);
         match update {
-            Update::Reply { id, outcome } if self.asked == Some(id) => {
-                self.asked = None;
+            Update::Reply { id, outcome } if self.dialogue.asked == Some(id) => {
+                self.dialogue.asked = None;
                 self.console.say_all(outcome.err().as_ref().map(words::refusal));
             }
             Update::Lost(_, refusal) => return Err(refusal.into()),
-            Update::Room { event, .. } if look(&self.table.state) != before.0 => self.on_new_position(event.as_ref()),
-            Update::Notice(Notice::Presence(_)) if before.2.is_none() => {
+            Update::Room { event, .. } if position(&self.table.state) != before => self.on_new_position(event.as_ref()),
+            Update::Notice(Notice::Presence(_)) if !could_claim => {
                 let wait = self.table.claim_in().map(words::time);
                 self.console.say_all(wait.map(|wait| format!("If they stay away for {wait}, you can type claim.")));
             }
             _ => {}
         }
-        if self.table.state.offers_to_you().count() > before.1 {
+        if self.table.state.offers_to_you().count() > open_offers {
             self.console.say("Type accept or decline.");
         }
         Ok(())
     }
 
     fn on_new_position(&mut self, event: Option<&Event>) {
-        self.told = None;
-        self.has_just_moved = matches!(event, Some(Event::Moved { redo: false, .. }));
+        self.dialogue.told = None;
+        self.dialogue.has_just_moved = matches!(event, Some(Event::Moved { redo: false, .. }));
+        if self.table.state.status == Status::Finished || matches!(event, Some(Event::Undone { .. })) {
+            self.console.forget_typed_ahead();
+        }
         match event {
-            Some(Event::Paused { seat }) if self.table.state.you.contains(seat) => self.done = Some(false),
+            Some(Event::Paused { seat }) if self.table.state.you.contains(seat) => {
+                self.dialogue.done = Some(MenuIs::NotShown)
+            }
             Some(Event::Paused { .. } | Event::Resumed { .. }) => {}
             Some(Event::Ended { .. }) => self.show_result(),
             Some(Event::Started { .. }) => {
-                self.undone_at = None;
+                self.dialogue.undone_at = None;
                 self.show_board();
             }
             _ => self.show_board(),
@@ -208,7 +186,7 @@ impl Game<'_> {
     fn on_line(&mut self, line: String, stage: Stage) -> Result<(), Halt> {
         let command = match (stage, line.trim_end_matches('.').to_lowercase().as_str()) {
             (Stage::AfterMove, "" | "1" | "continue") => {
-                self.has_just_moved = false;
+                self.dialogue.has_just_moved = false;
                 return Ok(());
             }
             (Stage::AfterMove, "2" | "undo") => self.undo_once(),
@@ -217,10 +195,11 @@ impl Game<'_> {
             _ => command::parse(&line),
         };
         match (stage, command) {
-            (Stage::Over, Err(_) | Ok(Command::Do(Intent::Resume))) => {
+            (_, Err(_) | Ok(Command::Do(Intent::Resume))) if self.table.state.status == Status::Finished => {
                 self.console.put_back(line);
-                self.done = Some(true);
+                self.dialogue.done = Some(MenuIs::Shown);
             }
+            (Stage::Waiting, Ok(Command::Do(_))) if self.dialogue.asked.is_some() => self.console.keep(line),
             (Stage::Waiting, Ok(Command::Do(Intent::Move(..)))) if self.table.is_unfinished() => {
                 self.console.say("It is not your turn yet. That move will be tried when it is.");
                 self.console.keep(line);
@@ -228,7 +207,7 @@ impl Game<'_> {
             (_, Ok(Command::Do(intent))) => self.act(intent),
             (_, Ok(Command::Board)) => self.show_everything(),
             (_, Ok(Command::Help)) => self.console.say(command::HELP),
-            (_, Ok(Command::Menu)) => self.done = Some(false),
+            (_, Ok(Command::Menu)) => self.dialogue.done = Some(MenuIs::NotShown),
             (_, Ok(Command::Quit)) => return Err(Halt::Leave),
             (_, Err(reason)) => self.console.say(reason),
         }
@@ -237,7 +216,7 @@ impl Game<'_> {
 
     fn undo_once(&mut self) -> Result<Command, String> {
         let moves = Some(self.table.state.moves.len());
-        if std::mem::replace(&mut self.undone_at, moves) == moves {
+        if std::mem::replace(&mut self.dialogue.undone_at, moves) == moves {
             return Err("Only one undo is allowed per turn.".into());
         }
         Ok(Command::Do(Intent::Offer(OfferKind::Undo)))
@@ -245,12 +224,13 @@ impl Game<'_> {
 
     fn act(&mut self, intent: Intent) {
         match intent {
-            Intent::Move(..) => self.has_just_moved = false,
+            Intent::Offer(OfferKind::Rematch) => self.dialogue.told = None,
+            Intent::Move(..) => self.dialogue.has_just_moved = false,
             Intent::Mute(muted) => self.console.say(words::muted(muted)),
             _ => {}
         }
         match self.table.request(intent) {
-            Some(request) => self.asked = Some(self.visit.connection.send(request)),
+            Some(request) => self.dialogue.asked = Some(self.visit.connection.send(request)),
             None => self.console.say("There is no offer to answer."),
         }
     }
@@ -277,15 +257,5 @@ impl Game<'_> {
             self.console.say(format!("{}: {here}{}.", words::player(state, seat), time.unwrap_or_default()));
         }
         self.console.say_all(presence.map(|presence| format!("Watching: {}.", presence.watchers)));
-    }
-}
-
-fn waiting_for(state: &State) -> String {
-    match (state.status, state.turn.map(|seat| words::player(state, seat))) {
-        (Status::Waiting, _) => "Waiting for the other seats to be taken…".into(),
-        (Status::Paused, Some(player)) if state.you.is_empty() => format!("The game is paused, with {player} to move."),
-        (Status::Paused, Some(player)) => format!("The game is paused, with {player} to move. Type resume to go on."),
-        (_, Some(player)) => format!("Waiting for {player} to move…"),
-        (_, None) => "Waiting for an answer…".into(),
     }
 }

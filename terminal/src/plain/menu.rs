@@ -7,6 +7,7 @@ use super::console::Console;
 use super::{Halt, board, game, setup};
 use crate::desk::{Desk, Visit, names_finished_game};
 use crate::new_game::typed_symbol;
+use crate::table::Table;
 use crate::words;
 
 pub(super) const MENU: &str = "
@@ -18,10 +19,18 @@ pub(super) const MENU: &str = "
 6. Watch a Game
 7. Exit";
 
+const ROOM_FULL: &str =
+    "Every seat is taken, so you are watching. If one is yours, start with the --name that took it.";
+
 pub(super) const CHOOSE: &str = "Choose an option:";
 
-/// Whether the menu is on the screen already, as it is at the end of a game.
-pub(super) type MenuShown = bool;
+/// Whether the menu is on the screen.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum MenuIs {
+    /// As at the end of a game.
+    Shown,
+    NotShown,
+}
 
 struct Menu<'a, L> {
     desk: &'a mut Desk<L>,
@@ -43,7 +52,7 @@ pub(super) async fn run(desk: &mut Desk<impl Locate + Clone>, console: &mut Cons
             Err(Halt::Failed(error)) => {
                 menu.console.say(error.sentence());
                 menu.console.part();
-                false
+                MenuIs::NotShown
             }
         };
     }
@@ -51,14 +60,14 @@ pub(super) async fn run(desk: &mut Desk<impl Locate + Clone>, console: &mut Cons
 
 impl<L: Locate + Clone> Menu<'_, L> {
     /// Goes to the game that the command line names. A server that it names must be there.
-    async fn follow_link(&mut self) -> Result<MenuShown, Halt> {
+    async fn follow_link(&mut self) -> Result<MenuIs, Halt> {
         let Some(link) = self.desk.options.link.clone() else {
-            return Ok(self.desk.visit(&self.desk.home()).await.map(|_| false)?);
+            return Ok(self.desk.visit(&self.desk.home()).await.map(|_| MenuIs::NotShown)?);
         };
         let (visit, state) = self.desk.find(&link).await?;
         if names_finished_game(&link, &state) {
             self.show_replay(&state);
-            Ok(false)
+            Ok(MenuIs::NotShown)
         } else if link.watch || self.desk.options.watch {
             self.watch(visit, &state).await
         } else {
@@ -66,8 +75,8 @@ impl<L: Locate + Clone> Menu<'_, L> {
         }
     }
 
-    async fn choose(&mut self, shown: MenuShown) -> Result<MenuShown, Halt> {
-        if !shown {
+    async fn choose(&mut self, shown: MenuIs) -> Result<MenuIs, Halt> {
+        if shown == MenuIs::NotShown {
             self.console.say(MENU);
             self.console.prompt(CHOOSE);
         }
@@ -94,16 +103,16 @@ impl<L: Locate + Clone> Menu<'_, L> {
             _ => {
                 self.console.say("Invalid choice! Type a number from 1 to 7.");
                 self.console.prompt(CHOOSE);
-                return Ok(true);
+                return Ok(MenuIs::Shown);
             }
         }
-        Ok(false)
+        Ok(MenuIs::NotShown)
     }
 
-    async fn create(&mut self) -> Result<MenuShown, Halt> {
+    async fn create(&mut self) -> Result<MenuIs, Halt> {
         let (place, game) = setup::ask(self.desk, self.console).await?;
         let (visit, table) = self.desk.create(&place, &game).await?;
-        game::play(self.console, visit, table).await
+        self.play(visit, table).await
     }
 
     /// `None` if the user leaves the answer empty.
@@ -116,8 +125,8 @@ impl<L: Locate + Clone> Menu<'_, L> {
         Ok(Some(self.desk.find(&link).await?))
     }
 
-    async fn go_to_game(&mut self, asks_symbol: bool) -> Result<MenuShown, Halt> {
-        let Some((visit, state)) = self.ask_for_game().await? else { return Ok(false) };
+    async fn go_to_game(&mut self, asks_symbol: bool) -> Result<MenuIs, Halt> {
+        let Some((visit, state)) = self.ask_for_game().await? else { return Ok(MenuIs::NotShown) };
         let takes_seat = state.you.is_empty() && state.status == Status::Waiting;
         let symbol = if asks_symbol && takes_seat { self.ask_symbol().await? } else { None };
         self.sit(visit, &state, symbol).await
@@ -127,16 +136,15 @@ impl<L: Locate + Clone> Menu<'_, L> {
         self.console.ask("Choose your symbol [the first free one]:", |line| Ok(typed_symbol(line))).await
     }
 
-    async fn sit(&mut self, mut visit: Visit, state: &State, mut symbol: Option<String>) -> Result<MenuShown, Halt> {
+    async fn sit(&mut self, mut visit: Visit, state: &State, mut symbol: Option<String>) -> Result<MenuIs, Halt> {
         if state.status == Status::Waiting && !state.you.is_empty() {
             self.console.say("You have a seat here already. To be another player, start with another --name.");
         }
         loop {
             match visit.join_or_watch(state.room, symbol).await {
                 Ok(table) => {
-                    self.console
-                        .say_all(table.state.you.is_empty().then_some("Every seat is taken, so you are watching."));
-                    return game::play(self.console, visit, table).await;
+                    self.console.say_all(table.state.you.is_empty().then_some(ROOM_FULL));
+                    return self.play(visit, table).await;
                 }
                 Err(error) if error.wants_another_symbol() => self.console.say(error),
                 Err(error) => return Err(error.into()),
@@ -145,9 +153,16 @@ impl<L: Locate + Clone> Menu<'_, L> {
         }
     }
 
-    async fn watch(&mut self, mut visit: Visit, state: &State) -> Result<MenuShown, Halt> {
+    async fn watch(&mut self, mut visit: Visit, state: &State) -> Result<MenuIs, Halt> {
         let table = visit.watch(state.room).await?;
-        game::play(self.console, visit, table).await
+        self.play(visit, table).await
+    }
+
+    async fn play(&mut self, visit: Visit, table: Table) -> Result<MenuIs, Halt> {
+        self.desk.note_entry(&visit, &table);
+        let menu = game::play(self.console, visit, table).await?;
+        self.desk.stop_clock().await?;
+        Ok(menu)
     }
 
     async fn list(&mut self, filter: Option<GameFilter>) -> Result<(), Halt> {

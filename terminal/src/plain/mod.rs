@@ -6,6 +6,7 @@ mod console;
 mod game;
 mod menu;
 mod setup;
+mod stage;
 
 use oxo_client::Locate;
 
@@ -22,5 +23,5 @@ pub async fn run(options: Options, offline: impl Locate + Clone, stop: impl Futu
         () = stop => Halt::Leave,
     };
     console.part();
-    halt.into_result()
+    halt.into_result().and(desk.stop_clock().await)
 }

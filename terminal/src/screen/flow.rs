@@ -240,7 +240,9 @@ impl<L: Locate + Clone> Flow<L> {
     }
 
     async fn play(&mut self, visit: Visit, table: Table) -> Result<(), Halt> {
+        self.desk.note_entry(&visit, &table);
         let outcome = self.stay_in_room(visit, table).await;
+        self.desk.stop_clock().await?;
         self.ui.capture_mouse(true).and(outcome)
     }
 
@@ -250,7 +252,7 @@ impl<L: Locate + Clone> Flow<L> {
         let (mut screen, mut asked, mut has_mouse) = (GameScreen::new(table, visit.place.clone()), None, true);
         loop {
             let table = &screen.table;
-            self.parting = table.is_unfinished().then(|| visit.way_back(table.state.room));
+            self.parting = table.is_unfinished().then(|| visit.way_back(&table.state));
             while asked.is_none()
                 && let Some(intent) = wishes.pop_front()
             {

@@ -9,7 +9,6 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Wrap};
-use unicode_width::UnicodeWidthStr;
 
 use super::board::Grid;
 use super::panel;
@@ -185,7 +184,7 @@ impl View for GameScreen {
             self.grid = Some(grid);
         }
         if let Some(Asking::Chat(text)) = &self.asking {
-            let line = format!("Say: {}", tail(text, body.width.saturating_sub(6).into()));
+            let line = Line::from(format!("Say: {}", tail(text, body.width.saturating_sub(6).into())));
             frame.set_cursor_position((line.width() as u16, body.bottom()));
             frame.render_widget(line, Rect { y: body.bottom(), height: 1, ..body });
         }

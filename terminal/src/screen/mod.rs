@@ -32,5 +32,5 @@ pub async fn run(options: Options, offline: impl Locate + Clone, stop: impl Futu
         () = stop => Halt::Leave,
     };
     flow.ui.close(flow.parting.as_deref());
-    halt.into_result()
+    halt.into_result().and(flow.desk.stop_clock().await)
 }

@@ -62,13 +62,13 @@ fn a_claim_needs_the_player_to_move_gone_for_the_whole_wait() {
     let gone = sim.now;
     sim.wait(50_000);
     sim.play(&[(0, 0)]);
-    let claim = Action::Claim { allowed_from: sim.room.claim_time(gone, Duration::from_secs(60)) };
+    assert_eq!(sim.act(ADA, Action::Claim), Err(ErrorCode::NotAllowed));
+    sim.claim_time = sim.room.claim_time(gone, Duration::from_secs(60));
     sim.wait(59_999);
-    assert_eq!(sim.act(ADA, claim), Err(ErrorCode::NotAllowed));
+    assert_eq!(sim.act(ADA, Action::Claim), Err(ErrorCode::NotAllowed));
     sim.wait(1);
-    assert_eq!(sim.act(ADA, Action::Claim { allowed_from: None }), Err(ErrorCode::NotAllowed));
-    assert_eq!(sim.act(BO, claim), Err(ErrorCode::NotAllowed));
-    sim.act(ADA, claim).unwrap();
+    assert_eq!(sim.act(BO, Action::Claim), Err(ErrorCode::NotAllowed));
+    sim.act(ADA, Action::Claim).unwrap();
     assert_eq!(sim.last(), json!({"type": "ended", "winner": 0, "reason": "abandoned", "line": []}));
 }
 
@@ -79,4 +79,19 @@ fn resuming_anothers_pause_does_not_open_the_way_to_a_quick_claim() {
     assert_eq!(sim.room.claim_time(sim.now, Duration::ZERO), None);
     sim.act(BO, Action::Resume).unwrap();
     assert_eq!(sim.room.claim_time(sim.now, Duration::ZERO), Some(sim.now + RETURN_GRACE));
+}
+
+#[test]
+fn an_undone_move_gives_its_increment_back_but_never_runs_a_clock_out() {
+    let mut sim = Sim::started(json!({"local": [{}, {}], "clock": {"initial_ms": 10_000, "increment_ms": 5000}}));
+    sim.play(&[(0, 0)]);
+    sim.offer(ADA, OfferKind::Undo).unwrap();
+    assert_eq!(sim.state()["clocks"], json!([10_000, 10_000]));
+    sim.offer(ADA, OfferKind::Redo).unwrap();
+    assert_eq!(sim.state()["clocks"], json!([15_000, 10_000]));
+    sim.play(&[(1, 1)]);
+    sim.wait(12_000);
+    sim.offer(ADA, OfferKind::Undo).unwrap();
+    sim.offer(ADA, OfferKind::Undo).unwrap();
+    assert_eq!(sim.state()["clocks"], json!([1000, 10_000]));
 }

@@ -10,7 +10,7 @@ use oxo_protocol::{Create, ErrorCode, Occupant, OfferKind, PlayerId, RoomEvent, 
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::{Action, Command, Entry, Event, Names, Opening, Room, Sitter};
+use super::{Action, Command, Entry, Event, Moment, Names, Opening, Room, Sitter};
 use crate::uptime::Uptime;
 
 const ADA: PlayerId = PlayerId(Uuid::from_u128(0));
@@ -37,6 +37,7 @@ struct Sim {
     log: Vec<Entry>,
     announced: Vec<RoomEvent>,
     now: Uptime,
+    claim_time: Option<Uptime>,
 }
 
 impl Sim {
@@ -48,7 +49,13 @@ impl Sim {
         let events = opening.decide().map_err(|rejection| (rejection.code(), rejection.to_string()))?;
         let now = Uptime(1000);
         let log: Vec<_> = events.into_iter().map(|event| Entry { at: now, event }).collect();
-        Ok(Self { room: Room::replay(RoomId::random(), &log).unwrap().unwrap(), log, announced: Vec::new(), now })
+        Ok(Self {
+            room: Room::replay(RoomId::random(), &log).unwrap().unwrap(),
+            log,
+            announced: Vec::new(),
+            now,
+            claim_time: None,
+        })
     }
 
     /// Bo, and then Cy, take the seats that are free.
@@ -67,7 +74,8 @@ impl Sim {
     }
 
     fn send(&mut self, who: PlayerId, command: Command) -> Result<Seq, ErrorCode> {
-        let decision = self.room.decide(who, &command, self.now).map_err(|rejection| rejection.code())?;
+        let moment = Moment { now: self.now, claim_time: self.claim_time };
+        let decision = self.room.decide(who, &command, moment).map_err(|rejection| rejection.code())?;
         decision.events.into_iter().for_each(|event| self.record(event));
         Ok(decision.seq)
     }

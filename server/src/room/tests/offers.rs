@@ -125,5 +125,7 @@ fn a_declined_rematch_can_only_come_from_the_other_side() {
     sim.offer(ADA, Rematch).unwrap();
     sim.act(BO, Action::Decline(Rematch)).unwrap();
     assert_eq!(sim.offer(ADA, Rematch), Err(NotAllowed));
-    sim.agree(BO, Rematch, ADA);
+    sim.offer(BO, Rematch).unwrap();
+    sim.act(ADA, Action::Decline(Rematch)).unwrap();
+    sim.agree(ADA, Rematch, BO);
 }

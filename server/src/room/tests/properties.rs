@@ -32,7 +32,7 @@ fn steps() -> impl Strategy<Value = Vec<(PlayerId, Step)>> {
         15 => kind().prop_map(Action::Accept),
         4 => kind().prop_map(Action::Decline),
         5 => Just(Action::Resume),
-        1 => select(vec![Action::Resign, Action::Claim { allowed_from: Some(Uptime(0)) }]),
+        1 => select(vec![Action::Resign, Action::Claim]),
     ];
     let step = prop_oneof![
         30 => (action, select(vec![0, 0, 0, 0, 1, 2])).prop_map(|(action, lag)| Step::Act(action, lag)),
@@ -44,6 +44,7 @@ fn steps() -> impl Strategy<Value = Vec<(PlayerId, Step)>> {
 }
 
 fn take(sim: &mut Sim, who: PlayerId, step: Step) {
+    sim.claim_time = Some(sim.now);
     match step {
         Step::Send(command) => _ = sim.send(who, command),
         Step::Act(action, lag) => _ = sim.act_at(Seq(sim.room.seq().0.saturating_sub(lag)), who, action),
