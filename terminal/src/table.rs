@@ -31,14 +31,15 @@ pub(crate) struct Table {
     heard_at: Instant,
     pub presence: Option<Presence>,
     claim_at: Option<Instant>,
-    pub online: bool,
+    /// When the connection was lost, until it is back.
+    lost_at: Option<Instant>,
     /// Whether the chat from before the user came has been told, which a reconnection must not repeat.
     recapped: bool,
 }
 
 impl Table {
     pub(crate) fn new(state: State) -> Self {
-        Self { state, heard_at: Instant::now(), presence: None, claim_at: None, online: true, recapped: false }
+        Self { state, heard_at: Instant::now(), presence: None, claim_at: None, lost_at: None, recapped: false }
     }
 
     /// Takes in an update, and returns what there is to tell the user about it.
@@ -66,8 +67,8 @@ impl Table {
                 lines.iter().map(words::chat).collect()
             }
             Update::Offline | Update::Online => {
-                self.online = *update == Update::Online;
-                vec![if self.online { "Connected again." } else { "Connection lost. Reconnecting…" }.into()]
+                self.lost_at = (*update == Update::Offline).then(|| self.lost_at.unwrap_or_else(Instant::now));
+                vec![if self.is_online() { "Connected again." } else { words::RECONNECTING }.into()]
             }
             _ => Vec::new(),
         }
@@ -102,9 +103,15 @@ impl Table {
         !self.state.you.is_empty() && self.state.status != Status::Finished
     }
 
+    pub(crate) fn is_online(&self) -> bool {
+        self.lost_at.is_none()
+    }
+
+    /// Stands still without a connection, as only the server knows whether that time is charged.
     pub(crate) fn time_left(&self, seat: Seat) -> Option<Duration> {
-        let runs = self.online && self.state.status == Status::Playing && self.state.turn == Some(seat);
-        let used = if runs { self.heard_at.elapsed() } else { Duration::ZERO };
+        let runs = self.state.status == Status::Playing && self.state.turn == Some(seat);
+        let now = self.lost_at.unwrap_or_else(Instant::now);
+        let used = if runs { now.saturating_duration_since(self.heard_at) } else { Duration::ZERO };
         Some(Duration::from_millis(*self.state.clocks.get(seat.index())?).saturating_sub(used))
     }
 
@@ -112,5 +119,22 @@ impl Table {
     pub(crate) fn claim_in(&self) -> Option<Duration> {
         let concerns_user = !self.state.you.is_empty() && !self.state.is_your_turn();
         self.claim_at.filter(|_| concerns_user).map(|time| time.saturating_duration_since(Instant::now()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lost_connection_does_not_wind_the_clock_back() {
+        let state = serde_json::json!({"room": "k7m2xq9d", "seq": 9, "game": 1, "you": [0], "size": 3, "k": 3,
+            "status": "playing", "seats": [null, null], "moves": [], "turn": 0, "clocks": [60_000, 60_000]});
+        let mut table = Table::new(serde_json::from_value(state).unwrap());
+        table.heard_at -= Duration::from_secs(20);
+        table.absorb(&Update::Offline);
+        let left = || table.time_left(table.state.turn.unwrap()).unwrap();
+        assert!(left() <= Duration::from_secs(40));
+        assert_eq!(left(), left());
     }
 }

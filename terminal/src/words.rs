@@ -11,6 +11,11 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::desk::Place;
 
+pub(crate) const RECONNECTING: &str = "Connection lost. Reconnecting…";
+
+pub(crate) const ROOM_FULL: &str =
+    "Every seat is taken, so you are watching. If one is yours, start with the --name that took it.";
+
 pub(crate) fn name(state: &State, seat: Seat) -> &str {
     state.occupant(seat).map_or("Nobody", |occupant| occupant.name.as_str())
 }
@@ -80,6 +85,11 @@ pub(crate) fn offer(state: &State, offer: &OpenOffer) -> String {
         OfferKind::Rematch => "offers a rematch",
     };
     format!("{} {wish}.", name(state, offer.seat))
+}
+
+/// The user's own offer, while it has no answer.
+pub(crate) fn own_offer(what: OfferKind) -> String {
+    format!("You asked for {} {}.", if what == OfferKind::Undo { "an" } else { "a" }, offer_noun(what))
 }
 
 fn offer_noun(what: OfferKind) -> &'static str {

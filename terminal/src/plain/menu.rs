@@ -19,9 +19,6 @@ pub(super) const MENU: &str = "
 6. Watch a Game
 7. Exit";
 
-const ROOM_FULL: &str =
-    "Every seat is taken, so you are watching. If one is yours, start with the --name that took it.";
-
 pub(super) const CHOOSE: &str = "Choose an option:";
 
 /// Whether the menu is on the screen.
@@ -143,7 +140,7 @@ impl<L: Locate + Clone> Menu<'_, L> {
         loop {
             match visit.join_or_watch(state.room, symbol).await {
                 Ok(table) => {
-                    self.console.say_all(table.state.you.is_empty().then_some(ROOM_FULL));
+                    self.console.say_all(table.state.you.is_empty().then_some(words::ROOM_FULL));
                     return self.play(visit, table).await;
                 }
                 Err(error) if error.wants_another_symbol() => self.console.say(error),

@@ -32,7 +32,7 @@ impl Stage {
         let awaits_people =
             state.offers.iter().any(|it| state.you.contains(&it.seat) && it.awaiting.iter().all(is_here));
         match state.status {
-            _ if answer_is_near && table.online => Self::Busy,
+            _ if answer_is_near && table.is_online() => Self::Busy,
             _ if answer_is_near => Self::Waiting,
             Status::Finished if !awaits_people => Self::Over,
             _ if !state.is_your_turn() => Self::Waiting,
@@ -58,9 +58,10 @@ pub(super) fn unblocks(line: &str, Table { state, .. }: &Table) -> bool {
     }
 }
 
-pub(super) fn waiting_for(Table { state, online, .. }: &Table) -> String {
+pub(super) fn waiting_for(table: &Table) -> String {
+    let state = &table.state;
     match (state.status, state.turn.map(|seat| words::player(state, seat))) {
-        _ if !online => "Waiting for the server. You can type quit.".into(),
+        _ if !table.is_online() => "Waiting for the server. You can type quit.".into(),
         (Status::Waiting, _) => "Waiting for the other seats to be taken…".into(),
         (Status::Paused, Some(player)) if state.you.is_empty() => format!("The game is paused, with {player} to move."),
         (Status::Paused, Some(player)) => format!("The game is paused, with {player} to move. Type resume to go on."),

@@ -64,6 +64,8 @@ impl Grid {
         for mark in shown {
             let style = palette.seat(mark.seat);
             let style = if line.contains(&mark.at()) { style.reversed() } else { style };
+            // The cursor's sign may cover that of the last move.
+            let style = if Some(mark) == shown.last() { style.underlined() } else { style };
             put(self.place(mark.at()), words::symbol(state, mark.seat), style);
         }
         let signs = (shown.last().map(|mark| (mark.at(), ["(", ")"], Style::new())).into_iter())

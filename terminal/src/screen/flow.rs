@@ -58,7 +58,10 @@ pub(super) fn menu() -> Picker<Choice> {
         ("Watch a game", Choice::Watch),
         ("Quit", Choice::Quit),
     ];
-    Picker::new("N×N tic-tac-toe and K in a row", items.map(|(label, choice)| (label.into(), choice)).into())
+    let mut menu =
+        Picker::new("N×N tic-tac-toe and K in a row", items.map(|(label, choice)| (label.into(), choice)).into());
+    menu.way_out = "quit";
+    menu
 }
 
 /// Turns a failure into a notice for the screen that the user is on. `None` stands for one.
@@ -145,7 +148,7 @@ impl<L: Locate + Clone> Flow<L> {
             Ok(flow.ui.wait(flow.desk.create(&place, &setup.game())).await?.transpose()?)
         };
         match self.fill(Form::new("New game", setup), submit).await? {
-            Some((visit, table)) => self.play(visit, table).await,
+            Some((visit, table)) => self.play(visit, table, None).await,
             None => Ok(()),
         }
     }
@@ -157,6 +160,9 @@ impl<L: Locate + Clone> Flow<L> {
             questions.push(("Your symbol", "the first free one".into(), String::new()));
         }
         let submit = async |flow: &mut Self, answers: &Questions| {
+            if answers.answer(0).is_empty() {
+                return Err(mistyped("Type the game's id, or paste its link."));
+            }
             if !answers.answer(1).is_empty() {
                 flow.desk.call_me(&answers.answer(1).parse().map_err(mistyped)?);
             }
@@ -183,6 +189,10 @@ impl<L: Locate + Clone> Flow<L> {
                     picker.items.splice(index..=index, rows);
                 }
                 Row::ById => return self.ask_for_game(purpose).await,
+                // A replay changes no game, so the list is still true afterwards.
+                Row::Game(link) if purpose == Choice::Replay => {
+                    or_notice(self.open(link, purpose, None).await, &mut picker.notice)?;
+                }
                 Row::Game(link) => return self.open(link, purpose, None).await,
             }
         }
@@ -224,7 +234,10 @@ impl<L: Locate + Clone> Flow<L> {
             entered => entered?,
         };
         match table {
-            Some(table) => self.play(visit, table).await,
+            Some(table) => {
+                let found_no_seat = purpose != Choice::Watch && table.state.you.is_empty();
+                self.play(visit, table, found_no_seat.then_some(words::ROOM_FULL)).await
+            }
             None => Ok(()),
         }
     }
@@ -239,17 +252,21 @@ impl<L: Locate + Clone> Flow<L> {
         }
     }
 
-    async fn play(&mut self, visit: Visit, table: Table) -> Result<(), Halt> {
+    async fn play(&mut self, visit: Visit, table: Table, note: Option<&str>) -> Result<(), Halt> {
         self.desk.note_entry(&visit, &table);
-        let outcome = self.stay_in_room(visit, table).await;
+        let mut screen = GameScreen::new(table, visit.place.clone());
+        screen.log.extend(note.map(String::from));
+        let outcome = self.stay_in_room(visit, screen).await;
         self.desk.stop_clock().await?;
         self.ui.capture_mouse(true).and(outcome)
     }
 
-    async fn stay_in_room(&mut self, mut visit: Visit, table: Table) -> Result<(), Halt> {
+    async fn stay_in_room(&mut self, mut visit: Visit, mut screen: GameScreen) -> Result<(), Halt> {
         // One request at a time, so that a key pressed before the last answer came is not sent with a stale `seq`.
-        let mut wishes = VecDeque::from_iter(table.waits_for_return().then_some(Intent::Resume));
-        let (mut screen, mut asked, mut has_mouse) = (GameScreen::new(table, visit.place.clone()), None, true);
+        let mut wishes = VecDeque::from_iter(screen.table.waits_for_return().then_some(Intent::Resume));
+        let (mut asked, mut has_mouse) = (None, true);
+        // Shown from this loop, because the server drops a connection that is not read.
+        let mut replay: Option<ReplayScreen> = None;
         loop {
             let table = &screen.table;
             self.parting = table.is_unfinished().then(|| visit.way_back(&table.state));
@@ -263,26 +280,42 @@ impl<L: Locate + Clone> Flow<L> {
                 self.ui.capture_mouse(has_mouse)?;
             }
             let ticks = table.state.clock.is_some() || table.claim_in().is_some();
+            let input = async {
+                match &mut replay {
+                    Some(replay) => self.ui.show(replay).await,
+                    None => self.ui.show(&mut screen).await,
+                }
+            };
             tokio::select! {
                 biased;
                 update = visit.connection.next() => {
-                    let update = update?;
+                    let (update, before) = (update?, screen.news());
                     screen.absorb(&update);
+                    if let Some(replay) = replay.as_mut().filter(|it| it.news.is_some() || screen.news() != before) {
+                        replay.news = Some(screen.news());
+                    }
                     match update {
                         Update::Reply { .. } => asked = None,
                         Update::Lost(_, refusal) => return Err(refusal.into()),
                         _ => {}
                     }
                 }
-                input = self.ui.show(&mut screen) => match screen.on(&input?) {
-                    Some(Wish::Do(_)) if asked.is_some() && !screen.table.online => {
-                        screen.refusal = Some("Not connected. Your last request is waiting to be sent.".into());
+                input = input => {
+                    let input = input?;
+                    if replay.is_some() {
+                        replay.take_if(|replay| !replay.on(&input));
+                        continue;
                     }
-                    Some(Wish::Do(intent)) => wishes.push_back(intent),
-                    Some(Wish::Replay) => self.replay(screen.table.state.clone()).await?,
-                    Some(Wish::Leave) => return Ok(()),
-                    None => {}
-                },
+                    match screen.on(&input) {
+                        Some(Wish::Do(_)) if asked.is_some() && !screen.table.is_online() => {
+                            screen.refusal = Some("Not connected. Your last request is waiting to be sent.".into());
+                        }
+                        Some(Wish::Do(intent)) => wishes.push_back(intent),
+                        Some(Wish::Replay) => replay = Some(ReplayScreen::new(screen.table.state.clone())),
+                        Some(Wish::Leave) => return Ok(()),
+                        None => {}
+                    }
+                }
                 () = tokio::time::sleep(TICK), if ticks => {}
             }
         }

@@ -71,7 +71,10 @@ impl<M: Model> Form<M> {
                 if row == fields.len() {
                     return Some(Closed::Submitted);
                 }
-                self.model.turn(*fields.get(row)?, if at.x <= area.x + LABEL_WIDTH + 1 { -1 } else { 1 });
+                let field = *fields.get(row)?;
+                if let Some(x) = (at.x - area.x).checked_sub(LABEL_WIDTH) {
+                    self.model.turn(field, if x <= 1 { -1 } else { 1 });
+                }
                 self.selected = row;
             }
             (_, Some(text), _) => input.edit(text),

@@ -2,13 +2,15 @@
 
 use crossterm::event::KeyCode;
 use oxo_client::Update;
-use oxo_protocol::{Event, OfferKind, Status};
+use oxo_protocol::limits::CHAT_LENGTH;
+use oxo_protocol::{EndReason, Event, OfferKind, Status};
 use oxo_rules::Coord;
 use ratatui::Frame;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Wrap};
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::board::Grid;
 use super::panel;
@@ -24,8 +26,8 @@ pub(super) struct GameScreen {
     place: Place,
     cursor: Coord,
     grid: Option<Grid>,
-    log: Vec<String>,
-    /// Why the last request was refused, until the next key.
+    pub log: Vec<String>,
+    /// Why the last request was refused, until the next key or event.
     pub refusal: Option<String>,
     asking: Option<Asking>,
     muted: bool,
@@ -52,11 +54,13 @@ impl GameScreen {
 
     pub(super) fn absorb(&mut self, update: &Update) {
         let lines = self.table.absorb(update);
+        if matches!(update, Update::Room { event: Some(_), .. } | Update::Online) {
+            self.refusal = None;
+        }
         match update {
             Update::Reply { outcome: Err(refusal), .. } => self.refusal = Some(words::refusal(refusal)),
             // The board and the title show these, and the log is for what they do not.
-            Update::Room { event: Some(Event::Moved { .. }), .. } => self.refusal = None,
-            Update::Offline | Update::Online => {}
+            Update::Room { event: Some(Event::Moved { .. }), .. } | Update::Offline | Update::Online => {}
             _ => self.log.extend(lines),
         }
         self.log.drain(..self.log.len().saturating_sub(LOG_LINES));
@@ -75,6 +79,8 @@ impl GameScreen {
             }
             (Some(Asking::Chat(mut text)), _) => {
                 input.edit(&mut text);
+                // The server would refuse a longer message, and all of it would be lost.
+                text.truncate(text.grapheme_indices(true).nth(CHAT_LENGTH).map_or(text.len(), |it| it.0));
                 self.asking = Some(Asking::Chat(text));
                 None
             }
@@ -91,6 +97,7 @@ impl GameScreen {
         let intent = match key {
             KeyCode::Esc => return Some(Wish::Leave),
             KeyCode::Char('v') => return Some(Wish::Replay),
+            KeyCode::Enter if !self.table.is_unfinished() => return None,
             // What is not on the screen is not played on.
             KeyCode::Enter => self.grid.map(|_| Intent::Move(row.into(), col.into()))?,
             KeyCode::Char('u') => Intent::Offer(OfferKind::Undo),
@@ -131,12 +138,24 @@ impl GameScreen {
         }
     }
 
+    /// How the game stands and what is on offer, in one line.
+    pub(super) fn news(&self) -> String {
+        let state = &self.table.state;
+        let own = state.offers.iter().find(|offer| state.you.contains(&offer.seat));
+        match (state.offers_to_you().next(), own) {
+            (Some(offer), _) => words::offer(state, offer),
+            (_, Some(own)) => format!("{} {}", self.situation(), words::own_offer(own.what)),
+            _ => self.situation(),
+        }
+    }
+
     fn situation(&self) -> String {
         let state = &self.table.state;
         let to_move = state.turn.map(|seat| words::player(state, seat)).unwrap_or_default();
         match (state.status, self.table.claim_in()) {
-            (Status::Waiting, _) => "Waiting for the other seats to be taken…".into(),
             (Status::Finished, _) => words::result(state).join(" "),
+            _ if !self.table.is_online() => words::RECONNECTING.into(),
+            (Status::Waiting, _) => "Waiting for the other seats to be taken…".into(),
             (Status::Paused, _) => format!("Paused, with {to_move} to move."),
             (_, Some(wait)) if wait.is_zero() => format!("{to_move} has gone. Press c to claim the game."),
             (_, Some(wait)) => format!("{to_move} has gone. You can claim in {}.", words::time(wait)),
@@ -159,7 +178,7 @@ impl GameScreen {
 impl View for GameScreen {
     fn title(&self) -> Line<'_> {
         let state = &self.table.state;
-        let link = match (&self.place, self.table.online) {
+        let link = match (&self.place, self.table.is_online()) {
             (_, false) => "reconnecting…".bold().reversed(),
             (Place::Offline, _) => "offline".dim(),
             (Place::Online(_), _) => "connected".dim(),
@@ -197,7 +216,7 @@ impl View for GameScreen {
             (Some(Asking::Sure(question, _)), ..) => format!("{question} y/n"),
             (_, Some(refusal), _) => refusal.clone(),
             (_, _, Some(offer)) => format!("{} Accept? y/n", words::offer(state, offer)),
-            _ => return self.situation().bold().into(),
+            _ => return self.news().bold().into(),
         };
         Line::styled(urgent, palette.warning())
     }
@@ -210,6 +229,7 @@ impl View for GameScreen {
             Status::Waiting => &[("x", "discard")],
             Status::Playing => &[("Enter", "play"), ("u", "undo"), ("p", "pause"), ("d", "draw"), ("R", "resign")],
             Status::Paused => &[("p", "resume"), ("R", "resign")],
+            Status::Finished if state.reason == Some(EndReason::Discarded) => &[],
             Status::Finished => &[("r", "rematch"), ("v", "replay")],
         };
         [middle, &[("t", "talk"), ("q", "menu")]].concat()

@@ -42,10 +42,14 @@ pub(super) fn draw_seats(frame: &mut Frame<'_>, area: Rect, table: &Table, palet
         frame.render_widget(figures, right);
     }
     let watchers = table.presence.as_ref().map(|presence| presence.watchers).filter(|&count| count > 0);
-    let rows =
-        [Constraint::Length(height as u16), Constraint::Length(watchers.is_some().into()), Constraint::Length(1)];
-    let [_, crowd, _, rest] = Layout::vertical(rows.into_iter().chain([Constraint::Fill(1)])).areas(area);
-    frame.render_widget(format!("  {} watching", watchers.unwrap_or_default()).dim(), crowd);
+    let counts = [
+        (state.draws > 0).then(|| format!("  {} drawn", state.draws)),
+        watchers.map(|count| format!("  {count} watching")),
+    ];
+    let counts: Vec<Line<'_>> = counts.into_iter().flatten().map(|count| count.dim().into()).collect();
+    let rows = [height as u16, counts.len() as u16, 1].map(Constraint::Length);
+    let [_, below, _, rest] = Layout::vertical(rows.into_iter().chain([Constraint::Fill(1)])).areas(area);
+    frame.render_widget(Paragraph::new(counts), below);
     rest
 }
 

@@ -13,6 +13,8 @@ pub(super) struct Picker<T> {
     title: &'static str,
     pub items: Vec<(String, T)>,
     pub notice: Option<String>,
+    /// What leaving the list is called.
+    pub way_out: &'static str,
     selected: usize,
     /// Where the rows were drawn, and which came first.
     drawn: (Rect, usize),
@@ -25,7 +27,7 @@ pub(super) enum Picked {
 
 impl<T> Picker<T> {
     pub(super) fn new(title: &'static str, items: Vec<(String, T)>) -> Self {
-        Self { title, items, notice: None, selected: 0, drawn: Default::default() }
+        Self { title, items, notice: None, way_out: "back", selected: 0, drawn: Default::default() }
     }
 
     pub(super) fn on(&mut self, input: &Input) -> Option<Picked> {
@@ -70,6 +72,6 @@ impl<T> View for Picker<T> {
     }
 
     fn hints(&self) -> Vec<(&'static str, &'static str)> {
-        vec![("↑↓ jk", "move"), ("Enter", "choose"), ("q", "back")]
+        vec![("↑↓ jk", "move"), ("Enter", "choose"), ("q", self.way_out)]
     }
 }

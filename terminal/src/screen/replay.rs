@@ -15,11 +15,13 @@ pub(super) struct ReplayScreen {
     state: State,
     /// How many moves are on the board.
     shown: usize,
+    /// What has happened in the room since, if the user is in it.
+    pub news: Option<String>,
 }
 
 impl ReplayScreen {
     pub(super) fn new(state: State) -> Self {
-        Self { shown: state.moves.len(), state }
+        Self { shown: state.moves.len(), state, news: None }
     }
 
     /// Returns false when the user is done.
@@ -51,10 +53,14 @@ impl View for ReplayScreen {
         panel::draw_log(frame, side, &log);
     }
 
-    fn status(&self, _: Palette) -> Line<'_> {
+    fn status(&self, palette: Palette) -> Line<'_> {
+        let position = format!("Move {} of {}.", self.shown, self.state.moves.len());
+        if let Some(news) = &self.news {
+            return Line::styled(format!("{position} In the room: {news}"), palette.warning());
+        }
         let is_at_end = self.shown == self.state.moves.len() && self.state.status == Status::Finished;
         let result = if is_at_end { words::result(&self.state).join(" ") } else { String::new() };
-        format!("Move {} of {}. {result}", self.shown, self.state.moves.len()).bold().into()
+        format!("{position} {result}").bold().into()
     }
 
     fn hints(&self) -> Vec<(&'static str, &'static str)> {

@@ -3,10 +3,11 @@
 use crossterm::event::KeyCode;
 use insta::assert_snapshot;
 use oxo_client::Update;
-use oxo_protocol::{ServerMessage, State};
+use oxo_protocol::limits::CHAT_LENGTH;
+use oxo_protocol::{Event, ServerMessage, State};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
-use ratatui::style::Color;
+use ratatui::style::{Color, Modifier};
 use serde_json::{Value, json};
 
 use super::form::Form;
@@ -164,4 +165,69 @@ fn a_window_too_small_for_the_board_says_so_and_no_size_breaks_a_screen() {
         drawn_as(&mut setup(Mode::OneScreen), window, true, false);
         drawn_as(&mut super::flow::menu(), window, true, false);
     }
+}
+
+#[test]
+fn a_refusal_gives_way_to_what_happens_next() {
+    let mut screen = in_room(state(["X", "O"], &[], json!({})));
+    screen.refusal = Some("Nothing to undo.".into());
+    let ended = json!({"type": "ended", "winner": 0, "reason": "timeout"});
+    screen.absorb(&Update::Room { state: won().into(), event: Some(serde_json::from_value::<Event>(ended).unwrap()) });
+    assert!(drawn(&mut screen).to_string().contains("Ada wins the game!"));
+}
+
+#[test]
+fn a_click_plays_nothing_for_a_spectator_or_after_the_end() {
+    for state in [won(), state(["X", "O"], &[], json!({"you": []}))] {
+        let mut screen = in_room(state);
+        drawn(&mut screen);
+        assert_eq!(screen.on(&Input::Click((15, 8).into())), None);
+    }
+}
+
+#[test]
+fn the_bottom_line_tells_of_ones_own_offer_and_of_a_lost_connection() {
+    let offers = json!([{"seat": 0, "what": "undo", "awaiting": [1]}]);
+    let mut screen = in_room(state(["X", "O"], &[(0, 0)], json!({"offers": offers})));
+    assert!(drawn(&mut screen).to_string().contains("Bo (O) to move. You asked for an undo."));
+    screen.absorb(&Update::Offline);
+    assert!(drawn(&mut screen).to_string().contains("Connection lost."));
+}
+
+#[test]
+fn the_last_move_is_marked_under_the_cursor_too() {
+    let backend = drawn_as(&mut in_room(state(["X", "O"], &[(0, 0), (1, 1)], json!({}))), (80, 24), false, false);
+    let marked = backend.buffer().content().iter().filter(|cell| cell.modifier.contains(Modifier::UNDERLINED));
+    assert_eq!(Vec::from_iter(marked.map(|cell| cell.symbol())), ["O"]);
+}
+
+#[test]
+fn the_score_counts_draws() {
+    let mut screen = in_room(state(["X", "O"], &[], json!({"game": 3, "score": [0, 0], "draws": 2})));
+    assert!(drawn(&mut screen).to_string().contains("2 drawn"));
+}
+
+#[test]
+fn a_discarded_game_suggests_no_rematch() {
+    let mut screen = in_room(state(["X", "O"], &[], json!({"status": "finished", "reason": "discarded"})));
+    assert!(!drawn(&mut screen).to_string().contains("rematch"));
+}
+
+#[test]
+fn a_message_stops_growing_at_the_length_that_the_server_takes() {
+    let mut screen = in_room(won());
+    screen.on(&key('t'));
+    screen.on(&Input::Paste("龍".repeat(CHAT_LENGTH + 1)));
+    assert_eq!(screen.on(&Input::Key(KeyCode::Enter)), Some(Wish::Do(Intent::Say("龍".repeat(CHAT_LENGTH)))));
+}
+
+#[test]
+fn a_click_on_a_label_changes_nothing_and_one_on_its_arrows_does() {
+    let mut form = setup(Mode::OneScreen);
+    drawn(&mut form);
+    let sizes = [29, 29, 4, 21].map(|x| {
+        form.on(&Input::Click((x, 3).into()));
+        form.model.game().size
+    });
+    assert_eq!(sizes, [4, 5, 5, 4]);
 }
