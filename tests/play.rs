@@ -177,3 +177,25 @@ async fn http_gives_health_and_a_spectators_state() {
         assert!(status == 404 && body.contains("no_such_room"), "{body}");
     }
 }
+
+#[tokio::test]
+async fn a_transfer_code_lets_one_more_device_in_once_and_only_while_it_is_fresh() {
+    let server = Server::start().await;
+    let mut ada = Client::guest(&server, "Ada").await;
+    let mut code = async || ada.must(json!({"type": "transfer"})).await["code"].take();
+    let hello = async |field: &str, secret: &serde_json::Value| {
+        Client::open(&server).await.ask(json!({"type": "hello", "v": 1, field: secret})).await
+    };
+    let (replaced, fresh) = (code().await, code().await);
+    assert_eq!(hello("token", &fresh).await["code"], "bad_token");
+    let moved = hello("code", &fresh).await;
+    assert_has(&hello("token", &moved["token"]).await, json!({"type": "welcome", "name": "Ada"}));
+
+    let expired = code().await;
+    let db = rusqlite::Connection::open(server.database()).unwrap();
+    db.execute("UPDATE tokens SET expires_ms = expires_ms - 3600000", []).unwrap();
+    for secret in [&replaced, &fresh, &expired, &moved["token"]] {
+        assert_eq!(hello("code", secret).await["code"], "bad_token");
+    }
+    assert_eq!(ada.again(&server).await.welcome["player"], moved["player"]);
+}

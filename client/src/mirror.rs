@@ -27,13 +27,14 @@ impl Mirror {
     }
 
     /// Applies the room's next event.
-    pub fn apply(&mut self, RoomEvent { event, seq, clocks, .. }: &RoomEvent) -> Result<(), Gap> {
+    pub fn apply(&mut self, RoomEvent { event, seq, clocks, clocks_at, .. }: &RoomEvent) -> Result<(), Gap> {
         if *seq != self.state.seq.next() {
             return Err(Gap);
         }
         self.change(event).ok_or(Gap)?;
         self.state.seq = *seq;
         self.state.clocks.clone_from(clocks);
+        self.state.clocks_at = *clocks_at;
         Ok(())
     }
 

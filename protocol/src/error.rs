@@ -1,11 +1,12 @@
 //! How the server says no.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{BadId, RoomId, Seq, printable};
 
 /// Why a request failed, for a program to act on.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ErrorCode {
@@ -53,11 +54,12 @@ pub enum ErrorCode {
     Unavailable,
     /// A code from a later version.
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }
 
 /// The `error` reply.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, thiserror::Error, JsonSchema)]
 #[error("{}", printable(.message))]
 #[non_exhaustive]
 pub struct Refusal {

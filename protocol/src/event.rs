@@ -1,12 +1,13 @@
 //! What happens in a room, in the order of its log.
 
 use oxo_rules::{Coord, Seat};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{EndReason, Occupant, OfferKind, OpenOffer, RoomId, Seq, is_default};
 
 /// An event with its place in its room's log.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct RoomEvent {
     /// What happened.
     #[serde(flatten)]
@@ -18,10 +19,13 @@ pub struct RoomEvent {
     /// In a room with a clock, each seat's milliseconds left just after the event.
     #[serde(default, skip_serializing_if = "is_default")]
     pub clocks: Vec<u64>,
+    /// When that was, as in a state.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clocks_at: Option<u64>,
 }
 
 /// A change to a room's record, told apart on the wire by `type`.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Event {
@@ -115,5 +119,6 @@ pub enum Event {
     },
     /// An event from a later version. It still advances `seq`.
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }

@@ -1,5 +1,6 @@
 //! Messages as text frames: one JSON object each.
 
+use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -7,7 +8,7 @@ use serde_json::Value;
 use crate::{BadId, ErrorCode, Notice, Refusal, Reply, Request, RequestId, RoomEvent, VERSION};
 
 /// A frame from a client.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, JsonSchema)]
 pub struct ClientMessage {
     /// What is asked.
     #[serde(flatten)]
@@ -79,6 +80,7 @@ fn request(kind: &Value, text: &str) -> Result<Request, Refusal> {
         "games" => Request::Games(body(text)?),
         "replay" => Request::Replay(body(text)?),
         "remind" => Request::Remind,
+        "transfer" => Request::Transfer,
         "ping" => Request::Ping,
         other => return Err(bad_message(format!("Field `type` names no request: {other:.40}."))),
     })
@@ -121,7 +123,7 @@ fn bad_message(message: impl ToString) -> Refusal {
 }
 
 /// A frame from the server.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum ServerMessage {
     /// The answer to a request, or a `state` that nobody asked for.

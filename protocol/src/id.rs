@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use rand::seq::IndexedRandom;
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use uuid::Uuid;
 
@@ -16,7 +17,8 @@ pub type RequestId = i64;
 pub struct BadId;
 
 /// A room's id: 8 letters and digits, read in any letter case.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, JsonSchema)]
+#[schemars(with = "String")]
 pub struct RoomId([u8; 8]);
 
 impl RoomId {
@@ -54,7 +56,8 @@ impl fmt::Debug for RoomId {
 }
 
 /// One game of a room's series, written `ROOM-N`. A bare `ROOM` means the latest.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, JsonSchema)]
+#[schemars(with = "String")]
 pub struct GameId {
     /// The room that hosts the game.
     pub room: RoomId,
@@ -106,11 +109,11 @@ impl<'de> Deserialize<'de> for RoomId {
 }
 
 /// A player's public id. It proves nothing.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct PlayerId(pub Uuid);
 
 /// The secret that proves who a player is. It has no `Display`, and its `Debug` hides it.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Token(String);
 
 impl Token {
@@ -132,7 +135,7 @@ impl fmt::Debug for Token {
 }
 
 /// A place in a room's log. The first event has 1.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Seq(pub u64);
 
 impl Seq {

@@ -13,6 +13,7 @@ pub mod limits;
 mod notice;
 mod reply;
 mod request;
+mod schema;
 mod state;
 mod text;
 
@@ -26,6 +27,7 @@ pub use request::{
     AtSeq, Chat, Create, First, GameFilter, Games, Hello, InRoom, Join, LocalSeat, Mute, Offer, Play, Rename, Replay,
     Request,
 };
+pub use schema::schema;
 pub use state::{Clock, EndReason, Occupant, OfferKind, OpenOffer, State, Status};
 pub use text::{BadText, ChatText, Name, Symbol, printable};
 

@@ -1,12 +1,13 @@
 //! What the server tells a socket outside any room's record. A notice has no `seq`.
 
 use oxo_rules::Seat;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{ChatText, Name, PlayerId, RoomId, is_default};
 
 /// A message that nobody asked for and that is not stored, told apart on the wire by `type`.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Notice {
@@ -28,11 +29,12 @@ pub enum Notice {
     },
     /// A notice from a later version.
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }
 
 /// Who is in a room.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Presence {
     /// The room.
     pub room: RoomId,
@@ -46,7 +48,7 @@ pub struct Presence {
 }
 
 /// One line of a room's chat.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ChatLine {
     /// The room.
     pub room: RoomId,

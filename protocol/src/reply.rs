@@ -1,12 +1,13 @@
 //! How the server answers. Every request gets exactly one reply.
 
 use oxo_rules::Seat;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{EndReason, GameId, Name, Occupant, PlayerId, Refusal, Seq, State, Status, Token, VERSION, is_default};
 
 /// An answer, told apart on the wire by `type`.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Reply {
@@ -20,6 +21,13 @@ pub enum Reply {
         #[serde(default, skip_serializing_if = "is_default")]
         seq: Option<Seq>,
     },
+    /// Answers `transfer`.
+    Transfer {
+        /// A secret for one `hello`.
+        code: Token,
+        /// For how long it is good.
+        valid_ms: u64,
+    },
     /// Answers `games`.
     Games(GamePage),
     /// Answers `replay`: the room as it stood when that game ended, or as it stands now.
@@ -30,11 +38,12 @@ pub enum Reply {
     Error(Refusal),
     /// A reply from a later version.
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }
 
 /// Who the server takes this socket for.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Welcome {
     /// The protocol's version.
@@ -58,7 +67,7 @@ impl Welcome {
 }
 
 /// Part of a list of games.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct GamePage {
     /// Newest first.
     pub games: Vec<GameSummary>,
@@ -67,7 +76,7 @@ pub struct GamePage {
 }
 
 /// One game in a list.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct GameSummary {
     /// `ROOM-N`.
     pub game: GameId,

@@ -1,11 +1,12 @@
 //! What a client may ask.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Clock, GameId, OfferKind, RoomId, Seq, Token, VERSION, is_default};
 
 /// A request, told apart on the wire by `type`. [`ClientMessage::decode`](crate::ClientMessage::decode) reads one.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Request {
@@ -13,6 +14,8 @@ pub enum Request {
     Hello(Hello),
     /// Changes the player's name, in past games too.
     Rename(Rename),
+    /// Asks for a code that lets another device say `hello` as this player. The reply is `transfer`.
+    Transfer,
     /// Opens a room and takes seat 0. The reply is `state`.
     Create(Box<Create>),
     /// Takes a free seat, or returns to the one held. The reply is `state`.
@@ -51,18 +54,21 @@ pub enum Request {
     Ping,
 }
 
-/// The body of `hello`: a `name` for a new guest, or the `token` of a known one.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+/// The body of `hello`: a `name` for a new guest, or the `token` or a `code` of a known one.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Hello {
     /// The protocol's version.
     pub v: i64,
-    /// Ignored when there is a token.
+    /// Ignored when there is a token or a code.
     #[serde(default, skip_serializing_if = "is_default")]
     pub name: Option<String>,
     /// From an earlier `welcome`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub token: Option<Token>,
+    /// From a `transfer` on another device. It works once, and the `welcome` has a token of this device's own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub code: Option<Token>,
     /// Whether the new guest is a program.
     #[serde(default, skip_serializing_if = "is_default")]
     pub bot: Option<bool>,
@@ -71,24 +77,24 @@ pub struct Hello {
 impl Hello {
     /// Asks for a new identity.
     pub fn guest(name: impl Into<String>, bot: bool) -> Self {
-        Self { v: VERSION, name: Some(name.into()), token: None, bot: bot.then_some(true) }
+        Self { v: VERSION, name: Some(name.into()), token: None, code: None, bot: bot.then_some(true) }
     }
 
     /// Returns to a known identity.
     pub fn returning(token: Token) -> Self {
-        Self { v: VERSION, name: None, token: Some(token), bot: None }
+        Self { v: VERSION, name: None, token: Some(token), code: None, bot: None }
     }
 }
 
 /// The body of `rename`.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Rename {
     /// The new name.
     pub name: String,
 }
 
 /// The body of `create`. Every field may be left out.
-#[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Create {
@@ -137,7 +143,7 @@ pub struct Create {
 }
 
 /// One of the seats that a creator holds at a shared screen.
-#[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct LocalSeat {
     /// The creator's own name by default.
@@ -149,7 +155,7 @@ pub struct LocalSeat {
 }
 
 /// Who starts a room's first game.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum First {
@@ -162,7 +168,7 @@ pub enum First {
 }
 
 /// The body of `join`.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Join {
     /// The room to sit in.
     pub room: RoomId,
@@ -172,14 +178,14 @@ pub struct Join {
 }
 
 /// The body of a request that only names a room.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct InRoom {
     /// The room.
     pub room: RoomId,
 }
 
 /// The body of a command that only names the position that it is meant for.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct AtSeq {
     /// The room.
     pub room: RoomId,
@@ -188,7 +194,7 @@ pub struct AtSeq {
 }
 
 /// The body of `move`.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Play {
     /// The room.
     pub room: RoomId,
@@ -201,7 +207,7 @@ pub struct Play {
 }
 
 /// The body of `offer`, `accept` and `decline`.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Offer {
     /// The room.
     pub room: RoomId,
@@ -212,7 +218,7 @@ pub struct Offer {
 }
 
 /// The body of `chat`.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Chat {
     /// The room.
     pub room: RoomId,
@@ -221,7 +227,7 @@ pub struct Chat {
 }
 
 /// The body of `mute`.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Mute {
     /// The room.
     pub room: RoomId,
@@ -230,7 +236,7 @@ pub struct Mute {
 }
 
 /// The body of `games`. Every field may be left out.
-#[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Games {
@@ -246,7 +252,7 @@ pub struct Games {
 }
 
 /// Which games to list.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum GameFilter {
@@ -259,7 +265,7 @@ pub enum GameFilter {
 }
 
 /// The body of `replay`.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Replay {
     /// `ROOM-N`, or `ROOM` for its latest game.
     pub game: GameId,

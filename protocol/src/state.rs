@@ -1,12 +1,13 @@
 //! A room as one client sees it.
 
 use oxo_rules::{Coord, Game, Move, Rules, Seat};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{GameId, Name, PlayerId, RoomId, Seq, Symbol, is_default};
 
 /// All of a room's record that matters now. Events after `seq` keep it current.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct State {
     /// The room.
@@ -58,6 +59,9 @@ pub struct State {
     /// Each seat's milliseconds left when this was sent. The clock of `turn` runs while the status is `playing`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub clocks: Vec<u64>,
+    /// When `clocks` was read, in milliseconds of the server's own time, which stands still while it is down.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clocks_at: Option<u64>,
     /// Whether a line longer than `k` fails to win.
     #[serde(default, skip_serializing_if = "is_default")]
     pub exact: bool,
@@ -96,6 +100,7 @@ impl State {
             undone: 0,
             clock: None,
             clocks: Vec::new(),
+            clocks_at: None,
             exact: rules.exact(),
             early_draw: rules.early_draw(),
             listed: false,
@@ -140,7 +145,7 @@ impl State {
 }
 
 /// Where a game stands.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     /// A seat is still free.
@@ -154,7 +159,7 @@ pub enum Status {
 }
 
 /// Who holds a seat.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Occupant {
     /// The holder's name, or the seat's own at a shared screen.
@@ -179,7 +184,7 @@ impl Occupant {
 }
 
 /// A time control: each seat starts with `initial_ms`, and gains `increment_ms` with each move.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Clock {
     /// The time at the start.
     pub initial_ms: i64,
@@ -189,7 +194,7 @@ pub struct Clock {
 }
 
 /// What a player may propose.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum OfferKind {
     /// End the game with no winner.
@@ -205,7 +210,7 @@ pub enum OfferKind {
 }
 
 /// An offer that waits for an answer.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct OpenOffer {
     /// Who made it.
     pub seat: Seat,
@@ -217,7 +222,7 @@ pub struct OpenOffer {
 }
 
 /// Why a game ended, or why a seat is out of it.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum EndReason {
@@ -239,5 +244,6 @@ pub enum EndReason {
     Discarded,
     /// A reason from a later version.
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }

@@ -6,6 +6,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
@@ -34,7 +35,7 @@ pub enum BadText {
 macro_rules! checked_text {
     ($(#[$doc:meta])* $name:ident, $what:literal, $longest:expr) => {
         $(#[$doc])*
-        #[derive(Clone, PartialEq, Eq, Hash, Debug, Serialize)]
+        #[derive(Clone, PartialEq, Eq, Hash, Debug, Serialize, JsonSchema)]
         pub struct $name(Box<str>);
 
         impl $name {

@@ -85,7 +85,7 @@ fn frames(shapes: &'static [(&'static str, &'static str)], shared: &'static str)
 }
 
 const REQUESTS: &[(&str, &str)] = &[
-    ("hello", "v name:text? token:text? bot:bool?"),
+    ("hello", "v name:text? token:text? code:text? bot:bool?"),
     ("rename", "name:text"),
     (
         "create",
@@ -101,7 +101,7 @@ const REQUESTS: &[(&str, &str)] = &[
     ("mute", "room muted:bool"),
     ("games", "filter? cursor:text? limit:count?"),
     ("replay", "game:game_id"),
-    ("remind ping", ""),
+    ("remind transfer ping", ""),
 ];
 
 const REPLIES: &[(&str, &str)] = &[
@@ -109,10 +109,11 @@ const REPLIES: &[(&str, &str)] = &[
     (
         "state record",
         "room seq game you size k status seats moves turn winner reason? line? score:counts draws:count? retired:you?
-         offers? undone:count? clock? clocks? exact:true? early_draw:true? listed:true? symbols?",
+         offers? undone:count? clock? clocks? clocks_at:seq? exact:true? early_draw:true? listed:true? symbols?",
     ),
     ("ok", "seq?"),
     ("games", "games next:text"),
+    ("transfer", "code:text valid_ms:seq"),
     ("pong", ""),
     ("error", "code message:text room? seq?"),
 ];
@@ -149,7 +150,7 @@ proptest! {
 
     #[test]
     fn every_message_from_the_server_survives_a_round_trip(
-        frame in prop_oneof![frames(REPLIES, "id?"), frames(EVENTS, "room seq clocks?"), frames(NOTICES, "room")]
+        frame in prop_oneof![frames(REPLIES, "id?"), frames(EVENTS, "room seq clocks? clocks_at:seq?"), frames(NOTICES, "room")]
     ) {
         let message = ServerMessage::decode(&frame.to_string()).unwrap();
         prop_assert_eq!(message.encode().parse::<Value>().unwrap(), frame);

@@ -1,11 +1,12 @@
 //! The grid of marks.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Seat;
 
 /// A cell's place, counted from 0 at the top left. In JSON it is `[row, col]`.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "[u8; 2]", into = "[u8; 2]")]
 pub struct Coord {
     /// From the top.

@@ -1,11 +1,12 @@
 //! One game: turns, moves, the result, undo and redo.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Board, Coord, Line, Rules, Seat, SeatSet};
 
 /// A mark that was placed.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Move {
     /// Who placed it.
     pub seat: Seat,

@@ -1,11 +1,12 @@
 //! Places in the turn order.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Rules;
 
 /// A place in the turn order, counted from 0.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "u8")]
 pub struct Seat(u8);
 

@@ -126,7 +126,7 @@ fn scan(rules: Rules, board: &Board) -> Option<Seat> {
         let wins = [(0, 1), (1, 0), (1, 1), (1, -1)].into_iter().any(|(down, across)| {
             let length = (0..).take_while(|n| mark(row + n * down, col + n * across) == Some(owner)).count();
             let starts_here = mark(row - down, col - across) != Some(owner);
-            starts_here && (length == rules.k().into() || !rules.exact() && length > rules.k().into())
+            starts_here && (length == usize::from(rules.k()) || !rules.exact() && length > rules.k().into())
         });
         wins.then_some(owner)
     })

@@ -22,6 +22,9 @@ pub const CLAIM_AFTER: Duration = Duration::from_secs(60);
 /// Added to that wait when a paused game was resumed by somebody other than the player to move.
 pub(crate) const RETURN_GRACE: Duration = Duration::from_secs(24 * 60 * 60);
 
+/// How long a transfer code is good for.
+pub(crate) const TRANSFER_CODE_LIFE: Duration = Duration::from_secs(60 * 60);
+
 /// How long a room with no socket in it stays loaded.
 pub(crate) const ROOM_IDLE: Duration = Duration::from_secs(30);
 /// The least time between two notices that only change the count of watchers.

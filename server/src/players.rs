@@ -9,9 +9,10 @@ use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 use crate::BotAccount;
+use crate::limits::TRANSFER_CODE_LIFE;
 use crate::peer::Peer;
 use crate::room::{Names, Sitter};
-use crate::store::{PlayerRecord, Store, StoreError, TokenHash};
+use crate::store::{PlayerChange, PlayerRecord, Store, StoreError, TokenHash};
 
 type Directory = DashMap<PlayerId, Weak<Player>>;
 
@@ -117,7 +118,16 @@ async fn add(
     token: Option<TokenHash>,
 ) -> Result<PlayerRecord, StoreError> {
     let record = PlayerRecord { id: PlayerId(Uuid::new_v4()), name, bot, level };
-    store.add_player(record.clone(), token).await.map(|()| record)
+    store.change_player(PlayerChange::Add(record.clone(), token)).await.map(|()| record)
+}
+
+/// Trades a transfer code for a new token of the same player.
+pub(crate) async fn redeem(store: &Store, code: &Token) -> Result<Option<Token>, StoreError> {
+    let token = Token::random();
+    match store.change_player(PlayerChange::RedeemCode { code: hash(code), token: hash(&token) }).await {
+        Err(StoreError::Conflict) => Ok(None),
+        redeemed => redeemed.map(|()| Some(token)),
+    }
 }
 
 /// A token is random and long, so a fast hash with no salt is enough.
@@ -131,9 +141,15 @@ impl Player {
     }
 
     pub(crate) async fn rename(&self, store: &Store, name: Name) -> Result<(), StoreError> {
-        store.rename(self.id, name.clone()).await?;
+        store.change_player(PlayerChange::Rename(self.id, name.clone())).await?;
         *self.name.lock() = name;
         Ok(())
+    }
+
+    pub(crate) async fn issue_code(&self, store: &Store) -> Result<Token, StoreError> {
+        let code = Token::random();
+        let change = PlayerChange::IssueCode { player: self.id, code: hash(&code), valid: TRANSFER_CODE_LIFE };
+        store.change_player(change).await.map(|()| code)
     }
 
     pub(crate) fn remind_on(&self, peer: &Arc<Peer>) {

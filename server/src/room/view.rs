@@ -38,6 +38,7 @@ impl Room {
             increment_ms: control.increment_ms.cast_signed(),
         });
         state.clocks = self.clocks(now);
+        state.clocks_at = self.settings.clock.map(|_| now.0);
         state.listed = self.settings.listed;
         state.symbols.clone_from(&self.settings.symbols);
         state
@@ -69,7 +70,8 @@ impl Room {
                 wire::Event::Ended { winner, reason: why.into(), line: self.winning_line() }
             }
         };
-        Some(RoomEvent { event, room: self.id, seq: self.seq, clocks: self.clocks(entry.at) })
+        let clocks_at = self.settings.clock.map(|_| entry.at.0);
+        Some(RoomEvent { event, room: self.id, seq: self.seq, clocks: self.clocks(entry.at), clocks_at })
     }
 
     fn clocks(&self, now: Uptime) -> Vec<u64> {

@@ -11,8 +11,9 @@ use crate::actor::{Ask, Mail};
 use crate::app::App;
 use crate::archive;
 use crate::create::create_room;
+use crate::limits::TRANSFER_CODE_LIFE;
 use crate::peer::Peer;
-use crate::players::Player;
+use crate::players::{Player, redeem};
 use crate::room::{Action, Rejection};
 
 pub(super) struct Session {
@@ -93,6 +94,10 @@ impl Session {
             Request::Replay(replay) => {
                 return Ok(Reply::Record(Box::new(archive::state_of(app, replay.game, Some(id)).await?)));
             }
+            Request::Transfer => {
+                let valid_ms = TRANSFER_CODE_LIFE.as_millis() as u64;
+                return Ok(Reply::Transfer { code: player.issue_code(&app.store).await?, valid_ms });
+            }
             Request::Rename(rename) => {
                 player.rename(&app.store, name(&rename.name)?).await?;
                 for room in self.peer.rooms() {
@@ -113,10 +118,15 @@ impl Session {
 
     async fn hello(&mut self, hello: &Hello) -> Result<Reply, Refusal> {
         let App { players, store, .. } = &*self.app;
-        let (player, token) = match (&hello.token, &hello.name) {
+        let spent = || Refusal::new(ErrorCode::BadToken, "That code has been used, or is too old. Make a new one.");
+        let token = match &hello.code {
+            Some(code) => Some(redeem(store, code).await?.ok_or_else(spent)?),
+            None => hello.token.clone(),
+        };
+        let (player, token) = match (token, &hello.name) {
             (Some(token), _) => {
                 let unknown = || Refusal::new(ErrorCode::BadToken, "This server does not know that token.");
-                (players.with_token(store, token).await?.ok_or_else(unknown)?, token.clone())
+                (players.with_token(store, &token).await?.ok_or_else(unknown)?, token)
             }
             (None, Some(text)) => players.add_guest(store, name(text)?, hello.bot.unwrap_or_default()).await?,
             (None, None) => return Err(Refusal::new(ErrorCode::BadMessage, "`hello` needs a `name` or a `token`.")),

@@ -54,7 +54,7 @@ fn at(address: Option<&str>) -> String {
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum StoreError {
-    #[error("the log is not where the append expected it, or the new room's id or key is taken")]
+    #[error("the store does not hold what the write expected")]
     Conflict,
     #[error("the store is closed")]
     Closed,

@@ -8,6 +8,8 @@ mod schema;
 #[cfg(test)]
 mod tests;
 mod write;
+mod write_player;
+mod write_room;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -21,6 +23,7 @@ pub use error::OpenError;
 pub(crate) use error::StoreError;
 pub(crate) use lock::Lock;
 pub(crate) use read::{ListedGame, Reader};
+pub(crate) use write_player::PlayerChange;
 
 use crate::limits::STORE_QUEUE;
 use crate::room::{Entry, Listing, Room, Standing};
@@ -59,7 +62,6 @@ impl Append {
     }
 }
 
-/// A player's row, without the token's hash.
 #[derive(Clone, Debug)]
 pub(crate) struct PlayerRecord {
     pub id: PlayerId,
@@ -90,12 +92,8 @@ impl Store {
         self.write(Write::Append(append)).await
     }
 
-    pub(crate) async fn add_player(&self, player: PlayerRecord, token: Option<TokenHash>) -> Result<(), StoreError> {
-        self.write(Write::AddPlayer(player, token)).await
-    }
-
-    pub(crate) async fn rename(&self, player: PlayerId, name: Name) -> Result<(), StoreError> {
-        self.write(Write::Rename(player, name)).await
+    pub(crate) async fn change_player(&self, change: PlayerChange) -> Result<(), StoreError> {
+        self.write(Write::Player(change)).await
     }
 
     /// Stores the uptime, as any other commit also does when the stored one is getting old.

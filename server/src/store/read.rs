@@ -1,6 +1,6 @@
 //! The store's queries.
 
-use oxo_protocol::{GameFilter, PlayerId, RoomId};
+use oxo_protocol::{GameFilter, GameId, PlayerId, RoomId};
 use oxo_rules::Seat;
 use rusqlite::{Connection, Params, Row, params};
 use serde::de::DeserializeOwned;
@@ -34,6 +34,11 @@ impl Reader<'_> {
             }
             Ok(Entry { at: Uptime(row.get(1)?), event: json(row, 2)? })
         })
+    }
+
+    pub(crate) fn has_game(&self, game: GameId) -> Found<bool> {
+        let sql = "SELECT 1 FROM games WHERE room = ? AND number = ?";
+        Ok(!self.all(sql, params![game.room.as_str(), game.number.unwrap_or(1)], |_| Ok(()))?.is_empty())
     }
 
     pub(crate) fn room_by_key(&self, creator: PlayerId, key: &str) -> Found<Option<RoomId>> {
@@ -83,23 +88,23 @@ impl Reader<'_> {
     }
 
     pub(crate) fn player(&self, id: PlayerId) -> Found<Option<PlayerRecord>> {
-        self.player_where("id", [id.0])
+        self.player_where("id = ?", [id.0])
     }
 
     pub(crate) fn player_with_token(&self, token: &TokenHash) -> Found<Option<PlayerRecord>> {
-        self.player_where("token_hash", [token])
+        self.player_where("id = (SELECT player FROM tokens WHERE hash = ? AND expires_ms IS NULL)", [token])
     }
 
     pub(crate) fn player_of_level(&self, level: &str) -> Found<Option<PlayerRecord>> {
-        self.player_where("level", [level])
+        self.player_where("level = ?", [level])
     }
 
     pub(super) fn heartbeat(&self) -> Found<Uptime> {
         Ok(Uptime(self.0.query_row("SELECT uptime FROM heartbeat", [], |row| row.get(0))?))
     }
 
-    fn player_where(&self, column: &'static str, value: impl Params) -> Found<Option<PlayerRecord>> {
-        let sql = format!("SELECT id, name, bot, level FROM players WHERE {column} = ?");
+    fn player_where(&self, condition: &'static str, value: impl Params) -> Found<Option<PlayerRecord>> {
+        let sql = format!("SELECT id, name, bot, level FROM players WHERE {condition}");
         let player = |row: &Row<'_>| {
             Ok(PlayerRecord { id: PlayerId(row.get(0)?), name: text(row, 1)?, bot: row.get(2)?, level: row.get(3)? })
         };

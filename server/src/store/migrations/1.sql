@@ -1,11 +1,18 @@
 CREATE TABLE players (
     id         BLOB PRIMARY KEY,
     name       TEXT NOT NULL,
-    token_hash BLOB UNIQUE, -- SHA-256; the server's own bots have none stored
     bot        INTEGER NOT NULL,
     level      TEXT UNIQUE, -- set for the server's own bots
     created_ms INTEGER NOT NULL
 ) STRICT;
+
+-- One for each of a player's devices. The server's own bots have none stored.
+CREATE TABLE tokens (
+    hash       BLOB PRIMARY KEY, -- SHA-256
+    player     BLOB NOT NULL,
+    expires_ms INTEGER           -- set for a transfer code, which is no token until it is redeemed
+) STRICT, WITHOUT ROWID;
+CREATE UNIQUE INDEX codes_by_player ON tokens (player) WHERE expires_ms IS NOT NULL;
 
 -- The truth. All that follows is derived from it, in the same commits.
 CREATE TABLE events (
