@@ -56,11 +56,32 @@ pub(crate) async fn run(arguments: Arguments) -> Result<()> {
     let host = Host::start(config).await?;
 
     tracing::info!("games are kept in {}", std::path::absolute(database)?.display());
+    tracing::info!("{}", way_in(host.address()));
     // Nobody may be reading, which is no reason not to serve.
     let _ = writeln!(std::io::stdout(), "listening on http://{}", host.address());
     host.run(stop).await;
     tracing::info!("stopped");
     Ok(())
+}
+
+/// How phones and other machines can join.
+fn way_in(listening: SocketAddr) -> String {
+    let port = listening.port();
+    if listening.ip().is_loopback() {
+        return format!(
+            "only this machine can connect; for phones on your network, start with --listen 0.0.0.0:{port}"
+        );
+    }
+    let mut addresses = vec![listening.ip()];
+    if listening.ip().is_unspecified() {
+        let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+        addresses = interfaces.iter().map(|it| it.ip()).filter(|ip| ip.is_ipv4() && !ip.is_loopback()).collect();
+    }
+    let links: Vec<_> = addresses.into_iter().map(|ip| format!("http://{}", SocketAddr::new(ip, port))).collect();
+    match links.join(" or ").as_str() {
+        "" => "this machine is on no network, so no other can connect yet".into(),
+        links => format!("on phones on your network, open {links}; open that here too, so that invitations use it"),
+    }
 }
 
 /// Also takes a host's name, a bare port for this machine, and `:PORT` for every address.

@@ -21,8 +21,9 @@ async fn by_default_the_database_is_in_the_users_data_folder_and_start_up_says_w
     server.expect("listening on http://127.0.0.1:").await;
     server.kill().await;
     let log = server.finish().await.stderr;
-    let path = std::path::Path::new(log.split_once("games are kept in ").unwrap().1.trim());
+    let path = std::path::Path::new(log.split_once("games are kept in ").unwrap().1.lines().next().unwrap());
     assert!(path.is_file() && path.starts_with(home.path()), "{log}");
+    assert!(log.contains("for phones on your network, start with --listen 0.0.0.0:"), "{log}");
 }
 
 #[tokio::test]

@@ -1,6 +1,9 @@
 //! Accepts connections, and routes their HTTP requests.
 
 mod api;
+mod assets;
+mod page;
+mod qr;
 mod upgrade;
 
 use std::sync::Arc;
@@ -21,6 +24,15 @@ fn routes(app: &Arc<App>) -> Router {
         .route("/ws", get(upgrade::websocket))
         .route("/healthz", get(async || "ok\n"))
         .route("/api/rooms/{id}", get(api::room))
+        .route("/", get(page::shell))
+        .route("/local", get(page::shell))
+        .route("/my", get(page::shell))
+        .route("/r/{id}", get(page::room))
+        .route("/w/{id}", get(page::room))
+        .route("/assets/version", get(assets::current_version))
+        .route("/assets/{version}/{*name}", get(assets::file))
+        .route("/qr.svg", get(qr::image))
+        .fallback(page::not_found)
         .with_state(Arc::clone(app))
 }
 

@@ -1,0 +1,94 @@
+// Starts the page, and shows the screen that the address names.
+
+import { assetsVersion, go, segments, urlOf } from "./address.js";
+import { h } from "./dom.js";
+import { Identity } from "./net/identity.js";
+import { Link } from "./net/link.js";
+import { homePage } from "./pages/home.js";
+import { localPage } from "./pages/local.js";
+import { missingPage } from "./pages/missing.js";
+import { myGamesPage } from "./pages/my-games.js";
+import { replayPage } from "./pages/replay.js";
+import { roomPage } from "./pages/room.js";
+import { header } from "./parts/header.js";
+import { CODE_PREFIX } from "./parts/profile.js";
+import { allowSound } from "./sound.js";
+import { historyEntry } from "./storage.js";
+
+/**
+ * @typedef {object} Visit One stay at one address.
+ * @property {Link} link
+ * @property {AbortSignal} signal Aborted when the user goes elsewhere.
+ * @property {(screen: HTMLElement) => void} show
+ */
+
+const PAGES = new Map([
+  ["", homePage],
+  ["local", localPage],
+  ["my", myGamesPage],
+]);
+
+const identity = new Identity();
+takeTransferCode();
+const link = new Link(identity);
+const main = h("main", { tabindex: -1 });
+let stay = new AbortController();
+
+function route() {
+  stay.abort();
+  stay = new AbortController();
+  const { signal } = stay;
+  const show = (/** @type {HTMLElement} */ screen) => {
+    if (signal.aborted || main.firstChild === screen) return;
+    const isNavigation = main.hasChildNodes();
+    main.replaceChildren(screen);
+    if (!isNavigation) return;
+    main.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  };
+  const visit = { link, signal, show };
+  const [kind = "", id, ...rest] = segments();
+  if (id === undefined) return (PAGES.get(kind) ?? missingPage)(visit);
+  if (rest.length > 0 || !["r", "w"].includes(kind)) return missingPage(visit);
+  return kind === "w" && id.includes("-") ? replayPage(visit, id) : roomPage(visit, id, kind === "r");
+}
+
+/** A private link makes this browser the player who made it. Returns whether it does. */
+function takeTransferCode() {
+  if (!location.hash.startsWith(CODE_PREFIX)) return false;
+  const code = location.hash.slice(CODE_PREFIX.length);
+  history.replaceState(historyEntry(), "", location.pathname + location.search);
+  const question = `Go on as the player who made this link? This browser will no longer be ${identity.name}.`;
+  if (identity.isKnown && !confirm(question)) return false;
+  identity.adopt(code);
+  return true;
+}
+
+/** @param {MouseEvent} event */
+function followLink(event) {
+  const href = event.target instanceof Element && event.target.closest("a")?.href;
+  if (!href || !href.startsWith(urlOf("")) || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  go(href);
+}
+
+/** A server that comes back may have been upgraded. */
+async function reloadIfOld() {
+  const response = await fetch(urlOf("assets/version")).catch(() => undefined);
+  if (!response?.ok || (await response.text()) === assetsVersion) return;
+  // Moves that were waiting went out before this, and a reload must not cut them off.
+  await link.ask({ type: "ping" });
+  location.reload();
+}
+
+let connections = 0;
+link.listen(({ type }) => type === "up" && connections++ > 0 && reloadIfOld());
+addEventListener("popstate", () => {
+  history.replaceState(historyEntry(history.state), "");
+  if (takeTransferCode()) link.redial();
+  route();
+});
+addEventListener("click", followLink);
+for (const gesture of ["click", "keydown"]) addEventListener(gesture, allowSound, { capture: true });
+document.body.append(header(link), main);
+route();

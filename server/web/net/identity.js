@@ -1,0 +1,63 @@
+// Who this browser is: a token once it has one, and until then a made-up name.
+
+import { recall, remember } from "../storage.js";
+
+/** @import { ClientMessage, Welcome } from "protocol" */
+
+const MOODS = "Bold Brisk Calm Clever Eager Gentle Jolly Keen Lucky Merry Nimble Quiet Sly Sunny Swift Witty";
+const ANIMALS = "Badger Crane Falcon Finch Fox Gecko Hare Heron Ibex Koala Lynx Marten Otter Owl Panda Wren";
+
+/** @param {string} words */
+function pick(words) {
+  const all = words.split(" ");
+  return all[Math.floor(Math.random() * all.length)];
+}
+
+export class Identity {
+  name = recall("name") ?? `${pick(MOODS)} ${pick(ANIMALS)}`;
+  /** Kept apart from storage, where another tab may put another. */
+  #token = recall("token");
+  /** @type {string | undefined} */
+  #code;
+
+  get isKnown() {
+    return this.#token !== undefined;
+  }
+
+  /**
+   * Makes the next hello that of the player who made this transfer code.
+   * @param {string} code
+   */
+  adopt(code) {
+    this.#code = code;
+  }
+
+  /** @returns {ClientMessage} */
+  hello() {
+    this.#token ??= recall("token");
+    const proof = this.#code ? { code: this.#code } : this.#token ? { token: this.#token } : { name: this.name };
+    return { type: "hello", v: 1, ...proof };
+  }
+
+  /** Drops what the last hello tried. Returns whether that was a transfer code. */
+  refused() {
+    const wasCode = this.#code !== undefined;
+    if (wasCode) this.#code = undefined;
+    else this.#token = "";
+    return wasCode;
+  }
+
+  /** @param {Welcome} welcome */
+  welcomed({ token, name }) {
+    if (token !== this.#token) remember("token", token);
+    this.#code = undefined;
+    this.#token = token;
+    this.renamed(name);
+  }
+
+  /** @param {string} name */
+  renamed(name) {
+    this.name = name;
+    remember("name", name);
+  }
+}

@@ -1,0 +1,192 @@
+// The screen of a room, for players and spectators, online and at one screen.
+
+import { button, fill, h, setText } from "../dom.js";
+import { Actions } from "../parts/actions.js";
+import { Board } from "../parts/board.js";
+import { Chat } from "../parts/chat.js";
+import { Commentary } from "../parts/commentary.js";
+import { restartOnAnything } from "../parts/restart.js";
+import { Seats } from "../parts/seats.js";
+import { invitation } from "../parts/share.js";
+import { detailOf, isAtOneScreen, isOnlyPerson, isYourTurn, newsOf, placeOf, rulesOf, statusOf } from "../words.js";
+
+/** @import { Move, Refusal, State } from "protocol" */
+/** @import { Visit } from "../main.js" */
+/** @import { Change, Command, Room } from "../net/room.js" */
+/** @import { Cell } from "../parts/board.js" */
+
+/**
+ * @typedef {object} Host What differs between the addresses that show a game.
+ * @property {(state: State) => void} restart Replaces the room, if no other person is in it.
+ * @property {(state: State) => void} entered The room has become known to the server and to this page.
+ * @property {(refusal: Refusal) => void} lost
+ * @property {HTMLElement} [extras]
+ */
+
+const TICK_MS = 100;
+const AGAIN = "Click outside the board, or press any letter key, Enter or Space, to start again.";
+
+export class GamePage {
+  /** @type {Room | undefined} */
+  #room;
+  #roomId = "";
+  #board = new Board({ choose: (cell) => this.#choose(cell), aimed: () => this.#draw() });
+  #seats = new Seats();
+  #actions = new Actions(
+    (command) => this.#send(command),
+    () => this.#again(),
+  );
+  #chat = new Chat((message) => this.#remark(message, true));
+  #commentary = new Commentary();
+  #rules = h("h1", { class: "rules" });
+  #status = h("p", { class: "status", "data-testid": "status", role: "status", "aria-live": "polite" });
+  #detail = h("p", { class: "detail" });
+  #remarks = h("p", { class: "remark", role: "alert" });
+  #prompt = h("p", { class: "prompt", hidden: true }, AGAIN);
+  #confirm = button("", () => this.#board.aim && this.#choose(this.#board.aim), "primary wide");
+  #invitation = h("div", { class: "invitation-slot" });
+
+  /**
+   * @param {Visit} visit
+   * @param {Host} host
+   */
+  constructor({ link, signal }, host) {
+    this.link = link;
+    this.host = host;
+    this.element = h(
+      "div",
+      { class: "game" },
+      this.#commentary.element,
+      h("div", { class: "headline" }, this.#rules, this.#status, this.#detail),
+      this.#seats.element,
+      this.#invitation,
+      h("div", { class: "table" }, this.#board.element),
+      h("div", { class: "below" }, this.#confirm, this.#remarks, this.#prompt, this.#actions.element, host.extras),
+      this.#chat.element,
+    );
+    const isOver = () => this.#room?.state?.status === "finished" && isOnlyPerson(this.#room.state);
+    restartOnAnything(this.#board.element, isOver, () => this.#again(), signal);
+    const timer = setInterval(() => this.#tick(), TICK_MS);
+    signal.addEventListener("abort", () => {
+      clearInterval(timer);
+      link.isWatchful = false;
+      this.#room?.close();
+    });
+  }
+
+  /**
+   * Shows `room`. The one that was shown is dropped, with its game if that is unfinished.
+   * @param {Room} room
+   */
+  show(room) {
+    this.#room?.discard();
+    this.#room = room;
+    this.#roomId = "";
+    this.#board.aim = undefined;
+    room.onChange = (change) => this.#changed(change);
+    this.#remark("");
+    this.#changed({});
+  }
+
+  /** @param {Change} change */
+  #changed({ event, refusal, lost }) {
+    const state = this.#room?.state;
+    if (lost) return this.host.lost(lost);
+    // Between a game's last move and its end there is nobody to move, and nothing worth drawing.
+    if (!state || (state.status === "playing" && state.turn === null)) return;
+    if (state.room !== this.#roomId) this.host.entered(state);
+    this.#roomId = state.room;
+    if (refusal) this.#remark(refusal.message, true);
+    else if (event) this.#remark(newsOf(state, event));
+    this.link.isWatchful = state.status !== "finished" && !isAtOneScreen(state);
+    this.#commentary.follow(state, event);
+    this.#draw();
+  }
+
+  #draw() {
+    const [room, state] = [this.#room, this.#room?.state];
+    if (!room || !state) return;
+    const { pending, turn } = predict(state, room.queue);
+    // At one screen the next player need not wait for the server.
+    const shown = isAtOneScreen(state) ? { ...state, turn } : state;
+    const mover = isYourTurn({ ...state, turn }) && turn !== null ? turn : undefined;
+    this.#board.tabsThroughCells = isAtOneScreen(state);
+    this.#board.draw({ state, pending, mover });
+    this.#confirm.hidden = !this.#board.aim;
+    if (this.#board.aim) setText(this.#confirm, `Play at ${placeOf(this.#board.aim)}`);
+
+    setText(
+      this.#rules,
+      [rulesOf(state), state.game > 1 && `game ${state.game}`, !state.you.length && "watching"]
+        .filter(Boolean)
+        .join(" · "),
+    );
+    setText(this.#status, statusOf(shown));
+    setText(this.#detail, detailOf(shown));
+    this.#prompt.hidden = state.status !== "finished" || !isOnlyPerson(state);
+    const invites = state.status === "waiting" && state.you.length > 0;
+    if (invites !== this.#invitation.hasChildNodes()) fill(this.#invitation, invites && invitation(state.room));
+    this.#seats.draw(shown, room.presence);
+    this.#actions.draw(state, room.queue);
+    this.#chat.draw(room, state);
+    this.#tick();
+  }
+
+  #tick() {
+    const [room, state] = [this.#room, this.#room?.state];
+    if (!room || !state) return;
+    // What is drawn now stands until the next tick, and must not be too much even then.
+    this.#seats.tick((seat) => room.timeLeft(seat, TICK_MS));
+    this.#actions.tick(state.you.length && !isYourTurn(state) ? room.claimIn() : undefined);
+  }
+
+  /** @param {Cell} cell */
+  #choose(cell) {
+    const [room, state] = [this.#room, this.#room?.state];
+    if (!room || !state?.you.length || state.status === "finished") return;
+    const isTaken = state.moves.some(({ row, col }) => row === cell.row && col === cell.col);
+    // Behind a queued undo the cell may be free by the time that this click has its turn.
+    if (isTaken && room.queue.every(({ type }) => type === "move")) return;
+    if (isYourTurn({ ...state, turn: predict(state, room.queue).turn })) this.#send({ type: "move", ...cell });
+    else this.#remark(state.status === "playing" ? "It is not your turn." : `The game is ${state.status}.`);
+  }
+
+  /** @param {Command} command */
+  #send(command) {
+    this.#remark("");
+    this.#room?.send(command);
+  }
+
+  #again() {
+    const state = this.#room?.state;
+    if (state && isOnlyPerson(state)) this.host.restart(state);
+    else this.#send({ type: "offer", what: "rematch" });
+  }
+
+  /**
+   * @param {string} text
+   * @param {boolean} [isComplaint]
+   */
+  #remark(text, isComplaint = false) {
+    this.#remarks.classList.toggle("complaint", isComplaint);
+    setText(this.#remarks, text);
+  }
+}
+
+/**
+ * The marks that the queued moves will make if the server allows them, and who is to move after those.
+ * @param {State} state
+ * @param {Command[]} queue
+ */
+function predict({ moves, seats, retired = [], turn, you }, queue) {
+  /** @type {Move[]} */
+  const pending = [];
+  for (const command of queue) {
+    if (command.type !== "move" || turn === null || !you.includes(turn)) break;
+    if ([...moves, ...pending].some(({ row, col }) => row === command.row && col === command.col)) continue;
+    pending.push({ seat: turn, row: command.row, col: command.col });
+    do turn = (turn + 1) % seats.length;
+    while (retired.includes(turn));
+  }
+  return { pending, turn };
+}

@@ -1,0 +1,129 @@
+// What a player can do besides moving, and the offers that wait for them.
+
+import { urlOf } from "../address.js";
+import { button, fill, h, setText } from "../dom.js";
+import { WISHES, isAtOneScreen, isOnlyPerson, isYourTurn, nameOf, timeOf } from "../words.js";
+
+/** @import { OfferKind, State } from "protocol" */
+/** @import { Command } from "../net/room.js" */
+
+/** How long "Resign" waits for its second click. */
+const SECOND_THOUGHT_MS = 3000;
+
+export class Actions {
+  #offers = h("div", { class: "offers", "aria-live": "polite" });
+  #shownOffers = "";
+  #undo = button("Undo", () => this.#offer("undo"));
+  #redo = button("Redo", () => this.#offer("redo"));
+  #draw = button("Draw", () => this.#offer("draw"));
+  #pause = button("Pause", () => this.#offer("pause"));
+  #resume = button("Resume", () => this.send({ type: "resume" }), "primary");
+  #resign = button("Resign", () => this.#confirmResign());
+  #claim = button("", () => this.send({ type: "claim" }), "primary wide");
+  #cancel = button("Cancel the invitation", () => this.send({ type: "discard" }));
+  #reset = h("button", { type: "button", "data-testid": "reset-button", click: () => this.again() });
+  #replay = h("a", { class: "button" }, "Replay");
+  #buttons = [this.#undo, this.#redo, this.#draw, this.#pause, this.#resume, this.#resign, this.#cancel];
+  element = h(
+    "div",
+    { class: "actions" },
+    this.#offers,
+    this.#claim,
+    h("div", { class: "buttons" }, ...this.#buttons, this.#reset, this.#replay),
+  );
+
+  /**
+   * @param {(command: Command) => void} send
+   * @param {() => void} again Starts afresh, or offers a rematch.
+   */
+  constructor(send, again) {
+    this.send = send;
+    this.again = again;
+  }
+
+  /**
+   * @param {State} state
+   * @param {Command[]} queue
+   */
+  draw(state, queue) {
+    const { status, you, moves, offers = [] } = state;
+    const [isLocal, isAlone, isOver] = [isAtOneScreen(state), isOnlyPerson(state), status === "finished"];
+    const isIn = you.some((seat) => !state.retired?.includes(seat));
+    const plays = isIn && status === "playing";
+    const isOpen = (/** @type {OfferKind} */ what) => offers.some((offer) => offer.what === what);
+    const hasOwnMove = (isAlone ? moves : moves.slice(-1)).some((move) => you.includes(move.seat));
+    const hasCompany = state.seats.some((occupant, seat) => occupant && !occupant.level && !you.includes(seat));
+
+    offer(this.#undo, plays, (hasOwnMove || queue.length > 0) && !isOpen("undo"));
+    offer(this.#redo, plays && isLocal, Boolean(state.undone) || queue.some(({ type }) => type === "offer"));
+    offer(this.#draw, plays && !isAlone, !isOpen("draw"));
+    offer(this.#pause, plays && (!isAlone || Boolean(state.clock)), isYourTurn(state) && !isOpen("pause"));
+    offer(this.#resume, isIn && status === "paused");
+    offer(this.#resign, isIn && !isLocal && (plays || status === "paused"));
+    offer(this.#cancel, isIn && status === "waiting" && !hasCompany);
+    const canRematch = isOver && state.reason !== "discarded" && !isOpen("rematch");
+    offer(this.#reset, you.length > 0 && status !== "waiting", isAlone || canRematch);
+    setText(this.#reset, isAlone ? "Reset" : "Rematch");
+    this.#reset.className = `button ${isOver ? "primary" : ""}`;
+    this.#replay.hidden = moves.length === 0 || (!isOver && you.length > 0);
+    this.#replay.href = urlOf(`w/${state.room}-${state.game}`);
+    this.#drawOffers(state);
+  }
+
+  /** @param {number | undefined} wait Until the user may claim, if the player to move has gone. */
+  tick(wait) {
+    offer(this.#claim, wait !== undefined, wait === 0);
+    setText(this.#claim, wait ? `They have gone. Claim in ${timeOf(wait + 999)}` : "They have gone. Claim the game");
+  }
+
+  /** @param {State} state */
+  #drawOffers(state) {
+    const { offers = [], you } = state;
+    // Drawn only when they change, or they would be announced again and lose the keyboard's focus.
+    const key = JSON.stringify(offers.map(({ what, awaiting }) => [what, awaiting]));
+    if (key === this.#shownOffers) return;
+    this.#shownOffers = key;
+    const rows = offers.map(({ seat, what, awaiting }) => {
+      const text = you.includes(seat)
+        ? `Your ${what} request is waiting for an answer.`
+        : `${nameOf(state, seat)} ${WISHES[what]}.`;
+      const answers = [
+        button("Accept", () => this.send({ type: "accept", what }), "primary"),
+        button("Decline", () => this.send({ type: "decline", what })),
+      ];
+      return h(
+        "div",
+        { class: "offer" },
+        h("p", {}, text),
+        ...(awaiting.some((it) => you.includes(it)) ? answers : []),
+      );
+    });
+    fill(this.#offers, ...rows);
+  }
+
+  /** @param {OfferKind} what */
+  #offer(what) {
+    this.send({ type: "offer", what });
+  }
+
+  #confirmResign() {
+    const ask = (/** @type {boolean} */ isAsking) => {
+      this.#resign.classList.toggle("danger", isAsking);
+      setText(this.#resign, isAsking ? "Sure?" : "Resign");
+    };
+    const isSure = this.#resign.classList.contains("danger");
+    ask(!isSure);
+    if (isSure) this.send({ type: "resign" });
+    else setTimeout(() => ask(false), SECOND_THOUGHT_MS);
+  }
+}
+
+/**
+ * @param {HTMLButtonElement} control
+ * @param {boolean} isShown
+ * @param {boolean} [isEnabled]
+ */
+function offer(control, isShown, isEnabled = true) {
+  control.hidden = !isShown;
+  control.disabled = !isEnabled;
+}

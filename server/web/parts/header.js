@@ -1,0 +1,42 @@
+// The bar above every screen, and the notice about the connection.
+
+import { urlOf } from "../address.js";
+import { button, h, setText } from "../dom.js";
+import { allowSound, isSoundOn, setSound } from "../sound.js";
+import { openProfile } from "./profile.js";
+
+/** @import { Link } from "../net/link.js" */
+
+/** A break shorter than this is not worth a word. */
+const BLIP_MS = 700;
+const TROUBLE_MS = 12_000;
+
+/** @param {Link} link */
+export function header(link) {
+  const showName = () => setText(name, link.identity.name);
+  const name = button(link.identity.name, () => openProfile(link, showName), "plain name");
+  name.title = "Your name";
+
+  const sound = h("button", { type: "button", class: "button plain sound", "aria-label": "Sound", title: "Sound" });
+  const showSound = () => sound.setAttribute("aria-pressed", String(isSoundOn()));
+  sound.addEventListener("click", () => (setSound(!isSoundOn()), allowSound(), showSound()));
+  showSound();
+
+  const notice = h("p", { class: "connection", role: "status" });
+  const showConnection = () => setText(notice, link.isUp ? "" : link.welcome ? "Reconnecting…" : "Connecting…");
+  let hasTrouble = false;
+  link.listen((news) => {
+    if (news.type === "up") showName();
+    if (news.type === "trouble") {
+      hasTrouble = true;
+      setText(notice, news.message);
+      setTimeout(() => ((hasTrouble = false), showConnection()), TROUBLE_MS);
+    }
+    if (news.type === "up" && !hasTrouble) showConnection();
+    if (news.type === "down") setTimeout(showConnection, BLIP_MS);
+  });
+
+  const logo = h("a", { class: "logo", href: urlOf(""), "aria-label": "oxo, new game" }, "o", h("b", {}, "x"), "o");
+  const nav = h("nav", {}, h("a", { class: "button plain", href: urlOf("my") }, "My games"), name, sound);
+  return h("header", {}, logo, nav, notice);
+}

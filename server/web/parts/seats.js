@@ -1,0 +1,61 @@
+// Who sits where, with presence, score and clocks.
+
+import { fill, h, setText } from "../dom.js";
+import { isOnlyPerson, timeOf } from "../words.js";
+import { mark } from "./mark.js";
+
+/** @import { Occupant, Presence, State } from "protocol" */
+
+/** With less than this, a clock shows tenths and stands out. */
+const SHORT_MS = 10_000;
+
+export class Seats {
+  element = h("ul", { class: "seats", "aria-label": "Players" });
+  /** @type {HTMLElement[]} */
+  #clocks = [];
+
+  /**
+   * @param {State} state
+   * @param {Presence} [presence]
+   */
+  draw(state, presence) {
+    this.#clocks = state.seats.map(() => h("span", { class: "clock", role: "timer", hidden: true }));
+    const showsScore = state.game > 1 || (state.status === "finished" && !isOnlyPerson(state));
+    const rows = state.seats.map((occupant, seat) => {
+      if (!occupant)
+        return h("li", { class: "seat is-free" }, h("span", { class: "badge" }), h("bdi", {}, "Free seat"));
+      const isAway = presence && !presence.connected.includes(seat);
+      const notes = [state.retired?.includes(seat) ? "out" : isAway && "away", roleOf(state, occupant, seat)];
+      return h(
+        "li",
+        { class: `seat ${seat === state.turn || seat === state.winner ? "is-on" : ""} ${isAway ? "is-away" : ""}` },
+        mark(occupant.symbol, seat),
+        h("span", { class: "who" }, h("bdi", {}, occupant.name), h("small", {}, notes.filter(Boolean).join(", "))),
+        showsScore && h("span", { class: "score", title: "Games won" }, String(state.score[seat])),
+        this.#clocks[seat],
+      );
+    });
+    this.element.classList.toggle("is-few", rows.length <= 4);
+    fill(this.element, ...rows);
+  }
+
+  /** @param {(seat: number) => number | undefined} timeLeft */
+  tick(timeLeft) {
+    for (const [seat, clock] of this.#clocks.entries()) {
+      const left = timeLeft(seat);
+      if (left === undefined) continue;
+      clock.hidden = false;
+      clock.classList.toggle("is-short", left < SHORT_MS);
+      setText(clock, timeOf(left) + (left < SHORT_MS ? `.${Math.floor(left / 100) % 10}` : ""));
+    }
+  }
+}
+
+/**
+ * @param {State} state
+ * @param {Occupant} occupant
+ * @param {number} seat
+ */
+function roleOf({ you }, { bot, level }, seat) {
+  return you.length === 1 && you[0] === seat ? "you" : bot && !level && "bot";
+}

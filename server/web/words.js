@@ -1,0 +1,120 @@
+// What the page says about a game.
+
+/** @import { EndReason, Move, OfferKind, RoomEvent, State } from "protocol" */
+
+/** @typedef {Pick<State, "seats" | "you">} Seating */
+
+/** @type {Record<OfferKind, string>} */
+export const WISHES = {
+  draw: "offers a draw",
+  undo: "asks to take a move back",
+  redo: "asks to redo a move",
+  pause: "asks to pause",
+  rematch: "offers a rematch",
+};
+
+/** @type {Partial<Record<EndReason, string>>} */
+const LOSSES = { resigned: "resigned", timeout: "ran out of time", abandoned: "did not come back" };
+
+/** @type {Partial<Record<EndReason, string>>} */
+const DRAWS = { full: "The board is full.", blocked: "Nobody can complete a line.", agreed: "By agreement." };
+
+/**
+ * Isolated, so that a name in a right-to-left script does not reorder the sentence around it.
+ * @param {Seating} state
+ * @param {number} seat
+ */
+export function nameOf({ seats }, seat) {
+  const name = seats[seat]?.name ?? "Nobody";
+  return /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/.test(name) ? `\u2068${name}\u2069` : name;
+}
+
+/**
+ * @param {Seating} state
+ * @param {number} seat
+ */
+export function symbolOf({ seats }, seat) {
+  return seats[seat]?.symbol ?? "";
+}
+
+/** @param {State} state */
+export function isYourTurn({ status, turn, you }) {
+  return status === "playing" && turn !== null && you.includes(turn);
+}
+
+/** @param {Seating} state */
+export function isAtOneScreen({ you, seats }) {
+  return you.length === seats.length;
+}
+
+/**
+ * Whether every other seat is the computer's.
+ * @param {Seating} state
+ */
+export function isOnlyPerson({ you, seats }) {
+  return you.length > 0 && seats.every((occupant, seat) => you.includes(seat) || occupant?.level);
+}
+
+/** @param {{ size: number, k: number, exact?: boolean }} rules */
+export function rulesOf({ size, k, exact }) {
+  return `${size}×${size}, ${exact ? "exactly " : ""}${k} in a row`;
+}
+
+/** @param {{ row: number, col: number }} cell */
+export function placeOf({ row, col }) {
+  return `row ${row + 1}, column ${col + 1}`;
+}
+
+/**
+ * @param {Seating} state
+ * @param {Move} move
+ */
+export function played(state, move) {
+  return `${nameOf(state, move.seat)} played ${symbolOf(state, move.seat)} at ${placeOf(move)}.`;
+}
+
+/** @param {State} state */
+export function statusOf(state) {
+  if (state.status === "waiting") return "Waiting for players";
+  if (state.status === "paused") return "Paused";
+  if (state.turn !== null) return `Turn: ${symbolOf(state, state.turn)}`;
+  if (state.winner !== null) return `Winner: ${symbolOf(state, state.winner)}`;
+  return state.reason === "discarded" ? "Game cancelled" : "Draw!";
+}
+
+/**
+ * What the status leaves out.
+ * @param {State} state
+ */
+export function detailOf(state) {
+  const { turn, winner, reason, you, seats } = state;
+  if (state.status === "waiting") return "The game starts when every seat is taken.";
+  if (turn !== null) return isYourTurn(state) && you.length === 1 ? "Your move." : `${nameOf(state, turn)} to move.`;
+  if (winner === null) return (reason && DRAWS[reason]) ?? "";
+  const loser = seats.findIndex((_, seat) => seat !== winner && !state.retired?.includes(seat));
+  const cause = reason && LOSSES[reason] ? `${nameOf(state, loser)} ${LOSSES[reason]}. ` : "";
+  return cause + (you.length === 1 && you[0] === winner ? "You win!" : `${nameOf(state, winner)} wins.`);
+}
+
+/**
+ * What neither the board nor the status shows of an event.
+ * @param {State} state
+ * @param {RoomEvent} event
+ */
+export function newsOf(state, event) {
+  if (event.type === "declined") return `${nameOf(state, event.seat)} declined the ${event.what}.`;
+  if (event.type === "retired") return `${nameOf(state, event.seat)} ${LOSSES[event.reason] ?? "is out"}.`;
+  if (event.type === "undone" && !isAtOneScreen(state)) return "The move was taken back.";
+  return "";
+}
+
+/**
+ * Rounded down, so that it never shows more than there is.
+ * @param {number} ms
+ */
+export function timeOf(ms) {
+  const seconds = Math.floor(ms / 1000);
+  const two = (/** @type {number} */ number) => String(Math.floor(number) % 60).padStart(2, "0");
+  if (seconds >= 3600) return `${Math.floor(seconds / 3600)}:${two(seconds / 60)}:${two(seconds)}`;
+  return `${Math.floor(seconds / 60)}:${two(seconds)}`;
+}

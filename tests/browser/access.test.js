@@ -1,0 +1,145 @@
+// Keyboards, screen readers and phones.
+
+import assert from "node:assert/strict";
+import axe from "axe-core";
+import { walkScreens } from "./support/screens.js";
+import {
+  FIRST_WINS,
+  PHONE,
+  becomes,
+  boardIs,
+  cell,
+  marks,
+  pair,
+  play,
+  press,
+  scenario,
+  statusIs,
+} from "./support/world.js";
+
+const focused = (page) =>
+  page.evaluate(() => document.activeElement.dataset.testid ?? document.activeElement.textContent);
+
+async function tabTo(page, target) {
+  for (let presses = 0; (await focused(page)) !== target; presses++) {
+    assert(presses < 40, `Tab never reaches ${target}`);
+    await page.keyboard.press("Tab");
+  }
+}
+
+for (const [name, options] of [
+  ["a light desktop", {}],
+  ["a dark phone", { ...PHONE, colorScheme: "dark" }],
+]) {
+  scenario(`on ${name} every screen fits and axe finds no violation`, ({ user }) =>
+    walkScreens(user, { ...options, reducedMotion: "reduce" }, async (screen, page) => {
+      await page.evaluate(axe.source);
+      const { violations } = await page.evaluate(() => window.axe.run());
+      assert.deepEqual(
+        violations.map(({ id, nodes }) => `${screen}: ${id} at ${nodes[0].target}`),
+        [],
+      );
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), page.viewportSize().width, screen);
+      assert.deepEqual(await page.evaluate(() => document.getAnimations().length), 0, screen);
+    }),
+  );
+}
+
+scenario("a game is set up and won by keyboard alone", async ({ user }) => {
+  const ada = await user("/");
+  await tabTo(ada, "Play a friend");
+  await ada.keyboard.press("Enter");
+  const bo = await user(await ada.getByLabel("Invitation link").inputValue());
+  await Promise.all([statusIs(ada, "Turn: X"), statusIs(bo, "Turn: X")]);
+  await Promise.all([tabTo(ada, "cell-0-0"), tabTo(bo, "cell-0-0")]);
+  for (const [index, keys] of [
+    "ArrowUp Enter",
+    "ArrowDown Space",
+    "ArrowRight Space",
+    "ArrowRight Enter",
+    "End Enter",
+  ].entries()) {
+    const page = [ada, bo][index % 2];
+    await statusIs(page, `Turn: ${"XO"[index % 2]}`);
+    for (const key of keys.split(" ")) await page.keyboard.press(key);
+  }
+  await boardIs(bo, "XXX/OO./...");
+  assert.equal(await cell(bo, "1-1").getAttribute("aria-label"), "Row 2, column 2: O");
+  await bo.keyboard.press("Tab");
+  assert.equal(await focused(bo), "reset-button");
+});
+
+scenario("at one screen Tab steps from cell to cell", async ({ user }) => {
+  const page = await user("/local");
+  await tabTo(page, "cell-0-2");
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Space");
+  await boardIs(page, ".../X../...");
+});
+
+scenario("each move and the result are announced once, across a reconnection too", async ({ server, user }) => {
+  const [ada, bo] = await pair(user);
+  await bo.evaluate(() => {
+    window.heard = [];
+    const isLive = (node) => node.parentElement?.closest("[aria-live], [role=alert], [role=log], [role=status]");
+    const note = (records) =>
+      window.heard.push(
+        ...records
+          .flatMap((it) => [...it.addedNodes])
+          .filter(isLive)
+          .map((it) => it.textContent),
+      );
+    new MutationObserver(note).observe(document.querySelector("main"), { childList: true, subtree: true });
+  });
+  await play([ada, bo], FIRST_WINS.slice(0, 7));
+  await server.kill();
+  await server.start();
+  await play([ada, bo], FIRST_WINS.slice(8));
+  const move = (symbol, row, col) => `played ${symbol} at row ${row}, column ${col}.`;
+  await becomes(
+    async () => (await bo.evaluate(() => window.heard)).map((text) => text.replace(/.* played/, "played")),
+    [
+      move("X", 1, 1),
+      "Turn: O",
+      move("O", 2, 1),
+      "Turn: X",
+      move("X", 1, 2),
+      "Turn: O",
+      move("O", 2, 2),
+      "Turn: X",
+      move("X", 1, 3),
+      "Winner: X",
+    ],
+  );
+});
+
+scenario("on a phone a small cell takes a tap to aim and a second to play", async ({ server, user }) => {
+  const page = await user("/local?size=20&k=5", PHONE);
+  const played = async () => (await marks(page)).replace(/[./]/g, "").toUpperCase();
+  await cell(page, "7-7").tap();
+  await cell(page, "7-8").tap();
+  assert.equal(await played(), "");
+  await cell(page, "7-8").tap();
+  await cell(page, "19-19").tap();
+  await press(page, "Play at row 20, column 20");
+  assert.deepEqual([await played(), await cell(page, "7-8").textContent()], ["XO", "X"]);
+
+  await page.goto(`${server.url}/local?size=6`);
+  await cell(page, "0-0").tap();
+  assert.equal(await played(), "X");
+});
+
+scenario("sound follows the moves until it is muted", async ({ user }) => {
+  const prepare = () => {
+    window.tones = 0;
+    OscillatorNode.prototype.start = () => window.tones++;
+    OscillatorNode.prototype.stop = () => {};
+  };
+  const page = await user("/local", { prepare });
+  await play([page], "0-0 1-1 2-2");
+  assert((await page.evaluate(() => window.tones)) > 0);
+  await press(page, "Sound");
+  await page.reload();
+  await play([page], "0-1 0-2");
+  assert.equal(await page.evaluate(() => window.tones), 0);
+});

@@ -1,0 +1,34 @@
+// `oxo serve` on a free port, with a database of its own.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+const binary = process.env.OXO_BIN ?? fileURLToPath(new URL("../../../target/debug/oxo", import.meta.url));
+
+export class Server {
+  folder = mkdtempSync(join(tmpdir(), "oxo-"));
+  port = 0;
+
+  async start() {
+    const flags = ["--listen", `127.0.0.1:${this.port}`, "--db", join(this.folder, "oxo.db"), "--claim-after", "1"];
+    this.process = spawn(binary, ["serve", "--log", "warn", ...flags], { stdio: ["ignore", "pipe", "inherit"] });
+    const [line] = await once(createInterface(this.process.stdout), "line", { signal: AbortSignal.timeout(30_000) });
+    this.url = line.replace("listening on ", "");
+    this.port = Number(new URL(this.url).port);
+    return this;
+  }
+
+  async kill() {
+    if (this.process.kill("SIGKILL")) await once(this.process, "exit");
+  }
+
+  async remove() {
+    await this.kill();
+    rmSync(this.folder, { recursive: true });
+  }
+}
