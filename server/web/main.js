@@ -38,10 +38,13 @@ function route() {
   stay.abort();
   stay = new AbortController();
   const { signal } = stay;
+  // The next screen may have to wait for the server, and until then the last one no longer follows its game.
+  main.inert = true;
   const show = (/** @type {HTMLElement} */ screen) => {
     if (signal.aborted || main.firstChild === screen) return;
     const isNavigation = main.hasChildNodes();
     main.replaceChildren(screen);
+    main.inert = false;
     if (!isNavigation) return;
     main.focus({ preventScroll: true });
     scrollTo(0, 0);
@@ -90,5 +93,7 @@ addEventListener("popstate", () => {
 });
 addEventListener("click", followLink);
 for (const gesture of ["click", "keydown"]) addEventListener(gesture, allowSound, { capture: true });
+// A browser resolves the icon's relative address anew whenever the page's own changes.
+document.querySelector("link[rel=icon]")?.setAttribute("href", urlOf(`assets/${assetsVersion}/icon.svg`));
 document.body.append(header(link), main);
 route();

@@ -13,6 +13,15 @@ export const WISHES = {
   rematch: "offers a rematch",
 };
 
+/** @type {Record<OfferKind, string>} */
+export const OWN_WISHES = {
+  draw: "You offered a draw",
+  undo: "You asked to take your move back",
+  redo: "You asked to redo a move",
+  pause: "You asked to pause",
+  rematch: "You offered a rematch",
+};
+
 /** @type {Partial<Record<EndReason, string>>} */
 const LOSSES = { resigned: "resigned", timeout: "ran out of time", abandoned: "did not come back" };
 
@@ -47,6 +56,11 @@ export function isAtOneScreen({ you, seats }) {
   return you.length === seats.length;
 }
 
+/** @param {State} state */
+export function isCancelled({ reason }) {
+  return reason === "discarded";
+}
+
 /**
  * Whether every other seat is the computer's.
  * @param {Seating} state
@@ -58,6 +72,12 @@ export function isOnlyPerson({ you, seats }) {
 /** @param {{ size: number, k: number, exact?: boolean }} rules */
 export function rulesOf({ size, k, exact }) {
   return `${size}×${size}, ${exact ? "exactly " : ""}${k} in a row`;
+}
+
+/** @param {State} state */
+export function captionOf(state) {
+  const parts = [rulesOf(state), state.game > 1 && `game ${state.game}`, !state.you.length && "watching"];
+  return parts.filter(Boolean).join(" · ");
 }
 
 /** @param {{ row: number, col: number }} cell */
@@ -79,7 +99,7 @@ export function statusOf(state) {
   if (state.status === "paused") return "Paused";
   if (state.turn !== null) return `Turn: ${symbolOf(state, state.turn)}`;
   if (state.winner !== null) return `Winner: ${symbolOf(state, state.winner)}`;
-  return state.reason === "discarded" ? "Game cancelled" : "Draw!";
+  return isCancelled(state) ? "Game cancelled" : "Draw!";
 }
 
 /**
@@ -89,11 +109,16 @@ export function statusOf(state) {
 export function detailOf(state) {
   const { turn, winner, reason, you, seats } = state;
   if (state.status === "waiting") return "The game starts when every seat is taken.";
-  if (turn !== null) return isYourTurn(state) && you.length === 1 ? "Your move." : `${nameOf(state, turn)} to move.`;
+  if (isCancelled(state)) return seats.includes(null) ? "The invitation was withdrawn." : "";
+  const isYou = (/** @type {number} */ seat) => you.length === 1 && you[0] === seat;
+  if (turn !== null) {
+    const mover = isYou(turn) ? "Your move" : `${nameOf(state, turn)} to move`;
+    return state.status === "paused" ? `${mover} once the game resumes.` : `${mover}.`;
+  }
   if (winner === null) return (reason && DRAWS[reason]) ?? "";
   const loser = seats.findIndex((_, seat) => seat !== winner && !state.retired?.includes(seat));
   const cause = reason && LOSSES[reason] ? `${nameOf(state, loser)} ${LOSSES[reason]}. ` : "";
-  return cause + (you.length === 1 && you[0] === winner ? "You win!" : `${nameOf(state, winner)} wins.`);
+  return cause + (isYou(winner) ? "You win!" : `${nameOf(state, winner)} wins.`);
 }
 
 /**

@@ -14,6 +14,20 @@ async function pairWithProxy({ server, user, proxy }, choose) {
   return { route, ada, bo, room: link.slice(-8) };
 }
 
+/** Runs in the page. */
+function setHidden(hidden) {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}
+
+/** Runs in the page, and collects in `complaints` even those that are soon replaced. */
+function watchComplaints() {
+  const remark = document.querySelector(".remark");
+  window.complaints = [];
+  const note = () => remark.matches(".complaint") && window.complaints.push(remark.textContent);
+  new MutationObserver(note).observe(remark, { childList: true });
+}
+
 scenario("a move shows at once as pending, and a refusal takes it back and says why", async (world) => {
   const { route, ada, bo } = await pairWithProxy(world);
   const release = route.hold();
@@ -52,16 +66,84 @@ scenario("a socket that has died in silence is replaced, with no reload", async 
 scenario("a phone that is unlocked catches up", async (world) => {
   const { route, ada, bo } = await pairWithProxy(world);
   await play([ada, bo], "0-0");
-  const setHidden = (hidden) => {
-    Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
-    document.dispatchEvent(new Event("visibilitychange"));
-  };
   await ada.evaluate(setHidden, true);
+  await cell(ada, "2-2").click();
+  await sees(ada, "It is not your turn.");
   route.strand();
   await play([bo], "1-1");
   assert.equal(await marks(ada), "X../.../...");
   await ada.evaluate(setHidden, false);
   await boardIs(ada, "X../.O./...");
+  assert.equal(await ada.getByText("It is not your turn.").count(), 0);
+});
+
+scenario("the clock is read again after a sleep in which the page's time stood still", async ({ user }) => {
+  const [ada] = await pair(user, { choose: (page) => page.getByLabel("Clock").selectOption("5+3") });
+  const minutes = async () => (await ada.getByRole("timer").first().textContent()).split(":")[0];
+  await ada.evaluate(() => {
+    const now = performance.now.bind(performance);
+    performance.now = () => now() - 600_000;
+  });
+  await becomes(minutes, "5");
+  await ada.evaluate(setHidden, false);
+  await becomes(minutes, "4");
+});
+
+scenario("a board that was left takes no move while the next screen waits for the server", async (world) => {
+  const { route, ada, bo } = await pairWithProxy(world);
+  const { x, y } = await cell(ada, "1-1").boundingBox();
+  const release = route.hold();
+  await ada.getByRole("link", { name: "My games" }).click();
+  await ada.mouse.click(x + 20, y + 20);
+  release();
+  await ada.getByRole("link", { name: /Your turn/ }).click();
+  await play([ada, bo], "0-0");
+  await boardIs(bo, "X../.../...");
+});
+
+scenario("a player who goes elsewhere while entering a room is not left present in it", async (world) => {
+  const { route, ada, bo } = await pairWithProxy(world);
+  await ada.getByRole("link", { name: "My games" }).click();
+  await sees(bo, "away");
+  const row = ada.getByRole("link", { name: /Your turn/ });
+  await row.waitFor();
+  const release = route.hold();
+  await row.click();
+  await bo.getByText("away").waitFor({ state: "detached" });
+  await ada.getByRole("link", { name: "oxo, new game" }).click();
+  release();
+  await sees(ada, "In progress");
+  await sees(bo, "away");
+});
+
+scenario("a double click on Accept accepts once, with no complaint", async (world) => {
+  const { route, ada, bo } = await pairWithProxy(world);
+  await press(bo, "Draw");
+  await sees(ada, "offers a draw");
+  await ada.evaluate(watchComplaints);
+  const release = route.hold();
+  await ada.getByRole("button", { name: "Accept" }).dblclick();
+  release();
+  await statusIs(ada, "Draw!");
+  await press(ada, "Rematch");
+  await sees(bo, "offers a rematch");
+  assert.deepEqual(await ada.evaluate("complaints"), []);
+});
+
+scenario("a double click on Reset against the computer starts one game, with no complaint", async ({ user, proxy }) => {
+  const route = await proxy();
+  const ada = await user(`${route.url}/`);
+  await press(ada, "Play the computer");
+  await statusIs(ada, "Turn: X");
+  await ada.evaluate(watchComplaints);
+  const first = ada.url();
+  const release = route.hold();
+  await ada.getByTestId("reset-button").dblclick();
+  release();
+  await ada.waitForURL((url) => url.href !== first);
+  await cell(ada, "0-0").click();
+  await becomes(() => ada.locator(".cell.mark-o").count(), 1);
+  assert.deepEqual(await ada.evaluate("complaints"), []);
 });
 
 scenario("over a slow link the clock never shows more time than the server has", async (world) => {
@@ -93,6 +175,7 @@ scenario(
     assert.equal(await ada.evaluate(() => isSecureContext), false);
     const link = await invite(ada);
     assert(link.startsWith(`${home}r/`));
+    assert((await ada.locator("link[rel=icon]").evaluate((icon) => icon.href)).startsWith(`${home}assets/`));
     await press(ada, "Copy");
     await sees(ada, "Copied");
     await becomes(() => ada.getByRole("img", { name: /QR/ }).evaluate((image) => image.naturalWidth > 0), true);

@@ -45,8 +45,10 @@ scenario("undo, pause, draw and resignation reach the other side", async ({ user
   await boardIs(ada, ".../.../...");
   await press(ada, "Pause");
   await statusIs(bo, "Paused");
+  await sees(ada, "Your move once the game resumes.");
   await press(bo, "Resume");
   await press(bo, "Draw");
+  await sees(bo, "You offered a draw. Waiting for");
   await press(ada, "Decline");
   await sees(bo, "declined the draw");
   await press(bo, "Resign");
@@ -86,6 +88,7 @@ scenario("neither a preview nor a watch link takes a seat", async ({ user }) => 
   const ada = await user("/");
   const link = await invite(ada);
   assert.match(await (await fetch(link)).text(), /You are invited/);
+  assert.match(await (await fetch(link.replace("/r/", "/w/"))).text(), /to watch this game/);
   await user(link, { prepare: () => Object.defineProperty(document, "hidden", { value: true }) });
   await statusIs(await user(link.replace("/r/", "/w/")), "Waiting for players");
   await sees(ada, "1 watching");
@@ -181,4 +184,36 @@ scenario("a wrong id and a bad symbol are each explained", async ({ server, user
   await ada.getByLabel("Symbol").fill("ab");
   await press(ada, "Play a friend");
   await sees(ada, "A symbol has at most 1 character.");
+});
+
+scenario("a cancelled invitation says so to both sides, and leads to a new game", async ({ user }) => {
+  const ada = await user("/");
+  const link = await invite(ada);
+  await press(ada, "Cancel the invitation");
+  await statusIs(ada, "Game cancelled");
+  for (const page of [ada, await user(link)]) {
+    await sees(page, "The invitation was withdrawn.");
+    assert.equal(await page.getByTestId("reset-button").isVisible(), false);
+    await page.getByRole("link", { name: "New game", exact: true }).click();
+    await sees(page, "Play a friend");
+  }
+});
+
+scenario("a guest can give up a seat at a party that has not started", async ({ user }) => {
+  const ada = await user("/");
+  await ada.getByRole("button", { name: /Party/ }).click();
+  const bo = await user(await invite(ada));
+  await becomes(() => ada.getByText("Free seat", { exact: true }).count(), 2);
+  await press(bo, "Give up your seat");
+  await sees(bo, "Play a friend");
+  await becomes(() => ada.getByText("Free seat", { exact: true }).count(), 3);
+});
+
+scenario("an offer is in sight on a phone on its side, and an upright tablet gets a large board", async ({ user }) => {
+  const [ada, bo] = await pair(user, { viewport: { width: 740, height: 360 } });
+  await press(ada, "Draw");
+  const decline = await bo.getByRole("button", { name: "Decline" }).boundingBox();
+  assert(decline.y + decline.height <= 360);
+  await bo.setViewportSize({ width: 820, height: 1180 });
+  assert((await bo.getByRole("grid").boundingBox()).width > 700);
 });

@@ -19,6 +19,8 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
                       base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
 
 const ABOUT: &str = "Tic-tac-toe, four in a row and five in a row, with a friend or the computer. No sign-up.";
+const INVITED: &str = "You are invited to a game. Open the link to join it.";
+const SHOWN: &str = "Open the link to watch this game.";
 
 pub(super) async fn shell(uri: Uri) -> Response {
     document(StatusCode::OK, &uri, ABOUT)
@@ -30,7 +32,9 @@ pub(super) async fn room(State(app): State<Arc<App>>, Path(id): Path<String>, ur
     match app.store.read(move |db| db.has_game(game)).await {
         Ok(false) => not_found(uri).await,
         // If the store cannot say, the script will ask until it can.
-        Ok(true) | Err(_) => document(StatusCode::OK, &uri, "You are invited to a game. Open the link to join it."),
+        Ok(true) | Err(_) => {
+            document(StatusCode::OK, &uri, if uri.path().starts_with("/r/") { INVITED } else { SHOWN })
+        }
     }
 }
 

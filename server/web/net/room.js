@@ -1,6 +1,7 @@
 // One room as this page follows it: its state, who is there, and the commands that are on their way.
 
 import { applyEvent } from "./mirror.js";
+import { isTaken } from "./predict.js";
 
 /** @import { ChatLine, ClientMessage as Request, Create, OfferKind, Presence, Refusal, RoomEvent, State } from "protocol" */
 /** @import { Answer, Link, News } from "./link.js" */
@@ -52,6 +53,7 @@ export class Room {
   constructor(link) {
     this.#link = link;
     link.listen((news) => this.#hear(news), this.#closed.signal);
+    document.addEventListener("visibilitychange", () => this.#woke(), { signal: this.#closed.signal });
   }
 
   /**
@@ -83,8 +85,20 @@ export class Room {
     this.state = answer;
     this.#draft = undefined;
     this.#lead = (answer.clocks_at ?? 0) - answer.sentAt;
+    // The user has gone meanwhile. They may be back in this room by now, so a `leave` would be wrong.
+    if (this.#closed.signal.aborted) return this.#link.redial();
     if (this.isMuted) this.mute(true);
     this.onChange({});
+  }
+
+  /** Asks for the state afresh, unless one is on its way. */
+  #refresh() {
+    if (this.state?.room && !this.#isEntering) this.enter({ type: "watch", room: this.state.room });
+  }
+
+  /** `performance.now()` may stand still while a device sleeps, which would leave the clocks with too much. */
+  #woke() {
+    if (!document.hidden && this.state?.clock) this.#refresh();
   }
 
   /** @param {Command} command */
@@ -114,12 +128,18 @@ export class Room {
     this.#sendQueue();
   }
 
+  /** Frees the seat, if the game has not started. */
+  standUp() {
+    return this.#link.ask({ type: "leave", room: this.state?.room ?? "" });
+  }
+
   /** Stops following the room. The seat is kept. */
   close() {
     this.onChange = () => {};
     this.#closed.abort();
+    if (this.#isEntering) return;
     // Before the game, `leave` would free the seat. Only the socket's end gets out of the room without that.
-    if (this.#isEntering || this.state?.status === "waiting") this.#link.redial();
+    if (this.state?.status === "waiting") this.#link.redial();
     else if (this.state?.room) this.#link.ask({ type: "leave", room: this.state.room });
   }
 
@@ -151,6 +171,7 @@ export class Room {
       const { room, seq } = this.state;
       const answer = this.#isMoot(command) ? undefined : await this.#link.ask({ ...command, room, seq });
       this.#settle(command, answer);
+      await this.#entry; // The next command needs the `seq` of any state that is on its way.
     }
     this.#isSending = false;
   }
@@ -160,11 +181,8 @@ export class Room {
    * @param {Command} command
    */
   #isMoot(command) {
-    if (command.type !== "move") return false;
-    return (
-      this.state?.status === "finished" ||
-      this.state?.moves.some((it) => it.row === command.row && it.col === command.col)
-    );
+    if (command.type !== "move" || !this.state) return false;
+    return this.state.status === "finished" || isTaken(this.state.moves, command);
   }
 
   /**
@@ -183,9 +201,8 @@ export class Room {
 
   /** @param {News} news */
   #hear(news) {
-    const room = this.state?.room;
-    if (news.type === "up" && room && !this.#isEntering) return void this.enter({ type: "watch", room });
-    if (!this.state || !("room" in news) || news.room !== room) return;
+    if (news.type === "up") return this.#refresh();
+    if (!this.state || !("room" in news) || news.room !== this.state.room) return;
     if (news.type === "presence") [this.presence, this.#presenceAt] = [news, performance.now()];
     else if (news.type === "chat") this.chat = [...this.chat.slice(1 - CHAT_LINES), news];
     else if (news.type === "chat_log" && !this.isMuted) this.chat = news.lines;
@@ -201,7 +218,7 @@ export class Room {
   #follow(state, event) {
     if (event.seq <= state.seq) return;
     const next = applyEvent(state, event, this.#link.welcome?.player);
-    if (!next) return void (this.#isEntering || this.enter({ type: "watch", room: state.room }));
+    if (!next) return this.#refresh();
     this.state = next;
     this.onChange({ event });
   }

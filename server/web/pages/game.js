@@ -1,6 +1,8 @@
 // The screen of a room, for players and spectators, online and at one screen.
 
+import { go } from "../address.js";
 import { button, fill, h, setText } from "../dom.js";
+import { isTaken, predict } from "../net/predict.js";
 import { Actions } from "../parts/actions.js";
 import { Board } from "../parts/board.js";
 import { Chat } from "../parts/chat.js";
@@ -8,9 +10,9 @@ import { Commentary } from "../parts/commentary.js";
 import { restartOnAnything } from "../parts/restart.js";
 import { Seats } from "../parts/seats.js";
 import { invitation } from "../parts/share.js";
-import { detailOf, isAtOneScreen, isOnlyPerson, isYourTurn, newsOf, placeOf, rulesOf, statusOf } from "../words.js";
+import { captionOf, detailOf, isAtOneScreen, isOnlyPerson, isYourTurn, newsOf, placeOf, statusOf } from "../words.js";
 
-/** @import { Move, Refusal, State } from "protocol" */
+/** @import { Refusal, State } from "protocol" */
 /** @import { Visit } from "../main.js" */
 /** @import { Change, Command, Room } from "../net/room.js" */
 /** @import { Cell } from "../parts/board.js" */
@@ -30,12 +32,14 @@ export class GamePage {
   /** @type {Room | undefined} */
   #room;
   #roomId = "";
+  #seq = 0;
   #board = new Board({ choose: (cell) => this.#choose(cell), aimed: () => this.#draw() });
   #seats = new Seats();
-  #actions = new Actions(
-    (command) => this.#send(command),
-    () => this.#again(),
-  );
+  #actions = new Actions({
+    send: (command) => this.#request(command),
+    again: () => this.#again(),
+    standUp: () => this.#standUp(),
+  });
   #chat = new Chat((message) => this.#remark(message, true));
   #commentary = new Commentary();
   #rules = h("h1", { class: "rules" });
@@ -98,6 +102,8 @@ export class GamePage {
     this.#roomId = state.room;
     if (refusal) this.#remark(refusal.message, true);
     else if (event) this.#remark(newsOf(state, event));
+    else if (state.seq !== this.#seq) this.#remark("");
+    this.#seq = state.seq;
     this.link.isWatchful = state.status !== "finished" && !isAtOneScreen(state);
     this.#commentary.follow(state, event);
     this.#draw();
@@ -115,12 +121,7 @@ export class GamePage {
     this.#confirm.hidden = !this.#board.aim;
     if (this.#board.aim) setText(this.#confirm, `Play at ${placeOf(this.#board.aim)}`);
 
-    setText(
-      this.#rules,
-      [rulesOf(state), state.game > 1 && `game ${state.game}`, !state.you.length && "watching"]
-        .filter(Boolean)
-        .join(" · "),
-    );
+    setText(this.#rules, captionOf(state));
     setText(this.#status, statusOf(shown));
     setText(this.#detail, detailOf(shown));
     this.#prompt.hidden = state.status !== "finished" || !isOnlyPerson(state);
@@ -144,9 +145,8 @@ export class GamePage {
   #choose(cell) {
     const [room, state] = [this.#room, this.#room?.state];
     if (!room || !state?.you.length || state.status === "finished") return;
-    const isTaken = state.moves.some(({ row, col }) => row === cell.row && col === cell.col);
     // Behind a queued undo the cell may be free by the time that this click has its turn.
-    if (isTaken && room.queue.every(({ type }) => type === "move")) return;
+    if (isTaken(state.moves, cell) && room.queue.every(({ type }) => type === "move")) return;
     if (isYourTurn({ ...state, turn: predict(state, room.queue).turn })) this.#send({ type: "move", ...cell });
     else this.#remark(state.status === "playing" ? "It is not your turn." : `The game is ${state.status}.`);
   }
@@ -157,10 +157,27 @@ export class GamePage {
     this.#room?.send(command);
   }
 
+  /**
+   * A button that is pressed again before its answer means no more, except where Undo goes back move by move.
+   * @param {Command} command
+   */
+  #request(command) {
+    const [room, state] = [this.#room, this.#room?.state];
+    if (!room || !state) return;
+    const isRepeat = JSON.stringify(room.queue.at(-1)) === JSON.stringify(command);
+    const isStep = isOnlyPerson(state) && "what" in command && ["undo", "redo"].includes(command.what);
+    if (isStep || !isRepeat) this.#send(command);
+  }
+
   #again() {
     const state = this.#room?.state;
     if (state && isOnlyPerson(state)) this.host.restart(state);
-    else this.#send({ type: "offer", what: "rematch" });
+    else this.#request({ type: "offer", what: "rematch" });
+  }
+
+  async #standUp() {
+    await this.#room?.standUp();
+    if (this.element.isConnected) go("");
   }
 
   /**
@@ -171,22 +188,4 @@ export class GamePage {
     this.#remarks.classList.toggle("complaint", isComplaint);
     setText(this.#remarks, text);
   }
-}
-
-/**
- * The marks that the queued moves will make if the server allows them, and who is to move after those.
- * @param {State} state
- * @param {Command[]} queue
- */
-function predict({ moves, seats, retired = [], turn, you }, queue) {
-  /** @type {Move[]} */
-  const pending = [];
-  for (const command of queue) {
-    if (command.type !== "move" || turn === null || !you.includes(turn)) break;
-    if ([...moves, ...pending].some(({ row, col }) => row === command.row && col === command.col)) continue;
-    pending.push({ seat: turn, row: command.row, col: command.col });
-    do turn = (turn + 1) % seats.length;
-    while (retired.includes(turn));
-  }
-  return { pending, turn };
 }

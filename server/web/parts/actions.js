@@ -2,7 +2,7 @@
 
 import { urlOf } from "../address.js";
 import { button, fill, h, setText } from "../dom.js";
-import { WISHES, isAtOneScreen, isOnlyPerson, isYourTurn, nameOf, timeOf } from "../words.js";
+import { OWN_WISHES, WISHES, isAtOneScreen, isCancelled, isOnlyPerson, isYourTurn, nameOf, timeOf } from "../words.js";
 
 /** @import { OfferKind, State } from "protocol" */
 /** @import { Command } from "../net/room.js" */
@@ -21,22 +21,27 @@ export class Actions {
   #resign = button("Resign", () => this.#confirmResign());
   #claim = button("", () => this.send({ type: "claim" }), "primary wide");
   #cancel = button("Cancel the invitation", () => this.send({ type: "discard" }));
+  #leave = button("Give up your seat", () => this.standUp());
   #reset = h("button", { type: "button", "data-testid": "reset-button", click: () => this.again() });
   #replay = h("a", { class: "button" }, "Replay");
-  #buttons = [this.#undo, this.#redo, this.#draw, this.#pause, this.#resume, this.#resign, this.#cancel];
+  #new = h("a", { href: urlOf("") }, "New game");
+  #buttons = [this.#undo, this.#redo, this.#draw, this.#pause, this.#resume, this.#resign, this.#cancel, this.#leave];
   element = h(
     "div",
     { class: "actions" },
     this.#offers,
     this.#claim,
-    h("div", { class: "buttons" }, ...this.#buttons, this.#reset, this.#replay),
+    h("div", { class: "buttons" }, ...this.#buttons, this.#reset, this.#replay, this.#new),
   );
 
   /**
-   * @param {(command: Command) => void} send
-   * @param {() => void} again Starts afresh, or offers a rematch.
+   * @param {object} listeners
+   * @param {(command: Command) => void} listeners.send
+   * @param {() => void} listeners.again Starts afresh, or offers a rematch.
+   * @param {() => void} listeners.standUp
    */
-  constructor(send, again) {
+  constructor({ send, again, standUp }) {
+    this.standUp = standUp;
     this.send = send;
     this.again = again;
   }
@@ -61,12 +66,15 @@ export class Actions {
     offer(this.#resume, isIn && status === "paused");
     offer(this.#resign, isIn && !isLocal && (plays || status === "paused"));
     offer(this.#cancel, isIn && status === "waiting" && !hasCompany);
-    const canRematch = isOver && state.reason !== "discarded" && !isOpen("rematch");
-    offer(this.#reset, you.length > 0 && status !== "waiting", isAlone || canRematch);
+    offer(this.#leave, isIn && status === "waiting" && hasCompany);
+    const hasStarted = !state.seats.includes(null);
+    offer(this.#reset, you.length > 0 && hasStarted, isAlone || (isOver && !isOpen("rematch")));
     setText(this.#reset, isAlone ? "Reset" : "Rematch");
     this.#reset.className = `button ${isOver ? "primary" : ""}`;
     this.#replay.hidden = moves.length === 0 || (!isOver && you.length > 0);
     this.#replay.href = urlOf(`w/${state.room}-${state.game}`);
+    this.#new.hidden = !isOver || isAlone;
+    this.#new.className = `button ${isCancelled(state) ? "primary" : ""}`;
     this.#drawOffers(state);
   }
 
@@ -84,19 +92,17 @@ export class Actions {
     if (key === this.#shownOffers) return;
     this.#shownOffers = key;
     const rows = offers.map(({ seat, what, awaiting }) => {
-      const text = you.includes(seat)
-        ? `Your ${what} request is waiting for an answer.`
-        : `${nameOf(state, seat)} ${WISHES[what]}.`;
-      const answers = [
+      const wish = you.includes(seat) ? OWN_WISHES[what] : `${nameOf(state, seat)} ${WISHES[what]}`;
+      const isAsked = awaiting.some((it) => you.includes(it));
+      const waitsFor = awaiting.length === 1 ? nameOf(state, awaiting[0]) : `${awaiting.length} players`;
+      const text = isAsked ? `${wish}.` : `${wish}. Waiting for ${waitsFor}.`;
+      const answers = h(
+        "div",
+        { class: "buttons" },
         button("Accept", () => this.send({ type: "accept", what }), "primary"),
         button("Decline", () => this.send({ type: "decline", what })),
-      ];
-      return h(
-        "div",
-        { class: "offer" },
-        h("p", {}, text),
-        ...(awaiting.some((it) => you.includes(it)) ? answers : []),
       );
+      return h("div", { class: "offer" }, h("p", {}, text), isAsked && answers);
     });
     fill(this.#offers, ...rows);
   }

@@ -1,7 +1,7 @@
 // A room's chat, and how many watch.
 
 import { button, fill, h, setText } from "../dom.js";
-import { isOnlyPerson } from "../words.js";
+import { isCancelled, isOnlyPerson } from "../words.js";
 
 /** @import { ChatLine, State } from "protocol" */
 /** @import { Room } from "../net/room.js" */
@@ -41,16 +41,11 @@ export class Chat {
   draw(room, state) {
     this.#room = room;
     const watchers = room.presence?.watchers ?? 0;
-    const isInviting = state.status === "waiting" && state.seats.filter(Boolean).length < 2;
-    this.element.hidden = (isOnlyPerson(state) || isInviting) && watchers === 0 && room.chat.length === 0;
+    const hasCompany = watchers > 0 || (state.seats.filter(Boolean).length > 1 && !isOnlyPerson(state));
+    this.element.hidden = room.chat.length === 0 && (!hasCompany || isCancelled(state));
     setText(this.#watchers, watchers ? `${watchers} watching` : "");
     setText(this.#mute, room.isMuted ? "Unmute" : "Mute");
-    const isUnheard = state.you.length === 0 && state.turn !== null;
-    this.#input.placeholder = room.isMuted
-      ? "Chat is muted"
-      : isUnheard
-        ? "Only spectators will see this"
-        : "Say something";
+    this.#input.placeholder = room.isMuted ? "Chat is muted" : promptFor(state);
     this.#input.disabled = this.#log.hidden = room.isMuted;
     if (room.chat === this.#shown) return;
 
@@ -83,6 +78,11 @@ export class Chat {
     this.complain(answer.message.replace(/^Field `text`: /, ""));
     this.#input.value ||= text;
   }
+}
+
+/** @param {State} state */
+function promptFor({ you, turn }) {
+  return you.length === 0 && turn !== null ? "Only spectators will see this" : "Say something";
 }
 
 /** @param {ChatLine} line */

@@ -16,6 +16,7 @@ export function header(link) {
   const showName = () => setText(name, link.identity.name);
   const name = button(link.identity.name, () => openProfile(link, showName), "plain name");
   name.title = "Your name";
+  name.dir = "auto";
 
   const sound = h("button", { type: "button", class: "button plain sound", "aria-label": "Sound", title: "Sound" });
   const showSound = () => sound.setAttribute("aria-pressed", String(isSoundOn()));

@@ -1,7 +1,7 @@
 // Who sits where, with presence, score and clocks.
 
 import { fill, h, setText } from "../dom.js";
-import { isOnlyPerson, timeOf } from "../words.js";
+import { isCancelled, isOnlyPerson, timeOf } from "../words.js";
 import { mark } from "./mark.js";
 
 /** @import { Occupant, Presence, State } from "protocol" */
@@ -20,10 +20,10 @@ export class Seats {
    */
   draw(state, presence) {
     this.#clocks = state.seats.map(() => h("span", { class: "clock", role: "timer", hidden: true }));
-    const showsScore = state.game > 1 || (state.status === "finished" && !isOnlyPerson(state));
+    const hasResult = state.status === "finished" && !isCancelled(state);
+    const showsScore = state.game > 1 || (hasResult && !isOnlyPerson(state));
     const rows = state.seats.map((occupant, seat) => {
-      if (!occupant)
-        return h("li", { class: "seat is-free" }, h("span", { class: "badge" }), h("bdi", {}, "Free seat"));
+      if (!occupant) return h("li", { class: "seat is-free" }, "Free seat");
       const isAway = presence && !presence.connected.includes(seat);
       const notes = [state.retired?.includes(seat) ? "out" : isAway && "away", roleOf(state, occupant, seat)];
       return h(
