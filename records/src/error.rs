@@ -1,0 +1,127 @@
+//! Why a file cannot be read or written.
+
+use std::fmt;
+
+use oxo_protocol::printable;
+use oxo_rules::RulesError;
+
+use crate::{Format, MAX_BYTES};
+
+/// Why a file holds no game, as a sentence that names the line.
+#[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
+pub struct ReadError {
+    line: Option<usize>,
+    cause: Cause,
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "Line {line}: {}.", self.cause),
+            None => write!(f, "Cannot read the game: {}.", self.cause),
+        }
+    }
+}
+
+/// Why a format cannot hold a game.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum WriteError {
+    /// The format is for two players, and the game has this many.
+    #[error("The {0} format holds games of two players, and this one has {1}; JSON can hold it.")]
+    Players(Format, usize),
+}
+
+#[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
+pub(crate) enum Cause {
+    #[error("the file is larger than the limit of {} KiB ({MAX_BYTES} bytes)", MAX_BYTES / 1024)]
+    TooLarge,
+    #[error("the file is empty")]
+    Empty,
+    #[error("this is not oxo's JSON, SGF, Piskvork's .psq or a list of moves such as h8 i9")]
+    NoGame,
+    #[error("expected {0}, but found {1}")]
+    Expected(&'static str, Quote),
+    #[error("{0} is never closed, so the file seems to be cut short")]
+    Unclosed(&'static str),
+    #[error("the JSON is not a game record: {0}")]
+    Json(String),
+    #[error("the record has version {0}, which takes a newer oxo")]
+    Version(u32),
+    #[error("the record is of {0} (GM[{1}]), not of Gomoku (GM[4])")]
+    OtherGame(&'static str, u32),
+    #[error("the board is {0}×{1}, and oxo plays only on square boards")]
+    NotSquare(i64, i64),
+    #[error("{}", as_clause(.0))]
+    Rules(RulesError),
+    #[error("a game of {1} players has no seat {0}")]
+    NoSuchSeat(usize, u8),
+    #[error("the setup stones cannot be ordered into a game, because {0}")]
+    Setup(&'static str),
+    #[error("move {0}, {1}, {2}")]
+    Move(usize, Quote, Illegal),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
+pub(crate) enum Illegal {
+    #[error("comes after the game was won{}", if *.guessed { "; if a win takes a longer line, give k" } else { "" })]
+    AfterWin { guessed: bool },
+    #[error("comes after the game was drawn")]
+    AfterDraw,
+    #[error("is out of turn")]
+    OutOfTurn,
+    #[error("is off the {size}×{size} board{}", if *.guessed { "; if the board is larger, give the size" } else { "" })]
+    OffBoard { size: u8, guessed: bool },
+    #[error("is on an occupied cell")]
+    Occupied,
+}
+
+fn as_clause(error: &RulesError) -> String {
+    error.to_string().trim_end_matches('.').to_lowercase()
+}
+
+/// A piece of the file, short and safe to print.
+#[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
+#[error("`{0}`")]
+pub(crate) struct Quote(String);
+
+impl From<&str> for Quote {
+    fn from(text: &str) -> Self {
+        const LONGEST: usize = 40;
+        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let cut = text.char_indices().nth(LONGEST);
+        Self(printable(&cut.map_or_else(|| text.clone(), |(end, _)| format!("{}…", &text[..end]))))
+    }
+}
+
+/// A cause, with the slice of the file that is to blame. Lines are counted only when something is wrong.
+pub(crate) struct Fault<'a> {
+    place: Option<&'a str>,
+    cause: Cause,
+}
+
+impl Cause {
+    pub(crate) fn at<'a>(self, place: impl Into<Option<&'a str>>) -> Fault<'a> {
+        Fault { place: place.into(), cause: self }
+    }
+
+    pub(crate) fn anywhere<'a>(self) -> Fault<'a> {
+        self.at(None)
+    }
+}
+
+impl<'a> Fault<'a> {
+    pub(crate) fn expected(what: &'static str, found: &'a str) -> Self {
+        Cause::Expected(what, found.into()).at(found)
+    }
+
+    pub(crate) fn locate(self, text: &str) -> ReadError {
+        let line = |place| 1 + text.bytes().take(offset(text, place)).filter(|&byte| byte == b'\n').count();
+        ReadError { line: self.place.map(line), cause: self.cause }
+    }
+}
+
+/// Where `part`, which is a slice of `whole`, begins.
+pub(crate) fn offset(whole: &str, part: &str) -> usize {
+    part.as_ptr().addr() - whole.as_ptr().addr()
+}

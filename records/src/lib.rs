@@ -1,0 +1,70 @@
+//! Games as files: oxo's JSON, SGF, Piskvork's `.psq` and plain lists of moves. `docs/records.md` is the reference.
+//!
+//! Each format's reader gathers what a file says into a `Record`, and `replay` alone holds that against the rules.
+//!
+//! No I/O, no async. Of oxo's crates this one imports only `rules` and `protocol`.
+//!
+//! ```
+//! use oxo_records::{Assumed, Format};
+//!
+//! let state = oxo_records::read(b"1. H8 I9", Assumed::default())?;
+//! assert_eq!(oxo_records::write(&state, Format::Moves)?, "h8 i9\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod decode;
+mod error;
+mod format;
+mod json;
+mod list;
+mod psq;
+mod record;
+mod replay;
+mod seats;
+mod settings;
+mod sgf;
+mod verdict;
+
+use oxo_protocol::State;
+
+use error::Cause;
+pub use error::{ReadError, WriteError};
+pub use format::{Format, UnknownFormat};
+
+/// The size of the largest file that [`read`] accepts.
+pub const MAX_BYTES: usize = 256 * 1024;
+
+/// What the user says for files that do not say it themselves.
+#[derive(Default, Clone, Copy, Debug)]
+pub struct Assumed {
+    /// The side of the board.
+    pub size: Option<u8>,
+    /// How many in a row win.
+    pub k: Option<u8>,
+}
+
+/// The game in a file of any format, as game 1 of a room called `imported`.
+pub fn read(bytes: &[u8], assumed: Assumed) -> Result<State, ReadError> {
+    if bytes.len() > MAX_BYTES {
+        return Err(Cause::TooLarge.anywhere().locate(""));
+    }
+    let text = decode::text(bytes);
+    let record = match Format::of(&text) {
+        Format::Json => json::read(&text),
+        Format::Sgf => sgf::read(&text),
+        Format::Psq => psq::read(&text),
+        Format::Moves => list::read(&text),
+    };
+    record.and_then(|record| replay::state(record, assumed)).map_err(|fault| fault.locate(&text))
+}
+
+/// The game as the text of a file.
+pub fn write(state: &State, format: Format) -> Result<String, WriteError> {
+    match format {
+        Format::Json => Ok(json::write(state)),
+        _ if state.seats.len() != 2 => Err(WriteError::Players(format, state.seats.len())),
+        Format::Sgf => Ok(sgf::write(state)),
+        Format::Psq => Ok(psq::write(state)),
+        Format::Moves => Ok(list::write(state)),
+    }
+}

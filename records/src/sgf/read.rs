@@ -1,0 +1,101 @@
+//! What the main line's properties mean.
+
+use oxo_rules::{Rules, Seat};
+
+use super::tree::{Property, main_line, unescape};
+use crate::error::{Cause, Fault};
+use crate::record::{Player, Record, Written, index_of, opponent};
+use crate::verdict::Verdict;
+
+const POINT: &str = "a point of two letters, such as hh";
+
+pub(crate) fn read(text: &str) -> Result<Record<'_>, Fault<'_>> {
+    let properties = main_line(text)?;
+    properties.iter().filter(|property| property.name == "GM").try_for_each(require_gomoku)?;
+    let mut record = Record { players: vec![Player::default(); 2], ..Record::default() };
+    let mut stones = Vec::new();
+    for Property { name, value, text } in properties {
+        let value = value.trim();
+        match &*name {
+            "SZ" => record.settings.size = Some((size(value, text)?, text)),
+            // Gomocup numbers its rules, and 1 is exactly five.
+            "RU" if value == "1" => record.settings.exact = true,
+            "RU" => record.settings.learn(value),
+            "PB" | "PW" => record.players[side(&name[1..]).index()] = Player::named(&unescape(value)),
+            "RE" => record.verdict = Verdict::parse(if value == "0" { "draw" } else { value }, Seat::FIRST),
+            "PL" if record.moves.is_empty() => record.settings.first = Some((side(value), text)),
+            // A pass is harmless at the end. Elsewhere it puts the next move out of turn.
+            "B" | "W" | "AB" | "AW" | "AE" if value.is_empty() => {}
+            "B" | "W" => {
+                let (row, col) = point(value).ok_or_else(|| Fault::expected(POINT, text))?;
+                record.moves.push(Written { text, seat: Some(side(&name)), row, col });
+            }
+            "AE" => return Err(Cause::Setup("some are taken off the board").at(text)),
+            "AB" | "AW" if !record.moves.is_empty() => return Err(Cause::Setup("some come after a move").at(text)),
+            "AB" | "AW" => add_stones(&mut stones, side(&name[1..]), value, text)?,
+            _ => {}
+        }
+    }
+    let next = record.moves.first().and_then(|mark| mark.seat).unwrap_or(record.settings.starter());
+    record.setup = stones.len();
+    record.moves.splice(..0, in_turns(&stones, next)?);
+    Ok(record)
+}
+
+fn require_gomoku<'a>(property: &Property<'a>) -> Result<(), Fault<'a>> {
+    let number = property.value.trim().parse().map_err(|_| Fault::expected("GM[4], for Gomoku", property.text))?;
+    let game = match number {
+        1 => "Go",
+        2 => "Othello",
+        3 => "chess",
+        4 => return Ok(()),
+        5 => "Nine Men's Morris",
+        6 => "backgammon",
+        7 => "Chinese chess",
+        8 => "shogi",
+        9 => "Lines of Action",
+        10 => "Ataxx",
+        11 => "Hex",
+        _ => "another game",
+    };
+    Err(Cause::OtherGame(game, number).at(property.text))
+}
+
+fn side(colour: &str) -> Seat {
+    if colour.starts_with(['W', 'w', '2']) { opponent(Seat::FIRST) } else { Seat::FIRST }
+}
+
+fn size<'a>(value: &str, text: &'a str) -> Result<i64, Fault<'a>> {
+    let (width, height) = value.split_once([':', 'x', 'X']).unwrap_or((value, value));
+    let number = |side: &str| side.trim().parse().map_err(|_| Fault::expected("a size such as SZ[15]", text));
+    let (width, height) = (number(width)?, number(height)?);
+    if width == height { Ok(width) } else { Err(Cause::NotSquare(width, height).at(text)) }
+}
+
+fn point(value: &str) -> Option<(i64, i64)> {
+    let &[col, row] = value.as_bytes() else { return None };
+    index_of(row).zip(index_of(col))
+}
+
+/// A value is a point, or a rectangle such as `aa:bc`.
+fn add_stones<'a>(stones: &mut Vec<Written<'a>>, seat: Seat, value: &str, text: &'a str) -> Result<(), Fault<'a>> {
+    let (from, to) = value.split_once(':').unwrap_or((value, value));
+    let ((top, left), (bottom, right)) = point(from).zip(point(to)).ok_or_else(|| Fault::expected(POINT, text))?;
+    for row in top.min(bottom)..=top.max(bottom) {
+        stones.extend((left.min(right)..=left.max(right)).map(|col| Written { text, seat: Some(seat), row, col }));
+    }
+    if stones.len() > usize::from(Rules::MAX_SIZE).pow(2) {
+        return Err(Cause::Setup("they do not fit on the board").at(text));
+    }
+    Ok(())
+}
+
+/// With equal numbers, the side that is `next` to move also began.
+fn in_turns<'a>(stones: &[Written<'a>], next: Seat) -> Result<Vec<Written<'a>>, Fault<'a>> {
+    let (own, other): (Vec<Written>, Vec<Written>) = stones.iter().partition(|stone| stone.seat == Some(next));
+    let (first, second) = if other.len() > own.len() { (other, own) } else { (own, other) };
+    if first.len() > second.len() + 1 {
+        return Err(Cause::Setup("one side has at least two more than the other").at(stones[0].text));
+    }
+    Ok((0..stones.len()).map(|n| if n % 2 == 0 { first[n / 2] } else { second[n / 2] }).collect())
+}

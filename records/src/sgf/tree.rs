@@ -1,0 +1,101 @@
+//! SGF's syntax. The main line is whatever precedes the first `)`, so no depth of variations needs a stack.
+
+use crate::error::{Cause, Fault};
+
+/// One value of a property.
+pub(super) struct Property<'a> {
+    /// In upper case. Empty if it is too long to be one that oxo knows.
+    pub(super) name: String,
+    /// With its escapes.
+    pub(super) value: &'a str,
+    /// As written, with the name if this is the first value.
+    pub(super) text: &'a str,
+}
+
+/// Where the first tree begins. A bracket in the text before it is not followed by a node.
+pub(crate) fn start(text: &str) -> Option<usize> {
+    text.match_indices('(').map(|(at, _)| at).find(|at| {
+        text[at + 1..].trim_start().strip_prefix(';').is_some_and(|node| {
+            let name = node.trim_start_matches(|c: char| c == ';' || c.is_whitespace());
+            name.trim_start_matches(|c: char| c.is_ascii_alphabetic()).trim_start().starts_with(['[', '('])
+        })
+    })
+}
+
+pub(super) fn main_line(text: &str) -> Result<Vec<Property<'_>>, Fault<'_>> {
+    let mut rest = &text[start(text).ok_or(Cause::NoGame.anywhere())?..];
+    let (mut properties, mut depth, mut on_main_line) = (Vec::new(), 0_usize, true);
+    loop {
+        rest = rest.trim_start();
+        match rest.chars().next() {
+            None => return Err(Cause::Unclosed("the game's (").at(text.trim_end().lines().last())),
+            Some('(') => depth += 1,
+            Some(')') if depth == 1 => break,
+            Some(')') => (depth, on_main_line) = (depth - 1, false),
+            Some(';') => {}
+            Some(_) => {
+                let values = property(&mut rest)?;
+                properties.extend(values.into_iter().filter(|_| on_main_line));
+                continue;
+            }
+        }
+        rest = &rest[1..];
+    }
+    // A stray bracket must not drop the moves after it.
+    let after = rest[1..].trim_start();
+    if after.starts_with([';', ']']) && after.lines().next().is_some_and(|line| line.contains(']')) {
+        return Err(Fault::expected("no more of the game after its closing )", first_line(after)));
+    }
+    Ok(properties)
+}
+
+fn property<'a>(rest: &mut &'a str) -> Result<Vec<Property<'a>>, Fault<'a>> {
+    let mut from = *rest;
+    let (name, after) = from.split_at(from.bytes().take_while(u8::is_ascii_alphabetic).count());
+    *rest = after.trim_start();
+    if name.is_empty() || !rest.starts_with('[') {
+        return Err(Fault::expected("a property such as B[hh]", first_line(from)));
+    }
+    let name = short_name(name);
+    let mut values = Vec::new();
+    while let Some(inside) = rest.strip_prefix('[') {
+        let end = closing_bracket(inside).ok_or(Cause::Unclosed("a [").at(*rest))?;
+        let (value, after) = (&inside[..end], &inside[end + 1..]);
+        values.push(Property { name: name.clone(), value, text: &from[..from.len() - after.len()] });
+        *rest = after.trim_start();
+        from = rest;
+    }
+    Ok(values)
+}
+
+/// Old files spell names out, as in `AddBlack`, and only the capitals count.
+fn short_name(name: &str) -> String {
+    let short = if name.len() <= 2 { name.to_ascii_uppercase() } else { name.replace(char::is_lowercase, "") };
+    if short.len() <= 2 { short } else { String::new() }
+}
+
+fn closing_bracket(text: &str) -> Option<usize> {
+    let mut escaped = false;
+    text.bytes().position(|byte| {
+        let closes = byte == b']' && !escaped;
+        escaped = byte == b'\\' && !escaped;
+        closes
+    })
+}
+
+fn first_line(text: &str) -> &str {
+    text.lines().next().unwrap_or(text)
+}
+
+pub(super) fn unescape(value: &str) -> String {
+    let mut chars = value.chars();
+    let mut text = String::new();
+    while let Some(c) = chars.next() {
+        text.extend(if c == '\\' { chars.next().filter(|&next| next != '\n') } else { Some(c) });
+    }
+    text
+}
+
+pub(super) fn escape(text: &str) -> String {
+    text.replace('\\', r"\\").replace(']', r"\]")
+}

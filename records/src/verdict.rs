@@ -1,0 +1,64 @@
+//! The result that a file states. It counts only where the board does not decide.
+
+use oxo_protocol::{EndReason, State, Status};
+use oxo_rules::Seat;
+
+use crate::record::{opponent, starter};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Verdict {
+    pub(crate) winner: Option<Seat>,
+    pub(crate) reason: Option<EndReason>,
+}
+
+impl Verdict {
+    /// Reads `B+R`, `1-0`, `Black wins on time`, `White resigns`, `draw` and the like.
+    pub(crate) fn parse(text: &str, black: Seat) -> Option<Self> {
+        let lower = text.to_lowercase().replace(['–', '—'], "-");
+        let is_gap = |c: char| !c.is_alphanumeric() && !"+-/".contains(c);
+        let words: Vec<_> = lower.split(is_gap).filter(|word| !["", "result", "-"].contains(word)).collect();
+        let white = opponent(black);
+        let side = |word| match word {
+            "b" | "black" => Some(black),
+            "w" | "white" => Some(white),
+            _ => None,
+        };
+        let (winner, how) = match words[..] {
+            ["draw" | "drawn" | "tie" | "jigo" | "1/2-1/2" | "½-½", ..] | ["0", "5-0", "5"] => {
+                return Some(Self { winner: None, reason: Some(EndReason::Agreed) });
+            }
+            ["void"] => return Some(Self { winner: None, reason: Some(EndReason::Discarded) }),
+            ["1-0", ..] | ["1", "0"] => (black, None),
+            ["0-1", ..] | ["0", "1"] => (white, None),
+            [who, "wins" | "won" | "win", ..] | ["winner", who, ..] => (side(who)?, None),
+            [who, "resigns" | "resigned" | "loses" | "lost" | "forfeits", ..] => (opponent(side(who)?), None),
+            [word, ..] => word.split_once('+').and_then(|(who, how)| Some((side(who)?, Some(how))))?,
+            [] => return None,
+        };
+        Some(Self { winner: Some(winner), reason: how.into_iter().chain(words).find_map(reason) })
+    }
+
+    /// The result in words, if a reader could not work it out from the moves. Whoever starts is Black.
+    pub(crate) fn in_words(state: &State) -> Option<String> {
+        let how = match state.reason {
+            _ if state.status != Status::Finished => return None,
+            Some(EndReason::Line | EndReason::Full | EndReason::Blocked) => return None,
+            Some(EndReason::Discarded) => return Some("Void".into()),
+            Some(EndReason::Resigned) => " by resignation",
+            Some(EndReason::Timeout) => " on time",
+            Some(EndReason::Abandoned) => " by forfeit",
+            _ => "",
+        };
+        let side = |winner| if winner == starter(state) { "Black" } else { "White" };
+        Some(state.winner.map_or("Draw".into(), |winner| format!("{} wins{how}", side(winner))))
+    }
+}
+
+fn reason(word: &str) -> Option<EndReason> {
+    match word {
+        "r" | "resign" | "resigns" | "resigned" | "resignation" => Some(EndReason::Resigned),
+        "t" | "time" | "timeout" => Some(EndReason::Timeout),
+        "f" | "forfeit" | "forfeits" => Some(EndReason::Abandoned),
+        _ => None,
+    }
+}
