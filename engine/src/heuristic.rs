@@ -1,6 +1,8 @@
 //! Judges each cell by the lines through it that somebody could still complete.
 
-use oxo_rules::{Coord, Game, Line, Seat};
+use oxo_rules::{Coord, Game, Line, Seat, SeatSet};
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{Rng, RngExt};
 
 /// How much more a line is worth for each mark that it has. Above the 4 lines that can cross in a cell, and
 /// a power of two, so that sums are exact and equal cells tie.
@@ -8,16 +10,33 @@ const GROWTH: f64 = 16.0;
 /// A threat of one's own comes a move sooner than the opponent's like one.
 const INITIATIVE: f64 = 2.0;
 
-/// The cells that are best for `seat`, and equally good.
-pub(crate) fn best_cells(game: &Game, seat: Seat) -> Vec<Coord> {
-    // One's own win comes first, then the blocks, in the order in which the others get to move.
+/// How often a beginner sees that another player is about to win.
+const VIGILANCE: f64 = 0.6;
+
+/// Where somebody can win at once: `seat` itself, or else the first of the others to move who can.
+pub(crate) fn urgent_cells(game: &Game, seat: Seat) -> Option<Vec<Coord>> {
     let order = std::iter::successors(Some(seat), |&seat| game.active().after(seat)).take(game.active().len());
-    let urgent = order.map(|seat| winning_cells(game, seat)).find(|cells| !cells.is_empty());
-    let mut cells = urgent.unwrap_or_else(|| game.board().empty_cells().collect());
-    let worth = worth_of_cells(game, seat);
+    order.map(|seat| winning_cells(game, seat)).find(|cells| !cells.is_empty())
+}
+
+/// The cells to choose from, best first. Equal ones are in random order.
+pub(crate) fn ranked_cells(game: &Game, seat: Seat, dice: &mut impl Rng) -> Vec<Coord> {
+    let cells = urgent_cells(game, seat).unwrap_or_else(|| game.board().empty_cells().collect());
+    rank(cells, &worth_of_cells(game, seat, game.active()), dice)
+}
+
+/// One of the few cells that do most for the player's own lines.
+pub(crate) fn beginners_cell(game: &Game, seat: Seat, dice: &mut impl Rng) -> Option<Coord> {
+    let seen = if dice.random_bool(VIGILANCE) { urgent_cells(game, seat) } else { Some(winning_cells(game, seat)) };
+    let cells = seen.filter(|cells| !cells.is_empty()).unwrap_or_else(|| game.board().empty_cells().collect());
+    let cells = rank(cells, &worth_of_cells(game, seat, seat.into()), dice);
+    cells[..cells.len().min(4)].choose(dice).copied()
+}
+
+fn rank(mut cells: Vec<Coord>, worth: &[Vec<f64>], dice: &mut impl Rng) -> Vec<Coord> {
     let worth = |at: &Coord| worth[usize::from(at.row)][usize::from(at.col)];
-    let best = cells.iter().map(worth).fold(0.0, f64::max);
-    cells.retain(|at| worth(at) == best);
+    cells.shuffle(dice);
+    cells.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
     cells
 }
 
@@ -26,18 +45,18 @@ pub fn can_still_win(game: &Game, seat: Seat) -> bool {
     Line::all(game.rules(), game.board()).any(|line| line.marks_needed(game.rules(), game.board(), seat).is_some())
 }
 
-fn winning_cells(game: &Game, seat: Seat) -> Vec<Coord> {
+pub(crate) fn winning_cells(game: &Game, seat: Seat) -> Vec<Coord> {
     game.board()
         .empty_cells()
         .filter(|&at| Line::completed_by(game.rules(), game.board(), seat, at).is_some())
         .collect()
 }
 
-fn worth_of_cells(game: &Game, me: Seat) -> Vec<Vec<f64>> {
+fn worth_of_cells(game: &Game, me: Seat, minded: SeatSet) -> Vec<Vec<f64>> {
     let (rules, size) = (game.rules(), usize::from(game.rules().size()));
     let mut worth = vec![vec![0.0; size]; size];
     for line in Line::all(rules, game.board()) {
-        for seat in game.active().iter() {
+        for seat in minded.iter() {
             let Some(needed) = line.marks_needed(rules, game.board(), seat) else { continue };
             let value = GROWTH.powi(-(needed as i32)) * if seat == me { INITIATIVE } else { 1.0 };
             line.cells().for_each(|at| worth[usize::from(at.row)][usize::from(at.col)] += value);

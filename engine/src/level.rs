@@ -3,21 +3,20 @@
 use std::fmt;
 use std::str::FromStr;
 
-use oxo_rules::{Coord, Game};
-use rand::SeedableRng;
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::IndexedRandom;
-
-use crate::heuristic;
-
 /// A way of choosing moves.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[non_exhaustive]
 pub enum Level {
     /// Any empty cell, each as likely as the next.
     Random,
+    /// Takes a win, but minds its own lines and often overlooks a threat.
+    Easy,
     /// Wins if it can, blocks if it must, and otherwise builds and breaks threats. It looks no further.
     Heuristic,
+    /// Looks a few moves ahead.
+    Strong,
+    /// Searches for as long as it may.
+    Best,
 }
 
 /// Text that names no level.
@@ -27,7 +26,7 @@ pub struct UnknownLevel;
 
 impl Level {
     /// Weakest first.
-    pub const ALL: &[Self] = &[Self::Random, Self::Heuristic];
+    pub const ALL: &[Self] = &[Self::Random, Self::Easy, Self::Heuristic, Self::Strong, Self::Best];
 
     /// Every level's name, for a sentence.
     pub fn list() -> String {
@@ -38,19 +37,11 @@ impl Level {
     pub fn name(self) -> &'static str {
         match self {
             Self::Random => "random",
+            Self::Easy => "easy",
             Self::Heuristic => "heuristic",
+            Self::Strong => "strong",
+            Self::Best => "best",
         }
-    }
-
-    /// A move for the seat whose turn it is, or `None` if the game is over. One seed and one game give one move.
-    pub fn choose(self, game: &Game, seed: u64) -> Option<Coord> {
-        let seat = game.turn()?;
-        let candidates = match self {
-            Self::Random => game.board().empty_cells().collect(),
-            Self::Heuristic => heuristic::best_cells(game, seat),
-        };
-        let dice = seed ^ (game.moves().len() as u64).rotate_right(16);
-        candidates.choose(&mut Xoshiro256PlusPlus::seed_from_u64(dice)).copied()
     }
 }
 

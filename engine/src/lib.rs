@@ -1,9 +1,24 @@
-//! Strategies for K in a row, on every board that the rules allow.
+//! Strategies for K in a row, on every board that the rules allow. `docs/engine.md` explains the search.
 //!
-//! No I/O, no async. Of oxo's crates this one imports only `rules`.
+//! No I/O, no async and no clock: the caller says when to stop. Of oxo's crates this one imports only `rules`.
 
+mod engine;
 mod heuristic;
 mod level;
+mod network;
+mod opening;
+mod position;
+mod review;
+mod search;
+mod time;
+#[doc(hidden)]
+pub mod training;
+mod verdict;
 
+pub use engine::{Analysis, Budget, Engine};
 pub use heuristic::can_still_win;
 pub use level::{Level, UnknownLevel};
+pub use opening::even_opening;
+pub use review::{Fault, Finding, Review};
+pub use time::time_for_move;
+pub use verdict::Verdict;

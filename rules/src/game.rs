@@ -105,6 +105,21 @@ impl Game {
         Ok(game)
     }
 
+    /// The game with these marks on the board, in whatever order they came, and `turn` to move. It must not be over.
+    pub fn from_position(rules: Rules, marks: &[Move], turn: Seat) -> Result<Self, MoveError> {
+        let mut game = Self::from_moves(rules, &[], turn)?;
+        for &mark in marks {
+            let at = game.board.coord(mark.row.into(), mark.col.into()).ok_or(MoveError::OutOfBounds(rules.size()))?;
+            if game.board.get(at).is_some() {
+                return Err(MoveError::Occupied);
+            }
+            game.board.set(at, Some(mark.seat));
+            game.moves.push(mark);
+        }
+        let wins = |mark: &Move| Line::completed_by(rules, &game.board, mark.seat, mark.at()).is_some();
+        if marks.len() == game.board.area() || marks.iter().any(wins) { Err(MoveError::GameOver) } else { Ok(game) }
+    }
+
     /// The rules in force.
     pub fn rules(&self) -> Rules {
         self.rules

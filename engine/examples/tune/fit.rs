@@ -1,0 +1,132 @@
+//! Fits the value to the searches' scores and the games' results, and the moves' scores to the moves that were chosen.
+
+use oxo_engine::training::{BIAS, HIDDEN, INPUTS, OUTPUT, Reader, UNIT, WEIGHTS};
+use oxo_rules::{Game, Seat};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+
+use crate::games::{DECIDED, Played, place};
+
+/// How much of a position's target is its game's result, rather than its search's score.
+const RESULT_SHARE: f32 = 0.2;
+const BATCH: usize = 128;
+/// More positions than this do not improve the moves' scores, and each takes kilobytes.
+const CHOICES: usize = 80_000;
+
+struct Valued {
+    inputs: Vec<(u16, u16)>,
+    target: f32,
+}
+
+struct Chosen {
+    /// For each move, its weights. The chosen move is the first.
+    moves: Vec<Vec<u16>>,
+}
+
+pub(crate) fn fit(games: &[Played]) -> Vec<i32> {
+    let (mut valued, mut chosen) = samples(games);
+    let mut dice = Xoshiro256PlusPlus::seed_from_u64(0);
+    // Some inputs count dozens of cells and others one. Steps are scaled so that each moves the sums alike.
+    let mut scale = vec![1.0; WEIGHTS];
+    let mut totals = [(1.0, 1.0); INPUTS];
+    for &(input, count) in valued.iter().flat_map(|sample| &sample.inputs) {
+        let (sum, uses) = &mut totals[usize::from(input)];
+        (*sum, *uses) = (*sum + f64::from(count), *uses + 1.0);
+    }
+    (0..INPUTS * HIDDEN).for_each(|n| scale[n] = (0.5 * totals[n / HIDDEN].1 / totals[n / HIDDEN].0) as f32);
+
+    let mut weights = vec![0.0; WEIGHTS];
+    (0..INPUTS * HIDDEN)
+        .filter(|n| totals[n / HIDDEN].1 > 1.0)
+        .for_each(|n| weights[n] = scale[n] * dice.random_range(-0.2..0.2));
+    (0..HIDDEN).for_each(|n| (weights[BIAS + n], weights[OUTPUT + n]) = (1.0, if n % 2 == 0 { 0.3 } else { -0.3 }));
+    descend("value", &mut weights, &scale, &mut valued, (12, 0.01), value_loss);
+    descend("moves", &mut weights, &scale, &mut chosen, (3, 0.02), choice_loss);
+    weights.iter().map(|weight| (weight * UNIT).round() as i32).collect()
+}
+
+/// The newest games, which are last, give the moves.
+fn samples(games: &[Played]) -> (Vec<Valued>, Vec<Chosen>) {
+    let (mut reader, mut valued, mut chosen) = (Reader::default(), Vec::new(), Vec::new());
+    for played in games.iter().rev() {
+        let mut game = Game::new(played.rules, Seat::FIRST);
+        for (ply, &(at, score)) in played.moves.iter().enumerate() {
+            if let Some(score) = score
+                && let Some(features) = reader.features(&game, chosen.len() < CHOICES && score > -DECIDED)
+            {
+                let result = if ply % 2 == 0 { played.result } else { 1.0 - played.result };
+                let target = RESULT_SHARE * result + (1.0 - RESULT_SHARE) * sigmoid(score);
+                valued.push(Valued { inputs: features.inputs, target });
+                let mut moves = features.moves;
+                if let Some(index) = moves.iter().position(|&(cell, _)| cell == at) {
+                    moves.swap(0, index);
+                    chosen.push(Chosen { moves: moves.into_iter().map(|(_, weights)| weights).collect() });
+                }
+            }
+            place(&mut game, at);
+        }
+    }
+    (valued, chosen)
+}
+
+/// Adam, with a rate that falls to nothing. `loss` adds its sample's gradient to its last argument.
+fn descend<S>(
+    name: &str,
+    weights: &mut [f32],
+    scale: &[f32],
+    samples: &mut [S],
+    (epochs, rate): (usize, f32),
+    loss: impl Fn(&S, &[f32], &mut [f32]) -> f32,
+) {
+    let (held_out, samples) = samples.split_at_mut(samples.len() / 20);
+    let (mut mean, mut square, mut gradient) = (vec![0.0; WEIGHTS], vec![0.0; WEIGHTS], vec![0.0; WEIGHTS]);
+    let (mut dice, batches) = (Xoshiro256PlusPlus::seed_from_u64(0), samples.len().div_ceil(BATCH));
+    for epoch in 0..epochs {
+        samples.shuffle(&mut dice);
+        for (number, batch) in samples.chunks(BATCH).enumerate() {
+            gradient.fill(0.0);
+            batch.iter().for_each(|sample| _ = loss(sample, weights, &mut gradient));
+            let step = (epoch * batches + number) as f32;
+            let rate = rate * (1.0 - step / (epochs * batches) as f32) * (step / 200.0).min(1.0);
+            for n in 0..WEIGHTS {
+                mean[n] = 0.9 * mean[n] + 0.1 * gradient[n] + 1e-12;
+                square[n] = 0.995 * square[n] + 0.005 * gradient[n] * gradient[n] + 1e-12;
+                weights[n] -= rate * scale[n] * mean[n] / (square[n].sqrt() + 1e-2);
+            }
+        }
+    }
+    let total: f32 = held_out.iter().map(|sample| loss(sample, weights, &mut gradient)).sum();
+    eprintln!("{name}: {} positions, loss {:.4} on others", samples.len(), total / held_out.len() as f32);
+}
+
+fn value_loss(sample: &Valued, weights: &[f32], gradient: &mut [f32]) -> f32 {
+    let rows = || sample.inputs.iter().map(|&(input, count)| (usize::from(input) * HIDDEN, f32::from(count)));
+    let mut sums: [f32; HIDDEN] = std::array::from_fn(|n| weights[BIAS + n]);
+    for (row, count) in rows() {
+        sums.iter_mut().zip(&weights[row..row + HIDDEN]).for_each(|(sum, weight)| *sum += count * weight);
+    }
+    let units = sums.map(|sum| sum.clamp(0.0, 4.0));
+    let error = sigmoid((0..HIDDEN).map(|n| units[n] * weights[OUTPUT + n]).sum()) - sample.target;
+    let back: [f32; HIDDEN] =
+        std::array::from_fn(|n| if units[n] == sums[n] { error * weights[OUTPUT + n] } else { 0.0 });
+    (0..HIDDEN).for_each(|n| gradient[OUTPUT + n] += error * units[n]);
+    for (row, count) in rows().chain([(BIAS, 1.0)]) {
+        gradient[row..row + HIDDEN].iter_mut().zip(back).for_each(|(slope, back)| *slope += count * back);
+    }
+    error * error
+}
+
+fn choice_loss(sample: &Chosen, weights: &[f32], gradient: &mut [f32]) -> f32 {
+    let score = |indices: &Vec<u16>| indices.iter().map(|&n| weights[usize::from(n)]).sum::<f32>().exp();
+    let odds: Vec<f32> = sample.moves.iter().map(score).collect();
+    let total: f32 = odds.iter().sum();
+    for (number, (indices, odds)) in sample.moves.iter().zip(&odds).enumerate() {
+        indices.iter().for_each(|&n| gradient[usize::from(n)] += odds / total - f32::from(number == 0));
+    }
+    (total / odds[0]).ln()
+}
+
+fn sigmoid(logit: f32) -> f32 {
+    1.0 / (1.0 + (-logit).exp())
+}

@@ -1,0 +1,101 @@
+//! Trains the engine's weights from its own games. `docs/engine.md` has the recipe.
+
+mod fit;
+mod games;
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use clap::Parser;
+use oxo_engine::{Budget, Engine, Level, even_opening, training};
+use oxo_rules::Outcome;
+
+#[derive(Parser)]
+enum Command {
+    /// Print games of self-play, one on each line
+    Play {
+        #[arg(long)]
+        seconds: u64,
+        /// For each move. With 0, the heuristic level plays: a start that needs no weights
+        #[arg(long)]
+        nodes: u64,
+        /// In place of the built-in ones
+        #[arg(long)]
+        weights: Option<PathBuf>,
+    },
+    /// Print the weights that best fit these files of games
+    Fit { files: Vec<PathBuf> },
+    /// Print the score of these weights against the built-in ones
+    Duel {
+        weights: PathBuf,
+        #[arg(long, default_value_t = 200)]
+        pairs: u64,
+        #[arg(long, default_value_t = 10_000)]
+        nodes: u64,
+    },
+    /// Print how many nodes a second the search visits, on 15×15
+    Speed,
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    match Command::parse() {
+        Command::Play { seconds, nodes, weights } => {
+            let (mut engine, start) = (training::engine(weights.as_deref().map(read).transpose()?), Instant::now());
+            while start.elapsed() < Duration::from_secs(seconds) {
+                println!("{}", games::play(&mut engine, nodes, rand::random()));
+            }
+        }
+        Command::Fit { files } => {
+            let text = files.iter().map(std::fs::read_to_string).collect::<Result<String, _>>()?;
+            let weights = fit::fit(&text.lines().map(str::parse).collect::<Result<Vec<_>, _>>()?);
+            for row in weights.chunks(training::HIDDEN) {
+                println!("{}", row.iter().map(i32::to_string).collect::<Vec<_>>().join(" "));
+            }
+        }
+        Command::Duel { weights, pairs, nodes } => println!("{:.3}", duel(read(&weights)?, pairs, nodes)),
+        Command::Speed => println!("{:.0} nodes a second", speed()),
+    }
+    Ok(())
+}
+
+fn read(path: &Path) -> Result<Vec<i32>, Box<dyn Error>> {
+    Ok(std::fs::read_to_string(path)?.split_whitespace().map(str::parse).collect::<Result<_, _>>()?)
+}
+
+fn duel(weights: Vec<i32>, pairs: u64, nodes: u64) -> f64 {
+    let mut knobs = [i32::MIN; 32];
+    for kv in std::env::var("KNOBS").unwrap_or_default().split(',').filter_map(|kv| kv.split_once('=')) {
+        knobs[kv.0.parse::<usize>().unwrap()] = kv.1.parse().unwrap();
+    }
+    let (mut engines, mut points) = ([training::engine(Some(weights)), training::engine(None)], 0.0);
+    for seed in 0..pairs {
+        let opening = even_opening(&mut engines[1], games::gomoku(), seed);
+        for side in 0..2 {
+            let mut game = opening.clone();
+            while let Some(seat) = game.turn().filter(|_| game.moves().len() < games::LONGEST) {
+                training::KNOBS.set(if seat.index() == side { knobs } else { [i32::MIN; 32] });
+                let at = engines[seat.index() ^ side].choose(Level::Best, &game, seed, Budget::nodes(nodes));
+                games::place(&mut game, at.expect("the game goes on"));
+            }
+            points += match game.outcome() {
+                Some(Outcome::Won(seat, _)) => f64::from(seat.index() == side),
+                _ => 0.5,
+            };
+        }
+    }
+    points / (2 * pairs) as f64
+}
+
+fn speed() -> f64 {
+    let (mut engine, mut nodes, mut time) = (Engine::default(), 0, Duration::ZERO);
+    for seed in 0..10 {
+        let (mut game, start) = (even_opening(&mut engine, games::gomoku(), seed), Instant::now());
+        while let Some(analysis) = engine.analyse(&game, Budget::nodes(100_000)).filter(|_| game.moves().len() < 30) {
+            nodes += analysis.nodes;
+            games::place(&mut game, analysis.line[0]);
+        }
+        time += start.elapsed();
+    }
+    nodes as f64 / time.as_secs_f64()
+}

@@ -1,0 +1,170 @@
+//! The way in: a move at some level, or an analysis.
+
+use std::sync::Arc;
+
+use oxo_rules::{Coord, Game, Seat};
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IteratorRandom;
+
+use crate::network::{Network, TRAINED};
+use crate::position::{Patterns, Position};
+use crate::search::{Found, Search, Table};
+use crate::{Level, Verdict, heuristic};
+
+/// The plies that `strong` looks ahead, forced moves aside.
+const STRONG_DEPTH: i32 = 2;
+/// Among three or more, how many of the heuristic's best cells the search chooses from.
+const PARTY_CELLS: usize = 3;
+
+/// When a search must end. It always takes the millisecond that it needs to have a sound move.
+#[derive(Clone, Copy)]
+pub struct Budget<'a> {
+    nodes: Option<u64>,
+    is_time_up: &'a dyn Fn() -> bool,
+}
+
+impl<'a> Budget<'a> {
+    /// Until `is_time_up`, which is asked several times a millisecond.
+    pub fn until(is_time_up: &'a dyn Fn() -> bool) -> Self {
+        Self { nodes: None, is_time_up }
+    }
+
+    /// A count of nodes alone.
+    pub fn nodes(nodes: u64) -> Self {
+        Self::until(&|| false).within(Some(nodes))
+    }
+
+    /// Also within a count of nodes. Such a search starts afresh, so that a seed repeats it on any machine.
+    #[must_use]
+    pub fn within(self, nodes: Option<u64>) -> Self {
+        Self { nodes, ..self }
+    }
+
+    pub(crate) fn is_spent(&self, nodes: u64) -> bool {
+        self.nodes.is_some_and(|limit| nodes >= limit) || (self.is_time_up)()
+    }
+}
+
+/// What a search found.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// The best move, and the play that is expected after it. Never empty.
+    pub line: Vec<Coord>,
+    /// For the seat to move. `None` among three or more, unless it wins at once.
+    pub verdict: Option<Verdict>,
+    /// How many plies deep the likeliest lines were searched.
+    pub depth: u32,
+    /// How many positions were looked at.
+    pub nodes: u64,
+}
+
+/// A searcher, with what it remembers from move to move. It plays any game, and any number of them in turn.
+pub struct Engine {
+    table: Table,
+    patterns: Patterns,
+    pub(crate) network: Arc<Network>,
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new(Self::DEFAULT_MEMORY)
+    }
+}
+
+impl Engine {
+    /// What an engine takes unless it is told otherwise, in bytes.
+    pub const DEFAULT_MEMORY: usize = 20 << 20;
+    /// What it needs besides its table, on the largest board.
+    const FIXED_MEMORY: usize = 4 << 20;
+
+    /// An engine that stays within `memory` bytes, or within the 4.1 MiB that it cannot do without.
+    pub fn new(memory: usize) -> Self {
+        let table = Table::new(memory.saturating_sub(Self::FIXED_MEMORY).max(64 << 10));
+        Self { table, patterns: Patterns::new(5, false), network: Arc::clone(&TRAINED) }
+    }
+
+    /// A move for the seat whose turn it is, or `None` if the game is over. Only `best` needs much of its budget.
+    pub fn choose(&mut self, level: Level, game: &Game, seed: u64, budget: Budget<'_>) -> Option<Coord> {
+        let (seat, dice) = (game.turn()?, &mut dice(game, seed));
+        match level {
+            Level::Random => game.board().empty_cells().choose(dice),
+            Level::Easy => heuristic::beginners_cell(game, seat, dice),
+            Level::Heuristic => heuristic::ranked_cells(game, seat, dice).first().copied(),
+            Level::Strong => {
+                let mut forgetful = Self {
+                    table: Table::new(64 << 10),
+                    patterns: self.take_patterns(),
+                    network: Arc::clone(&self.network),
+                };
+                let found = forgetful.search(game, seat, seed, budget, Goal::Shallow);
+                self.patterns = forgetful.patterns;
+                found.line.first().copied()
+            }
+            Level::Best => self.search(game, seat, seed, budget, Goal::Move).line.first().copied(),
+        }
+    }
+
+    /// `None` if the game is over.
+    pub fn analyse(&mut self, game: &Game, budget: Budget<'_>) -> Option<Analysis> {
+        Some(self.analysis(game, game.turn()?, budget, Goal::Verdict))
+    }
+
+    pub(crate) fn analysis(&mut self, game: &Game, seat: Seat, budget: Budget<'_>, goal: Goal) -> Analysis {
+        let Found { mut line, score, is_solved, depth, nodes } = self.search(game, seat, 0, budget, goal);
+        let mut verdict = Some(if is_solved && score == 0 { Verdict::Draw } else { Verdict::of_score(score) });
+        if game.active().len() > 2 {
+            line.truncate(1);
+            verdict = verdict.filter(|&verdict| verdict == Verdict::Win(1));
+        }
+        Analysis { line, verdict, depth, nodes }
+    }
+
+    /// Among three or more the search is between this seat and the next, and only picks among sensible cells.
+    pub(crate) fn search(&mut self, game: &Game, seat: Seat, seed: u64, budget: Budget<'_>, goal: Goal) -> Found {
+        let (rules, is_party) = (game.rules(), game.active().len() > 2);
+        if !self.patterns.is_for(rules.k(), rules.exact()) {
+            self.patterns = Patterns::new(rules.k(), rules.exact());
+        }
+        if budget.nodes.is_some() {
+            self.table.clear();
+        }
+        let cells = match goal {
+            Goal::Alternative(to) => Some(game.board().empty_cells().filter(|&at| at != to).collect()),
+            _ if is_party => {
+                Some(heuristic::ranked_cells(game, seat, &mut dice(game, seed)).into_iter().take(PARTY_CELLS).collect())
+            }
+            // The network has nothing to go by on an empty board.
+            _ if game.moves().is_empty() && rules.size() > 4 => {
+                Some(heuristic::ranked_cells(game, seat, &mut dice(game, seed))[..1].to_vec())
+            }
+            _ => None::<Vec<Coord>>,
+        };
+        let is_only_move = goal == Goal::Move && cells.as_ref().is_some_and(|cells| cells.len() == 1);
+        let sides = [seat, game.active().after(seat).unwrap_or(seat)];
+        let position = Position::new(game, sides, &mut self.patterns, &self.network);
+        let cells = cells.map(|cells| cells.into_iter().map(|at| position.cell(at)).collect());
+        let deepest = if is_only_move { Some(1) } else { (goal == Goal::Shallow).then_some(STRONG_DEPTH) };
+        Search::new(position, &mut self.table, budget, seed, cells).run(deepest, goal == Goal::Move)
+    }
+
+    fn take_patterns(&mut self) -> Patterns {
+        std::mem::replace(&mut self.patterns, Patterns::new(3, false))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Goal {
+    /// A move, with no time spent on one that has no alternative.
+    Move,
+    /// A move, after a short look ahead.
+    Shallow,
+    Verdict,
+    /// The best move but this one. The board has another empty cell.
+    Alternative(Coord),
+}
+
+fn dice(game: &Game, seed: u64) -> Xoshiro256PlusPlus {
+    Xoshiro256PlusPlus::seed_from_u64(seed ^ (game.moves().len() as u64).rotate_right(16))
+}

@@ -1,0 +1,46 @@
+//! Sets of cells.
+
+/// A cell's number, row by row.
+pub(crate) type Cell = u16;
+
+pub(crate) const MAX_CELLS: usize = 400;
+const WORDS: usize = MAX_CELLS.div_ceil(64);
+
+#[derive(Clone, Copy, PartialEq, Default, Debug)]
+pub(crate) struct Cells([u64; WORDS]);
+
+impl Cells {
+    pub(crate) fn toggle(&mut self, cell: Cell) {
+        self.0[usize::from(cell / 64)] ^= 1 << (cell % 64);
+    }
+
+    pub(crate) fn contains(&self, cell: Cell) -> bool {
+        self.0[usize::from(cell / 64)] >> (cell % 64) & 1 == 1
+    }
+
+    pub(crate) fn combine(self, other: &Self, words: impl Fn(u64, u64) -> u64) -> Self {
+        Self(std::array::from_fn(|n| words(self.0[n], other.0[n])))
+    }
+
+    pub(crate) fn iter(self) -> impl Iterator<Item = Cell> {
+        let (mut word, mut bits) = (0, self.0[0]);
+        std::iter::from_fn(move || {
+            while bits == 0 {
+                word += 1;
+                bits = *self.0.get(word)?;
+            }
+            let cell = 64 * word as Cell + bits.trailing_zeros() as Cell;
+            bits &= bits - 1;
+            Some(cell)
+        })
+    }
+}
+
+impl FromIterator<Cell> for Cells {
+    /// The cells must differ.
+    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
+        let mut set = Self::default();
+        cells.into_iter().for_each(|cell| set.toggle(cell));
+        set
+    }
+}

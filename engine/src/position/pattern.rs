@@ -1,0 +1,162 @@
+//! What a mark on an empty cell would make along one line.
+//!
+//! The names are those of five in a row. For any K, "four" means one mark short of a win, "three" two short, and
+//! "two" three short.
+
+/// In rising order of strength. None is 0, which marks an occupied cell.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub(crate) enum Pattern {
+    /// No line through here can be completed.
+    Dead = 1,
+    /// Far from a win, with few ways to go on.
+    One,
+    OpenOne,
+    /// Can become a three, but not an open one.
+    Two,
+    /// Can become an open three.
+    OpenTwo,
+    WideOpenTwo,
+    /// Can become a four, but not an open one.
+    Three,
+    WideThree,
+    /// Can become an open four, so it must be answered.
+    OpenThree,
+    WideOpenThree,
+    /// One cell wins.
+    Four,
+    /// Two cells win, so it cannot be stopped.
+    OpenFour,
+    Five,
+}
+
+pub(crate) const PATTERNS: usize = Pattern::Five as usize + 1;
+
+/// A line has two bits for each cell: empty, one of the two sides, or both bits for a wall.
+pub(super) type LineBits = u64;
+pub(super) const WALL: u64 = 0b11;
+/// Walls before a line's first cell, so that no window begins below bit 0. With 20 cells, as many are left after.
+pub(super) const PADDING: u32 = 6;
+
+/// Up to this many cells on each side, a window's bits index a table, of at most 1 MiB.
+const TABLE_REACH: u32 = 5;
+
+/// Both sides' patterns for every window, worked out when each is first met.
+pub(crate) struct Patterns {
+    k: u32,
+    exact: bool,
+    /// How many cells on each side bear on a cell's pattern.
+    reach: u32,
+    /// Empty if K is too long for a table.
+    table: Vec<u8>,
+}
+
+impl Patterns {
+    pub(crate) fn new(k: u8, exact: bool) -> Self {
+        let (k, reach) = (k.into(), u32::from(k) - u32::from(!exact));
+        Self { k, exact, reach, table: vec![0; if reach <= TABLE_REACH { 1 << (4 * reach) } else { 0 }] }
+    }
+
+    pub(crate) fn is_for(&self, k: u8, exact: bool) -> bool {
+        (self.k, self.exact) == (k.into(), exact)
+    }
+
+    pub(super) fn reach(&self) -> u32 {
+        self.reach
+    }
+
+    /// The patterns of the empty cell at `place`: side 0's in the low four bits, and side 1's in the high four.
+    #[inline]
+    pub(super) fn at(&mut self, line: LineBits, place: u32) -> u8 {
+        if self.table.is_empty() {
+            return self.work_out(line, place);
+        }
+        let (window, half) = (line >> (2 * (place - self.reach)), (1 << (2 * self.reach)) - 1);
+        let index = (window & half | window >> 2 & half << (2 * self.reach)) as usize;
+        if self.table[index] == 0 {
+            self.table[index] = self.work_out(line, place);
+        }
+        self.table[index]
+    }
+
+    #[cold]
+    fn work_out(&self, line: LineBits, place: u32) -> u8 {
+        let cells = |content| (0..32).filter(|n| line >> (2 * n) & WALL == content).fold(0, |bits, n| bits | 1 << n);
+        let (empty, centre) = (cells(0), 1 << place);
+        let of = |side: u32| self.classify(cells(1 << side) | centre, empty & !centre, place) as u8;
+        of(0) | of(1) << 4
+    }
+
+    /// `own` and `empty` have a bit for each cell, and `own` includes the one at `place`.
+    fn classify(&self, own: u64, empty: u64, place: u32) -> Pattern {
+        use Pattern::*;
+        let windows = (place.saturating_sub(self.k - 1)..=place).map(|start| ((1_u64 << self.k) - 1) << start);
+        let is_too_long = |window: u64| self.exact && (window << 1 | window >> 1) & !window & own != 0;
+        let gaps = windows.filter(|&it| it & !(own | empty) == 0 && !is_too_long(it)).map(|window| window & empty);
+        let Some(needed) = gaps.clone().map(u64::count_ones).min() else { return Dead };
+        let useful = gaps.clone().filter(|gap| gap.count_ones() == needed).fold(0, |cells, gap| cells | gap);
+        // How many of the next marks would make `least` or better.
+        let ways_to = |least| {
+            let next = (0..32).map(|n| 1 << n).filter(|cell| useful & cell != 0);
+            next.filter(|cell| self.classify(own | cell, empty & !cell, place) >= least).count()
+        };
+        match needed {
+            0 => Five,
+            1 if useful.count_ones() > 1 => OpenFour,
+            1 => Four,
+            // A mark by itself counts as one even if K is short, so an empty board is worth the same at every size.
+            _ if needed > 3 || needed == self.k - 1 => {
+                if gaps.count() > 2 {
+                    OpenOne
+                } else {
+                    One
+                }
+            }
+            2 => match ways_to(OpenFour) {
+                0 if useful.count_ones() > 2 => WideThree,
+                0 => Three,
+                1 => OpenThree,
+                _ => WideOpenThree,
+            },
+            _ => match ways_to(OpenThree) {
+                0 => Two,
+                1 | 2 => OpenTwo,
+                _ => WideOpenTwo,
+            },
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Pattern::*;
+    use super::*;
+
+    /// `?` is the cell in question, and the line ends at both ends of the picture.
+    fn pattern(k: u8, exact: bool, picture: &str) -> u8 {
+        let bits = picture.chars().map(|cell| "?.XO".find(cell).unwrap().saturating_sub(1) as u64);
+        let line = (PADDING..).zip(bits).fold(u64::MAX, |line, (place, bits)| line ^ (WALL ^ bits) << (2 * place));
+        Patterns::new(k, exact).at(line, PADDING + picture.find('?').unwrap() as u32) & 0xF
+    }
+
+    #[test]
+    fn lines_are_named_by_what_they_threaten() {
+        for (k, exact, picture, expected) in [
+            (5, false, "XX?XXX", Five),
+            (5, true, "XX?XXX", Dead),
+            (5, false, ".XX?X.", OpenFour),
+            (5, false, "X.X?X.X", OpenFour),
+            (5, true, "X.XX?X.", Four),
+            (5, false, "OXX?X.", Four),
+            (5, false, "..XX?..", WideOpenThree),
+            (5, false, ".X.X?.", OpenThree),
+            (5, false, "O.XX?.O", Three),
+            (5, false, "...X?...", WideOpenTwo),
+            (5, false, "OXX?XO", Dead),
+            (3, false, ".X?.", OpenFour),
+            (9, false, "..XXX?XXX..", WideOpenThree),
+            (20, true, "XXXXXXXXXXXXXXXXXXX?", Five),
+        ] {
+            assert_eq!(pattern(k, exact, picture), expected as u8, "{picture} with K = {k}");
+        }
+    }
+}

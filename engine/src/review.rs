@@ -1,0 +1,142 @@
+//! Finds the moves at which a game turned.
+//!
+//! It works from the last move back, because what is proved about a position helps with the ones before it.
+
+use oxo_rules::{Coord, Game, Move, Outcome};
+
+use crate::engine::Goal;
+use crate::{Budget, Engine, Verdict, heuristic};
+
+/// An estimated loss of this many points in a hundred is worth a remark.
+const MISTAKE: u8 = 30;
+/// The most moves shown of a line that is only expected.
+const ESTIMATED_LINE: usize = 6;
+
+/// What was wrong with a move.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Fault {
+    /// There was a proved win, and none was found after the move.
+    MissedWin,
+    /// The move provably loses, and another was not shown to.
+    LosingMove,
+    /// The estimate fell sharply.
+    Mistake,
+}
+
+/// A move that had a better alternative.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Finding {
+    /// How many moves came before it.
+    pub index: usize,
+    /// What was wrong.
+    pub fault: Fault,
+    /// The mover's prospects with the better line.
+    pub before: Verdict,
+    /// The mover's prospects after the move, unless the game has three or more players.
+    pub after: Option<Verdict>,
+    /// What to play instead, and how the game would go on.
+    pub better: Vec<Move>,
+}
+
+/// A review under way. It goes in steps, so that it can take turns with other work.
+pub struct Review {
+    /// The game, with the moves that have been judged taken back.
+    game: Game,
+    /// That position's worth to the side that moved last, once it is known.
+    after: Option<Verdict>,
+    findings: Vec<Finding>,
+}
+
+impl Review {
+    /// A review of all of `game`'s moves.
+    pub fn new(game: Game) -> Self {
+        let after =
+            game.outcome().map(|it| if matches!(it, Outcome::Won(..)) { Verdict::Win(1) } else { Verdict::Draw });
+        Self { game, after, findings: Vec::new() }
+    }
+
+    /// How many more calls of [`Self::step`] it takes.
+    pub fn steps_left(&self) -> usize {
+        let moves = self.game.moves().len();
+        moves + usize::from(moves > 0 && self.after.is_none())
+    }
+
+    /// Judges one more move.
+    pub fn step(&mut self, engine: &mut Engine, budget: Budget<'_>) {
+        if self.game.rules().players() > 2 {
+            self.after = Some(Verdict::Draw);
+            return self.step_among_many();
+        }
+        let Some(after) = self.after else {
+            self.after = engine.analyse(&self.game, budget).and_then(|it| it.verdict).map(Verdict::one_ply_earlier);
+            return;
+        };
+        let Some(played) = self.game.undo() else { return };
+        let mut before = after;
+        // A move that provably wins needs no search, and nor does the only move.
+        if !matches!(after, Verdict::Win(_)) && self.game.board().empty_cells().nth(1).is_some() {
+            let other = engine.analysis(&self.game, played.seat, budget, Goal::Alternative(played.at()));
+            before = better_of(after, other.verdict.unwrap_or(after));
+            self.findings.extend(fault(before, after).map(|fault| {
+                let length = if matches!(before, Verdict::Estimate(_)) { ESTIMATED_LINE } else { usize::MAX };
+                let better = moves_of(&self.game, other.line.into_iter().take(length));
+                Finding { index: self.game.moves().len(), fault, before, after: Some(after), better }
+            }));
+        }
+        self.after = Some(before.one_ply_earlier());
+    }
+
+    /// What has been found, in the order of play.
+    pub fn findings(mut self) -> Vec<Finding> {
+        self.findings.reverse();
+        self.findings
+    }
+
+    /// Among three or more, nothing is certain but a win that was there to be taken.
+    fn step_among_many(&mut self) {
+        let Some(played) = self.game.undo() else { return };
+        let wins = heuristic::winning_cells(&self.game, played.seat);
+        if let Some(&Coord { row, col }) = wins.first().filter(|_| !wins.contains(&played.at())) {
+            let (index, better) = (self.game.moves().len(), vec![Move { row, col, ..played }]);
+            self.findings.push(Finding {
+                index,
+                fault: Fault::MissedWin,
+                before: Verdict::Win(1),
+                after: None,
+                better,
+            });
+        }
+    }
+}
+
+/// The worth of having the choice of two moves.
+fn better_of(played: Verdict, other: Verdict) -> Verdict {
+    use Verdict::{Draw, Estimate, Loss};
+    match (played, other) {
+        (Loss(a), Loss(b)) => Loss(a.max(b)),
+        // The draw is certain, but not that it is the most to be had.
+        (Draw, Estimate(share)) | (Estimate(share), Draw) => Estimate(share.max(50)),
+        _ if other.share() > played.share() => other,
+        _ => played,
+    }
+}
+
+fn fault(before: Verdict, after: Verdict) -> Option<Fault> {
+    match (before, after) {
+        (Verdict::Loss(_), _) => None,
+        (Verdict::Win(_), _) => Some(Fault::MissedWin),
+        (_, Verdict::Loss(_)) => Some(Fault::LosingMove),
+        _ => (before.share() >= after.share() + MISTAKE).then_some(Fault::Mistake),
+    }
+}
+
+fn moves_of(game: &Game, cells: impl Iterator<Item = Coord>) -> Vec<Move> {
+    let mut game = game.clone();
+    let play = |at: Coord| {
+        let legal = game.check(game.turn()?, at.row.into(), at.col.into()).ok()?;
+        game.play(legal);
+        Some(legal.mark())
+    };
+    cells.map_while(play).collect()
+}

@@ -1,0 +1,177 @@
+//! Iterative-deepening alpha-beta, with a threat search before it and at its leaves.
+//!
+//! A score beyond [`PROVED`] is a proof. Moves are pruned only at a node that already has one that does not lose,
+//! so no loss is ever claimed with a defence left untried.
+
+mod alpha_beta;
+mod moves;
+mod table;
+mod threats;
+
+pub(crate) use table::Table;
+
+use crate::Budget;
+use crate::position::{Cell, Cells, MAX_CELLS, NO_CELL, Outlook, Position, scramble};
+use crate::verdict::{PROVED, WIN};
+
+/// Depth is counted in sixteenths of a ply, so that a move can cost a part of one.
+const PLY: i32 = 16;
+/// The depth of a search that goes to the end of the game and prunes nothing.
+const EXHAUSTIVE: i32 = i16::MAX as i32;
+const DEEPEST: i32 = 80;
+/// With no more empty cells than 4×4 has, the search tries to solve the position.
+const SOLVABLE: u16 = 16;
+/// Searched whatever the budget says. They solve 3×3, and take about a millisecond.
+const FEWEST_NODES: u64 = 2000;
+const NODES_BETWEEN_CHECKS: u64 = 256;
+
+pub(crate) struct Search<'a> {
+    position: Position<'a>,
+    table: &'a mut Table,
+    budget: Budget<'a>,
+    seed: u64,
+    nodes: u64,
+    /// At this count the budget is looked at next.
+    next_check: u64,
+    /// A part of the search may be given fewer nodes than the whole.
+    node_limit: u64,
+    stopped: bool,
+    /// The move lists of all the nodes on the way from the root, one after the other.
+    moves: Vec<moves::Scored>,
+    /// For each side and cell: how often a move there has lately been best.
+    history: [[i16; MAX_CELLS]; 2],
+    root_moves: Option<Cells>,
+    best: Cell,
+}
+
+pub(crate) struct Found {
+    /// Best play, beginning with the move to make. Never empty.
+    pub line: Vec<oxo_rules::Coord>,
+    pub score: i32,
+    /// Whether the search went to the end of the game, so that a score of 0 is a proved draw.
+    pub is_solved: bool,
+    pub depth: u32,
+    pub nodes: u64,
+}
+
+impl<'a> Search<'a> {
+    /// `position` has an empty cell, and so has `root_moves` if it is given.
+    pub(crate) fn new(
+        position: Position<'a>,
+        table: &'a mut Table,
+        budget: Budget<'a>,
+        seed: u64,
+        root_moves: Option<Cells>,
+    ) -> Self {
+        table.begin_search();
+        Self {
+            position,
+            table,
+            budget,
+            seed: scramble(seed),
+            nodes: 0,
+            next_check: 0,
+            node_limit: u64::MAX,
+            stopped: false,
+            moves: Vec::new(),
+            history: [[0; MAX_CELLS]; 2],
+            root_moves,
+            best: NO_CELL,
+        }
+    }
+
+    /// With `hurry`, a move that has no alternative is not searched.
+    pub(crate) fn run(mut self, deepest: Option<i32>, hurry: bool) -> Found {
+        let (mut score, mut depth, mut is_solved) = (0, 0, false);
+        let is_solvable = deepest.is_none() && self.position.empty_count() <= SOLVABLE;
+        let is_forced = matches!(self.position.outlook(), Outlook::MustBlock(_) | Outlook::Loses(_));
+        let last = deepest.unwrap_or(if is_solvable {
+            2
+        } else if hurry && is_forced {
+            1
+        } else {
+            DEEPEST
+        });
+        let mut proved_at = None;
+        while depth < last && proved_at.is_none_or(|first| depth < first + 4 && WIN - i32::abs(score) > 5) {
+            let Some(deeper) = self.search_around(score, (depth + 1) * PLY) else { break };
+            (score, depth) = (deeper, depth + 1);
+            if score.abs() >= PROVED {
+                // A few more rounds find a shorter win, or a longer defence.
+                proved_at.get_or_insert(depth);
+            } else if deepest.is_none() && !is_solvable && depth % 3 == 0 {
+                score = self.look_at_threats().unwrap_or(score);
+            }
+        }
+        if is_solvable && let Some(exact) = self.search_root(-WIN, WIN, EXHAUSTIVE) {
+            (score, is_solved) = (exact, true);
+        }
+        Found { line: self.line(), score, is_solved, depth: depth as u32, nodes: self.nodes }
+    }
+
+    /// Searches a narrow window around `guess`, and widens it until the score falls inside.
+    fn search_around(&mut self, guess: i32, depth: i32) -> Option<i32> {
+        let mut width = if depth > 3 * PLY && guess.abs() < PROVED { 30 } else { 2 * WIN };
+        let (mut alpha, mut beta) = ((guess - width).max(-WIN), (guess + width).min(WIN));
+        loop {
+            let score = self.search_root(alpha, beta, depth)?;
+            width *= 2;
+            if score <= alpha {
+                alpha = (score - width).max(-WIN);
+            } else if score >= beta {
+                beta = (score + width).min(WIN);
+            } else {
+                return Some(score);
+            }
+        }
+    }
+
+    fn search_root(&mut self, alpha: i32, beta: i32, depth: i32) -> Option<i32> {
+        let score = self.search(alpha, beta, depth);
+        (!self.stopped).then_some(score)
+    }
+
+    /// Counts a node, and says whether the search must stop.
+    #[inline]
+    fn visit(&mut self) -> bool {
+        self.nodes += 1;
+        if self.nodes >= self.next_check {
+            self.next_check = self.nodes + NODES_BETWEEN_CHECKS;
+            self.stopped = self.nodes >= self.node_limit || self.is_out_of_budget();
+        }
+        self.stopped
+    }
+
+    fn is_out_of_budget(&self) -> bool {
+        self.nodes >= FEWEST_NODES && self.best != NO_CELL && self.budget.is_spent(self.nodes)
+    }
+
+    /// The best move, and then best play as far as it is certain or the table remembers.
+    fn line(&mut self) -> Vec<oxo_rules::Coord> {
+        let (mut line, mut next) = (Vec::new(), Some(self.best));
+        while let Some(cell) = next {
+            line.push(self.position.coord(cell));
+            if matches!(self.position.outlook(), Outlook::Wins(1, winning) if winning == cell) {
+                break;
+            }
+            self.position.play(cell);
+            next = self.likely_move();
+        }
+        line
+    }
+
+    fn likely_move(&mut self) -> Option<Cell> {
+        let outlook = self.position.outlook();
+        if let Outlook::Wins(_, cell) | Outlook::Loses(cell) | Outlook::MustBlock(cell) = outlook {
+            return Some(cell);
+        }
+        (self.stopped, self.next_check) = (false, u64::MAX);
+        let remembered = [self.position.hash(), self.threat_hash()].into_iter().filter_map(|hash| self.table.get(hash));
+        let remembered =
+            remembered.map(|entry| entry.best).find(|&it| it != NO_CELL && self.position.empty().contains(it));
+        let any_block = |position: &Position<'_>| {
+            position.cells(position.waiter(), crate::position::Threat::Unstoppable).iter().next()
+        };
+        self.win_by_fours().map(|(_, cell)| cell).or(remembered).or_else(|| any_block(&self.position))
+    }
+}

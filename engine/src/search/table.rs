@@ -1,0 +1,79 @@
+//! The transposition table: what earlier searches found, by position.
+
+use crate::position::{Cell, NO_CELL};
+use crate::verdict::PROVED;
+
+#[derive(Clone, Copy, PartialEq, Default, Debug)]
+pub(super) enum Bound {
+    /// The score says nothing. So it is in a slot that was never used.
+    #[default]
+    None,
+    AtLeast,
+    AtMost,
+    Exact,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Entry {
+    check: u32,
+    /// A proof is counted from this position, not from the root.
+    score: i16,
+    pub best: Cell,
+    pub depth: i16,
+    pub bound: Bound,
+    age: u8,
+}
+
+/// Five entries fill a cache line.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Bucket([Entry; 5]);
+
+pub(crate) struct Table {
+    buckets: Vec<Bucket>,
+    age: u8,
+}
+
+impl Table {
+    pub(crate) fn new(bytes: usize) -> Self {
+        Self { buckets: vec![Bucket::default(); (bytes / size_of::<Bucket>()).max(1)], age: 0 }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.buckets.fill(Bucket::default());
+    }
+
+    /// Entries from earlier searches stay, and are the first to be replaced.
+    pub(super) fn begin_search(&mut self) {
+        self.age = self.age.wrapping_add(1);
+    }
+
+    pub(super) fn get(&self, hash: u64) -> Option<Entry> {
+        self.buckets[self.index(hash)].0.iter().copied().find(|it| it.check == hash as u32 && it.bound != Bound::None)
+    }
+
+    pub(super) fn put(&mut self, hash: u64, ply: i32, (score, bound): (i32, Bound), mut best: Cell, depth: i32) {
+        let (index, age, check) = (self.index(hash), self.age, hash as u32);
+        let worth =
+            |entry: &&mut Entry| (entry.check != check, entry.bound != Bound::None, entry.age == age, entry.depth);
+        let slot = self.buckets[index].0.iter_mut().min_by_key(worth).expect("a bucket has entries");
+        if slot.check == check && best == NO_CELL {
+            best = slot.best;
+        }
+        *slot = Entry { check, score: shift(score, ply) as i16, best, depth: depth as i16, bound, age };
+    }
+
+    fn index(&self, hash: u64) -> usize {
+        (((hash >> 32) * self.buckets.len() as u64) >> 32) as usize
+    }
+}
+
+impl Entry {
+    pub(super) fn score(self, ply: i32) -> i32 {
+        shift(self.score.into(), -ply)
+    }
+}
+
+fn shift(score: i32, plies: i32) -> i32 {
+    if score.abs() >= PROVED { score + score.signum() * plies } else { score }
+}

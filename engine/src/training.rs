@@ -1,0 +1,99 @@
+//! What the tuner in `examples/tune` needs of the engine's insides. No promise covers it.
+
+use std::sync::Arc;
+
+use oxo_rules::{Coord, Game};
+
+use crate::engine::Goal;
+use crate::network::{self, Network, at, circumstances, terms};
+use crate::position::{KINDS, Outlook, Patterns, Position, Threat};
+use crate::{Budget, Engine};
+
+/// The hidden layer's units.
+pub const HIDDEN: usize = network::HIDDEN;
+/// The value's inputs. Input n's weights are the [`HIDDEN`] from n × [`HIDDEN`] on.
+pub const INPUTS: usize = 2 * network::TERMS;
+/// Where the hidden layer's biases begin.
+pub const BIAS: usize = at::BIAS;
+/// Where the output's weights begin.
+pub const OUTPUT: usize = at::OUTPUT;
+/// How many weights there are.
+pub const WEIGHTS: usize = at::END;
+/// What a weight of 1 is stored as.
+pub const UNIT: f32 = network::UNIT as f32;
+
+/// An engine with a small table, and other weights if they are given.
+pub fn engine(weights: Option<Vec<i32>>) -> Engine {
+    let mut engine = Engine::new(0);
+    engine.network = weights.map_or(engine.network, |weights| Arc::new(Network::new(weights)));
+    engine
+}
+
+/// The best move of a game that is not over, and its score as the logarithm of the odds.
+pub fn search(engine: &mut Engine, game: &Game, seed: u64, nodes: u64) -> (Coord, f32) {
+    let found = engine.search(game, game.turn().expect("the game goes on"), seed, Budget::nodes(nodes), Goal::Verdict);
+    (found.line[0], found.score as f32 / network::POINTS_PER_LOGIT as f32)
+}
+
+/// A position as the network sees it.
+pub struct Features {
+    /// Each input of the value that is not 0, with its count.
+    pub inputs: Vec<(u16, u16)>,
+    /// The moves that the search would list, each with the weights whose sum is its score.
+    pub moves: Vec<(Coord, Vec<u16>)>,
+}
+
+/// Reads positions for training.
+pub struct Reader(Patterns);
+
+impl Default for Reader {
+    fn default() -> Self {
+        Self(Patterns::new(5, false))
+    }
+}
+
+impl Reader {
+    /// `None` for a position that the network is never asked about, because its next move is forced.
+    pub fn features(&mut self, game: &Game, with_moves: bool) -> Option<Features> {
+        let (seat, rules) = (game.turn()?, game.rules());
+        if !self.0.is_for(rules.k(), rules.exact()) {
+            self.0 = Patterns::new(rules.k(), rules.exact());
+        }
+        let mut position = Position::new(game, [seat, game.active().after(seat)?], &mut self.0, &network::TRAINED);
+        let contact = position.cells(0, Threat::Contact).combine(&position.cells(1, Threat::Contact), |a, b| a | b);
+        let candidates = match position.outlook() {
+            Outlook::Free => contact,
+            Outlook::Threatened => position.defences(),
+            _ => return None,
+        };
+        let terms_of = |cell| {
+            let of = |role: usize| {
+                terms(KINDS.patterns[usize::from(position.kind(cell, role).index)])
+                    .map(move |it| role * network::TERMS + it)
+            };
+            of(0).chain(of(1))
+        };
+        let mut counts = [0; INPUTS];
+        contact.iter().flat_map(terms_of).for_each(|input| counts[input] += 1);
+        let weights_of = |cell| {
+            let others = circumstances(&position, cell, [0, 1].map(|side| position.kind(cell, side)));
+            terms_of(cell).map(|term| at::MOVE + term).chain(others).map(|index| index as u16).collect()
+        };
+        Some(Features {
+            inputs: (0..).zip(counts).filter(|&(_, count)| count > 0).collect(),
+            moves: candidates
+                .iter()
+                .filter(|_| with_moves)
+                .map(|cell| (position.coord(cell), weights_of(cell)))
+                .collect(),
+        })
+    }
+}
+
+thread_local! { /// x
+pub static KNOBS: std::cell::Cell<[i32; 32]> = const { std::cell::Cell::new([i32::MIN; 32]) }; }
+#[inline(always)]
+pub(crate) fn knob(n: usize, default: i32) -> i32 {
+    let v = KNOBS.with(|k| k.as_array_of_cells()[n].get());
+    if v == i32::MIN { default } else { v }
+}

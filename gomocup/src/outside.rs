@@ -1,0 +1,150 @@
+//! Another program's engine, run as a child process.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use oxo_rules::{Coord, Game, Rules};
+
+use crate::numbers;
+
+/// Engines may load large files before their first answer.
+const START_TIME: Duration = Duration::from_secs(10);
+/// How far past its time an engine may go before it counts as hung.
+const GRACE: Duration = Duration::from_secs(3);
+/// Some engines drop a command that comes right behind their move.
+const BREATH: Duration = Duration::from_millis(5);
+/// How long an engine gets to exit after `END`.
+const FAREWELL: Duration = Duration::from_millis(200);
+const LINE_BYTES: u64 = 64 * 1024;
+
+/// Why an outside engine gave no move.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum OutsideError {
+    /// The command could not be run.
+    #[error("cannot run the engine {0:?}: {1}")]
+    Spawn(String, std::io::Error),
+    /// It has gone.
+    #[error("the engine exited")]
+    Exited,
+    /// It did not answer in this time.
+    #[error("the engine gave no answer in {:.1} s", .0.as_secs_f64())]
+    Hung(Duration),
+    /// It answered with this line, which may be its own `ERROR`.
+    #[error("the engine said {0:?} where {1} was due")]
+    Unexpected(String, &'static str),
+    /// It named this cell.
+    #[error("the engine played {0}, which is occupied or off the board")]
+    Illegal(String),
+    /// The game has more than two players.
+    #[error("the Gomocup protocol is for two players")]
+    TooManyPlayers,
+}
+
+/// What an engine may spend on a move.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    /// Sent as `timeout_turn`.
+    pub time: Duration,
+    /// Sent as `max_node`, which not every engine knows.
+    pub nodes: Option<u64>,
+}
+
+/// A running engine. It is ended when this is dropped.
+pub struct Outside {
+    child: Child,
+    input: ChildStdin,
+    lines: Receiver<String>,
+    /// What it was last started for.
+    rules: Option<Rules>,
+}
+
+impl Outside {
+    /// `command` is split into words as a shell would, but no shell runs it.
+    pub fn spawn(command: &str) -> Result<Self, OutsideError> {
+        let failed = |cause| OutsideError::Spawn(command.into(), cause);
+        let is_file = std::path::Path::new(command).is_file();
+        let words = if is_file { vec![command.into()] } else { shlex::split(command).unwrap_or_default() };
+        let (program, arguments) =
+            words.split_first().ok_or_else(|| failed(std::io::Error::other("it is empty, or a quote is open")))?;
+        let mut child = Command::new(program)
+            .args(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .map_err(failed)?;
+        let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both were piped");
+        let (sender, lines) = mpsc::sync_channel(16);
+        std::thread::spawn(move || forward(BufReader::new(output), &sender));
+        Ok(Self { child, input, lines, rules: None })
+    }
+
+    /// Makes the next move that of a new game.
+    pub fn forget_game(&mut self) {
+        self.rules = None;
+    }
+
+    /// Its move for the seat whose turn it is. The protocol cannot say what K is, so the engine has to know that.
+    pub fn choose(&mut self, game: &Game, Allowance { time, nodes }: Allowance) -> Result<Coord, OutsideError> {
+        let rules = Some(game.rules()).filter(|rules| rules.players() == 2).ok_or(OutsideError::TooManyPlayers)?;
+        std::thread::sleep(BREATH);
+        if self.rules != Some(rules) {
+            self.send(&format!("START {}\n", rules.size()))?;
+            match self.read(START_TIME)? {
+                answer if answer.eq_ignore_ascii_case("OK") => self.rules = Some(rules),
+                answer => return Err(OutsideError::Unexpected(answer, "OK")),
+            }
+            self.send(&format!("INFO rule {}\nINFO timeout_match 0\n", u8::from(rules.exact())))?;
+        }
+        let limit = nodes.map(|nodes| format!("INFO max_node {nodes}\n")).unwrap_or_default();
+        let owner = |seat| if Some(seat) == game.turn() { 1 } else { 2 };
+        let board: String =
+            game.moves().iter().map(|it| format!("{},{},{}\n", it.col, it.row, owner(it.seat))).collect();
+        self.send(&format!("INFO timeout_turn {}\n{limit}BOARD\n{board}DONE\n", time.as_millis()))?;
+
+        let answer = self.read(time + GRACE)?;
+        let Some([x, y]) = numbers(&answer) else { return Err(OutsideError::Unexpected(answer, "a move")) };
+        game.board().coord(y, x).filter(|&at| game.board().get(at).is_none()).ok_or(OutsideError::Illegal(answer))
+    }
+
+    /// An engine that has exited may have said why, so that is left for [`Self::read`] to find.
+    fn send(&mut self, lines: &str) -> Result<(), OutsideError> {
+        match self.input.write_all(lines.as_bytes()) {
+            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(OutsideError::Exited),
+            _ => Ok(()),
+        }
+    }
+
+    fn read(&self, patience: Duration) -> Result<String, OutsideError> {
+        self.lines.recv_timeout(patience).map_err(|error| match error {
+            RecvTimeoutError::Timeout => OutsideError::Hung(patience),
+            RecvTimeoutError::Disconnected => OutsideError::Exited,
+        })
+    }
+}
+
+impl Drop for Outside {
+    fn drop(&mut self) {
+        // Each of these fails only if the engine has gone already.
+        let (_, deadline) = (self.send("END\n"), Instant::now() + FAREWELL);
+        while self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now())).is_ok()
+            && Instant::now() < deadline
+        {}
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// Passes on every line that is an answer, and not a remark.
+fn forward(mut output: impl BufRead, answers: &mpsc::SyncSender<String>) {
+    let mut bytes = Vec::new();
+    while output.by_ref().take(LINE_BYTES).read_until(b'\n', &mut bytes).is_ok_and(|count| count > 0) {
+        let line: String = String::from_utf8_lossy(&std::mem::take(&mut bytes)).trim().chars().take(200).collect();
+        let is_remark = ["MESSAGE", "DEBUG"].iter().any(|word| line.to_ascii_uppercase().starts_with(word));
+        if !line.is_empty() && !is_remark && answers.send(line).is_err() {
+            return;
+        }
+    }
+}
