@@ -1,11 +1,13 @@
 //! `oxo bot`
 
 use std::io::Write;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
-use oxo_bot_client::{Bot, Thinker};
+use oxo_bot_client::{Bot, Pool, Thinker};
 use oxo_client::{Connection, Link, Login, ServerUrl};
 use oxo_engine::Level;
+use oxo_gomocup::{Allowance, Outside};
 use oxo_protocol::{GameId, Name, State};
 
 /// Take a seat as a bot, play one game and print the result
@@ -19,7 +21,16 @@ pub(crate) struct Arguments {
     room: Option<Link>,
     #[arg(long, default_value_t = Level::Heuristic, help = format!("How well to play: {}", Level::list()))]
     level: Level,
-    /// Makes the bot's choices repeatable
+    /// Play with this Gomocup engine instead of a level
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["level", "seed"])]
+    engine: Option<String>,
+    /// The most milliseconds for a move
+    #[arg(long, value_name = "MS", default_value_t = Thinker::USUAL_TIME.as_millis() as u32)]
+    time: u32,
+    /// The most positions to search for a move
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// Makes the bot's choices repeatable. `best` needs --nodes for that too
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// The bot's name [default: its level]
@@ -35,10 +46,15 @@ pub(crate) async fn run(arguments: Arguments) -> Result<()> {
     let (linked_server, game) = arguments.room.map(|link| (link.server, link.game)).unwrap_or_default();
     let server = linked_server.or(server).context("name a server with --server, or give --room an invitation")?;
     let game = game.or(invitation.flatten()).context("name a room with --room, or give --server an invitation")?;
-    let name = arguments.name.map_or_else(|| format!("{} bot", arguments.level), |name| name.to_string());
+    let (thinker, kind) = match &arguments.engine {
+        Some(command) => (Thinker::outside(Outside::spawn(command)?), "engine"),
+        None => (Thinker::new(arguments.level, arguments.seed, Pool::new(1)), arguments.level.name()),
+    };
+    let allowance = Allowance { time: Duration::from_millis(arguments.time.into()), nodes: arguments.nodes };
+    let name = arguments.name.map_or_else(|| format!("{kind} bot"), |name| name.to_string());
 
     let connection = Connection::open(server, &Login::bot(name)).await?;
-    let bot = Bot::new(connection, Thinker::new(arguments.level, arguments.seed));
+    let bot = Bot::new(connection, thinker.within(allowance));
     let state = bot.play_one(game.room, arguments.symbol).await?;
     Ok(writeln!(std::io::stdout(), "{}", result(&state))?)
 }

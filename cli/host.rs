@@ -1,24 +1,32 @@
 //! A server together with its computer opponents, which are ordinary clients of it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use oxo_bot_client::{Bot, BotError, Thinker};
+use oxo_bot_client::{Bot, BotError, Pool, Thinker};
 use oxo_client::{Connection, Login, ServerUrl};
 use oxo_engine::Level;
 use oxo_server::{BotAccount, Config, Server, StartError};
 use tokio::task::JoinSet;
 
-pub(crate) struct Host(Server);
+use crate::analyst::Analyst;
+
+pub(crate) struct Host {
+    server: Server,
+    pool: Pool,
+}
 
 impl Host {
     pub(crate) async fn start(mut config: Config) -> Result<Self, StartError> {
         let name = |level| format!("Computer ({level})").parse().expect("a level's name is short and plain");
         config.bots = Level::ALL.iter().map(|level| (level.to_string(), name(level))).collect();
-        Server::start(config).await.map(Self)
+        let pool = Pool::for_this_machine();
+        config.analyst = Some(Arc::new(Analyst(pool.clone())));
+        Ok(Self { server: Server::start(config).await?, pool })
     }
 
     pub(crate) fn address(&self) -> std::net::SocketAddr {
-        self.0.address()
+        self.server.address()
     }
 
     /// The address as this machine reaches it.
@@ -32,15 +40,15 @@ impl Host {
     }
 
     pub(crate) async fn run(self, shutdown: impl Future<Output = ()>) {
-        let (mut bots, thinker) = (JoinSet::new(), Thinker::new(Level::Random, None));
-        for (&level, account) in Level::ALL.iter().zip(self.0.bots()) {
-            bots.spawn(keep_playing(self.url(), account.clone(), thinker.at_level(level)));
+        let mut bots = JoinSet::new();
+        for (&level, account) in Level::ALL.iter().zip(self.server.bots()) {
+            bots.spawn(keep_playing(self.url(), account.clone(), Thinker::new(level, None, self.pool.clone())));
         }
         let stop_bots_first = async move {
             shutdown.await;
             bots.shutdown().await;
         };
-        self.0.run(stop_bots_first).await;
+        self.server.run(stop_bots_first).await;
     }
 }
 

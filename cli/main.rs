@@ -1,12 +1,20 @@
 //! The `oxo` command: arguments and wiring, with one file for each subcommand.
 
+mod analyst;
+mod analyze;
+mod arena;
 mod bot;
+mod engine;
+mod export;
 mod folders;
 mod host;
 mod offline;
 mod play;
+mod progress;
+mod replay;
 mod serve;
 mod signals;
+mod source;
 
 use std::process::ExitCode;
 
@@ -25,6 +33,11 @@ enum Command {
     Serve(serve::Arguments),
     Play(play::Arguments),
     Bot(bot::Arguments),
+    Engine(engine::Arguments),
+    Arena(arena::Arguments),
+    Analyze(analyze::Arguments),
+    Replay(replay::Arguments),
+    Export(export::Arguments),
 }
 
 #[tokio::main]
@@ -33,6 +46,11 @@ async fn main() -> ExitCode {
         Command::Serve(arguments) => serve::run(arguments).await,
         Command::Play(arguments) => play::run(arguments).await,
         Command::Bot(arguments) => bot::run(arguments).await,
+        Command::Engine(arguments) => engine::run(arguments),
+        Command::Arena(arguments) => arena::run(arguments),
+        Command::Analyze(arguments) => analyze::run(arguments).await,
+        Command::Replay(arguments) => replay::run(arguments).await,
+        Command::Export(arguments) => export::run(arguments).await,
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

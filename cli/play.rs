@@ -35,16 +35,26 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) async fn run(arguments: Arguments) -> Result<()> {
-    let mut options = Options::new(folders::config()?, Level::ALL.iter().map(Level::to_string).collect());
+    let (mut options, offline) = surroundings()?;
     let (server, invitation) = arguments.server.unzip();
     let link = arguments.link.or_else(|| invitation.flatten().map(Link::from));
     options.server = link.as_ref().and_then(|link| link.server.clone()).or(server);
     options.link = link.filter(|link| link.game.is_some());
     (options.name, options.symbol, options.watch) = (arguments.name, arguments.symbol, arguments.watch);
 
-    let (offline, stop) = (Offline::new(folders::data()?.join("offline.db")), signals::stop(true)?);
+    open_client(options, offline, arguments.plain).await
+}
+
+/// The user's own folders, and the way to their offline games.
+pub(crate) fn surroundings() -> Result<(Options, Offline)> {
+    let options = Options::new(folders::config()?, Level::ALL.iter().map(Level::to_string).collect());
+    Ok((options, Offline::new(folders::data()?.join("offline.db"))))
+}
+
+pub(crate) async fn open_client(options: Options, offline: Offline, plain: bool) -> Result<()> {
+    let stop = signals::stop(true)?;
     let has_screen = stdin().is_terminal() && stdout().is_terminal() && std::env::var("TERM").as_deref() != Ok("dumb");
-    let outcome = if has_screen && !arguments.plain {
+    let outcome = if has_screen && !plain {
         oxo_terminal::run_full_screen(options, offline.clone(), stop).await
     } else {
         oxo_terminal::run_plain(options, offline.clone(), stop).await

@@ -3,6 +3,7 @@
 mod bots;
 mod client;
 mod durability;
+mod engines;
 mod full_screen;
 mod line_client;
 mod manual;
@@ -10,4 +11,5 @@ mod play;
 mod room_life;
 mod sockets;
 mod start_up;
+mod study;
 mod support;

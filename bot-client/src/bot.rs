@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use oxo_client::{Connection, Update};
-use oxo_protocol::{ErrorCode, Event, InRoom, Join, Notice, Offer, Play, Request, RequestId, RoomId, State, Status};
+use oxo_protocol::{
+    AtSeq, ErrorCode, Event, InRoom, Join, Notice, Offer, Play, Request, RequestId, RoomId, State, Status,
+};
 use oxo_rules::Coord;
 use tokio::task::{AbortHandle, Id, JoinSet};
 
@@ -16,6 +18,12 @@ pub enum BotError {
     /// The connection failed, or the server refused the bot.
     #[error(transparent)]
     Client(#[from] oxo_client::Error),
+    /// The outside engine failed, so the bot resigned.
+    #[error("{0}; the bot has resigned")]
+    Outside(#[from] oxo_gomocup::OutsideError),
+    /// oxo's own engine failed, so the bot resigned.
+    #[error("the engine found no move; the bot has resigned")]
+    NoMove,
 }
 
 /// A strategy on a connection.
@@ -23,7 +31,7 @@ pub struct Bot {
     connection: Connection,
     thinker: Thinker,
     rooms: HashMap<RoomId, Attention>,
-    thoughts: JoinSet<(RoomId, Option<Coord>)>,
+    thoughts: JoinSet<(RoomId, Result<Coord, BotError>)>,
 }
 
 #[derive(Default)]
@@ -95,10 +103,22 @@ impl Bot {
                     update => return Ok(update),
                 },
                 Some(thought) = self.thoughts.join_next_with_id() => match thought {
-                    Ok((thought, (room, Some(at)))) => self.play(thought, room, at),
-                    Ok((_, (room, None))) => tracing::error!(%room, "the strategy found no move"),
+                    Ok((thought, (room, Ok(at)))) => self.play(thought, room, at),
+                    Ok((_, (room, Err(error)))) => return self.resign(room).await.and(Err(error)),
                     Err(_aborted) => {}
                 },
+            }
+        }
+    }
+
+    async fn resign(&mut self, room: RoomId) -> Result<(), BotError> {
+        loop {
+            let seq = self.connection.ask_state(Request::Watch(InRoom { room })).await?.seq;
+            match self.connection.ask(Request::Resign(AtSeq { room, seq })).await {
+                Err(oxo_client::Error::Refused(refusal)) if refusal.code == ErrorCode::StaleSeq => {}
+                // Any other refusal means that the game is over for this bot already.
+                Ok(_) | Err(oxo_client::Error::Refused(_)) => return Ok(()),
+                Err(error) => return Err(error.into()),
             }
         }
     }
@@ -122,9 +142,8 @@ impl Bot {
     fn think(&mut self, room: RoomId) {
         if let Some(Attention { state: Some(state), turn: turn @ Turn::NotBegun }) = self.rooms.get_mut(&room)
             && state.is_your_turn()
-            && let Some(game) = state.game()
         {
-            let choice = self.thinker.clone().choose(game);
+            let choice = self.thinker.clone().choose(state.clone());
             *turn = Turn::Thinking(self.thoughts.spawn(async move { (room, choice.await) }));
         }
     }

@@ -1,10 +1,12 @@
 //! Plays a strategy over the socket, as any other client would.
 //!
-//! Of oxo's crates this one imports `client` and `engine`, and what they do.
+//! Of oxo's crates this one imports `client`, `engine` and `gomocup`, and what they do.
 
 mod bot;
 mod manners;
+mod pool;
 mod thinker;
 
 pub use bot::{Bot, BotError};
+pub use pool::Pool;
 pub use thinker::Thinker;

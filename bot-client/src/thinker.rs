@@ -1,38 +1,74 @@
-//! Thinking, kept off the threads that serve sockets.
+//! What chooses a bot's moves: one of oxo's levels, or an outside engine.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use oxo_engine::Level;
-use oxo_rules::{Coord, Game};
-use tokio::sync::Semaphore;
+use oxo_engine::{Level, time_for_move};
+use oxo_gomocup::{Allowance, Outside};
+use oxo_protocol::State;
+use oxo_rules::Coord;
+use parking_lot::Mutex;
 
-/// Chooses moves on a bounded number of threads, which clones share.
-#[derive(Clone, Debug)]
+use crate::{BotError, Pool};
+
+/// Chooses moves, off the threads that serve sockets.
+#[derive(Clone)]
 pub struct Thinker {
-    level: Level,
-    seed: Option<u64>,
-    threads: Arc<Semaphore>,
+    mind: Mind,
+    allowance: Allowance,
+}
+
+#[derive(Clone)]
+enum Mind {
+    Own { level: Level, seed: Option<u64>, pool: Pool },
+    Outside(Arc<Mutex<Outside>>),
 }
 
 impl Thinker {
-    /// With a seed, the same moves by the others lead to the same game.
-    pub fn new(level: Level, seed: Option<u64>) -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Self { level, seed, threads: Arc::new(Semaphore::new(cores.div_ceil(2))) }
+    /// The most time for a move, unless [`Self::within`] says otherwise. A clock may leave less.
+    pub const USUAL_TIME: Duration = Duration::from_secs(1);
+
+    /// With a seed, the same moves by the others lead to the same game. `best` needs a limit of nodes for that too.
+    pub fn new(level: Level, seed: Option<u64>, pool: Pool) -> Self {
+        Self::of(Mind::Own { level, seed, pool })
     }
 
-    /// Another level on the same threads.
+    /// For one game at a time.
+    pub fn outside(engine: Outside) -> Self {
+        Self::of(Mind::Outside(Arc::new(Mutex::new(engine))))
+    }
+
+    fn of(mind: Mind) -> Self {
+        Self { mind, allowance: Allowance { time: Self::USUAL_TIME, nodes: None } }
+    }
+
+    /// With other limits for a move.
     #[must_use]
-    pub fn at_level(&self, level: Level) -> Self {
-        Self { level, ..self.clone() }
+    pub fn within(self, allowance: Allowance) -> Self {
+        Self { allowance, ..self }
     }
 
-    pub(crate) async fn choose(self, game: Game) -> Option<Coord> {
-        let thread = self.threads.acquire_owned().await.ok()?;
-        let think = move || {
-            let _held = thread;
-            self.level.choose(&game, self.seed.unwrap_or_else(rand::random))
+    pub(crate) async fn choose(self, state: Box<State>) -> Result<Coord, BotError> {
+        let (game, nodes) = (state.game().ok_or(BotError::NoMove)?, self.allowance.nodes);
+        let time = match state.clock.zip(state.turn.and_then(|seat| state.clocks.get(seat.index()))) {
+            Some((clock, &left)) => {
+                let increment = Duration::from_millis(clock.increment_ms.unsigned_abs());
+                time_for_move(self.allowance.time, Duration::from_millis(left), increment)
+            }
+            None => self.allowance.time,
         };
-        tokio::task::spawn_blocking(think).await.ok()?
+        match self.mind {
+            Mind::Own { level, seed, pool } => {
+                let seed = seed.unwrap_or_else(rand::random);
+                let choice =
+                    pool.run(time, move |engine, budget| engine.choose(level, &game, seed, budget.within(nodes)));
+                choice.await.flatten().ok_or(BotError::NoMove)
+            }
+            Mind::Outside(engine) => {
+                let choice =
+                    tokio::task::spawn_blocking(move || engine.lock().choose(&game, Allowance { time, nodes }));
+                Ok(choice.await.map_err(|_| BotError::NoMove)??)
+            }
+        }
     }
 }

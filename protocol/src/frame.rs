@@ -81,6 +81,8 @@ fn request(kind: &Value, text: &str) -> Result<Request, Refusal> {
         "replay" => Request::Replay(body(text)?),
         "remind" => Request::Remind,
         "transfer" => Request::Transfer,
+        "hint" => Request::Hint(body(text)?),
+        "review" => Request::Review(body(text)?),
         "ping" => Request::Ping,
         other => return Err(bad_message(format!("Field `type` names no request: {other:.40}."))),
     })

@@ -5,6 +5,7 @@
 //!
 //! No I/O. Of oxo's crates this one imports only `rules`.
 
+mod analysis;
 mod error;
 mod event;
 mod frame;
@@ -17,6 +18,7 @@ mod schema;
 mod state;
 mod text;
 
+pub use analysis::{Fault, Finding, Hint, Review, Verdict};
 pub use error::{ErrorCode, Refusal};
 pub use event::{Event, RoomEvent};
 pub use frame::{ClientMessage, ServerMessage, Unreadable};

@@ -4,7 +4,9 @@ use oxo_rules::Seat;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{EndReason, GameId, Name, Occupant, PlayerId, Refusal, Seq, State, Status, Token, VERSION, is_default};
+use crate::{
+    EndReason, Finding, GameId, Hint, Name, Occupant, PlayerId, Refusal, Seq, State, Status, Token, VERSION, is_default,
+};
 
 /// An answer, told apart on the wire by `type`.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
@@ -32,6 +34,13 @@ pub enum Reply {
     Games(GamePage),
     /// Answers `replay`: the room as it stood when that game ended, or as it stands now.
     Record(Box<State>),
+    /// Answers `hint`.
+    Hint(Hint),
+    /// Answers `review`.
+    Review {
+        /// In the order of play.
+        findings: Vec<Finding>,
+    },
     /// Answers `ping`.
     Pong,
     /// The request was refused.

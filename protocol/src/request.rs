@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Clock, GameId, OfferKind, RoomId, Seq, Token, VERSION, is_default};
+use crate::{Clock, GameId, OfferKind, Review, RoomId, Seq, Token, VERSION, is_default};
 
 /// A request, told apart on the wire by `type`. [`ClientMessage::decode`](crate::ClientMessage::decode) reads one.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, JsonSchema)]
@@ -48,6 +48,10 @@ pub enum Request {
     Games(Games),
     /// Fetches one game of a series. The reply is `record`.
     Replay(Replay),
+    /// Asks what to play, on one's own turn. The reply is `hint`.
+    Hint(AtSeq),
+    /// Asks where a game turned. The reply is `review`, and takes a few seconds.
+    Review(Review),
     /// Asks for a `due` notice from every room that waits for this player, now and from now on.
     Remind,
     /// The reply is `pong`.

@@ -67,6 +67,15 @@ fn field(kind: &str) -> Json {
         "seats" => list(nullable(object("name symbol player bot:true? level:text?"))),
         "moves" => list(object("seat row col")),
         "offers" => list(object("seat what awaiting")),
+        "decided" => word("win loss"),
+        "estimate" | "draw" => any_of(Just(kind.to_owned())),
+        "verdict" => {
+            prop_oneof![object("kind:decided plies:count"), object("kind:draw"), object("kind:estimate percent:count")]
+                .boxed()
+        }
+        "maybe_verdict" => nullable(field("verdict")),
+        "fault" => word("missed_win losing_move mistake"),
+        "findings" => list(object("index:count fault before:verdict after:maybe_verdict better:moves")),
         "lines" => list(object("room player name seat:turn text:name")),
         "games" => list(object("game:game_id status size k seats you turn winner reason created_ms:int")),
         other => panic!("no such kind of field: {other}"),
@@ -95,11 +104,12 @@ const REQUESTS: &[(&str, &str)] = &[
     ("join", "room symbol:text?"),
     ("watch leave", "room"),
     ("move", "room seq row:int col:int"),
-    ("resign resume claim discard", "room seq"),
+    ("resign resume claim discard hint", "room seq"),
     ("offer accept decline", "room seq what"),
     ("chat", "room text"),
     ("mute", "room muted:bool"),
     ("games", "filter? cursor:text? limit:count?"),
+    ("review", "size:int k:int players:int? exact:bool? moves"),
     ("replay", "game:game_id"),
     ("remind transfer ping", ""),
 ];
@@ -114,6 +124,8 @@ const REPLIES: &[(&str, &str)] = &[
     ("ok", "seq?"),
     ("games", "games next:text"),
     ("transfer", "code:text valid_ms:seq"),
+    ("hint", "row col verdict:maybe_verdict"),
+    ("review", "findings"),
     ("pong", ""),
     ("error", "code message:text room? seq?"),
 ];

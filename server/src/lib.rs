@@ -3,10 +3,11 @@
 //! A move comes in through `socket`, goes by the `registry` to its room's `actor`, is judged by the pure `room`,
 //! is committed by the `store`, and only then goes out to each `peer` in the room.
 //!
-//! Of oxo's crates this one imports `rules` and `protocol`. It knows no strategy: its computer opponents are ordinary
+//! Of oxo's crates this one imports `rules`, `protocol` and `records`. It knows no strategy: its computer opponents are ordinary
 //! clients that say hello with the tokens from [`Server::bots`].
 
 mod actor;
+mod analysis;
 mod app;
 mod archive;
 mod create;
@@ -22,6 +23,7 @@ mod store;
 mod timekeeper;
 mod uptime;
 
+pub use analysis::Analyst;
 pub use limits::CLAIM_AFTER;
 pub use server::{BotAccount, Config, Server, StartError};
 pub use store::{Durability, OpenError};

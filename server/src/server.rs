@@ -11,6 +11,7 @@ use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use crate::analysis::{Analyses, Analyst};
 use crate::app::App;
 use crate::limits::CLAIM_AFTER;
 use crate::players::Players;
@@ -32,13 +33,15 @@ pub struct Config {
     pub claim_after: Duration,
     /// The levels that `create` takes as `opponent`, weakest first, each with its bot's name.
     pub bots: Vec<(String, Name)>,
+    /// Without one, there are no hints or reviews.
+    pub analyst: Option<Arc<dyn Analyst>>,
 }
 
 impl Config {
     /// The defaults, with no computer opponents.
     pub fn new(listen: SocketAddr, database: impl Into<PathBuf>) -> Self {
         let (database, durability) = (database.into(), Durability::default());
-        Self { listen, database, durability, claim_after: CLAIM_AFTER, bots: Vec::new() }
+        Self { listen, database, durability, claim_after: CLAIM_AFTER, bots: Vec::new(), analyst: None }
     }
 }
 
@@ -90,6 +93,7 @@ impl Server {
             store,
             players,
             rooms: Registry::default(),
+            analyses: Analyses::new(config.analyst),
             claim_after: config.claim_after,
             stopping: CancellationToken::new(),
             connections: TaskTracker::new(),

@@ -8,7 +8,6 @@ import { homePage } from "./pages/home.js";
 import { localPage } from "./pages/local.js";
 import { missingPage } from "./pages/missing.js";
 import { myGamesPage } from "./pages/my-games.js";
-import { replayPage } from "./pages/replay.js";
 import { roomPage } from "./pages/room.js";
 import { header } from "./parts/header.js";
 import { CODE_PREFIX } from "./parts/profile.js";
@@ -22,11 +21,13 @@ import { historyEntry } from "./storage.js";
  * @property {(screen: HTMLElement) => void} show
  */
 
-const PAGES = new Map([
+/** @type {[name: string, show: (visit: Visit) => unknown][]} */
+const PAGES = [
   ["", homePage],
   ["local", localPage],
   ["my", myGamesPage],
-]);
+  ["import", async (visit) => (await import("./study/import.js")).importPage(visit)],
+];
 
 const identity = new Identity();
 takeTransferCode();
@@ -51,9 +52,10 @@ function route() {
   };
   const visit = { link, signal, show };
   const [kind = "", id, ...rest] = segments();
-  if (id === undefined) return (PAGES.get(kind) ?? missingPage)(visit);
+  if (id === undefined) return (PAGES.find(([name]) => name === kind)?.[1] ?? missingPage)(visit);
   if (rest.length > 0 || !["r", "w"].includes(kind)) return missingPage(visit);
-  return kind === "w" && id.includes("-") ? replayPage(visit, id) : roomPage(visit, id, kind === "r");
+  if (kind === "r" || !id.includes("-")) return roomPage(visit, id, kind === "r");
+  return import("./study/replay.js").then(({ replayPage }) => replayPage(visit, id));
 }
 
 /** A private link makes this browser the player who made it. Returns whether it does. */
@@ -69,7 +71,7 @@ function takeTransferCode() {
 
 /** @param {MouseEvent} event */
 function followLink(event) {
-  const href = event.target instanceof Element && event.target.closest("a")?.href;
+  const href = event.target instanceof Element && event.target.closest("a:not([download])")?.getAttribute("href");
   if (!href || !href.startsWith(urlOf("")) || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
   go(href);

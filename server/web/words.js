@@ -1,6 +1,6 @@
 // What the page says about a game.
 
-/** @import { EndReason, Move, OfferKind, RoomEvent, State } from "protocol" */
+/** @import { EndReason, Move, OfferKind, RoomEvent, State, Verdict } from "protocol" */
 
 /** @typedef {Pick<State, "seats" | "you">} Seating */
 
@@ -142,4 +142,15 @@ export function timeOf(ms) {
   const two = (/** @type {number} */ number) => String(Math.floor(number) % 60).padStart(2, "0");
   if (seconds >= 3600) return `${Math.floor(seconds / 3600)}:${two(seconds / 60)}:${two(seconds)}`;
   return `${Math.floor(seconds / 60)}:${two(seconds)}`;
+}
+
+/**
+ * For the side that is about to move. What is proved is always told apart from what is estimated.
+ * @param {Verdict} verdict
+ */
+export function prospectsOf(verdict) {
+  if (verdict.kind === "estimate") return `chances of ${verdict.percent}% (estimated)`;
+  if (verdict.kind === "draw") return "a draw (proved)";
+  const soon = verdict.kind === "win" ? "at once" : "on the next move";
+  return `a ${verdict.kind} ${verdict.plies > 2 ? `within ${Math.ceil(verdict.plies / 2)} moves` : soon} (proved)`;
 }

@@ -34,12 +34,14 @@ pub struct Options {
     pub symbol: Option<String>,
     /// Whether to take no seat at `link`.
     pub watch: bool,
+    /// A game from a file, to replay at once.
+    pub record: Option<State>,
 }
 
 impl Options {
     /// Starts at the menu, offline.
     pub fn new(config_folder: PathBuf, levels: Vec<String>) -> Self {
-        Self { config_folder, levels, server: None, link: None, name: None, symbol: None, watch: false }
+        Self { config_folder, levels, server: None, link: None, name: None, symbol: None, watch: false, record: None }
     }
 }
 
@@ -172,6 +174,11 @@ impl<L: Locate + Clone> Desk<L> {
         let hint = if link.server.is_some() { "" } else { " For a game on another server, give its whole link." };
         Err(no_game(format!("There is no game {game} {}.{hint}", sought.join(" or "))))
     }
+}
+
+/// The game that `link` names, sought where the clients would seek it.
+pub async fn fetch(options: Options, offline: impl Locate + Clone, link: &Link) -> Result<State, Error> {
+    Ok(Desk::new(options, offline).find(link).await?.1)
 }
 
 impl Visit {

@@ -10,10 +10,12 @@ mod new_game;
 mod plain;
 mod preferences;
 mod screen;
+mod study;
 mod table;
 mod words;
 
-pub use desk::Options;
+pub use desk::{Options, fetch};
 pub use error::Error;
 pub use plain::run as run_plain;
 pub use screen::run as run_full_screen;
+pub use study::report;

@@ -3,10 +3,12 @@
 use std::time::{Duration, Instant};
 
 use oxo_client::Update;
-use oxo_protocol::{AtSeq, Chat, Mute, Notice, Offer, OfferKind, Play, Presence, Request, State, Status};
+use oxo_protocol::{
+    AtSeq, Chat, Mute, Notice, Offer, OfferKind, Play, Presence, Reply, Request, Review, State, Status,
+};
 use oxo_rules::Seat;
 
-use crate::words;
+use crate::{study, words};
 
 /// Something that the user wants done in the room.
 #[derive(Clone, PartialEq, Debug)]
@@ -17,6 +19,8 @@ pub(crate) enum Intent {
     Answer {
         accept: bool,
     },
+    Hint,
+    Review,
     Resign,
     Resume,
     Claim,
@@ -58,6 +62,7 @@ impl Table {
                 let before = self.presence.replace(presence.clone());
                 words::presence(before.as_ref(), presence, &self.state)
             }
+            Update::Reply { outcome: Ok(Reply::Hint(hint)), .. } => vec![study::hint(*hint)],
             Update::Notice(Notice::Chat(line)) => {
                 self.recapped = true;
                 vec![words::chat(line)]
@@ -84,6 +89,8 @@ impl Table {
                 let offer = Offer { room, seq, what: self.state.offers_to_you().next()?.what };
                 if accept { Request::Accept(offer) } else { Request::Decline(offer) }
             }
+            Intent::Hint => Request::Hint(AtSeq { room, seq }),
+            Intent::Review => Request::Review(Review::of(&self.state)),
             Intent::Resign => Request::Resign(AtSeq { room, seq }),
             Intent::Resume => Request::Resume(AtSeq { room, seq }),
             Intent::Claim => Request::Claim(AtSeq { room, seq }),

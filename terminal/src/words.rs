@@ -16,6 +16,8 @@ pub(crate) const RECONNECTING: &str = "Connection lost. Reconnecting…";
 pub(crate) const ROOM_FULL: &str =
     "Every seat is taken, so you are watching. If one is yours, start with the --name that took it.";
 
+pub(crate) const REVIEW_LATER: &str = "A review is for when the game is over. You can ask for a hint.";
+
 pub(crate) fn name(state: &State, seat: Seat) -> &str {
     state.occupant(seat).map_or("Nobody", |occupant| occupant.name.as_str())
 }

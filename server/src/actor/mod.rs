@@ -14,11 +14,12 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use futures::FutureExt;
-use oxo_protocol::{GameId, Refusal, RoomId, ServerMessage};
+use oxo_protocol::{GameId, PlayerId, Refusal, RoomId, Seq, ServerMessage};
 use tracing::Instrument;
 
 pub(crate) use requests::Ask;
 
+use crate::analysis::Question;
 use crate::app::App;
 use crate::archive::{self, Table};
 use crate::limits::{ROOM_IDLE, STORE_RETRY};
@@ -36,6 +37,12 @@ pub(crate) enum Mail {
     Request {
         player: Arc<Player>,
         ask: Ask,
+        responder: Responder,
+    },
+    /// The analyst answers this, if the room allows it.
+    Hint {
+        player: PlayerId,
+        seen: Seq,
         responder: Responder,
     },
     /// This socket has closed.
@@ -106,7 +113,7 @@ impl Actor {
         let mut table = match self.bring_up_to_date(table).await {
             Ok(table) => table,
             Err(refusal) => {
-                if let Mail::Request { responder, .. } = mail {
+                if let Mail::Request { responder, .. } | Mail::Hint { responder, .. } = mail {
                     responder.answer(Err(refusal.in_room(self.id, None)));
                 }
                 return None;
@@ -114,6 +121,10 @@ impl Actor {
         };
         match mail {
             Mail::Request { player, ask, responder } => self.serve(&mut table, player, ask, responder).await.ok()?,
+            Mail::Hint { player, seen, responder } => match table.room.position_for_hint(player, seen) {
+                Ok(game) => self.app.analyses.answer(Question::Hint(game), responder),
+                Err(why) => responder.answer(Err(Refusal::from(why).in_room(self.id, Some(table.room.seq())))),
+            },
             Mail::Renamed(player) if !table.room.seats_of(player.id).is_empty() => {
                 self.audience.resync(&table, self.app.now());
             }

@@ -4,13 +4,14 @@ mod api;
 mod assets;
 mod page;
 mod qr;
+mod records;
 mod upgrade;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::routing::get;
+use axum::routing::{get, post};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
@@ -24,6 +25,9 @@ fn routes(app: &Arc<App>) -> Router {
         .route("/ws", get(upgrade::websocket))
         .route("/healthz", get(async || "ok\n"))
         .route("/api/rooms/{id}", get(api::room))
+        .route("/api/rooms/{id}/{format}", get(records::export))
+        .route("/api/records", post(records::import))
+        .route("/import", get(page::shell))
         .route("/", get(page::shell))
         .route("/local", get(page::shell))
         .route("/my", get(page::shell))

@@ -53,7 +53,8 @@ fn document(status: StatusCode, uri: &Uri, description: &'static str) -> Respons
     let root = if depth == 0 { "./".into() } else { "../".repeat(depth) };
     let assets = format!("{root}assets/{}", *VERSION);
     // Otherwise the browser would learn of each level of imports only when the level above had arrived.
-    let scripts = Files::iter().filter(|name| name.ends_with(".js"));
+    // What is in `study/` is no part of playing, and is fetched when it is needed.
+    let scripts = Files::iter().filter(|name| name.ends_with(".js") && !name.starts_with("study/"));
     let preloads: String =
         scripts.map(|name| format!(r#"<link rel="modulepreload" href="{assets}/{name}">"#)).collect();
     let html = (TEMPLATE.replace("<!-- preloads -->", &preloads))

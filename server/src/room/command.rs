@@ -1,7 +1,7 @@
 //! What a player can ask of a room, and the checks that all commands share.
 
 use oxo_protocol::{OfferKind, PlayerId, Seq};
-use oxo_rules::{Seat, SeatSet};
+use oxo_rules::{Game, MoveError, Seat, SeatSet};
 
 use super::{Event, Phase, Rejection, Room};
 use crate::uptime::Uptime;
@@ -79,6 +79,17 @@ impl Room {
             Action::Accept(what) => self.decide_accept(mine, what.into()),
             Action::Decline(what) => self.decide_decline(mine, what.into()),
         }
+    }
+
+    /// The position, for a player who may ask what to play in it.
+    pub(crate) fn position_for_hint(&self, who: PlayerId, seen: Seq) -> Result<Game, Rejection> {
+        let mine = self.require_seats(who)?;
+        self.require_fresh(seen)?;
+        self.require_own_turn(mine).map(|_| self.round.game.clone())
+    }
+
+    pub(super) fn require_own_turn(&self, mine: SeatSet) -> Result<Seat, Rejection> {
+        Some(self.require_playing()?).filter(|&turn| mine.contains(turn)).ok_or(MoveError::NotYourTurn.into())
     }
 
     fn require_seats(&self, who: PlayerId) -> Result<SeatSet, Rejection> {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use oxo_protocol::Seq;
-use oxo_rules::{LegalMove, Move, MoveError, Outcome, Seat, SeatSet};
+use oxo_rules::{LegalMove, Move, Outcome, Seat, SeatSet};
 
 use super::command::Events;
 use super::event::Ending;
@@ -12,8 +12,7 @@ use crate::uptime::Uptime;
 
 impl Room {
     pub(super) fn decide_move(&self, mine: SeatSet, seen: Seq, row: i64, col: i64) -> Events {
-        let turn = self.require_playing()?;
-        let seat = mine.contains(turn).then_some(turn).ok_or(MoveError::NotYourTurn)?;
+        let seat = self.require_own_turn(mine)?;
         let legal = self.round.game.check(seat, row, col)?;
         let Move { row, col, .. } = legal.mark();
         Ok(with_ending(Event::Moved { seat, row, col, seen }, legal))

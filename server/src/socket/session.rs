@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use oxo_protocol::{
-    AtSeq, ClientMessage, ErrorCode, Hello, Name, Notice, Offer, Play, Refusal, Reply, Request, RoomId, Unreadable,
-    Welcome,
+    AtSeq, ClientMessage, ErrorCode, Hello, Name, Notice, Offer, Play, PlayerId, Refusal, Reply, Request, RoomId,
+    Unreadable, Welcome,
 };
 
 use crate::actor::{Ask, Mail};
+use crate::analysis::Question;
 use crate::app::App;
 use crate::archive;
 use crate::create::create_room;
@@ -26,6 +27,9 @@ enum Route {
     Answered(Reply),
     /// The room's actor answers, while this socket goes on to its next request.
     ToRoom(RoomId, Arc<Player>, Ask),
+    /// By way of the room, which knows whether the player may have one.
+    Hint(AtSeq, PlayerId),
+    ToAnalyst(Question),
 }
 
 impl Session {
@@ -41,6 +45,8 @@ impl Session {
         let responder = self.peer.owe(id).await;
         match self.route(request).await {
             Ok(Route::ToRoom(room, player, ask)) => self.mail(room, Mail::Request { player, ask, responder }).await,
+            Ok(Route::Hint(at, player)) => self.mail(at.room, Mail::Hint { player, seen: at.seq, responder }).await,
+            Ok(Route::ToAnalyst(question)) => self.app.analyses.answer(question, responder),
             Ok(Route::Answered(reply)) => responder.answer(Ok(reply)),
             Err(refusal) => responder.answer(Err(refusal)),
         }
@@ -81,6 +87,8 @@ impl Session {
             Request::Chat(chat) => (chat.room, Ask::Chat(chat.text)),
             Request::Mute(mute) => (mute.room, Ask::Mute(mute.muted)),
             Request::Create(create) => (Box::pin(create_room(&self.app, player.id, &create)).await?, Ask::Watch),
+            Request::Hint(at) => return Ok(Route::Hint(at, player.id)),
+            Request::Review(review) => return Ok(Route::ToAnalyst(Question::Review(review.game()?))),
             other => return Box::pin(self.answer(other, player)).await.map(Route::Answered),
         };
         Ok(Route::ToRoom(room, player, ask))

@@ -10,7 +10,17 @@ import { Commentary } from "../parts/commentary.js";
 import { restartOnAnything } from "../parts/restart.js";
 import { Seats } from "../parts/seats.js";
 import { invitation } from "../parts/share.js";
-import { captionOf, detailOf, isAtOneScreen, isOnlyPerson, isYourTurn, newsOf, placeOf, statusOf } from "../words.js";
+import {
+  captionOf,
+  detailOf,
+  isAtOneScreen,
+  isOnlyPerson,
+  isYourTurn,
+  newsOf,
+  placeOf,
+  prospectsOf,
+  statusOf,
+} from "../words.js";
 
 /** @import { Refusal, State } from "protocol" */
 /** @import { Visit } from "../main.js" */
@@ -33,12 +43,15 @@ export class GamePage {
   #room;
   #roomId = "";
   #seq = 0;
+  /** @type {Cell | undefined} */
+  #hinted;
   #board = new Board({ choose: (cell) => this.#choose(cell), aimed: () => this.#draw() });
   #seats = new Seats();
   #actions = new Actions({
     send: (command) => this.#request(command),
     again: () => this.#again(),
     standUp: () => this.#standUp(),
+    hint: () => this.#askForHint(),
   });
   #chat = new Chat((message) => this.#remark(message, true));
   #commentary = new Commentary();
@@ -86,7 +99,7 @@ export class GamePage {
     this.#room?.discard();
     this.#room = room;
     this.#roomId = "";
-    this.#board.aim = undefined;
+    this.#board.aim = this.#hinted = undefined;
     room.onChange = (change) => this.#changed(change);
     this.#remark("");
     this.#changed({});
@@ -103,6 +116,7 @@ export class GamePage {
     if (refusal) this.#remark(refusal.message, true);
     else if (event) this.#remark(newsOf(state, event));
     else if (state.seq !== this.#seq) this.#remark("");
+    if (state.seq !== this.#seq) this.#hinted = undefined;
     this.#seq = state.seq;
     this.link.isWatchful = state.status !== "finished" && !isAtOneScreen(state);
     this.#commentary.follow(state, event);
@@ -117,7 +131,7 @@ export class GamePage {
     const shown = isAtOneScreen(state) ? { ...state, turn } : state;
     const mover = isYourTurn({ ...state, turn }) && turn !== null ? turn : undefined;
     this.#board.tabsThroughCells = isAtOneScreen(state);
-    this.#board.draw({ state, pending, mover });
+    this.#board.draw({ state, pending, mover, hinted: this.#hinted });
     this.#confirm.hidden = !this.#board.aim;
     if (this.#board.aim) setText(this.#confirm, `Play at ${placeOf(this.#board.aim)}`);
 
@@ -173,6 +187,18 @@ export class GamePage {
     const state = this.#room?.state;
     if (state && isOnlyPerson(state)) this.host.restart(state);
     else this.#request({ type: "offer", what: "rematch" });
+  }
+
+  async #askForHint() {
+    const { room, seq } = this.#room?.state ?? { room: "", seq: 0 };
+    this.#remark("Thinking…");
+    const answer = await this.link.ask({ type: "hint", room, seq });
+    if (room !== this.#roomId || seq !== this.#seq) return;
+    if (answer.type === "error") return this.#remark(answer.message, true);
+    if (answer.type !== "hint") return;
+    this.#hinted = answer;
+    this.#remark(`Try ${placeOf(answer)}${answer.verdict ? `, for ${prospectsOf(answer.verdict)}` : ""}.`);
+    this.#draw();
   }
 
   async #standUp() {

@@ -12,7 +12,10 @@ export async function myGamesPage(visit) {
   document.title = "My games · oxo";
   const sections = await Promise.all([section(visit, "active", "In progress"), section(visit, "finished", "Finished")]);
   const none = h("p", { class: "quiet" }, "You have no games yet. ", h("a", { href: urlOf("") }, "Start one."));
-  visit.show(h("div", { class: "sheet stack" }, h("h1", {}, "My games"), ...sections, !sections.some(Boolean) && none));
+  const open = h("a", { class: "button", href: urlOf("import") }, "Open a game from a file");
+  visit.show(
+    h("div", { class: "sheet stack" }, h("h1", {}, "My games"), ...sections, !sections.some(Boolean) && none, open),
+  );
 }
 
 /**

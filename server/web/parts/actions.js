@@ -13,19 +13,30 @@ const SECOND_THOUGHT_MS = 3000;
 export class Actions {
   #offers = h("div", { class: "offers", "aria-live": "polite" });
   #shownOffers = "";
+  #hint = button("Hint", () => this.hint());
   #undo = button("Undo", () => this.#offer("undo"));
   #redo = button("Redo", () => this.#offer("redo"));
   #draw = button("Draw", () => this.#offer("draw"));
   #pause = button("Pause", () => this.#offer("pause"));
   #resume = button("Resume", () => this.send({ type: "resume" }), "primary");
-  #resign = button("Resign", () => this.#confirmResign());
+  #resign = h("button", { type: "button", class: "button", click: (event) => this.#confirmResign(event) }, "Resign");
   #claim = button("", () => this.send({ type: "claim" }), "primary wide");
   #cancel = button("Cancel the invitation", () => this.send({ type: "discard" }));
   #leave = button("Give up your seat", () => this.standUp());
   #reset = h("button", { type: "button", "data-testid": "reset-button", click: () => this.again() });
   #replay = h("a", { class: "button" }, "Replay");
   #new = h("a", { href: urlOf("") }, "New game");
-  #buttons = [this.#undo, this.#redo, this.#draw, this.#pause, this.#resume, this.#resign, this.#cancel, this.#leave];
+  #buttons = [
+    this.#hint,
+    this.#undo,
+    this.#redo,
+    this.#draw,
+    this.#pause,
+    this.#resume,
+    this.#resign,
+    this.#cancel,
+    this.#leave,
+  ];
   element = h(
     "div",
     { class: "actions" },
@@ -39,8 +50,10 @@ export class Actions {
    * @param {(command: Command) => void} listeners.send
    * @param {() => void} listeners.again Starts afresh, or offers a rematch.
    * @param {() => void} listeners.standUp
+   * @param {() => void} listeners.hint
    */
-  constructor({ send, again, standUp }) {
+  constructor({ send, again, standUp, hint }) {
+    this.hint = hint;
     this.standUp = standUp;
     this.send = send;
     this.again = again;
@@ -59,6 +72,7 @@ export class Actions {
     const hasOwnMove = (isAlone ? moves : moves.slice(-1)).some((move) => you.includes(move.seat));
     const hasCompany = state.seats.some((occupant, seat) => occupant && !occupant.level && !you.includes(seat));
 
+    offer(this.#hint, plays, isYourTurn(state) && state.room !== "");
     offer(this.#undo, plays, (hasOwnMove || queue.length > 0) && !isOpen("undo"));
     offer(this.#redo, plays && isLocal, Boolean(state.undone) || queue.some(({ type }) => type === "offer"));
     offer(this.#draw, plays && !isAlone, !isOpen("draw"));
@@ -72,7 +86,8 @@ export class Actions {
     setText(this.#reset, isAlone ? "Reset" : "Rematch");
     this.#reset.className = `button ${isOver ? "primary" : ""}`;
     this.#replay.hidden = moves.length === 0 || (!isOver && you.length > 0);
-    this.#replay.href = urlOf(`w/${state.room}-${state.game}`);
+    setText(this.#replay, isOver ? "Review" : "Replay");
+    this.#replay.href = urlOf(`w/${state.room}-${state.game}${isOver ? "?review" : ""}`);
     this.#new.hidden = !isOver || isAlone;
     this.#new.className = `button ${isCancelled(state) ? "primary" : ""}`;
     this.#drawOffers(state);
@@ -112,7 +127,10 @@ export class Actions {
     this.send({ type: "offer", what });
   }
 
-  #confirmResign() {
+  /** @param {MouseEvent} event */
+  #confirmResign(event) {
+    // The second half of a double click is no second thought.
+    if (event.detail === 2) return;
     const ask = (/** @type {boolean} */ isAsking) => {
       this.#resign.classList.toggle("danger", isAsking);
       setText(this.#resign, isAsking ? "Sure?" : "Resign");

@@ -12,6 +12,7 @@ import { markClass } from "./mark.js";
  * @typedef {object} Picture
  * @property {Pick<State, "size" | "seats" | "you" | "moves" | "line">} state
  * @property {Move[]} [pending] Moves that the server has yet to answer.
+ * @property {Cell} [hinted]
  * @property {number} [mover] The seat that a click would move for, if any.
  */
 
@@ -51,7 +52,7 @@ export class Board {
 
   /** @param {Picture} picture */
   draw(picture) {
-    const { state, pending = [], mover } = (this.#picture = picture);
+    const { state, pending = [], mover, hinted } = (this.#picture = picture);
     if (state.size !== this.#cells.length) this.#build(state.size);
     const key = (/** @type {Cell} */ { row, col }) => row * state.size + col;
     const marks = new Map([...state.moves, ...pending].map((move) => [key(move), move]));
@@ -67,6 +68,7 @@ export class Board {
           "cell-pending": move && pending.includes(move),
           "cell-last": move && move === state.moves.at(-1),
           "cell-winning": winning.has(key({ row, col })),
+          "cell-hinted": row === hinted?.row && col === hinted.col,
           "cell-aimed": row === this.aim?.row && col === this.aim.col,
           "cell-in-sight": row === this.aim?.row || col === this.aim?.col,
         };

@@ -16,7 +16,8 @@ export async function replayPage(visit, game) {
   if (visit.signal.aborted) return;
   if (record.type !== "record") return missingPage(visit);
   const id = `${record.room}-${record.game}`;
-  const download = (/** @type {[string, string]} */ [format, label]) => h("a", { href: urlOf(`api/rooms/${id}/${format}`), download: true }, label);
+  const download = (/** @type {[string, string]} */ [format, label]) =>
+    h("a", { href: urlOf(`api/rooms/${id}/${format}`), download: true }, label);
   showGame(visit, record, {
     extras: [
       h("a", { class: "button", href: urlOf(`${record.you.length ? "r" : "w"}/${record.room}`) }, "Go to the room"),
@@ -32,5 +33,12 @@ export async function replayPage(visit, game) {
  * @returns {[format: string, label: string][]}
  */
 function formatsFor({ seats }) {
-  return seats.length > 2 ? [["json", "JSON"]] : [["json", "JSON"], ["sgf", "SGF"], ["psq", "PSQ"], ["moves", "Text"]];
+  return seats.length > 2
+    ? [["json", "JSON"]]
+    : [
+        ["json", "JSON"],
+        ["sgf", "SGF"],
+        ["psq", "PSQ"],
+        ["moves", "Text"],
+      ];
 }

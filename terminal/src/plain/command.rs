@@ -9,6 +9,8 @@ ROW COL    place your mark; both count from 0, as in: 0 2
 undo       take your last move back (redo brings it back, at one screen)
 pause      pause the game on your turn (resume goes on)
 draw       offer a draw
+hint       ask the computer what to play
+review     ask it where the game turned, once that is over
 resign     give up the game
 accept     accept an offer (decline turns it down)
 rematch    play again, once the game is over
@@ -43,6 +45,8 @@ pub(super) fn parse(line: &str) -> Result<Command, String> {
         ("rematch", "") => Intent::Offer(OfferKind::Rematch),
         ("accept" | "yes" | "y", "") => Intent::Answer { accept: true },
         ("decline" | "no" | "n", "") => Intent::Answer { accept: false },
+        ("hint", "") => Intent::Hint,
+        ("review", "") => Intent::Review,
         ("resign", "") => Intent::Resign,
         ("resume", "") => Intent::Resume,
         ("claim", "") => Intent::Claim,

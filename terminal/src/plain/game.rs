@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use oxo_client::Update;
-use oxo_protocol::{Event, Notice, OfferKind, RequestId, State, Status};
+use oxo_protocol::{Event, Notice, OfferKind, Reply, RequestId, State, Status};
 
 use super::command::{self, Command};
 use super::console::Console;
@@ -12,7 +12,7 @@ use super::stage::{Stage, is_move, unblocks, waiting_for};
 use super::{Halt, board};
 use crate::desk::Visit;
 use crate::table::{Intent, Table};
-use crate::words;
+use crate::{study, words};
 
 /// When a script's input has ended on another person's turn: how long to wait for their move, which may end the game.
 const LINGER: Duration = Duration::from_secs(3);
@@ -115,7 +115,7 @@ impl Game<'_> {
                 self.console.say(MENU);
                 let hint = match state.offers.iter().any(|offer| state.you.contains(&offer.seat)) {
                     true => "Your rematch is on offer, but not everyone is here to answer.",
-                    false => "Or type rematch to play again.",
+                    false => "Or type rematch to play again, or review to see where the game turned.",
                 };
                 self.console.say_all((!state.you.is_empty()).then_some(hint));
             }
@@ -147,7 +147,13 @@ impl Game<'_> {
         match update {
             Update::Reply { id, outcome } if self.dialogue.asked == Some(id) => {
                 self.dialogue.asked = None;
-                self.console.say_all(outcome.err().as_ref().map(words::refusal));
+                match outcome {
+                    Ok(Reply::Review { findings }) => {
+                        self.console.say_all(study::findings(&self.table.state, &findings))
+                    }
+                    Ok(_) => {}
+                    Err(refusal) => self.console.say(words::refusal(&refusal)),
+                }
             }
             Update::Lost(_, refusal) => return Err(refusal.into()),
             Update::Room { event, .. } if position(&self.table.state) != before => self.on_new_position(event.as_ref()),
@@ -224,6 +230,7 @@ impl Game<'_> {
 
     fn act(&mut self, intent: Intent) {
         match intent {
+            Intent::Review if self.table.is_unfinished() => return self.console.say(words::REVIEW_LATER),
             Intent::Offer(OfferKind::Rematch) => self.dialogue.told = None,
             Intent::Move(..) => self.dialogue.has_just_moved = false,
             Intent::Mute(muted) => self.console.say(words::muted(muted)),

@@ -1,14 +1,14 @@
 //! The menu, and the ways from it into a game.
 
 use oxo_client::{Link, Locate};
-use oxo_protocol::{GameFilter, State, Status};
+use oxo_protocol::{GameFilter, Reply, Request, Review, State, Status};
 
 use super::console::Console;
 use super::{Halt, board, game, setup};
 use crate::desk::{Desk, Visit, names_finished_game};
 use crate::new_game::typed_symbol;
 use crate::table::Table;
-use crate::words;
+use crate::{study, words};
 
 pub(super) const MENU: &str = "
 1. Start a New Game
@@ -34,10 +34,12 @@ struct Menu<'a, L> {
     console: &'a mut Console,
     /// The list that `more` goes on with.
     more: Vec<(Visit, Option<GameFilter>, Option<String>)>,
+    /// The game that `review` is for.
+    replayed: Option<State>,
 }
 
 pub(super) async fn run(desk: &mut Desk<impl Locate + Clone>, console: &mut Console) -> Halt {
-    let mut menu = Menu { desk, console, more: Vec::new() };
+    let mut menu = Menu { desk, console, more: Vec::new(), replayed: None };
     let mut shown = match menu.follow_link().await {
         Ok(shown) => shown,
         Err(halt) => return halt,
@@ -58,12 +60,16 @@ pub(super) async fn run(desk: &mut Desk<impl Locate + Clone>, console: &mut Cons
 impl<L: Locate + Clone> Menu<'_, L> {
     /// Goes to the game that the command line names. A server that it names must be there.
     async fn follow_link(&mut self) -> Result<MenuIs, Halt> {
+        if let Some(record) = self.desk.options.record.take() {
+            self.show_replay(record);
+            return Ok(MenuIs::NotShown);
+        }
         let Some(link) = self.desk.options.link.clone() else {
             return Ok(self.desk.visit(&self.desk.home()).await.map(|_| MenuIs::NotShown)?);
         };
         let (visit, state) = self.desk.find(&link).await?;
         if names_finished_game(&link, &state) {
-            self.show_replay(&state);
+            self.show_replay(state);
             Ok(MenuIs::NotShown)
         } else if link.watch || self.desk.options.watch {
             self.watch(visit, &state).await
@@ -83,9 +89,10 @@ impl<L: Locate + Clone> Menu<'_, L> {
             "2" | "resume" => return self.go_to_game(false).await,
             "3" | "list" => self.list(None).await?,
             "more" if !self.more.is_empty() => self.list_more().await?,
+            "review" if self.replayed.is_some() => self.review().await?,
             "4" | "replay" => {
                 if let Some((_, state)) = self.ask_for_game().await? {
-                    self.show_replay(&state);
+                    self.show_replay(state);
                 }
             }
             choice @ ("5" | "join" | "6" | "watch") => {
@@ -191,7 +198,17 @@ impl<L: Locate + Clone> Menu<'_, L> {
         Ok(())
     }
 
-    fn show_replay(&mut self, state: &State) {
+    async fn review(&mut self) -> Result<(), Halt> {
+        let Some(state) = &self.replayed else { return Ok(()) };
+        let mut visit = self.desk.visit(&self.desk.home()).await?;
+        if let Reply::Review { findings } = visit.connection.ask(Request::Review(Review::of(state))).await? {
+            self.console.say_all(study::findings(state, &findings));
+        }
+        Ok(())
+    }
+
+    fn show_replay(&mut self, state: State) {
+        let state = self.replayed.insert(state);
         self.console.say(format!("Replay of game {}: {}.", state.game_id(), words::rules(state)));
         for (number, &mark) in (1..).zip(&state.moves) {
             self.console.say(format!("Move {number}: {}", words::placed(state, mark)));
@@ -202,5 +219,6 @@ impl<L: Locate + Clone> Menu<'_, L> {
         if is_over {
             self.console.say_all(words::result(state));
         }
+        self.console.say("To see where the game turned, type review at the menu.");
     }
 }

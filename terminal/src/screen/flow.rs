@@ -82,6 +82,10 @@ fn mistyped(fault: impl ToString) -> Halt {
 impl<L: Locate + Clone> Flow<L> {
     pub(super) async fn run(&mut self) -> Halt {
         let Err::<std::convert::Infallible, _>(halt) = async {
+            if let Some(record) = self.desk.options.record.take() {
+                let visit = self.desk.visit(&self.desk.home()).await?;
+                return self.replay(visit, record).await.and(Err(Halt::Leave));
+            }
             if let Some(link) = self.desk.options.link.clone() {
                 let purpose = if link.watch || self.desk.options.watch { Choice::Watch } else { Choice::Join };
                 self.open(&link, purpose, self.desk.options.symbol.as_deref().and_then(typed_symbol)).await?;
@@ -215,7 +219,7 @@ impl<L: Locate + Clone> Flow<L> {
     async fn open(&mut self, link: &Link, purpose: Choice, symbol: Option<String>) -> Result<(), Halt> {
         let Some((mut visit, state)) = self.ui.wait(self.desk.find(link)).await?.transpose()? else { return Ok(()) };
         if purpose == Choice::Replay || names_finished_game(link, &state) {
-            return self.replay(state).await;
+            return self.replay(visit, state).await;
         }
         let room = state.room;
         let enter = async {
@@ -242,13 +246,18 @@ impl<L: Locate + Clone> Flow<L> {
         }
     }
 
-    async fn replay(&mut self, state: State) -> Result<(), Halt> {
+    /// The connection is for the review.
+    async fn replay(&mut self, mut visit: Visit, state: State) -> Result<(), Halt> {
         let mut screen = ReplayScreen::new(state);
         loop {
-            let input = self.ui.show(&mut screen).await?;
-            if !screen.on(&input) {
-                return Ok(());
+            tokio::select! {
+                            update = visit.connection.next() => {
+             screen.absorb(&update?);
             }
+                            input = self.ui.show(&mut screen) => if !screen.on(&input?, |request| visit.connection.send(request)) {
+                                return Ok(());
+                            },
+                        }
         }
     }
 
@@ -290,12 +299,15 @@ impl<L: Locate + Clone> Flow<L> {
                 biased;
                 update = visit.connection.next() => {
                     let (update, before) = (update?, screen.news());
+                    if replay.as_mut().is_some_and(|replay| replay.absorb(&update)) {
+                        continue;
+                    }
                     screen.absorb(&update);
                     if let Some(replay) = replay.as_mut().filter(|it| it.news.is_some() || screen.news() != before) {
                         replay.news = Some(screen.news());
                     }
                     match update {
-                        Update::Reply { .. } => asked = None,
+                        Update::Reply { id, .. } if asked == Some(id) => asked = None,
                         Update::Lost(_, refusal) => return Err(refusal.into()),
                         _ => {}
                     }
@@ -303,7 +315,7 @@ impl<L: Locate + Clone> Flow<L> {
                 input = input => {
                     let input = input?;
                     if replay.is_some() {
-                        replay.take_if(|replay| !replay.on(&input));
+                        replay.take_if(|replay| !replay.on(&input, |request| visit.connection.send(request)));
                         continue;
                     }
                     match screen.on(&input) {

@@ -3,7 +3,7 @@
 use crossterm::event::KeyCode;
 use oxo_client::Update;
 use oxo_protocol::limits::CHAT_LENGTH;
-use oxo_protocol::{EndReason, Event, OfferKind, Status};
+use oxo_protocol::{EndReason, Event, Hint, OfferKind, Reply, Status};
 use oxo_rules::Coord;
 use ratatui::Frame;
 use ratatui::layout::{Margin, Rect};
@@ -59,6 +59,10 @@ impl GameScreen {
         }
         match update {
             Update::Reply { outcome: Err(refusal), .. } => self.refusal = Some(words::refusal(refusal)),
+            Update::Reply { outcome: Ok(Reply::Hint(Hint { row, col, .. })), .. } => {
+                self.cursor = Coord { row: *row, col: *col };
+                self.log.extend(lines);
+            }
             // The board and the title show these, and the log is for what they do not.
             Update::Room { event: Some(Event::Moved { .. }), .. } | Update::Offline | Update::Online => {}
             _ => self.log.extend(lines),
@@ -108,6 +112,7 @@ impl GameScreen {
             KeyCode::Char('p') => Intent::Offer(OfferKind::Pause),
             KeyCode::Char(answer @ ('y' | 'n')) => Intent::Answer { accept: answer == 'y' },
             KeyCode::Char('c') => Intent::Claim,
+            KeyCode::Char('i') => Intent::Hint,
             KeyCode::Char('m') => {
                 self.muted = !self.muted;
                 self.log.push(words::muted(self.muted).into());
@@ -230,7 +235,7 @@ impl View for GameScreen {
             Status::Playing => &[("Enter", "play"), ("u", "undo"), ("p", "pause"), ("d", "draw"), ("R", "resign")],
             Status::Paused => &[("p", "resume"), ("R", "resign")],
             Status::Finished if state.reason == Some(EndReason::Discarded) => &[],
-            Status::Finished => &[("r", "rematch"), ("v", "replay")],
+            Status::Finished => &[("r", "rematch"), ("v", "replay and review")],
         };
         [middle, &[("t", "talk"), ("q", "menu")]].concat()
     }
@@ -243,12 +248,13 @@ impl View for GameScreen {
             ("p", "pause, or resume"),
             ("d", "offer a draw"),
             ("y  n", "accept or decline an offer"),
+            ("i", "a hint"),
             ("R", "resign"),
             ("r", "offer a rematch"),
             ("c", "claim against a player who has gone"),
             ("x", "discard a game that nobody else is in"),
             ("t  m", "talk; mute the chat"),
-            ("v", "step through the moves"),
+            ("v", "step through the moves, and review them"),
             ("q Esc", "back to the menu; the game is kept"),
             ("( )  * *", "mark the last move and the winning line"),
         ]

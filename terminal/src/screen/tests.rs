@@ -117,7 +117,7 @@ fn the_largest_board_with_wide_symbols_fits_80_by_24() {
 #[test]
 fn a_replay_steps_back_and_forward() {
     let mut replay = ReplayScreen::new(won());
-    "lhhhl".chars().for_each(|letter| assert!(replay.on(&key(letter))));
+    "lhhhl".chars().for_each(|letter| assert!(replay.on(&key(letter), |_| 1)));
     assert_snapshot!(drawn(&mut replay));
 }
 
@@ -230,4 +230,16 @@ fn a_click_on_a_label_changes_nothing_and_one_on_its_arrows_does() {
         form.model.game().size
     });
     assert_eq!(sizes, [4, 5, 5, 4]);
+}
+
+#[test]
+fn a_review_goes_to_its_finding_and_shows_the_better_line() {
+    let mut replay = ReplayScreen::new(won());
+    replay.on(&key('r'), |_| 7);
+    let better = json!([{"seat": 1, "row": 1, "col": 1}, {"seat": 0, "row": 0, "col": 1}]);
+    let finding = json!({"index": 1, "fault": "losing_move", "before": {"kind": "draw"}, "after": {"kind": "loss", "plies": 6}, "better": better});
+    let reply = serde_json::from_value(json!({"type": "review", "findings": [finding]})).unwrap();
+    assert!(replay.absorb(&Update::Reply { id: 7, outcome: Ok(reply) }));
+    "blll".chars().for_each(|letter| assert!(replay.on(&key(letter), |_| 8)));
+    assert_snapshot!(drawn(&mut replay));
 }

@@ -24,8 +24,8 @@ export async function walkScreens(user, options, visit) {
   await play([ada, bo], "4-2");
   await statusIs(ada, "Winner: X");
   await visit("won", ada);
-  await ada.getByRole("link", { name: "Replay" }).click();
-  await press(ada, "Back");
+  await ada.getByRole("link", { name: "Review" }).click();
+  await sees(ada, "(proved)");
   await visit("replay", ada);
 
   await ada.goto(new URL("../local?size=3", link).href);
@@ -40,6 +40,9 @@ export async function walkScreens(user, options, visit) {
   await ada.getByRole("link", { name: "My games" }).click();
   await sees(ada, "Finished");
   await visit("my-games", ada);
+  await ada.getByRole("link", { name: "Open a game from a file" }).click();
+  await sees(ada, "Or paste it");
+  await visit("import", ada);
   await ada.getByTitle("Your name").click();
   await press(ada, "Make a private link");
   await sees(ada, "works once");

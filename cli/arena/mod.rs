@@ -1,0 +1,94 @@
+//! `oxo arena`
+
+mod contestant;
+mod openings;
+mod score;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use oxo_engine::Level;
+use oxo_rules::{Game, Outcome, Rules};
+
+use crate::progress;
+use contestant::Contestant;
+use score::Score;
+
+/// Play two levels or Gomocup engines against each other, from each opening on both sides
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[arg(help = format!("A level ({}), or an engine's command", Level::list()))]
+    a: String,
+    /// Its opponent
+    b: String,
+    /// How many openings to play [default: 50, or all in --openings]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pairs: Option<u32>,
+    /// Milliseconds for each move
+    #[arg(long, value_name = "MS", default_value_t = 100)]
+    time: u32,
+    /// Nodes for each of A's moves, in place of the time
+    #[arg(long, value_name = "N")]
+    nodes_a: Option<u64>,
+    /// Nodes for each of B's moves, in place of the time
+    #[arg(long, value_name = "N")]
+    nodes_b: Option<u64>,
+    /// The side of the board
+    #[arg(long, default_value_t = 15)]
+    size: i64,
+    /// How many in a row win [default: 5, or the size on a smaller board]
+    #[arg(long)]
+    k: Option<i64>,
+    /// A longer line does not win
+    #[arg(long)]
+    exact: bool,
+    /// One opening on each line, as `h8 i9` or `[[7,7],[8,8]]` [default: random, and about even]
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// Repeats the openings and, with limits of nodes, the games
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(arguments: Arguments) -> Result<()> {
+    let Arguments { size, k, exact, pairs, .. } = arguments;
+    let rules = Rules::new(size, k.unwrap_or(size.min(5)), 2)?.with_exact(exact);
+    let seed = arguments.seed.unwrap_or_else(rand::random);
+    let mut openings = match &arguments.openings {
+        Some(path) => openings::read(path, rules).with_context(|| path.display().to_string())?,
+        None => openings::random(rules, seed).take(pairs.unwrap_or(50) as usize).collect(),
+    };
+    openings.truncate(pairs.map_or(usize::MAX, |pairs| pairs as usize));
+
+    let time = Duration::from_millis(arguments.time.into());
+    let a = Contestant::new(&arguments.a, time, arguments.nodes_a)?;
+    let mut contestants = [a, Contestant::new(&arguments.b, time, arguments.nodes_b)?];
+    let (mut score, bar) = (Score::default(), progress::bar(2 * openings.len() as u64));
+    for (number, opening) in (0..).zip(openings) {
+        for side in 0..2 {
+            score.add(play(&mut contestants, opening.clone(), side, seed.wrapping_add(number))?);
+            bar.set_message(score.tally());
+            bar.inc(1);
+        }
+    }
+    bar.finish_and_clear();
+    let [a, b] = [&arguments.a, &arguments.b];
+    let report = if arguments.json { score.json().to_string() } else { format!("{a} against {b}: {score}") };
+    Ok(writeln!(std::io::stdout(), "{report}")?)
+}
+
+/// A's points, when it has the seat `side`.
+fn play(contestants: &mut [Contestant; 2], mut game: Game, side: usize, seed: u64) -> Result<f64> {
+    contestants.iter_mut().for_each(Contestant::new_game);
+    while let Some(seat) = game.turn() {
+        let contestant = seat.index() ^ side;
+        let at = contestants[contestant].choose(&game, seed).with_context(|| ["A", "B"][contestant])?;
+        game.play(game.check(seat, at.row.into(), at.col.into())?);
+    }
+    Ok(if let Some(Outcome::Won(winner, _)) = game.outcome() { f64::from(winner.index() == side) } else { 0.5 })
+}

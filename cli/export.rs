@@ -1,0 +1,22 @@
+//! `oxo export`
+
+use std::io::Write;
+
+use anyhow::Result;
+use oxo_records::Format;
+
+use crate::source::Source;
+
+/// Print a game as a record, or a record in another format
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    source: Source,
+    /// json, sgf, psq or moves
+    #[arg(long, default_value_t = Format::Json)]
+    format: Format,
+}
+
+pub(crate) async fn run(Arguments { source, format }: Arguments) -> Result<()> {
+    Ok(std::io::stdout().write_all(oxo_records::write(&source.read().await?, format)?.as_bytes())?)
+}

@@ -1,0 +1,23 @@
+//! `oxo replay`
+
+use anyhow::Result;
+
+use crate::play;
+use crate::source::Source;
+
+/// Open a record or a game in the replay
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    source: Source,
+    /// Lines instead of a full screen. Also chosen when input or output is no terminal
+    #[arg(long)]
+    plain: bool,
+}
+
+pub(crate) async fn run(Arguments { source, plain }: Arguments) -> Result<()> {
+    let record = source.read().await?;
+    let (mut options, offline) = play::surroundings()?;
+    options.record = Some(record);
+    play::open_client(options, offline, plain).await
+}

@@ -1,0 +1,60 @@
+//! Hints and reviews, in words. What is proved is always told apart from what is estimated.
+
+use oxo_protocol::{Fault, Finding, Hint, State, Status, Verdict};
+
+use crate::words;
+
+const NOTHING_FOUND: &str = "The review found no missed win, losing move or large mistake.";
+
+pub(crate) fn hint(Hint { row, col, verdict }: Hint) -> String {
+    format!("Hint: ({row},{col}){}.", verdict.map(|it| format!(", for {}", prospects(it))).unwrap_or_default())
+}
+
+/// For the side that is about to move.
+fn prospects(verdict: Verdict) -> String {
+    match verdict {
+        Verdict::Win { plies: 1 } => "a win at once (proved)".into(),
+        Verdict::Win { plies } => format!("a win within {} moves (proved)", plies.div_ceil(2)),
+        Verdict::Loss { plies: 2 } => "a loss on the next move (proved)".into(),
+        Verdict::Loss { plies } => format!("a loss within {} moves (proved)", plies / 2),
+        Verdict::Draw => "a draw (proved)".into(),
+        Verdict::Estimate { percent } => format!("chances of {percent}% (estimated)"),
+    }
+}
+
+pub(crate) fn fault(finding: &Finding) -> &'static str {
+    match finding.fault {
+        Fault::MissedWin => "a missed win",
+        Fault::LosingMove => "a losing move",
+        Fault::Mistake => "a mistake",
+    }
+}
+
+/// What was wrong, and what was better.
+pub(crate) fn finding(state: &State, finding: &Finding) -> Vec<String> {
+    let Some(&played) = state.moves.get(finding.index) else { return Vec::new() };
+    let after = finding.after.map(|after| format!(", which leaves {}", prospects(after))).unwrap_or_default();
+    let line: Vec<_> =
+        finding.better.iter().map(|it| format!("{} ({},{})", words::symbol(state, it.seat), it.row, it.col)).collect();
+    vec![
+        format!("Move {}: {}: {}{after}.", finding.index + 1, words::placed(state, played), fault(finding)),
+        format!("  Better, for {}: {}", prospects(finding.before), line.join(", ")),
+    ]
+}
+
+pub(crate) fn findings(state: &State, findings: &[Finding]) -> Vec<String> {
+    if findings.is_empty() {
+        vec![NOTHING_FOUND.into()]
+    } else {
+        findings.iter().flat_map(|it| finding(state, it)).collect()
+    }
+}
+
+/// A game's review as lines of text.
+pub fn report(state: &State, found: &[Finding]) -> String {
+    let players: Vec<_> = words::seats(state).map(|seat| words::player(state, seat)).collect();
+    let result =
+        if state.status == Status::Finished { words::result(state).join(" ") } else { "It is not over.".into() };
+    let heading = format!("{}: {}, {} moves. {result}", words::rules(state), players.join(" vs "), state.moves.len());
+    [vec![heading], findings(state, found)].concat().join("\n")
+}

@@ -1,0 +1,48 @@
+// Hints, reviews and records.
+
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { boardIs, cell, play, press, scenario, sees, statusIs } from "./support/world.js";
+
+scenario("a hint marks its cell until the position changes, and a review shows the better line", async ({ user }) => {
+  const page = await user("/local");
+  await play([page], "0-0 1-0 0-1 1-1");
+  await press(page, "Hint");
+  await sees(page, "Try row 1, column 3, for a win at once (proved).");
+  await cell(page, "0-2").and(page.locator(".cell-hinted")).click();
+  await statusIs(page, "Winner: X");
+  assert.equal(await page.locator(".cell-hinted").count(), 0);
+
+  await page.getByRole("link", { name: "Review" }).click();
+  await sees(page, "Move 2: Player 2 made a losing move");
+  await sees(page, "Better was row 2, column 2, for a draw (proved).");
+  await boardIs(page, "X../O../...");
+  await press(page, "Better line");
+  await boardIs(page, "X../.O./...");
+  await page.keyboard.press("ArrowLeft");
+  await page.keyboard.press("End");
+  await boardIs(page, "XXX/OO./...");
+
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("link", { name: "SGF" }).click(),
+  ]);
+  assert.match(download.suggestedFilename(), /^oxo-\w{8}-1\.sgf$/);
+  assert.match(await readFile(await download.path(), "utf8"), /GM\[4\]/);
+});
+
+scenario(
+  "an imported file opens in the replay and outlasts a reload, and a broken one names its line",
+  async ({ user }) => {
+    const page = await user("/import");
+    await page.getByLabel("Or paste it").fill("h8\nh8");
+    await press(page, "Open");
+    await sees(page, /line 2/i);
+    const buffer = Buffer.from("\ufeff(;GM[4]SZ[3]PB[<b>Ada]\r\n;B[aa]C[a start];W[bb])", "utf16le");
+    await page.getByLabel("A file").setInputFiles({ name: "game.sgf", mimeType: "text/plain", buffer });
+    await sees(page, "<b>Ada");
+    await page.waitForURL(/#2$/);
+    await page.reload();
+    await boardIs(page, "X../.O./...");
+  },
+);

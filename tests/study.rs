@@ -1,0 +1,82 @@
+//! Hints, reviews and records.
+
+use serde_json::{Value, json};
+
+use crate::support::{Client, FIRST_WINS, Home, Server, Table, assert_has};
+
+#[tokio::test]
+async fn a_hint_is_for_the_player_to_move() {
+    let server = Server::start().await;
+    let mut table = Table::start(&server, json!({})).await;
+    table.play(&FIRST_WINS[..4]).await;
+    let hint = json!({"type": "hint", "room": table.room, "seq": table.seq});
+    assert_has(&table.seats[1].ask(hint.clone()).await, json!({"code": "not_your_turn"}));
+    assert_has(&Client::guest(&server, "Cy").await.ask(hint.clone()).await, json!({"code": "not_a_player"}));
+    let expected = json!({"type": "hint", "row": 0, "col": 2, "verdict": {"kind": "win", "plies": 1}});
+    assert_has(&table.seats[0].ask(hint).await, expected);
+}
+
+#[tokio::test]
+async fn a_review_of_moves_that_break_the_rules_says_so() {
+    let server = Server::start().await;
+    let mut ada = Client::guest(&server, "Ada").await;
+    for (seat, col, fault) in [(1, 0, "occupied"), (0, 1, "in turn"), (1, 9, "out of bounds"), (5, 1, "not your turn")]
+    {
+        let moves = json!([{"seat": 0, "row": 0, "col": 0}, {"seat": seat, "row": 0, "col": col}]);
+        let refusal = ada.ask(json!({"type": "review", "size": 3, "k": 3, "moves": moves})).await;
+        assert!(refusal["code"] == "bad_message" && refusal["message"].as_str().unwrap().contains(fault), "{refusal}");
+    }
+}
+
+#[tokio::test]
+async fn a_game_is_exported_in_each_format_and_each_is_analysed_as_the_same_game() {
+    let server = Server::start().await;
+    let mut table = Table::start(&server, json!({})).await;
+    table.play(&FIRST_WINS).await;
+    let (moves, id) = (table.state(0).await["moves"].take(), table.room.as_str().unwrap());
+    for format in ["json", "sgf", "psq", "moves"] {
+        let (status, text) = server.get(&format!("/api/rooms/{id}-1/{format}")).await;
+        let exported =
+            server.home.start(&["export", id, "--server", &server.address, "--format", format]).finish().await;
+        assert_eq!((status, &text), (200, &exported.stdout));
+        std::fs::write(server.home.path().join("game"), text).unwrap();
+        let report: Value = server.home.start(&["analyze", "game", "--json"]).finish().await.stdout.parse().unwrap();
+        assert_has(&report, json!({"size": 3, "k": 3, "moves": moves, "winner": 0}));
+        assert_has(&report["findings"][0], json!({"index": 1, "fault": "losing_move", "before": {"kind": "draw"}}));
+    }
+    assert_eq!(server.get(&format!("/api/rooms/{id}/pdf")).await.0, 400);
+}
+
+#[tokio::test]
+async fn a_broken_record_names_its_file_and_line_and_an_endless_one_is_refused() {
+    let home = Home::new();
+    std::fs::write(home.path().join("game.txt"), "h8\ni9\nh8\n").unwrap();
+    for (source, fault) in
+        [("game.txt", "game.txt: line 3"), ("/dev/zero", "256"), ("missing.sgf", "no file missing.sgf")]
+    {
+        let finished = home.start(&["analyze", source]).finish().await;
+        assert!(
+            finished.status.code() == Some(1) && finished.stderr.to_lowercase().contains(fault),
+            "{}",
+            finished.stderr
+        );
+    }
+}
+
+#[tokio::test]
+async fn the_line_client_gives_a_hint_and_reviews_its_own_game_and_an_imported_one() {
+    let home = Home::new();
+    let better = "a losing move, which leaves a loss within 3 moves (proved).\n  Better, for a draw (proved): O (1,1)";
+    let output = home.script(&[], "1\n3\n\n\n\n\n\n0 0\n1 0\n0 1\n1 1\nhint\nreview\n0 2\nreview\n").await;
+    assert!(
+        output.contains("Hint: (0,2), for a win at once (proved).") && output.contains("when the game is over"),
+        "{output}"
+    );
+    assert!(output.contains("Move 2: Player 2 placed 'O' at (1,0): a losing move"), "{output}");
+
+    std::fs::write(home.path().join("game.txt"), "a1 a2 b1").unwrap();
+    let mut replay = home.start(&["replay", "game.txt", "--size", "3"]);
+    replay.write("review\n").await;
+    let output = replay.finish().await.stdout;
+    assert!(output.contains("Move 3: Player 1 placed 'X' at (0,1)") && output.contains(better), "{output}");
+}
