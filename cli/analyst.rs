@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures::FutureExt;
 use futures::future::BoxFuture;
-use oxo_bot_client::Pool;
+use oxo_bot_client::{Pool, Thinker};
 use oxo_engine::Review;
 use oxo_protocol::{Fault, Finding, Hint, Verdict};
 use oxo_rules::Game;
@@ -26,7 +26,7 @@ impl Analyst {
                 review.step(engine, budget);
                 review
             };
-            review = self.0.run(each, step).await?;
+            review = self.0.run_for(each, each + Thinker::USUAL_TIME, step).await?;
             progress(review.steps_left());
         }
         Some(review.findings().into_iter().map(finding).collect())

@@ -8,7 +8,8 @@ use oxo_bot_client::{Bot, Pool, Thinker};
 use oxo_client::{Connection, Link, Login, ServerUrl};
 use oxo_engine::Level;
 use oxo_gomocup::{Allowance, Outside};
-use oxo_protocol::{GameId, Name, State};
+use oxo_protocol::{GameId, Name, Replay, Request, State};
+use oxo_rules::Rules;
 
 /// Take a seat as a bot, play one game and print the result
 #[derive(clap::Args)]
@@ -53,10 +54,20 @@ pub(crate) async fn run(arguments: Arguments) -> Result<()> {
     let allowance = Allowance { time: Duration::from_millis(arguments.time.into()), nodes: arguments.nodes };
     let name = arguments.name.map_or_else(|| format!("{kind} bot"), |name| name.to_string());
 
-    let connection = Connection::open(server, &Login::bot(name)).await?;
+    let mut connection = Connection::open(server, &Login::bot(name)).await?;
+    if arguments.engine.is_some() {
+        let table = connection.ask_state(Request::Replay(Replay { game })).await?;
+        warn_of(table.game().context("the room's state breaks the rules")?.rules())?;
+    }
     let bot = Bot::new(connection, thinker.within(allowance));
     let state = bot.play_one(game.room, arguments.symbol).await?;
     Ok(writeln!(std::io::stdout(), "{}", result(&state))?)
+}
+
+/// Says so if an outside engine may misread the game, and fails if it cannot play it at all.
+pub(crate) fn warn_of(rules: Rules) -> Result<()> {
+    Outside::check(rules)?.inspect(|warning| eprintln!("warning: {warning}"));
+    Ok(())
 }
 
 fn result(state: &State) -> String {

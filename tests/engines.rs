@@ -71,7 +71,7 @@ async fn the_arena_plays_each_opening_from_both_sides() {
 
     let finished = home.start(&["arena", "bset", "random"]).finish().await;
     assert!(
-        finished.stderr.contains("the levels are random, easy") && finished.stderr.contains("bset"),
+        finished.stderr.contains("neither a level (random, easy") && finished.stderr.contains("bset"),
         "{}",
         finished.stderr
     );
@@ -88,4 +88,17 @@ async fn the_servers_best_bot_answers_in_every_one_of_many_games() {
     for _ in 0..40 {
         ada.until(json!({"type": "moved", "seat": 1})).await;
     }
+}
+
+#[tokio::test]
+async fn an_outside_engine_is_warned_of_an_unusual_k_and_kept_from_a_table_of_three() {
+    let server = Server::start().await;
+    let arena = ["arena", OWN_ENGINE, "random", "--size", "6", "--k", "4", "--pairs", "1"];
+    assert!(server.home.start(&arena).finish().await.stderr.contains("needs --k 4"));
+
+    let mut ada = Client::guest(&server, "Ada").await;
+    let room = ada.must(json!({"type": "create", "size": 5, "players": 3})).await["room"].take();
+    let bot = ["bot", "--server", &server.address, "--room", room.as_str().unwrap(), "--engine", OWN_ENGINE];
+    assert!(server.home.start(&bot).finish().await.stderr.contains("for two players"));
+    assert_eq!(ada.enter("watch", &room).await["seats"][1], Value::Null);
 }

@@ -80,3 +80,15 @@ async fn the_line_client_gives_a_hint_and_reviews_its_own_game_and_an_imported_o
     let output = replay.finish().await.stdout;
     assert!(output.contains("Move 3: Player 1 placed 'X' at (0,1)") && output.contains(better), "{output}");
 }
+
+#[tokio::test]
+async fn one_socket_cannot_take_up_the_whole_analyst() {
+    let server = Server::start().await;
+    let mut table = Table::start(&server, json!({})).await;
+    let moves = Vec::from_iter((0..10).map(|n| json!({"seat": n % 2, "row": n, "col": 3 * n % 15})));
+    for _ in 0..20 {
+        table.seats[1].send(&json!({"type": "review", "size": 15, "k": 5, "moves": moves})).await;
+    }
+    table.seats[1].until(json!({"code": "rate_limited"})).await;
+    table.seats[0].must(json!({"type": "hint", "room": table.room, "seq": table.seq})).await;
+}

@@ -19,10 +19,10 @@ pub enum BotError {
     #[error(transparent)]
     Client(#[from] oxo_client::Error),
     /// The outside engine failed, so the bot resigned.
-    #[error("{0}; the bot has resigned")]
+    #[error("the bot has resigned")]
     Outside(#[from] oxo_gomocup::OutsideError),
     /// oxo's own engine failed, so the bot resigned.
-    #[error("the engine found no move; the bot has resigned")]
+    #[error("the bot has resigned: the engine found no move")]
     NoMove,
 }
 

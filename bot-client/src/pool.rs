@@ -56,10 +56,22 @@ impl Pool {
         within: Duration,
         work: impl FnOnce(&mut Engine, Budget<'_>) -> T + Send + 'static,
     ) -> Option<T> {
+        self.run_for(within, within, work).await
+    }
+
+    /// [`Self::run`] for work that needs only `most` of the time, and so need not hurry the others.
+    pub async fn run_for<T: Send + 'static>(
+        &self,
+        most: Duration,
+        within: Duration,
+        work: impl FnOnce(&mut Engine, Budget<'_>) -> T + Send + 'static,
+    ) -> Option<T> {
         let (shared, (done, result)) = (&self.0.0, oneshot::channel());
         let work: Work = Box::new(move |engine, is_time_up| {
             if !done.is_closed() {
-                let outcome = work(engine, Budget::until(&|| done.is_closed() || is_time_up()));
+                let began = Instant::now();
+                let outcome =
+                    work(engine, Budget::until(&|| done.is_closed() || began.elapsed() >= most || is_time_up()));
                 // Whoever asked may have gone meanwhile.
                 let _ = done.send(outcome);
             }

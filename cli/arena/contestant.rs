@@ -24,9 +24,16 @@ impl Contestant {
     pub(super) fn new(name: &str, time: Duration, nodes: Option<u64>) -> Result<Self> {
         let mind = match name.parse() {
             Ok(level) => Mind::Own(level, Engine::default()),
-            Err(no_level) => Mind::Outside(Outside::spawn(name).context(no_level)?),
+            Err(_) => Mind::Outside(
+                Outside::spawn(name)
+                    .with_context(|| format!("{name:?} is neither a level ({}) nor a program", Level::list()))?,
+            ),
         };
         Ok(Self { mind, allowance: Allowance { time: if nodes.is_some() { TIME_WITH_NODES } else { time }, nodes } })
+    }
+
+    pub(super) fn is_outside(&self) -> bool {
+        matches!(self.mind, Mind::Outside(_))
     }
 
     pub(super) fn new_game(&mut self) {

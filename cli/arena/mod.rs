@@ -68,6 +68,9 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let time = Duration::from_millis(arguments.time.into());
     let a = Contestant::new(&arguments.a, time, arguments.nodes_a)?;
     let mut contestants = [a, Contestant::new(&arguments.b, time, arguments.nodes_b)?];
+    if contestants.iter().any(Contestant::is_outside) {
+        crate::bot::warn_of(rules)?;
+    }
     let (mut score, bar) = (Score::default(), progress::bar(2 * openings.len() as u64));
     for (number, opening) in (0..).zip(openings) {
         for side in 0..2 {

@@ -132,6 +132,7 @@ impl Engine {
         }
         let cells = match goal {
             Goal::Alternative(to) => Some(game.board().empty_cells().filter(|&at| at != to).collect()),
+            Goal::Only(at) => Some(vec![at]),
             _ if is_party => {
                 Some(heuristic::ranked_cells(game, seat, &mut dice(game, seed)).into_iter().take(PARTY_CELLS).collect())
             }
@@ -163,6 +164,8 @@ pub(crate) enum Goal {
     Verdict,
     /// The best move but this one. The board has another empty cell.
     Alternative(Coord),
+    /// This move's worth.
+    Only(Coord),
 }
 
 fn dice(game: &Game, seed: u64) -> Xoshiro256PlusPlus {

@@ -5,6 +5,8 @@
 
 use std::sync::{Arc, LazyLock};
 
+use oxo_rules::Coord;
+
 use crate::position::{Cell, KINDS, Kind, NO_CELL, PATTERNS, Pattern, Position};
 
 pub(crate) const HIDDEN: usize = 16;
@@ -12,6 +14,8 @@ pub(crate) const HIDDEN: usize = 16;
 pub(crate) const TERMS: usize = PATTERNS * (PATTERNS + 1) / 2;
 /// How a cell lies to a recent move: on a line 1 to 4 away, a knight's move away, or neither.
 const BEARINGS: usize = 6;
+const BEARING_AT: [[u8; 6]; 6] =
+    [[0, 1, 2, 3, 4, 0], [1, 1, 5, 0, 0, 0], [2, 5, 2, 0, 0, 0], [3, 0, 0, 3, 0, 0], [4, 0, 0, 0, 4, 0], [0; 6]];
 /// Distances from the edge that are told apart.
 const RINGS: usize = 6;
 
@@ -84,10 +88,11 @@ impl Network {
     }
 
     /// Higher for a likelier move, by [`UNIT`] for each factor of e.
-    pub(crate) fn score(&self, position: &Position<'_>, cell: Cell) -> i32 {
-        let kinds = [position.mover(), position.waiter()].map(|side| position.kind(cell, side));
+    #[inline(always)]
+    pub(crate) fn score(&self, setting: &Setting<'_>, cell: Cell) -> i32 {
+        let kinds = setting.kinds(cell);
         let shapes = self.scores[usize::from(kinds[0].index)][0] + self.scores[usize::from(kinds[1].index)][1];
-        shapes + circumstances(position, cell, kinds).into_iter().map(|index| self.weights[index]).sum::<i32>()
+        shapes + setting.weights(cell, kinds).into_iter().map(|index| self.weights[index]).sum::<i32>()
     }
 }
 
@@ -99,23 +104,37 @@ pub(crate) fn terms(patterns: [u8; 4]) -> impl Iterator<Item = usize> {
     pairs.map(|(stronger, weaker)| stronger * (stronger + 1) / 2 + weaker)
 }
 
-/// The weights that count for a move besides those of its terms. `kinds` has the mover's first.
-#[inline]
-pub(crate) fn circumstances(position: &Position<'_>, cell: Cell, kinds: [Kind; 2]) -> [usize; 4] {
-    let (here, [theirs, ours]) = (position.coord(cell), position.recent());
-    let strongest = kinds.map(|kind| usize::from(kind.strongest));
-    let bearing = |role: usize, to: Cell| {
-        let there = position.coord(to);
-        let (down, across) = (here.row.abs_diff(there.row), here.col.abs_diff(there.col));
-        let bearing = match (down.min(across), down.max(across)) {
-            _ if to == NO_CELL => 0,
-            (1, 2) => 5,
-            (short, long @ ..=4) if short == 0 || short == long => long.into(),
-            _ => 0,
+/// What all the moves of one position share.
+pub(crate) struct Setting<'a> {
+    position: &'a Position<'a>,
+    /// The mover's last move, and the other side's. Far off the board if there is none.
+    recent: [Coord; 2],
+}
+
+impl<'a> Setting<'a> {
+    pub(crate) fn of(position: &'a Position<'a>) -> Self {
+        let [theirs, ours] =
+            position.recent().map(|it| if it == NO_CELL { [u8::MAX; 2].into() } else { position.coord(it) });
+        Self { position, recent: [ours, theirs] }
+    }
+
+    /// The mover's, and then the other side's.
+    #[inline(always)]
+    pub(crate) fn kinds(&self, cell: Cell) -> [Kind; 2] {
+        [self.position.kind(cell, self.position.mover()), self.position.kind(cell, self.position.waiter())]
+    }
+
+    /// The weights that count for a move besides those of its terms.
+    #[inline(always)]
+    pub(crate) fn weights(&self, cell: Cell, kinds: [Kind; 2]) -> [usize; 4] {
+        let (here, strongest) = (self.position.coord(cell), [kinds[0].strongest, kinds[1].strongest].map(usize::from));
+        let bearing = |role: usize| {
+            let (down, across) = (here.row.abs_diff(self.recent[role].row), here.col.abs_diff(self.recent[role].col));
+            let bearing = BEARING_AT[usize::from(down.min(5))][usize::from(across.min(5))];
+            at::BEARING + (role * BEARINGS + usize::from(bearing)) * PATTERNS + strongest[role]
         };
-        at::BEARING + (role * BEARINGS + bearing) * PATTERNS + strongest[role]
-    };
-    let ring = here.row.min(here.col).min(position.size() as u8 - 1 - here.row.max(here.col));
-    let clash = at::CLASH + strongest[0] * PATTERNS + strongest[1];
-    [clash, bearing(0, ours), bearing(1, theirs), at::RING + usize::from(ring).min(RINGS - 1)]
+        let ring = here.row.min(here.col).min(self.position.size() as u8 - 1 - here.row.max(here.col));
+        let clash = at::CLASH + strongest[0] * PATTERNS + strongest[1];
+        [clash, bearing(0), bearing(1), at::RING + usize::from(ring).min(RINGS - 1)]
+    }
 }

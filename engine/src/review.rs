@@ -5,10 +5,12 @@
 use oxo_rules::{Coord, Game, Move, Outcome};
 
 use crate::engine::Goal;
-use crate::{Budget, Engine, Verdict, heuristic};
+use crate::{Analysis, Budget, Engine, Verdict, heuristic};
 
 /// An estimated loss of this many points in a hundred is worth a remark.
 const MISTAKE: u8 = 30;
+/// A move that is estimated at this or more is more likely a longer win than a missed one.
+const AS_GOOD_AS_WON: u8 = 90;
 /// The most moves shown of a line that is only expected.
 const ESTIMATED_LINE: usize = 6;
 
@@ -45,6 +47,8 @@ pub struct Review {
     game: Game,
     /// That position's worth to the side that moved last, once it is known.
     after: Option<Verdict>,
+    /// A move that had a winning alternative, and that gets a search of its own before it is blamed.
+    doubt: Option<(Move, Analysis)>,
     findings: Vec<Finding>,
 }
 
@@ -53,13 +57,13 @@ impl Review {
     pub fn new(game: Game) -> Self {
         let after =
             game.outcome().map(|it| if matches!(it, Outcome::Won(..)) { Verdict::Win(1) } else { Verdict::Draw });
-        Self { game, after, findings: Vec::new() }
+        Self { game, after, doubt: None, findings: Vec::new() }
     }
 
-    /// How many more calls of [`Self::step`] it takes.
+    /// How many more calls of [`Self::step`] it takes at least.
     pub fn steps_left(&self) -> usize {
         let moves = self.game.moves().len();
-        moves + usize::from(moves > 0 && self.after.is_none())
+        moves + usize::from(moves > 0 && self.after.is_none()) + usize::from(self.doubt.is_some())
     }
 
     /// Judges one more move.
@@ -72,18 +76,32 @@ impl Review {
             self.after = engine.analyse(&self.game, budget).and_then(|it| it.verdict).map(Verdict::one_ply_earlier);
             return;
         };
-        let Some(played) = self.game.undo() else { return };
-        let mut before = after;
-        // A move that provably wins needs no search, and nor does the only move.
-        if !matches!(after, Verdict::Win(_)) && self.game.board().empty_cells().nth(1).is_some() {
-            let other = engine.analysis(&self.game, played.seat, budget, Goal::Alternative(played.at()));
-            before = better_of(after, other.verdict.unwrap_or(after));
-            self.findings.extend(fault(before, after).map(|fault| {
-                let length = if matches!(before, Verdict::Estimate(_)) { ESTIMATED_LINE } else { usize::MAX };
-                let better = moves_of(&self.game, other.line.into_iter().take(length));
-                Finding { index: self.game.moves().len(), fault, before, after: Some(after), better }
-            }));
+        if let Some((played, other)) = self.doubt.take() {
+            let own = engine.analysis(&self.game, played.seat, budget, Goal::Only(played.at())).verdict;
+            return self.judge(own.filter(|it| !matches!(it, Verdict::Estimate(_))).unwrap_or(after), other);
         }
+        let Some(played) = self.game.undo() else { return };
+        // A move that provably wins needs no search, and nor does the only move.
+        if matches!(after, Verdict::Win(_)) || self.game.board().empty_cells().nth(1).is_none() {
+            self.after = Some(after.one_ply_earlier());
+            return;
+        }
+        let other = engine.analysis(&self.game, played.seat, budget, Goal::Alternative(played.at()));
+        if matches!((other.verdict, after), (Some(Verdict::Win(_)), Verdict::Estimate(_))) {
+            self.doubt = Some((played, other));
+        } else {
+            self.judge(after, other);
+        }
+    }
+
+    /// Compares the move that was played in this position with the best of the others.
+    fn judge(&mut self, after: Verdict, other: Analysis) {
+        let before = better_of(after, other.verdict.unwrap_or(after));
+        self.findings.extend(fault(before, after).map(|fault| {
+            let length = if matches!(before, Verdict::Estimate(_)) { ESTIMATED_LINE } else { usize::MAX };
+            let better = moves_of(&self.game, other.line.into_iter().take(length));
+            Finding { index: self.game.moves().len(), fault, before, after: Some(after), better }
+        }));
         self.after = Some(before.one_ply_earlier());
     }
 
@@ -125,7 +143,7 @@ fn better_of(played: Verdict, other: Verdict) -> Verdict {
 fn fault(before: Verdict, after: Verdict) -> Option<Fault> {
     match (before, after) {
         (Verdict::Loss(_), _) => None,
-        (Verdict::Win(_), _) => Some(Fault::MissedWin),
+        (Verdict::Win(_), _) => (after.share() < AS_GOOD_AS_WON).then_some(Fault::MissedWin),
         (_, Verdict::Loss(_)) => Some(Fault::LosingMove),
         _ => (before.share() >= after.share() + MISTAKE).then_some(Fault::Mistake),
     }

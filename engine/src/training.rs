@@ -5,7 +5,7 @@ use std::sync::Arc;
 use oxo_rules::{Coord, Game};
 
 use crate::engine::Goal;
-use crate::network::{self, Network, at, circumstances, terms};
+use crate::network::{self, Network, Setting, at, terms};
 use crate::position::{KINDS, Outlook, Patterns, Position, Threat};
 use crate::{Budget, Engine};
 
@@ -75,8 +75,9 @@ impl Reader {
         };
         let mut counts = [0; INPUTS];
         contact.iter().flat_map(terms_of).for_each(|input| counts[input] += 1);
+        let setting = Setting::of(&position);
         let weights_of = |cell| {
-            let others = circumstances(&position, cell, [0, 1].map(|side| position.kind(cell, side)));
+            let others = setting.weights(cell, setting.kinds(cell));
             terms_of(cell).map(|term| at::MOVE + term).chain(others).map(|index| index as u16).collect()
         };
         Some(Features {
@@ -88,12 +89,4 @@ impl Reader {
                 .collect(),
         })
     }
-}
-
-thread_local! { /// x
-pub static KNOBS: std::cell::Cell<[i32; 32]> = const { std::cell::Cell::new([i32::MIN; 32]) }; }
-#[inline(always)]
-pub(crate) fn knob(n: usize, default: i32) -> i32 {
-    let v = KNOBS.with(|k| k.as_array_of_cells()[n].get());
-    if v == i32::MIN { default } else { v }
 }

@@ -175,6 +175,26 @@ fn on_a_large_board_a_review_does_not_pass_an_estimate_for_a_proof() {
 }
 
 #[test]
+fn more_nodes_never_lose_a_proof_and_a_review_does_not_blame_a_proved_win() {
+    let (mut engine, mut proofs) = (Engine::new(0), 0);
+    for seed in 0..10 {
+        let mut game = oxo_engine::even_opening(&mut engine, Rules::new(15, 5, 2).unwrap(), seed);
+        let mut analyse = |game: &Game, nodes| engine.analyse(game, Budget::nodes(nodes));
+        while let Some(analysis) = analyse(&game, 5000) {
+            let (is_won, next) = (matches!(analysis.verdict, Some(Verdict::Win(_))), after(&game, analysis.line[0]));
+            if is_won {
+                proofs += 1;
+                assert!(matches!(analyse(&game, 50_000).unwrap().verdict, Some(Verdict::Win(_))));
+                assert!(review(next).iter().all(|it| it.index != game.moves().len()), "{:?}", game.moves());
+                break;
+            }
+            game = next;
+        }
+    }
+    assert!(proofs >= 5);
+}
+
+#[test]
 fn a_clock_outlasts_the_longest_game() {
     use std::time::Duration;
     let (overhead, mut left) = (Duration::from_millis(1), Duration::from_secs(1));

@@ -17,7 +17,8 @@ pub struct Brain {
     level: Level,
     k: Option<u8>,
     seed: u64,
-    engine: Engine,
+    /// Made at the first move, when `max_memory` is known.
+    engine: Option<Engine>,
     memory: usize,
     /// From `START`.
     size: Option<u8>,
@@ -41,7 +42,7 @@ impl Brain {
             level,
             k,
             seed: seed.unwrap_or_else(rand::random),
-            engine: Engine::default(),
+            engine: None,
             memory: Engine::DEFAULT_MEMORY,
             size: None,
             marks: Vec::new(),
@@ -60,7 +61,7 @@ impl Brain {
         self.has_ended
     }
 
-    /// The line that answers `line`, if it takes one. An `ERROR` changes nothing.
+    /// The line that answers `line`, if it takes one. A faulty command changes nothing.
     pub fn answer(&mut self, line: &str) -> Option<String> {
         let line = line.trim_start_matches('\u{FEFF}').trim();
         let (command, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
@@ -81,7 +82,7 @@ impl Brain {
             }
             "INFO" => Err(self.info(rest.trim()).err()?),
             "START" => self.start(rest.trim()),
-            "RESTART" => self.rules().map(|_| self.marks.clear()).map(|()| "OK".into()),
+            "RESTART" => self.rules().and_then(|rules| self.start(&rules.size().to_string())),
             "BEGIN" => self.reply_to(self.marks.clone()),
             "TURN" => self.with_stone(self.marks.clone(), &format!("{rest},2")).and_then(|marks| self.reply_to(marks)),
             "TAKEBACK" => self.take_back(rest),
@@ -132,7 +133,7 @@ impl Brain {
         let limit = usize::try_from(bytes).ok().filter(|&bytes| bytes > 0).unwrap_or(usize::MAX);
         let memory = limit.saturating_sub(PROGRAM_BYTES).min(Engine::DEFAULT_MEMORY);
         if std::mem::replace(&mut self.memory, memory) != memory {
-            self.engine = Engine::new(memory);
+            self.engine = None;
         }
     }
 
@@ -161,7 +162,7 @@ impl Brain {
         Ok("OK".into())
     }
 
-    fn reply_to(&mut self, mut marks: Vec<Move>) -> Result<String, String> {
+    fn reply_to(&mut self, marks: Vec<Move>) -> Result<String, String> {
         let began = Instant::now();
         // The rest of the turn is for the answer's way to the manager.
         let most = self.turn_time.saturating_sub(self.turn_time / 25 + Duration::from_millis(4));
@@ -170,11 +171,14 @@ impl Brain {
         let is_time_up = || began.elapsed() >= time;
 
         let over = || "the game is over".to_owned();
-        let game = Game::from_position(self.rules()?, &marks, Seat::FIRST).map_err(|_| over())?;
-        let budget = Budget::until(&is_time_up).within(self.max_nodes);
-        let Coord { row, col } = self.engine.choose(self.level, &game, self.seed, budget).ok_or_else(over)?;
-        marks.push(Move { seat: Seat::FIRST, row, col });
+        let rules = self.rules()?;
+        // Kept even if they end the game, for the manager may take the last one back.
         self.marks = marks;
+        let game = Game::from_position(rules, &self.marks, Seat::FIRST).map_err(|_| over())?;
+        let budget = Budget::until(&is_time_up).within(self.max_nodes);
+        let engine = self.engine.get_or_insert_with(|| Engine::new(self.memory));
+        let Coord { row, col } = engine.choose(self.level, &game, self.seed, budget).ok_or_else(over)?;
+        self.marks.push(Move { seat: Seat::FIRST, row, col });
         self.time_left = self.time_left.map(|left| left.saturating_sub(began.elapsed()));
         Ok(format!("{col},{row}"))
     }
@@ -214,6 +218,12 @@ mod tests {
     fn takeback_and_restart_free_their_cells() {
         let said = answers("START 3;TURN 0,0;TAKEBACK 1,1;TAKEBACK 0,0;TURN 0,0;RESTART;TURN 0,0");
         assert_eq!(said, ["OK", "1,1", "OK", "OK", "1,1", "OK", "1,1"]);
+    }
+
+    #[test]
+    fn the_move_that_ends_a_game_can_be_taken_back() {
+        let said = answers("START 3;BOARD;0,0,2;1,1,1;1,0,2;DONE;TAKEBACK 2,0;TURN 2,0;TAKEBACK 2,0");
+        assert_eq!(said, ["OK", "2,0", "OK", "ERROR the game is over", "OK"]);
     }
 
     #[test]

@@ -81,6 +81,13 @@ impl Outside {
         Ok(Self { child, input, lines, rules: None })
     }
 
+    /// Refuses a game that the protocol cannot carry, and returns a warning for one that an engine may misread.
+    pub fn check(rules: Rules) -> Result<Option<String>, OutsideError> {
+        let k = Some(rules.k()).filter(|&k| k != rules.size().min(5));
+        let warning = |k| format!("the protocol cannot tell an engine that {k} in a row win; oxo's own needs --k {k}");
+        if rules.players() > 2 { Err(OutsideError::TooManyPlayers) } else { Ok(k.map(warning)) }
+    }
+
     /// Makes the next move that of a new game.
     pub fn forget_game(&mut self) {
         self.rules = None;
@@ -88,7 +95,8 @@ impl Outside {
 
     /// Its move for the seat whose turn it is. The protocol cannot say what K is, so the engine has to know that.
     pub fn choose(&mut self, game: &Game, Allowance { time, nodes }: Allowance) -> Result<Coord, OutsideError> {
-        let rules = Some(game.rules()).filter(|rules| rules.players() == 2).ok_or(OutsideError::TooManyPlayers)?;
+        let rules = game.rules();
+        Self::check(rules)?;
         std::thread::sleep(BREATH);
         if self.rules != Some(rules) {
             self.send(&format!("START {}\n", rules.size()))?;

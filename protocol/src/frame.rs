@@ -113,7 +113,9 @@ fn body<T: DeserializeOwned>(text: &str) -> Result<T, Refusal> {
         } else if field == "." {
             bad_message(format!("The message has a {cause:.200}."))
         } else {
-            let cause = cause.replace("expected i64", "expected an integer");
+            let cause = cause
+                .replace("expected i64", "expected an integer")
+                .replace("struct Move with 3 elements", "{seat, row, col}");
             let cause = cause.replace("expected u64", COUNT).replace("expected u32", COUNT);
             bad_message(format!("Field `{field:.40}`: {cause:.200}."))
         }

@@ -10,7 +10,7 @@ use tokio::sync::Semaphore;
 use crate::limits::ANALYSES;
 use crate::peer::Responder;
 
-/// Judges positions for a server. It must think on threads of its own, and stop when its future is dropped.
+/// Judges positions for a server. It must think on threads of its own.
 pub trait Analyst: std::fmt::Debug + Send + Sync {
     /// For a game that is not over. `None` if it failed.
     fn hint(&self, game: Game) -> BoxFuture<'static, Option<Hint>>;
@@ -39,7 +39,8 @@ impl Analyses {
         let Some(analyst) = self.analyst.clone() else {
             return responder.answer(refuse(ErrorCode::NotAllowed, "This server gives no hints or reviews."));
         };
-        let Ok(place) = Arc::clone(&self.places).try_acquire_owned() else {
+        let take = |places: &Arc<Semaphore>| Arc::clone(places).try_acquire_owned().ok();
+        let Some(places) = take(responder.peer().analyses()).zip(take(&self.places)) else {
             return responder.answer(refuse(ErrorCode::RateLimited, "The engine is busy. Ask again in a few seconds."));
         };
         tokio::spawn(async move {
@@ -47,7 +48,7 @@ impl Analyses {
                 Question::Hint(game) => analyst.hint(game).await.map(Reply::Hint),
                 Question::Review(game) => analyst.review(game).await.map(|findings| Reply::Review { findings }),
             };
-            drop(place);
+            drop(places);
             responder.answer(
                 reply.map_or_else(|| refuse(ErrorCode::NotAllowed, "The engine could not judge that game."), Ok),
             );

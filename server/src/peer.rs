@@ -1,14 +1,14 @@
 //! A socket as the rest of the server sees it: a bounded queue that never makes a sender wait.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use oxo_protocol::{ErrorCode, Notice, Refusal, Reply, RequestId, RoomId, ServerMessage};
 use parking_lot::Mutex;
 use tokio::sync::{Notify, Semaphore};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
-use crate::limits::{OUTBOX_BYTES, REQUESTS_IN_FLIGHT};
+use crate::limits::{ANALYSES_PER_SOCKET, OUTBOX_BYTES, REQUESTS_IN_FLIGHT};
 
 /// An encoded message. Clones share the bytes, so one encoding serves a whole room.
 pub(crate) type Frame = Utf8Bytes;
@@ -22,6 +22,8 @@ pub(crate) struct Peer {
     filled: Notify,
     overflowed: Notify,
     in_flight: Semaphore,
+    /// Made when the socket first asks for a hint or a review, which most never do.
+    analyses: OnceLock<Arc<Semaphore>>,
     /// The rooms to tell when the socket closes; `None` once it has.
     rooms: Mutex<Option<BTreeSet<RoomId>>>,
 }
@@ -40,6 +42,7 @@ impl Peer {
             filled: Notify::new(),
             overflowed: Notify::new(),
             in_flight: Semaphore::new(REQUESTS_IN_FLIGHT as usize),
+            analyses: OnceLock::new(),
             rooms: Mutex::new(Some(BTreeSet::new())),
         })
     }
@@ -85,6 +88,11 @@ impl Peer {
     /// Returns when no reply is owed.
     pub(crate) async fn settled(&self) {
         drop(self.in_flight.acquire_many(REQUESTS_IN_FLIGHT).await);
+    }
+
+    /// This socket's share of the analyst.
+    pub(crate) fn analyses(&self) -> &Arc<Semaphore> {
+        self.analyses.get_or_init(|| Arc::new(Semaphore::new(ANALYSES_PER_SOCKET)))
     }
 
     /// False if the socket has closed, in which case the room must not keep it.

@@ -64,17 +64,12 @@ fn read(path: &Path) -> Result<Vec<i32>, Box<dyn Error>> {
 }
 
 fn duel(weights: Vec<i32>, pairs: u64, nodes: u64) -> f64 {
-    let mut knobs = [i32::MIN; 32];
-    for kv in std::env::var("KNOBS").unwrap_or_default().split(',').filter_map(|kv| kv.split_once('=')) {
-        knobs[kv.0.parse::<usize>().unwrap()] = kv.1.parse().unwrap();
-    }
     let (mut engines, mut points) = ([training::engine(Some(weights)), training::engine(None)], 0.0);
     for seed in 0..pairs {
         let opening = even_opening(&mut engines[1], games::gomoku(), seed);
         for side in 0..2 {
             let mut game = opening.clone();
             while let Some(seat) = game.turn().filter(|_| game.moves().len() < games::LONGEST) {
-                training::KNOBS.set(if seat.index() == side { knobs } else { [i32::MIN; 32] });
                 let at = engines[seat.index() ^ side].choose(Level::Best, &game, seed, Budget::nodes(nodes));
                 games::place(&mut game, at.expect("the game goes on"));
             }

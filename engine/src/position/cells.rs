@@ -11,7 +11,12 @@ pub(crate) struct Cells([u64; WORDS]);
 
 impl Cells {
     pub(crate) fn toggle(&mut self, cell: Cell) {
-        self.0[usize::from(cell / 64)] ^= 1 << (cell % 64);
+        self.toggle_if(true, cell);
+    }
+
+    /// With no branch.
+    pub(crate) fn toggle_if(&mut self, condition: bool, cell: Cell) {
+        self.0[usize::from(cell / 64)] ^= u64::from(condition) << (cell % 64);
     }
 
     pub(crate) fn contains(&self, cell: Cell) -> bool {

@@ -4,7 +4,9 @@
 //! threats and the evaluation's sums follow. Each move gets a copy of all that, so taking it back costs nothing.
 
 mod cells;
+mod frame;
 mod pattern;
+mod ray;
 mod shape;
 mod tactics;
 
@@ -15,9 +17,11 @@ pub(crate) use pattern::{PATTERNS, Pattern, Patterns};
 pub(crate) use shape::{KINDS, Kind, Threat};
 pub(crate) use tactics::Outlook;
 
-use crate::network::{Network, Sums};
-use pattern::{LineBits, PADDING, WALL};
-use shape::{Shape, THREATS};
+use crate::network::Network;
+use frame::{Change, Changes, Frame};
+use pattern::{LineBits, WALL};
+use ray::Ray;
+use shape::Shape;
 
 /// Stands for the last move where there is none.
 pub(crate) const NO_CELL: Cell = Cell::MAX;
@@ -33,32 +37,9 @@ pub(crate) struct Position<'a> {
     /// One for each move since the root, and spare ones after those.
     frames: Vec<Frame>,
     ply: usize,
-}
-
-/// A cell's line in one direction.
-#[derive(Clone, Copy)]
-struct Ray {
-    line: u8,
-    place: u8,
-    /// The cells within reach before and after.
-    before: u8,
-    after: u8,
-    /// From one cell's number to the next.
-    stride: u16,
-}
-
-/// Indexed by side, where it is by side. Side 0 moves at the root.
-#[derive(Clone, Copy)]
-struct Frame {
-    shapes: [[Shape; 2]; MAX_CELLS],
-    threats: [[Cells; THREATS]; 2],
-    counts: [[u16; THREATS]; 2],
-    sums: [Sums; 2],
-    empty: Cells,
-    empty_count: u16,
-    hash: u64,
-    /// The last move, and the one before.
-    recent: [Cell; 2],
+    /// For each side, of the move being made.
+    changes: [Changes; 2],
+    coords: Vec<Coord>,
 }
 
 impl<'a> Position<'a> {
@@ -79,8 +60,7 @@ impl<'a> Position<'a> {
             ),
             recent,
         };
-        let (rays, mut lines) =
-            (board.coords().map(|at| rays(at, size, patterns.reach())).collect::<Vec<_>>(), [u64::MAX; 256]);
+        let (rays, mut lines) = (board.coords().map(|at| Ray::through(at, size)).collect::<Vec<_>>(), [u64::MAX; 256]);
         for at in board.coords() {
             let content =
                 board.get(at).map_or(0, |seat| sides.iter().position(|&it| it == seat).map_or(WALL, |it| 1 << it));
@@ -95,10 +75,22 @@ impl<'a> Position<'a> {
             for side in 0..2 {
                 let shape =
                     (0..4).map(|direction| Shape::from(both[direction] >> (4 * side) & 0xF) << (4 * direction)).sum();
-                root.set_shape(cell, side, shape, kinds, Some(network));
+                root.shapes[usize::from(cell)][side] = shape;
+                root.follow(side, &[Change { cell, old: 0, new: shape }], kinds, Some(network));
             }
         }
-        Self { size, patterns, kinds, network, lines, rays, frames: vec![root], ply: 0 }
+        Self {
+            size,
+            patterns,
+            kinds,
+            network,
+            lines,
+            rays,
+            frames: vec![root],
+            ply: 0,
+            changes: [Changes::new(); 2],
+            coords: board.coords().collect(),
+        }
     }
 
     /// Places a mark for the side to move.
@@ -125,24 +117,27 @@ impl<'a> Position<'a> {
         frame.empty_count -= 1;
         frame.hash ^= key(cell, content) ^ TURN_KEY;
         frame.recent = [cell, frame.recent[0]];
-        (0..2).for_each(|side| frame.set_shape(cell, side, 0, self.kinds, network));
 
+        // The changes are gathered first and acted on after, because a branch for each could not be predicted.
+        let changes = &mut self.changes;
+        changes.iter_mut().zip(std::mem::take(&mut frame.shapes[usize::from(cell)])).for_each(|(list, old)| {
+            list.clear();
+            list.add(cell, old, 0);
+        });
         for (ray, shift) in self.rays[usize::from(cell)].into_iter().zip([0, 4, 8, 12]) {
             self.lines[usize::from(ray.line)] ^= ray.bits(content);
             let line = self.lines[usize::from(ray.line)];
-            for (neighbour, place) in ray.cells(cell) {
-                let shapes = frame.shapes[usize::from(neighbour)];
-                if shapes[0] == 0 {
-                    continue;
-                }
-                let both = Shape::from(self.patterns.at(line, place));
+            for (neighbour, place) in ray.empty_cells(cell, line, self.patterns.reach()) {
+                let (both, shapes) =
+                    (Shape::from(self.patterns.at(line, place)), &mut frame.shapes[usize::from(neighbour)]);
                 for (side, pattern) in [both & 0xF, both >> 4].into_iter().enumerate() {
-                    let shape = shapes[side] & !(0xF << shift) | pattern << shift;
-                    if shape != shapes[side] {
-                        frame.set_shape(neighbour, side, shape, self.kinds, network);
-                    }
+                    let new = shapes[side] & !(0xF << shift) | pattern << shift;
+                    changes[side].add(neighbour, std::mem::replace(&mut shapes[side], new), new);
                 }
             }
+        }
+        for (side, changes) in changes.iter().enumerate() {
+            frame.follow(side, changes.as_slice(), self.kinds, network);
         }
     }
 
@@ -209,7 +204,7 @@ impl<'a> Position<'a> {
     }
 
     pub(crate) fn coord(&self, cell: Cell) -> Coord {
-        Coord { row: (cell / self.size) as u8, col: (cell % self.size) as u8 }
+        self.coords[usize::from(cell)]
     }
 
     pub(crate) fn cell(&self, at: Coord) -> Cell {
@@ -219,53 +214,6 @@ impl<'a> Position<'a> {
     fn frame(&self) -> &Frame {
         &self.frames[self.ply]
     }
-}
-
-impl Frame {
-    #[inline(always)]
-    fn set_shape(&mut self, cell: Cell, side: usize, shape: Shape, kinds: &[Kind; 1 << 16], network: Option<&Network>) {
-        let old = kinds[usize::from(std::mem::replace(&mut self.shapes[usize::from(cell)][side], shape))];
-        let new = kinds[usize::from(shape)];
-        if let Some(network) = network {
-            network.update(&mut self.sums[side], old, new);
-        }
-        let mut changed = old.threats ^ new.threats;
-        while changed != 0 {
-            let threat = changed.trailing_zeros() as usize;
-            self.threats[side][threat].toggle(cell);
-            self.counts[side][threat] = self.counts[side][threat] + 2 * u16::from(new.threats >> threat & 1) - 1;
-            changed &= changed - 1;
-        }
-    }
-}
-
-impl Ray {
-    fn bits(self, content: u64) -> LineBits {
-        content << (2 * self.place)
-    }
-
-    /// The cells within reach of `cell`, itself included, each with its place in the line.
-    fn cells(self, cell: Cell) -> impl Iterator<Item = (Cell, u32)> {
-        let (first, place) = (cell - u16::from(self.before) * self.stride, u32::from(self.place - self.before));
-        (0..u16::from(self.before + self.after) + 1).map(move |n| (first + n * self.stride, place + u32::from(n)))
-    }
-}
-
-fn rays(at: Coord, size: u16, reach: u32) -> [Ray; 4] {
-    let (row, col, last) = (at.row, at.col, size as u8 - 1);
-    let ray = |line, place: u8, before: u8, after: u8, stride| Ray {
-        line,
-        place: place + PADDING as u8,
-        before: before.min(reach as u8),
-        after: after.min(reach as u8),
-        stride,
-    };
-    [
-        ray(row, col, col, last - col, 1),
-        ray(64 + col, row, row, last - row, size),
-        ray(128 + last + row - col, row, row.min(col), last - row.max(col), size + 1),
-        ray(192 + row + col, row, row.min(last - col), col.min(last - row), size - 1),
-    ]
 }
 
 const TURN_KEY: u64 = scramble(u64::MAX);

@@ -40,6 +40,11 @@ impl Position<'_> {
         }
     }
 
+    /// Where the other side threatens to make something unstoppable: the block to make when none will do.
+    pub(crate) fn unstoppable_cell(&self) -> Option<Cell> {
+        self.cells(self.waiter(), Threat::Unstoppable).iter().next()
+    }
+
     /// When threatened, every move that does not lose at once: one that spoils all the threats, or a four.
     pub(crate) fn defences(&mut self) -> Cells {
         let mut spoilers = self.empty();
@@ -57,9 +62,12 @@ impl Position<'_> {
             if shape >> shift & 0xF < Pattern::Four as u16 {
                 continue;
             }
-            for (cell, place) in ray.cells(threat).filter(|&(cell, _)| cell != threat && among.contains(cell)) {
-                let line = self.lines[usize::from(ray.line)] | content << (2 * place);
-                let pattern = self.patterns.at(line, ray.place.into()) >> (4 * side) & 0xF;
+            let line = self.lines[usize::from(ray.line)];
+            for (cell, place) in ray
+                .empty_cells(threat, line, self.patterns.reach())
+                .filter(|&(cell, _)| cell != threat && among.contains(cell))
+            {
+                let pattern = self.patterns.at(line | content << (2 * place), ray.place.into()) >> (4 * side) & 0xF;
                 let spoilt = shape & !(0xF << shift) | u16::from(pattern) << shift;
                 if !self.kinds[usize::from(spoilt)].has(Threat::Unstoppable) {
                     spoilers.toggle(cell);

@@ -3,12 +3,30 @@
 use super::table::Bound;
 use super::{EXHAUSTIVE, PLY, Search};
 use crate::network::UNIT;
-use crate::position::{Cell, Cells, NO_CELL, Outlook, scramble};
-use crate::training::knob;
+use crate::position::{Cell, Cells, NO_CELL, Outlook, Threat, scramble};
 use crate::verdict::{PROVED, WIN};
 
 /// Estimates stay within this.
 const MOST: i32 = 3000;
+
+/// The depth that an answer to a threat costs. There are few of them, so it is less than a ply.
+const DEFENCE_COST: i32 = 12;
+/// Added at a node that has no best move from an earlier round, and so is unlikely to matter.
+const UNKNOWN_COST: i32 = 8;
+/// Reductions: for the product of the logarithms of a move's place and the depth, and for each factor of e by which
+/// the move is less likely than the first.
+const LATENESS_COST: f32 = 10.0;
+const UNLIKELINESS_COST: i32 = 10;
+
+/// How far outside the window an estimate must be, for each ply of depth, to be trusted without a search.
+const MARGIN_ABOVE: i32 = 80;
+const MARGIN_BELOW: i32 = 100;
+const MARGIN_THREATENED: i32 = 60;
+
+/// Moves are dropped once their reduction takes them this far past the horizon, or once enough have been tried.
+const BEYOND_HORIZON: i32 = 24;
+const FEWEST_MOVES: i32 = 4;
+const DEPTH_SQUARED_PER_MOVE: i32 = 300;
 
 /// A node whose moves are being tried.
 struct Node {
@@ -50,7 +68,7 @@ impl Search<'_> {
 
     fn try_move(&mut self, cell: Cell, alpha: i32, beta: i32, depth: i32) -> i32 {
         // Only a root that was told which moves to try can get here with a win on the board.
-        if self.position.ply() == 0 && self.position.kind(cell, 0).has(crate::position::Threat::Five) {
+        if self.position.ply() == 0 && self.position.kind(cell, 0).has(Threat::Five) {
             return WIN - 1;
         }
         self.position.play(cell);
@@ -72,8 +90,8 @@ impl Search<'_> {
     fn expand(&mut self, alpha: i32, beta: i32, depth: i32, is_threatened: bool, chosen: Option<Cells>) -> i32 {
         let (ply, hash, is_narrow) = (self.position.ply() as i32, self.position.hash(), beta - alpha == 1);
         let entry = self.table.get(hash);
-        if let Some(entry) = entry.filter(|_| is_narrow && ply > 0) {
-            let (score, is_deep) = (entry.score(ply), i32::from(entry.depth) >= depth);
+        if let Some(entry) = entry.filter(|_| ply > 0) {
+            let (score, is_deep) = (entry.score(ply), is_narrow && i32::from(entry.depth) >= depth);
             let is_above = score >= beta && entry.bound != Bound::AtMost && (is_deep || score >= PROVED);
             let is_below = score <= alpha && entry.bound != Bound::AtLeast && (is_deep || score <= -PROVED);
             if is_above || is_below {
@@ -93,26 +111,19 @@ impl Search<'_> {
             chosen.unwrap_or_else(|| if is_threatened { self.position.defences() } else { self.cells_in_contact() });
         let first = if ply == 0 { Some(self.best) } else { entry.map(|entry| entry.best) };
         let first = first.filter(|&cell| cell != NO_CELL && cells.contains(cell));
-        let cost = if is_threatened { knob(0, 8) } else { PLY }
-            + if first.is_none() && depth > 3 * PLY { knob(1, 8) } else { 0 };
+        let cost = if is_threatened { DEFENCE_COST } else { PLY }
+            + if first.is_none() && depth > 3 * PLY { UNKNOWN_COST } else { 0 };
         let next_depth = if depth == EXHAUSTIVE { depth } else { depth - cost };
-        // With no defence against a threat, that is the score: a loss in 4.
-        let worst = if chosen.is_some() { -WIN } else { ply + 3 - WIN };
-        let mut node = Node { alpha, beta, depth, next_depth, is_threatened, best: (worst, NO_CELL), tried: 0 };
+
+        let mut node = Node { alpha, beta, depth, next_depth, is_threatened, best: (-WIN, NO_CELL), tried: 0 };
         self.try_all(&mut node, cells, first);
         // Cells out of contact are worth a look only if all else loses, or if nothing may be left out.
         if !is_threatened && chosen.is_none() && node.alpha < beta && (node.best.0 <= -PROVED || depth == EXHAUSTIVE) {
             self.try_all(&mut node, self.position.empty().combine(&cells, |all, tried| all & !tried), None);
         }
         if node.tried == 0 {
-            node.best = (
-                ply + 4 - WIN,
-                self.position
-                    .cells(self.position.waiter(), crate::position::Threat::Unstoppable)
-                    .iter()
-                    .next()
-                    .unwrap_or(NO_CELL),
-            );
+            // There is no defence against the threat.
+            node.best = (ply + 4 - WIN, self.position.unstoppable_cell().unwrap_or(NO_CELL));
         }
 
         let (score, cell) = node.best;
@@ -136,9 +147,9 @@ impl Search<'_> {
     /// Near the leaves, a position far outside the window is not searched.
     fn shortcut(&mut self, alpha: i32, depth: i32, is_threatened: bool) -> Option<i32> {
         let estimate = self.estimate();
-        if estimate - knob(2, 80) * depth / PLY - if is_threatened { knob(3, 60) } else { 0 } > alpha {
+        if estimate - MARGIN_ABOVE * depth / PLY - if is_threatened { MARGIN_THREATENED } else { 0 } > alpha {
             Some(estimate)
-        } else if estimate + knob(4, 100) * (depth + PLY) / PLY <= alpha {
+        } else if estimate + MARGIN_BELOW * (depth + PLY) / PLY <= alpha {
             Some(self.leaf(alpha + 1))
         } else {
             None
@@ -160,13 +171,13 @@ impl Search<'_> {
             let may_prune =
                 node.best.0 > -PROVED && self.position.ply() > 0 && !node.is_threatened && node.depth != EXHAUSTIVE;
             if may_prune
-                && (node.next_depth - reduction < -knob(5, 24)
-                    || node.tried > knob(6, 4) + node.depth * node.depth / knob(7, 300))
+                && (node.next_depth - reduction < -BEYOND_HORIZON
+                    || node.tried > FEWEST_MOVES + node.depth.pow(2) / DEPTH_SQUARED_PER_MOVE)
             {
                 break;
             }
             if self.try_one(node, next.cell, reduction) {
-                let bonus = node.depth.min(12 * PLY) * knob(8, 16) / PLY;
+                let bonus = node.depth.min(12 * PLY);
                 self.reward(next.cell, bonus);
                 (start..list.start - 1).for_each(|index| self.reward(self.moves[index].cell, -bonus / 2));
                 break;
@@ -181,7 +192,7 @@ impl Search<'_> {
             return 0;
         }
         let lateness = ((node.tried + 1) as f32).ln() * (1.0 + node.depth as f32 / PLY as f32).ln();
-        let reduction = (lateness * knob(9, 6) as f32) as i32 + behind * knob(10, 6) / UNIT;
+        let reduction = (lateness * LATENESS_COST) as i32 + behind * UNLIKELINESS_COST / UNIT;
         if node.beta - node.alpha > 1 { reduction * 3 / 4 } else { reduction }
     }
 

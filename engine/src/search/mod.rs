@@ -8,6 +8,8 @@ mod moves;
 mod table;
 mod threats;
 
+use oxo_rules::Coord;
+
 pub(crate) use table::Table;
 
 use crate::Budget;
@@ -46,7 +48,7 @@ pub(crate) struct Search<'a> {
 
 pub(crate) struct Found {
     /// Best play, beginning with the move to make. Never empty.
-    pub line: Vec<oxo_rules::Coord>,
+    pub line: Vec<Coord>,
     pub score: i32,
     /// Whether the search went to the end of the game, so that a score of 0 is a proved draw.
     pub is_solved: bool,
@@ -92,14 +94,14 @@ impl<'a> Search<'a> {
         } else {
             DEEPEST
         });
-        let mut proved_at = None;
-        while depth < last && proved_at.is_none_or(|first| depth < first + 4 && WIN - i32::abs(score) > 5) {
-            let Some(deeper) = self.search_around(score, (depth + 1) * PLY) else { break };
-            (score, depth) = (deeper, depth + 1);
-            if score.abs() >= PROVED {
-                // A few more rounds find a shorter win, or a longer defence.
-                proved_at.get_or_insert(depth);
-            } else if deepest.is_none() && !is_solvable && depth % 3 == 0 {
+        let mut rounds_after_proof = 0;
+        // A few more rounds after a proof find a shorter win, or a longer defence. None is shorter than 5 plies.
+        while depth < last && rounds_after_proof < 4 && WIN - i32::abs(score) > 5 {
+            depth += 1;
+            rounds_after_proof += i32::from(i32::abs(score) >= PROVED);
+            let Some(deeper) = self.deepen(score, depth * PLY) else { break };
+            score = deeper;
+            if score.abs() < PROVED && deepest.is_none() && !is_solvable && depth % 3 == 0 {
                 score = self.look_at_threats().unwrap_or(score);
             }
         }
@@ -107,6 +109,17 @@ impl<'a> Search<'a> {
             (score, is_solved) = (exact, true);
         }
         Found { line: self.line(), score, is_solved, depth: depth as u32, nodes: self.nodes }
+    }
+
+    /// A proof may be longer than `depth` reaches, so it gives way only to a better one.
+    fn deepen(&mut self, score: i32, depth: i32) -> Option<i32> {
+        if score >= PROVED {
+            // A faster win replaces the move as soon as it is found. The slower score stays true of it.
+            self.search_root(score, WIN, depth).map(|faster| faster.max(score))
+        } else {
+            self.search_around(score, depth)
+                .map(|deeper| if score <= -PROVED && deeper > -PROVED { score } else { deeper })
+        }
     }
 
     /// Searches a narrow window around `guess`, and widens it until the score falls inside.
@@ -147,7 +160,7 @@ impl<'a> Search<'a> {
     }
 
     /// The best move, and then best play as far as it is certain or the table remembers.
-    fn line(&mut self) -> Vec<oxo_rules::Coord> {
+    fn line(&mut self) -> Vec<Coord> {
         let (mut line, mut next) = (Vec::new(), Some(self.best));
         while let Some(cell) = next {
             line.push(self.position.coord(cell));
@@ -169,9 +182,6 @@ impl<'a> Search<'a> {
         let remembered = [self.position.hash(), self.threat_hash()].into_iter().filter_map(|hash| self.table.get(hash));
         let remembered =
             remembered.map(|entry| entry.best).find(|&it| it != NO_CELL && self.position.empty().contains(it));
-        let any_block = |position: &Position<'_>| {
-            position.cells(position.waiter(), crate::position::Threat::Unstoppable).iter().next()
-        };
-        self.win_by_fours().map(|(_, cell)| cell).or(remembered).or_else(|| any_block(&self.position))
+        self.win_by_fours().map(|(_, cell)| cell).or(remembered).or_else(|| self.position.unstoppable_cell())
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Search;
+use crate::network::Setting;
 use crate::position::{Cell, Cells, Threat};
 
 #[derive(Clone, Copy)]
@@ -27,8 +28,11 @@ impl Search<'_> {
     pub(super) fn list(&mut self, cells: Cells) -> Range<usize> {
         let (start, network, history) =
             (self.moves.len(), self.position.network(), &self.history[self.position.mover()]);
-        let score = |cell| network.score(&self.position, cell) + i32::from(history[usize::from(cell)]);
-        self.moves.extend(cells.iter().map(|cell| Scored { score: score(cell), cell }));
+        let setting = Setting::of(&self.position);
+        for cell in cells.iter() {
+            self.moves
+                .push(Scored { score: network.score(&setting, cell) + i32::from(history[usize::from(cell)]), cell });
+        }
         start..self.moves.len()
     }
 

@@ -3,11 +3,14 @@
 use super::Search;
 use super::table::Bound;
 use crate::position::{Cell, Cells, NO_CELL, Outlook, Pattern, Threat};
-use crate::training::knob;
 use crate::verdict::{PROVED, WIN};
 
 /// The most fours in a row that are tried.
 const FOURS: i32 = 10;
+/// The most threats in a row that are tried, before the fours at the end.
+const THREES: i32 = 20;
+/// Each look at threats may add this much to the nodes that the search has cost so far.
+const SHARE_PERCENT: u64 = 6;
 /// Keeps this search's entries in the table apart from the main search's.
 const SALT: u64 = 0x5DEE_CE66_D1CE_4E5B;
 
@@ -58,21 +61,23 @@ impl Search<'_> {
     /// Spends a share of what the search has cost so far on threes and fours. A win that it finds becomes the move,
     /// and its score is returned. If it finds one for the other side after the move, the main search is told.
     pub(super) fn look_at_threats(&mut self) -> Option<i32> {
-        if self.root_moves.is_none()
-            && let Some((score, cell)) = self.win_by_threats()
-        {
+        if let Some((score, cell)) = self.win_by_threats(self.root_moves) {
             self.best = cell;
             return Some(score);
         }
         self.position.play(self.best);
-        self.win_by_threats();
+        self.win_by_threats(None);
         self.position.take_back();
         None
     }
 
-    fn win_by_threats(&mut self) -> Option<(i32, Cell)> {
-        self.node_limit = self.nodes + self.nodes * knob(11, 15) as u64 / 100;
-        let won = (1..=i32::from(self.position.empty_count()).min(20)).find_map(|threes| self.attack(threes, None));
+    fn win_by_threats(&mut self, among: Option<Cells>) -> Option<(i32, Cell)> {
+        self.node_limit = self.nodes + self.nodes * SHARE_PERCENT / 100;
+        let threats = among.map(|cells| cells.combine(&self.position.cells(0, Threat::OpenThree), |a, b| a & b));
+        let won = (1..=THREES).find_map(|threes| match threats {
+            Some(cells) => cells.iter().find_map(|cell| self.threaten(cell, threes - 1, Some(cell))),
+            None => self.attack(threes, None),
+        });
         self.node_limit = u64::MAX;
         self.stopped = self.is_out_of_budget();
         won

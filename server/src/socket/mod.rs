@@ -40,7 +40,10 @@ pub(crate) async fn serve(app: Arc<App>, stream: TcpStream, read_ahead: Vec<u8>)
         () = peer.overflowed() => farewell(CloseCode::Again, "too far behind; connect again"),
         () = app.stopping.cancelled() => farewell(CloseCode::Restart, "the server is restarting"),
     };
-    session.leave_all().await;
+    // When all are being sent away, nobody is to be told that another has gone.
+    if !app.stopping.is_cancelled() {
+        session.leave_all().await;
+    }
     if !matches!(timeout(CLOSE_TIMEOUT, Box::pin(close(socket, &peer, farewell))).await, Ok(Ok(()))) {
         tracing::debug!("a socket closed without the handshake");
     }

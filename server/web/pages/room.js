@@ -24,7 +24,7 @@ export async function roomPage(visit, id, wantsSeat) {
       page.show(next);
       next.enter(creation(likeRoom(state)));
     },
-    lost: () => missingPage(visit),
+    lost: ({ code, message }) => missingPage(visit, code === "no_such_room" ? undefined : message),
   });
   const room = new Room(visit.link);
   page.show(room);
