@@ -10,12 +10,12 @@ use rand::seq::IteratorRandom;
 use crate::network::{Network, TRAINED};
 use crate::position::{Patterns, Position};
 use crate::search::{Found, Search, Table};
-use crate::{Level, Verdict, heuristic};
+use crate::{Level, Verdict, heuristic, party};
 
 /// The plies that `strong` looks ahead, forced moves aside.
 const STRONG_DEPTH: i32 = 2;
-/// Among three or more, how many of the heuristic's best cells the search chooses from.
-const PARTY_CELLS: usize = 3;
+/// Among three or more, the moves that `strong` plays out.
+const STRONG_PLAYOUT_MOVES: u64 = 20_000;
 
 /// When a search must end. It always takes the millisecond that it needs to have a sound move.
 #[derive(Clone, Copy)]
@@ -92,6 +92,10 @@ impl Engine {
             Level::Random => game.board().empty_cells().choose(dice),
             Level::Easy => heuristic::beginners_cell(game, seat, dice),
             Level::Heuristic => heuristic::ranked_cells(game, seat, dice).first().copied(),
+            Level::Strong | Level::Best if game.active().len() > 2 => {
+                let nodes = if level == Level::Strong { Some(STRONG_PLAYOUT_MOVES) } else { budget.nodes };
+                party::search(game, seat, budget.within(nodes), dice).map(|(at, _)| at)
+            }
             Level::Strong => {
                 let mut forgetful = Self {
                     table: Table::new(64 << 10),
@@ -108,22 +112,24 @@ impl Engine {
 
     /// `None` if the game is over.
     pub fn analyse(&mut self, game: &Game, budget: Budget<'_>) -> Option<Analysis> {
-        Some(self.analysis(game, game.turn()?, budget, Goal::Verdict))
+        let seat = game.turn()?;
+        if game.active().len() <= 2 {
+            return Some(self.analysis(game, seat, budget, Goal::Verdict));
+        }
+        let (at, nodes) = party::search(game, seat, budget, &mut dice(game, 0))?;
+        let verdict = heuristic::winning_cells(game, seat).contains(&at).then_some(Verdict::Win(1));
+        Some(Analysis { line: vec![at], verdict, depth: 1, nodes })
     }
 
     pub(crate) fn analysis(&mut self, game: &Game, seat: Seat, budget: Budget<'_>, goal: Goal) -> Analysis {
-        let Found { mut line, score, is_solved, depth, nodes } = self.search(game, seat, 0, budget, goal);
-        let mut verdict = Some(if is_solved && score == 0 { Verdict::Draw } else { Verdict::of_score(score) });
-        if game.active().len() > 2 {
-            line.truncate(1);
-            verdict = verdict.filter(|&verdict| verdict == Verdict::Win(1));
-        }
-        Analysis { line, verdict, depth, nodes }
+        let Found { line, score, is_solved, depth, nodes } = self.search(game, seat, 0, budget, goal);
+        let verdict = if is_solved && score == 0 { Verdict::Draw } else { Verdict::of_score(score) };
+        Analysis { line, verdict: Some(verdict), depth, nodes }
     }
 
-    /// Among three or more the search is between this seat and the next, and only picks among sensible cells.
+    /// Between two seats. The marks of any that have retired are walls.
     pub(crate) fn search(&mut self, game: &Game, seat: Seat, seed: u64, budget: Budget<'_>, goal: Goal) -> Found {
-        let (rules, is_party) = (game.rules(), game.active().len() > 2);
+        let rules = game.rules();
         if !self.patterns.is_for(rules.k(), rules.exact()) {
             self.patterns = Patterns::new(rules.k(), rules.exact());
         }
@@ -133,9 +139,6 @@ impl Engine {
         let cells = match goal {
             Goal::Alternative(to) => Some(game.board().empty_cells().filter(|&at| at != to).collect()),
             Goal::Only(at) => Some(vec![at]),
-            _ if is_party => {
-                Some(heuristic::ranked_cells(game, seat, &mut dice(game, seed)).into_iter().take(PARTY_CELLS).collect())
-            }
             // The network has nothing to go by on an empty board.
             _ if game.moves().is_empty() && rules.size() > 4 => {
                 Some(heuristic::ranked_cells(game, seat, &mut dice(game, seed))[..1].to_vec())

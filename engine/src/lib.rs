@@ -7,6 +7,7 @@ mod heuristic;
 mod level;
 mod network;
 mod opening;
+mod party;
 mod position;
 mod review;
 mod search;

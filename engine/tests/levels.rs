@@ -123,3 +123,20 @@ fn among_three_every_searching_level_blocks_the_next_player_first() {
     let game = played(Rules::new(6, 3, 3).unwrap(), &[[0, 5], [0, 0], [3, 2], [5, 0], [0, 1], [3, 3]]);
     assert_eq!([Level::Strong, Level::Best].map(|level| choose(level, &game, 0)), [Some([0, 2].into()); 2]);
 }
+
+#[test]
+fn among_three_best_wins_more_than_the_two_heuristic_players_together() {
+    let (mut engine, mut wins) = (Engine::new(0), [0, 0]);
+    for seed in 0..45 {
+        let (mut game, own) = (played(Rules::new(8, 4, 3).unwrap(), &[]), seed as usize % 3);
+        while let Some(seat) = game.turn() {
+            let level = if seat.index() == own { Level::Best } else { Level::Heuristic };
+            let at = engine.choose(level, &game, seed, Budget::nodes(30_000)).unwrap();
+            play(&mut game, at);
+        }
+        if let Some(Outcome::Won(seat, _)) = game.outcome() {
+            wins[usize::from(seat.index() != own)] += 1;
+        }
+    }
+    assert!(wins[0] > wins[1], "{wins:?}");
+}

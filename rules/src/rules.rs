@@ -86,13 +86,14 @@ impl Rules {
         self.early_draw
     }
 
-    /// Whether lines are so long for the board that players who merely block will almost always draw.
+    /// Whether lines are so long, for the board and the table, that players who merely block will almost always draw.
     /// 3×3 is left out: everyone knows it.
     pub fn is_drawish(self) -> bool {
-        match self.k {
-            ..=3 => false,
-            4 => self.size == 4,
-            5 => self.size <= 7,
+        match (self.players, self.k) {
+            (players, ..=3) => players >= 6,
+            (2, 4) => self.size == 4,
+            (2, 5) => self.size <= 9,
+            (3, 4) => self.size <= 7,
             _ => true,
         }
     }

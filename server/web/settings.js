@@ -61,9 +61,12 @@ export function resized(settings, size) {
 }
 
 /** @param {Settings} settings */
-export function warningAbout({ size, k }) {
-  const isDrawish = k > 5 || (k === 5 && size <= 7) || (k === 4 && size === 4);
-  return isDrawish ? `With ${k} in a row on ${size}×${size}, a draw is all but certain.` : "";
+export function warningAbout({ size, k, players }) {
+  /** @type {Record<string, number>} By players and K: the smallest board on which blocking does not always draw. */
+  const roomNeeded = { "2,4": 5, "2,5": 10, "3,4": 8 };
+  const isDrawish = k === 3 ? players >= 6 : size < (roomNeeded[`${players},${k}`] ?? Infinity);
+  const table = players > 2 ? ` for ${players}` : "";
+  return isDrawish ? `With ${k} in a row on ${size}×${size}${table}, a draw is all but certain.` : "";
 }
 
 /**

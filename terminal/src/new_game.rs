@@ -8,7 +8,7 @@ pub(crate) const PRESETS: [(&str, i64, i64, i64); 4] = [
     ("3×3 classic", 3, 3, 2),
     ("6×6, four in a row", 6, 4, 2),
     ("15×15, five in a row", 15, 5, 2),
-    ("10×10 party, four players", 10, 4, 4),
+    ("12×12 party, three players", 12, 4, 3),
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -64,7 +64,7 @@ impl NewGame {
 
     pub(crate) fn warning(&self) -> Option<&'static str> {
         let drawish = self.rules().is_ok_and(Rules::is_drawish);
-        drawish.then_some("With lines this long the game is all but certain to be a draw.")
+        drawish.then_some("With these settings the game is all but certain to be a draw.")
     }
 
     pub(crate) fn bot_seats(&self) -> usize {

@@ -13,7 +13,7 @@ const PRESETS = [
   { name: "Classic", size: 3, k: 3, players: 2, picture: "0.1/.01/..0" },
   { name: "Four in a row", size: 6, k: 4, players: 2, picture: "...0/.10./101./0..." },
   { name: "Five in a row", size: 15, k: 5, players: 2, picture: "0..1./.01../.101./..10./....0" },
-  { name: "Party", size: 10, k: 4, players: 4, picture: "0.2./.13./3.10/.2.1" },
+  { name: "Party", size: 12, k: 4, players: 3, picture: "0.2./.12./0.10/.2.1" },
 ];
 
 const CLOCKS = ["1+0", "1+2", "3+2", "5+3", "10+5", "30+20"];
