@@ -14,7 +14,8 @@ const BOT_GAMES: usize = 200;
 const PHASE: Duration = Duration::from_secs(10);
 const PACE: Duration = Duration::from_millis(5);
 
-#[tokio::main(flavor = "current_thread")]
+/// The people play on the main thread, and the other games on a worker, so that the load does not hold up the watch.
+#[tokio::main(worker_threads = 1)]
 async fn main() -> Result<()> {
     let server: ServerUrl = std::env::args().nth(1).context("name a server of your own")?.parse()?;
     report("people, alone", people(&server).await?);

@@ -17,7 +17,7 @@ const ESTIMATED_LINE: usize = 6;
 /// What was wrong with a move.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Fault {
-    /// There was a proved win, and none was found after the move.
+    /// There was a win at once, or a proved win and none was found after the move.
     MissedWin,
     /// The move provably loses, and another was not shown to.
     LosingMove,
@@ -63,14 +63,17 @@ impl Review {
     /// How many more calls of [`Self::step`] it takes at least.
     pub fn steps_left(&self) -> usize {
         let moves = self.game.moves().len();
-        moves + usize::from(moves > 0 && self.after.is_none()) + usize::from(self.doubt.is_some())
+        moves
+            + usize::from(moves > 0 && self.after.is_none() && self.game.rules().players() == 2)
+            + usize::from(self.doubt.is_some())
     }
 
     /// Judges one more move.
     pub fn step(&mut self, engine: &mut Engine, budget: Budget<'_>) {
         if self.game.rules().players() > 2 {
-            self.after = Some(Verdict::Draw);
-            return self.step_among_many();
+            // Among three or more, nothing else is certain.
+            self.game.undo().map(|played| self.note_missed_win_at_once(played, None));
+            return;
         }
         let Some(after) = self.after else {
             self.after = engine.analyse(&self.game, budget).and_then(|it| it.verdict).map(Verdict::one_ply_earlier);
@@ -81,6 +84,10 @@ impl Review {
             return self.judge(own.filter(|it| !matches!(it, Verdict::Estimate(_))).unwrap_or(after), other);
         }
         let Some(played) = self.game.undo() else { return };
+        if self.note_missed_win_at_once(played, Some(after)) {
+            self.after = Some(Verdict::Win(1).one_ply_earlier());
+            return;
+        }
         // A move that provably wins needs no search, and nor does the only move.
         if matches!(after, Verdict::Win(_)) || self.game.board().empty_cells().nth(1).is_none() {
             self.after = Some(after.one_ply_earlier());
@@ -111,20 +118,13 @@ impl Review {
         self.findings
     }
 
-    /// Among three or more, nothing is certain but a win that was there to be taken.
-    fn step_among_many(&mut self) {
-        let Some(played) = self.game.undo() else { return };
+    /// That is worth a remark even if the move wins too, later. Returns whether there was one.
+    fn note_missed_win_at_once(&mut self, played: Move, after: Option<Verdict>) -> bool {
         let wins = heuristic::winning_cells(&self.game, played.seat);
-        if let Some(&Coord { row, col }) = wins.first().filter(|_| !wins.contains(&played.at())) {
-            let (index, better) = (self.game.moves().len(), vec![Move { row, col, ..played }]);
-            self.findings.push(Finding {
-                index,
-                fault: Fault::MissedWin,
-                before: Verdict::Win(1),
-                after: None,
-                better,
-            });
-        }
+        let Some(&Coord { row, col }) = wins.first().filter(|_| !wins.contains(&played.at())) else { return false };
+        let (index, better) = (self.game.moves().len(), vec![Move { row, col, ..played }]);
+        self.findings.push(Finding { index, fault: Fault::MissedWin, before: Verdict::Win(1), after, better });
+        true
     }
 }
 

@@ -164,6 +164,13 @@ fn a_review_marks_where_the_game_was_lost_and_where_the_win_was_missed() {
 }
 
 #[test]
+fn a_review_marks_an_overlooked_win_at_once_though_the_game_is_still_won() {
+    let found = review(played(9, 4, &[[4, 3], [0, 0], [4, 4], [0, 8], [4, 5], [8, 0], [8, 8]]));
+    let last = found.last().unwrap();
+    assert_eq!((last.index, last.fault, last.after), (6, Fault::MissedWin, Some(Verdict::Win(3))));
+}
+
+#[test]
 fn on_a_large_board_a_review_does_not_pass_an_estimate_for_a_proof() {
     let found = review(played(
         15,

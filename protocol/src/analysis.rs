@@ -98,7 +98,7 @@ pub struct Finding {
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Fault {
-    /// There was a proved win, and none was found after the move.
+    /// There was a win at once, or a proved win and none was found after the move.
     MissedWin,
     /// The move provably loses, and another was not shown to.
     LosingMove,

@@ -4,7 +4,8 @@ use oxo_protocol::{Fault, Finding, Hint, State, Status, Verdict};
 
 use crate::words;
 
-const NOTHING_FOUND: &str = "The review found no missed win, losing move or large mistake.";
+const NOTHING_FOUND: &str = "The review found no missed win, losing move or large mistake. \
+                             A game can be lost by small steps, or from the start.";
 
 pub(crate) fn hint(Hint { row, col, verdict }: Hint) -> String {
     format!("Hint: ({row},{col}){}.", verdict.map(|it| format!(", for {}", prospects(it))).unwrap_or_default())

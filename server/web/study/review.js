@@ -6,6 +6,9 @@ import { nameOf, placeOf, prospectsOf } from "../words.js";
 /** @import { Fault, Finding, State } from "protocol" */
 /** @import { Link } from "../net/link.js" */
 
+const NOTHING_FOUND =
+  "The review found no missed win, losing move or large mistake. A game can be lost by small steps, or from the start.";
+
 /** @type {Record<Fault, string>} */
 const FAULTS = { missed_win: "missed a win", losing_move: "made a losing move", mistake: "made a mistake" };
 
@@ -31,7 +34,7 @@ export function reviewPanel(link, record, visit) {
     if (answer.type === "error") setText(remark, answer.message);
     if (answer.type !== "review") return;
     findings = answer.findings;
-    setText(remark, findings.length ? "" : "The review found no missed win, losing move or large mistake.");
+    setText(remark, findings.length ? "" : NOTHING_FOUND);
     fill(list, ...findings.map(row));
     const decisive = findings.at(-1);
     if (decisive) visit(decisive, false);

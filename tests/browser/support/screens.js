@@ -21,7 +21,7 @@ export async function walkScreens(user, options, visit) {
   await Promise.all([sees(ada, "offers a draw"), sees(ada, "1 watching")]);
   await visit("game", ada);
   await visit("watching", cy);
-  await play([ada, bo], "4-2");
+  await play([ada, bo], "5-5 0-0 4-2");
   await statusIs(ada, "Winner: X");
   await visit("won", ada);
   await ada.getByRole("link", { name: "Review" }).click();
