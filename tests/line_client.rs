@@ -210,3 +210,10 @@ async fn a_rematch_offered_to_somebody_who_has_gone_leaves_the_menu_open() {
     bo.expect("not everyone is here").await;
     bo.expect("-1  completed").await;
 }
+
+#[tokio::test]
+async fn watching_ones_own_paused_game_leaves_it_paused() {
+    let home = Home::new();
+    let first = home.script(&[], &format!("{NEW_GAME}pause\n")).await;
+    assert_in_order(&home.script(&[game_id(&first), "--watch"], "menu\n3\n").await, &["is paused", "-1  paused"]);
+}

@@ -3,7 +3,7 @@
 //! The store keeps a heartbeat of it, and a restarted server counts on from there. So downtime is charged to nobody,
 //! no room has to know that there was any, and setting the system's clock costs no player a game.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use tokio::time::Instant;
 
@@ -45,4 +45,9 @@ impl UptimeClock {
     pub(crate) fn instant_of(self, time: Uptime) -> Instant {
         self.started + Duration::from_millis(time.millis_after(self.at_start))
     }
+}
+
+/// Milliseconds since 1970, for dates that people read and for what must expire while the server is down.
+pub(crate) fn wall_ms() -> i64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64)
 }

@@ -190,7 +190,9 @@ impl Visit {
     }
 
     pub(crate) async fn watch(&mut self, room: RoomId) -> Result<Table, Error> {
-        self.enter(Request::Watch(InRoom { room })).await
+        let mut table = self.enter(Request::Watch(InRoom { room })).await?;
+        table.came_to_play = false;
+        Ok(table)
     }
 
     /// Waits for the computer to move and to consent, if need be.

@@ -31,6 +31,8 @@ pub(crate) enum Intent {
 
 pub(crate) struct Table {
     pub state: State,
+    /// Whether the user came to play, and not just to look.
+    pub came_to_play: bool,
     /// When the state's clocks were read.
     heard_at: Instant,
     pub presence: Option<Presence>,
@@ -43,7 +45,15 @@ pub(crate) struct Table {
 
 impl Table {
     pub(crate) fn new(state: State) -> Self {
-        Self { state, heard_at: Instant::now(), presence: None, claim_at: None, lost_at: None, recapped: false }
+        Self {
+            state,
+            came_to_play: true,
+            heard_at: Instant::now(),
+            presence: None,
+            claim_at: None,
+            lost_at: None,
+            recapped: false,
+        }
     }
 
     /// Takes in an update, and returns what there is to tell the user about it.
@@ -102,7 +112,9 @@ impl Table {
 
     /// Whether the user paused this game, so that coming back to it means to go on.
     pub(crate) fn waits_for_return(&self) -> bool {
-        self.state.status == Status::Paused && self.state.turn.is_some_and(|seat| self.state.you.contains(&seat))
+        self.came_to_play
+            && self.state.status == Status::Paused
+            && self.state.turn.is_some_and(|seat| self.state.you.contains(&seat))
     }
 
     /// Whether the user has a seat in a game that is not over.

@@ -1,7 +1,6 @@
 //! The writer thread: it takes every job that waits, and makes one commit of them all.
 
 use std::sync::Arc;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use rusqlite::{Connection, TransactionBehavior};
 use tokio::sync::{mpsc, oneshot};
@@ -83,8 +82,4 @@ fn report(batch: &mut Vec<Job>, outcomes: Vec<Result<(), StoreError>>) {
         // Whoever asked may be gone. The commit stands all the same.
         let _ = job.done.send(outcome);
     }
-}
-
-pub(super) fn wall_ms() -> i64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64)
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 use oxo_protocol::{Name, PlayerId};
 use rusqlite::{Connection, params};
 
-use super::write::wall_ms;
 use super::{PlayerRecord, StoreError, TokenHash};
+use crate::uptime::wall_ms;
 
 pub(crate) enum PlayerChange {
     Add(PlayerRecord, Option<TokenHash>),

@@ -6,9 +6,9 @@ use oxo_protocol::{PlayerId, RoomId, Seq, Status};
 use oxo_rules::{Seat, SeatSet};
 use rusqlite::{Connection, params};
 
-use super::write::wall_ms;
 use super::{Append, StoreError};
 use crate::room::{Listing, Standing};
+use crate::uptime::wall_ms;
 
 pub(super) fn append(db: &Connection, append: &Append) -> Result<(), StoreError> {
     advance_room(db, append)?;

@@ -1,25 +1,16 @@
 //! From screen to screen.
 
-use std::collections::VecDeque;
-use std::time::Duration;
-
-use oxo_client::{Link, Locate, ServerUrl, Update};
-use oxo_protocol::{ErrorCode, GameFilter, Name, Refusal, State, Status};
+use oxo_client::{Link, Locate, ServerUrl};
+use oxo_protocol::{ErrorCode, GameFilter, Name, Refusal};
 
 use super::form::{Closed, Form, Model};
-use super::game::{GameScreen, Wish};
 use super::picker::{Picked, Picker};
-use super::replay::ReplayScreen;
 use super::setup::{Questions, Setup};
 use super::ui::Ui;
-use crate::desk::{Desk, Place, Visit, names_finished_game};
+use crate::desk::{Desk, Place, names_finished_game};
 use crate::error::Halt;
 use crate::new_game::{Mode, typed_symbol};
-use crate::table::{Intent, Table};
 use crate::{Error, words};
-
-/// How often a running clock is drawn.
-const TICK: Duration = Duration::from_millis(200);
 
 pub(super) struct Flow<L> {
     pub desk: Desk<L>,
@@ -243,93 +234,6 @@ impl<L: Locate + Clone> Flow<L> {
                 self.play(visit, table, found_no_seat.then_some(words::ROOM_FULL)).await
             }
             None => Ok(()),
-        }
-    }
-
-    /// The connection is for the review.
-    async fn replay(&mut self, mut visit: Visit, state: State) -> Result<(), Halt> {
-        let mut screen = ReplayScreen::new(state);
-        loop {
-            tokio::select! {
-                            update = visit.connection.next() => {
-             screen.absorb(&update?);
-            }
-                            input = self.ui.show(&mut screen) => if !screen.on(&input?, |request| visit.connection.send(request)) {
-                                return Ok(());
-                            },
-                        }
-        }
-    }
-
-    async fn play(&mut self, visit: Visit, table: Table, note: Option<&str>) -> Result<(), Halt> {
-        self.desk.note_entry(&visit, &table);
-        let mut screen = GameScreen::new(table, visit.place.clone());
-        screen.log.extend(note.map(String::from));
-        let outcome = self.stay_in_room(visit, screen).await;
-        self.desk.stop_clock().await?;
-        self.ui.capture_mouse(true).and(outcome)
-    }
-
-    async fn stay_in_room(&mut self, mut visit: Visit, mut screen: GameScreen) -> Result<(), Halt> {
-        // One request at a time, so that a key pressed before the last answer came is not sent with a stale `seq`.
-        let mut wishes = VecDeque::from_iter(screen.table.waits_for_return().then_some(Intent::Resume));
-        let (mut asked, mut has_mouse) = (None, true);
-        // Shown from this loop, because the server drops a connection that is not read.
-        let mut replay: Option<ReplayScreen> = None;
-        loop {
-            let table = &screen.table;
-            self.parting = table.is_unfinished().then(|| visit.way_back(&table.state));
-            while asked.is_none()
-                && let Some(intent) = wishes.pop_front()
-            {
-                asked = table.request(intent).map(|request| visit.connection.send(request));
-            }
-            if has_mouse == (table.state.status == Status::Waiting) {
-                has_mouse = !has_mouse;
-                self.ui.capture_mouse(has_mouse)?;
-            }
-            let ticks = table.state.clock.is_some() || table.claim_in().is_some();
-            let input = async {
-                match &mut replay {
-                    Some(replay) => self.ui.show(replay).await,
-                    None => self.ui.show(&mut screen).await,
-                }
-            };
-            tokio::select! {
-                biased;
-                update = visit.connection.next() => {
-                    let (update, before) = (update?, screen.news());
-                    if replay.as_mut().is_some_and(|replay| replay.absorb(&update)) {
-                        continue;
-                    }
-                    screen.absorb(&update);
-                    if let Some(replay) = replay.as_mut().filter(|it| it.news.is_some() || screen.news() != before) {
-                        replay.news = Some(screen.news());
-                    }
-                    match update {
-                        Update::Reply { id, .. } if asked == Some(id) => asked = None,
-                        Update::Lost(_, refusal) => return Err(refusal.into()),
-                        _ => {}
-                    }
-                }
-                input = input => {
-                    let input = input?;
-                    if replay.is_some() {
-                        replay.take_if(|replay| !replay.on(&input, |request| visit.connection.send(request)));
-                        continue;
-                    }
-                    match screen.on(&input) {
-                        Some(Wish::Do(_)) if asked.is_some() && !screen.table.is_online() => {
-                            screen.refusal = Some("Not connected. Your last request is waiting to be sent.".into());
-                        }
-                        Some(Wish::Do(intent)) => wishes.push_back(intent),
-                        Some(Wish::Replay) => replay = Some(ReplayScreen::new(screen.table.state.clone())),
-                        Some(Wish::Leave) => return Ok(()),
-                        None => {}
-                    }
-                }
-                () = tokio::time::sleep(TICK), if ticks => {}
-            }
         }
     }
 }

@@ -11,6 +11,7 @@ mod panel;
 mod picker;
 mod replay;
 mod setup;
+mod stay;
 #[cfg(test)]
 mod tests;
 mod ui;
