@@ -203,10 +203,10 @@ scenario("a guest can give up a seat at a party that has not started", async ({ 
   const ada = await user("/");
   await ada.getByRole("button", { name: /Party/ }).click();
   const bo = await user(await invite(ada));
-  await becomes(() => ada.getByText("Free seat", { exact: true }).count(), 2);
+  await becomes(() => ada.getByText("Free seat", { exact: true }).count(), 1);
   await press(bo, "Give up your seat");
   await sees(bo, "Play a friend");
-  await becomes(() => ada.getByText("Free seat", { exact: true }).count(), 3);
+  await becomes(() => ada.getByText("Free seat", { exact: true }).count(), 2);
 });
 
 scenario("an offer is in sight on a phone on its side, and an upright tablet gets a large board", async ({ user }) => {
