@@ -57,7 +57,7 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let Arguments { size, k, exact, pairs, .. } = arguments;
-    let rules = Rules::new(size, k.unwrap_or(size.min(5)), 2)?.with_exact(exact);
+    let rules = Rules::new(size, k.unwrap_or(Rules::gomoku_k(size)), 2)?.with_exact(exact);
     let seed = arguments.seed.unwrap_or_else(rand::random);
     let mut openings = match &arguments.openings {
         Some(path) => openings::read(path, rules).with_context(|| path.display().to_string())?,

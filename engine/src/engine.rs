@@ -16,6 +16,8 @@ use crate::{Level, Verdict, heuristic, party};
 const STRONG_DEPTH: i32 = 2;
 /// Among three or more, the moves that `strong` plays out.
 const STRONG_PLAYOUT_MOVES: u64 = 20_000;
+/// In bytes.
+const SMALLEST_TABLE: usize = 64 << 10;
 
 /// When a search must end. It always takes the millisecond that it needs to have a sound move.
 #[derive(Clone, Copy)]
@@ -81,7 +83,7 @@ impl Engine {
 
     /// An engine that stays within `memory` bytes, or within the 4.1 MiB that it cannot do without.
     pub fn new(memory: usize) -> Self {
-        let table = Table::new(memory.saturating_sub(Self::FIXED_MEMORY).max(64 << 10));
+        let table = Table::new(memory.saturating_sub(Self::FIXED_MEMORY).max(SMALLEST_TABLE));
         Self { table, patterns: Patterns::new(5, false), network: Arc::clone(&TRAINED) }
     }
 
@@ -97,13 +99,10 @@ impl Engine {
                 party::search(game, seat, budget.within(nodes), dice).map(|(at, _)| at)
             }
             Level::Strong => {
-                let mut forgetful = Self {
-                    table: Table::new(64 << 10),
-                    patterns: self.take_patterns(),
-                    network: Arc::clone(&self.network),
-                };
-                let found = forgetful.search(game, seat, seed, budget, Goal::Shallow);
-                self.patterns = forgetful.patterns;
+                // What deeper searches have left in the table would make it stronger than its level.
+                let remembered = std::mem::replace(&mut self.table, Table::new(SMALLEST_TABLE));
+                let found = self.search(game, seat, seed, budget, Goal::Shallow);
+                self.table = remembered;
                 found.line.first().copied()
             }
             Level::Best => self.search(game, seat, seed, budget, Goal::Move).line.first().copied(),
@@ -129,10 +128,6 @@ impl Engine {
 
     /// Between two seats. The marks of any that have retired are walls.
     pub(crate) fn search(&mut self, game: &Game, seat: Seat, seed: u64, budget: Budget<'_>, goal: Goal) -> Found {
-        let rules = game.rules();
-        if !self.patterns.is_for(rules.k(), rules.exact()) {
-            self.patterns = Patterns::new(rules.k(), rules.exact());
-        }
         if budget.nodes.is_some() {
             self.table.clear();
         }
@@ -140,7 +135,7 @@ impl Engine {
             Goal::Alternative(to) => Some(game.board().empty_cells().filter(|&at| at != to).collect()),
             Goal::Only(at) => Some(vec![at]),
             // The network has nothing to go by on an empty board.
-            _ if game.moves().is_empty() && rules.size() > 4 => {
+            _ if game.moves().is_empty() && game.rules().size() > 4 => {
                 Some(heuristic::ranked_cells(game, seat, &mut dice(game, seed))[..1].to_vec())
             }
             _ => None::<Vec<Coord>>,
@@ -151,10 +146,6 @@ impl Engine {
         let cells = cells.map(|cells| cells.into_iter().map(|at| position.cell(at)).collect());
         let deepest = if is_only_move { Some(1) } else { (goal == Goal::Shallow).then_some(STRONG_DEPTH) };
         Search::new(position, &mut self.table, budget, seed, cells).run(deepest, goal == Goal::Move)
-    }
-
-    fn take_patterns(&mut self) -> Patterns {
-        std::mem::replace(&mut self.patterns, Patterns::new(3, false))
     }
 }
 

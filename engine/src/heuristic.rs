@@ -15,8 +15,7 @@ const VIGILANCE: f64 = 0.6;
 
 /// Where somebody can win at once: `seat` itself, or else the first of the others to move who can.
 pub(crate) fn urgent_cells(game: &Game, seat: Seat) -> Option<Vec<Coord>> {
-    let order = std::iter::successors(Some(seat), |&seat| game.active().after(seat)).take(game.active().len());
-    order.map(|seat| winning_cells(game, seat)).find(|cells| !cells.is_empty())
+    game.active().round_from(seat).map(|seat| winning_cells(game, seat)).find(|cells| !cells.is_empty())
 }
 
 /// The cells to choose from, best first. Equal ones are in random order.

@@ -85,10 +85,9 @@ struct Playout<'a> {
 impl<'a> Playout<'a> {
     fn of(game: &Game, seat: Seat, geometry: &'a Geometry) -> Self {
         let (rules, board, active) = (game.rules(), game.board(), game.active());
-        let order = std::iter::successors(Some(seat), |&seat| active.after(seat)).take(active.len());
         let holding = |line: Line| {
             let held = |(player, seat)| Some((player, rules.k() - line.marks_needed(rules, board, seat)? as u8));
-            (0..).zip(order.clone()).find_map(held).unwrap_or((DEAD, 0))
+            (0..).zip(active.round_from(seat)).find_map(held).unwrap_or((DEAD, 0))
         };
         let lines: Vec<_> = Line::all(rules, board).map(holding).collect();
         let threats = (0..lines.len()).filter(|&line| lines[line].1 == rules.k() - 1).collect();

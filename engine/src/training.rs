@@ -6,7 +6,7 @@ use oxo_rules::{Coord, Game};
 
 use crate::engine::Goal;
 use crate::network::{self, Network, Setting, at, terms};
-use crate::position::{KINDS, Outlook, Patterns, Position, Threat};
+use crate::position::{KINDS, Outlook, Patterns, Position};
 use crate::{Budget, Engine};
 
 /// The hidden layer's units.
@@ -55,12 +55,9 @@ impl Default for Reader {
 impl Reader {
     /// `None` for a position that the network is never asked about, because its next move is forced.
     pub fn features(&mut self, game: &Game, with_moves: bool) -> Option<Features> {
-        let (seat, rules) = (game.turn()?, game.rules());
-        if !self.0.is_for(rules.k(), rules.exact()) {
-            self.0 = Patterns::new(rules.k(), rules.exact());
-        }
+        let seat = game.turn()?;
         let mut position = Position::new(game, [seat, game.active().after(seat)?], &mut self.0, &network::TRAINED);
-        let contact = position.cells(0, Threat::Contact).combine(&position.cells(1, Threat::Contact), |a, b| a | b);
+        let contact = position.in_contact();
         let candidates = match position.outlook() {
             Outlook::Free => contact,
             Outlook::Threatened => position.defences(),

@@ -93,7 +93,7 @@ impl Brain {
     }
 
     fn rules_for(&self, size: i64) -> Result<Rules, String> {
-        let rules = Rules::new(size, self.k.map_or(size.min(5), i64::from), 2);
+        let rules = Rules::new(size, self.k.map_or(Rules::gomoku_k(size), i64::from), 2);
         rules.map(|rules| rules.with_exact(self.exact)).map_err(|error| error.to_string().replace('×', "x"))
     }
 

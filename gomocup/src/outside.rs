@@ -83,7 +83,7 @@ impl Outside {
 
     /// Refuses a game that the protocol cannot carry, and returns a warning for one that an engine may misread.
     pub fn check(rules: Rules) -> Result<Option<String>, OutsideError> {
-        let k = Some(rules.k()).filter(|&k| k != rules.size().min(5));
+        let k = Some(rules.k()).filter(|&k| k != Rules::gomoku_k(rules.size()));
         let warning = |k| format!("the protocol cannot tell an engine that {k} in a row win; oxo's own needs --k {k}");
         if rules.players() > 2 { Err(OutsideError::TooManyPlayers) } else { Ok(k.map(warning)) }
     }

@@ -5,7 +5,7 @@ use oxo_rules::{Game, MoveError, Outcome, Rules, RulesError, Seat, SeatSet};
 
 use crate::error::{Cause, Fault, Illegal};
 use crate::record::{Record, Written};
-use crate::settings::{USUAL_SIZE, usual_k};
+use crate::settings::USUAL_SIZE;
 use crate::verdict::Verdict;
 use crate::{Assumed, seats};
 
@@ -34,7 +34,7 @@ fn rules<'a>(record: &Record<'a>, assumed: Assumed) -> Result<Rules, Fault<'a>> 
     let settings = record.settings;
     let number = |stated: Option<(i64, _)>, given: Option<u8>| stated.map(|(n, _)| n).or(given.map(i64::from));
     let size = number(settings.size, assumed.size).or(record.likely_size).unwrap_or(USUAL_SIZE);
-    let k = number(settings.k, assumed.k).unwrap_or(usual_k(size));
+    let k = number(settings.k, assumed.k).unwrap_or(Rules::gomoku_k(size));
     let rules = Rules::new(size, k, number(settings.players, None).unwrap_or(2)).map_err(|error| {
         let stated = match error {
             RulesError::K(_) => settings.k,

@@ -1,15 +1,11 @@
 //! The rules in words, such as `size 6, k 4, exact`, for the formats that have no fields for them.
 
 use oxo_protocol::State;
-use oxo_rules::Seat;
+use oxo_rules::{Rules, Seat};
 
 use crate::record::{opponent, starter};
 
 pub(crate) const USUAL_SIZE: i64 = 15;
-
-pub(crate) fn usual_k(size: i64) -> i64 {
-    size.min(5)
-}
 
 /// Each number comes with the slice of the file that gave it.
 #[derive(Clone, Copy, Default)]
@@ -96,5 +92,5 @@ pub(crate) fn note(state: &State) -> String {
 /// Whether a reader that knows only the size gets the rest right.
 pub(crate) fn are_usual(state: &State) -> bool {
     let plain = !state.exact && !state.early_draw;
-    plain && i64::from(state.k) == usual_k(state.size.into()) && starter(state) == Seat::FIRST
+    plain && state.k == Rules::gomoku_k(state.size) && starter(state) == Seat::FIRST
 }

@@ -229,8 +229,7 @@ impl Game {
     fn can_be_won_after(&self, at: Coord, empty: usize) -> bool {
         let mut board = self.board.clone();
         board.set(at, Some(self.turn));
-        let order = std::iter::successors(Some(self.after(self.turn)), |&seat| Some(self.after(seat)));
-        order.take(self.active.len()).enumerate().any(|(waits, seat)| {
+        self.active.round_from(self.after(self.turn)).enumerate().any(|(waits, seat)| {
             let turns = empty.saturating_sub(waits).div_ceil(self.active.len());
             Line::all(self.rules, &board)
                 .any(|line| line.marks_needed(self.rules, &board, seat).is_some_and(|needed| needed <= turns))

@@ -49,6 +49,11 @@ impl Rules {
         Ok(Self { size, k, players, exact: false, early_draw: false })
     }
 
+    /// The K that Gomoku's tools and files mean when they name none: 5, or the size on a smaller board.
+    pub fn gomoku_k<N: Ord + From<u8>>(size: N) -> N {
+        size.min(5.into())
+    }
+
     /// With `exact`, a line longer than K does not win.
     #[must_use]
     pub fn with_exact(self, exact: bool) -> Self {

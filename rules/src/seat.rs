@@ -68,6 +68,11 @@ impl SeatSet {
         Self(self.0 & (u32::MAX << (seat.0 + 1))).first().or(self.first())
     }
 
+    /// Once round the table: `first`, which is in the set, and then each of the others in its turn.
+    pub fn round_from(self, first: Seat) -> impl Iterator<Item = Seat> + Clone {
+        std::iter::successors(Some(first), move |&seat| self.after(seat)).take(self.len())
+    }
+
     /// The seats in order.
     pub fn iter(self) -> impl Iterator<Item = Seat> {
         Seat::all().filter(move |&seat| self.contains(seat))

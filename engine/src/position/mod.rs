@@ -45,6 +45,7 @@ pub(crate) struct Position<'a> {
 impl<'a> Position<'a> {
     /// `sides[0]` is to move. Any other seat's marks are walls.
     pub(crate) fn new(game: &Game, sides: [Seat; 2], patterns: &'a mut Patterns, network: &'a Network) -> Self {
+        patterns.adapt_to(game.rules());
         let (board, size) = (game.board(), u16::from(game.rules().size()));
         let number = |at: Coord| u16::from(at.row) * size + u16::from(at.col);
         let recent = [0, 1].map(|back| game.moves().iter().nth_back(back).map_or(NO_CELL, |mark| number(mark.at())));
@@ -197,6 +198,11 @@ impl<'a> Position<'a> {
     /// Where `side` can make `threat`.
     pub(crate) fn cells(&self, side: usize, threat: Threat) -> Cells {
         self.frame().threats[side][threat as usize]
+    }
+
+    /// The empty cells that share a line with a mark of either side.
+    pub(crate) fn in_contact(&self) -> Cells {
+        self.cells(0, Threat::Contact).combine(&self.cells(1, Threat::Contact), |a, b| a | b)
     }
 
     pub(crate) fn count(&self, side: usize, threat: Threat) -> u16 {

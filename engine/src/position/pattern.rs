@@ -3,6 +3,8 @@
 //! The names are those of five in a row. For any K, "four" means one mark short of a win, "three" two short, and
 //! "two" three short.
 
+use oxo_rules::Rules;
+
 /// In rising order of strength. None is 0, which marks an occupied cell.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub(crate) enum Pattern {
@@ -56,8 +58,11 @@ impl Patterns {
         Self { k, exact, reach, table: vec![0; if reach <= TABLE_REACH { 1 << (4 * reach) } else { 0 }] }
     }
 
-    pub(crate) fn is_for(&self, k: u8, exact: bool) -> bool {
-        (self.k, self.exact) == (k.into(), exact)
+    /// Starts afresh if the rules have changed.
+    pub(super) fn adapt_to(&mut self, rules: Rules) {
+        if (self.k, self.exact) != (rules.k().into(), rules.exact()) {
+            *self = Self::new(rules.k(), rules.exact());
+        }
     }
 
     pub(super) fn reach(&self) -> u32 {

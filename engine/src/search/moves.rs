@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Search;
 use crate::network::Setting;
-use crate::position::{Cell, Cells, Threat};
+use crate::position::{Cell, Cells};
 
 #[derive(Clone, Copy)]
 pub(super) struct Scored {
@@ -18,10 +18,7 @@ const HISTORY_LIMIT: i32 = 1500;
 impl Search<'_> {
     /// The empty cells that share a line with a mark, or all of them if none does.
     pub(super) fn cells_in_contact(&self) -> Cells {
-        let [ours, theirs] = [0, 1].map(|side| self.position.cells(side, Threat::Contact));
-        Some(ours.combine(&theirs, |a, b| a | b))
-            .filter(|cells| *cells != Cells::default())
-            .unwrap_or(self.position.empty())
+        Some(self.position.in_contact()).filter(|cells| *cells != Cells::default()).unwrap_or(self.position.empty())
     }
 
     /// Adds a list to [`Search::moves`], which the caller truncates again.

@@ -38,7 +38,7 @@ impl Room {
         self.seq = self.seq.next();
         self.run_clock_of(None, *at);
         self.change(event).ok_or(BrokenLog(self.seq))?;
-        let on_turn = self.turn().filter(|_| self.round.phase == Phase::Playing);
+        let on_turn = self.running_turn();
         self.run_clock_of(on_turn, *at);
         if event.moves_game_on() {
             self.changed = self.seq;

@@ -112,6 +112,11 @@ impl Room {
         self.round.game.turn().filter(|_| self.is_under_way())
     }
 
+    /// The seat to move, in a game that is running.
+    fn running_turn(&self) -> Option<Seat> {
+        self.turn().filter(|_| self.round.phase == Phase::Playing)
+    }
+
     /// The seats that are taken, and by whom.
     pub(crate) fn sitters(&self) -> impl Iterator<Item = (Seat, &Sitter)> {
         Seat::all().zip(&self.seats).filter_map(|(seat, sitter)| Some((seat, sitter.as_ref()?)))

@@ -39,7 +39,7 @@ enum Stage {
 
 impl Room {
     pub(crate) fn standing(&self) -> Standing {
-        let to_move = self.turn().filter(|_| self.round.phase == Phase::Playing).into_iter().collect();
+        let to_move = self.running_turn().into_iter().collect();
         let due = self.round.offers.all().iter().fold(to_move, |due: SeatSet, offer| due | offer.awaiting);
         Standing { turn: self.turn(), due, deadline: self.next_deadline() }
     }
