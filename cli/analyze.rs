@@ -36,7 +36,7 @@ pub(crate) async fn run(Arguments { source, time, json }: Arguments) -> Result<(
 
     let report = if json {
         let seats: Vec<_> =
-            state.seats.iter().flatten().map(|it| json!({"name": it.name, "symbol": it.symbol})).collect();
+            state.seats.iter().flatten().map(|it| json!({"name": it.who.name, "symbol": it.symbol})).collect();
         let report = json!({
             "size": state.size, "k": state.k, "exact": state.exact, "seats": seats, "moves": state.moves,
             "status": state.status, "winner": state.winner, "reason": state.reason, "findings": findings,

@@ -1,25 +1,36 @@
 //! `oxo bot`
 
+use std::fmt::Display;
 use std::io::Write;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use oxo_bot_client::{Bot, Pool, Thinker};
-use oxo_client::{Connection, Link, Login, ServerUrl};
+use oxo_bot_client::{Bot, Duties, Pool, Report, Thinker};
+use oxo_client::{Connection, Link, Login, ServerUrl, TokenFile};
 use oxo_engine::Level;
 use oxo_gomocup::{Allowance, Outside};
-use oxo_protocol::{GameId, Name, Replay, Request, State};
+use oxo_protocol::{GameId, InTournament, Join, Name, Replay, Request, State, printable};
 use oxo_rules::Rules;
 
-/// Take a seat as a bot, play one game and print the result
+use crate::{folders, signals};
+
+/// Play as a bot: one game, a tournament, or whoever asks
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
+    /// An invitation, or a tournament's link
+    link: Option<Link>,
     /// The server: host:port, a URL or an invitation
     #[arg(long, value_name = "URL", value_parser = Link::to_server)]
-    server: Option<(ServerUrl, Option<GameId>)>,
+    server: Option<Link>,
     /// The room's id or invitation. Not needed if --server is an invitation
     #[arg(long, value_name = "ID")]
     room: Option<Link>,
+    /// A tournament to enter: its id or link
+    #[arg(long, value_name = "ID", conflicts_with = "room")]
+    tournament: Option<Link>,
+    /// Stay online, and take challenges and quick matches
+    #[arg(long)]
+    stay: bool,
     #[arg(long, default_value_t = Level::Heuristic, help = format!("How well to play: {}", Level::list()))]
     level: Level,
     /// Play with this Gomocup engine instead of a level
@@ -34,7 +45,7 @@ pub(crate) struct Arguments {
     /// Makes the bot's choices repeatable. `best` needs --nodes for that too
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// The bot's name [default: its level]
+    /// The bot's name. With --stay or a tournament, each name is a player of its own [default: its level]
     #[arg(long)]
     name: Option<Name>,
     /// The bot's symbol [default: the first free one]
@@ -43,25 +54,82 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) async fn run(arguments: Arguments) -> Result<()> {
-    let (server, invitation) = arguments.server.unzip();
-    let (linked_server, game) = arguments.room.map(|link| (link.server, link.game)).unwrap_or_default();
-    let server = linked_server.or(server).context("name a server with --server, or give --room an invitation")?;
-    let game = game.or(invitation.flatten()).context("name a room with --room, or give --server an invitation")?;
+    let links = || [&arguments.link, &arguments.room, &arguments.tournament, &arguments.server].into_iter().flatten();
+    let server =
+        links().find_map(|link| link.server.clone()).context("name a server with --server, or give a whole link")?;
+    let bare_tournament = arguments.tournament.as_ref().and_then(|link| link.game).map(|game| game.room.into());
+    let tournament = links().find_map(|link| link.tournament).or(bare_tournament);
+    let game = links().find_map(|link| link.game).filter(|_| tournament.is_none());
+
     let (thinker, kind) = match &arguments.engine {
         Some(command) => (Thinker::outside(Outside::spawn(command)?), "engine"),
-        None => (Thinker::new(arguments.level, arguments.seed, Pool::new(1)), arguments.level.name()),
+        None => {
+            let pool = if arguments.stay { Pool::for_this_machine() } else { Pool::new(1) };
+            (Thinker::new(arguments.level, arguments.seed, pool), arguments.level.name())
+        }
     };
-    let allowance = Allowance { time: Duration::from_millis(arguments.time.into()), nodes: arguments.nodes };
-    let name = arguments.name.map_or_else(|| format!("{kind} bot"), |name| name.to_string());
+    let thinker =
+        thinker.within(Allowance { time: Duration::from_millis(arguments.time.into()), nodes: arguments.nodes });
+    let name = arguments.name.as_ref().map_or_else(|| format!("{kind} bot"), Name::to_string);
+    if arguments.stay || tournament.is_some() {
+        let mut duties = Duties::default();
+        (duties.all_comers, duties.tournament) = (arguments.stay, tournament);
+        return reside(&arguments, (server, game), &name, thinker, duties).await;
+    }
 
+    let game =
+        game.context("name a room with --room or a tournament with --tournament, or wait for games with --stay")?;
     let mut connection = Connection::open(server, &Login::bot(name)).await?;
     if arguments.engine.is_some() {
         let table = connection.ask_state(Request::Replay(Replay { game })).await?;
         warn_of(table.game().context("the room's state breaks the rules")?.rules())?;
     }
-    let bot = Bot::new(connection, thinker.within(allowance));
-    let state = bot.play_one(game.room, arguments.symbol).await?;
+    let state = Bot::new(connection, thinker).play_one(game.room, arguments.symbol).await?;
     Ok(writeln!(std::io::stdout(), "{}", result(&state))?)
+}
+
+/// It keeps its token, so that after a restart it has its rating, its games and its place in a tournament.
+async fn reside(
+    arguments: &Arguments,
+    (server, game): (ServerUrl, Option<GameId>),
+    name: &str,
+    thinker: Thinker,
+    duties: Duties,
+) -> Result<()> {
+    let tokens = TokenFile::new(&folders::config()?, Some(&server), &format!("bot: {name}"));
+    let unusable = || format!("cannot use {}", tokens.path().display());
+    let stop = signals::stop(false)?;
+    let login = Login::bot(name).with_tokens(tokens.load().with_context(unusable)?);
+    let mut connection = Connection::open(server.clone(), &login).await?;
+    tokens.save(&connection.welcome().token).with_context(unusable)?;
+    say(format!("online at {server} as {}", connection.welcome().who));
+
+    if let Some(tournament) = duties.tournament {
+        let settings =
+            connection.ask_tournament(Request::EnterTournament(InTournament { tournament })).await?.summary.settings;
+        if arguments.engine.is_some() {
+            warn_of(Rules::new(settings.size.into(), settings.k.into(), Rules::MIN_PLAYERS.into())?)?;
+        }
+        say(format!("entered {}; it stays for replays and further runs, until Ctrl-C", settings.title));
+    }
+    if let Some(GameId { room, .. }) = game {
+        connection.ask(Request::Join(Join { room, symbol: arguments.symbol.clone() })).await?;
+    }
+    let report = |report: Report<'_>| match report {
+        Report::Finished(state) => say(result(state)),
+        Report::Scored(message) => say(printable(message)),
+        Report::Connected(is_up) => say(if is_up { "connected again" } else { "connection lost; trying again" }),
+        _ => {}
+    };
+    tokio::select! {
+        Err(error) = Bot::new(connection, thinker).reside(duties, report) => Err(error.into()),
+        () = stop => Ok(()),
+    }
+}
+
+/// Nobody may be reading, which is no reason to stop playing.
+fn say(line: impl Display) {
+    let _ = writeln!(std::io::stdout(), "{line}");
 }
 
 /// Says so if an outside engine may misread the game, and fails if it cannot play it at all.
@@ -72,8 +140,9 @@ pub(crate) fn warn_of(rules: Rules) -> Result<()> {
 
 fn result(state: &State) -> String {
     let outcome = match state.winner.and_then(|seat| Some((state.you.contains(&seat), state.occupant(seat)?))) {
-        Some((true, winner)) => format!("won: {} ({}) wins", winner.name, winner.symbol),
-        Some((false, winner)) => format!("lost: {} ({}) wins", winner.name, winner.symbol),
+        Some((true, winner)) => format!("won: {} ({}) wins", winner.who.name, winner.symbol),
+        Some((false, winner)) => format!("lost: {} ({}) wins", winner.who.name, winner.symbol),
+        None if state.reason.is_some_and(|reason| reason.is_void()) => "void: nobody wins".into(),
         None => "draw: nobody wins".into(),
     };
     format!("{outcome} game {} after {} moves", state.game_id(), state.moves.len())

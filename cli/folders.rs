@@ -10,6 +10,10 @@ pub(crate) fn data() -> Result<PathBuf> {
     Ok(folders()?.data_local_dir().into())
 }
 
+pub(crate) fn server_database() -> Result<PathBuf> {
+    Ok(data()?.join("server.db"))
+}
+
 /// For tokens and preferences.
 pub(crate) fn config() -> Result<PathBuf> {
     Ok(folders()?.config_dir().into())

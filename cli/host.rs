@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use oxo_bot_client::{Bot, BotError, Pool, Thinker};
+use oxo_bot_client::{Bot, BotError, Duties, Pool, Thinker};
 use oxo_client::{Connection, Login, ServerUrl};
 use oxo_engine::Level;
 use oxo_server::{BotAccount, Config, Server, StartError};
@@ -54,8 +54,12 @@ impl Host {
 
 async fn keep_playing(url: ServerUrl, account: BotAccount, thinker: Thinker) {
     let login = Login::bot(&account.level).with_tokens(vec![account.token]);
+    let mut duties = Duties::default();
+    duties.leaves_between_turns = true;
     loop {
-        let play = async { Bot::new(Connection::open(url.clone(), &login).await?, thinker.clone()).serve().await };
+        let play = async {
+            Bot::new(Connection::open(url.clone(), &login).await?, thinker.clone()).reside(duties, |_| {}).await
+        };
         let Err::<_, BotError>(error) = play.await;
         tracing::error!(level = account.level, %error, "a computer opponent stopped, and will start again");
         tokio::time::sleep(Duration::from_secs(1)).await;

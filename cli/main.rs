@@ -8,6 +8,7 @@ mod engine;
 mod export;
 mod folders;
 mod host;
+mod network;
 mod offline;
 mod play;
 mod progress;
@@ -15,6 +16,7 @@ mod replay;
 mod serve;
 mod signals;
 mod source;
+mod tournament;
 
 use std::process::ExitCode;
 
@@ -32,7 +34,8 @@ struct Arguments {
 enum Command {
     Serve(serve::Arguments),
     Play(play::Arguments),
-    Bot(bot::Arguments),
+    Bot(Box<bot::Arguments>),
+    Tournament(tournament::Arguments),
     Engine(engine::Arguments),
     Arena(arena::Arguments),
     Analyze(analyze::Arguments),
@@ -45,7 +48,8 @@ async fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Serve(arguments) => serve::run(arguments).await,
         Command::Play(arguments) => play::run(arguments).await,
-        Command::Bot(arguments) => bot::run(arguments).await,
+        Command::Bot(arguments) => bot::run(*arguments).await,
+        Command::Tournament(arguments) => tournament::run(arguments).await,
         Command::Engine(arguments) => engine::run(arguments),
         Command::Arena(arguments) => arena::run(arguments),
         Command::Analyze(arguments) => analyze::run(arguments).await,

@@ -55,7 +55,9 @@ impl Locate for Offline {
             return Ok(running.url.clone());
         }
         for _ in 0..POLLS {
-            match Host::start(Config::new((Ipv4Addr::LOCALHOST, 0).into(), &self.database)).await {
+            let mut config = Config::new((Ipv4Addr::LOCALHOST, 0).into(), &self.database);
+            config.counts_by_name = true;
+            match Host::start(config).await {
                 Ok(host) => {
                     let (url, (stop, stopped)) = (host.url(), oneshot::channel());
                     let task = tokio::spawn(host.run(async { _ = stopped.await }));

@@ -14,19 +14,19 @@ use crate::{folders, signals};
 /// Play or watch in the terminal
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A game to join, resume or watch. Without one, the menu opens
+    /// A game to join, resume or watch, a tournament to enter, or a private link. Without one, the menu opens
     #[arg(value_name = "ROOM_OR_LINK")]
     link: Option<Link>,
     /// The server for every game: host:port, a URL or an invitation [default: offline]
     #[arg(long, value_name = "URL", value_parser = Link::to_server)]
-    server: Option<(oxo_client::ServerUrl, Option<oxo_protocol::GameId>)>,
+    server: Option<Link>,
     /// Your name. Each name is a player of its own [default: your login name]
     #[arg(long)]
     name: Option<Name>,
     /// Your symbol, if you take a seat [default: the first free one]
     #[arg(long, requires = "link")]
     symbol: Option<String>,
-    /// Take no seat
+    /// Take no seat, and enter no tournament
     #[arg(long, requires = "link")]
     watch: bool,
     /// Lines instead of a full screen. Also chosen when input or output is no terminal
@@ -36,10 +36,8 @@ pub(crate) struct Arguments {
 
 pub(crate) async fn run(arguments: Arguments) -> Result<()> {
     let (mut options, offline) = surroundings()?;
-    let (server, invitation) = arguments.server.unzip();
-    let link = arguments.link.or_else(|| invitation.flatten().map(Link::from));
-    options.server = link.as_ref().and_then(|link| link.server.clone()).or(server);
-    options.link = link.filter(|link| link.game.is_some());
+    options.server = arguments.link.iter().chain(&arguments.server).find_map(|link| link.server.clone());
+    options.link = arguments.link.or(arguments.server);
     (options.name, options.symbol, options.watch) = (arguments.name, arguments.symbol, arguments.watch);
 
     open_client(options, offline, arguments.plain).await

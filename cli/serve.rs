@@ -1,7 +1,7 @@
 //! `oxo serve`
 
 use std::io::{IsTerminal, Write};
-use std::net::{SocketAddr, ToSocketAddrs};
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -11,13 +11,13 @@ use oxo_server::{CLAIM_AFTER, Config, Durability};
 use tracing_subscriber::EnvFilter;
 
 use crate::host::Host;
-use crate::{folders, signals};
+use crate::{folders, network, signals};
 
 /// Run the server
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// Where to listen. Port 0 picks a free one; 0.0.0.0:8080 lets other machines in
-    #[arg(long, env = "OXO_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = address)]
+    #[arg(long, env = "OXO_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = network::address)]
     listen: SocketAddr,
     /// The SQLite file [default: server.db in your data folder]
     #[arg(long, env = "OXO_DB", value_name = "PATH", value_parser = database)]
@@ -45,7 +45,7 @@ pub(crate) async fn run(arguments: Arguments) -> Result<()> {
     let logs = tracing_subscriber::fmt().with_env_filter(EnvFilter::try_new(&arguments.log)?);
     logs.with_writer(std::io::stderr).with_ansi(std::io::stderr().is_terminal()).with_target(false).init();
 
-    let database = arguments.db.map_or_else(|| folders::data().map(|folder| folder.join("server.db")), Ok)?;
+    let database = arguments.db.map_or_else(folders::server_database, Ok)?;
     let mut config = Config::new(arguments.listen, &database);
     config.claim_after = Duration::from_secs(arguments.claim_after.into());
     config.durability = match arguments.sync {
@@ -56,7 +56,7 @@ pub(crate) async fn run(arguments: Arguments) -> Result<()> {
     let host = Host::start(config).await?;
 
     tracing::info!("games are kept in {}", std::path::absolute(database)?.display());
-    tracing::info!("{}", way_in(host.address()));
+    tracing::info!("{}", network::way_in(host.address()));
     // Nobody may be reading, which is no reason not to serve.
     let _ = writeln!(std::io::stdout(), "listening on http://{}", host.address());
     host.run(stop).await;
@@ -64,39 +64,7 @@ pub(crate) async fn run(arguments: Arguments) -> Result<()> {
     Ok(())
 }
 
-/// How phones and other machines can join.
-fn way_in(listening: SocketAddr) -> String {
-    let port = listening.port();
-    if listening.ip().is_loopback() {
-        return format!(
-            "only this machine can connect; for phones on your network, start with --listen 0.0.0.0:{port}"
-        );
-    }
-    let mut addresses = vec![listening.ip()];
-    if listening.ip().is_unspecified() {
-        let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-        addresses = interfaces.iter().map(|it| it.ip()).filter(|ip| ip.is_ipv4() && !ip.is_loopback()).collect();
-    }
-    let links: Vec<_> = addresses.into_iter().map(|ip| format!("http://{}", SocketAddr::new(ip, port))).collect();
-    match links.join(" or ").as_str() {
-        "" => "this machine is on no network, so no other can connect yet".into(),
-        links => format!("on phones on your network, open {links}; open that here too, so that invitations use it"),
-    }
-}
-
-/// Also takes a host's name, a bare port for this machine, and `:PORT` for every address.
-fn address(text: &str) -> Result<SocketAddr, String> {
-    let text = text.trim().trim_start_matches("http://").trim_end_matches('/');
-    let full = match text.split_once(':') {
-        None => format!("127.0.0.1:{text}"),
-        Some(("", port)) => format!("0.0.0.0:{port}"),
-        Some(_) => text.into(),
-    };
-    let found = full.to_socket_addrs().ok().and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
-    found.ok_or_else(|| "expected HOST:PORT, such as 127.0.0.1:8080 or 0.0.0.0:8080".into())
-}
-
-fn database(text: &str) -> Result<PathBuf, &'static str> {
+pub(crate) fn database(text: &str) -> Result<PathBuf, &'static str> {
     match text {
         "" => Err("expected a file's path"),
         url if url.contains("://") => Err("expected the path of a SQLite file, not a URL"),

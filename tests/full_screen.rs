@@ -105,7 +105,7 @@ async fn a_replay_leads_back_to_its_list_and_an_empty_id_is_asked_for_again() {
     terminal.see("Player 1 (X) to move.").await;
     terminal.press("Ry").await;
     terminal.see("Player 2 wins the game!").await;
-    terminal.press("qkkk\r").await;
+    terminal.press("qkkkkk\r").await;
     terminal.see("completed").await;
     terminal.press("\r").await;
     terminal.see("Move 0 of 0.").await;

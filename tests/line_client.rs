@@ -102,7 +102,7 @@ async fn two_terminals_with_two_names_play_while_a_third_watches_and_the_server_
     let mut bo = home.start(&["play", &link, "--name", "Bo", "--symbol", "o"]);
     bo.expect("The symbol O is taken.").await;
     bo.write("\n1 0\n1 1\n").await;
-    ada.expect("Bo joined as X.").await;
+    assert!(ada.expect("Bo#").await.ends_with(" joined as X."));
     let mut cy = home.start(&["play", &link[link.len() - 8..], "--name", "Cy"]);
     cy.expect("Every seat is taken, so you are watching.").await;
     cy.expect("Waiting for Ada").await;

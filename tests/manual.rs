@@ -23,7 +23,7 @@ fn exchanges() -> Vec<(String, String, String)> {
 
 /// Takes from `actual` the values that differ from run to run, the first time that each is seen.
 fn learn(shown: &Value, actual: &Value, known: &mut HashMap<String, String>) {
-    for key in ["room", "player", "token"] {
+    for key in ["room", "player", "tag", "token"] {
         if let (Some(shown), Some(actual)) = (shown[key].as_str(), actual[key].as_str()) {
             known.entry(shown.into()).or_insert(actual.into());
         }
@@ -69,8 +69,15 @@ fn the_protocols_table_of_limits_matches_the_code() {
         ("Symbols in a room's set", limits::SYMBOL_SET.to_string()),
         ("`initial_ms`", range(limits::INITIAL_MS)),
         ("`increment_ms`", range(limits::INCREMENT_MS)),
-        ("Games in a page, by default", limits::PAGE_DEFAULT.to_string()),
-        ("Games in a page, at most", limits::PAGE_MAX.to_string()),
+        ("Characters in a title", limits::TITLE_LENGTH.to_string()),
+        ("Entrants in a round robin", limits::ROUND_ROBIN_ENTRANTS.to_string()),
+        ("Entrants in a Swiss tournament", limits::SWISS_ENTRANTS.to_string()),
+        ("`rounds`", range(limits::SWISS_ROUNDS)),
+        ("Illegal moves that forfeit a bot's game in a tournament", limits::ILLEGAL_MOVES.to_string()),
+        ("Points in a rating's `history`", limits::HISTORY_POINTS.to_string()),
+        ("`rivals`", limits::RIVALS.to_string()),
+        ("Rows in a page, by default", limits::PAGE_DEFAULT.to_string()),
+        ("Rows in a page, at most", limits::PAGE_MAX.to_string()),
     ] {
         assert!(PROTOCOL.contains(&format!("| {what} | {value} |")), "{what} is {value}");
     }

@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 
 use oxo_client::{Connection, Update};
-use oxo_protocol::{
-    AtSeq, ErrorCode, Event, InRoom, Join, Notice, Offer, Play, Request, RequestId, RoomId, State, Status,
-};
+use oxo_protocol::{AtSeq, ErrorCode, Event, InRoom, Join, Offer, Play, Request, RequestId, RoomId, State, Status};
 use oxo_rules::Coord;
 use tokio::task::{AbortHandle, Id, JoinSet};
 
@@ -28,16 +26,16 @@ pub enum BotError {
 
 /// A strategy on a connection.
 pub struct Bot {
-    connection: Connection,
-    thinker: Thinker,
-    rooms: HashMap<RoomId, Attention>,
+    pub(crate) connection: Connection,
+    pub(crate) thinker: Thinker,
+    pub(crate) rooms: HashMap<RoomId, Attention>,
     thoughts: JoinSet<(RoomId, Result<Coord, BotError>)>,
 }
 
 #[derive(Default)]
-struct Attention {
+pub(crate) struct Attention {
     /// `None` until the room has answered.
-    state: Option<Box<State>>,
+    pub state: Option<Box<State>>,
     turn: Turn,
 }
 
@@ -70,30 +68,8 @@ impl Bot {
         }
     }
 
-    /// Plays in every room where this player has a seat, for good. It enters a room when something is due there and
-    /// leaves when nothing is, so that it keeps no room loaded.
-    pub async fn serve(mut self) -> Result<std::convert::Infallible, BotError> {
-        self.connection.send(Request::Remind);
-        loop {
-            match self.next().await? {
-                Update::Notice(Notice::Due { room }) if !self.rooms.contains_key(&room) => {
-                    self.rooms.insert(room, Attention::default());
-                    self.connection.send(Request::Watch(InRoom { room }));
-                }
-                Update::Room { state, event } if state.is_your_turn() || state.offers_to_you().next().is_some() => {
-                    self.attend(state, event.as_ref());
-                }
-                Update::Room { state, .. } if self.rooms.remove(&state.room).is_some() => {
-                    self.connection.send(Request::Leave(InRoom { room: state.room }));
-                }
-                Update::Lost(room, _) => _ = self.rooms.remove(&room),
-                _ => {}
-            }
-        }
-    }
-
     /// The connection's next update. Meanwhile moves are sent as they are thought of.
-    async fn next(&mut self) -> Result<Update, BotError> {
+    pub(crate) async fn next(&mut self) -> Result<Update, BotError> {
         loop {
             tokio::select! {
                 update = self.connection.next() => match update? {
@@ -123,7 +99,7 @@ impl Bot {
         }
     }
 
-    fn attend(&mut self, state: Box<State>, event: Option<&Event>) {
+    pub(crate) fn attend(&mut self, state: Box<State>, event: Option<&Event>) {
         let (room, seq) = (state.room, state.seq);
         let Some(attention) = self.rooms.get_mut(&room) else { return };
         let is_new = |what| event.is_none_or(|event| matches!(event, Event::Offered(offer) if offer.what == what));

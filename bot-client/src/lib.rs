@@ -5,8 +5,10 @@
 mod bot;
 mod manners;
 mod pool;
+mod resident;
 mod thinker;
 
 pub use bot::{Bot, BotError};
 pub use pool::Pool;
+pub use resident::{Duties, Report};
 pub use thinker::Thinker;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use oxo_engine::{Level, time_for_move};
 use oxo_gomocup::{Allowance, Outside};
 use oxo_protocol::State;
-use oxo_rules::Coord;
+use oxo_rules::{Coord, Rules};
 use parking_lot::Mutex;
 
 use crate::{BotError, Pool};
@@ -33,7 +33,7 @@ impl Thinker {
         Self::of(Mind::Own { level, seed, pool })
     }
 
-    /// For one game at a time.
+    /// It thinks about one game at a time.
     pub fn outside(engine: Outside) -> Self {
         Self::of(Mind::Outside(Arc::new(Mutex::new(engine))))
     }
@@ -48,11 +48,21 @@ impl Thinker {
         Self { allowance, ..self }
     }
 
+    pub(crate) fn is_outside(&self) -> bool {
+        matches!(self.mind, Mind::Outside(_))
+    }
+
+    /// An outside engine cannot be told of another K, or of a third player.
+    pub(crate) fn can_play(&self, size: u8, k: u8, players: u8) -> bool {
+        !self.is_outside() || k == Rules::gomoku_k(size) && players == Rules::MIN_PLAYERS
+    }
+
     pub(crate) async fn choose(self, state: Box<State>) -> Result<Coord, BotError> {
         let (game, nodes) = (state.game().ok_or(BotError::NoMove)?, self.allowance.nodes);
         let time = match state.clock.zip(state.turn.and_then(|seat| state.clocks.get(seat.index()))) {
             Some((clock, &left)) => {
-                let increment = Duration::from_millis(clock.increment_ms.unsigned_abs());
+                let increment = if clock.per_move { clock.initial_ms } else { clock.increment_ms };
+                let increment = Duration::from_millis(increment.unsigned_abs());
                 time_for_move(self.allowance.time, Duration::from_millis(left), increment)
             }
             None => self.allowance.time,

@@ -5,7 +5,10 @@ use std::net::IpAddr;
 use std::str::FromStr;
 
 use http::Uri;
-use oxo_protocol::{GameId, RoomId, printable};
+use oxo_protocol::{GameId, RoomId, Token, TournamentId, printable};
+
+/// In a link's fragment, which a browser sends to no server.
+const CODE_PREFIX: &str = "#me=";
 
 /// Where a server's page is: a scheme, a host, a port and perhaps a sub-path.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -27,6 +30,10 @@ pub struct Link {
     pub game: Option<GameId>,
     /// Whether the link is for spectators.
     pub watch: bool,
+    /// The tournament, for a link to one.
+    pub tournament: Option<TournamentId>,
+    /// The transfer code of a private link.
+    pub code: Option<Token>,
 }
 
 /// Text that is neither an address nor an id.
@@ -44,6 +51,11 @@ impl ServerUrl {
     /// The link that offers a seat in `room`.
     pub fn invitation(&self, room: RoomId) -> String {
         format!("{self}/r/{room}")
+    }
+
+    /// The link to a tournament.
+    pub fn tournament(&self, id: TournamentId) -> String {
+        format!("{self}/t/{id}")
     }
 
     /// Whether the address means this machine, so that a link to it is of no use anywhere else.
@@ -76,22 +88,27 @@ impl FromStr for ServerUrl {
     type Err = BadAddress;
 
     fn from_str(text: &str) -> Result<Self, BadAddress> {
-        Link::to_server(text).map(|(server, _)| server)
+        Ok(Link::to_server(text)?.server.expect("such a link has a server"))
     }
 }
 
 impl Link {
+    /// A link to `page` that makes whoever opens it the player who made `code`.
+    pub fn private(page: &str, code: &Token) -> String {
+        format!("{page}{CODE_PREFIX}{}", code.reveal())
+    }
+
     /// Reads `text` as an address or a link, never as a bare id.
-    pub fn to_server(text: &str) -> Result<(ServerUrl, Option<GameId>), BadAddress> {
+    pub fn to_server(text: &str) -> Result<Self, BadAddress> {
         let expected = "a server's address, such as localhost:8080 or https://example.org/games";
         let bad = || BadAddress { text: text.into(), expected };
-        parse_url(unwrap(text)).and_then(|link| Some((link.server?, link.game))).ok_or_else(bad)
+        parse_url(unwrap(text)).ok_or_else(bad)
     }
 }
 
 impl From<GameId> for Link {
     fn from(game: GameId) -> Self {
-        Self { server: None, game: Some(game), watch: false }
+        Self { server: None, game: Some(game), watch: false, tournament: None, code: None }
     }
 }
 
@@ -103,7 +120,7 @@ impl FromStr for Link {
         if let Ok(game) = bare.parse::<GameId>() {
             return Ok(game.into());
         }
-        let expected = "a room's id (8 letters and digits, such as k7m2xq9d) or a link to a room";
+        let expected = "a room's id (8 letters and digits, such as k7m2xq9d) or a link to a room or a tournament";
         parse_url(bare).filter(|_| bare.contains([':', '/'])).ok_or_else(|| BadAddress { text: text.into(), expected })
     }
 }
@@ -114,6 +131,8 @@ fn unwrap(text: &str) -> &str {
 }
 
 fn parse_url(text: &str) -> Option<Link> {
+    let (text, code) =
+        text.split_once(CODE_PREFIX).map_or((text, None), |(text, code)| (text, Some(code.to_owned().into())));
     let (scheme, rest) = text.split_once("://").map_or((None, text), |(scheme, rest)| (Some(scheme), rest));
     let uri: Uri = format!("http://{rest}").parse().ok()?;
     let (authority, host) = (uri.authority()?, uri.host().filter(|host| !host.is_empty())?.to_ascii_lowercase());
@@ -132,12 +151,14 @@ fn parse_url(text: &str) -> Option<Link> {
     // A server that listens on every address prints this one, which is no place to connect to.
     let host = if ip(&host).is_some_and(|ip| ip.is_unspecified()) { "localhost".into() } else { host };
     let segments: Vec<_> = uri.path().split('/').filter(|segment| !segment.is_empty()).collect();
-    let (base, game, watch) = match segments.as_slice() {
-        [base @ .., kind @ ("r" | "w"), id] => (base, Some(id.parse().ok()?), *kind == "w"),
-        [base @ .., "ws" | "local"] | base => (base, None, false),
+    let (base, game, tournament) = match segments.as_slice() {
+        [base @ .., "r" | "w", id] => (base, Some(id.parse().ok()?), None),
+        [base @ .., "t", id] => (base, None, Some(id.parse().ok()?)),
+        [base @ .., "ws" | "local" | "my" | "lobby" | "leaderboard"] | [base @ .., "p", _] | base => (base, None, None),
     };
+    let watch = segments.get(base.len()) == Some(&"w");
     let path = base.iter().map(|segment| format!("/{segment}")).collect();
-    Some(Link { server: Some(ServerUrl { secure, host, port, path }), game, watch })
+    Some(Link { server: Some(ServerUrl { secure, host, port, path }), game, watch, tournament, code })
 }
 
 fn usual_port(secure: bool) -> u16 {

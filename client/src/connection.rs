@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use oxo_protocol::{Reply, Request, RequestId, State, Welcome};
+use oxo_protocol::{Reply, Request, RequestId, State, Tournament, Welcome};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout_at};
 
@@ -29,7 +29,7 @@ impl Connection {
         #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it builds with just a C compiler")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let (welcome, outgoing, signals) = transport::start(server, login).await?;
-        Ok(Self { session: Session::online(welcome.player), welcome, signals, outgoing, retry_at: None })
+        Ok(Self { session: Session::online(welcome.who.player), welcome, signals, outgoing, retry_at: None })
     }
 
     /// Who the server takes this player for.
@@ -39,9 +39,13 @@ impl Connection {
 
     /// Makes a request, now or as soon as the socket is back. Its answer comes as an [`Update::Reply`].
     pub fn send(&mut self, mut request: Request) -> RequestId {
-        if let Request::Create(create) = &mut request {
-            create.key.get_or_insert_with(|| format!("{:032x}", rand::random::<u128>()));
-        }
+        let key = match &mut request {
+            Request::Create(create) => &mut create.key,
+            Request::CreateTournament(create) => &mut create.key,
+            Request::Seek(seek) => &mut seek.key,
+            _ => &mut Some(String::new()),
+        };
+        key.get_or_insert_with(|| format!("{:032x}", rand::random::<u128>()));
         let id = self.session.request(request);
         self.flush();
         id
@@ -75,6 +79,14 @@ impl Connection {
         match self.ask(request).await? {
             Reply::State(state) | Reply::Record(state) => Ok(*state),
             _ => Err(Error::Protocol("a `state` was expected".into())),
+        }
+    }
+
+    /// [`Self::ask`] for any request about one tournament.
+    pub async fn ask_tournament(&mut self, request: Request) -> Result<Tournament, Error> {
+        match self.ask(request).await? {
+            Reply::Tournament(tournament) => Ok(*tournament),
+            _ => Err(Error::Protocol("a `tournament` was expected".into())),
         }
     }
 

@@ -8,6 +8,7 @@
 mod address;
 mod connection;
 mod error;
+mod habits;
 mod mirror;
 mod session;
 mod tokens;

@@ -1,6 +1,6 @@
 //! A client's copy of a room, kept current by its events.
 
-use oxo_protocol::{EndReason, Event, PlayerId, RoomEvent, State, Status};
+use oxo_protocol::{Event, PlayerId, RoomEvent, State, Status};
 use oxo_rules::{Move, Seat};
 
 /// A room's state as one player sees it.
@@ -50,7 +50,7 @@ impl Mirror {
             Event::Declined { what, .. } => state.offers.retain(|offer| offer.what != what),
             _ => return self.move_on(event),
         }
-        let is_mine = |&seat: &Seat| self.state.occupant(seat).is_some_and(|occupant| occupant.player == self.me);
+        let is_mine = |&seat: &Seat| self.state.occupant(seat).is_some_and(|occupant| occupant.who.player == self.me);
         self.state.you = Seat::all().filter(is_mine).collect();
         Some(())
     }
@@ -96,7 +96,7 @@ impl Mirror {
                 state.line.clone_from(line);
                 match winner {
                     Some(seat) => *state.score.get_mut(seat.index())? += 1,
-                    None => state.draws += u32::from(reason != EndReason::Discarded),
+                    None => state.draws += u32::from(!reason.is_void()),
                 }
             }
             _ => return Some(()),

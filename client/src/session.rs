@@ -1,13 +1,14 @@
 //! What a connection must remember across breaks, as a state machine with no I/O.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 
 use oxo_protocol::{
-    ClientMessage, ErrorCode, Event, InRoom, Mute, Notice, PlayerId, Refusal, Reply, Request, RequestId, RoomEvent,
-    RoomId, ServerMessage, State,
+    ClientMessage, ErrorCode, Event, InRoom, Lobby, Notice, PlayerId, Refusal, Reply, Request, RequestId, RoomEvent,
+    RoomId, ServerMessage, State, Tournament,
 };
 
 use crate::Mirror;
+use crate::habits::{Habits, Topic};
 
 /// Something that a connection's user should know.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -27,7 +28,11 @@ pub enum Update {
         /// The reply, or the refusal.
         outcome: Result<Reply, Refusal>,
     },
-    /// Presence, chat or a reminder.
+    /// The lobby, which is followed, as it now stands.
+    Lobby(Box<Lobby>),
+    /// A followed tournament as it now stands.
+    Tournament(Box<Tournament>),
+    /// Presence, chat, a reminder, or news of a challenge, a quick match or a tournament.
     Notice(Notice),
     /// A followed room could not be entered again after a break, and is followed no more.
     Lost(RoomId, Refusal),
@@ -45,8 +50,7 @@ pub(crate) struct Session {
     rooms: BTreeMap<RoomId, Mirror>,
     /// A move that ends its game is told together with the end, so that no user sees a game with nobody to move.
     last_moves: BTreeMap<RoomId, Event>,
-    muted: BTreeSet<RoomId>,
-    reminded: bool,
+    habits: Habits,
     /// Frames for the socket that is up; `None` while none is.
     outgoing: Option<Vec<String>>,
     pub updates: VecDeque<Update>,
@@ -68,8 +72,7 @@ impl Session {
             unanswered: BTreeMap::new(),
             rooms: BTreeMap::new(),
             last_moves: BTreeMap::new(),
-            muted: BTreeSet::new(),
-            reminded: false,
+            habits: Habits::default(),
             outgoing: Some(Vec::new()),
             updates: VecDeque::new(),
         }
@@ -101,8 +104,7 @@ impl Session {
         self.updates.push_back(Update::Online);
         let unanswered: Vec<_> = self.unanswered.keys().copied().collect();
         let rooms = self.rooms.keys().map(|&room| Request::Watch(InRoom { room }));
-        let mutes = self.muted.iter().map(|&room| Request::Mute(Mute { room, muted: true }));
-        for request in rooms.chain(mutes).chain(self.reminded.then_some(Request::Remind)).collect::<Vec<_>>() {
+        for request in rooms.chain(self.habits.requests()).collect::<Vec<_>>() {
             self.enqueue(request, true);
         }
         unanswered.into_iter().for_each(|id| self.transmit(id));
@@ -122,9 +124,25 @@ impl Session {
             ServerMessage::Event(event) => self.on_event(event),
             ServerMessage::Reply { reply, id: Some(id) } => self.on_reply(id, reply),
             ServerMessage::Reply { reply: Reply::State(state), id: None } => self.on_state(state),
-            ServerMessage::Notice(Notice::Unknown) | ServerMessage::Reply { .. } => {}
-            ServerMessage::Notice(notice) => self.updates.push_back(Update::Notice(notice)),
+            ServerMessage::Reply { reply, id: None } => self.on_view(reply),
+            ServerMessage::Notice(Notice::Unknown) => {}
+            ServerMessage::Notice(notice) => self.on_notice(notice),
         }
+    }
+
+    fn on_view(&mut self, view: Reply) {
+        match view {
+            Reply::Lobby(lobby) => self.updates.push_back(Update::Lobby(lobby)),
+            Reply::Tournament(tournament) => self.updates.push_back(Update::Tournament(tournament)),
+            _ => {}
+        }
+    }
+
+    fn on_notice(&mut self, notice: Notice) {
+        if matches!(notice, Notice::Matched { tournament: None, .. }) {
+            self.habits.drop(Topic::Seek);
+        }
+        self.updates.push_back(Update::Notice(notice));
     }
 
     fn on_event(&mut self, event: RoomEvent) {
@@ -164,12 +182,13 @@ impl Session {
             }
             (Reply::State(state), _) => self.on_state(state.clone()),
             (_, &Request::Leave(InRoom { room })) => self.forget(room),
-            (Reply::Ok { .. }, Request::Remind) => self.reminded = true,
-            (Reply::Ok { .. }, &Request::Mute(Mute { room, muted: true })) => _ = self.muted.insert(room),
-            (Reply::Ok { .. }, &Request::Mute(Mute { room, muted: false })) => _ = self.muted.remove(&room),
+            (Reply::Error(_), _) => {}
+            (_, request) if !pending.own => self.habits.note(request),
             _ => {}
         }
-        if !pending.own {
+        if pending.own {
+            self.on_view(reply);
+        } else {
             let outcome = if let Reply::Error(refusal) = reply { Err(refusal) } else { Ok(reply) };
             self.updates.push_back(Update::Reply { id, outcome });
         }
@@ -178,7 +197,7 @@ impl Session {
     fn forget(&mut self, room: RoomId) {
         self.rooms.remove(&room);
         self.last_moves.remove(&room);
-        self.muted.remove(&room);
+        self.habits.drop(Topic::Mute(room));
     }
 
     fn enqueue(&mut self, request: Request, own: bool) -> RequestId {
@@ -291,6 +310,24 @@ mod tests {
         hear(&mut session, json!({"type": "ended", "room": ROOM, "seq": 6, "winner": null, "reason": "full"}));
         let is_over = |update: &Update| matches!(update, Update::Room { state, .. } if state.reason.is_some());
         assert_eq!(Vec::from_iter(session.updates.iter().map(is_over)), [true, true]);
+    }
+
+    #[test]
+    fn what_lasts_as_long_as_a_socket_is_asked_for_again_until_it_is_over() {
+        let mut session = Session::online(PlayerId(Default::default()));
+        let follow = |follow| Request::Lobby(oxo_protocol::Follow { follow: Some(follow) });
+        for request in [follow(true), Request::Remind, Request::Seek(Default::default()), follow(false)] {
+            let id = session.request(request);
+            hear(&mut session, json!({"type": "ok", "id": id}));
+        }
+        let after_a_break = |session: &mut Session| {
+            session.disconnected();
+            session.reconnected();
+            Vec::from_iter(sent(session).iter().map(|frame| frame["type"].clone()))
+        };
+        assert_eq!(after_a_break(&mut session), ["remind", "seek"]);
+        hear(&mut session, json!({"type": "matched", "room": ROOM}));
+        assert_eq!(after_a_break(&mut session), ["remind"]);
     }
 
     #[test]

@@ -41,12 +41,22 @@ impl TokenFile {
 
     /// Newest first. A damaged line costs only its own token.
     pub fn load(&self) -> io::Result<Vec<Token>> {
+        let lines = self.lines()?.into_iter();
+        Ok(lines.filter(|line| line.server == self.server && line.name == self.name).map(|line| line.token).collect())
+    }
+
+    /// Adds `new` wherever `old` is, under any name and any spelling of the server's address.
+    pub fn replace(&self, old: &Token, new: &Token) -> io::Result<()> {
+        let mut lines = self.lines()?.into_iter().filter(|line| line.token == *old);
+        lines.try_for_each(|Line { server, name, .. }| Self { path: self.path.clone(), server, name }.save(new))
+    }
+
+    fn lines(&self) -> io::Result<Vec<Line>> {
         let bytes = match fs::read(&self.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
             read => read?,
         };
-        let lines = bytes.rsplit(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice::<Line>(line).ok());
-        Ok(lines.filter(|line| line.server == self.server && line.name == self.name).map(|line| line.token).collect())
+        Ok(bytes.rsplit(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect())
     }
 
     /// Adds `token`, unless it is there.

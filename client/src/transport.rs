@@ -38,6 +38,8 @@ impl Locate for ServerUrl {
 pub struct Login {
     /// Tried in order. The first that the server knows is used.
     pub tokens: Vec<Token>,
+    /// A transfer code. With one, nothing else is tried.
+    pub code: Option<Token>,
     /// The name of a new guest, if the server knows none of the tokens.
     pub name: String,
     /// Whether that guest is a program.
@@ -47,7 +49,7 @@ pub struct Login {
 impl Login {
     /// A new person of this name.
     pub fn guest(name: impl Into<String>) -> Self {
-        Self { tokens: Vec::new(), name: name.into(), bot: false }
+        Self { tokens: Vec::new(), code: None, name: name.into(), bot: false }
     }
 
     /// A new program of this name.
@@ -62,6 +64,9 @@ impl Login {
     }
 
     fn attempts(&self) -> Vec<Hello> {
+        if let Some(code) = &self.code {
+            return vec![Hello::transferred(code.clone())];
+        }
         self.tokens.iter().cloned().map(Hello::returning).chain([Hello::guest(&self.name, self.bot)]).collect()
     }
 }

@@ -20,7 +20,9 @@ pub enum ErrorCode {
     BadToken,
     /// The name is invisible, too long, or holds control characters.
     BadName,
-    /// A setting of `create` is outside its range.
+    /// Another player has claimed this name, or one that looks like it.
+    NameTaken,
+    /// A setting is outside its range.
     BadSettings,
     /// The symbol is not one visible character, or not in the room's set.
     BadSymbol,
@@ -28,6 +30,10 @@ pub enum ErrorCode {
     SymbolTaken,
     /// No room or game has this id.
     NoSuchRoom,
+    /// No player has this id or name.
+    NoSuchPlayer,
+    /// No tournament has this id.
+    NoSuchTournament,
     /// Every seat is taken.
     RoomFull,
     /// The sender holds no seat in the room.

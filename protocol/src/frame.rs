@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{BadId, ErrorCode, Notice, Refusal, Reply, Request, RequestId, RoomEvent, VERSION};
+use crate::{BadId, ErrorCode, Notice, Refusal, Reply, Request, RequestId, RoomEvent, TournamentId, VERSION};
 
 /// A frame from a client.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, JsonSchema)]
@@ -63,6 +63,11 @@ fn request(kind: &Value, text: &str) -> Result<Request, Refusal> {
     Ok(match kind.as_str().ok_or_else(|| bad_message("Field `type` must be a string that names the request."))? {
         "hello" => Request::Hello(require_version(text).and_then(|()| body(text))?),
         "rename" => Request::Rename(body(text)?),
+        "claim_name" => Request::ClaimName(body(text)?),
+        "erase" => Request::Erase,
+        "new_token" => Request::NewToken,
+        "revoke" => Request::Revoke(body(text)?),
+        "export" => Request::Export(body(text)?),
         "create" => Request::Create(body(text)?),
         "join" => Request::Join(body(text)?),
         "watch" => Request::Watch(body(text)?),
@@ -83,6 +88,24 @@ fn request(kind: &Value, text: &str) -> Result<Request, Refusal> {
         "transfer" => Request::Transfer,
         "hint" => Request::Hint(body(text)?),
         "review" => Request::Review(body(text)?),
+        "refuse" => Request::Refuse(body(text)?),
+        "lobby" => Request::Lobby(body(text)?),
+        "seek" => Request::Seek(body(text)?),
+        "stay" => Request::Stay(body(text)?),
+        "profile" => Request::Profile(body(text)?),
+        "leaderboard" => Request::Leaderboard(body(text)?),
+        "ratings" => Request::Ratings(body(text)?),
+        "tournaments" => Request::Tournaments(body(text)?),
+        "create_tournament" => Request::CreateTournament(body(text)?),
+        "tournament" => Request::Tournament(body(text)?),
+        "enter_tournament" => Request::EnterTournament(body(text)?),
+        "leave_tournament" => Request::LeaveTournament(body(text)?),
+        "start_tournament" => Request::StartTournament(body(text)?),
+        "cancel_tournament" => Request::CancelTournament(body(text)?),
+        "repeat_tournament" => Request::RepeatTournament(body(text)?),
+        "remove_entrant" => Request::RemoveEntrant(body(text)?),
+        "replay_pairing" => Request::ReplayPairing(body(text)?),
+        "unseek" => Request::Unseek,
         "ping" => Request::Ping,
         other => return Err(bad_message(format!("Field `type` names no request: {other:.40}."))),
     })
@@ -110,6 +133,8 @@ fn body<T: DeserializeOwned>(text: &str) -> Result<T, Refusal> {
         let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
         if cause == BadId.to_string() {
             BadId.into()
+        } else if cause == TournamentId::EXPECTED {
+            Refusal::new(ErrorCode::NoSuchTournament, format!("No tournament has that id: {cause}."))
         } else if field == "." {
             bad_message(format!("The message has a {cause:.200}."))
         } else {
@@ -130,7 +155,7 @@ fn bad_message(message: impl ToString) -> Refusal {
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum ServerMessage {
-    /// The answer to a request, or a `state` that nobody asked for.
+    /// The answer to a request, or a `state`, `lobby` or `tournament` that comes unasked.
     Reply {
         /// The answer.
         #[serde(flatten)]

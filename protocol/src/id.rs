@@ -1,12 +1,16 @@
-//! The names of things: rooms, games, players, places in a room's log.
+//! The names of things: rooms, games, tournaments, players, places in a room's log.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use rand::seq::IndexedRandom;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use uuid::Uuid;
+
+use crate::Tag;
+use crate::limits::TAG_LENGTH;
 
 /// The number by which a client tells which request a reply answers.
 pub type RequestId = i64;
@@ -108,9 +112,74 @@ impl<'de> Deserialize<'de> for RoomId {
     }
 }
 
+/// A tournament's id, which is written like a room's.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, JsonSchema)]
+#[schemars(with = "String")]
+pub struct TournamentId(RoomId);
+
+impl TournamentId {
+    pub(crate) const EXPECTED: &str = "a tournament's id is 8 letters and digits, such as k7m2xq9d";
+
+    /// An id that nobody can guess.
+    pub fn random() -> Self {
+        Self(RoomId::random())
+    }
+
+    /// The id in lower case.
+    pub fn as_str(&self) -> &str {
+        self.0.as_str()
+    }
+}
+
+/// A bare id does not show which of the two it is.
+impl From<RoomId> for TournamentId {
+    fn from(id: RoomId) -> Self {
+        Self(id)
+    }
+}
+
+impl FromStr for TournamentId {
+    type Err = BadId;
+
+    fn from_str(text: &str) -> Result<Self, BadId> {
+        text.parse().map(Self)
+    }
+}
+
+impl fmt::Display for TournamentId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl<'de> Deserialize<'de> for TournamentId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(|_| serde::de::Error::custom(Self::EXPECTED))
+    }
+}
+
 /// A player's public id. It proves nothing.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct PlayerId(pub Uuid);
+
+/// Crockford's base 32: no i, l, o or u.
+const TAG_DIGITS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+
+impl PlayerId {
+    /// The id's first bits, as text.
+    pub fn tag(self) -> Tag {
+        let digit = |place: usize| TAG_DIGITS[(self.0.as_u128() >> (128 - 5 * place)) as usize % 32] as char;
+        (1..=TAG_LENGTH).map(digit).collect::<String>().parse().expect("a tag is short and plain")
+    }
+
+    /// Every id that has `tag`, in any letter case. `None` if it is no tag.
+    pub fn with_tag(tag: &str) -> Option<RangeInclusive<Self>> {
+        let mut digits = tag.bytes().map(|byte| TAG_DIGITS.iter().position(|&it| it == byte.to_ascii_lowercase()));
+        let start = digits.try_fold(0, |start: u128, digit| Some(start << 5 | digit? as u128));
+        let first = start.filter(|_| tag.len() == TAG_LENGTH)? << (128 - 5 * TAG_LENGTH);
+        Some(Self(Uuid::from_u128(first))..=Self(Uuid::from_u128(first | u128::MAX >> (5 * TAG_LENGTH))))
+    }
+}
 
 /// The secret that proves who a player is. It has no `Display`, and its `Debug` hides it.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -125,6 +194,12 @@ impl Token {
     /// The secret itself.
     pub fn reveal(&self) -> &str {
         &self.0
+    }
+}
+
+impl From<String> for Token {
+    fn from(secret: String) -> Self {
+        Self(secret)
     }
 }
 

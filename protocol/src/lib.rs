@@ -5,33 +5,46 @@
 //!
 //! No I/O. Of oxo's crates this one imports only `rules`.
 
+mod account;
 mod analysis;
 mod error;
 mod event;
 mod frame;
 mod id;
 pub mod limits;
+mod lobby;
 mod notice;
+mod player;
 mod reply;
 mod request;
 mod schema;
 mod state;
 mod text;
+mod tournament;
 
+pub use account::{Export, Exported, Rename, Revoke};
 pub use analysis::{Fault, Finding, Hint, Review, Verdict};
 pub use error::{ErrorCode, Refusal};
 pub use event::{Event, RoomEvent};
 pub use frame::{ClientMessage, ServerMessage, Unreadable};
-pub use id::{BadId, GameId, PlayerId, RequestId, RoomId, Seq, Token};
+pub use id::{BadId, GameId, PlayerId, RequestId, RoomId, Seq, Token, TournamentId};
+pub use lobby::{Follow, Lobby, Seek, Stay};
 pub use notice::{ChatLine, Notice, Presence};
+pub use player::{
+    Handle, Leaderboard, LeaderboardQuery, Placing, Profile, ProfileQuery, Rating, RatingHistory, RatingPoint, Rival,
+    Tally,
+};
 pub use reply::{GamePage, GameSummary, Reply, Welcome};
 pub use request::{
-    AtSeq, Chat, Create, First, GameFilter, Games, Hello, InRoom, Join, LocalSeat, Mute, Offer, Play, Rename, Replay,
-    Request,
+    AtSeq, Chat, Create, First, GameFilter, Games, Hello, InRoom, Join, LocalSeat, Mute, Offer, Play, Replay, Request,
 };
 pub use schema::schema;
 pub use state::{Clock, EndReason, Occupant, OfferKind, OpenOffer, State, Status};
-pub use text::{BadText, ChatText, Name, Symbol, printable};
+pub use text::{BadText, ChatText, Name, Symbol, Tag, Title, printable};
+pub use tournament::{
+    CreateTournament, Entrant, FollowTournament, InTournament, Leg, Pairing, Points, RemoveEntrant, ReplayPairing,
+    System, Tournament, TournamentPage, TournamentSettings, TournamentStatus, TournamentSummary, Tournaments,
+};
 
 /// The version of the protocol that these types speak.
 pub const VERSION: i64 = 1;

@@ -6,6 +6,10 @@ use std::ops::RangeInclusive;
 pub const MESSAGE_BYTES: usize = 16 * 1024;
 /// The longest name, in characters as a reader counts them.
 pub const NAME_LENGTH: usize = 32;
+/// The characters in a tag.
+pub const TAG_LENGTH: usize = 4;
+/// The longest title of a tournament, in characters as a reader counts them.
+pub const TITLE_LENGTH: usize = 80;
 /// The longest line of chat, in characters as a reader counts them.
 pub const CHAT_LENGTH: usize = 300;
 /// The most code points in one such character. The longest emoji has 10.
@@ -18,7 +22,19 @@ pub const SYMBOL_SET: usize = 64;
 pub const INITIAL_MS: RangeInclusive<i64> = 100..=604_800_000;
 /// A clock's `increment_ms`: up to a day.
 pub const INCREMENT_MS: RangeInclusive<i64> = 0..=86_400_000;
-/// How many games a page has when the request names no `limit`.
+/// How many rows a page has when the request names no `limit`.
 pub const PAGE_DEFAULT: u32 = 20;
-/// The most games in a page.
+/// The most rows in a page.
 pub const PAGE_MAX: u32 = 100;
+/// The most rated games in a profile's history of one rating.
+pub const HISTORY_POINTS: u32 = 200;
+/// The most opponents in a profile.
+pub const RIVALS: u32 = 10;
+/// The most entrants in a round robin.
+pub const ROUND_ROBIN_ENTRANTS: usize = 64;
+/// The most entrants in a Swiss tournament.
+pub const SWISS_ENTRANTS: usize = 256;
+/// A Swiss tournament's `rounds`.
+pub const SWISS_ROUNDS: RangeInclusive<i64> = 1..=20;
+/// The illegal moves in one game of a tournament at which a bot forfeits it.
+pub const ILLEGAL_MOVES: u8 = 3;

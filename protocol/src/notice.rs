@@ -4,7 +4,7 @@ use oxo_rules::Seat;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{ChatText, Name, PlayerId, RoomId, is_default};
+use crate::{ChatText, EndReason, GameSummary, Handle, Points, RoomId, TournamentId, is_default};
 
 /// A message that nobody asked for and that is not stored, told apart on the wire by `type`.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
@@ -26,6 +26,37 @@ pub enum Notice {
     Due {
         /// The room.
         room: RoomId,
+    },
+    /// This player is challenged, or, if the game is no longer `waiting`, is so no more.
+    Challenge {
+        /// The challenger has seat 0.
+        game: Box<GameSummary>,
+    },
+    /// This player has been seated in a game that has begun: a quick match, or a tournament's.
+    Matched {
+        /// The room.
+        room: RoomId,
+        /// Whose game it is.
+        #[serde(default, skip_serializing_if = "is_default")]
+        tournament: Option<TournamentId>,
+    },
+    /// Nobody has come for a quick match yet. The search goes on.
+    Unmatched {
+        /// The level of the server's bot that is nearest to this player's strength.
+        opponent: Option<String>,
+    },
+    /// One of this player's games in a tournament has its result.
+    Scored {
+        /// The tournament.
+        tournament: TournamentId,
+        /// The game, if it was begun.
+        room: Option<RoomId>,
+        /// What this player gets.
+        points: Points,
+        /// Why it ended.
+        reason: EndReason,
+        /// The same in a sentence, with the opponent's name.
+        message: String,
     },
     /// A notice from a later version.
     #[serde(other)]
@@ -53,9 +84,8 @@ pub struct ChatLine {
     /// The room.
     pub room: RoomId,
     /// Who spoke.
-    pub player: PlayerId,
-    /// Their name.
-    pub name: Name,
+    #[serde(flatten)]
+    pub who: Handle,
     /// Their seat; `null` for a spectator.
     pub seat: Option<Seat>,
     /// What they said.

@@ -5,7 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    EndReason, Finding, GameId, Hint, Name, Occupant, PlayerId, Refusal, Seq, State, Status, Token, VERSION, is_default,
+    Clock, EndReason, Exported, Finding, GameId, Handle, Hint, Leaderboard, Lobby, Occupant, Profile, Rating, Refusal,
+    Seq, State, Status, Token, Tournament, TournamentId, TournamentPage, VERSION, is_default,
 };
 
 /// An answer, told apart on the wire by `type`.
@@ -30,6 +31,32 @@ pub enum Reply {
         /// For how long it is good.
         valid_ms: u64,
     },
+    /// Answers `rename`, `claim_name` and `erase`.
+    You(Handle),
+    /// Answers `new_token`.
+    Token {
+        /// It works beside the player's others.
+        token: Token,
+    },
+    /// Answers `export`.
+    Export(Exported),
+    /// Answers `lobby`, and comes unasked to those who follow it.
+    Lobby(Box<Lobby>),
+    /// Answers `profile`.
+    Profile(Box<Profile>),
+    /// Answers `leaderboard`.
+    Leaderboard(Leaderboard),
+    /// Answers `ratings`.
+    Ratings {
+        /// The game.
+        game: GameId,
+        /// As in a list of games.
+        ratings: Vec<Option<Rating>>,
+    },
+    /// Answers `tournaments`.
+    Tournaments(TournamentPage),
+    /// Answers every request about one tournament, and comes unasked to those who follow it.
+    Tournament(Box<Tournament>),
     /// Answers `games`.
     Games(GamePage),
     /// Answers `replay`: the room as it stood when that game ended, or as it stands now.
@@ -57,10 +84,9 @@ pub enum Reply {
 pub struct Welcome {
     /// The protocol's version.
     pub v: i64,
-    /// The player's public id.
-    pub player: PlayerId,
-    /// The player's name.
-    pub name: Name,
+    /// The player.
+    #[serde(flatten)]
+    pub who: Handle,
     /// The secret to say `hello` with next time.
     pub token: Token,
     /// The levels that `create` takes as `opponent`, weakest first.
@@ -70,13 +96,13 @@ pub struct Welcome {
 
 impl Welcome {
     /// A welcome in this version of the protocol.
-    pub fn new(player: PlayerId, name: Name, token: Token, levels: Vec<String>) -> Self {
-        Self { v: VERSION, player, name, token, levels }
+    pub fn new(who: Handle, token: Token, levels: Vec<String>) -> Self {
+        Self { v: VERSION, who, token, levels }
     }
 }
 
 /// Part of a list of games.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct GamePage {
     /// Newest first.
     pub games: Vec<GameSummary>,
@@ -107,4 +133,19 @@ pub struct GameSummary {
     pub reason: Option<EndReason>,
     /// When the game was opened, in milliseconds since 1970.
     pub created_ms: i64,
+    /// The time control.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clock: Option<Clock>,
+    /// Whether a line longer than `k` fails to win.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub exact: bool,
+    /// For a rated game, each seat's rating: after that game if it was rated, and otherwise as it stands.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ratings: Vec<Option<Rating>>,
+    /// Whom the other seat is for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub challenged: Option<Handle>,
+    /// The tournament that the game is part of.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tournament: Option<TournamentId>,
 }

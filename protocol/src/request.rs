@@ -3,7 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Clock, GameId, OfferKind, Review, RoomId, Seq, Token, VERSION, is_default};
+use crate::{
+    Clock, CreateTournament, Export, Follow, FollowTournament, GameId, InTournament, LeaderboardQuery, OfferKind,
+    ProfileQuery, RemoveEntrant, Rename, ReplayPairing, Review, Revoke, RoomId, Seek, Seq, Stay, Token, Tournaments,
+    VERSION, is_default,
+};
 
 /// A request, told apart on the wire by `type`. [`ClientMessage::decode`](crate::ClientMessage::decode) reads one.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, JsonSchema)]
@@ -12,8 +16,18 @@ use crate::{Clock, GameId, OfferKind, Review, RoomId, Seq, Token, VERSION, is_de
 pub enum Request {
     /// Says who is on this socket. The reply is `welcome`.
     Hello(Hello),
-    /// Changes the player's name, in past games too.
+    /// Changes the player's name, in past games too, and gives up a claim to the old one. The reply is `you`.
     Rename(Rename),
+    /// Takes a name that nobody else may claim, nor any that looks like it. The reply is `you`.
+    ClaimName(Rename),
+    /// Forgets the player's name, and the names of their seats at one screen. The reply is `you`.
+    Erase,
+    /// Asks for one more token. The reply is `token`.
+    NewToken,
+    /// Ends every token and code of the player's but one, and closes their other sockets.
+    Revoke(Revoke),
+    /// Fetches the player's games, whole. The reply is `export`.
+    Export(Export),
     /// Asks for a code that lets another device say `hello` as this player. The reply is `transfer`.
     Transfer,
     /// Opens a room and takes seat 0. The reply is `state`.
@@ -54,6 +68,42 @@ pub enum Request {
     Review(Review),
     /// Asks for a `due` notice from every room that waits for this player, now and from now on.
     Remind,
+    /// Turns a challenge down.
+    Refuse(InRoom),
+    /// Asks what is going on. The reply is `lobby`.
+    Lobby(Follow),
+    /// Waits for a quick match, for as long as this socket is open. `matched` tells of it.
+    Seek(Seek),
+    /// Stops waiting for a quick match.
+    Unseek,
+    /// As `remind`, for a bot that also wants to be shown in the lobby and given quick matches.
+    Stay(Stay),
+    /// Fetches a player's record. The reply is `profile`.
+    Profile(ProfileQuery),
+    /// The reply is `leaderboard`.
+    Leaderboard(LeaderboardQuery),
+    /// Fetches the ratings of a game's players. The reply is `ratings`.
+    Ratings(Replay),
+    /// Lists tournaments, newest first. The reply is `tournaments`.
+    Tournaments(Tournaments),
+    /// Opens a tournament, with the sender as its organiser. The reply to this and the next eight is `tournament`.
+    CreateTournament(Box<CreateTournament>),
+    /// Asks how a tournament stands.
+    Tournament(FollowTournament),
+    /// Takes part, or says that an entrant is back.
+    EnterTournament(InTournament),
+    /// Stops taking part.
+    LeaveTournament(InTournament),
+    /// For the organiser: closes the entry and begins the games.
+    StartTournament(InTournament),
+    /// For the organiser: stops it for good.
+    CancelTournament(InTournament),
+    /// For the organiser: opens another with the same settings and entrants.
+    RepeatTournament(InTournament),
+    /// For the organiser: puts an entrant out.
+    RemoveEntrant(RemoveEntrant),
+    /// For the organiser: has a pairing's forfeited games played again.
+    ReplayPairing(ReplayPairing),
     /// The reply is `pong`.
     Ping,
 }
@@ -88,13 +138,11 @@ impl Hello {
     pub fn returning(token: Token) -> Self {
         Self { v: VERSION, name: None, token: Some(token), code: None, bot: None }
     }
-}
 
-/// The body of `rename`.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Rename {
-    /// The new name.
-    pub name: String,
+    /// Becomes the player who made a transfer code.
+    pub fn transferred(code: Token) -> Self {
+        Self { v: VERSION, name: None, token: None, code: Some(code), bot: None }
+    }
 }
 
 /// The body of `create`. Every field may be left out.
@@ -141,6 +189,12 @@ pub struct Create {
     /// Whether strangers may find the room; private by default.
     #[serde(skip_serializing_if = "is_default")]
     pub listed: Option<bool>,
+    /// Whether the games are rated, which takes a preset's board and a clock.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rated: Option<bool>,
+    /// Keeps the other seat for this player, and tells them: an id, a claimed name, or `name#tag`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub challenge: Option<String>,
     /// Makes the request safe to repeat: one player and one key give one room.
     #[serde(skip_serializing_if = "is_default")]
     pub key: Option<String>,
@@ -247,6 +301,9 @@ pub struct Games {
     /// Which games; all of the player's own by default.
     #[serde(skip_serializing_if = "is_default")]
     pub filter: Option<GameFilter>,
+    /// Lists this player's games in listed rooms instead: an id, a claimed name, or `name#tag`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub player: Option<String>,
     /// The `next` of the page before.
     #[serde(skip_serializing_if = "is_default")]
     pub cursor: Option<String>,
@@ -264,11 +321,19 @@ pub enum GameFilter {
     Active,
     /// The player's own finished games.
     Finished,
-    /// Anyone's unfinished games in listed rooms.
+    /// The challenges that wait for the player's answer.
+    Challenges,
+    /// Anyone's unfinished games in listed rooms, while a player is there.
     Listed,
+    /// Those of them that have a free seat.
+    Open,
+    /// Those of them that are under way.
+    Live,
+    /// Anyone's finished games in listed rooms.
+    Recent,
 }
 
-/// The body of `replay`.
+/// The body of `replay` and `ratings`.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Replay {
     /// `ROOM-N`, or `ROOM` for its latest game.

@@ -4,7 +4,7 @@ use oxo_rules::{Coord, Game, Move, Rules, Seat};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{GameId, Name, PlayerId, RoomId, Seq, Symbol, is_default};
+use crate::{GameId, Handle, RoomId, Seq, Symbol, TournamentId, is_default};
 
 /// All of a room's record that matters now. Events after `seq` keep it current.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
@@ -74,6 +74,15 @@ pub struct State {
     /// The only symbols that seats may use, if the room restricts them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub symbols: Vec<Symbol>,
+    /// Whether the room's games are rated.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rated: bool,
+    /// Whom the other seat is for, if the room was opened as a challenge.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub challenged: Option<Handle>,
+    /// The tournament that the game is part of.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tournament: Option<TournamentId>,
 }
 
 impl State {
@@ -105,6 +114,9 @@ impl State {
             early_draw: rules.early_draw(),
             listed: false,
             symbols: Vec::new(),
+            rated: false,
+            challenged: None,
+            tournament: None,
         }
     }
 
@@ -162,35 +174,47 @@ pub enum Status {
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Occupant {
-    /// The holder's name, or the seat's own at a shared screen.
-    pub name: Name,
+    /// The holder. At a shared screen the name is the seat's own, and so has a tag.
+    #[serde(flatten)]
+    pub who: Handle,
     /// The seat's mark.
     pub symbol: Symbol,
-    /// The holder's public id.
-    pub player: PlayerId,
-    /// Whether the holder is a program.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub bot: bool,
     /// The level, if the holder is one of the server's own bots.
     #[serde(default, skip_serializing_if = "is_default")]
     pub level: Option<String>,
 }
 
 impl Occupant {
-    /// A person in a seat.
-    pub fn new(player: PlayerId, name: Name, symbol: Symbol) -> Self {
-        Self { name, symbol, player, bot: false, level: None }
+    /// Anyone but the server's own bots.
+    pub fn new(who: Handle, symbol: Symbol) -> Self {
+        Self { who, symbol, level: None }
     }
 }
 
 /// A time control: each seat starts with `initial_ms`, and gains `increment_ms` with each move.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Clock {
     /// The time at the start.
     pub initial_ms: i64,
     /// The time added after each move.
     #[serde(default)]
     pub increment_ms: i64,
+    /// Whether each move has `initial_ms` to itself, with nothing carried over.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub per_move: bool,
+}
+
+impl Clock {
+    /// A time for the whole game, and more with each move.
+    pub const fn new(initial_ms: i64, increment_ms: i64) -> Self {
+        Self { initial_ms, increment_ms, per_move: false }
+    }
+
+    /// The same time for each move.
+    pub const fn per_move(ms: i64) -> Self {
+        Self { initial_ms: ms, increment_ms: 0, per_move: true }
+    }
 }
 
 /// What a player may propose.
@@ -242,8 +266,30 @@ pub enum EndReason {
     Abandoned,
     /// The only person in the game dropped it. It counts for nothing.
     Discarded,
+    /// The challenge was turned down. It counts for nothing.
+    Declined,
+    /// The tournament was cancelled. The game counts for nothing.
+    Cancelled,
+    /// In a tournament, a player's time ran out before they had made any move.
+    NoShow,
+    /// In a tournament, a bot kept making illegal moves.
+    Illegal,
+    /// A player withdrew from the tournament, or was removed.
+    Removed,
     /// A reason from a later version.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
+}
+
+impl EndReason {
+    /// Whether the game counts for nothing: it is neither won nor drawn.
+    pub fn is_void(self) -> bool {
+        matches!(self, Self::Discarded | Self::Declined | Self::Cancelled)
+    }
+
+    /// Whether the loser failed to play, and did not lose on the board or give up.
+    pub fn is_forfeit(self) -> bool {
+        matches!(self, Self::Timeout | Self::Abandoned | Self::NoShow | Self::Illegal | Self::Removed)
+    }
 }

@@ -9,10 +9,11 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthChar;
 
-use crate::limits::{CHAT_LENGTH, CODE_POINTS_PER_CHARACTER, NAME_LENGTH};
+use crate::limits::{CHAT_LENGTH, CODE_POINTS_PER_CHARACTER, NAME_LENGTH, TAG_LENGTH, TITLE_LENGTH};
 
 /// Why text was refused. Each variant holds what the text was meant to be, such as "name".
 #[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
@@ -76,9 +77,24 @@ checked_text!(
     Symbol, "symbol", 1
 );
 checked_text!(
+    /// What tells a player apart from namesakes: a few letters and digits that follow from their id.
+    Tag, "tag", TAG_LENGTH
+);
+checked_text!(
+    /// What a tournament is called.
+    Title, "title", TITLE_LENGTH
+);
+checked_text!(
     /// One line of chat.
     ChatText, "message", CHAT_LENGTH
 );
+
+impl Name {
+    /// The characters that can be seen, or that mark one that can.
+    pub fn drawn(&self) -> impl Iterator<Item = char> {
+        self.0.chars().filter(|&c| is_visible(c) || is_combining_mark(c) && !is_ignorable(c))
+    }
+}
 
 impl Symbol {
     /// Given out in this order to seats that name none. Letters are one column wide in every terminal.

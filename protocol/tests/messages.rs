@@ -20,6 +20,10 @@ fn list(item: Json) -> Json {
     any_of(prop::collection::vec(item, 1..4))
 }
 
+fn two(item: Json) -> Json {
+    any_of(prop::collection::vec(item, 2))
+}
+
 fn nullable(value: Json) -> Json {
     prop_oneof![Just(Value::Null), value].boxed()
 }
@@ -53,11 +57,13 @@ fn field(kind: &str) -> Json {
         "true" => any_of(Just(true)),
         "what" => word("draw undo redo pause rematch"),
         "status" => word("waiting playing paused finished"),
-        "reason" => word("line full blocked resigned timeout agreed abandoned discarded"),
+        "reason" => word(
+            "line full blocked resigned timeout agreed abandoned discarded declined cancelled no_show illegal removed",
+        ),
         "code" => word("bad_message stale_seq not_a_player unavailable"),
         "first" => word("creator opponent random"),
-        "filter" => word("active finished listed"),
-        "clock" => object("initial_ms:int increment_ms:int"),
+        "filter" => word("active finished challenges listed open live recent"),
+        "clock" => object("initial_ms:int increment_ms:int per_move:true?"),
         "texts" => list(field("text")),
         "symbols" => list(field("symbol")),
         "counts" | "clocks" => list(field("count")),
@@ -78,6 +84,24 @@ fn field(kind: &str) -> Json {
         "findings" => list(object("index:count fault before:verdict after:maybe_verdict better:moves")),
         "lines" => list(object("room player name seat:turn text:name")),
         "games" => list(object("game:game_id status size k seats you turn winner reason created_ms:int")),
+        "preset" => word("classic four five party"),
+        "presets" => list(field("preset")),
+        "system" => word("round_robin swiss"),
+        "stage" => word("open running finished cancelled"),
+        "handle" => object("player name tag:name? bot:true?"),
+        "rating" => object("rating:count deviation:count provisional:true? change:count?"),
+        "ratings" => list(nullable(field("rating"))),
+        "placings" => list(object("rank:count player name tag:name? wins:count losses:count draws:count rating?")),
+        "points" => prop_oneof![field("count"), any_of(select(vec![0.25, 0.5, 10.75]))].boxed(),
+        "settings" => object("title:name system rounds:turn size k move_ms:seq opening:bool rated:bool listed:bool"),
+        "entrants" => list(object(
+            "rank:count player name points buchholz:points sonneborn_berger:points wins:count losses:count draws:count
+             forfeits:count byes:counts online:bool away:true? out:true?",
+        )),
+        "pairings" => list(object("round:count entrants:two_places games:two_legs")),
+        "two_places" => two(field("count")),
+        "two_points" => two(field("points")),
+        "two_legs" => two(object("room? points:two_points? reason?")),
         other => panic!("no such kind of field: {other}"),
     }
 }
@@ -95,37 +119,62 @@ fn frames(shapes: &'static [(&'static str, &'static str)], shared: &'static str)
 
 const REQUESTS: &[(&str, &str)] = &[
     ("hello", "v name:text? token:text? code:text? bot:bool?"),
-    ("rename", "name:text"),
+    ("rename claim_name", "name:text"),
+    ("revoke", "keep:text"),
+    ("export", "cursor:text?"),
+    ("lobby", "follow:bool?"),
+    ("seek", "size:int? k:int? players:int? clock? rated:bool? bots:bool? key:text?"),
+    ("stay", "presets?"),
+    ("profile", "player:text?"),
+    ("leaderboard", "preset? bots:bool? cursor:text? limit:count?"),
+    ("tournaments", "mine:bool? cursor:text? limit:count?"),
+    (
+        "create_tournament",
+        "title:text? system? rounds:int? size:int? k:int? move_ms:int? opening:bool? rated:bool? listed:bool? key:text?",
+    ),
+    ("tournament", "tournament:room follow:bool?"),
+    ("enter_tournament leave_tournament start_tournament cancel_tournament repeat_tournament", "tournament:room"),
+    ("remove_entrant", "tournament:room player"),
+    ("replay_pairing", "tournament:room pairing:count"),
     (
         "create",
         "size:int? k:int? players:int? symbol:text? symbols:texts? clock? opponent:text? opponents:texts? local?
-         exact:bool? early_draw:bool? first? listed:bool? key:text?",
+         exact:bool? early_draw:bool? first? listed:bool? rated:bool? challenge:text? key:text?",
     ),
     ("join", "room symbol:text?"),
-    ("watch leave", "room"),
+    ("watch leave refuse", "room"),
     ("move", "room seq row:int col:int"),
     ("resign resume claim discard hint", "room seq"),
     ("offer accept decline", "room seq what"),
     ("chat", "room text"),
     ("mute", "room muted:bool"),
-    ("games", "filter? cursor:text? limit:count?"),
+    ("games", "filter? player:text? cursor:text? limit:count?"),
     ("review", "size:int k:int players:int? exact:bool? moves"),
-    ("replay", "game:game_id"),
-    ("remind transfer ping", ""),
+    ("replay ratings", "game:game_id"),
+    ("remind transfer erase new_token unseek ping", ""),
 ];
 
 const REPLIES: &[(&str, &str)] = &[
-    ("welcome", "v player name token:text levels:texts"),
+    ("welcome", "v player name tag:name? bot:true? token:text levels:texts"),
     (
         "state record",
         "room seq game you size k status seats moves turn winner reason? line? score:counts draws:count? retired:you?
-         offers? undone:count? clock? clocks? clocks_at:seq? exact:true? early_draw:true? listed:true? symbols?",
+         offers? undone:count? clock? clocks? clocks_at:seq? exact:true? early_draw:true? listed:true? symbols?
+         rated:true? challenged:handle? tournament:room?",
     ),
     ("ok", "seq?"),
     ("games", "games next:text"),
     ("transfer", "code:text valid_ms:seq"),
     ("hint", "row col verdict:maybe_verdict"),
     ("review", "findings"),
+    ("you", "player name tag:name? bot:true?"),
+    ("token", "token:text"),
+    ("ratings", "game:game_id ratings"),
+    ("leaderboard", "players:placings next:text"),
+    (
+        "tournament",
+        "tournament:room organiser:handle status:stage players:count created_ms:int settings rounds:count entrants pairings next:room",
+    ),
     ("pong", ""),
     ("error", "code message:text room? seq?"),
 ];
@@ -147,6 +196,8 @@ const NOTICES: &[(&str, &str)] = &[
     ("chat", "player name seat:turn text:name"),
     ("chat_log", "lines"),
     ("due", ""),
+    ("matched", "tournament:room?"),
+    ("scored", "tournament:room points reason message:text"),
 ];
 
 proptest! {

@@ -166,7 +166,7 @@ pub(crate) fn read(text: &str) -> Result<Record<'_>, Fault<'_>> {
 /// Laid out by hand to keep each seat and each move on one line.
 pub(crate) fn write(state: &State) -> String {
     let seats = state.seats.iter().map(|seat| match seat {
-        Some(seat) => format!(r#"{{"name": {}, "symbol": {}}}"#, json!(seat.name), json!(seat.symbol)),
+        Some(seat) => format!(r#"{{"name": {}, "symbol": {}}}"#, json!(seat.who.name), json!(seat.symbol)),
         None => "null".into(),
     });
     let moves =

@@ -1,6 +1,7 @@
 //! Games as files: oxo's JSON, SGF, Piskvork's `.psq` and plain lists of moves. `docs/records.md` is the reference.
 //!
 //! Each format's reader gathers what a file says into a `Record`, and `replay` alone holds that against the rules.
+//! A tournament's results as CSV are here too.
 //!
 //! No I/O, no async. Of oxo's crates this one imports only `rules` and `protocol`.
 //!
@@ -20,6 +21,7 @@ mod list;
 mod psq;
 mod record;
 mod replay;
+mod results;
 mod seats;
 mod settings;
 mod sgf;
@@ -30,6 +32,7 @@ use oxo_protocol::State;
 use error::Cause;
 pub use error::{ReadError, WriteError};
 pub use format::{Format, UnknownFormat};
+pub use results::{games_csv, standings_csv};
 
 /// The size of the largest file that [`read`] accepts.
 pub const MAX_BYTES: usize = 256 * 1024;

@@ -106,7 +106,7 @@ pub(crate) fn write(state: &State) -> String {
     let mut text = format!("Piskvorky {size}x{size}, {centre}:{centre}, 0\n");
     text.extend(state.moves.iter().map(|mark| format!("{},{},0\n", u16::from(mark.col) + 1, u16::from(mark.row) + 1)));
     for seat in [starter(state), opponent(starter(state))] {
-        let name = state.occupant(seat).map(|occupant| occupant.name.clone());
+        let name = state.occupant(seat).map(|occupant| occupant.who.name.clone());
         let name = name.filter(|name| passes_for_name(name.as_str()));
         text += &format!("{}\n", name.unwrap_or_else(|| seats::default_name(seat.index())));
     }

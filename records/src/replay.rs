@@ -126,7 +126,7 @@ fn conclude(state: &mut State, game: &Game, stated: Option<Verdict>) {
     };
     state.status = Status::Finished;
     match state.winner {
-        _ if state.reason == Some(EndReason::Discarded) => {}
+        _ if state.reason.is_some_and(EndReason::is_void) => {}
         Some(winner) => state.score[winner.index()] = 1,
         None => state.draws = 1,
     }

@@ -1,7 +1,7 @@
 //! Names and symbols from a file, made fit to show.
 
 use oxo_protocol::limits::NAME_LENGTH;
-use oxo_protocol::{Name, Occupant, PlayerId, Symbol, printable};
+use oxo_protocol::{Handle, Name, Occupant, Symbol, printable};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::record::Player;
@@ -16,7 +16,7 @@ pub(crate) fn fill(mut players: Vec<Player>, count: usize) -> Vec<Option<Occupan
         let symbol = wanted[index].clone().into_iter().chain(Symbol::defaults().filter(is_spare)).find(is_free);
         let symbol = symbol.expect("the other seats rule out one default each, and there is one for every seat");
         let name = safe_name(&player.name).unwrap_or_else(|| default_name(index));
-        seats.push(Some(Occupant::new(PlayerId(Default::default()), name, symbol)));
+        seats.push(Some(Occupant::new(Handle::nobody(name), symbol)));
     }
     seats
 }

@@ -43,10 +43,10 @@ impl Verdict {
         let how = match state.reason {
             _ if state.status != Status::Finished => return None,
             Some(EndReason::Line | EndReason::Full | EndReason::Blocked) => return None,
-            Some(EndReason::Discarded) => return Some("Void".into()),
+            Some(reason) if reason.is_void() => return Some("Void".into()),
             Some(EndReason::Resigned) => " by resignation",
             Some(EndReason::Timeout) => " on time",
-            Some(EndReason::Abandoned) => " by forfeit",
+            Some(reason) if reason.is_forfeit() => " by forfeit",
             _ => "",
         };
         let side = |winner| if winner == starter(state) { "Black" } else { "White" };

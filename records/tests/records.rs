@@ -1,6 +1,6 @@
 //! Files as oxo writes them, as people save them, and broken.
 
-use oxo_protocol::{EndReason, Occupant, PlayerId, Reply, State, Status, Symbol};
+use oxo_protocol::{EndReason, Handle, Occupant, Reply, State, Status, Symbol};
 use oxo_records::{Assumed, Format, MAX_BYTES, read, write};
 use oxo_rules::{Game, Outcome, Rules, Seat};
 use proptest::prelude::*;
@@ -92,9 +92,10 @@ fn setup_stones_that_hold_a_line_are_ordered_to_end_with_it() {
 fn names_and_symbols_are_made_safe() {
     let state =
         game(r#"{"seats": [{"name": "A\u001b\nb", "symbol": "O"}, {"name": " ", "symbol": "O"}], "moves": []}"#);
-    let seats: Vec<_> = state.seats.iter().flatten().map(|seat| (seat.name.as_str(), seat.symbol.as_str())).collect();
+    let seats: Vec<_> =
+        state.seats.iter().flatten().map(|seat| (seat.who.name.as_str(), seat.symbol.as_str())).collect();
     assert_eq!(seats, [("A\u{FFFD} b", "O"), ("Player 2", "X")]);
-    assert_eq!(game(b"(;CA[GB2312]PB[\xC0\xEE])").occupant(Seat::FIRST).unwrap().name.as_str(), "李");
+    assert_eq!(game(b"(;CA[GB2312]PB[\xC0\xEE])").occupant(Seat::FIRST).unwrap().who.name.as_str(), "李");
 }
 
 #[test]
@@ -191,7 +192,7 @@ fn state_of(game: &Game, ending: Option<EndReason>, winner: Seat) -> State {
     let mut state = State::empty("imported".parse().unwrap(), game.rules());
     let names = [r#"Zoë "Z" [x]\"#, "(;B[aa]) 李雷", "C", "D"];
     for ((seat, name), symbol) in state.seats.iter_mut().zip(names).zip(Symbol::defaults()) {
-        *seat = Some(Occupant::new(PlayerId(Default::default()), name.parse().unwrap(), symbol));
+        *seat = Some(Occupant::new(Handle::nobody(name.parse().unwrap()), symbol));
     }
     state.moves = game.moves().to_vec();
     state.retired = (game.rules().seats() - game.active()).iter().collect();

@@ -14,11 +14,13 @@
 mod board;
 mod game;
 mod line;
+mod preset;
 mod rules;
 mod seat;
 
 pub use board::{Board, Coord};
 pub use game::{Game, LegalMove, Move, MoveError, Outcome};
 pub use line::Line;
+pub use preset::Preset;
 pub use rules::{Rules, RulesError};
 pub use seat::{NoSuchSeat, Seat, SeatSet};

@@ -2,21 +2,30 @@
 
 use std::time::Duration;
 
+use oxo_protocol::{RoomId, TournamentId};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::analysis::Analyses;
+use crate::lobby::{LobbyFeed, Matchmaker};
 use crate::players::Players;
 use crate::registry::Registry;
 use crate::store::Store;
 use crate::uptime::Uptime;
+use crate::{actor, director};
 
 pub(crate) struct App {
     pub store: Store,
     pub players: Players,
-    pub rooms: Registry,
+    pub rooms: Registry<RoomId, actor::Mail>,
+    pub tournaments: Registry<TournamentId, director::Mail>,
+    pub lobby: LobbyFeed,
+    pub matchmaker: Matchmaker,
     pub analyses: Analyses,
     pub claim_after: Duration,
+    pub counts_by_name: bool,
+    /// Until then no game of a tournament is lost on time, as its players are still connecting after a restart.
+    pub settled_at: Uptime,
     pub stopping: CancellationToken,
     /// The tasks that serve connections, which a stopping server waits for.
     pub connections: TaskTracker,

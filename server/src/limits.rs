@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use oxo_protocol::Clock;
+
 /// Requests that wait for one room. Past this, their senders' sockets are not read until there is room.
 pub(crate) const MAILBOX: usize = 64;
 /// Unanswered requests of one socket. Past this, the socket is not read until one is answered.
@@ -25,6 +27,29 @@ pub(crate) const MOVES_BETWEEN_OFFERS: usize = 10;
 pub const CLAIM_AFTER: Duration = Duration::from_secs(60);
 /// Added to that wait when a paused game was resumed by somebody other than the player to move.
 pub(crate) const RETURN_GRACE: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// How often the lobby and a tournament are looked at for changes, while somebody follows them.
+pub(crate) const FEED_INTERVAL: Duration = Duration::from_millis(250);
+/// The most that following one of them costs a socket.
+pub(crate) const FEED_BYTES_PER_SECOND: u64 = 50_000;
+/// The most bots that the lobby shows.
+pub(crate) const LOBBY_BOTS: usize = 100;
+
+/// The clock of a quick match that names none.
+pub(crate) const QUICK_CLOCK: Clock = Clock::new(180_000, 2000);
+/// How far apart the ratings in a quick match may be at first, and how much further for each second of waiting.
+pub(crate) const RATING_WINDOW: (u64, u64) = (200, 100);
+/// How long a quick match waits for another seeker before it takes a bot that stays.
+pub(crate) const BOTS_AFTER: Duration = Duration::from_secs(2);
+/// How long it waits before it offers the computer.
+pub(crate) const COMPUTER_AFTER: Duration = Duration::from_secs(10);
+
+/// A person's break between two games of a tournament.
+pub(crate) const REST: Duration = Duration::from_secs(3);
+/// After a restart, how long entrants have to connect again before a tournament's game can be lost on time.
+pub(crate) const RESTART_GRACE: Duration = Duration::from_secs(10);
+/// How often a tournament looks at its games unasked, in case word of an ending was lost.
+pub(crate) const RECONCILE_INTERVAL: Duration = Duration::from_secs(2);
 
 /// How long a transfer code is good for.
 pub(crate) const TRANSFER_CODE_LIFE: Duration = Duration::from_secs(60 * 60);

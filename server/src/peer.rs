@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use oxo_protocol::{ErrorCode, Notice, Refusal, Reply, RequestId, RoomId, ServerMessage};
 use parking_lot::Mutex;
-use tokio::sync::{Notify, Semaphore};
+use tokio::sync::{Notify, Semaphore, SetOnce};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 use crate::limits::{ANALYSES_PER_SOCKET, OUTBOX_BYTES, REQUESTS_IN_FLIGHT};
@@ -20,12 +20,20 @@ pub(crate) fn frame(message: &ServerMessage) -> Frame {
 pub(crate) struct Peer {
     outbox: Mutex<Outbox>,
     filled: Notify,
-    overflowed: Notify,
+    dismissal: SetOnce<Dismissal>,
     in_flight: Semaphore,
     /// Made when the socket first asks for a hint or a review, which most never do.
     analyses: OnceLock<Arc<Semaphore>>,
     /// The rooms to tell when the socket closes; `None` once it has.
     rooms: Mutex<Option<BTreeSet<RoomId>>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Dismissal {
+    /// It has fallen too far behind to be kept.
+    Behind,
+    /// Its token may no longer be good.
+    Revoked,
 }
 
 #[derive(Default)]
@@ -40,7 +48,7 @@ impl Peer {
         Arc::new(Self {
             outbox: Mutex::default(),
             filled: Notify::new(),
-            overflowed: Notify::new(),
+            dismissal: SetOnce::new(),
             in_flight: Semaphore::new(REQUESTS_IN_FLIGHT as usize),
             analyses: OnceLock::new(),
             rooms: Mutex::new(Some(BTreeSet::new())),
@@ -55,7 +63,7 @@ impl Peer {
             self.filled.notify_one();
         } else {
             outbox.frames = Vec::new();
-            self.overflowed.notify_one();
+            self.dismiss(Dismissal::Behind);
         }
     }
 
@@ -74,9 +82,17 @@ impl Peer {
         self.filled.notified().await;
     }
 
-    /// Returns when the socket has fallen too far behind to be kept.
-    pub(crate) async fn overflowed(&self) {
-        self.overflowed.notified().await;
+    /// Has the socket closed. The first reason stands.
+    pub(crate) fn dismiss(&self, why: Dismissal) {
+        let _ = self.dismissal.set(why);
+    }
+
+    pub(crate) async fn dismissed(&self) -> Dismissal {
+        *self.dismissal.wait().await
+    }
+
+    pub(crate) fn is_open(&self) -> bool {
+        self.rooms.lock().is_some()
     }
 
     /// Takes on the debt of one reply. Waits while too many are owed.

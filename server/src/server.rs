@@ -13,7 +13,8 @@ use tokio_util::task::TaskTracker;
 
 use crate::analysis::{Analyses, Analyst};
 use crate::app::App;
-use crate::limits::CLAIM_AFTER;
+use crate::limits::{CLAIM_AFTER, RESTART_GRACE};
+use crate::lobby::{LobbyFeed, Matchmaker};
 use crate::players::Players;
 use crate::registry::Registry;
 use crate::store::{Durability, Lock, OpenError, Store};
@@ -35,13 +36,23 @@ pub struct Config {
     pub bots: Vec<(String, Name)>,
     /// Without one, there are no hints or reviews.
     pub analyst: Option<Arc<dyn Analyst>>,
+    /// For offline play: the leaderboard counts every game, by the names at the seats, and nothing is rated.
+    pub counts_by_name: bool,
 }
 
 impl Config {
     /// The defaults, with no computer opponents.
     pub fn new(listen: SocketAddr, database: impl Into<PathBuf>) -> Self {
         let (database, durability) = (database.into(), Durability::default());
-        Self { listen, database, durability, claim_after: CLAIM_AFTER, bots: Vec::new(), analyst: None }
+        Self {
+            listen,
+            database,
+            durability,
+            claim_after: CLAIM_AFTER,
+            bots: Vec::new(),
+            analyst: None,
+            counts_by_name: false,
+        }
     }
 }
 
@@ -78,21 +89,28 @@ pub struct Server {
 impl Server {
     /// Binds the port and opens the database. Migrating that may block for a while.
     pub async fn start(config: Config) -> Result<Self, StartError> {
+        // The database first, so that a second server on the same port is told where the first one is.
+        let path = &config.database;
+        let lock = Arc::new(Lock::acquire(path)?);
         let cannot_listen = |error| StartError::Listen(config.listen, error);
         let listener = TcpListener::bind(config.listen).await.map_err(cannot_listen)?;
         let address = listener.local_addr().map_err(cannot_listen)?;
 
-        let path = &config.database;
-        let lock = Arc::new(Lock::acquire(path)?);
-        let store = Store::open(path, Arc::clone(&lock), config.durability)?;
+        let store = Store::open(path, Arc::clone(&lock), config.durability, config.counts_by_name)?;
         let (players, bots) =
             Players::with_bots(&store, config.bots).await.map_err(|e| OpenError::unusable(path, e))?;
         lock.publish(&format!("http://{address}")).map_err(|error| OpenError::unusable(path, error))?;
 
+        let interrupted = store.read(|db| db.busy_tournaments()).await.map_err(|e| OpenError::unusable(path, e))?;
         let app = App {
+            settled_at: store.clock.now() + if interrupted.is_empty() { Duration::ZERO } else { RESTART_GRACE },
+            counts_by_name: config.counts_by_name,
             store,
             players,
-            rooms: Registry::default(),
+            rooms: Registry::new(),
+            tournaments: Registry::new(),
+            lobby: LobbyFeed::default(),
+            matchmaker: Matchmaker::new(),
             analyses: Analyses::new(config.analyst),
             claim_after: config.claim_after,
             stopping: CancellationToken::new(),
@@ -117,11 +135,14 @@ impl Server {
         tokio::select! {
             () = http::accept(listener, &app) => {}
             () = timekeeper::run(&app) => {}
+            () = app.lobby.run(&app) => {}
+            () = app.matchmaker.run(&app) => {}
             () = shutdown => {}
         }
         app.stopping.cancel();
         app.connections.close();
         app.connections.wait().await;
+        app.tournaments.clear();
         app.rooms.clear();
         app.store.close().await;
     }

@@ -1,15 +1,21 @@
-//! While any clock runs: stores the heartbeat, and loads the rooms whose deadlines are near.
+//! Wakes what has to go on by itself: at a start, what was under way; and then the rooms whose deadlines are near.
+//! While any clock runs, it also stores the heartbeat.
 //!
 //! A loaded room keeps its own time. This covers the rooms that were unloaded, or never loaded since a restart.
 
 use std::sync::Arc;
 
-use crate::actor::Mail;
+use crate::actor::{self, Mail};
 use crate::app::App;
+use crate::director;
 use crate::limits::HEARTBEAT;
 use crate::store::StoreError;
 
 pub(crate) async fn run(app: &Arc<App>) {
+    while let Err(error) = take_up(app).await {
+        tracing::error!(%error, "cannot take up what was under way");
+        tokio::time::sleep(HEARTBEAT).await;
+    }
     loop {
         if let Err(error) = tick(app).await {
             tracing::error!(%error, "cannot keep time for the rooms");
@@ -18,13 +24,23 @@ pub(crate) async fn run(app: &Arc<App>) {
     }
 }
 
+/// A room in the lobby is loaded so that it can leave the lobby if its players do not come back.
+async fn take_up(app: &Arc<App>) -> Result<(), StoreError> {
+    let (tournaments, rooms) = app.store.read(|db| Ok((db.busy_tournaments()?, db.rooms_in_lobby()?))).await?;
+    tournaments.into_iter().for_each(|id| director::wake(app, id));
+    for room in rooms {
+        actor::send(app, room, Mail::Wake).await;
+    }
+    Ok(())
+}
+
 async fn tick(app: &Arc<App>) -> Result<(), StoreError> {
     if !app.store.read(|db| db.any_clock_runs()).await? {
         return Ok(());
     }
     let soon = app.now() + 2 * HEARTBEAT;
     for room in app.store.read(move |db| db.rooms_with_deadline_by(soon)).await? {
-        app.rooms.send(app, room, Mail::Wake).await;
+        actor::send(app, room, Mail::Wake).await;
     }
     app.store.beat().await
 }

@@ -2,7 +2,7 @@
 
 import { assetsVersion, go, segments, urlOf } from "./address.js";
 import { h } from "./dom.js";
-import { Identity } from "./net/identity.js";
+import { CODE_PREFIX, Identity } from "./net/identity.js";
 import { Link } from "./net/link.js";
 import { homePage } from "./pages/home.js";
 import { localPage } from "./pages/local.js";
@@ -10,7 +10,6 @@ import { missingPage } from "./pages/missing.js";
 import { myGamesPage } from "./pages/my-games.js";
 import { roomPage } from "./pages/room.js";
 import { header } from "./parts/header.js";
-import { CODE_PREFIX } from "./parts/profile.js";
 import { allowSound } from "./sound.js";
 import { historyEntry } from "./storage.js";
 
@@ -27,6 +26,12 @@ const PAGES = [
   ["local", localPage],
   ["my", myGamesPage],
   ["import", async (visit) => (await import("./study/import.js")).importPage(visit)],
+];
+
+/** The screens in `hall/`: those without an id, and those with one. */
+const HALL = [
+  ["lobby", "leaderboard", "tournaments"],
+  ["p", "t"],
 ];
 
 const identity = new Identity();
@@ -52,6 +57,9 @@ function route() {
   };
   const visit = { link, signal, show };
   const [kind = "", id, ...rest] = segments();
+  if (rest.length === 0 && HALL[id === undefined ? 0 : 1].includes(kind)) {
+    return import("./hall/index.js").then(({ hallPage }) => hallPage(visit, kind, id));
+  }
   if (id === undefined) return (PAGES.find(([name]) => name === kind)?.[1] ?? missingPage)(visit);
   if (rest.length > 0 || !["r", "w"].includes(kind)) return missingPage(visit);
   if (kind === "r" || !id.includes("-")) return roomPage(visit, id, kind === "r");
@@ -88,6 +96,12 @@ async function reloadIfOld() {
 
 let connections = 0;
 link.listen(({ type }) => type === "up" && connections++ > 0 && reloadIfOld());
+link.listen(async (news) => {
+  if (news.type === "matched") go(`r/${news.room}`);
+  const page = news.type === "up" && (await link.ask({ type: "games", filter: "challenges" }));
+  const games = news.type === "challenge" ? [news.game] : page && page.type === "games" ? page.games : [];
+  if (games.length > 0) (await import("./hall/challenges.js")).showChallenges(link, games);
+});
 addEventListener("popstate", () => {
   history.replaceState(historyEntry(history.state), "");
   if (takeTransferCode()) link.redial();

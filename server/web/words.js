@@ -1,6 +1,6 @@
 // What the page says about a game.
 
-/** @import { EndReason, Move, OfferKind, RoomEvent, State, Verdict } from "protocol" */
+/** @import { EndReason, Handle, Move, OfferKind, Rating, RoomEvent, State, Verdict } from "protocol" */
 
 /** @typedef {Pick<State, "seats" | "you">} Seating */
 
@@ -23,19 +23,41 @@ export const OWN_WISHES = {
 };
 
 /** @type {Partial<Record<EndReason, string>>} */
-const LOSSES = { resigned: "resigned", timeout: "ran out of time", abandoned: "did not come back" };
+export const LOSSES = {
+  resigned: "resigned",
+  timeout: "ran out of time",
+  abandoned: "did not come back",
+  no_show: "did not show up",
+  illegal: "kept making illegal moves",
+  removed: "is out of the tournament",
+};
 
 /** @type {Partial<Record<EndReason, string>>} */
 const DRAWS = { full: "The board is full.", blocked: "Nobody can complete a line.", agreed: "By agreement." };
 
 /**
- * Isolated, so that a name in a right-to-left script does not reorder the sentence around it.
+ * With the tag, and isolated, so that a name in a right-to-left script does not reorder the sentence around it.
+ * @param {Pick<Handle, "name" | "tag">} who
+ */
+export function handleOf({ name, tag }) {
+  const isolated = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/.test(name) ? `\u2068${name}\u2069` : name;
+  return tag ? `${isolated}#${tag}` : isolated;
+}
+
+/** @param {Rating} rating */
+export function ratingOf({ rating, provisional, change }) {
+  const gain = typeof change === "number" ? ` (${change < 0 ? "−" : "+"}${Math.abs(change)})` : "";
+  return `${rating}${provisional ? "?" : ""}${gain}`;
+}
+
+/**
+ * For a sentence. It has its tag only beside a namesake.
  * @param {Seating} state
  * @param {number} seat
  */
 export function nameOf({ seats }, seat) {
-  const name = seats[seat]?.name ?? "Nobody";
-  return /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/.test(name) ? `\u2068${name}\u2069` : name;
+  const { name = "Nobody", player, tag } = seats[seat] ?? {};
+  return handleOf({ name, tag: seats.some((it) => it?.name === name && it.player !== player) ? tag : null });
 }
 
 /**
@@ -56,9 +78,9 @@ export function isAtOneScreen({ you, seats }) {
   return you.length === seats.length;
 }
 
-/** @param {State} state */
+/** @param {{ reason?: EndReason | null }} game */
 export function isCancelled({ reason }) {
-  return reason === "discarded";
+  return reason === "discarded" || reason === "declined" || reason === "cancelled";
 }
 
 /**
@@ -76,7 +98,12 @@ export function rulesOf({ size, k, exact }) {
 
 /** @param {State} state */
 export function captionOf(state) {
-  const parts = [rulesOf(state), state.game > 1 && `game ${state.game}`, !state.you.length && "watching"];
+  const parts = [
+    rulesOf(state),
+    state.rated && "rated",
+    state.game > 1 && `game ${state.game}`,
+    !state.you.length && "watching",
+  ];
   return parts.filter(Boolean).join(" · ");
 }
 
@@ -108,7 +135,12 @@ export function statusOf(state) {
  */
 export function detailOf(state) {
   const { turn, winner, reason, you, seats } = state;
-  if (state.status === "waiting") return "The game starts when every seat is taken.";
+  if (state.status === "waiting") {
+    return state.challenged
+      ? `${handleOf(state.challenged)} has been challenged.`
+      : "The game starts when every seat is taken.";
+  }
+  if (reason === "declined") return "The challenge was declined.";
   if (isCancelled(state)) return seats.includes(null) ? "The invitation was withdrawn." : "";
   const isYou = (/** @type {number} */ seat) => you.length === 1 && you[0] === seat;
   if (turn !== null) {

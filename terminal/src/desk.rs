@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use oxo_client::{Connection, Link, Locate, Login, ServerUrl, TokenFile};
 use oxo_protocol::{
-    ErrorCode, GameFilter, GameId, GamePage, Games, InRoom, Join, Name, Offer, OfferKind, Refusal, Replay, Reply,
-    Request, RoomId, State, Status,
+    CreateTournament, ErrorCode, FollowTournament, GameFilter, GameId, GamePage, Games, InRoom, Join, Name, Offer,
+    OfferKind, Refusal, Replay, Reply, Request, RoomId, State, Status, Token, Tournament, TournamentId,
 };
 
 use crate::Error;
@@ -36,12 +36,36 @@ pub struct Options {
     pub watch: bool,
     /// A game from a file, to replay at once.
     pub record: Option<State>,
+    /// A tournament to run, in place of the menu.
+    pub directing: Option<Directing>,
+}
+
+/// How a tournament is to be run.
+#[derive(Clone, Default, Debug)]
+#[non_exhaustive]
+pub struct Directing {
+    /// What to open, unless the link names a tournament or the user has an unfinished one just like it.
+    pub request: CreateTournament,
+    /// Starts it once this many have entered.
+    pub start_at: Option<usize>,
+    /// Set if this program is the server: the address at which others reach it.
+    pub hosted_at: Option<ServerUrl>,
 }
 
 impl Options {
     /// Starts at the menu, offline.
     pub fn new(config_folder: PathBuf, levels: Vec<String>) -> Self {
-        Self { config_folder, levels, server: None, link: None, name: None, symbol: None, watch: false, record: None }
+        Self {
+            config_folder,
+            levels,
+            server: None,
+            link: None,
+            name: None,
+            symbol: None,
+            watch: false,
+            record: None,
+            directing: None,
+        }
     }
 }
 
@@ -87,6 +111,11 @@ impl<L: Locate + Clone> Desk<L> {
         self.options.server.clone().or_else(|| self.preferences.server.as_ref()?.parse().ok())
     }
 
+    /// Where to look for what is only on servers.
+    pub(crate) fn usual_place(&self) -> Place {
+        self.known_server().map_or(Place::Offline, Place::Online)
+    }
+
     /// Everywhere that the user may have games.
     pub(crate) fn places(&self) -> Vec<Place> {
         let mut places: Vec<_> = [self.home()].into_iter().chain(self.known_server().map(Place::Online)).collect();
@@ -111,20 +140,45 @@ impl<L: Locate + Clone> Desk<L> {
         }
     }
 
+    /// The tokens of the user's present name at `place`.
+    pub(crate) fn tokens(&self, place: &Place) -> TokenFile {
+        TokenFile::new(&self.options.config_folder, place.server(), &self.name_at(place))
+    }
+
+    pub(crate) fn keep_token(&self, place: &Place, token: &Token) -> Result<(), Error> {
+        let tokens = self.tokens(place);
+        tokens.save(token).map_err(Error::in_file(tokens.path()))
+    }
+
+    /// If the link is a private one: becomes the player who made it, and says so.
+    pub(crate) async fn take_code(&mut self) -> Result<Option<String>, Error> {
+        let Some((code, server)) = self.options.link.as_mut().and_then(|it| it.code.take().zip(it.server.clone()))
+        else {
+            return Ok(None);
+        };
+        let mut login = Login::guest("");
+        login.code = Some(code);
+        let (welcome, place) =
+            (Connection::open(server.clone(), &login).await?.welcome().clone(), Place::Online(server));
+        if self.options.name.is_none() {
+            self.call_me(&welcome.who.name);
+        }
+        self.keep_token(&place, &welcome.token)?;
+        Ok(Some(format!("You are now {} {place}.", welcome.who)))
+    }
+
     pub(crate) async fn visit(&mut self, place: &Place) -> Result<Visit, Error> {
-        let server = if let Place::Online(server) = place { Some(server) } else { None };
-        let (folder, name) = (&self.options.config_folder, self.name_at(place));
-        let tokens = TokenFile::new(folder, server, &name);
-        let unusable = |cause| Error::File { path: tokens.path().into(), cause };
-        let login = Login::guest(&name).with_tokens(tokens.load().map_err(unusable)?);
+        let (server, name, tokens) = (place.server(), self.name_at(place), self.tokens(place));
+        let login = Login::guest(&name).with_tokens(tokens.load().map_err(Error::in_file(tokens.path()))?);
         let connection = match server {
             Some(server) => Connection::open(server.clone(), &login).await?,
             None => Connection::open(self.offline.clone(), &login).await.map_err(blame_the_owner)?,
         };
-        tokens.save(&connection.welcome().token).map_err(unusable)?;
+        self.keep_token(place, &connection.welcome().token)?;
         if let Some(server) = server {
             self.preferences.server = Some(server.to_string());
-            self.preferences.save(folder).map_err(|cause| Error::File { path: folder.clone(), cause })?;
+            let folder = &self.options.config_folder;
+            self.preferences.save(folder).map_err(Error::in_file(folder))?;
         }
         Ok(Visit {
             connection,
@@ -181,6 +235,17 @@ pub async fn fetch(options: Options, offline: impl Locate + Clone, link: &Link) 
     Ok(Desk::new(options, offline).find(link).await?.1)
 }
 
+/// A tournament on `options.server`, or on the last server used.
+pub async fn fetch_tournament(
+    options: Options,
+    offline: impl Locate + Clone,
+    id: TournamentId,
+) -> Result<Tournament, Error> {
+    let mut desk = Desk::new(options, offline);
+    let mut visit = desk.visit(&desk.usual_place()).await?;
+    Ok(visit.connection.ask_tournament(Request::Tournament(FollowTournament { tournament: id, follow: None })).await?)
+}
+
 impl Visit {
     pub(crate) async fn join_or_watch(&mut self, room: RoomId, symbol: Option<String>) -> Result<Table, Error> {
         match self.enter(Request::Join(Join { room, symbol })).await {
@@ -209,7 +274,7 @@ impl Visit {
         Ok(())
     }
 
-    async fn enter(&mut self, request: Request) -> Result<Table, Error> {
+    pub(crate) async fn enter(&mut self, request: Request) -> Result<Table, Error> {
         Ok(Table::new(self.connection.ask_state(request).await?))
     }
 
@@ -220,10 +285,14 @@ impl Visit {
     ) -> Result<GamePage, Error> {
         let mut request = Games::default();
         (request.filter, request.cursor) = (filter, cursor);
-        match self.connection.ask(Request::Games(request)).await? {
-            Reply::Games(page) => Ok(page),
-            _ => Err(oxo_client::Error::Protocol("`games` was expected".into()).into()),
-        }
+        self.list(request).await
+    }
+
+    pub(crate) async fn list(&mut self, request: Games) -> Result<GamePage, Error> {
+        let Reply::Games(page) = self.connection.ask(Request::Games(request)).await? else {
+            return Err(Error::expected("games"));
+        };
+        Ok(page)
     }
 
     /// How to come back to this game.
@@ -241,9 +310,13 @@ impl Visit {
 }
 
 impl Place {
+    pub(crate) fn server(&self) -> Option<&ServerUrl> {
+        if let Self::Online(server) = self { Some(server) } else { None }
+    }
+
     pub(crate) fn link_to(&self, game: GameId) -> Link {
         let mut link = Link::from(game);
-        link.server = if let Self::Online(server) = self { Some(server.clone()) } else { None };
+        link.server = self.server().cloned();
         link
     }
 }

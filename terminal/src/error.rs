@@ -1,7 +1,7 @@
 //! Why a client could not go on.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use oxo_protocol::{ErrorCode, Refusal};
 
@@ -26,6 +26,20 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn in_file(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        |cause| Self::File { path: path.into(), cause }
+    }
+
+    /// For a reply of the wrong type.
+    pub(crate) fn expected(kind: &str) -> Self {
+        oxo_client::Error::Protocol(format!("`{kind}` was expected")).into()
+    }
+
+    /// For an answer that cannot be used.
+    pub(crate) fn mistyped(fault: impl ToString) -> Self {
+        Refusal::new(ErrorCode::BadMessage, fault).into()
+    }
+
     pub(crate) fn code(&self) -> Option<ErrorCode> {
         match self {
             Self::Client(oxo_client::Error::Refused(refusal)) => Some(refusal.code),

@@ -1,11 +1,12 @@
 //! oxo in a terminal: a full-screen client, and one in lines for pipes and screen readers.
 //!
 //! The two share how they reach a server (`desk`), set up a game (`new_game`), follow a room (`table`) and speak of
-//! it (`words`). Of oxo's crates this one imports `client` and what that does. The server for offline play is handed
-//! in, as a [`Locate`](oxo_client::Locate).
+//! it (`words`), and all that lies outside a game (`hall`). Of oxo's crates this one imports `client` and what that
+//! does. The server for offline play is handed in, as a [`Locate`](oxo_client::Locate).
 
 mod desk;
 mod error;
+mod hall;
 mod new_game;
 mod plain;
 mod preferences;
@@ -14,7 +15,7 @@ mod study;
 mod table;
 mod words;
 
-pub use desk::{Options, fetch};
+pub use desk::{Directing, Options, fetch, fetch_tournament};
 pub use error::Error;
 pub use plain::run as run_plain;
 pub use screen::run as run_full_screen;

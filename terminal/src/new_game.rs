@@ -1,15 +1,36 @@
 //! The choices that make a new game, however they were asked for.
 
 use oxo_protocol::{Clock, Create, First, LocalSeat, Symbol};
-use oxo_rules::{Rules, RulesError};
+use oxo_rules::{Preset, Rules, RulesError};
 
-/// Boards that give a real game, as (what it is called, size, K, players).
-pub(crate) const PRESETS: [(&str, i64, i64, i64); 4] = [
-    ("3×3 classic", 3, 3, 2),
-    ("6×6, four in a row", 6, 4, 2),
-    ("15×15, five in a row", 15, 5, 2),
-    ("12×12 party, three players", 12, 4, 3),
-];
+/// The clocks on offer.
+pub(crate) const CLOCKS: [Clock; 6] =
+    [minutes(1, 0), minutes(1, 2), minutes(3, 2), minutes(5, 3), minutes(10, 5), minutes(30, 20)];
+
+const fn minutes(minutes: i64, increment_seconds: i64) -> Clock {
+    Clock::new(minutes * 60_000, increment_seconds * 1000)
+}
+
+/// As size, K and players.
+pub(crate) fn board_of(preset: Preset) -> (i64, i64, i64) {
+    (preset.rules().size().into(), preset.rules().k().into(), preset.rules().players().into())
+}
+
+pub(crate) fn title_of(preset: Preset) -> &'static str {
+    match preset {
+        Preset::Classic => "3×3 classic",
+        Preset::Four => "6×6, four in a row",
+        Preset::Five => "15×15, five in a row",
+        Preset::Party => "12×12 party, three players",
+        other => other.name(),
+    }
+}
+
+/// The choice `step` places on from `current`, going round.
+pub(crate) fn cycle<T: Clone + PartialEq>(choices: &[T], current: &T, step: i64) -> T {
+    let index = choices.iter().position(|choice| choice == current).unwrap_or_default();
+    choices[(index as i64 + step).rem_euclid(choices.len() as i64) as usize].clone()
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Mode {
@@ -40,7 +61,7 @@ pub(crate) struct NewGame {
 impl NewGame {
     /// 3×3 at one screen. The level is the middle one of `levels`.
     pub(crate) fn new(levels: &[String]) -> Self {
-        let (_, size, k, players) = PRESETS[0];
+        let (size, k, players) = board_of(Preset::Classic);
         Self {
             mode: Mode::OneScreen,
             size,

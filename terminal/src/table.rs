@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use oxo_client::Update;
 use oxo_protocol::{
-    AtSeq, Chat, Mute, Notice, Offer, OfferKind, Play, Presence, Reply, Request, Review, State, Status,
+    AtSeq, Chat, Mute, Notice, Offer, OfferKind, Play, Presence, Replay, Reply, Request, Review, State, Status,
 };
 use oxo_rules::Seat;
 
@@ -41,6 +41,8 @@ pub(crate) struct Table {
     lost_at: Option<Instant>,
     /// Whether the chat from before the user came has been told, which a reconnection must not repeat.
     recapped: bool,
+    /// The game whose ratings were last asked for, and its status then.
+    ratings_for: Option<(u32, Status)>,
 }
 
 impl Table {
@@ -53,6 +55,7 @@ impl Table {
             claim_at: None,
             lost_at: None,
             recapped: false,
+            ratings_for: None,
         }
     }
 
@@ -73,6 +76,9 @@ impl Table {
                 words::presence(before.as_ref(), presence, &self.state)
             }
             Update::Reply { outcome: Ok(Reply::Hint(hint)), .. } => vec![study::hint(*hint)],
+            Update::Reply { outcome: Ok(Reply::Ratings { ratings, .. }), .. } => {
+                vec![words::ratings(&self.state, ratings)]
+            }
             Update::Notice(Notice::Chat(line)) => {
                 self.recapped = true;
                 vec![words::chat(line)]
@@ -108,6 +114,15 @@ impl Table {
             Intent::Say(text) => Request::Chat(Chat { room, text }),
             Intent::Mute(muted) => Request::Mute(Mute { room, muted }),
         })
+    }
+
+    /// The request for a rated game's ratings, once as it starts and once as it ends.
+    pub(crate) fn wants_ratings(&mut self) -> Option<Request> {
+        let State { rated, game, status, reason, .. } = self.state;
+        let is_time =
+            rated && matches!(status, Status::Playing | Status::Finished) && !reason.is_some_and(|it| it.is_void());
+        let is_new = is_time && self.ratings_for.replace((game, status)) != Some((game, status));
+        is_new.then(|| Request::Ratings(Replay { game: self.state.game_id() }))
     }
 
     /// Whether the user paused this game, so that coming back to it means to go on.

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use oxo_protocol::{
-    ChatLine, EndReason, ErrorCode, Event, GameSummary, Occupant, OfferKind, OpenOffer, Presence, Refusal, RoomId,
-    State, Status,
+    ChatLine, Clock, EndReason, ErrorCode, Event, GameSummary, Handle, Occupant, OfferKind, OpenOffer, Presence,
+    Rating, Refusal, State, Status,
 };
 use oxo_rules::{Move, Seat};
+use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use crate::desk::Place;
@@ -16,10 +17,17 @@ pub(crate) const RECONNECTING: &str = "Connection lost. Reconnecting…";
 pub(crate) const ROOM_FULL: &str =
     "Every seat is taken, so you are watching. If one is yours, start with the --name that took it.";
 
+pub(crate) const ONLY_HERE: &str = "This link works only on this machine. For others, start the server with \
+                                    --listen 0.0.0.0:8080 and use the machine's address.";
+
 pub(crate) const REVIEW_LATER: &str = "A review is for when the game is over. You can ask for a hint.";
 
-pub(crate) fn name(state: &State, seat: Seat) -> &str {
-    state.occupant(seat).map_or("Nobody", |occupant| occupant.name.as_str())
+/// For a sentence. It has its tag only beside a namesake.
+pub(crate) fn name(state: &State, seat: Seat) -> String {
+    let Some(Occupant { who, .. }) = state.occupant(seat) else { return "Nobody".into() };
+    let has_namesake =
+        state.seats.iter().flatten().any(|other| other.who.name == who.name && other.who.player != who.player);
+    if has_namesake { who.to_string() } else { who.name.to_string() }
 }
 
 pub(crate) fn symbol(state: &State, seat: Seat) -> &str {
@@ -36,14 +44,56 @@ pub(crate) fn player(state: &State, seat: Seat) -> String {
     format!("{} ({})", name(state, seat), symbol(state, seat))
 }
 
-/// The name, labelled if it is a program's that does not say so itself.
-pub(crate) fn labelled(occupant: &Occupant) -> String {
-    format!("{}{}", occupant.name, if occupant.bot && occupant.level.is_none() { " [bot]" } else { "" })
+/// "Ada#k7m2 [bot]", in at most `width` columns. It is the name that is cut short, never what tells it apart.
+pub(crate) fn fitted(who: &Handle, width: usize) -> String {
+    let tag = who.tag.as_ref().map(|tag| format!("#{tag}")).unwrap_or_default();
+    let (name, label) = (who.name.as_str(), format!("{tag}{}", if who.bot { " [bot]" } else { "" }));
+    let room = width.saturating_sub(label.width());
+    if name.width() <= room {
+        return format!("{name}{label}");
+    }
+    let start = name.grapheme_indices(true).map(|(end, _)| &name[..end]).rfind(|start| start.width() < room);
+    format!("{}…{label}", start.unwrap_or_default())
+}
+
+pub(crate) fn labelled(who: &Handle) -> String {
+    fitted(who, usize::MAX)
+}
+
+/// The user needs no tag to know themselves, and the computer's name says what it is.
+pub(crate) fn plainly(occupant: &Occupant, is_you: bool) -> Handle {
+    let mut who = occupant.who.clone();
+    who.tag.take_if(|_| is_you);
+    who.bot &= occupant.level.is_none();
+    who
+}
+
+pub(crate) fn seated(state: &State, seat: Seat) -> String {
+    state.occupant(seat).map_or("Nobody".into(), |occupant| labelled(&plainly(occupant, state.you.contains(&seat))))
+}
+
+/// "3+2", or "10 s a move".
+pub(crate) fn clock(clock: Clock) -> String {
+    let (initial, increment) = (clock.initial_ms as f64 / 1000.0, clock.increment_ms as f64 / 1000.0);
+    if clock.per_move {
+        format!("{initial} s a move")
+    } else {
+        format!("{}+{increment}", (initial / 0.6).round() / 100.0)
+    }
+}
+
+pub(crate) fn ratings(state: &State, ratings: &[Option<Rating>]) -> String {
+    let rated = seats(state).zip(ratings).filter_map(|(seat, it)| Some(format!("{} {}", name(state, seat), (*it)?)));
+    format!("Ratings: {}.", rated.collect::<Vec<_>>().join(", "))
 }
 
 pub(crate) fn rules(state: &State) -> String {
-    let State { size, k, exact, .. } = state;
-    format!("{size}×{size}, {}{k} in a row", if *exact { "exactly " } else { "" })
+    let State { size, k, exact, rated, .. } = state;
+    format!(
+        "{size}×{size}, {}{k} in a row{}",
+        if *exact { "exactly " } else { "" },
+        if *rated { ", rated" } else { "" }
+    )
 }
 
 pub(crate) fn placed(state: &State, Move { seat, row, col }: Move) -> String {
@@ -52,7 +102,7 @@ pub(crate) fn placed(state: &State, Move { seat, row, col }: Move) -> String {
 
 pub(crate) fn event(event: &Event, before: &State, state: &State) -> Option<String> {
     Some(match *event {
-        Event::Joined { ref occupant, .. } => format!("{} joined as {}.", labelled(occupant), occupant.symbol),
+        Event::Joined { seat, ref occupant } => format!("{} joined as {}.", seated(state, seat), occupant.symbol),
         Event::Left { seat } => format!("{} gave up their seat.", name(before, seat)),
         Event::Started { game: 1, turn } => format!("The game begins. {} starts.", player(state, turn)),
         Event::Started { game, turn } => format!("Game {game} begins. {} starts.", player(state, turn)),
@@ -104,11 +154,14 @@ fn offer_noun(what: OfferKind) -> &'static str {
     }
 }
 
-fn loss(reason: EndReason) -> Option<&'static str> {
+pub(crate) fn loss(reason: EndReason) -> Option<&'static str> {
     match reason {
         EndReason::Resigned => Some("resigned"),
         EndReason::Timeout => Some("ran out of time"),
         EndReason::Abandoned => Some("did not come back"),
+        EndReason::NoShow => Some("did not show up"),
+        EndReason::Illegal => Some("kept making illegal moves"),
+        EndReason::Removed => Some("is out of the tournament"),
         _ => None,
     }
 }
@@ -121,6 +174,8 @@ pub(crate) fn result(state: &State) -> Vec<String> {
             Some(EndReason::Blocked) => "Nobody can complete a line. It's a draw.",
             Some(EndReason::Agreed) => "The players agreed. It's a draw.",
             Some(EndReason::Discarded) => "The game was discarded.",
+            Some(EndReason::Declined) => "The challenge was declined.",
+            Some(EndReason::Cancelled) => "The game was cancelled.",
             _ => "It's a draw.",
         };
         return vec![sentence.into()];
@@ -144,7 +199,7 @@ pub(crate) fn seats(state: &State) -> impl Iterator<Item = Seat> + use<> {
 pub(crate) fn presence(before: Option<&Presence>, now: &Presence, state: &State) -> Vec<String> {
     let Some(before) = before else { return Vec::new() };
     let change = |seat| match (before.connected.contains(&seat), now.connected.contains(&seat)) {
-        (true, false) => Some(format!("{} has disconnected.", state.occupant(seat)?.name)),
+        (true, false) => Some(format!("{} has disconnected.", state.occupant(seat).map(|_| name(state, seat))?)),
         // A first arrival is told by `joined`.
         (false, true) if !state.moves.is_empty() => Some(format!("{} is back.", name(state, seat))),
         _ => None,
@@ -154,7 +209,7 @@ pub(crate) fn presence(before: Option<&Presence>, now: &Presence, state: &State)
 
 /// In angle brackets, so that no name and text can pass for one of the game's own sentences.
 pub(crate) fn chat(line: &ChatLine) -> String {
-    format!("<{}{}> {}", line.name, if line.seat.is_none() { ", watching" } else { "" }, line.text)
+    format!("<{}{}> {}", labelled(&line.who), if line.seat.is_none() { ", watching" } else { "" }, line.text)
 }
 
 pub(crate) fn muted(muted: bool) -> &'static str {
@@ -168,29 +223,34 @@ pub(crate) fn refusal(refusal: &Refusal) -> String {
     }
 }
 
-pub(crate) fn invitation(place: &Place, room: RoomId) -> Vec<String> {
+pub(crate) fn invitation(place: &Place, &State { room, ref challenged, .. }: &State) -> Vec<String> {
+    if let Some(who) = challenged {
+        return vec![format!("{} has been challenged. Discard the game to take that back.", labelled(who))];
+    }
     match place {
         Place::Offline => vec![format!("To take a seat from another terminal: oxo play {room} --name NAME")],
         Place::Online(server) => {
-            let caveat = "This link works only on this machine. For others, start the server with \
-                          --listen 0.0.0.0:8080 and use the machine's address.";
             let link = format!("Invitation: {}", server.invitation(room));
-            [link].into_iter().chain(server.is_this_machine().then(|| caveat.into())).collect()
+            [link].into_iter().chain(server.is_this_machine().then(|| ONLY_HERE.into())).collect()
         }
     }
 }
 
 /// "k7m2xq9d-1  ongoing    3×3    Alice vs Bob, Bob to move"
 pub(crate) fn summary(game: &GameSummary) -> String {
-    let name = |seat: Seat| game.seats.get(seat.index()).and_then(Option::as_ref).map_or("?", |it| it.name.as_str());
+    let name =
+        |seat: Seat| game.seats.get(seat.index()).and_then(Option::as_ref).map_or("?", |it| it.who.name.as_str());
     let (status, detail) = match (game.status, game.turn, game.winner) {
         (Status::Waiting, ..) => ("waiting", "a seat is free".into()),
         (Status::Finished, _, Some(winner)) => ("completed", format!("{} won", name(winner))),
-        (Status::Finished, ..) | (_, None, _) => ("completed", "drawn".into()),
+        (Status::Finished, ..) => ("completed", "drawn".into()),
+        (_, None, _) => ("ongoing", "under way".into()),
         (Status::Paused, Some(turn), _) => ("paused", format!("{} to move", name(turn))),
         (Status::Playing, Some(turn), _) => ("ongoing", format!("{} to move", name(turn))),
     };
-    let players: Vec<_> = game.seats.iter().flatten().map(labelled).collect();
+    let taken =
+        Seat::all().zip(&game.seats).filter_map(|(seat, it)| Some(plainly(it.as_ref()?, game.you.contains(&seat))));
+    let players: Vec<_> = taken.map(|who| labelled(&who)).collect();
     format!("{}  {status:9}  {:5}  {}, {detail}", game.game, format!("{0}×{0}", game.size), players.join(" vs "))
 }
 

@@ -18,3 +18,13 @@ pub(crate) async fn soon<T>(what: impl std::fmt::Display, future: impl Future<Ou
     let outcome = tokio::time::timeout(Duration::from_secs(30), future).await;
     outcome.unwrap_or_else(|_| panic!("waited in vain for {what}"))
 }
+
+/// One field of each item of a list.
+pub(crate) fn column(list: &serde_json::Value, field: &str) -> Vec<serde_json::Value> {
+    list.as_array().unwrap_or_else(|| panic!("{list} is no list")).iter().map(|item| item[field].clone()).collect()
+}
+
+/// The settings of a rated game on 3×3.
+pub(crate) fn rated() -> serde_json::Value {
+    serde_json::json!({"rated": true, "clock": {"initial_ms": 600_000}})
+}

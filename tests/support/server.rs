@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 use std::process::Stdio;
+use std::time::Duration;
 
+use serde_json::Value;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
@@ -40,6 +42,23 @@ impl Server {
     pub(crate) async fn crash(&mut self) {
         self.program.kill().await;
         self.revive().await;
+    }
+
+    pub(crate) async fn api(&self, path: &str) -> Value {
+        self.get(&format!("/api/{path}")).await.1.parse().unwrap()
+    }
+
+    /// Asks until the answer is as wanted.
+    pub(crate) async fn api_until(&self, path: &str, is_wanted: impl Fn(&Value) -> bool) -> Value {
+        let mut answer = self.api(path).await;
+        for _ in 0..3000 {
+            if is_wanted(&answer) {
+                return answer;
+            }
+            tokio::time::sleep(Duration::from_millis(30)).await;
+            answer = self.api(path).await;
+        }
+        panic!("waited in vain for {path} to change from {answer}");
     }
 
     /// The status and the body.

@@ -8,7 +8,7 @@ use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::{WebSocketStream, client_async};
 
-use super::{Server, soon};
+use super::{FIRST_WINS, Server, soon};
 
 pub(crate) struct Client {
     pub socket: WebSocketStream<TcpStream>,
@@ -31,6 +31,15 @@ impl Client {
 
     pub(crate) async fn guest(server: &Server, name: &str) -> Self {
         Self::open(server).await.hello(json!({"type": "hello", "v": 1, "name": name})).await
+    }
+
+    pub(crate) async fn bot(server: &Server, name: &str) -> Self {
+        Self::open(server).await.hello(json!({"type": "hello", "v": 1, "name": name, "bot": true})).await
+    }
+
+    /// "Ada#k7m2"
+    pub(crate) fn tagged(&self) -> String {
+        format!("{}#{}", self.welcome["name"].as_str().unwrap(), self.welcome["tag"].as_str().unwrap())
     }
 
     /// The same player on a new socket.
@@ -139,8 +148,18 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    pub(crate) async fn start(server: &Server, mut settings: Value) -> Self {
-        let mut seats = [Client::guest(server, "Ada").await, Client::guest(server, "Bo").await];
+    pub(crate) async fn start(server: &Server, settings: Value) -> Self {
+        Self::between([Client::guest(server, "Ada").await, Client::guest(server, "Bo").await], settings).await
+    }
+
+    /// Plays a game that the first wins, and gives the two back.
+    pub(crate) async fn won_by_first(seats: [Client; 2], settings: Value) -> [Client; 2] {
+        let mut table = Self::between(seats, settings).await;
+        table.play(&FIRST_WINS).await;
+        table.seats
+    }
+
+    pub(crate) async fn between(mut seats: [Client; 2], mut settings: Value) -> Self {
         settings["type"] = "create".into();
         let room = seats[0].must(settings).await["room"].take();
         let seq = seats[1].enter("join", &room).await["seq"].take();

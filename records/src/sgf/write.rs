@@ -12,7 +12,7 @@ const MOVES_PER_LINE: usize = 12;
 pub(crate) fn write(state: &State) -> String {
     let mut text = format!("(;FF[4]GM[4]CA[UTF-8]SZ[{}]RU[{}]", state.size, describe_rules(state));
     for (seat, occupant) in Seat::all().filter_map(|seat| Some((seat, state.occupant(seat)?))) {
-        text += &format!("P{}[{}]", colour(seat), escape(occupant.name.as_str()));
+        text += &format!("P{}[{}]", colour(seat), escape(occupant.who.name.as_str()));
     }
     if state.status == Status::Finished {
         text += &format!("RE[{}]", result(state));
@@ -35,10 +35,10 @@ fn colour(seat: Seat) -> char {
 
 fn result(state: &State) -> String {
     let how = match state.reason {
-        Some(EndReason::Discarded) => return "Void".into(),
+        Some(reason) if reason.is_void() => return "Void".into(),
         Some(EndReason::Resigned) => "R",
         Some(EndReason::Timeout) => "T",
-        Some(EndReason::Abandoned) => "F",
+        Some(reason) if reason.is_forfeit() => "F",
         _ => "",
     };
     state.winner.map_or("0".into(), |winner| format!("{}+{how}", colour(winner)))

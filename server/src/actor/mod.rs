@@ -5,6 +5,7 @@
 
 mod audience;
 mod chat;
+mod display;
 mod presence;
 mod requests;
 #[cfg(test)]
@@ -14,7 +15,7 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use futures::FutureExt;
-use oxo_protocol::{GameId, PlayerId, Refusal, RoomId, Seq, ServerMessage};
+use oxo_protocol::{PlayerId, Refusal, RoomId, Seq, ServerMessage, Status};
 use tracing::Instrument;
 
 pub(crate) use requests::Ask;
@@ -25,10 +26,11 @@ use crate::archive::{self, Table};
 use crate::limits::{ROOM_IDLE, STORE_RETRY};
 use crate::peer::{Peer, Responder, frame};
 use crate::players::Player;
-use crate::registry::Inbox;
-use crate::room::{Entry, Event};
+use crate::registry::{Inbox, Mailbox};
+use crate::room::{Entry, Event, Room, Ruling};
 use crate::store::{Append, StoreError};
 use crate::uptime::Uptime;
+use crate::{challenge, director};
 use audience::Audience;
 use chat::ChatLog;
 use presence::Attendance;
@@ -48,7 +50,9 @@ pub(crate) enum Mail {
     /// This socket has closed.
     Gone(Arc<Peer>),
     /// This player has a new name.
-    Renamed(Arc<Player>),
+    Renamed(PlayerId),
+    /// From a tournament.
+    Ruling(Ruling),
     /// Time may have brought something about.
     Wake,
 }
@@ -59,15 +63,28 @@ struct Actor {
     audience: Audience,
     attendance: Attendance,
     chat: ChatLog,
+    /// Whether the store has the game in the lobby, if that is known.
+    is_shown: Option<bool>,
+    /// In a tournament, who made each illegal move.
+    fouls: Vec<PlayerId>,
 }
 
-pub(crate) async fn run(app: Arc<App>, id: RoomId, inbox: Inbox) {
-    let (audience, attendance, chat) = (Audience::new(id), Attendance::new(app.now()), ChatLog::default());
-    Actor { app, id, audience, attendance, chat }.run(inbox).instrument(tracing::info_span!("room", %id)).await;
+/// Starts the room's actor if it has none, and waits while its mailbox is full.
+pub(crate) async fn send(app: &Arc<App>, id: RoomId, mail: Mail) {
+    // This fails only as the runtime shuts down. A request that is dropped answers `unavailable` by itself.
+    let _ = mailbox(app, id).send(Box::new(mail)).await;
+}
+
+fn mailbox(app: &Arc<App>, id: RoomId) -> Mailbox<Mail> {
+    app.rooms.mailbox(id, |inbox| {
+        let (audience, attendance, chat) = (Audience::new(id), Attendance::new(app.now()), ChatLog::default());
+        let actor = Actor { app: Arc::clone(app), id, audience, attendance, chat, is_shown: None, fouls: Vec::new() };
+        actor.run(inbox).instrument(tracing::info_span!(parent: None, "room", %id))
+    })
 }
 
 impl Actor {
-    async fn run(mut self, mut inbox: Inbox) {
+    async fn run(mut self, mut inbox: Inbox<Mail>) {
         let mut table = None;
         while let Some(mail) = self.next_mail(&mut inbox, table.as_ref()).await {
             table = AssertUnwindSafe(self.handle(mail, table)).catch_unwind().await.unwrap_or_else(|_| {
@@ -78,13 +95,17 @@ impl Actor {
     }
 
     /// Returns `None` when the actor is to end.
-    async fn next_mail(&self, inbox: &mut Inbox, table: Option<&Table>) -> Option<Mail> {
+    async fn next_mail(&self, inbox: &mut Inbox<Mail>, table: Option<&Table>) -> Option<Mail> {
         let now = self.app.now();
+        let hide_at = table.and_then(|table| self.hide_at(&table.room));
         let wake_at = match table {
-            Some(table) => table.room.next_deadline().into_iter().chain(self.attendance.next_notice()).min(),
+            Some(table) => {
+                [self.deadline(&table.room), self.attendance.next_notice(), hide_at].into_iter().flatten().min()
+            }
             None => (!self.audience.is_empty()).then(|| now + STORE_RETRY),
         };
-        let mut unload_at = self.audience.is_empty().then(|| if table.is_some() { now + ROOM_IDLE } else { now });
+        let may_unload = self.audience.is_empty() && hide_at.is_none();
+        let mut unload_at = may_unload.then(|| if table.is_some() { now + ROOM_IDLE } else { now });
         loop {
             tokio::select! {
                 biased;
@@ -96,6 +117,10 @@ impl Actor {
             }
             unload_at = Some(self.app.now() + STORE_RETRY);
         }
+    }
+
+    fn deadline(&self, room: &Room) -> Option<Uptime> {
+        room.next_deadline().map(|time| if room.tournament().is_some() { time.max(self.app.settled_at) } else { time })
     }
 
     async fn until(&self, time: Option<Uptime>) {
@@ -125,13 +150,22 @@ impl Actor {
                 Ok(game) => self.app.analyses.answer(Question::Hint(game), responder),
                 Err(why) => responder.answer(Err(Refusal::from(why).in_room(self.id, Some(table.room.seq())))),
             },
-            Mail::Renamed(player) if !table.room.seats_of(player.id).is_empty() => {
+            Mail::Renamed(player) if !table.room.seats_of(player).is_empty() => {
+                // Loaded again, as the names of its seats may have been erased too.
+                table = Box::pin(self.load()).await.ok()?;
                 self.audience.resync(&table, self.app.now());
             }
+            Mail::Ruling(ruling) => Box::pin(self.enforce(&mut table, ruling)).await.ok()?,
             Mail::Renamed(_) | Mail::Gone(_) | Mail::Wake => {}
         }
         self.attendance.announce(&table.room, &self.audience, &self.app);
+        self.keep_lobby_true(&table.room).await.ok()?;
         Some(table)
+    }
+
+    async fn enforce(&mut self, table: &mut Table, ruling: Ruling) -> Result<(), StoreError> {
+        let events = table.room.decide_ruling(ruling).into_iter().collect();
+        self.commit(table, events, self.app.now(), None).await
     }
 
     /// Loads the room if need be, and lets a clock that has run out take effect before anything else can.
@@ -141,14 +175,14 @@ impl Actor {
             None => Box::pin(self.load()).await?,
         };
         let now = self.app.now();
-        if let Some(timeout) = table.room.decide_timeout(now) {
+        if let Some(timeout) = table.room.decide_timeout(now).filter(|_| self.deadline(&table.room) <= Some(now)) {
             self.commit(&mut table, vec![timeout], now, None).await?;
         }
         Ok(table)
     }
 
     async fn load(&mut self) -> Result<Table, Refusal> {
-        let table = archive::load(&self.app, GameId { room: self.id, number: None }).await?;
+        let table = archive::load(&self.app, self.id).await?;
         // The log may hold more than was announced: the room is new, or a commit that seemed to fail went through.
         if table.room.seq() != self.audience.seq() {
             self.audience.resync(&table, self.app.now());
@@ -168,6 +202,7 @@ impl Actor {
         if events.is_empty() {
             return Ok(());
         }
+        let (before, relists) = (table.room.status(), events.iter().any(Event::bears_on_listing));
         let entries: Vec<_> = events.into_iter().map(|event| Entry { at, event }).collect();
         let mut frames = Vec::new();
         for entry in &entries {
@@ -177,11 +212,25 @@ impl Actor {
         self.app.store.append(Append::new(&table.room, entries)).await?;
         self.audience.announce(&frames, table.room.seq(), unless);
         remind(table);
+        if relists {
+            self.is_shown = Some(true);
+            self.report(&table.room, before);
+        }
         Ok(())
+    }
+
+    /// Tells those outside the room whom a change of its status concerns.
+    fn report(&self, room: &Room, before: Status) {
+        if let Some(tournament) = room.tournament().filter(|_| room.status() == Status::Finished) {
+            director::wake(&self.app, tournament);
+        }
+        if let Some(player) = room.challenged().filter(|_| before == Status::Waiting) {
+            let (app, room) = (Arc::clone(&self.app), self.id);
+            tokio::spawn(async move { challenge::tell(&app, player, room).await });
+        }
     }
 }
 
 fn remind(Table { room, roster }: &Table) {
-    let due = room.standing().due;
-    roster.iter().filter(|player| !(room.seats_of(player.id) & due).is_empty()).for_each(|it| it.remind_of(room.id()));
+    room.awaited().for_each(|player| roster.get(player).remind_of(room.id()));
 }

@@ -9,7 +9,7 @@ use super::audience::Audience;
 use crate::app::App;
 use crate::limits::WATCHERS_INTERVAL;
 use crate::peer::{Peer, frame};
-use crate::room::Room;
+use crate::room::{Kind, Room};
 use crate::uptime::Uptime;
 
 pub(super) struct Attendance {
@@ -49,6 +49,14 @@ impl Attendance {
         room.claim_time(self.gone_since[absent.index()], app.claim_after)
     }
 
+    /// Since when no player has been in the room. The server's own bots do not count.
+    pub(super) fn deserted_since(&self, room: &Room) -> Option<Uptime> {
+        let mut seats = room.sitters().filter(|(_, sitter)| sitter.kind != Kind::Computer).map(|(seat, _)| seat);
+        seats.try_fold(Uptime::default(), |since, seat| {
+            (!self.connected.contains(seat)).then(|| since.max(self.gone_since[seat.index()]))
+        })
+    }
+
     /// When a change that is being held back is due.
     pub(super) fn next_notice(&self) -> Option<Uptime> {
         self.is_behind.then(|| self.announced_at + WATCHERS_INTERVAL)
@@ -81,7 +89,7 @@ impl Attendance {
 
 /// The server's own bots come to a room only for their turn, and are never away.
 fn count(room: &Room, audience: &Audience) -> (SeatSet, usize) {
-    let computers = room.sitters().filter(|(_, sitter)| sitter.computer).map(|(seat, _)| seat).collect();
+    let computers = room.sitters().filter(|(_, sitter)| sitter.kind == Kind::Computer).map(|(seat, _)| seat).collect();
     audience.members().iter().fold((computers, 0), |(connected, watchers), member| {
         let seats = room.seats_of(member.player);
         (connected | seats, watchers + usize::from(seats.is_empty()))

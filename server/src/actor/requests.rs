@@ -2,19 +2,21 @@
 
 use std::sync::Arc;
 
-use oxo_protocol::{ChatLine, ChatText, ErrorCode, Refusal, Reply, Seq};
+use oxo_protocol::limits::ILLEGAL_MOVES;
+use oxo_protocol::{ChatLine, ChatText, ErrorCode, PlayerId, Refusal, Reply, Seq};
 
 use super::Actor;
 use crate::archive::Table;
 use crate::peer::{Peer, Responder};
 use crate::players::Player;
-use crate::room::{Action, Command, Decision, Moment, Rejection, Room};
+use crate::room::{Action, Command, Decision, Ending, Kind, Moment, Rejection, Room, Ruling};
 use crate::store::StoreError;
 
 pub(crate) enum Ask {
     Join { symbol: Option<String> },
     Watch,
     Leave,
+    Refuse,
     Act { seen: Seq, action: Action },
     Chat(String),
     Mute(bool),
@@ -54,13 +56,28 @@ impl Actor {
                     self.attendance.introduce(peer);
                 }
             }
-            Err(Failure::Refused(refusal)) => responder.answer(Err(refusal.in_room(self.id, Some(table.room.seq())))),
+            Err(Failure::Refused(refusal)) => {
+                let is_illegal = matches!(refusal.code, ErrorCode::Occupied | ErrorCode::OutOfBounds);
+                responder.answer(Err(refusal.in_room(self.id, Some(table.room.seq()))));
+                if is_illegal && table.room.tournament().is_some() && player.kind() == Kind::Bot {
+                    Box::pin(self.foul(table, player.id)).await.map_err(|_| Diverged)?;
+                }
+            }
             Err(Failure::Store(error)) => {
                 responder.answer(Err(Refusal::from(error).in_room(self.id, None)));
                 return Err(Diverged);
             }
         }
         Ok(())
+    }
+
+    /// A person's slip costs nothing, but a bot that keeps guessing is not playing.
+    async fn foul(&mut self, table: &mut Table, player: PlayerId) -> Result<(), StoreError> {
+        self.fouls.push(player);
+        if self.fouls.iter().filter(|&&it| it == player).count() < ILLEGAL_MOVES.into() {
+            return Ok(());
+        }
+        self.enforce(table, Ruling::Forfeit(player, Ending::Illegal)).await
     }
 
     async fn reply_to(
@@ -77,7 +94,7 @@ impl Actor {
             }
             Ask::Join { symbol } => {
                 // The state that answers a join includes its events, so this socket is not sent them.
-                self.execute(table, player, Command::Join { symbol }, Some(peer)).await?;
+                self.execute(table, player, Command::Join { symbol, kind: player.kind() }, Some(peer)).await?;
                 Ok(self.enter(table, player, peer))
             }
             Ask::Watch => Ok(self.enter(table, player, peer)),
@@ -88,6 +105,7 @@ impl Actor {
                 self.audience.remove(peer);
                 Ok(OK)
             }
+            Ask::Refuse => self.execute(table, player, Command::Refuse, None).await.map(|_| OK),
             Ask::Chat(text) => self.say(&table.room, player, peer, &text).map(|()| OK).map_err(Failure::Refused),
             Ask::Mute(muted) => self.audience.mute(peer, muted).map(|()| OK).ok_or(Failure::Refused(not_in_room())),
         }
@@ -122,7 +140,7 @@ impl Actor {
         let bad_text = |error| Refusal::new(ErrorCode::BadMessage, format!("Field `text`: {error}"));
         let text: ChatText = text.parse().map_err(bad_text)?;
         let seat = room.seats_of(player.id).first();
-        let line = ChatLine { room: self.id, player: player.id, name: player.name(), seat, text };
+        let line = ChatLine { room: self.id, who: player.handle(), seat, text };
         self.chat.say(line, room, &self.audience);
         Ok(())
     }

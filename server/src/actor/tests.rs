@@ -27,7 +27,7 @@ impl Fixture {
         let app = Server::start(config).await.unwrap().app;
         let (player, _) = app.players.add_guest(&app.store, "Ada".parse().unwrap(), false).await.unwrap();
         let request: Create = serde_json::from_value(json!({"local": [{}, {}]})).unwrap();
-        let room = create_room(&app, player.id, &request).await.unwrap();
+        let room = create_room(&app, &player, &request).await.unwrap();
         let fixture = Self { app, folder, room, player, peer: Peer::new() };
         fixture.ask(Ask::Watch).await;
         fixture
@@ -36,7 +36,7 @@ impl Fixture {
     /// What the socket is sent up to the reply, presence aside.
     async fn ask(&self, ask: Ask) -> Vec<Value> {
         let mail = Mail::Request { player: Arc::clone(&self.player), ask, responder: self.peer.owe(None).await };
-        self.app.rooms.send(&self.app, self.room, mail).await;
+        send(&self.app, self.room, mail).await;
         self.peer.settled().await;
         let frames = self.peer.take().into_iter().map(|frame| frame.parse::<Value>().unwrap());
         frames.filter(|frame| frame["type"] != "presence").collect()

@@ -20,6 +20,7 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 
 const ABOUT: &str = "Tic-tac-toe, four in a row and five in a row, with a friend or the computer. No sign-up.";
 const INVITED: &str = "You are invited to a game. Open the link to join it.";
+const TOURNAMENT: &str = "Open the link to enter this tournament, or to follow it.";
 const SHOWN: &str = "Open the link to watch this game.";
 
 pub(super) async fn shell(uri: Uri) -> Response {
@@ -29,12 +30,20 @@ pub(super) async fn shell(uri: Uri) -> Response {
 /// Takes no seat, whoever asks: only the script does, so a chat app's preview of an invitation is harmless.
 pub(super) async fn room(State(app): State<Arc<App>>, Path(id): Path<String>, uri: Uri) -> Response {
     let Ok(game) = id.parse::<GameId>() else { return not_found(uri).await };
-    match app.store.read(move |db| db.has_game(game)).await {
+    match app.store.browse(move |db| db.game(game).map(|found| found.is_some())).await {
         Ok(false) => not_found(uri).await,
         // If the store cannot say, the script will ask until it can.
         Ok(true) | Err(_) => {
             document(StatusCode::OK, &uri, if uri.path().starts_with("/r/") { INVITED } else { SHOWN })
         }
+    }
+}
+
+pub(super) async fn tournament(State(app): State<Arc<App>>, Path(id): Path<String>, uri: Uri) -> Response {
+    let Ok(id) = id.parse() else { return not_found(uri).await };
+    match app.store.browse(move |db| db.has_tournament(id)).await {
+        Ok(false) => not_found(uri).await,
+        Ok(true) | Err(_) => document(StatusCode::OK, &uri, TOURNAMENT),
     }
 }
 
@@ -53,8 +62,9 @@ fn document(status: StatusCode, uri: &Uri, description: &'static str) -> Respons
     let root = if depth == 0 { "./".into() } else { "../".repeat(depth) };
     let assets = format!("{root}assets/{}", *VERSION);
     // Otherwise the browser would learn of each level of imports only when the level above had arrived.
-    // What is in `study/` is no part of playing, and is fetched when it is needed.
-    let scripts = Files::iter().filter(|name| name.ends_with(".js") && !name.starts_with("study/"));
+    // What is in `study/` and `hall/` is no part of playing, and is fetched when it is needed.
+    let scripts =
+        Files::iter().filter(|name| name.ends_with(".js") && !name.starts_with("study/") && !name.starts_with("hall/"));
     let preloads: String =
         scripts.map(|name| format!(r#"<link rel="modulepreload" href="{assets}/{name}">"#)).collect();
     let html = (TEMPLATE.replace("<!-- preloads -->", &preloads))

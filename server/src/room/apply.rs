@@ -4,7 +4,7 @@ use oxo_protocol::{RoomId, Seq};
 use oxo_rules::{Game, Rules, Seat};
 
 use super::clocks::Clocks;
-use super::event::{Ending, Proposal, Settings};
+use super::event::{Proposal, Settings};
 use super::offers::{Offers, Open};
 use super::{Entry, Event, Phase, Receipt, Room, Round};
 use crate::limits::RETURN_GRACE;
@@ -95,7 +95,7 @@ impl Room {
                 self.round.phase = Phase::Finished { winner, why };
                 match winner {
                     Some(seat) => *self.score.get_mut(seat.index())? += 1,
-                    None => self.draws += u32::from(why != Ending::Discarded),
+                    None => self.draws += u32::from(!why.is_void()),
                 }
             }
         }
@@ -128,7 +128,7 @@ impl Round {
     /// For the move that `seat` has just made.
     fn credit(&mut self, seat: Seat, receipt: Receipt) {
         self.receipts.push(receipt);
-        self.clocks.iter_mut().for_each(|clocks| clocks.add_increment(seat));
+        self.clocks.iter_mut().for_each(|clocks| clocks.credit_move(seat));
     }
 
     fn take_back(&mut self) -> Option<()> {

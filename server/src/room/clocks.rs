@@ -11,7 +11,7 @@ const LEFT_AFTER_UNDO_MS: u64 = 1000;
 
 #[derive(Clone, PartialEq, Debug)]
 pub(super) struct Clocks {
-    increment_ms: u64,
+    control: TimeControl,
     /// For the running clock, as of when it started.
     remaining_ms: Vec<u64>,
     running: Option<(Seat, Uptime)>,
@@ -20,7 +20,7 @@ pub(super) struct Clocks {
 impl Clocks {
     pub(super) fn new(control: TimeControl, players: u8) -> Self {
         let remaining_ms = vec![control.initial_ms; players.into()];
-        Self { increment_ms: control.increment_ms, remaining_ms, running: None }
+        Self { control, remaining_ms, running: None }
     }
 
     /// Charges the clock that was running, and runs that of `seat`, if any.
@@ -31,14 +31,16 @@ impl Clocks {
         self.running = seat.map(|seat| (seat, now));
     }
 
-    pub(super) fn add_increment(&mut self, seat: Seat) {
-        self.remaining_ms[seat.index()] += self.increment_ms;
+    pub(super) fn credit_move(&mut self, seat: Seat) {
+        let TimeControl { initial_ms, increment_ms, per_move } = self.control;
+        let left = &mut self.remaining_ms[seat.index()];
+        *left = if per_move { initial_ms } else { *left + increment_ms };
     }
 
     /// The increment may have been spent already, so this leaves the seat a moment to move in.
     pub(super) fn take_back_increment(&mut self, seat: Seat) {
         let left = &mut self.remaining_ms[seat.index()];
-        *left = left.saturating_sub(self.increment_ms).max(LEFT_AFTER_UNDO_MS.min(*left));
+        *left = left.saturating_sub(self.control.increment_ms).max(LEFT_AFTER_UNDO_MS.min(*left));
     }
 
     pub(super) fn deadline(&self) -> Option<Uptime> {

@@ -3,14 +3,17 @@
 use oxo_protocol::{OfferKind, PlayerId, Seq};
 use oxo_rules::{Game, MoveError, Seat, SeatSet};
 
-use super::{Event, Phase, Rejection, Room};
+use super::{Event, Kind, Phase, Rejection, Room};
 use crate::uptime::Uptime;
 
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) enum Command {
     Join {
         symbol: Option<String>,
+        kind: Kind,
     },
+    /// Turns the challenge down.
+    Refuse,
     /// Frees the player's seats if the game has not started.
     Leave,
     /// An action meant for the position at `seen`.
@@ -54,7 +57,8 @@ pub(super) type Events = Result<Vec<Event>, Rejection>;
 impl Room {
     pub(crate) fn decide(&self, who: PlayerId, command: &Command, moment: Moment) -> Result<Decision, Rejection> {
         let events = match *command {
-            Command::Join { ref symbol } => self.decide_join(who, symbol.as_deref())?,
+            Command::Join { ref symbol, kind } => self.decide_join(who, kind, symbol.as_deref())?,
+            Command::Refuse => self.decide_refuse(who)?,
             Command::Leave => self.decide_leave(who),
             Command::Act { seen, action } => {
                 let mine = self.require_seats(who)?;

@@ -3,7 +3,7 @@
 //! These types are a storage format, apart from the wire's: a stored event must stay readable for good. Add
 //! variants and optional fields only, with a new schema version so that older servers refuse the database.
 
-use oxo_protocol::{Name, PlayerId, Seq, Symbol};
+use oxo_protocol::{PlayerId, Seq, Symbol, TournamentId};
 use oxo_rules::Seat;
 use serde::{Deserialize, Serialize};
 
@@ -84,23 +84,36 @@ pub(crate) struct Settings {
     pub clock: Option<TimeControl>,
     /// Empty when any symbol will do.
     pub symbols: Vec<Symbol>,
+    pub rated: bool,
+    /// The only player who may join.
+    pub challenged: Option<PlayerId>,
+    pub tournament: Option<TournamentId>,
+    /// How many of the first game's moves were made for the players.
+    pub opening: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub(crate) struct TimeControl {
     pub initial_ms: u64,
     pub increment_ms: u64,
+    pub per_move: bool,
 }
 
-/// Who holds a seat. The player's name is looked up on reading, so that it can change.
+/// Who holds a seat. Names are looked up on reading, so that they can be changed and erased.
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub(crate) struct Sitter {
     pub player: PlayerId,
     pub symbol: Symbol,
-    /// The seat's own name, at a shared screen.
-    pub alias: Option<Name>,
-    /// Whether the player is one of the server's own bots.
-    pub computer: bool,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Kind {
+    Person,
+    Bot,
+    /// One of the server's own bots.
+    Computer,
 }
 
 /// What can wait for consent.
@@ -125,4 +138,9 @@ pub(crate) enum Ending {
     Agreed,
     Abandoned,
     Discarded,
+    Declined,
+    Cancelled,
+    NoShow,
+    Illegal,
+    Removed,
 }

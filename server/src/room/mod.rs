@@ -7,9 +7,11 @@ mod apply;
 mod clocks;
 mod command;
 mod event;
+mod fixture;
 mod offers;
 mod play;
 mod rejection;
+mod result;
 mod seating;
 mod setup;
 mod summary;
@@ -17,20 +19,23 @@ mod summary;
 mod tests;
 mod view;
 
-use oxo_protocol::{PlayerId, RoomId, Seq, Status};
+use oxo_protocol::{PlayerId, RoomId, Seq, Status, TournamentId};
 use oxo_rules::{Game, Seat, SeatSet};
 
 pub(crate) use apply::BrokenLog;
 pub(crate) use command::{Action, Command, Decision, Moment};
-pub(crate) use event::{Entry, Event, Sitter};
+pub(crate) use event::{Ending, Entry, Event, Kind, Sitter, TimeControl};
+pub(crate) use fixture::{Fixture, Terms};
+pub(crate) use play::Ruling;
 pub(crate) use rejection::Rejection;
-pub(crate) use setup::Opening;
-pub(crate) use summary::{Listing, Standing};
+pub(crate) use result::{GameResult, Score, Side};
+pub(crate) use setup::{Opening, time_control};
+pub(crate) use summary::{Listing, Shelf, Standing};
 pub(crate) use view::Names;
 
 use crate::uptime::Uptime;
 use clocks::Clocks;
-use event::{Ending, Settings};
+use event::Settings;
 use offers::Offers;
 
 /// A series of games between the same seats.
@@ -93,6 +98,19 @@ impl Room {
         self.round.number
     }
 
+    pub(crate) fn tournament(&self) -> Option<TournamentId> {
+        self.settings.tournament
+    }
+
+    pub(crate) fn challenged(&self) -> Option<PlayerId> {
+        self.settings.challenged
+    }
+
+    /// Everyone whose name a state shows.
+    pub(crate) fn players(&self) -> Vec<PlayerId> {
+        self.sitters().map(|(_, sitter)| sitter.player).chain(self.challenged()).collect()
+    }
+
     pub(crate) fn status(&self) -> Status {
         match self.round.phase {
             Phase::Waiting => Status::Waiting,
@@ -139,8 +157,13 @@ impl Room {
         self.round.game.rules().seats()
     }
 
+    /// The seats that have made a move of their own in this game.
+    fn movers(&self) -> SeatSet {
+        self.round.game.moves().iter().skip(self.settings.opening).map(|mark| mark.seat).collect()
+    }
+
     /// Whether no person but the holder of `mine` has a seat.
     fn is_only_person(&self, mine: SeatSet) -> bool {
-        (self.seats_where(|sitter| !sitter.computer) - mine).is_empty()
+        (self.seats_where(|sitter| sitter.kind != Kind::Computer) - mine).is_empty()
     }
 }

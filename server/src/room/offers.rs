@@ -127,8 +127,12 @@ impl Room {
 
     fn require_phase_for(&self, what: Proposal) -> Result<(), Rejection> {
         match (what, self.round.phase) {
-            (Proposal::Rematch, Phase::Finished { why: Ending::Discarded, .. }) => {
-                Err(Rejection::NotAllowed("This game was discarded. Start a new one."))
+            (Proposal::Undo, _) if self.settings.rated => Err(Rejection::NotAllowed("A rated game allows no undo.")),
+            (Proposal::Undo | Proposal::Pause | Proposal::Rematch, _) if self.tournament().is_some() => {
+                Err(Rejection::NotAllowed("In a tournament, only a draw can be offered."))
+            }
+            (Proposal::Rematch, Phase::Finished { why, .. }) if why.is_void() => {
+                Err(Rejection::NotAllowed("This game was called off. Start a new one."))
             }
             (Proposal::Rematch, Phase::Finished { .. }) => Ok(()),
             (Proposal::Rematch, _) => Err(Rejection::NotAllowed("A rematch can be offered once the game is over.")),

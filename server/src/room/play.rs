@@ -2,13 +2,20 @@
 
 use std::time::Duration;
 
-use oxo_protocol::Seq;
+use oxo_protocol::{PlayerId, Seq};
 use oxo_rules::{LegalMove, Move, Outcome, Seat, SeatSet};
 
 use super::command::Events;
 use super::event::Ending;
 use super::{Action, Event, Moment, Phase, Rejection, Room};
 use crate::uptime::Uptime;
+
+/// An end to a game that none of its players asked for.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(crate) enum Ruling {
+    Forfeit(PlayerId, Ending),
+    Cancel,
+}
 
 impl Room {
     pub(super) fn decide_move(&self, mine: SeatSet, seen: Seq, row: i64, col: i64) -> Events {
@@ -74,7 +81,21 @@ impl Room {
     /// What the passing of time has brought about by `now`.
     pub(crate) fn decide_timeout(&self, now: Uptime) -> Option<Event> {
         self.next_deadline().filter(|&deadline| deadline <= now)?;
-        Some(self.forfeit(self.turn()?, Ending::Timeout))
+        let seat = self.turn()?;
+        let is_no_show = self.tournament().is_some() && !self.movers().contains(seat);
+        Some(self.forfeit(seat, if is_no_show { Ending::NoShow } else { Ending::Timeout }))
+    }
+
+    /// `None` if it comes too late.
+    pub(crate) fn decide_ruling(&self, ruling: Ruling) -> Option<Event> {
+        match ruling {
+            _ if matches!(self.round.phase, Phase::Finished { .. }) => None,
+            Ruling::Cancel => Some(Event::Ended { winner: None, why: Ending::Cancelled }),
+            Ruling::Forfeit(player, why) => {
+                let seat = (self.seats_of(player) & self.round.game.active()).first();
+                seat.filter(|_| self.is_under_way()).map(|seat| self.forfeit(seat, why))
+            }
+        }
     }
 
     /// Puts `seat` out. The last seat left wins.

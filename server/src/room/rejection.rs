@@ -19,6 +19,8 @@ pub(crate) enum Rejection {
     Move(#[from] MoveError),
     #[error("Every seat in this room is taken.")]
     RoomFull,
+    #[error("The free seat is kept for the player who was challenged.")]
+    Reserved,
     #[error(transparent)]
     BadName(BadText),
     #[error(transparent)]
@@ -31,6 +33,8 @@ pub(crate) enum Rejection {
     BadSettings(String),
     #[error("{0}")]
     NotAllowed(&'static str),
+    #[error("People and bots are rated apart, so a game between them cannot be rated.")]
+    RatedApart,
     #[error("You can claim in {seconds} s, if they have not come back.")]
     ClaimTooEarly { seconds: u64 },
 }
@@ -46,12 +50,12 @@ impl Rejection {
             Self::Move(MoveError::NotYourTurn) => ErrorCode::NotYourTurn,
             Self::Move(MoveError::OutOfBounds(_)) => ErrorCode::OutOfBounds,
             Self::Move(MoveError::Occupied) => ErrorCode::Occupied,
-            Self::RoomFull => ErrorCode::RoomFull,
+            Self::RoomFull | Self::Reserved => ErrorCode::RoomFull,
             Self::BadName(_) => ErrorCode::BadName,
             Self::BadSymbol(_) | Self::SymbolNotInSet(_) => ErrorCode::BadSymbol,
             Self::SymbolTaken(_) => ErrorCode::SymbolTaken,
             Self::BadSettings(_) => ErrorCode::BadSettings,
-            Self::NotAllowed(_) | Self::ClaimTooEarly { .. } => ErrorCode::NotAllowed,
+            Self::NotAllowed(_) | Self::RatedApart | Self::ClaimTooEarly { .. } => ErrorCode::NotAllowed,
         }
     }
 }

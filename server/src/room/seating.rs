@@ -4,10 +4,10 @@ use oxo_protocol::{PlayerId, Symbol};
 
 use super::command::Events;
 use super::event::Settings;
-use super::{Event, Phase, Rejection, Room, Sitter};
+use super::{Ending, Event, Kind, Phase, Rejection, Room, Sitter};
 
 impl Room {
-    pub(super) fn decide_join(&self, who: PlayerId, symbol: Option<&str>) -> Events {
+    pub(super) fn decide_join(&self, who: PlayerId, kind: Kind, symbol: Option<&str>) -> Events {
         if !self.seats_of(who).is_empty() {
             return Ok(Vec::new());
         }
@@ -16,16 +16,32 @@ impl Room {
         if self.round.phase != Phase::Waiting {
             return Err(Rejection::GameOver);
         }
+        if self.challenged().is_some_and(|challenged| challenged != who) {
+            return Err(Rejection::Reserved);
+        }
+        if self.settings.rated && self.sitters().any(|(_, sitter)| sitter.kind != kind) {
+            return Err(Rejection::RatedApart);
+        }
         let taken: Vec<_> = self.sitters().map(|(_, sitter)| sitter.symbol.clone()).collect();
         let symbol = self.settings.pick_symbol(symbol, &taken)?;
-        let joined = Event::Joined { seat, sitter: Sitter { player: who, symbol, alias: None, computer: false } };
+        let joined = Event::Joined { seat, sitter: Sitter { player: who, symbol, kind } };
         let started = (free.len() == 1).then_some(Event::Started { first: self.settings.first });
         Ok(std::iter::once(joined).chain(started).collect())
     }
 
     pub(super) fn decide_leave(&self, who: PlayerId) -> Vec<Event> {
         let freed = self.seats_of(who).iter().filter(|_| self.round.phase == Phase::Waiting);
-        freed.map(|seat| Event::Left { seat }).collect()
+        let withdrawal = self.challenged().map(|_| Event::Ended { winner: None, why: Ending::Discarded });
+        freed.map(|seat| withdrawal.clone().unwrap_or(Event::Left { seat })).collect()
+    }
+
+    pub(super) fn decide_refuse(&self, who: PlayerId) -> Events {
+        match self.round.phase {
+            _ if self.challenged() != Some(who) => Err(Rejection::NotAllowed("That room holds no challenge to you.")),
+            Phase::Waiting => Ok(vec![Event::Ended { winner: None, why: Ending::Declined }]),
+            Phase::Finished { why, .. } if why.is_void() => Ok(Vec::new()),
+            _ => Err(Rejection::NotAllowed("You have accepted that challenge.")),
+        }
     }
 }
 

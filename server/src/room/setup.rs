@@ -3,17 +3,19 @@
 use std::ops::RangeInclusive;
 
 use oxo_protocol::limits::{INCREMENT_MS, INITIAL_MS, SYMBOL_SET};
-use oxo_protocol::{Clock, Create, First, LocalSeat, PlayerId, Symbol};
+use oxo_protocol::{Clock, Create, First, LocalSeat, Name, PlayerId, Symbol};
 use oxo_rules::{Rules, Seat};
 
 use super::command::Events;
 use super::event::{Settings, TimeControl};
-use super::{Event, Rejection, Sitter};
+use super::{Event, Kind, Rejection, Sitter, Terms};
 
 /// A request for a room, with all that the server has to look up or draw for it.
 pub(crate) struct Opening<'a> {
     pub request: &'a Create,
-    pub creator: PlayerId,
+    pub creator: (PlayerId, Kind),
+    /// The player that the request named as `challenge`.
+    pub challenged: Option<(PlayerId, Kind)>,
     /// The server's bots that the request named.
     pub bots: &'a [PlayerId],
     /// A random number, for `first: "random"`.
@@ -31,6 +33,12 @@ impl Opening<'_> {
         Ok(std::iter::once(Event::Created(settings)).chain(joined).chain(started).collect())
     }
 
+    /// The names of the seats at one screen. They are kept apart from the log, so that they can be erased.
+    pub(crate) fn aliases(&self) -> Result<Vec<Option<Name>>, Rejection> {
+        let names = self.request.local.iter().flatten().map(|seat| seat.name.as_deref().map(str::parse).transpose());
+        names.collect::<Result<_, _>>().map_err(Rejection::BadName)
+    }
+
     fn own_seats(&self) -> Vec<LocalSeat> {
         let mut seats = self.request.local.clone().unwrap_or_else(|| vec![LocalSeat::default()]);
         if let Some(first) = seats.first_mut() {
@@ -41,10 +49,12 @@ impl Opening<'_> {
 
     fn settings(&self, filled: usize) -> Result<Settings, Rejection> {
         let request = self.request;
-        let size = request.size.unwrap_or(Rules::MIN_SIZE.into());
         let is_local = request.local.is_some();
         let players = request.players.unwrap_or(if is_local { filled } else { filled.max(2) } as i64);
-        let rules = Rules::new(size, request.k.unwrap_or(size), players)?;
+        let rules = Terms::rules(request.size, request.k, players)?.with_exact(request.exact.unwrap_or_default());
+        let clock = request.clock.map(time_control).transpose()?;
+        let terms = Terms::new(rules, clock, request.rated.unwrap_or_default())?;
+        self.require_fair_company(terms, filled)?;
         if filled == self.bots.len() {
             return Err(Rejection::BadSettings("`local` needs at least one seat.".into()));
         }
@@ -57,16 +67,28 @@ impl Opening<'_> {
             _ => 0,
         };
         Ok(Settings {
-            size: rules.size(),
-            k: rules.k(),
-            players: rules.players(),
-            exact: request.exact.unwrap_or_default(),
             early_draw: request.early_draw.unwrap_or_default(),
             first: rules.seats().iter().nth(first as usize).unwrap_or(Seat::FIRST),
             listed: request.listed.unwrap_or_default(),
-            clock: request.clock.map(time_control).transpose()?,
+            challenged: self.challenged.map(|(player, _)| player),
             symbols: request.symbols.as_deref().map(|set| symbol_set(set, rules)).transpose()?.unwrap_or_default(),
+            ..terms.settings()
         })
+    }
+
+    fn require_fair_company(&self, terms: Terms, filled: usize) -> Result<(), Rejection> {
+        let bad = |why: &str| Err(Rejection::BadSettings(why.into()));
+        match self.challenged {
+            _ if terms.rated && (self.request.local.is_some() || filled > 1) => {
+                bad("A game at one screen or against the computer cannot be rated.")
+            }
+            None => Ok(()),
+            Some((player, _)) if player == self.creator.0 => bad("You cannot challenge yourself."),
+            Some((_, Kind::Computer)) => bad("To play the computer, name its level as `opponent`."),
+            Some(_) if filled > 1 || terms.rules.players() > 2 => bad("A challenge is for two players."),
+            Some((_, kind)) if terms.rated && kind != self.creator.1 => Err(Rejection::RatedApart),
+            Some(_) => Ok(()),
+        }
     }
 
     fn sitters(&self, settings: &Settings, own: &[LocalSeat]) -> Result<Vec<Sitter>, Rejection> {
@@ -76,24 +98,28 @@ impl Opening<'_> {
         let chosen = own.iter().map(|seat| seat.symbol.as_deref().map(|symbol| take(Some(symbol))).transpose());
         let chosen = chosen.collect::<Result<Vec<_>, _>>()?;
         let mut sitters = Vec::new();
-        for (seat, symbol) in own.iter().zip(chosen) {
-            let alias = seat.name.as_deref().map(str::parse).transpose().map_err(Rejection::BadName)?;
+        let (player, kind) = self.creator;
+        for symbol in chosen {
             let symbol = symbol.map_or_else(|| take(None), Ok)?;
-            sitters.push(Sitter { player: self.creator, symbol, alias, computer: false });
+            sitters.push(Sitter { player, symbol, kind });
         }
         for &player in self.bots {
-            sitters.push(Sitter { player, symbol: take(None)?, alias: None, computer: true });
+            sitters.push(Sitter { player, symbol: take(None)?, kind: Kind::Computer });
         }
         Ok(sitters)
     }
 }
 
-fn time_control(clock: Clock) -> Result<TimeControl, Rejection> {
+pub(crate) fn time_control(clock: Clock) -> Result<TimeControl, Rejection> {
     let within = |field: &str, value: i64, range: RangeInclusive<i64>| {
         let complaint = || format!("The clock's {field} must be from {} to {}.", range.start(), range.end());
         range.contains(&value).then_some(value.unsigned_abs()).ok_or_else(|| Rejection::BadSettings(complaint()))
     };
+    if clock.per_move && clock.increment_ms != 0 {
+        return Err(Rejection::BadSettings("A clock with `per_move` has no increment.".into()));
+    }
     Ok(TimeControl {
+        per_move: clock.per_move,
         initial_ms: within("initial_ms", clock.initial_ms, INITIAL_MS)?,
         increment_ms: within("increment_ms", clock.increment_ms, INCREMENT_MS)?,
     })

@@ -1,11 +1,11 @@
 //! What the store keeps about a room beside its log, so that lists and reminders need no replay.
 
-use oxo_protocol::{EndReason, Status};
-use oxo_rules::{Seat, SeatSet};
+use oxo_protocol::{PlayerId, Status, TournamentId};
+use oxo_rules::{Preset, Rules, Seat, SeatSet};
 use serde::{Deserialize, Serialize};
 
-use super::event::Ending;
-use super::{Event, Phase, Room, Sitter};
+use super::event::Settings;
+use super::{Ending, Event, Kind, Phase, Room, Sitter, TimeControl};
 use crate::uptime::Uptime;
 
 /// What a room waits for. Written with every append.
@@ -23,7 +23,12 @@ pub(crate) struct Listing {
     pub number: u32,
     pub size: u8,
     pub k: u8,
+    pub exact: bool,
+    pub clock: Option<TimeControl>,
     pub listed: bool,
+    pub rated: bool,
+    pub challenged: Option<PlayerId>,
+    pub tournament: Option<TournamentId>,
     pub seats: Vec<Option<Sitter>>,
     stage: Stage,
 }
@@ -37,11 +42,26 @@ enum Stage {
     Finished { winner: Option<Seat>, why: Ending },
 }
 
+/// The public list that a game is in. The numbers are stored.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(crate) enum Shelf {
+    Open = 0,
+    Live = 1,
+    Recent = 2,
+}
+
 impl Room {
     pub(crate) fn standing(&self) -> Standing {
         let to_move = self.running_turn().into_iter().collect();
         let due = self.round.offers.all().iter().fold(to_move, |due: SeatSet, offer| due | offer.awaiting);
         Standing { turn: self.turn(), due, deadline: self.next_deadline() }
+    }
+
+    /// The players who owe a move or an answer.
+    pub(crate) fn awaited(&self) -> impl Iterator<Item = PlayerId> {
+        let due = self.standing().due;
+        let is_first = move |seat: Seat| (self.seats_with(seat) & due).first() == Some(seat);
+        self.sitters().filter(move |&(seat, _)| is_first(seat)).map(|(_, sitter)| sitter.player)
     }
 
     pub(crate) fn listing(&self) -> Listing {
@@ -51,8 +71,14 @@ impl Room {
             Phase::Paused { .. } => Stage::Paused,
             Phase::Finished { winner, why } => Stage::Finished { winner, why },
         };
-        let (settings, seats) = (&self.settings, self.seats.clone());
-        Listing { number: self.round.number, size: settings.size, k: settings.k, listed: settings.listed, seats, stage }
+        let Settings { size, k, exact, clock, listed, rated, challenged, tournament, .. } = self.settings;
+        let (number, seats) = (self.round.number, self.seats.clone());
+        Listing { number, size, k, exact, clock, listed, rated, challenged, tournament, seats, stage }
+    }
+
+    /// Whether the lobby would show the game, if a player were there.
+    pub(crate) fn is_for_lobby(&self) -> bool {
+        self.settings.listed && self.status() != Status::Finished
     }
 }
 
@@ -74,14 +100,34 @@ impl Listing {
     }
 
     /// The winner and the reason, once the game is over.
-    pub(crate) fn result(&self) -> Option<(Option<Seat>, EndReason)> {
+    pub(crate) fn result(&self) -> Option<(Option<Seat>, Ending)> {
         let Stage::Finished { winner, why } = self.stage else { return None };
-        Some((winner, why.into()))
+        Some((winner, why))
     }
 
-    /// Whether the game belongs in no list: it was discarded, or every person has left before it began.
+    /// Whether the game belongs in no list: it was called off, or every person has left before it began.
     pub(crate) fn is_void(&self) -> bool {
-        matches!(self.stage, Stage::Finished { why: Ending::Discarded, .. })
-            || self.seats.iter().flatten().all(|sitter| sitter.computer)
+        self.result().is_some_and(|(_, why)| why.is_void())
+            || self.seats.iter().flatten().all(|sitter| sitter.kind == Kind::Computer)
+    }
+
+    pub(crate) fn shelf(&self) -> Option<Shelf> {
+        match self.stage {
+            _ if !self.listed || self.is_void() => None,
+            Stage::Waiting => self.challenged.is_none().then_some(Shelf::Open),
+            Stage::Playing | Stage::Paused => Some(Shelf::Live),
+            Stage::Finished { .. } => Some(Shelf::Recent),
+        }
+    }
+
+    /// The board that a rated game is rated on.
+    pub(crate) fn rated_on(&self) -> Option<Preset> {
+        let rules = Rules::new(self.size.into(), self.k.into(), self.seats.len() as i64).ok()?;
+        Preset::of(rules).filter(|_| self.rated)
+    }
+
+    /// Whether its players must do without the engine's help just now.
+    pub(crate) fn is_contest(&self) -> bool {
+        (self.rated || self.tournament.is_some()) && matches!(self.stage, Stage::Playing | Stage::Paused)
     }
 }

@@ -1,16 +1,23 @@
 //! A room and its events as the wire shows them.
 
-use oxo_protocol::{self as wire, Clock, EndReason, Occupant, OfferKind, OpenOffer, PlayerId, RoomEvent, State};
-use oxo_rules::{Coord, Outcome};
+use oxo_protocol::{
+    self as wire, Clock, EndReason, Handle, Occupant, OfferKind, OpenOffer, PlayerId, RoomEvent, State,
+};
+use oxo_rules::{Coord, Outcome, Seat};
 
-use super::event::{Ending, Proposal};
+use super::event::{Ending, Proposal, TimeControl};
 use super::offers::Open;
 use super::{Entry, Event, Phase, Room, Sitter};
 use crate::uptime::Uptime;
 
 /// Knows what the players of a room are called today.
 pub(crate) trait Names {
-    fn occupant(&self, sitter: &Sitter) -> Occupant;
+    fn occupant(&self, seat: Seat, sitter: &Sitter) -> Occupant;
+    fn handle(&self, player: PlayerId) -> Handle;
+
+    fn occupants(&self, seats: &[Option<Sitter>]) -> Vec<Option<Occupant>> {
+        Seat::all().zip(seats).map(|(seat, sitter)| Some(self.occupant(seat, sitter.as_ref()?))).collect()
+    }
 }
 
 impl Room {
@@ -22,7 +29,7 @@ impl Room {
         state.game = round.number;
         state.you = viewer.into_iter().flat_map(|viewer| self.seats_of(viewer).iter()).collect();
         state.status = self.status();
-        state.seats = self.seats.iter().map(|seat| seat.as_ref().map(|sitter| names.occupant(sitter))).collect();
+        state.seats = names.occupants(&self.seats);
         state.moves = game.moves().to_vec();
         state.turn = self.turn();
         if let Phase::Finished { winner, why } = round.phase {
@@ -33,14 +40,14 @@ impl Room {
         state.retired = (self.all_seats() - game.active()).iter().collect();
         state.offers = round.offers.all().iter().map(|&offer| offer.into()).collect();
         state.undone = game.undone().len();
-        state.clock = self.settings.clock.map(|control| Clock {
-            initial_ms: control.initial_ms.cast_signed(),
-            increment_ms: control.increment_ms.cast_signed(),
-        });
+        state.clock = self.settings.clock.map(Clock::from);
         state.clocks = self.clocks(now);
         state.clocks_at = self.settings.clock.map(|_| now.0);
         state.listed = self.settings.listed;
         state.symbols.clone_from(&self.settings.symbols);
+        state.rated = self.settings.rated;
+        state.challenged = self.settings.challenged.map(|player| names.handle(player));
+        state.tournament = self.settings.tournament;
         state
     }
 
@@ -49,7 +56,7 @@ impl Room {
         let turn = self.turn();
         let event = match entry.event {
             Event::Created(_) => return None,
-            Event::Joined { seat, ref sitter } => wire::Event::Joined { seat, occupant: names.occupant(sitter) },
+            Event::Joined { seat, ref sitter } => wire::Event::Joined { seat, occupant: names.occupant(seat, sitter) },
             Event::Left { seat } => wire::Event::Left { seat },
             Event::Started { first } => wire::Event::Started { game: self.round.number, turn: first },
             Event::Moved { .. } | Event::Redone => {
@@ -83,6 +90,14 @@ impl Room {
             Some(Outcome::Won(_, line)) => line.cells().collect(),
             _ => Vec::new(),
         }
+    }
+}
+
+impl From<TimeControl> for Clock {
+    fn from(control: TimeControl) -> Self {
+        let mut clock = Self::new(control.initial_ms.cast_signed(), control.increment_ms.cast_signed());
+        clock.per_move = control.per_move;
+        clock
     }
 }
 
@@ -127,6 +142,21 @@ impl From<Ending> for EndReason {
             Ending::Agreed => Self::Agreed,
             Ending::Abandoned => Self::Abandoned,
             Ending::Discarded => Self::Discarded,
+            Ending::Declined => Self::Declined,
+            Ending::Cancelled => Self::Cancelled,
+            Ending::NoShow => Self::NoShow,
+            Ending::Illegal => Self::Illegal,
+            Ending::Removed => Self::Removed,
         }
+    }
+}
+
+impl Ending {
+    pub(crate) fn is_void(self) -> bool {
+        EndReason::from(self).is_void()
+    }
+
+    pub(crate) fn is_forfeit(self) -> bool {
+        EndReason::from(self).is_forfeit()
     }
 }

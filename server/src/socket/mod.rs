@@ -1,5 +1,7 @@
 //! One WebSocket's life: frames in, frames out, signs of life, and an orderly close.
 
+mod account;
+mod route;
 mod session;
 
 use std::sync::Arc;
@@ -17,7 +19,7 @@ use tokio_tungstenite::tungstenite::{Error, Message};
 
 use crate::app::App;
 use crate::limits::{CLOSE_TIMEOUT, PING_INTERVAL, UNANSWERED_PINGS};
-use crate::peer::Peer;
+use crate::peer::{Dismissal, Peer};
 use session::Session;
 
 type Socket = WebSocketStream<TcpStream>;
@@ -37,7 +39,10 @@ pub(crate) async fn serve(app: Arc<App>, stream: TcpStream, read_ahead: Vec<u8>)
     let farewell = tokio::select! {
         ended = converse(&mut socket, &peer, &mut session, &silent_pings) => ended.err().and_then(explain),
         () = silence(&silent_pings) => farewell(CloseCode::Away, "no sign of life"),
-        () = peer.overflowed() => farewell(CloseCode::Again, "too far behind; connect again"),
+        why = peer.dismissed() => match why {
+            Dismissal::Behind => farewell(CloseCode::Again, "too far behind; connect again"),
+            Dismissal::Revoked => farewell(CloseCode::Policy, "the player has replaced their token"),
+        },
         () = app.stopping.cancelled() => farewell(CloseCode::Restart, "the server is restarting"),
     };
     // When all are being sent away, nobody is to be told that another has gone.

@@ -33,6 +33,8 @@ pub(super) fn open_for_writing(path: &Path, durability: Durability) -> Result<Co
     db.pragma_update(None, "synchronous", synchronous).map_err(unusable)?;
     // On macOS a plain fsync leaves data in the drive's cache. Other systems ignore this.
     db.pragma_update(None, "fullfsync", durability == Durability::Full).map_err(unusable)?;
+    // Overwrites what is deleted wherever that costs no further write, so that an erased name does not linger.
+    db.pragma_update(None, "secure_delete", "FAST").map_err(unusable)?;
     schema::migrate(&mut db, version, schema::MIGRATIONS).map_err(unusable)?;
     Ok(db)
 }
@@ -44,6 +46,7 @@ pub(super) fn open_for_reading(path: &Path) -> Result<Connection, OpenError> {
 fn open(path: &Path, flags: OpenFlags) -> Result<Connection, OpenError> {
     // As an absolute path, no name has a special meaning to SQLite, as `:memory:` and `file:…` would.
     let file = std::path::absolute(path).map_err(|error| OpenError::unusable(path, error))?;
-    Connection::open_with_flags(file, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)
-        .map_err(|error| OpenError::unusable(path, error))
+    let db = Connection::open_with_flags(file, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX);
+    // Rusqlite keeps 16 prepared statements, and the end of one game takes more.
+    db.inspect(|db| db.set_prepared_statement_cache_capacity(64)).map_err(|error| OpenError::unusable(path, error))
 }

@@ -1,20 +1,19 @@
-//! The SQLite store. One thread writes, putting all that waits into one commit; reads have a connection of their own.
+//! The SQLite store. One thread writes, putting all that waits into one commit; reads have connections of their own.
 
 mod database;
 mod error;
 mod lock;
 mod read;
 mod schema;
+mod sql;
 #[cfg(test)]
 mod tests;
 mod write;
-mod write_player;
-mod write_room;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use oxo_protocol::{Name, PlayerId, RoomId, Seq};
+use oxo_protocol::GameId;
 use rusqlite::Connection;
 use tokio::sync::{Mutex, mpsc, oneshot};
 
@@ -22,74 +21,62 @@ pub use database::Durability;
 pub use error::OpenError;
 pub(crate) use error::StoreError;
 pub(crate) use lock::Lock;
-pub(crate) use read::{ListedGame, Reader};
-pub(crate) use write_player::PlayerChange;
+pub(crate) use read::{Board, GameList, ListedGame, Place, PlayerRecord, Standing, TournamentList};
+pub(crate) use sql::Reader;
+pub(crate) use write::{Append, Labels, PlayerChange, TournamentAppend};
 
 use crate::limits::STORE_QUEUE;
-use crate::room::{Entry, Listing, Room, Standing};
+use crate::room::Shelf;
 use crate::uptime::UptimeClock;
 use write::{Job, Write, Writer};
 
 pub(crate) struct Store {
     jobs: mpsc::Sender<Job>,
-    /// `None` once closed. Queries queue at this lock as tasks, so that only one at a time takes a thread.
-    reader: Arc<Mutex<Option<Connection>>>,
+    /// For what play needs: logs and tokens.
+    for_play: Lane,
+    /// For lists and profiles, so that no number of them keeps a room waiting.
+    for_browsing: Lane,
     pub clock: UptimeClock,
 }
 
-/// New entries for a room's log, and what follows from them.
-pub(crate) struct Append {
-    room: RoomId,
-    /// The log's length before them. The append is refused if the store has another.
-    expected: Seq,
-    entries: Vec<Entry>,
-    standing: Standing,
-    listing: Option<Listing>,
-    /// For a new room: the creator and key by which a repeated `create` finds it.
-    key: Option<(PlayerId, String)>,
-}
-
-impl Append {
-    /// `room` has the entries applied already.
-    pub(crate) fn new(room: &Room, entries: Vec<Entry>) -> Self {
-        let listing = entries.iter().any(|entry| entry.event.bears_on_listing()).then(|| room.listing());
-        let expected = Seq(room.seq().0 - entries.len() as u64);
-        Self { room: room.id(), expected, entries, standing: room.standing(), listing, key: None }
-    }
-
-    pub(crate) fn with_key(self, key: Option<(PlayerId, String)>) -> Self {
-        Self { key, ..self }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct PlayerRecord {
-    pub id: PlayerId,
-    pub name: Name,
-    pub bot: bool,
-    /// Set for the server's own bots.
-    pub level: Option<String>,
-}
+/// `None` once closed. Queries queue at the lock as tasks, so that only one at a time takes a thread.
+struct Lane(Arc<Mutex<Option<Connection>>>);
 
 pub(crate) type TokenHash = [u8; 32];
 
 impl Store {
     /// Opens the database that `lock` guards, creating or migrating it as needed. Blocks.
-    pub(crate) fn open(path: &Path, lock: Arc<Lock>, durability: Durability) -> Result<Self, OpenError> {
+    pub(crate) fn open(
+        path: &Path,
+        lock: Arc<Lock>,
+        durability: Durability,
+        counts_by_name: bool,
+    ) -> Result<Self, OpenError> {
         let writing = database::open_for_writing(path, durability)?;
         let reading = database::open_for_reading(path)?;
         let heartbeat = Reader(&reading).heartbeat().map_err(|error| OpenError::unusable(path, error))?;
         let clock = UptimeClock::counting_from(heartbeat);
         let (jobs, queue) = mpsc::channel(STORE_QUEUE);
-        let writer = Writer::new(writing, lock, clock);
+        let writer = Writer::new(writing, lock, clock, counts_by_name);
         let thread = std::thread::Builder::new().name("oxo-store".into());
         thread.spawn(move || writer.run(queue)).map_err(|error| OpenError::unusable(path, error))?;
-        Ok(Self { jobs, reader: Arc::new(Mutex::new(Some(reading))), clock })
+        let (for_play, for_browsing) = (Lane::new(reading), Lane::new(database::open_for_reading(path)?));
+        Ok(Self { jobs, for_play, for_browsing, clock })
     }
 
     /// The one way in which a room's record changes. `Ok` means committed; after an error it may or may not be.
     pub(crate) async fn append(&self, append: Append) -> Result<(), StoreError> {
         self.write(Write::Append(append)).await
+    }
+
+    /// Takes an unfinished game out of the lobby, or puts it back.
+    pub(crate) async fn shelve(&self, game: GameId, shelf: Option<Shelf>) -> Result<(), StoreError> {
+        self.write(Write::Shelve(game, shelf)).await
+    }
+
+    /// As [`Self::append`], for a tournament.
+    pub(crate) async fn append_to_tournament(&self, append: TournamentAppend) -> Result<(), StoreError> {
+        self.write(Write::Tournament(Box::new(append))).await
     }
 
     pub(crate) async fn change_player(&self, change: PlayerChange) -> Result<(), StoreError> {
@@ -106,14 +93,21 @@ impl Store {
         &self,
         query: impl FnOnce(Reader<'_>) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
-        let reader = Arc::clone(&self.reader).lock_owned().await;
-        let run = move || query(Reader(reader.as_ref().ok_or(StoreError::Closed)?));
-        tokio::task::spawn_blocking(run).await.unwrap_or(Err(StoreError::Closed))
+        self.for_play.run(query).await
+    }
+
+    /// [`Self::read`] for what no game waits for.
+    pub(crate) async fn browse<T: Send + 'static, E: From<StoreError> + Send + 'static>(
+        &self,
+        query: impl FnOnce(Reader<'_>) -> Result<T, E> + Send + 'static,
+    ) -> Result<T, E> {
+        self.for_browsing.run(query).await
     }
 
     /// Commits what waits and lets go of the database.
     pub(crate) async fn close(&self) {
-        self.reader.lock().await.take();
+        self.for_play.0.lock().await.take();
+        self.for_browsing.0.lock().await.take();
         if let Err(error) = self.write(Write::Close).await {
             tracing::warn!(%error, "the last heartbeat was not stored");
         }
@@ -123,5 +117,24 @@ impl Store {
         let (done, outcome) = oneshot::channel();
         self.jobs.send(Job { write, done }).await.map_err(|_| StoreError::Closed)?;
         outcome.await.unwrap_or(Err(StoreError::Closed))
+    }
+}
+
+impl Lane {
+    fn new(db: Connection) -> Self {
+        Self(Arc::new(Mutex::new(Some(db))))
+    }
+
+    /// All of a query's statements see the same commit.
+    async fn run<T: Send + 'static, E: From<StoreError> + Send + 'static>(
+        &self,
+        query: impl FnOnce(Reader<'_>) -> Result<T, E> + Send + 'static,
+    ) -> Result<T, E> {
+        let mut db = Arc::clone(&self.0).lock_owned().await;
+        let run = move || {
+            let snapshot = db.as_mut().ok_or(StoreError::Closed)?.transaction().map_err(StoreError::from)?;
+            query(Reader(&snapshot))
+        };
+        tokio::task::spawn_blocking(run).await.unwrap_or_else(|_| Err(StoreError::Closed.into()))
     }
 }

@@ -1,13 +1,13 @@
-use oxo_protocol::Create;
+use oxo_protocol::{Create, PlayerId, RoomId};
 use tempfile::TempDir;
 
 use super::*;
-use crate::room::{Command, Moment, Opening};
+use crate::room::{Command, Entry, Kind, Moment, Opening, Room};
 use crate::uptime::Uptime;
 
 fn open(folder: &TempDir) -> Result<Store, OpenError> {
     let path = folder.path().join("oxo.db");
-    Store::open(&path, Arc::new(Lock::acquire(&path)?), Durability::Full)
+    Store::open(&path, Arc::new(Lock::acquire(&path)?), Durability::Full, false)
 }
 
 fn entries(events: Vec<crate::room::Event>) -> Vec<Entry> {
@@ -15,14 +15,22 @@ fn entries(events: Vec<crate::room::Event>) -> Vec<Entry> {
 }
 
 fn new_room() -> (Room, Vec<Entry>) {
-    let opening = Opening { request: &Create::default(), creator: PlayerId(uuid::Uuid::new_v4()), bots: &[], dice: 0 };
+    let opening = Opening {
+        request: &Create::default(),
+        creator: (PlayerId(uuid::Uuid::new_v4()), Kind::Person),
+        challenged: None,
+        bots: &[],
+        dice: 0,
+    };
     let log = entries(opening.decide().unwrap());
     (Room::replay(RoomId::random(), &log).unwrap().unwrap(), log)
 }
 
 fn joining(mut room: Room) -> Append {
     let moment = Moment { now: Uptime(7), claim_time: None };
-    let decision = room.decide(PlayerId(uuid::Uuid::new_v4()), &Command::Join { symbol: None }, moment).unwrap();
+    let decision = room
+        .decide(PlayerId(uuid::Uuid::new_v4()), &Command::Join { symbol: None, kind: Kind::Person }, moment)
+        .unwrap();
     let log = entries(decision.events);
     log.iter().for_each(|entry| room.apply(entry).unwrap());
     Append::new(&room, log)

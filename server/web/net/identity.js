@@ -4,6 +4,9 @@ import { recall, remember } from "../storage.js";
 
 /** @import { ClientMessage, Welcome } from "protocol" */
 
+/** In an address's fragment, which a browser sends to no server. */
+export const CODE_PREFIX = "#me=";
+
 const MOODS = "Bold Brisk Calm Clever Eager Gentle Jolly Keen Lucky Merry Nimble Quiet Sly Sunny Swift Witty";
 const ANIMALS = "Badger Crane Falcon Finch Fox Gecko Hare Heron Ibex Koala Lynx Marten Otter Owl Panda Wren";
 
@@ -43,16 +46,22 @@ export class Identity {
   refused() {
     const wasCode = this.#code !== undefined;
     if (wasCode) this.#code = undefined;
-    else this.#token = "";
+    // Another tab may have replaced it.
+    else this.#token = this.#token === recall("token") ? "" : (recall("token") ?? "");
     return wasCode;
   }
 
   /** @param {Welcome} welcome */
   welcomed({ token, name }) {
-    if (token !== this.#token) remember("token", token);
     this.#code = undefined;
-    this.#token = token;
+    this.keep(token);
     this.renamed(name);
+  }
+
+  /** @param {string} token */
+  keep(token) {
+    if (token !== this.#token) remember("token", token);
+    this.#token = token;
   }
 
   /** @param {string} name */

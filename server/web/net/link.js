@@ -76,6 +76,13 @@ export class Link {
     });
   }
 
+  /** @param {Extract<Reply, { type: "you" }>} you */
+  renamed(you) {
+    if (this.welcome) this.welcome = { ...this.welcome, name: you.name, tag: you.tag };
+    this.identity.renamed(you.name);
+    this.#tell(you);
+  }
+
   /** Opens a new socket, in place of any other. */
   redial() {
     this.#drop();

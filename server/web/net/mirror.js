@@ -1,5 +1,7 @@
 // Keeps a room's state current from its events.
 
+import { isCancelled } from "../words.js";
+
 /** @import { RoomEvent, State } from "protocol" */
 
 /**
@@ -52,7 +54,7 @@ function changesOf(state, event) {
     case "ended": {
       const { winner, reason, line } = event;
       const score = state.score.map((wins, seat) => wins + Number(seat === winner));
-      const draws = (state.draws ?? 0) + Number(winner === null && reason !== "discarded");
+      const draws = (state.draws ?? 0) + Number(winner === null && !isCancelled(event));
       return { offers: [], status: "finished", turn: null, winner, reason, line, score, draws };
     }
     default:

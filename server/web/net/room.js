@@ -16,12 +16,17 @@ import { isTaken } from "./predict.js";
 const CHAT_LINES = 100;
 
 /**
- * A `create` that is safe to send twice. Over plain http a page has no `crypto.randomUUID`.
+ * A `create` that is safe to send twice.
  * @param {Create} settings
  * @returns {Request}
  */
 export function creation(settings) {
-  return { ...settings, type: "create", key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
+  return { ...settings, type: "create", key: newKey() };
+}
+
+/** Over plain http a page has no `crypto.randomUUID`. */
+export function newKey() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
 export class Room {

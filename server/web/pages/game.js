@@ -22,7 +22,7 @@ import {
   statusOf,
 } from "../words.js";
 
-/** @import { Refusal, State } from "protocol" */
+/** @import { Rating, Refusal, State } from "protocol" */
 /** @import { Visit } from "../main.js" */
 /** @import { Change, Command, Room } from "../net/room.js" */
 /** @import { Cell } from "../parts/board.js" */
@@ -45,6 +45,10 @@ export class GamePage {
   #seq = 0;
   /** @type {Cell | undefined} */
   #hinted;
+  /** @type {(Rating | null)[]} */
+  #ratings = [];
+  /** The game and the status that they were asked for. */
+  #ratingsFor = "";
   #board = new Board({ choose: (cell) => this.#choose(cell), aimed: () => this.#draw() });
   #seats = new Seats();
   #actions = new Actions({
@@ -83,6 +87,7 @@ export class GamePage {
     );
     const isOver = () => this.#room?.state?.status === "finished" && isOnlyPerson(this.#room.state);
     restartOnAnything(this.#board.element, isOver, () => this.#again(), signal);
+    link.listen(({ type }) => type === "up" && this.#findNextGame(), signal);
     const timer = setInterval(() => this.#tick(), TICK_MS);
     signal.addEventListener("abort", () => {
       clearInterval(timer);
@@ -121,6 +126,23 @@ export class GamePage {
     this.link.isWatchful = state.status !== "finished" && !isAtOneScreen(state);
     this.#commentary.follow(state, event);
     this.#draw();
+    if (state.rated) this.#fetchRatings(state);
+  }
+
+  /** @param {State} state */
+  async #fetchRatings({ room, game, status }) {
+    if (this.#ratingsFor === room + game + status) return;
+    this.#ratingsFor = room + game + status;
+    const answer = await this.link.ask({ type: "ratings", game: `${room}-${game}` });
+    if (answer.type === "ratings") this.#ratings = answer.ratings;
+    this.#draw();
+  }
+
+  /** Word of a tournament's next game may have been lost with the connection. */
+  async #findNextGame() {
+    const { tournament, you } = this.#room?.state ?? {};
+    if (tournament && you?.length)
+      (await import("../hall/tournament.js")).goToGame(this.link, tournament, this.#roomId);
   }
 
   #draw() {
@@ -139,9 +161,9 @@ export class GamePage {
     setText(this.#status, statusOf(shown));
     setText(this.#detail, detailOf(shown));
     this.#prompt.hidden = state.status !== "finished" || !isOnlyPerson(state);
-    const invites = state.status === "waiting" && state.you.length > 0;
+    const invites = state.status === "waiting" && state.you.length > 0 && !state.challenged;
     if (invites !== this.#invitation.hasChildNodes()) fill(this.#invitation, invites && invitation(state.room));
-    this.#seats.draw(shown, room.presence);
+    this.#seats.draw(shown, room.presence, this.#ratings);
     this.#actions.draw(state, room.queue);
     this.#chat.draw(room, state);
     this.#tick();

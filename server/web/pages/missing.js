@@ -8,14 +8,15 @@ import { h } from "../dom.js";
 /**
  * @param {Visit} visit
  * @param {string} [refusal] Why the game cannot be entered, if it is there.
+ * @param {string} [title]
  */
-export function missingPage(visit, refusal) {
-  document.title = "No such game · oxo";
+export function missingPage(visit, refusal, title = refusal ? "Cannot open the game" : "No such game") {
+  document.title = `${title} · oxo`;
   visit.show(
     h(
       "div",
       { class: "sheet stack centred" },
-      h("h1", {}, refusal ? "Cannot open the game" : "No such game"),
+      h("h1", {}, title),
       h(
         "p",
         { class: "quiet" },

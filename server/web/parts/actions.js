@@ -25,7 +25,8 @@ export class Actions {
   #leave = button("Give up your seat", () => this.standUp());
   #reset = h("button", { type: "button", "data-testid": "reset-button", click: () => this.again() });
   #replay = h("a", { class: "button" }, "Replay");
-  #new = h("a", { href: urlOf("") }, "New game");
+  #new = h("a");
+  #sit = h("a", { class: "button primary" }, "Take a seat");
   #buttons = [
     this.#hint,
     this.#undo,
@@ -42,7 +43,7 @@ export class Actions {
     { class: "actions" },
     this.#offers,
     this.#claim,
-    h("div", { class: "buttons" }, ...this.#buttons, this.#reset, this.#replay, this.#new),
+    h("div", { class: "buttons" }, ...this.#buttons, this.#reset, this.#replay, this.#new, this.#sit),
   );
 
   /**
@@ -72,24 +73,33 @@ export class Actions {
     const hasOwnMove = (isAlone ? moves : moves.slice(-1)).some((move) => you.includes(move.seat));
     const hasCompany = state.seats.some((occupant, seat) => occupant && !occupant.level && !you.includes(seat));
 
-    offer(this.#hint, plays, isYourTurn(state) && state.room !== "");
-    offer(this.#undo, plays, (hasOwnMove || queue.length > 0) && !isOpen("undo"));
+    const isContest = Boolean(state.rated || state.tournament);
+    offer(this.#hint, plays && !isContest, isYourTurn(state) && state.room !== "");
+    offer(this.#undo, plays && !isContest, (hasOwnMove || queue.length > 0) && !isOpen("undo"));
     offer(this.#redo, plays && isLocal, Boolean(state.undone) || queue.some(({ type }) => type === "offer"));
     offer(this.#draw, plays && !isAlone, !isOpen("draw"));
-    offer(this.#pause, plays && (!isAlone || Boolean(state.clock)), isYourTurn(state) && !isOpen("pause"));
+    offer(
+      this.#pause,
+      plays && !state.tournament && (!isAlone || Boolean(state.clock)),
+      isYourTurn(state) && !isOpen("pause"),
+    );
     offer(this.#resume, isIn && status === "paused");
     offer(this.#resign, isIn && !isLocal && (plays || status === "paused"));
     offer(this.#cancel, isIn && status === "waiting" && !hasCompany);
     offer(this.#leave, isIn && status === "waiting" && hasCompany);
     const hasStarted = !state.seats.includes(null);
-    offer(this.#reset, you.length > 0 && hasStarted, isAlone || (isOver && !isOpen("rematch")));
+    offer(this.#reset, you.length > 0 && hasStarted && !state.tournament, isAlone || (isOver && !isOpen("rematch")));
     setText(this.#reset, isAlone ? "Reset" : "Rematch");
     this.#reset.className = `button ${isOver ? "primary" : ""}`;
     this.#replay.hidden = moves.length === 0 || (!isOver && you.length > 0);
     setText(this.#replay, isOver ? "Review" : "Replay");
     this.#replay.href = urlOf(`w/${state.room}-${state.game}${isOver ? "?review" : ""}`);
-    this.#new.hidden = !isOver || isAlone;
-    this.#new.className = `button ${isCancelled(state) ? "primary" : ""}`;
+    this.#new.hidden = state.tournament ? plays : !isOver || isAlone;
+    this.#new.className = `button ${isCancelled(state) || state.tournament ? "primary" : ""}`;
+    this.#new.href = urlOf(state.tournament ? `t/${state.tournament}` : state.listed ? "lobby" : "");
+    setText(this.#new, state.tournament ? "Standings" : "New game");
+    this.#sit.hidden = status !== "waiting" || you.length > 0 || Boolean(state.challenged);
+    this.#sit.href = urlOf(`r/${state.room}`);
     this.#drawOffers(state);
   }
 

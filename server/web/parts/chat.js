@@ -86,7 +86,14 @@ function promptFor({ you, turn }) {
 }
 
 /** @param {ChatLine} line */
-function lineOf({ name, seat, text }) {
+function lineOf({ name, tag, bot, seat, text }) {
   const speaker = h("bdi", { class: seat === null ? "speaker quiet" : `speaker seat-${seat % 6}` }, name);
-  return h("p", {}, speaker, seat === null && h("small", { class: "quiet" }, " watching"), " ", h("bdi", {}, text));
+  return h(
+    "p",
+    {},
+    speaker,
+    h("small", {}, tag && `#${tag}`, bot && " bot", seat === null && " watching"),
+    " ",
+    h("bdi", {}, text),
+  );
 }

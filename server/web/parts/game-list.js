@@ -2,7 +2,7 @@
 
 import { urlOf } from "../address.js";
 import { h } from "../dom.js";
-import { isAtOneScreen, nameOf, rulesOf, symbolOf } from "../words.js";
+import { handleOf, isAtOneScreen, rulesOf, symbolOf } from "../words.js";
 
 /** @import { GameSummary } from "protocol" */
 
@@ -11,8 +11,11 @@ const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle
 /** @param {GameSummary} game */
 export function gameRow(game) {
   const { status, turn, you, seats } = game;
-  const others = seats.flatMap((occupant, seat) => (occupant && !you.includes(seat) ? [nameOf(game, seat)] : []));
-  const title = isAtOneScreen(game) ? "At one screen" : others.length ? `Against ${others.join(", ")}` : "Invitation";
+  const others = seats.flatMap((occupant, seat) =>
+    occupant && !you.includes(seat) ? [handleOf(occupant) + (occupant.bot && !occupant.level ? " (bot)" : "")] : [],
+  );
+  const waiting = game.challenged ? `Challenge to ${handleOf(game.challenged)}` : "Invitation";
+  const title = isAtOneScreen(game) ? "At one screen" : others.length ? `Against ${others.join(", ")}` : waiting;
   const isDue = status === "playing" && turn !== null && you.includes(turn);
   const href = urlOf(status === "finished" ? `w/${game.game}` : `r/${game.game.split("-")[0]}`);
   return h(

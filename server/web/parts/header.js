@@ -3,7 +3,6 @@
 import { urlOf } from "../address.js";
 import { button, h, setText } from "../dom.js";
 import { allowSound, isSoundOn, setSound } from "../sound.js";
-import { openProfile } from "./profile.js";
 
 /** @import { Link } from "../net/link.js" */
 
@@ -14,7 +13,11 @@ const TROUBLE_MS = 12_000;
 /** @param {Link} link */
 export function header(link) {
   const showName = () => setText(name, link.identity.name);
-  const name = button(link.identity.name, () => openProfile(link, showName), "plain name");
+  const name = button(
+    link.identity.name,
+    async () => (await import("../hall/account.js")).openAccount(link),
+    "plain name",
+  );
   name.title = "Your name";
   name.dir = "auto";
 
@@ -27,7 +30,7 @@ export function header(link) {
   const showConnection = () => setText(notice, link.isUp ? "" : link.welcome ? "Reconnecting…" : "Connecting…");
   let hasTrouble = false;
   link.listen((news) => {
-    if (news.type === "up") showName();
+    if (news.type === "up" || news.type === "you") showName();
     if (news.type === "trouble") {
       hasTrouble = true;
       setText(notice, news.message);
@@ -38,6 +41,8 @@ export function header(link) {
   });
 
   const logo = h("a", { class: "logo", href: urlOf(""), "aria-label": "oxo, new game" }, "o", h("b", {}, "x"), "o");
-  const nav = h("nav", {}, h("a", { class: "button plain", href: urlOf("my") }, "My games"), name, sound);
+  const to = (/** @type {string} */ path, /** @type {string} */ label) =>
+    h("a", { class: "button plain", href: urlOf(path) }, label);
+  const nav = h("nav", { "aria-label": "Site" }, to("lobby", "Lobby"), to("my", "My games"), name, sound);
   return h("header", {}, logo, nav, notice);
 }

@@ -1,10 +1,11 @@
 // Who sits where, with presence, score and clocks.
 
+import { urlOf } from "../address.js";
 import { fill, h, setText } from "../dom.js";
-import { isCancelled, isOnlyPerson, timeOf } from "../words.js";
+import { isCancelled, isOnlyPerson, ratingOf, timeOf } from "../words.js";
 import { mark } from "./mark.js";
 
-/** @import { Occupant, Presence, State } from "protocol" */
+/** @import { Occupant, Presence, Rating, State } from "protocol" */
 
 /** With less than this, a clock shows tenths and stands out. */
 const SHORT_MS = 10_000;
@@ -17,20 +18,31 @@ export class Seats {
   /**
    * @param {State} state
    * @param {Presence} [presence]
+   * @param {(Rating | null)[]} [ratings]
    */
-  draw(state, presence) {
+  draw(state, presence, ratings = []) {
     this.#clocks = state.seats.map(() => h("span", { class: "clock", role: "timer", hidden: true }));
     const hasResult = state.status === "finished" && !isCancelled(state);
     const showsScore = state.game > 1 || (hasResult && !isOnlyPerson(state));
     const rows = state.seats.map((occupant, seat) => {
       if (!occupant) return h("li", { class: "seat is-free" }, "Free seat");
       const isAway = presence && !presence.connected.includes(seat);
-      const notes = [state.retired?.includes(seat) ? "out" : isAway && "away", roleOf(state, occupant, seat)];
+      const [rating, isYou] = [ratings[seat], state.you.includes(seat)];
+      const absence = state.retired?.includes(seat) ? "out" : isAway && "away";
+      const notes = [
+        !isYou && occupant.tag && `#${occupant.tag}`,
+        roleOf(state, occupant, seat),
+        absence,
+        rating && ratingOf(rating),
+      ];
+      // A slip of the finger must not take a player out of their game.
+      const hasLink = /[1-9a-f]/.test(occupant.player) && !isOnlyPerson(state) && (!state.you.length || hasResult);
+      const name = hasLink ? h("a", { href: urlOf(`p/${occupant.player}`) }, occupant.name) : occupant.name;
       return h(
         "li",
         { class: `seat ${seat === state.turn || seat === state.winner ? "is-on" : ""} ${isAway ? "is-away" : ""}` },
         mark(occupant.symbol, seat),
-        h("span", { class: "who" }, h("bdi", {}, occupant.name), h("small", {}, notes.filter(Boolean).join(", "))),
+        h("span", { class: "who" }, h("bdi", {}, name), h("small", {}, notes.filter(Boolean).join(", "))),
         showsScore && h("span", { class: "score", title: "Games won" }, String(state.score[seat])),
         this.#clocks[seat],
       );

@@ -9,14 +9,14 @@ import { markClass } from "./mark.js";
 /** @import { Settings } from "../settings.js" */
 
 /** Each picture is a corner of a game, row by row; a digit is a seat's mark. */
-const PRESETS = [
-  { name: "Classic", size: 3, k: 3, players: 2, picture: "0.1/.01/..0" },
-  { name: "Four in a row", size: 6, k: 4, players: 2, picture: "...0/.10./101./0..." },
-  { name: "Five in a row", size: 15, k: 5, players: 2, picture: "0..1./.01../.101./..10./....0" },
-  { name: "Party", size: 12, k: 4, players: 3, picture: "0.2./.12./0.10/.2.1" },
+export const PRESETS = [
+  { id: "classic", name: "Classic", size: 3, k: 3, players: 2, picture: "0.1/.01/..0" },
+  { id: "four", name: "Four in a row", size: 6, k: 4, players: 2, picture: "...0/.10./101./0..." },
+  { id: "five", name: "Five in a row", size: 15, k: 5, players: 2, picture: "0..1./.01../.101./..10./....0" },
+  { id: "party", name: "Party", size: 12, k: 4, players: 3, picture: "0.2./.12./0.10/.2.1" },
 ];
 
-const CLOCKS = ["1+0", "1+2", "3+2", "5+3", "10+5", "30+20"];
+export const CLOCKS = ["1+0", "1+2", "3+2", "5+3", "10+5", "30+20"];
 
 export class Setup {
   settings = fromQuery(new URLSearchParams(recall("settings")));
@@ -43,13 +43,13 @@ export class Setup {
   });
   #first = h("select");
   #warning = h("p", { class: "quiet", "aria-live": "polite" });
-  #presets = PRESETS.map(({ name, picture, ...board }) =>
+  #presets = PRESETS.map(({ name, picture, size, k, players }) =>
     h(
       "button",
-      { type: "button", class: "preset card", click: () => this.#change(board) },
+      { type: "button", class: "preset card", click: () => this.#change({ size, k, players }) },
       miniature(picture),
       h("b", {}, name),
-      h("small", {}, `${board.size}×${board.size}${board.players > 2 ? ` for ${board.players}` : ""}`),
+      h("small", {}, `${size}×${size}${players > 2 ? ` for ${players}` : ""}`),
     ),
   );
 
@@ -140,7 +140,7 @@ export class Setup {
 }
 
 /** @param {string} picture */
-function miniature(picture) {
+export function miniature(picture) {
   const cells = [...picture.replaceAll("/", "")].map((seat) => {
     const symbol = "XOAB"[Number(seat)];
     return h("span", { class: symbol && markClass(symbol, Number(seat)), "data-symbol": symbol });

@@ -19,7 +19,15 @@ const LINGER: Duration = Duration::from_secs(3);
 
 const AFTER_MOVE: &str = "1. Continue\n2. Undo Last Move\n3. Pause Game";
 
+/// Where the user goes from the game.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Afterwards {
+    Menu,
+    Hall,
+}
+
 struct Game<'a> {
+    afterwards: Afterwards,
     console: &'a mut Console,
     visit: Visit,
     table: Table,
@@ -41,8 +49,13 @@ struct Dialogue {
     done: Option<MenuIs>,
 }
 
-pub(super) async fn play(console: &mut Console, visit: Visit, table: Table) -> Result<MenuIs, Halt> {
-    let mut game = Game { console, visit, table, dialogue: Dialogue::default() };
+pub(super) async fn play(
+    console: &mut Console,
+    visit: Visit,
+    table: Table,
+    afterwards: Afterwards,
+) -> Result<MenuIs, Halt> {
+    let mut game = Game { afterwards, console, visit, table, dialogue: Dialogue::default() };
     game.introduce();
     loop {
         game.console.parting = game.table.is_unfinished().then(|| game.visit.way_back(&game.table.state));
@@ -60,10 +73,13 @@ impl Game<'_> {
         let state = &self.table.state;
         self.console.say(format!("Game ID: {}", state.room));
         let players: Vec<_> = words::seats(state).filter(|&seat| state.occupant(seat).is_some()).collect();
-        let players: Vec<_> = players.into_iter().map(|seat| words::player(state, seat)).collect();
+        let players: Vec<_> = players
+            .into_iter()
+            .map(|seat| format!("{} ({})", words::seated(state, seat), words::symbol(state, seat)))
+            .collect();
         self.console.say(format!("{}: {}.", words::rules(state), players.join(" vs ")));
         if state.status == Status::Waiting {
-            self.console.say_all(words::invitation(&self.visit.place, state.room));
+            self.console.say_all(words::invitation(&self.visit.place, state));
         }
         self.console.say_all(state.offers.iter().map(|offer| words::offer(state, offer)));
         self.show_board();
@@ -73,6 +89,9 @@ impl Game<'_> {
     }
 
     async fn step(&mut self) -> Result<(), Halt> {
+        if self.dialogue.asked.is_none() {
+            self.dialogue.asked = self.table.wants_ratings().map(|request| self.visit.connection.send(request));
+        }
         let stage = Stage::of(&self.table, self.dialogue.asked.is_some(), self.dialogue.has_just_moved);
         self.announce(stage);
         let takes_next_line = match stage {
@@ -112,9 +131,10 @@ impl Game<'_> {
             Stage::Waiting if is_new => self.console.say(waiting_for(&self.table)),
             Stage::AfterMove if is_new => self.console.say(AFTER_MOVE),
             Stage::Over if is_new => {
-                self.console.say(MENU);
+                self.console.say(if self.afterwards == Afterwards::Menu { MENU } else { "Press Enter to go back." });
                 let hint = match state.offers.iter().any(|offer| state.you.contains(&offer.seat)) {
                     true => "Your rematch is on offer, but not everyone is here to answer.",
+                    false if state.tournament.is_some() => "Or type review to see where the game turned.",
                     false => "Or type rematch to play again, or review to see where the game turned.",
                 };
                 self.console.say_all((!state.you.is_empty()).then_some(hint));
@@ -202,7 +222,9 @@ impl Game<'_> {
         };
         match (stage, command) {
             (_, Err(_) | Ok(Command::Do(Intent::Resume))) if self.table.state.status == Status::Finished => {
-                self.console.put_back(line);
+                if self.afterwards == Afterwards::Menu || !line.is_empty() {
+                    self.console.put_back(line);
+                }
                 self.dialogue.done = Some(MenuIs::Shown);
             }
             (Stage::Waiting, Ok(Command::Do(_))) if self.dialogue.asked.is_some() => self.console.keep(line),

@@ -4,8 +4,10 @@ use oxo_client::{Link, Locate};
 use oxo_protocol::{GameFilter, Reply, Request, Review, State, Status};
 
 use super::console::Console;
+use super::front::PlainFront;
 use super::{Halt, board, game, setup};
 use crate::desk::{Desk, Visit, names_finished_game};
+use crate::hall::{self, Entrance};
 use crate::new_game::typed_symbol;
 use crate::table::Table;
 use crate::{study, words};
@@ -17,7 +19,8 @@ pub(super) const MENU: &str = "
 4. Replay a Finished Game
 5. Join a Game
 6. Watch a Game
-7. Exit";
+7. Exit
+Or type lobby (quick matches, players and tournaments) or leaderboard.";
 
 pub(super) const CHOOSE: &str = "Choose an option:";
 
@@ -64,7 +67,11 @@ impl<L: Locate + Clone> Menu<'_, L> {
             self.show_replay(record);
             return Ok(MenuIs::NotShown);
         }
-        let Some(link) = self.desk.options.link.clone() else {
+        self.console.say_all(self.desk.take_code().await?);
+        if let Some(entrance) = Entrance::asked_for(&self.desk.options) {
+            return self.hall(entrance).await;
+        }
+        let Some(link) = self.desk.options.link.clone().filter(|link| link.game.is_some()) else {
             return Ok(self.desk.visit(&self.desk.home()).await.map(|_| MenuIs::NotShown)?);
         };
         let (visit, state) = self.desk.find(&link).await?;
@@ -103,6 +110,8 @@ impl<L: Locate + Clone> Menu<'_, L> {
                     return self.watch(visit, &state).await;
                 }
             }
+            "lobby" => return self.hall(Entrance::Lobby).await,
+            "leaderboard" => return self.hall(Entrance::Leaderboard).await,
             "7" | "exit" | "quit" | "q" => return Err(Halt::Leave),
             _ => {
                 self.console.say("Invalid choice! Type a number from 1 to 7.");
@@ -111,6 +120,10 @@ impl<L: Locate + Clone> Menu<'_, L> {
             }
         }
         Ok(MenuIs::NotShown)
+    }
+
+    async fn hall(&mut self, entrance: Entrance) -> Result<MenuIs, Halt> {
+        hall::visit(self.desk, &mut PlainFront::new(self.console), entrance).await.map(|()| MenuIs::NotShown)
     }
 
     async fn create(&mut self) -> Result<MenuIs, Halt> {
@@ -164,7 +177,7 @@ impl<L: Locate + Clone> Menu<'_, L> {
 
     async fn play(&mut self, visit: Visit, table: Table) -> Result<MenuIs, Halt> {
         self.desk.note_entry(&visit, &table);
-        let menu = game::play(self.console, visit, table).await?;
+        let menu = game::play(self.console, visit, table, game::Afterwards::Menu).await?;
         self.desk.stop_clock().await?;
         Ok(menu)
     }
@@ -208,17 +221,20 @@ impl<L: Locate + Clone> Menu<'_, L> {
     }
 
     fn show_replay(&mut self, state: State) {
-        let state = self.replayed.insert(state);
-        self.console.say(format!("Replay of game {}: {}.", state.game_id(), words::rules(state)));
-        for (number, &mark) in (1..).zip(&state.moves) {
-            self.console.say(format!("Move {number}: {}", words::placed(state, mark)));
-        }
-        let is_over = state.status == Status::Finished;
-        self.console.say(if is_over { "Final board:" } else { "The game is not over. The board so far:" });
-        self.console.say(board::draw(state));
-        if is_over {
-            self.console.say_all(words::result(state));
-        }
+        print_replay(self.console, self.replayed.insert(state));
         self.console.say("To see where the game turned, type review at the menu.");
+    }
+}
+
+pub(super) fn print_replay(console: &mut Console, state: &State) {
+    console.say(format!("Replay of game {}: {}.", state.game_id(), words::rules(state)));
+    for (number, &mark) in (1..).zip(&state.moves) {
+        console.say(format!("Move {number}: {}", words::placed(state, mark)));
+    }
+    let is_over = state.status == Status::Finished;
+    console.say(if is_over { "Final board:" } else { "The game is not over. The board so far:" });
+    console.say(board::draw(state));
+    if is_over {
+        console.say_all(words::result(state));
     }
 }

@@ -3,6 +3,7 @@
 mod board;
 mod command;
 mod console;
+mod front;
 mod game;
 mod menu;
 mod setup;

@@ -147,7 +147,7 @@ fn clock(text: &str) -> Result<Clock, String> {
     let millis = |text: &str, unit: f64| Some((text.parse::<f64>().ok().filter(|it| it.is_finite())? * unit) as i64);
     let initial = millis(minutes, 60_000.0).filter(|ms| INITIAL_MS.contains(ms));
     let increment = millis(seconds, 1000.0).filter(|ms| INCREMENT_MS.contains(ms));
-    let clock = initial.zip(increment).map(|(initial_ms, increment_ms)| Clock { initial_ms, increment_ms });
+    let clock = initial.zip(increment).map(|(initial_ms, increment_ms)| Clock::new(initial_ms, increment_ms));
     clock.ok_or_else(|| "A clock is minutes (up to a week's), plus seconds for each move, as in clock=5+3.".into())
 }
 
@@ -169,7 +169,7 @@ mod tests {
 
     #[test]
     fn a_clock_is_minutes_plus_seconds() {
-        assert_eq!(clock("0.5+2"), Ok(Clock { initial_ms: 30_000, increment_ms: 2000 }));
+        assert_eq!(clock("0.5+2"), Ok(Clock::new(30_000, 2000)));
         assert!(["0", "5+-1", "inf", "5+x", ""].iter().all(|text| clock(text).is_err()));
     }
 }

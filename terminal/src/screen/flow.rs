@@ -1,15 +1,19 @@
 //! From screen to screen.
 
 use oxo_client::{Link, Locate, ServerUrl};
-use oxo_protocol::{ErrorCode, GameFilter, Name, Refusal};
+use oxo_protocol::{GameFilter, Name};
 
 use super::form::{Closed, Form, Model};
+use super::front::ScreenFront;
 use super::picker::{Picked, Picker};
 use super::setup::{Questions, Setup};
+use super::stay;
 use super::ui::Ui;
-use crate::desk::{Desk, Place, names_finished_game};
+use crate::desk::{Desk, Place, Visit, names_finished_game};
 use crate::error::Halt;
+use crate::hall::{self, Entrance};
 use crate::new_game::{Mode, typed_symbol};
+use crate::table::Table;
 use crate::{Error, words};
 
 pub(super) struct Flow<L> {
@@ -27,6 +31,8 @@ pub(super) enum Choice {
     MyGames,
     Replay,
     Watch,
+    Lobby,
+    Leaderboard,
     Quit,
 }
 
@@ -47,6 +53,8 @@ pub(super) fn menu() -> Picker<Choice> {
         ("My games", Choice::MyGames),
         ("Replay a game", Choice::Replay),
         ("Watch a game", Choice::Watch),
+        ("Lobby: quick matches, players and tournaments", Choice::Lobby),
+        ("Leaderboard", Choice::Leaderboard),
         ("Quit", Choice::Quit),
     ];
     let mut menu =
@@ -66,22 +74,22 @@ fn or_notice<T>(outcome: Result<T, Halt>, notice: &mut Option<String>) -> Result
     }
 }
 
-fn mistyped(fault: impl ToString) -> Halt {
-    Refusal::new(ErrorCode::BadMessage, fault).into()
-}
-
 impl<L: Locate + Clone> Flow<L> {
     pub(super) async fn run(&mut self) -> Halt {
         let Err::<std::convert::Infallible, _>(halt) = async {
             if let Some(record) = self.desk.options.record.take() {
                 let visit = self.desk.visit(&self.desk.home()).await?;
-                return self.replay(visit, record).await.and(Err(Halt::Leave));
+                return stay::replay(&mut self.ui, visit, record).await.and(Err(Halt::Leave));
             }
-            if let Some(link) = self.desk.options.link.clone() {
+            let welcome = self.desk.take_code().await?;
+            if let Some(entrance) = Entrance::asked_for(&self.desk.options) {
+                self.hall(entrance).await?;
+            } else if let Some(link) = self.desk.options.link.clone().filter(|link| link.game.is_some()) {
                 let purpose = if link.watch || self.desk.options.watch { Choice::Watch } else { Choice::Join };
                 self.open(&link, purpose, self.desk.options.symbol.as_deref().and_then(typed_symbol)).await?;
             }
             let mut menu = menu();
+            menu.notice = welcome;
             loop {
                 let Picked::Item(index) = self.pick(&mut menu).await? else { return Err(Halt::Leave) };
                 or_notice(self.follow(menu.items[index].1).await, &mut menu.notice)?;
@@ -98,8 +106,14 @@ impl<L: Locate + Clone> Flow<L> {
             Choice::MyGames => self.list("My games", None, choice).await,
             Choice::Replay => self.list("Replay a game", Some(GameFilter::Finished), choice).await,
             Choice::Watch => self.list("Watch a game", Some(GameFilter::Listed), choice).await,
+            Choice::Lobby => self.hall(Entrance::Lobby).await,
+            Choice::Leaderboard => self.hall(Entrance::Leaderboard).await,
             Choice::Quit => Err(Halt::Leave),
         }
+    }
+
+    async fn hall(&mut self, entrance: Entrance) -> Result<(), Halt> {
+        hall::visit(&mut self.desk, &mut ScreenFront::new(&mut self.ui, &mut self.parting), entrance).await
     }
 
     async fn pick<T>(&mut self, picker: &mut Picker<T>) -> Result<Picked, Halt> {
@@ -131,14 +145,21 @@ impl<L: Locate + Clone> Flow<L> {
         }
     }
 
+    async fn play(&mut self, visit: Visit, table: Table, note: Option<&str>) -> Result<(), Halt> {
+        self.desk.note_entry(&visit, &table);
+        let outcome = stay::play(&mut self.ui, &mut self.parting, visit, table, note).await;
+        self.desk.stop_clock().await?;
+        outcome
+    }
+
     async fn create(&mut self, mode: Mode) -> Result<(), Halt> {
         let name = if mode == Mode::Online { self.desk.online_name() } else { self.desk.name_at(&self.desk.home()) };
         let setup = Setup::new(mode, self.desk.options.levels.clone(), name, self.desk.suggested_server());
         let submit = async |flow: &mut Self, setup: &Setup| {
             let mut place = flow.desk.home();
             if mode == Mode::Online {
-                place = Place::Online(setup.server().parse::<ServerUrl>().map_err(mistyped)?);
-                flow.desk.call_me(&setup.name(0).parse::<Name>().map_err(mistyped)?);
+                place = Place::Online(setup.server().parse::<ServerUrl>().map_err(Error::mistyped)?);
+                flow.desk.call_me(&setup.name(0).parse::<Name>().map_err(Error::mistyped)?);
             }
             Ok(flow.ui.wait(flow.desk.create(&place, &setup.game())).await?.transpose()?)
         };
@@ -156,12 +177,12 @@ impl<L: Locate + Clone> Flow<L> {
         }
         let submit = async |flow: &mut Self, answers: &Questions| {
             if answers.answer(0).is_empty() {
-                return Err(mistyped("Type the game's id, or paste its link."));
+                return Err(Error::mistyped("Type the game's id, or paste its link.").into());
             }
             if !answers.answer(1).is_empty() {
-                flow.desk.call_me(&answers.answer(1).parse().map_err(mistyped)?);
+                flow.desk.call_me(&answers.answer(1).parse().map_err(Error::mistyped)?);
             }
-            let link = answers.answer(0).parse().map_err(mistyped)?;
+            let link = answers.answer(0).parse().map_err(Error::mistyped)?;
             flow.open(&link, purpose, typed_symbol(answers.answer(2))).await.map(Some)
         };
         self.fill(Form::new("Which game?", Questions(questions)), submit).await.map(drop)
@@ -208,9 +229,12 @@ impl<L: Locate + Clone> Flow<L> {
     }
 
     async fn open(&mut self, link: &Link, purpose: Choice, symbol: Option<String>) -> Result<(), Halt> {
+        if let Some((tournament, server)) = link.tournament.zip(link.server.clone()) {
+            return self.hall(Entrance::Tournament { server, tournament, enters: purpose != Choice::Watch }).await;
+        }
         let Some((mut visit, state)) = self.ui.wait(self.desk.find(link)).await?.transpose()? else { return Ok(()) };
         if purpose == Choice::Replay || names_finished_game(link, &state) {
-            return self.replay(visit, state).await;
+            return stay::replay(&mut self.ui, visit, state).await;
         }
         let room = state.room;
         let enter = async {

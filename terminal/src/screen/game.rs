@@ -170,7 +170,7 @@ impl GameScreen {
     }
 
     fn draw_invitation(&self, frame: &mut Frame<'_>, body: Rect, palette: Palette) {
-        let text: Vec<_> = words::invitation(&self.place, self.table.state.room).into_iter().map(Line::from).collect();
+        let text: Vec<_> = words::invitation(&self.place, &self.table.state).into_iter().map(Line::from).collect();
         let body = body.inner(Margin::new(1, 1));
         frame
             .render_widget(Paragraph::new(text).wrap(Wrap { trim: true }), Rect { height: body.height.min(4), ..body });
@@ -232,9 +232,12 @@ impl View for GameScreen {
             _ if self.is_typing() => return vec![("Enter", "send"), ("Esc", "cancel")],
             _ if state.you.is_empty() => &[("v", "replay")],
             Status::Waiting => &[("x", "discard")],
+            Status::Playing if state.tournament.is_some() => &[("Enter", "play"), ("d", "draw"), ("R", "resign")],
+            Status::Playing if state.rated => &[("Enter", "play"), ("p", "pause"), ("d", "draw"), ("R", "resign")],
             Status::Playing => &[("Enter", "play"), ("u", "undo"), ("p", "pause"), ("d", "draw"), ("R", "resign")],
             Status::Paused => &[("p", "resume"), ("R", "resign")],
-            Status::Finished if state.reason == Some(EndReason::Discarded) => &[],
+            Status::Finished if state.reason.is_some_and(EndReason::is_void) => &[],
+            Status::Finished if state.tournament.is_some() => &[("v", "replay and review")],
             Status::Finished => &[("r", "rematch"), ("v", "replay and review")],
         };
         [middle, &[("t", "talk"), ("q", "menu")]].concat()

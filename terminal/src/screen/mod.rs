@@ -6,11 +6,13 @@
 mod board;
 mod flow;
 mod form;
+mod front;
 mod game;
 mod panel;
 mod picker;
 mod replay;
 mod setup;
+mod sheet;
 mod stay;
 #[cfg(test)]
 mod tests;

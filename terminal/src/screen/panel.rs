@@ -38,7 +38,7 @@ pub(super) fn draw_seats(frame: &mut Frame<'_>, area: Rect, table: &Table, palet
         let figures = Line::from(figures(table, seat));
         let columns = [Constraint::Fill(1), Constraint::Length(figures.width() as u16)];
         let [left, right] = Layout::horizontal(columns).areas(Rect { y, height: 1, width: area.width.min(40), ..area });
-        frame.render_widget(holder(table, seat, palette), left);
+        frame.render_widget(holder(table, seat, left.width, palette), left);
         frame.render_widget(figures, right);
     }
     let watchers = table.presence.as_ref().map(|presence| presence.watchers).filter(|&count| count > 0);
@@ -53,7 +53,7 @@ pub(super) fn draw_seats(frame: &mut Frame<'_>, area: Rect, table: &Table, palet
     rest
 }
 
-fn holder(table: &Table, seat: Seat, palette: Palette) -> Line<'_> {
+fn holder(table: &Table, seat: Seat, width: u16, palette: Palette) -> Line<'_> {
     let state = &table.state;
     let Some(occupant) = state.occupant(seat) else { return "  (free seat)".dim().into() };
     let note = match &table.presence {
@@ -64,7 +64,8 @@ fn holder(table: &Table, seat: Seat, palette: Palette) -> Line<'_> {
     let symbol = Span::styled(occupant.symbol.as_str(), palette.seat(seat));
     let line =
         Line::from(vec![if state.turn == Some(seat) { "> " } else { "  " }.into(), symbol, " ".into(), note.dim()]);
-    line + Span::raw(words::labelled(occupant))
+    let room = usize::from(width).saturating_sub(line.width());
+    line + Span::raw(words::fitted(&words::plainly(occupant, state.you.contains(&seat)), room))
 }
 
 /// The seat's wins, once there are any, and its time.

@@ -1,14 +1,11 @@
 //! What the forms ask: the settings of a new game, and the way to an existing one.
 
 use oxo_protocol::{Clock, First, LocalSeat};
-use oxo_rules::Rules;
+use oxo_rules::{Preset, Rules};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::form::Model;
-use crate::new_game::{Mode, NewGame, PRESETS, typed_symbol};
-
-/// As minutes, and seconds for each move.
-const CLOCKS: [(i64, i64); 6] = [(1, 0), (1, 2), (3, 2), (5, 3), (10, 5), (30, 20)];
+use crate::new_game::{CLOCKS, Mode, NewGame, board_of, cycle, title_of, typed_symbol};
 
 pub(super) struct Setup {
     game: NewGame,
@@ -67,9 +64,8 @@ impl Setup {
         }
     }
 
-    fn preset(&self) -> Option<usize> {
-        let NewGame { size, k, players, .. } = self.game;
-        PRESETS.iter().position(|preset| (preset.1, preset.2, preset.3) == (size, k, players))
+    fn preset(&self) -> Option<Preset> {
+        Preset::of(self.game.rules().ok()?)
     }
 }
 
@@ -100,7 +96,7 @@ impl Model for Setup {
             Setting::Name(seat) => return (whose(seat, "name"), self.name(seat)),
             Setting::Symbol(seat) => return (whose(seat, "symbol"), self.game().default_symbol(seat)),
             Setting::Server => ("Server", self.usual_server.clone()),
-            Setting::Preset => ("Board", self.preset().map_or("custom", |preset| PRESETS[preset].0).into()),
+            Setting::Preset => ("Board", self.preset().map_or("custom", title_of).into()),
             Setting::Size => ("Size", format!("{0}×{0}", game.size)),
             Setting::K => ("In a row", game.k.to_string()),
             Setting::Players => ("Players", game.players.to_string()),
@@ -132,8 +128,8 @@ impl Model for Setup {
         let (preset, game) = (self.preset(), &mut self.game);
         match field {
             Setting::Preset => {
-                (_, game.size, game.k, game.players) =
-                    preset.map_or(PRESETS[0], |it| cycle(&PRESETS, &PRESETS[it], step));
+                (game.size, game.k, game.players) =
+                    board_of(preset.map_or(Preset::Classic, |it| cycle(Preset::ALL, &it, step)));
             }
             Setting::Size => game.size += step,
             Setting::K => game.k += step,
@@ -141,7 +137,7 @@ impl Model for Setup {
             Setting::Bots => game.bots += step,
             Setting::Level => game.level = cycle(&self.levels, &game.level, step),
             Setting::Clock => {
-                let timed = CLOCKS.map(|(min, s)| Some(Clock { initial_ms: min * 60_000, increment_ms: s * 1000 }));
+                let timed = CLOCKS.map(Some);
                 game.clock = cycle(&[&[None], &timed[..]].concat(), &game.clock, step);
             }
             Setting::First => game.first = cycle(&[First::Creator, First::Opponent, First::Random], &game.first, step),
@@ -159,11 +155,6 @@ impl Model for Setup {
     fn warning(&self) -> Option<&str> {
         self.game.warning()
     }
-}
-
-fn cycle<T: Clone + PartialEq>(choices: &[T], current: &T, step: i64) -> T {
-    let Some(position) = choices.iter().position(|choice| choice == current) else { return current.clone() };
-    choices[(position as i64 + step).rem_euclid(choices.len() as i64) as usize].clone()
 }
 
 /// A few lines of text, each as its label, what it means when empty, and what was typed.

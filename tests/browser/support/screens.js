@@ -1,5 +1,6 @@
 // A walk through every screen of the page.
 
+import { walkHall } from "./hall.js";
 import { cell, invite, play, press, sees, statusIs } from "./world.js";
 
 /** Calls `visit(name, page)` at each screen. */
@@ -50,4 +51,5 @@ export async function walkScreens(user, options, visit) {
   await ada.goto(new URL("zzzzzzzz", link).href);
   await sees(ada, "No such game");
   await visit("missing", ada);
+  await walkHall(user, options, visit);
 }

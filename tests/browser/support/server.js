@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
-const binary = process.env.OXO_BIN ?? fileURLToPath(new URL("../../../target/debug/oxo", import.meta.url));
+export const binary = process.env.OXO_BIN ?? fileURLToPath(new URL("../../../target/debug/oxo", import.meta.url));
 
 export class Server {
   folder = mkdtempSync(join(tmpdir(), "oxo-"));

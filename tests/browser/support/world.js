@@ -4,11 +4,12 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { after, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
-import { isDeepStrictEqual } from "node:util";
 import { chromium } from "playwright-core";
 import { Proxy } from "./proxy.js";
 import { Server } from "./server.js";
+import { becomes } from "./wait.js";
+
+export { becomes };
 
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
 export const FIRST_WINS = "0-0 1-0 0-1 1-1 0-2";
@@ -55,14 +56,6 @@ export function scenario(name, body) {
     await body({ server, user, proxy });
     assert.deepEqual(faults, []);
   });
-}
-
-/** Waits until `read` gives `expected`. */
-export async function becomes(read, expected) {
-  for (const end = Date.now() + 20_000; Date.now() < end; await sleep(20)) {
-    if (isDeepStrictEqual(await read(), expected)) return;
-  }
-  assert.deepEqual(await read(), expected);
 }
 
 export const cell = (page, place) => page.getByTestId(`cell-${place}`);

@@ -1,16 +1,18 @@
 //! The room's rules, in virtual time.
 
 mod clocks;
+mod contests;
 mod moves;
 mod offers;
 mod properties;
 mod seating;
 
-use oxo_protocol::{Create, ErrorCode, Occupant, OfferKind, PlayerId, RoomEvent, RoomId, Seq, State};
+use oxo_protocol::{Create, ErrorCode, Handle, Occupant, OfferKind, PlayerId, RoomEvent, RoomId, Seq, State};
+use oxo_rules::Seat;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::{Action, Command, Entry, Event, Moment, Names, Opening, Room, Sitter};
+use super::{Action, Command, Entry, Event, Kind, Moment, Names, Opening, Room, Sitter};
 use crate::uptime::Uptime;
 
 const ADA: PlayerId = PlayerId(Uuid::from_u128(0));
@@ -24,9 +26,12 @@ const FIRST_WINS: [(i64, i64); 5] = [(0, 0), (1, 0), (0, 1), (1, 1), (0, 2)];
 struct Numbered;
 
 impl Names for Numbered {
-    fn occupant(&self, sitter: &Sitter) -> Occupant {
-        let name = sitter.alias.clone().unwrap_or_else(|| sitter.player.0.as_u128().to_string().parse().unwrap());
-        Occupant::new(sitter.player, name, sitter.symbol.clone())
+    fn occupant(&self, _: Seat, sitter: &Sitter) -> Occupant {
+        Occupant::new(self.handle(sitter.player), sitter.symbol.clone())
+    }
+
+    fn handle(&self, player: PlayerId) -> Handle {
+        Handle::new(player, player.0.as_u128().to_string().parse().unwrap(), true, false)
     }
 }
 
@@ -45,17 +50,25 @@ impl Sim {
     fn create(request: Value) -> Result<Self, (ErrorCode, String)> {
         let request: Create = serde_json::from_value(request).unwrap();
         let bots = vec![COMPUTER; request.opponent.iter().chain(request.opponents.iter().flatten()).count()];
-        let opening = Opening { request: &request, creator: ADA, bots: &bots, dice: 5 };
-        let events = opening.decide().map_err(|rejection| (rejection.code(), rejection.to_string()))?;
+        let challenged = request.challenge.as_ref().map(|_| (BO, Kind::Person));
+        let opening = Opening { request: &request, creator: (ADA, Kind::Person), challenged, bots: &bots, dice: 5 };
+        let events = opening
+            .aliases()
+            .and_then(|_| opening.decide())
+            .map_err(|rejection| (rejection.code(), rejection.to_string()))?;
+        Ok(Self::of(events))
+    }
+
+    fn of(events: Vec<Event>) -> Self {
         let now = Uptime(1000);
         let log: Vec<_> = events.into_iter().map(|event| Entry { at: now, event }).collect();
-        Ok(Self {
+        Self {
             room: Room::replay(RoomId::random(), &log).unwrap().unwrap(),
             log,
             announced: Vec::new(),
             now,
             claim_time: None,
-        })
+        }
     }
 
     /// Bo, and then Cy, take the seats that are free.
@@ -88,7 +101,7 @@ impl Sim {
     }
 
     fn join(&mut self, who: PlayerId, symbol: Option<&str>) -> Result<Seq, ErrorCode> {
-        self.send(who, Command::Join { symbol: symbol.map(String::from) })
+        self.send(who, Command::Join { symbol: symbol.map(String::from), kind: Kind::Person })
     }
 
     fn act_at(&mut self, seen: Seq, who: PlayerId, action: Action) -> Result<Seq, ErrorCode> {

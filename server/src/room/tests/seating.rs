@@ -60,7 +60,7 @@ fn one_player_may_hold_several_seats_beside_bots() {
     let sim = Sim::started(json!({"size": 5, "local": [{"name": "Al"}, {"name": "Bea"}], "opponents": ["a", "b"]}));
     let state = sim.state();
     assert_eq!((&state["you"], &state["status"]), (&json!([0, 1]), &json!("playing")));
-    assert_eq!((&state["seats"][1]["name"], symbols(&sim).concat()), (&json!("Bea"), "XOAB".into()));
+    assert_eq!(symbols(&sim).concat(), "XOAB");
 }
 
 #[test]

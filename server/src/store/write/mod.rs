@@ -1,12 +1,23 @@
 //! The writer thread: it takes every job that waits, and makes one commit of them all.
 
+mod player;
+mod result;
+mod room;
+mod tournament;
+
 use std::sync::Arc;
 
+use oxo_protocol::GameId;
 use rusqlite::{Connection, TransactionBehavior};
 use tokio::sync::{mpsc, oneshot};
 
-use super::{Append, Lock, PlayerChange, StoreError, write_player, write_room};
+pub(crate) use player::PlayerChange;
+pub(crate) use room::{Append, Labels};
+pub(crate) use tournament::TournamentAppend;
+
+use super::{Lock, StoreError};
 use crate::limits::{HEARTBEAT, STORE_QUEUE};
+use crate::room::Shelf;
 use crate::uptime::{Uptime, UptimeClock};
 
 pub(super) struct Job {
@@ -16,6 +27,8 @@ pub(super) struct Job {
 
 pub(super) enum Write {
     Append(Append),
+    Shelve(GameId, Option<Shelf>),
+    Tournament(Box<TournamentAppend>),
     Player(PlayerChange),
     Beat,
     Close,
@@ -27,11 +40,12 @@ pub(super) struct Writer {
     _lock: Arc<Lock>,
     clock: UptimeClock,
     last_beat: Uptime,
+    counts_by_name: bool,
 }
 
 impl Writer {
-    pub(super) fn new(db: Connection, lock: Arc<Lock>, clock: UptimeClock) -> Self {
-        Self { db, _lock: lock, clock, last_beat: clock.now() }
+    pub(super) fn new(db: Connection, lock: Arc<Lock>, clock: UptimeClock, counts_by_name: bool) -> Self {
+        Self { db, _lock: lock, clock, last_beat: clock.now(), counts_by_name }
     }
 
     pub(super) fn run(mut self, mut queue: mpsc::Receiver<Job>) {
@@ -54,8 +68,10 @@ impl Writer {
         let mut outcomes = Vec::with_capacity(batch.len());
         for job in batch {
             let outcome = match &job.write {
-                Write::Append(entries) => write_room::append(&transaction, entries),
-                Write::Player(change) => write_player::change(&transaction, change),
+                Write::Append(entries) => room::append(&transaction, entries, self.counts_by_name),
+                Write::Shelve(game, shelf) => room::shelve(&transaction, *game, *shelf),
+                Write::Tournament(events) => tournament::append(&transaction, events),
+                Write::Player(change) => player::change(&transaction, change),
                 Write::Beat | Write::Close => {
                     beat = true;
                     Ok(())

@@ -1,0 +1,173 @@
+//! What stored games cost lists, profiles and the leaderboard, and what those cost a move.
+//!
+//! `cargo run --release --example archive -- target/release/oxo FOLDER`
+//!
+//! The first run fills FOLDER with two databases by playing real games over sockets, and later runs use them again.
+
+mod people;
+
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use oxo_client::{Connection, Login, ServerUrl, TokenFile};
+use oxo_protocol::{ClientMessage, Reply, Request};
+use serde_json::{Value, json};
+use tokio::task::JoinSet;
+
+use people::{PHASE, people, report};
+
+const SIZES: [usize; 2] = [100_000, 1_000_000];
+/// Each pair of new players has this many games. In every tenth pair, one is the same champion.
+const GAMES_PER_PAIR: usize = 20;
+const TABLES: usize = 200;
+const ROUNDS: usize = 300;
+/// The pace of those who browse beside a game: 500 requests a second.
+const BROWSING_PACE: Duration = Duration::from_millis(2);
+
+struct Server(Child, ServerUrl);
+
+#[tokio::main(worker_threads = 1)]
+async fn main() -> Result<()> {
+    let [binary, folder] = &Vec::from_iter(std::env::args_os().skip(1).map(PathBuf::from))[..] else {
+        bail!("name oxo's binary, and a folder for about 3 GB");
+    };
+    let (tokens, file) = (TokenFile::new(folder, None, "Champion"), |games| folder.join(format!("{games}.db")));
+    for (had, games) in [0, SIZES[0]].into_iter().zip(SIZES).filter(|&(_, games)| !file(games).exists()) {
+        let filling = folder.join(format!("filling-{}.db", std::process::id()));
+        (had > 0).then(|| std::fs::copy(file(had), &filling)).transpose()?;
+        fill(Server::start(binary, &filling, "normal")?, &tokens, games - had).await?;
+        std::fs::rename(filling, file(games))?;
+    }
+    let servers = SIZES.iter().map(|&games| Server::start(binary, &file(games), "full")).collect::<Result<Vec<_>>>()?;
+    let champion = Login::guest("Champion").with_tokens(tokens.load()?);
+    compare(&servers, &champion).await?;
+    for (Server(_, url), games) in servers.iter().zip(SIZES) {
+        report(&format!("{games} games, moves alone"), people(url).await?);
+        let browsing = tokio::spawn(browse(url.clone(), champion.clone()));
+        report(&format!("{games} games, moves beside browsing"), people(url).await?);
+        println!("  ({} requests a second)", browsing.await?? / PHASE.as_secs() as usize);
+    }
+    Ok(())
+}
+
+impl Server {
+    fn start(binary: &Path, database: &Path, sync: &str) -> Result<Self> {
+        let mut command = Command::new(binary);
+        command.args(["serve", "--listen", "127.0.0.1:0", "--log", "warn", "--sync", sync, "--db"]).arg(database);
+        let mut child = command.env("OXO_RATE_LIMITS", "off").stdout(Stdio::piped()).spawn()?;
+        let line = BufReader::new(child.stdout.take().context("no pipe")?)
+            .lines()
+            .next()
+            .context("the server did not start")??;
+        Ok(Self(child, line.trim_start_matches("listening on ").parse()?))
+    }
+}
+
+/// With SIGTERM, so that the database is left as one file.
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status();
+        let _ = self.0.wait();
+    }
+}
+
+fn request(message: Value) -> Request {
+    ClientMessage::decode(&message.to_string()).expect("the benchmark's requests are valid").request
+}
+
+async fn fill(server: Server, tokens: &TokenFile, games: usize) -> Result<()> {
+    let mut champion =
+        Connection::open(server.1.clone(), &Login::guest("Champion").with_tokens(tokens.load()?)).await?;
+    tokens.save(&champion.welcome().token)?;
+    champion.ask(request(json!({"type": "claim_name", "name": "Champion"}))).await?;
+    let (champion, next) = (Login::guest("Champion").with_tokens(tokens.load()?), Arc::new(AtomicUsize::new(0)));
+    let table = async move |url: ServerUrl| -> Result<()> {
+        while let pair = next.fetch_add(1, Ordering::Relaxed)
+            && pair < games / GAMES_PER_PAIR
+        {
+            let guest = Login::guest(format!("Player {pair}"));
+            let first = Connection::open(url.clone(), if pair % 10 == 0 { &champion } else { &guest }).await?;
+            play_series([first, Connection::open(url.clone(), &guest).await?]).await?;
+            (pair % 1000 == 0).then(|| eprintln!("{} of {games} games", pair * GAMES_PER_PAIR));
+        }
+        Ok(())
+    };
+    let tables = (0..TABLES).map(|_| table(server.1.clone()));
+    futures::future::try_join_all(tables).await.map(drop)
+}
+
+/// Short rated games, half of them listed, each in a room of its own.
+async fn play_series(mut seats: [Connection; 2]) -> Result<()> {
+    for game in 0..GAMES_PER_PAIR {
+        let create =
+            json!({"type": "create", "rated": true, "listed": game % 2 == 0, "clock": {"initial_ms": 600_000}});
+        let room = seats[0].ask_state(request(create)).await?.room;
+        seats[1].ask(request(json!({"type": "join", "room": room}))).await?;
+        for (seat, connection) in seats.iter_mut().enumerate() {
+            connection
+                .ask(request(json!({"type": "move", "room": room, "seq": 4 + seat, "row": 0, "col": seat})))
+                .await?;
+        }
+        seats[usize::from(rand::random::<bool>())]
+            .ask(request(json!({"type": "resign", "room": room, "seq": 6})))
+            .await?;
+    }
+    Ok(())
+}
+
+fn questions() -> [(&'static str, Value); 9] {
+    [
+        ("lobby", json!({"type": "lobby"})),
+        ("recent games", json!({"type": "games", "filter": "recent"})),
+        ("recent games, far down", json!({"type": "games", "filter": "recent", "cursor": "50000"})),
+        ("own games", json!({"type": "games", "filter": "finished"})),
+        ("own unfinished games", json!({"type": "games", "filter": "active"})),
+        ("a player's public games", json!({"type": "games", "player": "Champion"})),
+        ("profile", json!({"type": "profile", "player": "Champion"})),
+        ("leaderboard by wins", json!({"type": "leaderboard"})),
+        ("leaderboard by rating", json!({"type": "leaderboard", "preset": "classic"})),
+    ]
+}
+
+/// The servers take turns, so that noise on the machine falls on both.
+async fn compare(servers: &[Server], champion: &Login) -> Result<()> {
+    let open = servers.iter().map(|server| Connection::open(server.1.clone(), champion));
+    let mut connections = futures::future::try_join_all(open).await?;
+    for (name, question) in questions() {
+        let mut times = [Vec::new(), Vec::new()];
+        for index in (0..2).cycle().take(2 * ROUNDS) {
+            let began = Instant::now();
+            let reply = connections[index].ask(request(question.clone())).await?;
+            times[index].push(began.elapsed());
+            if matches!(reply, Reply::Games(page) if page.games.is_empty() != name.contains("unfinished")) {
+                bail!("{name}: the database is not as it was filled");
+            }
+        }
+        let [small, large] = times.map(|mut times| *times.select_nth_unstable(ROUNDS / 2).1);
+        println!("{name}: median {small:.2?} and {large:.2?}, {:.2}×", large.div_duration_f64(small));
+    }
+    Ok(())
+}
+
+/// Returns how many requests it made.
+async fn browse(url: ServerUrl, champion: Login) -> Result<usize> {
+    let mut browsers = JoinSet::new();
+    for (_, question) in questions() {
+        let (mut connection, began) = (Connection::open(url.clone(), &champion).await?, Instant::now());
+        browsers.spawn(async move {
+            let (mut pace, mut count) = (tokio::time::interval(BROWSING_PACE * questions().len() as u32), 0);
+            while began.elapsed() < PHASE {
+                pace.tick().await;
+                connection.ask(request(question.clone())).await?;
+                count += 1;
+            }
+            Ok::<_, anyhow::Error>(count)
+        });
+    }
+    browsers.join_all().await.into_iter().sum()
+}

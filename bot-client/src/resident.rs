@@ -1,0 +1,101 @@
+//! A bot that stays online, and plays every game that comes its way on one socket.
+
+use std::collections::hash_map::Entry;
+use std::convert::Infallible;
+
+use oxo_client::Update;
+use oxo_protocol::{
+    GameSummary, InRoom, InTournament, Join, Notice, Request, RoomId, State, Status, Stay, TournamentId,
+};
+use oxo_rules::Preset;
+
+use crate::{Bot, BotError};
+
+/// Where a resident bot's games come from, besides the seats that it already has.
+#[derive(Clone, Copy, Default, Debug)]
+#[non_exhaustive]
+pub struct Duties {
+    /// Takes challenges and quick matches.
+    pub all_comers: bool,
+    /// Is an entrant there, and says so again after each break.
+    pub tournament: Option<TournamentId>,
+    /// Is in a room only for its turn, so that it keeps none loaded. To other players it would seem to be away, so this
+    /// is for the server's own bots.
+    pub leaves_between_turns: bool,
+}
+
+/// What a resident bot has to tell its owner.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Report<'a> {
+    /// A game outside any tournament has ended.
+    Finished(&'a State),
+    /// The server's sentence about a tournament's game.
+    Scored(&'a str),
+    /// Whether the connection is up, when that changes.
+    Connected(bool),
+}
+
+impl Bot {
+    /// Plays for good.
+    pub async fn reside(mut self, duties: Duties, mut report: impl FnMut(Report<'_>)) -> Result<Infallible, BotError> {
+        let mut stay = Stay::default();
+        let plays = |preset: &Preset| {
+            self.thinker.can_play(preset.rules().size(), preset.rules().k(), preset.rules().players())
+        };
+        stay.presets = self.thinker.is_outside().then(|| Preset::ALL.iter().copied().filter(plays).collect());
+        self.connection.send(if duties.all_comers { Request::Stay(stay) } else { Request::Remind });
+        loop {
+            match self.next().await? {
+                Update::Notice(Notice::Due { room } | Notice::Matched { room, .. }) => {
+                    self.go_to(room, Request::Watch(InRoom { room }));
+                }
+                Update::Notice(Notice::Challenge { game }) if game.status == Status::Waiting => {
+                    self.answer(&game, duties)
+                }
+                Update::Notice(Notice::Scored { message, .. }) => report(Report::Scored(&message)),
+                Update::Room { state, event } if is_needed(&state, duties) => self.attend(state, event.as_ref()),
+                Update::Room { state, .. } if self.rooms.remove(&state.room).is_some() => {
+                    self.connection.send(Request::Leave(InRoom { room: state.room }));
+                    if state.status == Status::Finished && state.tournament.is_none() {
+                        report(Report::Finished(&state));
+                    }
+                }
+                Update::Lost(room, _) => _ = self.rooms.remove(&room),
+                // It never got into the room, as when a challenge has been withdrawn.
+                Update::Reply { outcome: Err(refusal), .. } => {
+                    self.rooms.retain(|&room, it| Some(room) != refusal.room || it.state.is_some());
+                }
+                Update::Offline => report(Report::Connected(false)),
+                Update::Online => {
+                    report(Report::Connected(true));
+                    duties
+                        .tournament
+                        .map(|tournament| self.connection.send(Request::EnterTournament(InTournament { tournament })));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn go_to(&mut self, room: RoomId, how: Request) {
+        if let Entry::Vacant(entry) = self.rooms.entry(room) {
+            entry.insert(Default::default());
+            self.connection.send(how);
+        }
+    }
+
+    fn answer(&mut self, challenge: &GameSummary, duties: Duties) {
+        let room = challenge.game.room;
+        if duties.all_comers && self.thinker.can_play(challenge.size, challenge.k, 2) {
+            self.go_to(room, Request::Join(Join { room, symbol: None }));
+        } else {
+            self.connection.send(Request::Refuse(InRoom { room }));
+        }
+    }
+}
+
+fn is_needed(state: &State, duties: Duties) -> bool {
+    let is_due = state.is_your_turn() || state.offers_to_you().next().is_some();
+    is_due || !duties.leaves_between_turns && state.status != Status::Finished
+}

@@ -1,0 +1,39 @@
+//! Where a server listens, and how other machines reach it.
+
+use std::net::{SocketAddr, ToSocketAddrs};
+
+/// Also takes a host's name, a bare port for this machine, and `:PORT` for every address.
+pub(crate) fn address(text: &str) -> Result<SocketAddr, String> {
+    let text = text.trim().trim_start_matches("http://").trim_end_matches('/');
+    let full = match text.split_once(':') {
+        None => format!("127.0.0.1:{text}"),
+        Some(("", port)) => format!("0.0.0.0:{port}"),
+        Some(_) => text.into(),
+    };
+    let found = full.to_socket_addrs().ok().and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
+    found.ok_or_else(|| "expected HOST:PORT, such as 127.0.0.1:8080 or 0.0.0.0:8080".into())
+}
+
+/// The page's addresses for other machines. Those of containers' bridges, which few can reach, come last.
+pub(crate) fn links(listening: SocketAddr) -> Vec<String> {
+    let mut addresses = vec![listening.ip()];
+    if listening.ip().is_unspecified() {
+        let mut interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+        interfaces.sort_by_key(|it| ["docker", "br-", "virbr", "veth"].iter().any(|start| it.name.starts_with(start)));
+        addresses = interfaces.iter().map(|it| it.ip()).filter(|ip| ip.is_ipv4()).collect();
+    }
+    let outward = addresses.into_iter().filter(|ip| !ip.is_loopback());
+    outward.map(|ip| format!("http://{}", SocketAddr::new(ip, listening.port()))).collect()
+}
+
+/// How phones and other machines can join.
+pub(crate) fn way_in(listening: SocketAddr) -> String {
+    match links(listening).join(" or ").as_str() {
+        "" if listening.ip().is_loopback() => format!(
+            "only this machine can connect; for phones on your network, start with --listen 0.0.0.0:{}",
+            listening.port()
+        ),
+        "" => "this machine is on no network, so no other can connect yet".into(),
+        links => format!("on phones on your network, open {links}; open that here too, so that invitations use it"),
+    }
+}

@@ -1,0 +1,55 @@
+// A whole bot, for Node 22 or later: `node bot.mjs SERVER_OR_TOURNAMENT_LINK [NAME]`.
+
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+
+/**
+ * Your strategy goes here. This one plays any empty cell.
+ * @param {{ size: number, moves: { seat: number, row: number, col: number }[] }} state
+ */
+function choose({ size, moves }) {
+  const cells = Array.from({ length: size * size }, (_, at) => ({ row: Math.floor(at / size), col: at % size }));
+  const empty = cells.filter(({ row, col }) => !moves.some((move) => move.row === row && move.col === col));
+  return empty[Math.floor(Math.random() * empty.length)];
+}
+
+const [link = "localhost:8080", name = "JavaScript bot"] = process.argv.slice(2);
+const [server, tournament] = (link.includes("://") ? link : `http://${link}`).replace(/\/$/, "").split("/t/");
+const tokenFile = encodeURIComponent(`${name} ${server}.token`); // It keeps the bot's rating and its place.
+
+function connect() {
+  const socket = new WebSocket(`${server.replace("http", "ws")}/ws`);
+  /** @type {(type: string, fields?: object) => void} */
+  const send = (type, fields) => socket.send(JSON.stringify({ type, ...fields }));
+  const token = existsSync(tokenFile) ? readFileSync(tokenFile, "utf8") : null;
+  socket.onopen = () => send("hello", { v: 1, name, bot: true, token });
+  socket.onclose = socket.onerror = () => {
+    socket.onclose = socket.onerror = null;
+    console.log("Not connected. Trying again.");
+    setTimeout(connect, 1000);
+  };
+  socket.onmessage = ({ data }) => {
+    const { type, room, ...news } = JSON.parse(data);
+    if (type === "welcome") {
+      writeFileSync(tokenFile, news.token, { mode: 0o600 });
+      console.log(`Online. Profile: ${server}/p/${news.player}`);
+      send(tournament ? "remind" : "stay");
+      send(tournament ? "enter_tournament" : "seek", tournament ? { tournament } : { size: 6, k: 4, rated: true });
+    } else if (type === "challenge" && news.game.status === "waiting") {
+      send(tournament ? "refuse" : "join", { room: news.game.game });
+    } else if (type === "due" || type === "matched") {
+      send("watch", { room });
+    } else if (type === "state" && news.status === "playing" && news.you.includes(news.turn)) {
+      send("move", { room, seq: news.seq, ...choose(news) });
+    } else if (type === "ended") {
+      console.log(`Game over (${news.reason}): ${server}/w/${room}`);
+      send("leave", { room });
+    } else if (news.code === "bad_token") {
+      rmSync(tokenFile);
+      socket.close();
+    } else if (type === "scored" || (type === "error" && news.code !== "stale_seq")) {
+      console.log(news.message);
+    }
+  };
+}
+
+connect();

@@ -1,0 +1,86 @@
+//! A tournament's results, for a spreadsheet.
+
+use csv::{QuoteStyle, Terminator, WriterBuilder};
+use oxo_protocol::{Entrant, Points, Tournament};
+
+/// One row for each entrant, the best first.
+pub fn standings_csv(tournament: &Tournament) -> String {
+    let head = "rank,name,tag,bot,points,buchholz,sonneborn_berger,wins,draws,losses,forfeits,byes,out,player";
+    let row = |entrant: &Entrant| {
+        let Entrant { who, tally, .. } = entrant;
+        vec![
+            entrant.rank.to_string(),
+            as_text(who.name.as_str()),
+            who.tag.as_ref().map(|tag| format!("#{tag}")).unwrap_or_default(),
+            who.bot.to_string(),
+            entrant.points.to_string(),
+            entrant.buchholz.to_string(),
+            entrant.sonneborn_berger.to_string(),
+            tally.wins.to_string(),
+            tally.draws.to_string(),
+            tally.losses.to_string(),
+            entrant.forfeits.to_string(),
+            entrant.byes.len().to_string(),
+            entrant.out.to_string(),
+            who.player.0.to_string(),
+        ]
+    };
+    table(head, tournament.entrants.iter().map(row))
+}
+
+/// One row for each game that has a result, by round.
+pub fn games_csv(tournament: &Tournament) -> String {
+    let name = |index: usize| tournament.entrants.get(index).map(|it| as_text(&it.who.to_string())).unwrap_or_default();
+    let legs = tournament.pairings.iter().flat_map(|pairing| (0..2).map(move |first| (pairing, first)));
+    let rows = legs.filter_map(|(pairing, first)| {
+        let (game, second) = (&pairing.games[first], 1 - first);
+        let points: [Points; 2] = game.points?;
+        Some(vec![
+            pairing.round.to_string(),
+            name(pairing.entrants[first]),
+            name(pairing.entrants[second]),
+            points[first].to_string(),
+            points[second].to_string(),
+            serde_json::to_value(game.reason?).ok()?.as_str()?.into(),
+            game.room.map(|room| format!("{room}-1")).unwrap_or_default(),
+        ])
+    });
+    table("round,first,second,first_points,second_points,reason,game", rows)
+}
+
+/// Without the byte order mark, Excel would not read the names as UTF-8.
+fn table(head: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
+    let start = Vec::from(format!("\u{FEFF}{head}\r\n"));
+    let mut csv =
+        WriterBuilder::new().quote_style(QuoteStyle::Necessary).terminator(Terminator::CRLF).from_writer(start);
+    rows.for_each(|row| csv.write_record(row).expect("the rows are equally long, and memory takes any write"));
+    String::from_utf8(csv.into_inner().expect("memory takes any write")).expect("every cell is text")
+}
+
+/// Puts an apostrophe before whatever a spreadsheet would take for a formula or a number. That goes for the text after
+/// a semicolon too, as some locales split cells there.
+fn as_text(text: &str) -> String {
+    let guard = |part: &str| {
+        let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+        let is_number = part == text && part.chars().all(|c| c.is_ascii_digit() || " .,:/%-eE".contains(c));
+        format!("{}{part}", if is_formula || is_number && part.contains(char::is_numeric) { "'" } else { "" })
+    };
+    text.split(';').map(guard).collect::<Vec<_>>().join(";")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::as_text;
+
+    #[test]
+    fn a_name_stays_text_in_a_spreadsheet() {
+        for name in ["=1+1", "+1", "-Ada", "@SUM(A1)", "＝1", "007", "1e5", "3-4"] {
+            assert_eq!(as_text(name), format!("'{name}"));
+        }
+        assert_eq!(as_text("Ada; =1+1"), "Ada;' =1+1");
+        for name in ["Ada", "Jo-Ann", "R2D2", "李雷", "Ee"] {
+            assert_eq!(as_text(name), name);
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! The task that owns a loaded tournament. Like a room's actor it commits before it speaks, and after a failure or a
+//! panic it loads again from the log.
+//!
+//! It trusts no message about a game. It reads the results from the store, which is also all that a restart has to do.
+
+mod games;
+mod requests;
+
+use std::collections::HashMap;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use futures::FutureExt;
+use oxo_protocol::{ErrorCode, PlayerId, Refusal, Reply, TournamentId};
+use tracing::Instrument;
+
+pub(crate) use requests::{Ask, create};
+
+use crate::app::App;
+use crate::feed::Feed;
+use crate::limits::{FEED_INTERVAL, RECONCILE_INTERVAL};
+use crate::peer::Responder;
+use crate::players::{Player, Roster};
+use crate::registry::{Inbox, Mailbox};
+use crate::room::Names;
+use crate::store::{StoreError, TournamentAppend};
+use crate::tournament::{Event, Tournament};
+use crate::uptime::Uptime;
+
+pub(crate) enum Mail {
+    Request {
+        player: Arc<Player>,
+        ask: Ask,
+        responder: Responder,
+    },
+    /// One of its games may have ended.
+    Wake,
+}
+
+/// A tournament, and its organiser and entrants.
+pub(crate) struct Field {
+    tournament: Tournament,
+    roster: Roster,
+}
+
+struct Director {
+    app: Arc<App>,
+    id: TournamentId,
+    feed: Feed,
+    /// Until when each person has a break.
+    resting: HashMap<PlayerId, Uptime>,
+    /// When the games are next to be looked at.
+    reconcile_at: Uptime,
+}
+
+pub(crate) async fn send(app: &Arc<App>, id: TournamentId, mail: Mail) {
+    // This fails only as the runtime shuts down. A request that is dropped answers `unavailable` by itself.
+    let _ = mailbox(app, id).send(Box::new(mail)).await;
+}
+
+/// Never waits, so that a room can call it. A director whose mailbox is full is awake.
+pub(crate) fn wake(app: &Arc<App>, id: TournamentId) {
+    let _ = mailbox(app, id).try_send(Box::new(Mail::Wake));
+}
+
+fn mailbox(app: &Arc<App>, id: TournamentId) -> Mailbox<Mail> {
+    app.tournaments.mailbox(id, |inbox| {
+        let (app, resting) = (Arc::clone(app), HashMap::new());
+        let director = Director { app, id, feed: Feed::default(), resting, reconcile_at: Uptime::default() };
+        // Boxed, because rooms and tournaments start each other, and their futures' types cannot hold each other.
+        director.run(inbox).instrument(tracing::info_span!(parent: None, "tournament", %id)).boxed()
+    })
+}
+
+pub(crate) async fn load(app: &App, id: TournamentId) -> Result<Field, Refusal> {
+    let tournament = app.store.read(move |db| Ok(Tournament::replay(id, &db.tournament_log(id)?)?)).await?;
+    let missing = || Refusal::new(ErrorCode::NoSuchTournament, format!("There is no tournament {id}."));
+    let tournament = tournament.ok_or_else(missing)?;
+    Ok(Field { roster: app.players.roster(&app.store, tournament.members()).await?, tournament })
+}
+
+impl Field {
+    pub(crate) fn view(&self) -> oxo_protocol::Tournament {
+        self.tournament.view(|player| self.roster.handle(player), |player| self.roster.get(player).is_online())
+    }
+
+    fn reply(&self) -> Reply {
+        Reply::Tournament(Box::new(self.view()))
+    }
+}
+
+impl Director {
+    async fn run(mut self, mut inbox: Inbox<Mail>) {
+        let (mut field, mut has_work) = (None, true);
+        loop {
+            let mail = match tokio::time::timeout(FEED_INTERVAL, inbox.recv()).await {
+                Ok(Some(mail)) => Some(*mail),
+                Ok(None) => return,
+                Err(_) if !has_work && !self.feed.has_followers() && self.app.tournaments.release(self.id, &inbox) => {
+                    return;
+                }
+                Err(_) => None,
+            };
+            let outcome = AssertUnwindSafe(self.step(mail, field.take())).catch_unwind().await;
+            match outcome.inspect_err(|_| tracing::error!("the tournament panicked, and will be loaded again")) {
+                Ok(Ok(current)) => has_work = field.insert(current).tournament.is_busy(),
+                Ok(Err(refusal)) => has_work = refusal.code != ErrorCode::NoSuchTournament,
+                Err(_) => has_work = true,
+            }
+        }
+    }
+
+    /// Takes the tournament if it is loaded, and gives it back if it is still known to match the store.
+    async fn step(&mut self, mail: Option<Mail>, field: Option<Field>) -> Result<Field, Refusal> {
+        let loaded = match field {
+            Some(field) => Ok(field),
+            None => load(&self.app, self.id).await,
+        };
+        let mut field = match (loaded, mail) {
+            (Err(refusal), Some(Mail::Request { responder, .. })) => {
+                responder.answer(Err(refusal.clone()));
+                return Err(refusal);
+            }
+            (Ok(mut field), Some(Mail::Request { player, ask, responder })) => {
+                self.serve(&mut field, player, ask, responder).await?;
+                field
+            }
+            (loaded, Some(Mail::Wake)) => {
+                self.reconcile_at = Uptime::default();
+                loaded?
+            }
+            (loaded, None) => loaded?,
+        };
+        if self.app.now() >= self.reconcile_at {
+            self.reconcile(&mut field).await?;
+            self.reconcile_at = self.app.now() + RECONCILE_INTERVAL;
+        }
+        self.advance(&mut field).await?;
+        if self.feed.is_due(self.app.now()) {
+            self.feed.publish(field.reply(), self.app.now());
+        }
+        Ok(field)
+    }
+
+    /// After an error, `field` is ahead of the store.
+    async fn commit(&self, field: &mut Field, events: &[Event]) -> Result<(), StoreError> {
+        if events.is_empty() {
+            return Ok(());
+        }
+        events.iter().try_for_each(|event| field.tournament.apply(event))?;
+        self.app.store.append_to_tournament(TournamentAppend::new(&field.tournament, events.to_vec())).await
+    }
+}

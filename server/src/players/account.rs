@@ -1,0 +1,77 @@
+//! What a player can change about themselves: their name, and their tokens.
+
+use oxo_protocol::{ErrorCode, Handle, Name, Refusal, Token};
+use sha2::{Digest, Sha256};
+
+use super::Player;
+use crate::likeness::seems_tagged;
+use crate::limits::TRANSFER_CODE_LIFE;
+use crate::store::{PlayerChange, Store, StoreError, TokenHash};
+
+/// What those who have erased their names are called.
+const ERASED: &str = "Anonymous";
+
+pub(crate) enum Naming {
+    Rename(Name),
+    Claim(Name),
+    Erase,
+}
+
+impl Player {
+    pub(crate) async fn take_name(&self, store: &Store, naming: Naming) -> Result<Handle, Refusal> {
+        let named = |name, claimed| Handle::new(self.id, name, claimed, self.handle().bot);
+        let (who, change): (_, fn(Handle) -> PlayerChange) = match naming {
+            Naming::Claim(name) if seems_tagged(&name) => {
+                return Err(Refusal::new(ErrorCode::BadName, "A claimed name cannot hold a #, which marks a tag."));
+            }
+            Naming::Rename(name) => (named(name, false), PlayerChange::Rename),
+            Naming::Claim(name) => (named(name, true), PlayerChange::Rename),
+            Naming::Erase => (named(ERASED.parse().expect("that is a valid name"), false), PlayerChange::Erase),
+        };
+        match store.change_player(change(who.clone())).await {
+            Err(StoreError::Conflict) => Err(Refusal::new(
+                ErrorCode::NameTaken,
+                "Another player has claimed that name, or one that looks like it.",
+            )),
+            Err(error) => Err(error.into()),
+            Ok(()) => {
+                self.record.lock().who = who.clone();
+                Ok(who)
+            }
+        }
+    }
+
+    pub(crate) async fn issue_code(&self, store: &Store) -> Result<Token, StoreError> {
+        let code = Token::random();
+        let change = PlayerChange::IssueCode { player: self.id, code: hash(&code), valid: TRANSFER_CODE_LIFE };
+        store.change_player(change).await.map(|()| code)
+    }
+
+    pub(crate) async fn issue_token(&self, store: &Store) -> Result<Token, StoreError> {
+        let token = Token::random();
+        store.change_player(PlayerChange::AddToken(self.id, hash(&token))).await.map(|()| token)
+    }
+
+    pub(crate) async fn revoke_all_but(&self, store: &Store, keep: &Token) -> Result<(), Refusal> {
+        match store.change_player(PlayerChange::RevokeAllBut(self.id, hash(keep))).await {
+            Err(StoreError::Conflict) => {
+                Err(Refusal::new(ErrorCode::BadToken, "The token to keep is not one of yours."))
+            }
+            revoked => Ok(revoked?),
+        }
+    }
+}
+
+/// Trades a transfer code for a new token of the same player.
+pub(crate) async fn redeem(store: &Store, code: &Token) -> Result<Option<Token>, StoreError> {
+    let token = Token::random();
+    match store.change_player(PlayerChange::RedeemCode { code: hash(code), token: hash(&token) }).await {
+        Err(StoreError::Conflict) => Ok(None),
+        redeemed => redeemed.map(|()| Some(token)),
+    }
+}
+
+/// A token is random and long, so a fast hash with no salt is enough.
+pub(super) fn hash(token: &Token) -> TokenHash {
+    Sha256::digest(token.reveal()).into()
+}

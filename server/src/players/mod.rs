@@ -1,0 +1,183 @@
+//! Who is who: the players in memory, and their sockets.
+
+mod account;
+mod roster;
+
+use std::sync::{Arc, Weak};
+
+use dashmap::DashMap;
+use oxo_protocol::{Handle, Name, Notice, PlayerId, RoomId, ServerMessage, Token};
+use parking_lot::Mutex;
+use uuid::Uuid;
+
+pub(crate) use account::{Naming, redeem};
+pub(crate) use roster::Roster;
+
+use crate::BotAccount;
+use crate::peer::{Peer, frame};
+use crate::room::Kind;
+use crate::store::{PlayerChange, PlayerRecord, Store, StoreError, TokenHash};
+use crate::uptime::wall_ms;
+use account::hash;
+
+type Directory = DashMap<PlayerId, Weak<Player>>;
+
+/// The players whom some socket, loaded room or tournament refers to. There is one [`Player`] for each, shared by all.
+pub(crate) struct Players {
+    in_memory: Arc<Directory>,
+    /// Each level, and its bot. Their tokens are made at each start and never stored.
+    bots: Vec<(String, TokenHash, Arc<Player>)>,
+}
+
+pub(crate) struct Player {
+    pub id: PlayerId,
+    record: Mutex<PlayerRecord>,
+    sockets: Mutex<Vec<Socket>>,
+    directory: Arc<Directory>,
+}
+
+struct Socket {
+    peer: Arc<Peer>,
+    /// Whether it asked to be told when something is due.
+    is_reminded: bool,
+}
+
+impl Players {
+    /// Finds or makes the identity for each level.
+    pub(crate) async fn with_bots(
+        store: &Store,
+        bots: Vec<(String, Name)>,
+    ) -> Result<(Self, Vec<BotAccount>), StoreError> {
+        let (mut players, mut accounts) = (Self { in_memory: Arc::default(), bots: Vec::new() }, Vec::new());
+        for (level, name) in bots {
+            let wanted = level.clone();
+            let record = match store.read(move |db| db.player_of_level(&wanted)).await? {
+                Some(record) => record,
+                None => add(store, name, true, Some(level.clone()), None).await?,
+            };
+            let token = Token::random();
+            players.bots.push((level.clone(), hash(&token), players.share(record)));
+            accounts.push(BotAccount { level, token });
+        }
+        Ok((players, accounts))
+    }
+
+    pub(crate) async fn add_guest(
+        &self,
+        store: &Store,
+        name: Name,
+        bot: bool,
+    ) -> Result<(Arc<Player>, Token), StoreError> {
+        let token = Token::random();
+        Ok((self.share(add(store, name, bot, None, Some(hash(&token))).await?), token))
+    }
+
+    pub(crate) async fn with_token(&self, store: &Store, token: &Token) -> Result<Option<Arc<Player>>, StoreError> {
+        let token = hash(token);
+        if let Some((.., bot)) = self.bots.iter().find(|(_, known, _)| *known == token) {
+            return Ok(Some(Arc::clone(bot)));
+        }
+        Ok(store.read(move |db| db.player_with_token(&token)).await?.map(|record| self.share(record)))
+    }
+
+    /// `None` for a player who is not in memory, and so has no socket.
+    pub(crate) fn get(&self, id: PlayerId) -> Option<Arc<Player>> {
+        self.in_memory.get(&id).and_then(|player| player.upgrade())
+    }
+
+    pub(crate) fn tell(&self, id: PlayerId, notice: Notice) {
+        self.get(id).inspect(|player| player.tell(notice));
+    }
+
+    pub(crate) async fn roster(&self, store: &Store, ids: Vec<PlayerId>) -> Result<Roster, StoreError> {
+        let mut roster = Roster::default();
+        for id in ids {
+            roster.add(&match self.get(id) {
+                Some(player) => player,
+                None => self.share(store.read(move |db| db.player(id)).await?),
+            });
+        }
+        Ok(roster)
+    }
+
+    pub(crate) fn levels(&self) -> Vec<String> {
+        self.bots.iter().map(|(level, ..)| level.clone()).collect()
+    }
+
+    pub(crate) fn bot_of_level(&self, level: &str) -> Option<PlayerId> {
+        self.bots.iter().find(|(known, ..)| known.eq_ignore_ascii_case(level.trim())).map(|(.., bot)| bot.id)
+    }
+
+    fn share(&self, record: PlayerRecord) -> Arc<Player> {
+        let id = record.who.player;
+        let mut known = self.in_memory.entry(id).or_default();
+        known.upgrade().unwrap_or_else(|| {
+            let (record, directory) = (Mutex::new(record), Arc::clone(&self.in_memory));
+            let player = Arc::new(Player { id, record, sockets: Mutex::default(), directory });
+            *known = Arc::downgrade(&player);
+            player
+        })
+    }
+}
+
+/// The server's own bots claim their names, so that nobody else can.
+async fn add(
+    store: &Store,
+    name: Name,
+    bot: bool,
+    level: Option<String>,
+    token: Option<TokenHash>,
+) -> Result<PlayerRecord, StoreError> {
+    let who = Handle::new(PlayerId(Uuid::new_v4()), name, level.is_some(), bot);
+    let record = PlayerRecord { who, level, created_ms: wall_ms() };
+    store.change_player(PlayerChange::Add(record.clone(), token)).await.map(|()| record)
+}
+
+impl Player {
+    pub(crate) fn handle(&self) -> Handle {
+        self.record.lock().who.clone()
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        self.record.lock().kind()
+    }
+
+    pub(crate) fn attach(&self, peer: &Arc<Peer>) {
+        let mut sockets = self.sockets.lock();
+        // Most players have one socket, and a vector would make room for four.
+        sockets.reserve_exact(1);
+        sockets.push(Socket { peer: Arc::clone(peer), is_reminded: false });
+    }
+
+    pub(crate) fn detach(&self, peer: &Arc<Peer>) {
+        self.sockets.lock().retain(|socket| !Arc::ptr_eq(&socket.peer, peer));
+    }
+
+    pub(crate) fn peers(&self) -> Vec<Arc<Peer>> {
+        self.sockets.lock().iter().map(|socket| Arc::clone(&socket.peer)).collect()
+    }
+
+    pub(crate) fn is_online(&self) -> bool {
+        !self.sockets.lock().is_empty()
+    }
+
+    /// On every socket of theirs.
+    pub(crate) fn tell(&self, notice: Notice) {
+        let notice = frame(&ServerMessage::Notice(notice));
+        self.sockets.lock().iter().for_each(|socket| socket.peer.send(notice.clone()));
+    }
+
+    pub(crate) fn remind_on(&self, peer: &Arc<Peer>) {
+        self.sockets.lock().iter_mut().filter(|it| Arc::ptr_eq(&it.peer, peer)).for_each(|it| it.is_reminded = true);
+    }
+
+    pub(crate) fn remind_of(&self, room: RoomId) {
+        self.sockets.lock().iter().filter(|it| it.is_reminded).for_each(|it| it.peer.notify(Notice::Due { room }));
+    }
+}
+
+impl Drop for Player {
+    fn drop(&mut self) {
+        self.directory.remove_if(&self.id, |_, player| player.strong_count() == 0);
+    }
+}

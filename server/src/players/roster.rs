@@ -1,0 +1,38 @@
+//! The players of one room or tournament.
+
+use std::sync::Arc;
+
+use oxo_protocol::{Handle, Name, Occupant, PlayerId};
+use oxo_rules::Seat;
+
+use super::Player;
+use crate::room::{Names, Sitter};
+
+#[derive(Default)]
+pub(crate) struct Roster {
+    players: Vec<Arc<Player>>,
+    /// The seats' own names, at one screen.
+    pub aliases: Vec<Option<Name>>,
+}
+
+impl Roster {
+    pub(crate) fn add(&mut self, player: &Arc<Player>) {
+        if !self.players.iter().any(|known| known.id == player.id) {
+            self.players.push(Arc::clone(player));
+        }
+    }
+
+    pub(crate) fn get(&self, id: PlayerId) -> &Player {
+        self.players.iter().find(|player| player.id == id).expect("everyone in a log is on its roster")
+    }
+}
+
+impl Names for Roster {
+    fn occupant(&self, seat: Seat, sitter: &Sitter) -> Occupant {
+        self.get(sitter.player).record.lock().seated(sitter, self.aliases.get(seat.index()).and_then(Option::as_ref))
+    }
+
+    fn handle(&self, player: PlayerId) -> Handle {
+        self.get(player).handle()
+    }
+}

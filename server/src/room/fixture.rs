@@ -1,0 +1,81 @@
+//! The first events of a room that the server opens by itself, for a quick match or a tournament.
+
+use oxo_protocol::{PlayerId, Seq, Symbol, TournamentId};
+use oxo_rules::{Coord, Preset, Rules, Seat};
+
+use super::event::Settings;
+use super::{Event, Kind, Rejection, Sitter, TimeControl};
+
+/// What players agree to before a game.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) struct Terms {
+    pub rules: Rules,
+    pub clock: Option<TimeControl>,
+    pub rated: bool,
+}
+
+/// A game with every seat decided. Seat 0 starts.
+pub(crate) struct Fixture<'a> {
+    pub terms: Terms,
+    pub players: &'a [(PlayerId, Kind)],
+    pub listed: bool,
+    pub tournament: Option<TournamentId>,
+    /// Moves that are made for the players, in turn.
+    pub opening: &'a [Coord],
+}
+
+impl Terms {
+    /// With the defaults that every request shares.
+    pub(crate) fn rules(size: Option<i64>, k: Option<i64>, players: i64) -> Result<Rules, Rejection> {
+        let size = size.unwrap_or(Rules::MIN_SIZE.into());
+        Ok(Rules::new(size, k.unwrap_or(size), players)?)
+    }
+
+    pub(crate) fn new(rules: Rules, clock: Option<TimeControl>, rated: bool) -> Result<Self, Rejection> {
+        if rated && Preset::of(rules).is_none() {
+            let describe =
+                |rules: Rules| format!("size {}, k {}, {} players", rules.size(), rules.k(), rules.players());
+            let boards: Vec<_> = Preset::ALL.iter().map(|preset| describe(preset.rules())).collect();
+            let boards = boards.join("; ");
+            Err(Rejection::BadSettings(format!("A rated game lets longer lines win, and has one of: {boards}.")))
+        } else if rated && clock.is_none() {
+            Err(Rejection::BadSettings("A rated game needs a clock.".into()))
+        } else {
+            Ok(Self { rules, clock, rated })
+        }
+    }
+
+    /// Those of a private room with no further options.
+    pub(super) fn settings(self) -> Settings {
+        Settings {
+            size: self.rules.size(),
+            k: self.rules.k(),
+            players: self.rules.players(),
+            exact: self.rules.exact(),
+            early_draw: false,
+            first: Seat::FIRST,
+            listed: false,
+            clock: self.clock,
+            symbols: Vec::new(),
+            rated: self.rated,
+            challenged: None,
+            tournament: None,
+            opening: 0,
+        }
+    }
+}
+
+impl Fixture<'_> {
+    pub(crate) fn events(&self) -> Vec<Event> {
+        let Self { terms, players, listed, tournament, opening } = *self;
+        let rated = terms.rated && players.windows(2).all(|pair| pair[0].1 == pair[1].1);
+        let settings = Settings { rated, listed, tournament, opening: opening.len(), ..terms.settings() };
+        let sitters =
+            players.iter().zip(Symbol::defaults()).map(|(&(player, kind), symbol)| Sitter { player, symbol, kind });
+        let joined = Seat::all().zip(sitters).map(|(seat, sitter)| Event::Joined { seat, sitter });
+        let turns = Seat::all().take(players.len()).cycle();
+        let moved = turns.zip(opening).map(|(seat, at)| Event::Moved { seat, row: at.row, col: at.col, seen: Seq(0) });
+        let started = Event::Started { first: Seat::FIRST };
+        [Event::Created(settings)].into_iter().chain(joined).chain([started]).chain(moved).collect()
+    }
+}

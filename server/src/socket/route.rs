@@ -1,0 +1,144 @@
+//! Where each request goes.
+
+use std::sync::Arc;
+
+use oxo_protocol::{
+    AtSeq, ErrorCode, InTournament, Notice, Offer, Play, ProfileQuery, Refusal, Reply, Request, RoomId, TournamentId,
+};
+
+use super::session::Session;
+use crate::actor::Ask;
+use crate::analysis::Question;
+use crate::create::create_room;
+use crate::players::Player;
+use crate::room::{Action, Rejection};
+use crate::tournament::Command;
+use crate::{archive, browse, challenge, director};
+
+/// Whoever it names answers, while the socket goes on to its next request.
+pub(super) enum Route {
+    Answered(Box<Reply>),
+    ToRoom(RoomId, Ask),
+    /// By way of the room, which knows the position.
+    Hint(AtSeq),
+    ToAnalyst(Box<Question>),
+    ToTournament(TournamentId, director::Ask),
+    ToLobby {
+        follow: Option<bool>,
+    },
+}
+
+const OK: Reply = Reply::Ok { seq: None };
+
+impl Session {
+    pub(super) async fn route(&self, request: Request, player: &Arc<Player>) -> Result<Route, Refusal> {
+        let act = |AtSeq { room, seq }, action| Route::ToRoom(room, Ask::Act { seen: seq, action });
+        Ok(match request {
+            Request::Move(Play { room, seq, row, col }) => act(AtSeq { room, seq }, Action::Move { row, col }),
+            Request::Resign(at) => act(at, Action::Resign),
+            Request::Resume(at) => act(at, Action::Resume),
+            Request::Discard(at) => act(at, Action::Discard),
+            Request::Claim(at) => act(at, Action::Claim),
+            Request::Offer(Offer { room, seq, what }) => act(AtSeq { room, seq }, Action::Offer(what)),
+            Request::Accept(Offer { room, seq, what }) => act(AtSeq { room, seq }, Action::Accept(what)),
+            Request::Decline(Offer { room, seq, what }) => act(AtSeq { room, seq }, Action::Decline(what)),
+            Request::Join(join) => Route::ToRoom(join.room, Ask::Join { symbol: join.symbol }),
+            Request::Watch(watch) => Route::ToRoom(watch.room, Ask::Watch),
+            Request::Leave(leave) => Route::ToRoom(leave.room, Ask::Leave),
+            Request::Refuse(refuse) => Route::ToRoom(refuse.room, Ask::Refuse),
+            Request::Chat(chat) => Route::ToRoom(chat.room, Ask::Chat(chat.text)),
+            Request::Mute(mute) => Route::ToRoom(mute.room, Ask::Mute(mute.muted)),
+            // Boxed, so that a socket's task is only as large as play needs.
+            other => Box::pin(self.route_beyond_play(other, player)).await?,
+        })
+    }
+
+    async fn route_beyond_play(&self, request: Request, player: &Arc<Player>) -> Result<Route, Refusal> {
+        let direct = |InTournament { tournament }, command| Route::ToTournament(tournament, director::Ask::Do(command));
+        Ok(match request {
+            Request::Create(create) => Route::ToRoom(create_room(&self.app, player, &create).await?, Ask::Watch),
+            Request::Hint(at) => self.require_no_contest(player).await.map(|()| Route::Hint(at))?,
+            Request::Review(review) => {
+                self.require_no_contest(player).await?;
+                Route::ToAnalyst(Box::new(Question::Review(review.game()?)))
+            }
+            Request::Lobby(lobby) => Route::ToLobby { follow: lobby.follow },
+            Request::CreateTournament(create) => Route::ToTournament(
+                director::create(&self.app, player.id, *create).await?,
+                director::Ask::Show { follow: None },
+            ),
+            Request::Tournament(it) => Route::ToTournament(it.tournament, director::Ask::Show { follow: it.follow }),
+            Request::RepeatTournament(it) => Route::ToTournament(it.tournament, director::Ask::Repeat),
+            Request::EnterTournament(it) => direct(it, Command::Enter(player.kind())),
+            Request::LeaveTournament(it) => direct(it, Command::Withdraw),
+            Request::StartTournament(it) => direct(it, Command::Start),
+            Request::CancelTournament(it) => direct(it, Command::Cancel),
+            Request::RemoveEntrant(it) => {
+                direct(InTournament { tournament: it.tournament }, Command::Remove(it.player))
+            }
+            Request::ReplayPairing(it) => {
+                direct(InTournament { tournament: it.tournament }, Command::Replay { pairing: it.pairing })
+            }
+            other => Route::Answered(Box::new(self.answer(other, player).await?)),
+        })
+    }
+
+    /// The requests that concern no actor.
+    async fn answer(&self, request: Request, player: &Arc<Player>) -> Result<Reply, Refusal> {
+        let (app, id, asker) = (&self.app, player.id, Some(player.id));
+        Ok(match request {
+            Request::Games(games) => Reply::Games(app.store.browse(move |db| browse::games(db, asker, games)).await?),
+            Request::Replay(replay) => Reply::Record(Box::new(archive::state_of(app, replay.game, asker).await?)),
+            Request::Export(export) => Reply::Export(archive::export(app, id, export).await?),
+            Request::Ratings(of) => {
+                let (game, ratings) = app.store.browse(move |db| browse::ratings(db, of.game)).await?;
+                Reply::Ratings { game, ratings }
+            }
+            Request::Profile(ProfileQuery { player }) => {
+                browse::profile(app, asker, player.unwrap_or_else(|| id.0.to_string())).await?
+            }
+            Request::Leaderboard(query) => browse::leaderboard(app, query).await?,
+            Request::Tournaments(query) => {
+                Reply::Tournaments(app.store.browse(move |db| browse::tournaments(db, asker, query)).await?)
+            }
+            Request::Seek(seek) => {
+                app.matchmaker.seek(app, (&self.peer, Arc::clone(player)), seek).await.map(|()| OK)?
+            }
+            Request::Unseek => {
+                app.matchmaker.unseek(id);
+                OK
+            }
+            Request::Stay(stay) => {
+                app.matchmaker.stay((&self.peer, Arc::clone(player)), stay)?;
+                self.remind(player).await?
+            }
+            Request::Remind => self.remind(player).await?,
+            Request::Hello(_) => return Err(Rejection::NotAllowed("This socket has said `hello` already.").into()),
+            other => match self.manage_account(other, player).await? {
+                Some(reply) => reply,
+                None => return Err(Refusal::new(ErrorCode::BadMessage, "This server does not serve that `type`.")),
+            },
+        })
+    }
+
+    async fn remind(&self, player: &Player) -> Result<Reply, Refusal> {
+        // In this order, so that what falls due in between is told twice rather than never.
+        player.remind_on(&self.peer);
+        let id = player.id;
+        let rooms = self.app.store.read(move |db| db.rooms_waiting_for(id)).await?;
+        let notices =
+            rooms.into_iter().map(|room| Notice::Due { room }).chain(challenge::waiting(&self.app, id).await?);
+        notices.for_each(|notice| self.peer.notify(notice));
+        Ok(OK)
+    }
+
+    /// In any room, or the position could be set up in another.
+    async fn require_no_contest(&self, player: &Player) -> Result<(), Refusal> {
+        let id = player.id;
+        if self.app.store.read(move |db| db.is_in_contest(id)).await? {
+            let rule = "There are no hints or reviews while you are playing a rated game, or one in a tournament.";
+            return Err(Rejection::NotAllowed(rule).into());
+        }
+        Ok(())
+    }
+}

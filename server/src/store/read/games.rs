@@ -1,0 +1,78 @@
+//! Lists of games.
+
+use oxo_protocol::{GameId, PlayerId, RoomId};
+use oxo_rules::Seat;
+use rusqlite::{Row, params};
+
+use crate::room::{Listing, Shelf};
+use crate::store::sql::{Found, Reader, json, text};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum GameList {
+    Own(PlayerId),
+    OwnUnfinished(PlayerId),
+    OwnFinished(PlayerId),
+    ChallengesTo(PlayerId),
+    /// A player's games in listed rooms.
+    Public(PlayerId),
+    Shelf(Shelf),
+    OpenOrLive,
+}
+
+pub(crate) struct ListedGame {
+    /// Grows with each game, so it serves as a cursor.
+    pub position: i64,
+    pub room: RoomId,
+    pub listing: Listing,
+    /// In the room's latest game.
+    pub turn: Option<Seat>,
+    pub created_ms: i64,
+}
+
+const GAMES: &str = "SELECT games.id, room, listing, turn, created_ms FROM games JOIN rooms ON rooms.id = games.room";
+
+impl Reader<'_> {
+    /// Up to `limit` games before the position `before`, newest first.
+    pub(crate) fn games(self, list: GameList, before: i64, limit: u32) -> Found<Vec<ListedGame>> {
+        let on_shelves = |shelves| format!("SELECT id AS game FROM games INDEXED BY games_by_shelf WHERE {shelves}");
+        let (positions, player) = match list {
+            GameList::Own(player) => ("SELECT game FROM entries WHERE player = ?1".into(), Some(player)),
+            GameList::OwnUnfinished(player) | GameList::OwnFinished(player) => {
+                let finished = u8::from(matches!(list, GameList::OwnFinished(_)));
+                (format!("SELECT game FROM entries WHERE player = ?1 AND finished = {finished}"), Some(player))
+            }
+            GameList::ChallengesTo(player) => {
+                ("SELECT id AS game FROM games WHERE challenged = ?1".into(), Some(player))
+            }
+            GameList::Public(player) => {
+                ("SELECT game FROM entries INDEXED BY entries_listed WHERE player = ?1 AND listed".into(), Some(player))
+            }
+            GameList::Shelf(shelf) => (on_shelves(format!("shelf = {}", shelf as u8)), None),
+            GameList::OpenOrLive => (on_shelves("shelf IN (0, 1)".into()), None),
+        };
+        let sql = format!(
+            "{GAMES} WHERE games.id IN ({positions} AND game < ?2 ORDER BY game DESC LIMIT ?3) ORDER BY games.id DESC"
+        );
+        self.all(&sql, params![player.map(|it| it.0), before, limit], listed_game)
+    }
+
+    /// A bare room id means its latest game.
+    pub(crate) fn game(self, game: GameId) -> Found<Option<ListedGame>> {
+        let sql = format!("{GAMES} WHERE room = ?1 AND number BETWEEN ?2 AND ?3 ORDER BY number DESC LIMIT 1");
+        self.one(
+            &sql,
+            params![game.room.as_str(), game.number.unwrap_or(1), game.number.unwrap_or(u32::MAX)],
+            listed_game,
+        )
+    }
+
+    pub(crate) fn featured_game(self) -> Found<Option<ListedGame>> {
+        let best = "SELECT id FROM games INDEXED BY games_by_appeal WHERE shelf = 1 ORDER BY appeal DESC, id LIMIT 1";
+        self.one(&format!("{GAMES} WHERE games.id = ({best})"), [], listed_game)
+    }
+}
+
+fn listed_game(row: &Row<'_>) -> Found<ListedGame> {
+    let turn = row.get::<_, Option<u8>>(3)?.and_then(|seat| seat.try_into().ok());
+    Ok(ListedGame { position: row.get(0)?, room: text(row, 1)?, listing: json(row, 2)?, turn, created_ms: row.get(4)? })
+}

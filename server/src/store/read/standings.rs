@@ -1,0 +1,109 @@
+//! Wins, ratings and rivalries.
+
+use oxo_protocol::{Name, PlayerId, Rating, RatingPoint, Tally};
+use oxo_rules::Preset;
+use rusqlite::{Row, params};
+use skillratings::glicko2::Glicko2Rating;
+
+use crate::rating::Strength;
+use crate::store::sql::{Found, Reader, text};
+
+/// One leaderboard.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Board {
+    Wins,
+    Rated(Preset),
+}
+
+/// Where a row is on a leaderboard. The greatest is the first.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Place {
+    pub merit: i64,
+    pub player: PlayerId,
+}
+
+#[derive(Clone, Copy, Default, Debug)]
+pub(crate) struct Standing {
+    pub tally: Tally,
+    pub strength: Strength,
+    /// When they last played; `None` if they never have.
+    pub played_ms: Option<i64>,
+}
+
+impl Board {
+    pub(in crate::store) fn name(self) -> &'static str {
+        match self {
+            Self::Wins => "wins",
+            Self::Rated(preset) => preset.name(),
+        }
+    }
+}
+
+const STANDINGS: &str =
+    "SELECT wins, losses, draws, rating, deviation, volatility, played_ms, merit, player FROM standings";
+
+impl Reader<'_> {
+    pub(crate) fn standing(self, player: PlayerId, board: Board) -> Found<Standing> {
+        let sql = format!("{STANDINGS} WHERE player = ? AND board = ?");
+        Ok(self.one(&sql, params![player.0, board.name()], standing)?.unwrap_or_default())
+    }
+
+    /// Up to `limit` rows below `after`, the best first.
+    pub(crate) fn standings(self, board: Board, bots: bool, after: Place, limit: u32) -> Found<Vec<(Place, Standing)>> {
+        let sql = format!(
+            "{STANDINGS} WHERE board = ? AND bot = ? AND (merit, player) < (?, ?) ORDER BY merit DESC, player DESC LIMIT ?"
+        );
+        self.all(&sql, params![board.name(), bots, after.merit, after.player.0, limit], |row| {
+            Ok((Place { merit: row.get(7)?, player: PlayerId(row.get(8)?) }, standing(row)?))
+        })
+    }
+
+    /// Each name, whether it is a program's, and its games. The most wins first.
+    pub(crate) fn household(self, skip: u64, limit: u32) -> Found<Vec<(Name, bool, Tally)>> {
+        let sql =
+            "SELECT wins, losses, draws, name, bot FROM household ORDER BY wins DESC, losses, name LIMIT ? OFFSET ?";
+        self.all(sql, params![limit, skip], |row| Ok((text(row, 3)?, row.get(4)?, tally(row)?)))
+    }
+
+    /// The latest `limit`, oldest first.
+    pub(crate) fn rating_history(self, player: PlayerId, preset: Preset, limit: u32) -> Found<Vec<RatingPoint>> {
+        let sql = "SELECT at_ms, rating FROM ratings WHERE player = ? AND board = ? ORDER BY id DESC LIMIT ?";
+        let point =
+            |row: &Row<'_>| Ok(RatingPoint { at_ms: row.get(0)?, rating: row.get::<_, f64>(1)?.round() as i32 });
+        Ok(self.all(sql, params![player.0, preset.name(), limit], point)?.into_iter().rev().collect())
+    }
+
+    /// `None` unless the game at this position has been rated.
+    pub(crate) fn rating_after(self, game: i64, player: PlayerId) -> Found<Option<Rating>> {
+        let sql = "SELECT rating, deviation, change FROM ratings WHERE game = ? AND player = ?";
+        self.one(sql, params![game, player.0], |row| {
+            let mut rating =
+                Strength(Glicko2Rating { rating: row.get(0)?, deviation: row.get(1)?, volatility: 0.0 }).shown();
+            rating.change = row.get(2)?;
+            Ok(rating)
+        })
+    }
+
+    /// The most frequent opponents first.
+    pub(crate) fn rivals(self, player: PlayerId, only_listed: bool, limit: u32) -> Found<Vec<(PlayerId, Tally)>> {
+        let sql = "SELECT wins, losses, draws, opponent FROM rivalries INDEXED BY rivalries_by_games
+                   WHERE player = ? AND only_listed = ? ORDER BY wins + losses + draws DESC LIMIT ?";
+        self.all(sql, params![player.0, only_listed, limit], |row| Ok((PlayerId(row.get(3)?), tally(row)?)))
+    }
+
+    /// All of `player`'s games against `opponent`, and how many rated ones they have won in a row.
+    pub(crate) fn rivalry(self, player: PlayerId, opponent: PlayerId) -> Found<Option<(Tally, u32)>> {
+        let sql =
+            "SELECT wins, losses, draws, streak FROM rivalries WHERE player = ? AND opponent = ? AND only_listed = 0";
+        self.one(sql, [player.0, opponent.0], |row| Ok((tally(row)?, row.get(3)?)))
+    }
+}
+
+fn tally(row: &Row<'_>) -> Found<Tally> {
+    Ok(Tally { wins: row.get(0)?, losses: row.get(1)?, draws: row.get(2)? })
+}
+
+fn standing(row: &Row<'_>) -> Found<Standing> {
+    let strength = Strength(Glicko2Rating { rating: row.get(3)?, deviation: row.get(4)?, volatility: row.get(5)? });
+    Ok(Standing { tally: tally(row)?, strength, played_ms: row.get(6)? })
+}

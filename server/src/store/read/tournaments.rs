@@ -1,0 +1,61 @@
+//! Tournaments: their logs, and lists of them.
+
+use oxo_protocol::{PlayerId, TournamentId};
+use rusqlite::params;
+
+use crate::store::sql::{Found, Reader, json, numbered, text};
+use crate::tournament::{Event, Listing};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum TournamentList {
+    Listed,
+    /// Listed, and open or running.
+    OnShow,
+    Of(PlayerId),
+}
+
+impl Reader<'_> {
+    /// Empty for a tournament that does not exist.
+    pub(crate) fn tournament_log(self, id: TournamentId) -> Found<Vec<Event>> {
+        let sql = "SELECT seq, event FROM tournament_events WHERE tournament = ? ORDER BY seq";
+        self.all(sql, [id.as_str()], numbered(|row| json(row, 1)))
+    }
+
+    pub(crate) fn has_tournament(self, id: TournamentId) -> Found<bool> {
+        self.any("SELECT 1 FROM tournaments WHERE id = ?", [id.as_str()])
+    }
+
+    pub(crate) fn tournament_by_key(self, organiser: PlayerId, key: &str) -> Found<Option<TournamentId>> {
+        let sql = "SELECT id FROM tournaments WHERE organiser = ? AND create_key = ?";
+        self.one(sql, params![organiser.0, key], |row| text(row, 0))
+    }
+
+    pub(crate) fn busy_tournaments(self) -> Found<Vec<TournamentId>> {
+        self.all("SELECT id FROM tournaments INDEXED BY tournaments_busy WHERE busy", [], |row| text(row, 0))
+    }
+
+    /// Up to `limit` before the position `before`, newest first, each with its position.
+    pub(crate) fn tournaments(
+        self,
+        list: TournamentList,
+        before: i64,
+        limit: u32,
+    ) -> Found<Vec<(i64, TournamentId, Listing)>> {
+        let (positions, player) = match list {
+            TournamentList::Listed => {
+                ("position AS it FROM tournaments INDEXED BY tournaments_listed WHERE listed", None)
+            }
+            TournamentList::OnShow => {
+                ("position AS it FROM tournaments INDEXED BY tournaments_on_show WHERE listed AND NOT over", None)
+            }
+            TournamentList::Of(player) => {
+                ("tournament AS it FROM tournament_members WHERE player = ?1", Some(player.0))
+            }
+        };
+        let sql = format!(
+            "SELECT position, id, listing FROM tournaments
+             WHERE position IN (SELECT {positions} AND it < ?2 ORDER BY it DESC LIMIT ?3) ORDER BY position DESC"
+        );
+        self.all(&sql, params![player, before, limit], |row| Ok((row.get(0)?, text(row, 1)?, json(row, 2)?)))
+    }
+}

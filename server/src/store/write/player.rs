@@ -1,0 +1,87 @@
+//! The statements that change players, their names and their tokens.
+
+use std::time::Duration;
+
+use oxo_protocol::{Handle, PlayerId};
+use rusqlite::{Connection, params};
+
+use crate::likeness::likenesses;
+use crate::store::sql::{Found, Reader, require, run};
+use crate::store::{PlayerRecord, TokenHash};
+use crate::uptime::wall_ms;
+
+pub(crate) enum PlayerChange {
+    Add(PlayerRecord, Option<TokenHash>),
+    /// A name without a tag is a claim: a conflict if another player has claimed its like.
+    Rename(Handle),
+    /// As `Rename`, and forgets the names of the player's seats too.
+    Erase(Handle),
+    AddToken(PlayerId, TokenHash),
+    /// A conflict unless the token to keep is the player's.
+    RevokeAllBut(PlayerId, TokenHash),
+    /// Replaces the player's transfer code, if they have one.
+    IssueCode {
+        player: PlayerId,
+        code: TokenHash,
+        valid: Duration,
+    },
+    /// A conflict if the code is unknown, used or too old.
+    RedeemCode {
+        code: TokenHash,
+        token: TokenHash,
+    },
+}
+
+pub(super) fn change(db: &Connection, change: &PlayerChange) -> Found<()> {
+    match change {
+        PlayerChange::Add(PlayerRecord { who, level, created_ms }, token) => {
+            let sql = "INSERT INTO players (id, name, claimed, bot, level, created_ms) VALUES (?, ?, ?, ?, ?, ?)";
+            run(db, sql, params![who.player.0, who.name.as_str(), who.tag.is_none(), who.bot, level, created_ms])?;
+            claim(db, who)?;
+            token.map_or(Ok(()), |token| add_token(db, who.player, &token))
+        }
+        PlayerChange::Rename(who) => rename(db, who),
+        PlayerChange::Erase(who) => {
+            run(db, "DELETE FROM aliases WHERE player = ?", [who.player.0])?;
+            // Only offline play fills this, and there it has no owner but whoever sits at the machine.
+            run(db, "DELETE FROM household", [])?;
+            rename(db, who)
+        }
+        PlayerChange::AddToken(player, token) => add_token(db, *player, token),
+        PlayerChange::RevokeAllBut(player, token) => {
+            require(Reader(db).player_with_token(token)?.is_some_and(|owner| owner.who.player == *player))?;
+            run(db, "DELETE FROM tokens WHERE player = ? AND hash <> ?", params![player.0, token]).map(drop)
+        }
+        PlayerChange::IssueCode { player, code, valid } => {
+            let sql = "INSERT OR REPLACE INTO tokens (hash, player, expires_ms) VALUES (?, ?, ?)";
+            run(db, sql, params![code, player.0, wall_ms() + valid.as_millis() as i64]).map(drop)
+        }
+        PlayerChange::RedeemCode { code, token } => {
+            let sql = "UPDATE tokens SET hash = ?, expires_ms = NULL WHERE hash = ? AND expires_ms > ?";
+            require(run(db, sql, params![token, code, wall_ms()])? == 1)
+        }
+    }
+}
+
+fn add_token(db: &Connection, player: PlayerId, token: &TokenHash) -> Found<()> {
+    run(db, "INSERT INTO tokens (hash, player) VALUES (?, ?)", params![token, player.0]).map(drop)
+}
+
+fn rename(db: &Connection, who: &Handle) -> Found<()> {
+    for likeness in claims_of(who) {
+        require(Reader(db).player_with_claim(&likeness)?.is_none_or(|owner| owner.who.player == who.player))?;
+    }
+    let sql = "UPDATE players SET name = ?, claimed = ? WHERE id = ?";
+    run(db, sql, params![who.name.as_str(), who.tag.is_none(), who.player.0])?;
+    run(db, "DELETE FROM claims WHERE player = ?", [who.player.0])?;
+    claim(db, who)
+}
+
+fn claim(db: &Connection, who: &Handle) -> Found<()> {
+    let sql = "INSERT INTO claims (likeness, player) VALUES (?, ?) ON CONFLICT DO NOTHING";
+    claims_of(who).iter().try_for_each(|likeness| run(db, sql, params![likeness, who.player.0]).map(drop))
+}
+
+fn claims_of(who: &Handle) -> Vec<String> {
+    if who.tag.is_none() { likenesses(&who.name) } else { Vec::new() }
+}

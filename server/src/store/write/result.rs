@@ -1,0 +1,98 @@
+//! Counting a game, in the commit that ends it.
+
+use std::time::Duration;
+
+use oxo_protocol::{RoomId, Tally};
+use oxo_rules::Preset;
+use rusqlite::{Connection, params};
+
+use crate::room::{GameResult, Kind, Score, Side};
+use crate::store::sql::{Found, Reader, run};
+use crate::store::{Board, Standing};
+use crate::uptime::wall_ms;
+
+pub(super) fn count(db: &Connection, game: i64, listed: bool, result: &GameResult) -> Found<()> {
+    if result.counts_for_leaderboard() {
+        for &side in &result.sides {
+            stand(db, side, Board::Wins, Reader(db).standing(side.player, Board::Wins)?)?;
+        }
+        // Before the rivalries, whose streaks it needs as they were.
+        result.rated.map_or(Ok(()), |preset| rate(db, game, preset, result))?;
+    }
+    if result.is_between_rivals() { add_to_rivalries(db, listed, result) } else { Ok(()) }
+}
+
+/// Offline, one player holds every seat, and people are known by the names that they give them.
+pub(super) fn count_by_name(db: &Connection, room: RoomId, result: &GameResult) -> Found<()> {
+    let aliases = Reader(db).aliases(room)?;
+    for side in &result.sides {
+        let name = match aliases.get(side.seat.index()) {
+            Some(Some(alias)) => alias.clone(),
+            _ => Reader(db).player(side.player)?.who.name,
+        };
+        let Tally { wins, losses, draws } = with(Tally::default(), side.score);
+        let sql = "INSERT INTO household (name, bot, wins, losses, draws) VALUES (?1, ?2, ?3, ?4, ?5)
+                   ON CONFLICT (name) DO UPDATE SET wins = wins + ?3, losses = losses + ?4, draws = draws + ?5";
+        run(db, sql, params![name.as_str(), side.kind != Kind::Person, wins, losses, draws])?;
+    }
+    Ok(())
+}
+
+fn rate(db: &Connection, game: i64, preset: Preset, result: &GameResult) -> Found<()> {
+    let (board, now, mut repeats, mut before) = (Board::Rated(preset), wall_ms(), 0, Vec::new());
+    for &side in &result.sides {
+        let standing = Reader(db).standing(side.player, board)?;
+        let idle = standing.played_ms.and_then(|then| (now - then).try_into().ok()).map(Duration::from_millis);
+        before.push(Standing { strength: standing.strength.after_idling(idle.unwrap_or_default()), ..standing });
+        for (beaten, _) in result.duels(side).filter(|&(_, score)| score == Score::Win) {
+            repeats = repeats.max(Reader(db).rivalry(side.player, beaten.player)?.map_or(0, |(_, streak)| streak));
+        }
+    }
+    for (&side, &standing) in result.sides.iter().zip(&before) {
+        let duels = result.duels(side).map(|(other, score)| (before[other.seat.index()].strength, score));
+        let strength = standing.strength.after(duels, repeats);
+        stand(db, side, board, Standing { strength, ..standing })?;
+        let change = strength.shown().rating - standing.strength.shown().rating;
+        let sql = "INSERT INTO ratings (player, board, game, rating, deviation, change, at_ms) VALUES (?,?,?,?,?,?,?)";
+        run(db, sql, params![side.player.0, board.name(), game, strength.0.rating, strength.0.deviation, change, now])?;
+    }
+    Ok(())
+}
+
+/// Stores `standing`, with the side's game added to its tally.
+fn stand(db: &Connection, side: Side, board: Board, standing: Standing) -> Found<()> {
+    let (Tally { wins, losses, draws }, glicko) = (with(standing.tally, side.score), standing.strength.0);
+    // By wins and then the fewest losses; or the settled ratings, and then the provisional ones.
+    let merit = match board {
+        Board::Wins => (wins << 32).cast_signed() - losses.cast_signed(),
+        Board::Rated(_) => (i64::from(!standing.strength.shown().provisional) << 32) + (glicko.rating * 1000.0) as i64,
+    };
+    let sql = "INSERT OR REPLACE INTO standings
+               (player, board, bot, merit, wins, losses, draws, rating, deviation, volatility, played_ms)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    let (player, bot, rating, deviation) = (side.player.0, side.kind != Kind::Person, glicko.rating, glicko.deviation);
+    let values =
+        params![player, board.name(), bot, merit, wins, losses, draws, rating, deviation, glicko.volatility, wall_ms()];
+    run(db, sql, values).map(drop)
+}
+
+fn add_to_rivalries(db: &Connection, listed: bool, result: &GameResult) -> Found<()> {
+    let sql = "INSERT INTO rivalries (player, opponent, only_listed, wins, losses, draws, streak)
+               VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7 * ?4)
+               ON CONFLICT (player, opponent, only_listed) DO UPDATE
+               SET wins = wins + ?4, losses = losses + ?5, draws = draws + ?6, streak = (streak + ?7 * ?4) * (1 - ?7 * ?5)";
+    for &side in &result.sides {
+        for (other, score) in result.duels(side) {
+            let (Tally { wins, losses, draws }, rated) = (with(Tally::default(), score), result.rated.is_some());
+            for only_listed in 0..=u8::from(listed) {
+                run(db, sql, params![side.player.0, other.player.0, only_listed, wins, losses, draws, rated])?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn with(mut tally: Tally, score: Score) -> Tally {
+    score.add_to(&mut tally);
+    tally
+}

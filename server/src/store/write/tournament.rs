@@ -1,0 +1,53 @@
+//! The statements of an append to a tournament's log.
+
+use oxo_protocol::TournamentId;
+use rusqlite::{Connection, params};
+
+use crate::store::sql::{Found, require, run};
+use crate::tournament::{Event, Listing, Tournament};
+
+/// New events for a tournament's log, and what follows from them.
+pub(crate) struct TournamentAppend {
+    id: TournamentId,
+    /// The log's length before them. The append is refused if the store has another.
+    expected: u64,
+    events: Vec<Event>,
+    listing: Listing,
+    busy: bool,
+    /// For a new tournament: by which a repeated request finds it.
+    pub key: Option<String>,
+}
+
+impl TournamentAppend {
+    /// `tournament` has the events applied already.
+    pub(crate) fn new(tournament: &Tournament, events: Vec<Event>) -> Self {
+        let (id, expected) = (tournament.id(), tournament.seq() - events.len() as u64);
+        Self { id, expected, events, listing: tournament.listing(), busy: tournament.is_busy(), key: None }
+    }
+}
+
+pub(super) fn append(db: &Connection, append: &TournamentAppend) -> Found<()> {
+    let TournamentAppend { id, expected, events, listing, busy, key } = append;
+    let (id, seq, over, json) =
+        (id.as_str(), expected + events.len() as u64, listing.status().is_over(), serde_json::to_string(listing)?);
+    let rows = if *expected == 0 {
+        let sql = "INSERT INTO tournaments (id, seq, organiser, create_key, listed, over, busy, listing)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
+        run(db, sql, params![id, seq, listing.charter.organiser.0, key, listing.charter.listed, over, busy, json])?
+    } else {
+        let sql = "UPDATE tournaments SET seq = ?, over = ?, busy = ?, listing = ? WHERE id = ? AND seq = ?";
+        run(db, sql, params![seq, over, busy, json, id, expected])?
+    };
+    require(rows == 1)?;
+    for (seq, event) in (expected + 1..).zip(events) {
+        let sql = "INSERT INTO tournament_events (tournament, seq, event) VALUES (?, ?, ?)";
+        run(db, sql, params![id, seq, serde_json::to_string(event)?])?;
+        if let Some(member) = event.new_member() {
+            let sql =
+                "INSERT INTO tournament_members (player, tournament) SELECT ?, position FROM tournaments WHERE id = ?
+                       ON CONFLICT DO NOTHING";
+            run(db, sql, params![member.0, id])?;
+        }
+    }
+    Ok(())
+}

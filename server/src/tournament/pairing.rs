@@ -1,0 +1,61 @@
+//! Who meets whom. Entrants are numbers here.
+
+use petgraph::algo::maximum_matching;
+use petgraph::graph::UnGraph;
+
+#[derive(Clone, PartialEq, Debug)]
+pub(super) struct Round {
+    pub pairs: Vec<[usize; 2]>,
+    pub bye: Option<usize>,
+}
+
+/// How many rounds it takes for everyone to meet everyone.
+pub(super) fn all_rounds(entrants: usize) -> u32 {
+    entrants.next_multiple_of(2).saturating_sub(1) as u32
+}
+
+/// One round of the circle method: all but the last sit in a ring that turns. With an odd number, the last is nobody.
+pub(super) fn round_robin(entrants: usize, round: usize) -> Round {
+    let ring = all_rounds(entrants) as usize;
+    let mut pairs: Vec<_> = (1..=ring / 2).map(|step| [(round + step) % ring, (round + ring - step) % ring]).collect();
+    let bye = (ring == entrants).then_some(round);
+    pairs.extend(bye.is_none().then_some([round, ring]));
+    Round { pairs, bye }
+}
+
+/// From the top down, each gets the nearest below whom they have not met, provided that the rest can still be paired.
+/// The bye goes to the lowest of those who have had the fewest. `None` if somebody would have to meet twice.
+pub(super) fn swiss(
+    ranked: &[usize],
+    met: impl Fn(usize, usize) -> bool,
+    byes: impl Fn(usize) -> usize,
+) -> Option<Round> {
+    let mut sitters: Vec<_> = ranked.iter().rev().map(|&entrant| Some(entrant)).collect();
+    sitters.sort_by_key(|entrant| entrant.map(&byes));
+    let sitters = if ranked.len().is_multiple_of(2) { vec![None] } else { sitters };
+    let others = |bye: Option<usize>| without(ranked, bye.as_slice());
+    let bye = sitters.into_iter().find(|&bye| can_pair(&others(bye), &met))?;
+
+    let (mut waiting, mut pairs) = (others(bye), Vec::new());
+    while let Some((&top, below)) = waiting.split_first() {
+        let &other = below.iter().find(|&&other| !met(top, other) && can_pair(&without(below, &[other]), &met))?;
+        pairs.push([top, other]);
+        waiting = without(below, &[other]);
+    }
+    (!pairs.is_empty()).then_some(Round { pairs, bye })
+}
+
+fn without(entrants: &[usize], gone: &[usize]) -> Vec<usize> {
+    entrants.iter().copied().filter(|entrant| !gone.contains(entrant)).collect()
+}
+
+fn can_pair(entrants: &[usize], met: &impl Fn(usize, usize) -> bool) -> bool {
+    let may_meet = |a: usize, b: usize| a != b && !met(entrants[a], entrants[b]);
+    let (count, places) = (entrants.len(), 0..entrants.len());
+    // By Dirac's theorem, it is enough that everyone may meet half of the field. That spares most of the searches.
+    if places.clone().all(|a| places.clone().filter(|&b| may_meet(a, b)).nth(count / 2 - 1).is_some()) {
+        return true;
+    }
+    let edges = places.flat_map(|a| (0..a).filter(move |&b| may_meet(a, b)).map(move |b| (a as u32, b as u32)));
+    maximum_matching(&UnGraph::<(), ()>::from_edges(edges)).len() * 2 == count
+}

@@ -1,0 +1,52 @@
+// The challenges that wait for the user, shown over whatever screen they are on.
+
+import { go } from "../address.js";
+import { button, h } from "../dom.js";
+import { playersOf, termsOf } from "./games.js";
+import { styled } from "./parts.js";
+
+/** @import { GameSummary } from "protocol" */
+/** @import { Link } from "../net/link.js" */
+
+/** @type {Map<string, HTMLElement>} By game. */
+const cards = new Map();
+const element = h("aside", { class: "challenges", "aria-label": "Challenges", "aria-live": "polite" });
+
+/**
+ * Adds those that are open, and takes away those that no longer are.
+ * @param {Link} link
+ * @param {GameSummary[]} games
+ */
+export async function showChallenges(link, games) {
+  await styled;
+  if (!element.isConnected) {
+    document.body.append(element);
+    // What is still open after a break is told again.
+    link.listen(({ type }) => type === "down" && [...cards.keys()].forEach(dismiss));
+  }
+  for (const game of games) {
+    dismiss(game.game);
+    if (game.status !== "waiting") continue;
+    const room = game.game.split("-")[0];
+    const answers = h(
+      "div",
+      { class: "buttons" },
+      button("Accept", () => (dismiss(game.game), go(`r/${room}`)), "primary"),
+      button("Decline", () => (dismiss(game.game), link.ask({ type: "refuse", room }))),
+    );
+    const card = h(
+      "div",
+      { class: "card stack" },
+      h("div", {}, playersOf(game), h("small", {}, `challenges you: ${termsOf(game)}`)),
+      answers,
+    );
+    cards.set(game.game, card);
+    element.append(card);
+  }
+}
+
+/** @param {string} game */
+function dismiss(game) {
+  cards.get(game)?.remove();
+  cards.delete(game);
+}

@@ -1,0 +1,70 @@
+// Quick match: one click on a board, and then a wait.
+
+import { go } from "../address.js";
+import { button, fill, h, setText } from "../dom.js";
+import { creation, newKey } from "../net/room.js";
+import { PRESETS, miniature } from "../parts/setup.js";
+import { propose, termsChooser } from "./terms.js";
+
+/** @import { Seek } from "protocol" */
+/** @import { Visit } from "../main.js" */
+
+/** @param {Visit} visit */
+export function quickMatch({ link, signal }) {
+  /** @type {Seek | undefined} */
+  let wish;
+  const terms = termsChooser(true);
+  const status = h("p", { role: "status" });
+  const ways = h("div", { class: "buttons" });
+  const waiting = h("div", { class: "waiting" }, status, ways);
+  const cancel = button("Stop looking", () => want(undefined));
+  const boards = PRESETS.map(({ name, picture, size, k, players }) => {
+    const click = () => want({ size, k, players, ...terms.read(), key: newKey() });
+    const about = h("small", {}, `${size}×${size}${players > 2 ? ` for ${players}` : ""}`);
+    return h(
+      "button",
+      { type: "button", class: "preset card", "aria-pressed": "false", click },
+      miniature(picture),
+      h("b", {}, name),
+      about,
+    );
+  });
+
+  /** @param {Seek | undefined} wanted */
+  async function want(wanted) {
+    wish = wanted;
+    boards.forEach((board, index) => board.setAttribute("aria-pressed", String(PRESETS[index].size === wish?.size)));
+    waiting.classList.toggle("card", Boolean(wish));
+    setText(status, wish ? "Looking for an opponent…" : "");
+    fill(ways, wish && cancel);
+    const answer = await link.ask(wish ? { ...wish, type: "seek" } : { type: "unseek" });
+    if (answer.type !== "error" || !wanted) return;
+    await want(undefined);
+    setText(status, answer.message);
+  }
+
+  /** @param {string} level */
+  async function playComputer(level) {
+    const { size, k, players, clock } = wish ?? {};
+    want(undefined);
+    const opponents = Array((players ?? 2) - 1).fill(level);
+    const answer = await link.ask(creation({ size, k, players, clock, opponents, first: "random" }));
+    if (answer.type === "state" && !signal.aborted) go(`r/${answer.room}`);
+  }
+
+  link.listen((news) => {
+    if (news.type === "up" && wish) want(wish);
+    if (news.type !== "unmatched" || !wish) return;
+    const level = news.opponent;
+    setText(status, "Nobody has come yet. Still looking…");
+    fill(ways, level && button(`Play the computer (${level})`, () => playComputer(level), "primary"), cancel);
+  }, signal);
+  signal.addEventListener("abort", () => wish && link.ask({ type: "unseek" }));
+  terms.element.addEventListener("change", () => wish && want({ ...wish, ...terms.read(), key: newKey() }));
+  terms.element.append(button("Open a seat…", () => propose(link)));
+  return [
+    h("div", { class: "presets", role: "group", "aria-label": "Quick match" }, ...boards),
+    terms.element,
+    waiting,
+  ];
+}
