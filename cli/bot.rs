@@ -12,6 +12,7 @@ use oxo_gomocup::{Allowance, Outside};
 use oxo_protocol::{GameId, InTournament, Join, Name, Replay, Request, State, printable};
 use oxo_rules::Rules;
 
+use crate::access::Access;
 use crate::{folders, signals};
 
 /// Play as a bot: one game, a tournament, or whoever asks
@@ -51,6 +52,8 @@ pub(crate) struct Arguments {
     /// The bot's symbol [default: the first free one]
     #[arg(long)]
     symbol: Option<String>,
+    #[command(flatten)]
+    access: Access,
 }
 
 pub(crate) async fn run(arguments: Arguments) -> Result<()> {
@@ -79,7 +82,7 @@ pub(crate) async fn run(arguments: Arguments) -> Result<()> {
 
     let game =
         game.context("name a room with --room or a tournament with --tournament, or wait for games with --stay")?;
-    let mut connection = Connection::open(server, &Login::bot(name)).await?;
+    let mut connection = Connection::open(server, &Login::bot(name).with_access(arguments.access.code())).await?;
     if arguments.engine.is_some() {
         let table = connection.ask_state(Request::Replay(Replay { game })).await?;
         warn_of(table.game().context("the room's state breaks the rules")?.rules())?;
@@ -99,7 +102,8 @@ async fn reside(
     let tokens = TokenFile::new(&folders::config()?, Some(&server), &format!("bot: {name}"));
     let unusable = || format!("cannot use {}", tokens.path().display());
     let stop = signals::stop(false)?;
-    let login = Login::bot(name).with_tokens(tokens.load().with_context(unusable)?);
+    let login =
+        Login::bot(name).with_access(arguments.access.code()).with_tokens(tokens.load().with_context(unusable)?);
     let mut connection = Connection::open(server.clone(), &login).await?;
     tokens.save(&connection.welcome().token).with_context(unusable)?;
     say(format!("online at {server} as {}", connection.welcome().who));

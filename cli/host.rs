@@ -31,12 +31,7 @@ impl Host {
 
     /// The address as this machine reaches it.
     pub(crate) fn url(&self) -> ServerUrl {
-        let mut address = self.address();
-        if address.ip().is_unspecified() {
-            let loopback = if address.is_ipv4() { [127, 0, 0, 1].into() } else { [0, 0, 0, 0, 0, 0, 0, 1_u16].into() };
-            address.set_ip(loopback);
-        }
-        format!("http://{address}").parse().expect("a socket address is a server's address")
+        format!("http://{}", self.server.inner_address()).parse().expect("a socket address is a server's address")
     }
 
     pub(crate) async fn run(self, shutdown: impl Future<Output = ()>) {

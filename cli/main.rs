@@ -1,9 +1,13 @@
 //! The `oxo` command: arguments and wiring, with one file for each subcommand.
 
+mod access;
+mod admin;
 mod analyst;
 mod analyze;
 mod arena;
+mod backup;
 mod bot;
+mod check;
 mod engine;
 mod export;
 mod folders;
@@ -41,6 +45,9 @@ enum Command {
     Analyze(analyze::Arguments),
     Replay(replay::Arguments),
     Export(export::Arguments),
+    Admin(admin::Arguments),
+    Backup(backup::Arguments),
+    Check(check::Arguments),
 }
 
 #[tokio::main]
@@ -55,12 +62,26 @@ async fn main() -> ExitCode {
         Command::Analyze(arguments) => analyze::run(arguments).await,
         Command::Replay(arguments) => replay::run(arguments).await,
         Command::Export(arguments) => export::run(arguments).await,
+        Command::Admin(arguments) => admin::run(arguments).await,
+        Command::Backup(arguments) => backup::run(arguments),
+        Command::Check(arguments) => check::run(arguments),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {}", oxo_protocol::printable(&format!("{error:#}")));
+            if needs_access_code(&error) {
+                eprintln!("Give it with --access-code CODE, or in OXO_ACCESS_CODE.");
+            }
             ExitCode::FAILURE
         }
     }
+}
+
+fn needs_access_code(error: &anyhow::Error) -> bool {
+    let cause = match error.downcast_ref() {
+        Some(oxo_terminal::Error::Client(cause)) => Some(cause),
+        _ => error.downcast_ref(),
+    };
+    matches!(cause, Some(oxo_client::Error::Refused(refusal)) if refusal.code == oxo_protocol::ErrorCode::BadAccessCode)
 }

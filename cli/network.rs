@@ -15,7 +15,7 @@ pub(crate) fn address(text: &str) -> Result<SocketAddr, String> {
 }
 
 /// The page's addresses for other machines. Those of containers' bridges, which few can reach, come last.
-pub(crate) fn links(listening: SocketAddr) -> Vec<String> {
+pub(crate) fn links(scheme: &str, listening: SocketAddr) -> Vec<String> {
     let mut addresses = vec![listening.ip()];
     if listening.ip().is_unspecified() {
         let mut interfaces = if_addrs::get_if_addrs().unwrap_or_default();
@@ -23,12 +23,12 @@ pub(crate) fn links(listening: SocketAddr) -> Vec<String> {
         addresses = interfaces.iter().map(|it| it.ip()).filter(|ip| ip.is_ipv4()).collect();
     }
     let outward = addresses.into_iter().filter(|ip| !ip.is_loopback());
-    outward.map(|ip| format!("http://{}", SocketAddr::new(ip, listening.port()))).collect()
+    outward.map(|ip| format!("{scheme}://{}", SocketAddr::new(ip, listening.port()))).collect()
 }
 
 /// How phones and other machines can join.
-pub(crate) fn way_in(listening: SocketAddr) -> String {
-    match links(listening).join(" or ").as_str() {
+pub(crate) fn way_in(scheme: &str, listening: SocketAddr) -> String {
+    match links(scheme, listening).join(" or ").as_str() {
         "" if listening.ip().is_loopback() => format!(
             "only this machine can connect; for phones on your network, start with --listen 0.0.0.0:{}",
             listening.port()

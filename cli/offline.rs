@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use oxo_client::{Error, Locate, ServerUrl};
-use oxo_server::{Config, OpenError, StartError};
+use oxo_server::{Config, Limits, OpenError, StartError};
 use tokio::sync::{Mutex, oneshot};
 use tokio::task::JoinHandle;
 
@@ -57,6 +57,8 @@ impl Locate for Offline {
         for _ in 0..POLLS {
             let mut config = Config::new((Ipv4Addr::LOCALHOST, 0).into(), &self.database);
             config.counts_by_name = true;
+            // It listens to this machine alone, and one user has every socket and every seat.
+            config.policy.limits = Limits::lifted();
             match Host::start(config).await {
                 Ok(host) => {
                     let (url, (stop, stopped)) = (host.url(), oneshot::channel());

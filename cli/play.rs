@@ -8,6 +8,7 @@ use oxo_engine::Level;
 use oxo_protocol::Name;
 use oxo_terminal::Options;
 
+use crate::access::Access;
 use crate::offline::Offline;
 use crate::{folders, signals};
 
@@ -32,11 +33,14 @@ pub(crate) struct Arguments {
     /// Lines instead of a full screen. Also chosen when input or output is no terminal
     #[arg(long)]
     plain: bool,
+    #[command(flatten)]
+    access: Access,
 }
 
 pub(crate) async fn run(arguments: Arguments) -> Result<()> {
     let (mut options, offline) = surroundings()?;
     options.server = arguments.link.iter().chain(&arguments.server).find_map(|link| link.server.clone());
+    options.access_code = arguments.access.code();
     options.link = arguments.link.or(arguments.server);
     (options.name, options.symbol, options.watch) = (arguments.name, arguments.symbol, arguments.watch);
 

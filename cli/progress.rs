@@ -7,3 +7,10 @@ pub(crate) fn bar(steps: u64) -> ProgressBar {
         ProgressStyle::with_template("{wide_bar} {pos}/{len}  {msg}  {eta} left").expect("the template is valid");
     ProgressBar::new(steps).with_style(style).with_finish(ProgressFinish::AndClear)
 }
+
+/// For work whose length is not known.
+pub(crate) fn spinner(what: &'static str) -> ProgressBar {
+    let spinner = ProgressBar::new_spinner().with_message(what).with_finish(ProgressFinish::AndClear);
+    spinner.enable_steady_tick(std::time::Duration::from_millis(100));
+    spinner
+}

@@ -1,17 +1,23 @@
 //! `oxo serve`
 
 use std::io::{IsTerminal, Write};
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
-use oxo_server::{CLAIM_AFTER, Config, Durability};
+use clap::builder::BoolishValueParser;
+use ipnet::IpNet;
+use oxo_server::{CLAIM_AFTER, Config, Durability, LimitSetting, Limits, Policy, TlsFiles};
 use tracing_subscriber::EnvFilter;
 
+use crate::access::Access;
 use crate::host::Host;
 use crate::{folders, network, signals};
+
+/// A secret this long cannot be guessed, so the right one need never be refused.
+const SHORTEST_SECRET: usize = 16;
 
 /// Run the server
 #[derive(clap::Args)]
@@ -19,9 +25,8 @@ pub(crate) struct Arguments {
     /// Where to listen. Port 0 picks a free one; 0.0.0.0:8080 lets other machines in
     #[arg(long, env = "OXO_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = network::address)]
     listen: SocketAddr,
-    /// The SQLite file [default: server.db in your data folder]
-    #[arg(long, env = "OXO_DB", value_name = "PATH", value_parser = database)]
-    db: Option<PathBuf>,
+    #[command(flatten)]
+    database: Database,
     /// What an acknowledged move survives
     #[arg(long, env = "OXO_SYNC", value_name = "MODE", default_value = "full", ignore_case = true)]
     sync: Sync,
@@ -31,6 +36,47 @@ pub(crate) struct Arguments {
     /// How much to log: error, warn, info, debug, or a filter such as oxo_server=debug
     #[arg(long, env = "OXO_LOG", value_name = "FILTER", default_value = "info")]
     log: String,
+    /// How to write the log
+    #[arg(long, env = "OXO_LOG_FORMAT", value_name = "FORMAT", default_value = "text", ignore_case = true)]
+    log_format: LogFormat,
+    /// Serve https with this certificate chain, in PEM
+    #[arg(long, env = "OXO_TLS_CERT", value_name = "FILE", requires = "tls_key")]
+    tls_cert: Option<PathBuf>,
+    /// The certificate's private key, in PEM
+    #[arg(long, env = "OXO_TLS_KEY", value_name = "FILE", requires = "tls_cert")]
+    tls_key: Option<PathBuf>,
+    #[command(flatten)]
+    door: Door,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Database {
+    /// The SQLite file [default: server.db in your data folder]
+    #[arg(long, env = "OXO_DB", value_name = "PATH", value_parser = database)]
+    db: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Who is let in")]
+struct Door {
+    #[command(flatten)]
+    access: Access,
+    /// Lets `oxo admin` give orders. Other users can see a flag, so prefer the environment
+    #[arg(long, env = "OXO_ADMIN_SECRET", value_name = "SECRET", hide_env_values = true)]
+    admin_secret: Option<String>,
+    /// A proxy whose X-Forwarded-For is believed: an address, or a range such as 10.0.0.0/8
+    #[arg(long, env = "OXO_TRUST_PROXY", value_name = "ADDR", value_delimiter = ',', value_parser = proxy)]
+    trust_proxy: Vec<IpNet>,
+    /// Another site whose pages may connect, such as https://example.org, or * for all
+    #[arg(long, env = "OXO_ORIGIN", value_name = "URL", value_delimiter = ',', value_parser = origin)]
+    origin: Vec<String>,
+    /// Changes one limit, as in chat-per-player=5/10s. `--limit help` lists them
+    #[arg(long, env = "OXO_LIMIT", value_name = "NAME=VALUE", value_delimiter = ',')]
+    limit: Vec<LimitSetting>,
+    /// off lifts the limits for each socket, player and address, as for a load test
+    #[arg(long, env = "OXO_RATE_LIMITS", value_name = "on|off", default_value = "on", hide_possible_values = true)]
+    #[arg(action = clap::ArgAction::Set, value_parser = BoolishValueParser::new())]
+    rate_limits: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -41,27 +87,70 @@ enum Sync {
     Normal,
 }
 
-pub(crate) async fn run(arguments: Arguments) -> Result<()> {
-    let logs = tracing_subscriber::fmt().with_env_filter(EnvFilter::try_new(&arguments.log)?);
-    logs.with_writer(std::io::stderr).with_ansi(std::io::stderr().is_terminal()).with_target(false).init();
+#[derive(Clone, Copy, ValueEnum)]
+enum LogFormat {
+    Text,
+    /// One object on each line
+    Json,
+}
 
-    let database = arguments.db.map_or_else(folders::server_database, Ok)?;
+pub(crate) async fn run(arguments: Arguments) -> Result<()> {
+    start_log(&arguments.log, arguments.log_format)?;
+    let database = arguments.database.path()?;
     let mut config = Config::new(arguments.listen, &database);
     config.claim_after = Duration::from_secs(arguments.claim_after.into());
     config.durability = match arguments.sync {
         Sync::Full => Durability::Full,
         Sync::Normal => Durability::Normal,
     };
+    config.tls = arguments.tls_cert.zip(arguments.tls_key).map(|(certificate, key)| TlsFiles { certificate, key });
+    config.policy = arguments.door.policy()?;
+    let scheme = if config.tls.is_some() { "https" } else { "http" };
     let stop = signals::stop(false)?;
+    signals::survive_file_size_limit()?;
     let host = Host::start(config).await?;
 
     tracing::info!("games are kept in {}", std::path::absolute(database)?.display());
-    tracing::info!("{}", network::way_in(host.address()));
+    tracing::info!("{}", network::way_in(scheme, host.address()));
     // Nobody may be reading, which is no reason not to serve.
-    let _ = writeln!(std::io::stdout(), "listening on http://{}", host.address());
+    let _ = writeln!(std::io::stdout(), "listening on {scheme}://{}", host.address());
     host.run(stop).await;
     tracing::info!("stopped");
     Ok(())
+}
+
+fn start_log(filter: &str, format: LogFormat) -> Result<()> {
+    // A log that cannot be written, as on a full disk, is not to be complained of in the same place.
+    let log = tracing_subscriber::fmt().with_env_filter(EnvFilter::try_new(filter)?).log_internal_errors(false);
+    let log = log.with_writer(std::io::stderr).with_target(false);
+    match format {
+        LogFormat::Text => log.with_ansi(std::io::stderr().is_terminal()).init(),
+        LogFormat::Json => log.json().flatten_event(true).with_current_span(false).init(),
+    }
+    std::panic::set_hook(Box::new(|panic| {
+        tracing::error!(cause = panic.payload_as_str(), at = panic.location().map(tracing::field::display), "panic");
+    }));
+    Ok(())
+}
+
+impl Database {
+    pub(crate) fn path(self) -> Result<PathBuf> {
+        self.db.map_or_else(folders::server_database, Ok)
+    }
+}
+
+impl Door {
+    fn policy(self) -> Result<Policy> {
+        let secret = self.admin_secret.filter(|secret| !secret.is_empty());
+        let is_long = |secret: &String| secret.chars().count() >= SHORTEST_SECRET;
+        ensure!(secret.as_ref().is_none_or(is_long), "the admin secret needs at least {SHORTEST_SECRET} characters");
+        let mut policy = Policy::default();
+        policy.limits = if self.rate_limits { Limits::default() } else { Limits::lifted() };
+        self.limit.into_iter().for_each(|setting| policy.limits.set(setting));
+        (policy.proxies, policy.origins) = (self.trust_proxy, self.origin);
+        (policy.access_code, policy.admin_secret) = (self.access.code(), secret.map(Into::into));
+        Ok(policy)
+    }
 }
 
 pub(crate) fn database(text: &str) -> Result<PathBuf, &'static str> {
@@ -69,5 +158,23 @@ pub(crate) fn database(text: &str) -> Result<PathBuf, &'static str> {
         "" => Err("expected a file's path"),
         url if url.contains("://") => Err("expected the path of a SQLite file, not a URL"),
         path => Ok(path.into()),
+    }
+}
+
+fn proxy(text: &str) -> Result<IpNet, &'static str> {
+    let found = text.trim().parse().ok().or_else(|| text.trim().parse::<IpAddr>().ok().map(IpNet::from));
+    found.ok_or("expected an IP address such as 127.0.0.1, or a range such as 10.0.0.0/8")
+}
+
+/// Takes a page's whole address too, and writes it as a browser does.
+fn origin(text: &str) -> Result<String, &'static str> {
+    match text.trim().split_once("://") {
+        Some((scheme, rest)) => {
+            let usual_port = if scheme.eq_ignore_ascii_case("https") { ":443" } else { ":80" };
+            let site = rest.split(['/', '?', '#']).next().unwrap_or_default();
+            Ok(format!("{scheme}://{}", site.strip_suffix(usual_port).unwrap_or(site)))
+        }
+        None if text.trim() == "*" => Ok("*".into()),
+        None => Err("expected a site's address, such as https://example.org"),
     }
 }

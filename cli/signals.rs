@@ -26,3 +26,12 @@ pub(crate) fn stop(_on_hangup: bool) -> Result<impl Future<Output = ()>> {
     let mut interrupt = tokio::signal::windows::ctrl_c().context("cannot listen for Ctrl-C")?;
     Ok(async move { _ = interrupt.recv().await })
 }
+
+/// A write past the limit on a file's size then fails like one to a full disk, and does not end the process.
+pub(crate) fn survive_file_size_limit() -> Result<()> {
+    #[cfg(unix)]
+    drop(tokio::signal::unix::signal(tokio::signal::unix::SignalKind::from_raw(
+        rustix::process::Signal::XFSZ.as_raw(),
+    ))?);
+    Ok(())
+}

@@ -9,6 +9,7 @@ use oxo_client::{Link, ServerUrl};
 use oxo_protocol::State;
 use oxo_records::{Assumed, MAX_BYTES};
 
+use crate::access::Access;
 use crate::play;
 
 #[derive(clap::Args)]
@@ -25,6 +26,8 @@ pub(crate) struct Source {
     /// How many in a row win, for a record that does not say
     #[arg(long)]
     k: Option<u8>,
+    #[command(flatten)]
+    access: Access,
 }
 
 impl Source {
@@ -35,7 +38,7 @@ impl Source {
             _ if is_file => read_record(&self.game, Assumed { size: self.size, k: self.k }),
             Some(link) => {
                 let (mut options, offline) = play::surroundings()?;
-                options.server = self.server;
+                (options.server, options.access_code) = (self.server, self.access.code());
                 let state = oxo_terminal::fetch(options, offline.clone(), &link).await;
                 offline.stop().await;
                 Ok(state?)

@@ -13,6 +13,7 @@ use oxo_server::{Config, OpenError, StartError};
 use oxo_terminal::{Directing, Options};
 use tokio::sync::oneshot;
 
+use crate::access::Access;
 use crate::host::Host;
 use crate::offline::Offline;
 use crate::{folders, network, play, serve};
@@ -37,6 +38,8 @@ pub(crate) struct Arguments {
     /// Lines instead of a full screen. Also chosen when input or output is no terminal
     #[arg(long)]
     plain: bool,
+    #[command(flatten)]
+    access: Access,
     /// A server that is running already: host:port or a URL
     #[arg(long, value_name = "URL", help_heading = "Server")]
     server: Option<ServerUrl>,
@@ -98,7 +101,7 @@ pub(crate) async fn run(arguments: Arguments) -> Result<()> {
     let (mut directing, mut link) = (Directing::default(), arguments.link);
     (directing.request, directing.start_at) = (arguments.settings.request(), arguments.start_at.map(usize::from));
     options.server = link.as_ref().and_then(|link| link.server.clone()).or(arguments.server);
-    options.name = arguments.name;
+    (options.name, options.access_code) = (arguments.name, arguments.access.code());
     let mut id = None;
     if let Some(link) = &mut link {
         let bare = link.game.filter(|_| link.server.is_none()).map(|game| game.room.into());
@@ -111,7 +114,9 @@ pub(crate) async fn run(arguments: Arguments) -> Result<()> {
     if options.server.is_none() {
         let listen = if arguments.results.is_some() { ([127, 0, 0, 1], 0).into() } else { arguments.listen };
         let database = arguments.db.map_or_else(folders::server_database, Ok)?;
-        match Host::start(Config::new(listen, database)).await {
+        let mut config = Config::new(listen, database);
+        config.policy.access_code = arguments.access.code();
+        match Host::start(config).await {
             Ok(host) => {
                 directing.hosted_at = Some(public_address(&host.address().to_string()).unwrap_or(host.url()));
                 options.server = Some(host.url());
@@ -150,7 +155,7 @@ async fn print(format: Results, options: Options, offline: Offline, id: oxo_prot
 
 /// `None` if no other machine can reach a server that listens there.
 fn public_address(listening: &str) -> Option<ServerUrl> {
-    network::links(network::address(listening).ok()?).first()?.parse().ok()
+    network::links("http", network::address(listening).ok()?).first()?.parse().ok()
 }
 
 impl Settings {

@@ -13,7 +13,7 @@ function choose({ size, moves }) {
 }
 
 const [link = "localhost:8080", name = "JavaScript bot"] = process.argv.slice(2);
-const [server, tournament] = (link.includes("://") ? link : `http://${link}`).replace(/\/$/, "").split("/t/");
+const [server, tournament] = (link.includes("://") ? link : `http://${link}`).replace(/\/?(\?.*)?$/, "").split("/t/");
 const tokenFile = encodeURIComponent(`${name} ${server}.token`); // It keeps the bot's rating and its place.
 
 function connect() {
@@ -21,17 +21,17 @@ function connect() {
   /** @type {(type: string, fields?: object) => void} */
   const send = (type, fields) => socket.send(JSON.stringify({ type, ...fields }));
   const token = existsSync(tokenFile) ? readFileSync(tokenFile, "utf8") : null;
-  socket.onopen = () => send("hello", { v: 1, name, bot: true, token });
+  socket.onopen = () => send("hello", { v: 1, name, bot: true, token, access: process.env.OXO_ACCESS_CODE });
   socket.onclose = socket.onerror = () => {
     socket.onclose = socket.onerror = null;
-    console.log("Not connected. Trying again.");
+    console.log(`No oxo server answers at ${server}. Trying again.`);
     setTimeout(connect, 1000);
   };
   socket.onmessage = ({ data }) => {
     const { type, room, ...news } = JSON.parse(data);
     if (type === "welcome") {
       writeFileSync(tokenFile, news.token, { mode: 0o600 });
-      console.log(`Online. Profile: ${server}/p/${news.player}`);
+      console.log(`Waiting for a game. Results and rating: ${server}/p/${news.player}`);
       send(tournament ? "remind" : "stay");
       send(tournament ? "enter_tournament" : "seek", tournament ? { tournament } : { size: 6, k: 4, rated: true });
     } else if (type === "challenge" && news.game.status === "waiting") {

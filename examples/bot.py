@@ -2,34 +2,34 @@
 
 import contextlib
 import json
+import os
 import random
 import sys
 import time
+import typing
 from pathlib import Path
-from typing import Any
-from urllib.parse import quote_plus
 
 from websockets import WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
 
-def choose(state: dict[str, Any]) -> tuple[int, int]:
+def choose(state: dict[str, typing.Any]) -> tuple[int, int]:
     """Your strategy goes here. This one plays any empty cell."""
     taken = {(move["row"], move["col"]) for move in state["moves"]}
     return random.choice([(r, c) for r in range(state["size"]) for c in range(state["size"]) if (r, c) not in taken])
 
 
-def play(socket: ClientConnection) -> None:
+def play(socket: ClientConnection, token: str | None) -> None:
     def send(kind: str, **fields: object) -> None:
         socket.send(json.dumps({"type": kind, **fields}))
 
-    send("hello", v=1, name=name, bot=True, token=token_file.read_text() if token_file.exists() else None)
+    send("hello", v=1, name=name, bot=True, token=token, access=os.environ.get("OXO_ACCESS_CODE"))
     for news in map(json.loads, socket):
         match news["type"]:
             case "welcome":
                 token_file.touch(0o600)
                 token_file.write_text(news["token"])
-                print(f"Online. Profile: {server}/p/{news['player']}", flush=True)
+                print(f"Waiting for a game. Results and rating: {server}/p/{news['player']}", flush=True)
                 send("remind" if tournament else "stay")
                 send("enter_tournament", tournament=tournament) if tournament else send("seek", size=6, k=4, rated=True)
             case "challenge" if news["game"]["status"] == "waiting":
@@ -50,10 +50,10 @@ def play(socket: ClientConnection) -> None:
 
 link = sys.argv[1] if len(sys.argv) > 1 else "localhost:8080"
 name = sys.argv[2] if len(sys.argv) > 2 else "Python bot"
-server, _, tournament = (link if "://" in link else f"http://{link}").rstrip("/").partition("/t/")
-token_file = Path(quote_plus(f"{name} {server}.token"))  # It keeps the bot's rating and its place.
+server, _, tournament = (link if "://" in link else f"http://{link}").split("?")[0].rstrip("/").partition("/t/")
+token_file = Path(f"{name} {server}.token".replace("/", "_").replace(":", "_"))  # It keeps the rating and the place.
 while True:
     with contextlib.suppress(OSError, WebSocketException), connect(f"{server.replace('http', 'ws', 1)}/ws") as socket:
-        play(socket)
-    print("Not connected. Trying again.", flush=True)
+        play(socket, token_file.read_text() if token_file.exists() else None)
+    print(f"No oxo server answers at {server}. Trying again.", flush=True)
     time.sleep(1)

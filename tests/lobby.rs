@@ -90,6 +90,13 @@ async fn a_room_whose_players_have_gone_leaves_the_lobby_after_a_restart_too_and
     server.api_until("lobby", shown(1, 0)).await;
     ada.enter("leave", &room).await;
     assert!(shown(0, 0)(&server.api("lobby").await));
+
+    let mut bo = Client::guest(&server, "Bo").await;
+    for seeker in [&mut ada, &mut bo] {
+        seeker.must(json!({"type": "seek"})).await;
+    }
+    bo.until(json!({"type": "matched"})).await;
+    server.api_until("lobby", shown(0, 0)).await;
 }
 
 #[tokio::test]
@@ -149,7 +156,12 @@ async fn a_challenge_waits_for_its_player_over_a_restart_and_both_hear_how_it_en
         Client::guest(&server, "Cy").await.ask(json!({"type": "join", "room": room})).await["code"],
         "room_full"
     );
+    let mut elsewhere = ada.again(&server).await;
+    drop(ada);
+    bo.enter("watch", &room).await;
+    bo.until(json!({"type": "presence", "room": room, "connected": []})).await;
     assert_has(&bo.enter("join", &room).await, json!({"status": "playing", "you": [1]}));
+    elsewhere.until(json!({"type": "matched", "room": room})).await;
 }
 
 #[tokio::test]

@@ -1,14 +1,18 @@
 //! The real binary on real sockets. Messages are literal JSON, so that renaming a field fails a test.
 
+mod admin;
 mod bots;
 mod client;
 mod durability;
 mod engines;
+mod faults;
 mod full_screen;
 mod hall_in_lines;
+mod limits;
 mod line_client;
 mod lobby;
 mod manual;
+mod operating;
 mod play;
 mod profiles;
 mod room_life;

@@ -82,3 +82,23 @@ fn the_protocols_table_of_limits_matches_the_code() {
         assert!(PROTOCOL.contains(&format!("| {what} | {value} |")), "{what} is {value}");
     }
 }
+
+#[test]
+fn the_operators_table_of_limits_matches_the_code() {
+    let page = include_str!("../docs/operating.md");
+    let rows: Vec<Vec<_>> =
+        page.lines().map(|line| line.split('|').map(|cell| cell.trim().trim_matches('`')).collect()).collect();
+    let columns = ["", "", "", "socket", "player", "address"];
+    let mut listed = Vec::new();
+    for row in rows.iter().skip_while(|row| row.get(1) != Some(&"Limit")).skip(2).take_while(|row| row.len() > 1) {
+        for (index, value) in row.iter().enumerate().take(columns.len()).skip(2).filter(|(_, value)| !value.is_empty())
+        {
+            listed
+                .push((if index == 2 { row[1].into() } else { format!("{}-per-{}", row[1], columns[index]) }, *value));
+        }
+    }
+    let mut defaults: Vec<_> = oxo_server::Limits::defaults().map(|(name, value)| (name.to_owned(), value)).collect();
+    listed.sort();
+    defaults.sort();
+    assert_eq!(listed, defaults);
+}

@@ -83,7 +83,7 @@ async fn beating_the_computer_oneself_or_a_bot_a_hundred_times_raises_nothing() 
 }
 
 #[tokio::test]
-async fn one_opponent_is_worth_less_each_time_until_they_win_and_the_profile_shows_the_way() {
+async fn one_opponent_is_worth_less_each_time_and_a_thrown_game_does_not_change_that() {
     let server = Server::start().await;
     let mut seats = pair(&server).await;
     for _ in 0..12 {
@@ -98,10 +98,7 @@ async fn one_opponent_is_worth_less_each_time_until_they_win_and_the_profile_sho
     let history: Vec<_> =
         column(&profile["ratings"][0]["history"], "rating").iter().map(|it| it.as_i64().unwrap()).collect();
     let gains: Vec<_> = history.windows(2).map(|pair| pair[1] - pair[0]).collect();
-    assert!(
-        gains[..11].is_sorted_by(|a, b| a >= b) && gains[10] <= 1 && gains[11] < -100 && gains[12] > 20,
-        "{gains:?}"
-    );
+    assert!(gains[..11].is_sorted_by(|a, b| a >= b) && gains[10] <= 2 && gains[11] < 0 && gains[12] <= 2, "{gains:?}");
     assert_has(&profile, json!({"online": true, "games": 14, "wins": 13, "losses": 1, "rivals": []}));
     let seen_by_bo = bo.must(json!({"type": "profile", "player": ada.tagged()})).await;
     assert_eq!(seen_by_bo["against_you"], json!({"wins": 13, "losses": 1, "draws": 0}));

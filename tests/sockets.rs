@@ -9,7 +9,7 @@ use crate::support::{Client, Server, Table, assert_has};
 
 #[tokio::test]
 async fn a_spectator_who_stops_reading_is_dropped_and_holds_up_nobody() {
-    let server = Server::start().await;
+    let server = Server::unlimited().await;
     let mut table = Table::start(&server, json!({"size": 20})).await;
     let narrow = TcpSocket::new_v4().unwrap();
     narrow.set_recv_buffer_size(4096).unwrap();

@@ -74,10 +74,7 @@ async fn thirty_two_bots_play_through_two_kills_and_no_game_is_lost_paired_twice
     let end = event.until(&server, is_finished).await;
 
     let rooms = BTreeSet::from_iter(games(&end).iter().map(|game| game["room"].as_str().unwrap().to_owned()));
-    let db = rusqlite::Connection::open(server.database()).unwrap();
-    let count =
-        |table: &str| db.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get::<_, usize>(0)).unwrap();
-    assert_eq!([rooms.len(), count("rooms"), count("ratings") / 2], [6 * 32; 3]);
+    assert_eq!([rooms.len(), server.count("rooms"), server.count("ratings") / 2], [6 * 32; 3]);
     assert!(games(&end).iter().all(|game| game["reason"] == "line" || game["reason"] == "full"), "{end}");
     assert_eq!(column(&end["entrants"], "points").iter().map(|it| it.as_f64().unwrap()).sum::<f64>(), 192.0);
     let tallies = |list: &Value| {
@@ -143,7 +140,8 @@ async fn after_a_restart_entrants_have_time_to_come_back() {
     let mut event = Event::open(&server, json!({"move_ms": 1500})).await;
     let puppets = [event.puppet(&server, "One").await, event.puppet(&server, "Two").await];
     event.order("start").await;
-    let room = games(&event.until(&server, |it| games(it)[0]["room"].is_string()).await)[0]["room"].take();
+    let room =
+        games(&event.until(&server, |it| it["pairings"][0]["games"][0]["room"].is_string()).await)[0]["room"].take();
     server.crash().await;
     let state = server.api_until(&format!("rooms/{}", room.as_str().unwrap()), |state| state["clocks"][0] == 0).await;
     let first = puppets.iter().find(|it| it.welcome["player"] == state["seats"][0]["player"]).unwrap();
@@ -216,8 +214,10 @@ async fn one_command_is_the_server_and_the_same_command_goes_on_after_a_kill() {
     assert_eq!(results("json").await.parse::<Value>().unwrap()["status"], "finished");
     program.write("again\n").await;
     program.expect("Entrants (3)").await;
-    program.write("random\nremove\nyes\ncancel\nyes\nquit\n").await;
+    program.write("random\nremove\nyes\ncancel\nyes\nquit\nyes\n").await;
     program.expect("Entrants (2)").await;
     program.expect("Tournament · cancelled").await;
+    let id = program.expect("to print them: oxo tournament ").await;
     assert!(program.finish().await.status.success());
+    assert_eq!(teacher.start(&["tournament", &id, "--results", "csv"]).finish().await.stdout.lines().count(), 3);
 }

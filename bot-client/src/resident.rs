@@ -5,7 +5,7 @@ use std::convert::Infallible;
 
 use oxo_client::Update;
 use oxo_protocol::{
-    GameSummary, InRoom, InTournament, Join, Notice, Request, RoomId, State, Status, Stay, TournamentId,
+    GameSummary, InRoom, InTournament, Join, Notice, Presence, Request, RoomId, State, Status, Stay, TournamentId,
 };
 use oxo_rules::Preset;
 
@@ -61,6 +61,16 @@ impl Bot {
                         report(Report::Finished(&state));
                     }
                 }
+                // With no clock the game may wait for ever, and `due` will say if it goes on.
+                Update::Notice(Notice::Presence(Presence { room, claim_in_ms: Some(_), .. })) => {
+                    let is_idle = |state: &State| {
+                        state.clock.is_none() && state.offers_to_you().next().is_none() && !state.is_your_turn()
+                    };
+                    if self.rooms.get(&room).and_then(|it| it.state.as_deref()).is_some_and(is_idle) {
+                        self.rooms.remove(&room);
+                        self.connection.send(Request::Leave(InRoom { room }));
+                    }
+                }
                 Update::Lost(room, _) => _ = self.rooms.remove(&room),
                 // It never got into the room, as when a challenge has been withdrawn.
                 Update::Reply { outcome: Err(refusal), .. } => {
@@ -87,7 +97,8 @@ impl Bot {
 
     fn answer(&mut self, challenge: &GameSummary, duties: Duties) {
         let room = challenge.game.room;
-        if duties.all_comers && self.thinker.can_play(challenge.size, challenge.k, 2) {
+        let is_unfair = !challenge.ratings.is_empty() && challenge.clock.is_some_and(|clock| clock.is_hurried());
+        if duties.all_comers && !is_unfair && self.thinker.can_play(challenge.size, challenge.k, 2) {
             self.go_to(room, Request::Join(Join { room, symbol: None }));
         } else {
             self.connection.send(Request::Refuse(InRoom { room }));

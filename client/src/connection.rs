@@ -25,9 +25,6 @@ pub struct Connection {
 impl Connection {
     /// Connects and says hello. Only this first attempt can fail for want of a server; later ones go on for good.
     pub async fn open(server: impl Locate, login: &Login) -> Result<Self, Error> {
-        // An error means that the program has chosen a provider already, which does as well.
-        #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it builds with just a C compiler")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
         let (welcome, outgoing, signals) = transport::start(server, login).await?;
         Ok(Self { session: Session::online(welcome.who.player), welcome, signals, outgoing, retry_at: None })
     }
@@ -54,7 +51,7 @@ impl Connection {
     /// The next update. Safe to cancel, as in a `select!`.
     pub async fn next(&mut self) -> Result<Update, Error> {
         loop {
-            match self.session.updates.pop_front() {
+            match self.session.next_update() {
                 Some(update) => return Ok(update),
                 None => self.advance().await?,
             }
@@ -103,7 +100,8 @@ impl Connection {
                 self.outgoing = outgoing;
                 self.session.reconnected();
             }
-            Ok(Some(Signal::Disowned) | None) => return Err(Error::Disowned),
+            Ok(Some(Signal::Disowned(error))) => return Err(error),
+            Ok(None) => return Err(Error::Disowned),
             Err(_time_to_retry) => {
                 self.retry_at = None;
                 self.session.retry();

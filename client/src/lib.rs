@@ -7,6 +7,7 @@
 
 mod address;
 mod connection;
+mod dial;
 mod error;
 mod habits;
 mod mirror;
@@ -16,8 +17,9 @@ mod transport;
 
 pub use address::{BadAddress, Link, ServerUrl};
 pub use connection::Connection;
+pub use dial::ask_once;
 pub use error::Error;
 pub use mirror::{Gap, Mirror};
-pub use session::Update;
+pub use session::{Session, Update};
 pub use tokens::TokenFile;
 pub use transport::{Locate, Login};

@@ -99,6 +99,7 @@ impl Mirror {
                     None => state.draws += u32::from(!reason.is_void()),
                 }
             }
+            Event::Closed => {}
             _ => return Some(()),
         }
         state.offers.clear();

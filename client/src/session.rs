@@ -42,7 +42,8 @@ pub enum Update {
     Online,
 }
 
-pub(crate) struct Session {
+/// A [`Connection`](crate::Connection) without its socket or its timer, for a program that brings its own.
+pub struct Session {
     me: PlayerId,
     last_id: RequestId,
     /// In the order asked.
@@ -53,19 +54,22 @@ pub(crate) struct Session {
     habits: Habits,
     /// Frames for the socket that is up; `None` while none is.
     outgoing: Option<Vec<String>>,
-    pub updates: VecDeque<Update>,
+    pub(crate) updates: VecDeque<Update>,
 }
 
 struct Pending {
     request: Request,
     /// Made by the session itself to catch up, so nobody waits for the reply.
     own: bool,
-    /// The server was `unavailable`.
+    /// The server has said to send it again later.
     put_off: bool,
+    /// What it asks for has come about already.
+    is_spent: bool,
 }
 
 impl Session {
-    pub(crate) fn online(me: PlayerId) -> Self {
+    /// For a socket on which `me` has just been welcomed.
+    pub fn online(me: PlayerId) -> Self {
         Self {
             me,
             last_id: 0,
@@ -78,15 +82,23 @@ impl Session {
         }
     }
 
-    pub(crate) fn take_outgoing(&mut self) -> Vec<String> {
+    /// The oldest that has not been taken.
+    pub fn next_update(&mut self) -> Option<Update> {
+        self.updates.pop_front()
+    }
+
+    /// The frames to send now.
+    pub fn take_outgoing(&mut self) -> Vec<String> {
         self.outgoing.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
-    pub(crate) fn request(&mut self, request: Request) -> RequestId {
+    /// Its answer comes as an [`Update::Reply`], however many sockets that takes.
+    pub fn request(&mut self, request: Request) -> RequestId {
         self.enqueue(request, false)
     }
 
-    pub(crate) fn disconnected(&mut self) {
+    /// The socket has broken.
+    pub fn disconnected(&mut self) {
         self.outgoing = None;
         self.updates.push_back(Update::Offline);
         // Every other request is safe to repeat. A line of chat might be heard twice.
@@ -99,7 +111,7 @@ impl Session {
     }
 
     /// Enters the rooms again, and then repeats each unanswered request unchanged: a move keeps its `seq`.
-    pub(crate) fn reconnected(&mut self) {
+    pub fn reconnected(&mut self) {
         self.outgoing = Some(Vec::new());
         self.updates.push_back(Update::Online);
         let unanswered: Vec<_> = self.unanswered.keys().copied().collect();
@@ -110,16 +122,19 @@ impl Session {
         unanswered.into_iter().for_each(|id| self.transmit(id));
     }
 
-    pub(crate) fn has_put_off(&self) -> bool {
+    /// Whether [`Self::retry`] is to be called in a moment.
+    pub fn has_put_off(&self) -> bool {
         self.unanswered.values().any(|pending| pending.put_off)
     }
 
-    pub(crate) fn retry(&mut self) {
+    /// Sends again what the server could not do before.
+    pub fn retry(&mut self) {
         let put_off: Vec<_> = self.unanswered.iter().filter(|(_, it)| it.put_off).map(|(&id, _)| id).collect();
         put_off.into_iter().for_each(|id| self.transmit(id));
     }
 
-    pub(crate) fn receive(&mut self, message: ServerMessage) {
+    /// Takes in a frame from the server.
+    pub fn receive(&mut self, message: ServerMessage) {
         match message {
             ServerMessage::Event(event) => self.on_event(event),
             ServerMessage::Reply { reply, id: Some(id) } => self.on_reply(id, reply),
@@ -141,6 +156,11 @@ impl Session {
     fn on_notice(&mut self, notice: Notice) {
         if matches!(notice, Notice::Matched { tournament: None, .. }) {
             self.habits.drop(Topic::Seek);
+            // For a repeated key, the match comes before the reply.
+            self.unanswered
+                .values_mut()
+                .filter(|it| matches!(it.request, Request::Seek(_)))
+                .for_each(|it| it.is_spent = true);
         }
         self.updates.push_back(Update::Notice(notice));
     }
@@ -171,7 +191,7 @@ impl Session {
     fn on_reply(&mut self, id: RequestId, reply: Reply) {
         let Some(mut pending) = self.unanswered.remove(&id) else { return };
         match (&reply, &pending.request) {
-            (Reply::Error(refusal), _) if refusal.code == ErrorCode::Unavailable => {
+            (Reply::Error(refusal), _) if pending.waits_out(refusal) => {
                 pending.put_off = true;
                 self.unanswered.insert(id, pending);
                 return;
@@ -183,7 +203,7 @@ impl Session {
             (Reply::State(state), _) => self.on_state(state.clone()),
             (_, &Request::Leave(InRoom { room })) => self.forget(room),
             (Reply::Error(_), _) => {}
-            (_, request) if !pending.own => self.habits.note(request),
+            (_, request) if !pending.own && !pending.is_spent => self.habits.note(request),
             _ => {}
         }
         if pending.own {
@@ -202,7 +222,7 @@ impl Session {
 
     fn enqueue(&mut self, request: Request, own: bool) -> RequestId {
         self.last_id += 1;
-        self.unanswered.insert(self.last_id, Pending { request, own, put_off: false });
+        self.unanswered.insert(self.last_id, Pending { request, own, put_off: false, is_spent: false });
         self.transmit(self.last_id);
         self.last_id
     }
@@ -217,6 +237,14 @@ impl Session {
 }
 
 impl Pending {
+    /// A rate is waited out for what nobody chose to ask, and for what a game needs. The rest is the user's to hear of.
+    fn waits_out(&self, refusal: &Refusal) -> bool {
+        use Request::{Accept, Decline, Export, Join, Remind, Stay, Watch};
+        let is_needed = self.own
+            || matches!(self.request, Join(_) | Watch(_) | Accept(_) | Decline(_) | Remind | Stay(_) | Export(_));
+        refusal.code == ErrorCode::Unavailable || refusal.retry_in_ms.is_some() && is_needed
+    }
+
     fn leaves(&self, room: RoomId) -> bool {
         self.request == Request::Leave(InRoom { room })
     }
@@ -326,7 +354,9 @@ mod tests {
             Vec::from_iter(sent(session).iter().map(|frame| frame["type"].clone()))
         };
         assert_eq!(after_a_break(&mut session), ["remind", "seek"]);
+        let id = session.request(Request::Seek(Default::default()));
         hear(&mut session, json!({"type": "matched", "room": ROOM}));
+        hear(&mut session, json!({"type": "ok", "id": id}));
         assert_eq!(after_a_break(&mut session), ["remind"]);
     }
 

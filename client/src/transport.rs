@@ -3,22 +3,18 @@
 use std::time::Duration;
 
 use futures::{SinkExt, StreamExt};
-use oxo_protocol::{ClientMessage, ErrorCode, Hello, Reply, Request, ServerMessage, Token, Welcome};
-use tokio::net::TcpStream;
+use oxo_protocol::{ErrorCode, Hello, Reply, Request, ServerMessage, Token, Welcome};
 use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
 use tokio_tungstenite::tungstenite::Message;
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
+use crate::dial::{self, Socket};
 use crate::{Error, ServerUrl};
 
-const DIAL_TIMEOUT: Duration = Duration::from_secs(10);
 /// After this much silence the server is pinged, and after as much again it is given up.
 const QUIET: Duration = Duration::from_secs(10);
 const FIRST_BACKOFF: Duration = Duration::from_millis(100);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(4);
-
-type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
 /// Finds the server, before each attempt to connect. A [`ServerUrl`] always finds itself.
 pub trait Locate: Send + 'static {
@@ -44,12 +40,14 @@ pub struct Login {
     pub name: String,
     /// Whether that guest is a program.
     pub bot: bool,
+    /// The server's access code, if that guest needs one.
+    pub access: Option<Token>,
 }
 
 impl Login {
     /// A new person of this name.
     pub fn guest(name: impl Into<String>) -> Self {
-        Self { tokens: Vec::new(), code: None, name: name.into(), bot: false }
+        Self { tokens: Vec::new(), code: None, name: name.into(), bot: false, access: None }
     }
 
     /// A new program of this name.
@@ -63,11 +61,19 @@ impl Login {
         Self { tokens, ..self }
     }
 
+    /// The same, with the server's access code.
+    #[must_use]
+    pub fn with_access(self, access: Option<Token>) -> Self {
+        Self { access, ..self }
+    }
+
     fn attempts(&self) -> Vec<Hello> {
         if let Some(code) = &self.code {
             return vec![Hello::transferred(code.clone())];
         }
-        self.tokens.iter().cloned().map(Hello::returning).chain([Hello::guest(&self.name, self.bot)]).collect()
+        let mut guest = Hello::guest(&self.name, self.bot);
+        guest.access.clone_from(&self.access);
+        self.tokens.iter().cloned().map(Hello::returning).chain([guest]).collect()
     }
 }
 
@@ -76,7 +82,7 @@ pub(crate) enum Signal {
     Up(Outgoing),
     Frame(ServerMessage),
     Down,
-    Disowned,
+    Disowned(Error),
 }
 
 /// It holds at most one frame for each unanswered request, which is what bounds it.
@@ -110,7 +116,10 @@ async fn keep_up(
     loop {
         carry(socket, queue, &signals).await;
         signals.send(Signal::Down).await.ok()?;
-        let Some(next) = redial(&mut server, &token).await else { return signals.send(Signal::Disowned).await.ok() };
+        let next = match redial(&mut server, &token).await {
+            Ok(next) => next,
+            Err(error) => return signals.send(Signal::Disowned(error)).await.ok(),
+        };
         let (outgoing, next_queue) = mpsc::unbounded_channel();
         (socket, queue) = (next, next_queue);
         signals.send(Signal::Up(outgoing)).await.ok()?;
@@ -151,14 +160,15 @@ async fn carry(socket: Socket, mut queue: mpsc::UnboundedReceiver<String>, signa
 }
 
 /// Waits a random part of a growing delay, so that the clients of a restarted server do not all come at once.
-/// Gives up only if the server does not know the token.
-async fn redial(server: &mut impl Locate, token: &Token) -> Option<Socket> {
+/// Gives up only if the server does not know the token, or has banned its player.
+async fn redial(server: &mut impl Locate, token: &Token) -> Result<Socket, Error> {
     let mut backoff = FIRST_BACKOFF;
     loop {
         sleep(backoff.mul_f64(rand::random_range(0.25..1.0))).await;
         match dial(server, vec![Hello::returning(token.clone())]).await {
-            Ok((socket, _)) => return Some(socket),
-            Err(Error::Refused(refusal)) if refusal.code == ErrorCode::BadToken => return None,
+            Ok((socket, _)) => return Ok(socket),
+            Err(Error::Refused(refusal)) if refusal.code == ErrorCode::BadToken => return Err(Error::Disowned),
+            Err(Error::Refused(refusal)) if refusal.code == ErrorCode::Banned => return Err(refusal.into()),
             Err(error) => tracing::debug!(%error, "not connected yet"),
         }
         backoff = LONGEST_BACKOFF.min(2 * backoff);
@@ -166,48 +176,8 @@ async fn redial(server: &mut impl Locate, token: &Token) -> Option<Socket> {
 }
 
 async fn dial(server: &mut impl Locate, attempts: Vec<Hello>) -> Result<(Socket, Welcome), Error> {
-    let url = server.locate().await?;
-    let unreachable = |cause: String| Error::Unreachable { server: url.to_string(), cause };
-    let handshake = async {
-        let disable_nagle = true;
-        let dialled = connect_async_with_config(url.socket_url(), None, disable_nagle).await;
-        let (mut socket, _) = dialled.map_err(|error| unreachable(explain(error)))?;
-        let mut reply = Reply::Unknown;
-        for hello in attempts {
-            reply = greet(&mut socket, hello).await.map_err(unreachable)?;
-            if !matches!(&reply, Reply::Error(refusal) if refusal.code == ErrorCode::BadToken) {
-                break;
-            }
-        }
-        match reply {
-            Reply::Welcome(welcome) => Ok((socket, welcome)),
-            Reply::Error(refusal) => Err(refusal.into()),
-            _ => Err(Error::Protocol("`hello` was not answered with `welcome`".into())),
-        }
-    };
-    let too_slow = || unreachable(format!("no answer in {} s", DIAL_TIMEOUT.as_secs()));
-    timeout(DIAL_TIMEOUT, handshake).await.map_err(|_| too_slow())?
-}
-
-async fn greet(socket: &mut Socket, hello: Hello) -> Result<Reply, String> {
-    let hello = ClientMessage { request: Request::Hello(hello), id: None };
-    socket.send(Message::text(hello.encode())).await.map_err(explain)?;
-    while let Some(message) = socket.next().await {
-        if let Message::Text(text) = message.map_err(explain)?
-            && let Ok(ServerMessage::Reply { reply, .. }) = ServerMessage::decode(&text)
-        {
-            return Ok(reply);
-        }
-    }
-    Err("it closed the connection".into())
-}
-
-fn explain(error: tokio_tungstenite::tungstenite::Error) -> String {
-    use tokio_tungstenite::tungstenite::Error::{Http, Io};
-    match error {
-        Io(error) if error.kind() == std::io::ErrorKind::ConnectionRefused => "no server is running there".into(),
-        Io(error) => error.to_string(),
-        Http(response) => format!("it answered {}, so it is not an oxo server's address", response.status()),
-        other => other.to_string(),
+    match dial::open(&server.locate().await?, attempts.into_iter().map(Request::Hello)).await? {
+        (socket, Reply::Welcome(welcome)) => Ok((socket, welcome)),
+        _ => Err(Error::Protocol("`hello` was not answered with `welcome`".into())),
     }
 }

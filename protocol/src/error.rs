@@ -18,6 +18,10 @@ pub enum ErrorCode {
     HelloRequired,
     /// The token belongs to nobody.
     BadToken,
+    /// A new guest needs the server's access code, and gave none or a wrong one.
+    BadAccessCode,
+    /// The operator has shut this player out.
+    Banned,
     /// The name is invisible, too long, or holds control characters.
     BadName,
     /// Another player has claimed this name, or one that looks like it.
@@ -58,6 +62,8 @@ pub enum ErrorCode {
     RateLimited,
     /// The server could not do it now. Send the same request again later.
     Unavailable,
+    /// What the server has stored of this cannot be read. Asking again will not help.
+    Damaged,
     /// A code from a later version.
     #[serde(other)]
     #[schemars(skip)]
@@ -79,12 +85,15 @@ pub struct Refusal {
     /// That room's current `seq`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seq: Option<Seq>,
+    /// For `rate_limited`: in how many milliseconds the request would be let through, if waiting is enough.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retry_in_ms: Option<u64>,
 }
 
 impl Refusal {
     /// A refusal that names no room.
     pub fn new(code: ErrorCode, message: impl ToString) -> Self {
-        Self { code, message: message.to_string(), room: None, seq: None }
+        Self { code, message: message.to_string(), room: None, seq: None, retry_in_ms: None }
     }
 
     /// The same refusal, about `room` as it stands at `seq`.

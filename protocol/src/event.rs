@@ -117,6 +117,8 @@ pub enum Event {
         #[serde(default)]
         line: Vec<Coord>,
     },
+    /// The operator has closed the room. It has no more games and no chat.
+    Closed,
     /// An event from a later version. It still advances `seq`.
     #[serde(other)]
     #[schemars(skip)]

@@ -106,6 +106,7 @@ fn request(kind: &Value, text: &str) -> Result<Request, Refusal> {
         "remove_entrant" => Request::RemoveEntrant(body(text)?),
         "replay_pairing" => Request::ReplayPairing(body(text)?),
         "unseek" => Request::Unseek,
+        "admin" => Request::Admin(body(text)?),
         "ping" => Request::Ping,
         other => return Err(bad_message(format!("Field `type` names no request: {other:.40}."))),
     })

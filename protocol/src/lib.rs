@@ -6,6 +6,7 @@
 //! No I/O. Of oxo's crates this one imports only `rules`.
 
 mod account;
+mod admin;
 mod analysis;
 mod error;
 mod event;
@@ -23,6 +24,7 @@ mod text;
 mod tournament;
 
 pub use account::{Export, Exported, Rename, Revoke};
+pub use admin::{Admin, Order};
 pub use analysis::{Fault, Finding, Hint, Review, Verdict};
 pub use error::{ErrorCode, Refusal};
 pub use event::{Event, RoomEvent};

@@ -32,7 +32,7 @@ pub enum Notice {
         /// The challenger has seat 0.
         game: Box<GameSummary>,
     },
-    /// This player has been seated in a game that has begun: a quick match, or a tournament's.
+    /// A game of this player's has begun while they were not in its room.
     Matched {
         /// The room.
         room: RoomId,

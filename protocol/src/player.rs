@@ -142,7 +142,7 @@ pub struct RatingHistory {
 /// A rating after one game.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct RatingPoint {
-    /// In milliseconds since 1970.
+    /// Noon (UTC) of that day, in milliseconds since 1970.
     pub at_ms: i64,
     /// The rating.
     pub rating: i32,

@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Clock, CreateTournament, Export, Follow, FollowTournament, GameId, InTournament, LeaderboardQuery, OfferKind,
-    ProfileQuery, RemoveEntrant, Rename, ReplayPairing, Review, Revoke, RoomId, Seek, Seq, Stay, Token, Tournaments,
-    VERSION, is_default,
+    Admin, Clock, CreateTournament, Export, Follow, FollowTournament, GameId, InTournament, LeaderboardQuery,
+    OfferKind, ProfileQuery, RemoveEntrant, Rename, ReplayPairing, Review, Revoke, RoomId, Seek, Seq, Stay, Token,
+    TournamentId, Tournaments, VERSION, is_default,
 };
 
 /// A request, told apart on the wire by `type`. [`ClientMessage::decode`](crate::ClientMessage::decode) reads one.
@@ -104,8 +104,42 @@ pub enum Request {
     RemoveEntrant(RemoveEntrant),
     /// For the organiser: has a pairing's forfeited games played again.
     ReplayPairing(ReplayPairing),
+    /// Gives an operator's order, which needs no `hello`. The reply is `you` for one about a player.
+    Admin(Admin),
     /// The reply is `pong`.
     Ping,
+}
+
+impl Request {
+    /// The room that it names.
+    pub fn room(&self) -> Option<RoomId> {
+        Some(match self {
+            Self::Join(Join { room, .. })
+            | Self::Move(Play { room, .. })
+            | Self::Chat(Chat { room, .. })
+            | Self::Mute(Mute { room, .. }) => *room,
+            Self::Watch(it) | Self::Leave(it) | Self::Refuse(it) => it.room,
+            Self::Resign(it) | Self::Resume(it) | Self::Claim(it) | Self::Discard(it) | Self::Hint(it) => it.room,
+            Self::Offer(it) | Self::Accept(it) | Self::Decline(it) => it.room,
+            Self::Replay(it) | Self::Ratings(it) => it.game.room,
+            _ => return None,
+        })
+    }
+
+    /// The tournament that it names.
+    pub fn tournament(&self) -> Option<TournamentId> {
+        Some(match self {
+            Self::EnterTournament(it)
+            | Self::LeaveTournament(it)
+            | Self::StartTournament(it)
+            | Self::CancelTournament(it)
+            | Self::RepeatTournament(it) => it.tournament,
+            Self::Tournament(it) => it.tournament,
+            Self::RemoveEntrant(it) => it.tournament,
+            Self::ReplayPairing(it) => it.tournament,
+            _ => return None,
+        })
+    }
 }
 
 /// The body of `hello`: a `name` for a new guest, or the `token` or a `code` of a known one.
@@ -126,22 +160,25 @@ pub struct Hello {
     /// Whether the new guest is a program.
     #[serde(default, skip_serializing_if = "is_default")]
     pub bot: Option<bool>,
+    /// The server's access code, which a new guest needs if it has one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub access: Option<Token>,
 }
 
 impl Hello {
     /// Asks for a new identity.
     pub fn guest(name: impl Into<String>, bot: bool) -> Self {
-        Self { v: VERSION, name: Some(name.into()), token: None, code: None, bot: bot.then_some(true) }
+        Self { v: VERSION, name: Some(name.into()), token: None, code: None, bot: bot.then_some(true), access: None }
     }
 
     /// Returns to a known identity.
     pub fn returning(token: Token) -> Self {
-        Self { v: VERSION, name: None, token: Some(token), code: None, bot: None }
+        Self { v: VERSION, name: None, token: Some(token), code: None, bot: None, access: None }
     }
 
     /// Becomes the player who made a transfer code.
     pub fn transferred(code: Token) -> Self {
-        Self { v: VERSION, name: None, token: None, code: Some(code), bot: None }
+        Self { v: VERSION, name: None, token: None, code: Some(code), bot: None, access: None }
     }
 }
 

@@ -211,6 +211,11 @@ impl Clock {
         Self { initial_ms, increment_ms, per_move: false }
     }
 
+    /// Whether a bot across a network could lose on it through no fault of its play. Bots are not made to play so.
+    pub fn is_hurried(self) -> bool {
+        self.initial_ms < if self.per_move { 1000 } else { 30_000 }
+    }
+
     /// The same time for each move.
     pub const fn per_move(ms: i64) -> Self {
         Self { initial_ms: ms, increment_ms: 0, per_move: true }
@@ -268,7 +273,7 @@ pub enum EndReason {
     Discarded,
     /// The challenge was turned down. It counts for nothing.
     Declined,
-    /// The tournament was cancelled. The game counts for nothing.
+    /// The tournament was cancelled, or the room closed. The game counts for nothing.
     Cancelled,
     /// In a tournament, a player's time ran out before they had made any move.
     NoShow,

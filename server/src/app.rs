@@ -1,5 +1,6 @@
 //! What all of a server's tasks share.
 
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use oxo_protocol::{RoomId, TournamentId};
@@ -7,6 +8,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::analysis::Analyses;
+use crate::guard::Guard;
 use crate::lobby::{LobbyFeed, Matchmaker};
 use crate::players::Players;
 use crate::registry::Registry;
@@ -21,10 +23,11 @@ pub(crate) struct App {
     pub tournaments: Registry<TournamentId, director::Mail>,
     pub lobby: LobbyFeed,
     pub matchmaker: Matchmaker,
+    pub guard: Guard,
+    pub has_chat: AtomicBool,
     pub analyses: Analyses,
     pub claim_after: Duration,
     pub counts_by_name: bool,
-    /// Until then no game of a tournament is lost on time, as its players are still connecting after a restart.
     pub settled_at: Uptime,
     pub stopping: CancellationToken,
     /// The tasks that serve connections, which a stopping server waits for.

@@ -2,17 +2,11 @@
 
 use oxo_protocol::{ErrorCode, Export, Exported, GameId, GamePage, Games, Name, PlayerId, Refusal, RoomId, State};
 
+use crate::actor::Table;
 use crate::app::App;
 use crate::browse;
-use crate::players::Roster;
 use crate::room::{Entry, Event, Room};
 use crate::store::{Reader, StoreError};
-
-/// A room, and the players in its seats.
-pub(crate) struct Table {
-    pub room: Room,
-    pub roster: Roster,
-}
 
 /// A room, and the names of its seats at one screen.
 type Stored = (Room, Vec<Option<Name>>);

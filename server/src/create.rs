@@ -5,11 +5,12 @@ use std::sync::Arc;
 use oxo_protocol::limits::KEY_BYTES;
 use oxo_protocol::{Create, PlayerId, Refusal, RoomId};
 
+use crate::actor::Mail;
 use crate::app::App;
 use crate::players::Player;
 use crate::room::{Entry, Event, Opening, Rejection, Room};
 use crate::store::{Append, Labels, StoreError};
-use crate::{browse, challenge};
+use crate::{browse, challenge, rooms};
 
 pub(crate) async fn create_room(app: &Arc<App>, creator: &Player, request: &Create) -> Result<RoomId, Refusal> {
     let (id, key) = (creator.id, checked_key(request.key.clone())?);
@@ -46,7 +47,7 @@ pub(crate) async fn create_room(app: &Arc<App>, creator: &Player, request: &Crea
 
 /// Under `id`, or one that is drawn. A conflict if that id or one of the keys has been used.
 pub(crate) async fn open_room(
-    app: &App,
+    app: &Arc<App>,
     id: Option<RoomId>,
     events: Vec<Event>,
     labels: Labels,
@@ -56,6 +57,10 @@ pub(crate) async fn open_room(
     let room = Room::replay(id.unwrap_or_else(RoomId::random), &entries)?.expect("a room has events");
     app.store.append(Append::labelled(&room, entries, labels)).await?;
     room.awaited().filter_map(|player| app.players.get(player)).for_each(|player| player.remind_of(room.id()));
+    if room.is_for_lobby() {
+        // Only its actor can take it out of the lobby, should nobody ever come.
+        rooms::send(app, room.id(), Mail::Wake).await;
+    }
     Ok(room.id())
 }
 

@@ -1,6 +1,6 @@
 //! oxo's server: rooms, their store, sockets and HTTP.
 //!
-//! A move comes in through `socket`, goes by the `registry` to its room's `actor`, is judged by the pure `room`,
+//! A move comes in through `socket`, is let by the `guard`, goes by `rooms` to its room's `actor`, is judged by the pure `room`,
 //! is committed by the `store`, and only then goes out to each `peer` in the room.
 //!
 //! A `tournament` is pure too, and its `director` is its actor. Lists and profiles are in `browse`, and quick matches
@@ -10,6 +10,7 @@
 //! are ordinary clients that say hello with the tokens from [`Server::bots`].
 
 mod actor;
+mod admin;
 mod analysis;
 mod app;
 mod archive;
@@ -18,16 +19,23 @@ mod challenge;
 mod create;
 mod director;
 mod feed;
+mod guard;
 mod http;
+mod janitor;
 mod likeness;
 mod limits;
 mod lobby;
+mod metrics;
+mod panics;
 mod peer;
 mod players;
 mod rating;
 mod registry;
 mod room;
+mod rooms;
 mod server;
+#[cfg(any(test, fuzzing))]
+pub mod simulation;
 mod socket;
 mod store;
 mod timekeeper;
@@ -35,6 +43,8 @@ mod tournament;
 mod uptime;
 
 pub use analysis::Analyst;
+pub use guard::{BadLimit, LimitSetting, Limits, Policy};
+pub use http::TlsFiles;
 pub use limits::CLAIM_AFTER;
 pub use server::{BotAccount, Config, Server, StartError};
-pub use store::{Durability, OpenError};
+pub use store::{Durability, Findings, OpenError, backup, check};

@@ -2,7 +2,9 @@
 
 use oxo_protocol::Name;
 use unicode_normalization::UnicodeNormalization;
-use unicode_security::skeleton;
+use unicode_normalization::char::is_combining_mark;
+use unicode_security::general_security_profile::IdentifierType;
+use unicode_security::{GeneralSecurityProfile, skeleton};
 
 /// Two names look alike if they have one of these keys in common.
 ///
@@ -16,14 +18,25 @@ pub(crate) fn likenesses(name: &Name) -> Vec<String> {
 
 /// Whether the name could pass for another's with its tag.
 pub(crate) fn seems_tagged(name: &Name) -> bool {
-    likenesses(name).iter().any(|key| key.contains(['#', '♯', '⌗', '⋕']))
+    likenesses(name).iter().any(|key| key.contains(['#', '♯', '⌗', '⋕', 'ⵌ', '⧣', 'ꖛ']))
 }
 
 fn fold(text: &str) -> String {
     let lower = skeleton(text).collect::<String>().to_lowercase();
-    let is_accent = |c: &char| ('\u{300}'..='\u{36F}').contains(c);
-    // The standard takes I for l, so without case i has to go with them.
-    skeleton(&lower).filter(|c| !is_accent(c) && !c.is_whitespace()).map(|c| if c == 'i' { 'l' } else { c }).collect()
+    let mut key = String::new();
+    for c in skeleton(&lower).filter(|&c| !c.is_whitespace() && has_known_look(c)) {
+        // On Latin, Greek and Cyrillic letters a mark is an accent. In other scripts it may be a vowel.
+        let is_accent = is_combining_mark(c) && key.chars().next_back().is_none_or(|base| base < '\u{530}');
+        // The standard takes I for l, so without case i has to go with them.
+        key.extend((!is_accent).then_some(if c == 'i' { 'l' } else { c }));
+    }
+    key
+}
+
+/// False for what is unassigned, for private use or invisible, any of which a font may draw as nothing.
+fn has_known_look(c: char) -> bool {
+    use IdentifierType::{Default_Ignorable, Not_Character};
+    !matches!(c.identifier_type(), None | Some(Not_Character | Default_Ignorable))
 }
 
 #[cfg(test)]
@@ -43,6 +56,7 @@ mod tests {
                 &["ADA", "Аdа", "Αda", "Ａｄａ", "𝐀𝐝𝐚", "A\u{200B}da", "A da", "Adạ", "A\u{2800}da", "Ad\u{FE0F}a"][..],
             ),
             ("Bill", &["BiII", "Bi11", "BILL", "Вill"]),
+            ("Lee", &["Le\u{2D7F}e", "Le\u{E000}e", "Le\u{378}e", "Le\u{483}e", "Le\u{20D2}e"]),
             ("Tom", &["T0m", "Torn", "ТОМ"]),
             ("Вера", &["вера", "Bepa"]),
         ] {

@@ -63,11 +63,25 @@ pub(crate) const HEARTBEAT: Duration = Duration::from_millis(500);
 /// How long a room waits before it asks a failing store again.
 pub(crate) const STORE_RETRY: Duration = Duration::from_millis(500);
 
-/// How long a new connection may take over its HTTP headers.
-pub(crate) const HEADER_TIMEOUT: Duration = Duration::from_secs(10);
-/// How often a socket is pinged. nginx cuts one that is idle for 60 s.
-pub(crate) const PING_INTERVAL: Duration = Duration::from_secs(25);
-/// How many pings in a row a socket may leave without any answer.
+/// File descriptors that connections may not have.
+pub(crate) const SPARE_DESCRIPTORS: u32 = 64;
+/// The longest head of an HTTP request.
+pub(crate) const HEADER_BYTES: usize = 64 * 1024;
+/// After this an HTTP connection takes no further request, and after twice this it is cut.
+pub(crate) const HTTP_LIFE: Duration = Duration::from_secs(60);
+/// How many pings in a row a socket may leave without any answer. They are spread over the time for silence.
 pub(crate) const UNANSWERED_PINGS: u8 = 2;
+/// The most time between two pings. nginx cuts a socket that is idle for 60 s.
+pub(crate) const PING_INTERVAL: Duration = Duration::from_secs(25);
+/// Messages that a socket may send for each move that it makes, beyond its rate. So no game is ever slowed by that.
+pub(crate) const MESSAGES_PER_MOVE: u32 = 5;
+/// A socket that is this far past its rate is closed.
+pub(crate) const FLOOD: Duration = Duration::from_secs(60);
+/// The most time between two searches for what has expired.
+pub(crate) const SWEEP_INTERVAL: Duration = Duration::from_secs(60);
+/// The most rooms, guests or tournaments that expire in one commit, so that it holds up no move.
+pub(crate) const EXPIRY_BATCH: u32 = 50;
+/// How long a stopping server waits for its sockets, and then for its store.
+pub(crate) const STOP_TIMEOUTS: [Duration; 2] = [Duration::from_millis(2500), Duration::from_millis(1500)];
 /// How long a closing socket gets for its last replies and the closing handshake.
 pub(crate) const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);

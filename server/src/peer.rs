@@ -1,7 +1,10 @@
 //! A socket as the rest of the server sees it: a bounded queue that never makes a sender wait.
 
 use std::collections::BTreeSet;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::sync::{Arc, OnceLock};
+use std::time::Instant;
 
 use oxo_protocol::{ErrorCode, Notice, Refusal, Reply, RequestId, RoomId, ServerMessage};
 use parking_lot::Mutex;
@@ -9,6 +12,7 @@ use tokio::sync::{Notify, Semaphore, SetOnce};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 use crate::limits::{ANALYSES_PER_SOCKET, OUTBOX_BYTES, REQUESTS_IN_FLIGHT};
+use crate::metrics::METRICS;
 
 /// An encoded message. Clones share the bytes, so one encoding serves a whole room.
 pub(crate) type Frame = Utf8Bytes;
@@ -18,6 +22,11 @@ pub(crate) fn frame(message: &ServerMessage) -> Frame {
 }
 
 pub(crate) struct Peer {
+    /// For the log.
+    pub id: u64,
+    /// What its requests have come to since [`Self::take_record`].
+    moves: AtomicU32,
+    misses: AtomicU32,
     outbox: Mutex<Outbox>,
     filled: Notify,
     dismissal: SetOnce<Dismissal>,
@@ -34,6 +43,9 @@ pub(crate) enum Dismissal {
     Behind,
     /// Its token may no longer be good.
     Revoked,
+    Banned,
+    NoHello,
+    Flooding,
 }
 
 #[derive(Default)]
@@ -45,7 +57,11 @@ struct Outbox {
 
 impl Peer {
     pub(crate) fn new() -> Arc<Self> {
+        static LAST_ID: AtomicU64 = AtomicU64::new(0);
         Arc::new(Self {
+            id: LAST_ID.fetch_add(1, Relaxed) + 1,
+            moves: AtomicU32::new(0),
+            misses: AtomicU32::new(0),
             outbox: Mutex::default(),
             filled: Notify::new(),
             dismissal: SetOnce::new(),
@@ -98,12 +114,22 @@ impl Peer {
     /// Takes on the debt of one reply. Waits while too many are owed.
     pub(crate) async fn owe(self: &Arc<Self>, id: Option<RequestId>) -> Responder {
         self.in_flight.acquire().await.expect("the semaphore is never closed").forget();
-        Responder { peer: Arc::clone(self), id, answered: false }
+        Responder { peer: Arc::clone(self), id, owed_since: Instant::now(), answered: false }
     }
 
     /// Returns when no reply is owed.
     pub(crate) async fn settled(&self) {
         drop(self.in_flight.acquire_many(REQUESTS_IN_FLIGHT).await);
+    }
+
+    /// How many moves it has made since the last call, and how many wrong ids it has named.
+    pub(crate) fn take_record(&self) -> (u32, u32) {
+        (self.moves.swap(0, Relaxed), self.misses.swap(0, Relaxed))
+    }
+
+    /// Whether it is in `room`, and in how many it is.
+    pub(crate) fn attendance(&self, room: Option<RoomId>) -> (bool, usize) {
+        self.rooms.lock().as_ref().map_or((false, 0), |rooms| (room.is_some_and(|it| rooms.contains(&it)), rooms.len()))
     }
 
     /// This socket's share of the analyst.
@@ -134,6 +160,7 @@ impl Peer {
 pub(crate) struct Responder {
     peer: Arc<Peer>,
     id: Option<RequestId>,
+    owed_since: Instant,
     answered: bool,
 }
 
@@ -146,8 +173,22 @@ impl Responder {
         self.send(outcome.unwrap_or_else(Reply::Error));
     }
 
+    /// For a request that has placed a mark.
+    pub(crate) fn count_move(&self) {
+        self.peer.moves.fetch_add(1, Relaxed);
+        METRICS.moves.inc();
+        METRICS.move_time.observe(self.owed_since.elapsed().as_secs_f64());
+    }
+
     fn send(&mut self, reply: Reply) {
         self.answered = true;
+        if let Reply::Error(Refusal { code, .. }) = reply {
+            let name = serde_json::json!(code);
+            METRICS.refusals.with_label_values(&[name.as_str().unwrap_or_default()]).inc();
+            self.peer
+                .misses
+                .fetch_add(matches!(code, ErrorCode::NoSuchRoom | ErrorCode::NoSuchTournament).into(), Relaxed);
+        }
         self.peer.send(frame(&ServerMessage::Reply { reply, id: self.id }));
     }
 }

@@ -47,7 +47,6 @@ impl<Id: Eq + Hash, Mail> Registry<Id, Mail> {
         self.0.clear();
     }
 
-    #[cfg(test)]
     pub(crate) fn loaded(&self) -> usize {
         self.0.len()
     }

@@ -1,24 +1,28 @@
 //! Starting and stopping a server.
 
 use std::io;
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use oxo_protocol::{Name, Token};
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpSocket};
+use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::analysis::{Analyses, Analyst};
 use crate::app::App;
-use crate::limits::{CLAIM_AFTER, RESTART_GRACE};
+use crate::guard::{Guard, Policy};
+use crate::http::{Tls, TlsFiles};
+use crate::limits::{CLAIM_AFTER, RESTART_GRACE, STOP_TIMEOUTS};
 use crate::lobby::{LobbyFeed, Matchmaker};
+use crate::panics::restarted;
 use crate::players::Players;
 use crate::registry::Registry;
 use crate::store::{Durability, Lock, OpenError, Store};
-use crate::{http, timekeeper};
+use crate::{http, janitor, timekeeper};
 
 /// How a server is to run.
 #[derive(Clone, Debug)]
@@ -38,6 +42,10 @@ pub struct Config {
     pub analyst: Option<Arc<dyn Analyst>>,
     /// For offline play: the leaderboard counts every game, by the names at the seats, and nothing is rated.
     pub counts_by_name: bool,
+    /// Who is let in, and how much they may ask.
+    pub policy: Policy,
+    /// With these, the server speaks https and wss.
+    pub tls: Option<TlsFiles>,
 }
 
 impl Config {
@@ -52,6 +60,8 @@ impl Config {
             bots: Vec::new(),
             analyst: None,
             counts_by_name: false,
+            policy: Policy::default(),
+            tls: None,
         }
     }
 }
@@ -73,6 +83,9 @@ pub enum StartError {
     /// The address is taken, or not this machine's.
     #[error("cannot listen on {0}: {1}")]
     Listen(SocketAddr, io::Error),
+    /// The certificate or its key cannot be used.
+    #[error("cannot use the certificate: {0}")]
+    Certificate(String),
     /// The database cannot be served.
     #[error(transparent)]
     Database(#[from] OpenError),
@@ -83,6 +96,9 @@ pub struct Server {
     pub(crate) app: Arc<App>,
     listener: TcpListener,
     address: SocketAddr,
+    tls: Option<Tls>,
+    /// Beside TLS, a plain port on loopback for the server's own bots, to whom the certificate's name means nothing.
+    side_door: Option<(TcpListener, SocketAddr)>,
     bots: Vec<BotAccount>,
 }
 
@@ -92,16 +108,20 @@ impl Server {
         // The database first, so that a second server on the same port is told where the first one is.
         let path = &config.database;
         let lock = Arc::new(Lock::acquire(path)?);
-        let cannot_listen = |error| StartError::Listen(config.listen, error);
-        let listener = TcpListener::bind(config.listen).await.map_err(cannot_listen)?;
-        let address = listener.local_addr().map_err(cannot_listen)?;
+        let tls = config.tls.map(Tls::new).transpose().map_err(StartError::Certificate)?;
+        let (listener, address) = listen(config.listen)?;
+        let side_door = tls.as_ref().map(|_| listen((Ipv4Addr::LOCALHOST, 0).into())).transpose()?;
 
         let store = Store::open(path, Arc::clone(&lock), config.durability, config.counts_by_name)?;
         let (players, bots) =
             Players::with_bots(&store, config.bots).await.map_err(|e| OpenError::unusable(path, e))?;
-        lock.publish(&format!("http://{address}")).map_err(|error| OpenError::unusable(path, error))?;
+        let scheme = if tls.is_some() { "https" } else { "http" };
+        lock.publish(&format!("{scheme}://{address}")).map_err(|error| OpenError::unusable(path, error))?;
 
-        let interrupted = store.read(|db| db.busy_tournaments()).await.map_err(|e| OpenError::unusable(path, e))?;
+        let (interrupted, has_chat) = store
+            .read(|db| Ok((db.busy_tournaments()?, db.has_chat()?)))
+            .await
+            .map_err(|e| OpenError::unusable(path, e))?;
         let app = App {
             settled_at: store.clock.now() + if interrupted.is_empty() { Duration::ZERO } else { RESTART_GRACE },
             counts_by_name: config.counts_by_name,
@@ -111,17 +131,28 @@ impl Server {
             tournaments: Registry::new(),
             lobby: LobbyFeed::default(),
             matchmaker: Matchmaker::new(),
+            guard: Guard::new(config.policy),
+            has_chat: has_chat.into(),
             analyses: Analyses::new(config.analyst),
             claim_after: config.claim_after,
             stopping: CancellationToken::new(),
             connections: TaskTracker::new(),
         };
-        Ok(Self { app: Arc::new(app), listener, address, bots })
+        Ok(Self { app: Arc::new(app), listener, address, tls, side_door, bots })
     }
 
     /// The address that was bound.
     pub fn address(&self) -> SocketAddr {
         self.address
+    }
+
+    /// Where this machine reaches it without TLS.
+    pub fn inner_address(&self) -> SocketAddr {
+        let mut address = self.side_door.as_ref().map_or(self.address, |(_, address)| *address);
+        if address.ip().is_unspecified() {
+            address.set_ip(if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
+        }
+        address
     }
 
     /// An identity for each of [`Config::bots`]. Games against a bot wait until a client plays under it.
@@ -131,19 +162,44 @@ impl Server {
 
     /// Serves until `shutdown`. Then it answers what is in hand, closes the sockets and lets go of the database.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
-        let Self { app, listener, .. } = self;
+        let Self { app, listener, tls, side_door, .. } = self;
+        let side = async {
+            match &side_door {
+                Some((listener, _)) => http::accept(listener, None, &app).await,
+                None => std::future::pending().await,
+            }
+        };
         tokio::select! {
-            () = http::accept(listener, &app) => {}
-            () = timekeeper::run(&app) => {}
-            () = app.lobby.run(&app) => {}
-            () = app.matchmaker.run(&app) => {}
+            () = restarted("the listener", || http::accept(&listener, tls.as_ref(), &app)) => {}
+            () = side => {}
+            () = restarted("the timekeeper", || timekeeper::run(&app)) => {}
+            () = restarted("the janitor", || janitor::run(&app)) => {}
+            () = restarted("the lobby", || app.lobby.run(&app)) => {}
+            () = restarted("the matchmaker", || app.matchmaker.run(&app)) => {}
             () = shutdown => {}
         }
+        drop((listener, side_door));
         app.stopping.cancel();
         app.connections.close();
-        app.connections.wait().await;
+        let [for_sockets, for_store] = STOP_TIMEOUTS;
+        let has_said_goodbye = timeout(for_sockets, app.connections.wait()).await.is_ok();
         app.tournaments.clear();
         app.rooms.clear();
-        app.store.close().await;
+        if timeout(for_store, app.store.close()).await.is_err() || !has_said_goodbye {
+            tracing::warn!("stopping without waiting any longer; all that was acknowledged is stored");
+        }
     }
+}
+
+/// As `TcpListener::bind`, whose queue of 128 would make most of a crowd that comes back at once try again later.
+fn listen(address: SocketAddr) -> Result<(TcpListener, SocketAddr), StartError> {
+    let open = || {
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        // On Windows this would let another program take the port.
+        socket.set_reuseaddr(cfg!(unix))?;
+        socket.bind(address)?;
+        let listener = socket.listen(4096)?;
+        listener.local_addr().map(|bound| (listener, bound))
+    };
+    open().map_err(|error| StartError::Listen(address, error))
 }

@@ -1,14 +1,15 @@
 //! Wakes what has to go on by itself: at a start, what was under way; and then the rooms whose deadlines are near.
-//! While any clock runs, it also stores the heartbeat.
+//! While any clock runs, it also stores the heartbeat; and while the store fails, it tries that again.
 //!
 //! A loaded room keeps its own time. This covers the rooms that were unloaded, or never loaded since a restart.
 
 use std::sync::Arc;
 
-use crate::actor::{self, Mail};
+use crate::actor::Mail;
 use crate::app::App;
 use crate::director;
 use crate::limits::HEARTBEAT;
+use crate::rooms;
 use crate::store::StoreError;
 
 pub(crate) async fn run(app: &Arc<App>) {
@@ -26,21 +27,26 @@ pub(crate) async fn run(app: &Arc<App>) {
 
 /// A room in the lobby is loaded so that it can leave the lobby if its players do not come back.
 async fn take_up(app: &Arc<App>) -> Result<(), StoreError> {
-    let (tournaments, rooms) = app.store.read(|db| Ok((db.busy_tournaments()?, db.rooms_in_lobby()?))).await?;
+    let (tournaments, listed) = app.store.read(|db| Ok((db.busy_tournaments()?, db.rooms_in_lobby()?))).await?;
     tournaments.into_iter().for_each(|id| director::wake(app, id));
-    for room in rooms {
-        actor::send(app, room, Mail::Wake).await;
+    for room in listed {
+        rooms::send(app, room, Mail::Wake).await;
     }
     Ok(())
 }
 
 async fn tick(app: &Arc<App>) -> Result<(), StoreError> {
+    if !app.store.is_ready() {
+        // Its failure has been logged once already.
+        let _ = app.store.probe().await;
+        return Ok(());
+    }
     if !app.store.read(|db| db.any_clock_runs()).await? {
         return Ok(());
     }
     let soon = app.now() + 2 * HEARTBEAT;
     for room in app.store.read(move |db| db.rooms_with_deadline_by(soon)).await? {
-        actor::send(app, room, Mail::Wake).await;
+        rooms::send(app, room, Mail::Wake).await;
     }
     app.store.beat().await
 }

@@ -1,10 +1,12 @@
-//! The time that rooms live by, which passes only while the server runs.
+//! The time that rooms live by, which passes only while the server runs and its store takes moves.
 //!
 //! The store keeps a heartbeat of it, and a restarted server counts on from there. So downtime is charged to nobody,
 //! no room has to know that there was any, and setting the system's clock costs no player a game.
 
+use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use parking_lot::Mutex;
 use tokio::time::Instant;
 
 /// Milliseconds for which this database has been served, over all restarts.
@@ -26,28 +28,52 @@ impl std::ops::Add<Duration> for Uptime {
     }
 }
 
+/// Clones are one clock.
+#[derive(Clone, Debug)]
+pub(crate) struct UptimeClock(Arc<Mutex<Reading>>);
+
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct UptimeClock {
-    started: Instant,
-    at_start: Uptime,
+struct Reading {
+    shown: Uptime,
+    /// `None` while the clock stands still.
+    running_since: Option<Instant>,
 }
 
 impl UptimeClock {
-    pub(crate) fn counting_from(at_start: Uptime) -> Self {
-        Self { started: Instant::now(), at_start }
+    pub(crate) fn counting_from(shown: Uptime) -> Self {
+        Self(Arc::new(Mutex::new(Reading { shown, running_since: Some(Instant::now()) })))
     }
 
-    pub(crate) fn now(self) -> Uptime {
-        self.at_start + self.started.elapsed()
+    pub(crate) fn now(&self) -> Uptime {
+        let Reading { shown, running_since } = *self.0.lock();
+        shown + running_since.map(|since| since.elapsed()).unwrap_or_default()
     }
 
-    /// When `time` comes, for a timer.
-    pub(crate) fn instant_of(self, time: Uptime) -> Instant {
-        self.started + Duration::from_millis(time.millis_after(self.at_start))
+    pub(crate) fn is_running(&self) -> bool {
+        self.0.lock().running_since.is_some()
+    }
+
+    /// Stops it at `time`, which may be a little in the past.
+    pub(crate) fn stop_at(&self, time: Uptime) {
+        *self.0.lock() = Reading { shown: time, running_since: None };
+    }
+
+    pub(crate) fn go_on(&self) {
+        self.0.lock().running_since.get_or_insert_with(Instant::now);
+    }
+
+    /// Ends early if the clock stands still meanwhile.
+    pub(crate) fn sleep_until(&self, time: Uptime) -> tokio::time::Sleep {
+        tokio::time::sleep(Duration::from_millis(time.millis_after(self.now())))
     }
 }
 
 /// Milliseconds since 1970, for dates that people read and for what must expire while the server is down.
 pub(crate) fn wall_ms() -> i64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64)
+}
+
+/// Zero if the system's clock has been set back past `ms`.
+pub(crate) fn time_since(ms: i64) -> Duration {
+    Duration::from_millis(wall_ms().saturating_sub(ms).try_into().unwrap_or_default())
 }

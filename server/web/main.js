@@ -97,7 +97,12 @@ async function reloadIfOld() {
 let connections = 0;
 link.listen(({ type }) => type === "up" && connections++ > 0 && reloadIfOld());
 link.listen(async (news) => {
-  if (news.type === "matched") go(`r/${news.room}`);
+  if (news.type === "matched" && segments()[1] !== news.room) {
+    // Only a tournament's game is urgent enough to take the user out of another.
+    if (news.tournament || segments()[0] !== "r") go(`r/${news.room}`);
+    else (await import("./hall/challenges.js")).showBegun(link, news.room);
+  }
+  if (news.type === "barred") (await import("./hall/door.js")).showDoor(link, news.refusal);
   const page = news.type === "up" && (await link.ask({ type: "games", filter: "challenges" }));
   const games = news.type === "challenge" ? [news.game] : page && page.type === "games" ? page.games : [];
   if (games.length > 0) (await import("./hall/challenges.js")).showChallenges(link, games);

@@ -38,6 +38,8 @@ pub struct Options {
     pub record: Option<State>,
     /// A tournament to run, in place of the menu.
     pub directing: Option<Directing>,
+    /// For a server that asks newcomers for one.
+    pub access_code: Option<Token>,
 }
 
 /// How a tournament is to be run.
@@ -65,6 +67,7 @@ impl Options {
             watch: false,
             record: None,
             directing: None,
+            access_code: None,
         }
     }
 }
@@ -170,6 +173,7 @@ impl<L: Locate + Clone> Desk<L> {
     pub(crate) async fn visit(&mut self, place: &Place) -> Result<Visit, Error> {
         let (server, name, tokens) = (place.server(), self.name_at(place), self.tokens(place));
         let login = Login::guest(&name).with_tokens(tokens.load().map_err(Error::in_file(tokens.path()))?);
+        let login = login.with_access(self.options.access_code.clone());
         let connection = match server {
             Some(server) => Connection::open(server.clone(), &login).await?,
             None => Connection::open(self.offline.clone(), &login).await.map_err(blame_the_owner)?,

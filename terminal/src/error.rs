@@ -55,7 +55,9 @@ impl Error {
     pub(crate) fn sentence(&self) -> String {
         let mut text = oxo_protocol::printable(&self.to_string());
         text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-        if text.ends_with('.') { text } else { text + "." }
+        let hint =
+            if self.code() == Some(ErrorCode::BadAccessCode) { " Start oxo with --access-code CODE." } else { "" };
+        format!("{text}{}{hint}", if text.ends_with('.') { "" } else { "." })
     }
 }
 

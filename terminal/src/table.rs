@@ -70,6 +70,10 @@ impl Table {
                     None => words::catch_up(&before, state),
                 }
             }
+            // Once a tournament's game is over, its players go on to the next.
+            Update::Notice(Notice::Presence(_)) if self.state.tournament.is_some() && self.state.reason.is_some() => {
+                Vec::new()
+            }
             Update::Notice(Notice::Presence(presence)) => {
                 self.claim_at = presence.claim_in_ms.map(|ms| Instant::now() + Duration::from_millis(ms));
                 let before = self.presence.replace(presence.clone());

@@ -114,6 +114,7 @@ pub(crate) fn event(event: &Event, before: &State, state: &State) -> Option<Stri
             1 => "The last move was undone.".into(),
             count => format!("The last {count} moves were undone."),
         },
+        Event::Closed => "The operator has closed this room.".into(),
         Event::Paused { seat } => format!("{} paused the game.", name(state, seat)),
         Event::Resumed { seat } => format!("{} resumed the game.", name(state, seat)),
         Event::Retired { seat, reason, .. } => format!("{} {} and is out.", name(state, seat), loss(reason)?),

@@ -57,7 +57,7 @@ scenario(
     await loser.getByRole("link", { name: /^Ada/ }).first().click();
     await Promise.all([
       sees(loser, "Against you: won 1, lost 0"),
-      loser.getByRole("img", { name: /From 1662/ }).waitFor(),
+      loser.getByRole("img", { name: /From 1500 to 1662/ }).waitFor(),
     ]);
   },
 );

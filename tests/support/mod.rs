@@ -28,3 +28,13 @@ pub(crate) fn column(list: &serde_json::Value, field: &str) -> Vec<serde_json::V
 pub(crate) fn rated() -> serde_json::Value {
     serde_json::json!({"rated": true, "clock": {"initial_ms": 600_000}})
 }
+
+/// Waits until `holds`.
+pub(crate) async fn eventually(what: &str, mut holds: impl AsyncFnMut() -> bool) {
+    let ask = async {
+        while !holds().await {
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+    };
+    soon(what, ask).await;
+}

@@ -6,6 +6,7 @@ use futures::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::{WebSocketStream, client_async};
 
 use super::{FIRST_WINS, Server, soon};
@@ -24,9 +25,20 @@ impl Client {
     }
 
     pub(crate) async fn over(stream: TcpStream) -> Self {
+        Self::shake_hands(stream, &[]).await.unwrap()
+    }
+
+    /// `None` if the handshake is refused.
+    pub(crate) async fn with_headers(server: &Server, headers: &[(&'static str, &str)]) -> Option<Self> {
+        Self::shake_hands(TcpStream::connect(&server.address).await.unwrap(), headers).await
+    }
+
+    async fn shake_hands(stream: TcpStream, headers: &[(&'static str, &str)]) -> Option<Self> {
         stream.set_nodelay(true).unwrap();
-        let (socket, _) = client_async(format!("ws://{}/ws", stream.peer_addr().unwrap()), stream).await.unwrap();
-        Self { socket, welcome: Value::Null, inbox: VecDeque::new(), last_id: 0 }
+        let mut request = format!("ws://{}/ws", stream.peer_addr().unwrap()).into_client_request().unwrap();
+        headers.iter().for_each(|&(name, value)| _ = request.headers_mut().insert(name, value.parse().unwrap()));
+        let (socket, _) = soon("the handshake", client_async(request, stream)).await.ok()?;
+        Some(Self { socket, welcome: Value::Null, inbox: VecDeque::new(), last_id: 0 })
     }
 
     pub(crate) async fn guest(server: &Server, name: &str) -> Self {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use oxo_protocol::{PlayerId, Reply, RoomId, Seq, ServerMessage};
 
-use crate::archive::Table;
+use super::Table;
 use crate::peer::{Frame, Peer, frame};
 use crate::uptime::Uptime;
 
@@ -42,6 +42,10 @@ impl Audience {
         self.members.iter().any(|member| member.is(peer))
     }
 
+    pub(super) fn has(&self, player: PlayerId) -> bool {
+        self.members.iter().any(|member| member.player == player)
+    }
+
     pub(super) fn has_another_socket(&self, player: PlayerId, than: &Arc<Peer>) -> bool {
         self.members.iter().any(|member| member.player == player && !member.is(than))
     }
@@ -55,6 +59,10 @@ impl Audience {
     pub(super) fn remove(&mut self, peer: &Arc<Peer>) {
         peer.exit(self.room);
         self.members.retain(|member| !member.is(peer));
+    }
+
+    pub(super) fn dismiss(&mut self) {
+        self.members.drain(..).for_each(|member| member.peer.exit(self.room));
     }
 
     /// `None` if the socket is not in the room.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use oxo_protocol::{ChatLine, Notice, PlayerId, ServerMessage};
+use oxo_protocol::{ChatLine, Handle, Notice, PlayerId, ServerMessage};
 
 use super::audience::Audience;
 use crate::limits::CHAT_LINES_KEPT;
@@ -23,6 +23,10 @@ impl ChatLog {
             self.0.pop_front();
         }
         self.0.push_back(line);
+    }
+
+    pub(super) fn rename(&mut self, who: &Handle) {
+        self.0.iter_mut().filter(|line| line.who.player == who.player).for_each(|line| line.who = who.clone());
     }
 
     /// Tells a socket that has just entered what was said before.

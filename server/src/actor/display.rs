@@ -2,16 +2,19 @@
 
 use oxo_protocol::GameId;
 
-use super::Actor;
+use super::{Actor, World};
 use crate::room::Room;
 use crate::store::StoreError;
 use crate::uptime::Uptime;
 
-impl Actor {
+impl<W: World> Actor<W> {
     /// When the game is to leave the lobby, unless a player comes back.
     pub(super) fn hide_at(&self, room: &Room) -> Option<Uptime> {
         let is_shown = room.is_for_lobby() && self.is_shown != Some(false);
-        is_shown.then(|| self.attendance.deserted_since(room)).flatten().map(|since| since + self.app.claim_after)
+        is_shown
+            .then(|| self.attendance.deserted_since(room))
+            .flatten()
+            .map(|since| since + self.world.rules().claim_after)
     }
 
     pub(super) async fn keep_lobby_true(&mut self, room: &Room) -> Result<(), StoreError> {
@@ -19,12 +22,12 @@ impl Actor {
             return Ok(());
         }
         let is_shown = match self.hide_at(room) {
-            Some(time) if time <= self.app.now() => false,
+            Some(time) if time <= self.world.now() => false,
             _ if self.is_shown != Some(true) && self.attendance.deserted_since(room).is_none() => true,
             _ => return Ok(()),
         };
         let game = GameId { room: self.id, number: Some(room.game_number()) };
-        self.app.store.shelve(game, room.listing().shelf().filter(|_| is_shown)).await?;
+        self.world.shelve(game, room.listing().shelf().filter(|_| is_shown)).await?;
         self.is_shown = Some(is_shown);
         Ok(())
     }

@@ -10,30 +10,33 @@ mod presence;
 mod requests;
 #[cfg(test)]
 mod tests;
+mod world;
 
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use futures::FutureExt;
-use oxo_protocol::{PlayerId, Refusal, RoomId, Seq, ServerMessage, Status};
-use tracing::Instrument;
+use oxo_protocol::{ErrorCode, Handle, PlayerId, Refusal, Reply, RoomId, Seq, ServerMessage};
 
 pub(crate) use requests::Ask;
+pub(crate) use world::{HouseRules, World};
 
-use crate::analysis::Question;
-use crate::app::App;
-use crate::archive::{self, Table};
 use crate::limits::{ROOM_IDLE, STORE_RETRY};
 use crate::peer::{Peer, Responder, frame};
-use crate::players::Player;
-use crate::registry::{Inbox, Mailbox};
+use crate::players::{Player, Roster};
+use crate::registry::Inbox;
 use crate::room::{Entry, Event, Room, Ruling};
 use crate::store::{Append, StoreError};
 use crate::uptime::Uptime;
-use crate::{challenge, director};
 use audience::Audience;
 use chat::ChatLog;
 use presence::Attendance;
+
+/// A room, and the players in its seats.
+pub(crate) struct Table {
+    pub room: Room,
+    pub roster: Roster,
+}
 
 pub(crate) enum Mail {
     Request {
@@ -50,15 +53,17 @@ pub(crate) enum Mail {
     /// This socket has closed.
     Gone(Arc<Peer>),
     /// This player has a new name.
-    Renamed(PlayerId),
+    Renamed(Handle),
     /// From a tournament.
     Ruling(Ruling),
+    /// From the operator.
+    Close(Responder),
     /// Time may have brought something about.
     Wake,
 }
 
-struct Actor {
-    app: Arc<App>,
+struct Actor<W> {
+    world: W,
     id: RoomId,
     audience: Audience,
     attendance: Attendance,
@@ -69,26 +74,17 @@ struct Actor {
     fouls: Vec<PlayerId>,
 }
 
-/// Starts the room's actor if it has none, and waits while its mailbox is full.
-pub(crate) async fn send(app: &Arc<App>, id: RoomId, mail: Mail) {
-    // This fails only as the runtime shuts down. A request that is dropped answers `unavailable` by itself.
-    let _ = mailbox(app, id).send(Box::new(mail)).await;
+pub(crate) fn run(world: impl World, id: RoomId, inbox: Inbox<Mail>) -> impl Future<Output = ()> + Send {
+    let (audience, attendance, chat) = (Audience::new(id), Attendance::new(world.now()), ChatLog::default());
+    Actor { world, id, audience, attendance, chat, is_shown: None, fouls: Vec::new() }.run(inbox)
 }
 
-fn mailbox(app: &Arc<App>, id: RoomId) -> Mailbox<Mail> {
-    app.rooms.mailbox(id, |inbox| {
-        let (audience, attendance, chat) = (Audience::new(id), Attendance::new(app.now()), ChatLog::default());
-        let actor = Actor { app: Arc::clone(app), id, audience, attendance, chat, is_shown: None, fouls: Vec::new() };
-        actor.run(inbox).instrument(tracing::info_span!(parent: None, "room", %id))
-    })
-}
-
-impl Actor {
+impl<W: World> Actor<W> {
     async fn run(mut self, mut inbox: Inbox<Mail>) {
         let mut table = None;
         while let Some(mail) = self.next_mail(&mut inbox, table.as_ref()).await {
             table = AssertUnwindSafe(self.handle(mail, table)).catch_unwind().await.unwrap_or_else(|_| {
-                tracing::error!("the room panicked, and will be loaded again");
+                self.world.note_panic();
                 None
             });
         }
@@ -96,7 +92,7 @@ impl Actor {
 
     /// Returns `None` when the actor is to end.
     async fn next_mail(&self, inbox: &mut Inbox<Mail>, table: Option<&Table>) -> Option<Mail> {
-        let now = self.app.now();
+        let now = self.world.now();
         let hide_at = table.and_then(|table| self.hide_at(&table.room));
         let wake_at = match table {
             Some(table) => {
@@ -111,34 +107,41 @@ impl Actor {
                 biased;
                 mail = inbox.recv() => return mail.map(|mail| *mail),
                 () = self.until(wake_at) => return Some(Mail::Wake),
-                () = self.until(unload_at) => if self.app.rooms.release(self.id, inbox) {
+                () = self.until(unload_at) => if self.world.release(self.id, inbox) {
                     return None;
                 },
             }
-            unload_at = Some(self.app.now() + STORE_RETRY);
+            unload_at = Some(self.world.now() + STORE_RETRY);
         }
     }
 
     fn deadline(&self, room: &Room) -> Option<Uptime> {
-        room.next_deadline().map(|time| if room.tournament().is_some() { time.max(self.app.settled_at) } else { time })
+        room.next_deadline()
+            .map(|time| if room.tournament().is_some() { time.max(self.world.rules().settled_at) } else { time })
     }
 
     async fn until(&self, time: Option<Uptime>) {
         match time {
-            Some(time) => tokio::time::sleep_until(self.app.store.clock.instant_of(time)).await,
+            Some(time) => self.world.sleep_until(time).await,
             None => std::future::pending().await,
         }
     }
 
     /// Takes the room if it is loaded, and gives it back if it is still known to match the store.
     async fn handle(&mut self, mail: Mail, table: Option<Table>) -> Option<Table> {
-        if let Mail::Gone(peer) = &mail {
-            self.audience.remove(peer);
+        match &mail {
+            Mail::Gone(peer) => self.audience.remove(peer),
+            Mail::Renamed(who) => self.chat.rename(who),
+            _ => {}
         }
         let mut table = match self.bring_up_to_date(table).await {
             Ok(table) => table,
             Err(refusal) => {
-                if let Mail::Request { responder, .. } | Mail::Hint { responder, .. } = mail {
+                if refusal.code != ErrorCode::Unavailable {
+                    // It has expired or is damaged. Those who were in it learn that as they ask for it again.
+                    self.audience.dismiss();
+                }
+                if let Mail::Request { responder, .. } | Mail::Hint { responder, .. } | Mail::Close(responder) = mail {
                     responder.answer(Err(refusal.in_room(self.id, None)));
                 }
                 return None;
@@ -147,25 +150,30 @@ impl Actor {
         match mail {
             Mail::Request { player, ask, responder } => self.serve(&mut table, player, ask, responder).await.ok()?,
             Mail::Hint { player, seen, responder } => match table.room.position_for_hint(player, seen) {
-                Ok(game) => self.app.analyses.answer(Question::Hint(game), responder),
+                Ok(game) => self.world.hint(game, responder),
                 Err(why) => responder.answer(Err(Refusal::from(why).in_room(self.id, Some(table.room.seq())))),
             },
-            Mail::Renamed(player) if !table.room.seats_of(player).is_empty() => {
+            Mail::Renamed(who) if !table.room.seats_of(who.player).is_empty() => {
                 // Loaded again, as the names of its seats may have been erased too.
                 table = Box::pin(self.load()).await.ok()?;
-                self.audience.resync(&table, self.app.now());
+                self.audience.resync(&table, self.world.now());
             }
             Mail::Ruling(ruling) => Box::pin(self.enforce(&mut table, ruling)).await.ok()?,
+            Mail::Close(responder) => {
+                let (events, now) = (table.room.decide_closure(), self.world.now());
+                Box::pin(self.commit(&mut table, events, now, None)).await.ok()?;
+                responder.answer(Ok(Reply::Ok { seq: None }));
+            }
             Mail::Renamed(_) | Mail::Gone(_) | Mail::Wake => {}
         }
-        self.attendance.announce(&table.room, &self.audience, &self.app);
+        self.attendance.announce(&table.room, &self.audience, &self.world);
         self.keep_lobby_true(&table.room).await.ok()?;
         Some(table)
     }
 
     async fn enforce(&mut self, table: &mut Table, ruling: Ruling) -> Result<(), StoreError> {
         let events = table.room.decide_ruling(ruling).into_iter().collect();
-        self.commit(table, events, self.app.now(), None).await
+        self.commit(table, events, self.world.now(), None).await
     }
 
     /// Loads the room if need be, and lets a clock that has run out take effect before anything else can.
@@ -174,7 +182,7 @@ impl Actor {
             Some(table) => table,
             None => Box::pin(self.load()).await?,
         };
-        let now = self.app.now();
+        let now = self.world.now();
         if let Some(timeout) = table.room.decide_timeout(now).filter(|_| self.deadline(&table.room) <= Some(now)) {
             self.commit(&mut table, vec![timeout], now, None).await?;
         }
@@ -182,10 +190,10 @@ impl Actor {
     }
 
     async fn load(&mut self) -> Result<Table, Refusal> {
-        let table = archive::load(&self.app, self.id).await?;
+        let table = self.world.load(self.id).await?;
         // The log may hold more than was announced: the room is new, or a commit that seemed to fail went through.
         if table.room.seq() != self.audience.seq() {
-            self.audience.resync(&table, self.app.now());
+            self.audience.resync(&table, self.world.now());
             remind(&table);
         }
         Ok(table)
@@ -209,25 +217,14 @@ impl Actor {
             table.room.apply(entry)?;
             frames.extend(table.room.announce(entry, &table.roster).map(|event| frame(&ServerMessage::Event(event))));
         }
-        self.app.store.append(Append::new(&table.room, entries)).await?;
+        self.world.append(Append::new(&table.room, entries)).await?;
         self.audience.announce(&frames, table.room.seq(), unless);
         remind(table);
         if relists {
             self.is_shown = Some(true);
-            self.report(&table.room, before);
+            self.world.report(&table.room, before);
         }
         Ok(())
-    }
-
-    /// Tells those outside the room whom a change of its status concerns.
-    fn report(&self, room: &Room, before: Status) {
-        if let Some(tournament) = room.tournament().filter(|_| room.status() == Status::Finished) {
-            director::wake(&self.app, tournament);
-        }
-        if let Some(player) = room.challenged().filter(|_| before == Status::Waiting) {
-            let (app, room) = (Arc::clone(&self.app), self.id);
-            tokio::spawn(async move { challenge::tell(&app, player, room).await });
-        }
     }
 }
 

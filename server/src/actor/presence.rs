@@ -5,8 +5,8 @@ use std::sync::Arc;
 use oxo_protocol::{Notice, Presence, ServerMessage};
 use oxo_rules::{Rules, SeatSet};
 
+use super::World;
 use super::audience::Audience;
-use crate::app::App;
 use crate::limits::WATCHERS_INTERVAL;
 use crate::peer::{Peer, frame};
 use crate::room::{Kind, Room};
@@ -44,9 +44,9 @@ impl Attendance {
     }
 
     /// From when the others may claim against the seat to move, if its holder is gone.
-    pub(super) fn claim_time(&self, room: &Room, app: &App) -> Option<Uptime> {
+    pub(super) fn claim_time(&self, room: &Room, world: &impl World) -> Option<Uptime> {
         let absent = room.turn().filter(|&seat| !self.connected.contains(seat))?;
-        room.claim_time(self.gone_since[absent.index()], app.claim_after)
+        room.claim_time(self.gone_since[absent.index()], world.rules().claim_after)
     }
 
     /// Since when no player has been in the room. The server's own bots do not count.
@@ -63,12 +63,12 @@ impl Attendance {
     }
 
     /// News of the players goes out at once. That of watchers is gathered, or a crowd's arrival would cost n² messages.
-    pub(super) fn announce(&mut self, room: &Room, audience: &Audience, app: &App) {
-        let (now, before) = (app.now(), (self.connected, self.claim_time));
+    pub(super) fn announce(&mut self, room: &Room, audience: &Audience, world: &impl World) {
+        let (now, before) = (world.now(), (self.connected, self.claim_time));
         let (connected, watchers) = count(room, audience);
         (self.connected - connected).iter().for_each(|seat| self.gone_since[seat.index()] = now);
         self.connected = connected;
-        self.claim_time = self.claim_time(room, app);
+        self.claim_time = self.claim_time(room, world);
         self.is_behind |= watchers != self.watchers;
 
         let claim_in_ms = self.claim_time.map(|time| time.millis_after(now));

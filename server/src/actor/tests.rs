@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::*;
+use crate::app::App;
 use crate::create::create_room;
 use crate::room::Action;
 use crate::{Config, Server};
@@ -36,7 +37,7 @@ impl Fixture {
     /// What the socket is sent up to the reply, presence aside.
     async fn ask(&self, ask: Ask) -> Vec<Value> {
         let mail = Mail::Request { player: Arc::clone(&self.player), ask, responder: self.peer.owe(None).await };
-        send(&self.app, self.room, mail).await;
+        crate::rooms::send(&self.app, self.room, mail).await;
         self.peer.settled().await;
         let frames = self.peer.take().into_iter().map(|frame| frame.parse::<Value>().unwrap());
         frames.filter(|frame| frame["type"] != "presence").collect()
@@ -102,6 +103,13 @@ async fn a_log_that_is_ahead_of_the_room_ends_in_a_fresh_state() {
     assert_eq!(types(&fixture.play(4).await), ["unavailable"]);
     let frames = fixture.play(4).await;
     assert_eq!((types(&frames), &frames[0]["seq"], &frames[1]["seq"]), (vec!["state", "ok"], &json!(5), &json!(5)));
+}
+
+#[tokio::test]
+async fn a_panic_costs_one_request_and_the_room_goes_on_from_its_log() {
+    let fixture = Fixture::new().await;
+    assert_eq!(types(&fixture.ask(Ask::Panic).await), ["unavailable"]);
+    assert_eq!(types(&fixture.play(4).await), ["moved", "ok"]);
 }
 
 #[tokio::test]

@@ -4,8 +4,13 @@ mod games;
 mod page;
 mod players;
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use oxo_protocol::limits::PAGE_DEFAULT;
-use oxo_protocol::{LeaderboardQuery, Lobby, PlayerId, Refusal, Reply, TournamentPage, Tournaments};
+use oxo_protocol::{
+    ErrorCode, LeaderboardQuery, Lobby, PlayerId, Refusal, Reply, Tournament, TournamentId, TournamentPage, Tournaments,
+};
 
 pub(crate) use games::{games, ratings, summarize};
 pub(crate) use players::find_player;
@@ -13,18 +18,35 @@ pub(crate) use players::find_player;
 use crate::app::App;
 use crate::room::Shelf;
 use crate::store::{GameList, Reader, StoreError, TournamentList};
+use crate::tournament;
 use page::Page;
 
 pub(crate) async fn profile(app: &App, asker: Option<PlayerId>, name: String) -> Result<Reply, Refusal> {
     let read = move |db: Reader<'_>| Ok::<_, Refusal>(players::profile(db, asker, find_player(db, &name)?)?);
     let mut profile = app.store.browse(read).await?;
-    profile.online = app.players.get(profile.who.player).is_some_and(|player| player.is_online());
+    profile.online = app.players.is_online(profile.who.player);
     Ok(Reply::Profile(Box::new(profile)))
 }
 
 pub(crate) async fn leaderboard(app: &App, query: LeaderboardQuery) -> Result<Reply, Refusal> {
     let board = if app.counts_by_name { players::household } else { players::leaderboard };
     Ok(Reply::Leaderboard(app.store.browse(move |db| board(db, query)).await?))
+}
+
+/// From the store alone, so that reading one neither loads its director nor keeps a room waiting.
+pub(crate) async fn tournament(app: &Arc<App>, id: TournamentId) -> Result<Tournament, Refusal> {
+    let shared = Arc::clone(app);
+    let read = move |db: Reader<'_>| {
+        let Some(found) = tournament::Tournament::replay(id, &db.tournament_log(id)?)? else { return Ok(None) };
+        let names = found.members().into_iter().map(|id| Ok((id, db.player(id)?.who)));
+        let names: HashMap<_, _> = names.collect::<Result<_, StoreError>>()?;
+        Ok::<_, StoreError>(Some(found.view(|id| names[&id].clone(), |id| shared.players.is_online(id))))
+    };
+    app.store.browse(read).await?.ok_or_else(|| no_such_tournament(id))
+}
+
+pub(crate) fn no_such_tournament(id: TournamentId) -> Refusal {
+    Refusal::new(ErrorCode::NoSuchTournament, format!("There is no tournament {id}."))
 }
 
 /// All of the lobby that the store knows.

@@ -14,6 +14,8 @@ use super::page::Page;
 use crate::likeness::likenesses;
 use crate::store::{Board, Place, PlayerRecord, Reader, StoreError};
 
+const DAY_MS: i64 = 24 * 60 * 60 * 1000;
+
 /// By their id, by a claimed name, or as `name#tag`. A name may be typed in any way that looks like it.
 pub(crate) fn find_player(db: Reader<'_>, text: &str) -> Result<PlayerRecord, Refusal> {
     let looks = |name: &str| name.parse::<Name>().map(|name| likenesses(&name)).unwrap_or_default();
@@ -35,7 +37,10 @@ pub(crate) fn profile(db: Reader<'_>, asker: Option<PlayerId>, of: PlayerRecord)
     for &preset in Preset::ALL {
         let standing = db.standing(player, Board::Rated(preset))?;
         if standing.played_ms.is_some() {
-            let (current, history) = (standing.strength.shown(), db.rating_history(player, preset, HISTORY_POINTS)?);
+            let (current, mut history) =
+                (standing.strength.shown(), db.rating_history(player, preset, HISTORY_POINTS)?);
+            // Two profiles' exact times would show who played whom in private.
+            history.iter_mut().for_each(|point| point.at_ms -= point.at_ms % DAY_MS - DAY_MS / 2);
             ratings.push(RatingHistory { preset, current, games: standing.tally.games(), history });
         }
     }

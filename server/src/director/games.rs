@@ -4,12 +4,13 @@ use futures::future::join_all;
 use oxo_protocol::{GameId, Notice, Refusal, RoomId};
 
 use super::{Director, Field};
-use crate::actor::{self, Mail};
+use crate::actor::Mail;
 use crate::create::open_room;
 use crate::limits::REST;
 use crate::room::{Kind, Names};
+use crate::rooms;
 use crate::store::{Labels, StoreError};
-use crate::tournament::{Event, Slot, Verdict};
+use crate::tournament::{Event, Slot};
 
 impl Director {
     /// Holds each running game against its room in the store. Doing so twice does no harm.
@@ -28,12 +29,13 @@ impl Director {
                     events.push(Event::Begun { slot, room: RoomId::random() })
                 }
                 Some((_, Some((seat, why)))) => {
-                    let winner = seat.map(|seat| slot.side_in(seat.index()));
-                    events.push(Event::Scored { slot, verdict: Verdict { winner, why } });
+                    events.push(
+                        field.tournament.score(slot, seat.map(|seat| seat.index()), why, |it| field.is_online(it)),
+                    );
                 }
                 Some((_, None)) => {
                     if let Some(ruling) = field.tournament.ruling_on(slot) {
-                        actor::send(&self.app, room, Mail::Ruling(ruling)).await;
+                        rooms::send(&self.app, room, Mail::Ruling(ruling)).await;
                     }
                 }
             }
@@ -46,7 +48,11 @@ impl Director {
         loop {
             let now = self.app.now();
             self.resting.retain(|_, until| *until > now);
-            let events = field.tournament.next_steps(|player| self.resting.contains_key(&player), &mut rand::rng());
+            let events = field.tournament.next_steps(
+                |player| self.resting.contains_key(&player),
+                |it| field.is_online(it),
+                &mut rand::rng(),
+            );
             if events.is_empty() {
                 return Ok(());
             }

@@ -7,7 +7,6 @@ mod games;
 mod requests;
 
 use std::collections::HashMap;
-use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use futures::FutureExt;
@@ -17,8 +16,10 @@ use tracing::Instrument;
 pub(crate) use requests::{Ask, create};
 
 use crate::app::App;
+use crate::browse::no_such_tournament;
 use crate::feed::Feed;
 use crate::limits::{FEED_INTERVAL, RECONCILE_INTERVAL};
+use crate::panics::contained;
 use crate::peer::Responder;
 use crate::players::{Player, Roster};
 use crate::registry::{Inbox, Mailbox};
@@ -38,7 +39,7 @@ pub(crate) enum Mail {
 }
 
 /// A tournament, and its organiser and entrants.
-pub(crate) struct Field {
+struct Field {
     tournament: Tournament,
     roster: Roster,
 }
@@ -68,24 +69,23 @@ fn mailbox(app: &Arc<App>, id: TournamentId) -> Mailbox<Mail> {
         let (app, resting) = (Arc::clone(app), HashMap::new());
         let director = Director { app, id, feed: Feed::default(), resting, reconcile_at: Uptime::default() };
         // Boxed, because rooms and tournaments start each other, and their futures' types cannot hold each other.
-        director.run(inbox).instrument(tracing::info_span!(parent: None, "tournament", %id)).boxed()
+        director.run(inbox).instrument(tracing::error_span!(parent: None, "tournament", tournament = %id)).boxed()
     })
 }
 
-pub(crate) async fn load(app: &App, id: TournamentId) -> Result<Field, Refusal> {
+async fn load(app: &App, id: TournamentId) -> Result<Field, Refusal> {
     let tournament = app.store.read(move |db| Ok(Tournament::replay(id, &db.tournament_log(id)?)?)).await?;
-    let missing = || Refusal::new(ErrorCode::NoSuchTournament, format!("There is no tournament {id}."));
-    let tournament = tournament.ok_or_else(missing)?;
+    let tournament = tournament.ok_or_else(|| no_such_tournament(id))?;
     Ok(Field { roster: app.players.roster(&app.store, tournament.members()).await?, tournament })
 }
 
 impl Field {
-    pub(crate) fn view(&self) -> oxo_protocol::Tournament {
-        self.tournament.view(|player| self.roster.handle(player), |player| self.roster.get(player).is_online())
+    fn is_online(&self, player: PlayerId) -> bool {
+        self.roster.get(player).is_online()
     }
 
     fn reply(&self) -> Reply {
-        Reply::Tournament(Box::new(self.view()))
+        Reply::Tournament(Box::new(self.tournament.view(|it| self.roster.handle(it), |it| self.is_online(it))))
     }
 }
 
@@ -101,11 +101,10 @@ impl Director {
                 }
                 Err(_) => None,
             };
-            let outcome = AssertUnwindSafe(self.step(mail, field.take())).catch_unwind().await;
-            match outcome.inspect_err(|_| tracing::error!("the tournament panicked, and will be loaded again")) {
-                Ok(Ok(current)) => has_work = field.insert(current).tournament.is_busy(),
-                Ok(Err(refusal)) => has_work = refusal.code != ErrorCode::NoSuchTournament,
-                Err(_) => has_work = true,
+            match contained("the tournament", self.step(mail, field.take())).await {
+                Some(Ok(current)) => has_work = field.insert(current).tournament.is_busy(),
+                Some(Err(refusal)) => has_work = refusal.code == ErrorCode::Unavailable,
+                None => has_work = true,
             }
         }
     }

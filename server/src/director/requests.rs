@@ -65,7 +65,9 @@ impl Director {
                 return Ok(());
             }
             // A link that was handed out for one run is good for the next.
-            (Ask::Do(Command::Enter(_)), Some(next)) => return self.pass_on(next, player, ask, responder).await,
+            (Ask::Do(Command::Enter(_) | Command::Withdraw), Some(next)) => {
+                return self.pass_on(next, player, ask, responder).await;
+            }
             (Ask::Do(command), _) => field.tournament.decide(player.id, command, &mut rand::rng()),
             (Ask::Repeat, _) => field.tournament.decide_repeat(player.id, wall_ms()),
         };

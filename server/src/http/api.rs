@@ -10,7 +10,7 @@ use axum::response::{IntoResponse, Response};
 use oxo_protocol::{ErrorCode, GameId, Games, LeaderboardQuery, Refusal, Reply, Tournament, Tournaments};
 
 use crate::app::App;
-use crate::{archive, browse, director, lobby};
+use crate::{archive, browse, lobby};
 
 type Answer = Result<Response, Failure>;
 type Asked<T> = Result<Query<T>, QueryRejection>;
@@ -67,9 +67,9 @@ pub(super) async fn results(State(app): State<Arc<App>>, Path((id, file)): Path<
     Ok((PUBLIC, headers, write(&tournament)).into_response())
 }
 
-async fn find_tournament(app: &App, id: &str) -> Result<Tournament, Refusal> {
+async fn find_tournament(app: &Arc<App>, id: &str) -> Result<Tournament, Refusal> {
     let id = id.parse().map_err(|_| Refusal::new(ErrorCode::NoSuchTournament, "No tournament has that id."))?;
-    Ok(director::load(app, id).await?.view())
+    browse::tournament(app, id).await
 }
 
 pub(super) async fn find(app: &App, id: &str) -> Result<oxo_protocol::State, Refusal> {
@@ -99,8 +99,12 @@ impl IntoResponse for Failure {
         let status = match self.0.code {
             ErrorCode::NoSuchRoom | ErrorCode::NoSuchPlayer | ErrorCode::NoSuchTournament => StatusCode::NOT_FOUND,
             ErrorCode::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+            ErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,
+            ErrorCode::BadAccessCode => StatusCode::FORBIDDEN,
+            ErrorCode::Damaged => StatusCode::INTERNAL_SERVER_ERROR,
             _ => StatusCode::BAD_REQUEST,
         };
-        (status, respond(Reply::Error(self.0))).into_response()
+        let wait = self.0.retry_in_ms.map(|ms| [(header::RETRY_AFTER, ms.div_ceil(1000).to_string())]);
+        (status, wait, respond(Reply::Error(self.0))).into_response()
     }
 }

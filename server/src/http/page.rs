@@ -4,14 +4,18 @@
 //! that a user or a request supplies goes into it.
 
 use std::sync::Arc;
+use std::time::Instant;
 
+use axum::Extension;
 use axum::extract::{Path, State};
 use axum::http::{StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use oxo_protocol::GameId;
 
+use super::accept::Caller;
 use super::assets::{Files, VERSION};
 use crate::app::App;
+use crate::guard::{Limit, Subject};
 
 const TEMPLATE: &str = include_str!("../../web/index.html");
 
@@ -28,23 +32,36 @@ pub(super) async fn shell(uri: Uri) -> Response {
 }
 
 /// Takes no seat, whoever asks: only the script does, so a chat app's preview of an invitation is harmless.
-pub(super) async fn room(State(app): State<Arc<App>>, Path(id): Path<String>, uri: Uri) -> Response {
+pub(super) async fn room(
+    State(app): State<Arc<App>>,
+    Extension(caller): Extension<Caller>,
+    Path(id): Path<String>,
+    uri: Uri,
+) -> Response {
     let Ok(game) = id.parse::<GameId>() else { return not_found(uri).await };
     match app.store.browse(move |db| db.game(game).map(|found| found.is_some())).await {
-        Ok(false) => not_found(uri).await,
+        Ok(false) if may_know(&app, &caller) => not_found(uri).await,
         // If the store cannot say, the script will ask until it can.
-        Ok(true) | Err(_) => {
-            document(StatusCode::OK, &uri, if uri.path().starts_with("/r/") { INVITED } else { SHOWN })
-        }
+        Ok(_) | Err(_) => document(StatusCode::OK, &uri, if uri.path().starts_with("/r/") { INVITED } else { SHOWN }),
     }
 }
 
-pub(super) async fn tournament(State(app): State<Arc<App>>, Path(id): Path<String>, uri: Uri) -> Response {
+pub(super) async fn tournament(
+    State(app): State<Arc<App>>,
+    Extension(caller): Extension<Caller>,
+    Path(id): Path<String>,
+    uri: Uri,
+) -> Response {
     let Ok(id) = id.parse() else { return not_found(uri).await };
     match app.store.browse(move |db| db.has_tournament(id)).await {
-        Ok(false) => not_found(uri).await,
-        Ok(true) | Err(_) => document(StatusCode::OK, &uri, TOURNAMENT),
+        Ok(false) if may_know(&app, &caller) => not_found(uri).await,
+        Ok(_) | Err(_) => document(StatusCode::OK, &uri, TOURNAMENT),
     }
+}
+
+/// An address that has guessed too often gets the same page for every id, so its players can still load their own.
+fn may_know(app: &App, caller: &Caller) -> bool {
+    app.guard.throttle.check(Limit::AddressWrongIds, Subject::Address(caller.address), Instant::now()).is_ok()
 }
 
 pub(super) async fn not_found(uri: Uri) -> Response {

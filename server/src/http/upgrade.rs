@@ -2,34 +2,52 @@
 
 use std::sync::Arc;
 
+use axum::Extension;
 use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
-use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
+use tracing::Instrument;
+use tracing::field::Empty;
 
+use super::accept::{Caller, Stream};
 use crate::app::App;
+use crate::guard::Limit;
 use crate::socket;
 
-pub(super) async fn websocket(State(app): State<Arc<App>>, mut request: Request) -> Response {
+pub(super) async fn websocket(
+    State(app): State<Arc<App>>,
+    Extension(caller): Extension<Caller>,
+    mut request: Request,
+) -> Response {
     let Ok(response) = create_response_with_body(&request, Body::empty) else {
         let hint = "This address speaks WebSocket. Behind a proxy, pass on the Upgrade and Connection headers.\n";
         return (StatusCode::UPGRADE_REQUIRED, [(header::UPGRADE, "websocket")], hint).into_response();
     };
-    let (upgrade, connections) = (hyper::upgrade::on(&mut request), app.connections.clone());
-    connections.spawn(async move {
-        if let Some((stream, read_ahead)) = take_stream(upgrade).await {
-            socket::serve(app, stream, read_ahead).await;
+    if !app.guard.allows_origin(request.headers()) {
+        let [origin, host] = [header::ORIGIN, header::HOST].map(|name| request.headers().get(name));
+        if app.guard.spend(Limit::AddressWrongSecrets, caller.address).is_ok() {
+            tracing::warn!(?origin, ?host, "a page was refused; pass Host on from the proxy, or name it with --origin");
         }
-    });
+        return (StatusCode::FORBIDDEN, "Pages of that origin may not connect to this server.\n").into_response();
+    }
+    let span = tracing::error_span!("socket", socket = Empty, address = %caller.address, player = Empty);
+    let (upgrade, connections) = (hyper::upgrade::on(&mut request), app.connections.clone());
+    let serve = async move {
+        if let Some((stream, read_ahead)) = take_stream(upgrade).await {
+            socket::serve(app, stream, read_ahead, caller.address).await;
+        }
+        drop(caller);
+    };
+    connections.spawn(serve.instrument(span));
     response
 }
 
 /// Takes the stream out of hyper, whose buffers would otherwise live as long as the socket.
-async fn take_stream(upgrade: OnUpgrade) -> Option<(TcpStream, Vec<u8>)> {
-    let parts = upgrade.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
+async fn take_stream(upgrade: OnUpgrade) -> Option<(Stream, Vec<u8>)> {
+    let parts = upgrade.await.ok()?.downcast::<TokioIo<Stream>>().ok()?;
     Some((parts.io.into_inner(), parts.read_buf.to_vec()))
 }

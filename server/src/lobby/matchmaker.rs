@@ -101,7 +101,7 @@ impl Matchmaker {
         (queue.stayers.iter().take(LOBBY_BOTS).map(|stayer| stayer.socket.1.handle()).collect(), queue.seekers.len())
     }
 
-    pub(crate) async fn run(&self, app: &App) {
+    pub(crate) async fn run(&self, app: &Arc<App>) {
         loop {
             let matches = self.queue().take_matches(app.now());
             join_all(matches.into_iter().map(|found| self.seat(app, found))).await;
@@ -114,7 +114,7 @@ impl Matchmaker {
         }
     }
 
-    async fn seat(&self, app: &App, Match { terms, seekers, stayers }: Match<Socket>) {
+    async fn seat(&self, app: &Arc<App>, Match { terms, seekers, stayers }: Match<Socket>) {
         let bots = stayers.iter().map(|&player| (player, Kind::Bot));
         let mut players: Vec<_> = seekers.iter().map(|seeker| (seeker.player, seeker.kind)).chain(bots).collect();
         players.shuffle(&mut rand::rng());

@@ -1,6 +1,6 @@
 //! Who waits for a quick match, and who is put with whom. No I/O.
 
-use oxo_protocol::PlayerId;
+use oxo_protocol::{Clock, PlayerId};
 use oxo_rules::Preset;
 use rand::seq::IteratorRandom;
 
@@ -80,7 +80,8 @@ impl<S> Queue<S> {
 
     fn stand_ins(&self, first: &Seeker<S>, players: &[PlayerId], seats: usize, now: Uptime) -> Vec<PlayerId> {
         let mut company = self.seekers.iter().filter(|seeker| players.contains(&seeker.player));
-        if now < first.since + BOTS_AFTER || !company.all(|seeker| seeker.takes_bots) {
+        let is_hurried = first.terms.clock.is_some_and(|clock| Clock::from(clock).is_hurried());
+        if is_hurried || now < first.since + BOTS_AFTER || !company.all(|seeker| seeker.takes_bots) {
             return Vec::new();
         }
         let preset = Preset::of(first.terms.rules);

@@ -4,12 +4,10 @@ use oxo_protocol::{ErrorCode, Handle, Name, Refusal, Token};
 use sha2::{Digest, Sha256};
 
 use super::Player;
-use crate::likeness::seems_tagged;
+use crate::likeness::{likenesses, seems_tagged};
 use crate::limits::TRANSFER_CODE_LIFE;
-use crate::store::{PlayerChange, Store, StoreError, TokenHash};
-
-/// What those who have erased their names are called.
-const ERASED: &str = "Anonymous";
+use crate::peer::Dismissal;
+use crate::store::{PlayerChange, PlayerRecord, Store, StoreError, TokenHash};
 
 pub(crate) enum Naming {
     Rename(Name),
@@ -24,9 +22,15 @@ impl Player {
             Naming::Claim(name) if seems_tagged(&name) => {
                 return Err(Refusal::new(ErrorCode::BadName, "A claimed name cannot hold a #, which marks a tag."));
             }
+            Naming::Claim(name) if likenesses(&name).iter().any(String::is_empty) => {
+                return Err(Refusal::new(
+                    ErrorCode::BadName,
+                    "A claimed name needs a character that every font knows.",
+                ));
+            }
             Naming::Rename(name) => (named(name, false), PlayerChange::Rename),
             Naming::Claim(name) => (named(name, true), PlayerChange::Rename),
-            Naming::Erase => (named(ERASED.parse().expect("that is a valid name"), false), PlayerChange::Erase),
+            Naming::Erase => (named(PlayerRecord::no_name(), false), PlayerChange::Erase),
         };
         match store.change_player(change(who.clone())).await {
             Err(StoreError::Conflict) => Err(Refusal::new(
@@ -39,6 +43,13 @@ impl Player {
                 Ok(who)
             }
         }
+    }
+
+    pub(crate) async fn set_banned(&self, store: &Store, banned: bool) -> Result<(), StoreError> {
+        store.change_player(PlayerChange::Ban(self.id, banned)).await?;
+        self.record.lock().banned = banned;
+        self.peers().iter().filter(|_| banned).for_each(|peer| peer.dismiss(Dismissal::Banned));
+        Ok(())
     }
 
     pub(crate) async fn issue_code(&self, store: &Store) -> Result<Token, StoreError> {

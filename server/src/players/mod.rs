@@ -4,9 +4,10 @@ mod account;
 mod roster;
 
 use std::sync::{Arc, Weak};
+use std::time::Duration;
 
 use dashmap::DashMap;
-use oxo_protocol::{Handle, Name, Notice, PlayerId, RoomId, ServerMessage, Token};
+use oxo_protocol::{ErrorCode, Handle, Name, Notice, PlayerId, Refusal, RoomId, ServerMessage, Token};
 use parking_lot::Mutex;
 use uuid::Uuid;
 
@@ -14,15 +15,20 @@ pub(crate) use account::{Naming, redeem};
 pub(crate) use roster::Roster;
 
 use crate::BotAccount;
+use crate::guard::{Exceeded, Limit};
 use crate::peer::{Peer, frame};
 use crate::room::Kind;
 use crate::store::{PlayerChange, PlayerRecord, Store, StoreError, TokenHash};
 use crate::uptime::wall_ms;
 use account::hash;
 
+/// How often, in the time that a guest takes to expire, their visits are written down.
+const VISITS_NOTED: u32 = 30;
+
 type Directory = DashMap<PlayerId, Weak<Player>>;
 
 /// The players whom some socket, loaded room or tournament refers to. There is one [`Player`] for each, shared by all.
+#[derive(Default)]
 pub(crate) struct Players {
     in_memory: Arc<Directory>,
     /// Each level, and its bot. Their tokens are made at each start and never stored.
@@ -48,7 +54,7 @@ impl Players {
         store: &Store,
         bots: Vec<(String, Name)>,
     ) -> Result<(Self, Vec<BotAccount>), StoreError> {
-        let (mut players, mut accounts) = (Self { in_memory: Arc::default(), bots: Vec::new() }, Vec::new());
+        let (mut players, mut accounts) = (Self::default(), Vec::new());
         for (level, name) in bots {
             let wanted = level.clone();
             let record = match store.read(move |db| db.player_of_level(&wanted)).await? {
@@ -72,17 +78,33 @@ impl Players {
         Ok((self.share(add(store, name, bot, None, Some(hash(&token))).await?), token))
     }
 
-    pub(crate) async fn with_token(&self, store: &Store, token: &Token) -> Result<Option<Arc<Player>>, StoreError> {
+    /// A guest who is not seen for `expiry` may be deleted, so this notes the visit if the last is some way back.
+    pub(crate) async fn with_token(
+        &self,
+        store: &Store,
+        token: &Token,
+        expiry: Duration,
+    ) -> Result<Option<Arc<Player>>, StoreError> {
         let token = hash(token);
         if let Some((.., bot)) = self.bots.iter().find(|(_, known, _)| *known == token) {
             return Ok(Some(Arc::clone(bot)));
         }
-        Ok(store.read(move |db| db.player_with_token(&token)).await?.map(|record| self.share(record)))
+        let Some(record) = store.read(move |db| db.player_with_token(&token)).await? else { return Ok(None) };
+        let is_fresh = wall_ms() - record.seen_ms < (expiry / VISITS_NOTED).as_millis() as i64;
+        match if is_fresh { Ok(()) } else { store.change_player(PlayerChange::Seen(record.who.player)).await } {
+            Err(StoreError::Conflict) => Ok(None),
+            // A store that cannot write cannot delete either, so it need not keep anyone from looking.
+            Ok(()) | Err(_) => Ok(Some(self.share(record))),
+        }
     }
 
     /// `None` for a player who is not in memory, and so has no socket.
     pub(crate) fn get(&self, id: PlayerId) -> Option<Arc<Player>> {
         self.in_memory.get(&id).and_then(|player| player.upgrade())
+    }
+
+    pub(crate) fn is_online(&self, id: PlayerId) -> bool {
+        self.get(id).is_some_and(|player| player.is_online())
     }
 
     pub(crate) fn tell(&self, id: PlayerId, notice: Notice) {
@@ -108,7 +130,11 @@ impl Players {
         self.bots.iter().find(|(known, ..)| known.eq_ignore_ascii_case(level.trim())).map(|(.., bot)| bot.id)
     }
 
-    fn share(&self, record: PlayerRecord) -> Arc<Player> {
+    pub(crate) fn count(&self) -> usize {
+        self.in_memory.len()
+    }
+
+    pub(crate) fn share(&self, record: PlayerRecord) -> Arc<Player> {
         let id = record.who.player;
         let mut known = self.in_memory.entry(id).or_default();
         known.upgrade().unwrap_or_else(|| {
@@ -129,7 +155,7 @@ async fn add(
     token: Option<TokenHash>,
 ) -> Result<PlayerRecord, StoreError> {
     let who = Handle::new(PlayerId(Uuid::new_v4()), name, level.is_some(), bot);
-    let record = PlayerRecord { who, level, created_ms: wall_ms() };
+    let record = PlayerRecord::new(who, level);
     store.change_player(PlayerChange::Add(record.clone(), token)).await.map(|()| record)
 }
 
@@ -142,11 +168,19 @@ impl Player {
         self.record.lock().kind()
     }
 
-    pub(crate) fn attach(&self, peer: &Arc<Peer>) {
+    pub(crate) fn attach(&self, peer: &Arc<Peer>, most: u32) -> Result<(), Refusal> {
+        // Held while the ban is looked at, so that a ban either is seen here or finds this socket.
         let mut sockets = self.sockets.lock();
+        if self.record.lock().banned {
+            return Err(Refusal::new(ErrorCode::Banned, "The operator has banned you from this server."));
+        }
+        if sockets.len() >= most as usize {
+            return Err(Exceeded { limit: Limit::PlayerSockets, wait: None }.into());
+        }
         // Most players have one socket, and a vector would make room for four.
         sockets.reserve_exact(1);
         sockets.push(Socket { peer: Arc::clone(peer), is_reminded: false });
+        Ok(())
     }
 
     pub(crate) fn detach(&self, peer: &Arc<Peer>) {

@@ -30,7 +30,17 @@ impl Room {
         let (seq, players) = (Seq(1), settings.players.into());
         let round = Round::new(settings, 1, Phase::Waiting, settings.first)?;
         let (seats, score) = (vec![None; players], vec![0; players]);
-        Some(Self { id, seq, changed: seq, settings: settings.clone(), seats, score, draws: 0, round })
+        Some(Self {
+            id,
+            seq,
+            changed: seq,
+            settings: settings.clone(),
+            seats,
+            score,
+            draws: 0,
+            round,
+            is_closed: false,
+        })
     }
 
     /// After an error the room is in no defined state, and must be dropped.
@@ -90,6 +100,7 @@ impl Room {
                 }
                 self.round.phase = Phase::Playing;
             }
+            Event::Closed => self.is_closed = true,
             Event::Retired { seat, .. } => self.round.game.retire(seat),
             Event::Ended { winner, why } => {
                 self.round.phase = Phase::Finished { winner, why };

@@ -69,6 +69,8 @@ pub(crate) enum Event {
         winner: Option<Seat>,
         why: Ending,
     },
+    /// By the operator. Nothing follows it.
+    Closed,
 }
 
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]

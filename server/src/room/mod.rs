@@ -50,6 +50,7 @@ pub(crate) struct Room {
     score: Vec<u32>,
     draws: u32,
     round: Round,
+    is_closed: bool,
 }
 
 /// The current game of the series, and all that starts afresh with a rematch.
@@ -96,6 +97,10 @@ impl Room {
 
     pub(crate) fn game_number(&self) -> u32 {
         self.round.number
+    }
+
+    pub(crate) fn is_closed(&self) -> bool {
+        self.is_closed
     }
 
     pub(crate) fn tournament(&self) -> Option<TournamentId> {

@@ -127,6 +127,7 @@ impl Room {
 
     fn require_phase_for(&self, what: Proposal) -> Result<(), Rejection> {
         match (what, self.round.phase) {
+            _ if self.is_closed => Err(Rejection::NotAllowed("The operator has closed this room.")),
             (Proposal::Undo, _) if self.settings.rated => Err(Rejection::NotAllowed("A rated game allows no undo.")),
             (Proposal::Undo | Proposal::Pause | Proposal::Rematch, _) if self.tournament().is_some() => {
                 Err(Rejection::NotAllowed("In a tournament, only a draw can be offered."))

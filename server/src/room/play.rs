@@ -86,6 +86,10 @@ impl Room {
         Some(self.forfeit(seat, if is_no_show { Ending::NoShow } else { Ending::Timeout }))
     }
 
+    pub(crate) fn decide_closure(&self) -> Vec<Event> {
+        self.decide_ruling(Ruling::Cancel).into_iter().chain((!self.is_closed).then_some(Event::Closed)).collect()
+    }
+
     /// `None` if it comes too late.
     pub(crate) fn decide_ruling(&self, ruling: Ruling) -> Option<Event> {
         match ruling {
@@ -109,10 +113,14 @@ impl Room {
 
 /// The event that places `legal`, and then the end of the game if that follows.
 pub(super) fn with_ending(placing: Event, legal: LegalMove) -> Vec<Event> {
-    let ending = legal.outcome().map(|outcome| match outcome {
-        Outcome::Won(seat, _) => Event::Ended { winner: Some(seat), why: Ending::Line },
-        Outcome::Full => Event::Ended { winner: None, why: Ending::Full },
-        Outcome::Blocked => Event::Ended { winner: None, why: Ending::Blocked },
-    });
+    let ending = legal.outcome().map(ending_of).map(|(winner, why)| Event::Ended { winner, why });
     std::iter::once(placing).chain(ending).collect()
+}
+
+pub(super) fn ending_of(outcome: Outcome) -> (Option<Seat>, Ending) {
+    match outcome {
+        Outcome::Won(seat, _) => (Some(seat), Ending::Line),
+        Outcome::Full => (None, Ending::Full),
+        Outcome::Blocked => (None, Ending::Blocked),
+    }
 }

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use oxo_protocol::{PlayerId, Tally};
 use oxo_rules::{Preset, Seat};
 
+use super::play::ending_of;
 use super::{Ending, Kind, Phase, Room};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -40,6 +41,17 @@ impl Score {
 }
 
 impl Room {
+    /// Whether a game that is over on the board has ended that way, and no other has.
+    pub(crate) fn is_judged_rightly(&self) -> bool {
+        let on_board = self.round.game.outcome().map(ending_of);
+        match self.round.phase {
+            Phase::Finished { winner, why: why @ (Ending::Line | Ending::Full | Ending::Blocked) } => {
+                on_board == Some((winner, why))
+            }
+            _ => on_board.is_none(),
+        }
+    }
+
     /// `None` unless the game is over and was really played or lost.
     pub(crate) fn result(&self) -> Option<GameResult> {
         let Phase::Finished { winner, why } = self.round.phase else { return None };
@@ -53,7 +65,9 @@ impl Room {
         // A game that somebody never came to says nothing about anyone's strength.
         let is_rated = self.settings.rated && self.movers() == self.all_seats();
         let rated = Preset::of(self.round.game.rules()).filter(|_| is_rated);
-        let was_played = !why.is_void() && !matches!(why, Ending::NoShow | Ending::Removed);
+        // To withdraw from a game that one has begun is to resign it.
+        let was_played =
+            !why.is_void() && why != Ending::NoShow && (why != Ending::Removed || self.movers() == self.all_seats());
         was_played.then(|| GameResult { sides: sides.collect(), rated })
     }
 }

@@ -72,7 +72,7 @@ impl Room {
             Phase::Finished { winner, why } => Stage::Finished { winner, why },
         };
         let Settings { size, k, exact, clock, listed, rated, challenged, tournament, .. } = self.settings;
-        let (number, seats) = (self.round.number, self.seats.clone());
+        let (number, seats, listed) = (self.round.number, self.seats.clone(), listed && !self.is_closed);
         Listing { number, size, k, exact, clock, listed, rated, challenged, tournament, seats, stage }
     }
 
@@ -109,6 +109,11 @@ impl Listing {
     pub(crate) fn is_void(&self) -> bool {
         self.result().is_some_and(|(_, why)| why.is_void())
             || self.seats.iter().flatten().all(|sitter| sitter.kind == Kind::Computer)
+    }
+
+    /// Whether the room holds no game worth keeping: its first has not begun, or was called off.
+    pub(crate) fn is_spare(&self) -> bool {
+        self.number == 1 && self.tournament.is_none() && (self.stage == Stage::Waiting || self.is_void())
     }
 
     pub(crate) fn shelf(&self) -> Option<Shelf> {

@@ -57,6 +57,7 @@ impl Room {
         let event = match entry.event {
             Event::Created(_) => return None,
             Event::Joined { seat, ref sitter } => wire::Event::Joined { seat, occupant: names.occupant(seat, sitter) },
+            Event::Closed => wire::Event::Closed,
             Event::Left { seat } => wire::Event::Left { seat },
             Event::Started { first } => wire::Event::Started { game: self.round.number, turn: first },
             Event::Moved { .. } | Event::Redone => {

@@ -1,36 +1,44 @@
 //! The requests that say who a socket is, and change that player's name and tokens.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use oxo_protocol::{ErrorCode, Hello, Name, Refusal, Reply, Request, Welcome};
+use oxo_protocol::{ErrorCode, Hello, Name, Refusal, Reply, Request, Token, Welcome};
 
 use super::session::Session;
-use crate::actor::{self, Mail};
 use crate::app::App;
+use crate::guard::Limit;
 use crate::limits::TRANSFER_CODE_LIFE;
 use crate::peer::Dismissal;
 use crate::players::{Naming, Player, redeem};
 use crate::room::Rejection;
+use crate::rooms;
 
 impl Session {
     pub(super) async fn hello(&mut self, hello: &Hello) -> Result<Reply, Refusal> {
-        let App { players, store, .. } = &*self.app;
-        let spent = || Refusal::new(ErrorCode::BadToken, "That code has been used, or is too old. Make a new one.");
+        let (App { players, store, guard, .. }, address) = (&*self.app, self.address);
+        let wrong = |message| guard.wrong_secret(address, Refusal::new(ErrorCode::BadToken, message));
+        let spent = || wrong("That code has been used, or is too old. Make a new one.");
         let token = match &hello.code {
             Some(code) => Some(redeem(store, code).await?.ok_or_else(spent)?),
             None => hello.token.clone(),
         };
         let (player, token) = match (token, &hello.name) {
             (Some(token), _) => {
-                let unknown = || Refusal::new(ErrorCode::BadToken, "This server does not know that token.");
-                (players.with_token(store, &token).await?.ok_or_else(unknown)?, token)
+                let player = players.with_token(store, &token, guard.limits().time(Limit::GuestExpiry)).await?;
+                (player.ok_or_else(|| wrong("This server does not know that token."))?, token)
             }
-            (None, Some(text)) => players.add_guest(store, name(text)?, hello.bot.unwrap_or_default()).await?,
+            (None, Some(text)) => {
+                guard.require_access(hello.access.as_ref().map(Token::reveal), address)?;
+                let name = name(text)?;
+                guard.spend(Limit::AddressIdentities, address)?;
+                players.add_guest(store, name, hello.bot.unwrap_or_default()).await?
+            }
             (None, None) => return Err(Refusal::new(ErrorCode::BadMessage, "`hello` needs a `name` or a `token`.")),
         };
         let welcome = Welcome::new(player.handle(), token, players.levels());
-        self.player.insert(player).attach(&self.peer);
+        player.attach(&self.peer, guard.limits().count(Limit::PlayerSockets))?;
+        tracing::Span::current().record("player", tracing::field::display(player.id.0));
+        self.player = Some(player);
         Ok(Reply::Welcome(welcome))
     }
 
@@ -57,17 +65,7 @@ impl Session {
     }
 
     async fn take_name(&self, player: &Player, naming: Naming) -> Result<Reply, Refusal> {
-        let (app, id) = (&self.app, player.id);
-        let mut rooms: BTreeSet<_> = player.peers().iter().flat_map(|peer| peer.rooms()).collect();
-        if matches!(naming, Naming::Erase) {
-            let at_one_screen = app.store.browse(move |db| db.rooms_with_aliases_of(id)).await?;
-            rooms.extend(at_one_screen.into_iter().filter(|&room| app.rooms.is_loaded(room)));
-        }
-        let who = player.take_name(&app.store, naming).await?;
-        for room in rooms {
-            actor::send(app, room, Mail::Renamed(id)).await;
-        }
-        Ok(Reply::You(who))
+        rooms::rename(&self.app, player, naming).await.map(Reply::You)
     }
 }
 

@@ -1,24 +1,23 @@
-//! Where each request goes.
+//! Where each request goes that is not simply for a room.
 
 use std::sync::Arc;
 
 use oxo_protocol::{
-    AtSeq, ErrorCode, InTournament, Notice, Offer, Play, ProfileQuery, Refusal, Reply, Request, RoomId, TournamentId,
+    AtSeq, ErrorCode, InTournament, Notice, ProfileQuery, Refusal, Reply, Request, RoomId, TournamentId,
 };
 
 use super::session::Session;
-use crate::actor::Ask;
 use crate::analysis::Question;
 use crate::create::create_room;
 use crate::players::Player;
-use crate::room::{Action, Rejection};
+use crate::room::Rejection;
 use crate::tournament::Command;
 use crate::{archive, browse, challenge, director};
 
 /// Whoever it names answers, while the socket goes on to its next request.
 pub(super) enum Route {
     Answered(Box<Reply>),
-    ToRoom(RoomId, Ask),
+    ToNewRoom(RoomId),
     /// By way of the room, which knows the position.
     Hint(AtSeq),
     ToAnalyst(Box<Question>),
@@ -32,31 +31,9 @@ const OK: Reply = Reply::Ok { seq: None };
 
 impl Session {
     pub(super) async fn route(&self, request: Request, player: &Arc<Player>) -> Result<Route, Refusal> {
-        let act = |AtSeq { room, seq }, action| Route::ToRoom(room, Ask::Act { seen: seq, action });
-        Ok(match request {
-            Request::Move(Play { room, seq, row, col }) => act(AtSeq { room, seq }, Action::Move { row, col }),
-            Request::Resign(at) => act(at, Action::Resign),
-            Request::Resume(at) => act(at, Action::Resume),
-            Request::Discard(at) => act(at, Action::Discard),
-            Request::Claim(at) => act(at, Action::Claim),
-            Request::Offer(Offer { room, seq, what }) => act(AtSeq { room, seq }, Action::Offer(what)),
-            Request::Accept(Offer { room, seq, what }) => act(AtSeq { room, seq }, Action::Accept(what)),
-            Request::Decline(Offer { room, seq, what }) => act(AtSeq { room, seq }, Action::Decline(what)),
-            Request::Join(join) => Route::ToRoom(join.room, Ask::Join { symbol: join.symbol }),
-            Request::Watch(watch) => Route::ToRoom(watch.room, Ask::Watch),
-            Request::Leave(leave) => Route::ToRoom(leave.room, Ask::Leave),
-            Request::Refuse(refuse) => Route::ToRoom(refuse.room, Ask::Refuse),
-            Request::Chat(chat) => Route::ToRoom(chat.room, Ask::Chat(chat.text)),
-            Request::Mute(mute) => Route::ToRoom(mute.room, Ask::Mute(mute.muted)),
-            // Boxed, so that a socket's task is only as large as play needs.
-            other => Box::pin(self.route_beyond_play(other, player)).await?,
-        })
-    }
-
-    async fn route_beyond_play(&self, request: Request, player: &Arc<Player>) -> Result<Route, Refusal> {
         let direct = |InTournament { tournament }, command| Route::ToTournament(tournament, director::Ask::Do(command));
         Ok(match request {
-            Request::Create(create) => Route::ToRoom(create_room(&self.app, player, &create).await?, Ask::Watch),
+            Request::Create(create) => Route::ToNewRoom(create_room(&self.app, player, &create).await?),
             Request::Hint(at) => self.require_no_contest(player).await.map(|()| Route::Hint(at))?,
             Request::Review(review) => {
                 self.require_no_contest(player).await?;

@@ -1,66 +1,93 @@
 //! One socket's requests: who is asking, and the reply that each is owed.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use oxo_protocol::{ClientMessage, ErrorCode, Refusal, Reply, Request, Unreadable};
 
 use super::route::Route;
+use super::toll::is_never_held_back;
+use crate::actor::{Ask, Mail};
 use crate::app::App;
-use crate::peer::Peer;
+use crate::guard::{Address, Allowance};
+use crate::peer::{Peer, Responder};
 use crate::players::Player;
-use crate::{actor, director};
+use crate::{admin, director, rooms};
 
 pub(super) struct Session {
     pub app: Arc<App>,
     pub peer: Arc<Peer>,
+    pub address: Address,
+    pub allowance: Allowance,
     pub player: Option<Arc<Player>>,
 }
 
 impl Session {
-    pub(super) fn new(app: Arc<App>, peer: Arc<Peer>) -> Self {
-        Self { app, peer, player: None }
+    pub(super) fn new(app: Arc<App>, peer: Arc<Peer>, address: Address) -> Self {
+        Self { app, peer, address, allowance: Allowance::new(Instant::now()), player: None }
     }
 
     pub(super) async fn receive(&mut self, text: &str) {
+        let pace = self.count_frame();
         let ClientMessage { request, id } = match ClientMessage::decode(text) {
             Ok(message) => message,
             Err(Unreadable { id, refusal }) => return self.peer.owe(id).await.answer(Err(refusal)),
         };
         let responder = self.peer.owe(id).await;
-        let player = match (&request, &self.player) {
-            (Request::Ping, _) => return responder.answer(Ok(Reply::Pong)),
-            (Request::Hello(hello), None) => return responder.answer(Box::pin(self.hello(hello)).await),
-            (_, None) => return responder.answer(Err(Refusal::new(ErrorCode::HelloRequired, "Say `hello` first."))),
-            (_, Some(player)) => Arc::clone(player),
-        };
-        let app = &self.app;
-        match self.route(request, &player).await {
-            Ok(Route::ToRoom(room, ask)) => {
-                actor::send(app, room, actor::Mail::Request { player, ask, responder }).await
-            }
-            Ok(Route::Hint(at)) => {
-                actor::send(app, at.room, actor::Mail::Hint { player: player.id, seen: at.seq, responder }).await;
-            }
-            Ok(Route::ToTournament(id, ask)) => {
-                Box::pin(director::send(app, id, director::Mail::Request { player, ask, responder })).await;
-            }
-            Ok(Route::ToLobby { follow }) => Box::pin(app.lobby.answer(app, follow, responder)).await,
-            Ok(Route::ToAnalyst(question)) => app.analyses.answer(*question, responder),
-            Ok(Route::Answered(reply)) => responder.answer(Ok(*reply)),
-            Err(refusal) => responder.answer(Err(refusal)),
+        match (request, self.player.clone(), pace) {
+            (request, _, Err(exceeded)) if !is_never_held_back(&request) => responder.answer(Err(exceeded.into())),
+            (Request::Ping, ..) => responder.answer(Ok(Reply::Pong)),
+            (Request::Admin(order), ..) => Box::pin(admin::obey(&self.app, self.address, order, responder)).await,
+            (Request::Hello(hello), None, _) => responder.answer(Box::pin(self.hello(&hello)).await),
+            (_, None, _) => responder.answer(Err(Refusal::new(ErrorCode::HelloRequired, "Say `hello` first."))),
+            (request, Some(player), _) => match self.take_toll(&request, &player).await {
+                Ok(()) => self.pass_on(request, player, responder).await,
+                Err(refusal) => responder.answer(Err(refusal)),
+            },
         }
     }
 
-    pub(super) async fn refuse_binary(&self) {
-        let refusal = Refusal::new(ErrorCode::BadMessage, "Send JSON in a text frame, not a binary one.");
-        self.peer.owe(None).await.answer(Err(refusal));
+    async fn pass_on(&self, request: Request, player: Arc<Player>, responder: Responder) {
+        let app = &self.app;
+        if let Some((room, ask)) = Ask::of(&request) {
+            return rooms::send(app, room, Mail::Request { player, ask, responder }).await;
+        }
+        // Boxed, so that a socket's task is only as large as play needs.
+        Box::pin(async {
+            match self.route(request, &player).await {
+                Ok(Route::ToNewRoom(room)) => {
+                    rooms::send(app, room, Mail::Request { player, ask: Ask::Watch, responder }).await
+                }
+                Ok(Route::Hint(at)) => {
+                    rooms::send(app, at.room, Mail::Hint { player: player.id, seen: at.seq, responder }).await
+                }
+                Ok(Route::ToTournament(id, ask)) => {
+                    director::send(app, id, director::Mail::Request { player, ask, responder }).await
+                }
+                Ok(Route::ToLobby { follow }) => app.lobby.answer(app, follow, responder).await,
+                Ok(Route::ToAnalyst(question)) => app.analyses.answer(*question, responder),
+                Ok(Route::Answered(reply)) => responder.answer(Ok(*reply)),
+                Err(refusal) => responder.answer(Err(refusal)),
+            }
+        })
+        .await;
+    }
+
+    /// For a binary frame, a ping or a pong.
+    pub(super) async fn receive_other(&mut self, is_binary: bool) {
+        // None of them is a request that could be held back, but a flood of them closes the socket like any other.
+        let _ = self.count_frame();
+        if is_binary {
+            let refusal = Refusal::new(ErrorCode::BadMessage, "Send JSON in a text frame, not a binary one.");
+            self.peer.owe(None).await.answer(Err(refusal));
+        }
     }
 
     /// Tells the socket's rooms that it has closed. Its seats are kept.
-    pub(super) async fn leave_all(mut self) {
-        self.player.take().inspect(|player| player.detach(&self.peer));
+    pub(super) async fn leave_all(&self) {
+        self.player.iter().for_each(|player| player.detach(&self.peer));
         for room in self.peer.close() {
-            actor::send(&self.app, room, actor::Mail::Gone(Arc::clone(&self.peer))).await;
+            rooms::send(&self.app, room, Mail::Gone(Arc::clone(&self.peer))).await;
         }
     }
 }

@@ -35,8 +35,22 @@ pub(super) fn open_for_writing(path: &Path, durability: Durability) -> Result<Co
     db.pragma_update(None, "fullfsync", durability == Durability::Full).map_err(unusable)?;
     // Overwrites what is deleted wherever that costs no further write, so that an erased name does not linger.
     db.pragma_update(None, "secure_delete", "FAST").map_err(unusable)?;
+    // Otherwise the log keeps for good whatever size a long backup or a burst has once given it.
+    db.pragma_update(None, "journal_size_limit", 64 << 20).map_err(unusable)?;
     schema::migrate(&mut db, version, schema::MIGRATIONS).map_err(unusable)?;
     Ok(db)
+}
+
+/// For a file that no server has vouched for. It takes no lock.
+pub(super) fn open_to_inspect(path: &Path) -> Result<Connection, OpenError> {
+    if !path.is_file() {
+        return Err(OpenError::unusable(path, "there is no such file"));
+    }
+    let db = open_for_reading(path)?;
+    match schema::version(&db, path)? {
+        0 => Err(OpenError::unusable(path, "it is empty")),
+        _ => Ok(db),
+    }
 }
 
 pub(super) fn open_for_reading(path: &Path) -> Result<Connection, OpenError> {
@@ -46,7 +60,11 @@ pub(super) fn open_for_reading(path: &Path) -> Result<Connection, OpenError> {
 fn open(path: &Path, flags: OpenFlags) -> Result<Connection, OpenError> {
     // As an absolute path, no name has a special meaning to SQLite, as `:memory:` and `file:…` would.
     let file = std::path::absolute(path).map_err(|error| OpenError::unusable(path, error))?;
-    let db = Connection::open_with_flags(file, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX);
+    let unusable = |error| OpenError::unusable(path, error);
+    let db = Connection::open_with_flags(file, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX).map_err(unusable)?;
     // Rusqlite keeps 16 prepared statements, and the end of one game takes more.
-    db.inspect(|db| db.set_prepared_statement_cache_capacity(64)).map_err(|error| OpenError::unusable(path, error))
+    db.set_prepared_statement_cache_capacity(96);
+    // Its default of 5 s, for a lock that some other program holds, would outlast a stopping server's patience.
+    db.busy_timeout(std::time::Duration::from_secs(1)).map_err(unusable)?;
+    Ok(db)
 }

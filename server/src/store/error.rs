@@ -7,7 +7,7 @@ use oxo_protocol::{ErrorCode, Refusal};
 
 use crate::room::BrokenLog;
 
-/// Why a database cannot be served.
+/// Why a database cannot be served, checked or copied.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum OpenError {
@@ -40,6 +40,14 @@ pub enum OpenError {
         /// What the system or SQLite said.
         cause: String,
     },
+    /// A backup of it cannot be written.
+    #[error("cannot write {}: {cause}", .path.display())]
+    Copy {
+        /// The backup.
+        path: PathBuf,
+        /// What the system or SQLite said.
+        cause: String,
+    },
 }
 
 impl OpenError {
@@ -58,6 +66,8 @@ pub(crate) enum StoreError {
     Conflict,
     #[error("the store is closed")]
     Closed,
+    #[error("the store's code panicked")]
+    Panicked,
     #[error("stored data cannot be read: {0}")]
     Unreadable(String),
     /// Shared, because one failed commit fails every job in it.
@@ -65,9 +75,31 @@ pub(crate) enum StoreError {
     Sqlite(Arc<rusqlite::Error>),
 }
 
+impl StoreError {
+    /// Whether it is the store as a whole that fails, and not one piece of work.
+    pub(super) fn is_outage(&self) -> bool {
+        use rusqlite::ErrorCode::{
+            CannotOpen, DatabaseBusy, DiskFull, FileLockingProtocolFailed, OutOfMemory, ReadOnly, SystemIoFailure,
+        };
+        let Self::Sqlite(error) = self else { return false };
+        let outages =
+            [DiskFull, SystemIoFailure, DatabaseBusy, ReadOnly, CannotOpen, OutOfMemory, FileLockingProtocolFailed];
+        error.sqlite_error_code().is_some_and(|code| outages.contains(&code))
+    }
+}
+
 impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
-        Self::Sqlite(Arc::new(error))
+        use rusqlite::Error::{FromSqlConversionFailure, IntegralValueOutOfRange, InvalidColumnType, Utf8Error};
+        let is_garbled = matches!(
+            error,
+            FromSqlConversionFailure(..) | IntegralValueOutOfRange(..) | InvalidColumnType(..) | Utf8Error(..)
+        );
+        if is_garbled || error.sqlite_error_code() == Some(rusqlite::ErrorCode::DatabaseCorrupt) {
+            Self::Unreadable(error.to_string())
+        } else {
+            Self::Sqlite(Arc::new(error))
+        }
     }
 }
 
@@ -83,10 +115,21 @@ impl From<BrokenLog> for StoreError {
     }
 }
 
-/// The cause is for the operator's log. The client only learns to try again.
+/// The cause is for the operator's log. The client only learns whether to try again.
 impl From<StoreError> for Refusal {
     fn from(error: StoreError) -> Self {
-        tracing::error!(%error, "the store failed");
+        if error.is_outage() {
+            // The writer has said so once, and every client's every attempt would fill the log.
+            tracing::debug!(%error, "the store failed");
+        } else {
+            tracing::error!(%error, "the store failed");
+        }
+        if matches!(error, StoreError::Unreadable(_)) {
+            return Self::new(
+                ErrorCode::Damaged,
+                "The server's record of that is damaged. Its operator has been told.",
+            );
+        }
         Self::new(ErrorCode::Unavailable, "The server cannot reach its store just now. Try again in a moment.")
     }
 }

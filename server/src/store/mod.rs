@@ -1,5 +1,7 @@
 //! The SQLite store. One thread writes, putting all that waits into one commit; reads have connections of their own.
 
+mod backup;
+mod check;
 mod database;
 mod error;
 mod lock;
@@ -13,17 +15,19 @@ mod write;
 use std::path::Path;
 use std::sync::Arc;
 
-use oxo_protocol::GameId;
+use oxo_protocol::{GameId, RoomId};
 use rusqlite::Connection;
 use tokio::sync::{Mutex, mpsc, oneshot};
 
+pub use backup::backup;
+pub use check::{Findings, check};
 pub use database::Durability;
 pub use error::OpenError;
 pub(crate) use error::StoreError;
 pub(crate) use lock::Lock;
 pub(crate) use read::{Board, GameList, ListedGame, Place, PlayerRecord, Standing, TournamentList};
 pub(crate) use sql::Reader;
-pub(crate) use write::{Append, Labels, PlayerChange, TournamentAppend};
+pub(crate) use write::{Append, Expired, Labels, PlayerChange, TournamentAppend};
 
 use crate::limits::STORE_QUEUE;
 use crate::room::Shelf;
@@ -57,7 +61,7 @@ impl Store {
         let heartbeat = Reader(&reading).heartbeat().map_err(|error| OpenError::unusable(path, error))?;
         let clock = UptimeClock::counting_from(heartbeat);
         let (jobs, queue) = mpsc::channel(STORE_QUEUE);
-        let writer = Writer::new(writing, lock, clock, counts_by_name);
+        let writer = Writer::new(writing, lock, clock.clone(), counts_by_name);
         let thread = std::thread::Builder::new().name("oxo-store".into());
         thread.spawn(move || writer.run(queue)).map_err(|error| OpenError::unusable(path, error))?;
         let (for_play, for_browsing) = (Lane::new(reading), Lane::new(database::open_for_reading(path)?));
@@ -80,7 +84,35 @@ impl Store {
     }
 
     pub(crate) async fn change_player(&self, change: PlayerChange) -> Result<(), StoreError> {
-        self.write(Write::Player(change)).await
+        self.write(Write::Player(Box::new(change))).await
+    }
+
+    /// For a room whose log cannot be read.
+    pub(crate) async fn set_aside(&self, room: RoomId) -> Result<(), StoreError> {
+        self.write(Write::SetAside(room)).await
+    }
+
+    /// Unless it has been used since `before_ms`.
+    pub(crate) async fn expire(&self, what: Expired, before_ms: i64) -> Result<(), StoreError> {
+        self.write(Write::Expire(what, before_ms)).await
+    }
+
+    /// Starts its time to expire afresh, as it is in use.
+    pub(crate) async fn reprieve(&self, what: Expired) -> Result<(), StoreError> {
+        self.write(Write::Reprieve(what)).await
+    }
+
+    pub(crate) async fn set_chat(&self, is_on: bool) -> Result<(), StoreError> {
+        self.write(Write::Chat(is_on)).await
+    }
+
+    /// False from a commit that failed for want of space or a working disk, until a move or a probe succeeds.
+    pub(crate) fn is_ready(&self) -> bool {
+        self.clock.is_running()
+    }
+
+    pub(crate) async fn probe(&self) -> Result<(), StoreError> {
+        self.write(Write::Probe).await
     }
 
     /// Stores the uptime, as any other commit also does when the stored one is getting old.
@@ -135,6 +167,6 @@ impl Lane {
             let snapshot = db.as_mut().ok_or(StoreError::Closed)?.transaction().map_err(StoreError::from)?;
             query(Reader(&snapshot))
         };
-        tokio::task::spawn_blocking(run).await.unwrap_or_else(|_| Err(StoreError::Closed.into()))
+        tokio::task::spawn_blocking(run).await.unwrap_or_else(|_| Err(StoreError::Panicked.into()))
     }
 }

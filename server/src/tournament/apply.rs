@@ -40,14 +40,14 @@ impl Tournament {
             Event::Created(_) => return None,
             Event::Entered { player, kind } => match self.index_of(player) {
                 Some(index) => self.entrants[index].missed = 0,
-                None => self.entrants.push(Entrant { player, kind, is_out: false, missed: 0 }),
+                None => self.entrants.push(Entrant { player, kind, is_out: false, missed: 0, has_played: false }),
             },
             Event::Left { player, barred } => {
-                let index = self.index_of(player)?;
                 self.barred.extend(barred.then_some(player));
-                match self.rounds {
-                    Some(_) => self.entrants[index].is_out = true,
-                    None => _ = self.entrants.remove(index),
+                match (self.index_of(player), self.rounds) {
+                    (Some(index), Some(_)) => self.entrants[index].is_out = true,
+                    (Some(index), None) => _ = self.entrants.remove(index),
+                    (None, _) => {}
                 }
             }
             Event::Started { ref draw, rounds } => {
@@ -64,15 +64,24 @@ impl Tournament {
             Event::Exhausted => self.rounds = Some(self.rounds_paired()),
             Event::Begun { slot, room } => self.unscored_leg(slot)?.room = Some(room),
             Event::Scored { slot, verdict } => {
-                self.unscored_leg(slot)?.verdict = Some(verdict);
+                let leg = self.unscored_leg(slot)?;
+                leg.verdict = Some(verdict);
+                if verdict.why.is_void() {
+                    leg.give_up_replay();
+                }
                 self.note_attendance(slot, verdict);
             }
             Event::Reopened { slot } => {
                 let pairing = self.pairings.get_mut(slot.pairing)?;
-                *pairing.legs.get_mut(slot.leg)? = Leg::default();
+                let leg = pairing.legs.get_mut(slot.leg)?;
+                *leg = Leg { room: None, verdict: None, earlier: Some((leg.room, leg.verdict?)) };
                 pairing.sides.into_iter().for_each(|index| self.entrants[index].missed = 0);
             }
-            Event::Cancelled => self.is_cancelled = true,
+            Event::Cancelled => {
+                self.is_cancelled = true;
+                let legs = self.pairings.iter_mut().flat_map(|pairing| &mut pairing.legs);
+                legs.filter(|leg| leg.room.is_none() && leg.verdict.is_none()).for_each(Leg::give_up_replay);
+            }
             Event::Repeated { next } => self.next = Some(next),
         }
         Some(())
@@ -84,12 +93,12 @@ impl Tournament {
 
     fn note_attendance(&mut self, slot: Slot, Verdict { winner, why }: Verdict) {
         for (side, index) in self.pairings[slot.pairing].sides.into_iter().enumerate() {
-            let missed = &mut self.entrants[index].missed;
+            let Entrant { missed, has_played, .. } = &mut self.entrants[index];
             match why {
                 Ending::NoShow if winner != Some(side) => *missed = missed.saturating_add(1),
                 // These say nothing of whether the winner was there.
                 Ending::NoShow | Ending::Removed => {}
-                _ => *missed = 0,
+                _ => (*missed, *has_played) = (0, true),
             }
         }
     }

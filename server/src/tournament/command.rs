@@ -62,7 +62,7 @@ impl Tournament {
     pub(crate) fn decide(&self, who: PlayerId, command: Command, dice: &mut impl Rng) -> Events {
         match command {
             Command::Enter(kind) => self.decide_enter(who, kind),
-            Command::Withdraw => Ok(self.departure(who, false)),
+            Command::Withdraw => Ok(self.decide_withdraw(who)),
             Command::Start => self.require_organiser(who).and_then(|()| self.decide_start(dice)),
             Command::Cancel => self.require_organiser(who).and_then(|()| self.decide_cancel()),
             Command::Remove(player) => self.require_organiser(who).and_then(|()| self.decide_remove(player)),
@@ -78,7 +78,12 @@ impl Tournament {
         }
         let entrants =
             self.entrants.iter().filter(|it| !it.is_out).map(|it| Event::Entered { player: it.player, kind: it.kind });
-        Ok([Event::Created(Charter { created_ms, ..self.charter.clone() })].into_iter().chain(entrants).collect())
+        let bars = self.barred.iter().map(|&player| Event::Left { player, barred: true });
+        Ok([Event::Created(Charter { created_ms, ..self.charter.clone() })]
+            .into_iter()
+            .chain(entrants)
+            .chain(bars)
+            .collect())
     }
 
     fn decide_enter(&self, player: PlayerId, kind: Kind) -> Events {
@@ -123,12 +128,12 @@ impl Tournament {
         if self.index_of(player).is_none() && !self.barred.contains(&player) {
             return Err(Rejection::NotAllowed("That player has not entered this tournament."));
         }
-        Ok(self.departure(player, true))
+        Ok((!self.barred.contains(&player)).then_some(Event::Left { player, barred: true }).into_iter().collect())
     }
 
-    fn departure(&self, player: PlayerId, barred: bool) -> Vec<Event> {
+    fn decide_withdraw(&self, player: PlayerId) -> Vec<Event> {
         let is_in = self.index_of(player).is_some_and(|index| !self.entrants[index].is_out);
-        is_in.then_some(Event::Left { player, barred }).into_iter().collect()
+        is_in.then_some(Event::Left { player, barred: false }).into_iter().collect()
     }
 
     fn decide_replay(&self, pairing: usize) -> Events {

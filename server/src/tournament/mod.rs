@@ -50,6 +50,7 @@ struct Entrant {
     is_out: bool,
     /// The games in a row that they never came to.
     missed: u8,
+    has_played: bool,
 }
 
 #[derive(Clone, PartialEq, Debug)]
@@ -65,6 +66,8 @@ struct Pairing {
 struct Leg {
     room: Option<RoomId>,
     verdict: Option<Verdict>,
+    /// While it is being played again: the room and the result that it had, which return if that is called off.
+    earlier: Option<(Option<RoomId>, Verdict)>,
 }
 
 impl Tournament {
@@ -82,11 +85,17 @@ impl Tournament {
 
     pub(crate) fn status(&self) -> TournamentStatus {
         match self.rounds {
+            Some(rounds) if self.rounds_paired() == rounds && self.is_all_scored() && !self.is_cut_short() => {
+                TournamentStatus::Finished
+            }
             _ if self.is_cancelled => TournamentStatus::Cancelled,
             None => TournamentStatus::Open,
-            Some(rounds) if self.rounds_paired() == rounds && self.is_all_scored() => TournamentStatus::Finished,
             Some(_) => TournamentStatus::Running,
         }
+    }
+
+    pub(crate) fn has_started(&self) -> bool {
+        self.rounds.is_some()
     }
 
     /// Whether it has games to begin, to score or to stop.
@@ -123,6 +132,10 @@ impl Tournament {
         self.legs().all(|(_, leg)| leg.verdict.is_some())
     }
 
+    fn is_cut_short(&self) -> bool {
+        self.is_cancelled && self.legs().any(|(_, leg)| leg.verdict.is_some_and(|verdict| verdict.why.is_void()))
+    }
+
     fn rounds_paired(&self) -> u32 {
         self.byes.len() as u32
     }
@@ -132,7 +145,20 @@ impl Tournament {
     }
 }
 
+impl Leg {
+    fn give_up_replay(&mut self) {
+        if let Some((room, verdict)) = self.earlier.take() {
+            (self.room, self.verdict) = (room, Some(verdict));
+        }
+    }
+}
+
 impl Entrant {
+    /// Nobody wins by another's absence without some sign of being there themselves.
+    fn can_win_by_absence(self, is_online: &impl Fn(PlayerId) -> bool) -> bool {
+        self.has_played || is_online(self.player)
+    }
+
     fn is_away(self) -> bool {
         self.missed >= MISSES_UNTIL_AWAY
     }

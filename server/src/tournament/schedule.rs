@@ -10,15 +10,34 @@ use crate::room::{self, Ending, Fixture, Rejection, Ruling};
 
 impl Tournament {
     /// What is due now. Call it again once the events are applied, until there are none.
-    pub(crate) fn next_steps(&self, is_resting: impl Fn(PlayerId) -> bool, dice: &mut impl Rng) -> Vec<Event> {
+    pub(crate) fn next_steps(
+        &self,
+        is_resting: impl Fn(PlayerId) -> bool,
+        is_online: impl Fn(PlayerId) -> bool,
+        dice: &mut impl Rng,
+    ) -> Vec<Event> {
         if self.status() != TournamentStatus::Running {
             return Vec::new();
         }
         if let Some(event) = self.next_round(dice) {
             return vec![event];
         }
-        let forfeits = self.forfeits();
+        let forfeits = self.forfeits(is_online);
         if forfeits.is_empty() { self.games_to_begin(is_resting) } else { forfeits }
+    }
+
+    /// For a game that its room has ended with `seat` as the winner.
+    pub(crate) fn score(
+        &self,
+        slot: Slot,
+        seat: Option<usize>,
+        why: Ending,
+        is_online: impl Fn(PlayerId) -> bool,
+    ) -> Event {
+        // If the first to move never did, the other has not had to.
+        let is_unproved = why == Ending::NoShow && seat == Some(1);
+        let stands = |&side: &usize| !is_unproved || self.sides(slot.pairing)[side].can_win_by_absence(&is_online);
+        Event::Scored { slot, verdict: Verdict { winner: seat.map(|seat| slot.side_in(seat)).filter(stands), why } }
     }
 
     /// The first events of a game's room.
@@ -71,13 +90,13 @@ impl Tournament {
     }
 
     /// The games of those who are out; and of those who are away, once no other game is left to wait behind.
-    fn forfeits(&self) -> Vec<Event> {
+    fn forfeits(&self, is_online: impl Fn(PlayerId) -> bool) -> Vec<Event> {
         let is_absent = |entrant: &Entrant| entrant.is_out || entrant.is_away();
         let goes_on = self.running().next().is_some() || self.unbegun().any(|(_, sides)| !sides.iter().any(is_absent));
         let forfeit = |(slot, sides): (Slot, [Entrant; 2])| {
             let (why, loses) = match sides.map(|entrant| entrant.is_out) {
                 [false, false] if goes_on => return None,
-                [false, false] => (Ending::NoShow, sides.map(Entrant::is_away)),
+                [false, false] => (Ending::NoShow, sides.map(|it| it.is_away() || !it.can_win_by_absence(&is_online))),
                 out => (Ending::Removed, out),
             };
             Some(Event::Scored { slot, verdict: Verdict { winner: loses.iter().position(|loses| !loses), why } })

@@ -59,7 +59,7 @@ impl Pairing {
     pub(super) fn score(&self, leg: usize, side: usize) -> Option<Score> {
         let Verdict { winner, why } = self.legs[leg].verdict.filter(|verdict| !verdict.why.is_void())?;
         Some(match winner {
-            Some(winner) if winner == side && !self.is_deserted() => Score::Win,
+            Some(winner) if winner == side => Score::Win,
             None if !why.is_forfeit() => Score::Draw,
             _ => Score::Loss,
         })
@@ -67,11 +67,6 @@ impl Pairing {
 
     fn scores(&self, side: usize) -> impl Iterator<Item = (Score, Ending)> {
         (0..2).filter_map(move |leg| Some((self.score(leg, side)?, self.legs[leg].verdict?.why)))
-    }
-
-    /// Each failed to make the first move of their own game, so neither is known to have been there to win the other.
-    fn is_deserted(&self) -> bool {
-        (0..2).all(|leg| self.legs[leg].verdict == Some(Verdict { winner: Some(1 - leg), why: Ending::NoShow }))
     }
 }
 

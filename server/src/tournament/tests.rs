@@ -26,13 +26,15 @@ struct Sim {
     tournament: Tournament,
     log: Vec<Event>,
     dice: Xoshiro256PlusPlus,
+    /// Those from this number up are not connected.
+    offline_from: usize,
 }
 
 impl Sim {
     fn open(request: Value, entrants: usize, seed: u64) -> Self {
         let log = vec![Event::Created(charter(&serde_json::from_value(request).unwrap(), ORGANISER, 0).unwrap())];
         let tournament = Tournament::replay(TournamentId::random(), &log).unwrap().unwrap();
-        let mut sim = Self { tournament, log, dice: SeedableRng::seed_from_u64(seed) };
+        let mut sim = Self { tournament, log, dice: SeedableRng::seed_from_u64(seed), offline_from: usize::MAX };
         (0..entrants).for_each(|number| sim.send(player(number), Command::Enter(Kind::Bot)).unwrap());
         sim
     }
@@ -54,7 +56,7 @@ impl Sim {
         while !events.is_empty() {
             events.iter().for_each(|event| self.tournament.apply(event).unwrap());
             self.log.extend(events);
-            events = self.tournament.next_steps(|_| false, &mut self.dice);
+            events = self.tournament.next_steps(|_| false, |id| number(id) < self.offline_from, &mut self.dice);
         }
         let seated: Vec<_> = self.tournament.running().flat_map(|(slot, _)| self.tournament.seating(slot)).collect();
         assert_eq!(BTreeSet::from_iter(seated.iter().map(|it| it.0)).len(), seated.len(), "one game at a time");
@@ -70,7 +72,7 @@ impl Sim {
             Some(Ruling::Forfeit(loser, why)) => (Some(usize::from(players[0] == number(loser))), why),
             None => judge(players),
         };
-        self.record(vec![Event::Scored { slot, verdict: Verdict { winner: seat.map(|it| slot.side_in(it)), why } }]);
+        self.record(vec![self.tournament.score(slot, seat, why, |id| number(id) < self.offline_from)]);
         true
     }
 
@@ -172,6 +174,16 @@ proptest! {
     }
 
     #[test]
+    fn those_who_never_come_score_nothing_however_many_they_are(entrants in 2..12_usize, present in 0..6_usize, seed: u64) {
+        let mut sim = Sim::started(json!({}), entrants, seed);
+        sim.offline_from = present;
+        for entrant in sim.play_out(absent_from(present)).entrants {
+            let beaten = if number(entrant.who.player) < present { entrants - 1 - number(entrant.who.player) } else { 0 };
+            prop_assert_eq!(f64::from(entrant.points), 2.0 * beaten as f64);
+        }
+    }
+
+    #[test]
     fn an_opening_is_legal_and_the_same_for_both_games(size in 3..=20_u8, seed: u64) {
         let tournament = Sim::started(json!({"size": size, "k": 3, "opening": true}), 2, seed).tournament;
         let [first, second] = [0, 1].map(|leg| {
@@ -215,10 +227,6 @@ fn an_entrant_who_never_shows_is_waited_for_twice_and_scores_nothing() {
     let mut sim = Sim::started(json!({}), 6, 1);
     let view = sim.play_out(absent_from(5));
     assert_eq!((sim.games_begun(), table(&view)[5].as_str(), view.entrants[5].forfeits), (5 * 4 + 2, "6 5 0", 10));
-    assert_eq!(
-        table(&Sim::started(json!({}), 2, 1).play_out(absent_from(0))).iter().filter(|it| it.ends_with(" 0")).count(),
-        2
-    );
 }
 
 #[test]
@@ -235,6 +243,11 @@ fn an_entrant_who_comes_back_plays_on_and_a_forfeited_pairing_can_be_replayed() 
         sim.send(ORGANISER, Command::Replay { pairing: 27 - forfeited }).unwrap_err(),
         "That pairing has no forfeited game."
     );
+    let (mut called_off, before) =
+        (Sim { tournament: sim.tournament.clone(), log: sim.log.clone(), dice: sim.dice.clone(), ..sim }, sim.view());
+    called_off.send(ORGANISER, Command::Replay { pairing: forfeited }).unwrap();
+    called_off.send(ORGANISER, Command::Cancel).unwrap();
+    assert_eq!(called_off.play_out(lower_wins), before);
     sim.send(ORGANISER, Command::Replay { pairing: forfeited }).unwrap();
     assert_eq!(sim.tournament.status(), TournamentStatus::Running);
     assert_eq!(sim.play_out(lower_wins).entrants[7].forfeits, 0);
@@ -256,7 +269,9 @@ fn only_the_organiser_directs_and_whom_they_remove_stays_out() {
 
     assert!(sim.tournament.decide_repeat(player(1), 0).is_err());
     let again = Tournament::replay(TournamentId::random(), &sim.tournament.decide_repeat(ORGANISER, 0).unwrap());
-    assert_eq!(BTreeSet::from_iter(again.unwrap().unwrap().members()), [ORGANISER, player(1), player(2)].into());
+    sim.tournament = again.unwrap().unwrap();
+    assert_eq!(BTreeSet::from_iter(sim.tournament.members()), [ORGANISER, player(1), player(2)].into());
+    assert!([0, 3].iter().all(|&removed| sim.send(player(removed), Command::Enter(Kind::Bot)).is_err()));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-// The challenges that wait for the user, shown over whatever screen they are on.
+// The challenges that wait for the user, and games that have begun without them, shown over whatever screen they are on.
 
 import { go } from "../address.js";
 import { button, h } from "../dom.js";
@@ -18,12 +18,7 @@ const element = h("aside", { class: "challenges", "aria-label": "Challenges", "a
  * @param {GameSummary[]} games
  */
 export async function showChallenges(link, games) {
-  await styled;
-  if (!element.isConnected) {
-    document.body.append(element);
-    // What is still open after a break is told again.
-    link.listen(({ type }) => type === "down" && [...cards.keys()].forEach(dismiss));
-  }
+  await mount(link);
   for (const game of games) {
     dismiss(game.game);
     if (game.status !== "waiting") continue;
@@ -43,6 +38,26 @@ export async function showChallenges(link, games) {
     cards.set(game.game, card);
     element.append(card);
   }
+}
+
+/**
+ * @param {Link} link
+ * @param {string} room
+ */
+export async function showBegun(link, room) {
+  await mount(link);
+  dismiss(room);
+  const answers = h("div", { class: "buttons" }, button("Go to it", () => (dismiss(room), go(`r/${room}`)), "primary"), button("Later", () => dismiss(room)));
+  cards.set(room, element.appendChild(h("div", { class: "card stack" }, "Another game of yours has begun.", answers)));
+}
+
+/** @param {Link} link */
+async function mount(link) {
+  await styled;
+  if (element.isConnected) return;
+  document.body.append(element);
+  // What is still open after a break is told again.
+  link.listen(({ type }) => type === "down" && [...cards.keys()].forEach(dismiss));
 }
 
 /** @param {string} game */

@@ -78,7 +78,7 @@ export function forfeits({ entrants, pairings, status, next }, replay) {
     const attributes = {
       type: "button",
       class: "button",
-      "aria-label": `Replay ${what}`,
+      "aria-label": `Play again: ${what}`,
       click: () => replay?.(index),
     };
     const about = h("span", { class: "who" }, h("b", {}, what), h("small", {}, [...new Set(faults)].join(" ")));
@@ -86,7 +86,7 @@ export function forfeits({ entrants, pairings, status, next }, replay) {
       "li",
       { class: "game-row" },
       about,
-      replay && status !== "cancelled" && !next && h("button", attributes, "Replay"),
+      replay && status !== "cancelled" && !next && h("button", attributes, "Play again"),
     );
   };
   const rows = pairings.flatMap(row);

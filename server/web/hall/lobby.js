@@ -1,12 +1,12 @@
 // `/lobby`: a quick match, open seats, live games, and bots to challenge.
 
-import { go, urlOf } from "../address.js";
-import { button, field, fill, h, setText } from "../dom.js";
+import { urlOf } from "../address.js";
+import { button, fill, h, setText } from "../dom.js";
 import { Room } from "../net/room.js";
 import { Board } from "../parts/board.js";
 import { handleOf } from "../words.js";
 import { gameLine, playersOf, termsOf } from "./games.js";
-import { patch, profileLink, section, showInHall } from "./parts.js";
+import { finder, patch, profileLink, section, showInHall } from "./parts.js";
 import { quickMatch } from "./quick.js";
 import { propose } from "./terms.js";
 import { tournamentLine } from "./tournaments.js";
@@ -136,18 +136,4 @@ function feature({ link, signal }) {
     fill(element, h("h2", {}, "Featured game"), card);
   }
   return { element, draw };
-}
-
-function finder() {
-  const name = h("input", { placeholder: "Ada, or Ada#k7m2", autocomplete: "off", dir: "auto", required: true });
-  const submit = (/** @type {SubmitEvent} */ event) => {
-    event.preventDefault();
-    if (name.value.trim()) go(`p/${encodeURIComponent(name.value.trim())}`);
-  };
-  return h(
-    "form",
-    { class: "link-box", submit },
-    field("Find a player to challenge", name),
-    h("button", { class: "button" }, "Find"),
-  );
 }

@@ -1,7 +1,7 @@
 // What the hall's screens are made of.
 
-import { urlOf } from "../address.js";
-import { button, h } from "../dom.js";
+import { go, urlOf } from "../address.js";
+import { button, field, h } from "../dom.js";
 
 /** @import { Handle } from "protocol" */
 /** @import { Child } from "../dom.js" */
@@ -149,4 +149,18 @@ export function openDialog(label, ...content) {
 export function checkbox(label, checked = false) {
   const box = h("input", { type: "checkbox", checked });
   return [h("label", {}, box, label), box];
+}
+
+export function finder() {
+  const name = h("input", { placeholder: "Ada, or Ada#k7m2", autocomplete: "off", dir: "auto", required: true });
+  const submit = (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    if (name.value.trim()) go(`p/${encodeURIComponent(name.value.trim())}`);
+  };
+  return h(
+    "form",
+    { class: "link-box", submit },
+    field("Find a player to challenge", name),
+    h("button", { class: "button" }, "Find"),
+  );
 }

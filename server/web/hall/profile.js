@@ -1,17 +1,18 @@
 // `/p/PLAYER`: one player's games, ratings and rivals.
 
 import { button, h } from "../dom.js";
-import { missingPage } from "../pages/missing.js";
 import { PRESETS } from "../parts/setup.js";
 import { handleOf, ratingOf } from "../words.js";
 import { openAccount } from "./account.js";
 import { chart } from "./chart.js";
 import { gameList } from "./games.js";
-import { cells, nameTag, profileLink, section, showInHall, table, when } from "./parts.js";
+import { cells, finder, nameTag, profileLink, section, showInHall, table, when } from "./parts.js";
 import { propose } from "./terms.js";
 
 /** @import { RatingHistory } from "protocol" */
 /** @import { Visit } from "../main.js" */
+
+const START = 1500;
 
 /**
  * @param {Visit} visit
@@ -26,8 +27,10 @@ export async function profilePage(visit, segment) {
     link.ask({ type: "profile", player }),
     link.ask({ type: "games", player }),
   ]);
-  if (profile.type !== "profile")
-    return missingPage(visit, profile.type === "error" ? profile.message : "", "No such player");
+  if (profile.type !== "profile") {
+    const hint = "A name that is not claimed needs its tag, as in Ada#k7m2. A player finds theirs by clicking their name.";
+    return showInHall(visit, "No such player", h("h1", {}, "No such player"), h("p", {}, hint), finder());
+  }
 
   const { wins, losses, draws, against_you: against } = profile;
   const counts = Object.entries({ Games: profile.games, Won: wins, Lost: losses, Drawn: draws });
@@ -73,6 +76,6 @@ function ratingCard(rating) {
     "div",
     { class: "card stack" },
     h("div", { class: "who" }, h("b", {}, ratingOf(rating)), about),
-    chart(rating.history),
+    chart(rating.games > rating.history.length ? rating.history : [{ ...rating.history[0], rating: START }, ...rating.history]),
   );
 }

@@ -4,6 +4,7 @@ import { go } from "../address.js";
 import { button, fill, h, setText } from "../dom.js";
 import { creation, newKey } from "../net/room.js";
 import { PRESETS, miniature } from "../parts/setup.js";
+import { checkbox } from "./parts.js";
 import { propose, termsChooser } from "./terms.js";
 
 /** @import { Seek } from "protocol" */
@@ -14,12 +15,14 @@ export function quickMatch({ link, signal }) {
   /** @type {Seek | undefined} */
   let wish;
   const terms = termsChooser(true);
+  const [botsLabel, bots] = checkbox("A bot will do");
+  const choices = () => ({ ...terms.read(), bots: bots.checked && !terms.read().rated, key: newKey() });
   const status = h("p", { role: "status" });
   const ways = h("div", { class: "buttons" });
   const waiting = h("div", { class: "waiting" }, status, ways);
   const cancel = button("Stop looking", () => want(undefined));
   const boards = PRESETS.map(({ name, picture, size, k, players }) => {
-    const click = () => want({ size, k, players, ...terms.read(), key: newKey() });
+    const click = () => want({ size, k, players, ...choices() });
     const about = h("small", {}, `${size}×${size}${players > 2 ? ` for ${players}` : ""}`);
     return h(
       "button",
@@ -60,8 +63,11 @@ export function quickMatch({ link, signal }) {
     fill(ways, level && button(`Play the computer (${level})`, () => playComputer(level), "primary"), cancel);
   }, signal);
   signal.addEventListener("abort", () => wish && link.ask({ type: "unseek" }));
-  terms.element.addEventListener("change", () => wish && want({ ...wish, ...terms.read(), key: newKey() }));
-  terms.element.append(button("Open a seat…", () => propose(link)));
+  terms.element.addEventListener("change", () => wish && want({ ...wish, ...choices() }));
+  const keepRatedApart = () => (bots.disabled = terms.read().rated);
+  terms.element.addEventListener("change", keepRatedApart);
+  keepRatedApart();
+  terms.element.append(botsLabel, button("Open a seat…", () => propose(link)));
   return [
     h("div", { class: "presets", role: "group", "aria-label": "Quick match" }, ...boards),
     terms.element,

@@ -32,7 +32,7 @@ function noteOn({ out, away, online }, { status }) {
 export function standings(tournament, me, remove) {
   if (tournament.entrants.length === 0) return h("p", { class: "quiet" }, "Nobody has entered yet.");
   const [hasBegun, isSwiss] = [tournament.pairings.length > 0, tournament.settings.system === "swiss"];
-  const heads = ["Points", ...(isSwiss ? ["Buchholz"] : []), "SB", "Won", "Drawn", "Lost"];
+  const heads = ["Points", ...(isSwiss ? ["Buchholz"] : []), "SB", "Won", "Drawn", "Lost", "Forfeited"];
   const rows = tournament.entrants.map((it, place) => {
     const points = [it.points, ...(isSwiss ? [it.buchholz] : []), it.sonneborn_berger].map(pointsOf);
     const attributes = {
@@ -46,7 +46,7 @@ export function standings(tournament, me, remove) {
       { class: it.player === me && "is-you" },
       ...cells(hasBegun ? it.rank : place + 1),
       h("th", { scope: "row" }, h("span", { class: "player" }, profileLink(it), noteOn(it, tournament))),
-      ...(hasBegun ? cells(...points, it.wins, it.draws, it.losses) : []),
+      ...(hasBegun ? cells(...points, it.wins, it.draws, it.losses, it.forfeits) : []),
       remove && h("td", {}, !it.out && h("button", attributes, "Remove")),
     );
   });
@@ -67,10 +67,11 @@ export function projected(tournament) {
   const { entrants, pairings } = tournament;
   const columns = Math.max(1, Math.ceil(Math.sqrt(entrants.length / (PROJECTED_ROWS / 2)) - 0.5));
   const rows = Math.ceil(entrants.length / columns);
+  const isSwiss = tournament.settings.system === "swiss";
   const most = Math.max(1, ...entrants.map(({ points }) => points));
   const row = (/** @type {Entrant} */ it) => {
     const figures = pairings.length
-      ? [h("small", {}, `${it.wins}–${it.draws}–${it.losses}`), h("b", {}, pointsOf(it.points))]
+      ? [h("small", {}, isSwiss ? `B ${pointsOf(it.buchholz)}` : `SB ${pointsOf(it.sonneborn_berger)}`), h("b", {}, pointsOf(it.points))]
       : [];
     const item = h(
       "li",

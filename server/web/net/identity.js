@@ -18,6 +18,8 @@ function pick(words) {
 
 export class Identity {
   name = recall("name") ?? `${pick(MOODS)} ${pick(ANIMALS)}`;
+  /** @type {string | undefined} The server's access code, as the user has typed it. */
+  access;
   /** Kept apart from storage, where another tab may put another. */
   #token = recall("token");
   /** @type {string | undefined} */
@@ -38,7 +40,7 @@ export class Identity {
   /** @returns {ClientMessage} */
   hello() {
     this.#token ??= recall("token");
-    const proof = this.#code ? { code: this.#code } : this.#token ? { token: this.#token } : { name: this.name };
+    const proof = this.#code ? { code: this.#code } : this.#token ? { token: this.#token } : { name: this.name, access: this.access };
     return { type: "hello", v: 1, ...proof };
   }
 

@@ -2,11 +2,11 @@
 
 import { urlOf } from "../address.js";
 
-/** @import { ClientMessage as Request, Notice, RoomEvent, ServerMessage, Welcome } from "protocol" */
+/** @import { ClientMessage as Request, Notice, Refusal, RoomEvent, ServerMessage, Welcome } from "protocol" */
 /** @import { Identity } from "./identity.js" */
 
 /** @typedef {Exclude<ServerMessage, RoomEvent | Notice>} Reply */
-/** @typedef {ServerMessage | { type: "up" | "down" } | { type: "trouble", message: string }} News */
+/** @typedef {ServerMessage | { type: "up" | "down" } | { type: "trouble", message: string } | { type: "barred", refusal: Refusal }} News */
 /** @typedef {Reply & { sentAt: number }} Answer */
 /** @typedef {{ request: Request, sentAt: number, settle: (answer: Answer) => void }} Pending */
 
@@ -17,6 +17,9 @@ const PATIENCE_MS = 700;
 const DIAL_MS = 8000;
 const BACKOFF_MS = { first: 100, longest: 1500 };
 const RETRY_MS = 500;
+const TURNED_AWAY_MS = 5000;
+/** The requests whose refusal for their rate the user is shown. The page needs the others, so it waits and asks again. */
+const CHOSEN = /^(create|seek|chat|offer|hint|review|rename|claim_name)/;
 
 export class Link {
   /** @type {Welcome | undefined} */
@@ -30,6 +33,7 @@ export class Link {
   #listeners = new Set();
   #lastId = 0;
   #isWatchful = false;
+  #isBarred = false;
   #backoff = BACKOFF_MS.first;
   #roundTrip = 0;
   /** When the hello or ping that is unanswered was sent; 0 if none is. */
@@ -41,7 +45,7 @@ export class Link {
   constructor(identity) {
     this.identity = identity;
     // After any of these the socket may be dead without knowing it.
-    const check = () => document.hidden || (this.isUp ? this.#probe() : this.redial());
+    const check = () => document.hidden || this.#isBarred || (this.isUp ? this.#probe() : this.redial());
     document.addEventListener("visibilitychange", check);
     addEventListener("online", check);
     addEventListener("pageshow", (event) => event.persisted && check());
@@ -86,10 +90,11 @@ export class Link {
   /** Opens a new socket, in place of any other. */
   redial() {
     this.#drop();
+    this.#isBarred = false;
     const socket = new WebSocket(urlOf("ws").replace(/^http/, "ws"));
     socket.onopen = () => this.#greet();
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
-    socket.onclose = () => this.#retry();
+    socket.onclose = ({ code, reason }) => (code === 1013 && !this.isUp ? this.#wait(reason) : this.#retry());
     this.#socket = socket;
     this.#after(DIAL_MS, () => this.#retry());
   }
@@ -121,6 +126,13 @@ export class Link {
     this.#backoff = Math.min(2 * this.#backoff, BACKOFF_MS.longest);
   }
 
+  /** @param {string} reason Why the server has turned the socket away. */
+  #wait(reason) {
+    this.#drop();
+    this.#tell({ type: "trouble", message: reason });
+    this.#after(TURNED_AWAY_MS, () => this.redial());
+  }
+
   #greet() {
     this.#probedAt = performance.now();
     this.#socket?.send(JSON.stringify(this.identity.hello()));
@@ -149,9 +161,8 @@ export class Link {
     const id = message.id ?? 0;
     const pending = this.#pending.get(id);
     if (!pending) return this.#tell(message);
-    if (message.type === "error" && message.code === "unavailable") {
-      return void setTimeout(() => this.#transmit(id), RETRY_MS);
-    }
+    const isPutOff = message.type === "error" && (message.code === "unavailable" || (message.retry_in_ms && !CHOSEN.test(pending.request.type)));
+    if (isPutOff) return void setTimeout(() => this.#transmit(id), Math.max(RETRY_MS, message.retry_in_ms ?? 0));
     this.#pending.delete(id);
     pending.settle({ .../** @type {Reply} */ (message), sentAt: pending.sentAt });
   }
@@ -162,6 +173,13 @@ export class Link {
       const spent = "That private link has been used, or is too old. Make a new one in the other browser.";
       if (this.identity.refused()) this.#tell({ type: "trouble", message: spent });
       return this.#greet();
+    }
+    if (message.type === "error" && message.code === "rate_limited") return this.#wait(message.message);
+    if (message.type === "error" && ["bad_access_code", "banned"].includes(message.code)) {
+      this.#drop();
+      clearTimeout(this.#timer);
+      this.#isBarred = true;
+      return this.#tell({ type: "barred", refusal: message });
     }
     if (message.type !== "welcome") return this.#retry();
     this.identity.welcomed(message);

@@ -14,6 +14,7 @@ import { isTaken } from "./predict.js";
 /** @typedef {{ event?: RoomEvent, refusal?: Refusal, lost?: Refusal }} Change */
 
 const CHAT_LINES = 100;
+const DRIFT_MS = 3000;
 
 /**
  * A `create` that is safe to send twice.
@@ -225,6 +226,8 @@ export class Room {
     const next = applyEvent(state, event, this.#link.welcome?.player);
     if (!next) return this.#refresh();
     this.state = next;
+    // The server's time stands still while its store fails, which leaves the lead too large.
+    if (performance.now() + this.#lead - (event.clocks_at ?? Infinity) > DRIFT_MS) this.#refresh();
     this.onChange({ event });
   }
 }

@@ -19,6 +19,7 @@ import {
   newsOf,
   placeOf,
   prospectsOf,
+  ratingOf,
   statusOf,
 } from "../words.js";
 
@@ -134,7 +135,10 @@ export class GamePage {
     if (this.#ratingsFor === room + game + status) return;
     this.#ratingsFor = room + game + status;
     const answer = await this.link.ask({ type: "ratings", game: `${room}-${game}` });
-    if (answer.type === "ratings") this.#ratings = answer.ratings;
+    if (answer.type !== "ratings") return;
+    this.#ratings = answer.ratings;
+    const own = answer.ratings[this.#room?.state?.you[0] ?? -1];
+    if (typeof own?.change === "number") this.#remark(`Your rating is ${ratingOf(own)}.`);
     this.#draw();
   }
 

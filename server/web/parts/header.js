@@ -37,7 +37,7 @@ export function header(link) {
       setTimeout(() => ((hasTrouble = false), showConnection()), TROUBLE_MS);
     }
     if (news.type === "up" && !hasTrouble) showConnection();
-    if (news.type === "down") setTimeout(showConnection, BLIP_MS);
+    if (news.type === "down") setTimeout(() => hasTrouble || showConnection(), BLIP_MS);
   });
 
   const logo = h("a", { class: "logo", href: urlOf(""), "aria-label": "oxo, new game" }, "o", h("b", {}, "x"), "o");

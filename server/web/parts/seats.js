@@ -26,15 +26,11 @@ export class Seats {
     const showsScore = state.game > 1 || (hasResult && !isOnlyPerson(state));
     const rows = state.seats.map((occupant, seat) => {
       if (!occupant) return h("li", { class: "seat is-free" }, "Free seat");
-      const isAway = presence && !presence.connected.includes(seat);
+      // Once a tournament's game is over, its players go on to the next.
+      const isAway = !(state.tournament && hasResult) && presence && !presence.connected.includes(seat);
       const [rating, isYou] = [ratings[seat], state.you.includes(seat)];
       const absence = state.retired?.includes(seat) ? "out" : isAway && "away";
-      const notes = [
-        !isYou && occupant.tag && `#${occupant.tag}`,
-        roleOf(state, occupant, seat),
-        absence,
-        rating && ratingOf(rating),
-      ];
+const notes = [roleOf(state, occupant, seat), absence, rating && ratingOf({ ...rating, change: null })];
       // A slip of the finger must not take a player out of their game.
       const hasLink = /[1-9a-f]/.test(occupant.player) && !isOnlyPerson(state) && (!state.you.length || hasResult);
       const name = hasLink ? h("a", { href: urlOf(`p/${occupant.player}`) }, occupant.name) : occupant.name;
@@ -42,7 +38,7 @@ export class Seats {
         "li",
         { class: `seat ${seat === state.turn || seat === state.winner ? "is-on" : ""} ${isAway ? "is-away" : ""}` },
         mark(occupant.symbol, seat),
-        h("span", { class: "who" }, h("bdi", {}, name), h("small", {}, notes.filter(Boolean).join(", "))),
+        h("span", { class: "who" }, h("span", { class: "name" }, h("bdi", {}, name), !isYou && occupant.tag && h("small", {}, `#${occupant.tag}`)), h("small", {}, notes.filter(Boolean).join(", "))),
         showsScore && h("span", { class: "score", title: "Games won" }, String(state.score[seat])),
         this.#clocks[seat],
       );

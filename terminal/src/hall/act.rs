@@ -26,10 +26,11 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
                 self.challenges.retain(|challenge| challenge.game.room != room);
             }
             (Action::Propose(against), _) => {
-                self.turn_to(Page::Terms(Wish { against, clock: CLOCKS[2], rated: false }))
+                self.turn_to(Page::Terms(Wish { against, clock: CLOCKS[2], rated: false, takes_bots: false }))
             }
             (Action::NextClock, Some(Page::Terms(wish))) => wish.clock = cycle(&CLOCKS, &wish.clock, 1),
             (Action::ToggleRated, Some(Page::Terms(wish))) => wish.rated ^= true,
+            (Action::ToggleBots, Some(Page::Terms(wish))) => wish.takes_bots ^= true,
             (Action::Begin(preset), Some(Page::Terms(wish))) => {
                 let wish = wish.clone();
                 self.begin(wish, preset).await?;
@@ -41,7 +42,10 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
                 self.stop_seeking();
                 self.create(create).await?;
             }
-            (Action::NextClock | Action::ToggleRated | Action::Begin(_) | Action::PlayComputer, _) => {}
+            (
+                Action::NextClock | Action::ToggleRated | Action::ToggleBots | Action::Begin(_) | Action::PlayComputer,
+                _,
+            ) => {}
             (Action::Games(title, request), _) => {
                 let page = self.visit.list(request.clone()).await?;
                 self.turn_to(Page::Games(title, request, page));
@@ -108,7 +112,8 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
             Against::QuickMatch => {
                 let mut seek = Seek::default();
                 (seek.size, seek.k, seek.players) = (create.size, create.k, create.players);
-                (seek.clock, seek.rated) = (create.clock, create.rated);
+                (seek.clock, seek.rated, seek.bots) =
+                    (create.clock, create.rated, Some(wish.takes_bots && !wish.rated));
                 self.ask(Request::Seek(seek)).await?;
                 self.pages.pop();
                 self.pages.push(Page::Seeking { wish, preset, computer: None });

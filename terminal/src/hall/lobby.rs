@@ -68,6 +68,13 @@ pub(super) fn terms(wish: &Wish, me: &Handle) -> Sheet {
     if opponent.is_none_or(|who| who.bot == me.bot) {
         sheet.command("rated", format!("Rated: {}", if wish.rated { "yes" } else { "no" }), Action::ToggleRated);
     }
+    if wish.against == Against::QuickMatch && !wish.rated {
+        sheet.command(
+            "bots",
+            format!("A bot will do: {}", if wish.takes_bots { "yes" } else { "no" }),
+            Action::ToggleBots,
+        );
+    }
     sheet
 }
 

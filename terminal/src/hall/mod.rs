@@ -12,12 +12,15 @@ mod standings;
 mod tournament;
 
 use std::mem::discriminant;
+use std::time::Duration;
 
 use oxo_client::{Locate, ServerUrl, Update};
 use oxo_protocol::{
     ErrorCode, Follow, GameFilter, GameId, GameSummary, Handle, Lobby, Notice, Reply, Request, RoomId, State, Status,
     Tournament, TournamentId, printable,
 };
+
+use tokio::time::{Instant, timeout_at};
 
 pub(crate) use page::Action;
 pub(crate) use sheet::{Role, Row, Sheet};
@@ -27,6 +30,9 @@ use crate::error::Halt;
 use crate::table::Table;
 use crate::{Error, Options, words};
 use page::Page;
+
+/// How long a tournament's game stays on the screen after its end, unless the next begins.
+const LAST_LOOK: Duration = Duration::from_secs(5);
 
 pub(crate) trait Front {
     /// Shows `sheet` and waits for the user. Safe to cancel, and is called anew whenever the sheet may have changed.
@@ -193,8 +199,14 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
         let (room, mut missed) = (table.state.room, Vec::new());
         self.last_room = Some(room).filter(|_| !table.state.you.is_empty()).or(self.last_room);
         let next_game = async {
+            let mut leave_at = Instant::now() + Duration::from_secs(u32::MAX.into());
             loop {
-                match self.visit.connection.next().await? {
+                let Ok(update) = timeout_at(leave_at, self.visit.connection.next()).await else { return Ok(()) };
+                let update = update?;
+                if matches!(update, Update::Notice(Notice::Scored { room: Some(scored), .. }) if scored == room) {
+                    leave_at = Instant::now() + LAST_LOOK;
+                }
+                match update {
                     Update::Notice(Notice::Matched { room: next, .. }) if next == room => {}
                     update @ Update::Notice(Notice::Matched { .. }) => {
                         missed.push(update);
@@ -239,6 +251,6 @@ impl Error {
     /// Whether the hall cannot go on after it.
     fn is_final(&self) -> bool {
         matches!(self, Self::Terminal(_) | Self::Client(oxo_client::Error::Disowned))
-            || self.code() == Some(ErrorCode::BadToken)
+            || matches!(self.code(), Some(ErrorCode::BadToken | ErrorCode::Banned))
     }
 }

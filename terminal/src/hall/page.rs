@@ -37,6 +37,8 @@ pub(crate) struct Wish {
     pub against: Against,
     pub clock: Clock,
     pub rated: bool,
+    /// For a quick match that is not rated.
+    pub takes_bots: bool,
 }
 
 #[derive(Clone, PartialEq, Debug)]
@@ -57,6 +59,7 @@ pub(crate) enum Action {
     Propose(Against),
     NextClock,
     ToggleRated,
+    ToggleBots,
     Begin(Preset),
     PlayComputer,
     Games(&'static str, Games),

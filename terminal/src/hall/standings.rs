@@ -137,7 +137,7 @@ pub(super) fn crosstable(tournament: &Tournament) -> Sheet {
     } else {
         "Both games against each row's player."
     });
-    sheet.text("1 won, ½ drawn, 0 lost, + and - forfeits, * running. Choose a row for its games.");
+    sheet.text("1 won, ½ drawn, 0 lost, + - forfeits, * running. A row leads to its games.");
     sheet.text(format!(
         "{:4}{:NAME_WIDTH$}{}",
         "",

@@ -111,18 +111,22 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
             (None, Some(server)) => {
                 format!("It goes on without you. To return: oxo tournament {}", server.tournament(summary.tournament))
             }
-            _ => "The tournament is saved. To go on with it, run the same command again.".into(),
+            _ => format!(
+                "It is saved. To return to it, or with --results csv to print them: oxo tournament {}",
+                summary.tournament
+            ),
         };
-        self.front.part_with((!summary.status.is_over()).then_some(how));
+        self.front.part_with((!summary.status.is_over() || directing.hosted_at.is_some()).then_some(how));
         if is_full { self.send_order(Order::Start).await } else { Ok(()) }
     }
 
     pub(super) async fn order(&mut self, order: Order) -> Result<(), Halt> {
         let question = match order {
             Order::Cancel => Some("Cancel the tournament for good?"),
-            Order::Remove(_) => Some("Remove them for good? They forfeit their remaining games."),
-            Order::Withdraw => Some("Withdraw? Once it has started, you forfeit your remaining games."),
-            Order::Enter | Order::Start | Order::Repeat | Order::Replay(_) => None,
+            Order::Remove(_) => Some("Remove them for good, forfeiting their remaining games?"),
+            Order::Withdraw => Some("Withdraw, forfeiting your remaining games?"),
+            Order::Replay(_) => Some("Play the forfeited games again, now?"),
+            Order::Enter | Order::Start | Order::Repeat => None,
         };
         if let Some(question) = question
             && !self.confirm(question).await?
@@ -159,7 +163,6 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
     }
 
     pub(super) async fn may_leave(&mut self) -> Result<bool, Halt> {
-        let is_needed = self.is_hosting() && self.tournament.as_ref().is_some_and(|it| !it.summary.status.is_over());
-        Ok(!is_needed || self.confirm("This program is the tournament's server. Stop it?").await?)
+        Ok(!self.is_hosting() || self.confirm("This program is the tournament's server. Stop it?").await?)
     }
 }

@@ -29,7 +29,7 @@ pub(super) trait Model {
 }
 
 pub(super) struct Form<M> {
-    title: &'static str,
+    title: String,
     pub model: M,
     pub notice: Option<String>,
     selected: usize,
@@ -45,8 +45,8 @@ pub(super) enum Closed {
 }
 
 impl<M: Model> Form<M> {
-    pub(super) fn new(title: &'static str, model: M) -> Self {
-        Self { title, model, notice: None, selected: 0, is_typing: false, drawn: Default::default() }
+    pub(super) fn new(title: &str, model: M) -> Self {
+        Self { title: title.into(), model, notice: None, selected: 0, is_typing: false, drawn: Default::default() }
     }
 
     pub(super) fn on(&mut self, input: &Input) -> Option<Closed> {
@@ -99,7 +99,7 @@ impl<M: Model> Form<M> {
 
 impl<M: Model> View for Form<M> {
     fn title(&self) -> Line<'_> {
-        self.title.into()
+        self.title.as_str().into()
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, body: Rect, palette: Palette) {

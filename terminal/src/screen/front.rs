@@ -37,15 +37,14 @@ impl Front for ScreenFront<'_> {
     }
 
     async fn ask(&mut self, question: &str, usual: &str) -> Result<Option<String>, Halt> {
-        let mut form = Form::new("", Questions(vec![("Your answer", usual.into(), String::new())]));
-        form.notice = Some(question.into());
+        let mut form = Form::new(question, Questions(vec![("Your answer", usual.into(), String::new())]));
         loop {
             let input = self.ui.show(&mut form).await?;
             match form.on(&input) {
                 Some(Closed::Cancelled) => return Ok(None),
                 Some(Closed::Submitted) if form.model.answer(0).is_empty() => return Ok(Some(usual.into())),
                 Some(Closed::Submitted) => return Ok(Some(form.model.answer(0).into())),
-                None => form.notice = Some(question.into()),
+                None => {}
             }
         }
     }
@@ -59,7 +58,8 @@ impl Front for ScreenFront<'_> {
     }
 
     async fn play(&mut self, visit: Visit, table: Table) -> Result<(), Halt> {
-        stay::play(self.ui, self.parting, visit, table, self.view.news.take().as_deref()).await
+        self.view.news = None;
+        stay::play(self.ui, self.parting, visit, table, None).await
     }
 
     async fn replay(&mut self, visit: Visit, state: State) -> Result<(), Halt> {

@@ -6,9 +6,12 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
+use unicode_width::UnicodeWidthStr;
 
 use super::view::{Input, Palette, View, draw_notice};
 use crate::hall::{Action, Role, Sheet};
+
+const SIDE_STEP: u16 = 16;
 
 #[derive(Default)]
 pub(super) struct SheetView {
@@ -17,13 +20,15 @@ pub(super) struct SheetView {
     /// Kept as what it does and not as a place, so that Enter never lands on a row that has moved there.
     selected: Option<Action>,
     top: usize,
+    /// How many columns are scrolled off to the left.
+    left: u16,
     area: Rect,
 }
 
 impl SheetView {
     pub(super) fn show(&mut self, sheet: Sheet) {
         if sheet.title != self.sheet.title {
-            (self.selected, self.top) = (sheet.choices().next().map(|(_, action)| action.clone()), 0);
+            (self.selected, self.top, self.left) = (sheet.choices().next().map(|(_, action)| action.clone()), 0, 0);
         }
         self.sheet = sheet;
     }
@@ -46,6 +51,8 @@ impl SheetView {
                 match key? {
                     KeyCode::Up => self.step(|row| here.is_some_and(|here| row < here), -1),
                     KeyCode::Down => self.step(|row| here.is_none_or(|here| row > here), 1),
+                    KeyCode::Left => self.left = self.left.saturating_sub(SIDE_STEP),
+                    KeyCode::Right if self.is_cut_off() => self.left += SIDE_STEP,
                     KeyCode::PageUp => self.page(self.top.saturating_sub(height)),
                     KeyCode::PageDown => self.page(self.top + height),
                     _ => {}
@@ -56,6 +63,10 @@ impl SheetView {
         let (_, action) = self.sheet.choices().find(|&(row, _)| row == chosen)?;
         (self.selected, self.news) = (Some(action.clone()), None);
         self.selected.clone()
+    }
+
+    fn is_cut_off(&self) -> bool {
+        self.sheet.rows.iter().any(|row| row.text.width() + 2 > usize::from(self.left + self.area.width))
     }
 
     fn position(&self) -> Option<usize> {
@@ -94,17 +105,16 @@ impl View for SheetView {
             Role::Choice { .. } if Some(index) == here => Line::from(format!("> {}", row.text)).bold(),
             Role::Choice { .. } | Role::Text => format!("  {}", row.text).into(),
         });
-        frame.render_widget(Paragraph::new(Vec::from_iter(lines)), self.area);
+        frame.render_widget(Paragraph::new(Vec::from_iter(lines)).scroll((0, self.left)), self.area);
     }
 
     fn status(&self, _: Palette) -> Line<'_> {
-        match self.sheet.rows.len().saturating_sub(self.top + usize::from(self.area.height)) {
-            0 => Line::default(),
-            below => format!("   ↓ {below} more").dim().into(),
-        }
+        let below = self.sheet.rows.len().saturating_sub(self.top + usize::from(self.area.height));
+        let signs = [(below > 0).then(|| format!("   ↓ {below} more")), self.is_cut_off().then(|| "   → more".into())];
+        String::from_iter(signs.into_iter().flatten()).dim().into()
     }
 
     fn hints(&self) -> Vec<(&'static str, &'static str)> {
-        vec![("↑↓ jk", "move"), ("PgUp PgDn", "scroll"), ("Enter", "choose"), ("q", "back")]
+        vec![("↑↓ jk", "move"), ("←→ PgUp PgDn", "scroll"), ("Enter", "choose"), ("q", "back")]
     }
 }

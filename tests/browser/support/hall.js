@@ -86,6 +86,6 @@ export async function walkHall(user, options, visit) {
   await sees(cy, "1 of 2 games");
   await visit("tournament", cy);
   await follow(cy, "Projector");
-  await sees(cy, "1–0–0");
+  await sees(cy, "SB 0");
   await visit("projector", cy);
 }

@@ -4,8 +4,11 @@ CREATE TABLE players (
     claimed    INTEGER NOT NULL,
     bot        INTEGER NOT NULL,
     level      TEXT UNIQUE, -- set for the server's own bots
-    created_ms INTEGER NOT NULL
+    banned     INTEGER NOT NULL,
+    created_ms INTEGER NOT NULL,
+    seen_ms    INTEGER NOT NULL -- roughly when they last came, or were found to have games
 ) STRICT;
+CREATE INDEX players_by_seen ON players (seen_ms);
 
 -- What the claimed names look like.
 CREATE TABLE claims (
@@ -48,12 +51,14 @@ CREATE TABLE games (
     shelf      INTEGER,             -- the public list that it is in: 0 open, 1 live, 2 recent
     appeal     INTEGER NOT NULL,    -- the live game with the most is featured
     challenged BLOB,                -- whose answer it waits for
+    spare_ms   INTEGER,             -- since when its room has held nothing worth keeping
     listing    TEXT NOT NULL,       -- JSON
     created_ms INTEGER NOT NULL,
     UNIQUE (room, number)
 ) STRICT;
 CREATE INDEX games_by_shelf ON games (shelf, id) WHERE shelf IS NOT NULL;
 CREATE INDEX games_by_appeal ON games (appeal DESC, id) WHERE shelf = 1;
+CREATE INDEX games_by_spare ON games (spare_ms) WHERE spare_ms IS NOT NULL;
 CREATE INDEX games_by_challenged ON games (challenged, id) WHERE challenged IS NOT NULL;
 
 -- One row for each player of each game.
@@ -76,7 +81,7 @@ CREATE INDEX entries_listed ON entries (player, game) WHERE listed;
 CREATE TABLE standings (
     player     BLOB NOT NULL,
     board      TEXT NOT NULL,    -- 'wins', or a preset's name
-    bot        INTEGER NOT NULL,
+    pool       INTEGER NOT NULL, -- 0 people, 1 bots, and 2 more for those who are banned
     merit      INTEGER NOT NULL, -- what the board is sorted by
     wins       INTEGER NOT NULL,
     losses     INTEGER NOT NULL,
@@ -87,7 +92,7 @@ CREATE TABLE standings (
     played_ms  INTEGER NOT NULL,
     PRIMARY KEY (player, board)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX standings_by_merit ON standings (board, bot, merit, player);
+CREATE INDEX standings_by_merit ON standings (board, pool, merit, player);
 
 -- A player's rating after each rated game.
 CREATE TABLE ratings (
@@ -111,7 +116,8 @@ CREATE TABLE rivalries (
     wins        INTEGER NOT NULL,
     losses      INTEGER NOT NULL,
     draws       INTEGER NOT NULL,
-    streak      INTEGER NOT NULL, -- rated wins since the last rated loss
+    repeats     REAL NOT NULL,    -- rated games, each fading with time
+    counted_ms  INTEGER NOT NULL, -- when that figure was true
     PRIMARY KEY (player, opponent, only_listed)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX rivalries_by_games ON rivalries (player, only_listed, (wins + losses + draws));
@@ -140,6 +146,7 @@ CREATE TABLE room_keys (
     room   TEXT NOT NULL,
     PRIMARY KEY (player, key)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX room_keys_by_room ON room_keys (room);
 
 -- The truth about a tournament. The next two tables are derived from it.
 CREATE TABLE tournament_events (
@@ -158,11 +165,13 @@ CREATE TABLE tournaments (
     listed     INTEGER NOT NULL,
     over       INTEGER NOT NULL,
     busy       INTEGER NOT NULL,    -- it has games to begin, score or stop
+    spare_ms   INTEGER,             -- since when it has waited unstarted
     listing    TEXT NOT NULL        -- JSON
 ) STRICT;
 CREATE UNIQUE INDEX tournaments_by_key ON tournaments (organiser, create_key) WHERE create_key IS NOT NULL;
 CREATE INDEX tournaments_listed ON tournaments (position) WHERE listed;
 CREATE INDEX tournaments_on_show ON tournaments (position) WHERE listed AND NOT over;
+CREATE INDEX tournaments_by_spare ON tournaments (spare_ms) WHERE spare_ms IS NOT NULL;
 CREATE INDEX tournaments_busy ON tournaments (position) WHERE busy;
 
 -- Each tournament's organiser, and all who have entered it.
@@ -171,6 +180,12 @@ CREATE TABLE tournament_members (
     tournament INTEGER NOT NULL,
     PRIMARY KEY (player, tournament)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX members_by_tournament ON tournament_members (tournament);
 
-CREATE TABLE heartbeat (uptime INTEGER NOT NULL) STRICT;
-INSERT INTO heartbeat VALUES (0);
+-- One row.
+CREATE TABLE server (
+    uptime   INTEGER NOT NULL, -- the heartbeat
+    has_chat INTEGER NOT NULL,
+    ballast  BLOB              -- written to learn whether a failing store has room again
+) STRICT;
+INSERT INTO server (uptime, has_chat) VALUES (0, 1);

@@ -32,7 +32,7 @@ pub(crate) struct ListedGame {
 const GAMES: &str = "SELECT games.id, room, listing, turn, created_ms FROM games JOIN rooms ON rooms.id = games.room";
 
 impl Reader<'_> {
-    /// Up to `limit` games before the position `before`, newest first.
+    /// Up to `limit` games before the position `before`, newest first. One that is damaged does not cost the rest.
     pub(crate) fn games(self, list: GameList, before: i64, limit: u32) -> Found<Vec<ListedGame>> {
         let on_shelves = |shelves| format!("SELECT id AS game FROM games INDEXED BY games_by_shelf WHERE {shelves}");
         let (positions, player) = match list {
@@ -53,7 +53,10 @@ impl Reader<'_> {
         let sql = format!(
             "{GAMES} WHERE games.id IN ({positions} AND game < ?2 ORDER BY game DESC LIMIT ?3) ORDER BY games.id DESC"
         );
-        self.all(&sql, params![player.map(|it| it.0), before, limit], listed_game)
+        let readable = |row: &Row<'_>| {
+            Ok(listed_game(row).inspect_err(|error| tracing::debug!(%error, "a game is left out")).ok())
+        };
+        Ok(self.all(&sql, params![player.map(|it| it.0), before, limit], readable)?.into_iter().flatten().collect())
     }
 
     /// A bare room id means its latest game.
@@ -68,7 +71,7 @@ impl Reader<'_> {
 
     pub(crate) fn featured_game(self) -> Found<Option<ListedGame>> {
         let best = "SELECT id FROM games INDEXED BY games_by_appeal WHERE shelf = 1 ORDER BY appeal DESC, id LIMIT 1";
-        self.one(&format!("{GAMES} WHERE games.id = ({best})"), [], listed_game)
+        Ok(self.one(&format!("{GAMES} WHERE games.id = ({best})"), [], |row| Ok(listed_game(row).ok()))?.flatten())
     }
 }
 

@@ -6,18 +6,30 @@ use oxo_protocol::{Handle, Name, Occupant, PlayerId};
 use rusqlite::Params;
 
 use crate::room::{Kind, Sitter};
+use crate::store::TokenHash;
 use crate::store::sql::{Found, Reader, text};
-use crate::store::{StoreError, TokenHash};
+use crate::uptime::wall_ms;
 
 #[derive(Clone, Debug)]
 pub(crate) struct PlayerRecord {
     pub who: Handle,
     /// Set for the server's own bots.
     pub level: Option<String>,
+    pub banned: bool,
     pub created_ms: i64,
+    pub seen_ms: i64,
 }
 
 impl PlayerRecord {
+    pub(crate) fn new(who: Handle, level: Option<String>) -> Self {
+        Self { who, level, banned: false, created_ms: wall_ms(), seen_ms: wall_ms() }
+    }
+
+    /// What those are called whose names are gone.
+    pub(crate) fn no_name() -> Name {
+        "Anonymous".parse().expect("that is a valid name")
+    }
+
     pub(crate) fn kind(&self) -> Kind {
         match self.level {
             Some(_) => Kind::Computer,
@@ -36,10 +48,16 @@ impl PlayerRecord {
 }
 
 impl Reader<'_> {
-    /// For an id that the store itself has named.
+    /// For an id that the store itself has named. A room that was called off may outlast a guest who has expired.
     pub(crate) fn player(self, id: PlayerId) -> Found<PlayerRecord> {
-        let player = self.players_between(id..=id)?.pop();
-        player.ok_or_else(|| StoreError::Unreadable(format!("player {} is missing", id.0)))
+        let gone = || PlayerRecord::new(Handle::new(id, PlayerRecord::no_name(), false, false), None);
+        Ok(self.players_between(id..=id)?.pop().unwrap_or_else(gone))
+    }
+
+    pub(crate) fn players_not_seen_since(self, time_ms: i64, limit: u32) -> Found<Vec<PlayerId>> {
+        self.all("SELECT id FROM players WHERE seen_ms < ? LIMIT ?", [time_ms, limit.into()], |row| {
+            Ok(PlayerId(row.get(0)?))
+        })
     }
 
     pub(crate) fn players_between(self, ids: RangeInclusive<PlayerId>) -> Found<Vec<PlayerRecord>> {
@@ -59,10 +77,17 @@ impl Reader<'_> {
     }
 
     fn players_where(self, condition: &'static str, values: impl Params) -> Found<Vec<PlayerRecord>> {
-        let sql = format!("SELECT id, name, claimed, bot, level, created_ms FROM players WHERE {condition}");
+        let sql =
+            format!("SELECT id, name, claimed, bot, level, created_ms, seen_ms, banned FROM players WHERE {condition}");
         self.all(&sql, values, |row| {
             let who = Handle::new(PlayerId(row.get(0)?), text(row, 1)?, row.get(2)?, row.get(3)?);
-            Ok(PlayerRecord { who, level: row.get(4)?, created_ms: row.get(5)? })
+            Ok(PlayerRecord {
+                who,
+                level: row.get(4)?,
+                created_ms: row.get(5)?,
+                seen_ms: row.get(6)?,
+                banned: row.get(7)?,
+            })
         })
     }
 }

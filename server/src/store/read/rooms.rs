@@ -54,7 +54,15 @@ impl Reader<'_> {
         self.all("SELECT id FROM rooms WHERE deadline <= ?", [time.0], |row| text(row, 0))
     }
 
+    pub(crate) fn spare_rooms(self, before_ms: i64, limit: u32) -> Found<Vec<RoomId>> {
+        self.all("SELECT room FROM games WHERE spare_ms < ? LIMIT ?", params![before_ms, limit], |row| text(row, 0))
+    }
+
+    pub(crate) fn has_chat(self) -> Found<bool> {
+        self.any("SELECT 1 FROM server WHERE has_chat", [])
+    }
+
     pub(in crate::store) fn heartbeat(self) -> Found<Uptime> {
-        Ok(Uptime(self.0.query_row("SELECT uptime FROM heartbeat", [], |row| row.get(0))?))
+        Ok(Uptime(self.0.query_row("SELECT uptime FROM server", [], |row| row.get(0))?))
     }
 }

@@ -5,8 +5,9 @@ use oxo_rules::Preset;
 use rusqlite::{Row, params};
 use skillratings::glicko2::Glicko2Rating;
 
-use crate::rating::Strength;
+use crate::rating::{Strength, faded};
 use crate::store::sql::{Found, Reader, text};
+use crate::uptime::time_since;
 
 /// One leaderboard.
 #[derive(Clone, Copy, Debug)]
@@ -51,7 +52,7 @@ impl Reader<'_> {
     /// Up to `limit` rows below `after`, the best first.
     pub(crate) fn standings(self, board: Board, bots: bool, after: Place, limit: u32) -> Found<Vec<(Place, Standing)>> {
         let sql = format!(
-            "{STANDINGS} WHERE board = ? AND bot = ? AND (merit, player) < (?, ?) ORDER BY merit DESC, player DESC LIMIT ?"
+            "{STANDINGS} WHERE board = ? AND pool = ? AND (merit, player) < (?, ?) ORDER BY merit DESC, player DESC LIMIT ?"
         );
         self.all(&sql, params![board.name(), bots, after.merit, after.player.0, limit], |row| {
             Ok((Place { merit: row.get(7)?, player: PlayerId(row.get(8)?) }, standing(row)?))
@@ -91,11 +92,10 @@ impl Reader<'_> {
         self.all(sql, params![player.0, only_listed, limit], |row| Ok((PlayerId(row.get(3)?), tally(row)?)))
     }
 
-    /// All of `player`'s games against `opponent`, and how many rated ones they have won in a row.
-    pub(crate) fn rivalry(self, player: PlayerId, opponent: PlayerId) -> Found<Option<(Tally, u32)>> {
-        let sql =
-            "SELECT wins, losses, draws, streak FROM rivalries WHERE player = ? AND opponent = ? AND only_listed = 0";
-        self.one(sql, [player.0, opponent.0], |row| Ok((tally(row)?, row.get(3)?)))
+    /// All of `player`'s games against `opponent`, and how many rated ones they have had lately.
+    pub(crate) fn rivalry(self, player: PlayerId, opponent: PlayerId) -> Found<Option<(Tally, f64)>> {
+        let sql = "SELECT wins, losses, draws, repeats, counted_ms FROM rivalries WHERE player = ? AND opponent = ? AND only_listed = 0";
+        self.one(sql, [player.0, opponent.0], |row| Ok((tally(row)?, faded(row.get(3)?, time_since(row.get(4)?)))))
     }
 }
 

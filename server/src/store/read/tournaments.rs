@@ -30,6 +30,15 @@ impl Reader<'_> {
         self.one(sql, params![organiser.0, key], |row| text(row, 0))
     }
 
+    pub(crate) fn is_member(self, player: PlayerId, id: TournamentId) -> Found<bool> {
+        let sql = "SELECT 1 FROM tournament_members WHERE player = ? AND tournament = (SELECT position FROM tournaments WHERE id = ?)";
+        self.any(sql, params![player.0, id.as_str()])
+    }
+
+    pub(crate) fn spare_tournaments(self, before_ms: i64, limit: u32) -> Found<Vec<TournamentId>> {
+        self.all("SELECT id FROM tournaments WHERE spare_ms < ? LIMIT ?", params![before_ms, limit], |row| text(row, 0))
+    }
+
     pub(crate) fn busy_tournaments(self) -> Found<Vec<TournamentId>> {
         self.all("SELECT id FROM tournaments INDEXED BY tournaments_busy WHERE busy", [], |row| text(row, 0))
     }

@@ -1,36 +1,51 @@
 //! The writer thread: it takes every job that waits, and makes one commit of them all.
 
+mod expiry;
 mod player;
 mod result;
 mod room;
 mod tournament;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::time::Instant;
 
-use oxo_protocol::GameId;
+use oxo_protocol::{GameId, RoomId};
 use rusqlite::{Connection, TransactionBehavior};
 use tokio::sync::{mpsc, oneshot};
 
+pub(crate) use expiry::Expired;
 pub(crate) use player::PlayerChange;
 pub(crate) use room::{Append, Labels};
 pub(crate) use tournament::TournamentAppend;
 
+use super::sql::{Found, run};
 use super::{Lock, StoreError};
 use crate::limits::{HEARTBEAT, STORE_QUEUE};
+use crate::metrics::METRICS;
+use crate::panics;
 use crate::room::Shelf;
 use crate::uptime::{Uptime, UptimeClock};
 
+/// A store that can write this much has room for many moves.
+const PROBE_BYTES: u32 = 256 * 1024;
+
 pub(super) struct Job {
     pub write: Write,
-    pub done: oneshot::Sender<Result<(), StoreError>>,
+    pub done: oneshot::Sender<Found<()>>,
 }
 
 pub(super) enum Write {
     Append(Append),
     Shelve(GameId, Option<Shelf>),
+    SetAside(RoomId),
     Tournament(Box<TournamentAppend>),
-    Player(PlayerChange),
+    Player(Box<PlayerChange>),
+    Expire(Expired, i64),
+    Reprieve(Expired),
+    Chat(bool),
     Beat,
+    Probe,
     Close,
 }
 
@@ -45,13 +60,13 @@ pub(super) struct Writer {
 
 impl Writer {
     pub(super) fn new(db: Connection, lock: Arc<Lock>, clock: UptimeClock, counts_by_name: bool) -> Self {
-        Self { db, _lock: lock, clock, last_beat: clock.now(), counts_by_name }
+        Self { db, _lock: lock, last_beat: clock.now(), clock, counts_by_name }
     }
 
     pub(super) fn run(mut self, mut queue: mpsc::Receiver<Job>) {
         let mut batch = Vec::new();
         while queue.blocking_recv_many(&mut batch, STORE_QUEUE) > 0 {
-            let outcomes = self.commit(&batch).unwrap_or_else(|error| vec![Err(error); batch.len()]);
+            let outcomes = self.settle(&batch);
             if batch.iter().any(|job| matches!(job.write, Write::Close)) {
                 drop(self);
                 return report(&mut batch, outcomes);
@@ -60,40 +75,74 @@ impl Writer {
         }
     }
 
+    /// While the store cannot write, nobody can move, so the rooms' time stands still.
+    fn settle(&mut self, batch: &[Job]) -> Vec<Found<()>> {
+        let (began, now) = (Instant::now(), self.clock.now());
+        let outcome =
+            catch_unwind(AssertUnwindSafe(|| self.commit(batch, now))).inspect_err(|_| panics::note("a commit"));
+        METRICS.commit_time.observe(began.elapsed().as_secs_f64());
+        match outcome.unwrap_or(Err(StoreError::Panicked)) {
+            Ok(outcomes) => {
+                if !self.clock.is_running()
+                    && batch.iter().any(|job| matches!(job.write, Write::Probe | Write::Append(_)))
+                {
+                    tracing::info!("the store works again");
+                    self.clock.go_on();
+                }
+                outcomes
+            }
+            Err(error) if error.is_outage() => {
+                if self.clock.is_running() {
+                    tracing::error!(%error, "the store cannot write; clocks stand still until it can");
+                    self.clock.stop_at(now);
+                }
+                vec![Err(error); batch.len()]
+            }
+            Err(error) if batch.len() == 1 => vec![Err(error)],
+            // One job is at fault, and must not cost the others their commit.
+            Err(_) => batch.chunks(1).flat_map(|job| self.settle(job)).collect(),
+        }
+    }
+
     /// A conflict is found before its job has written anything, so it fails that job alone. Any other error fails all.
-    fn commit(&mut self, batch: &[Job]) -> Result<Vec<Result<(), StoreError>>, StoreError> {
+    fn commit(&mut self, batch: &[Job], now: Uptime) -> Found<Vec<Found<()>>> {
         let transaction = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let now = self.clock.now();
-        let mut beat = now >= self.last_beat + HEARTBEAT;
         let mut outcomes = Vec::with_capacity(batch.len());
         for job in batch {
-            let outcome = match &job.write {
-                Write::Append(entries) => room::append(&transaction, entries, self.counts_by_name),
-                Write::Shelve(game, shelf) => room::shelve(&transaction, *game, *shelf),
-                Write::Tournament(events) => tournament::append(&transaction, events),
-                Write::Player(change) => player::change(&transaction, change),
-                Write::Beat | Write::Close => {
-                    beat = true;
-                    Ok(())
-                }
-            };
-            match outcome {
-                Ok(()) | Err(StoreError::Conflict) => outcomes.push(outcome),
+            match perform(&transaction, &job.write, self.counts_by_name) {
+                outcome @ (Ok(()) | Err(StoreError::Conflict)) => outcomes.push(outcome),
                 Err(error) => return Err(error),
             }
         }
-        if beat {
-            transaction.prepare_cached("UPDATE heartbeat SET uptime = ?")?.execute([now.0])?;
+        let beats = now >= self.last_beat + HEARTBEAT
+            || batch.iter().any(|job| matches!(job.write, Write::Beat | Write::Close));
+        if beats {
+            run(&transaction, "UPDATE server SET uptime = ?, ballast = NULL", [now.0])?;
         }
         transaction.commit()?;
-        if beat {
+        if beats {
             self.last_beat = now;
         }
         Ok(outcomes)
     }
 }
 
-fn report(batch: &mut Vec<Job>, outcomes: Vec<Result<(), StoreError>>) {
+fn perform(db: &Connection, write: &Write, counts_by_name: bool) -> Found<()> {
+    match write {
+        Write::Append(entries) => room::append(db, entries, counts_by_name),
+        Write::Shelve(game, shelf) => room::shelve(db, *game, *shelf),
+        Write::SetAside(room) => room::set_aside(db, *room),
+        Write::Tournament(events) => tournament::append(db, events),
+        Write::Player(change) => player::change(db, change),
+        Write::Expire(what, before_ms) => expiry::expire(db, *what, *before_ms),
+        Write::Reprieve(what) => expiry::reprieve(db, *what),
+        Write::Chat(is_on) => run(db, "UPDATE server SET has_chat = ?", [is_on]).map(drop),
+        Write::Probe => run(db, "UPDATE server SET ballast = randomblob(?)", [PROBE_BYTES]).map(drop),
+        Write::Beat | Write::Close => Ok(()),
+    }
+}
+
+fn report(batch: &mut Vec<Job>, outcomes: Vec<Found<()>>) {
     for (job, outcome) in batch.drain(..).zip(outcomes) {
         // Whoever asked may be gone. The commit stands all the same.
         let _ = job.done.send(outcome);

@@ -16,6 +16,9 @@ pub(crate) enum PlayerChange {
     Rename(Handle),
     /// As `Rename`, and forgets the names of the player's seats too.
     Erase(Handle),
+    /// A conflict if the player has expired.
+    Seen(PlayerId),
+    Ban(PlayerId, bool),
     AddToken(PlayerId, TokenHash),
     /// A conflict unless the token to keep is the player's.
     RevokeAllBut(PlayerId, TokenHash),
@@ -34,9 +37,22 @@ pub(crate) enum PlayerChange {
 
 pub(super) fn change(db: &Connection, change: &PlayerChange) -> Found<()> {
     match change {
-        PlayerChange::Add(PlayerRecord { who, level, created_ms }, token) => {
-            let sql = "INSERT INTO players (id, name, claimed, bot, level, created_ms) VALUES (?, ?, ?, ?, ?, ?)";
-            run(db, sql, params![who.player.0, who.name.as_str(), who.tag.is_none(), who.bot, level, created_ms])?;
+        PlayerChange::Add(PlayerRecord { who, level, banned, created_ms, seen_ms }, token) => {
+            let sql = "INSERT INTO players (id, name, claimed, bot, level, banned, created_ms, seen_ms) VALUES (?,?,?,?,?,?,?,?)";
+            run(
+                db,
+                sql,
+                params![
+                    who.player.0,
+                    who.name.as_str(),
+                    who.tag.is_none(),
+                    who.bot,
+                    level,
+                    banned,
+                    created_ms,
+                    seen_ms
+                ],
+            )?;
             claim(db, who)?;
             token.map_or(Ok(()), |token| add_token(db, who.player, &token))
         }
@@ -46,6 +62,12 @@ pub(super) fn change(db: &Connection, change: &PlayerChange) -> Found<()> {
             // Only offline play fills this, and there it has no owner but whoever sits at the machine.
             run(db, "DELETE FROM household", [])?;
             rename(db, who)
+        }
+        PlayerChange::Seen(player) => require(note_visit(db, *player)?),
+        PlayerChange::Ban(player, banned) => {
+            run(db, "UPDATE players SET banned = ? WHERE id = ?", params![banned, player.0])?;
+            run(db, "UPDATE standings SET pool = pool % 2 + 2 * ? WHERE player = ?", params![banned, player.0])
+                .map(drop)
         }
         PlayerChange::AddToken(player, token) => add_token(db, *player, token),
         PlayerChange::RevokeAllBut(player, token) => {
@@ -61,6 +83,11 @@ pub(super) fn change(db: &Connection, change: &PlayerChange) -> Found<()> {
             require(run(db, sql, params![token, code, wall_ms()])? == 1)
         }
     }
+}
+
+/// False if there is no such player.
+pub(super) fn note_visit(db: &Connection, player: PlayerId) -> Found<bool> {
+    Ok(run(db, "UPDATE players SET seen_ms = ? WHERE id = ?", params![wall_ms(), player.0])? == 1)
 }
 
 fn add_token(db: &Connection, player: PlayerId, token: &TokenHash) -> Found<()> {

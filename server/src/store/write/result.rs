@@ -1,7 +1,5 @@
 //! Counting a game, in the commit that ends it.
 
-use std::time::Duration;
-
 use oxo_protocol::{RoomId, Tally};
 use oxo_rules::Preset;
 use rusqlite::{Connection, params};
@@ -9,14 +7,14 @@ use rusqlite::{Connection, params};
 use crate::room::{GameResult, Kind, Score, Side};
 use crate::store::sql::{Found, Reader, run};
 use crate::store::{Board, Standing};
-use crate::uptime::wall_ms;
+use crate::uptime::{time_since, wall_ms};
 
 pub(super) fn count(db: &Connection, game: i64, listed: bool, result: &GameResult) -> Found<()> {
     if result.counts_for_leaderboard() {
         for &side in &result.sides {
             stand(db, side, Board::Wins, Reader(db).standing(side.player, Board::Wins)?)?;
         }
-        // Before the rivalries, whose streaks it needs as they were.
+        // Before the rivalries, whose repeats it needs as they were.
         result.rated.map_or(Ok(()), |preset| rate(db, game, preset, result))?;
     }
     if result.is_between_rivals() { add_to_rivalries(db, listed, result) } else { Ok(()) }
@@ -39,13 +37,13 @@ pub(super) fn count_by_name(db: &Connection, room: RoomId, result: &GameResult) 
 }
 
 fn rate(db: &Connection, game: i64, preset: Preset, result: &GameResult) -> Found<()> {
-    let (board, now, mut repeats, mut before) = (Board::Rated(preset), wall_ms(), 0, Vec::new());
+    let (board, now, mut repeats, mut before) = (Board::Rated(preset), wall_ms(), 0.0_f64, Vec::new());
     for &side in &result.sides {
         let standing = Reader(db).standing(side.player, board)?;
-        let idle = standing.played_ms.and_then(|then| (now - then).try_into().ok()).map(Duration::from_millis);
+        let idle = standing.played_ms.map(time_since);
         before.push(Standing { strength: standing.strength.after_idling(idle.unwrap_or_default()), ..standing });
-        for (beaten, _) in result.duels(side).filter(|&(_, score)| score == Score::Win) {
-            repeats = repeats.max(Reader(db).rivalry(side.player, beaten.player)?.map_or(0, |(_, streak)| streak));
+        for (other, _) in result.duels(side) {
+            repeats = repeats.max(repeats_of(db, side, other)?);
         }
     }
     for (&side, &standing) in result.sides.iter().zip(&before) {
@@ -68,8 +66,8 @@ fn stand(db: &Connection, side: Side, board: Board, standing: Standing) -> Found
         Board::Rated(_) => (i64::from(!standing.strength.shown().provisional) << 32) + (glicko.rating * 1000.0) as i64,
     };
     let sql = "INSERT OR REPLACE INTO standings
-               (player, board, bot, merit, wins, losses, draws, rating, deviation, volatility, played_ms)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+               (player, board, pool, merit, wins, losses, draws, rating, deviation, volatility, played_ms)
+               VALUES (?1, ?2, ?3 + 2 * EXISTS (SELECT 1 FROM players WHERE id = ?1 AND banned), ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)";
     let (player, bot, rating, deviation) = (side.player.0, side.kind != Kind::Person, glicko.rating, glicko.deviation);
     let values =
         params![player, board.name(), bot, merit, wins, losses, draws, rating, deviation, glicko.volatility, wall_ms()];
@@ -77,19 +75,27 @@ fn stand(db: &Connection, side: Side, board: Board, standing: Standing) -> Found
 }
 
 fn add_to_rivalries(db: &Connection, listed: bool, result: &GameResult) -> Found<()> {
-    let sql = "INSERT INTO rivalries (player, opponent, only_listed, wins, losses, draws, streak)
-               VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7 * ?4)
-               ON CONFLICT (player, opponent, only_listed) DO UPDATE
-               SET wins = wins + ?4, losses = losses + ?5, draws = draws + ?6, streak = (streak + ?7 * ?4) * (1 - ?7 * ?5)";
+    let sql = "INSERT INTO rivalries (player, opponent, only_listed, wins, losses, draws, repeats, counted_ms)
+               VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (player, opponent, only_listed)
+               DO UPDATE SET wins = wins + ?4, losses = losses + ?5, draws = draws + ?6, repeats = ?7, counted_ms = ?8";
     for &side in &result.sides {
         for (other, score) in result.duels(side) {
-            let (Tally { wins, losses, draws }, rated) = (with(Tally::default(), score), result.rated.is_some());
+            let Tally { wins, losses, draws } = with(Tally::default(), score);
+            let repeats = repeats_of(db, side, other)? + f64::from(result.rated.is_some());
             for only_listed in 0..=u8::from(listed) {
-                run(db, sql, params![side.player.0, other.player.0, only_listed, wins, losses, draws, rated])?;
+                run(
+                    db,
+                    sql,
+                    params![side.player.0, other.player.0, only_listed, wins, losses, draws, repeats, wall_ms()],
+                )?;
             }
         }
     }
     Ok(())
+}
+
+fn repeats_of(db: &Connection, side: Side, other: Side) -> Found<f64> {
+    Ok(Reader(db).rivalry(side.player, other.player)?.map_or(0.0, |(_, repeats)| repeats))
 }
 
 fn with(mut tally: Tally, score: Score) -> Tally {

@@ -16,8 +16,8 @@ use crate::uptime::wall_ms;
 pub(crate) struct Append {
     room: RoomId,
     /// The log's length before them. The append is refused if the store has another, so no game counts twice.
-    expected: Seq,
-    entries: Vec<Entry>,
+    pub expected: Seq,
+    pub entries: Vec<Entry>,
     standing: Standing,
     /// Boxed, as a move has none.
     aftermath: Option<Box<Aftermath>>,
@@ -81,6 +81,17 @@ pub(super) fn shelve(db: &Connection, game: GameId, shelf: Option<Shelf>) -> Fou
     run(db, sql, params![shelf.map(|it| it as u8), game.room.as_str(), game.number]).map(drop)
 }
 
+/// Stops a damaged room from being woken, listed in the lobby, or held against its players. Its log is left as it is.
+pub(super) fn set_aside(db: &Connection, room: RoomId) -> Found<()> {
+    [
+        "UPDATE rooms SET deadline = NULL, due = 0 WHERE id = ? AND (deadline IS NOT NULL OR due <> 0)",
+        "UPDATE games SET shelf = NULL WHERE room = ? AND shelf IS NOT NULL",
+        "UPDATE entries SET live = 0 WHERE live AND game IN (SELECT id FROM games WHERE room = ?)",
+    ]
+    .iter()
+    .try_for_each(|sql| run(db, sql, [room.as_str()]).map(drop))
+}
+
 fn advance_room(db: &Connection, append: &Append) -> Found<()> {
     let (room, seq) = (append.room.as_str(), append.expected.0 + append.entries.len() as u64);
     let Standing { turn, due, deadline } = append.standing;
@@ -114,10 +125,20 @@ fn list_game(db: &Connection, room: RoomId, listing: &Listing) -> Found<i64> {
     let challenged = listing.challenged.filter(|_| listing.status() == Status::Waiting).map(|player| player.0);
     let (shelf, json) = (listing.shelf().map(|it| it as u8), serde_json::to_string(listing)?);
     let mut upsert = db.prepare_cached(
-        "INSERT INTO games (room, number, shelf, appeal, challenged, listing, created_ms) VALUES (?1,?2,?3,?4,?5,?6,?7)
-         ON CONFLICT (room, number) DO UPDATE SET shelf = ?3, appeal = ?4, challenged = ?5, listing = ?6 RETURNING id",
+        "INSERT INTO games (room, number, shelf, appeal, challenged, listing, created_ms, spare_ms)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (room, number)
+         DO UPDATE SET shelf = ?3, appeal = ?4, challenged = ?5, listing = ?6, spare_ms = ?8 RETURNING id",
     )?;
-    let values = params![room.as_str(), listing.number, shelf, appeal(db, listing)?, challenged, json, wall_ms()];
+    let values = params![
+        room.as_str(),
+        listing.number,
+        shelf,
+        appeal(db, listing)?,
+        challenged,
+        json,
+        wall_ms(),
+        listing.is_spare().then(wall_ms)
+    ];
     Ok(upsert.query_row(values, |row| row.get(0))?)
 }
 

@@ -5,6 +5,7 @@ use rusqlite::{Connection, params};
 
 use crate::store::sql::{Found, require, run};
 use crate::tournament::{Event, Listing, Tournament};
+use crate::uptime::wall_ms;
 
 /// New events for a tournament's log, and what follows from them.
 pub(crate) struct TournamentAppend {
@@ -14,6 +15,7 @@ pub(crate) struct TournamentAppend {
     events: Vec<Event>,
     listing: Listing,
     busy: bool,
+    spare: bool,
     /// For a new tournament: by which a repeated request finds it.
     pub key: Option<String>,
 }
@@ -22,21 +24,35 @@ impl TournamentAppend {
     /// `tournament` has the events applied already.
     pub(crate) fn new(tournament: &Tournament, events: Vec<Event>) -> Self {
         let (id, expected) = (tournament.id(), tournament.seq() - events.len() as u64);
-        Self { id, expected, events, listing: tournament.listing(), busy: tournament.is_busy(), key: None }
+        Self {
+            id,
+            expected,
+            events,
+            listing: tournament.listing(),
+            busy: tournament.is_busy(),
+            spare: !tournament.has_started(),
+            key: None,
+        }
     }
 }
 
 pub(super) fn append(db: &Connection, append: &TournamentAppend) -> Found<()> {
-    let TournamentAppend { id, expected, events, listing, busy, key } = append;
+    let TournamentAppend { id, expected, events, listing, busy, spare, key } = append;
     let (id, seq, over, json) =
         (id.as_str(), expected + events.len() as u64, listing.status().is_over(), serde_json::to_string(listing)?);
+    let spare_ms = spare.then(wall_ms);
     let rows = if *expected == 0 {
-        let sql = "INSERT INTO tournaments (id, seq, organiser, create_key, listed, over, busy, listing)
-                   VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
-        run(db, sql, params![id, seq, listing.charter.organiser.0, key, listing.charter.listed, over, busy, json])?
+        let sql = "INSERT INTO tournaments (id, seq, organiser, create_key, listed, over, busy, spare_ms, listing)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
+        run(
+            db,
+            sql,
+            params![id, seq, listing.charter.organiser.0, key, listing.charter.listed, over, busy, spare_ms, json],
+        )?
     } else {
-        let sql = "UPDATE tournaments SET seq = ?, over = ?, busy = ?, listing = ? WHERE id = ? AND seq = ?";
-        run(db, sql, params![seq, over, busy, json, id, expected])?
+        let sql =
+            "UPDATE tournaments SET seq = ?, over = ?, busy = ?, spare_ms = ?, listing = ? WHERE id = ? AND seq = ?";
+        run(db, sql, params![seq, over, busy, spare_ms, json, id, expected])?
     };
     require(rows == 1)?;
     for (seq, event) in (expected + 1..).zip(events) {

@@ -1,0 +1,66 @@
+//! `oxo admin`
+
+use std::io::Write;
+
+use anyhow::{Context, Result};
+use clap::builder::BoolishValueParser;
+use oxo_client::{Link, ServerUrl};
+use oxo_protocol::{Admin, Order, Reply, Request};
+
+/// Give a running server an order
+///
+/// A player is a claimed name, a name with its tag (Ada#k7m2), an id, or the link to their profile.
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// The server: host:port or a URL
+    #[arg(long, global = true, value_name = "URL", default_value = "localhost:8080")]
+    server: ServerUrl,
+    /// The one that the server was started with. Other users can see a flag, so prefer the environment
+    #[arg(long, global = true, env = "OXO_ADMIN_SECRET", value_name = "SECRET", hide_env_values = true)]
+    admin_secret: Option<String>,
+    #[command(subcommand)]
+    order: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Cancel a room's game, and allow no more games or chat in it
+    Close {
+        /// Its id or link
+        room: Link,
+    },
+    /// Give a player another name
+    Rename { player: String, name: String },
+    /// Shut a player out, and take them off the leaderboards
+    Ban { player: String },
+    /// Let a player back in
+    Unban { player: String },
+    /// Switch chat off or on, in every room
+    Chat {
+        #[arg(value_name = "on|off", action = clap::ArgAction::Set, value_parser = BoolishValueParser::new())]
+        on: bool,
+    },
+}
+
+pub(crate) async fn run(Arguments { server, admin_secret, order }: Arguments) -> Result<()> {
+    let secret = admin_secret.context("give the server's secret in OXO_ADMIN_SECRET")?.into();
+    let (order, done) = match order {
+        Command::Close { room } => {
+            (Order::Close { room: room.game.context("that link names no room")?.room }, "closed")
+        }
+        Command::Rename { player, name } => (Order::Rename { player: bare(&player), name }, "renamed to"),
+        Command::Ban { player } => (Order::Ban { player: bare(&player), banned: true }, "banned"),
+        Command::Unban { player } => (Order::Ban { player: bare(&player), banned: false }, "let back in"),
+        Command::Chat { on } => (Order::Chat { on }, if on { "chat is on" } else { "chat is off" }),
+    };
+    // Never to the server that a link names: the link may be anybody's, and the secret is for one server alone.
+    match oxo_client::ask_once(&server, Request::Admin(Admin { secret, order })).await? {
+        Reply::You(who) => writeln!(std::io::stdout(), "{done} {who}")?,
+        _ => writeln!(std::io::stdout(), "{done}")?,
+    }
+    Ok(())
+}
+
+fn bare(player: &str) -> String {
+    player.split_once("://").and_then(|(_, link)| link.rsplit_once("/p/")).map_or(player, |(_, id)| id).into()
+}

@@ -1,0 +1,22 @@
+//! `oxo backup`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::progress;
+use crate::serve::Database;
+
+/// Copy a database, whole, while its server runs
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    database: Database,
+    /// The copy: a file that does not exist yet
+    dest: PathBuf,
+}
+
+pub(crate) fn run(Arguments { database, dest }: Arguments) -> Result<()> {
+    let _spinner = progress::spinner("copying");
+    Ok(oxo_server::backup(&database.path()?, &dest)?)
+}

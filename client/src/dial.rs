@@ -1,0 +1,79 @@
+//! Opening one socket, and making the first request on it.
+
+use std::time::Duration;
+
+use futures::{SinkExt, StreamExt};
+use oxo_protocol::{ClientMessage, ErrorCode, Reply, Request, ServerMessage, printable};
+use tokio::net::TcpStream;
+use tokio::time::timeout;
+use tokio_tungstenite::tungstenite::{self, Message};
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
+
+use crate::{Error, ServerUrl};
+
+const TIMEOUT: Duration = Duration::from_secs(10);
+
+pub(crate) type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
+
+/// Makes one request that needs no `hello`, on a socket of its own.
+pub async fn ask_once(server: &ServerUrl, request: Request) -> Result<Reply, Error> {
+    Ok(open(server, [request]).await?.1)
+}
+
+/// Tries each request in turn for as long as the answer is `bad_token`.
+pub(crate) async fn open(
+    url: &ServerUrl,
+    attempts: impl IntoIterator<Item = Request>,
+) -> Result<(Socket, Reply), Error> {
+    // An error means that the program has chosen a provider already, which does as well.
+    #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it builds with just a C compiler")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let unreachable = |cause: String| Error::Unreachable { server: url.to_string(), cause };
+    let handshake = async {
+        let disable_nagle = true;
+        let dialled = connect_async_with_config(url.socket_url(), None, disable_nagle).await;
+        let (mut socket, _) = dialled.map_err(|error| unreachable(explain(error)))?;
+        let mut reply = Reply::Unknown;
+        for request in attempts {
+            reply = ask(&mut socket, request).await.map_err(unreachable)?;
+            if !matches!(&reply, Reply::Error(refusal) if refusal.code == ErrorCode::BadToken) {
+                break;
+            }
+        }
+        if let Reply::Error(refusal) = reply { Err(refusal.into()) } else { Ok((socket, reply)) }
+    };
+    timeout(TIMEOUT, handshake).await.map_err(|_| unreachable(format!("no answer in {} s", TIMEOUT.as_secs())))?
+}
+
+async fn ask(socket: &mut Socket, request: Request) -> Result<Reply, String> {
+    socket.send(Message::text(ClientMessage { request, id: None }.encode())).await.map_err(explain)?;
+    while let Some(message) = socket.next().await {
+        match message.map_err(explain)? {
+            Message::Close(Some(farewell)) if !farewell.reason.is_empty() => return Err(printable(&farewell.reason)),
+            Message::Text(text) => {
+                if let Ok(ServerMessage::Reply { reply, .. }) = ServerMessage::decode(&text) {
+                    return Ok(reply);
+                }
+            }
+            _ => {}
+        }
+    }
+    Err("it closed the connection".into())
+}
+
+fn explain(error: tungstenite::Error) -> String {
+    use tungstenite::Error::{Http, Io};
+    match error {
+        Io(error) if error.kind() == std::io::ErrorKind::ConnectionRefused => "no server is running there".into(),
+        Io(error) if error.to_string().contains("UnknownIssuer") => {
+            "its certificate is not trusted here; to trust one of your own, name it in SSL_CERT_FILE".into()
+        }
+        Io(error) => error.to_string(),
+        Http(response) if response.status().is_server_error() => format!("it answered {}", response.status()),
+        Http(response) => format!("it answered {}, so it is not an oxo server's address", response.status()),
+        tungstenite::Error::Protocol(_) | tungstenite::Error::HttpFormat(_) => {
+            "it did not answer as an oxo server would; if it has TLS, begin its address with https://".into()
+        }
+        other => other.to_string(),
+    }
+}

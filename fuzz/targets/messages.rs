@@ -1,0 +1,18 @@
+//! Any text is a request or a refusal; a request survives a round trip; and its texts can be judged.
+
+#![no_main]
+
+use oxo_protocol::{ChatText, ClientMessage, Name, PlayerId, Request, ServerMessage, Symbol};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    if let Ok(message) = ClientMessage::decode(text) {
+        assert_eq!(ClientMessage::decode(&message.encode()).as_ref(), Ok(&message));
+        if let Request::Review(review) = message.request {
+            let _ = review.game();
+        }
+    }
+    let _ = (ServerMessage::decode(text), PlayerId::with_tag(text), text.parse::<Symbol>(), text.parse::<ChatText>());
+    if let Ok(name) = text.parse::<Name>() {
+        assert!(!name.as_str().contains(char::is_control) && name.drawn().next().is_some());
+    }
+});

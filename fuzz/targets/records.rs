@@ -1,0 +1,19 @@
+//! Any bytes are a game or an error, and a game that was read is read again as it was written.
+
+#![no_main]
+
+use oxo_records::{Assumed, Format, read, write};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let state = match read(bytes, Assumed::default()) {
+        Ok(state) => state,
+        Err(error) => return assert!(!error.to_string().contains(char::is_control)),
+    };
+    for format in [Format::Json, Format::Sgf, Format::Psq, Format::Moves] {
+        // Not every format can hold every game.
+        let Ok(text) = write(&state, format) else { continue };
+        let again = read(text.as_bytes(), Assumed::default()).unwrap_or_else(|error| panic!("{error} in {text}"));
+        let cells = |moves: &[_]| Vec::from_iter(moves.iter().map(|it: &oxo_rules::Move| it.at()));
+        assert_eq!((again.size, again.k, cells(&again.moves)), (state.size, state.k, cells(&state.moves)), "{text}");
+    }
+});

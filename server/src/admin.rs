@@ -1,0 +1,53 @@
+//! The operator's orders.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use oxo_protocol::{Admin, ErrorCode, Order, Refusal, Reply};
+
+use crate::actor::Mail;
+use crate::app::App;
+use crate::guard::Address;
+use crate::peer::Responder;
+use crate::players::{Naming, Player};
+use crate::room::{Kind, Rejection};
+use crate::{browse, rooms};
+
+pub(crate) async fn obey(app: &Arc<App>, from: Address, Admin { secret, order }: Admin, responder: Responder) {
+    if let Err(refusal) = app.guard.require_admin(&secret, from) {
+        return responder.answer(Err(refusal));
+    }
+    tracing::info!(?order, "the operator gave an order");
+    match order {
+        Order::Close { room } => rooms::send(app, room, Mail::Close(responder)).await,
+        other => responder.answer(carry_out(app, other).await),
+    }
+}
+
+async fn carry_out(app: &Arc<App>, order: Order) -> Result<Reply, Refusal> {
+    match order {
+        Order::Rename { player, name } => {
+            let naming = Naming::Rename(name.parse().map_err(Rejection::BadName)?);
+            rooms::rename(app, &*find(app, player).await?, naming).await.map(Reply::You)
+        }
+        Order::Ban { player, banned } => {
+            let player = find(app, player).await?;
+            player.set_banned(&app.store, banned).await?;
+            Ok(Reply::You(player.handle()))
+        }
+        Order::Chat { on } => {
+            app.store.set_chat(on).await?;
+            app.has_chat.store(on, Relaxed);
+            Ok(Reply::Ok { seq: None })
+        }
+        _ => Err(Refusal::new(ErrorCode::BadMessage, "This server does not know that `order`.")),
+    }
+}
+
+async fn find(app: &App, name: String) -> Result<Arc<Player>, Refusal> {
+    let record = app.store.browse(move |db| browse::find_player(db, &name)).await?;
+    if record.kind() == Kind::Computer {
+        return Err(Rejection::NotAllowed("That is one of the server's own bots.").into());
+    }
+    Ok(app.players.share(record))
+}

@@ -1,0 +1,59 @@
+//! The figures for Prometheus. They are the process's, as Prometheus has it, and no label names a room or a player.
+
+use std::sync::LazyLock;
+
+use prometheus::core::Collector;
+use prometheus::{Histogram, HistogramOpts, IntCounter, IntCounterVec, IntGauge, Opts, Registry, TextEncoder};
+
+/// In seconds, from a fast disk's commit to a store that is stuck.
+const BUCKETS: [f64; 12] = [0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0];
+
+pub(crate) struct Metrics {
+    registry: Registry,
+    pub sockets: IntGauge,
+    pub rooms: IntGauge,
+    pub tournaments: IntGauge,
+    pub players: IntGauge,
+    pub ready: IntGauge,
+    pub moves: IntCounter,
+    pub panics: IntCounter,
+    pub refusals: IntCounterVec,
+    pub limited: IntCounterVec,
+    pub commit_time: Histogram,
+    pub move_time: Histogram,
+}
+
+pub(crate) static METRICS: LazyLock<Metrics> = LazyLock::new(|| {
+    let registry = Registry::new();
+    let gauge = |name, help| register(&registry, IntGauge::new(name, help));
+    let counter = |name, help| register(&registry, IntCounter::new(name, help));
+    let counters = |name, help, label| register(&registry, IntCounterVec::new(Opts::new(name, help), &[label]));
+    let timer =
+        |name, help| register(&registry, Histogram::with_opts(HistogramOpts::new(name, help).buckets(BUCKETS.into())));
+    Metrics {
+        sockets: gauge("oxo_sockets", "Open WebSockets, the server's own bots' among them."),
+        rooms: gauge("oxo_rooms", "Rooms in memory."),
+        tournaments: gauge("oxo_tournaments", "Tournaments in memory."),
+        players: gauge("oxo_players", "Players in memory."),
+        ready: gauge("oxo_ready", "1 while the store takes writes."),
+        moves: counter("oxo_moves_total", "Moves committed."),
+        panics: counter("oxo_panics_total", "Panics that were survived."),
+        refusals: counters("oxo_refusals_total", "Requests on sockets that were refused.", "code"),
+        limited: counters("oxo_limited_total", "Times that a limit turned something away.", "limit"),
+        commit_time: timer("oxo_commit_duration_seconds", "From the start of a commit to its end."),
+        move_time: timer("oxo_move_duration_seconds", "From reading a move to queueing its reply."),
+        registry,
+    }
+});
+
+fn register<T: Collector + Clone + 'static>(registry: &Registry, metric: prometheus::Result<T>) -> T {
+    let metric = metric.expect("the names are valid");
+    registry.register(Box::new(metric.clone())).expect("the names are distinct");
+    metric
+}
+
+impl Metrics {
+    pub(crate) fn text(&self) -> String {
+        TextEncoder::new().encode_to_string(&self.registry.gather()).expect("every metric has a name and a value")
+    }
+}

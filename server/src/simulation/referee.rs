@@ -1,0 +1,72 @@
+//! The promises, checked from the log alone and with none of the room's own code.
+
+use std::collections::BTreeMap;
+
+use oxo_protocol::{self as wire, ErrorCode, Play, PlayerId, Refusal, Reply, Request, RequestId, Seq, ServerMessage};
+
+use crate::room::{Entry, Event};
+
+/// `log` is what is on the disk as the message leaves. `last` is the latest `seq` on its socket.
+pub(super) fn judge_message(
+    message: &ServerMessage,
+    to: PlayerId,
+    log: &[Entry],
+    sent: &BTreeMap<RequestId, Request>,
+    last: &mut Option<Seq>,
+) {
+    let stored = |seq: Seq| &log.get(seq.0 as usize - 1).expect("nothing is told before it is stored").event;
+    match message {
+        ServerMessage::Event(event) => {
+            assert_eq!(last.replace(event.seq).map(Seq::next), Some(event.seq), "events come with no gap or repeat");
+            if let (wire::Event::Moved { row, col, redo: false, .. }, stored) = (&event.event, stored(event.seq)) {
+                assert!(
+                    matches!(stored, Event::Moved { row: r, col: c, .. } if (r, c) == (row, col)),
+                    "another move is stored"
+                );
+            }
+        }
+        ServerMessage::Reply { reply: Reply::State(state), .. } => {
+            stored(state.seq);
+            assert!(last.replace(state.seq) <= Some(state.seq), "a room has gone back in time");
+        }
+        ServerMessage::Reply { reply, id: Some(id) } => match (reply, &sent[id]) {
+            (Reply::Ok { seq: Some(seq) }, Request::Move(play)) => {
+                assert!(is_it(stored(*seq), play), "an acknowledged move is not stored");
+            }
+            (Reply::Ok { seq: Some(seq) }, _) => _ = stored(*seq),
+            (Reply::Error(refusal), Request::Move(play)) => judge_refusal(refusal, play, to, log),
+            _ => {}
+        },
+        _ => {}
+    }
+}
+
+/// A move that was sent again while it stood must get its `ok`, or its sender would take it for lost.
+fn judge_refusal(refusal: &Refusal, play: &Play, me: PlayerId, log: &[Entry]) {
+    let Some(seq) = refusal.seq.filter(|_| refusal.code == ErrorCode::StaleSeq) else { return };
+    let holds = |held| {
+        log.iter().any(|it| matches!(&it.event, Event::Joined { seat, sitter } if (*seat, sitter.player) == (held, me)))
+    };
+    let since = log[..seq.0 as usize].iter().rev().map(|entry| &entry.event);
+    let mut standing = since.take_while(|event| !matches!(event, Event::Undone { .. } | Event::Started { .. }));
+    let is_own = |event: &Event| matches!(event, Event::Moved { seat, .. } if holds(*seat));
+    assert!(!standing.any(|event| is_own(event) && is_it(event, play)), "a move that stands was refused as stale");
+}
+
+/// Each move was aimed at the position that it was made in, which also means that none was made twice.
+pub(super) fn judge_log(log: &[Entry]) {
+    let mut position = 0;
+    for (seq, Entry { event, .. }) in (1..).zip(log) {
+        if let Event::Moved { seen, .. } = event {
+            assert!((position..seq).contains(&seen.0), "move {seq} was aimed at another position");
+        }
+        use Event::{Accepted, Declined, Joined, Left, Offered};
+        if !matches!(event, Joined { .. } | Left { .. } | Offered { .. } | Accepted { .. } | Declined { .. }) {
+            position = seq;
+        }
+    }
+}
+
+fn is_it(event: &Event, play: &Play) -> bool {
+    matches!(*event, Event::Moved { row, col, seen, .. } if (row.into(), col.into(), seen) == (play.row, play.col, play.seq))
+}

@@ -1,0 +1,82 @@
+//! Checking a database: SQLite's own structure, and every log against the rules and against what was derived from it.
+
+use std::path::Path;
+
+use oxo_protocol::{GameId, RoomId, TournamentId};
+
+use super::sql::{Found, Reader, text};
+use super::{OpenError, StoreError, database};
+use crate::room::{Event, Room};
+use crate::tournament::Tournament;
+
+/// What [`check`] found.
+#[derive(Clone, Default, Debug)]
+#[non_exhaustive]
+pub struct Findings {
+    /// How many games were replayed.
+    pub games: u64,
+    /// How many tournaments.
+    pub tournaments: u64,
+    /// One sentence for each thing that is wrong.
+    pub faults: Vec<String>,
+}
+
+/// Changes nothing, and may run beside a server. `progress` is told how many rooms are done, and of how many.
+pub fn check(database: &Path, progress: impl FnMut(u64, u64)) -> Result<Findings, OpenError> {
+    let mut db = database::open_to_inspect(database)?;
+    let snapshot = db.transaction().map_err(|error| OpenError::unusable(database, error))?;
+    check_all(Reader(&snapshot), progress).map_err(|error| OpenError::unusable(database, error))
+}
+
+fn check_all(db: Reader<'_>, mut progress: impl FnMut(u64, u64)) -> Found<Findings> {
+    let mut findings = Findings::default();
+    let structure = db.all("PRAGMA integrity_check", [], |row| Ok(row.get::<_, String>(0)?))?;
+    findings.faults.extend(structure.into_iter().filter(|line| line != "ok").map(|line| format!("SQLite: {line}")));
+
+    let rooms =
+        db.all("SELECT id, seq FROM rooms ORDER BY id", [], |row| Ok((text::<RoomId>(row, 0)?, row.get(1)?)))?;
+    for (done, &(room, seq)) in (0..).zip(&rooms) {
+        match check_room(db, room, seq) {
+            Ok(games) => findings.games += u64::from(games),
+            Err(error) => findings.faults.push(format!("room {room}: {error}")),
+        }
+        progress(done + 1, rooms.len() as u64);
+    }
+    for (id, seq) in db.all("SELECT id, seq FROM tournaments", [], |row| Ok((text(row, 0)?, row.get(1)?)))? {
+        match check_tournament(db, id, seq) {
+            Ok(()) => findings.tournaments += 1,
+            Err(error) => findings.faults.push(format!("tournament {id}: {error}")),
+        }
+    }
+    Ok(findings)
+}
+
+/// Returns how many games it has.
+fn check_room(db: Reader<'_>, id: RoomId, seq: u64) -> Found<u32> {
+    let log = db.log(id)?;
+    expect(log.len() as u64 == seq, || format!("it has {} of its {seq} events", log.len()))?;
+    let Some(mut room) = Room::replay(id, log.first())? else { return Ok(0) };
+    for entry in &log[1..] {
+        if matches!(entry.event, Event::Started { .. }) && room.listing().result().is_some() {
+            check_game(db, &room)?;
+        }
+        room.apply(entry)?;
+    }
+    check_game(db, &room).map(|()| room.game_number())
+}
+
+fn check_game(db: Reader<'_>, room: &Room) -> Found<()> {
+    let number = room.game_number();
+    let listed = db.game(GameId { room: room.id(), number: Some(number) })?.map(|game| game.listing);
+    expect(room.is_judged_rightly(), || format!("the result of game {number} is not the one on its board"))?;
+    expect(listed == Some(room.listing()), || format!("the lists do not show game {number} as it was played"))
+}
+
+fn check_tournament(db: Reader<'_>, id: TournamentId, seq: u64) -> Found<()> {
+    let found = Tournament::replay(id, &db.tournament_log(id)?)?.map_or(0, |tournament| tournament.seq());
+    expect(found == seq, || format!("it has {found} of its {seq} events"))
+}
+
+fn expect(holds: bool, fault: impl FnOnce() -> String) -> Found<()> {
+    holds.then_some(()).ok_or_else(|| StoreError::Unreadable(fault()))
+}

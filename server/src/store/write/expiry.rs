@@ -1,0 +1,79 @@
+//! Deleting what was never used. Each is looked at again here, as it may have come to life since it was found.
+
+use oxo_protocol::{PlayerId, RoomId, TournamentId};
+use rusqlite::{Connection, ToSql, params};
+
+use super::player::note_visit;
+use crate::store::sql::{Found, Reader, run};
+use crate::uptime::wall_ms;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Expired {
+    Room(RoomId),
+    Tournament(TournamentId),
+    Guest(PlayerId),
+}
+
+/// `before_ms` is the time since which it must have been idle.
+pub(super) fn expire(db: &Connection, what: Expired, before_ms: i64) -> Found<()> {
+    let is_idle = |sql, id: &dyn ToSql| Reader(db).any(sql, params![id, before_ms]);
+    let delete =
+        |statements: &[&str], id: &dyn ToSql| statements.iter().try_for_each(|sql| run(db, sql, [id]).map(drop));
+    match what {
+        Expired::Room(room) if is_idle("SELECT 1 FROM games WHERE room = ? AND spare_ms < ?", &room.as_str())? => {
+            delete(
+                &[
+                    "DELETE FROM entries WHERE game IN (SELECT id FROM games WHERE room = ?)",
+                    "DELETE FROM games WHERE room = ?",
+                    "DELETE FROM events WHERE room = ?",
+                    "DELETE FROM aliases WHERE room = ?",
+                    "DELETE FROM room_keys WHERE room = ?",
+                    "DELETE FROM rooms WHERE id = ?",
+                ],
+                &room.as_str(),
+            )
+        }
+        Expired::Tournament(id)
+            if is_idle("SELECT 1 FROM tournaments WHERE id = ? AND spare_ms < ?", &id.as_str())? =>
+        {
+            delete(
+                &[
+                    "DELETE FROM tournament_members WHERE tournament = (SELECT position FROM tournaments WHERE id = ?)",
+                    "DELETE FROM tournament_events WHERE tournament = ?",
+                    "DELETE FROM tournaments WHERE id = ?",
+                ],
+                &id.as_str(),
+            )
+        }
+        // So they are looked at again after as long a time: what keeps them may be an invitation that expires.
+        Expired::Guest(player) if is_needed(db, player)? => note_visit(db, player).map(drop),
+        Expired::Guest(player) if is_idle("SELECT 1 FROM players WHERE id = ? AND seen_ms < ?", &player.0)? => delete(
+            &[
+                "DELETE FROM tokens WHERE player = ?",
+                "DELETE FROM claims WHERE player = ?",
+                "DELETE FROM players WHERE id = ?",
+            ],
+            &player.0,
+        ),
+        Expired::Room(_) | Expired::Tournament(_) | Expired::Guest(_) => Ok(()),
+    }
+}
+
+pub(super) fn reprieve(db: &Connection, what: Expired) -> Found<()> {
+    let (sql, id) = match &what {
+        Expired::Room(room) => ("UPDATE games SET spare_ms = ? WHERE room = ? AND spare_ms IS NOT NULL", room.as_str()),
+        Expired::Tournament(id) => {
+            ("UPDATE tournaments SET spare_ms = ? WHERE id = ? AND spare_ms IS NOT NULL", id.as_str())
+        }
+        Expired::Guest(player) => return note_visit(db, *player).map(drop),
+    };
+    run(db, sql, params![wall_ms(), id]).map(drop)
+}
+
+fn is_needed(db: &Connection, player: PlayerId) -> Found<bool> {
+    let sql = "SELECT 1 FROM entries WHERE player = ?1
+               UNION ALL SELECT 1 FROM tournament_members WHERE player = ?1
+               UNION ALL SELECT 1 FROM games WHERE challenged = ?1
+               UNION ALL SELECT 1 FROM players WHERE id = ?1 AND (banned OR level IS NOT NULL)";
+    Reader(db).any(sql, [player.0])
+}

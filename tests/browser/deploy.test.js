@@ -1,0 +1,111 @@
+// The page and the server as an operator runs them: behind nginx, with TLS, with an access code, and with Prometheus.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { binary } from "./support/server.js";
+import { FIRST_WINS, becomes, pair, play, press, scenario, sees, statusIs } from "./support/world.js";
+
+async function restart(server, ...flags) {
+  await server.kill();
+  server.flags = flags;
+  await server.start();
+}
+
+async function freePort() {
+  const listener = createServer().listen(0, "127.0.0.1");
+  await once(listener, "listening");
+  const { port } = listener.address();
+  await once(listener.close(), "close");
+  return port;
+}
+
+/** `deploy/nginx.conf` as it is, but for oxo's port. It cuts a socket that is idle for `idleSeconds`. */
+async function nginx(server, idleSeconds) {
+  const [port, at] = [await freePort(), (name) => join(server.folder, name)];
+  const site = readFileSync(new URL("../../deploy/nginx.conf", import.meta.url), "utf8").replace(":8080/", `:${server.port}/`);
+  const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((kind) => `${kind}_temp_path ${at(kind)};`);
+  writeFileSync(
+    at("nginx.conf"),
+    `daemon off; master_process off; pid ${at("pid")}; events {}
+     http { access_log ${at("access.log")}; ${folders.join(" ")} proxy_read_timeout ${idleSeconds}s;
+            server { listen 127.0.0.1:${port}; ${site} } }`,
+  );
+  const env = { ...process.env, PATH: `${process.env.PATH}:/usr/sbin` };
+  const child = spawn("nginx", ["-e", "stderr", "-c", at("nginx.conf")], { stdio: "inherit", env });
+  await once(child, "spawn");
+  const url = `http://127.0.0.1:${port}/games`;
+  await becomes(() => fetch(`${url}/healthz`).then((it) => it.status, String), 200);
+  return { url, log: () => readFileSync(at("access.log"), "utf8"), stop: () => child.kill() };
+}
+
+scenario("behind nginx under a sub-path, links, assets and the socket work, and thinking does not cut it", async ({ server, user }) => {
+  // A twelfth of the real times. With OXO_REAL_TIME set: nginx's 60 s, oxo's own pings, and 90 s of thought.
+  const scale = process.env.OXO_REAL_TIME ? 1 : 12;
+  await restart(server, "--trust-proxy", "127.0.0.1", "--limit", `silence-timeout=${75_000 / scale}ms,api-per-address=9/1h`);
+  const proxy = await nginx(server, 60 / scale);
+  try {
+    const [ada, bo, link] = await pair(user, { home: proxy.url });
+    assert(link.startsWith(`${proxy.url}/r/`), link);
+    // A page pings by itself, so the socket that has to outlast the silence is one that sends nothing.
+    const idle = await ada.evaluateHandle((url) => {
+      const socket = new WebSocket(`${url.replace("http", "ws")}/ws`);
+      socket.onopen = () => socket.send('{"type":"hello","v":1,"name":"Idle"}');
+      return socket;
+    }, proxy.url);
+    await sleep(90_000 / scale);
+    assert.equal(await idle.evaluate((socket) => socket.readyState), 1);
+    await play([ada, bo], FIRST_WINS);
+    await bo.goto(`${proxy.url}/leaderboard`);
+    await sees(bo, "Drawn");
+
+    assert.equal((await fetch(`${proxy.url}/metrics`)).status, 404);
+    const forged = async (number) => (await fetch(`${proxy.url}/api/lobby`, { headers: { "x-forwarded-for": `192.0.2.${number}` } })).status;
+    assert((await Promise.all([...Array(12).keys()].map(forged))).includes(429));
+    const token = await ada.evaluate(() => localStorage.getItem("oxo:/games/:token"));
+    assert(token.length > 20 && !proxy.log().includes(token));
+  } finally {
+    proxy.stop();
+  }
+});
+
+scenario("over the server's own TLS the page plays on wss", async ({ server, user }) => {
+  const [cert, key] = ["cert.pem", "key.pem"].map((name) => join(server.folder, name));
+  execFileSync("openssl", ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=test", "-out", cert, "-keyout", key], { stdio: "ignore" });
+  await restart(server, "--tls-cert", cert, "--tls-key", key);
+  const [ada, bo, link] = await pair(user, { ignoreHTTPSErrors: true });
+  assert.match(link, /^https:/);
+  await play([ada, bo], "1-1");
+});
+
+scenario("an access code is asked for once, and a banned player is told so", async ({ server, user }) => {
+  const secret = ["--admin-secret", "a secret of some length"];
+  await restart(server, "--access-code", "tulip", ...secret);
+  const ada = await user("/local");
+  for (const [code, answer] of [["rose", "needs its access code"], ["Tulip", "That is not the access code"]]) {
+    await sees(ada, answer);
+    await ada.getByLabel("Access code").fill(code);
+    await press(ada, "Enter");
+  }
+  await play([ada], "1-1");
+  await ada.reload();
+  await statusIs(ada, "Turn: O");
+  await ada.getByTitle("Your name").click();
+  const profile = await ada.getByRole("dialog").getByRole("link").getAttribute("href");
+  execFileSync(binary, ["admin", "--server", server.url, ...secret, "ban", profile]);
+  await sees(ada, "has banned you");
+});
+
+scenario("promtool finds no fault with the metrics", async ({ server, user }) => {
+  await restart(server, "--limit", "api-per-address=1/1h");
+  await play([await user("/local")], "1-1");
+  await sees(await user("/r/zzzzzzzz"), "No such game");
+  await Promise.all([1, 2].map(() => fetch(`${server.url}/api/lobby`)));
+  const input = await (await fetch(`${server.url}/metrics`)).text();
+  assert.match(input, /oxo_limited_total\{[^]*oxo_refusals_total\{/);
+  assert.equal(execFileSync("promtool", ["check", "metrics"], { input, encoding: "utf8" }), "");
+});

@@ -1,0 +1,82 @@
+"""`kill -9` under load, again and again: `python trials/kills.py [KILLS]`. It fails if an acknowledged move is lost."""
+
+import asyncio
+import random
+import sys
+from dataclasses import dataclass, field
+
+from harness import Client, Message, Server, serving
+from websockets import WebSocketException
+
+TABLES = 40
+SIZE = 20
+# With K = 20, row by row, no line is complete before the last row.
+MOVES_PER_GAME = SIZE * (SIZE - 1)
+
+
+@dataclass
+class Table:
+    """Two players who move as fast as they can, and remember what they were promised."""
+
+    tokens: list[str] = field(default_factory=lambda: ["", ""])
+    # For each room, how many of its moves were acknowledged. The last is the one being played.
+    promised: dict[str, int] = field(default_factory=dict)
+    unanswered: Message | None = None
+    stored_but_unanswered: int = 0
+
+    async def play(self, server: Server) -> None:
+        seats = []
+        try:
+            for seat in (0, 1):
+                seats.append(await Client.open(server, self.tokens[seat]))
+                self.tokens[seat] = seats[seat].token
+            while True:
+                await self.play_game(seats)
+        except (OSError, WebSocketException):
+            return
+        finally:
+            for client in seats:
+                client.vanish()
+
+    async def play_game(self, seats: list[Client]) -> None:
+        finished = sum(count == MOVES_PER_GAME for count in self.promised.values())
+        room = (await seats[0].must("create", size=SIZE, key=f"game {finished}"))["room"]
+        state = await seats[1].must("join", room=room)
+        count, seq = self.promised.setdefault(room, 0), state["seq"]
+        self.judge(state)
+        self.stored_but_unanswered += len(state["moves"]) - count
+        while count < MOVES_PER_GAME:
+            self.unanswered = self.unanswered or {"room": room, "seq": seq, "row": count // SIZE, "col": count % SIZE}
+            seq = (await seats[count % 2].must("move", **self.unanswered))["seq"]
+            self.unanswered = None
+            self.promised[room] = count = count + 1
+
+    def judge(self, state: Message) -> None:
+        cells = [move["row"] * SIZE + move["col"] for move in state["moves"]]
+        promised = self.promised[state["room"]]
+        most = promised + (self.unanswered is not None and self.unanswered["room"] == state["room"])
+        assert promised <= len(cells) <= most and cells == list(range(len(cells))), f"{promised} promised: {state}"
+
+
+async def main(kills: int) -> None:
+    tables = [Table() for _ in range(TABLES)]
+    async with serving("--rate-limits", "off") as server:
+        for _ in range(kills):
+            async with asyncio.TaskGroup() as games:
+                for table in tables:
+                    games.create_task(table.play(server))
+                await asyncio.sleep(random.uniform(0.2, 0.8))
+                await server.kill()
+            await server.start()
+        reader = await Client.open(server)
+        for table in tables:
+            for room in table.promised:
+                table.judge(await reader.must("replay", game=room))
+        assert await server.check()
+    moves = sum(sum(table.promised.values()) for table in tables)
+    unanswered = sum(table.stored_but_unanswered for table in tables)
+    assert moves > kills * TABLES, f"{moves} moves are no load"
+    print(f"{kills} kills, {moves} acknowledged moves, none lost; {unanswered} were stored before a kill took the reply")
+
+
+asyncio.run(main(int(sys.argv[1]) if len(sys.argv) > 1 else 200))

@@ -1,0 +1,45 @@
+"""Breaks the code in several ways, in a copy of it, and shows that the simulation catches each."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+COPY = ROOT / "target/mutated"
+
+APPEND = "self.world.append(Append::new(&table.room, entries)).await?;"
+ANNOUNCE = "self.audience.announce(&frames, table.room.seq(), unless);"
+MUTATIONS = {
+    "tell before the commit": ("server/src/actor/mod.rs", f"{APPEND}\n        {ANNOUNCE}", f"{ANNOUNCE} {APPEND}"),
+    "take a failed commit for done": ("server/src/actor/mod.rs", APPEND, f"let _ = {APPEND.replace('?', '')}"),
+    "no stale check": ("server/src/room/command.rs", "(self.changed..=self.seq)", "(Seq(0)..=self.seq)"),
+    "no receipt for a repeat": ("server/src/room/play.rs", "receipt.seen == Some(seen)", "receipt.seen > Some(seen)"),
+    "no fresh state after a reload": ("server/src/actor/mod.rs", "seq() != self.audience", "seq() < self.audience"),
+    "no catching up after a break": ("client/src/session.rs", "self.rooms.keys().map(", "self.rooms.keys().skip(1).map("),
+}
+
+
+def simulate() -> subprocess.CompletedProcess[str]:
+    command = ["cargo", "test", "--package", "oxo-server", "--lib", "simulation"]
+    environment = os.environ | {"CARGO_TARGET_DIR": str(ROOT / "target/mutated-build"), "RUST_BACKTRACE": "0"}
+    return subprocess.run(command, cwd=COPY, env=environment, capture_output=True, text=True)
+
+
+shutil.rmtree(COPY, ignore_errors=True)
+shutil.copytree(ROOT, COPY, ignore=shutil.ignore_patterns("target", "node_modules", ".git"), copy_function=shutil.copy)
+if (sound := simulate()).returncode != 0:
+    sys.exit(f"the simulation fails on the code as it is:\n{sound.stdout}{sound.stderr}")
+for name, (path, right, wrong) in MUTATIONS.items():
+    source = (COPY / path).read_text()
+    if source.count(right) != 1:
+        sys.exit(f"{name}: {path} no longer has the code that this breaks")
+    (COPY / path).write_text(source.replace(right, wrong))
+    run = simulate()
+    (COPY / path).write_text(source)
+    caught = re.search(r"panicked at .*\n(.*)[\s\S]*(seed \d+) breaks a promise", run.stdout)
+    if not caught:
+        sys.exit(f"{name}: NOT CAUGHT\n{run.stdout}{run.stderr}")
+    print(f"{name}: caught at {caught[2]}: {caught[1]}", flush=True)
