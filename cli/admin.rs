@@ -8,8 +8,6 @@ use oxo_client::{Link, ServerUrl};
 use oxo_protocol::{Admin, Order, Reply, Request};
 
 /// Give a running server an order
-///
-/// A player is a claimed name, a name with its tag (Ada#k7m2), an id, or the link to their profile.
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// The server: host:port or a URL
@@ -30,14 +28,25 @@ enum Command {
         room: Link,
     },
     /// Give a player another name
-    Rename { player: String, name: String },
+    Rename {
+        /// A claimed name, a name with its tag (Ada#k7m2), an id, or the link to their profile
+        player: String,
+        /// The new name
+        name: String,
+    },
     /// Shut a player out, and take them off the leaderboards
-    Ban { player: String },
+    Ban {
+        /// A claimed name, a name with its tag (Ada#k7m2), an id, or the link to their profile
+        player: String,
+    },
     /// Let a player back in
-    Unban { player: String },
+    Unban {
+        /// As for `ban`
+        player: String,
+    },
     /// Switch chat off or on, in every room
     Chat {
-        #[arg(value_name = "on|off", action = clap::ArgAction::Set, value_parser = BoolishValueParser::new())]
+        #[arg(value_name = "on|off", hide_possible_values = true, action = clap::ArgAction::Set, value_parser = BoolishValueParser::new())]
         on: bool,
     },
 }

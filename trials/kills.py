@@ -76,7 +76,9 @@ async def main(kills: int) -> None:
     moves = sum(sum(table.promised.values()) for table in tables)
     unanswered = sum(table.stored_but_unanswered for table in tables)
     assert moves > kills * TABLES, f"{moves} moves are no load"
-    print(f"{kills} kills, {moves} acknowledged moves, none lost; {unanswered} were stored before a kill took the reply")
+    print(
+        f"{kills} kills, {moves} acknowledged moves, none lost; {unanswered} were stored before a kill took the reply"
+    )
 
 
 asyncio.run(main(int(sys.argv[1]) if len(sys.argv) > 1 else 200))

@@ -18,14 +18,18 @@ MUTATIONS = {
     "no stale check": ("server/src/room/command.rs", "(self.changed..=self.seq)", "(Seq(0)..=self.seq)"),
     "no receipt for a repeat": ("server/src/room/play.rs", "receipt.seen == Some(seen)", "receipt.seen > Some(seen)"),
     "no fresh state after a reload": ("server/src/actor/mod.rs", "seq() != self.audience", "seq() < self.audience"),
-    "no catching up after a break": ("client/src/session.rs", "self.rooms.keys().map(", "self.rooms.keys().skip(1).map("),
+    "no catching up after a break": (
+        "client/src/session.rs",
+        "self.rooms.keys().map(",
+        "self.rooms.keys().skip(1).map(",
+    ),
 }
 
 
 def simulate() -> subprocess.CompletedProcess[str]:
     command = ["cargo", "test", "--package", "oxo-server", "--lib", "simulation"]
     environment = os.environ | {"CARGO_TARGET_DIR": str(ROOT / "target/mutated-build"), "RUST_BACKTRACE": "0"}
-    return subprocess.run(command, cwd=COPY, env=environment, capture_output=True, text=True)
+    return subprocess.run(command, check=False, cwd=COPY, env=environment, capture_output=True, text=True)
 
 
 shutil.rmtree(COPY, ignore_errors=True)

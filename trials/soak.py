@@ -74,7 +74,9 @@ def resident_kib(server: Server) -> int:
 
 def gauges(server: Server) -> dict[str, int]:
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    lines = dict(line.rsplit(" ", 1) for line in opener.open(f"http://{server.address}/metrics").read().decode().splitlines())
+    lines = dict(
+        line.rsplit(" ", 1) for line in opener.open(f"http://{server.address}/metrics").read().decode().splitlines()
+    )
     return {name: int(lines[f"oxo_{name}"]) for name in ("sockets", "rooms", "tournaments", "players", "panics_total")}
 
 

@@ -60,7 +60,7 @@ fn field(kind: &str) -> Json {
         "reason" => word(
             "line full blocked resigned timeout agreed abandoned discarded declined cancelled no_show illegal removed",
         ),
-        "code" => word("bad_message stale_seq not_a_player unavailable"),
+        "code" => word("bad_message stale_seq not_a_player unavailable bad_access_code banned damaged"),
         "first" => word("creator opponent random"),
         "filter" => word("active finished challenges listed open live recent"),
         "clock" => object("initial_ms:int increment_ms:int per_move:true?"),
@@ -74,7 +74,7 @@ fn field(kind: &str) -> Json {
         "moves" => list(object("seat row col")),
         "offers" => list(object("seat what awaiting")),
         "decided" => word("win loss"),
-        "estimate" | "draw" => any_of(Just(kind.to_owned())),
+        "estimate" | "draw" | "close" | "rename" | "ban" | "chat" => any_of(Just(kind.to_owned())),
         "verdict" => {
             prop_oneof![object("kind:decided plies:count"), object("kind:draw"), object("kind:estimate percent:count")]
                 .boxed()
@@ -118,7 +118,11 @@ fn frames(shapes: &'static [(&'static str, &'static str)], shared: &'static str)
 }
 
 const REQUESTS: &[(&str, &str)] = &[
-    ("hello", "v name:text? token:text? code:text? bot:bool?"),
+    ("hello", "v name:text? token:text? code:text? bot:bool? access:text?"),
+    ("admin", "secret:text order:close room"),
+    ("admin", "secret:text order:rename player:text name:text"),
+    ("admin", "secret:text order:ban player:text banned:bool"),
+    ("admin", "secret:text order:chat on:bool"),
     ("rename claim_name", "name:text"),
     ("revoke", "keep:text"),
     ("export", "cursor:text?"),
@@ -176,7 +180,7 @@ const REPLIES: &[(&str, &str)] = &[
         "tournament:room organiser:handle status:stage players:count created_ms:int settings rounds:count entrants pairings next:room",
     ),
     ("pong", ""),
-    ("error", "code message:text room? seq?"),
+    ("error", "code message:text room? seq? retry_in_ms:seq?"),
 ];
 
 const EVENTS: &[(&str, &str)] = &[
@@ -189,6 +193,7 @@ const EVENTS: &[(&str, &str)] = &[
     ("undone", "moves:count turn:seat"),
     ("retired", "seat turn:seat reason"),
     ("ended", "winner reason line"),
+    ("closed", ""),
 ];
 
 const NOTICES: &[(&str, &str)] = &[

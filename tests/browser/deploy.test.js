@@ -27,7 +27,10 @@ async function freePort() {
 /** `deploy/nginx.conf` as it is, but for oxo's port. It cuts a socket that is idle for `idleSeconds`. */
 async function nginx(server, idleSeconds) {
   const [port, at] = [await freePort(), (name) => join(server.folder, name)];
-  const site = readFileSync(new URL("../../deploy/nginx.conf", import.meta.url), "utf8").replace(":8080/", `:${server.port}/`);
+  const site = readFileSync(new URL("../../deploy/nginx.conf", import.meta.url), "utf8").replace(
+    ":8080/",
+    `:${server.port}/`,
+  );
   const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((kind) => `${kind}_temp_path ${at(kind)};`);
   writeFileSync(
     at("nginx.conf"),
@@ -43,39 +46,53 @@ async function nginx(server, idleSeconds) {
   return { url, log: () => readFileSync(at("access.log"), "utf8"), stop: () => child.kill() };
 }
 
-scenario("behind nginx under a sub-path, links, assets and the socket work, and thinking does not cut it", async ({ server, user }) => {
-  // A twelfth of the real times. With OXO_REAL_TIME set: nginx's 60 s, oxo's own pings, and 90 s of thought.
-  const scale = process.env.OXO_REAL_TIME ? 1 : 12;
-  await restart(server, "--trust-proxy", "127.0.0.1", "--limit", `silence-timeout=${75_000 / scale}ms,api-per-address=9/1h`);
-  const proxy = await nginx(server, 60 / scale);
-  try {
-    const [ada, bo, link] = await pair(user, { home: proxy.url });
-    assert(link.startsWith(`${proxy.url}/r/`), link);
-    // A page pings by itself, so the socket that has to outlast the silence is one that sends nothing.
-    const idle = await ada.evaluateHandle((url) => {
-      const socket = new WebSocket(`${url.replace("http", "ws")}/ws`);
-      socket.onopen = () => socket.send('{"type":"hello","v":1,"name":"Idle"}');
-      return socket;
-    }, proxy.url);
-    await sleep(90_000 / scale);
-    assert.equal(await idle.evaluate((socket) => socket.readyState), 1);
-    await play([ada, bo], FIRST_WINS);
-    await bo.goto(`${proxy.url}/leaderboard`);
-    await sees(bo, "Drawn");
+scenario(
+  "behind nginx under a sub-path, links, assets and the socket work, and thinking does not cut it",
+  async ({ server, user }) => {
+    // A twelfth of the real times. With OXO_REAL_TIME set: nginx's 60 s, oxo's own pings, and 90 s of thought.
+    const scale = process.env.OXO_REAL_TIME ? 1 : 12;
+    await restart(
+      server,
+      "--trust-proxy",
+      "127.0.0.1",
+      "--limit",
+      `silence-timeout=${75_000 / scale}ms,api-per-address=9/1h`,
+    );
+    const proxy = await nginx(server, 60 / scale);
+    try {
+      const [ada, bo, link] = await pair(user, { home: proxy.url });
+      assert(link.startsWith(`${proxy.url}/r/`), link);
+      // A page pings by itself, so the socket that has to outlast the silence is one that sends nothing.
+      const idle = await ada.evaluateHandle((url) => {
+        const socket = new WebSocket(`${url.replace("http", "ws")}/ws`);
+        socket.onopen = () => socket.send('{"type":"hello","v":1,"name":"Idle"}');
+        return socket;
+      }, proxy.url);
+      await sleep(90_000 / scale);
+      assert.equal(await idle.evaluate((socket) => socket.readyState), 1);
+      await play([ada, bo], FIRST_WINS);
+      await bo.goto(`${proxy.url}/leaderboard`);
+      await sees(bo, "Drawn");
 
-    assert.equal((await fetch(`${proxy.url}/metrics`)).status, 404);
-    const forged = async (number) => (await fetch(`${proxy.url}/api/lobby`, { headers: { "x-forwarded-for": `192.0.2.${number}` } })).status;
-    assert((await Promise.all([...Array(12).keys()].map(forged))).includes(429));
-    const token = await ada.evaluate(() => localStorage.getItem("oxo:/games/:token"));
-    assert(token.length > 20 && !proxy.log().includes(token));
-  } finally {
-    proxy.stop();
-  }
-});
+      assert.equal((await fetch(`${proxy.url}/metrics`)).status, 404);
+      const forged = async (number) =>
+        (await fetch(`${proxy.url}/api/lobby`, { headers: { "x-forwarded-for": `192.0.2.${number}` } })).status;
+      assert((await Promise.all([...Array(12).keys()].map(forged))).includes(429));
+      const token = await ada.evaluate(() => localStorage.getItem("oxo:/games/:token"));
+      assert(token.length > 20 && !proxy.log().includes(token));
+    } finally {
+      proxy.stop();
+    }
+  },
+);
 
 scenario("over the server's own TLS the page plays on wss", async ({ server, user }) => {
   const [cert, key] = ["cert.pem", "key.pem"].map((name) => join(server.folder, name));
-  execFileSync("openssl", ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=test", "-out", cert, "-keyout", key], { stdio: "ignore" });
+  execFileSync(
+    "openssl",
+    ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=test", "-out", cert, "-keyout", key],
+    { stdio: "ignore" },
+  );
   await restart(server, "--tls-cert", cert, "--tls-key", key);
   const [ada, bo, link] = await pair(user, { ignoreHTTPSErrors: true });
   assert.match(link, /^https:/);
@@ -86,7 +103,10 @@ scenario("an access code is asked for once, and a banned player is told so", asy
   const secret = ["--admin-secret", "a secret of some length"];
   await restart(server, "--access-code", "tulip", ...secret);
   const ada = await user("/local");
-  for (const [code, answer] of [["rose", "needs its access code"], ["Tulip", "That is not the access code"]]) {
+  for (const [code, answer] of [
+    ["rose", "needs its access code"],
+    ["Tulip", "That is not the access code"],
+  ]) {
     await sees(ada, answer);
     await ada.getByLabel("Access code").fill(code);
     await press(ada, "Enter");

@@ -118,8 +118,8 @@ impl From<BrokenLog> for StoreError {
 /// The cause is for the operator's log. The client only learns whether to try again.
 impl From<StoreError> for Refusal {
     fn from(error: StoreError) -> Self {
-        if error.is_outage() {
-            // The writer has said so once, and every client's every attempt would fill the log.
+        if error.is_outage() || matches!(error, StoreError::Closed) {
+            // An outage is logged once, by the writer; every client's every attempt would fill the log.
             tracing::debug!(%error, "the store failed");
         } else {
             tracing::error!(%error, "the store failed");

@@ -47,7 +47,12 @@ export async function showChallenges(link, games) {
 export async function showBegun(link, room) {
   await mount(link);
   dismiss(room);
-  const answers = h("div", { class: "buttons" }, button("Go to it", () => (dismiss(room), go(`r/${room}`)), "primary"), button("Later", () => dismiss(room)));
+  const answers = h(
+    "div",
+    { class: "buttons" },
+    button("Go to it", () => (dismiss(room), go(`r/${room}`)), "primary"),
+    button("Later", () => dismiss(room)),
+  );
   cards.set(room, element.appendChild(h("div", { class: "card stack" }, "Another game of yours has begun.", answers)));
 }
 

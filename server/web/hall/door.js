@@ -17,7 +17,12 @@ export function showDoor(link, { code, message }) {
     link.identity.access = input.value;
     link.redial();
   };
-  const form = h("form", { class: "link-box", submit }, field("Access code", input), h("button", { class: "button primary" }, "Enter"));
+  const form = h(
+    "form",
+    { class: "link-box", submit },
+    field("Access code", input),
+    h("button", { class: "button primary" }, "Enter"),
+  );
   /** @type {HTMLDialogElement} */
   const dialog = h(
     "dialog",

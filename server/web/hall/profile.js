@@ -28,7 +28,8 @@ export async function profilePage(visit, segment) {
     link.ask({ type: "games", player }),
   ]);
   if (profile.type !== "profile") {
-    const hint = "A name that is not claimed needs its tag, as in Ada#k7m2. A player finds theirs by clicking their name.";
+    const hint =
+      "A name that is not claimed needs its tag, as in Ada#k7m2. A player finds theirs by clicking their name.";
     return showInHall(visit, "No such player", h("h1", {}, "No such player"), h("p", {}, hint), finder());
   }
 
@@ -76,6 +77,10 @@ function ratingCard(rating) {
     "div",
     { class: "card stack" },
     h("div", { class: "who" }, h("b", {}, ratingOf(rating)), about),
-    chart(rating.games > rating.history.length ? rating.history : [{ ...rating.history[0], rating: START }, ...rating.history]),
+    chart(
+      rating.games > rating.history.length
+        ? rating.history
+        : [{ ...rating.history[0], rating: START }, ...rating.history],
+    ),
   );
 }

@@ -67,7 +67,10 @@ export function quickMatch({ link, signal }) {
   const keepRatedApart = () => (bots.disabled = terms.read().rated);
   terms.element.addEventListener("change", keepRatedApart);
   keepRatedApart();
-  terms.element.append(botsLabel, button("Open a seat…", () => propose(link)));
+  terms.element.append(
+    botsLabel,
+    button("Open a seat…", () => propose(link)),
+  );
   return [
     h("div", { class: "presets", role: "group", "aria-label": "Quick match" }, ...boards),
     terms.element,

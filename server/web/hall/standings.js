@@ -71,7 +71,10 @@ export function projected(tournament) {
   const most = Math.max(1, ...entrants.map(({ points }) => points));
   const row = (/** @type {Entrant} */ it) => {
     const figures = pairings.length
-      ? [h("small", {}, isSwiss ? `B ${pointsOf(it.buchholz)}` : `SB ${pointsOf(it.sonneborn_berger)}`), h("b", {}, pointsOf(it.points))]
+      ? [
+          h("small", {}, isSwiss ? `B ${pointsOf(it.buchholz)}` : `SB ${pointsOf(it.sonneborn_berger)}`),
+          h("b", {}, pointsOf(it.points)),
+        ]
       : [];
     const item = h(
       "li",

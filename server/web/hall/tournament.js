@@ -75,7 +75,8 @@ export async function tournamentPage(visit, id) {
     const isOrganiser = tournament.organiser.player === link.welcome?.player;
     const remove = (/** @type {Entrant} */ it) =>
       confirm(`Remove ${handleOf(it)} for good?`) && ask({ type: "remove_entrant", tournament: id, player: it.player });
-    const replay = (/** @type {number} */ pairing) => confirm("Play the forfeited games again, now?") && ask({ type: "replay_pairing", tournament: id, pairing });
+    const replay = (/** @type {number} */ pairing) =>
+      confirm("Play the forfeited games again, now?") && ask({ type: "replay_pairing", tournament: id, pairing });
     const hasBegun = tournament.pairings.length > 0;
     entry.hidden = tournament.status !== "open" || tournament.entrants.some((it) => it.player === link.welcome?.player);
     patch(top, heading(tournament), controls(tournament, link, ask));
@@ -86,7 +87,12 @@ export async function tournamentPage(visit, id) {
         hasBegun ? "Standings" : "Entrants",
         standings(tournament, link.welcome?.player, isOrganiser ? remove : undefined),
       ),
-      hasBegun && section("Crosstable", crosstable(tournament), h("p", { class: "quiet" }, "+ and − are forfeits, ● is being played, and · is still to come.")),
+      hasBegun &&
+        section(
+          "Crosstable",
+          crosstable(tournament),
+          h("p", { class: "quiet" }, "+ and − are forfeits, ● is being played, and · is still to come."),
+        ),
       forfeits(tournament, isOrganiser ? replay : undefined),
       h(
         "p",
@@ -219,7 +225,13 @@ function invitation({ tournament }) {
 /** @param {Tournament} tournament */
 function poster({ tournament }) {
   const url = urlOf(`t/${tournament}`);
-  return h("div", { class: "poster" }, qrCode(url), h("p", {}, ...url.split(/(?<=[^/])(?=\/t\/)/).map((part) => h("span", {}, part))), h("small", {}, "Bots: oxo bot LINK --name NAME"));
+  return h(
+    "div",
+    { class: "poster" },
+    qrCode(url),
+    h("p", {}, ...url.split(/(?<=[^/])(?=\/t\/)/).map((part) => h("span", {}, part))),
+    h("small", {}, "Bots: oxo bot LINK --name NAME"),
+  );
 }
 
 /** @param {string} url */

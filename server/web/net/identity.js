@@ -40,7 +40,11 @@ export class Identity {
   /** @returns {ClientMessage} */
   hello() {
     this.#token ??= recall("token");
-    const proof = this.#code ? { code: this.#code } : this.#token ? { token: this.#token } : { name: this.name, access: this.access };
+    const proof = this.#code
+      ? { code: this.#code }
+      : this.#token
+        ? { token: this.#token }
+        : { name: this.name, access: this.access };
     return { type: "hello", v: 1, ...proof };
   }
 

@@ -161,7 +161,9 @@ export class Link {
     const id = message.id ?? 0;
     const pending = this.#pending.get(id);
     if (!pending) return this.#tell(message);
-    const isPutOff = message.type === "error" && (message.code === "unavailable" || (message.retry_in_ms && !CHOSEN.test(pending.request.type)));
+    const isPutOff =
+      message.type === "error" &&
+      (message.code === "unavailable" || (message.retry_in_ms && !CHOSEN.test(pending.request.type)));
     if (isPutOff) return void setTimeout(() => this.#transmit(id), Math.max(RETRY_MS, message.retry_in_ms ?? 0));
     this.#pending.delete(id);
     pending.settle({ .../** @type {Reply} */ (message), sentAt: pending.sentAt });

@@ -30,7 +30,7 @@ export class Seats {
       const isAway = !(state.tournament && hasResult) && presence && !presence.connected.includes(seat);
       const [rating, isYou] = [ratings[seat], state.you.includes(seat)];
       const absence = state.retired?.includes(seat) ? "out" : isAway && "away";
-const notes = [roleOf(state, occupant, seat), absence, rating && ratingOf({ ...rating, change: null })];
+      const notes = [roleOf(state, occupant, seat), absence, rating && ratingOf({ ...rating, change: null })];
       // A slip of the finger must not take a player out of their game.
       const hasLink = /[1-9a-f]/.test(occupant.player) && !isOnlyPerson(state) && (!state.you.length || hasResult);
       const name = hasLink ? h("a", { href: urlOf(`p/${occupant.player}`) }, occupant.name) : occupant.name;
@@ -38,7 +38,17 @@ const notes = [roleOf(state, occupant, seat), absence, rating && ratingOf({ ...r
         "li",
         { class: `seat ${seat === state.turn || seat === state.winner ? "is-on" : ""} ${isAway ? "is-away" : ""}` },
         mark(occupant.symbol, seat),
-        h("span", { class: "who" }, h("span", { class: "name" }, h("bdi", {}, name), !isYou && occupant.tag && h("small", {}, `#${occupant.tag}`)), h("small", {}, notes.filter(Boolean).join(", "))),
+        h(
+          "span",
+          { class: "who" },
+          h(
+            "span",
+            { class: "name" },
+            h("bdi", {}, name),
+            !isYou && occupant.tag && h("small", {}, `#${occupant.tag}`),
+          ),
+          h("small", {}, notes.filter(Boolean).join(", ")),
+        ),
         showsScore && h("span", { class: "score", title: "Games won" }, String(state.score[seat])),
         this.#clocks[seat],
       );

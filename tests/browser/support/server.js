@@ -18,7 +18,9 @@ export class Server {
 
   async start() {
     const flags = ["--listen", `127.0.0.1:${this.port}`, "--db", join(this.folder, "oxo.db"), "--claim-after", "1"];
-    this.process = spawn(binary, ["serve", "--log", "warn", ...flags, ...this.flags], { stdio: ["ignore", "pipe", "inherit"] });
+    this.process = spawn(binary, ["serve", "--log", "warn", ...flags, ...this.flags], {
+      stdio: ["ignore", "pipe", "inherit"],
+    });
     const [line] = await once(createInterface(this.process.stdout), "line", { signal: AbortSignal.timeout(30_000) });
     this.url = line.replace("listening on ", "");
     this.port = Number(new URL(this.url).port);

@@ -1,0 +1,52 @@
+"""The Autobahn suite's cases 1 to 7: `python trials/autobahn.py PYTHON2`, where that Python has `autobahntestsuite`."""
+
+import asyncio
+import json
+import sys
+from collections import Counter
+from pathlib import Path
+
+from harness import serving
+
+# The suite wants each message echoed, and oxo answers each with one `error`. So it is told to look at where a message
+# comes, and not at what it holds. Pongs, their order and close codes are judged as ever.
+SUITE = """
+from autobahntestsuite import wstest
+from autobahntestsuite.case.case import Case
+compare = Case.compare
+blur = lambda events: [event[:1] if event[0] == "message" else event for event in events]
+Case.compare = lambda self, one, other: compare(self, blur(one), blur(other))
+wstest.run()
+"""
+# These send 64 KiB or more in one message.
+TOO_LONG = {f"1.{kind}.{case}" for kind in (1, 2) for case in (6, 7, 8)} | {"7.1.6"}
+PASSES = {"OK", "NON-STRICT", "INFORMATIONAL"}
+
+
+async def run_suite(python: str, address: str, folder: Path) -> None:
+    cases = [f"{section}.*" for section in range(1, 8)]
+    spec = {"outdir": str(folder), "servers": [{"agent": "oxo", "url": f"ws://{address}/ws"}], "cases": cases}
+    (folder / "spec.json").write_text(json.dumps(spec))
+    flags = ("--mode", "fuzzingclient", "--spec", str(folder / "spec.json"))
+    suite = await asyncio.create_subprocess_exec(python, "-c", SUITE, *flags, stdout=asyncio.subprocess.DEVNULL)
+    assert await suite.wait() == 0, "the suite did not run"
+
+
+async def main(python: str) -> None:
+    async with serving() as server:
+        await run_suite(python, server.address, server.database.parent)
+        reports = json.loads((server.database.parent / "index.json").read_text())["oxo"]
+    verdicts: Counter[str] = Counter()
+    for case, report in reports.items():
+        if case in TOO_LONG:
+            verdict = "closed with 1009" if report["remoteCloseCode"] == 1009 else "FAILED"
+        else:
+            verdict = report["behavior"] if {report["behavior"], report["behaviorClose"]} <= PASSES else "FAILED"
+        if verdict in ("FAILED", "NON-STRICT"):
+            print(case, report)
+        verdicts[verdict] += 1
+    print(f"{len(reports)} cases: {dict(verdicts)}")
+    assert verdicts["OK"] and not verdicts["FAILED"]
+
+
+asyncio.run(main(sys.argv[1] if len(sys.argv) > 1 else "python2"))
