@@ -22,12 +22,12 @@ pub(crate) struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Cancel a room's game, and allow no more games or chat in it
+    /// Cancel a room's game and allow no more games or chat in it, or cancel and unlist a tournament
     Close {
-        /// Its id or link
+        /// A room's id or link, or a tournament's link
         room: Link,
     },
-    /// Give a player another name
+    /// Give a player another name. They can change it again; a ban stops that
     Rename {
         /// A claimed name, a name with its tag (Ada#k7m2), an id, or the link to their profile
         player: String,
@@ -54,6 +54,9 @@ enum Command {
 pub(crate) async fn run(Arguments { server, admin_secret, order }: Arguments) -> Result<()> {
     let secret = admin_secret.context("give the server's secret in OXO_ADMIN_SECRET")?.into();
     let (order, done) = match order {
+        Command::Close { room: Link { tournament: Some(tournament), .. } } => {
+            (Order::CloseTournament { tournament }, "closed")
+        }
         Command::Close { room } => {
             (Order::Close { room: room.game.context("that link names no room")?.room }, "closed")
         }

@@ -17,6 +17,7 @@ mod offline;
 mod play;
 mod progress;
 mod replay;
+mod restore;
 mod serve;
 mod signals;
 mod source;
@@ -47,6 +48,7 @@ enum Command {
     Export(export::Arguments),
     Admin(admin::Arguments),
     Backup(backup::Arguments),
+    Restore(restore::Arguments),
     Check(check::Arguments),
 }
 
@@ -64,6 +66,7 @@ async fn main() -> ExitCode {
         Command::Export(arguments) => export::run(arguments).await,
         Command::Admin(arguments) => admin::run(arguments).await,
         Command::Backup(arguments) => backup::run(arguments),
+        Command::Restore(arguments) => restore::run(arguments),
         Command::Check(arguments) => check::run(arguments),
     };
     match outcome {

@@ -11,6 +11,7 @@ use clap::builder::BoolishValueParser;
 use ipnet::IpNet;
 use oxo_server::{CLAIM_AFTER, Config, Durability, LimitSetting, Limits, Policy, TlsFiles};
 use tracing_subscriber::EnvFilter;
+use tracing_subscriber::filter::LevelFilter;
 
 use crate::access::Access;
 use crate::host::Host;
@@ -34,7 +35,7 @@ pub(crate) struct Arguments {
     #[arg(long, env = "OXO_CLAIM_AFTER", value_name = "SECONDS", default_value_t = CLAIM_AFTER.as_secs() as u32)]
     claim_after: u32,
     /// How much to log: error, warn, info, debug, or a filter such as oxo_server=debug
-    #[arg(long, env = "OXO_LOG", value_name = "FILTER", default_value = "info")]
+    #[arg(long, env = "OXO_LOG", value_name = "FILTER", default_value = "info", value_parser = log_filter)]
     log: String,
     /// How to write the log
     #[arg(long, env = "OXO_LOG_FORMAT", value_name = "FORMAT", default_value = "text", ignore_case = true)]
@@ -70,8 +71,8 @@ struct Door {
     /// Another site whose pages may connect, such as https://example.org, or * for all
     #[arg(long, env = "OXO_ORIGIN", value_name = "URL", value_delimiter = ',', value_parser = origin)]
     origin: Vec<String>,
-    /// Changes one limit, as in chat-per-player=5/10s. `--limit help` lists them
-    #[arg(long, env = "OXO_LIMIT", value_name = "NAME=VALUE", value_delimiter = ',')]
+    /// Changes one limit, as in chat-per-player=5/10s. --help lists them
+    #[arg(long, env = "OXO_LIMIT", value_name = "NAME=VALUE", value_delimiter = ',', long_help = limits_help())]
     limit: Vec<LimitSetting>,
     /// off lifts the limits for each socket, player and address, as for a load test
     #[arg(long, env = "OXO_RATE_LIMITS", value_name = "on|off", default_value = "on", hide_possible_values = true)]
@@ -106,7 +107,9 @@ pub(crate) async fn run(arguments: Arguments) -> Result<()> {
     config.tls = arguments.tls_cert.zip(arguments.tls_key).map(|(certificate, key)| TlsFiles { certificate, key });
     config.policy = arguments.door.policy()?;
     let scheme = if config.tls.is_some() { "https" } else { "http" };
-    let stop = signals::stop(false)?;
+    // A server ends with its terminal, if it has one. `nohup` takes that away.
+    let stop = signals::stop(std::io::stderr().is_terminal())?;
+    signals::survive_hangup()?;
     signals::survive_file_size_limit()?;
     let host = Host::start(config).await?;
 
@@ -159,6 +162,19 @@ pub(crate) fn database(text: &str) -> Result<PathBuf, &'static str> {
         url if url.contains("://") => Err("expected the path of a SQLite file, not a URL"),
         path => Ok(path.into()),
     }
+}
+
+fn limits_help() -> String {
+    let all = Limits::defaults().map(|(name, default)| format!("\n  {name}={default}"));
+    format!("Changes one limit, or switches it off. They are, with their defaults:{}", String::from_iter(all))
+}
+
+/// A filter takes any lone word for a module's name, so a mistyped level would silence the log.
+fn log_filter(text: &str) -> Result<String, &'static str> {
+    let is_sound = |part: &str| part.contains('=') || part.starts_with("oxo") || part.parse::<LevelFilter>().is_ok();
+    let parts = Vec::from_iter(text.split(',').map(str::trim));
+    let expected = "expected error, warn, info, debug or trace, or a filter such as oxo_server=debug";
+    parts.iter().copied().all(is_sound).then(|| parts.join(",")).ok_or(expected)
 }
 
 fn proxy(text: &str) -> Result<IpNet, &'static str> {

@@ -9,7 +9,6 @@ pub(crate) fn stop(on_hangup: bool) -> Result<impl Future<Output = ()>> {
 
     let listen = |kind| signal(kind).context("cannot listen for signals");
     let (mut interrupt, mut terminate) = (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);
-    // Listening for it would undo `nohup`, so a server does not.
     let mut hangup = listen(if on_hangup { SignalKind::hangup() } else { SignalKind::terminate() })?;
     Ok(async move {
         tokio::select! {
@@ -25,6 +24,13 @@ pub(crate) fn stop(on_hangup: bool) -> Result<impl Future<Output = ()>> {
 pub(crate) fn stop(_on_hangup: bool) -> Result<impl Future<Output = ()>> {
     let mut interrupt = tokio::signal::windows::ctrl_c().context("cannot listen for Ctrl-C")?;
     Ok(async move { _ = interrupt.recv().await })
+}
+
+/// Tools that renew certificates or rotate logs send SIGHUP, and neither calls for a restart.
+pub(crate) fn survive_hangup() -> Result<()> {
+    #[cfg(unix)]
+    drop(tokio::signal::unix::signal(tokio::signal::unix::SignalKind::hangup())?);
+    Ok(())
 }
 
 /// A write past the limit on a file's size then fails like one to a full disk, and does not end the process.

@@ -73,3 +73,15 @@ async fn a_player_is_renamed_banned_and_let_back_in_and_chat_stays_off_over_a_re
     admin(&server, &["chat", "on"]).await.unwrap();
     table.seats[0].must(chat).await;
 }
+
+#[tokio::test]
+async fn a_closed_tournament_is_cancelled_and_in_no_list() {
+    let mut server = Server::with_flags(&["--admin-secret", SECRET]).await;
+    let made = Client::guest(&server, "Ada").await.must(json!({"type": "create_tournament", "listed": true})).await;
+    let id = made["tournament"].as_str().unwrap();
+    assert_eq!(column(&server.api("tournaments").await["tournaments"], "tournament"), [id]);
+    admin(&server, &["close", &format!("http://{}/t/{id}", server.address)]).await.unwrap();
+    server.crash().await;
+    assert_eq!(server.api("tournaments").await["tournaments"], json!([]));
+    assert_eq!(server.api(&format!("tournaments/{id}")).await["status"], "cancelled");
+}

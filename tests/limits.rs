@@ -89,10 +89,12 @@ async fn moves_go_through_past_the_sockets_rate_and_earn_it_back_and_a_flood_is_
 
 #[tokio::test]
 async fn after_many_wrong_ids_no_id_can_be_tried_but_ones_own_games_go_on() {
-    let server = Server::with_flags(&["--limit", "wrong-ids-per-address=3/1h"]).await;
+    let server = Server::with_flags(&["--limit", "wrong-ids-per-address=1/1h,wrong-links-per-address=2/1h"]).await;
     let mut table = Table::start(&server, json!({})).await;
     let (mut guesser, room) = (Client::guest(&server, "Cy").await, table.room.as_str().unwrap().to_owned());
     assert_eq!([server.get("/api/rooms/zzzzzzzz").await.0, server.get("/r/zzzzzzzz").await.0], [404; 2]);
+    // Any site can make a browser ask for a link, so wrong links keep nobody from a room.
+    Client::guest(&server, "Di").await.enter("watch", &table.room).await;
     assert_eq!(guesser.ask(json!({"type": "join", "room": "zzzzzzzz"})).await["code"], "no_such_room");
     for id in ["zzzzzzzz", &room] {
         for request in [
@@ -180,6 +182,17 @@ async fn counts_turn_the_next_one_away_at_once_and_come_free_again() {
 }
 
 #[tokio::test]
+async fn new_seats_are_limited_and_the_way_back_to_ones_own_is_not() {
+    let server = Server::with_flags(&["--limit", "joins-per-player=2/1h"]).await;
+    let mut table = Table::start(&server, json!({})).await;
+    let room = table.seats[0].must(json!({"type": "create", "size": 4, "players": 3})).await["room"].take();
+    table.seats[1].enter("join", &room).await;
+    table.seats[1].enter("leave", &room).await;
+    assert_eq!(table.seats[1].ask(json!({"type": "join", "room": room})).await["code"], "rate_limited");
+    table.seats[1].enter("join", &table.room).await;
+}
+
+#[tokio::test]
 async fn http_requests_are_limited_and_probes_are_not() {
     let server = Server::with_flags(&["--limit", "api-per-address=1/1h,http-per-address=3/1h"]).await;
     let mut statuses = Vec::new();
@@ -211,6 +224,15 @@ async fn what_was_never_used_expires_and_a_paused_game_and_its_players_never_do(
     table.command(0, "offer", "pause").await;
     let (mut idle, mut waiting) = (Client::guest(&server, "Idle").await, Client::guest(&server, "Waiting").await);
     let kept = waiting.must(json!({"type": "create"})).await["room"].take();
+    let mut alone = Client::guest(&server, "Alone").await;
+    let begun = alone.must(json!({"type": "create", "local": [{}, {}]})).await;
+    alone.must(json!({"type": "move", "room": begun["room"], "seq": begun["seq"], "row": 0, "col": 0})).await;
+    // The link to a tournament that was played leads to its next run, so that is kept too.
+    let cup = table.seats[0].must(json!({"type": "create_tournament"})).await["tournament"].take();
+    for (seat, kind) in [(0, "enter"), (1, "enter"), (0, "start"), (0, "cancel"), (0, "repeat")] {
+        table.seats[seat].must(json!({"type": format!("{kind}_tournament"), "tournament": cup})).await;
+    }
+    eventually("its games to end", async || server.count("tournaments WHERE busy") == 0).await;
     let tables = [
         "players",
         "tokens",
@@ -231,6 +253,7 @@ async fn what_was_never_used_expires_and_a_paused_game_and_its_players_never_do(
     idle.must(json!({"type": "claim_name", "name": "Squatter"})).await;
     idle.must(json!({"type": "create", "key": "k", "listed": true})).await;
     idle.must(json!({"type": "create_tournament"})).await;
+    idle.must(json!({"type": "create", "opponent": "easy"})).await;
     let room = idle.must(json!({"type": "create", "local": [{"name": "A"}, {}]})).await["room"].take();
     idle.must(json!({"type": "discard", "room": room, "seq": 4})).await;
     // Otherwise the rooms would stay loaded for a while.
@@ -252,7 +275,7 @@ async fn what_was_never_used_expires_and_a_paused_game_and_its_players_never_do(
 
 #[tokio::test]
 async fn an_access_code_keeps_strangers_from_the_socket_and_the_lists_and_cannot_be_guessed_at_length() {
-    let server = Server::with_flags(&["--access-code", "Room 12", "--limit", "wrong-secrets-per-address=2/1h"]).await;
+    let server = Server::with_flags(&["--access-code", "Room 12", "--limit", "wrong-access-per-address=2/1h"]).await;
     let with = |code| json!({"type": "hello", "v": 1, "name": "Ada", "access": code});
     let ada = Client::open(&server).await.hello(with(" room 12 ")).await;
     let refused = server.home.start(&["bot", "--server", &server.address, "--stay"]).finish().await;
@@ -273,7 +296,13 @@ async fn an_access_code_keeps_strangers_from_the_socket_and_the_lists_and_cannot
         [403, 200]
     );
 
+    assert_eq!(server.get("/metrics").await.0, 403);
+
     let mut stranger = Client::open(&server).await;
+    for _ in 0..3 {
+        assert!(Client::with_headers(&server, &[("origin", "https://other.test")]).await.is_none());
+        assert_eq!(stranger.ask(json!({"type": "hello", "v": 1, "token": "stale"})).await["code"], "bad_token");
+    }
     for (request, code) in [
         (hello("Bo"), "bad_access_code"),
         (with("a"), "bad_access_code"),

@@ -1,6 +1,7 @@
 //! Metrics, logs, TLS and backups.
 
 use std::fs::{self, File};
+use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
 
@@ -54,6 +55,15 @@ async fn the_fullest_log_names_room_and_socket_and_neither_it_nor_the_database_h
 }
 
 #[tokio::test]
+async fn a_hangup_stops_no_server_without_a_terminal_and_a_mistyped_level_is_refused() {
+    let server = Server::start().await;
+    server.program.signal("HUP").await;
+    Table::start(&server, json!({})).await.play(&FIRST_WINS).await;
+    assert!(server.home.start(&["serve", "--log", "verbose"]).finish().await.stderr.contains("expected error, warn"));
+    assert!(server.home.start(&["serve", "--help"]).finish().await.stdout.contains("chat-per-player=20/10s"));
+}
+
+#[tokio::test]
 async fn with_a_certificate_every_client_speaks_wss_and_a_renewal_needs_no_restart() {
     let home = Home::new();
     let issue = |trusted: &str| {
@@ -97,9 +107,18 @@ async fn a_backup_taken_in_mid_play_is_whole_passes_the_check_and_is_served_when
     assert!(oxo(&["backup", "--db", "none.db", "x.db"]).await.stderr.contains("no such file"));
     assert_eq!(oxo(&["check", "--db", "copies/today.db"]).await.stdout, "sound games: 1, sound tournaments: 1\n");
 
+    assert!(oxo(&["restore", "--db", "oxo.db", "copies/today.db"]).await.stderr.contains("in use"));
+    Table::start(&server, json!({})).await;
+
     server.program.kill().await;
-    ["oxo.db-wal", "oxo.db-shm"].iter().for_each(|name| fs::remove_file(server.home.path().join(name)).unwrap());
-    fs::copy(server.home.path().join("copies/today.db"), server.database()).unwrap();
+    let oxo = async |arguments: &[&str]| server.home.start(arguments).finish().await;
+    fs::write(server.home.path().join("junk.db"), "not a database at all").unwrap();
+    assert!(oxo(&["restore", "--db", "oxo.db", "junk.db"]).await.stderr.contains("junk.db"));
+    let said = oxo(&["restore", "--db", "oxo.db", "copies/today.db"]).await.stdout;
+    let old = said.trim().strip_prefix("restored; the old database is now ").unwrap();
+    assert!(oxo(&["check", "--db", old]).await.stdout.starts_with("sound games: 2,"));
+    assert!(oxo(&["check", "--db", "oxo.db"]).await.stdout.starts_with("sound games: 1,"));
+    assert_eq!(fs::metadata(server.database()).unwrap().permissions().mode() & 0o777, 0o600);
     server.revive().await;
     table.reconnect(&server).await;
     let restored = column(&table.state(0).await["moves"], "row").len();

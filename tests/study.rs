@@ -82,13 +82,19 @@ async fn the_line_client_gives_a_hint_and_reviews_its_own_game_and_an_imported_o
 }
 
 #[tokio::test]
-async fn one_socket_cannot_take_up_the_whole_analyst() {
+async fn one_player_cannot_take_up_the_analyst_and_a_whole_class_can_ask_at_once() {
     let server = Server::start().await;
     let mut table = Table::start(&server, json!({})).await;
     let moves = Vec::from_iter((0..10).map(|n| json!({"seat": n % 2, "row": n, "col": 3 * n % 15})));
-    for _ in 0..20 {
-        table.seats[1].send(&json!({"type": "review", "size": 15, "k": 5, "moves": moves})).await;
+    let mut second = table.seats[1].again(&server).await;
+    let review = json!({"type": "review", "size": 15, "k": 5, "moves": moves});
+    for _ in 0..3 {
+        table.seats[1].send(&review).await;
     }
     table.seats[1].until(json!({"code": "rate_limited"})).await;
+    assert_eq!(second.ask(review).await["code"], "rate_limited");
+    let mut class = futures::future::join_all((0..30).map(|_| crate::support::Client::guest(&server, "Pupil"))).await;
+    let review = json!({"type": "review", "size": 3, "k": 3, "moves": [{"seat": 0, "row": 0, "col": 0}]});
+    futures::future::join_all(class.iter_mut().map(|pupil| pupil.must(review.clone()))).await;
     table.seats[0].must(json!({"type": "hint", "room": table.room, "seq": table.seq})).await;
 }

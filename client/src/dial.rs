@@ -65,11 +65,16 @@ fn explain(error: tungstenite::Error) -> String {
     use tungstenite::Error::{Http, Io};
     match error {
         Io(error) if error.kind() == std::io::ErrorKind::ConnectionRefused => "no server is running there".into(),
-        Io(error) if error.to_string().contains("UnknownIssuer") => {
+        Io(error) if ["UnknownIssuer", "Signature"].iter().any(|it| error.to_string().contains(it)) => {
             "its certificate is not trusted here; to trust one of your own, name it in SSL_CERT_FILE".into()
         }
         Io(error) => error.to_string(),
-        Http(response) if response.status().is_server_error() => format!("it answered {}", response.status()),
+        Http(response) if response.status().is_server_error() => {
+            // A proxy's whole page would say nothing more, but oxo's own reason is one line.
+            let body = String::from_utf8_lossy(response.body().as_deref().unwrap_or_default());
+            let reason = body.starts_with("Too many").then(|| format!(": {:.100}", printable(body.trim())));
+            format!("it answered {}{}", response.status(), reason.unwrap_or_default())
+        }
         Http(response) => format!("it answered {}, so it is not an oxo server's address", response.status()),
         tungstenite::Error::Protocol(_) | tungstenite::Error::HttpFormat(_) => {
             "it did not answer as an oxo server would; if it has TLS, begin its address with https://".into()

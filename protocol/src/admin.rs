@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{RoomId, Token};
+use crate::{RoomId, Token, TournamentId};
 
 /// The body of `admin`.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
@@ -24,6 +24,11 @@ pub enum Order {
     Close {
         /// Which.
         room: RoomId,
+    },
+    /// Cancels the tournament if it is unfinished, and takes it off the public lists.
+    CloseTournament {
+        /// Which.
+        tournament: TournamentId,
     },
     /// Gives a player another name, unclaimed.
     Rename {

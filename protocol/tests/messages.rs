@@ -74,7 +74,7 @@ fn field(kind: &str) -> Json {
         "moves" => list(object("seat row col")),
         "offers" => list(object("seat what awaiting")),
         "decided" => word("win loss"),
-        "estimate" | "draw" | "close" | "rename" | "ban" | "chat" => any_of(Just(kind.to_owned())),
+        "estimate" | "draw" | "close" | "close_tournament" | "rename" | "ban" | "chat" => any_of(Just(kind.to_owned())),
         "verdict" => {
             prop_oneof![object("kind:decided plies:count"), object("kind:draw"), object("kind:estimate percent:count")]
                 .boxed()
@@ -120,6 +120,7 @@ fn frames(shapes: &'static [(&'static str, &'static str)], shared: &'static str)
 const REQUESTS: &[(&str, &str)] = &[
     ("hello", "v name:text? token:text? code:text? bot:bool? access:text?"),
     ("admin", "secret:text order:close room"),
+    ("admin", "secret:text order:close_tournament tournament:room"),
     ("admin", "secret:text order:rename player:text name:text"),
     ("admin", "secret:text order:ban player:text banned:bool"),
     ("admin", "secret:text order:chat on:bool"),

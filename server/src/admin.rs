@@ -11,7 +11,7 @@ use crate::guard::Address;
 use crate::peer::Responder;
 use crate::players::{Naming, Player};
 use crate::room::{Kind, Rejection};
-use crate::{browse, rooms};
+use crate::{browse, director, rooms};
 
 pub(crate) async fn obey(app: &Arc<App>, from: Address, Admin { secret, order }: Admin, responder: Responder) {
     if let Err(refusal) = app.guard.require_admin(&secret, from) {
@@ -20,7 +20,12 @@ pub(crate) async fn obey(app: &Arc<App>, from: Address, Admin { secret, order }:
     tracing::info!(?order, "the operator gave an order");
     match order {
         Order::Close { room } => rooms::send(app, room, Mail::Close(responder)).await,
-        other => responder.answer(carry_out(app, other).await),
+        Order::CloseTournament { tournament } => {
+            director::send(app, tournament, director::Mail::Close(responder)).await
+        }
+        other => {
+            responder.answer(carry_out(app, other).await.inspect_err(|why| tracing::info!(%why, "the order failed")))
+        }
     }
 }
 

@@ -5,9 +5,7 @@ use std::sync::Arc;
 use futures::future::BoxFuture;
 use oxo_protocol::{ErrorCode, Finding, Hint, Refusal, Reply};
 use oxo_rules::Game;
-use tokio::sync::Semaphore;
 
-use crate::limits::ANALYSES;
 use crate::peer::Responder;
 
 /// Judges positions for a server. It must think on threads of its own.
@@ -23,32 +21,21 @@ pub(crate) enum Question {
     Review(Game),
 }
 
-pub(crate) struct Analyses {
-    analyst: Option<Arc<dyn Analyst>>,
-    places: Arc<Semaphore>,
-}
+pub(crate) struct Analyses(pub Option<Arc<dyn Analyst>>);
 
 impl Analyses {
-    pub(crate) fn new(analyst: Option<Arc<dyn Analyst>>) -> Self {
-        Self { analyst, places: Arc::new(Semaphore::new(ANALYSES)) }
-    }
-
     /// Answers from a task of its own, so that neither the socket nor the room waits.
     pub(crate) fn answer(&self, question: Question, responder: Responder) {
         let refuse = |code, message| Err(Refusal::new(code, message));
-        let Some(analyst) = self.analyst.clone() else {
+        let Some(analyst) = self.0.clone() else {
             return responder.answer(refuse(ErrorCode::NotAllowed, "This server gives no hints or reviews."));
-        };
-        let take = |places: &Arc<Semaphore>| Arc::clone(places).try_acquire_owned().ok();
-        let Some(places) = take(responder.peer().analyses()).zip(take(&self.places)) else {
-            return responder.answer(refuse(ErrorCode::RateLimited, "The engine is busy. Ask again in a few seconds."));
         };
         tokio::spawn(async move {
             let reply = match question {
                 Question::Hint(game) => analyst.hint(game).await.map(Reply::Hint),
                 Question::Review(game) => analyst.review(game).await.map(|findings| Reply::Review { findings }),
             };
-            drop(places);
+
             responder.answer(
                 reply.map_or_else(|| refuse(ErrorCode::NotAllowed, "The engine could not judge that game."), Ok),
             );

@@ -33,6 +33,7 @@ mod rating;
 mod registry;
 mod room;
 mod rooms;
+mod seldom;
 mod server;
 #[cfg(any(test, fuzzing))]
 pub mod simulation;
@@ -47,4 +48,4 @@ pub use guard::{BadLimit, LimitSetting, Limits, Policy};
 pub use http::TlsFiles;
 pub use limits::CLAIM_AFTER;
 pub use server::{BotAccount, Config, Server, StartError};
-pub use store::{Durability, Findings, OpenError, backup, check};
+pub use store::{Durability, Findings, OpenError, backup, check, restore};

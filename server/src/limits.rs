@@ -12,10 +12,6 @@ pub(crate) const REQUESTS_IN_FLIGHT: u32 = 32;
 pub(crate) const OUTBOX_BYTES: usize = 1024 * 1024;
 /// Jobs that wait for the store, and so the most in one commit.
 pub(crate) const STORE_QUEUE: usize = 1024;
-/// Hints and reviews under way at once. Past this, more are refused.
-pub(crate) const ANALYSES: usize = 16;
-/// How many of those may be one socket's.
-pub(crate) const ANALYSES_PER_SOCKET: usize = 2;
 /// Lines of chat that a loaded room remembers for those who enter.
 pub(crate) const CHAT_LINES_KEPT: usize = 30;
 

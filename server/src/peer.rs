@@ -1,9 +1,9 @@
 //! A socket as the rest of the server sees it: a bounded queue that never makes a sender wait.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
-use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use oxo_protocol::{ErrorCode, Notice, Refusal, Reply, RequestId, RoomId, ServerMessage};
@@ -11,7 +11,8 @@ use parking_lot::Mutex;
 use tokio::sync::{Notify, Semaphore, SetOnce};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
-use crate::limits::{ANALYSES_PER_SOCKET, OUTBOX_BYTES, REQUESTS_IN_FLIGHT};
+use crate::guard::Place;
+use crate::limits::{OUTBOX_BYTES, REQUESTS_IN_FLIGHT};
 use crate::metrics::METRICS;
 
 /// An encoded message. Clones share the bytes, so one encoding serves a whole room.
@@ -31,8 +32,6 @@ pub(crate) struct Peer {
     filled: Notify,
     dismissal: SetOnce<Dismissal>,
     in_flight: Semaphore,
-    /// Made when the socket first asks for a hint or a review, which most never do.
-    analyses: OnceLock<Arc<Semaphore>>,
     /// The rooms to tell when the socket closes; `None` once it has.
     rooms: Mutex<Option<BTreeSet<RoomId>>>,
 }
@@ -66,7 +65,7 @@ impl Peer {
             filled: Notify::new(),
             dismissal: SetOnce::new(),
             in_flight: Semaphore::new(REQUESTS_IN_FLIGHT as usize),
-            analyses: OnceLock::new(),
+
             rooms: Mutex::new(Some(BTreeSet::new())),
         })
     }
@@ -114,7 +113,7 @@ impl Peer {
     /// Takes on the debt of one reply. Waits while too many are owed.
     pub(crate) async fn owe(self: &Arc<Self>, id: Option<RequestId>) -> Responder {
         self.in_flight.acquire().await.expect("the semaphore is never closed").forget();
-        Responder { peer: Arc::clone(self), id, owed_since: Instant::now(), answered: false }
+        Responder { peer: Arc::clone(self), id, owed_since: Instant::now(), answered: false, places: None }
     }
 
     /// Returns when no reply is owed.
@@ -130,11 +129,6 @@ impl Peer {
     /// Whether it is in `room`, and in how many it is.
     pub(crate) fn attendance(&self, room: Option<RoomId>) -> (bool, usize) {
         self.rooms.lock().as_ref().map_or((false, 0), |rooms| (room.is_some_and(|it| rooms.contains(&it)), rooms.len()))
-    }
-
-    /// This socket's share of the analyst.
-    pub(crate) fn analyses(&self) -> &Arc<Semaphore> {
-        self.analyses.get_or_init(|| Arc::new(Semaphore::new(ANALYSES_PER_SOCKET)))
     }
 
     /// False if the socket has closed, in which case the room must not keep it.
@@ -162,9 +156,15 @@ pub(crate) struct Responder {
     id: Option<RequestId>,
     owed_since: Instant,
     answered: bool,
+    /// What the request takes up until it is answered.
+    places: Option<Box<[Place; 3]>>,
 }
 
 impl Responder {
+    pub(crate) fn hold(&mut self, places: [Place; 3]) {
+        self.places = Some(Box::new(places));
+    }
+
     pub(crate) fn peer(&self) -> &Arc<Peer> {
         &self.peer
     }
@@ -181,7 +181,8 @@ impl Responder {
     }
 
     fn send(&mut self, reply: Reply) {
-        self.answered = true;
+        // Freed first, so that whoever asks again at once finds room.
+        (self.answered, self.places) = (true, None);
         if let Reply::Error(Refusal { code, .. }) = reply {
             let name = serde_json::json!(code);
             METRICS.refusals.with_label_values(&[name.as_str().unwrap_or_default()]).inc();

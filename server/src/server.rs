@@ -133,7 +133,7 @@ impl Server {
             matchmaker: Matchmaker::new(),
             guard: Guard::new(config.policy),
             has_chat: has_chat.into(),
-            analyses: Analyses::new(config.analyst),
+            analyses: Analyses(config.analyst),
             claim_after: config.claim_after,
             stopping: CancellationToken::new(),
             connections: TaskTracker::new(),

@@ -34,6 +34,8 @@ pub(crate) enum Mail {
         ask: Ask,
         responder: Responder,
     },
+    /// The operator's order.
+    Close(Responder),
     /// One of its games may have ended.
     Wake,
 }
@@ -116,12 +118,19 @@ impl Director {
             None => load(&self.app, self.id).await,
         };
         let mut field = match (loaded, mail) {
-            (Err(refusal), Some(Mail::Request { responder, .. })) => {
+            (Err(refusal), Some(Mail::Request { responder, .. } | Mail::Close(responder))) => {
                 responder.answer(Err(refusal.clone()));
                 return Err(refusal);
             }
             (Ok(mut field), Some(Mail::Request { player, ask, responder })) => {
                 self.serve(&mut field, player, ask, responder).await?;
+                field
+            }
+            (Ok(mut field), Some(Mail::Close(responder))) => {
+                let events = field.tournament.decide_closure();
+                self.commit(&mut field, &events).await?;
+                self.reconcile_at = Uptime::default();
+                responder.answer(Ok(Reply::Ok { seq: None }));
                 field
             }
             (loaded, Some(Mail::Wake)) => {

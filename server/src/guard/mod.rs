@@ -18,6 +18,7 @@ pub use quota::{BadLimit, LimitSetting, Limits};
 pub(crate) use throttle::{Allowance, Exceeded, Place, Subject, Throttle};
 
 use crate::limits::SPARE_DESCRIPTORS;
+use crate::seldom::Seldom;
 
 /// Who may connect, and who may give orders.
 #[derive(Clone, Default, Debug)]
@@ -45,6 +46,10 @@ impl Guard {
         let mut limits = policy.limits.clone();
         // Connections must not take the descriptors that the store needs.
         limits.cap(Limit::Connections, raise_descriptor_limit().saturating_sub(SPARE_DESCRIPTORS).max(1));
+        let connections = limits.count(Limit::Connections);
+        if connections < policy.limits.count(Limit::Connections) {
+            tracing::info!("the limit on open files leaves room for {connections} connections");
+        }
         Self { throttle: Throttle::new(limits), policy }
     }
 
@@ -60,6 +65,10 @@ impl Guard {
     }
 
     pub(crate) fn client(&self, peer: IpAddr, headers: &HeaderMap) -> Address {
+        static WARNING: Seldom = Seldom::new();
+        if self.policy.proxies.is_empty() && headers.contains_key("x-forwarded-for") && WARNING.is_due() {
+            tracing::warn!(%peer, "X-Forwarded-For is ignored; if this is your proxy, name it with --trust-proxy");
+        }
         address::client(peer, headers, &self.policy.proxies)
     }
 
@@ -82,11 +91,13 @@ impl Guard {
         let Some(code) = &self.policy.access_code else { return Ok(()) };
         let refuse = |message| Refusal::new(ErrorCode::BadAccessCode, message);
         let given = given.ok_or_else(|| refuse("This server needs its access code."))?;
-        self.throttle.check(Limit::AddressWrongSecrets, Subject::Address(address), Instant::now())?;
+        self.throttle.check(Limit::AddressWrongAccess, Subject::Address(address), Instant::now())?;
         let [given, code] = [given, code.reveal()].map(|text| text.trim().to_lowercase());
-        is_same_secret(&given, &code)
-            .then_some(())
-            .ok_or_else(|| self.wrong_secret(address, refuse("That is not the access code.")))
+        if is_same_secret(&given, &code) {
+            return Ok(());
+        }
+        self.spend(Limit::AddressWrongAccess, address)?;
+        Err(refuse("That is not the access code."))
     }
 
     pub(crate) fn require_admin(&self, given: &Token, address: Address) -> Result<(), Refusal> {
@@ -94,6 +105,10 @@ impl Guard {
             None => Err(Refusal::new(ErrorCode::NotAllowed, "This server was started without an admin secret.")),
             Some(secret) if is_same_secret(given.reveal(), secret.reveal()) => Ok(()),
             Some(_) => {
+                static WARNING: Seldom = Seldom::new();
+                if WARNING.is_due() {
+                    tracing::warn!("an order came with a wrong admin secret");
+                }
                 Err(self.wrong_secret(address, Refusal::new(ErrorCode::BadToken, "That is not the admin secret.")))
             }
         }

@@ -22,6 +22,7 @@ use super::Tls;
 use crate::app::App;
 use crate::guard::{Address, Limit, Place};
 use crate::limits::{HEADER_BYTES, HTTP_LIFE};
+use crate::seldom::Seldom;
 
 pub(crate) type Stream = Either<TcpStream, Box<TlsStream<TcpStream>>>;
 
@@ -53,7 +54,13 @@ pub(crate) async fn accept(listener: &TcpListener, tls: Option<&Tls>, app: &Arc<
                     serve(Arc::clone(app), stream, peer.ip(), Arc::new(places), tls.cloned(), routes.clone());
                 app.connections.spawn(app.stopping.clone().run_until_cancelled_owned(connection));
             }
-            Err(exceeded) => turn_away(stream, &exceeded.sentence(), tls.is_some()),
+            Err(exceeded) => {
+                static WARNING: Seldom = Seldom::new();
+                if WARNING.is_due() {
+                    tracing::warn!(limit = exceeded.limit.name(), address = %peer.ip(), "connections are being turned away");
+                }
+                turn_away(stream, &exceeded.sentence(), tls.is_some());
+            }
         }
     }
 }

@@ -28,8 +28,8 @@ pub(super) async fn take(
     }
     let response = next.run(request).await;
     if has_id && response.status() == StatusCode::NOT_FOUND {
-        // It has been answered already, so there is nothing left to refuse.
-        let _ = app.guard.spend(Limit::AddressWrongIds, caller.address);
+        // Not with the sockets' wrong ids, since any site can make a browser ask for a link. It has been answered already.
+        let _ = app.guard.spend(Limit::AddressWrongLinks, caller.address);
     }
     response
 }
@@ -45,8 +45,8 @@ fn admit(app: &App, address: Address, route: &str, request: &Request) -> Result<
         app.guard.spend(Limit::AddressApi, address)?;
     }
     if is_api && has_id {
-        app.guard.throttle.check(Limit::AddressWrongIds, Subject::Address(address), Instant::now())?;
-    } else if is_api && route != "/api/records" {
+        app.guard.throttle.check(Limit::AddressWrongLinks, Subject::Address(address), Instant::now())?;
+    } else if (is_api && route != "/api/records") || route == "/metrics" {
         let bearer = request
             .headers()
             .get(header::AUTHORIZATION)

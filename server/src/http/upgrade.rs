@@ -15,7 +15,7 @@ use tracing::field::Empty;
 
 use super::accept::{Caller, Stream};
 use crate::app::App;
-use crate::guard::Limit;
+use crate::seldom::Seldom;
 use crate::socket;
 
 pub(super) async fn websocket(
@@ -29,7 +29,8 @@ pub(super) async fn websocket(
     };
     if !app.guard.allows_origin(request.headers()) {
         let [origin, host] = [header::ORIGIN, header::HOST].map(|name| request.headers().get(name));
-        if app.guard.spend(Limit::AddressWrongSecrets, caller.address).is_ok() {
+        static WARNING: Seldom = Seldom::new();
+        if WARNING.is_due() {
             tracing::warn!(?origin, ?host, "a page was refused; pass Host on from the proxy, or name it with --origin");
         }
         return (StatusCode::FORBIDDEN, "Pages of that origin may not connect to this server.\n").into_response();

@@ -76,6 +76,23 @@ impl Room {
         Listing { number, size, k, exact, clock, listed, rated, challenged, tournament, seats, stage }
     }
 
+    /// Whether it holds no game worth keeping: its first has not begun, was called off, or has had no move from its one player.
+    pub(crate) fn is_spare(&self) -> bool {
+        let is_computer = |seat: Seat| self.sitters().any(|(at, it)| at == seat && it.kind == Kind::Computer);
+        let is_untouched = self.status() == Status::Playing
+            && self.is_in_solitary_opening()
+            && self.round.game.moves().iter().all(|it| is_computer(it.seat));
+        let is_first = self.round.number == 1 && self.settings.tournament.is_none();
+        is_first && (self.status() == Status::Waiting || self.listing().is_void() || is_untouched)
+    }
+
+    /// Whether a move may just have changed [`is_spare`](Self::is_spare).
+    pub(crate) fn is_in_solitary_opening(&self) -> bool {
+        let mut players = self.sitters().filter(|(_, it)| it.kind != Kind::Computer).map(|(_, it)| it.player);
+        self.round.game.moves().len() <= self.seats.len()
+            && players.next().is_some_and(|one| players.all(|it| it == one))
+    }
+
     /// Whether the lobby would show the game, if a player were there.
     pub(crate) fn is_for_lobby(&self) -> bool {
         self.settings.listed && self.status() != Status::Finished
@@ -109,11 +126,6 @@ impl Listing {
     pub(crate) fn is_void(&self) -> bool {
         self.result().is_some_and(|(_, why)| why.is_void())
             || self.seats.iter().flatten().all(|sitter| sitter.kind == Kind::Computer)
-    }
-
-    /// Whether the room holds no game worth keeping: its first has not begun, or was called off.
-    pub(crate) fn is_spare(&self) -> bool {
-        self.number == 1 && self.tournament.is_none() && (self.stage == Stage::Waiting || self.is_void())
     }
 
     pub(crate) fn shelf(&self) -> Option<Shelf> {

@@ -33,14 +33,14 @@ impl Session {
             Ok(message) => message,
             Err(Unreadable { id, refusal }) => return self.peer.owe(id).await.answer(Err(refusal)),
         };
-        let responder = self.peer.owe(id).await;
+        let mut responder = self.peer.owe(id).await;
         match (request, self.player.clone(), pace) {
             (request, _, Err(exceeded)) if !is_never_held_back(&request) => responder.answer(Err(exceeded.into())),
             (Request::Ping, ..) => responder.answer(Ok(Reply::Pong)),
             (Request::Admin(order), ..) => Box::pin(admin::obey(&self.app, self.address, order, responder)).await,
             (Request::Hello(hello), None, _) => responder.answer(Box::pin(self.hello(&hello)).await),
             (_, None, _) => responder.answer(Err(Refusal::new(ErrorCode::HelloRequired, "Say `hello` first."))),
-            (request, Some(player), _) => match self.take_toll(&request, &player).await {
+            (request, Some(player), _) => match self.take_toll(&request, &player, &mut responder).await {
                 Ok(()) => self.pass_on(request, player, responder).await,
                 Err(refusal) => responder.answer(Err(refusal)),
             },

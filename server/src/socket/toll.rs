@@ -7,7 +7,7 @@ use oxo_protocol::{Refusal, Request, RoomId};
 use super::session::Session;
 use crate::guard::{Exceeded, Limit, Subject};
 use crate::limits::{FLOOD, MESSAGES_PER_MOVE};
-use crate::peer::Dismissal;
+use crate::peer::{Dismissal, Responder};
 use crate::players::Player;
 use crate::room::Kind;
 
@@ -16,6 +16,7 @@ type Pair = [Limit; 2];
 
 const ROOMS: Pair = [Limit::PlayerRooms, Limit::AddressRooms];
 const INVITATIONS: Pair = [Limit::PlayerInvitations, Limit::AddressInvitations];
+const JOINS: Pair = [Limit::PlayerJoins, Limit::AddressJoins];
 const READS: Pair = [Limit::PlayerReads, Limit::AddressReads];
 const WRONG_IDS: Pair = [Limit::PlayerWrongIds, Limit::AddressWrongIds];
 
@@ -43,7 +44,12 @@ impl Session {
         moves
     }
 
-    pub(super) async fn take_toll(&self, request: &Request, player: &Player) -> Result<(), Refusal> {
+    pub(super) async fn take_toll(
+        &self,
+        request: &Request,
+        player: &Player,
+        responder: &mut Responder,
+    ) -> Result<(), Refusal> {
         if player.kind() == Kind::Computer {
             return Ok(());
         }
@@ -54,6 +60,19 @@ impl Session {
             if enters && rooms >= self.app.guard.limits().count(Limit::SocketRooms) as usize {
                 return Err(Exceeded { limit: Limit::SocketRooms, wait: None }.into());
             }
+        }
+        match request {
+            // A new seat is a write, and leaving frees it again. The way back to one's own costs nothing.
+            Request::Join(join) if !Box::pin(self.has_seat(player, join.room)).await? => self.spend(JOINS, player)?,
+            Request::Hint(_) | Request::Review(_) => {
+                let ([player, address], throttle) = (self.subjects(player), &self.app.guard.throttle);
+                responder.hold([
+                    throttle.take(Limit::PlayerAnalyses, player)?,
+                    throttle.take(Limit::AddressAnalyses, address)?,
+                    throttle.take(Limit::Analyses, Subject::Server)?,
+                ]);
+            }
+            _ => {}
         }
         Ok(rates_of(request).iter().try_for_each(|&pair| self.spend(pair, player))?)
     }

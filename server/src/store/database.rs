@@ -19,6 +19,10 @@ pub enum Durability {
 
 pub(super) fn open_for_writing(path: &Path, durability: Durability) -> Result<Connection, OpenError> {
     let unusable = |error| OpenError::unusable(path, error);
+    // SQLite would let every user read it. It gives its log the same mode, and reports whatever is wrong with the path.
+    #[cfg(unix)]
+    let _ = std::os::unix::fs::OpenOptionsExt::mode(std::fs::File::options().write(true).create_new(true), 0o600)
+        .open(path);
     let mut db = open(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
     // Judged before anything is set, so that a file that is refused is left as it was.
     let version = schema::version(&db, path)?;

@@ -6,6 +6,7 @@ mod database;
 mod error;
 mod lock;
 mod read;
+mod restore;
 mod schema;
 mod sql;
 #[cfg(test)]
@@ -26,6 +27,7 @@ pub use error::OpenError;
 pub(crate) use error::StoreError;
 pub(crate) use lock::Lock;
 pub(crate) use read::{Board, GameList, ListedGame, Place, PlayerRecord, Standing, TournamentList};
+pub use restore::restore;
 pub(crate) use sql::Reader;
 pub(crate) use write::{Append, Expired, Labels, PlayerChange, TournamentAppend};
 

@@ -82,6 +82,7 @@ impl Tournament {
                 let legs = self.pairings.iter_mut().flat_map(|pairing| &mut pairing.legs);
                 legs.filter(|leg| leg.room.is_none() && leg.verdict.is_none()).for_each(Leg::give_up_replay);
             }
+            Event::Unlisted => self.charter.listed = false,
             Event::Repeated { next } => self.next = Some(next),
         }
         Some(())

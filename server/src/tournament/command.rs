@@ -70,6 +70,12 @@ impl Tournament {
         }
     }
 
+    /// For the operator.
+    pub(crate) fn decide_closure(&self) -> Vec<Event> {
+        let cancellation = (!self.status().is_over()).then_some(Event::Cancelled);
+        cancellation.into_iter().chain(self.charter.listed.then_some(Event::Unlisted)).collect()
+    }
+
     /// The first events of a tournament that runs this one again.
     pub(crate) fn decide_repeat(&self, who: PlayerId, created_ms: i64) -> Events {
         self.require_organiser(who)?;

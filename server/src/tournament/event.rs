@@ -46,6 +46,8 @@ pub(crate) enum Event {
         slot: Slot,
     },
     Cancelled,
+    /// By the operator.
+    Unlisted,
     Repeated {
         next: TournamentId,
     },

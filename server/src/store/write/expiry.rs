@@ -33,6 +33,7 @@ pub(super) fn expire(db: &Connection, what: Expired, before_ms: i64) -> Found<()
                 &room.as_str(),
             )
         }
+        Expired::Tournament(id) if is_linked_to(db, id)? => reprieve(db, what),
         Expired::Tournament(id)
             if is_idle("SELECT 1 FROM tournaments WHERE id = ? AND spare_ms < ?", &id.as_str())? =>
         {
@@ -68,6 +69,13 @@ pub(super) fn reprieve(db: &Connection, what: Expired) -> Found<()> {
         Expired::Guest(player) => return note_visit(db, *player).map(drop),
     };
     run(db, sql, params![wall_ms(), id]).map(drop)
+}
+
+/// Whether it is the next run of a tournament that is still kept, whose link leads here.
+fn is_linked_to(db: &Connection, id: TournamentId) -> Found<bool> {
+    let sql = "SELECT 1 FROM tournaments AS run JOIN tournaments AS earlier ON earlier.id = substr(run.create_key, 7)
+               WHERE run.id = ? AND run.create_key LIKE 'again/%' AND earlier.position < run.position";
+    Reader(db).any(sql, [id.as_str()])
 }
 
 fn is_needed(db: &Connection, player: PlayerId) -> Found<bool> {

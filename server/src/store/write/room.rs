@@ -25,6 +25,7 @@ pub(crate) struct Append {
 
 struct Aftermath {
     listing: Listing,
+    is_spare: bool,
     result: Option<GameResult>,
     labels: Labels,
 }
@@ -46,9 +47,9 @@ impl Append {
 
     pub(crate) fn labelled(room: &Room, entries: Vec<Entry>, labels: Labels) -> Self {
         let has = |is_it: fn(&Event) -> bool| entries.iter().any(|entry| is_it(&entry.event));
-        let aftermath = has(Event::bears_on_listing).then(|| {
+        let aftermath = (has(Event::bears_on_listing) || room.is_in_solitary_opening()).then(|| {
             let result = room.result().filter(|_| has(|event| matches!(event, Event::Ended { .. })));
-            Box::new(Aftermath { listing: room.listing(), result, labels })
+            Box::new(Aftermath { listing: room.listing(), is_spare: room.is_spare(), result, labels })
         });
         let expected = Seq(room.seq().0 - entries.len() as u64);
         Self { room: room.id(), expected, entries, standing: room.standing(), aftermath }
@@ -65,9 +66,9 @@ pub(super) fn append(db: &Connection, append: &Append, counts_by_name: bool) -> 
     for (seq, entry) in (append.expected.0 + 1..).zip(&append.entries) {
         insert.execute(params![room.as_str(), seq, entry.at.0, serde_json::to_string(&entry.event)?])?;
     }
-    let Some(Aftermath { listing, result, labels }) = append.aftermath.as_deref() else { return Ok(()) };
+    let Some(Aftermath { listing, is_spare, result, labels }) = append.aftermath.as_deref() else { return Ok(()) };
     label(db, room, labels)?;
-    let game = list_game(db, room, listing)?;
+    let game = list_game(db, room, listing, *is_spare)?;
     enter_players(db, game, listing, append.standing)?;
     match result {
         Some(result) if counts_by_name => result::count_by_name(db, room, result),
@@ -118,7 +119,7 @@ fn label(db: &Connection, room: RoomId, Labels { keys, aliases }: &Labels) -> Fo
 }
 
 /// Returns the game's position.
-fn list_game(db: &Connection, room: RoomId, listing: &Listing) -> Found<i64> {
+fn list_game(db: &Connection, room: RoomId, listing: &Listing, is_spare: bool) -> Found<i64> {
     // The offer that kept the game before this one live has been taken up.
     let sql = "UPDATE entries SET live = 0 WHERE game = (SELECT id FROM games WHERE room = ? AND number = ?)";
     run(db, sql, params![room.as_str(), listing.number - 1])?;
@@ -137,7 +138,7 @@ fn list_game(db: &Connection, room: RoomId, listing: &Listing) -> Found<i64> {
         challenged,
         json,
         wall_ms(),
-        listing.is_spare().then(wall_ms)
+        is_spare.then(wall_ms)
     ];
     Ok(upsert.query_row(values, |row| row.get(0))?)
 }

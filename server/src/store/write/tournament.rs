@@ -50,9 +50,8 @@ pub(super) fn append(db: &Connection, append: &TournamentAppend) -> Found<()> {
             params![id, seq, listing.charter.organiser.0, key, listing.charter.listed, over, busy, spare_ms, json],
         )?
     } else {
-        let sql =
-            "UPDATE tournaments SET seq = ?, over = ?, busy = ?, spare_ms = ?, listing = ? WHERE id = ? AND seq = ?";
-        run(db, sql, params![seq, over, busy, spare_ms, json, id, expected])?
+        let sql = "UPDATE tournaments SET seq = ?, listed = ?, over = ?, busy = ?, spare_ms = ?, listing = ? WHERE id = ? AND seq = ?";
+        run(db, sql, params![seq, listing.charter.listed, over, busy, spare_ms, json, id, expected])?
     };
     require(rows == 1)?;
     for (seq, event) in (expected + 1..).zip(events) {

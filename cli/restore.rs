@@ -1,0 +1,26 @@
+//! `oxo restore`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::progress;
+use crate::serve::Database;
+
+/// Put a backup in the place of a database whose server is stopped. The old one is kept beside it
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    database: Database,
+    /// What `oxo backup` wrote
+    backup: PathBuf,
+}
+
+pub(crate) fn run(Arguments { database, backup }: Arguments) -> Result<()> {
+    let spinner = progress::spinner("copying");
+    let old = oxo_server::restore(&backup, &database.path()?)?;
+    drop(spinner);
+    let kept = old.map(|path| format!("; the old database is now {}", path.display()));
+    Ok(writeln!(std::io::stdout(), "restored{}", kept.unwrap_or_default())?)
+}

@@ -1,0 +1,25 @@
+//! For a warning that anyone can cause, and that must not fill the log.
+
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+const INTERVAL: Duration = Duration::from_secs(60);
+
+pub(crate) struct Seldom(Mutex<Option<Instant>>);
+
+impl Seldom {
+    pub(crate) const fn new() -> Self {
+        Self(Mutex::new(None))
+    }
+
+    /// True the first time, and then at most once in an [`INTERVAL`].
+    pub(crate) fn is_due(&self) -> bool {
+        let mut last = self.0.lock();
+        let is_due = last.is_none_or(|last| last.elapsed() >= INTERVAL);
+        if is_due {
+            *last = Some(Instant::now());
+        }
+        is_due
+    }
+}

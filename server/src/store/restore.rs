@@ -1,0 +1,40 @@
+//! Putting a backup in a database's place.
+//!
+//! A plain copy will not do: SQLite would lay the old database's write-ahead log over it.
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use super::lock::Lock;
+use super::{OpenError, backup};
+use crate::uptime::wall_ms;
+
+/// Makes `database`, which no server may have open, a copy of `copy`. Returns where the old one is now, if there was one.
+pub fn restore(copy: &Path, database: &Path) -> Result<Option<PathBuf>, OpenError> {
+    let _lock = Lock::acquire(database)?;
+    let database = fs::canonicalize(database).unwrap_or_else(|_| database.to_owned());
+    let [fresh, old] = ["restoring", "replaced"].map(|it| database.with_added_extension(format!("{it}-{}", wall_ms())));
+    // This reads all of it, so a file that is damaged or is no backup is refused before anything has moved.
+    backup(copy, &fresh)?;
+    let swap = || -> io::Result<bool> {
+        let existed = move_if_there(&database, &old, "")?;
+        move_if_there(&database, &old, "-wal")?;
+        move_if_there(&database, &old, "-shm")?;
+        fs::rename(&fresh, &database).map(|()| existed)
+    };
+    let existed = swap().map_err(|error| OpenError::unusable(&database, error))?;
+    Ok(existed.then_some(old))
+}
+
+fn move_if_there(from: &Path, to: &Path, suffix: &str) -> io::Result<bool> {
+    let [from, to] = [from, to].map(|path| {
+        let mut name = path.as_os_str().to_owned();
+        name.push(suffix);
+        name
+    });
+    match fs::rename(from, to) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
+        moved => moved.map(|()| true),
+    }
+}
