@@ -104,6 +104,7 @@ async fn an_unreadable_log_costs_one_room_and_the_check_names_it() {
             "damaged"
         );
     }
+    tables[3].seats[0].again(&server).await.enter("join", &tables[3].room).await;
     assert_eq!(column(&server.api("lobby").await["live"]["games"], "game").len(), 1);
     sound.reconnect(&server).await;
     sound.play(&FIRST_WINS[2..]).await;

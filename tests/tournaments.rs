@@ -221,3 +221,20 @@ async fn one_command_is_the_server_and_the_same_command_goes_on_after_a_kill() {
     assert!(program.finish().await.status.success());
     assert_eq!(teacher.start(&["tournament", &id, "--results", "csv"]).finish().await.stdout.lines().count(), 3);
 }
+
+#[tokio::test]
+async fn a_game_whose_room_is_damaged_is_begun_again_in_another() {
+    let mut server = Server::start().await;
+    let mut event = Event::open(&server, json!({"move_ms": 600_000})).await;
+    let (mut ada, _bo) = (event.puppet(&server, "Ada").await, event.puppet(&server, "Bo").await);
+    event.order("start").await;
+    let room = ada.until(json!({"type": "matched"})).await["room"].take();
+    server.program.kill().await;
+    let damage = "UPDATE events SET event = '{'; UPDATE games SET listing = ''";
+    rusqlite::Connection::open(server.database()).unwrap().execute_batch(damage).unwrap();
+    server.revive().await;
+    let mut ada = ada.again(&server).await;
+    assert_eq!(ada.ask(json!({"type": "join", "room": room})).await["code"], "damaged");
+    let another = ada.until(json!({"type": "matched"})).await["room"].take();
+    assert_eq!(ada.must(json!({"type": "join", "room": another})).await["status"], "playing");
+}

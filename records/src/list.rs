@@ -35,7 +35,7 @@ pub(crate) fn read(text: &str) -> Result<Record<'_>, Fault<'_>> {
         }
         record.verdict = record.verdict.or(verdict);
         if record.moves.is_empty() {
-            has_title = true;
+            has_title |= !is_result;
             record.settings.learn(prose);
         } else {
             trailer = trailer.or(Some(word));

@@ -252,3 +252,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_game_that_ended_before_its_first_move_keeps_its_result() {
+    let state = game("(;GM[4]SZ[15]RE[W+R])");
+    for format in [Format::Json, Format::Sgf, Format::Moves] {
+        let again = game(write(&state, format).unwrap());
+        assert_eq!((again.moves.len(), again.winner, again.reason), (0, state.winner, Some(EndReason::Resigned)));
+    }
+}

@@ -1,39 +1,61 @@
 //! Between a tournament and its rooms: opening them, stopping them, and reading their results.
 
 use futures::future::join_all;
-use oxo_protocol::{GameId, Notice, Refusal, RoomId};
+use oxo_protocol::{GameId, Notice, Refusal, RoomId, TournamentId};
+use oxo_rules::Seat;
 
 use super::{Director, Field};
 use crate::actor::Mail;
 use crate::create::open_room;
 use crate::limits::REST;
-use crate::room::{Kind, Names};
+use crate::room::{Ending, Kind, Names};
 use crate::rooms;
-use crate::store::{Labels, StoreError};
+use crate::store::{Labels, Reader, StoreError};
 use crate::tournament::{Event, Slot};
+
+enum Progress {
+    Unopened,
+    Running,
+    Ended(Option<Seat>, Ending),
+    /// The room is damaged, or the id that was drawn for it turned out to be another's. The game needs a new one.
+    Unusable,
+}
+
+fn progress(db: Reader<'_>, tournament: TournamentId, room: RoomId) -> Result<Progress, StoreError> {
+    let result = match db.game(GameId { room, number: None }) {
+        Ok(None) => return Ok(Progress::Unopened),
+        Ok(Some(game)) if game.listing.tournament != Some(tournament) => return Ok(Progress::Unusable),
+        Ok(Some(game)) => game.listing.result(),
+        // The end of the game will write it anew.
+        Err(StoreError::Unreadable(_)) => None,
+        Err(error) => return Err(error),
+    };
+    Ok(match result {
+        Some((winner, why)) => Progress::Ended(winner, why),
+        // Nothing stops the clock of such a game but its end, or its room being set aside.
+        None if db.clock_runs_in(room)? => Progress::Running,
+        None => Progress::Unusable,
+    })
+}
 
 impl Director {
     /// Holds each running game against its room in the store. Doing so twice does no harm.
     pub(super) async fn reconcile(&mut self, field: &mut Field) -> Result<(), Refusal> {
         let running: Vec<_> = field.tournament.running().collect();
-        let look = |db: crate::store::Reader<'_>| {
-            running.into_iter().map(|(slot, room)| Ok((slot, room, db.game(GameId { room, number: None })?))).collect()
+        let id = self.id;
+        let look = move |db: Reader<'_>| {
+            running.into_iter().map(|(slot, room)| Ok((slot, room, progress(db, id, room)?))).collect()
         };
         let games: Vec<_> = self.app.store.read(look).await?;
         let mut events = Vec::new();
-        for (slot, room, game) in games {
-            match game.map(|game| (game.listing.tournament, game.listing.result())) {
-                None => self.open(field, slot, room).await?,
-                // The id that was drawn for it turned out to be another room's.
-                Some((tournament, _)) if tournament != Some(self.id) => {
-                    events.push(Event::Begun { slot, room: RoomId::random() })
+        for (slot, room, progress) in games {
+            match progress {
+                Progress::Unopened => self.open(field, slot, room).await?,
+                Progress::Unusable => events.push(Event::Begun { slot, room: RoomId::random() }),
+                Progress::Ended(winner, why) => {
+                    events.push(field.tournament.score(slot, winner.map(Seat::index), why, |it| field.is_online(it)));
                 }
-                Some((_, Some((seat, why)))) => {
-                    events.push(
-                        field.tournament.score(slot, seat.map(|seat| seat.index()), why, |it| field.is_online(it)),
-                    );
-                }
-                Some((_, None)) => {
+                Progress::Running => {
                     if let Some(ruling) = field.tournament.ruling_on(slot) {
                         rooms::send(&self.app, room, Mail::Ruling(ruling)).await;
                     }

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use oxo_protocol::{Refusal, Request, RoomId};
+use oxo_protocol::{GameId, Refusal, Request, RoomId};
 
 use super::session::Session;
 use crate::guard::{Exceeded, Limit, Subject};
@@ -10,6 +10,7 @@ use crate::limits::{FLOOD, MESSAGES_PER_MOVE};
 use crate::peer::{Dismissal, Responder};
 use crate::players::Player;
 use crate::room::Kind;
+use crate::store::StoreError;
 
 /// For a player, and for an address.
 type Pair = [Limit; 2];
@@ -97,7 +98,11 @@ impl Session {
     }
 
     async fn has_seat(&self, player: &Player, room: RoomId) -> Result<bool, Refusal> {
-        let game = self.app.store.read(move |db| db.game(oxo_protocol::GameId { room, number: None })).await?;
+        let game = match self.app.store.read(move |db| db.game(GameId { room, number: None })).await {
+            // Only the row for lists is damaged, and the room itself may be sound.
+            Err(StoreError::Unreadable(_)) => None,
+            game => game?,
+        };
         let mut players = game
             .iter()
             .flat_map(|game| game.listing.seats.iter().flatten().map(|it| it.player).chain(game.listing.challenged));

@@ -46,6 +46,10 @@ impl Reader<'_> {
         self.all("SELECT room FROM games WHERE shelf IN (0, 1)", [], |row| text(row, 0))
     }
 
+    pub(crate) fn clock_runs_in(self, room: RoomId) -> Found<bool> {
+        self.any("SELECT 1 FROM rooms WHERE id = ? AND deadline IS NOT NULL", [room.as_str()])
+    }
+
     pub(crate) fn any_clock_runs(self) -> Found<bool> {
         self.any("SELECT 1 FROM rooms WHERE deadline IS NOT NULL", [])
     }
