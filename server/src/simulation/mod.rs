@@ -38,7 +38,12 @@ fn run(dice: &mut Dice<'_>, steps: usize) -> usize {
     for _ in 0..steps {
         let client = &mut clients[dice.below(CLIENTS)];
         match dice.below(100) {
-            0..25 => client.act(dice),
+            // Without calm spells, few games would get as far as an undo or a rematch.
+            0..7 => {
+                clients.iter_mut().for_each(|client| client.act(dice));
+                (0..2).for_each(|_| pass_everything_on(&mut node, &mut clients));
+            }
+            7..25 => client.act(dice),
             25..50 => client.deliver_request(&mut node, dice.below(20) == 0),
             50..70 => client.receive(),
             70..88 => node.finish_commit(Outcome::Stored),
@@ -58,21 +63,26 @@ fn run(dice: &mut Dice<'_>, steps: usize) -> usize {
 
     for round in 0.. {
         assert!(round < ROUNDS_TO_SETTLE, "the clients never came to rest");
-        node.finish_commit(Outcome::Stored);
-        for client in &mut clients {
-            client.reconnect(&mut node);
-            client.deliver_request(&mut node, false);
-            node.work();
-            client.collect(&node);
-            client.receive();
-        }
-        clients.iter_mut().for_each(|client| client.collect(&node));
+        pass_everything_on(&mut node, &mut clients);
         if clients.iter().all(Client::is_at_rest) && !node.is_busy() && node.has_caught_up() {
             break;
         }
     }
     referee::judge_log(&node.log());
     clients.iter().map(|client| client.judge(&node)).sum()
+}
+
+/// One round in which nothing goes wrong.
+fn pass_everything_on(node: &mut Node, clients: &mut [Client]) {
+    node.finish_commit(Outcome::Stored);
+    for client in &mut *clients {
+        client.reconnect(node);
+        client.deliver_request(node, false);
+        node.work();
+        client.collect(node);
+        client.receive();
+    }
+    clients.iter_mut().for_each(|client| client.collect(node));
 }
 
 #[cfg(test)]
@@ -86,5 +96,5 @@ fn nothing_acknowledged_is_lost_nothing_is_applied_twice_and_every_mirror_ends_e
         moves += outcome.unwrap_or_else(|_| panic!("seed {seed} breaks a promise"));
     }
     println!("{moves} moves were acknowledged");
-    assert!(moves as u64 > seeds.end - seeds.start, "the games hardly get going: {moves} moves");
+    assert!(moves as u64 > 4 * (seeds.end - seeds.start), "the games hardly get going: {moves} moves");
 }
