@@ -93,6 +93,11 @@ async fn after_many_wrong_ids_no_id_can_be_tried_but_ones_own_games_go_on() {
     let mut table = Table::start(&server, json!({})).await;
     let (mut guesser, room) = (Client::guest(&server, "Cy").await, table.room.as_str().unwrap().to_owned());
     assert_eq!([server.get("/api/rooms/zzzzzzzz").await.0, server.get("/r/zzzzzzzz").await.0], [404; 2]);
+    assert_eq!(
+        [server.get("/r/zzzzzzzz").await.0, server.get("/t/zzzzzzzz").await.0],
+        [200; 2],
+        "no more is given away"
+    );
     // Any site can make a browser ask for a link, so wrong links keep nobody from a room.
     Client::guest(&server, "Di").await.enter("watch", &table.room).await;
     assert_eq!(guesser.ask(json!({"type": "join", "room": "zzzzzzzz"})).await["code"], "no_such_room");

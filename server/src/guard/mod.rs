@@ -76,6 +76,11 @@ impl Guard {
         self.throttle.spend(limit, Subject::Address(address), Instant::now())
     }
 
+    /// Whether `address` may still learn over HTTP if an id exists.
+    pub(crate) fn check_links(&self, address: Address) -> Result<(), Exceeded> {
+        self.throttle.check(Limit::AddressWrongLinks, Subject::Address(address), Instant::now())
+    }
+
     /// Only browsers send an `Origin`, and only they can be made to connect by somebody else's page.
     pub(crate) fn allows_origin(&self, headers: &HeaderMap) -> bool {
         let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());

@@ -4,7 +4,6 @@
 //! that a user or a request supplies goes into it.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use axum::Extension;
 use axum::extract::{Path, State};
@@ -15,7 +14,6 @@ use oxo_protocol::GameId;
 use super::accept::Caller;
 use super::assets::{Files, VERSION};
 use crate::app::App;
-use crate::guard::{Limit, Subject};
 
 const TEMPLATE: &str = include_str!("../../web/index.html");
 
@@ -61,7 +59,7 @@ pub(super) async fn tournament(
 
 /// An address that has guessed too often gets the same page for every id, so its players can still load their own.
 fn may_know(app: &App, caller: &Caller) -> bool {
-    app.guard.throttle.check(Limit::AddressWrongIds, Subject::Address(caller.address), Instant::now()).is_ok()
+    app.guard.check_links(caller.address).is_ok()
 }
 
 pub(super) async fn not_found(uri: Uri) -> Response {

@@ -1,7 +1,6 @@
 //! What an HTTP request counts against, and which ones need the access code.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use axum::Extension;
 use axum::extract::{MatchedPath, Request, State};
@@ -13,7 +12,7 @@ use oxo_protocol::Refusal;
 use super::accept::Caller;
 use super::api::Failure;
 use crate::app::App;
-use crate::guard::{Address, Limit, Subject};
+use crate::guard::{Address, Limit};
 
 pub(super) async fn take(
     State(app): State<Arc<App>>,
@@ -45,7 +44,7 @@ fn admit(app: &App, address: Address, route: &str, request: &Request) -> Result<
         app.guard.spend(Limit::AddressApi, address)?;
     }
     if is_api && has_id {
-        app.guard.throttle.check(Limit::AddressWrongLinks, Subject::Address(address), Instant::now())?;
+        app.guard.check_links(address)?;
     } else if (is_api && route != "/api/records") || route == "/metrics" {
         let bearer = request
             .headers()
