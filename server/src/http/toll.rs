@@ -22,7 +22,7 @@ pub(super) async fn take(
 ) -> Response {
     let route = request.extensions().get::<MatchedPath>().map_or("", MatchedPath::as_str);
     let has_id = route.contains("{id}");
-    if let Err(refusal) = admit(&app, caller.address, route, &request) {
+    if let Err(refusal) = admit(&app, caller.address, route, has_id, &request) {
         return Failure::from(refusal).into_response();
     }
     let response = next.run(request).await;
@@ -33,13 +33,13 @@ pub(super) async fn take(
     response
 }
 
-fn admit(app: &App, address: Address, route: &str, request: &Request) -> Result<(), Refusal> {
+fn admit(app: &App, address: Address, route: &str, has_id: bool, request: &Request) -> Result<(), Refusal> {
     // A socket has limits of its own, and a player who comes back to a game must not wait behind a neighbour's page.
     if matches!(route, "/ws" | "/healthz" | "/readyz") {
         return Ok(());
     }
     app.guard.spend(Limit::AddressHttp, address)?;
-    let (is_api, has_id) = (route.starts_with("/api/"), route.contains("{id}"));
+    let is_api = route.starts_with("/api/");
     if is_api || route == "/qr.svg" {
         app.guard.spend(Limit::AddressApi, address)?;
     }

@@ -29,7 +29,7 @@ pub(crate) use fixture::{Fixture, Terms};
 pub(crate) use play::Ruling;
 pub(crate) use rejection::Rejection;
 pub(crate) use result::{GameResult, Score, Side};
-pub(crate) use setup::{Opening, time_control};
+pub(crate) use setup::{Opening, time_control, within};
 pub(crate) use summary::{Listing, Shelf, Standing};
 pub(crate) use view::Names;
 

@@ -110,18 +110,20 @@ impl Opening<'_> {
     }
 }
 
+/// `what` names the setting at the start of a sentence.
+pub(crate) fn within(what: &str, value: i64, range: RangeInclusive<i64>) -> Result<u64, Rejection> {
+    let complaint = || format!("{what} must be from {} to {}.", range.start(), range.end());
+    range.contains(&value).then_some(value.unsigned_abs()).ok_or_else(|| Rejection::BadSettings(complaint()))
+}
+
 pub(crate) fn time_control(clock: Clock) -> Result<TimeControl, Rejection> {
-    let within = |field: &str, value: i64, range: RangeInclusive<i64>| {
-        let complaint = || format!("The clock's {field} must be from {} to {}.", range.start(), range.end());
-        range.contains(&value).then_some(value.unsigned_abs()).ok_or_else(|| Rejection::BadSettings(complaint()))
-    };
     if clock.per_move && clock.increment_ms != 0 {
         return Err(Rejection::BadSettings("A clock with `per_move` has no increment.".into()));
     }
     Ok(TimeControl {
         per_move: clock.per_move,
-        initial_ms: within("initial_ms", clock.initial_ms, INITIAL_MS)?,
-        increment_ms: within("increment_ms", clock.increment_ms, INCREMENT_MS)?,
+        initial_ms: within("The clock's initial_ms", clock.initial_ms, INITIAL_MS)?,
+        increment_ms: within("The clock's increment_ms", clock.increment_ms, INCREMENT_MS)?,
     })
 }
 

@@ -78,10 +78,9 @@ impl Room {
 
     /// Whether it holds no game worth keeping: its first has not begun, was called off, or has had no move from its one player.
     pub(crate) fn is_spare(&self) -> bool {
-        let is_computer = |seat: Seat| self.sitters().any(|(at, it)| at == seat && it.kind == Kind::Computer);
-        let is_untouched = self.status() == Status::Playing
-            && self.is_in_solitary_opening()
-            && self.round.game.moves().iter().all(|it| is_computer(it.seat));
+        let people = self.seats_where(|sitter| sitter.kind != Kind::Computer);
+        let is_untouched =
+            self.status() == Status::Playing && self.is_in_solitary_opening() && (self.movers() & people).is_empty();
         let is_first = self.round.number == 1 && self.settings.tournament.is_none();
         is_first && (self.status() == Status::Waiting || self.listing().is_void() || is_untouched)
     }

@@ -8,7 +8,7 @@ use rand::seq::SliceRandom;
 
 use super::event::Scheme;
 use super::{Charter, Event, Slot, Tournament};
-use crate::room::{Kind, Rejection, Terms, TimeControl};
+use crate::room::{Kind, Rejection, Terms, TimeControl, within};
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) enum Command {
@@ -23,12 +23,7 @@ pub(crate) enum Command {
 type Events = Result<Vec<Event>, Rejection>;
 
 pub(crate) fn charter(request: &CreateTournament, organiser: PlayerId, created_ms: i64) -> Result<Charter, Rejection> {
-    let within = |field: &str, value: i64, range: std::ops::RangeInclusive<i64>| {
-        let complaint =
-            || Rejection::BadSettings(format!("`{field}` must be from {} to {}.", range.start(), range.end()));
-        range.contains(&value).then_some(value.unsigned_abs()).ok_or_else(complaint)
-    };
-    let rounds = request.rounds.map(|rounds| within("rounds", rounds, SWISS_ROUNDS)).transpose()?;
+    let rounds = request.rounds.map(|rounds| within("`rounds`", rounds, SWISS_ROUNDS)).transpose()?;
     let scheme = match request.system.unwrap_or_default() {
         System::Swiss => Scheme::Swiss { rounds: rounds.map(|rounds| rounds as u32) },
         _ if rounds.is_some() => return Err(Rejection::BadSettings("Only a Swiss tournament takes `rounds`.".into())),
@@ -43,7 +38,7 @@ pub(crate) fn charter(request: &CreateTournament, organiser: PlayerId, created_m
         scheme,
         size: rules.size(),
         k: rules.k(),
-        move_ms: within("move_ms", request.move_ms.unwrap_or(TournamentSettings::USUAL_MOVE_MS.into()), INITIAL_MS)?,
+        move_ms: within("`move_ms`", request.move_ms.unwrap_or(TournamentSettings::USUAL_MOVE_MS.into()), INITIAL_MS)?,
         opening: request.opening.unwrap_or_default(),
         rated: request.rated.unwrap_or_default(),
         listed: request.listed.unwrap_or_default(),

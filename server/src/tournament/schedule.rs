@@ -107,6 +107,7 @@ impl Tournament {
     /// Everyone plays one game at a time, and the earliest whose two players are free begins.
     fn games_to_begin(&self, is_resting: impl Fn(PlayerId) -> bool) -> Vec<Event> {
         let mut is_free: Vec<_> = self.entrants.iter().map(|it| !it.is_away() && !is_resting(it.player)).collect();
+        self.running().flat_map(|(slot, _)| self.pairings[slot.pairing].sides).for_each(|index| is_free[index] = false);
         let mut take = |slot: Slot| {
             let sides = self.pairings[slot.pairing].sides;
             sides
@@ -114,10 +115,8 @@ impl Tournament {
                 .all(|&index| is_free[index])
                 .then(|| sides.into_iter().for_each(|index| is_free[index] = false))
         };
-        let playing: Vec<_> = self.running().flat_map(|(slot, _)| self.pairings[slot.pairing].sides).collect();
         let waiting = self.unbegun().map(|(slot, _)| slot);
-        let startable = waiting.filter(|slot| !self.pairings[slot.pairing].sides.iter().any(|it| playing.contains(it)));
-        startable.filter_map(|slot| take(slot).map(|()| Event::Begun { slot, room: RoomId::random() })).collect()
+        waiting.filter_map(|slot| take(slot).map(|()| Event::Begun { slot, room: RoomId::random() })).collect()
     }
 
     fn unbegun(&self) -> impl Iterator<Item = (Slot, [Entrant; 2])> {
