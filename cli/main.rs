@@ -6,6 +6,7 @@ mod analyst;
 mod analyze;
 mod arena;
 mod backup;
+mod bench;
 mod bot;
 mod check;
 mod engine;
@@ -50,6 +51,7 @@ enum Command {
     Backup(backup::Arguments),
     Restore(restore::Arguments),
     Check(check::Arguments),
+    Bench(bench::Arguments),
 }
 
 #[tokio::main]
@@ -68,6 +70,7 @@ async fn main() -> ExitCode {
         Command::Backup(arguments) => backup::run(arguments),
         Command::Restore(arguments) => restore::run(arguments),
         Command::Check(arguments) => check::run(arguments),
+        Command::Bench(arguments) => bench::run(arguments).await,
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

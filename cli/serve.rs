@@ -81,7 +81,7 @@ struct Door {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Sync {
+pub(crate) enum Sync {
     /// A loss of power
     Full,
     /// A crash of the server, but not of the machine. Faster

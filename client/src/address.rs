@@ -63,7 +63,8 @@ impl ServerUrl {
         self.host == "localhost" || ip(&self.host).is_some_and(|ip| ip.is_loopback())
     }
 
-    pub(crate) fn socket_url(&self) -> String {
+    /// Where its WebSocket is.
+    pub fn socket_url(&self) -> String {
         format!("{}://{}{}/ws", if self.secure { "wss" } else { "ws" }, self.authority(), self.path)
     }
 

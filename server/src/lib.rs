@@ -44,7 +44,7 @@ mod tournament;
 mod uptime;
 
 pub use analysis::Analyst;
-pub use guard::{BadLimit, LimitSetting, Limits, Policy};
+pub use guard::{BadLimit, LimitSetting, Limits, Policy, raise_descriptor_limit};
 pub use http::TlsFiles;
 pub use limits::CLAIM_AFTER;
 pub use server::{BotAccount, Config, Server, StartError};

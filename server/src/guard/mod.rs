@@ -130,9 +130,9 @@ fn is_same_secret(one: &str, other: &str) -> bool {
     Sha256::digest(one) == Sha256::digest(other)
 }
 
-/// Returns how many files the process may have open.
+/// Raises the process's limit on open files as far as it may, and returns it. A server does this as it starts.
 #[cfg(unix)]
-fn raise_descriptor_limit() -> u32 {
+pub fn raise_descriptor_limit() -> u32 {
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
     let maximum = getrlimit(Resource::Nofile).maximum;
     if let Err(error) = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum }) {
@@ -141,7 +141,8 @@ fn raise_descriptor_limit() -> u32 {
     getrlimit(Resource::Nofile).current.and_then(|count| count.try_into().ok()).unwrap_or(u32::MAX)
 }
 
+/// This system has no limit on open files to raise.
 #[cfg(not(unix))]
-fn raise_descriptor_limit() -> u32 {
+pub fn raise_descriptor_limit() -> u32 {
     u32::MAX
 }

@@ -1,0 +1,104 @@
+//! The lightest client that still checks what it is told, so that the load takes little of the machine.
+
+use anyhow::{Context, Result, bail, ensure};
+use futures::{SinkExt, StreamExt};
+use oxo_client::ServerUrl;
+use oxo_protocol::{ClientMessage, ErrorCode, Hello, Refusal, Request, RoomId, Seq, Token};
+use serde::Deserialize;
+use tokio::net::TcpStream;
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
+
+const NO_LIMITS: &str = "the server limits the load; start it with --rate-limits off";
+
+/// A player's or a spectator's, in one room.
+pub(super) struct Socket {
+    stream: WebSocketStream<MaybeTlsStream<TcpStream>>,
+    token: Option<Token>,
+    /// The last event that it knows of.
+    pub seq: Seq,
+    pub room: Option<RoomId>,
+    is_owed_reply: bool,
+}
+
+/// All that is read of a frame.
+#[derive(Deserialize)]
+struct Heard<'a> {
+    #[serde(rename = "type")]
+    kind: &'a str,
+    seq: Option<Seq>,
+    room: Option<&'a str>,
+    token: Option<Token>,
+}
+
+impl Socket {
+    pub(super) async fn open(server: &ServerUrl, hello: Hello) -> Result<Self> {
+        let (config, disable_nagle) = (WebSocketConfig::default().read_buffer_size(1024), true);
+        let dialled = Box::pin(connect_async_with_config(server.socket_url(), Some(config), disable_nagle)).await;
+        let (stream, _) = dialled.with_context(|| format!("cannot open another socket to {server}"))?;
+        let mut socket = Self { stream, token: None, seq: Seq::default(), room: None, is_owed_reply: false };
+        socket.ask(Request::Hello(hello)).await?;
+        Ok(socket)
+    }
+
+    /// The same player on a new socket, in no room yet.
+    pub(super) async fn again(&self, server: &ServerUrl) -> Result<Self> {
+        Self::open(server, Hello::returning(self.token.clone().context("the server gave no token")?)).await
+    }
+
+    pub(super) async fn send(&mut self, request: Request) -> Result<()> {
+        self.is_owed_reply = true;
+        let text = ClientMessage { request, id: None }.encode();
+        self.stream.send(Message::text(text)).await.context("a socket broke")
+    }
+
+    pub(super) async fn ask(&mut self, request: Request) -> Result<()> {
+        self.send(request).await?;
+        self.reach(Seq::default()).await
+    }
+
+    /// Reads until it has its reply, and every event up to `seq`.
+    pub(super) async fn reach(&mut self, seq: Seq) -> Result<()> {
+        while self.is_owed_reply || self.seq < seq {
+            match self.stream.next().await.context("the server closed a socket")?.context("a socket broke")? {
+                Message::Text(text) => self.hear(&text)?,
+                Message::Close(Some(why)) if why.reason.starts_with("Too many") => bail!("{NO_LIMITS}: {}", why.reason),
+                Message::Close(Some(why)) => bail!("the server closed a socket: {}", why.reason),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// A socket that is not being read answers no ping, and would be taken for dead.
+    pub(super) async fn show_life(&mut self) -> Result<()> {
+        self.stream.send(Message::Pong(Default::default())).await.context("a socket broke")
+    }
+
+    fn hear(&mut self, text: &str) -> Result<()> {
+        let Heard { kind, seq, room, token } = serde_json::from_str(text).context("the server sent no message")?;
+        match (kind, seq) {
+            ("error", _) => return Err(refused(serde_json::from_str(text)?)),
+            ("ok", _) => self.is_owed_reply = false,
+            ("welcome", _) => (self.token, self.is_owed_reply) = (token, false),
+            ("state", seq) => {
+                // One that comes unasked, to catch the socket up, is no reply.
+                self.is_owed_reply &= self.room.is_some();
+                (self.room, self.seq) = (room.map(str::parse).transpose()?, seq.unwrap_or_default());
+            }
+            (_, Some(seq)) => {
+                let (room, due) = (room.unwrap_or_default(), self.seq.next());
+                ensure!(seq == due, "in room {room}, event {} came where {} was due", seq.0, due.0);
+                self.seq = seq;
+            }
+            (_, None) => {}
+        }
+        Ok(())
+    }
+}
+
+fn refused(refusal: Refusal) -> anyhow::Error {
+    let what = if refusal.code == ErrorCode::RateLimited { NO_LIMITS } else { "the server refused a request" };
+    anyhow::Error::from(oxo_client::Error::from(refusal)).context(what)
+}
