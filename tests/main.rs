@@ -1,6 +1,7 @@
 //! The real binary on real sockets. Messages are literal JSON, so that renaming a field fails a test.
 
 mod admin;
+mod bench;
 mod bots;
 mod client;
 mod durability;
