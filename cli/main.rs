@@ -27,6 +27,10 @@ mod tournament;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use tokio::runtime::{Builder, Runtime};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// N×N tic-tac-toe and K in a row, for people and bots, in real time.
 #[derive(Parser)]
@@ -54,9 +58,28 @@ enum Command {
     Bench(bench::Arguments),
 }
 
-#[tokio::main]
-async fn main() -> ExitCode {
-    let outcome = match Arguments::parse().command {
+fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    match runtime().map_err(Into::into).and_then(|runtime| runtime.block_on(run(command))) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {}", oxo_protocol::printable(&format!("{error:#}")));
+            if needs_access_code(&error) {
+                eprintln!("Give it with --access-code CODE, or in OXO_ACCESS_CODE.");
+            }
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// On one core, a worker beside the main thread would only add switches between the two.
+fn runtime() -> std::io::Result<Runtime> {
+    let has_one_core = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
+    if has_one_core { Builder::new_current_thread() } else { Builder::new_multi_thread() }.enable_all().build()
+}
+
+async fn run(command: Command) -> anyhow::Result<()> {
+    match command {
         Command::Serve(arguments) => serve::run(arguments).await,
         Command::Play(arguments) => play::run(arguments).await,
         Command::Bot(arguments) => bot::run(*arguments).await,
@@ -71,16 +94,6 @@ async fn main() -> ExitCode {
         Command::Restore(arguments) => restore::run(arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Bench(arguments) => bench::run(arguments).await,
-    };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {}", oxo_protocol::printable(&format!("{error:#}")));
-            if needs_access_code(&error) {
-                eprintln!("Give it with --access-code CODE, or in OXO_ACCESS_CODE.");
-            }
-            ExitCode::FAILURE
-        }
     }
 }
 

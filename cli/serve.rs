@@ -10,8 +10,8 @@ use clap::ValueEnum;
 use clap::builder::BoolishValueParser;
 use ipnet::IpNet;
 use oxo_server::{CLAIM_AFTER, Config, Durability, LimitSetting, Limits, Policy, TlsFiles};
-use tracing_subscriber::EnvFilter;
-use tracing_subscriber::filter::LevelFilter;
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::prelude::*;
 
 use crate::access::Access;
 use crate::host::Host;
@@ -36,7 +36,7 @@ pub(crate) struct Arguments {
     claim_after: u32,
     /// How much to log: error, warn, info, debug, or a filter such as oxo_server=debug
     #[arg(long, env = "OXO_LOG", value_name = "FILTER", default_value = "info", value_parser = log_filter)]
-    log: String,
+    log: Targets,
     /// How to write the log
     #[arg(long, env = "OXO_LOG_FORMAT", value_name = "FORMAT", default_value = "text", ignore_case = true)]
     log_format: LogFormat,
@@ -96,7 +96,7 @@ enum LogFormat {
 }
 
 pub(crate) async fn run(arguments: Arguments) -> Result<()> {
-    start_log(&arguments.log, arguments.log_format)?;
+    start_log(arguments.log, arguments.log_format);
     let database = arguments.database.path()?;
     let mut config = Config::new(arguments.listen, &database);
     config.claim_after = Duration::from_secs(arguments.claim_after.into());
@@ -122,18 +122,18 @@ pub(crate) async fn run(arguments: Arguments) -> Result<()> {
     Ok(())
 }
 
-fn start_log(filter: &str, format: LogFormat) -> Result<()> {
+fn start_log(filter: Targets, format: LogFormat) {
     // A log that cannot be written, as on a full disk, is not to be complained of in the same place.
-    let log = tracing_subscriber::fmt().with_env_filter(EnvFilter::try_new(filter)?).log_internal_errors(false);
-    let log = log.with_writer(std::io::stderr).with_target(false);
+    let log =
+        tracing_subscriber::fmt::layer().log_internal_errors(false).with_writer(std::io::stderr).with_target(false);
+    let filtered = tracing_subscriber::registry().with(filter);
     match format {
-        LogFormat::Text => log.with_ansi(std::io::stderr().is_terminal()).init(),
-        LogFormat::Json => log.json().flatten_event(true).with_current_span(false).init(),
+        LogFormat::Text => filtered.with(log.with_ansi(std::io::stderr().is_terminal())).init(),
+        LogFormat::Json => filtered.with(log.json().flatten_event(true).with_current_span(false)).init(),
     }
     std::panic::set_hook(Box::new(|panic| {
         tracing::error!(cause = panic.payload_as_str(), at = panic.location().map(tracing::field::display), "panic");
     }));
-    Ok(())
 }
 
 impl Database {
@@ -170,11 +170,11 @@ fn limits_help() -> String {
 }
 
 /// A filter takes any lone word for a module's name, so a mistyped level would silence the log.
-fn log_filter(text: &str) -> Result<String, &'static str> {
+fn log_filter(text: &str) -> Result<Targets, &'static str> {
     let is_sound = |part: &str| part.contains('=') || part.starts_with("oxo") || part.parse::<LevelFilter>().is_ok();
     let parts = Vec::from_iter(text.split(',').map(str::trim));
     let expected = "expected error, warn, info, debug or trace, or a filter such as oxo_server=debug";
-    parts.iter().copied().all(is_sound).then(|| parts.join(",")).ok_or(expected)
+    parts.iter().copied().all(is_sound).then(|| parts.join(",").parse().ok()).flatten().ok_or(expected)
 }
 
 fn proxy(text: &str) -> Result<IpNet, &'static str> {

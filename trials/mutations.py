@@ -10,7 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 COPY = ROOT / "target/mutated"
 
-APPEND = "self.world.append(Append::new(&table.room, entries)).await?;"
+APPEND = "self.world.append(Append::new(&table.room, table.hold, entries)).await?;"
 ANNOUNCE = "self.audience.announce(&frames, table.room.seq(), unless);"
 MUTATIONS = {
     "tell before the commit": ("server/src/actor/mod.rs", f"{APPEND}\n        {ANNOUNCE}", f"{ANNOUNCE} {APPEND}"),

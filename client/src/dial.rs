@@ -6,6 +6,7 @@ use futures::{SinkExt, StreamExt};
 use oxo_protocol::{ClientMessage, ErrorCode, Reply, Request, ServerMessage, printable};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{self, Message};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
@@ -30,8 +31,9 @@ pub(crate) async fn open(
     let _ = rustls::crypto::ring::default_provider().install_default();
     let unreachable = |cause: String| Error::Unreachable { server: url.to_string(), cause };
     let handshake = async {
-        let disable_nagle = true;
-        let dialled = connect_async_with_config(url.socket_url(), None, disable_nagle).await;
+        // Tungstenite would fill a buffer of 128 KiB with zeros before every read.
+        let (config, disable_nagle) = (WebSocketConfig::default().read_buffer_size(4096), true);
+        let dialled = connect_async_with_config(url.socket_url(), Some(config), disable_nagle).await;
         let (mut socket, _) = dialled.map_err(|error| unreachable(explain(error)))?;
         let mut reply = Reply::Unknown;
         for request in attempts {

@@ -129,7 +129,9 @@ fn require_version(text: &str) -> Result<(), Refusal> {
 
 fn body<T: DeserializeOwned>(text: &str) -> Result<T, Refusal> {
     const COUNT: &str = "expected an integer from 0 up";
-    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text)).map_err(|error| {
+    // Keeping track of the field allocates for each one, so that is left to a second reading.
+    let tracked = |_| serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text));
+    serde_json::from_str(text).or_else(tracked).map_err(|error| {
         let (field, cause) = (error.path().to_string(), error.inner().to_string());
         let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
         if cause == BadId.to_string() {

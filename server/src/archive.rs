@@ -6,10 +6,10 @@ use crate::actor::Table;
 use crate::app::App;
 use crate::browse;
 use crate::room::{Entry, Event, Room};
-use crate::store::{Reader, StoreError};
+use crate::store::{Hold, Reader, StoreError};
 
-/// A room, and the names of its seats at one screen.
-type Stored = (Room, Vec<Option<Name>>);
+/// A room, where it is kept, and the names of its seats at one screen.
+type Stored = (Room, Hold, Vec<Option<Name>>);
 
 pub(crate) fn no_such_room(room: RoomId) -> Refusal {
     Refusal::new(ErrorCode::NoSuchRoom, format!("There is no room {room}.")).in_room(room, None)
@@ -22,18 +22,19 @@ pub(crate) async fn load(app: &App, room: RoomId) -> Result<Table, Refusal> {
 }
 
 fn read(db: Reader<'_>, game: GameId) -> Result<Option<Stored>, StoreError> {
-    let room = Room::replay(game.room, until_after(&db.log(game.room)?, game.number))?;
-    room.map(|room| Ok((room, db.aliases(game.room)?))).transpose()
+    let Some((hold, log)) = db.log(game.room)? else { return Ok(None) };
+    let room = Room::replay(game.room, until_after(&log, game.number))?;
+    room.map(|room| Ok((room, hold, db.aliases(game.room)?))).transpose()
 }
 
 async fn seat(app: &App, game: GameId, found: Option<Stored>) -> Result<Table, Refusal> {
-    let (room, aliases) = found.ok_or(no_such_room(game.room))?;
+    let (room, hold, aliases) = found.ok_or(no_such_room(game.room))?;
     if let Some(number) = game.number.filter(|&number| number != room.game_number()) {
         return Err(Refusal::new(ErrorCode::NoSuchRoom, format!("Room {} has no game {number}.", game.room)));
     }
     let mut roster = app.players.roster(&app.store, room.players()).await?;
     roster.aliases = aliases;
-    Ok(Table { room, roster })
+    Ok(Table { room, roster, hold })
 }
 
 fn until_after(log: &[Entry], game: Option<u32>) -> &[Entry] {
@@ -43,7 +44,7 @@ fn until_after(log: &[Entry], game: Option<u32>) -> &[Entry] {
 
 /// The room as it stood when `game` ended, or as it stands now.
 pub(crate) async fn state_of(app: &App, game: GameId, viewer: Option<PlayerId>) -> Result<State, Refusal> {
-    let Table { room, roster } = seat(app, game, app.store.browse(move |db| read(db, game)).await?).await?;
+    let Table { room, roster, .. } = seat(app, game, app.store.browse(move |db| read(db, game)).await?).await?;
     Ok(room.state(viewer, &roster, app.now()))
 }
 

@@ -55,7 +55,7 @@ pub(crate) async fn open_room(
     let at = app.now();
     let entries: Vec<_> = events.into_iter().map(|event| Entry { at, event }).collect();
     let room = Room::replay(id.unwrap_or_else(RoomId::random), &entries)?.expect("a room has events");
-    app.store.append(Append::labelled(&room, entries, labels)).await?;
+    app.store.append(Append::opening(&room, entries, labels)).await?;
     room.awaited().filter_map(|player| app.players.get(player)).for_each(|player| player.remind_of(room.id()));
     if room.is_for_lobby() {
         // Only its actor can take it out of the lobby, should nobody ever come.

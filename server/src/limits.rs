@@ -10,7 +10,11 @@ pub(crate) const MAILBOX: usize = 64;
 pub(crate) const REQUESTS_IN_FLIGHT: u32 = 32;
 /// Bytes that wait for one socket. Past this, the socket is closed.
 pub(crate) const OUTBOX_BYTES: usize = 1024 * 1024;
-/// Jobs that wait for the store, and so the most in one commit.
+/// The most that is read from a socket at a time, which is the buffer that each one keeps. A move has some 70 bytes.
+pub(crate) const READ_BYTES: usize = 512;
+/// A socket's frames are gathered into writes of about this size. Its buffer keeps the size of its largest.
+pub(crate) const WRITE_BYTES: usize = 8 * 1024;
+/// Writes that wait for the store, and so the most in one commit.
 pub(crate) const STORE_QUEUE: usize = 1024;
 /// Lines of chat that a loaded room remembers for those who enter.
 pub(crate) const CHAT_LINES_KEPT: usize = 30;
@@ -66,7 +70,7 @@ pub(crate) const HEADER_BYTES: usize = 64 * 1024;
 /// After this an HTTP connection takes no further request, and after twice this it is cut.
 pub(crate) const HTTP_LIFE: Duration = Duration::from_secs(60);
 /// How many pings in a row a socket may leave without any answer. They are spread over the time for silence.
-pub(crate) const UNANSWERED_PINGS: u8 = 2;
+pub(crate) const UNANSWERED_PINGS: u32 = 2;
 /// The most time between two pings. nginx cuts a socket that is idle for 60 s.
 pub(crate) const PING_INTERVAL: Duration = Duration::from_secs(25);
 /// Messages that a socket may send for each move that it makes, beyond its rate. So no game is ever slowed by that.

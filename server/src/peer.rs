@@ -1,14 +1,15 @@
 //! A socket as the rest of the server sees it: a bounded queue that never makes a sender wait.
 
-use std::collections::BTreeSet;
+use std::future::poll_fn;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
+use std::task::{Context, Poll, Waker};
 use std::time::Instant;
 
 use oxo_protocol::{ErrorCode, Notice, Refusal, Reply, RequestId, RoomId, ServerMessage};
 use parking_lot::Mutex;
-use tokio::sync::{Notify, Semaphore, SetOnce};
+use tokio::sync::Semaphore;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 use crate::guard::Place;
@@ -28,12 +29,11 @@ pub(crate) struct Peer {
     /// What its requests have come to since [`Self::take_record`].
     moves: AtomicU32,
     misses: AtomicU32,
-    outbox: Mutex<Outbox>,
-    filled: Notify,
-    dismissal: SetOnce<Dismissal>,
+    /// The pings that it has been sent since its last frame.
+    pub unanswered_pings: AtomicU32,
+    pub has_said_hello: AtomicBool,
+    shared: Mutex<Shared>,
     in_flight: Semaphore,
-    /// The rooms to tell when the socket closes; `None` once it has.
-    rooms: Mutex<Option<BTreeSet<RoomId>>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -45,13 +45,51 @@ pub(crate) enum Dismissal {
     Banned,
     NoHello,
     Flooding,
+    Silent,
+    Stopping,
 }
 
+/// All that the socket's task waits for, beside its stream. With one lock and one waker, a delivery touches little memory.
 #[derive(Default)]
-struct Outbox {
-    frames: Vec<Frame>,
+struct Shared {
+    outgoing: Outgoing,
     /// Stays past the limit once it is there, so that a socket never gets what follows a frame that it missed.
     bytes: usize,
+    dismissal: Option<Dismissal>,
+    task: Option<Waker>,
+    /// The rooms to tell when the socket closes; `None` once it has.
+    rooms: Option<Vec<RoomId>>,
+}
+
+/// What waits to be written.
+#[derive(Default)]
+pub(crate) struct Outgoing {
+    pub frames: Vec<Frame>,
+    pub has_ping: bool,
+}
+
+impl Outgoing {
+    fn is_empty(&self) -> bool {
+        self.frames.is_empty() && !self.has_ping
+    }
+}
+
+impl Shared {
+    fn wake(&self) {
+        self.task.iter().for_each(Waker::wake_by_ref);
+    }
+
+    fn dismiss(&mut self, why: Dismissal) {
+        self.dismissal.get_or_insert(why);
+        self.wake();
+    }
+
+    fn take(&mut self) -> Outgoing {
+        if self.bytes <= OUTBOX_BYTES {
+            self.bytes = 0;
+        }
+        std::mem::take(&mut self.outgoing)
+    }
 }
 
 impl Peer {
@@ -61,53 +99,63 @@ impl Peer {
             id: LAST_ID.fetch_add(1, Relaxed) + 1,
             moves: AtomicU32::new(0),
             misses: AtomicU32::new(0),
-            outbox: Mutex::default(),
-            filled: Notify::new(),
-            dismissal: SetOnce::new(),
+            unanswered_pings: AtomicU32::new(0),
+            has_said_hello: AtomicBool::new(false),
+            shared: Mutex::new(Shared { rooms: Some(Vec::new()), ..Shared::default() }),
             in_flight: Semaphore::new(REQUESTS_IN_FLIGHT as usize),
-
-            rooms: Mutex::new(Some(BTreeSet::new())),
         })
     }
 
     pub(crate) fn send(&self, frame: Frame) {
-        let mut outbox = self.outbox.lock();
-        outbox.bytes = outbox.bytes.saturating_add(frame.len());
-        if outbox.bytes <= OUTBOX_BYTES {
-            outbox.frames.push(frame);
-            self.filled.notify_one();
-        } else {
-            outbox.frames = Vec::new();
-            self.dismiss(Dismissal::Behind);
+        let mut shared = self.shared.lock();
+        shared.bytes = shared.bytes.saturating_add(frame.len());
+        if shared.bytes > OUTBOX_BYTES {
+            shared.outgoing = Outgoing::default();
+            return shared.dismiss(Dismissal::Behind);
         }
+        if shared.outgoing.is_empty() {
+            shared.wake();
+        }
+        shared.outgoing.frames.push(frame);
     }
 
     pub(crate) fn notify(&self, notice: Notice) {
         self.send(frame(&ServerMessage::Notice(notice)));
     }
 
-    /// All that waits to be written.
-    pub(crate) fn take(&self) -> Vec<Frame> {
-        let mut outbox = self.outbox.lock();
-        if outbox.bytes <= OUTBOX_BYTES { std::mem::take(&mut *outbox).frames } else { Vec::new() }
-    }
-
-    /// Returns when there may be something to [`take`](Self::take).
-    pub(crate) async fn filled(&self) {
-        self.filled.notified().await;
+    pub(crate) fn ping(&self) {
+        let mut shared = self.shared.lock();
+        shared.outgoing.has_ping = true;
+        shared.wake();
     }
 
     /// Has the socket closed. The first reason stands.
     pub(crate) fn dismiss(&self, why: Dismissal) {
-        let _ = self.dismissal.set(why);
+        self.shared.lock().dismiss(why);
     }
 
-    pub(crate) async fn dismissed(&self) -> Dismissal {
-        *self.dismissal.wait().await
+    pub(crate) fn take(&self) -> Outgoing {
+        self.shared.lock().take()
+    }
+
+    /// Takes what there is to write, if there is anything.
+    pub(crate) fn poll_outgoing(&self, context: &Context<'_>) -> Poll<Outgoing> {
+        self.poll(context, |shared| (!shared.outgoing.is_empty()).then(|| shared.take()))
+    }
+
+    pub(crate) fn dismissed(&self) -> impl Future<Output = Dismissal> {
+        poll_fn(|context| self.poll(context, |shared| shared.dismissal))
+    }
+
+    /// For one task alone, the socket's.
+    fn poll<T>(&self, context: &Context<'_>, find: impl FnOnce(&mut Shared) -> Option<T>) -> Poll<T> {
+        let mut shared = self.shared.lock();
+        shared.task.get_or_insert_with(|| context.waker().clone()).clone_from(context.waker());
+        find(&mut shared).map_or(Poll::Pending, Poll::Ready)
     }
 
     pub(crate) fn is_open(&self) -> bool {
-        self.rooms.lock().is_some()
+        self.shared.lock().rooms.is_some()
     }
 
     /// Takes on the debt of one reply. Waits while too many are owed.
@@ -128,25 +176,29 @@ impl Peer {
 
     /// Whether it is in `room`, and in how many it is.
     pub(crate) fn attendance(&self, room: Option<RoomId>) -> (bool, usize) {
-        self.rooms.lock().as_ref().map_or((false, 0), |rooms| (room.is_some_and(|it| rooms.contains(&it)), rooms.len()))
+        let shared = self.shared.lock();
+        let rooms = shared.rooms.as_deref().unwrap_or_default();
+        (room.is_some_and(|room| rooms.contains(&room)), rooms.len())
     }
 
-    /// False if the socket has closed, in which case the room must not keep it.
+    /// For a room that it is not in. False if the socket has closed, in which case the room must not keep it.
     pub(crate) fn enter(&self, room: RoomId) -> bool {
-        self.rooms.lock().as_mut().map(|rooms| rooms.insert(room)).is_some()
+        self.shared.lock().rooms.as_mut().map(|rooms| rooms.push(room)).is_some()
     }
 
     pub(crate) fn exit(&self, room: RoomId) {
-        self.rooms.lock().as_mut().map(|rooms| rooms.remove(&room));
+        self.shared.lock().rooms.iter_mut().for_each(|rooms| rooms.retain(|&other| other != room));
     }
 
-    pub(crate) fn rooms(&self) -> BTreeSet<RoomId> {
-        self.rooms.lock().clone().unwrap_or_default()
+    pub(crate) fn rooms(&self) -> Vec<RoomId> {
+        self.shared.lock().rooms.clone().unwrap_or_default()
     }
 
     /// Returns the rooms that the socket was in. It enters no more.
-    pub(crate) fn close(&self) -> BTreeSet<RoomId> {
-        self.rooms.lock().take().unwrap_or_default()
+    pub(crate) fn close(&self) -> Vec<RoomId> {
+        let mut shared = self.shared.lock();
+        shared.task = None;
+        shared.rooms.take().unwrap_or_default()
     }
 }
 

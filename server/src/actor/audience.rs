@@ -79,7 +79,7 @@ impl Audience {
     }
 
     /// Sends everyone a fresh state.
-    pub(super) fn resync(&mut self, Table { room, roster }: &Table, now: Uptime) {
+    pub(super) fn resync(&mut self, Table { room, roster, .. }: &Table, now: Uptime) {
         self.seq = room.seq();
         let state_for = |viewer| {
             frame(&ServerMessage::Reply { reply: Reply::State(Box::new(room.state(viewer, roster, now))), id: None })

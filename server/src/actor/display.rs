@@ -27,7 +27,7 @@ impl<W: World> Actor<W> {
             _ => return Ok(()),
         };
         let game = GameId { room: self.id, number: Some(room.game_number()) };
-        self.world.shelve(game, room.listing().shelf().filter(|_| is_shown)).await?;
+        Box::pin(self.world.shelve(game, room.listing().shelf().filter(|_| is_shown))).await?;
         self.is_shown = Some(is_shown);
         Ok(())
     }

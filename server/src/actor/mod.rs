@@ -26,16 +26,17 @@ use crate::peer::{Peer, Responder, frame};
 use crate::players::{Player, Roster};
 use crate::registry::Inbox;
 use crate::room::{Entry, Event, Room, Ruling};
-use crate::store::{Append, StoreError};
+use crate::store::{Append, Hold, StoreError};
 use crate::uptime::Uptime;
 use audience::Audience;
 use chat::ChatLog;
 use presence::Attendance;
 
-/// A room, and the players in its seats.
+/// A room, the players in its seats, and where the store keeps it.
 pub(crate) struct Table {
     pub room: Room,
     pub roster: Roster,
+    pub hold: Hold,
 }
 
 pub(crate) enum Mail {
@@ -82,7 +83,7 @@ pub(crate) fn run(world: impl World, id: RoomId, inbox: Inbox<Mail>) -> impl Fut
 impl<W: World> Actor<W> {
     async fn run(mut self, mut inbox: Inbox<Mail>) {
         let mut table = None;
-        while let Some(mail) = self.next_mail(&mut inbox, table.as_ref()).await {
+        while let Some(mail) = self.next_mail(&mut inbox, table.as_deref()).await {
             table = AssertUnwindSafe(self.handle(mail, table)).catch_unwind().await.unwrap_or_else(|_| {
                 self.world.note_panic();
                 None
@@ -91,7 +92,7 @@ impl<W: World> Actor<W> {
     }
 
     /// Returns `None` when the actor is to end.
-    async fn next_mail(&self, inbox: &mut Inbox<Mail>, table: Option<&Table>) -> Option<Mail> {
+    async fn next_mail(&self, inbox: &mut Inbox<Mail>, table: Option<&Table>) -> Option<Box<Mail>> {
         let now = self.world.now();
         let hide_at = table.and_then(|table| self.hide_at(&table.room));
         let wake_at = match table {
@@ -105,8 +106,8 @@ impl<W: World> Actor<W> {
         loop {
             tokio::select! {
                 biased;
-                mail = inbox.recv() => return mail.map(|mail| *mail),
-                () = self.until(wake_at) => return Some(Mail::Wake),
+                mail = inbox.recv() => return mail,
+                () = self.until(wake_at) => return Some(Box::new(Mail::Wake)),
                 () = self.until(unload_at) => if self.world.release(self.id, inbox) {
                     return None;
                 },
@@ -128,8 +129,8 @@ impl<W: World> Actor<W> {
     }
 
     /// Takes the room if it is loaded, and gives it back if it is still known to match the store.
-    async fn handle(&mut self, mail: Mail, table: Option<Table>) -> Option<Table> {
-        match &mail {
+    async fn handle(&mut self, mail: Box<Mail>, table: Option<Box<Table>>) -> Option<Box<Table>> {
+        match &*mail {
             Mail::Gone(peer) => self.audience.remove(peer),
             Mail::Renamed(who) => self.chat.rename(who),
             _ => {}
@@ -141,13 +142,13 @@ impl<W: World> Actor<W> {
                     // It has expired or is damaged. Those who were in it learn that as they ask for it again.
                     self.audience.dismiss();
                 }
-                if let Mail::Request { responder, .. } | Mail::Hint { responder, .. } | Mail::Close(responder) = mail {
+                if let Mail::Request { responder, .. } | Mail::Hint { responder, .. } | Mail::Close(responder) = *mail {
                     responder.answer(Err(refusal.in_room(self.id, None)));
                 }
                 return None;
             }
         };
-        match mail {
+        match *mail {
             Mail::Request { player, ask, responder } => self.serve(&mut table, player, ask, responder).await.ok()?,
             Mail::Hint { player, seen, responder } => match table.room.position_for_hint(player, seen) {
                 Ok(game) => self.world.hint(game, responder),
@@ -177,26 +178,26 @@ impl<W: World> Actor<W> {
     }
 
     /// Loads the room if need be, and lets a clock that has run out take effect before anything else can.
-    async fn bring_up_to_date(&mut self, table: Option<Table>) -> Result<Table, Refusal> {
+    async fn bring_up_to_date(&mut self, table: Option<Box<Table>>) -> Result<Box<Table>, Refusal> {
         let mut table = match table {
             Some(table) => table,
             None => Box::pin(self.load()).await?,
         };
         let now = self.world.now();
         if let Some(timeout) = table.room.decide_timeout(now).filter(|_| self.deadline(&table.room) <= Some(now)) {
-            self.commit(&mut table, vec![timeout], now, None).await?;
+            Box::pin(self.commit(&mut table, vec![timeout], now, None)).await?;
         }
         Ok(table)
     }
 
-    async fn load(&mut self) -> Result<Table, Refusal> {
+    async fn load(&mut self) -> Result<Box<Table>, Refusal> {
         let table = self.world.load(self.id).await?;
         // The log may hold more than was announced: the room is new, or a commit that seemed to fail went through.
         if table.room.seq() != self.audience.seq() {
             self.audience.resync(&table, self.world.now());
             remind(&table);
         }
-        Ok(table)
+        Ok(Box::new(table))
     }
 
     /// Nobody hears of the events before the store has them. After an error, `table` is ahead of the store.
@@ -217,7 +218,7 @@ impl<W: World> Actor<W> {
             table.room.apply(entry)?;
             frames.extend(table.room.announce(entry, &table.roster).map(|event| frame(&ServerMessage::Event(event))));
         }
-        self.world.append(Append::new(&table.room, entries)).await?;
+        self.world.append(Append::new(&table.room, table.hold, entries)).await?;
         self.audience.announce(&frames, table.room.seq(), unless);
         remind(table);
         if relists {
@@ -228,6 +229,6 @@ impl<W: World> Actor<W> {
     }
 }
 
-fn remind(Table { room, roster }: &Table) {
+fn remind(Table { room, roster, .. }: &Table) {
     room.awaited().for_each(|player| roster.get(player).remind_of(room.id()));
 }

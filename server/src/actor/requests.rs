@@ -176,7 +176,7 @@ impl<W: World> Actor<W> {
     }
 
     /// Whoever opened the room may have gone elsewhere on the site, and their clock has begun to run.
-    fn call_the_absent(&self, Table { room, roster }: &Table) {
+    fn call_the_absent(&self, Table { room, roster, .. }: &Table) {
         for (_, sitter) in room.sitters().filter(|(_, it)| it.kind != Kind::Computer && !self.audience.has(it.player)) {
             roster.get(sitter.player).tell(Notice::Matched { room: self.id, tournament: None });
         }

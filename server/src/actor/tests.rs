@@ -39,7 +39,7 @@ impl Fixture {
         let mail = Mail::Request { player: Arc::clone(&self.player), ask, responder: self.peer.owe(None).await };
         crate::rooms::send(&self.app, self.room, mail).await;
         self.peer.settled().await;
-        let frames = self.peer.take().into_iter().map(|frame| frame.parse::<Value>().unwrap());
+        let frames = self.peer.take().frames.into_iter().map(|frame| frame.parse::<Value>().unwrap());
         frames.filter(|frame| frame["type"] != "presence").collect()
     }
 
@@ -97,8 +97,8 @@ async fn a_move_that_cannot_be_committed_is_not_announced_and_can_be_sent_again(
 async fn a_log_that_is_ahead_of_the_room_ends_in_a_fresh_state() {
     let fixture = Fixture::new().await;
     fixture.sql(
-        r#"INSERT INTO events SELECT id, 5, 0, '{"moved":{"seat":0,"row":1,"col":1,"seen":4}}' FROM rooms;
-           UPDATE rooms SET seq = 5"#,
+        r#"INSERT INTO events SELECT 99, last_event, id, 5, 0, '{"moved":{"seat":0,"row":1,"col":1,"seen":4}}' FROM rooms;
+           UPDATE rooms SET seq = 5, last_event = 99"#,
     );
     assert_eq!(types(&fixture.play(4).await), ["unavailable"]);
     let frames = fixture.play(4).await;
@@ -116,6 +116,6 @@ async fn a_panic_costs_one_request_and_the_room_goes_on_from_its_log() {
 async fn a_request_that_is_dropped_still_gets_its_reply() {
     let peer = Peer::new();
     drop(peer.owe(Some(7)).await);
-    let reply: Value = peer.take()[0].parse().unwrap();
+    let reply: Value = peer.take().frames[0].parse().unwrap();
     assert_eq!((&reply["id"], &reply["code"]), (&json!(7), &json!("unavailable")));
 }

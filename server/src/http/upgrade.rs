@@ -10,13 +10,11 @@ use axum::response::{IntoResponse, Response};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
-use tracing::Instrument;
-use tracing::field::Empty;
 
 use super::accept::{Caller, Stream};
 use crate::app::App;
 use crate::seldom::Seldom;
-use crate::socket;
+use crate::socket::{self, Socket};
 
 pub(super) async fn websocket(
     State(app): State<Arc<App>>,
@@ -35,20 +33,19 @@ pub(super) async fn websocket(
         }
         return (StatusCode::FORBIDDEN, "Pages of that origin may not connect to this server.\n").into_response();
     }
-    let span = tracing::error_span!("socket", socket = Empty, address = %caller.address, player = Empty);
     let (upgrade, connections) = (hyper::upgrade::on(&mut request), app.connections.clone());
     let serve = async move {
-        if let Some((stream, read_ahead)) = take_stream(upgrade).await {
-            socket::serve(app, stream, read_ahead, caller.address).await;
+        if let Some(socket) = &mut Box::pin(take_socket(upgrade)).await {
+            socket::serve(app, socket, caller.address).await;
         }
         drop(caller);
     };
-    connections.spawn(serve.instrument(span));
+    connections.spawn(serve);
     response
 }
 
 /// Takes the stream out of hyper, whose buffers would otherwise live as long as the socket.
-async fn take_stream(upgrade: OnUpgrade) -> Option<(Stream, Vec<u8>)> {
+async fn take_socket(upgrade: OnUpgrade) -> Option<Socket> {
     let parts = upgrade.await.ok()?.downcast::<TokioIo<Stream>>().ok()?;
-    Some((parts.io.into_inner(), parts.read_buf.to_vec()))
+    Some(socket::open(parts.io.into_inner(), parts.read_buf.to_vec()).await)
 }

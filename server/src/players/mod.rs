@@ -37,15 +37,12 @@ pub(crate) struct Players {
 
 pub(crate) struct Player {
     pub id: PlayerId,
+    kind: Kind,
     record: Mutex<PlayerRecord>,
-    sockets: Mutex<Vec<Socket>>,
+    sockets: Mutex<Vec<Arc<Peer>>>,
+    /// Those of them that asked to be told when something is due.
+    reminded: Mutex<Vec<Arc<Peer>>>,
     directory: Arc<Directory>,
-}
-
-struct Socket {
-    peer: Arc<Peer>,
-    /// Whether it asked to be told when something is due.
-    is_reminded: bool,
 }
 
 impl Players {
@@ -138,8 +135,9 @@ impl Players {
         let id = record.who.player;
         let mut known = self.in_memory.entry(id).or_default();
         known.upgrade().unwrap_or_else(|| {
-            let (record, directory) = (Mutex::new(record), Arc::clone(&self.in_memory));
-            let player = Arc::new(Player { id, record, sockets: Mutex::default(), directory });
+            let (kind, record, directory) = (record.kind(), Mutex::new(record), Arc::clone(&self.in_memory));
+            let player =
+                Arc::new(Player { id, kind, record, sockets: Mutex::default(), reminded: Mutex::default(), directory });
             *known = Arc::downgrade(&player);
             player
         })
@@ -165,7 +163,7 @@ impl Player {
     }
 
     pub(crate) fn kind(&self) -> Kind {
-        self.record.lock().kind()
+        self.kind
     }
 
     pub(crate) fn attach(&self, peer: &Arc<Peer>, most: u32) -> Result<(), Refusal> {
@@ -179,16 +177,16 @@ impl Player {
         }
         // Most players have one socket, and a vector would make room for four.
         sockets.reserve_exact(1);
-        sockets.push(Socket { peer: Arc::clone(peer), is_reminded: false });
+        sockets.push(Arc::clone(peer));
         Ok(())
     }
 
     pub(crate) fn detach(&self, peer: &Arc<Peer>) {
-        self.sockets.lock().retain(|socket| !Arc::ptr_eq(&socket.peer, peer));
+        [&self.sockets, &self.reminded].iter().for_each(|peers| peers.lock().retain(|other| !Arc::ptr_eq(other, peer)));
     }
 
     pub(crate) fn peers(&self) -> Vec<Arc<Peer>> {
-        self.sockets.lock().iter().map(|socket| Arc::clone(&socket.peer)).collect()
+        self.sockets.lock().clone()
     }
 
     pub(crate) fn is_online(&self) -> bool {
@@ -198,15 +196,18 @@ impl Player {
     /// On every socket of theirs.
     pub(crate) fn tell(&self, notice: Notice) {
         let notice = frame(&ServerMessage::Notice(notice));
-        self.sockets.lock().iter().for_each(|socket| socket.peer.send(notice.clone()));
+        self.sockets.lock().iter().for_each(|peer| peer.send(notice.clone()));
     }
 
     pub(crate) fn remind_on(&self, peer: &Arc<Peer>) {
-        self.sockets.lock().iter_mut().filter(|it| Arc::ptr_eq(&it.peer, peer)).for_each(|it| it.is_reminded = true);
+        let mut reminded = self.reminded.lock();
+        if !reminded.iter().any(|other| Arc::ptr_eq(other, peer)) {
+            reminded.push(Arc::clone(peer));
+        }
     }
 
     pub(crate) fn remind_of(&self, room: RoomId) {
-        self.sockets.lock().iter().filter(|it| it.is_reminded).for_each(|it| it.peer.notify(Notice::Due { room }));
+        self.reminded.lock().iter().for_each(|peer| peer.notify(Notice::Due { room }));
     }
 }
 

@@ -102,7 +102,7 @@ impl Client {
     /// Takes what the server has just sent, and judges it against what is on the disk at this moment.
     pub(super) fn collect(&mut self, node: &Node) {
         let Some(socket) = &mut self.socket else { return };
-        for frame in socket.peer.take() {
+        for frame in socket.peer.take().frames {
             let message = ServerMessage::decode(&frame).expect("the server's frames are valid");
             referee::judge_message(&message, self.me, &node.log(), &self.sent, &mut socket.seq);
             socket.owed -= usize::from(matches!(message, ServerMessage::Reply { id: Some(_), .. }));

@@ -17,7 +17,7 @@ use crate::peer::Responder;
 use crate::players::{Player, Players, Roster};
 use crate::registry::{Inbox, Mailbox};
 use crate::room::{Entry, Kind, Opening, Room, Shelf};
-use crate::store::{Append, PlayerRecord, StoreError};
+use crate::store::{Append, Hold, PlayerRecord, StoreError};
 use crate::uptime::Uptime;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -84,7 +84,7 @@ impl Node {
 
     /// As the log has it.
     pub(super) fn state_for(&self, player: PlayerId) -> State {
-        let Table { room, roster } = self.world.table();
+        let Table { room, roster, .. } = self.world.table();
         room.state(Some(player), &roster, self.world.now())
     }
 
@@ -152,7 +152,7 @@ impl Virtual {
             Room::replay(self.room, &self.inner.lock().log).expect("the log can be read").expect("it has events");
         let mut roster = Roster::default();
         room.players().into_iter().for_each(|id| roster.add(&self.player(id)));
-        Table { room, roster }
+        Table { room, roster, hold: Hold::default() }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The requests that say who a socket is, and change that player's name and tokens.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use oxo_protocol::{ErrorCode, Hello, Name, Refusal, Reply, Request, Token, Welcome};
 
@@ -37,8 +38,8 @@ impl Session {
         };
         let welcome = Welcome::new(player.handle(), token, players.levels());
         player.attach(&self.peer, guard.limits().count(Limit::PlayerSockets))?;
-        tracing::Span::current().record("player", tracing::field::display(player.id.0));
         self.player = Some(player);
+        self.peer.has_said_hello.store(true, Relaxed);
         Ok(Reply::Welcome(welcome))
     }
 

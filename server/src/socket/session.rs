@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use oxo_protocol::{ClientMessage, ErrorCode, Refusal, Reply, Request, Unreadable};
+use tracing::{Instrument, Span};
 
 use super::route::Route;
 use super::toll::is_never_held_back;
 use crate::actor::{Ask, Mail};
 use crate::app::App;
-use crate::guard::{Address, Allowance};
+use crate::guard::{Address, Allowance, Exceeded};
 use crate::peer::{Peer, Responder};
 use crate::players::Player;
 use crate::{admin, director, rooms};
@@ -33,7 +34,19 @@ impl Session {
             Ok(message) => message,
             Err(Unreadable { id, refusal }) => return self.peer.owe(id).await.answer(Err(refusal)),
         };
-        let mut responder = self.peer.owe(id).await;
+        let responder = self.peer.owe(id).await;
+        // A move logs nothing until it is in its room.
+        let span = if matches!(request, Request::Move(_)) { Span::none() } else { self.span() };
+        self.serve(request, pace, responder).instrument(span).await;
+    }
+
+    /// Made when it is needed, as one that lasted would cost each socket half a KiB, and each frame some time.
+    pub(super) fn span(&self) -> Span {
+        let player = self.player.as_ref().map(|player| tracing::field::display(player.id.0));
+        tracing::error_span!("socket", socket = self.peer.id, address = %self.address, player)
+    }
+
+    async fn serve(&mut self, request: Request, pace: Result<(), Exceeded>, mut responder: Responder) {
         match (request, self.player.clone(), pace) {
             (request, _, Err(exceeded)) if !is_never_held_back(&request) => responder.answer(Err(exceeded.into())),
             (Request::Ping, ..) => responder.answer(Ok(Reply::Pong)),

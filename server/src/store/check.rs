@@ -33,10 +33,9 @@ fn check_all(db: Reader<'_>, mut progress: impl FnMut(u64, u64)) -> Found<Findin
     let structure = db.all("PRAGMA integrity_check", [], |row| Ok(row.get::<_, String>(0)?))?;
     findings.faults.extend(structure.into_iter().filter(|line| line != "ok").map(|line| format!("SQLite: {line}")));
 
-    let rooms =
-        db.all("SELECT id, seq FROM rooms ORDER BY id", [], |row| Ok((text::<RoomId>(row, 0)?, row.get(1)?)))?;
-    for (done, &(room, seq)) in (0..).zip(&rooms) {
-        match check_room(db, room, seq) {
+    let rooms = db.all("SELECT id FROM rooms ORDER BY position", [], |row| text::<RoomId>(row, 0))?;
+    for (done, &room) in (0..).zip(&rooms) {
+        match check_room(db, room) {
             Ok(games) => findings.games += u64::from(games),
             Err(error) => findings.faults.push(format!("room {room}: {error}")),
         }
@@ -52,9 +51,8 @@ fn check_all(db: Reader<'_>, mut progress: impl FnMut(u64, u64)) -> Found<Findin
 }
 
 /// Returns how many games it has.
-fn check_room(db: Reader<'_>, id: RoomId, seq: u64) -> Found<u32> {
-    let log = db.log(id)?;
-    expect(log.len() as u64 == seq, || format!("it has {} of its {seq} events", log.len()))?;
+fn check_room(db: Reader<'_>, id: RoomId) -> Found<u32> {
+    let (_, log) = db.log(id)?.unwrap_or_default();
     let Some(mut room) = Room::replay(id, log.first())? else { return Ok(0) };
     for entry in &log[1..] {
         if matches!(entry.event, Event::Started { .. }) && room.listing().result().is_some() {

@@ -66,6 +66,8 @@ fn open(path: &Path, flags: OpenFlags) -> Result<Connection, OpenError> {
     let file = std::path::absolute(path).map_err(|error| OpenError::unusable(path, error))?;
     let unusable = |error| OpenError::unusable(path, error);
     let db = Connection::open_with_flags(file, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX).map_err(unusable)?;
+    // In KiB, and half of the default. The pages that play writes fit, and the system caches the rest.
+    db.pragma_update(None, "cache_size", -1000).map_err(unusable)?;
     // Rusqlite keeps 16 prepared statements, and the end of one game takes more.
     db.set_prepared_statement_cache_capacity(96);
     // Its default of 5 s, for a lock that some other program holds, would outlast a stopping server's patience.

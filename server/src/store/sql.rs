@@ -40,6 +40,33 @@ pub(super) fn run(db: &Connection, sql: &str, params: impl Params) -> Found<usiz
     Ok(db.prepare_cached(sql)?.execute(params)?)
 }
 
+/// Rolls back unless it is committed. Rusqlite's own would parse `BEGIN` and `COMMIT` anew each time.
+pub(super) struct Transaction<'a>(pub &'a Connection);
+
+impl<'a> Transaction<'a> {
+    pub(super) fn for_reading(db: &'a Connection) -> Found<Self> {
+        run(db, "BEGIN", []).map(|_| Self(db))
+    }
+
+    pub(super) fn for_writing(db: &'a Connection) -> Found<Self> {
+        run(db, "BEGIN IMMEDIATE", []).map(|_| Self(db))
+    }
+
+    pub(super) fn commit(self) -> Found<()> {
+        run(self.0, "COMMIT", []).map(drop)
+    }
+}
+
+impl Drop for Transaction<'_> {
+    fn drop(&mut self) {
+        if !self.0.is_autocommit()
+            && let Err(error) = run(self.0, "ROLLBACK", [])
+        {
+            tracing::warn!(%error, "a transaction was not rolled back");
+        }
+    }
+}
+
 /// A conflict unless `holds`. It must come before the job's first change, which is not rolled back.
 pub(super) fn require(holds: bool) -> Found<()> {
     holds.then_some(()).ok_or(StoreError::Conflict)
@@ -55,14 +82,6 @@ pub(super) fn text<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> Found<T
     Ok(serde_json::from_value(row.get::<_, String>(column)?.into())?)
 }
 
-/// The events of a log, from rows of `seq` and then the rest. None may be missing.
-pub(super) fn numbered<T>(mut read: impl FnMut(&Row<'_>) -> Found<T>) -> impl FnMut(&Row<'_>) -> Found<T> {
-    let mut expected = 0;
-    move |row| {
-        expected += 1;
-        if row.get::<_, u64>(0)? != expected {
-            return Err(StoreError::Unreadable(format!("event {expected} is missing")));
-        }
-        read(row)
-    }
+pub(super) fn missing(seq: u64) -> StoreError {
+    StoreError::Unreadable(format!("event {seq} is missing"))
 }

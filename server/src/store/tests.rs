@@ -1,4 +1,5 @@
 use oxo_protocol::{Create, PlayerId, RoomId};
+use rusqlite::Connection;
 use tempfile::TempDir;
 
 use super::*;
@@ -26,14 +27,14 @@ fn new_room() -> (Room, Vec<Entry>) {
     (Room::replay(RoomId::random(), &log).unwrap().unwrap(), log)
 }
 
-fn joining(mut room: Room) -> Append {
+fn joining(mut room: Room, hold: Hold) -> Append {
     let moment = Moment { now: Uptime(7), claim_time: None };
     let decision = room
         .decide(PlayerId(uuid::Uuid::new_v4()), &Command::Join { symbol: None, kind: Kind::Person }, moment)
         .unwrap();
     let log = entries(decision.events);
     log.iter().for_each(|entry| room.apply(entry).unwrap());
-    Append::new(&room, log)
+    Append::new(&room, hold, log)
 }
 
 #[tokio::test]
@@ -41,17 +42,19 @@ async fn an_append_at_the_wrong_place_fails_alone_and_writes_nothing() {
     let folder = TempDir::new().unwrap();
     let store = open(&folder).unwrap();
     let ((room, log), (other, other_log)) = (new_room(), new_room());
-    store.append(Append::new(&room, log)).await.unwrap();
+    store.append(Append::opening(&room, log, Labels::default())).await.unwrap();
+    let log_of = async |id| store.read(move |db| db.log(id)).await.unwrap().unwrap();
+    let (hold, _) = log_of(room.id()).await;
 
     let (first, second, bystander) = tokio::join!(
         biased;
-        store.append(joining(room.clone())),
-        store.append(joining(room.clone())),
-        store.append(Append::new(&other, other_log.clone())),
+        store.append(joining(room.clone(), hold)),
+        store.append(joining(room.clone(), hold)),
+        store.append(Append::opening(&other, other_log.clone(), Labels::default())),
     );
     assert!(matches!((first, second, bystander), (Ok(()), Err(StoreError::Conflict), Ok(()))));
-    assert_eq!(store.read(move |db| db.log(room.id())).await.unwrap().len(), 4);
-    assert_eq!(store.read(move |db| db.log(other.id())).await.unwrap(), other_log);
+    assert_eq!(log_of(room.id()).await.1.len(), 4);
+    assert_eq!(log_of(other.id()).await.1, other_log);
 }
 
 #[test]

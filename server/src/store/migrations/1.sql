@@ -27,22 +27,29 @@ CREATE INDEX tokens_by_player ON tokens (player);
 CREATE UNIQUE INDEX codes_by_player ON tokens (player) WHERE expires_ms IS NOT NULL;
 
 -- The truth about a room. The tables down to `household` are derived from it, in the same commits.
+-- Rows only ever go at the end, so a commit writes one page here for any number of rooms. An index by room would cost
+-- a page for each of them; in its place, every event names the one before it.
 CREATE TABLE events (
-    room  TEXT NOT NULL,
-    seq   INTEGER NOT NULL,
-    at    INTEGER NOT NULL, -- uptime
-    event TEXT NOT NULL,    -- JSON
-    PRIMARY KEY (room, seq)
-) STRICT, WITHOUT ROWID;
-
-CREATE TABLE rooms (
-    id       TEXT NOT NULL UNIQUE,
+    id       INTEGER PRIMARY KEY,
+    previous INTEGER,          -- null for a room's first
+    room     TEXT NOT NULL,
     seq      INTEGER NOT NULL,
-    turn     INTEGER,
-    due      INTEGER NOT NULL, -- bit n: seat n owes a move or an answer
-    deadline INTEGER           -- the uptime at which the running clock reaches zero
+    at       INTEGER NOT NULL, -- uptime
+    event    TEXT NOT NULL     -- JSON
 ) STRICT;
-CREATE INDEX rooms_by_deadline ON rooms (deadline) WHERE deadline IS NOT NULL;
+
+-- In order of creation, so the rooms that are in play share a few pages. A move changes no indexed column.
+CREATE TABLE rooms (
+    position   INTEGER PRIMARY KEY,
+    id         TEXT NOT NULL UNIQUE,
+    seq        INTEGER NOT NULL,
+    last_event INTEGER,
+    turn       INTEGER,
+    due        INTEGER NOT NULL, -- bit n: seat n owes a move or an answer
+    deadline   INTEGER,          -- the uptime at which the running clock reaches zero
+    ticking    INTEGER NOT NULL  -- whether there is a deadline
+) STRICT;
+CREATE INDEX rooms_ticking ON rooms (position) WHERE ticking;
 
 CREATE TABLE games (
     id         INTEGER PRIMARY KEY, -- in order of creation; a page's cursor

@@ -1,17 +1,30 @@
 //! Rooms: their logs, and what they wait for.
 
 use oxo_protocol::{Name, PlayerId, RoomId};
-use rusqlite::params;
+use rusqlite::{Row, params};
 
 use crate::room::Entry;
-use crate::store::sql::{Found, Reader, json, numbered, text};
+use crate::store::Hold;
+use crate::store::sql::{Found, Reader, json, missing, text};
 use crate::uptime::Uptime;
 
 impl Reader<'_> {
-    /// Empty for a room that does not exist.
-    pub(crate) fn log(self, room: RoomId) -> Found<Vec<Entry>> {
-        let entry = numbered(|row| Ok(Entry { at: Uptime(row.get(1)?), event: json(row, 2)? }));
-        self.all("SELECT seq, at, event FROM events WHERE room = ? ORDER BY seq", [room.as_str()], entry)
+    /// `None` for a room that does not exist. No event may be missing.
+    pub(crate) fn log(self, room: RoomId) -> Found<Option<(Hold, Vec<Entry>)>> {
+        let sql = "SELECT position, seq, last_event FROM rooms WHERE id = ?";
+        let head = |row: &Row<'_>| Ok((Hold { position: row.get(0)? }, row.get::<_, u64>(1)?, row.get(2)?));
+        let Some((hold, length, mut next)) = self.one(sql, [room.as_str()], head)? else { return Ok(None) };
+        let mut log = Vec::new();
+        for seq in (1..=length).rev() {
+            let sql = "SELECT previous, at, event FROM events WHERE id = ? AND room = ? AND seq = ?";
+            let link = |row: &Row<'_>| Ok((row.get::<_, Option<i64>>(0)?, Uptime(row.get(1)?), json(row, 2)?));
+            let (previous, at, event) =
+                self.one(sql, params![next, room.as_str(), seq], link)?.ok_or_else(|| missing(seq))?;
+            log.push(Entry { at, event });
+            next = previous;
+        }
+        log.reverse();
+        Ok(Some((hold, log)))
     }
 
     /// By seat. Empty unless the room is at one screen.
@@ -51,11 +64,13 @@ impl Reader<'_> {
     }
 
     pub(crate) fn any_clock_runs(self) -> Found<bool> {
-        self.any("SELECT 1 FROM rooms WHERE deadline IS NOT NULL", [])
+        self.any("SELECT 1 FROM rooms INDEXED BY rooms_ticking WHERE ticking", [])
     }
 
     pub(crate) fn rooms_with_deadline_by(self, time: Uptime) -> Found<Vec<RoomId>> {
-        self.all("SELECT id FROM rooms WHERE deadline <= ?", [time.0], |row| text(row, 0))
+        self.all("SELECT id FROM rooms INDEXED BY rooms_ticking WHERE ticking AND deadline <= ?", [time.0], |row| {
+            text(row, 0)
+        })
     }
 
     pub(crate) fn spare_rooms(self, before_ms: i64, limit: u32) -> Found<Vec<RoomId>> {

@@ -3,7 +3,7 @@
 use oxo_protocol::{PlayerId, TournamentId};
 use rusqlite::params;
 
-use crate::store::sql::{Found, Reader, json, numbered, text};
+use crate::store::sql::{Found, Reader, json, missing, text};
 use crate::tournament::{Event, Listing};
 
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +18,11 @@ impl Reader<'_> {
     /// Empty for a tournament that does not exist.
     pub(crate) fn tournament_log(self, id: TournamentId) -> Found<Vec<Event>> {
         let sql = "SELECT seq, event FROM tournament_events WHERE tournament = ? ORDER BY seq";
-        self.all(sql, [id.as_str()], numbered(|row| json(row, 1)))
+        let mut due = 0;
+        self.all(sql, [id.as_str()], |row| {
+            due += 1;
+            if row.get::<_, u64>(0)? == due { json(row, 1) } else { Err(missing(due)) }
+        })
     }
 
     pub(crate) fn has_tournament(self, id: TournamentId) -> Found<bool> {

@@ -25,7 +25,9 @@ pub(super) fn expire(db: &Connection, what: Expired, before_ms: i64) -> Found<()
                 &[
                     "DELETE FROM entries WHERE game IN (SELECT id FROM games WHERE room = ?)",
                     "DELETE FROM games WHERE room = ?",
-                    "DELETE FROM events WHERE room = ?",
+                    "WITH RECURSIVE log (id) AS (
+                         SELECT last_event FROM rooms WHERE id = ?1 UNION SELECT previous FROM events JOIN log USING (id)
+                     ) DELETE FROM events WHERE id IN log AND room = ?1",
                     "DELETE FROM aliases WHERE room = ?",
                     "DELETE FROM room_keys WHERE room = ?",
                     "DELETE FROM rooms WHERE id = ?",

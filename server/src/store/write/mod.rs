@@ -1,4 +1,4 @@
-//! The writer thread: it takes every job that waits, and makes one commit of them all.
+//! The writer: it makes one commit of a batch of writes.
 
 mod expiry;
 mod player;
@@ -11,17 +11,16 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use oxo_protocol::{GameId, RoomId};
-use rusqlite::{Connection, TransactionBehavior};
-use tokio::sync::{mpsc, oneshot};
+use rusqlite::Connection;
 
 pub(crate) use expiry::Expired;
 pub(crate) use player::PlayerChange;
-pub(crate) use room::{Append, Labels};
+pub(crate) use room::{Append, Hold, Labels};
 pub(crate) use tournament::TournamentAppend;
 
-use super::sql::{Found, run};
+use super::sql::{Found, Transaction, run};
 use super::{Lock, StoreError};
-use crate::limits::{HEARTBEAT, STORE_QUEUE};
+use crate::limits::HEARTBEAT;
 use crate::metrics::METRICS;
 use crate::panics;
 use crate::room::Shelf;
@@ -29,11 +28,6 @@ use crate::uptime::{Uptime, UptimeClock};
 
 /// A store that can write this much has room for many moves.
 const PROBE_BYTES: u32 = 256 * 1024;
-
-pub(super) struct Job {
-    pub write: Write,
-    pub done: oneshot::Sender<Found<()>>,
-}
 
 pub(super) enum Write {
     Append(Append),
@@ -63,20 +57,8 @@ impl Writer {
         Self { db, _lock: lock, last_beat: clock.now(), clock, counts_by_name }
     }
 
-    pub(super) fn run(mut self, mut queue: mpsc::Receiver<Job>) {
-        let mut batch = Vec::new();
-        while queue.blocking_recv_many(&mut batch, STORE_QUEUE) > 0 {
-            let outcomes = self.settle(&batch);
-            if batch.iter().any(|job| matches!(job.write, Write::Close)) {
-                drop(self);
-                return report(&mut batch, outcomes);
-            }
-            report(&mut batch, outcomes);
-        }
-    }
-
     /// While the store cannot write, nobody can move, so the rooms' time stands still.
-    fn settle(&mut self, batch: &[Job]) -> Vec<Found<()>> {
+    pub(super) fn settle(&mut self, batch: &[Write]) -> Vec<Found<()>> {
         let (began, now) = (Instant::now(), self.clock.now());
         let outcome =
             catch_unwind(AssertUnwindSafe(|| self.commit(batch, now))).inspect_err(|_| panics::note("a commit"));
@@ -84,7 +66,7 @@ impl Writer {
         match outcome.unwrap_or(Err(StoreError::Panicked)) {
             Ok(outcomes) => {
                 if !self.clock.is_running()
-                    && batch.iter().any(|job| matches!(job.write, Write::Probe | Write::Append(_)))
+                    && batch.iter().any(|write| matches!(write, Write::Probe | Write::Append(_)))
                 {
                     tracing::info!("the store works again");
                     self.clock.go_on();
@@ -99,25 +81,25 @@ impl Writer {
                 vec![Err(error); batch.len()]
             }
             Err(error) if batch.len() == 1 => vec![Err(error)],
-            // One job is at fault, and must not cost the others their commit.
-            Err(_) => batch.chunks(1).flat_map(|job| self.settle(job)).collect(),
+            // One write is at fault, and must not cost the others their commit.
+            Err(_) => batch.chunks(1).flat_map(|write| self.settle(write)).collect(),
         }
     }
 
-    /// A conflict is found before its job has written anything, so it fails that job alone. Any other error fails all.
-    fn commit(&mut self, batch: &[Job], now: Uptime) -> Found<Vec<Found<()>>> {
-        let transaction = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    /// A conflict is found before its write has changed anything, so it fails that write alone. Any other error fails all.
+    fn commit(&mut self, batch: &[Write], now: Uptime) -> Found<Vec<Found<()>>> {
+        let transaction = Transaction::for_writing(&self.db)?;
         let mut outcomes = Vec::with_capacity(batch.len());
-        for job in batch {
-            match perform(&transaction, &job.write, self.counts_by_name) {
+        for write in batch {
+            match perform(&self.db, write, self.counts_by_name) {
                 outcome @ (Ok(()) | Err(StoreError::Conflict)) => outcomes.push(outcome),
                 Err(error) => return Err(error),
             }
         }
-        let beats = now >= self.last_beat + HEARTBEAT
-            || batch.iter().any(|job| matches!(job.write, Write::Beat | Write::Close));
+        let beats =
+            now >= self.last_beat + HEARTBEAT || batch.iter().any(|write| matches!(write, Write::Beat | Write::Close));
         if beats {
-            run(&transaction, "UPDATE server SET uptime = ?, ballast = NULL", [now.0])?;
+            run(&self.db, "UPDATE server SET uptime = ?, ballast = NULL", [now.0])?;
         }
         transaction.commit()?;
         if beats {
@@ -139,12 +121,5 @@ fn perform(db: &Connection, write: &Write, counts_by_name: bool) -> Found<()> {
         Write::Chat(is_on) => run(db, "UPDATE server SET has_chat = ?", [is_on]).map(drop),
         Write::Probe => run(db, "UPDATE server SET ballast = randomblob(?)", [PROBE_BYTES]).map(drop),
         Write::Beat | Write::Close => Ok(()),
-    }
-}
-
-fn report(batch: &mut Vec<Job>, outcomes: Vec<Found<()>>) {
-    for (job, outcome) in batch.drain(..).zip(outcomes) {
-        // Whoever asked may be gone. The commit stands all the same.
-        let _ = job.done.send(outcome);
     }
 }

@@ -8,13 +8,21 @@ use rusqlite::{Connection, params};
 
 use super::result;
 use crate::room::{Entry, Event, GameResult, Listing, Room, Shelf, Standing};
-use crate::store::Board;
 use crate::store::sql::{Found, Reader, require, run};
+use crate::store::{Board, StoreError};
 use crate::uptime::wall_ms;
+
+/// Where the store keeps a room. With it a move needs no search, however many rooms there are.
+#[derive(Clone, Copy, Default, Debug)]
+pub(crate) struct Hold {
+    pub(in crate::store) position: i64,
+}
 
 /// New entries for a room's log, and what follows from them.
 pub(crate) struct Append {
     room: RoomId,
+    /// `None` for a new room.
+    hold: Option<Hold>,
     /// The log's length before them. The append is refused if the store has another, so no game counts twice.
     pub expected: Seq,
     pub entries: Vec<Entry>,
@@ -41,18 +49,19 @@ pub(crate) struct Labels {
 
 impl Append {
     /// `room` has the entries applied already.
-    pub(crate) fn new(room: &Room, entries: Vec<Entry>) -> Self {
-        Self::labelled(room, entries, Labels::default())
+    pub(crate) fn new(room: &Room, hold: Hold, entries: Vec<Entry>) -> Self {
+        Self { hold: Some(hold), ..Self::opening(room, entries, Labels::default()) }
     }
 
-    pub(crate) fn labelled(room: &Room, entries: Vec<Entry>, labels: Labels) -> Self {
+    /// The first entries of a new room.
+    pub(crate) fn opening(room: &Room, entries: Vec<Entry>, labels: Labels) -> Self {
         let has = |is_it: fn(&Event) -> bool| entries.iter().any(|entry| is_it(&entry.event));
         let aftermath = (has(Event::bears_on_listing) || room.is_in_solitary_opening()).then(|| {
             let result = room.result().filter(|_| has(|event| matches!(event, Event::Ended { .. })));
             Box::new(Aftermath { listing: room.listing(), is_spare: room.is_spare(), result, labels })
         });
         let expected = Seq(room.seq().0 - entries.len() as u64);
-        Self { room: room.id(), expected, entries, standing: room.standing(), aftermath }
+        Self { room: room.id(), hold: None, expected, entries, standing: room.standing(), aftermath }
     }
 }
 
@@ -61,12 +70,9 @@ pub(super) fn append(db: &Connection, append: &Append, counts_by_name: bool) -> 
     for (player, key) in append.aftermath.iter().flat_map(|it| &it.labels.keys) {
         require(Reader(db).room_by_key(*player, key)?.is_none())?;
     }
-    advance_room(db, append)?;
-    let mut insert = db.prepare_cached("INSERT INTO events (room, seq, at, event) VALUES (?, ?, ?, ?)")?;
-    for (seq, entry) in (append.expected.0 + 1..).zip(&append.entries) {
-        insert.execute(params![room.as_str(), seq, entry.at.0, serde_json::to_string(&entry.event)?])?;
-    }
+    let position = extend_log(db, append)?;
     let Some(Aftermath { listing, is_spare, result, labels }) = append.aftermath.as_deref() else { return Ok(()) };
+    run(db, "UPDATE rooms SET ticking = NOT ticking WHERE position = ? AND ticking = (deadline IS NULL)", [position])?;
     label(db, room, labels)?;
     let game = list_game(db, room, listing, *is_spare)?;
     enter_players(db, game, listing, append.standing)?;
@@ -85,7 +91,7 @@ pub(super) fn shelve(db: &Connection, game: GameId, shelf: Option<Shelf>) -> Fou
 /// Stops a damaged room from being woken, listed in the lobby, or held against its players. Its log is left as it is.
 pub(super) fn set_aside(db: &Connection, room: RoomId) -> Found<()> {
     [
-        "UPDATE rooms SET deadline = NULL, due = 0 WHERE id = ? AND (deadline IS NOT NULL OR due <> 0)",
+        "UPDATE rooms SET deadline = NULL, ticking = FALSE, due = 0 WHERE id = ? AND (deadline IS NOT NULL OR due <> 0)",
         "UPDATE games SET shelf = NULL WHERE room = ? AND shelf IS NOT NULL",
         "UPDATE entries SET live = 0 WHERE live AND game IN (SELECT id FROM games WHERE room = ?)",
     ]
@@ -93,18 +99,31 @@ pub(super) fn set_aside(db: &Connection, room: RoomId) -> Found<()> {
     .try_for_each(|sql| run(db, sql, [room.as_str()]).map(drop))
 }
 
-fn advance_room(db: &Connection, append: &Append) -> Found<()> {
-    let (room, seq) = (append.room.as_str(), append.expected.0 + append.entries.len() as u64);
+/// All that a move costs the store. Returns the room's position.
+fn extend_log(db: &Connection, append: &Append) -> Found<i64> {
+    let (room, mut seq) = (append.room.as_str(), append.expected.0);
+    let (position, mut last_event) = match append.hold {
+        Some(Hold { position }) => {
+            let sql = "SELECT last_event FROM rooms WHERE position = ? AND id = ? AND seq = ?";
+            let last_event = Reader(db).one(sql, params![position, room, seq], |row| Ok(row.get::<_, i64>(0)?))?;
+            (position, Some(last_event.ok_or(StoreError::Conflict)?))
+        }
+        None => {
+            let sql = "INSERT INTO rooms (id, seq, due, ticking) VALUES (?, 0, 0, FALSE) ON CONFLICT DO NOTHING";
+            require(run(db, sql, [room])? == 1)?;
+            (db.last_insert_rowid(), None)
+        }
+    };
+    for entry in &append.entries {
+        seq += 1;
+        let sql = "INSERT INTO events (previous, room, seq, at, event) VALUES (?, ?, ?, ?, ?)";
+        run(db, sql, params![last_event, room, seq, entry.at.0, serde_json::to_string(&entry.event)?])?;
+        last_event = Some(db.last_insert_rowid());
+    }
     let Standing { turn, due, deadline } = append.standing;
     let (turn, due, deadline) = (turn.map(Seat::index), due.bits(), deadline.map(|time| time.0));
-    let rows = if append.expected == Seq::default() {
-        let sql = "INSERT INTO rooms (id, seq, turn, due, deadline) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
-        run(db, sql, params![room, seq, turn, due, deadline])?
-    } else {
-        let sql = "UPDATE rooms SET seq = ?, turn = ?, due = ?, deadline = ? WHERE id = ? AND seq = ?";
-        run(db, sql, params![seq, turn, due, deadline, room, append.expected.0])?
-    };
-    require(rows == 1)
+    let sql = "UPDATE rooms SET seq = ?, last_event = ?, turn = ?, due = ?, deadline = ? WHERE position = ?";
+    run(db, sql, params![seq, last_event, turn, due, deadline, position]).map(|_| position)
 }
 
 fn label(db: &Connection, room: RoomId, Labels { keys, aliases }: &Labels) -> Found<()> {
