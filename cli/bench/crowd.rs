@@ -79,11 +79,9 @@ impl Crowd {
 
     /// Returns when every room has had a move on new sockets.
     pub(super) async fn come_back(&mut self) -> Result<()> {
-        let (bar, mut returning) = (progress::bar(self.tables.len() as u64).with_message("rooms"), JoinSet::new());
-        for mut table in self.tables.drain(..) {
-            let plan = Arc::clone(&self.plan);
-            returning.spawn(async move { table.come_back(&plan).await.map(|()| table) });
-        }
+        let bar = progress::bar(self.tables.len() as u64).with_message("rooms");
+        let hung_up = Vec::from_iter(self.tables.drain(..).map(|table| table.come_back(Arc::clone(&self.plan))));
+        let mut returning = JoinSet::from_iter(hung_up);
         while let Some(table) = returning.join_next().await {
             self.tables.push(table??);
             bar.inc(1);

@@ -42,9 +42,9 @@ impl Socket {
         Ok(socket)
     }
 
-    /// The same player on a new socket, in no room yet.
-    pub(super) async fn again(&self, server: &ServerUrl) -> Result<Self> {
-        Self::open(server, Hello::returning(self.token.clone().context("the server gave no token")?)).await
+    /// Closes it, and returns its player's token and the last event that it knew of.
+    pub(super) fn hang_up(self) -> (Option<Token>, Seq) {
+        (self.token, self.seq)
     }
 
     pub(super) async fn send(&mut self, request: Request) -> Result<()> {

@@ -1,5 +1,6 @@
 //! One room: two players who move at random and always want a rematch, and their spectators.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -109,18 +110,26 @@ impl Table {
         try_join_all(self.sockets.iter_mut().map(Socket::show_life)).await.map(drop)
     }
 
-    /// After a restart: every socket connects again at once, finds the room as it left it, and hears the next move.
-    pub(super) async fn come_back(&mut self, plan: &Plan) -> Result<()> {
-        let (number, room) = (self.number, self.room);
-        let again = async |(index, socket): (usize, &mut Socket)| {
-            let known = socket.seq;
-            *socket = socket.again(plan.server_of(number, index)).await?;
-            socket.ask(entry(room, index)).await?;
-            ensure!(socket.seq == known, "room {room} had {} events, and came back with {}", known.0, socket.seq.0);
-            Ok(())
+    /// After a restart: closes every socket now, which frees its port. In the future that it returns, they all connect
+    /// again at once, find the room as they left it, and hear the next move.
+    pub(super) fn come_back(mut self, plan: Arc<Plan>) -> impl Future<Output = Result<Self>> {
+        let (number, room, absent) =
+            (self.number, self.room, Vec::from_iter(self.sockets.drain(..).map(Socket::hang_up)));
+        let again = move |(index, (token, known)): (usize, (Option<Token>, Seq))| {
+            let plan = Arc::clone(&plan);
+            async move {
+                let hello = Hello::returning(token.context("the server gave no token")?);
+                let mut socket = Socket::open(plan.server_of(number, index), hello).await?;
+                socket.ask(entry(room, index)).await?;
+                ensure!(socket.seq == known, "room {room} had {} events, and came back with {}", known.0, socket.seq.0);
+                Ok(socket)
+            }
         };
-        patiently(try_join_all(Vec::from_iter(self.sockets.iter_mut().enumerate().map(again)))).await?;
-        self.play().await.map(drop)
+        let returning = try_join_all(absent.into_iter().enumerate().map(again));
+        async move {
+            self.sockets = patiently(returning).await?;
+            self.play().await.map(|_| self)
+        }
     }
 
     async fn rematch(&mut self, ended: Seq) -> Result<()> {
