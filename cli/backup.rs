@@ -4,19 +4,19 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use crate::database::DatabaseFlag;
 use crate::progress;
-use crate::serve::Database;
 
 /// Copy a database, whole, while its server runs
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     #[command(flatten)]
-    database: Database,
+    database: DatabaseFlag,
     /// The copy: a file that does not exist yet
     dest: PathBuf,
 }
 
 pub(crate) fn run(Arguments { database, dest }: Arguments) -> Result<()> {
     let _spinner = progress::spinner("copying");
-    Ok(oxo_server::backup(&database.path()?, &dest)?)
+    Ok(oxo_server::backup(&database.file("use pg_dump")?, &dest)?)
 }

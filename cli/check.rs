@@ -5,19 +5,19 @@ use std::io::Write;
 use anyhow::{Result, ensure};
 use oxo_protocol::printable;
 
+use crate::database::DatabaseFlag;
 use crate::progress;
-use crate::serve::Database;
 
 /// Replay every game in a database, and report what does not fit
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     #[command(flatten)]
-    database: Database,
+    database: DatabaseFlag,
 }
 
 pub(crate) fn run(Arguments { database }: Arguments) -> Result<()> {
     let bar = progress::bar(0);
-    let findings = oxo_server::check(&database.path()?, |done, all| {
+    let findings = oxo_server::check(&database.any()?, |done, all| {
         bar.set_length(all);
         bar.set_position(done);
     })?;

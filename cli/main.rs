@@ -9,10 +9,12 @@ mod backup;
 mod bench;
 mod bot;
 mod check;
+mod database;
 mod engine;
 mod export;
 mod folders;
 mod host;
+mod migrate;
 mod network;
 mod offline;
 mod play;
@@ -28,6 +30,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use tokio::runtime::{Builder, Runtime};
+use tokio::task::spawn_blocking;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -55,6 +58,7 @@ enum Command {
     Backup(backup::Arguments),
     Restore(restore::Arguments),
     Check(check::Arguments),
+    Migrate(migrate::Arguments),
     Bench(bench::Arguments),
 }
 
@@ -92,7 +96,9 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Admin(arguments) => admin::run(arguments).await,
         Command::Backup(arguments) => backup::run(arguments),
         Command::Restore(arguments) => restore::run(arguments),
-        Command::Check(arguments) => check::run(arguments),
+        // PostgreSQL's client has a runtime of its own, which cannot run inside this one.
+        Command::Check(arguments) => spawn_blocking(|| check::run(arguments)).await?,
+        Command::Migrate(arguments) => spawn_blocking(|| migrate::run(arguments)).await?,
         Command::Bench(arguments) => bench::run(arguments).await,
     }
 }

@@ -5,21 +5,21 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use crate::database::DatabaseFlag;
 use crate::progress;
-use crate::serve::Database;
 
 /// Put a backup in the place of a database whose server is stopped. The old one is kept beside it
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     #[command(flatten)]
-    database: Database,
+    database: DatabaseFlag,
     /// What `oxo backup` wrote
     backup: PathBuf,
 }
 
 pub(crate) fn run(Arguments { database, backup }: Arguments) -> Result<()> {
     let spinner = progress::spinner("copying");
-    let old = oxo_server::restore(&backup, &database.path()?)?;
+    let old = oxo_server::restore(&backup, &database.file("use pg_restore")?)?;
     drop(spinner);
     let kept = old.map(|path| format!("; the old database is now {}", path.display()));
     Ok(writeln!(std::io::stdout(), "restored{}", kept.unwrap_or_default())?)

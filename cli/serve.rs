@@ -9,13 +9,14 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use clap::builder::BoolishValueParser;
 use ipnet::IpNet;
-use oxo_server::{CLAIM_AFTER, Config, Durability, LimitSetting, Limits, Policy, TlsFiles};
+use oxo_server::{CLAIM_AFTER, Config, Database, Durability, LimitSetting, Limits, Policy, TlsFiles};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
 use crate::access::Access;
+use crate::database::DatabaseFlag;
 use crate::host::Host;
-use crate::{folders, network, signals};
+use crate::{network, signals};
 
 /// A secret this long cannot be guessed, so the right one need never be refused.
 const SHORTEST_SECRET: usize = 16;
@@ -27,7 +28,10 @@ pub(crate) struct Arguments {
     #[arg(long, env = "OXO_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = network::address)]
     listen: SocketAddr,
     #[command(flatten)]
-    database: Database,
+    database: DatabaseFlag,
+    /// Makes one service of all servers on the same PostgreSQL database: nats://USER:PASSWORD@HOST:4222, or tls://…
+    #[arg(long, env = "OXO_NATS", value_name = "URL", hide_env_values = true)]
+    nats: Option<String>,
     /// What an acknowledged move survives
     #[arg(long, env = "OXO_SYNC", value_name = "MODE", default_value = "full", ignore_case = true)]
     sync: Sync,
@@ -48,13 +52,6 @@ pub(crate) struct Arguments {
     tls_key: Option<PathBuf>,
     #[command(flatten)]
     door: Door,
-}
-
-#[derive(clap::Args)]
-pub(crate) struct Database {
-    /// The SQLite file [default: server.db in your data folder]
-    #[arg(long, env = "OXO_DB", value_name = "PATH", value_parser = database)]
-    db: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -97,8 +94,10 @@ enum LogFormat {
 
 pub(crate) async fn run(arguments: Arguments) -> Result<()> {
     start_log(arguments.log, arguments.log_format);
-    let database = arguments.database.path()?;
-    let mut config = Config::new(arguments.listen, &database);
+    let database = arguments.database.any()?;
+    let mut config = Config::new(arguments.listen, database.clone());
+    // Not by clap, whose error would repeat the password.
+    config.nats = arguments.nats.filter(|url| !url.is_empty()).map(|url| url.parse()).transpose()?;
     config.claim_after = Duration::from_secs(arguments.claim_after.into());
     config.durability = match arguments.sync {
         Sync::Full => Durability::Full,
@@ -113,7 +112,10 @@ pub(crate) async fn run(arguments: Arguments) -> Result<()> {
     signals::survive_file_size_limit()?;
     let host = Host::start(config).await?;
 
-    tracing::info!("games are kept in {}", std::path::absolute(database)?.display());
+    match database {
+        Database::Sqlite(path) => tracing::info!("games are kept in {}", std::path::absolute(path)?.display()),
+        other => tracing::info!("games are kept in {other}"),
+    }
     tracing::info!("{}", network::way_in(scheme, host.address()));
     // Nobody may be reading, which is no reason not to serve.
     let _ = writeln!(std::io::stdout(), "listening on {scheme}://{}", host.address());
@@ -126,7 +128,8 @@ fn start_log(filter: Targets, format: LogFormat) {
     // A log that cannot be written, as on a full disk, is not to be complained of in the same place.
     let log =
         tracing_subscriber::fmt::layer().log_internal_errors(false).with_writer(std::io::stderr).with_target(false);
-    let filtered = tracing_subscriber::registry().with(filter);
+    // NATS's library would write a line for every attempt to connect, and more than it should when asked to trace.
+    let filtered = tracing_subscriber::registry().with(filter.with_target("async_nats", LevelFilter::OFF));
     match format {
         LogFormat::Text => filtered.with(log.with_ansi(std::io::stderr().is_terminal())).init(),
         LogFormat::Json => filtered.with(log.json().flatten_event(true).with_current_span(false)).init(),
@@ -134,12 +137,6 @@ fn start_log(filter: Targets, format: LogFormat) {
     std::panic::set_hook(Box::new(|panic| {
         tracing::error!(cause = panic.payload_as_str(), at = panic.location().map(tracing::field::display), "panic");
     }));
-}
-
-impl Database {
-    pub(crate) fn path(self) -> Result<PathBuf> {
-        self.db.map_or_else(folders::server_database, Ok)
-    }
 }
 
 impl Door {
@@ -153,14 +150,6 @@ impl Door {
         (policy.proxies, policy.origins) = (self.trust_proxy, self.origin);
         (policy.access_code, policy.admin_secret) = (self.access.code(), secret.map(Into::into));
         Ok(policy)
-    }
-}
-
-pub(crate) fn database(text: &str) -> Result<PathBuf, &'static str> {
-    match text {
-        "" => Err("expected a file's path"),
-        url if url.contains("://") => Err("expected the path of a SQLite file, not a URL"),
-        path => Ok(path.into()),
     }
 }
 

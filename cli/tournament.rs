@@ -16,7 +16,7 @@ use tokio::sync::oneshot;
 use crate::access::Access;
 use crate::host::Host;
 use crate::offline::Offline;
-use crate::{folders, network, play, serve};
+use crate::{database, folders, network, play};
 
 /// Run a tournament for bots and people
 ///
@@ -48,7 +48,7 @@ pub(crate) struct Arguments {
     #[arg(conflicts_with = "server", help_heading = "Server")]
     listen: SocketAddr,
     /// And the SQLite file [default: that of `oxo serve`]
-    #[arg(long, value_name = "PATH", value_parser = serve::database, conflicts_with = "server", help_heading = "Server")]
+    #[arg(long, value_name = "PATH", conflicts_with = "server", help_heading = "Server")]
     db: Option<PathBuf>,
     #[command(flatten)]
     settings: Settings,
@@ -113,7 +113,10 @@ pub(crate) async fn run(arguments: Arguments) -> Result<()> {
     let mut hosting = None;
     if options.server.is_none() {
         let listen = if arguments.results.is_some() { ([127, 0, 0, 1], 0).into() } else { arguments.listen };
-        let database = arguments.db.map_or_else(folders::server_database, Ok)?;
+        let given = arguments.db.map(database::read).transpose()?;
+        let given =
+            given.map(|it| database::file(it, "start `oxo serve` on it, and name that with --server")).transpose()?;
+        let database = given.map_or_else(folders::server_database, Ok)?;
         let mut config = Config::new(listen, database);
         config.policy.access_code = arguments.access.code();
         match Host::start(config).await {

@@ -4,6 +4,7 @@ mod admin;
 mod bench;
 mod bots;
 mod client;
+mod cluster;
 mod durability;
 mod engines;
 mod faults;

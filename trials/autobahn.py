@@ -34,8 +34,8 @@ async def run_suite(python: str, address: str, folder: Path) -> None:
 
 async def main(python: str) -> None:
     async with serving() as server:
-        await run_suite(python, server.address, server.database.parent)
-        reports = json.loads((server.database.parent / "index.json").read_text())["oxo"]
+        await run_suite(python, server.address, Path(server.database).parent)
+        reports = json.loads((Path(server.database).parent / "index.json").read_text())["oxo"]
     verdicts: Counter[str] = Counter()
     for case, report in reports.items():
         if case in TOO_LONG:

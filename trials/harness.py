@@ -19,14 +19,14 @@ Message = dict[str, Any]
 class Server:
     process: asyncio.subprocess.Process
 
-    def __init__(self, folder: Path, flags: tuple[str, ...]) -> None:
-        self.database = folder / "oxo.db"
+    def __init__(self, database: str, flags: tuple[str, ...]) -> None:
+        self.database = database
         self.flags = flags
         self.address = "127.0.0.1:0"
 
     async def start(self) -> None:
         """On the port that it had before, if it had one."""
-        flags = ("--listen", self.address, "--db", str(self.database), "--log", "warn", *self.flags)
+        flags = ("--listen", self.address, "--db", self.database, "--log", "warn", *self.flags)
         self.process = await asyncio.create_subprocess_exec(OXO, "serve", *flags, stdout=asyncio.subprocess.PIPE)
         assert self.process.stdout
         self.address = (await self.process.stdout.readline()).decode().strip().split("://")[1]
@@ -35,15 +35,18 @@ class Server:
         self.process.kill()
         await self.process.wait()
 
+    def signal(self, number: int) -> None:
+        self.process.send_signal(number)
+
     async def check(self) -> bool:
-        check = await asyncio.create_subprocess_exec(OXO, "check", "--db", str(self.database))
+        check = await asyncio.create_subprocess_exec(OXO, "check", "--db", self.database)
         return await check.wait() == 0
 
 
 @asynccontextmanager
 async def serving(*flags: str) -> AsyncIterator[Server]:
     with tempfile.TemporaryDirectory() as folder:
-        server = Server(Path(folder), flags)
+        server = Server(f"{folder}/oxo.db", flags)
         await server.start()
         try:
             yield server

@@ -18,7 +18,7 @@ use oxo_rules::Rules;
 
 use crate::access::Access;
 use crate::serve::Sync;
-use crate::signals;
+use crate::{database, signals};
 use crowd::Crowd;
 use process::{OwnServer, Process};
 use report::{Cost, Report};
@@ -72,7 +72,7 @@ struct Own {
     #[arg(long, value_name = "MODE", ignore_case = true)]
     sync: Option<Sync>,
     /// A database that the games are added to [default: a temporary one in your data folder]
-    #[arg(long, value_name = "PATH", value_parser = crate::serve::database)]
+    #[arg(long, value_name = "PATH")]
     db: Option<PathBuf>,
     /// Keep the server on one core and the load on the others (Linux)
     #[arg(long)]
@@ -101,11 +101,16 @@ pub(crate) async fn run(arguments: Arguments) -> Result<()> {
     Ok(writeln!(std::io::stdout(), "{text}")?)
 }
 
+fn own_file(given: PathBuf) -> Result<PathBuf> {
+    database::file(database::read(given)?, "start a server on it, and name that with --server")
+}
+
 async fn measure(arguments: Arguments, rules: Rules) -> Result<Report> {
     let Arguments { server: mut servers, access, rooms, spectators, clock, rate, seconds, own, .. } = arguments;
     let mut own_server = None;
     if servers.is_empty() {
-        let started = OwnServer::start(own.db, own.sync.unwrap_or(Sync::Full), own.pin).await?;
+        let started =
+            OwnServer::start(own.db.map(own_file).transpose()?, own.sync.unwrap_or(Sync::Full), own.pin).await?;
         servers.push(own_server.insert(started).url.clone());
     }
     for server in &servers {

@@ -4,10 +4,12 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use oxo_protocol::{RoomId, TournamentId};
+use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::analysis::Analyses;
+use crate::cluster::Cluster;
 use crate::guard::Guard;
 use crate::lobby::{LobbyFeed, Matchmaker};
 use crate::players::Players;
@@ -29,7 +31,11 @@ pub(crate) struct App {
     pub claim_after: Duration,
     pub counts_by_name: bool,
     pub settled_at: Uptime,
+    /// On PostgreSQL, even with one node.
+    pub cluster: Option<Cluster>,
     pub stopping: CancellationToken,
+    /// Closes the sockets that are open now. A child of `stopping`.
+    pub sockets_end: Mutex<CancellationToken>,
     /// The tasks that serve connections, which a stopping server waits for.
     pub connections: TaskTracker,
 }

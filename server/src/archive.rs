@@ -44,8 +44,10 @@ fn until_after(log: &[Entry], game: Option<u32>) -> &[Entry] {
 
 /// The room as it stood when `game` ended, or as it stands now.
 pub(crate) async fn state_of(app: &App, game: GameId, viewer: Option<PlayerId>) -> Result<State, Refusal> {
-    let Table { room, roster, .. } = seat(app, game, app.store.browse(move |db| read(db, game)).await?).await?;
-    Ok(room.state(viewer, &roster, app.now()))
+    let read = move |db: Reader<'_>| Ok::<_, StoreError>((read(db, game)?, db.time_in(game.room)?));
+    let (found, time) = app.store.browse(read).await?;
+    let Table { room, roster, .. } = seat(app, game, found).await?;
+    Ok(room.state(viewer, &roster, time.unwrap_or_else(|| app.now())))
 }
 
 /// A page of the player's own games, whole.

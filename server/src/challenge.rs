@@ -1,24 +1,39 @@
-//! Telling a player of challenges. A challenge is a room whose other seat is kept for them, so it needs no more.
+//! Telling a player of challenges, and of all that waits for them.
+//!
+//! A challenge is a room whose other seat is kept for them, so it needs no more.
 
 use oxo_protocol::limits::PAGE_MAX;
 use oxo_protocol::{GameId, Notice, PlayerId, RoomId};
 
 use crate::app::App;
 use crate::browse::summarize;
+use crate::peer::Peer;
 use crate::store::{GameList, StoreError};
 
 /// How the challenge in `room` stands. A player who misses this finds it among their challenges.
 pub(crate) async fn tell(app: &App, player: PlayerId, room: RoomId) {
-    let Some(listener) = app.players.get(player) else { return };
+    if !app.players.is_online(player) {
+        return;
+    }
     let game = GameId { room, number: Some(1) };
     match app.store.browse(move |db| db.game(game)?.map(|game| summarize(db, Some(player), game)).transpose()).await {
-        Ok(game) => game.into_iter().for_each(|game| listener.tell(Notice::Challenge { game: Box::new(game) })),
+        Ok(game) => {
+            game.into_iter().for_each(|game| app.players.tell(player, Notice::Challenge { game: Box::new(game) }))
+        }
         Err(error) => tracing::warn!(%error, "a player was not told of a challenge"),
     }
 }
 
-/// Those that wait for `player`, the oldest first.
-pub(crate) async fn waiting(app: &App, player: PlayerId) -> Result<Vec<Notice>, StoreError> {
+/// Tells one socket of every room and challenge that waits for `player`.
+pub(crate) async fn tell_what_waits(app: &App, player: PlayerId, peer: &Peer) -> Result<(), StoreError> {
+    let rooms = app.store.read(move |db| db.rooms_waiting_for(player)).await?;
+    let notices = rooms.into_iter().map(|room| Notice::Due { room }).chain(waiting(app, player).await?);
+    notices.for_each(|notice| peer.notify(notice));
+    Ok(())
+}
+
+/// The oldest first.
+async fn waiting(app: &App, player: PlayerId) -> Result<Vec<Notice>, StoreError> {
     app.store
         .browse(move |db| {
             let games = db.games(GameList::ChallengesTo(player), i64::MAX, PAGE_MAX)?.into_iter().rev();

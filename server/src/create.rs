@@ -5,7 +5,6 @@ use std::sync::Arc;
 use oxo_protocol::limits::KEY_BYTES;
 use oxo_protocol::{Create, PlayerId, Refusal, RoomId};
 
-use crate::actor::Mail;
 use crate::app::App;
 use crate::players::Player;
 use crate::room::{Entry, Event, Opening, Rejection, Room};
@@ -56,10 +55,10 @@ pub(crate) async fn open_room(
     let entries: Vec<_> = events.into_iter().map(|event| Entry { at, event }).collect();
     let room = Room::replay(id.unwrap_or_else(RoomId::random), &entries)?.expect("a room has events");
     app.store.append(Append::opening(&room, entries, labels)).await?;
-    room.awaited().filter_map(|player| app.players.get(player)).for_each(|player| player.remind_of(room.id()));
+    room.awaited().for_each(|player| app.players.remind(player, room.id()));
     if room.is_for_lobby() {
         // Only its actor can take it out of the lobby, should nobody ever come.
-        rooms::send(app, room.id(), Mail::Wake).await;
+        rooms::wake_new(app, room.id());
     }
     Ok(room.id())
 }

@@ -16,6 +16,7 @@ pub(crate) async fn run(app: &App) {
         // It waits first, so that after a long downtime people have a moment to come back.
         tokio::time::sleep(SWEEP_INTERVAL.min(rooms).min(guests)).await;
         app.guard.throttle.sweep(Instant::now());
+        app.cluster.iter().for_each(|cluster| cluster.forget_idle_owners(app));
         if let Err(error) = expire(app, [rooms, guests].map(|time| wall_ms() - time.as_millis() as i64)).await {
             tracing::warn!(%error, "cannot delete what has expired");
         }
@@ -32,7 +33,9 @@ async fn expire(app: &App, [rooms_ms, guests_ms]: [i64; 2]) -> Result<(), StoreE
     let dispose = async |what| match what {
         Expired::Room(room) if app.rooms.is_loaded(room) => app.store.reprieve(what).await,
         Expired::Tournament(id) if app.tournaments.is_loaded(id) => app.store.reprieve(what).await,
-        Expired::Guest(player) if app.players.get(player).is_some() => app.store.reprieve(what).await,
+        Expired::Guest(player) if app.players.get(player).is_some() || app.players.is_online(player) => {
+            app.store.reprieve(what).await
+        }
         Expired::Room(_) => app.store.expire(what, rooms_ms).await,
         Expired::Tournament(_) | Expired::Guest(_) => app.store.expire(what, guests_ms).await,
     };

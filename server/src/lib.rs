@@ -4,7 +4,7 @@
 //! is committed by the `store`, and only then goes out to each `peer` in the room.
 //!
 //! A `tournament` is pure too, and its `director` is its actor. Lists and profiles are in `browse`, and quick matches
-//! in `lobby`.
+//! in `lobby`. On PostgreSQL several servers are one `cluster`, in which each room has one owner.
 //!
 //! Of oxo's crates this one imports `rules`, `protocol` and `records`. It knows no strategy: its computer opponents
 //! are ordinary clients that say hello with the tokens from [`Server::bots`].
@@ -16,6 +16,7 @@ mod app;
 mod archive;
 mod browse;
 mod challenge;
+mod cluster;
 mod create;
 mod director;
 mod feed;
@@ -41,11 +42,16 @@ mod socket;
 mod store;
 mod timekeeper;
 mod tournament;
+mod trust;
 mod uptime;
 
 pub use analysis::Analyst;
+pub use cluster::NatsUrl;
 pub use guard::{BadLimit, LimitSetting, Limits, Policy, raise_descriptor_limit};
 pub use http::TlsFiles;
 pub use limits::CLAIM_AFTER;
 pub use server::{BotAccount, Config, Server, StartError};
-pub use store::{Durability, Findings, OpenError, backup, check, restore};
+pub use store::{
+    BadUrl, Copied, Database, Durability, Findings, OpenError, PostgresUrl, Stage, backup, check, copy_to_postgres,
+    restore,
+};

@@ -85,3 +85,22 @@ pub(crate) const EXPIRY_BATCH: u32 = 50;
 pub(crate) const STOP_TIMEOUTS: [Duration; 2] = [Duration::from_millis(2500), Duration::from_millis(1500)];
 /// How long a closing socket gets for its last replies and the closing handshake.
 pub(crate) const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// How long after its last beat a node may be taken for dead. It beats every [`HEARTBEAT`].
+pub(crate) const LEASE: Duration = Duration::from_secs(5);
+/// This long after a node's last beat, its rooms' time goes back to that beat and stands still. The view `uptimes` agrees.
+pub(crate) const BEAT_OVERDUE: Duration = Duration::from_secs(1);
+/// After this long without a word from another node, what waits for it is answered `unavailable`.
+pub(crate) const LINE_SILENCE: Duration = Duration::from_secs(2);
+/// How often a socket that has lost a room's owner asks for the room again.
+pub(crate) const CATCH_UP_RETRY: Duration = Duration::from_millis(200);
+/// How long a stopping node waits for its sockets' last replies before it hands its rooms over.
+pub(crate) const HANDOVER_WAIT: Duration = Duration::from_millis(250);
+/// How long a new listed room is left for one of its players' nodes to claim.
+pub(crate) const FIRST_CLAIM: Duration = Duration::from_secs(2);
+/// The most rooms of dead nodes that one node adopts unasked at a time.
+pub(crate) const ADOPTION_BATCH: u32 = 64;
+/// A node's connections to PostgreSQL for each of the two kinds of read.
+pub(crate) const READING_CONNECTIONS: usize = 2;
+/// Those for claims, and for every write but a move. Moves have one more, and so has the lease.
+pub(crate) const WRITING_CONNECTIONS: usize = 4;

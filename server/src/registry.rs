@@ -32,6 +32,10 @@ impl<Id: Eq + Hash, Mail> Registry<Id, Mail> {
         self.0.entry(id).or_insert_with(start).clone()
     }
 
+    pub(crate) fn mailbox_if_loaded(&self, id: Id) -> Option<Mailbox<Mail>> {
+        self.0.get(&id).map(|mailbox| mailbox.clone())
+    }
+
     pub(crate) fn is_loaded(&self, id: Id) -> bool {
         self.0.contains_key(&id)
     }

@@ -2,10 +2,10 @@
 
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::future::join;
 use oxo_protocol::{Name, Token};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::time::timeout;
@@ -14,6 +14,7 @@ use tokio_util::task::TaskTracker;
 
 use crate::analysis::{Analyses, Analyst};
 use crate::app::App;
+use crate::cluster::{self, Cluster, NatsUrl};
 use crate::guard::{Guard, Policy};
 use crate::http::{Tls, TlsFiles};
 use crate::limits::{CLAIM_AFTER, RESTART_GRACE, STOP_TIMEOUTS};
@@ -21,7 +22,8 @@ use crate::lobby::{LobbyFeed, Matchmaker};
 use crate::panics::restarted;
 use crate::players::Players;
 use crate::registry::Registry;
-use crate::store::{Durability, Lock, OpenError, Store};
+use crate::store::{Database, Durability, Lock, OpenError, Store};
+use crate::uptime::Uptime;
 use crate::{http, janitor, timekeeper};
 
 /// How a server is to run.
@@ -30,9 +32,11 @@ use crate::{http, janitor, timekeeper};
 pub struct Config {
     /// Where to listen. Port 0 picks a free one.
     pub listen: SocketAddr,
-    /// The SQLite file. It is created if it is missing, with its folder.
-    pub database: PathBuf,
-    /// What an acknowledged move survives.
+    /// Where games are kept.
+    pub database: Database,
+    /// With this, servers on one PostgreSQL database are one service.
+    pub nats: Option<NatsUrl>,
+    /// What an acknowledged move survives on SQLite. PostgreSQL always waits for its disk.
     pub durability: Durability,
     /// How long the player to move must have been gone before the others may claim.
     pub claim_after: Duration,
@@ -50,11 +54,12 @@ pub struct Config {
 
 impl Config {
     /// The defaults, with no computer opponents.
-    pub fn new(listen: SocketAddr, database: impl Into<PathBuf>) -> Self {
+    pub fn new(listen: SocketAddr, database: impl Into<Database>) -> Self {
         let (database, durability) = (database.into(), Durability::default());
         Self {
             listen,
             database,
+            nats: None,
             durability,
             claim_after: CLAIM_AFTER,
             bots: Vec::new(),
@@ -86,6 +91,12 @@ pub enum StartError {
     /// The certificate or its key cannot be used.
     #[error("cannot use the certificate: {0}")]
     Certificate(String),
+    /// NATS cannot be reached, or has refused the server.
+    #[error("cannot use NATS at {0}: {1}")]
+    Nats(String, String),
+    /// The settings do not go together.
+    #[error("{0}")]
+    Settings(&'static str),
     /// The database cannot be served.
     #[error(transparent)]
     Database(#[from] OpenError),
@@ -106,24 +117,29 @@ impl Server {
     /// Binds the port and opens the database. Migrating that may block for a while.
     pub async fn start(config: Config) -> Result<Self, StartError> {
         // The database first, so that a second server on the same port is told where the first one is.
-        let path = &config.database;
-        let lock = Arc::new(Lock::acquire(path)?);
+        let (store, lock) = open(&config).await?;
         let tls = config.tls.map(Tls::new).transpose().map_err(StartError::Certificate)?;
         let (listener, address) = listen(config.listen)?;
         let side_door = tls.as_ref().map(|_| listen((Ipv4Addr::LOCALHOST, 0).into())).transpose()?;
 
-        let store = Store::open(path, Arc::clone(&lock), config.durability, config.counts_by_name)?;
-        let (players, bots) =
-            Players::with_bots(&store, config.bots).await.map_err(|e| OpenError::unusable(path, e))?;
-        let scheme = if tls.is_some() { "https" } else { "http" };
-        lock.publish(&format!("{scheme}://{address}")).map_err(|error| OpenError::unusable(path, error))?;
+        let unusable = |error| OpenError::of(&config.database, error);
+        let cluster = match &store.node {
+            Some(node) => Some(Cluster::connect(Arc::clone(node), config.nats.as_ref()).await?),
+            None => None,
+        };
+        if let Some(cluster) = &cluster {
+            cluster.enter().await.map_err(unusable)?;
+        }
+        let abroad = cluster.as_ref().map(Cluster::abroad);
+        let (players, bots) = Players::with_bots(&store, config.bots, abroad).await.map_err(unusable)?;
+        let url = format!("{}://{address}", if tls.is_some() { "https" } else { "http" });
+        lock.map(|lock| lock.publish(&url)).transpose().map_err(|error| OpenError::of(&config.database, error))?;
 
-        let (interrupted, has_chat) = store
-            .read(|db| Ok((db.busy_tournaments()?, db.has_chat()?)))
-            .await
-            .map_err(|e| OpenError::unusable(path, e))?;
+        let (interrupted, has_chat) =
+            store.read(|db| Ok((db.busy_tournaments()?, db.has_chat()?))).await.map_err(unusable)?;
+        let (needs_grace, stopping) = (cluster.is_none() && !interrupted.is_empty(), CancellationToken::new());
         let app = App {
-            settled_at: store.clock.now() + if interrupted.is_empty() { Duration::ZERO } else { RESTART_GRACE },
+            settled_at: if needs_grace { store.clock.now() + RESTART_GRACE } else { Uptime::default() },
             counts_by_name: config.counts_by_name,
             store,
             players,
@@ -135,7 +151,9 @@ impl Server {
             has_chat: has_chat.into(),
             analyses: Analyses(config.analyst),
             claim_after: config.claim_after,
-            stopping: CancellationToken::new(),
+            cluster,
+            sockets_end: stopping.child_token().into(),
+            stopping,
             connections: TaskTracker::new(),
         };
         Ok(Self { app: Arc::new(app), listener, address, tls, side_door, bots })
@@ -163,6 +181,7 @@ impl Server {
     /// Serves until `shutdown`. Then it answers what is in hand, closes the sockets and lets go of the database.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
         let Self { app, listener, tls, side_door, .. } = self;
+        let membership = tokio::spawn(cluster::take_part(Arc::clone(&app)));
         let side = async {
             match &side_door {
                 Some((listener, _)) => http::accept(listener, None, &app).await,
@@ -182,12 +201,31 @@ impl Server {
         app.stopping.cancel();
         app.connections.close();
         let [for_sockets, for_store] = STOP_TIMEOUTS;
-        let has_said_goodbye = timeout(for_sockets, app.connections.wait()).await.is_ok();
+        let has_said_goodbye = timeout(for_sockets, join(app.connections.wait(), membership)).await.is_ok();
         app.tournaments.clear();
         app.rooms.clear();
         if timeout(for_store, app.store.close()).await.is_err() || !has_said_goodbye {
             tracing::warn!("stopping without waiting any longer; all that was acknowledged is stored");
         }
+    }
+}
+
+async fn open(config: &Config) -> Result<(Store, Option<Arc<Lock>>), StartError> {
+    match &config.database {
+        Database::Sqlite(_) if config.nats.is_some() => {
+            Err(StartError::Settings("NATS joins servers that share a PostgreSQL database, and this is a SQLite file"))
+        }
+        Database::Sqlite(path) => {
+            let lock = Arc::new(Lock::acquire(path)?);
+            Ok((Store::on_sqlite(path, Arc::clone(&lock), config.durability, config.counts_by_name)?, Some(lock)))
+        }
+        Database::Postgres(_) if config.counts_by_name => {
+            Err(StartError::Settings("games are counted by name only on SQLite"))
+        }
+        Database::Postgres(_) if config.durability != Durability::Full => {
+            Err(StartError::Settings("on PostgreSQL every commit waits for the disk; a lesser sync is for SQLite"))
+        }
+        Database::Postgres(url) => Ok((Store::on_postgres(url, config.nats.is_none()).await?, None)),
     }
 }
 

@@ -13,7 +13,10 @@ use crate::rooms;
 use crate::store::StoreError;
 
 pub(crate) async fn run(app: &Arc<App>) {
-    while let Err(error) = take_up(app).await {
+    // A cluster takes up what was under way as it adopts it from dead nodes.
+    while app.cluster.is_none()
+        && let Err(error) = take_up(app).await
+    {
         tracing::error!(%error, "cannot take up what was under way");
         tokio::time::sleep(HEARTBEAT).await;
     }
@@ -36,6 +39,10 @@ async fn take_up(app: &Arc<App>) -> Result<(), StoreError> {
 }
 
 async fn tick(app: &Arc<App>) -> Result<(), StoreError> {
+    if app.cluster.is_some() {
+        // The lease is the heartbeat and the probe, and its failures are logged.
+        return if app.store.is_ready() { wake_due(app).await } else { Ok(()) };
+    }
     if !app.store.is_ready() {
         // Its failure has been logged once already.
         let _ = app.store.probe().await;
@@ -44,9 +51,14 @@ async fn tick(app: &Arc<App>) -> Result<(), StoreError> {
     if !app.store.read(|db| db.any_clock_runs()).await? {
         return Ok(());
     }
+    wake_due(app).await?;
+    app.store.beat().await
+}
+
+async fn wake_due(app: &Arc<App>) -> Result<(), StoreError> {
     let soon = app.now() + 2 * HEARTBEAT;
     for room in app.store.read(move |db| db.rooms_with_deadline_by(soon)).await? {
         rooms::send(app, room, Mail::Wake).await;
     }
-    app.store.beat().await
+    Ok(())
 }

@@ -1,11 +1,13 @@
 //! Starting the binary, and talking to it as an outside program would.
 
+mod cluster;
 mod program;
 mod server;
 mod socket;
 
 use std::time::Duration;
 
+pub(crate) use cluster::{Cluster, Thief};
 pub(crate) use program::{Home, Program, signal};
 pub(crate) use server::Server;
 pub(crate) use socket::{Client, Table, assert_has};

@@ -2,20 +2,25 @@
 
 use std::path::PathBuf;
 use std::process::Stdio;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use futures::future::join_all;
 use serde_json::Value;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
-use super::{Home, Program, soon};
+use super::{Cluster, Home, Program, soon};
 
 pub(crate) struct Server {
     pub program: Program,
     /// `127.0.0.1:PORT`
     pub address: String,
     pub home: Home,
-    flags: Vec<&'static str>,
+    flags: Vec<String>,
+    /// With `OXO_TEST_ON=cluster`, every server is three nodes, and sockets take them in turn.
+    rest: Option<Box<Cluster>>,
+    turn: AtomicUsize,
 }
 
 impl Server {
@@ -29,14 +34,31 @@ impl Server {
     }
 
     pub(crate) async fn with_flags(flags: &[&'static str]) -> Self {
-        let home = Home::new();
-        let (program, address) = launch(&home, "127.0.0.1:0", flags).await;
-        Self { program, address, home, flags: flags.into() }
+        if std::env::var("OXO_TEST_ON").is_ok_and(|on| on == "cluster") {
+            let mut cluster = Cluster::with_flags(3, flags).await;
+            let first = cluster.nodes.remove(0);
+            return Self { rest: Some(Box::new(cluster)), ..first };
+        }
+        Self::launched(&[&["--db", "oxo.db"], flags].concat()).await
+    }
+
+    /// `flags` name its database.
+    pub(crate) async fn launched(flags: &[&str]) -> Self {
+        let (home, flags) = (Home::new(), Vec::from_iter(flags.iter().map(|flag| flag.to_string())));
+        let (program, address) = launch(&home, "127.0.0.1:0", &flags).await;
+        Self { program, address, home, flags, rest: None, turn: 0.into() }
+    }
+
+    /// Where the next socket is to go.
+    pub(crate) fn door(&self) -> &str {
+        let nodes = Vec::from_iter(std::iter::once(self).chain(self.rest.iter().flat_map(|rest| &rest.nodes)));
+        &nodes[self.turn.fetch_add(1, Ordering::Relaxed) % nodes.len()].address
     }
 
     /// For one that the test has started itself, on `oxo.db`.
     pub(crate) async fn of(mut program: Program, home: Home) -> Self {
-        Self { address: program.expect("listening on http://").await, program, home, flags: Vec::new() }
+        let (address, flags) = (program.expect("listening on http://").await, vec!["--db".into(), "oxo.db".into()]);
+        Self { address, program, home, flags, rest: None, turn: 0.into() }
     }
 
     pub(crate) fn database(&self) -> PathBuf {
@@ -45,6 +67,12 @@ impl Server {
 
     /// Starts again on the same port and database.
     pub(crate) async fn revive(&mut self) {
+        if let Some(rest) = &mut self.rest {
+            // The whole service has been down, and for longer than any lease.
+            join_all(rest.nodes.iter_mut().map(|node| node.program.kill())).await;
+            rest.postgres.sql("UPDATE nodes SET alive = FALSE");
+            join_all(rest.nodes.iter_mut().map(|node| Box::pin(node.revive()))).await;
+        }
         self.program = launch(&self.home, &self.address, &self.flags).await.0;
     }
 
@@ -95,15 +123,17 @@ impl Server {
     }
 
     pub(crate) fn count(&self, table: &str) -> usize {
+        if let Some(rest) = &self.rest {
+            return rest.postgres.sql(&format!("SELECT count(*) FROM {table}")).parse().unwrap();
+        }
         let db = rusqlite::Connection::open(self.database()).unwrap();
         db.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0)).unwrap()
     }
 }
 
-async fn launch(home: &Home, listen: &str, flags: &[&str]) -> (Program, String) {
-    let mut command =
-        home.command(&[&["serve", "--listen", listen, "--db", "oxo.db", "--log", "warn"], flags].concat());
-    command.stderr(Stdio::inherit());
+async fn launch(home: &Home, listen: &str, flags: &[String]) -> (Program, String) {
+    let mut command = home.command(&["serve", "--listen", listen, "--log", "warn"]);
+    command.args(flags).stderr(Stdio::inherit());
     let mut program = Program::start(command);
     let address = program.expect("listening on http://").await;
     (program, address)

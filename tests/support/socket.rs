@@ -21,7 +21,7 @@ pub(crate) struct Client {
 
 impl Client {
     pub(crate) async fn open(server: &Server) -> Self {
-        Self::over(TcpStream::connect(&server.address).await.unwrap()).await
+        Self::over(TcpStream::connect(server.door()).await.unwrap()).await
     }
 
     pub(crate) async fn over(stream: TcpStream) -> Self {
@@ -87,6 +87,23 @@ impl Client {
 
     pub(crate) async fn must(&mut self, request: Value) -> Value {
         let reply = self.ask(request.clone()).await;
+        assert_ne!(reply["type"], "error", "{request} got {reply}");
+        reply
+    }
+
+    /// Sends it again for as long as it is `unavailable`.
+    pub(crate) async fn insist(&mut self, request: Value) -> Value {
+        let ask = async {
+            loop {
+                match self.ask(request.clone()).await {
+                    reply if reply["code"] == "unavailable" => {
+                        tokio::time::sleep(std::time::Duration::from_millis(50)).await
+                    }
+                    reply => return reply,
+                }
+            }
+        };
+        let reply = soon(&request, ask).await;
         assert_ne!(reply["type"], "error", "{request} got {reply}");
         reply
     }

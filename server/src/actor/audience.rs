@@ -5,7 +5,7 @@ use std::sync::Arc;
 use oxo_protocol::{PlayerId, Reply, RoomId, Seq, ServerMessage};
 
 use super::Table;
-use crate::peer::{Frame, Peer, frame};
+use crate::peer::{Courier, Frame, Parcel, Peer, frame};
 use crate::uptime::Uptime;
 
 pub(super) struct Audience {
@@ -19,6 +19,8 @@ pub(super) struct Member {
     pub peer: Arc<Peer>,
     pub player: PlayerId,
     pub muted: bool,
+    /// The way to the node that has the socket, unless this one has.
+    node: Option<Arc<dyn Courier>>,
 }
 
 impl Audience {
@@ -52,7 +54,8 @@ impl Audience {
 
     pub(super) fn add(&mut self, peer: &Arc<Peer>, player: PlayerId) {
         if !self.contains(peer) && peer.enter(self.room) {
-            self.members.push(Member { peer: Arc::clone(peer), player, muted: false });
+            let node = peer.remote().map(|remote| Arc::clone(&remote.courier));
+            self.members.push(Member { peer: Arc::clone(peer), player, muted: false, node });
         }
     }
 
@@ -73,8 +76,23 @@ impl Audience {
     /// Sends the events that brought the room to `seq`.
     pub(super) fn announce(&mut self, events: &[Frame], seq: Seq, unless: Option<&Arc<Peer>>) {
         self.seq = seq;
+        self.broadcast(events, unless);
+    }
+
+    /// Another node is sent the frames once, and hands them to its own sockets.
+    pub(super) fn broadcast(&self, frames: &[Frame], unless: Option<&Arc<Peer>>) {
+        let mut nodes = Vec::new();
         for member in self.members.iter().filter(|member| !unless.is_some_and(|peer| member.is(peer))) {
-            events.iter().for_each(|event| member.peer.send(event.clone()));
+            match &member.node {
+                None => frames.iter().for_each(|frame| member.peer.send(frame.clone())),
+                Some(node) if nodes.iter().any(|known| Arc::ptr_eq(known, node)) => {}
+                Some(node) => nodes.push(Arc::clone(node)),
+            }
+        }
+        for node in nodes {
+            let unless = unless.and_then(|peer| peer.remote()).filter(|it| Arc::ptr_eq(&it.courier, &node));
+            let texts = frames.iter().map(|frame| frame.as_str().into()).collect();
+            node.carry(Parcel::Broadcast { room: self.room, texts, unless: unless.map(|it| it.socket) });
         }
     }
 

@@ -47,7 +47,7 @@ pub(crate) enum Mail {
     },
     /// The analyst answers this, if the room allows it.
     Hint {
-        player: PlayerId,
+        player: Arc<Player>,
         seen: Seq,
         responder: Responder,
     },
@@ -150,7 +150,7 @@ impl<W: World> Actor<W> {
         };
         match *mail {
             Mail::Request { player, ask, responder } => self.serve(&mut table, player, ask, responder).await.ok()?,
-            Mail::Hint { player, seen, responder } => match table.room.position_for_hint(player, seen) {
+            Mail::Hint { player, seen, responder } => match table.room.position_for_hint(player.id, seen) {
                 Ok(game) => self.world.hint(game, responder),
                 Err(why) => responder.answer(Err(Refusal::from(why).in_room(self.id, Some(table.room.seq())))),
             },

@@ -78,8 +78,7 @@ impl Attendance {
         };
         let newcomer = self.newcomer.take();
         if before != (self.connected, self.claim_time) || self.next_notice().is_some_and(|due| due <= now) {
-            let notice = notice();
-            audience.members().iter().for_each(|member| member.peer.send(notice.clone()));
+            audience.broadcast(&[notice()], None);
             (self.watchers, self.announced_at, self.is_behind) = (watchers, now, false);
         } else if let Some(newcomer) = newcomer {
             newcomer.send(notice());

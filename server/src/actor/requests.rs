@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use oxo_protocol::limits::ILLEGAL_MOVES;
 use oxo_protocol::{ChatLine, ChatText, ErrorCode, Notice, PlayerId, Refusal, Reply, Request, RoomId, Seq};
+use serde::{Deserialize, Serialize};
 
 use super::{Actor, Table, World};
 use crate::peer::{Peer, Responder};
@@ -11,6 +12,8 @@ use crate::players::Player;
 use crate::room::{Action, Command, Decision, Ending, Kind, Moment, Rejection, Room, Ruling};
 use crate::store::StoreError;
 
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Ask {
     Join {
         symbol: Option<String>,
@@ -85,9 +88,10 @@ impl<W: World> Actor<W> {
         match outcome {
             Ok(reply) => {
                 if is_move && table.room.seq() != before {
-                    responder.count_move();
+                    responder.answer_move(reply);
+                } else {
+                    responder.answer(Ok(reply));
                 }
-                responder.answer(Ok(reply));
                 if enters {
                     self.chat.recap(&table.room, &player, &peer);
                     self.attendance.introduce(peer);

@@ -17,6 +17,7 @@ pub(crate) use requests::{Ask, create};
 
 use crate::app::App;
 use crate::browse::no_such_tournament;
+use crate::cluster::Post;
 use crate::feed::Feed;
 use crate::limits::{FEED_INTERVAL, RECONCILE_INTERVAL};
 use crate::panics::contained;
@@ -24,7 +25,7 @@ use crate::peer::Responder;
 use crate::players::{Player, Roster};
 use crate::registry::{Inbox, Mailbox};
 use crate::room::Names;
-use crate::store::{StoreError, TournamentAppend};
+use crate::store::{Owned, StoreError, Tenure, TournamentAppend};
 use crate::tournament::{Event, Tournament};
 use crate::uptime::Uptime;
 
@@ -49,6 +50,7 @@ struct Field {
 struct Director {
     app: Arc<App>,
     id: TournamentId,
+    epoch: i64,
     feed: Feed,
     /// Until when each person has a break.
     resting: HashMap<PlayerId, Uptime>,
@@ -56,20 +58,28 @@ struct Director {
     reconcile_at: Uptime,
 }
 
+/// To the tournament's director, on this node or another.
 pub(crate) async fn send(app: &Arc<App>, id: TournamentId, mail: Mail) {
-    // This fails only as the runtime shuts down. A request that is dropped answers `unavailable` by itself.
-    let _ = mailbox(app, id).send(Box::new(mail)).await;
+    let here = match &app.cluster {
+        None => Some((Tenure::default(), mail)),
+        Some(cluster) => cluster.route(Owned::Tournament(id), mail, |mail| Post::to_tournament(id, mail)).await,
+    };
+    if let Some((tenure, mail)) = here {
+        // This fails only as the runtime shuts down. A request that is dropped answers `unavailable` by itself.
+        let _ = mailbox(app, id, tenure.epoch).send(Box::new(mail)).await;
+    }
 }
 
-/// Never waits, so that a room can call it. A director whose mailbox is full is awake.
+/// Never waits, so that a room can call it.
 pub(crate) fn wake(app: &Arc<App>, id: TournamentId) {
-    let _ = mailbox(app, id).try_send(Box::new(Mail::Wake));
+    let app = Arc::clone(app);
+    tokio::spawn(async move { send(&app, id, Mail::Wake).await }.boxed());
 }
 
-fn mailbox(app: &Arc<App>, id: TournamentId) -> Mailbox<Mail> {
+fn mailbox(app: &Arc<App>, id: TournamentId, epoch: i64) -> Mailbox<Mail> {
     app.tournaments.mailbox(id, |inbox| {
         let (app, resting) = (Arc::clone(app), HashMap::new());
-        let director = Director { app, id, feed: Feed::default(), resting, reconcile_at: Uptime::default() };
+        let director = Director { app, id, epoch, feed: Feed::default(), resting, reconcile_at: Uptime::default() };
         // Boxed, because rooms and tournaments start each other, and their futures' types cannot hold each other.
         director.run(inbox).instrument(tracing::error_span!(parent: None, "tournament", tournament = %id)).boxed()
     })
@@ -156,6 +166,8 @@ impl Director {
             return Ok(());
         }
         events.iter().try_for_each(|event| field.tournament.apply(event))?;
-        self.app.store.append_to_tournament(TournamentAppend::new(&field.tournament, events.to_vec())).await
+        let mut append = TournamentAppend::new(&field.tournament, events.to_vec());
+        append.epoch = Some(self.epoch);
+        self.app.store.append_to_tournament(append).await
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use oxo_protocol::{CreateTournament, PlayerId, Refusal, TournamentId};
+use serde::{Deserialize, Serialize};
 
 use super::{Director, Field, Mail, send};
 use crate::app::App;
@@ -14,7 +15,8 @@ use crate::store::{StoreError, TournamentAppend};
 use crate::tournament::{Command, Event, Tournament, charter};
 use crate::uptime::{Uptime, wall_ms};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Ask {
     Show { follow: Option<bool> },
     Do(Command),
@@ -23,7 +25,7 @@ pub(crate) enum Ask {
 
 pub(crate) async fn create(app: &App, organiser: PlayerId, request: CreateTournament) -> Result<TournamentId, Refusal> {
     let events = vec![Event::Created(charter(&request, organiser, wall_ms())?)];
-    Ok(found(app, organiser, events, checked_key(request.key)?).await?)
+    Ok(found(app, organiser, events, checked_key(request.key)?, None).await?)
 }
 
 /// Stores a tournament's first events, unless the key has made one before.
@@ -32,20 +34,21 @@ async fn found(
     organiser: PlayerId,
     events: Vec<Event>,
     key: Option<String>,
+    earlier: Option<TournamentId>,
 ) -> Result<TournamentId, StoreError> {
     loop {
         let tournament = Tournament::replay(TournamentId::random(), &events)?.expect("a tournament has events");
         let mut append = TournamentAppend::new(&tournament, events.clone());
-        append.key.clone_from(&key);
+        (append.key, append.earlier) = (key.clone(), earlier);
         match app.store.append_to_tournament(append).await {
             Err(StoreError::Conflict) => {}
             stored => return stored.map(|()| tournament.id()),
         }
         // Either the key was used before, or, very rarely, the id was: then another is drawn.
         if let Some(key) = key.clone()
-            && let Some(earlier) = app.store.read(move |db| db.tournament_by_key(organiser, &key)).await?
+            && let Some(made) = app.store.read(move |db| db.tournament_by_key(organiser, &key)).await?
         {
-            return Ok(earlier);
+            return Ok(made);
         }
     }
 }
@@ -79,7 +82,7 @@ impl Director {
             }
         };
         if matches!(ask, Ask::Repeat) {
-            let next = found(&self.app, player.id, events, Some(format!("again/{}", self.id))).await?;
+            let next = found(&self.app, player.id, events, Some(format!("again/{}", self.id)), Some(self.id)).await?;
             self.commit(field, field.tournament.next().is_none().then_some(Event::Repeated { next }).as_slice())
                 .await?;
             return self.pass_on(next, player, Ask::Show { follow: None }, responder).await;

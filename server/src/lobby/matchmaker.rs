@@ -42,7 +42,7 @@ impl Matchmaker {
         socket: (&Arc<Peer>, Arc<Player>),
         request: Seek,
     ) -> Result<(), Refusal> {
-        let ((peer, who), key) = (socket, checked_key(request.key)?);
+        let ((peer, who), key) = (socket, checked_key(request.key.clone())?);
         let (player, kind) = (who.id, who.kind());
         let rules = Terms::rules(request.size, request.k, request.players.unwrap_or(Rules::MIN_PLAYERS.into()))?;
         let clock = time_control(request.clock.unwrap_or(QUICK_CLOCK))?;
@@ -64,6 +64,7 @@ impl Matchmaker {
             peer.notify(Notice::Matched { room, tournament: None });
             return Ok(());
         }
+        peer.note_seek(Some(&request));
         let (socket, rating, since) =
             ((Arc::downgrade(peer), who), standing.unwrap_or_default().strength.shown().rating, app.now());
         self.enqueue(Seeker {
@@ -82,7 +83,9 @@ impl Matchmaker {
     }
 
     pub(crate) fn unseek(&self, player: PlayerId) {
-        self.queue().seekers.retain(|seeker| seeker.player != player);
+        let mut queue = self.queue();
+        let removed = queue.seekers.extract_if(.., |seeker| seeker.player == player);
+        removed.filter_map(|seeker| seeker.socket.0.upgrade()).for_each(|peer| peer.note_seek(None));
     }
 
     pub(crate) fn stay(&self, (peer, who): (&Arc<Peer>, Arc<Player>), request: Stay) -> Result<(), Rejection> {
@@ -123,7 +126,10 @@ impl Matchmaker {
         match open_room(app, None, events, Labels { keys, aliases: None }).await {
             Ok(room) => {
                 let matched = Notice::Matched { room, tournament: None };
-                seekers.iter().filter_map(|it| it.socket.0.upgrade()).for_each(|peer| peer.notify(matched.clone()));
+                for peer in seekers.iter().filter_map(|it| it.socket.0.upgrade()) {
+                    peer.note_seek(None);
+                    peer.notify(matched.clone());
+                }
                 stayers.into_iter().for_each(|bot| app.players.tell(bot, matched.clone()));
             }
             Err(error) => self.put_back(app, seekers, &error).await,

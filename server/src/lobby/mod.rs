@@ -3,16 +3,50 @@
 mod matchmaker;
 mod queue;
 
-use oxo_protocol::{Lobby, Refusal, Reply};
+use std::sync::Arc;
+
+use oxo_protocol::{Lobby, Refusal, Reply, Seek, Stay};
+use serde::{Deserialize, Serialize};
 use tokio::sync::Mutex;
 
 pub(crate) use matchmaker::Matchmaker;
 
 use crate::app::App;
 use crate::browse;
+use crate::cluster::Post;
 use crate::feed::Feed;
 use crate::limits::FEED_INTERVAL;
 use crate::peer::Responder;
+use crate::players::Player;
+use crate::store::Owned;
+
+/// What a player asks of the matchmaker.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Wish {
+    Seek(Box<Seek>),
+    Unseek,
+    Stay(Stay),
+}
+
+/// To the matchmaker, of which a cluster has one.
+pub(crate) async fn wish(app: &App, player: Arc<Player>, wish: Wish, responder: Responder) {
+    let mail = (player, wish, responder);
+    let here = match &app.cluster {
+        None => Some(mail),
+        Some(cluster) => cluster.route(Owned::Matchmaker, mail, Post::to_matchmaker).await.map(|(_, mail)| mail),
+    };
+    let Some((player, wish, responder)) = here else { return };
+    let outcome = match wish {
+        Wish::Seek(seek) => app.matchmaker.seek(app, (responder.peer(), player), *seek).await,
+        Wish::Stay(stay) => app.matchmaker.stay((responder.peer(), player), stay).map_err(Refusal::from),
+        Wish::Unseek => {
+            app.matchmaker.unseek(player.id);
+            Ok(())
+        }
+    };
+    responder.answer(outcome.map(|()| Reply::Ok { seq: None }));
+}
 
 /// Held from reading a view to sending it, so that no socket gets an older one after a newer.
 #[derive(Default)]
@@ -43,6 +77,7 @@ impl LobbyFeed {
 
 pub(crate) async fn view(app: &App) -> Result<Reply, Refusal> {
     let mut lobby: Lobby = app.store.browse(browse::lobby).await?;
-    (lobby.bots, lobby.seeking) = app.matchmaker.census();
+    (lobby.bots, lobby.seeking) =
+        app.cluster.as_ref().and_then(|it| it.census()).unwrap_or_else(|| app.matchmaker.census());
     Ok(Reply::Lobby(Box::new(lobby)))
 }

@@ -40,6 +40,7 @@ impl Player {
             Err(error) => Err(error.into()),
             Ok(()) => {
                 self.record.lock().who = who.clone();
+                self.note_change();
                 Ok(who)
             }
         }
@@ -48,6 +49,7 @@ impl Player {
     pub(crate) async fn set_banned(&self, store: &Store, banned: bool) -> Result<(), StoreError> {
         store.change_player(PlayerChange::Ban(self.id, banned)).await?;
         self.record.lock().banned = banned;
+        self.note_change();
         self.peers().iter().filter(|_| banned).for_each(|peer| peer.dismiss(Dismissal::Banned));
         Ok(())
     }
@@ -68,8 +70,26 @@ impl Player {
             Err(StoreError::Conflict) => {
                 Err(Refusal::new(ErrorCode::BadToken, "The token to keep is not one of yours."))
             }
-            revoked => Ok(revoked?),
+            Err(error) => Err(error.into()),
+            Ok(()) => {
+                self.record.lock().revoked += 1;
+                self.note_change();
+                Ok(())
+            }
         }
+    }
+
+    /// Takes on what another node has stored. Returns whether the name has changed.
+    pub(crate) fn update(&self, stored: &PlayerRecord) -> bool {
+        let before = std::mem::replace(&mut *self.record.lock(), stored.clone());
+        let why = stored.banned.then_some(Dismissal::Banned);
+        let why = why.or((stored.revoked > before.revoked).then_some(Dismissal::Revoked));
+        why.inspect(|&why| self.peers().iter().for_each(|peer| peer.dismiss(why)));
+        stored.who != before.who
+    }
+
+    fn note_change(&self) {
+        self.directory.abroad.iter().for_each(|abroad| abroad.note_change(self.id));
     }
 }
 

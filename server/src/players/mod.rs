@@ -1,36 +1,37 @@
 //! Who is who: the players in memory, and their sockets.
 
 mod account;
+mod directory;
 mod roster;
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 use std::time::Duration;
 
 use dashmap::DashMap;
-use oxo_protocol::{ErrorCode, Handle, Name, Notice, PlayerId, Refusal, RoomId, ServerMessage, Token};
+use oxo_protocol::{ErrorCode, Handle, Name, Notice, PlayerId, Refusal, RoomId, Token};
 use parking_lot::Mutex;
 use uuid::Uuid;
 
 pub(crate) use account::{Naming, redeem};
+pub(crate) use directory::{Abroad, Reach};
 pub(crate) use roster::Roster;
 
 use crate::BotAccount;
 use crate::guard::{Exceeded, Limit};
-use crate::peer::{Peer, frame};
+use crate::peer::{Frame, Peer};
 use crate::room::Kind;
 use crate::store::{PlayerChange, PlayerRecord, Store, StoreError, TokenHash};
 use crate::uptime::wall_ms;
 use account::hash;
+use directory::Directory;
 
 /// How often, in the time that a guest takes to expire, their visits are written down.
 const VISITS_NOTED: u32 = 30;
 
-type Directory = DashMap<PlayerId, Weak<Player>>;
-
 /// The players whom some socket, loaded room or tournament refers to. There is one [`Player`] for each, shared by all.
 #[derive(Default)]
 pub(crate) struct Players {
-    in_memory: Arc<Directory>,
+    directory: Arc<Directory>,
     /// Each level, and its bot. Their tokens are made at each start and never stored.
     bots: Vec<(String, TokenHash, Arc<Player>)>,
 }
@@ -50,13 +51,21 @@ impl Players {
     pub(crate) async fn with_bots(
         store: &Store,
         bots: Vec<(String, Name)>,
+        abroad: Option<Arc<dyn Abroad>>,
     ) -> Result<(Self, Vec<BotAccount>), StoreError> {
-        let (mut players, mut accounts) = (Self::default(), Vec::new());
+        let directory = Arc::new(Directory { players: DashMap::new(), abroad });
+        let (mut players, mut accounts) = (Self { directory, bots: Vec::new() }, Vec::new());
         for (level, name) in bots {
-            let wanted = level.clone();
-            let record = match store.read(move |db| db.player_of_level(&wanted)).await? {
-                Some(record) => record,
-                None => add(store, name, true, Some(level.clone()), None).await?,
+            let record = loop {
+                let wanted = level.clone();
+                if let Some(record) = store.read(move |db| db.player_of_level(&wanted)).await? {
+                    break record;
+                }
+                match add(store, name.clone(), true, Some(level.clone()), None).await {
+                    // A node that started with this one was first.
+                    Err(StoreError::Conflict) => {}
+                    added => break added?,
+                }
             };
             let token = Token::random();
             players.bots.push((level.clone(), hash(&token), players.share(record)));
@@ -95,28 +104,41 @@ impl Players {
         }
     }
 
-    /// `None` for a player who is not in memory, and so has no socket.
+    /// `None` for a player who is not in memory, and so has no socket on this node.
     pub(crate) fn get(&self, id: PlayerId) -> Option<Arc<Player>> {
-        self.in_memory.get(&id).and_then(|player| player.upgrade())
+        self.directory.players.get(&id).and_then(|player| player.upgrade())
     }
 
     pub(crate) fn is_online(&self, id: PlayerId) -> bool {
-        self.get(id).is_some_and(|player| player.is_online())
+        self.directory.is_online(id, self.get(id).as_deref())
     }
 
     pub(crate) fn tell(&self, id: PlayerId, notice: Notice) {
-        self.get(id).inspect(|player| player.tell(notice));
+        self.directory.tell(id, self.get(id).as_deref(), notice);
+    }
+
+    pub(crate) fn remind(&self, id: PlayerId, room: RoomId) {
+        self.directory.remind(id, self.get(id).as_deref(), room);
+    }
+
+    pub(crate) fn in_memory(&self) -> Vec<Arc<Player>> {
+        self.directory.players.iter().filter_map(|player| player.upgrade()).collect()
     }
 
     pub(crate) async fn roster(&self, store: &Store, ids: Vec<PlayerId>) -> Result<Roster, StoreError> {
         let mut roster = Roster::default();
         for id in ids {
-            roster.add(&match self.get(id) {
-                Some(player) => player,
-                None => self.share(store.read(move |db| db.player(id)).await?),
-            });
+            roster.add(&self.find(store, id).await?);
         }
         Ok(roster)
+    }
+
+    /// For an id that the store has named.
+    pub(crate) async fn find(&self, store: &Store, id: PlayerId) -> Result<Arc<Player>, StoreError> {
+        match self.get(id) {
+            Some(player) => Ok(player),
+            None => Ok(self.share(store.read(move |db| db.player(id)).await?)),
+        }
     }
 
     pub(crate) fn levels(&self) -> Vec<String> {
@@ -128,14 +150,14 @@ impl Players {
     }
 
     pub(crate) fn count(&self) -> usize {
-        self.in_memory.len()
+        self.directory.players.len()
     }
 
     pub(crate) fn share(&self, record: PlayerRecord) -> Arc<Player> {
         let id = record.who.player;
-        let mut known = self.in_memory.entry(id).or_default();
+        let mut known = self.directory.players.entry(id).or_default();
         known.upgrade().unwrap_or_else(|| {
-            let (kind, record, directory) = (record.kind(), Mutex::new(record), Arc::clone(&self.in_memory));
+            let (kind, record, directory) = (record.kind(), Mutex::new(record), Arc::clone(&self.directory));
             let player =
                 Arc::new(Player { id, kind, record, sockets: Mutex::default(), reminded: Mutex::default(), directory });
             *known = Arc::downgrade(&player);
@@ -178,24 +200,49 @@ impl Player {
         // Most players have one socket, and a vector would make room for four.
         sockets.reserve_exact(1);
         sockets.push(Arc::clone(peer));
+        drop(sockets);
+        self.announce();
         Ok(())
     }
 
     pub(crate) fn detach(&self, peer: &Arc<Peer>) {
         [&self.sockets, &self.reminded].iter().for_each(|peers| peers.lock().retain(|other| !Arc::ptr_eq(other, peer)));
+        self.announce();
+    }
+
+    fn announce(&self) {
+        self.directory.abroad.iter().for_each(|abroad| self.with_reach(|reach| abroad.announce(self.id, reach)));
+    }
+
+    /// It cannot change during `tell`, so what is told last is true. Each node has the server's own bots to itself.
+    pub(crate) fn with_reach(&self, tell: impl FnOnce(Reach)) {
+        match (&self.sockets.lock()[..], &self.reminded.lock()[..]) {
+            _ if self.kind == Kind::Computer => {}
+            ([], _) => tell(Reach::Offline),
+            (_, []) => tell(Reach::Online),
+            _ => tell(Reach::Reminded),
+        }
     }
 
     pub(crate) fn peers(&self) -> Vec<Arc<Peer>> {
         self.sockets.lock().clone()
     }
 
+    pub(crate) fn reminded_peers(&self) -> Vec<Arc<Peer>> {
+        self.reminded.lock().clone()
+    }
+
     pub(crate) fn is_online(&self) -> bool {
-        !self.sockets.lock().is_empty()
+        self.directory.is_online(self.id, Some(self))
     }
 
     /// On every socket of theirs.
     pub(crate) fn tell(&self, notice: Notice) {
-        let notice = frame(&ServerMessage::Notice(notice));
+        self.directory.tell(self.id, Some(self), notice);
+    }
+
+    /// On those that this node has.
+    pub(crate) fn tell_here(&self, notice: &Frame) {
         self.sockets.lock().iter().for_each(|peer| peer.send(notice.clone()));
     }
 
@@ -204,15 +251,21 @@ impl Player {
         if !reminded.iter().any(|other| Arc::ptr_eq(other, peer)) {
             reminded.push(Arc::clone(peer));
         }
+        drop(reminded);
+        self.announce();
     }
 
     pub(crate) fn remind_of(&self, room: RoomId) {
+        self.directory.remind(self.id, Some(self), room);
+    }
+
+    pub(crate) fn remind_here(&self, room: RoomId) {
         self.reminded.lock().iter().for_each(|peer| peer.notify(Notice::Due { room }));
     }
 }
 
 impl Drop for Player {
     fn drop(&mut self) {
-        self.directory.remove_if(&self.id, |_, player| player.strong_count() == 0);
+        self.directory.players.remove_if(&self.id, |_, player| player.strong_count() == 0);
     }
 }

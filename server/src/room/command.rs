@@ -2,6 +2,7 @@
 
 use oxo_protocol::{OfferKind, PlayerId, Seq};
 use oxo_rules::{Game, MoveError, Seat, SeatSet};
+use serde::{Deserialize, Serialize};
 
 use super::{Event, Kind, Phase, Rejection, Room};
 use crate::uptime::Uptime;
@@ -23,7 +24,8 @@ pub(crate) enum Command {
     },
 }
 
-#[derive(Clone, Copy, PartialEq, Debug)]
+#[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Action {
     Move { row: i64, col: i64 },
     Resign,

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use oxo_protocol::{PlayerId, Seq};
 use oxo_rules::{LegalMove, Move, Outcome, Seat, SeatSet};
+use serde::{Deserialize, Serialize};
 
 use super::command::Events;
 use super::event::Ending;
@@ -11,7 +12,8 @@ use super::{Action, Event, Moment, Phase, Rejection, Room};
 use crate::uptime::Uptime;
 
 /// An end to a game that none of its players asked for.
-#[derive(Clone, Copy, PartialEq, Debug)]
+#[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Ruling {
     Forfeit(PlayerId, Ending),
     Cancel,

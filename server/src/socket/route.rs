@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use oxo_protocol::{
-    AtSeq, ErrorCode, InTournament, Notice, ProfileQuery, Refusal, Reply, Request, RoomId, TournamentId,
-};
+use oxo_protocol::{AtSeq, ErrorCode, InTournament, ProfileQuery, Refusal, Reply, Request, RoomId, TournamentId};
 
 use super::session::Session;
 use crate::analysis::Question;
 use crate::create::create_room;
+use crate::lobby::Wish;
 use crate::players::Player;
-use crate::room::Rejection;
+use crate::room::{Kind, Rejection};
 use crate::tournament::Command;
 use crate::{archive, browse, challenge, director};
 
@@ -22,6 +21,7 @@ pub(super) enum Route {
     Hint(AtSeq),
     ToAnalyst(Box<Question>),
     ToTournament(TournamentId, director::Ask),
+    ToMatchmaker(Wish),
     ToLobby {
         follow: Option<bool>,
     },
@@ -40,6 +40,15 @@ impl Session {
                 Route::ToAnalyst(Box::new(Question::Review(review.game()?)))
             }
             Request::Lobby(lobby) => Route::ToLobby { follow: lobby.follow },
+            Request::Seek(seek) => Route::ToMatchmaker(Wish::Seek(Box::new(seek))),
+            Request::Unseek => Route::ToMatchmaker(Wish::Unseek),
+            Request::Stay(stay) => {
+                // Anyone else is refused.
+                if player.kind() == Kind::Bot {
+                    self.remind(player).await?;
+                }
+                Route::ToMatchmaker(Wish::Stay(stay))
+            }
             Request::CreateTournament(create) => Route::ToTournament(
                 director::create(&self.app, player.id, *create).await?,
                 director::Ask::Show { follow: None },
@@ -78,17 +87,6 @@ impl Session {
             Request::Tournaments(query) => {
                 Reply::Tournaments(app.store.browse(move |db| browse::tournaments(db, asker, query)).await?)
             }
-            Request::Seek(seek) => {
-                app.matchmaker.seek(app, (&self.peer, Arc::clone(player)), seek).await.map(|()| OK)?
-            }
-            Request::Unseek => {
-                app.matchmaker.unseek(id);
-                OK
-            }
-            Request::Stay(stay) => {
-                app.matchmaker.stay((&self.peer, Arc::clone(player)), stay)?;
-                self.remind(player).await?
-            }
             Request::Remind => self.remind(player).await?,
             Request::Hello(_) => return Err(Rejection::NotAllowed("This socket has said `hello` already.").into()),
             other => match self.manage_account(other, player).await? {
@@ -101,11 +99,10 @@ impl Session {
     async fn remind(&self, player: &Player) -> Result<Reply, Refusal> {
         // In this order, so that what falls due in between is told twice rather than never.
         player.remind_on(&self.peer);
-        let id = player.id;
-        let rooms = self.app.store.read(move |db| db.rooms_waiting_for(id)).await?;
-        let notices =
-            rooms.into_iter().map(|room| Notice::Due { room }).chain(challenge::waiting(&self.app, id).await?);
-        notices.for_each(|notice| self.peer.notify(notice));
+        if let Some(cluster) = &self.app.cluster {
+            cluster.be_heard().await;
+        }
+        challenge::tell_what_waits(&self.app, player.id, &self.peer).await?;
         Ok(OK)
     }
 

@@ -13,7 +13,7 @@ use crate::app::App;
 use crate::guard::{Address, Allowance, Exceeded};
 use crate::peer::{Peer, Responder};
 use crate::players::Player;
-use crate::{admin, director, rooms};
+use crate::{admin, director, lobby, rooms};
 
 pub(super) struct Session {
     pub app: Arc<App>,
@@ -63,6 +63,11 @@ impl Session {
     async fn pass_on(&self, request: Request, player: Arc<Player>, responder: Responder) {
         let app = &self.app;
         if let Some((room, ask)) = Ask::of(&request) {
+            // Otherwise an `ok` could come before its event, or a room that has been left come back.
+            if app.cluster.is_some() && self.peer.has_lapsed(room) {
+                let message = "That room is moving to another machine. Send the request again.";
+                return responder.answer(Err(Refusal::new(ErrorCode::Unavailable, message).in_room(room, None)));
+            }
             return rooms::send(app, room, Mail::Request { player, ask, responder }).await;
         }
         // Boxed, so that a socket's task is only as large as play needs.
@@ -71,12 +76,11 @@ impl Session {
                 Ok(Route::ToNewRoom(room)) => {
                     rooms::send(app, room, Mail::Request { player, ask: Ask::Watch, responder }).await
                 }
-                Ok(Route::Hint(at)) => {
-                    rooms::send(app, at.room, Mail::Hint { player: player.id, seen: at.seq, responder }).await
-                }
+                Ok(Route::Hint(at)) => rooms::send(app, at.room, Mail::Hint { player, seen: at.seq, responder }).await,
                 Ok(Route::ToTournament(id, ask)) => {
                     director::send(app, id, director::Mail::Request { player, ask, responder }).await
                 }
+                Ok(Route::ToMatchmaker(wish)) => lobby::wish(app, player, wish, responder).await,
                 Ok(Route::ToLobby { follow }) => app.lobby.answer(app, follow, responder).await,
                 Ok(Route::ToAnalyst(question)) => app.analyses.answer(*question, responder),
                 Ok(Route::Answered(reply)) => responder.answer(Ok(*reply)),
@@ -99,8 +103,6 @@ impl Session {
     /// Tells the socket's rooms that it has closed. Its seats are kept.
     pub(super) async fn leave_all(&self) {
         self.player.iter().for_each(|player| player.detach(&self.peer));
-        for room in self.peer.close() {
-            rooms::send(&self.app, room, Mail::Gone(Arc::clone(&self.peer))).await;
-        }
+        rooms::leave_all(&self.app, &self.peer).await;
     }
 }

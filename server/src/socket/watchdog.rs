@@ -14,10 +14,11 @@ use crate::peer::{Dismissal, Peer};
 
 /// Pings `peer`, and dismisses it when its time is up or the server stops.
 pub(super) fn watch(app: Arc<App>, peer: Arc<Peer>) -> AbortOnDropHandle<()> {
+    let end = app.sockets_end.lock().clone();
     AbortOnDropHandle::new(tokio::spawn(async move {
         let limits = app.guard.limits();
         peer.dismiss(tokio::select! {
-            () = app.stopping.cancelled() => Dismissal::Stopping,
+            () = end.cancelled() => Dismissal::Stopping,
             () = silence(&peer, limits.time(Limit::SilenceTimeout)) => Dismissal::Silent,
             true = async {
                 sleep(limits.time(Limit::HelloTimeout)).await;

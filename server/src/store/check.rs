@@ -1,11 +1,10 @@
-//! Checking a database: SQLite's own structure, and every log against the rules and against what was derived from it.
-
-use std::path::Path;
+//! Checking a database: every log against the rules and against what was derived from it.
 
 use oxo_protocol::{GameId, RoomId, TournamentId};
 
-use super::sql::{Found, Reader, text};
-use super::{OpenError, StoreError, database};
+use super::param::params;
+use super::sql::{Connection, Found, Reader, Transaction, text};
+use super::{Database, OpenError, StoreError, postgres, sqlite};
 use crate::room::{Event, Room};
 use crate::tournament::Tournament;
 
@@ -21,19 +20,24 @@ pub struct Findings {
     pub faults: Vec<String>,
 }
 
-/// Changes nothing, and may run beside a server. `progress` is told how many rooms are done, and of how many.
-pub fn check(database: &Path, progress: impl FnMut(u64, u64)) -> Result<Findings, OpenError> {
-    let mut db = database::open_to_inspect(database)?;
-    let snapshot = db.transaction().map_err(|error| OpenError::unusable(database, error))?;
-    check_all(Reader(&snapshot), progress).map_err(|error| OpenError::unusable(database, error))
+/// Blocks. It changes nothing, and may run beside a server. `progress` is told how many rooms are done, and of how many.
+pub fn check(database: &Database, progress: impl FnMut(u64, u64)) -> Result<Findings, OpenError> {
+    let db = match database {
+        Database::Sqlite(path) => Connection::Sqlite(sqlite::open_to_inspect(path)?),
+        Database::Postgres(url) => postgres::open_to_inspect(url)?,
+    };
+    let findings = Transaction::for_reading(&db).and_then(|snapshot| check_all(Reader(snapshot.0), progress));
+    findings.map_err(|error| OpenError::of(database, error))
 }
 
 fn check_all(db: Reader<'_>, mut progress: impl FnMut(u64, u64)) -> Found<Findings> {
     let mut findings = Findings::default();
-    let structure = db.all("PRAGMA integrity_check", [], |row| Ok(row.get::<_, String>(0)?))?;
-    findings.faults.extend(structure.into_iter().filter(|line| line != "ok").map(|line| format!("SQLite: {line}")));
+    if let Connection::Sqlite(_) = db.0 {
+        let structure = db.all("PRAGMA integrity_check", params![], |row| row.get::<String>(0))?;
+        findings.faults.extend(structure.into_iter().filter(|line| line != "ok").map(|line| format!("SQLite: {line}")));
+    }
 
-    let rooms = db.all("SELECT id FROM rooms ORDER BY position", [], |row| text::<RoomId>(row, 0))?;
+    let rooms = db.all("SELECT id FROM rooms ORDER BY position", params![], |row| text::<RoomId>(row, 0))?;
     for (done, &room) in (0..).zip(&rooms) {
         match check_room(db, room) {
             Ok(games) => findings.games += u64::from(games),
@@ -41,7 +45,7 @@ fn check_all(db: Reader<'_>, mut progress: impl FnMut(u64, u64)) -> Found<Findin
         }
         progress(done + 1, rooms.len() as u64);
     }
-    for (id, seq) in db.all("SELECT id, seq FROM tournaments", [], |row| Ok((text(row, 0)?, row.get(1)?)))? {
+    for (id, seq) in db.all("SELECT id, seq FROM tournaments", params![], |row| Ok((text(row, 0)?, row.get(1)?)))? {
         match check_tournament(db, id, seq) {
             Ok(()) => findings.tournaments += 1,
             Err(error) => findings.faults.push(format!("tournament {id}: {error}")),

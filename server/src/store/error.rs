@@ -12,32 +12,32 @@ use crate::room::BrokenLog;
 #[non_exhaustive]
 pub enum OpenError {
     /// Another process serves it.
-    #[error("the database {} is in use by another oxo server{}", .path.display(), at(.address.as_deref()))]
+    #[error("the database {} is in use by another oxo server{}", .database, at(.address.as_deref()))]
     InUse {
-        /// The database.
-        path: PathBuf,
+        /// Its path, or its address without the credentials.
+        database: String,
         /// Where that server listens, once it does.
         address: Option<String>,
     },
     /// A later release has migrated it.
     #[error(
         "the database {} was written by a newer oxo (schema version {found}; this one knows up to {known})",
-        .path.display()
+        .database
     )]
     Newer {
-        /// The database.
-        path: PathBuf,
+        /// As above.
+        database: String,
         /// Its schema version.
         found: i64,
         /// The latest version that this build can open.
         known: i64,
     },
     /// It cannot be created, read or written, or it is another program's.
-    #[error("cannot use the database {}: {cause}", .path.display())]
+    #[error("cannot use the database {database}: {cause}")]
     Unusable {
-        /// The database.
-        path: PathBuf,
-        /// What the system or SQLite said.
+        /// As above.
+        database: String,
+        /// What the system or the database said.
         cause: String,
     },
     /// A backup of it cannot be written.
@@ -52,7 +52,11 @@ pub enum OpenError {
 
 impl OpenError {
     pub(crate) fn unusable(path: &Path, cause: impl ToString) -> Self {
-        Self::Unusable { path: path.to_owned(), cause: cause.to_string() }
+        Self::of(path.display(), cause)
+    }
+
+    pub(crate) fn of(database: impl ToString, cause: impl ToString) -> Self {
+        Self::Unusable { database: database.to_string(), cause: cause.to_string() }
     }
 }
 
@@ -73,15 +77,25 @@ pub(crate) enum StoreError {
     /// Shared, because one failed commit fails every job in it.
     #[error(transparent)]
     Sqlite(Arc<rusqlite::Error>),
+    #[error("{cause}")]
+    Postgres { cause: String, is_outage: bool },
+    #[error("another oxo server has the database")]
+    Taken,
+    #[error("this node's lease has run out")]
+    Deposed,
+    #[error("NATS does not answer")]
+    CutOff,
 }
 
 impl StoreError {
     /// Whether it is the store as a whole that fails, and not one piece of work.
-    pub(super) fn is_outage(&self) -> bool {
+    pub(crate) fn is_outage(&self) -> bool {
         use rusqlite::ErrorCode::{
             CannotOpen, DatabaseBusy, DiskFull, FileLockingProtocolFailed, OutOfMemory, ReadOnly, SystemIoFailure,
         };
-        let Self::Sqlite(error) = self else { return false };
+        let Self::Sqlite(error) = self else {
+            return matches!(self, Self::Postgres { is_outage: true, .. } | Self::Taken | Self::Deposed | Self::CutOff);
+        };
         let outages =
             [DiskFull, SystemIoFailure, DatabaseBusy, ReadOnly, CannotOpen, OutOfMemory, FileLockingProtocolFailed];
         error.sqlite_error_code().is_some_and(|code| outages.contains(&code))
@@ -103,6 +117,24 @@ impl From<rusqlite::Error> for StoreError {
     }
 }
 
+impl From<postgres::Error> for StoreError {
+    fn from(error: postgres::Error) -> Self {
+        // By the class of its code: connection, transaction state, rollback, resources, state, operator, system.
+        const OUTAGES: [&str; 7] = ["08", "25", "40", "53", "55", "57", "58"];
+        match error.as_db_error() {
+            Some(said) => {
+                let is_outage = OUTAGES.iter().any(|class| said.code().code().starts_with(class));
+                // Without its details, which quote rows.
+                Self::Postgres { cause: said.message().into(), is_outage }
+            }
+            None => {
+                let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
+                Self::Postgres { cause: Vec::from_iter(causes.map(ToString::to_string)).join(": "), is_outage: true }
+            }
+        }
+    }
+}
+
 impl From<serde_json::Error> for StoreError {
     fn from(error: serde_json::Error) -> Self {
         Self::Unreadable(error.to_string())
@@ -119,7 +151,7 @@ impl From<BrokenLog> for StoreError {
 impl From<StoreError> for Refusal {
     fn from(error: StoreError) -> Self {
         if error.is_outage() || matches!(error, StoreError::Closed) {
-            // An outage is logged once, by the writer; every client's every attempt would fill the log.
+            // An outage is logged once, where it is found; every client's every attempt would fill the log.
             tracing::debug!(%error, "the store failed");
         } else {
             tracing::error!(%error, "the store failed");

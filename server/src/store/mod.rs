@@ -1,41 +1,68 @@
-//! The SQLite store. One thread writes, putting all that waits into one commit; reads have connections of their own.
+//! The store, on SQLite or PostgreSQL. Moves that wait share one commit, and reads have connections of their own.
+//!
+//! `read` and `write` hold the statements, which serve both databases. `sqlite` and `postgres` hold what differs.
 
-mod backup;
 mod check;
-mod database;
 mod error;
 mod lane;
-mod lock;
+mod param;
+mod postgres;
 mod queue;
 mod read;
-mod restore;
-mod schema;
 mod sql;
+mod sqlite;
 #[cfg(test)]
 mod tests;
 mod write;
 
-use std::path::Path;
+use std::fmt;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use oxo_protocol::{GameId, RoomId};
 
-pub use backup::backup;
 pub use check::{Findings, check};
-pub use database::Durability;
 pub use error::OpenError;
 pub(crate) use error::StoreError;
-pub(crate) use lock::Lock;
+pub use postgres::{BadUrl, Copied, PostgresUrl, Stage, copy_to_postgres};
+pub(crate) use postgres::{Node, NodeId, Owned, Owner, Tenure};
 pub(crate) use read::{Board, GameList, ListedGame, Place, PlayerRecord, Standing, TournamentList};
-pub use restore::restore;
 pub(crate) use sql::Reader;
+pub(crate) use sqlite::Lock;
+pub use sqlite::{Durability, backup, restore};
 pub(crate) use write::{Append, Expired, Hold, Labels, PlayerChange, TournamentAppend};
 
 use crate::room::Shelf;
 use crate::uptime::UptimeClock;
 use lane::Lane;
 use queue::Queue;
-use write::{Write, Writer};
+use sql::Connection;
+use write::Write;
+
+/// Where games are kept. It is shown without any credentials.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Database {
+    /// A file. A server creates it if it is missing, with its folder.
+    Sqlite(PathBuf),
+    /// A database that exists. A server creates its tables.
+    Postgres(PostgresUrl),
+}
+
+impl<P: Into<PathBuf>> From<P> for Database {
+    fn from(path: P) -> Self {
+        Self::Sqlite(path.into())
+    }
+}
+
+impl fmt::Display for Database {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Sqlite(path) => path.display().fmt(f),
+            Self::Postgres(url) => url.fmt(f),
+        }
+    }
+}
 
 pub(crate) struct Store {
     queue: Queue,
@@ -44,79 +71,82 @@ pub(crate) struct Store {
     /// For lists and profiles, so that no number of them keeps a room waiting.
     for_browsing: Lane,
     pub clock: UptimeClock,
+    /// On PostgreSQL, this server as one of those that share the database.
+    pub node: Option<Arc<Node>>,
 }
 
 pub(crate) type TokenHash = [u8; 32];
 
 impl Store {
-    /// Opens the database that `lock` guards, creating or migrating it as needed. Blocks.
-    pub(crate) fn open(
+    /// Opens the file that `lock` guards, creating or migrating it as needed. Blocks.
+    pub(crate) fn on_sqlite(
         path: &Path,
         lock: Arc<Lock>,
         durability: Durability,
         counts_by_name: bool,
     ) -> Result<Self, OpenError> {
-        let writing = database::open_for_writing(path, durability)?;
-        let reading = database::open_for_reading(path)?;
-        let heartbeat = Reader(&reading).heartbeat().map_err(|error| OpenError::unusable(path, error))?;
+        let writing = Connection::Sqlite(sqlite::open_for_writing(path, durability)?);
+        let heartbeat = Reader(&writing).heartbeat().map_err(|error| OpenError::unusable(path, error))?;
         let clock = UptimeClock::counting_from(heartbeat);
-        let writer = Writer::new(writing, lock, clock.clone(), counts_by_name);
-        let queue = Queue::start(writer).map_err(|error| OpenError::unusable(path, error))?;
-        let lane = |db| Lane::start(db).map_err(|error| OpenError::unusable(path, error));
-        let (for_play, for_browsing) = (lane(reading)?, lane(database::open_for_reading(path)?)?);
-        Ok(Self { queue, for_play, for_browsing, clock })
+        let mut writer = sqlite::Writer::new(writing, lock, clock.clone(), counts_by_name);
+        let unusable = |error| OpenError::unusable(path, error);
+        let queue = Queue::start(move |writes: &[Write]| writer.settle(writes)).map_err(unusable)?;
+        let lane = || Lane::start(vec![Connection::Sqlite(sqlite::open_for_reading(path)?)]).map_err(unusable);
+        Ok(Self { queue, for_play: lane()?, for_browsing: lane()?, clock, node: None })
     }
 
     /// The one way in which a room's record changes. `Ok` means committed; after an error it may or may not be.
     pub(crate) fn append(&self, append: Append) -> impl Future<Output = Result<(), StoreError>> {
-        self.queue.write(Write::Append(append))
+        self.write(Write::Append(append))
     }
 
     /// Takes an unfinished game out of the lobby, or puts it back.
     pub(crate) async fn shelve(&self, game: GameId, shelf: Option<Shelf>) -> Result<(), StoreError> {
-        self.queue.write(Write::Shelve(game, shelf)).await
+        self.write(Write::Shelve(game, shelf)).await
     }
 
     /// As [`Self::append`], for a tournament.
     pub(crate) async fn append_to_tournament(&self, append: TournamentAppend) -> Result<(), StoreError> {
-        self.queue.write(Write::Tournament(Box::new(append))).await
+        self.write(Write::Tournament(Box::new(append))).await
     }
 
     pub(crate) async fn change_player(&self, change: PlayerChange) -> Result<(), StoreError> {
-        self.queue.write(Write::Player(Box::new(change))).await
+        self.write(Write::Player(Box::new(change))).await
     }
 
     /// For a room whose log cannot be read.
     pub(crate) async fn set_aside(&self, room: RoomId) -> Result<(), StoreError> {
-        self.queue.write(Write::SetAside(room)).await
+        self.write(Write::SetAside(room)).await
     }
 
     /// Unless it has been used since `before_ms`.
     pub(crate) async fn expire(&self, what: Expired, before_ms: i64) -> Result<(), StoreError> {
-        self.queue.write(Write::Expire(what, before_ms)).await
+        self.write(Write::Expire(what, before_ms)).await
     }
 
     /// Starts its time to expire afresh, as it is in use.
     pub(crate) async fn reprieve(&self, what: Expired) -> Result<(), StoreError> {
-        self.queue.write(Write::Reprieve(what)).await
+        self.write(Write::Reprieve(what)).await
     }
 
     pub(crate) async fn set_chat(&self, is_on: bool) -> Result<(), StoreError> {
-        self.queue.write(Write::Chat(is_on)).await
+        self.write(Write::Chat(is_on)).await
     }
 
-    /// False from a commit that failed for want of space or a working disk, until a move or a probe succeeds.
+    /// On SQLite it is false from a commit that failed for want of space or a working disk, until a move or a probe
+    /// succeeds. On PostgreSQL it is false while the node cannot renew its lease.
     pub(crate) fn is_ready(&self) -> bool {
         self.clock.is_running()
     }
 
+    /// For SQLite.
     pub(crate) async fn probe(&self) -> Result<(), StoreError> {
-        self.queue.write(Write::Probe).await
+        self.write(Write::Probe).await
     }
 
-    /// Stores the uptime, as any other commit also does when the stored one is getting old.
+    /// For SQLite: stores the uptime, as any other commit also does when the stored one is getting old.
     pub(crate) async fn beat(&self) -> Result<(), StoreError> {
-        self.queue.write(Write::Beat).await
+        self.write(Write::Beat).await
     }
 
     /// Runs a query on what is committed, off the threads that serve sockets.
@@ -124,7 +154,7 @@ impl Store {
         &self,
         query: impl FnOnce(Reader<'_>) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
-        self.for_play.run(query).await
+        self.for_play.read(query).await
     }
 
     /// [`Self::read`] for what no game waits for.
@@ -132,7 +162,7 @@ impl Store {
         &self,
         query: impl FnOnce(Reader<'_>) -> Result<T, E> + Send + 'static,
     ) -> Result<T, E> {
-        self.for_browsing.run(query).await
+        self.for_browsing.read(query).await
     }
 
     /// Commits what waits and lets go of the database.
@@ -141,6 +171,18 @@ impl Store {
         self.for_browsing.close().await;
         if let Err(error) = self.queue.write(Write::Close).await {
             tracing::warn!(%error, "the last heartbeat was not stored");
+        }
+        if let Some(node) = &self.node {
+            node.close().await;
+        }
+    }
+
+    fn write(&self, write: Write) -> impl Future<Output = Result<(), StoreError>> {
+        match &self.node {
+            Some(node) if !matches!(&write, Write::Append(append) if append.is_plain()) => {
+                futures::future::Either::Left(node.write(write))
+            }
+            _ => futures::future::Either::Right(self.queue.write(write)),
         }
     }
 }

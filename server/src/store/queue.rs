@@ -9,7 +9,7 @@ use tokio::sync::{mpsc, oneshot};
 
 use super::StoreError;
 use super::sql::Found;
-use super::write::{Write, Writer};
+use super::write::Write;
 use crate::limits::STORE_QUEUE;
 
 pub(super) struct Queue(mpsc::Sender<Job>);
@@ -19,13 +19,17 @@ struct Job {
     done: oneshot::Sender<Found<()>>,
 }
 
+/// Makes one commit of the writes, and says what became of each.
+pub(super) trait Settle: FnMut(&[Write]) -> Vec<Found<()>> + Send + 'static {}
+impl<F: FnMut(&[Write]) -> Vec<Found<()>> + Send + 'static> Settle for F {}
+
 /// Writes for one commit, and where to send what became of each.
 type Batch = (Vec<Write>, oneshot::Sender<Vec<Found<()>>>);
 
 impl Queue {
-    pub(super) fn start(writer: Writer) -> std::io::Result<Self> {
+    pub(super) fn start(settle: impl Settle) -> std::io::Result<Self> {
         let ((jobs, waiting), (batches, gathered)) = (mpsc::channel(STORE_QUEUE), to_thread::channel());
-        std::thread::Builder::new().name("oxo-store".into()).spawn(move || commit(writer, &gathered))?;
+        std::thread::Builder::new().name("oxo-store".into()).spawn(move || commit(settle, &gathered))?;
         tokio::spawn(gather(waiting, batches));
         Ok(Self(jobs))
     }
@@ -52,11 +56,12 @@ async fn gather(mut waiting: mpsc::Receiver<Job>, batches: to_thread::Sender<Bat
     }
 }
 
-fn commit(mut writer: Writer, gathered: &to_thread::Receiver<Batch>) {
+fn commit(mut settle: impl Settle, gathered: &to_thread::Receiver<Batch>) {
     for (writes, settled) in gathered {
-        let outcomes = writer.settle(&writes);
+        let outcomes = settle(&writes);
         if writes.iter().any(|write| matches!(write, Write::Close)) {
-            drop(writer);
+            // It holds the connection.
+            drop(settle);
             return drop(settled.send(outcomes));
         }
         let _ = settled.send(outcomes);

@@ -1,13 +1,29 @@
-//! Running one statement, and reading its columns.
+//! Running one statement on either database, and reading its columns.
+//!
+//! Statements are in the SQL that both understand, with SQLite's `?` and `INDEXED BY`.
 
-use rusqlite::{Connection, Params, Row};
+use rusqlite::params_from_iter;
+use rusqlite::types::FromSql;
 use serde::de::DeserializeOwned;
 
 use super::StoreError;
+use super::param::Params;
+use super::postgres::{Cell, Session};
 
 pub(super) type Found<T> = Result<T, StoreError>;
 
-/// Queries on what is committed or, inside the writer, on what is about to be.
+/// Each blocks, and belongs to one thread.
+pub(super) enum Connection {
+    Sqlite(rusqlite::Connection),
+    Postgres(Box<Session>),
+}
+
+pub(super) enum Row<'a> {
+    Sqlite(&'a rusqlite::Row<'a>),
+    Postgres(&'a postgres::Row),
+}
+
+/// Queries on what is committed or, inside a write, on what is about to be.
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a>(pub(super) &'a Connection);
 
@@ -15,71 +31,128 @@ impl Reader<'_> {
     pub(super) fn all<T>(
         self,
         sql: &str,
-        params: impl Params,
-        read: impl FnMut(&Row<'_>) -> Found<T>,
+        params: Params<'_>,
+        mut read: impl FnMut(&Row<'_>) -> Found<T>,
     ) -> Found<Vec<T>> {
-        self.0.prepare_cached(sql)?.query_and_then(params, read)?.collect()
+        let mut all = Vec::new();
+        self.each(sql, params, &mut |row| read(row).map(|item| all.push(item)))?;
+        Ok(all)
     }
 
+    /// For a query with at most one row.
     pub(super) fn one<T>(
         self,
         sql: &str,
-        params: impl Params,
-        read: impl FnMut(&Row<'_>) -> Found<T>,
+        params: Params<'_>,
+        mut read: impl FnMut(&Row<'_>) -> Found<T>,
     ) -> Found<Option<T>> {
-        self.0.prepare_cached(sql)?.query_and_then(params, read)?.next().transpose()
+        let mut one = None;
+        self.each(sql, params, &mut |row| read(row).map(|item| one = Some(item)))?;
+        Ok(one)
     }
 
-    pub(super) fn any(self, sql: &str, params: impl Params) -> Found<bool> {
-        Ok(self.0.prepare_cached(sql)?.exists(params)?)
+    pub(super) fn any(self, sql: &str, params: Params<'_>) -> Found<bool> {
+        Ok(self.one(&format!("{sql} LIMIT 1"), params, |_| Ok(()))?.is_some())
+    }
+
+    fn each(self, sql: &str, params: Params<'_>, read: &mut dyn FnMut(&Row<'_>) -> Found<()>) -> Found<()> {
+        match self.0 {
+            Connection::Sqlite(db) => {
+                db.prepare_cached(sql)?.query_and_then(for_sqlite(params), |row| read(&Row::Sqlite(row)))?.collect()
+            }
+            Connection::Postgres(db) => db.query(sql, params)?.iter().try_for_each(|row| read(&Row::Postgres(row))),
+        }
     }
 }
 
 /// Returns how many rows it changed.
-pub(super) fn run(db: &Connection, sql: &str, params: impl Params) -> Found<usize> {
-    Ok(db.prepare_cached(sql)?.execute(params)?)
+pub(super) fn run(db: &Connection, sql: &str, params: Params<'_>) -> Found<usize> {
+    match db {
+        Connection::Sqlite(db) => Ok(db.prepare_cached(sql)?.execute(for_sqlite(params))?),
+        Connection::Postgres(db) => db.execute(sql, params),
+    }
+}
+
+fn for_sqlite(params: Params<'_>) -> impl rusqlite::Params {
+    params_from_iter(params.iter().map(|param| param.value()))
 }
 
 /// Rolls back unless it is committed. Rusqlite's own would parse `BEGIN` and `COMMIT` anew each time.
 pub(super) struct Transaction<'a>(pub &'a Connection);
 
 impl<'a> Transaction<'a> {
+    /// All of its statements see the same commit.
     pub(super) fn for_reading(db: &'a Connection) -> Found<Self> {
-        run(db, "BEGIN", []).map(|_| Self(db))
+        Self::begin(db, "BEGIN", "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
     }
 
     pub(super) fn for_writing(db: &'a Connection) -> Found<Self> {
-        run(db, "BEGIN IMMEDIATE", []).map(|_| Self(db))
+        Self::begin(db, "BEGIN IMMEDIATE", "BEGIN ISOLATION LEVEL READ COMMITTED")
+    }
+
+    fn begin(db: &'a Connection, on_sqlite: &str, on_postgres: &str) -> Found<Self> {
+        match db {
+            Connection::Sqlite(_) => run(db, on_sqlite, &[]).map(drop)?,
+            Connection::Postgres(session) => session.begin(on_postgres)?,
+        }
+        Ok(Self(db))
     }
 
     pub(super) fn commit(self) -> Found<()> {
-        run(self.0, "COMMIT", []).map(drop)
+        self.end("COMMIT")
+    }
+
+    fn end(&self, how: &str) -> Found<()> {
+        match self.0 {
+            Connection::Sqlite(_) => run(self.0, how, &[]).map(drop),
+            Connection::Postgres(session) => session.end(how),
+        }
     }
 }
 
 impl Drop for Transaction<'_> {
     fn drop(&mut self) {
-        if !self.0.is_autocommit()
-            && let Err(error) = run(self.0, "ROLLBACK", [])
-        {
-            tracing::warn!(%error, "a transaction was not rolled back");
+        let is_over = matches!(self.0, Connection::Sqlite(db) if db.is_autocommit());
+        if !is_over && let Err(error) = self.end("ROLLBACK") {
+            tracing::debug!(%error, "a transaction was not rolled back");
         }
     }
 }
 
-/// A conflict unless `holds`. It must come before the job's first change, which is not rolled back.
+/// A conflict unless `holds`. It must come before the write's first change, which SQLite does not roll back.
 pub(super) fn require(holds: bool) -> Found<()> {
     holds.then_some(()).ok_or(StoreError::Conflict)
 }
 
+impl Row<'_> {
+    pub(super) fn get<T: FromSql>(&self, column: usize) -> Found<T> {
+        match self {
+            Self::Sqlite(row) => Ok(row.get(column)?),
+            Self::Postgres(row) => {
+                let Cell(value) = row.try_get(column)?;
+                T::column_result(value).map_err(|error| StoreError::Unreadable(error.to_string()))
+            }
+        }
+    }
+}
+
 /// A column that holds JSON.
 pub(super) fn json<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> Found<T> {
-    Ok(serde_json::from_str(&row.get::<_, String>(column)?)?)
+    Ok(serde_json::from_str(&row.get::<String>(column)?)?)
 }
 
 /// A column that holds a value's plain text.
 pub(super) fn text<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> Found<T> {
-    Ok(serde_json::from_value(row.get::<_, String>(column)?.into())?)
+    Ok(serde_json::from_value(row.get::<String>(column)?.into())?)
+}
+
+/// The events of a log, from rows of `seq` and then the rest. None may be missing.
+pub(super) fn numbered<T>(mut read: impl FnMut(&Row<'_>) -> Found<T>) -> impl FnMut(&Row<'_>) -> Found<T> {
+    let mut due = 0;
+    move |row| {
+        due += 1;
+        if row.get::<u64>(0)? == due { read(row) } else { Err(missing(due)) }
+    }
 }
 
 pub(super) fn missing(seq: u64) -> StoreError {

@@ -5,12 +5,14 @@ use oxo_protocol::{CreateTournament, PlayerId, System, TournamentSettings, Tourn
 use oxo_rules::Rules;
 use rand::Rng;
 use rand::seq::SliceRandom;
+use serde::{Deserialize, Serialize};
 
 use super::event::Scheme;
 use super::{Charter, Event, Slot, Tournament};
 use crate::room::{Kind, Rejection, Terms, TimeControl, within};
 
-#[derive(Clone, Copy, PartialEq, Debug)]
+#[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Command {
     Enter(Kind),
     Withdraw,

@@ -2,10 +2,10 @@
 
 use oxo_protocol::{GameId, PlayerId, RoomId};
 use oxo_rules::Seat;
-use rusqlite::{Row, params};
 
 use crate::room::{Listing, Shelf};
-use crate::store::sql::{Found, Reader, json, text};
+use crate::store::param::params;
+use crate::store::sql::{Found, Reader, Row, json, text};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum GameList {
@@ -38,7 +38,7 @@ impl Reader<'_> {
         let (positions, player) = match list {
             GameList::Own(player) => ("SELECT game FROM entries WHERE player = ?1".into(), Some(player)),
             GameList::OwnUnfinished(player) | GameList::OwnFinished(player) => {
-                let finished = u8::from(matches!(list, GameList::OwnFinished(_)));
+                let finished = matches!(list, GameList::OwnFinished(_));
                 (format!("SELECT game FROM entries WHERE player = ?1 AND finished = {finished}"), Some(player))
             }
             GameList::ChallengesTo(player) => {
@@ -51,7 +51,8 @@ impl Reader<'_> {
             GameList::OpenOrLive => (on_shelves("shelf IN (0, 1)".into()), None),
         };
         let sql = format!(
-            "{GAMES} WHERE games.id IN ({positions} AND game < ?2 ORDER BY game DESC LIMIT ?3) ORDER BY games.id DESC"
+            "{GAMES} WHERE games.id IN
+             (SELECT game FROM ({positions}) AS list WHERE game < ?2 ORDER BY game DESC LIMIT ?3) ORDER BY games.id DESC"
         );
         let readable = |row: &Row<'_>| {
             Ok(listed_game(row).inspect_err(|error| tracing::debug!(%error, "a game is left out")).ok())
@@ -71,11 +72,13 @@ impl Reader<'_> {
 
     pub(crate) fn featured_game(self) -> Found<Option<ListedGame>> {
         let best = "SELECT id FROM games INDEXED BY games_by_appeal WHERE shelf = 1 ORDER BY appeal DESC, id LIMIT 1";
-        Ok(self.one(&format!("{GAMES} WHERE games.id = ({best})"), [], |row| Ok(listed_game(row).ok()))?.flatten())
+        Ok(self
+            .one(&format!("{GAMES} WHERE games.id = ({best})"), params![], |row| Ok(listed_game(row).ok()))?
+            .flatten())
     }
 }
 
 fn listed_game(row: &Row<'_>) -> Found<ListedGame> {
-    let turn = row.get::<_, Option<u8>>(3)?.and_then(|seat| seat.try_into().ok());
+    let turn = row.get::<Option<u8>>(3)?.and_then(|seat| seat.try_into().ok());
     Ok(ListedGame { position: row.get(0)?, room: text(row, 1)?, listing: json(row, 2)?, turn, created_ms: row.get(4)? })
 }

@@ -3,10 +3,10 @@
 use std::ops::RangeInclusive;
 
 use oxo_protocol::{Handle, Name, Occupant, PlayerId};
-use rusqlite::Params;
 
 use crate::room::{Kind, Sitter};
 use crate::store::TokenHash;
+use crate::store::param::{Params, params};
 use crate::store::sql::{Found, Reader, text};
 use crate::uptime::wall_ms;
 
@@ -18,11 +18,13 @@ pub(crate) struct PlayerRecord {
     pub banned: bool,
     pub created_ms: i64,
     pub seen_ms: i64,
+    /// How often they have revoked their other tokens.
+    pub revoked: u32,
 }
 
 impl PlayerRecord {
     pub(crate) fn new(who: Handle, level: Option<String>) -> Self {
-        Self { who, level, banned: false, created_ms: wall_ms(), seen_ms: wall_ms() }
+        Self { who, level, banned: false, created_ms: wall_ms(), seen_ms: wall_ms(), revoked: 0 }
     }
 
     /// What those are called whose names are gone.
@@ -55,30 +57,33 @@ impl Reader<'_> {
     }
 
     pub(crate) fn players_not_seen_since(self, time_ms: i64, limit: u32) -> Found<Vec<PlayerId>> {
-        self.all("SELECT id FROM players WHERE seen_ms < ? LIMIT ?", [time_ms, limit.into()], |row| {
+        self.all("SELECT id FROM players WHERE seen_ms < ? LIMIT ?", params![time_ms, limit], |row| {
             Ok(PlayerId(row.get(0)?))
         })
     }
 
     pub(crate) fn players_between(self, ids: RangeInclusive<PlayerId>) -> Found<Vec<PlayerRecord>> {
-        self.players_where("id BETWEEN ? AND ?", [ids.start().0, ids.end().0])
+        self.players_where("id BETWEEN ? AND ?", params![ids.start().0, ids.end().0])
     }
 
     pub(crate) fn player_with_token(self, token: &TokenHash) -> Found<Option<PlayerRecord>> {
-        Ok(self.players_where("id = (SELECT player FROM tokens WHERE hash = ? AND expires_ms IS NULL)", [token])?.pop())
+        Ok(self
+            .players_where("id = (SELECT player FROM tokens WHERE hash = ? AND expires_ms IS NULL)", params![token])?
+            .pop())
     }
 
     pub(crate) fn player_with_claim(self, likeness: &str) -> Found<Option<PlayerRecord>> {
-        Ok(self.players_where("id = (SELECT player FROM claims WHERE likeness = ?)", [likeness])?.pop())
+        Ok(self.players_where("id = (SELECT player FROM claims WHERE likeness = ?)", params![likeness])?.pop())
     }
 
     pub(crate) fn player_of_level(self, level: &str) -> Found<Option<PlayerRecord>> {
-        Ok(self.players_where("level = ?", [level])?.pop())
+        Ok(self.players_where("level = ?", params![level])?.pop())
     }
 
-    fn players_where(self, condition: &'static str, values: impl Params) -> Found<Vec<PlayerRecord>> {
-        let sql =
-            format!("SELECT id, name, claimed, bot, level, created_ms, seen_ms, banned FROM players WHERE {condition}");
+    fn players_where(self, condition: &'static str, values: Params<'_>) -> Found<Vec<PlayerRecord>> {
+        let sql = format!(
+            "SELECT id, name, claimed, bot, level, created_ms, seen_ms, banned, revoked FROM players WHERE {condition}"
+        );
         self.all(&sql, values, |row| {
             let who = Handle::new(PlayerId(row.get(0)?), text(row, 1)?, row.get(2)?, row.get(3)?);
             Ok(PlayerRecord {
@@ -87,6 +92,7 @@ impl Reader<'_> {
                 created_ms: row.get(5)?,
                 seen_ms: row.get(6)?,
                 banned: row.get(7)?,
+                revoked: row.get(8)?,
             })
         })
     }

@@ -1,41 +1,41 @@
 //! Rooms: their logs, and what they wait for.
 
 use oxo_protocol::{Name, PlayerId, RoomId};
-use rusqlite::{Row, params};
 
 use crate::room::Entry;
-use crate::store::Hold;
-use crate::store::sql::{Found, Reader, json, missing, text};
+use crate::store::param::params;
+use crate::store::sql::{Connection, Found, Reader, json, text};
+use crate::store::{Hold, postgres, sqlite};
 use crate::uptime::Uptime;
 
 impl Reader<'_> {
     /// `None` for a room that does not exist. No event may be missing.
     pub(crate) fn log(self, room: RoomId) -> Found<Option<(Hold, Vec<Entry>)>> {
-        let sql = "SELECT position, seq, last_event FROM rooms WHERE id = ?";
-        let head = |row: &Row<'_>| Ok((Hold { position: row.get(0)? }, row.get::<_, u64>(1)?, row.get(2)?));
-        let Some((hold, length, mut next)) = self.one(sql, [room.as_str()], head)? else { return Ok(None) };
-        let mut log = Vec::new();
-        for seq in (1..=length).rev() {
-            let sql = "SELECT previous, at, event FROM events WHERE id = ? AND room = ? AND seq = ?";
-            let link = |row: &Row<'_>| Ok((row.get::<_, Option<i64>>(0)?, Uptime(row.get(1)?), json(row, 2)?));
-            let (previous, at, event) =
-                self.one(sql, params![next, room.as_str(), seq], link)?.ok_or_else(|| missing(seq))?;
-            log.push(Entry { at, event });
-            next = previous;
+        match self.0 {
+            Connection::Sqlite(_) => sqlite::log::read(self, room),
+            Connection::Postgres(_) => postgres::log::read(self, room),
         }
-        log.reverse();
-        Ok(Some((hold, log)))
+    }
+
+    /// `None` if the room lives by this server's own uptime.
+    pub(crate) fn time_in(self, room: RoomId) -> Found<Option<Uptime>> {
+        let Connection::Postgres(_) = self.0 else { return Ok(None) };
+        let sql = "SELECT greatest(0, now + skew) FROM rooms JOIN uptimes ON node = owner WHERE id = ?";
+        self.one(sql, params![room.as_str()], |row| row.get(0).map(Uptime))
     }
 
     /// By seat. Empty unless the room is at one screen.
     pub(crate) fn aliases(self, room: RoomId) -> Found<Vec<Option<Name>>> {
         Ok(self
-            .one("SELECT names FROM aliases WHERE room = ?", [room.as_str()], |row| json(row, 0))?
+            .one("SELECT names FROM aliases WHERE room = ?", params![room.as_str()], |row| json(row, 0))?
             .unwrap_or_default())
     }
 
-    pub(crate) fn rooms_with_aliases_of(self, player: PlayerId) -> Found<Vec<RoomId>> {
-        self.all("SELECT room FROM aliases WHERE player = ?", [player.0], |row| text(row, 0))
+    /// Those in which `player` has held several seats.
+    pub(crate) fn rooms_at_one_screen_of(self, player: PlayerId) -> Found<Vec<RoomId>> {
+        let sql =
+            "SELECT DISTINCT room FROM entries JOIN games ON id = game WHERE player = ? AND seats & (seats - 1) <> 0";
+        self.all(sql, params![player.0], |row| text(row, 0))
     }
 
     pub(crate) fn room_by_key(self, player: PlayerId, key: &str) -> Found<Option<RoomId>> {
@@ -46,42 +46,63 @@ impl Reader<'_> {
     pub(crate) fn rooms_waiting_for(self, player: PlayerId) -> Found<Vec<RoomId>> {
         let sql = "SELECT rooms.id FROM entries INDEXED BY entries_live
                    JOIN games ON games.id = entries.game JOIN rooms ON rooms.id = games.room
-                   WHERE entries.player = ? AND entries.live AND rooms.due & entries.seats";
-        self.all(sql, [player.0], |row| text(row, 0))
+                   WHERE entries.player = ? AND entries.live AND rooms.due & entries.seats <> 0";
+        self.all(sql, params![player.0], |row| text(row, 0))
     }
 
     /// Whether `player` has a game under way that is rated or in a tournament.
     pub(crate) fn is_in_contest(self, player: PlayerId) -> Found<bool> {
-        self.any("SELECT 1 FROM entries INDEXED BY entries_live WHERE player = ? AND live AND contest", [player.0])
+        self.any(
+            "SELECT 1 FROM entries INDEXED BY entries_live WHERE player = ? AND live AND contest",
+            params![player.0],
+        )
     }
 
     pub(crate) fn rooms_in_lobby(self) -> Found<Vec<RoomId>> {
-        self.all("SELECT room FROM games WHERE shelf IN (0, 1)", [], |row| text(row, 0))
+        self.all("SELECT room FROM games WHERE shelf IN (0, 1)", params![], |row| text(row, 0))
     }
 
     pub(crate) fn clock_runs_in(self, room: RoomId) -> Found<bool> {
-        self.any("SELECT 1 FROM rooms WHERE id = ? AND deadline IS NOT NULL", [room.as_str()])
+        self.any("SELECT 1 FROM rooms WHERE id = ? AND deadline IS NOT NULL", params![room.as_str()])
     }
 
     pub(crate) fn any_clock_runs(self) -> Found<bool> {
-        self.any("SELECT 1 FROM rooms INDEXED BY rooms_ticking WHERE ticking", [])
+        self.any("SELECT 1 FROM rooms INDEXED BY rooms_ticking WHERE ticking", params![])
     }
 
+    /// Of those that live by this server's uptime.
     pub(crate) fn rooms_with_deadline_by(self, time: Uptime) -> Found<Vec<RoomId>> {
-        self.all("SELECT id FROM rooms INDEXED BY rooms_ticking WHERE ticking AND deadline <= ?", [time.0], |row| {
-            text(row, 0)
-        })
+        let sql = match self.0 {
+            Connection::Sqlite(_) => {
+                "SELECT id FROM rooms INDEXED BY rooms_ticking WHERE ticking AND deadline <= ?".into()
+            }
+            Connection::Postgres(db) => {
+                format!("SELECT id FROM rooms WHERE ticking AND owner = {} AND deadline - skew <= ?", db.node())
+            }
+        };
+        self.all(&sql, params![time.0], |row| text(row, 0))
     }
 
     pub(crate) fn spare_rooms(self, before_ms: i64, limit: u32) -> Found<Vec<RoomId>> {
-        self.all("SELECT room FROM games WHERE spare_ms < ? LIMIT ?", params![before_ms, limit], |row| text(row, 0))
+        let mine = self.unless_owned_elsewhere("(SELECT owner FROM rooms WHERE rooms.id = games.room)");
+        self.all(
+            &format!("SELECT room FROM games WHERE spare_ms < ? {mine} LIMIT ?"),
+            params![before_ms, limit],
+            |row| text(row, 0),
+        )
+    }
+
+    /// A further condition for what is to expire. Only its owner knows whether it is in use.
+    pub(super) fn unless_owned_elsewhere(self, owner: &str) -> String {
+        let Connection::Postgres(db) = self.0 else { return String::new() };
+        format!("AND {owner} NOT IN (SELECT id FROM nodes WHERE alive AND id <> {})", db.node())
     }
 
     pub(crate) fn has_chat(self) -> Found<bool> {
-        self.any("SELECT 1 FROM server WHERE has_chat", [])
+        self.any("SELECT 1 FROM server WHERE has_chat", params![])
     }
 
     pub(in crate::store) fn heartbeat(self) -> Found<Uptime> {
-        Ok(Uptime(self.0.query_row("SELECT uptime FROM server", [], |row| row.get(0))?))
+        Ok(Uptime(self.one("SELECT uptime FROM server", params![], |row| row.get(0))?.unwrap_or_default()))
     }
 }

@@ -2,11 +2,11 @@
 
 use oxo_protocol::{Name, PlayerId, Rating, RatingPoint, Tally};
 use oxo_rules::Preset;
-use rusqlite::{Row, params};
 use skillratings::glicko2::Glicko2Rating;
 
 use crate::rating::{Strength, faded};
-use crate::store::sql::{Found, Reader, text};
+use crate::store::param::params;
+use crate::store::sql::{Found, Reader, Row, text};
 use crate::uptime::time_since;
 
 /// One leaderboard.
@@ -69,8 +69,7 @@ impl Reader<'_> {
     /// The latest `limit`, oldest first.
     pub(crate) fn rating_history(self, player: PlayerId, preset: Preset, limit: u32) -> Found<Vec<RatingPoint>> {
         let sql = "SELECT at_ms, rating FROM ratings WHERE player = ? AND board = ? ORDER BY id DESC LIMIT ?";
-        let point =
-            |row: &Row<'_>| Ok(RatingPoint { at_ms: row.get(0)?, rating: row.get::<_, f64>(1)?.round() as i32 });
+        let point = |row: &Row<'_>| Ok(RatingPoint { at_ms: row.get(0)?, rating: row.get::<f64>(1)?.round() as i32 });
         Ok(self.all(sql, params![player.0, preset.name(), limit], point)?.into_iter().rev().collect())
     }
 
@@ -94,8 +93,10 @@ impl Reader<'_> {
 
     /// All of `player`'s games against `opponent`, and how many rated ones they have had lately.
     pub(crate) fn rivalry(self, player: PlayerId, opponent: PlayerId) -> Found<Option<(Tally, f64)>> {
-        let sql = "SELECT wins, losses, draws, repeats, counted_ms FROM rivalries WHERE player = ? AND opponent = ? AND only_listed = 0";
-        self.one(sql, [player.0, opponent.0], |row| Ok((tally(row)?, faded(row.get(3)?, time_since(row.get(4)?)))))
+        let sql = "SELECT wins, losses, draws, repeats, counted_ms FROM rivalries WHERE player = ? AND opponent = ? AND only_listed = FALSE";
+        self.one(sql, params![player.0, opponent.0], |row| {
+            Ok((tally(row)?, faded(row.get(3)?, time_since(row.get(4)?))))
+        })
     }
 }
 

@@ -1,9 +1,9 @@
 //! Tournaments: their logs, and lists of them.
 
 use oxo_protocol::{PlayerId, TournamentId};
-use rusqlite::params;
 
-use crate::store::sql::{Found, Reader, json, missing, text};
+use crate::store::param::params;
+use crate::store::sql::{Found, Reader, json, numbered, text};
 use crate::tournament::{Event, Listing};
 
 #[derive(Clone, Copy, Debug)]
@@ -18,15 +18,11 @@ impl Reader<'_> {
     /// Empty for a tournament that does not exist.
     pub(crate) fn tournament_log(self, id: TournamentId) -> Found<Vec<Event>> {
         let sql = "SELECT seq, event FROM tournament_events WHERE tournament = ? ORDER BY seq";
-        let mut due = 0;
-        self.all(sql, [id.as_str()], |row| {
-            due += 1;
-            if row.get::<_, u64>(0)? == due { json(row, 1) } else { Err(missing(due)) }
-        })
+        self.all(sql, params![id.as_str()], numbered(|row| json(row, 1)))
     }
 
     pub(crate) fn has_tournament(self, id: TournamentId) -> Found<bool> {
-        self.any("SELECT 1 FROM tournaments WHERE id = ?", [id.as_str()])
+        self.any("SELECT 1 FROM tournaments WHERE id = ?", params![id.as_str()])
     }
 
     pub(crate) fn tournament_by_key(self, organiser: PlayerId, key: &str) -> Found<Option<TournamentId>> {
@@ -40,11 +36,16 @@ impl Reader<'_> {
     }
 
     pub(crate) fn spare_tournaments(self, before_ms: i64, limit: u32) -> Found<Vec<TournamentId>> {
-        self.all("SELECT id FROM tournaments WHERE spare_ms < ? LIMIT ?", params![before_ms, limit], |row| text(row, 0))
+        let mine = self.unless_owned_elsewhere("owner");
+        self.all(
+            &format!("SELECT id FROM tournaments WHERE spare_ms < ? {mine} LIMIT ?"),
+            params![before_ms, limit],
+            |row| text(row, 0),
+        )
     }
 
     pub(crate) fn busy_tournaments(self) -> Found<Vec<TournamentId>> {
-        self.all("SELECT id FROM tournaments INDEXED BY tournaments_busy WHERE busy", [], |row| text(row, 0))
+        self.all("SELECT id FROM tournaments INDEXED BY tournaments_busy WHERE busy", params![], |row| text(row, 0))
     }
 
     /// Up to `limit` before the position `before`, newest first, each with its position.
@@ -67,7 +68,7 @@ impl Reader<'_> {
         };
         let sql = format!(
             "SELECT position, id, listing FROM tournaments
-             WHERE position IN (SELECT {positions} AND it < ?2 ORDER BY it DESC LIMIT ?3) ORDER BY position DESC"
+             WHERE position IN (SELECT it FROM (SELECT {positions}) AS list WHERE it < ?2 ORDER BY it DESC LIMIT ?3) ORDER BY position DESC"
         );
         self.all(&sql, params![player, before, limit], |row| Ok((row.get(0)?, text(row, 1)?, json(row, 2)?)))
     }

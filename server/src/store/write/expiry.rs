@@ -1,10 +1,11 @@
 //! Deleting what was never used. Each is looked at again here, as it may have come to life since it was found.
 
 use oxo_protocol::{PlayerId, RoomId, TournamentId};
-use rusqlite::{Connection, ToSql, params};
 
 use super::player::note_visit;
-use crate::store::sql::{Found, Reader, run};
+use crate::store::param::{Param, params};
+use crate::store::sql::{Connection, Found, Reader, run};
+use crate::store::{postgres, sqlite};
 use crate::uptime::wall_ms;
 
 #[derive(Clone, Copy, Debug)]
@@ -16,18 +17,16 @@ pub(crate) enum Expired {
 
 /// `before_ms` is the time since which it must have been idle.
 pub(super) fn expire(db: &Connection, what: Expired, before_ms: i64) -> Found<()> {
-    let is_idle = |sql, id: &dyn ToSql| Reader(db).any(sql, params![id, before_ms]);
+    let is_idle = |sql, id: &dyn Param| Reader(db).any(sql, params![id, before_ms]);
     let delete =
-        |statements: &[&str], id: &dyn ToSql| statements.iter().try_for_each(|sql| run(db, sql, [id]).map(drop));
+        |statements: &[&str], id: &dyn Param| statements.iter().try_for_each(|sql| run(db, sql, params![id]).map(drop));
     match what {
         Expired::Room(room) if is_idle("SELECT 1 FROM games WHERE room = ? AND spare_ms < ?", &room.as_str())? => {
             delete(
                 &[
                     "DELETE FROM entries WHERE game IN (SELECT id FROM games WHERE room = ?)",
                     "DELETE FROM games WHERE room = ?",
-                    "WITH RECURSIVE log (id) AS (
-                         SELECT last_event FROM rooms WHERE id = ?1 UNION SELECT previous FROM events JOIN log USING (id)
-                     ) DELETE FROM events WHERE id IN log AND room = ?1",
+                    if matches!(db, Connection::Sqlite(_)) { sqlite::log::DELETE } else { postgres::log::DELETE },
                     "DELETE FROM aliases WHERE room = ?",
                     "DELETE FROM room_keys WHERE room = ?",
                     "DELETE FROM rooms WHERE id = ?",
@@ -75,9 +74,9 @@ pub(super) fn reprieve(db: &Connection, what: Expired) -> Found<()> {
 
 /// Whether it is the next run of a tournament that is still kept, whose link leads here.
 fn is_linked_to(db: &Connection, id: TournamentId) -> Found<bool> {
-    let sql = "SELECT 1 FROM tournaments AS run JOIN tournaments AS earlier ON earlier.id = substr(run.create_key, 7)
-               WHERE run.id = ? AND run.create_key LIKE 'again/%' AND earlier.position < run.position";
-    Reader(db).any(sql, [id.as_str()])
+    let sql =
+        "SELECT 1 FROM tournaments AS run JOIN tournaments AS earlier ON earlier.id = run.earlier WHERE run.id = ?";
+    Reader(db).any(sql, params![id.as_str()])
 }
 
 fn is_needed(db: &Connection, player: PlayerId) -> Found<bool> {
@@ -85,5 +84,5 @@ fn is_needed(db: &Connection, player: PlayerId) -> Found<bool> {
                UNION ALL SELECT 1 FROM tournament_members WHERE player = ?1
                UNION ALL SELECT 1 FROM games WHERE challenged = ?1
                UNION ALL SELECT 1 FROM players WHERE id = ?1 AND (banned OR level IS NOT NULL)";
-    Reader(db).any(sql, [player.0])
+    Reader(db).any(sql, params![player.0])
 }

@@ -3,14 +3,15 @@
 use std::time::Duration;
 
 use oxo_protocol::{Handle, PlayerId};
-use rusqlite::{Connection, params};
 
 use crate::likeness::likenesses;
-use crate::store::sql::{Found, Reader, require, run};
+use crate::store::param::params;
+use crate::store::sql::{Connection, Found, Reader, require, run};
 use crate::store::{PlayerRecord, TokenHash};
 use crate::uptime::wall_ms;
 
 pub(crate) enum PlayerChange {
+    /// A conflict if its level has a bot already.
     Add(PlayerRecord, Option<TokenHash>),
     /// A name without a tag is a claim: a conflict if another player has claimed its like.
     Rename(Handle),
@@ -37,30 +38,21 @@ pub(crate) enum PlayerChange {
 
 pub(super) fn change(db: &Connection, change: &PlayerChange) -> Found<()> {
     match change {
-        PlayerChange::Add(PlayerRecord { who, level, banned, created_ms, seen_ms }, token) => {
-            let sql = "INSERT INTO players (id, name, claimed, bot, level, banned, created_ms, seen_ms) VALUES (?,?,?,?,?,?,?,?)";
-            run(
-                db,
-                sql,
-                params![
-                    who.player.0,
-                    who.name.as_str(),
-                    who.tag.is_none(),
-                    who.bot,
-                    level,
-                    banned,
-                    created_ms,
-                    seen_ms
-                ],
+        PlayerChange::Add(PlayerRecord { who, level, banned, created_ms, seen_ms, revoked }, token) => {
+            let sql = "INSERT INTO players (id, name, claimed, bot, level, banned, created_ms, seen_ms, revoked)
+                       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
+            let (id, name, claimed) = (who.player.0, who.name.as_str(), who.tag.is_none());
+            require(
+                run(db, sql, params![id, name, claimed, who.bot, level, banned, created_ms, seen_ms, revoked])? == 1,
             )?;
             claim(db, who)?;
             token.map_or(Ok(()), |token| add_token(db, who.player, &token))
         }
         PlayerChange::Rename(who) => rename(db, who),
         PlayerChange::Erase(who) => {
-            run(db, "DELETE FROM aliases WHERE player = ?", [who.player.0])?;
+            run(db, "DELETE FROM aliases WHERE player = ?", params![who.player.0])?;
             // Only offline play fills this, and there it has no owner but whoever sits at the machine.
-            run(db, "DELETE FROM household", [])?;
+            run(db, "DELETE FROM household", params![])?;
             rename(db, who)
         }
         PlayerChange::Seen(player) => require(note_visit(db, *player)?),
@@ -72,10 +64,12 @@ pub(super) fn change(db: &Connection, change: &PlayerChange) -> Found<()> {
         PlayerChange::AddToken(player, token) => add_token(db, *player, token),
         PlayerChange::RevokeAllBut(player, token) => {
             require(Reader(db).player_with_token(token)?.is_some_and(|owner| owner.who.player == *player))?;
+            run(db, "UPDATE players SET revoked = revoked + 1 WHERE id = ?", params![player.0])?;
             run(db, "DELETE FROM tokens WHERE player = ? AND hash <> ?", params![player.0, token]).map(drop)
         }
         PlayerChange::IssueCode { player, code, valid } => {
-            let sql = "INSERT OR REPLACE INTO tokens (hash, player, expires_ms) VALUES (?, ?, ?)";
+            run(db, "DELETE FROM tokens WHERE player = ? AND expires_ms IS NOT NULL", params![player.0])?;
+            let sql = "INSERT INTO tokens (hash, player, expires_ms) VALUES (?, ?, ?)";
             run(db, sql, params![code, player.0, wall_ms() + valid.as_millis() as i64]).map(drop)
         }
         PlayerChange::RedeemCode { code, token } => {
@@ -100,7 +94,7 @@ fn rename(db: &Connection, who: &Handle) -> Found<()> {
     }
     let sql = "UPDATE players SET name = ?, claimed = ? WHERE id = ?";
     run(db, sql, params![who.name.as_str(), who.tag.is_none(), who.player.0])?;
-    run(db, "DELETE FROM claims WHERE player = ?", [who.player.0])?;
+    run(db, "DELETE FROM claims WHERE player = ?", params![who.player.0])?;
     claim(db, who)
 }
 

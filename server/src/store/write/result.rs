@@ -2,10 +2,10 @@
 
 use oxo_protocol::{RoomId, Tally};
 use oxo_rules::Preset;
-use rusqlite::{Connection, params};
 
 use crate::room::{GameResult, Kind, Score, Side};
-use crate::store::sql::{Found, Reader, run};
+use crate::store::param::params;
+use crate::store::sql::{Connection, Found, Reader, run};
 use crate::store::{Board, Standing};
 use crate::uptime::{time_since, wall_ms};
 
@@ -29,8 +29,9 @@ pub(super) fn count_by_name(db: &Connection, room: RoomId, result: &GameResult) 
             _ => Reader(db).player(side.player)?.who.name,
         };
         let Tally { wins, losses, draws } = with(Tally::default(), side.score);
-        let sql = "INSERT INTO household (name, bot, wins, losses, draws) VALUES (?1, ?2, ?3, ?4, ?5)
-                   ON CONFLICT (name) DO UPDATE SET wins = wins + ?3, losses = losses + ?4, draws = draws + ?5";
+        let sql = "INSERT INTO household AS old (name, bot, wins, losses, draws) VALUES (?1, ?2, ?3, ?4, ?5)
+                   ON CONFLICT (name) DO UPDATE 
+                   SET wins = old.wins + ?3, losses = old.losses + ?4, draws = old.draws + ?5";
         run(db, sql, params![name.as_str(), side.kind != Kind::Person, wins, losses, draws])?;
     }
     Ok(())
@@ -65,9 +66,11 @@ fn stand(db: &Connection, side: Side, board: Board, standing: Standing) -> Found
         Board::Wins => (wins << 32).cast_signed() - losses.cast_signed(),
         Board::Rated(_) => (i64::from(!standing.strength.shown().provisional) << 32) + (glicko.rating * 1000.0) as i64,
     };
-    let sql = "INSERT OR REPLACE INTO standings
+    let sql = "INSERT INTO standings
                (player, board, pool, merit, wins, losses, draws, rating, deviation, volatility, played_ms)
-               VALUES (?1, ?2, ?3 + 2 * EXISTS (SELECT 1 FROM players WHERE id = ?1 AND banned), ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)";
+               VALUES (?1, ?2, ?3 + 2 * (SELECT count(*) FROM players WHERE id = ?1 AND banned), ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
+               ON CONFLICT (player, board) DO UPDATE SET merit = ?4, wins = ?5, losses = ?6, draws = ?7,
+               rating = ?8, deviation = ?9, volatility = ?10, played_ms = ?11";
     let (player, bot, rating, deviation) = (side.player.0, side.kind != Kind::Person, glicko.rating, glicko.deviation);
     let values =
         params![player, board.name(), bot, merit, wins, losses, draws, rating, deviation, glicko.volatility, wall_ms()];
@@ -75,9 +78,10 @@ fn stand(db: &Connection, side: Side, board: Board, standing: Standing) -> Found
 }
 
 fn add_to_rivalries(db: &Connection, listed: bool, result: &GameResult) -> Found<()> {
-    let sql = "INSERT INTO rivalries (player, opponent, only_listed, wins, losses, draws, repeats, counted_ms)
+    let sql = "INSERT INTO rivalries AS old (player, opponent, only_listed, wins, losses, draws, repeats, counted_ms)
                VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (player, opponent, only_listed)
-               DO UPDATE SET wins = wins + ?4, losses = losses + ?5, draws = draws + ?6, repeats = ?7, counted_ms = ?8";
+               DO UPDATE SET wins = old.wins + ?4, losses = old.losses + ?5, draws = old.draws + ?6,
+               repeats = ?7, counted_ms = ?8";
     for &side in &result.sides {
         for (other, score) in result.duels(side) {
             let Tally { wins, losses, draws } = with(Tally::default(), score);

@@ -4,29 +4,32 @@ use std::collections::BTreeMap;
 
 use oxo_protocol::{GameId, Name, PlayerId, RoomId, Seq, Status};
 use oxo_rules::{Seat, SeatSet};
-use rusqlite::{Connection, params};
 
 use super::result;
-use crate::room::{Entry, Event, GameResult, Listing, Room, Shelf, Standing};
-use crate::store::sql::{Found, Reader, require, run};
-use crate::store::{Board, StoreError};
+use crate::room::{Entry, Event, GameResult, Kind, Listing, Room, Shelf, Standing};
+use crate::store::param::params;
+use crate::store::sql::{Connection, Found, Reader, require, run};
+use crate::store::{Board, postgres, sqlite};
 use crate::uptime::wall_ms;
 
-/// Where the store keeps a room. With it a move needs no search, however many rooms there are.
+/// What an actor shows the store with each append.
 #[derive(Clone, Copy, Default, Debug)]
 pub(crate) struct Hold {
+    /// With this a move needs no search, however many rooms there are.
     pub(in crate::store) position: i64,
+    /// How many owners the room had had when this one took it. On SQLite it never changes.
+    pub epoch: i64,
 }
 
 /// New entries for a room's log, and what follows from them.
 pub(crate) struct Append {
-    room: RoomId,
+    pub(in crate::store) room: RoomId,
     /// `None` for a new room.
-    hold: Option<Hold>,
+    pub(in crate::store) hold: Option<Hold>,
     /// The log's length before them. The append is refused if the store has another, so no game counts twice.
     pub expected: Seq,
     pub entries: Vec<Entry>,
-    standing: Standing,
+    pub(in crate::store) standing: Standing,
     /// Boxed, as a move has none.
     aftermath: Option<Box<Aftermath>>,
 }
@@ -63,6 +66,17 @@ impl Append {
         let expected = Seq(room.seq().0 - entries.len() as u64);
         Self { room: room.id(), hold: None, expected, entries, standing: room.standing(), aftermath }
     }
+
+    /// Whether it changes nothing but the room's own rows, as a move in mid-game does.
+    pub(in crate::store) fn is_plain(&self) -> bool {
+        self.aftermath.is_none()
+    }
+
+    /// Those whose keys, entries and standings it may change. The server's own bots have no standings.
+    pub(in crate::store) fn players(&self) -> impl Iterator<Item = PlayerId> {
+        let sitters = self.aftermath.iter().flat_map(|it| it.listing.seats.iter().flatten());
+        sitters.filter(|sitter| sitter.kind != Kind::Computer).map(|sitter| sitter.player)
+    }
 }
 
 pub(super) fn append(db: &Connection, append: &Append, counts_by_name: bool) -> Found<()> {
@@ -70,9 +84,16 @@ pub(super) fn append(db: &Connection, append: &Append, counts_by_name: bool) -> 
     for (player, key) in append.aftermath.iter().flat_map(|it| &it.labels.keys) {
         require(Reader(db).room_by_key(*player, key)?.is_none())?;
     }
-    let position = extend_log(db, append)?;
+    let position = match db {
+        Connection::Sqlite(connection) => sqlite::log::extend(db, connection, append)?,
+        Connection::Postgres(session) => postgres::log::extend(db, session, append)?,
+    };
     let Some(Aftermath { listing, is_spare, result, labels }) = append.aftermath.as_deref() else { return Ok(()) };
-    run(db, "UPDATE rooms SET ticking = NOT ticking WHERE position = ? AND ticking = (deadline IS NULL)", [position])?;
+    run(
+        db,
+        "UPDATE rooms SET ticking = NOT ticking WHERE position = ? AND ticking = (deadline IS NULL)",
+        params![position],
+    )?;
     label(db, room, labels)?;
     let game = list_game(db, room, listing, *is_spare)?;
     enter_players(db, game, listing, append.standing)?;
@@ -84,7 +105,7 @@ pub(super) fn append(db: &Connection, append: &Append, counts_by_name: bool) -> 
 }
 
 pub(super) fn shelve(db: &Connection, game: GameId, shelf: Option<Shelf>) -> Found<()> {
-    let sql = "UPDATE games SET shelf = ?1 WHERE room = ?2 AND number = ?3 AND shelf IS NOT ?1";
+    let sql = "UPDATE games SET shelf = ?1 WHERE room = ?2 AND number = ?3 AND shelf IS DISTINCT FROM ?1";
     run(db, sql, params![shelf.map(|it| it as u8), game.room.as_str(), game.number]).map(drop)
 }
 
@@ -93,37 +114,10 @@ pub(super) fn set_aside(db: &Connection, room: RoomId) -> Found<()> {
     [
         "UPDATE rooms SET deadline = NULL, ticking = FALSE, due = 0 WHERE id = ? AND (deadline IS NOT NULL OR due <> 0)",
         "UPDATE games SET shelf = NULL WHERE room = ? AND shelf IS NOT NULL",
-        "UPDATE entries SET live = 0 WHERE live AND game IN (SELECT id FROM games WHERE room = ?)",
+        "UPDATE entries SET live = FALSE WHERE live AND game IN (SELECT id FROM games WHERE room = ?)",
     ]
     .iter()
-    .try_for_each(|sql| run(db, sql, [room.as_str()]).map(drop))
-}
-
-/// All that a move costs the store. Returns the room's position.
-fn extend_log(db: &Connection, append: &Append) -> Found<i64> {
-    let (room, mut seq) = (append.room.as_str(), append.expected.0);
-    let (position, mut last_event) = match append.hold {
-        Some(Hold { position }) => {
-            let sql = "SELECT last_event FROM rooms WHERE position = ? AND id = ? AND seq = ?";
-            let last_event = Reader(db).one(sql, params![position, room, seq], |row| Ok(row.get::<_, i64>(0)?))?;
-            (position, Some(last_event.ok_or(StoreError::Conflict)?))
-        }
-        None => {
-            let sql = "INSERT INTO rooms (id, seq, due, ticking) VALUES (?, 0, 0, FALSE) ON CONFLICT DO NOTHING";
-            require(run(db, sql, [room])? == 1)?;
-            (db.last_insert_rowid(), None)
-        }
-    };
-    for entry in &append.entries {
-        seq += 1;
-        let sql = "INSERT INTO events (previous, room, seq, at, event) VALUES (?, ?, ?, ?, ?)";
-        run(db, sql, params![last_event, room, seq, entry.at.0, serde_json::to_string(&entry.event)?])?;
-        last_event = Some(db.last_insert_rowid());
-    }
-    let Standing { turn, due, deadline } = append.standing;
-    let (turn, due, deadline) = (turn.map(Seat::index), due.bits(), deadline.map(|time| time.0));
-    let sql = "UPDATE rooms SET seq = ?, last_event = ?, turn = ?, due = ?, deadline = ? WHERE position = ?";
-    run(db, sql, params![seq, last_event, turn, due, deadline, position]).map(|_| position)
+    .try_for_each(|sql| run(db, sql, params![room.as_str()]).map(drop))
 }
 
 fn label(db: &Connection, room: RoomId, Labels { keys, aliases }: &Labels) -> Found<()> {
@@ -140,15 +134,13 @@ fn label(db: &Connection, room: RoomId, Labels { keys, aliases }: &Labels) -> Fo
 /// Returns the game's position.
 fn list_game(db: &Connection, room: RoomId, listing: &Listing, is_spare: bool) -> Found<i64> {
     // The offer that kept the game before this one live has been taken up.
-    let sql = "UPDATE entries SET live = 0 WHERE game = (SELECT id FROM games WHERE room = ? AND number = ?)";
+    let sql = "UPDATE entries SET live = FALSE WHERE game = (SELECT id FROM games WHERE room = ? AND number = ?)";
     run(db, sql, params![room.as_str(), listing.number - 1])?;
     let challenged = listing.challenged.filter(|_| listing.status() == Status::Waiting).map(|player| player.0);
     let (shelf, json) = (listing.shelf().map(|it| it as u8), serde_json::to_string(listing)?);
-    let mut upsert = db.prepare_cached(
-        "INSERT INTO games (room, number, shelf, appeal, challenged, listing, created_ms, spare_ms)
+    let sql = "INSERT INTO games (room, number, shelf, appeal, challenged, listing, created_ms, spare_ms)
          VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (room, number)
-         DO UPDATE SET shelf = ?3, appeal = ?4, challenged = ?5, listing = ?6, spare_ms = ?8 RETURNING id",
-    )?;
+         DO UPDATE SET shelf = ?3, appeal = ?4, challenged = ?5, listing = ?6, spare_ms = ?8 RETURNING id";
     let values = params![
         room.as_str(),
         listing.number,
@@ -159,7 +151,7 @@ fn list_game(db: &Connection, room: RoomId, listing: &Listing, is_spare: bool) -
         wall_ms(),
         is_spare.then(wall_ms)
     ];
-    Ok(upsert.query_row(values, |row| row.get(0))?)
+    Ok(Reader(db).one(sql, values, |row| row.get(0))?.expect("an upsert has a row"))
 }
 
 /// The weakest player's rating. Unrated games come after all of those, the larger boards first.
@@ -173,7 +165,7 @@ fn appeal(db: &Connection, listing: &Listing) -> Found<i32> {
 }
 
 fn enter_players(db: &Connection, game: i64, listing: &Listing, standing: Standing) -> Found<()> {
-    run(db, "DELETE FROM entries WHERE game = ?", [game])?;
+    run(db, "DELETE FROM entries WHERE game = ?", params![game])?;
     if listing.is_void() {
         return Ok(());
     }

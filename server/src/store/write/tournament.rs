@@ -1,15 +1,17 @@
 //! The statements of an append to a tournament's log.
 
-use oxo_protocol::TournamentId;
-use rusqlite::{Connection, params};
+use oxo_protocol::{PlayerId, TournamentId};
 
-use crate::store::sql::{Found, require, run};
+use crate::store::param::params;
+use crate::store::sql::{Connection, Found, require, run};
 use crate::tournament::{Event, Listing, Tournament};
 use crate::uptime::wall_ms;
 
 /// New events for a tournament's log, and what follows from them.
 pub(crate) struct TournamentAppend {
-    id: TournamentId,
+    pub(in crate::store) id: TournamentId,
+    /// As in a room's [`Hold`](super::Hold). `None` for a new tournament.
+    pub epoch: Option<i64>,
     /// The log's length before them. The append is refused if the store has another.
     expected: u64,
     events: Vec<Event>,
@@ -18,6 +20,8 @@ pub(crate) struct TournamentAppend {
     spare: bool,
     /// For a new tournament: by which a repeated request finds it.
     pub key: Option<String>,
+    /// For a new tournament: the run that it repeats.
+    pub earlier: Option<TournamentId>,
 }
 
 impl TournamentAppend {
@@ -32,22 +36,40 @@ impl TournamentAppend {
             busy: tournament.is_busy(),
             spare: !tournament.has_started(),
             key: None,
+            earlier: None,
+            epoch: None,
         }
+    }
+
+    pub(in crate::store) fn new_members(&self) -> impl Iterator<Item = PlayerId> {
+        self.events.iter().filter_map(Event::new_member)
     }
 }
 
 pub(super) fn append(db: &Connection, append: &TournamentAppend) -> Found<()> {
-    let TournamentAppend { id, expected, events, listing, busy, spare, key } = append;
+    let TournamentAppend { id, expected, events, listing, busy, spare, key, earlier, .. } = append;
     let (id, seq, over, json) =
         (id.as_str(), expected + events.len() as u64, listing.status().is_over(), serde_json::to_string(listing)?);
-    let spare_ms = spare.then(wall_ms);
+    let (spare_ms, earlier) = (spare.then(wall_ms), earlier.as_ref().map(TournamentId::as_str));
     let rows = if *expected == 0 {
-        let sql = "INSERT INTO tournaments (id, seq, organiser, create_key, listed, over, busy, spare_ms, listing)
-                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
+        let sql =
+            "INSERT INTO tournaments (id, seq, organiser, create_key, earlier, listed, over, busy, spare_ms, listing)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
         run(
             db,
             sql,
-            params![id, seq, listing.charter.organiser.0, key, listing.charter.listed, over, busy, spare_ms, json],
+            params![
+                id,
+                seq,
+                listing.charter.organiser.0,
+                key,
+                earlier,
+                listing.charter.listed,
+                over,
+                busy,
+                spare_ms,
+                json
+            ],
         )?
     } else {
         let sql = "UPDATE tournaments SET seq = ?, listed = ?, over = ?, busy = ?, spare_ms = ?, listing = ? WHERE id = ? AND seq = ?";
@@ -58,9 +80,8 @@ pub(super) fn append(db: &Connection, append: &TournamentAppend) -> Found<()> {
         let sql = "INSERT INTO tournament_events (tournament, seq, event) VALUES (?, ?, ?)";
         run(db, sql, params![id, seq, serde_json::to_string(event)?])?;
         if let Some(member) = event.new_member() {
-            let sql =
-                "INSERT INTO tournament_members (player, tournament) SELECT ?, position FROM tournaments WHERE id = ?
-                       ON CONFLICT DO NOTHING";
+            let sql = "INSERT INTO tournament_members (player, tournament)
+                       VALUES (?, (SELECT position FROM tournaments WHERE id = ?)) ON CONFLICT DO NOTHING";
             run(db, sql, params![member.0, id])?;
         }
     }

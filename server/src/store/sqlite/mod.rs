@@ -1,10 +1,24 @@
-//! Opening connections, with the settings that the promise of durability rests on.
+//! SQLite: opening connections, with the settings that the promise of durability rests on.
+
+mod backup;
+mod lock;
+pub(super) mod log;
+mod restore;
+pub(super) mod schema;
+#[cfg(test)]
+mod tests;
+mod writer;
 
 use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags};
 
-use super::{OpenError, schema};
+pub use backup::backup;
+pub(crate) use lock::Lock;
+pub use restore::restore;
+pub(super) use writer::Writer;
+
+use super::OpenError;
 
 /// What an acknowledged move survives.
 #[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]

@@ -6,8 +6,8 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::lock::Lock;
-use super::{OpenError, backup};
+use super::{Lock, backup};
+use crate::store::OpenError;
 use crate::uptime::wall_ms;
 
 /// Makes `database`, which no server may have open, a copy of `copy`. Returns where the old one is now, if there was one.

@@ -4,21 +4,21 @@ use std::path::Path;
 
 use rusqlite::Connection;
 
-use super::OpenError;
+use crate::store::OpenError;
 
 /// Step n takes a database from version n to n + 1. A released step is never edited.
-pub(super) const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+pub(in crate::store) const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
 
 /// "oxo!", in the header field where SQLite lets a program sign its files.
 const APPLICATION_ID: i64 = 0x6F78_6F21;
 
 /// The version of a database that this build may open; 0 for an empty one.
-pub(super) fn version(db: &Connection, path: &Path) -> Result<usize, OpenError> {
+pub(in crate::store) fn version(db: &Connection, path: &Path) -> Result<usize, OpenError> {
     let number = |sql| db.query_row(sql, [], |row| row.get::<_, i64>(0)).map_err(|e| OpenError::unusable(path, e));
     let (found, known) = (number("PRAGMA user_version")?, MIGRATIONS.len() as i64);
     let is_empty = number("SELECT count(*) FROM sqlite_schema")? == 0;
     if found > known && (is_empty || number("PRAGMA application_id")? == APPLICATION_ID) {
-        Err(OpenError::Newer { path: path.to_owned(), found, known })
+        Err(OpenError::Newer { database: path.display().to_string(), found, known })
     } else if is_empty {
         Ok(0)
     } else if number("PRAGMA application_id")? == APPLICATION_ID && found > 0 {
@@ -29,7 +29,7 @@ pub(super) fn version(db: &Connection, path: &Path) -> Result<usize, OpenError> 
 }
 
 /// Takes the missing steps, all or none. It writes even if none is missing, which proves that the file is writable.
-pub(super) fn migrate(db: &mut Connection, version: usize, steps: &[&str]) -> rusqlite::Result<()> {
+pub(in crate::store) fn migrate(db: &mut Connection, version: usize, steps: &[&str]) -> rusqlite::Result<()> {
     let transaction = db.transaction()?;
     steps[version..].iter().try_for_each(|step| transaction.execute_batch(step))?;
     transaction.pragma_update(None, "application_id", APPLICATION_ID)?;

@@ -6,7 +6,8 @@ CREATE TABLE players (
     level      TEXT UNIQUE, -- set for the server's own bots
     banned     INTEGER NOT NULL,
     created_ms INTEGER NOT NULL,
-    seen_ms    INTEGER NOT NULL -- roughly when they last came, or were found to have games
+    seen_ms    INTEGER NOT NULL, -- roughly when they last came, or were found to have games
+    revoked    INTEGER NOT NULL  -- how often they have revoked their other tokens
 ) STRICT;
 CREATE INDEX players_by_seen ON players (seen_ms);
 
@@ -169,6 +170,7 @@ CREATE TABLE tournaments (
     seq        INTEGER NOT NULL,
     organiser  BLOB NOT NULL,
     create_key TEXT,
+    earlier    TEXT,                -- the run that it repeats
     listed     INTEGER NOT NULL,
     over       INTEGER NOT NULL,
     busy       INTEGER NOT NULL,    -- it has games to begin, score or stop

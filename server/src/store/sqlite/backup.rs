@@ -4,11 +4,11 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
-use super::{OpenError, database};
+use crate::store::OpenError;
 
 /// Writes all that is committed in `database` to the new file `copy`, which appears whole or not at all.
 pub fn backup(database: &Path, copy: &Path) -> Result<(), OpenError> {
-    let db = database::open_to_inspect(database)?;
+    let db = super::open_to_inspect(database)?;
     let failed = |cause: String| OpenError::Copy { path: copy.into(), cause };
     if copy.symlink_metadata().is_ok() {
         return Err(failed("it exists already".into()));

@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::OpenError;
+use crate::store::OpenError;
 
 /// The system drops the lock with the process, so a crash leaves nothing to clean up.
 pub(crate) struct Lock {
@@ -25,7 +25,10 @@ impl Lock {
             Ok(()) => {}
             Err(TryLockError::Error(error)) => return Err(unusable(error)),
             Err(TryLockError::WouldBlock) => {
-                return Err(OpenError::InUse { path: database.to_owned(), address: owner_address(database) });
+                return Err(OpenError::InUse {
+                    database: database.display().to_string(),
+                    address: owner_address(database),
+                });
             }
         }
         let lock = Self { _file: file, address: beside(database, "address") };

@@ -1,20 +1,23 @@
 //! A socket as the rest of the server sees it: a bounded queue that never makes a sender wait.
 
+mod courier;
+mod responder;
+
 use std::future::poll_fn;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 use std::task::{Context, Poll, Waker};
-use std::time::Instant;
 
-use oxo_protocol::{ErrorCode, Notice, Refusal, Reply, RequestId, RoomId, ServerMessage};
+use oxo_protocol::{Notice, RoomId, Seek, ServerMessage};
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
-use crate::guard::Place;
+pub(crate) use courier::{Courier, Parcel, Remote};
+pub(crate) use responder::{Outcome, Responder};
+
 use crate::limits::{OUTBOX_BYTES, REQUESTS_IN_FLIGHT};
-use crate::metrics::METRICS;
 
 /// An encoded message. Clones share the bytes, so one encoding serves a whole room.
 pub(crate) type Frame = Utf8Bytes;
@@ -34,6 +37,8 @@ pub(crate) struct Peer {
     pub has_said_hello: AtomicBool,
     shared: Mutex<Shared>,
     in_flight: Semaphore,
+    /// Set if it stands in for a socket of another node, to which all that it is sent goes on.
+    remote: Option<Box<Remote>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +64,8 @@ struct Shared {
     task: Option<Waker>,
     /// The rooms to tell when the socket closes; `None` once it has.
     rooms: Option<Vec<RoomId>>,
+    /// Those of them whose owner was lost, and of which it has yet to get a fresh state.
+    lapsed: Vec<RoomId>,
 }
 
 /// What waits to be written.
@@ -94,6 +101,14 @@ impl Shared {
 
 impl Peer {
     pub(crate) fn new() -> Arc<Self> {
+        Self::of(None)
+    }
+
+    pub(crate) fn standing_in_for(remote: Remote) -> Arc<Self> {
+        Self::of(Some(Box::new(remote)))
+    }
+
+    fn of(remote: Option<Box<Remote>>) -> Arc<Self> {
         static LAST_ID: AtomicU64 = AtomicU64::new(0);
         Arc::new(Self {
             id: LAST_ID.fetch_add(1, Relaxed) + 1,
@@ -103,10 +118,23 @@ impl Peer {
             has_said_hello: AtomicBool::new(false),
             shared: Mutex::new(Shared { rooms: Some(Vec::new()), ..Shared::default() }),
             in_flight: Semaphore::new(REQUESTS_IN_FLIGHT as usize),
+            remote,
         })
     }
 
+    pub(crate) fn remote(&self) -> Option<&Remote> {
+        self.remote.as_deref()
+    }
+
+    /// Tells the socket's own node, if that is another.
+    fn report(&self, parcel: impl FnOnce(u64) -> Parcel) {
+        self.remote().inspect(|Remote { courier, socket }| courier.carry(parcel(*socket)));
+    }
+
     pub(crate) fn send(&self, frame: Frame) {
+        if self.remote.is_some() {
+            return self.report(|socket| Parcel::Frame { sockets: vec![socket], text: frame.as_str().into() });
+        }
         let mut shared = self.shared.lock();
         shared.bytes = shared.bytes.saturating_add(frame.len());
         if shared.bytes > OUTBOX_BYTES {
@@ -158,12 +186,6 @@ impl Peer {
         self.shared.lock().rooms.is_some()
     }
 
-    /// Takes on the debt of one reply. Waits while too many are owed.
-    pub(crate) async fn owe(self: &Arc<Self>, id: Option<RequestId>) -> Responder {
-        self.in_flight.acquire().await.expect("the semaphore is never closed").forget();
-        Responder { peer: Arc::clone(self), id, owed_since: Instant::now(), answered: false, places: None }
-    }
-
     /// Returns when no reply is owed.
     pub(crate) async fn settled(&self) {
         drop(self.in_flight.acquire_many(REQUESTS_IN_FLIGHT).await);
@@ -181,13 +203,35 @@ impl Peer {
         (room.is_some_and(|room| rooms.contains(&room)), rooms.len())
     }
 
-    /// For a room that it is not in. False if the socket has closed, in which case the room must not keep it.
+    /// False if the socket has closed, in which case the room must not keep it.
     pub(crate) fn enter(&self, room: RoomId) -> bool {
-        self.shared.lock().rooms.as_mut().map(|rooms| rooms.push(room)).is_some()
+        self.report(|socket| Parcel::Entered { socket, room });
+        let add = |rooms: &mut Vec<_>| rooms.extend((!rooms.contains(&room)).then_some(room));
+        self.shared.lock().rooms.as_mut().map(add).is_some()
     }
 
     pub(crate) fn exit(&self, room: RoomId) {
+        self.report(|socket| Parcel::Exited { socket, room });
         self.shared.lock().rooms.iter_mut().for_each(|rooms| rooms.retain(|&other| other != room));
+    }
+
+    /// What quick match it waits for from now on.
+    pub(crate) fn note_seek(&self, seek: Option<&Seek>) {
+        self.report(|socket| Parcel::Seeks { socket, seek: seek.cloned().map(Box::new) });
+    }
+
+    /// Each call is undone by one of [`Self::catch_up`].
+    pub(crate) fn lapse(&self, room: RoomId) {
+        self.shared.lock().lapsed.push(room);
+    }
+
+    pub(crate) fn catch_up(&self, room: RoomId) {
+        let lapsed = &mut self.shared.lock().lapsed;
+        lapsed.iter().position(|&other| other == room).map(|index| lapsed.swap_remove(index));
+    }
+
+    pub(crate) fn has_lapsed(&self, room: RoomId) -> bool {
+        self.shared.lock().lapsed.contains(&room)
     }
 
     pub(crate) fn rooms(&self) -> Vec<RoomId> {
@@ -199,59 +243,5 @@ impl Peer {
         let mut shared = self.shared.lock();
         shared.task = None;
         shared.rooms.take().unwrap_or_default()
-    }
-}
-
-/// The one reply that a request is owed. If it is dropped unused, as by a panic, it answers `unavailable`.
-pub(crate) struct Responder {
-    peer: Arc<Peer>,
-    id: Option<RequestId>,
-    owed_since: Instant,
-    answered: bool,
-    /// What the request takes up until it is answered.
-    places: Option<Box<[Place; 3]>>,
-}
-
-impl Responder {
-    pub(crate) fn hold(&mut self, places: [Place; 3]) {
-        self.places = Some(Box::new(places));
-    }
-
-    pub(crate) fn peer(&self) -> &Arc<Peer> {
-        &self.peer
-    }
-
-    pub(crate) fn answer(mut self, outcome: Result<Reply, Refusal>) {
-        self.send(outcome.unwrap_or_else(Reply::Error));
-    }
-
-    /// For a request that has placed a mark.
-    pub(crate) fn count_move(&self) {
-        self.peer.moves.fetch_add(1, Relaxed);
-        METRICS.moves.inc();
-        METRICS.move_time.observe(self.owed_since.elapsed().as_secs_f64());
-    }
-
-    fn send(&mut self, reply: Reply) {
-        // Freed first, so that whoever asks again at once finds room.
-        (self.answered, self.places) = (true, None);
-        if let Reply::Error(Refusal { code, .. }) = reply {
-            let name = serde_json::json!(code);
-            METRICS.refusals.with_label_values(&[name.as_str().unwrap_or_default()]).inc();
-            self.peer
-                .misses
-                .fetch_add(matches!(code, ErrorCode::NoSuchRoom | ErrorCode::NoSuchTournament).into(), Relaxed);
-        }
-        self.peer.send(frame(&ServerMessage::Reply { reply, id: self.id }));
-    }
-}
-
-impl Drop for Responder {
-    fn drop(&mut self) {
-        if !self.answered {
-            let message = "The server could not finish that request. Send it again.";
-            self.send(Reply::Error(Refusal::new(ErrorCode::Unavailable, message)));
-        }
-        self.peer.in_flight.add_permits(1);
     }
 }

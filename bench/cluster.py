@@ -1,0 +1,64 @@
+"""What a move costs a cluster of 1, 2 and 3 nodes: `PYTHONPATH=trials python bench/cluster.py`. For Linux."""
+
+import asyncio
+import statistics
+from collections import Counter
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+from harness import OXO
+from runner import ROUNDS
+from services import Cluster, running
+
+# A room's two players are on different nodes. Games are played to their end, with clocks, and followed by a rematch.
+LOAD = ["--rooms", "300", "--rate", "3000", "--clock", "--size", "10", "--seconds", "9"]
+COUNTERS = {
+    "oxo_moves_total": "moves",
+    "oxo_commit_duration_seconds_count": "commits",
+    "oxo_cluster_sent_total": "letters",
+    "oxo_cluster_packets_total": "packets",
+}
+
+
+def cpu_us(processes: list[int]) -> int:
+    fields = (Path(f"/proc/{process}/stat").read_text().split(") ")[1].split() for process in processes)
+    # Its own time, and that of its children that have ended.
+    return sum(int(ticks) for stat in fields for ticks in stat[11:15]) * 10_000
+
+
+def reading(cluster: Cluster) -> Counter[str]:
+    totals = Counter[str]()
+    for node in cluster.nodes:
+        with build_opener(ProxyHandler({})).open(f"http://{node.address}/metrics") as metrics:
+            for name, value in (line.decode().split() for line in metrics if not line.startswith(b"#")):
+                totals.update({what: int(value) for start, what in COUNTERS.items() if name.startswith(start)})
+    totals["nodes' µs"] = cpu_us([node.process.pid for node in cluster.nodes])
+    totals["PostgreSQL's µs"] = cpu_us(cluster.postgres.processes())
+    totals["NATS's µs"] = cpu_us(cluster.nats.processes())
+    return totals
+
+
+async def per_move(nodes: int) -> dict[str, float]:
+    async with running(nodes) as cluster:
+        servers = [f"--server={node.address}" for node in cluster.nodes]
+        bench = await asyncio.create_subprocess_exec(OXO, "bench", *LOAD, *servers, stdout=asyncio.subprocess.DEVNULL)
+        async with asyncio.timeout(60):
+            while not reading(cluster)["moves"]:
+                await asyncio.sleep(0.2)
+        await asyncio.sleep(1)
+        before = reading(cluster)
+        await asyncio.sleep(7)
+        after = reading(cluster)
+        assert await bench.wait() == 0
+    moves = after.pop("moves") - before["moves"]
+    return {"moves a second": moves / 7} | {name: (after[name] - before[name]) / moves for name in after}
+
+
+async def main() -> None:
+    rounds = [[await per_move(nodes) for nodes in (1, 2, 3)] for _ in range(ROUNDS)]
+    for nodes, runs in enumerate(zip(*rounds, strict=True), 1):
+        medians = (f"{name} {statistics.median(run[name] for run in runs):.2f}" for name in runs[0])
+        print(f"{nodes} nodes, for each move:", ", ".join(medians))
+
+
+asyncio.run(main())

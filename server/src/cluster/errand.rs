@@ -1,0 +1,92 @@
+//! An actor's mail, as it goes to another node and is delivered there.
+
+use std::sync::Arc;
+
+use oxo_protocol::{ErrorCode, Refusal, RoomId, Seq, TournamentId};
+use serde::{Deserialize, Serialize};
+
+use super::letter::Letter;
+use crate::app::App;
+use crate::lobby::Wish;
+use crate::peer::Responder;
+use crate::players::Player;
+use crate::{actor, director, lobby, rooms};
+
+/// What a socket asks of an owner.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Errand {
+    Room(RoomId, actor::Ask),
+    Hint(RoomId, Seq),
+    Tournament(TournamentId, director::Ask),
+    Wish(Wish),
+    CloseRoom(RoomId),
+    CloseTournament(TournamentId),
+}
+
+pub(crate) enum Post {
+    /// The operator is no player.
+    Errand(Errand, Option<Arc<Player>>, Responder),
+    Letter(Letter),
+    /// Mail that means something only to a loaded actor of this node.
+    Nothing,
+}
+
+impl Post {
+    pub(crate) fn to_room(id: RoomId, mail: actor::Mail) -> Self {
+        use actor::Mail;
+        match mail {
+            Mail::Request { player, ask, responder } => Self::Errand(Errand::Room(id, ask), Some(player), responder),
+            Mail::Hint { player, seen, responder } => Self::Errand(Errand::Hint(id, seen), Some(player), responder),
+            Mail::Close(responder) => Self::Errand(Errand::CloseRoom(id), None, responder),
+            Mail::Ruling(ruling) => Self::Letter(Letter::Ruling { room: id, ruling }),
+            // Its owner has been woken by the claim that made it so.
+            Mail::Wake | Mail::Gone(_) | Mail::Renamed(_) => Self::Nothing,
+        }
+    }
+
+    pub(crate) fn to_tournament(id: TournamentId, mail: director::Mail) -> Self {
+        use director::Mail;
+        match mail {
+            Mail::Request { player, ask, responder } => {
+                Self::Errand(Errand::Tournament(id, ask), Some(player), responder)
+            }
+            Mail::Close(responder) => Self::Errand(Errand::CloseTournament(id), None, responder),
+            Mail::Wake => Self::Letter(Letter::Wake { tournament: id }),
+        }
+    }
+
+    pub(crate) fn to_matchmaker((player, wish, responder): (Arc<Player>, Wish, Responder)) -> Self {
+        Self::Errand(Errand::Wish(wish), Some(player), responder)
+    }
+
+    /// Whoever sends a letter sends it again until it has had its effect.
+    pub(super) fn refuse(self, refusal: Refusal) {
+        match self {
+            Self::Errand(Errand::Room(room, _), _, responder) => responder.answer(Err(refusal.in_room(room, None))),
+            Self::Errand(.., responder) => responder.answer(Err(refusal)),
+            Self::Letter(_) | Self::Nothing => {}
+        }
+    }
+}
+
+impl Errand {
+    /// To its owner, wherever that is.
+    pub(super) async fn deliver(self, app: &Arc<App>, player: Option<Arc<Player>>, responder: Responder) {
+        match (self, player) {
+            (Self::Room(id, ask), Some(player)) => {
+                rooms::send(app, id, actor::Mail::Request { player, ask, responder }).await
+            }
+            (Self::Hint(id, seen), Some(player)) => {
+                rooms::send(app, id, actor::Mail::Hint { player, seen, responder }).await
+            }
+            (Self::Tournament(id, ask), Some(player)) => {
+                director::send(app, id, director::Mail::Request { player, ask, responder }).await
+            }
+            (Self::Wish(wish), Some(player)) => lobby::wish(app, player, wish, responder).await,
+            (Self::CloseRoom(id), _) => rooms::send(app, id, actor::Mail::Close(responder)).await,
+            (Self::CloseTournament(id), _) => director::send(app, id, director::Mail::Close(responder)).await,
+            (_, None) => responder.answer(Err(Refusal::new(ErrorCode::HelloRequired, "Say `hello` first."))),
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Several servers as one service. PostgreSQL says which node owns each room, and NATS carries letters between nodes.
+//!
+//! A request for a room of another node goes down the `line` to that node as an `errand`. There a `visitor` stands in
+//! for the socket, so the actor is the same as on one machine, and what it sends comes back up the line in order.
+//! When a `link` finds that a letter was lost, or `membership` that a node has died, the line is dropped with all that
+//! hung on it, and `catch_up` asks again for whatever each socket followed.
+
+mod bus;
+mod catch_up;
+mod errand;
+mod letter;
+mod line;
+mod lines;
+mod link;
+mod membership;
+mod outbox;
+mod post_office;
+mod senders;
+mod visitor;
+
+use std::sync::Arc;
+
+use dashmap::DashMap;
+use futures::future::join_all;
+use oxo_protocol::{ErrorCode, Handle, PlayerId, Refusal, RoomId};
+use parking_lot::Mutex;
+use tokio::sync::Notify;
+
+pub use bus::NatsUrl;
+pub(crate) use errand::Post;
+pub(crate) use membership::take_part;
+
+use crate::app::App;
+use crate::peer::Peer;
+use crate::players::Abroad;
+use crate::store::{Node, Owned, Owner, Tenure};
+use crate::{StartError, archive, browse};
+use bus::{Bus, Subscription};
+use line::Line;
+use lines::Lines;
+
+pub(crate) struct Cluster {
+    node: Arc<Node>,
+    /// `None` for a node that is alone.
+    bus: Option<Bus>,
+    /// Set from when the node has joined until its post office opens.
+    entered: Mutex<Option<Option<Subscription>>>,
+    lines: Arc<Lines>,
+    /// An entry is true for as long as its node lives.
+    owners: DashMap<Owned, Owner>,
+    /// Rung when a node has died.
+    bereaved: Notify,
+}
+
+impl Cluster {
+    pub(crate) async fn connect(node: Arc<Node>, nats: Option<&NatsUrl>) -> Result<Self, StartError> {
+        let bus = match nats {
+            Some(url) => {
+                Some(Bus::connect(url, &node.service).await.map_err(|why| StartError::Nats(url.to_string(), why))?)
+            }
+            None => None,
+        };
+        Ok(Self {
+            node,
+            bus,
+            entered: None.into(),
+            lines: Arc::default(),
+            owners: DashMap::new(),
+            bereaved: Notify::new(),
+        })
+    }
+
+    pub(crate) fn abroad(&self) -> Arc<dyn Abroad> {
+        Arc::clone(&self.lines) as _
+    }
+
+    /// Gives `mail` back if it is for this node's own actor. Otherwise it is sent on, or refused.
+    pub(crate) async fn route<Mail>(
+        &self,
+        to: Owned,
+        mail: Mail,
+        post: impl FnOnce(Mail) -> Post,
+    ) -> Option<(Tenure, Mail)> {
+        match self.find(to).await {
+            Ok(Found::Here(tenure)) => return Some((tenure, mail)),
+            Ok(Found::Elsewhere(line)) => line.send(post(mail)),
+            Err(refusal) => post(mail).refuse(refusal),
+        }
+        None
+    }
+
+    async fn find(&self, what: Owned) -> Result<Found, Refusal> {
+        // It may have been taken for dead, and then what it has in memory is no longer true.
+        if !self.node.is_leased() {
+            return Err(out_of_reach());
+        }
+        let known = self.owners.get(&what).map(|owner| *owner);
+        if let Some(found) = known.and_then(|owner| self.way_to(owner)) {
+            return Ok(found);
+        }
+        let owner = self.node.claim(what).await?.ok_or_else(|| match what {
+            Owned::Room(room) => archive::no_such_room(room),
+            Owned::Tournament(id) => browse::no_such_tournament(id),
+            Owned::Matchmaker => out_of_reach(),
+        })?;
+        if owner.node != self.node.id() && self.bus.is_some() {
+            self.lines.open(owner.node);
+        }
+        // Of two claims at once, only the first knows when it was adopted.
+        let is_same = |known: &Owner| known.node == owner.node;
+        let owner = *self
+            .owners
+            .entry(what)
+            .and_modify(|known| *known = Some(*known).filter(is_same).unwrap_or(owner))
+            .or_insert(owner);
+        self.way_to(owner).ok_or_else(out_of_reach)
+    }
+
+    fn way_to(&self, Owner { node, tenure }: Owner) -> Option<Found> {
+        if node == self.node.id() { Some(Found::Here(tenure)) } else { self.lines.get(node).map(Found::Elsewhere) }
+    }
+
+    /// Returns once the other nodes have read all that this one has sent, or cannot be reached.
+    pub(crate) async fn be_heard(&self) {
+        join_all(self.lines.all().iter().map(|line| line.echo())).await;
+    }
+
+    pub(crate) fn note_closed(&self, peer: &Peer, rooms: &[RoomId]) {
+        self.lines.each(|line| line.note_closed(peer, rooms));
+    }
+
+    /// For the sockets that `player` has on other nodes.
+    pub(crate) fn stand_ins_of(&self, player: PlayerId) -> Vec<Arc<Peer>> {
+        self.lines.all().iter().flat_map(|line| line.visitors.lock().stand_ins_of(player)).collect()
+    }
+
+    /// The bots that stay and how many players seek, if another node's matchmaker has any.
+    pub(crate) fn census(&self) -> Option<(Vec<Handle>, usize)> {
+        self.lines.all().iter().map(|line| line.census.lock().clone()).find(|census| *census != Default::default())
+    }
+
+    pub(crate) fn forget_idle_owners(&self, app: &App) {
+        self.owners.retain(|what, owner| match *what {
+            Owned::Room(room) => {
+                app.rooms.is_loaded(room) || self.lines.get(owner.node).is_some_and(|line| line.is_in(room))
+            }
+            Owned::Tournament(_) | Owned::Matchmaker => false,
+        });
+        self.owners.shrink_to_fit();
+    }
+}
+
+enum Found {
+    Here(Tenure),
+    Elsewhere(Arc<Line>),
+}
+
+fn out_of_reach() -> Refusal {
+    Refusal::new(ErrorCode::Unavailable, "Part of the service cannot be reached just now. Try again in a moment.")
+}

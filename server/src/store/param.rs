@@ -1,0 +1,47 @@
+//! The values that a statement is given, in a form that either database takes.
+
+use rusqlite::types::ValueRef;
+use uuid::Uuid;
+
+pub(super) trait Param {
+    fn value(&self) -> ValueRef<'_>;
+}
+
+pub(super) type Params<'a> = &'a [&'a dyn Param];
+
+macro_rules! params {
+    ($($param:expr),* $(,)?) => { &[$(&$param as &dyn $crate::store::param::Param),*] as $crate::store::param::Params<'_> };
+}
+pub(super) use params;
+
+macro_rules! param {
+    ($($kind:ty),*: |$it:ident| $value:expr) => {
+        $(impl Param for $kind {
+            fn value(&self) -> ValueRef<'_> {
+                let $it = self;
+                $value
+            }
+        })*
+    };
+}
+
+param!(bool, u8, i32, u32: |number| ValueRef::Integer((*number).into()));
+param!(i64: |number| ValueRef::Integer(*number));
+// Only a cursor that a client has made up can be too large, and that is past the end either way.
+param!(u64, usize: |number| ValueRef::Integer((*number).try_into().unwrap_or(i64::MAX)));
+param!(f64: |number| ValueRef::Real(*number));
+param!(str, String: |text| ValueRef::Text(text.as_bytes()));
+param!([u8; 32]: |bytes| ValueRef::Blob(bytes));
+param!(Uuid: |id| ValueRef::Blob(id.as_bytes()));
+
+impl<T: Param> Param for Option<T> {
+    fn value(&self) -> ValueRef<'_> {
+        self.as_ref().map_or(ValueRef::Null, T::value)
+    }
+}
+
+impl<T: Param + ?Sized> Param for &T {
+    fn value(&self) -> ValueRef<'_> {
+        T::value(self)
+    }
+}

@@ -1,0 +1,182 @@
+//! Moving up: copying a SQLite database into PostgreSQL, and reading it back to compare.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+
+use postgres::Transaction;
+use postgres::binary_copy::{BinaryCopyInWriter, BinaryCopyOutIter};
+use postgres::fallible_iterator::FallibleIterator;
+use rusqlite::types::ValueRef;
+
+use super::session::{Dialler, Door};
+use super::{Cell, PostgresUrl, refused, schema};
+use crate::store::sql::Found;
+use crate::store::{Lock, OpenError, StoreError, sqlite};
+
+/// Whose ids are drawn from a sequence.
+const COUNTED: [(&str, &str); 4] =
+    [("rooms", "position"), ("games", "id"), ("ratings", "id"), ("tournaments", "position")];
+
+/// What [`copy_to_postgres`] is at.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Stage {
+    /// Writing the rows.
+    Copying,
+    /// Reading them back.
+    Verifying,
+}
+
+/// What [`copy_to_postgres`] wrote, and found again.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Copied {
+    /// Guests and bots.
+    pub players: u64,
+    /// Finished or not.
+    pub games: u64,
+    /// Of all tables.
+    pub rows: u64,
+}
+
+struct Table {
+    name: String,
+    columns: String,
+    /// Gives those columns from SQLite.
+    query: String,
+    rows: u64,
+}
+
+/// Goes through a table, calls its second argument for each row, and returns the sum of the rows' hashes.
+type Pass<'a> = dyn FnMut(&Table, &mut dyn FnMut()) -> Found<u64> + 'a;
+
+/// Blocks. No server may have either database, and the target must hold no players. It gets everything or nothing,
+/// and the source is left as it is. `progress` is told how many rows are done, and of how many.
+pub fn copy_to_postgres(
+    source: &Path,
+    target: &PostgresUrl,
+    mut progress: impl FnMut(Stage, u64, u64),
+) -> Result<Copied, OpenError> {
+    let from = sqlite::open_to_inspect(source)?;
+    let _lock = Lock::acquire(source)?;
+    if sqlite::schema::version(&from, source)? != schema::MIGRATIONS.len() {
+        return Err(OpenError::unusable(source, "it is from an earlier oxo; serve it once with this one first"));
+    }
+    let tables = tables(&from).map_err(|error| OpenError::unusable(source, error))?;
+    let mut client = Dialler::new(target)?.connect(Door::Sole).map_err(|error| refused(target, error))?;
+    let mut to = schema::migrate(&mut client, target)?;
+    let failed = |error: StoreError| match error {
+        StoreError::Postgres { .. } => OpenError::of(target, error),
+        _ => OpenError::unusable(source, error),
+    };
+    if !make_way(&mut to).map_err(failed)? {
+        return Err(OpenError::of(target, "it has players already; copy into an empty one"));
+    }
+
+    let rows = tables.iter().map(|table| table.rows).sum();
+    let mut pass = |stage, each: &mut Pass<'_>| {
+        let mut done = 0;
+        let mut step = || {
+            done += 1;
+            (done % 1024 == 0 || done == rows).then(|| progress(stage, done, rows));
+        };
+        tables.iter().map(|table| each(table, &mut step)).collect::<Found<Vec<_>>>().map_err(failed)
+    };
+    let written = pass(Stage::Copying, &mut |table, step| write(&from, &mut to, table, step))?;
+    let found = pass(Stage::Verifying, &mut |table, step| read_back(&mut to, table, step))?;
+    if let Some(index) = (0..tables.len()).find(|&index| written[index] != found[index]) {
+        return Err(OpenError::of(target, format!("the table {} did not read back as written", tables[index].name)));
+    }
+    finish(&from, to).map_err(failed)?;
+    let count = |name| tables.iter().find(|table| table.name == name).map_or(0, |table| table.rows);
+    Ok(Copied { players: count("players"), games: count("games"), rows })
+}
+
+/// Whatever tables the file has, so that none can be forgotten here.
+fn tables(db: &rusqlite::Connection) -> Found<Vec<Table>> {
+    let mut names = db.prepare(
+        "SELECT tables.name, group_concat(columns.name, ', ') FROM sqlite_schema AS tables, pragma_table_info(tables.name) AS columns
+         WHERE tables.type = 'table' AND tables.name NOT LIKE 'sqlite%' AND tables.name <> 'server'
+         AND columns.name <> 'last_event' GROUP BY tables.name",
+    )?;
+    let table = |row: &rusqlite::Row<'_>| {
+        let (name, columns): (String, String) = (row.get(0)?, row.get(1)?);
+        let (columns, query) = if name == "events" {
+            let query = "SELECT position, events.seq, at, event FROM events JOIN rooms ON rooms.id = room";
+            ("room, seq, at, event".into(), query.into())
+        } else {
+            (columns.clone(), format!("SELECT {columns} FROM {name}"))
+        };
+        let rows = db.query_row(&format!("SELECT count(*) FROM {name}"), [], |row| row.get(0))?;
+        Ok(Table { name, columns, query, rows })
+    };
+    names.query_and_then([], table)?.collect()
+}
+
+/// False if the database has been used. One that was only started has nothing but the server's own bots, which go.
+fn make_way(db: &mut Transaction<'_>) -> Found<bool> {
+    let is_used =
+        !db.query("SELECT 1 FROM players WHERE level IS NULL UNION ALL SELECT 1 FROM rooms LIMIT 1", &[])?.is_empty();
+    if !is_used {
+        db.batch_execute("DELETE FROM players; DELETE FROM claims; UPDATE nodes SET alive = FALSE")?;
+    }
+    Ok(!is_used)
+}
+
+fn write(from: &rusqlite::Connection, to: &mut Transaction<'_>, table: &Table, step: &mut dyn FnMut()) -> Found<u64> {
+    let Table { name, columns, query, .. } = table;
+    let (types, mut select) = (types(to, table)?, from.prepare(query)?);
+    let mut writer =
+        BinaryCopyInWriter::new(to.copy_in(&format!("COPY {name} ({columns}) FROM STDIN BINARY"))?, &types);
+    let (mut rows, mut sum) = (select.query([])?, 0_u64);
+    while let Some(row) = rows.next()? {
+        let cells = (0..types.len()).map(|column| row.get_ref(column).map(Cell)).collect::<Result<Vec<_>, _>>()?;
+        sum = sum.wrapping_add(hash(&cells));
+        writer.write_raw(cells)?;
+        step();
+    }
+    Ok(writer.finish().map(|_| sum)?)
+}
+
+fn read_back(db: &mut Transaction<'_>, table: &Table, step: &mut dyn FnMut()) -> Found<u64> {
+    let (types, Table { name, columns, .. }) = (types(db, table)?, table);
+    let mut rows = BinaryCopyOutIter::new(db.copy_out(&format!("COPY {name} ({columns}) TO STDOUT BINARY"))?, &types);
+    let mut sum = 0_u64;
+    while let Some(row) = rows.next()? {
+        let cells = (0..types.len()).map(|column| row.try_get(column)).collect::<Result<Vec<_>, _>>()?;
+        sum = sum.wrapping_add(hash(&cells));
+        step();
+    }
+    Ok(sum)
+}
+
+fn types(db: &mut Transaction<'_>, Table { name, columns, .. }: &Table) -> Found<Vec<postgres::types::Type>> {
+    Ok(db.prepare(&format!("SELECT {columns} FROM {name}"))?.columns().iter().map(|it| it.type_().clone()).collect())
+}
+
+fn hash(row: &[Cell<'_>]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for Cell(value) in row {
+        match *value {
+            ValueRef::Null => 0.hash(&mut hasher),
+            ValueRef::Integer(number) => (1, number).hash(&mut hasher),
+            ValueRef::Real(number) => (2, number.to_bits()).hash(&mut hasher),
+            ValueRef::Text(bytes) | ValueRef::Blob(bytes) => (3, bytes).hash(&mut hasher),
+        }
+    }
+    hasher.finish()
+}
+
+/// The rooms belong to node 0, which is dead, so their clocks go on from where the old server left them.
+fn finish(from: &rusqlite::Connection, mut to: Transaction<'_>) -> Found<()> {
+    let (uptime, has_chat): (i64, bool) =
+        from.query_row("SELECT uptime, has_chat FROM server", [], |row| row.try_into())?;
+    to.execute("UPDATE nodes SET uptime = $1 WHERE id = 0", &[&uptime])?;
+    to.execute("UPDATE server SET has_chat = $1", &[&has_chat])?;
+    for (table, column) in COUNTED {
+        to.batch_execute(&format!(
+            "SELECT setval(pg_get_serial_sequence('{table}', '{column}'), max({column})) FROM {table}"
+        ))?;
+    }
+    Ok(to.commit()?)
+}

@@ -1,0 +1,88 @@
+//! Rooms' logs in PostgreSQL.
+
+use oxo_protocol::RoomId;
+
+use super::Session;
+use crate::room::Entry;
+use crate::store::param::params;
+use crate::store::sql::{Connection, Found, Reader, Row, json, missing, numbered, require};
+use crate::store::{Append, Hold, StoreError};
+use crate::uptime::Uptime;
+
+pub(in crate::store) const DELETE: &str = "DELETE FROM events WHERE room = (SELECT position FROM rooms WHERE id = ?)";
+
+/// One statement, so a node cannot stall in the middle of it. The `UPDATE` is the fence: it waits for a claim that is
+/// under way, and then sees the new epoch. A mere test of the epoch would read the old one.
+const APPEND: &str = "
+    WITH advanced AS (
+        UPDATE rooms SET seq = new.seq, turn = new.turn, due = new.due, deadline = new.deadline
+        FROM unnest($1::bigint[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bigint[], $7::bigint[])
+            WITH ORDINALITY AS new (position, epoch, expected, seq, turn, due, deadline, number)
+        WHERE rooms.position = ANY ($1) AND rooms.position = new.position
+            AND rooms.epoch = new.epoch AND rooms.seq = new.expected
+            AND rooms.owner + 0 = (SELECT id FROM nodes WHERE id = $8 AND alive)
+        RETURNING new.number, rooms.position
+    ), logged AS (
+        INSERT INTO events (room, seq, at, event) SELECT position, seq, at, event
+        FROM unnest($9::bigint[], $10::bigint[], $11::bigint[], $12::text[]) AS new (number, seq, at, event)
+        JOIN advanced USING (number)
+    )
+    SELECT number FROM advanced";
+
+/// The epoch of the hold is for the caller to fill in.
+pub(in crate::store) fn read(db: Reader<'_>, room: RoomId) -> Found<Option<(Hold, Vec<Entry>)>> {
+    let (sql, head) = ("SELECT position, seq FROM rooms WHERE id = ?", |row: &Row<'_>| Ok((row.get(0)?, row.get(1)?)));
+    let Some((position, length)) = db.one(sql, params![room.as_str()], head)? else { return Ok(None) };
+    let entry = numbered(|row| Ok(Entry { at: Uptime(row.get(1)?), event: json(row, 2)? }));
+    let log = db.all("SELECT seq, at, event FROM events WHERE room = ? ORDER BY seq", params![position], entry)?;
+    if (log.len() as u64) < length { Err(missing(length)) } else { Ok(Some((Hold { position, epoch: 0 }, log))) }
+}
+
+/// Returns the room's position.
+pub(in crate::store) fn extend(db: &Connection, session: &Session, append: &Append) -> Found<i64> {
+    let hold = match append.hold {
+        Some(hold) => hold,
+        None => {
+            let sql = "INSERT INTO rooms (id, seq, due, ticking, owner) VALUES (?, 0, 0, FALSE, ?)
+                       ON CONFLICT DO NOTHING RETURNING position";
+            let position = Reader(db).one(sql, params![append.room.as_str(), session.node().0], |row| row.get(0))?;
+            Hold { position: position.ok_or(StoreError::Conflict)?, epoch: 0 }
+        }
+    };
+    require(extend_all(session, &[(hold, append)])? == [true]).map(|()| hold.position)
+}
+
+/// Says of each whether it was stored.
+pub(super) fn extend_all(session: &Session, appends: &[(Hold, &Append)]) -> Found<Vec<bool>> {
+    let column =
+        |value: fn(Hold, &Append) -> Option<i64>| Vec::from_iter(appends.iter().map(|&(hold, it)| value(hold, it)));
+    let (mut numbers, mut seqs, mut times, mut events) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for (number, (_, append)) in (1_i64..).zip(appends) {
+        for (seq, entry) in (append.expected.0.cast_signed() + 1..).zip(&append.entries) {
+            numbers.push(number);
+            seqs.push(seq);
+            times.push(entry.at.0.cast_signed());
+            events.push(serde_json::to_string(&entry.event)?);
+        }
+    }
+    let rows = session.query_native(
+        APPEND,
+        &[
+            &column(|hold, _| Some(hold.position)),
+            &column(|hold, _| Some(hold.epoch)),
+            &column(|_, append| Some(append.expected.0.cast_signed())),
+            &column(|_, append| Some(append.expected.0.cast_signed() + append.entries.len() as i64)),
+            &column(|_, append| append.standing.turn.map(|seat| seat.index() as i64)),
+            &column(|_, append| Some(append.standing.due.bits().into())),
+            &column(|_, append| append.standing.deadline.map(|time| time.0.cast_signed())),
+            &session.node().0,
+            &numbers,
+            &seqs,
+            &times,
+            &events,
+        ],
+    )?;
+    let mut stored = vec![false; appends.len()];
+    rows.iter().for_each(|row| stored[row.get::<_, i64>(0) as usize - 1] = true);
+    Ok(stored)
+}

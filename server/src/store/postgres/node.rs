@@ -1,0 +1,206 @@
+//! This server as a node: its lease, on the database's clock, and what it owns.
+//!
+//! What a node has claimed is its own until it dies. So an owner never changes behind the back of a node that lives.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
+use std::time::Instant;
+
+use oxo_protocol::{RoomId, TournamentId};
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+
+use super::session::Dialler;
+use super::writer;
+use crate::limits::{ADOPTION_BATCH, BEAT_OVERDUE, LEASE};
+use crate::store::StoreError;
+use crate::store::lane::Lane;
+use crate::store::param::params;
+use crate::store::sql::{Connection, Found, Reader, Row, run, text};
+use crate::store::write::Write;
+use crate::uptime::{Uptime, UptimeClock};
+
+/// Drawn anew each time that a server joins.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Default, Debug, Serialize, Deserialize)]
+pub(crate) struct NodeId(pub i64);
+
+/// What has one owner at a time.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub(crate) enum Owned {
+    Room(RoomId),
+    Tournament(TournamentId),
+    Matchmaker,
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(crate) struct Owner {
+    pub node: NodeId,
+    pub tenure: Tenure,
+}
+
+/// The terms on which an actor has its room or tournament. On SQLite they are the default.
+#[derive(Clone, Copy, PartialEq, Default, Debug)]
+pub(crate) struct Tenure {
+    pub epoch: i64,
+    /// The room's time less the owner's uptime. It is set so that the room goes on from its last owner's last beat.
+    pub skew: i64,
+    /// When this node took it from one that had died.
+    pub adopted_at: Option<Uptime>,
+}
+
+/// What a node learns as it renews its lease.
+pub(crate) struct Roll {
+    /// This node too.
+    pub living: Vec<NodeId>,
+    pub has_chat: bool,
+}
+
+pub(crate) struct Node {
+    pub(super) dialler: Arc<Dialler>,
+    /// For every write but a move.
+    pub(super) writing: Lane,
+    /// For the lease alone, so that no load holds it up.
+    pub(super) leasing: Lane,
+    pub(super) clock: UptimeClock,
+    pub(super) renewed_at: Mutex<Option<Instant>>,
+    pub(super) is_alone: bool,
+    /// The same for all nodes of one database.
+    pub service: String,
+}
+
+impl NodeId {
+    pub(crate) fn random() -> Self {
+        Self(rand::random_range(1..1 << 53))
+    }
+}
+
+impl fmt::Display for NodeId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Node {
+    pub(crate) fn id(&self) -> NodeId {
+        NodeId(self.dialler.node.load(SeqCst))
+    }
+
+    /// Whether it is too soon for any other node to have taken this one for dead.
+    pub(crate) fn is_leased(&self) -> bool {
+        self.renewed_at.lock().is_some_and(|time| time.elapsed() < LEASE)
+    }
+
+    /// A node that is alone holds the database's lock, and so knows that those before it are dead.
+    pub(crate) async fn join(&self, id: NodeId) -> Found<Roll> {
+        let (process, is_alone, uptime) = (self.dialler.process.clone(), self.is_alone, self.clock.now());
+        let join = move |db: &Connection| {
+            run(db, "UPDATE nodes SET alive = FALSE WHERE alive AND (? OR process = ?)", params![is_alone, process])?;
+            let sql = "INSERT INTO nodes VALUES (?, ?, TRUE, ?, now()) ON CONFLICT DO NOTHING";
+            run(db, sql, params![id.0, process, uptime.0])
+        };
+        self.leasing.run(join).await?;
+        self.dialler.node.store(id.0, SeqCst);
+        self.renew(false).await
+    }
+
+    /// With `buries`, it first declares dead those whose lease has run out.
+    pub(crate) async fn renew(&self, buries: bool) -> Found<Roll> {
+        let (id, began, clock) = (self.id(), Instant::now(), self.clock.clone());
+        let renew = move |db: &Connection| {
+            let sql = "UPDATE nodes SET uptime = ?, beat_at = now() WHERE id = ? AND alive";
+            if run(db, sql, params![clock.now().0, id.0])? == 0 {
+                return Err(StoreError::Deposed);
+            }
+            buries.then(|| bury(db)).transpose()?;
+            let living = Reader(db).all("SELECT id FROM nodes WHERE alive", params![], |row| row.get(0).map(NodeId))?;
+            Ok(Roll { living, has_chat: Reader(db).has_chat()? })
+        };
+        let roll = self.leasing.run(renew).await?;
+        *self.renewed_at.lock() = Some(began);
+        self.clock.run_for(BEAT_OVERDUE);
+        Ok(roll)
+    }
+
+    pub(crate) fn forfeit_lease(&self) {
+        *self.renewed_at.lock() = None;
+    }
+
+    /// Gives up all that it owns, at once.
+    pub(crate) async fn resign(&self) -> Found<()> {
+        self.forfeit_lease();
+        let (id, uptime) = (self.id(), self.clock.now());
+        let sql = "UPDATE nodes SET alive = FALSE, uptime = ? WHERE id = ? AND alive";
+        self.leasing.run(move |db| run(db, sql, params![uptime.0, id.0]).map(drop)).await
+    }
+
+    /// Takes it unless a living node has it, and says who has it now. `None` if there is no such thing.
+    pub(crate) async fn claim(&self, what: Owned) -> Found<Option<Owner>> {
+        let (node, clock) = (self.id(), self.clock.clone());
+        self.writing.run(move |db| claim(Reader(db), what, node, clock.now())).await
+    }
+
+    /// Some of what has to go on by itself, and whose owner is dead. Each node gets another sample.
+    pub(crate) async fn orphans(&self) -> Found<Vec<Owned>> {
+        let find = |db: Reader<'_>| {
+            let dead = "owner IN (SELECT id FROM nodes WHERE NOT alive)";
+            let sql = format!(
+                "SELECT id FROM (SELECT id FROM rooms WHERE ticking AND {dead}
+                 UNION SELECT room FROM games JOIN rooms ON rooms.id = room WHERE shelf IN (0, 1) AND {dead}) AS orphans
+                 ORDER BY random() LIMIT ?"
+            );
+            let mut orphans = db.all(&sql, params![ADOPTION_BATCH], |row| text(row, 0).map(Owned::Room))?;
+            let sql = format!("SELECT id FROM tournaments WHERE busy AND {dead}");
+            orphans.extend(db.all(&sql, params![], |row| text(row, 0).map(Owned::Tournament))?);
+            Ok(orphans)
+        };
+        self.writing.read(find).await
+    }
+
+    pub(in crate::store) fn write(&self, write: Write) -> impl Future<Output = Found<()>> {
+        self.writing.run(move |db| writer::commit(db, &write))
+    }
+
+    pub(in crate::store) async fn close(&self) {
+        self.writing.close().await;
+        self.leasing.close().await;
+    }
+}
+
+/// It also ends their transactions, whose locks would hold up the next owner.
+fn bury(db: &Connection) -> Found<()> {
+    let sql = "WITH dead AS (
+                   UPDATE nodes SET alive = FALSE
+                   WHERE alive AND beat_at < now() - ?::bigint * interval '1 millisecond' RETURNING process
+               )
+               SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+               WHERE application_name IN (SELECT process FROM dead) AND usename = current_user AND xact_start IS NOT NULL";
+    run(db, sql, params![LEASE.as_millis() as i64]).map(drop)
+}
+
+fn claim(db: Reader<'_>, what: Owned, node: NodeId, now: Uptime) -> Found<Option<Owner>> {
+    let (table, this, id) = match &what {
+        Owned::Room(id) => ("rooms", "id = ?3", id.as_str()),
+        Owned::Tournament(id) => ("tournaments", "id = ?3", id.as_str()),
+        Owned::Matchmaker => ("server", "TRUE", ""),
+    };
+    let (skew, set_skew) = match what {
+        Owned::Room(_) => ("skew", ", skew = CASE WHEN owner = ?1 THEN skew ELSE skew + former.now - ?2 END"),
+        Owned::Tournament(_) | Owned::Matchmaker => ("0", ""),
+    };
+    let owner = |row: &Row<'_>| {
+        let tenure = Tenure { epoch: row.get(1)?, skew: row.get(2)?, adopted_at: row.get::<bool>(3)?.then_some(now) };
+        Ok(Owner { node: NodeId(row.get(0)?), tenure })
+    };
+    // Of two nodes that try at once, the second waits for the row, and then finds that its owner is not `former`.
+    let take = format!(
+        "UPDATE {table} SET owner = ?1, epoch = {table}.epoch + 1 {set_skew} FROM uptimes AS former
+         WHERE {this} AND former.node = owner AND ({table}.epoch = 0 OR NOT former.alive)
+         AND EXISTS (SELECT 1 FROM nodes WHERE nodes.id = ?1 AND alive) RETURNING owner, {table}.epoch, {skew}, NOT former.alive"
+    );
+    let values = params![node.0, now.0, id];
+    match db.one(&take, values, owner)? {
+        Some(owner) => Ok(Some(owner)),
+        None => db.one(&format!("SELECT owner, epoch, {skew}, FALSE FROM {table} WHERE {this}"), values, owner),
+    }
+}

@@ -1,0 +1,127 @@
+//! A PostgreSQL database's address, as libpq reads it.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+use percent_encoding::percent_decode_str;
+use postgres::config::Host;
+
+use crate::trust::Trust;
+
+/// As in `postgres://user:password@host/database?sslmode=verify-full`. It is never shown with its credentials.
+#[derive(Clone)]
+pub struct PostgresUrl {
+    pub(super) config: Box<postgres::Config>,
+    pub(super) trust: Trust,
+}
+
+/// An address that cannot be read. It does not repeat the text, which may hold a password.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct BadUrl(pub(crate) String);
+
+const OPTIONS: &str = "user password dbname options application_name sslmode sslnegotiation sslrootcert host hostaddr \
+    port connect_timeout tcp_user_timeout keepalives keepalives_idle keepalives_interval keepalives_retries \
+    target_session_attrs channel_binding load_balance_hosts";
+
+impl FromStr for PostgresUrl {
+    type Err = BadUrl;
+
+    /// Without a password in the text, it takes the one in `PGPASSWORD`.
+    fn from_str(text: &str) -> Result<Self, BadUrl> {
+        let bad = |why: &str| BadUrl(format!("PostgreSQL's address {why}"));
+        let (credentials, rest) = text.trim().split_at(text.trim().find('@').unwrap_or_default());
+        if rest.matches('@').count() > 1 {
+            return Err(bad("has more than one @; in a password, write it as %40"));
+        }
+        let (place, query) = rest.split_once('?').unwrap_or((rest, ""));
+        let (mut options, mut verifies, mut root) = (Vec::new(), false, None);
+        for option in query.split('&').filter(|option| !option.is_empty()) {
+            // The library knows nothing of certificates.
+            match option.split_once('=').unwrap_or((option, "")) {
+                ("sslmode", "verify-ca" | "verify-full") => (verifies, _) = (true, options.push("sslmode=require")),
+                ("sslrootcert", "system") => verifies = true,
+                ("sslrootcert", path) => root = Some(PathBuf::from(&*percent_decode_str(path).decode_utf8_lossy())),
+                (name, _) if OPTIONS.split(' ').any(|known| known == name) => options.push(option),
+                _ => {
+                    return Err(bad(&format!(
+                        "has an unknown option; these are known: {}",
+                        OPTIONS.replace(' ', ", ")
+                    )));
+                }
+            }
+        }
+        let expected = || bad("is not of the form postgres://USER:PASSWORD@HOST:PORT/DATABASE?sslmode=verify-full");
+        let url = format!("{credentials}{place}?{}", options.join("&"));
+        let mut config: postgres::Config = url.trim_end_matches('?').parse().map_err(|_| expected())?;
+        if config.get_hosts().is_empty() && config.get_hostaddrs().is_empty() {
+            return Err(bad("names no host; for a local socket, add ?host=/var/run/postgresql"));
+        }
+        if let (None, Ok(password)) = (config.get_password(), std::env::var("PGPASSWORD")) {
+            config.password(password);
+        }
+        notice_a_dead_host(&mut config);
+        let trust = root.map(Trust::File).unwrap_or(if verifies { Trust::System } else { Trust::Anyone });
+        Ok(Self { config: Box::new(config), trust })
+    }
+}
+
+/// By default a connection would wait minutes for one, or for ever.
+fn notice_a_dead_host(config: &mut postgres::Config) {
+    const PATIENCE: Duration = Duration::from_secs(5);
+    config.connect_timeout(*config.get_connect_timeout().unwrap_or(&PATIENCE));
+    config.tcp_user_timeout(*config.get_tcp_user_timeout().unwrap_or(&PATIENCE));
+    config.keepalives_idle(config.get_keepalives_idle().min(PATIENCE));
+    config.keepalives_interval(config.get_keepalives_interval().unwrap_or(Duration::from_secs(1)));
+}
+
+impl fmt::Display for PostgresUrl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let host = match self.config.get_hosts().first() {
+            Some(Host::Tcp(name)) => name.clone(),
+            #[cfg(unix)]
+            Some(Host::Unix(folder)) => folder.display().to_string(),
+            None => self.config.get_hostaddrs()[0].to_string(),
+        };
+        let port = self.config.get_ports().first().unwrap_or(&5432);
+        write!(f, "postgres://{host}:{port}/{}", self.config.get_dbname().unwrap_or_default())
+    }
+}
+
+impl fmt::Debug for PostgresUrl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_part_of_a_password_is_shown_however_it_is_written() {
+        for text in [
+            "postgres://oxo:hush@db/games",
+            "postgresql://oxo:hush/hush?hush=hush@db:5432/games?sslmode=verify-full",
+            "postgres://db/games?password=hush",
+            "postgres://oxo:hush@hush@db/games",
+            "postgres://oxo:hush@db:port/games",
+            "postgres://db/games?password=hush&hush",
+            "postgres://oxo:hush/games",
+        ] {
+            let shown =
+                text.parse::<PostgresUrl>().map_or_else(|error| error.to_string(), |url| format!("{url} {url:?}"));
+            assert!(!shown.contains("hush"), "{shown}");
+        }
+    }
+
+    #[test]
+    fn a_certificate_is_checked_when_libpq_would_check_it() {
+        let trust = |query| format!("postgres://db/games?{query}").parse::<PostgresUrl>().unwrap().trust;
+        assert_eq!(trust("sslmode=require"), Trust::Anyone);
+        assert_eq!(trust("sslmode=verify-full"), Trust::System);
+        assert_eq!(trust("sslmode=require&sslrootcert=my%20ca.pem"), Trust::File("my ca.pem".into()));
+    }
+}

@@ -1,0 +1,58 @@
+//! Rooms' logs in SQLite, where each event names the one before it.
+
+use oxo_protocol::RoomId;
+use oxo_rules::Seat;
+
+use crate::room::{Entry, Standing};
+use crate::store::param::params;
+use crate::store::sql::{Connection, Found, Reader, Row, json, missing, require, run};
+use crate::store::{Append, Hold, StoreError};
+use crate::uptime::Uptime;
+
+pub(in crate::store) const DELETE: &str = "WITH RECURSIVE log (id) AS (
+        SELECT last_event FROM rooms WHERE id = ?1 UNION SELECT previous FROM events JOIN log USING (id)
+    ) DELETE FROM events WHERE id IN log AND room = ?1";
+
+pub(in crate::store) fn read(db: Reader<'_>, room: RoomId) -> Found<Option<(Hold, Vec<Entry>)>> {
+    let sql = "SELECT position, seq, last_event FROM rooms WHERE id = ?";
+    let head = |row: &Row<'_>| Ok((row.get(0)?, row.get::<u64>(1)?, row.get(2)?));
+    let Some((position, length, mut next)) = db.one(sql, params![room.as_str()], head)? else { return Ok(None) };
+    let mut log = Vec::new();
+    for seq in (1..=length).rev() {
+        let sql = "SELECT previous, at, event FROM events WHERE id = ? AND room = ? AND seq = ?";
+        let link = |row: &Row<'_>| Ok((row.get::<Option<i64>>(0)?, Uptime(row.get(1)?), json(row, 2)?));
+        let (previous, at, event) =
+            db.one(sql, params![next, room.as_str(), seq], link)?.ok_or_else(|| missing(seq))?;
+        log.push(Entry { at, event });
+        next = previous;
+    }
+    log.reverse();
+    Ok(Some((Hold { position, epoch: 0 }, log)))
+}
+
+/// All that a move costs the store. Returns the room's position.
+pub(in crate::store) fn extend(db: &Connection, sqlite: &rusqlite::Connection, append: &Append) -> Found<i64> {
+    let (room, mut seq) = (append.room.as_str(), append.expected.0);
+    let (position, mut last_event) = match append.hold {
+        Some(Hold { position, .. }) => {
+            let sql = "SELECT last_event FROM rooms WHERE position = ? AND id = ? AND seq = ?";
+            let last_event = Reader(db).one(sql, params![position, room, seq], |row| row.get::<i64>(0))?;
+            (position, Some(last_event.ok_or(StoreError::Conflict)?))
+        }
+        None => {
+            let sql = "INSERT INTO rooms (id, seq, due, ticking) VALUES (?, 0, 0, FALSE) ON CONFLICT DO NOTHING";
+            require(run(db, sql, params![room])? == 1)?;
+            (sqlite.last_insert_rowid(), None)
+        }
+    };
+    for entry in &append.entries {
+        seq += 1;
+        let sql = "INSERT INTO events (previous, room, seq, at, event) VALUES (?, ?, ?, ?, ?)";
+        run(db, sql, params![last_event, room, seq, entry.at.0, serde_json::to_string(&entry.event)?])?;
+        last_event = Some(sqlite.last_insert_rowid());
+    }
+    let Standing { turn, due, deadline } = append.standing;
+    let (turn, due, deadline) = (turn.map(Seat::index), due.bits(), deadline.map(|time| time.0));
+    let sql = "UPDATE rooms SET seq = ?, last_event = ?, turn = ?, due = ?, deadline = ? WHERE position = ?";
+    run(db, sql, params![seq, last_event, turn, due, deadline, position]).map(|_| position)
+}

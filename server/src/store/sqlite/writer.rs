@@ -1,0 +1,81 @@
+//! SQLite's one writer: it makes one commit of a batch of writes, and keeps the heartbeat.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::Lock;
+use crate::limits::HEARTBEAT;
+use crate::metrics::METRICS;
+use crate::panics;
+use crate::store::StoreError;
+use crate::store::param::params;
+use crate::store::sql::{Connection, Found, Transaction, run};
+use crate::store::write::{Write, perform};
+use crate::uptime::{Uptime, UptimeClock};
+
+pub(in crate::store) struct Writer {
+    db: Connection,
+    /// After `db`, so that it is dropped after it.
+    _lock: Arc<Lock>,
+    clock: UptimeClock,
+    last_beat: Uptime,
+    counts_by_name: bool,
+}
+
+impl Writer {
+    pub(in crate::store) fn new(db: Connection, lock: Arc<Lock>, clock: UptimeClock, counts_by_name: bool) -> Self {
+        Self { db, _lock: lock, last_beat: clock.now(), clock, counts_by_name }
+    }
+
+    /// While the store cannot write, nobody can move, so the rooms' time stands still.
+    pub(in crate::store) fn settle(&mut self, batch: &[Write]) -> Vec<Found<()>> {
+        let (began, now) = (Instant::now(), self.clock.now());
+        let outcome =
+            catch_unwind(AssertUnwindSafe(|| self.commit(batch, now))).inspect_err(|_| panics::note("a commit"));
+        METRICS.commit_time.observe(began.elapsed().as_secs_f64());
+        match outcome.unwrap_or(Err(StoreError::Panicked)) {
+            Ok(outcomes) => {
+                if !self.clock.is_running()
+                    && batch.iter().any(|write| matches!(write, Write::Probe | Write::Append(_)))
+                {
+                    tracing::info!("the store works again");
+                    self.clock.go_on();
+                }
+                outcomes
+            }
+            Err(error) if error.is_outage() => {
+                if self.clock.is_running() {
+                    tracing::error!(%error, "the store cannot write; clocks stand still until it can");
+                    self.clock.stop_at(now);
+                }
+                vec![Err(error); batch.len()]
+            }
+            Err(error) if batch.len() == 1 => vec![Err(error)],
+            // One write is at fault, and must not cost the others their commit.
+            Err(_) => batch.chunks(1).flat_map(|write| self.settle(write)).collect(),
+        }
+    }
+
+    /// A conflict is found before its write has changed anything, so it fails that write alone. Any other error fails all.
+    fn commit(&mut self, batch: &[Write], now: Uptime) -> Found<Vec<Found<()>>> {
+        let transaction = Transaction::for_writing(&self.db)?;
+        let mut outcomes = Vec::with_capacity(batch.len());
+        for write in batch {
+            match perform(&self.db, write, self.counts_by_name) {
+                outcome @ (Ok(()) | Err(StoreError::Conflict)) => outcomes.push(outcome),
+                Err(error) => return Err(error),
+            }
+        }
+        let beats =
+            now >= self.last_beat + HEARTBEAT || batch.iter().any(|write| matches!(write, Write::Beat | Write::Close));
+        if beats {
+            run(&self.db, "UPDATE server SET uptime = ?, ballast = NULL", params![now.0])?;
+        }
+        transaction.commit()?;
+        if beats {
+            self.last_beat = now;
+        }
+        Ok(outcomes)
+    }
+}

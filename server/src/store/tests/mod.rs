@@ -1,0 +1,92 @@
+//! One suite for both databases, and what only PostgreSQL has to do.
+
+mod ownership;
+mod suite;
+
+use oxo_protocol::{Create, Handle, PlayerId, Seq};
+use oxo_testbed::Service;
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::*;
+use crate::room::{Action, Command, Entry, Event, Kind, Moment, Opening, Room};
+use crate::uptime::Uptime;
+
+async fn on_sqlite() -> (Store, TempDir) {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("oxo.db");
+    (Store::on_sqlite(&path, Arc::new(Lock::acquire(&path).unwrap()), Durability::Full, false).unwrap(), folder)
+}
+
+async fn on_postgres() -> (Store, Service) {
+    let service = Service::postgres(None);
+    (node_of(&service).await, service)
+}
+
+async fn node_of(service: &Service) -> Store {
+    let store = Store::on_postgres(&service.url().parse().unwrap(), false).await.unwrap();
+    store.node.as_ref().unwrap().join(NodeId::random()).await.unwrap();
+    store
+}
+
+async fn guest(store: &Store, name: &str) -> PlayerId {
+    let who = Handle::new(PlayerId(uuid::Uuid::new_v4()), name.parse().unwrap(), false, false);
+    store.change_player(PlayerChange::Add(PlayerRecord::new(who.clone(), None), None)).await.unwrap();
+    who.player
+}
+
+/// A room as its actor has it.
+#[derive(Clone)]
+struct Held {
+    room: Room,
+    hold: Hold,
+}
+
+fn entries(events: Vec<Event>) -> Vec<Entry> {
+    events.into_iter().map(|event| Entry { at: Uptime(7), event }).collect()
+}
+
+fn opening(creator: PlayerId, settings: Value, labels: Labels) -> (Room, Append) {
+    let request: &Create = &serde_json::from_value(settings).unwrap();
+    let log = entries(
+        Opening { request, creator: (creator, Kind::Person), challenged: None, bots: &[], dice: 0 }.decide().unwrap(),
+    );
+    let room = Room::replay(RoomId::random(), &log).unwrap().unwrap();
+    let append = Append::opening(&room, log, labels);
+    (room, append)
+}
+
+impl Held {
+    async fn open(store: &Store, creator: PlayerId, settings: Value) -> Self {
+        let (room, append) = opening(creator, settings, Labels::default());
+        store.append(append).await.unwrap();
+        Self::load(store, room.id()).await.unwrap()
+    }
+
+    async fn started(store: &Store, settings: Value) -> (Self, [PlayerId; 2]) {
+        let players = [guest(store, "Ada").await, guest(store, "Bo").await];
+        let mut held = Self::open(store, players[0], settings).await;
+        store.append(held.obey(players[1], Command::Join { symbol: None, kind: Kind::Person })).await.unwrap();
+        (held, players)
+    }
+
+    async fn load(store: &Store, id: RoomId) -> Option<Self> {
+        let (hold, log) = store.read(move |db| db.log(id)).await.unwrap()?;
+        Some(Self { room: Room::replay(id, &log).unwrap().unwrap(), hold })
+    }
+
+    fn obey(&mut self, who: PlayerId, command: Command) -> Append {
+        let log = entries(self.room.decide(who, &command, Moment { now: Uptime(7), claim_time: None }).unwrap().events);
+        log.iter().for_each(|entry| self.room.apply(entry).unwrap());
+        Append::new(&self.room, self.hold, log)
+    }
+
+    fn act(&mut self, who: PlayerId, action: Action) -> Append {
+        let seen: Seq = self.room.seq();
+        self.obey(who, Command::Act { seen, action })
+    }
+
+    fn play(&mut self, who: PlayerId, col: i64) -> Append {
+        self.act(who, Action::Move { row: 0, col })
+    }
+}

@@ -1,0 +1,57 @@
+"""Holds all that clients were told against the stored logs."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from harness import Message
+from services import Cluster
+
+Log = list[tuple[str, Message]]
+
+
+@dataclass
+class History:
+    # For each socket, every state and event that it got, in order.
+    sockets: list[list[Message]] = field(default_factory=list)
+    # Each `move` that got an `ok`, with the seat that sent it and that reply's `seq`.
+    acknowledged: list[tuple[Message, int, int]] = field(default_factory=list)
+
+    def judge(self, cluster: Cluster) -> None:
+        logs: dict[str, Log] = defaultdict(list)
+        query = "SELECT id, events.seq, event FROM events JOIN rooms ON position = room ORDER BY room, events.seq"
+        for room, seq, event in cluster.sql(query):
+            logs[room].extend(json.loads(event).items())
+            assert len(logs[room]) == int(seq), f"the log of {room} has a gap before {seq}"
+        for room, log in logs.items():
+            cells = [(move["row"], move["col"]) for move in moves(log)]
+            assert len(cells) == len(set(cells)), f"{room} has a move twice"
+        for request, seat, given in self.acknowledged:
+            move = {"seat": seat, "row": request["row"], "col": request["col"], "seen": request["seq"]}
+            assert logs[request["room"]][given - 1 : given] == [("moved", move)], f"{request} got {given}, and is lost"
+        for heard in self.sockets:
+            judge_socket(heard, logs)
+        endings = [body["why"] for log in logs.values() for kind, body in log if kind == "ended"]
+        assert set(endings) == {"line"}, f"games ended off the board: {set(endings)}"
+        counts = cluster.sql("SELECT count(*), (SELECT sum(wins) FROM standings WHERE board = 'wins') FROM ratings")
+        assert counts == [[str(2 * len(endings)), str(len(endings))]], f"{len(endings)} games were counted as {counts}"
+
+
+def judge_socket(heard: list[Message], logs: dict[str, Log]) -> None:
+    known: dict[str, int] = defaultdict(int)
+    for message in heard:
+        room, seq = message["room"], message["seq"]
+        assert seq <= len(logs[room]), f"{message} was told, and is not stored"
+        if message["type"] == "state":
+            assert seq >= known[room], f"{message} went back from {known[room]}"
+            assert message["moves"] == moves(logs[room][:seq]), f"{message} is another history"
+        else:
+            assert seq == known[room] + 1, f"{message} came after {known[room]}"
+            kind, body = logs[room][seq - 1]
+            same = all(message[name] == body[name] for name in ("seat", "row", "col", "winner") if name in body)
+            assert message["type"] == kind and same, f"{message} was told, and {kind} {body} is stored"
+        known[room] = seq
+
+
+def moves(log: Log) -> list[Message]:
+    return [{name: body[name] for name in ("seat", "row", "col")} for kind, body in log if kind == "moved"]

@@ -1,0 +1,93 @@
+"""A PostgreSQL, a NATS server and some nodes of the trial's own, on loopback."""
+
+import asyncio
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from glob import glob
+from pathlib import Path
+
+from harness import Server
+
+# Debian keeps them off the PATH.
+PATH = os.pathsep.join([*glob("/usr/lib/postgresql/*/bin"), "/usr/sbin", os.environ["PATH"]])
+# PostgreSQL will not run as root.
+USER = "nobody" if os.geteuid() == 0 else None
+
+
+def find(program: str) -> str:
+    found = shutil.which(program, path=PATH)
+    assert found, f"{program} is not installed"
+    return found
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+class Service:
+    process: subprocess.Popen[bytes]
+
+    def __init__(self, url: str, folder: str, command: list[str], crash: signal.Signals) -> None:
+        self.url, self.folder, self.command, self.crash = url, folder, command, crash
+
+    async def start(self) -> None:
+        self.process = subprocess.Popen(self.command, cwd=self.folder, user=USER, stderr=subprocess.DEVNULL)
+
+    async def kill(self) -> None:
+        self.signal(signal.SIGCONT)
+        self.process.send_signal(self.crash)
+        await asyncio.to_thread(self.process.wait)
+
+    def processes(self) -> list[int]:
+        """PostgreSQL has one for each connection."""
+        children = Path(f"/proc/{self.process.pid}/task/{self.process.pid}/children").read_text()
+        return [self.process.pid, *map(int, children.split())]
+
+    def signal(self, number: signal.Signals) -> None:
+        self.process.send_signal(number)
+        for process in self.processes():
+            os.kill(process, number)
+
+
+@dataclass
+class Cluster:
+    postgres: Service
+    nats: Service
+    nodes: list[Server]
+
+    def sql(self, query: str) -> list[list[str]]:
+        output = subprocess.check_output([find("psql"), "-XAtF\t", "-c", query, self.postgres.url], text=True)
+        return [line.split("\t") for line in output.splitlines()]
+
+
+@asynccontextmanager
+async def running(nodes: int) -> AsyncIterator[Cluster]:
+    async with AsyncExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        shutil.chown(folder, USER or os.geteuid())
+        init = [find("initdb"), "--no-sync", "--no-locale", "-E", "UTF8", "-U", "oxo", "-A", "trust", "data"]
+        subprocess.run(init, cwd=folder, user=USER, check=True, stdout=subprocess.DEVNULL)
+        port, other = free_port(), free_port()
+        command = [find("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(port), "-k", ""]
+        postgres = Service(f"postgres://oxo@127.0.0.1:{port}/postgres", folder, command, signal.SIGQUIT)
+        command = [find("nats-server"), "-a", "127.0.0.1", "-p", str(other)]
+        nats = Service(f"nats://127.0.0.1:{other}", folder, command, signal.SIGKILL)
+        for service in postgres, nats:
+            await service.start()
+            stack.push_async_callback(service.kill)
+        async with asyncio.timeout(30):
+            while subprocess.run([find("pg_isready"), "-qd", postgres.url], check=False).returncode != 0:
+                await asyncio.sleep(0.2)
+        servers = [Server(postgres.url, ("--nats", nats.url, "--rate-limits", "off")) for _ in range(nodes)]
+        for server in servers:
+            await server.start()
+            stack.push_async_callback(server.kill)
+        yield Cluster(postgres, nats, servers)
