@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::database::DatabaseFlag;
+use crate::database::{self, DatabaseFlag};
 use crate::progress;
 
 /// Copy a database, whole, while its server runs
@@ -18,5 +18,5 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(Arguments { database, dest }: Arguments) -> Result<()> {
     let _spinner = progress::spinner("copying");
-    Ok(oxo_server::backup(&database.file("use pg_dump")?, &dest)?)
+    Ok(oxo_server::backup(&database.file("use pg_dump")?, &database::path(dest, "use oxo migrate")?)?)
 }

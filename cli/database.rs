@@ -31,7 +31,7 @@ pub(crate) fn read(given: PathBuf) -> Result<Database> {
     match text.trim().split_once("://") {
         Some(("postgres" | "postgresql", _)) => Ok(Database::Postgres(text.parse()?)),
         None if text.is_empty() => bail!("--db is empty; expected a file's path, or a postgres:// address"),
-        None if !text.contains("password=") => Ok(Database::Sqlite(given)),
+        None if !text.starts_with("postgres:") && !may_hold_password(&text) => Ok(Database::Sqlite(given)),
         _ => bail!("expected a SQLite file's path, or an address that begins with postgres://"),
     }
 }
@@ -41,4 +41,14 @@ pub(crate) fn file(database: Database, instead: &str) -> Result<PathBuf> {
         Database::Sqlite(path) => Ok(path),
         other => bail!("{other} is not a SQLite file; {instead}"),
     }
+}
+
+/// For an argument that can only be a file.
+pub(crate) fn path(given: PathBuf, instead: &str) -> Result<PathBuf> {
+    if given.as_os_str().is_empty() { bail!("the file's name is empty") } else { file(read(given)?, instead) }
+}
+
+pub(crate) fn may_hold_password(text: &str) -> bool {
+    text.contains("password=")
+        || text.split_once(":/").is_some_and(|(scheme, rest)| scheme.len() > 1 && rest.contains('@'))
 }

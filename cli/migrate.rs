@@ -19,7 +19,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(Arguments { source, target }: Arguments) -> Result<()> {
-    let source = database::file(database::read(source)?, "name the file first, and PostgreSQL second")?;
+    let source = database::path(source, "name the file first, and PostgreSQL second")?;
     let Database::Postgres(target) = database::read(target)? else {
         bail!("the target must be an address that begins with postgres://");
     };

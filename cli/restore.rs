@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::database::DatabaseFlag;
+use crate::database::{self, DatabaseFlag};
 use crate::progress;
 
 /// Put a backup in the place of a database whose server is stopped. The old one is kept beside it
@@ -19,7 +19,7 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(Arguments { database, backup }: Arguments) -> Result<()> {
     let spinner = progress::spinner("copying");
-    let old = oxo_server::restore(&backup, &database.file("use pg_restore")?)?;
+    let old = oxo_server::restore(&database::path(backup, "use pg_restore")?, &database.file("use pg_restore")?)?;
     drop(spinner);
     let kept = old.map(|path| format!("; the old database is now {}", path.display()));
     Ok(writeln!(std::io::stdout(), "restored{}", kept.unwrap_or_default())?)

@@ -192,8 +192,7 @@ async fn a_transfer_code_lets_one_more_device_in_once_and_only_while_it_is_fresh
     assert_has(&hello("token", &moved["token"]).await, json!({"type": "welcome", "name": "Ada"}));
 
     let expired = code().await;
-    let db = rusqlite::Connection::open(server.database()).unwrap();
-    db.execute("UPDATE tokens SET expires_ms = expires_ms - 3600000", []).unwrap();
+    server.execute("UPDATE tokens SET expires_ms = expires_ms - 3600000");
     for secret in [&replaced, &fresh, &expired, &moved["token"]] {
         assert_eq!(hello("code", secret).await["code"], "bad_token");
     }

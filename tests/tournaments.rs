@@ -231,7 +231,7 @@ async fn a_game_whose_room_is_damaged_is_begun_again_in_another() {
     let room = ada.until(json!({"type": "matched"})).await["room"].take();
     server.program.kill().await;
     let damage = "UPDATE events SET event = '{'; UPDATE games SET listing = ''";
-    rusqlite::Connection::open(server.database()).unwrap().execute_batch(damage).unwrap();
+    server.execute(damage);
     server.revive().await;
     let mut ada = ada.again(&server).await;
     assert_eq!(ada.ask(json!({"type": "join", "room": room})).await["code"], "damaged");

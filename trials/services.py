@@ -33,18 +33,20 @@ def free_port() -> int:
 
 
 class Service:
-    process: subprocess.Popen[bytes]
+    process: asyncio.subprocess.Process
 
     def __init__(self, url: str, folder: str, command: list[str], crash: signal.Signals) -> None:
         self.url, self.folder, self.command, self.crash = url, folder, command, crash
 
     async def start(self) -> None:
-        self.process = subprocess.Popen(self.command, cwd=self.folder, user=USER, stderr=subprocess.DEVNULL)
+        self.process = await asyncio.create_subprocess_exec(
+            *self.command, cwd=self.folder, user=USER, stderr=subprocess.DEVNULL
+        )
 
     async def kill(self) -> None:
         self.signal(signal.SIGCONT)
         self.process.send_signal(self.crash)
-        await asyncio.to_thread(self.process.wait)
+        await self.process.wait()
 
     def processes(self) -> list[int]:
         """PostgreSQL has one for each connection."""
@@ -74,7 +76,7 @@ async def running(nodes: int) -> AsyncIterator[Cluster]:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         shutil.chown(folder, USER or os.geteuid())
         init = [find("initdb"), "--no-sync", "--no-locale", "-E", "UTF8", "-U", "oxo", "-A", "trust", "data"]
-        subprocess.run(init, cwd=folder, user=USER, check=True, stdout=subprocess.DEVNULL)
+        await asyncio.to_thread(subprocess.check_output, init, cwd=folder, user=USER)
         port, other = free_port(), free_port()
         command = [find("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(port), "-k", ""]
         postgres = Service(f"postgres://oxo@127.0.0.1:{port}/postgres", folder, command, signal.SIGQUIT)
@@ -84,7 +86,7 @@ async def running(nodes: int) -> AsyncIterator[Cluster]:
             await service.start()
             stack.push_async_callback(service.kill)
         async with asyncio.timeout(30):
-            while subprocess.run([find("pg_isready"), "-qd", postgres.url], check=False).returncode != 0:
+            while await asyncio.to_thread(subprocess.call, [find("pg_isready"), "-qd", postgres.url]) != 0:
                 await asyncio.sleep(0.2)
         servers = [Server(postgres.url, ("--nats", nats.url, "--rate-limits", "off")) for _ in range(nodes)]
         for server in servers:

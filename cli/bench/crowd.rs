@@ -30,6 +30,7 @@ pub(super) struct Played {
     pub since_sent: Histogram<u64>,
     pub since_due: Histogram<u64>,
     pub games: u64,
+    pub resyncs: u64,
     pub time: Duration,
 }
 
@@ -44,7 +45,7 @@ impl Crowd {
     /// At a `rate`, every move that falls due within `time` is made, however late that ends.
     pub(super) async fn play(&mut self, rate: Option<u32>, time: Duration) -> Result<Played> {
         let times = || Histogram::new(3).expect("three digits are within its range");
-        let played = Played { since_sent: times(), since_due: times(), games: 0, time };
+        let played = Played { since_sent: times(), since_due: times(), games: 0, resyncs: 0, time };
         let (played, began) = (Arc::new(Mutex::new(played)), Instant::now());
         let (mut bells, mut playing) = (Vec::new(), JoinSet::new());
         for table in self.tables.drain(..) {
@@ -111,7 +112,10 @@ async fn keep_playing(mut table: Table, mut pace: Pace, played: Arc<Mutex<Played
                 Err(_) => continue,
             },
         };
-        let Some(due) = due else { return Ok(table) };
+        let Some(due) = due else {
+            played.lock().resyncs += table.resyncs();
+            return Ok(table);
+        };
         let Timing { sent, arrived } = table.play().await?;
         let mut played = played.lock();
         played.since_sent.record((arrived - sent).as_micros() as u64)?;

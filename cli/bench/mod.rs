@@ -101,16 +101,12 @@ pub(crate) async fn run(arguments: Arguments) -> Result<()> {
     Ok(writeln!(std::io::stdout(), "{text}")?)
 }
 
-fn own_file(given: PathBuf) -> Result<PathBuf> {
-    database::file(database::read(given)?, "start a server on it, and name that with --server")
-}
-
 async fn measure(arguments: Arguments, rules: Rules) -> Result<Report> {
     let Arguments { server: mut servers, access, rooms, spectators, clock, rate, seconds, own, .. } = arguments;
     let mut own_server = None;
     if servers.is_empty() {
-        let started =
-            OwnServer::start(own.db.map(own_file).transpose()?, own.sync.unwrap_or(Sync::Full), own.pin).await?;
+        let file = own.db.map(|given| database::path(given, "start a server on it, and name that with --server"));
+        let started = OwnServer::start(file.transpose()?, own.sync.unwrap_or(Sync::Full), own.pin).await?;
         servers.push(own_server.insert(started).url.clone());
     }
     for server in &servers {

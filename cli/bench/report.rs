@@ -20,6 +20,8 @@ pub(super) struct Report {
     seconds: f64,
     moves: u64,
     games: u64,
+    /// Fresh states that sockets got in place of events.
+    resyncs: u64,
     moves_per_second: f64,
     /// From when a move was due or, with no rate, from its sending.
     latency_ms: Latency,
@@ -63,6 +65,7 @@ impl Report {
             seconds,
             moves,
             games: played.games,
+            resyncs: played.resyncs,
             moves_per_second: moves as f64 / seconds,
             latency_ms: Latency::of(if rate.is_some() { &played.since_due } else { &played.since_sent }),
             since_sent_ms: Latency::of(&played.since_sent),
@@ -98,7 +101,10 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { rooms, sockets, size, k, moves, seconds, games, moves_per_second, .. } = self;
         writeln!(f, "Rooms               {rooms}, on {size}×{size} with {k} in a row")?;
-        writeln!(f, "Sockets             {sockets}, and each got every event in order")?;
+        match self.resyncs {
+            0 => writeln!(f, "Sockets             {sockets}, and each got every event in order")?,
+            resyncs => writeln!(f, "Sockets             {sockets}, which were caught up by {resyncs} fresh states")?,
+        }
         writeln!(f, "Moves               {moves} in {seconds:.1} s, {moves_per_second:.0} a second")?;
         write!(f, "Games finished      {games}")?;
         if let Some(Cost { cores, cpu_us_per_move, cpu_us_per_delivery, kib_per_socket, idle_mib, .. }) = self.server {

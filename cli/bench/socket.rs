@@ -19,6 +19,8 @@ pub(super) struct Socket {
     /// The last event that it knows of.
     pub seq: Seq,
     pub room: Option<RoomId>,
+    /// How often it was given a fresh state in place of events.
+    pub resyncs: u64,
     is_owed_reply: bool,
 }
 
@@ -37,7 +39,8 @@ impl Socket {
         let (config, disable_nagle) = (WebSocketConfig::default().read_buffer_size(1024), true);
         let dialled = Box::pin(connect_async_with_config(server.socket_url(), Some(config), disable_nagle)).await;
         let (stream, _) = dialled.with_context(|| format!("cannot open another socket to {server}"))?;
-        let mut socket = Self { stream, token: None, seq: Seq::default(), room: None, is_owed_reply: false };
+        let mut socket =
+            Self { stream, token: None, seq: Seq::default(), room: None, resyncs: 0, is_owed_reply: false };
         socket.ask(Request::Hello(hello)).await?;
         Ok(socket)
     }
@@ -84,7 +87,17 @@ impl Socket {
             ("welcome", _) => (self.token, self.is_owed_reply) = (token, false),
             ("state", seq) => {
                 // One that comes unasked, to catch the socket up, is no reply.
-                self.is_owed_reply &= self.room.is_some();
+                if self.room.is_some() {
+                    ensure!(
+                        seq >= Some(self.seq),
+                        "room {} went back from event {}",
+                        room.unwrap_or_default(),
+                        self.seq.0
+                    );
+                    self.resyncs += 1;
+                } else {
+                    self.is_owed_reply = false;
+                }
                 (self.room, self.seq) = (room.map(str::parse).transpose()?, seq.unwrap_or_default());
             }
             (_, Some(seq)) => {

@@ -106,6 +106,10 @@ impl Table {
         self.game.moves().is_empty()
     }
 
+    pub(super) fn resyncs(&self) -> u64 {
+        self.sockets.iter().map(|socket| socket.resyncs).sum()
+    }
+
     pub(super) async fn show_life(&mut self) -> Result<()> {
         try_join_all(self.sockets.iter_mut().map(Socket::show_life)).await.map(drop)
     }

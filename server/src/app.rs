@@ -34,7 +34,7 @@ pub(crate) struct App {
     /// On PostgreSQL, even with one node.
     pub cluster: Option<Cluster>,
     pub stopping: CancellationToken,
-    /// Closes the sockets that are open now. A child of `stopping`.
+    /// Closes the sockets, and keeps out new ones until it is replaced. A child of `stopping`.
     pub sockets_end: Mutex<CancellationToken>,
     /// The tasks that serve connections, which a stopping server waits for.
     pub connections: TaskTracker,

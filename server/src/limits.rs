@@ -63,7 +63,7 @@ pub(crate) const HEARTBEAT: Duration = Duration::from_millis(500);
 /// How long a room waits before it asks a failing store again.
 pub(crate) const STORE_RETRY: Duration = Duration::from_millis(500);
 
-/// File descriptors that connections may not have.
+/// File descriptors that connections may not have. PostgreSQL's connections take as many again.
 pub(crate) const SPARE_DESCRIPTORS: u32 = 64;
 /// The longest head of an HTTP request.
 pub(crate) const HEADER_BYTES: usize = 64 * 1024;

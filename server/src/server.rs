@@ -17,7 +17,7 @@ use crate::app::App;
 use crate::cluster::{self, Cluster, NatsUrl};
 use crate::guard::{Guard, Policy};
 use crate::http::{Tls, TlsFiles};
-use crate::limits::{CLAIM_AFTER, RESTART_GRACE, STOP_TIMEOUTS};
+use crate::limits::{CLAIM_AFTER, RESTART_GRACE, SPARE_DESCRIPTORS, STOP_TIMEOUTS};
 use crate::lobby::{LobbyFeed, Matchmaker};
 use crate::panics::restarted;
 use crate::players::Players;
@@ -147,7 +147,7 @@ impl Server {
             tournaments: Registry::new(),
             lobby: LobbyFeed::default(),
             matchmaker: Matchmaker::new(),
-            guard: Guard::new(config.policy),
+            guard: Guard::new(config.policy, SPARE_DESCRIPTORS * (1 + u32::from(cluster.is_some()))),
             has_chat: has_chat.into(),
             analyses: Analyses(config.analyst),
             claim_after: config.claim_after,

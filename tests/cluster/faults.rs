@@ -2,10 +2,11 @@
 
 use std::time::{Duration, Instant};
 
+use oxo_testbed::PASSWORD;
 use serde_json::json;
 
 use super::{fresh_state, game, play_on};
-use crate::support::{Client, Cluster, FIRST_WINS, Table, Thief, assert_has, eventually};
+use crate::support::{Client, Cluster, FIRST_WINS, Server, Table, Thief, assert_has, eventually};
 
 fn spent(state: &serde_json::Value, seat: usize) -> Duration {
     Duration::from_millis(600_000 - state["clocks"][seat].as_u64().unwrap())
@@ -158,9 +159,44 @@ async fn a_node_that_is_cut_off_from_nats_alone_loses_its_rooms_to_the_others() 
     let (cluster, thief) = (Cluster::with_flags(2, &[]).await, Thief::default());
     let cut_off = thief.node(&cluster).await;
     let mut table = game(&cut_off, [&cluster.nodes[0], &cluster.nodes[1]]).await;
+    let mut stranded = table.seats[0].again(&cut_off).await;
     thief.steal("");
     play_on(&mut table, &FIRST_WINS).await;
+    assert_eq!(stranded.close_code().await, Some(1012));
     assert_eq!(cut_off.get("/readyz").await.0, 503);
+    eventually("sockets to be refused", async || Client::with_headers(&cut_off, &[]).await.is_none()).await;
+    thief.steal("nothing at all");
+    eventually("sockets to be taken", async || Client::with_headers(&cut_off, &[]).await.is_some()).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL and nats-server"]
+async fn a_node_that_is_cut_off_from_postgresql_alone_sends_its_sockets_away() {
+    let cluster = Cluster::with_flags(1, &[]).await;
+    cluster.postgres.sql(&format!("CREATE ROLE other LOGIN SUPERUSER PASSWORD '{PASSWORD}'"));
+    let db = cluster.postgres.url().replace("oxo:", "other:");
+    let cut_off = Server::launched(&["--db", &db, "--nats", &cluster.nats.url()]).await;
+    let mut stranded = Client::guest(&cut_off, "Ada").await;
+    cluster.postgres.sql("ALTER ROLE other NOLOGIN");
+    cluster.postgres.sql("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'other'");
+    assert_eq!(stranded.close_code().await, Some(1012));
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL and nats-server"]
+async fn a_search_whose_match_was_lost_on_the_way_finds_the_same_game() {
+    let (cluster, thief) = (Cluster::with_flags(1, &[]).await, Thief::default());
+    let [mut ada, mut bo] =
+        [Client::guest(&cluster.nodes[0], "Ada").await, Client::guest(&cluster.nodes[0], "Bo").await];
+    ada.must(json!({"type": "unseek"})).await;
+    let robbed = thief.node(&cluster).await;
+    bo = bo.again(&robbed).await;
+    bo.must(json!({"type": "seek"})).await;
+    thief.steal("matched");
+    ada.must(json!({"type": "seek"})).await;
+    let room = ada.until(json!({"type": "matched"})).await["room"].take();
+    bo.until(json!({"type": "matched", "room": room})).await;
+    assert!(thief.has_stolen());
 }
 
 #[tokio::test]

@@ -20,6 +20,9 @@ async fn settings_that_cannot_work_are_refused_with_their_cause_and_without_the_
     for (flags, cause) in [
         (&["--nats", "nats://oxo:hush@127.0.0.1:1"][..], "share a PostgreSQL database"),
         (&["--db", "mysql://oxo:hush@db/games"], "begins with postgres://"),
+        (&["postgres://oxo:hush@db/games"], "unexpected argument"),
+        (&["--sync", "postgres://oxo:hush@db/games"], "invalid value"),
+        (&["--db", "postgres:/oxo:hush@db/games"], "begins with postgres://"),
         (&["--db", "host=db password=hush"], "begins with postgres://"),
         (&["--db", "postgres://oxo:hush@hush@db/games"], "%40"),
         (&["--db", "postgres://oxo:hush@db/games?colour=red"], "unknown option"),
@@ -31,6 +34,8 @@ async fn settings_that_cannot_work_are_refused_with_their_cause_and_without_the_
     }
     let said = refusal(&Home::new(), &["backup", "--db", "postgres://oxo:hush@db/games", "copy.db"]).await;
     assert!(said.contains("pg_dump"), "{said}");
+    let said = refusal(&Home::new(), &["backup", "--db", "oxo.db", "postgres://oxo:hush@db/games"]).await;
+    assert!(said.contains("oxo migrate"), "{said}");
 }
 
 #[tokio::test]

@@ -122,6 +122,14 @@ impl Server {
         text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' ')?.parse().ok()).unwrap_or_default()
     }
 
+    /// For statements that both databases understand.
+    pub(crate) fn execute(&self, sql: &str) {
+        match &self.rest {
+            Some(rest) => drop(rest.postgres.sql(sql)),
+            None => rusqlite::Connection::open(self.database()).unwrap().execute_batch(sql).unwrap(),
+        }
+    }
+
     pub(crate) fn count(&self, table: &str) -> usize {
         if let Some(rest) = &self.rest {
             return rest.postgres.sql(&format!("SELECT count(*) FROM {table}")).parse().unwrap();

@@ -1,6 +1,7 @@
 //! Making up for whatever a line may have lost.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use futures::future::join_all;
 use oxo_protocol::{ErrorCode, PlayerId};
@@ -8,10 +9,10 @@ use tokio::time::sleep;
 
 use super::errand::Errand;
 use super::line::Line;
-use super::senders::{Sender, Topic};
+use super::senders::Sender;
 use crate::app::App;
 use crate::limits::{CATCH_UP_RETRY, STORE_RETRY};
-use crate::peer::{Outcome, Peer};
+use crate::peer::{Outcome, Peer, Topic};
 use crate::players::Player;
 use crate::store::{Reader, StoreError};
 use crate::{challenge, rooms};
@@ -20,8 +21,7 @@ use crate::{challenge, rooms};
 pub(super) fn after_ending(app: &Arc<App>, line: &Line) {
     let mut senders = line.end();
     for Sender { peer, player, standing } in senders.take_sockets().filter(|it| !it.standing.is_empty()) {
-        let rooms = standing.keys().filter_map(|topic| if let Topic::Room(room) = topic { Some(*room) } else { None });
-        rooms.for_each(|room| peer.lapse(room));
+        standing.keys().for_each(|&topic| peer.lapse(topic));
         let app = Arc::clone(app);
         tokio::spawn(async move {
             let (mutes, others): (Vec<_>, _) =
@@ -43,16 +43,17 @@ async fn ask_again(app: &Arc<App>, (peer, player): (&Arc<Peer>, &Option<Arc<Play
             outcome => break outcome,
         }
     };
-    if let Topic::Room(room) = topic {
-        peer.catch_up(room);
-        if outcome != Ok(Outcome::Done) {
-            peer.exit(room);
-        }
+    if let Topic::Room(room) = topic
+        && outcome != Ok(Outcome::Done)
+    {
+        peer.exit(room);
     }
+    peer.catch_up(topic);
 }
 
 /// Word of a player's turn, of a challenge or of a change to their record may be among what was lost.
 pub(super) async fn with_players(app: Arc<App>) {
+    app.players.changes().note_all();
     let players = app.players.in_memory();
     reread(&app, players.iter().map(|player| player.id).collect()).await;
     for player in players {
@@ -65,22 +66,27 @@ pub(super) async fn with_players(app: Arc<App>) {
 }
 
 /// Takes on the stored records of those who are in memory.
-pub(super) async fn reread(app: &App, players: Vec<PlayerId>) {
+pub(super) async fn reread(app: &App, mut players: Vec<PlayerId>) {
     /// So that no read keeps the others of its lane waiting for long.
     const AT_A_TIME: usize = 256;
-    for ids in players.chunks(AT_A_TIME) {
-        let records = loop {
-            let ids = ids.to_vec();
-            let read =
-                move |db: Reader<'_>| ids.into_iter().map(|id| db.player(id)).collect::<Result<Vec<_>, StoreError>>();
-            match app.store.browse(read).await {
-                Ok(records) => break records,
-                Err(error) if error.is_outage() => sleep(STORE_RETRY).await,
-                Err(error) => return tracing::warn!(%error, "changes to players were not read"),
+    while !players.is_empty() {
+        let (rest, began) = (players.len().saturating_sub(AT_A_TIME), Instant::now());
+        let ids = players[rest..].to_vec();
+        let read =
+            move |db: Reader<'_>| ids.into_iter().map(|id| db.player(id)).collect::<Result<Vec<_>, StoreError>>();
+        let records = match app.store.browse(read).await {
+            Ok(records) => records,
+            Err(error) if error.is_outage() => {
+                sleep(STORE_RETRY).await;
+                continue;
             }
+            Err(error) => return tracing::warn!(%error, "changes to players were not read"),
         };
+        players.truncate(rest);
         for record in records {
-            if app.players.get(record.who.player).is_some_and(|player| player.update(&record)) {
+            if app.players.changes().any_since(began, record.who.player) {
+                players.push(record.who.player);
+            } else if app.players.get(record.who.player).is_some_and(|player| player.update(&record)) {
                 rooms::show_name(app, &record.who).await;
             }
         }

@@ -2,11 +2,12 @@
 //!
 //! Two releases meet during a rolling upgrade. So add only optional fields, and kinds that the older can do without.
 
-use oxo_protocol::{Handle, PlayerId, RequestId, RoomId, TournamentId};
+use oxo_protocol::{Handle, PlayerId, Reply, RequestId, RoomId, ServerMessage, TournamentId};
 use serde::{Deserialize, Serialize};
 
 use super::errand::Errand;
-use crate::peer::Parcel;
+use super::out_of_reach;
+use crate::peer::{Outcome, Parcel};
 use crate::players::Reach;
 use crate::room::Ruling;
 
@@ -64,6 +65,20 @@ pub(crate) enum Letter {
 }
 
 impl Letter {
+    /// For a letter that this release cannot read. If it is a request, its socket waits for a reply.
+    pub(super) fn refusal_of(unread: &str) -> Option<Self> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        enum Envelope {
+            Request { ticket: u64, id: Option<RequestId> },
+        }
+        let Envelope::Request { ticket, id } = serde_json::from_str(unread).ok()?;
+        let refusal = out_of_reach();
+        let outcome = Outcome::Refused(refusal.code);
+        let text = ServerMessage::Reply { reply: Reply::Error(refusal), id }.encode();
+        Some(Self::Parcel(Parcel::Reply { ticket, text, outcome }))
+    }
+
     /// For the metrics.
     pub(super) fn kind(&self) -> &'static str {
         match self {
@@ -77,4 +92,13 @@ impl Letter {
             Self::Census { .. } | Self::Echo { .. } | Self::Echoed { .. } | Self::Farewell => "node",
         }
     }
+}
+
+#[cfg(test)]
+#[test]
+fn a_request_of_a_later_release_is_answered_unavailable() {
+    let unread = r#"{"request":{"socket":1,"ticket":7,"id":3,"errand":{"juggle":3}}}"#;
+    let Some(Letter::Parcel(Parcel::Reply { ticket: 7, text, .. })) = Letter::refusal_of(unread) else { panic!() };
+    assert!(text.contains(r#""id":3"#) && text.contains(r#""code":"unavailable""#), "{text}");
+    assert!(Letter::refusal_of(r#"{"gossip":{"ticket":7}}"#).is_none());
 }

@@ -24,9 +24,15 @@ pub(crate) async fn take_part(app: Arc<App>) {
         cluster.drop_everything(&app);
         while let Err(error) = cluster.enter().await {
             tracing::debug!(%error, "cannot join");
+            // So that its players try another node, where their clocks may be running.
+            app.sockets_end.lock().cancel();
             if app.stopping.run_until_cancelled(sleep(STORE_RETRY)).await.is_none() {
                 return;
             }
+        }
+        let mut sockets_end = app.sockets_end.lock();
+        if sockets_end.is_cancelled() {
+            *sockets_end = app.stopping.child_token();
         }
     }
 }
@@ -67,7 +73,7 @@ impl Cluster {
             let _ = timeout(HANDOVER_WAIT, app.connections.wait()).await;
         };
         tokio::select! {
-            () = post => {}
+            () = post => return Ending::Deposed,
             () = self.adopt_orphans(app) => {}
             () = self.keep_lease(app) => return Ending::Deposed,
             () = stop => {}
@@ -86,10 +92,12 @@ impl Cluster {
     }
 
     /// A node that is cut off from NATS lets its lease run out, so that its rooms go to those that are not.
+    ///
+    /// Ends when the node has been taken for dead, or can reach nobody who would tell it so.
     async fn keep_lease(&self, app: &Arc<App>) {
         let (mut beats, mut is_failing) = (interval(HEARTBEAT), false);
         beats.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let (mut well_since, mut renewed_at) = (Instant::now(), Instant::now());
+        let [mut well_since, mut renewed_at, mut answered_at] = [Instant::now(); 3];
         loop {
             beats.tick().await;
             let known = self.lines.all();
@@ -102,7 +110,15 @@ impl Cluster {
             }
             // After an outage every lease has run out, and all get the time to renew theirs.
             let buries = well_since.elapsed() >= LEASE;
-            match if is_linked { self.node.renew(buries).await } else { Err(StoreError::CutOff) } {
+            let renewal = if is_linked {
+                self.node.renew(buries).await.map(Some)
+            } else {
+                self.node.check_alive().await.map(|()| None)
+            };
+            if is_linked || renewal.is_ok() {
+                answered_at = Instant::now();
+            }
+            match renewal.and_then(|roll| roll.ok_or(StoreError::CutOff)) {
                 Ok(roll) => {
                     renewed_at = Instant::now();
                     known
@@ -114,6 +130,7 @@ impl Cluster {
                     std::mem::take(&mut is_failing).then(|| tracing::info!("the lease is renewed again"));
                 }
                 Err(StoreError::Deposed) => return,
+                Err(_) if answered_at.elapsed() > LEASE => return,
                 Err(error) if !std::mem::replace(&mut is_failing, true) => {
                     tracing::error!(%error, "cannot renew the lease; clocks stand still until it can");
                 }
@@ -143,7 +160,7 @@ impl Cluster {
             Owned::Matchmaker => {}
         };
         loop {
-            match self.node.orphans().await {
+            match if self.node.is_leased() { self.node.orphans().await } else { Err(StoreError::CutOff) } {
                 Ok(orphans) if orphans.is_empty() => _ = timeout(SWEEP_INTERVAL, self.bereaved.notified()).await,
                 Ok(orphans) => {
                     join_all(orphans.into_iter().map(wake)).await;

@@ -48,6 +48,8 @@ pub(crate) struct Cluster {
     lines: Arc<Lines>,
     /// An entry is true for as long as its node lives.
     owners: DashMap<Owned, Owner>,
+    /// Claims of one thing take turns, by its hash: of two at once, only the first would know when it was adopted.
+    claiming: Box<[tokio::sync::Mutex<()>]>,
     /// Rung when a node has died.
     bereaved: Notify,
 }
@@ -66,6 +68,7 @@ impl Cluster {
             entered: None.into(),
             lines: Arc::default(),
             owners: DashMap::new(),
+            claiming: (0..256).map(|_| Default::default()).collect(),
             bereaved: Notify::new(),
         })
     }
@@ -91,11 +94,15 @@ impl Cluster {
 
     async fn find(&self, what: Owned) -> Result<Found, Refusal> {
         // It may have been taken for dead, and then what it has in memory is no longer true.
-        if !self.node.is_leased() {
-            return Err(out_of_reach());
+        let require_lease = || self.node.is_leased().then_some(()).ok_or_else(out_of_reach);
+        let known = || self.way_to(self.owners.get(&what).map(|owner| *owner)?);
+        require_lease()?;
+        if let Some(found) = known() {
+            return Ok(found);
         }
-        let known = self.owners.get(&what).map(|owner| *owner);
-        if let Some(found) = known.and_then(|owner| self.way_to(owner)) {
+        let _turn = self.claiming[self.owners.hash_usize(&what) % self.claiming.len()].lock().await;
+        require_lease()?;
+        if let Some(found) = known() {
             return Ok(found);
         }
         let owner = self.node.claim(what).await?.ok_or_else(|| match what {
@@ -103,16 +110,11 @@ impl Cluster {
             Owned::Tournament(id) => browse::no_such_tournament(id),
             Owned::Matchmaker => out_of_reach(),
         })?;
+        require_lease()?;
         if owner.node != self.node.id() && self.bus.is_some() {
             self.lines.open(owner.node);
         }
-        // Of two claims at once, only the first knows when it was adopted.
-        let is_same = |known: &Owner| known.node == owner.node;
-        let owner = *self
-            .owners
-            .entry(what)
-            .and_modify(|known| *known = Some(*known).filter(is_same).unwrap_or(owner))
-            .or_insert(owner);
+        self.owners.insert(what, owner);
         self.way_to(owner).ok_or_else(out_of_reach)
     }
 

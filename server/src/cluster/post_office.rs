@@ -30,17 +30,22 @@ pub(super) struct PostOffice<'a> {
     links: HashMap<NodeId, Link>,
     /// As the other nodes were last told it.
     census: (Vec<Handle>, usize),
+    is_deposed: bool,
 }
+
+/// The answer to a node that speaks after it was taken for dead. It may not reach the database, which would tell it.
+const OBITUARY: &[u8] = b"";
 
 impl<'a> PostOffice<'a> {
     pub(super) fn new(app: &'a Arc<App>, cluster: &'a Cluster, bus: &'a Bus) -> Self {
-        Self { app, cluster, bus, links: HashMap::new(), census: Default::default() }
+        Self { app, cluster, bus, links: HashMap::new(), census: Default::default(), is_deposed: false }
     }
 
+    /// Ends if another node says that this one has been taken for dead.
     pub(super) async fn run(&mut self, mut packets: Subscription) {
         let mut beats = interval(HEARTBEAT);
         beats.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        loop {
+        while !self.is_deposed {
             tokio::select! {
                 Some(packet) = packets.next() => self.receive(&packet.payload),
                 () = self.cluster.lines.filled.notified() => {
@@ -103,8 +108,11 @@ impl<'a> PostOffice<'a> {
     }
 
     fn receive(&mut self, packet: &[u8]) {
+        self.is_deposed |= packet == OBITUARY;
         let Some((header, body)) = Header::read(packet) else { return };
-        let Some(mut line) = self.cluster.lines.open(header.from) else { return };
+        let Some(mut line) = self.cluster.lines.open(header.from) else {
+            return self.bus.publish(header.from, OBITUARY.into());
+        };
         let Arrival { begins_afresh, letters } = self.link(&line).receive(header, body, Instant::now());
         if begins_afresh {
             tracing::info!(node = %line.node, "letters were lost; catching up");
@@ -116,8 +124,10 @@ impl<'a> PostOffice<'a> {
             static WARNING: Seldom = Seldom::new();
             match serde_json::from_str(text.get()) {
                 Ok(letter) => self.read(&line, letter),
-                Err(error) if WARNING.is_due() => tracing::warn!(%error, "a letter from a later release was skipped"),
-                Err(_) => {}
+                Err(error) => {
+                    WARNING.is_due().then(|| tracing::warn!(%error, "a letter from a later release was skipped"));
+                    Letter::refusal_of(text.get()).into_iter().for_each(|reply| line.outbox.post(reply));
+                }
             }
         }
     }
@@ -142,6 +152,7 @@ impl<'a> PostOffice<'a> {
             Letter::Tell { player, text } => _ = here(player).map(|player| player.tell_here(&text.into())),
             Letter::Due { player, room } => _ = here(player).map(|player| player.remind_here(room)),
             Letter::Changed { player } => {
+                app.players.changes().note(player);
                 here(player).map(|_| tokio::spawn(async move { catch_up::reread(&app, vec![player]).await }));
             }
             Letter::Census { bots, seeking } => *line.census.lock() = (bots, seeking),

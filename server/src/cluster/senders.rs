@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use oxo_protocol::{RoomId, TournamentId};
+use oxo_protocol::RoomId;
 use tokio::sync::oneshot;
 
 use super::errand::Errand;
 use crate::actor::Ask;
 use crate::director;
 use crate::lobby::Wish;
-use crate::peer::{Frame, Outcome, Parcel, Peer, Responder};
+use crate::peer::{Frame, Outcome, Parcel, Peer, Responder, Topic};
 use crate::players::Player;
 
 #[derive(Default)]
@@ -28,15 +28,6 @@ pub(super) struct Sender {
     pub player: Option<Arc<Player>>,
     /// What would have to be asked again of a new owner. A room comes before its mute.
     pub standing: BTreeMap<Topic, Errand>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Topic {
-    Room(RoomId),
-    Mute(RoomId),
-    Tournament(TournamentId),
-    Seek,
-    Stay,
 }
 
 impl Senders {

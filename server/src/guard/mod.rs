@@ -17,7 +17,6 @@ pub(crate) use quota::Limit;
 pub use quota::{BadLimit, LimitSetting, Limits};
 pub(crate) use throttle::{Allowance, Exceeded, Place, Subject, Throttle};
 
-use crate::limits::SPARE_DESCRIPTORS;
 use crate::seldom::Seldom;
 
 /// Who may connect, and who may give orders.
@@ -42,10 +41,11 @@ pub(crate) struct Guard {
 }
 
 impl Guard {
-    pub(crate) fn new(policy: Policy) -> Self {
+    /// `spare` is how many file descriptors connections may not have.
+    pub(crate) fn new(policy: Policy, spare: u32) -> Self {
         let mut limits = policy.limits.clone();
         // Connections must not take the descriptors that the store needs.
-        limits.cap(Limit::Connections, raise_descriptor_limit().saturating_sub(SPARE_DESCRIPTORS).max(1));
+        limits.cap(Limit::Connections, raise_descriptor_limit().saturating_sub(spare).max(1));
         let connections = limits.count(Limit::Connections);
         if connections < policy.limits.count(Limit::Connections) {
             tracing::info!("the limit on open files leaves room for {connections} connections");

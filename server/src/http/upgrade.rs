@@ -33,6 +33,9 @@ pub(super) async fn websocket(
         }
         return (StatusCode::FORBIDDEN, "Pages of that origin may not connect to this server.\n").into_response();
     }
+    if app.sockets_end.lock().is_cancelled() {
+        return (StatusCode::SERVICE_UNAVAILABLE, "This server takes no sockets just now.\n").into_response();
+    }
     let (upgrade, connections) = (hyper::upgrade::on(&mut request), app.connections.clone());
     let serve = async move {
         if let Some(socket) = &mut Box::pin(take_socket(upgrade)).await {

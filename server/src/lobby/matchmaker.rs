@@ -10,6 +10,7 @@ use oxo_rules::{Preset, Rules};
 use parking_lot::{Mutex, MutexGuard};
 use rand::seq::SliceRandom;
 use tokio::sync::Notify;
+use uuid::Uuid;
 
 use super::queue::{Match, Queue, Seeker, Stayer};
 use crate::app::App;
@@ -40,8 +41,12 @@ impl Matchmaker {
         &self,
         app: &App,
         socket: (&Arc<Peer>, Arc<Player>),
-        request: Seek,
+        mut request: Seek,
     ) -> Result<(), Refusal> {
+        if app.cluster.is_some() {
+            // Its socket's node seeks again if word of the match is lost, and that must find the same game.
+            request.key.get_or_insert_with(|| Uuid::new_v4().to_string());
+        }
         let ((peer, who), key) = (socket, checked_key(request.key.clone())?);
         let (player, kind) = (who.id, who.kind());
         let rules = Terms::rules(request.size, request.k, request.players.unwrap_or(Rules::MIN_PLAYERS.into()))?;

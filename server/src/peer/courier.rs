@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use oxo_protocol::{RoomId, Seek};
+use oxo_protocol::{RoomId, Seek, TournamentId};
 use serde::{Deserialize, Serialize};
 
 use super::Outcome;
@@ -17,6 +17,16 @@ pub(crate) struct Remote {
     pub courier: Arc<dyn Courier>,
     /// Its id there.
     pub socket: u64,
+}
+
+/// What a socket has standing with an owner.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Topic {
+    Room(RoomId),
+    Mute(RoomId),
+    Tournament(TournamentId),
+    Seek,
+    Stay,
 }
 
 #[derive(Serialize, Deserialize)]

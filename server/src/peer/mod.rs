@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
-pub(crate) use courier::{Courier, Parcel, Remote};
+pub(crate) use courier::{Courier, Parcel, Remote, Topic};
 pub(crate) use responder::{Outcome, Responder};
 
 use crate::limits::{OUTBOX_BYTES, REQUESTS_IN_FLIGHT};
@@ -64,8 +64,8 @@ struct Shared {
     task: Option<Waker>,
     /// The rooms to tell when the socket closes; `None` once it has.
     rooms: Option<Vec<RoomId>>,
-    /// Those of them whose owner was lost, and of which it has yet to get a fresh state.
-    lapsed: Vec<RoomId>,
+    /// What it had with an owner that was lost, and has yet to be given again.
+    lapsed: Vec<Topic>,
 }
 
 /// What waits to be written.
@@ -221,17 +221,17 @@ impl Peer {
     }
 
     /// Each call is undone by one of [`Self::catch_up`].
-    pub(crate) fn lapse(&self, room: RoomId) {
-        self.shared.lock().lapsed.push(room);
+    pub(crate) fn lapse(&self, topic: Topic) {
+        self.shared.lock().lapsed.push(topic);
     }
 
-    pub(crate) fn catch_up(&self, room: RoomId) {
+    pub(crate) fn catch_up(&self, topic: Topic) {
         let lapsed = &mut self.shared.lock().lapsed;
-        lapsed.iter().position(|&other| other == room).map(|index| lapsed.swap_remove(index));
+        lapsed.iter().position(|&other| other == topic).map(|index| lapsed.swap_remove(index));
     }
 
-    pub(crate) fn has_lapsed(&self, room: RoomId) -> bool {
-        self.shared.lock().lapsed.contains(&room)
+    pub(crate) fn has_lapsed(&self, topic: Topic) -> bool {
+        self.shared.lock().lapsed.contains(&topic)
     }
 
     pub(crate) fn rooms(&self) -> Vec<RoomId> {

@@ -89,6 +89,7 @@ impl Player {
     }
 
     fn note_change(&self) {
+        self.directory.changes.note(self.id);
         self.directory.abroad.iter().for_each(|abroad| abroad.note_change(self.id));
     }
 }

@@ -6,7 +6,7 @@ use dashmap::DashMap;
 use oxo_protocol::{Notice, PlayerId, RoomId, ServerMessage};
 use serde::{Deserialize, Serialize};
 
-use super::Player;
+use super::{Changes, Player};
 use crate::peer::{Frame, frame};
 
 /// The other nodes of a cluster, as far as players go.
@@ -33,6 +33,7 @@ pub(crate) enum Reach {
 #[derive(Default)]
 pub(super) struct Directory {
     pub players: DashMap<PlayerId, Weak<Player>>,
+    pub changes: Changes,
     pub abroad: Option<Arc<dyn Abroad>>,
 }
 

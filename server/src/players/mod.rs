@@ -1,13 +1,13 @@
 //! Who is who: the players in memory, and their sockets.
 
 mod account;
+mod changes;
 mod directory;
 mod roster;
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use dashmap::DashMap;
 use oxo_protocol::{ErrorCode, Handle, Name, Notice, PlayerId, Refusal, RoomId, Token};
 use parking_lot::Mutex;
 use uuid::Uuid;
@@ -23,6 +23,7 @@ use crate::room::Kind;
 use crate::store::{PlayerChange, PlayerRecord, Store, StoreError, TokenHash};
 use crate::uptime::wall_ms;
 use account::hash;
+use changes::Changes;
 use directory::Directory;
 
 /// How often, in the time that a guest takes to expire, their visits are written down.
@@ -53,7 +54,7 @@ impl Players {
         bots: Vec<(String, Name)>,
         abroad: Option<Arc<dyn Abroad>>,
     ) -> Result<(Self, Vec<BotAccount>), StoreError> {
-        let directory = Arc::new(Directory { players: DashMap::new(), abroad });
+        let directory = Arc::new(Directory { abroad, ..Directory::default() });
         let (mut players, mut accounts) = (Self { directory, bots: Vec::new() }, Vec::new());
         for (level, name) in bots {
             let record = loop {
@@ -95,12 +96,19 @@ impl Players {
         if let Some((.., bot)) = self.bots.iter().find(|(_, known, _)| *known == token) {
             return Ok(Some(Arc::clone(bot)));
         }
-        let Some(record) = store.read(move |db| db.player_with_token(&token)).await? else { return Ok(None) };
-        let is_fresh = wall_ms() - record.seen_ms < (expiry / VISITS_NOTED).as_millis() as i64;
-        match if is_fresh { Ok(()) } else { store.change_player(PlayerChange::Seen(record.who.player)).await } {
-            Err(StoreError::Conflict) => Ok(None),
+        loop {
+            let began = Instant::now();
+            let Some(record) = store.read(move |db| db.player_with_token(&token)).await? else { return Ok(None) };
+            let is_fresh = wall_ms() - record.seen_ms < (expiry / VISITS_NOTED).as_millis() as i64;
             // A store that cannot write cannot delete either, so it need not keep anyone from looking.
-            Ok(()) | Err(_) => Ok(Some(self.share(record))),
+            if !is_fresh
+                && let Err(StoreError::Conflict) = store.change_player(PlayerChange::Seen(record.who.player)).await
+            {
+                return Ok(None);
+            }
+            if let Some(player) = self.share_if_current(record, began) {
+                return Ok(Some(player));
+            }
         }
     }
 
@@ -135,10 +143,22 @@ impl Players {
 
     /// For an id that the store has named.
     pub(crate) async fn find(&self, store: &Store, id: PlayerId) -> Result<Arc<Player>, StoreError> {
-        match self.get(id) {
-            Some(player) => Ok(player),
-            None => Ok(self.share(store.read(move |db| db.player(id)).await?)),
+        let mut found = self.get(id);
+        loop {
+            match (found, Instant::now()) {
+                (Some(player), _) => return Ok(player),
+                (None, began) => found = self.share_if_current(store.read(move |db| db.player(id)).await?, began),
+            }
         }
+    }
+
+    /// Shared first, so that a change either is seen here or finds the player in memory.
+    fn share_if_current(&self, record: PlayerRecord, read_since: Instant) -> Option<Arc<Player>> {
+        Some(self.share(record)).filter(|player| !self.changes().any_since(read_since, player.id))
+    }
+
+    pub(crate) fn changes(&self) -> &Changes {
+        &self.directory.changes
     }
 
     pub(crate) fn levels(&self) -> Vec<String> {

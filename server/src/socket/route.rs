@@ -8,6 +8,7 @@ use super::session::Session;
 use crate::analysis::Question;
 use crate::create::create_room;
 use crate::lobby::Wish;
+use crate::peer::Topic;
 use crate::players::Player;
 use crate::room::{Kind, Rejection};
 use crate::tournament::Command;
@@ -32,6 +33,12 @@ const OK: Reply = Reply::Ok { seq: None };
 impl Session {
     pub(super) async fn route(&self, request: Request, player: &Arc<Player>) -> Result<Route, Refusal> {
         let direct = |InTournament { tournament }, command| Route::ToTournament(tournament, director::Ask::Do(command));
+        match &request {
+            Request::Seek(_) | Request::Unseek => self.require_caught_up(Topic::Seek)?,
+            Request::Stay(_) => self.require_caught_up(Topic::Stay)?,
+            Request::Tournament(it) => self.require_caught_up(Topic::Tournament(it.tournament))?,
+            _ => {}
+        }
         Ok(match request {
             Request::Create(create) => Route::ToNewRoom(create_room(&self.app, player, &create).await?),
             Request::Hint(at) => self.require_no_contest(player).await.map(|()| Route::Hint(at))?,

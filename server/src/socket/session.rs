@@ -11,7 +11,7 @@ use super::toll::is_never_held_back;
 use crate::actor::{Ask, Mail};
 use crate::app::App;
 use crate::guard::{Address, Allowance, Exceeded};
-use crate::peer::{Peer, Responder};
+use crate::peer::{Peer, Responder, Topic};
 use crate::players::Player;
 use crate::{admin, director, lobby, rooms};
 
@@ -63,10 +63,9 @@ impl Session {
     async fn pass_on(&self, request: Request, player: Arc<Player>, responder: Responder) {
         let app = &self.app;
         if let Some((room, ask)) = Ask::of(&request) {
-            // Otherwise an `ok` could come before its event, or a room that has been left come back.
-            if app.cluster.is_some() && self.peer.has_lapsed(room) {
-                let message = "That room is moving to another machine. Send the request again.";
-                return responder.answer(Err(Refusal::new(ErrorCode::Unavailable, message).in_room(room, None)));
+            let topic = if matches!(ask, Ask::Mute(_)) { Topic::Mute(room) } else { Topic::Room(room) };
+            if let Err(refusal) = self.require_caught_up(Topic::Room(room)).and(self.require_caught_up(topic)) {
+                return responder.answer(Err(refusal.in_room(room, None)));
             }
             return rooms::send(app, room, Mail::Request { player, ask, responder }).await;
         }
@@ -88,6 +87,17 @@ impl Session {
             }
         })
         .await;
+    }
+
+    /// Otherwise an `ok` could come before its event, or what the socket has just given up come back.
+    pub(super) fn require_caught_up(&self, topic: Topic) -> Result<(), Refusal> {
+        if self.app.cluster.is_some() && self.peer.has_lapsed(topic) {
+            return Err(Refusal::new(
+                ErrorCode::Unavailable,
+                "That is moving to another machine. Send the request again.",
+            ));
+        }
+        Ok(())
     }
 
     /// For a binary frame, a ping or a pong.

@@ -112,7 +112,8 @@ impl Node {
             if run(db, sql, params![clock.now().0, id.0])? == 0 {
                 return Err(StoreError::Deposed);
             }
-            buries.then(|| bury(db)).transpose()?;
+            // If the database has just stalled, the others' renewals were held up like this one.
+            (buries && began.elapsed() < BEAT_OVERDUE).then(|| bury(db, id)).transpose()?;
             let living = Reader(db).all("SELECT id FROM nodes WHERE alive", params![], |row| row.get(0).map(NodeId))?;
             Ok(Roll { living, has_chat: Reader(db).has_chat()? })
         };
@@ -120,6 +121,12 @@ impl Node {
         *self.renewed_at.lock() = Some(began);
         self.clock.run_for(BEAT_OVERDUE);
         Ok(roll)
+    }
+
+    /// It renews nothing.
+    pub(crate) async fn check_alive(&self) -> Found<()> {
+        let (id, sql) = (self.id(), "SELECT 1 FROM nodes WHERE id = ? AND alive");
+        self.leasing.run(move |db| Reader(db).any(sql, params![id.0])?.then_some(()).ok_or(StoreError::Deposed)).await
     }
 
     pub(crate) fn forfeit_lease(&self) {
@@ -168,14 +175,14 @@ impl Node {
 }
 
 /// It also ends their transactions, whose locks would hold up the next owner.
-fn bury(db: &Connection) -> Found<()> {
+fn bury(db: &Connection, by: NodeId) -> Found<()> {
     let sql = "WITH dead AS (
                    UPDATE nodes SET alive = FALSE
-                   WHERE alive AND beat_at < now() - ?::bigint * interval '1 millisecond' RETURNING process
+                   WHERE alive AND id <> ? AND beat_at < now() - ?::bigint * interval '1 millisecond' RETURNING process
                )
                SELECT pg_terminate_backend(pid) FROM pg_stat_activity
                WHERE application_name IN (SELECT process FROM dead) AND usename = current_user AND xact_start IS NOT NULL";
-    run(db, sql, params![LEASE.as_millis() as i64]).map(drop)
+    run(db, sql, params![by.0, LEASE.as_millis() as i64]).map(drop)
 }
 
 fn claim(db: Reader<'_>, what: Owned, node: NodeId, now: Uptime) -> Found<Option<Owner>> {

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
-use postgres::config::Host;
+use postgres::config::{Host, SslMode};
 
 use crate::trust::Trust;
 
@@ -33,18 +33,21 @@ impl FromStr for PostgresUrl {
     fn from_str(text: &str) -> Result<Self, BadUrl> {
         let bad = |why: &str| BadUrl(format!("PostgreSQL's address {why}"));
         let (credentials, rest) = text.trim().split_at(text.trim().find('@').unwrap_or_default());
-        if rest.matches('@').count() > 1 {
-            return Err(bad("has more than one @; in a password, write it as %40"));
+        // Within an option, it would make a host of the rest of the value.
+        let is_in_option =
+            credentials.split(['?', '&']).skip(1).filter_map(|it| it.split_once('=')).any(|it| is_known(it.0));
+        if is_in_option || rest.matches('@').count() > 1 {
+            return Err(bad("has an @ that is not before the host; in a password or an option, write it as %40"));
         }
         let (place, query) = rest.split_once('?').unwrap_or((rest, ""));
         let (mut options, mut verifies, mut root) = (Vec::new(), false, None);
         for option in query.split('&').filter(|option| !option.is_empty()) {
             // The library knows nothing of certificates.
             match option.split_once('=').unwrap_or((option, "")) {
-                ("sslmode", "verify-ca" | "verify-full") => (verifies, _) = (true, options.push("sslmode=require")),
-                ("sslrootcert", "system") => verifies = true,
+                ("sslmode", "verify-ca" | "verify-full") | ("sslrootcert", "system") => verifies = true,
+                ("sslmode", "allow") => options.push("sslmode=prefer"),
                 ("sslrootcert", path) => root = Some(PathBuf::from(&*percent_decode_str(path).decode_utf8_lossy())),
-                (name, _) if OPTIONS.split(' ').any(|known| known == name) => options.push(option),
+                (name, _) if is_known(name) => options.push(option),
                 _ => {
                     return Err(bad(&format!(
                         "has an unknown option; these are known: {}",
@@ -59,6 +62,13 @@ impl FromStr for PostgresUrl {
         if config.get_hosts().is_empty() && config.get_hostaddrs().is_empty() {
             return Err(bad("names no host; for a local socket, add ?host=/var/run/postgresql"));
         }
+        if verifies || root.is_some() {
+            if config.get_ssl_mode() == SslMode::Disable {
+                return Err(bad("asks for a certificate to be checked, and has sslmode=disable"));
+            }
+            // Or whoever is on the line could turn TLS down, and so never be asked for a certificate.
+            config.ssl_mode(SslMode::Require);
+        }
         if let (None, Ok(password)) = (config.get_password(), std::env::var("PGPASSWORD")) {
             config.password(password);
         }
@@ -66,6 +76,10 @@ impl FromStr for PostgresUrl {
         let trust = root.map(Trust::File).unwrap_or(if verifies { Trust::System } else { Trust::Anyone });
         Ok(Self { config: Box::new(config), trust })
     }
+}
+
+fn is_known(option: &str) -> bool {
+    OPTIONS.split(' ').any(|known| known == option)
 }
 
 /// By default a connection would wait minutes for one, or for ever.
@@ -110,6 +124,8 @@ mod tests {
             "postgres://oxo:hush@db:port/games",
             "postgres://db/games?password=hush&hush",
             "postgres://oxo:hush/games",
+            "postgres://db/games?password=a@hush",
+            "postgres://db/games?user=me@server&password=hush",
         ] {
             let shown =
                 text.parse::<PostgresUrl>().map_or_else(|error| error.to_string(), |url| format!("{url} {url:?}"));
@@ -123,5 +139,15 @@ mod tests {
         assert_eq!(trust("sslmode=require"), Trust::Anyone);
         assert_eq!(trust("sslmode=verify-full"), Trust::System);
         assert_eq!(trust("sslmode=require&sslrootcert=my%20ca.pem"), Trust::File("my ca.pem".into()));
+    }
+
+    #[test]
+    fn whoever_names_an_authority_gets_no_connection_without_tls() {
+        let mode =
+            |query| format!("postgres://db/games?{query}").parse().map(|url: PostgresUrl| url.config.get_ssl_mode());
+        for query in ["sslmode=verify-full", "sslrootcert=system", "sslrootcert=ca.pem&sslmode=prefer"] {
+            assert_eq!(mode(query).unwrap(), SslMode::Require, "{query}");
+        }
+        assert!(mode("sslrootcert=system&sslmode=disable").is_err());
     }
 }
