@@ -11,7 +11,7 @@ from runner import ROUNDS
 from services import Cluster, running
 
 # A room's two players are on different nodes. Games are played to their end, with clocks, and followed by a rematch.
-LOAD = ["--rooms", "300", "--rate", "3000", "--clock", "--size", "10", "--seconds", "9"]
+LOAD = ["--rooms", "300", "--rate", "3000", "--clock", "--size", "10", "--duration", "9"]
 COUNTERS = {
     "oxo_moves_total": "moves",
     "oxo_commit_duration_seconds_count": "commits",

@@ -6,7 +6,7 @@ from functools import partial
 from runner import bench, in_turns, median
 
 # With K = N a random game lasts until the board is full, so next to none ends within a run.
-ENDLESS = "--size 20 --k 20 --seconds 4"
+ENDLESS = "--size 20 --k 20 --duration 4"
 
 
 def compare(what: str, figures: list[str], small: list[str], large: list[str]) -> None:
@@ -24,8 +24,8 @@ compare(
     [f"{ENDLESS} --rooms 1 --spectators 100"],
     [f"{ENDLESS} --rooms 1 --spectators 1000"],
 )
-compare("3×3 and 20×20", move, ["--seconds 4 --rooms 900 --size 3"], ["--seconds 4 --rooms 900 --size 20"])
+compare("3×3 and 20×20", move, ["--duration 4 --rooms 900 --size 3"], ["--duration 4 --rooms 900 --size 20"])
 compare("without and with clocks", move, [f"{ENDLESS} --rooms 900"], [f"{ENDLESS} --rooms 900 --clock"])
 if len(sys.argv) > 1:
-    small, large = (["--seconds 4 --rooms 900 --db", path] for path in sys.argv[1:])
+    small, large = (["--duration 4 --rooms 900 --db", path] for path in sys.argv[1:])
     compare("the two databases", [*move, "start_up_ms"], small, large)

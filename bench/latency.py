@@ -7,7 +7,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from runner import ROOT, bench, in_turns, median
 
-GAMES = "--rooms 1000 --seconds 4"
+GAMES = "--rooms 1000 --duration 4"
 SHARES_OF_PEAK = [0.02, 0.1, 0.25, 0.5, 0.75, 0.9]
 LINES = {"p999": ("p99.9", ":"), "p99": ("p99", "--"), "p50": ("median", "-")}
 

@@ -25,7 +25,7 @@ pub(crate) fn creation(opponent: Option<&str>) -> Request {
 pub(crate) fn any_move(state: &State) -> Result<Request> {
     let game = state.game().context("the state breaks the rules")?;
     let at = game.board().empty_cells().choose(&mut rand::rng()).context("the board is full")?;
-    Ok(Request::Move(Play { room: state.room, seq: state.seq, row: at.row.into(), col: at.col.into() }))
+    Ok(Request::Move(Play::new(state.room, state.seq, at.row.into(), at.col.into())))
 }
 
 /// Waits until the room has gone past `seen`, and it is this player's turn or the game is over.
@@ -47,7 +47,7 @@ pub(crate) async fn people(server: &ServerUrl) -> Result<Vec<Duration>> {
     let (began, mut times) = (Instant::now(), Vec::new());
     while began.elapsed() < PHASE {
         let room = seats[0].ask_state(creation(None)).await?.room;
-        let mut state = seats[1].ask_state(Request::Join(Join { room, symbol: None })).await?;
+        let mut state = seats[1].ask_state(Request::Join(Join::new(room, None))).await?;
         while let Some(turn) = state.turn.map(|seat| seat.index()).filter(|_| began.elapsed() < PHASE) {
             let (request, sent) = (any_move(&state)?, Instant::now());
             seats[turn].send(request);

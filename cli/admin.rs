@@ -1,11 +1,12 @@
 //! `oxo admin`
 
-use std::io::Write;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::builder::BoolishValueParser;
 use oxo_client::{Link, ServerUrl};
 use oxo_protocol::{Admin, Order, Reply, Request};
+
+use crate::failure::usage;
+use crate::output;
 
 /// Give a running server an order
 #[derive(clap::Args)]
@@ -52,13 +53,13 @@ enum Command {
 }
 
 pub(crate) async fn run(Arguments { server, admin_secret, order }: Arguments) -> Result<()> {
-    let secret = admin_secret.context("give the server's secret in OXO_ADMIN_SECRET")?.into();
+    let secret = admin_secret.ok_or_else(|| usage("give the server's secret in OXO_ADMIN_SECRET"))?.into();
     let (order, done) = match order {
         Command::Close { room: Link { tournament: Some(tournament), .. } } => {
             (Order::CloseTournament { tournament }, "closed")
         }
         Command::Close { room } => {
-            (Order::Close { room: room.game.context("that link names no room")?.room }, "closed")
+            (Order::CloseRoom { room: room.game.ok_or_else(|| usage("that link names no room"))?.room }, "closed")
         }
         Command::Rename { player, name } => (Order::Rename { player: bare(&player), name }, "renamed to"),
         Command::Ban { player } => (Order::Ban { player: bare(&player), banned: true }, "banned"),
@@ -66,13 +67,13 @@ pub(crate) async fn run(Arguments { server, admin_secret, order }: Arguments) ->
         Command::Chat { on } => (Order::Chat { on }, if on { "chat is on" } else { "chat is off" }),
     };
     // Never to the server that a link names: the link may be anybody's, and the secret is for one server alone.
-    match oxo_client::ask_once(&server, Request::Admin(Admin { secret, order })).await? {
-        Reply::You(who) => writeln!(std::io::stdout(), "{done} {who}")?,
-        _ => writeln!(std::io::stdout(), "{done}")?,
+    match oxo_client::ask_once(&server, Request::Admin(Admin::new(secret, order))).await? {
+        Reply::You(who) => output::line(format_args!("{done} {who}"))?,
+        _ => output::line(done)?,
     }
     Ok(())
 }
 
 fn bare(player: &str) -> String {
-    player.split_once("://").and_then(|(_, link)| link.rsplit_once("/p/")).map_or(player, |(_, id)| id).into()
+    Link::to_server(player).ok().and_then(|link| link.player).unwrap_or_else(|| player.into())
 }

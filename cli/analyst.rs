@@ -39,7 +39,7 @@ impl oxo_server::Analyst for Analyst {
         async move {
             let analysis = pool.run(HINT_TIME, move |engine, budget| engine.analyse(&game, budget)).await??;
             let at = analysis.line.first()?;
-            Some(Hint { row: at.row, col: at.col, verdict: analysis.verdict.map(verdict) })
+            Some(Hint::new(at.row, at.col, analysis.verdict.map(verdict)))
         }
         .boxed()
     }
@@ -60,10 +60,10 @@ fn finding(found: oxo_engine::Finding) -> Finding {
     let fault = match found.fault {
         oxo_engine::Fault::MissedWin => Fault::MissedWin,
         oxo_engine::Fault::LosingMove => Fault::LosingMove,
-        oxo_engine::Fault::Mistake => Fault::Mistake,
+        _ => Fault::Mistake,
     };
     let (before, after) = (verdict(found.before), found.after.map(verdict));
-    Finding { index: found.index, fault, before, after, better: found.better }
+    Finding::new(found.index, fault, before, after, found.better)
 }
 
 fn verdict(verdict: oxo_engine::Verdict) -> Verdict {

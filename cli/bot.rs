@@ -1,7 +1,5 @@
 //! `oxo bot`
 
-use std::fmt::Display;
-use std::io::Write;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -13,7 +11,9 @@ use oxo_protocol::{GameId, InTournament, Join, Name, Replay, Request, State, pri
 use oxo_rules::Rules;
 
 use crate::access::Access;
-use crate::{folders, signals};
+use crate::failure::usage;
+use crate::outside::warn_of;
+use crate::{folders, output, signals, time};
 
 /// Play as a bot: one game, a tournament, or whoever asks
 #[derive(clap::Args)]
@@ -37,9 +37,9 @@ pub(crate) struct Arguments {
     /// Play with this Gomocup engine instead of a level
     #[arg(long, value_name = "COMMAND", conflicts_with_all = ["level", "seed"])]
     engine: Option<String>,
-    /// The most milliseconds for a move
-    #[arg(long, value_name = "MS", default_value_t = Thinker::USUAL_TIME.as_millis() as u32)]
-    time: u32,
+    /// The most time for a move: seconds, or as in 500ms
+    #[arg(long, value_name = "TIME", default_value = time::show(Thinker::USUAL_TIME), value_parser = time::parse)]
+    move_time: Duration,
     /// The most positions to search for a move
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
@@ -58,10 +58,14 @@ pub(crate) struct Arguments {
 
 pub(crate) async fn run(arguments: Arguments) -> Result<()> {
     let links = || [&arguments.link, &arguments.room, &arguments.tournament, &arguments.server].into_iter().flatten();
-    let server =
-        links().find_map(|link| link.server.clone()).context("name a server with --server, or give a whole link")?;
-    let bare_tournament = arguments.tournament.as_ref().and_then(|link| link.game).map(|game| game.room.into());
-    let tournament = links().find_map(|link| link.tournament).or(bare_tournament);
+    let server = links()
+        .find_map(|link| link.server.clone())
+        .ok_or_else(|| usage("name a server with --server, or give a whole link"))?;
+    let named = arguments
+        .tournament
+        .as_ref()
+        .map(|it| it.tournament_or_id().ok_or_else(|| usage("that link names no tournament")));
+    let tournament = named.transpose()?.or_else(|| links().find_map(|link| link.tournament));
     let game = links().find_map(|link| link.game).filter(|_| tournament.is_none());
 
     let (thinker, kind) = match &arguments.engine {
@@ -71,8 +75,7 @@ pub(crate) async fn run(arguments: Arguments) -> Result<()> {
             (Thinker::new(arguments.level, arguments.seed, pool), arguments.level.name())
         }
     };
-    let thinker =
-        thinker.within(Allowance { time: Duration::from_millis(arguments.time.into()), nodes: arguments.nodes });
+    let thinker = thinker.within(Allowance::new(arguments.move_time, arguments.nodes));
     let name = arguments.name.as_ref().map_or_else(|| format!("{kind} bot"), Name::to_string);
     if arguments.stay || tournament.is_some() {
         let mut duties = Duties::default();
@@ -80,15 +83,16 @@ pub(crate) async fn run(arguments: Arguments) -> Result<()> {
         return reside(&arguments, (server, game), &name, thinker, duties).await;
     }
 
-    let game =
-        game.context("name a room with --room or a tournament with --tournament, or wait for games with --stay")?;
+    let game = game.ok_or_else(|| {
+        usage("name a room with --room or a tournament with --tournament, or wait for games with --stay")
+    })?;
     let mut connection = Connection::open(server, &Login::bot(name).with_access(arguments.access.code())).await?;
     if arguments.engine.is_some() {
-        let table = connection.ask_state(Request::Replay(Replay { game })).await?;
+        let table = connection.ask_state(Request::Replay(Replay::new(game))).await?;
         warn_of(table.game().context("the room's state breaks the rules")?.rules())?;
     }
     let state = Bot::new(connection, thinker).play_one(game.room, arguments.symbol).await?;
-    Ok(writeln!(std::io::stdout(), "{}", result(&state))?)
+    Ok(output::line(result(&state))?)
 }
 
 /// It keeps its token, so that after a restart it has its rating, its games and its place in a tournament.
@@ -106,40 +110,31 @@ async fn reside(
         Login::bot(name).with_access(arguments.access.code()).with_tokens(tokens.load().with_context(unusable)?);
     let mut connection = Connection::open(server.clone(), &login).await?;
     tokens.save(&connection.welcome().token).with_context(unusable)?;
-    say(format!("online at {server} as {}", connection.welcome().who));
+    output::news(format!("online at {server} as {}", connection.welcome().who));
 
     if let Some(tournament) = duties.tournament {
         let settings =
-            connection.ask_tournament(Request::EnterTournament(InTournament { tournament })).await?.summary.settings;
+            connection.ask_tournament(Request::EnterTournament(InTournament::new(tournament))).await?.summary.settings;
         if arguments.engine.is_some() {
             warn_of(Rules::new(settings.size.into(), settings.k.into(), Rules::MIN_PLAYERS.into())?)?;
         }
-        say(format!("entered {}; it stays for replays and further runs, until Ctrl-C", settings.title));
+        output::news(format!("entered {}; it stays for replays and further runs, until Ctrl-C", settings.title));
     }
     if let Some(GameId { room, .. }) = game {
-        connection.ask(Request::Join(Join { room, symbol: arguments.symbol.clone() })).await?;
+        connection.ask(Request::Join(Join::new(room, arguments.symbol.clone()))).await?;
     }
     let report = |report: Report<'_>| match report {
-        Report::Finished(state) => say(result(state)),
-        Report::Scored(message) => say(printable(message)),
-        Report::Connected(is_up) => say(if is_up { "connected again" } else { "connection lost; trying again" }),
+        Report::Finished(state) => output::news(result(state)),
+        Report::Scored(message) => output::news(printable(message)),
+        Report::Connected(is_up) => {
+            output::news(if is_up { "connected again" } else { "connection lost; trying again" })
+        }
         _ => {}
     };
     tokio::select! {
         Err(error) = Bot::new(connection, thinker).reside(duties, report) => Err(error.into()),
         () = stop => Ok(()),
     }
-}
-
-/// Nobody may be reading, which is no reason to stop playing.
-fn say(line: impl Display) {
-    let _ = writeln!(std::io::stdout(), "{line}");
-}
-
-/// Says so if an outside engine may misread the game, and fails if it cannot play it at all.
-pub(crate) fn warn_of(rules: Rules) -> Result<()> {
-    Outside::check(rules)?.inspect(|warning| eprintln!("warning: {warning}"));
-    Ok(())
 }
 
 fn result(state: &State) -> String {

@@ -1,12 +1,10 @@
 //! `oxo check`
 
-use std::io::Write;
-
 use anyhow::{Result, ensure};
 use oxo_protocol::printable;
 
 use crate::database::DatabaseFlag;
-use crate::progress;
+use crate::{output, progress};
 
 /// Replay every game in a database, and report what does not fit
 #[derive(clap::Args)]
@@ -22,9 +20,8 @@ pub(crate) fn run(Arguments { database }: Arguments) -> Result<()> {
         bar.set_position(done);
     })?;
     drop(bar);
-    let mut stdout = std::io::stdout();
-    findings.faults.iter().try_for_each(|fault| writeln!(stdout, "{}", printable(fault)))?;
-    writeln!(stdout, "sound games: {}, sound tournaments: {}", findings.games, findings.tournaments)?;
+    findings.faults.iter().try_for_each(|fault| output::line(printable(fault)))?;
+    output::line(format_args!("sound games: {}, sound tournaments: {}", findings.games, findings.tournaments))?;
     ensure!(findings.faults.is_empty(), "faults found: {}", findings.faults.len());
     Ok(())
 }

@@ -1,10 +1,12 @@
 //! `oxo engine`
 
-use std::io::{BufRead, Write, stdin, stdout};
+use std::io::{BufRead, stdin};
 
 use anyhow::Result;
 use oxo_engine::Level;
 use oxo_gomocup::Brain;
+
+use crate::output;
 
 /// Speak the Gomocup protocol on standard input and output
 #[derive(clap::Args)]
@@ -23,7 +25,7 @@ pub(crate) fn run(Arguments { level, k, seed }: Arguments) -> Result<()> {
     let mut brain = Brain::new(level, k, seed);
     for line in stdin().lock().split(b'\n') {
         if let Some(answer) = brain.answer(&String::from_utf8_lossy(&line?)) {
-            writeln!(stdout(), "{answer}")?;
+            output::line(answer)?;
         }
         if brain.has_ended() {
             break;

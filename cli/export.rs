@@ -1,10 +1,9 @@
 //! `oxo export`
 
-use std::io::Write;
-
 use anyhow::Result;
 use oxo_records::Format;
 
+use crate::output;
 use crate::source::Source;
 
 /// Print a game as a record, or a record in another format
@@ -18,5 +17,5 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) async fn run(Arguments { source, format }: Arguments) -> Result<()> {
-    Ok(std::io::stdout().write_all(oxo_records::write(&source.read().await?, format)?.as_bytes())?)
+    Ok(output::text(oxo_records::write(&source.read().await?, format)?)?)
 }

@@ -7,7 +7,8 @@ use oxo_bot_client::{Bot, BotError, Duties, Pool, Thinker};
 use oxo_client::{Connection, Login, ServerUrl};
 use oxo_engine::Level;
 use oxo_server::{BotAccount, Config, Server, StartError};
-use tokio::task::JoinSet;
+use tokio::sync::oneshot;
+use tokio::task::{JoinHandle, JoinSet};
 
 use crate::analyst::Analyst;
 
@@ -34,6 +35,11 @@ impl Host {
         format!("http://{}", self.server.inner_address()).parse().expect("a socket address is a server's address")
     }
 
+    pub(crate) fn spawn(self) -> Running {
+        let (url, (stop, stopped)) = (self.url(), oneshot::channel());
+        Running { url, stop, task: tokio::spawn(self.run(async { _ = stopped.await })) }
+    }
+
     pub(crate) async fn run(self, shutdown: impl Future<Output = ()>) {
         let mut bots = JoinSet::new();
         for (&level, account) in Level::ALL.iter().zip(self.server.bots()) {
@@ -44,6 +50,21 @@ impl Host {
             bots.shutdown().await;
         };
         self.server.run(stop_bots_first).await;
+    }
+}
+
+/// A host in the background.
+pub(crate) struct Running {
+    pub url: ServerUrl,
+    stop: oneshot::Sender<()>,
+    task: JoinHandle<()>,
+}
+
+impl Running {
+    pub(crate) async fn stop(self) {
+        drop(self.stop);
+        // A server that panicked has said so, and has nothing left to stop.
+        let _ = self.task.await;
     }
 }
 

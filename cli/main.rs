@@ -7,16 +7,22 @@ mod analyze;
 mod arena;
 mod backup;
 mod bench;
+mod board;
 mod bot;
 mod check;
 mod database;
 mod engine;
+mod examples;
 mod export;
+mod failure;
 mod folders;
 mod host;
+mod manual;
 mod migrate;
 mod network;
 mod offline;
+mod output;
+mod outside;
 mod play;
 mod progress;
 mod replay;
@@ -24,12 +30,15 @@ mod restore;
 mod serve;
 mod signals;
 mod source;
+mod terminal;
+#[cfg(test)]
+mod tests;
+mod time;
 mod tournament;
 
 use std::process::ExitCode;
 
-use clap::error::{ContextKind, ContextValue};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use tokio::runtime::{Builder, Runtime};
 use tokio::task::spawn_blocking;
 
@@ -61,30 +70,21 @@ enum Command {
     Check(check::Arguments),
     Migrate(migrate::Arguments),
     Bench(bench::Arguments),
+    Completions(manual::Completions),
+    Man(manual::Man),
+}
+
+fn oxo() -> clap::Command {
+    examples::add_to(Arguments::command())
 }
 
 fn main() -> ExitCode {
-    let command = Arguments::try_parse().unwrap_or_else(|error| without_passwords(error).exit()).command;
+    let arguments = oxo().try_get_matches().and_then(|matches| Arguments::from_arg_matches(&matches));
+    let command = arguments.unwrap_or_else(|error| failure::without_passwords(error).exit()).command;
     match runtime().map_err(Into::into).and_then(|runtime| runtime.block_on(run(command))) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {}", oxo_protocol::printable(&format!("{error:#}")));
-            if needs_access_code(&error) {
-                eprintln!("Give it with --access-code CODE, or in OXO_ACCESS_CODE.");
-            }
-            ExitCode::FAILURE
-        }
+        Err(error) => failure::report(&error),
     }
-}
-
-/// clap repeats an argument that it cannot place, which may be a database's address.
-fn without_passwords(mut error: clap::Error) -> clap::Error {
-    for kind in [ContextKind::InvalidArg, ContextKind::InvalidValue, ContextKind::InvalidSubcommand] {
-        if matches!(error.get(kind), Some(ContextValue::String(text)) if database::may_hold_password(text)) {
-            error.insert(kind, ContextValue::String("an address with a password".into()));
-        }
-    }
-    error
 }
 
 /// On one core, a worker beside the main thread would only add switches between the two.
@@ -111,13 +111,7 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Check(arguments) => spawn_blocking(|| check::run(arguments)).await?,
         Command::Migrate(arguments) => spawn_blocking(|| migrate::run(arguments)).await?,
         Command::Bench(arguments) => bench::run(arguments).await,
+        Command::Completions(arguments) => manual::completions(arguments, oxo()),
+        Command::Man(arguments) => manual::man(arguments, oxo()),
     }
-}
-
-fn needs_access_code(error: &anyhow::Error) -> bool {
-    let cause = match error.downcast_ref() {
-        Some(oxo_terminal::Error::Client(cause)) => Some(cause),
-        _ => error.downcast_ref(),
-    };
-    matches!(cause, Some(oxo_client::Error::Refused(refusal)) if refusal.code == oxo_protocol::ErrorCode::BadAccessCode)
 }

@@ -1,12 +1,12 @@
 //! `oxo migrate`
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use oxo_server::{Copied, Database, Stage};
+use oxo_server::{Copied, CopyStage, Database};
 
-use crate::{database, progress};
+use crate::failure::usage;
+use crate::{database, output, progress};
 
 /// Copy a SQLite database into an empty PostgreSQL one, and verify the copy. Stop the server first
 #[derive(clap::Args)]
@@ -21,14 +21,14 @@ pub(crate) struct Arguments {
 pub(crate) fn run(Arguments { source, target }: Arguments) -> Result<()> {
     let source = database::path(source, "name the file first, and PostgreSQL second")?;
     let Database::Postgres(target) = database::read(target)? else {
-        bail!("the target must be an address that begins with postgres://");
+        bail!(usage("the target must be an address that begins with postgres://"));
     };
     let bar = progress::bar(0);
     let Copied { players, games, rows, .. } = oxo_server::copy_to_postgres(&source, &target, |stage, done, all| {
-        bar.set_message(if stage == Stage::Copying { "rows copied" } else { "rows verified" });
+        bar.set_message(if stage == CopyStage::Copying { "rows copied" } else { "rows verified" });
         bar.set_length(all);
         bar.set_position(done);
     })?;
     drop(bar);
-    Ok(writeln!(std::io::stdout(), "copied into {target} and verified: {players} players, {games} games, {rows} rows")?)
+    Ok(output::line(format_args!("copied into {target} and verified: {players} players, {games} games, {rows} rows"))?)
 }

@@ -7,11 +7,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use oxo_client::{Error, Locate, ServerUrl};
-use oxo_server::{Config, Limits, OpenError, StartError};
-use tokio::sync::{Mutex, oneshot};
-use tokio::task::JoinHandle;
+use oxo_server::{Config, Database, Limits, OpenError, StartError};
+use tokio::sync::Mutex;
 
-use crate::host::Host;
+use crate::host::{Host, Running};
 
 /// How often, and how many times, to look for the address of an owner that is still starting or stopping.
 const POLL: Duration = Duration::from_millis(50);
@@ -23,12 +22,6 @@ pub(crate) struct Offline {
     own: Arc<Mutex<Option<Running>>>,
 }
 
-struct Running {
-    url: ServerUrl,
-    stop: oneshot::Sender<()>,
-    task: JoinHandle<()>,
-}
-
 impl Offline {
     pub(crate) fn new(database: PathBuf) -> Self {
         Self { database, own: Arc::default() }
@@ -36,10 +29,8 @@ impl Offline {
 
     /// Stops the server, if this process runs it.
     pub(crate) async fn stop(self) {
-        if let Some(Running { stop, task, .. }) = self.own.lock().await.take() {
-            drop(stop);
-            // A server that panicked has said so, and has nothing left to stop.
-            let _ = task.await;
+        if let Some(running) = self.own.lock().await.take() {
+            running.stop().await;
         }
     }
 
@@ -55,16 +46,12 @@ impl Locate for Offline {
             return Ok(running.url.clone());
         }
         for _ in 0..POLLS {
-            let mut config = Config::new((Ipv4Addr::LOCALHOST, 0).into(), &self.database);
+            let mut config = Config::new((Ipv4Addr::LOCALHOST, 0).into(), Database::Sqlite(self.database.clone()));
             config.counts_by_name = true;
             // It listens to this machine alone, and one user has every socket and every seat.
             config.policy.limits = Limits::lifted();
             match Host::start(config).await {
-                Ok(host) => {
-                    let (url, (stop, stopped)) = (host.url(), oneshot::channel());
-                    let task = tokio::spawn(host.run(async { _ = stopped.await }));
-                    return Ok(own.insert(Running { url, stop, task }).url.clone());
-                }
+                Ok(host) => return Ok(own.insert(host.spawn()).url.clone()),
                 Err(StartError::Database(OpenError::InUse { address, .. })) => match address {
                     Some(address) => return address.parse().map_err(Self::unreachable),
                     None => tokio::time::sleep(POLL).await,

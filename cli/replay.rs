@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use crate::play;
 use crate::source::Source;
+use crate::terminal;
 
 /// Open a record or a game in the replay
 #[derive(clap::Args)]
@@ -17,7 +17,7 @@ pub(crate) struct Arguments {
 
 pub(crate) async fn run(Arguments { source, plain }: Arguments) -> Result<()> {
     let record = source.read().await?;
-    let (mut options, offline) = play::surroundings()?;
+    let (mut options, offline) = terminal::surroundings()?;
     options.record = Some(record);
-    play::open_client(options, offline, plain).await
+    terminal::open_client(options, offline, plain).await
 }

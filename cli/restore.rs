@@ -1,12 +1,11 @@
 //! `oxo restore`
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
 
 use crate::database::{self, DatabaseFlag};
-use crate::progress;
+use crate::{output, progress};
 
 /// Put a backup in the place of a database whose server is stopped. The old one is kept beside it
 #[derive(clap::Args)]
@@ -22,5 +21,5 @@ pub(crate) fn run(Arguments { database, backup }: Arguments) -> Result<()> {
     let old = oxo_server::restore(&database::path(backup, "use pg_restore")?, &database.file("use pg_restore")?)?;
     drop(spinner);
     let kept = old.map(|path| format!("; the old database is now {}", path.display()));
-    Ok(writeln!(std::io::stdout(), "restored{}", kept.unwrap_or_default())?)
+    Ok(output::line(format_args!("restored{}", kept.unwrap_or_default()))?)
 }

@@ -1,6 +1,6 @@
 //! `oxo serve`
 
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -9,14 +9,15 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use clap::builder::BoolishValueParser;
 use ipnet::IpNet;
-use oxo_server::{CLAIM_AFTER, Config, Database, Durability, LimitSetting, Limits, Policy, TlsFiles};
+use oxo_server::{CLAIM_AFTER, Config, Database, LimitSetting, Limits, Policy, TlsFiles};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
 use crate::access::Access;
-use crate::database::DatabaseFlag;
+use crate::database::{DatabaseFlag, SyncMode};
+use crate::failure::usage;
 use crate::host::Host;
-use crate::{network, signals};
+use crate::{network, output, signals, time};
 
 /// A secret this long cannot be guessed, so the right one need never be refused.
 const SHORTEST_SECRET: usize = 16;
@@ -34,10 +35,10 @@ pub(crate) struct Arguments {
     nats: Option<String>,
     /// What an acknowledged move survives
     #[arg(long, env = "OXO_SYNC", value_name = "MODE", default_value = "full", ignore_case = true)]
-    sync: Sync,
+    sync: SyncMode,
     /// How long the player to move must have been gone before the others may claim the game
-    #[arg(long, env = "OXO_CLAIM_AFTER", value_name = "SECONDS", default_value_t = CLAIM_AFTER.as_secs() as u32)]
-    claim_after: u32,
+    #[arg(long, env = "OXO_CLAIM_AFTER", value_name = "TIME", default_value = time::show(CLAIM_AFTER), value_parser = time::parse)]
+    claim_after: Duration,
     /// How much to log: error, warn, info, debug, or a filter such as oxo_server=debug
     #[arg(long, env = "OXO_LOG", value_name = "FILTER", default_value = "info", value_parser = log_filter)]
     log: Targets,
@@ -78,14 +79,6 @@ struct Door {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum Sync {
-    /// A loss of power
-    Full,
-    /// A crash of the server, but not of the machine. Faster
-    Normal,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
 enum LogFormat {
     Text,
     /// One object on each line
@@ -98,12 +91,9 @@ pub(crate) async fn run(arguments: Arguments) -> Result<()> {
     let mut config = Config::new(arguments.listen, database.clone());
     // Not by clap, whose error would repeat the password.
     config.nats = arguments.nats.filter(|url| !url.is_empty()).map(|url| url.parse()).transpose()?;
-    config.claim_after = Duration::from_secs(arguments.claim_after.into());
-    config.durability = match arguments.sync {
-        Sync::Full => Durability::Full,
-        Sync::Normal => Durability::Normal,
-    };
-    config.tls = arguments.tls_cert.zip(arguments.tls_key).map(|(certificate, key)| TlsFiles { certificate, key });
+    config.claim_after = arguments.claim_after;
+    config.durability = arguments.sync.into();
+    config.tls = arguments.tls_cert.zip(arguments.tls_key).map(|(certificate, key)| TlsFiles::new(certificate, key));
     config.policy = arguments.door.policy()?;
     let scheme = if config.tls.is_some() { "https" } else { "http" };
     // A server ends with its terminal, if it has one. `nohup` takes that away.
@@ -117,8 +107,7 @@ pub(crate) async fn run(arguments: Arguments) -> Result<()> {
         other => tracing::info!("games are kept in {other}"),
     }
     tracing::info!("{}", network::way_in(scheme, host.address()));
-    // Nobody may be reading, which is no reason not to serve.
-    let _ = writeln!(std::io::stdout(), "listening on {scheme}://{}", host.address());
+    output::news(format_args!("listening on {scheme}://{}", host.address()));
     host.run(stop).await;
     tracing::info!("stopped");
     Ok(())
@@ -130,8 +119,9 @@ fn start_log(filter: Targets, format: LogFormat) {
         tracing_subscriber::fmt::layer().log_internal_errors(false).with_writer(std::io::stderr).with_target(false);
     // NATS's library would write a line for every attempt to connect, and more than it should when asked to trace.
     let filtered = tracing_subscriber::registry().with(filter.with_target("async_nats", LevelFilter::OFF));
+    let has_colour = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
     match format {
-        LogFormat::Text => filtered.with(log.with_ansi(std::io::stderr().is_terminal())).init(),
+        LogFormat::Text => filtered.with(log.with_ansi(has_colour)).init(),
         LogFormat::Json => filtered.with(log.json().flatten_event(true).with_current_span(false)).init(),
     }
     std::panic::set_hook(Box::new(|panic| {
@@ -143,7 +133,10 @@ impl Door {
     fn policy(self) -> Result<Policy> {
         let secret = self.admin_secret.filter(|secret| !secret.is_empty());
         let is_long = |secret: &String| secret.chars().count() >= SHORTEST_SECRET;
-        ensure!(secret.as_ref().is_none_or(is_long), "the admin secret needs at least {SHORTEST_SECRET} characters");
+        ensure!(
+            secret.as_ref().is_none_or(is_long),
+            usage(format!("the admin secret needs at least {SHORTEST_SECRET} characters"))
+        );
         let mut policy = Policy::default();
         policy.limits = if self.rate_limits { Limits::default() } else { Limits::lifted() };
         self.limit.into_iter().for_each(|setting| policy.limits.set(setting));

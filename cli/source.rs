@@ -10,7 +10,7 @@ use oxo_protocol::State;
 use oxo_records::{Assumed, MAX_BYTES};
 
 use crate::access::Access;
-use crate::play;
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub(crate) struct Source {
@@ -35,9 +35,9 @@ impl Source {
         let is_file = self.game == Path::new("-") || self.game.exists();
         let link = self.game.to_str().and_then(|text| text.parse::<Link>().ok()).filter(|link| link.game.is_some());
         match link {
-            _ if is_file => read_record(&self.game, Assumed { size: self.size, k: self.k }),
+            _ if is_file => read_record(&self.game, Assumed::new(self.size, self.k)),
             Some(link) => {
-                let (mut options, offline) = play::surroundings()?;
+                let (mut options, offline) = terminal::surroundings()?;
                 (options.server, options.access_code) = (self.server, self.access.code());
                 let state = oxo_terminal::fetch(options, offline.clone(), &link).await;
                 offline.stop().await;

@@ -8,7 +8,7 @@ use tokio_tungstenite::tungstenite::Message;
 use crate::support::{Home, Program, Server, assert_has, eventually};
 
 fn start(home: &Home, flags: &str) -> Program {
-    Program::start(home.command(&Vec::from_iter("bench --seconds 1".split(' ').chain(flags.split(' ')))))
+    Program::start(home.command(&Vec::from_iter("bench --duration 1".split(' ').chain(flags.split(' ')))))
 }
 
 async fn report(mut program: Program) -> Value {
@@ -37,7 +37,7 @@ async fn at_a_rate_it_makes_every_move_that_is_due_in_real_games() {
 #[tokio::test]
 async fn a_stall_counts_against_every_move_that_fell_due_in_it() {
     let server = Server::unlimited().await;
-    let flags = ["bench", "--json", "--server", &server.address, "--rooms", "1", "--rate", "100", "--seconds", "3"];
+    let flags = ["bench", "--json", "--server", &server.address, "--rooms", "1", "--rate", "100", "--duration", "3"];
     let program = server.home.start(&flags);
     eventually("the first move", async || server.metric("oxo_moves_total").await > 0).await;
     server.program.signal("STOP").await;
@@ -51,7 +51,7 @@ async fn a_stall_counts_against_every_move_that_fell_due_in_it() {
 #[tokio::test]
 async fn its_own_server_is_measured_killed_come_back_to_and_cleared_away() {
     let home = Home::new();
-    let mut command = home.command(&["bench", "--seconds", "1", "--rooms", "3", "--spectators", "1", "--restart"]);
+    let mut command = home.command(&["bench", "--duration", "1", "--rooms", "3", "--spectators", "1", "--restart"]);
     command.env("OXO_TLS_CERT", "meant for another server");
     let run = Program::start(command).finish().await;
     for line in ["Sockets             9,", "µs a move", "KiB a socket", "every room played again", "p99.9"] {

@@ -13,11 +13,11 @@ async fn a_move_made_while_the_server_is_down_is_played_when_it_is_back() {
     let room =
         ada.must(json!({"type": "create", "first": "opponent"})).await["room"].as_str().unwrap().parse().unwrap();
     let mut bo = Connection::open(server.address.parse::<ServerUrl>().unwrap(), &Login::guest("Bo")).await.unwrap();
-    let seq = bo.ask_state(Request::Join(Join { room, symbol: None })).await.unwrap().seq;
+    let seq = bo.ask_state(Request::Join(Join::new(room, None))).await.unwrap().seq;
 
     server.program.kill().await;
     while soon("the break", bo.next()).await.unwrap() != Update::Offline {}
-    let id = bo.send(Request::Move(Play { room, seq, row: 2, col: 2 }));
+    let id = bo.send(Request::Move(Play::new(room, seq, 2, 2)));
     server.revive().await;
 
     let mut mirrored = Vec::new();

@@ -27,8 +27,17 @@ async fn seat(server: &Server, command: &str) -> (String, Value) {
     let mut ada = Client::guest(server, "Ada").await;
     let room = ada.must(json!({"type": "create"})).await["room"].take();
     let id = room.as_str().unwrap();
-    let mut bot =
-        server.home.start(&["bot", "--server", &server.address, "--room", id, "--time", "10", "--engine", command]);
+    let mut bot = server.home.start(&[
+        "bot",
+        "--server",
+        &server.address,
+        "--room",
+        id,
+        "--move-time",
+        "10ms",
+        "--engine",
+        command,
+    ]);
     ada.until(json!({"type": "started"})).await;
     ada.must(json!({"type": "move", "room": room, "seq": 4, "row": 0, "col": 1})).await;
     if ada.until(json!({"seq": 6})).await["type"] == "moved" {

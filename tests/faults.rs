@@ -115,6 +115,21 @@ async fn an_unreadable_log_costs_one_room_and_the_check_names_it() {
 }
 
 #[tokio::test]
+async fn a_damaged_game_hides_no_older_one_from_a_list_or_an_export() {
+    let server = Server::start().await;
+    let mut seats = [Client::guest(&server, "Ada").await, Client::guest(&server, "Bo").await];
+    for _ in 0..3 {
+        seats = Table::won_by_first(seats, json!({})).await;
+    }
+    server.execute("UPDATE games SET listing = '' WHERE id = 3");
+    server.execute("DELETE FROM events WHERE seq = 5 AND room = (SELECT room FROM games WHERE id = 2)");
+    let first = seats[0].must(json!({"type": "games", "limit": 2})).await;
+    let second = seats[0].must(json!({"type": "games", "limit": 2, "cursor": first["next"].as_str().unwrap()})).await;
+    assert_eq!([first, second].map(|page| column(&page["games"], "game").len()), [1, 1]);
+    assert_eq!(column(&seats[0].must(json!({"type": "export"})).await["records"], "room").len(), 1);
+}
+
+#[tokio::test]
 async fn past_the_cap_and_out_of_descriptors_games_go_on_and_newcomers_get_in_once_there_is_room() {
     let server = Server::with_flags(&["--limit", "connections=40"]).await;
     let mut table = Table::start(&server, json!({})).await;

@@ -224,7 +224,7 @@ async fn headers_hello_and_silence_each_have_a_deadline() {
 
 #[tokio::test]
 async fn what_was_never_used_expires_and_a_paused_game_and_its_players_never_do() {
-    let server = Server::with_flags(&["--limit", "room-expiry=1s,guest-expiry=1s"]).await;
+    let server = Server::with_flags(&["--limit", "room-expiry=1s,guest-expiry=1s,tournament-expiry=1s"]).await;
     let mut table = Table::start(&server, json!({})).await;
     table.command(0, "offer", "pause").await;
     let (mut idle, mut waiting) = (Client::guest(&server, "Idle").await, Client::guest(&server, "Waiting").await);
@@ -245,7 +245,7 @@ async fn what_was_never_used_expires_and_a_paused_game_and_its_players_never_do(
         "rooms",
         "games",
         "events",
-        "entries",
+        "game_players",
         "room_keys",
         "aliases",
         "tournaments",

@@ -227,3 +227,14 @@ async fn an_export_has_every_game_and_an_erased_name_is_in_no_answer_and_not_in_
     let file = String::from_utf8_lossy(&std::fs::read(server.database()).unwrap()).to_lowercase();
     assert!(file.contains("anonymous") && !file.contains("zebulon"));
 }
+
+#[tokio::test]
+async fn an_erased_name_goes_from_a_game_against_the_computer_that_only_a_spectator_is_in() {
+    let server = Server::start().await;
+    let (mut ada, mut watcher) = (Client::guest(&server, "Ada").await, Client::guest(&server, "Bo").await);
+    let room = ada.must(json!({"type": "create", "local": [{"name": "Zed"}], "opponent": "easy"})).await["room"].take();
+    assert_eq!(watcher.enter("watch", &room).await["seats"][0]["name"], "Zed");
+    ada.enter("leave", &room).await;
+    ada.must(json!({"type": "erase"})).await;
+    assert_eq!(watcher.until(json!({"type": "state"})).await["seats"][0]["name"], "Anonymous");
+}

@@ -98,3 +98,13 @@ async fn one_player_cannot_take_up_the_analyst_and_a_whole_class_can_ask_at_once
     futures::future::join_all(class.iter_mut().map(|pupil| pupil.must(review.clone()))).await;
     table.seats[0].must(json!({"type": "hint", "room": table.room, "seq": table.seq})).await;
 }
+
+#[tokio::test]
+async fn any_site_may_read_a_record_and_a_bad_query_gets_an_error_message() {
+    let server = Server::start().await;
+    let room = Table::start(&server, json!({})).await.room;
+    let export = server.exchange(&format!("GET /api/rooms/{}/sgf", room.as_str().unwrap()), "").await;
+    assert!(export.contains("access-control-allow-origin: *"), "{export}");
+    let import = server.exchange("POST /api/records?size=big", "Content-Length: 0\r\n").await;
+    assert!(import.contains(" 400 ") && import.contains(r#""code":"bad_message""#), "{import}");
+}

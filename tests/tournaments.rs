@@ -210,16 +210,16 @@ async fn one_command_is_the_server_and_the_same_command_goes_on_after_a_kill() {
     late.expect("You ").await;
 
     let results = async |format| students.start(&["tournament", &link, "--results", format]).finish().await.stdout;
-    assert_eq!((results("csv").await.lines().count(), results("games").await.lines().count()), (4, 7));
+    assert_eq!((results("standings").await.lines().count(), results("games").await.lines().count()), (4, 7));
     assert_eq!(results("json").await.parse::<Value>().unwrap()["status"], "finished");
     program.write("again\n").await;
     program.expect("Entrants (3)").await;
     program.write("random\nremove\nyes\ncancel\nyes\nquit\nyes\n").await;
     program.expect("Entrants (2)").await;
     program.expect("Tournament · cancelled").await;
-    let id = program.expect("to print them: oxo tournament ").await;
+    let id = program.expect("To return: oxo tournament ").await;
     assert!(program.finish().await.status.success());
-    assert_eq!(teacher.start(&["tournament", &id, "--results", "csv"]).finish().await.stdout.lines().count(), 3);
+    assert_eq!(teacher.start(&["tournament", &id, "--results", "standings"]).finish().await.stdout.lines().count(), 3);
 }
 
 #[tokio::test]

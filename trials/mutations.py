@@ -19,7 +19,7 @@ MUTATIONS = {
     "no receipt for a repeat": ("server/src/room/play.rs", "receipt.seen == Some(seen)", "receipt.seen > Some(seen)"),
     "no fresh state after a reload": ("server/src/actor/mod.rs", "seq() != self.audience", "seq() < self.audience"),
     "no catching up after a break": (
-        "client/src/session.rs",
+        "client/src/session/mod.rs",
         "self.rooms.keys().map(",
         "self.rooms.keys().skip(1).map(",
     ),

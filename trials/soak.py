@@ -13,7 +13,7 @@ from harness import Client, Server, serving
 VISITS_PER_SECOND = 15
 # What the last sixth of the run may use, against the third sixth. By then SQLite's caches have filled.
 GROWTH = 1.05
-EXPIRY = "room-expiry=20s,guest-expiry=40s"
+EXPIRY = "room-expiry=20s,guest-expiry=40s,tournament-expiry=40s"
 
 
 async def visit(server: Server) -> None:

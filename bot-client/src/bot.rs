@@ -7,22 +7,7 @@ use oxo_protocol::{AtSeq, ErrorCode, Event, InRoom, Join, Offer, Play, Request, 
 use oxo_rules::Coord;
 use tokio::task::{AbortHandle, Id, JoinSet};
 
-use crate::{Thinker, manners};
-
-/// Why a bot stopped playing.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum BotError {
-    /// The connection failed, or the server refused the bot.
-    #[error(transparent)]
-    Client(#[from] oxo_client::Error),
-    /// The outside engine failed, so the bot resigned.
-    #[error("the bot has resigned")]
-    Outside(#[from] oxo_gomocup::OutsideError),
-    /// oxo's own engine failed, so the bot resigned.
-    #[error("the bot has resigned: the engine found no move")]
-    NoMove,
-}
+use crate::{BotError, Thinker, manners};
 
 /// A strategy on a connection.
 pub struct Bot {
@@ -56,7 +41,7 @@ impl Bot {
 
     /// Takes a seat in `room`, and returns the room as it stands when the game has ended.
     pub async fn play_one(mut self, room: RoomId, symbol: Option<String>) -> Result<State, BotError> {
-        self.connection.ask_state(Request::Join(Join { room, symbol })).await?;
+        self.connection.ask_state(Request::Join(Join::new(room, symbol))).await?;
         self.rooms.insert(room, Attention::default());
         loop {
             match self.next().await? {
@@ -89,8 +74,8 @@ impl Bot {
 
     async fn resign(&mut self, room: RoomId) -> Result<(), BotError> {
         loop {
-            let seq = self.connection.ask_state(Request::Watch(InRoom { room })).await?.seq;
-            match self.connection.ask(Request::Resign(AtSeq { room, seq })).await {
+            let seq = self.connection.ask_state(Request::Watch(InRoom::new(room))).await?.seq;
+            match self.connection.ask(Request::Resign(AtSeq::new(room, seq))).await {
                 Err(oxo_client::Error::Refused(refusal)) if refusal.code == ErrorCode::StaleSeq => {}
                 // Any other refusal means that the game is over for this bot already.
                 Ok(_) | Err(oxo_client::Error::Refused(_)) => return Ok(()),
@@ -105,7 +90,7 @@ impl Bot {
         let is_new = |what| event.is_none_or(|event| matches!(event, Event::Offered(offer) if offer.what == what));
         for what in state.offers_to_you().map(|offer| offer.what).filter(|&what| is_new(what)) {
             let answer = if manners::accepts(what, &state) { Request::Accept } else { Request::Decline };
-            self.connection.send(answer(Offer { room, seq, what }));
+            self.connection.send(answer(Offer::new(room, seq, what)));
         }
         let position = |state: &State| (state.game, state.status, state.turn, state.moves.clone());
         if attention.state.as_deref().map(position) != Some(position(&state)) {
@@ -138,7 +123,7 @@ impl Bot {
         if let Some(Attention { state: Some(state), turn }) = self.rooms.get_mut(&room)
             && matches!(turn, Turn::Thinking(current) if current.id() == thought)
         {
-            let play = Play { room, seq: state.seq, row: row.into(), col: col.into() };
+            let play = Play::new(room, state.seq, row.into(), col.into());
             *turn = Turn::Sent(self.connection.send(Request::Move(play)));
         }
     }

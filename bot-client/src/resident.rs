@@ -48,7 +48,7 @@ impl Bot {
         loop {
             match self.next().await? {
                 Update::Notice(Notice::Due { room } | Notice::Matched { room, .. }) => {
-                    self.go_to(room, Request::Watch(InRoom { room }));
+                    self.go_to(room, Request::Watch(InRoom::new(room)));
                 }
                 Update::Notice(Notice::Challenge { game }) if game.status == Status::Waiting => {
                     self.answer(&game, duties)
@@ -56,7 +56,7 @@ impl Bot {
                 Update::Notice(Notice::Scored { message, .. }) => report(Report::Scored(&message)),
                 Update::Room { state, event } if is_needed(&state, duties) => self.attend(state, event.as_ref()),
                 Update::Room { state, .. } if self.rooms.remove(&state.room).is_some() => {
-                    self.connection.send(Request::Leave(InRoom { room: state.room }));
+                    self.connection.send(Request::Leave(InRoom::new(state.room)));
                     if state.status == Status::Finished && state.tournament.is_none() {
                         report(Report::Finished(&state));
                     }
@@ -68,7 +68,7 @@ impl Bot {
                     };
                     if self.rooms.get(&room).and_then(|it| it.state.as_deref()).is_some_and(is_idle) {
                         self.rooms.remove(&room);
-                        self.connection.send(Request::Leave(InRoom { room }));
+                        self.connection.send(Request::Leave(InRoom::new(room)));
                     }
                 }
                 Update::Lost(room, _) => _ = self.rooms.remove(&room),
@@ -79,9 +79,9 @@ impl Bot {
                 Update::Offline => report(Report::Connected(false)),
                 Update::Online => {
                     report(Report::Connected(true));
-                    duties
-                        .tournament
-                        .map(|tournament| self.connection.send(Request::EnterTournament(InTournament { tournament })));
+                    duties.tournament.map(|tournament| {
+                        self.connection.send(Request::EnterTournament(InTournament::new(tournament)))
+                    });
                 }
                 _ => {}
             }
@@ -99,9 +99,9 @@ impl Bot {
         let room = challenge.game.room;
         let is_unfair = !challenge.ratings.is_empty() && challenge.clock.is_some_and(|clock| clock.is_hurried());
         if duties.all_comers && !is_unfair && self.thinker.can_play(challenge.size, challenge.k, 2) {
-            self.go_to(room, Request::Join(Join { room, symbol: None }));
+            self.go_to(room, Request::Join(Join::new(room, None)));
         } else {
-            self.connection.send(Request::Refuse(InRoom { room }));
+            self.connection.send(Request::Refuse(InRoom::new(room)));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What chooses a bot's moves: one of oxo's levels, or an outside engine.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use oxo_engine::{Level, time_for_move};
 use oxo_gomocup::{Allowance, Outside};
@@ -39,7 +39,7 @@ impl Thinker {
     }
 
     fn of(mind: Mind) -> Self {
-        Self { mind, allowance: Allowance { time: Self::USUAL_TIME, nodes: None } }
+        Self { mind, allowance: Allowance::new(Self::USUAL_TIME, None) }
     }
 
     /// With other limits for a move.
@@ -75,10 +75,26 @@ impl Thinker {
                 choice.await.flatten().ok_or(BotError::NoMove)
             }
             Mind::Outside(engine) => {
-                let choice =
-                    tokio::task::spawn_blocking(move || engine.lock().choose(&game, Allowance { time, nodes }));
+                let asked = Instant::now();
+                let choice = tokio::task::spawn_blocking(move || {
+                    // Its other games may keep it busy, and this game's clock runs meanwhile.
+                    let mut engine = engine.lock();
+                    engine.choose(&game, Allowance::new(time_left(time, asked.elapsed()), nodes))
+                });
                 Ok(choice.await.map_err(|_| BotError::NoMove)??)
             }
         }
     }
+}
+
+/// In whole tenths of a second, so that an engine that did not have to wait is told the round time that it was given.
+fn time_left(time: Duration, waited: Duration) -> Duration {
+    time.saturating_sub(Duration::from_millis(waited.as_millis() as u64 / 100 * 100))
+}
+
+#[cfg(test)]
+#[test]
+fn the_wait_for_a_busy_engine_comes_out_of_the_moves_time() {
+    let left = |waited| time_left(Duration::from_secs(1), Duration::from_millis(waited)).as_millis();
+    assert_eq!([3, 750, 2000].map(left), [1000, 300, 0]);
 }

@@ -29,7 +29,7 @@ impl Contestant {
                     .with_context(|| format!("{name:?} is neither a level ({}) nor a program", Level::list()))?,
             ),
         };
-        Ok(Self { mind, allowance: Allowance { time: if nodes.is_some() { TIME_WITH_NODES } else { time }, nodes } })
+        Ok(Self { mind, allowance: Allowance::new(if nodes.is_some() { TIME_WITH_NODES } else { time }, nodes) })
     }
 
     pub(super) fn is_outside(&self) -> bool {
@@ -43,7 +43,7 @@ impl Contestant {
     }
 
     pub(super) fn choose(&mut self, game: &Game, seed: u64) -> Result<Coord> {
-        let (began, Allowance { time, nodes }) = (Instant::now(), self.allowance);
+        let (began, Allowance { time, nodes, .. }) = (Instant::now(), self.allowance);
         match &mut self.mind {
             Mind::Own(level, engine) => {
                 let is_time_up = || began.elapsed() >= time;

@@ -4,15 +4,15 @@ mod contestant;
 mod openings;
 mod score;
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use oxo_engine::Level;
-use oxo_rules::{Game, Outcome, Rules};
+use oxo_rules::{Game, Outcome};
 
-use crate::progress;
+use crate::board::Board;
+use crate::{output, outside, progress, time};
 use contestant::Contestant;
 use score::Score;
 
@@ -26,21 +26,17 @@ pub(crate) struct Arguments {
     /// How many openings to play [default: 50, or all in --openings]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pairs: Option<u32>,
-    /// Milliseconds for each move
-    #[arg(long, value_name = "MS", default_value_t = 100)]
-    time: u32,
+    /// The time for each move: seconds, or as in 500ms
+    #[arg(long, value_name = "TIME", default_value = "100ms", value_parser = time::parse)]
+    move_time: Duration,
     /// Nodes for each of A's moves, in place of the time
     #[arg(long, value_name = "N")]
     nodes_a: Option<u64>,
     /// Nodes for each of B's moves, in place of the time
     #[arg(long, value_name = "N")]
     nodes_b: Option<u64>,
-    /// The side of the board
-    #[arg(long, default_value_t = 15)]
-    size: i64,
-    /// How many in a row win [default: 5, or the size on a smaller board]
-    #[arg(long)]
-    k: Option<i64>,
+    #[command(flatten)]
+    board: Board,
     /// A longer line does not win
     #[arg(long)]
     exact: bool,
@@ -56,8 +52,8 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { size, k, exact, pairs, .. } = arguments;
-    let rules = Rules::new(size, k.unwrap_or(Rules::gomoku_k(size)), 2)?.with_exact(exact);
+    let Arguments { exact, pairs, move_time, .. } = arguments;
+    let rules = arguments.board.rules()?.with_exact(exact);
     let seed = arguments.seed.unwrap_or_else(rand::random);
     let mut openings = match &arguments.openings {
         Some(path) => openings::read(path, rules).with_context(|| path.display().to_string())?,
@@ -65,11 +61,10 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     };
     openings.truncate(pairs.map_or(usize::MAX, |pairs| pairs as usize));
 
-    let time = Duration::from_millis(arguments.time.into());
-    let a = Contestant::new(&arguments.a, time, arguments.nodes_a)?;
-    let mut contestants = [a, Contestant::new(&arguments.b, time, arguments.nodes_b)?];
+    let a = Contestant::new(&arguments.a, move_time, arguments.nodes_a)?;
+    let mut contestants = [a, Contestant::new(&arguments.b, move_time, arguments.nodes_b)?];
     if contestants.iter().any(Contestant::is_outside) {
-        crate::bot::warn_of(rules)?;
+        outside::warn_of(rules)?;
     }
     let (mut score, bar) = (Score::default(), progress::bar(2 * openings.len() as u64));
     for (number, opening) in (0..).zip(openings) {
@@ -82,7 +77,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     bar.finish_and_clear();
     let [a, b] = [&arguments.a, &arguments.b];
     let report = if arguments.json { score.json().to_string() } else { format!("{a} against {b}: {score}") };
-    Ok(writeln!(std::io::stdout(), "{report}")?)
+    Ok(output::line(report)?)
 }
 
 /// A's points, when it has the seat `side`.

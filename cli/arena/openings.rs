@@ -25,6 +25,6 @@ pub(super) fn read(path: &Path, rules: Rules) -> Result<Vec<Game>> {
 
 fn opening(line: &str, rules: Rules) -> Result<Game> {
     let record = if line.starts_with('[') { &format!(r#"{{"moves":{line}}}"#) } else { line };
-    let state = oxo_records::read(record.as_bytes(), Assumed { size: Some(rules.size()), k: Some(rules.k()) })?;
+    let state = oxo_records::read(record.as_bytes(), Assumed::new(Some(rules.size()), Some(rules.k())))?;
     Ok(Game::from_moves(rules, &state.moves, state.turn.unwrap_or(Seat::FIRST))?)
 }

@@ -127,7 +127,7 @@ async fn keep_playing(mut table: Table, mut pace: Pace, played: Arc<Mutex<Played
 /// Tells the rooms in turn that a move is due. It never waits for them, so a stall counts against every move behind it.
 fn ring(bells: &[UnboundedSender<Instant>], rate: u32, time: Duration) {
     let began = Instant::now();
-    for (number, bell) in (0..u64::from(rate) * time.as_secs()).zip(bells.iter().cycle()) {
+    for (number, bell) in (0..(f64::from(rate) * time.as_secs_f64()) as u64).zip(bells.iter().cycle()) {
         let due = began + Duration::from_secs_f64(number as f64 / f64::from(rate));
         std::thread::sleep(due.saturating_duration_since(Instant::now()));
         if bell.send(due).is_err() {

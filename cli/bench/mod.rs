@@ -6,7 +6,6 @@ mod report;
 mod socket;
 mod table;
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -17,8 +16,10 @@ use oxo_protocol::{Clock, Request};
 use oxo_rules::Rules;
 
 use crate::access::Access;
-use crate::serve::Sync;
-use crate::{database, signals};
+use crate::board::Board;
+use crate::database::SyncMode;
+use crate::failure::usage;
+use crate::{database, output, signals, time};
 use crowd::Crowd;
 use process::{OwnServer, Process};
 use report::{Cost, Report};
@@ -43,21 +44,17 @@ pub(crate) struct Arguments {
     /// Spectators in each room
     #[arg(long, value_name = "N", default_value_t = 0)]
     spectators: u32,
-    /// The side of the board
-    #[arg(long, value_name = "N", default_value_t = 15)]
-    size: i64,
-    /// How many in a row win [default: 5, or the size on a smaller board]
-    #[arg(long, value_name = "N")]
-    k: Option<i64>,
+    #[command(flatten)]
+    board: Board,
     /// Play with clocks
     #[arg(long)]
     clock: bool,
     /// Moves a second, over all rooms [default: as fast as it goes]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     rate: Option<u32>,
-    /// How long to play
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
-    seconds: u32,
+    /// How long to play: seconds, or as in 2min
+    #[arg(long, value_name = "TIME", default_value = "10", value_parser = time::parse)]
+    duration: Duration,
     /// Print the figures as JSON
     #[arg(long)]
     json: bool,
@@ -70,7 +67,7 @@ pub(crate) struct Arguments {
 struct Own {
     /// What an acknowledged move survives [default: full]
     #[arg(long, value_name = "MODE", ignore_case = true)]
-    sync: Option<Sync>,
+    sync: Option<SyncMode>,
     /// A database that the games are added to [default: a temporary one in your data folder]
     #[arg(long, value_name = "PATH")]
     db: Option<PathBuf>,
@@ -83,9 +80,9 @@ struct Own {
 }
 
 pub(crate) async fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { size, k, rooms, spectators, .. } = arguments;
-    let rules = Rules::new(size, k.unwrap_or(Rules::gomoku_k(size)), 2)?;
-    let (sockets, most) = (u64::from(rooms) * (2 + u64::from(spectators)), oxo_server::raise_descriptor_limit());
+    let (Arguments { rooms, spectators, .. }, rules) = (&arguments, arguments.board.rules()?);
+    ensure!(arguments.duration >= Duration::from_secs(1), usage("--duration must be at least a second"));
+    let (sockets, most) = (u64::from(*rooms) * (2 + u64::from(*spectators)), oxo_server::raise_descriptor_limit());
     ensure!(
         sockets + SPARE_DESCRIPTORS <= most.into(),
         "that takes {sockets} sockets, and the limit on open files leaves room for {}",
@@ -98,15 +95,15 @@ pub(crate) async fn run(arguments: Arguments) -> Result<()> {
         () = stop => anyhow::bail!("the run was interrupted"),
     };
     let text = if json { serde_json::to_string(&report)? } else { report.to_string() };
-    Ok(writeln!(std::io::stdout(), "{text}")?)
+    Ok(output::line(text)?)
 }
 
 async fn measure(arguments: Arguments, rules: Rules) -> Result<Report> {
-    let Arguments { server: mut servers, access, rooms, spectators, clock, rate, seconds, own, .. } = arguments;
+    let Arguments { server: mut servers, access, rooms, spectators, clock, rate, duration, own, .. } = arguments;
     let mut own_server = None;
     if servers.is_empty() {
         let file = own.db.map(|given| database::path(given, "start a server on it, and name that with --server"));
-        let started = OwnServer::start(file.transpose()?, own.sync.unwrap_or(Sync::Full), own.pin).await?;
+        let started = OwnServer::start(file.transpose()?, own.sync.unwrap_or(SyncMode::Full), own.pin).await?;
         servers.push(own_server.insert(started).url.clone());
     }
     for server in &servers {
@@ -118,7 +115,7 @@ async fn measure(arguments: Arguments, rules: Rules) -> Result<Report> {
     let plan = Plan { servers, access: access.code(), rules, clock: clock.then_some(CLOCK), spectators };
     let mut crowd = Crowd::gather(plan, rooms).await?;
     let before = (process.and_then(Process::cpu), Process::this().cpu());
-    let played = crowd.play(rate, Duration::from_secs(seconds.into())).await?;
+    let played = crowd.play(rate, duration).await?;
     let since = |process: Process, before: Option<Duration>| Some(process.cpu()? - before?);
 
     let mut report = Report::new(rules, rooms, spectators, rate, &played);

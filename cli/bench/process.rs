@@ -11,8 +11,8 @@ use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 
+use crate::database::SyncMode;
 use crate::folders;
-use crate::serve::Sync;
 
 pub(super) struct OwnServer {
     child: Child,
@@ -26,12 +26,12 @@ pub(super) struct OwnServer {
 
 struct Launch {
     database: PathBuf,
-    sync: Sync,
+    sync: SyncMode,
     cores: Option<cores::Division>,
 }
 
 impl OwnServer {
-    pub(super) async fn start(database: Option<PathBuf>, sync: Sync, pin: bool) -> Result<Self> {
+    pub(super) async fn start(database: Option<PathBuf>, sync: SyncMode, pin: bool) -> Result<Self> {
         let (database, folder) = match database {
             Some(database) => (database, None),
             None => temporary_folder().map(|folder| (folder.path().join("bench.db"), Some(folder)))?,

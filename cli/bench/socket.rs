@@ -7,8 +7,7 @@ use oxo_protocol::{ClientMessage, ErrorCode, Hello, Refusal, Request, RoomId, Se
 use serde::Deserialize;
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::Message;
-use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream};
 
 const NO_LIMITS: &str = "the server limits the load; start it with --rate-limits off";
 
@@ -36,9 +35,7 @@ struct Heard<'a> {
 
 impl Socket {
     pub(super) async fn open(server: &ServerUrl, hello: Hello) -> Result<Self> {
-        let (config, disable_nagle) = (WebSocketConfig::default().read_buffer_size(1024), true);
-        let dialled = Box::pin(connect_async_with_config(server.socket_url(), Some(config), disable_nagle)).await;
-        let (stream, _) = dialled.with_context(|| format!("cannot open another socket to {server}"))?;
+        let stream = Box::pin(oxo_client::bare_socket(server, 1024)).await.context("cannot open another socket")?;
         let mut socket =
             Self { stream, token: None, seq: Seq::default(), room: None, resyncs: 0, is_owed_reply: false };
         socket.ask(Request::Hello(hello)).await?;
@@ -52,7 +49,7 @@ impl Socket {
 
     pub(super) async fn send(&mut self, request: Request) -> Result<()> {
         self.is_owed_reply = true;
-        let text = ClientMessage { request, id: None }.encode();
+        let text = ClientMessage::new(request, None).encode();
         self.stream.send(Message::text(text)).await.context("a socket broke")
     }
 

@@ -90,7 +90,7 @@ impl Table {
         self.game.play(self.game.check(seat, row, col)?);
         let exchange = async {
             let sent = Instant::now();
-            self.sockets[seat.index()].send(Request::Move(Play { room, seq, row, col })).await?;
+            self.sockets[seat.index()].send(Request::Move(Play::new(room, seq, row, col))).await?;
             self.sockets[1 - seat.index()].reach(seq.next()).await?;
             let timing = Timing { sent, arrived: Instant::now() };
             self.all_reach(seq.next()).await?;
@@ -138,8 +138,8 @@ impl Table {
 
     async fn rematch(&mut self, ended: Seq) -> Result<()> {
         let (room, what) = (self.room, OfferKind::Rematch);
-        self.sockets[0].ask(Request::Offer(Offer { room, seq: ended, what })).await?;
-        self.sockets[1].ask(Request::Accept(Offer { room, seq: ended, what })).await?;
+        self.sockets[0].ask(Request::Offer(Offer::new(room, ended, what))).await?;
+        self.sockets[1].ask(Request::Accept(Offer::new(room, ended, what))).await?;
         let rules = self.game.rules();
         self.first = rules.seats().after(self.first).expect("there are two seats");
         (self.game, self.cells) = new_game(rules, self.first);
@@ -159,7 +159,7 @@ impl Table {
 }
 
 fn entry(room: RoomId, socket: usize) -> Request {
-    if socket < 2 { Request::Join(Join { room, symbol: None }) } else { Request::Watch(InRoom { room }) }
+    if socket < 2 { Request::Join(Join::new(room, None)) } else { Request::Watch(InRoom::new(room)) }
 }
 
 fn new_game(rules: Rules, first: Seat) -> (Game, Vec<Coord>) {

@@ -6,14 +6,18 @@ use std::str::FromStr;
 
 use http::Uri;
 use oxo_protocol::{GameId, RoomId, Token, TournamentId, printable};
+use percent_encoding::percent_decode_str;
 
 /// In a link's fragment, which a browser sends to no server.
 const CODE_PREFIX: &str = "#me=";
 
+/// What may follow a server's address in a link, beside what names a room, a player or a tournament.
+const PAGES: [&str; 7] = ["ws", "local", "my", "import", "lobby", "leaderboard", "tournaments"];
+
 /// Where a server's page is: a scheme, a host, a port and perhaps a sub-path.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct ServerUrl {
-    secure: bool,
+    pub(crate) secure: bool,
     host: String,
     port: u16,
     /// Empty, or with a slash at the start and none at the end.
@@ -32,6 +36,8 @@ pub struct Link {
     pub watch: bool,
     /// The tournament, for a link to one.
     pub tournament: Option<TournamentId>,
+    /// The player, for a link to a profile: an id, a claimed name, or `name#tag`.
+    pub player: Option<String>,
     /// The transfer code of a private link.
     pub code: Option<Token>,
 }
@@ -64,7 +70,7 @@ impl ServerUrl {
     }
 
     /// Where its WebSocket is.
-    pub fn socket_url(&self) -> String {
+    pub(crate) fn socket_url(&self) -> String {
         format!("{}://{}{}/ws", if self.secure { "wss" } else { "ws" }, self.authority(), self.path)
     }
 
@@ -99,6 +105,11 @@ impl Link {
         format!("{page}{CODE_PREFIX}{}", code.reveal())
     }
 
+    /// For where a tournament is wanted. Its id looks like a room's, so a bare id will do.
+    pub fn tournament_or_id(&self) -> Option<TournamentId> {
+        self.tournament.or(self.game.filter(|_| self.server.is_none()).map(|game| game.room.into()))
+    }
+
     /// Reads `text` as an address or a link, never as a bare id.
     pub fn to_server(text: &str) -> Result<Self, BadAddress> {
         let expected = "a server's address, such as localhost:8080 or https://example.org/games";
@@ -109,7 +120,7 @@ impl Link {
 
 impl From<GameId> for Link {
     fn from(game: GameId) -> Self {
-        Self { server: None, game: Some(game), watch: false, tournament: None, code: None }
+        Self { server: None, game: Some(game), watch: false, tournament: None, player: None, code: None }
     }
 }
 
@@ -155,11 +166,15 @@ fn parse_url(text: &str) -> Option<Link> {
     let (base, game, tournament) = match segments.as_slice() {
         [base @ .., "r" | "w", id] => (base, Some(id.parse().ok()?), None),
         [base @ .., "t", id] => (base, None, Some(id.parse().ok()?)),
-        [base @ .., "ws" | "local" | "my" | "lobby" | "leaderboard"] | [base @ .., "p", _] | base => (base, None, None),
+        [base @ .., "p", _] => (base, None, None),
+        [base @ .., last] if PAGES.contains(last) => (base, None, None),
+        base => (base, None, None),
     };
     let watch = segments.get(base.len()) == Some(&"w");
+    let player = segments.last().filter(|_| segments.get(base.len()) == Some(&"p"));
+    let player = player.map(|name| percent_decode_str(name).decode_utf8_lossy().into_owned());
     let path = base.iter().map(|segment| format!("/{segment}")).collect();
-    Some(Link { server: Some(ServerUrl { secure, host, port, path }), game, watch, tournament, code })
+    Some(Link { server: Some(ServerUrl { secure, host, port, path }), game, watch, tournament, player, code })
 }
 
 fn usual_port(secure: bool) -> u16 {
@@ -206,5 +221,8 @@ mod tests {
         assert_eq!(link.server.unwrap().invitation(link.game.unwrap().room), "http://host:1/sub/r/k7m2xq9d");
         assert_eq!((link.game.unwrap().number, link.watch), (Some(2), true));
         assert_eq!("k7m2xq9d".parse::<Link>().unwrap().server, None);
+        assert_eq!("http://host/p/Ada%23k7m2/".parse::<Link>().unwrap().player.unwrap(), "Ada#k7m2");
+        let tournament = |text: &str| text.parse::<Link>().unwrap().tournament_or_id().is_some();
+        assert_eq!(["k7m2xq9d", "host/t/k7m2xq9d", "host/r/k7m2xq9d"].map(tournament), [true, true, false]);
     }
 }

@@ -1,7 +1,5 @@
 //! The connection as its user sees it: requests go in, updates come out.
 
-use std::time::Duration;
-
 use oxo_protocol::{Reply, Request, RequestId, State, Tournament, Welcome};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout_at};
@@ -9,9 +7,6 @@ use tokio::time::{Instant, timeout_at};
 use crate::session::Session;
 use crate::transport::{self, Outgoing, Signal};
 use crate::{Error, Locate, Login, Update};
-
-/// How long a request that met `unavailable` waits before it is sent again.
-const RETRY: Duration = Duration::from_millis(500);
 
 /// A player's link to a server. Dropping it closes the socket.
 pub struct Connection {
@@ -88,7 +83,8 @@ impl Connection {
     }
 
     async fn advance(&mut self) -> Result<(), Error> {
-        self.retry_at = self.session.has_put_off().then(|| self.retry_at.unwrap_or_else(|| Instant::now() + RETRY));
+        let due = self.session.retry_in().map(|wait| Instant::now() + wait);
+        self.retry_at = due.map(|due| self.retry_at.map_or(due, |earlier| earlier.min(due)));
         let signal = match self.retry_at {
             Some(time) => timeout_at(time, self.signals.recv()).await,
             None => Ok(self.signals.recv().await),

@@ -1,18 +1,30 @@
 //! Opening one socket, and making the first request on it.
 
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use futures::{SinkExt, StreamExt};
 use oxo_protocol::{ClientMessage, ErrorCode, Reply, Request, ServerMessage, printable};
+use rustls::{ClientConfig, RootCertStore};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{self, Message};
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
+use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream, connect_async_tls_with_config};
 
 use crate::{Error, ServerUrl};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
+
+/// With a provider of its own, which leaves the process's to the program.
+static TLS: LazyLock<Arc<ClientConfig>> = LazyLock::new(|| {
+    #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it builds with just a C compiler")]
+    let builder = ClientConfig::builder_with_provider(rustls::crypto::ring::default_provider().into());
+    let mut roots = RootCertStore::empty();
+    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+    let builder = builder.with_safe_default_protocol_versions().expect("ring has every version of TLS");
+    Arc::new(builder.with_root_certificates(roots).with_no_client_auth())
+});
 
 pub(crate) type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
@@ -26,15 +38,9 @@ pub(crate) async fn open(
     url: &ServerUrl,
     attempts: impl IntoIterator<Item = Request>,
 ) -> Result<(Socket, Reply), Error> {
-    // An error means that the program has chosen a provider already, which does as well.
-    #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it builds with just a C compiler")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
     let unreachable = |cause: String| Error::Unreachable { server: url.to_string(), cause };
     let handshake = async {
-        // Tungstenite would fill a buffer of 128 KiB with zeros before every read.
-        let (config, disable_nagle) = (WebSocketConfig::default().read_buffer_size(4096), true);
-        let dialled = connect_async_with_config(url.socket_url(), Some(config), disable_nagle).await;
-        let (mut socket, _) = dialled.map_err(|error| unreachable(explain(error)))?;
+        let mut socket = bare_socket(url, 4096).await?;
         let mut reply = Reply::Unknown;
         for request in attempts {
             reply = ask(&mut socket, request).await.map_err(unreachable)?;
@@ -47,8 +53,18 @@ pub(crate) async fn open(
     timeout(TIMEOUT, handshake).await.map_err(|_| unreachable(format!("no answer in {} s", TIMEOUT.as_secs())))?
 }
 
+/// With nothing said on it. By default tungstenite would fill a buffer of 128 KiB with zeros before every read.
+pub async fn bare_socket(url: &ServerUrl, read_bytes: usize) -> Result<Socket, Error> {
+    let (config, disable_nagle) = (WebSocketConfig::default().read_buffer_size(read_bytes), true);
+    let connector = if url.secure { Connector::Rustls(Arc::clone(&TLS)) } else { Connector::Plain };
+    let dialled = connect_async_tls_with_config(url.socket_url(), Some(config), disable_nagle, Some(connector)).await;
+    dialled
+        .map(|(socket, _)| socket)
+        .map_err(|error| Error::Unreachable { server: url.to_string(), cause: explain(error) })
+}
+
 async fn ask(socket: &mut Socket, request: Request) -> Result<Reply, String> {
-    socket.send(Message::text(ClientMessage { request, id: None }.encode())).await.map_err(explain)?;
+    socket.send(Message::text(ClientMessage::new(request, None).encode())).await.map_err(explain)?;
     while let Some(message) = socket.next().await {
         match message.map_err(explain)? {
             Message::Close(Some(farewell)) if !farewell.reason.is_empty() => return Err(printable(&farewell.reason)),

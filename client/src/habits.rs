@@ -24,9 +24,9 @@ impl Habits {
             Request::Stay(_) => (Topic::Stay, true),
             Request::Seek(_) => (Topic::Seek, true),
             Request::Unseek => (Topic::Seek, false),
-            Request::Lobby(Follow { follow: Some(follow) }) => (Topic::Lobby, follow),
-            Request::Mute(Mute { room, muted }) => (Topic::Mute(room), muted),
-            Request::Tournament(FollowTournament { tournament, follow: Some(follow) }) => {
+            Request::Lobby(Follow { follow: Some(follow), .. }) => (Topic::Lobby, follow),
+            Request::Mute(Mute { room, muted, .. }) => (Topic::Mute(room), muted),
+            Request::Tournament(FollowTournament { tournament, follow: Some(follow), .. }) => {
                 (Topic::Tournament(tournament), follow)
             }
             _ => return,

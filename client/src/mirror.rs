@@ -27,14 +27,14 @@ impl Mirror {
     }
 
     /// Applies the room's next event.
-    pub fn apply(&mut self, RoomEvent { event, seq, clocks, clocks_at, .. }: &RoomEvent) -> Result<(), Gap> {
+    pub fn apply(&mut self, RoomEvent { event, seq, clocks, clocks_at_ms, .. }: &RoomEvent) -> Result<(), Gap> {
         if *seq != self.state.seq.next() {
             return Err(Gap);
         }
         self.change(event).ok_or(Gap)?;
         self.state.seq = *seq;
         self.state.clocks.clone_from(clocks);
-        self.state.clocks_at = *clocks_at;
+        self.state.clocks_at_ms = *clocks_at_ms;
         Ok(())
     }
 
@@ -99,7 +99,7 @@ impl Mirror {
                     None => state.draws += u32::from(!reason.is_void()),
                 }
             }
-            Event::Closed => {}
+            Event::Closed => state.closed = true,
             _ => return Some(()),
         }
         state.offers.clear();

@@ -30,18 +30,17 @@ impl Locate for ServerUrl {
 
 /// Who to connect as.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Login {
     /// Tried in order. The first that the server knows is used.
-    pub tokens: Vec<Token>,
+    tokens: Vec<Token>,
     /// A transfer code. With one, nothing else is tried.
-    pub code: Option<Token>,
+    code: Option<Token>,
     /// The name of a new guest, if the server knows none of the tokens.
-    pub name: String,
+    name: String,
     /// Whether that guest is a program.
-    pub bot: bool,
+    bot: bool,
     /// The server's access code, if that guest needs one.
-    pub access: Option<Token>,
+    access: Option<Token>,
 }
 
 impl Login {
@@ -53,6 +52,11 @@ impl Login {
     /// A new program of this name.
     pub fn bot(name: impl Into<String>) -> Self {
         Self { bot: true, ..Self::guest(name) }
+    }
+
+    /// The player who made a transfer code.
+    pub fn transferred(code: Token) -> Self {
+        Self { code: Some(code), ..Self::guest("") }
     }
 
     /// The same, unless the server knows one of `tokens`.

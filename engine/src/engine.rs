@@ -8,9 +8,10 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IteratorRandom;
 
 use crate::network::{Network, TRAINED};
-use crate::position::{Patterns, Position};
+use crate::pattern::Patterns;
+use crate::position::Position;
 use crate::search::{Found, Search, Table};
-use crate::{Level, Verdict, heuristic, party};
+use crate::{Budget, Level, Verdict, heuristic, party};
 
 /// The plies that `strong` looks ahead, forced moves aside.
 const STRONG_DEPTH: i32 = 2;
@@ -18,35 +19,6 @@ const STRONG_DEPTH: i32 = 2;
 const STRONG_PLAYOUT_MOVES: u64 = 20_000;
 /// In bytes.
 const SMALLEST_TABLE: usize = 64 << 10;
-
-/// When a search must end. It always takes the millisecond that it needs to have a sound move.
-#[derive(Clone, Copy)]
-pub struct Budget<'a> {
-    nodes: Option<u64>,
-    is_time_up: &'a dyn Fn() -> bool,
-}
-
-impl<'a> Budget<'a> {
-    /// Until `is_time_up`, which is asked several times a millisecond.
-    pub fn until(is_time_up: &'a dyn Fn() -> bool) -> Self {
-        Self { nodes: None, is_time_up }
-    }
-
-    /// A count of nodes alone.
-    pub fn nodes(nodes: u64) -> Self {
-        Self::until(&|| false).within(Some(nodes))
-    }
-
-    /// Also within a count of nodes. Such a search starts afresh, so that a seed repeats it on any machine.
-    #[must_use]
-    pub fn within(self, nodes: Option<u64>) -> Self {
-        Self { nodes, ..self }
-    }
-
-    pub(crate) fn is_spent(&self, nodes: u64) -> bool {
-        self.nodes.is_some_and(|limit| nodes >= limit) || (self.is_time_up)()
-    }
-}
 
 /// What a search found.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -56,8 +28,6 @@ pub struct Analysis {
     pub line: Vec<Coord>,
     /// For the seat to move. `None` among three or more, unless it wins at once.
     pub verdict: Option<Verdict>,
-    /// How many plies deep the likeliest lines were searched.
-    pub depth: u32,
     /// How many positions were looked at.
     pub nodes: u64,
 }
@@ -117,13 +87,13 @@ impl Engine {
         }
         let (at, nodes) = party::search(game, seat, budget, &mut dice(game, 0))?;
         let verdict = heuristic::winning_cells(game, seat).contains(&at).then_some(Verdict::Win(1));
-        Some(Analysis { line: vec![at], verdict, depth: 1, nodes })
+        Some(Analysis { line: vec![at], verdict, nodes })
     }
 
     pub(crate) fn analysis(&mut self, game: &Game, seat: Seat, budget: Budget<'_>, goal: Goal) -> Analysis {
-        let Found { line, score, is_solved, depth, nodes } = self.search(game, seat, 0, budget, goal);
+        let Found { line, score, is_solved, nodes } = self.search(game, seat, 0, budget, goal);
         let verdict = if is_solved && score == 0 { Verdict::Draw } else { Verdict::of_score(score) };
-        Analysis { line, verdict: Some(verdict), depth, nodes }
+        Analysis { line, verdict: Some(verdict), nodes }
     }
 
     /// Between two seats. The marks of any that have retired are walls.

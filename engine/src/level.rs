@@ -22,6 +22,7 @@ pub enum Level {
 /// Text that names no level.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
 #[error("the levels are {}", Level::list())]
+#[non_exhaustive]
 pub struct UnknownLevel;
 
 impl Level {

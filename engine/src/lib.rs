@@ -2,21 +2,26 @@
 //!
 //! No I/O, no async and no clock: the caller says when to stop. Of oxo's crates this one imports only `rules`.
 
+mod budget;
 mod engine;
 mod heuristic;
 mod level;
 mod network;
 mod opening;
+mod ordering;
 mod party;
+mod pattern;
 mod position;
 mod review;
 mod search;
+mod shape;
 mod time;
 #[doc(hidden)]
 pub mod training;
 mod verdict;
 
-pub use engine::{Analysis, Budget, Engine};
+pub use budget::Budget;
+pub use engine::{Analysis, Engine};
 pub use heuristic::can_still_win;
 pub use level::{Level, UnknownLevel};
 pub use opening::even_opening;

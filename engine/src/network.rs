@@ -5,19 +5,16 @@
 
 use std::sync::{Arc, LazyLock};
 
-use oxo_rules::Coord;
-
-use crate::position::{Cell, KINDS, Kind, NO_CELL, PATTERNS, Pattern, Position};
+use crate::pattern::{PATTERNS, Pattern};
+use crate::shape::{KINDS, Kind};
 
 pub(crate) const HIDDEN: usize = 16;
 /// Each pattern by itself, and with each that is no stronger.
 pub(crate) const TERMS: usize = PATTERNS * (PATTERNS + 1) / 2;
 /// How a cell lies to a recent move: on a line 1 to 4 away, a knight's move away, or neither.
-const BEARINGS: usize = 6;
-const BEARING_AT: [[u8; 6]; 6] =
-    [[0, 1, 2, 3, 4, 0], [1, 1, 5, 0, 0, 0], [2, 5, 2, 0, 0, 0], [3, 0, 0, 3, 0, 0], [4, 0, 0, 0, 4, 0], [0; 6]];
+pub(crate) const BEARINGS: usize = 6;
 /// Distances from the edge that are told apart.
-const RINGS: usize = 6;
+pub(crate) const RINGS: usize = 6;
 
 /// Where each group of weights begins, in the one list of them all.
 pub(crate) mod at {
@@ -87,12 +84,11 @@ impl Network {
         (0..HIDDEN).map(unit).sum::<i32>() / UNIT * POINTS_PER_LOGIT / UNIT
     }
 
-    /// Higher for a likelier move, by [`UNIT`] for each factor of e.
+    /// What a cell's kinds for the mover and the other side, and the weights at `others`, say for moving there.
     #[inline(always)]
-    pub(crate) fn score(&self, setting: &Setting<'_>, cell: Cell) -> i32 {
-        let kinds = setting.kinds(cell);
+    pub(crate) fn score(&self, kinds: [Kind; 2], others: [usize; 4]) -> i32 {
         let shapes = self.scores[usize::from(kinds[0].index)][0] + self.scores[usize::from(kinds[1].index)][1];
-        shapes + setting.weights(cell, kinds).into_iter().map(|index| self.weights[index]).sum::<i32>()
+        shapes + others.into_iter().map(|index| self.weights[index]).sum::<i32>()
     }
 }
 
@@ -102,39 +98,4 @@ pub(crate) fn terms(patterns: [u8; 4]) -> impl Iterator<Item = usize> {
         patterns.into_iter().take(n).chain([0]).map(move |weaker| (usize::from(patterns[n]), usize::from(weaker)))
     });
     pairs.map(|(stronger, weaker)| stronger * (stronger + 1) / 2 + weaker)
-}
-
-/// What all the moves of one position share.
-pub(crate) struct Setting<'a> {
-    position: &'a Position<'a>,
-    /// The mover's last move, and the other side's. Far off the board if there is none.
-    recent: [Coord; 2],
-}
-
-impl<'a> Setting<'a> {
-    pub(crate) fn of(position: &'a Position<'a>) -> Self {
-        let [theirs, ours] =
-            position.recent().map(|it| if it == NO_CELL { [u8::MAX; 2].into() } else { position.coord(it) });
-        Self { position, recent: [ours, theirs] }
-    }
-
-    /// The mover's, and then the other side's.
-    #[inline(always)]
-    pub(crate) fn kinds(&self, cell: Cell) -> [Kind; 2] {
-        [self.position.kind(cell, self.position.mover()), self.position.kind(cell, self.position.waiter())]
-    }
-
-    /// The weights that count for a move besides those of its terms.
-    #[inline(always)]
-    pub(crate) fn weights(&self, cell: Cell, kinds: [Kind; 2]) -> [usize; 4] {
-        let (here, strongest) = (self.position.coord(cell), [kinds[0].strongest, kinds[1].strongest].map(usize::from));
-        let bearing = |role: usize| {
-            let (down, across) = (here.row.abs_diff(self.recent[role].row), here.col.abs_diff(self.recent[role].col));
-            let bearing = BEARING_AT[usize::from(down.min(5))][usize::from(across.min(5))];
-            at::BEARING + (role * BEARINGS + usize::from(bearing)) * PATTERNS + strongest[role]
-        };
-        let ring = here.row.min(here.col).min(self.position.size() as u8 - 1 - here.row.max(here.col));
-        let clash = at::CLASH + strongest[0] * PATTERNS + strongest[1];
-        [clash, bearing(0), bearing(1), at::RING + usize::from(ring).min(RINGS - 1)]
-    }
 }

@@ -16,6 +16,7 @@ const ESTIMATED_LINE: usize = 6;
 
 /// What was wrong with a move.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub enum Fault {
     /// There was a win at once, or a proved win and none was found after the move.
     MissedWin,

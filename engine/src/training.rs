@@ -5,8 +5,11 @@ use std::sync::Arc;
 use oxo_rules::{Coord, Game};
 
 use crate::engine::Goal;
-use crate::network::{self, Network, Setting, at, terms};
-use crate::position::{KINDS, Outlook, Patterns, Position};
+use crate::network::{self, Network, at, terms};
+use crate::ordering::Setting;
+use crate::pattern::Patterns;
+use crate::position::{Outlook, Position};
+use crate::shape::KINDS;
 use crate::{Budget, Engine};
 
 /// The hidden layer's units.

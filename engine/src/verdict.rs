@@ -44,7 +44,7 @@ impl Verdict {
     }
 
     /// As a share of the points, in percent.
-    pub fn share(self) -> u8 {
+    pub(crate) fn share(self) -> u8 {
         match self {
             Self::Win(_) => 100,
             Self::Loss(_) => 0,

@@ -45,11 +45,19 @@ pub enum OutsideError {
 
 /// What an engine may spend on a move.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Allowance {
     /// Sent as `timeout_turn`.
     pub time: Duration,
     /// Sent as `max_node`, which not every engine knows.
     pub nodes: Option<u64>,
+}
+
+impl Allowance {
+    /// A time, and perhaps a count of nodes too.
+    pub fn new(time: Duration, nodes: Option<u64>) -> Self {
+        Self { time, nodes }
+    }
 }
 
 /// A running engine. It is ended when this is dropped.
@@ -81,11 +89,10 @@ impl Outside {
         Ok(Self { child, input, lines, rules: None })
     }
 
-    /// Refuses a game that the protocol cannot carry, and returns a warning for one that an engine may misread.
-    pub fn check(rules: Rules) -> Result<Option<String>, OutsideError> {
+    /// Refuses a game that the protocol cannot carry. Returns its K if an engine would have to be told of that otherwise.
+    pub fn check(rules: Rules) -> Result<Option<u8>, OutsideError> {
         let k = Some(rules.k()).filter(|&k| k != Rules::gomoku_k(rules.size()));
-        let warning = |k| format!("the protocol cannot tell an engine that {k} in a row win; oxo's own needs --k {k}");
-        if rules.players() > 2 { Err(OutsideError::TooManyPlayers) } else { Ok(k.map(warning)) }
+        if rules.players() > 2 { Err(OutsideError::TooManyPlayers) } else { Ok(k) }
     }
 
     /// Makes the next move that of a new game.

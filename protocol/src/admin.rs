@@ -1,12 +1,14 @@
 //! What an operator can order on a running server.
 
+use derive_new::new;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{RoomId, Token, TournamentId};
 
 /// The body of `admin`.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct Admin {
     /// The one that the server was started with.
     pub secret: Token,
@@ -21,7 +23,7 @@ pub struct Admin {
 #[non_exhaustive]
 pub enum Order {
     /// Cancels the room's game if it is unfinished, and allows no more games or chat there.
-    Close {
+    CloseRoom {
         /// Which.
         room: RoomId,
     },

@@ -1,5 +1,6 @@
 //! Hints and reviews.
 
+use derive_new::new;
 use oxo_rules::{Game, Move, Rules, Seat};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,6 +10,7 @@ use crate::{ErrorCode, Refusal, State, is_default};
 /// A position's worth to one seat. All but `estimate` are proved.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Verdict {
     /// It wins, whatever the other side does.
     Win {
@@ -27,10 +29,15 @@ pub enum Verdict {
         /// The share of the points that it can expect.
         percent: u8,
     },
+    /// A verdict from a later version.
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
 }
 
 /// The move that the engine would make.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct Hint {
     /// From 0 at the top.
     pub row: u8,
@@ -80,7 +87,8 @@ impl Review {
 }
 
 /// A move that had a better alternative.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct Finding {
     /// Its place in `moves`, from 0.
     pub index: usize,
@@ -97,6 +105,7 @@ pub struct Finding {
 /// What was wrong with a move.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Fault {
     /// There was a win at once, or a proved win and none was found after the move.
     MissedWin,
@@ -104,4 +113,8 @@ pub enum Fault {
     LosingMove,
     /// The estimate fell sharply.
     Mistake,
+    /// A fault from a later version.
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
 }

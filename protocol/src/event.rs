@@ -1,5 +1,6 @@
 //! What happens in a room, in the order of its log.
 
+use derive_new::new;
 use oxo_rules::{Coord, Seat};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -7,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::{EndReason, Occupant, OfferKind, OpenOffer, RoomId, Seq, is_default};
 
 /// An event with its place in its room's log.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct RoomEvent {
     /// What happened.
     #[serde(flatten)]
@@ -18,10 +20,12 @@ pub struct RoomEvent {
     pub seq: Seq,
     /// In a room with a clock, each seat's milliseconds left just after the event.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
     pub clocks: Vec<u64>,
     /// When that was, as in a state.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub clocks_at: Option<u64>,
+    #[new(default)]
+    pub clocks_at_ms: Option<u64>,
 }
 
 /// A change to a room's record, told apart on the wire by `type`.

@@ -1,14 +1,19 @@
 //! Messages as text frames: one JSON object each.
 
+use derive_new::new;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{BadId, ErrorCode, Notice, Refusal, Reply, Request, RequestId, RoomEvent, TournamentId, VERSION};
+use crate::{
+    BadId, CreateTournament, ErrorCode, Notice, Offer, OfferKind, Refusal, Reply, Request, RequestId, RoomEvent,
+    System, TournamentId, VERSION,
+};
 
 /// A frame from a client.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, JsonSchema)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct ClientMessage {
     /// What is asked.
     #[serde(flatten)]
@@ -20,6 +25,7 @@ pub struct ClientMessage {
 
 /// A frame that is no request, and the reply that it is owed.
 #[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub struct Unreadable {
     /// The frame's `id`, if that much could be read.
     pub id: Option<RequestId>,
@@ -77,9 +83,9 @@ fn request(kind: &Value, text: &str) -> Result<Request, Refusal> {
         "resume" => Request::Resume(body(text)?),
         "claim" => Request::Claim(body(text)?),
         "discard" => Request::Discard(body(text)?),
-        "offer" => Request::Offer(body(text)?),
-        "accept" => Request::Accept(body(text)?),
-        "decline" => Request::Decline(body(text)?),
+        "offer" => Request::Offer(offer(text)?),
+        "accept" => Request::Accept(offer(text)?),
+        "decline" => Request::Decline(offer(text)?),
         "chat" => Request::Chat(body(text)?),
         "mute" => Request::Mute(body(text)?),
         "games" => Request::Games(body(text)?),
@@ -96,7 +102,7 @@ fn request(kind: &Value, text: &str) -> Result<Request, Refusal> {
         "leaderboard" => Request::Leaderboard(body(text)?),
         "ratings" => Request::Ratings(body(text)?),
         "tournaments" => Request::Tournaments(body(text)?),
-        "create_tournament" => Request::CreateTournament(body(text)?),
+        "create_tournament" => Request::CreateTournament(new_tournament(text)?),
         "tournament" => Request::Tournament(body(text)?),
         "enter_tournament" => Request::EnterTournament(body(text)?),
         "leave_tournament" => Request::LeaveTournament(body(text)?),
@@ -110,6 +116,24 @@ fn request(kind: &Value, text: &str) -> Result<Request, Refusal> {
         "ping" => Request::Ping,
         other => return Err(bad_message(format!("Field `type` names no request: {other:.40}."))),
     })
+}
+
+fn offer(text: &str) -> Result<Offer, Refusal> {
+    match body(text)? {
+        Offer { what: OfferKind::Unknown, .. } => {
+            Err(bad_message("Field `what` must be draw, undo, redo, pause or rematch."))
+        }
+        offer => Ok(offer),
+    }
+}
+
+fn new_tournament(text: &str) -> Result<Box<CreateTournament>, Refusal> {
+    match body(text)? {
+        CreateTournament { system: Some(System::Unknown), .. } => {
+            Err(bad_message("Field `system` must be round_robin or swiss."))
+        }
+        request => Ok(Box::new(request)),
+    }
 }
 
 /// The version is judged before the rest of a `hello`, whose shape may differ in other versions.
@@ -139,7 +163,10 @@ fn body<T: DeserializeOwned>(text: &str) -> Result<T, Refusal> {
         } else if cause == TournamentId::EXPECTED {
             Refusal::new(ErrorCode::NoSuchTournament, format!("No tournament has that id: {cause}."))
         } else if field == "." {
-            bad_message(format!("The message has a {cause:.200}."))
+            bad_message(format!(
+                "The message has {} {cause:.200}.",
+                if cause.starts_with(['i', 'u']) { "an" } else { "a" }
+            ))
         } else {
             let cause = cause
                 .replace("expected i64", "expected an integer")

@@ -22,7 +22,7 @@ pub struct BadId;
 
 /// A room's id: 8 letters and digits, read in any letter case.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, JsonSchema)]
-#[schemars(with = "String")]
+#[schemars(with = "String", extend("pattern" = "^[0-9A-Za-z]{8}(-[0-9]+)?$"))]
 pub struct RoomId([u8; 8]);
 
 impl RoomId {
@@ -61,7 +61,7 @@ impl fmt::Debug for RoomId {
 
 /// One game of a room's series, written `ROOM-N`. A bare `ROOM` means the latest.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, JsonSchema)]
-#[schemars(with = "String")]
+#[schemars(with = "String", extend("pattern" = "^[0-9A-Za-z]{8}(-[0-9]+)?$"))]
 pub struct GameId {
     /// The room that hosts the game.
     pub room: RoomId,
@@ -114,7 +114,7 @@ impl<'de> Deserialize<'de> for RoomId {
 
 /// A tournament's id, which is written like a room's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, JsonSchema)]
-#[schemars(with = "String")]
+#[schemars(with = "String", extend("pattern" = "^[0-9A-Za-z]{8}$"))]
 pub struct TournamentId(RoomId);
 
 impl TournamentId {

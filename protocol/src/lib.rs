@@ -3,14 +3,19 @@
 //! A client sends a [`ClientMessage`] and gets [`ServerMessage`]s. Requests hold text and numbers as they were sent,
 //! for the server to judge; what the server sends holds checked types such as [`Name`] and [`Symbol`].
 //!
+//! Every message can gain fields, so none is built with braces: each has a `new` for the fields that it needs, or a
+//! `default`, and the rest are assigned. What an [`Event`] gains goes on its [`RoomEvent`].
+//!
 //! No I/O. Of oxo's crates this one imports only `rules`.
 
 mod account;
 mod admin;
 mod analysis;
+mod create;
 mod error;
 mod event;
 mod frame;
+mod games;
 mod id;
 pub mod limits;
 mod lobby;
@@ -26,9 +31,11 @@ mod tournament;
 pub use account::{Export, Exported, Rename, Revoke};
 pub use admin::{Admin, Order};
 pub use analysis::{Fault, Finding, Hint, Review, Verdict};
+pub use create::{Create, First, LocalSeat};
 pub use error::{ErrorCode, Refusal};
 pub use event::{Event, RoomEvent};
 pub use frame::{ClientMessage, ServerMessage, Unreadable};
+pub use games::{GameFilter, GamePage, GameSummary, Games, Replay};
 pub use id::{BadId, GameId, PlayerId, RequestId, RoomId, Seq, Token, TournamentId};
 pub use lobby::{Follow, Lobby, Seek, Stay};
 pub use notice::{ChatLine, Notice, Presence};
@@ -36,10 +43,8 @@ pub use player::{
     Handle, Leaderboard, LeaderboardQuery, Placing, Profile, ProfileQuery, Rating, RatingHistory, RatingPoint, Rival,
     Tally,
 };
-pub use reply::{GamePage, GameSummary, Reply, Welcome};
-pub use request::{
-    AtSeq, Chat, Create, First, GameFilter, Games, Hello, InRoom, Join, LocalSeat, Mute, Offer, Play, Replay, Request,
-};
+pub use reply::{Reply, Welcome};
+pub use request::{AtSeq, Chat, Hello, InRoom, Join, Mute, Offer, Play, Request};
 pub use schema::schema;
 pub use state::{Clock, EndReason, Occupant, OfferKind, OpenOffer, State, Status};
 pub use text::{BadText, ChatText, Name, Symbol, Tag, Title, printable};

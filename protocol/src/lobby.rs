@@ -1,5 +1,6 @@
 //! Finding somebody to play, or a game to watch.
 
+use derive_new::new;
 use oxo_rules::Preset;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -7,16 +8,17 @@ use serde::{Deserialize, Serialize};
 use crate::{Clock, GamePage, GameSummary, Handle, TournamentSummary, is_default};
 
 /// The body of `lobby`.
-#[derive(Clone, Copy, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Follow {
     /// True sends it again after each change, and false stops that. Left out, it changes nothing.
     #[serde(skip_serializing_if = "is_default")]
     pub follow: Option<bool>,
 }
 
-/// What is going on. It is the same for everyone, so its games have no `you`, and it would change with every move if
-/// they had a `turn`.
+/// What is going on. It is the same for everyone, so its games have no `you`. Nor have they a `turn`, with which it
+/// would change at every move.
 #[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Lobby {

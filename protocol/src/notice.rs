@@ -1,5 +1,6 @@
 //! What the server tells a socket outside any room's record. A notice has no `seq`.
 
+use derive_new::new;
 use oxo_rules::Seat;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -65,7 +66,8 @@ pub enum Notice {
 }
 
 /// Who is in a room.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct Presence {
     /// The room.
     pub room: RoomId,
@@ -75,11 +77,13 @@ pub struct Presence {
     pub watchers: usize,
     /// If the player to move is gone: in how many milliseconds the others may `claim`.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
     pub claim_in_ms: Option<u64>,
 }
 
 /// One line of a room's chat.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct ChatLine {
     /// The room.
     pub room: RoomId,

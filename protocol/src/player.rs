@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use derive_new::new;
 use oxo_rules::Preset;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{Name, PlayerId, Tag, is_default};
 
@@ -93,8 +94,9 @@ impl fmt::Display for Rating {
 }
 
 /// The body of `profile`.
-#[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct ProfileQuery {
     /// An id, a claimed name, or `name#tag`. The asker by default.
     #[serde(skip_serializing_if = "is_default")]
@@ -102,12 +104,14 @@ pub struct ProfileQuery {
 }
 
 /// One player's record.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct Profile {
     /// Whose.
     #[serde(flatten)]
     pub who: Handle,
     /// Whether they have a socket open.
+    #[new(default)]
     pub online: bool,
     /// When they first came, in milliseconds since 1970.
     pub created_ms: i64,
@@ -117,16 +121,28 @@ pub struct Profile {
     #[serde(flatten)]
     pub tally: Tally,
     /// One for each preset on which they have played a rated game.
+    #[serde(deserialize_with = "on_known_presets")]
+    #[new(default)]
     pub ratings: Vec<RatingHistory>,
     /// Their most frequent opponents. Anyone else sees only the games in listed rooms.
+    #[new(default)]
     pub rivals: Vec<Rival>,
     /// How all their games against the asker went for them, if there were any.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
     pub against_you: Option<Tally>,
 }
 
+/// A later version may have more presets.
+fn on_known_presets<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<RatingHistory>, D::Error> {
+    let all = Vec::<serde_json::Value>::deserialize(deserializer)?;
+    let known = all.iter().filter(|rating| Preset::deserialize(&rating["preset"]).is_ok());
+    known.map(|rating| RatingHistory::deserialize(rating).map_err(serde::de::Error::custom)).collect()
+}
+
 /// A rating, and how it came about.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct RatingHistory {
     /// On which board.
     pub preset: Preset,
@@ -140,7 +156,8 @@ pub struct RatingHistory {
 }
 
 /// A rating after one game.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct RatingPoint {
     /// Noon (UTC) of that day, in milliseconds since 1970.
     pub at_ms: i64,
@@ -149,7 +166,8 @@ pub struct RatingPoint {
 }
 
 /// An opponent in a profile.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct Rival {
     /// Who.
     #[serde(flatten)]
@@ -179,7 +197,8 @@ pub struct LeaderboardQuery {
 }
 
 /// Part of a leaderboard.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct Leaderboard {
     /// The best first.
     pub players: Vec<Placing>,
@@ -188,7 +207,8 @@ pub struct Leaderboard {
 }
 
 /// One row of a leaderboard.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct Placing {
     /// From 1.
     pub rank: u64,
@@ -200,5 +220,6 @@ pub struct Placing {
     pub tally: Tally,
     /// On a preset.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
     pub rating: Option<Rating>,
 }

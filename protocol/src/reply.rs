@@ -1,12 +1,11 @@
 //! How the server answers. Every request gets exactly one reply.
 
-use oxo_rules::Seat;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Clock, EndReason, Exported, Finding, GameId, Handle, Hint, Leaderboard, Lobby, Occupant, Profile, Rating, Refusal,
-    Seq, State, Status, Token, Tournament, TournamentId, TournamentPage, VERSION, is_default,
+    Exported, Finding, GameId, GamePage, Handle, Hint, Leaderboard, Lobby, Profile, Rating, Refusal, Seq, State, Token,
+    Tournament, TournamentPage, VERSION, is_default,
 };
 
 /// An answer, told apart on the wire by `type`.
@@ -99,53 +98,4 @@ impl Welcome {
     pub fn new(who: Handle, token: Token, levels: Vec<String>) -> Self {
         Self { v: VERSION, who, token, levels }
     }
-}
-
-/// Part of a list of games.
-#[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct GamePage {
-    /// Newest first.
-    pub games: Vec<GameSummary>,
-    /// The `cursor` of the next page; `null` on the last.
-    pub next: Option<String>,
-}
-
-/// One game in a list.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct GameSummary {
-    /// `ROOM-N`.
-    pub game: GameId,
-    /// Where the game stands.
-    pub status: Status,
-    /// The side of the board.
-    pub size: u8,
-    /// How many in a row win.
-    pub k: u8,
-    /// Who sits where; `null` for a free seat.
-    pub seats: Vec<Option<Occupant>>,
-    /// The seats that the asker holds.
-    pub you: Vec<Seat>,
-    /// The seat to move, in a game that is running or paused.
-    pub turn: Option<Seat>,
-    /// Who won a finished game; `null` for a draw too.
-    pub winner: Option<Seat>,
-    /// Why a finished game ended.
-    pub reason: Option<EndReason>,
-    /// When the game was opened, in milliseconds since 1970.
-    pub created_ms: i64,
-    /// The time control.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub clock: Option<Clock>,
-    /// Whether a line longer than `k` fails to win.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub exact: bool,
-    /// For a rated game, each seat's rating: after that game if it was rated, and otherwise as it stands.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub ratings: Vec<Option<Rating>>,
-    /// Whom the other seat is for.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub challenged: Option<Handle>,
-    /// The tournament that the game is part of.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub tournament: Option<TournamentId>,
 }

@@ -1,12 +1,13 @@
 //! What a client may ask.
 
+use derive_new::new;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Admin, Clock, CreateTournament, Export, Follow, FollowTournament, GameId, InTournament, LeaderboardQuery,
-    OfferKind, ProfileQuery, RemoveEntrant, Rename, ReplayPairing, Review, Revoke, RoomId, Seek, Seq, Stay, Token,
-    TournamentId, Tournaments, VERSION, is_default,
+    Admin, Create, CreateTournament, Export, Follow, FollowTournament, Games, InTournament, LeaderboardQuery,
+    OfferKind, ProfileQuery, RemoveEntrant, Rename, Replay, ReplayPairing, Review, Revoke, RoomId, Seek, Seq, Stay,
+    Token, TournamentId, Tournaments, VERSION, is_default,
 };
 
 /// A request, told apart on the wire by `type`. [`ClientMessage::decode`](crate::ClientMessage::decode) reads one.
@@ -182,88 +183,9 @@ impl Hello {
     }
 }
 
-/// The body of `create`. Every field may be left out.
-#[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Create {
-    /// The side of the board; 3 by default.
-    #[serde(skip_serializing_if = "is_default")]
-    pub size: Option<i64>,
-    /// How many in a row win; the size by default.
-    #[serde(skip_serializing_if = "is_default")]
-    pub k: Option<i64>,
-    /// How many seats; by default 2, or as many as the request fills.
-    #[serde(skip_serializing_if = "is_default")]
-    pub players: Option<i64>,
-    /// The creator's symbol; X by default.
-    #[serde(skip_serializing_if = "is_default")]
-    pub symbol: Option<String>,
-    /// The only symbols that seats may use.
-    #[serde(skip_serializing_if = "is_default")]
-    pub symbols: Option<Vec<String>>,
-    /// No clock by default.
-    #[serde(skip_serializing_if = "is_default")]
-    pub clock: Option<Clock>,
-    /// Seats the server's bot of this level.
-    #[serde(skip_serializing_if = "is_default")]
-    pub opponent: Option<String>,
-    /// Seats one of the server's bots for each level, after `opponent`.
-    #[serde(skip_serializing_if = "is_default")]
-    pub opponents: Option<Vec<String>>,
-    /// Gives the creator these seats, for play at one screen.
-    #[serde(skip_serializing_if = "is_default")]
-    pub local: Option<Vec<LocalSeat>>,
-    /// Whether a line longer than `k` fails to win.
-    #[serde(skip_serializing_if = "is_default")]
-    pub exact: Option<bool>,
-    /// Whether the game is drawn once nobody can complete a line.
-    #[serde(skip_serializing_if = "is_default")]
-    pub early_draw: Option<bool>,
-    /// Who starts the first game; the creator by default.
-    #[serde(skip_serializing_if = "is_default")]
-    pub first: Option<First>,
-    /// Whether strangers may find the room; private by default.
-    #[serde(skip_serializing_if = "is_default")]
-    pub listed: Option<bool>,
-    /// Whether the games are rated, which takes a preset's board and a clock.
-    #[serde(skip_serializing_if = "is_default")]
-    pub rated: Option<bool>,
-    /// Keeps the other seat for this player, and tells them: an id, a claimed name, or `name#tag`.
-    #[serde(skip_serializing_if = "is_default")]
-    pub challenge: Option<String>,
-    /// Makes the request safe to repeat: one player and one key give one room.
-    #[serde(skip_serializing_if = "is_default")]
-    pub key: Option<String>,
-}
-
-/// One of the seats that a creator holds at a shared screen.
-#[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct LocalSeat {
-    /// The creator's own name by default.
-    #[serde(skip_serializing_if = "is_default")]
-    pub name: Option<String>,
-    /// The first free symbol by default.
-    #[serde(skip_serializing_if = "is_default")]
-    pub symbol: Option<String>,
-}
-
-/// Who starts a room's first game.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum First {
-    /// Seat 0.
-    Creator,
-    /// Seat 1.
-    Opponent,
-    /// A seat that the server draws.
-    Random,
-}
-
 /// The body of `join`.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct Join {
     /// The room to sit in.
     pub room: RoomId,
@@ -273,14 +195,16 @@ pub struct Join {
 }
 
 /// The body of a request that only names a room.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct InRoom {
     /// The room.
     pub room: RoomId,
 }
 
 /// The body of a command that only names the position that it is meant for.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct AtSeq {
     /// The room.
     pub room: RoomId,
@@ -289,7 +213,8 @@ pub struct AtSeq {
 }
 
 /// The body of `move`.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct Play {
     /// The room.
     pub room: RoomId,
@@ -302,7 +227,8 @@ pub struct Play {
 }
 
 /// The body of `offer`, `accept` and `decline`.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct Offer {
     /// The room.
     pub room: RoomId,
@@ -313,7 +239,8 @@ pub struct Offer {
 }
 
 /// The body of `chat`.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct Chat {
     /// The room.
     pub room: RoomId,
@@ -322,57 +249,11 @@ pub struct Chat {
 }
 
 /// The body of `mute`.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct Mute {
     /// The room.
     pub room: RoomId,
     /// False lets chat through again.
     pub muted: bool,
-}
-
-/// The body of `games`. Every field may be left out.
-#[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Games {
-    /// Which games; all of the player's own by default.
-    #[serde(skip_serializing_if = "is_default")]
-    pub filter: Option<GameFilter>,
-    /// Lists this player's games in listed rooms instead: an id, a claimed name, or `name#tag`.
-    #[serde(skip_serializing_if = "is_default")]
-    pub player: Option<String>,
-    /// The `next` of the page before.
-    #[serde(skip_serializing_if = "is_default")]
-    pub cursor: Option<String>,
-    /// The most games wanted.
-    #[serde(skip_serializing_if = "is_default")]
-    pub limit: Option<u32>,
-}
-
-/// Which games to list.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum GameFilter {
-    /// The player's own games that are waiting, running or paused.
-    Active,
-    /// The player's own finished games.
-    Finished,
-    /// The challenges that wait for the player's answer.
-    Challenges,
-    /// Anyone's unfinished games in listed rooms, while a player is there.
-    Listed,
-    /// Those of them that have a free seat.
-    Open,
-    /// Those of them that are under way.
-    Live,
-    /// Anyone's finished games in listed rooms.
-    Recent,
-}
-
-/// The body of `replay` and `ratings`.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Replay {
-    /// `ROOM-N`, or `ROOM` for its latest game.
-    pub game: GameId,
 }

@@ -14,7 +14,8 @@ enum Frame {
     Server(ServerMessage),
 }
 
-/// A JSON Schema (draft 7) of every message, as this version writes it.
+/// A JSON Schema (draft 7) of every message, as this version writes it. `ClientMessage` and
+/// `ServerMessage` in its `definitions` are the two directions.
 pub fn schema() -> serde_json::Value {
     SchemaSettings::draft07().for_serialize().into_generator().into_root_schema_for::<Frame>().into()
 }

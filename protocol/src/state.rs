@@ -1,5 +1,6 @@
 //! A room as one client sees it.
 
+use derive_new::new;
 use oxo_rules::{Coord, Game, Move, Rules, Seat};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -61,7 +62,7 @@ pub struct State {
     pub clocks: Vec<u64>,
     /// When `clocks` was read, in milliseconds of the server's own time, which stands still while it is down.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub clocks_at: Option<u64>,
+    pub clocks_at_ms: Option<u64>,
     /// Whether a line longer than `k` fails to win.
     #[serde(default, skip_serializing_if = "is_default")]
     pub exact: bool,
@@ -83,6 +84,9 @@ pub struct State {
     /// The tournament that the game is part of.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tournament: Option<TournamentId>,
+    /// Whether the operator has closed the room.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub closed: bool,
 }
 
 impl State {
@@ -109,7 +113,7 @@ impl State {
             undone: 0,
             clock: None,
             clocks: Vec::new(),
-            clocks_at: None,
+            clocks_at_ms: None,
             exact: rules.exact(),
             early_draw: rules.early_draw(),
             listed: false,
@@ -117,6 +121,7 @@ impl State {
             rated: false,
             challenged: None,
             tournament: None,
+            closed: false,
         }
     }
 
@@ -156,7 +161,7 @@ impl State {
     }
 }
 
-/// Where a game stands.
+/// Where a game stands. There will be no others.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
@@ -225,6 +230,7 @@ impl Clock {
 /// What a player may propose.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum OfferKind {
     /// End the game with no winner.
     Draw,
@@ -236,10 +242,15 @@ pub enum OfferKind {
     Pause,
     /// Play again in this room.
     Rematch,
+    /// An offer from a later version.
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
 }
 
 /// An offer that waits for an answer.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct OpenOffer {
     /// Who made it.
     pub seat: Seat,

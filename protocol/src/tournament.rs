@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use derive_new::new;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -54,17 +55,23 @@ pub enum System {
     RoundRobin,
     /// In each round, those who stand closest and have not met.
     Swiss,
+    /// A system from a later version.
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
 }
 
 /// The body of a request that only names a tournament.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct InTournament {
     /// The tournament.
     pub tournament: TournamentId,
 }
 
 /// The body of `tournament`.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct FollowTournament {
     /// The tournament.
     pub tournament: TournamentId,
@@ -74,7 +81,8 @@ pub struct FollowTournament {
 }
 
 /// The body of `remove_entrant`.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct RemoveEntrant {
     /// The tournament.
     pub tournament: TournamentId,
@@ -83,7 +91,8 @@ pub struct RemoveEntrant {
 }
 
 /// The body of `replay_pairing`.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct ReplayPairing {
     /// The tournament.
     pub tournament: TournamentId,
@@ -108,7 +117,8 @@ pub struct Tournaments {
 }
 
 /// Part of a list of tournaments.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct TournamentPage {
     /// Newest first.
     pub tournaments: Vec<TournamentSummary>,
@@ -117,7 +127,8 @@ pub struct TournamentPage {
 }
 
 /// One tournament in a list.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct TournamentSummary {
     /// Its id.
     pub tournament: TournamentId,
@@ -134,13 +145,15 @@ pub struct TournamentSummary {
 }
 
 /// What `create_tournament` asked for, with the defaults filled in.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct TournamentSettings {
     /// What it is called.
     pub title: Title,
     /// Who meets whom.
     pub system: System,
     /// The most rounds, if the organiser named a number.
+    #[new(default)]
     pub rounds: Option<u32>,
     /// The side of the board.
     pub size: u8,
@@ -149,10 +162,13 @@ pub struct TournamentSettings {
     /// The time for each move.
     pub move_ms: u64,
     /// Whether games start from random moves.
+    #[new(default)]
     pub opening: bool,
     /// Whether games are rated.
+    #[new(default)]
     pub rated: bool,
     /// Whether strangers may find it.
+    #[new(default)]
     pub listed: bool,
 }
 
@@ -163,7 +179,7 @@ impl TournamentSettings {
     pub const USUAL_TITLE: &str = "Tournament";
 }
 
-/// How far a tournament has got.
+/// How far a tournament has got. There will be no others.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum TournamentStatus {
@@ -185,7 +201,8 @@ impl TournamentStatus {
 }
 
 /// All of a tournament.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct Tournament {
     /// What lists show.
     #[serde(flatten)]
@@ -197,11 +214,13 @@ pub struct Tournament {
     /// By round. A Swiss round is here once the one before is over.
     pub pairings: Vec<Pairing>,
     /// The tournament that runs this one again.
-    pub next: Option<TournamentId>,
+    #[new(default)]
+    pub next_run: Option<TournamentId>,
 }
 
 /// One row of the standings.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct Entrant {
     /// From 1. Those whom no tie-break parts share a rank.
     pub rank: usize,
@@ -211,28 +230,36 @@ pub struct Entrant {
     /// A win is 1, a draw a half, and a Swiss bye 2.
     pub points: Points,
     /// The sum of the opponents' points. In a Swiss tournament, the first tie-break.
+    #[new(default)]
     pub buchholz: Points,
     /// The sum of the opponents' points, each times the points scored against them. The next tie-break; then wins.
+    #[new(default)]
     pub sonneborn_berger: Points,
     /// Their games.
     #[serde(flatten)]
     pub tally: Tally,
     /// How many of the losses were forfeits.
+    #[new(default)]
     pub forfeits: u32,
     /// The rounds that they sat out.
+    #[new(default)]
     pub byes: Vec<u32>,
     /// Whether they have a socket open.
+    #[new(default)]
     pub online: bool,
     /// Whether they missed their last two games. Their games are put off until they enter again.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
     pub away: bool,
     /// Whether they withdrew or were removed after the start.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
     pub out: bool,
 }
 
 /// Two entrants, and their two games.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
 pub struct Pairing {
     /// From 1.
     pub round: u32,
@@ -243,8 +270,9 @@ pub struct Pairing {
 }
 
 /// One game of a pairing. It is running while it has a room and no points.
-#[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Leg {
     /// Where it is played. A game that was forfeited before its turn came has none.
     #[serde(skip_serializing_if = "is_default")]

@@ -74,7 +74,9 @@ fn field(kind: &str) -> Json {
         "moves" => list(object("seat row col")),
         "offers" => list(object("seat what awaiting")),
         "decided" => word("win loss"),
-        "estimate" | "draw" | "close" | "close_tournament" | "rename" | "ban" | "chat" => any_of(Just(kind.to_owned())),
+        "estimate" | "draw" | "close_room" | "close_tournament" | "rename" | "ban" | "chat" => {
+            any_of(Just(kind.to_owned()))
+        }
         "verdict" => {
             prop_oneof![object("kind:decided plies:count"), object("kind:draw"), object("kind:estimate percent:count")]
                 .boxed()
@@ -164,7 +166,7 @@ const REPLIES: &[(&str, &str)] = &[
     (
         "state record",
         "room seq game you size k status seats moves turn winner reason? line? score:counts draws:count? retired:you?
-         offers? undone:count? clock? clocks? clocks_at:seq? exact:true? early_draw:true? listed:true? symbols?
+         offers? undone:count? clock? clocks? clocks_at_ms:seq? exact:true? early_draw:true? listed:true? symbols?
          rated:true? challenged:handle? tournament:room?",
     ),
     ("ok", "seq?"),
@@ -178,7 +180,7 @@ const REPLIES: &[(&str, &str)] = &[
     ("leaderboard", "players:placings next:text"),
     (
         "tournament",
-        "tournament:room organiser:handle status:stage players:count created_ms:int settings rounds:count entrants pairings next:room",
+        "tournament:room organiser:handle status:stage players:count created_ms:int settings rounds:count entrants pairings next_run:room",
     ),
     ("pong", ""),
     ("error", "code message:text room? seq? retry_in_ms:seq?"),
@@ -219,7 +221,7 @@ proptest! {
 
     #[test]
     fn every_message_from_the_server_survives_a_round_trip(
-        frame in prop_oneof![frames(REPLIES, "id?"), frames(EVENTS, "room seq clocks? clocks_at:seq?"), frames(NOTICES, "room")]
+        frame in prop_oneof![frames(REPLIES, "id?"), frames(EVENTS, "room seq clocks? clocks_at_ms:seq?"), frames(NOTICES, "room")]
     ) {
         let message = ServerMessage::decode(&frame.to_string()).unwrap();
         prop_assert_eq!(message.encode().parse::<Value>().unwrap(), frame);
@@ -258,4 +260,29 @@ fn fields_and_types_from_a_later_version_are_passed_over() {
     assert!(matches!(event, ServerMessage::Event(event) if event.event == Event::Unknown && event.seq.0 == 9));
     assert_eq!(decode(json!({"type": "weather"})), ServerMessage::Notice(Notice::Unknown));
     assert_eq!(decode(json!({"type": "pong", "late": true})), ServerMessage::Reply { reply: Reply::Pong, id: None });
+}
+
+#[test]
+fn a_value_from_a_later_version_costs_no_frame_and_is_no_request() {
+    let ada = r#""player":"00000000-0000-0000-0000-000000000000","name":"Ada""#;
+    let profile = format!(
+        r#"{{"type":"profile",{ada},"online":true,"created_ms":0,"games":0,"wins":0,"losses":0,"draws":0,"rivals":[],
+            "ratings":[{{"preset":"six"}},{{"preset":"five","rating":1500,"deviation":90,"games":1,"history":[]}}]}}"#
+    );
+    let Ok(ServerMessage::Reply { reply: Reply::Profile(profile), .. }) = ServerMessage::decode(&profile) else {
+        panic!()
+    };
+    assert_eq!(profile.ratings.len(), 1);
+    for frame in [
+        r#"{"type":"offered","room":"k7m2xq9d","seq":5,"seat":0,"what":"swap"}"#,
+        r#"{"type":"hint","row":0,"col":0,"verdict":{"kind":"wild","odds":3}}"#,
+    ] {
+        assert!(ServerMessage::decode(frame).is_ok(), "{frame}");
+    }
+    for (frame, field) in [
+        (r#"{"type":"offer","room":"k7m2xq9d","seq":5,"what":"swap"}"#, "`what`"),
+        (r#"{"type":"create_tournament","system":"knockout"}"#, "`system`"),
+    ] {
+        assert!(ClientMessage::decode(frame).unwrap_err().refusal.message.contains(field));
+    }
 }

@@ -1,9 +1,7 @@
-//! The formats' names, and how to tell their files apart.
+//! The formats' names.
 
 use std::fmt;
 use std::str::FromStr;
-
-use crate::{json, psq, sgf};
 
 /// A way to write a game down.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -22,6 +20,7 @@ pub enum Format {
 /// Text that names no format.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
 #[error("The format must be one of {}.", Format::ALL.iter().map(|format| format.name()).collect::<Vec<_>>().join(", "))]
+#[non_exhaustive]
 pub struct UnknownFormat;
 
 impl Format {
@@ -29,7 +28,7 @@ impl Format {
     pub const ALL: &[Self] = &[Self::Json, Self::Sgf, Self::Psq, Self::Moves];
 
     /// What a user calls it.
-    pub fn name(self) -> &'static str {
+    fn name(self) -> &'static str {
         match self {
             Self::Json => "json",
             Self::Sgf => "sgf",
@@ -41,13 +40,6 @@ impl Format {
     /// How its files' names end, without the dot.
     pub fn extension(self) -> &'static str {
         if self == Self::Moves { "txt" } else { self.name() }
-    }
-
-    /// The first mark decides, because a name or a comment after it can hold another format's.
-    pub(crate) fn of(text: &str) -> Self {
-        let starts = [(json::start(text), Self::Json), (sgf::start(text), Self::Sgf), (psq::start(text), Self::Psq)];
-        let found = starts.into_iter().filter_map(|(start, format)| Some((start?, format)));
-        found.min_by_key(|&(start, _)| start).map_or(Self::Moves, |(_, format)| format)
     }
 }
 

@@ -25,6 +25,7 @@ mod results;
 mod seats;
 mod settings;
 mod sgf;
+mod sides;
 mod verdict;
 
 use oxo_protocol::State;
@@ -39,11 +40,19 @@ pub const MAX_BYTES: usize = 256 * 1024;
 
 /// What the user says for files that do not say it themselves.
 #[derive(Default, Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Assumed {
     /// The side of the board.
     pub size: Option<u8>,
     /// How many in a row win.
     pub k: Option<u8>,
+}
+
+impl Assumed {
+    /// With `None`, the format's own default holds.
+    pub fn new(size: Option<u8>, k: Option<u8>) -> Self {
+        Self { size, k }
+    }
 }
 
 /// The game in a file of any format, as game 1 of a room called `imported`.
@@ -52,7 +61,7 @@ pub fn read(bytes: &[u8], assumed: Assumed) -> Result<State, ReadError> {
         return Err(Cause::TooLarge.anywhere().locate(""));
     }
     let text = decode::text(bytes);
-    let record = match Format::of(&text) {
+    let record = match format_of(&text) {
         Format::Json => json::read(&text),
         Format::Sgf => sgf::read(&text),
         Format::Psq => psq::read(&text),
@@ -70,4 +79,11 @@ pub fn write(state: &State, format: Format) -> Result<String, WriteError> {
         Format::Psq => Ok(psq::write(state)),
         Format::Moves => Ok(list::write(state)),
     }
+}
+
+/// The first mark decides, because a name or a comment after it can hold another format's.
+fn format_of(text: &str) -> Format {
+    let starts = [(json::start(text), Format::Json), (sgf::start(text), Format::Sgf), (psq::start(text), Format::Psq)];
+    let found = starts.into_iter().filter_map(|(start, format)| Some((start?, format)));
+    found.min_by_key(|&(start, _)| start).map_or(Format::Moves, |(_, format)| format)
 }

@@ -4,7 +4,8 @@ use oxo_protocol::State;
 use oxo_rules::Seat;
 
 use crate::error::{Cause, Fault, offset};
-use crate::record::{Player, Record, Written, opponent, starter};
+use crate::record::{Player, Record, Written};
+use crate::sides::{opponent, starter};
 use crate::verdict::Verdict;
 use crate::{seats, settings};
 

@@ -1,6 +1,5 @@
 //! What a file says, before the rules have judged it.
 
-use oxo_protocol::State;
 use oxo_rules::Seat;
 
 use crate::settings::Settings;
@@ -38,15 +37,6 @@ pub(crate) struct Written<'a> {
     pub(crate) seat: Option<Seat>,
     pub(crate) row: i64,
     pub(crate) col: i64,
-}
-
-/// The other seat of a game of two.
-pub(crate) fn opponent(seat: Seat) -> Seat {
-    Seat::all().find(|&other| other != seat).expect("there are two seats")
-}
-
-pub(crate) fn starter(state: &State) -> Seat {
-    state.moves.first().map(|mark| mark.seat).or(state.turn).unwrap_or(Seat::FIRST)
 }
 
 /// A row or column as a letter from `a`.

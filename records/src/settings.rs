@@ -3,7 +3,7 @@
 use oxo_protocol::State;
 use oxo_rules::{Rules, Seat};
 
-use crate::record::{opponent, starter};
+use crate::sides::{opponent, starter};
 
 pub(crate) const USUAL_SIZE: i64 = 15;
 

@@ -3,7 +3,7 @@
 use oxo_protocol::{EndReason, State, Status};
 use oxo_rules::Seat;
 
-use crate::record::{opponent, starter};
+use crate::sides::{opponent, starter};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Verdict {

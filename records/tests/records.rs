@@ -66,7 +66,7 @@ fn what_surrounds_the_moves_does_not_change_them() {
 
 #[test]
 fn the_file_outranks_the_user_who_outranks_the_defaults() {
-    let rules = |text: &str, size, k| read(text.as_bytes(), Assumed { size, k }).map(|s| (s.size, s.k)).unwrap();
+    let rules = |text: &str, size, k| read(text.as_bytes(), Assumed::new(size, k)).map(|s| (s.size, s.k)).unwrap();
     assert_eq!(rules("o15", None, None), (15, 5));
     assert_eq!(rules("p1", None, None), (20, 5));
     assert_eq!(rules("a1", Some(3), None), (3, 3));
@@ -236,7 +236,7 @@ proptest! {
 
     #[test]
     fn arbitrary_bytes_never_panic(bytes in any::<Vec<u8>>(), size in any::<Option<u8>>(), k in any::<Option<u8>>()) {
-        let _ = read(&bytes, Assumed { size, k });
+        let _ = read(&bytes, Assumed::new(size, k));
     }
 
     #[test]

@@ -39,11 +39,6 @@ impl Board {
         Self { size, cells: vec![None; usize::from(size).pow(2)].into() }
     }
 
-    /// The side of the board.
-    pub fn size(&self) -> u8 {
-        self.size
-    }
-
     /// The cell at `row` and `col`, if that is on the board.
     pub fn coord(&self, row: i64, col: i64) -> Option<Coord> {
         let inside = |number| u8::try_from(number).ok().filter(|&number| number < self.size);

@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{Seat, SeatSet};
+use crate::seat::{SEATS, Seat, SeatSet};
+
+const _: () = assert!(Rules::MAX_PLAYERS == Rules::MAX_SIZE - 1);
 
 /// The board's size, the length of a winning line, the number of players and the variants in force.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -39,7 +41,7 @@ impl Rules {
     /// The fewest players.
     pub const MIN_PLAYERS: u8 = 2;
     /// The most players, on the largest board.
-    pub const MAX_PLAYERS: u8 = Self::MAX_SIZE - 1;
+    pub const MAX_PLAYERS: u8 = SEATS;
 
     /// `k` or more in a row on `size`×`size`, drawn when the board is full. Takes the numbers as anyone may send them.
     pub fn new(size: i64, k: i64, players: i64) -> Result<Self, RulesError> {

@@ -179,3 +179,15 @@ proptest! {
         prop_assert_eq!(game, finished);
     }
 }
+
+#[test]
+fn every_board_is_drawish_but_the_playable_ones() {
+    let rows = include_str!("playable.txt").lines().skip(1);
+    let playable = Vec::from_iter(rows.map(|row| Vec::from_iter(row.split(' ').map(|it| it.parse::<i64>().unwrap()))));
+    for size in 3..=20 {
+        for (k, players) in (3..=size).flat_map(|k| (2..size).map(move |players| (k, players))) {
+            let is_playable = playable.iter().any(|row| row[..2] == [players, k] && size >= row[2]);
+            assert_eq!(Rules::new(size, k, players).unwrap().is_drawish(), !is_playable, "{size} {k} {players}");
+        }
+    }
+}

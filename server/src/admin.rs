@@ -11,15 +11,15 @@ use crate::guard::Address;
 use crate::peer::Responder;
 use crate::players::{Naming, Player};
 use crate::room::{Kind, Rejection};
-use crate::{browse, director, rooms};
+use crate::{browse, director, renaming, rooms};
 
-pub(crate) async fn obey(app: &Arc<App>, from: Address, Admin { secret, order }: Admin, responder: Responder) {
+pub(crate) async fn obey(app: &Arc<App>, from: Address, Admin { secret, order, .. }: Admin, responder: Responder) {
     if let Err(refusal) = app.guard.require_admin(&secret, from) {
         return responder.answer(Err(refusal));
     }
     tracing::info!(?order, "the operator gave an order");
     match order {
-        Order::Close { room } => rooms::send(app, room, Mail::Close(responder)).await,
+        Order::CloseRoom { room } => rooms::send(app, room, Mail::Close(responder)).await,
         Order::CloseTournament { tournament } => {
             director::send(app, tournament, director::Mail::Close(responder)).await
         }
@@ -33,7 +33,7 @@ async fn carry_out(app: &Arc<App>, order: Order) -> Result<Reply, Refusal> {
     match order {
         Order::Rename { player, name } => {
             let naming = Naming::Rename(name.parse().map_err(Rejection::BadName)?);
-            rooms::rename(app, &*find(app, player).await?, naming).await.map(Reply::You)
+            renaming::rename(app, &*find(app, player).await?, naming).await.map(Reply::You)
         }
         Order::Ban { player, banned } => {
             let player = find(app, player).await?;

@@ -3,10 +3,10 @@
 use oxo_protocol::{ErrorCode, Export, Exported, GameId, GamePage, Games, Name, PlayerId, Refusal, RoomId, State};
 
 use crate::actor::Table;
-use crate::app::App;
 use crate::browse;
+use crate::players::Players;
 use crate::room::{Entry, Event, Room};
-use crate::store::{Hold, Reader, StoreError};
+use crate::store::{Hold, Reader, Store, StoreError};
 
 /// A room, where it is kept, and the names of its seats at one screen.
 type Stored = (Room, Hold, Vec<Option<Name>>);
@@ -16,9 +16,9 @@ pub(crate) fn no_such_room(room: RoomId) -> Refusal {
 }
 
 /// The room as it stands, for its actor.
-pub(crate) async fn load(app: &App, room: RoomId) -> Result<Table, Refusal> {
+pub(crate) async fn load(store: &Store, players: &Players, room: RoomId) -> Result<Table, Refusal> {
     let game = GameId { room, number: None };
-    seat(app, game, app.store.read(move |db| read(db, game)).await?).await
+    seat(store, players, game, store.read(move |db| read(db, game)).await?).await
 }
 
 fn read(db: Reader<'_>, game: GameId) -> Result<Option<Stored>, StoreError> {
@@ -27,12 +27,12 @@ fn read(db: Reader<'_>, game: GameId) -> Result<Option<Stored>, StoreError> {
     room.map(|room| Ok((room, hold, db.aliases(game.room)?))).transpose()
 }
 
-async fn seat(app: &App, game: GameId, found: Option<Stored>) -> Result<Table, Refusal> {
+async fn seat(store: &Store, players: &Players, game: GameId, found: Option<Stored>) -> Result<Table, Refusal> {
     let (room, hold, aliases) = found.ok_or(no_such_room(game.room))?;
     if let Some(number) = game.number.filter(|&number| number != room.game_number()) {
         return Err(Refusal::new(ErrorCode::NoSuchRoom, format!("Room {} has no game {number}.", game.room)));
     }
-    let mut roster = app.players.roster(&app.store, room.players()).await?;
+    let mut roster = players.roster(store, room.players()).await?;
     roster.aliases = aliases;
     Ok(Table { room, roster, hold })
 }
@@ -43,21 +43,34 @@ fn until_after(log: &[Entry], game: Option<u32>) -> &[Entry] {
 }
 
 /// The room as it stood when `game` ended, or as it stands now.
-pub(crate) async fn state_of(app: &App, game: GameId, viewer: Option<PlayerId>) -> Result<State, Refusal> {
+pub(crate) async fn state_of(
+    store: &Store,
+    players: &Players,
+    game: GameId,
+    viewer: Option<PlayerId>,
+) -> Result<State, Refusal> {
     let read = move |db: Reader<'_>| Ok::<_, StoreError>((read(db, game)?, db.time_in(game.room)?));
-    let (found, time) = app.store.browse(read).await?;
-    let Table { room, roster, .. } = seat(app, game, found).await?;
-    Ok(room.state(viewer, &roster, time.unwrap_or_else(|| app.now())))
+    let (found, time) = store.browse(read).await?;
+    let Table { room, roster, .. } = seat(store, players, game, found).await?;
+    Ok(room.state(viewer, &roster, time.unwrap_or_else(|| store.clock.now())))
 }
 
-/// A page of the player's own games, whole.
-pub(crate) async fn export(app: &App, player: PlayerId, request: Export) -> Result<Exported, Refusal> {
+/// A page of the player's own games, whole. One that is damaged does not cost the rest.
+pub(crate) async fn export(
+    store: &Store,
+    players: &Players,
+    player: PlayerId,
+    request: Export,
+) -> Result<Exported, Refusal> {
     let mut games = Games::default();
     games.cursor = request.cursor;
-    let GamePage { games, next } = app.store.browse(move |db| browse::games(db, Some(player), games)).await?;
+    let GamePage { games, next, .. } = store.browse(move |db| browse::games(db, Some(player), games)).await?;
     let mut records = Vec::new();
     for summary in games {
-        records.push(state_of(app, summary.game, Some(player)).await?);
+        match state_of(store, players, summary.game, Some(player)).await {
+            Err(refusal) if refusal.code == ErrorCode::Damaged => {}
+            record => records.push(record?),
+        }
     }
-    Ok(Exported { records, next })
+    Ok(Exported::new(records, next))
 }

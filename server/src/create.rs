@@ -9,7 +9,7 @@ use crate::app::App;
 use crate::players::Player;
 use crate::room::{Entry, Event, Opening, Rejection, Room};
 use crate::store::{Append, Labels, StoreError};
-use crate::{browse, challenge, rooms};
+use crate::{browse, reminders, rooms};
 
 pub(crate) async fn create_room(app: &Arc<App>, creator: &Player, request: &Create) -> Result<RoomId, Refusal> {
     let (id, key) = (creator.id, checked_key(request.key.clone())?);
@@ -28,7 +28,7 @@ pub(crate) async fn create_room(app: &Arc<App>, creator: &Player, request: &Crea
         match open_room(app, None, events.clone(), labels.clone()).await {
             Ok(room) => {
                 if let Some((player, _)) = challenged {
-                    challenge::tell(app, player, room).await;
+                    reminders::tell_challenge(&app.store, &app.players, player, room).await;
                 }
                 return Ok(room);
             }

@@ -11,22 +11,23 @@ use crate::store::{Expired, Reader, StoreError};
 use crate::uptime::wall_ms;
 
 pub(crate) async fn run(app: &App) {
-    let [rooms, guests] = [Limit::RoomExpiry, Limit::GuestExpiry].map(|limit| app.guard.limits().time(limit));
+    let times =
+        [Limit::RoomExpiry, Limit::TournamentExpiry, Limit::GuestExpiry].map(|limit| app.guard.limits().time(limit));
     loop {
         // It waits first, so that after a long downtime people have a moment to come back.
-        tokio::time::sleep(SWEEP_INTERVAL.min(rooms).min(guests)).await;
+        tokio::time::sleep(times.into_iter().fold(SWEEP_INTERVAL, Ord::min)).await;
         app.guard.throttle.sweep(Instant::now());
         app.cluster.iter().for_each(|cluster| cluster.forget_idle_owners(app));
-        if let Err(error) = expire(app, [rooms, guests].map(|time| wall_ms() - time.as_millis() as i64)).await {
+        if let Err(error) = expire(app, times.map(|time| wall_ms() - time.as_millis() as i64)).await {
             tracing::warn!(%error, "cannot delete what has expired");
         }
     }
 }
 
-async fn expire(app: &App, [rooms_ms, guests_ms]: [i64; 2]) -> Result<(), StoreError> {
+async fn expire(app: &App, [rooms_ms, tournaments_ms, guests_ms]: [i64; 3]) -> Result<(), StoreError> {
     let find = move |db: Reader<'_>| {
         let rooms = db.spare_rooms(rooms_ms, EXPIRY_BATCH)?.into_iter().map(Expired::Room);
-        let tournaments = db.spare_tournaments(guests_ms, EXPIRY_BATCH)?.into_iter().map(Expired::Tournament);
+        let tournaments = db.spare_tournaments(tournaments_ms, EXPIRY_BATCH)?.into_iter().map(Expired::Tournament);
         let guests = db.players_not_seen_since(guests_ms, EXPIRY_BATCH)?.into_iter().map(Expired::Guest);
         Ok::<Vec<_>, StoreError>(rooms.chain(tournaments).chain(guests).collect())
     };
@@ -37,7 +38,8 @@ async fn expire(app: &App, [rooms_ms, guests_ms]: [i64; 2]) -> Result<(), StoreE
             app.store.reprieve(what).await
         }
         Expired::Room(_) => app.store.expire(what, rooms_ms).await,
-        Expired::Tournament(_) | Expired::Guest(_) => app.store.expire(what, guests_ms).await,
+        Expired::Tournament(_) => app.store.expire(what, tournaments_ms).await,
+        Expired::Guest(_) => app.store.expire(what, guests_ms).await,
     };
     while !try_join_all(app.store.browse(find).await?.into_iter().map(dispose)).await?.is_empty() {}
     Ok(())

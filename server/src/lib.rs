@@ -15,10 +15,11 @@ mod analysis;
 mod app;
 mod archive;
 mod browse;
-mod challenge;
 mod cluster;
+mod config;
 mod create;
 mod director;
+mod errand;
 mod feed;
 mod guard;
 mod http;
@@ -32,6 +33,8 @@ mod peer;
 mod players;
 mod rating;
 mod registry;
+mod reminders;
+mod renaming;
 mod room;
 mod rooms;
 mod seldom;
@@ -47,11 +50,15 @@ mod uptime;
 
 pub use analysis::Analyst;
 pub use cluster::NatsUrl;
-pub use guard::{BadLimit, LimitSetting, Limits, Policy, raise_descriptor_limit};
+pub use config::Config;
+#[doc(hidden)]
+pub use guard::raise_descriptor_limit;
+pub use guard::{BadLimit, LimitSetting, Limits, Policy};
 pub use http::TlsFiles;
 pub use limits::CLAIM_AFTER;
-pub use server::{BotAccount, Config, Server, StartError};
+pub use players::BotAccount;
+pub use server::{Server, StartError};
 pub use store::{
-    BadUrl, Copied, Database, Durability, Findings, OpenError, PostgresUrl, Stage, backup, check, copy_to_postgres,
+    BadUrl, Copied, CopyStage, Database, Durability, Findings, OpenError, PostgresUrl, backup, check, copy_to_postgres,
     restore,
 };

@@ -30,7 +30,9 @@ pub(crate) const RETURN_GRACE: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// How often the lobby and a tournament are looked at for changes, while somebody follows them.
 pub(crate) const FEED_INTERVAL: Duration = Duration::from_millis(250);
-/// The most that following one of them costs a socket.
+/// How often the queue of quick matches and each loaded tournament look at what time has brought about.
+pub(crate) const TICK: Duration = Duration::from_millis(250);
+/// The most that following the lobby or a tournament costs a socket.
 pub(crate) const FEED_BYTES_PER_SECOND: u64 = 50_000;
 /// The most bots that the lobby shows.
 pub(crate) const LOBBY_BOTS: usize = 100;
@@ -98,6 +100,8 @@ pub(crate) const CATCH_UP_RETRY: Duration = Duration::from_millis(200);
 pub(crate) const HANDOVER_WAIT: Duration = Duration::from_millis(250);
 /// How long a new listed room is left for one of its players' nodes to claim.
 pub(crate) const FIRST_CLAIM: Duration = Duration::from_secs(2);
+/// How often a node looks for rooms of dead nodes, when it has heard of no death.
+pub(crate) const ORPHAN_INTERVAL: Duration = Duration::from_secs(60);
 /// The most rooms of dead nodes that one node adopts unasked at a time.
 pub(crate) const ADOPTION_BATCH: u32 = 64;
 /// A node's connections to PostgreSQL for each of the two kinds of read.

@@ -3,83 +3,27 @@
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
-use std::time::Duration;
 
 use futures::future::join;
-use oxo_protocol::{Name, Token};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::analysis::{Analyses, Analyst};
+use crate::analysis::Analyses;
 use crate::app::App;
-use crate::cluster::{self, Cluster, NatsUrl};
-use crate::guard::{Guard, Policy};
-use crate::http::{Tls, TlsFiles};
-use crate::limits::{CLAIM_AFTER, RESTART_GRACE, SPARE_DESCRIPTORS, STOP_TIMEOUTS};
+use crate::cluster::{self, Cluster};
+use crate::config::Config;
+use crate::guard::Guard;
+use crate::http::Tls;
+use crate::limits::{RESTART_GRACE, SPARE_DESCRIPTORS, STOP_TIMEOUTS};
 use crate::lobby::{LobbyFeed, Matchmaker};
 use crate::panics::restarted;
-use crate::players::Players;
+use crate::players::{BotAccount, Players};
 use crate::registry::Registry;
 use crate::store::{Database, Durability, Lock, OpenError, Store};
 use crate::uptime::Uptime;
 use crate::{http, janitor, timekeeper};
-
-/// How a server is to run.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Config {
-    /// Where to listen. Port 0 picks a free one.
-    pub listen: SocketAddr,
-    /// Where games are kept.
-    pub database: Database,
-    /// With this, servers on one PostgreSQL database are one service.
-    pub nats: Option<NatsUrl>,
-    /// What an acknowledged move survives on SQLite. PostgreSQL always waits for its disk.
-    pub durability: Durability,
-    /// How long the player to move must have been gone before the others may claim.
-    pub claim_after: Duration,
-    /// The levels that `create` takes as `opponent`, weakest first, each with its bot's name.
-    pub bots: Vec<(String, Name)>,
-    /// Without one, there are no hints or reviews.
-    pub analyst: Option<Arc<dyn Analyst>>,
-    /// For offline play: the leaderboard counts every game, by the names at the seats, and nothing is rated.
-    pub counts_by_name: bool,
-    /// Who is let in, and how much they may ask.
-    pub policy: Policy,
-    /// With these, the server speaks https and wss.
-    pub tls: Option<TlsFiles>,
-}
-
-impl Config {
-    /// The defaults, with no computer opponents.
-    pub fn new(listen: SocketAddr, database: impl Into<Database>) -> Self {
-        let (database, durability) = (database.into(), Durability::default());
-        Self {
-            listen,
-            database,
-            nats: None,
-            durability,
-            claim_after: CLAIM_AFTER,
-            bots: Vec::new(),
-            analyst: None,
-            counts_by_name: false,
-            policy: Policy::default(),
-            tls: None,
-        }
-    }
-}
-
-/// The identity that is reserved for one of the server's own bots.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct BotAccount {
-    /// As given in [`Config::bots`].
-    pub level: String,
-    /// Good until the server stops.
-    pub token: Token,
-}
 
 /// Why a server could not start.
 #[derive(Debug, thiserror::Error)]
@@ -92,8 +36,8 @@ pub enum StartError {
     #[error("cannot use the certificate: {0}")]
     Certificate(String),
     /// NATS cannot be reached, or has refused the server.
-    #[error("cannot use NATS at {0}: {1}")]
-    Nats(String, String),
+    #[error("cannot use NATS at {0}")]
+    Nats(String),
     /// The settings do not go together.
     #[error("{0}")]
     Settings(&'static str),
@@ -124,7 +68,9 @@ impl Server {
 
         let unusable = |error| OpenError::of(&config.database, error);
         let cluster = match &store.node {
-            Some(node) => Some(Cluster::connect(Arc::clone(node), config.nats.as_ref()).await?),
+            Some(node) => {
+                Some(Cluster::connect(Arc::clone(node), config.nats.as_ref()).await.map_err(StartError::Nats)?)
+            }
             None => None,
         };
         if let Some(cluster) = &cluster {

@@ -17,6 +17,14 @@ import { range } from "./dom.js";
 
 export const SIZES = range(3, 20);
 
+/** Each picture is a corner of a game, row by row; a digit is a seat's mark. */
+export const PRESETS = [
+  { id: "classic", name: "Classic", size: 3, k: 3, players: 2, picture: "0.1/.01/..0" },
+  { id: "four", name: "Four in a row", size: 6, k: 4, players: 2, picture: "...0/.10./101./0..." },
+  { id: "five", name: "Five in a row", size: 15, k: 5, players: 2, picture: "0..1./.01../.101./..10./....0" },
+  { id: "party", name: "Party", size: 12, k: 4, players: 3, picture: "0.2./.12./0.10/.2.1" },
+];
+
 /** The server gives symbols out in this order. */
 const SYMBOLS = [..."XOABCDEFGHJKLMNPRST"];
 

@@ -1,8 +1,9 @@
 // What the page says about a game.
 
-/** @import { EndReason, Handle, Move, OfferKind, Rating, RoomEvent, State, Verdict } from "protocol" */
+import { isAtOneScreen, isCancelled } from "./state.js";
 
-/** @typedef {Pick<State, "seats" | "you">} Seating */
+/** @import { EndReason, Handle, Move, OfferKind, Rating, RoomEvent, State, Verdict } from "protocol" */
+/** @import { Seating } from "./state.js" */
 
 /** @type {Record<OfferKind, string>} */
 export const WISHES = {
@@ -66,29 +67,6 @@ export function nameOf({ seats }, seat) {
  */
 export function symbolOf({ seats }, seat) {
   return seats[seat]?.symbol ?? "";
-}
-
-/** @param {State} state */
-export function isYourTurn({ status, turn, you }) {
-  return status === "playing" && turn !== null && you.includes(turn);
-}
-
-/** @param {Seating} state */
-export function isAtOneScreen({ you, seats }) {
-  return you.length === seats.length;
-}
-
-/** @param {{ reason?: EndReason | null }} game */
-export function isCancelled({ reason }) {
-  return reason === "discarded" || reason === "declined" || reason === "cancelled";
-}
-
-/**
- * Whether every other seat is the computer's.
- * @param {Seating} state
- */
-export function isOnlyPerson({ you, seats }) {
-  return you.length > 0 && seats.every((occupant, seat) => you.includes(seat) || occupant?.level);
 }
 
 /** @param {{ size: number, k: number, exact?: boolean }} rules */

@@ -1,91 +1,20 @@
 //! Reaching games: offline or on a server, under which name, with which token.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use oxo_client::{Connection, Link, Locate, Login, ServerUrl, TokenFile};
 use oxo_protocol::{
-    CreateTournament, ErrorCode, FollowTournament, GameFilter, GameId, GamePage, Games, InRoom, Join, Name, Offer,
-    OfferKind, Refusal, Replay, Reply, Request, RoomId, State, Status, Token, Tournament, TournamentId,
+    ErrorCode, FollowTournament, Name, Refusal, Replay, Request, RoomId, State, Status, Token, Tournament, TournamentId,
 };
 
-use crate::Error;
 use crate::new_game::NewGame;
+use crate::place::Place;
 use crate::preferences::Preferences;
 use crate::table::Table;
+use crate::visit::Visit;
+use crate::{Error, Options};
 
 const PAUSE_TIMEOUT: Duration = Duration::from_secs(3);
-
-/// How a client is to start.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Options {
-    /// Where tokens and preferences are kept.
-    pub config_folder: PathBuf,
-    /// The computer's levels, weakest first.
-    pub levels: Vec<String>,
-    /// The server for every game. Without one, games are offline unless the user asks otherwise.
-    pub server: Option<ServerUrl>,
-    /// A game to go to at once.
-    pub link: Option<Link>,
-    /// Each name is a player of its own.
-    pub name: Option<Name>,
-    /// The symbol to ask for when `link` has a free seat.
-    pub symbol: Option<String>,
-    /// Whether to take no seat at `link`.
-    pub watch: bool,
-    /// A game from a file, to replay at once.
-    pub record: Option<State>,
-    /// A tournament to run, in place of the menu.
-    pub directing: Option<Directing>,
-    /// For a server that asks newcomers for one.
-    pub access_code: Option<Token>,
-}
-
-/// How a tournament is to be run.
-#[derive(Clone, Default, Debug)]
-#[non_exhaustive]
-pub struct Directing {
-    /// What to open, unless the link names a tournament or the user has an unfinished one just like it.
-    pub request: CreateTournament,
-    /// Starts it once this many have entered.
-    pub start_at: Option<usize>,
-    /// Set if this program is the server: the address at which others reach it.
-    pub hosted_at: Option<ServerUrl>,
-}
-
-impl Options {
-    /// Starts at the menu, offline.
-    pub fn new(config_folder: PathBuf, levels: Vec<String>) -> Self {
-        Self {
-            config_folder,
-            levels,
-            server: None,
-            link: None,
-            name: None,
-            symbol: None,
-            watch: false,
-            record: None,
-            directing: None,
-            access_code: None,
-        }
-    }
-}
-
-/// Where a game is kept.
-#[derive(Clone, PartialEq, Debug)]
-pub(crate) enum Place {
-    Offline,
-    Online(ServerUrl),
-}
-
-/// A connection, and where it leads.
-pub(crate) struct Visit {
-    pub connection: Connection,
-    pub place: Place,
-    /// The name that a later run has to be given in order to be the same player, unless the default will do.
-    named: Option<String>,
-}
 
 pub(crate) struct Desk<L> {
     pub options: Options,
@@ -93,11 +22,20 @@ pub(crate) struct Desk<L> {
     preferences: Preferences,
     /// The offline game that the user is in, if it has a clock.
     timed: Option<RoomId>,
+    /// Whether the servers that it visits are to be remembered.
+    remembers: bool,
 }
 
 impl<L: Locate + Clone> Desk<L> {
     pub(crate) fn new(options: Options, offline: L) -> Self {
-        Self { preferences: Preferences::load(&options.config_folder), options, offline, timed: None }
+        // A server inside this program ends with it.
+        let remembers = options.directing.as_ref().is_none_or(|directing| directing.hosted_at.is_none());
+        Self { preferences: Preferences::load(&options.config_folder), options, offline, timed: None, remembers }
+    }
+
+    /// For a command that only reads, and so leaves the user's usual server as it is.
+    fn for_reading(options: Options, offline: L) -> Self {
+        Self { remembers: false, ..Self::new(options, offline) }
     }
 
     /// Where games at this screen and against the computer are played.
@@ -159,8 +97,7 @@ impl<L: Locate + Clone> Desk<L> {
         else {
             return Ok(None);
         };
-        let mut login = Login::guest("");
-        login.code = Some(code);
+        let login = Login::transferred(code);
         let (welcome, place) =
             (Connection::open(server.clone(), &login).await?.welcome().clone(), Place::Online(server));
         if self.options.name.is_none() {
@@ -179,7 +116,7 @@ impl<L: Locate + Clone> Desk<L> {
             None => Connection::open(self.offline.clone(), &login).await.map_err(blame_the_owner)?,
         };
         self.keep_token(place, &connection.welcome().token)?;
-        if let Some(server) = server {
+        if let Some(server) = server.filter(|_| self.remembers) {
             self.preferences.server = Some(server.to_string());
             let folder = &self.options.config_folder;
             self.preferences.save(folder).map_err(Error::in_file(folder))?;
@@ -218,7 +155,7 @@ impl<L: Locate + Clone> Desk<L> {
         for place in link.server.clone().map_or_else(|| self.places(), |server| vec![Place::Online(server)]) {
             let looked = async {
                 let mut visit = self.visit(&place).await?;
-                let state = visit.connection.ask_state(Request::Replay(Replay { game })).await?;
+                let state = visit.connection.ask_state(Request::Replay(Replay::new(game))).await?;
                 Ok::<_, Error>((visit, state))
             };
             match looked.await {
@@ -236,7 +173,7 @@ impl<L: Locate + Clone> Desk<L> {
 
 /// The game that `link` names, sought where the clients would seek it.
 pub async fn fetch(options: Options, offline: impl Locate + Clone, link: &Link) -> Result<State, Error> {
-    Ok(Desk::new(options, offline).find(link).await?.1)
+    Ok(Desk::for_reading(options, offline).find(link).await?.1)
 }
 
 /// A tournament on `options.server`, or on the last server used.
@@ -245,98 +182,14 @@ pub async fn fetch_tournament(
     offline: impl Locate + Clone,
     id: TournamentId,
 ) -> Result<Tournament, Error> {
-    let mut desk = Desk::new(options, offline);
+    let mut desk = Desk::for_reading(options, offline);
     let mut visit = desk.visit(&desk.usual_place()).await?;
-    Ok(visit.connection.ask_tournament(Request::Tournament(FollowTournament { tournament: id, follow: None })).await?)
-}
-
-impl Visit {
-    pub(crate) async fn join_or_watch(&mut self, room: RoomId, symbol: Option<String>) -> Result<Table, Error> {
-        match self.enter(Request::Join(Join { room, symbol })).await {
-            Err(error) if error.code() == Some(ErrorCode::RoomFull) => self.watch(room).await,
-            joined => joined,
-        }
-    }
-
-    pub(crate) async fn watch(&mut self, room: RoomId) -> Result<Table, Error> {
-        let mut table = self.enter(Request::Watch(InRoom { room })).await?;
-        table.came_to_play = false;
-        Ok(table)
-    }
-
-    /// Waits for the computer to move and to consent, if need be.
-    async fn pause(&mut self, room: RoomId) -> Result<(), Error> {
-        let (mut table, mut asked) = (self.watch(room).await?, false);
-        let is_alone =
-            table.state.seats.iter().flatten().filter(|it| it.level.is_none()).count() == table.state.you.len();
-        while is_alone && table.state.status == Status::Playing {
-            if table.state.is_your_turn() && !std::mem::replace(&mut asked, true) {
-                self.connection.send(Request::Offer(Offer { room, seq: table.state.seq, what: OfferKind::Pause }));
-            }
-            table.absorb(&self.connection.next().await?);
-        }
-        Ok(())
-    }
-
-    pub(crate) async fn enter(&mut self, request: Request) -> Result<Table, Error> {
-        Ok(Table::new(self.connection.ask_state(request).await?))
-    }
-
-    pub(crate) async fn games(
-        &mut self,
-        filter: Option<GameFilter>,
-        cursor: Option<String>,
-    ) -> Result<GamePage, Error> {
-        let mut request = Games::default();
-        (request.filter, request.cursor) = (filter, cursor);
-        self.list(request).await
-    }
-
-    pub(crate) async fn list(&mut self, request: Games) -> Result<GamePage, Error> {
-        let Reply::Games(page) = self.connection.ask(Request::Games(request)).await? else {
-            return Err(Error::expected("games"));
-        };
-        Ok(page)
-    }
-
-    /// How to come back to this game.
-    pub(crate) fn way_back(&self, state: &State) -> String {
-        let (room, is_timed) = (state.room, state.clock.is_some() && state.status == Status::Playing);
-        let caveat = if is_timed && self.place != Place::Offline { ", and its clock is running" } else { "" };
-        let target = match &self.place {
-            Place::Offline => room.to_string(),
-            Place::Online(server) => server.invitation(room),
-        };
-        let quoted = |name: &String| shlex::try_quote(name).map_or_else(|_| name.clone(), String::from);
-        let name = self.named.as_ref().map(|name| format!(" --name={}", quoted(name))).unwrap_or_default();
-        format!("Your game is saved{caveat}. To resume it, run: oxo play {target}{name}")
-    }
-}
-
-impl Place {
-    pub(crate) fn server(&self) -> Option<&ServerUrl> {
-        if let Self::Online(server) = self { Some(server) } else { None }
-    }
-
-    pub(crate) fn link_to(&self, game: GameId) -> Link {
-        let mut link = Link::from(game);
-        link.server = self.server().cloned();
-        link
-    }
+    Ok(visit.connection.ask_tournament(Request::Tournament(FollowTournament::new(id, None))).await?)
 }
 
 /// Whether `link` asks for one past game, to be replayed, rather than for its room.
 pub(crate) fn names_finished_game(link: &Link, state: &State) -> bool {
     state.status == Status::Finished && link.game.is_some_and(|game| game.number.is_some())
-}
-
-impl std::fmt::Display for Place {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Offline => f.write_str("on this computer"),
-            Self::Online(server) => write!(f, "at {server}"),
-        }
-    }
 }
 
 /// An offline server that was found but does not answer is inside another terminal's `oxo play`.

@@ -3,20 +3,28 @@
 //! The two share how they reach a server (`desk`), set up a game (`new_game`), follow a room (`table`) and speak of
 //! it (`words`), and all that lies outside a game (`hall`). Of oxo's crates this one imports `client` and what that
 //! does. The server for offline play is handed in, as a [`Locate`](oxo_client::Locate).
+//!
+//! This crate is part of the `oxo` command. No promise covers its items.
+
+#![doc(hidden)]
 
 mod desk;
 mod error;
 mod hall;
 mod new_game;
+mod options;
+mod place;
 mod plain;
 mod preferences;
 mod screen;
 mod study;
 mod table;
+mod visit;
 mod words;
 
-pub use desk::{Directing, Options, fetch, fetch_tournament};
+pub use desk::{fetch, fetch_tournament};
 pub use error::Error;
+pub use options::{Directing, Options};
 pub use plain::run as run_plain;
 pub use screen::run as run_full_screen;
 pub use study::report;

@@ -7,7 +7,7 @@ use crate::words;
 const NOTHING_FOUND: &str = "The review found no missed win, losing move or large mistake. \
                              A game can be lost by small steps, or from the start.";
 
-pub(crate) fn hint(Hint { row, col, verdict }: Hint) -> String {
+pub(crate) fn hint(Hint { row, col, verdict, .. }: Hint) -> String {
     format!("Hint: ({row},{col}){}.", verdict.map(|it| format!(", for {}", prospects(it))).unwrap_or_default())
 }
 
@@ -20,6 +20,7 @@ fn prospects(verdict: Verdict) -> String {
         Verdict::Loss { plies } => format!("a loss within {} moves (proved)", plies / 2),
         Verdict::Draw => "a draw (proved)".into(),
         Verdict::Estimate { percent } => format!("chances of {percent}% (estimated)"),
+        _ => "unclear".into(),
     }
 }
 
@@ -27,7 +28,7 @@ pub(crate) fn fault(finding: &Finding) -> &'static str {
     match finding.fault {
         Fault::MissedWin => "a missed win",
         Fault::LosingMove => "a losing move",
-        Fault::Mistake => "a mistake",
+        _ => "a mistake",
     }
 }
 

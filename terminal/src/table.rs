@@ -103,20 +103,20 @@ impl Table {
     pub(crate) fn request(&self, intent: Intent) -> Option<Request> {
         let (room, seq) = (self.state.room, self.state.seq);
         Some(match intent {
-            Intent::Move(row, col) => Request::Move(Play { room, seq, row, col }),
-            Intent::Offer(what) => Request::Offer(Offer { room, seq, what }),
+            Intent::Move(row, col) => Request::Move(Play::new(room, seq, row, col)),
+            Intent::Offer(what) => Request::Offer(Offer::new(room, seq, what)),
             Intent::Answer { accept } => {
-                let offer = Offer { room, seq, what: self.state.offers_to_you().next()?.what };
+                let offer = Offer::new(room, seq, self.state.offers_to_you().next()?.what);
                 if accept { Request::Accept(offer) } else { Request::Decline(offer) }
             }
-            Intent::Hint => Request::Hint(AtSeq { room, seq }),
+            Intent::Hint => Request::Hint(AtSeq::new(room, seq)),
             Intent::Review => Request::Review(Review::of(&self.state)),
-            Intent::Resign => Request::Resign(AtSeq { room, seq }),
-            Intent::Resume => Request::Resume(AtSeq { room, seq }),
-            Intent::Claim => Request::Claim(AtSeq { room, seq }),
-            Intent::Discard => Request::Discard(AtSeq { room, seq }),
-            Intent::Say(text) => Request::Chat(Chat { room, text }),
-            Intent::Mute(muted) => Request::Mute(Mute { room, muted }),
+            Intent::Resign => Request::Resign(AtSeq::new(room, seq)),
+            Intent::Resume => Request::Resume(AtSeq::new(room, seq)),
+            Intent::Claim => Request::Claim(AtSeq::new(room, seq)),
+            Intent::Discard => Request::Discard(AtSeq::new(room, seq)),
+            Intent::Say(text) => Request::Chat(Chat::new(room, text)),
+            Intent::Mute(muted) => Request::Mute(Mute::new(room, muted)),
         })
     }
 
@@ -126,7 +126,7 @@ impl Table {
         let is_time =
             rated && matches!(status, Status::Playing | Status::Finished) && !reason.is_some_and(|it| it.is_void());
         let is_new = is_time && self.ratings_for.replace((game, status)) != Some((game, status));
-        is_new.then(|| Request::Ratings(Replay { game: self.state.game_id() }))
+        is_new.then(|| Request::Ratings(Replay::new(self.state.game_id())))
     }
 
     /// Whether the user paused this game, so that coming back to it means to go on.

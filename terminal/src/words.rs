@@ -10,7 +10,7 @@ use oxo_rules::{Move, Seat};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use crate::desk::Place;
+use crate::place::Place;
 
 pub(crate) const RECONNECTING: &str = "Connection lost. Reconnecting…";
 
@@ -87,13 +87,12 @@ pub(crate) fn ratings(state: &State, ratings: &[Option<Rating>]) -> String {
     format!("Ratings: {}.", rated.collect::<Vec<_>>().join(", "))
 }
 
+pub(crate) fn board(size: u8, k: u8, exact: bool) -> String {
+    format!("{size}×{size}, {}{k} in a row", if exact { "exactly " } else { "" })
+}
+
 pub(crate) fn rules(state: &State) -> String {
-    let State { size, k, exact, rated, .. } = state;
-    format!(
-        "{size}×{size}, {}{k} in a row{}",
-        if *exact { "exactly " } else { "" },
-        if *rated { ", rated" } else { "" }
-    )
+    board(state.size, state.k, state.exact) + if state.rated { ", rated" } else { "" }
 }
 
 pub(crate) fn placed(state: &State, Move { seat, row, col }: Move) -> String {
@@ -136,6 +135,7 @@ pub(crate) fn offer(state: &State, offer: &OpenOffer) -> String {
         OfferKind::Redo => "asks to redo a move",
         OfferKind::Pause => "asks to pause",
         OfferKind::Rematch => "offers a rematch",
+        _ => "makes an offer that this version does not know",
     };
     format!("{} {wish}.", name(state, offer.seat))
 }
@@ -152,6 +152,7 @@ fn offer_noun(what: OfferKind) -> &'static str {
         OfferKind::Redo => "redo",
         OfferKind::Pause => "pause",
         OfferKind::Rematch => "rematch",
+        _ => "change",
     }
 }
 
@@ -261,4 +262,9 @@ pub(crate) fn time(left: Duration) -> String {
         seconds @ 3600.. => format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
         seconds => format!("{}:{:02}", seconds / 60, seconds % 60),
     }
+}
+
+/// As one word for a shell.
+pub(crate) fn quoted(word: &str) -> String {
+    shlex::try_quote(word).map_or_else(|_| word.into(), String::from)
 }

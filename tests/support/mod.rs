@@ -4,6 +4,7 @@ mod cluster;
 mod program;
 mod server;
 mod socket;
+pub(crate) mod transcript;
 
 use std::time::Duration;
 

@@ -106,14 +106,18 @@ impl Server {
 
     /// Each of `headers` ends its line.
     pub(crate) async fn get_with(&self, path: &str, headers: &str) -> (u16, String) {
-        let (mut stream, mut response) = (TcpStream::connect(&self.address).await.unwrap(), String::new());
-        stream
-            .write_all(format!("GET {path} HTTP/1.0\r\nHost: {}\r\n{headers}\r\n", self.address).as_bytes())
-            .await
-            .unwrap();
-        soon(path, stream.read_to_string(&mut response)).await.unwrap();
+        let response = self.exchange(&format!("GET {path}"), headers).await;
         let (head, body) = response.split_once("\r\n\r\n").unwrap();
         (head.split(' ').nth(1).unwrap().parse().unwrap(), body.into())
+    }
+
+    /// The whole response to a method and a path.
+    pub(crate) async fn exchange(&self, request: &str, headers: &str) -> String {
+        let (mut stream, mut response) = (TcpStream::connect(&self.address).await.unwrap(), String::new());
+        let head = format!("{request} HTTP/1.0\r\nHost: {}\r\n{headers}\r\n", self.address);
+        stream.write_all(head.as_bytes()).await.unwrap();
+        soon(request, stream.read_to_string(&mut response)).await.unwrap();
+        response
     }
 
     /// The value of one line of `/metrics`; 0 if there is none.

@@ -1,8 +1,9 @@
 //! All that a move changes, apart from the lines themselves.
 
-use super::shape::{Shape, THREATS};
-use super::{Cell, Cells, Kind, MAX_CELLS, Threat};
+use super::{Cell, Cells, MAX_CELLS};
 use crate::network::{Network, Sums};
+use crate::shape::{Kind, Threat};
+use crate::shape::{Shape, THREATS};
 
 /// Indexed by side, where it is by side. Side 0 moves at the root.
 #[derive(Clone, Copy)]

@@ -5,23 +5,19 @@
 
 mod cells;
 mod frame;
-mod pattern;
 mod ray;
-mod shape;
 mod tactics;
 
 use oxo_rules::{Coord, Game, Seat};
 
 pub(crate) use cells::{Cell, Cells, MAX_CELLS};
-pub(crate) use pattern::{PATTERNS, Pattern, Patterns};
-pub(crate) use shape::{KINDS, Kind, Threat};
 pub(crate) use tactics::Outlook;
 
 use crate::network::Network;
+use crate::pattern::{LineBits, Patterns, WALL};
+use crate::shape::{KINDS, Kind, Shape, Threat};
 use frame::{Change, Changes, Frame};
-use pattern::{LineBits, WALL};
 use ray::Ray;
-use shape::Shape;
 
 /// Stands for the last move where there is none.
 pub(crate) const NO_CELL: Cell = Cell::MAX;

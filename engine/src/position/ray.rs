@@ -3,7 +3,7 @@
 use oxo_rules::Coord;
 
 use super::Cell;
-use super::pattern::{LineBits, PADDING};
+use crate::pattern::{LineBits, PADDING};
 
 /// A cell's line in one direction.
 #[derive(Clone, Copy)]

@@ -1,6 +1,8 @@
 //! What follows from the threats on the board, with no search. All of it is certain, never a guess.
 
-use super::{Cell, Cells, Pattern, Position, Threat};
+use super::{Cell, Cells, Position};
+use crate::pattern::Pattern;
+use crate::shape::Threat;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) enum Outlook {

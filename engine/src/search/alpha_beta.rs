@@ -3,7 +3,8 @@
 use super::table::Bound;
 use super::{EXHAUSTIVE, PLY, Search};
 use crate::network::UNIT;
-use crate::position::{Cell, Cells, NO_CELL, Outlook, Threat, scramble};
+use crate::position::{Cell, Cells, NO_CELL, Outlook, scramble};
+use crate::shape::Threat;
 use crate::verdict::{PROVED, WIN};
 
 /// Estimates stay within this.

@@ -52,7 +52,6 @@ pub(crate) struct Found {
     pub score: i32,
     /// Whether the search went to the end of the game, so that a score of 0 is a proved draw.
     pub is_solved: bool,
-    pub depth: u32,
     pub nodes: u64,
 }
 
@@ -108,7 +107,7 @@ impl<'a> Search<'a> {
         if is_solvable && let Some(exact) = self.search_root(-WIN, WIN, EXHAUSTIVE) {
             (score, is_solved) = (exact, true);
         }
-        Found { line: self.line(), score, is_solved, depth: depth as u32, nodes: self.nodes }
+        Found { line: self.line(), score, is_solved, nodes: self.nodes }
     }
 
     /// A proof may be longer than `depth` reaches, so it gives way only to a better one.

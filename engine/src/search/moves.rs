@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Search;
-use crate::network::Setting;
+use crate::ordering::Setting;
 use crate::position::{Cell, Cells};
 
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ impl Search<'_> {
         let setting = Setting::of(&self.position);
         for cell in cells.iter() {
             self.moves
-                .push(Scored { score: network.score(&setting, cell) + i32::from(history[usize::from(cell)]), cell });
+                .push(Scored { score: setting.score(network, cell) + i32::from(history[usize::from(cell)]), cell });
         }
         start..self.moves.len()
     }

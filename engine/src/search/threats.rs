@@ -2,7 +2,9 @@
 
 use super::Search;
 use super::table::Bound;
-use crate::position::{Cell, Cells, NO_CELL, Outlook, Pattern, Threat};
+use crate::pattern::Pattern;
+use crate::position::{Cell, Cells, NO_CELL, Outlook};
+use crate::shape::Threat;
 use crate::verdict::{PROVED, WIN};
 
 /// The most fours in a row that are tried.

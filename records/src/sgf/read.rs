@@ -4,7 +4,8 @@ use oxo_rules::{Rules, Seat};
 
 use super::tree::{Property, main_line, unescape};
 use crate::error::{Cause, Fault};
-use crate::record::{Player, Record, Written, index_of, opponent};
+use crate::record::{Player, Record, Written, index_of};
+use crate::sides::opponent;
 use crate::verdict::Verdict;
 
 const POINT: &str = "a point of two letters, such as hh";

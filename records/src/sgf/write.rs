@@ -4,8 +4,9 @@ use oxo_protocol::{EndReason, State, Status};
 use oxo_rules::Seat;
 
 use super::tree::escape;
-use crate::record::{letter, starter};
+use crate::record::letter;
 use crate::settings::describe_rules;
+use crate::sides::starter;
 
 const MOVES_PER_LINE: usize = 12;
 

@@ -73,7 +73,8 @@ impl Attendance {
 
         let claim_in_ms = self.claim_time.map(|time| time.millis_after(now));
         let notice = || {
-            let presence = Presence { room: room.id(), connected: connected.iter().collect(), watchers, claim_in_ms };
+            let mut presence = Presence::new(room.id(), connected.iter().collect(), watchers);
+            presence.claim_in_ms = claim_in_ms;
             frame(&ServerMessage::Notice(Notice::Presence(presence)))
         };
         let newcomer = self.newcomer.take();

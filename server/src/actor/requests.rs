@@ -201,7 +201,7 @@ impl<W: World> Actor<W> {
         let bad_text = |error| Refusal::new(ErrorCode::BadMessage, format!("Field `text`: {error}"));
         let text: ChatText = text.parse().map_err(bad_text)?;
         let seat = room.seats_of(player.id).first();
-        let line = ChatLine { room: self.id, who: player.handle(), seat, text };
+        let line = ChatLine::new(self.id, player.handle(), seat, text);
         self.chat.say(line, room, &self.audience);
         Ok(())
     }

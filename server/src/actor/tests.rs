@@ -24,7 +24,7 @@ impl Fixture {
     /// A game at one screen, with its socket in the room.
     async fn new() -> Self {
         let folder = TempDir::new().unwrap();
-        let config = Config::new(([127, 0, 0, 1], 0).into(), folder.path().join("oxo.db"));
+        let config = Config::new(([127, 0, 0, 1], 0).into(), crate::Database::Sqlite(folder.path().join("oxo.db")));
         let app = Server::start(config).await.unwrap().app;
         let (player, _) = app.players.add_guest(&app.store, "Ada".parse().unwrap(), false).await.unwrap();
         let request: Create = serde_json::from_value(json!({"local": [{}, {}]})).unwrap();

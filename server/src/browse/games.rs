@@ -32,9 +32,9 @@ pub(super) fn page(
     list: GameList,
     page: Page<i64>,
 ) -> Result<GamePage, StoreError> {
-    let (games, next) =
-        page.fill(|before, limit| db.games(list, before.unwrap_or(i64::MAX), limit), |it| it.position)?;
-    Ok(GamePage { games: games.into_iter().map(|game| summarize(db, asker, game)).collect::<Result<_, _>>()?, next })
+    let (games, next) = page.fill(|before, limit| db.games(list, before.unwrap_or(i64::MAX), limit), |row| row.0)?;
+    let summaries = games.into_iter().filter_map(|(_, game)| Some(summarize(db, asker, game?)));
+    Ok(GamePage::new(summaries.collect::<Result<_, _>>()?, next))
 }
 
 pub(crate) fn ratings(db: Reader<'_>, game: GameId) -> Result<(GameId, Vec<Option<Rating>>), Refusal> {
@@ -52,23 +52,17 @@ pub(crate) fn summarize(db: Reader<'_>, asker: Option<PlayerId>, game: ListedGam
     }
     let is_askers = |seat: &Seat| matches!(listing.seats.get(seat.index()), Some(Some(it)) if Some(it.player) == asker);
     let (winner, why) = listing.result().unzip();
-    Ok(GameSummary {
-        game: GameId { room: game.room, number: Some(listing.number) },
-        status: listing.status(),
-        size: listing.size,
-        k: listing.k,
-        seats,
-        you: Seat::all().filter(is_askers).collect(),
-        turn: game.turn.filter(|_| listing.status() != Status::Finished),
-        winner: winner.flatten(),
-        reason: why.map(Into::into),
-        created_ms: game.created_ms,
-        clock: listing.clock.map(Into::into),
-        exact: listing.exact,
-        ratings: ratings_in(db, &game)?,
-        challenged: listing.challenged.map(|player| db.player(player)).transpose()?.map(|player| player.who),
-        tournament: listing.tournament,
-    })
+    let id = GameId { room: game.room, number: Some(listing.number) };
+    let mut summary = GameSummary::new(id, listing.status(), listing.size, listing.k, game.created_ms);
+    summary.seats = seats;
+    summary.you = Seat::all().filter(is_askers).collect();
+    summary.turn = game.turn.filter(|_| listing.status() != Status::Finished);
+    (summary.winner, summary.reason) = (winner.flatten(), why.map(Into::into));
+    (summary.clock, summary.exact) = (listing.clock.map(Into::into), listing.exact);
+    summary.ratings = ratings_in(db, &game)?;
+    summary.challenged = listing.challenged.map(|player| db.player(player)).transpose()?.map(|player| player.who);
+    summary.tournament = listing.tournament;
+    Ok(summary)
 }
 
 /// Empty unless the room is rated.

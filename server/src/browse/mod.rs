@@ -5,7 +5,6 @@ mod page;
 mod players;
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use oxo_protocol::limits::PAGE_DEFAULT;
 use oxo_protocol::{
@@ -15,34 +14,44 @@ use oxo_protocol::{
 pub(crate) use games::{games, ratings, summarize};
 pub(crate) use players::find_player;
 
-use crate::app::App;
+use crate::players::Players;
 use crate::room::Shelf;
-use crate::store::{GameList, Reader, StoreError, TournamentList};
+use crate::store::{GameList, Reader, Store, StoreError, TournamentList};
 use crate::tournament;
 use page::Page;
 
-pub(crate) async fn profile(app: &App, asker: Option<PlayerId>, name: String) -> Result<Reply, Refusal> {
+pub(crate) async fn profile(
+    store: &Store,
+    present: &Players,
+    asker: Option<PlayerId>,
+    name: String,
+) -> Result<Reply, Refusal> {
     let read = move |db: Reader<'_>| Ok::<_, Refusal>(players::profile(db, asker, find_player(db, &name)?)?);
-    let mut profile = app.store.browse(read).await?;
-    profile.online = app.players.is_online(profile.who.player);
+    let mut profile = store.browse(read).await?;
+    profile.online = present.is_online(profile.who.player);
     Ok(Reply::Profile(Box::new(profile)))
 }
 
-pub(crate) async fn leaderboard(app: &App, query: LeaderboardQuery) -> Result<Reply, Refusal> {
-    let board = if app.counts_by_name { players::household } else { players::leaderboard };
-    Ok(Reply::Leaderboard(app.store.browse(move |db| board(db, query)).await?))
+pub(crate) async fn leaderboard(
+    store: &Store,
+    counts_by_name: bool,
+    query: LeaderboardQuery,
+) -> Result<Reply, Refusal> {
+    let board = if counts_by_name { players::household } else { players::leaderboard };
+    Ok(Reply::Leaderboard(store.browse(move |db| board(db, query)).await?))
 }
 
 /// From the store alone, so that reading one neither loads its director nor keeps a room waiting.
-pub(crate) async fn tournament(app: &Arc<App>, id: TournamentId) -> Result<Tournament, Refusal> {
-    let shared = Arc::clone(app);
+pub(crate) async fn tournament(store: &Store, present: &Players, id: TournamentId) -> Result<Tournament, Refusal> {
     let read = move |db: Reader<'_>| {
         let Some(found) = tournament::Tournament::replay(id, &db.tournament_log(id)?)? else { return Ok(None) };
         let names = found.members().into_iter().map(|id| Ok((id, db.player(id)?.who)));
         let names: HashMap<_, _> = names.collect::<Result<_, StoreError>>()?;
-        Ok::<_, StoreError>(Some(found.view(|id| names[&id].clone(), |id| shared.players.is_online(id))))
+        Ok::<_, StoreError>(Some(found.view(|id| names[&id].clone(), |_| false)))
     };
-    app.store.browse(read).await?.ok_or_else(|| no_such_tournament(id))
+    let mut found = store.browse(read).await?.ok_or_else(|| no_such_tournament(id))?;
+    found.entrants.iter_mut().for_each(|entrant| entrant.online = present.is_online(entrant.who.player));
+    Ok(found)
 }
 
 pub(crate) fn no_such_tournament(id: TournamentId) -> Refusal {
@@ -74,5 +83,5 @@ fn tournament_page(db: Reader<'_>, list: TournamentList, page: Page<i64>) -> Res
     let (rows, next) =
         page.fill(|before, limit| db.tournaments(list, before.unwrap_or(i64::MAX), limit), |row| row.0)?;
     let summaries = rows.into_iter().map(|(_, id, it)| Ok(it.summary(id, db.player(it.charter.organiser)?.who)));
-    Ok(TournamentPage { tournaments: summaries.collect::<Result<_, StoreError>>()?, next })
+    Ok(TournamentPage::new(summaries.collect::<Result<_, StoreError>>()?, next))
 }

@@ -41,16 +41,18 @@ pub(crate) fn profile(db: Reader<'_>, asker: Option<PlayerId>, of: PlayerRecord)
                 (standing.strength.shown(), db.rating_history(player, preset, HISTORY_POINTS)?);
             // Two profiles' exact times would show who played whom in private.
             history.iter_mut().for_each(|point| point.at_ms -= point.at_ms % DAY_MS - DAY_MS / 2);
-            ratings.push(RatingHistory { preset, current, games: standing.tally.games(), history });
+            ratings.push(RatingHistory::new(preset, current, standing.tally.games(), history));
         }
     }
     // Whom somebody plays in private is their own affair.
     for (opponent, tally) in db.rivals(player, asker != Some(player), RIVALS)? {
-        rivals.push(Rival { who: db.player(opponent)?.who, tally });
+        rivals.push(Rival::new(db.player(opponent)?.who, tally));
     }
     let against_you = asker.map(|asker| db.rivalry(player, asker)).transpose()?.flatten().map(|(tally, _)| tally);
     let (PlayerRecord { who, created_ms, .. }, tally) = (of, db.standing(player, Board::Wins)?.tally);
-    Ok(Profile { who, online: false, created_ms, games: tally.games(), tally, ratings, rivals, against_you })
+    let mut profile = Profile::new(who, created_ms, tally.games(), tally);
+    (profile.ratings, profile.rivals, profile.against_you) = (ratings, rivals, against_you);
+    Ok(profile)
 }
 
 pub(crate) fn leaderboard(db: Reader<'_>, request: LeaderboardQuery) -> Result<Leaderboard, Refusal> {
@@ -64,10 +66,11 @@ pub(crate) fn leaderboard(db: Reader<'_>, request: LeaderboardQuery) -> Result<L
     let (rows, next) = page.fill(fetch, |&(rank, (place, _))| Cursor { rank: rank as u32, place })?;
     let mut players = Vec::new();
     for (rank, (place, standing)) in rows {
-        let rating = request.preset.map(|_| standing.strength.shown());
-        players.push(Placing { rank, who: db.player(place.player)?.who, tally: standing.tally, rating });
+        let mut placing = Placing::new(rank, db.player(place.player)?.who, standing.tally);
+        placing.rating = request.preset.map(|_| standing.strength.shown());
+        players.push(placing);
     }
-    Ok(Leaderboard { players, next })
+    Ok(Leaderboard::new(players, next))
 }
 
 /// The one leaderboard of offline play: wins by name, the computer's among them.
@@ -80,9 +83,9 @@ pub(crate) fn household(db: Reader<'_>, request: LeaderboardQuery) -> Result<Lea
     let placing = |(rank, (name, bot, tally))| {
         let mut who = Handle::nobody(name);
         who.bot = bot;
-        Placing { rank, who, tally, rating: None }
+        Placing::new(rank, who, tally)
     };
-    Ok(Leaderboard { players: rows.into_iter().map(placing).collect(), next })
+    Ok(Leaderboard::new(rows.into_iter().map(placing).collect(), next))
 }
 
 /// The last row of a leaderboard's page. It carries the rank along, which would otherwise have to be counted.

@@ -7,15 +7,15 @@ use futures::future::join_all;
 use oxo_protocol::{ErrorCode, PlayerId};
 use tokio::time::sleep;
 
-use super::errand::Errand;
 use super::line::Line;
 use super::senders::Sender;
 use crate::app::App;
+use crate::errand::Errand;
 use crate::limits::{CATCH_UP_RETRY, STORE_RETRY};
 use crate::peer::{Outcome, Peer, Topic};
 use crate::players::Player;
 use crate::store::{Reader, StoreError};
-use crate::{challenge, rooms};
+use crate::{reminders, renaming};
 
 /// Ends `line`. Each socket is given again what it followed there, by whichever node owns that now.
 pub(super) fn after_ending(app: &Arc<App>, line: &Line) {
@@ -58,7 +58,7 @@ pub(super) async fn with_players(app: Arc<App>) {
     reread(&app, players.iter().map(|player| player.id).collect()).await;
     for player in players {
         for peer in player.reminded_peers() {
-            while challenge::tell_what_waits(&app, player.id, &peer).await.is_err_and(|error| error.is_outage()) {
+            while reminders::tell_what_waits(&app.store, player.id, &peer).await.is_err_and(|error| error.is_outage()) {
                 sleep(STORE_RETRY).await;
             }
         }
@@ -87,7 +87,7 @@ pub(super) async fn reread(app: &App, mut players: Vec<PlayerId>) {
             if app.players.changes().any_since(began, record.who.player) {
                 players.push(record.who.player);
             } else if app.players.get(record.who.player).is_some_and(|player| player.update(&record)) {
-                rooms::show_name(app, &record.who).await;
+                renaming::show_name(app, &record.who).await;
             }
         }
     }

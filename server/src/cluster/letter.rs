@@ -5,8 +5,8 @@
 use oxo_protocol::{Handle, PlayerId, Reply, RequestId, RoomId, ServerMessage, TournamentId};
 use serde::{Deserialize, Serialize};
 
-use super::errand::Errand;
 use super::out_of_reach;
+use crate::errand::Errand;
 use crate::peer::{Outcome, Parcel};
 use crate::players::Reach;
 use crate::room::Ruling;

@@ -7,10 +7,10 @@ use oxo_protocol::{Handle, PlayerId, RoomId};
 use parking_lot::Mutex;
 use tokio::sync::{Notify, oneshot};
 
-use super::errand::Post;
 use super::letter::Letter;
 use super::out_of_reach;
 use super::outbox::Outbox;
+use super::post::Post;
 use super::senders::Senders;
 use super::visitor::Visitors;
 use crate::peer::Peer;

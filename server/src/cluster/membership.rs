@@ -10,7 +10,7 @@ use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
 use super::post_office::PostOffice;
 use super::{Cluster, catch_up};
 use crate::app::App;
-use crate::limits::{HANDOVER_WAIT, HEARTBEAT, LEASE, LINE_SILENCE, STORE_RETRY, SWEEP_INTERVAL};
+use crate::limits::{HANDOVER_WAIT, HEARTBEAT, LEASE, LINE_SILENCE, ORPHAN_INTERVAL, STORE_RETRY};
 use crate::metrics::METRICS;
 use crate::panics::contained;
 use crate::store::{NodeId, Owned, StoreError};
@@ -161,7 +161,7 @@ impl Cluster {
         };
         loop {
             match if self.node.is_leased() { self.node.orphans().await } else { Err(StoreError::CutOff) } {
-                Ok(orphans) if orphans.is_empty() => _ = timeout(SWEEP_INTERVAL, self.bereaved.notified()).await,
+                Ok(orphans) if orphans.is_empty() => _ = timeout(ORPHAN_INTERVAL, self.bereaved.notified()).await,
                 Ok(orphans) => {
                     join_all(orphans.into_iter().map(wake)).await;
                     // Their owner may not be known here to be dead yet.

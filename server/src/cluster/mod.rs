@@ -7,13 +7,13 @@
 
 mod bus;
 mod catch_up;
-mod errand;
 mod letter;
 mod line;
 mod lines;
 mod link;
 mod membership;
 mod outbox;
+mod post;
 mod post_office;
 mod senders;
 mod visitor;
@@ -27,14 +27,14 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 pub use bus::NatsUrl;
-pub(crate) use errand::Post;
 pub(crate) use membership::take_part;
+pub(crate) use post::Post;
 
 use crate::app::App;
 use crate::peer::Peer;
 use crate::players::Abroad;
 use crate::store::{Node, Owned, Owner, Tenure};
-use crate::{StartError, archive, browse};
+use crate::{archive, browse};
 use bus::{Bus, Subscription};
 use line::Line;
 use lines::Lines;
@@ -55,11 +55,10 @@ pub(crate) struct Cluster {
 }
 
 impl Cluster {
-    pub(crate) async fn connect(node: Arc<Node>, nats: Option<&NatsUrl>) -> Result<Self, StartError> {
+    /// The error names NATS's address, and what is wrong.
+    pub(crate) async fn connect(node: Arc<Node>, nats: Option<&NatsUrl>) -> Result<Self, String> {
         let bus = match nats {
-            Some(url) => {
-                Some(Bus::connect(url, &node.service).await.map_err(|why| StartError::Nats(url.to_string(), why))?)
-            }
+            Some(url) => Some(Bus::connect(url, &node.service).await.map_err(|why| format!("{url}: {why}"))?),
             None => None,
         };
         Ok(Self {

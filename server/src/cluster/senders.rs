@@ -6,9 +6,9 @@ use std::sync::Arc;
 use oxo_protocol::RoomId;
 use tokio::sync::oneshot;
 
-use super::errand::Errand;
 use crate::actor::Ask;
 use crate::director;
+use crate::errand::Errand;
 use crate::lobby::Wish;
 use crate::peer::{Frame, Outcome, Parcel, Peer, Responder, Topic};
 use crate::players::Player;

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use oxo_protocol::PlayerId;
 use tokio::sync::mpsc;
 
-use super::errand::Errand;
 use super::outbox::Outbox;
 use crate::app::App;
+use crate::errand::Errand;
 use crate::panics::contained;
 use crate::peer::{Peer, Remote, Responder};
 use crate::players::Player;

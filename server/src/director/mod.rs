@@ -19,7 +19,7 @@ use crate::app::App;
 use crate::browse::no_such_tournament;
 use crate::cluster::Post;
 use crate::feed::Feed;
-use crate::limits::{FEED_INTERVAL, RECONCILE_INTERVAL};
+use crate::limits::{RECONCILE_INTERVAL, TICK};
 use crate::panics::contained;
 use crate::peer::Responder;
 use crate::players::{Player, Roster};
@@ -105,7 +105,7 @@ impl Director {
     async fn run(mut self, mut inbox: Inbox<Mail>) {
         let (mut field, mut has_work) = (None, true);
         loop {
-            let mail = match tokio::time::timeout(FEED_INTERVAL, inbox.recv()).await {
+            let mail = match tokio::time::timeout(TICK, inbox.recv()).await {
                 Ok(Some(mail)) => Some(*mail),
                 Ok(None) => return,
                 Err(_) if !has_work && !self.feed.has_followers() && self.app.tournaments.release(self.id, &inbox) => {

@@ -11,7 +11,7 @@ use crate::create::checked_key;
 use crate::peer::Responder;
 use crate::players::Player;
 use crate::room::Names;
-use crate::store::{StoreError, TournamentAppend};
+use crate::store::{Reader, StoreError, TournamentAppend};
 use crate::tournament::{Command, Event, Tournament, charter};
 use crate::uptime::{Uptime, wall_ms};
 
@@ -28,7 +28,7 @@ pub(crate) async fn create(app: &App, organiser: PlayerId, request: CreateTourna
     Ok(found(app, organiser, events, checked_key(request.key)?, None).await?)
 }
 
-/// Stores a tournament's first events, unless the key has made one before.
+/// Stores a tournament's first events, unless the key has made one before, or `earlier` has its next run.
 async fn found(
     app: &App,
     organiser: PlayerId,
@@ -44,10 +44,14 @@ async fn found(
             Err(StoreError::Conflict) => {}
             stored => return stored.map(|()| tournament.id()),
         }
-        // Either the key was used before, or, very rarely, the id was: then another is drawn.
-        if let Some(key) = key.clone()
-            && let Some(made) = app.store.read(move |db| db.tournament_by_key(organiser, &key)).await?
-        {
+        // If it is neither of those, then, very rarely, the id was used: another is drawn.
+        let key = key.clone();
+        let find = move |db: Reader<'_>| match (key, earlier) {
+            (Some(key), _) => db.tournament_by_key(organiser, &key),
+            (None, Some(earlier)) => db.run_after(earlier),
+            (None, None) => Ok(None),
+        };
+        if let Some(made) = app.store.read(find).await? {
             return Ok(made);
         }
     }
@@ -82,7 +86,7 @@ impl Director {
             }
         };
         if matches!(ask, Ask::Repeat) {
-            let next = found(&self.app, player.id, events, Some(format!("again/{}", self.id)), Some(self.id)).await?;
+            let next = found(&self.app, player.id, events, None, Some(self.id)).await?;
             self.commit(field, field.tournament.next().is_none().then_some(Event::Repeated { next }).as_slice())
                 .await?;
             return self.pass_on(next, player, Ask::Show { follow: None }, responder).await;

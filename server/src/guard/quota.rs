@@ -52,6 +52,7 @@ limits! {
     HelloTimeout "hello-timeout" "30s" "",
     SilenceTimeout "silence-timeout" "75s" "",
     RoomExpiry "room-expiry" "7d" "",
+    TournamentExpiry "tournament-expiry" "30d" "",
     GuestExpiry "guest-expiry" "30d" "",
 }
 

@@ -15,7 +15,6 @@ use hyper_util::service::TowerToHyperService;
 use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::timeout;
-use tokio_rustls::server::TlsStream;
 use tokio_util::either::Either;
 
 use super::Tls;
@@ -23,8 +22,7 @@ use crate::app::App;
 use crate::guard::{Address, Limit, Place};
 use crate::limits::{HEADER_BYTES, HTTP_LIFE};
 use crate::seldom::Seldom;
-
-pub(crate) type Stream = Either<TcpStream, Box<TlsStream<TcpStream>>>;
+use crate::socket::Stream;
 
 /// Whom a request is from. It holds the connection's place in the counts, and a socket keeps it.
 #[derive(Clone)]

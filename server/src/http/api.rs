@@ -1,6 +1,6 @@
 //! The read-only JSON API. Its bodies are the socket's messages.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use axum::Json;
 use axum::extract::rejection::QueryRejection;
@@ -13,10 +13,10 @@ use crate::app::App;
 use crate::{archive, browse, lobby};
 
 type Answer = Result<Response, Failure>;
-type Asked<T> = Result<Query<T>, QueryRejection>;
+pub(super) type Asked<T> = Result<Query<T>, QueryRejection>;
 
 /// No answer depends on who asks, so any site's script may read one.
-const PUBLIC: [(header::HeaderName, &str); 2] =
+pub(super) const PUBLIC: [(header::HeaderName, &str); 2] =
     [(header::CACHE_CONTROL, "no-store"), (header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")];
 
 /// A spectator's `state` of a room, or of one game of its series.
@@ -34,11 +34,11 @@ pub(super) async fn lobby(State(app): State<Arc<App>>) -> Answer {
 }
 
 pub(super) async fn profile(State(app): State<Arc<App>>, Path(name): Path<String>) -> Answer {
-    Ok(respond(browse::profile(&app, None, name).await?))
+    Ok(respond(browse::profile(&app.store, &app.players, None, name).await?))
 }
 
 pub(super) async fn leaderboard(State(app): State<Arc<App>>, query: Asked<LeaderboardQuery>) -> Answer {
-    Ok(respond(browse::leaderboard(&app, query?.0).await?))
+    Ok(respond(browse::leaderboard(&app.store, app.counts_by_name, query?.0).await?))
 }
 
 pub(super) async fn tournaments(State(app): State<Arc<App>>, query: Asked<Tournaments>) -> Answer {
@@ -67,13 +67,19 @@ pub(super) async fn results(State(app): State<Arc<App>>, Path((id, file)): Path<
     Ok((PUBLIC, headers, write(&tournament)).into_response())
 }
 
-async fn find_tournament(app: &Arc<App>, id: &str) -> Result<Tournament, Refusal> {
+/// Of every message, as this server reads and writes it.
+pub(super) async fn schema() -> Response {
+    static SCHEMA: LazyLock<String> = LazyLock::new(|| format!("{:#}\n", oxo_protocol::schema()));
+    (PUBLIC, [(header::CONTENT_TYPE, "application/schema+json")], SCHEMA.as_str()).into_response()
+}
+
+async fn find_tournament(app: &App, id: &str) -> Result<Tournament, Refusal> {
     let id = id.parse().map_err(|_| Refusal::new(ErrorCode::NoSuchTournament, "No tournament has that id."))?;
-    browse::tournament(app, id).await
+    browse::tournament(&app.store, &app.players, id).await
 }
 
 pub(super) async fn find(app: &App, id: &str) -> Result<oxo_protocol::State, Refusal> {
-    archive::state_of(app, id.parse::<GameId>()?, None).await
+    archive::state_of(&app.store, &app.players, id.parse::<GameId>()?, None).await
 }
 
 pub(super) fn respond(reply: Reply) -> Response {

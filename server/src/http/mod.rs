@@ -16,7 +16,7 @@ use std::sync::Arc;
 use axum::Router;
 use axum::routing::{get, post};
 
-pub(crate) use accept::{Stream, accept};
+pub(crate) use accept::accept;
 pub(crate) use tls::Tls;
 pub use tls::TlsFiles;
 
@@ -28,6 +28,7 @@ fn routes(app: &Arc<App>) -> Router {
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(health::ready))
         .route("/metrics", get(health::metrics))
+        .route("/schema.json", get(api::schema))
         .route("/api/rooms/{id}", get(api::room))
         .route("/api/rooms/{id}/{format}", get(records::export))
         .route("/api/games", get(api::games))

@@ -10,7 +10,7 @@ use oxo_protocol::{ErrorCode, Refusal, Reply};
 use oxo_records::{Assumed, Format, MAX_BYTES};
 use serde::Deserialize;
 
-use super::api::{Failure, find, respond};
+use super::api::{Asked, Failure, PUBLIC, find, respond};
 use crate::app::App;
 
 pub(super) async fn export(
@@ -22,7 +22,7 @@ pub(super) async fn export(
     let text = oxo_records::write(&state, format).map_err(|error| Refusal::new(ErrorCode::NotAllowed, error))?;
     let file = format!(r#"attachment; filename="oxo-{}.{}""#, state.game_id(), format.extension());
     let headers = [(header::CONTENT_DISPOSITION, file), (header::X_CONTENT_TYPE_OPTIONS, "nosniff".into())];
-    Ok((headers, text).into_response())
+    Ok((PUBLIC, headers, text).into_response())
 }
 
 #[derive(Deserialize)]
@@ -31,10 +31,11 @@ pub(super) struct Given {
     k: Option<u8>,
 }
 
-pub(super) async fn import(Query(Given { size, k }): Query<Given>, body: Body) -> Result<Response, Failure> {
+pub(super) async fn import(query: Asked<Given>, body: Body) -> Result<Response, Failure> {
+    let Query(Given { size, k }) = query?;
     let unreadable = |message: String| Refusal::new(ErrorCode::BadMessage, message);
     let too_large = |_| unreadable(format!("A record has at most {} KiB.", MAX_BYTES / 1024));
     let bytes = to_bytes(body, MAX_BYTES).await.map_err(too_large)?;
-    let state = oxo_records::read(&bytes, Assumed { size, k }).map_err(|error| unreadable(error.to_string()))?;
+    let state = oxo_records::read(&bytes, Assumed::new(size, k)).map_err(|error| unreadable(error.to_string()))?;
     Ok(respond(Reply::Record(Box::new(state))))
 }

@@ -18,11 +18,19 @@ const RELOAD: Duration = Duration::from_secs(5);
 
 /// A certificate and its key, in PEM.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct TlsFiles {
     /// The server's certificate, and then the rest of its chain.
     pub certificate: PathBuf,
     /// Its private key, with no passphrase.
     pub key: PathBuf,
+}
+
+impl TlsFiles {
+    /// The files are read when the server starts, and again when they change.
+    pub fn new(certificate: PathBuf, key: PathBuf) -> Self {
+        Self { certificate, key }
+    }
 }
 
 #[derive(Clone)]

@@ -40,7 +40,7 @@ fn admit(app: &App, address: Address, route: &str, has_id: bool, request: &Reque
     }
     app.guard.spend(Limit::AddressHttp, address)?;
     let is_api = route.starts_with("/api/");
-    if is_api || route == "/qr.svg" {
+    if is_api || matches!(route, "/qr.svg" | "/schema.json") {
         app.guard.spend(Limit::AddressApi, address)?;
     }
     if is_api && has_id {

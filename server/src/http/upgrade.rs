@@ -11,10 +11,10 @@ use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
-use super::accept::{Caller, Stream};
+use super::accept::Caller;
 use crate::app::App;
 use crate::seldom::Seldom;
-use crate::socket::{self, Socket};
+use crate::socket::{self, Socket, Stream};
 
 pub(super) async fn websocket(
     State(app): State<Arc<App>>,

@@ -15,7 +15,7 @@ use uuid::Uuid;
 use super::queue::{Match, Queue, Seeker, Stayer};
 use crate::app::App;
 use crate::create::{checked_key, open_room};
-use crate::limits::{FEED_INTERVAL, LOBBY_BOTS, QUICK_CLOCK};
+use crate::limits::{LOBBY_BOTS, QUICK_CLOCK, TICK};
 use crate::peer::Peer;
 use crate::players::Player;
 use crate::room::{Fixture, Kind, Rejection, Terms, time_control};
@@ -118,7 +118,7 @@ impl Matchmaker {
                 seeker.socket.0.upgrade().inspect(|peer| peer.notify(Notice::Unmatched { opponent }));
             }
             // Waiting widens what a seeker will take, so the queue is looked at again even if nobody comes.
-            let _ = tokio::time::timeout(FEED_INTERVAL, self.arrival.notified()).await;
+            let _ = tokio::time::timeout(TICK, self.arrival.notified()).await;
         }
     }
 

@@ -27,7 +27,7 @@ pub(crate) fn frame(message: &ServerMessage) -> Frame {
 }
 
 pub(crate) struct Peer {
-    /// For the log.
+    /// In the log, and between nodes.
     pub id: u64,
     /// What its requests have come to since [`Self::take_record`].
     moves: AtomicU32,

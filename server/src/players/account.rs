@@ -72,7 +72,7 @@ impl Player {
             }
             Err(error) => Err(error.into()),
             Ok(()) => {
-                self.record.lock().revoked += 1;
+                self.record.lock().revocations += 1;
                 self.note_change();
                 Ok(())
             }
@@ -83,7 +83,7 @@ impl Player {
     pub(crate) fn update(&self, stored: &PlayerRecord) -> bool {
         let before = std::mem::replace(&mut *self.record.lock(), stored.clone());
         let why = stored.banned.then_some(Dismissal::Banned);
-        let why = why.or((stored.revoked > before.revoked).then_some(Dismissal::Revoked));
+        let why = why.or((stored.revocations > before.revocations).then_some(Dismissal::Revoked));
         why.inspect(|&why| self.peers().iter().for_each(|peer| peer.dismiss(why)));
         stored.who != before.who
     }

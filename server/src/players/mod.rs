@@ -16,7 +16,6 @@ pub(crate) use account::{Naming, redeem};
 pub(crate) use directory::{Abroad, Reach};
 pub(crate) use roster::Roster;
 
-use crate::BotAccount;
 use crate::guard::{Exceeded, Limit};
 use crate::peer::{Frame, Peer};
 use crate::room::Kind;
@@ -35,6 +34,16 @@ pub(crate) struct Players {
     directory: Arc<Directory>,
     /// Each level, and its bot. Their tokens are made at each start and never stored.
     bots: Vec<(String, TokenHash, Arc<Player>)>,
+}
+
+/// The identity that is reserved for one of the server's own bots.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BotAccount {
+    /// As given in [`Config::bots`](crate::Config::bots).
+    pub level: String,
+    /// Good until the server stops.
+    pub token: Token,
 }
 
 pub(crate) struct Player {

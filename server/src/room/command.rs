@@ -4,6 +4,7 @@ use oxo_protocol::{OfferKind, PlayerId, Seq};
 use oxo_rules::{Game, MoveError, Seat, SeatSet};
 use serde::{Deserialize, Serialize};
 
+use super::event::Proposal;
 use super::{Event, Kind, Phase, Rejection, Room};
 use crate::uptime::Uptime;
 
@@ -81,9 +82,9 @@ impl Room {
             Action::Resume => self.decide_resume(mine),
             Action::Discard => self.decide_discard(mine),
             Action::Claim => self.decide_claim(mine, moment),
-            Action::Offer(what) => self.decide_offer(mine, what.into()),
-            Action::Accept(what) => self.decide_accept(mine, what.into()),
-            Action::Decline(what) => self.decide_decline(mine, what.into()),
+            Action::Offer(what) => self.decide_offer(mine, Proposal::of(what)?),
+            Action::Accept(what) => self.decide_accept(mine, Proposal::of(what)?),
+            Action::Decline(what) => self.decide_decline(mine, Proposal::of(what)?),
         }
     }
 

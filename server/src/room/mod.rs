@@ -30,7 +30,7 @@ pub(crate) use play::Ruling;
 pub(crate) use rejection::Rejection;
 pub(crate) use result::{GameResult, Score, Side};
 pub(crate) use setup::{Opening, time_control, within};
-pub(crate) use summary::{Listing, Shelf, Standing};
+pub(crate) use summary::{Awaiting, Listing, Shelf};
 pub(crate) use view::Names;
 
 use crate::uptime::Uptime;

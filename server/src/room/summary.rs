@@ -10,7 +10,7 @@ use crate::uptime::Uptime;
 
 /// What a room waits for. Written with every append.
 #[derive(Clone, Copy, PartialEq, Debug)]
-pub(crate) struct Standing {
+pub(crate) struct Awaiting {
     pub turn: Option<Seat>,
     /// The seats that owe a move or an answer.
     pub due: SeatSet,
@@ -51,15 +51,15 @@ pub(crate) enum Shelf {
 }
 
 impl Room {
-    pub(crate) fn standing(&self) -> Standing {
+    pub(crate) fn awaiting(&self) -> Awaiting {
         let to_move = self.running_turn().into_iter().collect();
         let due = self.round.offers.all().iter().fold(to_move, |due: SeatSet, offer| due | offer.awaiting);
-        Standing { turn: self.turn(), due, deadline: self.next_deadline() }
+        Awaiting { turn: self.turn(), due, deadline: self.next_deadline() }
     }
 
     /// The players who owe a move or an answer.
     pub(crate) fn awaited(&self) -> impl Iterator<Item = PlayerId> {
-        let due = self.standing().due;
+        let due = self.awaiting().due;
         let is_first = move |seat: Seat| (self.seats_with(seat) & due).first() == Some(seat);
         self.sitters().filter(move |&(seat, _)| is_first(seat)).map(|(_, sitter)| sitter.player)
     }

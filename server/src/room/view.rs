@@ -7,7 +7,7 @@ use oxo_rules::{Coord, Outcome, Seat};
 
 use super::event::{Ending, Proposal, TimeControl};
 use super::offers::Open;
-use super::{Entry, Event, Phase, Room, Sitter};
+use super::{Entry, Event, Phase, Rejection, Room, Sitter};
 use crate::uptime::Uptime;
 
 /// Knows what the players of a room are called today.
@@ -42,12 +42,13 @@ impl Room {
         state.undone = game.undone().len();
         state.clock = self.settings.clock.map(Clock::from);
         state.clocks = self.clocks(now);
-        state.clocks_at = self.settings.clock.map(|_| now.0);
+        state.clocks_at_ms = self.settings.clock.map(|_| now.0);
         state.listed = self.settings.listed;
         state.symbols.clone_from(&self.settings.symbols);
         state.rated = self.settings.rated;
         state.challenged = self.settings.challenged.map(|player| names.handle(player));
         state.tournament = self.settings.tournament;
+        state.closed = self.is_closed;
         state
     }
 
@@ -78,8 +79,9 @@ impl Room {
                 wire::Event::Ended { winner, reason: why.into(), line: self.winning_line() }
             }
         };
-        let clocks_at = self.settings.clock.map(|_| entry.at.0);
-        Some(RoomEvent { event, room: self.id, seq: self.seq, clocks: self.clocks(entry.at), clocks_at })
+        let mut told = RoomEvent::new(event, self.id, self.seq);
+        (told.clocks, told.clocks_at_ms) = (self.clocks(entry.at), self.settings.clock.map(|_| entry.at.0));
+        Some(told)
     }
 
     fn clocks(&self, now: Uptime) -> Vec<u64> {
@@ -104,7 +106,7 @@ impl From<TimeControl> for Clock {
 
 impl From<Open> for OpenOffer {
     fn from(offer: Open) -> Self {
-        Self { seat: offer.by, what: offer.what.into(), awaiting: offer.awaiting.iter().collect() }
+        Self::new(offer.by, offer.what.into(), offer.awaiting.iter().collect())
     }
 }
 
@@ -120,15 +122,16 @@ impl From<Proposal> for OfferKind {
     }
 }
 
-impl From<OfferKind> for Proposal {
-    fn from(what: OfferKind) -> Self {
-        match what {
+impl Proposal {
+    pub(crate) fn of(what: OfferKind) -> Result<Self, Rejection> {
+        Ok(match what {
             OfferKind::Draw => Self::Draw,
             OfferKind::Undo => Self::Undo,
             OfferKind::Redo => Self::Redo,
             OfferKind::Pause => Self::Pause,
             OfferKind::Rematch => Self::Rematch,
-        }
+            _ => return Err(Rejection::NotAllowed("This server knows no such offer.")),
+        })
     }
 }
 

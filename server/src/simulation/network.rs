@@ -59,9 +59,9 @@ impl Client {
     }
 
     pub(super) fn begin(&mut self, room: RoomId, dice: &mut Dice<'_>) {
-        self.ask(Request::Watch(InRoom { room }));
+        self.ask(Request::Watch(InRoom::new(room)));
         if dice.below(8) > 0 {
-            self.ask(Request::Join(Join { room, symbol: None }));
+            self.ask(Request::Join(Join::new(room, None)));
         }
     }
 
@@ -88,7 +88,8 @@ impl Client {
         let Some(socket) = &mut self.socket else { return };
         socket.to_server.extend(socket.to_server.front().filter(|_| repeats).cloned());
         while let Some(frame) = socket.to_server.front() {
-            let ClientMessage { request, id } = ClientMessage::decode(frame).expect("the client's frames are valid");
+            let ClientMessage { request, id, .. } =
+                ClientMessage::decode(frame).expect("the client's frames are valid");
             let Some(responder) = socket.peer.owe(id).now_or_never() else { return };
             let (_, ask) = Ask::of(&request).expect("only the room is asked");
             node.post(Mail::Request { player: node.player(self.me), ask, responder });
@@ -170,7 +171,7 @@ impl Client {
     /// Returns how many of its moves were acknowledged.
     pub(super) fn judge(&self, node: &Node) -> usize {
         let untimed = |mut state: State| {
-            (state.clocks, state.clocks_at) = Default::default();
+            (state.clocks, state.clocks_at_ms) = Default::default();
             state
         };
         assert_eq!(

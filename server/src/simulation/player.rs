@@ -26,14 +26,14 @@ pub(super) fn any_room(dice: &mut Dice<'_>) -> Create {
 pub(super) fn any_request(state: &State, dice: &mut Dice<'_>) -> Option<Request> {
     let (room, meddles) = (state.room, dice.below(8) == 0);
     let seq = if meddles { Seq((state.seq.0 + 1).saturating_sub(dice.below(4) as u64)) } else { state.seq };
-    let (at, offer) = (AtSeq { room, seq }, |what| Offer { room, seq, what });
+    let (at, offer) = (AtSeq::new(room, seq), |what| Offer::new(room, seq, what));
     let cell = |dice: &mut Dice<'_>| dice.below(usize::from(state.size) + usize::from(meddles)) as i64;
     Some(match (state.offers_to_you().next(), state.status) {
         _ if meddles => match dice.below(12) {
-            0..4 => Request::Move(Play { room, seq, row: cell(dice), col: cell(dice) }),
+            0..4 => Request::Move(Play::new(room, seq, cell(dice), cell(dice))),
             4..9 => Request::Offer(offer(dice.pick(&[Undo, Undo, Undo, Redo, Draw, Pause, Rematch]))),
             9 => Request::Accept(offer(dice.pick(&[Undo, Draw, Rematch]))),
-            10 => Request::Join(Join { room, symbol: dice.pick(&[None, Some("X".into()), Some("🐱".into())]) }),
+            10 => Request::Join(Join::new(room, dice.pick(&[None, Some("X".into()), Some("🐱".into())]))),
             _ => dice.pick(&[Request::Resign(at), Request::Claim(at), Request::Discard(at)]),
         },
         (Some(open), _) if dice.below(4) == 0 => Request::Decline(offer(open.what)),
@@ -43,7 +43,7 @@ pub(super) fn any_request(state: &State, dice: &mut Dice<'_>) -> Option<Request>
         (_, Status::Finished) if state.offers.is_empty() => Request::Offer(offer(Rematch)),
         _ if state.is_your_turn() => {
             let at = dice.pick(&Vec::from_iter(state.game()?.board().empty_cells()));
-            Request::Move(Play { room, seq, row: at.row.into(), col: at.col.into() })
+            Request::Move(Play::new(room, seq, at.row.into(), at.col.into()))
         }
         _ => return None,
     })

@@ -11,8 +11,8 @@ use crate::guard::Limit;
 use crate::limits::TRANSFER_CODE_LIFE;
 use crate::peer::Dismissal;
 use crate::players::{Naming, Player, redeem};
+use crate::renaming;
 use crate::room::Rejection;
-use crate::rooms;
 
 impl Session {
     pub(super) async fn hello(&mut self, hello: &Hello) -> Result<Reply, Refusal> {
@@ -66,7 +66,7 @@ impl Session {
     }
 
     async fn take_name(&self, player: &Player, naming: Naming) -> Result<Reply, Refusal> {
-        rooms::rename(&self.app, player, naming).await.map(Reply::You)
+        renaming::rename(&self.app, player, naming).await.map(Reply::You)
     }
 }
 

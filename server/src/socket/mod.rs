@@ -1,6 +1,7 @@
 //! One WebSocket's life: frames in, frames out, signs of life, and an orderly close.
 
 mod account;
+mod receive;
 mod route;
 mod session;
 mod toll;
@@ -14,21 +15,24 @@ use std::task::{Context, Poll};
 use futures::{SinkExt, StreamExt};
 use oxo_protocol::limits::MESSAGE_BYTES;
 use tokio::io::AsyncWriteExt;
+use tokio::net::TcpStream;
 use tokio::time::timeout;
+use tokio_rustls::server::TlsStream;
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message};
+use tokio_util::either::Either;
 
 use crate::app::App;
 use crate::guard::{Address, Exceeded, Limit, Subject};
-use crate::http::Stream;
 use crate::limits::{CLOSE_TIMEOUT, READ_BYTES, WRITE_BYTES};
 use crate::metrics::METRICS;
 use crate::panics::contained;
 use crate::peer::{Dismissal, Outgoing, Peer};
 use session::Session;
 
+pub(crate) type Stream = Either<TcpStream, Box<TlsStream<TcpStream>>>;
 pub(crate) type Socket = WebSocketStream<Stream>;
 
 /// Takes over a connection whose HTTP handshake is done. `read_ahead` is what came right behind that.

@@ -2,37 +2,35 @@
 
 use std::sync::Arc;
 
-use oxo_protocol::{AtSeq, ErrorCode, InTournament, ProfileQuery, Refusal, Reply, Request, RoomId, TournamentId};
+use oxo_protocol::{ErrorCode, ProfileQuery, Refusal, Reply, Request};
 
 use super::session::Session;
+use crate::actor::Ask;
 use crate::analysis::Question;
 use crate::create::create_room;
+use crate::errand::Errand;
 use crate::lobby::Wish;
 use crate::peer::Topic;
 use crate::players::Player;
 use crate::room::{Kind, Rejection};
 use crate::tournament::Command;
-use crate::{archive, browse, challenge, director};
+use crate::{archive, browse, director, reminders};
 
 /// Whoever it names answers, while the socket goes on to its next request.
 pub(super) enum Route {
     Answered(Box<Reply>),
-    ToNewRoom(RoomId),
-    /// By way of the room, which knows the position.
-    Hint(AtSeq),
+    ToOwner(Errand),
     ToAnalyst(Box<Question>),
-    ToTournament(TournamentId, director::Ask),
-    ToMatchmaker(Wish),
-    ToLobby {
-        follow: Option<bool>,
-    },
+    ToLobby { follow: Option<bool> },
 }
 
 const OK: Reply = Reply::Ok { seq: None };
 
 impl Session {
     pub(super) async fn route(&self, request: Request, player: &Arc<Player>) -> Result<Route, Refusal> {
-        let direct = |InTournament { tournament }, command| Route::ToTournament(tournament, director::Ask::Do(command));
+        let to_director = |tournament, ask| Route::ToOwner(Errand::Tournament(tournament, ask));
+        let direct = |tournament, command| to_director(tournament, director::Ask::Do(command));
+        let wish = |wish| Route::ToOwner(Errand::Wish(wish));
         match &request {
             Request::Seek(_) | Request::Unseek => self.require_caught_up(Topic::Seek)?,
             Request::Stay(_) => self.require_caught_up(Topic::Stay)?,
@@ -40,38 +38,40 @@ impl Session {
             _ => {}
         }
         Ok(match request {
-            Request::Create(create) => Route::ToNewRoom(create_room(&self.app, player, &create).await?),
-            Request::Hint(at) => self.require_no_contest(player).await.map(|()| Route::Hint(at))?,
+            Request::Create(create) => {
+                Route::ToOwner(Errand::Room(create_room(&self.app, player, &create).await?, Ask::Watch))
+            }
+            Request::Hint(at) => {
+                self.require_no_contest(player).await?;
+                // By way of the room, which knows the position.
+                Route::ToOwner(Errand::Hint(at.room, at.seq))
+            }
             Request::Review(review) => {
                 self.require_no_contest(player).await?;
                 Route::ToAnalyst(Box::new(Question::Review(review.game()?)))
             }
             Request::Lobby(lobby) => Route::ToLobby { follow: lobby.follow },
-            Request::Seek(seek) => Route::ToMatchmaker(Wish::Seek(Box::new(seek))),
-            Request::Unseek => Route::ToMatchmaker(Wish::Unseek),
+            Request::Seek(seek) => wish(Wish::Seek(Box::new(seek))),
+            Request::Unseek => wish(Wish::Unseek),
             Request::Stay(stay) => {
                 // Anyone else is refused.
                 if player.kind() == Kind::Bot {
                     self.remind(player).await?;
                 }
-                Route::ToMatchmaker(Wish::Stay(stay))
+                wish(Wish::Stay(stay))
             }
-            Request::CreateTournament(create) => Route::ToTournament(
+            Request::CreateTournament(create) => to_director(
                 director::create(&self.app, player.id, *create).await?,
                 director::Ask::Show { follow: None },
             ),
-            Request::Tournament(it) => Route::ToTournament(it.tournament, director::Ask::Show { follow: it.follow }),
-            Request::RepeatTournament(it) => Route::ToTournament(it.tournament, director::Ask::Repeat),
-            Request::EnterTournament(it) => direct(it, Command::Enter(player.kind())),
-            Request::LeaveTournament(it) => direct(it, Command::Withdraw),
-            Request::StartTournament(it) => direct(it, Command::Start),
-            Request::CancelTournament(it) => direct(it, Command::Cancel),
-            Request::RemoveEntrant(it) => {
-                direct(InTournament { tournament: it.tournament }, Command::Remove(it.player))
-            }
-            Request::ReplayPairing(it) => {
-                direct(InTournament { tournament: it.tournament }, Command::Replay { pairing: it.pairing })
-            }
+            Request::Tournament(it) => to_director(it.tournament, director::Ask::Show { follow: it.follow }),
+            Request::RepeatTournament(it) => to_director(it.tournament, director::Ask::Repeat),
+            Request::EnterTournament(it) => direct(it.tournament, Command::Enter(player.kind())),
+            Request::LeaveTournament(it) => direct(it.tournament, Command::Withdraw),
+            Request::StartTournament(it) => direct(it.tournament, Command::Start),
+            Request::CancelTournament(it) => direct(it.tournament, Command::Cancel),
+            Request::RemoveEntrant(it) => direct(it.tournament, Command::Remove(it.player)),
+            Request::ReplayPairing(it) => direct(it.tournament, Command::Replay { pairing: it.pairing }),
             other => Route::Answered(Box::new(self.answer(other, player).await?)),
         })
     }
@@ -81,16 +81,18 @@ impl Session {
         let (app, id, asker) = (&self.app, player.id, Some(player.id));
         Ok(match request {
             Request::Games(games) => Reply::Games(app.store.browse(move |db| browse::games(db, asker, games)).await?),
-            Request::Replay(replay) => Reply::Record(Box::new(archive::state_of(app, replay.game, asker).await?)),
-            Request::Export(export) => Reply::Export(archive::export(app, id, export).await?),
+            Request::Replay(replay) => {
+                Reply::Record(Box::new(archive::state_of(&app.store, &app.players, replay.game, asker).await?))
+            }
+            Request::Export(export) => Reply::Export(archive::export(&app.store, &app.players, id, export).await?),
             Request::Ratings(of) => {
                 let (game, ratings) = app.store.browse(move |db| browse::ratings(db, of.game)).await?;
                 Reply::Ratings { game, ratings }
             }
-            Request::Profile(ProfileQuery { player }) => {
-                browse::profile(app, asker, player.unwrap_or_else(|| id.0.to_string())).await?
+            Request::Profile(ProfileQuery { player, .. }) => {
+                browse::profile(&app.store, &app.players, asker, player.unwrap_or_else(|| id.0.to_string())).await?
             }
-            Request::Leaderboard(query) => browse::leaderboard(app, query).await?,
+            Request::Leaderboard(query) => browse::leaderboard(&app.store, app.counts_by_name, query).await?,
             Request::Tournaments(query) => {
                 Reply::Tournaments(app.store.browse(move |db| browse::tournaments(db, asker, query)).await?)
             }
@@ -109,7 +111,7 @@ impl Session {
         if let Some(cluster) = &self.app.cluster {
             cluster.be_heard().await;
         }
-        challenge::tell_what_waits(&self.app, player.id, &self.peer).await?;
+        reminders::tell_what_waits(&self.app.store, player.id, &self.peer).await?;
         Ok(OK)
     }
 

@@ -2,8 +2,9 @@
 
 use oxo_protocol::{GameId, RoomId, TournamentId};
 
+use super::error::Found;
 use super::param::params;
-use super::sql::{Connection, Found, Reader, Transaction, text};
+use super::sql::{Connection, Reader, Transaction, text};
 use super::{Database, OpenError, StoreError, postgres, sqlite};
 use crate::room::{Event, Room};
 use crate::tournament::Tournament;

@@ -7,12 +7,15 @@ use oxo_protocol::{ErrorCode, Refusal};
 
 use crate::room::BrokenLog;
 
+pub(super) type Found<T> = Result<T, StoreError>;
+
 /// Why a database cannot be served, checked or copied.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum OpenError {
     /// Another process serves it.
     #[error("the database {} is in use by another oxo server{}", .database, at(.address.as_deref()))]
+    #[non_exhaustive]
     InUse {
         /// Its path, or its address without the credentials.
         database: String,
@@ -24,6 +27,7 @@ pub enum OpenError {
         "the database {} was written by a newer oxo (schema version {found}; this one knows up to {known})",
         .database
     )]
+    #[non_exhaustive]
     Newer {
         /// As above.
         database: String,
@@ -34,6 +38,7 @@ pub enum OpenError {
     },
     /// It cannot be created, read or written, or it is another program's.
     #[error("cannot use the database {database}: {cause}")]
+    #[non_exhaustive]
     Unusable {
         /// As above.
         database: String,
@@ -42,6 +47,7 @@ pub enum OpenError {
     },
     /// A backup of it cannot be written.
     #[error("cannot write {}: {cause}", .path.display())]
+    #[non_exhaustive]
     Copy {
         /// The backup.
         path: PathBuf,

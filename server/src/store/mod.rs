@@ -2,6 +2,7 @@
 //!
 //! `read` and `write` hold the statements, which serve both databases. `sqlite` and `postgres` hold what differs.
 
+mod append;
 mod check;
 mod error;
 mod lane;
@@ -21,16 +22,17 @@ use std::sync::Arc;
 
 use oxo_protocol::{GameId, RoomId};
 
+pub(crate) use append::{Append, Hold, Labels};
 pub use check::{Findings, check};
 pub use error::OpenError;
 pub(crate) use error::StoreError;
-pub use postgres::{BadUrl, Copied, PostgresUrl, Stage, copy_to_postgres};
+pub use postgres::{BadUrl, Copied, CopyStage, PostgresUrl, copy_to_postgres};
 pub(crate) use postgres::{Node, NodeId, Owned, Owner, Tenure};
 pub(crate) use read::{Board, GameList, ListedGame, Place, PlayerRecord, Standing, TournamentList};
 pub(crate) use sql::Reader;
 pub(crate) use sqlite::Lock;
 pub use sqlite::{Durability, backup, restore};
-pub(crate) use write::{Append, Expired, Hold, Labels, PlayerChange, TournamentAppend};
+pub(crate) use write::{Expired, PlayerChange, TournamentAppend};
 
 use crate::room::Shelf;
 use crate::uptime::UptimeClock;
@@ -47,12 +49,6 @@ pub enum Database {
     Sqlite(PathBuf),
     /// A database that exists. A server creates its tables.
     Postgres(PostgresUrl),
-}
-
-impl<P: Into<PathBuf>> From<P> for Database {
-    fn from(path: P) -> Self {
-        Self::Sqlite(path.into())
-    }
 }
 
 impl fmt::Display for Database {

@@ -8,7 +8,7 @@ use std::sync::mpsc as to_thread;
 use tokio::sync::{mpsc, oneshot};
 
 use super::StoreError;
-use super::sql::Found;
+use super::error::Found;
 use super::write::Write;
 use crate::limits::STORE_QUEUE;
 

@@ -6,11 +6,10 @@ use rusqlite::params_from_iter;
 use rusqlite::types::FromSql;
 use serde::de::DeserializeOwned;
 
-use super::StoreError;
+use super::error::{Found, StoreError};
 use super::param::Params;
-use super::postgres::{Cell, Session};
-
-pub(super) type Found<T> = Result<T, StoreError>;
+use super::postgres::dialect::Cell;
+use super::postgres::session::Session;
 
 /// Each blocks, and belongs to one thread.
 pub(super) enum Connection {

@@ -45,9 +45,9 @@ impl Listing {
             Scheme::RoundRobin => (System::RoundRobin, None),
             Scheme::Swiss { rounds } => (System::Swiss, rounds),
         };
-        let settings =
-            TournamentSettings { title: title.clone(), system, rounds, size, k, move_ms, opening, rated, listed };
-        TournamentSummary { tournament, organiser, status: self.status(), players: self.entrants, created_ms, settings }
+        let mut settings = TournamentSettings::new(title.clone(), system, size, k, move_ms);
+        (settings.rounds, settings.opening, settings.rated, settings.listed) = (rounds, opening, rated, listed);
+        TournamentSummary::new(tournament, organiser, self.status(), self.entrants, created_ms, settings)
     }
 }
 
@@ -71,36 +71,27 @@ impl Tournament {
         rows.iter().enumerate().for_each(|(place, row)| places[row.entrant] = place);
         let entrant = |row: &Row| {
             let entrant = self.entrants[row.entrant];
-            wire::Entrant {
-                rank: row.rank,
-                who: name(entrant.player),
-                points: Points { quarters: row.points },
-                buchholz: Points { quarters: row.buchholz },
-                sonneborn_berger: Points { quarters: row.sonneborn_berger },
-                tally: row.tally,
-                forfeits: row.forfeits,
-                byes: (1..).zip(&self.byes).filter(|&(_, &bye)| bye == Some(row.entrant)).map(|it| it.0).collect(),
-                online: is_online(entrant.player),
-                away: entrant.is_away() && !entrant.is_out,
-                out: entrant.is_out,
-            }
+            let [points, buchholz, sonneborn_berger] =
+                [row.points, row.buchholz, row.sonneborn_berger].map(|quarters| Points { quarters });
+            let mut shown = wire::Entrant::new(row.rank, name(entrant.player), points, row.tally);
+            (shown.buchholz, shown.sonneborn_berger, shown.forfeits) = (buchholz, sonneborn_berger, row.forfeits);
+            shown.byes = (1..).zip(&self.byes).filter(|&(_, &bye)| bye == Some(row.entrant)).map(|it| it.0).collect();
+            shown.online = is_online(entrant.player);
+            (shown.away, shown.out) = (entrant.is_away() && !entrant.is_out, entrant.is_out);
+            shown
         };
-        let pairing = |pairing: &Pairing| wire::Pairing {
-            round: pairing.round,
-            entrants: pairing.sides.map(|index| places[index]),
-            games: [0, 1].map(|leg| wire::Leg {
-                room: pairing.legs[leg].room,
-                points: pairing.score(leg, 0).zip(pairing.score(leg, 1)).map(|(a, b)| [points(a), points(b)]),
-                reason: pairing.legs[leg].verdict.map(|verdict| verdict.why.into()),
-            }),
+        let pairing = |pairing: &Pairing| {
+            let game = |leg: usize| {
+                let scores = pairing.score(leg, 0).zip(pairing.score(leg, 1)).map(|(a, b)| [points(a), points(b)]);
+                wire::Leg::new(pairing.legs[leg].room, scores, pairing.legs[leg].verdict.map(|it| it.why.into()))
+            };
+            wire::Pairing::new(pairing.round, pairing.sides.map(|index| places[index]), [0, 1].map(game))
         };
-        wire::Tournament {
-            summary: self.listing().summary(self.id, name(self.charter.organiser)),
-            rounds: self.planned_rounds(),
-            entrants: rows.iter().map(entrant).collect(),
-            pairings: self.pairings.iter().map(pairing).collect(),
-            next: self.next,
-        }
+        let summary = self.listing().summary(self.id, name(self.charter.organiser));
+        let (entrants, pairings) = (rows.iter().map(entrant).collect(), self.pairings.iter().map(pairing).collect());
+        let mut view = wire::Tournament::new(summary, self.planned_rounds(), entrants, pairings);
+        view.next_run = self.next;
+        view
     }
 
     /// What to tell one of a game's players about its result.

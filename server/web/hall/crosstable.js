@@ -67,7 +67,7 @@ function mark(game, side, who) {
  * @param {Tournament} tournament
  * @param {(pairing: number) => unknown} [replay]
  */
-export function forfeits({ entrants, pairings, status, next }, replay) {
+export function forfeits({ entrants, pairings, status, next_run }, replay) {
   const row = (/** @type {Pairing} */ pairing, /** @type {number} */ index) => {
     const sides = pairing.entrants.map((place) => entrants[place]);
     const faults = pairing.games.filter(isForfeit).flatMap(({ points, reason }) => {
@@ -86,7 +86,7 @@ export function forfeits({ entrants, pairings, status, next }, replay) {
       "li",
       { class: "game-row" },
       about,
-      replay && status !== "cancelled" && !next && h("button", attributes, "Play again"),
+      replay && status !== "cancelled" && !next_run && h("button", attributes, "Play again"),
     );
   };
   const rows = pairings.flatMap(row);

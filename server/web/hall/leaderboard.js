@@ -2,7 +2,7 @@
 
 import { urlOf } from "../address.js";
 import { h } from "../dom.js";
-import { PRESETS } from "../parts/setup.js";
+import { PRESETS } from "../settings.js";
 import { ratingOf } from "../words.js";
 import { cells, moreButton, profileLink, showInHall, table } from "./parts.js";
 

@@ -1,7 +1,7 @@
 // `/p/PLAYER`: one player's games, ratings and rivals.
 
 import { button, h } from "../dom.js";
-import { PRESETS } from "../parts/setup.js";
+import { PRESETS } from "../settings.js";
 import { handleOf, ratingOf } from "../words.js";
 import { openAccount } from "./account.js";
 import { chart } from "./chart.js";

@@ -3,7 +3,8 @@
 import { go } from "../address.js";
 import { button, fill, h, setText } from "../dom.js";
 import { creation, newKey } from "../net/room.js";
-import { PRESETS, miniature } from "../parts/setup.js";
+import { miniature } from "../parts/setup.js";
+import { PRESETS } from "../settings.js";
 import { checkbox } from "./parts.js";
 import { propose, termsChooser } from "./terms.js";
 

@@ -3,7 +3,8 @@
 import { go } from "../address.js";
 import { button, field, h, setChoices, setText } from "../dom.js";
 import { creation } from "../net/room.js";
-import { CLOCKS, PRESETS } from "../parts/setup.js";
+import { CLOCKS } from "../parts/setup.js";
+import { PRESETS } from "../settings.js";
 import { recall, remember } from "../storage.js";
 import { handleOf } from "../words.js";
 import { checkbox, openDialog } from "./parts.js";

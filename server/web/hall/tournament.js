@@ -64,7 +64,8 @@ export async function tournamentPage(visit, id) {
   function draw(tournament) {
     if (signal.aborted) return;
     const next =
-      shown && (tournament.tournament !== shown.tournament ? tournament.tournament : !shown.next && tournament.next);
+      shown &&
+      (tournament.tournament !== shown.tournament ? tournament.tournament : !shown.next_run && tournament.next_run);
     if (next) return go(`t/${next}${location.search}`);
     shown = tournament;
     const game = gameOf(tournament, link);
@@ -163,7 +164,7 @@ function heading({ settings, status, pairings, rounds, players }) {
  * @param {(request: Request) => unknown} ask
  */
 function controls(shown, link, ask) {
-  const { tournament, status, next, organiser, entrants } = shown;
+  const { tournament, status, next_run, organiser, entrants } = shown;
   const [isOrganiser, isOver] = [
     organiser.player === link.welcome?.player,
     status === "finished" || status === "cancelled",
@@ -181,12 +182,12 @@ function controls(shown, link, ask) {
     "div",
     { class: "buttons" },
     game && to(`r/${game}`, "Return to your game", "primary"),
-    next && to(`t/${next}`, "The next run", "primary"),
+    next_run && to(`t/${next_run}`, "The next run", "primary"),
     own?.away && button("I am back", () => ask({ type: "enter_tournament", tournament }), "primary"),
     isOrganiser && status === "open" && button("Start", () => ask({ type: "start_tournament", tournament }), "primary"),
     isOrganiser &&
       isOver &&
-      !next &&
+      !next_run &&
       button("Run it again", () => ask({ type: "repeat_tournament", tournament }), "primary"),
     to(`t/${tournament}?projector`, "Projector"),
     own && button("Withdraw", withdraw),

@@ -1,6 +1,6 @@
 // Keeps a room's state current from its events.
 
-import { isCancelled } from "../words.js";
+import { isCancelled } from "../state.js";
 
 /** @import { RoomEvent, State } from "protocol" */
 
@@ -14,7 +14,7 @@ import { isCancelled } from "../words.js";
 export function applyEvent(state, event, me) {
   const changes = event.seq === state.seq + 1 && changesOf(state, event);
   if (!changes) return undefined;
-  const next = { ...state, ...changes, seq: event.seq, clocks: event.clocks, clocks_at: event.clocks_at };
+  const next = { ...state, ...changes, seq: event.seq, clocks: event.clocks, clocks_at_ms: event.clocks_at_ms };
   return { ...next, you: next.seats.flatMap((occupant, seat) => (occupant && occupant.player === me ? [seat] : [])) };
 }
 
@@ -57,6 +57,8 @@ function changesOf(state, event) {
       const draws = (state.draws ?? 0) + Number(winner === null && !isCancelled(event));
       return { offers: [], status: "finished", turn: null, winner, reason, line, score, draws };
     }
+    case "closed":
+      return { offers: [], closed: true };
     default:
       return undefined;
   }

@@ -90,7 +90,7 @@ export class Room {
     if (answer.type !== "state") return;
     this.state = answer;
     this.#draft = undefined;
-    this.#lead = (answer.clocks_at ?? 0) - answer.sentAt;
+    this.#lead = (answer.clocks_at_ms ?? 0) - answer.sentAt;
     // The user has gone meanwhile. They may be back in this room by now, so a `leave` would be wrong.
     if (this.#closed.signal.aborted) return this.#link.redial();
     if (this.isMuted) this.mute(true);
@@ -155,10 +155,10 @@ export class Room {
    * @param {number} ahead How many milliseconds from now the reading is for.
    */
   timeLeft(seat, ahead) {
-    const { clocks, clocks_at, status, turn } = this.state ?? {};
+    const { clocks, clocks_at_ms, status, turn } = this.state ?? {};
     if (!clocks) return undefined;
-    const runs = status === "playing" && turn === seat && typeof clocks_at === "number";
-    return Math.max(0, clocks[seat] - (runs ? Math.max(0, performance.now() + ahead + this.#lead - clocks_at) : 0));
+    const runs = status === "playing" && turn === seat && typeof clocks_at_ms === "number";
+    return Math.max(0, clocks[seat] - (runs ? Math.max(0, performance.now() + ahead + this.#lead - clocks_at_ms) : 0));
   }
 
   /** How long until the player to move can be claimed against, if they have gone. */
@@ -227,7 +227,7 @@ export class Room {
     if (!next) return this.#refresh();
     this.state = next;
     // The server's time stands still while its store fails, which leaves the lead too large.
-    if (performance.now() + this.#lead - (event.clocks_at ?? Infinity) > DRIFT_MS) this.#refresh();
+    if (performance.now() + this.#lead - (event.clocks_at_ms ?? Infinity) > DRIFT_MS) this.#refresh();
     this.onChange({ event });
   }
 }

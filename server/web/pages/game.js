@@ -10,18 +10,8 @@ import { Commentary } from "../parts/commentary.js";
 import { restartOnAnything } from "../parts/restart.js";
 import { Seats } from "../parts/seats.js";
 import { invitation } from "../parts/share.js";
-import {
-  captionOf,
-  detailOf,
-  isAtOneScreen,
-  isOnlyPerson,
-  isYourTurn,
-  newsOf,
-  placeOf,
-  prospectsOf,
-  ratingOf,
-  statusOf,
-} from "../words.js";
+import { isAtOneScreen, isOnlyPerson, isYourTurn } from "../state.js";
+import { captionOf, detailOf, newsOf, placeOf, prospectsOf, ratingOf, statusOf } from "../words.js";
 
 /** @import { Rating, Refusal, State } from "protocol" */
 /** @import { Visit } from "../main.js" */

@@ -2,7 +2,8 @@
 
 import { urlOf } from "../address.js";
 import { button, fill, h, setText } from "../dom.js";
-import { OWN_WISHES, WISHES, isAtOneScreen, isCancelled, isOnlyPerson, isYourTurn, nameOf, timeOf } from "../words.js";
+import { isAtOneScreen, isCancelled, isOnlyPerson, isYourTurn } from "../state.js";
+import { OWN_WISHES, WISHES, nameOf, timeOf } from "../words.js";
 
 /** @import { OfferKind, State } from "protocol" */
 /** @import { Command } from "../net/room.js" */

@@ -1,7 +1,7 @@
 // A room's chat, and how many watch.
 
 import { button, fill, h, setText } from "../dom.js";
-import { isCancelled, isOnlyPerson } from "../words.js";
+import { isCancelled, isOnlyPerson } from "../state.js";
 
 /** @import { ChatLine, State } from "protocol" */
 /** @import { Room } from "../net/room.js" */

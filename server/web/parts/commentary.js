@@ -2,7 +2,8 @@
 
 import { h } from "../dom.js";
 import { play } from "../sound.js";
-import { isOnlyPerson, isYourTurn, played, rulesOf } from "../words.js";
+import { isOnlyPerson, isYourTurn } from "../state.js";
+import { played, rulesOf } from "../words.js";
 
 /** @import { RoomEvent, State } from "protocol" */
 

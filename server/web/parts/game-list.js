@@ -2,7 +2,8 @@
 
 import { urlOf } from "../address.js";
 import { h } from "../dom.js";
-import { handleOf, isAtOneScreen, rulesOf, symbolOf } from "../words.js";
+import { isAtOneScreen } from "../state.js";
+import { handleOf, rulesOf, symbolOf } from "../words.js";
 
 /** @import { GameSummary } from "protocol" */
 

@@ -2,7 +2,8 @@
 
 import { urlOf } from "../address.js";
 import { fill, h, setText } from "../dom.js";
-import { isCancelled, isOnlyPerson, ratingOf, timeOf } from "../words.js";
+import { isCancelled, isOnlyPerson } from "../state.js";
+import { ratingOf, timeOf } from "../words.js";
 import { mark } from "./mark.js";
 
 /** @import { Occupant, Presence, Rating, State } from "protocol" */

@@ -1,20 +1,12 @@
 // The choice of a board: presets first, then each setting by itself.
 
 import { field, h, range, setChoices, setText } from "../dom.js";
-import { SIZES, fromQuery, resized, toQuery, warningAbout } from "../settings.js";
+import { PRESETS, SIZES, fromQuery, resized, toQuery, warningAbout } from "../settings.js";
 import { recall, remember } from "../storage.js";
 import { markClass } from "./mark.js";
 
 /** @import { First } from "protocol" */
 /** @import { Settings } from "../settings.js" */
-
-/** Each picture is a corner of a game, row by row; a digit is a seat's mark. */
-export const PRESETS = [
-  { id: "classic", name: "Classic", size: 3, k: 3, players: 2, picture: "0.1/.01/..0" },
-  { id: "four", name: "Four in a row", size: 6, k: 4, players: 2, picture: "...0/.10./101./0..." },
-  { id: "five", name: "Five in a row", size: 15, k: 5, players: 2, picture: "0..1./.01../.101./..10./....0" },
-  { id: "party", name: "Party", size: 12, k: 4, players: 3, picture: "0.2./.12./0.10/.2.1" },
-];
 
 export const CLOCKS = ["1+0", "1+2", "3+2", "5+3", "10+5", "30+20"];
 

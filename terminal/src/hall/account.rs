@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use oxo_client::Locate;
 use oxo_protocol::{Export, Handle, Rename, Reply, Request, Revoke};
 
-use super::page::{Chore, Page};
+use super::action::Chore;
+use super::page::Page;
 use super::{Action, Front, Hall, Sheet};
 use crate::Error;
 use crate::error::Halt;
@@ -51,7 +52,7 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
     }
 
     async fn claim(&mut self, name: String) -> Result<String, Error> {
-        self.take_name(Request::ClaimName(Rename { name })).await?;
+        self.take_name(Request::ClaimName(Rename::new(name))).await?;
         // The old name stays a way to be this player, and the new one becomes another.
         self.desk.call_me(&self.me.name);
         self.desk.keep_token(&self.visit.place, &self.visit.connection.welcome().token)?;
@@ -83,7 +84,7 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
         let tokens = self.desk.tokens(&self.visit.place);
         tokens.replace(&self.visit.connection.welcome().token, &token).map_err(Error::in_file(tokens.path()))?;
         self.visit = self.desk.visit(&self.visit.place).await?;
-        self.ask(Request::Revoke(Revoke { keep: token })).await?;
+        self.ask(Request::Revoke(Revoke::new(token))).await?;
         self.open_lobby().await?;
         self.turn_to(Page::Account);
         Ok("Your token is replaced. Other devices need a private link to be you again.".into())
@@ -93,7 +94,7 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
         let mut file = BufWriter::new(File::create_new(path).map_err(Error::in_file(path))?);
         let (mut cursor, mut count) = (None, 0);
         loop {
-            let Reply::Export(page) = self.ask(Request::Export(Export { cursor })).await? else {
+            let Reply::Export(page) = self.ask(Request::Export(Export::new(cursor))).await? else {
                 return Err(Error::expected("export"));
             };
             let mut write = |record| writeln!(file, "{}", serde_json::to_string(record).map_err(io::Error::other)?);

@@ -4,7 +4,8 @@ use oxo_client::Locate;
 use oxo_protocol::{Create, First, Games, InRoom, LeaderboardQuery, ProfileQuery, Reply, Request, Seek};
 use oxo_rules::Preset;
 
-use super::page::{Against, Page, Wish};
+use super::action::{Against, Wish};
+use super::page::Page;
 use super::{Action, Front, Hall};
 use crate::Error;
 use crate::error::Halt;
@@ -22,7 +23,7 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
             (Action::Sit(room), _) => self.play(room, true).await?,
             (Action::Show(game), _) => self.show_game(game).await?,
             (Action::Refuse(room), _) => {
-                self.ask(Request::Refuse(InRoom { room })).await?;
+                self.ask(Request::Refuse(InRoom::new(room))).await?;
                 self.challenges.retain(|challenge| challenge.game.room != room);
             }
             (Action::Propose(against), _) => {
@@ -94,7 +95,7 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
     }
 
     async fn open_profile(&mut self, name: String) -> Result<(), Error> {
-        let Reply::Profile(profile) = self.ask(Request::Profile(ProfileQuery { player: Some(name) })).await? else {
+        let Reply::Profile(profile) = self.ask(Request::Profile(ProfileQuery::new(Some(name)))).await? else {
             return Err(Error::expected("profile"));
         };
         let mut request = Games::default();

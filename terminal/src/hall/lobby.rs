@@ -5,10 +5,10 @@ use oxo_protocol::{
 };
 use oxo_rules::{Preset, Seat};
 
-use super::page::{Against, Wish};
+use super::action::{Against, Wish};
 use super::{Action, Sheet, standings};
-use crate::desk::Place;
 use crate::new_game::title_of;
+use crate::place::Place;
 use crate::words;
 
 /// The most columns for a name in a line that has several.
@@ -126,7 +126,7 @@ pub(super) fn game_line(game: &GameSummary) -> String {
     let free = game.seats.iter().filter(|seat| seat.is_none()).count();
     let parts = [
         Some(Seat::all().filter_map(player).collect::<Vec<_>>().join(" vs ")),
-        Some(format!("{0}×{0}, {1}{2} in a row", game.size, if game.exact { "exactly " } else { "" }, game.k)),
+        Some(words::board(game.size, game.k, game.exact)),
         game.clock.map(words::clock),
         (!game.ratings.is_empty()).then(|| "rated".into()),
         (free > 0 && game.seats.len() > 2).then(|| format!("{free} of {} seats free", game.seats.len())),

@@ -4,17 +4,19 @@
 
 mod account;
 mod act;
+mod action;
 mod lobby;
 mod page;
 mod players;
 mod sheet;
+mod show;
 mod standings;
 mod tournament;
 
 use std::mem::discriminant;
 use std::time::Duration;
 
-use oxo_client::{Locate, ServerUrl, Update};
+use oxo_client::{Link, Locate, ServerUrl, Update};
 use oxo_protocol::{
     ErrorCode, Follow, GameFilter, GameId, GameSummary, Handle, Lobby, Notice, Reply, Request, RoomId, State, Status,
     Tournament, TournamentId, printable,
@@ -22,12 +24,14 @@ use oxo_protocol::{
 
 use tokio::time::{Instant, timeout_at};
 
-pub(crate) use page::Action;
+pub(crate) use action::Action;
 pub(crate) use sheet::{Role, Row, Sheet};
 
-use crate::desk::{Desk, Place, Visit};
+use crate::desk::Desk;
 use crate::error::Halt;
+use crate::place::Place;
 use crate::table::Table;
+use crate::visit::Visit;
 use crate::{Error, Options, words};
 use page::Page;
 
@@ -65,8 +69,12 @@ impl Entrance {
         if options.directing.is_some() {
             return Some(Self::Directing);
         }
-        let link = options.link.as_ref()?;
-        Some(Self::Tournament { server: link.server.clone()?, tournament: link.tournament?, enters: !options.watch })
+        Self::at(options.link.as_ref()?, !options.watch)
+    }
+
+    /// Where `link` leads, if not to a game.
+    pub(crate) fn at(link: &Link, enters: bool) -> Option<Self> {
+        Some(Self::Tournament { server: link.server.clone()?, tournament: link.tournament?, enters })
     }
 }
 
@@ -153,7 +161,7 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
     }
 
     async fn open_lobby(&mut self) -> Result<(), Error> {
-        let Reply::Lobby(lobby) = self.ask(Request::Lobby(Follow { follow: Some(true) })).await? else {
+        let Reply::Lobby(lobby) = self.ask(Request::Lobby(Follow::new(Some(true)))).await? else {
             return Err(Error::expected("lobby"));
         };
         self.challenges = self.visit.games(Some(GameFilter::Challenges), None).await?.games;

@@ -3,12 +3,12 @@
 use oxo_protocol::{GamePage, Games, Handle, Leaderboard, LeaderboardQuery, Profile, RatingPoint, Tally};
 use oxo_rules::Preset;
 
+use super::action::Against;
 use super::lobby::add_games;
-use super::page::Against;
 use super::sheet::padded;
 use super::{Action, Sheet};
-use crate::desk::Place;
 use crate::new_game::title_of;
+use crate::place::Place;
 use crate::words;
 
 const NAME_WIDTH: usize = 34;
@@ -111,7 +111,7 @@ mod tests {
     #[test]
     fn a_chart_spans_the_lowest_to_the_highest_rating_and_ends_with_the_latest() {
         let chart_of =
-            |ratings: &[i32]| chart(&Vec::from_iter(ratings.iter().map(|&rating| RatingPoint { at_ms: 0, rating })));
+            |ratings: &[i32]| chart(&Vec::from_iter(ratings.iter().map(|&rating| RatingPoint::new(0, rating))));
         assert_eq!(chart_of(&[1500, 1700, 1600]), ["1700     ████", "         ████▄▄▄▄", "1500 ▁▁▁▁████████"]);
         assert!(chart_of(&Vec::from_iter(1000..1200))[0].ends_with('█') && chart_of(&[1500]).is_empty());
     }

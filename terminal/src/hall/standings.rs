@@ -5,7 +5,7 @@ use oxo_protocol::{
     Clock, EndReason, Entrant, GameId, Handle, Pairing, PlayerId, Points, RoomId, System, Tournament, TournamentStatus,
 };
 
-use super::page::{Chore, Order};
+use super::action::{Chore, Order};
 use super::sheet::padded;
 use super::{Action, Sheet};
 use crate::words;
@@ -39,7 +39,7 @@ pub(super) fn standings(tournament: &Tournament, me: &Handle, server: Option<&Se
     let is_swiss = settings.system == System::Swiss;
     let terms = [
         Some(if is_swiss { "Swiss" } else { "Round robin" }.into()),
-        Some(format!("{0}×{0}, {1} in a row", settings.size, settings.k)),
+        Some(words::board(settings.size, settings.k, false)),
         Some(words::clock(Clock::per_move(settings.move_ms.cast_signed()))),
         settings.opening.then(|| "random openings".into()),
         settings.rated.then(|| "rated".into()),
@@ -108,7 +108,7 @@ fn add_orders(sheet: &mut Sheet, tournament: &Tournament, me: &Handle) {
     let is_in = mine.is_some_and(|it| !it.out) && !status.is_over();
     running_game_of(tournament, me.player)
         .inspect(|&room| sheet.command("play", "Return to your game", Action::Sit(room)));
-    tournament.next.inspect(|&next| sheet.command("next", "Go to its later run", Action::Tournament(next)));
+    tournament.next_run.inspect(|&next| sheet.command("next", "Go to its later run", Action::Tournament(next)));
     for (applies, word, text, action) in [
         (runs_it && is_open, "start", "Start", Action::Order(Order::Start)),
         (is_in && mine.is_some_and(|it| it.away), "enter", "You are back: play on", Action::Order(Order::Enter)),
@@ -116,7 +116,7 @@ fn add_orders(sheet: &mut Sheet, tournament: &Tournament, me: &Handle) {
         (is_open && mine.is_none(), "enter", "Enter it yourself", Action::Order(Order::Enter)),
         (is_in, "withdraw", "Withdraw", Action::Order(Order::Withdraw)),
         (
-            runs_it && status.is_over() && tournament.next.is_none(),
+            runs_it && status.is_over() && tournament.next_run.is_none(),
             "again",
             "Again, with the same entrants",
             Action::Order(Order::Repeat),

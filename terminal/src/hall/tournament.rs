@@ -8,7 +8,8 @@ use oxo_protocol::{
 };
 use serde_json::json;
 
-use super::page::{Order, Page};
+use super::action::Order;
+use super::page::Page;
 use super::standings::running_game_of;
 use super::{Front, Hall};
 use crate::error::Halt;
@@ -67,16 +68,14 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
 
     async fn follow(&mut self, tournament: TournamentId) -> Result<(), Error> {
         self.unfollow();
-        let request = Request::Tournament(FollowTournament { tournament, follow: Some(true) });
+        let request = Request::Tournament(FollowTournament::new(tournament, Some(true)));
         self.tournament = Some(self.visit.connection.ask_tournament(request).await?);
         Ok(())
     }
 
     pub(super) fn unfollow(&mut self) {
         if let Some(Tournament { summary, .. }) = self.tournament.take() {
-            self.visit
-                .connection
-                .send(Request::Tournament(FollowTournament { tournament: summary.tournament, follow: Some(false) }));
+            self.visit.connection.send(Request::Tournament(FollowTournament::new(summary.tournament, Some(false))));
         }
     }
 
@@ -91,7 +90,7 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
         // Word of a game may have been lost with the connection.
         let game = running_game_of(&new, self.me.player).filter(|&room| Some(room) != self.last_room);
         (self.summons, self.goes_on_in) =
-            (self.summons.or(game), new.next.filter(|_| old.next.is_none()).or(self.goes_on_in));
+            (self.summons.or(game), new.next_run.filter(|_| old.next_run.is_none()).or(self.goes_on_in));
         self.tournament = Some(new);
         news
     }
@@ -107,12 +106,16 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
         };
         let is_full = summary.status == TournamentStatus::Open
             && directing.start_at.take_if(|count| summary.players >= *count).is_some();
+        let flags = String::from_iter(directing.flags.iter().map(|word| format!(" {}", words::quoted(word))));
         let how = match (&directing.hosted_at, self.visit.place.server()) {
             (None, Some(server)) => {
-                format!("It goes on without you. To return: oxo tournament {}", server.tournament(summary.tournament))
+                format!(
+                    "It goes on without you. To return: oxo tournament {}{flags}",
+                    server.tournament(summary.tournament)
+                )
             }
             _ => format!(
-                "It is saved. To return to it, or with --results csv to print them: oxo tournament {}",
+                "It is saved, and --results standings prints how it stands. To return: oxo tournament {}{flags}",
                 summary.tournament
             ),
         };
@@ -141,13 +144,13 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
     async fn send_order(&mut self, order: Order) -> Result<(), Error> {
         let Some(tournament) = self.tournament.as_ref().map(|it| it.summary.tournament) else { return Ok(()) };
         let request = match order {
-            Order::Enter => Request::EnterTournament(InTournament { tournament }),
-            Order::Withdraw => Request::LeaveTournament(InTournament { tournament }),
-            Order::Start => Request::StartTournament(InTournament { tournament }),
-            Order::Cancel => Request::CancelTournament(InTournament { tournament }),
-            Order::Repeat => Request::RepeatTournament(InTournament { tournament }),
-            Order::Remove(player) => Request::RemoveEntrant(RemoveEntrant { tournament, player }),
-            Order::Replay(pairing) => Request::ReplayPairing(ReplayPairing { tournament, pairing }),
+            Order::Enter => Request::EnterTournament(InTournament::new(tournament)),
+            Order::Withdraw => Request::LeaveTournament(InTournament::new(tournament)),
+            Order::Start => Request::StartTournament(InTournament::new(tournament)),
+            Order::Cancel => Request::CancelTournament(InTournament::new(tournament)),
+            Order::Repeat => Request::RepeatTournament(InTournament::new(tournament)),
+            Order::Remove(player) => Request::RemoveEntrant(RemoveEntrant::new(tournament, player)),
+            Order::Replay(pairing) => Request::ReplayPairing(ReplayPairing::new(tournament, pairing)),
         };
         let answered_by = self.visit.connection.ask_tournament(request).await?.summary.tournament;
         self.follow(answered_by).await

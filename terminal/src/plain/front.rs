@@ -4,10 +4,10 @@ use oxo_protocol::{State, printable};
 
 use super::console::Console;
 use super::game::{self, Afterwards};
-use super::{Halt, menu};
-use crate::desk::Visit;
+use super::{Halt, replay};
 use crate::hall::{Action, Front, Role, Row, Sheet};
 use crate::table::Table;
+use crate::visit::Visit;
 
 pub(super) struct PlainFront<'a> {
     console: &'a mut Console,
@@ -95,7 +95,7 @@ impl Front for PlainFront<'_> {
     }
 
     async fn replay(&mut self, _: Visit, state: State) -> Result<(), Halt> {
-        menu::print_replay(self.console, &state);
+        replay::print(self.console, &state);
         Ok(())
     }
 }

@@ -5,13 +5,13 @@ use std::time::Duration;
 use oxo_client::Update;
 use oxo_protocol::{Event, Notice, OfferKind, Reply, RequestId, State, Status};
 
+use super::choices::{CHOOSE, MENU, MenuIs};
 use super::command::{self, Command};
 use super::console::Console;
-use super::menu::{CHOOSE, MENU, MenuIs};
 use super::stage::{Stage, is_move, unblocks, waiting_for};
 use super::{Halt, board};
-use crate::desk::Visit;
 use crate::table::{Intent, Table};
+use crate::visit::Visit;
 use crate::{study, words};
 
 /// When a script's input has ended on another person's turn: how long to wait for their move, which may end the game.

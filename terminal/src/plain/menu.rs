@@ -3,34 +3,16 @@
 use oxo_client::{Link, Locate};
 use oxo_protocol::{GameFilter, Reply, Request, Review, State, Status};
 
+use super::choices::{CHOOSE, MENU, MenuIs};
 use super::console::Console;
 use super::front::PlainFront;
-use super::{Halt, board, game, setup};
-use crate::desk::{Desk, Visit, names_finished_game};
+use super::{Halt, game, replay, setup};
+use crate::desk::{Desk, names_finished_game};
 use crate::hall::{self, Entrance};
 use crate::new_game::typed_symbol;
 use crate::table::Table;
+use crate::visit::Visit;
 use crate::{study, words};
-
-pub(super) const MENU: &str = "
-1. Start a New Game
-2. Resume an Existing Game
-3. View Active Games
-4. Replay a Finished Game
-5. Join a Game
-6. Watch a Game
-7. Exit
-Or type lobby (quick matches, players and tournaments) or leaderboard.";
-
-pub(super) const CHOOSE: &str = "Choose an option:";
-
-/// Whether the menu is on the screen.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum MenuIs {
-    /// As at the end of a game.
-    Shown,
-    NotShown,
-}
 
 struct Menu<'a, L> {
     desk: &'a mut Desk<L>,
@@ -98,7 +80,7 @@ impl<L: Locate + Clone> Menu<'_, L> {
             "more" if !self.more.is_empty() => self.list_more().await?,
             "review" if self.replayed.is_some() => self.review().await?,
             "4" | "replay" => {
-                if let Some((_, state)) = self.ask_for_game().await? {
+                if let Some((_, state)) = self.ask_for_game(false).await? {
                     self.show_replay(state);
                 }
             }
@@ -106,7 +88,7 @@ impl<L: Locate + Clone> Menu<'_, L> {
                 self.list(Some(GameFilter::Listed)).await?;
                 if matches!(choice, "5" | "join") {
                     return self.go_to_game(true).await;
-                } else if let Some((visit, state)) = self.ask_for_game().await? {
+                } else if let Some((visit, state)) = self.ask_for_game(false).await? {
                     return self.watch(visit, &state).await;
                 }
             }
@@ -132,18 +114,21 @@ impl<L: Locate + Clone> Menu<'_, L> {
         self.play(visit, table).await
     }
 
-    /// `None` if the user leaves the answer empty.
-    async fn ask_for_game(&mut self) -> Result<Option<(Visit, State)>, Halt> {
+    /// `None` if the user leaves the answer empty, or gives a tournament's link and has come back from it.
+    async fn ask_for_game(&mut self, enters: bool) -> Result<Option<(Visit, State)>, Halt> {
         let parse =
             |line: &str| (!line.is_empty()).then(|| line.parse::<Link>()).transpose().map_err(|e| format!("{e}."));
         let Some(link) = self.console.ask("Enter the game's ID or link (nothing goes back):", parse).await? else {
             return Ok(None);
         };
-        Ok(Some(self.desk.find(&link).await?))
+        match Entrance::at(&link, enters) {
+            Some(entrance) => self.hall(entrance).await.map(|_| None),
+            None => Ok(Some(self.desk.find(&link).await?)),
+        }
     }
 
     async fn go_to_game(&mut self, asks_symbol: bool) -> Result<MenuIs, Halt> {
-        let Some((visit, state)) = self.ask_for_game().await? else { return Ok(MenuIs::NotShown) };
+        let Some((visit, state)) = self.ask_for_game(true).await? else { return Ok(MenuIs::NotShown) };
         let takes_seat = state.you.is_empty() && state.status == Status::Waiting;
         let symbol = if asks_symbol && takes_seat { self.ask_symbol().await? } else { None };
         self.sit(visit, &state, symbol).await
@@ -221,20 +206,7 @@ impl<L: Locate + Clone> Menu<'_, L> {
     }
 
     fn show_replay(&mut self, state: State) {
-        print_replay(self.console, self.replayed.insert(state));
+        replay::print(self.console, self.replayed.insert(state));
         self.console.say("To see where the game turned, type review at the menu.");
-    }
-}
-
-pub(super) fn print_replay(console: &mut Console, state: &State) {
-    console.say(format!("Replay of game {}: {}.", state.game_id(), words::rules(state)));
-    for (number, &mark) in (1..).zip(&state.moves) {
-        console.say(format!("Move {number}: {}", words::placed(state, mark)));
-    }
-    let is_over = state.status == Status::Finished;
-    console.say(if is_over { "Final board:" } else { "The game is not over. The board so far:" });
-    console.say(board::draw(state));
-    if is_over {
-        console.say_all(words::result(state));
     }
 }

@@ -1,11 +1,13 @@
 //! The client in lines: no cursor movement and no colour, for pipes and screen readers.
 
 mod board;
+mod choices;
 mod command;
 mod console;
 mod front;
 mod game;
 mod menu;
+mod replay;
 mod setup;
 mod stage;
 

@@ -7,8 +7,9 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::Halt;
 use super::console::Console;
-use crate::desk::{Desk, Place};
+use crate::desk::Desk;
 use crate::new_game::{Mode, NewGame, typed_symbol};
+use crate::place::Place;
 
 const BOARD_HELP: &str = "\
 Type the size, and then how many in a row win if that is fewer. After those you can add:

@@ -3,17 +3,20 @@
 use oxo_client::{Link, Locate, ServerUrl};
 use oxo_protocol::{GameFilter, Name};
 
+use super::form::Questions;
 use super::form::{Closed, Form, Model};
 use super::front::ScreenFront;
 use super::picker::{Picked, Picker};
-use super::setup::{Questions, Setup};
+use super::setup::Setup;
 use super::stay;
 use super::ui::Ui;
-use crate::desk::{Desk, Place, Visit, names_finished_game};
+use crate::desk::{Desk, names_finished_game};
 use crate::error::Halt;
 use crate::hall::{self, Entrance};
 use crate::new_game::{Mode, typed_symbol};
+use crate::place::Place;
 use crate::table::Table;
+use crate::visit::Visit;
 use crate::{Error, words};
 
 pub(super) struct Flow<L> {
@@ -229,8 +232,8 @@ impl<L: Locate + Clone> Flow<L> {
     }
 
     async fn open(&mut self, link: &Link, purpose: Choice, symbol: Option<String>) -> Result<(), Halt> {
-        if let Some((tournament, server)) = link.tournament.zip(link.server.clone()) {
-            return self.hall(Entrance::Tournament { server, tournament, enters: purpose != Choice::Watch }).await;
+        if let Some(entrance) = Entrance::at(link, purpose != Choice::Watch) {
+            return self.hall(entrance).await;
         }
         let Some((mut visit, state)) = self.ui.wait(self.desk.find(link)).await?.transpose()? else { return Ok(()) };
         if purpose == Choice::Replay || names_finished_game(link, &state) {

@@ -131,3 +131,28 @@ impl<M: Model> View for Form<M> {
         self.is_typing
     }
 }
+
+/// A few lines of text, each as its label, what it means when empty, and what was typed.
+pub(super) struct Questions(pub Vec<(&'static str, String, String)>);
+
+impl Questions {
+    pub(super) fn answer(&self, index: usize) -> &str {
+        self.0.get(index).map_or("", |(.., typed)| typed.trim())
+    }
+}
+
+impl Model for Questions {
+    type Field = usize;
+
+    fn fields(&self) -> Vec<usize> {
+        (0..self.0.len()).collect()
+    }
+
+    fn describe(&self, field: usize) -> (String, String) {
+        (self.0[field].0.into(), self.0[field].1.clone())
+    }
+
+    fn text(&mut self, field: usize) -> Option<&mut String> {
+        Some(&mut self.0[field].2)
+    }
+}

@@ -2,15 +2,15 @@
 
 use oxo_protocol::State;
 
+use super::form::Questions;
 use super::form::{Closed, Form};
-use super::setup::Questions;
 use super::sheet::SheetView;
 use super::stay;
 use super::ui::Ui;
-use crate::desk::Visit;
 use crate::error::Halt;
 use crate::hall::{Action, Front, Sheet};
 use crate::table::Table;
+use crate::visit::Visit;
 
 pub(super) struct ScreenFront<'a> {
     ui: &'a mut Ui,

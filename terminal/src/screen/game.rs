@@ -15,7 +15,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::board::Grid;
 use super::panel;
 use super::view::{Input, Palette, View, tail};
-use crate::desk::Place;
+use crate::place::Place;
 use crate::table::{Intent, Table};
 use crate::words;
 

@@ -1,4 +1,4 @@
-//! What the forms ask: the settings of a new game, and the way to an existing one.
+//! The form for a new game.
 
 use oxo_protocol::{Clock, First, LocalSeat};
 use oxo_rules::{Preset, Rules};
@@ -51,7 +51,7 @@ impl Setup {
     }
 
     pub(super) fn game(&self) -> NewGame {
-        let seat = |seat| LocalSeat { name: Some(self.name(seat)), symbol: typed_symbol(&self.symbols[seat]) };
+        let seat = |seat| LocalSeat::new(Some(self.name(seat)), typed_symbol(&self.symbols[seat]));
         let symbols = self.symbol_set.graphemes(true).filter_map(typed_symbol).filter(|it| it != ",").collect();
         NewGame { seats: (0..self.names.len()).map(seat).collect(), symbols, ..self.game.clone() }
     }
@@ -154,30 +154,5 @@ impl Model for Setup {
 
     fn warning(&self) -> Option<&str> {
         self.game.warning()
-    }
-}
-
-/// A few lines of text, each as its label, what it means when empty, and what was typed.
-pub(super) struct Questions(pub Vec<(&'static str, String, String)>);
-
-impl Questions {
-    pub(super) fn answer(&self, index: usize) -> &str {
-        self.0.get(index).map_or("", |(.., typed)| typed.trim())
-    }
-}
-
-impl Model for Questions {
-    type Field = usize;
-
-    fn fields(&self) -> Vec<usize> {
-        (0..self.0.len()).collect()
-    }
-
-    fn describe(&self, field: usize) -> (String, String) {
-        (self.0[field].0.into(), self.0[field].1.clone())
-    }
-
-    fn text(&mut self, field: usize) -> Option<&mut String> {
-        Some(&mut self.0[field].2)
     }
 }

@@ -9,9 +9,9 @@ use oxo_protocol::{State, Status};
 use super::game::{GameScreen, Wish};
 use super::replay::ReplayScreen;
 use super::ui::Ui;
-use crate::desk::Visit;
 use crate::error::Halt;
 use crate::table::{Intent, Table};
+use crate::visit::Visit;
 
 /// How often a running clock is drawn.
 const TICK: Duration = Duration::from_millis(200);

@@ -15,8 +15,8 @@ use super::game::{GameScreen, Wish};
 use super::replay::ReplayScreen;
 use super::setup::Setup;
 use super::view::{self, Input, Palette, View};
-use crate::desk::Place;
 use crate::new_game::Mode;
+use crate::place::Place;
 use crate::table::{Intent, Table};
 
 const PLAYER: &str = "00000000-0000-0000-0000-000000000000";

@@ -8,9 +8,10 @@ use postgres::binary_copy::{BinaryCopyInWriter, BinaryCopyOutIter};
 use postgres::fallible_iterator::FallibleIterator;
 use rusqlite::types::ValueRef;
 
+use super::dialect::Cell;
 use super::session::{Dialler, Door};
-use super::{Cell, PostgresUrl, refused, schema};
-use crate::store::sql::Found;
+use super::{PostgresUrl, refused, schema};
+use crate::store::error::Found;
 use crate::store::{Lock, OpenError, StoreError, sqlite};
 
 /// Whose ids are drawn from a sequence.
@@ -20,7 +21,7 @@ const COUNTED: [(&str, &str); 4] =
 /// What [`copy_to_postgres`] is at.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
-pub enum Stage {
+pub enum CopyStage {
     /// Writing the rows.
     Copying,
     /// Reading them back.
@@ -55,7 +56,7 @@ type Pass<'a> = dyn FnMut(&Table, &mut dyn FnMut()) -> Found<u64> + 'a;
 pub fn copy_to_postgres(
     source: &Path,
     target: &PostgresUrl,
-    mut progress: impl FnMut(Stage, u64, u64),
+    mut progress: impl FnMut(CopyStage, u64, u64),
 ) -> Result<Copied, OpenError> {
     let from = sqlite::open_to_inspect(source)?;
     let _lock = Lock::acquire(source)?;
@@ -82,8 +83,8 @@ pub fn copy_to_postgres(
         };
         tables.iter().map(|table| each(table, &mut step)).collect::<Found<Vec<_>>>().map_err(failed)
     };
-    let written = pass(Stage::Copying, &mut |table, step| write(&from, &mut to, table, step))?;
-    let found = pass(Stage::Verifying, &mut |table, step| read_back(&mut to, table, step))?;
+    let written = pass(CopyStage::Copying, &mut |table, step| write(&from, &mut to, table, step))?;
+    let found = pass(CopyStage::Verifying, &mut |table, step| read_back(&mut to, table, step))?;
     if let Some(index) = (0..tables.len()).find(|&index| written[index] != found[index]) {
         return Err(OpenError::of(target, format!("the table {} did not read back as written", tables[index].name)));
     }

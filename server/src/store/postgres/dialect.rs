@@ -2,9 +2,9 @@
 
 use std::error::Error;
 
-use postgres::types::private::BytesMut;
 use postgres::types::{FromSql, IsNull, ToSql, Type, to_sql_checked};
 use rusqlite::types::ValueRef;
+use tokio_util::bytes::BytesMut;
 
 /// The statement without hints at indexes and with `$1` for `?`, and which of the given values each of those is.
 /// PostgreSQL refuses a value that the statement does not use.

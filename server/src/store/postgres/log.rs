@@ -2,10 +2,11 @@
 
 use oxo_protocol::RoomId;
 
-use super::Session;
+use super::session::Session;
 use crate::room::Entry;
+use crate::store::error::Found;
 use crate::store::param::params;
-use crate::store::sql::{Connection, Found, Reader, Row, json, missing, numbered, require};
+use crate::store::sql::{Connection, Reader, Row, json, missing, numbered, require};
 use crate::store::{Append, Hold, StoreError};
 use crate::uptime::Uptime;
 
@@ -72,9 +73,9 @@ pub(super) fn extend_all(session: &Session, appends: &[(Hold, &Append)]) -> Foun
             &column(|hold, _| Some(hold.epoch)),
             &column(|_, append| Some(append.expected.0.cast_signed())),
             &column(|_, append| Some(append.expected.0.cast_signed() + append.entries.len() as i64)),
-            &column(|_, append| append.standing.turn.map(|seat| seat.index() as i64)),
-            &column(|_, append| Some(append.standing.due.bits().into())),
-            &column(|_, append| append.standing.deadline.map(|time| time.0.cast_signed())),
+            &column(|_, append| append.awaiting.turn.map(|seat| seat.index() as i64)),
+            &column(|_, append| Some(append.awaiting.due.bits().into())),
+            &column(|_, append| append.awaiting.deadline.map(|time| time.0.cast_signed())),
             &session.node().0,
             &numbers,
             &seqs,

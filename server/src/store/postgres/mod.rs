@@ -1,20 +1,20 @@
 //! PostgreSQL, which several servers may share.
 
 mod copy;
-mod dialect;
+pub(super) mod dialect;
 pub(super) mod log;
 mod node;
+mod node_id;
 mod schema;
-mod session;
+pub(super) mod session;
 mod url;
 mod writer;
 
 use std::sync::Arc;
 
-pub use copy::{Copied, Stage, copy_to_postgres};
-pub(super) use dialect::Cell;
-pub(crate) use node::{Node, NodeId, Owned, Owner, Tenure};
-pub(super) use session::Session;
+pub use copy::{Copied, CopyStage, copy_to_postgres};
+pub(crate) use node::{Node, Owned, Owner, Tenure};
+pub(crate) use node_id::NodeId;
 pub use url::{BadUrl, PostgresUrl};
 
 use super::lane::Lane;
@@ -26,16 +26,15 @@ use crate::limits::{READING_CONNECTIONS, WRITING_CONNECTIONS};
 use crate::uptime::{Uptime, UptimeClock};
 use session::{Dialler, Door};
 
-/// "oxo!", the first half of the keys of the locks on the whole database.
-const LOCKS: i32 = 0x6F78_6F21;
-
 impl Store {
     /// Creates or migrates the tables as needed. Nothing can be written until its node has joined.
     /// A node that `is_alone` is refused if any other runs, and then keeps all others out.
     pub(crate) async fn on_postgres(url: &PostgresUrl, is_alone: bool) -> Result<Self, OpenError> {
         let (dialler, door) = (Dialler::new(url)?, if is_alone { Door::Sole } else { Door::Shared });
         let unusable = |error| OpenError::of(url, error);
-        let lane = |count, door| Lane::start((0..count).map(|_| dialler.connection(door)).collect()).map_err(unusable);
+        let lane = |count, door| {
+            Lane::start((0..count).map(|_| Connection::Postgres(dialler.session(door))).collect()).map_err(unusable)
+        };
         let leasing = lane(1, door)?;
         let (address, migrating) = (url.clone(), Arc::clone(&dialler));
         let prepare = move |db: &Connection| {
@@ -52,7 +51,8 @@ impl Store {
         };
         let service = leasing.run(prepare).await.map_err(|error| refused(url, error))??;
 
-        let (moving, clock) = (dialler.connection(Door::None), UptimeClock::counting_from(Uptime::default()));
+        let (moving, clock) =
+            (Connection::Postgres(dialler.session(Door::None)), UptimeClock::counting_from(Uptime::default()));
         let queue = Queue::start(move |writes: &[Write]| writer::commit_moves(&moving, writes)).map_err(unusable)?;
         let (for_play, for_browsing) = (lane(READING_CONNECTIONS, Door::None)?, lane(READING_CONNECTIONS, Door::None)?);
         let (writing, renewed_at) = (lane(WRITING_CONNECTIONS, Door::None)?, None.into());
@@ -68,7 +68,7 @@ pub(super) fn open_to_inspect(url: &PostgresUrl) -> Result<Connection, OpenError
     if schema::version(&mut client.transaction().map_err(|error| refused(url, error.into()))?, url)? == 0 {
         return Err(OpenError::of(url, "it has none of oxo's tables"));
     }
-    let db = dialler.connection(Door::None);
+    let db = Connection::Postgres(dialler.session(Door::None));
     run(&db, "SET statement_timeout = 0", &[]).map_err(|error| refused(url, error))?;
     run(&db, "SET idle_in_transaction_session_timeout = 0", &[]).map(|_| db).map_err(|error| refused(url, error))
 }
@@ -77,12 +77,5 @@ fn refused(url: &PostgresUrl, error: StoreError) -> OpenError {
     match error {
         StoreError::Taken => OpenError::InUse { database: url.to_string(), address: None },
         other => OpenError::of(url, other),
-    }
-}
-
-fn session(db: &Connection) -> &Session {
-    match db {
-        Connection::Postgres(session) => session,
-        Connection::Sqlite(_) => unreachable!("a node has no other connections"),
     }
 }

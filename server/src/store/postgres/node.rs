@@ -2,28 +2,23 @@
 //!
 //! What a node has claimed is its own until it dies. So an owner never changes behind the back of a node that lives.
 
-use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Instant;
 
 use oxo_protocol::{RoomId, TournamentId};
 use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
 
 use super::session::Dialler;
-use super::writer;
+use super::{NodeId, writer};
 use crate::limits::{ADOPTION_BATCH, BEAT_OVERDUE, LEASE};
 use crate::store::StoreError;
+use crate::store::error::Found;
 use crate::store::lane::Lane;
 use crate::store::param::params;
-use crate::store::sql::{Connection, Found, Reader, Row, run, text};
+use crate::store::sql::{Connection, Reader, Row, run, text};
 use crate::store::write::Write;
 use crate::uptime::{Uptime, UptimeClock};
-
-/// Drawn anew each time that a server joins.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Default, Debug, Serialize, Deserialize)]
-pub(crate) struct NodeId(pub i64);
 
 /// What has one owner at a time.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -67,18 +62,6 @@ pub(crate) struct Node {
     pub(super) is_alone: bool,
     /// The same for all nodes of one database.
     pub service: String,
-}
-
-impl NodeId {
-    pub(crate) fn random() -> Self {
-        Self(rand::random_range(1..1 << 53))
-    }
-}
-
-impl fmt::Display for NodeId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
 }
 
 impl Node {

@@ -2,8 +2,8 @@
 
 use postgres::{Client, Transaction};
 
-use super::session::TAKE_YOUR_TIME;
-use super::{LOCKS, PostgresUrl};
+use super::PostgresUrl;
+use super::session::{LOCKS, TAKE_YOUR_TIME};
 use crate::store::{OpenError, StoreError};
 
 /// Step n takes a database from version n to n + 1. A released step is never edited.

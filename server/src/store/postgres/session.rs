@@ -12,10 +12,13 @@ use postgres::{Client, Row, Statement};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::dialect::{Cell, translate};
-use super::{LOCKS, NodeId, PostgresUrl};
+use super::{NodeId, PostgresUrl};
+use crate::store::error::Found;
 use crate::store::param::Params;
-use crate::store::sql::{Connection, Found};
 use crate::store::{OpenError, StoreError};
+
+/// "oxo!", the first half of the keys of the locks on the whole database.
+pub(super) const LOCKS: i32 = 0x6F78_6F21;
 
 /// Every query goes by an index, and a plan that was made while its table was small must not be kept when it is large.
 /// A commit waits for the disk, whatever the database's default. A node that vanishes lets go of its locks in 5 s.
@@ -66,9 +69,9 @@ impl Dialler {
         Ok(Arc::new(Self { config, tls, process, node: AtomicI64::new(0) }))
     }
 
-    pub(super) fn connection(self: &Arc<Self>, door: Door) -> Connection {
+    pub(super) fn session(self: &Arc<Self>, door: Door) -> Box<Session> {
         let (dialler, open) = (Arc::clone(self), RefCell::new(None));
-        Connection::Postgres(Box::new(Session { dialler, door, open, is_in_transaction: false.into() }))
+        Box::new(Session { dialler, door, open, is_in_transaction: false.into() })
     }
 
     pub(super) fn connect(&self, door: Door) -> Found<Client> {

@@ -2,10 +2,12 @@
 
 use uuid::Uuid;
 
-use super::{Session, log};
+use super::log;
+use super::session::Session;
 use crate::metrics::METRICS;
+use crate::store::error::Found;
 use crate::store::param::params;
-use crate::store::sql::{Connection, Found, Reader, Transaction, require};
+use crate::store::sql::{Connection, Reader, Transaction, require};
 use crate::store::write::{Write, perform};
 use crate::store::{Expired, PlayerChange, StoreError};
 
@@ -13,7 +15,7 @@ use crate::store::{Expired, PlayerChange, StoreError};
 pub(super) fn commit_moves(db: &Connection, writes: &[Write]) -> Vec<Found<()>> {
     let moves = writes.iter().map(|write| if let Write::Append(it) = write { Some((it.hold?, it)) } else { None });
     let _timer = METRICS.commit_time.start_timer();
-    let mut stored = log::extend_all(super::session(db), &Vec::from_iter(moves.clone().flatten())).map(Vec::into_iter);
+    let mut stored = log::extend_all(session(db), &Vec::from_iter(moves.clone().flatten())).map(Vec::into_iter);
     let outcome = |append: Option<_>| match (append, &mut stored) {
         (None, _) => Ok(()),
         (Some(_), Ok(stored)) => require(stored.next() == Some(true)),
@@ -25,12 +27,12 @@ pub(super) fn commit_moves(db: &Connection, writes: &[Write]) -> Vec<Found<()>> 
 pub(super) fn commit(db: &Connection, write: &Write) -> Found<()> {
     let _timer = METRICS.commit_time.start_timer();
     let transaction = Transaction::for_writing(db)?;
-    lock(super::session(db), subjects(write))?;
+    lock(session(db), subjects(write))?;
     if let Write::Tournament(append) = write
         && let Some(epoch) = append.epoch
     {
         let sql = "SELECT 1 FROM tournaments WHERE id = ? AND epoch = ? AND owner = ? FOR UPDATE";
-        require(Reader(db).any(sql, params![append.id.as_str(), epoch, super::session(db).node().0])?)?;
+        require(Reader(db).any(sql, params![append.id.as_str(), epoch, session(db).node().0])?)?;
     }
     perform(db, write, false)?;
     transaction.commit()
@@ -72,5 +74,12 @@ fn subjects(write: &Write) -> Vec<i64> {
             PlayerChange::Add(..) | PlayerChange::RedeemCode { .. } => Vec::new(),
         },
         Write::Chat(_) | Write::Beat | Write::Probe | Write::Close => Vec::new(),
+    }
+}
+
+fn session(db: &Connection) -> &Session {
+    match db {
+        Connection::Postgres(session) => session,
+        Connection::Sqlite(_) => unreachable!("a node has no other connections"),
     }
 }

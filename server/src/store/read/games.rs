@@ -4,8 +4,9 @@ use oxo_protocol::{GameId, PlayerId, RoomId};
 use oxo_rules::Seat;
 
 use crate::room::{Listing, Shelf};
+use crate::store::error::Found;
 use crate::store::param::params;
-use crate::store::sql::{Found, Reader, Row, json, text};
+use crate::store::sql::{Reader, Row, json, text};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum GameList {
@@ -20,7 +21,6 @@ pub(crate) enum GameList {
 }
 
 pub(crate) struct ListedGame {
-    /// Grows with each game, so it serves as a cursor.
     pub position: i64,
     pub room: RoomId,
     pub listing: Listing,
@@ -32,21 +32,22 @@ pub(crate) struct ListedGame {
 const GAMES: &str = "SELECT games.id, room, listing, turn, created_ms FROM games JOIN rooms ON rooms.id = games.room";
 
 impl Reader<'_> {
-    /// Up to `limit` games before the position `before`, newest first. One that is damaged does not cost the rest.
-    pub(crate) fn games(self, list: GameList, before: i64, limit: u32) -> Found<Vec<ListedGame>> {
+    /// Up to `limit` games before the position `before`, newest first, each with its position. `None` is a damaged one.
+    pub(crate) fn games(self, list: GameList, before: i64, limit: u32) -> Found<Vec<(i64, Option<ListedGame>)>> {
         let on_shelves = |shelves| format!("SELECT id AS game FROM games INDEXED BY games_by_shelf WHERE {shelves}");
         let (positions, player) = match list {
-            GameList::Own(player) => ("SELECT game FROM entries WHERE player = ?1".into(), Some(player)),
+            GameList::Own(player) => ("SELECT game FROM game_players WHERE player = ?1".into(), Some(player)),
             GameList::OwnUnfinished(player) | GameList::OwnFinished(player) => {
                 let finished = matches!(list, GameList::OwnFinished(_));
-                (format!("SELECT game FROM entries WHERE player = ?1 AND finished = {finished}"), Some(player))
+                (format!("SELECT game FROM game_players WHERE player = ?1 AND finished = {finished}"), Some(player))
             }
             GameList::ChallengesTo(player) => {
                 ("SELECT id AS game FROM games WHERE challenged = ?1".into(), Some(player))
             }
-            GameList::Public(player) => {
-                ("SELECT game FROM entries INDEXED BY entries_listed WHERE player = ?1 AND listed".into(), Some(player))
-            }
+            GameList::Public(player) => (
+                "SELECT game FROM game_players INDEXED BY game_players_listed WHERE player = ?1 AND listed".into(),
+                Some(player),
+            ),
             GameList::Shelf(shelf) => (on_shelves(format!("shelf = {}", shelf as u8)), None),
             GameList::OpenOrLive => (on_shelves("shelf IN (0, 1)".into()), None),
         };
@@ -55,9 +56,9 @@ impl Reader<'_> {
              (SELECT game FROM ({positions}) AS list WHERE game < ?2 ORDER BY game DESC LIMIT ?3) ORDER BY games.id DESC"
         );
         let readable = |row: &Row<'_>| {
-            Ok(listed_game(row).inspect_err(|error| tracing::debug!(%error, "a game is left out")).ok())
+            Ok((row.get(0)?, listed_game(row).inspect_err(|error| tracing::debug!(%error, "a game is left out")).ok()))
         };
-        Ok(self.all(&sql, params![player.map(|it| it.0), before, limit], readable)?.into_iter().flatten().collect())
+        self.all(&sql, params![player.map(|it| it.0), before, limit], readable)
     }
 
     /// A bare room id means its latest game.

@@ -1,4 +1,4 @@
-//! The store's queries. Each goes by an index and stops at its limit, so none slows down as games pile up.
+//! The store's queries. A list goes by an index and stops at its limit, so it does not slow down as games pile up.
 
 mod games;
 mod players;

@@ -6,8 +6,9 @@ use oxo_protocol::{Handle, Name, Occupant, PlayerId};
 
 use crate::room::{Kind, Sitter};
 use crate::store::TokenHash;
+use crate::store::error::Found;
 use crate::store::param::{Params, params};
-use crate::store::sql::{Found, Reader, text};
+use crate::store::sql::{Reader, text};
 use crate::uptime::wall_ms;
 
 #[derive(Clone, Debug)]
@@ -19,12 +20,12 @@ pub(crate) struct PlayerRecord {
     pub created_ms: i64,
     pub seen_ms: i64,
     /// How often they have revoked their other tokens.
-    pub revoked: u32,
+    pub revocations: u32,
 }
 
 impl PlayerRecord {
     pub(crate) fn new(who: Handle, level: Option<String>) -> Self {
-        Self { who, level, banned: false, created_ms: wall_ms(), seen_ms: wall_ms(), revoked: 0 }
+        Self { who, level, banned: false, created_ms: wall_ms(), seen_ms: wall_ms(), revocations: 0 }
     }
 
     /// What those are called whose names are gone.
@@ -82,7 +83,7 @@ impl Reader<'_> {
 
     fn players_where(self, condition: &'static str, values: Params<'_>) -> Found<Vec<PlayerRecord>> {
         let sql = format!(
-            "SELECT id, name, claimed, bot, level, created_ms, seen_ms, banned, revoked FROM players WHERE {condition}"
+            "SELECT id, name, claimed, bot, level, created_ms, seen_ms, banned, revocations FROM players WHERE {condition}"
         );
         self.all(&sql, values, |row| {
             let who = Handle::new(PlayerId(row.get(0)?), text(row, 1)?, row.get(2)?, row.get(3)?);
@@ -92,7 +93,7 @@ impl Reader<'_> {
                 created_ms: row.get(5)?,
                 seen_ms: row.get(6)?,
                 banned: row.get(7)?,
-                revoked: row.get(8)?,
+                revocations: row.get(8)?,
             })
         })
     }

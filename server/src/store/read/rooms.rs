@@ -3,8 +3,9 @@
 use oxo_protocol::{Name, PlayerId, RoomId};
 
 use crate::room::Entry;
+use crate::store::error::Found;
 use crate::store::param::params;
-use crate::store::sql::{Connection, Found, Reader, json, text};
+use crate::store::sql::{Connection, Reader, json, text};
 use crate::store::{Hold, postgres, sqlite};
 use crate::uptime::Uptime;
 
@@ -31,10 +32,8 @@ impl Reader<'_> {
             .unwrap_or_default())
     }
 
-    /// Those in which `player` has held several seats.
-    pub(crate) fn rooms_at_one_screen_of(self, player: PlayerId) -> Found<Vec<RoomId>> {
-        let sql =
-            "SELECT DISTINCT room FROM entries JOIN games ON id = game WHERE player = ? AND seats & (seats - 1) <> 0";
+    pub(crate) fn rooms_of(self, player: PlayerId) -> Found<Vec<RoomId>> {
+        let sql = "SELECT DISTINCT room FROM game_players JOIN games ON id = game WHERE player = ?";
         self.all(sql, params![player.0], |row| text(row, 0))
     }
 
@@ -44,16 +43,16 @@ impl Reader<'_> {
 
     /// The rooms that wait for a move or an answer from `player`.
     pub(crate) fn rooms_waiting_for(self, player: PlayerId) -> Found<Vec<RoomId>> {
-        let sql = "SELECT rooms.id FROM entries INDEXED BY entries_live
-                   JOIN games ON games.id = entries.game JOIN rooms ON rooms.id = games.room
-                   WHERE entries.player = ? AND entries.live AND rooms.due & entries.seats <> 0";
+        let sql = "SELECT rooms.id FROM game_players INDEXED BY game_players_live
+                   JOIN games ON games.id = game_players.game JOIN rooms ON rooms.id = games.room
+                   WHERE game_players.player = ? AND game_players.live AND rooms.due & game_players.seats <> 0";
         self.all(sql, params![player.0], |row| text(row, 0))
     }
 
     /// Whether `player` has a game under way that is rated or in a tournament.
     pub(crate) fn is_in_contest(self, player: PlayerId) -> Found<bool> {
         self.any(
-            "SELECT 1 FROM entries INDEXED BY entries_live WHERE player = ? AND live AND contest",
+            "SELECT 1 FROM game_players INDEXED BY game_players_live WHERE player = ? AND live AND contest",
             params![player.0],
         )
     }

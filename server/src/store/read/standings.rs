@@ -5,8 +5,9 @@ use oxo_rules::Preset;
 use skillratings::glicko2::Glicko2Rating;
 
 use crate::rating::{Strength, faded};
+use crate::store::error::Found;
 use crate::store::param::params;
-use crate::store::sql::{Found, Reader, Row, text};
+use crate::store::sql::{Reader, Row, text};
 use crate::uptime::time_since;
 
 /// One leaderboard.
@@ -69,7 +70,7 @@ impl Reader<'_> {
     /// The latest `limit`, oldest first.
     pub(crate) fn rating_history(self, player: PlayerId, preset: Preset, limit: u32) -> Found<Vec<RatingPoint>> {
         let sql = "SELECT at_ms, rating FROM ratings WHERE player = ? AND board = ? ORDER BY id DESC LIMIT ?";
-        let point = |row: &Row<'_>| Ok(RatingPoint { at_ms: row.get(0)?, rating: row.get::<f64>(1)?.round() as i32 });
+        let point = |row: &Row<'_>| Ok(RatingPoint::new(row.get(0)?, row.get::<f64>(1)?.round() as i32));
         Ok(self.all(sql, params![player.0, preset.name(), limit], point)?.into_iter().rev().collect())
     }
 

@@ -2,8 +2,9 @@
 
 use oxo_protocol::{PlayerId, TournamentId};
 
+use crate::store::error::Found;
 use crate::store::param::params;
-use crate::store::sql::{Found, Reader, json, numbered, text};
+use crate::store::sql::{Reader, json, numbered, text};
 use crate::tournament::{Event, Listing};
 
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +29,10 @@ impl Reader<'_> {
     pub(crate) fn tournament_by_key(self, organiser: PlayerId, key: &str) -> Found<Option<TournamentId>> {
         let sql = "SELECT id FROM tournaments WHERE organiser = ? AND create_key = ?";
         self.one(sql, params![organiser.0, key], |row| text(row, 0))
+    }
+
+    pub(crate) fn run_after(self, earlier: TournamentId) -> Found<Option<TournamentId>> {
+        self.one("SELECT id FROM tournaments WHERE earlier = ?", params![earlier.as_str()], |row| text(row, 0))
     }
 
     pub(crate) fn is_member(self, player: PlayerId, id: TournamentId) -> Found<bool> {

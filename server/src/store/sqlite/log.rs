@@ -3,9 +3,10 @@
 use oxo_protocol::RoomId;
 use oxo_rules::Seat;
 
-use crate::room::{Entry, Standing};
+use crate::room::{Awaiting, Entry};
+use crate::store::error::Found;
 use crate::store::param::params;
-use crate::store::sql::{Connection, Found, Reader, Row, json, missing, require, run};
+use crate::store::sql::{Connection, Reader, Row, json, missing, require, run};
 use crate::store::{Append, Hold, StoreError};
 use crate::uptime::Uptime;
 
@@ -51,7 +52,7 @@ pub(in crate::store) fn extend(db: &Connection, sqlite: &rusqlite::Connection, a
         run(db, sql, params![last_event, room, seq, entry.at.0, serde_json::to_string(&entry.event)?])?;
         last_event = Some(sqlite.last_insert_rowid());
     }
-    let Standing { turn, due, deadline } = append.standing;
+    let Awaiting { turn, due, deadline } = append.awaiting;
     let (turn, due, deadline) = (turn.map(Seat::index), due.bits(), deadline.map(|time| time.0));
     let sql = "UPDATE rooms SET seq = ?, last_event = ?, turn = ?, due = ?, deadline = ? WHERE position = ?";
     run(db, sql, params![seq, last_event, turn, due, deadline, position]).map(|_| position)

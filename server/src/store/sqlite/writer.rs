@@ -9,8 +9,9 @@ use crate::limits::HEARTBEAT;
 use crate::metrics::METRICS;
 use crate::panics;
 use crate::store::StoreError;
+use crate::store::error::Found;
 use crate::store::param::params;
-use crate::store::sql::{Connection, Found, Transaction, run};
+use crate::store::sql::{Connection, Transaction, run};
 use crate::store::write::{Write, perform};
 use crate::uptime::{Uptime, UptimeClock};
 

@@ -1,6 +1,7 @@
 //! One suite for both databases, and what only PostgreSQL has to do.
 
 mod ownership;
+mod released;
 mod suite;
 
 use oxo_protocol::{Create, Handle, PlayerId, Seq};

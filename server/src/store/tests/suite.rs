@@ -150,7 +150,7 @@ async fn a_name_has_one_owner_and_a_code_one_use(store: &Store) {
     store.change_player(PlayerChange::AddToken(players[0], [6; 32])).await.unwrap();
     store.change_player(PlayerChange::RevokeAllBut(players[0], [6; 32])).await.unwrap();
     let owners =
-        store.read(|db| Ok([4, 6].map(|token| db.player_with_token(&[token; 32]).unwrap().map(|it| it.revoked))));
+        store.read(|db| Ok([4, 6].map(|token| db.player_with_token(&[token; 32]).unwrap().map(|it| it.revocations))));
     assert_eq!(owners.await.unwrap(), [None, Some(1)]);
 }
 

@@ -3,9 +3,10 @@
 use oxo_protocol::{PlayerId, RoomId, TournamentId};
 
 use super::player::note_visit;
+use crate::store::error::Found;
 use crate::store::param::{Param, params};
-use crate::store::sql::{Connection, Found, Reader, run};
-use crate::store::{postgres, sqlite};
+use crate::store::sql::{Connection, Reader, run};
+use crate::store::{postgres::log as postgres_log, sqlite::log as sqlite_log};
 use crate::uptime::wall_ms;
 
 #[derive(Clone, Copy, Debug)]
@@ -24,9 +25,9 @@ pub(super) fn expire(db: &Connection, what: Expired, before_ms: i64) -> Found<()
         Expired::Room(room) if is_idle("SELECT 1 FROM games WHERE room = ? AND spare_ms < ?", &room.as_str())? => {
             delete(
                 &[
-                    "DELETE FROM entries WHERE game IN (SELECT id FROM games WHERE room = ?)",
+                    "DELETE FROM game_players WHERE game IN (SELECT id FROM games WHERE room = ?)",
                     "DELETE FROM games WHERE room = ?",
-                    if matches!(db, Connection::Sqlite(_)) { sqlite::log::DELETE } else { postgres::log::DELETE },
+                    if matches!(db, Connection::Sqlite(_)) { sqlite_log::DELETE } else { postgres_log::DELETE },
                     "DELETE FROM aliases WHERE room = ?",
                     "DELETE FROM room_keys WHERE room = ?",
                     "DELETE FROM rooms WHERE id = ?",
@@ -80,7 +81,7 @@ fn is_linked_to(db: &Connection, id: TournamentId) -> Found<bool> {
 }
 
 fn is_needed(db: &Connection, player: PlayerId) -> Found<bool> {
-    let sql = "SELECT 1 FROM entries WHERE player = ?1
+    let sql = "SELECT 1 FROM game_players WHERE player = ?1
                UNION ALL SELECT 1 FROM tournament_members WHERE player = ?1
                UNION ALL SELECT 1 FROM games WHERE challenged = ?1
                UNION ALL SELECT 1 FROM players WHERE id = ?1 AND (banned OR level IS NOT NULL)";

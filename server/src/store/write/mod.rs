@@ -10,11 +10,12 @@ use oxo_protocol::{GameId, RoomId};
 
 pub(crate) use expiry::Expired;
 pub(crate) use player::PlayerChange;
-pub(crate) use room::{Append, Hold, Labels};
 pub(crate) use tournament::TournamentAppend;
 
+use super::Append;
+use super::error::Found;
 use super::param::params;
-use super::sql::{Connection, Found, run};
+use super::sql::{Connection, run};
 use crate::room::Shelf;
 
 /// A store that can write this much has room for many moves.

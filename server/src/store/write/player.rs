@@ -5,8 +5,9 @@ use std::time::Duration;
 use oxo_protocol::{Handle, PlayerId};
 
 use crate::likeness::likenesses;
+use crate::store::error::Found;
 use crate::store::param::params;
-use crate::store::sql::{Connection, Found, Reader, require, run};
+use crate::store::sql::{Connection, Reader, require, run};
 use crate::store::{PlayerRecord, TokenHash};
 use crate::uptime::wall_ms;
 
@@ -38,12 +39,13 @@ pub(crate) enum PlayerChange {
 
 pub(super) fn change(db: &Connection, change: &PlayerChange) -> Found<()> {
     match change {
-        PlayerChange::Add(PlayerRecord { who, level, banned, created_ms, seen_ms, revoked }, token) => {
-            let sql = "INSERT INTO players (id, name, claimed, bot, level, banned, created_ms, seen_ms, revoked)
+        PlayerChange::Add(PlayerRecord { who, level, banned, created_ms, seen_ms, revocations }, token) => {
+            let sql = "INSERT INTO players (id, name, claimed, bot, level, banned, created_ms, seen_ms, revocations)
                        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
             let (id, name, claimed) = (who.player.0, who.name.as_str(), who.tag.is_none());
             require(
-                run(db, sql, params![id, name, claimed, who.bot, level, banned, created_ms, seen_ms, revoked])? == 1,
+                run(db, sql, params![id, name, claimed, who.bot, level, banned, created_ms, seen_ms, revocations])?
+                    == 1,
             )?;
             claim(db, who)?;
             token.map_or(Ok(()), |token| add_token(db, who.player, &token))
@@ -64,7 +66,7 @@ pub(super) fn change(db: &Connection, change: &PlayerChange) -> Found<()> {
         PlayerChange::AddToken(player, token) => add_token(db, *player, token),
         PlayerChange::RevokeAllBut(player, token) => {
             require(Reader(db).player_with_token(token)?.is_some_and(|owner| owner.who.player == *player))?;
-            run(db, "UPDATE players SET revoked = revoked + 1 WHERE id = ?", params![player.0])?;
+            run(db, "UPDATE players SET revocations = revocations + 1 WHERE id = ?", params![player.0])?;
             run(db, "DELETE FROM tokens WHERE player = ? AND hash <> ?", params![player.0, token]).map(drop)
         }
         PlayerChange::IssueCode { player, code, valid } => {

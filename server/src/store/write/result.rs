@@ -4,8 +4,9 @@ use oxo_protocol::{RoomId, Tally};
 use oxo_rules::Preset;
 
 use crate::room::{GameResult, Kind, Score, Side};
+use crate::store::error::Found;
 use crate::store::param::params;
-use crate::store::sql::{Connection, Found, Reader, run};
+use crate::store::sql::{Connection, Reader, run};
 use crate::store::{Board, Standing};
 use crate::uptime::{time_since, wall_ms};
 

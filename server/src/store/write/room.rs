@@ -2,82 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use oxo_protocol::{GameId, Name, PlayerId, RoomId, Seq, Status};
+use oxo_protocol::{GameId, PlayerId, RoomId, Status};
 use oxo_rules::{Seat, SeatSet};
 
 use super::result;
-use crate::room::{Entry, Event, GameResult, Kind, Listing, Room, Shelf, Standing};
+use crate::room::{Awaiting, Listing, Shelf};
+use crate::store::append::{Aftermath, Append, Labels};
+use crate::store::error::Found;
 use crate::store::param::params;
-use crate::store::sql::{Connection, Found, Reader, require, run};
-use crate::store::{Board, postgres, sqlite};
+use crate::store::sql::{Connection, Reader, require, run};
+use crate::store::{Board, postgres::log as postgres_log, sqlite::log as sqlite_log};
 use crate::uptime::wall_ms;
-
-/// What an actor shows the store with each append.
-#[derive(Clone, Copy, Default, Debug)]
-pub(crate) struct Hold {
-    /// With this a move needs no search, however many rooms there are.
-    pub(in crate::store) position: i64,
-    /// How many owners the room had had when this one took it. On SQLite it never changes.
-    pub epoch: i64,
-}
-
-/// New entries for a room's log, and what follows from them.
-pub(crate) struct Append {
-    pub(in crate::store) room: RoomId,
-    /// `None` for a new room.
-    pub(in crate::store) hold: Option<Hold>,
-    /// The log's length before them. The append is refused if the store has another, so no game counts twice.
-    pub expected: Seq,
-    pub entries: Vec<Entry>,
-    pub(in crate::store) standing: Standing,
-    /// Boxed, as a move has none.
-    aftermath: Option<Box<Aftermath>>,
-}
-
-struct Aftermath {
-    listing: Listing,
-    is_spare: bool,
-    result: Option<GameResult>,
-    labels: Labels,
-}
-
-/// What is stored with a new room, outside its log.
-#[derive(Clone, Default)]
-pub(crate) struct Labels {
-    /// By which a repeated request finds the room. A key that has been used is a conflict.
-    pub keys: Vec<(PlayerId, String)>,
-    /// The names of the seats at one screen, and who gave them.
-    pub aliases: Option<(PlayerId, Vec<Option<Name>>)>,
-}
-
-impl Append {
-    /// `room` has the entries applied already.
-    pub(crate) fn new(room: &Room, hold: Hold, entries: Vec<Entry>) -> Self {
-        Self { hold: Some(hold), ..Self::opening(room, entries, Labels::default()) }
-    }
-
-    /// The first entries of a new room.
-    pub(crate) fn opening(room: &Room, entries: Vec<Entry>, labels: Labels) -> Self {
-        let has = |is_it: fn(&Event) -> bool| entries.iter().any(|entry| is_it(&entry.event));
-        let aftermath = (has(Event::bears_on_listing) || room.is_in_solitary_opening()).then(|| {
-            let result = room.result().filter(|_| has(|event| matches!(event, Event::Ended { .. })));
-            Box::new(Aftermath { listing: room.listing(), is_spare: room.is_spare(), result, labels })
-        });
-        let expected = Seq(room.seq().0 - entries.len() as u64);
-        Self { room: room.id(), hold: None, expected, entries, standing: room.standing(), aftermath }
-    }
-
-    /// Whether it changes nothing but the room's own rows, as a move in mid-game does.
-    pub(in crate::store) fn is_plain(&self) -> bool {
-        self.aftermath.is_none()
-    }
-
-    /// Those whose keys, entries and standings it may change. The server's own bots have no standings.
-    pub(in crate::store) fn players(&self) -> impl Iterator<Item = PlayerId> {
-        let sitters = self.aftermath.iter().flat_map(|it| it.listing.seats.iter().flatten());
-        sitters.filter(|sitter| sitter.kind != Kind::Computer).map(|sitter| sitter.player)
-    }
-}
 
 pub(super) fn append(db: &Connection, append: &Append, counts_by_name: bool) -> Found<()> {
     let room = append.room;
@@ -85,8 +20,8 @@ pub(super) fn append(db: &Connection, append: &Append, counts_by_name: bool) -> 
         require(Reader(db).room_by_key(*player, key)?.is_none())?;
     }
     let position = match db {
-        Connection::Sqlite(connection) => sqlite::log::extend(db, connection, append)?,
-        Connection::Postgres(session) => postgres::log::extend(db, session, append)?,
+        Connection::Sqlite(connection) => sqlite_log::extend(db, connection, append)?,
+        Connection::Postgres(session) => postgres_log::extend(db, session, append)?,
     };
     let Some(Aftermath { listing, is_spare, result, labels }) = append.aftermath.as_deref() else { return Ok(()) };
     run(
@@ -96,7 +31,7 @@ pub(super) fn append(db: &Connection, append: &Append, counts_by_name: bool) -> 
     )?;
     label(db, room, labels)?;
     let game = list_game(db, room, listing, *is_spare)?;
-    enter_players(db, game, listing, append.standing)?;
+    enter_players(db, game, listing, append.awaiting)?;
     match result {
         Some(result) if counts_by_name => result::count_by_name(db, room, result),
         Some(result) => result::count(db, game, listing.listed, result),
@@ -114,7 +49,7 @@ pub(super) fn set_aside(db: &Connection, room: RoomId) -> Found<()> {
     [
         "UPDATE rooms SET deadline = NULL, ticking = FALSE, due = 0 WHERE id = ? AND (deadline IS NOT NULL OR due <> 0)",
         "UPDATE games SET shelf = NULL WHERE room = ? AND shelf IS NOT NULL",
-        "UPDATE entries SET live = FALSE WHERE live AND game IN (SELECT id FROM games WHERE room = ?)",
+        "UPDATE game_players SET live = FALSE WHERE live AND game IN (SELECT id FROM games WHERE room = ?)",
     ]
     .iter()
     .try_for_each(|sql| run(db, sql, params![room.as_str()]).map(drop))
@@ -134,7 +69,7 @@ fn label(db: &Connection, room: RoomId, Labels { keys, aliases }: &Labels) -> Fo
 /// Returns the game's position.
 fn list_game(db: &Connection, room: RoomId, listing: &Listing, is_spare: bool) -> Found<i64> {
     // The offer that kept the game before this one live has been taken up.
-    let sql = "UPDATE entries SET live = FALSE WHERE game = (SELECT id FROM games WHERE room = ? AND number = ?)";
+    let sql = "UPDATE game_players SET live = FALSE WHERE game = (SELECT id FROM games WHERE room = ? AND number = ?)";
     run(db, sql, params![room.as_str(), listing.number - 1])?;
     let challenged = listing.challenged.filter(|_| listing.status() == Status::Waiting).map(|player| player.0);
     let (shelf, json) = (listing.shelf().map(|it| it as u8), serde_json::to_string(listing)?);
@@ -164,8 +99,8 @@ fn appeal(db: &Connection, listing: &Listing) -> Found<i32> {
     })
 }
 
-fn enter_players(db: &Connection, game: i64, listing: &Listing, standing: Standing) -> Found<()> {
-    run(db, "DELETE FROM entries WHERE game = ?", params![game])?;
+fn enter_players(db: &Connection, game: i64, listing: &Listing, awaiting: Awaiting) -> Found<()> {
+    run(db, "DELETE FROM game_players WHERE game = ?", params![game])?;
     if listing.is_void() {
         return Ok(());
     }
@@ -175,9 +110,10 @@ fn enter_players(db: &Connection, game: i64, listing: &Listing, standing: Standi
         *seats = *seats | seat;
     }
     let finished = listing.status() == Status::Finished;
-    let (live, listed) = (!finished || !standing.due.is_empty(), listing.listed && listing.status() != Status::Waiting);
+    let (live, listed) = (!finished || !awaiting.due.is_empty(), listing.listed && listing.status() != Status::Waiting);
     for (player, seats) in players {
-        let sql = "INSERT INTO entries (game, player, seats, finished, live, listed, contest) VALUES (?,?,?,?,?,?,?)";
+        let sql =
+            "INSERT INTO game_players (game, player, seats, finished, live, listed, contest) VALUES (?,?,?,?,?,?,?)";
         run(db, sql, params![game, player.0, seats.bits(), finished, live, listed, listing.is_contest()])?;
     }
     Ok(())

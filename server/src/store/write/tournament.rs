@@ -2,15 +2,16 @@
 
 use oxo_protocol::{PlayerId, TournamentId};
 
+use crate::store::error::Found;
 use crate::store::param::params;
-use crate::store::sql::{Connection, Found, require, run};
+use crate::store::sql::{Connection, require, run};
 use crate::tournament::{Event, Listing, Tournament};
 use crate::uptime::wall_ms;
 
 /// New events for a tournament's log, and what follows from them.
 pub(crate) struct TournamentAppend {
     pub(in crate::store) id: TournamentId,
-    /// As in a room's [`Hold`](super::Hold). `None` for a new tournament.
+    /// As in a room's [`Hold`](crate::store::Hold). `None` for a new tournament.
     pub epoch: Option<i64>,
     /// The log's length before them. The append is refused if the store has another.
     expected: u64,

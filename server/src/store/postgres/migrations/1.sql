@@ -2,15 +2,15 @@
 -- A request's key is bytes, as text cannot hold a NUL.
 
 CREATE TABLE players (
-    id         BYTEA PRIMARY KEY,
-    name       TEXT NOT NULL,
-    claimed    BOOLEAN NOT NULL,
-    bot        BOOLEAN NOT NULL,
-    level      TEXT UNIQUE,
-    banned     BOOLEAN NOT NULL,
-    created_ms BIGINT NOT NULL,
-    seen_ms    BIGINT NOT NULL,
-    revoked    BIGINT NOT NULL
+    id          BYTEA PRIMARY KEY,
+    name        TEXT NOT NULL,
+    claimed     BOOLEAN NOT NULL,
+    bot         BOOLEAN NOT NULL,
+    level       TEXT UNIQUE,
+    banned      BOOLEAN NOT NULL,
+    created_ms  BIGINT NOT NULL,
+    seen_ms     BIGINT NOT NULL,
+    revocations BIGINT NOT NULL
 );
 CREATE INDEX players_by_seen ON players (seen_ms);
 
@@ -68,7 +68,7 @@ CREATE INDEX games_by_appeal ON games (appeal DESC, id) WHERE shelf = 1;
 CREATE INDEX games_by_spare ON games (spare_ms) WHERE spare_ms IS NOT NULL;
 CREATE INDEX games_by_challenged ON games (challenged, id) WHERE challenged IS NOT NULL;
 
-CREATE TABLE entries (
+CREATE TABLE game_players (
     game     BIGINT NOT NULL,
     player   BYTEA NOT NULL,
     seats    BIGINT NOT NULL,
@@ -78,10 +78,10 @@ CREATE TABLE entries (
     contest  BOOLEAN NOT NULL,
     PRIMARY KEY (game, player)
 );
-CREATE INDEX entries_by_player ON entries (player, game);
-CREATE INDEX entries_by_player_and_stage ON entries (player, finished, game);
-CREATE INDEX entries_live ON entries (player) WHERE live;
-CREATE INDEX entries_listed ON entries (player, game) WHERE listed;
+CREATE INDEX game_players_by_player ON game_players (player, game);
+CREATE INDEX game_players_by_player_and_stage ON game_players (player, finished, game);
+CREATE INDEX game_players_live ON game_players (player) WHERE live;
+CREATE INDEX game_players_listed ON game_players (player, game) WHERE listed;
 
 CREATE TABLE standings (
     player     BYTEA NOT NULL,
@@ -171,6 +171,7 @@ CREATE TABLE tournaments (
     epoch      BIGINT NOT NULL DEFAULT 0
 );
 CREATE UNIQUE INDEX tournaments_by_key ON tournaments (organiser, create_key) WHERE create_key IS NOT NULL;
+CREATE UNIQUE INDEX tournaments_by_earlier ON tournaments (earlier) WHERE earlier IS NOT NULL;
 CREATE INDEX tournaments_listed ON tournaments (position) WHERE listed;
 CREATE INDEX tournaments_on_show ON tournaments (position) WHERE listed AND NOT over;
 CREATE INDEX tournaments_by_spare ON tournaments (spare_ms) WHERE spare_ms IS NOT NULL;

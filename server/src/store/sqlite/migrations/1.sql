@@ -1,13 +1,13 @@
 CREATE TABLE players (
-    id         BLOB PRIMARY KEY,
-    name       TEXT NOT NULL,
-    claimed    INTEGER NOT NULL,
-    bot        INTEGER NOT NULL,
-    level      TEXT UNIQUE, -- set for the server's own bots
-    banned     INTEGER NOT NULL,
-    created_ms INTEGER NOT NULL,
-    seen_ms    INTEGER NOT NULL, -- roughly when they last came, or were found to have games
-    revoked    INTEGER NOT NULL  -- how often they have revoked their other tokens
+    id          BLOB PRIMARY KEY,
+    name        TEXT NOT NULL,
+    claimed     INTEGER NOT NULL,
+    bot         INTEGER NOT NULL,
+    level       TEXT UNIQUE, -- set for the server's own bots
+    banned      INTEGER NOT NULL,
+    created_ms  INTEGER NOT NULL,
+    seen_ms     INTEGER NOT NULL, -- roughly when they last came, or were found to have games
+    revocations INTEGER NOT NULL  -- how often they have revoked their other tokens
 ) STRICT;
 CREATE INDEX players_by_seen ON players (seen_ms);
 
@@ -70,7 +70,7 @@ CREATE INDEX games_by_spare ON games (spare_ms) WHERE spare_ms IS NOT NULL;
 CREATE INDEX games_by_challenged ON games (challenged, id) WHERE challenged IS NOT NULL;
 
 -- One row for each player of each game.
-CREATE TABLE entries (
+CREATE TABLE game_players (
     game     INTEGER NOT NULL,
     player   BLOB NOT NULL,
     seats    INTEGER NOT NULL, -- bit n: the player holds seat n
@@ -80,10 +80,10 @@ CREATE TABLE entries (
     contest  INTEGER NOT NULL, -- under way, and rated or in a tournament
     PRIMARY KEY (game, player)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX entries_by_player ON entries (player, game);
-CREATE INDEX entries_by_player_and_stage ON entries (player, finished, game);
-CREATE INDEX entries_live ON entries (player) WHERE live;
-CREATE INDEX entries_listed ON entries (player, game) WHERE listed;
+CREATE INDEX game_players_by_player ON game_players (player, game);
+CREATE INDEX game_players_by_player_and_stage ON game_players (player, finished, game);
+CREATE INDEX game_players_live ON game_players (player) WHERE live;
+CREATE INDEX game_players_listed ON game_players (player, game) WHERE listed;
 
 -- One row for each player on each leaderboard.
 CREATE TABLE standings (
@@ -178,6 +178,7 @@ CREATE TABLE tournaments (
     listing    TEXT NOT NULL        -- JSON
 ) STRICT;
 CREATE UNIQUE INDEX tournaments_by_key ON tournaments (organiser, create_key) WHERE create_key IS NOT NULL;
+CREATE UNIQUE INDEX tournaments_by_earlier ON tournaments (earlier) WHERE earlier IS NOT NULL;
 CREATE INDEX tournaments_listed ON tournaments (position) WHERE listed;
 CREATE INDEX tournaments_on_show ON tournaments (position) WHERE listed AND NOT over;
 CREATE INDEX tournaments_by_spare ON tournaments (spare_ms) WHERE spare_ms IS NOT NULL;

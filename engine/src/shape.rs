@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::pattern::{PATTERNS, Pattern};
+use crate::pattern::{PATTERNS, Pattern};
 
 /// One side's four patterns in a cell, four bits each. 0 for an occupied cell.
 pub(crate) type Shape = u16;
@@ -24,7 +24,7 @@ pub(crate) enum Threat {
     Contact,
 }
 
-pub(super) const THREATS: usize = Threat::Contact as usize + 1;
+pub(crate) const THREATS: usize = Threat::Contact as usize + 1;
 
 /// What the order of a shape's patterns does not change.
 #[derive(Clone, Copy, Default)]

@@ -1,28 +1,15 @@
-//! An actor's mail, as it goes to another node and is delivered there.
+//! An actor's mail, as it goes to another node.
 
 use std::sync::Arc;
 
-use oxo_protocol::{ErrorCode, Refusal, RoomId, Seq, TournamentId};
-use serde::{Deserialize, Serialize};
+use oxo_protocol::{Refusal, RoomId, TournamentId};
 
 use super::letter::Letter;
-use crate::app::App;
+use crate::errand::Errand;
 use crate::lobby::Wish;
 use crate::peer::Responder;
 use crate::players::Player;
-use crate::{actor, director, lobby, rooms};
-
-/// What a socket asks of an owner.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Errand {
-    Room(RoomId, actor::Ask),
-    Hint(RoomId, Seq),
-    Tournament(TournamentId, director::Ask),
-    Wish(Wish),
-    CloseRoom(RoomId),
-    CloseTournament(TournamentId),
-}
+use crate::{actor, director};
 
 pub(crate) enum Post {
     /// The operator is no player.
@@ -66,27 +53,6 @@ impl Post {
             Self::Errand(Errand::Room(room, _), _, responder) => responder.answer(Err(refusal.in_room(room, None))),
             Self::Errand(.., responder) => responder.answer(Err(refusal)),
             Self::Letter(_) | Self::Nothing => {}
-        }
-    }
-}
-
-impl Errand {
-    /// To its owner, wherever that is.
-    pub(super) async fn deliver(self, app: &Arc<App>, player: Option<Arc<Player>>, responder: Responder) {
-        match (self, player) {
-            (Self::Room(id, ask), Some(player)) => {
-                rooms::send(app, id, actor::Mail::Request { player, ask, responder }).await
-            }
-            (Self::Hint(id, seen), Some(player)) => {
-                rooms::send(app, id, actor::Mail::Hint { player, seen, responder }).await
-            }
-            (Self::Tournament(id, ask), Some(player)) => {
-                director::send(app, id, director::Mail::Request { player, ask, responder }).await
-            }
-            (Self::Wish(wish), Some(player)) => lobby::wish(app, player, wish, responder).await,
-            (Self::CloseRoom(id), _) => rooms::send(app, id, actor::Mail::Close(responder)).await,
-            (Self::CloseTournament(id), _) => director::send(app, id, director::Mail::Close(responder)).await,
-            (_, None) => responder.answer(Err(Refusal::new(ErrorCode::HelloRequired, "Say `hello` first."))),
         }
     }
 }

@@ -34,10 +34,10 @@ pub(crate) enum Pattern {
 pub(crate) const PATTERNS: usize = Pattern::Five as usize + 1;
 
 /// A line has two bits for each cell: empty, one of the two sides, or both bits for a wall.
-pub(super) type LineBits = u64;
-pub(super) const WALL: u64 = 0b11;
+pub(crate) type LineBits = u64;
+pub(crate) const WALL: u64 = 0b11;
 /// Walls before a line's first cell, so that no window begins below bit 0. With 20 cells, as many are left after.
-pub(super) const PADDING: u32 = 6;
+pub(crate) const PADDING: u32 = 6;
 
 /// Up to this many cells on each side, a window's bits index a table, of at most 1 MiB.
 const TABLE_REACH: u32 = 5;
@@ -59,19 +59,19 @@ impl Patterns {
     }
 
     /// Starts afresh if the rules have changed.
-    pub(super) fn adapt_to(&mut self, rules: Rules) {
+    pub(crate) fn adapt_to(&mut self, rules: Rules) {
         if (self.k, self.exact) != (rules.k().into(), rules.exact()) {
             *self = Self::new(rules.k(), rules.exact());
         }
     }
 
-    pub(super) fn reach(&self) -> u32 {
+    pub(crate) fn reach(&self) -> u32 {
         self.reach
     }
 
     /// The patterns of the empty cell at `place`: side 0's in the low four bits, and side 1's in the high four.
     #[inline]
-    pub(super) fn at(&mut self, line: LineBits, place: u32) -> u8 {
+    pub(crate) fn at(&mut self, line: LineBits, place: u32) -> u8 {
         if self.table.is_empty() {
             return self.work_out(line, place);
         }

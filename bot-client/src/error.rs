@@ -1,0 +1,16 @@
+//! What ends a bot.
+
+/// Why a bot stopped playing.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BotError {
+    /// The connection failed, or the server refused the bot.
+    #[error(transparent)]
+    Client(#[from] oxo_client::Error),
+    /// The outside engine failed, so the bot resigned.
+    #[error("the bot has resigned")]
+    Outside(#[from] oxo_gomocup::OutsideError),
+    /// oxo's own engine failed, so the bot resigned.
+    #[error("the bot has resigned: the engine found no move")]
+    NoMove,
+}

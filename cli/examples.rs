@@ -1,0 +1,113 @@
+//! The examples at the end of each `--help` and man page.
+
+use clap::Command;
+
+const EXIT_CODES: &str = "Exit codes: 0 done, 1 failed, 2 a mistake in the arguments.";
+
+/// By command: what each is for, and what to type.
+pub(crate) const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
+    (
+        "oxo",
+        &[
+            ("Play in browsers, phones on your network too", "oxo serve --listen 0.0.0.0:8080"),
+            ("Play in this terminal, with no server", "oxo play"),
+            ("Run a class's tournament", "oxo tournament --title 'Friday bots'"),
+        ],
+    ),
+    (
+        "serve",
+        &[
+            ("For phones on your network", "oxo serve --listen 0.0.0.0:8080"),
+            ("Behind a proxy on this machine", "oxo serve --db games.db --trust-proxy 127.0.0.1"),
+            ("As one node of several", "oxo serve --db postgres://oxo@localhost/oxo --nats nats://localhost:4222"),
+        ],
+    ),
+    (
+        "play",
+        &[
+            ("At this screen, or against the computer", "oxo play"),
+            ("Start an online game", "oxo play --server localhost:8080 --name Ada"),
+            ("Take up an invitation", "oxo play http://localhost:8080/r/k7m2xq9d --name Bo"),
+        ],
+    ),
+    (
+        "bot",
+        &[
+            ("Play one game", "oxo bot http://localhost:8080/r/k7m2xq9d --level best"),
+            ("Wait for challenges", "oxo bot --server localhost:8080 --stay --name Sparring"),
+            (
+                "Enter a Gomocup engine in a tournament",
+                "oxo bot http://localhost:8080/t/p4w8n3ha --engine ./pbrain-mine",
+            ),
+        ],
+    ),
+    (
+        "tournament",
+        &[
+            ("Open one, and show its link", "oxo tournament --title 'Friday bots' --move-time 2 --random-openings"),
+            ("Save its standings", "oxo tournament p4w8n3ha --results standings > standings.csv"),
+        ],
+    ),
+    ("engine", &[("Ask for a first move", "printf 'START 15\\nBEGIN\\nEND\\n' | oxo engine --level strong")]),
+    (
+        "arena",
+        &[
+            ("Two levels", "oxo arena best strong --pairs 10"),
+            ("Against a Gomocup engine", "oxo arena best ./pbrain-mine --move-time 500ms"),
+        ],
+    ),
+    (
+        "analyze",
+        &[
+            ("A file", "oxo analyze game.sgf"),
+            ("A game on a server", "oxo analyze http://localhost:8080/w/k7m2xq9d-1 --json"),
+        ],
+    ),
+    ("replay", &[("A file", "oxo replay game.sgf"), ("A list of moves", "echo h8 i9 h9 | oxo replay -")]),
+    (
+        "export",
+        &[
+            ("Save a game", "oxo export k7m2xq9d-1 --format sgf > game.sgf"),
+            ("Convert a record", "oxo export game.sgf --format psq"),
+        ],
+    ),
+    (
+        "admin",
+        &[
+            ("With the secret in OXO_ADMIN_SECRET", "oxo admin ban 'Rude#k7m2'"),
+            ("On another server", "oxo admin chat off --server example.org"),
+        ],
+    ),
+    ("backup", &[("While the server runs", "oxo backup --db server.db today.db")]),
+    ("restore", &[("With the server stopped", "oxo restore --db server.db today.db")]),
+    ("check", &[("A backup", "oxo check --db today.db")]),
+    ("migrate", &[("With the password in PGPASSWORD", "oxo migrate server.db postgres://oxo@localhost/oxo")]),
+    (
+        "bench",
+        &[
+            ("As fast as it goes", "oxo bench --rooms 1000 --pin"),
+            ("At a fixed rate, on a server of yours", "oxo bench --server localhost:8080 --rate 300 --duration 1min"),
+        ],
+    ),
+    (
+        "completions",
+        &[
+            ("In this shell", "source <(oxo completions bash)"),
+            ("For good", "oxo completions fish > ~/.config/fish/completions/oxo.fish"),
+        ],
+    ),
+    ("man", &[("Read it", "oxo man | man -l -"), ("Install them all", "oxo man ~/.local/share/man/man1")]),
+];
+
+pub(crate) fn add_to(oxo: Command) -> Command {
+    let help = format!("{}\n\n{EXIT_CODES}", of("oxo"));
+    oxo.after_help(help).mut_subcommands(|command| {
+        let help = of(command.get_name());
+        command.after_help(help)
+    })
+}
+
+fn of(command: &str) -> String {
+    let examples = EXAMPLES.iter().filter(|(name, _)| *name == command).flat_map(|(_, examples)| *examples);
+    format!("Examples:{}", Vec::from_iter(examples.map(|(what, line)| format!("\n  # {what}\n  {line}"))).join("\n"))
+}

@@ -1,0 +1,51 @@
+//! How a command says that it has failed, and with which exit code.
+
+use std::process::ExitCode;
+
+use clap::error::{ContextKind, ContextValue};
+use oxo_protocol::{ErrorCode, printable};
+use oxo_server::{BadUrl, StartError};
+
+use crate::output;
+
+/// A mistake in the arguments that clap cannot see by itself.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Usage(String);
+
+pub(crate) fn usage(mistake: impl ToString) -> Usage {
+    Usage(mistake.to_string())
+}
+
+pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
+    output::complaint(format_args!("error: {}", printable(&format!("{error:#}"))));
+    if needs_access_code(error) {
+        output::complaint("Give it with --access-code CODE, or in OXO_ACCESS_CODE.");
+    }
+    let is_usage =
+        error.is::<Usage>() || error.is::<BadUrl>() || matches!(error.downcast_ref(), Some(StartError::Settings(_)));
+    ExitCode::from(if is_usage { 2 } else { 1 })
+}
+
+/// clap repeats an argument that it cannot place, which may be a database's address.
+pub(crate) fn without_passwords(mut error: clap::Error) -> clap::Error {
+    for kind in [ContextKind::InvalidArg, ContextKind::InvalidValue, ContextKind::InvalidSubcommand] {
+        if matches!(error.get(kind), Some(ContextValue::String(text)) if may_hold_password(text)) {
+            error.insert(kind, ContextValue::String("an address with a password".into()));
+        }
+    }
+    error
+}
+
+pub(crate) fn may_hold_password(text: &str) -> bool {
+    text.contains("password=")
+        || text.split_once(":/").is_some_and(|(scheme, rest)| scheme.len() > 1 && rest.contains('@'))
+}
+
+fn needs_access_code(error: &anyhow::Error) -> bool {
+    let cause = match error.downcast_ref() {
+        Some(oxo_terminal::Error::Client(cause)) => Some(cause),
+        _ => error.downcast_ref(),
+    };
+    matches!(cause, Some(oxo_client::Error::Refused(refusal)) if refusal.code == ErrorCode::BadAccessCode)
+}

@@ -1,0 +1,26 @@
+//! Printing. A reader that has gone, as `head` does, is no failure.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+
+pub(crate) fn text(text: impl Display) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    match write!(stdout, "{text}").and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written,
+    }
+}
+
+pub(crate) fn line(line: impl Display) -> io::Result<()> {
+    text(format_args!("{line}\n"))
+}
+
+/// For a program that has better to do than to stop when it cannot print.
+pub(crate) fn news(news: impl Display) {
+    let _ = line(news);
+}
+
+/// On standard error. If that fails, there is nowhere left to say so.
+pub(crate) fn complaint(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}

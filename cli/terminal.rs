@@ -1,0 +1,28 @@
+//! Starting the terminal clients.
+
+use std::io::{IsTerminal, stdin, stdout};
+
+use anyhow::Result;
+use oxo_engine::Level;
+use oxo_terminal::Options;
+
+use crate::offline::Offline;
+use crate::{folders, signals};
+
+/// The user's own folders, and the way to their offline games.
+pub(crate) fn surroundings() -> Result<(Options, Offline)> {
+    let options = Options::new(folders::config()?, Level::ALL.iter().map(Level::to_string).collect());
+    Ok((options, Offline::new(folders::data()?.join("offline.db"))))
+}
+
+pub(crate) async fn open_client(options: Options, offline: Offline, plain: bool) -> Result<()> {
+    let stop = signals::stop(true)?;
+    let has_screen = stdin().is_terminal() && stdout().is_terminal() && std::env::var("TERM").as_deref() != Ok("dumb");
+    let outcome = if has_screen && !plain {
+        oxo_terminal::run_full_screen(options, offline.clone(), stop).await
+    } else {
+        oxo_terminal::run_plain(options, offline.clone(), stop).await
+    };
+    offline.stop().await;
+    Ok(outcome?)
+}

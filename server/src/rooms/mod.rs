@@ -1,0 +1,64 @@
+//! The way to a room's actor.
+
+mod served;
+
+use std::sync::Arc;
+
+use oxo_protocol::RoomId;
+use tracing::Instrument;
+
+use crate::actor::{self, Mail};
+use crate::app::App;
+use crate::cluster::Post;
+use crate::limits::FIRST_CLAIM;
+use crate::peer::Peer;
+use crate::registry::Mailbox;
+use crate::store::{Owned, Tenure};
+use served::Served;
+
+/// To the room's actor, on this node or another. It starts one if there is none, and waits while its mailbox is full.
+pub(crate) async fn send(app: &Arc<App>, id: RoomId, mail: Mail) {
+    let here = match &app.cluster {
+        None => Some((Tenure::default(), mail)),
+        Some(cluster) => Box::pin(cluster.route(Owned::Room(id), mail, |mail| Post::to_room(id, mail))).await,
+    };
+    if let Some((tenure, mail)) = here {
+        // This fails only as the runtime shuts down. A request that is dropped answers `unavailable` by itself.
+        let _ = mailbox(app, id, tenure).send(Box::new(mail)).await;
+    }
+}
+
+/// For what concerns only the sockets that are in the room, on this node's actor.
+pub(crate) async fn send_if_loaded(app: &App, id: RoomId, mail: Mail) {
+    if let Some(mailbox) = app.rooms.mailbox_if_loaded(id) {
+        // As above.
+        let _ = mailbox.send(Box::new(mail)).await;
+    }
+}
+
+/// Tells a socket's rooms, and the other nodes that know of it, that it has closed. Its seats are kept.
+pub(crate) async fn leave_all(app: &App, peer: &Arc<Peer>) {
+    let rooms = peer.close();
+    app.cluster.iter().for_each(|cluster| cluster.note_closed(peer, &rooms));
+    for room in rooms {
+        send_if_loaded(app, room, Mail::Gone(Arc::clone(peer))).await;
+    }
+}
+
+/// In a cluster it waits, so that the room goes to a player's node and quick matches do not all stay on one.
+pub(crate) fn wake_new(app: &Arc<App>, id: RoomId) {
+    let app = Arc::clone(app);
+    tokio::spawn(async move {
+        if app.cluster.is_some() {
+            tokio::time::sleep(FIRST_CLAIM).await;
+        }
+        send(&app, id, Mail::Wake).await;
+    });
+}
+
+fn mailbox(app: &Arc<App>, id: RoomId, tenure: Tenure) -> Mailbox<Mail> {
+    app.rooms.mailbox(id, |inbox| {
+        let world = Served { app: Arc::clone(app), tenure };
+        actor::run(world, id, inbox).instrument(tracing::error_span!(parent: None, "room", room = %id))
+    })
+}

@@ -1,0 +1,34 @@
+//! What `tests/released` has to hold, if its databases are to vouch for the stored format.
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+
+use crate::{room, tournament};
+
+/// Serde lists them when it meets another.
+fn variants<T: DeserializeOwned + std::fmt::Debug>() -> Vec<String> {
+    let complaint = serde_json::from_str::<T>(r#""?""#).unwrap_err().to_string();
+    complaint.split('`').skip(3).step_by(2).map(String::from).collect()
+}
+
+fn events_in(table: &str) -> String {
+    let releases = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/released").read_dir().unwrap();
+    let events = releases.map(|release| {
+        let copy = tempfile::tempdir().unwrap();
+        std::fs::copy(release.unwrap().path().join("server.db"), copy.path().join("db")).unwrap();
+        let db = rusqlite::Connection::open(copy.path().join("db")).unwrap();
+        db.query_row(&format!("SELECT group_concat(event) FROM {table}"), [], |row| row.get::<_, String>(0)).unwrap()
+    });
+    events.collect()
+}
+
+#[test]
+fn the_released_databases_have_every_kind_of_stored_event() {
+    let of_rooms = [variants::<room::Event>(), variants::<room::Ending>(), variants::<room::Kind>()].concat();
+    for (table, kinds) in [("events", of_rooms), ("tournament_events", variants::<tournament::Event>())] {
+        let events = events_in(table);
+        let missing = Vec::from_iter(kinds.iter().filter(|kind| !events.contains(&format!("\"{kind}\""))));
+        assert!(kinds.len() > 10 && missing.is_empty(), "{table} lacks {missing:?}");
+    }
+}

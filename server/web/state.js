@@ -1,0 +1,28 @@
+// What can be read off a game.
+
+/** @import { EndReason, State } from "protocol" */
+
+/** @typedef {Pick<State, "seats" | "you">} Seating */
+
+/** @param {State} state */
+export function isYourTurn({ status, turn, you }) {
+  return status === "playing" && turn !== null && you.includes(turn);
+}
+
+/** @param {Seating} state */
+export function isAtOneScreen({ you, seats }) {
+  return you.length === seats.length;
+}
+
+/** @param {{ reason?: EndReason | null }} game */
+export function isCancelled({ reason }) {
+  return reason === "discarded" || reason === "declined" || reason === "cancelled";
+}
+
+/**
+ * Whether every other seat is the computer's.
+ * @param {Seating} state
+ */
+export function isOnlyPerson({ you, seats }) {
+  return you.length > 0 && seats.every((occupant, seat) => you.includes(seat) || occupant?.level);
+}

@@ -1,0 +1,32 @@
+//! Offline, or on a server.
+
+use oxo_client::{Link, ServerUrl};
+use oxo_protocol::GameId;
+
+/// Where a game is kept.
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) enum Place {
+    Offline,
+    Online(ServerUrl),
+}
+
+impl Place {
+    pub(crate) fn server(&self) -> Option<&ServerUrl> {
+        if let Self::Online(server) = self { Some(server) } else { None }
+    }
+
+    pub(crate) fn link_to(&self, game: GameId) -> Link {
+        let mut link = Link::from(game);
+        link.server = self.server().cloned();
+        link
+    }
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Offline => f.write_str("on this computer"),
+            Self::Online(server) => write!(f, "at {server}"),
+        }
+    }
+}

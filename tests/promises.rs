@@ -1,0 +1,83 @@
+//! The two promises, held against what each release left in `released/`: its programs work, and its data opens.
+
+use std::path::{Path, PathBuf};
+
+use oxo_testbed::Service;
+
+use crate::support::{Home, Server, transcript};
+
+/// What the conversations were recorded with. Nothing may expire, however old a release gets.
+pub(crate) const FLAGS: [&str; 6] = [
+    "--admin-secret",
+    "a secret of some length",
+    "--claim-after",
+    "0",
+    "--limit",
+    "room-expiry=off,tournament-expiry=off,guest-expiry=off",
+];
+
+pub(crate) fn releases() -> Vec<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released");
+    let releases = Vec::from_iter(folder.read_dir().unwrap().map(|release| release.unwrap().path()));
+    assert!(!releases.is_empty());
+    releases
+}
+
+pub(crate) fn read(release: &Path, file: &str) -> String {
+    std::fs::read_to_string(release.join(file)).unwrap()
+}
+
+async fn assert_opens_whole(release: &Path, database: &str) {
+    let server = Server::launched(&[&["--db", database], &FLAGS[..]].concat()).await;
+    transcript::replay(&read(release, "stored.txt"), &server).await;
+    let check = server.home.start(&["check", "--db", database]).finish().await;
+    assert!(check.status.success(), "{}{}", check.stdout, check.stderr);
+}
+
+#[tokio::test]
+async fn a_program_of_each_release_is_answered_as_it_was() {
+    for release in releases() {
+        transcript::replay(&read(&release, "conversation.txt"), &Server::with_flags(&FLAGS).await).await;
+    }
+}
+
+#[tokio::test]
+#[should_panic = "is now"]
+async fn a_conversation_fails_if_a_field_has_gone() {
+    let renamed = read(&releases()[0], "conversation.txt").replace(r#""winner":"#, r#""victor":"#);
+    transcript::replay(&renamed, &Server::with_flags(&FLAGS).await).await;
+}
+
+#[tokio::test]
+async fn each_releases_sqlite_database_opens_whole_and_its_games_go_on() {
+    for release in releases() {
+        let home = Home::new();
+        let copy = home.path().join("server.db");
+        std::fs::copy(release.join("server.db"), &copy).unwrap();
+        assert_opens_whole(&release, copy.to_str().unwrap()).await;
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn each_releases_postgresql_database_opens_whole_and_its_games_go_on() {
+    for release in releases() {
+        let postgres = Service::postgres(None);
+        postgres.sql(&format!("\\i '{}'", release.join("postgres.sql").display()));
+        assert_opens_whole(&release, &postgres.url()).await;
+    }
+}
+
+#[tokio::test]
+async fn each_releases_offline_games_are_still_their_players() {
+    for release in releases() {
+        let home = Home::new();
+        for (file, folder) in [("offline.db", ".local/share/oxo"), ("tokens.jsonl", ".config/oxo")] {
+            std::fs::create_dir_all(home.path().join(folder)).unwrap();
+            std::fs::copy(release.join(file), home.path().join(folder).join(file)).unwrap();
+        }
+        let said = home.script(&[], "3\nleaderboard\n").await;
+        let (games, leaderboard) = said.split_once("Wins on this computer").unwrap();
+        assert!(games.contains("completed") && games.contains("Bob") && leaderboard.contains("Alice"), "{said}");
+    }
+}

@@ -1,0 +1,83 @@
+//! A recorded conversation, and playing it again as a program of its day would.
+//!
+//! Each line is `WHO → JSON` for a frame that is sent, `WHO ← JSON` for one that must come, or `GET PATH BODY` for
+//! a JSON body that must be served. The server may say more than was recorded: other frames, and further fields.
+//! `<number>`, `<string>` and `<any>` stand for what differs from run to run, and `<room1>` and the like for an id.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::{Client, Server};
+
+pub(crate) struct Frame {
+    pub is_request: bool,
+    pub message: Value,
+}
+
+#[derive(Default, Clone)]
+struct Names(HashMap<String, String>);
+
+impl Names {
+    fn fill_in(&self, text: &str) -> String {
+        self.0.iter().fold(text.into(), |text, (name, value)| text.replace(name, value))
+    }
+
+    /// Learns the ids that it meets for the first time.
+    fn fits(&mut self, recorded: &Value, actual: &Value) -> bool {
+        match (recorded, actual) {
+            (Value::Object(recorded), Value::Object(actual)) => {
+                recorded.iter().all(|(field, value)| actual.get(field).is_some_and(|actual| self.fits(value, actual)))
+            }
+            (Value::Array(recorded), Value::Array(actual)) => {
+                recorded.len() == actual.len() && recorded.iter().zip(actual).all(|(one, other)| self.fits(one, other))
+            }
+            (Value::String(name), _) if name == "<any>" => true,
+            (Value::String(name), _) if name == "<number>" => actual.is_number(),
+            (Value::String(name), _) if name == "<string>" => actual.is_string(),
+            (Value::String(name), Value::String(actual)) if name.starts_with('<') && name.ends_with('>') => {
+                self.0.entry(name.clone()).or_insert_with(|| actual.clone()) == actual
+            }
+            (Value::String(text), Value::String(actual)) => self.fill_in(text) == *actual,
+            _ => recorded == actual,
+        }
+    }
+
+    fn take_if_fits(&mut self, recorded: &Value, actual: &Value) -> bool {
+        let mut trial = self.clone();
+        trial.fits(recorded, actual).then(|| *self = trial).is_some()
+    }
+}
+
+/// Panics at the first line that the server does not bear out. Returns all the real traffic.
+pub(crate) async fn replay(transcript: &str, server: &Server) -> Vec<Frame> {
+    let (mut clients, mut names, mut traffic) = (HashMap::new(), Names::default(), Vec::new());
+    for line in transcript.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        let [who, verb, text] = Vec::from_iter(line.splitn(3, ' '))[..] else { panic!("{line}") };
+        if who == "GET" {
+            let message = server.get(&names.fill_in(verb)).await.1.parse().unwrap();
+            assert!(names.fits(&text.parse().unwrap(), &message), "{line}\nis now {message}");
+            traffic.push(Frame { is_request: false, message });
+            continue;
+        }
+        if !clients.contains_key(who) {
+            clients.insert(who, (Client::open(server).await, Vec::new()));
+        }
+        let (client, unmatched) = clients.get_mut(who).unwrap();
+        if verb == "→" {
+            let message = names.fill_in(text).parse().unwrap();
+            client.send(&message).await;
+            traffic.push(Frame { is_request: true, message });
+            continue;
+        }
+        let recorded: Value = text.parse().unwrap();
+        while unmatched.extract_if(.., |message| names.take_if_fits(&recorded, message)).next().is_none() {
+            let is_answered = unmatched.iter().find(|it: &&Value| it.get("id").is_some() && it["id"] == recorded["id"]);
+            assert!(is_answered.is_none(), "{line}\nis now {}", is_answered.unwrap());
+            let message = super::soon(line, client.next()).await;
+            unmatched.push(message.clone());
+            traffic.push(Frame { is_request: false, message });
+        }
+    }
+    traffic
+}
