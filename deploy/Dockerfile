@@ -1,0 +1,18 @@
+# UNTESTED: no container engine has built this.
+# From the project's root: docker build --file deploy/Dockerfile --tag oxo .
+
+FROM rust:1.95-bookworm AS build
+WORKDIR /source
+COPY . .
+RUN cargo build --locked --release
+
+FROM debian:bookworm-slim
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
+COPY --from=build /source/target/release/oxo /usr/local/bin/
+RUN useradd --system --create-home --home-dir /var/lib/oxo oxo
+USER oxo
+ENV OXO_LISTEN=0.0.0.0:8080 OXO_DB=/var/lib/oxo/server.db
+VOLUME /var/lib/oxo
+EXPOSE 8080
+ENTRYPOINT ["oxo"]
+CMD ["serve"]

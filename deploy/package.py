@@ -1,0 +1,129 @@
+"""Packs a built oxo for this machine, as a tarball and as a .deb. The .deb takes Debian's dpkg-dev."""
+
+import argparse
+import gzip
+import json
+import platform
+import shutil
+import subprocess
+import tarfile
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+COMPLETIONS = {
+    "bash": "bash-completion/completions/oxo",
+    "fish": "fish/vendor_completions.d/oxo.fish",
+    "zsh": "zsh/vendor-completions/_oxo",
+}
+DESCRIPTION = """server and clients for tic-tac-toe and K in a row
+ People play in a browser or a terminal, spectators watch, and bots use the
+ same WebSocket. The service is off until: systemctl enable --now oxo"""
+
+
+def output(*command: str | Path, cwd: Path = ROOT) -> str:
+    return subprocess.run(command, check=True, cwd=cwd, stdout=subprocess.PIPE, text=True).stdout
+
+
+def write(path: Path, content: str | bytes, mode: int = 0o644) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    path.chmod(mode)
+
+
+def notices() -> str:
+    """The licences of the crates in the binary, most of which ask to be passed on with it."""
+    used = set(
+        output("cargo", "tree", "--locked", "--edges", "normal", "--prefix", "none").replace(" (", "\n").split("\n")
+    )
+    host = output("rustc", "--print", "host-tuple").strip()
+    crates = json.loads(output("cargo", "metadata", "--locked", "--format-version", "1", "--filter-platform", host))
+    users: dict[str, list[str]] = {}
+    for crate in crates["packages"]:
+        if crate["source"] and (name := f"{crate['name']} v{crate['version']}") in used:
+            files = sorted(Path(crate["manifest_path"]).parent.iterdir())
+            kept = [
+                file
+                for file in files
+                if file.is_file() and file.name.upper().startswith(("LICEN", "COPYING", "NOTICE"))
+            ]
+            for text in [file.read_text(errors="replace") for file in kept] or [f"Under {crate['license']}.\n"]:
+                users.setdefault(text, []).append(name)
+    return "\n".join(f"==== {', '.join(names)}\n\n{text}" for text, names in users.items())
+
+
+def lay_out(binary: Path, prefix: Path) -> None:
+    """As under /usr or /usr/local."""
+    write(prefix / "bin/oxo", binary.read_bytes(), 0o755)
+    write(prefix / "lib/systemd/system/oxo.service", (ROOT / "deploy/oxo.service").read_bytes())
+    for shell, path in COMPLETIONS.items():
+        write(prefix / "share" / path, output(binary, "completions", shell))
+    output(binary, "man", prefix / "share/man/man1")
+    for page in list((prefix / "share/man/man1").iterdir()):
+        write(page.with_suffix(".1.gz"), gzip.compress(page.read_bytes(), mtime=0))
+        page.unlink()
+    manual = ["README.md", "CONTRIBUTING.md", "LICENSE-*", "docs/*", "deploy/*.conf", "examples/bot.*"]
+    for file in (file for pattern in manual for file in ROOT.glob(pattern)):
+        write(prefix / "share/doc/oxo" / file.relative_to(ROOT), file.read_bytes())
+    licence = "Under the MIT licence below, or at your choice under the one in LICENSE-APACHE.\n\n"
+    write(prefix / "share/doc/oxo/copyright", f"{licence}{(ROOT / 'LICENSE-MIT').read_text()}\n{notices()}")
+
+
+def pack_tarball(prefix: Path, version: str, folder: Path) -> Path:
+    def as_root(member: tarfile.TarInfo) -> tarfile.TarInfo:
+        member.uid, member.gid, member.uname, member.gname = 0, 0, "root", "root"
+        return member
+
+    name = f"oxo-{version}-{platform.machine()}-{platform.system().lower()}"
+    with tarfile.open(path := folder / f"{name}.tar.gz", "w:gz") as tarball:
+        tarball.add(prefix, name, filter=as_root)
+    return path
+
+
+def pack_deb(tree: Path, version: str, folder: Path) -> Path:
+    # dpkg-shlibdeps wants to stand in a source package.
+    write(tree.parent / "debian/control", "")
+    libraries = output("dpkg-shlibdeps", "-O", tree / "usr/bin/oxo", cwd=tree.parent)
+    architecture = output("dpkg", "--print-architecture").strip()
+    control = {
+        "Package": "oxo",
+        "Version": version,
+        "Architecture": architecture,
+        "Maintainer": "The oxo developers",
+        "Installed-Size": sum(file.stat().st_size for file in tree.rglob("*")) // 1024,
+        "Depends": libraries.strip().removeprefix("shlibs:Depends="),
+        "Recommends": "ca-certificates",
+        "Section": "games",
+        "Priority": "optional",
+        "Description": DESCRIPTION,
+    }
+    write(tree / "DEBIAN/control", "".join(f"{field}: {value}\n" for field, value in control.items()))
+    write(tree / "DEBIAN/conffiles", "/etc/default/oxo\n")
+    for script in ("postinst", "prerm"):
+        write(tree / "DEBIAN" / script, (ROOT / "deploy/debian" / script).read_bytes(), 0o755)
+    write(tree / "etc/default/oxo", (ROOT / "deploy/debian/default").read_bytes(), 0o600)
+    for directory in [tree, *filter(Path.is_dir, tree.rglob("*"))]:
+        directory.chmod(0o755)
+    output("dpkg-deb", "--root-owner-group", "--build", tree, path := folder / f"oxo_{version}_{architecture}.deb")
+    return path
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binary", nargs="?", type=Path, default=ROOT / "target/release/oxo")
+    parser.add_argument("--into", type=Path, default=ROOT / "target/package", metavar="FOLDER")
+    arguments = parser.parse_args()
+    binary, folder = arguments.binary.resolve(), arguments.into.resolve()
+    if not binary.is_file():
+        parser.error(f"there is no {binary}; first run: cargo build --release")
+    version = output(binary, "--version").split()[1]
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as work:
+        lay_out(binary, prefix := Path(work, "tree/usr"))
+        print(pack_tarball(prefix, version, folder))
+        if not shutil.which("dpkg-shlibdeps"):
+            parser.exit(1, "error: no .deb was made, as dpkg-dev is not installed\n")
+        print(pack_deb(prefix.parent, version, folder))
+
+
+main()
