@@ -9,6 +9,7 @@ use crate::progress;
 
 /// Copy a database, whole, while its server runs
 #[derive(clap::Args)]
+#[command(mut_arg("db", database::only_a_file))]
 pub(crate) struct Arguments {
     #[command(flatten)]
     database: DatabaseFlag,

@@ -66,3 +66,8 @@ impl From<SyncMode> for Durability {
         }
     }
 }
+
+/// For the help of a command that refuses PostgreSQL.
+pub(crate) fn only_a_file(db: clap::Arg) -> clap::Arg {
+    db.value_name("PATH").help("The SQLite file [default: server.db in your data folder]")
+}

@@ -26,7 +26,7 @@ pub(crate) const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
         "play",
         &[
             ("At this screen, or against the computer", "oxo play"),
-            ("Start an online game", "oxo play --server localhost:8080 --name Ada"),
+            ("With that server's lobby, and invitations to it", "oxo play --server localhost:8080 --name Ada"),
             ("Take up an invitation", "oxo play http://localhost:8080/r/k7m2xq9d --name Bo"),
         ],
     ),
@@ -91,10 +91,7 @@ pub(crate) const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
     ),
     (
         "completions",
-        &[
-            ("In this shell", "source <(oxo completions bash)"),
-            ("For good", "oxo completions fish > ~/.config/fish/completions/oxo.fish"),
-        ],
+        &[("In this shell", "source <(oxo completions bash)"), ("In fish", "oxo completions fish | source")],
     ),
     ("man", &[("Read it", "oxo man | man -l -"), ("Install them all", "oxo man ~/.local/share/man/man1")]),
 ];

@@ -1,6 +1,6 @@
 //! `oxo completions` and `oxo man`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Command;
@@ -31,12 +31,25 @@ pub(crate) fn completions(Completions { shell }: Completions, mut oxo: Command) 
 }
 
 pub(crate) fn man(Man { folder }: Man, oxo: Command) -> Result<()> {
-    let oxo = oxo.disable_help_subcommand(true);
-    let Some(folder) = folder else {
-        let mut page = Vec::new();
-        clap_mangen::Man::new(oxo).render(&mut page)?;
-        return Ok(output::text(String::from_utf8(page)?)?);
-    };
-    let written = std::fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(oxo, &folder));
-    written.with_context(|| format!("cannot write in {}", folder.display()))
+    let mut oxo = oxo.disable_help_subcommand(true);
+    oxo.build();
+    match folder {
+        Some(folder) => write_pages(&oxo, &folder).with_context(|| format!("cannot write in {}", folder.display())),
+        None => Ok(output::text(page(&oxo)?.1)?),
+    }
+}
+
+fn write_pages(command: &Command, folder: &Path) -> Result<()> {
+    let (name, text) = page(command)?;
+    std::fs::create_dir_all(folder)?;
+    std::fs::write(folder.join(name), text)?;
+    command.get_subcommands().try_for_each(|inner| write_pages(inner, folder))
+}
+
+/// Its file's name, and its text.
+fn page(command: &Command) -> Result<(String, String)> {
+    let (page, mut text) =
+        (clap_mangen::Man::new(command.clone()).source(concat!("oxo ", env!("CARGO_PKG_VERSION"))), Vec::new());
+    page.render(&mut text)?;
+    Ok((page.get_filename(), String::from_utf8(text)?.replace(".SH EXTRA\nExamples:\n", ".SH EXAMPLES\n")))
 }

@@ -10,7 +10,7 @@ use crate::terminal;
 pub(crate) struct Arguments {
     #[command(flatten)]
     source: Source,
-    /// Lines instead of a full screen. Also chosen when input or output is no terminal
+    /// Lines instead of a full screen. Also chosen when the output is no terminal
     #[arg(long)]
     plain: bool,
 }

@@ -17,7 +17,9 @@ pub(crate) fn surroundings() -> Result<(Options, Offline)> {
 
 pub(crate) async fn open_client(options: Options, offline: Offline, plain: bool) -> Result<()> {
     let stop = signals::stop(true)?;
-    let has_screen = stdin().is_terminal() && stdout().is_terminal() && std::env::var("TERM").as_deref() != Ok("dumb");
+    // A record may have come down a pipe. Keys are then read from the terminal itself.
+    let has_keys = stdin().is_terminal() || options.record.is_some();
+    let has_screen = has_keys && stdout().is_terminal() && std::env::var("TERM").as_deref() != Ok("dumb");
     let outcome = if has_screen && !plain {
         oxo_terminal::run_full_screen(options, offline.clone(), stop).await
     } else {

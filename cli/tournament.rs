@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use oxo_client::{Link, ServerUrl};
+use oxo_protocol::limits::{INITIAL_MS, ROUND_ROBIN_ENTRANTS, SWISS_ENTRANTS};
 use oxo_protocol::{CreateTournament, Name, Reply, System, Title, Tournament, TournamentSettings};
 use oxo_server::{Config, Database, OpenError, StartError};
 use oxo_terminal::{Directing, Options};
@@ -18,6 +19,8 @@ use crate::failure::usage;
 use crate::host::Host;
 use crate::offline::Offline;
 use crate::{network, output, terminal, time};
+
+const USUAL_ADDRESS: &str = "0.0.0.0:8080";
 
 /// Run a tournament for bots and people
 ///
@@ -45,7 +48,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "URL", help_heading = "Server")]
     server: Option<ServerUrl>,
     /// Otherwise, where to listen
-    #[arg(long, value_name = "ADDR", default_value = "0.0.0.0:8080", value_parser = network::address)]
+    #[arg(long, value_name = "ADDR", default_value = USUAL_ADDRESS, value_parser = network::address)]
     #[arg(conflicts_with = "server", help_heading = "Server")]
     listen: SocketAddr,
     /// And the SQLite file [default: that of `oxo serve`]
@@ -104,10 +107,16 @@ enum Results {
 
 pub(crate) async fn run(arguments: Arguments) -> Result<()> {
     let (mut options, offline) = terminal::surroundings()?;
-    let (mut directing, mut link) = (Directing::default(), arguments.link);
-    (directing.request, directing.start_at) = (arguments.settings.request()?, arguments.start_at.map(usize::from));
+    // clap lets this pass when a flag for a new tournament is given.
+    ensure!(
+        arguments.results.is_none() || arguments.link.is_some(),
+        usage("--results needs a tournament's link or id")
+    );
+    let mut directing = Directing::default();
+    (directing.flags, directing.start_at) = (arguments.flags_to_return(), arguments.start_at.map(usize::from));
+    directing.request = arguments.settings.request(directing.start_at)?;
+    let mut link = arguments.link;
     options.server = link.as_ref().and_then(|link| link.server.clone()).or(arguments.server);
-    directing.flags.extend(arguments.name.iter().flat_map(|name| ["--name".into(), name.to_string()]));
     (options.name, options.access_code) = (arguments.name, arguments.access.code());
     let mut id = None;
     if let Some(link) = &mut link {
@@ -120,9 +129,7 @@ pub(crate) async fn run(arguments: Arguments) -> Result<()> {
     let mut hosting = None;
     if options.server.is_none() {
         let listen = if arguments.results.is_some() { ([127, 0, 0, 1], 0).into() } else { arguments.listen };
-        let is_named = arguments.db.is_some();
         let file = DatabaseFlag { db: arguments.db }.file("start `oxo serve` on it, and name that with --server")?;
-        directing.flags.extend(is_named.then(|| ["--db".into(), file.display().to_string()]).into_iter().flatten());
         let mut config = Config::new(listen, Database::Sqlite(file));
         config.policy.access_code = arguments.access.code();
         match Host::start(config).await {
@@ -148,7 +155,12 @@ pub(crate) async fn run(arguments: Arguments) -> Result<()> {
     if let Some(hosting) = hosting {
         hosting.stop().await;
     }
-    outcome
+    outcome.map_err(|error| match (error.downcast_ref(), id) {
+        (Some(oxo_terminal::Error::Client(oxo_client::Error::Unreachable { .. })), Some(id)) => {
+            anyhow::anyhow!("{error}. If this command was its server, name it by its id: oxo tournament {id}")
+        }
+        _ => error,
+    })
 }
 
 async fn print(format: Results, options: Options, offline: Offline, id: oxo_protocol::TournamentId) -> Result<()> {
@@ -166,12 +178,32 @@ fn public_address(listening: &str) -> Option<ServerUrl> {
     network::links("http", network::address(listening).ok()?).first()?.parse().ok()
 }
 
+impl Arguments {
+    /// Without these, the bots would not find the server again, or the user not be the organiser.
+    fn flags_to_return(&self) -> Vec<String> {
+        let hosts = self.server.is_none() && self.link.as_ref().is_none_or(|link| link.server.is_none());
+        let listen = Some(self.listen.to_string()).filter(|address| address != USUAL_ADDRESS);
+        let flags = [
+            ("--name", self.name.as_ref().map(Name::to_string)),
+            ("--db", self.db.as_ref().map(|path| path.display().to_string()).filter(|_| hosts)),
+            ("--listen", listen),
+            ("--access-code", self.access.code().map(|code| code.reveal().into()).filter(|_| hosts)),
+        ];
+        flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten().collect()
+    }
+}
+
 impl Settings {
     /// With nothing left to the server's defaults, so that it can be held against a tournament that exists.
-    fn request(self) -> Result<CreateTournament> {
+    fn request(self, start_at: Option<usize>) -> Result<CreateTournament> {
         let (mut request, rules, is_swiss) =
             (CreateTournament::default(), self.board.rules()?, self.system == Pairing::Swiss);
         ensure!(is_swiss || self.rounds.is_none(), usage("--rounds is for --system swiss"));
+        let most = if is_swiss { SWISS_ENTRANTS } else { ROUND_ROBIN_ENTRANTS };
+        ensure!(start_at <= Some(most), usage(format!("--start-at can be at most {most} with this --system")));
+        let [least, longest] = [INITIAL_MS.start(), INITIAL_MS.end()].map(|&ms| Duration::from_millis(ms as u64));
+        let range = format!("--move-time must be from {} to {}", time::show(least), time::show(longest));
+        ensure!((least..=longest).contains(&self.move_time), usage(range));
         (request.title, request.rounds) = (Some(self.title.to_string()), self.rounds.map(i64::from));
         request.system = Some(if is_swiss { System::Swiss } else { System::RoundRobin });
         (request.size, request.k) = (Some(rules.size().into()), Some(rules.k().into()));

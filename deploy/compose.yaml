@@ -1,6 +1,7 @@
 # UNTESTED: no container engine has run this.
-# Three nodes behind nginx, at http://localhost:8080. Use letters and digits alone in the password, which goes in URLs.
+# Three nodes behind nginx, on port 8080 of every address. Use letters and digits alone in the password, which goes in URLs.
 #   OXO_PASSWORD=… docker compose --file deploy/compose.yaml up --build
+# To upgrade, for each node: `up --build --detach --no-deps node1`, then `exec nginx nginx -s reload`, as its address may change.
 
 name: oxo
 
@@ -9,6 +10,8 @@ x-node: &node
   environment:
     OXO_DB: postgres://oxo:${OXO_PASSWORD:?choose a password}@postgres/oxo
     OXO_NATS: nats://oxo:${OXO_PASSWORD}@nats:4222
+    OXO_ADMIN_SECRET: ${OXO_ADMIN_SECRET:-}
+    OXO_ACCESS_CODE: ${OXO_ACCESS_CODE:-}
     # The nodes publish no port, so only nginx reaches them from these.
     OXO_TRUST_PROXY: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
   depends_on:

@@ -53,7 +53,7 @@ def notices() -> str:
 
 
 def lay_out(binary: Path, prefix: Path) -> None:
-    """As under /usr or /usr/local."""
+    """As under /usr/local."""
     write(prefix / "bin/oxo", binary.read_bytes(), 0o755)
     write(prefix / "lib/systemd/system/oxo.service", (ROOT / "deploy/oxo.service").read_bytes())
     for shell, path in COMPLETIONS.items():
@@ -62,7 +62,7 @@ def lay_out(binary: Path, prefix: Path) -> None:
     for page in list((prefix / "share/man/man1").iterdir()):
         write(page.with_suffix(".1.gz"), gzip.compress(page.read_bytes(), mtime=0))
         page.unlink()
-    manual = ["README.md", "CONTRIBUTING.md", "LICENSE-*", "docs/*", "deploy/*.conf", "examples/bot.*"]
+    manual = ["README.md", "CONTRIBUTING.md", "LICENSE-*", "docs/*", "deploy/*.conf", "examples/bot.*", "*/schema.json"]
     for file in (file for pattern in manual for file in ROOT.glob(pattern)):
         write(prefix / "share/doc/oxo" / file.relative_to(ROOT), file.read_bytes())
     licence = "Under the MIT licence below, or at your choice under the one in LICENSE-APACHE.\n\n"
@@ -81,6 +81,9 @@ def pack_tarball(prefix: Path, version: str, folder: Path) -> Path:
 
 
 def pack_deb(tree: Path, version: str, folder: Path) -> Path:
+    unit = tree / "usr/lib/systemd/system/oxo.service"
+    write(unit, unit.read_text().replace("=/usr/local/bin/", "=/usr/bin/"))
+    write(tree / "DEBIAN/conffiles", "/etc/default/oxo\n")
     # dpkg-shlibdeps wants to stand in a source package.
     write(tree.parent / "debian/control", "")
     libraries = output("dpkg-shlibdeps", "-O", tree / "usr/bin/oxo", cwd=tree.parent)
@@ -98,7 +101,6 @@ def pack_deb(tree: Path, version: str, folder: Path) -> Path:
         "Description": DESCRIPTION,
     }
     write(tree / "DEBIAN/control", "".join(f"{field}: {value}\n" for field, value in control.items()))
-    write(tree / "DEBIAN/conffiles", "/etc/default/oxo\n")
     for script in ("postinst", "prerm"):
         write(tree / "DEBIAN" / script, (ROOT / "deploy/debian" / script).read_bytes(), 0o755)
     write(tree / "etc/default/oxo", (ROOT / "deploy/debian/default").read_bytes(), 0o600)

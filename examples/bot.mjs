@@ -20,6 +20,7 @@ function connect() {
   const socket = new WebSocket(`${server.replace("http", "ws")}/ws`);
   /** @type {(type: string, fields?: object) => void} */
   const send = (type, fields) => socket.send(JSON.stringify({ type, ...fields }));
+  const answered = new Map(); // One turn can be announced twice.
   const token = existsSync(tokenFile) ? readFileSync(tokenFile, "utf8") : null;
   socket.onopen = () => send("hello", { v: 1, name, bot: true, token, access: process.env.OXO_ACCESS_CODE });
   socket.onclose = socket.onerror = () => {
@@ -31,7 +32,7 @@ function connect() {
     const { type, room, ...news } = JSON.parse(data);
     if (type === "welcome") {
       writeFileSync(tokenFile, news.token, { mode: 0o600 });
-      console.log(`Waiting for a game. Results and rating: ${server}/p/${news.player}`);
+      console.log(`Connected. Results and rating: ${server}/p/${news.player}`);
       send(tournament ? "remind" : "stay");
       send(tournament ? "enter_tournament" : "seek", tournament ? { tournament } : { size: 6, k: 4, rated: true });
     } else if (type === "challenge" && news.game.status === "waiting") {
@@ -39,7 +40,8 @@ function connect() {
     } else if (type === "due" || type === "matched") {
       send("watch", { room });
     } else if (type === "state" && news.status === "playing" && news.you.includes(news.turn)) {
-      send("move", { room, seq: news.seq, ...choose(news) });
+      if (answered.get(room) !== news.seq) send("move", { room, seq: news.seq, ...choose(news) });
+      answered.set(room, news.seq);
     } else if (type === "ended") {
       console.log(`Game over (${news.reason}): ${server}/w/${room}`);
       send("leave", { room });

@@ -1,25 +1,23 @@
 """A whole bot. Run `pip install websockets`, then `python bot.py SERVER_OR_TOURNAMENT_LINK [NAME]`."""
 
-import contextlib
 import json
 import os
 import random
 import sys
 import time
-import typing
 from pathlib import Path
+from typing import Any
 
 from websockets import WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
 
-def choose(state: dict[str, typing.Any]) -> tuple[int, int]:
-    """Your strategy goes here. This one plays any empty cell."""
-    taken = {(move["row"], move["col"]) for move in state["moves"]}
-    return random.choice([(r, c) for r in range(state["size"]) for c in range(state["size"]) if (r, c) not in taken])
+def choose(state: dict[str, Any]) -> dict[str, int]:  # Your strategy goes here. This one plays any empty cell.
+    taken, lines = {(move["row"], move["col"]) for move in state["moves"]}, range(state["size"])
+    return random.choice([{"row": row, "col": col} for row in lines for col in lines if (row, col) not in taken])
 
 
-def play(socket: ClientConnection, token: str | None) -> None:
+def play(socket: ClientConnection, token: str | None, answered: dict[str, int]) -> None:
     def send(kind: str, **fields: object) -> None:
         socket.send(json.dumps({"type": kind, **fields}))
 
@@ -29,7 +27,7 @@ def play(socket: ClientConnection, token: str | None) -> None:
             case "welcome":
                 token_file.touch(0o600)
                 token_file.write_text(news["token"])
-                print(f"Waiting for a game. Results and rating: {server}/p/{news['player']}", flush=True)
+                print(f"Connected. Results and rating: {server}/p/{news['player']}", flush=True)
                 send("remind" if tournament else "stay")
                 send("enter_tournament", tournament=tournament) if tournament else send("seek", size=6, k=4, rated=True)
             case "challenge" if news["game"]["status"] == "waiting":
@@ -37,8 +35,9 @@ def play(socket: ClientConnection, token: str | None) -> None:
             case "due" | "matched":
                 send("watch", room=news["room"])
             case "state" if news["status"] == "playing" and news["turn"] in news["you"]:
-                row, col = choose(news)
-                send("move", room=news["room"], seq=news["seq"], row=row, col=col)
+                if answered.get(news["room"]) != news["seq"]:  # One turn can be announced twice.
+                    answered[news["room"]] = news["seq"]
+                    send("move", room=news["room"], seq=news["seq"], **choose(news))
             case "ended":
                 print(f"Game over ({news['reason']}): {server}/w/{news['room']}", flush=True)
                 send("leave", room=news["room"])
@@ -48,12 +47,13 @@ def play(socket: ClientConnection, token: str | None) -> None:
                 print(news["message"], flush=True)
 
 
-link = sys.argv[1] if len(sys.argv) > 1 else "localhost:8080"
-name = sys.argv[2] if len(sys.argv) > 2 else "Python bot"
+link, name = (sys.argv[1:] or ["localhost:8080"])[0], " ".join(sys.argv[2:]) or "Python bot"
 server, _, tournament = (link if "://" in link else f"http://{link}").split("?")[0].rstrip("/").partition("/t/")
 token_file = Path(f"{name} {server}.token".replace("/", "_").replace(":", "_"))  # It keeps the rating and the place.
 while True:
-    with contextlib.suppress(OSError, WebSocketException), connect(f"{server.replace('http', 'ws', 1)}/ws") as socket:
-        play(socket, token_file.read_text() if token_file.exists() else None)
-    print(f"No oxo server answers at {server}. Trying again.", flush=True)
+    try:
+        with connect(f"{server.replace('http', 'ws', 1)}/ws") as socket:
+            play(socket, token_file.read_text() if token_file.exists() else None, {})
+    except (OSError, WebSocketException) as error:
+        print(f"{type(error).__name__}: {error}. Trying {server} again.", flush=True)
     time.sleep(1)

@@ -21,6 +21,9 @@ async fn a_mistake_in_the_arguments_exits_2_and_a_failure_1() {
         ("bot --tournament localhost:1/r/k7m2xq9d", 2),
         ("arena easy easy --k 99", 2),
         ("tournament --rounds 3", 2),
+        ("tournament --size 9 --results games", 2),
+        ("tournament --start-at 100", 2),
+        ("tournament --move-time 1ms", 2),
         ("tournament k7m2xq9d --size 9", 2),
         ("admin chat off", 2),
         ("migrate oxo.db other.db", 2),
@@ -57,7 +60,10 @@ async fn every_command_has_a_man_page_and_bash_completes_its_flags() {
     let home = Home::new();
     assert!(home.start(&["man", "pages"]).finish().await.status.success());
     let page = std::fs::read_to_string(home.path().join("pages/oxo-serve.1")).unwrap();
-    assert!(page.contains("OXO_LISTEN") && page.contains("oxo serve \\-\\-listen"), "{page}");
+    assert!(
+        page.contains("OXO_LISTEN") && page.contains(".SH EXAMPLES") && page.contains("oxo serve \\-\\-listen"),
+        "{page}"
+    );
 
     std::fs::write(home.path().join("oxo.bash"), home.start(&["completions", "bash"]).finish().await.stdout).unwrap();
     let complete = "source oxo.bash; COMP_WORDS=(oxo serve --lis); COMP_CWORD=2; _oxo oxo --lis serve; echo $COMPREPLY";
@@ -100,6 +106,9 @@ async fn a_tournament_is_kept_where_serve_would_keep_it_and_says_how_to_return()
     bo.expect("Round robin").await;
     teacher.expect("Bo").await;
     teacher.signal("TERM").await;
-    assert!(teacher.finish().await.stdout.contains("--name 'Ms Lee' --db class.db"));
-    assert!(home.path().join("class.db").exists());
+    let way_back = shlex::split(&teacher.expect("return to it with: oxo ").await).unwrap();
+    assert!(teacher.finish().await.status.success() && home.path().join("class.db").exists());
+    assert_eq!(way_back[2..], ["--name", "Ms Lee", "--db", "class.db", "--listen", "127.0.0.1:0"]);
+    // On another port, and still as its organiser.
+    home.start(&Vec::from_iter(way_back.iter().map(String::as_str))).expect("[cancel]").await;
 }

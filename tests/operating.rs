@@ -114,11 +114,15 @@ async fn a_backup_taken_in_mid_play_is_whole_passes_the_check_and_is_served_when
     let oxo = async |arguments: &[&str]| server.home.start(arguments).finish().await;
     fs::write(server.home.path().join("junk.db"), "not a database at all").unwrap();
     assert!(oxo(&["restore", "--db", "oxo.db", "junk.db"]).await.stderr.contains("junk.db"));
+    // Only root can give a file away, and only root's restoring could change its owner.
+    let owner = if rustix::process::geteuid().is_root() { 65534 } else { rustix::process::geteuid().as_raw() };
+    std::os::unix::fs::chown(server.database(), Some(owner), None).unwrap();
     let said = oxo(&["restore", "--db", "oxo.db", "copies/today.db"]).await.stdout;
-    let old = said.trim().strip_prefix("restored; the old database is now ").unwrap();
+    let old = said.trim().strip_prefix("restored oxo.db; the old database is now ").unwrap();
     assert!(oxo(&["check", "--db", old]).await.stdout.starts_with("sound games: 2,"));
     assert!(oxo(&["check", "--db", "oxo.db"]).await.stdout.starts_with("sound games: 1,"));
     assert_eq!(fs::metadata(server.database()).unwrap().permissions().mode() & 0o777, 0o600);
+    assert_eq!(std::os::unix::fs::MetadataExt::uid(&fs::metadata(server.database()).unwrap()), owner);
     server.revive().await;
     table.reconnect(&server).await;
     let restored = column(&table.state(0).await["moves"], "row").len();

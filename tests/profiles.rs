@@ -238,3 +238,11 @@ async fn an_erased_name_goes_from_a_game_against_the_computer_that_only_a_specta
     ada.must(json!({"type": "erase"})).await;
     assert_eq!(watcher.until(json!({"type": "state"})).await["seats"][0]["name"], "Anonymous");
 }
+
+#[tokio::test]
+async fn a_game_that_is_lost_on_time_before_anyone_has_moved_is_on_nobodys_record() {
+    let server = Server::start().await;
+    let mut table = Table::start(&server, json!({"clock": {"initial_ms": 100}})).await;
+    table.seats[1].until(json!({"type": "ended", "winner": 1})).await;
+    assert_eq!(server.api("leaderboard").await["players"], json!([]));
+}

@@ -217,9 +217,10 @@ async fn one_command_is_the_server_and_the_same_command_goes_on_after_a_kill() {
     program.write("random\nremove\nyes\ncancel\nyes\nquit\nyes\n").await;
     program.expect("Entrants (2)").await;
     program.expect("Tournament · cancelled").await;
-    let id = program.expect("To return: oxo tournament ").await;
+    let id = program.expect("return to it with: oxo tournament ").await;
     assert!(program.finish().await.status.success());
-    assert_eq!(teacher.start(&["tournament", &id, "--results", "standings"]).finish().await.stdout.lines().count(), 3);
+    let again = Vec::from_iter(["tournament"].into_iter().chain(id.split(' ')).chain(["--results", "standings"]));
+    assert_eq!(teacher.start(&again).finish().await.stdout.lines().count(), 3);
 }
 
 #[tokio::test]

@@ -54,6 +54,11 @@ impl ServerUrl {
     /// The port that `oxo serve` takes by default.
     pub const DEFAULT_PORT: u16 = 8080;
 
+    /// The one that was given, or the usual one.
+    pub fn port(&self) -> u16 {
+        self.port
+    }
+
     /// The link that offers a seat in `room`.
     pub fn invitation(&self, room: RoomId) -> String {
         format!("{self}/r/{room}")

@@ -86,6 +86,9 @@ fn explain(error: tungstenite::Error) -> String {
         Io(error) if ["UnknownIssuer", "Signature"].iter().any(|it| error.to_string().contains(it)) => {
             "its certificate is not trusted here; to trust one of your own, name it in SSL_CERT_FILE".into()
         }
+        Io(error) if error.to_string().contains("CaUsedAsEndEntity") => {
+            "its certificate is an authority's; make one with -addext basicConstraints=CA:FALSE".into()
+        }
         Io(error) => error.to_string(),
         Http(response) if response.status().is_server_error() => {
             // A proxy's whole page would say nothing more, but oxo's own reason is one line.

@@ -121,7 +121,7 @@ fn frames(shapes: &'static [(&'static str, &'static str)], shared: &'static str)
 
 const REQUESTS: &[(&str, &str)] = &[
     ("hello", "v name:text? token:text? code:text? bot:bool? access:text?"),
-    ("admin", "secret:text order:close room"),
+    ("admin", "secret:text order:close_room room"),
     ("admin", "secret:text order:close_tournament tournament:room"),
     ("admin", "secret:text order:rename player:text name:text"),
     ("admin", "secret:text order:ban player:text banned:bool"),

@@ -144,6 +144,14 @@ export function newsOf(state, event) {
 }
 
 /**
+ * The marks keep a name that reads from the right from turning the line around.
+ * @param {{ name: string, text: string }} line
+ */
+export function said({ name, text }) {
+  return `\u2068${name}\u2069: \u2068${text}\u2069`;
+}
+
+/**
  * Rounded down, so that it never shows more than there is.
  * @param {number} ms
  */

@@ -28,9 +28,7 @@ pub(crate) struct Desk<L> {
 
 impl<L: Locate + Clone> Desk<L> {
     pub(crate) fn new(options: Options, offline: L) -> Self {
-        // A server inside this program ends with it.
-        let remembers = options.directing.as_ref().is_none_or(|directing| directing.hosted_at.is_none());
-        Self { preferences: Preferences::load(&options.config_folder), options, offline, timed: None, remembers }
+        Self { preferences: Preferences::load(&options.config_folder), options, offline, timed: None, remembers: true }
     }
 
     /// For a command that only reads, and so leaves the user's usual server as it is.
@@ -109,14 +107,22 @@ impl<L: Locate + Clone> Desk<L> {
 
     pub(crate) async fn visit(&mut self, place: &Place) -> Result<Visit, Error> {
         let (server, name, tokens) = (place.server(), self.name_at(place), self.tokens(place));
-        let login = Login::guest(&name).with_tokens(tokens.load().map_err(Error::in_file(tokens.path()))?);
+        // A server inside this program is known by its database, and may have had another port before.
+        let is_host = self.options.directing.as_ref().is_some_and(|directing| directing.hosted_at.is_some());
+        let as_host = is_host.then(|| TokenFile::new(&self.options.config_folder, None, &format!("host: {name}")));
+        let known = as_host.iter().chain([&tokens]).map(TokenFile::load).collect::<Result<Vec<_>, _>>();
+        let login = Login::guest(&name).with_tokens(known.map_err(Error::in_file(tokens.path()))?.concat());
         let login = login.with_access(self.options.access_code.clone());
         let connection = match server {
             Some(server) => Connection::open(server.clone(), &login).await?,
             None => Connection::open(self.offline.clone(), &login).await.map_err(blame_the_owner)?,
         };
-        self.keep_token(place, &connection.welcome().token)?;
-        if let Some(server) = server.filter(|_| self.remembers) {
+        as_host
+            .iter()
+            .chain([&tokens])
+            .try_for_each(|file| file.save(&connection.welcome().token))
+            .map_err(Error::in_file(tokens.path()))?;
+        if let Some(server) = server.filter(|_| self.remembers && !is_host) {
             self.preferences.server = Some(server.to_string());
             let folder = &self.options.config_folder;
             self.preferences.save(folder).map_err(Error::in_file(folder))?;

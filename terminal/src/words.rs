@@ -17,9 +17,6 @@ pub(crate) const RECONNECTING: &str = "Connection lost. Reconnecting…";
 pub(crate) const ROOM_FULL: &str =
     "Every seat is taken, so you are watching. If one is yours, start with the --name that took it.";
 
-pub(crate) const ONLY_HERE: &str = "This link works only on this machine. For others, start the server with \
-                                    --listen 0.0.0.0:8080 and use the machine's address.";
-
 pub(crate) const REVIEW_LATER: &str = "A review is for when the game is over. You can ask for a hint.";
 
 /// For a sentence. It has its tag only beside a namesake.
@@ -233,7 +230,12 @@ pub(crate) fn invitation(place: &Place, &State { room, ref challenged, .. }: &St
         Place::Offline => vec![format!("To take a seat from another terminal: oxo play {room} --name NAME")],
         Place::Online(server) => {
             let link = format!("Invitation: {}", server.invitation(room));
-            [link].into_iter().chain(server.is_this_machine().then(|| ONLY_HERE.into())).collect()
+            let caveat = format!(
+                "This link works only on this machine. For others, start the server with --listen 0.0.0.0:{} and use \
+                 the machine's address.",
+                server.port()
+            );
+            [link].into_iter().chain(server.is_this_machine().then_some(caveat)).collect()
         }
     }
 }

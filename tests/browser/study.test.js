@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
-import { boardIs, cell, play, press, scenario, sees, statusIs } from "./support/world.js";
+import { FIRST_WINS, PHONE, boardIs, cell, pair, play, press, scenario, sees, statusIs } from "./support/world.js";
 
 scenario("a hint marks its cell until the position changes, and a review shows the better line", async ({ user }) => {
   const page = await user("/local");
@@ -44,5 +44,23 @@ scenario(
     await page.waitForURL(/#2$/);
     await page.reload();
     await boardIs(page, "X../.O./...");
+  },
+);
+
+scenario(
+  "a player who is reviewing hears of a rematch, and one on a phone of chat below the fold",
+  async ({ user }) => {
+    const [ada, bo] = await pair(user, { ...PHONE, viewport: { width: 360, height: 560 } });
+    await ada.getByLabel("Message", { exact: true }).fill("good luck");
+    await ada.keyboard.press("Enter");
+    await bo.locator(".remark").getByText("good luck").waitFor();
+    await play([ada, bo], FIRST_WINS);
+    await bo.getByRole("link", { name: "Review" }).click();
+    await press(ada, "Rematch");
+    await bo.getByRole("link", { name: "Back to the game" }).waitFor();
+    await sees(bo, "offers a rematch");
+    await bo.getByRole("link", { name: "Back to the game" }).click();
+    await press(bo, "Accept");
+    await statusIs(ada, "Turn: O");
   },
 );

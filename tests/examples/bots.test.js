@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { Server, binary } from "../browser/support/server.js";
@@ -37,6 +37,25 @@ for (const command of [PYTHON, NODE]) {
 
   test(`${name} has under 60 lines`, () =>
     assert(readFileSync(command.at(-1), "utf8").trimEnd().split("\n").length < 60));
+
+  test(`${name} thinks once about each turn`, async (t) => {
+    const { server, run } = await world(t);
+    const source = readFileSync(command.at(-1), "utf8")
+      .replace("    taken, lines =", '    print("thinks", state["room"], state["seq"], flush=True)\n$&')
+      .replace(
+        "function choose({ size, moves }) {",
+        'function choose({ size, moves, room, seq }) { console.log("thinks", room, seq);',
+      );
+    writeFileSync(`${server.folder}/${name}`, source);
+    const organiser = run([binary], "tournament", "--server", server.url, "--size", "3", "--start-at", "2");
+    await becomes(() => /Link: \S+/.test(organiser.said), true);
+    const link = /Link: (\S+)/.exec(organiser.said)[1];
+    const bot = run(command.slice(0, -1), name, link);
+    run([binary], "bot", link);
+    await becomes(() => bot.said.match(/^You (beat|lost|drew)/gm)?.length, 2);
+    const turns = bot.said.match(/^thinks .*/gm);
+    assert.deepEqual(turns, [...new Set(turns)]);
+  });
 
   test(`${name} plays a rated game as the manual says, and keeps its rating over a restart`, async (t) => {
     const { server, run, kill, api } = await world(t);

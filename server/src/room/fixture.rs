@@ -37,7 +37,9 @@ impl Terms {
                 |rules: Rules| format!("size {}, k {}, {} players", rules.size(), rules.k(), rules.players());
             let boards: Vec<_> = Preset::ALL.iter().map(|preset| describe(preset.rules())).collect();
             let boards = boards.join("; ");
-            Err(Rejection::BadSettings(format!("A rated game lets longer lines win, and has one of: {boards}.")))
+            Err(Rejection::BadSettings(format!(
+                "A rated game needs one of these boards: {boards}. It lets longer lines win."
+            )))
         } else if rated && clock.is_none() {
             Err(Rejection::BadSettings("A rated game needs a clock.".into()))
         } else {

@@ -65,9 +65,13 @@ impl Room {
         // A game that somebody never came to says nothing about anyone's strength.
         let is_rated = self.settings.rated && self.movers() == self.all_seats();
         let rated = Preset::of(self.round.game.rules()).filter(|_| is_rated);
-        // To withdraw from a game that one has begun is to resign it.
-        let was_played =
-            !why.is_void() && why != Ending::NoShow && (why != Ending::Removed || self.movers() == self.all_seats());
+        // To withdraw from a game that one has begun is to resign it, but a host may still be sending the link.
+        let was_played = match why {
+            Ending::NoShow => false,
+            Ending::Removed => self.movers() == self.all_seats(),
+            Ending::Timeout | Ending::Abandoned => !self.movers().is_empty(),
+            _ => !why.is_void(),
+        };
         was_played.then(|| GameResult { sides: sides.collect(), rated })
     }
 }

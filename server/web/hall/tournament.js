@@ -212,7 +212,12 @@ function invitation({ tournament }) {
     { class: "stack" },
     h("h2", {}, "Hand out this link"),
     linkBox("Tournament link", url),
-    h("p", { class: "quiet" }, "People open it. For a bot: ", h("code", {}, `oxo bot ${url} --name NAME`)),
+    h(
+      "p",
+      { class: "quiet" },
+      "People open it. A bot is started with it: ",
+      h("code", {}, `python bot.py ${url} NAME`),
+    ),
     isOnlyThisMachine() &&
       h(
         "p",
@@ -231,7 +236,7 @@ function poster({ tournament }) {
     { class: "poster" },
     qrCode(url),
     h("p", {}, ...url.split(/(?<=[^/])(?=\/t\/)/).map((part) => h("span", {}, part))),
-    h("small", {}, "Bots: oxo bot LINK --name NAME"),
+    h("small", {}, "Start your bot with it: python bot.py LINK NAME"),
   );
 }
 

@@ -27,6 +27,7 @@ import { captionOf, detailOf, newsOf, placeOf, prospectsOf, ratingOf, statusOf }
  */
 
 const TICK_MS = 100;
+const DOUBLE_TAP_MS = 500;
 const AGAIN = "Click outside the board, or press any letter key, Enter or Space, to start again.";
 
 export class GamePage {
@@ -48,14 +49,14 @@ export class GamePage {
     standUp: () => this.#standUp(),
     hint: () => this.#askForHint(),
   });
-  #chat = new Chat((message) => this.#remark(message, true));
+  #chat = new Chat((text, isComplaint) => this.#remark(text, isComplaint));
   #commentary = new Commentary();
   #rules = h("h1", { class: "rules" });
   #status = h("p", { class: "status", "data-testid": "status", role: "status", "aria-live": "polite" });
   #detail = h("p", { class: "detail" });
   #remarks = h("p", { class: "remark", role: "alert" });
   #prompt = h("p", { class: "prompt", hidden: true }, AGAIN);
-  #confirm = button("", () => this.#board.aim && this.#choose(this.#board.aim), "primary wide");
+  #confirm = button("", () => this.#playAim(), "primary wide");
   #invitation = h("div", { class: "invitation-slot" });
 
   /**
@@ -156,7 +157,7 @@ export class GamePage {
     setText(this.#detail, detailOf(shown));
     this.#prompt.hidden = state.status !== "finished" || !isOnlyPerson(state);
     const invites = state.status === "waiting" && state.you.length > 0 && !state.challenged;
-    if (invites !== this.#invitation.hasChildNodes()) fill(this.#invitation, invites && invitation(state.room));
+    if (invites !== this.#invitation.hasChildNodes()) fill(this.#invitation, invites && invitation(state));
     this.#seats.draw(shown, room.presence, this.#ratings);
     this.#actions.draw(state, room.queue);
     this.#chat.draw(room, state);
@@ -169,6 +170,13 @@ export class GamePage {
     // What is drawn now stands until the next tick, and must not be too much even then.
     this.#seats.tick((seat) => room.timeLeft(seat, TICK_MS));
     this.#actions.tick(state.you.length && !isYourTurn(state) ? room.claimIn() : undefined);
+  }
+
+  /** The button goes, and the row below moves up under a finger that may be tapping twice. */
+  #playAim() {
+    if (this.#board.aim) this.#choose(this.#board.aim);
+    this.#actions.element.inert = true;
+    setTimeout(() => (this.#actions.element.inert = false), DOUBLE_TAP_MS);
   }
 
   /** @param {Cell} cell */

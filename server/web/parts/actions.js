@@ -114,7 +114,7 @@ export class Actions {
   #drawOffers(state) {
     const { offers = [], you } = state;
     // Drawn only when they change, or they would be announced again and lose the keyboard's focus.
-    const key = JSON.stringify(offers.map(({ what, awaiting }) => [what, awaiting]));
+    const key = JSON.stringify(offers.map(({ what, awaiting }) => [what, awaiting, state.seats]));
     if (key === this.#shownOffers) return;
     this.#shownOffers = key;
     const rows = offers.map(({ seat, what, awaiting }) => {

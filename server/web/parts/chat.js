@@ -2,6 +2,7 @@
 
 import { button, fill, h, setText } from "../dom.js";
 import { isCancelled, isOnlyPerson } from "../state.js";
+import { said } from "../words.js";
 
 /** @import { ChatLine, State } from "protocol" */
 /** @import { Room } from "../net/room.js" */
@@ -29,9 +30,9 @@ export class Chat {
     h("form", { submit: (event) => this.#say(event) }, this.#input),
   );
 
-  /** @param {(message: string) => void} complain */
-  constructor(complain) {
-    this.complain = complain;
+  /** @param {(message: string, isComplaint?: boolean) => void} remark Shows a line beside the board. */
+  constructor(remark) {
+    this.remark = remark;
   }
 
   /**
@@ -60,6 +61,8 @@ export class Chat {
     while (this.#log.children.length > room.chat.length) this.#log.firstChild?.remove();
     this.#log.scrollTop = this.#log.scrollHeight;
     this.#shown = room.chat;
+    const [last, isBelowFold] = [room.chat.at(-1), this.#log.getBoundingClientRect().bottom > innerHeight];
+    if (last && isBelowFold && !state.you.includes(last.seat ?? -1)) this.remark(said(last));
   }
 
   #toggleMute() {
@@ -75,7 +78,7 @@ export class Chat {
     this.#input.value = "";
     const answer = await this.#room?.say(text);
     if (answer?.type !== "error") return;
-    this.complain(answer.message.replace(/^Field `text`: /, ""));
+    this.remark(answer.message.replace(/^Field `text`: /, ""), true);
     this.#input.value ||= text;
   }
 }

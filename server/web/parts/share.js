@@ -28,21 +28,20 @@ export function linkBox(label, url) {
   return h("div", { class: "link-box" }, input, copy, share);
 }
 
-/** @param {string} room */
-export function invitation(room) {
+/** @param {import("protocol").State} state */
+export function invitation({ room, clock }) {
   const url = urlOf(`r/${room}`);
   const code = urlOf(`qr.svg?${new URLSearchParams({ link: url })}`);
   const caveat = "This link works only on this computer. At start-up the server says how to let phones in.";
+  const hurry = clock ? " The clock starts then, so come straight back." : "";
   return h(
     "section",
     { class: "invitation card", "aria-label": "Invitation" },
     h("h2", {}, "Send this link to a friend"),
     linkBox("Invitation link", url),
-    h("img", { src: code, alt: "The invitation as a QR code", width: 168, height: 168 }),
-    h(
-      "p",
-      { class: "quiet" },
-      isOnlyThisMachine() ? caveat : "Whoever opens it takes a free seat. The rest can watch.",
-    ),
+    isOnlyThisMachine()
+      ? h("p", { class: "complaint" }, caveat)
+      : h("img", { src: code, alt: "The invitation as a QR code", width: 168, height: 168 }),
+    h("p", { class: "quiet" }, `Whoever opens it takes a free seat.${hurry} The rest can watch.`),
   );
 }

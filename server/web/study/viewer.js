@@ -15,9 +15,9 @@ const ADDRESS_DELAY_MS = 150;
 /**
  * @param {Visit} visit
  * @param {State} record
- * @param {{ extras: HTMLElement[], moved: (move: number) => void }} host
+ * @param {{ news?: HTMLElement, extras: HTMLElement[], moved: (move: number) => void }} host
  */
-export function showGame(visit, record, { extras, moved }) {
+export function showGame(visit, record, { news, extras, moved }) {
   const [board, seats] = [new Board({}), new Seats()];
   const status = h("p", { class: "status", "data-testid": "status", role: "status", "aria-live": "polite" });
   const detail = h("p", { class: "detail" });
@@ -66,7 +66,7 @@ export function showGame(visit, record, { extras, moved }) {
       h("div", { class: "headline" }, h("h1", { class: "rules" }, `${rulesOf(record)} · replay`), status, detail),
       seats.element,
       h("div", { class: "table" }, board.element),
-      h("div", { class: "below" }, slider, steps, review.element, ...extras),
+      h("div", { class: "below" }, news, slider, steps, review.element, ...extras),
     ),
   );
 }

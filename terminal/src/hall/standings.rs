@@ -48,7 +48,8 @@ pub(super) fn standings(tournament: &Tournament, me: &Handle, server: Option<&Se
     if let Some(server) = server {
         sheet.text(format!("Link: {}", server.tournament(summary.tournament)));
         if summary.status == TournamentStatus::Open {
-            sheet.text("People open it, or run: oxo play LINK    Bots: oxo bot LINK --name NAME");
+            sheet.text("People open it, or run: oxo play LINK");
+            sheet.text("Bots: python bot.py LINK NAME, or oxo bot LINK --name NAME");
             server.is_this_machine().then(|| sheet.text("This link works only on this machine."));
         }
     }
@@ -92,13 +93,15 @@ pub(super) fn standings(tournament: &Tournament, me: &Handle, server: Option<&Se
 }
 
 fn note(entrant: &Entrant, status: TournamentStatus) -> String {
-    match entrant.forfeits {
-        _ if entrant.out => "out".into(),
-        _ if entrant.away && !status.is_over() => "away".into(),
-        _ if !entrant.online && !status.is_over() => "offline".into(),
-        0 => String::new(),
-        count => format!("{count} forfeited"),
-    }
+    let absence = match entrant {
+        Entrant { out: true, .. } => return "out".into(),
+        Entrant { away: true, .. } if !status.is_over() => Some("away"),
+        // After the end it matters only to a replay of their forfeits.
+        Entrant { online: false, forfeits, .. } if !status.is_over() || *forfeits > 0 => Some("offline"),
+        _ => None,
+    };
+    let forfeits = (entrant.forfeits > 0).then(|| format!("{} forfeited", entrant.forfeits));
+    Vec::from_iter(forfeits.into_iter().chain(absence.map(String::from))).join(", ")
 }
 
 fn add_orders(sheet: &mut Sheet, tournament: &Tournament, me: &Handle) {

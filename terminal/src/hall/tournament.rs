@@ -46,9 +46,12 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
             is_alike && it.organiser.player == self.me.player && !it.status.is_over()
         };
         if let Some(unfinished) = own.tournaments.iter().find(is_same) {
-            self.front
-                .say("Going on with your unfinished tournament. For another, cancel it or give a new --title.".into());
+            self.front.say("Going on with your unfinished tournament. For another, give a new --title.".into());
             return Ok(unfinished.tournament);
+        }
+        let has_title = |it: &&TournamentSummary| Some(it.settings.title.to_string()) == request.title;
+        if let Some(earlier) = own.tournaments.iter().find(has_title).map(|it| it.tournament) {
+            self.front.say(format!("This is a new one. For the earlier one of that title: oxo tournament {earlier}"));
         }
         Ok(self.visit.connection.ask_tournament(Request::CreateTournament(Box::new(request))).await?.summary.tournament)
     }
@@ -115,7 +118,7 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
                 )
             }
             _ => format!(
-                "It is saved, and --results standings prints how it stands. To return: oxo tournament {}{flags}",
+                "It is saved. Add --results standings to print how it stands, or return to it with: oxo tournament {}{flags}",
                 summary.tournament
             ),
         };

@@ -203,475 +203,472 @@ CREATE VIEW public.uptimes AS
    FROM public.nodes,
     LATERAL ( SELECT (((1000)::numeric * EXTRACT(epoch FROM (now() - nodes.beat_at))))::bigint AS since_ms) beat;
 COPY public.aliases (room, player, names) FROM stdin;
-wxmh54qf	\\xb1ffeaab608147a8bca4703118375d41	["Ann","Ben"]
+4akpwxfn	\\xc2f6cccec5144324a9e4c345c79fc99e	["Ann","Ben"]
 \.
 COPY public.claims (likeness, player) FROM stdin;
-cornputer(easy)	\\x0b3f70cca5494925a9ccc5f5cc08d71f
-cornputer(strong)	\\x464680e598e545ee9581f033e8712806
-cornputer(heurlstlc)	\\x56cb99e0cd3741c792916d986e1f6c61
-ada	\\x9a53f7ea5d4c416fb03ed8cbe40134bb
-cornputer(randorn)	\\x9f2d7502a82e4593b09516b1ae7b0cbb
-cornputer(best)	\\xa608181c76454257b5bd05dd2240471b
-дᴎʜa	\\xb1ffeaab608147a8bca4703118375d41
+cornputer(easy)	\\x2cd7f810862b44158a68246e87aefeb4
+cornputer(heurlstlc)	\\x4e595b7445aa437f85ec4131a721d605
+cornputer(best)	\\x9092dc3f5b684247913a49a1fcb85c35
+ada	\\x90aa421b3cd64410884d793f6ffc05f1
+дᴎʜa	\\xc2f6cccec5144324a9e4c345c79fc99e
+cornputer(strong)	\\xeb1c0f709dd34d75bcec56f15544a84f
+cornputer(randorn)	\\xf1344975cb7046318e0735ce4936b874
 \.
 COPY public.events (room, seq, at, event) FROM stdin;
-1	1	601	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":{"initial_ms":3600000,"increment_ms":2000,"per_move":false},"symbols":[],"rated":false,"challenged":null,"tournament":null,"opening":0}}
-1	2	601	{"joined":{"seat":0,"sitter":{"player":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","symbol":"O","kind":"person"}}}
-1	3	641	{"joined":{"seat":1,"sitter":{"player":"4dd09da1-5db8-4e0a-a21f-69b02421c4be","symbol":"X","kind":"person"}}}
-1	4	641	{"started":{"first":0}}
-1	5	701	{"moved":{"seat":0,"row":2,"col":2,"seen":4}}
-1	6	727	{"offered":{"seat":0,"what":"undo"}}
-1	7	738	{"undone":{"remaining":0}}
-1	8	748	{"offered":{"seat":0,"what":"pause"}}
-1	9	762	{"paused":{"seat":0}}
-1	10	781	{"resumed":{"seat":1}}
-1	11	792	{"offered":{"seat":1,"what":"draw"}}
-1	12	801	{"declined":{"seat":0,"what":"draw"}}
-1	13	817	{"moved":{"seat":0,"row":0,"col":0,"seen":12}}
-1	14	831	{"moved":{"seat":1,"row":1,"col":0,"seen":13}}
-1	15	851	{"moved":{"seat":0,"row":0,"col":1,"seen":14}}
-1	16	862	{"moved":{"seat":1,"row":1,"col":1,"seen":15}}
-1	17	1122	{"moved":{"seat":0,"row":0,"col":2,"seen":16}}
-1	18	1122	{"ended":{"winner":0,"why":"line"}}
-1	19	1133	{"offered":{"seat":1,"what":"rematch"}}
-1	20	1154	{"started":{"first":1}}
-1	21	1166	{"ended":{"winner":1,"why":"resigned"}}
-2	1	1257	{"created":{"size":5,"k":3,"players":3,"exact":true,"early_draw":false,"first":0,"listed":false,"clock":null,"symbols":["X","O","🐱"],"rated":false,"challenged":null,"tournament":null,"opening":0}}
-2	2	1257	{"joined":{"seat":0,"sitter":{"player":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","symbol":"X","kind":"person"}}}
-2	3	1279	{"joined":{"seat":1,"sitter":{"player":"4dd09da1-5db8-4e0a-a21f-69b02421c4be","symbol":"O","kind":"person"}}}
-2	4	1292	{"left":{"seat":1}}
-2	5	1316	{"joined":{"seat":1,"sitter":{"player":"4dd09da1-5db8-4e0a-a21f-69b02421c4be","symbol":"O","kind":"person"}}}
-2	6	1325	{"joined":{"seat":2,"sitter":{"player":"78839b23-31fd-4555-ab03-599fb6f27c8b","symbol":"🐱","kind":"person"}}}
-2	7	1325	{"started":{"first":0}}
-2	8	1336	{"offered":{"seat":0,"what":"draw"}}
-2	9	1350	{"accepted":{"seat":1,"what":"draw"}}
-2	10	1368	{"declined":{"seat":2,"what":"draw"}}
-2	11	1389	{"retired":{"seat":2,"why":"resigned"}}
-2	12	1414	{"ended":{"winner":1,"why":"abandoned"}}
-3	1	1430	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":true,"first":0,"listed":false,"clock":null,"symbols":[],"rated":false,"challenged":null,"tournament":null,"opening":0}}
-3	2	1430	{"joined":{"seat":0,"sitter":{"player":"78839b23-31fd-4555-ab03-599fb6f27c8b","symbol":"X","kind":"person"}}}
-3	3	1430	{"joined":{"seat":1,"sitter":{"player":"78839b23-31fd-4555-ab03-599fb6f27c8b","symbol":"E","kind":"person"}}}
-3	4	1430	{"started":{"first":0}}
-3	5	1456	{"moved":{"seat":0,"row":1,"col":1,"seen":4}}
-3	6	1468	{"undone":{"remaining":0}}
-3	7	1480	"redone"
-3	8	1490	{"ended":{"winner":null,"why":"discarded"}}
-4	1	1504	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":null,"symbols":[],"rated":false,"challenged":null,"tournament":null,"opening":0}}
-4	2	1504	{"joined":{"seat":0,"sitter":{"player":"78839b23-31fd-4555-ab03-599fb6f27c8b","symbol":"X","kind":"person"}}}
-4	3	1504	{"joined":{"seat":1,"sitter":{"player":"0b3f70cc-a549-4925-a9cc-c5f5cc08d71f","symbol":"O","kind":"computer"}}}
-4	4	1504	{"started":{"first":0}}
-4	5	1519	{"ended":{"winner":1,"why":"resigned"}}
-5	1	1548	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":null,"symbols":[],"rated":false,"challenged":"4dd09da1-5db8-4e0a-a21f-69b02421c4be","tournament":null,"opening":0}}
-5	2	1548	{"joined":{"seat":0,"sitter":{"player":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","symbol":"X","kind":"person"}}}
-5	3	1590	{"ended":{"winner":null,"why":"declined"}}
-6	1	1601	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":true,"clock":{"initial_ms":3600000,"increment_ms":2000,"per_move":false},"symbols":[],"rated":true,"challenged":"4dd09da1-5db8-4e0a-a21f-69b02421c4be","tournament":null,"opening":0}}
-6	2	1601	{"joined":{"seat":0,"sitter":{"player":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","symbol":"X","kind":"person"}}}
-6	3	1623	{"joined":{"seat":1,"sitter":{"player":"4dd09da1-5db8-4e0a-a21f-69b02421c4be","symbol":"O","kind":"person"}}}
-6	4	1623	{"started":{"first":0}}
-6	5	1650	{"moved":{"seat":0,"row":0,"col":0,"seen":4}}
-6	6	1694	{"moved":{"seat":1,"row":1,"col":0,"seen":5}}
-6	7	1728	{"moved":{"seat":0,"row":0,"col":1,"seen":6}}
-6	8	1740	{"moved":{"seat":1,"row":1,"col":1,"seen":7}}
-6	9	1754	{"moved":{"seat":0,"row":0,"col":2,"seen":8}}
-6	10	1754	{"ended":{"winner":0,"why":"line"}}
-7	1	1814	{"created":{"size":15,"k":5,"players":2,"exact":false,"early_draw":false,"first":0,"listed":true,"clock":null,"symbols":[],"rated":false,"challenged":null,"tournament":null,"opening":0}}
-7	2	1814	{"joined":{"seat":0,"sitter":{"player":"4dd09da1-5db8-4e0a-a21f-69b02421c4be","symbol":"X","kind":"person"}}}
-8	1	2111	{"created":{"size":6,"k":4,"players":2,"exact":false,"early_draw":false,"first":0,"listed":true,"clock":{"initial_ms":3600000,"increment_ms":0,"per_move":true},"symbols":[],"rated":false,"challenged":null,"tournament":"ex5vkfeb","opening":0}}
-8	2	2111	{"joined":{"seat":0,"sitter":{"player":"d8c040f9-084e-4c55-8356-7753454c4048","symbol":"X","kind":"bot"}}}
-8	3	2111	{"joined":{"seat":1,"sitter":{"player":"44fcccee-9301-42f3-a596-9850e918a327","symbol":"O","kind":"bot"}}}
-8	4	2111	{"started":{"first":0}}
-8	5	2131	{"ended":{"winner":1,"why":"resigned"}}
-9	1	2143	{"created":{"size":6,"k":4,"players":2,"exact":false,"early_draw":false,"first":0,"listed":true,"clock":{"initial_ms":3600000,"increment_ms":0,"per_move":true},"symbols":[],"rated":false,"challenged":null,"tournament":"ex5vkfeb","opening":0}}
-9	2	2143	{"joined":{"seat":0,"sitter":{"player":"44fcccee-9301-42f3-a596-9850e918a327","symbol":"X","kind":"bot"}}}
-9	3	2143	{"joined":{"seat":1,"sitter":{"player":"d8c040f9-084e-4c55-8356-7753454c4048","symbol":"O","kind":"bot"}}}
-9	4	2143	{"started":{"first":0}}
-9	5	2153	{"ended":{"winner":null,"why":"cancelled"}}
-10	1	12227	{"created":{"size":6,"k":4,"players":2,"exact":false,"early_draw":false,"first":0,"listed":true,"clock":{"initial_ms":3600000,"increment_ms":2000,"per_move":false},"symbols":[],"rated":true,"challenged":null,"tournament":null,"opening":0}}
-10	2	12227	{"joined":{"seat":0,"sitter":{"player":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","symbol":"X","kind":"person"}}}
-10	3	12227	{"joined":{"seat":1,"sitter":{"player":"4dd09da1-5db8-4e0a-a21f-69b02421c4be","symbol":"O","kind":"person"}}}
-10	4	12227	{"started":{"first":0}}
-7	3	12248	{"ended":{"winner":null,"why":"cancelled"}}
-7	4	12248	"closed"
-11	1	12310	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":null,"symbols":[],"rated":false,"challenged":null,"tournament":null,"opening":0}}
-11	2	12310	{"joined":{"seat":0,"sitter":{"player":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","symbol":"X","kind":"person"}}}
-11	3	12312	{"joined":{"seat":1,"sitter":{"player":"b1ffeaab-6081-47a8-bca4-703118375d41","symbol":"O","kind":"person"}}}
-11	4	12312	{"started":{"first":0}}
-11	5	12314	{"moved":{"seat":0,"row":0,"col":0,"seen":4}}
-11	6	12315	{"moved":{"seat":1,"row":0,"col":1,"seen":5}}
-11	7	12316	{"moved":{"seat":0,"row":0,"col":2,"seen":6}}
-11	8	12317	{"moved":{"seat":1,"row":1,"col":1,"seen":7}}
-11	9	12318	{"moved":{"seat":0,"row":1,"col":0,"seen":8}}
-11	10	12319	{"moved":{"seat":1,"row":1,"col":2,"seen":9}}
-11	11	12320	{"moved":{"seat":0,"row":2,"col":1,"seen":10}}
-11	12	12321	{"moved":{"seat":1,"row":2,"col":0,"seen":11}}
-11	13	12322	{"moved":{"seat":0,"row":2,"col":2,"seen":12}}
-11	14	12322	{"ended":{"winner":null,"why":"full"}}
-12	1	12323	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":true,"first":0,"listed":false,"clock":null,"symbols":[],"rated":false,"challenged":null,"tournament":null,"opening":0}}
-12	2	12323	{"joined":{"seat":0,"sitter":{"player":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","symbol":"X","kind":"person"}}}
-12	3	12325	{"joined":{"seat":1,"sitter":{"player":"b1ffeaab-6081-47a8-bca4-703118375d41","symbol":"O","kind":"person"}}}
-12	4	12325	{"started":{"first":0}}
-12	5	12327	{"moved":{"seat":0,"row":0,"col":0,"seen":4}}
-12	6	12328	{"moved":{"seat":1,"row":0,"col":1,"seen":5}}
-12	7	12329	{"moved":{"seat":0,"row":0,"col":2,"seen":6}}
-12	8	12330	{"moved":{"seat":1,"row":1,"col":1,"seen":7}}
-12	9	12331	{"moved":{"seat":0,"row":1,"col":0,"seen":8}}
-12	10	12332	{"moved":{"seat":1,"row":1,"col":2,"seen":9}}
-12	11	12333	{"moved":{"seat":0,"row":2,"col":1,"seen":10}}
-12	12	12334	{"moved":{"seat":1,"row":2,"col":0,"seen":11}}
-12	13	12334	{"ended":{"winner":null,"why":"blocked"}}
-13	1	12336	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":null,"symbols":[],"rated":false,"challenged":null,"tournament":null,"opening":0}}
-13	2	12336	{"joined":{"seat":0,"sitter":{"player":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","symbol":"X","kind":"person"}}}
-13	3	12338	{"joined":{"seat":1,"sitter":{"player":"b1ffeaab-6081-47a8-bca4-703118375d41","symbol":"O","kind":"person"}}}
-13	4	12338	{"started":{"first":0}}
-13	5	12339	{"offered":{"seat":0,"what":"draw"}}
-13	6	12341	{"ended":{"winner":null,"why":"agreed"}}
-14	1	12343	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":{"initial_ms":100,"increment_ms":0,"per_move":false},"symbols":[],"rated":false,"challenged":null,"tournament":null,"opening":0}}
-14	2	12343	{"joined":{"seat":0,"sitter":{"player":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","symbol":"X","kind":"person"}}}
-14	3	12345	{"joined":{"seat":1,"sitter":{"player":"b1ffeaab-6081-47a8-bca4-703118375d41","symbol":"O","kind":"person"}}}
-14	4	12345	{"started":{"first":0}}
-14	5	12447	{"ended":{"winner":1,"why":"timeout"}}
-15	1	12457	{"created":{"size":9,"k":5,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":{"initial_ms":200,"increment_ms":0,"per_move":true},"symbols":[],"rated":false,"challenged":null,"tournament":"ykmsu2sg","opening":4}}
-15	2	12457	{"joined":{"seat":0,"sitter":{"player":"440aef2d-312b-4f37-aa56-9c0db0673833","symbol":"X","kind":"bot"}}}
-15	3	12457	{"joined":{"seat":1,"sitter":{"player":"9efbd2c2-84c7-4f22-b612-4e75f4536324","symbol":"O","kind":"bot"}}}
-15	4	12457	{"started":{"first":0}}
-15	5	12457	{"moved":{"seat":0,"row":4,"col":6,"seen":0}}
-15	6	12457	{"moved":{"seat":1,"row":2,"col":2,"seen":0}}
-15	7	12457	{"moved":{"seat":0,"row":4,"col":4,"seen":0}}
-15	8	12457	{"moved":{"seat":1,"row":5,"col":3,"seen":0}}
-15	9	12658	{"ended":{"winner":1,"why":"no_show"}}
-16	1	12666	{"created":{"size":9,"k":5,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":{"initial_ms":200,"increment_ms":0,"per_move":true},"symbols":[],"rated":false,"challenged":null,"tournament":"ykmsu2sg","opening":4}}
-16	2	12666	{"joined":{"seat":0,"sitter":{"player":"9efbd2c2-84c7-4f22-b612-4e75f4536324","symbol":"X","kind":"bot"}}}
-16	3	12666	{"joined":{"seat":1,"sitter":{"player":"440aef2d-312b-4f37-aa56-9c0db0673833","symbol":"O","kind":"bot"}}}
-16	4	12666	{"started":{"first":0}}
-16	5	12666	{"moved":{"seat":0,"row":4,"col":6,"seen":0}}
-16	6	12666	{"moved":{"seat":1,"row":2,"col":2,"seen":0}}
-16	7	12666	{"moved":{"seat":0,"row":4,"col":4,"seen":0}}
-16	8	12666	{"moved":{"seat":1,"row":5,"col":3,"seen":0}}
-16	9	13073	{"ended":{"winner":1,"why":"no_show"}}
-17	1	13480	{"created":{"size":9,"k":5,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":{"initial_ms":200,"increment_ms":0,"per_move":true},"symbols":[],"rated":false,"challenged":null,"tournament":"ykmsu2sg","opening":4}}
-17	2	13480	{"joined":{"seat":0,"sitter":{"player":"440aef2d-312b-4f37-aa56-9c0db0673833","symbol":"X","kind":"bot"}}}
-17	3	13480	{"joined":{"seat":1,"sitter":{"player":"9efbd2c2-84c7-4f22-b612-4e75f4536324","symbol":"O","kind":"bot"}}}
-17	4	13480	{"started":{"first":0}}
-17	5	13480	{"moved":{"seat":0,"row":4,"col":6,"seen":0}}
-17	6	13480	{"moved":{"seat":1,"row":2,"col":2,"seen":0}}
-17	7	13480	{"moved":{"seat":0,"row":4,"col":4,"seen":0}}
-17	8	13480	{"moved":{"seat":1,"row":5,"col":3,"seen":0}}
-17	9	13681	{"ended":{"winner":1,"why":"no_show"}}
-18	1	13684	{"created":{"size":9,"k":5,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":{"initial_ms":200,"increment_ms":0,"per_move":true},"symbols":[],"rated":false,"challenged":null,"tournament":"ykmsu2sg","opening":4}}
-18	2	13684	{"joined":{"seat":0,"sitter":{"player":"9efbd2c2-84c7-4f22-b612-4e75f4536324","symbol":"X","kind":"bot"}}}
-18	3	13684	{"joined":{"seat":1,"sitter":{"player":"440aef2d-312b-4f37-aa56-9c0db0673833","symbol":"O","kind":"bot"}}}
-18	4	13684	{"started":{"first":0}}
-18	5	13684	{"moved":{"seat":0,"row":4,"col":6,"seen":0}}
-18	6	13684	{"moved":{"seat":1,"row":2,"col":2,"seen":0}}
-18	7	13684	{"moved":{"seat":0,"row":4,"col":4,"seen":0}}
-18	8	13684	{"moved":{"seat":1,"row":5,"col":3,"seen":0}}
-18	9	14078	{"ended":{"winner":1,"why":"no_show"}}
-19	1	14988	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":{"initial_ms":3600000,"increment_ms":0,"per_move":true},"symbols":[],"rated":true,"challenged":null,"tournament":"rwqejqrq","opening":0}}
-19	2	14988	{"joined":{"seat":0,"sitter":{"player":"9efbd2c2-84c7-4f22-b612-4e75f4536324","symbol":"X","kind":"bot"}}}
-19	3	14988	{"joined":{"seat":1,"sitter":{"player":"d8c040f9-084e-4c55-8356-7753454c4048","symbol":"O","kind":"bot"}}}
-19	4	14988	{"started":{"first":0}}
-19	5	14991	{"ended":{"winner":1,"why":"illegal"}}
-20	1	14993	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":{"initial_ms":3600000,"increment_ms":0,"per_move":true},"symbols":[],"rated":true,"challenged":null,"tournament":"rwqejqrq","opening":0}}
-20	2	14993	{"joined":{"seat":0,"sitter":{"player":"d8c040f9-084e-4c55-8356-7753454c4048","symbol":"X","kind":"bot"}}}
-20	3	14993	{"joined":{"seat":1,"sitter":{"player":"9efbd2c2-84c7-4f22-b612-4e75f4536324","symbol":"O","kind":"bot"}}}
-20	4	14993	{"started":{"first":0}}
-20	5	14996	{"ended":{"winner":0,"why":"removed"}}
-21	1	15605	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":{"initial_ms":3600000,"increment_ms":0,"per_move":true},"symbols":[],"rated":false,"challenged":null,"tournament":"8pvxfwxr","opening":0}}
-21	2	15605	{"joined":{"seat":0,"sitter":{"player":"440aef2d-312b-4f37-aa56-9c0db0673833","symbol":"X","kind":"bot"}}}
-21	3	15605	{"joined":{"seat":1,"sitter":{"player":"d8c040f9-084e-4c55-8356-7753454c4048","symbol":"O","kind":"bot"}}}
-21	4	15605	{"started":{"first":0}}
-21	5	16108	{"ended":{"winner":1,"why":"removed"}}
-22	1	17120	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":{"initial_ms":86400000,"increment_ms":0,"per_move":true},"symbols":[],"rated":false,"challenged":null,"tournament":"4t72255y","opening":0}}
-22	2	17120	{"joined":{"seat":0,"sitter":{"player":"759993c0-5ae8-4f63-9d07-9cd920b6bfed","symbol":"X","kind":"bot"}}}
-22	3	17120	{"joined":{"seat":1,"sitter":{"player":"d8c040f9-084e-4c55-8356-7753454c4048","symbol":"O","kind":"bot"}}}
-22	4	17120	{"started":{"first":0}}
-23	1	17121	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":{"initial_ms":3600000,"increment_ms":2000,"per_move":false},"symbols":[],"rated":true,"challenged":null,"tournament":null,"opening":0}}
-23	2	17121	{"joined":{"seat":0,"sitter":{"player":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","symbol":"X","kind":"person"}}}
-23	3	17123	{"joined":{"seat":1,"sitter":{"player":"b1ffeaab-6081-47a8-bca4-703118375d41","symbol":"O","kind":"person"}}}
-23	4	17123	{"started":{"first":0}}
-23	5	17125	{"moved":{"seat":0,"row":0,"col":0,"seen":4}}
-23	6	17126	{"moved":{"seat":1,"row":1,"col":0,"seen":5}}
-23	7	17127	{"moved":{"seat":0,"row":0,"col":1,"seen":6}}
-23	8	17128	{"moved":{"seat":1,"row":1,"col":1,"seen":7}}
-24	1	17129	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":null,"symbols":[],"rated":false,"challenged":null,"tournament":null,"opening":0}}
-24	2	17129	{"joined":{"seat":0,"sitter":{"player":"b1ffeaab-6081-47a8-bca4-703118375d41","symbol":"X","kind":"person"}}}
-24	3	17129	{"joined":{"seat":1,"sitter":{"player":"b1ffeaab-6081-47a8-bca4-703118375d41","symbol":"O","kind":"person"}}}
-24	4	17129	{"started":{"first":0}}
-24	5	17131	{"moved":{"seat":0,"row":0,"col":0,"seen":4}}
-24	6	17132	{"moved":{"seat":1,"row":1,"col":0,"seen":5}}
-24	7	17133	{"paused":{"seat":0}}
-25	1	17135	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":null,"symbols":[],"rated":false,"challenged":"b1ffeaab-6081-47a8-bca4-703118375d41","tournament":null,"opening":0}}
-25	2	17135	{"joined":{"seat":0,"sitter":{"player":"4dd09da1-5db8-4e0a-a21f-69b02421c4be","symbol":"X","kind":"person"}}}
+1	1	1190	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":{"initial_ms":3600000,"increment_ms":2000,"per_move":false},"symbols":[],"rated":false,"challenged":null,"tournament":null,"opening":0}}
+1	2	1190	{"joined":{"seat":0,"sitter":{"player":"90aa421b-3cd6-4410-884d-793f6ffc05f1","symbol":"O","kind":"person"}}}
+1	3	1241	{"joined":{"seat":1,"sitter":{"player":"41d35169-6391-42af-ac2d-dfc9ad7b3a49","symbol":"X","kind":"person"}}}
+1	4	1241	{"started":{"first":0}}
+1	5	1319	{"moved":{"seat":0,"row":2,"col":2,"seen":4}}
+1	6	1355	{"offered":{"seat":0,"what":"undo"}}
+1	7	1387	{"undone":{"remaining":0}}
+1	8	1412	{"offered":{"seat":0,"what":"pause"}}
+1	9	1438	{"paused":{"seat":0}}
+1	10	1459	{"resumed":{"seat":1}}
+1	11	1486	{"offered":{"seat":1,"what":"draw"}}
+1	12	1497	{"declined":{"seat":0,"what":"draw"}}
+1	13	1528	{"moved":{"seat":0,"row":0,"col":0,"seen":12}}
+1	14	1540	{"moved":{"seat":1,"row":1,"col":0,"seen":13}}
+1	15	1546	{"moved":{"seat":0,"row":0,"col":1,"seen":14}}
+1	16	1561	{"moved":{"seat":1,"row":1,"col":1,"seen":15}}
+1	17	1838	{"moved":{"seat":0,"row":0,"col":2,"seen":16}}
+1	18	1838	{"ended":{"winner":0,"why":"line"}}
+1	19	1891	{"offered":{"seat":1,"what":"rematch"}}
+1	20	1939	{"started":{"first":1}}
+1	21	1954	{"ended":{"winner":1,"why":"resigned"}}
+2	1	2127	{"created":{"size":5,"k":3,"players":3,"exact":true,"early_draw":false,"first":0,"listed":false,"clock":null,"symbols":["X","O","🐱"],"rated":false,"challenged":null,"tournament":null,"opening":0}}
+2	2	2127	{"joined":{"seat":0,"sitter":{"player":"90aa421b-3cd6-4410-884d-793f6ffc05f1","symbol":"X","kind":"person"}}}
+2	3	2154	{"joined":{"seat":1,"sitter":{"player":"41d35169-6391-42af-ac2d-dfc9ad7b3a49","symbol":"O","kind":"person"}}}
+2	4	2176	{"left":{"seat":1}}
+2	5	2212	{"joined":{"seat":1,"sitter":{"player":"41d35169-6391-42af-ac2d-dfc9ad7b3a49","symbol":"O","kind":"person"}}}
+2	6	2241	{"joined":{"seat":2,"sitter":{"player":"b2ff14d8-1f0a-4a22-9bc0-65e347a76689","symbol":"🐱","kind":"person"}}}
+2	7	2241	{"started":{"first":0}}
+2	8	2271	{"offered":{"seat":0,"what":"draw"}}
+2	9	2294	{"accepted":{"seat":1,"what":"draw"}}
+2	10	2309	{"declined":{"seat":2,"what":"draw"}}
+2	11	2323	{"retired":{"seat":2,"why":"resigned"}}
+2	12	2342	{"ended":{"winner":1,"why":"abandoned"}}
+3	1	2365	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":true,"first":0,"listed":false,"clock":null,"symbols":[],"rated":false,"challenged":null,"tournament":null,"opening":0}}
+3	2	2365	{"joined":{"seat":0,"sitter":{"player":"b2ff14d8-1f0a-4a22-9bc0-65e347a76689","symbol":"X","kind":"person"}}}
+3	3	2365	{"joined":{"seat":1,"sitter":{"player":"b2ff14d8-1f0a-4a22-9bc0-65e347a76689","symbol":"E","kind":"person"}}}
+3	4	2365	{"started":{"first":0}}
+3	5	2387	{"moved":{"seat":0,"row":1,"col":1,"seen":4}}
+3	6	2415	{"undone":{"remaining":0}}
+3	7	2435	"redone"
+3	8	2461	{"ended":{"winner":null,"why":"discarded"}}
+4	1	2484	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":null,"symbols":[],"rated":false,"challenged":null,"tournament":null,"opening":0}}
+4	2	2484	{"joined":{"seat":0,"sitter":{"player":"b2ff14d8-1f0a-4a22-9bc0-65e347a76689","symbol":"X","kind":"person"}}}
+4	3	2484	{"joined":{"seat":1,"sitter":{"player":"2cd7f810-862b-4415-8a68-246e87aefeb4","symbol":"O","kind":"computer"}}}
+4	4	2484	{"started":{"first":0}}
+4	5	2549	{"ended":{"winner":1,"why":"resigned"}}
+5	1	2599	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":null,"symbols":[],"rated":false,"challenged":"41d35169-6391-42af-ac2d-dfc9ad7b3a49","tournament":null,"opening":0}}
+5	2	2599	{"joined":{"seat":0,"sitter":{"player":"90aa421b-3cd6-4410-884d-793f6ffc05f1","symbol":"X","kind":"person"}}}
+5	3	2659	{"ended":{"winner":null,"why":"declined"}}
+6	1	2686	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":true,"clock":{"initial_ms":3600000,"increment_ms":2000,"per_move":false},"symbols":[],"rated":true,"challenged":"41d35169-6391-42af-ac2d-dfc9ad7b3a49","tournament":null,"opening":0}}
+6	2	2686	{"joined":{"seat":0,"sitter":{"player":"90aa421b-3cd6-4410-884d-793f6ffc05f1","symbol":"X","kind":"person"}}}
+6	3	2754	{"joined":{"seat":1,"sitter":{"player":"41d35169-6391-42af-ac2d-dfc9ad7b3a49","symbol":"O","kind":"person"}}}
+6	4	2754	{"started":{"first":0}}
+6	5	2814	{"moved":{"seat":0,"row":0,"col":0,"seen":4}}
+6	6	2886	{"moved":{"seat":1,"row":1,"col":0,"seen":5}}
+6	7	2954	{"moved":{"seat":0,"row":0,"col":1,"seen":6}}
+6	8	2986	{"moved":{"seat":1,"row":1,"col":1,"seen":7}}
+6	9	3072	{"moved":{"seat":0,"row":0,"col":2,"seen":8}}
+6	10	3072	{"ended":{"winner":0,"why":"line"}}
+7	1	3195	{"created":{"size":15,"k":5,"players":2,"exact":false,"early_draw":false,"first":0,"listed":true,"clock":null,"symbols":[],"rated":false,"challenged":null,"tournament":null,"opening":0}}
+7	2	3195	{"joined":{"seat":0,"sitter":{"player":"41d35169-6391-42af-ac2d-dfc9ad7b3a49","symbol":"X","kind":"person"}}}
+8	1	3718	{"created":{"size":6,"k":4,"players":2,"exact":false,"early_draw":false,"first":0,"listed":true,"clock":{"initial_ms":3600000,"increment_ms":0,"per_move":true},"symbols":[],"rated":false,"challenged":null,"tournament":"gf8rhkbv","opening":0}}
+8	2	3718	{"joined":{"seat":0,"sitter":{"player":"1da04bbe-415b-401a-8a52-531e08540331","symbol":"X","kind":"bot"}}}
+8	3	3718	{"joined":{"seat":1,"sitter":{"player":"37e84be6-1dbc-469f-8a0b-61fd906d9cd6","symbol":"O","kind":"bot"}}}
+8	4	3718	{"started":{"first":0}}
+8	5	3789	{"ended":{"winner":1,"why":"resigned"}}
+9	1	3807	{"created":{"size":6,"k":4,"players":2,"exact":false,"early_draw":false,"first":0,"listed":true,"clock":{"initial_ms":3600000,"increment_ms":0,"per_move":true},"symbols":[],"rated":false,"challenged":null,"tournament":"gf8rhkbv","opening":0}}
+9	2	3807	{"joined":{"seat":0,"sitter":{"player":"37e84be6-1dbc-469f-8a0b-61fd906d9cd6","symbol":"X","kind":"bot"}}}
+9	3	3807	{"joined":{"seat":1,"sitter":{"player":"1da04bbe-415b-401a-8a52-531e08540331","symbol":"O","kind":"bot"}}}
+9	4	3807	{"started":{"first":0}}
+9	5	3843	{"ended":{"winner":null,"why":"cancelled"}}
+10	1	13978	{"created":{"size":6,"k":4,"players":2,"exact":false,"early_draw":false,"first":0,"listed":true,"clock":{"initial_ms":3600000,"increment_ms":2000,"per_move":false},"symbols":[],"rated":true,"challenged":null,"tournament":null,"opening":0}}
+10	2	13978	{"joined":{"seat":0,"sitter":{"player":"90aa421b-3cd6-4410-884d-793f6ffc05f1","symbol":"X","kind":"person"}}}
+10	3	13978	{"joined":{"seat":1,"sitter":{"player":"41d35169-6391-42af-ac2d-dfc9ad7b3a49","symbol":"O","kind":"person"}}}
+10	4	13978	{"started":{"first":0}}
+7	3	14003	{"ended":{"winner":null,"why":"cancelled"}}
+7	4	14003	"closed"
+11	1	14202	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":null,"symbols":[],"rated":false,"challenged":null,"tournament":null,"opening":0}}
+11	2	14202	{"joined":{"seat":0,"sitter":{"player":"90aa421b-3cd6-4410-884d-793f6ffc05f1","symbol":"X","kind":"person"}}}
+11	3	14206	{"joined":{"seat":1,"sitter":{"player":"c2f6ccce-c514-4324-a9e4-c345c79fc99e","symbol":"O","kind":"person"}}}
+11	4	14206	{"started":{"first":0}}
+11	5	14211	{"moved":{"seat":0,"row":0,"col":0,"seen":4}}
+11	6	14213	{"moved":{"seat":1,"row":0,"col":1,"seen":5}}
+11	7	14216	{"moved":{"seat":0,"row":0,"col":2,"seen":6}}
+11	8	14230	{"moved":{"seat":1,"row":1,"col":1,"seen":7}}
+11	9	14233	{"moved":{"seat":0,"row":1,"col":0,"seen":8}}
+11	10	14236	{"moved":{"seat":1,"row":1,"col":2,"seen":9}}
+11	11	14240	{"moved":{"seat":0,"row":2,"col":1,"seen":10}}
+11	12	14257	{"moved":{"seat":1,"row":2,"col":0,"seen":11}}
+11	13	14271	{"moved":{"seat":0,"row":2,"col":2,"seen":12}}
+11	14	14271	{"ended":{"winner":null,"why":"full"}}
+12	1	14276	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":true,"first":0,"listed":false,"clock":null,"symbols":[],"rated":false,"challenged":null,"tournament":null,"opening":0}}
+12	2	14276	{"joined":{"seat":0,"sitter":{"player":"90aa421b-3cd6-4410-884d-793f6ffc05f1","symbol":"X","kind":"person"}}}
+12	3	14289	{"joined":{"seat":1,"sitter":{"player":"c2f6ccce-c514-4324-a9e4-c345c79fc99e","symbol":"O","kind":"person"}}}
+12	4	14289	{"started":{"first":0}}
+12	5	14303	{"moved":{"seat":0,"row":0,"col":0,"seen":4}}
+12	6	14307	{"moved":{"seat":1,"row":0,"col":1,"seen":5}}
+12	7	14319	{"moved":{"seat":0,"row":0,"col":2,"seen":6}}
+12	8	14322	{"moved":{"seat":1,"row":1,"col":1,"seen":7}}
+12	9	14329	{"moved":{"seat":0,"row":1,"col":0,"seen":8}}
+12	10	14333	{"moved":{"seat":1,"row":1,"col":2,"seen":9}}
+12	11	14337	{"moved":{"seat":0,"row":2,"col":1,"seen":10}}
+12	12	14341	{"moved":{"seat":1,"row":2,"col":0,"seen":11}}
+12	13	14341	{"ended":{"winner":null,"why":"blocked"}}
+13	1	14344	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":null,"symbols":[],"rated":false,"challenged":null,"tournament":null,"opening":0}}
+13	2	14344	{"joined":{"seat":0,"sitter":{"player":"90aa421b-3cd6-4410-884d-793f6ffc05f1","symbol":"X","kind":"person"}}}
+13	3	14350	{"joined":{"seat":1,"sitter":{"player":"c2f6ccce-c514-4324-a9e4-c345c79fc99e","symbol":"O","kind":"person"}}}
+13	4	14350	{"started":{"first":0}}
+13	5	14373	{"offered":{"seat":0,"what":"draw"}}
+13	6	14376	{"ended":{"winner":null,"why":"agreed"}}
+14	1	14379	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":{"initial_ms":100,"increment_ms":0,"per_move":false},"symbols":[],"rated":false,"challenged":null,"tournament":null,"opening":0}}
+14	2	14379	{"joined":{"seat":0,"sitter":{"player":"90aa421b-3cd6-4410-884d-793f6ffc05f1","symbol":"X","kind":"person"}}}
+14	3	14384	{"joined":{"seat":1,"sitter":{"player":"c2f6ccce-c514-4324-a9e4-c345c79fc99e","symbol":"O","kind":"person"}}}
+14	4	14384	{"started":{"first":0}}
+14	5	14485	{"ended":{"winner":1,"why":"timeout"}}
+15	1	14526	{"created":{"size":9,"k":5,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":{"initial_ms":200,"increment_ms":0,"per_move":true},"symbols":[],"rated":false,"challenged":null,"tournament":"hhu2cpde","opening":4}}
+15	2	14526	{"joined":{"seat":0,"sitter":{"player":"7998fb7b-362a-463d-be84-fae4f0b28493","symbol":"X","kind":"bot"}}}
+15	3	14526	{"joined":{"seat":1,"sitter":{"player":"b634ab42-18f1-487a-8842-b9b770b397a1","symbol":"O","kind":"bot"}}}
+15	4	14526	{"started":{"first":0}}
+15	5	14526	{"moved":{"seat":0,"row":5,"col":4,"seen":0}}
+15	6	14526	{"moved":{"seat":1,"row":6,"col":6,"seen":0}}
+15	7	14526	{"moved":{"seat":0,"row":3,"col":4,"seen":0}}
+15	8	14526	{"moved":{"seat":1,"row":5,"col":6,"seen":0}}
+15	9	14728	{"ended":{"winner":1,"why":"no_show"}}
+16	1	14758	{"created":{"size":9,"k":5,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":{"initial_ms":200,"increment_ms":0,"per_move":true},"symbols":[],"rated":false,"challenged":null,"tournament":"hhu2cpde","opening":4}}
+16	2	14758	{"joined":{"seat":0,"sitter":{"player":"b634ab42-18f1-487a-8842-b9b770b397a1","symbol":"X","kind":"bot"}}}
+16	3	14758	{"joined":{"seat":1,"sitter":{"player":"7998fb7b-362a-463d-be84-fae4f0b28493","symbol":"O","kind":"bot"}}}
+16	4	14758	{"started":{"first":0}}
+16	5	14758	{"moved":{"seat":0,"row":5,"col":4,"seen":0}}
+16	6	14758	{"moved":{"seat":1,"row":6,"col":6,"seen":0}}
+16	7	14758	{"moved":{"seat":0,"row":3,"col":4,"seen":0}}
+16	8	14758	{"moved":{"seat":1,"row":5,"col":6,"seen":0}}
+16	9	15155	{"ended":{"winner":1,"why":"no_show"}}
+17	1	15578	{"created":{"size":9,"k":5,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":{"initial_ms":200,"increment_ms":0,"per_move":true},"symbols":[],"rated":false,"challenged":null,"tournament":"hhu2cpde","opening":4}}
+17	2	15578	{"joined":{"seat":0,"sitter":{"player":"7998fb7b-362a-463d-be84-fae4f0b28493","symbol":"X","kind":"bot"}}}
+17	3	15578	{"joined":{"seat":1,"sitter":{"player":"b634ab42-18f1-487a-8842-b9b770b397a1","symbol":"O","kind":"bot"}}}
+17	4	15578	{"started":{"first":0}}
+17	5	15578	{"moved":{"seat":0,"row":5,"col":4,"seen":0}}
+17	6	15578	{"moved":{"seat":1,"row":6,"col":6,"seen":0}}
+17	7	15578	{"moved":{"seat":0,"row":3,"col":4,"seen":0}}
+17	8	15578	{"moved":{"seat":1,"row":5,"col":6,"seen":0}}
+17	9	15780	{"ended":{"winner":1,"why":"no_show"}}
+18	1	15812	{"created":{"size":9,"k":5,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":{"initial_ms":200,"increment_ms":0,"per_move":true},"symbols":[],"rated":false,"challenged":null,"tournament":"hhu2cpde","opening":4}}
+18	2	15812	{"joined":{"seat":0,"sitter":{"player":"b634ab42-18f1-487a-8842-b9b770b397a1","symbol":"X","kind":"bot"}}}
+18	3	15812	{"joined":{"seat":1,"sitter":{"player":"7998fb7b-362a-463d-be84-fae4f0b28493","symbol":"O","kind":"bot"}}}
+18	4	15812	{"started":{"first":0}}
+18	5	15812	{"moved":{"seat":0,"row":5,"col":4,"seen":0}}
+18	6	15812	{"moved":{"seat":1,"row":6,"col":6,"seen":0}}
+18	7	15812	{"moved":{"seat":0,"row":3,"col":4,"seen":0}}
+18	8	15812	{"moved":{"seat":1,"row":5,"col":6,"seen":0}}
+18	9	16183	{"ended":{"winner":1,"why":"no_show"}}
+19	1	17094	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":{"initial_ms":3600000,"increment_ms":0,"per_move":true},"symbols":[],"rated":true,"challenged":null,"tournament":"hrshewxh","opening":0}}
+19	2	17094	{"joined":{"seat":0,"sitter":{"player":"1da04bbe-415b-401a-8a52-531e08540331","symbol":"X","kind":"bot"}}}
+19	3	17094	{"joined":{"seat":1,"sitter":{"player":"7998fb7b-362a-463d-be84-fae4f0b28493","symbol":"O","kind":"bot"}}}
+19	4	17094	{"started":{"first":0}}
+19	5	17101	{"ended":{"winner":1,"why":"illegal"}}
+20	1	17107	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":{"initial_ms":3600000,"increment_ms":0,"per_move":true},"symbols":[],"rated":true,"challenged":null,"tournament":"hrshewxh","opening":0}}
+20	2	17107	{"joined":{"seat":0,"sitter":{"player":"7998fb7b-362a-463d-be84-fae4f0b28493","symbol":"X","kind":"bot"}}}
+20	3	17107	{"joined":{"seat":1,"sitter":{"player":"1da04bbe-415b-401a-8a52-531e08540331","symbol":"O","kind":"bot"}}}
+20	4	17107	{"started":{"first":0}}
+20	5	17112	{"ended":{"winner":1,"why":"removed"}}
+21	1	17728	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":{"initial_ms":3600000,"increment_ms":0,"per_move":true},"symbols":[],"rated":false,"challenged":null,"tournament":"ybehxcxu","opening":0}}
+21	2	17728	{"joined":{"seat":0,"sitter":{"player":"b634ab42-18f1-487a-8842-b9b770b397a1","symbol":"X","kind":"bot"}}}
+21	3	17728	{"joined":{"seat":1,"sitter":{"player":"168e9a92-19be-4f5d-9438-37efa284079b","symbol":"O","kind":"bot"}}}
+21	4	17728	{"started":{"first":0}}
+21	5	18237	{"ended":{"winner":1,"why":"removed"}}
+22	1	19274	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":{"initial_ms":86400000,"increment_ms":0,"per_move":true},"symbols":[],"rated":false,"challenged":null,"tournament":"zrbwg4py","opening":0}}
+22	2	19274	{"joined":{"seat":0,"sitter":{"player":"168e9a92-19be-4f5d-9438-37efa284079b","symbol":"X","kind":"bot"}}}
+22	3	19274	{"joined":{"seat":1,"sitter":{"player":"1da04bbe-415b-401a-8a52-531e08540331","symbol":"O","kind":"bot"}}}
+22	4	19274	{"started":{"first":0}}
+23	1	19277	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":{"initial_ms":3600000,"increment_ms":2000,"per_move":false},"symbols":[],"rated":true,"challenged":null,"tournament":null,"opening":0}}
+23	2	19277	{"joined":{"seat":0,"sitter":{"player":"90aa421b-3cd6-4410-884d-793f6ffc05f1","symbol":"X","kind":"person"}}}
+23	3	19280	{"joined":{"seat":1,"sitter":{"player":"c2f6ccce-c514-4324-a9e4-c345c79fc99e","symbol":"O","kind":"person"}}}
+23	4	19280	{"started":{"first":0}}
+23	5	19284	{"moved":{"seat":0,"row":0,"col":0,"seen":4}}
+23	6	19287	{"moved":{"seat":1,"row":1,"col":0,"seen":5}}
+23	7	19305	{"moved":{"seat":0,"row":0,"col":1,"seen":6}}
+23	8	19308	{"moved":{"seat":1,"row":1,"col":1,"seen":7}}
+24	1	19310	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":null,"symbols":[],"rated":false,"challenged":null,"tournament":null,"opening":0}}
+24	2	19310	{"joined":{"seat":0,"sitter":{"player":"c2f6ccce-c514-4324-a9e4-c345c79fc99e","symbol":"X","kind":"person"}}}
+24	3	19310	{"joined":{"seat":1,"sitter":{"player":"c2f6ccce-c514-4324-a9e4-c345c79fc99e","symbol":"O","kind":"person"}}}
+24	4	19310	{"started":{"first":0}}
+24	5	19314	{"moved":{"seat":0,"row":0,"col":0,"seen":4}}
+24	6	19328	{"moved":{"seat":1,"row":1,"col":0,"seen":5}}
+24	7	19342	{"paused":{"seat":0}}
+25	1	19356	{"created":{"size":3,"k":3,"players":2,"exact":false,"early_draw":false,"first":0,"listed":false,"clock":null,"symbols":[],"rated":false,"challenged":"c2f6ccce-c514-4324-a9e4-c345c79fc99e","tournament":null,"opening":0}}
+25	2	19356	{"joined":{"seat":0,"sitter":{"player":"41d35169-6391-42af-ac2d-dfc9ad7b3a49","symbol":"X","kind":"person"}}}
 \.
 COPY public.game_players (game, player, seats, finished, live, listed, contest) FROM stdin;
-1	\\x4dd09da15db84e0aa21f69b02421c4be	2	t	f	f	f
-1	\\x9a53f7ea5d4c416fb03ed8cbe40134bb	1	t	f	f	f
-2	\\x4dd09da15db84e0aa21f69b02421c4be	2	t	f	f	f
-2	\\x9a53f7ea5d4c416fb03ed8cbe40134bb	1	t	f	f	f
-3	\\x4dd09da15db84e0aa21f69b02421c4be	2	t	f	f	f
-3	\\x78839b2331fd4555ab03599fb6f27c8b	4	t	f	f	f
-3	\\x9a53f7ea5d4c416fb03ed8cbe40134bb	1	t	f	f	f
-5	\\x0b3f70cca5494925a9ccc5f5cc08d71f	2	t	f	f	f
-5	\\x78839b2331fd4555ab03599fb6f27c8b	1	t	f	f	f
-7	\\x4dd09da15db84e0aa21f69b02421c4be	2	t	f	t	f
-7	\\x9a53f7ea5d4c416fb03ed8cbe40134bb	1	t	f	t	f
-9	\\x44fcccee930142f3a5969850e918a327	2	t	f	t	f
-9	\\xd8c040f9084e4c5583567753454c4048	1	t	f	t	f
-11	\\x4dd09da15db84e0aa21f69b02421c4be	2	f	t	t	t
-11	\\x9a53f7ea5d4c416fb03ed8cbe40134bb	1	f	t	t	t
-12	\\x9a53f7ea5d4c416fb03ed8cbe40134bb	1	t	f	f	f
-12	\\xb1ffeaab608147a8bca4703118375d41	2	t	f	f	f
-13	\\x9a53f7ea5d4c416fb03ed8cbe40134bb	1	t	f	f	f
-13	\\xb1ffeaab608147a8bca4703118375d41	2	t	f	f	f
-14	\\x9a53f7ea5d4c416fb03ed8cbe40134bb	1	t	f	f	f
-14	\\xb1ffeaab608147a8bca4703118375d41	2	t	f	f	f
-15	\\x9a53f7ea5d4c416fb03ed8cbe40134bb	1	t	f	f	f
-15	\\xb1ffeaab608147a8bca4703118375d41	2	t	f	f	f
-16	\\x440aef2d312b4f37aa569c0db0673833	1	t	f	f	f
-16	\\x9efbd2c284c74f22b6124e75f4536324	2	t	f	f	f
-17	\\x440aef2d312b4f37aa569c0db0673833	2	t	f	f	f
-17	\\x9efbd2c284c74f22b6124e75f4536324	1	t	f	f	f
-18	\\x440aef2d312b4f37aa569c0db0673833	1	t	f	f	f
-18	\\x9efbd2c284c74f22b6124e75f4536324	2	t	f	f	f
-19	\\x440aef2d312b4f37aa569c0db0673833	2	t	f	f	f
-19	\\x9efbd2c284c74f22b6124e75f4536324	1	t	f	f	f
-20	\\x9efbd2c284c74f22b6124e75f4536324	1	t	f	f	f
-20	\\xd8c040f9084e4c5583567753454c4048	2	t	f	f	f
-21	\\x9efbd2c284c74f22b6124e75f4536324	2	t	f	f	f
-21	\\xd8c040f9084e4c5583567753454c4048	1	t	f	f	f
-22	\\x440aef2d312b4f37aa569c0db0673833	1	t	f	f	f
-22	\\xd8c040f9084e4c5583567753454c4048	2	t	f	f	f
-23	\\x759993c05ae84f639d079cd920b6bfed	1	f	t	f	t
-23	\\xd8c040f9084e4c5583567753454c4048	2	f	t	f	t
-24	\\x9a53f7ea5d4c416fb03ed8cbe40134bb	1	f	t	f	t
-24	\\xb1ffeaab608147a8bca4703118375d41	2	f	t	f	t
-25	\\xb1ffeaab608147a8bca4703118375d41	3	f	t	f	f
-26	\\x4dd09da15db84e0aa21f69b02421c4be	1	f	t	f	f
+1	\\x41d35169639142afac2ddfc9ad7b3a49	2	t	f	f	f
+1	\\x90aa421b3cd64410884d793f6ffc05f1	1	t	f	f	f
+2	\\x41d35169639142afac2ddfc9ad7b3a49	2	t	f	f	f
+2	\\x90aa421b3cd64410884d793f6ffc05f1	1	t	f	f	f
+3	\\x41d35169639142afac2ddfc9ad7b3a49	2	t	f	f	f
+3	\\x90aa421b3cd64410884d793f6ffc05f1	1	t	f	f	f
+3	\\xb2ff14d81f0a4a229bc065e347a76689	4	t	f	f	f
+5	\\x2cd7f810862b44158a68246e87aefeb4	2	t	f	f	f
+5	\\xb2ff14d81f0a4a229bc065e347a76689	1	t	f	f	f
+7	\\x41d35169639142afac2ddfc9ad7b3a49	2	t	f	t	f
+7	\\x90aa421b3cd64410884d793f6ffc05f1	1	t	f	t	f
+9	\\x1da04bbe415b401a8a52531e08540331	1	t	f	t	f
+9	\\x37e84be61dbc469f8a0b61fd906d9cd6	2	t	f	t	f
+11	\\x41d35169639142afac2ddfc9ad7b3a49	2	f	t	t	t
+11	\\x90aa421b3cd64410884d793f6ffc05f1	1	f	t	t	t
+12	\\x90aa421b3cd64410884d793f6ffc05f1	1	t	f	f	f
+12	\\xc2f6cccec5144324a9e4c345c79fc99e	2	t	f	f	f
+13	\\x90aa421b3cd64410884d793f6ffc05f1	1	t	f	f	f
+13	\\xc2f6cccec5144324a9e4c345c79fc99e	2	t	f	f	f
+14	\\x90aa421b3cd64410884d793f6ffc05f1	1	t	f	f	f
+14	\\xc2f6cccec5144324a9e4c345c79fc99e	2	t	f	f	f
+15	\\x90aa421b3cd64410884d793f6ffc05f1	1	t	f	f	f
+15	\\xc2f6cccec5144324a9e4c345c79fc99e	2	t	f	f	f
+16	\\x7998fb7b362a463dbe84fae4f0b28493	1	t	f	f	f
+16	\\xb634ab4218f1487a8842b9b770b397a1	2	t	f	f	f
+17	\\x7998fb7b362a463dbe84fae4f0b28493	2	t	f	f	f
+17	\\xb634ab4218f1487a8842b9b770b397a1	1	t	f	f	f
+18	\\x7998fb7b362a463dbe84fae4f0b28493	1	t	f	f	f
+18	\\xb634ab4218f1487a8842b9b770b397a1	2	t	f	f	f
+19	\\x7998fb7b362a463dbe84fae4f0b28493	2	t	f	f	f
+19	\\xb634ab4218f1487a8842b9b770b397a1	1	t	f	f	f
+20	\\x1da04bbe415b401a8a52531e08540331	1	t	f	f	f
+20	\\x7998fb7b362a463dbe84fae4f0b28493	2	t	f	f	f
+21	\\x1da04bbe415b401a8a52531e08540331	2	t	f	f	f
+21	\\x7998fb7b362a463dbe84fae4f0b28493	1	t	f	f	f
+22	\\x168e9a9219be4f5d943837efa284079b	2	t	f	f	f
+22	\\xb634ab4218f1487a8842b9b770b397a1	1	t	f	f	f
+23	\\x168e9a9219be4f5d943837efa284079b	1	f	t	f	t
+23	\\x1da04bbe415b401a8a52531e08540331	2	f	t	f	t
+24	\\x90aa421b3cd64410884d793f6ffc05f1	1	f	t	f	t
+24	\\xc2f6cccec5144324a9e4c345c79fc99e	2	f	t	f	t
+25	\\xc2f6cccec5144324a9e4c345c79fc99e	3	f	t	f	f
+26	\\x41d35169639142afac2ddfc9ad7b3a49	1	f	t	f	f
 \.
 COPY public.games (id, room, number, shelf, appeal, challenged, spare_ms, listing, created_ms) FROM stdin;
-1	4ad79pf4	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":{"initial_ms":3600000,"increment_ms":2000,"per_move":false},"listed":false,"rated":false,"challenged":null,"tournament":null,"seats":[{"player":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","symbol":"O","kind":"person"},{"player":"4dd09da1-5db8-4e0a-a21f-69b02421c4be","symbol":"X","kind":"person"}],"stage":{"finished":{"winner":0,"why":"line"}}}	1798227435628
-2	4ad79pf4	2	\N	3	\N	\N	{"number":2,"size":3,"k":3,"exact":false,"clock":{"initial_ms":3600000,"increment_ms":2000,"per_move":false},"listed":false,"rated":false,"challenged":null,"tournament":null,"seats":[{"player":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","symbol":"O","kind":"person"},{"player":"4dd09da1-5db8-4e0a-a21f-69b02421c4be","symbol":"X","kind":"person"}],"stage":{"finished":{"winner":1,"why":"resigned"}}}	1798227436180
-3	v48q4kf9	1	\N	5	\N	\N	{"number":1,"size":5,"k":3,"exact":true,"clock":null,"listed":false,"rated":false,"challenged":null,"tournament":null,"seats":[{"player":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","symbol":"X","kind":"person"},{"player":"4dd09da1-5db8-4e0a-a21f-69b02421c4be","symbol":"O","kind":"person"},{"player":"78839b23-31fd-4555-ab03-599fb6f27c8b","symbol":"🐱","kind":"person"}],"stage":{"finished":{"winner":1,"why":"abandoned"}}}	1798227436283
-4	g9v28dwq	1	\N	3	\N	1798227436516	{"number":1,"size":3,"k":3,"exact":false,"clock":null,"listed":false,"rated":false,"challenged":null,"tournament":null,"seats":[{"player":"78839b23-31fd-4555-ab03-599fb6f27c8b","symbol":"X","kind":"person"},{"player":"78839b23-31fd-4555-ab03-599fb6f27c8b","symbol":"E","kind":"person"}],"stage":{"finished":{"winner":null,"why":"discarded"}}}	1798227436457
-5	en2ua5js	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":null,"listed":false,"rated":false,"challenged":null,"tournament":null,"seats":[{"player":"78839b23-31fd-4555-ab03-599fb6f27c8b","symbol":"X","kind":"person"},{"player":"0b3f70cc-a549-4925-a9cc-c5f5cc08d71f","symbol":"O","kind":"computer"}],"stage":{"finished":{"winner":1,"why":"resigned"}}}	1798227436530
-6	sadh7qkj	1	\N	3	\N	1798227436615	{"number":1,"size":3,"k":3,"exact":false,"clock":null,"listed":false,"rated":false,"challenged":"4dd09da1-5db8-4e0a-a21f-69b02421c4be","tournament":null,"seats":[{"player":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","symbol":"X","kind":"person"},null],"stage":{"finished":{"winner":null,"why":"declined"}}}	1798227436573
-7	5hxn3fzb	1	2	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":{"initial_ms":3600000,"increment_ms":2000,"per_move":false},"listed":true,"rated":true,"challenged":"4dd09da1-5db8-4e0a-a21f-69b02421c4be","tournament":null,"seats":[{"player":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","symbol":"X","kind":"person"},{"player":"4dd09da1-5db8-4e0a-a21f-69b02421c4be","symbol":"O","kind":"person"}],"stage":{"finished":{"winner":0,"why":"line"}}}	1798227436629
-8	7kq54n3c	1	\N	15	\N	1798227447275	{"number":1,"size":15,"k":5,"exact":false,"clock":null,"listed":false,"rated":false,"challenged":null,"tournament":null,"seats":[{"player":"4dd09da1-5db8-4e0a-a21f-69b02421c4be","symbol":"X","kind":"person"},null],"stage":{"finished":{"winner":null,"why":"cancelled"}}}	1798227436839
-9	xva8abms	1	2	6	\N	\N	{"number":1,"size":6,"k":4,"exact":false,"clock":{"initial_ms":3600000,"increment_ms":0,"per_move":true},"listed":true,"rated":false,"challenged":null,"tournament":"ex5vkfeb","seats":[{"player":"d8c040f9-084e-4c55-8356-7753454c4048","symbol":"X","kind":"bot"},{"player":"44fcccee-9301-42f3-a596-9850e918a327","symbol":"O","kind":"bot"}],"stage":{"finished":{"winner":1,"why":"resigned"}}}	1798227437137
-10	4q66w2sz	1	\N	6	\N	\N	{"number":1,"size":6,"k":4,"exact":false,"clock":{"initial_ms":3600000,"increment_ms":0,"per_move":true},"listed":true,"rated":false,"challenged":null,"tournament":"ex5vkfeb","seats":[{"player":"44fcccee-9301-42f3-a596-9850e918a327","symbol":"X","kind":"bot"},{"player":"d8c040f9-084e-4c55-8356-7753454c4048","symbol":"O","kind":"bot"}],"stage":{"finished":{"winner":null,"why":"cancelled"}}}	1798227437169
-11	rs8py6xn	1	\N	1500	\N	\N	{"number":1,"size":6,"k":4,"exact":false,"clock":{"initial_ms":3600000,"increment_ms":2000,"per_move":false},"listed":true,"rated":true,"challenged":null,"tournament":null,"seats":[{"player":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","symbol":"X","kind":"person"},{"player":"4dd09da1-5db8-4e0a-a21f-69b02421c4be","symbol":"O","kind":"person"}],"stage":"playing"}	1798227447253
-12	bdazs24n	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":null,"listed":false,"rated":false,"challenged":null,"tournament":null,"seats":[{"player":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","symbol":"X","kind":"person"},{"player":"b1ffeaab-6081-47a8-bca4-703118375d41","symbol":"O","kind":"person"}],"stage":{"finished":{"winner":null,"why":"full"}}}	1798227447335
-13	t2p6tpf7	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":null,"listed":false,"rated":false,"challenged":null,"tournament":null,"seats":[{"player":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","symbol":"X","kind":"person"},{"player":"b1ffeaab-6081-47a8-bca4-703118375d41","symbol":"O","kind":"person"}],"stage":{"finished":{"winner":null,"why":"blocked"}}}	1798227447349
-14	mxvs4p44	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":null,"listed":false,"rated":false,"challenged":null,"tournament":null,"seats":[{"player":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","symbol":"X","kind":"person"},{"player":"b1ffeaab-6081-47a8-bca4-703118375d41","symbol":"O","kind":"person"}],"stage":{"finished":{"winner":null,"why":"agreed"}}}	1798227447361
-15	q3qcaqg9	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":{"initial_ms":100,"increment_ms":0,"per_move":false},"listed":false,"rated":false,"challenged":null,"tournament":null,"seats":[{"player":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","symbol":"X","kind":"person"},{"player":"b1ffeaab-6081-47a8-bca4-703118375d41","symbol":"O","kind":"person"}],"stage":{"finished":{"winner":1,"why":"timeout"}}}	1798227447368
-16	dn387ztd	1	\N	9	\N	\N	{"number":1,"size":9,"k":5,"exact":false,"clock":{"initial_ms":200,"increment_ms":0,"per_move":true},"listed":false,"rated":false,"challenged":null,"tournament":"ykmsu2sg","seats":[{"player":"440aef2d-312b-4f37-aa56-9c0db0673833","symbol":"X","kind":"bot"},{"player":"9efbd2c2-84c7-4f22-b612-4e75f4536324","symbol":"O","kind":"bot"}],"stage":{"finished":{"winner":1,"why":"no_show"}}}	1798227447483
-17	emhfff9h	1	\N	9	\N	\N	{"number":1,"size":9,"k":5,"exact":false,"clock":{"initial_ms":200,"increment_ms":0,"per_move":true},"listed":false,"rated":false,"challenged":null,"tournament":"ykmsu2sg","seats":[{"player":"9efbd2c2-84c7-4f22-b612-4e75f4536324","symbol":"X","kind":"bot"},{"player":"440aef2d-312b-4f37-aa56-9c0db0673833","symbol":"O","kind":"bot"}],"stage":{"finished":{"winner":1,"why":"no_show"}}}	1798227447692
-18	p6uutn4y	1	\N	9	\N	\N	{"number":1,"size":9,"k":5,"exact":false,"clock":{"initial_ms":200,"increment_ms":0,"per_move":true},"listed":false,"rated":false,"challenged":null,"tournament":"ykmsu2sg","seats":[{"player":"440aef2d-312b-4f37-aa56-9c0db0673833","symbol":"X","kind":"bot"},{"player":"9efbd2c2-84c7-4f22-b612-4e75f4536324","symbol":"O","kind":"bot"}],"stage":{"finished":{"winner":1,"why":"no_show"}}}	1798227448506
-19	8sq7a34b	1	\N	9	\N	\N	{"number":1,"size":9,"k":5,"exact":false,"clock":{"initial_ms":200,"increment_ms":0,"per_move":true},"listed":false,"rated":false,"challenged":null,"tournament":"ykmsu2sg","seats":[{"player":"9efbd2c2-84c7-4f22-b612-4e75f4536324","symbol":"X","kind":"bot"},{"player":"440aef2d-312b-4f37-aa56-9c0db0673833","symbol":"O","kind":"bot"}],"stage":{"finished":{"winner":1,"why":"no_show"}}}	1798227448710
-20	5mqp4eay	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":{"initial_ms":3600000,"increment_ms":0,"per_move":true},"listed":false,"rated":true,"challenged":null,"tournament":"rwqejqrq","seats":[{"player":"9efbd2c2-84c7-4f22-b612-4e75f4536324","symbol":"X","kind":"bot"},{"player":"d8c040f9-084e-4c55-8356-7753454c4048","symbol":"O","kind":"bot"}],"stage":{"finished":{"winner":1,"why":"illegal"}}}	1798227450013
-21	xh8pwdet	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":{"initial_ms":3600000,"increment_ms":0,"per_move":true},"listed":false,"rated":true,"challenged":null,"tournament":"rwqejqrq","seats":[{"player":"d8c040f9-084e-4c55-8356-7753454c4048","symbol":"X","kind":"bot"},{"player":"9efbd2c2-84c7-4f22-b612-4e75f4536324","symbol":"O","kind":"bot"}],"stage":{"finished":{"winner":0,"why":"removed"}}}	1798227450019
-22	vt7jra2u	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":{"initial_ms":3600000,"increment_ms":0,"per_move":true},"listed":false,"rated":false,"challenged":null,"tournament":"8pvxfwxr","seats":[{"player":"440aef2d-312b-4f37-aa56-9c0db0673833","symbol":"X","kind":"bot"},{"player":"d8c040f9-084e-4c55-8356-7753454c4048","symbol":"O","kind":"bot"}],"stage":{"finished":{"winner":1,"why":"removed"}}}	1798227450631
-23	u6wuy7sy	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":{"initial_ms":86400000,"increment_ms":0,"per_move":true},"listed":false,"rated":false,"challenged":null,"tournament":"4t72255y","seats":[{"player":"759993c0-5ae8-4f63-9d07-9cd920b6bfed","symbol":"X","kind":"bot"},{"player":"d8c040f9-084e-4c55-8356-7753454c4048","symbol":"O","kind":"bot"}],"stage":"playing"}	1798227452146
-24	gvuvd6cp	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":{"initial_ms":3600000,"increment_ms":2000,"per_move":false},"listed":false,"rated":true,"challenged":null,"tournament":null,"seats":[{"player":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","symbol":"X","kind":"person"},{"player":"b1ffeaab-6081-47a8-bca4-703118375d41","symbol":"O","kind":"person"}],"stage":"playing"}	1798227452147
-25	wxmh54qf	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":null,"listed":false,"rated":false,"challenged":null,"tournament":null,"seats":[{"player":"b1ffeaab-6081-47a8-bca4-703118375d41","symbol":"X","kind":"person"},{"player":"b1ffeaab-6081-47a8-bca4-703118375d41","symbol":"O","kind":"person"}],"stage":"paused"}	1798227452155
-26	jmptq4jb	1	\N	3	\\xb1ffeaab608147a8bca4703118375d41	1798227452160	{"number":1,"size":3,"k":3,"exact":false,"clock":null,"listed":false,"rated":false,"challenged":"b1ffeaab-6081-47a8-bca4-703118375d41","tournament":null,"seats":[{"player":"4dd09da1-5db8-4e0a-a21f-69b02421c4be","symbol":"X","kind":"person"},null],"stage":"waiting"}	1798227452160
+1	35gt62k5	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":{"initial_ms":3600000,"increment_ms":2000,"per_move":false},"listed":false,"rated":false,"challenged":null,"tournament":null,"seats":[{"player":"90aa421b-3cd6-4410-884d-793f6ffc05f1","symbol":"O","kind":"person"},{"player":"41d35169-6391-42af-ac2d-dfc9ad7b3a49","symbol":"X","kind":"person"}],"stage":{"finished":{"winner":0,"why":"line"}}}	1798230313338
+2	35gt62k5	2	\N	3	\N	\N	{"number":2,"size":3,"k":3,"exact":false,"clock":{"initial_ms":3600000,"increment_ms":2000,"per_move":false},"listed":false,"rated":false,"challenged":null,"tournament":null,"seats":[{"player":"90aa421b-3cd6-4410-884d-793f6ffc05f1","symbol":"O","kind":"person"},{"player":"41d35169-6391-42af-ac2d-dfc9ad7b3a49","symbol":"X","kind":"person"}],"stage":{"finished":{"winner":1,"why":"resigned"}}}	1798230314086
+3	8mfzykm9	1	\N	5	\N	\N	{"number":1,"size":5,"k":3,"exact":true,"clock":null,"listed":false,"rated":false,"challenged":null,"tournament":null,"seats":[{"player":"90aa421b-3cd6-4410-884d-793f6ffc05f1","symbol":"X","kind":"person"},{"player":"41d35169-6391-42af-ac2d-dfc9ad7b3a49","symbol":"O","kind":"person"},{"player":"b2ff14d8-1f0a-4a22-9bc0-65e347a76689","symbol":"🐱","kind":"person"}],"stage":{"finished":{"winner":1,"why":"abandoned"}}}	1798230314273
+4	67fuvrn7	1	\N	3	\N	1798230314608	{"number":1,"size":3,"k":3,"exact":false,"clock":null,"listed":false,"rated":false,"challenged":null,"tournament":null,"seats":[{"player":"b2ff14d8-1f0a-4a22-9bc0-65e347a76689","symbol":"X","kind":"person"},{"player":"b2ff14d8-1f0a-4a22-9bc0-65e347a76689","symbol":"E","kind":"person"}],"stage":{"finished":{"winner":null,"why":"discarded"}}}	1798230314511
+5	nz5zvfqm	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":null,"listed":false,"rated":false,"challenged":null,"tournament":null,"seats":[{"player":"b2ff14d8-1f0a-4a22-9bc0-65e347a76689","symbol":"X","kind":"person"},{"player":"2cd7f810-862b-4415-8a68-246e87aefeb4","symbol":"O","kind":"computer"}],"stage":{"finished":{"winner":1,"why":"resigned"}}}	1798230314630
+6	2wp2kxbt	1	\N	3	\N	1798230314805	{"number":1,"size":3,"k":3,"exact":false,"clock":null,"listed":false,"rated":false,"challenged":"41d35169-6391-42af-ac2d-dfc9ad7b3a49","tournament":null,"seats":[{"player":"90aa421b-3cd6-4410-884d-793f6ffc05f1","symbol":"X","kind":"person"},null],"stage":{"finished":{"winner":null,"why":"declined"}}}	1798230314753
+7	tyrebjmx	1	2	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":{"initial_ms":3600000,"increment_ms":2000,"per_move":false},"listed":true,"rated":true,"challenged":"41d35169-6391-42af-ac2d-dfc9ad7b3a49","tournament":null,"seats":[{"player":"90aa421b-3cd6-4410-884d-793f6ffc05f1","symbol":"X","kind":"person"},{"player":"41d35169-6391-42af-ac2d-dfc9ad7b3a49","symbol":"O","kind":"person"}],"stage":{"finished":{"winner":0,"why":"line"}}}	1798230314832
+8	skcncya4	1	\N	15	\N	1798230326149	{"number":1,"size":15,"k":5,"exact":false,"clock":null,"listed":false,"rated":false,"challenged":null,"tournament":null,"seats":[{"player":"41d35169-6391-42af-ac2d-dfc9ad7b3a49","symbol":"X","kind":"person"},null],"stage":{"finished":{"winner":null,"why":"cancelled"}}}	1798230315341
+9	jn43spyv	1	2	6	\N	\N	{"number":1,"size":6,"k":4,"exact":false,"clock":{"initial_ms":3600000,"increment_ms":0,"per_move":true},"listed":true,"rated":false,"challenged":null,"tournament":"gf8rhkbv","seats":[{"player":"1da04bbe-415b-401a-8a52-531e08540331","symbol":"X","kind":"bot"},{"player":"37e84be6-1dbc-469f-8a0b-61fd906d9cd6","symbol":"O","kind":"bot"}],"stage":{"finished":{"winner":1,"why":"resigned"}}}	1798230315864
+10	rg27gg2n	1	\N	6	\N	\N	{"number":1,"size":6,"k":4,"exact":false,"clock":{"initial_ms":3600000,"increment_ms":0,"per_move":true},"listed":true,"rated":false,"challenged":null,"tournament":"gf8rhkbv","seats":[{"player":"37e84be6-1dbc-469f-8a0b-61fd906d9cd6","symbol":"X","kind":"bot"},{"player":"1da04bbe-415b-401a-8a52-531e08540331","symbol":"O","kind":"bot"}],"stage":{"finished":{"winner":null,"why":"cancelled"}}}	1798230315955
+11	pgpmr3ng	1	\N	1500	\N	\N	{"number":1,"size":6,"k":4,"exact":false,"clock":{"initial_ms":3600000,"increment_ms":2000,"per_move":false},"listed":true,"rated":true,"challenged":null,"tournament":null,"seats":[{"player":"90aa421b-3cd6-4410-884d-793f6ffc05f1","symbol":"X","kind":"person"},{"player":"41d35169-6391-42af-ac2d-dfc9ad7b3a49","symbol":"O","kind":"person"}],"stage":"playing"}	1798230326126
+12	zkbxzmqu	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":null,"listed":false,"rated":false,"challenged":null,"tournament":null,"seats":[{"player":"90aa421b-3cd6-4410-884d-793f6ffc05f1","symbol":"X","kind":"person"},{"player":"c2f6ccce-c514-4324-a9e4-c345c79fc99e","symbol":"O","kind":"person"}],"stage":{"finished":{"winner":null,"why":"full"}}}	1798230326348
+13	kn2hysfj	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":null,"listed":false,"rated":false,"challenged":null,"tournament":null,"seats":[{"player":"90aa421b-3cd6-4410-884d-793f6ffc05f1","symbol":"X","kind":"person"},{"player":"c2f6ccce-c514-4324-a9e4-c345c79fc99e","symbol":"O","kind":"person"}],"stage":{"finished":{"winner":null,"why":"blocked"}}}	1798230326422
+14	prrs9q2r	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":null,"listed":false,"rated":false,"challenged":null,"tournament":null,"seats":[{"player":"90aa421b-3cd6-4410-884d-793f6ffc05f1","symbol":"X","kind":"person"},{"player":"c2f6ccce-c514-4324-a9e4-c345c79fc99e","symbol":"O","kind":"person"}],"stage":{"finished":{"winner":null,"why":"agreed"}}}	1798230326491
+15	emkeutfn	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":{"initial_ms":100,"increment_ms":0,"per_move":false},"listed":false,"rated":false,"challenged":null,"tournament":null,"seats":[{"player":"90aa421b-3cd6-4410-884d-793f6ffc05f1","symbol":"X","kind":"person"},{"player":"c2f6ccce-c514-4324-a9e4-c345c79fc99e","symbol":"O","kind":"person"}],"stage":{"finished":{"winner":1,"why":"timeout"}}}	1798230326525
+16	dafzwbe3	1	\N	9	\N	\N	{"number":1,"size":9,"k":5,"exact":false,"clock":{"initial_ms":200,"increment_ms":0,"per_move":true},"listed":false,"rated":false,"challenged":null,"tournament":"hhu2cpde","seats":[{"player":"7998fb7b-362a-463d-be84-fae4f0b28493","symbol":"X","kind":"bot"},{"player":"b634ab42-18f1-487a-8842-b9b770b397a1","symbol":"O","kind":"bot"}],"stage":{"finished":{"winner":1,"why":"no_show"}}}	1798230326672
+17	vn329qzd	1	\N	9	\N	\N	{"number":1,"size":9,"k":5,"exact":false,"clock":{"initial_ms":200,"increment_ms":0,"per_move":true},"listed":false,"rated":false,"challenged":null,"tournament":"hhu2cpde","seats":[{"player":"b634ab42-18f1-487a-8842-b9b770b397a1","symbol":"X","kind":"bot"},{"player":"7998fb7b-362a-463d-be84-fae4f0b28493","symbol":"O","kind":"bot"}],"stage":{"finished":{"winner":1,"why":"no_show"}}}	1798230326904
+18	we2pze93	1	\N	9	\N	\N	{"number":1,"size":9,"k":5,"exact":false,"clock":{"initial_ms":200,"increment_ms":0,"per_move":true},"listed":false,"rated":false,"challenged":null,"tournament":"hhu2cpde","seats":[{"player":"7998fb7b-362a-463d-be84-fae4f0b28493","symbol":"X","kind":"bot"},{"player":"b634ab42-18f1-487a-8842-b9b770b397a1","symbol":"O","kind":"bot"}],"stage":{"finished":{"winner":1,"why":"no_show"}}}	1798230327725
+19	pdtgs3cg	1	\N	9	\N	\N	{"number":1,"size":9,"k":5,"exact":false,"clock":{"initial_ms":200,"increment_ms":0,"per_move":true},"listed":false,"rated":false,"challenged":null,"tournament":"hhu2cpde","seats":[{"player":"b634ab42-18f1-487a-8842-b9b770b397a1","symbol":"X","kind":"bot"},{"player":"7998fb7b-362a-463d-be84-fae4f0b28493","symbol":"O","kind":"bot"}],"stage":{"finished":{"winner":1,"why":"no_show"}}}	1798230327958
+20	dxak2pub	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":{"initial_ms":3600000,"increment_ms":0,"per_move":true},"listed":false,"rated":true,"challenged":null,"tournament":"hrshewxh","seats":[{"player":"1da04bbe-415b-401a-8a52-531e08540331","symbol":"X","kind":"bot"},{"player":"7998fb7b-362a-463d-be84-fae4f0b28493","symbol":"O","kind":"bot"}],"stage":{"finished":{"winner":1,"why":"illegal"}}}	1798230329240
+21	p935kfzp	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":{"initial_ms":3600000,"increment_ms":0,"per_move":true},"listed":false,"rated":true,"challenged":null,"tournament":"hrshewxh","seats":[{"player":"7998fb7b-362a-463d-be84-fae4f0b28493","symbol":"X","kind":"bot"},{"player":"1da04bbe-415b-401a-8a52-531e08540331","symbol":"O","kind":"bot"}],"stage":{"finished":{"winner":1,"why":"removed"}}}	1798230329253
+22	ckg5w9a9	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":{"initial_ms":3600000,"increment_ms":0,"per_move":true},"listed":false,"rated":false,"challenged":null,"tournament":"ybehxcxu","seats":[{"player":"b634ab42-18f1-487a-8842-b9b770b397a1","symbol":"X","kind":"bot"},{"player":"168e9a92-19be-4f5d-9438-37efa284079b","symbol":"O","kind":"bot"}],"stage":{"finished":{"winner":1,"why":"removed"}}}	1798230329874
+23	trtj9qua	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":{"initial_ms":86400000,"increment_ms":0,"per_move":true},"listed":false,"rated":false,"challenged":null,"tournament":"zrbwg4py","seats":[{"player":"168e9a92-19be-4f5d-9438-37efa284079b","symbol":"X","kind":"bot"},{"player":"1da04bbe-415b-401a-8a52-531e08540331","symbol":"O","kind":"bot"}],"stage":"playing"}	1798230331420
+24	t24vusgm	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":{"initial_ms":3600000,"increment_ms":2000,"per_move":false},"listed":false,"rated":true,"challenged":null,"tournament":null,"seats":[{"player":"90aa421b-3cd6-4410-884d-793f6ffc05f1","symbol":"X","kind":"person"},{"player":"c2f6ccce-c514-4324-a9e4-c345c79fc99e","symbol":"O","kind":"person"}],"stage":"playing"}	1798230331423
+25	4akpwxfn	1	\N	3	\N	\N	{"number":1,"size":3,"k":3,"exact":false,"clock":null,"listed":false,"rated":false,"challenged":null,"tournament":null,"seats":[{"player":"c2f6ccce-c514-4324-a9e4-c345c79fc99e","symbol":"X","kind":"person"},{"player":"c2f6ccce-c514-4324-a9e4-c345c79fc99e","symbol":"O","kind":"person"}],"stage":"paused"}	1798230331456
+26	bv996fnv	1	\N	3	\\xc2f6cccec5144324a9e4c345c79fc99e	1798230331502	{"number":1,"size":3,"k":3,"exact":false,"clock":null,"listed":false,"rated":false,"challenged":"c2f6ccce-c514-4324-a9e4-c345c79fc99e","tournament":null,"seats":[{"player":"41d35169-6391-42af-ac2d-dfc9ad7b3a49","symbol":"X","kind":"person"},null],"stage":"waiting"}	1798230331502
 \.
 COPY public.household (name, bot, wins, losses, draws) FROM stdin;
 \.
 COPY public.nodes (id, process, alive, uptime, beat_at) FROM stdin;
-0		f	19742	2026-12-25 19:38:08.306913+00
+0		f	21968	2026-12-25 20:26:09.23683+00
 \.
 COPY public.oxo_schema (version) FROM stdin;
 1
 \.
 COPY public.players (id, name, claimed, bot, level, banned, created_ms, seen_ms, revocations) FROM stdin;
-\\x9f2d7502a82e4593b09516b1ae7b0cbb	Computer (random)	t	t	random	f	1798227435028	1798227435028	0
-\\x0b3f70cca5494925a9ccc5f5cc08d71f	Computer (easy)	t	t	easy	f	1798227435030	1798227435030	0
-\\x56cb99e0cd3741c792916d986e1f6c61	Computer (heuristic)	t	t	heuristic	f	1798227435031	1798227435031	0
-\\x464680e598e545ee9581f033e8712806	Computer (strong)	t	t	strong	f	1798227435032	1798227435032	0
-\\xa608181c76454257b5bd05dd2240471b	Computer (best)	t	t	best	f	1798227435033	1798227435033	0
-\\x9a53f7ea5d4c416fb03ed8cbe40134bb	Ada	t	f	\N	f	1798227435419	1798227435419	0
-\\x4dd09da15db84e0aa21f69b02421c4be	Bob	f	f	\N	f	1798227435444	1798227435444	0
-\\x78839b2331fd4555ab03599fb6f27c8b	Anonymous	f	f	\N	f	1798227435467	1798227435467	1
-\\xd8c040f9084e4c5583567753454c4048	Rex	f	t	\N	f	1798227435488	1798227435488	0
-\\x44fcccee930142f3a5969850e918a327	Guest	f	t	\N	t	1798227435513	1798227435513	0
-\\x440aef2d312b4f37aa569c0db0673833	Ivy	f	t	\N	f	1798227447326	1798227447326	0
-\\x9efbd2c284c74f22b6124e75f4536324	Kit	f	t	\N	f	1798227447329	1798227447329	0
-\\x759993c05ae84f639d079cd920b6bfed	Max	f	t	\N	f	1798227447331	1798227447331	0
-\\xb1ffeaab608147a8bca4703118375d41	Дина	t	f	\N	f	1798227447333	1798227447333	0
+\\xf1344975cb7046318e0735ce4936b874	Computer (random)	t	t	random	f	1798230312147	1798230312147	0
+\\x2cd7f810862b44158a68246e87aefeb4	Computer (easy)	t	t	easy	f	1798230312164	1798230312164	0
+\\x4e595b7445aa437f85ec4131a721d605	Computer (heuristic)	t	t	heuristic	f	1798230312166	1798230312166	0
+\\xeb1c0f709dd34d75bcec56f15544a84f	Computer (strong)	t	t	strong	f	1798230312171	1798230312171	0
+\\x9092dc3f5b684247913a49a1fcb85c35	Computer (best)	t	t	best	f	1798230312178	1798230312178	0
+\\x90aa421b3cd64410884d793f6ffc05f1	Ada	t	f	\N	f	1798230313011	1798230313011	0
+\\x41d35169639142afac2ddfc9ad7b3a49	Bob	f	f	\N	f	1798230313042	1798230313042	0
+\\xb2ff14d81f0a4a229bc065e347a76689	Anonymous	f	f	\N	f	1798230313073	1798230313073	1
+\\x1da04bbe415b401a8a52531e08540331	Rex	f	t	\N	f	1798230313107	1798230313107	0
+\\x37e84be61dbc469f8a0b61fd906d9cd6	Guest	f	t	\N	t	1798230313131	1798230313131	0
+\\xb634ab4218f1487a8842b9b770b397a1	Ivy	f	t	\N	f	1798230326324	1798230326324	0
+\\x7998fb7b362a463dbe84fae4f0b28493	Kit	f	t	\N	f	1798230326330	1798230326330	0
+\\x168e9a9219be4f5d943837efa284079b	Max	f	t	\N	f	1798230326336	1798230326336	0
+\\xc2f6cccec5144324a9e4c345c79fc99e	Дина	t	f	\N	f	1798230326342	1798230326342	0
 \.
 COPY public.ratings (id, player, board, game, rating, deviation, change, at_ms) FROM stdin;
-1	\\x9a53f7ea5d4c416fb03ed8cbe40134bb	classic	7	1662.3108939062977	290.3189637179804	162	1798227436780
-2	\\x4dd09da15db84e0aa21f69b02421c4be	classic	7	1337.6891060937023	290.3189637179804	-162	1798227436780
+1	\\x90aa421b3cd64410884d793f6ffc05f1	classic	7	1662.3108939062977	290.3189637179804	162	1798230315219
+2	\\x41d35169639142afac2ddfc9ad7b3a49	classic	7	1337.6891060937023	290.3189637179804	-162	1798230315219
 \.
 COPY public.rivalries (player, opponent, only_listed, wins, losses, draws, repeats, counted_ms) FROM stdin;
-\\x44fcccee930142f3a5969850e918a327	\\xd8c040f9084e4c5583567753454c4048	f	1	0	0	0	1798227437158
-\\x44fcccee930142f3a5969850e918a327	\\xd8c040f9084e4c5583567753454c4048	t	1	0	0	0	1798227437158
-\\x4dd09da15db84e0aa21f69b02421c4be	\\x78839b2331fd4555ab03599fb6f27c8b	f	1	0	0	0	1798227436441
-\\x4dd09da15db84e0aa21f69b02421c4be	\\x9a53f7ea5d4c416fb03ed8cbe40134bb	f	2	2	0	1	1798227436780
-\\x4dd09da15db84e0aa21f69b02421c4be	\\x9a53f7ea5d4c416fb03ed8cbe40134bb	t	0	1	0	1	1798227436780
-\\x78839b2331fd4555ab03599fb6f27c8b	\\x4dd09da15db84e0aa21f69b02421c4be	f	0	1	0	0	1798227436441
-\\x9a53f7ea5d4c416fb03ed8cbe40134bb	\\x4dd09da15db84e0aa21f69b02421c4be	f	2	2	0	1	1798227436780
-\\x9a53f7ea5d4c416fb03ed8cbe40134bb	\\x4dd09da15db84e0aa21f69b02421c4be	t	1	0	0	1	1798227436780
-\\x9a53f7ea5d4c416fb03ed8cbe40134bb	\\xb1ffeaab608147a8bca4703118375d41	f	0	1	3	0	1798227447473
-\\x9efbd2c284c74f22b6124e75f4536324	\\xd8c040f9084e4c5583567753454c4048	f	0	1	0	0	1798227450017
-\\xb1ffeaab608147a8bca4703118375d41	\\x9a53f7ea5d4c416fb03ed8cbe40134bb	f	1	0	3	0	1798227447473
-\\xd8c040f9084e4c5583567753454c4048	\\x44fcccee930142f3a5969850e918a327	f	0	1	0	0	1798227437158
-\\xd8c040f9084e4c5583567753454c4048	\\x44fcccee930142f3a5969850e918a327	t	0	1	0	0	1798227437158
-\\xd8c040f9084e4c5583567753454c4048	\\x9efbd2c284c74f22b6124e75f4536324	f	1	0	0	0	1798227450017
+\\x1da04bbe415b401a8a52531e08540331	\\x37e84be61dbc469f8a0b61fd906d9cd6	f	0	1	0	0	1798230315936
+\\x1da04bbe415b401a8a52531e08540331	\\x37e84be61dbc469f8a0b61fd906d9cd6	t	0	1	0	0	1798230315936
+\\x1da04bbe415b401a8a52531e08540331	\\x7998fb7b362a463dbe84fae4f0b28493	f	0	1	0	0	1798230329248
+\\x37e84be61dbc469f8a0b61fd906d9cd6	\\x1da04bbe415b401a8a52531e08540331	f	1	0	0	0	1798230315936
+\\x37e84be61dbc469f8a0b61fd906d9cd6	\\x1da04bbe415b401a8a52531e08540331	t	1	0	0	0	1798230315936
+\\x41d35169639142afac2ddfc9ad7b3a49	\\x90aa421b3cd64410884d793f6ffc05f1	f	1	2	0	1	1798230315219
+\\x41d35169639142afac2ddfc9ad7b3a49	\\x90aa421b3cd64410884d793f6ffc05f1	t	0	1	0	1	1798230315219
+\\x7998fb7b362a463dbe84fae4f0b28493	\\x1da04bbe415b401a8a52531e08540331	f	1	0	0	0	1798230329248
+\\x90aa421b3cd64410884d793f6ffc05f1	\\x41d35169639142afac2ddfc9ad7b3a49	f	2	1	0	1	1798230315219
+\\x90aa421b3cd64410884d793f6ffc05f1	\\x41d35169639142afac2ddfc9ad7b3a49	t	1	0	0	1	1798230315219
+\\x90aa421b3cd64410884d793f6ffc05f1	\\xc2f6cccec5144324a9e4c345c79fc99e	f	0	0	3	0	1798230326522
+\\xc2f6cccec5144324a9e4c345c79fc99e	\\x90aa421b3cd64410884d793f6ffc05f1	f	0	0	3	0	1798230326522
 \.
 COPY public.room_keys (player, key, room) FROM stdin;
-\\x9a53f7ea5d4c416fb03ed8cbe40134bb	\\x6669727374	4ad79pf4
-\\x9a53f7ea5d4c416fb03ed8cbe40134bb	\\x6c697665	gvuvd6cp
-\\x9a53f7ea5d4c416fb03ed8cbe40134bb	\\x717569636b	rs8py6xn
+\\x90aa421b3cd64410884d793f6ffc05f1	\\x6669727374	35gt62k5
+\\x90aa421b3cd64410884d793f6ffc05f1	\\x717569636b	pgpmr3ng
+\\x90aa421b3cd64410884d793f6ffc05f1	\\x6c697665	t24vusgm
 \.
 COPY public.rooms ("position", id, seq, turn, due, deadline, ticking, owner, epoch, skew) FROM stdin;
-1	4ad79pf4	21	\N	0	\N	f	0	0	0
-2	v48q4kf9	12	\N	0	\N	f	0	0	0
-3	g9v28dwq	8	\N	0	\N	f	0	0	0
-4	en2ua5js	5	\N	0	\N	f	0	0	0
-5	sadh7qkj	3	\N	0	\N	f	0	0	0
-6	5hxn3fzb	10	\N	0	\N	f	0	0	0
-7	7kq54n3c	4	\N	0	\N	f	0	0	0
-8	xva8abms	5	\N	0	\N	f	0	0	0
-9	4q66w2sz	5	\N	0	\N	f	0	0	0
-10	rs8py6xn	4	0	1	3612227	t	0	0	0
-11	bdazs24n	14	\N	0	\N	f	0	0	0
-12	t2p6tpf7	13	\N	0	\N	f	0	0	0
-13	mxvs4p44	6	\N	0	\N	f	0	0	0
-14	q3qcaqg9	5	\N	0	\N	f	0	0	0
-15	dn387ztd	9	\N	0	\N	f	0	0	0
-16	emhfff9h	9	\N	0	\N	f	0	0	0
-17	p6uutn4y	9	\N	0	\N	f	0	0	0
-18	8sq7a34b	9	\N	0	\N	f	0	0	0
-19	5mqp4eay	5	\N	0	\N	f	0	0	0
-20	xh8pwdet	5	\N	0	\N	f	0	0	0
-21	vt7jra2u	5	\N	0	\N	f	0	0	0
-22	u6wuy7sy	4	0	1	86417120	t	0	0	0
-23	gvuvd6cp	8	0	1	3621125	t	0	0	0
-24	wxmh54qf	7	0	0	\N	f	0	0	0
-25	jmptq4jb	2	\N	0	\N	f	0	0	0
+1	35gt62k5	21	\N	0	\N	f	0	0	0
+2	8mfzykm9	12	\N	0	\N	f	0	0	0
+3	67fuvrn7	8	\N	0	\N	f	0	0	0
+4	nz5zvfqm	5	\N	0	\N	f	0	0	0
+5	2wp2kxbt	3	\N	0	\N	f	0	0	0
+6	tyrebjmx	10	\N	0	\N	f	0	0	0
+7	skcncya4	4	\N	0	\N	f	0	0	0
+8	jn43spyv	5	\N	0	\N	f	0	0	0
+9	rg27gg2n	5	\N	0	\N	f	0	0	0
+10	pgpmr3ng	4	0	1	3613978	t	0	0	0
+11	zkbxzmqu	14	\N	0	\N	f	0	0	0
+12	kn2hysfj	13	\N	0	\N	f	0	0	0
+13	prrs9q2r	6	\N	0	\N	f	0	0	0
+14	emkeutfn	5	\N	0	\N	f	0	0	0
+15	dafzwbe3	9	\N	0	\N	f	0	0	0
+16	vn329qzd	9	\N	0	\N	f	0	0	0
+17	we2pze93	9	\N	0	\N	f	0	0	0
+18	pdtgs3cg	9	\N	0	\N	f	0	0	0
+19	dxak2pub	5	\N	0	\N	f	0	0	0
+20	p935kfzp	5	\N	0	\N	f	0	0	0
+21	ckg5w9a9	5	\N	0	\N	f	0	0	0
+22	trtj9qua	4	0	1	86419274	t	0	0	0
+23	t24vusgm	8	0	1	3623286	t	0	0	0
+24	4akpwxfn	7	0	0	\N	f	0	0	0
+25	bv996fnv	2	\N	0	\N	f	0	0	0
 \.
 COPY public.server (service, has_chat, owner, epoch) FROM stdin;
-2f15b4197bf0	t	0	0
+f52d1f6d98df	t	0	0
 \.
 COPY public.standings (player, board, pool, merit, wins, losses, draws, rating, deviation, volatility, played_ms) FROM stdin;
-\\x44fcccee930142f3a5969850e918a327	wins	3	4294967296	1	0	0	1500	350	0.06	1798227437158
-\\x4dd09da15db84e0aa21f69b02421c4be	classic	0	1337689	0	1	0	1337.6891060937023	290.3189637179804	0.05999967537233814	1798227436780
-\\x4dd09da15db84e0aa21f69b02421c4be	wins	0	8589934590	2	2	0	1500	350	0.06	1798227436780
-\\x78839b2331fd4555ab03599fb6f27c8b	wins	0	-1	0	1	0	1500	350	0.06	1798227436441
-\\x9a53f7ea5d4c416fb03ed8cbe40134bb	classic	0	1662310	1	0	0	1662.3108939062977	290.3189637179804	0.05999967537233814	1798227436780
-\\x9a53f7ea5d4c416fb03ed8cbe40134bb	wins	0	8589934589	2	3	3	1500	350	0.06	1798227447473
-\\x9efbd2c284c74f22b6124e75f4536324	wins	1	-1	0	1	0	1500	350	0.06	1798227450016
-\\xb1ffeaab608147a8bca4703118375d41	wins	0	4294967296	1	0	3	1500	350	0.06	1798227447473
-\\xd8c040f9084e4c5583567753454c4048	wins	1	4294967295	1	1	0	1500	350	0.06	1798227450017
+\\x1da04bbe415b401a8a52531e08540331	wins	1	-2	0	2	0	1500	350	0.06	1798230329248
+\\x37e84be61dbc469f8a0b61fd906d9cd6	wins	3	4294967296	1	0	0	1500	350	0.06	1798230315936
+\\x41d35169639142afac2ddfc9ad7b3a49	classic	0	1337689	0	1	0	1337.6891060937023	290.3189637179804	0.05999967537233814	1798230315219
+\\x41d35169639142afac2ddfc9ad7b3a49	wins	0	4294967294	1	2	0	1500	350	0.06	1798230315219
+\\x7998fb7b362a463dbe84fae4f0b28493	wins	1	4294967296	1	0	0	1500	350	0.06	1798230329248
+\\x90aa421b3cd64410884d793f6ffc05f1	classic	0	1662310	1	0	0	1662.3108939062977	290.3189637179804	0.05999967537233814	1798230315219
+\\x90aa421b3cd64410884d793f6ffc05f1	wins	0	8589934591	2	1	3	1500	350	0.06	1798230326522
+\\xc2f6cccec5144324a9e4c345c79fc99e	wins	0	0	0	0	3	1500	350	0.06	1798230326522
 \.
 COPY public.tokens (hash, player, expires_ms) FROM stdin;
-\\x1bb52610fe92224edb9a8b2b7f228df5b847ec88c67431d322544d98c17311df	\\x78839b2331fd4555ab03599fb6f27c8b	\N
-\\x5de21847fee7e419dcc2f642c3f069d5700bbf472e2ca11d7107e313d6473128	\\x759993c05ae84f639d079cd920b6bfed	\N
-\\x89a53bed317daf5df8ef8b3a3f686e1946ee6dc5790525c08669edd4f3d08eeb	\\x9efbd2c284c74f22b6124e75f4536324	\N
-\\x9e984d44722ee87170d37bee84bf02b5f6ef2133d77854e4785618455d6a2e29	\\x440aef2d312b4f37aa569c0db0673833	\N
-\\xb85173cd6470e11a37b873f650990b220b6b8e7e284aea19594979e272b5eed0	\\x4dd09da15db84e0aa21f69b02421c4be	\N
-\\xb97d1f756886b5f9dc34cb9b67324238e5ec3ccca70c394091eed56bdbbe55da	\\xd8c040f9084e4c5583567753454c4048	\N
-\\xc00015b7ffd35bfc96ef9920101760aaa1746aa0d29e11e99c755b96eb3b7063	\\x44fcccee930142f3a5969850e918a327	\N
-\\xd038cde7d9420449cc9df70146bb88b4e43d9f1a71002fe784c1d372bd901072	\\xb1ffeaab608147a8bca4703118375d41	\N
-\\xf7047217cd6f926a4873ff2679890221c31cc730490eede018a04ff4f3c61758	\\x9a53f7ea5d4c416fb03ed8cbe40134bb	\N
+\\x0884d5843e179027d3f53ba834ef7e8f230c729ade6ce1887446ac08610ce93d	\\x168e9a9219be4f5d943837efa284079b	\N
+\\x3ed617c8787b8ad60c91f07a89f5bbd318472aa4c7e1bbd32f43e1117676c9f2	\\x41d35169639142afac2ddfc9ad7b3a49	\N
+\\x5f2e853fd29a23c1c8fb8791410920d52d95d2e3b60e0b0a7e4c30f8db8a8ac3	\\xb634ab4218f1487a8842b9b770b397a1	\N
+\\x6596012be9894c59a84c7d4e4a504c825165bd2d7fc2d286f9fe7b646f50c9c4	\\x37e84be61dbc469f8a0b61fd906d9cd6	\N
+\\x6f7507e19c761bffabafa6a9a1a7a72879f624ec9161b1b0448145ceee8567d2	\\xb2ff14d81f0a4a229bc065e347a76689	\N
+\\x9bfe0336ae7c965498318789fcb7ee17e65813f3c6f033bb01fd8f079c795c2f	\\x90aa421b3cd64410884d793f6ffc05f1	\N
+\\xb028bee2cc5b71733f65a46dedc4f2aabdf328542bc51c3a251da9605a554aff	\\x1da04bbe415b401a8a52531e08540331	\N
+\\xb8a7913e7eacb2343aab08e16ec9582ca6f777adde01ee3712d988800a4c8c43	\\x7998fb7b362a463dbe84fae4f0b28493	\N
+\\xebb32dfa0afd5353620a7286bcbdb3ee68be5b50d6249e2cf60198d2d1b0ea91	\\xc2f6cccec5144324a9e4c345c79fc99e	\N
 \.
 COPY public.tournament_events (tournament, seq, event) FROM stdin;
-ex5vkfeb	1	{"created":{"organiser":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","created_ms":1798227437017,"title":"Friday","scheme":{"swiss":{"rounds":1}},"size":6,"k":4,"move_ms":3600000,"opening":false,"rated":false,"listed":true}}
-ex5vkfeb	2	{"entered":{"player":"4dd09da1-5db8-4e0a-a21f-69b02421c4be","kind":"person"}}
-ex5vkfeb	3	{"left":{"player":"4dd09da1-5db8-4e0a-a21f-69b02421c4be","barred":false}}
-ex5vkfeb	4	{"entered":{"player":"78839b23-31fd-4555-ab03-599fb6f27c8b","kind":"person"}}
-ex5vkfeb	5	{"left":{"player":"78839b23-31fd-4555-ab03-599fb6f27c8b","barred":true}}
-ex5vkfeb	6	{"entered":{"player":"d8c040f9-084e-4c55-8356-7753454c4048","kind":"bot"}}
-ex5vkfeb	7	{"entered":{"player":"44fcccee-9301-42f3-a596-9850e918a327","kind":"bot"}}
-ex5vkfeb	8	{"started":{"draw":["d8c040f9-084e-4c55-8356-7753454c4048","44fcccee-9301-42f3-a596-9850e918a327"],"rounds":1}}
-ex5vkfeb	9	{"paired":{"pairs":[{"sides":[0,1],"opening":[]}],"bye":null}}
-ex5vkfeb	10	{"begun":{"slot":{"pairing":0,"leg":0},"room":"xva8abms"}}
-ex5vkfeb	11	{"scored":{"slot":{"pairing":0,"leg":0},"verdict":{"winner":1,"why":"resigned"}}}
-ex5vkfeb	12	{"begun":{"slot":{"pairing":0,"leg":1},"room":"4q66w2sz"}}
-ex5vkfeb	13	"cancelled"
-d2qse9s9	1	{"created":{"organiser":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","created_ms":1798227437181,"title":"Friday","scheme":{"swiss":{"rounds":1}},"size":6,"k":4,"move_ms":3600000,"opening":false,"rated":false,"listed":true}}
-d2qse9s9	2	{"entered":{"player":"d8c040f9-084e-4c55-8356-7753454c4048","kind":"bot"}}
-d2qse9s9	3	{"entered":{"player":"44fcccee-9301-42f3-a596-9850e918a327","kind":"bot"}}
-d2qse9s9	4	{"left":{"player":"78839b23-31fd-4555-ab03-599fb6f27c8b","barred":true}}
-ex5vkfeb	14	{"repeated":{"next":"d2qse9s9"}}
-ex5vkfeb	15	{"scored":{"slot":{"pairing":0,"leg":1},"verdict":{"winner":null,"why":"cancelled"}}}
-ex5vkfeb	16	"unlisted"
-ykmsu2sg	1	{"created":{"organiser":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","created_ms":1798227447475,"title":"Nobody came","scheme":"round_robin","size":9,"k":5,"move_ms":200,"opening":true,"rated":false,"listed":false}}
-ykmsu2sg	2	{"entered":{"player":"440aef2d-312b-4f37-aa56-9c0db0673833","kind":"bot"}}
-ykmsu2sg	3	{"entered":{"player":"9efbd2c2-84c7-4f22-b612-4e75f4536324","kind":"bot"}}
-ykmsu2sg	4	{"started":{"draw":["440aef2d-312b-4f37-aa56-9c0db0673833","9efbd2c2-84c7-4f22-b612-4e75f4536324"],"rounds":1}}
-ykmsu2sg	5	{"paired":{"pairs":[{"sides":[0,1],"opening":[[4,6],[2,2],[4,4],[5,3]]}],"bye":null}}
-ykmsu2sg	6	{"begun":{"slot":{"pairing":0,"leg":0},"room":"dn387ztd"}}
-ykmsu2sg	7	{"scored":{"slot":{"pairing":0,"leg":0},"verdict":{"winner":1,"why":"no_show"}}}
-ykmsu2sg	8	{"begun":{"slot":{"pairing":0,"leg":1},"room":"emhfff9h"}}
-ykmsu2sg	9	{"scored":{"slot":{"pairing":0,"leg":1},"verdict":{"winner":0,"why":"no_show"}}}
-ykmsu2sg	10	{"reopened":{"slot":{"pairing":0,"leg":0}}}
-ykmsu2sg	11	{"reopened":{"slot":{"pairing":0,"leg":1}}}
-ykmsu2sg	12	{"begun":{"slot":{"pairing":0,"leg":0},"room":"p6uutn4y"}}
-ykmsu2sg	13	{"scored":{"slot":{"pairing":0,"leg":0},"verdict":{"winner":1,"why":"no_show"}}}
-ykmsu2sg	14	{"begun":{"slot":{"pairing":0,"leg":1},"room":"8sq7a34b"}}
-ykmsu2sg	15	{"scored":{"slot":{"pairing":0,"leg":1},"verdict":{"winner":0,"why":"no_show"}}}
-rwqejqrq	1	{"created":{"organiser":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","created_ms":1798227450006,"title":"Fouls","scheme":"round_robin","size":3,"k":3,"move_ms":3600000,"opening":false,"rated":true,"listed":false}}
-rwqejqrq	2	{"entered":{"player":"d8c040f9-084e-4c55-8356-7753454c4048","kind":"bot"}}
-rwqejqrq	3	{"entered":{"player":"9efbd2c2-84c7-4f22-b612-4e75f4536324","kind":"bot"}}
-rwqejqrq	4	{"started":{"draw":["9efbd2c2-84c7-4f22-b612-4e75f4536324","d8c040f9-084e-4c55-8356-7753454c4048"],"rounds":1}}
-rwqejqrq	5	{"paired":{"pairs":[{"sides":[0,1],"opening":[]}],"bye":null}}
-rwqejqrq	6	{"begun":{"slot":{"pairing":0,"leg":0},"room":"5mqp4eay"}}
-rwqejqrq	7	{"scored":{"slot":{"pairing":0,"leg":0},"verdict":{"winner":1,"why":"illegal"}}}
-rwqejqrq	8	{"begun":{"slot":{"pairing":0,"leg":1},"room":"xh8pwdet"}}
-rwqejqrq	9	{"left":{"player":"9efbd2c2-84c7-4f22-b612-4e75f4536324","barred":true}}
-rwqejqrq	10	{"scored":{"slot":{"pairing":0,"leg":1},"verdict":{"winner":1,"why":"removed"}}}
-8pvxfwxr	1	{"created":{"organiser":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","created_ms":1798227450623,"title":"Too few","scheme":{"swiss":{"rounds":3}},"size":3,"k":3,"move_ms":3600000,"opening":false,"rated":false,"listed":false}}
-8pvxfwxr	2	{"entered":{"player":"d8c040f9-084e-4c55-8356-7753454c4048","kind":"bot"}}
-8pvxfwxr	3	{"entered":{"player":"440aef2d-312b-4f37-aa56-9c0db0673833","kind":"bot"}}
-8pvxfwxr	4	{"entered":{"player":"759993c0-5ae8-4f63-9d07-9cd920b6bfed","kind":"bot"}}
-8pvxfwxr	5	{"started":{"draw":["440aef2d-312b-4f37-aa56-9c0db0673833","d8c040f9-084e-4c55-8356-7753454c4048","759993c0-5ae8-4f63-9d07-9cd920b6bfed"],"rounds":3}}
-8pvxfwxr	6	{"paired":{"pairs":[{"sides":[0,1],"opening":[]}],"bye":2}}
-8pvxfwxr	7	{"begun":{"slot":{"pairing":0,"leg":0},"room":"vt7jra2u"}}
-8pvxfwxr	8	{"left":{"player":"440aef2d-312b-4f37-aa56-9c0db0673833","barred":false}}
-8pvxfwxr	9	{"scored":{"slot":{"pairing":0,"leg":1},"verdict":{"winner":1,"why":"removed"}}}
-8pvxfwxr	10	{"left":{"player":"759993c0-5ae8-4f63-9d07-9cd920b6bfed","barred":false}}
-8pvxfwxr	11	{"scored":{"slot":{"pairing":0,"leg":0},"verdict":{"winner":1,"why":"removed"}}}
-8pvxfwxr	12	"exhausted"
-4t72255y	1	{"created":{"organiser":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","created_ms":1798227452138,"title":"Under way","scheme":"round_robin","size":3,"k":3,"move_ms":86400000,"opening":false,"rated":false,"listed":false}}
-4t72255y	2	{"entered":{"player":"d8c040f9-084e-4c55-8356-7753454c4048","kind":"bot"}}
-4t72255y	3	{"entered":{"player":"759993c0-5ae8-4f63-9d07-9cd920b6bfed","kind":"bot"}}
-4t72255y	4	{"started":{"draw":["759993c0-5ae8-4f63-9d07-9cd920b6bfed","d8c040f9-084e-4c55-8356-7753454c4048"],"rounds":1}}
-4t72255y	5	{"paired":{"pairs":[{"sides":[0,1],"opening":[]}],"bye":null}}
-4t72255y	6	{"begun":{"slot":{"pairing":0,"leg":0},"room":"u6wuy7sy"}}
+gf8rhkbv	1	{"created":{"organiser":"90aa421b-3cd6-4410-884d-793f6ffc05f1","created_ms":1798230315628,"title":"Friday","scheme":{"swiss":{"rounds":1}},"size":6,"k":4,"move_ms":3600000,"opening":false,"rated":false,"listed":true}}
+gf8rhkbv	2	{"entered":{"player":"41d35169-6391-42af-ac2d-dfc9ad7b3a49","kind":"person"}}
+gf8rhkbv	3	{"left":{"player":"41d35169-6391-42af-ac2d-dfc9ad7b3a49","barred":false}}
+gf8rhkbv	4	{"entered":{"player":"b2ff14d8-1f0a-4a22-9bc0-65e347a76689","kind":"person"}}
+gf8rhkbv	5	{"left":{"player":"b2ff14d8-1f0a-4a22-9bc0-65e347a76689","barred":true}}
+gf8rhkbv	6	{"entered":{"player":"1da04bbe-415b-401a-8a52-531e08540331","kind":"bot"}}
+gf8rhkbv	7	{"entered":{"player":"37e84be6-1dbc-469f-8a0b-61fd906d9cd6","kind":"bot"}}
+gf8rhkbv	8	{"started":{"draw":["1da04bbe-415b-401a-8a52-531e08540331","37e84be6-1dbc-469f-8a0b-61fd906d9cd6"],"rounds":1}}
+gf8rhkbv	9	{"paired":{"pairs":[{"sides":[0,1],"opening":[]}],"bye":null}}
+gf8rhkbv	10	{"begun":{"slot":{"pairing":0,"leg":0},"room":"jn43spyv"}}
+gf8rhkbv	11	{"scored":{"slot":{"pairing":0,"leg":0},"verdict":{"winner":1,"why":"resigned"}}}
+gf8rhkbv	12	{"begun":{"slot":{"pairing":0,"leg":1},"room":"rg27gg2n"}}
+gf8rhkbv	13	"cancelled"
+4fwjrnxd	1	{"created":{"organiser":"90aa421b-3cd6-4410-884d-793f6ffc05f1","created_ms":1798230315989,"title":"Friday","scheme":{"swiss":{"rounds":1}},"size":6,"k":4,"move_ms":3600000,"opening":false,"rated":false,"listed":true}}
+4fwjrnxd	2	{"entered":{"player":"1da04bbe-415b-401a-8a52-531e08540331","kind":"bot"}}
+4fwjrnxd	3	{"entered":{"player":"37e84be6-1dbc-469f-8a0b-61fd906d9cd6","kind":"bot"}}
+4fwjrnxd	4	{"left":{"player":"b2ff14d8-1f0a-4a22-9bc0-65e347a76689","barred":true}}
+gf8rhkbv	14	{"repeated":{"next":"4fwjrnxd"}}
+gf8rhkbv	15	{"scored":{"slot":{"pairing":0,"leg":1},"verdict":{"winner":null,"why":"cancelled"}}}
+gf8rhkbv	16	"unlisted"
+hhu2cpde	1	{"created":{"organiser":"90aa421b-3cd6-4410-884d-793f6ffc05f1","created_ms":1798230326634,"title":"Nobody came","scheme":"round_robin","size":9,"k":5,"move_ms":200,"opening":true,"rated":false,"listed":false}}
+hhu2cpde	2	{"entered":{"player":"b634ab42-18f1-487a-8842-b9b770b397a1","kind":"bot"}}
+hhu2cpde	3	{"entered":{"player":"7998fb7b-362a-463d-be84-fae4f0b28493","kind":"bot"}}
+hhu2cpde	4	{"started":{"draw":["7998fb7b-362a-463d-be84-fae4f0b28493","b634ab42-18f1-487a-8842-b9b770b397a1"],"rounds":1}}
+hhu2cpde	5	{"paired":{"pairs":[{"sides":[0,1],"opening":[[5,4],[6,6],[3,4],[5,6]]}],"bye":null}}
+hhu2cpde	6	{"begun":{"slot":{"pairing":0,"leg":0},"room":"dafzwbe3"}}
+hhu2cpde	7	{"scored":{"slot":{"pairing":0,"leg":0},"verdict":{"winner":1,"why":"no_show"}}}
+hhu2cpde	8	{"begun":{"slot":{"pairing":0,"leg":1},"room":"vn329qzd"}}
+hhu2cpde	9	{"scored":{"slot":{"pairing":0,"leg":1},"verdict":{"winner":0,"why":"no_show"}}}
+hhu2cpde	10	{"reopened":{"slot":{"pairing":0,"leg":0}}}
+hhu2cpde	11	{"reopened":{"slot":{"pairing":0,"leg":1}}}
+hhu2cpde	12	{"begun":{"slot":{"pairing":0,"leg":0},"room":"we2pze93"}}
+hhu2cpde	13	{"scored":{"slot":{"pairing":0,"leg":0},"verdict":{"winner":1,"why":"no_show"}}}
+hhu2cpde	14	{"begun":{"slot":{"pairing":0,"leg":1},"room":"pdtgs3cg"}}
+hhu2cpde	15	{"scored":{"slot":{"pairing":0,"leg":1},"verdict":{"winner":0,"why":"no_show"}}}
+hrshewxh	1	{"created":{"organiser":"90aa421b-3cd6-4410-884d-793f6ffc05f1","created_ms":1798230329226,"title":"Fouls","scheme":"round_robin","size":3,"k":3,"move_ms":3600000,"opening":false,"rated":true,"listed":false}}
+hrshewxh	2	{"entered":{"player":"1da04bbe-415b-401a-8a52-531e08540331","kind":"bot"}}
+hrshewxh	3	{"entered":{"player":"7998fb7b-362a-463d-be84-fae4f0b28493","kind":"bot"}}
+hrshewxh	4	{"started":{"draw":["1da04bbe-415b-401a-8a52-531e08540331","7998fb7b-362a-463d-be84-fae4f0b28493"],"rounds":1}}
+hrshewxh	5	{"paired":{"pairs":[{"sides":[0,1],"opening":[]}],"bye":null}}
+hrshewxh	6	{"begun":{"slot":{"pairing":0,"leg":0},"room":"dxak2pub"}}
+hrshewxh	7	{"scored":{"slot":{"pairing":0,"leg":0},"verdict":{"winner":1,"why":"illegal"}}}
+hrshewxh	8	{"begun":{"slot":{"pairing":0,"leg":1},"room":"p935kfzp"}}
+hrshewxh	9	{"left":{"player":"7998fb7b-362a-463d-be84-fae4f0b28493","barred":true}}
+hrshewxh	10	{"scored":{"slot":{"pairing":0,"leg":1},"verdict":{"winner":0,"why":"removed"}}}
+ybehxcxu	1	{"created":{"organiser":"90aa421b-3cd6-4410-884d-793f6ffc05f1","created_ms":1798230329861,"title":"Too few","scheme":{"swiss":{"rounds":3}},"size":3,"k":3,"move_ms":3600000,"opening":false,"rated":false,"listed":false}}
+ybehxcxu	2	{"entered":{"player":"1da04bbe-415b-401a-8a52-531e08540331","kind":"bot"}}
+ybehxcxu	3	{"entered":{"player":"b634ab42-18f1-487a-8842-b9b770b397a1","kind":"bot"}}
+ybehxcxu	4	{"entered":{"player":"168e9a92-19be-4f5d-9438-37efa284079b","kind":"bot"}}
+ybehxcxu	5	{"started":{"draw":["b634ab42-18f1-487a-8842-b9b770b397a1","168e9a92-19be-4f5d-9438-37efa284079b","1da04bbe-415b-401a-8a52-531e08540331"],"rounds":3}}
+ybehxcxu	6	{"paired":{"pairs":[{"sides":[0,1],"opening":[]}],"bye":2}}
+ybehxcxu	7	{"begun":{"slot":{"pairing":0,"leg":0},"room":"ckg5w9a9"}}
+ybehxcxu	8	{"left":{"player":"b634ab42-18f1-487a-8842-b9b770b397a1","barred":false}}
+ybehxcxu	9	{"scored":{"slot":{"pairing":0,"leg":1},"verdict":{"winner":1,"why":"removed"}}}
+ybehxcxu	10	{"left":{"player":"168e9a92-19be-4f5d-9438-37efa284079b","barred":false}}
+ybehxcxu	11	{"scored":{"slot":{"pairing":0,"leg":0},"verdict":{"winner":1,"why":"removed"}}}
+ybehxcxu	12	"exhausted"
+zrbwg4py	1	{"created":{"organiser":"90aa421b-3cd6-4410-884d-793f6ffc05f1","created_ms":1798230331401,"title":"Under way","scheme":"round_robin","size":3,"k":3,"move_ms":86400000,"opening":false,"rated":false,"listed":false}}
+zrbwg4py	2	{"entered":{"player":"1da04bbe-415b-401a-8a52-531e08540331","kind":"bot"}}
+zrbwg4py	3	{"entered":{"player":"168e9a92-19be-4f5d-9438-37efa284079b","kind":"bot"}}
+zrbwg4py	4	{"started":{"draw":["168e9a92-19be-4f5d-9438-37efa284079b","1da04bbe-415b-401a-8a52-531e08540331"],"rounds":1}}
+zrbwg4py	5	{"paired":{"pairs":[{"sides":[0,1],"opening":[]}],"bye":null}}
+zrbwg4py	6	{"begun":{"slot":{"pairing":0,"leg":0},"room":"trtj9qua"}}
 \.
 COPY public.tournament_members (player, tournament) FROM stdin;
-\\x44fcccee930142f3a5969850e918a327	1
-\\x4dd09da15db84e0aa21f69b02421c4be	1
-\\x78839b2331fd4555ab03599fb6f27c8b	1
-\\x9a53f7ea5d4c416fb03ed8cbe40134bb	1
-\\xd8c040f9084e4c5583567753454c4048	1
-\\x44fcccee930142f3a5969850e918a327	2
-\\x9a53f7ea5d4c416fb03ed8cbe40134bb	2
-\\xd8c040f9084e4c5583567753454c4048	2
-\\x440aef2d312b4f37aa569c0db0673833	3
-\\x9a53f7ea5d4c416fb03ed8cbe40134bb	3
-\\x9efbd2c284c74f22b6124e75f4536324	3
-\\x9a53f7ea5d4c416fb03ed8cbe40134bb	4
-\\x9efbd2c284c74f22b6124e75f4536324	4
-\\xd8c040f9084e4c5583567753454c4048	4
-\\x440aef2d312b4f37aa569c0db0673833	5
-\\x759993c05ae84f639d079cd920b6bfed	5
-\\x9a53f7ea5d4c416fb03ed8cbe40134bb	5
-\\xd8c040f9084e4c5583567753454c4048	5
-\\x759993c05ae84f639d079cd920b6bfed	6
-\\x9a53f7ea5d4c416fb03ed8cbe40134bb	6
-\\xd8c040f9084e4c5583567753454c4048	6
+\\x1da04bbe415b401a8a52531e08540331	1
+\\x37e84be61dbc469f8a0b61fd906d9cd6	1
+\\x41d35169639142afac2ddfc9ad7b3a49	1
+\\x90aa421b3cd64410884d793f6ffc05f1	1
+\\xb2ff14d81f0a4a229bc065e347a76689	1
+\\x1da04bbe415b401a8a52531e08540331	2
+\\x37e84be61dbc469f8a0b61fd906d9cd6	2
+\\x90aa421b3cd64410884d793f6ffc05f1	2
+\\x7998fb7b362a463dbe84fae4f0b28493	3
+\\x90aa421b3cd64410884d793f6ffc05f1	3
+\\xb634ab4218f1487a8842b9b770b397a1	3
+\\x1da04bbe415b401a8a52531e08540331	4
+\\x7998fb7b362a463dbe84fae4f0b28493	4
+\\x90aa421b3cd64410884d793f6ffc05f1	4
+\\x168e9a9219be4f5d943837efa284079b	5
+\\x1da04bbe415b401a8a52531e08540331	5
+\\x90aa421b3cd64410884d793f6ffc05f1	5
+\\xb634ab4218f1487a8842b9b770b397a1	5
+\\x168e9a9219be4f5d943837efa284079b	6
+\\x1da04bbe415b401a8a52531e08540331	6
+\\x90aa421b3cd64410884d793f6ffc05f1	6
 \.
 COPY public.tournaments ("position", id, seq, organiser, create_key, earlier, listed, over, busy, spare_ms, listing, owner, epoch) FROM stdin;
-1	ex5vkfeb	16	\\x9a53f7ea5d4c416fb03ed8cbe40134bb	\\x6669727374	\N	f	t	f	\N	{"charter":{"organiser":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","created_ms":1798227437017,"title":"Friday","scheme":{"swiss":{"rounds":1}},"size":6,"k":4,"move_ms":3600000,"opening":false,"rated":false,"listed":false},"entrants":2,"stage":"cancelled"}	0	0
-2	d2qse9s9	4	\\x9a53f7ea5d4c416fb03ed8cbe40134bb	\N	ex5vkfeb	t	f	f	1798227437181	{"charter":{"organiser":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","created_ms":1798227437181,"title":"Friday","scheme":{"swiss":{"rounds":1}},"size":6,"k":4,"move_ms":3600000,"opening":false,"rated":false,"listed":true},"entrants":2,"stage":"open"}	0	0
-3	ykmsu2sg	15	\\x9a53f7ea5d4c416fb03ed8cbe40134bb	\N	\N	f	t	f	\N	{"charter":{"organiser":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","created_ms":1798227447475,"title":"Nobody came","scheme":"round_robin","size":9,"k":5,"move_ms":200,"opening":true,"rated":false,"listed":false},"entrants":2,"stage":"finished"}	0	0
-4	rwqejqrq	10	\\x9a53f7ea5d4c416fb03ed8cbe40134bb	\N	\N	f	t	f	\N	{"charter":{"organiser":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","created_ms":1798227450006,"title":"Fouls","scheme":"round_robin","size":3,"k":3,"move_ms":3600000,"opening":false,"rated":true,"listed":false},"entrants":2,"stage":"finished"}	0	0
-5	8pvxfwxr	12	\\x9a53f7ea5d4c416fb03ed8cbe40134bb	\N	\N	f	t	f	\N	{"charter":{"organiser":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","created_ms":1798227450623,"title":"Too few","scheme":{"swiss":{"rounds":3}},"size":3,"k":3,"move_ms":3600000,"opening":false,"rated":false,"listed":false},"entrants":3,"stage":"finished"}	0	0
-6	4t72255y	6	\\x9a53f7ea5d4c416fb03ed8cbe40134bb	\N	\N	f	f	t	\N	{"charter":{"organiser":"9a53f7ea-5d4c-416f-b03e-d8cbe40134bb","created_ms":1798227452138,"title":"Under way","scheme":"round_robin","size":3,"k":3,"move_ms":86400000,"opening":false,"rated":false,"listed":false},"entrants":2,"stage":"running"}	0	0
+1	gf8rhkbv	16	\\x90aa421b3cd64410884d793f6ffc05f1	\\x6669727374	\N	f	t	f	\N	{"charter":{"organiser":"90aa421b-3cd6-4410-884d-793f6ffc05f1","created_ms":1798230315628,"title":"Friday","scheme":{"swiss":{"rounds":1}},"size":6,"k":4,"move_ms":3600000,"opening":false,"rated":false,"listed":false},"entrants":2,"stage":"cancelled"}	0	0
+2	4fwjrnxd	4	\\x90aa421b3cd64410884d793f6ffc05f1	\N	gf8rhkbv	t	f	f	1798230316001	{"charter":{"organiser":"90aa421b-3cd6-4410-884d-793f6ffc05f1","created_ms":1798230315989,"title":"Friday","scheme":{"swiss":{"rounds":1}},"size":6,"k":4,"move_ms":3600000,"opening":false,"rated":false,"listed":true},"entrants":2,"stage":"open"}	0	0
+3	hhu2cpde	15	\\x90aa421b3cd64410884d793f6ffc05f1	\N	\N	f	t	f	\N	{"charter":{"organiser":"90aa421b-3cd6-4410-884d-793f6ffc05f1","created_ms":1798230326634,"title":"Nobody came","scheme":"round_robin","size":9,"k":5,"move_ms":200,"opening":true,"rated":false,"listed":false},"entrants":2,"stage":"finished"}	0	0
+4	hrshewxh	10	\\x90aa421b3cd64410884d793f6ffc05f1	\N	\N	f	t	f	\N	{"charter":{"organiser":"90aa421b-3cd6-4410-884d-793f6ffc05f1","created_ms":1798230329226,"title":"Fouls","scheme":"round_robin","size":3,"k":3,"move_ms":3600000,"opening":false,"rated":true,"listed":false},"entrants":2,"stage":"finished"}	0	0
+5	ybehxcxu	12	\\x90aa421b3cd64410884d793f6ffc05f1	\N	\N	f	t	f	\N	{"charter":{"organiser":"90aa421b-3cd6-4410-884d-793f6ffc05f1","created_ms":1798230329861,"title":"Too few","scheme":{"swiss":{"rounds":3}},"size":3,"k":3,"move_ms":3600000,"opening":false,"rated":false,"listed":false},"entrants":3,"stage":"finished"}	0	0
+6	zrbwg4py	6	\\x90aa421b3cd64410884d793f6ffc05f1	\N	\N	f	f	t	\N	{"charter":{"organiser":"90aa421b-3cd6-4410-884d-793f6ffc05f1","created_ms":1798230331401,"title":"Under way","scheme":"round_robin","size":3,"k":3,"move_ms":86400000,"opening":false,"rated":false,"listed":false},"entrants":2,"stage":"running"}	0	0
 \.
 SELECT pg_catalog.setval('public.games_id_seq', 26, true);
 SELECT pg_catalog.setval('public.ratings_id_seq', 2, true);

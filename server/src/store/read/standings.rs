@@ -88,7 +88,7 @@ impl Reader<'_> {
     /// The most frequent opponents first.
     pub(crate) fn rivals(self, player: PlayerId, only_listed: bool, limit: u32) -> Found<Vec<(PlayerId, Tally)>> {
         let sql = "SELECT wins, losses, draws, opponent FROM rivalries INDEXED BY rivalries_by_games
-                   WHERE player = ? AND only_listed = ? ORDER BY wins + losses + draws DESC LIMIT ?";
+                   WHERE player = ? AND only_listed = ? ORDER BY wins + losses + draws DESC, opponent DESC LIMIT ?";
         self.all(sql, params![player.0, only_listed, limit], |row| Ok((PlayerId(row.get(3)?), tally(row)?)))
     }
 

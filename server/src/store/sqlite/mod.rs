@@ -61,7 +61,8 @@ pub(super) fn open_for_writing(path: &Path, durability: Durability) -> Result<Co
 
 /// For a file that no server has vouched for. It takes no lock.
 pub(super) fn open_to_inspect(path: &Path) -> Result<Connection, OpenError> {
-    if !path.is_file() {
+    // This fails if the user may not look.
+    if !(path.try_exists().map_err(|error| OpenError::unusable(path, error))? && path.is_file()) {
         return Err(OpenError::unusable(path, "there is no such file"));
     }
     let db = open_for_reading(path)?;

@@ -18,6 +18,8 @@ pub fn restore(copy: &Path, database: &Path) -> Result<Option<PathBuf>, OpenErro
     // This reads all of it, so a file that is damaged or is no backup is refused before anything has moved.
     backup(copy, &fresh)?;
     let swap = || -> io::Result<bool> {
+        #[cfg(unix)]
+        keep_owner(&database, &fresh)?;
         let existed = move_if_there(&database, &old, "")?;
         move_if_there(&database, &old, "-wal")?;
         move_if_there(&database, &old, "-shm")?;
@@ -25,6 +27,19 @@ pub fn restore(copy: &Path, database: &Path) -> Result<Option<PathBuf>, OpenErro
     };
     let existed = swap().map_err(|error| OpenError::unusable(&database, error))?;
     Ok(existed.then_some(old))
+}
+
+/// Root may be restoring for a service, which could not open a file of root's.
+#[cfg(unix)]
+fn keep_owner(database: &Path, fresh: &Path) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, chown};
+    if !rustix::process::geteuid().is_root() {
+        return Ok(());
+    }
+    let owner = fs::metadata(database).or_else(|_| fs::metadata(std::path::absolute(database)?.with_file_name(".")))?;
+    [fresh, &database.with_added_extension("lock")]
+        .iter()
+        .try_for_each(|file| chown(file, Some(owner.uid()), Some(owner.gid())))
 }
 
 fn move_if_there(from: &Path, to: &Path, suffix: &str) -> io::Result<bool> {
