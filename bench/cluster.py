@@ -1,7 +1,8 @@
-"""What a move costs a cluster of 1, 2 and 3 nodes: `PYTHONPATH=trials python bench/cluster.py`. For Linux."""
+"""What a move costs a cluster of 1, 2 and 3 nodes: `PYTHONPATH=trials python bench/cluster.py [RATE]`. For Linux."""
 
 import asyncio
 import statistics
+import sys
 from collections import Counter
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
@@ -10,8 +11,9 @@ from harness import OXO
 from runner import ROUNDS
 from services import Cluster, running
 
+RATE = sys.argv[1] if len(sys.argv) > 1 else "3000"
 # A room's two players are on different nodes. Games are played to their end, with clocks, and followed by a rematch.
-LOAD = ["--rooms", "300", "--rate", "3000", "--clock", "--size", "10", "--duration", "9"]
+LOAD = ["--rooms", "300", "--rate", RATE, "--clock", "--size", "10", "--duration", "9"]
 COUNTERS = {
     "oxo_moves_total": "moves",
     "oxo_commit_duration_seconds_count": "commits",
