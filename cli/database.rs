@@ -37,7 +37,7 @@ pub(crate) fn read(given: PathBuf) -> Result<Database> {
     }
 }
 
-pub(crate) fn file(database: Database, instead: &str) -> Result<PathBuf> {
+fn file(database: Database, instead: &str) -> Result<PathBuf> {
     match database {
         Database::Sqlite(path) => Ok(path),
         other => bail!(usage(format!("{other} is not a SQLite file; {instead}"))),

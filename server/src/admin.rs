@@ -5,13 +5,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use oxo_protocol::{Admin, ErrorCode, Order, Refusal, Reply};
 
-use crate::actor::Mail;
 use crate::app::App;
+use crate::errand::Errand;
 use crate::guard::Address;
 use crate::peer::Responder;
 use crate::players::{Naming, Player};
 use crate::room::{Kind, Rejection};
-use crate::{browse, director, renaming, rooms};
+use crate::{browse, renaming};
 
 pub(crate) async fn obey(app: &Arc<App>, from: Address, Admin { secret, order, .. }: Admin, responder: Responder) {
     if let Err(refusal) = app.guard.require_admin(&secret, from) {
@@ -19,9 +19,9 @@ pub(crate) async fn obey(app: &Arc<App>, from: Address, Admin { secret, order, .
     }
     tracing::info!(?order, "the operator gave an order");
     match order {
-        Order::CloseRoom { room } => rooms::send(app, room, Mail::Close(responder)).await,
+        Order::CloseRoom { room } => Errand::CloseRoom(room).deliver(app, None, responder).await,
         Order::CloseTournament { tournament } => {
-            director::send(app, tournament, director::Mail::Close(responder)).await
+            Errand::CloseTournament(tournament).deliver(app, None, responder).await
         }
         other => {
             responder.answer(carry_out(app, other).await.inspect_err(|why| tracing::info!(%why, "the order failed")))

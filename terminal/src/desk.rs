@@ -108,7 +108,7 @@ impl<L: Locate + Clone> Desk<L> {
     pub(crate) async fn visit(&mut self, place: &Place) -> Result<Visit, Error> {
         let (server, name, tokens) = (place.server(), self.name_at(place), self.tokens(place));
         // A server inside this program is known by its database, and may have had another port before.
-        let is_host = self.options.directing.as_ref().is_some_and(|directing| directing.hosted_at.is_some());
+        let is_host = self.options.is_hosting();
         let as_host = is_host.then(|| TokenFile::new(&self.options.config_folder, None, &format!("host: {name}")));
         let known = as_host.iter().chain([&tokens]).map(TokenFile::load).collect::<Result<Vec<_>, _>>();
         let login = Login::guest(&name).with_tokens(known.map_err(Error::in_file(tokens.path()))?.concat());

@@ -46,6 +46,11 @@ pub struct Directing {
 }
 
 impl Options {
+    /// Whether this program is its tournament's server.
+    pub(crate) fn is_hosting(&self) -> bool {
+        self.directing.as_ref().is_some_and(|directing| directing.hosted_at.is_some())
+    }
+
     /// Starts at the menu, offline.
     pub fn new(config_folder: PathBuf, levels: Vec<String>) -> Self {
         Self {

@@ -44,8 +44,11 @@ impl Session {
     async fn pass_on(&self, request: Request, player: Arc<Player>, responder: Responder) {
         let app = &self.app;
         if let Some((room, ask)) = Ask::of(&request) {
-            let topic = if matches!(ask, Ask::Mute(_)) { Topic::Mute(room) } else { Topic::Room(room) };
-            if let Err(refusal) = self.require_caught_up(Topic::Room(room)).and(self.require_caught_up(topic)) {
+            let caught_up = self.require_caught_up(Topic::Room(room)).and_then(|()| match ask {
+                Ask::Mute(_) => self.require_caught_up(Topic::Mute(room)),
+                _ => Ok(()),
+            });
+            if let Err(refusal) = caught_up {
                 return responder.answer(Err(refusal.in_room(room, None)));
             }
             return rooms::send(app, room, Mail::Request { player, ask, responder }).await;

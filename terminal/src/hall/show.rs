@@ -20,7 +20,7 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
             (Some(&Page::Entrant(player)), Some(tournament)) => standings::entrant(tournament, player, &self.me),
             (Some(Page::Standings), Some(tournament)) => {
                 let mut sheet = standings::standings(tournament, &self.me, self.public_address());
-                sheet.outlasts_input |= self.is_hosting();
+                sheet.outlasts_input |= self.desk.options.is_hosting();
                 sheet
             }
             (None | Some(Page::Standings | Page::Crosstable | Page::Entrant(_)), _) => Sheet::default(),

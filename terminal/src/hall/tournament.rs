@@ -159,16 +159,12 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
         self.follow(answered_by).await
     }
 
-    pub(super) fn is_hosting(&self) -> bool {
-        self.desk.options.directing.as_ref().is_some_and(|directing| directing.hosted_at.is_some())
-    }
-
     /// The server as others reach it.
     pub(super) fn public_address(&self) -> Option<&ServerUrl> {
         self.desk.options.directing.as_ref().and_then(|it| it.hosted_at.as_ref()).or(self.visit.place.server())
     }
 
     pub(super) async fn may_leave(&mut self) -> Result<bool, Halt> {
-        Ok(!self.is_hosting() || self.confirm("This program is the tournament's server. Stop it?").await?)
+        Ok(!self.desk.options.is_hosting() || self.confirm("This program is the tournament's server. Stop it?").await?)
     }
 }
