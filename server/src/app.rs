@@ -8,21 +8,22 @@ use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::analysis::Analyses;
 use crate::cluster::Cluster;
-use crate::guard::Guard;
+use crate::common::uptime::Uptime;
 use crate::lobby::{LobbyFeed, Matchmaker};
+use crate::net::admission::Guard;
 use crate::players::Players;
-use crate::registry::Registry;
+use crate::query::analysis::Analyses;
+use crate::rooms::actor;
+use crate::routing::registry::Registry;
 use crate::store::Store;
-use crate::uptime::Uptime;
-use crate::{actor, director};
+use crate::tournaments;
 
 pub(crate) struct App {
     pub store: Store,
     pub players: Players,
     pub rooms: Registry<RoomId, actor::Mail>,
-    pub tournaments: Registry<TournamentId, director::Mail>,
+    pub tournaments: Registry<TournamentId, tournaments::Mail>,
     pub lobby: LobbyFeed,
     pub matchmaker: Matchmaker,
     pub guard: Guard,

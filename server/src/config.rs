@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use oxo_protocol::Name;
 
-use crate::analysis::Analyst;
 use crate::cluster::NatsUrl;
-use crate::guard::Policy;
-use crate::http::TlsFiles;
-use crate::limits::CLAIM_AFTER;
+use crate::common::constants::CLAIM_AFTER;
+use crate::net::admission::Policy;
+use crate::net::http::TlsFiles;
+use crate::query::analysis::Analyst;
 use crate::store::{Database, Durability};
 
 /// How a server is to run.

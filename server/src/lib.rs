@@ -9,54 +9,34 @@
 //! Of oxo's crates this one imports `rules`, `protocol` and `records`. It knows no strategy: its computer opponents
 //! are ordinary clients that say hello with the tokens from [`Server::bots`].
 
-mod actor;
-mod admin;
-mod analysis;
 mod app;
-mod archive;
-mod browse;
 mod cluster;
+mod common;
 mod config;
-mod create;
-mod director;
-mod errand;
-mod feed;
-mod guard;
-mod http;
-mod janitor;
-mod likeness;
-mod limits;
+mod domain;
 mod lobby;
-mod metrics;
-mod panics;
-mod peer;
+mod net;
+mod ops;
+mod outbound;
 mod players;
-mod rating;
-mod registry;
-mod reminders;
-mod renaming;
-mod room;
+mod query;
 mod rooms;
-mod seldom;
+mod routing;
 mod server;
 #[cfg(any(test, fuzzing))]
 pub mod simulation;
-mod socket;
 mod store;
-mod timekeeper;
-mod tournament;
-mod trust;
-mod uptime;
+mod tournaments;
 
-pub use analysis::Analyst;
 pub use cluster::NatsUrl;
+pub use common::constants::CLAIM_AFTER;
 pub use config::Config;
 #[doc(hidden)]
-pub use guard::raise_descriptor_limit;
-pub use guard::{BadLimit, LimitSetting, Limits, Policy};
-pub use http::TlsFiles;
-pub use limits::CLAIM_AFTER;
+pub use net::admission::raise_descriptor_limit;
+pub use net::admission::{BadLimit, LimitSetting, Limits, Policy};
+pub use net::http::TlsFiles;
 pub use players::BotAccount;
+pub use query::analysis::Analyst;
 pub use server::{Server, StartError};
 pub use store::{
     BadUrl, Copied, CopyStage, Database, Durability, Findings, OpenError, PostgresUrl, backup, check, copy_to_postgres,

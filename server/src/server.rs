@@ -10,20 +10,22 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::analysis::Analyses;
 use crate::app::App;
 use crate::cluster::{self, Cluster};
+use crate::common::constants::{RESTART_GRACE, SPARE_DESCRIPTORS, STOP_TIMEOUTS};
+use crate::common::panics::restarted;
+use crate::common::uptime::Uptime;
 use crate::config::Config;
-use crate::guard::Guard;
-use crate::http::Tls;
-use crate::limits::{RESTART_GRACE, SPARE_DESCRIPTORS, STOP_TIMEOUTS};
 use crate::lobby::{LobbyFeed, Matchmaker};
-use crate::panics::restarted;
+use crate::net::admission::Guard;
+use crate::net::http;
+use crate::net::http::Tls;
+use crate::ops::expiry;
 use crate::players::{BotAccount, Players};
-use crate::registry::Registry;
+use crate::query::analysis::Analyses;
+use crate::rooms::deadlines;
+use crate::routing::registry::Registry;
 use crate::store::{Database, Durability, Lock, OpenError, Store};
-use crate::uptime::Uptime;
-use crate::{http, janitor, timekeeper};
 
 /// Why a server could not start.
 #[derive(Debug, thiserror::Error)]
@@ -137,8 +139,8 @@ impl Server {
         tokio::select! {
             () = restarted("the listener", || http::accept(&listener, tls.as_ref(), &app)) => {}
             () = side => {}
-            () = restarted("the timekeeper", || timekeeper::run(&app)) => {}
-            () = restarted("the janitor", || janitor::run(&app)) => {}
+            () = restarted("the timekeeper", || deadlines::run(&app)) => {}
+            () = restarted("the janitor", || expiry::run(&app)) => {}
             () = restarted("the lobby", || app.lobby.run(&app)) => {}
             () = restarted("the matchmaker", || app.matchmaker.run(&app)) => {}
             () = shutdown => {}

@@ -7,14 +7,16 @@ use std::time::Instant;
 use futures::future::{join_all, pending};
 use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
 
-use super::post_office::PostOffice;
-use super::{Cluster, catch_up};
+use super::transport::PostOffice;
+use super::{Cluster, recovery};
 use crate::app::App;
-use crate::limits::{HANDOVER_WAIT, HEARTBEAT, LEASE, LINE_SILENCE, ORPHAN_INTERVAL, STORE_RETRY};
-use crate::metrics::METRICS;
-use crate::panics::contained;
+use crate::common::constants::{HANDOVER_WAIT, HEARTBEAT, LEASE, LINE_SILENCE, ORPHAN_INTERVAL, STORE_RETRY};
+use crate::common::metrics::METRICS;
+use crate::common::panics::contained;
+use crate::rooms;
+use crate::rooms::actor;
 use crate::store::{NodeId, Owned, StoreError};
-use crate::{actor, director, rooms};
+use crate::tournaments;
 
 /// Ends once the server is stopping and the node has handed its rooms over.
 pub(crate) async fn take_part(app: Arc<App>) {
@@ -147,8 +149,8 @@ impl Cluster {
     pub(super) fn bury(&self, app: &Arc<App>, node: NodeId) {
         let Some(line) = self.lines.bury(node) else { return };
         tracing::info!(%node, "another node has gone");
-        catch_up::after_ending(app, &line);
-        tokio::spawn(catch_up::with_players(Arc::clone(app)));
+        recovery::after_ending(app, &line);
+        tokio::spawn(recovery::with_players(Arc::clone(app)));
         self.bereaved.notify_one();
     }
 
@@ -156,7 +158,7 @@ impl Cluster {
     async fn adopt_orphans(&self, app: &Arc<App>) {
         let wake = async |orphan| match orphan {
             Owned::Room(room) => rooms::send(app, room, actor::Mail::Wake).await,
-            Owned::Tournament(id) => director::send(app, id, director::Mail::Wake).await,
+            Owned::Tournament(id) => tournaments::send(app, id, tournaments::Mail::Wake).await,
             Owned::Matchmaker => {}
         };
         loop {

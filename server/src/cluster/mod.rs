@@ -5,18 +5,19 @@
 //! When a `link` finds that a letter was lost, or `membership` that a node has died, the line is dropped with all that
 //! hung on it, and `catch_up` asks again for whatever each socket followed.
 
-mod bus;
-mod catch_up;
-mod letter;
-mod line;
-mod lines;
-mod link;
+mod forwarded;
 mod membership;
+mod message;
+mod nats;
 mod outbox;
 mod post;
-mod post_office;
-mod senders;
-mod visitor;
+mod recovery;
+mod remote_sockets;
+pub(crate) mod routed_request;
+mod sequencer;
+mod session;
+mod sessions;
+mod transport;
 
 use std::sync::Arc;
 
@@ -26,18 +27,19 @@ use oxo_protocol::{ErrorCode, Handle, PlayerId, Refusal, RoomId};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
-pub use bus::NatsUrl;
 pub(crate) use membership::take_part;
+pub use nats::NatsUrl;
 pub(crate) use post::Post;
 
 use crate::app::App;
-use crate::peer::Peer;
+use crate::outbound::Peer;
 use crate::players::Abroad;
+use crate::query;
+use crate::query::rooms as archive;
 use crate::store::{Node, Owned, Owner, Tenure};
-use crate::{archive, browse};
-use bus::{Bus, Subscription};
-use line::Line;
-use lines::Lines;
+use nats::{Bus, Subscription};
+use session::Line;
+use sessions::Lines;
 
 pub(crate) struct Cluster {
     node: Arc<Node>,
@@ -106,7 +108,7 @@ impl Cluster {
         }
         let owner = self.node.claim(what).await?.ok_or_else(|| match what {
             Owned::Room(room) => archive::no_such_room(room),
-            Owned::Tournament(id) => browse::no_such_tournament(id),
+            Owned::Tournament(id) => query::no_such_tournament(id),
             Owned::Matchmaker => out_of_reach(),
         })?;
         require_lease()?;

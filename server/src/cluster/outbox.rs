@@ -5,8 +5,8 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
-use super::letter::Letter;
-use crate::peer::{Courier, Parcel};
+use super::message::Letter;
+use crate::outbound::{Courier, Parcel};
 
 /// No other lock is taken under its own, so anyone may post at any time.
 pub(super) struct Outbox {

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use oxo_protocol::{Refusal, RoomId, TournamentId};
 
-use super::letter::Letter;
-use crate::errand::Errand;
+use super::message::Letter;
+use crate::cluster::routed_request::Errand;
 use crate::lobby::Wish;
-use crate::peer::Responder;
+use crate::outbound::Responder;
 use crate::players::Player;
-use crate::{actor, director};
+use crate::rooms::actor;
+use crate::tournaments;
 
 pub(crate) enum Post {
     /// The operator is no player.
@@ -32,8 +33,8 @@ impl Post {
         }
     }
 
-    pub(crate) fn to_tournament(id: TournamentId, mail: director::Mail) -> Self {
-        use director::Mail;
+    pub(crate) fn to_tournament(id: TournamentId, mail: tournaments::Mail) -> Self {
+        use tournaments::Mail;
         match mail {
             Mail::Request { player, ask, responder } => {
                 Self::Errand(Errand::Tournament(id, ask), Some(player), responder)

@@ -14,11 +14,11 @@ use uuid::Uuid;
 
 use super::queue::{Match, Queue, Seeker, Stayer};
 use crate::app::App;
-use crate::create::{checked_key, open_room};
-use crate::limits::{LOBBY_BOTS, QUICK_CLOCK, TICK};
-use crate::peer::Peer;
+use crate::common::constants::{LOBBY_BOTS, QUICK_CLOCK, TICK};
+use crate::domain::room::{Fixture, Kind, Rejection, Terms, time_control};
+use crate::outbound::Peer;
 use crate::players::Player;
-use crate::room::{Fixture, Kind, Rejection, Terms, time_control};
+use crate::rooms::create::{checked_key, open_room};
 use crate::store::{Board, Labels, StoreError};
 
 /// The rating that the middle one of the computer's levels is offered for, and the step to the next.

@@ -12,12 +12,12 @@ use tokio::sync::Mutex;
 pub(crate) use matchmaker::Matchmaker;
 
 use crate::app::App;
-use crate::browse;
 use crate::cluster::Post;
-use crate::feed::Feed;
-use crate::limits::FEED_INTERVAL;
-use crate::peer::Responder;
+use crate::common::constants::FEED_INTERVAL;
+use crate::outbound::Responder;
+use crate::outbound::feed::Feed;
 use crate::players::Player;
+use crate::query;
 use crate::store::Owned;
 
 /// What a player asks of the matchmaker.
@@ -76,7 +76,7 @@ impl LobbyFeed {
 }
 
 pub(crate) async fn view(app: &App) -> Result<Reply, Refusal> {
-    let mut lobby: Lobby = app.store.browse(browse::lobby).await?;
+    let mut lobby: Lobby = app.store.browse(query::lobby).await?;
     (lobby.bots, lobby.seeking) =
         app.cluster.as_ref().and_then(|it| it.census()).unwrap_or_else(|| app.matchmaker.census());
     Ok(Reply::Lobby(Box::new(lobby)))

@@ -4,9 +4,9 @@ use oxo_protocol::{Clock, PlayerId};
 use oxo_rules::Preset;
 use rand::seq::IteratorRandom;
 
-use crate::limits::{BOTS_AFTER, COMPUTER_AFTER, RATING_WINDOW};
-use crate::room::{Kind, Terms};
-use crate::uptime::Uptime;
+use crate::common::constants::{BOTS_AFTER, COMPUTER_AFTER, RATING_WINDOW};
+use crate::common::uptime::Uptime;
+use crate::domain::room::{Kind, Terms};
 
 /// `S` is the socket that keeps the wish alive.
 pub(super) struct Seeker<S> {

@@ -4,9 +4,9 @@ use oxo_protocol::{ErrorCode, Handle, Name, Refusal, Token};
 use sha2::{Digest, Sha256};
 
 use super::Player;
-use crate::likeness::{likenesses, seems_tagged};
-use crate::limits::TRANSFER_CODE_LIFE;
-use crate::peer::Dismissal;
+use crate::common::constants::TRANSFER_CODE_LIFE;
+use crate::domain::confusables::{likenesses, seems_tagged};
+use crate::outbound::Dismissal;
 use crate::store::{PlayerChange, PlayerRecord, Store, StoreError, TokenHash};
 
 pub(crate) enum Naming {

@@ -7,7 +7,7 @@ use oxo_protocol::{Notice, PlayerId, RoomId, ServerMessage};
 use serde::{Deserialize, Serialize};
 
 use super::{Changes, Player};
-use crate::peer::{Frame, frame};
+use crate::outbound::{Frame, frame};
 
 /// The other nodes of a cluster, as far as players go.
 pub(crate) trait Abroad: Send + Sync {

@@ -16,11 +16,11 @@ pub(crate) use account::{Naming, redeem};
 pub(crate) use directory::{Abroad, Reach};
 pub(crate) use roster::Roster;
 
-use crate::guard::{Exceeded, Limit};
-use crate::peer::{Frame, Peer};
-use crate::room::Kind;
+use crate::common::uptime::wall_ms;
+use crate::domain::room::Kind;
+use crate::net::admission::{Exceeded, Limit};
+use crate::outbound::{Frame, Peer};
 use crate::store::{PlayerChange, PlayerRecord, Store, StoreError, TokenHash};
-use crate::uptime::wall_ms;
 use account::hash;
 use changes::Changes;
 use directory::Directory;

@@ -6,7 +6,7 @@ use oxo_protocol::{Handle, Name, Occupant, PlayerId};
 use oxo_rules::Seat;
 
 use super::Player;
-use crate::room::{Names, Sitter};
+use crate::domain::room::{Names, Sitter};
 
 #[derive(Default)]
 pub(crate) struct Roster {

@@ -1,20 +1,24 @@
 //! The way to a room's actor.
 
-mod served;
+pub(crate) mod actor;
+pub(crate) mod create;
+pub(crate) mod deadlines;
+mod live_world;
+pub(crate) mod rename;
 
 use std::sync::Arc;
 
 use oxo_protocol::RoomId;
 use tracing::Instrument;
 
-use crate::actor::{self, Mail};
 use crate::app::App;
 use crate::cluster::Post;
-use crate::limits::FIRST_CLAIM;
-use crate::peer::Peer;
-use crate::registry::Mailbox;
+use crate::common::constants::FIRST_CLAIM;
+use crate::outbound::Peer;
+use crate::routing::registry::Mailbox;
 use crate::store::{Owned, Tenure};
-use served::Served;
+use actor::Mail;
+use live_world::Served;
 
 /// To the room's actor, on this node or another. It starts one if there is none, and waits while its mailbox is full.
 pub(crate) async fn send(app: &Arc<App>, id: RoomId, mail: Mail) {

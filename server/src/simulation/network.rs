@@ -10,8 +10,8 @@ use oxo_protocol::{
 };
 
 use super::{Dice, Node, player, referee};
-use crate::actor::{Ask, Mail};
-use crate::peer::Peer;
+use crate::outbound::Peer;
+use crate::rooms::actor::{Ask, Mail};
 
 pub(super) struct Client {
     me: PlayerId,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use oxo_protocol::{self as wire, ErrorCode, Play, PlayerId, Refusal, Reply, Request, RequestId, Seq, ServerMessage};
 
-use crate::room::{Entry, Event};
+use crate::domain::room::{Entry, Event};
 
 /// `log` is what is on the disk as the message leaves. `last` is the latest `seq` on its socket.
 pub(super) fn judge_message(

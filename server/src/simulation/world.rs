@@ -11,14 +11,14 @@ use oxo_rules::Game;
 use parking_lot::Mutex;
 use tokio::sync::mpsc;
 
-use crate::actor::{self, HouseRules, Mail, Table, World};
-use crate::limits::STORE_RETRY;
-use crate::peer::Responder;
+use crate::common::constants::STORE_RETRY;
+use crate::common::uptime::Uptime;
+use crate::domain::room::{Entry, Kind, Opening, Room, Shelf};
+use crate::outbound::Responder;
 use crate::players::{Player, Players, Roster};
-use crate::registry::{Inbox, Mailbox};
-use crate::room::{Entry, Kind, Opening, Room, Shelf};
+use crate::rooms::actor::{self, HouseRules, Mail, Table, World};
+use crate::routing::registry::{Inbox, Mailbox};
 use crate::store::{Append, Hold, PlayerRecord, StoreError};
-use crate::uptime::Uptime;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Outcome {

@@ -2,7 +2,7 @@
 
 use oxo_protocol::{Name, PlayerId, RoomId, Seq};
 
-use crate::room::{Awaiting, Entry, Event, GameResult, Kind, Listing, Room};
+use crate::domain::room::{Awaiting, Entry, Event, GameResult, Kind, Listing, Room};
 
 /// What an actor shows the store with each append.
 #[derive(Clone, Copy, Default, Debug)]

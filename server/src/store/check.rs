@@ -6,8 +6,8 @@ use super::error::Found;
 use super::param::params;
 use super::sql::{Connection, Reader, Transaction, text};
 use super::{Database, OpenError, StoreError, postgres, sqlite};
-use crate::room::{Event, Room};
-use crate::tournament::Tournament;
+use crate::domain::room::{Event, Room};
+use crate::domain::tournament::Tournament;
 
 /// What [`check`] found.
 #[derive(Clone, Default, Debug)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use oxo_protocol::{ErrorCode, Refusal};
 
-use crate::room::BrokenLog;
+use crate::domain::room::BrokenLog;
 
 pub(super) type Found<T> = Result<T, StoreError>;
 

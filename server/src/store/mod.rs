@@ -5,8 +5,8 @@
 mod append;
 mod check;
 mod error;
-mod lane;
 mod param;
+mod pool;
 mod postgres;
 mod queue;
 mod read;
@@ -34,9 +34,9 @@ pub(crate) use sqlite::Lock;
 pub use sqlite::{Durability, backup, restore};
 pub(crate) use write::{Expired, PlayerChange, TournamentAppend};
 
-use crate::room::Shelf;
-use crate::uptime::UptimeClock;
-use lane::Lane;
+use crate::common::uptime::UptimeClock;
+use crate::domain::room::Shelf;
+use pool::Lane;
 use queue::Queue;
 use sql::Connection;
 use write::Write;

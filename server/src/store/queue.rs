@@ -10,7 +10,7 @@ use tokio::sync::{mpsc, oneshot};
 use super::StoreError;
 use super::error::Found;
 use super::write::Write;
-use crate::limits::STORE_QUEUE;
+use crate::common::constants::STORE_QUEUE;
 
 pub(super) struct Queue(mpsc::Sender<Job>);
 

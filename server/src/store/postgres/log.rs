@@ -3,12 +3,12 @@
 use oxo_protocol::RoomId;
 
 use super::session::Session;
-use crate::room::Entry;
+use crate::common::uptime::Uptime;
+use crate::domain::room::Entry;
 use crate::store::error::Found;
 use crate::store::param::params;
 use crate::store::sql::{Connection, Reader, Row, json, missing, numbered, require};
 use crate::store::{Append, Hold, StoreError};
-use crate::uptime::Uptime;
 
 pub(in crate::store) const DELETE: &str = "DELETE FROM events WHERE room = (SELECT position FROM rooms WHERE id = ?)";
 

@@ -17,13 +17,13 @@ pub(crate) use node::{Node, Owned, Owner, Tenure};
 pub(crate) use node_id::NodeId;
 pub use url::{BadUrl, PostgresUrl};
 
-use super::lane::Lane;
+use super::pool::Lane;
 use super::queue::Queue;
 use super::sql::{Connection, run};
 use super::write::Write;
 use super::{OpenError, Store, StoreError};
-use crate::limits::{READING_CONNECTIONS, WRITING_CONNECTIONS};
-use crate::uptime::{Uptime, UptimeClock};
+use crate::common::constants::{READING_CONNECTIONS, WRITING_CONNECTIONS};
+use crate::common::uptime::{Uptime, UptimeClock};
 use session::{Dialler, Door};
 
 impl Store {

@@ -11,14 +11,14 @@ use parking_lot::Mutex;
 
 use super::session::Dialler;
 use super::{NodeId, writer};
-use crate::limits::{ADOPTION_BATCH, BEAT_OVERDUE, LEASE};
+use crate::common::constants::{ADOPTION_BATCH, BEAT_OVERDUE, LEASE};
+use crate::common::uptime::{Uptime, UptimeClock};
 use crate::store::StoreError;
 use crate::store::error::Found;
-use crate::store::lane::Lane;
 use crate::store::param::params;
+use crate::store::pool::Lane;
 use crate::store::sql::{Connection, Reader, Row, run, text};
 use crate::store::write::Write;
-use crate::uptime::{Uptime, UptimeClock};
 
 /// What has one owner at a time.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

@@ -8,7 +8,7 @@ use std::time::Duration;
 use percent_encoding::percent_decode_str;
 use postgres::config::{Host, SslMode};
 
-use crate::trust::Trust;
+use crate::common::tls_roots::Trust;
 
 /// As in `postgres://user:password@host/database?sslmode=verify-full`. It is never shown with its credentials.
 #[derive(Clone)]

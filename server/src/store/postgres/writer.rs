@@ -4,7 +4,7 @@ use uuid::Uuid;
 
 use super::log;
 use super::session::Session;
-use crate::metrics::METRICS;
+use crate::common::metrics::METRICS;
 use crate::store::error::Found;
 use crate::store::param::params;
 use crate::store::sql::{Connection, Reader, Transaction, require};

@@ -3,7 +3,7 @@
 use oxo_protocol::{GameId, PlayerId, RoomId};
 use oxo_rules::Seat;
 
-use crate::room::{Listing, Shelf};
+use crate::domain::room::{Listing, Shelf};
 use crate::store::error::Found;
 use crate::store::param::params;
 use crate::store::sql::{Reader, Row, json, text};

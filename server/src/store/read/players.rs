@@ -4,12 +4,12 @@ use std::ops::RangeInclusive;
 
 use oxo_protocol::{Handle, Name, Occupant, PlayerId};
 
-use crate::room::{Kind, Sitter};
+use crate::common::uptime::wall_ms;
+use crate::domain::room::{Kind, Sitter};
 use crate::store::TokenHash;
 use crate::store::error::Found;
 use crate::store::param::{Params, params};
 use crate::store::sql::{Reader, text};
-use crate::uptime::wall_ms;
 
 #[derive(Clone, Debug)]
 pub(crate) struct PlayerRecord {

@@ -2,12 +2,12 @@
 
 use oxo_protocol::{Name, PlayerId, RoomId};
 
-use crate::room::Entry;
+use crate::common::uptime::Uptime;
+use crate::domain::room::Entry;
 use crate::store::error::Found;
 use crate::store::param::params;
 use crate::store::sql::{Connection, Reader, json, text};
 use crate::store::{Hold, postgres, sqlite};
-use crate::uptime::Uptime;
 
 impl Reader<'_> {
     /// `None` for a room that does not exist. No event may be missing.

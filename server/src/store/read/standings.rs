@@ -4,11 +4,11 @@ use oxo_protocol::{Name, PlayerId, Rating, RatingPoint, Tally};
 use oxo_rules::Preset;
 use skillratings::glicko2::Glicko2Rating;
 
-use crate::rating::{Strength, faded};
+use crate::common::uptime::time_since;
+use crate::domain::rating::{Strength, faded};
 use crate::store::error::Found;
 use crate::store::param::params;
 use crate::store::sql::{Reader, Row, text};
-use crate::uptime::time_since;
 
 /// One leaderboard.
 #[derive(Clone, Copy, Debug)]

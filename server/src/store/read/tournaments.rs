@@ -2,10 +2,10 @@
 
 use oxo_protocol::{PlayerId, TournamentId};
 
+use crate::domain::tournament::{Event, Listing};
 use crate::store::error::Found;
 use crate::store::param::params;
 use crate::store::sql::{Reader, json, numbered, text};
-use crate::tournament::{Event, Listing};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum TournamentList {

@@ -3,12 +3,12 @@
 use oxo_protocol::RoomId;
 use oxo_rules::Seat;
 
-use crate::room::{Awaiting, Entry};
+use crate::common::uptime::Uptime;
+use crate::domain::room::{Awaiting, Entry};
 use crate::store::error::Found;
 use crate::store::param::params;
 use crate::store::sql::{Connection, Reader, Row, json, missing, require, run};
 use crate::store::{Append, Hold, StoreError};
-use crate::uptime::Uptime;
 
 pub(in crate::store) const DELETE: &str = "WITH RECURSIVE log (id) AS (
         SELECT last_event FROM rooms WHERE id = ?1 UNION SELECT previous FROM events JOIN log USING (id)

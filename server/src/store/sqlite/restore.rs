@@ -7,8 +7,8 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::{Lock, backup};
+use crate::common::uptime::wall_ms;
 use crate::store::OpenError;
-use crate::uptime::wall_ms;
 
 /// Makes `database`, which no server may have open, a copy of `copy`. Returns where the old one is now, if there was one.
 pub fn restore(copy: &Path, database: &Path) -> Result<Option<PathBuf>, OpenError> {

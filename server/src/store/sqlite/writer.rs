@@ -5,15 +5,15 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::Lock;
-use crate::limits::HEARTBEAT;
-use crate::metrics::METRICS;
-use crate::panics;
+use crate::common::constants::HEARTBEAT;
+use crate::common::metrics::METRICS;
+use crate::common::panics;
+use crate::common::uptime::{Uptime, UptimeClock};
 use crate::store::StoreError;
 use crate::store::error::Found;
 use crate::store::param::params;
 use crate::store::sql::{Connection, Transaction, run};
 use crate::store::write::{Write, perform};
-use crate::uptime::{Uptime, UptimeClock};
 
 pub(in crate::store) struct Writer {
     db: Connection,

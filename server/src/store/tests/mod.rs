@@ -10,8 +10,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use super::*;
-use crate::room::{Action, Command, Entry, Event, Kind, Moment, Opening, Room};
-use crate::uptime::Uptime;
+use crate::common::uptime::Uptime;
+use crate::domain::room::{Action, Command, Entry, Event, Kind, Moment, Opening, Room};
 
 async fn on_sqlite() -> (Store, TempDir) {
     let folder = TempDir::new().unwrap();

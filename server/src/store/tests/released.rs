@@ -4,7 +4,8 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use crate::{room, tournament};
+use crate::domain::room;
+use crate::domain::tournament;
 
 /// Serde lists them when it meets another.
 fn variants<T: DeserializeOwned + std::fmt::Debug>() -> Vec<String> {

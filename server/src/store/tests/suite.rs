@@ -4,7 +4,7 @@ use oxo_rules::Preset;
 use serde_json::json;
 
 use super::*;
-use crate::tournament::{self, Tournament};
+use crate::domain::tournament::{self, Tournament};
 
 macro_rules! on_both {
     ($($test:ident),* $(,)?) => {
@@ -114,7 +114,7 @@ async fn the_end_of_a_game_lists_counts_and_rates_it_once(store: &Store) {
             Own(ada),
             OwnFinished(ada),
             Public(bo),
-            Shelf(crate::room::Shelf::Recent),
+            Shelf(crate::domain::room::Shelf::Recent),
             OwnUnfinished(ada),
             ChallengesTo(ada),
             OpenOrLive,

@@ -3,11 +3,11 @@
 use oxo_protocol::{PlayerId, RoomId, TournamentId};
 
 use super::player::note_visit;
+use crate::common::uptime::wall_ms;
 use crate::store::error::Found;
 use crate::store::param::{Param, params};
 use crate::store::sql::{Connection, Reader, run};
 use crate::store::{postgres::log as postgres_log, sqlite::log as sqlite_log};
-use crate::uptime::wall_ms;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Expired {

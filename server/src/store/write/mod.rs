@@ -16,7 +16,7 @@ use super::Append;
 use super::error::Found;
 use super::param::params;
 use super::sql::{Connection, run};
-use crate::room::Shelf;
+use crate::domain::room::Shelf;
 
 /// A store that can write this much has room for many moves.
 const PROBE_BYTES: u32 = 256 * 1024;

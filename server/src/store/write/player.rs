@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use oxo_protocol::{Handle, PlayerId};
 
-use crate::likeness::likenesses;
+use crate::common::uptime::wall_ms;
+use crate::domain::confusables::likenesses;
 use crate::store::error::Found;
 use crate::store::param::params;
 use crate::store::sql::{Connection, Reader, require, run};
 use crate::store::{PlayerRecord, TokenHash};
-use crate::uptime::wall_ms;
 
 pub(crate) enum PlayerChange {
     /// A conflict if its level has a bot already.

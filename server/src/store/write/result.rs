@@ -3,12 +3,12 @@
 use oxo_protocol::{RoomId, Tally};
 use oxo_rules::Preset;
 
-use crate::room::{GameResult, Kind, Score, Side};
+use crate::common::uptime::{time_since, wall_ms};
+use crate::domain::room::{GameResult, Kind, Score, Side};
 use crate::store::error::Found;
 use crate::store::param::params;
 use crate::store::sql::{Connection, Reader, run};
 use crate::store::{Board, Standing};
-use crate::uptime::{time_since, wall_ms};
 
 pub(super) fn count(db: &Connection, game: i64, listed: bool, result: &GameResult) -> Found<()> {
     if result.counts_for_leaderboard() {

@@ -6,13 +6,13 @@ use oxo_protocol::{GameId, PlayerId, RoomId, Status};
 use oxo_rules::{Seat, SeatSet};
 
 use super::result;
-use crate::room::{Awaiting, Listing, Shelf};
+use crate::common::uptime::wall_ms;
+use crate::domain::room::{Awaiting, Listing, Shelf};
 use crate::store::append::{Aftermath, Append, Labels};
 use crate::store::error::Found;
 use crate::store::param::params;
 use crate::store::sql::{Connection, Reader, require, run};
 use crate::store::{Board, postgres::log as postgres_log, sqlite::log as sqlite_log};
-use crate::uptime::wall_ms;
 
 pub(super) fn append(db: &Connection, append: &Append, counts_by_name: bool) -> Found<()> {
     let room = append.room;

@@ -2,11 +2,11 @@
 
 use oxo_protocol::{PlayerId, TournamentId};
 
+use crate::common::uptime::wall_ms;
+use crate::domain::tournament::{Event, Listing, Tournament};
 use crate::store::error::Found;
 use crate::store::param::params;
 use crate::store::sql::{Connection, require, run};
-use crate::tournament::{Event, Listing, Tournament};
-use crate::uptime::wall_ms;
 
 /// New events for a tournament's log, and what follows from them.
 pub(crate) struct TournamentAppend {

@@ -1,0 +1,174 @@
+//! A room as a pure state machine: no I/O, no tasks, and time is an argument.
+//!
+//! [`Room::decide`] turns a command into events and changes nothing. [`Room::apply`] is the only way to change a
+//! room, and loading one is `apply` over its log, so live play, a restart and a replay share one code path.
+
+mod apply;
+mod arranged_game;
+mod clocks;
+mod command;
+mod create;
+mod event;
+mod offers;
+mod play;
+mod rejection;
+mod result;
+mod seating;
+mod summary;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use oxo_protocol::{PlayerId, RoomId, Seq, Status, TournamentId};
+use oxo_rules::{Game, Seat, SeatSet};
+
+pub(crate) use apply::BrokenLog;
+pub(crate) use arranged_game::{Fixture, Terms};
+pub(crate) use command::{Action, Command, Decision, Moment};
+pub(crate) use create::{Opening, time_control, within};
+pub(crate) use event::{Ending, Entry, Event, Kind, Sitter, TimeControl};
+pub(crate) use play::Ruling;
+pub(crate) use rejection::Rejection;
+pub(crate) use result::{GameResult, Score, Side};
+pub(crate) use summary::{Awaiting, Listing, Shelf};
+pub(crate) use view::Names;
+
+use crate::common::uptime::Uptime;
+use clocks::Clocks;
+use event::Settings;
+use offers::Offers;
+
+/// A series of games between the same seats.
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) struct Room {
+    id: RoomId,
+    seq: Seq,
+    /// The last event that changed the board, the turn or the status. A command that saw less is stale.
+    changed: Seq,
+    settings: Settings,
+    seats: Vec<Option<Sitter>>,
+    score: Vec<u32>,
+    draws: u32,
+    round: Round,
+    is_closed: bool,
+}
+
+/// The current game of the series, and all that starts afresh with a rematch.
+#[derive(Clone, PartialEq, Debug)]
+struct Round {
+    number: u32,
+    phase: Phase,
+    game: Game,
+    /// One for each move on the board.
+    receipts: Vec<Receipt>,
+    clocks: Option<Clocks>,
+    offers: Offers,
+    /// Moves before this index can no longer be taken back, except at one screen.
+    undo_floor: usize,
+    /// From when the seat to move can be held to be stalling.
+    expected_since: Uptime,
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+enum Phase {
+    Waiting,
+    Playing,
+    Paused { by: Seat },
+    Finished { winner: Option<Seat>, why: Ending },
+}
+
+/// What it takes to answer a move that is sent again.
+#[derive(Clone, Copy, PartialEq, Debug)]
+struct Receipt {
+    /// The `seq` that the request carried. A redo had no `move` request.
+    seen: Option<Seq>,
+    /// The `seq` that its `ok` carried.
+    given: Seq,
+}
+
+impl Room {
+    pub(crate) fn id(&self) -> RoomId {
+        self.id
+    }
+
+    pub(crate) fn seq(&self) -> Seq {
+        self.seq
+    }
+
+    pub(crate) fn game_number(&self) -> u32 {
+        self.round.number
+    }
+
+    pub(crate) fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
+    pub(crate) fn tournament(&self) -> Option<TournamentId> {
+        self.settings.tournament
+    }
+
+    pub(crate) fn challenged(&self) -> Option<PlayerId> {
+        self.settings.challenged
+    }
+
+    /// Everyone whose name a state shows.
+    pub(crate) fn players(&self) -> Vec<PlayerId> {
+        self.sitters().map(|(_, sitter)| sitter.player).chain(self.challenged()).collect()
+    }
+
+    pub(crate) fn status(&self) -> Status {
+        match self.round.phase {
+            Phase::Waiting => Status::Waiting,
+            Phase::Playing => Status::Playing,
+            Phase::Paused { .. } => Status::Paused,
+            Phase::Finished { .. } => Status::Finished,
+        }
+    }
+
+    /// Whether a game has started and not ended.
+    pub(crate) fn is_under_way(&self) -> bool {
+        matches!(self.round.phase, Phase::Playing | Phase::Paused { .. })
+    }
+
+    /// The seat to move, in a game that is under way.
+    pub(crate) fn turn(&self) -> Option<Seat> {
+        self.round.game.turn().filter(|_| self.is_under_way())
+    }
+
+    /// The seat to move, in a game that is running.
+    fn running_turn(&self) -> Option<Seat> {
+        self.turn().filter(|_| self.round.phase == Phase::Playing)
+    }
+
+    /// The seats that are taken, and by whom.
+    pub(crate) fn sitters(&self) -> impl Iterator<Item = (Seat, &Sitter)> {
+        Seat::all().zip(&self.seats).filter_map(|(seat, sitter)| Some((seat, sitter.as_ref()?)))
+    }
+
+    pub(crate) fn seats_of(&self, player: PlayerId) -> SeatSet {
+        self.seats_where(|sitter| sitter.player == player)
+    }
+
+    fn seats_where(&self, holds: impl Fn(&Sitter) -> bool) -> SeatSet {
+        self.sitters().filter(|(_, sitter)| holds(sitter)).map(|(seat, _)| seat).collect()
+    }
+
+    /// Every seat of the player who holds `seat`.
+    fn seats_with(&self, seat: Seat) -> SeatSet {
+        self.seats[seat.index()].as_ref().map(|sitter| self.seats_of(sitter.player)).unwrap_or_default()
+    }
+
+    fn all_seats(&self) -> SeatSet {
+        self.round.game.rules().seats()
+    }
+
+    /// The seats that have made a move of their own in this game.
+    fn movers(&self) -> SeatSet {
+        self.round.game.moves().iter().skip(self.settings.opening).map(|mark| mark.seat).collect()
+    }
+
+    /// Whether no person but the holder of `mine` has a seat.
+    fn is_only_person(&self, mine: SeatSet) -> bool {
+        (self.seats_where(|sitter| sitter.kind != Kind::Computer) - mine).is_empty()
+    }
+}

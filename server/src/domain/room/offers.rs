@@ -1,0 +1,192 @@
+//! Draw, undo, redo, pause and rematch: who may propose each, and whose consent it needs.
+
+use oxo_rules::{MoveError, Seat, SeatSet};
+
+use super::command::Events;
+use super::event::{Ending, Proposal};
+use super::play::with_ending;
+use super::{Event, Phase, Rejection, Room};
+use crate::common::constants::{FREE_OFFERS, MOVES_BETWEEN_OFFERS};
+
+/// The offers of one game.
+#[derive(Clone, PartialEq, Default, Debug)]
+pub(super) struct Offers {
+    open: Vec<Open>,
+    ungranted: Vec<Ungranted>,
+}
+
+/// An offer that was not granted, or not yet.
+#[derive(Clone, Copy, PartialEq, Debug)]
+struct Ungranted {
+    by: Seat,
+    what: Proposal,
+    /// How many moves stood when it was made.
+    moves: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(super) struct Open {
+    pub by: Seat,
+    pub what: Proposal,
+    pub awaiting: SeatSet,
+}
+
+impl Offers {
+    pub(super) fn all(&self) -> &[Open] {
+        &self.open
+    }
+
+    pub(super) fn get(&self, what: Proposal) -> Option<Open> {
+        self.open.iter().copied().find(|offer| offer.what == what)
+    }
+
+    pub(super) fn open(&mut self, offer: Open, moves: usize) {
+        // No move will come to lift the bar on a second rematch offer, so another player's offer does.
+        self.ungranted.retain(|it| it.what != Proposal::Rematch);
+        self.open.push(offer);
+        self.count_against(offer.by, offer.what, moves);
+    }
+
+    pub(super) fn count_against(&mut self, seat: Seat, what: Proposal, moves: usize) {
+        self.ungranted.push(Ungranted { by: seat, what, moves });
+    }
+
+    pub(super) fn accept(&mut self, what: Proposal, by: SeatSet) {
+        self.open.iter_mut().filter(|offer| offer.what == what).for_each(|offer| offer.awaiting = offer.awaiting - by);
+    }
+
+    pub(super) fn close(&mut self, what: Proposal) {
+        self.open.retain(|offer| offer.what != what);
+    }
+
+    /// A granted offer was no nuisance, so it no longer counts against its maker.
+    pub(super) fn grant(&mut self, what: Proposal) {
+        if let Some(latest) = self.get(what).and(self.ungranted.iter().rposition(|it| it.what == what)) {
+            self.ungranted.remove(latest);
+        }
+    }
+
+    pub(super) fn lapse(&mut self) {
+        self.open.clear();
+    }
+
+    /// A player repeats an offer only after a move, and after a few in vain only now and then.
+    fn require_no_pestering(&self, mine: SeatSet, what: Proposal, moves: usize) -> Result<(), Rejection> {
+        let mut earlier = self.ungranted.iter().filter(|it| mine.contains(it.by) && it.what == what);
+        let Some(&Ungranted { moves: last, .. }) = earlier.next_back() else { return Ok(()) };
+        if what == Proposal::Rematch {
+            Err(Rejection::NotAllowed("Your rematch was declined. Another player can still offer one."))
+        } else if moves == last {
+            Err(Rejection::NotAllowed("You have asked for that already. You can ask again after a move."))
+        } else if earlier.count() + 1 >= FREE_OFFERS && moves < last + MOVES_BETWEEN_OFFERS {
+            Err(Rejection::NotAllowed("You have asked for that several times. Play on before you ask again."))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl Room {
+    pub(super) fn decide_offer(&self, mine: SeatSet, what: Proposal) -> Events {
+        self.require_phase_for(what)?;
+        let seat = self.acting_seat(mine)?;
+        match self.round.offers.get(what) {
+            // Two players who propose the same thing agree. An undo or a pause is the proposer's own, so it differs.
+            Some(open) if !(open.awaiting & mine).is_empty() && matches!(what, Proposal::Draw | Proposal::Rematch) => {
+                return self.decide_accept(mine, what);
+            }
+            Some(_) => return Err(Rejection::NotAllowed("Such an offer is already waiting for an answer.")),
+            None => {}
+        }
+        let granted = self.granted(seat, what)?;
+        self.round.offers.require_no_pestering(mine, what, self.round.game.moves().len())?;
+        Ok(if self.consent_needed(seat, what).is_empty() { granted } else { vec![Event::Offered { seat, what }] })
+    }
+
+    pub(super) fn decide_accept(&self, mine: SeatSet, what: Proposal) -> Events {
+        let (offer, seat) = self.offer_awaiting(mine, what)?;
+        if (offer.awaiting - mine).is_empty() {
+            self.granted(offer.by, what)
+        } else {
+            Ok(vec![Event::Accepted { seat, what }])
+        }
+    }
+
+    pub(super) fn decide_decline(&self, mine: SeatSet, what: Proposal) -> Events {
+        let (_, seat) = self.offer_awaiting(mine, what)?;
+        Ok(vec![Event::Declined { seat, what }])
+    }
+
+    /// The seats whose holders must accept when `seat` proposes `what`.
+    pub(super) fn consent_needed(&self, seat: Seat, what: Proposal) -> SeatSet {
+        match what {
+            Proposal::Pause if self.settings.clock.is_none() => SeatSet::default(),
+            _ => self.contenders() - self.seats_with(seat),
+        }
+    }
+
+    fn require_phase_for(&self, what: Proposal) -> Result<(), Rejection> {
+        match (what, self.round.phase) {
+            _ if self.is_closed => Err(Rejection::NotAllowed("The operator has closed this room.")),
+            (Proposal::Undo, _) if self.settings.rated => Err(Rejection::NotAllowed("A rated game allows no undo.")),
+            (Proposal::Undo | Proposal::Pause | Proposal::Rematch, _) if self.tournament().is_some() => {
+                Err(Rejection::NotAllowed("In a tournament, only a draw can be offered."))
+            }
+            (Proposal::Rematch, Phase::Finished { why, .. }) if why.is_void() => {
+                Err(Rejection::NotAllowed("This game was called off. Start a new one."))
+            }
+            (Proposal::Rematch, Phase::Finished { .. }) => Ok(()),
+            (Proposal::Rematch, _) => Err(Rejection::NotAllowed("A rematch can be offered once the game is over.")),
+            _ => self.require_playing().map(drop),
+        }
+    }
+
+    /// The open offer of this kind, and the seat of `mine` that it waits for.
+    fn offer_awaiting(&self, mine: SeatSet, what: Proposal) -> Result<(Open, Seat), Rejection> {
+        let offer = self.round.offers.get(what).ok_or(Rejection::NotAllowed("There is no such offer to answer."))?;
+        if mine.contains(offer.by) {
+            return Err(Rejection::NotAllowed("You cannot answer your own offer."));
+        }
+        let seat = (offer.awaiting & mine).first().ok_or(Rejection::NotAllowed("That offer does not wait for you."))?;
+        Ok((offer, seat))
+    }
+
+    /// What happens if `seat` gets what it proposes, provided that the rules let it ask.
+    fn granted(&self, seat: Seat, what: Proposal) -> Events {
+        Ok(match what {
+            Proposal::Draw => vec![Event::Ended { winner: None, why: Ending::Agreed }],
+            Proposal::Undo => vec![Event::Undone { remaining: self.moves_after_undo(self.seats_with(seat))? }],
+            Proposal::Redo if self.seats_with(seat) != self.all_seats() => {
+                return Err(Rejection::NotAllowed("Redo is only for games at one screen."));
+            }
+            Proposal::Redo => {
+                let next = self.round.game.undone().last().ok_or(Rejection::NotAllowed("There is no move to redo."))?;
+                with_ending(Event::Redone, *next)
+            }
+            Proposal::Pause if self.turn() != Some(seat) => return Err(MoveError::NotYourTurn.into()),
+            Proposal::Pause => vec![Event::Paused { seat }],
+            Proposal::Rematch => vec![Event::Started { first: self.starter_of(self.round.number + 1) }],
+        })
+    }
+
+    fn moves_after_undo(&self, mine: SeatSet) -> Result<usize, Rejection> {
+        let moves = self.round.game.moves();
+        let own = moves.iter().rposition(|mark| mine.contains(mark.seat));
+        let own = own.ok_or(Rejection::NotAllowed("You have no move to take back."))?;
+        if mine == self.all_seats() {
+            Ok(own)
+        } else if own + 1 < moves.len() && !self.is_only_person(mine) {
+            Err(Rejection::NotAllowed("You can take a move back only before the next player moves."))
+        } else if own < self.round.undo_floor {
+            Err(Rejection::NotAllowed("Only one move can be taken back in a turn."))
+        } else {
+            Ok(own)
+        }
+    }
+
+    /// The starter goes round the table, one seat for each game.
+    fn starter_of(&self, game: u32) -> Seat {
+        let steps = self.settings.first.index() + game as usize - 1;
+        Seat::all().nth(steps % self.seats.len()).expect("a room has no more seats than the largest table")
+    }
+}

@@ -1,0 +1,128 @@
+//! Moves, and the ways in which a game stops, goes on or is lost off the board.
+
+use std::time::Duration;
+
+use oxo_protocol::{PlayerId, Seq};
+use oxo_rules::{LegalMove, Move, Outcome, Seat, SeatSet};
+use serde::{Deserialize, Serialize};
+
+use super::command::Events;
+use super::event::Ending;
+use super::{Action, Event, Moment, Phase, Rejection, Room};
+use crate::common::uptime::Uptime;
+
+/// An end to a game that none of its players asked for.
+#[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Ruling {
+    Forfeit(PlayerId, Ending),
+    Cancel,
+}
+
+impl Room {
+    pub(super) fn decide_move(&self, mine: SeatSet, seen: Seq, row: i64, col: i64) -> Events {
+        let seat = self.require_own_turn(mine)?;
+        let legal = self.round.game.check(seat, row, col)?;
+        let Move { row, col, .. } = legal.mark();
+        Ok(with_ending(Event::Moved { seat, row, col, seen }, legal))
+    }
+
+    /// The `ok` that this very move got before, if it still stands on the board.
+    pub(super) fn receipt_for(&self, mine: SeatSet, seen: Seq, action: Action) -> Option<Seq> {
+        let Action::Move { row, col } = action else { return None };
+        let at = self.round.game.board().coord(row, col)?;
+        let (mark, receipt) = self.round.game.moves().iter().zip(&self.round.receipts).rfind(|(m, _)| m.at() == at)?;
+        (mine.contains(mark.seat) && receipt.seen == Some(seen)).then_some(receipt.given)
+    }
+
+    pub(super) fn decide_resign(&self, mine: SeatSet) -> Events {
+        self.require_under_way()?;
+        Ok(vec![self.forfeit(self.acting_seat(mine)?, Ending::Resigned)])
+    }
+
+    pub(super) fn decide_resume(&self, mine: SeatSet) -> Events {
+        self.require_under_way()?;
+        match self.round.phase {
+            Phase::Paused { .. } => Ok(vec![Event::Resumed { seat: self.acting_seat(mine)? }]),
+            _ => Err(Rejection::NotAllowed("The game is not paused.")),
+        }
+    }
+
+    pub(super) fn decide_discard(&self, mine: SeatSet) -> Events {
+        if matches!(self.round.phase, Phase::Finished { .. }) {
+            Err(Rejection::GameOver)
+        } else if self.is_only_person(mine) {
+            Ok(vec![Event::Ended { winner: None, why: Ending::Discarded }])
+        } else {
+            Err(Rejection::NotAllowed("A game with another player in it cannot be discarded. You can resign."))
+        }
+    }
+
+    pub(super) fn decide_claim(&self, mine: SeatSet, Moment { now, claim_time }: Moment) -> Events {
+        let turn = self.require_playing()?;
+        if self.acting_seat(mine)? == turn {
+            return Err(Rejection::NotAllowed("It is your own turn."));
+        }
+        let claim_time = claim_time.ok_or(Rejection::NotAllowed("The player to move is still here."))?;
+        match claim_time.millis_after(now) {
+            0 => Ok(vec![self.forfeit(turn, Ending::Abandoned)]),
+            left => Err(Rejection::ClaimTooEarly { seconds: left.div_ceil(1000) }),
+        }
+    }
+
+    /// From when the others may claim against the seat to move, whose holder left at `gone`.
+    pub(crate) fn claim_time(&self, gone: Uptime, wait: Duration) -> Option<Uptime> {
+        (self.round.phase == Phase::Playing).then(|| gone.max(self.round.expected_since) + wait)
+    }
+
+    /// When the running clock reaches zero.
+    pub(crate) fn next_deadline(&self) -> Option<Uptime> {
+        self.round.clocks.as_ref()?.deadline()
+    }
+
+    /// What the passing of time has brought about by `now`.
+    pub(crate) fn decide_timeout(&self, now: Uptime) -> Option<Event> {
+        self.next_deadline().filter(|&deadline| deadline <= now)?;
+        let seat = self.turn()?;
+        let is_no_show = self.tournament().is_some() && !self.movers().contains(seat);
+        Some(self.forfeit(seat, if is_no_show { Ending::NoShow } else { Ending::Timeout }))
+    }
+
+    pub(crate) fn decide_closure(&self) -> Vec<Event> {
+        self.decide_ruling(Ruling::Cancel).into_iter().chain((!self.is_closed).then_some(Event::Closed)).collect()
+    }
+
+    /// `None` if it comes too late.
+    pub(crate) fn decide_ruling(&self, ruling: Ruling) -> Option<Event> {
+        match ruling {
+            _ if matches!(self.round.phase, Phase::Finished { .. }) => None,
+            Ruling::Cancel => Some(Event::Ended { winner: None, why: Ending::Cancelled }),
+            Ruling::Forfeit(player, why) => {
+                let seat = (self.seats_of(player) & self.round.game.active()).first();
+                seat.filter(|_| self.is_under_way()).map(|seat| self.forfeit(seat, why))
+            }
+        }
+    }
+
+    /// Puts `seat` out. The last seat left wins.
+    fn forfeit(&self, seat: Seat, why: Ending) -> Event {
+        match self.round.game.active() - seat {
+            rest if rest.len() == 1 => Event::Ended { winner: rest.first(), why },
+            _ => Event::Retired { seat, why },
+        }
+    }
+}
+
+/// The event that places `legal`, and then the end of the game if that follows.
+pub(super) fn with_ending(placing: Event, legal: LegalMove) -> Vec<Event> {
+    let ending = legal.outcome().map(ending_of).map(|(winner, why)| Event::Ended { winner, why });
+    std::iter::once(placing).chain(ending).collect()
+}
+
+pub(super) fn ending_of(outcome: Outcome) -> (Option<Seat>, Ending) {
+    match outcome {
+        Outcome::Won(seat, _) => (Some(seat), Ending::Line),
+        Outcome::Full => (None, Ending::Full),
+        Outcome::Blocked => (None, Ending::Blocked),
+    }
+}

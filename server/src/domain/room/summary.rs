@@ -1,0 +1,149 @@
+//! What the store keeps about a room beside its log, so that lists and reminders need no replay.
+
+use oxo_protocol::{PlayerId, Status, TournamentId};
+use oxo_rules::{Preset, Rules, Seat, SeatSet};
+use serde::{Deserialize, Serialize};
+
+use super::event::Settings;
+use super::{Ending, Event, Kind, Phase, Room, Sitter, TimeControl};
+use crate::common::uptime::Uptime;
+
+/// What a room waits for. Written with every append.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(crate) struct Awaiting {
+    pub turn: Option<Seat>,
+    /// The seats that owe a move or an answer.
+    pub due: SeatSet,
+    pub deadline: Option<Uptime>,
+}
+
+/// A game as lists show it. It is stored, so the note on [`Event`] holds here too.
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+pub(crate) struct Listing {
+    pub number: u32,
+    pub size: u8,
+    pub k: u8,
+    pub exact: bool,
+    pub clock: Option<TimeControl>,
+    pub listed: bool,
+    pub rated: bool,
+    pub challenged: Option<PlayerId>,
+    pub tournament: Option<TournamentId>,
+    pub seats: Vec<Option<Sitter>>,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Stage {
+    Waiting,
+    Playing,
+    Paused,
+    Finished { winner: Option<Seat>, why: Ending },
+}
+
+/// The public list that a game is in. The numbers are stored.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(crate) enum Shelf {
+    Open = 0,
+    Live = 1,
+    Recent = 2,
+}
+
+impl Room {
+    pub(crate) fn awaiting(&self) -> Awaiting {
+        let to_move = self.running_turn().into_iter().collect();
+        let due = self.round.offers.all().iter().fold(to_move, |due: SeatSet, offer| due | offer.awaiting);
+        Awaiting { turn: self.turn(), due, deadline: self.next_deadline() }
+    }
+
+    /// The players who owe a move or an answer.
+    pub(crate) fn awaited(&self) -> impl Iterator<Item = PlayerId> {
+        let due = self.awaiting().due;
+        let is_first = move |seat: Seat| (self.seats_with(seat) & due).first() == Some(seat);
+        self.sitters().filter(move |&(seat, _)| is_first(seat)).map(|(_, sitter)| sitter.player)
+    }
+
+    pub(crate) fn listing(&self) -> Listing {
+        let stage = match self.round.phase {
+            Phase::Waiting => Stage::Waiting,
+            Phase::Playing => Stage::Playing,
+            Phase::Paused { .. } => Stage::Paused,
+            Phase::Finished { winner, why } => Stage::Finished { winner, why },
+        };
+        let Settings { size, k, exact, clock, listed, rated, challenged, tournament, .. } = self.settings;
+        let (number, seats, listed) = (self.round.number, self.seats.clone(), listed && !self.is_closed);
+        Listing { number, size, k, exact, clock, listed, rated, challenged, tournament, seats, stage }
+    }
+
+    /// Whether it holds no game worth keeping: its first has not begun, was called off, or has had no move from its one player.
+    pub(crate) fn is_spare(&self) -> bool {
+        let people = self.seats_where(|sitter| sitter.kind != Kind::Computer);
+        let is_untouched =
+            self.status() == Status::Playing && self.is_in_solitary_opening() && (self.movers() & people).is_empty();
+        let is_first = self.round.number == 1 && self.settings.tournament.is_none();
+        is_first && (self.status() == Status::Waiting || self.listing().is_void() || is_untouched)
+    }
+
+    /// Whether a move may just have changed [`is_spare`](Self::is_spare).
+    pub(crate) fn is_in_solitary_opening(&self) -> bool {
+        let mut players = self.sitters().filter(|(_, it)| it.kind != Kind::Computer).map(|(_, it)| it.player);
+        self.round.game.moves().len() <= self.seats.len()
+            && players.next().is_some_and(|one| players.all(|it| it == one))
+    }
+
+    /// Whether the lobby would show the game, if a player were there.
+    pub(crate) fn is_for_lobby(&self) -> bool {
+        self.settings.listed && self.status() != Status::Finished
+    }
+}
+
+impl Event {
+    /// False for the events of ordinary play, which then cost the store nothing but their own row.
+    pub(crate) fn bears_on_listing(&self) -> bool {
+        !matches!(self, Self::Moved { .. } | Self::Redone | Self::Undone { .. })
+    }
+}
+
+impl Listing {
+    pub(crate) fn status(&self) -> Status {
+        match self.stage {
+            Stage::Waiting => Status::Waiting,
+            Stage::Playing => Status::Playing,
+            Stage::Paused => Status::Paused,
+            Stage::Finished { .. } => Status::Finished,
+        }
+    }
+
+    /// The winner and the reason, once the game is over.
+    pub(crate) fn result(&self) -> Option<(Option<Seat>, Ending)> {
+        let Stage::Finished { winner, why } = self.stage else { return None };
+        Some((winner, why))
+    }
+
+    /// Whether the game belongs in no list: it was called off, or every person has left before it began.
+    pub(crate) fn is_void(&self) -> bool {
+        self.result().is_some_and(|(_, why)| why.is_void())
+            || self.seats.iter().flatten().all(|sitter| sitter.kind == Kind::Computer)
+    }
+
+    pub(crate) fn shelf(&self) -> Option<Shelf> {
+        match self.stage {
+            _ if !self.listed || self.is_void() => None,
+            Stage::Waiting => self.challenged.is_none().then_some(Shelf::Open),
+            Stage::Playing | Stage::Paused => Some(Shelf::Live),
+            Stage::Finished { .. } => Some(Shelf::Recent),
+        }
+    }
+
+    /// The board that a rated game is rated on.
+    pub(crate) fn rated_on(&self) -> Option<Preset> {
+        let rules = Rules::new(self.size.into(), self.k.into(), self.seats.len() as i64).ok()?;
+        Preset::of(rules).filter(|_| self.rated)
+    }
+
+    /// Whether its players must do without the engine's help just now.
+    pub(crate) fn is_contest(&self) -> bool {
+        (self.rated || self.tournament.is_some()) && matches!(self.stage, Stage::Playing | Stage::Paused)
+    }
+}

@@ -1,0 +1,154 @@
+//! The room's rules, in virtual time.
+
+mod clocks;
+mod contests;
+mod moves;
+mod offers;
+mod properties;
+mod seating;
+
+use oxo_protocol::{Create, ErrorCode, Handle, Occupant, OfferKind, PlayerId, RoomEvent, RoomId, Seq, State};
+use oxo_rules::Seat;
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use super::{Action, Command, Entry, Event, Kind, Moment, Names, Opening, Room, Sitter};
+use crate::common::uptime::Uptime;
+
+const ADA: PlayerId = PlayerId(Uuid::from_u128(0));
+const BO: PlayerId = PlayerId(Uuid::from_u128(1));
+const CY: PlayerId = PlayerId(Uuid::from_u128(2));
+const COMPUTER: PlayerId = PlayerId(Uuid::from_u128(9));
+
+/// The first player completes the top row of a 3×3 board.
+const FIRST_WINS: [(i64, i64); 5] = [(0, 0), (1, 0), (0, 1), (1, 1), (0, 2)];
+
+struct Numbered;
+
+impl Names for Numbered {
+    fn occupant(&self, _: Seat, sitter: &Sitter) -> Occupant {
+        Occupant::new(self.handle(sitter.player), sitter.symbol.clone())
+    }
+
+    fn handle(&self, player: PlayerId) -> Handle {
+        Handle::new(player, player.0.as_u128().to_string().parse().unwrap(), true, false)
+    }
+}
+
+/// A room with its log and what it has announced, driven as the actor drives it.
+#[derive(Debug)]
+struct Sim {
+    room: Room,
+    log: Vec<Entry>,
+    announced: Vec<RoomEvent>,
+    now: Uptime,
+    claim_time: Option<Uptime>,
+}
+
+impl Sim {
+    /// Ada creates a room.
+    fn create(request: Value) -> Result<Self, (ErrorCode, String)> {
+        let request: Create = serde_json::from_value(request).unwrap();
+        let bots = vec![COMPUTER; request.opponent.iter().chain(request.opponents.iter().flatten()).count()];
+        let challenged = request.challenge.as_ref().map(|_| (BO, Kind::Person));
+        let opening = Opening { request: &request, creator: (ADA, Kind::Person), challenged, bots: &bots, dice: 5 };
+        let events = opening
+            .aliases()
+            .and_then(|_| opening.decide())
+            .map_err(|rejection| (rejection.code(), rejection.to_string()))?;
+        Ok(Self::of(events))
+    }
+
+    fn of(events: Vec<Event>) -> Self {
+        let now = Uptime(1000);
+        let log: Vec<_> = events.into_iter().map(|event| Entry { at: now, event }).collect();
+        Self {
+            room: Room::replay(RoomId::random(), &log).unwrap().unwrap(),
+            log,
+            announced: Vec::new(),
+            now,
+            claim_time: None,
+        }
+    }
+
+    /// Bo, and then Cy, take the seats that are free.
+    fn started(request: Value) -> Self {
+        let mut sim = Self::create(request).unwrap();
+        for player in [BO, CY] {
+            if sim.room.seats.contains(&None) {
+                sim.join(player, None).unwrap();
+            }
+        }
+        sim
+    }
+
+    fn classic() -> Self {
+        Self::started(json!({}))
+    }
+
+    fn send(&mut self, who: PlayerId, command: Command) -> Result<Seq, ErrorCode> {
+        let moment = Moment { now: self.now, claim_time: self.claim_time };
+        let decision = self.room.decide(who, &command, moment).map_err(|rejection| rejection.code())?;
+        decision.events.into_iter().for_each(|event| self.record(event));
+        Ok(decision.seq)
+    }
+
+    fn record(&mut self, event: Event) {
+        let entry = Entry { at: self.now, event };
+        self.room.apply(&entry).unwrap();
+        self.announced.push(self.room.announce(&entry, &Numbered).unwrap());
+        self.log.push(entry);
+    }
+
+    fn join(&mut self, who: PlayerId, symbol: Option<&str>) -> Result<Seq, ErrorCode> {
+        self.send(who, Command::Join { symbol: symbol.map(String::from), kind: Kind::Person })
+    }
+
+    fn act_at(&mut self, seen: Seq, who: PlayerId, action: Action) -> Result<Seq, ErrorCode> {
+        self.send(who, Command::Act { seen, action })
+    }
+
+    fn act(&mut self, who: PlayerId, action: Action) -> Result<Seq, ErrorCode> {
+        self.act_at(self.room.seq(), who, action)
+    }
+
+    fn offer(&mut self, who: PlayerId, what: OfferKind) -> Result<Seq, ErrorCode> {
+        self.act(who, Action::Offer(what))
+    }
+
+    fn agree(&mut self, proposer: PlayerId, what: OfferKind, other: PlayerId) {
+        self.offer(proposer, what).unwrap();
+        self.act(other, Action::Accept(what)).unwrap();
+    }
+
+    /// Each move is made by whoever is to move.
+    fn play(&mut self, cells: &[(i64, i64)]) {
+        for &(row, col) in cells {
+            let player = self.room.seats[self.room.turn().unwrap().index()].as_ref().unwrap().player;
+            self.act(player, Action::Move { row, col }).unwrap();
+        }
+    }
+
+    fn wait(&mut self, millis: u64) {
+        self.now.0 += millis;
+        self.room.decide_timeout(self.now).into_iter().for_each(|event| self.record(event));
+    }
+
+    fn state_for(&self, viewer: PlayerId) -> State {
+        self.room.state(Some(viewer), &Numbered, self.now)
+    }
+
+    /// Ada's view, as JSON.
+    fn state(&self) -> Value {
+        serde_json::to_value(self.state_for(ADA)).unwrap()
+    }
+
+    /// The last event, as JSON without `room` and `seq`.
+    fn last(&self) -> Value {
+        serde_json::to_value(&self.announced.last().unwrap().event).unwrap()
+    }
+}
+
+fn at(row: i64, col: i64) -> Action {
+    Action::Move { row, col }
+}

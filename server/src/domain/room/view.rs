@@ -1,0 +1,166 @@
+//! A room and its events as the wire shows them.
+
+use oxo_protocol::{
+    self as wire, Clock, EndReason, Handle, Occupant, OfferKind, OpenOffer, PlayerId, RoomEvent, State,
+};
+use oxo_rules::{Coord, Outcome, Seat};
+
+use super::event::{Ending, Proposal, TimeControl};
+use super::offers::Open;
+use super::{Entry, Event, Phase, Rejection, Room, Sitter};
+use crate::common::uptime::Uptime;
+
+/// Knows what the players of a room are called today.
+pub(crate) trait Names {
+    fn occupant(&self, seat: Seat, sitter: &Sitter) -> Occupant;
+    fn handle(&self, player: PlayerId) -> Handle;
+
+    fn occupants(&self, seats: &[Option<Sitter>]) -> Vec<Option<Occupant>> {
+        Seat::all().zip(seats).map(|(seat, sitter)| Some(self.occupant(seat, sitter.as_ref()?))).collect()
+    }
+}
+
+impl Room {
+    /// The room as `viewer` sees it at `now`.
+    pub(crate) fn state(&self, viewer: Option<PlayerId>, names: &impl Names, now: Uptime) -> State {
+        let (round, game) = (&self.round, &self.round.game);
+        let mut state = State::empty(self.id, game.rules());
+        state.seq = self.seq;
+        state.game = round.number;
+        state.you = viewer.into_iter().flat_map(|viewer| self.seats_of(viewer).iter()).collect();
+        state.status = self.status();
+        state.seats = names.occupants(&self.seats);
+        state.moves = game.moves().to_vec();
+        state.turn = self.turn();
+        if let Phase::Finished { winner, why } = round.phase {
+            (state.winner, state.reason, state.line) = (winner, Some(why.into()), self.winning_line());
+        }
+        state.score.clone_from(&self.score);
+        state.draws = self.draws;
+        state.retired = (self.all_seats() - game.active()).iter().collect();
+        state.offers = round.offers.all().iter().map(|&offer| offer.into()).collect();
+        state.undone = game.undone().len();
+        state.clock = self.settings.clock.map(Clock::from);
+        state.clocks = self.clocks(now);
+        state.clocks_at_ms = self.settings.clock.map(|_| now.0);
+        state.listed = self.settings.listed;
+        state.symbols.clone_from(&self.settings.symbols);
+        state.rated = self.settings.rated;
+        state.challenged = self.settings.challenged.map(|player| names.handle(player));
+        state.tournament = self.settings.tournament;
+        state.closed = self.is_closed;
+        state
+    }
+
+    /// The wire's form of the entry that was applied last. Nobody is there to be told of a room's creation.
+    pub(crate) fn announce(&self, entry: &Entry, names: &impl Names) -> Option<RoomEvent> {
+        let turn = self.turn();
+        let event = match entry.event {
+            Event::Created(_) => return None,
+            Event::Joined { seat, ref sitter } => wire::Event::Joined { seat, occupant: names.occupant(seat, sitter) },
+            Event::Closed => wire::Event::Closed,
+            Event::Left { seat } => wire::Event::Left { seat },
+            Event::Started { first } => wire::Event::Started { game: self.round.number, turn: first },
+            Event::Moved { .. } | Event::Redone => {
+                let (mark, redo) = (self.round.game.moves().last()?, entry.event == Event::Redone);
+                wire::Event::Moved { seat: mark.seat, row: mark.row, col: mark.col, turn, redo }
+            }
+            Event::Offered { what, .. } => wire::Event::Offered(self.round.offers.get(what)?.into()),
+            Event::Accepted { seat, what } => {
+                let OpenOffer { what, awaiting, .. } = self.round.offers.get(what)?.into();
+                wire::Event::Accepted { seat, what, awaiting }
+            }
+            Event::Declined { seat, what } => wire::Event::Declined { seat, what: what.into() },
+            Event::Undone { remaining } => wire::Event::Undone { moves: remaining, turn: turn? },
+            Event::Paused { seat } => wire::Event::Paused { seat },
+            Event::Resumed { seat } => wire::Event::Resumed { seat },
+            Event::Retired { seat, why } => wire::Event::Retired { seat, turn: turn?, reason: why.into() },
+            Event::Ended { winner, why } => {
+                wire::Event::Ended { winner, reason: why.into(), line: self.winning_line() }
+            }
+        };
+        let mut told = RoomEvent::new(event, self.id, self.seq);
+        (told.clocks, told.clocks_at_ms) = (self.clocks(entry.at), self.settings.clock.map(|_| entry.at.0));
+        Some(told)
+    }
+
+    fn clocks(&self, now: Uptime) -> Vec<u64> {
+        self.round.clocks.as_ref().map(|clocks| clocks.read(now)).unwrap_or_default()
+    }
+
+    fn winning_line(&self) -> Vec<Coord> {
+        match self.round.game.outcome() {
+            Some(Outcome::Won(_, line)) => line.cells().collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl From<TimeControl> for Clock {
+    fn from(control: TimeControl) -> Self {
+        let mut clock = Self::new(control.initial_ms.cast_signed(), control.increment_ms.cast_signed());
+        clock.per_move = control.per_move;
+        clock
+    }
+}
+
+impl From<Open> for OpenOffer {
+    fn from(offer: Open) -> Self {
+        Self::new(offer.by, offer.what.into(), offer.awaiting.iter().collect())
+    }
+}
+
+impl From<Proposal> for OfferKind {
+    fn from(what: Proposal) -> Self {
+        match what {
+            Proposal::Draw => Self::Draw,
+            Proposal::Undo => Self::Undo,
+            Proposal::Redo => Self::Redo,
+            Proposal::Pause => Self::Pause,
+            Proposal::Rematch => Self::Rematch,
+        }
+    }
+}
+
+impl Proposal {
+    pub(crate) fn of(what: OfferKind) -> Result<Self, Rejection> {
+        Ok(match what {
+            OfferKind::Draw => Self::Draw,
+            OfferKind::Undo => Self::Undo,
+            OfferKind::Redo => Self::Redo,
+            OfferKind::Pause => Self::Pause,
+            OfferKind::Rematch => Self::Rematch,
+            _ => return Err(Rejection::NotAllowed("This server knows no such offer.")),
+        })
+    }
+}
+
+impl From<Ending> for EndReason {
+    fn from(why: Ending) -> Self {
+        match why {
+            Ending::Line => Self::Line,
+            Ending::Full => Self::Full,
+            Ending::Blocked => Self::Blocked,
+            Ending::Resigned => Self::Resigned,
+            Ending::Timeout => Self::Timeout,
+            Ending::Agreed => Self::Agreed,
+            Ending::Abandoned => Self::Abandoned,
+            Ending::Discarded => Self::Discarded,
+            Ending::Declined => Self::Declined,
+            Ending::Cancelled => Self::Cancelled,
+            Ending::NoShow => Self::NoShow,
+            Ending::Illegal => Self::Illegal,
+            Ending::Removed => Self::Removed,
+        }
+    }
+}
+
+impl Ending {
+    pub(crate) fn is_void(self) -> bool {
+        EndReason::from(self).is_void()
+    }
+
+    pub(crate) fn is_forfeit(self) -> bool {
+        EndReason::from(self).is_forfeit()
+    }
+}

@@ -1,0 +1,160 @@
+//! What an organiser and the entrants can ask of a tournament. Asking for what is so already changes nothing.
+
+use oxo_protocol::limits::{INITIAL_MS, ROUND_ROBIN_ENTRANTS, SWISS_ENTRANTS, SWISS_ROUNDS};
+use oxo_protocol::{CreateTournament, PlayerId, System, TournamentSettings, TournamentStatus};
+use oxo_rules::Rules;
+use rand::Rng;
+use rand::seq::SliceRandom;
+use serde::{Deserialize, Serialize};
+
+use super::event::Scheme;
+use super::{Charter, Event, Slot, Tournament};
+use crate::domain::room::{Kind, Rejection, Terms, TimeControl, within};
+
+#[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Command {
+    Enter(Kind),
+    Withdraw,
+    Start,
+    Cancel,
+    Remove(PlayerId),
+    Replay { pairing: usize },
+}
+
+type Events = Result<Vec<Event>, Rejection>;
+
+pub(crate) fn charter(request: &CreateTournament, organiser: PlayerId, created_ms: i64) -> Result<Charter, Rejection> {
+    let rounds = request.rounds.map(|rounds| within("`rounds`", rounds, SWISS_ROUNDS)).transpose()?;
+    let scheme = match request.system.unwrap_or_default() {
+        System::Swiss => Scheme::Swiss { rounds: rounds.map(|rounds| rounds as u32) },
+        _ if rounds.is_some() => return Err(Rejection::BadSettings("Only a Swiss tournament takes `rounds`.".into())),
+        _ => Scheme::RoundRobin,
+    };
+    let rules = Terms::rules(request.size, request.k, Rules::MIN_PLAYERS.into())?;
+    let title = request.title.as_deref().unwrap_or(TournamentSettings::USUAL_TITLE).parse();
+    let charter = Charter {
+        organiser,
+        created_ms,
+        title: title.map_err(|error| Rejection::BadSettings(format!("{error}")))?,
+        scheme,
+        size: rules.size(),
+        k: rules.k(),
+        move_ms: within("`move_ms`", request.move_ms.unwrap_or(TournamentSettings::USUAL_MOVE_MS.into()), INITIAL_MS)?,
+        opening: request.opening.unwrap_or_default(),
+        rated: request.rated.unwrap_or_default(),
+        listed: request.listed.unwrap_or_default(),
+    };
+    charter.terms().map(|_| charter)
+}
+
+impl Charter {
+    pub(super) fn terms(&self) -> Result<Terms, Rejection> {
+        let rules = Rules::new(self.size.into(), self.k.into(), Rules::MIN_PLAYERS.into())?;
+        Terms::new(rules, Some(TimeControl { initial_ms: self.move_ms, increment_ms: 0, per_move: true }), self.rated)
+    }
+}
+
+impl Tournament {
+    pub(crate) fn decide(&self, who: PlayerId, command: Command, dice: &mut impl Rng) -> Events {
+        match command {
+            Command::Enter(kind) => self.decide_enter(who, kind),
+            Command::Withdraw => Ok(self.decide_withdraw(who)),
+            Command::Start => self.require_organiser(who).and_then(|()| self.decide_start(dice)),
+            Command::Cancel => self.require_organiser(who).and_then(|()| self.decide_cancel()),
+            Command::Remove(player) => self.require_organiser(who).and_then(|()| self.decide_remove(player)),
+            Command::Replay { pairing } => self.require_organiser(who).and_then(|()| self.decide_replay(pairing)),
+        }
+    }
+
+    /// For the operator.
+    pub(crate) fn decide_closure(&self) -> Vec<Event> {
+        let cancellation = (!self.status().is_over()).then_some(Event::Cancelled);
+        cancellation.into_iter().chain(self.charter.listed.then_some(Event::Unlisted)).collect()
+    }
+
+    /// The first events of a tournament that runs this one again.
+    pub(crate) fn decide_repeat(&self, who: PlayerId, created_ms: i64) -> Events {
+        self.require_organiser(who)?;
+        if !self.status().is_over() {
+            return Err(Rejection::NotAllowed("A tournament can be run again once it is finished or cancelled."));
+        }
+        let entrants =
+            self.entrants.iter().filter(|it| !it.is_out).map(|it| Event::Entered { player: it.player, kind: it.kind });
+        let bars = self.barred.iter().map(|&player| Event::Left { player, barred: true });
+        Ok([Event::Created(Charter { created_ms, ..self.charter.clone() })]
+            .into_iter()
+            .chain(entrants)
+            .chain(bars)
+            .collect())
+    }
+
+    fn decide_enter(&self, player: PlayerId, kind: Kind) -> Events {
+        let most = if self.charter.scheme == Scheme::RoundRobin { ROUND_ROBIN_ENTRANTS } else { SWISS_ENTRANTS };
+        let refusal = match (self.index_of(player).map(|index| self.entrants[index]), self.status()) {
+            _ if self.barred.contains(&player) => "The organiser has removed you from this tournament.",
+            (Some(entrant), _) if entrant.is_out => "You have withdrawn from this tournament.",
+            (Some(entrant), status) if entrant.missed == 0 || status.is_over() => return Ok(Vec::new()),
+            (None, TournamentStatus::Open) if self.entrants.len() >= most => "This tournament is full.",
+            (Some(_), _) | (None, TournamentStatus::Open) => return Ok(vec![Event::Entered { player, kind }]),
+            (None, TournamentStatus::Running) => "This tournament has started, and takes no more entrants.",
+            (None, _) => "This tournament is over.",
+        };
+        Err(Rejection::NotAllowed(refusal))
+    }
+
+    fn decide_start(&self, dice: &mut impl Rng) -> Events {
+        match self.status() {
+            TournamentStatus::Cancelled => Err(Rejection::NotAllowed("This tournament was cancelled.")),
+            TournamentStatus::Running | TournamentStatus::Finished => Ok(Vec::new()),
+            TournamentStatus::Open if self.entrants.len() < 2 => {
+                Err(Rejection::NotAllowed("A tournament needs at least two entrants."))
+            }
+            TournamentStatus::Open => {
+                let mut draw: Vec<_> = self.entrants.iter().map(|entrant| entrant.player).collect();
+                draw.shuffle(dice);
+                Ok(vec![Event::Started { draw, rounds: self.planned_rounds() }])
+            }
+        }
+    }
+
+    fn decide_cancel(&self) -> Events {
+        match self.status() {
+            TournamentStatus::Finished => Err(Rejection::NotAllowed("This tournament is finished.")),
+            TournamentStatus::Cancelled => Ok(Vec::new()),
+            _ => Ok(vec![Event::Cancelled]),
+        }
+    }
+
+    /// It works when the tournament is over too, to keep somebody out of the next run.
+    fn decide_remove(&self, player: PlayerId) -> Events {
+        if self.index_of(player).is_none() && !self.barred.contains(&player) {
+            return Err(Rejection::NotAllowed("That player has not entered this tournament."));
+        }
+        Ok((!self.barred.contains(&player)).then_some(Event::Left { player, barred: true }).into_iter().collect())
+    }
+
+    fn decide_withdraw(&self, player: PlayerId) -> Vec<Event> {
+        let is_in = self.index_of(player).is_some_and(|index| !self.entrants[index].is_out);
+        is_in.then_some(Event::Left { player, barred: false }).into_iter().collect()
+    }
+
+    fn decide_replay(&self, pairing: usize) -> Events {
+        let legs = self.pairings.get(pairing).ok_or(Rejection::NotAllowed("There is no such pairing."))?.legs;
+        let forfeited = (0..2).filter(|&leg| legs[leg].verdict.is_some_and(|verdict| verdict.why.is_forfeit()));
+        let events: Vec<_> = forfeited.map(|leg| Event::Reopened { slot: Slot { pairing, leg } }).collect();
+        if self.is_cancelled || self.next.is_some() {
+            Err(Rejection::NotAllowed("This tournament was cancelled or run again, so its results stand."))
+        } else if self.sides(pairing).iter().any(|entrant| entrant.is_out) {
+            Err(Rejection::NotAllowed("One of that pairing's players is out of the tournament."))
+        } else if events.is_empty() {
+            Err(Rejection::NotAllowed("That pairing has no forfeited game."))
+        } else {
+            Ok(events)
+        }
+    }
+
+    fn require_organiser(&self, who: PlayerId) -> Result<(), Rejection> {
+        (who == self.charter.organiser).then_some(()).ok_or(Rejection::NotAllowed("Only the organiser can do that."))
+    }
+}

@@ -1,0 +1,79 @@
+//! Points, tie-breaks and ranks.
+
+use std::cmp::Reverse;
+
+use oxo_protocol::{Points, Tally};
+
+use super::event::Scheme;
+use super::{Pairing, Tournament, Verdict};
+use crate::domain::room::{Ending, Score};
+
+/// Points are in quarters.
+#[derive(Clone, Copy, PartialEq, Default, Debug)]
+pub(super) struct Row {
+    pub entrant: usize,
+    pub rank: usize,
+    pub points: u32,
+    pub buchholz: u32,
+    pub sonneborn_berger: u32,
+    pub tally: Tally,
+    pub forfeits: u32,
+}
+
+impl Tournament {
+    /// The best first. Those who share a rank stay in the order of the draw.
+    pub(super) fn standings(&self) -> Vec<Row> {
+        let is_swiss = self.charter.scheme != Scheme::RoundRobin;
+        let mut rows: Vec<_> = (0..self.entrants.len()).map(|entrant| Row { entrant, ..Row::default() }).collect();
+        // In a round robin everyone sits out once, so there a bye is worth nothing.
+        for &entrant in self.byes.iter().flatten().filter(|_| is_swiss) {
+            rows[entrant].points += 2 * Points::WIN.quarters;
+        }
+        for (pairing, side) in self.pairing_sides() {
+            let row = &mut rows[pairing.sides[side]];
+            for (score, why) in pairing.scores(side) {
+                score.add_to(&mut row.tally);
+                row.points += points(score).quarters;
+                row.forfeits += u32::from(score == Score::Loss && why.is_forfeit());
+            }
+        }
+        for (pairing, side) in self.pairing_sides().filter(|&(pairing, side)| pairing.scores(side).next().is_some()) {
+            let theirs = rows[pairing.sides[1 - side]].points;
+            let scored: u32 = pairing.scores(side).map(|(score, _)| points(score).quarters).sum();
+            rows[pairing.sides[side]].buchholz += theirs;
+            rows[pairing.sides[side]].sonneborn_berger += scored * theirs / Points::WIN.quarters;
+        }
+        let merit = |row: &Row| (row.points, is_swiss.then_some(row.buchholz), row.sonneborn_berger, row.tally.wins);
+        rows.sort_by_key(|row| Reverse(merit(row)));
+        let rank = |row: &Row| 1 + rows.partition_point(|other| merit(other) > merit(row));
+        rows.iter().map(|row| Row { rank: rank(row), ..*row }).collect()
+    }
+
+    fn pairing_sides(&self) -> impl Iterator<Item = (&Pairing, usize)> {
+        self.pairings.iter().flat_map(|pairing| [(pairing, 0), (pairing, 1)])
+    }
+}
+
+impl Pairing {
+    /// `None` for a game that has no result, or counts for nothing.
+    pub(super) fn score(&self, leg: usize, side: usize) -> Option<Score> {
+        let Verdict { winner, why } = self.legs[leg].verdict.filter(|verdict| !verdict.why.is_void())?;
+        Some(match winner {
+            Some(winner) if winner == side => Score::Win,
+            None if !why.is_forfeit() => Score::Draw,
+            _ => Score::Loss,
+        })
+    }
+
+    fn scores(&self, side: usize) -> impl Iterator<Item = (Score, Ending)> {
+        (0..2).filter_map(move |leg| Some((self.score(leg, side)?, self.legs[leg].verdict?.why)))
+    }
+}
+
+pub(super) fn points(score: Score) -> Points {
+    match score {
+        Score::Win => Points::WIN,
+        Score::Draw => Points::DRAW,
+        Score::Loss => Points::default(),
+    }
+}

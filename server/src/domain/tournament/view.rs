@@ -1,0 +1,134 @@
+//! A tournament as the wire and the lists show it.
+
+use oxo_protocol::limits::ILLEGAL_MOVES;
+use oxo_protocol::{
+    self as wire, Handle, Notice, PlayerId, Points, System, TournamentId, TournamentSettings, TournamentStatus,
+    TournamentSummary,
+};
+use serde::{Deserialize, Serialize};
+
+use super::event::Scheme;
+use super::standings::{Row, points};
+use super::{Charter, Pairing, Slot, Tournament};
+use crate::domain::room::{Ending, Score};
+
+/// A tournament as lists show it. It is stored, so the note on its events holds here too.
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+pub(crate) struct Listing {
+    pub charter: Charter,
+    entrants: usize,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Stage {
+    Open,
+    Running,
+    Finished,
+    Cancelled,
+}
+
+impl Listing {
+    pub(crate) fn status(&self) -> TournamentStatus {
+        match self.stage {
+            Stage::Open => TournamentStatus::Open,
+            Stage::Running => TournamentStatus::Running,
+            Stage::Finished => TournamentStatus::Finished,
+            Stage::Cancelled => TournamentStatus::Cancelled,
+        }
+    }
+
+    pub(crate) fn summary(&self, tournament: TournamentId, organiser: Handle) -> TournamentSummary {
+        let Charter { created_ms, ref title, scheme, size, k, move_ms, opening, rated, listed, .. } = self.charter;
+        let (system, rounds) = match scheme {
+            Scheme::RoundRobin => (System::RoundRobin, None),
+            Scheme::Swiss { rounds } => (System::Swiss, rounds),
+        };
+        let mut settings = TournamentSettings::new(title.clone(), system, size, k, move_ms);
+        (settings.rounds, settings.opening, settings.rated, settings.listed) = (rounds, opening, rated, listed);
+        TournamentSummary::new(tournament, organiser, self.status(), self.entrants, created_ms, settings)
+    }
+}
+
+impl Tournament {
+    pub(crate) fn listing(&self) -> Listing {
+        let stage = match self.status() {
+            TournamentStatus::Open => Stage::Open,
+            TournamentStatus::Running => Stage::Running,
+            TournamentStatus::Finished => Stage::Finished,
+            TournamentStatus::Cancelled => Stage::Cancelled,
+        };
+        Listing { charter: self.charter.clone(), entrants: self.entrants.len(), stage }
+    }
+
+    pub(crate) fn view(
+        &self,
+        name: impl Fn(PlayerId) -> Handle,
+        is_online: impl Fn(PlayerId) -> bool,
+    ) -> wire::Tournament {
+        let (rows, mut places) = (self.standings(), vec![0; self.entrants.len()]);
+        rows.iter().enumerate().for_each(|(place, row)| places[row.entrant] = place);
+        let entrant = |row: &Row| {
+            let entrant = self.entrants[row.entrant];
+            let [points, buchholz, sonneborn_berger] =
+                [row.points, row.buchholz, row.sonneborn_berger].map(|quarters| Points { quarters });
+            let mut shown = wire::Entrant::new(row.rank, name(entrant.player), points, row.tally);
+            (shown.buchholz, shown.sonneborn_berger, shown.forfeits) = (buchholz, sonneborn_berger, row.forfeits);
+            shown.byes = (1..).zip(&self.byes).filter(|&(_, &bye)| bye == Some(row.entrant)).map(|it| it.0).collect();
+            shown.online = is_online(entrant.player);
+            (shown.away, shown.out) = (entrant.is_away() && !entrant.is_out, entrant.is_out);
+            shown
+        };
+        let pairing = |pairing: &Pairing| {
+            let game = |leg: usize| {
+                let scores = pairing.score(leg, 0).zip(pairing.score(leg, 1)).map(|(a, b)| [points(a), points(b)]);
+                wire::Leg::new(pairing.legs[leg].room, scores, pairing.legs[leg].verdict.map(|it| it.why.into()))
+            };
+            wire::Pairing::new(pairing.round, pairing.sides.map(|index| places[index]), [0, 1].map(game))
+        };
+        let summary = self.listing().summary(self.id, name(self.charter.organiser));
+        let (entrants, pairings) = (rows.iter().map(entrant).collect(), self.pairings.iter().map(pairing).collect());
+        let mut view = wire::Tournament::new(summary, self.planned_rounds(), entrants, pairings);
+        view.next_run = self.next;
+        view
+    }
+
+    /// What to tell one of a game's players about its result.
+    pub(crate) fn report(&self, slot: Slot, to: PlayerId, name: impl Fn(PlayerId) -> Handle) -> Option<Notice> {
+        let (pairing, sides) = (&self.pairings[slot.pairing], self.sides(slot.pairing));
+        let (leg, side) = (pairing.legs[slot.leg], sides.iter().position(|entrant| entrant.player == to)?);
+        let (why, score, opponent) = (leg.verdict?.why, pairing.score(slot.leg, side), name(sides[1 - side].player));
+        let message = match (score, self.fault(why)) {
+            (None, _) => format!("Your game against {opponent} was cancelled with the tournament."),
+            (Some(Score::Draw), _) => format!("You drew with {opponent}."),
+            (Some(Score::Win), None) => format!("You beat {opponent}."),
+            (Some(Score::Loss), None) => format!("You lost to {opponent}."),
+            (Some(Score::Win), Some(fault)) => format!("You win by forfeit: {opponent} {fault}."),
+            (Some(Score::Loss), Some(fault)) => format!("You forfeit a game against {opponent}: you {fault}."),
+        };
+        let points = score.map(points).unwrap_or_default();
+        Some(Notice::Scored { tournament: self.id, room: leg.room, points, reason: why.into(), message })
+    }
+
+    /// The games that `player` has lost by forfeit.
+    pub(crate) fn forfeits_of(&self, player: PlayerId) -> impl Iterator<Item = Slot> {
+        let forfeited = self.legs().filter(|(_, leg)| leg.verdict.is_some_and(|verdict| verdict.why.is_forfeit()));
+        forfeited.map(|(slot, _)| slot).filter(move |slot| {
+            let side = self.sides(slot.pairing).iter().position(|entrant| entrant.player == player);
+            side.and_then(|side| self.pairings[slot.pairing].score(slot.leg, side)) == Some(Score::Loss)
+        })
+    }
+
+    fn fault(&self, why: Ending) -> Option<String> {
+        let seconds = self.charter.move_ms as f64 / 1000.0;
+        Some(match why {
+            Ending::NoShow => "did not show up".into(),
+            Ending::Timeout => format!("made no move within {seconds} s"),
+            Ending::Abandoned => "left and did not come back".into(),
+            Ending::Illegal => format!("made {ILLEGAL_MOVES} illegal moves"),
+            Ending::Removed => "withdrew or got removed".into(),
+            _ => return None,
+        })
+    }
+}

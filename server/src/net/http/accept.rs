@@ -1,0 +1,122 @@
+//! From a TCP connection to HTTP requests.
+//!
+//! `axum::serve` would do, but it has no deadline for the headers and cannot hand a socket its stream back.
+
+use std::net::IpAddr;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::io::AsyncWriteExt;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::time::timeout;
+use tokio_util::either::Either;
+
+use super::Tls;
+use crate::app::App;
+use crate::common::constants::{HEADER_BYTES, HTTP_LIFE};
+use crate::common::log_throttle::Seldom;
+use crate::net::admission::{Address, Limit, Place};
+use crate::net::socket::Stream;
+
+/// Whom a request is from. It holds the connection's place in the counts, and a socket keeps it.
+#[derive(Clone)]
+pub(super) struct Caller {
+    pub address: Address,
+    _places: Arc<[Option<Place>; 2]>,
+}
+
+pub(crate) async fn accept(listener: &TcpListener, tls: Option<&Tls>, app: &Arc<App>) {
+    let (routes, mut is_failing) = (super::routes(app), false);
+    loop {
+        let (stream, peer) = match listener.accept().await {
+            Ok(accepted) => accepted,
+            Err(error) => {
+                if !std::mem::replace(&mut is_failing, true) {
+                    tracing::warn!(%error, "cannot accept a connection");
+                }
+                // Most likely there is no file descriptor left, and trying again at once would spin.
+                tokio::time::sleep(Duration::from_millis(100)).await;
+                continue;
+            }
+        };
+        is_failing = false;
+        match app.guard.admit_connection(peer.ip()) {
+            Ok(places) => {
+                let connection =
+                    serve(Arc::clone(app), stream, peer.ip(), Arc::new(places), tls.cloned(), routes.clone());
+                app.connections.spawn(app.stopping.clone().run_until_cancelled_owned(connection));
+            }
+            Err(exceeded) => {
+                static WARNING: Seldom = Seldom::new();
+                if WARNING.is_due() {
+                    tracing::warn!(limit = exceeded.limit.name(), address = %peer.ip(), "connections are being turned away");
+                }
+                turn_away(stream, &exceeded.sentence(), tls.is_some());
+            }
+        }
+    }
+}
+
+/// At once and with no task, so that those who are turned away hold nothing.
+fn turn_away(stream: TcpStream, reason: &str, is_tls: bool) {
+    use std::io::{Read, Write};
+    if let Ok(mut stream) = stream.into_std()
+        && !is_tls
+    {
+        let head = "HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\nretry-after: 5\r\ncontent-length";
+        // Closing with the request unread would reset the connection. If either fails, the client just learns less.
+        let _ = stream.read(&mut [0; 4096]);
+        let _ = stream.write_all(format!("{head}: {}\r\n\r\n{reason}\n", reason.len() + 1).as_bytes());
+    }
+}
+
+async fn serve(
+    app: Arc<App>,
+    stream: TcpStream,
+    peer: IpAddr,
+    places: Arc<[Option<Place>; 2]>,
+    tls: Option<Tls>,
+    routes: Router,
+) {
+    // Otherwise a move could wait 40 ms for the acknowledgement of the packet before it.
+    if let Err(error) = stream.set_nodelay(true) {
+        tracing::debug!(%error, "cannot switch off Nagle's algorithm");
+    }
+    let patience = app.guard.limits().time(Limit::HeaderTimeout);
+    let stream: Stream = match tls {
+        None => Either::Left(stream),
+        Some(tls) => match timeout(patience, Box::pin(tls.accept(stream))).await {
+            Ok(Ok(stream)) => Either::Right(Box::new(stream)),
+            Ok(Err((error, mut stream))) => {
+                let hint = "HTTP/1.1 400 Bad Request\r\nconnection: close\r\n\r\nThis port speaks https, not http.\n";
+                let told = timeout(patience, stream.write_all(hint.as_bytes())).await;
+                return tracing::debug!(%error, ?told, "a TLS handshake failed");
+            }
+            Err(_) => return tracing::debug!("a TLS handshake took too long"),
+        },
+    };
+    let routes = TowerToHyperService::new(routes);
+    let service = service_fn(|mut request: hyper::Request<_>| {
+        let address = app.guard.client(peer, request.headers());
+        request.extensions_mut().insert(Caller { address, _places: Arc::clone(&places) });
+        routes.call(request)
+    });
+    let mut builder = http1::Builder::new();
+    builder.timer(TokioTimer::new()).header_read_timeout(patience).max_buf_size(HEADER_BYTES);
+    let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service).with_upgrades());
+    // Hyper has no deadline for a body that is sent slowly, or for an answer that is never read.
+    let mut outcome = timeout(HTTP_LIFE, connection.as_mut()).await;
+    if outcome.is_err() {
+        connection.as_mut().graceful_shutdown();
+        outcome = timeout(HTTP_LIFE, connection).await;
+    }
+    if !matches!(outcome, Ok(Ok(()))) {
+        tracing::debug!(?outcome, "an HTTP connection ended badly");
+    }
+}

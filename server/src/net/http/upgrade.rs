@@ -1,0 +1,54 @@
+//! `/ws`: from an HTTP request to a WebSocket.
+
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::body::Body;
+use axum::extract::{Request, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use hyper::upgrade::OnUpgrade;
+use hyper_util::rt::TokioIo;
+use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
+
+use super::accept::Caller;
+use crate::app::App;
+use crate::common::log_throttle::Seldom;
+use crate::net::socket::{self, Socket, Stream};
+
+pub(super) async fn websocket(
+    State(app): State<Arc<App>>,
+    Extension(caller): Extension<Caller>,
+    mut request: Request,
+) -> Response {
+    let Ok(response) = create_response_with_body(&request, Body::empty) else {
+        let hint = "This address speaks WebSocket. Behind a proxy, pass on the Upgrade and Connection headers.\n";
+        return (StatusCode::UPGRADE_REQUIRED, [(header::UPGRADE, "websocket")], hint).into_response();
+    };
+    if !app.guard.allows_origin(request.headers()) {
+        let [origin, host] = [header::ORIGIN, header::HOST].map(|name| request.headers().get(name));
+        static WARNING: Seldom = Seldom::new();
+        if WARNING.is_due() {
+            tracing::warn!(?origin, ?host, "a page was refused; pass Host on from the proxy, or name it with --origin");
+        }
+        return (StatusCode::FORBIDDEN, "Pages of that origin may not connect to this server.\n").into_response();
+    }
+    if app.sockets_end.lock().is_cancelled() {
+        return (StatusCode::SERVICE_UNAVAILABLE, "This server takes no sockets just now.\n").into_response();
+    }
+    let (upgrade, connections) = (hyper::upgrade::on(&mut request), app.connections.clone());
+    let serve = async move {
+        if let Some(socket) = &mut Box::pin(take_socket(upgrade)).await {
+            socket::serve(app, socket, caller.address).await;
+        }
+        drop(caller);
+    };
+    connections.spawn(serve);
+    response
+}
+
+/// Takes the stream out of hyper, whose buffers would otherwise live as long as the socket.
+async fn take_socket(upgrade: OnUpgrade) -> Option<Socket> {
+    let parts = upgrade.await.ok()?.downcast::<TokioIo<Stream>>().ok()?;
+    Some(socket::open(parts.io.into_inner(), parts.read_buf.to_vec()).await)
+}

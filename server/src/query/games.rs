@@ -1,0 +1,76 @@
+//! Lists of games.
+
+use oxo_protocol::{ErrorCode, GameFilter, GameId, GamePage, GameSummary, Games, PlayerId, Rating, Refusal, Status};
+use oxo_rules::Seat;
+
+use super::find_player;
+use super::pagination::{Page, own};
+use crate::domain::room::{Shelf, Sitter};
+use crate::store::{Board, GameList, ListedGame, Reader, StoreError};
+
+pub(crate) fn games(db: Reader<'_>, asker: Option<PlayerId>, request: Games) -> Result<GamePage, Refusal> {
+    let list = match (request.filter, request.player) {
+        (Some(_), Some(_)) => {
+            return Err(Refusal::new(ErrorCode::BadMessage, "Give a `filter` or a `player`, not both."));
+        }
+        (None, Some(player)) => GameList::Public(find_player(db, &player)?.who.player),
+        (None, None) => asker.map_or(GameList::Shelf(Shelf::Recent), GameList::Own),
+        (Some(GameFilter::Active), None) => GameList::OwnUnfinished(own(asker)?),
+        (Some(GameFilter::Finished), None) => GameList::OwnFinished(own(asker)?),
+        (Some(GameFilter::Challenges), None) => GameList::ChallengesTo(own(asker)?),
+        (Some(GameFilter::Open), None) => GameList::Shelf(Shelf::Open),
+        (Some(GameFilter::Live), None) => GameList::Shelf(Shelf::Live),
+        (Some(GameFilter::Recent), None) => GameList::Shelf(Shelf::Recent),
+        (Some(_), None) => GameList::OpenOrLive,
+    };
+    Ok(page(db, asker, list, Page::asked(request.cursor, request.limit)?)?)
+}
+
+pub(super) fn page(
+    db: Reader<'_>,
+    asker: Option<PlayerId>,
+    list: GameList,
+    page: Page<i64>,
+) -> Result<GamePage, StoreError> {
+    let (games, next) = page.fill(|before, limit| db.games(list, before.unwrap_or(i64::MAX), limit), |row| row.0)?;
+    let summaries = games.into_iter().filter_map(|(_, game)| Some(summarize(db, asker, game?)));
+    Ok(GamePage::new(summaries.collect::<Result<_, _>>()?, next))
+}
+
+pub(crate) fn ratings(db: Reader<'_>, game: GameId) -> Result<(GameId, Vec<Option<Rating>>), Refusal> {
+    let found =
+        db.game(game)?.ok_or_else(|| Refusal::new(ErrorCode::NoSuchRoom, format!("There is no game {game}.")))?;
+    Ok((GameId { number: Some(found.listing.number), ..game }, ratings_in(db, &found)?))
+}
+
+pub(crate) fn summarize(db: Reader<'_>, asker: Option<PlayerId>, game: ListedGame) -> Result<GameSummary, StoreError> {
+    let (listing, aliases) = (&game.listing, db.aliases(game.room)?);
+    let mut seats = Vec::new();
+    for (index, sitter) in listing.seats.iter().enumerate() {
+        let alias = aliases.get(index).and_then(Option::as_ref);
+        seats.push(sitter.as_ref().map(|it| db.player(it.player).map(|player| player.seated(it, alias))).transpose()?);
+    }
+    let is_askers = |seat: &Seat| matches!(listing.seats.get(seat.index()), Some(Some(it)) if Some(it.player) == asker);
+    let (winner, why) = listing.result().unzip();
+    let id = GameId { room: game.room, number: Some(listing.number) };
+    let mut summary = GameSummary::new(id, listing.status(), listing.size, listing.k, game.created_ms);
+    summary.seats = seats;
+    summary.you = Seat::all().filter(is_askers).collect();
+    summary.turn = game.turn.filter(|_| listing.status() != Status::Finished);
+    (summary.winner, summary.reason) = (winner.flatten(), why.map(Into::into));
+    (summary.clock, summary.exact) = (listing.clock.map(Into::into), listing.exact);
+    summary.ratings = ratings_in(db, &game)?;
+    summary.challenged = listing.challenged.map(|player| db.player(player)).transpose()?.map(|player| player.who);
+    summary.tournament = listing.tournament;
+    Ok(summary)
+}
+
+/// Empty unless the room is rated.
+fn ratings_in(db: Reader<'_>, game: &ListedGame) -> Result<Vec<Option<Rating>>, StoreError> {
+    let Some(preset) = game.listing.rated_on() else { return Ok(Vec::new()) };
+    let rating = |&Sitter { player, .. }: &Sitter| match db.rating_after(game.position, player)? {
+        Some(rating) => Ok(rating),
+        None => Ok(db.standing(player, Board::Rated(preset))?.strength.shown()),
+    };
+    game.listing.seats.iter().map(|seat| seat.as_ref().map(rating).transpose()).collect()
+}

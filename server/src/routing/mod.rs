@@ -1,0 +1,3 @@
+//! Delivering messages to actors.
+
+pub(crate) mod registry;

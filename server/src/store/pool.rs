@@ -1,0 +1,80 @@
+//! Connections, each with a thread of its own, that work through one queue.
+
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, mpsc};
+
+use parking_lot::Mutex;
+use tokio::sync::oneshot;
+
+use super::StoreError;
+use super::sql::{Connection, Reader, Transaction};
+use crate::common::panics;
+
+/// Its queue needs no bound, as each socket and each actor waits for one thing at a time.
+pub(super) struct Lane {
+    errands: mpsc::Sender<Errand>,
+    threads: usize,
+}
+
+enum Errand {
+    Work(Box<dyn FnOnce(&Connection) + Send>),
+    /// The sender is dropped once the connection is closed.
+    Close(oneshot::Sender<()>),
+}
+
+impl Lane {
+    pub(super) fn start(connections: Vec<Connection>) -> io::Result<Self> {
+        let ((errands, waiting), threads) = (mpsc::channel(), connections.len());
+        let waiting = Arc::new(Mutex::new(waiting));
+        for db in connections {
+            let waiting = Arc::clone(&waiting);
+            std::thread::Builder::new().name("oxo-lane".into()).spawn(move || {
+                for errand in std::iter::from_fn(|| waiting.lock().recv().ok()) {
+                    match errand {
+                        Errand::Work(work) => work(&db),
+                        Errand::Close(closed) => return drop((db, closed)),
+                    }
+                }
+            })?;
+        }
+        Ok(Self { errands, threads })
+    }
+
+    /// All of a query's statements see the same commit.
+    pub(super) fn read<T: Send + 'static, E: From<StoreError> + Send + 'static>(
+        &self,
+        query: impl FnOnce(Reader<'_>) -> Result<T, E> + Send + 'static,
+    ) -> impl Future<Output = Result<T, E>> {
+        self.run(|db| {
+            let snapshot = Transaction::for_reading(db)?;
+            query(Reader(snapshot.0))
+        })
+    }
+
+    /// Work that nobody waits for any more is not begun.
+    pub(super) async fn run<T: Send + 'static, E: From<StoreError> + Send + 'static>(
+        &self,
+        work: impl FnOnce(&Connection) -> Result<T, E> + Send + 'static,
+    ) -> Result<T, E> {
+        let (done, outcome) = oneshot::channel();
+        let work = move |db: &Connection| {
+            if !done.is_closed() {
+                let outcome = catch_unwind(AssertUnwindSafe(|| work(db))).inspect_err(|_| panics::note("a query"));
+                // Whoever asked may have gone meanwhile.
+                let _ = done.send(outcome.unwrap_or_else(|_| Err(StoreError::Panicked.into())));
+            }
+        };
+        self.errands.send(Errand::Work(Box::new(work))).map_err(|_| StoreError::Closed)?;
+        outcome.await.unwrap_or_else(|_| Err(StoreError::Closed.into()))
+    }
+
+    pub(super) async fn close(&self) {
+        for _ in 0..self.threads {
+            let (closed, has_closed) = oneshot::channel();
+            // Either is an error only if it has closed.
+            let _ = self.errands.send(Errand::Close(closed));
+            let _ = has_closed.await;
+        }
+    }
+}
