@@ -11,7 +11,7 @@ use tokio_util::task::TaskTracker;
 use crate::cluster::Cluster;
 use crate::common::uptime::Uptime;
 use crate::lobby::{LobbyFeed, Matchmaker};
-use crate::net::admission::Guard;
+use crate::net::admission::Admission;
 use crate::players::Players;
 use crate::query::analysis::Analyses;
 use crate::rooms::actor;
@@ -22,11 +22,11 @@ use crate::tournaments;
 pub(crate) struct App {
     pub store: Store,
     pub players: Players,
-    pub rooms: Registry<RoomId, actor::Mail>,
-    pub tournaments: Registry<TournamentId, tournaments::Mail>,
+    pub rooms: Registry<RoomId, actor::RoomMessage>,
+    pub tournaments: Registry<TournamentId, tournaments::TournamentMessage>,
     pub lobby: LobbyFeed,
     pub matchmaker: Matchmaker,
-    pub guard: Guard,
+    pub admission: Admission,
     pub has_chat: AtomicBool,
     pub analyses: Analyses,
     pub claim_after: Duration,

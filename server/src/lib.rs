@@ -1,6 +1,6 @@
 //! oxo's server: rooms, their store, sockets and HTTP.
 //!
-//! A move comes in through `socket`, is let by the `guard`, goes by `rooms` to its room's `actor`, is judged by the pure `room`,
+//! A move comes in through `socket`, is let by the `admission`, goes by `rooms` to its room's `actor`, is judged by the pure `room`,
 //! is committed by the `store`, and only then goes out to each `peer` in the room.
 //!
 //! A `tournament` is pure too, and its `director` is its actor. Lists and profiles are in `browse`, and quick matches

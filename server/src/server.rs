@@ -13,11 +13,11 @@ use tokio_util::task::TaskTracker;
 use crate::app::App;
 use crate::cluster::{self, Cluster};
 use crate::common::constants::{RESTART_GRACE, SPARE_DESCRIPTORS, STOP_TIMEOUTS};
-use crate::common::panics::restarted;
+use crate::common::panics::restart_on_panic;
 use crate::common::uptime::Uptime;
 use crate::config::Config;
 use crate::lobby::{LobbyFeed, Matchmaker};
-use crate::net::admission::Guard;
+use crate::net::admission::Admission;
 use crate::net::http;
 use crate::net::http::Tls;
 use crate::ops::expiry;
@@ -55,7 +55,7 @@ pub struct Server {
     address: SocketAddr,
     tls: Option<Tls>,
     /// Beside TLS, a plain port on loopback for the server's own bots, to whom the certificate's name means nothing.
-    side_door: Option<(TcpListener, SocketAddr)>,
+    loopback_listener: Option<(TcpListener, SocketAddr)>,
     bots: Vec<BotAccount>,
 }
 
@@ -66,7 +66,7 @@ impl Server {
         let (store, lock) = open(&config).await?;
         let tls = config.tls.map(Tls::new).transpose().map_err(StartError::Certificate)?;
         let (listener, address) = listen(config.listen)?;
-        let side_door = tls.as_ref().map(|_| listen((Ipv4Addr::LOCALHOST, 0).into())).transpose()?;
+        let loopback_listener = tls.as_ref().map(|_| listen((Ipv4Addr::LOCALHOST, 0).into())).transpose()?;
 
         let unusable = |error| OpenError::of(&config.database, error);
         let cluster = match &store.node {
@@ -95,7 +95,7 @@ impl Server {
             tournaments: Registry::new(),
             lobby: LobbyFeed::default(),
             matchmaker: Matchmaker::new(),
-            guard: Guard::new(config.policy, SPARE_DESCRIPTORS * (1 + u32::from(cluster.is_some()))),
+            admission: Admission::new(config.policy, SPARE_DESCRIPTORS * (1 + u32::from(cluster.is_some()))),
             has_chat: has_chat.into(),
             analyses: Analyses(config.analyst),
             claim_after: config.claim_after,
@@ -104,7 +104,7 @@ impl Server {
             stopping,
             connections: TaskTracker::new(),
         };
-        Ok(Self { app: Arc::new(app), listener, address, tls, side_door, bots })
+        Ok(Self { app: Arc::new(app), listener, address, tls, loopback_listener, bots })
     }
 
     /// The address that was bound.
@@ -114,7 +114,7 @@ impl Server {
 
     /// Where this machine reaches it without TLS.
     pub fn inner_address(&self) -> SocketAddr {
-        let mut address = self.side_door.as_ref().map_or(self.address, |(_, address)| *address);
+        let mut address = self.loopback_listener.as_ref().map_or(self.address, |(_, address)| *address);
         if address.ip().is_unspecified() {
             address.set_ip(if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
         }
@@ -128,24 +128,24 @@ impl Server {
 
     /// Serves until `shutdown`. Then it answers what is in hand, closes the sockets and lets go of the database.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
-        let Self { app, listener, tls, side_door, .. } = self;
+        let Self { app, listener, tls, loopback_listener, .. } = self;
         let membership = tokio::spawn(cluster::take_part(Arc::clone(&app)));
         let side = async {
-            match &side_door {
+            match &loopback_listener {
                 Some((listener, _)) => http::accept(listener, None, &app).await,
                 None => std::future::pending().await,
             }
         };
         tokio::select! {
-            () = restarted("the listener", || http::accept(&listener, tls.as_ref(), &app)) => {}
+            () = restart_on_panic("the listener", || http::accept(&listener, tls.as_ref(), &app)) => {}
             () = side => {}
-            () = restarted("the timekeeper", || deadlines::run(&app)) => {}
-            () = restarted("the janitor", || expiry::run(&app)) => {}
-            () = restarted("the lobby", || app.lobby.run(&app)) => {}
-            () = restarted("the matchmaker", || app.matchmaker.run(&app)) => {}
+            () = restart_on_panic("the timekeeper", || deadlines::run(&app)) => {}
+            () = restart_on_panic("the janitor", || expiry::run(&app)) => {}
+            () = restart_on_panic("the lobby", || app.lobby.run(&app)) => {}
+            () = restart_on_panic("the matchmaker", || app.matchmaker.run(&app)) => {}
             () = shutdown => {}
         }
-        drop((listener, side_door));
+        drop((listener, loopback_listener));
         app.stopping.cancel();
         app.connections.close();
         let [for_sockets, for_store] = STOP_TIMEOUTS;

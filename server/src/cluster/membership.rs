@@ -7,21 +7,21 @@ use std::time::Instant;
 use futures::future::{join_all, pending};
 use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
 
-use super::transport::PostOffice;
+use super::transport::Transport;
 use super::{Cluster, recovery};
 use crate::app::App;
-use crate::common::constants::{HANDOVER_WAIT, HEARTBEAT, LEASE, LINE_SILENCE, ORPHAN_INTERVAL, STORE_RETRY};
+use crate::common::constants::{HANDOVER_WAIT, HEARTBEAT, LEASE, NODE_SILENCE, ORPHAN_INTERVAL, STORE_RETRY};
 use crate::common::metrics::METRICS;
-use crate::common::panics::contained;
+use crate::common::panics::catch_panic;
 use crate::rooms;
 use crate::rooms::actor;
-use crate::store::{NodeId, Owned, StoreError};
+use crate::store::{ActorId, NodeId, StoreError};
 use crate::tournaments;
 
 /// Ends once the server is stopping and the node has handed its rooms over.
 pub(crate) async fn take_part(app: Arc<App>) {
     let Some(cluster) = &app.cluster else { return };
-    while contained("the cluster", cluster.serve_term(&app)).await != Some(Ending::Left) {
+    while catch_panic("the cluster", cluster.serve_term(&app)).await != Some(Ending::Left) {
         tracing::warn!("this node was taken for dead; it closes its sockets and joins again as a new one");
         cluster.drop_everything(&app);
         while let Err(error) = cluster.enter().await {
@@ -42,7 +42,7 @@ pub(crate) async fn take_part(app: Arc<App>) {
 #[derive(PartialEq)]
 enum Ending {
     Left,
-    Deposed,
+    DeclaredDead,
 }
 
 impl Cluster {
@@ -50,7 +50,7 @@ impl Cluster {
     pub(crate) async fn enter(&self) -> Result<(), StoreError> {
         let id = NodeId::random();
         let packets = match &self.bus {
-            Some(bus) => Some(bus.subscribe(id).await.ok_or(StoreError::CutOff)?),
+            Some(bus) => Some(bus.subscribe(id).await.ok_or(StoreError::NatsUnreachable)?),
             None => None,
         };
         self.meet(&self.node.join(id).await?.living);
@@ -62,7 +62,7 @@ impl Cluster {
     /// For as long as the node has one id.
     async fn serve_term(&self, app: &Arc<App>) -> Ending {
         let packets = self.entered.lock().take().expect("the node has joined");
-        let mut office = self.bus.as_ref().map(|bus| PostOffice::new(app, self, bus));
+        let mut office = self.bus.as_ref().map(|bus| Transport::new(app, self, bus));
         let post = async {
             match office.as_mut().zip(packets) {
                 Some((office, packets)) => office.run(packets).await,
@@ -75,13 +75,13 @@ impl Cluster {
             let _ = timeout(HANDOVER_WAIT, app.connections.wait()).await;
         };
         tokio::select! {
-            () = post => return Ending::Deposed,
+            () = post => return Ending::DeclaredDead,
             () = self.adopt_orphans(app) => {}
-            () = self.keep_lease(app) => return Ending::Deposed,
+            () = self.keep_lease(app) => return Ending::DeclaredDead,
             () = stop => {}
         }
         match self.node.resign().await {
-            Ok(()) => office.iter_mut().for_each(PostOffice::say_farewell),
+            Ok(()) => office.iter_mut().for_each(Transport::say_farewell),
             Err(error) => tracing::warn!(%error, "this node's rooms will be handed over when its lease runs out"),
         }
         // What is still owed by other nodes gets `unavailable`.
@@ -107,7 +107,7 @@ impl Cluster {
                 Some(bus) => bus.is_answering().await,
                 None => true,
             };
-            if renewed_at.elapsed() > LINE_SILENCE {
+            if renewed_at.elapsed() > NODE_SILENCE {
                 well_since = Instant::now();
             }
             // After an outage every lease has run out, and all get the time to renew theirs.
@@ -120,7 +120,7 @@ impl Cluster {
             if is_linked || renewal.is_ok() {
                 answered_at = Instant::now();
             }
-            match renewal.and_then(|roll| roll.ok_or(StoreError::CutOff)) {
+            match renewal.and_then(|roll| roll.ok_or(StoreError::NatsUnreachable)) {
                 Ok(roll) => {
                     renewed_at = Instant::now();
                     known
@@ -131,7 +131,7 @@ impl Cluster {
                     app.has_chat.store(roll.has_chat, Relaxed);
                     std::mem::take(&mut is_failing).then(|| tracing::info!("the lease is renewed again"));
                 }
-                Err(StoreError::Deposed) => return,
+                Err(StoreError::DeclaredDead) => return,
                 Err(_) if answered_at.elapsed() > LEASE => return,
                 Err(error) if !std::mem::replace(&mut is_failing, true) => {
                     tracing::error!(%error, "cannot renew the lease; clocks stand still until it can");
@@ -157,12 +157,12 @@ impl Cluster {
     /// Takes on what has to go on by itself: running clocks, the lobby's rooms, tournaments. The rest waits to be asked for.
     async fn adopt_orphans(&self, app: &Arc<App>) {
         let wake = async |orphan| match orphan {
-            Owned::Room(room) => rooms::send(app, room, actor::Mail::Wake).await,
-            Owned::Tournament(id) => tournaments::send(app, id, tournaments::Mail::Wake).await,
-            Owned::Matchmaker => {}
+            ActorId::Room(room) => rooms::send(app, room, actor::RoomMessage::Wake).await,
+            ActorId::Tournament(id) => tournaments::send(app, id, tournaments::TournamentMessage::Wake).await,
+            ActorId::Matchmaker => {}
         };
         loop {
-            match if self.node.is_leased() { self.node.orphans().await } else { Err(StoreError::CutOff) } {
+            match if self.node.is_leased() { self.node.orphans().await } else { Err(StoreError::NatsUnreachable) } {
                 Ok(orphans) if orphans.is_empty() => _ = timeout(ORPHAN_INTERVAL, self.bereaved.notified()).await,
                 Ok(orphans) => {
                     join_all(orphans.into_iter().map(wake)).await;

@@ -6,37 +6,41 @@ use oxo_protocol::{Handle, PlayerId, Reply, RequestId, RoomId, ServerMessage, To
 use serde::{Deserialize, Serialize};
 
 use super::out_of_reach;
-use crate::cluster::routed_request::Errand;
-use crate::domain::room::Ruling;
-use crate::outbound::{Outcome, Parcel};
-use crate::players::Reach;
+use crate::cluster::routed_request::RoutedRequest;
+use crate::domain::room::Adjudication;
+use crate::outbound::{Outcome, SocketMessage};
+use crate::players::Connectivity;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Letter {
+pub(crate) enum NodeMessage {
     /// From a socket's node to an owner. The reply repeats the ticket.
     Request {
         socket: u64,
         ticket: u64,
         id: Option<RequestId>,
         player: Option<PlayerId>,
-        errand: Errand,
+        errand: RoutedRequest,
     },
     Closed {
         socket: u64,
     },
     /// From an owner to a socket's node.
-    Parcel(Parcel),
-    Ruling {
+    #[serde(rename = "parcel")]
+    SocketMessage(SocketMessage),
+    #[serde(rename = "ruling")]
+    Adjudication {
         room: RoomId,
-        ruling: Ruling,
+        #[serde(rename = "ruling")]
+        adjudication: Adjudication,
     },
     Wake {
         tournament: TournamentId,
     },
-    Reach {
+    #[serde(rename = "reach")]
+    Connectivity {
         player: PlayerId,
-        reach: Reach,
+        reach: Connectivity,
     },
     Tell {
         player: PlayerId,
@@ -64,7 +68,7 @@ pub(crate) enum Letter {
     Farewell,
 }
 
-impl Letter {
+impl NodeMessage {
     /// For a letter that this release cannot read. If it is a request, its socket waits for a reply.
     pub(super) fn refusal_of(unread: &str) -> Option<Self> {
         #[derive(Deserialize)]
@@ -76,19 +80,19 @@ impl Letter {
         let refusal = out_of_reach();
         let outcome = Outcome::Refused(refusal.code);
         let text = ServerMessage::Reply { reply: Reply::Error(refusal), id }.encode();
-        Some(Self::Parcel(Parcel::Reply { ticket, text, outcome }))
+        Some(Self::SocketMessage(SocketMessage::Reply { ticket, text, outcome }))
     }
 
     /// For the metrics.
     pub(super) fn kind(&self) -> &'static str {
         match self {
             Self::Request { .. } => "request",
-            Self::Parcel(Parcel::Reply { .. }) => "reply",
-            Self::Parcel(Parcel::Broadcast { .. }) => "broadcast",
-            Self::Parcel(_) | Self::Closed { .. } => "socket",
+            Self::SocketMessage(SocketMessage::Reply { .. }) => "reply",
+            Self::SocketMessage(SocketMessage::Broadcast { .. }) => "broadcast",
+            Self::SocketMessage(_) | Self::Closed { .. } => "socket",
             Self::Tell { .. } | Self::Due { .. } => "notice",
-            Self::Reach { .. } | Self::Changed { .. } => "player",
-            Self::Ruling { .. } | Self::Wake { .. } => "tournament",
+            Self::Connectivity { .. } | Self::Changed { .. } => "player",
+            Self::Adjudication { .. } | Self::Wake { .. } => "tournament",
             Self::Census { .. } | Self::Echo { .. } | Self::Echoed { .. } | Self::Farewell => "node",
         }
     }
@@ -98,7 +102,11 @@ impl Letter {
 #[test]
 fn a_request_of_a_later_release_is_answered_unavailable() {
     let unread = r#"{"request":{"socket":1,"ticket":7,"id":3,"errand":{"juggle":3}}}"#;
-    let Some(Letter::Parcel(Parcel::Reply { ticket: 7, text, .. })) = Letter::refusal_of(unread) else { panic!() };
+    let Some(NodeMessage::SocketMessage(SocketMessage::Reply { ticket: 7, text, .. })) =
+        NodeMessage::refusal_of(unread)
+    else {
+        panic!()
+    };
     assert!(text.contains(r#""id":3"#) && text.contains(r#""code":"unavailable""#), "{text}");
-    assert!(Letter::refusal_of(r#"{"gossip":{"ticket":7}}"#).is_none());
+    assert!(NodeMessage::refusal_of(r#"{"gossip":{"ticket":7}}"#).is_none());
 }

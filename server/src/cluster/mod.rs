@@ -29,27 +29,27 @@ use tokio::sync::Notify;
 
 pub(crate) use membership::take_part;
 pub use nats::NatsUrl;
-pub(crate) use post::Post;
+pub(crate) use post::Outbound;
 
 use crate::app::App;
-use crate::outbound::Peer;
-use crate::players::Abroad;
+use crate::outbound::SocketHandle;
+use crate::players::RemotePresence;
 use crate::query;
 use crate::query::rooms as archive;
-use crate::store::{Node, Owned, Owner, Tenure};
-use nats::{Bus, Subscription};
-use session::Line;
-use sessions::Lines;
+use crate::store::{ActorId, Node, Owner, Ownership};
+use nats::{Nats, Subscription};
+use session::NodeSession;
+use sessions::NodeSessions;
 
 pub(crate) struct Cluster {
     node: Arc<Node>,
     /// `None` for a node that is alone.
-    bus: Option<Bus>,
+    bus: Option<Nats>,
     /// Set from when the node has joined until its post office opens.
     entered: Mutex<Option<Option<Subscription>>>,
-    lines: Arc<Lines>,
+    lines: Arc<NodeSessions>,
     /// An entry is true for as long as its node lives.
-    owners: DashMap<Owned, Owner>,
+    owners: DashMap<ActorId, Owner>,
     /// Claims of one thing take turns, by its hash: of two at once, only the first would know when it was adopted.
     claiming: Box<[tokio::sync::Mutex<()>]>,
     /// Rung when a node has died.
@@ -60,7 +60,7 @@ impl Cluster {
     /// The error names NATS's address, and what is wrong.
     pub(crate) async fn connect(node: Arc<Node>, nats: Option<&NatsUrl>) -> Result<Self, String> {
         let bus = match nats {
-            Some(url) => Some(Bus::connect(url, &node.service).await.map_err(|why| format!("{url}: {why}"))?),
+            Some(url) => Some(Nats::connect(url, &node.service).await.map_err(|why| format!("{url}: {why}"))?),
             None => None,
         };
         Ok(Self {
@@ -74,26 +74,26 @@ impl Cluster {
         })
     }
 
-    pub(crate) fn abroad(&self) -> Arc<dyn Abroad> {
+    pub(crate) fn abroad(&self) -> Arc<dyn RemotePresence> {
         Arc::clone(&self.lines) as _
     }
 
     /// Gives `mail` back if it is for this node's own actor. Otherwise it is sent on, or refused.
     pub(crate) async fn route<Mail>(
         &self,
-        to: Owned,
+        to: ActorId,
         mail: Mail,
-        post: impl FnOnce(Mail) -> Post,
-    ) -> Option<(Tenure, Mail)> {
+        post: impl FnOnce(Mail) -> Outbound,
+    ) -> Option<(Ownership, Mail)> {
         match self.find(to).await {
-            Ok(Found::Here(tenure)) => return Some((tenure, mail)),
-            Ok(Found::Elsewhere(line)) => line.send(post(mail)),
+            Ok(Route::Here(ownership)) => return Some((ownership, mail)),
+            Ok(Route::Elsewhere(line)) => line.send(post(mail)),
             Err(refusal) => post(mail).refuse(refusal),
         }
         None
     }
 
-    async fn find(&self, what: Owned) -> Result<Found, Refusal> {
+    async fn find(&self, what: ActorId) -> Result<Route, Refusal> {
         // It may have been taken for dead, and then what it has in memory is no longer true.
         let require_lease = || self.node.is_leased().then_some(()).ok_or_else(out_of_reach);
         let known = || self.way_to(self.owners.get(&what).map(|owner| *owner)?);
@@ -107,9 +107,9 @@ impl Cluster {
             return Ok(found);
         }
         let owner = self.node.claim(what).await?.ok_or_else(|| match what {
-            Owned::Room(room) => archive::no_such_room(room),
-            Owned::Tournament(id) => query::no_such_tournament(id),
-            Owned::Matchmaker => out_of_reach(),
+            ActorId::Room(room) => archive::no_such_room(room),
+            ActorId::Tournament(id) => query::no_such_tournament(id),
+            ActorId::Matchmaker => out_of_reach(),
         })?;
         require_lease()?;
         if owner.node != self.node.id() && self.bus.is_some() {
@@ -119,8 +119,8 @@ impl Cluster {
         self.way_to(owner).ok_or_else(out_of_reach)
     }
 
-    fn way_to(&self, Owner { node, tenure }: Owner) -> Option<Found> {
-        if node == self.node.id() { Some(Found::Here(tenure)) } else { self.lines.get(node).map(Found::Elsewhere) }
+    fn way_to(&self, Owner { node, ownership }: Owner) -> Option<Route> {
+        if node == self.node.id() { Some(Route::Here(ownership)) } else { self.lines.get(node).map(Route::Elsewhere) }
     }
 
     /// Returns once the other nodes have read all that this one has sent, or cannot be reached.
@@ -128,12 +128,12 @@ impl Cluster {
         join_all(self.lines.all().iter().map(|line| line.echo())).await;
     }
 
-    pub(crate) fn note_closed(&self, peer: &Peer, rooms: &[RoomId]) {
+    pub(crate) fn note_closed(&self, peer: &SocketHandle, rooms: &[RoomId]) {
         self.lines.each(|line| line.note_closed(peer, rooms));
     }
 
     /// For the sockets that `player` has on other nodes.
-    pub(crate) fn stand_ins_of(&self, player: PlayerId) -> Vec<Arc<Peer>> {
+    pub(crate) fn stand_ins_of(&self, player: PlayerId) -> Vec<Arc<SocketHandle>> {
         self.lines.all().iter().flat_map(|line| line.visitors.lock().stand_ins_of(player)).collect()
     }
 
@@ -144,18 +144,18 @@ impl Cluster {
 
     pub(crate) fn forget_idle_owners(&self, app: &App) {
         self.owners.retain(|what, owner| match *what {
-            Owned::Room(room) => {
+            ActorId::Room(room) => {
                 app.rooms.is_loaded(room) || self.lines.get(owner.node).is_some_and(|line| line.is_in(room))
             }
-            Owned::Tournament(_) | Owned::Matchmaker => false,
+            ActorId::Tournament(_) | ActorId::Matchmaker => false,
         });
         self.owners.shrink_to_fit();
     }
 }
 
-enum Found {
-    Here(Tenure),
-    Elsewhere(Arc<Line>),
+enum Route {
+    Here(Ownership),
+    Elsewhere(Arc<NodeSession>),
 }
 
 fn out_of_reach() -> Refusal {

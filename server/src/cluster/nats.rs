@@ -11,8 +11,8 @@ use tokio::task::unconstrained;
 use tokio::time::timeout;
 
 use crate::BadUrl;
-use crate::common::constants::{BEAT_OVERDUE, LINE_SILENCE};
-use crate::common::tls_roots::Trust;
+use crate::common::constants::{HEARTBEAT_OVERDUE, NODE_SILENCE};
+use crate::common::tls_roots::TlsRoots;
 use crate::store::NodeId;
 
 /// How long to wait between two rounds of dialling. The library would wait up to seconds, and every game with it.
@@ -66,12 +66,12 @@ impl fmt::Debug for NatsUrl {
     }
 }
 
-pub(super) struct Bus {
+pub(super) struct Nats {
     client: Client,
     prefix: String,
 }
 
-impl Bus {
+impl Nats {
     pub(super) async fn connect(url: &NatsUrl, service: &str) -> Result<Self, String> {
         let plain = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
         let options = match url.credentials.as_deref().map(|secret| (secret, secret.split_once(':'))) {
@@ -83,8 +83,8 @@ impl Bus {
         let has_tls = url.servers.iter().any(ServerAddr::tls_required);
         let options = if has_tls { options.require_tls(true) } else { options.tls_optional() }
             .name("oxo")
-            .tls_client_config(Trust::System.client_config()?)
-            .ping_interval(LINE_SILENCE)
+            .tls_client_config(TlsRoots::System.client_config()?)
+            .ping_interval(NODE_SILENCE)
             .reconnect_delay_callback(|attempt| if attempt > 1 { REDIAL } else { Duration::ZERO })
             .event_callback(async |event| {
                 if matches!(event, Event::Disconnected | Event::ServerError(_)) {
@@ -98,7 +98,7 @@ impl Bus {
     /// `None` if NATS does not answer. Otherwise the subscription is in place.
     pub(super) async fn subscribe(&self, node: NodeId) -> Option<Subscription> {
         let subscription =
-            timeout(LINE_SILENCE, self.client.subscribe(format!("{}.{node}", self.prefix))).await.ok()?.ok()?;
+            timeout(NODE_SILENCE, self.client.subscribe(format!("{}.{node}", self.prefix))).await.ok()?.ok()?;
         self.is_answering().await.then_some(subscription)
     }
 
@@ -110,7 +110,7 @@ impl Bus {
             self.client.publish(subject, Default::default()).await.ok()?;
             futures::StreamExt::next(&mut echoes).await
         };
-        matches!(timeout(BEAT_OVERDUE, echo).await, Ok(Some(_)))
+        matches!(timeout(HEARTBEAT_OVERDUE, echo).await, Ok(Some(_)))
     }
 
     /// Never waits. What the library has no room for is lost, like any other message.

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
-use super::message::Letter;
-use crate::outbound::{Courier, Parcel};
+use super::message::NodeMessage;
+use crate::outbound::{RemoteSink, SocketMessage};
 
 /// No other lock is taken under its own, so anyone may post at any time.
 pub(super) struct Outbox {
     /// `None` once the line has ended. It needs no bound, as the post office empties it without ever waiting.
-    letters: Mutex<Option<Vec<Letter>>>,
+    letters: Mutex<Option<Vec<NodeMessage>>>,
     filled: Arc<Notify>,
 }
 
@@ -20,14 +20,14 @@ impl Outbox {
         Self { letters: Mutex::new(Some(Vec::new())), filled }
     }
 
-    pub(super) fn post(&self, letter: Letter) {
+    pub(super) fn post(&self, letter: NodeMessage) {
         let mut letters = self.letters.lock();
         let Some(letters) = &mut *letters else { return };
         match (letters.last_mut(), letter) {
             // The same words for many sockets, as chat and feeds have them.
             (
-                Some(Letter::Parcel(Parcel::Frame { sockets, text })),
-                Letter::Parcel(Parcel::Frame { sockets: more, text: same }),
+                Some(NodeMessage::SocketMessage(SocketMessage::Frame { sockets, text })),
+                NodeMessage::SocketMessage(SocketMessage::Frame { sockets: more, text: same }),
             ) if *text == same => sockets.extend(more),
             (last, letter) => {
                 last.is_none().then(|| self.filled.notify_one());
@@ -36,7 +36,7 @@ impl Outbox {
         }
     }
 
-    pub(super) fn take(&self) -> Vec<Letter> {
+    pub(super) fn take(&self) -> Vec<NodeMessage> {
         self.letters.lock().as_mut().map(std::mem::take).unwrap_or_default()
     }
 
@@ -45,8 +45,8 @@ impl Outbox {
     }
 }
 
-impl Courier for Outbox {
-    fn carry(&self, parcel: Parcel) {
-        self.post(Letter::Parcel(parcel));
+impl RemoteSink for Outbox {
+    fn carry(&self, parcel: SocketMessage) {
+        self.post(NodeMessage::SocketMessage(parcel));
     }
 }

@@ -4,56 +4,66 @@ use std::sync::Arc;
 
 use oxo_protocol::{Refusal, RoomId, TournamentId};
 
-use super::message::Letter;
-use crate::cluster::routed_request::Errand;
-use crate::lobby::Wish;
+use super::message::NodeMessage;
+use crate::cluster::routed_request::RoutedRequest;
+use crate::lobby::MatchRequest;
 use crate::outbound::Responder;
 use crate::players::Player;
 use crate::rooms::actor;
 use crate::tournaments;
 
-pub(crate) enum Post {
+pub(crate) enum Outbound {
     /// The operator is no player.
-    Errand(Errand, Option<Arc<Player>>, Responder),
-    Letter(Letter),
+    RoutedRequest(RoutedRequest, Option<Arc<Player>>, Responder),
+    NodeMessage(NodeMessage),
     /// Mail that means something only to a loaded actor of this node.
     Nothing,
 }
 
-impl Post {
-    pub(crate) fn to_room(id: RoomId, mail: actor::Mail) -> Self {
-        use actor::Mail;
+impl Outbound {
+    pub(crate) fn to_room(id: RoomId, mail: actor::RoomMessage) -> Self {
+        use actor::RoomMessage;
         match mail {
-            Mail::Request { player, ask, responder } => Self::Errand(Errand::Room(id, ask), Some(player), responder),
-            Mail::Hint { player, seen, responder } => Self::Errand(Errand::Hint(id, seen), Some(player), responder),
-            Mail::Close(responder) => Self::Errand(Errand::CloseRoom(id), None, responder),
-            Mail::Ruling(ruling) => Self::Letter(Letter::Ruling { room: id, ruling }),
-            // Its owner has been woken by the claim that made it so.
-            Mail::Wake | Mail::Gone(_) | Mail::Renamed(_) => Self::Nothing,
-        }
-    }
-
-    pub(crate) fn to_tournament(id: TournamentId, mail: tournaments::Mail) -> Self {
-        use tournaments::Mail;
-        match mail {
-            Mail::Request { player, ask, responder } => {
-                Self::Errand(Errand::Tournament(id, ask), Some(player), responder)
+            RoomMessage::Request { player, ask, responder } => {
+                Self::RoutedRequest(RoutedRequest::Room(id, ask), Some(player), responder)
             }
-            Mail::Close(responder) => Self::Errand(Errand::CloseTournament(id), None, responder),
-            Mail::Wake => Self::Letter(Letter::Wake { tournament: id }),
+            RoomMessage::Hint { player, seen, responder } => {
+                Self::RoutedRequest(RoutedRequest::Hint(id, seen), Some(player), responder)
+            }
+            RoomMessage::Close(responder) => Self::RoutedRequest(RoutedRequest::CloseRoom(id), None, responder),
+            RoomMessage::Adjudication(adjudication) => {
+                Self::NodeMessage(NodeMessage::Adjudication { room: id, adjudication })
+            }
+            // Its owner has been woken by the claim that made it so.
+            RoomMessage::Wake | RoomMessage::Gone(_) | RoomMessage::Renamed(_) => Self::Nothing,
         }
     }
 
-    pub(crate) fn to_matchmaker((player, wish, responder): (Arc<Player>, Wish, Responder)) -> Self {
-        Self::Errand(Errand::Wish(wish), Some(player), responder)
+    pub(crate) fn to_tournament(id: TournamentId, mail: tournaments::TournamentMessage) -> Self {
+        use tournaments::TournamentMessage;
+        match mail {
+            TournamentMessage::Request { player, ask, responder } => {
+                Self::RoutedRequest(RoutedRequest::Tournament(id, ask), Some(player), responder)
+            }
+            TournamentMessage::Close(responder) => {
+                Self::RoutedRequest(RoutedRequest::CloseTournament(id), None, responder)
+            }
+            TournamentMessage::Wake => Self::NodeMessage(NodeMessage::Wake { tournament: id }),
+        }
+    }
+
+    pub(crate) fn to_matchmaker((player, wish, responder): (Arc<Player>, MatchRequest, Responder)) -> Self {
+        Self::RoutedRequest(RoutedRequest::MatchRequest(wish), Some(player), responder)
     }
 
     /// Whoever sends a letter sends it again until it has had its effect.
     pub(super) fn refuse(self, refusal: Refusal) {
         match self {
-            Self::Errand(Errand::Room(room, _), _, responder) => responder.answer(Err(refusal.in_room(room, None))),
-            Self::Errand(.., responder) => responder.answer(Err(refusal)),
-            Self::Letter(_) | Self::Nothing => {}
+            Self::RoutedRequest(RoutedRequest::Room(room, _), _, responder) => {
+                responder.answer(Err(refusal.in_room(room, None)))
+            }
+            Self::RoutedRequest(.., responder) => responder.answer(Err(refusal)),
+            Self::NodeMessage(_) | Self::Nothing => {}
         }
     }
 }

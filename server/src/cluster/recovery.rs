@@ -8,18 +8,18 @@ use oxo_protocol::{ErrorCode, PlayerId};
 use tokio::time::sleep;
 
 use super::forwarded::Sender;
-use super::session::Line;
+use super::session::NodeSession;
 use crate::app::App;
-use crate::cluster::routed_request::Errand;
-use crate::common::constants::{CATCH_UP_RETRY, STORE_RETRY};
-use crate::outbound::{Outcome, Peer, Topic};
+use crate::cluster::routed_request::RoutedRequest;
+use crate::common::constants::{RESUBSCRIBE_RETRY, STORE_RETRY};
+use crate::outbound::{Outcome, SocketHandle, Topic};
 use crate::players::Player;
 use crate::query::reminders;
 use crate::rooms::rename;
 use crate::store::{Reader, StoreError};
 
 /// Ends `line`. Each socket is given again what it followed there, by whichever node owns that now.
-pub(super) fn after_ending(app: &Arc<App>, line: &Line) {
+pub(super) fn after_ending(app: &Arc<App>, line: &NodeSession) {
     let mut senders = line.end();
     for Sender { peer, player, standing } in senders.take_sockets().filter(|it| !it.standing.is_empty()) {
         standing.keys().for_each(|&topic| peer.lapse(topic));
@@ -35,12 +35,17 @@ pub(super) fn after_ending(app: &Arc<App>, line: &Line) {
     }
 }
 
-async fn ask_again(app: &Arc<App>, (peer, player): (&Arc<Peer>, &Option<Arc<Player>>), topic: Topic, errand: Errand) {
+async fn ask_again(
+    app: &Arc<App>,
+    (peer, player): (&Arc<SocketHandle>, &Option<Arc<Player>>),
+    topic: Topic,
+    errand: RoutedRequest,
+) {
     let outcome = loop {
         let (responder, outcome) = peer.owe_catch_up(matches!(topic, Topic::Room(_) | Topic::Tournament(_)));
         errand.clone().deliver(app, player.clone(), responder).await;
         match outcome.await {
-            Ok(Outcome::Refused(ErrorCode::Unavailable)) if peer.is_open() => sleep(CATCH_UP_RETRY).await,
+            Ok(Outcome::Refused(ErrorCode::Unavailable)) if peer.is_open() => sleep(RESUBSCRIBE_RETRY).await,
             outcome => break outcome,
         }
     };
@@ -75,7 +80,7 @@ pub(super) async fn reread(app: &App, mut players: Vec<PlayerId>) {
         let ids = players[rest..].to_vec();
         let read =
             move |db: Reader<'_>| ids.into_iter().map(|id| db.player(id)).collect::<Result<Vec<_>, StoreError>>();
-        let records = match app.store.browse(read).await {
+        let records = match app.store.query(read).await {
             Ok(records) => records,
             Err(error) if error.is_outage() => {
                 sleep(STORE_RETRY).await;

@@ -5,7 +5,7 @@
 
 use std::time::Instant;
 
-use crate::common::constants::LINE_SILENCE;
+use crate::common::constants::NODE_SILENCE;
 use crate::store::NodeId;
 
 /// A packet is these as four 64-bit numbers, and then a piece of the letters.
@@ -20,7 +20,7 @@ pub(super) struct Header {
 
 const HEADER_BYTES: usize = 32;
 
-pub(super) struct Link {
+pub(super) struct Sequencer {
     generation: u64,
     sent: u64,
     received: u64,
@@ -46,7 +46,7 @@ impl Header {
     }
 }
 
-impl Link {
+impl Sequencer {
     pub(super) fn new(now: Instant) -> Self {
         Self { generation: 0, sent: 0, received: 0, heard_at: now, is_down: false, pieces: Vec::new() }
     }
@@ -84,7 +84,7 @@ impl Link {
 
     /// True once for each silence.
     pub(super) fn goes_down(&mut self, now: Instant) -> bool {
-        let goes_down = !self.is_down && now - self.heard_at >= LINE_SILENCE;
+        let goes_down = !self.is_down && now - self.heard_at >= NODE_SILENCE;
         if goes_down {
             *self = Self { generation: self.generation + 1, is_down: true, ..Self::new(now) };
         }
@@ -102,7 +102,7 @@ mod tests {
 
     /// It numbers its letters from 0 in each generation, and expects the same of the other.
     struct End {
-        link: Link,
+        link: Sequencer,
         written: u8,
         read: u8,
         on_the_way: VecDeque<Vec<u8>>,
@@ -135,7 +135,7 @@ mod tests {
             steps in prop::collection::vec((any::<bool>(), 0..8_u8), 0..100),
         ) {
             let mut now = Instant::now();
-            let [mut one, mut other] = [0, 1].map(|_| End { link: Link::new(now), written: 0, read: 0, on_the_way: VecDeque::new() });
+            let [mut one, mut other] = [0, 1].map(|_| End { link: Sequencer::new(now), written: 0, read: 0, on_the_way: VecDeque::new() });
             for (swap, step) in steps {
                 if swap {
                     std::mem::swap(&mut one, &mut other);
@@ -145,7 +145,7 @@ mod tests {
                     3..6 => one.hear(&mut other, now),
                     6 => drop(one.on_the_way.pop_front()),
                     _ => {
-                        now += LINE_SILENCE;
+                        now += NODE_SILENCE;
                         if one.link.goes_down(now) {
                             (one.written, one.read) = (0, 0);
                         }

@@ -7,50 +7,50 @@ use oxo_protocol::{Handle, PlayerId, RoomId};
 use parking_lot::Mutex;
 use tokio::sync::{Notify, oneshot};
 
-use super::forwarded::Senders;
-use super::message::Letter;
+use super::forwarded::Forwarded;
+use super::message::NodeMessage;
 use super::out_of_reach;
 use super::outbox::Outbox;
-use super::post::Post;
-use super::remote_sockets::Visitors;
-use crate::outbound::Peer;
-use crate::players::Reach;
+use super::post::Outbound;
+use super::remote_sockets::RemoteSockets;
+use crate::outbound::SocketHandle;
+use crate::players::Connectivity;
 use crate::store::NodeId;
 
-pub(super) struct Line {
+pub(super) struct NodeSession {
     pub node: NodeId,
     pub outbox: Arc<Outbox>,
     /// `None` once the line has ended.
-    pub senders: Mutex<Option<Senders>>,
-    pub visitors: Mutex<Visitors>,
+    pub senders: Mutex<Option<Forwarded>>,
+    pub visitors: Mutex<RemoteSockets>,
     /// Who is connected there.
-    pub players: Mutex<HashMap<PlayerId, Reach>>,
+    pub players: Mutex<HashMap<PlayerId, Connectivity>>,
     /// Of the matchmaker there: the bots that stay, and how many players seek.
     pub census: Mutex<(Vec<Handle>, usize)>,
 }
 
-impl Line {
+impl NodeSession {
     pub(super) fn new(node: NodeId, filled: &Arc<Notify>) -> Arc<Self> {
         Arc::new(Self {
             node,
             outbox: Arc::new(Outbox::new(Arc::clone(filled))),
-            senders: Mutex::new(Some(Senders::default())),
+            senders: Mutex::new(Some(Forwarded::default())),
             visitors: Mutex::default(),
             players: Mutex::default(),
             census: Mutex::default(),
         })
     }
 
-    pub(super) fn send(&self, post: Post) {
+    pub(super) fn send(&self, post: Outbound) {
         let mut senders = self.senders.lock();
         match (post, &mut *senders) {
             // A socket that has closed would never be forgotten there.
-            (Post::Errand(errand, player, responder), Some(senders)) if responder.peer().is_open() => {
+            (Outbound::RoutedRequest(errand, player, responder), Some(senders)) if responder.peer().is_open() => {
                 let (socket, id, who) = (responder.peer().id, responder.id(), player.as_ref().map(|it| it.id));
                 let ticket = senders.await_reply(&errand, player, responder);
-                self.outbox.post(Letter::Request { socket, ticket, id, player: who, errand });
+                self.outbox.post(NodeMessage::Request { socket, ticket, id, player: who, errand });
             }
-            (Post::Letter(letter), _) => self.outbox.post(letter),
+            (Outbound::NodeMessage(letter), _) => self.outbox.post(letter),
             (post, _) => post.refuse(out_of_reach()),
         }
     }
@@ -61,14 +61,14 @@ impl Line {
         if let Some(senders) = &mut *self.senders.lock() {
             let ticket = senders.ticket();
             senders.echoes.insert(ticket, heard);
-            self.outbox.post(Letter::Echo { ticket });
+            self.outbox.post(NodeMessage::Echo { ticket });
         }
         echo
     }
 
-    pub(super) fn note_closed(&self, peer: &Peer, rooms: &[RoomId]) {
+    pub(super) fn note_closed(&self, peer: &SocketHandle, rooms: &[RoomId]) {
         if self.senders.lock().as_mut().is_some_and(|senders| senders.forget(peer.id, rooms)) {
-            self.outbox.post(Letter::Closed { socket: peer.id });
+            self.outbox.post(NodeMessage::Closed { socket: peer.id });
         }
     }
 
@@ -77,7 +77,7 @@ impl Line {
     }
 
     /// The other node's sockets leave this one's rooms. When the result is dropped, what is owed gets `unavailable`.
-    pub(super) fn end(&self) -> Senders {
+    pub(super) fn end(&self) -> Forwarded {
         self.outbox.close();
         drop(std::mem::take(&mut *self.visitors.lock()));
         self.senders.lock().take().unwrap_or_default()

@@ -9,26 +9,26 @@ use oxo_protocol::Handle;
 use serde_json::value::RawValue;
 use tokio::time::{MissedTickBehavior, interval};
 
-use super::message::Letter;
-use super::nats::{Bus, Subscription};
-use super::sequencer::{Arrival, Header, Link};
-use super::session::Line;
+use super::message::NodeMessage;
+use super::nats::{Nats, Subscription};
+use super::sequencer::{Arrival, Header, Sequencer};
+use super::session::NodeSession;
 use super::{Cluster, recovery};
 use crate::app::App;
 use crate::common::constants::HEARTBEAT;
-use crate::common::log_throttle::Seldom;
+use crate::common::log_throttle::LogThrottle;
 use crate::common::metrics::METRICS;
-use crate::players::Reach;
+use crate::players::Connectivity;
 use crate::rooms;
-use crate::rooms::actor::Mail;
+use crate::rooms::actor::RoomMessage;
 use crate::store::NodeId;
 use crate::tournaments;
 
-pub(super) struct PostOffice<'a> {
+pub(super) struct Transport<'a> {
     app: &'a Arc<App>,
     cluster: &'a Cluster,
-    bus: &'a Bus,
-    links: HashMap<NodeId, Link>,
+    bus: &'a Nats,
+    links: HashMap<NodeId, Sequencer>,
     /// As the other nodes were last told it.
     census: (Vec<Handle>, usize),
     is_deposed: bool,
@@ -37,8 +37,8 @@ pub(super) struct PostOffice<'a> {
 /// The answer to a node that speaks after it was taken for dead. It may not reach the database, which would tell it.
 const OBITUARY: &[u8] = b"";
 
-impl<'a> PostOffice<'a> {
-    pub(super) fn new(app: &'a Arc<App>, cluster: &'a Cluster, bus: &'a Bus) -> Self {
+impl<'a> Transport<'a> {
+    pub(super) fn new(app: &'a Arc<App>, cluster: &'a Cluster, bus: &'a Nats) -> Self {
         Self { app, cluster, bus, links: HashMap::new(), census: Default::default(), is_deposed: false }
     }
 
@@ -66,7 +66,7 @@ impl<'a> PostOffice<'a> {
     }
 
     pub(super) fn say_farewell(&mut self) {
-        self.cluster.lines.each(|line| line.outbox.post(Letter::Farewell));
+        self.cluster.lines.each(|line| line.outbox.post(NodeMessage::Farewell));
         self.send(false);
     }
 
@@ -76,7 +76,7 @@ impl<'a> PostOffice<'a> {
         for line in &*lines {
             if self.link(line).goes_down(Instant::now()) {
                 tracing::warn!(node = %line.node, "another node is silent");
-                let down = Line::new(line.node, &self.cluster.lines.filled);
+                let down = NodeSession::new(line.node, &self.cluster.lines.filled);
                 down.end();
                 self.replace(line, down);
             }
@@ -117,61 +117,67 @@ impl<'a> PostOffice<'a> {
         let Arrival { begins_afresh, letters } = self.link(&line).receive(header, body, Instant::now());
         if begins_afresh {
             tracing::info!(node = %line.node, "letters were lost; catching up");
-            line = self.replace(&line, Line::new(line.node, &self.cluster.lines.filled));
+            line = self.replace(&line, NodeSession::new(line.node, &self.cluster.lines.filled));
             self.greet(&line);
             self.make_up(&line);
         }
         for text in serde_json::Deserializer::from_slice(&letters).into_iter::<&RawValue>().map_while(Result::ok) {
-            static WARNING: Seldom = Seldom::new();
+            static WARNING: LogThrottle = LogThrottle::new();
             match serde_json::from_str(text.get()) {
                 Ok(letter) => self.read(&line, letter),
                 Err(error) => {
                     WARNING.is_due().then(|| tracing::warn!(%error, "a letter from a later release was skipped"));
-                    Letter::refusal_of(text.get()).into_iter().for_each(|reply| line.outbox.post(reply));
+                    NodeMessage::refusal_of(text.get()).into_iter().for_each(|reply| line.outbox.post(reply));
                 }
             }
         }
     }
 
-    fn read(&self, line: &Line, letter: Letter) {
+    fn read(&self, line: &NodeSession, letter: NodeMessage) {
         METRICS.letters_received.with_label_values(&[letter.kind()]).inc();
         let (app, here) = (Arc::clone(self.app), |player| self.app.players.get(player));
         match letter {
-            Letter::Request { socket, ticket, id, player, errand } => {
+            NodeMessage::Request { socket, ticket, id, player, errand } => {
                 line.visitors
                     .lock()
                     .receive(&app, (&line.outbox, socket), (errand, player), |peer| peer.owe_node(id, ticket));
             }
-            Letter::Closed { socket } => line.visitors.lock().close(socket),
-            Letter::Parcel(parcel) => _ = line.senders.lock().as_mut().map(|senders| senders.receive(parcel)),
-            Letter::Ruling { room, ruling } => {
-                tokio::spawn(async move { rooms::send(&app, room, Mail::Ruling(ruling)).await });
+            NodeMessage::Closed { socket } => line.visitors.lock().close(socket),
+            NodeMessage::SocketMessage(parcel) => {
+                _ = line.senders.lock().as_mut().map(|senders| senders.receive(parcel))
             }
-            Letter::Wake { tournament } => tournaments::wake(&app, tournament),
-            Letter::Reach { player, reach: Reach::Offline } => _ = line.players.lock().remove(&player),
-            Letter::Reach { player, reach } => _ = line.players.lock().insert(player, reach),
-            Letter::Tell { player, text } => _ = here(player).map(|player| player.tell_here(&text.into())),
-            Letter::Due { player, room } => _ = here(player).map(|player| player.remind_here(room)),
-            Letter::Changed { player } => {
+            NodeMessage::Adjudication { room, adjudication } => {
+                tokio::spawn(async move { rooms::send(&app, room, RoomMessage::Adjudication(adjudication)).await });
+            }
+            NodeMessage::Wake { tournament } => tournaments::wake(&app, tournament),
+            NodeMessage::Connectivity { player, reach: Connectivity::Offline } => {
+                _ = line.players.lock().remove(&player)
+            }
+            NodeMessage::Connectivity { player, reach } => _ = line.players.lock().insert(player, reach),
+            NodeMessage::Tell { player, text } => _ = here(player).map(|player| player.tell_here(&text.into())),
+            NodeMessage::Due { player, room } => _ = here(player).map(|player| player.remind_here(room)),
+            NodeMessage::Changed { player } => {
                 app.players.changes().note(player);
                 here(player).map(|_| tokio::spawn(async move { recovery::reread(&app, vec![player]).await }));
             }
-            Letter::Census { bots, seeking } => *line.census.lock() = (bots, seeking),
-            Letter::Echo { ticket } => line.outbox.post(Letter::Echoed { ticket }),
-            Letter::Echoed { ticket } => _ = line.senders.lock().as_mut().map(|senders| senders.echoes.remove(&ticket)),
-            Letter::Farewell => self.cluster.bury(&app, line.node),
+            NodeMessage::Census { bots, seeking } => *line.census.lock() = (bots, seeking),
+            NodeMessage::Echo { ticket } => line.outbox.post(NodeMessage::Echoed { ticket }),
+            NodeMessage::Echoed { ticket } => {
+                _ = line.senders.lock().as_mut().map(|senders| senders.echoes.remove(&ticket))
+            }
+            NodeMessage::Farewell => self.cluster.bury(&app, line.node),
         }
     }
 
     /// A node that is met for the first time is greeted.
-    fn link(&mut self, line: &Line) -> &mut Link {
+    fn link(&mut self, line: &NodeSession) -> &mut Sequencer {
         if !self.links.contains_key(&line.node) {
             self.greet(line);
         }
-        self.links.entry(line.node).or_insert_with(|| Link::new(Instant::now()))
+        self.links.entry(line.node).or_insert_with(|| Sequencer::new(Instant::now()))
     }
 
-    fn replace(&self, old: &Line, new: Arc<Line>) -> Arc<Line> {
+    fn replace(&self, old: &NodeSession, new: Arc<NodeSession>) -> Arc<NodeSession> {
         METRICS.resyncs.inc();
         self.cluster.lines.replace(&new);
         recovery::after_ending(self.app, old);
@@ -179,23 +185,24 @@ impl<'a> PostOffice<'a> {
     }
 
     /// Tells the other node all that it keeps about this one.
-    fn greet(&self, line: &Line) {
+    fn greet(&self, line: &NodeSession) {
         for player in self.app.players.in_memory() {
             player.with_reach(|reach| {
-                (reach != Reach::Offline).then(|| line.outbox.post(Letter::Reach { player: player.id, reach }));
+                (reach != Connectivity::Offline)
+                    .then(|| line.outbox.post(NodeMessage::Connectivity { player: player.id, reach }));
             });
         }
         self.tell_census(line);
     }
 
     /// Once the other node knows again who is here, nothing more can be missed, and the store has all that was.
-    fn make_up(&self, line: &Line) {
+    fn make_up(&self, line: &NodeSession) {
         let (app, echo) = (Arc::clone(self.app), line.echo());
         tokio::spawn(echo.then(|_| recovery::with_players(app)));
     }
 
-    fn tell_census(&self, line: &Line) {
+    fn tell_census(&self, line: &NodeSession) {
         let (bots, seeking) = self.census.clone();
-        line.outbox.post(Letter::Census { bots, seeking });
+        line.outbox.post(NodeMessage::Census { bots, seeking });
     }
 }

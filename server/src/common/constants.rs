@@ -5,7 +5,7 @@ use std::time::Duration;
 use oxo_protocol::Clock;
 
 /// Requests that wait for one room. Past this, their senders' sockets are not read until there is room.
-pub(crate) const MAILBOX: usize = 64;
+pub(crate) const MAILBOX_CAPACITY: usize = 64;
 /// Unanswered requests of one socket. Past this, the socket is not read until one is answered.
 pub(crate) const REQUESTS_IN_FLIGHT: u32 = 32;
 /// Bytes that wait for one socket. Past this, the socket is closed.
@@ -47,17 +47,17 @@ pub(crate) const BOTS_AFTER: Duration = Duration::from_secs(2);
 pub(crate) const COMPUTER_AFTER: Duration = Duration::from_secs(10);
 
 /// A person's break between two games of a tournament.
-pub(crate) const REST: Duration = Duration::from_secs(3);
+pub(crate) const TOURNAMENT_BREAK: Duration = Duration::from_secs(3);
 /// After a restart, how long entrants have to connect again before a tournament's game can be lost on time.
 pub(crate) const RESTART_GRACE: Duration = Duration::from_secs(10);
 /// How often a tournament looks at its games unasked, in case word of an ending was lost.
 pub(crate) const RECONCILE_INTERVAL: Duration = Duration::from_secs(2);
 
 /// How long a transfer code is good for.
-pub(crate) const TRANSFER_CODE_LIFE: Duration = Duration::from_secs(60 * 60);
+pub(crate) const TRANSFER_CODE_LIFETIME: Duration = Duration::from_secs(60 * 60);
 
 /// How long a room with no socket in it stays loaded.
-pub(crate) const ROOM_IDLE: Duration = Duration::from_secs(30);
+pub(crate) const ROOM_IDLE_TIMEOUT: Duration = Duration::from_secs(30);
 /// The least time between two notices that only change the count of watchers.
 pub(crate) const WATCHERS_INTERVAL: Duration = Duration::from_millis(500);
 /// How often uptime is stored while a clock runs. A crash gives the running clock back at most this much.
@@ -70,7 +70,7 @@ pub(crate) const SPARE_DESCRIPTORS: u32 = 64;
 /// The longest head of an HTTP request.
 pub(crate) const HEADER_BYTES: usize = 64 * 1024;
 /// After this an HTTP connection takes no further request, and after twice this it is cut.
-pub(crate) const HTTP_LIFE: Duration = Duration::from_secs(60);
+pub(crate) const HTTP_CONNECTION_LIFETIME: Duration = Duration::from_secs(60);
 /// How many pings in a row a socket may leave without any answer. They are spread over the time for silence.
 pub(crate) const UNANSWERED_PINGS: u32 = 2;
 /// The most time between two pings. nginx cuts a socket that is idle for 60 s.
@@ -78,7 +78,7 @@ pub(crate) const PING_INTERVAL: Duration = Duration::from_secs(25);
 /// Messages that a socket may send for each move that it makes, beyond its rate. So no game is ever slowed by that.
 pub(crate) const MESSAGES_PER_MOVE: u32 = 5;
 /// A socket that is this far past its rate is closed.
-pub(crate) const FLOOD: Duration = Duration::from_secs(60);
+pub(crate) const FLOOD_WAIT: Duration = Duration::from_secs(60);
 /// The most time between two searches for what has expired.
 pub(crate) const SWEEP_INTERVAL: Duration = Duration::from_secs(60);
 /// The most rooms, guests or tournaments that expire in one commit, so that it holds up no move.
@@ -91,15 +91,15 @@ pub(crate) const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 /// How long after its last beat a node may be taken for dead. It beats every [`HEARTBEAT`].
 pub(crate) const LEASE: Duration = Duration::from_secs(5);
 /// This long after a node's last beat, its rooms' time goes back to that beat and stands still. The view `uptimes` agrees.
-pub(crate) const BEAT_OVERDUE: Duration = Duration::from_secs(1);
+pub(crate) const HEARTBEAT_OVERDUE: Duration = Duration::from_secs(1);
 /// After this long without a word from another node, what waits for it is answered `unavailable`.
-pub(crate) const LINE_SILENCE: Duration = Duration::from_secs(2);
+pub(crate) const NODE_SILENCE: Duration = Duration::from_secs(2);
 /// How often a socket that has lost a room's owner asks for the room again.
-pub(crate) const CATCH_UP_RETRY: Duration = Duration::from_millis(200);
+pub(crate) const RESUBSCRIBE_RETRY: Duration = Duration::from_millis(200);
 /// How long a stopping node waits for its sockets' last replies before it hands its rooms over.
 pub(crate) const HANDOVER_WAIT: Duration = Duration::from_millis(250);
 /// How long a new listed room is left for one of its players' nodes to claim.
-pub(crate) const FIRST_CLAIM: Duration = Duration::from_secs(2);
+pub(crate) const NEW_ROOM_CLAIM_DELAY: Duration = Duration::from_secs(2);
 /// How often a node looks for rooms of dead nodes, when it has heard of no death.
 pub(crate) const ORPHAN_INTERVAL: Duration = Duration::from_secs(60);
 /// The most rooms of dead nodes that one node adopts unasked at a time.

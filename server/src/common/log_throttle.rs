@@ -6,9 +6,9 @@ use parking_lot::Mutex;
 
 const INTERVAL: Duration = Duration::from_secs(60);
 
-pub(crate) struct Seldom(Mutex<Option<Instant>>);
+pub(crate) struct LogThrottle(Mutex<Option<Instant>>);
 
-impl Seldom {
+impl LogThrottle {
     pub(crate) const fn new() -> Self {
         Self(Mutex::new(None))
     }

@@ -10,7 +10,7 @@ use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{ClientConfig, DigitallySignedStruct, Error, RootCertStore, SignatureScheme};
 
 #[derive(Clone, PartialEq, Debug)]
-pub(crate) enum Trust {
+pub(crate) enum TlsRoots {
     /// The line is encrypted, but whoever is at its end is taken at their word. That is PostgreSQL's default.
     Anyone,
     /// The system's authorities, or those in `SSL_CERT_FILE`.
@@ -19,7 +19,7 @@ pub(crate) enum Trust {
     File(PathBuf),
 }
 
-impl Trust {
+impl TlsRoots {
     pub(crate) fn client_config(&self) -> Result<ClientConfig, String> {
         #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it builds with just a C compiler")]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
@@ -28,7 +28,7 @@ impl Trust {
         let builder = builder.map_err(|error| error.to_string())?;
         let authorities = match self {
             Self::Anyone => {
-                let verifier = Arc::new(Credulous(algorithms));
+                let verifier = Arc::new(NoVerification(algorithms));
                 return Ok(builder.dangerous().with_custom_certificate_verifier(verifier).with_no_client_auth());
             }
             Self::System => rustls_native_certs::load_native_certs().certs,
@@ -43,9 +43,9 @@ impl Trust {
 }
 
 #[derive(Debug)]
-struct Credulous(WebPkiSupportedAlgorithms);
+struct NoVerification(WebPkiSupportedAlgorithms);
 
-impl ServerCertVerifier for Credulous {
+impl ServerCertVerifier for NoVerification {
     fn verify_server_cert(
         &self,
         _: &CertificateDer<'_>,

@@ -9,7 +9,7 @@ use unicode_security::{GeneralSecurityProfile, skeleton};
 /// Two names look alike if they have one of these keys in common.
 ///
 /// There are two because a letter's likeness depends on its case: Cyrillic В passes for B, but в not for b.
-pub(crate) fn likenesses(name: &Name) -> Vec<String> {
+pub(crate) fn skeletons(name: &Name) -> Vec<String> {
     let written: String = name.drawn().nfkc().collect();
     let mut keys = vec![fold(&written), fold(&written.to_lowercase())];
     keys.dedup();
@@ -17,8 +17,8 @@ pub(crate) fn likenesses(name: &Name) -> Vec<String> {
 }
 
 /// Whether the name could pass for another's with its tag.
-pub(crate) fn seems_tagged(name: &Name) -> bool {
-    likenesses(name).iter().any(|key| key.contains(['#', '♯', '⌗', '⋕', 'ⵌ', '⧣', 'ꖛ']))
+pub(crate) fn looks_tagged(name: &Name) -> bool {
+    skeletons(name).iter().any(|key| key.contains(['#', '♯', '⌗', '⋕', 'ⵌ', '⧣', 'ꖛ']))
 }
 
 fn fold(text: &str) -> String {
@@ -44,7 +44,7 @@ mod tests {
     use super::*;
 
     fn alike(one: &str, other: &str) -> bool {
-        let [one, other] = [one, other].map(|name| likenesses(&name.parse().unwrap()));
+        let [one, other] = [one, other].map(|name| skeletons(&name.parse().unwrap()));
         one.iter().any(|key| other.contains(key))
     }
 
@@ -74,7 +74,7 @@ mod tests {
 
     #[test]
     fn a_name_that_seems_to_have_a_tag_is_known() {
-        let seems = |name: &str| seems_tagged(&name.parse().unwrap());
+        let seems = |name: &str| looks_tagged(&name.parse().unwrap());
         assert!(seems("Ada#k7m2") && seems("Ada＃k7m2") && seems("Ada♯k7m2") && !seems("Ada k7m2"));
     }
 }

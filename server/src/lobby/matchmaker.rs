@@ -12,14 +12,14 @@ use rand::seq::SliceRandom;
 use tokio::sync::Notify;
 use uuid::Uuid;
 
-use super::queue::{Match, Queue, Seeker, Stayer};
+use super::queue::{Match, Queue, ResidentBot, Seeker};
 use crate::app::App;
 use crate::common::constants::{LOBBY_BOTS, QUICK_CLOCK, TICK};
-use crate::domain::room::{Fixture, Kind, Rejection, Terms, time_control};
-use crate::outbound::Peer;
+use crate::domain::room::{ArrangedGame, GameTerms, PlayerKind, Rejection, time_control};
+use crate::outbound::SocketHandle;
 use crate::players::Player;
 use crate::rooms::create::{checked_key, open_room};
-use crate::store::{Board, Labels, StoreError};
+use crate::store::{Ranking, RoomMetadata, StoreError};
 
 /// The rating that the middle one of the computer's levels is offered for, and the step to the next.
 const LEVEL_RATINGS: (f64, f64) = (1500.0, 250.0);
@@ -29,7 +29,7 @@ pub(crate) struct Matchmaker {
     arrival: Notify,
 }
 
-type Socket = (Weak<Peer>, Arc<Player>);
+type Socket = (Weak<SocketHandle>, Arc<Player>);
 
 impl Matchmaker {
     pub(crate) fn new() -> Self {
@@ -40,7 +40,7 @@ impl Matchmaker {
     pub(crate) async fn seek(
         &self,
         app: &App,
-        socket: (&Arc<Peer>, Arc<Player>),
+        socket: (&Arc<SocketHandle>, Arc<Player>),
         mut request: Seek,
     ) -> Result<(), Refusal> {
         if app.cluster.is_some() {
@@ -49,11 +49,11 @@ impl Matchmaker {
         }
         let ((peer, who), key) = (socket, checked_key(request.key.clone())?);
         let (player, kind) = (who.id, who.kind());
-        let rules = Terms::rules(request.size, request.k, request.players.unwrap_or(Rules::MIN_PLAYERS.into()))?;
+        let rules = GameTerms::rules(request.size, request.k, request.players.unwrap_or(Rules::MIN_PLAYERS.into()))?;
         let clock = time_control(request.clock.unwrap_or(QUICK_CLOCK))?;
-        let terms = Terms::new(rules, Some(clock), request.rated.unwrap_or_default())?;
-        let takes_bots = request.bots.unwrap_or(kind == Kind::Bot);
-        if takes_bots && terms.rated && kind == Kind::Person {
+        let terms = GameTerms::new(rules, Some(clock), request.rated.unwrap_or_default())?;
+        let takes_bots = request.bots.unwrap_or(kind == PlayerKind::Bot);
+        if takes_bots && terms.rated && kind == PlayerKind::Person {
             return Err(Rejection::RatedApart.into());
         }
         let wanted = key.clone();
@@ -61,7 +61,7 @@ impl Matchmaker {
             .store
             .read(move |db| {
                 let earlier = wanted.map(|key| db.room_by_key(player, &key)).transpose()?.flatten();
-                Ok((earlier, Preset::of(rules).map(|preset| db.standing(player, Board::Rated(preset))).transpose()?))
+                Ok((earlier, Preset::of(rules).map(|preset| db.standing(player, Ranking::Rated(preset))).transpose()?))
             })
             .await?;
         self.unseek(player);
@@ -93,13 +93,17 @@ impl Matchmaker {
         removed.filter_map(|seeker| seeker.socket.0.upgrade()).for_each(|peer| peer.note_seek(None));
     }
 
-    pub(crate) fn stay(&self, (peer, who): (&Arc<Peer>, Arc<Player>), request: Stay) -> Result<(), Rejection> {
-        if who.kind() != Kind::Bot {
+    pub(crate) fn stay(&self, (peer, who): (&Arc<SocketHandle>, Arc<Player>), request: Stay) -> Result<(), Rejection> {
+        if who.kind() != PlayerKind::Bot {
             return Err(Rejection::NotAllowed("Only a bot can `stay`. Say `hello` with a name and `bot: true`."));
         }
         let mut queue = self.queue();
         queue.stayers.retain(|stayer| stayer.player != who.id);
-        queue.stayers.push(Stayer { player: who.id, socket: (Arc::downgrade(peer), who), presets: request.presets });
+        queue.stayers.push(ResidentBot {
+            player: who.id,
+            socket: (Arc::downgrade(peer), who),
+            presets: request.presets,
+        });
         Ok(())
     }
 
@@ -123,12 +127,12 @@ impl Matchmaker {
     }
 
     async fn seat(&self, app: &Arc<App>, Match { terms, seekers, stayers }: Match<Socket>) {
-        let bots = stayers.iter().map(|&player| (player, Kind::Bot));
+        let bots = stayers.iter().map(|&player| (player, PlayerKind::Bot));
         let mut players: Vec<_> = seekers.iter().map(|seeker| (seeker.player, seeker.kind)).chain(bots).collect();
         players.shuffle(&mut rand::rng());
-        let events = Fixture { terms, players: &players, listed: true, tournament: None, opening: &[] }.events();
+        let events = ArrangedGame { terms, players: &players, listed: true, tournament: None, opening: &[] }.events();
         let keys = seekers.iter().filter_map(|seeker| Some((seeker.player, seeker.key.clone()?))).collect();
-        match open_room(app, None, events, Labels { keys, aliases: None }).await {
+        match open_room(app, None, events, RoomMetadata { keys, aliases: None }).await {
             Ok(room) => {
                 let matched = Notice::Matched { room, tournament: None };
                 for peer in seekers.iter().filter_map(|it| it.socket.0.upgrade()) {

@@ -12,35 +12,35 @@ use tokio::sync::Mutex;
 pub(crate) use matchmaker::Matchmaker;
 
 use crate::app::App;
-use crate::cluster::Post;
+use crate::cluster::Outbound;
 use crate::common::constants::FEED_INTERVAL;
 use crate::outbound::Responder;
 use crate::outbound::feed::Feed;
 use crate::players::Player;
 use crate::query;
-use crate::store::Owned;
+use crate::store::ActorId;
 
 /// What a player asks of the matchmaker.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Wish {
+pub(crate) enum MatchRequest {
     Seek(Box<Seek>),
     Unseek,
     Stay(Stay),
 }
 
 /// To the matchmaker, of which a cluster has one.
-pub(crate) async fn wish(app: &App, player: Arc<Player>, wish: Wish, responder: Responder) {
+pub(crate) async fn wish(app: &App, player: Arc<Player>, wish: MatchRequest, responder: Responder) {
     let mail = (player, wish, responder);
     let here = match &app.cluster {
         None => Some(mail),
-        Some(cluster) => cluster.route(Owned::Matchmaker, mail, Post::to_matchmaker).await.map(|(_, mail)| mail),
+        Some(cluster) => cluster.route(ActorId::Matchmaker, mail, Outbound::to_matchmaker).await.map(|(_, mail)| mail),
     };
     let Some((player, wish, responder)) = here else { return };
     let outcome = match wish {
-        Wish::Seek(seek) => app.matchmaker.seek(app, (responder.peer(), player), *seek).await,
-        Wish::Stay(stay) => app.matchmaker.stay((responder.peer(), player), stay).map_err(Refusal::from),
-        Wish::Unseek => {
+        MatchRequest::Seek(seek) => app.matchmaker.seek(app, (responder.peer(), player), *seek).await,
+        MatchRequest::Stay(stay) => app.matchmaker.stay((responder.peer(), player), stay).map_err(Refusal::from),
+        MatchRequest::Unseek => {
             app.matchmaker.unseek(player.id);
             Ok(())
         }
@@ -76,7 +76,7 @@ impl LobbyFeed {
 }
 
 pub(crate) async fn view(app: &App) -> Result<Reply, Refusal> {
-    let mut lobby: Lobby = app.store.browse(query::lobby).await?;
+    let mut lobby: Lobby = app.store.query(query::lobby).await?;
     (lobby.bots, lobby.seeking) =
         app.cluster.as_ref().and_then(|it| it.census()).unwrap_or_else(|| app.matchmaker.census());
     Ok(Reply::Lobby(Box::new(lobby)))

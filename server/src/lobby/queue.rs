@@ -6,14 +6,14 @@ use rand::seq::IteratorRandom;
 
 use crate::common::constants::{BOTS_AFTER, COMPUTER_AFTER, RATING_WINDOW};
 use crate::common::uptime::Uptime;
-use crate::domain::room::{Kind, Terms};
+use crate::domain::room::{GameTerms, PlayerKind};
 
 /// `S` is the socket that keeps the wish alive.
 pub(super) struct Seeker<S> {
     pub socket: S,
     pub player: PlayerId,
-    pub kind: Kind,
-    pub terms: Terms,
+    pub kind: PlayerKind,
+    pub terms: GameTerms,
     pub rating: i32,
     pub takes_bots: bool,
     pub key: Option<String>,
@@ -22,7 +22,7 @@ pub(super) struct Seeker<S> {
 }
 
 /// A bot that plays whoever asks.
-pub(super) struct Stayer<S> {
+pub(super) struct ResidentBot<S> {
     pub socket: S,
     pub player: PlayerId,
     /// `None` for any board.
@@ -30,7 +30,7 @@ pub(super) struct Stayer<S> {
 }
 
 pub(super) struct Match<S> {
-    pub terms: Terms,
+    pub terms: GameTerms,
     pub seekers: Vec<Seeker<S>>,
     pub stayers: Vec<PlayerId>,
 }
@@ -39,7 +39,7 @@ pub(super) struct Match<S> {
 pub(super) struct Queue<S> {
     /// The longest wait first.
     pub seekers: Vec<Seeker<S>>,
-    pub stayers: Vec<Stayer<S>>,
+    pub stayers: Vec<ResidentBot<S>>,
 }
 
 impl<S> Queue<S> {
@@ -85,8 +85,9 @@ impl<S> Queue<S> {
             return Vec::new();
         }
         let preset = Preset::of(first.terms.rules);
-        let plays_it =
-            |stayer: &&Stayer<S>| stayer.presets.as_ref().is_none_or(|all| all.iter().any(|&it| Some(it) == preset));
+        let plays_it = |stayer: &&ResidentBot<S>| {
+            stayer.presets.as_ref().is_none_or(|all| all.iter().any(|&it| Some(it) == preset))
+        };
         let free = self.stayers.iter().filter(plays_it).map(|it| it.player).filter(|player| !players.contains(player));
         free.sample(&mut rand::rng(), seats - players.len())
     }
@@ -104,8 +105,8 @@ mod tests {
 
     /// A person who is known by their rating.
     fn seeker(rating: i32, preset: Preset) -> Seeker<()> {
-        let (terms, since) = (Terms::new(preset.rules(), None, false).unwrap(), Uptime(0));
-        let (player, kind) = (id(rating), Kind::Person);
+        let (terms, since) = (GameTerms::new(preset.rules(), None, false).unwrap(), Uptime(0));
+        let (player, kind) = (id(rating), PlayerKind::Person);
         Seeker {
             socket: (),
             player,
@@ -136,7 +137,7 @@ mod tests {
 
     #[test]
     fn only_the_same_wish_and_the_same_kind_of_player_meet() {
-        let bot = Seeker { kind: Kind::Bot, ..seeker(4, Preset::Party) };
+        let bot = Seeker { kind: PlayerKind::Bot, ..seeker(4, Preset::Party) };
         let seekers = vec![seeker(1, Preset::Party), seeker(2, Preset::Five), seeker(3, Preset::Party), bot];
         let mut queue = Queue { seekers, stayers: Vec::new() };
         assert!(tables(&mut queue, 60_000).is_empty());
@@ -146,7 +147,7 @@ mod tests {
 
     #[test]
     fn a_bot_that_stays_stands_in_after_a_wait_for_those_who_take_one_but_never_for_itself() {
-        let stayer = |number, preset| Stayer { socket: (), player: id(number), presets: Some(vec![preset]) };
+        let stayer = |number, preset| ResidentBot { socket: (), player: id(number), presets: Some(vec![preset]) };
         let willing = |rating, preset| Seeker { takes_bots: true, ..seeker(rating, preset) };
         let seekers = vec![willing(1, Preset::Five), seeker(2, Preset::Four), willing(7, Preset::Classic)];
         let stayers = vec![stayer(7, Preset::Classic), stayer(8, Preset::Four), stayer(9, Preset::Five)];

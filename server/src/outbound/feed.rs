@@ -6,11 +6,11 @@ use oxo_protocol::{Reply, ServerMessage};
 
 use crate::common::constants::{FEED_BYTES_PER_SECOND, FEED_INTERVAL};
 use crate::common::uptime::Uptime;
-use crate::outbound::{Peer, Responder, frame};
+use crate::outbound::{Responder, SocketHandle, frame};
 
 #[derive(Default)]
 pub(crate) struct Feed {
-    followers: Vec<Weak<Peer>>,
+    followers: Vec<Weak<SocketHandle>>,
     /// What every follower has, if they all have the same.
     shown: Option<Reply>,
     quiet_until: Uptime,

@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
-pub(crate) use remote::{Courier, Parcel, Remote, Topic};
+pub(crate) use remote::{RemoteSink, RemoteSocket, SocketMessage, Topic};
 pub(crate) use responder::{Outcome, Responder};
 
 use crate::common::constants::{OUTBOX_BYTES, REQUESTS_IN_FLIGHT};
@@ -27,7 +27,7 @@ pub(crate) fn frame(message: &ServerMessage) -> Frame {
     message.encode().into()
 }
 
-pub(crate) struct Peer {
+pub(crate) struct SocketHandle {
     /// In the log, and between nodes.
     pub id: u64,
     /// What its requests have come to since [`Self::take_record`].
@@ -39,11 +39,11 @@ pub(crate) struct Peer {
     shared: Mutex<Shared>,
     in_flight: Semaphore,
     /// Set if it stands in for a socket of another node, to which all that it is sent goes on.
-    remote: Option<Box<Remote>>,
+    remote: Option<Box<RemoteSocket>>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Dismissal {
+pub(crate) enum CloseReason {
     /// It has fallen too far behind to be kept.
     Behind,
     /// Its token may no longer be good.
@@ -61,7 +61,7 @@ struct Shared {
     outgoing: Outgoing,
     /// Stays past the limit once it is there, so that a socket never gets what follows a frame that it missed.
     bytes: usize,
-    dismissal: Option<Dismissal>,
+    dismissal: Option<CloseReason>,
     task: Option<Waker>,
     /// The rooms to tell when the socket closes; `None` once it has.
     rooms: Option<Vec<RoomId>>,
@@ -87,7 +87,7 @@ impl Shared {
         self.task.iter().for_each(Waker::wake_by_ref);
     }
 
-    fn dismiss(&mut self, why: Dismissal) {
+    fn dismiss(&mut self, why: CloseReason) {
         self.dismissal.get_or_insert(why);
         self.wake();
     }
@@ -100,16 +100,16 @@ impl Shared {
     }
 }
 
-impl Peer {
+impl SocketHandle {
     pub(crate) fn new() -> Arc<Self> {
         Self::of(None)
     }
 
-    pub(crate) fn standing_in_for(remote: Remote) -> Arc<Self> {
+    pub(crate) fn standing_in_for(remote: RemoteSocket) -> Arc<Self> {
         Self::of(Some(Box::new(remote)))
     }
 
-    fn of(remote: Option<Box<Remote>>) -> Arc<Self> {
+    fn of(remote: Option<Box<RemoteSocket>>) -> Arc<Self> {
         static LAST_ID: AtomicU64 = AtomicU64::new(0);
         Arc::new(Self {
             id: LAST_ID.fetch_add(1, Relaxed) + 1,
@@ -123,24 +123,24 @@ impl Peer {
         })
     }
 
-    pub(crate) fn remote(&self) -> Option<&Remote> {
+    pub(crate) fn remote(&self) -> Option<&RemoteSocket> {
         self.remote.as_deref()
     }
 
     /// Tells the socket's own node, if that is another.
-    fn report(&self, parcel: impl FnOnce(u64) -> Parcel) {
-        self.remote().inspect(|Remote { courier, socket }| courier.carry(parcel(*socket)));
+    fn report(&self, parcel: impl FnOnce(u64) -> SocketMessage) {
+        self.remote().inspect(|RemoteSocket { courier, socket }| courier.carry(parcel(*socket)));
     }
 
     pub(crate) fn send(&self, frame: Frame) {
         if self.remote.is_some() {
-            return self.report(|socket| Parcel::Frame { sockets: vec![socket], text: frame.as_str().into() });
+            return self.report(|socket| SocketMessage::Frame { sockets: vec![socket], text: frame.as_str().into() });
         }
         let mut shared = self.shared.lock();
         shared.bytes = shared.bytes.saturating_add(frame.len());
         if shared.bytes > OUTBOX_BYTES {
             shared.outgoing = Outgoing::default();
-            return shared.dismiss(Dismissal::Behind);
+            return shared.dismiss(CloseReason::Behind);
         }
         if shared.outgoing.is_empty() {
             shared.wake();
@@ -159,7 +159,7 @@ impl Peer {
     }
 
     /// Has the socket closed. The first reason stands.
-    pub(crate) fn dismiss(&self, why: Dismissal) {
+    pub(crate) fn dismiss(&self, why: CloseReason) {
         self.shared.lock().dismiss(why);
     }
 
@@ -172,7 +172,7 @@ impl Peer {
         self.poll(context, |shared| (!shared.outgoing.is_empty()).then(|| shared.take()))
     }
 
-    pub(crate) fn dismissed(&self) -> impl Future<Output = Dismissal> {
+    pub(crate) fn dismissed(&self) -> impl Future<Output = CloseReason> {
         poll_fn(|context| self.poll(context, |shared| shared.dismissal))
     }
 
@@ -206,19 +206,19 @@ impl Peer {
 
     /// False if the socket has closed, in which case the room must not keep it.
     pub(crate) fn enter(&self, room: RoomId) -> bool {
-        self.report(|socket| Parcel::Entered { socket, room });
+        self.report(|socket| SocketMessage::Entered { socket, room });
         let add = |rooms: &mut Vec<_>| rooms.extend((!rooms.contains(&room)).then_some(room));
         self.shared.lock().rooms.as_mut().map(add).is_some()
     }
 
     pub(crate) fn exit(&self, room: RoomId) {
-        self.report(|socket| Parcel::Exited { socket, room });
+        self.report(|socket| SocketMessage::Exited { socket, room });
         self.shared.lock().rooms.iter_mut().for_each(|rooms| rooms.retain(|&other| other != room));
     }
 
     /// What quick match it waits for from now on.
     pub(crate) fn note_seek(&self, seek: Option<&Seek>) {
-        self.report(|socket| Parcel::Seeks { socket, seek: seek.cloned().map(Box::new) });
+        self.report(|socket| SocketMessage::Seeks { socket, seek: seek.cloned().map(Box::new) });
     }
 
     /// Each call is undone by one of [`Self::catch_up`].

@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 use super::Outcome;
 
 /// Takes parcels to one other node, in order. It never makes a sender wait.
-pub(crate) trait Courier: Send + Sync {
-    fn carry(&self, parcel: Parcel);
+pub(crate) trait RemoteSink: Send + Sync {
+    fn carry(&self, parcel: SocketMessage);
 }
 
 /// A socket of another node.
-pub(crate) struct Remote {
-    pub courier: Arc<dyn Courier>,
+pub(crate) struct RemoteSocket {
+    pub courier: Arc<dyn RemoteSink>,
     /// Its id there.
     pub socket: u64,
 }
@@ -31,7 +31,7 @@ pub(crate) enum Topic {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Parcel {
+pub(crate) enum SocketMessage {
     Frame {
         sockets: Vec<u64>,
         text: String,

@@ -8,19 +8,19 @@ use oxo_protocol::{ErrorCode, Refusal, Reply, RequestId, ServerMessage};
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
-use super::{Frame, Parcel, Peer, frame};
+use super::{Frame, SocketHandle, SocketMessage, frame};
 use crate::common::metrics::METRICS;
-use crate::net::admission::Place;
+use crate::net::admission::Permit;
 
 /// If it is dropped unused, as by a panic, it answers `unavailable`.
 pub(crate) struct Responder {
-    peer: Arc<Peer>,
+    peer: Arc<SocketHandle>,
     id: Option<RequestId>,
     owed_since: Instant,
     /// `None` once it is answered.
     asker: Option<Asker>,
     /// What the request takes up until it is answered.
-    places: Option<Box<[Place; 3]>>,
+    places: Option<Box<[Permit; 3]>>,
 }
 
 enum Asker {
@@ -46,7 +46,7 @@ pub(crate) enum Outcome {
     Refused(ErrorCode),
 }
 
-impl Peer {
+impl SocketHandle {
     /// Takes on the debt of one reply. Waits while too many are owed.
     pub(crate) async fn owe(self: &Arc<Self>, id: Option<RequestId>) -> Responder {
         self.in_flight.acquire().await.expect("the semaphore is never closed").forget();
@@ -70,11 +70,11 @@ impl Peer {
 }
 
 impl Responder {
-    pub(crate) fn hold(&mut self, places: [Place; 3]) {
+    pub(crate) fn keep_permits(&mut self, places: [Permit; 3]) {
         self.places = Some(Box::new(places));
     }
 
-    pub(crate) fn peer(&self) -> &Arc<Peer> {
+    pub(crate) fn peer(&self) -> &Arc<SocketHandle> {
         &self.peer
     }
 
@@ -120,7 +120,7 @@ impl Responder {
                 self.peer.in_flight.add_permits(1);
             }
             Some(Asker::Node { ticket }) => {
-                self.peer.report(|_| Parcel::Reply { ticket, text: reply.as_str().into(), outcome })
+                self.peer.report(|_| SocketMessage::Reply { ticket, text: reply.as_str().into(), outcome })
             }
             Some(Asker::CatchUp { is_shown, done }) => {
                 if is_shown && outcome == Outcome::Done {

@@ -4,33 +4,33 @@ use oxo_protocol::{ErrorCode, Handle, Name, Refusal, Token};
 use sha2::{Digest, Sha256};
 
 use super::Player;
-use crate::common::constants::TRANSFER_CODE_LIFE;
-use crate::domain::confusables::{likenesses, seems_tagged};
-use crate::outbound::Dismissal;
+use crate::common::constants::TRANSFER_CODE_LIFETIME;
+use crate::domain::confusables::{looks_tagged, skeletons};
+use crate::outbound::CloseReason;
 use crate::store::{PlayerChange, PlayerRecord, Store, StoreError, TokenHash};
 
-pub(crate) enum Naming {
+pub(crate) enum NameChange {
     Rename(Name),
     Claim(Name),
     Erase,
 }
 
 impl Player {
-    pub(crate) async fn take_name(&self, store: &Store, naming: Naming) -> Result<Handle, Refusal> {
+    pub(crate) async fn take_name(&self, store: &Store, naming: NameChange) -> Result<Handle, Refusal> {
         let named = |name, claimed| Handle::new(self.id, name, claimed, self.handle().bot);
         let (who, change): (_, fn(Handle) -> PlayerChange) = match naming {
-            Naming::Claim(name) if seems_tagged(&name) => {
+            NameChange::Claim(name) if looks_tagged(&name) => {
                 return Err(Refusal::new(ErrorCode::BadName, "A claimed name cannot hold a #, which marks a tag."));
             }
-            Naming::Claim(name) if likenesses(&name).iter().any(String::is_empty) => {
+            NameChange::Claim(name) if skeletons(&name).iter().any(String::is_empty) => {
                 return Err(Refusal::new(
                     ErrorCode::BadName,
                     "A claimed name needs a character that every font knows.",
                 ));
             }
-            Naming::Rename(name) => (named(name, false), PlayerChange::Rename),
-            Naming::Claim(name) => (named(name, true), PlayerChange::Rename),
-            Naming::Erase => (named(PlayerRecord::no_name(), false), PlayerChange::Erase),
+            NameChange::Rename(name) => (named(name, false), PlayerChange::Rename),
+            NameChange::Claim(name) => (named(name, true), PlayerChange::Rename),
+            NameChange::Erase => (named(PlayerRecord::no_name(), false), PlayerChange::Erase),
         };
         match store.change_player(change(who.clone())).await {
             Err(StoreError::Conflict) => Err(Refusal::new(
@@ -50,13 +50,13 @@ impl Player {
         store.change_player(PlayerChange::Ban(self.id, banned)).await?;
         self.record.lock().banned = banned;
         self.note_change();
-        self.peers().iter().filter(|_| banned).for_each(|peer| peer.dismiss(Dismissal::Banned));
+        self.peers().iter().filter(|_| banned).for_each(|peer| peer.dismiss(CloseReason::Banned));
         Ok(())
     }
 
     pub(crate) async fn issue_code(&self, store: &Store) -> Result<Token, StoreError> {
         let code = Token::random();
-        let change = PlayerChange::IssueCode { player: self.id, code: hash(&code), valid: TRANSFER_CODE_LIFE };
+        let change = PlayerChange::IssueCode { player: self.id, code: hash(&code), valid: TRANSFER_CODE_LIFETIME };
         store.change_player(change).await.map(|()| code)
     }
 
@@ -82,8 +82,8 @@ impl Player {
     /// Takes on what another node has stored. Returns whether the name has changed.
     pub(crate) fn update(&self, stored: &PlayerRecord) -> bool {
         let before = std::mem::replace(&mut *self.record.lock(), stored.clone());
-        let why = stored.banned.then_some(Dismissal::Banned);
-        let why = why.or((stored.revocations > before.revocations).then_some(Dismissal::Revoked));
+        let why = stored.banned.then_some(CloseReason::Banned);
+        let why = why.or((stored.revocations > before.revocations).then_some(CloseReason::Revoked));
         why.inspect(|&why| self.peers().iter().for_each(|peer| peer.dismiss(why)));
         stored.who != before.who
     }

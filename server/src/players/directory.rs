@@ -10,9 +10,9 @@ use super::{Changes, Player};
 use crate::outbound::{Frame, frame};
 
 /// The other nodes of a cluster, as far as players go.
-pub(crate) trait Abroad: Send + Sync {
+pub(crate) trait RemotePresence: Send + Sync {
     /// Tells them how the player is connected to this node.
-    fn announce(&self, player: PlayerId, reach: Reach);
+    fn announce(&self, player: PlayerId, reach: Connectivity);
     fn is_online(&self, player: PlayerId) -> bool;
     fn tell(&self, player: PlayerId, notice: &Frame);
     fn remind(&self, player: PlayerId, room: RoomId);
@@ -23,7 +23,7 @@ pub(crate) trait Abroad: Send + Sync {
 /// How a player is connected to one node.
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Reach {
+pub(crate) enum Connectivity {
     Offline,
     Online,
     /// By a socket that asked to be told when something is due.
@@ -34,7 +34,7 @@ pub(crate) enum Reach {
 pub(super) struct Directory {
     pub players: DashMap<PlayerId, Weak<Player>>,
     pub changes: Changes,
-    pub abroad: Option<Arc<dyn Abroad>>,
+    pub abroad: Option<Arc<dyn RemotePresence>>,
 }
 
 /// Each method is given the player, if they are in this node's memory.

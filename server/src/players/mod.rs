@@ -12,14 +12,14 @@ use oxo_protocol::{ErrorCode, Handle, Name, Notice, PlayerId, Refusal, RoomId, T
 use parking_lot::Mutex;
 use uuid::Uuid;
 
-pub(crate) use account::{Naming, redeem};
-pub(crate) use directory::{Abroad, Reach};
+pub(crate) use account::{NameChange, redeem};
+pub(crate) use directory::{Connectivity, RemotePresence};
 pub(crate) use roster::Roster;
 
 use crate::common::uptime::wall_ms;
-use crate::domain::room::Kind;
+use crate::domain::room::PlayerKind;
 use crate::net::admission::{Exceeded, Limit};
-use crate::outbound::{Frame, Peer};
+use crate::outbound::{Frame, SocketHandle};
 use crate::store::{PlayerChange, PlayerRecord, Store, StoreError, TokenHash};
 use account::hash;
 use changes::Changes;
@@ -48,11 +48,11 @@ pub struct BotAccount {
 
 pub(crate) struct Player {
     pub id: PlayerId,
-    kind: Kind,
+    kind: PlayerKind,
     record: Mutex<PlayerRecord>,
-    sockets: Mutex<Vec<Arc<Peer>>>,
+    sockets: Mutex<Vec<Arc<SocketHandle>>>,
     /// Those of them that asked to be told when something is due.
-    reminded: Mutex<Vec<Arc<Peer>>>,
+    reminded: Mutex<Vec<Arc<SocketHandle>>>,
     directory: Arc<Directory>,
 }
 
@@ -61,7 +61,7 @@ impl Players {
     pub(crate) async fn with_bots(
         store: &Store,
         bots: Vec<(String, Name)>,
-        abroad: Option<Arc<dyn Abroad>>,
+        abroad: Option<Arc<dyn RemotePresence>>,
     ) -> Result<(Self, Vec<BotAccount>), StoreError> {
         let directory = Arc::new(Directory { abroad, ..Directory::default() });
         let (mut players, mut accounts) = (Self { directory, bots: Vec::new() }, Vec::new());
@@ -213,11 +213,11 @@ impl Player {
         self.record.lock().who.clone()
     }
 
-    pub(crate) fn kind(&self) -> Kind {
+    pub(crate) fn kind(&self) -> PlayerKind {
         self.kind
     }
 
-    pub(crate) fn attach(&self, peer: &Arc<Peer>, most: u32) -> Result<(), Refusal> {
+    pub(crate) fn attach(&self, peer: &Arc<SocketHandle>, most: u32) -> Result<(), Refusal> {
         // Held while the ban is looked at, so that a ban either is seen here or finds this socket.
         let mut sockets = self.sockets.lock();
         if self.record.lock().banned {
@@ -234,7 +234,7 @@ impl Player {
         Ok(())
     }
 
-    pub(crate) fn detach(&self, peer: &Arc<Peer>) {
+    pub(crate) fn detach(&self, peer: &Arc<SocketHandle>) {
         [&self.sockets, &self.reminded].iter().for_each(|peers| peers.lock().retain(|other| !Arc::ptr_eq(other, peer)));
         self.announce();
     }
@@ -244,20 +244,20 @@ impl Player {
     }
 
     /// It cannot change during `tell`, so what is told last is true. Each node has the server's own bots to itself.
-    pub(crate) fn with_reach(&self, tell: impl FnOnce(Reach)) {
+    pub(crate) fn with_reach(&self, tell: impl FnOnce(Connectivity)) {
         match (&self.sockets.lock()[..], &self.reminded.lock()[..]) {
-            _ if self.kind == Kind::Computer => {}
-            ([], _) => tell(Reach::Offline),
-            (_, []) => tell(Reach::Online),
-            _ => tell(Reach::Reminded),
+            _ if self.kind == PlayerKind::Computer => {}
+            ([], _) => tell(Connectivity::Offline),
+            (_, []) => tell(Connectivity::Online),
+            _ => tell(Connectivity::Reminded),
         }
     }
 
-    pub(crate) fn peers(&self) -> Vec<Arc<Peer>> {
+    pub(crate) fn peers(&self) -> Vec<Arc<SocketHandle>> {
         self.sockets.lock().clone()
     }
 
-    pub(crate) fn reminded_peers(&self) -> Vec<Arc<Peer>> {
+    pub(crate) fn reminded_peers(&self) -> Vec<Arc<SocketHandle>> {
         self.reminded.lock().clone()
     }
 
@@ -275,7 +275,7 @@ impl Player {
         self.sockets.lock().iter().for_each(|peer| peer.send(notice.clone()));
     }
 
-    pub(crate) fn remind_on(&self, peer: &Arc<Peer>) {
+    pub(crate) fn remind_on(&self, peer: &Arc<SocketHandle>) {
         let mut reminded = self.reminded.lock();
         if !reminded.iter().any(|other| Arc::ptr_eq(other, peer)) {
             reminded.push(Arc::clone(peer));

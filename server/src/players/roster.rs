@@ -6,7 +6,7 @@ use oxo_protocol::{Handle, Name, Occupant, PlayerId};
 use oxo_rules::Seat;
 
 use super::Player;
-use crate::domain::room::{Names, Sitter};
+use crate::domain::room::{NameLookup, SeatHolder};
 
 #[derive(Default)]
 pub(crate) struct Roster {
@@ -27,9 +27,9 @@ impl Roster {
     }
 }
 
-impl Names for Roster {
-    fn occupant(&self, seat: Seat, sitter: &Sitter) -> Occupant {
-        self.get(sitter.player).record.lock().seated(sitter, self.aliases.get(seat.index()).and_then(Option::as_ref))
+impl NameLookup for Roster {
+    fn occupant(&self, seat: Seat, holder: &SeatHolder) -> Occupant {
+        self.get(holder.player).record.lock().seated(holder, self.aliases.get(seat.index()).and_then(Option::as_ref))
     }
 
     fn handle(&self, player: PlayerId) -> Handle {

@@ -5,8 +5,8 @@ use oxo_rules::Seat;
 
 use super::find_player;
 use super::pagination::{Page, own};
-use crate::domain::room::{Shelf, Sitter};
-use crate::store::{Board, GameList, ListedGame, Reader, StoreError};
+use crate::domain::room::{LobbyList, SeatHolder};
+use crate::store::{GameList, ListedGame, Ranking, Reader, StoreError};
 
 pub(crate) fn games(db: Reader<'_>, asker: Option<PlayerId>, request: Games) -> Result<GamePage, Refusal> {
     let list = match (request.filter, request.player) {
@@ -14,13 +14,13 @@ pub(crate) fn games(db: Reader<'_>, asker: Option<PlayerId>, request: Games) -> 
             return Err(Refusal::new(ErrorCode::BadMessage, "Give a `filter` or a `player`, not both."));
         }
         (None, Some(player)) => GameList::Public(find_player(db, &player)?.who.player),
-        (None, None) => asker.map_or(GameList::Shelf(Shelf::Recent), GameList::Own),
+        (None, None) => asker.map_or(GameList::LobbyList(LobbyList::Recent), GameList::Own),
         (Some(GameFilter::Active), None) => GameList::OwnUnfinished(own(asker)?),
         (Some(GameFilter::Finished), None) => GameList::OwnFinished(own(asker)?),
         (Some(GameFilter::Challenges), None) => GameList::ChallengesTo(own(asker)?),
-        (Some(GameFilter::Open), None) => GameList::Shelf(Shelf::Open),
-        (Some(GameFilter::Live), None) => GameList::Shelf(Shelf::Live),
-        (Some(GameFilter::Recent), None) => GameList::Shelf(Shelf::Recent),
+        (Some(GameFilter::Open), None) => GameList::LobbyList(LobbyList::Open),
+        (Some(GameFilter::Live), None) => GameList::LobbyList(LobbyList::Live),
+        (Some(GameFilter::Recent), None) => GameList::LobbyList(LobbyList::Recent),
         (Some(_), None) => GameList::OpenOrLive,
     };
     Ok(page(db, asker, list, Page::asked(request.cursor, request.limit)?)?)
@@ -46,9 +46,9 @@ pub(crate) fn ratings(db: Reader<'_>, game: GameId) -> Result<(GameId, Vec<Optio
 pub(crate) fn summarize(db: Reader<'_>, asker: Option<PlayerId>, game: ListedGame) -> Result<GameSummary, StoreError> {
     let (listing, aliases) = (&game.listing, db.aliases(game.room)?);
     let mut seats = Vec::new();
-    for (index, sitter) in listing.seats.iter().enumerate() {
+    for (index, holder) in listing.seats.iter().enumerate() {
         let alias = aliases.get(index).and_then(Option::as_ref);
-        seats.push(sitter.as_ref().map(|it| db.player(it.player).map(|player| player.seated(it, alias))).transpose()?);
+        seats.push(holder.as_ref().map(|it| db.player(it.player).map(|player| player.seated(it, alias))).transpose()?);
     }
     let is_askers = |seat: &Seat| matches!(listing.seats.get(seat.index()), Some(Some(it)) if Some(it.player) == asker);
     let (winner, why) = listing.result().unzip();
@@ -68,9 +68,9 @@ pub(crate) fn summarize(db: Reader<'_>, asker: Option<PlayerId>, game: ListedGam
 /// Empty unless the room is rated.
 fn ratings_in(db: Reader<'_>, game: &ListedGame) -> Result<Vec<Option<Rating>>, StoreError> {
     let Some(preset) = game.listing.rated_on() else { return Ok(Vec::new()) };
-    let rating = |&Sitter { player, .. }: &Sitter| match db.rating_after(game.position, player)? {
+    let rating = |&SeatHolder { player, .. }: &SeatHolder| match db.rating_after(game.position, player)? {
         Some(rating) => Ok(rating),
-        None => Ok(db.standing(player, Board::Rated(preset))?.strength.shown()),
+        None => Ok(db.standing(player, Ranking::Rated(preset))?.strength.shown()),
     };
     game.listing.seats.iter().map(|seat| seat.as_ref().map(rating).transpose()).collect()
 }

@@ -17,7 +17,7 @@ use oxo_protocol::{
 pub(crate) use games::{games, ratings, summarize};
 pub(crate) use players::find_player;
 
-use crate::domain::room::Shelf;
+use crate::domain::room::LobbyList;
 use crate::domain::tournament;
 use crate::players::Players;
 use crate::store::{GameList, Reader, Store, StoreError, TournamentList};
@@ -30,7 +30,7 @@ pub(crate) async fn profile(
     name: String,
 ) -> Result<Reply, Refusal> {
     let read = move |db: Reader<'_>| Ok::<_, Refusal>(players::profile(db, asker, find_player(db, &name)?)?);
-    let mut profile = store.browse(read).await?;
+    let mut profile = store.query(read).await?;
     profile.online = present.is_online(profile.who.player);
     Ok(Reply::Profile(Box::new(profile)))
 }
@@ -40,8 +40,8 @@ pub(crate) async fn leaderboard(
     counts_by_name: bool,
     query: LeaderboardQuery,
 ) -> Result<Reply, Refusal> {
-    let board = if counts_by_name { players::household } else { players::leaderboard };
-    Ok(Reply::Leaderboard(store.browse(move |db| board(db, query)).await?))
+    let board = if counts_by_name { players::offline_leaderboard } else { players::leaderboard };
+    Ok(Reply::Leaderboard(store.query(move |db| board(db, query)).await?))
 }
 
 /// From the store alone, so that reading one neither loads its director nor keeps a room waiting.
@@ -52,7 +52,7 @@ pub(crate) async fn tournament(store: &Store, present: &Players, id: TournamentI
         let names: HashMap<_, _> = names.collect::<Result<_, StoreError>>()?;
         Ok::<_, StoreError>(Some(found.view(|id| names[&id].clone(), |_| false)))
     };
-    let mut found = store.browse(read).await?.ok_or_else(|| no_such_tournament(id))?;
+    let mut found = store.query(read).await?.ok_or_else(|| no_such_tournament(id))?;
     found.entrants.iter_mut().for_each(|entrant| entrant.online = present.is_online(entrant.who.player));
     Ok(found)
 }
@@ -65,8 +65,8 @@ pub(crate) fn no_such_tournament(id: TournamentId) -> Refusal {
 pub(crate) fn lobby(db: Reader<'_>) -> Result<Lobby, StoreError> {
     let first = Page { cursor: None, limit: PAGE_DEFAULT };
     let mut lobby = Lobby::default();
-    lobby.open = games::page(db, None, GameList::Shelf(Shelf::Open), first)?;
-    lobby.live = games::page(db, None, GameList::Shelf(Shelf::Live), first)?;
+    lobby.open = games::page(db, None, GameList::LobbyList(LobbyList::Open), first)?;
+    lobby.live = games::page(db, None, GameList::LobbyList(LobbyList::Live), first)?;
     lobby.featured = db.featured_game()?.map(|game| summarize(db, None, game)).transpose()?;
     lobby.live.games.iter_mut().chain(&mut lobby.featured).for_each(|game| game.turn = None);
     lobby.tournaments = tournament_page(db, TournamentList::OnShow, first)?.tournaments;
@@ -86,6 +86,6 @@ pub(crate) fn tournaments(
 fn tournament_page(db: Reader<'_>, list: TournamentList, page: Page<i64>) -> Result<TournamentPage, StoreError> {
     let (rows, next) =
         page.fill(|before, limit| db.tournaments(list, before.unwrap_or(i64::MAX), limit), |row| row.0)?;
-    let summaries = rows.into_iter().map(|(_, id, it)| Ok(it.summary(id, db.player(it.charter.organiser)?.who)));
+    let summaries = rows.into_iter().map(|(_, id, it)| Ok(it.summary(id, db.player(it.settings.organiser)?.who)));
     Ok(TournamentPage::new(summaries.collect::<Result<_, StoreError>>()?, next))
 }

@@ -11,19 +11,19 @@ use oxo_rules::Preset;
 use uuid::Uuid;
 
 use super::pagination::Page;
-use crate::domain::confusables::likenesses;
-use crate::store::{Board, Place, PlayerRecord, Reader, StoreError};
+use crate::domain::confusables::skeletons;
+use crate::store::{PlayerRecord, Ranking, RankingCursor, Reader, StoreError};
 
 const DAY_MS: i64 = 24 * 60 * 60 * 1000;
 
 /// By their id, by a claimed name, or as `name#tag`. A name may be typed in any way that looks like it.
 pub(crate) fn find_player(db: Reader<'_>, text: &str) -> Result<PlayerRecord, Refusal> {
-    let looks = |name: &str| name.parse::<Name>().map(|name| likenesses(&name)).unwrap_or_default();
+    let looks = |name: &str| name.parse::<Name>().map(|name| skeletons(&name)).unwrap_or_default();
     let tagged = text.rsplit_once('#').and_then(|(name, tag)| Some((looks(name), PlayerId::with_tag(tag.trim())?)));
     let found = if let Ok(id) = text.trim().parse() {
         db.players_between(PlayerId(id)..=PlayerId(id))?.pop()
     } else if let Some((wanted, ids)) = tagged {
-        db.players_between(ids)?.into_iter().find(|it| likenesses(&it.who.name).iter().any(|key| wanted.contains(key)))
+        db.players_between(ids)?.into_iter().find(|it| skeletons(&it.who.name).iter().any(|key| wanted.contains(key)))
     } else {
         looks(text).iter().find_map(|key| db.player_with_claim(key).transpose()).transpose()?
     };
@@ -35,7 +35,7 @@ pub(crate) fn find_player(db: Reader<'_>, text: &str) -> Result<PlayerRecord, Re
 pub(crate) fn profile(db: Reader<'_>, asker: Option<PlayerId>, of: PlayerRecord) -> Result<Profile, StoreError> {
     let (player, mut ratings, mut rivals) = (of.who.player, Vec::new(), Vec::new());
     for &preset in Preset::ALL {
-        let standing = db.standing(player, Board::Rated(preset))?;
+        let standing = db.standing(player, Ranking::Rated(preset))?;
         if standing.played_ms.is_some() {
             let (current, mut history) =
                 (standing.strength.shown(), db.rating_history(player, preset, HISTORY_POINTS)?);
@@ -49,16 +49,16 @@ pub(crate) fn profile(db: Reader<'_>, asker: Option<PlayerId>, of: PlayerRecord)
         rivals.push(Rival::new(db.player(opponent)?.who, tally));
     }
     let against_you = asker.map(|asker| db.rivalry(player, asker)).transpose()?.flatten().map(|(tally, _)| tally);
-    let (PlayerRecord { who, created_ms, .. }, tally) = (of, db.standing(player, Board::Wins)?.tally);
+    let (PlayerRecord { who, created_ms, .. }, tally) = (of, db.standing(player, Ranking::Wins)?.tally);
     let mut profile = Profile::new(who, created_ms, tally.games(), tally);
     (profile.ratings, profile.rivals, profile.against_you) = (ratings, rivals, against_you);
     Ok(profile)
 }
 
 pub(crate) fn leaderboard(db: Reader<'_>, request: LeaderboardQuery) -> Result<Leaderboard, Refusal> {
-    let (board, bots) = (request.preset.map_or(Board::Wins, Board::Rated), request.bots.unwrap_or_default());
+    let (board, bots) = (request.preset.map_or(Ranking::Wins, Ranking::Rated), request.bots.unwrap_or_default());
     let fetch = |cursor: Option<Cursor>, limit| {
-        let top = Cursor { rank: 0, place: Place { merit: i64::MAX, player: PlayerId(Uuid::max()) } };
+        let top = Cursor { rank: 0, place: RankingCursor { merit: i64::MAX, player: PlayerId(Uuid::max()) } };
         let Cursor { rank, place } = cursor.unwrap_or(top);
         Ok(Vec::from_iter((u64::from(rank) + 1..).zip(db.standings(board, bots, place, limit)?)))
     };
@@ -74,10 +74,10 @@ pub(crate) fn leaderboard(db: Reader<'_>, request: LeaderboardQuery) -> Result<L
 }
 
 /// The one leaderboard of offline play: wins by name, the computer's among them.
-pub(crate) fn household(db: Reader<'_>, request: LeaderboardQuery) -> Result<Leaderboard, Refusal> {
+pub(crate) fn offline_leaderboard(db: Reader<'_>, request: LeaderboardQuery) -> Result<Leaderboard, Refusal> {
     let fetch = |skip: Option<u32>, limit| {
         let skip = u64::from(skip.unwrap_or_default());
-        Ok(Vec::from_iter((skip + 1..).zip(db.household(skip, limit)?)))
+        Ok(Vec::from_iter((skip + 1..).zip(db.offline_leaderboard(skip, limit)?)))
     };
     let (rows, next) = Page::asked(request.cursor, request.limit)?.fill(fetch, |&(rank, _)| rank as u32)?;
     let placing = |(rank, (name, bot, tally))| {
@@ -92,7 +92,7 @@ pub(crate) fn household(db: Reader<'_>, request: LeaderboardQuery) -> Result<Lea
 #[derive(Clone, Copy)]
 struct Cursor {
     rank: u32,
-    place: Place,
+    place: RankingCursor,
 }
 
 impl fmt::Display for Cursor {
@@ -106,7 +106,8 @@ impl FromStr for Cursor {
 
     fn from_str(text: &str) -> Result<Self, ()> {
         let [rank, merit, player] = *text.split('.').collect::<Vec<_>>() else { return Err(()) };
-        let place = Place { merit: merit.parse().map_err(drop)?, player: PlayerId(player.parse().map_err(drop)?) };
+        let place =
+            RankingCursor { merit: merit.parse().map_err(drop)?, player: PlayerId(player.parse().map_err(drop)?) };
         Ok(Self { rank: rank.parse().map_err(drop)?, place })
     }
 }

@@ -5,7 +5,7 @@
 use oxo_protocol::limits::PAGE_MAX;
 use oxo_protocol::{GameId, Notice, PlayerId, RoomId};
 
-use crate::outbound::Peer;
+use crate::outbound::SocketHandle;
 use crate::players::Players;
 use crate::query::summarize;
 use crate::store::{GameList, Store, StoreError};
@@ -16,14 +16,14 @@ pub(crate) async fn tell_challenge(store: &Store, players: &Players, player: Pla
         return;
     }
     let game = GameId { room, number: Some(1) };
-    match store.browse(move |db| db.game(game)?.map(|game| summarize(db, Some(player), game)).transpose()).await {
+    match store.query(move |db| db.game(game)?.map(|game| summarize(db, Some(player), game)).transpose()).await {
         Ok(game) => game.into_iter().for_each(|game| players.tell(player, Notice::Challenge { game: Box::new(game) })),
         Err(error) => tracing::warn!(%error, "a player was not told of a challenge"),
     }
 }
 
 /// Tells one socket of every room and challenge that waits for `player`.
-pub(crate) async fn tell_what_waits(store: &Store, player: PlayerId, peer: &Peer) -> Result<(), StoreError> {
+pub(crate) async fn tell_what_waits(store: &Store, player: PlayerId, peer: &SocketHandle) -> Result<(), StoreError> {
     let rooms = store.read(move |db| db.rooms_waiting_for(player)).await?;
     let notices = rooms.into_iter().map(|room| Notice::Due { room }).chain(waiting(store, player).await?);
     notices.for_each(|notice| peer.notify(notice));
@@ -33,7 +33,7 @@ pub(crate) async fn tell_what_waits(store: &Store, player: PlayerId, peer: &Peer
 /// The oldest first.
 async fn waiting(store: &Store, player: PlayerId) -> Result<Vec<Notice>, StoreError> {
     store
-        .browse(move |db| {
+        .query(move |db| {
             let games = db
                 .games(GameList::ChallengesTo(player), i64::MAX, PAGE_MAX)?
                 .into_iter()

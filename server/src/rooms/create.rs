@@ -6,28 +6,28 @@ use oxo_protocol::limits::KEY_BYTES;
 use oxo_protocol::{Create, PlayerId, Refusal, RoomId};
 
 use crate::app::App;
-use crate::domain::room::{Entry, Event, Opening, Rejection, Room};
+use crate::domain::room::{CreateRoom, Entry, Event, Rejection, Room};
 use crate::players::Player;
 use crate::query;
 use crate::query::reminders;
 use crate::rooms;
-use crate::store::{Append, Labels, StoreError};
+use crate::store::{Append, RoomMetadata, StoreError};
 
 pub(crate) async fn create_room(app: &Arc<App>, creator: &Player, request: &Create) -> Result<RoomId, Refusal> {
     let (id, key) = (creator.id, checked_key(request.key.clone())?);
     let levels = request.opponent.iter().chain(request.opponents.iter().flatten());
     let bots = levels.map(|level| bot_of_level(app, level)).collect::<Result<Vec<_>, _>>()?;
     let challenged = match request.challenge.clone() {
-        Some(name) => Some(app.store.browse(move |db| query::find_player(db, &name)).await?),
+        Some(name) => Some(app.store.query(move |db| query::find_player(db, &name)).await?),
         None => None,
     };
     let challenged = challenged.map(|player| (player.who.player, player.kind()));
-    let opening = Opening { request, creator: (id, creator.kind()), challenged, bots: &bots, dice: rand::random() };
+    let opening = CreateRoom { request, creator: (id, creator.kind()), challenged, bots: &bots, dice: rand::random() };
     let (events, aliases) = (opening.decide()?, opening.aliases()?);
     let aliases = aliases.iter().any(Option::is_some).then_some((id, aliases));
-    let labels = Labels { keys: key.clone().map(|key| (id, key)).into_iter().collect(), aliases };
+    let metadata = RoomMetadata { keys: key.clone().map(|key| (id, key)).into_iter().collect(), aliases };
     loop {
-        match open_room(app, None, events.clone(), labels.clone()).await {
+        match open_room(app, None, events.clone(), metadata.clone()).await {
             Ok(room) => {
                 if let Some((player, _)) = challenged {
                     reminders::tell_challenge(&app.store, &app.players, player, room).await;
@@ -51,14 +51,14 @@ pub(crate) async fn open_room(
     app: &Arc<App>,
     id: Option<RoomId>,
     events: Vec<Event>,
-    labels: Labels,
+    metadata: RoomMetadata,
 ) -> Result<RoomId, StoreError> {
     let at = app.now();
     let entries: Vec<_> = events.into_iter().map(|event| Entry { at, event }).collect();
     let room = Room::replay(id.unwrap_or_else(RoomId::random), &entries)?.expect("a room has events");
-    app.store.append(Append::opening(&room, entries, labels)).await?;
-    room.awaited().for_each(|player| app.players.remind(player, room.id()));
-    if room.is_for_lobby() {
+    app.store.append(Append::new_room(&room, entries, metadata)).await?;
+    room.players_to_act().for_each(|player| app.players.remind(player, room.id()));
+    if room.belongs_in_lobby() {
         // Only its actor can take it out of the lobby, should nobody ever come.
         rooms::wake_new(app, room.id());
     }

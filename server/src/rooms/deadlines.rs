@@ -8,7 +8,7 @@ use std::sync::Arc;
 use crate::app::App;
 use crate::common::constants::HEARTBEAT;
 use crate::rooms;
-use crate::rooms::actor::Mail;
+use crate::rooms::actor::RoomMessage;
 use crate::store::StoreError;
 use crate::tournaments;
 
@@ -33,7 +33,7 @@ async fn take_up(app: &Arc<App>) -> Result<(), StoreError> {
     let (tournaments, listed) = app.store.read(|db| Ok((db.busy_tournaments()?, db.rooms_in_lobby()?))).await?;
     tournaments.into_iter().for_each(|id| tournaments::wake(app, id));
     for room in listed {
-        rooms::send(app, room, Mail::Wake).await;
+        rooms::send(app, room, RoomMessage::Wake).await;
     }
     Ok(())
 }
@@ -52,13 +52,13 @@ async fn tick(app: &Arc<App>) -> Result<(), StoreError> {
         return Ok(());
     }
     wake_due(app).await?;
-    app.store.beat().await
+    app.store.write_heartbeat().await
 }
 
 async fn wake_due(app: &Arc<App>) -> Result<(), StoreError> {
     let soon = app.now() + 2 * HEARTBEAT;
     for room in app.store.read(move |db| db.rooms_with_deadline_by(soon)).await? {
-        rooms::send(app, room, Mail::Wake).await;
+        rooms::send(app, room, RoomMessage::Wake).await;
     }
     Ok(())
 }

@@ -10,42 +10,43 @@ use crate::app::App;
 use crate::common::constants::RESTART_GRACE;
 use crate::common::panics;
 use crate::common::uptime::Uptime;
-use crate::domain::room::{Room, Shelf};
+use crate::domain::room::{LobbyList, Room};
 use crate::outbound::Responder;
 use crate::query::analysis::Question;
 use crate::query::reminders;
 use crate::query::rooms as archive;
-use crate::rooms::actor::{HouseRules, Mail, Table, World};
+use crate::rooms::actor::{LoadedRoom, RoomConfig, RoomMessage, World};
 use crate::routing::registry::Inbox;
-use crate::store::{Append, StoreError, Tenure};
+use crate::store::{Append, Ownership, StoreError};
 use crate::tournaments;
 
 /// The world of a room that this server owns.
-pub(super) struct Served {
+pub(super) struct LiveWorld {
     pub app: Arc<App>,
-    pub tenure: Tenure,
+    pub ownership: Ownership,
 }
 
-impl World for Served {
+impl World for LiveWorld {
     fn now(&self) -> Uptime {
-        self.app.now().shifted(self.tenure.skew)
+        self.app.now().shifted(self.ownership.skew)
     }
 
     fn sleep_until(&self, time: Uptime) -> impl Future<Output = ()> + Send {
-        self.app.store.clock.sleep_until(time.shifted(-self.tenure.skew))
+        self.app.store.clock.sleep_until(time.shifted(-self.ownership.skew))
     }
 
-    fn rules(&self) -> HouseRules {
-        let Self { app, tenure } = self;
-        let settled_at = tenure.adopted_at.map_or(app.settled_at, |time| time.shifted(tenure.skew) + RESTART_GRACE);
-        HouseRules { claim_after: app.claim_after, settled_at, has_chat: app.has_chat.load(Relaxed) }
+    fn rules(&self) -> RoomConfig {
+        let Self { app, ownership } = self;
+        let settled_at =
+            ownership.adopted_at.map_or(app.settled_at, |time| time.shifted(ownership.skew) + RESTART_GRACE);
+        RoomConfig { claim_after: app.claim_after, settled_at, has_chat: app.has_chat.load(Relaxed) }
     }
 
-    async fn load(&self, room: RoomId) -> Result<Table, Refusal> {
+    async fn load(&self, room: RoomId) -> Result<LoadedRoom, Refusal> {
         let mut loaded = archive::load(&self.app.store, &self.app.players, room).await;
-        loaded.iter_mut().for_each(|table| table.hold.epoch = self.tenure.epoch);
+        loaded.iter_mut().for_each(|table| table.fence.epoch = self.ownership.epoch);
         if loaded.as_ref().is_err_and(|refusal| refusal.code == ErrorCode::Damaged) {
-            self.app.store.set_aside(room).await?;
+            self.app.store.mark_damaged(room).await?;
         }
         loaded
     }
@@ -54,11 +55,15 @@ impl World for Served {
         self.app.store.append(append)
     }
 
-    fn shelve(&self, game: GameId, shelf: Option<Shelf>) -> impl Future<Output = Result<(), StoreError>> + Send {
-        self.app.store.shelve(game, shelf)
+    fn set_lobby_list(
+        &self,
+        game: GameId,
+        lobby_list: Option<LobbyList>,
+    ) -> impl Future<Output = Result<(), StoreError>> + Send {
+        self.app.store.set_lobby_list(game, lobby_list)
     }
 
-    fn release(&self, room: RoomId, inbox: &Inbox<Mail>) -> bool {
+    fn release(&self, room: RoomId, inbox: &Inbox<RoomMessage>) -> bool {
         self.app.rooms.release(room, inbox)
     }
 

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use oxo_protocol::{Handle, Refusal};
 
 use crate::app::App;
-use crate::players::{Naming, Player};
-use crate::rooms::actor::Mail;
+use crate::players::{NameChange, Player};
+use crate::rooms::actor::RoomMessage;
 use crate::rooms::send_if_loaded;
 use crate::store::PlayerRecord;
 
 /// Changes a player's name, and has the rooms that show it send a fresh state.
-pub(crate) async fn rename(app: &App, player: &Player, naming: Naming) -> Result<Handle, Refusal> {
+pub(crate) async fn rename(app: &App, player: &Player, naming: NameChange) -> Result<Handle, Refusal> {
     let who = player.take_name(&app.store, naming).await?;
     show_name(app, &who).await;
     Ok(who)
@@ -24,12 +24,12 @@ pub(crate) async fn show_name(app: &App, who: &Handle) {
     peers.extend(app.cluster.iter().flat_map(|cluster| cluster.stand_ins_of(id)));
     let mut rooms: BTreeSet<_> = peers.iter().flat_map(|peer| peer.rooms()).collect();
     if who.name == PlayerRecord::no_name() {
-        match app.store.browse(move |db| db.rooms_of(id)).await {
+        match app.store.query(move |db| db.rooms_of(id)).await {
             Ok(found) => rooms.extend(found),
             Err(error) => tracing::warn!(%error, "erased names are shown until their rooms unload"),
         }
     }
     for room in rooms {
-        send_if_loaded(app, room, Mail::Renamed(who.clone())).await;
+        send_if_loaded(app, room, RoomMessage::Renamed(who.clone())).await;
     }
 }

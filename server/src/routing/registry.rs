@@ -5,7 +5,7 @@ use std::hash::Hash;
 use dashmap::DashMap;
 use tokio::sync::mpsc;
 
-use crate::common::constants::MAILBOX;
+use crate::common::constants::MAILBOX_CAPACITY;
 
 /// Mail is boxed because a channel allocates 32 slots at a time, and there is a channel for every loaded room.
 pub(crate) type Inbox<Mail> = mpsc::Receiver<Box<Mail>>;
@@ -25,7 +25,7 @@ impl<Id: Eq + Hash, Mail> Registry<Id, Mail> {
         Run: Future<Output = ()> + Send + 'static,
     {
         let start = || {
-            let (mailbox, inbox) = mpsc::channel(MAILBOX);
+            let (mailbox, inbox) = mpsc::channel(MAILBOX_CAPACITY);
             tokio::spawn(actor(inbox));
             mailbox
         };

@@ -10,15 +10,15 @@ use oxo_protocol::{
 };
 
 use super::{Dice, Node, player, referee};
-use crate::outbound::Peer;
-use crate::rooms::actor::{Ask, Mail};
+use crate::outbound::SocketHandle;
+use crate::rooms::actor::{RoomMessage, RoomRequest};
 
 pub(super) struct Client {
     me: PlayerId,
     session: Session,
     socket: Option<Socket>,
     /// Sockets that the client has given up and the server still holds.
-    half_open: Vec<Arc<Peer>>,
+    half_open: Vec<Arc<SocketHandle>>,
     /// The room as the session last showed it.
     seen: Option<State>,
     /// Every request that has been on the wire, for the referee.
@@ -28,7 +28,7 @@ pub(super) struct Client {
 }
 
 struct Socket {
-    peer: Arc<Peer>,
+    peer: Arc<SocketHandle>,
     to_server: VecDeque<String>,
     to_client: VecDeque<ServerMessage>,
     /// The last `seq` that the server has sent on it.
@@ -39,7 +39,7 @@ struct Socket {
 
 impl Socket {
     fn new() -> Self {
-        Self { peer: Peer::new(), to_server: VecDeque::new(), to_client: VecDeque::new(), seq: None, owed: 0 }
+        Self { peer: SocketHandle::new(), to_server: VecDeque::new(), to_client: VecDeque::new(), seq: None, owed: 0 }
     }
 }
 
@@ -91,8 +91,8 @@ impl Client {
             let ClientMessage { request, id, .. } =
                 ClientMessage::decode(frame).expect("the client's frames are valid");
             let Some(responder) = socket.peer.owe(id).now_or_never() else { return };
-            let (_, ask) = Ask::of(&request).expect("only the room is asked");
-            node.post(Mail::Request { player: node.player(self.me), ask, responder });
+            let (_, ask) = RoomRequest::of(&request).expect("only the room is asked");
+            node.post(RoomMessage::Request { player: node.player(self.me), ask, responder });
             let first = self.sent.entry(id.expect("requests are numbered")).or_insert_with(|| request.clone());
             assert_eq!(*first, request, "a request was sent again with changes");
             socket.to_server.pop_front();
@@ -159,7 +159,7 @@ impl Client {
 
     fn close_old_sockets(&mut self, node: &Node) {
         for peer in self.half_open.drain(..).filter(|peer| !peer.close().is_empty()) {
-            node.post(Mail::Gone(peer));
+            node.post(RoomMessage::Gone(peer));
         }
     }
 

@@ -45,7 +45,7 @@ pub(super) fn judge_message(
 fn judge_refusal(refusal: &Refusal, play: &Play, me: PlayerId, log: &[Entry]) {
     let Some(seq) = refusal.seq.filter(|_| refusal.code == ErrorCode::StaleSeq) else { return };
     let holds = |held| {
-        log.iter().any(|it| matches!(&it.event, Event::Joined { seat, sitter } if (*seat, sitter.player) == (held, me)))
+        log.iter().any(|it| matches!(&it.event, Event::Joined { seat, holder } if (*seat, holder.player) == (held, me)))
     };
     let since = log[..seq.0 as usize].iter().rev().map(|entry| &entry.event);
     let mut standing = since.take_while(|event| !matches!(event, Event::Undone { .. } | Event::Started { .. }));

@@ -13,12 +13,12 @@ use tokio::sync::mpsc;
 
 use crate::common::constants::STORE_RETRY;
 use crate::common::uptime::Uptime;
-use crate::domain::room::{Entry, Kind, Opening, Room, Shelf};
+use crate::domain::room::{CreateRoom, Entry, LobbyList, PlayerKind, Room};
 use crate::outbound::Responder;
 use crate::players::{Player, Players, Roster};
-use crate::rooms::actor::{self, HouseRules, Mail, Table, World};
+use crate::rooms::actor::{self, LoadedRoom, RoomConfig, RoomMessage, World};
 use crate::routing::registry::{Inbox, Mailbox};
-use crate::store::{Append, Hold, PlayerRecord, StoreError};
+use crate::store::{Append, Fence, PlayerRecord, StoreError};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Outcome {
@@ -30,7 +30,7 @@ pub(super) enum Outcome {
 
 pub(super) struct Node {
     world: Virtual,
-    mailbox: Mailbox<Mail>,
+    mailbox: Mailbox<RoomMessage>,
     actor: Pin<Box<dyn Future<Output = ()>>>,
 }
 
@@ -56,9 +56,10 @@ struct Inner {
 impl Node {
     /// `None` if no room has such settings.
     pub(super) fn with_room(request: &Create, creator: PlayerId) -> Option<Self> {
-        let events = Opening { request, creator: (creator, Kind::Person), challenged: None, bots: &[], dice: 0 }
-            .decide()
-            .ok()?;
+        let events =
+            CreateRoom { request, creator: (creator, PlayerKind::Person), challenged: None, bots: &[], dice: 0 }
+                .decide()
+                .ok()?;
         let log = events.into_iter().map(|event| Entry { at: Uptime(0), event }).collect();
         let (room, inner) = ("k7m2xq9d".parse().ok()?, Arc::new(Mutex::new(Inner { log, ..Inner::default() })));
         Some(Self::start(Virtual { room, players: Arc::default(), inner }))
@@ -84,11 +85,11 @@ impl Node {
 
     /// As the log has it.
     pub(super) fn state_for(&self, player: PlayerId) -> State {
-        let Table { room, roster, .. } = self.world.table();
+        let LoadedRoom { room, roster, .. } = self.world.table();
         room.state(Some(player), &roster, self.world.now())
     }
 
-    pub(super) fn post(&self, mail: Mail) {
+    pub(super) fn post(&self, mail: RoomMessage) {
         assert!(self.mailbox.try_send(Box::new(mail)).is_ok(), "the actor has ended");
     }
 
@@ -147,12 +148,12 @@ impl Virtual {
         self.players.get(id).unwrap_or_else(|| self.players.share(record()))
     }
 
-    fn table(&self) -> Table {
+    fn table(&self) -> LoadedRoom {
         let room =
             Room::replay(self.room, &self.inner.lock().log).expect("the log can be read").expect("it has events");
         let mut roster = Roster::default();
         room.players().into_iter().for_each(|id| roster.add(&self.player(id)));
-        Table { room, roster, hold: Hold::default() }
+        LoadedRoom { room, roster, fence: Fence::default() }
     }
 }
 
@@ -165,11 +166,11 @@ impl World for Virtual {
         poll_fn(move |_| if self.now() >= time { Poll::Ready(()) } else { Poll::Pending })
     }
 
-    fn rules(&self) -> HouseRules {
-        HouseRules { claim_after: Duration::from_secs(1), settled_at: Uptime(0), has_chat: true }
+    fn rules(&self) -> RoomConfig {
+        RoomConfig { claim_after: Duration::from_secs(1), settled_at: Uptime(0), has_chat: true }
     }
 
-    async fn load(&self, _: RoomId) -> Result<Table, Refusal> {
+    async fn load(&self, _: RoomId) -> Result<LoadedRoom, Refusal> {
         if std::mem::take(&mut self.inner.lock().is_load_failing) {
             self.inner.lock().is_in_doubt = true;
             return Err(StoreError::Closed.into());
@@ -184,11 +185,11 @@ impl World for Virtual {
 
     // The rest concerns the lobby, other rooms and the engine, of which this world has none.
 
-    async fn shelve(&self, _: GameId, _: Option<Shelf>) -> Result<(), StoreError> {
+    async fn set_lobby_list(&self, _: GameId, _: Option<LobbyList>) -> Result<(), StoreError> {
         Ok(())
     }
 
-    fn release(&self, _: RoomId, _: &Inbox<Mail>) -> bool {
+    fn release(&self, _: RoomId, _: &Inbox<RoomMessage>) -> bool {
         false
     }
 

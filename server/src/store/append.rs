@@ -2,11 +2,11 @@
 
 use oxo_protocol::{Name, PlayerId, RoomId, Seq};
 
-use crate::domain::room::{Awaiting, Entry, Event, GameResult, Kind, Listing, Room};
+use crate::domain::room::{Awaiting, Entry, Event, GameResult, Listing, PlayerKind, Room};
 
 /// What an actor shows the store with each append.
 #[derive(Clone, Copy, Default, Debug)]
-pub(crate) struct Hold {
+pub(crate) struct Fence {
     /// With this a move needs no search, however many rooms there are.
     pub(super) position: i64,
     /// How many owners the room had had when this one took it. On SQLite it never changes.
@@ -17,25 +17,25 @@ pub(crate) struct Hold {
 pub(crate) struct Append {
     pub(super) room: RoomId,
     /// `None` for a new room.
-    pub(super) hold: Option<Hold>,
+    pub(super) fence: Option<Fence>,
     /// The log's length before them. The append is refused if the store has another, so no game counts twice.
     pub expected: Seq,
     pub entries: Vec<Entry>,
     pub(super) awaiting: Awaiting,
     /// Boxed, as a move has none.
-    pub(super) aftermath: Option<Box<Aftermath>>,
+    pub(super) projections: Option<Box<Projections>>,
 }
 
-pub(super) struct Aftermath {
+pub(super) struct Projections {
     pub listing: Listing,
-    pub is_spare: bool,
+    pub is_disposable: bool,
     pub result: Option<GameResult>,
-    pub labels: Labels,
+    pub metadata: RoomMetadata,
 }
 
 /// What is stored with a new room, outside its log.
 #[derive(Clone, Default)]
-pub(crate) struct Labels {
+pub(crate) struct RoomMetadata {
     /// By which a repeated request finds the room. A key that has been used is a conflict.
     pub keys: Vec<(PlayerId, String)>,
     /// The names of the seats at one screen, and who gave them.
@@ -44,29 +44,29 @@ pub(crate) struct Labels {
 
 impl Append {
     /// `room` has the entries applied already.
-    pub(crate) fn new(room: &Room, hold: Hold, entries: Vec<Entry>) -> Self {
-        Self { hold: Some(hold), ..Self::opening(room, entries, Labels::default()) }
+    pub(crate) fn new(room: &Room, fence: Fence, entries: Vec<Entry>) -> Self {
+        Self { fence: Some(fence), ..Self::new_room(room, entries, RoomMetadata::default()) }
     }
 
     /// The first entries of a new room.
-    pub(crate) fn opening(room: &Room, entries: Vec<Entry>, labels: Labels) -> Self {
+    pub(crate) fn new_room(room: &Room, entries: Vec<Entry>, metadata: RoomMetadata) -> Self {
         let has = |is_it: fn(&Event) -> bool| entries.iter().any(|entry| is_it(&entry.event));
-        let aftermath = (has(Event::bears_on_listing) || room.is_in_solitary_opening()).then(|| {
+        let projections = (has(Event::changes_listing) || room.is_in_solitary_opening()).then(|| {
             let result = room.result().filter(|_| has(|event| matches!(event, Event::Ended { .. })));
-            Box::new(Aftermath { listing: room.listing(), is_spare: room.is_spare(), result, labels })
+            Box::new(Projections { listing: room.listing(), is_disposable: room.is_disposable(), result, metadata })
         });
         let expected = Seq(room.seq().0 - entries.len() as u64);
-        Self { room: room.id(), hold: None, expected, entries, awaiting: room.awaiting(), aftermath }
+        Self { room: room.id(), fence: None, expected, entries, awaiting: room.awaiting(), projections }
     }
 
     /// Whether it changes nothing but the room's own rows, as a move in mid-game does.
     pub(super) fn is_plain(&self) -> bool {
-        self.aftermath.is_none()
+        self.projections.is_none()
     }
 
     /// Those whose keys, entries and standings it may change. The server's own bots have no standings.
     pub(super) fn players(&self) -> impl Iterator<Item = PlayerId> {
-        let sitters = self.aftermath.iter().flat_map(|it| it.listing.seats.iter().flatten());
-        sitters.filter(|sitter| sitter.kind != Kind::Computer).map(|sitter| sitter.player)
+        let seat_holders = self.projections.iter().flat_map(|it| it.listing.seats.iter().flatten());
+        seat_holders.filter(|holder| holder.kind != PlayerKind::Computer).map(|holder| holder.player)
     }
 }

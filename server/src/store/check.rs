@@ -2,7 +2,7 @@
 
 use oxo_protocol::{GameId, RoomId, TournamentId};
 
-use super::error::Found;
+use super::error::StoreResult;
 use super::param::params;
 use super::sql::{Connection, Reader, Transaction, text};
 use super::{Database, OpenError, StoreError, postgres, sqlite};
@@ -31,7 +31,7 @@ pub fn check(database: &Database, progress: impl FnMut(u64, u64)) -> Result<Find
     findings.map_err(|error| OpenError::of(database, error))
 }
 
-fn check_all(db: Reader<'_>, mut progress: impl FnMut(u64, u64)) -> Found<Findings> {
+fn check_all(db: Reader<'_>, mut progress: impl FnMut(u64, u64)) -> StoreResult<Findings> {
     let mut findings = Findings::default();
     if let Connection::Sqlite(_) = db.0 {
         let structure = db.all("PRAGMA integrity_check", params![], |row| row.get::<String>(0))?;
@@ -56,7 +56,7 @@ fn check_all(db: Reader<'_>, mut progress: impl FnMut(u64, u64)) -> Found<Findin
 }
 
 /// Returns how many games it has.
-fn check_room(db: Reader<'_>, id: RoomId) -> Found<u32> {
+fn check_room(db: Reader<'_>, id: RoomId) -> StoreResult<u32> {
     let (_, log) = db.log(id)?.unwrap_or_default();
     let Some(mut room) = Room::replay(id, log.first())? else { return Ok(0) };
     for entry in &log[1..] {
@@ -68,18 +68,18 @@ fn check_room(db: Reader<'_>, id: RoomId) -> Found<u32> {
     check_game(db, &room).map(|()| room.game_number())
 }
 
-fn check_game(db: Reader<'_>, room: &Room) -> Found<()> {
+fn check_game(db: Reader<'_>, room: &Room) -> StoreResult<()> {
     let number = room.game_number();
     let listed = db.game(GameId { room: room.id(), number: Some(number) })?.map(|game| game.listing);
     expect(room.is_judged_rightly(), || format!("the result of game {number} is not the one on its board"))?;
     expect(listed == Some(room.listing()), || format!("the lists do not show game {number} as it was played"))
 }
 
-fn check_tournament(db: Reader<'_>, id: TournamentId, seq: u64) -> Found<()> {
+fn check_tournament(db: Reader<'_>, id: TournamentId, seq: u64) -> StoreResult<()> {
     let found = Tournament::replay(id, &db.tournament_log(id)?)?.map_or(0, |tournament| tournament.seq());
     expect(found == seq, || format!("it has {found} of its {seq} events"))
 }
 
-fn expect(holds: bool, fault: impl FnOnce() -> String) -> Found<()> {
+fn expect(holds: bool, fault: impl FnOnce() -> String) -> StoreResult<()> {
     holds.then_some(()).ok_or_else(|| StoreError::Unreadable(fault()))
 }

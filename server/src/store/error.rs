@@ -7,7 +7,7 @@ use oxo_protocol::{ErrorCode, Refusal};
 
 use crate::domain::room::BrokenLog;
 
-pub(super) type Found<T> = Result<T, StoreError>;
+pub(super) type StoreResult<T> = Result<T, StoreError>;
 
 /// Why a database cannot be served, checked or copied.
 #[derive(Debug, thiserror::Error)]
@@ -88,9 +88,9 @@ pub(crate) enum StoreError {
     #[error("another oxo server has the database")]
     Taken,
     #[error("this node's lease has run out")]
-    Deposed,
+    DeclaredDead,
     #[error("NATS does not answer")]
-    CutOff,
+    NatsUnreachable,
 }
 
 impl StoreError {
@@ -100,7 +100,10 @@ impl StoreError {
             CannotOpen, DatabaseBusy, DiskFull, FileLockingProtocolFailed, OutOfMemory, ReadOnly, SystemIoFailure,
         };
         let Self::Sqlite(error) = self else {
-            return matches!(self, Self::Postgres { is_outage: true, .. } | Self::Taken | Self::Deposed | Self::CutOff);
+            return matches!(
+                self,
+                Self::Postgres { is_outage: true, .. } | Self::Taken | Self::DeclaredDead | Self::NatsUnreachable
+            );
         };
         let outages =
             [DiskFull, SystemIoFailure, DatabaseBusy, ReadOnly, CannotOpen, OutOfMemory, FileLockingProtocolFailed];

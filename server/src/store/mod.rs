@@ -22,21 +22,21 @@ use std::sync::Arc;
 
 use oxo_protocol::{GameId, RoomId};
 
-pub(crate) use append::{Append, Hold, Labels};
+pub(crate) use append::{Append, Fence, RoomMetadata};
 pub use check::{Findings, check};
 pub use error::OpenError;
 pub(crate) use error::StoreError;
+pub(crate) use postgres::{ActorId, Node, NodeId, Owner, Ownership};
 pub use postgres::{BadUrl, Copied, CopyStage, PostgresUrl, copy_to_postgres};
-pub(crate) use postgres::{Node, NodeId, Owned, Owner, Tenure};
-pub(crate) use read::{Board, GameList, ListedGame, Place, PlayerRecord, Standing, TournamentList};
+pub(crate) use read::{GameList, ListedGame, PlayerRecord, Ranking, RankingCursor, Standing, TournamentList};
 pub(crate) use sql::Reader;
 pub(crate) use sqlite::Lock;
 pub use sqlite::{Durability, backup, restore};
 pub(crate) use write::{Expired, PlayerChange, TournamentAppend};
 
 use crate::common::uptime::UptimeClock;
-use crate::domain::room::Shelf;
-use pool::Lane;
+use crate::domain::room::LobbyList;
+use pool::Pool;
 use queue::Queue;
 use sql::Connection;
 use write::Write;
@@ -63,9 +63,9 @@ impl fmt::Display for Database {
 pub(crate) struct Store {
     queue: Queue,
     /// For what play needs: logs and tokens.
-    for_play: Lane,
+    for_play: Pool,
     /// For lists and profiles, so that no number of them keeps a room waiting.
-    for_browsing: Lane,
+    for_browsing: Pool,
     pub clock: UptimeClock,
     /// On PostgreSQL, this server as one of those that share the database.
     pub node: Option<Arc<Node>>,
@@ -87,7 +87,7 @@ impl Store {
         let mut writer = sqlite::Writer::new(writing, lock, clock.clone(), counts_by_name);
         let unusable = |error| OpenError::unusable(path, error);
         let queue = Queue::start(move |writes: &[Write]| writer.settle(writes)).map_err(unusable)?;
-        let lane = || Lane::start(vec![Connection::Sqlite(sqlite::open_for_reading(path)?)]).map_err(unusable);
+        let lane = || Pool::start(vec![Connection::Sqlite(sqlite::open_for_reading(path)?)]).map_err(unusable);
         Ok(Self { queue, for_play: lane()?, for_browsing: lane()?, clock, node: None })
     }
 
@@ -97,8 +97,8 @@ impl Store {
     }
 
     /// Takes an unfinished game out of the lobby, or puts it back.
-    pub(crate) async fn shelve(&self, game: GameId, shelf: Option<Shelf>) -> Result<(), StoreError> {
-        self.write(Write::Shelve(game, shelf)).await
+    pub(crate) async fn set_lobby_list(&self, game: GameId, lobby_list: Option<LobbyList>) -> Result<(), StoreError> {
+        self.write(Write::SetLobbyList(game, lobby_list)).await
     }
 
     /// As [`Self::append`], for a tournament.
@@ -111,8 +111,8 @@ impl Store {
     }
 
     /// For a room whose log cannot be read.
-    pub(crate) async fn set_aside(&self, room: RoomId) -> Result<(), StoreError> {
-        self.write(Write::SetAside(room)).await
+    pub(crate) async fn mark_damaged(&self, room: RoomId) -> Result<(), StoreError> {
+        self.write(Write::MarkDamaged(room)).await
     }
 
     /// Unless it has been used since `before_ms`.
@@ -121,8 +121,8 @@ impl Store {
     }
 
     /// Starts its time to expire afresh, as it is in use.
-    pub(crate) async fn reprieve(&self, what: Expired) -> Result<(), StoreError> {
-        self.write(Write::Reprieve(what)).await
+    pub(crate) async fn touch(&self, what: Expired) -> Result<(), StoreError> {
+        self.write(Write::Touch(what)).await
     }
 
     pub(crate) async fn set_chat(&self, is_on: bool) -> Result<(), StoreError> {
@@ -141,7 +141,7 @@ impl Store {
     }
 
     /// For SQLite: stores the uptime, as any other commit also does when the stored one is getting old.
-    pub(crate) async fn beat(&self) -> Result<(), StoreError> {
+    pub(crate) async fn write_heartbeat(&self) -> Result<(), StoreError> {
         self.write(Write::Beat).await
     }
 
@@ -154,7 +154,7 @@ impl Store {
     }
 
     /// [`Self::read`] for what no game waits for.
-    pub(crate) async fn browse<T: Send + 'static, E: From<StoreError> + Send + 'static>(
+    pub(crate) async fn query<T: Send + 'static, E: From<StoreError> + Send + 'static>(
         &self,
         query: impl FnOnce(Reader<'_>) -> Result<T, E> + Send + 'static,
     ) -> Result<T, E> {

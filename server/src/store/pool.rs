@@ -12,18 +12,18 @@ use super::sql::{Connection, Reader, Transaction};
 use crate::common::panics;
 
 /// Its queue needs no bound, as each socket and each actor waits for one thing at a time.
-pub(super) struct Lane {
-    errands: mpsc::Sender<Errand>,
+pub(super) struct Pool {
+    errands: mpsc::Sender<Job>,
     threads: usize,
 }
 
-enum Errand {
+enum Job {
     Work(Box<dyn FnOnce(&Connection) + Send>),
     /// The sender is dropped once the connection is closed.
     Close(oneshot::Sender<()>),
 }
 
-impl Lane {
+impl Pool {
     pub(super) fn start(connections: Vec<Connection>) -> io::Result<Self> {
         let ((errands, waiting), threads) = (mpsc::channel(), connections.len());
         let waiting = Arc::new(Mutex::new(waiting));
@@ -32,8 +32,8 @@ impl Lane {
             std::thread::Builder::new().name("oxo-lane".into()).spawn(move || {
                 for errand in std::iter::from_fn(|| waiting.lock().recv().ok()) {
                     match errand {
-                        Errand::Work(work) => work(&db),
-                        Errand::Close(closed) => return drop((db, closed)),
+                        Job::Work(work) => work(&db),
+                        Job::Close(closed) => return drop((db, closed)),
                     }
                 }
             })?;
@@ -65,7 +65,7 @@ impl Lane {
                 let _ = done.send(outcome.unwrap_or_else(|_| Err(StoreError::Panicked.into())));
             }
         };
-        self.errands.send(Errand::Work(Box::new(work))).map_err(|_| StoreError::Closed)?;
+        self.errands.send(Job::Work(Box::new(work))).map_err(|_| StoreError::Closed)?;
         outcome.await.unwrap_or_else(|_| Err(StoreError::Closed.into()))
     }
 
@@ -73,7 +73,7 @@ impl Lane {
         for _ in 0..self.threads {
             let (closed, has_closed) = oneshot::channel();
             // Either is an error only if it has closed.
-            let _ = self.errands.send(Errand::Close(closed));
+            let _ = self.errands.send(Job::Close(closed));
             let _ = has_closed.await;
         }
     }

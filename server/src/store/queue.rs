@@ -8,7 +8,7 @@ use std::sync::mpsc as to_thread;
 use tokio::sync::{mpsc, oneshot};
 
 use super::StoreError;
-use super::error::Found;
+use super::error::StoreResult;
 use super::write::Write;
 use crate::common::constants::STORE_QUEUE;
 
@@ -16,15 +16,15 @@ pub(super) struct Queue(mpsc::Sender<Job>);
 
 struct Job {
     write: Write,
-    done: oneshot::Sender<Found<()>>,
+    done: oneshot::Sender<StoreResult<()>>,
 }
 
 /// Makes one commit of the writes, and says what became of each.
-pub(super) trait Settle: FnMut(&[Write]) -> Vec<Found<()>> + Send + 'static {}
-impl<F: FnMut(&[Write]) -> Vec<Found<()>> + Send + 'static> Settle for F {}
+pub(super) trait Settle: FnMut(&[Write]) -> Vec<StoreResult<()>> + Send + 'static {}
+impl<F: FnMut(&[Write]) -> Vec<StoreResult<()>> + Send + 'static> Settle for F {}
 
 /// Writes for one commit, and where to send what became of each.
-type Batch = (Vec<Write>, oneshot::Sender<Vec<Found<()>>>);
+type Batch = (Vec<Write>, oneshot::Sender<Vec<StoreResult<()>>>);
 
 impl Queue {
     pub(super) fn start(settle: impl Settle) -> std::io::Result<Self> {
@@ -34,7 +34,7 @@ impl Queue {
         Ok(Self(jobs))
     }
 
-    pub(super) async fn write(&self, write: Write) -> Found<()> {
+    pub(super) async fn write(&self, write: Write) -> StoreResult<()> {
         let (done, outcome) = oneshot::channel();
         self.0.send(Job { write, done }).await.map_err(|_| StoreError::Closed)?;
         outcome.await.unwrap_or(Err(StoreError::Closed))

@@ -6,7 +6,7 @@ use rusqlite::params_from_iter;
 use rusqlite::types::FromSql;
 use serde::de::DeserializeOwned;
 
-use super::error::{Found, StoreError};
+use super::error::{StoreError, StoreResult};
 use super::param::Params;
 use super::postgres::dialect::Cell;
 use super::postgres::session::Session;
@@ -31,8 +31,8 @@ impl Reader<'_> {
         self,
         sql: &str,
         params: Params<'_>,
-        mut read: impl FnMut(&Row<'_>) -> Found<T>,
-    ) -> Found<Vec<T>> {
+        mut read: impl FnMut(&Row<'_>) -> StoreResult<T>,
+    ) -> StoreResult<Vec<T>> {
         let mut all = Vec::new();
         self.each(sql, params, &mut |row| read(row).map(|item| all.push(item)))?;
         Ok(all)
@@ -43,18 +43,18 @@ impl Reader<'_> {
         self,
         sql: &str,
         params: Params<'_>,
-        mut read: impl FnMut(&Row<'_>) -> Found<T>,
-    ) -> Found<Option<T>> {
+        mut read: impl FnMut(&Row<'_>) -> StoreResult<T>,
+    ) -> StoreResult<Option<T>> {
         let mut one = None;
         self.each(sql, params, &mut |row| read(row).map(|item| one = Some(item)))?;
         Ok(one)
     }
 
-    pub(super) fn any(self, sql: &str, params: Params<'_>) -> Found<bool> {
+    pub(super) fn any(self, sql: &str, params: Params<'_>) -> StoreResult<bool> {
         Ok(self.one(&format!("{sql} LIMIT 1"), params, |_| Ok(()))?.is_some())
     }
 
-    fn each(self, sql: &str, params: Params<'_>, read: &mut dyn FnMut(&Row<'_>) -> Found<()>) -> Found<()> {
+    fn each(self, sql: &str, params: Params<'_>, read: &mut dyn FnMut(&Row<'_>) -> StoreResult<()>) -> StoreResult<()> {
         match self.0 {
             Connection::Sqlite(db) => {
                 db.prepare_cached(sql)?.query_and_then(for_sqlite(params), |row| read(&Row::Sqlite(row)))?.collect()
@@ -65,7 +65,7 @@ impl Reader<'_> {
 }
 
 /// Returns how many rows it changed.
-pub(super) fn run(db: &Connection, sql: &str, params: Params<'_>) -> Found<usize> {
+pub(super) fn run(db: &Connection, sql: &str, params: Params<'_>) -> StoreResult<usize> {
     match db {
         Connection::Sqlite(db) => Ok(db.prepare_cached(sql)?.execute(for_sqlite(params))?),
         Connection::Postgres(db) => db.execute(sql, params),
@@ -81,15 +81,15 @@ pub(super) struct Transaction<'a>(pub &'a Connection);
 
 impl<'a> Transaction<'a> {
     /// All of its statements see the same commit.
-    pub(super) fn for_reading(db: &'a Connection) -> Found<Self> {
+    pub(super) fn for_reading(db: &'a Connection) -> StoreResult<Self> {
         Self::begin(db, "BEGIN", "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
     }
 
-    pub(super) fn for_writing(db: &'a Connection) -> Found<Self> {
+    pub(super) fn for_writing(db: &'a Connection) -> StoreResult<Self> {
         Self::begin(db, "BEGIN IMMEDIATE", "BEGIN ISOLATION LEVEL READ COMMITTED")
     }
 
-    fn begin(db: &'a Connection, on_sqlite: &str, on_postgres: &str) -> Found<Self> {
+    fn begin(db: &'a Connection, on_sqlite: &str, on_postgres: &str) -> StoreResult<Self> {
         match db {
             Connection::Sqlite(_) => run(db, on_sqlite, &[]).map(drop)?,
             Connection::Postgres(session) => session.begin(on_postgres)?,
@@ -97,11 +97,11 @@ impl<'a> Transaction<'a> {
         Ok(Self(db))
     }
 
-    pub(super) fn commit(self) -> Found<()> {
+    pub(super) fn commit(self) -> StoreResult<()> {
         self.end("COMMIT")
     }
 
-    fn end(&self, how: &str) -> Found<()> {
+    fn end(&self, how: &str) -> StoreResult<()> {
         match self.0 {
             Connection::Sqlite(_) => run(self.0, how, &[]).map(drop),
             Connection::Postgres(session) => session.end(how),
@@ -119,12 +119,12 @@ impl Drop for Transaction<'_> {
 }
 
 /// A conflict unless `holds`. It must come before the write's first change, which SQLite does not roll back.
-pub(super) fn require(holds: bool) -> Found<()> {
+pub(super) fn require(holds: bool) -> StoreResult<()> {
     holds.then_some(()).ok_or(StoreError::Conflict)
 }
 
 impl Row<'_> {
-    pub(super) fn get<T: FromSql>(&self, column: usize) -> Found<T> {
+    pub(super) fn get<T: FromSql>(&self, column: usize) -> StoreResult<T> {
         match self {
             Self::Sqlite(row) => Ok(row.get(column)?),
             Self::Postgres(row) => {
@@ -136,17 +136,17 @@ impl Row<'_> {
 }
 
 /// A column that holds JSON.
-pub(super) fn json<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> Found<T> {
+pub(super) fn json<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> StoreResult<T> {
     Ok(serde_json::from_str(&row.get::<String>(column)?)?)
 }
 
 /// A column that holds a value's plain text.
-pub(super) fn text<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> Found<T> {
+pub(super) fn text<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> StoreResult<T> {
     Ok(serde_json::from_value(row.get::<String>(column)?.into())?)
 }
 
 /// The events of a log, from rows of `seq` and then the rest. None may be missing.
-pub(super) fn numbered<T>(mut read: impl FnMut(&Row<'_>) -> Found<T>) -> impl FnMut(&Row<'_>) -> Found<T> {
+pub(super) fn numbered<T>(mut read: impl FnMut(&Row<'_>) -> StoreResult<T>) -> impl FnMut(&Row<'_>) -> StoreResult<T> {
     let mut due = 0;
     move |row| {
         due += 1;

@@ -4,14 +4,14 @@ use futures::future::join_all;
 use oxo_protocol::{GameId, Notice, Refusal, RoomId, TournamentId};
 use oxo_rules::Seat;
 
-use super::{Director, Field};
-use crate::common::constants::REST;
-use crate::domain::room::{Ending, Kind, Names};
+use super::{LoadedTournament, TournamentActor};
+use crate::common::constants::TOURNAMENT_BREAK;
+use crate::domain::room::{Ending, NameLookup, PlayerKind};
 use crate::domain::tournament::{Event, Slot};
 use crate::rooms;
-use crate::rooms::actor::Mail;
+use crate::rooms::actor::RoomMessage;
 use crate::rooms::create::open_room;
-use crate::store::{Labels, Reader, StoreError};
+use crate::store::{Reader, RoomMetadata, StoreError};
 
 enum Progress {
     Unopened,
@@ -38,9 +38,9 @@ fn progress(db: Reader<'_>, tournament: TournamentId, room: RoomId) -> Result<Pr
     })
 }
 
-impl Director {
+impl TournamentActor {
     /// Holds each running game against its room in the store. Doing so twice does no harm.
-    pub(super) async fn reconcile(&mut self, field: &mut Field) -> Result<(), Refusal> {
+    pub(super) async fn reconcile(&mut self, field: &mut LoadedTournament) -> Result<(), Refusal> {
         let running: Vec<_> = field.tournament.running().collect();
         let id = self.id;
         let look = move |db: Reader<'_>| {
@@ -56,8 +56,8 @@ impl Director {
                     events.push(field.tournament.score(slot, winner.map(Seat::index), why, |it| field.is_online(it)));
                 }
                 Progress::Running => {
-                    if let Some(ruling) = field.tournament.ruling_on(slot) {
-                        rooms::send(&self.app, room, Mail::Ruling(ruling)).await;
+                    if let Some(adjudication) = field.tournament.adjudication_for(slot) {
+                        rooms::send(&self.app, room, RoomMessage::Adjudication(adjudication)).await;
                     }
                 }
             }
@@ -66,7 +66,7 @@ impl Director {
     }
 
     /// Takes every step that is due.
-    pub(super) async fn advance(&mut self, field: &mut Field) -> Result<(), Refusal> {
+    pub(super) async fn advance(&mut self, field: &mut LoadedTournament) -> Result<(), Refusal> {
         loop {
             let now = self.app.now();
             self.resting.retain(|_, until| *until > now);
@@ -82,7 +82,7 @@ impl Director {
         }
     }
 
-    async fn enact(&mut self, field: &mut Field, events: &[Event]) -> Result<(), Refusal> {
+    async fn enact(&mut self, field: &mut LoadedTournament, events: &[Event]) -> Result<(), Refusal> {
         self.commit(field, events).await?;
         let mut begun = Vec::new();
         for event in events {
@@ -95,8 +95,13 @@ impl Director {
         join_all(begun.into_iter().map(|(slot, room)| self.open(field, slot, room))).await.into_iter().collect()
     }
 
-    async fn open(&self, Field { tournament, .. }: &Field, slot: Slot, room: RoomId) -> Result<(), Refusal> {
-        match open_room(&self.app, Some(room), tournament.fixture(slot)?, Labels::default()).await {
+    async fn open(
+        &self,
+        LoadedTournament { tournament, .. }: &LoadedTournament,
+        slot: Slot,
+        room: RoomId,
+    ) -> Result<(), Refusal> {
+        match open_room(&self.app, Some(room), tournament.room_events(slot)?, RoomMetadata::default()).await {
             // The next look at the games sorts this out.
             Err(StoreError::Conflict) => return Ok(()),
             opened => opened?,
@@ -107,11 +112,11 @@ impl Director {
         Ok(())
     }
 
-    fn tell_result(&mut self, Field { tournament, roster }: &Field, slot: Slot) {
+    fn tell_result(&mut self, LoadedTournament { tournament, roster }: &LoadedTournament, slot: Slot) {
         for (player, kind) in tournament.seating(slot) {
             let report = tournament.report(slot, player, |player| roster.handle(player));
             report.into_iter().for_each(|report| roster.get(player).tell(report));
-            self.resting.extend((kind == Kind::Person).then(|| (player, self.app.now() + REST)));
+            self.resting.extend((kind == PlayerKind::Person).then(|| (player, self.app.now() + TOURNAMENT_BREAK)));
         }
     }
 }

@@ -13,26 +13,26 @@ use futures::FutureExt;
 use oxo_protocol::{ErrorCode, PlayerId, Refusal, Reply, TournamentId};
 use tracing::Instrument;
 
-pub(crate) use requests::{Ask, create};
+pub(crate) use requests::{TournamentRequest, create};
 
 use crate::app::App;
-use crate::cluster::Post;
+use crate::cluster::Outbound;
 use crate::common::constants::{RECONCILE_INTERVAL, TICK};
-use crate::common::panics::contained;
+use crate::common::panics::catch_panic;
 use crate::common::uptime::Uptime;
-use crate::domain::room::Names;
+use crate::domain::room::NameLookup;
 use crate::domain::tournament::{Event, Tournament};
 use crate::outbound::Responder;
 use crate::outbound::feed::Feed;
 use crate::players::{Player, Roster};
 use crate::query::no_such_tournament;
 use crate::routing::registry::{Inbox, Mailbox};
-use crate::store::{Owned, StoreError, Tenure, TournamentAppend};
+use crate::store::{ActorId, Ownership, StoreError, TournamentAppend};
 
-pub(crate) enum Mail {
+pub(crate) enum TournamentMessage {
     Request {
         player: Arc<Player>,
-        ask: Ask,
+        ask: TournamentRequest,
         responder: Responder,
     },
     /// The operator's order.
@@ -42,12 +42,12 @@ pub(crate) enum Mail {
 }
 
 /// A tournament, and its organiser and entrants.
-struct Field {
+struct LoadedTournament {
     tournament: Tournament,
     roster: Roster,
 }
 
-struct Director {
+struct TournamentActor {
     app: Arc<App>,
     id: TournamentId,
     epoch: i64,
@@ -59,39 +59,40 @@ struct Director {
 }
 
 /// To the tournament's director, on this node or another.
-pub(crate) async fn send(app: &Arc<App>, id: TournamentId, mail: Mail) {
+pub(crate) async fn send(app: &Arc<App>, id: TournamentId, mail: TournamentMessage) {
     let here = match &app.cluster {
-        None => Some((Tenure::default(), mail)),
-        Some(cluster) => cluster.route(Owned::Tournament(id), mail, |mail| Post::to_tournament(id, mail)).await,
+        None => Some((Ownership::default(), mail)),
+        Some(cluster) => cluster.route(ActorId::Tournament(id), mail, |mail| Outbound::to_tournament(id, mail)).await,
     };
-    if let Some((tenure, mail)) = here {
+    if let Some((ownership, mail)) = here {
         // This fails only as the runtime shuts down. A request that is dropped answers `unavailable` by itself.
-        let _ = mailbox(app, id, tenure.epoch).send(Box::new(mail)).await;
+        let _ = mailbox(app, id, ownership.epoch).send(Box::new(mail)).await;
     }
 }
 
 /// Never waits, so that a room can call it.
 pub(crate) fn wake(app: &Arc<App>, id: TournamentId) {
     let app = Arc::clone(app);
-    tokio::spawn(async move { send(&app, id, Mail::Wake).await }.boxed());
+    tokio::spawn(async move { send(&app, id, TournamentMessage::Wake).await }.boxed());
 }
 
-fn mailbox(app: &Arc<App>, id: TournamentId, epoch: i64) -> Mailbox<Mail> {
+fn mailbox(app: &Arc<App>, id: TournamentId, epoch: i64) -> Mailbox<TournamentMessage> {
     app.tournaments.mailbox(id, |inbox| {
         let (app, resting) = (Arc::clone(app), HashMap::new());
-        let director = Director { app, id, epoch, feed: Feed::default(), resting, reconcile_at: Uptime::default() };
+        let director =
+            TournamentActor { app, id, epoch, feed: Feed::default(), resting, reconcile_at: Uptime::default() };
         // Boxed, because rooms and tournaments start each other, and their futures' types cannot hold each other.
         director.run(inbox).instrument(tracing::error_span!(parent: None, "tournament", tournament = %id)).boxed()
     })
 }
 
-async fn load(app: &App, id: TournamentId) -> Result<Field, Refusal> {
+async fn load(app: &App, id: TournamentId) -> Result<LoadedTournament, Refusal> {
     let tournament = app.store.read(move |db| Ok(Tournament::replay(id, &db.tournament_log(id)?)?)).await?;
     let tournament = tournament.ok_or_else(|| no_such_tournament(id))?;
-    Ok(Field { roster: app.players.roster(&app.store, tournament.members()).await?, tournament })
+    Ok(LoadedTournament { roster: app.players.roster(&app.store, tournament.members()).await?, tournament })
 }
 
-impl Field {
+impl LoadedTournament {
     fn is_online(&self, player: PlayerId) -> bool {
         self.roster.get(player).is_online()
     }
@@ -101,8 +102,8 @@ impl Field {
     }
 }
 
-impl Director {
-    async fn run(mut self, mut inbox: Inbox<Mail>) {
+impl TournamentActor {
+    async fn run(mut self, mut inbox: Inbox<TournamentMessage>) {
         let (mut field, mut has_work) = (None, true);
         loop {
             let mail = match tokio::time::timeout(TICK, inbox.recv()).await {
@@ -113,7 +114,7 @@ impl Director {
                 }
                 Err(_) => None,
             };
-            match contained("the tournament", self.step(mail, field.take())).await {
+            match catch_panic("the tournament", self.step(mail, field.take())).await {
                 Some(Ok(current)) => has_work = field.insert(current).tournament.is_busy(),
                 Some(Err(refusal)) => has_work = refusal.code == ErrorCode::Unavailable,
                 None => has_work = true,
@@ -122,28 +123,35 @@ impl Director {
     }
 
     /// Takes the tournament if it is loaded, and gives it back if it is still known to match the store.
-    async fn step(&mut self, mail: Option<Mail>, field: Option<Field>) -> Result<Field, Refusal> {
+    async fn step(
+        &mut self,
+        mail: Option<TournamentMessage>,
+        field: Option<LoadedTournament>,
+    ) -> Result<LoadedTournament, Refusal> {
         let loaded = match field {
             Some(field) => Ok(field),
             None => load(&self.app, self.id).await,
         };
         let mut field = match (loaded, mail) {
-            (Err(refusal), Some(Mail::Request { responder, .. } | Mail::Close(responder))) => {
+            (
+                Err(refusal),
+                Some(TournamentMessage::Request { responder, .. } | TournamentMessage::Close(responder)),
+            ) => {
                 responder.answer(Err(refusal.clone()));
                 return Err(refusal);
             }
-            (Ok(mut field), Some(Mail::Request { player, ask, responder })) => {
+            (Ok(mut field), Some(TournamentMessage::Request { player, ask, responder })) => {
                 self.serve(&mut field, player, ask, responder).await?;
                 field
             }
-            (Ok(mut field), Some(Mail::Close(responder))) => {
+            (Ok(mut field), Some(TournamentMessage::Close(responder))) => {
                 let events = field.tournament.decide_closure();
                 self.commit(&mut field, &events).await?;
                 self.reconcile_at = Uptime::default();
                 responder.answer(Ok(Reply::Ok { seq: None }));
                 field
             }
-            (loaded, Some(Mail::Wake)) => {
+            (loaded, Some(TournamentMessage::Wake)) => {
                 self.reconcile_at = Uptime::default();
                 loaded?
             }
@@ -161,7 +169,7 @@ impl Director {
     }
 
     /// After an error, `field` is ahead of the store.
-    async fn commit(&self, field: &mut Field, events: &[Event]) -> Result<(), StoreError> {
+    async fn commit(&self, field: &mut LoadedTournament, events: &[Event]) -> Result<(), StoreError> {
         if events.is_empty() {
             return Ok(());
         }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use oxo_protocol::{CreateTournament, PlayerId, Refusal, TournamentId};
 use serde::{Deserialize, Serialize};
 
-use super::{Director, Field, Mail, send};
+use super::{LoadedTournament, TournamentActor, TournamentMessage, send};
 use crate::app::App;
 use crate::common::uptime::{Uptime, wall_ms};
-use crate::domain::room::Names;
-use crate::domain::tournament::{Command, Event, Tournament, charter};
+use crate::domain::room::NameLookup;
+use crate::domain::tournament::{Command, Event, Tournament, settings};
 use crate::outbound::Responder;
 use crate::players::Player;
 use crate::rooms::create::checked_key;
@@ -17,14 +17,14 @@ use crate::store::{Reader, StoreError, TournamentAppend};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Ask {
+pub(crate) enum TournamentRequest {
     Show { follow: Option<bool> },
     Do(Command),
     Repeat,
 }
 
 pub(crate) async fn create(app: &App, organiser: PlayerId, request: CreateTournament) -> Result<TournamentId, Refusal> {
-    let events = vec![Event::Created(charter(&request, organiser, wall_ms())?)];
+    let events = vec![Event::Created(settings(&request, organiser, wall_ms())?)];
     Ok(found(app, organiser, events, checked_key(request.key)?, None).await?)
 }
 
@@ -57,26 +57,26 @@ async fn found(
     }
 }
 
-impl Director {
+impl TournamentActor {
     /// After an error the responder has answered `unavailable`, and `field` must be dropped.
     pub(super) async fn serve(
         &mut self,
-        field: &mut Field,
+        field: &mut LoadedTournament,
         player: Arc<Player>,
-        ask: Ask,
+        ask: TournamentRequest,
         responder: Responder,
     ) -> Result<(), StoreError> {
         let decided = match (ask, field.tournament.next()) {
-            (Ask::Show { follow }, _) => {
+            (TournamentRequest::Show { follow }, _) => {
                 self.feed.answer(field.reply(), follow, responder);
                 return Ok(());
             }
             // A link that was handed out for one run is good for the next.
-            (Ask::Do(Command::Enter(_) | Command::Withdraw), Some(next)) => {
+            (TournamentRequest::Do(Command::Enter(_) | Command::Withdraw), Some(next)) => {
                 return self.pass_on(next, player, ask, responder).await;
             }
-            (Ask::Do(command), _) => field.tournament.decide(player.id, command, &mut rand::rng()),
-            (Ask::Repeat, _) => field.tournament.decide_repeat(player.id, wall_ms()),
+            (TournamentRequest::Do(command), _) => field.tournament.decide(player.id, command, &mut rand::rng()),
+            (TournamentRequest::Repeat, _) => field.tournament.decide_repeat(player.id, wall_ms()),
         };
         let events = match decided {
             Ok(events) => events,
@@ -85,11 +85,11 @@ impl Director {
                 return Ok(());
             }
         };
-        if matches!(ask, Ask::Repeat) {
+        if matches!(ask, TournamentRequest::Repeat) {
             let next = found(&self.app, player.id, events, None, Some(self.id)).await?;
             self.commit(field, field.tournament.next().is_none().then_some(Event::Repeated { next }).as_slice())
                 .await?;
-            return self.pass_on(next, player, Ask::Show { follow: None }, responder).await;
+            return self.pass_on(next, player, TournamentRequest::Show { follow: None }, responder).await;
         }
         if events.iter().any(|event| event.new_member().is_some()) {
             field.roster.add(&player);
@@ -99,7 +99,9 @@ impl Director {
         let peer = Arc::clone(responder.peer());
         self.feed.answer(field.reply(), None, responder);
         // An entrant who was not connected has yet to hear why they lost.
-        for slot in field.tournament.forfeits_of(player.id).filter(|_| matches!(ask, Ask::Do(Command::Enter(_)))) {
+        for slot in
+            field.tournament.forfeits_of(player.id).filter(|_| matches!(ask, TournamentRequest::Do(Command::Enter(_))))
+        {
             let report = field.tournament.report(slot, player.id, |player| field.roster.handle(player));
             report.into_iter().for_each(|report| peer.notify(report));
         }
@@ -110,10 +112,10 @@ impl Director {
         &self,
         next: TournamentId,
         player: Arc<Player>,
-        ask: Ask,
+        ask: TournamentRequest,
         responder: Responder,
     ) -> Result<(), StoreError> {
-        send(&self.app, next, Mail::Request { player, ask, responder }).await;
+        send(&self.app, next, TournamentMessage::Request { player, ask, responder }).await;
         Ok(())
     }
 }

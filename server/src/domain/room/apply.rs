@@ -64,7 +64,7 @@ impl Room {
         let moves = self.round.game.moves().len();
         match *event {
             Event::Created(_) => return None,
-            Event::Joined { seat, ref sitter } => *self.seats.get_mut(seat.index())? = Some(sitter.clone()),
+            Event::Joined { seat, ref holder } => *self.seats.get_mut(seat.index())? = Some(holder.clone()),
             Event::Left { seat } => *self.seats.get_mut(seat.index())? = None,
             Event::Offered { seat, what } => {
                 let offer = Open { by: self.taken(seat)?, what, awaiting: self.consent_needed(seat, what) };

@@ -4,27 +4,27 @@ use oxo_protocol::{PlayerId, Seq, Symbol, TournamentId};
 use oxo_rules::{Coord, Preset, Rules, Seat};
 
 use super::event::Settings;
-use super::{Event, Kind, Rejection, Sitter, TimeControl};
+use super::{Event, PlayerKind, Rejection, SeatHolder, TimeControl};
 
 /// What players agree to before a game.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) struct Terms {
+pub(crate) struct GameTerms {
     pub rules: Rules,
     pub clock: Option<TimeControl>,
     pub rated: bool,
 }
 
 /// A game with every seat decided. Seat 0 starts.
-pub(crate) struct Fixture<'a> {
-    pub terms: Terms,
-    pub players: &'a [(PlayerId, Kind)],
+pub(crate) struct ArrangedGame<'a> {
+    pub terms: GameTerms,
+    pub players: &'a [(PlayerId, PlayerKind)],
     pub listed: bool,
     pub tournament: Option<TournamentId>,
     /// Moves that are made for the players, in turn.
     pub opening: &'a [Coord],
 }
 
-impl Terms {
+impl GameTerms {
     /// With the defaults that every request shares.
     pub(crate) fn rules(size: Option<i64>, k: Option<i64>, players: i64) -> Result<Rules, Rejection> {
         let size = size.unwrap_or(Rules::MIN_SIZE.into());
@@ -67,14 +67,14 @@ impl Terms {
     }
 }
 
-impl Fixture<'_> {
+impl ArrangedGame<'_> {
     pub(crate) fn events(&self) -> Vec<Event> {
         let Self { terms, players, listed, tournament, opening } = *self;
         let rated = terms.rated && players.windows(2).all(|pair| pair[0].1 == pair[1].1);
         let settings = Settings { rated, listed, tournament, opening: opening.len(), ..terms.settings() };
-        let sitters =
-            players.iter().zip(Symbol::defaults()).map(|(&(player, kind), symbol)| Sitter { player, symbol, kind });
-        let joined = Seat::all().zip(sitters).map(|(seat, sitter)| Event::Joined { seat, sitter });
+        let seat_holders =
+            players.iter().zip(Symbol::defaults()).map(|(&(player, kind), symbol)| SeatHolder { player, symbol, kind });
+        let joined = Seat::all().zip(seat_holders).map(|(seat, holder)| Event::Joined { seat, holder });
         let turns = Seat::all().take(players.len()).cycle();
         let moved = turns.zip(opening).map(|(seat, at)| Event::Moved { seat, row: at.row, col: at.col, seen: Seq(0) });
         let started = Event::Started { first: Seat::FIRST };

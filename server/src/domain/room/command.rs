@@ -5,14 +5,14 @@ use oxo_rules::{Game, MoveError, Seat, SeatSet};
 use serde::{Deserialize, Serialize};
 
 use super::event::Proposal;
-use super::{Event, Kind, Phase, Rejection, Room};
+use super::{Event, Phase, PlayerKind, Rejection, Room};
 use crate::common::uptime::Uptime;
 
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) enum Command {
     Join {
         symbol: Option<String>,
-        kind: Kind,
+        kind: PlayerKind,
     },
     /// Turns the challenge down.
     Refuse,
@@ -40,7 +40,7 @@ pub(crate) enum Action {
 
 /// What a decision depends on that is not in the log.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Moment {
+pub(crate) struct DecisionContext {
     pub now: Uptime,
     /// If the player to move is not connected: from when they may be claimed against.
     pub claim_time: Option<Uptime>,
@@ -58,7 +58,12 @@ pub(crate) struct Decision {
 pub(super) type Events = Result<Vec<Event>, Rejection>;
 
 impl Room {
-    pub(crate) fn decide(&self, who: PlayerId, command: &Command, moment: Moment) -> Result<Decision, Rejection> {
+    pub(crate) fn decide(
+        &self,
+        who: PlayerId,
+        command: &Command,
+        moment: DecisionContext,
+    ) -> Result<Decision, Rejection> {
         let events = match *command {
             Command::Join { ref symbol, kind } => self.decide_join(who, kind, symbol.as_deref())?,
             Command::Refuse => self.decide_refuse(who)?,
@@ -75,7 +80,7 @@ impl Room {
         Ok(Decision { seq: if events.is_empty() { self.seq } else { self.seq.next() }, events })
     }
 
-    fn decide_action(&self, mine: SeatSet, seen: Seq, action: Action, moment: Moment) -> Events {
+    fn decide_action(&self, mine: SeatSet, seen: Seq, action: Action, moment: DecisionContext) -> Events {
         match action {
             Action::Move { row, col } => self.decide_move(mine, seen, row, col),
             Action::Resign => self.decide_resign(mine),

@@ -8,28 +8,28 @@ use oxo_rules::{Rules, Seat};
 
 use super::command::Events;
 use super::event::{Settings, TimeControl};
-use super::{Event, Kind, Rejection, Sitter, Terms};
+use super::{Event, GameTerms, PlayerKind, Rejection, SeatHolder};
 
 /// A request for a room, with all that the server has to look up or draw for it.
-pub(crate) struct Opening<'a> {
+pub(crate) struct CreateRoom<'a> {
     pub request: &'a Create,
-    pub creator: (PlayerId, Kind),
+    pub creator: (PlayerId, PlayerKind),
     /// The player that the request named as `challenge`.
-    pub challenged: Option<(PlayerId, Kind)>,
+    pub challenged: Option<(PlayerId, PlayerKind)>,
     /// The server's bots that the request named.
     pub bots: &'a [PlayerId],
     /// A random number, for `first: "random"`.
     pub dice: u32,
 }
 
-impl Opening<'_> {
+impl CreateRoom<'_> {
     pub(crate) fn decide(&self) -> Events {
         let own = self.own_seats();
         let settings = self.settings(own.len() + self.bots.len())?;
-        let sitters = self.sitters(&settings, &own)?;
+        let seat_holders = self.seat_holders(&settings, &own)?;
         let started =
-            (sitters.len() == usize::from(settings.players)).then_some(Event::Started { first: settings.first });
-        let joined = Seat::all().zip(sitters).map(|(seat, sitter)| Event::Joined { seat, sitter });
+            (seat_holders.len() == usize::from(settings.players)).then_some(Event::Started { first: settings.first });
+        let joined = Seat::all().zip(seat_holders).map(|(seat, holder)| Event::Joined { seat, holder });
         Ok(std::iter::once(Event::Created(settings)).chain(joined).chain(started).collect())
     }
 
@@ -51,9 +51,9 @@ impl Opening<'_> {
         let request = self.request;
         let is_local = request.local.is_some();
         let players = request.players.unwrap_or(if is_local { filled } else { filled.max(2) } as i64);
-        let rules = Terms::rules(request.size, request.k, players)?.with_exact(request.exact.unwrap_or_default());
+        let rules = GameTerms::rules(request.size, request.k, players)?.with_exact(request.exact.unwrap_or_default());
         let clock = request.clock.map(time_control).transpose()?;
-        let terms = Terms::new(rules, clock, request.rated.unwrap_or_default())?;
+        let terms = GameTerms::new(rules, clock, request.rated.unwrap_or_default())?;
         self.require_fair_company(terms, filled)?;
         if filled == self.bots.len() {
             return Err(Rejection::BadSettings("`local` needs at least one seat.".into()));
@@ -76,7 +76,7 @@ impl Opening<'_> {
         })
     }
 
-    fn require_fair_company(&self, terms: Terms, filled: usize) -> Result<(), Rejection> {
+    fn require_fair_company(&self, terms: GameTerms, filled: usize) -> Result<(), Rejection> {
         let bad = |why: &str| Err(Rejection::BadSettings(why.into()));
         match self.challenged {
             _ if terms.rated && (self.request.local.is_some() || filled > 1) => {
@@ -84,29 +84,29 @@ impl Opening<'_> {
             }
             None => Ok(()),
             Some((player, _)) if player == self.creator.0 => bad("You cannot challenge yourself."),
-            Some((_, Kind::Computer)) => bad("To play the computer, name its level as `opponent`."),
+            Some((_, PlayerKind::Computer)) => bad("To play the computer, name its level as `opponent`."),
             Some(_) if filled > 1 || terms.rules.players() > 2 => bad("A challenge is for two players."),
             Some((_, kind)) if terms.rated && kind != self.creator.1 => Err(Rejection::RatedApart),
             Some(_) => Ok(()),
         }
     }
 
-    fn sitters(&self, settings: &Settings, own: &[LocalSeat]) -> Result<Vec<Sitter>, Rejection> {
+    fn seat_holders(&self, settings: &Settings, own: &[LocalSeat]) -> Result<Vec<SeatHolder>, Rejection> {
         let mut taken = Vec::new();
         let mut take = |asked: Option<&str>| settings.pick_symbol(asked, &taken).inspect(|it| taken.push(it.clone()));
         // Chosen symbols go first, so that a default never takes one that a later seat asks for.
         let chosen = own.iter().map(|seat| seat.symbol.as_deref().map(|symbol| take(Some(symbol))).transpose());
         let chosen = chosen.collect::<Result<Vec<_>, _>>()?;
-        let mut sitters = Vec::new();
+        let mut seat_holders = Vec::new();
         let (player, kind) = self.creator;
         for symbol in chosen {
             let symbol = symbol.map_or_else(|| take(None), Ok)?;
-            sitters.push(Sitter { player, symbol, kind });
+            seat_holders.push(SeatHolder { player, symbol, kind });
         }
         for &player in self.bots {
-            sitters.push(Sitter { player, symbol: take(None)?, kind: Kind::Computer });
+            seat_holders.push(SeatHolder { player, symbol: take(None)?, kind: PlayerKind::Computer });
         }
-        Ok(sitters)
+        Ok(seat_holders)
     }
 }
 

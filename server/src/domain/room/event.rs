@@ -23,7 +23,8 @@ pub(crate) enum Event {
     Created(Settings),
     Joined {
         seat: Seat,
-        sitter: Sitter,
+        #[serde(rename = "sitter")]
+        holder: SeatHolder,
     },
     Left {
         seat: Seat,
@@ -103,15 +104,15 @@ pub(crate) struct TimeControl {
 
 /// Who holds a seat. Names are looked up on reading, so that they can be changed and erased.
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
-pub(crate) struct Sitter {
+pub(crate) struct SeatHolder {
     pub player: PlayerId,
     pub symbol: Symbol,
-    pub kind: Kind,
+    pub kind: PlayerKind,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Kind {
+pub(crate) enum PlayerKind {
     Person,
     Bot,
     /// One of the server's own bots.

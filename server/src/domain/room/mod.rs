@@ -23,15 +23,15 @@ use oxo_protocol::{PlayerId, RoomId, Seq, Status, TournamentId};
 use oxo_rules::{Game, Seat, SeatSet};
 
 pub(crate) use apply::BrokenLog;
-pub(crate) use arranged_game::{Fixture, Terms};
-pub(crate) use command::{Action, Command, Decision, Moment};
-pub(crate) use create::{Opening, time_control, within};
-pub(crate) use event::{Ending, Entry, Event, Kind, Sitter, TimeControl};
-pub(crate) use play::Ruling;
+pub(crate) use arranged_game::{ArrangedGame, GameTerms};
+pub(crate) use command::{Action, Command, Decision, DecisionContext};
+pub(crate) use create::{CreateRoom, time_control, within};
+pub(crate) use event::{Ending, Entry, Event, PlayerKind, SeatHolder, TimeControl};
+pub(crate) use play::Adjudication;
 pub(crate) use rejection::Rejection;
 pub(crate) use result::{GameResult, Score, Side};
-pub(crate) use summary::{Awaiting, Listing, Shelf};
-pub(crate) use view::Names;
+pub(crate) use summary::{Awaiting, Listing, LobbyList};
+pub(crate) use view::NameLookup;
 
 use crate::common::uptime::Uptime;
 use clocks::Clocks;
@@ -46,7 +46,7 @@ pub(crate) struct Room {
     /// The last event that changed the board, the turn or the status. A command that saw less is stale.
     changed: Seq,
     settings: Settings,
-    seats: Vec<Option<Sitter>>,
+    seats: Vec<Option<SeatHolder>>,
     score: Vec<u32>,
     draws: u32,
     round: Round,
@@ -113,7 +113,7 @@ impl Room {
 
     /// Everyone whose name a state shows.
     pub(crate) fn players(&self) -> Vec<PlayerId> {
-        self.sitters().map(|(_, sitter)| sitter.player).chain(self.challenged()).collect()
+        self.seat_holders().map(|(_, holder)| holder.player).chain(self.challenged()).collect()
     }
 
     pub(crate) fn status(&self) -> Status {
@@ -141,21 +141,21 @@ impl Room {
     }
 
     /// The seats that are taken, and by whom.
-    pub(crate) fn sitters(&self) -> impl Iterator<Item = (Seat, &Sitter)> {
-        Seat::all().zip(&self.seats).filter_map(|(seat, sitter)| Some((seat, sitter.as_ref()?)))
+    pub(crate) fn seat_holders(&self) -> impl Iterator<Item = (Seat, &SeatHolder)> {
+        Seat::all().zip(&self.seats).filter_map(|(seat, holder)| Some((seat, holder.as_ref()?)))
     }
 
     pub(crate) fn seats_of(&self, player: PlayerId) -> SeatSet {
-        self.seats_where(|sitter| sitter.player == player)
+        self.seats_where(|holder| holder.player == player)
     }
 
-    fn seats_where(&self, holds: impl Fn(&Sitter) -> bool) -> SeatSet {
-        self.sitters().filter(|(_, sitter)| holds(sitter)).map(|(seat, _)| seat).collect()
+    fn seats_where(&self, holds: impl Fn(&SeatHolder) -> bool) -> SeatSet {
+        self.seat_holders().filter(|(_, holder)| holds(holder)).map(|(seat, _)| seat).collect()
     }
 
     /// Every seat of the player who holds `seat`.
     fn seats_with(&self, seat: Seat) -> SeatSet {
-        self.seats[seat.index()].as_ref().map(|sitter| self.seats_of(sitter.player)).unwrap_or_default()
+        self.seats[seat.index()].as_ref().map(|holder| self.seats_of(holder.player)).unwrap_or_default()
     }
 
     fn all_seats(&self) -> SeatSet {
@@ -169,6 +169,6 @@ impl Room {
 
     /// Whether no person but the holder of `mine` has a seat.
     fn is_only_person(&self, mine: SeatSet) -> bool {
-        (self.seats_where(|sitter| sitter.kind != Kind::Computer) - mine).is_empty()
+        (self.seats_where(|holder| holder.kind != PlayerKind::Computer) - mine).is_empty()
     }
 }

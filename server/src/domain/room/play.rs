@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use super::command::Events;
 use super::event::Ending;
-use super::{Action, Event, Moment, Phase, Rejection, Room};
+use super::{Action, DecisionContext, Event, Phase, Rejection, Room};
 use crate::common::uptime::Uptime;
 
 /// An end to a game that none of its players asked for.
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Ruling {
+pub(crate) enum Adjudication {
     Forfeit(PlayerId, Ending),
     Cancel,
 }
@@ -58,7 +58,7 @@ impl Room {
         }
     }
 
-    pub(super) fn decide_claim(&self, mine: SeatSet, Moment { now, claim_time }: Moment) -> Events {
+    pub(super) fn decide_claim(&self, mine: SeatSet, DecisionContext { now, claim_time }: DecisionContext) -> Events {
         let turn = self.require_playing()?;
         if self.acting_seat(mine)? == turn {
             return Err(Rejection::NotAllowed("It is your own turn."));
@@ -89,15 +89,18 @@ impl Room {
     }
 
     pub(crate) fn decide_closure(&self) -> Vec<Event> {
-        self.decide_ruling(Ruling::Cancel).into_iter().chain((!self.is_closed).then_some(Event::Closed)).collect()
+        self.decide_adjudication(Adjudication::Cancel)
+            .into_iter()
+            .chain((!self.is_closed).then_some(Event::Closed))
+            .collect()
     }
 
     /// `None` if it comes too late.
-    pub(crate) fn decide_ruling(&self, ruling: Ruling) -> Option<Event> {
-        match ruling {
+    pub(crate) fn decide_adjudication(&self, adjudication: Adjudication) -> Option<Event> {
+        match adjudication {
             _ if matches!(self.round.phase, Phase::Finished { .. }) => None,
-            Ruling::Cancel => Some(Event::Ended { winner: None, why: Ending::Cancelled }),
-            Ruling::Forfeit(player, why) => {
+            Adjudication::Cancel => Some(Event::Ended { winner: None, why: Ending::Cancelled }),
+            Adjudication::Forfeit(player, why) => {
                 let seat = (self.seats_of(player) & self.round.game.active()).first();
                 seat.filter(|_| self.is_under_way()).map(|seat| self.forfeit(seat, why))
             }

@@ -6,7 +6,7 @@ use oxo_protocol::{PlayerId, Tally};
 use oxo_rules::{Preset, Seat};
 
 use super::play::ending_of;
-use super::{Ending, Kind, Phase, Room};
+use super::{Ending, Phase, PlayerKind, Room};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub(crate) enum Score {
@@ -19,7 +19,7 @@ pub(crate) enum Score {
 pub(crate) struct Side {
     pub seat: Seat,
     pub player: PlayerId,
-    pub kind: Kind,
+    pub kind: PlayerKind,
     pub score: Score,
 }
 
@@ -61,7 +61,7 @@ impl Room {
             _ => Score::Loss,
         };
         let sides =
-            self.sitters().map(|(seat, it)| Side { seat, player: it.player, kind: it.kind, score: score(seat) });
+            self.seat_holders().map(|(seat, it)| Side { seat, player: it.player, kind: it.kind, score: score(seat) });
         // A game that somebody never came to says nothing about anyone's strength.
         let is_rated = self.settings.rated && self.movers() == self.all_seats();
         let rated = Preset::of(self.round.game.rules()).filter(|_| is_rated);
@@ -80,7 +80,7 @@ impl GameResult {
     /// Whether each seat had a player of its own, and none was the server's.
     pub(crate) fn is_between_rivals(&self) -> bool {
         let is_alone = |side: &Side| self.sides.iter().filter(|other| other.player == side.player).count() == 1;
-        self.sides.iter().all(|side| side.kind != Kind::Computer && is_alone(side))
+        self.sides.iter().all(|side| side.kind != PlayerKind::Computer && is_alone(side))
     }
 
     /// People and bots are ranked apart, so nobody climbs by beating a weak bot of their own.

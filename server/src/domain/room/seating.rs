@@ -4,10 +4,10 @@ use oxo_protocol::{PlayerId, Symbol};
 
 use super::command::Events;
 use super::event::Settings;
-use super::{Ending, Event, Kind, Phase, Rejection, Room, Sitter};
+use super::{Ending, Event, Phase, PlayerKind, Rejection, Room, SeatHolder};
 
 impl Room {
-    pub(super) fn decide_join(&self, who: PlayerId, kind: Kind, symbol: Option<&str>) -> Events {
+    pub(super) fn decide_join(&self, who: PlayerId, kind: PlayerKind, symbol: Option<&str>) -> Events {
         if !self.seats_of(who).is_empty() {
             return Ok(Vec::new());
         }
@@ -19,12 +19,12 @@ impl Room {
         if self.challenged().is_some_and(|challenged| challenged != who) {
             return Err(Rejection::Reserved);
         }
-        if self.settings.rated && self.sitters().any(|(_, sitter)| sitter.kind != kind) {
+        if self.settings.rated && self.seat_holders().any(|(_, holder)| holder.kind != kind) {
             return Err(Rejection::RatedApart);
         }
-        let taken: Vec<_> = self.sitters().map(|(_, sitter)| sitter.symbol.clone()).collect();
+        let taken: Vec<_> = self.seat_holders().map(|(_, holder)| holder.symbol.clone()).collect();
         let symbol = self.settings.pick_symbol(symbol, &taken)?;
-        let joined = Event::Joined { seat, sitter: Sitter { player: who, symbol, kind } };
+        let joined = Event::Joined { seat, holder: SeatHolder { player: who, symbol, kind } };
         let started = (free.len() == 1).then_some(Event::Started { first: self.settings.first });
         Ok(std::iter::once(joined).chain(started).collect())
     }

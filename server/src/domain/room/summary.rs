@@ -5,7 +5,7 @@ use oxo_rules::{Preset, Rules, Seat, SeatSet};
 use serde::{Deserialize, Serialize};
 
 use super::event::Settings;
-use super::{Ending, Event, Kind, Phase, Room, Sitter, TimeControl};
+use super::{Ending, Event, Phase, PlayerKind, Room, SeatHolder, TimeControl};
 use crate::common::uptime::Uptime;
 
 /// What a room waits for. Written with every append.
@@ -29,7 +29,7 @@ pub(crate) struct Listing {
     pub rated: bool,
     pub challenged: Option<PlayerId>,
     pub tournament: Option<TournamentId>,
-    pub seats: Vec<Option<Sitter>>,
+    pub seats: Vec<Option<SeatHolder>>,
     stage: Stage,
 }
 
@@ -44,7 +44,7 @@ enum Stage {
 
 /// The public list that a game is in. The numbers are stored.
 #[derive(Clone, Copy, PartialEq, Debug)]
-pub(crate) enum Shelf {
+pub(crate) enum LobbyList {
     Open = 0,
     Live = 1,
     Recent = 2,
@@ -58,10 +58,10 @@ impl Room {
     }
 
     /// The players who owe a move or an answer.
-    pub(crate) fn awaited(&self) -> impl Iterator<Item = PlayerId> {
+    pub(crate) fn players_to_act(&self) -> impl Iterator<Item = PlayerId> {
         let due = self.awaiting().due;
         let is_first = move |seat: Seat| (self.seats_with(seat) & due).first() == Some(seat);
-        self.sitters().filter(move |&(seat, _)| is_first(seat)).map(|(_, sitter)| sitter.player)
+        self.seat_holders().filter(move |&(seat, _)| is_first(seat)).map(|(_, holder)| holder.player)
     }
 
     pub(crate) fn listing(&self) -> Listing {
@@ -77,30 +77,31 @@ impl Room {
     }
 
     /// Whether it holds no game worth keeping: its first has not begun, was called off, or has had no move from its one player.
-    pub(crate) fn is_spare(&self) -> bool {
-        let people = self.seats_where(|sitter| sitter.kind != Kind::Computer);
+    pub(crate) fn is_disposable(&self) -> bool {
+        let people = self.seats_where(|holder| holder.kind != PlayerKind::Computer);
         let is_untouched =
             self.status() == Status::Playing && self.is_in_solitary_opening() && (self.movers() & people).is_empty();
         let is_first = self.round.number == 1 && self.settings.tournament.is_none();
         is_first && (self.status() == Status::Waiting || self.listing().is_void() || is_untouched)
     }
 
-    /// Whether a move may just have changed [`is_spare`](Self::is_spare).
+    /// Whether a move may just have changed [`is_disposable`](Self::is_spare).
     pub(crate) fn is_in_solitary_opening(&self) -> bool {
-        let mut players = self.sitters().filter(|(_, it)| it.kind != Kind::Computer).map(|(_, it)| it.player);
+        let mut players =
+            self.seat_holders().filter(|(_, it)| it.kind != PlayerKind::Computer).map(|(_, it)| it.player);
         self.round.game.moves().len() <= self.seats.len()
             && players.next().is_some_and(|one| players.all(|it| it == one))
     }
 
     /// Whether the lobby would show the game, if a player were there.
-    pub(crate) fn is_for_lobby(&self) -> bool {
+    pub(crate) fn belongs_in_lobby(&self) -> bool {
         self.settings.listed && self.status() != Status::Finished
     }
 }
 
 impl Event {
     /// False for the events of ordinary play, which then cost the store nothing but their own row.
-    pub(crate) fn bears_on_listing(&self) -> bool {
+    pub(crate) fn changes_listing(&self) -> bool {
         !matches!(self, Self::Moved { .. } | Self::Redone | Self::Undone { .. })
     }
 }
@@ -124,15 +125,15 @@ impl Listing {
     /// Whether the game belongs in no list: it was called off, or every person has left before it began.
     pub(crate) fn is_void(&self) -> bool {
         self.result().is_some_and(|(_, why)| why.is_void())
-            || self.seats.iter().flatten().all(|sitter| sitter.kind == Kind::Computer)
+            || self.seats.iter().flatten().all(|holder| holder.kind == PlayerKind::Computer)
     }
 
-    pub(crate) fn shelf(&self) -> Option<Shelf> {
+    pub(crate) fn lobby_list(&self) -> Option<LobbyList> {
         match self.stage {
             _ if !self.listed || self.is_void() => None,
-            Stage::Waiting => self.challenged.is_none().then_some(Shelf::Open),
-            Stage::Playing | Stage::Paused => Some(Shelf::Live),
-            Stage::Finished { .. } => Some(Shelf::Recent),
+            Stage::Waiting => self.challenged.is_none().then_some(LobbyList::Open),
+            Stage::Playing | Stage::Paused => Some(LobbyList::Live),
+            Stage::Finished { .. } => Some(LobbyList::Recent),
         }
     }
 

@@ -7,22 +7,22 @@ use oxo_rules::{Coord, Outcome, Seat};
 
 use super::event::{Ending, Proposal, TimeControl};
 use super::offers::Open;
-use super::{Entry, Event, Phase, Rejection, Room, Sitter};
+use super::{Entry, Event, Phase, Rejection, Room, SeatHolder};
 use crate::common::uptime::Uptime;
 
 /// Knows what the players of a room are called today.
-pub(crate) trait Names {
-    fn occupant(&self, seat: Seat, sitter: &Sitter) -> Occupant;
+pub(crate) trait NameLookup {
+    fn occupant(&self, seat: Seat, holder: &SeatHolder) -> Occupant;
     fn handle(&self, player: PlayerId) -> Handle;
 
-    fn occupants(&self, seats: &[Option<Sitter>]) -> Vec<Option<Occupant>> {
-        Seat::all().zip(seats).map(|(seat, sitter)| Some(self.occupant(seat, sitter.as_ref()?))).collect()
+    fn occupants(&self, seats: &[Option<SeatHolder>]) -> Vec<Option<Occupant>> {
+        Seat::all().zip(seats).map(|(seat, holder)| Some(self.occupant(seat, holder.as_ref()?))).collect()
     }
 }
 
 impl Room {
     /// The room as `viewer` sees it at `now`.
-    pub(crate) fn state(&self, viewer: Option<PlayerId>, names: &impl Names, now: Uptime) -> State {
+    pub(crate) fn state(&self, viewer: Option<PlayerId>, names: &impl NameLookup, now: Uptime) -> State {
         let (round, game) = (&self.round, &self.round.game);
         let mut state = State::empty(self.id, game.rules());
         state.seq = self.seq;
@@ -53,11 +53,11 @@ impl Room {
     }
 
     /// The wire's form of the entry that was applied last. Nobody is there to be told of a room's creation.
-    pub(crate) fn announce(&self, entry: &Entry, names: &impl Names) -> Option<RoomEvent> {
+    pub(crate) fn wire_event(&self, entry: &Entry, names: &impl NameLookup) -> Option<RoomEvent> {
         let turn = self.turn();
         let event = match entry.event {
             Event::Created(_) => return None,
-            Event::Joined { seat, ref sitter } => wire::Event::Joined { seat, occupant: names.occupant(seat, sitter) },
+            Event::Joined { seat, ref holder } => wire::Event::Joined { seat, occupant: names.occupant(seat, holder) },
             Event::Closed => wire::Event::Closed,
             Event::Left { seat } => wire::Event::Left { seat },
             Event::Started { first } => wire::Event::Started { game: self.round.number, turn: first },

@@ -10,12 +10,12 @@ impl Tournament {
     /// The tournament after these events, or `None` if there are none.
     pub(crate) fn replay(id: TournamentId, log: &[Event]) -> Result<Option<Self>, BrokenLog> {
         let Some((first, rest)) = log.split_first() else { return Ok(None) };
-        let Event::Created(charter) = first.clone() else { return Err(BrokenLog(Seq(1))) };
+        let Event::Created(settings) = first.clone() else { return Err(BrokenLog(Seq(1))) };
         let (entrants, barred, byes, pairings) = Default::default();
         let mut tournament = Self {
             id,
             seq: 1,
-            charter,
+            settings,
             entrants,
             barred,
             rounds: None,
@@ -82,7 +82,7 @@ impl Tournament {
                 let legs = self.pairings.iter_mut().flat_map(|pairing| &mut pairing.legs);
                 legs.filter(|leg| leg.room.is_none() && leg.verdict.is_none()).for_each(Leg::give_up_replay);
             }
-            Event::Unlisted => self.charter.listed = false,
+            Event::Unlisted => self.settings.listed = false,
             Event::Repeated { next } => self.next = Some(next),
         }
         Some(())

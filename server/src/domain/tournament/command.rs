@@ -8,13 +8,13 @@ use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use super::event::Scheme;
-use super::{Charter, Event, Slot, Tournament};
-use crate::domain::room::{Kind, Rejection, Terms, TimeControl, within};
+use super::{Event, Settings, Slot, Tournament};
+use crate::domain::room::{GameTerms, PlayerKind, Rejection, TimeControl, within};
 
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Command {
-    Enter(Kind),
+    Enter(PlayerKind),
     Withdraw,
     Start,
     Cancel,
@@ -24,16 +24,20 @@ pub(crate) enum Command {
 
 type Events = Result<Vec<Event>, Rejection>;
 
-pub(crate) fn charter(request: &CreateTournament, organiser: PlayerId, created_ms: i64) -> Result<Charter, Rejection> {
+pub(crate) fn settings(
+    request: &CreateTournament,
+    organiser: PlayerId,
+    created_ms: i64,
+) -> Result<Settings, Rejection> {
     let rounds = request.rounds.map(|rounds| within("`rounds`", rounds, SWISS_ROUNDS)).transpose()?;
     let scheme = match request.system.unwrap_or_default() {
         System::Swiss => Scheme::Swiss { rounds: rounds.map(|rounds| rounds as u32) },
         _ if rounds.is_some() => return Err(Rejection::BadSettings("Only a Swiss tournament takes `rounds`.".into())),
         _ => Scheme::RoundRobin,
     };
-    let rules = Terms::rules(request.size, request.k, Rules::MIN_PLAYERS.into())?;
+    let rules = GameTerms::rules(request.size, request.k, Rules::MIN_PLAYERS.into())?;
     let title = request.title.as_deref().unwrap_or(TournamentSettings::USUAL_TITLE).parse();
-    let charter = Charter {
+    let settings = Settings {
         organiser,
         created_ms,
         title: title.map_err(|error| Rejection::BadSettings(format!("{error}")))?,
@@ -45,13 +49,17 @@ pub(crate) fn charter(request: &CreateTournament, organiser: PlayerId, created_m
         rated: request.rated.unwrap_or_default(),
         listed: request.listed.unwrap_or_default(),
     };
-    charter.terms().map(|_| charter)
+    settings.terms().map(|_| settings)
 }
 
-impl Charter {
-    pub(super) fn terms(&self) -> Result<Terms, Rejection> {
+impl Settings {
+    pub(super) fn terms(&self) -> Result<GameTerms, Rejection> {
         let rules = Rules::new(self.size.into(), self.k.into(), Rules::MIN_PLAYERS.into())?;
-        Terms::new(rules, Some(TimeControl { initial_ms: self.move_ms, increment_ms: 0, per_move: true }), self.rated)
+        GameTerms::new(
+            rules,
+            Some(TimeControl { initial_ms: self.move_ms, increment_ms: 0, per_move: true }),
+            self.rated,
+        )
     }
 }
 
@@ -70,7 +78,7 @@ impl Tournament {
     /// For the operator.
     pub(crate) fn decide_closure(&self) -> Vec<Event> {
         let cancellation = (!self.status().is_over()).then_some(Event::Cancelled);
-        cancellation.into_iter().chain(self.charter.listed.then_some(Event::Unlisted)).collect()
+        cancellation.into_iter().chain(self.settings.listed.then_some(Event::Unlisted)).collect()
     }
 
     /// The first events of a tournament that runs this one again.
@@ -82,15 +90,15 @@ impl Tournament {
         let entrants =
             self.entrants.iter().filter(|it| !it.is_out).map(|it| Event::Entered { player: it.player, kind: it.kind });
         let bars = self.barred.iter().map(|&player| Event::Left { player, barred: true });
-        Ok([Event::Created(Charter { created_ms, ..self.charter.clone() })]
+        Ok([Event::Created(Settings { created_ms, ..self.settings.clone() })]
             .into_iter()
             .chain(entrants)
             .chain(bars)
             .collect())
     }
 
-    fn decide_enter(&self, player: PlayerId, kind: Kind) -> Events {
-        let most = if self.charter.scheme == Scheme::RoundRobin { ROUND_ROBIN_ENTRANTS } else { SWISS_ENTRANTS };
+    fn decide_enter(&self, player: PlayerId, kind: PlayerKind) -> Events {
+        let most = if self.settings.scheme == Scheme::RoundRobin { ROUND_ROBIN_ENTRANTS } else { SWISS_ENTRANTS };
         let refusal = match (self.index_of(player).map(|index| self.entrants[index]), self.status()) {
             _ if self.barred.contains(&player) => "The organiser has removed you from this tournament.",
             (Some(entrant), _) if entrant.is_out => "You have withdrawn from this tournament.",
@@ -155,6 +163,6 @@ impl Tournament {
     }
 
     fn require_organiser(&self, who: PlayerId) -> Result<(), Rejection> {
-        (who == self.charter.organiser).then_some(()).ok_or(Rejection::NotAllowed("Only the organiser can do that."))
+        (who == self.settings.organiser).then_some(()).ok_or(Rejection::NotAllowed("Only the organiser can do that."))
     }
 }

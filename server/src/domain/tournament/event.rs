@@ -4,17 +4,17 @@ use oxo_protocol::{PlayerId, RoomId, Title, TournamentId};
 use oxo_rules::Coord;
 use serde::{Deserialize, Serialize};
 
-use crate::domain::room::{Ending, Kind};
+use crate::domain::room::{Ending, PlayerKind};
 
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Event {
     /// The first event of every log.
-    Created(Charter),
+    Created(Settings),
     /// For an entrant who is in already, it means that they are back.
     Entered {
         player: PlayerId,
-        kind: Kind,
+        kind: PlayerKind,
     },
     Left {
         player: PlayerId,
@@ -55,7 +55,7 @@ pub(crate) enum Event {
 
 /// Who runs a tournament, and what is played in it.
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
-pub(crate) struct Charter {
+pub(crate) struct Settings {
     pub organiser: PlayerId,
     pub created_ms: i64,
     pub title: Title,
@@ -105,7 +105,7 @@ impl Slot {
 impl Event {
     pub(crate) fn new_member(&self) -> Option<PlayerId> {
         match *self {
-            Self::Created(Charter { organiser: player, .. }) | Self::Entered { player, .. } => Some(player),
+            Self::Created(Settings { organiser: player, .. }) | Self::Entered { player, .. } => Some(player),
             _ => None,
         }
     }

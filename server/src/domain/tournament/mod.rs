@@ -16,11 +16,11 @@ mod view;
 use oxo_protocol::{PlayerId, RoomId, TournamentId, TournamentStatus};
 use oxo_rules::Coord;
 
-pub(crate) use command::{Command, charter};
-pub(crate) use event::{Charter, Event, Slot, Verdict};
+pub(crate) use command::{Command, settings};
+pub(crate) use event::{Event, Settings, Slot, Verdict};
 pub(crate) use view::Listing;
 
-use crate::domain::room::Kind;
+use crate::domain::room::PlayerKind;
 
 /// After missing this many games in a row, an entrant is waited for no longer.
 const MISSES_UNTIL_AWAY: u8 = 2;
@@ -29,7 +29,7 @@ const MISSES_UNTIL_AWAY: u8 = 2;
 pub(crate) struct Tournament {
     id: TournamentId,
     seq: u64,
-    charter: Charter,
+    settings: Settings,
     /// In order of entry, and from the start on in the order of the draw.
     entrants: Vec<Entrant>,
     /// Those whom the organiser has removed, who may not enter again.
@@ -46,7 +46,7 @@ pub(crate) struct Tournament {
 #[derive(Clone, Copy, PartialEq, Debug)]
 struct Entrant {
     player: PlayerId,
-    kind: Kind,
+    kind: PlayerKind,
     is_out: bool,
     /// The games in a row that they never came to.
     missed: u8,
@@ -110,11 +110,11 @@ impl Tournament {
 
     /// The organiser, and then the entrants.
     pub(crate) fn members(&self) -> Vec<PlayerId> {
-        [self.charter.organiser].into_iter().chain(self.entrants.iter().map(|it| it.player)).collect()
+        [self.settings.organiser].into_iter().chain(self.entrants.iter().map(|it| it.player)).collect()
     }
 
     /// A game's players, by seat.
-    pub(crate) fn seating(&self, slot: Slot) -> [(PlayerId, Kind); 2] {
+    pub(crate) fn seating(&self, slot: Slot) -> [(PlayerId, PlayerKind); 2] {
         let sides = self.sides(slot.pairing);
         [0, 1].map(|seat| sides[slot.side_in(seat)]).map(|entrant| (entrant.player, entrant.kind))
     }

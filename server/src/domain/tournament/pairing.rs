@@ -30,11 +30,11 @@ pub(super) fn swiss(
     met: impl Fn(usize, usize) -> bool,
     byes: impl Fn(usize) -> usize,
 ) -> Option<Round> {
-    let mut sitters: Vec<_> = ranked.iter().rev().map(|&entrant| Some(entrant)).collect();
-    sitters.sort_by_key(|entrant| entrant.map(&byes));
-    let sitters = if ranked.len().is_multiple_of(2) { vec![None] } else { sitters };
+    let mut seat_holders: Vec<_> = ranked.iter().rev().map(|&entrant| Some(entrant)).collect();
+    seat_holders.sort_by_key(|entrant| entrant.map(&byes));
+    let seat_holders = if ranked.len().is_multiple_of(2) { vec![None] } else { seat_holders };
     let others = |bye: Option<usize>| without(ranked, bye.as_slice());
-    let bye = sitters.into_iter().find(|&bye| can_pair(&others(bye), &met))?;
+    let bye = seat_holders.into_iter().find(|&bye| can_pair(&others(bye), &met))?;
 
     let (mut waiting, mut pairs) = (others(bye), Vec::new());
     while let Some((&top, below)) = waiting.split_first() {

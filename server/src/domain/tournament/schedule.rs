@@ -6,7 +6,7 @@ use rand::Rng;
 use super::event::{Pair, Scheme};
 use super::pairing::{self, Round};
 use super::{Entrant, Event, Slot, Tournament, Verdict, opening};
-use crate::domain::room::{self, Ending, Fixture, Rejection, Ruling};
+use crate::domain::room::{self, Adjudication, ArrangedGame, Ending, Rejection};
 
 impl Tournament {
     /// What is due now. Call it again once the events are applied, until there are none.
@@ -41,22 +41,26 @@ impl Tournament {
     }
 
     /// The first events of a game's room.
-    pub(crate) fn fixture(&self, slot: Slot) -> Result<Vec<room::Event>, Rejection> {
+    pub(crate) fn room_events(&self, slot: Slot) -> Result<Vec<room::Event>, Rejection> {
         let (terms, listed, opening) =
-            (self.charter.terms()?, self.charter.listed, &self.pairings[slot.pairing].opening);
-        Ok(Fixture { terms, players: &self.seating(slot), listed, tournament: Some(self.id), opening }.events())
+            (self.settings.terms()?, self.settings.listed, &self.pairings[slot.pairing].opening);
+        Ok(ArrangedGame { terms, players: &self.seating(slot), listed, tournament: Some(self.id), opening }.events())
     }
 
     /// How a running game is to be stopped, if it may not go on.
-    pub(crate) fn ruling_on(&self, slot: Slot) -> Option<Ruling> {
+    pub(crate) fn adjudication_for(&self, slot: Slot) -> Option<Adjudication> {
         let out = self.sides(slot.pairing).into_iter().find(|entrant| entrant.is_out);
-        if self.is_cancelled { Some(Ruling::Cancel) } else { out.map(|it| Ruling::Forfeit(it.player, Ending::Removed)) }
+        if self.is_cancelled {
+            Some(Adjudication::Cancel)
+        } else {
+            out.map(|it| Adjudication::Forfeit(it.player, Ending::Removed))
+        }
     }
 
     /// A Swiss tournament needs log₂ n rounds to leave one leader, and one more sorts those behind.
     pub(super) fn planned_rounds(&self) -> u32 {
         let (count, all) = (self.entrants.len(), pairing::all_rounds(self.entrants.len()));
-        self.rounds.unwrap_or(match self.charter.scheme {
+        self.rounds.unwrap_or(match self.settings.scheme {
             Scheme::RoundRobin => all,
             Scheme::Swiss { rounds } => rounds.unwrap_or(count.next_power_of_two().ilog2() + 1).min(all),
         })
@@ -64,14 +68,14 @@ impl Tournament {
 
     /// A round robin is paired all at once, so that nobody waits for a round to end.
     fn next_round(&self, dice: &mut impl Rng) -> Option<Event> {
-        let round = match self.charter.scheme {
+        let round = match self.settings.scheme {
             _ if self.rounds_paired() == self.planned_rounds() => return None,
             Scheme::RoundRobin => Some(pairing::round_robin(self.entrants.len(), self.byes.len())),
             Scheme::Swiss { .. } if self.is_all_scored() => self.swiss_round(),
             Scheme::Swiss { .. } => return None,
         };
         let Some(Round { pairs, bye }) = round else { return Some(Event::Exhausted) };
-        let mut opening = || if self.charter.opening { opening::random(self.charter.size, dice) } else { Vec::new() };
+        let mut opening = || if self.settings.opening { opening::random(self.settings.size, dice) } else { Vec::new() };
         Some(Event::Paired { pairs: pairs.into_iter().map(|sides| Pair { sides, opening: opening() }).collect(), bye })
     }
 

@@ -23,7 +23,7 @@ pub(super) struct Row {
 impl Tournament {
     /// The best first. Those who share a rank stay in the order of the draw.
     pub(super) fn standings(&self) -> Vec<Row> {
-        let is_swiss = self.charter.scheme != Scheme::RoundRobin;
+        let is_swiss = self.settings.scheme != Scheme::RoundRobin;
         let mut rows: Vec<_> = (0..self.entrants.len()).map(|entrant| Row { entrant, ..Row::default() }).collect();
         // In a round robin everyone sits out once, so there a bye is worth nothing.
         for &entrant in self.byes.iter().flatten().filter(|_| is_swiss) {

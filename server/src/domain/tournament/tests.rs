@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 use super::*;
-use crate::domain::room::{Ending, Entry, Room, Ruling};
+use crate::domain::room::{Adjudication, Ending, Entry, Room};
 
 const ORGANISER: PlayerId = PlayerId(Uuid::max());
 
@@ -32,10 +32,10 @@ struct Sim {
 
 impl Sim {
     fn open(request: Value, entrants: usize, seed: u64) -> Self {
-        let log = vec![Event::Created(charter(&serde_json::from_value(request).unwrap(), ORGANISER, 0).unwrap())];
+        let log = vec![Event::Created(settings(&serde_json::from_value(request).unwrap(), ORGANISER, 0).unwrap())];
         let tournament = Tournament::replay(TournamentId::random(), &log).unwrap().unwrap();
         let mut sim = Self { tournament, log, dice: SeedableRng::seed_from_u64(seed), offline_from: usize::MAX };
-        (0..entrants).for_each(|number| sim.send(player(number), Command::Enter(Kind::Bot)).unwrap());
+        (0..entrants).for_each(|number| sim.send(player(number), Command::Enter(PlayerKind::Bot)).unwrap());
         sim
     }
 
@@ -67,9 +67,9 @@ impl Sim {
         let running: Vec<_> = self.tournament.running().collect();
         let Some(&(slot, _)) = running.get(self.dice.random_range(0..running.len().max(1))) else { return false };
         let players = self.tournament.seating(slot).map(|it| number(it.0));
-        let (seat, why) = match self.tournament.ruling_on(slot) {
-            Some(Ruling::Cancel) => (None, Ending::Cancelled),
-            Some(Ruling::Forfeit(loser, why)) => (Some(usize::from(players[0] == number(loser))), why),
+        let (seat, why) = match self.tournament.adjudication_for(slot) {
+            Some(Adjudication::Cancel) => (None, Ending::Cancelled),
+            Some(Adjudication::Forfeit(loser, why)) => (Some(usize::from(players[0] == number(loser))), why),
             None => judge(players),
         };
         self.record(vec![self.tournament.score(slot, seat, why, |id| number(id) < self.offline_from)]);
@@ -163,7 +163,7 @@ proptest! {
             // A refusal is as good an outcome as any.
             _ = match step {
                 0 => sim.send(ORGANISER, Command::Replay { pairing: whom }).is_ok(),
-                1 => sim.send(player(whom), Command::Enter(Kind::Bot)).is_ok(),
+                1 => sim.send(player(whom), Command::Enter(PlayerKind::Bot)).is_ok(),
                 2 if whom % 4 == 0 => sim.send(ORGANISER, Command::Remove(player(whom / 4))).is_ok(),
                 _ => sim.end_a_game(absent_from(whom)),
             };
@@ -187,7 +187,7 @@ proptest! {
     fn an_opening_is_legal_and_the_same_for_both_games(size in 3..=20_u8, seed: u64) {
         let tournament = Sim::started(json!({"size": size, "k": 3, "opening": true}), 2, seed).tournament;
         let [first, second] = [0, 1].map(|leg| {
-            let events = tournament.fixture(Slot { pairing: 0, leg }).unwrap();
+            let events = tournament.room_events(Slot { pairing: 0, leg }).unwrap();
             let log: Vec<_> = events.into_iter().map(|event| Entry { at: Default::default(), event }).collect();
             let room = Room::replay(RoomId::random(), &log).unwrap().unwrap();
             assert_eq!(room.turn().map(|seat| seat.index()), Some(0));
@@ -235,7 +235,7 @@ fn an_entrant_who_comes_back_plays_on_and_a_forfeited_pairing_can_be_replayed() 
     while !sim.view().entrants.iter().any(|entrant| entrant.away) {
         sim.end_a_game(absent_from(7));
     }
-    sim.send(player(7), Command::Enter(Kind::Bot)).unwrap();
+    sim.send(player(7), Command::Enter(PlayerKind::Bot)).unwrap();
     assert_eq!(sim.play_out(lower_wins).entrants[7].forfeits, 2);
 
     let forfeited = sim.tournament.forfeits_of(player(7)).next().unwrap().pairing;
@@ -260,9 +260,9 @@ fn only_the_organiser_directs_and_whom_they_remove_stays_out() {
         assert_eq!(sim.send(player(0), command).unwrap_err(), "Only the organiser can do that.");
     }
     sim.send(ORGANISER, Command::Remove(player(3))).unwrap();
-    assert!(sim.send(player(3), Command::Enter(Kind::Bot)).unwrap_err().contains("removed you"));
+    assert!(sim.send(player(3), Command::Enter(PlayerKind::Bot)).unwrap_err().contains("removed you"));
     sim.send(ORGANISER, Command::Start).unwrap();
-    assert!(sim.send(player(9), Command::Enter(Kind::Bot)).unwrap_err().contains("has started"));
+    assert!(sim.send(player(9), Command::Enter(PlayerKind::Bot)).unwrap_err().contains("has started"));
     sim.send(ORGANISER, Command::Remove(player(0))).unwrap();
     assert!(sim.tournament.decide_repeat(ORGANISER, 0).is_err());
     assert_eq!(table(&sim.play_out(lower_wins)), ["1 1 4", "2 2 2", "3 0 0"]);
@@ -271,7 +271,7 @@ fn only_the_organiser_directs_and_whom_they_remove_stays_out() {
     let again = Tournament::replay(TournamentId::random(), &sim.tournament.decide_repeat(ORGANISER, 0).unwrap());
     sim.tournament = again.unwrap().unwrap();
     assert_eq!(BTreeSet::from_iter(sim.tournament.members()), [ORGANISER, player(1), player(2)].into());
-    assert!([0, 3].iter().all(|&removed| sim.send(player(removed), Command::Enter(Kind::Bot)).is_err()));
+    assert!([0, 3].iter().all(|&removed| sim.send(player(removed), Command::Enter(PlayerKind::Bot)).is_err()));
 }
 
 #[test]

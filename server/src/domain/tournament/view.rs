@@ -9,13 +9,14 @@ use serde::{Deserialize, Serialize};
 
 use super::event::Scheme;
 use super::standings::{Row, points};
-use super::{Charter, Pairing, Slot, Tournament};
+use super::{Pairing, Settings, Slot, Tournament};
 use crate::domain::room::{Ending, Score};
 
 /// A tournament as lists show it. It is stored, so the note on its events holds here too.
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub(crate) struct Listing {
-    pub charter: Charter,
+    #[serde(rename = "charter")]
+    pub settings: Settings,
     entrants: usize,
     stage: Stage,
 }
@@ -40,7 +41,7 @@ impl Listing {
     }
 
     pub(crate) fn summary(&self, tournament: TournamentId, organiser: Handle) -> TournamentSummary {
-        let Charter { created_ms, ref title, scheme, size, k, move_ms, opening, rated, listed, .. } = self.charter;
+        let Settings { created_ms, ref title, scheme, size, k, move_ms, opening, rated, listed, .. } = self.settings;
         let (system, rounds) = match scheme {
             Scheme::RoundRobin => (System::RoundRobin, None),
             Scheme::Swiss { rounds } => (System::Swiss, rounds),
@@ -59,7 +60,7 @@ impl Tournament {
             TournamentStatus::Finished => Stage::Finished,
             TournamentStatus::Cancelled => Stage::Cancelled,
         };
-        Listing { charter: self.charter.clone(), entrants: self.entrants.len(), stage }
+        Listing { settings: self.settings.clone(), entrants: self.entrants.len(), stage }
     }
 
     pub(crate) fn view(
@@ -87,7 +88,7 @@ impl Tournament {
             };
             wire::Pairing::new(pairing.round, pairing.sides.map(|index| places[index]), [0, 1].map(game))
         };
-        let summary = self.listing().summary(self.id, name(self.charter.organiser));
+        let summary = self.listing().summary(self.id, name(self.settings.organiser));
         let (entrants, pairings) = (rows.iter().map(entrant).collect(), self.pairings.iter().map(pairing).collect());
         let mut view = wire::Tournament::new(summary, self.planned_rounds(), entrants, pairings);
         view.next_run = self.next;
@@ -121,7 +122,7 @@ impl Tournament {
     }
 
     fn fault(&self, why: Ending) -> Option<String> {
-        let seconds = self.charter.move_ms as f64 / 1000.0;
+        let seconds = self.settings.move_ms as f64 / 1000.0;
         Some(match why {
             Ending::NoShow => "did not show up".into(),
             Ending::Timeout => format!("made no move within {seconds} s"),

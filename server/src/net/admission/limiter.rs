@@ -21,14 +21,14 @@ pub(crate) enum Subject {
 
 type Key = (Limit, Subject);
 
-pub(crate) struct Throttle {
+pub(crate) struct Limiter {
     pub limits: Limits,
     even_at: DashMap<Key, Instant>,
     held: Arc<DashMap<Key, u32>>,
 }
 
 /// One of a limited number of things, until it is dropped.
-pub(crate) struct Place(Key, Arc<DashMap<Key, u32>>);
+pub(crate) struct Permit(Key, Arc<DashMap<Key, u32>>);
 
 /// One socket's own rate, which it can also earn back by playing.
 pub(crate) struct Allowance {
@@ -42,7 +42,7 @@ pub(crate) struct Exceeded {
     pub wait: Option<Duration>,
 }
 
-impl Throttle {
+impl Limiter {
     pub(super) fn new(limits: Limits) -> Self {
         Self { limits, even_at: DashMap::new(), held: Arc::default() }
     }
@@ -60,13 +60,13 @@ impl Throttle {
         after_one(limit, rate, *even_at, now).map(|later| *even_at = later)
     }
 
-    pub(crate) fn take(&self, limit: Limit, who: Subject) -> Result<Place, Exceeded> {
+    pub(crate) fn take(&self, limit: Limit, who: Subject) -> Result<Permit, Exceeded> {
         let mut held = self.held.entry((limit, who)).or_default();
         if *held >= self.limits.count(limit) {
             return Err(Exceeded { limit, wait: None });
         }
         *held += 1;
-        Ok(Place((limit, who), Arc::clone(&self.held)))
+        Ok(Permit((limit, who), Arc::clone(&self.held)))
     }
 
     /// Forgets those who have earned everything back.
@@ -89,7 +89,7 @@ fn after_one(
     }
 }
 
-impl Drop for Place {
+impl Drop for Permit {
     fn drop(&mut self) {
         self.1.remove_if_mut(&self.0, |_, held| {
             *held -= 1;
@@ -133,18 +133,18 @@ impl From<Exceeded> for Refusal {
 mod tests {
     use super::*;
 
-    fn throttle(setting: &str) -> Throttle {
+    fn limiter(setting: &str) -> Limiter {
         let mut limits = Limits::default();
         limits.set(setting.parse().unwrap());
-        Throttle::new(limits)
+        Limiter::new(limits)
     }
 
     #[test]
     fn a_rate_allows_a_burst_and_then_its_pace_and_is_forgotten_once_earned_back() {
-        let (throttle, start) = (throttle("chat-per-player=3/3s"), Instant::now());
+        let (limiter, start) = (limiter("chat-per-player=3/3s"), Instant::now());
         let at = |ms| start + Duration::from_millis(ms);
         let spend = |ms| {
-            throttle
+            limiter
                 .spend(Limit::PlayerChat, Subject::Server, at(ms))
                 .err()
                 .and_then(|it| it.wait)
@@ -154,20 +154,20 @@ mod tests {
             [0, 0, 0, 0, 400, 1000, 1000].map(spend),
             [None, None, None, Some(1000), Some(600), None, Some(1000)]
         );
-        assert!((0..5).all(|_| throttle.check(Limit::PlayerChat, Subject::Server, at(2000)).is_ok()));
-        throttle.sweep(at(3999));
-        assert_eq!(throttle.even_at.len(), 1);
-        throttle.sweep(at(4000));
-        assert!(throttle.even_at.is_empty());
+        assert!((0..5).all(|_| limiter.check(Limit::PlayerChat, Subject::Server, at(2000)).is_ok()));
+        limiter.sweep(at(3999));
+        assert_eq!(limiter.even_at.len(), 1);
+        limiter.sweep(at(4000));
+        assert!(limiter.even_at.is_empty());
     }
 
     #[test]
     fn a_place_comes_free_when_it_is_dropped() {
-        let throttle = throttle("connections=2");
-        let take = || throttle.take(Limit::Connections, Subject::Server).ok();
+        let limiter = limiter("connections=2");
+        let take = || limiter.take(Limit::Connections, Subject::Server).ok();
         let places = [take(), take(), take()];
         assert_eq!(places.each_ref().map(Option::is_some), [true, true, false]);
         drop(places);
-        assert!(throttle.held.is_empty() && take().is_some());
+        assert!(limiter.held.is_empty() && take().is_some());
     }
 }

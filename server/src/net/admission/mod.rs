@@ -13,11 +13,11 @@ use oxo_protocol::{ErrorCode, Refusal, Token};
 use sha2::{Digest, Sha256};
 
 pub(crate) use address::Address;
-pub(crate) use limiter::{Allowance, Exceeded, Place, Subject, Throttle};
+pub(crate) use limiter::{Allowance, Exceeded, Limiter, Permit, Subject};
 pub(crate) use limits::Limit;
 pub use limits::{BadLimit, LimitSetting, Limits};
 
-use crate::common::log_throttle::Seldom;
+use crate::common::log_throttle::LogThrottle;
 
 /// Who may connect, and who may give orders.
 #[derive(Clone, Default, Debug)]
@@ -35,12 +35,12 @@ pub struct Policy {
     pub admin_secret: Option<Token>,
 }
 
-pub(crate) struct Guard {
-    pub throttle: Throttle,
+pub(crate) struct Admission {
+    pub limiter: Limiter,
     policy: Policy,
 }
 
-impl Guard {
+impl Admission {
     /// `spare` is how many file descriptors connections may not have.
     pub(crate) fn new(policy: Policy, spare: u32) -> Self {
         let mut limits = policy.limits.clone();
@@ -50,22 +50,22 @@ impl Guard {
         if connections < policy.limits.count(Limit::Connections) {
             tracing::info!("the limit on open files leaves room for {connections} connections");
         }
-        Self { throttle: Throttle::new(limits), policy }
+        Self { limiter: Limiter::new(limits), policy }
     }
 
     pub(crate) fn limits(&self) -> &Limits {
-        &self.throttle.limits
+        &self.limiter.limits
     }
 
     /// A proxy's connections are many people's, so they count only toward the total.
-    pub(crate) fn admit_connection(&self, peer: IpAddr) -> Result<[Option<Place>; 2], Exceeded> {
-        let own = || self.throttle.take(Limit::AddressConnections, Subject::Address(peer.into()));
+    pub(crate) fn admit_connection(&self, peer: IpAddr) -> Result<[Option<Permit>; 2], Exceeded> {
+        let own = || self.limiter.take(Limit::AddressConnections, Subject::Address(peer.into()));
         let own = (!address::is_among(peer, &self.policy.proxies)).then(own).transpose()?;
-        Ok([own, Some(self.throttle.take(Limit::Connections, Subject::Server)?)])
+        Ok([own, Some(self.limiter.take(Limit::Connections, Subject::Server)?)])
     }
 
     pub(crate) fn client(&self, peer: IpAddr, headers: &HeaderMap) -> Address {
-        static WARNING: Seldom = Seldom::new();
+        static WARNING: LogThrottle = LogThrottle::new();
         if self.policy.proxies.is_empty() && headers.contains_key("x-forwarded-for") && WARNING.is_due() {
             tracing::warn!(%peer, "X-Forwarded-For is ignored; if this is your proxy, name it with --trust-proxy");
         }
@@ -73,12 +73,12 @@ impl Guard {
     }
 
     pub(crate) fn spend(&self, limit: Limit, address: Address) -> Result<(), Exceeded> {
-        self.throttle.spend(limit, Subject::Address(address), Instant::now())
+        self.limiter.spend(limit, Subject::Address(address), Instant::now())
     }
 
     /// Whether `address` may still learn over HTTP if an id exists.
     pub(crate) fn check_links(&self, address: Address) -> Result<(), Exceeded> {
-        self.throttle.check(Limit::AddressWrongLinks, Subject::Address(address), Instant::now())
+        self.limiter.check(Limit::AddressWrongLinks, Subject::Address(address), Instant::now())
     }
 
     /// Only browsers send an `Origin`, and only they can be made to connect by somebody else's page.
@@ -96,7 +96,7 @@ impl Guard {
         let Some(code) = &self.policy.access_code else { return Ok(()) };
         let refuse = |message| Refusal::new(ErrorCode::BadAccessCode, message);
         let given = given.ok_or_else(|| refuse("This server needs its access code."))?;
-        self.throttle.check(Limit::AddressWrongAccess, Subject::Address(address), Instant::now())?;
+        self.limiter.check(Limit::AddressWrongAccess, Subject::Address(address), Instant::now())?;
         let [given, code] = [given, code.reveal()].map(|text| text.trim().to_lowercase());
         if is_same_secret(&given, &code) {
             return Ok(());
@@ -110,7 +110,7 @@ impl Guard {
             None => Err(Refusal::new(ErrorCode::NotAllowed, "This server was started without an admin secret.")),
             Some(secret) if is_same_secret(given.reveal(), secret.reveal()) => Ok(()),
             Some(_) => {
-                static WARNING: Seldom = Seldom::new();
+                static WARNING: LogThrottle = LogThrottle::new();
                 if WARNING.is_due() {
                     tracing::warn!("an order came with a wrong admin secret");
                 }

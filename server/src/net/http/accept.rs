@@ -19,16 +19,16 @@ use tokio_util::either::Either;
 
 use super::Tls;
 use crate::app::App;
-use crate::common::constants::{HEADER_BYTES, HTTP_LIFE};
-use crate::common::log_throttle::Seldom;
-use crate::net::admission::{Address, Limit, Place};
+use crate::common::constants::{HEADER_BYTES, HTTP_CONNECTION_LIFETIME};
+use crate::common::log_throttle::LogThrottle;
+use crate::net::admission::{Address, Limit, Permit};
 use crate::net::socket::Stream;
 
 /// Whom a request is from. It holds the connection's place in the counts, and a socket keeps it.
 #[derive(Clone)]
 pub(super) struct Caller {
     pub address: Address,
-    _places: Arc<[Option<Place>; 2]>,
+    _places: Arc<[Option<Permit>; 2]>,
 }
 
 pub(crate) async fn accept(listener: &TcpListener, tls: Option<&Tls>, app: &Arc<App>) {
@@ -46,14 +46,14 @@ pub(crate) async fn accept(listener: &TcpListener, tls: Option<&Tls>, app: &Arc<
             }
         };
         is_failing = false;
-        match app.guard.admit_connection(peer.ip()) {
+        match app.admission.admit_connection(peer.ip()) {
             Ok(places) => {
                 let connection =
                     serve(Arc::clone(app), stream, peer.ip(), Arc::new(places), tls.cloned(), routes.clone());
                 app.connections.spawn(app.stopping.clone().run_until_cancelled_owned(connection));
             }
             Err(exceeded) => {
-                static WARNING: Seldom = Seldom::new();
+                static WARNING: LogThrottle = LogThrottle::new();
                 if WARNING.is_due() {
                     tracing::warn!(limit = exceeded.limit.name(), address = %peer.ip(), "connections are being turned away");
                 }
@@ -80,7 +80,7 @@ async fn serve(
     app: Arc<App>,
     stream: TcpStream,
     peer: IpAddr,
-    places: Arc<[Option<Place>; 2]>,
+    places: Arc<[Option<Permit>; 2]>,
     tls: Option<Tls>,
     routes: Router,
 ) {
@@ -88,7 +88,7 @@ async fn serve(
     if let Err(error) = stream.set_nodelay(true) {
         tracing::debug!(%error, "cannot switch off Nagle's algorithm");
     }
-    let patience = app.guard.limits().time(Limit::HeaderTimeout);
+    let patience = app.admission.limits().time(Limit::HeaderTimeout);
     let stream: Stream = match tls {
         None => Either::Left(stream),
         Some(tls) => match timeout(patience, Box::pin(tls.accept(stream))).await {
@@ -103,7 +103,7 @@ async fn serve(
     };
     let routes = TowerToHyperService::new(routes);
     let service = service_fn(|mut request: hyper::Request<_>| {
-        let address = app.guard.client(peer, request.headers());
+        let address = app.admission.client(peer, request.headers());
         request.extensions_mut().insert(Caller { address, _places: Arc::clone(&places) });
         routes.call(request)
     });
@@ -111,10 +111,10 @@ async fn serve(
     builder.timer(TokioTimer::new()).header_read_timeout(patience).max_buf_size(HEADER_BYTES);
     let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service).with_upgrades());
     // Hyper has no deadline for a body that is sent slowly, or for an answer that is never read.
-    let mut outcome = timeout(HTTP_LIFE, connection.as_mut()).await;
+    let mut outcome = timeout(HTTP_CONNECTION_LIFETIME, connection.as_mut()).await;
     if outcome.is_err() {
         connection.as_mut().graceful_shutdown();
-        outcome = timeout(HTTP_LIFE, connection).await;
+        outcome = timeout(HTTP_CONNECTION_LIFETIME, connection).await;
     }
     if !matches!(outcome, Ok(Ok(()))) {
         tracing::debug!(?outcome, "an HTTP connection ended badly");

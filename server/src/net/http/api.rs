@@ -28,7 +28,7 @@ pub(super) async fn room(State(app): State<Arc<App>>, Path(id): Path<String>) ->
 
 pub(super) async fn games(State(app): State<Arc<App>>, query: Asked<Games>) -> Answer {
     let Query(query) = query?;
-    Ok(respond(Reply::Games(app.store.browse(move |db| query::games(db, None, query)).await?)))
+    Ok(respond(Reply::Games(app.store.query(move |db| query::games(db, None, query)).await?)))
 }
 
 pub(super) async fn lobby(State(app): State<Arc<App>>) -> Answer {
@@ -45,7 +45,7 @@ pub(super) async fn leaderboard(State(app): State<Arc<App>>, query: Asked<Leader
 
 pub(super) async fn tournaments(State(app): State<Arc<App>>, query: Asked<Tournaments>) -> Answer {
     let Query(query) = query?;
-    Ok(respond(Reply::Tournaments(app.store.browse(move |db| query::tournaments(db, None, query)).await?)))
+    Ok(respond(Reply::Tournaments(app.store.query(move |db| query::tournaments(db, None, query)).await?)))
 }
 
 pub(super) async fn tournament(State(app): State<Arc<App>>, Path(id): Path<String>) -> Answer {

@@ -37,7 +37,7 @@ pub(super) async fn room(
     uri: Uri,
 ) -> Response {
     let Ok(game) = id.parse::<GameId>() else { return not_found(uri).await };
-    match app.store.browse(move |db| db.game(game).map(|found| found.is_some())).await {
+    match app.store.query(move |db| db.game(game).map(|found| found.is_some())).await {
         Ok(false) if may_know(&app, &caller) => not_found(uri).await,
         // If the store cannot say, the script will ask until it can.
         Ok(_) | Err(_) => document(StatusCode::OK, &uri, if uri.path().starts_with("/r/") { INVITED } else { SHOWN }),
@@ -51,7 +51,7 @@ pub(super) async fn tournament(
     uri: Uri,
 ) -> Response {
     let Ok(id) = id.parse() else { return not_found(uri).await };
-    match app.store.browse(move |db| db.has_tournament(id)).await {
+    match app.store.query(move |db| db.has_tournament(id)).await {
         Ok(false) if may_know(&app, &caller) => not_found(uri).await,
         Ok(_) | Err(_) => document(StatusCode::OK, &uri, TOURNAMENT),
     }
@@ -59,7 +59,7 @@ pub(super) async fn tournament(
 
 /// An address that has guessed too often gets the same page for every id, so its players can still load their own.
 fn may_know(app: &App, caller: &Caller) -> bool {
-    app.guard.check_links(caller.address).is_ok()
+    app.admission.check_links(caller.address).is_ok()
 }
 
 pub(super) async fn not_found(uri: Uri) -> Response {

@@ -28,7 +28,7 @@ pub(super) async fn take(
     let response = next.run(request).await;
     if has_id && response.status() == StatusCode::NOT_FOUND {
         // Not with the sockets' wrong ids, since any site can make a browser ask for a link. It has been answered already.
-        let _ = app.guard.spend(Limit::AddressWrongLinks, caller.address);
+        let _ = app.admission.spend(Limit::AddressWrongLinks, caller.address);
     }
     response
 }
@@ -38,19 +38,19 @@ fn admit(app: &App, address: Address, route: &str, has_id: bool, request: &Reque
     if matches!(route, "/ws" | "/healthz" | "/readyz") {
         return Ok(());
     }
-    app.guard.spend(Limit::AddressHttp, address)?;
+    app.admission.spend(Limit::AddressHttp, address)?;
     let is_api = route.starts_with("/api/");
     if is_api || matches!(route, "/qr.svg" | "/schema.json") {
-        app.guard.spend(Limit::AddressApi, address)?;
+        app.admission.spend(Limit::AddressApi, address)?;
     }
     if is_api && has_id {
-        app.guard.check_links(address)?;
+        app.admission.check_links(address)?;
     } else if (is_api && route != "/api/records") || route == "/metrics" {
         let bearer = request
             .headers()
             .get(header::AUTHORIZATION)
             .and_then(|it| str::from_utf8(it.as_bytes()).ok()?.split_once(' '));
-        app.guard.require_access(bearer.map(|(_, code)| code), address)?;
+        app.admission.require_access(bearer.map(|(_, code)| code), address)?;
     }
     Ok(())
 }

@@ -13,7 +13,7 @@ use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body
 
 use super::accept::Caller;
 use crate::app::App;
-use crate::common::log_throttle::Seldom;
+use crate::common::log_throttle::LogThrottle;
 use crate::net::socket::{self, Socket, Stream};
 
 pub(super) async fn websocket(
@@ -25,9 +25,9 @@ pub(super) async fn websocket(
         let hint = "This address speaks WebSocket. Behind a proxy, pass on the Upgrade and Connection headers.\n";
         return (StatusCode::UPGRADE_REQUIRED, [(header::UPGRADE, "websocket")], hint).into_response();
     };
-    if !app.guard.allows_origin(request.headers()) {
+    if !app.admission.allows_origin(request.headers()) {
         let [origin, host] = [header::ORIGIN, header::HOST].map(|name| request.headers().get(name));
-        static WARNING: Seldom = Seldom::new();
+        static WARNING: LogThrottle = LogThrottle::new();
         if WARNING.is_due() {
             tracing::warn!(?origin, ?host, "a page was refused; pass Host on from the proxy, or name it with --origin");
         }

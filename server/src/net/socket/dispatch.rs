@@ -5,24 +5,24 @@ use std::sync::Arc;
 use oxo_protocol::{ErrorCode, ProfileQuery, Refusal, Reply, Request};
 
 use super::session::Session;
-use crate::cluster::routed_request::Errand;
-use crate::domain::room::{Kind, Rejection};
+use crate::cluster::routed_request::RoutedRequest;
+use crate::domain::room::{PlayerKind, Rejection};
 use crate::domain::tournament::Command;
-use crate::lobby::Wish;
+use crate::lobby::MatchRequest;
 use crate::outbound::Topic;
 use crate::players::Player;
 use crate::query;
 use crate::query::analysis::Question;
 use crate::query::reminders;
 use crate::query::rooms as archive;
-use crate::rooms::actor::Ask;
+use crate::rooms::actor::RoomRequest;
 use crate::rooms::create::create_room;
 use crate::tournaments;
 
 /// Whoever it names answers, while the socket goes on to its next request.
 pub(super) enum Route {
     Answered(Box<Reply>),
-    ToOwner(Errand),
+    ToOwner(RoutedRequest),
     ToAnalyst(Box<Question>),
     ToLobby { follow: Option<bool> },
 }
@@ -31,9 +31,9 @@ const OK: Reply = Reply::Ok { seq: None };
 
 impl Session {
     pub(super) async fn route(&self, request: Request, player: &Arc<Player>) -> Result<Route, Refusal> {
-        let to_director = |tournament, ask| Route::ToOwner(Errand::Tournament(tournament, ask));
-        let direct = |tournament, command| to_director(tournament, tournaments::Ask::Do(command));
-        let wish = |wish| Route::ToOwner(Errand::Wish(wish));
+        let to_director = |tournament, ask| Route::ToOwner(RoutedRequest::Tournament(tournament, ask));
+        let direct = |tournament, command| to_director(tournament, tournaments::TournamentRequest::Do(command));
+        let wish = |wish| Route::ToOwner(RoutedRequest::MatchRequest(wish));
         match &request {
             Request::Seek(_) | Request::Unseek => self.require_caught_up(Topic::Seek)?,
             Request::Stay(_) => self.require_caught_up(Topic::Stay)?,
@@ -42,33 +42,35 @@ impl Session {
         }
         Ok(match request {
             Request::Create(create) => {
-                Route::ToOwner(Errand::Room(create_room(&self.app, player, &create).await?, Ask::Watch))
+                Route::ToOwner(RoutedRequest::Room(create_room(&self.app, player, &create).await?, RoomRequest::Watch))
             }
             Request::Hint(at) => {
                 self.require_no_contest(player).await?;
                 // By way of the room, which knows the position.
-                Route::ToOwner(Errand::Hint(at.room, at.seq))
+                Route::ToOwner(RoutedRequest::Hint(at.room, at.seq))
             }
             Request::Review(review) => {
                 self.require_no_contest(player).await?;
                 Route::ToAnalyst(Box::new(Question::Review(review.game()?)))
             }
             Request::Lobby(lobby) => Route::ToLobby { follow: lobby.follow },
-            Request::Seek(seek) => wish(Wish::Seek(Box::new(seek))),
-            Request::Unseek => wish(Wish::Unseek),
+            Request::Seek(seek) => wish(MatchRequest::Seek(Box::new(seek))),
+            Request::Unseek => wish(MatchRequest::Unseek),
             Request::Stay(stay) => {
                 // Anyone else is refused.
-                if player.kind() == Kind::Bot {
+                if player.kind() == PlayerKind::Bot {
                     self.remind(player).await?;
                 }
-                wish(Wish::Stay(stay))
+                wish(MatchRequest::Stay(stay))
             }
             Request::CreateTournament(create) => to_director(
                 tournaments::create(&self.app, player.id, *create).await?,
-                tournaments::Ask::Show { follow: None },
+                tournaments::TournamentRequest::Show { follow: None },
             ),
-            Request::Tournament(it) => to_director(it.tournament, tournaments::Ask::Show { follow: it.follow }),
-            Request::RepeatTournament(it) => to_director(it.tournament, tournaments::Ask::Repeat),
+            Request::Tournament(it) => {
+                to_director(it.tournament, tournaments::TournamentRequest::Show { follow: it.follow })
+            }
+            Request::RepeatTournament(it) => to_director(it.tournament, tournaments::TournamentRequest::Repeat),
             Request::EnterTournament(it) => direct(it.tournament, Command::Enter(player.kind())),
             Request::LeaveTournament(it) => direct(it.tournament, Command::Withdraw),
             Request::StartTournament(it) => direct(it.tournament, Command::Start),
@@ -83,13 +85,13 @@ impl Session {
     async fn answer(&self, request: Request, player: &Arc<Player>) -> Result<Reply, Refusal> {
         let (app, id, asker) = (&self.app, player.id, Some(player.id));
         Ok(match request {
-            Request::Games(games) => Reply::Games(app.store.browse(move |db| query::games(db, asker, games)).await?),
+            Request::Games(games) => Reply::Games(app.store.query(move |db| query::games(db, asker, games)).await?),
             Request::Replay(replay) => {
                 Reply::Record(Box::new(archive::state_of(&app.store, &app.players, replay.game, asker).await?))
             }
             Request::Export(export) => Reply::Export(archive::export(&app.store, &app.players, id, export).await?),
             Request::Ratings(of) => {
-                let (game, ratings) = app.store.browse(move |db| query::ratings(db, of.game)).await?;
+                let (game, ratings) = app.store.query(move |db| query::ratings(db, of.game)).await?;
                 Reply::Ratings { game, ratings }
             }
             Request::Profile(ProfileQuery { player, .. }) => {
@@ -97,7 +99,7 @@ impl Session {
             }
             Request::Leaderboard(query) => query::leaderboard(&app.store, app.counts_by_name, query).await?,
             Request::Tournaments(query) => {
-                Reply::Tournaments(app.store.browse(move |db| query::tournaments(db, asker, query)).await?)
+                Reply::Tournaments(app.store.query(move |db| query::tournaments(db, asker, query)).await?)
             }
             Request::Remind => self.remind(player).await?,
             Request::Hello(_) => return Err(Rejection::NotAllowed("This socket has said `hello` already.").into()),
@@ -121,7 +123,7 @@ impl Session {
     /// In any room, or the position could be set up in another.
     async fn require_no_contest(&self, player: &Player) -> Result<(), Refusal> {
         let id = player.id;
-        if self.app.store.read(move |db| db.is_in_contest(id)).await? {
+        if self.app.store.read(move |db| db.is_in_competitive_game(id)).await? {
             let rule = "There are no hints or reviews while you are playing a rated game, or one in a tournament.";
             return Err(Rejection::NotAllowed(rule).into());
         }

@@ -27,9 +27,9 @@ use tokio_util::either::Either;
 use crate::app::App;
 use crate::common::constants::{CLOSE_TIMEOUT, READ_BYTES, WRITE_BYTES};
 use crate::common::metrics::METRICS;
-use crate::common::panics::contained;
+use crate::common::panics::catch_panic;
 use crate::net::admission::{Address, Exceeded, Limit, Subject};
-use crate::outbound::{Dismissal, Outgoing, Peer};
+use crate::outbound::{CloseReason, Outgoing, SocketHandle};
 use session::Session;
 
 pub(crate) type Stream = Either<TcpStream, Box<TlsStream<TcpStream>>>;
@@ -47,14 +47,14 @@ pub(crate) async fn open(stream: Stream, read_ahead: Vec<u8>) -> Socket {
 }
 
 pub(crate) async fn serve(app: Arc<App>, socket: &mut Socket, address: Address) {
-    let mut session = Session::new(Arc::clone(&app), Peer::new(), address);
+    let mut session = Session::new(Arc::clone(&app), SocketHandle::new(), address);
     let admit = || {
-        app.guard.spend(Limit::AddressDials, address)?;
-        app.guard.throttle.take(Limit::AddressSockets, Subject::Address(address))
+        app.admission.spend(Limit::AddressDials, address)?;
+        app.admission.limiter.take(Limit::AddressSockets, Subject::Address(address))
     };
     // A page sees no more of a refused handshake than that it failed, so the reason goes in a close frame.
     let (farewell, _place) = match admit().map_err(Exceeded::sentence) {
-        Ok(place) => (contained("a socket", attend(socket, &mut session)).await.flatten(), Some(place)),
+        Ok(place) => (catch_panic("a socket", attend(socket, &mut session)).await.flatten(), Some(place)),
         Err(reason) => (farewell(CloseCode::Again, &reason), None),
     };
     // When all are being sent away, nobody is to be told that another has gone.
@@ -76,13 +76,13 @@ async fn attend(socket: &mut Socket, session: &mut Session) -> Option<CloseFrame
         biased;
         // Outside `converse`, which a dead peer can leave stuck in a write.
         why = peer.dismissed() => match why {
-            Dismissal::Behind => farewell(CloseCode::Again, "too far behind; connect again"),
-            Dismissal::Revoked => farewell(CloseCode::Policy, "the player has replaced their token"),
-            Dismissal::Banned => farewell(CloseCode::Policy, "the operator has banned this player"),
-            Dismissal::NoHello => farewell(CloseCode::Policy, "no hello in time"),
-            Dismissal::Flooding => farewell(CloseCode::Policy, "far too many messages"),
-            Dismissal::Silent => farewell(CloseCode::Away, "no sign of life"),
-            Dismissal::Stopping => farewell(CloseCode::Restart, "the server is restarting"),
+            CloseReason::Behind => farewell(CloseCode::Again, "too far behind; connect again"),
+            CloseReason::Revoked => farewell(CloseCode::Policy, "the player has replaced their token"),
+            CloseReason::Banned => farewell(CloseCode::Policy, "the operator has banned this player"),
+            CloseReason::NoHello => farewell(CloseCode::Policy, "no hello in time"),
+            CloseReason::Flooding => farewell(CloseCode::Policy, "far too many messages"),
+            CloseReason::Silent => farewell(CloseCode::Away, "no sign of life"),
+            CloseReason::Stopping => farewell(CloseCode::Restart, "the server is restarting"),
         },
         ended = converse(socket, session, &peer) => ended.err().and_then(explain),
     }
@@ -104,7 +104,7 @@ impl Drop for Counted {
 }
 
 /// Nothing is read while a write is stuck, so a client that does not read its replies cannot pile up more.
-async fn converse(socket: &mut Socket, session: &mut Session, peer: &Peer) -> Result<(), Error> {
+async fn converse(socket: &mut Socket, session: &mut Session, peer: &SocketHandle) -> Result<(), Error> {
     let mut has_just_written = false;
     loop {
         let message = match next_turn(socket, peer, std::mem::take(&mut has_just_written)).await {
@@ -134,7 +134,7 @@ enum Turn {
 }
 
 /// Writing goes first, but not twice in a row, or a socket that is sent a great deal would never be heard.
-fn next_turn(socket: &mut Socket, peer: &Peer, mut has_just_written: bool) -> impl Future<Output = Turn> {
+fn next_turn(socket: &mut Socket, peer: &SocketHandle, mut has_just_written: bool) -> impl Future<Output = Turn> {
     poll_fn(move |context| {
         let mut read = |context: &mut Context<'_>| socket.poll_next_unpin(context).map(Turn::Read);
         let write = |context: &mut Context<'_>| peer.poll_outgoing(context).map(Turn::Write);
@@ -155,7 +155,7 @@ async fn write(socket: &mut Socket, Outgoing { frames, has_ping }: Outgoing) -> 
     socket.flush().await
 }
 
-async fn close(socket: &mut Socket, peer: &Peer, farewell: Option<CloseFrame>) -> Result<(), Error> {
+async fn close(socket: &mut Socket, peer: &SocketHandle, farewell: Option<CloseFrame>) -> Result<(), Error> {
     if farewell.as_ref().is_some_and(|frame| frame.code == CloseCode::Restart) {
         peer.settled().await;
         write(socket, peer.take()).await?;

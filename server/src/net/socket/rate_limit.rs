@@ -5,10 +5,10 @@ use std::time::Instant;
 use oxo_protocol::{GameId, Refusal, Request, RoomId};
 
 use super::session::Session;
-use crate::common::constants::{FLOOD, MESSAGES_PER_MOVE};
-use crate::domain::room::Kind;
+use crate::common::constants::{FLOOD_WAIT, MESSAGES_PER_MOVE};
+use crate::domain::room::PlayerKind;
 use crate::net::admission::{Exceeded, Limit, Subject};
-use crate::outbound::{Dismissal, Responder};
+use crate::outbound::{CloseReason, Responder};
 use crate::players::Player;
 use crate::store::StoreError;
 
@@ -25,12 +25,12 @@ impl Session {
     /// For every frame, whatever it holds.
     pub(super) fn count_frame(&mut self) -> Result<(), Exceeded> {
         let earned = self.settle_up() * MESSAGES_PER_MOVE;
-        if self.player.as_ref().is_some_and(|player| player.kind() == Kind::Computer) {
+        if self.player.as_ref().is_some_and(|player| player.kind() == PlayerKind::Computer) {
             return Ok(());
         }
-        let outcome = self.allowance.spend(self.app.guard.limits(), earned, Instant::now());
-        if outcome.is_err_and(|exceeded| exceeded.wait > Some(FLOOD)) {
-            self.peer.dismiss(Dismissal::Flooding);
+        let outcome = self.allowance.spend(self.app.admission.limits(), earned, Instant::now());
+        if outcome.is_err_and(|exceeded| exceeded.wait > Some(FLOOD_WAIT)) {
+            self.peer.dismiss(CloseReason::Flooding);
         }
         outcome
     }
@@ -45,20 +45,20 @@ impl Session {
         moves
     }
 
-    pub(super) async fn take_toll(
+    pub(super) async fn check_limits(
         &self,
         request: &Request,
         player: &Player,
         responder: &mut Responder,
     ) -> Result<(), Refusal> {
-        if player.kind() == Kind::Computer {
+        if player.kind() == PlayerKind::Computer {
             return Ok(());
         }
         let (is_in_room, rooms) = self.peer.attendance(request.room());
         if !is_in_room {
             Box::pin(self.require_no_guessing(request, player)).await?;
             let enters = matches!(request, Request::Create(_) | Request::Join(_) | Request::Watch(_));
-            if enters && rooms >= self.app.guard.limits().count(Limit::SocketRooms) as usize {
+            if enters && rooms >= self.app.admission.limits().count(Limit::SocketRooms) as usize {
                 return Err(Exceeded { limit: Limit::SocketRooms, wait: None }.into());
             }
         }
@@ -66,11 +66,11 @@ impl Session {
             // A new seat is a write, and leaving frees it again. The way back to one's own costs nothing.
             Request::Join(join) if !Box::pin(self.has_seat(player, join.room)).await? => self.spend(JOINS, player)?,
             Request::Hint(_) | Request::Review(_) => {
-                let ([player, address], throttle) = (self.subjects(player), &self.app.guard.throttle);
-                responder.hold([
-                    throttle.take(Limit::PlayerAnalyses, player)?,
-                    throttle.take(Limit::AddressAnalyses, address)?,
-                    throttle.take(Limit::Analyses, Subject::Server)?,
+                let ([player, address], limiter) = (self.subjects(player), &self.app.admission.limiter);
+                responder.keep_permits([
+                    limiter.take(Limit::PlayerAnalyses, player)?,
+                    limiter.take(Limit::AddressAnalyses, address)?,
+                    limiter.take(Limit::Analyses, Subject::Server)?,
                 ]);
             }
             _ => {}
@@ -80,14 +80,14 @@ impl Session {
 
     /// The player's own limit comes first, so that one who is past it uses up nothing of their neighbours'.
     fn spend(&self, limits: Pair, player: &Player) -> Result<(), Exceeded> {
-        let (throttle, now) = (&self.app.guard.throttle, Instant::now());
-        limits.into_iter().zip(self.subjects(player)).try_for_each(|(limit, who)| throttle.spend(limit, who, now))
+        let (limiter, now) = (&self.app.admission.limiter, Instant::now());
+        limits.into_iter().zip(self.subjects(player)).try_for_each(|(limit, who)| limiter.spend(limit, who, now))
     }
 
     /// After too many wrong ids, right ones are refused as well, or the guessing could go on. One's own games never are.
     async fn require_no_guessing(&self, request: &Request, player: &Player) -> Result<(), Refusal> {
-        let (throttle, now, id) = (&self.app.guard.throttle, Instant::now(), player.id);
-        let check = |(limit, who)| throttle.check(limit, who, now);
+        let (limiter, now, id) = (&self.app.admission.limiter, Instant::now(), player.id);
+        let check = |(limit, who)| limiter.check(limit, who, now);
         let Err(exceeded) = WRONG_IDS.into_iter().zip(self.subjects(player)).try_for_each(check) else { return Ok(()) };
         let is_own = match (request.room(), request.tournament()) {
             (Some(room), _) => self.has_seat(player, room).await?,

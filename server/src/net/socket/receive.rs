@@ -13,7 +13,7 @@ use crate::ops::admin;
 use crate::outbound::{Responder, Topic};
 use crate::players::Player;
 use crate::rooms;
-use crate::rooms::actor::{Ask, Mail};
+use crate::rooms::actor::{RoomMessage, RoomRequest};
 
 impl Session {
     pub(super) async fn receive(&mut self, text: &str) {
@@ -35,7 +35,7 @@ impl Session {
             (Request::Admin(order), ..) => Box::pin(admin::obey(&self.app, self.address, order, responder)).await,
             (Request::Hello(hello), None, _) => responder.answer(Box::pin(self.hello(&hello)).await),
             (_, None, _) => responder.answer(Err(Refusal::new(ErrorCode::HelloRequired, "Say `hello` first."))),
-            (request, Some(player), _) => match self.take_toll(&request, &player, &mut responder).await {
+            (request, Some(player), _) => match self.check_limits(&request, &player, &mut responder).await {
                 Ok(()) => self.pass_on(request, player, responder).await,
                 Err(refusal) => responder.answer(Err(refusal)),
             },
@@ -44,15 +44,15 @@ impl Session {
 
     async fn pass_on(&self, request: Request, player: Arc<Player>, responder: Responder) {
         let app = &self.app;
-        if let Some((room, ask)) = Ask::of(&request) {
+        if let Some((room, ask)) = RoomRequest::of(&request) {
             let caught_up = self.require_caught_up(Topic::Room(room)).and_then(|()| match ask {
-                Ask::Mute(_) => self.require_caught_up(Topic::Mute(room)),
+                RoomRequest::Mute(_) => self.require_caught_up(Topic::Mute(room)),
                 _ => Ok(()),
             });
             if let Err(refusal) = caught_up {
                 return responder.answer(Err(refusal.in_room(room, None)));
             }
-            return rooms::send(app, room, Mail::Request { player, ask, responder }).await;
+            return rooms::send(app, room, RoomMessage::Request { player, ask, responder }).await;
         }
         // Boxed, so that a socket's task is only as large as play needs.
         Box::pin(async {

@@ -8,20 +8,20 @@ use tracing::Span;
 
 use crate::app::App;
 use crate::net::admission::{Address, Allowance};
-use crate::outbound::{Peer, Topic};
+use crate::outbound::{SocketHandle, Topic};
 use crate::players::Player;
 use crate::rooms;
 
 pub(super) struct Session {
     pub app: Arc<App>,
-    pub peer: Arc<Peer>,
+    pub peer: Arc<SocketHandle>,
     pub address: Address,
     pub allowance: Allowance,
     pub player: Option<Arc<Player>>,
 }
 
 impl Session {
-    pub(super) fn new(app: Arc<App>, peer: Arc<Peer>, address: Address) -> Self {
+    pub(super) fn new(app: Arc<App>, peer: Arc<SocketHandle>, address: Address) -> Self {
         Self { app, peer, address, allowance: Allowance::new(Instant::now()), player: None }
     }
 

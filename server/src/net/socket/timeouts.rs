@@ -10,25 +10,25 @@ use tokio_util::task::AbortOnDropHandle;
 use crate::app::App;
 use crate::common::constants::{PING_INTERVAL, UNANSWERED_PINGS};
 use crate::net::admission::Limit;
-use crate::outbound::{Dismissal, Peer};
+use crate::outbound::{CloseReason, SocketHandle};
 
 /// Pings `peer`, and dismisses it when its time is up or the server stops.
-pub(super) fn watch(app: Arc<App>, peer: Arc<Peer>) -> AbortOnDropHandle<()> {
+pub(super) fn watch(app: Arc<App>, peer: Arc<SocketHandle>) -> AbortOnDropHandle<()> {
     let end = app.sockets_end.lock().clone();
     AbortOnDropHandle::new(tokio::spawn(async move {
-        let limits = app.guard.limits();
+        let limits = app.admission.limits();
         peer.dismiss(tokio::select! {
-            () = end.cancelled() => Dismissal::Stopping,
-            () = silence(&peer, limits.time(Limit::SilenceTimeout)) => Dismissal::Silent,
+            () = end.cancelled() => CloseReason::Stopping,
+            () = silence(&peer, limits.time(Limit::SilenceTimeout)) => CloseReason::Silent,
             true = async {
                 sleep(limits.time(Limit::HelloTimeout)).await;
                 !peer.has_said_hello.load(Relaxed)
-            } => Dismissal::NoHello,
+            } => CloseReason::NoHello,
         });
     }))
 }
 
-async fn silence(peer: &Peer, patience: Duration) {
+async fn silence(peer: &SocketHandle, patience: Duration) {
     let interval = PING_INTERVAL.min(patience / (UNANSWERED_PINGS + 1));
     loop {
         sleep(interval).await;

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use oxo_protocol::{PlayerId, Reply, RoomId, Seq, ServerMessage};
 
-use super::Table;
+use super::LoadedRoom;
 use crate::common::uptime::Uptime;
-use crate::outbound::{Courier, Frame, Parcel, Peer, frame};
+use crate::outbound::{Frame, RemoteSink, SocketHandle, SocketMessage, frame};
 
 pub(super) struct Audience {
     room: RoomId,
@@ -16,11 +16,11 @@ pub(super) struct Audience {
 }
 
 pub(super) struct Member {
-    pub peer: Arc<Peer>,
+    pub peer: Arc<SocketHandle>,
     pub player: PlayerId,
     pub muted: bool,
     /// The way to the node that has the socket, unless this one has.
-    node: Option<Arc<dyn Courier>>,
+    node: Option<Arc<dyn RemoteSink>>,
 }
 
 impl Audience {
@@ -40,7 +40,7 @@ impl Audience {
         self.seq
     }
 
-    pub(super) fn contains(&self, peer: &Arc<Peer>) -> bool {
+    pub(super) fn contains(&self, peer: &Arc<SocketHandle>) -> bool {
         self.members.iter().any(|member| member.is(peer))
     }
 
@@ -48,18 +48,18 @@ impl Audience {
         self.members.iter().any(|member| member.player == player)
     }
 
-    pub(super) fn has_another_socket(&self, player: PlayerId, than: &Arc<Peer>) -> bool {
+    pub(super) fn has_another_socket(&self, player: PlayerId, than: &Arc<SocketHandle>) -> bool {
         self.members.iter().any(|member| member.player == player && !member.is(than))
     }
 
-    pub(super) fn add(&mut self, peer: &Arc<Peer>, player: PlayerId) {
+    pub(super) fn add(&mut self, peer: &Arc<SocketHandle>, player: PlayerId) {
         if !self.contains(peer) && peer.enter(self.room) {
             let node = peer.remote().map(|remote| Arc::clone(&remote.courier));
             self.members.push(Member { peer: Arc::clone(peer), player, muted: false, node });
         }
     }
 
-    pub(super) fn remove(&mut self, peer: &Arc<Peer>) {
+    pub(super) fn remove(&mut self, peer: &Arc<SocketHandle>) {
         peer.exit(self.room);
         self.members.retain(|member| !member.is(peer));
     }
@@ -69,18 +69,18 @@ impl Audience {
     }
 
     /// `None` if the socket is not in the room.
-    pub(super) fn mute(&mut self, peer: &Arc<Peer>, muted: bool) -> Option<()> {
+    pub(super) fn mute(&mut self, peer: &Arc<SocketHandle>, muted: bool) -> Option<()> {
         self.members.iter_mut().find(|member| member.is(peer)).map(|member| member.muted = muted)
     }
 
     /// Sends the events that brought the room to `seq`.
-    pub(super) fn announce(&mut self, events: &[Frame], seq: Seq, unless: Option<&Arc<Peer>>) {
+    pub(super) fn announce(&mut self, events: &[Frame], seq: Seq, unless: Option<&Arc<SocketHandle>>) {
         self.seq = seq;
         self.broadcast(events, unless);
     }
 
     /// Another node is sent the frames once, and hands them to its own sockets.
-    pub(super) fn broadcast(&self, frames: &[Frame], unless: Option<&Arc<Peer>>) {
+    pub(super) fn broadcast(&self, frames: &[Frame], unless: Option<&Arc<SocketHandle>>) {
         let mut nodes = Vec::new();
         for member in self.members.iter().filter(|member| !unless.is_some_and(|peer| member.is(peer))) {
             match &member.node {
@@ -92,12 +92,12 @@ impl Audience {
         for node in nodes {
             let unless = unless.and_then(|peer| peer.remote()).filter(|it| Arc::ptr_eq(&it.courier, &node));
             let texts = frames.iter().map(|frame| frame.as_str().into()).collect();
-            node.carry(Parcel::Broadcast { room: self.room, texts, unless: unless.map(|it| it.socket) });
+            node.carry(SocketMessage::Broadcast { room: self.room, texts, unless: unless.map(|it| it.socket) });
         }
     }
 
     /// Sends everyone a fresh state.
-    pub(super) fn resync(&mut self, Table { room, roster, .. }: &Table, now: Uptime) {
+    pub(super) fn resync(&mut self, LoadedRoom { room, roster, .. }: &LoadedRoom, now: Uptime) {
         self.seq = room.seq();
         let state_for = |viewer| {
             frame(&ServerMessage::Reply { reply: Reply::State(Box::new(room.state(viewer, roster, now))), id: None })
@@ -114,7 +114,7 @@ impl Audience {
 }
 
 impl Member {
-    fn is(&self, peer: &Arc<Peer>) -> bool {
+    fn is(&self, peer: &Arc<SocketHandle>) -> bool {
         Arc::ptr_eq(&self.peer, peer)
     }
 }

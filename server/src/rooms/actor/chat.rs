@@ -7,7 +7,7 @@ use oxo_protocol::{ChatLine, Handle, Notice, PlayerId, ServerMessage};
 use super::audience::Audience;
 use crate::common::constants::CHAT_LINES_KEPT;
 use crate::domain::room::Room;
-use crate::outbound::{Peer, frame};
+use crate::outbound::{SocketHandle, frame};
 use crate::players::Player;
 
 #[derive(Default)]
@@ -30,7 +30,7 @@ impl ChatLog {
     }
 
     /// Tells a socket that has just entered what was said before.
-    pub(super) fn recap(&self, room: &Room, player: &Player, peer: &Peer) {
+    pub(super) fn recap(&self, room: &Room, player: &Player, peer: &SocketHandle) {
         let lines: Vec<_> = self.0.iter().filter(|line| may_hear(player.id, line, room)).cloned().collect();
         if !lines.is_empty() {
             peer.notify(Notice::ChatLog { room: room.id(), lines });

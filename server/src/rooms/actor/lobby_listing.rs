@@ -10,7 +10,7 @@ use crate::store::StoreError;
 impl<W: World> Actor<W> {
     /// When the game is to leave the lobby, unless a player comes back.
     pub(super) fn hide_at(&self, room: &Room) -> Option<Uptime> {
-        let is_shown = room.is_for_lobby() && self.is_shown != Some(false);
+        let is_shown = room.belongs_in_lobby() && self.is_shown != Some(false);
         is_shown
             .then(|| self.attendance.deserted_since(room))
             .flatten()
@@ -18,7 +18,7 @@ impl<W: World> Actor<W> {
     }
 
     pub(super) async fn keep_lobby_true(&mut self, room: &Room) -> Result<(), StoreError> {
-        if !room.is_for_lobby() {
+        if !room.belongs_in_lobby() {
             return Ok(());
         }
         let is_shown = match self.hide_at(room) {
@@ -27,7 +27,7 @@ impl<W: World> Actor<W> {
             _ => return Ok(()),
         };
         let game = GameId { room: self.id, number: Some(room.game_number()) };
-        Box::pin(self.world.shelve(game, room.listing().shelf().filter(|_| is_shown))).await?;
+        Box::pin(self.world.set_lobby_list(game, room.listing().lobby_list().filter(|_| is_shown))).await?;
         self.is_shown = Some(is_shown);
         Ok(())
     }

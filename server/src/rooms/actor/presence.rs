@@ -9,10 +9,10 @@ use super::World;
 use super::audience::Audience;
 use crate::common::constants::WATCHERS_INTERVAL;
 use crate::common::uptime::Uptime;
-use crate::domain::room::{Kind, Room};
-use crate::outbound::{Peer, frame};
+use crate::domain::room::{PlayerKind, Room};
+use crate::outbound::{SocketHandle, frame};
 
-pub(super) struct Attendance {
+pub(super) struct PresenceTracker {
     /// As last announced.
     connected: SeatSet,
     claim_time: Option<Uptime>,
@@ -22,10 +22,10 @@ pub(super) struct Attendance {
     is_behind: bool,
     /// For a seat that is not connected. Who left before the room was loaded counts as having left then.
     gone_since: [Uptime; Rules::MAX_PLAYERS as usize],
-    newcomer: Option<Arc<Peer>>,
+    newcomer: Option<Arc<SocketHandle>>,
 }
 
-impl Attendance {
+impl PresenceTracker {
     pub(super) fn new(now: Uptime) -> Self {
         Self {
             connected: SeatSet::default(),
@@ -39,7 +39,7 @@ impl Attendance {
     }
 
     /// The next announcement goes to this socket, even if nothing has changed for the others.
-    pub(super) fn introduce(&mut self, peer: Arc<Peer>) {
+    pub(super) fn introduce(&mut self, peer: Arc<SocketHandle>) {
         self.newcomer = Some(peer);
     }
 
@@ -51,7 +51,8 @@ impl Attendance {
 
     /// Since when no player has been in the room. The server's own bots do not count.
     pub(super) fn deserted_since(&self, room: &Room) -> Option<Uptime> {
-        let mut seats = room.sitters().filter(|(_, sitter)| sitter.kind != Kind::Computer).map(|(seat, _)| seat);
+        let mut seats =
+            room.seat_holders().filter(|(_, holder)| holder.kind != PlayerKind::Computer).map(|(seat, _)| seat);
         seats.try_fold(Uptime::default(), |since, seat| {
             (!self.connected.contains(seat)).then(|| since.max(self.gone_since[seat.index()]))
         })
@@ -89,7 +90,8 @@ impl Attendance {
 
 /// The server's own bots come to a room only for their turn, and are never away.
 fn count(room: &Room, audience: &Audience) -> (SeatSet, usize) {
-    let computers = room.sitters().filter(|(_, sitter)| sitter.kind == Kind::Computer).map(|(seat, _)| seat).collect();
+    let computers =
+        room.seat_holders().filter(|(_, holder)| holder.kind == PlayerKind::Computer).map(|(seat, _)| seat).collect();
     audience.members().iter().fold((computers, 0), |(connected, watchers), member| {
         let seats = room.seats_of(member.player);
         (connected | seats, watchers + usize::from(seats.is_empty()))

@@ -6,15 +6,17 @@ use oxo_protocol::limits::ILLEGAL_MOVES;
 use oxo_protocol::{ChatLine, ChatText, ErrorCode, Notice, PlayerId, Refusal, Reply, Request, RoomId, Seq};
 use serde::{Deserialize, Serialize};
 
-use super::{Actor, Table, World};
-use crate::domain::room::{Action, Command, Decision, Ending, Kind, Moment, Rejection, Room, Ruling};
-use crate::outbound::{Peer, Responder};
+use super::{Actor, LoadedRoom, World};
+use crate::domain::room::{
+    Action, Adjudication, Command, Decision, DecisionContext, Ending, PlayerKind, Rejection, Room,
+};
+use crate::outbound::{Responder, SocketHandle};
 use crate::players::Player;
 use crate::store::StoreError;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Ask {
+pub(crate) enum RoomRequest {
     Join {
         symbol: Option<String>,
     },
@@ -31,7 +33,7 @@ pub(crate) enum Ask {
     Panic,
 }
 
-impl Ask {
+impl RoomRequest {
     /// `None` for a request that a room cannot answer by itself.
     pub(crate) fn of(request: &Request) -> Option<(RoomId, Self)> {
         let act = |seen, action| Self::Act { seen, action };
@@ -76,13 +78,14 @@ const OK: Reply = Reply::Ok { seq: None };
 impl<W: World> Actor<W> {
     pub(super) async fn serve(
         &mut self,
-        table: &mut Table,
+        table: &mut LoadedRoom,
         player: Arc<Player>,
-        ask: Ask,
+        ask: RoomRequest,
         responder: Responder,
     ) -> Result<(), Diverged> {
-        let (peer, enters) = (Arc::clone(responder.peer()), matches!(ask, Ask::Join { .. } | Ask::Watch));
-        let (is_move, before) = (matches!(ask, Ask::Act { action: Action::Move { .. }, .. }), table.room.seq());
+        let (peer, enters) =
+            (Arc::clone(responder.peer()), matches!(ask, RoomRequest::Join { .. } | RoomRequest::Watch));
+        let (is_move, before) = (matches!(ask, RoomRequest::Act { action: Action::Move { .. }, .. }), table.room.seq());
         let outcome = self.reply_to(ask, table, &player, &peer).await;
         tracing::debug!(socket = peer.id, seq = table.room.seq().0, done = outcome.is_ok(), "request");
         match outcome {
@@ -100,7 +103,7 @@ impl<W: World> Actor<W> {
             Err(Failure::Refused(refusal)) => {
                 let is_illegal = matches!(refusal.code, ErrorCode::Occupied | ErrorCode::OutOfBounds);
                 responder.answer(Err(refusal.in_room(self.id, Some(table.room.seq()))));
-                if is_illegal && table.room.tournament().is_some() && player.kind() == Kind::Bot {
+                if is_illegal && table.room.tournament().is_some() && player.kind() == PlayerKind::Bot {
                     Box::pin(self.foul(table, player.id)).await.map_err(|_| Diverged)?;
                 }
             }
@@ -114,29 +117,29 @@ impl<W: World> Actor<W> {
     }
 
     /// A person's slip costs nothing, but a bot that keeps guessing is not playing.
-    async fn foul(&mut self, table: &mut Table, player: PlayerId) -> Result<(), StoreError> {
+    async fn foul(&mut self, table: &mut LoadedRoom, player: PlayerId) -> Result<(), StoreError> {
         self.fouls.push(player);
         if self.fouls.iter().filter(|&&it| it == player).count() < ILLEGAL_MOVES.into() {
             // A bot that moves only when told to would otherwise sit out its time, and be given the wrong reason.
             table.roster.get(player).remind_of(self.id);
             return Ok(());
         }
-        self.enforce(table, Ruling::Forfeit(player, Ending::Illegal)).await
+        self.enforce(table, Adjudication::Forfeit(player, Ending::Illegal)).await
     }
 
     async fn reply_to(
         &mut self,
-        ask: Ask,
-        table: &mut Table,
+        ask: RoomRequest,
+        table: &mut LoadedRoom,
         player: &Arc<Player>,
-        peer: &Arc<Peer>,
+        peer: &Arc<SocketHandle>,
     ) -> Result<Reply, Failure> {
         match ask {
-            Ask::Act { seen, action } => {
+            RoomRequest::Act { seen, action } => {
                 let seq = self.execute(table, player, Command::Act { seen, action }, None).await?;
                 Ok(Reply::Ok { seq: Some(seq) })
             }
-            Ask::Join { symbol } => {
+            RoomRequest::Join { symbol } => {
                 // The state that answers a join includes its events, so this socket is not sent them.
                 let was_under_way = table.room.is_under_way();
                 self.execute(table, player, Command::Join { symbol, kind: player.kind() }, Some(peer)).await?;
@@ -146,31 +149,36 @@ impl<W: World> Actor<W> {
                 }
                 Ok(state)
             }
-            Ask::Watch => Ok(self.enter(table, player, peer)),
-            Ask::Leave => {
+            RoomRequest::Watch => Ok(self.enter(table, player, peer)),
+            RoomRequest::Leave => {
                 if !self.audience.has_another_socket(player.id, peer) {
                     self.execute(table, player, Command::Leave, Some(peer)).await?;
                 }
                 self.audience.remove(peer);
                 Ok(OK)
             }
-            Ask::Refuse => self.execute(table, player, Command::Refuse, None).await.map(|_| OK),
+            RoomRequest::Refuse => self.execute(table, player, Command::Refuse, None).await.map(|_| OK),
             #[cfg(test)]
-            Ask::Panic => panic!("on purpose"),
-            Ask::Chat(text) => self.say(&table.room, player, peer, &text).map(|()| OK).map_err(Failure::Refused),
-            Ask::Mute(muted) => self.audience.mute(peer, muted).map(|()| OK).ok_or(Failure::Refused(not_in_room())),
+            RoomRequest::Panic => panic!("on purpose"),
+            RoomRequest::Chat(text) => {
+                self.say(&table.room, player, peer, &text).map(|()| OK).map_err(Failure::Refused)
+            }
+            RoomRequest::Mute(muted) => {
+                self.audience.mute(peer, muted).map(|()| OK).ok_or(Failure::Refused(not_in_room()))
+            }
         }
     }
 
     /// A command's way: decide, commit, broadcast. Returns the `seq` for its `ok`.
     async fn execute(
         &mut self,
-        table: &mut Table,
+        table: &mut LoadedRoom,
         player: &Arc<Player>,
         command: Command,
-        unless: Option<&Arc<Peer>>,
+        unless: Option<&Arc<SocketHandle>>,
     ) -> Result<Seq, Failure> {
-        let moment = Moment { now: self.world.now(), claim_time: self.attendance.claim_time(&table.room, &self.world) };
+        let moment =
+            DecisionContext { now: self.world.now(), claim_time: self.attendance.claim_time(&table.room, &self.world) };
         let Decision { events, seq } = table.room.decide(player.id, &command, moment)?;
         if matches!(command, Command::Join { .. }) {
             table.roster.add(player);
@@ -180,18 +188,20 @@ impl<W: World> Actor<W> {
     }
 
     /// Whoever opened the room may have gone elsewhere on the site, and their clock has begun to run.
-    fn call_the_absent(&self, Table { room, roster, .. }: &Table) {
-        for (_, sitter) in room.sitters().filter(|(_, it)| it.kind != Kind::Computer && !self.audience.has(it.player)) {
-            roster.get(sitter.player).tell(Notice::Matched { room: self.id, tournament: None });
+    fn call_the_absent(&self, LoadedRoom { room, roster, .. }: &LoadedRoom) {
+        for (_, holder) in
+            room.seat_holders().filter(|(_, it)| it.kind != PlayerKind::Computer && !self.audience.has(it.player))
+        {
+            roster.get(holder.player).tell(Notice::Matched { room: self.id, tournament: None });
         }
     }
 
-    fn enter(&mut self, table: &Table, player: &Arc<Player>, peer: &Arc<Peer>) -> Reply {
+    fn enter(&mut self, table: &LoadedRoom, player: &Arc<Player>, peer: &Arc<SocketHandle>) -> Reply {
         self.audience.add(peer, player.id);
         Reply::State(Box::new(table.room.state(Some(player.id), &table.roster, self.world.now())))
     }
 
-    fn say(&mut self, room: &Room, player: &Player, peer: &Arc<Peer>, text: &str) -> Result<(), Refusal> {
+    fn say(&mut self, room: &Room, player: &Player, peer: &Arc<SocketHandle>, text: &str) -> Result<(), Refusal> {
         if !self.audience.contains(peer) {
             return Err(not_in_room());
         }

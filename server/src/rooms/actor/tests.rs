@@ -17,7 +17,7 @@ struct Fixture {
     folder: TempDir,
     room: RoomId,
     player: Arc<Player>,
-    peer: Arc<Peer>,
+    peer: Arc<SocketHandle>,
 }
 
 impl Fixture {
@@ -29,14 +29,14 @@ impl Fixture {
         let (player, _) = app.players.add_guest(&app.store, "Ada".parse().unwrap(), false).await.unwrap();
         let request: Create = serde_json::from_value(json!({"local": [{}, {}]})).unwrap();
         let room = create_room(&app, &player, &request).await.unwrap();
-        let fixture = Self { app, folder, room, player, peer: Peer::new() };
-        fixture.ask(Ask::Watch).await;
+        let fixture = Self { app, folder, room, player, peer: SocketHandle::new() };
+        fixture.ask(RoomRequest::Watch).await;
         fixture
     }
 
     /// What the socket is sent up to the reply, presence aside.
-    async fn ask(&self, ask: Ask) -> Vec<Value> {
-        let mail = Mail::Request { player: Arc::clone(&self.player), ask, responder: self.peer.owe(None).await };
+    async fn ask(&self, ask: RoomRequest) -> Vec<Value> {
+        let mail = RoomMessage::Request { player: Arc::clone(&self.player), ask, responder: self.peer.owe(None).await };
         crate::rooms::send(&self.app, self.room, mail).await;
         self.peer.settled().await;
         let frames = self.peer.take().frames.into_iter().map(|frame| frame.parse::<Value>().unwrap());
@@ -44,7 +44,7 @@ impl Fixture {
     }
 
     async fn play(&self, seen: u64) -> Vec<Value> {
-        self.ask(Ask::Act { seen: Seq(seen), action: Action::Move { row: 1, col: 1 } }).await
+        self.ask(RoomRequest::Act { seen: Seq(seen), action: Action::Move { row: 1, col: 1 } }).await
     }
 
     fn sql(&self, sql: &str) {
@@ -67,19 +67,19 @@ fn types(frames: &[Value]) -> Vec<&str> {
 async fn a_room_stays_for_its_sockets_unloads_without_them_and_returns_on_demand() {
     let fixture = Fixture::new().await;
     fixture.play(4).await;
-    Fixture::skip(2 * ROOM_IDLE).await;
+    Fixture::skip(2 * ROOM_IDLE_TIMEOUT).await;
     assert_eq!(fixture.app.rooms.loaded(), 1);
-    fixture.ask(Ask::Leave).await;
-    Fixture::skip(2 * ROOM_IDLE).await;
+    fixture.ask(RoomRequest::Leave).await;
+    Fixture::skip(2 * ROOM_IDLE_TIMEOUT).await;
     assert_eq!(fixture.app.rooms.loaded(), 0);
-    assert_eq!(fixture.ask(Ask::Watch).await[0]["moves"], json!([{"seat": 0, "row": 1, "col": 1}]));
+    assert_eq!(fixture.ask(RoomRequest::Watch).await[0]["moves"], json!([{"seat": 0, "row": 1, "col": 1}]));
 }
 
 #[tokio::test]
 async fn asking_for_a_room_that_is_not_there_leaves_nothing_loaded() {
     let mut fixture = Fixture::new().await;
     fixture.room = RoomId::random();
-    assert_eq!(types(&fixture.ask(Ask::Watch).await), ["no_such_room"]);
+    assert_eq!(types(&fixture.ask(RoomRequest::Watch).await), ["no_such_room"]);
     Fixture::skip(2 * STORE_RETRY).await;
     assert_eq!(fixture.app.rooms.loaded(), 1);
 }
@@ -108,13 +108,13 @@ async fn a_log_that_is_ahead_of_the_room_ends_in_a_fresh_state() {
 #[tokio::test]
 async fn a_panic_costs_one_request_and_the_room_goes_on_from_its_log() {
     let fixture = Fixture::new().await;
-    assert_eq!(types(&fixture.ask(Ask::Panic).await), ["unavailable"]);
+    assert_eq!(types(&fixture.ask(RoomRequest::Panic).await), ["unavailable"]);
     assert_eq!(types(&fixture.play(4).await), ["moved", "ok"]);
 }
 
 #[tokio::test]
 async fn a_request_that_is_dropped_still_gets_its_reply() {
-    let peer = Peer::new();
+    let peer = SocketHandle::new();
     drop(peer.owe(Some(7)).await);
     let reply: Value = peer.take().frames[0].parse().unwrap();
     assert_eq!((&reply["id"], &reply["code"]), (&json!(7), &json!("unavailable")));

@@ -9,9 +9,9 @@ use postgres::fallible_iterator::FallibleIterator;
 use rusqlite::types::ValueRef;
 
 use super::dialect::Cell;
-use super::session::{Dialler, Door};
+use super::session::{AdvisoryLock, Dialler};
 use super::{PostgresUrl, refused, schema};
-use crate::store::error::Found;
+use crate::store::error::StoreResult;
 use crate::store::{Lock, OpenError, StoreError, sqlite};
 
 /// Whose ids are drawn from a sequence.
@@ -49,7 +49,7 @@ struct Table {
 }
 
 /// Goes through a table, calls its second argument for each row, and returns the sum of the rows' hashes.
-type Pass<'a> = dyn FnMut(&Table, &mut dyn FnMut()) -> Found<u64> + 'a;
+type Pass<'a> = dyn FnMut(&Table, &mut dyn FnMut()) -> StoreResult<u64> + 'a;
 
 /// Blocks. No server may have either database, and the target must hold no players. It gets everything or nothing,
 /// and the source is left as it is. `progress` is told how many rows are done, and of how many.
@@ -64,7 +64,7 @@ pub fn copy_to_postgres(
         return Err(OpenError::unusable(source, "it is from an earlier oxo; serve it once with this one first"));
     }
     let tables = tables(&from).map_err(|error| OpenError::unusable(source, error))?;
-    let mut client = Dialler::new(target)?.connect(Door::Sole).map_err(|error| refused(target, error))?;
+    let mut client = Dialler::new(target)?.connect(AdvisoryLock::Sole).map_err(|error| refused(target, error))?;
     let mut to = schema::migrate(&mut client, target)?;
     let failed = |error: StoreError| match error {
         StoreError::Postgres { .. } => OpenError::of(target, error),
@@ -81,7 +81,7 @@ pub fn copy_to_postgres(
             done += 1;
             (done % 1024 == 0 || done == rows).then(|| progress(stage, done, rows));
         };
-        tables.iter().map(|table| each(table, &mut step)).collect::<Found<Vec<_>>>().map_err(failed)
+        tables.iter().map(|table| each(table, &mut step)).collect::<StoreResult<Vec<_>>>().map_err(failed)
     };
     let written = pass(CopyStage::Copying, &mut |table, step| write(&from, &mut to, table, step))?;
     let found = pass(CopyStage::Verifying, &mut |table, step| read_back(&mut to, table, step))?;
@@ -94,7 +94,7 @@ pub fn copy_to_postgres(
 }
 
 /// Whatever tables the file has, so that none can be forgotten here.
-fn tables(db: &rusqlite::Connection) -> Found<Vec<Table>> {
+fn tables(db: &rusqlite::Connection) -> StoreResult<Vec<Table>> {
     let mut names = db.prepare(
         "SELECT tables.name, group_concat(columns.name, ', ') FROM sqlite_schema AS tables, pragma_table_info(tables.name) AS columns
          WHERE tables.type = 'table' AND tables.name NOT LIKE 'sqlite%' AND tables.name <> 'server'
@@ -115,7 +115,7 @@ fn tables(db: &rusqlite::Connection) -> Found<Vec<Table>> {
 }
 
 /// False if the database has been used. One that was only started has nothing but the server's own bots, which go.
-fn make_way(db: &mut Transaction<'_>) -> Found<bool> {
+fn make_way(db: &mut Transaction<'_>) -> StoreResult<bool> {
     let is_used =
         !db.query("SELECT 1 FROM players WHERE level IS NULL UNION ALL SELECT 1 FROM rooms LIMIT 1", &[])?.is_empty();
     if !is_used {
@@ -124,7 +124,12 @@ fn make_way(db: &mut Transaction<'_>) -> Found<bool> {
     Ok(!is_used)
 }
 
-fn write(from: &rusqlite::Connection, to: &mut Transaction<'_>, table: &Table, step: &mut dyn FnMut()) -> Found<u64> {
+fn write(
+    from: &rusqlite::Connection,
+    to: &mut Transaction<'_>,
+    table: &Table,
+    step: &mut dyn FnMut(),
+) -> StoreResult<u64> {
     let Table { name, columns, query, .. } = table;
     let (types, mut select) = (types(to, table)?, from.prepare(query)?);
     let mut writer =
@@ -139,7 +144,7 @@ fn write(from: &rusqlite::Connection, to: &mut Transaction<'_>, table: &Table, s
     Ok(writer.finish().map(|_| sum)?)
 }
 
-fn read_back(db: &mut Transaction<'_>, table: &Table, step: &mut dyn FnMut()) -> Found<u64> {
+fn read_back(db: &mut Transaction<'_>, table: &Table, step: &mut dyn FnMut()) -> StoreResult<u64> {
     let (types, Table { name, columns, .. }) = (types(db, table)?, table);
     let mut rows = BinaryCopyOutIter::new(db.copy_out(&format!("COPY {name} ({columns}) TO STDOUT BINARY"))?, &types);
     let mut sum = 0_u64;
@@ -151,7 +156,7 @@ fn read_back(db: &mut Transaction<'_>, table: &Table, step: &mut dyn FnMut()) ->
     Ok(sum)
 }
 
-fn types(db: &mut Transaction<'_>, Table { name, columns, .. }: &Table) -> Found<Vec<postgres::types::Type>> {
+fn types(db: &mut Transaction<'_>, Table { name, columns, .. }: &Table) -> StoreResult<Vec<postgres::types::Type>> {
     Ok(db.prepare(&format!("SELECT {columns} FROM {name}"))?.columns().iter().map(|it| it.type_().clone()).collect())
 }
 
@@ -169,7 +174,7 @@ fn hash(row: &[Cell<'_>]) -> u64 {
 }
 
 /// The rooms belong to node 0, which is dead, so their clocks go on from where the old server left them.
-fn finish(from: &rusqlite::Connection, mut to: Transaction<'_>) -> Found<()> {
+fn finish(from: &rusqlite::Connection, mut to: Transaction<'_>) -> StoreResult<()> {
     let (uptime, has_chat): (i64, bool) =
         from.query_row("SELECT uptime, has_chat FROM server", [], |row| row.try_into())?;
     to.execute("UPDATE nodes SET uptime = $1 WHERE id = 0", &[&uptime])?;

@@ -5,10 +5,10 @@ use oxo_protocol::RoomId;
 use super::session::Session;
 use crate::common::uptime::Uptime;
 use crate::domain::room::Entry;
-use crate::store::error::Found;
+use crate::store::error::StoreResult;
 use crate::store::param::params;
 use crate::store::sql::{Connection, Reader, Row, json, missing, numbered, require};
-use crate::store::{Append, Hold, StoreError};
+use crate::store::{Append, Fence, StoreError};
 
 pub(in crate::store) const DELETE: &str = "DELETE FROM events WHERE room = (SELECT position FROM rooms WHERE id = ?)";
 
@@ -31,32 +31,32 @@ const APPEND: &str = "
     SELECT number FROM advanced";
 
 /// The epoch of the hold is for the caller to fill in.
-pub(in crate::store) fn read(db: Reader<'_>, room: RoomId) -> Found<Option<(Hold, Vec<Entry>)>> {
+pub(in crate::store) fn read(db: Reader<'_>, room: RoomId) -> StoreResult<Option<(Fence, Vec<Entry>)>> {
     let (sql, head) = ("SELECT position, seq FROM rooms WHERE id = ?", |row: &Row<'_>| Ok((row.get(0)?, row.get(1)?)));
     let Some((position, length)) = db.one(sql, params![room.as_str()], head)? else { return Ok(None) };
     let entry = numbered(|row| Ok(Entry { at: Uptime(row.get(1)?), event: json(row, 2)? }));
     let log = db.all("SELECT seq, at, event FROM events WHERE room = ? ORDER BY seq", params![position], entry)?;
-    if (log.len() as u64) < length { Err(missing(length)) } else { Ok(Some((Hold { position, epoch: 0 }, log))) }
+    if (log.len() as u64) < length { Err(missing(length)) } else { Ok(Some((Fence { position, epoch: 0 }, log))) }
 }
 
 /// Returns the room's position.
-pub(in crate::store) fn extend(db: &Connection, session: &Session, append: &Append) -> Found<i64> {
-    let hold = match append.hold {
-        Some(hold) => hold,
+pub(in crate::store) fn extend(db: &Connection, session: &Session, append: &Append) -> StoreResult<i64> {
+    let fence = match append.fence {
+        Some(fence) => fence,
         None => {
             let sql = "INSERT INTO rooms (id, seq, due, ticking, owner) VALUES (?, 0, 0, FALSE, ?)
                        ON CONFLICT DO NOTHING RETURNING position";
             let position = Reader(db).one(sql, params![append.room.as_str(), session.node().0], |row| row.get(0))?;
-            Hold { position: position.ok_or(StoreError::Conflict)?, epoch: 0 }
+            Fence { position: position.ok_or(StoreError::Conflict)?, epoch: 0 }
         }
     };
-    require(extend_all(session, &[(hold, append)])? == [true]).map(|()| hold.position)
+    require(extend_all(session, &[(fence, append)])? == [true]).map(|()| fence.position)
 }
 
 /// Says of each whether it was stored.
-pub(super) fn extend_all(session: &Session, appends: &[(Hold, &Append)]) -> Found<Vec<bool>> {
+pub(super) fn extend_all(session: &Session, appends: &[(Fence, &Append)]) -> StoreResult<Vec<bool>> {
     let column =
-        |value: fn(Hold, &Append) -> Option<i64>| Vec::from_iter(appends.iter().map(|&(hold, it)| value(hold, it)));
+        |value: fn(Fence, &Append) -> Option<i64>| Vec::from_iter(appends.iter().map(|&(fence, it)| value(fence, it)));
     let (mut numbers, mut seqs, mut times, mut events) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (number, (_, append)) in (1_i64..).zip(appends) {
         for (seq, entry) in (append.expected.0.cast_signed() + 1..).zip(&append.entries) {
@@ -69,8 +69,8 @@ pub(super) fn extend_all(session: &Session, appends: &[(Hold, &Append)]) -> Foun
     let rows = session.query_native(
         APPEND,
         &[
-            &column(|hold, _| Some(hold.position)),
-            &column(|hold, _| Some(hold.epoch)),
+            &column(|fence, _| Some(fence.position)),
+            &column(|fence, _| Some(fence.epoch)),
             &column(|_, append| Some(append.expected.0.cast_signed())),
             &column(|_, append| Some(append.expected.0.cast_signed() + append.entries.len() as i64)),
             &column(|_, append| append.awaiting.turn.map(|seat| seat.index() as i64)),

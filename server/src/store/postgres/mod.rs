@@ -13,34 +13,34 @@ mod writer;
 use std::sync::Arc;
 
 pub use copy::{Copied, CopyStage, copy_to_postgres};
-pub(crate) use node::{Node, Owned, Owner, Tenure};
+pub(crate) use node::{ActorId, Node, Owner, Ownership};
 pub(crate) use node_id::NodeId;
 pub use url::{BadUrl, PostgresUrl};
 
-use super::pool::Lane;
+use super::pool::Pool;
 use super::queue::Queue;
 use super::sql::{Connection, run};
 use super::write::Write;
 use super::{OpenError, Store, StoreError};
 use crate::common::constants::{READING_CONNECTIONS, WRITING_CONNECTIONS};
 use crate::common::uptime::{Uptime, UptimeClock};
-use session::{Dialler, Door};
+use session::{AdvisoryLock, Dialler};
 
 impl Store {
     /// Creates or migrates the tables as needed. Nothing can be written until its node has joined.
     /// A node that `is_alone` is refused if any other runs, and then keeps all others out.
     pub(crate) async fn on_postgres(url: &PostgresUrl, is_alone: bool) -> Result<Self, OpenError> {
-        let (dialler, door) = (Dialler::new(url)?, if is_alone { Door::Sole } else { Door::Shared });
+        let (dialler, door) = (Dialler::new(url)?, if is_alone { AdvisoryLock::Sole } else { AdvisoryLock::Shared });
         let unusable = |error| OpenError::of(url, error);
         let lane = |count, door| {
-            Lane::start((0..count).map(|_| Connection::Postgres(dialler.session(door))).collect()).map_err(unusable)
+            Pool::start((0..count).map(|_| Connection::Postgres(dialler.session(door))).collect()).map_err(unusable)
         };
         let leasing = lane(1, door)?;
         let (address, migrating) = (url.clone(), Arc::clone(&dialler));
         let prepare = move |db: &Connection| {
             // This connects, and so takes the lock.
             run(db, "SELECT 1", &[])?;
-            let mut client = migrating.connect(Door::None)?;
+            let mut client = migrating.connect(AdvisoryLock::None)?;
             Ok(match schema::migrate(&mut client, &address) {
                 Ok(mut db) => {
                     let service: String = db.query_one("SELECT service FROM server", &[])?.try_get(0)?;
@@ -52,10 +52,11 @@ impl Store {
         let service = leasing.run(prepare).await.map_err(|error| refused(url, error))??;
 
         let (moving, clock) =
-            (Connection::Postgres(dialler.session(Door::None)), UptimeClock::counting_from(Uptime::default()));
+            (Connection::Postgres(dialler.session(AdvisoryLock::None)), UptimeClock::counting_from(Uptime::default()));
         let queue = Queue::start(move |writes: &[Write]| writer::commit_moves(&moving, writes)).map_err(unusable)?;
-        let (for_play, for_browsing) = (lane(READING_CONNECTIONS, Door::None)?, lane(READING_CONNECTIONS, Door::None)?);
-        let (writing, renewed_at) = (lane(WRITING_CONNECTIONS, Door::None)?, None.into());
+        let (for_play, for_browsing) =
+            (lane(READING_CONNECTIONS, AdvisoryLock::None)?, lane(READING_CONNECTIONS, AdvisoryLock::None)?);
+        let (writing, renewed_at) = (lane(WRITING_CONNECTIONS, AdvisoryLock::None)?, None.into());
         let node = Node { dialler, writing, leasing, clock: clock.clone(), renewed_at, is_alone, service };
         Ok(Self { queue, for_play, for_browsing, clock, node: Some(Arc::new(node)) })
     }
@@ -64,11 +65,11 @@ impl Store {
 /// For a database that no server has vouched for. It takes no lock.
 pub(super) fn open_to_inspect(url: &PostgresUrl) -> Result<Connection, OpenError> {
     let dialler = Dialler::new(url)?;
-    let mut client = dialler.connect(Door::None).map_err(|error| refused(url, error))?;
+    let mut client = dialler.connect(AdvisoryLock::None).map_err(|error| refused(url, error))?;
     if schema::version(&mut client.transaction().map_err(|error| refused(url, error.into()))?, url)? == 0 {
         return Err(OpenError::of(url, "it has none of oxo's tables"));
     }
-    let db = Connection::Postgres(dialler.session(Door::None));
+    let db = Connection::Postgres(dialler.session(AdvisoryLock::None));
     run(&db, "SET statement_timeout = 0", &[]).map_err(|error| refused(url, error))?;
     run(&db, "SET idle_in_transaction_session_timeout = 0", &[]).map(|_| db).map_err(|error| refused(url, error))
 }

@@ -11,18 +11,18 @@ use parking_lot::Mutex;
 
 use super::session::Dialler;
 use super::{NodeId, writer};
-use crate::common::constants::{ADOPTION_BATCH, BEAT_OVERDUE, LEASE};
+use crate::common::constants::{ADOPTION_BATCH, HEARTBEAT_OVERDUE, LEASE};
 use crate::common::uptime::{Uptime, UptimeClock};
 use crate::store::StoreError;
-use crate::store::error::Found;
+use crate::store::error::StoreResult;
 use crate::store::param::params;
-use crate::store::pool::Lane;
+use crate::store::pool::Pool;
 use crate::store::sql::{Connection, Reader, Row, run, text};
 use crate::store::write::Write;
 
 /// What has one owner at a time.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub(crate) enum Owned {
+pub(crate) enum ActorId {
     Room(RoomId),
     Tournament(TournamentId),
     Matchmaker,
@@ -31,12 +31,12 @@ pub(crate) enum Owned {
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) struct Owner {
     pub node: NodeId,
-    pub tenure: Tenure,
+    pub ownership: Ownership,
 }
 
 /// The terms on which an actor has its room or tournament. On SQLite they are the default.
 #[derive(Clone, Copy, PartialEq, Default, Debug)]
-pub(crate) struct Tenure {
+pub(crate) struct Ownership {
     pub epoch: i64,
     /// The room's time less the owner's uptime. It is set so that the room goes on from its last owner's last beat.
     pub skew: i64,
@@ -45,7 +45,7 @@ pub(crate) struct Tenure {
 }
 
 /// What a node learns as it renews its lease.
-pub(crate) struct Roll {
+pub(crate) struct ClusterStatus {
     /// This node too.
     pub living: Vec<NodeId>,
     pub has_chat: bool,
@@ -54,9 +54,9 @@ pub(crate) struct Roll {
 pub(crate) struct Node {
     pub(super) dialler: Arc<Dialler>,
     /// For every write but a move.
-    pub(super) writing: Lane,
+    pub(super) writing: Pool,
     /// For the lease alone, so that no load holds it up.
-    pub(super) leasing: Lane,
+    pub(super) leasing: Pool,
     pub(super) clock: UptimeClock,
     pub(super) renewed_at: Mutex<Option<Instant>>,
     pub(super) is_alone: bool,
@@ -75,7 +75,7 @@ impl Node {
     }
 
     /// A node that is alone holds the database's lock, and so knows that those before it are dead.
-    pub(crate) async fn join(&self, id: NodeId) -> Found<Roll> {
+    pub(crate) async fn join(&self, id: NodeId) -> StoreResult<ClusterStatus> {
         let (process, is_alone, uptime) = (self.dialler.process.clone(), self.is_alone, self.clock.now());
         let join = move |db: &Connection| {
             run(db, "UPDATE nodes SET alive = FALSE WHERE alive AND (? OR process = ?)", params![is_alone, process])?;
@@ -88,28 +88,30 @@ impl Node {
     }
 
     /// With `buries`, it first declares dead those whose lease has run out.
-    pub(crate) async fn renew(&self, buries: bool) -> Found<Roll> {
+    pub(crate) async fn renew(&self, buries: bool) -> StoreResult<ClusterStatus> {
         let (id, began, clock) = (self.id(), Instant::now(), self.clock.clone());
         let renew = move |db: &Connection| {
             let sql = "UPDATE nodes SET uptime = ?, beat_at = now() WHERE id = ? AND alive";
             if run(db, sql, params![clock.now().0, id.0])? == 0 {
-                return Err(StoreError::Deposed);
+                return Err(StoreError::DeclaredDead);
             }
             // If the database has just stalled, the others' renewals were held up like this one.
-            (buries && began.elapsed() < BEAT_OVERDUE).then(|| bury(db, id)).transpose()?;
+            (buries && began.elapsed() < HEARTBEAT_OVERDUE).then(|| bury(db, id)).transpose()?;
             let living = Reader(db).all("SELECT id FROM nodes WHERE alive", params![], |row| row.get(0).map(NodeId))?;
-            Ok(Roll { living, has_chat: Reader(db).has_chat()? })
+            Ok(ClusterStatus { living, has_chat: Reader(db).has_chat()? })
         };
         let roll = self.leasing.run(renew).await?;
         *self.renewed_at.lock() = Some(began);
-        self.clock.run_for(BEAT_OVERDUE);
+        self.clock.run_for(HEARTBEAT_OVERDUE);
         Ok(roll)
     }
 
     /// It renews nothing.
-    pub(crate) async fn check_alive(&self) -> Found<()> {
+    pub(crate) async fn check_alive(&self) -> StoreResult<()> {
         let (id, sql) = (self.id(), "SELECT 1 FROM nodes WHERE id = ? AND alive");
-        self.leasing.run(move |db| Reader(db).any(sql, params![id.0])?.then_some(()).ok_or(StoreError::Deposed)).await
+        self.leasing
+            .run(move |db| Reader(db).any(sql, params![id.0])?.then_some(()).ok_or(StoreError::DeclaredDead))
+            .await
     }
 
     pub(crate) fn forfeit_lease(&self) {
@@ -117,7 +119,7 @@ impl Node {
     }
 
     /// Gives up all that it owns, at once.
-    pub(crate) async fn resign(&self) -> Found<()> {
+    pub(crate) async fn resign(&self) -> StoreResult<()> {
         self.forfeit_lease();
         let (id, uptime) = (self.id(), self.clock.now());
         let sql = "UPDATE nodes SET alive = FALSE, uptime = ? WHERE id = ? AND alive";
@@ -125,13 +127,13 @@ impl Node {
     }
 
     /// Takes it unless a living node has it, and says who has it now. `None` if there is no such thing.
-    pub(crate) async fn claim(&self, what: Owned) -> Found<Option<Owner>> {
+    pub(crate) async fn claim(&self, what: ActorId) -> StoreResult<Option<Owner>> {
         let (node, clock) = (self.id(), self.clock.clone());
         self.writing.run(move |db| claim(Reader(db), what, node, clock.now())).await
     }
 
     /// Some of what has to go on by itself, and whose owner is dead. Each node gets another sample.
-    pub(crate) async fn orphans(&self) -> Found<Vec<Owned>> {
+    pub(crate) async fn orphans(&self) -> StoreResult<Vec<ActorId>> {
         let find = |db: Reader<'_>| {
             let dead = "owner IN (SELECT id FROM nodes WHERE NOT alive)";
             let sql = format!(
@@ -139,15 +141,15 @@ impl Node {
                  UNION SELECT room FROM games JOIN rooms ON rooms.id = room WHERE shelf IN (0, 1) AND {dead}) AS orphans
                  ORDER BY random() LIMIT ?"
             );
-            let mut orphans = db.all(&sql, params![ADOPTION_BATCH], |row| text(row, 0).map(Owned::Room))?;
+            let mut orphans = db.all(&sql, params![ADOPTION_BATCH], |row| text(row, 0).map(ActorId::Room))?;
             let sql = format!("SELECT id FROM tournaments WHERE busy AND {dead}");
-            orphans.extend(db.all(&sql, params![], |row| text(row, 0).map(Owned::Tournament))?);
+            orphans.extend(db.all(&sql, params![], |row| text(row, 0).map(ActorId::Tournament))?);
             Ok(orphans)
         };
         self.writing.read(find).await
     }
 
-    pub(in crate::store) fn write(&self, write: Write) -> impl Future<Output = Found<()>> {
+    pub(in crate::store) fn write(&self, write: Write) -> impl Future<Output = StoreResult<()>> {
         self.writing.run(move |db| writer::commit(db, &write))
     }
 
@@ -158,7 +160,7 @@ impl Node {
 }
 
 /// It also ends their transactions, whose locks would hold up the next owner.
-fn bury(db: &Connection, by: NodeId) -> Found<()> {
+fn bury(db: &Connection, by: NodeId) -> StoreResult<()> {
     let sql = "WITH dead AS (
                    UPDATE nodes SET alive = FALSE
                    WHERE alive AND id <> ? AND beat_at < now() - ?::bigint * interval '1 millisecond' RETURNING process
@@ -168,19 +170,20 @@ fn bury(db: &Connection, by: NodeId) -> Found<()> {
     run(db, sql, params![by.0, LEASE.as_millis() as i64]).map(drop)
 }
 
-fn claim(db: Reader<'_>, what: Owned, node: NodeId, now: Uptime) -> Found<Option<Owner>> {
+fn claim(db: Reader<'_>, what: ActorId, node: NodeId, now: Uptime) -> StoreResult<Option<Owner>> {
     let (table, this, id) = match &what {
-        Owned::Room(id) => ("rooms", "id = ?3", id.as_str()),
-        Owned::Tournament(id) => ("tournaments", "id = ?3", id.as_str()),
-        Owned::Matchmaker => ("server", "TRUE", ""),
+        ActorId::Room(id) => ("rooms", "id = ?3", id.as_str()),
+        ActorId::Tournament(id) => ("tournaments", "id = ?3", id.as_str()),
+        ActorId::Matchmaker => ("server", "TRUE", ""),
     };
     let (skew, set_skew) = match what {
-        Owned::Room(_) => ("skew", ", skew = CASE WHEN owner = ?1 THEN skew ELSE skew + former.now - ?2 END"),
-        Owned::Tournament(_) | Owned::Matchmaker => ("0", ""),
+        ActorId::Room(_) => ("skew", ", skew = CASE WHEN owner = ?1 THEN skew ELSE skew + former.now - ?2 END"),
+        ActorId::Tournament(_) | ActorId::Matchmaker => ("0", ""),
     };
     let owner = |row: &Row<'_>| {
-        let tenure = Tenure { epoch: row.get(1)?, skew: row.get(2)?, adopted_at: row.get::<bool>(3)?.then_some(now) };
-        Ok(Owner { node: NodeId(row.get(0)?), tenure })
+        let ownership =
+            Ownership { epoch: row.get(1)?, skew: row.get(2)?, adopted_at: row.get::<bool>(3)?.then_some(now) };
+        Ok(Owner { node: NodeId(row.get(0)?), ownership })
     };
     // Of two nodes that try at once, the second waits for the row, and then finds that its owner is not `former`.
     let take = format!(

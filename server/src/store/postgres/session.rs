@@ -13,7 +13,7 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::dialect::{Cell, translate};
 use super::{NodeId, PostgresUrl};
-use crate::store::error::Found;
+use crate::store::error::StoreResult;
 use crate::store::param::Params;
 use crate::store::{OpenError, StoreError};
 
@@ -41,7 +41,7 @@ pub(super) struct Dialler {
 
 /// The lock that a connection holds on the whole database.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Door {
+pub(super) enum AdvisoryLock {
     None,
     /// Beside other nodes of a cluster.
     Shared,
@@ -50,7 +50,7 @@ pub(super) enum Door {
 
 pub(in crate::store) struct Session {
     dialler: Arc<Dialler>,
-    door: Door,
+    door: AdvisoryLock,
     open: RefCell<Option<Open>>,
     is_in_transaction: Flag<bool>,
 }
@@ -69,18 +69,18 @@ impl Dialler {
         Ok(Arc::new(Self { config, tls, process, node: AtomicI64::new(0) }))
     }
 
-    pub(super) fn session(self: &Arc<Self>, door: Door) -> Box<Session> {
+    pub(super) fn session(self: &Arc<Self>, door: AdvisoryLock) -> Box<Session> {
         let (dialler, open) = (Arc::clone(self), RefCell::new(None));
         Box::new(Session { dialler, door, open, is_in_transaction: false.into() })
     }
 
-    pub(super) fn connect(&self, door: Door) -> Found<Client> {
+    pub(super) fn connect(&self, door: AdvisoryLock) -> StoreResult<Client> {
         let mut client = self.config.connect(self.tls.clone())?;
         client.batch_execute(&format!("{SETTINGS}; {TIME_LIMITS}"))?;
         let lock = match door {
-            Door::None => return Ok(client),
-            Door::Shared => "pg_advisory_lock_shared",
-            Door::Sole => "pg_advisory_lock",
+            AdvisoryLock::None => return Ok(client),
+            AdvisoryLock::Shared => "pg_advisory_lock_shared",
+            AdvisoryLock::Sole => "pg_advisory_lock",
         };
         // It waits a moment, as the database may not yet have noticed that the last holder was killed.
         match client.batch_execute(&format!("SET LOCAL lock_timeout = '1s'; SELECT {lock}({LOCKS}, 0)")) {
@@ -95,27 +95,27 @@ impl Session {
         NodeId(self.dialler.node.load(SeqCst))
     }
 
-    pub(in crate::store) fn query(&self, sql: &str, params: Params<'_>) -> Found<Vec<Row>> {
+    pub(in crate::store) fn query(&self, sql: &str, params: Params<'_>) -> StoreResult<Vec<Row>> {
         self.with_values(sql, params, |client, statement, values| client.query(statement, values))
     }
 
-    pub(in crate::store) fn execute(&self, sql: &str, params: Params<'_>) -> Found<usize> {
+    pub(in crate::store) fn execute(&self, sql: &str, params: Params<'_>) -> StoreResult<usize> {
         self.with_values(sql, params, |client, statement, values| client.execute(statement, values)).map(|n| n as usize)
     }
 
     /// With values of PostgreSQL's own types, such as arrays.
-    pub(super) fn query_native(&self, sql: &str, values: &[&(dyn ToSql + Sync)]) -> Found<Vec<Row>> {
+    pub(super) fn query_native(&self, sql: &str, values: &[&(dyn ToSql + Sync)]) -> StoreResult<Vec<Row>> {
         self.attempt(|open| {
             let (statement, _) = open.prepare(sql)?;
             open.client.query(&statement, values)
         })
     }
 
-    pub(in crate::store) fn begin(&self, sql: &str) -> Found<()> {
+    pub(in crate::store) fn begin(&self, sql: &str) -> StoreResult<()> {
         self.attempt(|open| open.client.batch_execute(sql)).map(|()| self.is_in_transaction.set(true))
     }
 
-    pub(in crate::store) fn end(&self, sql: &str) -> Found<()> {
+    pub(in crate::store) fn end(&self, sql: &str) -> StoreResult<()> {
         let ended = self.is_in_transaction.get().then(|| self.attempt(|open| open.client.batch_execute(sql)));
         self.is_in_transaction.set(false);
         ended.unwrap_or(Ok(()))
@@ -126,7 +126,7 @@ impl Session {
         sql: &str,
         params: Params<'_>,
         run: impl Fn(&mut Client, &Statement, &[&(dyn ToSql + Sync)]) -> Result<T, postgres::Error>,
-    ) -> Found<T> {
+    ) -> StoreResult<T> {
         let cells = Vec::from_iter(params.iter().map(|param| Cell(param.value())));
         self.attempt(|open| {
             let (statement, used) = open.prepare(sql)?;
@@ -136,7 +136,7 @@ impl Session {
 
     /// A connection that has lain idle may have been cut, as by a restart. So what fails on an old one is tried on a new
     /// one, unless it is part of a transaction. Every statement that stands alone is safe to repeat.
-    fn attempt<T>(&self, run: impl Fn(&mut Open) -> Result<T, postgres::Error>) -> Found<T> {
+    fn attempt<T>(&self, run: impl Fn(&mut Open) -> Result<T, postgres::Error>) -> StoreResult<T> {
         let mut open = self.open.borrow_mut();
         match open.as_mut().map(&run) {
             Some(Err(error)) if is_cut(&error) => {

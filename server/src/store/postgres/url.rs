@@ -8,13 +8,13 @@ use std::time::Duration;
 use percent_encoding::percent_decode_str;
 use postgres::config::{Host, SslMode};
 
-use crate::common::tls_roots::Trust;
+use crate::common::tls_roots::TlsRoots;
 
 /// As in `postgres://user:password@host/database?sslmode=verify-full`. It is never shown with its credentials.
 #[derive(Clone)]
 pub struct PostgresUrl {
     pub(super) config: Box<postgres::Config>,
-    pub(super) trust: Trust,
+    pub(super) trust: TlsRoots,
 }
 
 /// An address that cannot be read. It does not repeat the text, which may hold a password.
@@ -73,7 +73,7 @@ impl FromStr for PostgresUrl {
             config.password(password);
         }
         notice_a_dead_host(&mut config);
-        let trust = root.map(Trust::File).unwrap_or(if verifies { Trust::System } else { Trust::Anyone });
+        let trust = root.map(TlsRoots::File).unwrap_or(if verifies { TlsRoots::System } else { TlsRoots::Anyone });
         Ok(Self { config: Box::new(config), trust })
     }
 }
@@ -136,9 +136,9 @@ mod tests {
     #[test]
     fn a_certificate_is_checked_when_libpq_would_check_it() {
         let trust = |query| format!("postgres://db/games?{query}").parse::<PostgresUrl>().unwrap().trust;
-        assert_eq!(trust("sslmode=require"), Trust::Anyone);
-        assert_eq!(trust("sslmode=verify-full"), Trust::System);
-        assert_eq!(trust("sslmode=require&sslrootcert=my%20ca.pem"), Trust::File("my ca.pem".into()));
+        assert_eq!(trust("sslmode=require"), TlsRoots::Anyone);
+        assert_eq!(trust("sslmode=verify-full"), TlsRoots::System);
+        assert_eq!(trust("sslmode=require&sslrootcert=my%20ca.pem"), TlsRoots::File("my ca.pem".into()));
     }
 
     #[test]

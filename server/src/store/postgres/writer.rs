@@ -5,15 +5,15 @@ use uuid::Uuid;
 use super::log;
 use super::session::Session;
 use crate::common::metrics::METRICS;
-use crate::store::error::Found;
+use crate::store::error::StoreResult;
 use crate::store::param::params;
 use crate::store::sql::{Connection, Reader, Transaction, require};
 use crate::store::write::{Write, perform};
 use crate::store::{Expired, PlayerChange, StoreError};
 
 /// For plain appends. The queue's last word, `Close`, needs no work.
-pub(super) fn commit_moves(db: &Connection, writes: &[Write]) -> Vec<Found<()>> {
-    let moves = writes.iter().map(|write| if let Write::Append(it) = write { Some((it.hold?, it)) } else { None });
+pub(super) fn commit_moves(db: &Connection, writes: &[Write]) -> Vec<StoreResult<()>> {
+    let moves = writes.iter().map(|write| if let Write::Append(it) = write { Some((it.fence?, it)) } else { None });
     let _timer = METRICS.commit_time.start_timer();
     let mut stored = log::extend_all(session(db), &Vec::from_iter(moves.clone().flatten())).map(Vec::into_iter);
     let outcome = |append: Option<_>| match (append, &mut stored) {
@@ -24,7 +24,7 @@ pub(super) fn commit_moves(db: &Connection, writes: &[Write]) -> Vec<Found<()>> 
     moves.map(outcome).collect()
 }
 
-pub(super) fn commit(db: &Connection, write: &Write) -> Found<()> {
+pub(super) fn commit(db: &Connection, write: &Write) -> StoreResult<()> {
     let _timer = METRICS.commit_time.start_timer();
     let transaction = Transaction::for_writing(db)?;
     lock(session(db), subjects(write))?;
@@ -40,11 +40,11 @@ pub(super) fn commit(db: &Connection, write: &Write) -> Found<()> {
 
 /// The statements read and then write, as if they were alone. So writes that concern the same thing take turns.
 /// The locks are taken in order, which rules out a deadlock, and only by a node that is alive.
-fn lock(session: &Session, mut keys: Vec<i64>) -> Found<()> {
+fn lock(session: &Session, mut keys: Vec<i64>) -> StoreResult<()> {
     keys.sort_unstable();
     let sql = "SELECT (SELECT count(pg_advisory_xact_lock(key)) FROM unnest($1::bigint[]) AS key)
                FROM nodes WHERE id = $2 AND alive";
-    session.query_native(sql, &[&keys, &session.node().0])?.pop().map(drop).ok_or(StoreError::Deposed)
+    session.query_native(sql, &[&keys, &session.node().0])?.pop().map(drop).ok_or(StoreError::DeclaredDead)
 }
 
 fn subjects(write: &Write) -> Vec<i64> {
@@ -57,9 +57,9 @@ fn subjects(write: &Write) -> Vec<i64> {
         Write::Tournament(append) => {
             append.new_members().map(|it| player(it.0)).chain([named(append.id.as_str())]).collect()
         }
-        Write::Shelve(game, _) => vec![named(game.room.as_str())],
-        Write::SetAside(room) => vec![named(room.as_str())],
-        Write::Expire(what, _) | Write::Reprieve(what) => vec![match what {
+        Write::SetLobbyList(game, _) => vec![named(game.room.as_str())],
+        Write::MarkDamaged(room) => vec![named(room.as_str())],
+        Write::Expire(what, _) | Write::Touch(what) => vec![match what {
             Expired::Room(id) => named(id.as_str()),
             Expired::Tournament(id) => named(id.as_str()),
             Expired::Guest(id) => player(id.0),

@@ -3,8 +3,8 @@
 use oxo_protocol::{GameId, PlayerId, RoomId};
 use oxo_rules::Seat;
 
-use crate::domain::room::{Listing, Shelf};
-use crate::store::error::Found;
+use crate::domain::room::{Listing, LobbyList};
+use crate::store::error::StoreResult;
 use crate::store::param::params;
 use crate::store::sql::{Reader, Row, json, text};
 
@@ -16,7 +16,7 @@ pub(crate) enum GameList {
     ChallengesTo(PlayerId),
     /// A player's games in listed rooms.
     Public(PlayerId),
-    Shelf(Shelf),
+    LobbyList(LobbyList),
     OpenOrLive,
 }
 
@@ -33,7 +33,7 @@ const GAMES: &str = "SELECT games.id, room, listing, turn, created_ms FROM games
 
 impl Reader<'_> {
     /// Up to `limit` games before the position `before`, newest first, each with its position. `None` is a damaged one.
-    pub(crate) fn games(self, list: GameList, before: i64, limit: u32) -> Found<Vec<(i64, Option<ListedGame>)>> {
+    pub(crate) fn games(self, list: GameList, before: i64, limit: u32) -> StoreResult<Vec<(i64, Option<ListedGame>)>> {
         let on_shelves = |shelves| format!("SELECT id AS game FROM games INDEXED BY games_by_shelf WHERE {shelves}");
         let (positions, player) = match list {
             GameList::Own(player) => ("SELECT game FROM game_players WHERE player = ?1".into(), Some(player)),
@@ -48,7 +48,7 @@ impl Reader<'_> {
                 "SELECT game FROM game_players INDEXED BY game_players_listed WHERE player = ?1 AND listed".into(),
                 Some(player),
             ),
-            GameList::Shelf(shelf) => (on_shelves(format!("shelf = {}", shelf as u8)), None),
+            GameList::LobbyList(lobby_list) => (on_shelves(format!("shelf = {}", lobby_list as u8)), None),
             GameList::OpenOrLive => (on_shelves("shelf IN (0, 1)".into()), None),
         };
         let sql = format!(
@@ -62,7 +62,7 @@ impl Reader<'_> {
     }
 
     /// A bare room id means its latest game.
-    pub(crate) fn game(self, game: GameId) -> Found<Option<ListedGame>> {
+    pub(crate) fn game(self, game: GameId) -> StoreResult<Option<ListedGame>> {
         let sql = format!("{GAMES} WHERE room = ?1 AND number BETWEEN ?2 AND ?3 ORDER BY number DESC LIMIT 1");
         self.one(
             &sql,
@@ -71,7 +71,7 @@ impl Reader<'_> {
         )
     }
 
-    pub(crate) fn featured_game(self) -> Found<Option<ListedGame>> {
+    pub(crate) fn featured_game(self) -> StoreResult<Option<ListedGame>> {
         let best = "SELECT id FROM games INDEXED BY games_by_appeal WHERE shelf = 1 ORDER BY appeal DESC, id LIMIT 1";
         Ok(self
             .one(&format!("{GAMES} WHERE games.id = ({best})"), params![], |row| Ok(listed_game(row).ok()))?
@@ -79,7 +79,7 @@ impl Reader<'_> {
     }
 }
 
-fn listed_game(row: &Row<'_>) -> Found<ListedGame> {
+fn listed_game(row: &Row<'_>) -> StoreResult<ListedGame> {
     let turn = row.get::<Option<u8>>(3)?.and_then(|seat| seat.try_into().ok());
     Ok(ListedGame { position: row.get(0)?, room: text(row, 1)?, listing: json(row, 2)?, turn, created_ms: row.get(4)? })
 }

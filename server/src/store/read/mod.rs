@@ -8,5 +8,5 @@ mod tournaments;
 
 pub(crate) use games::{GameList, ListedGame};
 pub(crate) use players::PlayerRecord;
-pub(crate) use standings::{Board, Place, Standing};
+pub(crate) use standings::{Ranking, RankingCursor, Standing};
 pub(crate) use tournaments::TournamentList;

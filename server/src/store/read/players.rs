@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use oxo_protocol::{Handle, Name, Occupant, PlayerId};
 
 use crate::common::uptime::wall_ms;
-use crate::domain::room::{Kind, Sitter};
+use crate::domain::room::{PlayerKind, SeatHolder};
 use crate::store::TokenHash;
-use crate::store::error::Found;
+use crate::store::error::StoreResult;
 use crate::store::param::{Params, params};
 use crate::store::sql::{Reader, text};
 
@@ -33,18 +33,18 @@ impl PlayerRecord {
         "Anonymous".parse().expect("that is a valid name")
     }
 
-    pub(crate) fn kind(&self) -> Kind {
+    pub(crate) fn kind(&self) -> PlayerKind {
         match self.level {
-            Some(_) => Kind::Computer,
-            None if self.who.bot => Kind::Bot,
-            None => Kind::Person,
+            Some(_) => PlayerKind::Computer,
+            None if self.who.bot => PlayerKind::Bot,
+            None => PlayerKind::Person,
         }
     }
 
     /// Anyone may give a seat any name, so a seat's own name never goes without a tag.
-    pub(crate) fn seated(&self, sitter: &Sitter, alias: Option<&Name>) -> Occupant {
+    pub(crate) fn seated(&self, holder: &SeatHolder, alias: Option<&Name>) -> Occupant {
         let who = alias.map(|alias| Handle::new(self.who.player, alias.clone(), false, self.who.bot));
-        let mut occupant = Occupant::new(who.unwrap_or_else(|| self.who.clone()), sitter.symbol.clone());
+        let mut occupant = Occupant::new(who.unwrap_or_else(|| self.who.clone()), holder.symbol.clone());
         occupant.level.clone_from(&self.level);
         occupant
     }
@@ -52,36 +52,36 @@ impl PlayerRecord {
 
 impl Reader<'_> {
     /// For an id that the store itself has named. A room that was called off may outlast a guest who has expired.
-    pub(crate) fn player(self, id: PlayerId) -> Found<PlayerRecord> {
+    pub(crate) fn player(self, id: PlayerId) -> StoreResult<PlayerRecord> {
         let gone = || PlayerRecord::new(Handle::new(id, PlayerRecord::no_name(), false, false), None);
         Ok(self.players_between(id..=id)?.pop().unwrap_or_else(gone))
     }
 
-    pub(crate) fn players_not_seen_since(self, time_ms: i64, limit: u32) -> Found<Vec<PlayerId>> {
+    pub(crate) fn players_not_seen_since(self, time_ms: i64, limit: u32) -> StoreResult<Vec<PlayerId>> {
         self.all("SELECT id FROM players WHERE seen_ms < ? LIMIT ?", params![time_ms, limit], |row| {
             Ok(PlayerId(row.get(0)?))
         })
     }
 
-    pub(crate) fn players_between(self, ids: RangeInclusive<PlayerId>) -> Found<Vec<PlayerRecord>> {
+    pub(crate) fn players_between(self, ids: RangeInclusive<PlayerId>) -> StoreResult<Vec<PlayerRecord>> {
         self.players_where("id BETWEEN ? AND ?", params![ids.start().0, ids.end().0])
     }
 
-    pub(crate) fn player_with_token(self, token: &TokenHash) -> Found<Option<PlayerRecord>> {
+    pub(crate) fn player_with_token(self, token: &TokenHash) -> StoreResult<Option<PlayerRecord>> {
         Ok(self
             .players_where("id = (SELECT player FROM tokens WHERE hash = ? AND expires_ms IS NULL)", params![token])?
             .pop())
     }
 
-    pub(crate) fn player_with_claim(self, likeness: &str) -> Found<Option<PlayerRecord>> {
+    pub(crate) fn player_with_claim(self, likeness: &str) -> StoreResult<Option<PlayerRecord>> {
         Ok(self.players_where("id = (SELECT player FROM claims WHERE likeness = ?)", params![likeness])?.pop())
     }
 
-    pub(crate) fn player_of_level(self, level: &str) -> Found<Option<PlayerRecord>> {
+    pub(crate) fn player_of_level(self, level: &str) -> StoreResult<Option<PlayerRecord>> {
         Ok(self.players_where("level = ?", params![level])?.pop())
     }
 
-    fn players_where(self, condition: &'static str, values: Params<'_>) -> Found<Vec<PlayerRecord>> {
+    fn players_where(self, condition: &'static str, values: Params<'_>) -> StoreResult<Vec<PlayerRecord>> {
         let sql = format!(
             "SELECT id, name, claimed, bot, level, created_ms, seen_ms, banned, revocations FROM players WHERE {condition}"
         );

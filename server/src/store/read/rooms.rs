@@ -4,14 +4,14 @@ use oxo_protocol::{Name, PlayerId, RoomId};
 
 use crate::common::uptime::Uptime;
 use crate::domain::room::Entry;
-use crate::store::error::Found;
+use crate::store::error::StoreResult;
 use crate::store::param::params;
 use crate::store::sql::{Connection, Reader, json, text};
-use crate::store::{Hold, postgres, sqlite};
+use crate::store::{Fence, postgres, sqlite};
 
 impl Reader<'_> {
     /// `None` for a room that does not exist. No event may be missing.
-    pub(crate) fn log(self, room: RoomId) -> Found<Option<(Hold, Vec<Entry>)>> {
+    pub(crate) fn log(self, room: RoomId) -> StoreResult<Option<(Fence, Vec<Entry>)>> {
         match self.0 {
             Connection::Sqlite(_) => sqlite::log::read(self, room),
             Connection::Postgres(_) => postgres::log::read(self, room),
@@ -19,30 +19,30 @@ impl Reader<'_> {
     }
 
     /// `None` if the room lives by this server's own uptime.
-    pub(crate) fn time_in(self, room: RoomId) -> Found<Option<Uptime>> {
+    pub(crate) fn room_uptime(self, room: RoomId) -> StoreResult<Option<Uptime>> {
         let Connection::Postgres(_) = self.0 else { return Ok(None) };
         let sql = "SELECT greatest(0, now + skew) FROM rooms JOIN uptimes ON node = owner WHERE id = ?";
         self.one(sql, params![room.as_str()], |row| row.get(0).map(Uptime))
     }
 
     /// By seat. Empty unless the room is at one screen.
-    pub(crate) fn aliases(self, room: RoomId) -> Found<Vec<Option<Name>>> {
+    pub(crate) fn aliases(self, room: RoomId) -> StoreResult<Vec<Option<Name>>> {
         Ok(self
             .one("SELECT names FROM aliases WHERE room = ?", params![room.as_str()], |row| json(row, 0))?
             .unwrap_or_default())
     }
 
-    pub(crate) fn rooms_of(self, player: PlayerId) -> Found<Vec<RoomId>> {
+    pub(crate) fn rooms_of(self, player: PlayerId) -> StoreResult<Vec<RoomId>> {
         let sql = "SELECT DISTINCT room FROM game_players JOIN games ON id = game WHERE player = ?";
         self.all(sql, params![player.0], |row| text(row, 0))
     }
 
-    pub(crate) fn room_by_key(self, player: PlayerId, key: &str) -> Found<Option<RoomId>> {
+    pub(crate) fn room_by_key(self, player: PlayerId, key: &str) -> StoreResult<Option<RoomId>> {
         self.one("SELECT room FROM room_keys WHERE player = ? AND key = ?", params![player.0, key], |row| text(row, 0))
     }
 
     /// The rooms that wait for a move or an answer from `player`.
-    pub(crate) fn rooms_waiting_for(self, player: PlayerId) -> Found<Vec<RoomId>> {
+    pub(crate) fn rooms_waiting_for(self, player: PlayerId) -> StoreResult<Vec<RoomId>> {
         let sql = "SELECT rooms.id FROM game_players INDEXED BY game_players_live
                    JOIN games ON games.id = game_players.game JOIN rooms ON rooms.id = games.room
                    WHERE game_players.player = ? AND game_players.live AND rooms.due & game_players.seats <> 0";
@@ -50,27 +50,27 @@ impl Reader<'_> {
     }
 
     /// Whether `player` has a game under way that is rated or in a tournament.
-    pub(crate) fn is_in_contest(self, player: PlayerId) -> Found<bool> {
+    pub(crate) fn is_in_competitive_game(self, player: PlayerId) -> StoreResult<bool> {
         self.any(
             "SELECT 1 FROM game_players INDEXED BY game_players_live WHERE player = ? AND live AND contest",
             params![player.0],
         )
     }
 
-    pub(crate) fn rooms_in_lobby(self) -> Found<Vec<RoomId>> {
+    pub(crate) fn rooms_in_lobby(self) -> StoreResult<Vec<RoomId>> {
         self.all("SELECT room FROM games WHERE shelf IN (0, 1)", params![], |row| text(row, 0))
     }
 
-    pub(crate) fn clock_runs_in(self, room: RoomId) -> Found<bool> {
+    pub(crate) fn clock_runs_in(self, room: RoomId) -> StoreResult<bool> {
         self.any("SELECT 1 FROM rooms WHERE id = ? AND deadline IS NOT NULL", params![room.as_str()])
     }
 
-    pub(crate) fn any_clock_runs(self) -> Found<bool> {
+    pub(crate) fn any_clock_runs(self) -> StoreResult<bool> {
         self.any("SELECT 1 FROM rooms INDEXED BY rooms_ticking WHERE ticking", params![])
     }
 
     /// Of those that live by this server's uptime.
-    pub(crate) fn rooms_with_deadline_by(self, time: Uptime) -> Found<Vec<RoomId>> {
+    pub(crate) fn rooms_with_deadline_by(self, time: Uptime) -> StoreResult<Vec<RoomId>> {
         let sql = match self.0 {
             Connection::Sqlite(_) => {
                 "SELECT id FROM rooms INDEXED BY rooms_ticking WHERE ticking AND deadline <= ?".into()
@@ -82,7 +82,7 @@ impl Reader<'_> {
         self.all(&sql, params![time.0], |row| text(row, 0))
     }
 
-    pub(crate) fn spare_rooms(self, before_ms: i64, limit: u32) -> Found<Vec<RoomId>> {
+    pub(crate) fn expired_rooms(self, before_ms: i64, limit: u32) -> StoreResult<Vec<RoomId>> {
         let mine = self.unless_owned_elsewhere("(SELECT owner FROM rooms WHERE rooms.id = games.room)");
         self.all(
             &format!("SELECT room FROM games WHERE spare_ms < ? {mine} LIMIT ?"),
@@ -97,11 +97,11 @@ impl Reader<'_> {
         format!("AND {owner} NOT IN (SELECT id FROM nodes WHERE alive AND id <> {})", db.node())
     }
 
-    pub(crate) fn has_chat(self) -> Found<bool> {
+    pub(crate) fn has_chat(self) -> StoreResult<bool> {
         self.any("SELECT 1 FROM server WHERE has_chat", params![])
     }
 
-    pub(in crate::store) fn heartbeat(self) -> Found<Uptime> {
+    pub(in crate::store) fn heartbeat(self) -> StoreResult<Uptime> {
         Ok(Uptime(self.one("SELECT uptime FROM server", params![], |row| row.get(0))?.unwrap_or_default()))
     }
 }

@@ -6,20 +6,20 @@ use skillratings::glicko2::Glicko2Rating;
 
 use crate::common::uptime::time_since;
 use crate::domain::rating::{Strength, faded};
-use crate::store::error::Found;
+use crate::store::error::StoreResult;
 use crate::store::param::params;
 use crate::store::sql::{Reader, Row, text};
 
 /// One leaderboard.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Board {
+pub(crate) enum Ranking {
     Wins,
     Rated(Preset),
 }
 
 /// Where a row is on a leaderboard. The greatest is the first.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Place {
+pub(crate) struct RankingCursor {
     pub merit: i64,
     pub player: PlayerId,
 }
@@ -32,7 +32,7 @@ pub(crate) struct Standing {
     pub played_ms: Option<i64>,
 }
 
-impl Board {
+impl Ranking {
     pub(in crate::store) fn name(self) -> &'static str {
         match self {
             Self::Wins => "wins",
@@ -45,37 +45,43 @@ const STANDINGS: &str =
     "SELECT wins, losses, draws, rating, deviation, volatility, played_ms, merit, player FROM standings";
 
 impl Reader<'_> {
-    pub(crate) fn standing(self, player: PlayerId, board: Board) -> Found<Standing> {
+    pub(crate) fn standing(self, player: PlayerId, board: Ranking) -> StoreResult<Standing> {
         let sql = format!("{STANDINGS} WHERE player = ? AND board = ?");
         Ok(self.one(&sql, params![player.0, board.name()], standing)?.unwrap_or_default())
     }
 
     /// Up to `limit` rows below `after`, the best first.
-    pub(crate) fn standings(self, board: Board, bots: bool, after: Place, limit: u32) -> Found<Vec<(Place, Standing)>> {
+    pub(crate) fn standings(
+        self,
+        board: Ranking,
+        bots: bool,
+        after: RankingCursor,
+        limit: u32,
+    ) -> StoreResult<Vec<(RankingCursor, Standing)>> {
         let sql = format!(
             "{STANDINGS} WHERE board = ? AND pool = ? AND (merit, player) < (?, ?) ORDER BY merit DESC, player DESC LIMIT ?"
         );
         self.all(&sql, params![board.name(), bots, after.merit, after.player.0, limit], |row| {
-            Ok((Place { merit: row.get(7)?, player: PlayerId(row.get(8)?) }, standing(row)?))
+            Ok((RankingCursor { merit: row.get(7)?, player: PlayerId(row.get(8)?) }, standing(row)?))
         })
     }
 
     /// Each name, whether it is a program's, and its games. The most wins first.
-    pub(crate) fn household(self, skip: u64, limit: u32) -> Found<Vec<(Name, bool, Tally)>> {
+    pub(crate) fn offline_leaderboard(self, skip: u64, limit: u32) -> StoreResult<Vec<(Name, bool, Tally)>> {
         let sql =
             "SELECT wins, losses, draws, name, bot FROM household ORDER BY wins DESC, losses, name LIMIT ? OFFSET ?";
         self.all(sql, params![limit, skip], |row| Ok((text(row, 3)?, row.get(4)?, tally(row)?)))
     }
 
     /// The latest `limit`, oldest first.
-    pub(crate) fn rating_history(self, player: PlayerId, preset: Preset, limit: u32) -> Found<Vec<RatingPoint>> {
+    pub(crate) fn rating_history(self, player: PlayerId, preset: Preset, limit: u32) -> StoreResult<Vec<RatingPoint>> {
         let sql = "SELECT at_ms, rating FROM ratings WHERE player = ? AND board = ? ORDER BY id DESC LIMIT ?";
         let point = |row: &Row<'_>| Ok(RatingPoint::new(row.get(0)?, row.get::<f64>(1)?.round() as i32));
         Ok(self.all(sql, params![player.0, preset.name(), limit], point)?.into_iter().rev().collect())
     }
 
     /// `None` unless the game at this position has been rated.
-    pub(crate) fn rating_after(self, game: i64, player: PlayerId) -> Found<Option<Rating>> {
+    pub(crate) fn rating_after(self, game: i64, player: PlayerId) -> StoreResult<Option<Rating>> {
         let sql = "SELECT rating, deviation, change FROM ratings WHERE game = ? AND player = ?";
         self.one(sql, params![game, player.0], |row| {
             let mut rating =
@@ -86,14 +92,14 @@ impl Reader<'_> {
     }
 
     /// The most frequent opponents first.
-    pub(crate) fn rivals(self, player: PlayerId, only_listed: bool, limit: u32) -> Found<Vec<(PlayerId, Tally)>> {
+    pub(crate) fn rivals(self, player: PlayerId, only_listed: bool, limit: u32) -> StoreResult<Vec<(PlayerId, Tally)>> {
         let sql = "SELECT wins, losses, draws, opponent FROM rivalries INDEXED BY rivalries_by_games
                    WHERE player = ? AND only_listed = ? ORDER BY wins + losses + draws DESC, opponent DESC LIMIT ?";
         self.all(sql, params![player.0, only_listed, limit], |row| Ok((PlayerId(row.get(3)?), tally(row)?)))
     }
 
     /// All of `player`'s games against `opponent`, and how many rated ones they have had lately.
-    pub(crate) fn rivalry(self, player: PlayerId, opponent: PlayerId) -> Found<Option<(Tally, f64)>> {
+    pub(crate) fn rivalry(self, player: PlayerId, opponent: PlayerId) -> StoreResult<Option<(Tally, f64)>> {
         let sql = "SELECT wins, losses, draws, repeats, counted_ms FROM rivalries WHERE player = ? AND opponent = ? AND only_listed = FALSE";
         self.one(sql, params![player.0, opponent.0], |row| {
             Ok((tally(row)?, faded(row.get(3)?, time_since(row.get(4)?))))
@@ -101,11 +107,11 @@ impl Reader<'_> {
     }
 }
 
-fn tally(row: &Row<'_>) -> Found<Tally> {
+fn tally(row: &Row<'_>) -> StoreResult<Tally> {
     Ok(Tally { wins: row.get(0)?, losses: row.get(1)?, draws: row.get(2)? })
 }
 
-fn standing(row: &Row<'_>) -> Found<Standing> {
+fn standing(row: &Row<'_>) -> StoreResult<Standing> {
     let strength = Strength(Glicko2Rating { rating: row.get(3)?, deviation: row.get(4)?, volatility: row.get(5)? });
     Ok(Standing { tally: tally(row)?, strength, played_ms: row.get(6)? })
 }

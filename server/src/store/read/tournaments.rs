@@ -3,7 +3,7 @@
 use oxo_protocol::{PlayerId, TournamentId};
 
 use crate::domain::tournament::{Event, Listing};
-use crate::store::error::Found;
+use crate::store::error::StoreResult;
 use crate::store::param::params;
 use crate::store::sql::{Reader, json, numbered, text};
 
@@ -17,30 +17,30 @@ pub(crate) enum TournamentList {
 
 impl Reader<'_> {
     /// Empty for a tournament that does not exist.
-    pub(crate) fn tournament_log(self, id: TournamentId) -> Found<Vec<Event>> {
+    pub(crate) fn tournament_log(self, id: TournamentId) -> StoreResult<Vec<Event>> {
         let sql = "SELECT seq, event FROM tournament_events WHERE tournament = ? ORDER BY seq";
         self.all(sql, params![id.as_str()], numbered(|row| json(row, 1)))
     }
 
-    pub(crate) fn has_tournament(self, id: TournamentId) -> Found<bool> {
+    pub(crate) fn has_tournament(self, id: TournamentId) -> StoreResult<bool> {
         self.any("SELECT 1 FROM tournaments WHERE id = ?", params![id.as_str()])
     }
 
-    pub(crate) fn tournament_by_key(self, organiser: PlayerId, key: &str) -> Found<Option<TournamentId>> {
+    pub(crate) fn tournament_by_key(self, organiser: PlayerId, key: &str) -> StoreResult<Option<TournamentId>> {
         let sql = "SELECT id FROM tournaments WHERE organiser = ? AND create_key = ?";
         self.one(sql, params![organiser.0, key], |row| text(row, 0))
     }
 
-    pub(crate) fn run_after(self, earlier: TournamentId) -> Found<Option<TournamentId>> {
+    pub(crate) fn run_after(self, earlier: TournamentId) -> StoreResult<Option<TournamentId>> {
         self.one("SELECT id FROM tournaments WHERE earlier = ?", params![earlier.as_str()], |row| text(row, 0))
     }
 
-    pub(crate) fn is_member(self, player: PlayerId, id: TournamentId) -> Found<bool> {
+    pub(crate) fn is_member(self, player: PlayerId, id: TournamentId) -> StoreResult<bool> {
         let sql = "SELECT 1 FROM tournament_members WHERE player = ? AND tournament = (SELECT position FROM tournaments WHERE id = ?)";
         self.any(sql, params![player.0, id.as_str()])
     }
 
-    pub(crate) fn spare_tournaments(self, before_ms: i64, limit: u32) -> Found<Vec<TournamentId>> {
+    pub(crate) fn expired_tournaments(self, before_ms: i64, limit: u32) -> StoreResult<Vec<TournamentId>> {
         let mine = self.unless_owned_elsewhere("owner");
         self.all(
             &format!("SELECT id FROM tournaments WHERE spare_ms < ? {mine} LIMIT ?"),
@@ -49,7 +49,7 @@ impl Reader<'_> {
         )
     }
 
-    pub(crate) fn busy_tournaments(self) -> Found<Vec<TournamentId>> {
+    pub(crate) fn busy_tournaments(self) -> StoreResult<Vec<TournamentId>> {
         self.all("SELECT id FROM tournaments INDEXED BY tournaments_busy WHERE busy", params![], |row| text(row, 0))
     }
 
@@ -59,7 +59,7 @@ impl Reader<'_> {
         list: TournamentList,
         before: i64,
         limit: u32,
-    ) -> Found<Vec<(i64, TournamentId, Listing)>> {
+    ) -> StoreResult<Vec<(i64, TournamentId, Listing)>> {
         let (positions, player) = match list {
             TournamentList::Listed => {
                 ("position AS it FROM tournaments INDEXED BY tournaments_listed WHERE listed", None)

@@ -5,16 +5,16 @@ use oxo_rules::Seat;
 
 use crate::common::uptime::Uptime;
 use crate::domain::room::{Awaiting, Entry};
-use crate::store::error::Found;
+use crate::store::error::StoreResult;
 use crate::store::param::params;
 use crate::store::sql::{Connection, Reader, Row, json, missing, require, run};
-use crate::store::{Append, Hold, StoreError};
+use crate::store::{Append, Fence, StoreError};
 
 pub(in crate::store) const DELETE: &str = "WITH RECURSIVE log (id) AS (
         SELECT last_event FROM rooms WHERE id = ?1 UNION SELECT previous FROM events JOIN log USING (id)
     ) DELETE FROM events WHERE id IN log AND room = ?1";
 
-pub(in crate::store) fn read(db: Reader<'_>, room: RoomId) -> Found<Option<(Hold, Vec<Entry>)>> {
+pub(in crate::store) fn read(db: Reader<'_>, room: RoomId) -> StoreResult<Option<(Fence, Vec<Entry>)>> {
     let sql = "SELECT position, seq, last_event FROM rooms WHERE id = ?";
     let head = |row: &Row<'_>| Ok((row.get(0)?, row.get::<u64>(1)?, row.get(2)?));
     let Some((position, length, mut next)) = db.one(sql, params![room.as_str()], head)? else { return Ok(None) };
@@ -28,14 +28,14 @@ pub(in crate::store) fn read(db: Reader<'_>, room: RoomId) -> Found<Option<(Hold
         next = previous;
     }
     log.reverse();
-    Ok(Some((Hold { position, epoch: 0 }, log)))
+    Ok(Some((Fence { position, epoch: 0 }, log)))
 }
 
 /// All that a move costs the store. Returns the room's position.
-pub(in crate::store) fn extend(db: &Connection, sqlite: &rusqlite::Connection, append: &Append) -> Found<i64> {
+pub(in crate::store) fn extend(db: &Connection, sqlite: &rusqlite::Connection, append: &Append) -> StoreResult<i64> {
     let (room, mut seq) = (append.room.as_str(), append.expected.0);
-    let (position, mut last_event) = match append.hold {
-        Some(Hold { position, .. }) => {
+    let (position, mut last_event) = match append.fence {
+        Some(Fence { position, .. }) => {
             let sql = "SELECT last_event FROM rooms WHERE position = ? AND id = ? AND seq = ?";
             let last_event = Reader(db).one(sql, params![position, room, seq], |row| row.get::<i64>(0))?;
             (position, Some(last_event.ok_or(StoreError::Conflict)?))

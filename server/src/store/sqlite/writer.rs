@@ -10,7 +10,7 @@ use crate::common::metrics::METRICS;
 use crate::common::panics;
 use crate::common::uptime::{Uptime, UptimeClock};
 use crate::store::StoreError;
-use crate::store::error::Found;
+use crate::store::error::StoreResult;
 use crate::store::param::params;
 use crate::store::sql::{Connection, Transaction, run};
 use crate::store::write::{Write, perform};
@@ -30,7 +30,7 @@ impl Writer {
     }
 
     /// While the store cannot write, nobody can move, so the rooms' time stands still.
-    pub(in crate::store) fn settle(&mut self, batch: &[Write]) -> Vec<Found<()>> {
+    pub(in crate::store) fn settle(&mut self, batch: &[Write]) -> Vec<StoreResult<()>> {
         let (began, now) = (Instant::now(), self.clock.now());
         let outcome =
             catch_unwind(AssertUnwindSafe(|| self.commit(batch, now))).inspect_err(|_| panics::note("a commit"));
@@ -59,7 +59,7 @@ impl Writer {
     }
 
     /// A conflict is found before its write has changed anything, so it fails that write alone. Any other error fails all.
-    fn commit(&mut self, batch: &[Write], now: Uptime) -> Found<Vec<Found<()>>> {
+    fn commit(&mut self, batch: &[Write], now: Uptime) -> StoreResult<Vec<StoreResult<()>>> {
         let transaction = Transaction::for_writing(&self.db)?;
         let mut outcomes = Vec::with_capacity(batch.len());
         for write in batch {

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::common::uptime::Uptime;
-use crate::domain::room::{Action, Command, Entry, Event, Kind, Moment, Opening, Room};
+use crate::domain::room::{Action, Command, CreateRoom, DecisionContext, Entry, Event, PlayerKind, Room};
 
 async fn on_sqlite() -> (Store, TempDir) {
     let folder = TempDir::new().unwrap();
@@ -40,26 +40,28 @@ async fn guest(store: &Store, name: &str) -> PlayerId {
 #[derive(Clone)]
 struct Held {
     room: Room,
-    hold: Hold,
+    fence: Fence,
 }
 
 fn entries(events: Vec<Event>) -> Vec<Entry> {
     events.into_iter().map(|event| Entry { at: Uptime(7), event }).collect()
 }
 
-fn opening(creator: PlayerId, settings: Value, labels: Labels) -> (Room, Append) {
+fn opening(creator: PlayerId, settings: Value, metadata: RoomMetadata) -> (Room, Append) {
     let request: &Create = &serde_json::from_value(settings).unwrap();
     let log = entries(
-        Opening { request, creator: (creator, Kind::Person), challenged: None, bots: &[], dice: 0 }.decide().unwrap(),
+        CreateRoom { request, creator: (creator, PlayerKind::Person), challenged: None, bots: &[], dice: 0 }
+            .decide()
+            .unwrap(),
     );
     let room = Room::replay(RoomId::random(), &log).unwrap().unwrap();
-    let append = Append::opening(&room, log, labels);
+    let append = Append::new_room(&room, log, metadata);
     (room, append)
 }
 
 impl Held {
     async fn open(store: &Store, creator: PlayerId, settings: Value) -> Self {
-        let (room, append) = opening(creator, settings, Labels::default());
+        let (room, append) = opening(creator, settings, RoomMetadata::default());
         store.append(append).await.unwrap();
         Self::load(store, room.id()).await.unwrap()
     }
@@ -67,19 +69,21 @@ impl Held {
     async fn started(store: &Store, settings: Value) -> (Self, [PlayerId; 2]) {
         let players = [guest(store, "Ada").await, guest(store, "Bo").await];
         let mut held = Self::open(store, players[0], settings).await;
-        store.append(held.obey(players[1], Command::Join { symbol: None, kind: Kind::Person })).await.unwrap();
+        store.append(held.obey(players[1], Command::Join { symbol: None, kind: PlayerKind::Person })).await.unwrap();
         (held, players)
     }
 
     async fn load(store: &Store, id: RoomId) -> Option<Self> {
-        let (hold, log) = store.read(move |db| db.log(id)).await.unwrap()?;
-        Some(Self { room: Room::replay(id, &log).unwrap().unwrap(), hold })
+        let (fence, log) = store.read(move |db| db.log(id)).await.unwrap()?;
+        Some(Self { room: Room::replay(id, &log).unwrap().unwrap(), fence })
     }
 
     fn obey(&mut self, who: PlayerId, command: Command) -> Append {
-        let log = entries(self.room.decide(who, &command, Moment { now: Uptime(7), claim_time: None }).unwrap().events);
+        let log = entries(
+            self.room.decide(who, &command, DecisionContext { now: Uptime(7), claim_time: None }).unwrap().events,
+        );
         log.iter().for_each(|entry| self.room.apply(entry).unwrap());
-        Append::new(&self.room, self.hold, log)
+        Append::new(&self.room, self.fence, log)
     }
 
     fn act(&mut self, who: PlayerId, action: Action) -> Append {

@@ -8,8 +8,8 @@ fn node(store: &Store) -> &Node {
 }
 
 async fn claim(store: &Store, held: &mut Held) -> Owner {
-    let owner = node(store).claim(Owned::Room(held.room.id())).await.unwrap().unwrap();
-    held.hold.epoch = owner.tenure.epoch;
+    let owner = node(store).claim(ActorId::Room(held.room.id())).await.unwrap().unwrap();
+    held.fence.epoch = owner.ownership.epoch;
     owner
 }
 
@@ -19,11 +19,11 @@ async fn of_nodes_that_claim_at_once_one_gets_the_room_and_all_name_it() {
     let (first, service) = on_postgres().await;
     let others = join_all((0..3).map(|_| node_of(&service))).await;
     for _ in 0..20 {
-        let room = Owned::Room(Held::open(&first, guest(&first, "Ada").await, json!({})).await.room.id());
+        let room = ActorId::Room(Held::open(&first, guest(&first, "Ada").await, json!({})).await.room.id());
         let owners = join_all(others.iter().map(async |store| node(store).claim(room).await.unwrap().unwrap())).await;
-        assert!(owners.iter().all(|it| it.node == owners[0].node && it.tenure.epoch == 1), "{owners:?}");
+        assert!(owners.iter().all(|it| it.node == owners[0].node && it.ownership.epoch == 1), "{owners:?}");
     }
-    assert_eq!(node(&first).claim(Owned::Room(RoomId::random())).await.unwrap(), None);
+    assert_eq!(node(&first).claim(ActorId::Room(RoomId::random())).await.unwrap(), None);
 }
 
 #[tokio::test]
@@ -44,13 +44,13 @@ async fn a_node_that_was_taken_for_dead_writes_nothing_even_after_it_has_joined_
     service.sql("UPDATE nodes SET beat_at = now() - interval '1 minute'");
     node(&new).renew(true).await.unwrap();
     assert!(is_fenced().await && old.set_chat(false).await.is_err());
-    assert!(matches!(node(&old).renew(false).await, Err(StoreError::Deposed)));
+    assert!(matches!(node(&old).renew(false).await, Err(StoreError::DeclaredDead)));
     assert_eq!(claim(&new, &mut fresh).await.node, node(&new).id());
 
     // The room comes back to the same process, and only its epoch tells the old actor from the new.
     node(&new).resign().await.unwrap();
     node(&old).join(NodeId::random()).await.unwrap();
-    assert_eq!(claim(&old, &mut fresh).await.tenure.epoch, 3);
+    assert_eq!(claim(&old, &mut fresh).await.ownership.epoch, 3);
     assert!(is_fenced().await);
     old.append(fresh.play(ada, 2)).await.unwrap();
     assert_eq!(Held::load(&old, fresh.room.id()).await.unwrap().room, fresh.room);
@@ -64,7 +64,7 @@ async fn a_rooms_time_goes_on_from_its_dead_owners_last_beat() {
         (node_of(&service).await, Held::started(&old, json!({"clock": {"initial_ms": 9000}})).await);
     assert_eq!(node(&new).orphans().await.unwrap(), []);
     service.sql(&format!("UPDATE nodes SET alive = FALSE, uptime = 5000000 WHERE id = {}", node(&old).id()));
-    assert_eq!(node(&new).orphans().await.unwrap(), [Owned::Room(held.room.id())]);
-    let Tenure { skew, adopted_at, .. } = claim(&new, &mut held).await.tenure;
+    assert_eq!(node(&new).orphans().await.unwrap(), [ActorId::Room(held.room.id())]);
+    let Ownership { skew, adopted_at, .. } = claim(&new, &mut held).await.ownership;
     assert_eq!(adopted_at.unwrap().shifted(skew), Uptime(5_000_000));
 }

@@ -26,7 +26,7 @@ fn events_in(table: &str) -> String {
 
 #[test]
 fn the_released_databases_have_every_kind_of_stored_event() {
-    let of_rooms = [variants::<room::Event>(), variants::<room::Ending>(), variants::<room::Kind>()].concat();
+    let of_rooms = [variants::<room::Event>(), variants::<room::Ending>(), variants::<room::PlayerKind>()].concat();
     for (table, kinds) in [("events", of_rooms), ("tournament_events", variants::<tournament::Event>())] {
         let events = events_in(table);
         let missing = Vec::from_iter(kinds.iter().filter(|kind| !events.contains(&format!("\"{kind}\""))));

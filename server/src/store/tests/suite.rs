@@ -64,8 +64,8 @@ async fn an_append_at_the_wrong_place_fails_alone_and_writes_nothing(store: &Sto
 async fn a_key_makes_one_room_whatever_it_holds(store: &Store) {
     const KEY: &str = "'; ? $1 \0 ключ";
     let ada = guest(store, "Ada").await;
-    let labels = || Labels { keys: vec![(ada, KEY.into())], aliases: None };
-    let (rooms, appends): (Vec<_>, Vec<_>) = (0..4).map(|_| opening(ada, json!({}), labels())).unzip();
+    let metadata = || RoomMetadata { keys: vec![(ada, KEY.into())], aliases: None };
+    let (rooms, appends): (Vec<_>, Vec<_>) = (0..4).map(|_| opening(ada, json!({}), metadata())).unzip();
     let outcomes = join_all(appends.into_iter().map(|append| store.append(append))).await;
     let made = Vec::from_iter(
         rooms
@@ -104,7 +104,7 @@ async fn the_end_of_a_game_lists_counts_and_rates_it_once(store: &Store) {
         Held::started(store, json!({"rated": true, "listed": true, "clock": {"initial_ms": 9000}})).await;
     store.append(held.play(ada, 0)).await.unwrap();
     store.append(held.play(bo, 1)).await.unwrap();
-    assert!(store.read(move |db| Ok(db.is_in_contest(ada)? && db.featured_game()?.is_some())).await.unwrap());
+    assert!(store.read(move |db| Ok(db.is_in_competitive_game(ada)? && db.featured_game()?.is_some())).await.unwrap());
     let endings = [(); 2].map(|()| store.append(held.clone().act(bo, Action::Resign)));
     assert_eq!(join_all(endings).await.iter().filter(|it| it.is_ok()).count(), 1);
     store.change_player(PlayerChange::Ban(bo, true)).await.unwrap();
@@ -114,14 +114,14 @@ async fn the_end_of_a_game_lists_counts_and_rates_it_once(store: &Store) {
             Own(ada),
             OwnFinished(ada),
             Public(bo),
-            Shelf(crate::domain::room::Shelf::Recent),
+            LobbyList(crate::domain::room::LobbyList::Recent),
             OwnUnfinished(ada),
             ChallengesTo(ada),
             OpenOrLive,
         ];
         assert_eq!(lists.map(|list| db.games(list, i64::MAX, 9).unwrap().len()), [1, 1, 1, 1, 0, 0, 0]);
-        let top = Place { merit: i64::MAX, player: PlayerId(uuid::Uuid::max()) };
-        let board = db.standings(Board::Wins, false, top, 9)?;
+        let top = RankingCursor { merit: i64::MAX, player: PlayerId(uuid::Uuid::max()) };
+        let board = db.standings(Ranking::Wins, false, top, 9)?;
         assert_eq!(Vec::from_iter(board.iter().map(|(place, it)| (place.player, it.tally.wins))), [(ada, 1)]);
         assert!(matches!(db.rating_history(bo, Preset::Classic, 9)?[..], [point] if point.rating < 1500));
         assert!(matches!(db.rivals(ada, true, 9)?[..], [(rival, tally)] if rival == bo && tally.wins == 1));
@@ -157,10 +157,10 @@ async fn a_name_has_one_owner_and_a_code_one_use(store: &Store) {
 async fn expiry_deletes_all_of_a_spare_room_and_nothing_else(store: &Store) {
     let cy = guest(store, "Cy").await;
     let (spare, (kept, [ada, _])) = (Held::open(store, cy, json!({})).await, Held::started(store, json!({})).await);
-    assert_eq!(store.read(|db| db.spare_rooms(i64::MAX, 9)).await.unwrap(), [spare.room.id()]);
+    assert_eq!(store.read(|db| db.expired_rooms(i64::MAX, 9)).await.unwrap(), [spare.room.id()]);
     for what in [Expired::Room(spare.room.id()), Expired::Room(kept.room.id()), Expired::Guest(cy), Expired::Guest(ada)]
     {
-        store.reprieve(what).await.unwrap();
+        store.touch(what).await.unwrap();
         store.expire(what, i64::MAX).await.unwrap();
     }
     let count =
@@ -173,14 +173,14 @@ async fn expiry_deletes_all_of_a_spare_room_and_nothing_else(store: &Store) {
 async fn a_tournament_is_a_log_too(store: &Store) {
     let (ada, request) =
         (guest(store, "Ada").await, serde_json::from_value::<CreateTournament>(json!({"listed": true})).unwrap());
-    let events = vec![tournament::Event::Created(tournament::charter(&request, ada, 1).unwrap())];
+    let events = vec![tournament::Event::Created(tournament::settings(&request, ada, 1).unwrap())];
     let made = Tournament::replay(oxo_protocol::TournamentId::random(), &events).unwrap().unwrap();
     let (id, append) = (made.id(), || store.append_to_tournament(TournamentAppend::new(&made, events.clone())));
     assert!(matches!((append().await, append().await), (Ok(()), Err(StoreError::Conflict))));
     let judge = move |db: Reader<'_>| {
         let lists = [TournamentList::Listed, TournamentList::OnShow, TournamentList::Of(ada)];
         assert_eq!(lists.map(|list| db.tournaments(list, i64::MAX, 9).unwrap().len()), [1; 3]);
-        assert!(db.is_member(ada, id)? && db.spare_tournaments(i64::MAX, 9)? == [id]);
+        assert!(db.is_member(ada, id)? && db.expired_tournaments(i64::MAX, 9)? == [id]);
         db.tournament_log(id)
     };
     assert_eq!(store.read(judge).await.unwrap(), events);

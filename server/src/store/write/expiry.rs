@@ -4,7 +4,7 @@ use oxo_protocol::{PlayerId, RoomId, TournamentId};
 
 use super::player::note_visit;
 use crate::common::uptime::wall_ms;
-use crate::store::error::Found;
+use crate::store::error::StoreResult;
 use crate::store::param::{Param, params};
 use crate::store::sql::{Connection, Reader, run};
 use crate::store::{postgres::log as postgres_log, sqlite::log as sqlite_log};
@@ -17,7 +17,7 @@ pub(crate) enum Expired {
 }
 
 /// `before_ms` is the time since which it must have been idle.
-pub(super) fn expire(db: &Connection, what: Expired, before_ms: i64) -> Found<()> {
+pub(super) fn expire(db: &Connection, what: Expired, before_ms: i64) -> StoreResult<()> {
     let is_idle = |sql, id: &dyn Param| Reader(db).any(sql, params![id, before_ms]);
     let delete =
         |statements: &[&str], id: &dyn Param| statements.iter().try_for_each(|sql| run(db, sql, params![id]).map(drop));
@@ -35,7 +35,7 @@ pub(super) fn expire(db: &Connection, what: Expired, before_ms: i64) -> Found<()
                 &room.as_str(),
             )
         }
-        Expired::Tournament(id) if is_linked_to(db, id)? => reprieve(db, what),
+        Expired::Tournament(id) if is_linked_to(db, id)? => touch(db, what),
         Expired::Tournament(id)
             if is_idle("SELECT 1 FROM tournaments WHERE id = ? AND spare_ms < ?", &id.as_str())? =>
         {
@@ -62,7 +62,7 @@ pub(super) fn expire(db: &Connection, what: Expired, before_ms: i64) -> Found<()
     }
 }
 
-pub(super) fn reprieve(db: &Connection, what: Expired) -> Found<()> {
+pub(super) fn touch(db: &Connection, what: Expired) -> StoreResult<()> {
     let (sql, id) = match &what {
         Expired::Room(room) => ("UPDATE games SET spare_ms = ? WHERE room = ? AND spare_ms IS NOT NULL", room.as_str()),
         Expired::Tournament(id) => {
@@ -74,13 +74,13 @@ pub(super) fn reprieve(db: &Connection, what: Expired) -> Found<()> {
 }
 
 /// Whether it is the next run of a tournament that is still kept, whose link leads here.
-fn is_linked_to(db: &Connection, id: TournamentId) -> Found<bool> {
+fn is_linked_to(db: &Connection, id: TournamentId) -> StoreResult<bool> {
     let sql =
         "SELECT 1 FROM tournaments AS run JOIN tournaments AS earlier ON earlier.id = run.earlier WHERE run.id = ?";
     Reader(db).any(sql, params![id.as_str()])
 }
 
-fn is_needed(db: &Connection, player: PlayerId) -> Found<bool> {
+fn is_needed(db: &Connection, player: PlayerId) -> StoreResult<bool> {
     let sql = "SELECT 1 FROM game_players WHERE player = ?1
                UNION ALL SELECT 1 FROM tournament_members WHERE player = ?1
                UNION ALL SELECT 1 FROM games WHERE challenged = ?1

@@ -13,37 +13,37 @@ pub(crate) use player::PlayerChange;
 pub(crate) use tournament::TournamentAppend;
 
 use super::Append;
-use super::error::Found;
+use super::error::StoreResult;
 use super::param::params;
 use super::sql::{Connection, run};
-use crate::domain::room::Shelf;
+use crate::domain::room::LobbyList;
 
 /// A store that can write this much has room for many moves.
 const PROBE_BYTES: u32 = 256 * 1024;
 
 pub(super) enum Write {
     Append(Append),
-    Shelve(GameId, Option<Shelf>),
-    SetAside(RoomId),
+    SetLobbyList(GameId, Option<LobbyList>),
+    MarkDamaged(RoomId),
     Tournament(Box<TournamentAppend>),
     Player(Box<PlayerChange>),
     Expire(Expired, i64),
-    Reprieve(Expired),
+    Touch(Expired),
     Chat(bool),
     Beat,
     Probe,
     Close,
 }
 
-pub(super) fn perform(db: &Connection, write: &Write, counts_by_name: bool) -> Found<()> {
+pub(super) fn perform(db: &Connection, write: &Write, counts_by_name: bool) -> StoreResult<()> {
     match write {
         Write::Append(entries) => room::append(db, entries, counts_by_name),
-        Write::Shelve(game, shelf) => room::shelve(db, *game, *shelf),
-        Write::SetAside(room) => room::set_aside(db, *room),
+        Write::SetLobbyList(game, lobby_list) => room::set_lobby_list(db, *game, *lobby_list),
+        Write::MarkDamaged(room) => room::mark_damaged(db, *room),
         Write::Tournament(events) => tournament::append(db, events),
         Write::Player(change) => player::change(db, change),
         Write::Expire(what, before_ms) => expiry::expire(db, *what, *before_ms),
-        Write::Reprieve(what) => expiry::reprieve(db, *what),
+        Write::Touch(what) => expiry::touch(db, *what),
         Write::Chat(is_on) => run(db, "UPDATE server SET has_chat = ?", params![is_on]).map(drop),
         Write::Probe => run(db, "UPDATE server SET ballast = randomblob(?)", params![PROBE_BYTES]).map(drop),
         Write::Beat | Write::Close => Ok(()),

@@ -5,8 +5,8 @@ use std::time::Duration;
 use oxo_protocol::{Handle, PlayerId};
 
 use crate::common::uptime::wall_ms;
-use crate::domain::confusables::likenesses;
-use crate::store::error::Found;
+use crate::domain::confusables::skeletons;
+use crate::store::error::StoreResult;
 use crate::store::param::params;
 use crate::store::sql::{Connection, Reader, require, run};
 use crate::store::{PlayerRecord, TokenHash};
@@ -37,7 +37,7 @@ pub(crate) enum PlayerChange {
     },
 }
 
-pub(super) fn change(db: &Connection, change: &PlayerChange) -> Found<()> {
+pub(super) fn change(db: &Connection, change: &PlayerChange) -> StoreResult<()> {
     match change {
         PlayerChange::Add(PlayerRecord { who, level, banned, created_ms, seen_ms, revocations }, token) => {
             let sql = "INSERT INTO players (id, name, claimed, bot, level, banned, created_ms, seen_ms, revocations)
@@ -82,15 +82,15 @@ pub(super) fn change(db: &Connection, change: &PlayerChange) -> Found<()> {
 }
 
 /// False if there is no such player.
-pub(super) fn note_visit(db: &Connection, player: PlayerId) -> Found<bool> {
+pub(super) fn note_visit(db: &Connection, player: PlayerId) -> StoreResult<bool> {
     Ok(run(db, "UPDATE players SET seen_ms = ? WHERE id = ?", params![wall_ms(), player.0])? == 1)
 }
 
-fn add_token(db: &Connection, player: PlayerId, token: &TokenHash) -> Found<()> {
+fn add_token(db: &Connection, player: PlayerId, token: &TokenHash) -> StoreResult<()> {
     run(db, "INSERT INTO tokens (hash, player) VALUES (?, ?)", params![token, player.0]).map(drop)
 }
 
-fn rename(db: &Connection, who: &Handle) -> Found<()> {
+fn rename(db: &Connection, who: &Handle) -> StoreResult<()> {
     for likeness in claims_of(who) {
         require(Reader(db).player_with_claim(&likeness)?.is_none_or(|owner| owner.who.player == who.player))?;
     }
@@ -100,11 +100,11 @@ fn rename(db: &Connection, who: &Handle) -> Found<()> {
     claim(db, who)
 }
 
-fn claim(db: &Connection, who: &Handle) -> Found<()> {
+fn claim(db: &Connection, who: &Handle) -> StoreResult<()> {
     let sql = "INSERT INTO claims (likeness, player) VALUES (?, ?) ON CONFLICT DO NOTHING";
     claims_of(who).iter().try_for_each(|likeness| run(db, sql, params![likeness, who.player.0]).map(drop))
 }
 
 fn claims_of(who: &Handle) -> Vec<String> {
-    if who.tag.is_none() { likenesses(&who.name) } else { Vec::new() }
+    if who.tag.is_none() { skeletons(&who.name) } else { Vec::new() }
 }

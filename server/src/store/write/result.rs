@@ -4,16 +4,16 @@ use oxo_protocol::{RoomId, Tally};
 use oxo_rules::Preset;
 
 use crate::common::uptime::{time_since, wall_ms};
-use crate::domain::room::{GameResult, Kind, Score, Side};
-use crate::store::error::Found;
+use crate::domain::room::{GameResult, PlayerKind, Score, Side};
+use crate::store::error::StoreResult;
 use crate::store::param::params;
 use crate::store::sql::{Connection, Reader, run};
-use crate::store::{Board, Standing};
+use crate::store::{Ranking, Standing};
 
-pub(super) fn count(db: &Connection, game: i64, listed: bool, result: &GameResult) -> Found<()> {
+pub(super) fn count(db: &Connection, game: i64, listed: bool, result: &GameResult) -> StoreResult<()> {
     if result.counts_for_leaderboard() {
         for &side in &result.sides {
-            stand(db, side, Board::Wins, Reader(db).standing(side.player, Board::Wins)?)?;
+            stand(db, side, Ranking::Wins, Reader(db).standing(side.player, Ranking::Wins)?)?;
         }
         // Before the rivalries, whose repeats it needs as they were.
         result.rated.map_or(Ok(()), |preset| rate(db, game, preset, result))?;
@@ -22,7 +22,7 @@ pub(super) fn count(db: &Connection, game: i64, listed: bool, result: &GameResul
 }
 
 /// Offline, one player holds every seat, and people are known by the names that they give them.
-pub(super) fn count_by_name(db: &Connection, room: RoomId, result: &GameResult) -> Found<()> {
+pub(super) fn count_by_name(db: &Connection, room: RoomId, result: &GameResult) -> StoreResult<()> {
     let aliases = Reader(db).aliases(room)?;
     for side in &result.sides {
         let name = match aliases.get(side.seat.index()) {
@@ -33,13 +33,13 @@ pub(super) fn count_by_name(db: &Connection, room: RoomId, result: &GameResult) 
         let sql = "INSERT INTO household AS old (name, bot, wins, losses, draws) VALUES (?1, ?2, ?3, ?4, ?5)
                    ON CONFLICT (name) DO UPDATE 
                    SET wins = old.wins + ?3, losses = old.losses + ?4, draws = old.draws + ?5";
-        run(db, sql, params![name.as_str(), side.kind != Kind::Person, wins, losses, draws])?;
+        run(db, sql, params![name.as_str(), side.kind != PlayerKind::Person, wins, losses, draws])?;
     }
     Ok(())
 }
 
-fn rate(db: &Connection, game: i64, preset: Preset, result: &GameResult) -> Found<()> {
-    let (board, now, mut repeats, mut before) = (Board::Rated(preset), wall_ms(), 0.0_f64, Vec::new());
+fn rate(db: &Connection, game: i64, preset: Preset, result: &GameResult) -> StoreResult<()> {
+    let (board, now, mut repeats, mut before) = (Ranking::Rated(preset), wall_ms(), 0.0_f64, Vec::new());
     for &side in &result.sides {
         let standing = Reader(db).standing(side.player, board)?;
         let idle = standing.played_ms.map(time_since);
@@ -60,25 +60,28 @@ fn rate(db: &Connection, game: i64, preset: Preset, result: &GameResult) -> Foun
 }
 
 /// Stores `standing`, with the side's game added to its tally.
-fn stand(db: &Connection, side: Side, board: Board, standing: Standing) -> Found<()> {
+fn stand(db: &Connection, side: Side, board: Ranking, standing: Standing) -> StoreResult<()> {
     let (Tally { wins, losses, draws }, glicko) = (with(standing.tally, side.score), standing.strength.0);
     // By wins and then the fewest losses; or the settled ratings, and then the provisional ones.
     let merit = match board {
-        Board::Wins => (wins << 32).cast_signed() - losses.cast_signed(),
-        Board::Rated(_) => (i64::from(!standing.strength.shown().provisional) << 32) + (glicko.rating * 1000.0) as i64,
+        Ranking::Wins => (wins << 32).cast_signed() - losses.cast_signed(),
+        Ranking::Rated(_) => {
+            (i64::from(!standing.strength.shown().provisional) << 32) + (glicko.rating * 1000.0) as i64
+        }
     };
     let sql = "INSERT INTO standings
                (player, board, pool, merit, wins, losses, draws, rating, deviation, volatility, played_ms)
                VALUES (?1, ?2, ?3 + 2 * (SELECT count(*) FROM players WHERE id = ?1 AND banned), ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
                ON CONFLICT (player, board) DO UPDATE SET merit = ?4, wins = ?5, losses = ?6, draws = ?7,
                rating = ?8, deviation = ?9, volatility = ?10, played_ms = ?11";
-    let (player, bot, rating, deviation) = (side.player.0, side.kind != Kind::Person, glicko.rating, glicko.deviation);
+    let (player, bot, rating, deviation) =
+        (side.player.0, side.kind != PlayerKind::Person, glicko.rating, glicko.deviation);
     let values =
         params![player, board.name(), bot, merit, wins, losses, draws, rating, deviation, glicko.volatility, wall_ms()];
     run(db, sql, values).map(drop)
 }
 
-fn add_to_rivalries(db: &Connection, listed: bool, result: &GameResult) -> Found<()> {
+fn add_to_rivalries(db: &Connection, listed: bool, result: &GameResult) -> StoreResult<()> {
     let sql = "INSERT INTO rivalries AS old (player, opponent, only_listed, wins, losses, draws, repeats, counted_ms)
                VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (player, opponent, only_listed)
                DO UPDATE SET wins = old.wins + ?4, losses = old.losses + ?5, draws = old.draws + ?6,
@@ -99,7 +102,7 @@ fn add_to_rivalries(db: &Connection, listed: bool, result: &GameResult) -> Found
     Ok(())
 }
 
-fn repeats_of(db: &Connection, side: Side, other: Side) -> Found<f64> {
+fn repeats_of(db: &Connection, side: Side, other: Side) -> StoreResult<f64> {
     Ok(Reader(db).rivalry(side.player, other.player)?.map_or(0.0, |(_, repeats)| repeats))
 }
 

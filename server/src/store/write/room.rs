@@ -7,30 +7,32 @@ use oxo_rules::{Seat, SeatSet};
 
 use super::result;
 use crate::common::uptime::wall_ms;
-use crate::domain::room::{Awaiting, Listing, Shelf};
-use crate::store::append::{Aftermath, Append, Labels};
-use crate::store::error::Found;
+use crate::domain::room::{Awaiting, Listing, LobbyList};
+use crate::store::append::{Append, Projections, RoomMetadata};
+use crate::store::error::StoreResult;
 use crate::store::param::params;
 use crate::store::sql::{Connection, Reader, require, run};
-use crate::store::{Board, postgres::log as postgres_log, sqlite::log as sqlite_log};
+use crate::store::{Ranking, postgres::log as postgres_log, sqlite::log as sqlite_log};
 
-pub(super) fn append(db: &Connection, append: &Append, counts_by_name: bool) -> Found<()> {
+pub(super) fn append(db: &Connection, append: &Append, counts_by_name: bool) -> StoreResult<()> {
     let room = append.room;
-    for (player, key) in append.aftermath.iter().flat_map(|it| &it.labels.keys) {
+    for (player, key) in append.projections.iter().flat_map(|it| &it.metadata.keys) {
         require(Reader(db).room_by_key(*player, key)?.is_none())?;
     }
     let position = match db {
         Connection::Sqlite(connection) => sqlite_log::extend(db, connection, append)?,
         Connection::Postgres(session) => postgres_log::extend(db, session, append)?,
     };
-    let Some(Aftermath { listing, is_spare, result, labels }) = append.aftermath.as_deref() else { return Ok(()) };
+    let Some(Projections { listing, is_disposable, result, metadata }) = append.projections.as_deref() else {
+        return Ok(());
+    };
     run(
         db,
         "UPDATE rooms SET ticking = NOT ticking WHERE position = ? AND ticking = (deadline IS NULL)",
         params![position],
     )?;
-    label(db, room, labels)?;
-    let game = list_game(db, room, listing, *is_spare)?;
+    label(db, room, metadata)?;
+    let game = list_game(db, room, listing, *is_disposable)?;
     enter_players(db, game, listing, append.awaiting)?;
     match result {
         Some(result) if counts_by_name => result::count_by_name(db, room, result),
@@ -39,13 +41,13 @@ pub(super) fn append(db: &Connection, append: &Append, counts_by_name: bool) -> 
     }
 }
 
-pub(super) fn shelve(db: &Connection, game: GameId, shelf: Option<Shelf>) -> Found<()> {
+pub(super) fn set_lobby_list(db: &Connection, game: GameId, lobby_list: Option<LobbyList>) -> StoreResult<()> {
     let sql = "UPDATE games SET shelf = ?1 WHERE room = ?2 AND number = ?3 AND shelf IS DISTINCT FROM ?1";
-    run(db, sql, params![shelf.map(|it| it as u8), game.room.as_str(), game.number]).map(drop)
+    run(db, sql, params![lobby_list.map(|it| it as u8), game.room.as_str(), game.number]).map(drop)
 }
 
 /// Stops a damaged room from being woken, listed in the lobby, or held against its players. Its log is left as it is.
-pub(super) fn set_aside(db: &Connection, room: RoomId) -> Found<()> {
+pub(super) fn mark_damaged(db: &Connection, room: RoomId) -> StoreResult<()> {
     [
         "UPDATE rooms SET deadline = NULL, ticking = FALSE, due = 0 WHERE id = ? AND (deadline IS NOT NULL OR due <> 0)",
         "UPDATE games SET shelf = NULL WHERE room = ? AND shelf IS NOT NULL",
@@ -55,7 +57,7 @@ pub(super) fn set_aside(db: &Connection, room: RoomId) -> Found<()> {
     .try_for_each(|sql| run(db, sql, params![room.as_str()]).map(drop))
 }
 
-fn label(db: &Connection, room: RoomId, Labels { keys, aliases }: &Labels) -> Found<()> {
+fn label(db: &Connection, room: RoomId, RoomMetadata { keys, aliases }: &RoomMetadata) -> StoreResult<()> {
     for (player, key) in keys {
         run(db, "INSERT INTO room_keys (player, key, room) VALUES (?, ?, ?)", params![player.0, key, room.as_str()])?;
     }
@@ -67,46 +69,46 @@ fn label(db: &Connection, room: RoomId, Labels { keys, aliases }: &Labels) -> Fo
 }
 
 /// Returns the game's position.
-fn list_game(db: &Connection, room: RoomId, listing: &Listing, is_spare: bool) -> Found<i64> {
+fn list_game(db: &Connection, room: RoomId, listing: &Listing, is_disposable: bool) -> StoreResult<i64> {
     // The offer that kept the game before this one live has been taken up.
     let sql = "UPDATE game_players SET live = FALSE WHERE game = (SELECT id FROM games WHERE room = ? AND number = ?)";
     run(db, sql, params![room.as_str(), listing.number - 1])?;
     let challenged = listing.challenged.filter(|_| listing.status() == Status::Waiting).map(|player| player.0);
-    let (shelf, json) = (listing.shelf().map(|it| it as u8), serde_json::to_string(listing)?);
+    let (lobby_list, json) = (listing.lobby_list().map(|it| it as u8), serde_json::to_string(listing)?);
     let sql = "INSERT INTO games (room, number, shelf, appeal, challenged, listing, created_ms, spare_ms)
          VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (room, number)
          DO UPDATE SET shelf = ?3, appeal = ?4, challenged = ?5, listing = ?6, spare_ms = ?8 RETURNING id";
     let values = params![
         room.as_str(),
         listing.number,
-        shelf,
+        lobby_list,
         appeal(db, listing)?,
         challenged,
         json,
         wall_ms(),
-        is_spare.then(wall_ms)
+        is_disposable.then(wall_ms)
     ];
     Ok(Reader(db).one(sql, values, |row| row.get(0))?.expect("an upsert has a row"))
 }
 
 /// The weakest player's rating. Unrated games come after all of those, the larger boards first.
-fn appeal(db: &Connection, listing: &Listing) -> Found<i32> {
-    let Some(preset) = listing.rated_on().filter(|_| listing.shelf() == Some(Shelf::Live)) else {
+fn appeal(db: &Connection, listing: &Listing) -> StoreResult<i32> {
+    let Some(preset) = listing.rated_on().filter(|_| listing.lobby_list() == Some(LobbyList::Live)) else {
         return Ok(listing.size.into());
     };
-    listing.seats.iter().flatten().try_fold(i32::MAX, |least, sitter| {
-        Ok(least.min(Reader(db).standing(sitter.player, Board::Rated(preset))?.strength.shown().rating))
+    listing.seats.iter().flatten().try_fold(i32::MAX, |least, holder| {
+        Ok(least.min(Reader(db).standing(holder.player, Ranking::Rated(preset))?.strength.shown().rating))
     })
 }
 
-fn enter_players(db: &Connection, game: i64, listing: &Listing, awaiting: Awaiting) -> Found<()> {
+fn enter_players(db: &Connection, game: i64, listing: &Listing, awaiting: Awaiting) -> StoreResult<()> {
     run(db, "DELETE FROM game_players WHERE game = ?", params![game])?;
     if listing.is_void() {
         return Ok(());
     }
     let mut players = BTreeMap::<PlayerId, SeatSet>::new();
-    for (seat, sitter) in Seat::all().zip(&listing.seats).filter_map(|(seat, it)| Some((seat, it.as_ref()?))) {
-        let seats = players.entry(sitter.player).or_default();
+    for (seat, holder) in Seat::all().zip(&listing.seats).filter_map(|(seat, it)| Some((seat, it.as_ref()?))) {
+        let seats = players.entry(holder.player).or_default();
         *seats = *seats | seat;
     }
     let finished = listing.status() == Status::Finished;

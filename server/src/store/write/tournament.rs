@@ -4,14 +4,14 @@ use oxo_protocol::{PlayerId, TournamentId};
 
 use crate::common::uptime::wall_ms;
 use crate::domain::tournament::{Event, Listing, Tournament};
-use crate::store::error::Found;
+use crate::store::error::StoreResult;
 use crate::store::param::params;
 use crate::store::sql::{Connection, require, run};
 
 /// New events for a tournament's log, and what follows from them.
 pub(crate) struct TournamentAppend {
     pub(in crate::store) id: TournamentId,
-    /// As in a room's [`Hold`](crate::store::Hold). `None` for a new tournament.
+    /// As in a room's [`Fence`](crate::store::Hold). `None` for a new tournament.
     pub epoch: Option<i64>,
     /// The log's length before them. The append is refused if the store has another.
     expected: u64,
@@ -47,7 +47,7 @@ impl TournamentAppend {
     }
 }
 
-pub(super) fn append(db: &Connection, append: &TournamentAppend) -> Found<()> {
+pub(super) fn append(db: &Connection, append: &TournamentAppend) -> StoreResult<()> {
     let TournamentAppend { id, expected, events, listing, busy, spare, key, earlier, .. } = append;
     let (id, seq, over, json) =
         (id.as_str(), expected + events.len() as u64, listing.status().is_over(), serde_json::to_string(listing)?);
@@ -62,10 +62,10 @@ pub(super) fn append(db: &Connection, append: &TournamentAppend) -> Found<()> {
             params![
                 id,
                 seq,
-                listing.charter.organiser.0,
+                listing.settings.organiser.0,
                 key,
                 earlier,
-                listing.charter.listed,
+                listing.settings.listed,
                 over,
                 busy,
                 spare_ms,
@@ -74,7 +74,7 @@ pub(super) fn append(db: &Connection, append: &TournamentAppend) -> Found<()> {
         )?
     } else {
         let sql = "UPDATE tournaments SET seq = ?, listed = ?, over = ?, busy = ?, spare_ms = ?, listing = ? WHERE id = ? AND seq = ?";
-        run(db, sql, params![seq, listing.charter.listed, over, busy, spare_ms, json, id, expected])?
+        run(db, sql, params![seq, listing.settings.listed, over, busy, spare_ms, json, id, expected])?
     };
     require(rows == 1)?;
     for (seq, event) in (expected + 1..).zip(events) {

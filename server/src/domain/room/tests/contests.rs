@@ -3,7 +3,7 @@
 use oxo_rules::Preset;
 
 use super::*;
-use crate::domain::room::{Ending, Fixture, Ruling, Score, Terms, TimeControl};
+use crate::domain::room::{Adjudication, ArrangedGame, Ending, GameTerms, Score, TimeControl};
 
 fn rated(mut request: Value) -> Value {
     request["rated"] = true.into();
@@ -14,10 +14,11 @@ fn rated(mut request: Value) -> Value {
 /// Ada against Bo, with a second for each move.
 fn in_a_tournament() -> Sim {
     let clock = TimeControl { initial_ms: 1000, increment_ms: 0, per_move: true };
-    let terms = Terms::new(Preset::Classic.rules(), Some(clock), true).unwrap();
-    let (players, tournament) = ([(ADA, Kind::Bot), (BO, Kind::Bot)], Some(oxo_protocol::TournamentId::random()));
+    let terms = GameTerms::new(Preset::Classic.rules(), Some(clock), true).unwrap();
+    let (players, tournament) =
+        ([(ADA, PlayerKind::Bot), (BO, PlayerKind::Bot)], Some(oxo_protocol::TournamentId::random()));
     let opening = [(2, 0), (2, 2)].map(|(row, col)| oxo_rules::Coord { row, col });
-    Sim::of(Fixture { terms, players: &players, listed: false, tournament, opening: &opening }.events())
+    Sim::of(ArrangedGame { terms, players: &players, listed: false, tournament, opening: &opening }.events())
 }
 
 #[test]
@@ -32,7 +33,7 @@ fn a_rated_game_needs_a_preset_a_clock_and_real_opponents() {
         let (code, message) = Sim::create(request).unwrap_err();
         assert!(code == ErrorCode::BadSettings && message.contains(complaint), "{message}");
     }
-    let bot = Command::Join { symbol: None, kind: Kind::Bot };
+    let bot = Command::Join { symbol: None, kind: PlayerKind::Bot };
     assert_eq!(Sim::create(rated(json!({}))).unwrap().send(BO, bot), Err(ErrorCode::NotAllowed));
 }
 
@@ -114,7 +115,7 @@ fn a_tournaments_game_takes_no_offer_but_a_draw_and_a_ruling_ends_it_once() {
     sim.play(&[(0, 0)]);
     assert_eq!([sim.offer(ADA, OfferKind::Undo), sim.offer(BO, OfferKind::Pause)], [Err(ErrorCode::NotAllowed); 2]);
     sim.offer(ADA, OfferKind::Draw).unwrap();
-    sim.record(sim.room.decide_ruling(Ruling::Forfeit(ADA, Ending::Illegal)).unwrap());
-    assert_eq!((&sim.last()["winner"], sim.room.decide_ruling(Ruling::Cancel)), (&json!(1), None));
+    sim.record(sim.room.decide_adjudication(Adjudication::Forfeit(ADA, Ending::Illegal)).unwrap());
+    assert_eq!((&sim.last()["winner"], sim.room.decide_adjudication(Adjudication::Cancel)), (&json!(1), None));
     assert_eq!(sim.offer(BO, OfferKind::Rematch), Err(ErrorCode::NotAllowed));
 }

@@ -12,7 +12,7 @@ use oxo_rules::Seat;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::{Action, Command, Entry, Event, Kind, Moment, Names, Opening, Room, Sitter};
+use super::{Action, Command, CreateRoom, DecisionContext, Entry, Event, NameLookup, PlayerKind, Room, SeatHolder};
 use crate::common::uptime::Uptime;
 
 const ADA: PlayerId = PlayerId(Uuid::from_u128(0));
@@ -25,9 +25,9 @@ const FIRST_WINS: [(i64, i64); 5] = [(0, 0), (1, 0), (0, 1), (1, 1), (0, 2)];
 
 struct Numbered;
 
-impl Names for Numbered {
-    fn occupant(&self, _: Seat, sitter: &Sitter) -> Occupant {
-        Occupant::new(self.handle(sitter.player), sitter.symbol.clone())
+impl NameLookup for Numbered {
+    fn occupant(&self, _: Seat, holder: &SeatHolder) -> Occupant {
+        Occupant::new(self.handle(holder.player), holder.symbol.clone())
     }
 
     fn handle(&self, player: PlayerId) -> Handle {
@@ -50,8 +50,9 @@ impl Sim {
     fn create(request: Value) -> Result<Self, (ErrorCode, String)> {
         let request: Create = serde_json::from_value(request).unwrap();
         let bots = vec![COMPUTER; request.opponent.iter().chain(request.opponents.iter().flatten()).count()];
-        let challenged = request.challenge.as_ref().map(|_| (BO, Kind::Person));
-        let opening = Opening { request: &request, creator: (ADA, Kind::Person), challenged, bots: &bots, dice: 5 };
+        let challenged = request.challenge.as_ref().map(|_| (BO, PlayerKind::Person));
+        let opening =
+            CreateRoom { request: &request, creator: (ADA, PlayerKind::Person), challenged, bots: &bots, dice: 5 };
         let events = opening
             .aliases()
             .and_then(|_| opening.decide())
@@ -87,7 +88,7 @@ impl Sim {
     }
 
     fn send(&mut self, who: PlayerId, command: Command) -> Result<Seq, ErrorCode> {
-        let moment = Moment { now: self.now, claim_time: self.claim_time };
+        let moment = DecisionContext { now: self.now, claim_time: self.claim_time };
         let decision = self.room.decide(who, &command, moment).map_err(|rejection| rejection.code())?;
         decision.events.into_iter().for_each(|event| self.record(event));
         Ok(decision.seq)
@@ -96,12 +97,12 @@ impl Sim {
     fn record(&mut self, event: Event) {
         let entry = Entry { at: self.now, event };
         self.room.apply(&entry).unwrap();
-        self.announced.push(self.room.announce(&entry, &Numbered).unwrap());
+        self.announced.push(self.room.wire_event(&entry, &Numbered).unwrap());
         self.log.push(entry);
     }
 
     fn join(&mut self, who: PlayerId, symbol: Option<&str>) -> Result<Seq, ErrorCode> {
-        self.send(who, Command::Join { symbol: symbol.map(String::from), kind: Kind::Person })
+        self.send(who, Command::Join { symbol: symbol.map(String::from), kind: PlayerKind::Person })
     }
 
     fn act_at(&mut self, seen: Seq, who: PlayerId, action: Action) -> Result<Seq, ErrorCode> {

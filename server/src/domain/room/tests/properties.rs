@@ -36,7 +36,7 @@ fn steps() -> impl Strategy<Value = Vec<(PlayerId, Step)>> {
     ];
     let step = prop_oneof![
         30 => (action, select(vec![0, 0, 0, 0, 1, 2])).prop_map(|(action, lag)| Step::Act(action, lag)),
-        4 => Just(Step::Send(Command::Join { symbol: None, kind: Kind::Person })),
+        4 => Just(Step::Send(Command::Join { symbol: None, kind: PlayerKind::Person })),
         1 => Just(Step::Send(Command::Leave)),
         1 => (0..3000_u64).prop_map(Step::Wait),
     ];

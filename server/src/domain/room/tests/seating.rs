@@ -3,7 +3,7 @@ use ErrorCode::*;
 use super::*;
 
 fn symbols(sim: &Sim) -> Vec<String> {
-    sim.room.sitters().map(|(_, sitter)| sitter.symbol.to_string()).collect()
+    sim.room.seat_holders().map(|(_, holder)| holder.symbol.to_string()).collect()
 }
 
 #[test]
