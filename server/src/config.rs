@@ -10,32 +10,32 @@ use crate::cluster::NatsUrl;
 use crate::common::constants::CLAIM_AFTER;
 use crate::net::admission::Policy;
 use crate::net::http::TlsFiles;
-use crate::query::analysis::Analyst;
+use crate::query::Analyst;
 use crate::store::{Database, Durability};
 
-/// How a server is to run.
+/// The settings that [`Server::start`](crate::Server::start) takes.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Config {
     /// Where to listen. Port 0 picks a free one.
     pub listen: SocketAddr,
-    /// Where games are kept.
+    /// The database that holds the games.
     pub database: Database,
-    /// With this, servers on one PostgreSQL database are one service.
+    /// The NATS server through which several servers on one PostgreSQL database form a cluster.
     pub nats: Option<NatsUrl>,
-    /// What an acknowledged move survives on SQLite. PostgreSQL always waits for its disk.
+    /// Whether a commit on SQLite waits for the disk. On PostgreSQL it always does.
     pub durability: Durability,
-    /// How long the player to move must have been gone before the others may claim.
+    /// How long the player to move must have been disconnected before the others may claim the game.
     pub claim_after: Duration,
-    /// The levels that `create` takes as `opponent`, weakest first, each with its bot's name.
+    /// The computer's levels, weakest first: each as `create` names it in `opponent`, and the name that its bot shows.
     pub bots: Vec<(String, Name)>,
-    /// Without one, there are no hints or reviews.
+    /// The engine for hints and reviews. Without one, those requests are refused.
     pub analyst: Option<Arc<dyn Analyst>>,
     /// For offline play: the leaderboard counts every game, by the names at the seats, and nothing is rated.
     pub counts_by_name: bool,
-    /// Who is let in, and how much they may ask.
+    /// Who may connect, and the rate limits.
     pub policy: Policy,
-    /// With these, the server speaks https and wss.
+    /// The certificate with which the server speaks https and wss, if it is to.
     pub tls: Option<TlsFiles>,
 }
 

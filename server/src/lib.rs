@@ -1,15 +1,25 @@
 //! oxo's server: rooms, their store, sockets and HTTP.
 //!
-//! A move comes in through `socket`, is let by the `admission`, goes by `rooms` to its room's `actor`, is judged by the pure `room`,
-//! is committed by the `store`, and only then goes out to each `peer` in the room.
+//! A move arrives in `net`, and `routing` takes it to its room's actor in `rooms`. The state machine in `domain`
+//! validates it, `store` commits it, and only then does `outbound` send it to every socket in the room.
 //!
-//! A `tournament` is pure too, and its `director` is its actor. Lists and profiles are in `browse`, and quick matches
-//! in `lobby`. On PostgreSQL several servers are one `cluster`, in which each room has one owner.
+//! | Layer | Folders |
+//! | --- | --- |
+//! | Wiring | `server.rs` builds every part from `config.rs` |
+//! | The network | `net` |
+//! | Services | `tournaments`, `lobby`, `cluster`, `ops` |
+//! | Rooms | `rooms` |
+//! | Reaching actors, and reading | `routing`, `query` |
+//! | Identity | `players` |
+//! | Storage | `store` |
+//! | Rules, and send queues | `domain`, `outbound` |
+//! | Utilities | `common` |
 //!
-//! Of oxo's crates this one imports `rules`, `protocol` and `records`. It knows no strategy: its computer opponents
-//! are ordinary clients that say hello with the tokens from [`Server::bots`].
+//! A folder imports only folders in the rows below it. `docs/architecture.md` has the whole picture.
+//!
+//! Of oxo's crates this one imports `rules`, `protocol` and `records`. It contains no engine: its computer opponents
+//! are ordinary clients, which say `hello` with the tokens from [`Server::bots`].
 
-mod app;
 mod cluster;
 mod common;
 mod config;
@@ -36,7 +46,7 @@ pub use net::admission::raise_descriptor_limit;
 pub use net::admission::{BadLimit, LimitSetting, Limits, Policy};
 pub use net::http::TlsFiles;
 pub use players::BotAccount;
-pub use query::analysis::Analyst;
+pub use query::Analyst;
 pub use server::{Server, StartError};
 pub use store::{
     BadUrl, Copied, CopyStage, Database, Durability, Findings, OpenError, PostgresUrl, backup, check, copy_to_postgres,

@@ -1,4 +1,6 @@
-//! Starting and stopping a server.
+//! Builds the server's parts, gives each the handles that it uses, and runs them.
+//!
+//! This is the only file that knows every part, and the only one that decides whether there is a cluster.
 
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -7,25 +9,23 @@ use std::sync::Arc;
 use futures::future::join;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::time::timeout;
-use tokio_util::sync::CancellationToken;
-use tokio_util::task::TaskTracker;
 
-use crate::app::App;
-use crate::cluster::{self, Cluster};
-use crate::common::constants::{RESTART_GRACE, SPARE_DESCRIPTORS, STOP_TIMEOUTS};
+use crate::cluster::{ClusterRouter, Membership};
+use crate::common::constants::{SOCKETS_STOP_TIMEOUT, SPARE_DESCRIPTORS, STORE_STOP_TIMEOUT};
 use crate::common::panics::restart_on_panic;
-use crate::common::uptime::Uptime;
+use crate::common::shutdown::Shutdown;
 use crate::config::Config;
 use crate::lobby::{LobbyFeed, Matchmaker};
-use crate::net::admission::Admission;
-use crate::net::http;
-use crate::net::http::Tls;
-use crate::ops::expiry;
-use crate::players::{BotAccount, Players};
-use crate::query::analysis::Analyses;
-use crate::rooms::deadlines;
-use crate::routing::registry::Registry;
-use crate::store::{Database, Durability, Lock, OpenError, Store};
+use crate::net::admission::{Admission, Limit};
+use crate::net::http::{self, HttpServer, Tls};
+use crate::net::socket::Handlers;
+use crate::ops::{Admin, Expiry, Health};
+use crate::players::{BotAccount, NoOtherNodes, Players, RemotePresence};
+use crate::query::{Analyses, Queries};
+use crate::rooms::{Renamer, RoomCreator, RoomSpawner, watch_deadlines};
+use crate::routing::{LocalActors, LocalRouter, Router};
+use crate::store::{Database, Durability, Lock, OpenError, Store, StoreError};
+use crate::tournaments::TournamentSpawner;
 
 /// Why a server could not start.
 #[derive(Debug, thiserror::Error)]
@@ -48,63 +48,85 @@ pub enum StartError {
     Database(#[from] OpenError),
 }
 
-/// A server that holds its port and its database. Connections wait until [`Server::run`].
+/// A server that has bound its port and opened its database. Connections wait until [`Server::run`] is called.
 pub struct Server {
-    pub(crate) app: Arc<App>,
     listener: TcpListener,
     address: SocketAddr,
     tls: Option<Tls>,
-    /// Beside TLS, a plain port on loopback for the server's own bots, to whom the certificate's name means nothing.
+    /// With TLS, a plain port on loopback for the server's own bots, since the certificate is not for that address.
     loopback_listener: Option<(TcpListener, SocketAddr)>,
     bots: Vec<BotAccount>,
+
+    // The parts that `run` drives or stops.
+    http: HttpServer,
+    lobby: Arc<LobbyFeed>,
+    matchmaker: Arc<Matchmaker>,
+    expiry: Expiry,
+    store: Arc<Store>,
+    pub(crate) room_creator: RoomCreator,
+    pub(crate) router: Arc<dyn Router>,
+    pub(crate) actors: Arc<LocalActors>,
 }
 
 impl Server {
-    /// Binds the port and opens the database. Migrating that may block for a while.
+    /// Binds the port and opens the database. If the database needs a migration, this may block for a while.
     pub async fn start(config: Config) -> Result<Self, StartError> {
-        // The database first, so that a second server on the same port is told where the first one is.
-        let (store, lock) = open(&config).await?;
-        let tls = config.tls.map(Tls::new).transpose().map_err(StartError::Certificate)?;
+        // The database comes first, so that a second server on the same file and port is told where the first one is.
+        let (store, lock) = open_store(&config).await?;
+        let tls = config.tls.clone().map(Tls::new).transpose().map_err(StartError::Certificate)?;
         let (listener, address) = listen(config.listen)?;
         let loopback_listener = tls.as_ref().map(|_| listen((Ipv4Addr::LOCALHOST, 0).into())).transpose()?;
 
-        let unusable = |error| OpenError::of(&config.database, error);
-        let cluster = match &store.node {
-            Some(node) => {
-                Some(Cluster::connect(Arc::clone(node), config.nats.as_ref()).await.map_err(StartError::Nats)?)
-            }
-            None => None,
-        };
-        if let Some(cluster) = &cluster {
-            cluster.enter().await.map_err(unusable)?;
+        let store = Arc::new(store);
+        let (LocalParts { players, bots, matchmaker, actors }, router) = start_routing(&config, &store).await?;
+        if let Some(lock) = lock {
+            let url = format!("{}://{address}", if tls.is_some() { "https" } else { "http" });
+            lock.publish(&url).map_err(|error| OpenError::of(&config.database, error))?;
         }
-        let abroad = cluster.as_ref().map(Cluster::abroad);
-        let (players, bots) = Players::with_bots(&store, config.bots, abroad).await.map_err(unusable)?;
-        let url = format!("{}://{address}", if tls.is_some() { "https" } else { "http" });
-        lock.map(|lock| lock.publish(&url)).transpose().map_err(|error| OpenError::of(&config.database, error))?;
 
-        let (interrupted, has_chat) =
-            store.read(|db| Ok((db.busy_tournaments()?, db.has_chat()?))).await.map_err(unusable)?;
-        let (needs_grace, stopping) = (cluster.is_none() && !interrupted.is_empty(), CancellationToken::new());
-        let app = App {
-            settled_at: if needs_grace { store.clock.now() + RESTART_GRACE } else { Uptime::default() },
-            counts_by_name: config.counts_by_name,
-            store,
-            players,
-            rooms: Registry::new(),
-            tournaments: Registry::new(),
-            lobby: LobbyFeed::default(),
-            matchmaker: Matchmaker::new(),
-            admission: Admission::new(config.policy, SPARE_DESCRIPTORS * (1 + u32::from(cluster.is_some()))),
-            has_chat: has_chat.into(),
-            analyses: Analyses(config.analyst),
-            claim_after: config.claim_after,
-            cluster,
-            sockets_end: stopping.child_token().into(),
-            stopping,
-            connections: TaskTracker::new(),
+        let pool_descriptors = if let Database::Postgres(_) = config.database { SPARE_DESCRIPTORS } else { 0 };
+        let admission = Arc::new(Admission::new(config.policy, SPARE_DESCRIPTORS + pool_descriptors));
+        let lobby = Arc::new(LobbyFeed::new(store.clone(), router.clone()));
+        let room_creator = RoomCreator { store: store.clone(), players: players.clone(), router: router.clone() };
+        let renamer = Renamer { store: store.clone(), players: players.clone(), actors: actors.clone() };
+        let health = Health { store: store.clone(), players: players.clone(), actors: actors.clone() };
+        let expiry = Expiry {
+            store: store.clone(),
+            players: players.clone(),
+            actors: actors.clone(),
+            room_lifetime: admission.limits().time(Limit::RoomExpiry),
+            tournament_lifetime: admission.limits().time(Limit::TournamentExpiry),
+            guest_lifetime: admission.limits().time(Limit::GuestExpiry),
         };
-        Ok(Self { app: Arc::new(app), listener, address, tls, loopback_listener, bots })
+        let handlers = Handlers {
+            router: router.clone(),
+            room_creator: room_creator.clone(),
+            queries: Queries { store: store.clone(), players: players.clone(), counts_by_name: config.counts_by_name },
+            analyses: Analyses(config.analyst),
+            lobby: lobby.clone(),
+            renamer: renamer.clone(),
+            admin: Admin { store: store.clone(), players: players.clone(), router: router.clone(), renamer },
+            players,
+            store: store.clone(),
+        };
+        let shutdown = Arc::new(Shutdown::new());
+        let routes = http::routes(Arc::new(handlers), health, &admission, &shutdown);
+        let http = HttpServer { routes, admission, shutdown };
+        Ok(Self {
+            listener,
+            address,
+            tls,
+            loopback_listener,
+            bots,
+            http,
+            lobby,
+            matchmaker,
+            expiry,
+            store,
+            room_creator,
+            router,
+            actors,
+        })
     }
 
     /// The address that was bound.
@@ -112,7 +134,7 @@ impl Server {
         self.address
     }
 
-    /// Where this machine reaches it without TLS.
+    /// The address at which a client on this machine, such as one of the server's own bots, can connect without TLS.
     pub fn inner_address(&self) -> SocketAddr {
         let mut address = self.loopback_listener.as_ref().map_or(self.address, |(_, address)| *address);
         if address.ip().is_unspecified() {
@@ -126,39 +148,83 @@ impl Server {
         &self.bots
     }
 
-    /// Serves until `shutdown`. Then it answers what is in hand, closes the sockets and lets go of the database.
+    /// Serves until `shutdown` resolves. Then it answers the requests in flight, and closes the sockets and the store.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
-        let Self { app, listener, tls, loopback_listener, .. } = self;
-        let membership = tokio::spawn(cluster::take_part(Arc::clone(&app)));
-        let side = async {
+        let Self { listener, tls, loopback_listener, http, store, router, .. } = self;
+        let routing = tokio::spawn(router.clone().run(http.shutdown.clone()));
+        let accept_on_loopback = async {
             match &loopback_listener {
-                Some((listener, _)) => http::accept(listener, None, &app).await,
+                Some((listener, _)) => http.accept(listener, None).await,
                 None => std::future::pending().await,
             }
         };
         tokio::select! {
-            () = restart_on_panic("the listener", || http::accept(&listener, tls.as_ref(), &app)) => {}
-            () = side => {}
-            () = restart_on_panic("the timekeeper", || deadlines::run(&app)) => {}
-            () = restart_on_panic("the janitor", || expiry::run(&app)) => {}
-            () = restart_on_panic("the lobby", || app.lobby.run(&app)) => {}
-            () = restart_on_panic("the matchmaker", || app.matchmaker.run(&app)) => {}
+            () = restart_on_panic("the listener", || http.accept(&listener, tls.as_ref())) => {}
+            () = accept_on_loopback => {}
+            () = restart_on_panic("the deadline watcher", || watch_deadlines(&store, &router)) => {}
+            () = restart_on_panic("the expiry task", || self.expiry.run()) => {}
+            () = restart_on_panic("the rate limit sweeper", || http.admission.run_sweeper()) => {}
+            () = restart_on_panic("the lobby", || self.lobby.run()) => {}
+            () = restart_on_panic("the matchmaker", || self.matchmaker.run(&self.room_creator)) => {}
             () = shutdown => {}
         }
         drop((listener, loopback_listener));
-        app.stopping.cancel();
-        app.connections.close();
-        let [for_sockets, for_store] = STOP_TIMEOUTS;
-        let has_said_goodbye = timeout(for_sockets, join(app.connections.wait(), membership)).await.is_ok();
-        app.tournaments.clear();
-        app.rooms.clear();
-        if timeout(for_store, app.store.close()).await.is_err() || !has_said_goodbye {
+        let Shutdown { stopping, connections, .. } = &*http.shutdown;
+        stopping.cancel();
+        connections.close();
+        let sockets_closed = timeout(SOCKETS_STOP_TIMEOUT, join(connections.wait(), routing)).await.is_ok();
+        self.actors.stop_all();
+        if timeout(STORE_STOP_TIMEOUT, store.close()).await.is_err() || !sockets_closed {
             tracing::warn!("stopping without waiting any longer; all that was acknowledged is stored");
         }
     }
 }
 
-async fn open(config: &Config) -> Result<(Store, Option<Arc<Lock>>), StartError> {
+/// Builds the actors and their router. On PostgreSQL the server is a cluster node, even if it is the only one.
+async fn start_routing(config: &Config, store: &Arc<Store>) -> Result<(LocalParts, Arc<dyn Router>), StartError> {
+    let unusable = |error| OpenError::of(&config.database, error);
+    match store.node.clone() {
+        None => {
+            let parts = LocalParts::new(config, store, Arc::new(NoOtherNodes)).await.map_err(unusable)?;
+            let router = LocalRouter::new(parts.actors.clone(), store.clone()).await.map_err(unusable)?;
+            Ok((parts, Arc::new(router)))
+        }
+        Some(node) => {
+            let membership = Membership::connect(node, config.nats.as_ref()).await.map_err(StartError::Nats)?;
+            membership.join().await.map_err(unusable)?;
+            let parts = LocalParts::new(config, store, membership.remote_presence()).await.map_err(unusable)?;
+            let router = ClusterRouter::new(membership, store.clone(), parts.players.clone(), parts.actors.clone());
+            Ok((parts, Arc::new(router)))
+        }
+    }
+}
+
+/// The players and actors, which are built in the same way with either router.
+struct LocalParts {
+    players: Arc<Players>,
+    bots: Vec<BotAccount>,
+    matchmaker: Arc<Matchmaker>,
+    actors: Arc<LocalActors>,
+}
+
+impl LocalParts {
+    async fn new(config: &Config, store: &Arc<Store>, remote: Arc<dyn RemotePresence>) -> Result<Self, StoreError> {
+        let (mut players, mut bots) = (Players::new(remote), Vec::new());
+        for (level, name) in &config.bots {
+            bots.push(players.add_bot(store, level, name).await?);
+        }
+        let players = Arc::new(players);
+        let (analyses, claim_after) = (Analyses(config.analyst.clone()), config.claim_after);
+        let rooms = RoomSpawner { store: store.clone(), players: players.clone(), analyses, claim_after };
+        let tournaments = TournamentSpawner { store: store.clone(), players: players.clone() };
+        let matchmaker = Arc::new(Matchmaker::new(store.clone(), players.clone()));
+        let actors = Arc::new(LocalActors::new(rooms, tournaments, matchmaker.clone()));
+        Ok(Self { players, bots, matchmaker, actors })
+    }
+}
+
+/// Opens the database. For SQLite it also returns the lock that keeps a second server off the file.
+async fn open_store(config: &Config) -> Result<(Store, Option<Arc<Lock>>), StartError> {
     match &config.database {
         Database::Sqlite(_) if config.nats.is_some() => {
             Err(StartError::Settings("NATS joins servers that share a PostgreSQL database, and this is a SQLite file"))
@@ -177,7 +243,8 @@ async fn open(config: &Config) -> Result<(Store, Option<Arc<Lock>>), StartError>
     }
 }
 
-/// As `TcpListener::bind`, whose queue of 128 would make most of a crowd that comes back at once try again later.
+/// Binds a port with a large accept backlog. `TcpListener::bind` has one of 128, which overflows when thousands of
+/// clients reconnect after a restart.
 fn listen(address: SocketAddr) -> Result<(TcpListener, SocketAddr), StartError> {
     let open = || {
         let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;

@@ -1,4 +1,4 @@
-//! This node's sockets as they deal with one other node: what they are owed by it, and what they follow there.
+//! Pending replies and subscriptions of local sockets, for the actors that one other node owns.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -6,129 +6,148 @@ use std::sync::Arc;
 use oxo_protocol::RoomId;
 use tokio::sync::oneshot;
 
-use crate::cluster::routed_request::RoutedRequest;
-use crate::lobby::MatchRequest;
-use crate::outbound::{Frame, Outcome, Responder, SocketHandle, SocketMessage, Topic};
+use crate::outbound::{Frame, Outcome, Responder, SocketHandle, SocketId, SocketMessage, Subscription};
 use crate::players::Player;
-use crate::rooms::actor::RoomRequest;
-use crate::tournaments;
+use crate::routing::{MatchRequest, RoomRequest, RoutedRequest, TournamentRequest};
 
+/// Dropping this drops the pending responders, so each of their requests is answered `unavailable`.
 #[derive(Default)]
 pub(super) struct Forwarded {
     last_ticket: u64,
-    /// Each with its errand, if that would stand.
-    owed: HashMap<u64, (Responder, Option<RoutedRequest>)>,
-    pub echoes: HashMap<u64, oneshot::Sender<()>>,
-    sockets: HashMap<u64, Sender>,
-    audiences: HashMap<RoomId, BTreeMap<u64, Arc<SocketHandle>>>,
+    /// The requests that await a reply, by ticket. One that changes a subscription is kept beside its responder.
+    pending: HashMap<u64, (Responder, Option<RoutedRequest>)>,
+    /// The echoes that await a reply, by ticket. Dropping the sender wakes whoever waits.
+    echoes: HashMap<u64, oneshot::Sender<()>>,
+    /// The local sockets that have sent the other node a request.
+    sockets: HashMap<SocketId, Subscriber>,
+    /// For each of the other node's rooms, the local sockets that get its broadcasts.
+    audiences: HashMap<RoomId, BTreeMap<SocketId, Arc<SocketHandle>>>,
 }
 
-pub(super) struct Sender {
-    pub peer: Arc<SocketHandle>,
+/// A local socket, and its subscriptions on the other node.
+pub(super) struct Subscriber {
+    pub socket: Arc<SocketHandle>,
     pub player: Option<Arc<Player>>,
-    /// What would have to be asked again of a new owner. A room comes before its mute.
-    pub standing: BTreeMap<Topic, RoutedRequest>,
+    /// Each subscription, with the request that would renew it on a new owner.
+    pub subscriptions: BTreeMap<Subscription, RoutedRequest>,
 }
 
 impl Forwarded {
-    pub(super) fn ticket(&mut self) -> u64 {
-        self.last_ticket += 1;
-        self.last_ticket
-    }
-
-    /// Returns the ticket.
-    pub(super) fn await_reply(
+    /// Keeps a request's responder until its reply arrives. Returns the ticket that the reply will carry.
+    pub(super) fn add_request(
         &mut self,
-        errand: &RoutedRequest,
+        request: &RoutedRequest,
         player: Option<Arc<Player>>,
         responder: Responder,
     ) -> u64 {
-        let (peer, ticket) = (responder.peer(), self.ticket());
-        let new = || Sender { peer: Arc::clone(peer), player: None, standing: BTreeMap::new() };
-        let sender = self.sockets.entry(peer.id).or_insert_with(new);
-        sender.player = player.or(sender.player.take());
-        self.owed.insert(ticket, (responder, stands(errand).map(|_| errand.clone())));
+        let (socket, ticket) = (responder.socket(), self.next_ticket());
+        let new = || Subscriber { socket: Arc::clone(socket), player: None, subscriptions: BTreeMap::new() };
+        let subscriber = self.sockets.entry(socket.id).or_insert_with(new);
+        subscriber.player = player.or(subscriber.player.take());
+        self.pending.insert(ticket, (responder, subscription_change(request).map(|_| request.clone())));
         ticket
     }
 
-    pub(super) fn receive(&mut self, parcel: SocketMessage) {
-        match parcel {
+    /// Keeps `done` until [`Self::finish_echo`] is called with the returned ticket.
+    pub(super) fn add_echo(&mut self, done: oneshot::Sender<()>) -> u64 {
+        let ticket = self.next_ticket();
+        self.echoes.insert(ticket, done);
+        ticket
+    }
+
+    pub(super) fn finish_echo(&mut self, ticket: u64) {
+        self.echoes.remove(&ticket);
+    }
+
+    /// Passes the other node's output on to the local sockets, and tracks their subscriptions.
+    pub(super) fn receive(&mut self, message: SocketMessage) {
+        match message {
             SocketMessage::Frame { sockets, text } => {
                 let frame = Frame::from(text);
-                sockets.iter().filter_map(|id| self.sockets.get(id)).for_each(|it| it.peer.send(frame.clone()));
+                sockets.iter().filter_map(|id| self.sockets.get(id)).for_each(|it| it.socket.send(frame.clone()));
             }
-            SocketMessage::Broadcast { room, texts, unless } => {
+            SocketMessage::Broadcast { room, texts, except } => {
                 let frames = Vec::from_iter(texts.into_iter().map(Frame::from));
-                for (_, peer) in self.audiences.get(&room).into_iter().flatten().filter(|(id, _)| Some(**id) != unless)
-                {
-                    frames.iter().for_each(|frame| peer.send(frame.clone()));
+                let audience = self.audiences.get(&room).into_iter().flat_map(BTreeMap::values);
+                for socket in audience.filter(|socket| Some(socket.id) != except) {
+                    frames.iter().for_each(|frame| socket.send(frame.clone()));
                 }
             }
             SocketMessage::Reply { ticket, text, outcome } => {
-                let Some((responder, errand)) = self.owed.remove(&ticket) else { return };
-                if let Some(errand) = errand.filter(|_| outcome == Outcome::Done)
-                    && let Some((topic, is_on)) = stands(&errand)
+                let Some((responder, request)) = self.pending.remove(&ticket) else { return };
+                if let Some(request) = request.filter(|_| outcome == Outcome::Done)
+                    && let Some((subscription, is_on)) = subscription_change(&request)
                 {
-                    self.note(responder.peer().id, topic, is_on.then_some(errand));
+                    self.set_subscription(responder.socket().id, subscription, is_on.then_some(request));
                 }
-                responder.pass_back(text.into(), outcome);
+                responder.answer_encoded(text.into(), outcome);
             }
             SocketMessage::Entered { socket, room } => {
-                if let Some(sender) = self.sockets.get(&socket).filter(|sender| sender.peer.enter(room)) {
-                    self.audiences.entry(room).or_default().insert(socket, Arc::clone(&sender.peer));
-                    self.note(socket, Topic::Room(room), Some(RoutedRequest::Room(room, RoomRequest::Watch)));
+                if let Some(subscriber) = self.sockets.get(&socket).filter(|it| it.socket.enter_room(room)) {
+                    self.audiences.entry(room).or_default().insert(socket, Arc::clone(&subscriber.socket));
+                    let renewal = RoutedRequest::Room(room, RoomRequest::Watch);
+                    self.set_subscription(socket, Subscription::Room(room), Some(renewal));
                 }
             }
             SocketMessage::Exited { socket, room } => {
-                self.sockets.get(&socket).inspect(|sender| sender.peer.exit(room));
-                self.leave(socket, room);
-                [Topic::Room(room), Topic::Mute(room)].into_iter().for_each(|topic| self.note(socket, topic, None));
+                self.sockets.get(&socket).inspect(|subscriber| subscriber.socket.exit_room(room));
+                self.leave_audience(socket, room);
+                self.set_subscription(socket, Subscription::Room(room), None);
+                self.set_subscription(socket, Subscription::Mute(room), None);
             }
             SocketMessage::Seeks { socket, seek } => {
-                self.note(socket, Topic::Seek, seek.map(MatchRequest::Seek).map(RoutedRequest::MatchRequest))
+                let renewal = seek.map(MatchRequest::Seek).map(RoutedRequest::Match);
+                self.set_subscription(socket, Subscription::Seek, renewal);
             }
         }
     }
 
-    /// Whether the other node knows of the socket.
-    pub(super) fn forget(&mut self, socket: u64, rooms: &[RoomId]) -> bool {
-        rooms.iter().for_each(|&room| self.leave(socket, room));
+    /// Forgets a socket that has closed. Returns whether the other node knows of it, and so must be told.
+    pub(super) fn remove_socket(&mut self, socket: SocketId, rooms: &[RoomId]) -> bool {
+        rooms.iter().for_each(|&room| self.leave_audience(socket, room));
         self.sockets.remove(&socket).is_some()
     }
 
-    pub(super) fn is_in(&self, room: RoomId) -> bool {
+    pub(super) fn has_socket_in(&self, room: RoomId) -> bool {
         self.audiences.contains_key(&room)
     }
 
-    pub(super) fn take_sockets(&mut self) -> impl Iterator<Item = Sender> {
-        self.sockets.drain().map(|(_, sender)| sender)
+    pub(super) fn take_subscribers(&mut self) -> impl Iterator<Item = Subscriber> {
+        self.sockets.drain().map(|(_, subscriber)| subscriber)
     }
 
-    fn note(&mut self, socket: u64, topic: Topic, errand: Option<RoutedRequest>) {
-        let Some(Sender { standing, .. }) = self.sockets.get_mut(&socket) else { return };
-        standing.remove(&topic);
-        standing.extend(errand.map(|errand| (topic, errand)));
+    fn next_ticket(&mut self) -> u64 {
+        self.last_ticket += 1;
+        self.last_ticket
     }
 
-    fn leave(&mut self, socket: u64, room: RoomId) {
-        if self
-            .audiences
-            .get_mut(&room)
-            .is_some_and(|audience| audience.remove(&socket).is_some() && audience.is_empty())
-        {
+    /// Records the request that renews a subscription, or with `None` that the subscription has ended.
+    fn set_subscription(&mut self, socket: SocketId, subscription: Subscription, renewal: Option<RoutedRequest>) {
+        let Some(Subscriber { subscriptions, .. }) = self.sockets.get_mut(&socket) else { return };
+        match renewal {
+            Some(request) => subscriptions.insert(subscription, request),
+            None => subscriptions.remove(&subscription),
+        };
+    }
+
+    fn leave_audience(&mut self, socket: SocketId, room: RoomId) {
+        let Some(audience) = self.audiences.get_mut(&room) else { return };
+        audience.remove(&socket);
+        if audience.is_empty() {
             self.audiences.remove(&room);
         }
     }
 }
 
-/// For an errand that stands once it is granted, or ends one that did. Of rooms and seeks the owner tells by itself.
-fn stands(errand: &RoutedRequest) -> Option<(Topic, bool)> {
-    match *errand {
-        RoutedRequest::Room(room, RoomRequest::Mute(muted)) => Some((Topic::Mute(room), muted)),
-        RoutedRequest::Tournament(id, tournaments::TournamentRequest::Show { follow }) => {
-            Some((Topic::Tournament(id), follow?))
+/// The subscription that a request starts (`true`) or cancels (`false`), if any. Rooms and seeks are not among them,
+/// because the owner reports those in messages of their own.
+fn subscription_change(request: &RoutedRequest) -> Option<(Subscription, bool)> {
+    match *request {
+        RoutedRequest::Room(room, RoomRequest::Mute(muted)) => Some((Subscription::Mute(room), muted)),
+        RoutedRequest::Tournament(id, TournamentRequest::Show { follow }) => {
+            Some((Subscription::Tournament(id), follow?))
         }
-        RoutedRequest::MatchRequest(MatchRequest::Stay(_)) => Some((Topic::Stay, true)),
+        RoutedRequest::Match(MatchRequest::Stay(_)) => Some((Subscription::Stay, true)),
         _ => None,
     }
 }

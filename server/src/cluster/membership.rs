@@ -1,138 +1,159 @@
-//! A node's life in the cluster: joining, keeping its lease, burying the dead and adopting their rooms, and leaving.
+//! This node's membership of the cluster: joining, renewing its lease, adopting dead nodes' actors, and leaving.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
+use async_nats::Subscriber;
 use futures::future::{join_all, pending};
+use parking_lot::Mutex;
 use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
 
+use super::local_node::LocalNode;
+use super::nats::{Nats, NatsUrl};
+use super::recovery;
+use super::sessions::NodeSessions;
 use super::transport::Transport;
-use super::{Cluster, recovery};
-use crate::app::App;
 use crate::common::constants::{HANDOVER_WAIT, HEARTBEAT, LEASE, NODE_SILENCE, ORPHAN_INTERVAL, STORE_RETRY};
 use crate::common::metrics::METRICS;
 use crate::common::panics::catch_panic;
-use crate::rooms;
-use crate::rooms::actor;
-use crate::store::{ActorId, NodeId, StoreError};
-use crate::tournaments;
+use crate::common::shutdown::Shutdown;
+use crate::players::RemotePresence;
+use crate::routing::Envelope;
+use crate::store::{ActorId, Node, NodeId, StoreError};
 
-/// Ends once the server is stopping and the node has handed its rooms over.
-pub(crate) async fn take_part(app: Arc<App>) {
-    let Some(cluster) = &app.cluster else { return };
-    while catch_panic("the cluster", cluster.serve_term(&app)).await != Some(Ending::Left) {
-        tracing::warn!("this node was taken for dead; it closes its sockets and joins again as a new one");
-        cluster.drop_everything(&app);
-        while let Err(error) = cluster.enter().await {
-            tracing::debug!(%error, "cannot join");
-            // So that its players try another node, where their clocks may be running.
-            app.sockets_end.lock().cancel();
-            if app.stopping.run_until_cancelled(sleep(STORE_RETRY)).await.is_none() {
-                return;
-            }
-        }
-        let mut sockets_end = app.sockets_end.lock();
-        if sockets_end.is_cancelled() {
-            *sockets_end = app.stopping.child_token();
-        }
-    }
+pub(crate) struct Membership {
+    pub(super) node: Arc<Node>,
+    /// `None` for a node that has its PostgreSQL database to itself.
+    pub(super) nats: Option<Nats>,
+    pub(super) sessions: Arc<NodeSessions>,
+    /// The subscription to this node's NATS subject, from [`Self::join`] until the transport takes it.
+    packets: Mutex<Option<Subscriber>>,
 }
 
+/// How this node's time under one id ended.
 #[derive(PartialEq)]
-enum Ending {
+enum Exit {
     Left,
     DeclaredDead,
 }
 
-impl Cluster {
-    /// Joins under a new id. It listens first, as others write to it as soon as they see it.
-    pub(crate) async fn enter(&self) -> Result<(), StoreError> {
-        let id = NodeId::random();
-        let packets = match &self.bus {
-            Some(bus) => Some(bus.subscribe(id).await.ok_or(StoreError::NatsUnreachable)?),
+impl Membership {
+    /// Connects to NATS, if there is one. The error names its address and the cause.
+    pub(crate) async fn connect(node: Arc<Node>, nats: Option<&NatsUrl>) -> Result<Self, String> {
+        let nats = match nats {
+            Some(url) => Some(Nats::connect(url, &node.service).await.map_err(|why| format!("{url}: {why}"))?),
             None => None,
         };
-        self.meet(&self.node.join(id).await?.living);
-        *self.entered.lock() = Some(packets);
-        tracing::info!(node = %id, others = self.lines.all().len(), "joined");
+        Ok(Self { node, nats, sessions: Arc::default(), packets: None.into() })
+    }
+
+    /// Joins the cluster under a new id. It subscribes first, because other nodes send to it as soon as they see it.
+    pub(crate) async fn join(&self) -> Result<(), StoreError> {
+        let id = NodeId::random();
+        let packets = match &self.nats {
+            Some(nats) => Some(nats.subscribe(id).await.ok_or(StoreError::NatsUnreachable)?),
+            None => None,
+        };
+        self.open_sessions(&self.node.join(id).await?);
+        *self.packets.lock() = packets;
+        tracing::info!(node = %id, others = self.sessions.all().len(), "joined");
         Ok(())
     }
 
-    /// For as long as the node has one id.
-    async fn serve_term(&self, app: &Arc<App>) -> Ending {
-        let packets = self.entered.lock().take().expect("the node has joined");
-        let mut office = self.bus.as_ref().map(|bus| Transport::new(app, self, bus));
-        let post = async {
-            match office.as_mut().zip(packets) {
-                Some((office, packets)) => office.run(packets).await,
+    pub(crate) fn remote_presence(&self) -> Arc<dyn RemotePresence> {
+        self.sessions.clone()
+    }
+
+    /// Takes part in the cluster, and joins again whenever this node is declared dead. It returns once the server is
+    /// stopping and the node has given up its actors.
+    pub(super) async fn run(&self, local: &LocalNode, shutdown: &Shutdown) {
+        while catch_panic("the cluster", self.run_until_exit(local, shutdown)).await != Some(Exit::Left) {
+            tracing::warn!("this node was taken for dead; it closes its sockets and joins again as a new one");
+            self.discard_state(local, shutdown);
+            while let Err(error) = self.join().await {
+                tracing::debug!(%error, "cannot join");
+                // This sends its players to another node, where their clocks may be running.
+                shutdown.refuse_sockets();
+                if shutdown.stopping.run_until_cancelled(sleep(STORE_RETRY)).await.is_none() {
+                    return;
+                }
+            }
+            shutdown.accept_sockets();
+        }
+    }
+
+    /// Takes part under the id of the last [`Self::join`].
+    async fn run_until_exit(&self, local: &LocalNode, shutdown: &Shutdown) -> Exit {
+        let packets = self.packets.lock().take();
+        let mut transport = self.nats.as_ref().map(|nats| Transport::new(self.node.id(), nats, &self.sessions, local));
+        let run_transport = async {
+            match transport.as_mut().zip(packets) {
+                Some((transport, packets)) => transport.run(packets).await,
                 None => pending().await,
             }
         };
         let stop = async {
-            app.stopping.cancelled().await;
-            // A socket that is slow to close must not keep the others' games waiting.
-            let _ = timeout(HANDOVER_WAIT, app.connections.wait()).await;
+            shutdown.stopping.cancelled().await;
+            // The wait is short, because a socket that is slow to close must not delay the handover of every room.
+            let _ = timeout(HANDOVER_WAIT, shutdown.connections.wait()).await;
         };
         tokio::select! {
-            () = post => return Ending::DeclaredDead,
-            () = self.adopt_orphans(app) => {}
-            () = self.keep_lease(app) => return Ending::DeclaredDead,
+            () = run_transport => return Exit::DeclaredDead,
+            () = self.keep_lease(local) => return Exit::DeclaredDead,
+            () = self.adopt_orphans(local) => {}
             () = stop => {}
         }
         match self.node.resign().await {
-            Ok(()) => office.iter_mut().for_each(Transport::say_farewell),
+            Ok(()) => transport.iter_mut().for_each(Transport::announce_leaving),
             Err(error) => tracing::warn!(%error, "this node's rooms will be handed over when its lease runs out"),
         }
-        // What is still owed by other nodes gets `unavailable`.
-        self.lines.take_all().iter().for_each(|line| drop(line.end()));
-        if let Some(bus) = &self.bus {
-            // The farewell is out by the time that this is back.
-            bus.is_answering().await;
+        self.sessions.end_all();
+        if let Some(nats) = &self.nats {
+            // A round trip to NATS shows that the announcement has been sent.
+            nats.is_reachable().await;
         }
-        Ending::Left
+        Exit::Left
     }
 
-    /// A node that is cut off from NATS lets its lease run out, so that its rooms go to those that are not.
+    /// Renews the lease at every heartbeat, and learns from that which nodes live. A node that cannot reach NATS lets
+    /// its lease expire, so that its rooms go to nodes that can.
     ///
-    /// Ends when the node has been taken for dead, or can reach nobody who would tell it so.
-    async fn keep_lease(&self, app: &Arc<App>) {
-        let (mut beats, mut is_failing) = (interval(HEARTBEAT), false);
-        beats.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let [mut well_since, mut renewed_at, mut answered_at] = [Instant::now(); 3];
+    /// It returns when this node has been declared dead, or has reached neither service for so long that it must be.
+    async fn keep_lease(&self, local: &LocalNode) {
+        let (mut heartbeats, mut is_failing) = (interval(HEARTBEAT), false);
+        heartbeats.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let [mut healthy_since, mut renewed_at, mut last_contact] = [Instant::now(); 3];
         loop {
-            beats.tick().await;
-            let known = self.lines.all();
-            let is_linked = match &self.bus {
-                Some(bus) => bus.is_answering().await,
+            heartbeats.tick().await;
+            let known = self.sessions.all();
+            let is_connected = match &self.nats {
+                Some(nats) => nats.is_reachable().await,
                 None => true,
             };
             if renewed_at.elapsed() > NODE_SILENCE {
-                well_since = Instant::now();
+                healthy_since = Instant::now();
             }
-            // After an outage every lease has run out, and all get the time to renew theirs.
-            let buries = well_since.elapsed() >= LEASE;
-            let renewal = if is_linked {
-                self.node.renew(buries).await.map(Some)
+            // After an outage every node's lease has expired, so each gets a whole lease's time to renew it.
+            let may_declare_dead = healthy_since.elapsed() >= LEASE;
+            let renewal = if is_connected {
+                self.node.renew(may_declare_dead).await.map(Some)
             } else {
                 self.node.check_alive().await.map(|()| None)
             };
-            if is_linked || renewal.is_ok() {
-                answered_at = Instant::now();
+            if is_connected || renewal.is_ok() {
+                last_contact = Instant::now();
             }
-            match renewal.and_then(|roll| roll.ok_or(StoreError::NatsUnreachable)) {
-                Ok(roll) => {
+            match renewal.and_then(|living| living.ok_or(StoreError::NatsUnreachable)) {
+                Ok(living) => {
                     renewed_at = Instant::now();
-                    known
-                        .iter()
-                        .filter(|line| !roll.living.contains(&line.node))
-                        .for_each(|line| self.bury(app, line.node));
-                    self.meet(&roll.living);
-                    app.has_chat.store(roll.has_chat, Relaxed);
+                    for session in known.iter().filter(|session| !living.contains(&session.node)) {
+                        recovery::node_died(local, &self.sessions, session.node);
+                    }
+                    self.open_sessions(&living);
                     std::mem::take(&mut is_failing).then(|| tracing::info!("the lease is renewed again"));
                 }
                 Err(StoreError::DeclaredDead) => return,
-                Err(_) if answered_at.elapsed() > LEASE => return,
+                Err(_) if last_contact.elapsed() > LEASE => return,
                 Err(error) if !std::mem::replace(&mut is_failing, true) => {
                     tracing::error!(%error, "cannot renew the lease; clocks stand still until it can");
                 }
@@ -141,46 +162,41 @@ impl Cluster {
         }
     }
 
-    fn meet(&self, living: &[NodeId]) {
-        living.iter().filter(|&&node| node != self.node.id()).for_each(|&node| _ = self.lines.open(node));
+    fn open_sessions(&self, living: &[NodeId]) {
+        living.iter().filter(|&&node| node != self.node.id()).for_each(|&node| _ = self.sessions.get_or_open(node));
         METRICS.nodes.set(living.len() as i64);
     }
 
-    pub(super) fn bury(&self, app: &Arc<App>, node: NodeId) {
-        let Some(line) = self.lines.bury(node) else { return };
-        tracing::info!(%node, "another node has gone");
-        recovery::after_ending(app, &line);
-        tokio::spawn(recovery::with_players(Arc::clone(app)));
-        self.bereaved.notify_one();
-    }
-
-    /// Takes on what has to go on by itself: running clocks, the lobby's rooms, tournaments. The rest waits to be asked for.
-    async fn adopt_orphans(&self, app: &Arc<App>) {
-        let wake = async |orphan| match orphan {
-            ActorId::Room(room) => rooms::send(app, room, actor::RoomMessage::Wake).await,
-            ActorId::Tournament(id) => tournaments::send(app, id, tournaments::TournamentMessage::Wake).await,
-            ActorId::Matchmaker => {}
+    /// Claims those actors of dead nodes that have work to do with nobody asking: rooms with a running clock, rooms in
+    /// the lobby, and tournaments. Any other is claimed by the node that next gets a request for it. It never returns.
+    async fn adopt_orphans(&self, local: &LocalNode) {
+        let wake = |orphan| match orphan {
+            ActorId::Room(room) => Some(local.router.send(Envelope::WakeRoom(room))),
+            ActorId::Tournament(id) => Some(local.router.send(Envelope::WakeTournament(id))),
+            ActorId::Matchmaker => None,
         };
         loop {
-            match if self.node.is_leased() { self.node.orphans().await } else { Err(StoreError::NatsUnreachable) } {
-                Ok(orphans) if orphans.is_empty() => _ = timeout(ORPHAN_INTERVAL, self.bereaved.notified()).await,
-                Ok(orphans) => {
-                    join_all(orphans.into_iter().map(wake)).await;
-                    // Their owner may not be known here to be dead yet.
+            let orphans = if self.node.is_leased() { self.node.orphans().await.ok() } else { None };
+            match orphans {
+                Some(orphans) if orphans.is_empty() => {
+                    _ = timeout(ORPHAN_INTERVAL, self.sessions.node_died.notified()).await
+                }
+                Some(orphans) => {
+                    join_all(orphans.into_iter().filter_map(wake)).await;
+                    // If this node has yet to learn that their owner is dead, nothing was claimed. Do not spin on that.
                     sleep(HEARTBEAT / 25).await;
                 }
-                Err(_) => sleep(STORE_RETRY).await,
+                None => sleep(STORE_RETRY).await,
             }
         }
     }
 
-    /// Its rooms may have gone on under other owners, so nothing that it knows of them can be trusted.
-    fn drop_everything(&self, app: &App) {
+    /// Drops all sockets, sessions and actors. Other nodes may have taken its rooms over, so all of it may be stale.
+    fn discard_state(&self, local: &LocalNode, shutdown: &Shutdown) {
         self.node.forfeit_lease();
-        std::mem::replace(&mut *app.sockets_end.lock(), app.stopping.child_token()).cancel();
-        self.lines.bury(self.node.id());
-        self.lines.take_all().iter().for_each(|line| drop(line.end()));
-        app.tournaments.clear();
-        app.rooms.clear();
+        shutdown.close_sockets();
+        self.sessions.mark_dead(self.node.id());
+        self.sessions.end_all();
+        local.actors.stop_all();
     }
 }

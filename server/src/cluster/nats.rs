@@ -1,30 +1,28 @@
-//! NATS. Each node reads one subject, `oxo.SERVICE.NODE`, and a message arrives at most once.
+//! The connection to NATS. Each node subscribes to one subject, `oxo.SERVICE.NODE`. NATS delivers a packet at most
+//! once, so `sequencer` has to detect losses.
 
 use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use async_nats::{Client, ConnectOptions, Event, ServerAddr};
+use async_nats::{Client, ConnectOptions, Event, ServerAddr, Subscriber};
 use futures::FutureExt;
 use percent_encoding::percent_decode_str;
 use tokio::task::unconstrained;
 use tokio::time::timeout;
 
-use crate::BadUrl;
 use crate::common::constants::{HEARTBEAT_OVERDUE, NODE_SILENCE};
 use crate::common::tls_roots::TlsRoots;
-use crate::store::NodeId;
+use crate::store::{BadUrl, NodeId};
 
-/// How long to wait between two rounds of dialling. The library would wait up to seconds, and every game with it.
-const REDIAL: Duration = Duration::from_millis(100);
+/// The wait between attempts to reconnect. The library's own backoff grows to seconds, and games would wait with it.
+const RECONNECT_DELAY: Duration = Duration::from_millis(100);
 
-pub(super) type Subscription = async_nats::Subscriber;
-
-/// As in `tls://user:password@host:4222` or `nats://token@host`; several are parted by commas. It is never shown with
-/// its credentials.
+/// The address of NATS, such as `tls://user:password@host:4222` or `nats://token@host`. Several servers are separated
+/// by commas. `Display` and `Debug` leave the credentials out.
 #[derive(Clone)]
 pub struct NatsUrl {
-    /// Without credentials, as the library logs them.
+    /// These hold no credentials, because the library logs them.
     servers: Vec<ServerAddr>,
     credentials: Option<String>,
 }
@@ -73,19 +71,19 @@ pub(super) struct Nats {
 
 impl Nats {
     pub(super) async fn connect(url: &NatsUrl, service: &str) -> Result<Self, String> {
-        let plain = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
         let options = match url.credentials.as_deref().map(|secret| (secret, secret.split_once(':'))) {
-            Some((_, Some((user, password)))) => ConnectOptions::with_user_and_password(plain(user), plain(password)),
-            Some((token, None)) => ConnectOptions::with_token(plain(token)),
+            Some((_, Some((user, password)))) => ConnectOptions::with_user_and_password(decode(user), decode(password)),
+            Some((token, None)) => ConnectOptions::with_token(decode(token)),
             None => ConnectOptions::new(),
         };
-        // With `nats://`, it is still TLS if the server asks for that.
+        // With `nats://`, TLS is still used if the server requires it.
         let has_tls = url.servers.iter().any(ServerAddr::tls_required);
         let options = if has_tls { options.require_tls(true) } else { options.tls_optional() }
             .name("oxo")
             .tls_client_config(TlsRoots::System.client_config()?)
             .ping_interval(NODE_SILENCE)
-            .reconnect_delay_callback(|attempt| if attempt > 1 { REDIAL } else { Duration::ZERO })
+            .reconnect_delay_callback(|attempt| if attempt > 1 { RECONNECT_DELAY } else { Duration::ZERO })
             .event_callback(async |event| {
                 if matches!(event, Event::Disconnected | Event::ServerError(_)) {
                     tracing::warn!(%event, "NATS");
@@ -95,15 +93,15 @@ impl Nats {
         Ok(Self { client, prefix: format!("oxo.{service}") })
     }
 
-    /// `None` if NATS does not answer. Otherwise the subscription is in place.
-    pub(super) async fn subscribe(&self, node: NodeId) -> Option<Subscription> {
+    /// Subscribes to a node's subject, and waits until NATS has the subscription. `None` if NATS does not answer.
+    pub(super) async fn subscribe(&self, node: NodeId) -> Option<Subscriber> {
         let subscription =
             timeout(NODE_SILENCE, self.client.subscribe(format!("{}.{node}", self.prefix))).await.ok()?.ok()?;
-        self.is_answering().await.then_some(subscription)
+        self.is_reachable().await.then_some(subscription)
     }
 
-    /// Whether a message gets to NATS and back in time.
-    pub(super) async fn is_answering(&self) -> bool {
+    /// Whether a packet makes the round trip through NATS in time.
+    pub(super) async fn is_reachable(&self) -> bool {
         let echo = async {
             let subject = format!("{}.echo.{}", self.prefix, NodeId::random());
             let mut echoes = self.client.subscribe(subject.clone()).await.ok()?;
@@ -113,12 +111,12 @@ impl Nats {
         matches!(timeout(HEARTBEAT_OVERDUE, echo).await, Ok(Some(_)))
     }
 
-    /// Never waits. What the library has no room for is lost, like any other message.
+    /// Sends a packet without waiting. If the library's buffer is full the packet is lost, as any packet may be.
     pub(super) fn publish(&self, to: NodeId, packet: Vec<u8>) {
         unconstrained(self.client.publish(format!("{}.{to}", self.prefix), packet.into())).now_or_never();
     }
 
-    pub(super) fn largest_packet(&self) -> usize {
+    pub(super) fn max_packet_bytes(&self) -> usize {
         self.client.max_payload()
     }
 }

@@ -1,4 +1,4 @@
-//! The letters that wait for one other node.
+//! The queue of messages that wait to be sent to one other node.
 
 use std::sync::Arc;
 
@@ -8,45 +8,49 @@ use tokio::sync::Notify;
 use super::message::NodeMessage;
 use crate::outbound::{RemoteSink, SocketMessage};
 
-/// No other lock is taken under its own, so anyone may post at any time.
+/// No other lock is taken while its own is held, so it is safe to push from under any lock.
 pub(super) struct Outbox {
-    /// `None` once the line has ended. It needs no bound, as the post office empties it without ever waiting.
-    letters: Mutex<Option<Vec<NodeMessage>>>,
-    filled: Arc<Notify>,
+    /// `None` once the session has ended. It needs no bound, as the transport empties it without ever waiting.
+    messages: Mutex<Option<Vec<NodeMessage>>>,
+    /// Wakes the transport.
+    has_outgoing: Arc<Notify>,
 }
 
 impl Outbox {
-    pub(super) fn new(filled: Arc<Notify>) -> Self {
-        Self { letters: Mutex::new(Some(Vec::new())), filled }
+    pub(super) fn new(has_outgoing: Arc<Notify>) -> Self {
+        Self { messages: Mutex::new(Some(Vec::new())), has_outgoing }
     }
 
-    pub(super) fn post(&self, letter: NodeMessage) {
-        let mut letters = self.letters.lock();
-        let Some(letters) = &mut *letters else { return };
-        match (letters.last_mut(), letter) {
-            // The same words for many sockets, as chat and feeds have them.
+    /// Queues a message, or drops it if the session has ended.
+    pub(super) fn push(&self, message: NodeMessage) {
+        let mut messages = self.messages.lock();
+        let Some(messages) = &mut *messages else { return };
+        match (messages.last_mut(), message) {
+            // Chat and feeds send the same frame to many sockets in a row, and those are merged into one message.
             (
-                Some(NodeMessage::SocketMessage(SocketMessage::Frame { sockets, text })),
-                NodeMessage::SocketMessage(SocketMessage::Frame { sockets: more, text: same }),
+                Some(NodeMessage::ForSockets(SocketMessage::Frame { sockets, text })),
+                NodeMessage::ForSockets(SocketMessage::Frame { sockets: more, text: same }),
             ) if *text == same => sockets.extend(more),
-            (last, letter) => {
-                last.is_none().then(|| self.filled.notify_one());
-                letters.push(letter);
+            (last, message) => {
+                if last.is_none() {
+                    self.has_outgoing.notify_one();
+                }
+                messages.push(message);
             }
         }
     }
 
     pub(super) fn take(&self) -> Vec<NodeMessage> {
-        self.letters.lock().as_mut().map(std::mem::take).unwrap_or_default()
+        self.messages.lock().as_mut().map(std::mem::take).unwrap_or_default()
     }
 
     pub(super) fn close(&self) {
-        *self.letters.lock() = None;
+        *self.messages.lock() = None;
     }
 }
 
 impl RemoteSink for Outbox {
-    fn carry(&self, parcel: SocketMessage) {
-        self.post(NodeMessage::SocketMessage(parcel));
+    fn send(&self, message: SocketMessage) {
+        self.push(NodeMessage::ForSockets(message));
     }
 }

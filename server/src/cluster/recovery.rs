@@ -1,4 +1,4 @@
-//! Making up for whatever a line may have lost.
+//! Makes up for lost messages, after a session was reset or a node has died.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -7,80 +7,94 @@ use futures::future::join_all;
 use oxo_protocol::{ErrorCode, PlayerId};
 use tokio::time::sleep;
 
-use super::forwarded::Sender;
+use super::forwarded::Subscriber;
+use super::local_node::LocalNode;
 use super::session::NodeSession;
-use crate::app::App;
-use crate::cluster::routed_request::RoutedRequest;
+use super::sessions::NodeSessions;
 use crate::common::constants::{RESUBSCRIBE_RETRY, STORE_RETRY};
-use crate::outbound::{Outcome, SocketHandle, Topic};
-use crate::players::Player;
+use crate::outbound::{Outcome, Responder, Subscription};
 use crate::query::reminders;
-use crate::rooms::rename;
-use crate::store::{Reader, StoreError};
+use crate::rooms::Renamer;
+use crate::routing::{Envelope, RoutedRequest, Router};
+use crate::store::{NodeId, Reader, StoreError};
 
-/// Ends `line`. Each socket is given again what it followed there, by whichever node owns that now.
-pub(super) fn after_ending(app: &Arc<App>, line: &NodeSession) {
-    let mut senders = line.end();
-    for Sender { peer, player, standing } in senders.take_sockets().filter(|it| !it.standing.is_empty()) {
-        standing.keys().for_each(|&topic| peer.lapse(topic));
-        let app = Arc::clone(app);
+/// How many players' records one query reads, so that it does not hold a connection for long.
+const RELOAD_BATCH: usize = 256;
+
+/// Recovers from another node's death. It does nothing if that is known already.
+pub(super) fn node_died(local: &LocalNode, sessions: &NodeSessions, node: NodeId) {
+    let Some(session) = sessions.mark_dead(node) else { return };
+    tracing::info!(%node, "another node has gone");
+    end_session(&local.router, &session);
+    tokio::spawn(refresh_players(local.clone()));
+    sessions.node_died.notify_one();
+}
+
+/// Ends a session, and renews each local socket's subscriptions with whichever node owns them now.
+pub(super) fn end_session(router: &Arc<dyn Router>, session: &NodeSession) {
+    let mut forwarded = session.end();
+    for subscriber in forwarded.take_subscribers().filter(|it| !it.subscriptions.is_empty()) {
+        subscriber.subscriptions.keys().for_each(|&subscription| subscriber.socket.mark_lost(subscription));
+        let router = Arc::clone(router);
         tokio::spawn(async move {
+            // A socket can be muted only in a room that it is in, so the mutes go last.
             let (mutes, others): (Vec<_>, _) =
-                standing.into_iter().partition(|(topic, _)| matches!(topic, Topic::Mute(_)));
-            for errands in [others, mutes] {
-                join_all(errands.into_iter().map(|(topic, errand)| ask_again(&app, (&peer, &player), topic, errand)))
-                    .await;
+                subscriber.subscriptions.iter().partition(|(it, _)| matches!(it, Subscription::Mute(_)));
+            for batch in [others, mutes] {
+                join_all(batch.into_iter().map(|(&it, request)| resubscribe(&router, &subscriber, it, request))).await;
             }
         });
     }
 }
 
-async fn ask_again(
-    app: &Arc<App>,
-    (peer, player): (&Arc<SocketHandle>, &Option<Arc<Player>>),
-    topic: Topic,
-    errand: RoutedRequest,
+/// Sends `request` until an owner answers it or the socket closes. For a room or a tournament the client gets the
+/// reply, which is the state that it may have missed changes to.
+async fn resubscribe(
+    router: &Arc<dyn Router>,
+    Subscriber { socket, player, .. }: &Subscriber,
+    subscription: Subscription,
+    request: &RoutedRequest,
 ) {
+    let sends_reply = matches!(subscription, Subscription::Room(_) | Subscription::Tournament(_));
     let outcome = loop {
-        let (responder, outcome) = peer.owe_catch_up(matches!(topic, Topic::Room(_) | Topic::Tournament(_)));
-        errand.clone().deliver(app, player.clone(), responder).await;
+        let (responder, outcome) = Responder::for_resubscription(socket, sends_reply);
+        router.send(Envelope::Request { request: request.clone(), player: player.clone(), responder }).await;
         match outcome.await {
-            Ok(Outcome::Refused(ErrorCode::Unavailable)) if peer.is_open() => sleep(RESUBSCRIBE_RETRY).await,
+            Ok(Outcome::Refused(ErrorCode::Unavailable)) if socket.is_open() => sleep(RESUBSCRIBE_RETRY).await,
             outcome => break outcome,
         }
     };
-    if let Topic::Room(room) = topic
+    if let Subscription::Room(room) = subscription
         && outcome != Ok(Outcome::Done)
     {
-        peer.exit(room);
+        socket.exit_room(room);
     }
-    peer.catch_up(topic);
+    socket.mark_restored(subscription);
 }
 
-/// Word of a player's turn, of a challenge or of a change to their record may be among what was lost.
-pub(super) async fn with_players(app: Arc<App>) {
-    app.players.changes().note_all();
-    let players = app.players.in_memory();
-    reread(&app, players.iter().map(|player| player.id).collect()).await;
+/// Reloads every cached player and repeats their reminders, since the lost messages may have been about any of them.
+pub(super) async fn refresh_players(local: LocalNode) {
+    local.players.changes().record_all();
+    let players = local.players.all_cached();
+    reload_players(local.clone(), players.iter().map(|player| player.id).collect()).await;
     for player in players {
-        for peer in player.reminded_peers() {
-            while reminders::tell_what_waits(&app.store, player.id, &peer).await.is_err_and(|error| error.is_outage()) {
+        for socket in player.reminded_sockets() {
+            while reminders::send_pending(&local.store, player.id, &socket).await.is_err_and(|it| it.is_outage()) {
                 sleep(STORE_RETRY).await;
             }
         }
     }
 }
 
-/// Takes on the stored records of those who are in memory.
-pub(super) async fn reread(app: &App, mut players: Vec<PlayerId>) {
-    /// So that no read keeps the others of its lane waiting for long.
-    const AT_A_TIME: usize = 256;
-    while !players.is_empty() {
-        let (rest, began) = (players.len().saturating_sub(AT_A_TIME), Instant::now());
-        let ids = players[rest..].to_vec();
+/// Replaces these players' cached records with the stored ones, and updates the rooms that show a changed name.
+pub(super) async fn reload_players(LocalNode { store, players, actors, .. }: LocalNode, mut remaining: Vec<PlayerId>) {
+    let renamer = Renamer { store: Arc::clone(&store), players: Arc::clone(&players), actors };
+    while !remaining.is_empty() {
+        let (batch_start, read_at) = (remaining.len().saturating_sub(RELOAD_BATCH), Instant::now());
+        let batch = remaining[batch_start..].to_vec();
         let read =
-            move |db: Reader<'_>| ids.into_iter().map(|id| db.player(id)).collect::<Result<Vec<_>, StoreError>>();
-        let records = match app.store.query(read).await {
+            move |db: Reader<'_>| batch.into_iter().map(|id| db.player(id)).collect::<Result<Vec<_>, StoreError>>();
+        let records = match store.query(read).await {
             Ok(records) => records,
             Err(error) if error.is_outage() => {
                 sleep(STORE_RETRY).await;
@@ -88,12 +102,13 @@ pub(super) async fn reread(app: &App, mut players: Vec<PlayerId>) {
             }
             Err(error) => return tracing::warn!(%error, "changes to players were not read"),
         };
-        players.truncate(rest);
+        remaining.truncate(batch_start);
         for record in records {
-            if app.players.changes().any_since(began, record.who.player) {
-                players.push(record.who.player);
-            } else if app.players.get(record.who.player).is_some_and(|player| player.update(&record)) {
-                rename::show_name(app, &record.who).await;
+            if players.changes().any_since(read_at, record.who.player) {
+                // It changed again during the read.
+                remaining.push(record.who.player);
+            } else if players.get(record.who.player).is_some_and(|player| player.update(&record)) {
+                renamer.update_rooms(&record.who).await;
             }
         }
     }

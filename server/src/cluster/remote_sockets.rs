@@ -1,76 +1,83 @@
-//! Another node's sockets, as they deal with this node's actors.
+//! Proxies for one other node's sockets, through which their requests reach this node's actors.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use oxo_protocol::PlayerId;
+use oxo_protocol::{PlayerId, RequestId};
 use tokio::sync::mpsc;
 
+use super::local_node::LocalNode;
 use super::outbox::Outbox;
-use crate::app::App;
-use crate::cluster::routed_request::RoutedRequest;
 use crate::common::panics::catch_panic;
-use crate::outbound::{RemoteSocket, Responder, SocketHandle};
+use crate::outbound::{RemoteSocket, Responder, SocketHandle, SocketId};
 use crate::players::Player;
-use crate::rooms;
+use crate::routing::{Envelope, RoutedRequest};
 
+/// The proxies, by each socket's id on its own node.
 #[derive(Default)]
-pub(super) struct RemoteSockets(HashMap<u64, RemoteSocketProxy>);
+pub(super) struct RemoteSockets(HashMap<SocketId, Proxy>);
 
-/// To drop one is to close its socket.
-struct RemoteSocketProxy {
-    peer: Arc<SocketHandle>,
+/// One remote socket. It has a task of its own, so that its requests keep their order and delay no other socket's.
+/// Dropping the proxy ends that task, which then takes the socket out of its rooms.
+struct Proxy {
+    handle: Arc<SocketHandle>,
     player: Option<PlayerId>,
-    /// The socket's own node limits how many of its requests are under way.
-    queue: mpsc::UnboundedSender<Box<Visit>>,
+    /// It needs no bound, because the socket's own node limits how many of its requests are in flight.
+    queue: mpsc::UnboundedSender<Box<(RemoteRequest, Responder)>>,
 }
 
-type Visit = (RoutedRequest, Option<PlayerId>, Responder);
+/// A request as it arrives from another node.
+pub(super) struct RemoteRequest {
+    pub socket: SocketId,
+    pub ticket: u64,
+    pub id: Option<RequestId>,
+    pub player: Option<PlayerId>,
+    pub request: RoutedRequest,
+}
 
 impl RemoteSockets {
-    /// Each socket has a task, so that its requests keep their order and hold up no other's.
-    pub(super) fn receive(
-        &mut self,
-        app: &Arc<App>,
-        (outbox, socket): (&Arc<Outbox>, u64),
-        (errand, player): (RoutedRequest, Option<PlayerId>),
-        owe: impl FnOnce(&Arc<SocketHandle>) -> Responder,
-    ) {
-        let visitor = self.0.entry(socket).or_insert_with(|| {
-            let peer = SocketHandle::standing_in_for(RemoteSocket { courier: Arc::clone(outbox) as _, socket });
-            let (queue, visits) = mpsc::unbounded_channel();
-            tokio::spawn(attend(Arc::clone(app), Arc::clone(&peer), visits));
-            RemoteSocketProxy { peer, player, queue }
+    /// Queues a request for its socket's task. The reply will go to `outbox`.
+    pub(super) fn receive(&mut self, local: &LocalNode, outbox: &Arc<Outbox>, request: RemoteRequest) {
+        let proxy = self.0.entry(request.socket).or_insert_with(|| {
+            let handle = SocketHandle::remote(RemoteSocket { node: outbox.clone(), id: request.socket });
+            let (queue, requests) = mpsc::unbounded_channel();
+            tokio::spawn(serve(local.clone(), Arc::clone(&handle), requests));
+            Proxy { handle, player: None, queue }
         });
-        visitor.player = player.or(visitor.player);
-        // This fails only as the runtime shuts down.
-        let _ = visitor.queue.send(Box::new((errand, player, owe(&visitor.peer))));
+        proxy.player = request.player.or(proxy.player);
+        let responder = Responder::for_node(&proxy.handle, request.id, request.ticket);
+        // This fails only while the runtime shuts down.
+        let _ = proxy.queue.send(Box::new((request, responder)));
     }
 
-    pub(super) fn close(&mut self, socket: u64) {
+    pub(super) fn remove(&mut self, socket: SocketId) {
         self.0.remove(&socket);
     }
 
-    pub(super) fn stand_ins_of(&self, player: PlayerId) -> Vec<Arc<SocketHandle>> {
-        self.0.values().filter(|it| it.player == Some(player)).map(|it| Arc::clone(&it.peer)).collect()
+    pub(super) fn sockets_of(&self, player: PlayerId) -> Vec<Arc<SocketHandle>> {
+        self.0.values().filter(|proxy| proxy.player == Some(player)).map(|proxy| Arc::clone(&proxy.handle)).collect()
     }
 }
 
-async fn attend(app: Arc<App>, peer: Arc<SocketHandle>, mut visits: mpsc::UnboundedReceiver<Box<Visit>>) {
-    // Kept, so that the record is read once.
+async fn serve(
+    local: LocalNode,
+    socket: Arc<SocketHandle>,
+    mut requests: mpsc::UnboundedReceiver<Box<(RemoteRequest, Responder)>>,
+) {
+    // Holding the player keeps them in the cache, so their record is read only once.
     let mut known: Option<Arc<Player>> = None;
-    while let Some(visit) = visits.recv().await {
-        let serve = async {
-            let (errand, player, responder) = *visit;
+    while let Some(next) = requests.recv().await {
+        let route = async {
+            let (RemoteRequest { player, request, .. }, responder) = *next;
             if let Some(id) = player.filter(|_| known.is_none()) {
-                match app.players.find(&app.store, id).await {
+                match local.players.load(&local.store, id).await {
                     Ok(player) => known = Some(player),
                     Err(error) => return responder.answer(Err(error.into())),
                 }
             }
-            errand.deliver(&app, known.clone(), responder).await;
+            local.router.send(Envelope::Request { request, player: known.clone(), responder }).await;
         };
-        Box::pin(catch_panic("another node's request", serve)).await;
+        Box::pin(catch_panic("another node's request", route)).await;
     }
-    Box::pin(rooms::leave_all(&app, &peer)).await;
+    local.router.socket_closed(&socket).await;
 }

@@ -1,85 +1,95 @@
-//! All that hangs on the letters to and from one other node. If a letter is lost, the whole is dropped for a new one.
+//! All the state that this node keeps about one other node.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use oxo_protocol::{Handle, PlayerId, RoomId};
+use oxo_protocol::{PlayerId, RoomId};
 use parking_lot::Mutex;
 use tokio::sync::{Notify, oneshot};
 
 use super::forwarded::Forwarded;
-use super::message::NodeMessage;
-use super::out_of_reach;
+use super::message::{NodeMessage, unreachable};
 use super::outbox::Outbox;
-use super::post::Outbound;
 use super::remote_sockets::RemoteSockets;
-use crate::outbound::SocketHandle;
+use crate::outbound::SocketId;
 use crate::players::Connectivity;
+use crate::routing::{Envelope, QueueCounts};
 use crate::store::NodeId;
 
+/// A session is valid only while no message between the two nodes is lost. After a loss both drop theirs whole and
+/// start a new one, which is simpler than working out what was missed.
 pub(super) struct NodeSession {
     pub node: NodeId,
     pub outbox: Arc<Outbox>,
-    /// `None` once the line has ended.
-    pub senders: Mutex<Option<Forwarded>>,
-    pub visitors: Mutex<RemoteSockets>,
-    /// Who is connected there.
+    /// This node's requests to the other. `None` once the session has ended.
+    pub forwarded: Mutex<Option<Forwarded>>,
+    /// The other node's sockets that have sent requests to this one.
+    pub remote_sockets: Mutex<RemoteSockets>,
+    /// The players who are connected to the other node.
     pub players: Mutex<HashMap<PlayerId, Connectivity>>,
-    /// Of the matchmaker there: the bots that stay, and how many players seek.
-    pub census: Mutex<(Vec<Handle>, usize)>,
+    /// What the other node last reported of its matchmaker.
+    pub queue_counts: Mutex<QueueCounts>,
 }
 
 impl NodeSession {
-    pub(super) fn new(node: NodeId, filled: &Arc<Notify>) -> Arc<Self> {
+    pub(super) fn new(node: NodeId, has_outgoing: &Arc<Notify>) -> Arc<Self> {
         Arc::new(Self {
             node,
-            outbox: Arc::new(Outbox::new(Arc::clone(filled))),
-            senders: Mutex::new(Some(Forwarded::default())),
-            visitors: Mutex::default(),
+            outbox: Arc::new(Outbox::new(Arc::clone(has_outgoing))),
+            forwarded: Mutex::new(Some(Forwarded::default())),
+            remote_sockets: Mutex::default(),
             players: Mutex::default(),
-            census: Mutex::default(),
+            queue_counts: Mutex::default(),
         })
     }
 
-    pub(super) fn send(&self, post: Outbound) {
-        let mut senders = self.senders.lock();
-        match (post, &mut *senders) {
-            // A socket that has closed would never be forgotten there.
-            (Outbound::RoutedRequest(errand, player, responder), Some(senders)) if responder.peer().is_open() => {
-                let (socket, id, who) = (responder.peer().id, responder.id(), player.as_ref().map(|it| it.id));
-                let ticket = senders.await_reply(&errand, player, responder);
-                self.outbox.post(NodeMessage::Request { socket, ticket, id, player: who, errand });
+    /// Sends an envelope to an actor that the other node owns.
+    pub(super) fn forward(&self, envelope: Envelope) {
+        // Locked until the message is queued, so that `socket_closed` cannot overtake a request of the same socket.
+        let mut forwarded = self.forwarded.lock();
+        match (envelope, &mut *forwarded) {
+            // A request from a closed socket is refused, as the other node would keep a proxy for it for ever.
+            (Envelope::Request { request, player, responder }, Some(forwarded)) if responder.socket().is_open() => {
+                let (socket, id, player_id) = (responder.socket().id, responder.id(), player.as_ref().map(|it| it.id));
+                let ticket = forwarded.add_request(&request, player, responder);
+                self.outbox.push(NodeMessage::Request { socket, ticket, id, player: player_id, request });
             }
-            (Outbound::NodeMessage(letter), _) => self.outbox.post(letter),
-            (post, _) => post.refuse(out_of_reach()),
+            (request @ Envelope::Request { .. }, _) => request.refuse(unreachable()),
+            (Envelope::Adjudicate(room, adjudication), _) => {
+                self.outbox.push(NodeMessage::Adjudicate { room, adjudication })
+            }
+            (Envelope::WakeTournament(tournament), _) => self.outbox.push(NodeMessage::WakeTournament { tournament }),
+            // The owner started the room's actor when it claimed the room, and watches its deadlines itself.
+            (Envelope::WakeRoom(_) | Envelope::WakeNewRoom(_), _) => {}
         }
     }
 
-    /// The future ends when the other node has read all that went before, or the line has ended.
-    pub(super) fn echo(&self) -> oneshot::Receiver<()> {
-        let (heard, echo) = oneshot::channel();
-        if let Some(senders) = &mut *self.senders.lock() {
-            let ticket = senders.ticket();
-            senders.echoes.insert(ticket, heard);
-            self.outbox.post(NodeMessage::Echo { ticket });
+    /// Resolves once the other node has read every earlier message, or the session has ended.
+    pub(super) fn flush(&self) -> oneshot::Receiver<()> {
+        let (done, flushed) = oneshot::channel();
+        if let Some(forwarded) = &mut *self.forwarded.lock() {
+            self.outbox.push(NodeMessage::Echo { ticket: forwarded.add_echo(done) });
         }
-        echo
+        flushed
     }
 
-    pub(super) fn note_closed(&self, peer: &SocketHandle, rooms: &[RoomId]) {
-        if self.senders.lock().as_mut().is_some_and(|senders| senders.forget(peer.id, rooms)) {
-            self.outbox.post(NodeMessage::Closed { socket: peer.id });
+    /// Forgets a local socket that has closed, and tells the other node if that knows of it.
+    pub(super) fn socket_closed(&self, socket: SocketId, rooms: &[RoomId]) {
+        if self.forwarded.lock().as_mut().is_some_and(|forwarded| forwarded.remove_socket(socket, rooms)) {
+            self.outbox.push(NodeMessage::SocketClosed { socket });
         }
     }
 
-    pub(super) fn is_in(&self, room: RoomId) -> bool {
-        self.senders.lock().as_ref().is_some_and(|senders| senders.is_in(room))
+    /// Whether a local socket is in `room`, which the other node owns.
+    pub(super) fn has_socket_in(&self, room: RoomId) -> bool {
+        self.forwarded.lock().as_ref().is_some_and(|forwarded| forwarded.has_socket_in(room))
     }
 
-    /// The other node's sockets leave this one's rooms. When the result is dropped, what is owed gets `unavailable`.
+    /// Ends the session, which takes the other node's sockets out of this node's rooms. Returns what was forwarded, so
+    /// that the caller can renew the subscriptions in it.
     pub(super) fn end(&self) -> Forwarded {
         self.outbox.close();
-        drop(std::mem::take(&mut *self.visitors.lock()));
-        self.senders.lock().take().unwrap_or_default()
+        drop(std::mem::take(&mut *self.remote_sockets.lock()));
+        self.forwarded.lock().take().unwrap_or_default()
     }
 }

@@ -1,26 +1,30 @@
-//! The line to each other node that lives.
+//! The set of sessions, one for each other living node.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use futures::FutureExt;
+use futures::future::{BoxFuture, join_all};
 use oxo_protocol::{PlayerId, RoomId};
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::Notify;
 
 use super::message::NodeMessage;
 use super::session::NodeSession;
-use crate::outbound::Frame;
+use crate::outbound::{Frame, SocketHandle};
 use crate::players::{Connectivity, RemotePresence};
 use crate::store::NodeId;
 
 #[derive(Default)]
 pub(super) struct NodeSessions {
-    /// Replaced as a whole, so that no lock is held while a line is used.
+    /// Copy-on-write, so that no lock is held while a session is in use.
     open: RwLock<Arc<Vec<Arc<NodeSession>>>>,
-    /// One of them may thaw, and speak as if it lived.
+    /// Dead nodes are remembered, because one that was only frozen may wake up and send messages again.
     dead: Mutex<HashSet<NodeId>>,
-    /// Rung when some line has letters to send.
-    pub filled: Arc<Notify>,
+    /// Notified when any session has messages to send.
+    pub has_outgoing: Arc<Notify>,
+    /// Notified when a node has died, so that its rooms are adopted at once.
+    pub node_died: Notify,
 }
 
 impl NodeSessions {
@@ -28,71 +32,86 @@ impl NodeSessions {
         Arc::clone(&self.open.read())
     }
 
-    pub(super) fn each(&self, visit: impl Fn(&NodeSession)) {
-        self.all().iter().for_each(|line| visit(line));
+    pub(super) fn for_each(&self, visit: impl Fn(&NodeSession)) {
+        self.all().iter().for_each(|session| visit(session));
     }
 
     pub(super) fn get(&self, node: NodeId) -> Option<Arc<NodeSession>> {
-        self.open.read().iter().find(|line| line.node == node).cloned()
+        self.open.read().iter().find(|session| session.node == node).cloned()
     }
 
-    /// Its line, which is new if it had none. `None` if it is dead.
-    pub(super) fn open(&self, node: NodeId) -> Option<Arc<NodeSession>> {
+    /// The session with `node`, which is opened if there is none. `None` if the node is dead.
+    pub(super) fn get_or_open(&self, node: NodeId) -> Option<Arc<NodeSession>> {
         self.get(node).or_else(|| {
             let mut open = self.open.write();
-            if !self.dead.lock().contains(&node) && open.iter().all(|line| line.node != node) {
-                Arc::make_mut(&mut open).push(NodeSession::new(node, &self.filled));
-                self.filled.notify_one();
+            if !self.dead.lock().contains(&node) && open.iter().all(|session| session.node != node) {
+                Arc::make_mut(&mut open).push(NodeSession::new(node, &self.has_outgoing));
+                self.has_outgoing.notify_one();
             }
-            open.iter().find(|line| line.node == node).cloned()
+            open.iter().find(|session| session.node == node).cloned()
         })
     }
 
-    /// Puts `new` in the place of its node's line.
+    /// Replaces the session with `new`'s node.
     pub(super) fn replace(&self, new: &Arc<NodeSession>) {
-        let mut open = self.open.write();
-        Arc::make_mut(&mut open)
-            .iter_mut()
-            .filter(|line| line.node == new.node)
-            .for_each(|line| *line = Arc::clone(new));
+        if let Some(session) = Arc::make_mut(&mut self.open.write()).iter_mut().find(|it| it.node == new.node) {
+            *session = Arc::clone(new);
+        }
     }
 
-    pub(super) fn bury(&self, node: NodeId) -> Option<Arc<NodeSession>> {
+    /// Records that `node` is dead, and removes and returns its session, if it had one.
+    pub(super) fn mark_dead(&self, node: NodeId) -> Option<Arc<NodeSession>> {
         self.dead.lock().insert(node);
-        Arc::make_mut(&mut self.open.write()).extract_if(.., |line| line.node == node).next()
+        Arc::make_mut(&mut self.open.write()).extract_if(.., |session| session.node == node).next()
     }
 
-    pub(super) fn take_all(&self) -> Arc<Vec<Arc<NodeSession>>> {
-        std::mem::take(&mut self.open.write())
+    /// Ends every session. Requests that wait for another node are answered `unavailable`.
+    pub(super) fn end_all(&self) {
+        let sessions = std::mem::take(&mut *self.open.write());
+        sessions.iter().for_each(|session| drop(session.end()));
     }
 
-    fn post_to(&self, player: PlayerId, is_for: impl Fn(Connectivity) -> bool, letter: impl Fn() -> NodeMessage) {
-        self.each(|line| {
-            if line.players.lock().get(&player).is_some_and(|&reach| is_for(reach)) {
-                line.outbox.post(letter());
+    /// Sends a message to each node to which `player` is connected in a way that `wants` accepts.
+    fn send_to_player(
+        &self,
+        player: PlayerId,
+        wants: impl Fn(Connectivity) -> bool,
+        message: impl Fn() -> NodeMessage,
+    ) {
+        self.for_each(|session| {
+            if session.players.lock().get(&player).is_some_and(|&connectivity| wants(connectivity)) {
+                session.outbox.push(message());
             }
         });
     }
 }
 
 impl RemotePresence for NodeSessions {
-    fn announce(&self, player: PlayerId, reach: Connectivity) {
-        self.each(|line| line.outbox.post(NodeMessage::Connectivity { player, reach }));
+    fn announce(&self, player: PlayerId, connectivity: Connectivity) {
+        self.for_each(|session| session.outbox.push(NodeMessage::Connectivity { player, connectivity }));
+    }
+
+    fn flush(&self) -> BoxFuture<'static, ()> {
+        join_all(self.all().iter().map(|session| session.flush())).map(drop).boxed()
     }
 
     fn is_online(&self, player: PlayerId) -> bool {
-        self.all().iter().any(|line| line.players.lock().contains_key(&player))
+        self.all().iter().any(|session| session.players.lock().contains_key(&player))
     }
 
-    fn tell(&self, player: PlayerId, notice: &Frame) {
-        self.post_to(player, |_| true, || NodeMessage::Tell { player, text: notice.as_str().into() });
+    fn sockets_of(&self, player: PlayerId) -> Vec<Arc<SocketHandle>> {
+        self.all().iter().flat_map(|session| session.remote_sockets.lock().sockets_of(player)).collect()
+    }
+
+    fn notify(&self, player: PlayerId, notice: &Frame) {
+        self.send_to_player(player, |_| true, || NodeMessage::Notify { player, text: notice.as_str().into() });
     }
 
     fn remind(&self, player: PlayerId, room: RoomId) {
-        self.post_to(player, |reach| reach == Connectivity::Reminded, || NodeMessage::Due { player, room });
+        self.send_to_player(player, |it| it == Connectivity::Reminded, || NodeMessage::Remind { player, room });
     }
 
-    fn note_change(&self, player: PlayerId) {
-        self.each(|line| line.outbox.post(NodeMessage::Changed { player }));
+    fn invalidate(&self, player: PlayerId) {
+        self.for_each(|session| session.outbox.push(NodeMessage::PlayerChanged { player }));
     }
 }

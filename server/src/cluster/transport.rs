@@ -1,208 +1,215 @@
-//! The task that sends and reads a node's letters. It waits for nothing else, so no room can hold up another.
+//! Sends this node's outboxes over NATS, and dispatches the messages that arrive.
+//!
+//! It never waits for an actor, so one busy room cannot delay the messages of another.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Instant;
 
+use async_nats::Subscriber;
 use futures::{FutureExt, StreamExt};
-use oxo_protocol::Handle;
 use serde_json::value::RawValue;
 use tokio::time::{MissedTickBehavior, interval};
 
+use super::local_node::LocalNode;
 use super::message::NodeMessage;
-use super::nats::{Nats, Subscription};
-use super::sequencer::{Arrival, Header, Sequencer};
+use super::nats::Nats;
+use super::recovery;
+use super::remote_sockets::RemoteRequest;
+use super::sequencer::{Header, Received, Sequencer};
 use super::session::NodeSession;
-use super::{Cluster, recovery};
-use crate::app::App;
+use super::sessions::NodeSessions;
 use crate::common::constants::HEARTBEAT;
 use crate::common::log_throttle::LogThrottle;
 use crate::common::metrics::METRICS;
 use crate::players::Connectivity;
-use crate::rooms;
-use crate::rooms::actor::RoomMessage;
+use crate::routing::{Envelope, QueueCounts};
 use crate::store::NodeId;
-use crate::tournaments;
+
+/// The packet that answers a node which has been declared dead. It may be unable to learn that from the database.
+const YOU_ARE_DEAD: &[u8] = b"";
 
 pub(super) struct Transport<'a> {
-    app: &'a Arc<App>,
-    cluster: &'a Cluster,
-    bus: &'a Nats,
-    links: HashMap<NodeId, Sequencer>,
-    /// As the other nodes were last told it.
-    census: (Vec<Handle>, usize),
-    is_deposed: bool,
+    id: NodeId,
+    nats: &'a Nats,
+    sessions: &'a NodeSessions,
+    local: &'a LocalNode,
+    sequencers: HashMap<NodeId, Sequencer>,
+    /// The matchmaker's counts as they were last sent to the other nodes.
+    queue_counts: QueueCounts,
+    is_declared_dead: bool,
 }
 
-/// The answer to a node that speaks after it was taken for dead. It may not reach the database, which would tell it.
-const OBITUARY: &[u8] = b"";
-
 impl<'a> Transport<'a> {
-    pub(super) fn new(app: &'a Arc<App>, cluster: &'a Cluster, bus: &'a Nats) -> Self {
-        Self { app, cluster, bus, links: HashMap::new(), census: Default::default(), is_deposed: false }
+    pub(super) fn new(id: NodeId, nats: &'a Nats, sessions: &'a NodeSessions, local: &'a LocalNode) -> Self {
+        let (sequencers, queue_counts) = Default::default();
+        Self { id, nats, sessions, local, sequencers, queue_counts, is_declared_dead: false }
     }
 
-    /// Ends if another node says that this one has been taken for dead.
-    pub(super) async fn run(&mut self, mut packets: Subscription) {
-        let mut beats = interval(HEARTBEAT);
-        beats.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        while !self.is_deposed {
+    /// Runs until another node says that this one has been declared dead.
+    pub(super) async fn run(&mut self, mut packets: Subscriber) {
+        let mut heartbeats = interval(HEARTBEAT);
+        heartbeats.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        while !self.is_declared_dead {
             tokio::select! {
                 Some(packet) = packets.next() => self.receive(&packet.payload),
-                () = self.cluster.lines.filled.notified() => {
-                    // The other tasks that are ready go first, so that their letters share the packet.
+                () = self.sessions.has_outgoing.notified() => {
+                    // Other ready tasks run first, so that their messages share the packet.
                     tokio::task::yield_now().await;
-                    self.send(false);
+                    self.send_outboxes(false);
                 }
-                _ = beats.tick() => {
-                    // A node that was itself held up must not take its unread packets for another's silence.
+                _ = heartbeats.tick() => {
+                    // Waiting packets are read first, or a node that was stalled itself would find the others silent.
                     while let Some(Some(packet)) = tokio::task::unconstrained(packets.next()).now_or_never() {
                         self.receive(&packet.payload);
                     }
-                    self.beat();
+                    self.heartbeat();
                 }
             }
         }
     }
 
-    pub(super) fn say_farewell(&mut self) {
-        self.cluster.lines.each(|line| line.outbox.post(NodeMessage::Farewell));
-        self.send(false);
+    /// Tells the other nodes that this one is leaving, so that they need not wait for its lease to expire.
+    pub(super) fn announce_leaving(&mut self) {
+        self.sessions.for_each(|session| session.outbox.push(NodeMessage::Leaving));
+        self.send_outboxes(false);
     }
 
-    fn beat(&mut self) {
-        let lines = self.cluster.lines.all();
-        self.links.retain(|&node, _| lines.iter().any(|line| line.node == node));
-        for line in &*lines {
-            if self.link(line).goes_down(Instant::now()) {
-                tracing::warn!(node = %line.node, "another node is silent");
-                let down = NodeSession::new(line.node, &self.cluster.lines.filled);
-                down.end();
-                self.replace(line, down);
+    /// Ends the sessions of silent nodes, and sends every node a packet, even an empty one, to show that this one lives.
+    fn heartbeat(&mut self) {
+        let sessions = self.sessions.all();
+        self.sequencers.retain(|&node, _| sessions.iter().any(|session| session.node == node));
+        for session in &*sessions {
+            if self.sequencer(session).times_out(Instant::now()) {
+                tracing::warn!(node = %session.node, "another node is silent");
+                // An ended session takes its place, so that requests are refused at once until the node is heard again.
+                let ended = NodeSession::new(session.node, &self.sessions.has_outgoing);
+                ended.end();
+                self.replace(session, &ended);
             }
         }
-        let census = self.app.matchmaker.census();
-        if census != self.census {
-            self.census = census;
-            self.cluster.lines.each(|line| self.tell_census(line));
+        let queue_counts = self.local.actors.matchmaker.queue_counts();
+        if queue_counts != self.queue_counts {
+            self.sessions.for_each(|session| session.outbox.push(NodeMessage::QueueCounts(queue_counts.clone())));
+            self.queue_counts = queue_counts;
         }
-        self.send(true);
+        self.send_outboxes(true);
     }
 
-    fn send(&mut self, even_if_empty: bool) {
-        let (me, bus) = (self.cluster.node.id(), self.bus);
-        for line in &*self.cluster.lines.all() {
-            let (link, letters) = (self.link(line), line.outbox.take());
-            if letters.is_empty() && !even_if_empty {
+    fn send_outboxes(&mut self, even_if_empty: bool) {
+        let (id, nats) = (self.id, self.nats);
+        for session in &*self.sessions.all() {
+            let (sequencer, messages) = (self.sequencer(session), session.outbox.take());
+            if messages.is_empty() && !even_if_empty {
                 continue;
             }
-            let mut text = Vec::new();
-            for letter in &letters {
-                METRICS.letters_sent.with_label_values(&[letter.kind()]).inc();
-                serde_json::to_writer(&mut text, letter).expect("every letter is JSON with string keys");
+            let mut payload = Vec::new();
+            for message in &messages {
+                METRICS.node_messages_sent.with_label_values(&[message.kind()]).inc();
+                serde_json::to_writer(&mut payload, message).expect("every message is JSON with string keys");
             }
-            for packet in link.pack(me, &text, bus.largest_packet()) {
+            for packet in sequencer.pack(id, &payload, nats.max_packet_bytes()) {
                 METRICS.packets_sent.inc();
-                bus.publish(line.node, packet);
+                nats.publish(session.node, packet);
             }
         }
     }
 
     fn receive(&mut self, packet: &[u8]) {
-        self.is_deposed |= packet == OBITUARY;
+        self.is_declared_dead |= packet == YOU_ARE_DEAD;
         let Some((header, body)) = Header::read(packet) else { return };
-        let Some(mut line) = self.cluster.lines.open(header.from) else {
-            return self.bus.publish(header.from, OBITUARY.into());
+        let Some(mut session) = self.sessions.get_or_open(header.from) else {
+            return self.nats.publish(header.from, YOU_ARE_DEAD.into());
         };
-        let Arrival { begins_afresh, letters } = self.link(&line).receive(header, body, Instant::now());
-        if begins_afresh {
-            tracing::info!(node = %line.node, "letters were lost; catching up");
-            line = self.replace(&line, NodeSession::new(line.node, &self.cluster.lines.filled));
-            self.greet(&line);
-            self.make_up(&line);
+        let Received { is_reset, payload } = self.sequencer(&session).receive(header, body, Instant::now());
+        if is_reset {
+            session = self.reset(&session);
         }
-        for text in serde_json::Deserializer::from_slice(&letters).into_iter::<&RawValue>().map_while(Result::ok) {
+        for text in serde_json::Deserializer::from_slice(&payload).into_iter::<&RawValue>().map_while(Result::ok) {
             static WARNING: LogThrottle = LogThrottle::new();
             match serde_json::from_str(text.get()) {
-                Ok(letter) => self.read(&line, letter),
+                Ok(message) => self.dispatch(&session, message),
                 Err(error) => {
-                    WARNING.is_due().then(|| tracing::warn!(%error, "a letter from a later release was skipped"));
-                    NodeMessage::refusal_of(text.get()).into_iter().for_each(|reply| line.outbox.post(reply));
+                    WARNING.is_due().then(|| tracing::warn!(%error, "a message from a later release was skipped"));
+                    NodeMessage::refusal_of(text.get()).into_iter().for_each(|reply| session.outbox.push(reply));
                 }
             }
         }
     }
 
-    fn read(&self, line: &NodeSession, letter: NodeMessage) {
-        METRICS.letters_received.with_label_values(&[letter.kind()]).inc();
-        let (app, here) = (Arc::clone(self.app), |player| self.app.players.get(player));
-        match letter {
-            NodeMessage::Request { socket, ticket, id, player, errand } => {
-                line.visitors
-                    .lock()
-                    .receive(&app, (&line.outbox, socket), (errand, player), |peer| peer.owe_node(id, ticket));
+    fn dispatch(&self, session: &NodeSession, message: NodeMessage) {
+        METRICS.node_messages_received.with_label_values(&[message.kind()]).inc();
+        let LocalNode { players, router, .. } = self.local;
+        match message {
+            NodeMessage::Request { socket, ticket, id, player, request } => {
+                let request = RemoteRequest { socket, ticket, id, player, request };
+                session.remote_sockets.lock().receive(self.local, &session.outbox, request);
             }
-            NodeMessage::Closed { socket } => line.visitors.lock().close(socket),
-            NodeMessage::SocketMessage(parcel) => {
-                _ = line.senders.lock().as_mut().map(|senders| senders.receive(parcel))
+            NodeMessage::SocketClosed { socket } => session.remote_sockets.lock().remove(socket),
+            NodeMessage::ForSockets(message) => _ = session.forwarded.lock().as_mut().map(|it| it.receive(message)),
+            NodeMessage::Adjudicate { room, adjudication } => {
+                router.send_in_background(Envelope::Adjudicate(room, adjudication))
             }
-            NodeMessage::Adjudication { room, adjudication } => {
-                tokio::spawn(async move { rooms::send(&app, room, RoomMessage::Adjudication(adjudication)).await });
+            NodeMessage::WakeTournament { tournament } => {
+                router.send_in_background(Envelope::WakeTournament(tournament))
             }
-            NodeMessage::Wake { tournament } => tournaments::wake(&app, tournament),
-            NodeMessage::Connectivity { player, reach: Connectivity::Offline } => {
-                _ = line.players.lock().remove(&player)
+            NodeMessage::Connectivity { player, connectivity: Connectivity::Offline } => {
+                session.players.lock().remove(&player);
             }
-            NodeMessage::Connectivity { player, reach } => _ = line.players.lock().insert(player, reach),
-            NodeMessage::Tell { player, text } => _ = here(player).map(|player| player.tell_here(&text.into())),
-            NodeMessage::Due { player, room } => _ = here(player).map(|player| player.remind_here(room)),
-            NodeMessage::Changed { player } => {
-                app.players.changes().note(player);
-                here(player).map(|_| tokio::spawn(async move { recovery::reread(&app, vec![player]).await }));
+            NodeMessage::Connectivity { player, connectivity } => {
+                session.players.lock().insert(player, connectivity);
             }
-            NodeMessage::Census { bots, seeking } => *line.census.lock() = (bots, seeking),
-            NodeMessage::Echo { ticket } => line.outbox.post(NodeMessage::Echoed { ticket }),
-            NodeMessage::Echoed { ticket } => {
-                _ = line.senders.lock().as_mut().map(|senders| senders.echoes.remove(&ticket))
+            NodeMessage::Notify { player, text } => _ = players.get(player).map(|it| it.notify_locally(&text.into())),
+            NodeMessage::Remind { player, room } => _ = players.get(player).map(|it| it.remind_locally(room)),
+            NodeMessage::PlayerChanged { player } => {
+                players.changes().record(player);
+                if players.get(player).is_some() {
+                    tokio::spawn(recovery::reload_players(self.local.clone(), vec![player]));
+                }
             }
-            NodeMessage::Farewell => self.cluster.bury(&app, line.node),
+            NodeMessage::QueueCounts(counts) => *session.queue_counts.lock() = counts,
+            NodeMessage::Echo { ticket } => session.outbox.push(NodeMessage::Echoed { ticket }),
+            NodeMessage::Echoed { ticket } => _ = session.forwarded.lock().as_mut().map(|it| it.finish_echo(ticket)),
+            NodeMessage::Leaving => recovery::node_died(self.local, self.sessions, session.node),
         }
     }
 
-    /// A node that is met for the first time is greeted.
-    fn link(&mut self, line: &NodeSession) -> &mut Sequencer {
-        if !self.links.contains_key(&line.node) {
-            self.greet(line);
+    /// The sequencer for a session's node. A node that is met for the first time is sent this one's state.
+    fn sequencer(&mut self, session: &NodeSession) -> &mut Sequencer {
+        if !self.sequencers.contains_key(&session.node) {
+            self.send_state(session);
         }
-        self.links.entry(line.node).or_insert_with(|| Sequencer::new(Instant::now()))
+        self.sequencers.entry(session.node).or_insert_with(|| Sequencer::new(Instant::now()))
     }
 
-    fn replace(&self, old: &NodeSession, new: Arc<NodeSession>) -> Arc<NodeSession> {
-        METRICS.resyncs.inc();
-        self.cluster.lines.replace(&new);
-        recovery::after_ending(self.app, old);
+    /// Starts a new session with a node after messages were lost.
+    fn reset(&self, old: &NodeSession) -> Arc<NodeSession> {
+        tracing::info!(node = %old.node, "messages were lost; catching up");
+        let new = NodeSession::new(old.node, &self.sessions.has_outgoing);
+        self.replace(old, &new);
+        self.send_state(&new);
+        // The refresh waits until the other node knows who is connected here. From then on it sends every notice, and
+        // whatever it did not send before that is in the store.
+        let local = self.local.clone();
+        tokio::spawn(new.flush().then(|_| recovery::refresh_players(local)));
         new
     }
 
-    /// Tells the other node all that it keeps about this one.
-    fn greet(&self, line: &NodeSession) {
-        for player in self.app.players.in_memory() {
-            player.with_reach(|reach| {
-                (reach != Connectivity::Offline)
-                    .then(|| line.outbox.post(NodeMessage::Connectivity { player: player.id, reach }));
+    fn replace(&self, old: &NodeSession, new: &Arc<NodeSession>) {
+        METRICS.resyncs.inc();
+        self.sessions.replace(new);
+        recovery::end_session(&self.local.router, old);
+    }
+
+    /// Sends what a node keeps about this one: who is connected here, and who is in the matchmaker's queue.
+    fn send_state(&self, session: &NodeSession) {
+        for player in self.local.players.all_cached() {
+            player.with_connectivity(|connectivity| {
+                if connectivity != Connectivity::Offline {
+                    session.outbox.push(NodeMessage::Connectivity { player: player.id, connectivity });
+                }
             });
         }
-        self.tell_census(line);
-    }
-
-    /// Once the other node knows again who is here, nothing more can be missed, and the store has all that was.
-    fn make_up(&self, line: &NodeSession) {
-        let (app, echo) = (Arc::clone(self.app), line.echo());
-        tokio::spawn(echo.then(|_| recovery::with_players(app)));
-    }
-
-    fn tell_census(&self, line: &NodeSession) {
-        let (bots, seeking) = self.census.clone();
-        line.outbox.post(NodeMessage::Census { bots, seeking });
+        session.outbox.push(NodeMessage::QueueCounts(self.queue_counts.clone()));
     }
 }

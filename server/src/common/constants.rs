@@ -1,110 +1,131 @@
-//! The server's own bounds and delays. Those that shape a message are in [`oxo_protocol::limits`].
+//! The server's fixed sizes and timeouts.
+//!
+//! The limits that an operator can change are in `net/admission/limits.rs`, and those on the contents of a message are
+//! in [`oxo_protocol::limits`].
 
 use std::time::Duration;
 
 use oxo_protocol::Clock;
 
-/// Requests that wait for one room. Past this, their senders' sockets are not read until there is room.
+// Queues and buffers.
+
+/// How many messages may wait for one actor. When its mailbox is full, the senders' sockets are not read.
 pub(crate) const MAILBOX_CAPACITY: usize = 64;
-/// Unanswered requests of one socket. Past this, the socket is not read until one is answered.
+/// How many unanswered requests one socket may have. At this number, it is not read until one is answered.
 pub(crate) const REQUESTS_IN_FLIGHT: u32 = 32;
-/// Bytes that wait for one socket. Past this, the socket is closed.
-pub(crate) const OUTBOX_BYTES: usize = 1024 * 1024;
-/// The most that is read from a socket at a time, which is the buffer that each one keeps. A move has some 70 bytes.
+/// How many bytes may wait to be written to one socket. A socket that falls further behind is closed.
+pub(crate) const SEND_QUEUE_BYTES: usize = 1024 * 1024;
+/// The size of each socket's read buffer. It is small because every socket keeps one, and a move is about 70 bytes.
 pub(crate) const READ_BYTES: usize = 512;
-/// A socket's frames are gathered into writes of about this size. Its buffer keeps the size of its largest.
+/// A socket's frames are batched into writes of about this size. Its write buffer stays as large as its largest write.
 pub(crate) const WRITE_BYTES: usize = 8 * 1024;
-/// Writes that wait for the store, and so the most in one commit.
+/// How many writes may wait for the store. This is also the most that one group commit holds.
 pub(crate) const STORE_QUEUE: usize = 1024;
-/// Lines of chat that a loaded room remembers for those who enter.
+/// How many lines of chat a loaded room keeps, to show to sockets that enter later.
 pub(crate) const CHAT_LINES_KEPT: usize = 30;
 
-/// Offers of one kind that a player may make in vain in a game before they have to be spaced out.
+// Rooms.
+
+/// How many offers of one kind a player may make in a game, without one being accepted, before they are spaced out.
 pub(crate) const FREE_OFFERS: usize = 3;
-/// The spacing of offers from then on.
+/// How many moves must pass between two offers once [`FREE_OFFERS`] are used up.
 pub(crate) const MOVES_BETWEEN_OFFERS: usize = 10;
-/// How long the player to move must have been gone before the others may claim, unless the operator sets another.
+/// The default for how long the player to move must have been disconnected before the others may claim the game.
 pub const CLAIM_AFTER: Duration = Duration::from_secs(60);
-/// Added to that wait when a paused game was resumed by somebody other than the player to move.
+/// Added to [`CLAIM_AFTER`] when somebody other than the player to move has resumed a paused game.
 pub(crate) const RETURN_GRACE: Duration = Duration::from_secs(24 * 60 * 60);
-
-/// How often the lobby and a tournament are looked at for changes, while somebody follows them.
-pub(crate) const FEED_INTERVAL: Duration = Duration::from_millis(250);
-/// How often the queue of quick matches and each loaded tournament look at what time has brought about.
-pub(crate) const TICK: Duration = Duration::from_millis(250);
-/// The most that following the lobby or a tournament costs a socket.
-pub(crate) const FEED_BYTES_PER_SECOND: u64 = 50_000;
-/// The most bots that the lobby shows.
-pub(crate) const LOBBY_BOTS: usize = 100;
-
-/// The clock of a quick match that names none.
-pub(crate) const QUICK_CLOCK: Clock = Clock::new(180_000, 2000);
-/// How far apart the ratings in a quick match may be at first, and how much further for each second of waiting.
-pub(crate) const RATING_WINDOW: (u64, u64) = (200, 100);
-/// How long a quick match waits for another seeker before it takes a bot that stays.
-pub(crate) const BOTS_AFTER: Duration = Duration::from_secs(2);
-/// How long it waits before it offers the computer.
-pub(crate) const COMPUTER_AFTER: Duration = Duration::from_secs(10);
-
-/// A person's break between two games of a tournament.
-pub(crate) const TOURNAMENT_BREAK: Duration = Duration::from_secs(3);
-/// After a restart, how long entrants have to connect again before a tournament's game can be lost on time.
-pub(crate) const RESTART_GRACE: Duration = Duration::from_secs(10);
-/// How often a tournament looks at its games unasked, in case word of an ending was lost.
-pub(crate) const RECONCILE_INTERVAL: Duration = Duration::from_secs(2);
-
-/// How long a transfer code is good for.
-pub(crate) const TRANSFER_CODE_LIFETIME: Duration = Duration::from_secs(60 * 60);
-
-/// How long a room with no socket in it stays loaded.
+/// How long a room stays in memory after its last socket has left.
 pub(crate) const ROOM_IDLE_TIMEOUT: Duration = Duration::from_secs(30);
-/// The least time between two notices that only change the count of watchers.
+/// The least time between two presence notices in which only the number of spectators has changed.
 pub(crate) const WATCHERS_INTERVAL: Duration = Duration::from_millis(500);
-/// How often uptime is stored while a clock runs. A crash gives the running clock back at most this much.
+/// How often the uptime is saved while a game clock runs. A crash refunds at most this much to the running clock.
 pub(crate) const HEARTBEAT: Duration = Duration::from_millis(500);
-/// How long a room waits before it asks a failing store again.
+/// How long to wait before trying a failing store again.
 pub(crate) const STORE_RETRY: Duration = Duration::from_millis(500);
 
-/// File descriptors that connections may not have. PostgreSQL's connections take as many again.
+// The lobby and quick matches.
+
+/// How often the lobby and a tournament are checked for changes while they have followers.
+pub(crate) const FEED_INTERVAL: Duration = Duration::from_millis(250);
+/// The most bandwidth that following the lobby or a tournament costs one socket.
+pub(crate) const FEED_BYTES_PER_SECOND: u64 = 50_000;
+/// How often the matchmaker and each loaded tournament run without a message, to act on the time that has passed.
+pub(crate) const TICK: Duration = Duration::from_millis(250);
+/// The most bots that the lobby shows.
+pub(crate) const LOBBY_BOTS: usize = 100;
+/// The clock of a quick match whose request names none.
+pub(crate) const QUICK_CLOCK: Clock = Clock::new(180_000, 2000);
+/// How far apart two ratings in a quick match may be at first, and how much further for each second of waiting.
+pub(crate) const RATING_WINDOW: (u64, u64) = (200, 100);
+/// How long a seeker waits for another seeker before a resident bot may take the seat.
+pub(crate) const BOTS_AFTER: Duration = Duration::from_secs(2);
+/// How long a seeker waits before being offered a game against the computer.
+pub(crate) const COMPUTER_AFTER: Duration = Duration::from_secs(10);
+
+// Tournaments.
+
+/// The break that a person gets between two games of a tournament. Bots get none.
+pub(crate) const TOURNAMENT_BREAK: Duration = Duration::from_secs(3);
+/// After a restart or a failover, how long entrants have to reconnect before a tournament game can be lost on time.
+pub(crate) const RESTART_GRACE: Duration = Duration::from_secs(10);
+/// How often a tournament reads its games' results from the store, in case the message that one ended was lost.
+pub(crate) const RECONCILE_INTERVAL: Duration = Duration::from_secs(2);
+
+// Players.
+
+/// How long a transfer code, which signs a player in on another device, can be used.
+pub(crate) const TRANSFER_CODE_LIFETIME: Duration = Duration::from_secs(60 * 60);
+
+// Connections.
+
+/// File descriptors that are kept from clients, for the store and the rest of the process. Doubled on PostgreSQL.
 pub(crate) const SPARE_DESCRIPTORS: u32 = 64;
-/// The longest head of an HTTP request.
+/// The most bytes in an HTTP request's line and headers.
 pub(crate) const HEADER_BYTES: usize = 64 * 1024;
-/// After this an HTTP connection takes no further request, and after twice this it is cut.
+/// An HTTP connection takes no further request after this long, and is closed after twice as long.
 pub(crate) const HTTP_CONNECTION_LIFETIME: Duration = Duration::from_secs(60);
-/// How many pings in a row a socket may leave without any answer. They are spread over the time for silence.
+/// How many pings a silent socket is sent, at least, before the silence timeout closes it.
 pub(crate) const UNANSWERED_PINGS: u32 = 2;
-/// The most time between two pings. nginx cuts a socket that is idle for 60 s.
+/// The most time between two pings. By default nginx closes a socket that is idle for 60 s.
 pub(crate) const PING_INTERVAL: Duration = Duration::from_secs(25);
-/// Messages that a socket may send for each move that it makes, beyond its rate. So no game is ever slowed by that.
+/// Each move refunds this many messages to its socket's rate limit, so that the limit never slows a game down.
 pub(crate) const MESSAGES_PER_MOVE: u32 = 5;
-/// A socket that is this far past its rate is closed.
+/// A socket is closed once it is so far over its rate limit that it would have to wait this long.
 pub(crate) const FLOOD_WAIT: Duration = Duration::from_secs(60);
-/// The most time between two searches for what has expired.
-pub(crate) const SWEEP_INTERVAL: Duration = Duration::from_secs(60);
-/// The most rooms, guests or tournaments that expire in one commit, so that it holds up no move.
-pub(crate) const EXPIRY_BATCH: u32 = 50;
-/// How long a stopping server waits for its sockets, and then for its store.
-pub(crate) const STOP_TIMEOUTS: [Duration; 2] = [Duration::from_millis(2500), Duration::from_millis(1500)];
 /// How long a closing socket gets for its last replies and the closing handshake.
 pub(crate) const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// How long after its last beat a node may be taken for dead. It beats every [`HEARTBEAT`].
+// Maintenance.
+
+/// The most time between two clean-ups of expired rows, idle rate limits and cached owners.
+pub(crate) const SWEEP_INTERVAL: Duration = Duration::from_secs(60);
+/// The most rooms, guests or tournaments that are deleted at a time. It is small, as moves share that commit.
+pub(crate) const EXPIRY_BATCH: u32 = 50;
+/// How long a stopping server waits for its sockets to close.
+pub(crate) const SOCKETS_STOP_TIMEOUT: Duration = Duration::from_millis(2500);
+/// How long a stopping server then waits for its store to close.
+pub(crate) const STORE_STOP_TIMEOUT: Duration = Duration::from_millis(1500);
+
+// The cluster.
+
+/// How long after it last renewed its lease a node may be declared dead. A node renews every [`HEARTBEAT`].
 pub(crate) const LEASE: Duration = Duration::from_secs(5);
-/// This long after a node's last beat, its rooms' time goes back to that beat and stands still. The view `uptimes` agrees.
+/// When a node has not renewed its lease for this long, its rooms' clocks go back to the last renewal and stop. The
+/// SQL view `uptimes` has the same figure.
 pub(crate) const HEARTBEAT_OVERDUE: Duration = Duration::from_secs(1);
-/// After this long without a word from another node, what waits for it is answered `unavailable`.
+/// When another node has been silent for this long, the requests that wait for it are answered `unavailable`.
 pub(crate) const NODE_SILENCE: Duration = Duration::from_secs(2);
-/// How often a socket that has lost a room's owner asks for the room again.
+/// How often a subscription is tried again while its room or tournament has no reachable owner.
 pub(crate) const RESUBSCRIBE_RETRY: Duration = Duration::from_millis(200);
-/// How long a stopping node waits for its sockets' last replies before it hands its rooms over.
+/// How long a stopping node waits for its sockets' last replies before it gives up its rooms.
 pub(crate) const HANDOVER_WAIT: Duration = Duration::from_millis(250);
-/// How long a new listed room is left for one of its players' nodes to claim.
+/// How long the node that opens a listed room leaves it unclaimed, so that one of its players' nodes can claim it.
 pub(crate) const NEW_ROOM_CLAIM_DELAY: Duration = Duration::from_secs(2);
-/// How often a node looks for rooms of dead nodes, when it has heard of no death.
+/// How often a node looks for rooms whose owner is dead, when it has not heard of a death.
 pub(crate) const ORPHAN_INTERVAL: Duration = Duration::from_secs(60);
-/// The most rooms of dead nodes that one node adopts unasked at a time.
+/// The most rooms of dead nodes that one node adopts at a time.
 pub(crate) const ADOPTION_BATCH: u32 = 64;
-/// A node's connections to PostgreSQL for each of the two kinds of read.
+/// The size of each of a node's two pools of PostgreSQL connections for reading.
 pub(crate) const READING_CONNECTIONS: usize = 2;
-/// Those for claims, and for every write but a move. Moves have one more, and so has the lease.
+/// The size of the pool for claims and for all writes other than moves. Moves and the lease each have a connection too.
 pub(crate) const WRITING_CONNECTIONS: usize = 4;

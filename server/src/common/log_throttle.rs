@@ -1,4 +1,4 @@
-//! For a warning that anyone can cause, and that must not fill the log.
+//! Rate-limits a log line that any client can trigger, so that nobody can fill the log.
 
 use std::time::{Duration, Instant};
 
@@ -6,6 +6,7 @@ use parking_lot::Mutex;
 
 const INTERVAL: Duration = Duration::from_secs(60);
 
+/// When a line was last logged. Each such line has its own, in a `static`.
 pub(crate) struct LogThrottle(Mutex<Option<Instant>>);
 
 impl LogThrottle {
@@ -13,7 +14,7 @@ impl LogThrottle {
         Self(Mutex::new(None))
     }
 
-    /// True the first time, and then at most once in an [`INTERVAL`].
+    /// Whether to log the line now: true the first time, and then at most once in each [`INTERVAL`].
     pub(crate) fn is_due(&self) -> bool {
         let mut last = self.0.lock();
         let is_due = last.is_none_or(|last| last.elapsed() >= INTERVAL);

@@ -1,11 +1,12 @@
-//! The figures for Prometheus. They are the process's, as Prometheus has it, and no label names a room or a player.
+//! The Prometheus metrics. They are global to the process, as is usual for Prometheus. No label names a room or a
+//! player, so the number of series is bounded.
 
 use std::sync::LazyLock;
 
 use prometheus::core::Collector;
 use prometheus::{Histogram, HistogramOpts, IntCounter, IntCounterVec, IntGauge, Opts, Registry, TextEncoder};
 
-/// In seconds, from a fast disk's commit to a store that is stuck.
+/// Histogram buckets in seconds. They range from a commit on a fast disk to a store that is stuck.
 const BUCKETS: [f64; 12] = [0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0];
 
 pub(crate) struct Metrics {
@@ -21,8 +22,8 @@ pub(crate) struct Metrics {
     pub limited: IntCounterVec,
     pub nodes: IntGauge,
     pub resyncs: IntCounter,
-    pub letters_sent: IntCounterVec,
-    pub letters_received: IntCounterVec,
+    pub node_messages_sent: IntCounterVec,
+    pub node_messages_received: IntCounterVec,
     pub packets_sent: IntCounter,
     pub commit_time: Histogram,
     pub move_time: Histogram,
@@ -46,12 +47,12 @@ pub(crate) static METRICS: LazyLock<Metrics> = LazyLock::new(|| {
         refusals: counters("oxo_refusals_total", "Requests on sockets that were refused.", "code"),
         limited: counters("oxo_limited_total", "Times that a limit turned something away.", "limit"),
         nodes: gauge("oxo_cluster_nodes", "Living nodes, this one among them. 0 on SQLite."),
-        resyncs: counter("oxo_cluster_resyncs_total", "Times that the line to another node was begun afresh."),
-        letters_sent: counters("oxo_cluster_sent_total", "Letters to other nodes.", "kind"),
-        letters_received: counters("oxo_cluster_received_total", "Letters from other nodes.", "kind"),
+        resyncs: counter("oxo_cluster_resyncs_total", "Times that the session with another node was reset."),
+        node_messages_sent: counters("oxo_cluster_sent_total", "Messages to other nodes.", "kind"),
+        node_messages_received: counters("oxo_cluster_received_total", "Messages from other nodes.", "kind"),
         packets_sent: counter(
             "oxo_cluster_packets_total",
-            "NATS messages to other nodes, each with any number of letters.",
+            "NATS packets to other nodes, each with any number of messages.",
         ),
         commit_time: timer("oxo_commit_duration_seconds", "From the start of a commit to its end."),
         move_time: timer("oxo_move_duration_seconds", "From reading a move to queueing its reply."),
@@ -66,6 +67,7 @@ fn register<T: Collector + Clone + 'static>(registry: &Registry, metric: prometh
 }
 
 impl Metrics {
+    /// Every metric, in Prometheus's text format.
     pub(crate) fn text(&self) -> String {
         TextEncoder::new().encode_to_string(&self.registry.gather()).expect("every metric has a name and a value")
     }

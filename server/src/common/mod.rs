@@ -1,8 +1,11 @@
-//! Small utilities that every other folder may use.
+//! Small utilities that any other folder may use: constants, time, metrics, panic handling and shutdown signals.
+//!
+//! This is the bottom layer. It imports nothing else of the server, and knows nothing about games.
 
 pub(crate) mod constants;
 pub(crate) mod log_throttle;
 pub(crate) mod metrics;
 pub(crate) mod panics;
+pub(crate) mod shutdown;
 pub(crate) mod tls_roots;
 pub(crate) mod uptime;

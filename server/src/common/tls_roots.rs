@@ -1,4 +1,4 @@
-//! Whose certificate to believe, when the server connects to PostgreSQL or NATS.
+//! The TLS client configuration with which the server connects to PostgreSQL and NATS.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -9,13 +9,14 @@ use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{ClientConfig, DigitallySignedStruct, Error, RootCertStore, SignatureScheme};
 
+/// Which root certificates the other end's certificate is verified against.
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) enum TlsRoots {
-    /// The line is encrypted, but whoever is at its end is taken at their word. That is PostgreSQL's default.
+    /// None: the connection is encrypted, but any certificate is accepted. This is libpq's default.
     Anyone,
-    /// The system's authorities, or those in `SSL_CERT_FILE`.
+    /// The system's root certificates, or those in `SSL_CERT_FILE`.
     System,
-    /// The authorities in a PEM file.
+    /// The root certificates in a PEM file.
     File(PathBuf),
 }
 
@@ -42,6 +43,7 @@ impl TlsRoots {
     }
 }
 
+/// Accepts any certificate. The handshake's signatures are still checked against it.
 #[derive(Debug)]
 struct NoVerification(WebPkiSupportedAlgorithms);
 

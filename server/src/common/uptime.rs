@@ -1,7 +1,7 @@
-//! The time that rooms live by, which passes only while the server runs and its store takes moves.
+//! Uptime, the time base of all game clocks. It passes only while the server runs and its store can commit moves.
 //!
-//! The store keeps a heartbeat of it, and a restarted server counts on from there. So downtime is charged to nobody,
-//! no room has to know that there was any, and setting the system's clock costs no player a game.
+//! The store saves the uptime regularly, and a restarted server counts on from the saved value. So downtime is charged
+//! to no player, rooms need no code for it, and changing the system's clock affects no game.
 
 use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -14,7 +14,7 @@ use tokio::time::Instant;
 pub(crate) struct Uptime(pub u64);
 
 impl Uptime {
-    /// Zero if `earlier` is later.
+    /// The milliseconds since `earlier`, or zero if `earlier` is in fact later.
     pub(crate) fn millis_after(self, earlier: Self) -> u64 {
         self.0.saturating_sub(earlier.0)
     }
@@ -32,37 +32,39 @@ impl std::ops::Add<Duration> for Uptime {
     }
 }
 
-/// Clones are one clock.
+/// The source of [`Uptime`], which works like a stopwatch. Its clones share one reading.
 #[derive(Clone, Debug)]
 pub(crate) struct UptimeClock(Arc<Mutex<Reading>>);
 
 #[derive(Clone, Copy, Debug)]
 struct Reading {
-    shown: Uptime,
-    /// `None` while the clock stands still.
+    /// The uptime when the clock was last started or stopped.
+    base: Uptime,
+    /// `None` while the clock is stopped.
     running_since: Option<Instant>,
-    /// When it stops unless it is told to run on, and the time that it then goes back to.
-    lapse: Option<(Instant, Uptime)>,
+    /// Set by [`UptimeClock::run_for`]: when the clock stops by itself, and the uptime that it then goes back to.
+    expiry: Option<(Instant, Uptime)>,
 }
 
 impl Reading {
-    fn stopped(shown: Uptime) -> Self {
-        Self { shown, running_since: None, lapse: None }
+    fn stopped(base: Uptime) -> Self {
+        Self { base, running_since: None, expiry: None }
     }
 
+    /// This reading, or a stopped one if it has expired by `now`.
     fn at(self, now: Instant) -> Self {
-        self.lapse.filter(|&(due, _)| due <= now).map_or(self, |(_, shown)| Self::stopped(shown))
+        self.expiry.filter(|&(due, _)| due <= now).map_or(self, |(_, base)| Self::stopped(base))
     }
 
     fn time(self, now: Instant) -> Uptime {
-        let Self { shown, running_since, .. } = self.at(now);
-        shown + running_since.map(|since| now - since).unwrap_or_default()
+        let Self { base, running_since, .. } = self.at(now);
+        base + running_since.map(|since| now - since).unwrap_or_default()
     }
 }
 
 impl UptimeClock {
-    pub(crate) fn counting_from(shown: Uptime) -> Self {
-        Self(Arc::new(Mutex::new(Reading { shown, running_since: Some(Instant::now()), lapse: None })))
+    pub(crate) fn counting_from(base: Uptime) -> Self {
+        Self(Arc::new(Mutex::new(Reading { base, running_since: Some(Instant::now()), expiry: None })))
     }
 
     pub(crate) fn now(&self) -> Uptime {
@@ -73,42 +75,45 @@ impl UptimeClock {
         self.0.lock().at(Instant::now()).running_since.is_some()
     }
 
-    /// Stops it at `time`, which may be a little in the past.
+    /// Stops the clock at `time`, which may be a little in the past.
     pub(crate) fn stop_at(&self, time: Uptime) {
         *self.0.lock() = Reading::stopped(time);
     }
 
+    /// Starts the clock again if it is stopped.
     pub(crate) fn go_on(&self) {
         self.0.lock().running_since.get_or_insert_with(Instant::now);
     }
 
-    /// Lets it run for `time` from now. Unless this is called again by then, that time will not have counted.
+    /// Lets the clock run for `time` more. If this is not called again by then, the clock goes back to its present
+    /// reading and stops. A cluster node calls this as it renews its lease, so a node that is cut off charges nobody.
     pub(crate) fn run_for(&self, time: Duration) {
         let (mut reading, now) = (self.0.lock(), Instant::now());
         *reading = reading.at(now);
         reading.running_since.get_or_insert(now);
-        reading.lapse = Some((now + time, reading.time(now)));
+        reading.expiry = Some((now + time, reading.time(now)));
     }
 
-    /// Ends early if the clock stands still meanwhile.
+    /// Sleeps until the clock should reach `time`. If the clock stops meanwhile, the sleep ends before that uptime.
     pub(crate) fn sleep_until(&self, time: Uptime) -> tokio::time::Sleep {
         tokio::time::sleep(Duration::from_millis(time.millis_after(self.now())))
     }
 }
 
-/// Milliseconds since 1970, for dates that people read and for what must expire while the server is down.
+/// The wall-clock time in milliseconds since 1970. It is for dates that people read, and for things that must also
+/// expire while the server is down.
 pub(crate) fn wall_ms() -> i64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64)
 }
 
-/// Zero if the system's clock has been set back past `ms`.
+/// The time since the wall-clock time `ms`, or zero if the system's clock has been set back past it.
 pub(crate) fn time_since(ms: i64) -> Duration {
     Duration::from_millis(wall_ms().saturating_sub(ms).try_into().unwrap_or_default())
 }
 
 #[cfg(test)]
 #[tokio::test(start_paused = true)]
-async fn time_after_the_last_beat_does_not_count_if_the_next_is_overdue() {
+async fn time_after_the_last_renewal_does_not_count_if_the_next_is_overdue() {
     let (clock, mut times) = (UptimeClock::counting_from(Uptime(0)), Vec::new());
     for pause in [500, 999, 1000, 60_000, 500] {
         clock.run_for(Duration::from_secs(1));

@@ -1,54 +1,92 @@
-//! Quick matches: it keeps the queue, and opens a room for each match.
+//! The matchmaker: it keeps the queue for quick matches, and opens a room for each match.
 //!
-//! A wish lasts as long as its socket, so nothing of it is stored. Clients ask again when they connect again.
+//! The queue is only in memory. An entry lasts as long as its socket, and clients ask again when they reconnect.
 
 use std::sync::{Arc, Weak};
 
-use futures::future::join_all;
-use oxo_protocol::{Handle, Notice, PlayerId, Refusal, Seek, Stay};
+use futures::FutureExt;
+use futures::future::{BoxFuture, join_all};
+use oxo_protocol::{Notice, PlayerId, Refusal, Reply, RoomId, Seek, Stay};
 use oxo_rules::{Preset, Rules};
 use parking_lot::{Mutex, MutexGuard};
 use rand::seq::SliceRandom;
 use tokio::sync::Notify;
-use uuid::Uuid;
 
 use super::queue::{Match, Queue, ResidentBot, Seeker};
-use crate::app::App;
 use crate::common::constants::{LOBBY_BOTS, QUICK_CLOCK, TICK};
 use crate::domain::room::{ArrangedGame, GameTerms, PlayerKind, Rejection, time_control};
-use crate::outbound::SocketHandle;
-use crate::players::Player;
-use crate::rooms::create::{checked_key, open_room};
-use crate::store::{Ranking, RoomMetadata, StoreError};
+use crate::outbound::{Responder, SocketHandle};
+use crate::players::{Player, Players};
+use crate::rooms::{RoomCreator, checked_key};
+use crate::routing::{MatchHandler, MatchRequest, QueueCounts};
+use crate::store::{Ranking, RoomMetadata, Store, StoreError};
 
-/// The rating that the middle one of the computer's levels is offered for, and the step to the next.
-const LEVEL_RATINGS: (f64, f64) = (1500.0, 250.0);
+/// A seeker with this rating is offered the computer's middle level.
+const MIDDLE_LEVEL_RATING: f64 = 1500.0;
+/// The difference in rating from one offered level to the next.
+const LEVEL_RATING_STEP: f64 = 250.0;
 
 pub(crate) struct Matchmaker {
-    queue: Mutex<Queue<Socket>>,
-    arrival: Notify,
+    store: Arc<Store>,
+    players: Arc<Players>,
+    queue: Mutex<Queue<Client>>,
+    /// Wakes [`Self::run`] when a seeker joins the queue.
+    seeker_added: Notify,
 }
 
-type Socket = (Weak<SocketHandle>, Arc<Player>);
+/// The socket and the player behind an entry in the queue.
+struct Client {
+    socket: Weak<SocketHandle>,
+    player: Arc<Player>,
+}
 
-impl Matchmaker {
-    pub(crate) fn new() -> Self {
-        Self { queue: Mutex::new(Queue { seekers: Vec::new(), stayers: Vec::new() }), arrival: Notify::new() }
+impl MatchHandler for Matchmaker {
+    fn handle(&self, player: Arc<Player>, request: MatchRequest, responder: Responder) -> BoxFuture<'_, ()> {
+        async move {
+            let outcome = match request {
+                MatchRequest::Seek(seek) => self.seek(responder.socket(), player, *seek).await,
+                MatchRequest::Stay(stay) => self.stay(responder.socket(), player, stay).map_err(Refusal::from),
+                MatchRequest::Unseek => {
+                    self.unseek(player.id);
+                    Ok(())
+                }
+            };
+            responder.answer(outcome.map(|()| Reply::Ok { seq: None }));
+        }
+        .boxed()
     }
 
-    /// Replaces the player's earlier wish.
-    pub(crate) async fn seek(
-        &self,
-        app: &App,
-        socket: (&Arc<SocketHandle>, Arc<Player>),
-        mut request: Seek,
-    ) -> Result<(), Refusal> {
-        if app.cluster.is_some() {
-            // Its socket's node seeks again if word of the match is lost, and that must find the same game.
-            request.key.get_or_insert_with(|| Uuid::new_v4().to_string());
+    fn queue_counts(&self) -> QueueCounts {
+        let queue = self.queue();
+        let bots = queue.bots.iter().take(LOBBY_BOTS).map(|bot| bot.client.player.handle()).collect();
+        QueueCounts { bots, seeking: queue.seekers.len() }
+    }
+}
+
+impl Matchmaker {
+    pub(crate) fn new(store: Arc<Store>, players: Arc<Players>) -> Self {
+        let queue = Mutex::new(Queue { seekers: Vec::new(), bots: Vec::new() });
+        Self { store, players, queue, seeker_added: Notify::new() }
+    }
+
+    /// Makes matches, and offers the computer to seekers who have waited long. It never returns.
+    pub(crate) async fn run(&self, rooms: &RoomCreator) {
+        loop {
+            let matches = self.queue().take_matches(self.store.clock.now());
+            join_all(matches.into_iter().map(|found| self.open_room(rooms, found))).await;
+            for seeker in self.queue().due_for_computer(self.store.clock.now()) {
+                let opponent = level_for(seeker.rating, &self.players.levels());
+                seeker.client.socket.upgrade().inspect(|socket| socket.notify(Notice::Unmatched { opponent }));
+            }
+            // A seeker's rating window widens with time, so the queue is checked again even if nobody joins it.
+            let _ = tokio::time::timeout(TICK, self.seeker_added.notified()).await;
         }
-        let ((peer, who), key) = (socket, checked_key(request.key.clone())?);
-        let (player, kind) = (who.id, who.kind());
+    }
+
+    /// Puts the player in the queue, in place of any earlier seek of theirs. If the request's idempotency key has found
+    /// a game already, the player is told of that room instead.
+    async fn seek(&self, socket: &Arc<SocketHandle>, who: Arc<Player>, request: Seek) -> Result<(), Refusal> {
+        let (player, kind, key) = (who.id, who.kind(), checked_key(request.key.clone())?);
         let rules = GameTerms::rules(request.size, request.k, request.players.unwrap_or(Rules::MIN_PLAYERS.into()))?;
         let clock = time_control(request.clock.unwrap_or(QUICK_CLOCK))?;
         let terms = GameTerms::new(rules, Some(clock), request.rated.unwrap_or_default())?;
@@ -57,7 +95,7 @@ impl Matchmaker {
             return Err(Rejection::RatedApart.into());
         }
         let wanted = key.clone();
-        let (earlier, standing) = app
+        let (earlier, standing) = self
             .store
             .read(move |db| {
                 let earlier = wanted.map(|key| db.room_by_key(player, &key)).transpose()?.flatten();
@@ -66,116 +104,96 @@ impl Matchmaker {
             .await?;
         self.unseek(player);
         if let Some(room) = earlier {
-            peer.notify(Notice::Matched { room, tournament: None });
+            socket.notify(Notice::Matched { room, tournament: None });
             return Ok(());
         }
-        peer.note_seek(Some(&request));
-        let (socket, rating, since) =
-            ((Arc::downgrade(peer), who), standing.unwrap_or_default().strength.shown().rating, app.now());
+        socket.report_seek(Some(&request));
         self.enqueue(Seeker {
-            socket,
+            client: Client { socket: Arc::downgrade(socket), player: who },
             player,
             kind,
             terms,
-            rating,
+            rating: standing.unwrap_or_default().strength.shown().rating,
             takes_bots,
             key,
-            since,
+            since: self.store.clock.now(),
             was_offered_computer: false,
         });
-        self.arrival.notify_one();
+        self.seeker_added.notify_one();
         Ok(())
     }
 
-    pub(crate) fn unseek(&self, player: PlayerId) {
+    fn unseek(&self, player: PlayerId) {
         let mut queue = self.queue();
         let removed = queue.seekers.extract_if(.., |seeker| seeker.player == player);
-        removed.filter_map(|seeker| seeker.socket.0.upgrade()).for_each(|peer| peer.note_seek(None));
+        removed.filter_map(|seeker| seeker.client.socket.upgrade()).for_each(|socket| socket.report_seek(None));
     }
 
-    pub(crate) fn stay(&self, (peer, who): (&Arc<SocketHandle>, Arc<Player>), request: Stay) -> Result<(), Rejection> {
+    /// Registers a resident bot, in place of any earlier registration.
+    fn stay(&self, socket: &Arc<SocketHandle>, who: Arc<Player>, request: Stay) -> Result<(), Rejection> {
         if who.kind() != PlayerKind::Bot {
             return Err(Rejection::NotAllowed("Only a bot can `stay`. Say `hello` with a name and `bot: true`."));
         }
+        let (player, client) = (who.id, Client { socket: Arc::downgrade(socket), player: who });
         let mut queue = self.queue();
-        queue.stayers.retain(|stayer| stayer.player != who.id);
-        queue.stayers.push(ResidentBot {
-            player: who.id,
-            socket: (Arc::downgrade(peer), who),
-            presets: request.presets,
-        });
+        queue.bots.retain(|bot| bot.player != player);
+        queue.bots.push(ResidentBot { client, player, presets: request.presets });
         Ok(())
     }
 
-    /// The bots that stay, and how many players seek.
-    pub(crate) fn census(&self) -> (Vec<Handle>, usize) {
-        let queue = self.queue();
-        (queue.stayers.iter().take(LOBBY_BOTS).map(|stayer| stayer.socket.1.handle()).collect(), queue.seekers.len())
-    }
-
-    pub(crate) async fn run(&self, app: &Arc<App>) {
-        loop {
-            let matches = self.queue().take_matches(app.now());
-            join_all(matches.into_iter().map(|found| self.seat(app, found))).await;
-            for seeker in self.queue().take_lonely(app.now()) {
-                let opponent = level_for(seeker.rating, &app.players.levels());
-                seeker.socket.0.upgrade().inspect(|peer| peer.notify(Notice::Unmatched { opponent }));
-            }
-            // Waiting widens what a seeker will take, so the queue is looked at again even if nobody comes.
-            let _ = tokio::time::timeout(TICK, self.arrival.notified()).await;
-        }
-    }
-
-    async fn seat(&self, app: &Arc<App>, Match { terms, seekers, stayers }: Match<Socket>) {
-        let bots = stayers.iter().map(|&player| (player, PlayerKind::Bot));
-        let mut players: Vec<_> = seekers.iter().map(|seeker| (seeker.player, seeker.kind)).chain(bots).collect();
+    /// Opens the room for a match, with the seats in random order, and tells its players.
+    async fn open_room(&self, rooms: &RoomCreator, Match { terms, seekers, bots }: Match<Client>) {
+        let mut players: Vec<_> = seekers.iter().map(|seeker| (seeker.player, seeker.kind)).collect();
+        players.extend(bots.iter().map(|&bot| (bot, PlayerKind::Bot)));
         players.shuffle(&mut rand::rng());
         let events = ArrangedGame { terms, players: &players, listed: true, tournament: None, opening: &[] }.events();
         let keys = seekers.iter().filter_map(|seeker| Some((seeker.player, seeker.key.clone()?))).collect();
-        match open_room(app, None, events, RoomMetadata { keys, aliases: None }).await {
+        match rooms.open(RoomId::random(), events, RoomMetadata { keys, aliases: None }).await {
             Ok(room) => {
                 let matched = Notice::Matched { room, tournament: None };
-                for peer in seekers.iter().filter_map(|it| it.socket.0.upgrade()) {
-                    peer.note_seek(None);
-                    peer.notify(matched.clone());
+                for socket in seekers.iter().filter_map(|seeker| seeker.client.socket.upgrade()) {
+                    socket.report_seek(None);
+                    socket.notify(matched.clone());
                 }
-                stayers.into_iter().for_each(|bot| app.players.tell(bot, matched.clone()));
+                bots.into_iter().for_each(|bot| self.players.notify(bot, matched.clone()));
             }
-            Err(error) => self.put_back(app, seekers, &error).await,
+            Err(error) => self.requeue(seekers, &error).await,
         }
     }
 
-    /// A seeker whose key has found a room meanwhile is sent there, and the others wait on.
-    async fn put_back(&self, app: &App, seekers: Vec<Seeker<Socket>>, error: &StoreError) {
+    /// Puts the seekers of a match that failed to open back in the queue. One whose idempotency key has a room by now,
+    /// for example because the commit went through after all, is told of that room instead.
+    async fn requeue(&self, seekers: Vec<Seeker<Client>>, error: &StoreError) {
         tracing::warn!(%error, "a quick match was not opened");
         for seeker in seekers {
             let (player, key) = (seeker.player, seeker.key.clone());
-            match app.store.read(move |db| key.map_or(Ok(None), |key| db.room_by_key(player, &key))).await {
-                Ok(Some(room)) => app.players.tell(player, Notice::Matched { room, tournament: None }),
+            match self.store.read(move |db| key.map_or(Ok(None), |key| db.room_by_key(player, &key))).await {
+                Ok(Some(room)) => self.players.notify(player, Notice::Matched { room, tournament: None }),
                 Ok(None) | Err(_) => self.enqueue(seeker),
             }
         }
     }
 
-    fn enqueue(&self, seeker: Seeker<Socket>) {
+    /// Adds a seeker, unless the player is in the queue already.
+    fn enqueue(&self, seeker: Seeker<Client>) {
         let mut queue = self.queue();
         if queue.seekers.iter().all(|other| other.player != seeker.player) {
             queue.seekers.push(seeker);
         }
     }
 
-    /// Without those whose sockets have closed.
-    fn queue(&self) -> MutexGuard<'_, Queue<Socket>> {
-        let is_open = |(peer, _): &Socket| peer.upgrade().is_some_and(|peer| peer.is_open());
+    /// Locks the queue, and removes the entries whose sockets have closed.
+    fn queue(&self) -> MutexGuard<'_, Queue<Client>> {
+        let is_open = |client: &Client| client.socket.upgrade().is_some_and(|socket| socket.is_open());
         let mut queue = self.queue.lock();
-        queue.seekers.retain(|seeker| is_open(&seeker.socket));
-        queue.stayers.retain(|stayer| is_open(&stayer.socket));
+        queue.seekers.retain(|seeker| is_open(&seeker.client));
+        queue.bots.retain(|bot| is_open(&bot.client));
         queue
     }
 }
 
+/// The level of the computer that suits a rating. `levels` is weakest first.
 fn level_for(rating: i32, levels: &[String]) -> Option<String> {
-    let (middle, step) = LEVEL_RATINGS;
-    let index = (levels.len() / 2).saturating_add_signed(((f64::from(rating) - middle) / step).round() as isize);
-    levels.get(index).or(levels.last()).cloned()
+    let steps = ((f64::from(rating) - MIDDLE_LEVEL_RATING) / LEVEL_RATING_STEP).round();
+    levels.get((levels.len() / 2).saturating_add_signed(steps as isize)).or(levels.last()).cloned()
 }

@@ -1,4 +1,4 @@
-//! Who waits for a quick match, and who is put with whom. No I/O.
+//! The queue for quick matches, and the rules by which its players are matched. It does no I/O.
 
 use oxo_protocol::{Clock, PlayerId};
 use oxo_rules::Preset;
@@ -8,87 +8,91 @@ use crate::common::constants::{BOTS_AFTER, COMPUTER_AFTER, RATING_WINDOW};
 use crate::common::uptime::Uptime;
 use crate::domain::room::{GameTerms, PlayerKind};
 
-/// `S` is the socket that keeps the wish alive.
-pub(super) struct Seeker<S> {
-    pub socket: S,
+/// A player who waits for a quick match. `C` is the caller's handle on their socket, which the queue never looks into.
+pub(super) struct Seeker<C> {
+    pub client: C,
     pub player: PlayerId,
     pub kind: PlayerKind,
     pub terms: GameTerms,
     pub rating: i32,
+    /// Whether a resident bot will do as an opponent.
     pub takes_bots: bool,
+    /// The request's idempotency key.
     pub key: Option<String>,
     pub since: Uptime,
     pub was_offered_computer: bool,
 }
 
-/// A bot that plays whoever asks.
-pub(super) struct ResidentBot<S> {
-    pub socket: S,
+/// A bot that has sent `stay`. It plays any number of seekers at once, and is never taken out of the queue.
+pub(super) struct ResidentBot<C> {
+    pub client: C,
     pub player: PlayerId,
-    /// `None` for any board.
+    /// The boards that it plays, or `None` for all.
     pub presets: Option<Vec<Preset>>,
 }
 
-pub(super) struct Match<S> {
+/// The players of one game.
+pub(super) struct Match<C> {
     pub terms: GameTerms,
-    pub seekers: Vec<Seeker<S>>,
-    pub stayers: Vec<PlayerId>,
+    pub seekers: Vec<Seeker<C>>,
+    pub bots: Vec<PlayerId>,
 }
 
-/// Each player is in each list at most once.
-pub(super) struct Queue<S> {
-    /// The longest wait first.
-    pub seekers: Vec<Seeker<S>>,
-    pub stayers: Vec<ResidentBot<S>>,
+/// The seekers and the resident bots. A player is in each list at most once.
+pub(super) struct Queue<C> {
+    /// In the order of their arrival.
+    pub seekers: Vec<Seeker<C>>,
+    pub bots: Vec<ResidentBot<C>>,
 }
 
-impl<S> Queue<S> {
-    /// Takes out all who can play now. Whoever has waited longest chooses first.
-    pub(super) fn take_matches(&mut self, now: Uptime) -> Vec<Match<S>> {
+impl<C> Queue<C> {
+    /// Makes every match that is possible now, and removes its seekers. The longest waiting is matched first.
+    pub(super) fn take_matches(&mut self, now: Uptime) -> Vec<Match<C>> {
         let (mut matches, mut next) = (Vec::new(), 0);
         while let Some(first) = self.seekers.get(next) {
             let (terms, seats) = (first.terms, usize::from(first.terms.rules.players()));
-            let players = self.company(next, seats, now);
-            let stayers = self.stand_ins(first, &players, seats, now);
-            if players.len() + stayers.len() < seats {
+            let players = self.group(next, seats, now);
+            let bots = self.bots_for(first, &players, seats, now);
+            if players.len() + bots.len() < seats {
                 next += 1;
                 continue;
             }
             let seekers = self.seekers.extract_if(next.., |seeker| players.contains(&seeker.player)).collect();
-            matches.push(Match { terms, seekers, stayers });
+            matches.push(Match { terms, seekers, bots });
         }
         matches
     }
 
-    /// Those who have just waited long enough to be offered the computer.
-    pub(super) fn take_lonely(&mut self, now: Uptime) -> impl Iterator<Item = &Seeker<S>> {
+    /// The seekers who have waited long enough to be offered the computer. Each is returned only once.
+    pub(super) fn due_for_computer(&mut self, now: Uptime) -> impl Iterator<Item = &Seeker<C>> {
         let waiting = self.seekers.iter_mut().filter(move |seeker| now >= seeker.since + COMPUTER_AFTER);
         waiting.filter_map(|seeker| (!std::mem::replace(&mut seeker.was_offered_computer, true)).then_some(&*seeker))
     }
 
-    /// The seeker at `index`, and the later ones with the same wish who are nearest in rating.
-    fn company(&self, index: usize, seats: usize, now: Uptime) -> Vec<PlayerId> {
+    /// Up to `seats` players: the seeker at `index`, and the later ones with the same terms who are nearest in rating.
+    fn group(&self, index: usize, seats: usize, now: Uptime) -> Vec<PlayerId> {
         let (first, (window, growth)) = (&self.seekers[index], RATING_WINDOW);
         let window = window + growth * now.millis_after(first.since) / 1000;
-        let distance = |other: &Seeker<S>| u64::from(other.rating.abs_diff(first.rating));
+        let distance = |other: &Seeker<C>| u64::from(other.rating.abs_diff(first.rating));
         let suits =
-            |other: &&Seeker<S>| other.terms == first.terms && other.kind == first.kind && distance(other) <= window;
-        let mut company: Vec<_> = self.seekers[index..].iter().filter(suits).collect();
-        company.sort_by_key(|other| distance(other));
-        company.into_iter().take(seats).map(|seeker| seeker.player).collect()
+            |other: &&Seeker<C>| other.terms == first.terms && other.kind == first.kind && distance(other) <= window;
+        let mut group: Vec<_> = self.seekers[index..].iter().filter(suits).collect();
+        group.sort_by_key(|other| distance(other));
+        group.into_iter().take(seats).map(|seeker| seeker.player).collect()
     }
 
-    fn stand_ins(&self, first: &Seeker<S>, players: &[PlayerId], seats: usize, now: Uptime) -> Vec<PlayerId> {
-        let mut company = self.seekers.iter().filter(|seeker| players.contains(&seeker.player));
+    /// Random resident bots for the seats that `players` leave free, if all of them take bots and have waited enough.
+    fn bots_for(&self, first: &Seeker<C>, players: &[PlayerId], seats: usize, now: Uptime) -> Vec<PlayerId> {
+        let mut group = self.seekers.iter().filter(|seeker| players.contains(&seeker.player));
         let is_hurried = first.terms.clock.is_some_and(|clock| Clock::from(clock).is_hurried());
-        if is_hurried || now < first.since + BOTS_AFTER || !company.all(|seeker| seeker.takes_bots) {
+        if is_hurried || now < first.since + BOTS_AFTER || !group.all(|seeker| seeker.takes_bots) {
             return Vec::new();
         }
         let preset = Preset::of(first.terms.rules);
-        let plays_it = |stayer: &&ResidentBot<S>| {
-            stayer.presets.as_ref().is_none_or(|all| all.iter().any(|&it| Some(it) == preset))
+        let plays_it = |resident: &&ResidentBot<C>| {
+            resident.presets.as_ref().is_none_or(|all| all.iter().any(|&it| Some(it) == preset))
         };
-        let free = self.stayers.iter().filter(plays_it).map(|it| it.player).filter(|player| !players.contains(player));
+        let free = self.bots.iter().filter(plays_it).map(|it| it.player).filter(|player| !players.contains(player));
         free.sample(&mut rand::rng(), seats - players.len())
     }
 }
@@ -103,12 +107,12 @@ mod tests {
         PlayerId(Uuid::from_u128(number as u128))
     }
 
-    /// A person who is known by their rating.
+    /// A person whose id is their rating.
     fn seeker(rating: i32, preset: Preset) -> Seeker<()> {
         let (terms, since) = (GameTerms::new(preset.rules(), None, false).unwrap(), Uptime(0));
         let (player, kind) = (id(rating), PlayerKind::Person);
         Seeker {
-            socket: (),
+            client: (),
             player,
             kind,
             terms,
@@ -120,41 +124,41 @@ mod tests {
         }
     }
 
-    fn tables(queue: &mut Queue<()>, now: u64) -> Vec<Vec<u128>> {
-        let table =
-            |it: Match<()>| it.seekers.iter().map(|it| it.player).chain(it.stayers).map(|it| it.0.as_u128()).collect();
-        queue.take_matches(Uptime(now)).into_iter().map(table).collect()
+    fn matches(queue: &mut Queue<()>, now: u64) -> Vec<Vec<u128>> {
+        let players =
+            |it: Match<()>| it.seekers.iter().map(|it| it.player).chain(it.bots).map(|it| it.0.as_u128()).collect();
+        queue.take_matches(Uptime(now)).into_iter().map(players).collect()
     }
 
     #[test]
     fn the_nearest_in_rating_meet_and_the_window_widens_with_waiting() {
         let seekers = [1500, 1690, 2400, 1510].map(|rating| seeker(rating, Preset::Five)).into();
-        let mut queue = Queue { seekers, stayers: Vec::new() };
-        assert_eq!(tables(&mut queue, 0), [[1500, 1510]]);
-        assert!(tables(&mut queue, 5000).is_empty());
-        assert_eq!(tables(&mut queue, 5100), [[1690, 2400]]);
+        let mut queue = Queue { seekers, bots: Vec::new() };
+        assert_eq!(matches(&mut queue, 0), [[1500, 1510]]);
+        assert!(matches(&mut queue, 5000).is_empty());
+        assert_eq!(matches(&mut queue, 5100), [[1690, 2400]]);
     }
 
     #[test]
-    fn only_the_same_wish_and_the_same_kind_of_player_meet() {
+    fn only_the_same_terms_and_the_same_kind_of_player_meet() {
         let bot = Seeker { kind: PlayerKind::Bot, ..seeker(4, Preset::Party) };
         let seekers = vec![seeker(1, Preset::Party), seeker(2, Preset::Five), seeker(3, Preset::Party), bot];
-        let mut queue = Queue { seekers, stayers: Vec::new() };
-        assert!(tables(&mut queue, 60_000).is_empty());
+        let mut queue = Queue { seekers, bots: Vec::new() };
+        assert!(matches(&mut queue, 60_000).is_empty());
         queue.seekers.push(seeker(5, Preset::Party));
-        assert_eq!(tables(&mut queue, 60_000), [[1, 3, 5]]);
+        assert_eq!(matches(&mut queue, 60_000), [[1, 3, 5]]);
     }
 
     #[test]
-    fn a_bot_that_stays_stands_in_after_a_wait_for_those_who_take_one_but_never_for_itself() {
-        let stayer = |number, preset| ResidentBot { socket: (), player: id(number), presets: Some(vec![preset]) };
+    fn a_resident_bot_plays_a_willing_seeker_after_a_wait_but_never_itself() {
+        let resident = |number, preset| ResidentBot { client: (), player: id(number), presets: Some(vec![preset]) };
         let willing = |rating, preset| Seeker { takes_bots: true, ..seeker(rating, preset) };
         let seekers = vec![willing(1, Preset::Five), seeker(2, Preset::Four), willing(7, Preset::Classic)];
-        let stayers = vec![stayer(7, Preset::Classic), stayer(8, Preset::Four), stayer(9, Preset::Five)];
-        let mut queue = Queue { seekers, stayers };
-        assert!(tables(&mut queue, 1000).is_empty());
-        assert_eq!(tables(&mut queue, 2000), [[1, 9]]);
-        let lonely = |queue: &mut Queue<()>, now| queue.take_lonely(Uptime(now)).count();
-        assert_eq!([9000, 10_000, 11_000].map(|now| lonely(&mut queue, now)), [0, 2, 0]);
+        let bots = vec![resident(7, Preset::Classic), resident(8, Preset::Four), resident(9, Preset::Five)];
+        let mut queue = Queue { seekers, bots };
+        assert!(matches(&mut queue, 1000).is_empty());
+        assert_eq!(matches(&mut queue, 2000), [[1, 9]]);
+        let due = |queue: &mut Queue<()>, now| queue.due_for_computer(Uptime(now)).count();
+        assert_eq!([9000, 10_000, 11_000].map(|now| due(&mut queue, now)), [0, 2, 0]);
     }
 }

@@ -1,59 +1,65 @@
-//! The operator's orders.
+//! Carries out the operator's commands, which `oxo admin` sends over a socket.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
-use oxo_protocol::{Admin, ErrorCode, Order, Refusal, Reply};
+use oxo_protocol::{ErrorCode, Order, Refusal, Reply};
 
-use crate::app::App;
-use crate::cluster::routed_request::RoutedRequest;
 use crate::domain::room::{PlayerKind, Rejection};
-use crate::net::admission::Address;
 use crate::outbound::Responder;
-use crate::players::{NameChange, Player};
-use crate::query;
-use crate::rooms::rename;
+use crate::players::{NameChange, Player, Players};
+use crate::query::find_player;
+use crate::rooms::Renamer;
+use crate::routing::{Envelope, RoutedRequest, Router};
+use crate::store::Store;
 
-pub(crate) async fn obey(app: &Arc<App>, from: Address, Admin { secret, order, .. }: Admin, responder: Responder) {
-    if let Err(refusal) = app.admission.require_admin(&secret, from) {
-        return responder.answer(Err(refusal));
-    }
-    tracing::info!(?order, "the operator gave an order");
-    match order {
-        Order::CloseRoom { room } => RoutedRequest::CloseRoom(room).deliver(app, None, responder).await,
-        Order::CloseTournament { tournament } => {
-            RoutedRequest::CloseTournament(tournament).deliver(app, None, responder).await
-        }
-        other => {
-            responder.answer(carry_out(app, other).await.inspect_err(|why| tracing::info!(%why, "the order failed")))
-        }
-    }
+pub(crate) struct Admin {
+    pub store: Arc<Store>,
+    pub players: Arc<Players>,
+    pub router: Arc<dyn Router>,
+    pub renamer: Renamer,
 }
 
-async fn carry_out(app: &Arc<App>, order: Order) -> Result<Reply, Refusal> {
-    match order {
-        Order::Rename { player, name } => {
-            let naming = NameChange::Rename(name.parse().map_err(Rejection::BadName)?);
-            rename::rename(app, &*find(app, player).await?, naming).await.map(Reply::You)
-        }
-        Order::Ban { player, banned } => {
-            let player = find(app, player).await?;
-            player.set_banned(&app.store, banned).await?;
-            Ok(Reply::You(player.handle()))
-        }
-        Order::Chat { on } => {
-            app.store.set_chat(on).await?;
-            app.has_chat.store(on, Relaxed);
-            Ok(Reply::Ok { seq: None })
-        }
-        _ => Err(Refusal::new(ErrorCode::BadMessage, "This server does not know that `order`.")),
+impl Admin {
+    /// Carries out an order, and answers it. The caller has checked the admin secret.
+    pub(crate) async fn execute(&self, order: Order, responder: Responder) {
+        tracing::info!(?order, "the operator gave an order");
+        let request = match order {
+            Order::CloseRoom { room } => RoutedRequest::CloseRoom(room),
+            Order::CloseTournament { tournament } => RoutedRequest::CloseTournament(tournament),
+            other => {
+                let outcome = self.execute_here(other).await;
+                return responder.answer(outcome.inspect_err(|why| tracing::info!(%why, "the order failed")));
+            }
+        };
+        self.router.send(Envelope::Request { request, player: None, responder }).await;
     }
-}
 
-async fn find(app: &App, name: String) -> Result<Arc<Player>, Refusal> {
-    let record = app.store.query(move |db| query::find_player(db, &name)).await?;
-    if record.kind() == PlayerKind::Computer {
-        return Err(Rejection::NotAllowed("That is one of the server's own bots.").into());
+    /// Carries out an order that needs no actor.
+    async fn execute_here(&self, order: Order) -> Result<Reply, Refusal> {
+        match order {
+            Order::Rename { player, name } => {
+                let change = NameChange::Rename(name.parse().map_err(Rejection::BadName)?);
+                self.renamer.rename(&*self.find(player).await?, change).await.map(Reply::You)
+            }
+            Order::Ban { player, banned } => {
+                let player = self.find(player).await?;
+                player.set_banned(&self.store, banned).await?;
+                Ok(Reply::You(player.handle()))
+            }
+            Order::Chat { on } => {
+                self.store.set_chat(on).await?;
+                Ok(Reply::Ok { seq: None })
+            }
+            _ => Err(Refusal::new(ErrorCode::BadMessage, "This server does not know that `order`.")),
+        }
     }
-    Ok(app.players.share(record))
+
+    /// The player that an order names.
+    async fn find(&self, name: String) -> Result<Arc<Player>, Refusal> {
+        let record = self.store.query(move |db| find_player(db, &name)).await?;
+        if record.kind() == PlayerKind::Computer {
+            return Err(Rejection::NotAllowed("That is one of the server's own bots.").into());
+        }
+        Ok(self.players.load(&self.store, record.who.player).await?)
+    }
 }

@@ -1,62 +1,55 @@
-//! What an actor sends to the sockets of another node.
+//! Output for a socket that is connected to another node of a cluster.
+//!
+//! These types go between nodes as JSON. Two releases meet in a rolling upgrade, so their spelling is fixed.
 
 use std::sync::Arc;
 
-use oxo_protocol::{RoomId, Seek, TournamentId};
+use oxo_protocol::{ErrorCode, RoomId, Seek};
 use serde::{Deserialize, Serialize};
 
-use super::Outcome;
+/// A socket's number, unique on its own node.
+pub(crate) type SocketId = u64;
 
-/// Takes parcels to one other node, in order. It never makes a sender wait.
+/// Delivers messages to one other node, in order. It never makes the sender wait.
 pub(crate) trait RemoteSink: Send + Sync {
-    fn carry(&self, parcel: SocketMessage);
+    fn send(&self, message: SocketMessage);
 }
 
-/// A socket of another node.
+/// The address of a socket on another node.
 pub(crate) struct RemoteSocket {
-    pub courier: Arc<dyn RemoteSink>,
-    /// Its id there.
-    pub socket: u64,
+    pub node: Arc<dyn RemoteSink>,
+    pub id: SocketId,
 }
 
-/// What a socket has standing with an owner.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Topic {
-    Room(RoomId),
-    Mute(RoomId),
-    Tournament(TournamentId),
-    Seek,
-    Stay,
-}
-
+/// A message from the node that runs an actor to the node that holds the sockets.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum SocketMessage {
-    Frame {
-        sockets: Vec<u64>,
-        text: String,
-    },
-    /// For every socket that the node has in the room, however many those are.
+    /// One frame for each of these sockets.
+    Frame { sockets: Vec<SocketId>, text: String },
+    /// Frames for every socket that the node has in the room, except one.
     Broadcast {
         room: RoomId,
         texts: Vec<String>,
-        unless: Option<u64>,
+        #[serde(rename = "unless")]
+        except: Option<SocketId>,
     },
-    Reply {
-        ticket: u64,
-        text: String,
-        outcome: Outcome,
-    },
-    Entered {
-        socket: u64,
-        room: RoomId,
-    },
-    Exited {
-        socket: u64,
-        room: RoomId,
-    },
-    Seeks {
-        socket: u64,
-        seek: Option<Box<Seek>>,
-    },
+    /// The reply to a forwarded request. `ticket` is the number that the forwarding node gave the request.
+    Reply { ticket: u64, text: String, outcome: Outcome },
+    /// The socket is now in the room, and gets its broadcasts.
+    Entered { socket: SocketId, room: RoomId },
+    /// The socket is no longer in the room.
+    Exited { socket: SocketId, room: RoomId },
+    /// The quick match that the socket now waits for, if any.
+    Seeks { socket: SocketId, seek: Option<Box<Seek>> },
+}
+
+/// How a request ended. It travels beside the encoded reply, so that the reply can be counted without being parsed.
+#[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Outcome {
+    Done,
+    /// The request was a move, and it was committed.
+    Moved,
+    Refused(ErrorCode),
 }

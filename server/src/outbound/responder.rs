@@ -1,81 +1,72 @@
-//! The one reply that a request is owed.
+//! Guarantees that every request gets exactly one reply.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use oxo_protocol::{ErrorCode, Refusal, Reply, RequestId, ServerMessage};
-use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
-use super::{Frame, SocketHandle, SocketMessage, frame};
+use super::remote::{Outcome, SocketMessage};
+use super::socket_handle::SocketHandle;
+use super::{Frame, frame};
 use crate::common::metrics::METRICS;
-use crate::net::admission::Permit;
 
-/// If it is dropped unused, as by a panic, it answers `unavailable`.
+/// The right to answer one request. It travels with the request, and answering consumes it. If it is dropped unused,
+/// for example by a panic, it answers `unavailable`.
 pub(crate) struct Responder {
-    peer: Arc<SocketHandle>,
+    socket: Arc<SocketHandle>,
     id: Option<RequestId>,
-    owed_since: Instant,
-    /// `None` once it is answered.
-    asker: Option<Asker>,
-    /// What the request takes up until it is answered.
-    places: Option<Box<[Permit; 3]>>,
+    received_at: Instant,
+    /// `None` once the request is answered.
+    origin: Option<Origin>,
+    /// Concurrency permits that the request holds until it is answered.
+    permits: Option<Box<dyn Send + Sync>>,
 }
 
-enum Asker {
+/// Who made the request, which decides where the reply goes.
+enum Origin {
+    /// The client of a local socket.
     Client,
-    /// The node that has the socket.
-    Node {
-        ticket: u64,
-    },
-    /// The server, for a socket that has lost an owner.
-    CatchUp {
-        is_shown: bool,
-        done: oneshot::Sender<Outcome>,
-    },
-}
-
-/// What is made of a reply, beside sending it.
-#[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Outcome {
-    Done,
-    /// The request has placed a mark.
-    Moved,
-    Refused(ErrorCode),
-}
-
-impl SocketHandle {
-    /// Takes on the debt of one reply. Waits while too many are owed.
-    pub(crate) async fn owe(self: &Arc<Self>, id: Option<RequestId>) -> Responder {
-        self.in_flight.acquire().await.expect("the semaphore is never closed").forget();
-        self.responder(id, Asker::Client)
-    }
-
-    /// For a request that the socket's own node has passed on, and has counted already.
-    pub(crate) fn owe_node(self: &Arc<Self>, id: Option<RequestId>, ticket: u64) -> Responder {
-        self.responder(id, Asker::Node { ticket })
-    }
-
-    /// For a request that the client has not made. It gets the reply only if that `is_shown` and no refusal.
-    pub(crate) fn owe_catch_up(self: &Arc<Self>, is_shown: bool) -> (Responder, oneshot::Receiver<Outcome>) {
-        let (done, outcome) = oneshot::channel();
-        (self.responder(None, Asker::CatchUp { is_shown, done }), outcome)
-    }
-
-    fn responder(self: &Arc<Self>, id: Option<RequestId>, asker: Asker) -> Responder {
-        Responder { peer: Arc::clone(self), id, owed_since: Instant::now(), asker: Some(asker), places: None }
-    }
+    /// Another node, for one of its sockets.
+    Node { ticket: u64 },
+    /// This server, to restore a subscription that the socket has lost.
+    Resubscription { sends_reply: bool, done: oneshot::Sender<Outcome> },
 }
 
 impl Responder {
-    pub(crate) fn keep_permits(&mut self, places: [Permit; 3]) {
-        self.places = Some(Box::new(places));
+    /// For a request from a local socket. It acquires an in-flight permit, which the reply releases, and so it waits
+    /// while the socket has too many requests unanswered.
+    pub(crate) async fn for_client(socket: &Arc<SocketHandle>, id: Option<RequestId>) -> Self {
+        socket.in_flight.acquire().await.expect("the semaphore is never closed").forget();
+        Self::new(socket, id, Origin::Client)
     }
 
-    pub(crate) fn peer(&self) -> &Arc<SocketHandle> {
-        &self.peer
+    /// For a request that another node has forwarded. That node holds the in-flight permit.
+    pub(crate) fn for_node(socket: &Arc<SocketHandle>, id: Option<RequestId>, ticket: u64) -> Self {
+        Self::new(socket, id, Origin::Node { ticket })
+    }
+
+    /// For a request that the server makes on a socket's behalf. The outcome goes to the returned receiver. The client
+    /// gets the reply only if `sends_reply` is set and the request succeeds.
+    pub(crate) fn for_resubscription(
+        socket: &Arc<SocketHandle>,
+        sends_reply: bool,
+    ) -> (Self, oneshot::Receiver<Outcome>) {
+        let (done, outcome) = oneshot::channel();
+        (Self::new(socket, None, Origin::Resubscription { sends_reply, done }), outcome)
+    }
+
+    fn new(socket: &Arc<SocketHandle>, id: Option<RequestId>, origin: Origin) -> Self {
+        Self { socket: Arc::clone(socket), id, received_at: Instant::now(), origin: Some(origin), permits: None }
+    }
+
+    /// Keeps `permits` alive until the request is answered.
+    pub(crate) fn keep_permits(&mut self, permits: impl Send + Sync + 'static) {
+        self.permits = Some(Box::new(permits));
+    }
+
+    pub(crate) fn socket(&self) -> &Arc<SocketHandle> {
+        &self.socket
     }
 
     pub(crate) fn id(&self) -> Option<RequestId> {
@@ -89,15 +80,15 @@ impl Responder {
         }
     }
 
-    /// For a request that has placed a mark.
+    /// Answers a move that was committed, and records it in the metrics.
     pub(crate) fn answer_move(mut self, reply: Reply) {
         METRICS.moves.inc();
-        METRICS.move_time.observe(self.owed_since.elapsed().as_secs_f64());
+        METRICS.move_time.observe(self.received_at.elapsed().as_secs_f64());
         self.send(reply, Outcome::Moved);
     }
 
-    /// With the reply that another node has made.
-    pub(crate) fn pass_back(mut self, reply: Frame, outcome: Outcome) {
+    /// Answers with a reply that another node has already encoded.
+    pub(crate) fn answer_encoded(mut self, reply: Frame, outcome: Outcome) {
         self.deliver(reply, outcome);
     }
 
@@ -111,48 +102,45 @@ impl Responder {
     }
 
     fn deliver(&mut self, reply: Frame, outcome: Outcome) {
-        // Freed first, so that whoever asks again at once finds room.
-        self.places = None;
-        match self.asker.take() {
-            Some(Asker::Client) => {
-                self.count(outcome);
-                self.peer.send(reply);
-                self.peer.in_flight.add_permits(1);
+        // Released before the reply is sent, so that a client which asks again at once is not refused.
+        self.permits = None;
+        match self.origin.take() {
+            Some(Origin::Client) => {
+                self.socket.count(outcome);
+                self.socket.send(reply);
+                self.socket.in_flight.add_permits(1);
             }
-            Some(Asker::Node { ticket }) => {
-                self.peer.report(|_| SocketMessage::Reply { ticket, text: reply.as_str().into(), outcome })
+            Some(Origin::Node { ticket }) => {
+                self.socket.forward(|_| SocketMessage::Reply { ticket, text: reply.as_str().into(), outcome })
             }
-            Some(Asker::CatchUp { is_shown, done }) => {
-                if is_shown && outcome == Outcome::Done {
-                    self.peer.send(reply);
+            Some(Origin::Resubscription { sends_reply, done }) => {
+                if sends_reply && outcome == Outcome::Done {
+                    self.socket.send(reply);
                 }
-                // Nobody waits for it only as the runtime shuts down.
+                // The receiver is gone only while the runtime shuts down.
                 let _ = done.send(outcome);
             }
             None => {}
-        }
-    }
-
-    fn count(&self, outcome: Outcome) {
-        match outcome {
-            Outcome::Done => {}
-            Outcome::Moved => _ = self.peer.moves.fetch_add(1, Relaxed),
-            Outcome::Refused(code) => {
-                METRICS.refusals.with_label_values(&[serde_json::json!(code).as_str().unwrap_or_default()]).inc();
-                let is_miss = matches!(code, ErrorCode::NoSuchRoom | ErrorCode::NoSuchTournament);
-                self.peer.misses.fetch_add(is_miss.into(), Relaxed);
-            }
         }
     }
 }
 
 impl Drop for Responder {
     fn drop(&mut self) {
-        if self.asker.is_some() {
+        if self.origin.is_some() {
             self.refuse(Refusal::new(
                 ErrorCode::Unavailable,
                 "The server could not finish that request. Send it again.",
             ));
         }
     }
+}
+
+#[cfg(test)]
+#[tokio::test]
+async fn a_request_that_is_dropped_still_gets_its_reply() {
+    let socket = SocketHandle::local();
+    drop(Responder::for_client(&socket, Some(7)).await);
+    let reply: serde_json::Value = socket.take_outgoing().frames[0].parse().unwrap();
+    assert_eq!((&reply["id"], &reply["code"]), (&7.into(), &"unavailable".into()));
 }

@@ -1,24 +1,28 @@
-//! What a player can change about themselves: their name, and their tokens.
+//! Changes to a player's stored record: their name, their tokens and a ban.
 
 use oxo_protocol::{ErrorCode, Handle, Name, Refusal, Token};
 use sha2::{Digest, Sha256};
 
-use super::Player;
+use super::player::Player;
 use crate::common::constants::TRANSFER_CODE_LIFETIME;
 use crate::domain::confusables::{looks_tagged, skeletons};
 use crate::outbound::CloseReason;
 use crate::store::{PlayerChange, PlayerRecord, Store, StoreError, TokenHash};
 
 pub(crate) enum NameChange {
+    /// Takes a name that others may have too. It is shown with the player's tag.
     Rename(Name),
+    /// Reserves a name, so that nobody else can claim it or one that looks like it.
     Claim(Name),
+    /// Replaces the name with a placeholder wherever it is stored.
     Erase,
 }
 
 impl Player {
-    pub(crate) async fn take_name(&self, store: &Store, naming: NameChange) -> Result<Handle, Refusal> {
+    /// Stores a new name. Rooms that show the old one are not told; `rooms::Renamer` does both.
+    pub(crate) async fn change_name(&self, store: &Store, new: NameChange) -> Result<Handle, Refusal> {
         let named = |name, claimed| Handle::new(self.id, name, claimed, self.handle().bot);
-        let (who, change): (_, fn(Handle) -> PlayerChange) = match naming {
+        let (who, change): (_, fn(Handle) -> PlayerChange) = match new {
             NameChange::Claim(name) if looks_tagged(&name) => {
                 return Err(Refusal::new(ErrorCode::BadName, "A claimed name cannot hold a #, which marks a tag."));
             }
@@ -40,20 +44,24 @@ impl Player {
             Err(error) => Err(error.into()),
             Ok(()) => {
                 self.record.lock().who = who.clone();
-                self.note_change();
+                self.publish_change();
                 Ok(who)
             }
         }
     }
 
+    /// Bans the player and closes their sockets, or lifts the ban.
     pub(crate) async fn set_banned(&self, store: &Store, banned: bool) -> Result<(), StoreError> {
         store.change_player(PlayerChange::Ban(self.id, banned)).await?;
         self.record.lock().banned = banned;
-        self.note_change();
-        self.peers().iter().filter(|_| banned).for_each(|peer| peer.dismiss(CloseReason::Banned));
+        self.publish_change();
+        if banned {
+            self.close_sockets(CloseReason::Banned);
+        }
         Ok(())
     }
 
+    /// Creates a transfer code, which another device can exchange once for a token of this player.
     pub(crate) async fn issue_code(&self, store: &Store) -> Result<Token, StoreError> {
         let code = Token::random();
         let change = PlayerChange::IssueCode { player: self.id, code: hash(&code), valid: TRANSFER_CODE_LIFETIME };
@@ -65,6 +73,7 @@ impl Player {
         store.change_player(PlayerChange::AddToken(self.id, hash(&token))).await.map(|()| token)
     }
 
+    /// Revokes every token of the player except `keep`.
     pub(crate) async fn revoke_all_but(&self, store: &Store, keep: &Token) -> Result<(), Refusal> {
         match store.change_player(PlayerChange::RevokeAllBut(self.id, hash(keep))).await {
             Err(StoreError::Conflict) => {
@@ -73,29 +82,37 @@ impl Player {
             Err(error) => Err(error.into()),
             Ok(()) => {
                 self.record.lock().revocations += 1;
-                self.note_change();
+                self.publish_change();
                 Ok(())
             }
         }
     }
 
-    /// Takes on what another node has stored. Returns whether the name has changed.
+    /// Replaces the cached record with one that another node has stored, and closes the player's sockets if it shows a
+    /// ban or a revocation. Returns whether the name has changed.
     pub(crate) fn update(&self, stored: &PlayerRecord) -> bool {
         let before = std::mem::replace(&mut *self.record.lock(), stored.clone());
-        let why = stored.banned.then_some(CloseReason::Banned);
-        let why = why.or((stored.revocations > before.revocations).then_some(CloseReason::Revoked));
-        why.inspect(|&why| self.peers().iter().for_each(|peer| peer.dismiss(why)));
+        if stored.banned {
+            self.close_sockets(CloseReason::Banned);
+        } else if stored.revocations > before.revocations {
+            self.close_sockets(CloseReason::Revoked);
+        }
         stored.who != before.who
     }
 
-    fn note_change(&self) {
-        self.directory.changes.note(self.id);
-        self.directory.abroad.iter().for_each(|abroad| abroad.note_change(self.id));
+    fn close_sockets(&self, reason: CloseReason) {
+        self.sockets().iter().for_each(|socket| socket.close(reason));
+    }
+
+    /// Invalidates reads of the record that are under way on this node, and the other nodes' cached copies.
+    fn publish_change(&self) {
+        self.directory.changes.record(self.id);
+        self.directory.remote.invalidate(self.id);
     }
 }
 
-/// Trades a transfer code for a new token of the same player.
-pub(crate) async fn redeem(store: &Store, code: &Token) -> Result<Option<Token>, StoreError> {
+/// Exchanges a transfer code for a new token of the same player. `None` if the code is unknown, used or expired.
+pub(crate) async fn redeem_code(store: &Store, code: &Token) -> Result<Option<Token>, StoreError> {
     let token = Token::random();
     match store.change_player(PlayerChange::RedeemCode { code: hash(code), token: hash(&token) }).await {
         Err(StoreError::Conflict) => Ok(None),
@@ -103,7 +120,7 @@ pub(crate) async fn redeem(store: &Store, code: &Token) -> Result<Option<Token>,
     }
 }
 
-/// A token is random and long, so a fast hash with no salt is enough.
+/// The form in which a token is stored. A token is long and random, so a fast hash with no salt is enough.
 pub(super) fn hash(token: &Token) -> TokenHash {
     Sha256::digest(token.reveal()).into()
 }

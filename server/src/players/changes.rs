@@ -1,11 +1,12 @@
-//! When players' stored records last changed, so that a read which a change has overtaken is made again.
+//! Detects that a player's record changed while it was being read, so that a stale copy is never cached.
 
 use std::time::Instant;
 
 use oxo_protocol::PlayerId;
 use parking_lot::Mutex;
 
-/// Players share a slot by the first byte of their id, which at worst costs a needless read.
+/// The time of the last change, in a fixed table indexed by the first byte of the player's id. A collision only costs
+/// one more read.
 pub(crate) struct Changes(Mutex<[Option<Instant>; 256]>);
 
 impl Default for Changes {
@@ -15,13 +16,13 @@ impl Default for Changes {
 }
 
 impl Changes {
-    /// After the commit, and before the player is looked for in memory.
-    pub(crate) fn note(&self, player: PlayerId) {
+    /// Records a change. Call it after the commit, and before looking for the player in the cache.
+    pub(crate) fn record(&self, player: PlayerId) {
         self.0.lock()[slot(player)] = Some(Instant::now());
     }
 
-    /// For when word of a change may have been lost.
-    pub(crate) fn note_all(&self) {
+    /// Treats every player as changed, for when messages from another node may have been lost.
+    pub(crate) fn record_all(&self) {
         self.0.lock().fill(Some(Instant::now()));
     }
 
@@ -36,12 +37,12 @@ fn slot(player: PlayerId) -> usize {
 
 #[cfg(test)]
 #[test]
-fn a_read_is_overtaken_by_a_change_to_its_player_alone() {
+fn a_read_is_stale_only_after_a_change_to_its_own_player() {
     let [ada, bo] = [1, 2].map(|byte| PlayerId(uuid::Uuid::from_bytes([byte; 16])));
     let (changes, began) = (Changes::default(), Instant::now());
-    changes.note(ada);
+    changes.record(ada);
     assert_eq!([ada, bo].map(|player| changes.any_since(began, player)), [true, false]);
     assert!(!changes.any_since(Instant::now() + std::time::Duration::from_millis(1), ada));
-    changes.note_all();
+    changes.record_all();
     assert!(changes.any_since(began, bo));
 }

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use oxo_protocol::{Handle, Name, Occupant, PlayerId};
 use oxo_rules::Seat;
 
-use super::Player;
+use super::player::Player;
 use crate::domain::room::{NameLookup, SeatHolder};
 
+/// Keeps the players of a loaded room or tournament in the cache, so that its actor can look up names without waiting.
 #[derive(Default)]
 pub(crate) struct Roster {
     players: Vec<Arc<Player>>,
-    /// The seats' own names, at one screen.
+    /// By seat, the names of people who share one screen and so one player.
     pub aliases: Vec<Option<Name>>,
 }
 
@@ -22,6 +23,7 @@ impl Roster {
         }
     }
 
+    /// Panics if the player was never added.
     pub(crate) fn get(&self, id: PlayerId) -> &Player {
         self.players.iter().find(|player| player.id == id).expect("everyone in a log is on its roster")
     }

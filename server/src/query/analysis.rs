@@ -1,4 +1,4 @@
-//! Hints and reviews. The server knows no strategy, so it passes them on to an analyst.
+//! Hints and reviews. The server contains no engine, so it passes these to the [`Analyst`] in its configuration.
 
 use std::sync::Arc;
 
@@ -8,11 +8,12 @@ use oxo_rules::Game;
 
 use crate::outbound::Responder;
 
-/// Judges positions for a server. It must think on threads of its own.
+/// The engine that a server asks for hints and reviews. It must search on threads of its own, as the futures that it
+/// returns are polled on those that serve sockets.
 pub trait Analyst: std::fmt::Debug + Send + Sync {
-    /// For a game that is not over. `None` if it failed.
+    /// The best move in a game that is not over, or `None` if the search failed.
     fn hint(&self, game: Game) -> BoxFuture<'static, Option<Hint>>;
-    /// `None` if it failed.
+    /// The mistakes that were made in a game, or `None` if the search failed.
     fn review(&self, game: Game) -> BoxFuture<'static, Option<Vec<Finding>>>;
 }
 
@@ -21,10 +22,12 @@ pub(crate) enum Question {
     Review(Game),
 }
 
+/// The server's analyst, if it has one.
+#[derive(Clone)]
 pub(crate) struct Analyses(pub Option<Arc<dyn Analyst>>);
 
 impl Analyses {
-    /// Answers from a task of its own, so that neither the socket nor the room waits.
+    /// Answers from a task of its own, so that neither the socket nor the room waits for the search.
     pub(crate) fn answer(&self, question: Question, responder: Responder) {
         let refuse = |code, message| Err(Refusal::new(code, message));
         let Some(analyst) = self.0.clone() else {

@@ -1,49 +1,68 @@
 //! Lists of games.
 
-use oxo_protocol::{ErrorCode, GameFilter, GameId, GamePage, GameSummary, Games, PlayerId, Rating, Refusal, Status};
+use oxo_protocol::{
+    ErrorCode, GameFilter, GameId, GamePage, GameSummary, Games, PlayerId, Rating, Refusal, Reply, Status,
+};
 use oxo_rules::Seat;
 
-use super::find_player;
-use super::pagination::{Page, own};
+use super::Queries;
+use super::pagination::{Page, require_asker};
+use super::profiles::find_player;
 use crate::domain::room::{LobbyList, SeatHolder};
 use crate::store::{GameList, ListedGame, Ranking, Reader, StoreError};
 
-pub(crate) fn games(db: Reader<'_>, asker: Option<PlayerId>, request: Games) -> Result<GamePage, Refusal> {
+impl Queries {
+    pub(crate) async fn games(&self, asker: Option<PlayerId>, request: Games) -> Result<Reply, Refusal> {
+        Ok(Reply::Games(self.store.query(move |db| list_games(db, asker, request)).await?))
+    }
+
+    pub(crate) async fn has_game(&self, game: GameId) -> Result<bool, StoreError> {
+        self.store.query(move |db| db.game(game).map(|found| found.is_some())).await
+    }
+
+    /// The ratings of a game's players, by seat.
+    pub(crate) async fn ratings(&self, game: GameId) -> Result<Reply, Refusal> {
+        let read = move |db: Reader<'_>| {
+            let no_such_game = || Refusal::new(ErrorCode::NoSuchRoom, format!("There is no game {game}."));
+            let found = db.game(game)?.ok_or_else(no_such_game)?;
+            let game = GameId { number: Some(found.listing.number), ..game };
+            Ok(Reply::Ratings { game, ratings: ratings_in(db, &found)? })
+        };
+        self.store.query(read).await
+    }
+}
+
+pub(super) fn list_games(db: Reader<'_>, asker: Option<PlayerId>, request: Games) -> Result<GamePage, Refusal> {
     let list = match (request.filter, request.player) {
         (Some(_), Some(_)) => {
             return Err(Refusal::new(ErrorCode::BadMessage, "Give a `filter` or a `player`, not both."));
         }
         (None, Some(player)) => GameList::Public(find_player(db, &player)?.who.player),
         (None, None) => asker.map_or(GameList::LobbyList(LobbyList::Recent), GameList::Own),
-        (Some(GameFilter::Active), None) => GameList::OwnUnfinished(own(asker)?),
-        (Some(GameFilter::Finished), None) => GameList::OwnFinished(own(asker)?),
-        (Some(GameFilter::Challenges), None) => GameList::ChallengesTo(own(asker)?),
+        (Some(GameFilter::Active), None) => GameList::OwnUnfinished(require_asker(asker)?),
+        (Some(GameFilter::Finished), None) => GameList::OwnFinished(require_asker(asker)?),
+        (Some(GameFilter::Challenges), None) => GameList::ChallengesTo(require_asker(asker)?),
         (Some(GameFilter::Open), None) => GameList::LobbyList(LobbyList::Open),
         (Some(GameFilter::Live), None) => GameList::LobbyList(LobbyList::Live),
         (Some(GameFilter::Recent), None) => GameList::LobbyList(LobbyList::Recent),
         (Some(_), None) => GameList::OpenOrLive,
     };
-    Ok(page(db, asker, list, Page::asked(request.cursor, request.limit)?)?)
+    Ok(game_page(db, asker, list, Page::parse(request.cursor, request.limit)?)?)
 }
 
-pub(super) fn page(
+pub(super) fn game_page(
     db: Reader<'_>,
     asker: Option<PlayerId>,
     list: GameList,
     page: Page<i64>,
 ) -> Result<GamePage, StoreError> {
-    let (games, next) = page.fill(|before, limit| db.games(list, before.unwrap_or(i64::MAX), limit), |row| row.0)?;
+    let (games, next) = page.fetch(|before, limit| db.games(list, before.unwrap_or(i64::MAX), limit), |row| row.0)?;
     let summaries = games.into_iter().filter_map(|(_, game)| Some(summarize(db, asker, game?)));
     Ok(GamePage::new(summaries.collect::<Result<_, _>>()?, next))
 }
 
-pub(crate) fn ratings(db: Reader<'_>, game: GameId) -> Result<(GameId, Vec<Option<Rating>>), Refusal> {
-    let found =
-        db.game(game)?.ok_or_else(|| Refusal::new(ErrorCode::NoSuchRoom, format!("There is no game {game}.")))?;
-    Ok((GameId { number: Some(found.listing.number), ..game }, ratings_in(db, &found)?))
-}
-
-pub(crate) fn summarize(db: Reader<'_>, asker: Option<PlayerId>, game: ListedGame) -> Result<GameSummary, StoreError> {
+/// A stored game as a list shows it, with its players' present names.
+pub(super) fn summarize(db: Reader<'_>, asker: Option<PlayerId>, game: ListedGame) -> Result<GameSummary, StoreError> {
     let (listing, aliases) = (&game.listing, db.aliases(game.room)?);
     let mut seats = Vec::new();
     for (index, holder) in listing.seats.iter().enumerate() {
@@ -65,7 +84,7 @@ pub(crate) fn summarize(db: Reader<'_>, asker: Option<PlayerId>, game: ListedGam
     Ok(summary)
 }
 
-/// Empty unless the room is rated.
+/// Each seat's rating after the game, or its present rating if the game has not been rated. Empty for an unrated room.
 fn ratings_in(db: Reader<'_>, game: &ListedGame) -> Result<Vec<Option<Rating>>, StoreError> {
     let Some(preset) = game.listing.rated_on() else { return Ok(Vec::new()) };
     let rating = |&SeatHolder { player, .. }: &SeatHolder| match db.rating_after(game.position, player)? {

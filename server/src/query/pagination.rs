@@ -1,4 +1,4 @@
-//! Cursors. Each says where the last page ended, so a page far down a list costs no more than the first.
+//! Keyset pagination. A cursor names the last row of the previous page, so a late page costs no more than the first.
 
 use std::str::FromStr;
 
@@ -7,6 +7,7 @@ use oxo_protocol::{ErrorCode, PlayerId, Refusal};
 
 use crate::store::StoreError;
 
+/// The page that a client has asked for.
 #[derive(Clone, Copy)]
 pub(super) struct Page<Cursor> {
     pub cursor: Option<Cursor>,
@@ -14,19 +15,19 @@ pub(super) struct Page<Cursor> {
 }
 
 impl<Cursor: FromStr + ToString> Page<Cursor> {
-    pub(super) fn asked(cursor: Option<String>, limit: Option<u32>) -> Result<Self, Refusal> {
+    pub(super) fn parse(cursor: Option<String>, limit: Option<u32>) -> Result<Self, Refusal> {
         let bad = |_| Refusal::new(ErrorCode::BadMessage, "Field `cursor` must be the `next` of an earlier page.");
         let cursor = cursor.filter(|text| !text.is_empty()).map(|text| text.parse()).transpose().map_err(bad)?;
         Ok(Self { cursor, limit: limit.unwrap_or(PAGE_DEFAULT).clamp(1, PAGE_MAX) })
     }
 
-    /// The rows, and the next page's cursor if there is one.
-    pub(super) fn fill<Row>(
+    /// Returns the page's rows, and the next page's cursor if there is one. It reads one extra row to find that out.
+    pub(super) fn fetch<Row>(
         self,
-        fetch: impl FnOnce(Option<Cursor>, u32) -> Result<Vec<Row>, StoreError>,
+        read_rows: impl FnOnce(Option<Cursor>, u32) -> Result<Vec<Row>, StoreError>,
         cursor_after: impl FnOnce(&Row) -> Cursor,
     ) -> Result<(Vec<Row>, Option<String>), StoreError> {
-        let mut rows = fetch(self.cursor, self.limit + 1)?;
+        let mut rows = read_rows(self.cursor, self.limit + 1)?;
         let has_more = rows.len() > self.limit as usize;
         rows.truncate(self.limit as usize);
         let next = rows.last().filter(|_| has_more).map(|last| cursor_after(last).to_string());
@@ -34,7 +35,7 @@ impl<Cursor: FromStr + ToString> Page<Cursor> {
     }
 }
 
-/// For a list that is the asker's own. Over HTTP there is no asker.
-pub(super) fn own(asker: Option<PlayerId>) -> Result<PlayerId, Refusal> {
+/// The asker, for a list of their own games or tournaments. HTTP requests have no asker, and are refused.
+pub(super) fn require_asker(asker: Option<PlayerId>) -> Result<PlayerId, Refusal> {
     asker.ok_or_else(|| Refusal::new(ErrorCode::NotAllowed, "A player's own lists are served only on the socket."))
 }

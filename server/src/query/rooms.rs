@@ -1,76 +1,89 @@
-//! Reading rooms and games from the store, which needs no actor.
+//! Rebuilds a room from its event log: for the room's actor, for a replay, and for an export.
 
-use oxo_protocol::{ErrorCode, Export, Exported, GameId, GamePage, Games, Name, PlayerId, Refusal, RoomId, State};
+use oxo_protocol::{
+    ErrorCode, Export, Exported, GameId, GamePage, Games, Name, PlayerId, Refusal, Reply, RoomId, State,
+};
 
+use super::Queries;
+use super::games::list_games;
 use crate::domain::room::{Entry, Event, Room};
-use crate::players::Players;
-use crate::query;
-use crate::rooms::actor::LoadedRoom;
+use crate::players::{Players, Roster};
 use crate::store::{Fence, Reader, Store, StoreError};
 
-/// A room, where it is kept, and the names of its seats at one screen.
-type Stored = (Room, Fence, Vec<Option<Name>>);
-
-pub(crate) fn no_such_room(room: RoomId) -> Refusal {
-    Refusal::new(ErrorCode::NoSuchRoom, format!("There is no room {room}.")).in_room(room, None)
+/// A room's state, with its players and the fence that the store checks on each append.
+pub(crate) struct LoadedRoom {
+    pub room: Room,
+    pub roster: Roster,
+    pub fence: Fence,
 }
 
-/// The room as it stands, for its actor.
-pub(crate) async fn load(store: &Store, players: &Players, room: RoomId) -> Result<LoadedRoom, Refusal> {
+/// A room as it is read in one transaction, before its players are loaded.
+struct StoredRoom {
+    room: Room,
+    fence: Fence,
+    aliases: Vec<Option<Name>>,
+}
+
+/// The room as it stands now, for its actor. Players are waiting, so this does not use the query connections.
+pub(crate) async fn load_room(store: &Store, players: &Players, room: RoomId) -> Result<LoadedRoom, Refusal> {
     let game = GameId { room, number: None };
-    seat(store, players, game, store.read(move |db| read(db, game)).await?).await
+    load_players(store, players, game, store.read(move |db| replay(db, game)).await?).await
 }
 
-fn read(db: Reader<'_>, game: GameId) -> Result<Option<Stored>, StoreError> {
-    let Some((fence, log)) = db.log(game.room)? else { return Ok(None) };
-    let room = Room::replay(game.room, until_after(&log, game.number))?;
-    room.map(|room| Ok((room, fence, db.aliases(game.room)?))).transpose()
-}
-
-async fn seat(store: &Store, players: &Players, game: GameId, found: Option<Stored>) -> Result<LoadedRoom, Refusal> {
-    let (room, fence, aliases) = found.ok_or(no_such_room(game.room))?;
-    if let Some(number) = game.number.filter(|&number| number != room.game_number()) {
-        return Err(Refusal::new(ErrorCode::NoSuchRoom, format!("Room {} has no game {number}.", game.room)));
+impl Queries {
+    /// The room's state as it stood when `game` ended, or as it stands now if the game is still on.
+    pub(crate) async fn game_state(&self, asker: Option<PlayerId>, game: GameId) -> Result<State, Refusal> {
+        let read = move |db: Reader<'_>| Ok::<_, StoreError>((replay(db, game)?, db.room_uptime(game.room)?));
+        let (stored, uptime) = self.store.query(read).await?;
+        let LoadedRoom { room, roster, .. } = load_players(&self.store, &self.players, game, stored).await?;
+        Ok(room.state(asker, &roster, uptime.unwrap_or_else(|| self.store.clock.now())))
     }
-    let mut roster = players.roster(store, room.players()).await?;
-    roster.aliases = aliases;
-    Ok(LoadedRoom { room, roster, fence })
+
+    /// One page of the player's own games, with all their moves. A damaged game is left out.
+    pub(crate) async fn export(&self, player: PlayerId, request: Export) -> Result<Reply, Refusal> {
+        let mut page = Games::default();
+        page.cursor = request.cursor;
+        let GamePage { games, next, .. } = self.store.query(move |db| list_games(db, Some(player), page)).await?;
+        let mut records = Vec::new();
+        for summary in games {
+            match self.game_state(Some(player), summary.game).await {
+                Err(refusal) if refusal.code == ErrorCode::Damaged => {}
+                record => records.push(record?),
+            }
+        }
+        Ok(Reply::Export(Exported::new(records, next)))
+    }
 }
 
-fn until_after(log: &[Entry], game: Option<u32>) -> &[Entry] {
+/// Applies the room's log up to the end of `game`.
+fn replay(db: Reader<'_>, game: GameId) -> Result<Option<StoredRoom>, StoreError> {
+    let Some((fence, log)) = db.log(game.room)? else { return Ok(None) };
+    let room = Room::replay(game.room, up_to_end_of(&log, game.number))?;
+    room.map(|room| Ok(StoredRoom { room, fence, aliases: db.aliases(game.room)? })).transpose()
+}
+
+/// The entries before the start of the game that follows number `game`. Games are numbered from 1.
+fn up_to_end_of(log: &[Entry], game: Option<u32>) -> &[Entry] {
     let mut starts = log.iter().enumerate().filter(|(_, entry)| matches!(entry.event, Event::Started { .. }));
     game.and_then(|game| starts.nth(game as usize)).map_or(log, |(next_start, _)| &log[..next_start])
 }
 
-/// The room as it stood when `game` ended, or as it stands now.
-pub(crate) async fn state_of(
+/// Checks that `stored` is the game that was asked for, and loads its players.
+async fn load_players(
     store: &Store,
     players: &Players,
     game: GameId,
-    viewer: Option<PlayerId>,
-) -> Result<State, Refusal> {
-    let read = move |db: Reader<'_>| Ok::<_, StoreError>((read(db, game)?, db.room_uptime(game.room)?));
-    let (found, time) = store.query(read).await?;
-    let LoadedRoom { room, roster, .. } = seat(store, players, game, found).await?;
-    Ok(room.state(viewer, &roster, time.unwrap_or_else(|| store.clock.now())))
+    stored: Option<StoredRoom>,
+) -> Result<LoadedRoom, Refusal> {
+    let StoredRoom { room, fence, aliases } = stored.ok_or(no_such_room(game.room))?;
+    if let Some(number) = game.number.filter(|&number| number != room.game_number()) {
+        return Err(Refusal::new(ErrorCode::NoSuchRoom, format!("Room {} has no game {number}.", game.room)));
+    }
+    let mut roster = players.load_roster(store, room.players()).await?;
+    roster.aliases = aliases;
+    Ok(LoadedRoom { room, roster, fence })
 }
 
-/// A page of the player's own games, whole. One that is damaged does not cost the rest.
-pub(crate) async fn export(
-    store: &Store,
-    players: &Players,
-    player: PlayerId,
-    request: Export,
-) -> Result<Exported, Refusal> {
-    let mut games = Games::default();
-    games.cursor = request.cursor;
-    let GamePage { games, next, .. } = store.query(move |db| query::games(db, Some(player), games)).await?;
-    let mut records = Vec::new();
-    for summary in games {
-        match state_of(store, players, summary.game, Some(player)).await {
-            Err(refusal) if refusal.code == ErrorCode::Damaged => {}
-            record => records.push(record?),
-        }
-    }
-    Ok(Exported::new(records, next))
+pub(crate) fn no_such_room(room: RoomId) -> Refusal {
+    Refusal::new(ErrorCode::NoSuchRoom, format!("There is no room {room}.")).in_room(room, None)
 }

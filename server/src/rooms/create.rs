@@ -1,70 +1,89 @@
-//! Opening a room. It has no actor yet: its first events go straight to the store, from which the actor loads it.
+//! Creates rooms. A new room has no actor: its first events go straight to the store, and an actor loads them later.
 
 use std::sync::Arc;
 
 use oxo_protocol::limits::KEY_BYTES;
 use oxo_protocol::{Create, PlayerId, Refusal, RoomId};
 
-use crate::app::App;
 use crate::domain::room::{CreateRoom, Entry, Event, Rejection, Room};
-use crate::players::Player;
-use crate::query;
-use crate::query::reminders;
-use crate::rooms;
-use crate::store::{Append, RoomMetadata, StoreError};
+use crate::players::{Player, Players};
+use crate::query::{find_player, reminders};
+use crate::routing::{Envelope, Router};
+use crate::store::{Append, RoomMetadata, Store, StoreError};
 
-pub(crate) async fn create_room(app: &Arc<App>, creator: &Player, request: &Create) -> Result<RoomId, Refusal> {
-    let (id, key) = (creator.id, checked_key(request.key.clone())?);
-    let levels = request.opponent.iter().chain(request.opponents.iter().flatten());
-    let bots = levels.map(|level| bot_of_level(app, level)).collect::<Result<Vec<_>, _>>()?;
-    let challenged = match request.challenge.clone() {
-        Some(name) => Some(app.store.query(move |db| query::find_player(db, &name)).await?),
-        None => None,
-    };
-    let challenged = challenged.map(|player| (player.who.player, player.kind()));
-    let opening = CreateRoom { request, creator: (id, creator.kind()), challenged, bots: &bots, dice: rand::random() };
-    let (events, aliases) = (opening.decide()?, opening.aliases()?);
-    let aliases = aliases.iter().any(Option::is_some).then_some((id, aliases));
-    let metadata = RoomMetadata { keys: key.clone().map(|key| (id, key)).into_iter().collect(), aliases };
-    loop {
-        match open_room(app, None, events.clone(), metadata.clone()).await {
-            Ok(room) => {
-                if let Some((player, _)) = challenged {
-                    reminders::tell_challenge(&app.store, &app.players, player, room).await;
+#[derive(Clone)]
+pub(crate) struct RoomCreator {
+    pub store: Arc<Store>,
+    pub players: Arc<Players>,
+    pub router: Arc<dyn Router>,
+}
+
+impl RoomCreator {
+    /// Serves a `create` request. If the player has used its idempotency key before, the earlier room is returned.
+    pub(crate) async fn create(&self, creator: &Player, request: &Create) -> Result<RoomId, Refusal> {
+        let (id, key) = (creator.id, checked_key(request.key.clone())?);
+        let levels = request.opponent.iter().chain(request.opponents.iter().flatten());
+        let bots = levels.map(|level| self.bot_of_level(level)).collect::<Result<Vec<_>, _>>()?;
+        let challenged = match request.challenge.clone() {
+            Some(name) => Some(self.store.query(move |db| find_player(db, &name)).await?),
+            None => None,
+        };
+        let challenged = challenged.map(|player| (player.who.player, player.kind()));
+        let create =
+            CreateRoom { request, creator: (id, creator.kind()), challenged, bots: &bots, dice: rand::random() };
+        let (events, aliases) = (create.decide()?, create.aliases()?);
+        let aliases = aliases.iter().any(Option::is_some).then_some((id, aliases));
+        let metadata = RoomMetadata { keys: key.clone().map(|key| (id, key)).into_iter().collect(), aliases };
+        loop {
+            match self.open(RoomId::random(), events.clone(), metadata.clone()).await {
+                Ok(room) => {
+                    if let Some((player, _)) = challenged {
+                        reminders::send_challenge(&self.store, &self.players, player, room).await;
+                    }
+                    return Ok(room);
                 }
-                return Ok(room);
+                Err(StoreError::Conflict) => {}
+                Err(error) => return Err(error.into()),
             }
-            Err(StoreError::Conflict) => {}
-            Err(error) => return Err(error.into()),
+            // The conflict is either the key or, very rarely, the random id. In that case the loop draws another.
+            if let Some(key) = key.clone()
+                && let Some(earlier) = self.store.read(move |db| db.room_by_key(id, &key)).await?
+            {
+                return Ok(earlier);
+            }
         }
-        // Either the key was used before, or, very rarely, the id was: then another is drawn.
-        if let Some(key) = key.clone()
-            && let Some(earlier) = app.store.read(move |db| db.room_by_key(id, &key)).await?
-        {
-            return Ok(earlier);
+    }
+
+    /// Stores a room's first events, and returns `id`. It is a conflict if that id or an idempotency key is in use.
+    pub(crate) async fn open(
+        &self,
+        id: RoomId,
+        events: Vec<Event>,
+        metadata: RoomMetadata,
+    ) -> Result<RoomId, StoreError> {
+        let at = self.store.clock.now();
+        let entries: Vec<_> = events.into_iter().map(|event| Entry { at, event }).collect();
+        let room = Room::replay(id, &entries)?.expect("a room has events");
+        self.store.append(Append::new_room(&room, entries, metadata)).await?;
+        room.players_to_act().for_each(|player| self.players.remind(player, id));
+        if room.belongs_in_lobby() {
+            // The room needs an actor even if no player ever comes, because the actor takes it out of the lobby.
+            self.router.send_in_background(Envelope::WakeNewRoom(id));
         }
+        Ok(id)
+    }
+
+    fn bot_of_level(&self, level: &str) -> Result<PlayerId, Rejection> {
+        self.players.bot_of_level(level).ok_or_else(|| {
+            Rejection::BadSettings(match self.players.levels().join(", ").as_str() {
+                "" => "This server has no computer opponents.".into(),
+                levels => format!("The opponent must be one of: {levels}."),
+            })
+        })
     }
 }
 
-/// Under `id`, or one that is drawn. A conflict if that id or one of the keys has been used.
-pub(crate) async fn open_room(
-    app: &Arc<App>,
-    id: Option<RoomId>,
-    events: Vec<Event>,
-    metadata: RoomMetadata,
-) -> Result<RoomId, StoreError> {
-    let at = app.now();
-    let entries: Vec<_> = events.into_iter().map(|event| Entry { at, event }).collect();
-    let room = Room::replay(id.unwrap_or_else(RoomId::random), &entries)?.expect("a room has events");
-    app.store.append(Append::new_room(&room, entries, metadata)).await?;
-    room.players_to_act().for_each(|player| app.players.remind(player, room.id()));
-    if room.belongs_in_lobby() {
-        // Only its actor can take it out of the lobby, should nobody ever come.
-        rooms::wake_new(app, room.id());
-    }
-    Ok(room.id())
-}
-
+/// Checks the length of a request's idempotency key.
 pub(crate) fn checked_key(key: Option<String>) -> Result<Option<String>, Rejection> {
     match key {
         Some(key) if key.len() > KEY_BYTES => {
@@ -72,13 +91,4 @@ pub(crate) fn checked_key(key: Option<String>) -> Result<Option<String>, Rejecti
         }
         key => Ok(key),
     }
-}
-
-fn bot_of_level(app: &App, level: &str) -> Result<PlayerId, Rejection> {
-    app.players.bot_of_level(level).ok_or_else(|| {
-        Rejection::BadSettings(match app.players.levels().join(", ").as_str() {
-            "" => "This server has no computer opponents.".into(),
-            levels => format!("The opponent must be one of: {levels}."),
-        })
-    })
 }

@@ -1,87 +1,105 @@
-//! The real world that an actor lives in, as `simulation` is an unreal one.
+//! Starts a room's actor in the running server, with the real clock, store and router as its [`World`].
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use oxo_protocol::{ErrorCode, GameId, Refusal, RoomId, Status};
 use oxo_rules::Game;
+use tracing::Instrument;
 
-use crate::app::App;
+use super::actor::{self, RoomConfig, World};
 use crate::common::constants::RESTART_GRACE;
 use crate::common::panics;
 use crate::common::uptime::Uptime;
 use crate::domain::room::{LobbyList, Room};
 use crate::outbound::Responder;
-use crate::query::analysis::Question;
-use crate::query::reminders;
-use crate::query::rooms as archive;
-use crate::rooms::actor::{LoadedRoom, RoomConfig, RoomMessage, World};
-use crate::routing::registry::Inbox;
-use crate::store::{Append, Ownership, StoreError};
-use crate::tournaments;
+use crate::players::Players;
+use crate::query::{Analyses, LoadedRoom, Question, load_room, reminders};
+use crate::routing::{Envelope, Inbox, RoomMessage, Router, Spawn};
+use crate::store::{Append, Ownership, Store, StoreError};
 
-/// The world of a room that this server owns.
-pub(super) struct LiveWorld {
-    pub app: Arc<App>,
-    pub ownership: Ownership,
+/// Starts room actors, and holds what they all use.
+#[derive(Clone)]
+pub(crate) struct RoomSpawner {
+    pub store: Arc<Store>,
+    pub players: Arc<Players>,
+    pub analyses: Analyses,
+    /// See [`Config::claim_after`](crate::Config::claim_after).
+    pub claim_after: Duration,
+}
+
+impl Spawn<RoomId, RoomMessage> for RoomSpawner {
+    fn spawn(&self, inbox: Inbox<RoomId, RoomMessage>, ownership: Ownership, router: Arc<dyn Router>) {
+        let Self { store, players, analyses, claim_after } = self.clone();
+        let world = LiveWorld { store, players, analyses, claim_after, router, ownership };
+        let span = tracing::error_span!(parent: None, "room", room = %inbox.id);
+        tokio::spawn(actor::run(world, inbox).instrument(span));
+    }
+}
+
+struct LiveWorld {
+    store: Arc<Store>,
+    players: Arc<Players>,
+    analyses: Analyses,
+    claim_after: Duration,
+    router: Arc<dyn Router>,
+    /// The fencing epoch under which this node owns the room, and the offset of the room's time from this node's.
+    ownership: Ownership,
 }
 
 impl World for LiveWorld {
     fn now(&self) -> Uptime {
-        self.app.now().shifted(self.ownership.skew)
+        self.store.clock.now().shifted(self.ownership.skew)
     }
 
     fn sleep_until(&self, time: Uptime) -> impl Future<Output = ()> + Send {
-        self.app.store.clock.sleep_until(time.shifted(-self.ownership.skew))
+        self.store.clock.sleep_until(time.shifted(-self.ownership.skew))
     }
 
-    fn rules(&self) -> RoomConfig {
-        let Self { app, ownership } = self;
-        let settled_at =
-            ownership.adopted_at.map_or(app.settled_at, |time| time.shifted(ownership.skew) + RESTART_GRACE);
-        RoomConfig { claim_after: app.claim_after, settled_at, has_chat: app.has_chat.load(Relaxed) }
+    fn config(&self) -> RoomConfig {
+        let Ownership { adopted_at, skew, .. } = self.ownership;
+        let grace_until = adopted_at.map(|time| time.shifted(skew) + RESTART_GRACE).unwrap_or_default();
+        RoomConfig { claim_after: self.claim_after, grace_until, has_chat: self.store.has_chat() }
     }
 
     async fn load(&self, room: RoomId) -> Result<LoadedRoom, Refusal> {
-        let mut loaded = archive::load(&self.app.store, &self.app.players, room).await;
-        loaded.iter_mut().for_each(|table| table.fence.epoch = self.ownership.epoch);
-        if loaded.as_ref().is_err_and(|refusal| refusal.code == ErrorCode::Damaged) {
-            self.app.store.mark_damaged(room).await?;
+        match load_room(&self.store, &self.players, room).await {
+            Ok(mut loaded) => {
+                loaded.fence.epoch = self.ownership.epoch;
+                Ok(loaded)
+            }
+            Err(refusal) => {
+                if refusal.code == ErrorCode::Damaged {
+                    self.store.mark_damaged(room).await?;
+                }
+                Err(refusal)
+            }
         }
-        loaded
     }
 
     fn append(&self, append: Append) -> impl Future<Output = Result<(), StoreError>> + Send {
-        self.app.store.append(append)
+        self.store.append(append)
     }
 
-    fn set_lobby_list(
-        &self,
-        game: GameId,
-        lobby_list: Option<LobbyList>,
-    ) -> impl Future<Output = Result<(), StoreError>> + Send {
-        self.app.store.set_lobby_list(game, lobby_list)
+    async fn set_lobby_list(&self, game: GameId, list: Option<LobbyList>) -> Result<(), StoreError> {
+        self.store.set_lobby_list(game, list).await
     }
 
-    fn release(&self, room: RoomId, inbox: &Inbox<RoomMessage>) -> bool {
-        self.app.rooms.release(room, inbox)
-    }
-
-    fn report(&self, room: &Room, before: Status) {
+    fn listing_changed(&self, room: &Room, status_before: Status) {
         if let Some(tournament) = room.tournament().filter(|_| room.status() == Status::Finished) {
-            tournaments::wake(&self.app, tournament);
+            self.router.send_in_background(Envelope::WakeTournament(tournament));
         }
-        if let Some(player) = room.challenged().filter(|_| before == Status::Waiting) {
-            let (app, room) = (Arc::clone(&self.app), room.id());
-            tokio::spawn(async move { reminders::tell_challenge(&app.store, &app.players, player, room).await });
+        if let Some(player) = room.challenged().filter(|_| status_before == Status::Waiting) {
+            let (store, players, room) = (Arc::clone(&self.store), Arc::clone(&self.players), room.id());
+            tokio::spawn(async move { reminders::send_challenge(&store, &players, player, room).await });
         }
     }
 
     fn hint(&self, game: Game, responder: Responder) {
-        self.app.analyses.answer(Question::Hint(game), responder);
+        self.analyses.answer(Question::Hint(game), responder);
     }
 
-    fn note_panic(&self) {
+    fn record_panic(&self) {
         panics::note("the room");
     }
 }

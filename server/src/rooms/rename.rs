@@ -1,35 +1,41 @@
-//! A new name, and the rooms that show it.
+//! Changes a player's name, and updates the loaded rooms that show it.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use oxo_protocol::{Handle, Refusal};
 
-use crate::app::App;
-use crate::players::{NameChange, Player};
-use crate::rooms::actor::RoomMessage;
-use crate::rooms::send_if_loaded;
-use crate::store::PlayerRecord;
+use crate::players::{NameChange, Player, Players};
+use crate::routing::{LocalActors, RoomMessage};
+use crate::store::{PlayerRecord, Store};
 
-/// Changes a player's name, and has the rooms that show it send a fresh state.
-pub(crate) async fn rename(app: &App, player: &Player, naming: NameChange) -> Result<Handle, Refusal> {
-    let who = player.take_name(&app.store, naming).await?;
-    show_name(app, &who).await;
-    Ok(who)
+#[derive(Clone)]
+pub(crate) struct Renamer {
+    pub store: Arc<Store>,
+    pub players: Arc<Players>,
+    pub actors: Arc<LocalActors>,
 }
 
-/// In the rooms that this node owns and that the player is in. After an erasure, in all of theirs, for the names of their seats.
-pub(crate) async fn show_name(app: &App, who: &Handle) {
-    let id = who.player;
-    let mut peers = app.players.get(id).map(|player| player.peers()).unwrap_or_default();
-    peers.extend(app.cluster.iter().flat_map(|cluster| cluster.stand_ins_of(id)));
-    let mut rooms: BTreeSet<_> = peers.iter().flat_map(|peer| peer.rooms()).collect();
-    if who.name == PlayerRecord::no_name() {
-        match app.store.query(move |db| db.rooms_of(id)).await {
-            Ok(found) => rooms.extend(found),
-            Err(error) => tracing::warn!(%error, "erased names are shown until their rooms unload"),
-        }
+impl Renamer {
+    pub(crate) async fn rename(&self, player: &Player, change: NameChange) -> Result<Handle, Refusal> {
+        let who = player.change_name(&self.store, change).await?;
+        self.update_rooms(&who).await;
+        Ok(who)
     }
-    for room in rooms {
-        send_if_loaded(app, room, RoomMessage::Renamed(who.clone())).await;
+
+    /// Sends the new name to this node's rooms in which the player has a socket. An erased name must vanish at once, so
+    /// that goes to every loaded room in which they have a seat.
+    pub(crate) async fn update_rooms(&self, who: &Handle) {
+        let id = who.player;
+        let mut rooms: BTreeSet<_> = self.players.sockets_of(id).iter().flat_map(|socket| socket.rooms()).collect();
+        if who.name == PlayerRecord::no_name() {
+            match self.store.query(move |db| db.rooms_of(id)).await {
+                Ok(found) => rooms.extend(found),
+                Err(error) => tracing::warn!(%error, "erased names are shown until their rooms unload"),
+            }
+        }
+        for room in rooms {
+            self.actors.rooms.send_if_running(room, RoomMessage::Renamed(who.clone())).await;
+        }
     }
 }

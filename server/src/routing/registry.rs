@@ -1,57 +1,86 @@
-//! From an id to the mailbox of the actor that owns what it names.
+//! The map from an id to the mailbox of its running actor.
 
 use std::hash::Hash;
+use std::sync::{Arc, Weak};
 
 use dashmap::DashMap;
 use tokio::sync::mpsc;
 
 use crate::common::constants::MAILBOX_CAPACITY;
 
-/// Mail is boxed because a channel allocates 32 slots at a time, and there is a channel for every loaded room.
-pub(crate) type Inbox<Mail> = mpsc::Receiver<Box<Mail>>;
-pub(crate) type Mailbox<Mail> = mpsc::Sender<Box<Mail>>;
+/// The sending end of an actor's queue. Messages are boxed because a channel allocates 32 slots at a time, and every
+/// loaded room has a channel.
+pub(crate) type Mailbox<Message> = mpsc::Sender<Box<Message>>;
 
-/// No method is async, so that the map's guard cannot be held across an await.
-pub(crate) struct Registry<Id, Mail>(DashMap<Id, Mailbox<Mail>>);
+/// The running actors of one kind. No method is async, so the map's lock can never be held across an await.
+pub(crate) struct Registry<Id, Message>(Arc<DashMap<Id, Mailbox<Message>>>);
 
-impl<Id: Eq + Hash, Mail> Registry<Id, Mail> {
-    pub(crate) fn new() -> Self {
-        Self(DashMap::new())
+/// The receiving end of an actor's queue.
+pub(crate) struct Inbox<Id, Message> {
+    pub id: Id,
+    receiver: mpsc::Receiver<Box<Message>>,
+    registry: Weak<DashMap<Id, Mailbox<Message>>>,
+}
+
+impl<Id: Copy + Eq + Hash, Message> Registry<Id, Message> {
+    pub(super) fn new() -> Self {
+        Self(Arc::default())
     }
 
-    /// Spawns `actor` if there is none for `id`.
-    pub(crate) fn mailbox<Run>(&self, id: Id, actor: impl FnOnce(Inbox<Mail>) -> Run) -> Mailbox<Mail>
-    where
-        Run: Future<Output = ()> + Send + 'static,
-    {
+    /// The actor's mailbox. If no actor is running for `id`, `spawn` is called to start one.
+    pub(super) fn get_or_spawn(&self, id: Id, spawn: impl FnOnce(Inbox<Id, Message>)) -> Mailbox<Message> {
         let start = || {
-            let (mailbox, inbox) = mpsc::channel(MAILBOX_CAPACITY);
-            tokio::spawn(actor(inbox));
+            let (mailbox, receiver) = mpsc::channel(MAILBOX_CAPACITY);
+            spawn(Inbox { id, receiver, registry: Arc::downgrade(&self.0) });
             mailbox
         };
         self.0.entry(id).or_insert_with(start).clone()
     }
 
-    pub(crate) fn mailbox_if_loaded(&self, id: Id) -> Option<Mailbox<Mail>> {
+    /// Sends a message if the actor is running, and otherwise drops it.
+    pub(crate) async fn send_if_running(&self, id: Id, message: Message) {
+        if let Some(mailbox) = self.get(id) {
+            // This fails only while the runtime shuts down.
+            let _ = mailbox.send(Box::new(message)).await;
+        }
+    }
+
+    fn get(&self, id: Id) -> Option<Mailbox<Message>> {
         self.0.get(&id).map(|mailbox| mailbox.clone())
     }
 
-    pub(crate) fn is_loaded(&self, id: Id) -> bool {
+    pub(crate) fn is_running(&self, id: Id) -> bool {
         self.0.contains_key(&id)
     }
 
-    /// Lets an actor go, unless mail is in its inbox or on its way. Mailboxes are only handed out under the lock that
-    /// this holds, so no mail is lost and no id ever has two actors.
-    pub(crate) fn release(&self, id: Id, inbox: &Inbox<Mail>) -> bool {
-        self.0.remove_if(&id, |_, mailbox| mailbox.strong_count() == 1 && inbox.is_empty()).is_some()
+    pub(crate) fn count(&self) -> usize {
+        self.0.len()
     }
 
-    /// Ends every actor, once it has read its mail.
-    pub(crate) fn clear(&self) {
+    /// Drops every mailbox. Each actor ends once it has handled the messages that it already has.
+    pub(super) fn clear(&self) {
         self.0.clear();
     }
+}
 
-    pub(crate) fn loaded(&self) -> usize {
-        self.0.len()
+impl<Id: Eq + Hash, Message> Inbox<Id, Message> {
+    /// The next message, or `None` once the registry has dropped the mailbox and the queue is empty.
+    pub(crate) async fn recv(&mut self) -> Option<Box<Message>> {
+        self.receiver.recv().await
+    }
+
+    /// Removes an idle actor from the registry, and returns whether it may now end. It may not while a message is in
+    /// the queue or a sender holds the mailbox. That is checked under the lock that hands mailboxes out, so no message
+    /// is lost and no id ever has two actors.
+    pub(crate) fn try_unregister(&self) -> bool {
+        let is_idle = |_: &Id, mailbox: &Mailbox<Message>| mailbox.strong_count() == 1 && self.receiver.is_empty();
+        self.registry.upgrade().is_some_and(|registry| registry.remove_if(&self.id, is_idle).is_some())
+    }
+
+    /// A queue that is in no registry, so its actor never ends for being idle.
+    #[cfg(any(test, fuzzing))]
+    pub(crate) fn unregistered(id: Id, capacity: usize) -> (Mailbox<Message>, Self) {
+        let (mailbox, receiver) = mpsc::channel(capacity);
+        (mailbox, Self { id, receiver, registry: Weak::new() })
     }
 }

@@ -1,4 +1,4 @@
-//! The promises, checked from the log alone and with none of the room's own code.
+//! The invariants. They are checked against the stored log alone, so a bug in the room's code cannot hide itself.
 
 use std::collections::BTreeMap;
 
@@ -6,8 +6,9 @@ use oxo_protocol::{self as wire, ErrorCode, Play, PlayerId, Refusal, Reply, Requ
 
 use crate::domain::room::{Entry, Event};
 
-/// `log` is what is on the disk as the message leaves. `last` is the latest `seq` on its socket.
-pub(super) fn judge_message(
+/// Checks that a message tells only of what is stored, and in order. `log` is what is stored as the message is sent,
+/// and `last` is the latest `seq` that was sent on its socket.
+pub(super) fn check_message(
     message: &ServerMessage,
     to: PlayerId,
     log: &[Entry],
@@ -31,18 +32,18 @@ pub(super) fn judge_message(
         }
         ServerMessage::Reply { reply, id: Some(id) } => match (reply, &sent[id]) {
             (Reply::Ok { seq: Some(seq) }, Request::Move(play)) => {
-                assert!(is_it(stored(*seq), play), "an acknowledged move is not stored");
+                assert!(is_move(stored(*seq), play), "an acknowledged move is not stored");
             }
             (Reply::Ok { seq: Some(seq) }, _) => _ = stored(*seq),
-            (Reply::Error(refusal), Request::Move(play)) => judge_refusal(refusal, play, to, log),
+            (Reply::Error(refusal), Request::Move(play)) => check_refusal(refusal, play, to, log),
             _ => {}
         },
         _ => {}
     }
 }
 
-/// A move that was sent again while it stood must get its `ok`, or its sender would take it for lost.
-fn judge_refusal(refusal: &Refusal, play: &Play, me: PlayerId, log: &[Entry]) {
+/// Checks that a repeat of a move which is still on the board is not refused. Its sender would think that it was lost.
+fn check_refusal(refusal: &Refusal, play: &Play, me: PlayerId, log: &[Entry]) {
     let Some(seq) = refusal.seq.filter(|_| refusal.code == ErrorCode::StaleSeq) else { return };
     let holds = |held| {
         log.iter().any(|it| matches!(&it.event, Event::Joined { seat, holder } if (*seat, holder.player) == (held, me)))
@@ -50,11 +51,11 @@ fn judge_refusal(refusal: &Refusal, play: &Play, me: PlayerId, log: &[Entry]) {
     let since = log[..seq.0 as usize].iter().rev().map(|entry| &entry.event);
     let mut standing = since.take_while(|event| !matches!(event, Event::Undone { .. } | Event::Started { .. }));
     let is_own = |event: &Event| matches!(event, Event::Moved { seat, .. } if holds(*seat));
-    assert!(!standing.any(|event| is_own(event) && is_it(event, play)), "a move that stands was refused as stale");
+    assert!(!standing.any(|event| is_own(event) && is_move(event, play)), "a move that stands was refused as stale");
 }
 
-/// Each move was aimed at the position that it was made in, which also means that none was made twice.
-pub(super) fn judge_log(log: &[Entry]) {
+/// Checks that each move was meant for the position that it was made in, which also means that none was made twice.
+pub(super) fn check_log(log: &[Entry]) {
     let mut position = 0;
     for (seq, Entry { event, .. }) in (1..).zip(log) {
         if let Event::Moved { seen, .. } = event {
@@ -67,6 +68,6 @@ pub(super) fn judge_log(log: &[Entry]) {
     }
 }
 
-fn is_it(event: &Event, play: &Play) -> bool {
+fn is_move(event: &Event, play: &Play) -> bool {
     matches!(*event, Event::Moved { row, col, seen, .. } if (row.into(), col.into(), seen) == (play.row, play.col, play.seq))
 }

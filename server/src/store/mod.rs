@@ -19,6 +19,8 @@ mod write;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use oxo_protocol::{GameId, RoomId};
 
@@ -67,6 +69,8 @@ pub(crate) struct Store {
     /// For lists and profiles, so that no number of them keeps a room waiting.
     for_browsing: Pool,
     pub clock: UptimeClock,
+    /// The operator's chat switch, cached so that a line of chat costs no query.
+    has_chat: Arc<AtomicBool>,
     /// On PostgreSQL, this server as one of those that share the database.
     pub node: Option<Arc<Node>>,
 }
@@ -83,12 +87,20 @@ impl Store {
     ) -> Result<Self, OpenError> {
         let writing = Connection::Sqlite(sqlite::open_for_writing(path, durability)?);
         let heartbeat = Reader(&writing).heartbeat().map_err(|error| OpenError::unusable(path, error))?;
+        let has_chat = Reader(&writing).has_chat().map_err(|error| OpenError::unusable(path, error))?;
         let clock = UptimeClock::counting_from(heartbeat);
         let mut writer = sqlite::Writer::new(writing, lock, clock.clone(), counts_by_name);
         let unusable = |error| OpenError::unusable(path, error);
         let queue = Queue::start(move |writes: &[Write]| writer.settle(writes)).map_err(unusable)?;
         let lane = || Pool::start(vec![Connection::Sqlite(sqlite::open_for_reading(path)?)]).map_err(unusable);
-        Ok(Self { queue, for_play: lane()?, for_browsing: lane()?, clock, node: None })
+        Ok(Self {
+            queue,
+            for_play: lane()?,
+            for_browsing: lane()?,
+            clock,
+            has_chat: Arc::new(has_chat.into()),
+            node: None,
+        })
     }
 
     /// The one way in which a room's record changes. `Ok` means committed; after an error it may or may not be.
@@ -126,7 +138,14 @@ impl Store {
     }
 
     pub(crate) async fn set_chat(&self, is_on: bool) -> Result<(), StoreError> {
-        self.write(Write::Chat(is_on)).await
+        self.write(Write::Chat(is_on)).await?;
+        self.has_chat.store(is_on, Relaxed);
+        Ok(())
+    }
+
+    /// Whether the operator allows chat.
+    pub(crate) fn has_chat(&self) -> bool {
+        self.has_chat.load(Relaxed)
     }
 
     /// On SQLite it is false from a commit that failed for want of space or a working disk, until a move or a probe
@@ -135,14 +154,19 @@ impl Store {
         self.clock.is_running()
     }
 
-    /// For SQLite.
-    pub(crate) async fn probe(&self) -> Result<(), StoreError> {
-        self.write(Write::Probe).await
-    }
-
-    /// For SQLite: stores the uptime, as any other commit also does when the stored one is getting old.
-    pub(crate) async fn write_heartbeat(&self) -> Result<(), StoreError> {
-        self.write(Write::Beat).await
+    /// The store's periodic upkeep. On SQLite it saves the uptime while any game clock runs, and after a failed commit
+    /// it tries a write to learn whether the disk has recovered. On PostgreSQL, renewing the lease does both.
+    pub(crate) async fn heartbeat(&self) -> Result<(), StoreError> {
+        if self.node.is_some() {
+            return Ok(());
+        }
+        if !self.is_ready() {
+            // The writer logged the failure when it began.
+            let _ = self.write(Write::Probe).await;
+        } else if self.read(|db| db.any_clock_runs()).await? {
+            self.write(Write::Beat).await?;
+        }
+        Ok(())
     }
 
     /// Runs a query on what is committed, off the threads that serve sockets.

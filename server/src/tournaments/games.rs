@@ -1,23 +1,26 @@
-//! Between a tournament and its rooms: opening them, stopping them, and reading their results.
+//! How the actor runs a tournament's games: it opens their rooms, adjudicates them, and reads their results.
+
+use std::sync::Arc;
 
 use futures::future::join_all;
 use oxo_protocol::{GameId, Notice, Refusal, RoomId, TournamentId};
 use oxo_rules::Seat;
 
-use super::{LoadedTournament, TournamentActor};
+use super::actor::{LoadedTournament, TournamentActor};
 use crate::common::constants::TOURNAMENT_BREAK;
 use crate::domain::room::{Ending, NameLookup, PlayerKind};
 use crate::domain::tournament::{Event, Slot};
-use crate::rooms;
-use crate::rooms::actor::RoomMessage;
-use crate::rooms::create::open_room;
+use crate::rooms::RoomCreator;
+use crate::routing::Envelope;
 use crate::store::{Reader, RoomMetadata, StoreError};
 
+/// What the store says about the room of a game that the tournament has begun.
 enum Progress {
+    /// The room does not exist yet, for example because the server crashed just after logging its id.
     Unopened,
     Running,
     Ended(Option<Seat>, Ending),
-    /// The room is damaged, or the id that was drawn for it turned out to be another's. The game needs a new one.
+    /// The room is damaged, or its random id belongs to another room. The game needs a new one.
     Unusable,
 }
 
@@ -26,73 +29,74 @@ fn progress(db: Reader<'_>, tournament: TournamentId, room: RoomId) -> Result<Pr
         Ok(None) => return Ok(Progress::Unopened),
         Ok(Some(game)) if game.listing.tournament != Some(tournament) => return Ok(Progress::Unusable),
         Ok(Some(game)) => game.listing.result(),
-        // The end of the game will write it anew.
+        // Only the game's row in the lists is damaged, and the end of the game rewrites that row.
         Err(StoreError::Unreadable(_)) => None,
         Err(error) => return Err(error),
     };
     Ok(match result {
         Some((winner, why)) => Progress::Ended(winner, why),
-        // Nothing stops the clock of such a game but its end, or its room being set aside.
+        // A tournament game's clock stops only when the game ends, or when its room is marked as damaged.
         None if db.clock_runs_in(room)? => Progress::Running,
         None => Progress::Unusable,
     })
 }
 
 impl TournamentActor {
-    /// Holds each running game against its room in the store. Doing so twice does no harm.
-    pub(super) async fn reconcile(&mut self, field: &mut LoadedTournament) -> Result<(), Refusal> {
-        let running: Vec<_> = field.tournament.running().collect();
+    /// Compares each running game with its room in the store, and makes up any difference. It is idempotent.
+    pub(super) async fn reconcile(&mut self, loaded: &mut LoadedTournament) -> Result<(), Refusal> {
+        let running: Vec<_> = loaded.tournament.running().collect();
         let id = self.id;
-        let look = move |db: Reader<'_>| {
+        let read = move |db: Reader<'_>| {
             running.into_iter().map(|(slot, room)| Ok((slot, room, progress(db, id, room)?))).collect()
         };
-        let games: Vec<_> = self.app.store.read(look).await?;
+        let games: Vec<_> = self.store.read(read).await?;
         let mut events = Vec::new();
         for (slot, room, progress) in games {
             match progress {
-                Progress::Unopened => self.open(field, slot, room).await?,
+                Progress::Unopened => self.open(loaded, slot, room).await?,
                 Progress::Unusable => events.push(Event::Begun { slot, room: RoomId::random() }),
                 Progress::Ended(winner, why) => {
-                    events.push(field.tournament.score(slot, winner.map(Seat::index), why, |it| field.is_online(it)));
+                    events.push(loaded.tournament.score(slot, winner.map(Seat::index), why, |it| loaded.is_online(it)));
                 }
                 Progress::Running => {
-                    if let Some(adjudication) = field.tournament.adjudication_for(slot) {
-                        rooms::send(&self.app, room, RoomMessage::Adjudication(adjudication)).await;
+                    if let Some(adjudication) = loaded.tournament.adjudication_for(slot) {
+                        self.router.send(Envelope::Adjudicate(room, adjudication)).await;
                     }
                 }
             }
         }
-        self.enact(field, &events).await
+        self.commit_and_act(loaded, &events).await
     }
 
-    /// Takes every step that is due.
-    pub(super) async fn advance(&mut self, field: &mut LoadedTournament) -> Result<(), Refusal> {
+    /// Takes every step that the schedule has due, such as pairing a round or beginning a game.
+    pub(super) async fn advance(&mut self, loaded: &mut LoadedTournament) -> Result<(), Refusal> {
         loop {
-            let now = self.app.now();
-            self.resting.retain(|_, until| *until > now);
-            let events = field.tournament.next_steps(
-                |player| self.resting.contains_key(&player),
-                |it| field.is_online(it),
+            let now = self.store.clock.now();
+            self.on_break.retain(|_, until| *until > now);
+            let events = loaded.tournament.next_steps(
+                |player| self.on_break.contains_key(&player),
+                |it| loaded.is_online(it),
                 &mut rand::rng(),
             );
             if events.is_empty() {
                 return Ok(());
             }
-            self.enact(field, &events).await?;
+            self.commit_and_act(loaded, &events).await?;
         }
     }
 
-    async fn enact(&mut self, field: &mut LoadedTournament, events: &[Event]) -> Result<(), Refusal> {
-        self.commit(field, events).await?;
+    /// Commits `events`, then sends the results and opens the rooms that they call for.
+    async fn commit_and_act(&mut self, loaded: &mut LoadedTournament, events: &[Event]) -> Result<(), Refusal> {
+        self.commit(loaded, events).await?;
         let mut begun = Vec::new();
         for event in events {
             match *event {
                 Event::Begun { slot, room } => begun.push((slot, room)),
-                Event::Scored { slot, .. } => self.tell_result(field, slot),
+                Event::Scored { slot, .. } => self.send_result(loaded, slot),
                 _ => {}
             }
         }
-        join_all(begun.into_iter().map(|(slot, room)| self.open(field, slot, room))).await.into_iter().collect()
+        join_all(begun.into_iter().map(|(slot, room)| self.open(loaded, slot, room))).await.into_iter().collect()
     }
 
     async fn open(
@@ -101,22 +105,26 @@ impl TournamentActor {
         slot: Slot,
         room: RoomId,
     ) -> Result<(), Refusal> {
-        match open_room(&self.app, Some(room), tournament.room_events(slot)?, RoomMetadata::default()).await {
-            // The next look at the games sorts this out.
+        let (store, players) = (Arc::clone(&self.store), Arc::clone(&self.players));
+        let rooms = RoomCreator { store, players, router: Arc::clone(&self.router) };
+        match rooms.open(room, tournament.room_events(slot)?, RoomMetadata::default()).await {
+            // The id is in use. The next `reconcile` finds out whether it is by this game or by another room.
             Err(StoreError::Conflict) => return Ok(()),
             opened => opened?,
         };
         for (player, _) in tournament.seating(slot) {
-            self.app.players.tell(player, Notice::Matched { room, tournament: Some(self.id) });
+            self.players.notify(player, Notice::Matched { room, tournament: Some(self.id) });
         }
         Ok(())
     }
 
-    fn tell_result(&mut self, LoadedTournament { tournament, roster }: &LoadedTournament, slot: Slot) {
+    /// Tells both players a game's result, and starts a person's break.
+    fn send_result(&mut self, LoadedTournament { tournament, roster }: &LoadedTournament, slot: Slot) {
         for (player, kind) in tournament.seating(slot) {
             let report = tournament.report(slot, player, |player| roster.handle(player));
-            report.into_iter().for_each(|report| roster.get(player).tell(report));
-            self.resting.extend((kind == PlayerKind::Person).then(|| (player, self.app.now() + TOURNAMENT_BREAK)));
+            report.into_iter().for_each(|report| roster.get(player).notify(report));
+            self.on_break
+                .extend((kind == PlayerKind::Person).then(|| (player, self.store.clock.now() + TOURNAMENT_BREAK)));
         }
     }
 }

@@ -1,82 +1,40 @@
-//! What the director does for each kind of request, and how a tournament comes to be.
+//! How the actor serves each kind of request from a player.
 
 use std::sync::Arc;
 
-use oxo_protocol::{CreateTournament, PlayerId, Refusal, TournamentId};
-use serde::{Deserialize, Serialize};
+use oxo_protocol::TournamentId;
 
-use super::{LoadedTournament, TournamentActor, TournamentMessage, send};
-use crate::app::App;
+use super::actor::{LoadedTournament, TournamentActor};
+use super::create::insert;
 use crate::common::uptime::{Uptime, wall_ms};
 use crate::domain::room::NameLookup;
-use crate::domain::tournament::{Command, Event, Tournament, settings};
+use crate::domain::tournament::{Command, Event};
 use crate::outbound::Responder;
 use crate::players::Player;
-use crate::rooms::create::checked_key;
-use crate::store::{Reader, StoreError, TournamentAppend};
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum TournamentRequest {
-    Show { follow: Option<bool> },
-    Do(Command),
-    Repeat,
-}
-
-pub(crate) async fn create(app: &App, organiser: PlayerId, request: CreateTournament) -> Result<TournamentId, Refusal> {
-    let events = vec![Event::Created(settings(&request, organiser, wall_ms())?)];
-    Ok(found(app, organiser, events, checked_key(request.key)?, None).await?)
-}
-
-/// Stores a tournament's first events, unless the key has made one before, or `earlier` has its next run.
-async fn found(
-    app: &App,
-    organiser: PlayerId,
-    events: Vec<Event>,
-    key: Option<String>,
-    earlier: Option<TournamentId>,
-) -> Result<TournamentId, StoreError> {
-    loop {
-        let tournament = Tournament::replay(TournamentId::random(), &events)?.expect("a tournament has events");
-        let mut append = TournamentAppend::new(&tournament, events.clone());
-        (append.key, append.earlier) = (key.clone(), earlier);
-        match app.store.append_to_tournament(append).await {
-            Err(StoreError::Conflict) => {}
-            stored => return stored.map(|()| tournament.id()),
-        }
-        // If it is neither of those, then, very rarely, the id was used: another is drawn.
-        let key = key.clone();
-        let find = move |db: Reader<'_>| match (key, earlier) {
-            (Some(key), _) => db.tournament_by_key(organiser, &key),
-            (None, Some(earlier)) => db.run_after(earlier),
-            (None, None) => Ok(None),
-        };
-        if let Some(made) = app.store.read(find).await? {
-            return Ok(made);
-        }
-    }
-}
+use crate::routing::{Envelope, RoutedRequest, TournamentRequest};
+use crate::store::StoreError;
 
 impl TournamentActor {
-    /// After an error the responder has answered `unavailable`, and `field` must be dropped.
+    /// Carries out a request, and answers it. After an error the answer is `unavailable`, and `loaded` must be dropped.
     pub(super) async fn serve(
         &mut self,
-        field: &mut LoadedTournament,
+        loaded: &mut LoadedTournament,
         player: Arc<Player>,
-        ask: TournamentRequest,
+        request: TournamentRequest,
         responder: Responder,
     ) -> Result<(), StoreError> {
-        let decided = match (ask, field.tournament.next()) {
+        let decided = match (request, loaded.tournament.next()) {
             (TournamentRequest::Show { follow }, _) => {
-                self.feed.answer(field.reply(), follow, responder);
+                self.feed.answer(loaded.view(), follow, responder);
                 return Ok(());
             }
-            // A link that was handed out for one run is good for the next.
-            (TournamentRequest::Do(Command::Enter(_) | Command::Withdraw), Some(next)) => {
-                return self.pass_on(next, player, ask, responder).await;
+            // Entries go to the latest run, so that a link which was handed out once keeps working.
+            (TournamentRequest::Command(Command::Enter(_) | Command::Withdraw), Some(next)) => {
+                self.forward(next, player, request, responder).await;
+                return Ok(());
             }
-            (TournamentRequest::Do(command), _) => field.tournament.decide(player.id, command, &mut rand::rng()),
-            (TournamentRequest::Repeat, _) => field.tournament.decide_repeat(player.id, wall_ms()),
+            (TournamentRequest::Command(command), _) => loaded.tournament.decide(player.id, command, &mut rand::rng()),
+            (TournamentRequest::Repeat, _) => loaded.tournament.decide_repeat(player.id, wall_ms()),
         };
         let events = match decided {
             Ok(events) => events,
@@ -85,37 +43,34 @@ impl TournamentActor {
                 return Ok(());
             }
         };
-        if matches!(ask, TournamentRequest::Repeat) {
-            let next = found(&self.app, player.id, events, None, Some(self.id)).await?;
-            self.commit(field, field.tournament.next().is_none().then_some(Event::Repeated { next }).as_slice())
-                .await?;
-            return self.pass_on(next, player, TournamentRequest::Show { follow: None }, responder).await;
+        if matches!(request, TournamentRequest::Repeat) {
+            // These events are the first of the next run. This tournament only records that run's id.
+            let next = insert(&self.store, player.id, events, None, Some(self.id)).await?;
+            let link = loaded.tournament.next().is_none().then_some(Event::Repeated { next });
+            self.commit(loaded, link.as_slice()).await?;
+            self.forward(next, player, TournamentRequest::Show { follow: None }, responder).await;
+            return Ok(());
         }
         if events.iter().any(|event| event.new_member().is_some()) {
-            field.roster.add(&player);
+            loaded.roster.add(&player);
         }
-        self.commit(field, &events).await?;
+        self.commit(loaded, &events).await?;
         self.reconcile_at = Uptime::default();
-        let peer = Arc::clone(responder.peer());
-        self.feed.answer(field.reply(), None, responder);
-        // An entrant who was not connected has yet to hear why they lost.
-        for slot in
-            field.tournament.forfeits_of(player.id).filter(|_| matches!(ask, TournamentRequest::Do(Command::Enter(_))))
-        {
-            let report = field.tournament.report(slot, player.id, |player| field.roster.handle(player));
-            report.into_iter().for_each(|report| peer.notify(report));
+        let socket = Arc::clone(responder.socket());
+        self.feed.answer(loaded.view(), None, responder);
+        if matches!(request, TournamentRequest::Command(Command::Enter(_))) {
+            // An entrant who comes back is told of the games that they forfeited while they were away.
+            for slot in loaded.tournament.forfeits_of(player.id) {
+                let report = loaded.tournament.report(slot, player.id, |player| loaded.roster.handle(player));
+                report.into_iter().for_each(|report| socket.notify(report));
+            }
         }
         Ok(())
     }
 
-    async fn pass_on(
-        &self,
-        next: TournamentId,
-        player: Arc<Player>,
-        ask: TournamentRequest,
-        responder: Responder,
-    ) -> Result<(), StoreError> {
-        send(&self.app, next, TournamentMessage::Request { player, ask, responder }).await;
-        Ok(())
+    /// Has another tournament answer a request.
+    async fn forward(&self, to: TournamentId, player: Arc<Player>, request: TournamentRequest, responder: Responder) {
+        let request = RoutedRequest::Tournament(to, request);
+        self.router.send(Envelope::Request { request, player: Some(player), responder }).await;
     }
 }

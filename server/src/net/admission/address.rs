@@ -1,4 +1,4 @@
-//! Whom a request comes from, and which page sent it. No I/O.
+//! Works out a client's IP address behind proxies, and whether a request's `Origin` is this site.
 
 use std::fmt;
 use std::net::{IpAddr, Ipv6Addr};
@@ -7,7 +7,7 @@ use axum::http::HeaderMap;
 use axum::http::uri::Authority;
 use ipnet::IpNet;
 
-/// What limits go by. One IPv6 subscriber has a whole /64, so that is one address.
+/// The address that limits are counted by: an IPv4 address, or an IPv6 /64, since one subscriber has a whole /64.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(crate) struct Address(IpAddr);
 
@@ -30,7 +30,8 @@ pub(super) fn is_among(ip: IpAddr, proxies: &[IpNet]) -> bool {
     proxies.iter().any(|proxy| proxy.contains(&ip.to_canonical()))
 }
 
-/// Each proxy adds at the end whom it heard from. So the list is read backwards, as far as proxies vouch for it.
+/// The client's address. Each proxy appends its own peer to `X-Forwarded-For`, so the list is read from the end, up to
+/// the first address that is not a trusted proxy. A client can forge anything before that.
 pub(super) fn client(peer: IpAddr, headers: &HeaderMap, proxies: &[IpNet]) -> Address {
     let lines = headers.get_all("x-forwarded-for").iter().rev();
     let hops = lines.flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b','));
@@ -44,7 +45,7 @@ pub(super) fn client(peer: IpAddr, headers: &HeaderMap, proxies: &[IpNet]) -> Ad
     client.into()
 }
 
-/// Some proxies add the port.
+/// Parses an IP address, with or without the port that some proxies add.
 fn ip(text: &str) -> Option<IpAddr> {
     text.parse().ok().or_else(|| text.parse::<std::net::SocketAddr>().ok().map(|it| it.ip()))
 }

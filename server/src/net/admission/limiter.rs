@@ -1,7 +1,8 @@
-//! Counting against the limits. Time is an argument.
+//! Rate limiting and concurrency limiting. The time is an argument, so the tests need no clock.
 //!
-//! A rate is kept as one moment: when all that has been spent will have been earned back (the cell rate algorithm).
-//! The usual library for that cannot look without spending, and the limits on guessing have to.
+//! Rates use the generic cell rate algorithm (GCRA), a token bucket that is stored as one instant: the time at which
+//! the bucket will be full again. The `governor` crate has it too, but cannot check a limit without spending from it,
+//! which the limits on guessing need.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,6 +13,7 @@ use oxo_protocol::{ErrorCode, PlayerId, Refusal};
 use super::{Address, Limit, Limits};
 use crate::common::metrics::METRICS;
 
+/// Whom a limit is counted for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(crate) enum Subject {
     Server,
@@ -23,44 +25,48 @@ type Key = (Limit, Subject);
 
 pub(crate) struct Limiter {
     pub limits: Limits,
-    even_at: DashMap<Key, Instant>,
+    /// For rates: when each bucket will be full again.
+    full_at: DashMap<Key, Instant>,
+    /// For counts: how many permits are out.
     held: Arc<DashMap<Key, u32>>,
 }
 
-/// One of a limited number of things, until it is dropped.
+/// One unit of a limited count, such as a connection. Dropping it releases it.
 pub(crate) struct Permit(Key, Arc<DashMap<Key, u32>>);
 
-/// One socket's own rate, which it can also earn back by playing.
-pub(crate) struct Allowance {
-    even_at: Instant,
+/// One socket's rate of messages. It is kept in the socket's task, so counting a frame takes no lock.
+pub(crate) struct SocketRate {
+    full_at: Instant,
 }
 
+/// The error for a limit that has been reached.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) struct Exceeded {
     pub limit: Limit,
-    /// `None` for a count, which time does not lower.
+    /// How long until a rate allows one more. `None` for a count, where waiting alone does not help.
     pub wait: Option<Duration>,
 }
 
 impl Limiter {
     pub(super) fn new(limits: Limits) -> Self {
-        Self { limits, even_at: DashMap::new(), held: Arc::default() }
+        Self { limits, full_at: DashMap::new(), held: Arc::default() }
     }
 
-    /// Whether one more could be spent.
+    /// Whether a rate would allow one more use. It spends nothing.
     pub(crate) fn check(&self, limit: Limit, who: Subject, now: Instant) -> Result<(), Exceeded> {
         let Some(rate) = self.limits.rate(limit) else { return Ok(()) };
-        after_one(limit, rate, self.even_at.get(&(limit, who)).map_or(now, |it| *it), now).map(drop)
+        spend_one(limit, rate, self.full_at.get(&(limit, who)).map_or(now, |it| *it), now).map(drop)
     }
 
-    /// What is refused costs nothing.
+    /// Spends one use of a rate. A use that is refused spends nothing.
     pub(crate) fn spend(&self, limit: Limit, who: Subject, now: Instant) -> Result<(), Exceeded> {
         let Some(rate) = self.limits.rate(limit) else { return Ok(()) };
-        let mut even_at = self.even_at.entry((limit, who)).or_insert(now);
-        after_one(limit, rate, *even_at, now).map(|later| *even_at = later)
+        let mut full_at = self.full_at.entry((limit, who)).or_insert(now);
+        spend_one(limit, rate, *full_at, now).map(|later| *full_at = later)
     }
 
-    pub(crate) fn take(&self, limit: Limit, who: Subject) -> Result<Permit, Exceeded> {
+    /// Takes one permit of a count.
+    pub(crate) fn acquire(&self, limit: Limit, who: Subject) -> Result<Permit, Exceeded> {
         let mut held = self.held.entry((limit, who)).or_default();
         if *held >= self.limits.count(limit) {
             return Err(Exceeded { limit, wait: None });
@@ -69,20 +75,21 @@ impl Limiter {
         Ok(Permit((limit, who), Arc::clone(&self.held)))
     }
 
-    /// Forgets those who have earned everything back.
+    /// Removes the buckets that are full, which are the same as none.
     pub(crate) fn sweep(&self, now: Instant) {
-        self.even_at.retain(|_, even_at| *even_at > now);
-        self.even_at.shrink_to_fit();
+        self.full_at.retain(|_, full_at| *full_at > now);
+        self.full_at.shrink_to_fit();
     }
 }
 
-fn after_one(
+/// Takes one use from a bucket that is full at `full_at`, and returns the time at which it is full after that.
+fn spend_one(
     limit: Limit,
     (count, time): (u32, Duration),
-    even_at: Instant,
+    full_at: Instant,
     now: Instant,
 ) -> Result<Instant, Exceeded> {
-    let later = even_at.max(now) + time / count;
+    let later = full_at.max(now) + time / count;
     match later.duration_since(now).checked_sub(time).filter(|wait| !wait.is_zero()) {
         None => Ok(later),
         wait => Err(Exceeded { limit, wait }),
@@ -98,32 +105,33 @@ impl Drop for Permit {
     }
 }
 
-impl Allowance {
+impl SocketRate {
     pub(crate) fn new(now: Instant) -> Self {
-        Self { even_at: now }
+        Self { full_at: now }
     }
 
-    /// Unlike other rates it counts what it refuses too, so that the wait shows how far a flood has gone.
-    pub(crate) fn spend(&mut self, limits: &Limits, earned: u32, now: Instant) -> Result<(), Exceeded> {
+    /// Gives `refund` uses back, and spends one. Unlike the other rates it also counts refused uses, so that the wait
+    /// measures the size of a flood.
+    pub(crate) fn spend(&mut self, limits: &Limits, refund: u32, now: Instant) -> Result<(), Exceeded> {
         let Some(rate @ (count, time)) = limits.rate(Limit::SocketMessages) else { return Ok(()) };
-        let even_at = now + self.even_at.duration_since(now).saturating_sub(time / count * earned);
-        self.even_at = even_at + time / count;
-        after_one(Limit::SocketMessages, rate, even_at, now).map(drop)
+        let full_at = now + self.full_at.duration_since(now).saturating_sub(time / count * refund);
+        self.full_at = full_at + time / count;
+        spend_one(Limit::SocketMessages, rate, full_at, now).map(drop)
     }
 }
 
 impl Exceeded {
-    /// Counts it, too.
-    pub(crate) fn sentence(self) -> String {
+    /// Counts the refusal in the metrics, and returns the sentence that explains it to the client.
+    pub(crate) fn report(self) -> String {
         METRICS.limited.with_label_values(&[self.limit.name()]).inc();
         let advice = self.wait.map(|wait| format!(" Try again in {} s.", wait.as_secs() + 1));
-        format!("Too many {}.{}", self.limit.what(), advice.unwrap_or_default())
+        format!("Too many {}.{}", self.limit.description(), advice.unwrap_or_default())
     }
 }
 
 impl From<Exceeded> for Refusal {
     fn from(exceeded: Exceeded) -> Self {
-        let mut refusal = Self::new(ErrorCode::RateLimited, exceeded.sentence());
+        let mut refusal = Self::new(ErrorCode::RateLimited, exceeded.report());
         refusal.retry_in_ms = exceeded.wait.map(|wait| wait.as_millis() as u64 + 1);
         refusal
     }
@@ -156,18 +164,18 @@ mod tests {
         );
         assert!((0..5).all(|_| limiter.check(Limit::PlayerChat, Subject::Server, at(2000)).is_ok()));
         limiter.sweep(at(3999));
-        assert_eq!(limiter.even_at.len(), 1);
+        assert_eq!(limiter.full_at.len(), 1);
         limiter.sweep(at(4000));
-        assert!(limiter.even_at.is_empty());
+        assert!(limiter.full_at.is_empty());
     }
 
     #[test]
-    fn a_place_comes_free_when_it_is_dropped() {
+    fn a_permit_is_released_when_it_is_dropped() {
         let limiter = limiter("connections=2");
-        let take = || limiter.take(Limit::Connections, Subject::Server).ok();
-        let places = [take(), take(), take()];
-        assert_eq!(places.each_ref().map(Option::is_some), [true, true, false]);
-        drop(places);
-        assert!(limiter.held.is_empty() && take().is_some());
+        let acquire = || limiter.acquire(Limit::Connections, Subject::Server).ok();
+        let permits = [acquire(), acquire(), acquire()];
+        assert_eq!(permits.each_ref().map(Option::is_some), [true, true, false]);
+        drop(permits);
+        assert!(limiter.held.is_empty() && acquire().is_some());
     }
 }

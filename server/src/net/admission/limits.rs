@@ -1,15 +1,16 @@
-//! The limits that an operator can set, each named once. `docs/operating.md` lists them.
+//! The limits that an operator can set, with their names and defaults. A test checks `docs/operating.md` against them.
 
 use std::str::FromStr;
 use std::time::Duration;
 
+/// Defines [`Limit`] and `TABLE` from one list, so that the two stay in the same order.
 macro_rules! limits {
-    ($($limit:ident $name:literal $default:literal $what:literal,)*) => {
+    ($($limit:ident $name:literal $default:literal $description:literal,)*) => {
         #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
         pub(crate) enum Limit { $($limit),* }
 
-        /// Each limit's name, its default, and what it limits as a refusal says it.
-        const TABLE: &[(&str, &str, &str)] = &[$(($name, $default, $what)),*];
+        /// Each limit's name, its default, and the words that follow "Too many" in its refusal.
+        const TABLE: &[(&str, &str, &str)] = &[$(($name, $default, $description)),*];
     };
 }
 
@@ -20,7 +21,7 @@ limits! {
     PlayerSockets "sockets-per-player" "32" "sockets for one player",
     SocketRooms "rooms-per-socket" "512" "rooms on one socket",
     SocketMessages "messages-per-socket" "2000/10s" "messages on one socket",
-    AddressDials "dials-per-address" "1200/1m" "new sockets from your address",
+    AddressNewSockets "dials-per-address" "1200/1m" "new sockets from your address",
     AddressIdentities "identities-per-address" "600/5m" "new players from your address",
     PlayerRooms "rooms-per-player" "300/1m" "new games",
     AddressRooms "rooms-per-address" "3000/1m" "new games from your address",
@@ -58,9 +59,11 @@ limits! {
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 enum Value {
+    /// The most that may be in use at once.
     Count(u32),
-    /// So many at once, and so many in each such time.
+    /// A burst of this many, which refills evenly over this time.
     Rate(u32, Duration),
+    /// A timeout, or how long something is kept.
     Time(Duration),
     Off,
 }
@@ -73,12 +76,12 @@ pub struct Limits(Vec<Value>);
 #[derive(Clone, Copy, Debug)]
 pub struct LimitSetting(usize, Value);
 
-/// Text that sets no limit.
+/// The error for text that is not a valid [`LimitSetting`].
 #[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct BadLimit(String);
 
-/// A time that is switched off. It is still short enough to add to any clock.
+/// The value of a time that is switched off. It is a century, which can be added to any clock without overflow.
 const NEVER: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
 
 impl Limit {
@@ -86,7 +89,7 @@ impl Limit {
         TABLE[self as usize].0
     }
 
-    pub(super) fn what(self) -> &'static str {
+    pub(super) fn description(self) -> &'static str {
         TABLE[self as usize].2
     }
 }
@@ -103,13 +106,13 @@ impl Limits {
         TABLE.iter().map(|&(name, default, _)| (name, default))
     }
 
-    /// With no limit for a socket, a player or an address. The server's total and the times stay.
+    /// The defaults, with every limit per socket, player or address switched off. The server's totals and times stay.
     pub fn lifted() -> Self {
         let values = Self::default().0.into_iter().zip(TABLE);
         Self(values.map(|(value, (name, ..))| if name.contains("-per-") { Value::Off } else { value }).collect())
     }
 
-    /// Changes one.
+    /// Changes one limit.
     pub fn set(&mut self, LimitSetting(index, value): LimitSetting) {
         self.0[index] = value;
     }
@@ -126,8 +129,9 @@ impl Limits {
         if let Value::Rate(count, time) = self.0[limit as usize] { Some((count, time)) } else { None }
     }
 
-    pub(super) fn cap(&mut self, limit: Limit, most: u32) {
-        self.0[limit as usize] = Value::Count(self.count(limit).min(most));
+    /// Lowers a count to `max`, if it is higher.
+    pub(super) fn cap(&mut self, limit: Limit, max: u32) {
+        self.0[limit as usize] = Value::Count(self.count(limit).min(max));
     }
 }
 

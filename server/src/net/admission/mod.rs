@@ -1,4 +1,7 @@
-//! Who is let in, and how much they may ask.
+//! Admission control: who may connect, and how much they may ask.
+//!
+//! `limits` holds the configured values, `limiter` counts against them, and `address` works out whom to count a
+//! connection against. `http` and `socket` decide which limits each of their requests is charged to.
 
 mod address;
 mod limiter;
@@ -13,38 +16,39 @@ use oxo_protocol::{ErrorCode, Refusal, Token};
 use sha2::{Digest, Sha256};
 
 pub(crate) use address::Address;
-pub(crate) use limiter::{Allowance, Exceeded, Limiter, Permit, Subject};
+pub(crate) use limiter::{Exceeded, Limiter, Permit, SocketRate, Subject};
 pub(crate) use limits::Limit;
 pub use limits::{BadLimit, LimitSetting, Limits};
 
+use crate::common::constants::SWEEP_INTERVAL;
 use crate::common::log_throttle::LogThrottle;
 
-/// Who may connect, and who may give orders.
+/// The operator's settings for who may use the server, and how much.
 #[derive(Clone, Default, Debug)]
 #[non_exhaustive]
 pub struct Policy {
-    /// How much anyone may ask.
+    /// The rate limits, the limits on concurrent use, and the timeouts.
     pub limits: Limits,
-    /// The proxies whose `X-Forwarded-For` is believed.
+    /// The reverse proxies whose `X-Forwarded-For` header is trusted.
     pub proxies: Vec<IpNet>,
-    /// The other sites whose pages may open a socket, as in `https://example.org`. `*` is all.
+    /// The other sites whose pages may open a socket, such as `https://example.org`. `*` allows every site.
     pub origins: Vec<String>,
-    /// What a new guest has to know. Letter case and surrounding spaces do not matter.
+    /// The code that a new guest must give, if any. Letter case and surrounding spaces do not matter.
     pub access_code: Option<Token>,
-    /// Without one, there is no `admin`.
+    /// The secret that an `admin` request must carry. Without one, all such requests are refused.
     pub admin_secret: Option<Token>,
 }
 
+/// Enforces a [`Policy`].
 pub(crate) struct Admission {
     pub limiter: Limiter,
     policy: Policy,
 }
 
 impl Admission {
-    /// `spare` is how many file descriptors connections may not have.
+    /// The limit on connections is lowered if need be, so that `spare` file descriptors are left for the store.
     pub(crate) fn new(policy: Policy, spare: u32) -> Self {
         let mut limits = policy.limits.clone();
-        // Connections must not take the descriptors that the store needs.
         limits.cap(Limit::Connections, raise_descriptor_limit().saturating_sub(spare).max(1));
         let connections = limits.count(Limit::Connections);
         if connections < policy.limits.count(Limit::Connections) {
@@ -57,14 +61,29 @@ impl Admission {
         &self.limiter.limits
     }
 
-    /// A proxy's connections are many people's, so they count only toward the total.
-    pub(crate) fn admit_connection(&self, peer: IpAddr) -> Result<[Option<Permit>; 2], Exceeded> {
-        let own = || self.limiter.take(Limit::AddressConnections, Subject::Address(peer.into()));
-        let own = (!address::is_among(peer, &self.policy.proxies)).then(own).transpose()?;
-        Ok([own, Some(self.limiter.take(Limit::Connections, Subject::Server)?)])
+    /// Frees the memory of rate limits that have refilled, at intervals. It never returns.
+    pub(crate) async fn run_sweeper(&self) {
+        loop {
+            tokio::time::sleep(SWEEP_INTERVAL).await;
+            self.limiter.sweep(Instant::now());
+        }
     }
 
-    pub(crate) fn client(&self, peer: IpAddr, headers: &HeaderMap) -> Address {
+    /// Takes the permits for a TCP connection. A trusted proxy serves many clients, so it counts only toward the total.
+    pub(crate) fn admit_connection(&self, peer: IpAddr) -> Result<[Option<Permit>; 2], Exceeded> {
+        let own = || self.limiter.acquire(Limit::AddressConnections, Subject::Address(peer.into()));
+        let own = (!address::is_among(peer, &self.policy.proxies)).then(own).transpose()?;
+        Ok([own, Some(self.limiter.acquire(Limit::Connections, Subject::Server)?)])
+    }
+
+    /// Charges for a new WebSocket, and takes the permit that it holds while it is open.
+    pub(crate) fn admit_socket(&self, address: Address) -> Result<Permit, Exceeded> {
+        self.spend(Limit::AddressNewSockets, address)?;
+        self.limiter.acquire(Limit::AddressSockets, Subject::Address(address))
+    }
+
+    /// The address that a request counts against: that of the TCP `peer`, or the one that a trusted proxy forwarded.
+    pub(crate) fn client_address(&self, peer: IpAddr, headers: &HeaderMap) -> Address {
         static WARNING: LogThrottle = LogThrottle::new();
         if self.policy.proxies.is_empty() && headers.contains_key("x-forwarded-for") && WARNING.is_due() {
             tracing::warn!(%peer, "X-Forwarded-For is ignored; if this is your proxy, name it with --trust-proxy");
@@ -72,26 +91,29 @@ impl Admission {
         address::client(peer, headers, &self.policy.proxies)
     }
 
+    /// Charges one use of a rate limit to an address.
     pub(crate) fn spend(&self, limit: Limit, address: Address) -> Result<(), Exceeded> {
         self.limiter.spend(limit, Subject::Address(address), Instant::now())
     }
 
-    /// Whether `address` may still learn over HTTP if an id exists.
-    pub(crate) fn check_links(&self, address: Address) -> Result<(), Exceeded> {
+    /// Fails once `address` has asked for too many ids that do not exist over HTTP. It charges nothing.
+    pub(crate) fn check_wrong_links(&self, address: Address) -> Result<(), Exceeded> {
         self.limiter.check(Limit::AddressWrongLinks, Subject::Address(address), Instant::now())
     }
 
-    /// Only browsers send an `Origin`, and only they can be made to connect by somebody else's page.
+    /// Guards against cross-site WebSocket hijacking. A request with no `Origin` is allowed, because browsers always
+    /// send one and only they can be made to connect by another site's page.
     pub(crate) fn allows_origin(&self, headers: &HeaderMap) -> bool {
         let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
         let Some(origin) = text(header::ORIGIN.as_str()) else { return true };
-        // A page can set neither of these, so here they can be believed from anyone.
+        // A page can set neither of these headers, so for this purpose they can be trusted from anyone.
         let mut hosts = [header::HOST.as_str(), "x-forwarded-host"].into_iter().filter_map(text);
         hosts.any(|host| address::is_same_site(origin, host))
             || self.policy.origins.iter().any(|it| it == "*" || it.eq_ignore_ascii_case(origin))
     }
 
-    /// An access code is short enough to guess, so past the limit not even the right one is looked at.
+    /// Checks the access code, if the server has one. A code is short enough to guess, so after too many wrong ones even
+    /// the right one is refused.
     pub(crate) fn require_access(&self, given: Option<&str>, address: Address) -> Result<(), Refusal> {
         let Some(code) = &self.policy.access_code else { return Ok(()) };
         let refuse = |message| Refusal::new(ErrorCode::BadAccessCode, message);
@@ -114,18 +136,20 @@ impl Admission {
                 if WARNING.is_due() {
                     tracing::warn!("an order came with a wrong admin secret");
                 }
-                Err(self.wrong_secret(address, Refusal::new(ErrorCode::BadToken, "That is not the admin secret.")))
+                Err(self
+                    .count_wrong_secret(address, Refusal::new(ErrorCode::BadToken, "That is not the admin secret.")))
             }
         }
     }
 
-    /// `refusal`, or `rate_limited` after too many. A right token always works, so no neighbour can lock its owner out.
-    pub(crate) fn wrong_secret(&self, address: Address, refusal: Refusal) -> Refusal {
+    /// Counts a wrong token or secret, and returns `refusal`, or `rate_limited` after too many. A right token is never
+    /// checked against this limit, so nobody behind the same address can lock its owner out.
+    pub(crate) fn count_wrong_secret(&self, address: Address, refusal: Refusal) -> Refusal {
         self.spend(Limit::AddressWrongSecrets, address).map_or_else(Refusal::from, |()| refusal)
     }
 }
 
-/// By their hashes, so that the time taken tells nothing about either.
+/// Compares two secrets by their hashes, so that the time it takes reveals nothing about either.
 fn is_same_secret(one: &str, other: &str) -> bool {
     Sha256::digest(one) == Sha256::digest(other)
 }

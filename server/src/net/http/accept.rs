@@ -1,13 +1,12 @@
-//! From a TCP connection to HTTP requests.
+//! Accepts TCP connections, and serves HTTP on them.
 //!
-//! `axum::serve` would do, but it has no deadline for the headers and cannot hand a socket its stream back.
+//! It uses hyper directly, because `axum::serve` has no timeout for headers and cannot give a WebSocket its stream back.
 
 use std::net::IpAddr;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Router;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -17,54 +16,65 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::time::timeout;
 use tokio_util::either::Either;
 
-use super::Tls;
-use crate::app::App;
+use super::tls::Tls;
 use crate::common::constants::{HEADER_BYTES, HTTP_CONNECTION_LIFETIME};
 use crate::common::log_throttle::LogThrottle;
-use crate::net::admission::{Address, Limit, Permit};
+use crate::common::shutdown::Shutdown;
+use crate::net::admission::{Address, Admission, Limit, Permit};
 use crate::net::socket::Stream;
 
-/// Whom a request is from. It holds the connection's place in the counts, and a socket keeps it.
+/// Whom a request is from. It holds the connection's permits, so a WebSocket keeps its `Caller` while it is open.
 #[derive(Clone)]
 pub(super) struct Caller {
     pub address: Address,
-    _places: Arc<[Option<Permit>; 2]>,
+    _permits: Arc<[Option<Permit>; 2]>,
 }
 
-pub(crate) async fn accept(listener: &TcpListener, tls: Option<&Tls>, app: &Arc<App>) {
-    let (routes, mut is_failing) = (super::routes(app), false);
-    loop {
-        let (stream, peer) = match listener.accept().await {
-            Ok(accepted) => accepted,
-            Err(error) => {
-                if !std::mem::replace(&mut is_failing, true) {
-                    tracing::warn!(%error, "cannot accept a connection");
+#[derive(Clone)]
+pub(crate) struct HttpServer {
+    pub routes: axum::Router,
+    pub admission: Arc<Admission>,
+    pub shutdown: Arc<Shutdown>,
+}
+
+impl HttpServer {
+    /// Accepts connections, and spawns a task for each that is admitted. It never returns.
+    pub(crate) async fn accept(&self, listener: &TcpListener, tls: Option<&Tls>) {
+        let mut is_failing = false;
+        loop {
+            let (stream, peer) = match listener.accept().await {
+                Ok(accepted) => accepted,
+                Err(error) => {
+                    if !std::mem::replace(&mut is_failing, true) {
+                        tracing::warn!(%error, "cannot accept a connection");
+                    }
+                    // Most likely there is no file descriptor left, and trying again at once would spin.
+                    tokio::time::sleep(Duration::from_millis(100)).await;
+                    continue;
                 }
-                // Most likely there is no file descriptor left, and trying again at once would spin.
-                tokio::time::sleep(Duration::from_millis(100)).await;
-                continue;
-            }
-        };
-        is_failing = false;
-        match app.admission.admit_connection(peer.ip()) {
-            Ok(places) => {
-                let connection =
-                    serve(Arc::clone(app), stream, peer.ip(), Arc::new(places), tls.cloned(), routes.clone());
-                app.connections.spawn(app.stopping.clone().run_until_cancelled_owned(connection));
-            }
-            Err(exceeded) => {
-                static WARNING: LogThrottle = LogThrottle::new();
-                if WARNING.is_due() {
-                    tracing::warn!(limit = exceeded.limit.name(), address = %peer.ip(), "connections are being turned away");
+            };
+            is_failing = false;
+            match self.admission.admit_connection(peer.ip()) {
+                Ok(permits) => {
+                    let connection = serve(self.clone(), stream, peer.ip(), Arc::new(permits), tls.cloned());
+                    let Shutdown { connections, stopping, .. } = &*self.shutdown;
+                    connections.spawn(stopping.clone().run_until_cancelled_owned(connection));
                 }
-                turn_away(stream, &exceeded.sentence(), tls.is_some());
+                Err(exceeded) => {
+                    static WARNING: LogThrottle = LogThrottle::new();
+                    if WARNING.is_due() {
+                        tracing::warn!(limit = exceeded.limit.name(), address = %peer.ip(), "connections are being turned away");
+                    }
+                    reject(stream, &exceeded.report(), tls.is_some());
+                }
             }
         }
     }
 }
 
-/// At once and with no task, so that those who are turned away hold nothing.
-fn turn_away(stream: TcpStream, reason: &str, is_tls: bool) {
+/// Closes a connection that is over a limit, with a 503 unless it is TLS. It neither waits nor spawns a task, so a
+/// rejected client holds no resources.
+fn reject(stream: TcpStream, reason: &str, is_tls: bool) {
     use std::io::{Read, Write};
     if let Ok(mut stream) = stream.into_std()
         && !is_tls
@@ -76,26 +86,26 @@ fn turn_away(stream: TcpStream, reason: &str, is_tls: bool) {
     }
 }
 
+/// Serves one connection, until it closes or becomes a WebSocket.
 async fn serve(
-    app: Arc<App>,
+    HttpServer { routes, admission, .. }: HttpServer,
     stream: TcpStream,
     peer: IpAddr,
-    places: Arc<[Option<Permit>; 2]>,
+    permits: Arc<[Option<Permit>; 2]>,
     tls: Option<Tls>,
-    routes: Router,
 ) {
-    // Otherwise a move could wait 40 ms for the acknowledgement of the packet before it.
+    // With Nagle's algorithm, a move could wait 40 ms for the acknowledgement of the packet before it.
     if let Err(error) = stream.set_nodelay(true) {
         tracing::debug!(%error, "cannot switch off Nagle's algorithm");
     }
-    let patience = app.admission.limits().time(Limit::HeaderTimeout);
+    let header_timeout = admission.limits().time(Limit::HeaderTimeout);
     let stream: Stream = match tls {
         None => Either::Left(stream),
-        Some(tls) => match timeout(patience, Box::pin(tls.accept(stream))).await {
+        Some(tls) => match timeout(header_timeout, Box::pin(tls.accept(stream))).await {
             Ok(Ok(stream)) => Either::Right(Box::new(stream)),
             Ok(Err((error, mut stream))) => {
                 let hint = "HTTP/1.1 400 Bad Request\r\nconnection: close\r\n\r\nThis port speaks https, not http.\n";
-                let told = timeout(patience, stream.write_all(hint.as_bytes())).await;
+                let told = timeout(header_timeout, stream.write_all(hint.as_bytes())).await;
                 return tracing::debug!(%error, ?told, "a TLS handshake failed");
             }
             Err(_) => return tracing::debug!("a TLS handshake took too long"),
@@ -103,14 +113,14 @@ async fn serve(
     };
     let routes = TowerToHyperService::new(routes);
     let service = service_fn(|mut request: hyper::Request<_>| {
-        let address = app.admission.client(peer, request.headers());
-        request.extensions_mut().insert(Caller { address, _places: Arc::clone(&places) });
+        let address = admission.client_address(peer, request.headers());
+        request.extensions_mut().insert(Caller { address, _permits: Arc::clone(&permits) });
         routes.call(request)
     });
     let mut builder = http1::Builder::new();
-    builder.timer(TokioTimer::new()).header_read_timeout(patience).max_buf_size(HEADER_BYTES);
+    builder.timer(TokioTimer::new()).header_read_timeout(header_timeout).max_buf_size(HEADER_BYTES);
     let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service).with_upgrades());
-    // Hyper has no deadline for a body that is sent slowly, or for an answer that is never read.
+    // Hyper has no timeout for a body that is sent slowly, or for a response that is never read.
     let mut outcome = timeout(HTTP_CONNECTION_LIFETIME, connection.as_mut()).await;
     if outcome.is_err() {
         connection.as_mut().graceful_shutdown();

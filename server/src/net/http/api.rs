@@ -1,4 +1,4 @@
-//! The read-only JSON API. Its bodies are the socket's messages.
+//! The read-only JSON API. Its responses are the same messages that a socket gets.
 
 use std::sync::{Arc, LazyLock};
 
@@ -9,56 +9,53 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use oxo_protocol::{ErrorCode, GameId, Games, LeaderboardQuery, Refusal, Reply, Tournament, Tournaments};
 
-use crate::app::App;
-use crate::lobby;
-use crate::query;
-use crate::query::rooms as archive;
+use crate::lobby::LobbyFeed;
+use crate::query::Queries;
 
 type Answer = Result<Response, Failure>;
-pub(super) type Asked<T> = Result<Query<T>, QueryRejection>;
+pub(super) type QueryString<T> = Result<Query<T>, QueryRejection>;
 
-/// No answer depends on who asks, so any site's script may read one.
+/// The headers of every API response. None depends on who asks, so CORS lets any site's script read them.
 pub(super) const PUBLIC: [(header::HeaderName, &str); 2] =
     [(header::CACHE_CONTROL, "no-store"), (header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")];
 
 /// A spectator's `state` of a room, or of one game of its series.
-pub(super) async fn room(State(app): State<Arc<App>>, Path(id): Path<String>) -> Answer {
-    Ok(respond(Reply::State(Box::new(find(&app, &id).await?))))
+pub(super) async fn room(State(queries): State<Queries>, Path(id): Path<String>) -> Answer {
+    Ok(respond(Reply::State(Box::new(find_game(&queries, &id).await?))))
 }
 
-pub(super) async fn games(State(app): State<Arc<App>>, query: Asked<Games>) -> Answer {
-    let Query(query) = query?;
-    Ok(respond(Reply::Games(app.store.query(move |db| query::games(db, None, query)).await?)))
+pub(super) async fn games(State(queries): State<Queries>, query: QueryString<Games>) -> Answer {
+    Ok(respond(queries.games(None, query?.0).await?))
 }
 
-pub(super) async fn lobby(State(app): State<Arc<App>>) -> Answer {
-    Ok(respond(lobby::view(&app).await?))
+pub(super) async fn lobby(State(lobby): State<Arc<LobbyFeed>>) -> Answer {
+    Ok(respond(lobby.view().await?))
 }
 
-pub(super) async fn profile(State(app): State<Arc<App>>, Path(name): Path<String>) -> Answer {
-    Ok(respond(query::profile(&app.store, &app.players, None, name).await?))
+pub(super) async fn profile(State(queries): State<Queries>, Path(name): Path<String>) -> Answer {
+    Ok(respond(queries.profile(None, name).await?))
 }
 
-pub(super) async fn leaderboard(State(app): State<Arc<App>>, query: Asked<LeaderboardQuery>) -> Answer {
-    Ok(respond(query::leaderboard(&app.store, app.counts_by_name, query?.0).await?))
+pub(super) async fn leaderboard(State(queries): State<Queries>, query: QueryString<LeaderboardQuery>) -> Answer {
+    Ok(respond(queries.leaderboard(query?.0).await?))
 }
 
-pub(super) async fn tournaments(State(app): State<Arc<App>>, query: Asked<Tournaments>) -> Answer {
-    let Query(query) = query?;
-    Ok(respond(Reply::Tournaments(app.store.query(move |db| query::tournaments(db, None, query)).await?)))
+pub(super) async fn tournaments(State(queries): State<Queries>, query: QueryString<Tournaments>) -> Answer {
+    Ok(respond(queries.tournaments(None, query?.0).await?))
 }
 
-pub(super) async fn tournament(State(app): State<Arc<App>>, Path(id): Path<String>) -> Answer {
-    Ok(respond(Reply::Tournament(Box::new(find_tournament(&app, &id).await?))))
+pub(super) async fn tournament(State(queries): State<Queries>, Path(id): Path<String>) -> Answer {
+    Ok(respond(Reply::Tournament(Box::new(find_tournament(&queries, &id).await?))))
 }
 
-pub(super) async fn results(State(app): State<Arc<App>>, Path((id, file)): Path<(String, String)>) -> Answer {
+/// A tournament's standings or games, as a CSV file.
+pub(super) async fn results(State(queries): State<Queries>, Path((id, file)): Path<(String, String)>) -> Answer {
     let write = match file.as_str() {
         "standings.csv" => oxo_records::standings_csv,
         "games.csv" => oxo_records::games_csv,
         _ => return Err(Refusal::new(ErrorCode::BadMessage, "The files are standings.csv and games.csv.").into()),
     };
-    let tournament = find_tournament(&app, &id).await?;
+    let tournament = find_tournament(&queries, &id).await?;
     let headers = [
         (header::CONTENT_TYPE, "text/csv; charset=utf-8".into()),
         (
@@ -69,25 +66,26 @@ pub(super) async fn results(State(app): State<Arc<App>>, Path((id, file)): Path<
     Ok((PUBLIC, headers, write(&tournament)).into_response())
 }
 
-/// Of every message, as this server reads and writes it.
+/// The JSON Schema of every message that this server reads and writes.
 pub(super) async fn schema() -> Response {
     static SCHEMA: LazyLock<String> = LazyLock::new(|| format!("{:#}\n", oxo_protocol::schema()));
     (PUBLIC, [(header::CONTENT_TYPE, "application/schema+json")], SCHEMA.as_str()).into_response()
 }
 
-async fn find_tournament(app: &App, id: &str) -> Result<Tournament, Refusal> {
+async fn find_tournament(queries: &Queries, id: &str) -> Result<Tournament, Refusal> {
     let id = id.parse().map_err(|_| Refusal::new(ErrorCode::NoSuchTournament, "No tournament has that id."))?;
-    query::tournament(&app.store, &app.players, id).await
+    queries.tournament(id).await
 }
 
-pub(super) async fn find(app: &App, id: &str) -> Result<oxo_protocol::State, Refusal> {
-    archive::state_of(&app.store, &app.players, id.parse::<GameId>()?, None).await
+pub(super) async fn find_game(queries: &Queries, id: &str) -> Result<oxo_protocol::State, Refusal> {
+    queries.game_state(None, id.parse::<GameId>()?).await
 }
 
 pub(super) fn respond(reply: Reply) -> Response {
     (PUBLIC, Json(reply)).into_response()
 }
 
+/// A refusal as an HTTP response: the socket's `error` message, with a status code to match.
 pub(super) struct Failure(Refusal);
 
 impl From<Refusal> for Failure {

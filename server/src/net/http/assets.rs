@@ -1,6 +1,6 @@
-//! The page's files, built into the binary.
+//! Serves the page's scripts, styles and images, which are embedded in the binary.
 //!
-//! Their addresses hold a hash of them all, so a browser may keep them for good and still never mixes two releases.
+//! Their URLs contain a hash of all the files, so a browser can cache them for ever and never mixes two releases.
 
 use std::collections::HashMap;
 use std::io::Write;
@@ -18,6 +18,7 @@ use sha2::{Digest, Sha256};
 #[folder = "web/"]
 pub(super) struct Files;
 
+/// The hash in every asset's URL.
 pub(super) static VERSION: LazyLock<String> = LazyLock::new(|| {
     let mut hash = Sha256::new();
     for (name, file) in Files::iter().filter_map(|name| Some((name.clone(), Files::get(&name)?))) {
@@ -27,6 +28,7 @@ pub(super) static VERSION: LazyLock<String> = LazyLock::new(|| {
     hash.finalize()[..6].iter().map(|byte| format!("{byte:02x}")).collect()
 });
 
+/// Each file with gzip, made on first use.
 static COMPRESSED: LazyLock<HashMap<String, Bytes>> = LazyLock::new(|| {
     let compress = |name: &str| {
         let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
@@ -36,7 +38,7 @@ static COMPRESSED: LazyLock<HashMap<String, Bytes>> = LazyLock::new(|| {
     Files::iter().filter_map(|name| compress(&name)).collect()
 });
 
-/// A page that was open across an upgrade asks this, and reloads.
+/// A page asks for this when it reconnects, and reloads if the server has been upgraded.
 pub(super) async fn current_version() -> impl IntoResponse {
     ([(header::CACHE_CONTROL, "no-store")], VERSION.as_str())
 }

@@ -1,4 +1,6 @@
-//! Accepts connections, and routes their HTTP requests.
+//! The HTTP server: it accepts connections, and serves the page, the JSON API and the WebSocket handshake.
+//!
+//! [`routes`] lists every route. Once a handshake is done, the connection goes to `socket`.
 
 mod accept;
 mod api;
@@ -13,34 +15,40 @@ mod upgrade;
 
 use std::sync::Arc;
 
-use axum::Router;
 use axum::routing::{get, post};
 
-pub(crate) use accept::accept;
+pub(crate) use accept::HttpServer;
 pub(crate) use tls::Tls;
 pub use tls::TlsFiles;
 
-use crate::app::App;
+use super::admission::Admission;
+use super::socket::Handlers;
+use crate::common::shutdown::Shutdown;
+use crate::ops::Health;
 
-fn routes(app: &Arc<App>) -> Router {
-    Router::new()
-        .route("/ws", get(upgrade::websocket))
-        .route("/healthz", get(async || "ok\n"))
-        .route("/readyz", get(health::ready))
-        .route("/metrics", get(health::metrics))
+/// Every route. Each group of them is given the state that its handlers use.
+pub(crate) fn routes(
+    handlers: Arc<Handlers>,
+    health: Health,
+    admission: &Arc<Admission>,
+    shutdown: &Arc<Shutdown>,
+) -> axum::Router {
+    let api = axum::Router::new()
         .route("/schema.json", get(api::schema))
         .route("/api/rooms/{id}", get(api::room))
         .route("/api/rooms/{id}/{format}", get(records::export))
         .route("/api/games", get(api::games))
-        .route("/api/lobby", get(api::lobby))
+        .route("/api/lobby", get(api::lobby).with_state(Arc::clone(&handlers.lobby)))
         .route("/api/players/{name}", get(api::profile))
         .route("/api/leaderboard", get(api::leaderboard))
         .route("/api/tournaments", get(api::tournaments))
         .route("/api/tournaments/{id}", get(api::tournament))
         .route("/api/tournaments/{id}/{file}", get(api::results))
         .route("/api/records", post(records::import))
-        .route("/import", get(page::shell))
+        .with_state(handlers.queries.clone());
+    let page = axum::Router::new()
         .route("/", get(page::shell))
+        .route("/import", get(page::shell))
         .route("/local", get(page::shell))
         .route("/my", get(page::shell))
         .route("/lobby", get(page::shell))
@@ -53,7 +61,18 @@ fn routes(app: &Arc<App>) -> Router {
         .route("/assets/version", get(assets::current_version))
         .route("/assets/{version}/{*name}", get(assets::file))
         .route("/qr.svg", get(qr::image))
+        .with_state(page::Links { queries: handlers.queries.clone(), admission: Arc::clone(admission) });
+    let monitoring = axum::Router::new()
+        .route("/healthz", get(async || "ok\n"))
+        .route("/readyz", get(health::ready))
+        .route("/metrics", get(health::metrics))
+        .with_state(health);
+    let sockets = upgrade::Sockets { handlers, admission: Arc::clone(admission), shutdown: Arc::clone(shutdown) };
+    axum::Router::new()
+        .route("/ws", get(upgrade::websocket).with_state(sockets))
+        .merge(api)
+        .merge(page)
+        .merge(monitoring)
         .fallback(page::not_found)
-        .layer(axum::middleware::from_fn_with_state(Arc::clone(app), rate_limit::take))
-        .with_state(Arc::clone(app))
+        .layer(axum::middleware::from_fn_with_state(Arc::clone(admission), rate_limit::check))
 }

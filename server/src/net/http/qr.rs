@@ -1,4 +1,4 @@
-//! An invitation as a QR code. The page passes the link, because only it knows the address that the world sees.
+//! Draws an invitation's link as a QR code. The page passes the link, since behind a proxy only it knows the public URL.
 
 use axum::extract::Query;
 use axum::http::{StatusCode, header};
@@ -10,11 +10,11 @@ use serde::Deserialize;
 const LONGEST_LINK: usize = 300;
 
 #[derive(Deserialize)]
-pub(super) struct Wanted {
+pub(super) struct Params {
     link: String,
 }
 
-pub(super) async fn image(Query(Wanted { link }): Query<Wanted>) -> Response {
+pub(super) async fn image(Query(Params { link }): Query<Params>) -> Response {
     let Some(code) = (link.len() <= LONGEST_LINK).then(|| QrCode::new(link).ok()).flatten() else {
         return (StatusCode::BAD_REQUEST, format!("A link has at most {LONGEST_LINK} bytes.\n")).into_response();
     };

@@ -1,4 +1,4 @@
-//! TLS from a certificate's files, which are read again now and then so that a renewal needs no restart.
+//! TLS for incoming connections. The certificate's files are read again regularly, so a renewal needs no restart.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,8 +13,8 @@ use tokio::net::TcpStream;
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::server::TlsStream;
 
-/// How old the certificate in use may be when a connection comes.
-const RELOAD: Duration = Duration::from_secs(5);
+/// A new connection has the files read again if they were last read longer ago than this.
+const RELOAD_INTERVAL: Duration = Duration::from_secs(5);
 
 /// A certificate and its key, in PEM.
 #[derive(Clone, Debug)]
@@ -33,6 +33,7 @@ impl TlsFiles {
     }
 }
 
+/// Accepts TLS connections with the latest certificate. Its clones share that.
 #[derive(Clone)]
 pub(crate) struct Tls(Arc<(TlsFiles, Mutex<Loaded>)>);
 
@@ -55,9 +56,9 @@ impl Tls {
 
     fn current(&self) -> TlsAcceptor {
         let (files, mut loaded) = (&self.0.0, self.0.1.lock());
-        if loaded.read_at.elapsed() >= RELOAD {
+        if loaded.read_at.elapsed() >= RELOAD_INTERVAL {
             loaded.read_at = Instant::now();
-            if let Err(error) = loaded.renew(files) {
+            if let Err(error) = loaded.reload_if_changed(files) {
                 tracing::warn!(%error, "the old certificate stays in use");
             }
         }
@@ -66,7 +67,7 @@ impl Tls {
 }
 
 impl Loaded {
-    fn renew(&mut self, files: &TlsFiles) -> Result<(), String> {
+    fn reload_if_changed(&mut self, files: &TlsFiles) -> Result<(), String> {
         let pem = files.read()?;
         if pem != self.pem {
             (self.acceptor, self.pem) = (files.acceptor(&pem)?, pem);

@@ -1,4 +1,4 @@
-//! `/ws`: from an HTTP request to a WebSocket.
+//! `/ws`: the handshake that upgrades an HTTP connection to a WebSocket.
 
 use std::sync::Arc;
 
@@ -12,12 +12,21 @@ use hyper_util::rt::TokioIo;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
 use super::accept::Caller;
-use crate::app::App;
 use crate::common::log_throttle::LogThrottle;
-use crate::net::socket::{self, Socket, Stream};
+use crate::common::shutdown::Shutdown;
+use crate::net::admission::Admission;
+use crate::net::socket::{self, Handlers, Stream, WebSocket};
+
+/// What each new socket is given.
+#[derive(Clone)]
+pub(super) struct Sockets {
+    pub handlers: Arc<Handlers>,
+    pub admission: Arc<Admission>,
+    pub shutdown: Arc<Shutdown>,
+}
 
 pub(super) async fn websocket(
-    State(app): State<Arc<App>>,
+    State(Sockets { handlers, admission, shutdown }): State<Sockets>,
     Extension(caller): Extension<Caller>,
     mut request: Request,
 ) -> Response {
@@ -25,7 +34,7 @@ pub(super) async fn websocket(
         let hint = "This address speaks WebSocket. Behind a proxy, pass on the Upgrade and Connection headers.\n";
         return (StatusCode::UPGRADE_REQUIRED, [(header::UPGRADE, "websocket")], hint).into_response();
     };
-    if !app.admission.allows_origin(request.headers()) {
+    if !admission.allows_origin(request.headers()) {
         let [origin, host] = [header::ORIGIN, header::HOST].map(|name| request.headers().get(name));
         static WARNING: LogThrottle = LogThrottle::new();
         if WARNING.is_due() {
@@ -33,14 +42,15 @@ pub(super) async fn websocket(
         }
         return (StatusCode::FORBIDDEN, "Pages of that origin may not connect to this server.\n").into_response();
     }
-    if app.sockets_end.lock().is_cancelled() {
+    if shutdown.socket_token().is_cancelled() {
         return (StatusCode::SERVICE_UNAVAILABLE, "This server takes no sockets just now.\n").into_response();
     }
-    let (upgrade, connections) = (hyper::upgrade::on(&mut request), app.connections.clone());
+    let (upgrade, connections) = (hyper::upgrade::on(&mut request), shutdown.connections.clone());
     let serve = async move {
-        if let Some(socket) = &mut Box::pin(take_socket(upgrade)).await {
-            socket::serve(app, socket, caller.address).await;
+        if let Some(websocket) = &mut Box::pin(take_socket(upgrade)).await {
+            socket::serve(websocket, caller.address, handlers, admission, &shutdown).await;
         }
+        // The connection's permits are held until here.
         drop(caller);
     };
     connections.spawn(serve);
@@ -48,7 +58,7 @@ pub(super) async fn websocket(
 }
 
 /// Takes the stream out of hyper, whose buffers would otherwise live as long as the socket.
-async fn take_socket(upgrade: OnUpgrade) -> Option<Socket> {
+async fn take_socket(upgrade: OnUpgrade) -> Option<WebSocket> {
     let parts = upgrade.await.ok()?.downcast::<TokioIo<Stream>>().ok()?;
     Some(socket::open(parts.io.into_inner(), parts.read_buf.to_vec()).await)
 }

@@ -1,131 +1,148 @@
-//! Where each request goes that is not simply for a room.
+//! Sends each request of a signed-in player to the part of the server that answers it.
 
 use std::sync::Arc;
 
-use oxo_protocol::{ErrorCode, ProfileQuery, Refusal, Reply, Request};
+use oxo_protocol::{ErrorCode, ProfileQuery, Refusal, Reply, Request, RoomId};
 
-use super::session::Session;
-use crate::cluster::routed_request::RoutedRequest;
+use super::session::{Handlers, SocketSession};
 use crate::domain::room::{PlayerKind, Rejection};
 use crate::domain::tournament::Command;
-use crate::lobby::MatchRequest;
-use crate::outbound::Topic;
+use crate::outbound::{Responder, Subscription};
 use crate::players::Player;
-use crate::query;
-use crate::query::analysis::Question;
-use crate::query::reminders;
-use crate::query::rooms as archive;
-use crate::rooms::actor::RoomRequest;
-use crate::rooms::create::create_room;
+use crate::query::{Question, reminders};
+use crate::routing::{Envelope, MatchRequest, RoomRequest, RoutedRequest, TournamentRequest};
 use crate::tournaments;
 
-/// Whoever it names answers, while the socket goes on to its next request.
-pub(super) enum Route {
+/// Who answers a request. An actor or the analyst does so later, while the socket goes on to its next request.
+enum Destination {
+    Actor(RoutedRequest),
+    Analyst(Box<Question>),
+    Lobby {
+        follow: Option<bool>,
+    },
+    /// The socket's own task has the reply already.
     Answered(Box<Reply>),
-    ToOwner(RoutedRequest),
-    ToAnalyst(Box<Question>),
-    ToLobby { follow: Option<bool> },
 }
 
-const OK: Reply = Reply::Ok { seq: None };
+impl SocketSession {
+    pub(super) async fn dispatch(&self, request: Request, player: Arc<Player>, responder: Responder) {
+        let destination = match RoomRequest::of(&request) {
+            Some((room, request)) => self.room_destination(room, request),
+            // Boxed, so that a move does not allocate the large future that the other requests need.
+            None => Box::pin(self.destination(request, &player)).await,
+        };
+        let Handlers { router, analyses, lobby, .. } = &*self.handlers;
+        match destination {
+            Ok(Destination::Actor(request)) => {
+                router.send(Envelope::Request { request, player: Some(player), responder }).await
+            }
+            Ok(Destination::Analyst(question)) => analyses.answer(*question, responder),
+            Ok(Destination::Lobby { follow }) => Box::pin(lobby.answer(follow, responder)).await,
+            Ok(Destination::Answered(reply)) => responder.answer(Ok(*reply)),
+            Err(refusal) => responder.answer(Err(refusal)),
+        }
+    }
 
-impl Session {
-    pub(super) async fn route(&self, request: Request, player: &Arc<Player>) -> Result<Route, Refusal> {
-        let to_director = |tournament, ask| Route::ToOwner(RoutedRequest::Tournament(tournament, ask));
-        let direct = |tournament, command| to_director(tournament, tournaments::TournamentRequest::Do(command));
-        let wish = |wish| Route::ToOwner(RoutedRequest::MatchRequest(wish));
+    fn room_destination(&self, room: RoomId, request: RoomRequest) -> Result<Destination, Refusal> {
+        let require = |subscription| self.require_not_lost(subscription).map_err(|it| it.in_room(room, None));
+        require(Subscription::Room(room))?;
+        if let RoomRequest::Mute(_) = request {
+            require(Subscription::Mute(room))?;
+        }
+        Ok(Destination::Actor(RoutedRequest::Room(room, request)))
+    }
+
+    /// Finds the destination of a request that is not simply for a room, and does any work that comes before that.
+    async fn destination(&self, request: Request, player: &Arc<Player>) -> Result<Destination, Refusal> {
+        let to_tournament = |id, request| Destination::Actor(RoutedRequest::Tournament(id, request));
+        let command = |id, command| to_tournament(id, TournamentRequest::Command(command));
+        let to_matchmaker = |request| Destination::Actor(RoutedRequest::Match(request));
         match &request {
-            Request::Seek(_) | Request::Unseek => self.require_caught_up(Topic::Seek)?,
-            Request::Stay(_) => self.require_caught_up(Topic::Stay)?,
-            Request::Tournament(it) => self.require_caught_up(Topic::Tournament(it.tournament))?,
+            Request::Seek(_) | Request::Unseek => self.require_not_lost(Subscription::Seek)?,
+            Request::Stay(_) => self.require_not_lost(Subscription::Stay)?,
+            Request::Tournament(it) => self.require_not_lost(Subscription::Tournament(it.tournament))?,
             _ => {}
         }
         Ok(match request {
             Request::Create(create) => {
-                Route::ToOwner(RoutedRequest::Room(create_room(&self.app, player, &create).await?, RoomRequest::Watch))
+                let room = self.handlers.room_creator.create(player, &create).await?;
+                Destination::Actor(RoutedRequest::Room(room, RoomRequest::Watch))
             }
             Request::Hint(at) => {
-                self.require_no_contest(player).await?;
-                // By way of the room, which knows the position.
-                Route::ToOwner(RoutedRequest::Hint(at.room, at.seq))
+                self.require_no_competitive_game(player).await?;
+                Destination::Actor(RoutedRequest::Hint(at.room, at.seq))
             }
             Request::Review(review) => {
-                self.require_no_contest(player).await?;
-                Route::ToAnalyst(Box::new(Question::Review(review.game()?)))
+                self.require_no_competitive_game(player).await?;
+                Destination::Analyst(Box::new(Question::Review(review.game()?)))
             }
-            Request::Lobby(lobby) => Route::ToLobby { follow: lobby.follow },
-            Request::Seek(seek) => wish(MatchRequest::Seek(Box::new(seek))),
-            Request::Unseek => wish(MatchRequest::Unseek),
+            Request::Lobby(lobby) => Destination::Lobby { follow: lobby.follow },
+            Request::Seek(seek) => to_matchmaker(MatchRequest::Seek(Box::new(seek))),
+            Request::Unseek => to_matchmaker(MatchRequest::Unseek),
             Request::Stay(stay) => {
-                // Anyone else is refused.
+                // A resident bot plays from reminders. The matchmaker refuses anyone who is not a bot.
                 if player.kind() == PlayerKind::Bot {
-                    self.remind(player).await?;
+                    self.enable_reminders(player).await?;
                 }
-                wish(MatchRequest::Stay(stay))
+                to_matchmaker(MatchRequest::Stay(stay))
             }
-            Request::CreateTournament(create) => to_director(
-                tournaments::create(&self.app, player.id, *create).await?,
-                tournaments::TournamentRequest::Show { follow: None },
-            ),
-            Request::Tournament(it) => {
-                to_director(it.tournament, tournaments::TournamentRequest::Show { follow: it.follow })
+            Request::CreateTournament(create) => {
+                let id = tournaments::create(&self.handlers.store, player.id, *create).await?;
+                to_tournament(id, TournamentRequest::Show { follow: None })
             }
-            Request::RepeatTournament(it) => to_director(it.tournament, tournaments::TournamentRequest::Repeat),
-            Request::EnterTournament(it) => direct(it.tournament, Command::Enter(player.kind())),
-            Request::LeaveTournament(it) => direct(it.tournament, Command::Withdraw),
-            Request::StartTournament(it) => direct(it.tournament, Command::Start),
-            Request::CancelTournament(it) => direct(it.tournament, Command::Cancel),
-            Request::RemoveEntrant(it) => direct(it.tournament, Command::Remove(it.player)),
-            Request::ReplayPairing(it) => direct(it.tournament, Command::Replay { pairing: it.pairing }),
-            other => Route::Answered(Box::new(self.answer(other, player).await?)),
+            Request::Tournament(it) => to_tournament(it.tournament, TournamentRequest::Show { follow: it.follow }),
+            Request::RepeatTournament(it) => to_tournament(it.tournament, TournamentRequest::Repeat),
+            Request::EnterTournament(it) => command(it.tournament, Command::Enter(player.kind())),
+            Request::LeaveTournament(it) => command(it.tournament, Command::Withdraw),
+            Request::StartTournament(it) => command(it.tournament, Command::Start),
+            Request::CancelTournament(it) => command(it.tournament, Command::Cancel),
+            Request::RemoveEntrant(it) => command(it.tournament, Command::Remove(it.player)),
+            Request::ReplayPairing(it) => command(it.tournament, Command::Replay { pairing: it.pairing }),
+            other => Destination::Answered(Box::new(self.answer(other, player).await?)),
         })
     }
 
-    /// The requests that concern no actor.
+    /// Answers a request that needs no actor.
     async fn answer(&self, request: Request, player: &Arc<Player>) -> Result<Reply, Refusal> {
-        let (app, id, asker) = (&self.app, player.id, Some(player.id));
-        Ok(match request {
-            Request::Games(games) => Reply::Games(app.store.query(move |db| query::games(db, asker, games)).await?),
-            Request::Replay(replay) => {
-                Reply::Record(Box::new(archive::state_of(&app.store, &app.players, replay.game, asker).await?))
+        let (queries, asker) = (&self.handlers.queries, Some(player.id));
+        match request {
+            Request::Games(games) => queries.games(asker, games).await,
+            Request::Replay(replay) => Ok(Reply::Record(Box::new(queries.game_state(asker, replay.game).await?))),
+            Request::Export(export) => queries.export(player.id, export).await,
+            Request::Ratings(of) => queries.ratings(of.game).await,
+            Request::Profile(ProfileQuery { player: name, .. }) => {
+                queries.profile(asker, name.unwrap_or_else(|| player.id.0.to_string())).await
             }
-            Request::Export(export) => Reply::Export(archive::export(&app.store, &app.players, id, export).await?),
-            Request::Ratings(of) => {
-                let (game, ratings) = app.store.query(move |db| query::ratings(db, of.game)).await?;
-                Reply::Ratings { game, ratings }
-            }
-            Request::Profile(ProfileQuery { player, .. }) => {
-                query::profile(&app.store, &app.players, asker, player.unwrap_or_else(|| id.0.to_string())).await?
-            }
-            Request::Leaderboard(query) => query::leaderboard(&app.store, app.counts_by_name, query).await?,
-            Request::Tournaments(query) => {
-                Reply::Tournaments(app.store.query(move |db| query::tournaments(db, asker, query)).await?)
-            }
-            Request::Remind => self.remind(player).await?,
-            Request::Hello(_) => return Err(Rejection::NotAllowed("This socket has said `hello` already.").into()),
-            other => match self.manage_account(other, player).await? {
-                Some(reply) => reply,
-                None => return Err(Refusal::new(ErrorCode::BadMessage, "This server does not serve that `type`.")),
-            },
-        })
-    }
-
-    async fn remind(&self, player: &Player) -> Result<Reply, Refusal> {
-        // In this order, so that what falls due in between is told twice rather than never.
-        player.remind_on(&self.peer);
-        if let Some(cluster) = &self.app.cluster {
-            cluster.be_heard().await;
+            Request::Leaderboard(query) => queries.leaderboard(query).await,
+            Request::Tournaments(query) => queries.tournaments(asker, query).await,
+            Request::Remind => self.enable_reminders(player).await.map(|()| Reply::Ok { seq: None }),
+            other => self.manage_account(other, player).await,
         }
-        reminders::tell_what_waits(&self.app.store, player.id, &self.peer).await?;
-        Ok(OK)
     }
 
-    /// In any room, or the position could be set up in another.
-    async fn require_no_contest(&self, player: &Player) -> Result<(), Refusal> {
+    async fn enable_reminders(&self, player: &Player) -> Result<(), Refusal> {
+        // Subscribing comes first, so that something which falls due in between is sent twice rather than never.
+        player.enable_reminders(&self.socket).await;
+        Ok(reminders::send_pending(&self.handlers.store, player.id, &self.socket).await?)
+    }
+
+    /// Refuses the engine's help during a rated or tournament game. This applies in every room, or the player could
+    /// set their position up in another.
+    async fn require_no_competitive_game(&self, player: &Player) -> Result<(), Refusal> {
         let id = player.id;
-        if self.app.store.read(move |db| db.is_in_competitive_game(id)).await? {
+        if self.handlers.store.read(move |db| db.is_in_competitive_game(id)).await? {
             let rule = "There are no hints or reviews while you are playing a rated game, or one in a tournament.";
             return Err(Rejection::NotAllowed(rule).into());
+        }
+        Ok(())
+    }
+
+    /// Refuses a request that concerns a subscription which was lost and is being restored. Otherwise its `ok` could
+    /// arrive before its event, or the restoring could bring back what the request has just cancelled.
+    fn require_not_lost(&self, subscription: Subscription) -> Result<(), Refusal> {
+        if self.socket.has_lost(subscription) {
+            let message = "That is moving to another machine. Send the request again.";
+            return Err(Refusal::new(ErrorCode::Unavailable, message));
         }
         Ok(())
     }

@@ -1,10 +1,10 @@
-//! What each request counts against. A move counts against nothing that could refuse it.
+//! Which rate limits each request counts against. No limit ever refuses a move in the player's own game.
 
 use std::time::Instant;
 
 use oxo_protocol::{GameId, Refusal, Request, RoomId};
 
-use super::session::Session;
+use super::session::SocketSession;
 use crate::common::constants::{FLOOD_WAIT, MESSAGES_PER_MOVE};
 use crate::domain::room::PlayerKind;
 use crate::net::admission::{Exceeded, Limit, Subject};
@@ -12,39 +12,42 @@ use crate::outbound::{CloseReason, Responder};
 use crate::players::Player;
 use crate::store::StoreError;
 
-/// For a player, and for an address.
-type Pair = [Limit; 2];
+/// A limit for each player, and the matching one for each address.
+type LimitPair = [Limit; 2];
 
-const ROOMS: Pair = [Limit::PlayerRooms, Limit::AddressRooms];
-const INVITATIONS: Pair = [Limit::PlayerInvitations, Limit::AddressInvitations];
-const JOINS: Pair = [Limit::PlayerJoins, Limit::AddressJoins];
-const READS: Pair = [Limit::PlayerReads, Limit::AddressReads];
-const WRONG_IDS: Pair = [Limit::PlayerWrongIds, Limit::AddressWrongIds];
+const ROOMS: LimitPair = [Limit::PlayerRooms, Limit::AddressRooms];
+const INVITATIONS: LimitPair = [Limit::PlayerInvitations, Limit::AddressInvitations];
+const JOINS: LimitPair = [Limit::PlayerJoins, Limit::AddressJoins];
+const READS: LimitPair = [Limit::PlayerReads, Limit::AddressReads];
+const WRONG_IDS: LimitPair = [Limit::PlayerWrongIds, Limit::AddressWrongIds];
 
-impl Session {
-    /// For every frame, whatever it holds.
+impl SocketSession {
+    /// Counts a frame of any kind against the socket's own rate, and closes a socket that is far over it. The server's
+    /// own bots are exempt from this and from every other limit.
     pub(super) fn count_frame(&mut self) -> Result<(), Exceeded> {
-        let earned = self.settle_up() * MESSAGES_PER_MOVE;
+        let refund = self.charge_answered_requests() * MESSAGES_PER_MOVE;
         if self.player.as_ref().is_some_and(|player| player.kind() == PlayerKind::Computer) {
             return Ok(());
         }
-        let outcome = self.allowance.spend(self.app.admission.limits(), earned, Instant::now());
+        let outcome = self.rate.spend(self.admission.limits(), refund, Instant::now());
         if outcome.is_err_and(|exceeded| exceeded.wait > Some(FLOOD_WAIT)) {
-            self.peer.dismiss(CloseReason::Flooding);
+            self.socket.close(CloseReason::Flooding);
         }
         outcome
     }
 
-    /// Charges for the wrong ids that rooms have answered meanwhile. Returns how many moves they have taken.
-    pub(super) fn settle_up(&self) -> u32 {
-        let (moves, misses) = self.peer.take_record();
+    /// Charges for requests that have turned out to name a wrong id, and returns how many moves were committed. Only
+    /// an actor can know either, so both are counted after it has answered.
+    pub(super) fn charge_answered_requests(&self) -> u32 {
+        let (moves, wrong_ids) = self.socket.take_counts();
         if let Some(player) = &self.player {
             // These have been answered already, so there is nothing left to refuse.
-            (0..misses).for_each(|_| _ = self.spend(WRONG_IDS, player));
+            (0..wrong_ids).for_each(|_| _ = self.spend(WRONG_IDS, player));
         }
         moves
     }
 
+    /// Charges a request to its limits, or refuses it. Permits that it takes are kept in `responder` until the reply.
     pub(super) async fn check_limits(
         &self,
         request: &Request,
@@ -54,23 +57,22 @@ impl Session {
         if player.kind() == PlayerKind::Computer {
             return Ok(());
         }
-        let (is_in_room, rooms) = self.peer.attendance(request.room());
-        if !is_in_room {
+        if !request.room().is_some_and(|room| self.socket.is_in_room(room)) {
             Box::pin(self.require_no_guessing(request, player)).await?;
             let enters = matches!(request, Request::Create(_) | Request::Join(_) | Request::Watch(_));
-            if enters && rooms >= self.app.admission.limits().count(Limit::SocketRooms) as usize {
+            if enters && self.socket.room_count() >= self.admission.limits().count(Limit::SocketRooms) as usize {
                 return Err(Exceeded { limit: Limit::SocketRooms, wait: None }.into());
             }
         }
         match request {
-            // A new seat is a write, and leaving frees it again. The way back to one's own costs nothing.
+            // Taking a seat is a write, and can be repeated after leaving. Returning to one's own seat is free.
             Request::Join(join) if !Box::pin(self.has_seat(player, join.room)).await? => self.spend(JOINS, player)?,
             Request::Hint(_) | Request::Review(_) => {
-                let ([player, address], limiter) = (self.subjects(player), &self.app.admission.limiter);
+                let ([player, address], limiter) = (self.subjects(player), &self.admission.limiter);
                 responder.keep_permits([
-                    limiter.take(Limit::PlayerAnalyses, player)?,
-                    limiter.take(Limit::AddressAnalyses, address)?,
-                    limiter.take(Limit::Analyses, Subject::Server)?,
+                    limiter.acquire(Limit::PlayerAnalyses, player)?,
+                    limiter.acquire(Limit::AddressAnalyses, address)?,
+                    limiter.acquire(Limit::Analyses, Subject::Server)?,
                 ]);
             }
             _ => {}
@@ -78,28 +80,31 @@ impl Session {
         Ok(rates_of(request).iter().try_for_each(|&pair| self.spend(pair, player))?)
     }
 
-    /// The player's own limit comes first, so that one who is past it uses up nothing of their neighbours'.
-    fn spend(&self, limits: Pair, player: &Player) -> Result<(), Exceeded> {
-        let (limiter, now) = (&self.app.admission.limiter, Instant::now());
+    /// Charges the player and then the address. A player who is over their own limit so uses up none of the limit that
+    /// they share with others behind the same address.
+    fn spend(&self, limits: LimitPair, player: &Player) -> Result<(), Exceeded> {
+        let (limiter, now) = (&self.admission.limiter, Instant::now());
         limits.into_iter().zip(self.subjects(player)).try_for_each(|(limit, who)| limiter.spend(limit, who, now))
     }
 
-    /// After too many wrong ids, right ones are refused as well, or the guessing could go on. One's own games never are.
+    /// Stops a client from finding private rooms by guessing ids. After too many wrong ids, right ones are refused too,
+    /// except for the player's own games and tournaments.
     async fn require_no_guessing(&self, request: &Request, player: &Player) -> Result<(), Refusal> {
-        let (limiter, now, id) = (&self.app.admission.limiter, Instant::now(), player.id);
+        let (limiter, now, id) = (&self.admission.limiter, Instant::now(), player.id);
         let check = |(limit, who)| limiter.check(limit, who, now);
         let Err(exceeded) = WRONG_IDS.into_iter().zip(self.subjects(player)).try_for_each(check) else { return Ok(()) };
         let is_own = match (request.room(), request.tournament()) {
             (Some(room), _) => self.has_seat(player, room).await?,
-            (_, Some(tournament)) => self.app.store.read(move |db| db.is_member(id, tournament)).await?,
+            (_, Some(tournament)) => self.handlers.store.read(move |db| db.is_member(id, tournament)).await?,
             (None, None) => true,
         };
         if is_own { Ok(()) } else { Err(exceeded.into()) }
     }
 
+    /// Whether the player has a seat in the room, or is the one whom it challenges.
     async fn has_seat(&self, player: &Player, room: RoomId) -> Result<bool, Refusal> {
-        let game = match self.app.store.read(move |db| db.game(GameId { room, number: None })).await {
-            // Only the row for lists is damaged, and the room itself may be sound.
+        let game = match self.handlers.store.read(move |db| db.game(GameId { room, number: None })).await {
+            // Only the game's row in the lists is damaged. The room itself may still load.
             Err(StoreError::Unreadable(_)) => None,
             game => game?,
         };
@@ -114,12 +119,13 @@ impl Session {
     }
 }
 
-/// Whether a socket that is past its own rate is still served this: what a game needs, and what lightens the load.
-pub(super) fn is_never_held_back(request: &Request) -> bool {
+/// Whether a request is served even on a socket that is over its own rate. These keep a game going, or reduce the load.
+pub(super) fn is_exempt(request: &Request) -> bool {
     matches!(request, Request::Move(_) | Request::Resign(_) | Request::Leave(_) | Request::Unseek | Request::Ping)
 }
 
-fn rates_of(request: &Request) -> &'static [Pair] {
+/// The rate limits that a request is charged to, beside the socket's own.
+fn rates_of(request: &Request) -> &'static [LimitPair] {
     use Request as R;
     match request {
         R::Create(create) if create.challenge.is_some() || create.listed == Some(true) => &[INVITATIONS, ROOMS],

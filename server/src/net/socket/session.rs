@@ -1,50 +1,61 @@
-//! Who is on one socket.
+//! The state of one socket, and the parts of the server that its requests go to.
 
 use std::sync::Arc;
 use std::time::Instant;
 
-use oxo_protocol::{ErrorCode, Refusal};
 use tracing::Span;
 
-use crate::app::App;
-use crate::net::admission::{Address, Allowance};
-use crate::outbound::{SocketHandle, Topic};
-use crate::players::Player;
-use crate::rooms;
+use crate::lobby::LobbyFeed;
+use crate::net::admission::{Address, Admission, SocketRate};
+use crate::ops::Admin;
+use crate::outbound::SocketHandle;
+use crate::players::{Player, Players};
+use crate::query::{Analyses, Queries};
+use crate::rooms::{Renamer, RoomCreator};
+use crate::routing::Router;
+use crate::store::Store;
 
-pub(super) struct Session {
-    pub app: Arc<App>,
-    pub peer: Arc<SocketHandle>,
+/// Whatever answers a socket's requests. The list is long because every kind of request arrives on a socket.
+pub(crate) struct Handlers {
+    /// For moves and all else that a room, a tournament or the matchmaker answers.
+    pub router: Arc<dyn Router>,
+    pub room_creator: RoomCreator,
+    pub queries: Queries,
+    pub analyses: Analyses,
+    pub lobby: Arc<LobbyFeed>,
+    pub renamer: Renamer,
+    pub admin: Admin,
+    /// For `hello`, for tokens, and for the checks that come before a request is dispatched.
+    pub players: Arc<Players>,
+    pub store: Arc<Store>,
+}
+
+pub(super) struct SocketSession {
+    pub handlers: Arc<Handlers>,
+    pub admission: Arc<Admission>,
+    pub socket: Arc<SocketHandle>,
     pub address: Address,
-    pub allowance: Allowance,
+    pub rate: SocketRate,
+    /// `None` until the socket has said `hello`.
     pub player: Option<Arc<Player>>,
 }
 
-impl Session {
-    pub(super) fn new(app: Arc<App>, peer: Arc<SocketHandle>, address: Address) -> Self {
-        Self { app, peer, address, allowance: Allowance::new(Instant::now()), player: None }
+impl SocketSession {
+    pub(super) fn new(handlers: Arc<Handlers>, admission: Arc<Admission>, address: Address) -> Self {
+        let (socket, rate) = (SocketHandle::local(), SocketRate::new(Instant::now()));
+        Self { handlers, admission, socket, address, rate, player: None }
     }
 
-    /// Made when it is needed, as one that lasted would cost each socket half a KiB, and each frame some time.
+    /// A log span that names the socket. It is made on demand: keeping one would cost half a KiB for each socket, and
+    /// some time for each frame.
     pub(super) fn span(&self) -> Span {
         let player = self.player.as_ref().map(|player| tracing::field::display(player.id.0));
-        tracing::error_span!("socket", socket = self.peer.id, address = %self.address, player)
+        tracing::error_span!("socket", socket = self.socket.id, address = %self.address, player)
     }
 
-    /// Otherwise an `ok` could come before its event, or what the socket has just given up come back.
-    pub(super) fn require_caught_up(&self, topic: Topic) -> Result<(), Refusal> {
-        if self.app.cluster.is_some() && self.peer.has_lapsed(topic) {
-            return Err(Refusal::new(
-                ErrorCode::Unavailable,
-                "That is moving to another machine. Send the request again.",
-            ));
-        }
-        Ok(())
-    }
-
-    /// Tells the socket's rooms that it has closed. Its seats are kept.
-    pub(super) async fn leave_all(&self) {
-        self.player.iter().for_each(|player| player.detach(&self.peer));
-        rooms::leave_all(&self.app, &self.peer).await;
+    /// Takes the socket from its player and out of its rooms. The player keeps their seats.
+    pub(super) async fn disconnect(&self) {
+        self.player.iter().for_each(|player| player.detach(&self.socket));
+        self.handlers.router.socket_closed(&self.socket).await;
     }
 }

@@ -1,26 +1,26 @@
-//! The sockets that follow a room.
+//! The sockets that are in a room, players' and spectators' alike.
 
 use std::sync::Arc;
 
 use oxo_protocol::{PlayerId, Reply, RoomId, Seq, ServerMessage};
 
-use super::LoadedRoom;
 use crate::common::uptime::Uptime;
-use crate::outbound::{Frame, RemoteSink, SocketHandle, SocketMessage, frame};
+use crate::outbound::{self, Frame, SocketHandle, frame};
+use crate::query::LoadedRoom;
 
 pub(super) struct Audience {
     room: RoomId,
     members: Vec<Member>,
-    /// The last event that the members know of.
+    /// The `seq` of the last event that the members were sent.
     seq: Seq,
 }
 
+/// One socket in the room.
 pub(super) struct Member {
-    pub peer: Arc<SocketHandle>,
+    pub socket: Arc<SocketHandle>,
     pub player: PlayerId,
+    /// Whether the socket has asked not to get chat.
     pub muted: bool,
-    /// The way to the node that has the socket, unless this one has.
-    node: Option<Arc<dyn RemoteSink>>,
 }
 
 impl Audience {
@@ -40,11 +40,11 @@ impl Audience {
         self.seq
     }
 
-    pub(super) fn contains(&self, peer: &Arc<SocketHandle>) -> bool {
-        self.members.iter().any(|member| member.is(peer))
+    pub(super) fn has_socket(&self, socket: &Arc<SocketHandle>) -> bool {
+        self.members.iter().any(|member| member.is(socket))
     }
 
-    pub(super) fn has(&self, player: PlayerId) -> bool {
+    pub(super) fn has_player(&self, player: PlayerId) -> bool {
         self.members.iter().any(|member| member.player == player)
     }
 
@@ -52,59 +52,45 @@ impl Audience {
         self.members.iter().any(|member| member.player == player && !member.is(than))
     }
 
-    pub(super) fn add(&mut self, peer: &Arc<SocketHandle>, player: PlayerId) {
-        if !self.contains(peer) && peer.enter(self.room) {
-            let node = peer.remote().map(|remote| Arc::clone(&remote.courier));
-            self.members.push(Member { peer: Arc::clone(peer), player, muted: false, node });
+    pub(super) fn add(&mut self, socket: &Arc<SocketHandle>, player: PlayerId) {
+        if !self.has_socket(socket) && socket.enter_room(self.room) {
+            self.members.push(Member { socket: Arc::clone(socket), player, muted: false });
         }
     }
 
-    pub(super) fn remove(&mut self, peer: &Arc<SocketHandle>) {
-        peer.exit(self.room);
-        self.members.retain(|member| !member.is(peer));
+    pub(super) fn remove(&mut self, socket: &Arc<SocketHandle>) {
+        socket.exit_room(self.room);
+        self.members.retain(|member| !member.is(socket));
     }
 
-    pub(super) fn dismiss(&mut self) {
-        self.members.drain(..).for_each(|member| member.peer.exit(self.room));
+    pub(super) fn clear(&mut self) {
+        self.members.drain(..).for_each(|member| member.socket.exit_room(self.room));
     }
 
-    /// `None` if the socket is not in the room.
-    pub(super) fn mute(&mut self, peer: &Arc<SocketHandle>, muted: bool) -> Option<()> {
-        self.members.iter_mut().find(|member| member.is(peer)).map(|member| member.muted = muted)
+    /// Turns chat off or on for one socket. Returns `None` if the socket is not in the room.
+    pub(super) fn set_muted(&mut self, socket: &Arc<SocketHandle>, muted: bool) -> Option<()> {
+        self.members.iter_mut().find(|member| member.is(socket)).map(|member| member.muted = muted)
     }
 
     /// Sends the events that brought the room to `seq`.
-    pub(super) fn announce(&mut self, events: &[Frame], seq: Seq, unless: Option<&Arc<SocketHandle>>) {
+    pub(super) fn send_events(&mut self, events: &[Frame], seq: Seq, except: Option<&Arc<SocketHandle>>) {
         self.seq = seq;
-        self.broadcast(events, unless);
+        self.broadcast(events, except);
     }
 
-    /// Another node is sent the frames once, and hands them to its own sockets.
-    pub(super) fn broadcast(&self, frames: &[Frame], unless: Option<&Arc<SocketHandle>>) {
-        let mut nodes = Vec::new();
-        for member in self.members.iter().filter(|member| !unless.is_some_and(|peer| member.is(peer))) {
-            match &member.node {
-                None => frames.iter().for_each(|frame| member.peer.send(frame.clone())),
-                Some(node) if nodes.iter().any(|known| Arc::ptr_eq(known, node)) => {}
-                Some(node) => nodes.push(Arc::clone(node)),
-            }
-        }
-        for node in nodes {
-            let unless = unless.and_then(|peer| peer.remote()).filter(|it| Arc::ptr_eq(&it.courier, &node));
-            let texts = frames.iter().map(|frame| frame.as_str().into()).collect();
-            node.carry(SocketMessage::Broadcast { room: self.room, texts, unless: unless.map(|it| it.socket) });
-        }
+    pub(super) fn broadcast(&self, frames: &[Frame], except: Option<&Arc<SocketHandle>>) {
+        outbound::broadcast(self.room, self.members.iter().map(|member| &member.socket), frames, except);
     }
 
-    /// Sends everyone a fresh state.
-    pub(super) fn resync(&mut self, LoadedRoom { room, roster, .. }: &LoadedRoom, now: Uptime) {
+    /// Sends every member the room's whole state. Spectators share one encoding of it.
+    pub(super) fn send_state(&mut self, LoadedRoom { room, roster, .. }: &LoadedRoom, now: Uptime) {
         self.seq = room.seq();
         let state_for = |viewer| {
             frame(&ServerMessage::Reply { reply: Reply::State(Box::new(room.state(viewer, roster, now))), id: None })
         };
         let mut for_spectators = None;
         for member in &self.members {
-            member.peer.send(if room.seats_of(member.player).is_empty() {
+            member.socket.send(if room.seats_of(member.player).is_empty() {
                 for_spectators.get_or_insert_with(|| state_for(None)).clone()
             } else {
                 state_for(Some(member.player))
@@ -114,7 +100,7 @@ impl Audience {
 }
 
 impl Member {
-    fn is(&self, peer: &Arc<SocketHandle>) -> bool {
-        Arc::ptr_eq(&self.peer, peer)
+    fn is(&self, socket: &Arc<SocketHandle>) -> bool {
+        Arc::ptr_eq(&self.socket, socket)
     }
 }

@@ -10,14 +10,16 @@ use crate::domain::room::Room;
 use crate::outbound::{SocketHandle, frame};
 use crate::players::Player;
 
+/// The most recent lines.
 #[derive(Default)]
 pub(super) struct ChatLog(VecDeque<ChatLine>);
 
 impl ChatLog {
-    pub(super) fn say(&mut self, line: ChatLine, room: &Room, audience: &Audience) {
+    /// Sends a line to the sockets that may read it, and keeps it.
+    pub(super) fn add(&mut self, line: ChatLine, room: &Room, audience: &Audience) {
         let notice = frame(&ServerMessage::Notice(Notice::Chat(line.clone())));
-        for member in audience.members().iter().filter(|member| !member.muted && may_hear(member.player, &line, room)) {
-            member.peer.send(notice.clone());
+        for member in audience.members().iter().filter(|member| !member.muted && may_read(member.player, &line, room)) {
+            member.socket.send(notice.clone());
         }
         if self.0.len() == CHAT_LINES_KEPT {
             self.0.pop_front();
@@ -29,16 +31,16 @@ impl ChatLog {
         self.0.iter_mut().filter(|line| line.who.player == who.player).for_each(|line| line.who = who.clone());
     }
 
-    /// Tells a socket that has just entered what was said before.
-    pub(super) fn recap(&self, room: &Room, player: &Player, peer: &SocketHandle) {
-        let lines: Vec<_> = self.0.iter().filter(|line| may_hear(player.id, line, room)).cloned().collect();
+    /// Sends the kept lines to a socket that has just entered the room.
+    pub(super) fn send_history(&self, room: &Room, player: &Player, socket: &SocketHandle) {
+        let lines: Vec<_> = self.0.iter().filter(|line| may_read(player.id, line, room)).cloned().collect();
         if !lines.is_empty() {
-            peer.notify(Notice::ChatLog { room: room.id(), lines });
+            socket.notify(Notice::ChatLog { room: room.id(), lines });
         }
     }
 }
 
-/// Spectators could give the game away, so players do not hear them while it lasts.
-fn may_hear(listener: PlayerId, line: &ChatLine, room: &Room) -> bool {
-    line.seat.is_some() || !room.is_under_way() || room.seats_of(listener).is_empty()
+/// Whether `reader` gets a line. Players do not get spectators' lines during a game, as those could suggest moves.
+fn may_read(reader: PlayerId, line: &ChatLine, room: &Room) -> bool {
+    line.seat.is_some() || !room.is_under_way() || room.seats_of(reader).is_empty()
 }

@@ -1,4 +1,4 @@
-//! Who is connected, how many watch, and since when a player has been gone.
+//! Tracks which players are connected and how many spectators watch, and sends the room's `presence` notices.
 
 use std::sync::Arc;
 
@@ -13,15 +13,16 @@ use crate::domain::room::{PlayerKind, Room};
 use crate::outbound::{SocketHandle, frame};
 
 pub(super) struct PresenceTracker {
-    /// As last announced.
+    /// These four hold what the last notice said, and when it was sent.
     connected: SeatSet,
     claim_time: Option<Uptime>,
     watchers: usize,
     announced_at: Uptime,
-    /// Whether the count of watchers has changed since.
-    is_behind: bool,
-    /// For a seat that is not connected. Who left before the room was loaded counts as having left then.
-    gone_since: [Uptime; Rules::MAX_PLAYERS as usize],
+    /// Whether the number of spectators has changed since the last notice.
+    has_unsent_count: bool,
+    /// By seat, when its player disconnected. One who left before the actor started counts as having left then.
+    absent_since: [Uptime; Rules::MAX_PLAYERS as usize],
+    /// A socket that has just entered, and has had no notice yet.
     newcomer: Option<Arc<SocketHandle>>,
 }
 
@@ -32,45 +33,46 @@ impl PresenceTracker {
             claim_time: None,
             watchers: 0,
             announced_at: now,
-            is_behind: false,
-            gone_since: [now; _],
+            has_unsent_count: false,
+            absent_since: [now; _],
             newcomer: None,
         }
     }
 
-    /// The next announcement goes to this socket, even if nothing has changed for the others.
-    pub(super) fn introduce(&mut self, peer: Arc<SocketHandle>) {
-        self.newcomer = Some(peer);
+    /// Has the next [`Self::announce`] send this socket a notice, even if nothing has changed for the others.
+    pub(super) fn add_newcomer(&mut self, socket: Arc<SocketHandle>) {
+        self.newcomer = Some(socket);
     }
 
-    /// From when the others may claim against the seat to move, if its holder is gone.
+    /// If the player to move is disconnected, the time from which the others may claim the game.
     pub(super) fn claim_time(&self, room: &Room, world: &impl World) -> Option<Uptime> {
         let absent = room.turn().filter(|&seat| !self.connected.contains(seat))?;
-        room.claim_time(self.gone_since[absent.index()], world.rules().claim_after)
+        room.claim_time(self.absent_since[absent.index()], world.config().claim_after)
     }
 
-    /// Since when no player has been in the room. The server's own bots do not count.
-    pub(super) fn deserted_since(&self, room: &Room) -> Option<Uptime> {
+    /// If every player is disconnected, when the last one left. The server's own bots do not count as players here.
+    pub(super) fn all_absent_since(&self, room: &Room) -> Option<Uptime> {
         let mut seats =
             room.seat_holders().filter(|(_, holder)| holder.kind != PlayerKind::Computer).map(|(seat, _)| seat);
         seats.try_fold(Uptime::default(), |since, seat| {
-            (!self.connected.contains(seat)).then(|| since.max(self.gone_since[seat.index()]))
+            (!self.connected.contains(seat)).then(|| since.max(self.absent_since[seat.index()]))
         })
     }
 
-    /// When a change that is being held back is due.
+    /// When a delayed notice of the number of spectators is due.
     pub(super) fn next_notice(&self) -> Option<Uptime> {
-        self.is_behind.then(|| self.announced_at + WATCHERS_INTERVAL)
+        self.has_unsent_count.then(|| self.announced_at + WATCHERS_INTERVAL)
     }
 
-    /// News of the players goes out at once. That of watchers is gathered, or a crowd's arrival would cost n² messages.
+    /// Sends a notice if presence has changed. A change among the players is sent at once. Changes in the number of
+    /// spectators are batched, or n spectators arriving together would cost n² messages.
     pub(super) fn announce(&mut self, room: &Room, audience: &Audience, world: &impl World) {
         let (now, before) = (world.now(), (self.connected, self.claim_time));
         let (connected, watchers) = count(room, audience);
-        (self.connected - connected).iter().for_each(|seat| self.gone_since[seat.index()] = now);
+        (self.connected - connected).iter().for_each(|seat| self.absent_since[seat.index()] = now);
         self.connected = connected;
         self.claim_time = self.claim_time(room, world);
-        self.is_behind |= watchers != self.watchers;
+        self.has_unsent_count |= watchers != self.watchers;
 
         let claim_in_ms = self.claim_time.map(|time| time.millis_after(now));
         let notice = || {
@@ -81,14 +83,15 @@ impl PresenceTracker {
         let newcomer = self.newcomer.take();
         if before != (self.connected, self.claim_time) || self.next_notice().is_some_and(|due| due <= now) {
             audience.broadcast(&[notice()], None);
-            (self.watchers, self.announced_at, self.is_behind) = (watchers, now, false);
+            (self.watchers, self.announced_at, self.has_unsent_count) = (watchers, now, false);
         } else if let Some(newcomer) = newcomer {
             newcomer.send(notice());
         }
     }
 }
 
-/// The server's own bots come to a room only for their turn, and are never away.
+/// The connected seats and the number of spectators. The server's own bots always count as connected, although they
+/// enter a room only for their turn.
 fn count(room: &Room, audience: &Audience) -> (SeatSet, usize) {
     let computers =
         room.seat_holders().filter(|(_, holder)| holder.kind == PlayerKind::Computer).map(|(seat, _)| seat).collect();

@@ -1,68 +1,25 @@
-//! What the actor does for each kind of request.
+//! How the actor serves each kind of request from a player.
 
 use std::sync::Arc;
 
 use oxo_protocol::limits::ILLEGAL_MOVES;
-use oxo_protocol::{ChatLine, ChatText, ErrorCode, Notice, PlayerId, Refusal, Reply, Request, RoomId, Seq};
-use serde::{Deserialize, Serialize};
+use oxo_protocol::{ChatLine, ChatText, ErrorCode, Notice, PlayerId, Refusal, Reply, Seq};
 
-use super::{Actor, LoadedRoom, World};
+use super::{RoomActor, World};
 use crate::domain::room::{
     Action, Adjudication, Command, Decision, DecisionContext, Ending, PlayerKind, Rejection, Room,
 };
 use crate::outbound::{Responder, SocketHandle};
 use crate::players::Player;
+use crate::query::LoadedRoom;
+use crate::routing::RoomRequest;
 use crate::store::StoreError;
 
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum RoomRequest {
-    Join {
-        symbol: Option<String>,
-    },
-    Watch,
-    Leave,
-    Refuse,
-    Act {
-        seen: Seq,
-        action: Action,
-    },
-    Chat(String),
-    Mute(bool),
-    #[cfg(test)]
-    Panic,
-}
-
-impl RoomRequest {
-    /// `None` for a request that a room cannot answer by itself.
-    pub(crate) fn of(request: &Request) -> Option<(RoomId, Self)> {
-        let act = |seen, action| Self::Act { seen, action };
-        let ask = match request {
-            Request::Move(play) => act(play.seq, Action::Move { row: play.row, col: play.col }),
-            Request::Resign(at) => act(at.seq, Action::Resign),
-            Request::Resume(at) => act(at.seq, Action::Resume),
-            Request::Discard(at) => act(at.seq, Action::Discard),
-            Request::Claim(at) => act(at.seq, Action::Claim),
-            Request::Offer(offer) => act(offer.seq, Action::Offer(offer.what)),
-            Request::Accept(offer) => act(offer.seq, Action::Accept(offer.what)),
-            Request::Decline(offer) => act(offer.seq, Action::Decline(offer.what)),
-            Request::Join(join) => Self::Join { symbol: join.symbol.clone() },
-            Request::Watch(_) => Self::Watch,
-            Request::Leave(_) => Self::Leave,
-            Request::Refuse(_) => Self::Refuse,
-            Request::Chat(chat) => Self::Chat(chat.text.clone()),
-            Request::Mute(mute) => Self::Mute(mute.muted),
-            _ => return None,
-        };
-        Some((request.room()?, ask))
-    }
-}
-
-/// The room no longer matches the store, and must be dropped.
+/// A commit has failed, so the loaded room may no longer match the store and must be dropped.
 pub(super) struct Diverged;
 
 enum Failure {
-    /// Nothing has changed.
+    /// The request was refused, and nothing has changed.
     Refused(Refusal),
     Store(StoreError),
 }
@@ -75,40 +32,42 @@ impl From<Rejection> for Failure {
 
 const OK: Reply = Reply::Ok { seq: None };
 
-impl<W: World> Actor<W> {
+impl<W: World> RoomActor<W> {
+    /// Carries out a request, and answers it.
     pub(super) async fn serve(
         &mut self,
-        table: &mut LoadedRoom,
+        loaded: &mut LoadedRoom,
         player: Arc<Player>,
-        ask: RoomRequest,
+        request: RoomRequest,
         responder: Responder,
     ) -> Result<(), Diverged> {
-        let (peer, enters) =
-            (Arc::clone(responder.peer()), matches!(ask, RoomRequest::Join { .. } | RoomRequest::Watch));
-        let (is_move, before) = (matches!(ask, RoomRequest::Act { action: Action::Move { .. }, .. }), table.room.seq());
-        let outcome = self.reply_to(ask, table, &player, &peer).await;
-        tracing::debug!(socket = peer.id, seq = table.room.seq().0, done = outcome.is_ok(), "request");
+        let (socket, seq_before) = (Arc::clone(responder.socket()), loaded.room.seq());
+        let enters = matches!(request, RoomRequest::Join { .. } | RoomRequest::Watch);
+        let is_move = matches!(request, RoomRequest::Act { action: Action::Move { .. }, .. });
+        let outcome = self.reply_to(request, loaded, &player, &socket).await;
+        tracing::debug!(socket = socket.id, seq = loaded.room.seq().0, done = outcome.is_ok(), "request");
         match outcome {
             Ok(reply) => {
-                if is_move && table.room.seq() != before {
+                if is_move && loaded.room.seq() != seq_before {
                     responder.answer_move(reply);
                 } else {
                     responder.answer(Ok(reply));
                 }
                 if enters {
-                    self.chat.recap(&table.room, &player, &peer);
-                    self.attendance.introduce(peer);
+                    self.chat.send_history(&loaded.room, &player, &socket);
+                    self.presence.add_newcomer(socket);
                 }
             }
             Err(Failure::Refused(refusal)) => {
                 let is_illegal = matches!(refusal.code, ErrorCode::Occupied | ErrorCode::OutOfBounds);
-                responder.answer(Err(refusal.in_room(self.id, Some(table.room.seq()))));
-                if is_illegal && table.room.tournament().is_some() && player.kind() == PlayerKind::Bot {
-                    Box::pin(self.foul(table, player.id)).await.map_err(|_| Diverged)?;
+                responder.answer(Err(refusal.in_room(self.id, Some(loaded.room.seq()))));
+                if is_illegal && loaded.room.tournament().is_some() && player.kind() == PlayerKind::Bot {
+                    Box::pin(self.count_illegal_move(loaded, player.id)).await.map_err(|_| Diverged)?;
                 }
             }
             Err(Failure::Store(error)) => {
-                let refusal = tracing::error_span!("socket", socket = peer.id).in_scope(|| Refusal::from(error));
+                // The conversion logs the error, and the span adds the socket to that line.
+                let refusal = tracing::error_span!("socket", socket = socket.id).in_scope(|| Refusal::from(error));
                 responder.answer(Err(refusal.in_room(self.id, None)));
                 return Err(Diverged);
             }
@@ -116,103 +75,103 @@ impl<W: World> Actor<W> {
         Ok(())
     }
 
-    /// A person's slip costs nothing, but a bot that keeps guessing is not playing.
-    async fn foul(&mut self, table: &mut LoadedRoom, player: PlayerId) -> Result<(), StoreError> {
-        self.fouls.push(player);
-        if self.fouls.iter().filter(|&&it| it == player).count() < ILLEGAL_MOVES.into() {
-            // A bot that moves only when told to would otherwise sit out its time, and be given the wrong reason.
-            table.roster.get(player).remind_of(self.id);
-            return Ok(());
-        }
-        self.enforce(table, Adjudication::Forfeit(player, Ending::Illegal)).await
-    }
-
     async fn reply_to(
         &mut self,
-        ask: RoomRequest,
-        table: &mut LoadedRoom,
+        request: RoomRequest,
+        loaded: &mut LoadedRoom,
         player: &Arc<Player>,
-        peer: &Arc<SocketHandle>,
+        socket: &Arc<SocketHandle>,
     ) -> Result<Reply, Failure> {
-        match ask {
+        match request {
             RoomRequest::Act { seen, action } => {
-                let seq = self.execute(table, player, Command::Act { seen, action }, None).await?;
+                let seq = self.execute(loaded, player, Command::Act { seen, action }, None).await?;
                 Ok(Reply::Ok { seq: Some(seq) })
             }
             RoomRequest::Join { symbol } => {
-                // The state that answers a join includes its events, so this socket is not sent them.
-                let was_under_way = table.room.is_under_way();
-                self.execute(table, player, Command::Join { symbol, kind: player.kind() }, Some(peer)).await?;
-                let state = self.enter(table, player, peer);
-                if !was_under_way && table.room.is_under_way() {
-                    self.call_the_absent(table);
+                let was_under_way = loaded.room.is_under_way();
+                // The reply is a state that includes the join's events, so this socket is not sent them as well.
+                self.execute(loaded, player, Command::Join { symbol, kind: player.kind() }, Some(socket)).await?;
+                let state = self.enter(loaded, player, socket);
+                if !was_under_way && loaded.room.is_under_way() {
+                    self.notify_absent_players(loaded);
                 }
                 Ok(state)
             }
-            RoomRequest::Watch => Ok(self.enter(table, player, peer)),
+            RoomRequest::Watch => Ok(self.enter(loaded, player, socket)),
             RoomRequest::Leave => {
-                if !self.audience.has_another_socket(player.id, peer) {
-                    self.execute(table, player, Command::Leave, Some(peer)).await?;
+                if !self.audience.has_another_socket(player.id, socket) {
+                    self.execute(loaded, player, Command::Leave, Some(socket)).await?;
                 }
-                self.audience.remove(peer);
+                self.audience.remove(socket);
                 Ok(OK)
             }
-            RoomRequest::Refuse => self.execute(table, player, Command::Refuse, None).await.map(|_| OK),
-            #[cfg(test)]
-            RoomRequest::Panic => panic!("on purpose"),
+            RoomRequest::Refuse => self.execute(loaded, player, Command::Refuse, None).await.map(|_| OK),
             RoomRequest::Chat(text) => {
-                self.say(&table.room, player, peer, &text).map(|()| OK).map_err(Failure::Refused)
+                self.say(&loaded.room, player, socket, &text).map(|()| OK).map_err(Failure::Refused)
             }
             RoomRequest::Mute(muted) => {
-                self.audience.mute(peer, muted).map(|()| OK).ok_or(Failure::Refused(not_in_room()))
+                self.audience.set_muted(socket, muted).map(|()| OK).ok_or(Failure::Refused(not_in_room()))
             }
+            #[cfg(test)]
+            RoomRequest::Panic => panic!("on purpose"),
         }
     }
 
-    /// A command's way: decide, commit, broadcast. Returns the `seq` for its `ok`.
+    /// Has the room decide on a command, then commits and broadcasts its events. Returns the `seq` for the `ok`.
     async fn execute(
         &mut self,
-        table: &mut LoadedRoom,
+        loaded: &mut LoadedRoom,
         player: &Arc<Player>,
         command: Command,
-        unless: Option<&Arc<SocketHandle>>,
+        except: Option<&Arc<SocketHandle>>,
     ) -> Result<Seq, Failure> {
-        let moment =
-            DecisionContext { now: self.world.now(), claim_time: self.attendance.claim_time(&table.room, &self.world) };
-        let Decision { events, seq } = table.room.decide(player.id, &command, moment)?;
+        let context =
+            DecisionContext { now: self.world.now(), claim_time: self.presence.claim_time(&loaded.room, &self.world) };
+        let Decision { events, seq } = loaded.room.decide(player.id, &command, context)?;
         if matches!(command, Command::Join { .. }) {
-            table.roster.add(player);
+            loaded.roster.add(player);
         }
-        self.commit(table, events, moment.now, unless).await.map_err(Failure::Store)?;
+        self.commit(loaded, events, context.now, except).await.map_err(Failure::Store)?;
         Ok(seq)
     }
 
-    /// Whoever opened the room may have gone elsewhere on the site, and their clock has begun to run.
-    fn call_the_absent(&self, LoadedRoom { room, roster, .. }: &LoadedRoom) {
-        for (_, holder) in
-            room.seat_holders().filter(|(_, it)| it.kind != PlayerKind::Computer && !self.audience.has(it.player))
-        {
-            roster.get(holder.player).tell(Notice::Matched { room: self.id, tournament: None });
+    /// Counts a bot's illegal move in a tournament game, and forfeits the game at the limit. People are not counted.
+    async fn count_illegal_move(&mut self, loaded: &mut LoadedRoom, player: PlayerId) -> Result<(), StoreError> {
+        self.illegal_moves.push(player);
+        if self.illegal_moves.iter().filter(|&&it| it == player).count() < ILLEGAL_MOVES.into() {
+            // A bot that moves only when reminded would otherwise wait, and lose on time instead of for illegal moves.
+            loaded.roster.get(player).remind(self.id);
+            return Ok(());
+        }
+        self.adjudicate(loaded, Adjudication::Forfeit(player, Ending::Illegal)).await
+    }
+
+    /// Tells seated players who have no socket in the room that the game has begun, since their clock may be running.
+    fn notify_absent_players(&self, LoadedRoom { room, roster, .. }: &LoadedRoom) {
+        for (_, holder) in room.seat_holders() {
+            if holder.kind != PlayerKind::Computer && !self.audience.has_player(holder.player) {
+                roster.get(holder.player).notify(Notice::Matched { room: self.id, tournament: None });
+            }
         }
     }
 
-    fn enter(&mut self, table: &LoadedRoom, player: &Arc<Player>, peer: &Arc<SocketHandle>) -> Reply {
-        self.audience.add(peer, player.id);
-        Reply::State(Box::new(table.room.state(Some(player.id), &table.roster, self.world.now())))
+    /// Adds the socket to the audience, and returns the state that it starts from.
+    fn enter(&mut self, loaded: &LoadedRoom, player: &Arc<Player>, socket: &Arc<SocketHandle>) -> Reply {
+        self.audience.add(socket, player.id);
+        Reply::State(Box::new(loaded.room.state(Some(player.id), &loaded.roster, self.world.now())))
     }
 
-    fn say(&mut self, room: &Room, player: &Player, peer: &Arc<SocketHandle>, text: &str) -> Result<(), Refusal> {
-        if !self.audience.contains(peer) {
+    fn say(&mut self, room: &Room, player: &Player, socket: &Arc<SocketHandle>, text: &str) -> Result<(), Refusal> {
+        if !self.audience.has_socket(socket) {
             return Err(not_in_room());
         }
-        if !self.world.rules().has_chat || room.is_closed() {
+        if !self.world.config().has_chat || room.is_closed() {
             return Err(Rejection::NotAllowed("The operator has switched chat off.").into());
         }
         let bad_text = |error| Refusal::new(ErrorCode::BadMessage, format!("Field `text`: {error}"));
         let text: ChatText = text.parse().map_err(bad_text)?;
         let seat = room.seats_of(player.id).first();
-        let line = ChatLine::new(self.id, player.handle(), seat, text);
-        self.chat.say(line, room, &self.audience);
+        self.chat.add(ChatLine::new(self.id, player.handle(), seat, text), room, &self.audience);
         Ok(())
     }
 }

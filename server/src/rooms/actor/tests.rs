@@ -1,4 +1,4 @@
-//! The actor with a real store, and peers that have no socket.
+//! The actor on a real store, driven through socket handles that have no connection behind them.
 
 use std::time::Duration;
 
@@ -7,17 +7,18 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::*;
-use crate::app::App;
 use crate::domain::room::Action;
-use crate::rooms::create::create_room;
+use crate::outbound::Responder;
+use crate::players::Player;
+use crate::routing::{Envelope, RoomRequest, RoutedRequest};
 use crate::{Config, Server};
 
 struct Fixture {
-    app: Arc<App>,
+    server: Server,
     folder: TempDir,
     room: RoomId,
     player: Arc<Player>,
-    peer: Arc<SocketHandle>,
+    socket: Arc<SocketHandle>,
 }
 
 impl Fixture {
@@ -25,33 +26,35 @@ impl Fixture {
     async fn new() -> Self {
         let folder = TempDir::new().unwrap();
         let config = Config::new(([127, 0, 0, 1], 0).into(), crate::Database::Sqlite(folder.path().join("oxo.db")));
-        let app = Server::start(config).await.unwrap().app;
-        let (player, _) = app.players.add_guest(&app.store, "Ada".parse().unwrap(), false).await.unwrap();
+        let server = Server::start(config).await.unwrap();
+        let rooms = &server.room_creator;
+        let (player, _) = rooms.players.add_guest(&rooms.store, "Ada".parse().unwrap(), false).await.unwrap();
         let request: Create = serde_json::from_value(json!({"local": [{}, {}]})).unwrap();
-        let room = create_room(&app, &player, &request).await.unwrap();
-        let fixture = Self { app, folder, room, player, peer: SocketHandle::new() };
-        fixture.ask(RoomRequest::Watch).await;
+        let room = rooms.create(&player, &request).await.unwrap();
+        let fixture = Self { server, folder, room, player, socket: SocketHandle::local() };
+        fixture.request(RoomRequest::Watch).await;
         fixture
     }
 
-    /// What the socket is sent up to the reply, presence aside.
-    async fn ask(&self, ask: RoomRequest) -> Vec<Value> {
-        let mail = RoomMessage::Request { player: Arc::clone(&self.player), ask, responder: self.peer.owe(None).await };
-        crate::rooms::send(&self.app, self.room, mail).await;
-        self.peer.settled().await;
-        let frames = self.peer.take().frames.into_iter().map(|frame| frame.parse::<Value>().unwrap());
+    /// Sends a request, and returns the frames up to its reply, except for presence notices.
+    async fn request(&self, request: RoomRequest) -> Vec<Value> {
+        let (request, player) = (RoutedRequest::Room(self.room, request), Some(Arc::clone(&self.player)));
+        let responder = Responder::for_client(&self.socket, None).await;
+        self.server.router.send(Envelope::Request { request, player, responder }).await;
+        self.socket.wait_for_replies().await;
+        let frames = self.socket.take_outgoing().frames.into_iter().map(|frame| frame.parse::<Value>().unwrap());
         frames.filter(|frame| frame["type"] != "presence").collect()
     }
 
     async fn play(&self, seen: u64) -> Vec<Value> {
-        self.ask(RoomRequest::Act { seen: Seq(seen), action: Action::Move { row: 1, col: 1 } }).await
+        self.request(RoomRequest::Act { seen: Seq(seen), action: Action::Move { row: 1, col: 1 } }).await
     }
 
     fn sql(&self, sql: &str) {
         rusqlite::Connection::open(self.folder.path().join("oxo.db")).unwrap().execute_batch(sql).unwrap();
     }
 
-    /// Lets `time` pass at once. Only timers may be waiting, as the store's thread knows no virtual time.
+    /// Advances virtual time. No store operation may be pending, because the store's threads run in real time.
     async fn skip(time: Duration) {
         tokio::time::pause();
         tokio::time::sleep(time).await;
@@ -68,20 +71,20 @@ async fn a_room_stays_for_its_sockets_unloads_without_them_and_returns_on_demand
     let fixture = Fixture::new().await;
     fixture.play(4).await;
     Fixture::skip(2 * ROOM_IDLE_TIMEOUT).await;
-    assert_eq!(fixture.app.rooms.loaded(), 1);
-    fixture.ask(RoomRequest::Leave).await;
+    assert_eq!(fixture.server.actors.rooms.count(), 1);
+    fixture.request(RoomRequest::Leave).await;
     Fixture::skip(2 * ROOM_IDLE_TIMEOUT).await;
-    assert_eq!(fixture.app.rooms.loaded(), 0);
-    assert_eq!(fixture.ask(RoomRequest::Watch).await[0]["moves"], json!([{"seat": 0, "row": 1, "col": 1}]));
+    assert_eq!(fixture.server.actors.rooms.count(), 0);
+    assert_eq!(fixture.request(RoomRequest::Watch).await[0]["moves"], json!([{"seat": 0, "row": 1, "col": 1}]));
 }
 
 #[tokio::test]
 async fn asking_for_a_room_that_is_not_there_leaves_nothing_loaded() {
     let mut fixture = Fixture::new().await;
     fixture.room = RoomId::random();
-    assert_eq!(types(&fixture.ask(RoomRequest::Watch).await), ["no_such_room"]);
+    assert_eq!(types(&fixture.request(RoomRequest::Watch).await), ["no_such_room"]);
     Fixture::skip(2 * STORE_RETRY).await;
-    assert_eq!(fixture.app.rooms.loaded(), 1);
+    assert_eq!(fixture.server.actors.rooms.count(), 1);
 }
 
 #[tokio::test]
@@ -108,14 +111,6 @@ async fn a_log_that_is_ahead_of_the_room_ends_in_a_fresh_state() {
 #[tokio::test]
 async fn a_panic_costs_one_request_and_the_room_goes_on_from_its_log() {
     let fixture = Fixture::new().await;
-    assert_eq!(types(&fixture.ask(RoomRequest::Panic).await), ["unavailable"]);
+    assert_eq!(types(&fixture.request(RoomRequest::Panic).await), ["unavailable"]);
     assert_eq!(types(&fixture.play(4).await), ["moved", "ok"]);
-}
-
-#[tokio::test]
-async fn a_request_that_is_dropped_still_gets_its_reply() {
-    let peer = SocketHandle::new();
-    drop(peer.owe(Some(7)).await);
-    let reply: Value = peer.take().frames[0].parse().unwrap();
-    assert_eq!((&reply["id"], &reply["code"]), (&json!(7), &json!("unavailable")));
 }

@@ -1,44 +1,47 @@
-//! All that an actor needs from outside itself. The server is one such world, and the simulation another.
+//! The trait through which a room's actor reaches everything outside itself.
 
 use std::time::Duration;
 
 use oxo_protocol::{GameId, Refusal, RoomId, Status};
 use oxo_rules::Game;
 
-use super::{LoadedRoom, RoomMessage};
 use crate::common::uptime::Uptime;
 use crate::domain::room::{LobbyList, Room};
 use crate::outbound::Responder;
-use crate::routing::registry::Inbox;
+use crate::query::LoadedRoom;
 use crate::store::{Append, StoreError};
 
+/// The clock, the store and the other actors, as a room sees them. The server implements this in `live_world.rs`.
+/// `simulation` implements it with virtual time and injected faults, and so tests the same actor that serves players.
 pub(crate) trait World: Send + Sync + 'static {
     fn now(&self) -> Uptime;
-    /// It may end early.
+    /// Sleeps until `time`. It may return early, so the caller must look at the time again.
     fn sleep_until(&self, time: Uptime) -> impl Future<Output = ()> + Send;
-    fn rules(&self) -> RoomConfig;
+    fn config(&self) -> RoomConfig;
+    /// Rebuilds the room from its stored log.
     fn load(&self, room: RoomId) -> impl Future<Output = Result<LoadedRoom, Refusal>> + Send;
-    /// `Ok` means committed; after an error it may or may not be.
+    /// Appends to the room's log. `Ok` means that it is committed. After an error it may or may not be.
     fn append(&self, append: Append) -> impl Future<Output = Result<(), StoreError>> + Send;
+    /// Puts an unfinished game in one of the lobby's lists, or takes it out of the lobby.
     fn set_lobby_list(
         &self,
         game: GameId,
-        lobby_list: Option<LobbyList>,
+        list: Option<LobbyList>,
     ) -> impl Future<Output = Result<(), StoreError>> + Send;
-    /// Whether the actor may end, because no mail can reach it any more.
-    fn release(&self, room: RoomId, inbox: &Inbox<RoomMessage>) -> bool;
-    /// Tells those outside the room whom a change of its status concerns.
-    fn report(&self, room: &Room, before: Status);
+    /// Called after a commit of more than ordinary moves, to tell the room's tournament or its challenged player.
+    fn listing_changed(&self, room: &Room, status_before: Status);
+    /// Answers a request for a hint in the background.
     fn hint(&self, game: Game, responder: Responder);
-    /// The actor has survived a panic.
-    fn note_panic(&self);
+    /// Called when the actor has caught a panic.
+    fn record_panic(&self);
 }
 
-/// What the operator has set for every room.
+/// The settings that come from the server rather than from the room's own log.
 #[derive(Clone, Copy)]
 pub(crate) struct RoomConfig {
+    /// How long the player to move must have been disconnected before the others may claim the game.
     pub claim_after: Duration,
-    /// Until then no game of a tournament is lost on time, as its players are still connecting after a restart.
-    pub settled_at: Uptime,
+    /// No tournament game is lost on time before this, because players are still reconnecting after a restart.
+    pub grace_until: Uptime,
     pub has_chat: bool,
 }

@@ -57,8 +57,18 @@ impl Store {
         let (for_play, for_browsing) =
             (lane(READING_CONNECTIONS, AdvisoryLock::None)?, lane(READING_CONNECTIONS, AdvisoryLock::None)?);
         let (writing, renewed_at) = (lane(WRITING_CONNECTIONS, AdvisoryLock::None)?, None.into());
-        let node = Node { dialler, writing, leasing, clock: clock.clone(), renewed_at, is_alone, service };
-        Ok(Self { queue, for_play, for_browsing, clock, node: Some(Arc::new(node)) })
+        let has_chat = Arc::default();
+        let node = Node {
+            dialler,
+            writing,
+            leasing,
+            clock: clock.clone(),
+            renewed_at,
+            is_alone,
+            has_chat: Arc::clone(&has_chat),
+            service,
+        };
+        Ok(Self { queue, for_play, for_browsing, clock, has_chat, node: Some(Arc::new(node)) })
     }
 }
 

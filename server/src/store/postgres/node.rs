@@ -3,7 +3,8 @@
 //! What a node has claimed is its own until it dies. So an owner never changes behind the back of a node that lives.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::time::Instant;
 
 use oxo_protocol::{RoomId, TournamentId};
@@ -44,13 +45,6 @@ pub(crate) struct Ownership {
     pub adopted_at: Option<Uptime>,
 }
 
-/// What a node learns as it renews its lease.
-pub(crate) struct ClusterStatus {
-    /// This node too.
-    pub living: Vec<NodeId>,
-    pub has_chat: bool,
-}
-
 pub(crate) struct Node {
     pub(super) dialler: Arc<Dialler>,
     /// For every write but a move.
@@ -60,6 +54,8 @@ pub(crate) struct Node {
     pub(super) clock: UptimeClock,
     pub(super) renewed_at: Mutex<Option<Instant>>,
     pub(super) is_alone: bool,
+    /// The store's cached chat switch. Each renewal refreshes it, since another node may have changed it.
+    pub(super) has_chat: Arc<AtomicBool>,
     /// The same for all nodes of one database.
     pub service: String,
 }
@@ -75,7 +71,7 @@ impl Node {
     }
 
     /// A node that is alone holds the database's lock, and so knows that those before it are dead.
-    pub(crate) async fn join(&self, id: NodeId) -> StoreResult<ClusterStatus> {
+    pub(crate) async fn join(&self, id: NodeId) -> StoreResult<Vec<NodeId>> {
         let (process, is_alone, uptime) = (self.dialler.process.clone(), self.is_alone, self.clock.now());
         let join = move |db: &Connection| {
             run(db, "UPDATE nodes SET alive = FALSE WHERE alive AND (? OR process = ?)", params![is_alone, process])?;
@@ -87,8 +83,9 @@ impl Node {
         self.renew(false).await
     }
 
-    /// With `buries`, it first declares dead those whose lease has run out.
-    pub(crate) async fn renew(&self, buries: bool) -> StoreResult<ClusterStatus> {
+    /// Renews the lease and returns the living nodes, this one included. With `buries`, it first declares dead those
+    /// whose lease has run out.
+    pub(crate) async fn renew(&self, buries: bool) -> StoreResult<Vec<NodeId>> {
         let (id, began, clock) = (self.id(), Instant::now(), self.clock.clone());
         let renew = move |db: &Connection| {
             let sql = "UPDATE nodes SET uptime = ?, beat_at = now() WHERE id = ? AND alive";
@@ -98,12 +95,13 @@ impl Node {
             // If the database has just stalled, the others' renewals were held up like this one.
             (buries && began.elapsed() < HEARTBEAT_OVERDUE).then(|| bury(db, id)).transpose()?;
             let living = Reader(db).all("SELECT id FROM nodes WHERE alive", params![], |row| row.get(0).map(NodeId))?;
-            Ok(ClusterStatus { living, has_chat: Reader(db).has_chat()? })
+            Ok((living, Reader(db).has_chat()?))
         };
-        let roll = self.leasing.run(renew).await?;
+        let (living, has_chat) = self.leasing.run(renew).await?;
+        self.has_chat.store(has_chat, Relaxed);
         *self.renewed_at.lock() = Some(began);
         self.clock.run_for(HEARTBEAT_OVERDUE);
-        Ok(roll)
+        Ok(living)
     }
 
     /// It renews nothing.

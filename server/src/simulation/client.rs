@@ -1,4 +1,4 @@
-//! One client: the real session, and a socket that holds frames back, repeats them and breaks.
+//! A simulated client: the real client library's session, over a socket that delays frames, repeats them and breaks.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -9,9 +9,9 @@ use oxo_protocol::{
     ClientMessage, InRoom, Join, PlayerId, Reply, Request, RequestId, RoomId, Seq, ServerMessage, State,
 };
 
-use super::{Dice, Node, player, referee};
-use crate::outbound::SocketHandle;
-use crate::rooms::actor::{RoomMessage, RoomRequest};
+use super::{Choices, SimServer, player, referee};
+use crate::outbound::{Responder, SocketHandle};
+use crate::routing::{RoomMessage, RoomRequest};
 
 pub(super) struct Client {
     me: PlayerId,
@@ -28,18 +28,24 @@ pub(super) struct Client {
 }
 
 struct Socket {
-    peer: Arc<SocketHandle>,
+    handle: Arc<SocketHandle>,
     to_server: VecDeque<String>,
     to_client: VecDeque<ServerMessage>,
     /// The last `seq` that the server has sent on it.
     seq: Option<Seq>,
     /// Requests that the server has taken and not answered.
-    owed: usize,
+    unanswered: usize,
 }
 
 impl Socket {
     fn new() -> Self {
-        Self { peer: SocketHandle::new(), to_server: VecDeque::new(), to_client: VecDeque::new(), seq: None, owed: 0 }
+        Self {
+            handle: SocketHandle::local(),
+            to_server: VecDeque::new(),
+            to_client: VecDeque::new(),
+            seq: None,
+            unanswered: 0,
+        }
     }
 }
 
@@ -58,23 +64,24 @@ impl Client {
         }
     }
 
-    pub(super) fn begin(&mut self, room: RoomId, dice: &mut Dice<'_>) {
-        self.ask(Request::Watch(InRoom::new(room)));
-        if dice.below(8) > 0 {
-            self.ask(Request::Join(Join::new(room, None)));
+    pub(super) fn begin(&mut self, room: RoomId, choices: &mut Choices<'_>) {
+        self.send_request(Request::Watch(InRoom::new(room)));
+        if choices.below(8) > 0 {
+            self.send_request(Request::Join(Join::new(room, None)));
         }
     }
 
-    /// A player who waits for no answer is rare, and is what makes moves race.
-    pub(super) fn act(&mut self, dice: &mut Dice<'_>) {
-        let may_act = self.unanswered.is_empty() || dice.below(6) == 0;
-        if let Some(request) = self.seen.as_ref().filter(|_| may_act).and_then(|state| player::any_request(state, dice))
+    /// May send a request. Now and then it does so before the last is answered, which is what makes requests race.
+    pub(super) fn act(&mut self, choices: &mut Choices<'_>) {
+        let may_act = self.unanswered.is_empty() || choices.below(6) == 0;
+        if let Some(request) =
+            self.seen.as_ref().filter(|_| may_act).and_then(|state| player::any_request(state, choices))
         {
-            self.ask(request);
+            self.send_request(request);
         }
     }
 
-    fn ask(&mut self, request: Request) {
+    fn send_request(&mut self, request: Request) {
         self.unanswered.push(self.session.request(request));
         self.flush();
     }
@@ -83,30 +90,30 @@ impl Client {
         self.socket.iter_mut().for_each(|socket| socket.to_server.extend(self.session.take_outgoing()));
     }
 
-    /// Hands the server what is on its way. With `repeats`, the first frame is sent twice.
-    pub(super) fn deliver_request(&mut self, node: &mut Node, repeats: bool) {
+    /// Delivers the frames that are on their way to the server. With `repeats`, the first frame is sent twice.
+    pub(super) fn deliver_request(&mut self, server: &mut SimServer, repeats: bool) {
         let Some(socket) = &mut self.socket else { return };
         socket.to_server.extend(socket.to_server.front().filter(|_| repeats).cloned());
         while let Some(frame) = socket.to_server.front() {
             let ClientMessage { request, id, .. } =
                 ClientMessage::decode(frame).expect("the client's frames are valid");
-            let Some(responder) = socket.peer.owe(id).now_or_never() else { return };
-            let (_, ask) = RoomRequest::of(&request).expect("only the room is asked");
-            node.post(RoomMessage::Request { player: node.player(self.me), ask, responder });
+            let Some(responder) = Responder::for_client(&socket.handle, id).now_or_never() else { return };
+            let (_, for_room) = RoomRequest::of(&request).expect("only the room is asked");
+            server.send(RoomMessage::Request { player: server.player(self.me), request: for_room, responder });
             let first = self.sent.entry(id.expect("requests are numbered")).or_insert_with(|| request.clone());
             assert_eq!(*first, request, "a request was sent again with changes");
             socket.to_server.pop_front();
-            socket.owed += 1;
+            socket.unanswered += 1;
         }
     }
 
-    /// Takes what the server has just sent, and judges it against what is on the disk at this moment.
-    pub(super) fn collect(&mut self, node: &Node) {
+    /// Takes the frames that the server has just sent, and checks them against what is stored at this moment.
+    pub(super) fn collect(&mut self, server: &SimServer) {
         let Some(socket) = &mut self.socket else { return };
-        for frame in socket.peer.take().frames {
+        for frame in socket.handle.take_outgoing().frames {
             let message = ServerMessage::decode(&frame).expect("the server's frames are valid");
-            referee::judge_message(&message, self.me, &node.log(), &self.sent, &mut socket.seq);
-            socket.owed -= usize::from(matches!(message, ServerMessage::Reply { id: Some(_), .. }));
+            referee::check_message(&message, self.me, &server.log(), &self.sent, &mut socket.seq);
+            socket.unanswered -= usize::from(matches!(message, ServerMessage::Reply { id: Some(_), .. }));
             socket.to_client.push_back(message);
         }
     }
@@ -131,13 +138,13 @@ impl Client {
         self.flush();
     }
 
-    /// What is on its way in either direction is lost. The server may take until the next socket to notice.
-    pub(super) fn disconnect(&mut self, node: &mut Node, is_noticed: bool) {
+    /// Breaks the socket, losing the frames in flight. Unless `is_noticed`, the server keeps it as half open for a while.
+    pub(super) fn disconnect(&mut self, server: &mut SimServer, is_noticed: bool) {
         let Some(socket) = self.socket.take() else { return };
         self.session.disconnected();
-        self.half_open.push(socket.peer);
+        self.half_open.push(socket.handle);
         if is_noticed {
-            self.close_old_sockets(node);
+            self.close_old_sockets(server);
         }
     }
 
@@ -148,35 +155,35 @@ impl Client {
         }
     }
 
-    pub(super) fn reconnect(&mut self, node: &mut Node) {
+    pub(super) fn reconnect(&mut self, server: &mut SimServer) {
         if self.socket.is_some() {
-            return self.close_old_sockets(node);
+            return self.close_old_sockets(server);
         }
         self.socket = Some(Socket::new());
         self.session.reconnected();
         self.flush();
     }
 
-    fn close_old_sockets(&mut self, node: &Node) {
-        for peer in self.half_open.drain(..).filter(|peer| !peer.close().is_empty()) {
-            node.post(RoomMessage::Gone(peer));
+    fn close_old_sockets(&mut self, server: &SimServer) {
+        for handle in self.half_open.drain(..).filter(|handle| !handle.mark_closed().is_empty()) {
+            server.send(RoomMessage::SocketClosed(handle));
         }
     }
 
-    pub(super) fn is_at_rest(&self) -> bool {
-        let is_quiet = |it: &Socket| it.to_server.is_empty() && it.to_client.is_empty() && it.owed == 0;
+    pub(super) fn is_idle(&self) -> bool {
+        let is_quiet = |it: &Socket| it.to_server.is_empty() && it.to_client.is_empty() && it.unanswered == 0;
         self.socket.as_ref().is_some_and(is_quiet) && self.unanswered.is_empty()
     }
 
-    /// Returns how many of its moves were acknowledged.
-    pub(super) fn judge(&self, node: &Node) -> usize {
+    /// Checks that the client's copy of the room equals the server's. Returns how many of its moves were acknowledged.
+    pub(super) fn check_final_state(&self, server: &SimServer) -> usize {
         let untimed = |mut state: State| {
             (state.clocks, state.clocks_at_ms) = Default::default();
             state
         };
         assert_eq!(
             self.seen.clone().map(untimed),
-            Some(untimed(node.state_for(self.me))),
+            Some(untimed(server.state_for(self.me))),
             "a mirror differs from the room"
         );
         self.moves_acknowledged

@@ -1,0 +1,300 @@
+//! The handle through which the rest of the server writes to a socket.
+
+use std::future::poll_fn;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
+use std::task::{Context, Poll, Waker};
+
+use oxo_protocol::{ErrorCode, Notice, RoomId, Seek, ServerMessage, TournamentId};
+use parking_lot::Mutex;
+use tokio::sync::Semaphore;
+
+use super::remote::{Outcome, RemoteSink, RemoteSocket, SocketId, SocketMessage};
+use super::{Frame, frame};
+use crate::common::constants::{REQUESTS_IN_FLIGHT, SEND_QUEUE_BYTES};
+use crate::common::metrics::METRICS;
+
+/// A socket's bounded send queue, and the list of rooms that it is in.
+///
+/// Sending never waits: a socket whose queue overflows is closed instead, so a slow client cannot hold up a room. The
+/// handle of a socket on another node forwards everything to that node, so actors treat both kinds alike.
+pub(crate) struct SocketHandle {
+    /// Identifies the socket in the log and in messages between nodes.
+    pub id: SocketId,
+    /// The pings that the socket has been sent since it last sent a frame.
+    pub unanswered_pings: AtomicU32,
+    pub has_said_hello: AtomicBool,
+    /// One permit for each further request that the socket may have unanswered.
+    pub(super) in_flight: Semaphore,
+    /// Moves committed, and requests that named an id which does not exist, since [`Self::take_counts`].
+    moves: AtomicU32,
+    wrong_ids: AtomicU32,
+    state: Mutex<State>,
+    /// Set if the socket is connected to another node.
+    remote: Option<Box<RemoteSocket>>,
+}
+
+/// Why the server closes a socket.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum CloseReason {
+    /// Its send queue has overflowed.
+    TooSlow,
+    /// The player has revoked tokens, and this socket's may be one of them.
+    Revoked,
+    Banned,
+    /// It did not say `hello` in time.
+    NoHello,
+    /// It is far over its rate limit.
+    Flooding,
+    /// It has stopped answering pings.
+    Silent,
+    /// The server is stopping, or is rejoining its cluster.
+    Stopping,
+}
+
+/// State that an actor keeps for a socket between requests. It must be requested again if the actor changes nodes.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Subscription {
+    Room(RoomId),
+    Mute(RoomId),
+    Tournament(TournamentId),
+    Seek,
+    Stay,
+}
+
+/// What waits to be written to the socket.
+#[derive(Default)]
+pub(crate) struct Outgoing {
+    pub frames: Vec<Frame>,
+    pub has_ping: bool,
+}
+
+/// Everything that senders share with the socket's task. One lock and one waker keep a delivery cheap.
+#[derive(Default)]
+struct State {
+    outgoing: Outgoing,
+    /// The size of `outgoing`. Once it is over the limit it is never reset, so no frame is sent after a dropped one.
+    bytes: usize,
+    close_reason: Option<CloseReason>,
+    task: Option<Waker>,
+    /// The rooms that the socket is in. `None` once it has closed.
+    rooms: Option<Vec<RoomId>>,
+    /// Subscriptions that were lost with another node and are not restored yet.
+    lost: Vec<Subscription>,
+}
+
+impl Outgoing {
+    fn is_empty(&self) -> bool {
+        self.frames.is_empty() && !self.has_ping
+    }
+}
+
+impl State {
+    fn wake(&self) {
+        self.task.iter().for_each(Waker::wake_by_ref);
+    }
+
+    fn close(&mut self, reason: CloseReason) {
+        self.close_reason.get_or_insert(reason);
+        self.wake();
+    }
+
+    fn take_outgoing(&mut self) -> Outgoing {
+        if self.bytes <= SEND_QUEUE_BYTES {
+            self.bytes = 0;
+        }
+        std::mem::take(&mut self.outgoing)
+    }
+}
+
+/// Sending.
+impl SocketHandle {
+    /// The handle of a socket on this node.
+    pub(crate) fn local() -> Arc<Self> {
+        Self::new(None)
+    }
+
+    /// The handle of a socket on another node.
+    pub(crate) fn remote(socket: RemoteSocket) -> Arc<Self> {
+        Self::new(Some(Box::new(socket)))
+    }
+
+    fn new(remote: Option<Box<RemoteSocket>>) -> Arc<Self> {
+        static LAST_ID: AtomicU64 = AtomicU64::new(0);
+        Arc::new(Self {
+            id: LAST_ID.fetch_add(1, Relaxed) + 1,
+            unanswered_pings: AtomicU32::new(0),
+            has_said_hello: AtomicBool::new(false),
+            in_flight: Semaphore::new(REQUESTS_IN_FLIGHT as usize),
+            moves: AtomicU32::new(0),
+            wrong_ids: AtomicU32::new(0),
+            state: Mutex::new(State { rooms: Some(Vec::new()), ..State::default() }),
+            remote,
+        })
+    }
+
+    /// Queues a frame.
+    pub(crate) fn send(&self, frame: Frame) {
+        if self.remote.is_some() {
+            return self.forward(|socket| SocketMessage::Frame { sockets: vec![socket], text: frame.as_str().into() });
+        }
+        let mut state = self.state.lock();
+        state.bytes = state.bytes.saturating_add(frame.len());
+        if state.bytes > SEND_QUEUE_BYTES {
+            state.outgoing = Outgoing::default();
+            return state.close(CloseReason::TooSlow);
+        }
+        if state.outgoing.is_empty() {
+            state.wake();
+        }
+        state.outgoing.frames.push(frame);
+    }
+
+    pub(crate) fn notify(&self, notice: Notice) {
+        self.send(frame(&ServerMessage::Notice(notice)));
+    }
+
+    pub(crate) fn ping(&self) {
+        let mut state = self.state.lock();
+        state.outgoing.has_ping = true;
+        state.wake();
+    }
+
+    /// Asks the socket's task to close it. If this is called twice, the first reason is used.
+    pub(crate) fn close(&self, reason: CloseReason) {
+        self.state.lock().close(reason);
+    }
+
+    /// Sends a message to the socket's own node. It does nothing for a local socket.
+    pub(super) fn forward(&self, message: impl FnOnce(SocketId) -> SocketMessage) {
+        if let Some(RemoteSocket { node, id }) = self.remote.as_deref() {
+            node.send(message(*id));
+        }
+    }
+}
+
+/// Sends frames to the sockets in a room, except one. Another node gets them once, however many sockets it has there.
+pub(crate) fn broadcast<'a>(
+    room: RoomId,
+    sockets: impl Iterator<Item = &'a Arc<SocketHandle>>,
+    frames: &[Frame],
+    except: Option<&Arc<SocketHandle>>,
+) {
+    let mut nodes: Vec<&Arc<dyn RemoteSink>> = Vec::new();
+    for socket in sockets.filter(|socket| !except.is_some_and(|except| Arc::ptr_eq(socket, except))) {
+        match socket.remote.as_deref() {
+            None => frames.iter().for_each(|frame| socket.send(frame.clone())),
+            Some(remote) if nodes.iter().any(|node| Arc::ptr_eq(node, &remote.node)) => {}
+            Some(remote) => nodes.push(&remote.node),
+        }
+    }
+    for node in nodes {
+        let except = except.and_then(|socket| socket.remote.as_deref()).filter(|it| Arc::ptr_eq(&it.node, node));
+        let texts = frames.iter().map(|frame| frame.as_str().into()).collect();
+        node.send(SocketMessage::Broadcast { room, texts, except: except.map(|it| it.id) });
+    }
+}
+
+/// The side of the socket's own task. Only that task may poll, as the handle keeps one waker.
+impl SocketHandle {
+    pub(crate) fn take_outgoing(&self) -> Outgoing {
+        self.state.lock().take_outgoing()
+    }
+
+    /// Ready when there is something to write.
+    pub(crate) fn poll_outgoing(&self, context: &Context<'_>) -> Poll<Outgoing> {
+        self.poll(context, |state| (!state.outgoing.is_empty()).then(|| state.take_outgoing()))
+    }
+
+    /// Resolves when [`Self::close`] has been called, or the send queue has overflowed.
+    pub(crate) fn close_requested(&self) -> impl Future<Output = CloseReason> {
+        poll_fn(|context| self.poll(context, |state| state.close_reason))
+    }
+
+    fn poll<T>(&self, context: &Context<'_>, ready: impl FnOnce(&mut State) -> Option<T>) -> Poll<T> {
+        let mut state = self.state.lock();
+        state.task.get_or_insert_with(|| context.waker().clone()).clone_from(context.waker());
+        ready(&mut state).map_or(Poll::Pending, Poll::Ready)
+    }
+
+    /// Waits until every request of the socket has been answered.
+    pub(crate) async fn wait_for_replies(&self) {
+        drop(self.in_flight.acquire_many(REQUESTS_IN_FLIGHT).await);
+    }
+
+    /// Counts how a request ended, for the metrics and for the socket's rate limits.
+    pub(super) fn count(&self, outcome: Outcome) {
+        match outcome {
+            Outcome::Done => {}
+            Outcome::Moved => _ = self.moves.fetch_add(1, Relaxed),
+            Outcome::Refused(code) => {
+                METRICS.refusals.with_label_values(&[serde_json::json!(code).as_str().unwrap_or_default()]).inc();
+                let is_wrong_id = matches!(code, ErrorCode::NoSuchRoom | ErrorCode::NoSuchTournament);
+                self.wrong_ids.fetch_add(is_wrong_id.into(), Relaxed);
+            }
+        }
+    }
+
+    /// The number of moves and the number of wrong ids since the last call.
+    pub(crate) fn take_counts(&self) -> (u32, u32) {
+        (self.moves.swap(0, Relaxed), self.wrong_ids.swap(0, Relaxed))
+    }
+
+    /// Records that the socket has closed, and returns the rooms that it was in, which must be told.
+    pub(crate) fn mark_closed(&self) -> Vec<RoomId> {
+        let mut state = self.state.lock();
+        state.task = None;
+        state.rooms.take().unwrap_or_default()
+    }
+}
+
+/// Rooms and other subscriptions.
+impl SocketHandle {
+    pub(crate) fn is_open(&self) -> bool {
+        self.state.lock().rooms.is_some()
+    }
+
+    pub(crate) fn rooms(&self) -> Vec<RoomId> {
+        self.state.lock().rooms.clone().unwrap_or_default()
+    }
+
+    pub(crate) fn room_count(&self) -> usize {
+        self.state.lock().rooms.as_ref().map_or(0, Vec::len)
+    }
+
+    pub(crate) fn is_in_room(&self, room: RoomId) -> bool {
+        self.state.lock().rooms.as_ref().is_some_and(|rooms| rooms.contains(&room))
+    }
+
+    /// Records that the socket is in `room`. Returns false if it has closed, in which case the room must not keep it.
+    pub(crate) fn enter_room(&self, room: RoomId) -> bool {
+        self.forward(|socket| SocketMessage::Entered { socket, room });
+        let add = |rooms: &mut Vec<_>| rooms.extend((!rooms.contains(&room)).then_some(room));
+        self.state.lock().rooms.as_mut().map(add).is_some()
+    }
+
+    pub(crate) fn exit_room(&self, room: RoomId) {
+        self.forward(|socket| SocketMessage::Exited { socket, room });
+        self.state.lock().rooms.iter_mut().for_each(|rooms| rooms.retain(|&other| other != room));
+    }
+
+    /// Tells a remote socket's node which quick match it waits for, so that node can seek again if this one dies.
+    pub(crate) fn report_seek(&self, seek: Option<&Seek>) {
+        self.forward(|socket| SocketMessage::Seeks { socket, seek: seek.cloned().map(Box::new) });
+    }
+
+    /// Records that a subscription was lost. Each call is undone by one call of [`Self::mark_restored`].
+    pub(crate) fn mark_lost(&self, subscription: Subscription) {
+        self.state.lock().lost.push(subscription);
+    }
+
+    pub(crate) fn mark_restored(&self, subscription: Subscription) {
+        let lost = &mut self.state.lock().lost;
+        lost.iter().position(|&other| other == subscription).map(|index| lost.swap_remove(index));
+    }
+
+    pub(crate) fn has_lost(&self, subscription: Subscription) -> bool {
+        self.state.lock().lost.contains(&subscription)
+    }
+}

@@ -1,0 +1,213 @@
+//! Finds players by token or by id, and keeps one shared [`Player`] for each while it is in use.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use dashmap::DashMap;
+use oxo_protocol::{Handle, Name, Notice, PlayerId, RoomId, ServerMessage, Token};
+use uuid::Uuid;
+
+use super::account::hash;
+use super::changes::Changes;
+use super::player::{Directory, Player};
+use super::remote_presence::RemotePresence;
+use super::roster::Roster;
+use crate::common::uptime::wall_ms;
+use crate::outbound::{SocketHandle, frame};
+use crate::store::{PlayerChange, PlayerRecord, Store, StoreError, TokenHash};
+
+/// A guest's last visit is saved at most this many times in one expiry period, so that most sign-ins write nothing.
+const VISITS_SAVED: u32 = 30;
+
+/// The cache of players on this node.
+pub(crate) struct Players {
+    directory: Arc<Directory>,
+    /// The server's own bots, weakest first.
+    bots: Vec<ComputerPlayer>,
+}
+
+/// One level of the computer. Its token is generated at each start and never stored.
+struct ComputerPlayer {
+    level: String,
+    token: TokenHash,
+    player: Arc<Player>,
+}
+
+/// The identity that is reserved for one of the server's own bots.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BotAccount {
+    /// The level's name, as given in [`Config::bots`](crate::Config::bots).
+    pub level: String,
+    /// The token that the bot sends in `hello`. It is valid until the server stops.
+    pub token: Token,
+}
+
+impl Players {
+    pub(crate) fn new(remote: Arc<dyn RemotePresence>) -> Self {
+        let directory = Directory { players: DashMap::new(), changes: Changes::default(), remote };
+        Self { directory: Arc::new(directory), bots: Vec::new() }
+    }
+
+    /// Finds the stored identity of one level of the computer, or creates it, and gives it a token for this run.
+    pub(crate) async fn add_bot(&mut self, store: &Store, level: &str, name: &Name) -> Result<BotAccount, StoreError> {
+        let record = loop {
+            let wanted = level.to_owned();
+            if let Some(record) = store.read(move |db| db.player_of_level(&wanted)).await? {
+                break record;
+            }
+            match insert(store, name.clone(), true, Some(level.into()), None).await {
+                // Another node that started at the same time has created it.
+                Err(StoreError::Conflict) => {}
+                inserted => break inserted?,
+            }
+        };
+        let token = Token::random();
+        self.bots.push(ComputerPlayer { level: level.into(), token: hash(&token), player: self.cache(record) });
+        Ok(BotAccount { level: level.into(), token })
+    }
+
+    /// Creates a player, and returns them with their first token.
+    pub(crate) async fn add_guest(
+        &self,
+        store: &Store,
+        name: Name,
+        is_bot: bool,
+    ) -> Result<(Arc<Player>, Token), StoreError> {
+        let token = Token::random();
+        Ok((self.cache(insert(store, name, is_bot, None, Some(hash(&token))).await?), token))
+    }
+
+    /// The player whom `token` belongs to. It also saves the visit, since a guest who stays away for `guest_expiry` may
+    /// be deleted.
+    pub(crate) async fn authenticate(
+        &self,
+        store: &Store,
+        token: &Token,
+        guest_expiry: Duration,
+    ) -> Result<Option<Arc<Player>>, StoreError> {
+        let token = hash(token);
+        if let Some(bot) = self.bots.iter().find(|bot| bot.token == token) {
+            return Ok(Some(Arc::clone(&bot.player)));
+        }
+        loop {
+            let read_at = Instant::now();
+            let Some(record) = store.read(move |db| db.player_with_token(&token)).await? else { return Ok(None) };
+            let is_recent = wall_ms() - record.seen_ms < (guest_expiry / VISITS_SAVED).as_millis() as i64;
+            // A conflict means that the guest has just expired. Any other error is ignored: a store that cannot write
+            // cannot delete the guest either, and they can still read.
+            if !is_recent
+                && let Err(StoreError::Conflict) = store.change_player(PlayerChange::Seen(record.who.player)).await
+            {
+                return Ok(None);
+            }
+            if let Some(player) = self.cache_unless_stale(record, read_at) {
+                return Ok(Some(player));
+            }
+        }
+    }
+
+    /// The player, if they are in the cache. One who is not has no socket on this node.
+    pub(crate) fn get(&self, id: PlayerId) -> Option<Arc<Player>> {
+        self.directory.players.get(&id).and_then(|player| player.upgrade())
+    }
+
+    /// The player, from the cache or else from the store. It is an error if there is none with that id.
+    pub(crate) async fn load(&self, store: &Store, id: PlayerId) -> Result<Arc<Player>, StoreError> {
+        if let Some(player) = self.get(id) {
+            return Ok(player);
+        }
+        loop {
+            let read_at = Instant::now();
+            if let Some(player) = self.cache_unless_stale(store.read(move |db| db.player(id)).await?, read_at) {
+                return Ok(player);
+            }
+        }
+    }
+
+    pub(crate) async fn load_roster(&self, store: &Store, ids: Vec<PlayerId>) -> Result<Roster, StoreError> {
+        let mut roster = Roster::default();
+        for id in ids {
+            roster.add(&self.load(store, id).await?);
+        }
+        Ok(roster)
+    }
+
+    /// Puts a record in the cache. If the player is there already, that value is returned instead.
+    pub(crate) fn cache(&self, record: PlayerRecord) -> Arc<Player> {
+        let mut cached = self.directory.players.entry(record.who.player).or_default();
+        cached.upgrade().unwrap_or_else(|| {
+            let player = Arc::new(Player::new(record, Arc::clone(&self.directory)));
+            *cached = Arc::downgrade(&player);
+            player
+        })
+    }
+
+    /// `None` if the record may have changed since `read_at`, and must be read again. It is cached before the check, so
+    /// a concurrent change is either seen here or finds the player in the cache and updates them.
+    fn cache_unless_stale(&self, record: PlayerRecord, read_at: Instant) -> Option<Arc<Player>> {
+        Some(self.cache(record)).filter(|player| !self.changes().any_since(read_at, player.id))
+    }
+
+    pub(crate) fn changes(&self) -> &Changes {
+        &self.directory.changes
+    }
+
+    pub(crate) fn all_cached(&self) -> Vec<Arc<Player>> {
+        self.directory.players.iter().filter_map(|player| player.upgrade()).collect()
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.directory.players.len()
+    }
+
+    /// The names of the computer's levels, weakest first.
+    pub(crate) fn levels(&self) -> Vec<String> {
+        self.bots.iter().map(|bot| bot.level.clone()).collect()
+    }
+
+    pub(crate) fn bot_of_level(&self, level: &str) -> Option<PlayerId> {
+        self.bots.iter().find(|bot| bot.level.eq_ignore_ascii_case(level.trim())).map(|bot| bot.player.id)
+    }
+}
+
+/// [`Player`]'s methods by id, for a player who may not be in this node's cache.
+impl Players {
+    pub(crate) fn is_online(&self, id: PlayerId) -> bool {
+        self.get(id).map_or_else(|| self.directory.remote.is_online(id), |player| player.is_online())
+    }
+
+    pub(crate) fn notify(&self, id: PlayerId, notice: Notice) {
+        match self.get(id) {
+            Some(player) => player.notify(notice),
+            None => self.directory.remote.notify(id, &frame(&ServerMessage::Notice(notice))),
+        }
+    }
+
+    pub(crate) fn remind(&self, id: PlayerId, room: RoomId) {
+        match self.get(id) {
+            Some(player) => player.remind(room),
+            None => self.directory.remote.remind(id, room),
+        }
+    }
+
+    /// The player's sockets that can be in this node's rooms: the local ones, and other nodes' that sent requests here.
+    pub(crate) fn sockets_of(&self, id: PlayerId) -> Vec<Arc<SocketHandle>> {
+        let mut sockets = self.get(id).map(|player| player.sockets()).unwrap_or_default();
+        sockets.extend(self.directory.remote.sockets_of(id));
+        sockets
+    }
+}
+
+/// Stores a new player. One with a `level` is the server's own bot, whose name is claimed so that nobody else can.
+async fn insert(
+    store: &Store,
+    name: Name,
+    is_bot: bool,
+    level: Option<String>,
+    token: Option<TokenHash>,
+) -> Result<PlayerRecord, StoreError> {
+    let who = Handle::new(PlayerId(Uuid::new_v4()), name, level.is_some(), is_bot);
+    let record = PlayerRecord::new(who, level);
+    store.change_player(PlayerChange::Add(record.clone(), token)).await.map(|()| record)
+}

@@ -1,0 +1,51 @@
+//! One tournament's state, and lists of tournaments.
+
+use std::collections::HashMap;
+
+use oxo_protocol::{ErrorCode, PlayerId, Refusal, Reply, Tournament, TournamentId, TournamentPage, Tournaments};
+
+use super::Queries;
+use super::pagination::{Page, require_asker};
+use crate::domain::tournament;
+use crate::store::{Reader, StoreError, TournamentList};
+
+impl Queries {
+    /// Replays the tournament's log, so that reading it does not start its actor.
+    pub(crate) async fn tournament(&self, id: TournamentId) -> Result<Tournament, Refusal> {
+        let read = move |db: Reader<'_>| {
+            let Some(found) = tournament::Tournament::replay(id, &db.tournament_log(id)?)? else { return Ok(None) };
+            let names = found.members().into_iter().map(|id| Ok((id, db.player(id)?.who)));
+            let names: HashMap<_, _> = names.collect::<Result<_, StoreError>>()?;
+            Ok::<_, StoreError>(Some(found.view(|id| names[&id].clone(), |_| false)))
+        };
+        let mut found = self.store.query(read).await?.ok_or_else(|| no_such_tournament(id))?;
+        found.entrants.iter_mut().for_each(|entrant| entrant.online = self.players.is_online(entrant.who.player));
+        Ok(found)
+    }
+
+    pub(crate) async fn has_tournament(&self, id: TournamentId) -> Result<bool, StoreError> {
+        self.store.query(move |db| db.has_tournament(id)).await
+    }
+
+    pub(crate) async fn tournaments(&self, asker: Option<PlayerId>, request: Tournaments) -> Result<Reply, Refusal> {
+        let is_own = request.mine == Some(true);
+        let list = if is_own { TournamentList::Of(require_asker(asker)?) } else { TournamentList::Listed };
+        let page = Page::parse(request.cursor, request.limit)?;
+        Ok(Reply::Tournaments(self.store.query(move |db| tournament_page(db, list, page)).await?))
+    }
+}
+
+pub(super) fn tournament_page(
+    db: Reader<'_>,
+    list: TournamentList,
+    page: Page<i64>,
+) -> Result<TournamentPage, StoreError> {
+    let (rows, next) =
+        page.fetch(|before, limit| db.tournaments(list, before.unwrap_or(i64::MAX), limit), |row| row.0)?;
+    let summaries = rows.into_iter().map(|(_, id, it)| Ok(it.summary(id, db.player(it.settings.organiser)?.who)));
+    Ok(TournamentPage::new(summaries.collect::<Result<_, StoreError>>()?, next))
+}
+
+pub(crate) fn no_such_tournament(id: TournamentId) -> Refusal {
+    Refusal::new(ErrorCode::NoSuchTournament, format!("There is no tournament {id}."))
+}

@@ -1,0 +1,68 @@
+//! The router of a single server, which owns every actor.
+
+use std::sync::Arc;
+
+use futures::FutureExt;
+use futures::future::BoxFuture;
+use oxo_protocol::TournamentId;
+
+use super::actors::LocalActors;
+use super::envelope::Envelope;
+use super::messages::QueueCounts;
+use super::router::Router;
+use crate::common::constants::STORE_RETRY;
+use crate::common::shutdown::Shutdown;
+use crate::outbound::SocketHandle;
+use crate::store::{Ownership, Store, StoreError};
+
+pub(crate) struct LocalRouter {
+    actors: Arc<LocalActors>,
+    store: Arc<Store>,
+    /// The tournaments that were under way when the server last stopped.
+    interrupted: Vec<TournamentId>,
+    /// The same for every actor.
+    ownership: Ownership,
+}
+
+impl LocalRouter {
+    pub(crate) async fn new(actors: Arc<LocalActors>, store: Arc<Store>) -> Result<Self, StoreError> {
+        let interrupted = store.read(|db| db.busy_tournaments()).await?;
+        // A restart counts as adopting the last run's rooms, which gives a tournament's players time to reconnect.
+        let adopted_at = (!interrupted.is_empty()).then(|| store.clock.now());
+        Ok(Self { actors, store, interrupted, ownership: Ownership { adopted_at, ..Ownership::default() } })
+    }
+
+    /// Wakes the interrupted tournaments, and the rooms in the lobby, which must leave it if no player comes back.
+    async fn resume(self: Arc<Self>) {
+        let router: Arc<dyn Router> = self.clone();
+        self.interrupted.iter().for_each(|&id| router.send_in_background(Envelope::WakeTournament(id)));
+        let listed = loop {
+            match self.store.read(|db| db.rooms_in_lobby()).await {
+                Ok(rooms) => break rooms,
+                Err(error) => tracing::error!(%error, "cannot read the rooms in the lobby"),
+            }
+            tokio::time::sleep(STORE_RETRY).await;
+        };
+        for room in listed {
+            router.send(Envelope::WakeRoom(room)).await;
+        }
+    }
+}
+
+impl Router for LocalRouter {
+    fn route(self: Arc<Self>, envelope: Envelope) -> BoxFuture<'static, ()> {
+        async move { self.actors.deliver(envelope, self.ownership, self.clone()).await }.boxed()
+    }
+
+    fn socket_closed<'a>(&'a self, socket: &'a Arc<SocketHandle>) -> BoxFuture<'a, ()> {
+        self.actors.socket_closed(socket, socket.mark_closed()).boxed()
+    }
+
+    fn queue_counts(&self) -> QueueCounts {
+        self.actors.matchmaker.queue_counts()
+    }
+
+    fn run(self: Arc<Self>, shutdown: Arc<Shutdown>) -> BoxFuture<'static, ()> {
+        shutdown.stopping.clone().run_until_cancelled_owned(self.resume()).map(drop).boxed()
+    }
+}

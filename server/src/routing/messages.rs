@@ -1,0 +1,133 @@
+//! The messages that each kind of actor takes.
+//!
+//! The `...Request` types go between nodes as JSON. Two releases meet in a rolling upgrade, so their spelling is fixed.
+
+use std::sync::Arc;
+
+use oxo_protocol::{Handle, Request, RoomId, Seek, Seq, Stay};
+use serde::{Deserialize, Serialize};
+
+use crate::domain::room::{Action, Adjudication};
+use crate::domain::tournament;
+use crate::outbound::{Responder, SocketHandle};
+use crate::players::Player;
+
+/// What a room's actor finds in its inbox.
+pub(crate) enum RoomMessage {
+    Request {
+        player: Arc<Player>,
+        request: RoomRequest,
+        responder: Responder,
+    },
+    /// The room checks that the player may have a hint, and passes the position on to the analyst.
+    Hint {
+        player: Arc<Player>,
+        seen: Seq,
+        responder: Responder,
+    },
+    /// A socket that was in the room has closed.
+    SocketClosed(Arc<SocketHandle>),
+    /// A player has a new name.
+    Renamed(Handle),
+    /// The room's tournament forfeits or cancels the game.
+    Adjudicate(Adjudication),
+    /// The operator closes the room.
+    Close(Responder),
+    /// A deadline may have passed.
+    Wake,
+}
+
+/// What a player can ask of a room.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum RoomRequest {
+    Join {
+        symbol: Option<String>,
+    },
+    Watch,
+    Leave,
+    /// Declines a challenge.
+    Refuse,
+    /// An action in the game, meant for the position that the client saw at `seen`.
+    Act {
+        seen: Seq,
+        action: Action,
+    },
+    Chat(String),
+    Mute(bool),
+    /// Makes the actor panic, to test that it recovers.
+    #[cfg(test)]
+    Panic,
+}
+
+impl RoomRequest {
+    /// Translates a client's request, if it is one that a room answers by itself.
+    pub(crate) fn of(request: &Request) -> Option<(RoomId, Self)> {
+        let act = |seen, action| Self::Act { seen, action };
+        let translated = match request {
+            Request::Move(play) => act(play.seq, Action::Move { row: play.row, col: play.col }),
+            Request::Resign(at) => act(at.seq, Action::Resign),
+            Request::Resume(at) => act(at.seq, Action::Resume),
+            Request::Discard(at) => act(at.seq, Action::Discard),
+            Request::Claim(at) => act(at.seq, Action::Claim),
+            Request::Offer(offer) => act(offer.seq, Action::Offer(offer.what)),
+            Request::Accept(offer) => act(offer.seq, Action::Accept(offer.what)),
+            Request::Decline(offer) => act(offer.seq, Action::Decline(offer.what)),
+            Request::Join(join) => Self::Join { symbol: join.symbol.clone() },
+            Request::Watch(_) => Self::Watch,
+            Request::Leave(_) => Self::Leave,
+            Request::Refuse(_) => Self::Refuse,
+            Request::Chat(chat) => Self::Chat(chat.text.clone()),
+            Request::Mute(mute) => Self::Mute(mute.muted),
+            _ => return None,
+        };
+        Some((request.room()?, translated))
+    }
+}
+
+/// What a tournament's actor finds in its inbox.
+pub(crate) enum TournamentMessage {
+    Request {
+        player: Arc<Player>,
+        request: TournamentRequest,
+        responder: Responder,
+    },
+    /// The operator closes the tournament.
+    Close(Responder),
+    /// One of its games may have ended.
+    Wake,
+}
+
+/// What a player can ask of a tournament.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum TournamentRequest {
+    /// Asks for its state. If `follow` is given, it also subscribes or unsubscribes the socket.
+    Show { follow: Option<bool> },
+    /// Changes it: enters, withdraws, starts and so on.
+    #[serde(rename = "do")]
+    Command(tournament::Command),
+    /// Creates its next run, with the same settings and entrants.
+    Repeat,
+}
+
+/// What a player can ask of the matchmaker.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum MatchRequest {
+    /// Joins the queue for a quick match.
+    Seek(Box<Seek>),
+    /// Leaves the queue.
+    Unseek,
+    /// Registers a resident bot, which plays anyone who asks for as long as its socket is open.
+    Stay(Stay),
+}
+
+/// What the lobby shows of the matchmaker's queue. It goes between nodes too.
+#[derive(Clone, PartialEq, Default, Serialize, Deserialize)]
+pub(crate) struct QueueCounts {
+    /// The resident bots.
+    pub bots: Vec<Handle>,
+    /// How many players wait for a quick match.
+    pub seeking: usize,
+}
