@@ -5,9 +5,10 @@
 //!
 //! | Layer | Folders |
 //! | --- | --- |
-//! | Wiring | `server.rs` builds every part from `config.rs` |
+//! | Wiring | `server.rs` |
+//! | Settings | `config.rs` |
 //! | The network | `net` |
-//! | Services | `tournaments`, `lobby`, `cluster`, `ops` |
+//! | Services | `tournaments`, `lobby`, `cluster`, `ops`, and for tests `simulation` |
 //! | Rooms | `rooms` |
 //! | Reaching actors, and reading | `routing`, `query` |
 //! | Identity | `players` |
@@ -15,7 +16,8 @@
 //! | Rules, and send queues | `domain`, `outbound` |
 //! | Utilities | `common` |
 //!
-//! A folder imports only folders in the rows below it. `docs/architecture.md` has the whole picture.
+//! A folder imports only folders in the rows below it, and `tests/layers.rs` checks that against this table.
+//! `docs/architecture.md` describes each of them.
 //!
 //! Of oxo's crates this one imports `rules`, `protocol` and `records`. It contains no engine: its computer opponents
 //! are ordinary clients, which say `hello` with the tokens from [`Server::bots`].
