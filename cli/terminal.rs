@@ -4,15 +4,15 @@ use std::io::{IsTerminal, stdin, stdout};
 
 use anyhow::Result;
 use oxo_engine::Level;
+use oxo_host::Offline;
 use oxo_terminal::Options;
 
-use crate::offline::Offline;
-use crate::{folders, signals};
+use crate::{signals, user_folders};
 
 /// The user's own folders, and the way to their offline games.
 pub(crate) fn surroundings() -> Result<(Options, Offline)> {
-    let options = Options::new(folders::config()?, Level::ALL.iter().map(Level::to_string).collect());
-    Ok((options, Offline::new(folders::data()?.join("offline.db"))))
+    let options = Options::new(user_folders::config()?, Level::ALL.iter().map(Level::to_string).collect());
+    Ok((options, Offline::new(user_folders::data()?.join("offline.db"))))
 }
 
 pub(crate) async fn open_client(options: Options, offline: Offline, plain: bool) -> Result<()> {

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use clap::Command;
 
-use crate::examples::EXAMPLES;
-use crate::oxo;
+use crate::commands::oxo;
+use crate::help_examples::EXAMPLES;
 
 /// The words from `oxo` to the end of its command, with what a reader would put in.
 fn oxo_in(line: &str) -> Option<Vec<String>> {

@@ -1,0 +1,79 @@
+//! `oxo admin`
+
+use anyhow::Result;
+use clap::builder::BoolishValueParser;
+use oxo_client::{Link, ServerUrl};
+use oxo_protocol::{Admin, Order, Reply, Request};
+
+use crate::error::usage;
+use crate::output;
+
+/// Give a running server an order
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The server: host:port or a URL
+    #[arg(long, global = true, value_name = "URL", default_value = "localhost:8080")]
+    server: ServerUrl,
+    /// The one that the server was started with. Other users can see a flag, so prefer the environment
+    #[arg(long, global = true, env = "OXO_ADMIN_SECRET", value_name = "SECRET", hide_env_values = true)]
+    admin_secret: Option<String>,
+    #[command(subcommand)]
+    order: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Cancel a room's game and allow no more games or chat in it, or cancel and unlist a tournament
+    Close {
+        /// A room's id or link, or a tournament's link
+        room: Link,
+    },
+    /// Give a player another name. They can change it again; a ban stops that
+    Rename {
+        /// A claimed name, a name with its tag (Ada#k7m2), an id, or the link to their profile
+        player: String,
+        /// The new name
+        name: String,
+    },
+    /// Shut a player out, and take them off the leaderboards
+    Ban {
+        /// A claimed name, a name with its tag (Ada#k7m2), an id, or the link to their profile
+        player: String,
+    },
+    /// Let a player back in
+    Unban {
+        /// As for `ban`
+        player: String,
+    },
+    /// Switch chat off or on, in every room
+    Chat {
+        #[arg(value_name = "on|off", hide_possible_values = true, action = clap::ArgAction::Set, value_parser = BoolishValueParser::new())]
+        on: bool,
+    },
+}
+
+pub(super) async fn run(Arguments { server, admin_secret, order }: Arguments) -> Result<()> {
+    let secret = admin_secret.ok_or_else(|| usage("give the server's secret in OXO_ADMIN_SECRET"))?.into();
+    let (order, done) = match order {
+        Command::Close { room: Link { tournament: Some(tournament), .. } } => {
+            (Order::CloseTournament { tournament }, "closed")
+        }
+        Command::Close { room } => {
+            (Order::CloseRoom { room: room.game.ok_or_else(|| usage("that link names no room"))?.room }, "closed")
+        }
+        Command::Rename { player, name } => (Order::Rename { player: bare(&player), name }, "renamed to"),
+        Command::Ban { player } => (Order::Ban { player: bare(&player), banned: true }, "banned"),
+        Command::Unban { player } => (Order::Ban { player: bare(&player), banned: false }, "let back in"),
+        Command::Chat { on } => (Order::Chat { on }, if on { "chat is on" } else { "chat is off" }),
+    };
+    // Never to the server that a link names: the link may be anybody's, and the secret is for one server alone.
+    match oxo_client::ask_once(&server, Request::Admin(Admin::new(secret, order))).await? {
+        Reply::You(who) => output::line(format_args!("{done} {who}"))?,
+        _ => output::line(done)?,
+    }
+    Ok(())
+}
+
+fn bare(player: &str) -> String {
+    Link::to_server(player).ok().and_then(|link| link.player).unwrap_or_else(|| player.into())
+}

@@ -1,0 +1,149 @@
+//! `oxo bot`
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use oxo_bot_client::{Bot, Duties, Pool, Report, Thinker};
+use oxo_client::{Connection, Link, Login, ServerUrl, TokenFile};
+use oxo_engine::Level;
+use oxo_gomocup::{Allowance, Outside};
+use oxo_protocol::{GameId, InTournament, Join, Name, Replay, Request, State, printable};
+use oxo_rules::Rules;
+
+use crate::error::usage;
+use crate::external_engine::warn_of;
+use crate::flags::access_code::Access;
+use crate::flags::duration;
+use crate::{output, signals, user_folders};
+
+/// Play as a bot: one game, a tournament, or whoever asks
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// An invitation, or a tournament's link
+    link: Option<Link>,
+    /// The server: host:port, a URL or an invitation
+    #[arg(long, value_name = "URL", value_parser = Link::to_server)]
+    server: Option<Link>,
+    /// The room's id or invitation. Not needed if --server is an invitation
+    #[arg(long, value_name = "ID")]
+    room: Option<Link>,
+    /// A tournament to enter: its id or link
+    #[arg(long, value_name = "ID", conflicts_with = "room")]
+    tournament: Option<Link>,
+    /// Stay online, and take challenges and quick matches
+    #[arg(long)]
+    stay: bool,
+    #[arg(long, default_value_t = Level::Heuristic, help = format!("How well to play: {}", Level::list()))]
+    level: Level,
+    /// Play with this Gomocup engine instead of a level
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["level", "seed"])]
+    engine: Option<String>,
+    /// The most time for a move: seconds, or as in 500ms
+    #[arg(long, value_name = "TIME", default_value = duration::show(Thinker::USUAL_TIME), value_parser = duration::parse)]
+    move_time: Duration,
+    /// The most positions to search for a move
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// Makes the bot's choices repeatable. `best` needs --nodes for that too
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The bot's name. With --stay or a tournament, each name is a player of its own [default: its level]
+    #[arg(long)]
+    name: Option<Name>,
+    /// The bot's symbol [default: the first free one]
+    #[arg(long)]
+    symbol: Option<String>,
+    #[command(flatten)]
+    access: Access,
+}
+
+pub(super) async fn run(arguments: Arguments) -> Result<()> {
+    let links = || [&arguments.link, &arguments.room, &arguments.tournament, &arguments.server].into_iter().flatten();
+    let server = links()
+        .find_map(|link| link.server.clone())
+        .ok_or_else(|| usage("name a server with --server, or give a whole link"))?;
+    let named = arguments
+        .tournament
+        .as_ref()
+        .map(|it| it.tournament_or_id().ok_or_else(|| usage("that link names no tournament")));
+    let tournament = named.transpose()?.or_else(|| links().find_map(|link| link.tournament));
+    let game = links().find_map(|link| link.game).filter(|_| tournament.is_none());
+
+    let (thinker, kind) = match &arguments.engine {
+        Some(command) => (Thinker::outside(Outside::spawn(command)?), "engine"),
+        None => {
+            let pool = if arguments.stay { Pool::for_this_machine() } else { Pool::new(1) };
+            (Thinker::new(arguments.level, arguments.seed, pool), arguments.level.name())
+        }
+    };
+    let thinker = thinker.within(Allowance::new(arguments.move_time, arguments.nodes));
+    let name = arguments.name.as_ref().map_or_else(|| format!("{kind} bot"), Name::to_string);
+    if arguments.stay || tournament.is_some() {
+        let mut duties = Duties::default();
+        (duties.all_comers, duties.tournament) = (arguments.stay, tournament);
+        return reside(&arguments, (server, game), &name, thinker, duties).await;
+    }
+
+    let game = game.ok_or_else(|| {
+        usage("name a room with --room or a tournament with --tournament, or wait for games with --stay")
+    })?;
+    let mut connection = Connection::open(server, &Login::bot(name).with_access(arguments.access.code())).await?;
+    if arguments.engine.is_some() {
+        let table = connection.ask_state(Request::Replay(Replay::new(game))).await?;
+        warn_of(table.game().context("the room's state breaks the rules")?.rules())?;
+    }
+    let state = Bot::new(connection, thinker).play_one(game.room, arguments.symbol).await?;
+    Ok(output::line(result(&state))?)
+}
+
+/// It keeps its token, so that after a restart it has its rating, its games and its place in a tournament.
+async fn reside(
+    arguments: &Arguments,
+    (server, game): (ServerUrl, Option<GameId>),
+    name: &str,
+    thinker: Thinker,
+    duties: Duties,
+) -> Result<()> {
+    let tokens = TokenFile::new(&user_folders::config()?, Some(&server), &format!("bot: {name}"));
+    let unusable = || format!("cannot use {}", tokens.path().display());
+    let stop = signals::stop(false)?;
+    let login =
+        Login::bot(name).with_access(arguments.access.code()).with_tokens(tokens.load().with_context(unusable)?);
+    let mut connection = Connection::open(server.clone(), &login).await?;
+    tokens.save(&connection.welcome().token).with_context(unusable)?;
+    output::news(format!("online at {server} as {}", connection.welcome().who));
+
+    if let Some(tournament) = duties.tournament {
+        let settings =
+            connection.ask_tournament(Request::EnterTournament(InTournament::new(tournament))).await?.summary.settings;
+        if arguments.engine.is_some() {
+            warn_of(Rules::new(settings.size.into(), settings.k.into(), Rules::MIN_PLAYERS.into())?)?;
+        }
+        output::news(format!("entered {}; it stays for replays and further runs, until Ctrl-C", settings.title));
+    }
+    if let Some(GameId { room, .. }) = game {
+        connection.ask(Request::Join(Join::new(room, arguments.symbol.clone()))).await?;
+    }
+    let report = |report: Report<'_>| match report {
+        Report::Finished(state) => output::news(result(state)),
+        Report::Scored(message) => output::news(printable(message)),
+        Report::Connected(is_up) => {
+            output::news(if is_up { "connected again" } else { "connection lost; trying again" })
+        }
+        _ => {}
+    };
+    tokio::select! {
+        Err(error) = Bot::new(connection, thinker).reside(duties, report) => Err(error.into()),
+        () = stop => Ok(()),
+    }
+}
+
+fn result(state: &State) -> String {
+    let outcome = match state.winner.and_then(|seat| Some((state.you.contains(&seat), state.occupant(seat)?))) {
+        Some((true, winner)) => format!("won: {} ({}) wins", winner.who.name, winner.symbol),
+        Some((false, winner)) => format!("lost: {} ({}) wins", winner.who.name, winner.symbol),
+        None if state.reason.is_some_and(|reason| reason.is_void()) => "void: nobody wins".into(),
+        None => "draw: nobody wins".into(),
+    };
+    format!("{outcome} game {} after {} moves", state.game_id(), state.moves.len())
+}

@@ -1,0 +1,27 @@
+//! `oxo check`
+
+use anyhow::{Result, ensure};
+use oxo_protocol::printable;
+
+use crate::flags::database::DatabaseFlag;
+use crate::{output, progress};
+
+/// Replay every game in a database, and report what does not fit
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    database: DatabaseFlag,
+}
+
+pub(super) fn run(Arguments { database }: Arguments) -> Result<()> {
+    let bar = progress::bar(0);
+    let findings = oxo_server::check(&database.any()?, |done, all| {
+        bar.set_length(all);
+        bar.set_position(done);
+    })?;
+    drop(bar);
+    findings.faults.iter().try_for_each(|fault| output::line(printable(fault)))?;
+    output::line(format_args!("sound games: {}, sound tournaments: {}", findings.games, findings.tournaments))?;
+    ensure!(findings.faults.is_empty(), "faults found: {}", findings.faults.len());
+    Ok(())
+}

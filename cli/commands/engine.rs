@@ -1,0 +1,35 @@
+//! `oxo engine`
+
+use std::io::{BufRead, stdin};
+
+use anyhow::Result;
+use oxo_engine::Level;
+use oxo_gomocup::Brain;
+
+use crate::output;
+
+/// Speak the Gomocup protocol on standard input and output
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[arg(long, default_value_t = Level::Best, help = format!("How well to play: {}", Level::list()))]
+    level: Level,
+    /// How many in a row win [default: 5, or the size on a smaller board]
+    #[arg(long, value_parser = clap::value_parser!(u8).range(3..=20))]
+    k: Option<u8>,
+    /// With INFO max_node, makes the engine's choices repeatable
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+pub(super) fn run(Arguments { level, k, seed }: Arguments) -> Result<()> {
+    let mut brain = Brain::new(level, k, seed);
+    for line in stdin().lock().split(b'\n') {
+        if let Some(answer) = brain.answer(&String::from_utf8_lossy(&line?)) {
+            output::line(answer)?;
+        }
+        if brain.has_ended() {
+            break;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,21 @@
+//! `oxo export`
+
+use anyhow::Result;
+use oxo_records::Format;
+
+use crate::flags::game_source::Source;
+use crate::output;
+
+/// Print a game as a record, or a record in another format
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    source: Source,
+    /// json, sgf, psq or moves
+    #[arg(long, default_value_t = Format::Json)]
+    format: Format,
+}
+
+pub(super) async fn run(Arguments { source, format }: Arguments) -> Result<()> {
+    Ok(output::text(oxo_records::write(&source.read().await?, format)?)?)
+}

@@ -1,0 +1,80 @@
+//! One file for each subcommand.
+
+mod admin;
+mod analyze;
+mod arena;
+mod backup;
+mod bench;
+mod bot;
+mod check;
+mod completions;
+mod engine;
+mod export;
+mod man;
+mod migrate;
+mod play;
+mod replay;
+mod restore;
+mod serve;
+mod tournament;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use tokio::task::spawn_blocking;
+
+use crate::help_examples;
+
+/// N×N tic-tac-toe and K in a row, for people and bots, in real time.
+#[derive(Parser)]
+#[command(version)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Serve(serve::Arguments),
+    Play(play::Arguments),
+    Bot(Box<bot::Arguments>),
+    Tournament(tournament::Arguments),
+    Engine(engine::Arguments),
+    Arena(arena::Arguments),
+    Analyze(analyze::Arguments),
+    Replay(replay::Arguments),
+    Export(export::Arguments),
+    Admin(admin::Arguments),
+    Backup(backup::Arguments),
+    Restore(restore::Arguments),
+    Check(check::Arguments),
+    Migrate(migrate::Arguments),
+    Bench(bench::Arguments),
+    Completions(completions::Arguments),
+    Man(man::Arguments),
+}
+
+pub(crate) fn oxo() -> clap::Command {
+    help_examples::add_to(Arguments::command())
+}
+
+pub(crate) async fn run(Arguments { command }: Arguments) -> anyhow::Result<()> {
+    match command {
+        Command::Serve(arguments) => serve::run(arguments).await,
+        Command::Play(arguments) => play::run(arguments).await,
+        Command::Bot(arguments) => bot::run(*arguments).await,
+        Command::Tournament(arguments) => tournament::run(arguments).await,
+        Command::Engine(arguments) => engine::run(arguments),
+        Command::Arena(arguments) => arena::run(arguments),
+        Command::Analyze(arguments) => analyze::run(arguments).await,
+        Command::Replay(arguments) => replay::run(arguments).await,
+        Command::Export(arguments) => export::run(arguments).await,
+        Command::Admin(arguments) => admin::run(arguments).await,
+        Command::Backup(arguments) => backup::run(arguments),
+        Command::Restore(arguments) => restore::run(arguments),
+        // PostgreSQL's client has a runtime of its own, which cannot run inside this one.
+        Command::Check(arguments) => spawn_blocking(|| check::run(arguments)).await?,
+        Command::Migrate(arguments) => spawn_blocking(|| migrate::run(arguments)).await?,
+        Command::Bench(arguments) => bench::run(arguments).await,
+        Command::Completions(arguments) => completions::run(arguments, oxo()),
+        Command::Man(arguments) => man::run(arguments, oxo()),
+    }
+}

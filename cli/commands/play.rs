@@ -1,0 +1,43 @@
+//! `oxo play`
+
+use anyhow::Result;
+use oxo_client::Link;
+use oxo_protocol::Name;
+
+use crate::flags::access_code::Access;
+use crate::terminal::{open_client, surroundings};
+
+/// Play or watch in the terminal
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A game to join, resume or watch, a tournament to enter, or a private link. Without one, the menu opens
+    #[arg(value_name = "ROOM_OR_LINK")]
+    link: Option<Link>,
+    /// The server for every game: host:port, a URL or an invitation [default: offline]
+    #[arg(long, value_name = "URL", value_parser = Link::to_server)]
+    server: Option<Link>,
+    /// Your name. Each name is a player of its own [default: your login name]
+    #[arg(long)]
+    name: Option<Name>,
+    /// Your symbol, if you take a seat [default: the first free one]
+    #[arg(long, requires = "link")]
+    symbol: Option<String>,
+    /// Take no seat, and enter no tournament
+    #[arg(long, requires = "link")]
+    watch: bool,
+    /// Lines instead of a full screen. Also chosen when input or output is no terminal
+    #[arg(long)]
+    plain: bool,
+    #[command(flatten)]
+    access: Access,
+}
+
+pub(super) async fn run(arguments: Arguments) -> Result<()> {
+    let (mut options, offline) = surroundings()?;
+    options.server = arguments.link.iter().chain(&arguments.server).find_map(|link| link.server.clone());
+    options.access_code = arguments.access.code();
+    options.link = arguments.link.or(arguments.server);
+    (options.name, options.symbol, options.watch) = (arguments.name, arguments.symbol, arguments.watch);
+
+    open_client(options, offline, arguments.plain).await
+}

@@ -1,0 +1,21 @@
+//! `--size` and `--k`, for the commands that set up games of two.
+
+use oxo_rules::Rules;
+
+use crate::error::{Usage, usage};
+
+#[derive(clap::Args)]
+pub(crate) struct Board {
+    /// The side of the board
+    #[arg(long, value_name = "N", default_value_t = 15)]
+    size: i64,
+    /// How many in a row win [default: 5, or the size on a smaller board]
+    #[arg(long)]
+    k: Option<i64>,
+}
+
+impl Board {
+    pub(crate) fn rules(&self) -> Result<Rules, Usage> {
+        Rules::new(self.size, self.k.unwrap_or(Rules::gomoku_k(self.size)), Rules::MIN_PLAYERS.into()).map_err(usage)
+    }
+}

@@ -1,0 +1,73 @@
+//! `--db`, which names a SQLite file or a PostgreSQL database.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use oxo_server::{Database, Durability};
+
+use crate::error::{may_hold_password, usage};
+use crate::user_folders;
+
+#[derive(clap::Args)]
+pub(crate) struct DatabaseFlag {
+    /// A SQLite file, or postgres://USER:PASSWORD@HOST/DATABASE [default: server.db in your data folder]
+    #[arg(long, env = "OXO_DB", value_name = "PATH_OR_URL", hide_env_values = true)]
+    pub db: Option<PathBuf>,
+}
+
+impl DatabaseFlag {
+    pub(crate) fn any(self) -> Result<Database> {
+        self.db.map_or_else(|| user_folders::server_database().map(Database::Sqlite), read)
+    }
+
+    /// `instead` says what to do about a PostgreSQL database.
+    pub(crate) fn file(self, instead: &str) -> Result<PathBuf> {
+        file(self.any()?, instead)
+    }
+}
+
+/// Not for clap to do, whose error would repeat the password.
+pub(crate) fn read(given: PathBuf) -> Result<Database> {
+    let text = given.to_string_lossy();
+    match text.trim().split_once("://") {
+        Some(("postgres" | "postgresql", _)) => Ok(Database::Postgres(text.parse()?)),
+        None if text.is_empty() => bail!(usage("--db is empty; expected a file's path, or a postgres:// address")),
+        None if !text.starts_with("postgres:") && !may_hold_password(&text) => Ok(Database::Sqlite(given)),
+        _ => bail!(usage("expected a SQLite file's path, or an address that begins with postgres://")),
+    }
+}
+
+fn file(database: Database, instead: &str) -> Result<PathBuf> {
+    match database {
+        Database::Sqlite(path) => Ok(path),
+        other => bail!(usage(format!("{other} is not a SQLite file; {instead}"))),
+    }
+}
+
+/// For an argument that can only be a file.
+pub(crate) fn path(given: PathBuf, instead: &str) -> Result<PathBuf> {
+    if given.as_os_str().is_empty() { bail!(usage("the file's name is empty")) } else { file(read(given)?, instead) }
+}
+
+/// `--sync`
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum SyncMode {
+    /// A loss of power
+    Full,
+    /// A crash of the server, but not of the machine. Faster
+    Normal,
+}
+
+impl From<SyncMode> for Durability {
+    fn from(mode: SyncMode) -> Self {
+        match mode {
+            SyncMode::Full => Self::Full,
+            SyncMode::Normal => Self::Normal,
+        }
+    }
+}
+
+/// For the help of a command that refuses PostgreSQL.
+pub(crate) fn only_a_file(db: clap::Arg) -> clap::Arg {
+    db.value_name("PATH").help("The SQLite file [default: server.db in your data folder]")
+}

@@ -1,0 +1,60 @@
+//! A game that a command is to read: from a file, or from a room.
+
+use std::fs::File;
+use std::io::{Read, stdin};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use oxo_client::{Link, ServerUrl};
+use oxo_protocol::State;
+use oxo_records::{Assumed, MAX_BYTES};
+
+use crate::flags::access_code::Access;
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub(crate) struct Source {
+    /// A record (oxo's JSON, SGF, PSQ or a list of moves; - reads standard input), a game's id, or a link
+    #[arg(value_name = "FILE_OR_GAME")]
+    game: PathBuf,
+    /// Where the game with that id is [default: offline, or the last server used]
+    #[arg(long, value_name = "URL")]
+    server: Option<ServerUrl>,
+    /// The side of the board, for a record that does not say
+    #[arg(long)]
+    size: Option<u8>,
+    /// How many in a row win, for a record that does not say
+    #[arg(long)]
+    k: Option<u8>,
+    #[command(flatten)]
+    access: Access,
+}
+
+impl Source {
+    pub(crate) async fn read(self) -> Result<State> {
+        let is_file = self.game == Path::new("-") || self.game.exists();
+        let link = self.game.to_str().and_then(|text| text.parse::<Link>().ok()).filter(|link| link.game.is_some());
+        match link {
+            _ if is_file => read_record(&self.game, Assumed::new(self.size, self.k)),
+            Some(link) => {
+                let (mut options, offline) = terminal::surroundings()?;
+                (options.server, options.access_code) = (self.server, self.access.code());
+                let state = oxo_terminal::fetch(options, offline.clone(), &link).await;
+                offline.stop().await;
+                Ok(state?)
+            }
+            None => bail!("there is no file {}, and that is no game's id or link", self.game.display()),
+        }
+    }
+}
+
+fn read_record(path: &Path, assumed: Assumed) -> Result<State> {
+    let read = || -> Result<State> {
+        let input: Box<dyn Read> = if path == Path::new("-") { Box::new(stdin()) } else { Box::new(File::open(path)?) };
+        let mut bytes = Vec::new();
+        // One byte past the limit is enough for the refusal.
+        input.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        Ok(oxo_records::read(&bytes, assumed)?)
+    };
+    read().with_context(|| path.display().to_string())
+}

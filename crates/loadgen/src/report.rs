@@ -1,0 +1,133 @@
+//! A run's figures, as JSON and as a table.
+
+use std::fmt;
+use std::time::Duration;
+
+use hdrhistogram::Histogram;
+use oxo_rules::Rules;
+use serde::Serialize;
+
+use crate::scheduler::Played;
+
+#[derive(Serialize)]
+pub struct Report {
+    rooms: u32,
+    spectators: u32,
+    sockets: u64,
+    size: u8,
+    k: u8,
+    rate: Option<u32>,
+    seconds: f64,
+    moves: u64,
+    games: u64,
+    /// Fresh states that sockets got in place of events.
+    resyncs: u64,
+    moves_per_second: f64,
+    /// From when a move was due or, with no rate, from its sending.
+    latency_ms: Latency,
+    since_sent_ms: Latency,
+    /// How many cores this program kept busy.
+    pub(crate) load_cores: Option<f64>,
+    pub(crate) server: Option<Cost>,
+    /// From the kill to a move in every room.
+    pub(crate) restart_seconds: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct Latency {
+    p50: f64,
+    p99: f64,
+    p999: f64,
+    max: f64,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Cost {
+    cores: f64,
+    cpu_us_per_move: f64,
+    /// The same time, shared out over every socket that got a move.
+    cpu_us_per_delivery: f64,
+    kib_per_socket: f64,
+    idle_mib: f64,
+    start_up_ms: f64,
+}
+
+impl Report {
+    pub(crate) fn new(rules: Rules, rooms: u32, spectators: u32, rate: Option<u32>, played: &Played) -> Self {
+        let (moves, seconds) = (played.since_sent.len(), played.time.as_secs_f64());
+        Self {
+            rooms,
+            spectators,
+            sockets: u64::from(rooms) * (2 + u64::from(spectators)),
+            size: rules.size(),
+            k: rules.k(),
+            rate,
+            seconds,
+            moves,
+            games: played.games,
+            resyncs: played.resyncs,
+            moves_per_second: moves as f64 / seconds,
+            latency_ms: Latency::of(if rate.is_some() { &played.since_due } else { &played.since_sent }),
+            since_sent_ms: Latency::of(&played.since_sent),
+            load_cores: None,
+            server: None,
+            restart_seconds: None,
+        }
+    }
+}
+
+impl Latency {
+    fn of(micros: &Histogram<u64>) -> Self {
+        let [p50, p99, p999, max] = [0.5, 0.99, 0.999, 1.0].map(|share| micros.value_at_quantile(share) as f64 / 1e3);
+        Self { p50, p99, p999, max }
+    }
+}
+
+impl Cost {
+    pub(crate) fn new(run: &Report, start_up: Duration, cpu: Duration, [idle_bytes, loaded_bytes]: [u64; 2]) -> Self {
+        let cpu_us_per_move = cpu.as_secs_f64() * 1e6 / run.moves as f64;
+        Self {
+            cores: cpu.as_secs_f64() / run.seconds,
+            cpu_us_per_move,
+            cpu_us_per_delivery: cpu_us_per_move / (2.0 + f64::from(run.spectators)),
+            kib_per_socket: loaded_bytes.saturating_sub(idle_bytes) as f64 / 1024.0 / run.sockets as f64,
+            idle_mib: idle_bytes as f64 / f64::from(1 << 20),
+            start_up_ms: start_up.as_secs_f64() * 1e3,
+        }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { rooms, sockets, size, k, moves, seconds, games, moves_per_second, .. } = self;
+        writeln!(f, "Rooms               {rooms}, on {size}×{size} with {k} in a row")?;
+        match self.resyncs {
+            0 => writeln!(f, "Sockets             {sockets}, and each got every event in order")?,
+            resyncs => writeln!(f, "Sockets             {sockets}, which were caught up by {resyncs} fresh states")?,
+        }
+        writeln!(f, "Moves               {moves} in {seconds:.1} s, {moves_per_second:.0} a second")?;
+        write!(f, "Games finished      {games}")?;
+        if let Some(Cost { cores, cpu_us_per_move, cpu_us_per_delivery, kib_per_socket, idle_mib, .. }) = self.server {
+            let each = format!("{cpu_us_per_move:.1} µs a move, {cpu_us_per_delivery:.1} µs a delivery");
+            write!(f, "\nServer's CPU        {each}, {cores:.2} cores")?;
+            write!(f, "\nServer's memory     {kib_per_socket:.1} KiB a socket, above {idle_mib:.1} MiB when idle")?;
+        }
+        if let Some(cores) = self.load_cores {
+            write!(f, "\nThe load's own CPU  {cores:.2} cores")?;
+        }
+        if let Some(seconds) = self.restart_seconds {
+            write!(f, "\nAfter a kill        every room played again within {seconds:.2} s")?;
+        }
+        write!(f, "\n\nTo the opponent, ms {:>9}{:>9}{:>9}{:>9}", "p50", "p99", "p99.9", "slowest")?;
+        let from_due = self.rate.map(|_| ("from when due", &self.latency_ms));
+        for (from, Latency { p50, p99, p999, max }) in
+            from_due.into_iter().chain([("from sending", &self.since_sent_ms)])
+        {
+            write!(f, "\n  {from:18}{p50:9.2}{p99:9.2}{p999:9.2}{max:9.2}")?;
+        }
+        match self.rate.filter(|&rate| *moves_per_second < 0.95 * f64::from(rate)) {
+            Some(rate) => write!(f, "\n\nThe rate of {rate} a second was not kept up."),
+            None => Ok(()),
+        }
+    }
+}
