@@ -5,9 +5,9 @@ import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
-ROOT = Path(__file__).parent.parent
+from scripts.common.paths import ROOT
+
 COPY = ROOT / "target/mutated"
 
 APPEND = "self.world.append(Append::new(&table.room, table.hold, entries)).await?;"

@@ -1,4 +1,4 @@
-"""Kills, freezes and restarts nodes, PostgreSQL and NATS under load: `python trials/faults.py [ROUNDS]`."""
+"""Kills, freezes and restarts nodes, PostgreSQL and NATS under load: `python -m scripts.trials.cluster_faults [ROUNDS]`."""
 
 import asyncio
 import json
@@ -10,10 +10,12 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import count, pairwise, product
 
-from harness import Client, Message, Server
-from history import History
-from services import Cluster, Service, running
 from websockets import WebSocketException
+
+from scripts.common.client import Client, Message
+from scripts.common.cluster import Cluster, Service, running
+from scripts.common.server import Server
+from scripts.trials.history import History
 
 TABLES = 30
 SIZE = 15

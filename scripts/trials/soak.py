@@ -1,4 +1,4 @@
-"""Connections and rooms come and go: `python trials/soak.py [MINUTES]`. It fails if memory does not level off."""
+"""Connections and rooms come and go: `python -m scripts.trials.soak [MINUTES]`. It fails if memory does not level off."""
 
 import asyncio
 import random
@@ -8,7 +8,8 @@ import time
 import urllib.request
 from pathlib import Path
 
-from harness import Client, Server, serving
+from scripts.common.client import Client
+from scripts.common.server import Server, serving
 
 VISITS_PER_SECOND = 15
 # What the last sixth of the run may use, against the third sixth. By then SQLite's caches have filled.

@@ -1,9 +1,9 @@
-"""What a move costs as things grow: `python bench/growth.py [SMALL.db LARGE.db]`. It adds games to the databases."""
+"""What a move costs as things grow: `python -m scripts.bench.growth [SMALL.db LARGE.db]`. It adds games to the databases."""
 
 import sys
 from functools import partial
 
-from runner import bench, in_turns, median
+from scripts.bench.runner import bench, in_turns, median
 
 # With K = N a random game lasts until the board is full, so next to none ends within a run.
 ENDLESS = "--size 20 --k 20 --duration 4"

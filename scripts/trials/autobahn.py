@@ -1,4 +1,4 @@
-"""The Autobahn suite's cases 1 to 7: `python trials/autobahn.py PYTHON2`, where that Python has `autobahntestsuite`."""
+"""The Autobahn suite's cases 1 to 7: `python -m scripts.trials.autobahn PYTHON2`, where that Python has `autobahntestsuite`."""
 
 import asyncio
 import json
@@ -6,7 +6,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from harness import serving
+from scripts.common.server import serving
 
 # The suite wants each message echoed, and oxo answers each with one `error`. So it is told to look at where a message
 # comes, and not at what it holds. Pongs, their order and close codes are judged as ever.

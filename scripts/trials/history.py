@@ -4,8 +4,8 @@ import json
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from harness import Message
-from services import Cluster
+from scripts.common.client import Message
+from scripts.common.cluster import Cluster
 
 Log = list[tuple[str, Message]]
 

@@ -1,12 +1,14 @@
-"""`kill -9` under load, again and again: `python trials/kills.py [KILLS]`. It fails if an acknowledged move is lost."""
+"""`kill -9` under load, again and again: `python -m scripts.trials.kills [KILLS]`. It fails if an acknowledged move is lost."""
 
 import asyncio
 import random
 import sys
 from dataclasses import dataclass, field
 
-from harness import Client, Message, Server, serving
 from websockets import WebSocketException
+
+from scripts.common.client import Client, Message
+from scripts.common.server import Server, serving
 
 TABLES = 40
 SIZE = 20

@@ -1,4 +1,4 @@
-"""What a move costs a cluster of 1, 2 and 3 nodes: `PYTHONPATH=trials python bench/cluster.py [RATE]`. For Linux."""
+"""What a move costs a cluster of 1, 2 and 3 nodes: `python -m scripts.bench.cluster [RATE]`. For Linux."""
 
 import asyncio
 import statistics
@@ -7,9 +7,9 @@ from collections import Counter
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
-from harness import OXO
-from runner import ROUNDS
-from services import Cluster, running
+from scripts.bench.runner import ROUNDS
+from scripts.common.cluster import Cluster, running
+from scripts.common.paths import OXO
 
 RATE = sys.argv[1] if len(sys.argv) > 1 else "3000"
 # A room's two players are on different nodes. Games are played to their end, with clocks, and followed by a rematch.

@@ -1,8 +1,8 @@
 //! What games against `best` cost everyone else, and how long the bot makes its opponents wait.
 //!
-//! Start a server, and then: `cargo run --release --example crowd -- localhost:8080`
+//! Start a server, and then: `cargo run --release --example bot_games -- localhost:8080`
 
-mod people;
+mod probe;
 
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use oxo_client::{Connection, Login, ServerUrl};
 use tokio::task::JoinSet;
 
-use people::{PHASE, any_move, creation, people, report, turn_after};
+use probe::{PHASE, any_move, creation, people, report, turn_after};
 
 const BOT_GAMES: usize = 200;
 

@@ -1,11 +1,13 @@
-"""Plots latency against load, up to the peak rate: `python bench/latency.py` writes docs/latency.svg."""
+"""Plots latency against load, up to the peak rate: `python -m scripts.bench.latency` writes docs/latency.svg."""
 
 import statistics
 from functools import partial
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
-from runner import ROOT, bench, in_turns, median
+
+from scripts.bench.runner import bench, in_turns, median
+from scripts.common.paths import ROOT
 
 GAMES = "--rooms 1000 --duration 4"
 SHARES_OF_PEAK = [0.02, 0.1, 0.25, 0.5, 0.75, 0.9]

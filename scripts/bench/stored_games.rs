@@ -1,10 +1,10 @@
 //! What stored games cost lists, profiles and the leaderboard, and what those cost a move.
 //!
-//! `cargo run --release --example archive -- target/release/oxo FOLDER`
+//! `cargo run --release --example stored_games -- target/release/oxo FOLDER`
 //!
 //! The first run fills FOLDER with two databases by playing real games over sockets, and later runs use them again.
 
-mod people;
+mod probe;
 
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -19,7 +19,7 @@ use oxo_protocol::{ClientMessage, Reply, Request};
 use serde_json::{Value, json};
 use tokio::task::JoinSet;
 
-use people::{PHASE, people, report};
+use probe::{PHASE, people, report};
 
 const SIZES: [usize; 2] = [100_000, 1_000_000];
 /// Each pair of new players has this many games. In every tenth pair, one is the same champion.

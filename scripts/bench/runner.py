@@ -5,11 +5,10 @@ import os
 import statistics
 import subprocess
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).parent.parent
-OXO = os.environ.get("OXO_BIN", str(ROOT / "target/release/oxo"))
+from scripts.common.paths import OXO
+
 ROUNDS = int(os.environ.get("ROUNDS", "3"))
 
 Report = dict[str, Any]

@@ -1,0 +1,1 @@
+"""Benchmarks and long-running trials. README.md in this folder lists them."""

@@ -1,0 +1,41 @@
+"""A minimal WebSocket client for oxo's protocol."""
+
+import json
+from typing import Any
+
+from websockets.asyncio.client import ClientConnection, connect
+
+from scripts.common.server import Server
+
+Message = dict[str, Any]
+
+
+class Client:
+    def __init__(self, socket: ClientConnection) -> None:
+        self.socket = socket
+        self.token = ""
+        self.last_id = 0
+
+    @staticmethod
+    async def open(server: Server, token: str = "") -> "Client":
+        client = Client(await connect(f"ws://{server.address}/ws", proxy=None, max_queue=None, close_timeout=1))
+        client.token = (await client.must("hello", v=1, name="Trial", token=token or None))["token"]
+        return client
+
+    async def ask(self, kind: str, **fields: object) -> Message:
+        """Skips whatever comes before the reply."""
+        self.last_id += 1
+        await self.socket.send(json.dumps({"type": kind, "id": self.last_id, **fields}))
+        while True:
+            message: Message = json.loads(await self.socket.recv())
+            if message.get("id") == self.last_id:
+                return message
+
+    async def must(self, kind: str, **fields: object) -> Message:
+        reply = await self.ask(kind, **fields)
+        assert reply["type"] != "error", f"{kind} {fields} got {reply}"
+        return reply
+
+    def vanish(self) -> None:
+        """With no closing handshake."""
+        self.socket.transport.abort()
