@@ -11,33 +11,34 @@ use crate::output;
 /// A mistake in the arguments that clap cannot see by itself.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub(crate) struct Usage(String);
+pub(crate) struct UsageError(String);
 
-pub(crate) fn usage(mistake: impl ToString) -> Usage {
-    Usage(mistake.to_string())
+pub(crate) fn usage_error(mistake: impl ToString) -> UsageError {
+    UsageError(mistake.to_string())
 }
 
 pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
-    output::complaint(format_args!("error: {}", printable(&format!("{error:#}"))));
+    output::print_error(format_args!("error: {}", printable(&format!("{error:#}"))));
     if needs_access_code(error) {
-        output::complaint("Give it with --access-code CODE, or in OXO_ACCESS_CODE.");
+        output::print_error("Give it with --access-code CODE, or in OXO_ACCESS_CODE.");
     }
-    let is_usage =
-        error.is::<Usage>() || error.is::<BadUrl>() || matches!(error.downcast_ref(), Some(StartError::Settings(_)));
-    ExitCode::from(if is_usage { 2 } else { 1 })
+    let is_usage_error = error.is::<UsageError>()
+        || error.is::<BadUrl>()
+        || matches!(error.downcast_ref(), Some(StartError::Settings(_)));
+    ExitCode::from(if is_usage_error { 2 } else { 1 })
 }
 
 /// clap repeats an argument that it cannot place, which may be a database's address.
-pub(crate) fn without_passwords(mut error: clap::Error) -> clap::Error {
+pub(crate) fn redact_passwords(mut error: clap::Error) -> clap::Error {
     for kind in [ContextKind::InvalidArg, ContextKind::InvalidValue, ContextKind::InvalidSubcommand] {
-        if matches!(error.get(kind), Some(ContextValue::String(text)) if may_hold_password(text)) {
+        if matches!(error.get(kind), Some(ContextValue::String(text)) if may_contain_password(text)) {
             error.insert(kind, ContextValue::String("an address with a password".into()));
         }
     }
     error
 }
 
-pub(crate) fn may_hold_password(text: &str) -> bool {
+pub(crate) fn may_contain_password(text: &str) -> bool {
     text.contains("password=")
         || text.split_once(":/").is_some_and(|(scheme, rest)| scheme.len() > 1 && rest.contains('@'))
 }

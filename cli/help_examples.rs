@@ -97,14 +97,17 @@ pub(crate) const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
 ];
 
 pub(crate) fn add_to(oxo: Command) -> Command {
-    let help = format!("{}\n\n{EXIT_CODES}", of("oxo"));
+    let help = format!("{}\n\n{EXIT_CODES}", examples_section("oxo"));
     oxo.after_help(help).mut_subcommands(|command| {
-        let help = of(command.get_name());
+        let help = examples_section(command.get_name());
         command.after_help(help)
     })
 }
 
-fn of(command: &str) -> String {
+fn examples_section(command: &str) -> String {
     let examples = EXAMPLES.iter().filter(|(name, _)| *name == command).flat_map(|(_, examples)| *examples);
-    format!("Examples:{}", Vec::from_iter(examples.map(|(what, line)| format!("\n  # {what}\n  {line}"))).join("\n"))
+    format!(
+        "Examples:{}",
+        Vec::from_iter(examples.map(|(purpose, line)| format!("\n  # {purpose}\n  {line}"))).join("\n")
+    )
 }

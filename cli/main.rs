@@ -19,15 +19,15 @@ use std::process::ExitCode;
 use clap::FromArgMatches;
 use tokio::runtime::{Builder, Runtime};
 
-use crate::commands::{Arguments, oxo, run};
+use crate::commands::{Cli, definition, run};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    let arguments = oxo().try_get_matches().and_then(|matches| Arguments::from_arg_matches(&matches));
-    let arguments = arguments.unwrap_or_else(|error| error::without_passwords(error).exit());
-    match runtime().map_err(Into::into).and_then(|runtime| runtime.block_on(run(arguments))) {
+    let cli = definition().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
+    let cli = cli.unwrap_or_else(|error| error::redact_passwords(error).exit());
+    match runtime().map_err(Into::into).and_then(|runtime| runtime.block_on(run(cli))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => error::report(&error),
     }

@@ -3,7 +3,7 @@
 use std::net::{SocketAddr, ToSocketAddrs};
 
 /// Also takes a host's name, a bare port for this machine, and `:PORT` for every address.
-pub(crate) fn address(text: &str) -> Result<SocketAddr, String> {
+pub(crate) fn parse_listen_address(text: &str) -> Result<SocketAddr, String> {
     let text = text.trim().trim_start_matches("http://").trim_end_matches('/');
     let full = match text.split_once(':') {
         None => format!("127.0.0.1:{text}"),
@@ -15,25 +15,25 @@ pub(crate) fn address(text: &str) -> Result<SocketAddr, String> {
 }
 
 /// The page's addresses for other machines. Those of containers' bridges, which few can reach, come last.
-pub(crate) fn links(scheme: &str, listening: SocketAddr) -> Vec<String> {
+pub(crate) fn lan_urls(scheme: &str, listening: SocketAddr) -> Vec<String> {
     let mut addresses = vec![listening.ip()];
     if listening.ip().is_unspecified() {
         let mut interfaces = if_addrs::get_if_addrs().unwrap_or_default();
         interfaces.sort_by_key(|it| ["docker", "br-", "virbr", "veth"].iter().any(|start| it.name.starts_with(start)));
         addresses = interfaces.iter().map(|it| it.ip()).filter(|ip| ip.is_ipv4()).collect();
     }
-    let outward = addresses.into_iter().filter(|ip| !ip.is_loopback());
-    outward.map(|ip| format!("{scheme}://{}", SocketAddr::new(ip, listening.port()))).collect()
+    let external = addresses.into_iter().filter(|ip| !ip.is_loopback());
+    external.map(|ip| format!("{scheme}://{}", SocketAddr::new(ip, listening.port()))).collect()
 }
 
 /// How phones and other machines can join.
-pub(crate) fn way_in(scheme: &str, listening: SocketAddr) -> String {
-    match links(scheme, listening).join(" or ").as_str() {
+pub(crate) fn connection_hint(scheme: &str, listening: SocketAddr) -> String {
+    match lan_urls(scheme, listening).join(" or ").as_str() {
         "" if listening.ip().is_loopback() => format!(
             "only this machine can connect; for phones on your network, start with --listen 0.0.0.0:{}",
             listening.port()
         ),
         "" => "this machine is on no network, so no other can connect yet".into(),
-        links => format!("on phones on your network, open {links}; open that here too, so that invitations use it"),
+        urls => format!("on phones on your network, open {urls}; open that here too, so that invitations use it"),
     }
 }

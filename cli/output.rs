@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 
-pub(crate) fn text(text: impl Display) -> io::Result<()> {
+pub(crate) fn print(text: impl Display) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
     match write!(stdout, "{text}").and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
@@ -11,16 +11,16 @@ pub(crate) fn text(text: impl Display) -> io::Result<()> {
     }
 }
 
-pub(crate) fn line(line: impl Display) -> io::Result<()> {
-    text(format_args!("{line}\n"))
+pub(crate) fn print_line(line: impl Display) -> io::Result<()> {
+    print(format_args!("{line}\n"))
 }
 
 /// For a program that has better to do than to stop when it cannot print.
-pub(crate) fn news(news: impl Display) {
-    let _ = line(news);
+pub(crate) fn print_status(line: impl Display) {
+    let _ = print_line(line);
 }
 
 /// On standard error. If that fails, there is nowhere left to say so.
-pub(crate) fn complaint(line: impl Display) {
+pub(crate) fn print_error(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }

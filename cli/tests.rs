@@ -4,11 +4,11 @@ use std::path::Path;
 
 use clap::Command;
 
-use crate::commands::oxo;
+use crate::commands::definition;
 use crate::help_examples::EXAMPLES;
 
 /// The words from `oxo` to the end of its command, with what a reader would put in.
-fn oxo_in(line: &str) -> Option<Vec<String>> {
+fn oxo_invocation(line: &str) -> Option<Vec<String>> {
     let words = shlex::split(&line.replace("<(", "").replace(')', "").replace("LINK", "localhost:8080/r/k7m2xq9d"))?;
     let start =
         (0..words.len()).find(|&it| words[it] == "oxo" && (it == 0 || ["|", "source"].contains(&&*words[it - 1])))?;
@@ -16,22 +16,22 @@ fn oxo_in(line: &str) -> Option<Vec<String>> {
 }
 
 #[track_caller]
-fn assert_is_understood(words: Vec<String>) {
-    oxo().try_get_matches_from(&words).unwrap_or_else(|error| panic!("{words:?}: {error}"));
+fn assert_parses(words: Vec<String>) {
+    definition().try_get_matches_from(&words).unwrap_or_else(|error| panic!("{words:?}: {error}"));
 }
 
 #[test]
-fn every_command_has_examples_that_it_understands() {
-    for command in oxo().get_subcommands() {
+fn every_command_has_examples_that_parse() {
+    for command in definition().get_subcommands() {
         assert!(EXAMPLES.iter().any(|(name, _)| *name == command.get_name()), "{command} has none");
     }
     for (_, line) in EXAMPLES.iter().flat_map(|(_, examples)| *examples) {
-        assert_is_understood(oxo_in(line).unwrap());
+        assert_parses(oxo_invocation(line).unwrap());
     }
 }
 
 #[test]
-fn every_command_in_the_manual_is_understood() {
+fn every_command_line_in_the_docs_parses() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let pages = root.join("docs").read_dir().unwrap().map(|page| page.unwrap().path()).chain([root.join("README.md")]);
     let manual: String = pages
@@ -39,13 +39,13 @@ fn every_command_in_the_manual_is_understood() {
         .map(|page| std::fs::read_to_string(page).unwrap())
         .collect();
     let blocks = manual.split("```sh\n").skip(1).map(|block| block.split_once("```").unwrap().0);
-    let commands = Vec::from_iter(blocks.flat_map(str::lines).filter_map(oxo_in));
+    let commands = Vec::from_iter(blocks.flat_map(str::lines).filter_map(oxo_invocation));
     assert!(commands.len() > 20);
-    commands.into_iter().for_each(assert_is_understood);
+    commands.into_iter().for_each(assert_parses);
 }
 
 /// A line for each command, flag, variable and choice.
-fn surface(command: &Command, path: &str) -> Vec<String> {
+fn interface_lines(command: &Command, path: &str) -> Vec<String> {
     let path = format!("{path}{}", command.get_name());
     let mut lines = vec![path.clone()];
     for argument in command.get_arguments() {
@@ -56,16 +56,16 @@ fn surface(command: &Command, path: &str) -> Vec<String> {
         lines.extend(argument.get_long().map(|_| format!("{path} {name}")));
         lines.extend(variable.into_iter().chain(choices).map(|word| format!("{path} {name} {word}")));
     }
-    lines.extend(command.get_subcommands().flat_map(|inner| surface(inner, &format!("{path} "))));
+    lines.extend(command.get_subcommands().flat_map(|subcommand| interface_lines(subcommand, &format!("{path} "))));
     lines
 }
 
 #[test]
 fn every_command_and_flag_that_was_released_is_still_there() {
-    let today = surface(&oxo(), "");
+    let current = interface_lines(&definition(), "");
     for release in Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").read_dir().unwrap() {
         let released = std::fs::read_to_string(release.unwrap().path().join("commands.txt")).unwrap();
-        let gone = Vec::from_iter(released.lines().filter(|line| !today.iter().any(|it| it == line)));
-        assert!(gone.is_empty(), "gone: {gone:?}\nthere are:\n{}", today.join("\n"));
+        let missing = Vec::from_iter(released.lines().filter(|line| !current.iter().any(|it| it == line)));
+        assert!(missing.is_empty(), "gone: {missing:?}\nthere are:\n{}", current.join("\n"));
     }
 }

@@ -7,7 +7,7 @@ use directories::ProjectDirs;
 
 /// For databases.
 pub(crate) fn data() -> Result<PathBuf> {
-    Ok(folders()?.data_local_dir().into())
+    Ok(project_dirs()?.data_local_dir().into())
 }
 
 pub(crate) fn server_database() -> Result<PathBuf> {
@@ -16,9 +16,9 @@ pub(crate) fn server_database() -> Result<PathBuf> {
 
 /// For tokens and preferences.
 pub(crate) fn config() -> Result<PathBuf> {
-    Ok(folders()?.config_dir().into())
+    Ok(project_dirs()?.config_dir().into())
 }
 
-fn folders() -> Result<ProjectDirs> {
+fn project_dirs() -> Result<ProjectDirs> {
     ProjectDirs::from("", "", "oxo").context("cannot find your home folder; set HOME")
 }

@@ -21,7 +21,7 @@ DESCRIPTION = """server and clients for tic-tac-toe and K in a row
  same WebSocket. The service is off until: systemctl enable --now oxo"""
 
 
-def output(*command: str | Path, cwd: Path = ROOT) -> str:
+def run(*command: str | Path, cwd: Path = ROOT) -> str:
     return subprocess.run(command, check=True, cwd=cwd, stdout=subprocess.PIPE, text=True).stdout
 
 
@@ -31,42 +31,54 @@ def write(path: Path, content: str | bytes, mode: int = 0o644) -> None:
     path.chmod(mode)
 
 
-def notices() -> str:
+def third_party_licences() -> str:
     """The licences of the crates in the binary, most of which ask to be passed on with it."""
     used = set(
-        output("cargo", "tree", "--locked", "--edges", "normal", "--prefix", "none").replace(" (", "\n").split("\n")
+        run("cargo", "tree", "--locked", "--edges", "normal", "--prefix", "none").replace(" (", "\n").split("\n")
     )
-    host = output("rustc", "--print", "host-tuple").strip()
-    crates = json.loads(output("cargo", "metadata", "--locked", "--format-version", "1", "--filter-platform", host))
-    users: dict[str, list[str]] = {}
+    host = run("rustc", "--print", "host-tuple").strip()
+    crates = json.loads(run("cargo", "metadata", "--locked", "--format-version", "1", "--filter-platform", host))
+    crates_by_licence: dict[str, list[str]] = {}
     for crate in crates["packages"]:
         if crate["source"] and (name := f"{crate['name']} v{crate['version']}") in used:
             files = sorted(Path(crate["manifest_path"]).parent.iterdir())
-            kept = [
+            licence_files = [
                 file
                 for file in files
                 if file.is_file() and file.name.upper().startswith(("LICEN", "COPYING", "NOTICE"))
             ]
-            for text in [file.read_text(errors="replace") for file in kept] or [f"Under {crate['license']}.\n"]:
-                users.setdefault(text, []).append(name)
-    return "\n".join(f"==== {', '.join(names)}\n\n{text}" for text, names in users.items())
+            for text in [file.read_text(errors="replace") for file in licence_files] or [
+                f"Under {crate['license']}.\n"
+            ]:
+                crates_by_licence.setdefault(text, []).append(name)
+    return "\n".join(f"==== {', '.join(names)}\n\n{text}" for text, names in crates_by_licence.items())
 
 
-def lay_out(binary: Path, prefix: Path) -> None:
+def install_files(binary: Path, prefix: Path) -> None:
     """As under /usr/local."""
     write(prefix / "bin/oxo", binary.read_bytes(), 0o755)
     write(prefix / "lib/systemd/system/oxo.service", (ROOT / "deploy/oxo.service").read_bytes())
     for shell, path in COMPLETIONS.items():
-        write(prefix / "share" / path, output(binary, "completions", shell))
-    output(binary, "man", prefix / "share/man/man1")
+        write(prefix / "share" / path, run(binary, "completions", shell))
+    run(binary, "man", prefix / "share/man/man1")
     for page in list((prefix / "share/man/man1").iterdir()):
         write(page.with_suffix(".1.gz"), gzip.compress(page.read_bytes(), mtime=0))
         page.unlink()
-    manual = ["README.md", "CONTRIBUTING.md", "LICENSE-*", "docs/*", "deploy/*.conf", "examples/bot.*", "*/schema.json"]
-    for file in (file for pattern in manual for file in ROOT.glob(pattern)):
+    doc_patterns = [
+        "README.md",
+        "CONTRIBUTING.md",
+        "LICENSE-*",
+        "docs/*",
+        "deploy/*.conf",
+        "examples/bot.*",
+        "*/schema.json",
+    ]
+    for file in (file for pattern in doc_patterns for file in ROOT.glob(pattern)):
         write(prefix / "share/doc/oxo" / file.relative_to(ROOT), file.read_bytes())
     licence = "Under the MIT licence below, or at your choice under the one in LICENSE-APACHE.\n\n"
-    write(prefix / "share/doc/oxo/copyright", f"{licence}{(ROOT / 'LICENSE-MIT').read_text()}\n{notices()}")
+    write(
+        prefix / "share/doc/oxo/copyright", f"{licence}{(ROOT / 'LICENSE-MIT').read_text()}\n{third_party_licences()}"
+    )
 
 
 def pack_tarball(prefix: Path, version: str, folder: Path) -> Path:
@@ -86,8 +98,8 @@ def pack_deb(tree: Path, version: str, folder: Path) -> Path:
     write(tree / "DEBIAN/conffiles", "/etc/default/oxo\n")
     # dpkg-shlibdeps wants to stand in a source package.
     write(tree.parent / "debian/control", "")
-    libraries = output("dpkg-shlibdeps", "-O", tree / "usr/bin/oxo", cwd=tree.parent)
-    architecture = output("dpkg", "--print-architecture").strip()
+    libraries = run("dpkg-shlibdeps", "-O", tree / "usr/bin/oxo", cwd=tree.parent)
+    architecture = run("dpkg", "--print-architecture").strip()
     control = {
         "Package": "oxo",
         "Version": version,
@@ -106,7 +118,7 @@ def pack_deb(tree: Path, version: str, folder: Path) -> Path:
     write(tree / "etc/default/oxo", (ROOT / "deploy/debian/default").read_bytes(), 0o600)
     for directory in [tree, *filter(Path.is_dir, tree.rglob("*"))]:
         directory.chmod(0o755)
-    output("dpkg-deb", "--root-owner-group", "--build", tree, path := folder / f"oxo_{version}_{architecture}.deb")
+    run("dpkg-deb", "--root-owner-group", "--build", tree, path := folder / f"oxo_{version}_{architecture}.deb")
     return path
 
 
@@ -118,10 +130,10 @@ def main() -> None:
     binary, folder = arguments.binary.resolve(), arguments.into.resolve()
     if not binary.is_file():
         parser.error(f"there is no {binary}; first run: cargo build --release")
-    version = output(binary, "--version").split()[1]
+    version = run(binary, "--version").split()[1]
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as work:
-        lay_out(binary, prefix := Path(work, "tree/usr"))
+        install_files(binary, prefix := Path(work, "tree/usr"))
         print(pack_tarball(prefix, version, folder))
         if not shutil.which("dpkg-shlibdeps"):
             parser.exit(1, "error: no .deb was made, as dpkg-dev is not installed\n")

@@ -5,7 +5,7 @@ use clap::builder::BoolishValueParser;
 use oxo_client::{Link, ServerUrl};
 use oxo_protocol::{Admin, Order, Reply, Request};
 
-use crate::error::usage;
+use crate::error::usage_error;
 use crate::output;
 
 /// Give a running server an order
@@ -53,27 +53,27 @@ enum Command {
 }
 
 pub(super) async fn run(Arguments { server, admin_secret, order }: Arguments) -> Result<()> {
-    let secret = admin_secret.ok_or_else(|| usage("give the server's secret in OXO_ADMIN_SECRET"))?.into();
-    let (order, done) = match order {
+    let secret = admin_secret.ok_or_else(|| usage_error("give the server's secret in OXO_ADMIN_SECRET"))?.into();
+    let (order, confirmation) = match order {
         Command::Close { room: Link { tournament: Some(tournament), .. } } => {
             (Order::CloseTournament { tournament }, "closed")
         }
         Command::Close { room } => {
-            (Order::CloseRoom { room: room.game.ok_or_else(|| usage("that link names no room"))?.room }, "closed")
+            (Order::CloseRoom { room: room.game.ok_or_else(|| usage_error("that link names no room"))?.room }, "closed")
         }
-        Command::Rename { player, name } => (Order::Rename { player: bare(&player), name }, "renamed to"),
-        Command::Ban { player } => (Order::Ban { player: bare(&player), banned: true }, "banned"),
-        Command::Unban { player } => (Order::Ban { player: bare(&player), banned: false }, "let back in"),
+        Command::Rename { player, name } => (Order::Rename { player: strip_profile_link(&player), name }, "renamed to"),
+        Command::Ban { player } => (Order::Ban { player: strip_profile_link(&player), banned: true }, "banned"),
+        Command::Unban { player } => (Order::Ban { player: strip_profile_link(&player), banned: false }, "let back in"),
         Command::Chat { on } => (Order::Chat { on }, if on { "chat is on" } else { "chat is off" }),
     };
     // Never to the server that a link names: the link may be anybody's, and the secret is for one server alone.
     match oxo_client::ask_once(&server, Request::Admin(Admin::new(secret, order))).await? {
-        Reply::You(who) => output::line(format_args!("{done} {who}"))?,
-        _ => output::line(done)?,
+        Reply::You(player) => output::print_line(format_args!("{confirmation} {player}"))?,
+        _ => output::print_line(confirmation)?,
     }
     Ok(())
 }
 
-fn bare(player: &str) -> String {
+fn strip_profile_link(player: &str) -> String {
     Link::to_server(player).ok().and_then(|link| link.player).unwrap_or_else(|| player.into())
 }

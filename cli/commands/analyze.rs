@@ -4,21 +4,21 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use oxo_bot_client::Pool;
-use oxo_host::{Analyst, MOVE_TIME};
+use oxo_host::{EngineAnalyst, REVIEW_MOVE_TIME};
 use oxo_protocol::Review;
 use serde_json::json;
 
 use crate::flags::duration;
-use crate::flags::game_source::Source;
+use crate::flags::game_source::GameSource;
 use crate::{output, progress};
 
 /// Review a game: where a win was missed, where it was lost, and what was better
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     #[command(flatten)]
-    source: Source,
+    source: GameSource,
     /// The time for each move: seconds, or as in 500ms
-    #[arg(long, value_name = "TIME", default_value = duration::show(MOVE_TIME), value_parser = duration::parse)]
+    #[arg(long, value_name = "TIME", default_value = duration::format(REVIEW_MOVE_TIME), value_parser = duration::parse)]
     move_time: Duration,
     /// Print the game and the findings as JSON
     #[arg(long)]
@@ -29,8 +29,8 @@ pub(super) async fn run(Arguments { source, move_time, json }: Arguments) -> Res
     let state = source.read().await?;
     let (game, moves) = (Review::of(&state).game()?, state.moves.len());
     let bar = progress::bar(moves as u64);
-    let show = |left: usize| bar.set_position(moves.saturating_sub(left) as u64);
-    let review = Analyst(Pool::new(1)).review(game, move_time, show);
+    let show_progress = |left: usize| bar.set_position(moves.saturating_sub(left) as u64);
+    let review = EngineAnalyst(Pool::new(1)).review(game, move_time, show_progress);
     let findings = review.await.context("the engine could not judge the game")?;
     bar.finish_and_clear();
 
@@ -41,5 +41,5 @@ pub(super) async fn run(Arguments { source, move_time, json }: Arguments) -> Res
     } else {
         oxo_terminal::report(&state, &findings)
     };
-    Ok(output::line(report)?)
+    Ok(output::print_line(report)?)
 }

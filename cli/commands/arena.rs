@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use oxo_arena::{Contestant, openings, play_match};
 use oxo_engine::Level;
 
-use crate::flags::board::Board;
+use crate::flags::board::BoardFlags;
 use crate::flags::duration;
 use crate::{external_engine, output, progress};
 
@@ -31,7 +31,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N")]
     nodes_b: Option<u64>,
     #[command(flatten)]
-    board: Board,
+    board: BoardFlags,
     /// A longer line does not win
     #[arg(long)]
     exact: bool,
@@ -58,8 +58,8 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
 
     let a = Contestant::new(&arguments.a, move_time, arguments.nodes_a)?;
     let mut contestants = [a, Contestant::new(&arguments.b, move_time, arguments.nodes_b)?];
-    if contestants.iter().any(Contestant::is_outside) {
-        external_engine::warn_of(rules)?;
+    if contestants.iter().any(Contestant::is_external) {
+        external_engine::check_rules(rules)?;
     }
     let bar = progress::bar(2 * openings.len() as u64);
     let score = play_match(&mut contestants, openings, seed, |score| {
@@ -69,5 +69,5 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
     bar.finish_and_clear();
     let [a, b] = [&arguments.a, &arguments.b];
     let report = if arguments.json { score.json().to_string() } else { format!("{a} against {b}: {score}") };
-    Ok(output::line(report)?)
+    Ok(output::print_line(report)?)
 }

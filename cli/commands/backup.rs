@@ -9,7 +9,7 @@ use crate::progress;
 
 /// Copy a database, whole, while its server runs
 #[derive(clap::Args)]
-#[command(mut_arg("db", database::only_a_file))]
+#[command(mut_arg("db", database::sqlite_only_help))]
 pub(super) struct Arguments {
     #[command(flatten)]
     database: DatabaseFlag,
@@ -19,5 +19,8 @@ pub(super) struct Arguments {
 
 pub(super) fn run(Arguments { database, dest }: Arguments) -> Result<()> {
     let _spinner = progress::spinner("copying");
-    Ok(oxo_server::backup(&database.file("use pg_dump")?, &database::path(dest, "use oxo migrate")?)?)
+    Ok(oxo_server::backup(
+        &database.resolve_sqlite("use pg_dump")?,
+        &database::parse_sqlite_path(dest, "use oxo migrate")?,
+    )?)
 }

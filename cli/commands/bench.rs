@@ -8,9 +8,9 @@ use clap::{ValueEnum, value_parser};
 use oxo_client::ServerUrl;
 use oxo_loadgen::{ChildConfig, ChildDatabase, Target, Workload};
 
-use crate::error::usage;
-use crate::flags::access_code::Access;
-use crate::flags::board::Board;
+use crate::error::usage_error;
+use crate::flags::access_code::AccessCodeFlag;
+use crate::flags::board::BoardFlags;
 use crate::flags::database::{self, SyncMode};
 use crate::flags::duration;
 use crate::{output, progress, signals, user_folders};
@@ -22,10 +22,10 @@ const SPARE_DESCRIPTORS: u64 = 72;
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// A server of yours, started with --rate-limits off. The sockets are dealt out over several [default: a new one]
-    #[arg(long, value_name = "URL", conflicts_with = "Own")]
+    #[arg(long, value_name = "URL", conflicts_with = "ChildServerFlags")]
     server: Vec<ServerUrl>,
     #[command(flatten)]
-    access: Access,
+    access: AccessCodeFlag,
     /// Games at once, each with two players
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..))]
     rooms: u32,
@@ -33,7 +33,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 0)]
     spectators: u32,
     #[command(flatten)]
-    board: Board,
+    board: BoardFlags,
     /// Play with clocks
     #[arg(long)]
     clock: bool,
@@ -47,12 +47,12 @@ pub(super) struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    own: Own,
+    child_server: ChildServerFlags,
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Without --server")]
-struct Own {
+struct ChildServerFlags {
     /// What an acknowledged move survives [default: full]
     #[arg(long, value_name = "MODE", ignore_case = true)]
     sync: Option<SyncMode>,
@@ -68,17 +68,19 @@ struct Own {
 }
 
 pub(super) async fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { server: servers, access, rooms, spectators, board, clock, rate, duration, json, own } = arguments;
+    let Arguments { server: servers, access, rooms, spectators, board, clock, rate, duration, json, child_server } =
+        arguments;
     let rules = board.rules()?;
-    ensure!(duration >= Duration::from_secs(1), usage("--duration must be at least a second"));
-    let (sockets, most) = (u64::from(rooms) * (2 + u64::from(spectators)), oxo_server::raise_descriptor_limit());
+    ensure!(duration >= Duration::from_secs(1), usage_error("--duration must be at least a second"));
+    let (sockets, descriptor_limit) =
+        (u64::from(rooms) * (2 + u64::from(spectators)), oxo_server::raise_descriptor_limit());
     ensure!(
-        sockets + SPARE_DESCRIPTORS <= most.into(),
+        sockets + SPARE_DESCRIPTORS <= descriptor_limit.into(),
         "that takes {sockets} sockets, and the limit on open files leaves room for {}",
-        u64::from(most).saturating_sub(SPARE_DESCRIPTORS)
+        u64::from(descriptor_limit).saturating_sub(SPARE_DESCRIPTORS)
     );
-    let stop = signals::stop(true)?;
-    let target = if servers.is_empty() { Target::Child(own.config()?) } else { Target::Existing(servers) };
+    let stop = signals::shutdown(true)?;
+    let target = if servers.is_empty() { Target::Child(child_server.config()?) } else { Target::Existing(servers) };
     let workload = Workload { rooms, spectators, rules, has_clock: clock, rate, duration, access_code: access.code() };
     // Dropping the run is what ends its server and deletes its database.
     let report = tokio::select! {
@@ -86,13 +88,16 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
         () = stop => anyhow::bail!("the run was interrupted"),
     };
     let text = if json { serde_json::to_string(&report)? } else { report.to_string() };
-    Ok(output::line(text)?)
+    Ok(output::print_line(text)?)
 }
 
-impl Own {
+impl ChildServerFlags {
     fn config(self) -> Result<ChildConfig> {
         let database = match self.db {
-            Some(db) => ChildDatabase::File(database::path(db, "start a server on it, and name that with --server")?),
+            Some(db) => ChildDatabase::File(database::parse_sqlite_path(
+                db,
+                "start a server on it, and name that with --server",
+            )?),
             // The system's temporary folder is often in memory, where a commit costs nothing.
             None => ChildDatabase::TemporaryIn(user_folders::data()?),
         };

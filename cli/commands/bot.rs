@@ -10,9 +10,9 @@ use oxo_gomocup::{Allowance, Outside};
 use oxo_protocol::{GameId, InTournament, Join, Name, Replay, Request, State, printable};
 use oxo_rules::Rules;
 
-use crate::error::usage;
-use crate::external_engine::warn_of;
-use crate::flags::access_code::Access;
+use crate::error::usage_error;
+use crate::external_engine::check_rules;
+use crate::flags::access_code::AccessCodeFlag;
 use crate::flags::duration;
 use crate::{output, signals, user_folders};
 
@@ -39,7 +39,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "COMMAND", conflicts_with_all = ["level", "seed"])]
     engine: Option<String>,
     /// The most time for a move: seconds, or as in 500ms
-    #[arg(long, value_name = "TIME", default_value = duration::show(Thinker::USUAL_TIME), value_parser = duration::parse)]
+    #[arg(long, value_name = "TIME", default_value = duration::format(Thinker::USUAL_TIME), value_parser = duration::parse)]
     move_time: Duration,
     /// The most positions to search for a move
     #[arg(long, value_name = "N")]
@@ -54,19 +54,19 @@ pub(super) struct Arguments {
     #[arg(long)]
     symbol: Option<String>,
     #[command(flatten)]
-    access: Access,
+    access: AccessCodeFlag,
 }
 
 pub(super) async fn run(arguments: Arguments) -> Result<()> {
     let links = || [&arguments.link, &arguments.room, &arguments.tournament, &arguments.server].into_iter().flatten();
     let server = links()
         .find_map(|link| link.server.clone())
-        .ok_or_else(|| usage("name a server with --server, or give a whole link"))?;
-    let named = arguments
+        .ok_or_else(|| usage_error("name a server with --server, or give a whole link"))?;
+    let from_flag = arguments
         .tournament
         .as_ref()
-        .map(|it| it.tournament_or_id().ok_or_else(|| usage("that link names no tournament")));
-    let tournament = named.transpose()?.or_else(|| links().find_map(|link| link.tournament));
+        .map(|it| it.tournament_or_id().ok_or_else(|| usage_error("that link names no tournament")));
+    let tournament = from_flag.transpose()?.or_else(|| links().find_map(|link| link.tournament));
     let game = links().find_map(|link| link.game).filter(|_| tournament.is_none());
 
     let (thinker, kind) = match &arguments.engine {
@@ -81,23 +81,23 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
     if arguments.stay || tournament.is_some() {
         let mut duties = Duties::default();
         (duties.all_comers, duties.tournament) = (arguments.stay, tournament);
-        return reside(&arguments, (server, game), &name, thinker, duties).await;
+        return stay_online(&arguments, (server, game), &name, thinker, duties).await;
     }
 
     let game = game.ok_or_else(|| {
-        usage("name a room with --room or a tournament with --tournament, or wait for games with --stay")
+        usage_error("name a room with --room or a tournament with --tournament, or wait for games with --stay")
     })?;
     let mut connection = Connection::open(server, &Login::bot(name).with_access(arguments.access.code())).await?;
     if arguments.engine.is_some() {
-        let table = connection.ask_state(Request::Replay(Replay::new(game))).await?;
-        warn_of(table.game().context("the room's state breaks the rules")?.rules())?;
+        let state = connection.ask_state(Request::Replay(Replay::new(game))).await?;
+        check_rules(state.game().context("the room's state breaks the rules")?.rules())?;
     }
     let state = Bot::new(connection, thinker).play_one(game.room, arguments.symbol).await?;
-    Ok(output::line(result(&state))?)
+    Ok(output::print_line(describe_result(&state))?)
 }
 
 /// It keeps its token, so that after a restart it has its rating, its games and its place in a tournament.
-async fn reside(
+async fn stay_online(
     arguments: &Arguments,
     (server, game): (ServerUrl, Option<GameId>),
     name: &str,
@@ -105,30 +105,34 @@ async fn reside(
     duties: Duties,
 ) -> Result<()> {
     let tokens = TokenFile::new(&user_folders::config()?, Some(&server), &format!("bot: {name}"));
-    let unusable = || format!("cannot use {}", tokens.path().display());
-    let stop = signals::stop(false)?;
-    let login =
-        Login::bot(name).with_access(arguments.access.code()).with_tokens(tokens.load().with_context(unusable)?);
+    let token_file_error = || format!("cannot use {}", tokens.path().display());
+    let stop = signals::shutdown(false)?;
+    let login = Login::bot(name)
+        .with_access(arguments.access.code())
+        .with_tokens(tokens.load().with_context(token_file_error)?);
     let mut connection = Connection::open(server.clone(), &login).await?;
-    tokens.save(&connection.welcome().token).with_context(unusable)?;
-    output::news(format!("online at {server} as {}", connection.welcome().who));
+    tokens.save(&connection.welcome().token).with_context(token_file_error)?;
+    output::print_status(format!("online at {server} as {}", connection.welcome().who));
 
     if let Some(tournament) = duties.tournament {
         let settings =
             connection.ask_tournament(Request::EnterTournament(InTournament::new(tournament))).await?.summary.settings;
         if arguments.engine.is_some() {
-            warn_of(Rules::new(settings.size.into(), settings.k.into(), Rules::MIN_PLAYERS.into())?)?;
+            check_rules(Rules::new(settings.size.into(), settings.k.into(), Rules::MIN_PLAYERS.into())?)?;
         }
-        output::news(format!("entered {}; it stays for replays and further runs, until Ctrl-C", settings.title));
+        output::print_status(format!(
+            "entered {}; it stays for replays and further runs, until Ctrl-C",
+            settings.title
+        ));
     }
     if let Some(GameId { room, .. }) = game {
         connection.ask(Request::Join(Join::new(room, arguments.symbol.clone()))).await?;
     }
     let report = |report: Report<'_>| match report {
-        Report::Finished(state) => output::news(result(state)),
-        Report::Scored(message) => output::news(printable(message)),
-        Report::Connected(is_up) => {
-            output::news(if is_up { "connected again" } else { "connection lost; trying again" })
+        Report::Finished(state) => output::print_status(describe_result(state)),
+        Report::Scored(message) => output::print_status(printable(message)),
+        Report::Connected(is_connected) => {
+            output::print_status(if is_connected { "connected again" } else { "connection lost; trying again" })
         }
         _ => {}
     };
@@ -138,7 +142,7 @@ async fn reside(
     }
 }
 
-fn result(state: &State) -> String {
+fn describe_result(state: &State) -> String {
     let outcome = match state.winner.and_then(|seat| Some((state.you.contains(&seat), state.occupant(seat)?))) {
         Some((true, winner)) => format!("won: {} ({}) wins", winner.who.name, winner.symbol),
         Some((false, winner)) => format!("lost: {} ({}) wins", winner.who.name, winner.symbol),

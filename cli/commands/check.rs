@@ -15,13 +15,13 @@ pub(super) struct Arguments {
 
 pub(super) fn run(Arguments { database }: Arguments) -> Result<()> {
     let bar = progress::bar(0);
-    let findings = oxo_server::check(&database.any()?, |done, all| {
-        bar.set_length(all);
+    let findings = oxo_server::check(&database.resolve()?, |done, total| {
+        bar.set_length(total);
         bar.set_position(done);
     })?;
     drop(bar);
-    findings.faults.iter().try_for_each(|fault| output::line(printable(fault)))?;
-    output::line(format_args!("sound games: {}, sound tournaments: {}", findings.games, findings.tournaments))?;
+    findings.faults.iter().try_for_each(|fault| output::print_line(printable(fault)))?;
+    output::print_line(format_args!("sound games: {}, sound tournaments: {}", findings.games, findings.tournaments))?;
     ensure!(findings.faults.is_empty(), "faults found: {}", findings.faults.len());
     Ok(())
 }

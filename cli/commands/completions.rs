@@ -18,5 +18,5 @@ pub(super) fn run(Arguments { shell }: Arguments, mut oxo: Command) -> Result<()
     // Into memory, as the library panics if a write fails.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut oxo, "oxo", &mut script);
-    Ok(output::text(String::from_utf8(script)?)?)
+    Ok(output::print(String::from_utf8(script)?)?)
 }

@@ -25,7 +25,7 @@ pub(super) fn run(Arguments { level, k, seed }: Arguments) -> Result<()> {
     let mut brain = Brain::new(level, k, seed);
     for line in stdin().lock().split(b'\n') {
         if let Some(answer) = brain.answer(&String::from_utf8_lossy(&line?)) {
-            output::line(answer)?;
+            output::print_line(answer)?;
         }
         if brain.has_ended() {
             break;

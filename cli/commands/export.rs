@@ -3,19 +3,19 @@
 use anyhow::Result;
 use oxo_records::Format;
 
-use crate::flags::game_source::Source;
+use crate::flags::game_source::GameSource;
 use crate::output;
 
 /// Print a game as a record, or a record in another format
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     #[command(flatten)]
-    source: Source,
+    source: GameSource,
     /// json, sgf, psq or moves
     #[arg(long, default_value_t = Format::Json)]
     format: Format,
 }
 
 pub(super) async fn run(Arguments { source, format }: Arguments) -> Result<()> {
-    Ok(output::text(oxo_records::write(&source.read().await?, format)?)?)
+    Ok(output::print(oxo_records::write(&source.read().await?, format)?)?)
 }

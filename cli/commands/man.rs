@@ -19,19 +19,19 @@ pub(super) fn run(Arguments { folder }: Arguments, oxo: Command) -> Result<()> {
     oxo.build();
     match folder {
         Some(folder) => write_pages(&oxo, &folder).with_context(|| format!("cannot write in {}", folder.display())),
-        None => Ok(output::text(page(&oxo)?.1)?),
+        None => Ok(output::print(render_page(&oxo)?.1)?),
     }
 }
 
 fn write_pages(command: &Command, folder: &Path) -> Result<()> {
-    let (name, text) = page(command)?;
+    let (name, text) = render_page(command)?;
     std::fs::create_dir_all(folder)?;
     std::fs::write(folder.join(name), text)?;
-    command.get_subcommands().try_for_each(|inner| write_pages(inner, folder))
+    command.get_subcommands().try_for_each(|subcommand| write_pages(subcommand, folder))
 }
 
 /// Its file's name, and its text.
-fn page(command: &Command) -> Result<(String, String)> {
+fn render_page(command: &Command) -> Result<(String, String)> {
     let (page, mut text) =
         (clap_mangen::Man::new(command.clone()).source(concat!("oxo ", env!("CARGO_PKG_VERSION"))), Vec::new());
     page.render(&mut text)?;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use oxo_server::{Copied, CopyStage, Database};
 
-use crate::error::usage;
+use crate::error::usage_error;
 use crate::flags::database;
 use crate::{output, progress};
 
@@ -20,16 +20,18 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(Arguments { source, target }: Arguments) -> Result<()> {
-    let source = database::path(source, "name the file first, and PostgreSQL second")?;
-    let Database::Postgres(target) = database::read(target)? else {
-        bail!(usage("the target must be an address that begins with postgres://"));
+    let source = database::parse_sqlite_path(source, "name the file first, and PostgreSQL second")?;
+    let Database::Postgres(target) = database::parse(target)? else {
+        bail!(usage_error("the target must be an address that begins with postgres://"));
     };
     let bar = progress::bar(0);
-    let Copied { players, games, rows, .. } = oxo_server::copy_to_postgres(&source, &target, |stage, done, all| {
+    let Copied { players, games, rows, .. } = oxo_server::copy_to_postgres(&source, &target, |stage, done, total| {
         bar.set_message(if stage == CopyStage::Copying { "rows copied" } else { "rows verified" });
-        bar.set_length(all);
+        bar.set_length(total);
         bar.set_position(done);
     })?;
     drop(bar);
-    Ok(output::line(format_args!("copied into {target} and verified: {players} players, {games} games, {rows} rows"))?)
+    Ok(output::print_line(format_args!(
+        "copied into {target} and verified: {players} players, {games} games, {rows} rows"
+    ))?)
 }

@@ -26,7 +26,7 @@ use crate::help_examples;
 /// N×N tic-tac-toe and K in a row, for people and bots, in real time.
 #[derive(Parser)]
 #[command(version)]
-pub(crate) struct Arguments {
+pub(crate) struct Cli {
     #[command(subcommand)]
     command: Command,
 }
@@ -52,11 +52,11 @@ enum Command {
     Man(man::Arguments),
 }
 
-pub(crate) fn oxo() -> clap::Command {
-    help_examples::add_to(Arguments::command())
+pub(crate) fn definition() -> clap::Command {
+    help_examples::add_to(Cli::command())
 }
 
-pub(crate) async fn run(Arguments { command }: Arguments) -> anyhow::Result<()> {
+pub(crate) async fn run(Cli { command }: Cli) -> anyhow::Result<()> {
     match command {
         Command::Serve(arguments) => serve::run(arguments).await,
         Command::Play(arguments) => play::run(arguments).await,
@@ -74,7 +74,7 @@ pub(crate) async fn run(Arguments { command }: Arguments) -> anyhow::Result<()> 
         Command::Check(arguments) => spawn_blocking(|| check::run(arguments)).await?,
         Command::Migrate(arguments) => spawn_blocking(|| migrate::run(arguments)).await?,
         Command::Bench(arguments) => bench::run(arguments).await,
-        Command::Completions(arguments) => completions::run(arguments, oxo()),
-        Command::Man(arguments) => man::run(arguments, oxo()),
+        Command::Completions(arguments) => completions::run(arguments, definition()),
+        Command::Man(arguments) => man::run(arguments, definition()),
     }
 }

@@ -4,8 +4,8 @@ use anyhow::Result;
 use oxo_client::Link;
 use oxo_protocol::Name;
 
-use crate::flags::access_code::Access;
-use crate::terminal::{open_client, surroundings};
+use crate::flags::access_code::AccessCodeFlag;
+use crate::terminal::{prepare, run_client};
 
 /// Play or watch in the terminal
 #[derive(clap::Args)]
@@ -29,15 +29,15 @@ pub(super) struct Arguments {
     #[arg(long)]
     plain: bool,
     #[command(flatten)]
-    access: Access,
+    access: AccessCodeFlag,
 }
 
 pub(super) async fn run(arguments: Arguments) -> Result<()> {
-    let (mut options, offline) = surroundings()?;
+    let (mut options, offline) = prepare()?;
     options.server = arguments.link.iter().chain(&arguments.server).find_map(|link| link.server.clone());
     options.access_code = arguments.access.code();
     options.link = arguments.link.or(arguments.server);
     (options.name, options.symbol, options.watch) = (arguments.name, arguments.symbol, arguments.watch);
 
-    open_client(options, offline, arguments.plain).await
+    run_client(options, offline, arguments.plain).await
 }

@@ -2,14 +2,14 @@
 
 use anyhow::Result;
 
-use crate::flags::game_source::Source;
+use crate::flags::game_source::GameSource;
 use crate::terminal;
 
 /// Open a record or a game in the replay
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     #[command(flatten)]
-    source: Source,
+    source: GameSource,
     /// Lines instead of a full screen. Also chosen when the output is no terminal
     #[arg(long)]
     plain: bool,
@@ -17,7 +17,7 @@ pub(super) struct Arguments {
 
 pub(super) async fn run(Arguments { source, plain }: Arguments) -> Result<()> {
     let record = source.read().await?;
-    let (mut options, offline) = terminal::surroundings()?;
+    let (mut options, offline) = terminal::prepare()?;
     options.record = Some(record);
-    terminal::open_client(options, offline, plain).await
+    terminal::run_client(options, offline, plain).await
 }

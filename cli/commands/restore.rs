@@ -9,7 +9,7 @@ use crate::{output, progress};
 
 /// Put a backup in the place of a database whose server is stopped. The old one is kept beside it
 #[derive(clap::Args)]
-#[command(mut_arg("db", database::only_a_file))]
+#[command(mut_arg("db", database::sqlite_only_help))]
 pub(super) struct Arguments {
     #[command(flatten)]
     database: DatabaseFlag,
@@ -19,9 +19,10 @@ pub(super) struct Arguments {
 
 pub(super) fn run(Arguments { database, backup }: Arguments) -> Result<()> {
     let spinner = progress::spinner("copying");
-    let (backup, file) = (database::path(backup, "use pg_restore")?, database.file("use pg_restore")?);
+    let (backup, file) =
+        (database::parse_sqlite_path(backup, "use pg_restore")?, database.resolve_sqlite("use pg_restore")?);
     let old = oxo_server::restore(&backup, &file)?;
     drop(spinner);
     let kept = old.map(|path| format!("; the old database is now {}", path.display()));
-    Ok(output::line(format_args!("restored {}{}", file.display(), kept.unwrap_or_default()))?)
+    Ok(output::print_line(format_args!("restored {}{}", file.display(), kept.unwrap_or_default()))?)
 }

@@ -14,20 +14,20 @@ use oxo_server::{CLAIM_AFTER, Config, Database, LimitSetting, Limits, Policy, Tl
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
-use crate::error::usage;
-use crate::flags::access_code::Access;
+use crate::error::usage_error;
+use crate::flags::access_code::AccessCodeFlag;
 use crate::flags::database::{DatabaseFlag, SyncMode};
 use crate::flags::duration;
 use crate::{network, output, signals};
 
 /// A secret this long cannot be guessed, so the right one need never be refused.
-const SHORTEST_SECRET: usize = 16;
+const MIN_SECRET_CHARS: usize = 16;
 
 /// Run the server
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// Where to listen. Port 0 picks a free one; 0.0.0.0:8080 lets other machines in
-    #[arg(long, env = "OXO_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = network::address)]
+    #[arg(long, env = "OXO_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = network::parse_listen_address)]
     listen: SocketAddr,
     #[command(flatten)]
     database: DatabaseFlag,
@@ -38,10 +38,10 @@ pub(super) struct Arguments {
     #[arg(long, env = "OXO_SYNC", value_name = "MODE", default_value = "full", ignore_case = true)]
     sync: SyncMode,
     /// How long the player to move must have been gone before the others may claim the game
-    #[arg(long, env = "OXO_CLAIM_AFTER", value_name = "TIME", default_value = duration::show(CLAIM_AFTER), value_parser = duration::parse)]
+    #[arg(long, env = "OXO_CLAIM_AFTER", value_name = "TIME", default_value = duration::format(CLAIM_AFTER), value_parser = duration::parse)]
     claim_after: Duration,
     /// How much to log: error, warn, info, debug, or a filter such as oxo_server=debug
-    #[arg(long, env = "OXO_LOG", value_name = "FILTER", default_value = "info", value_parser = log_filter)]
+    #[arg(long, env = "OXO_LOG", value_name = "FILTER", default_value = "info", value_parser = parse_log_filter)]
     log: Targets,
     /// How to write the log
     #[arg(long, env = "OXO_LOG_FORMAT", value_name = "FORMAT", default_value = "text", ignore_case = true)]
@@ -53,22 +53,22 @@ pub(super) struct Arguments {
     #[arg(long, env = "OXO_TLS_KEY", value_name = "FILE", requires = "tls_cert")]
     tls_key: Option<PathBuf>,
     #[command(flatten)]
-    door: Door,
+    admission: AdmissionFlags,
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Who is let in")]
-struct Door {
+struct AdmissionFlags {
     #[command(flatten)]
-    access: Access,
+    access: AccessCodeFlag,
     /// Lets `oxo admin` give orders. Other users can see a flag, so prefer the environment
     #[arg(long, env = "OXO_ADMIN_SECRET", value_name = "SECRET", hide_env_values = true)]
     admin_secret: Option<String>,
     /// A proxy whose X-Forwarded-For is believed: an address, or a range such as 10.0.0.0/8
-    #[arg(long, env = "OXO_TRUST_PROXY", value_name = "ADDR", value_delimiter = ',', value_parser = proxy)]
+    #[arg(long, env = "OXO_TRUST_PROXY", value_name = "ADDR", value_delimiter = ',', value_parser = parse_proxy)]
     trust_proxy: Vec<IpNet>,
     /// Another site whose pages may connect, such as https://example.org, or * for all
-    #[arg(long, env = "OXO_ORIGIN", value_name = "URL", value_delimiter = ',', value_parser = origin)]
+    #[arg(long, env = "OXO_ORIGIN", value_name = "URL", value_delimiter = ',', value_parser = parse_origin)]
     origin: Vec<String>,
     /// Changes one limit, as in chat-per-player=5/10s. --help lists them
     #[arg(long, env = "OXO_LIMIT", value_name = "NAME=VALUE", value_delimiter = ',', long_help = limits_help())]
@@ -87,34 +87,34 @@ enum LogFormat {
 }
 
 pub(super) async fn run(arguments: Arguments) -> Result<()> {
-    start_log(arguments.log, arguments.log_format);
-    let database = arguments.database.any()?;
+    init_logging(arguments.log, arguments.log_format);
+    let database = arguments.database.resolve()?;
     let mut config = Config::new(arguments.listen, database.clone());
     // Not by clap, whose error would repeat the password.
     config.nats = arguments.nats.filter(|url| !url.is_empty()).map(|url| url.parse()).transpose()?;
     config.claim_after = arguments.claim_after;
     config.durability = arguments.sync.into();
     config.tls = arguments.tls_cert.zip(arguments.tls_key).map(|(certificate, key)| TlsFiles::new(certificate, key));
-    config.policy = arguments.door.policy()?;
+    config.policy = arguments.admission.policy()?;
     let scheme = if config.tls.is_some() { "https" } else { "http" };
     // A server ends with its terminal, if it has one. `nohup` takes that away.
-    let stop = signals::stop(std::io::stderr().is_terminal())?;
-    signals::survive_hangup()?;
-    signals::survive_file_size_limit()?;
+    let stop = signals::shutdown(std::io::stderr().is_terminal())?;
+    signals::ignore_sighup()?;
+    signals::ignore_sigxfsz()?;
     let host = Host::start(config).await?;
 
     match database {
         Database::Sqlite(path) => tracing::info!("games are kept in {}", std::path::absolute(path)?.display()),
         other => tracing::info!("games are kept in {other}"),
     }
-    tracing::info!("{}", network::way_in(scheme, host.address()));
-    output::news(format_args!("listening on {scheme}://{}", host.address()));
+    tracing::info!("{}", network::connection_hint(scheme, host.address()));
+    output::print_status(format_args!("listening on {scheme}://{}", host.address()));
     host.run(stop).await;
     tracing::info!("stopped");
     Ok(())
 }
 
-fn start_log(filter: Targets, format: LogFormat) {
+fn init_logging(filter: Targets, format: LogFormat) {
     // A log that cannot be written, as on a full disk, is not to be complained of in the same place.
     let log =
         tracing_subscriber::fmt::layer().log_internal_errors(false).with_writer(std::io::stderr).with_target(false);
@@ -130,13 +130,13 @@ fn start_log(filter: Targets, format: LogFormat) {
     }));
 }
 
-impl Door {
+impl AdmissionFlags {
     fn policy(self) -> Result<Policy> {
         let secret = self.admin_secret.filter(|secret| !secret.is_empty());
-        let is_long = |secret: &String| secret.chars().count() >= SHORTEST_SECRET;
+        let is_long = |secret: &String| secret.chars().count() >= MIN_SECRET_CHARS;
         ensure!(
             secret.as_ref().is_none_or(is_long),
-            usage(format!("the admin secret needs at least {SHORTEST_SECRET} characters"))
+            usage_error(format!("the admin secret needs at least {MIN_SECRET_CHARS} characters"))
         );
         let mut policy = Policy::default();
         policy.limits = if self.rate_limits { Limits::default() } else { Limits::lifted() };
@@ -153,25 +153,25 @@ fn limits_help() -> String {
 }
 
 /// A filter takes any lone word for a module's name, so a mistyped level would silence the log.
-fn log_filter(text: &str) -> Result<Targets, &'static str> {
-    let is_sound = |part: &str| part.contains('=') || part.starts_with("oxo") || part.parse::<LevelFilter>().is_ok();
+fn parse_log_filter(text: &str) -> Result<Targets, &'static str> {
+    let is_valid = |part: &str| part.contains('=') || part.starts_with("oxo") || part.parse::<LevelFilter>().is_ok();
     let parts = Vec::from_iter(text.split(',').map(str::trim));
     let expected = "expected error, warn, info, debug or trace, or a filter such as oxo_server=debug";
-    parts.iter().copied().all(is_sound).then(|| parts.join(",").parse().ok()).flatten().ok_or(expected)
+    parts.iter().copied().all(is_valid).then(|| parts.join(",").parse().ok()).flatten().ok_or(expected)
 }
 
-fn proxy(text: &str) -> Result<IpNet, &'static str> {
+fn parse_proxy(text: &str) -> Result<IpNet, &'static str> {
     let found = text.trim().parse().ok().or_else(|| text.trim().parse::<IpAddr>().ok().map(IpNet::from));
     found.ok_or("expected an IP address such as 127.0.0.1, or a range such as 10.0.0.0/8")
 }
 
 /// Takes a page's whole address too, and writes it as a browser does.
-fn origin(text: &str) -> Result<String, &'static str> {
+fn parse_origin(text: &str) -> Result<String, &'static str> {
     match text.trim().split_once("://") {
         Some((scheme, rest)) => {
-            let usual_port = if scheme.eq_ignore_ascii_case("https") { ":443" } else { ":80" };
+            let default_port = if scheme.eq_ignore_ascii_case("https") { ":443" } else { ":80" };
             let site = rest.split(['/', '?', '#']).next().unwrap_or_default();
-            Ok(format!("{scheme}://{}", site.strip_suffix(usual_port).unwrap_or(site)))
+            Ok(format!("{scheme}://{}", site.strip_suffix(default_port).unwrap_or(site)))
         }
         None if text.trim() == "*" => Ok("*".into()),
         None => Err("expected a site's address, such as https://example.org"),

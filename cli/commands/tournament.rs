@@ -8,20 +8,20 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use oxo_client::{Link, ServerUrl};
 use oxo_host::Host;
-use oxo_host::Offline;
+use oxo_host::OfflineServer;
 use oxo_protocol::limits::{INITIAL_MS, ROUND_ROBIN_ENTRANTS, SWISS_ENTRANTS};
 use oxo_protocol::{CreateTournament, Name, Reply, System, Title, Tournament, TournamentSettings};
 use oxo_server::{Config, Database, OpenError, StartError};
 use oxo_terminal::{Directing, Options};
 
-use crate::error::usage;
-use crate::flags::access_code::Access;
-use crate::flags::board::Board;
+use crate::error::usage_error;
+use crate::flags::access_code::AccessCodeFlag;
+use crate::flags::board::BoardFlags;
 use crate::flags::database::DatabaseFlag;
 use crate::flags::duration;
 use crate::{network, output, terminal};
 
-const USUAL_ADDRESS: &str = "0.0.0.0:8080";
+const DEFAULT_LISTEN: &str = "0.0.0.0:8080";
 
 /// Run a tournament for bots and people
 ///
@@ -29,11 +29,11 @@ const USUAL_ADDRESS: &str = "0.0.0.0:8080";
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// A tournament to return to or follow: its link or id. Without one, a new one opens
-    #[arg(conflicts_with_all = ["title", "system", "rounds", "Board", "move_time", "random_openings", "rated", "listed"])]
+    #[arg(conflicts_with_all = ["title", "system", "rounds", "BoardFlags", "move_time", "random_openings", "rated", "listed"])]
     link: Option<Link>,
     /// Print its results and exit
     #[arg(long, value_name = "WHICH", requires = "link", ignore_case = true)]
-    results: Option<Results>,
+    results: Option<ResultsFormat>,
     /// Start as soon as this many have entered
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(2..))]
     start_at: Option<u16>,
@@ -44,35 +44,35 @@ pub(super) struct Arguments {
     #[arg(long)]
     plain: bool,
     #[command(flatten)]
-    access: Access,
+    access: AccessCodeFlag,
     /// A server that is running already: host:port or a URL
     #[arg(long, value_name = "URL", help_heading = "Server")]
     server: Option<ServerUrl>,
     /// Otherwise, where to listen
-    #[arg(long, value_name = "ADDR", default_value = USUAL_ADDRESS, value_parser = network::address)]
+    #[arg(long, value_name = "ADDR", default_value = DEFAULT_LISTEN, value_parser = network::parse_listen_address)]
     #[arg(conflicts_with = "server", help_heading = "Server")]
     listen: SocketAddr,
     /// And the SQLite file [default: that of `oxo serve`]
     #[arg(long, env = "OXO_DB", value_name = "PATH", hide_env_values = true, help_heading = "Server")]
     db: Option<PathBuf>,
     #[command(flatten)]
-    settings: Settings,
+    settings: NewTournamentFlags,
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "A new tournament")]
-struct Settings {
+struct NewTournamentFlags {
     /// What it is called
     #[arg(long, default_value = TournamentSettings::USUAL_TITLE)]
     title: Title,
     /// Who meets whom
     #[arg(long, default_value = "round-robin", ignore_case = true)]
-    system: Pairing,
+    system: PairingSystem,
     /// The most rounds of a Swiss tournament [default: enough for the entrants]
     #[arg(long, value_name = "N")]
     rounds: Option<u8>,
     #[command(flatten)]
-    board: Board,
+    board: BoardFlags,
     /// The time for each move: seconds, or as in 500ms
     #[arg(long, value_name = "TIME", default_value = "10", value_parser = duration::parse)]
     move_time: Duration,
@@ -88,7 +88,7 @@ struct Settings {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Pairing {
+enum PairingSystem {
     /// Everyone meets everyone
     #[value(alias = "round_robin")]
     RoundRobin,
@@ -97,7 +97,7 @@ enum Pairing {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Results {
+enum ResultsFormat {
     /// As CSV
     Standings,
     /// Every game, as CSV
@@ -107,14 +107,14 @@ enum Results {
 }
 
 pub(super) async fn run(arguments: Arguments) -> Result<()> {
-    let (mut options, offline) = terminal::surroundings()?;
+    let (mut options, offline) = terminal::prepare()?;
     // clap lets this pass when a flag for a new tournament is given.
     ensure!(
         arguments.results.is_none() || arguments.link.is_some(),
-        usage("--results needs a tournament's link or id")
+        usage_error("--results needs a tournament's link or id")
     );
     let mut directing = Directing::default();
-    (directing.flags, directing.start_at) = (arguments.flags_to_return(), arguments.start_at.map(usize::from));
+    (directing.flags, directing.start_at) = (arguments.flags_to_resume(), arguments.start_at.map(usize::from));
     directing.request = arguments.settings.request(directing.start_at)?;
     let mut link = arguments.link;
     options.server = link.as_ref().and_then(|link| link.server.clone()).or(arguments.server);
@@ -122,25 +122,28 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
     let mut id = None;
     if let Some(link) = &mut link {
         id = Some(
-            *link.tournament.insert(link.tournament_or_id().ok_or_else(|| usage("that link names no tournament"))?),
+            *link
+                .tournament
+                .insert(link.tournament_or_id().ok_or_else(|| usage_error("that link names no tournament"))?),
         );
     }
     options.link = link;
 
-    let mut hosting = None;
+    let mut embedded_server = None;
     if options.server.is_none() {
         let listen = if arguments.results.is_some() { ([127, 0, 0, 1], 0).into() } else { arguments.listen };
-        let file = DatabaseFlag { db: arguments.db }.file("start `oxo serve` on it, and name that with --server")?;
+        let file =
+            DatabaseFlag { db: arguments.db }.resolve_sqlite("start `oxo serve` on it, and name that with --server")?;
         let mut config = Config::new(listen, Database::Sqlite(file));
         config.policy.access_code = arguments.access.code();
         match Host::start(config).await {
             Ok(host) => {
-                directing.hosted_at = Some(public_address(&host.address().to_string()).unwrap_or(host.url()));
+                directing.hosted_at = Some(lan_url(&host.address().to_string()).unwrap_or(host.url()));
                 options.server = Some(host.url());
-                hosting = Some(host.spawn());
+                embedded_server = Some(host.spawn());
             }
             Err(StartError::Database(OpenError::InUse { address: Some(address), .. })) => {
-                options.server = Some(public_address(&address).map_or_else(|| address.parse(), Ok)?);
+                options.server = Some(lan_url(&address).map_or_else(|| address.parse(), Ok)?);
             }
             Err(error @ StartError::Listen(..)) => {
                 anyhow::bail!("{error}; use that server with --server, or another port with --listen")
@@ -149,14 +152,14 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
         }
     }
     options.directing = Some(directing);
-    let outcome = match arguments.results.zip(id) {
-        Some((format, id)) => print(format, options, offline, id).await,
-        None => terminal::open_client(options, offline, arguments.plain).await,
+    let result = match arguments.results.zip(id) {
+        Some((format, id)) => print_results(format, options, offline, id).await,
+        None => terminal::run_client(options, offline, arguments.plain).await,
     };
-    if let Some(hosting) = hosting {
-        hosting.stop().await;
+    if let Some(embedded_server) = embedded_server {
+        embedded_server.stop().await;
     }
-    outcome.map_err(|error| match (error.downcast_ref(), id) {
+    result.map_err(|error| match (error.downcast_ref(), id) {
         (Some(oxo_terminal::Error::Client(oxo_client::Error::Unreachable { .. })), Some(id)) => {
             anyhow::anyhow!("{error}. If this command was its server, name it by its id: oxo tournament {id}")
         }
@@ -164,47 +167,55 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
     })
 }
 
-async fn print(format: Results, options: Options, offline: Offline, id: oxo_protocol::TournamentId) -> Result<()> {
+async fn print_results(
+    format: ResultsFormat,
+    options: Options,
+    offline: OfflineServer,
+    id: oxo_protocol::TournamentId,
+) -> Result<()> {
     let tournament: Tournament = oxo_terminal::fetch_tournament(options, offline, id).await?;
     let text = match format {
-        Results::Standings => oxo_records::standings_csv(&tournament),
-        Results::Games => oxo_records::games_csv(&tournament),
-        Results::Json => serde_json::to_string_pretty(&Reply::Tournament(Box::new(tournament)))? + "\n",
+        ResultsFormat::Standings => oxo_records::standings_csv(&tournament),
+        ResultsFormat::Games => oxo_records::games_csv(&tournament),
+        ResultsFormat::Json => serde_json::to_string_pretty(&Reply::Tournament(Box::new(tournament)))? + "\n",
     };
-    Ok(output::text(text)?)
+    Ok(output::print(text)?)
 }
 
 /// `None` if no other machine can reach a server that listens there.
-fn public_address(listening: &str) -> Option<ServerUrl> {
-    network::links("http", network::address(listening).ok()?).first()?.parse().ok()
+fn lan_url(listening: &str) -> Option<ServerUrl> {
+    network::lan_urls("http", network::parse_listen_address(listening).ok()?).first()?.parse().ok()
 }
 
 impl Arguments {
     /// Without these, the bots would not find the server again, or the user not be the organiser.
-    fn flags_to_return(&self) -> Vec<String> {
-        let hosts = self.server.is_none() && self.link.as_ref().is_none_or(|link| link.server.is_none());
-        let listen = Some(self.listen.to_string()).filter(|address| address != USUAL_ADDRESS);
+    fn flags_to_resume(&self) -> Vec<String> {
+        let is_hosting = self.server.is_none() && self.link.as_ref().is_none_or(|link| link.server.is_none());
+        let listen = Some(self.listen.to_string()).filter(|address| address != DEFAULT_LISTEN);
         let flags = [
             ("--name", self.name.as_ref().map(Name::to_string)),
-            ("--db", self.db.as_ref().map(|path| path.display().to_string()).filter(|_| hosts)),
+            ("--db", self.db.as_ref().map(|path| path.display().to_string()).filter(|_| is_hosting)),
             ("--listen", listen),
-            ("--access-code", self.access.code().map(|code| code.reveal().into()).filter(|_| hosts)),
+            ("--access-code", self.access.code().map(|code| code.reveal().into()).filter(|_| is_hosting)),
         ];
         flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten().collect()
     }
 }
 
-impl Settings {
+impl NewTournamentFlags {
     /// With nothing left to the server's defaults, so that it can be held against a tournament that exists.
     fn request(self, start_at: Option<usize>) -> Result<CreateTournament> {
         let (mut request, rules, is_swiss) =
-            (CreateTournament::default(), self.board.rules()?, self.system == Pairing::Swiss);
-        ensure!(is_swiss || self.rounds.is_none(), usage("--rounds is for --system swiss"));
-        let most = if is_swiss { SWISS_ENTRANTS } else { ROUND_ROBIN_ENTRANTS };
-        ensure!(start_at <= Some(most), usage(format!("--start-at can be at most {most} with this --system")));
-        let [least, longest] = [INITIAL_MS.start(), INITIAL_MS.end()].map(|&ms| Duration::from_millis(ms as u64));
-        let range = format!("--move-time must be from {} to {}", duration::show(least), duration::show(longest));
-        ensure!((least..=longest).contains(&self.move_time), usage(range));
+            (CreateTournament::default(), self.board.rules()?, self.system == PairingSystem::Swiss);
+        ensure!(is_swiss || self.rounds.is_none(), usage_error("--rounds is for --system swiss"));
+        let max_entrants = if is_swiss { SWISS_ENTRANTS } else { ROUND_ROBIN_ENTRANTS };
+        ensure!(
+            start_at <= Some(max_entrants),
+            usage_error(format!("--start-at can be at most {max_entrants} with this --system"))
+        );
+        let [shortest, longest] = [INITIAL_MS.start(), INITIAL_MS.end()].map(|&ms| Duration::from_millis(ms as u64));
+        let range = format!("--move-time must be from {} to {}", duration::format(shortest), duration::format(longest));
+        ensure!((shortest..=longest).contains(&self.move_time), usage_error(range));
         (request.title, request.rounds) = (Some(self.title.to_string()), self.rounds.map(i64::from));
         request.system = Some(if is_swiss { System::Swiss } else { System::RoundRobin });
         (request.size, request.k) = (Some(rules.size().into()), Some(rules.k().into()));

@@ -2,10 +2,10 @@
 
 use oxo_rules::Rules;
 
-use crate::error::{Usage, usage};
+use crate::error::{UsageError, usage_error};
 
 #[derive(clap::Args)]
-pub(crate) struct Board {
+pub(crate) struct BoardFlags {
     /// The side of the board
     #[arg(long, value_name = "N", default_value_t = 15)]
     size: i64,
@@ -14,8 +14,9 @@ pub(crate) struct Board {
     k: Option<i64>,
 }
 
-impl Board {
-    pub(crate) fn rules(&self) -> Result<Rules, Usage> {
-        Rules::new(self.size, self.k.unwrap_or(Rules::gomoku_k(self.size)), Rules::MIN_PLAYERS.into()).map_err(usage)
+impl BoardFlags {
+    pub(crate) fn rules(&self) -> Result<Rules, UsageError> {
+        Rules::new(self.size, self.k.unwrap_or(Rules::gomoku_k(self.size)), Rules::MIN_PLAYERS.into())
+            .map_err(usage_error)
     }
 }

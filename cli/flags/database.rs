@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use oxo_server::{Database, Durability};
 
-use crate::error::{may_hold_password, usage};
+use crate::error::{may_contain_password, usage_error};
 use crate::user_folders;
 
 #[derive(clap::Args)]
@@ -16,37 +16,43 @@ pub(crate) struct DatabaseFlag {
 }
 
 impl DatabaseFlag {
-    pub(crate) fn any(self) -> Result<Database> {
-        self.db.map_or_else(|| user_folders::server_database().map(Database::Sqlite), read)
+    pub(crate) fn resolve(self) -> Result<Database> {
+        self.db.map_or_else(|| user_folders::server_database().map(Database::Sqlite), parse)
     }
 
     /// `instead` says what to do about a PostgreSQL database.
-    pub(crate) fn file(self, instead: &str) -> Result<PathBuf> {
-        file(self.any()?, instead)
+    pub(crate) fn resolve_sqlite(self, advice: &str) -> Result<PathBuf> {
+        require_sqlite(self.resolve()?, advice)
     }
 }
 
 /// Not for clap to do, whose error would repeat the password.
-pub(crate) fn read(given: PathBuf) -> Result<Database> {
-    let text = given.to_string_lossy();
+pub(crate) fn parse(value: PathBuf) -> Result<Database> {
+    let text = value.to_string_lossy();
     match text.trim().split_once("://") {
         Some(("postgres" | "postgresql", _)) => Ok(Database::Postgres(text.parse()?)),
-        None if text.is_empty() => bail!(usage("--db is empty; expected a file's path, or a postgres:// address")),
-        None if !text.starts_with("postgres:") && !may_hold_password(&text) => Ok(Database::Sqlite(given)),
-        _ => bail!(usage("expected a SQLite file's path, or an address that begins with postgres://")),
+        None if text.is_empty() => {
+            bail!(usage_error("--db is empty; expected a file's path, or a postgres:// address"))
+        }
+        None if !text.starts_with("postgres:") && !may_contain_password(&text) => Ok(Database::Sqlite(value)),
+        _ => bail!(usage_error("expected a SQLite file's path, or an address that begins with postgres://")),
     }
 }
 
-fn file(database: Database, instead: &str) -> Result<PathBuf> {
+fn require_sqlite(database: Database, advice: &str) -> Result<PathBuf> {
     match database {
         Database::Sqlite(path) => Ok(path),
-        other => bail!(usage(format!("{other} is not a SQLite file; {instead}"))),
+        other => bail!(usage_error(format!("{other} is not a SQLite file; {advice}"))),
     }
 }
 
 /// For an argument that can only be a file.
-pub(crate) fn path(given: PathBuf, instead: &str) -> Result<PathBuf> {
-    if given.as_os_str().is_empty() { bail!(usage("the file's name is empty")) } else { file(read(given)?, instead) }
+pub(crate) fn parse_sqlite_path(value: PathBuf, advice: &str) -> Result<PathBuf> {
+    if value.as_os_str().is_empty() {
+        bail!(usage_error("the file's name is empty"))
+    } else {
+        require_sqlite(parse(value)?, advice)
+    }
 }
 
 /// `--sync`
@@ -68,6 +74,6 @@ impl From<SyncMode> for Durability {
 }
 
 /// For the help of a command that refuses PostgreSQL.
-pub(crate) fn only_a_file(db: clap::Arg) -> clap::Arg {
+pub(crate) fn sqlite_only_help(db: clap::Arg) -> clap::Arg {
     db.value_name("PATH").help("The SQLite file [default: server.db in your data folder]")
 }

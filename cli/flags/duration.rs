@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// Longer than anything here is meant to take, and short enough to add to any clock.
-const LONGEST: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+const MAX: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 /// A bare number is seconds.
 pub(crate) fn parse(text: &str) -> Result<Duration, &'static str> {
@@ -12,17 +12,17 @@ pub(crate) fn parse(text: &str) -> Result<Duration, &'static str> {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
         Err(_) => humantime::parse_duration(&text).ok(),
     };
-    time.filter(|&time| time <= LONGEST).ok_or("expected seconds, such as 10 or 0.5, or a time such as 500ms or 2min")
+    time.filter(|&time| time <= MAX).ok_or("expected seconds, such as 10 or 0.5, or a time such as 500ms or 2min")
 }
 
 /// For a default in `--help`.
-pub(crate) fn show(time: Duration) -> String {
+pub(crate) fn format(time: Duration) -> String {
     humantime::format_duration(time).to_string()
 }
 
 #[cfg(test)]
 #[test]
-fn a_time_is_read_as_people_write_it() {
+fn a_duration_is_parsed_as_people_write_it() {
     for (text, millis) in [("2", 2000), (" 0,5", 500), ("500ms", 500), ("1.5 s", 1500), ("2MIN", 120_000), ("0", 0)] {
         assert_eq!(parse(text), Ok(Duration::from_millis(millis)), "{text}");
     }

@@ -9,11 +9,11 @@ use oxo_client::{Link, ServerUrl};
 use oxo_protocol::State;
 use oxo_records::{Assumed, MAX_BYTES};
 
-use crate::flags::access_code::Access;
+use crate::flags::access_code::AccessCodeFlag;
 use crate::terminal;
 
 #[derive(clap::Args)]
-pub(crate) struct Source {
+pub(crate) struct GameSource {
     /// A record (oxo's JSON, SGF, PSQ or a list of moves; - reads standard input), a game's id, or a link
     #[arg(value_name = "FILE_OR_GAME")]
     game: PathBuf,
@@ -27,17 +27,17 @@ pub(crate) struct Source {
     #[arg(long)]
     k: Option<u8>,
     #[command(flatten)]
-    access: Access,
+    access: AccessCodeFlag,
 }
 
-impl Source {
+impl GameSource {
     pub(crate) async fn read(self) -> Result<State> {
         let is_file = self.game == Path::new("-") || self.game.exists();
         let link = self.game.to_str().and_then(|text| text.parse::<Link>().ok()).filter(|link| link.game.is_some());
         match link {
             _ if is_file => read_record(&self.game, Assumed::new(self.size, self.k)),
             Some(link) => {
-                let (mut options, offline) = terminal::surroundings()?;
+                let (mut options, offline) = terminal::prepare()?;
                 (options.server, options.access_code) = (self.server, self.access.code());
                 let state = oxo_terminal::fetch(options, offline.clone(), &link).await;
                 offline.stop().await;

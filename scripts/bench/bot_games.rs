@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use oxo_client::{Connection, Login, ServerUrl};
 use tokio::task::JoinSet;
 
-use probe::{PHASE, any_move, creation, people, report, turn_after};
+use probe::{PHASE_DURATION, create_request, print_latencies, random_move, time_moves, wait_for_turn};
 
 const BOT_GAMES: usize = 200;
 
@@ -18,23 +18,23 @@ const BOT_GAMES: usize = 200;
 #[tokio::main(worker_threads = 1)]
 async fn main() -> Result<()> {
     let server: ServerUrl = std::env::args().nth(1).context("name a server of your own")?.parse()?;
-    report("people, alone", people(&server).await?);
-    let bots: JoinSet<_> = (0..BOT_GAMES).map(|_| against_best(server.clone())).collect();
-    report("people, beside the bots' games", people(&server).await?);
-    report("the bot's answers", bots.join_all().await.into_iter().collect::<Result<Vec<_>>>()?.concat());
+    print_latencies("people, alone", time_moves(&server).await?);
+    let bots: JoinSet<_> = (0..BOT_GAMES).map(|_| play_against_best(server.clone())).collect();
+    print_latencies("people, beside the bots' games", time_moves(&server).await?);
+    print_latencies("the bot's answers", bots.join_all().await.into_iter().collect::<Result<Vec<_>>>()?.concat());
     Ok(())
 }
 
 /// From each move's sending to the bot's answer.
-async fn against_best(server: ServerUrl) -> Result<Vec<Duration>> {
+async fn play_against_best(server: ServerUrl) -> Result<Vec<Duration>> {
     let mut connection = Connection::open(server, &Login::guest("Challenger")).await?;
-    let (began, mut times) = (Instant::now(), Vec::new());
-    while began.elapsed() < PHASE {
-        let mut state = connection.ask_state(creation(Some("best"))).await?;
-        while state.is_your_turn() && began.elapsed() < PHASE {
-            let (request, sent) = (any_move(&state)?, Instant::now());
+    let (started, mut times) = (Instant::now(), Vec::new());
+    while started.elapsed() < PHASE_DURATION {
+        let mut state = connection.ask_state(create_request(Some("best"))).await?;
+        while state.is_your_turn() && started.elapsed() < PHASE_DURATION {
+            let (request, sent) = (random_move(&state)?, Instant::now());
             connection.send(request);
-            state = turn_after(&mut connection, &state).await?;
+            state = wait_for_turn(&mut connection, &state).await?;
             times.push(sent.elapsed());
         }
     }

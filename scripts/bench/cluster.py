@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 from scripts.bench.runner import ROUNDS
-from scripts.common.cluster import Cluster, running
+from scripts.common.cluster import Cluster, running_cluster
 from scripts.common.paths import OXO
 
 RATE = sys.argv[1] if len(sys.argv) > 1 else "3000"
@@ -22,42 +22,42 @@ COUNTERS = {
 }
 
 
-def cpu_us(processes: list[int]) -> int:
+def cpu_microseconds(processes: list[int]) -> int:
     fields = (Path(f"/proc/{process}/stat").read_text().split(") ")[1].split() for process in processes)
     # Its own time, and that of its children that have ended.
     return sum(int(ticks) for stat in fields for ticks in stat[11:15]) * 10_000
 
 
-def reading(cluster: Cluster) -> Counter[str]:
+def read_counters(cluster: Cluster) -> Counter[str]:
     totals = Counter[str]()
     for node in cluster.nodes:
         with build_opener(ProxyHandler({})).open(f"http://{node.address}/metrics") as metrics:
             for name, value in (line.decode().split() for line in metrics if not line.startswith(b"#")):
                 totals.update({what: int(value) for start, what in COUNTERS.items() if name.startswith(start)})
-    totals["nodes' µs"] = cpu_us([node.process.pid for node in cluster.nodes])
-    totals["PostgreSQL's µs"] = cpu_us(cluster.postgres.processes())
-    totals["NATS's µs"] = cpu_us(cluster.nats.processes())
+    totals["nodes' µs"] = cpu_microseconds([node.process.pid for node in cluster.nodes])
+    totals["PostgreSQL's µs"] = cpu_microseconds(cluster.postgres.processes())
+    totals["NATS's µs"] = cpu_microseconds(cluster.nats.processes())
     return totals
 
 
-async def per_move(nodes: int) -> dict[str, float]:
-    async with running(nodes) as cluster:
+async def measure_per_move(nodes: int) -> dict[str, float]:
+    async with running_cluster(nodes) as cluster:
         servers = [f"--server={node.address}" for node in cluster.nodes]
         bench = await asyncio.create_subprocess_exec(OXO, "bench", *LOAD, *servers, stdout=asyncio.subprocess.DEVNULL)
         async with asyncio.timeout(60):
-            while not reading(cluster)["moves"]:
+            while not read_counters(cluster)["moves"]:
                 await asyncio.sleep(0.2)
         await asyncio.sleep(1)
-        before = reading(cluster)
+        before = read_counters(cluster)
         await asyncio.sleep(7)
-        after = reading(cluster)
+        after = read_counters(cluster)
         assert await bench.wait() == 0
     moves = after.pop("moves") - before["moves"]
     return {"moves a second": moves / 7} | {name: (after[name] - before[name]) / moves for name in after}
 
 
 async def main() -> None:
-    rounds = [[await per_move(nodes) for nodes in (1, 2, 3)] for _ in range(ROUNDS)]
+    rounds = [[await measure_per_move(nodes) for nodes in (1, 2, 3)] for _ in range(ROUNDS)]
     for nodes, runs in enumerate(zip(*rounds, strict=True), 1):
         medians = (f"{name} {statistics.median(run[name] for run in runs):.2f}" for name in runs[0])
         print(f"{nodes} nodes, for each move:", ", ".join(medians))

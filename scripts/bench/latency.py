@@ -6,17 +6,17 @@ from functools import partial
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from scripts.bench.runner import bench, in_turns, median
+from scripts.bench.runner import bench, interleave, median
 from scripts.common.paths import ROOT
 
 GAMES = "--rooms 1000 --duration 4"
 SHARES_OF_PEAK = [0.02, 0.1, 0.25, 0.5, 0.75, 0.9]
 LINES = {"p999": ("p99.9", ":"), "p99": ("p99", "--"), "p50": ("median", "-")}
 
-(flat_out,) = in_turns(partial(bench, GAMES))
-peak = statistics.median(float(report["moves_per_second"]) for report in flat_out)
+(unthrottled,) = interleave(partial(bench, GAMES))
+peak = statistics.median(float(report["moves_per_second"]) for report in unthrottled)
 rates = [round(peak * share) for share in SHARES_OF_PEAK]
-runs = in_turns(*(partial(bench, f"{GAMES} --rate {rate}") for rate in rates))
+runs = interleave(*(partial(bench, f"{GAMES} --rate {rate}") for rate in rates))
 print(f"peak: {peak:.0f} moves a second")
 
 figure = Figure(figsize=(7, 3.6), layout="constrained")

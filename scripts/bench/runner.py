@@ -21,7 +21,7 @@ def bench(flags: str, *more: str) -> Report:
     return report
 
 
-def in_turns(*runs: Callable[[], Report]) -> list[list[Report]]:
+def interleave(*runs: Callable[[], Report]) -> list[list[Report]]:
     """Each run's reports. They take turns, so that the machine's noise falls on all."""
     rounds = [[run() for run in runs] for _ in range(ROUNDS)]
     return [list(reports) for reports in zip(*rounds, strict=True)]

@@ -19,15 +19,15 @@ use oxo_protocol::{ClientMessage, Reply, Request};
 use serde_json::{Value, json};
 use tokio::task::JoinSet;
 
-use probe::{PHASE, people, report};
+use probe::{PHASE_DURATION, print_latencies, time_moves};
 
-const SIZES: [usize; 2] = [100_000, 1_000_000];
+const GAME_COUNTS: [usize; 2] = [100_000, 1_000_000];
 /// Each pair of new players has this many games. In every tenth pair, one is the same champion.
 const GAMES_PER_PAIR: usize = 20;
-const TABLES: usize = 200;
+const CONCURRENT_PAIRS: usize = 200;
 const ROUNDS: usize = 300;
 /// The pace of those who browse beside a game: 500 requests a second.
-const BROWSING_PACE: Duration = Duration::from_millis(2);
+const BROWSE_INTERVAL: Duration = Duration::from_millis(2);
 
 struct Server(Child, ServerUrl);
 
@@ -37,20 +37,23 @@ async fn main() -> Result<()> {
         bail!("name oxo's binary, and a folder for about 3 GB");
     };
     let (tokens, file) = (TokenFile::new(folder, None, "Champion"), |games| folder.join(format!("{games}.db")));
-    for (had, games) in [0, SIZES[0]].into_iter().zip(SIZES).filter(|&(_, games)| !file(games).exists()) {
+    for (existing, games) in
+        [0, GAME_COUNTS[0]].into_iter().zip(GAME_COUNTS).filter(|&(_, games)| !file(games).exists())
+    {
         let filling = folder.join(format!("filling-{}.db", std::process::id()));
-        (had > 0).then(|| std::fs::copy(file(had), &filling)).transpose()?;
-        fill(Server::start(binary, &filling, "normal")?, &tokens, games - had).await?;
+        (existing > 0).then(|| std::fs::copy(file(existing), &filling)).transpose()?;
+        fill(Server::start(binary, &filling, "normal")?, &tokens, games - existing).await?;
         std::fs::rename(filling, file(games))?;
     }
-    let servers = SIZES.iter().map(|&games| Server::start(binary, &file(games), "full")).collect::<Result<Vec<_>>>()?;
+    let servers =
+        GAME_COUNTS.iter().map(|&games| Server::start(binary, &file(games), "full")).collect::<Result<Vec<_>>>()?;
     let champion = Login::guest("Champion").with_tokens(tokens.load()?);
-    compare(&servers, &champion).await?;
-    for (Server(_, url), games) in servers.iter().zip(SIZES) {
-        report(&format!("{games} games, moves alone"), people(url).await?);
+    compare_query_times(&servers, &champion).await?;
+    for (Server(_, url), games) in servers.iter().zip(GAME_COUNTS) {
+        print_latencies(&format!("{games} games, moves alone"), time_moves(url).await?);
         let browsing = tokio::spawn(browse(url.clone(), champion.clone()));
-        report(&format!("{games} games, moves beside browsing"), people(url).await?);
-        println!("  ({} requests a second)", browsing.await?? / PHASE.as_secs() as usize);
+        print_latencies(&format!("{games} games, moves beside browsing"), time_moves(url).await?);
+        println!("  ({} requests a second)", browsing.await?? / PHASE_DURATION.as_secs() as usize);
     }
     Ok(())
 }
@@ -86,7 +89,7 @@ async fn fill(server: Server, tokens: &TokenFile, games: usize) -> Result<()> {
     tokens.save(&champion.welcome().token)?;
     champion.ask(request(json!({"type": "claim_name", "name": "Champion"}))).await?;
     let (champion, next) = (Login::guest("Champion").with_tokens(tokens.load()?), Arc::new(AtomicUsize::new(0)));
-    let table = async move |url: ServerUrl| -> Result<()> {
+    let worker = async move |url: ServerUrl| -> Result<()> {
         while let pair = next.fetch_add(1, Ordering::Relaxed)
             && pair < games / GAMES_PER_PAIR
         {
@@ -97,30 +100,30 @@ async fn fill(server: Server, tokens: &TokenFile, games: usize) -> Result<()> {
         }
         Ok(())
     };
-    let tables = (0..TABLES).map(|_| table(server.1.clone()));
-    futures::future::try_join_all(tables).await.map(drop)
+    let workers = (0..CONCURRENT_PAIRS).map(|_| worker(server.1.clone()));
+    futures::future::try_join_all(workers).await.map(drop)
 }
 
 /// Short rated games, half of them listed, each in a room of its own.
-async fn play_series(mut seats: [Connection; 2]) -> Result<()> {
+async fn play_series(mut players: [Connection; 2]) -> Result<()> {
     for game in 0..GAMES_PER_PAIR {
         let create =
             json!({"type": "create", "rated": true, "listed": game % 2 == 0, "clock": {"initial_ms": 600_000}});
-        let room = seats[0].ask_state(request(create)).await?.room;
-        seats[1].ask(request(json!({"type": "join", "room": room}))).await?;
-        for (seat, connection) in seats.iter_mut().enumerate() {
+        let room = players[0].ask_state(request(create)).await?.room;
+        players[1].ask(request(json!({"type": "join", "room": room}))).await?;
+        for (seat, connection) in players.iter_mut().enumerate() {
             connection
                 .ask(request(json!({"type": "move", "room": room, "seq": 4 + seat, "row": 0, "col": seat})))
                 .await?;
         }
-        seats[usize::from(rand::random::<bool>())]
+        players[usize::from(rand::random::<bool>())]
             .ask(request(json!({"type": "resign", "room": room, "seq": 6})))
             .await?;
     }
     Ok(())
 }
 
-fn questions() -> [(&'static str, Value); 9] {
+fn queries() -> [(&'static str, Value); 9] {
     [
         ("lobby", json!({"type": "lobby"})),
         ("recent games", json!({"type": "games", "filter": "recent"})),
@@ -135,15 +138,15 @@ fn questions() -> [(&'static str, Value); 9] {
 }
 
 /// The servers take turns, so that noise on the machine falls on both.
-async fn compare(servers: &[Server], champion: &Login) -> Result<()> {
+async fn compare_query_times(servers: &[Server], champion: &Login) -> Result<()> {
     let open = servers.iter().map(|server| Connection::open(server.1.clone(), champion));
     let mut connections = futures::future::try_join_all(open).await?;
-    for (name, question) in questions() {
+    for (name, query) in queries() {
         let mut times = [Vec::new(), Vec::new()];
         for index in (0..2).cycle().take(2 * ROUNDS) {
-            let began = Instant::now();
-            let reply = connections[index].ask(request(question.clone())).await?;
-            times[index].push(began.elapsed());
+            let started = Instant::now();
+            let reply = connections[index].ask(request(query.clone())).await?;
+            times[index].push(started.elapsed());
             if matches!(reply, Reply::Games(page) if page.games.is_empty() != name.contains("unfinished")) {
                 bail!("{name}: the database is not as it was filled");
             }
@@ -157,13 +160,13 @@ async fn compare(servers: &[Server], champion: &Login) -> Result<()> {
 /// Returns how many requests it made.
 async fn browse(url: ServerUrl, champion: Login) -> Result<usize> {
     let mut browsers = JoinSet::new();
-    for (_, question) in questions() {
-        let (mut connection, began) = (Connection::open(url.clone(), &champion).await?, Instant::now());
+    for (_, query) in queries() {
+        let (mut connection, started) = (Connection::open(url.clone(), &champion).await?, Instant::now());
         browsers.spawn(async move {
-            let (mut pace, mut count) = (tokio::time::interval(BROWSING_PACE * questions().len() as u32), 0);
-            while began.elapsed() < PHASE {
+            let (mut pace, mut count) = (tokio::time::interval(BROWSE_INTERVAL * queries().len() as u32), 0);
+            while started.elapsed() < PHASE_DURATION {
                 pace.tick().await;
-                connection.ask(request(question.clone())).await?;
+                connection.ask(request(query.clone())).await?;
                 count += 1;
             }
             Ok::<_, anyhow::Error>(count)

@@ -19,10 +19,10 @@ class Client:
     @staticmethod
     async def open(server: Server, token: str = "") -> "Client":
         client = Client(await connect(f"ws://{server.address}/ws", proxy=None, max_queue=None, close_timeout=1))
-        client.token = (await client.must("hello", v=1, name="Trial", token=token or None))["token"]
+        client.token = (await client.request_ok("hello", v=1, name="Trial", token=token or None))["token"]
         return client
 
-    async def ask(self, kind: str, **fields: object) -> Message:
+    async def request(self, kind: str, **fields: object) -> Message:
         """Skips whatever comes before the reply."""
         self.last_id += 1
         await self.socket.send(json.dumps({"type": kind, "id": self.last_id, **fields}))
@@ -31,11 +31,11 @@ class Client:
             if message.get("id") == self.last_id:
                 return message
 
-    async def must(self, kind: str, **fields: object) -> Message:
-        reply = await self.ask(kind, **fields)
+    async def request_ok(self, kind: str, **fields: object) -> Message:
+        reply = await self.request(kind, **fields)
         assert reply["type"] != "error", f"{kind} {fields} got {reply}"
         return reply
 
-    def vanish(self) -> None:
+    def abort(self) -> None:
         """With no closing handshake."""
         self.socket.transport.abort()

@@ -21,7 +21,7 @@ PATH = os.pathsep.join([*glob("/usr/lib/postgresql/*/bin"), "/usr/sbin", os.envi
 USER = "nobody" if os.geteuid() == 0 else None
 
 
-def find(program: str) -> str:
+def find_program(program: str) -> str:
     found = shutil.which(program, path=PATH)
     assert found, f"{program} is not installed"
     return found
@@ -35,8 +35,8 @@ def free_port() -> int:
 class Service:
     process: asyncio.subprocess.Process
 
-    def __init__(self, url: str, folder: str, command: list[str], crash: signal.Signals) -> None:
-        self.url, self.folder, self.command, self.crash = url, folder, command, crash
+    def __init__(self, url: str, folder: str, command: list[str], kill_signal: signal.Signals) -> None:
+        self.url, self.folder, self.command, self.kill_signal = url, folder, command, kill_signal
 
     async def start(self) -> None:
         self.process = await asyncio.create_subprocess_exec(
@@ -45,7 +45,7 @@ class Service:
 
     async def kill(self) -> None:
         self.signal(signal.SIGCONT)
-        self.process.send_signal(self.crash)
+        self.process.send_signal(self.kill_signal)
         await self.process.wait()
 
     def processes(self) -> list[int]:
@@ -66,27 +66,27 @@ class Cluster:
     nodes: list[Server]
 
     def sql(self, query: str) -> list[list[str]]:
-        output = subprocess.check_output([find("psql"), "-XAtF\t", "-c", query, self.postgres.url], text=True)
+        output = subprocess.check_output([find_program("psql"), "-XAtF\t", "-c", query, self.postgres.url], text=True)
         return [line.split("\t") for line in output.splitlines()]
 
 
 @asynccontextmanager
-async def running(nodes: int) -> AsyncIterator[Cluster]:
+async def running_cluster(nodes: int) -> AsyncIterator[Cluster]:
     async with AsyncExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         shutil.chown(folder, USER or os.geteuid())
-        init = [find("initdb"), "--no-sync", "--no-locale", "-E", "UTF8", "-U", "oxo", "-A", "trust", "data"]
+        init = [find_program("initdb"), "--no-sync", "--no-locale", "-E", "UTF8", "-U", "oxo", "-A", "trust", "data"]
         await asyncio.to_thread(subprocess.check_output, init, cwd=folder, user=USER)
-        port, other = free_port(), free_port()
-        command = [find("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(port), "-k", ""]
-        postgres = Service(f"postgres://oxo@127.0.0.1:{port}/postgres", folder, command, signal.SIGQUIT)
-        command = [find("nats-server"), "-a", "127.0.0.1", "-p", str(other)]
-        nats = Service(f"nats://127.0.0.1:{other}", folder, command, signal.SIGKILL)
+        postgres_port, nats_port = free_port(), free_port()
+        command = [find_program("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(postgres_port), "-k", ""]
+        postgres = Service(f"postgres://oxo@127.0.0.1:{postgres_port}/postgres", folder, command, signal.SIGQUIT)
+        command = [find_program("nats-server"), "-a", "127.0.0.1", "-p", str(nats_port)]
+        nats = Service(f"nats://127.0.0.1:{nats_port}", folder, command, signal.SIGKILL)
         for service in postgres, nats:
             await service.start()
             stack.push_async_callback(service.kill)
         async with asyncio.timeout(30):
-            while await asyncio.to_thread(subprocess.call, [find("pg_isready"), "-qd", postgres.url]) != 0:
+            while await asyncio.to_thread(subprocess.call, [find_program("pg_isready"), "-qd", postgres.url]) != 0:
                 await asyncio.sleep(0.2)
         servers = [Server(postgres.url, ("--nats", nats.url, "--rate-limits", "off")) for _ in range(nodes)]
         for server in servers:

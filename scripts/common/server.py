@@ -36,7 +36,7 @@ class Server:
 
 
 @asynccontextmanager
-async def serving(*flags: str) -> AsyncIterator[Server]:
+async def running_server(*flags: str) -> AsyncIterator[Server]:
     with tempfile.TemporaryDirectory() as folder:
         server = Server(f"{folder}/oxo.db", flags)
         await server.start()

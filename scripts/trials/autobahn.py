@@ -6,7 +6,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from scripts.common.server import serving
+from scripts.common.server import running_server
 
 # The suite wants each message echoed, and oxo answers each with one `error`. So it is told to look at where a message
 # comes, and not at what it holds. Pongs, their order and close codes are judged as ever.
@@ -33,7 +33,7 @@ async def run_suite(python: str, address: str, folder: Path) -> None:
 
 
 async def main(python: str) -> None:
-    async with serving() as server:
+    async with running_server() as server:
         await run_suite(python, server.address, Path(server.database).parent)
         reports = json.loads((Path(server.database).parent / "index.json").read_text())["oxo"]
     verdicts: Counter[str] = Counter()

@@ -13,31 +13,31 @@ from itertools import count, pairwise, product
 from websockets import WebSocketException
 
 from scripts.common.client import Client, Message
-from scripts.common.cluster import Cluster, Service, running
+from scripts.common.cluster import Cluster, Service, running_cluster
 from scripts.common.server import Server
 from scripts.trials.history import History
 
-TABLES = 30
+CONCURRENT_GAMES = 30
 SIZE = 15
 SETTINGS = {"size": SIZE, "k": 5, "rated": True, "clock": {"initial_ms": 600_000}}
-THINKING = 0.05
+PAUSE_SECONDS = 0.05
 # Longer than a lease.
-OUTAGE = 7
+OUTAGE_SECONDS = 7
 # How long a client waits for a silent node before it tries another.
-PATIENCE = 1.5
+SILENCE_TIMEOUT_SECONDS = 1.5
 
 
 @dataclass
-class Member:
+class FailoverClient:
     """One socket at a time, on any node. It moves whenever it has the turn."""
 
     cluster: Cluster
     history: History
     token: str
     # When each of its table's moves was acknowledged.
-    times: list[float]
+    ack_times: list[float]
     client: Client | None = None
-    heard: list[Message] = field(default_factory=list)
+    received: list[Message] = field(default_factory=list)
     state: Message = field(default_factory=dict)
 
     async def connect(self) -> Client:
@@ -45,42 +45,42 @@ class Member:
             try:
                 self.client = await asyncio.wait_for(Client.open(random.choice(self.cluster.nodes), self.token), 1)
             except (OSError, WebSocketException, AssertionError):
-                await asyncio.sleep(THINKING)
+                await asyncio.sleep(PAUSE_SECONDS)
         return self.client
 
-    async def ask(self, kind: str, **fields: object) -> Message:
+    async def request(self, kind: str, **fields: object) -> Message:
         """Sends it again, as it was, until it has an answer."""
         while True:
             try:
                 if not self.client:
-                    self.token, self.heard = (await self.connect()).token, []
-                    self.history.sockets.append(self.heard)
+                    self.token, self.received = (await self.connect()).token, []
+                    self.history.sockets.append(self.received)
                     if self.state and (await self.exchange("watch", room=self.state["room"]))["type"] == "error":
                         raise ConnectionError
                 if (reply := await self.exchange(kind, **fields)).get("code") != "unavailable":
                     return reply
             except (OSError, WebSocketException):
-                self.hang_up()
-            await asyncio.sleep(THINKING)
+                self.disconnect()
+            await asyncio.sleep(PAUSE_SECONDS)
 
     async def exchange(self, kind: str, **fields: object) -> Message:
         client = await self.connect()
         client.last_id += 1
         await client.socket.send(json.dumps({"type": kind, "id": client.last_id, **fields}))
-        while (message := await self.hear(client)).get("id") != client.last_id:
+        while (message := await self.receive(client)).get("id") != client.last_id:
             pass
         return message
 
-    async def hear(self, client: Client) -> Message:
+    async def receive(self, client: Client) -> Message:
         """A node that still answers pings is waited for."""
         while True:
             try:
-                message: Message = json.loads(await asyncio.wait_for(client.socket.recv(), PATIENCE))
+                message: Message = json.loads(await asyncio.wait_for(client.socket.recv(), SILENCE_TIMEOUT_SECONDS))
                 break
             except TimeoutError:
-                await asyncio.wait_for(await client.socket.ping(), PATIENCE)
+                await asyncio.wait_for(await client.socket.ping(), SILENCE_TIMEOUT_SECONDS)
         if "seq" in message and message["type"] not in ("ok", "error"):
-            self.heard.append(message)
+            self.received.append(message)
             if message["type"] == "state":
                 self.state = {**message, "moves": [*message["moves"]]}
             else:
@@ -89,23 +89,23 @@ class Member:
                 self.state["status"] = "finished" if message["type"] == "ended" else self.state["status"]
         return message
 
-    def hang_up(self) -> None:
+    def disconnect(self) -> None:
         if self.client:
-            self.client.vanish()
+            self.client.abort()
         self.client = None
 
     async def play(self, room: str) -> None:
-        await self.ask("watch", room=room)
+        await self.request("watch", room=room)
         while self.state["status"] != "finished":
             if self.state["turn"] in self.state["you"]:
                 await self.move()
                 continue
             try:
-                await self.hear(await self.connect())
+                await self.receive(await self.connect())
             except (OSError, WebSocketException):
-                self.hang_up()
-                await self.ask("ping")
-        await self.ask("leave", room=room)
+                self.disconnect()
+                await self.request("ping")
+        await self.request("leave", room=room)
         self.state = {}
 
     async def move(self) -> None:
@@ -115,74 +115,78 @@ class Member:
             {"room": self.state["room"], "seq": self.state["seq"], "row": row, "col": col},
             self.state["turn"],
         )
-        await asyncio.sleep(THINKING)
-        reply = await self.ask("move", **request)
+        await asyncio.sleep(PAUSE_SECONDS)
+        reply = await self.request("move", **request)
         if reply["type"] == "ok":
             self.history.acknowledged.append((request, seat, reply["seq"]))
-            self.times.append(time.monotonic())
+            self.ack_times.append(time.monotonic())
         else:
             assert reply["code"] == "stale_seq", f"{request} got {reply}"
 
 
-async def table(cluster: Cluster, history: History, times: list[float]) -> None:
+async def play_games(cluster: Cluster, history: History, ack_times: list[float]) -> None:
     """Two players and a spectator. The first player has a second socket, whose moves race with the other's."""
-    first, second, spectator = (Member(cluster, history, "", times) for _ in range(3))
-    await first.ask("ping")
-    members = [first, second, spectator, Member(cluster, history, first.token, times)]
+    first, second, spectator = (FailoverClient(cluster, history, "", ack_times) for _ in range(3))
+    await first.request("ping")
+    clients = [first, second, spectator, FailoverClient(cluster, history, first.token, ack_times)]
     for game in count():
-        room = (await first.ask("create", key=f"game {game}", **SETTINGS))["room"]
-        await second.ask("join", room=room)
-        await asyncio.gather(*(member.play(room) for member in members))
+        room = (await first.request("create", key=f"game {game}", **SETTINGS))["room"]
+        await second.request("join", room=room)
+        await asyncio.gather(*(client.play(room) for client in clients))
 
 
-async def kill(victim: Server | Service) -> None:
-    await victim.kill()
-    await asyncio.sleep(OUTAGE)
-    await victim.start()
+async def kill(target: Server | Service) -> None:
+    await target.kill()
+    await asyncio.sleep(OUTAGE_SECONDS)
+    await target.start()
 
 
-async def freeze(victim: Server | Service) -> None:
-    victim.signal(signal.SIGSTOP)
+async def freeze(target: Server | Service) -> None:
+    target.signal(signal.SIGSTOP)
     try:
-        await asyncio.sleep(OUTAGE)
+        await asyncio.sleep(OUTAGE_SECONDS)
     finally:
-        victim.signal(signal.SIGCONT)
+        target.signal(signal.SIGCONT)
 
 
-async def restart(victim: Server | Service) -> None:
-    if isinstance(victim, Server):
-        victim.signal(signal.SIGTERM)
-        assert await victim.process.wait() == 0
+async def restart(target: Server | Service) -> None:
+    if isinstance(target, Server):
+        target.signal(signal.SIGTERM)
+        assert await target.process.wait() == 0
     else:
-        await victim.kill()
-    await victim.start()
+        await target.kill()
+    await target.start()
 
 
 async def main(rounds: int) -> None:
     history, pauses = History(), defaultdict(list)
-    tables: list[list[float]] = [[] for _ in range(TABLES)]
-    async with running(3) as cluster, asyncio.TaskGroup() as group:
-        games = [group.create_task(table(cluster, history, times)) for times in tables]
+    ack_times_by_game: list[list[float]] = [[] for _ in range(CONCURRENT_GAMES)]
+    async with running_cluster(3) as cluster, asyncio.TaskGroup() as group:
+        games = [group.create_task(play_games(cluster, history, ack_times)) for ack_times in ack_times_by_game]
         await asyncio.sleep(3)
         for _, fault, name in product(range(rounds), [restart, kill, freeze], ["a node", "PostgreSQL", "NATS"]):
-            victims: dict[str, Server | Service] = {"PostgreSQL": cluster.postgres, "NATS": cluster.nats}
-            marks = [len(times) - 1 for times in tables]
-            await fault(victims.get(name) or random.choice(cluster.nodes))
-            over = time.monotonic()
+            services: dict[str, Server | Service] = {"PostgreSQL": cluster.postgres, "NATS": cluster.nats}
+            starts = [len(ack_times) - 1 for ack_times in ack_times_by_game]
+            await fault(services.get(name) or random.choice(cluster.nodes))
+            fault_ended = time.monotonic()
             async with asyncio.timeout(30):
-                while any(times[-1] < over + 1 for times in tables):
-                    await asyncio.sleep(THINKING)
-            gaps = (b - a for times, mark in zip(tables, marks, strict=True) for a, b in pairwise(times[mark:]))
+                while any(ack_times[-1] < fault_ended + 1 for ack_times in ack_times_by_game):
+                    await asyncio.sleep(PAUSE_SECONDS)
+            gaps = (
+                b - a
+                for ack_times, start in zip(ack_times_by_game, starts, strict=True)
+                for a, b in pairwise(ack_times[start:])
+            )
             pauses[f"{fault.__name__} {name}"].append(max(gaps))
             # Until then no node takes another for dead.
             await asyncio.sleep(5 if name == "NATS" and fault != restart else 0)
         for game in games:
             game.cancel()
         await asyncio.sleep(1)
-        history.judge(cluster)
+        history.verify(cluster)
         assert await cluster.nodes[0].check()
-    told = sum(map(len, history.sockets))
-    print(f"{len(history.acknowledged)} acknowledged moves and {told} frames on {len(history.sockets)} sockets agree")
+    frames = sum(map(len, history.sockets))
+    print(f"{len(history.acknowledged)} acknowledged moves and {frames} frames on {len(history.sockets)} sockets agree")
     for what, longest in pauses.items():
         print(f"{what}: no game stood still for more than {max(longest):.1f} s")
 

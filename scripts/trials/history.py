@@ -17,7 +17,7 @@ class History:
     # Each `move` that got an `ok`, with the seat that sent it and that reply's `seq`.
     acknowledged: list[tuple[Message, int, int]] = field(default_factory=list)
 
-    def judge(self, cluster: Cluster) -> None:
+    def verify(self, cluster: Cluster) -> None:
         logs: dict[str, Log] = defaultdict(list)
         query = "SELECT id, events.seq, event FROM events JOIN rooms ON position = room ORDER BY room, events.seq"
         for room, seq, event in cluster.sql(query):
@@ -26,31 +26,33 @@ class History:
         for room, log in logs.items():
             cells = [(move["row"], move["col"]) for move in moves(log)]
             assert len(cells) == len(set(cells)), f"{room} has a move twice"
-        for request, seat, given in self.acknowledged:
+        for request, seat, reply_seq in self.acknowledged:
             move = {"seat": seat, "row": request["row"], "col": request["col"], "seen": request["seq"]}
-            assert logs[request["room"]][given - 1 : given] == [("moved", move)], f"{request} got {given}, and is lost"
-        for heard in self.sockets:
-            judge_socket(heard, logs)
+            assert logs[request["room"]][reply_seq - 1 : reply_seq] == [("moved", move)], (
+                f"{request} got {reply_seq}, and is lost"
+            )
+        for received in self.sockets:
+            verify_socket(received, logs)
         endings = [body["why"] for log in logs.values() for kind, body in log if kind == "ended"]
         assert set(endings) == {"line"}, f"games ended off the board: {set(endings)}"
         counts = cluster.sql("SELECT count(*), (SELECT sum(wins) FROM standings WHERE board = 'wins') FROM ratings")
         assert counts == [[str(2 * len(endings)), str(len(endings))]], f"{len(endings)} games were counted as {counts}"
 
 
-def judge_socket(heard: list[Message], logs: dict[str, Log]) -> None:
-    known: dict[str, int] = defaultdict(int)
-    for message in heard:
+def verify_socket(received: list[Message], logs: dict[str, Log]) -> None:
+    last_seq: dict[str, int] = defaultdict(int)
+    for message in received:
         room, seq = message["room"], message["seq"]
         assert seq <= len(logs[room]), f"{message} was told, and is not stored"
         if message["type"] == "state":
-            assert seq >= known[room], f"{message} went back from {known[room]}"
+            assert seq >= last_seq[room], f"{message} went back from {last_seq[room]}"
             assert message["moves"] == moves(logs[room][:seq]), f"{message} is another history"
         else:
-            assert seq == known[room] + 1, f"{message} came after {known[room]}"
+            assert seq == last_seq[room] + 1, f"{message} came after {last_seq[room]}"
             kind, body = logs[room][seq - 1]
             same = all(message[name] == body[name] for name in ("seat", "row", "col", "winner") if name in body)
             assert message["type"] == kind and same, f"{message} was told, and {kind} {body} is stored"
-        known[room] = seq
+        last_seq[room] = seq
 
 
 def moves(log: Log) -> list[Message]:

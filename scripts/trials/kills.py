@@ -8,21 +8,21 @@ from dataclasses import dataclass, field
 from websockets import WebSocketException
 
 from scripts.common.client import Client, Message
-from scripts.common.server import Server, serving
+from scripts.common.server import Server, running_server
 
-TABLES = 40
+CONCURRENT_GAMES = 40
 SIZE = 20
 # With K = 20, row by row, no line is complete before the last row.
 MOVES_PER_GAME = SIZE * (SIZE - 1)
 
 
 @dataclass
-class Table:
+class Pair:
     """Two players who move as fast as they can, and remember what they were promised."""
 
     tokens: list[str] = field(default_factory=lambda: ["", ""])
     # For each room, how many of its moves were acknowledged. The last is the one being played.
-    promised: dict[str, int] = field(default_factory=dict)
+    acknowledged: dict[str, int] = field(default_factory=dict)
     unanswered: Message | None = None
     stored_but_unanswered: int = 0
 
@@ -38,46 +38,48 @@ class Table:
             return
         finally:
             for client in seats:
-                client.vanish()
+                client.abort()
 
     async def play_game(self, seats: list[Client]) -> None:
-        finished = sum(count == MOVES_PER_GAME for count in self.promised.values())
-        room = (await seats[0].must("create", size=SIZE, key=f"game {finished}"))["room"]
-        state = await seats[1].must("join", room=room)
-        count, seq = self.promised.setdefault(room, 0), state["seq"]
-        self.judge(state)
+        finished = sum(count == MOVES_PER_GAME for count in self.acknowledged.values())
+        room = (await seats[0].request_ok("create", size=SIZE, key=f"game {finished}"))["room"]
+        state = await seats[1].request_ok("join", room=room)
+        count, seq = self.acknowledged.setdefault(room, 0), state["seq"]
+        self.verify(state)
         self.stored_but_unanswered += len(state["moves"]) - count
         while count < MOVES_PER_GAME:
             self.unanswered = self.unanswered or {"room": room, "seq": seq, "row": count // SIZE, "col": count % SIZE}
-            seq = (await seats[count % 2].must("move", **self.unanswered))["seq"]
+            seq = (await seats[count % 2].request_ok("move", **self.unanswered))["seq"]
             self.unanswered = None
-            self.promised[room] = count = count + 1
+            self.acknowledged[room] = count = count + 1
 
-    def judge(self, state: Message) -> None:
+    def verify(self, state: Message) -> None:
         cells = [move["row"] * SIZE + move["col"] for move in state["moves"]]
-        promised = self.promised[state["room"]]
-        most = promised + (self.unanswered is not None and self.unanswered["room"] == state["room"])
-        assert promised <= len(cells) <= most and cells == list(range(len(cells))), f"{promised} promised: {state}"
+        acknowledged = self.acknowledged[state["room"]]
+        at_most = acknowledged + (self.unanswered is not None and self.unanswered["room"] == state["room"])
+        assert acknowledged <= len(cells) <= at_most and cells == list(range(len(cells))), (
+            f"{acknowledged} promised: {state}"
+        )
 
 
 async def main(kills: int) -> None:
-    tables = [Table() for _ in range(TABLES)]
-    async with serving("--rate-limits", "off") as server:
+    pairs = [Pair() for _ in range(CONCURRENT_GAMES)]
+    async with running_server("--rate-limits", "off") as server:
         for _ in range(kills):
             async with asyncio.TaskGroup() as games:
-                for table in tables:
-                    games.create_task(table.play(server))
+                for pair in pairs:
+                    games.create_task(pair.play(server))
                 await asyncio.sleep(random.uniform(0.2, 0.8))
                 await server.kill()
             await server.start()
         reader = await Client.open(server)
-        for table in tables:
-            for room in table.promised:
-                table.judge(await reader.must("replay", game=room))
+        for pair in pairs:
+            for room in pair.acknowledged:
+                pair.verify(await reader.request_ok("replay", game=room))
         assert await server.check()
-    moves = sum(sum(table.promised.values()) for table in tables)
-    unanswered = sum(table.stored_but_unanswered for table in tables)
-    assert moves > kills * TABLES, f"{moves} moves are no load"
+    moves = sum(sum(pair.acknowledged.values()) for pair in pairs)
+    unanswered = sum(pair.stored_but_unanswered for pair in pairs)
+    assert moves > kills * CONCURRENT_GAMES, f"{moves} moves are no load"
     print(
         f"{kills} kills, {moves} acknowledged moves, none lost; {unanswered} were stored before a kill took the reply"
     )

@@ -34,8 +34,8 @@ def simulate() -> subprocess.CompletedProcess[str]:
 
 shutil.rmtree(COPY, ignore_errors=True)
 shutil.copytree(ROOT, COPY, ignore=shutil.ignore_patterns("target", "node_modules", ".git"), copy_function=shutil.copy)
-if (sound := simulate()).returncode != 0:
-    sys.exit(f"the simulation fails on the code as it is:\n{sound.stdout}{sound.stderr}")
+if (baseline := simulate()).returncode != 0:
+    sys.exit(f"the simulation fails on the code as it is:\n{baseline.stdout}{baseline.stderr}")
 for name, (path, right, wrong) in MUTATIONS.items():
     source = (COPY / path).read_text()
     if source.count(right) != 1:

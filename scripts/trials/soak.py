@@ -9,63 +9,63 @@ import urllib.request
 from pathlib import Path
 
 from scripts.common.client import Client
-from scripts.common.server import Server, serving
+from scripts.common.server import Server, running_server
 
-VISITS_PER_SECOND = 15
+SESSIONS_PER_SECOND = 15
 # What the last sixth of the run may use, against the third sixth. By then SQLite's caches have filled.
-GROWTH = 1.05
+MAX_GROWTH = 1.05
 EXPIRY = "room-expiry=20s,guest-expiry=40s,tournament-expiry=40s"
 
 
-async def visit(server: Server) -> None:
+async def run_session(server: Server) -> None:
     ada, bo = await Client.open(server), await Client.open(server)
     try:
-        await random.choice([game, game, invitation, quick_match, computer, tournament, mischief])(ada, bo)
+        await random.choice([game, game, invitation, quick_match, computer, tournament, bad_requests])(ada, bo)
     finally:
         for client in (ada, bo):
-            client.vanish() if random.random() < 0.5 else await client.socket.close()
+            client.abort() if random.random() < 0.5 else await client.socket.close()
 
 
 async def game(ada: Client, bo: Client) -> None:
     """To its end, or until they wander off."""
-    room = (await ada.must("create", listed=True, rated=True, clock={"initial_ms": 5000}))["room"]
-    seq = (await bo.must("join", room=room))["seq"]
-    await bo.must("chat", room=room, text="hello")
+    room = (await ada.request_ok("create", listed=True, rated=True, clock={"initial_ms": 5000}))["room"]
+    seq = (await bo.request_ok("join", room=room))["seq"]
+    await bo.request_ok("chat", room=room, text="hello")
     for move in range(random.choice([2, 5, 5])):
-        seq = (await (ada, bo)[move % 2].must("move", room=room, seq=seq, row=move % 2, col=move // 2))["seq"]
+        seq = (await (ada, bo)[move % 2].request_ok("move", room=room, seq=seq, row=move % 2, col=move // 2))["seq"]
 
 
 async def invitation(ada: Client, bo: Client) -> None:
     """Nobody joins, or somebody leaves in the middle of joining."""
-    room = (await ada.must("create", size=9, players=3, listed=True))["room"]
-    await bo.must("lobby", follow=True)
+    room = (await ada.request_ok("create", size=9, players=3, listed=True))["room"]
+    await bo.request_ok("lobby", follow=True)
     await bo.socket.send(f'{{"type":"join","room":"{room}"}}')
 
 
 async def quick_match(ada: Client, bo: Client) -> None:
     for client in (ada, bo):
-        await client.must("seek", size=random.choice([3, 4]), clock={"initial_ms": 2000})
+        await client.request_ok("seek", size=random.choice([3, 4]), clock={"initial_ms": 2000})
     await asyncio.sleep(0.3)
 
 
 async def computer(ada: Client, bo: Client) -> None:
-    state = await ada.must("create", opponent="heuristic")
-    await ada.must("move", room=state["room"], seq=state["seq"], row=1, col=1)
-    await bo.must("watch", room=state["room"])
+    state = await ada.request_ok("create", opponent="heuristic")
+    await ada.request_ok("move", room=state["room"], seq=state["seq"], row=1, col=1)
+    await bo.request_ok("watch", room=state["room"])
 
 
 async def tournament(ada: Client, bo: Client) -> None:
-    made = (await ada.must("create_tournament", move_ms=500))["tournament"]
-    await bo.must("tournament", tournament=made, follow=True)
+    tournament_id = (await ada.request_ok("create_tournament", move_ms=500))["tournament"]
+    await bo.request_ok("tournament", tournament=tournament_id, follow=True)
     for client in (ada, bo):
-        await client.must("enter_tournament", tournament=made)
+        await client.request_ok("enter_tournament", tournament=tournament_id)
     if random.random() < 0.3:
-        await ada.must("start_tournament", tournament=made)
+        await ada.request_ok("start_tournament", tournament=tournament_id)
 
 
-async def mischief(ada: Client, bo: Client) -> None:
-    await ada.ask("watch", room=f"{random.getrandbits(32):08x}")
-    await ada.must("leaderboard")
+async def bad_requests(ada: Client, bo: Client) -> None:
+    await ada.request("watch", room=f"{random.getrandbits(32):08x}")
+    await ada.request_ok("leaderboard")
     await bo.socket.send(" " * 20_000)
 
 
@@ -83,30 +83,32 @@ def gauges(server: Server) -> dict[str, int]:
 
 async def main(minutes: float) -> None:
     # The limits for addresses are raised and not lifted, so that their tables are part of the trial.
-    raised = ",".join(f"{name}-per-address=100000/1m" for name in ("dials", "identities", "invitations", "changes"))
-    async with serving("--claim-after", "5", "--limit", f"{EXPIRY},{raised}") as server:
+    raised_limits = ",".join(
+        f"{name}-per-address=100000/1m" for name in ("dials", "identities", "invitations", "changes")
+    )
+    async with running_server("--claim-after", "5", "--limit", f"{EXPIRY},{raised_limits}") as server:
         await asyncio.sleep(1)
-        at_rest, samples, visits = gauges(server), [], 0
+        idle_gauges, samples, sessions = gauges(server), [], 0
         end = time.monotonic() + 60 * minutes
         async with asyncio.TaskGroup() as group:
             while time.monotonic() < end:
-                for _ in range(VISITS_PER_SECOND):
-                    group.create_task(visit(server))
-                    await asyncio.sleep(1 / VISITS_PER_SECOND)
-                visits += VISITS_PER_SECOND
+                for _ in range(SESSIONS_PER_SECOND):
+                    group.create_task(run_session(server))
+                    await asyncio.sleep(1 / SESSIONS_PER_SECOND)
+                sessions += SESSIONS_PER_SECOND
                 samples.append(resident_kib(server))
         sixths = [statistics.median(samples[n * len(samples) // 6 : (n + 1) * len(samples) // 6]) for n in range(6)]
-        print(f"{visits} visits of two sockets; median KiB in each sixth of the run: {sixths}", flush=True)
+        print(f"{sessions} visits of two sockets; median KiB in each sixth of the run: {sixths}", flush=True)
         for _ in range(120):
-            if gauges(server) == at_rest:
+            if gauges(server) == idle_gauges:
                 break
             await asyncio.sleep(1)
-        assert gauges(server) == at_rest, f"{gauges(server)} is left, and at first there was {at_rest}"
-        lobby = await (await Client.open(server)).must("lobby")
+        assert gauges(server) == idle_gauges, f"{gauges(server)} is left, and at first there was {idle_gauges}"
+        lobby = await (await Client.open(server)).request_ok("lobby")
         assert not lobby["open"]["games"] and not lobby["live"]["games"], lobby
         assert await server.check()
-        assert sixths[5] <= GROWTH * sixths[2], "memory grew"
-        print(f"flat; and afterwards the lobby is empty and memory holds {at_rest}, as at first")
+        assert sixths[5] <= MAX_GROWTH * sixths[2], "memory grew"
+        print(f"flat; and afterwards the lobby is empty and memory holds {idle_gauges}, as at first")
 
 
 asyncio.run(main(float(sys.argv[1]) if len(sys.argv) > 1 else 30))

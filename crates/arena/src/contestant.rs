@@ -8,48 +8,51 @@ use oxo_gomocup::{Allowance, Outside};
 use oxo_rules::{Coord, Game};
 
 /// With a limit of nodes, the time only guards against a hang.
-const TIME_WITH_NODES: Duration = Duration::from_secs(30);
+const TIMEOUT_WITH_NODE_LIMIT: Duration = Duration::from_secs(30);
 
 pub struct Contestant {
-    mind: Mind,
+    kind: Kind,
     allowance: Allowance,
 }
 
-enum Mind {
-    Own(Level, Engine),
-    Outside(Outside),
+enum Kind {
+    BuiltIn(Level, Engine),
+    External(Outside),
 }
 
 impl Contestant {
     pub fn new(name: &str, time: Duration, nodes: Option<u64>) -> Result<Self> {
-        let mind = match name.parse() {
-            Ok(level) => Mind::Own(level, Engine::default()),
-            Err(_) => Mind::Outside(
+        let kind = match name.parse() {
+            Ok(level) => Kind::BuiltIn(level, Engine::default()),
+            Err(_) => Kind::External(
                 Outside::spawn(name)
                     .with_context(|| format!("{name:?} is neither a level ({}) nor a program", Level::list()))?,
             ),
         };
-        Ok(Self { mind, allowance: Allowance::new(if nodes.is_some() { TIME_WITH_NODES } else { time }, nodes) })
+        Ok(Self {
+            kind,
+            allowance: Allowance::new(if nodes.is_some() { TIMEOUT_WITH_NODE_LIMIT } else { time }, nodes),
+        })
     }
 
-    pub fn is_outside(&self) -> bool {
-        matches!(self.mind, Mind::Outside(_))
+    pub fn is_external(&self) -> bool {
+        matches!(self.kind, Kind::External(_))
     }
 
     pub(crate) fn new_game(&mut self) {
-        if let Mind::Outside(engine) = &mut self.mind {
+        if let Kind::External(engine) = &mut self.kind {
             engine.forget_game();
         }
     }
 
     pub(crate) fn choose(&mut self, game: &Game, seed: u64) -> Result<Coord> {
-        let (began, Allowance { time, nodes, .. }) = (Instant::now(), self.allowance);
-        match &mut self.mind {
-            Mind::Own(level, engine) => {
-                let is_time_up = || began.elapsed() >= time;
+        let (started, Allowance { time, nodes, .. }) = (Instant::now(), self.allowance);
+        match &mut self.kind {
+            Kind::BuiltIn(level, engine) => {
+                let is_time_up = || started.elapsed() >= time;
                 engine.choose(*level, game, seed, Budget::until(&is_time_up).within(nodes)).context("the game is over")
             }
-            Mind::Outside(engine) => Ok(engine.choose(game, self.allowance)?),
+            Kind::External(engine) => Ok(engine.choose(game, self.allowance)?),
         }
     }
 }

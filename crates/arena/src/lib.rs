@@ -27,8 +27,8 @@ pub fn play_match(
 ) -> Result<Score> {
     let mut score = Score::default();
     for (number, opening) in (0..).zip(openings) {
-        for side in 0..2 {
-            score.add(play(contestants, opening.clone(), side, seed.wrapping_add(number))?);
+        for seat_of_a in 0..2 {
+            score.add(play_game(contestants, opening.clone(), seat_of_a, seed.wrapping_add(number))?);
             after_game(&score);
         }
     }
@@ -36,12 +36,12 @@ pub fn play_match(
 }
 
 /// A's points, when it has the seat `side`.
-fn play(contestants: &mut [Contestant; 2], mut game: Game, side: usize, seed: u64) -> Result<f64> {
+fn play_game(contestants: &mut [Contestant; 2], mut game: Game, seat_of_a: usize, seed: u64) -> Result<f64> {
     contestants.iter_mut().for_each(Contestant::new_game);
     while let Some(seat) = game.turn() {
-        let contestant = seat.index() ^ side;
+        let contestant = seat.index() ^ seat_of_a;
         let at = contestants[contestant].choose(&game, seed).with_context(|| ["A", "B"][contestant])?;
         game.play(game.check(seat, at.row.into(), at.col.into())?);
     }
-    Ok(if let Some(Outcome::Won(winner, _)) = game.outcome() { f64::from(winner.index() == side) } else { 0.5 })
+    Ok(if let Some(Outcome::Won(winner, _)) = game.outcome() { f64::from(winner.index() == seat_of_a) } else { 0.5 })
 }

@@ -16,14 +16,13 @@ pub fn read(path: &Path, rules: Rules) -> Result<Vec<Game>> {
     let text = std::fs::read_to_string(path)?;
     let lines = (1..).zip(text.trim_start_matches('\u{FEFF}').lines().map(str::trim));
     let lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
-    let openings =
-        lines.map(|(number, line)| opening(line, rules).with_context(|| format!("opening on line {number}")));
+    let openings = lines.map(|(number, line)| parse(line, rules).with_context(|| format!("opening on line {number}")));
     let openings = openings.collect::<Result<Vec<_>>>()?;
     ensure!(!openings.is_empty(), "there is no opening in it");
     Ok(openings)
 }
 
-fn opening(line: &str, rules: Rules) -> Result<Game> {
+fn parse(line: &str, rules: Rules) -> Result<Game> {
     let record = if line.starts_with('[') { &format!(r#"{{"moves":{line}}}"#) } else { line };
     let state = oxo_records::read(record.as_bytes(), Assumed::new(Some(rules.size()), Some(rules.k())))?;
     Ok(Game::from_moves(rules, &state.moves, state.turn.unwrap_or(Seat::FIRST))?)

@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::{Value, json};
 
 /// Standard errors on each side of a 95% interval.
-const Z: f64 = 1.96;
+const Z_95: f64 = 1.96;
 
 /// A's points in each game. Two in a row share an opening.
 #[derive(Default)]
@@ -24,8 +24,8 @@ impl Score {
     /// An Elo figure that is infinite is `null`.
     pub fn json(&self) -> Value {
         json!({
-            "wins": self.count(1.0), "draws": self.count(0.5), "losses": self.count(0.0), "score": self.share(),
-            "elo": elo(self.share()).round(), "elo_95": self.interval().map(|share| elo(share).round()),
+            "wins": self.count(1.0), "draws": self.count(0.5), "losses": self.count(0.0), "score": self.mean(),
+            "elo": elo(self.mean()).round(), "elo_95": self.confidence_interval().map(|mean| elo(mean).round()),
         })
     }
 
@@ -33,28 +33,32 @@ impl Score {
         self.0.iter().filter(|&&it| it == points).count()
     }
 
-    fn share(&self) -> f64 {
+    fn mean(&self) -> f64 {
         self.0.iter().sum::<f64>() / self.0.len() as f64
     }
 
     /// The two games of an opening are not independent, so a pair is one sample. Two imagined pairs, one won and one
     /// lost, keep a short or one-sided match from looking certain.
-    fn interval(&self) -> [f64; 2] {
+    fn confidence_interval(&self) -> [f64; 2] {
         let pairs: Vec<f64> = self.0.chunks(2).map(|pair| pair.iter().sum::<f64>() / 2.0).chain([0.0, 1.0]).collect();
-        let (count, mean) = (pairs.len() as f64, pairs.iter().sum::<f64>() / pairs.len() as f64);
-        let error = (pairs.iter().map(|pair| (pair - mean).powi(2)).sum::<f64>() / (count - 1.0) / count).sqrt();
-        [(mean - Z * error).clamp(0.0, self.share()), (mean + Z * error).clamp(self.share(), 1.0)]
+        let (count, pair_mean) = (pairs.len() as f64, pairs.iter().sum::<f64>() / pairs.len() as f64);
+        let standard_error =
+            (pairs.iter().map(|pair| (pair - pair_mean).powi(2)).sum::<f64>() / (count - 1.0) / count).sqrt();
+        [
+            (pair_mean - Z_95 * standard_error).clamp(0.0, self.mean()),
+            (pair_mean + Z_95 * standard_error).clamp(self.mean(), 1.0),
+        ]
     }
 }
 
-fn elo(share: f64) -> f64 {
-    400.0 * (share / (1.0 - share)).log10()
+fn elo(mean: f64) -> f64 {
+    400.0 * (mean / (1.0 - mean)).log10()
 }
 
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (share, [low, high]) = (self.share(), self.interval().map(elo));
-        write!(f, "{}, score {share:.2}, Elo {:+.0} (95%: {low:+.0} to {high:+.0})", self.tally(), elo(share))
+        let (mean, [low, high]) = (self.mean(), self.confidence_interval().map(elo));
+        write!(f, "{}, score {mean:.2}, Elo {:+.0} (95%: {low:+.0} to {high:+.0})", self.tally(), elo(mean))
     }
 }
 

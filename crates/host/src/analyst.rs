@@ -12,61 +12,61 @@ use oxo_rules::Game;
 const HINT_TIME: Duration = Duration::from_millis(700);
 /// A review that the server makes takes about this long, and no more than [`MOVE_TIME`] for a move.
 const REVIEW_TIME: Duration = Duration::from_secs(4);
-pub const MOVE_TIME: Duration = Duration::from_millis(200);
+pub const REVIEW_MOVE_TIME: Duration = Duration::from_millis(200);
 
 #[derive(Clone)]
-pub struct Analyst(pub Pool);
+pub struct EngineAnalyst(pub Pool);
 
-impl Analyst {
+impl EngineAnalyst {
     /// Each move is a piece of work by itself, so that bots get their turns in between.
-    pub async fn review(self, game: Game, each: Duration, progress: impl Fn(usize)) -> Option<Vec<Finding>> {
+    pub async fn review(self, game: Game, move_time: Duration, on_progress: impl Fn(usize)) -> Option<Vec<Finding>> {
         let mut review = Review::new(game);
         while review.steps_left() > 0 {
             let step = move |engine: &mut _, budget: oxo_engine::Budget<'_>| {
                 review.step(engine, budget);
                 review
             };
-            review = self.0.run_for(each, each + Thinker::USUAL_TIME, step).await?;
-            progress(review.steps_left());
+            review = self.0.run_for(move_time, move_time + Thinker::USUAL_TIME, step).await?;
+            on_progress(review.steps_left());
         }
-        Some(review.findings().into_iter().map(finding).collect())
+        Some(review.findings().into_iter().map(to_protocol_finding).collect())
     }
 }
 
-impl oxo_server::Analyst for Analyst {
+impl oxo_server::Analyst for EngineAnalyst {
     fn hint(&self, game: Game) -> BoxFuture<'static, Option<Hint>> {
         let pool = self.0.clone();
         async move {
             let analysis = pool.run(HINT_TIME, move |engine, budget| engine.analyse(&game, budget)).await??;
             let at = analysis.line.first()?;
-            Some(Hint::new(at.row, at.col, analysis.verdict.map(verdict)))
+            Some(Hint::new(at.row, at.col, analysis.verdict.map(to_protocol_verdict)))
         }
         .boxed()
     }
 
     fn review(&self, game: Game) -> BoxFuture<'static, Option<Vec<Finding>>> {
-        let each = MOVE_TIME.min(REVIEW_TIME / game.moves().len().max(1) as u32);
-        self.clone().review(game, each, |_| {}).boxed()
+        let move_time = REVIEW_MOVE_TIME.min(REVIEW_TIME / game.moves().len().max(1) as u32);
+        self.clone().review(game, move_time, |_| {}).boxed()
     }
 }
 
-impl std::fmt::Debug for Analyst {
+impl std::fmt::Debug for EngineAnalyst {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("Analyst")
+        f.write_str("EngineAnalyst")
     }
 }
 
-fn finding(found: oxo_engine::Finding) -> Finding {
+fn to_protocol_finding(found: oxo_engine::Finding) -> Finding {
     let fault = match found.fault {
         oxo_engine::Fault::MissedWin => Fault::MissedWin,
         oxo_engine::Fault::LosingMove => Fault::LosingMove,
         _ => Fault::Mistake,
     };
-    let (before, after) = (verdict(found.before), found.after.map(verdict));
+    let (before, after) = (to_protocol_verdict(found.before), found.after.map(to_protocol_verdict));
     Finding::new(found.index, fault, before, after, found.better)
 }
 
-fn verdict(verdict: oxo_engine::Verdict) -> Verdict {
+fn to_protocol_verdict(verdict: oxo_engine::Verdict) -> Verdict {
     match verdict {
         oxo_engine::Verdict::Win(plies) => Verdict::Win { plies },
         oxo_engine::Verdict::Loss(plies) => Verdict::Loss { plies },

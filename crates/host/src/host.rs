@@ -10,7 +10,7 @@ use oxo_server::{BotAccount, Config, Server, StartError};
 use tokio::sync::oneshot;
 use tokio::task::{JoinHandle, JoinSet};
 
-use crate::analyst::Analyst;
+use crate::analyst::EngineAnalyst;
 
 pub struct Host {
     server: Server,
@@ -22,7 +22,7 @@ impl Host {
         let name = |level| format!("Computer ({level})").parse().expect("a level's name is short and plain");
         config.bots = Level::ALL.iter().map(|level| (level.to_string(), name(level))).collect();
         let pool = Pool::for_this_machine();
-        config.analyst = Some(Arc::new(Analyst(pool.clone())));
+        config.analyst = Some(Arc::new(EngineAnalyst(pool.clone())));
         Ok(Self { server: Server::start(config).await?, pool })
     }
 
@@ -35,15 +35,15 @@ impl Host {
         format!("http://{}", self.server.inner_address()).parse().expect("a socket address is a server's address")
     }
 
-    pub fn spawn(self) -> Running {
+    pub fn spawn(self) -> HostHandle {
         let (url, (stop, stopped)) = (self.url(), oneshot::channel());
-        Running { url, stop, task: tokio::spawn(self.run(async { _ = stopped.await })) }
+        HostHandle { url, stop, task: tokio::spawn(self.run(async { _ = stopped.await })) }
     }
 
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
         let mut bots = JoinSet::new();
         for (&level, account) in Level::ALL.iter().zip(self.server.bots()) {
-            bots.spawn(keep_playing(self.url(), account.clone(), Thinker::new(level, None, self.pool.clone())));
+            bots.spawn(run_bot(self.url(), account.clone(), Thinker::new(level, None, self.pool.clone())));
         }
         let stop_bots_first = async move {
             shutdown.await;
@@ -54,13 +54,13 @@ impl Host {
 }
 
 /// A host in the background.
-pub struct Running {
+pub struct HostHandle {
     pub url: ServerUrl,
     stop: oneshot::Sender<()>,
     task: JoinHandle<()>,
 }
 
-impl Running {
+impl HostHandle {
     pub async fn stop(self) {
         drop(self.stop);
         // A server that panicked has said so, and has nothing left to stop.
@@ -68,7 +68,7 @@ impl Running {
     }
 }
 
-async fn keep_playing(url: ServerUrl, account: BotAccount, thinker: Thinker) {
+async fn run_bot(url: ServerUrl, account: BotAccount, thinker: Thinker) {
     let login = Login::bot(&account.level).with_tokens(vec![account.token]);
     let mut duties = Duties::default();
     duties.leaves_between_turns = true;

@@ -12,6 +12,6 @@ mod analyst;
 mod host;
 mod offline;
 
-pub use analyst::{Analyst, MOVE_TIME};
-pub use host::{Host, Running};
-pub use offline::Offline;
+pub use analyst::{EngineAnalyst, REVIEW_MOVE_TIME};
+pub use host::{Host, HostHandle};
+pub use offline::OfflineServer;

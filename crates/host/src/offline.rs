@@ -10,27 +10,27 @@ use oxo_client::{Error, Locate, ServerUrl};
 use oxo_server::{Config, Database, Limits, OpenError, StartError};
 use tokio::sync::Mutex;
 
-use crate::host::{Host, Running};
+use crate::host::{Host, HostHandle};
 
 /// How often, and how many times, to look for the address of an owner that is still starting or stopping.
-const POLL: Duration = Duration::from_millis(50);
-const POLLS: u32 = 100;
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+const MAX_POLLS: u32 = 100;
 
 #[derive(Clone)]
-pub struct Offline {
+pub struct OfflineServer {
     database: PathBuf,
-    own: Arc<Mutex<Option<Running>>>,
+    embedded: Arc<Mutex<Option<HostHandle>>>,
 }
 
-impl Offline {
+impl OfflineServer {
     pub fn new(database: PathBuf) -> Self {
-        Self { database, own: Arc::default() }
+        Self { database, embedded: Arc::default() }
     }
 
     /// Stops the server, if this process runs it.
     pub async fn stop(self) {
-        if let Some(running) = self.own.lock().await.take() {
-            running.stop().await;
+        if let Some(host) = self.embedded.lock().await.take() {
+            host.stop().await;
         }
     }
 
@@ -39,22 +39,22 @@ impl Offline {
     }
 }
 
-impl Locate for Offline {
+impl Locate for OfflineServer {
     async fn locate(&mut self) -> Result<ServerUrl, Error> {
-        let mut own = self.own.lock().await;
-        if let Some(running) = &*own {
-            return Ok(running.url.clone());
+        let mut embedded = self.embedded.lock().await;
+        if let Some(host) = &*embedded {
+            return Ok(host.url.clone());
         }
-        for _ in 0..POLLS {
+        for _ in 0..MAX_POLLS {
             let mut config = Config::new((Ipv4Addr::LOCALHOST, 0).into(), Database::Sqlite(self.database.clone()));
             config.counts_by_name = true;
             // It listens to this machine alone, and one user has every socket and every seat.
             config.policy.limits = Limits::lifted();
             match Host::start(config).await {
-                Ok(host) => return Ok(own.insert(host.spawn()).url.clone()),
+                Ok(host) => return Ok(embedded.insert(host.spawn()).url.clone()),
                 Err(StartError::Database(OpenError::InUse { address, .. })) => match address {
                     Some(address) => return address.parse().map_err(Self::unreachable),
-                    None => tokio::time::sleep(POLL).await,
+                    None => tokio::time::sleep(POLL_INTERVAL).await,
                 },
                 Err(error) => return Err(Self::unreachable(error)),
             }

@@ -22,11 +22,11 @@ use indicatif::ProgressBar;
 use oxo_protocol::{Clock, Request};
 
 pub use config::{ChildConfig, ChildDatabase, Target, Workload};
-use process::{OwnServer, Process};
-use report::Cost;
+use process::{ChildServer, Process};
 pub use report::Report;
-use room::Plan;
-use scheduler::Crowd;
+use report::ServerCost;
+use room::RoomConfig;
+use scheduler::Scheduler;
 
 /// The time control for games with clocks. It is long enough that no game of a run is lost on time.
 const CLOCK: Clock = Clock::new(3_600_000, 10_000);
@@ -40,32 +40,33 @@ pub async fn run(workload: Workload, target: Target, new_bar: fn(u64) -> Progres
     let (servers, mut child) = match target {
         Target::Existing(servers) => (servers, None),
         Target::Child(config) => {
-            let child = OwnServer::start(config).await?;
+            let child = ChildServer::start(config).await?;
             (vec![child.url.clone()], Some(child))
         }
     };
     for server in &servers {
         oxo_client::ask_once(server, Request::Ping).await?;
     }
-    let process = child.as_ref().and_then(OwnServer::process);
+    let process = child.as_ref().and_then(ChildServer::process);
     let idle_bytes = process.and_then(Process::resident_bytes);
 
-    let plan = Plan { servers, access: access_code, rules, clock: has_clock.then_some(CLOCK), spectators };
-    let mut crowd = Crowd::gather(plan, rooms, new_bar).await?;
-    let (server_cpu_before, own_cpu_before) = (process.and_then(Process::cpu), Process::this().cpu());
-    let played = crowd.play(rate, duration).await?;
-    let cpu_since = |process: Process, before: Option<Duration>| Some(process.cpu()? - before?);
+    let config = RoomConfig { servers, access_code, rules, clock: has_clock.then_some(CLOCK), spectators };
+    let mut scheduler = Scheduler::open_rooms(config, rooms, new_bar).await?;
+    let (server_cpu_before, own_cpu_before) = (process.and_then(Process::cpu_time), Process::current().cpu_time());
+    let measurements = scheduler.play(rate, duration).await?;
+    let cpu_since = |process: Process, before: Option<Duration>| Some(process.cpu_time()? - before?);
 
-    let mut report = Report::new(rules, rooms, spectators, rate, &played);
-    report.load_cores = cpu_since(Process::this(), own_cpu_before).map(|cpu| cpu.div_duration_f64(played.time));
+    let mut report = Report::new(rules, rooms, spectators, rate, &measurements);
+    report.load_cores =
+        cpu_since(Process::current(), own_cpu_before).map(|cpu_time| cpu_time.div_duration_f64(measurements.elapsed));
     report.server = child.as_ref().zip(process).and_then(|(child, process)| {
-        let cpu = cpu_since(process, server_cpu_before)?;
-        Some(Cost::new(&report, child.start_up, cpu, [idle_bytes?, process.resident_bytes()?]))
+        let cpu_time = cpu_since(process, server_cpu_before)?;
+        Some(ServerCost::new(&report, child.start_up, cpu_time, [idle_bytes?, process.resident_bytes()?]))
     });
     if let Some(child) = child.as_mut().filter(|child| child.config().time_restart) {
         let killed_at = Instant::now();
         child.restart().await?;
-        crowd.come_back().await?;
+        scheduler.reconnect().await?;
         report.restart_seconds = Some(killed_at.elapsed().as_secs_f64());
     }
     Ok(report)

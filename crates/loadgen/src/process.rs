@@ -12,9 +12,9 @@ use tokio::process::{Child, Command};
 
 use crate::config::{ChildConfig, ChildDatabase};
 
-pub(crate) struct OwnServer {
+pub(crate) struct ChildServer {
     child: Child,
-    launch: Launch,
+    launcher: Launcher,
     pub url: ServerUrl,
     /// From starting the process to its saying that it listens.
     pub start_up: Duration,
@@ -22,13 +22,13 @@ pub(crate) struct OwnServer {
     _folder: Option<TempDir>,
 }
 
-struct Launch {
+struct Launcher {
     config: ChildConfig,
     database: PathBuf,
-    cores: Option<cores::Division>,
+    cores: Option<cores::Partition>,
 }
 
-impl OwnServer {
+impl ChildServer {
     pub(crate) async fn start(config: ChildConfig) -> Result<Self> {
         let (database, folder) = match &config.database {
             ChildDatabase::File(path) => (path.clone(), None),
@@ -37,22 +37,22 @@ impl OwnServer {
                 (folder.path().join("bench.db"), Some(folder))
             }
         };
-        let cores = config.pin_cores.then(cores::Division::of_this_machine).transpose()?;
-        let launch = Launch { config, database, cores };
-        let began = Instant::now();
-        let (child, url) = launch.on("127.0.0.1:0").await?;
-        Ok(Self { child, launch, url, start_up: began.elapsed(), _folder: folder })
+        let cores = config.pin_cores.then(cores::Partition::of_this_machine).transpose()?;
+        let launcher = Launcher { config, database, cores };
+        let started = Instant::now();
+        let (child, url) = launcher.spawn("127.0.0.1:0").await?;
+        Ok(Self { child, launcher, url, start_up: started.elapsed(), _folder: folder })
     }
 
     /// Kills it, and starts it again on the same port and database.
     pub(crate) async fn restart(&mut self) -> Result<()> {
         self.child.kill().await?;
-        self.child = self.launch.on(self.url.to_string().trim_start_matches("http://")).await?.0;
+        self.child = self.launcher.spawn(self.url.to_string().trim_start_matches("http://")).await?.0;
         Ok(())
     }
 
     pub(crate) fn config(&self) -> &ChildConfig {
-        &self.launch.config
+        &self.launcher.config
     }
 
     pub(crate) fn process(&self) -> Option<Process> {
@@ -65,8 +65,8 @@ fn temporary_folder(parent: &Path) -> Result<TempDir> {
     folder.with_context(|| format!("cannot make a database in {}; name one with --db", parent.display()))
 }
 
-impl Launch {
-    async fn on(&self, listen: &str) -> Result<(Child, ServerUrl)> {
+impl Launcher {
+    async fn spawn(&self, listen: &str) -> Result<(Child, ServerUrl)> {
         let ChildConfig { program, sync_mode, .. } = &self.config;
         let mut command = Command::new(program);
         command.args(["serve", "--listen", listen, "--sync", sync_mode, "--rate-limits", "off", "--log", "warn"]);
@@ -77,7 +77,7 @@ impl Launch {
         }
         let mut spawn = || command.stdin(Stdio::null()).stdout(Stdio::piped()).kill_on_drop(true).spawn();
         let mut child = match &self.cores {
-            Some(cores) => cores.apart(spawn)?,
+            Some(cores) => cores.spawn_pinned(spawn)?,
             None => spawn()?,
         };
         let line = BufReader::new(child.stdout.take().expect("it is piped")).lines().next_line().await?;
@@ -90,26 +90,26 @@ impl Launch {
 pub(crate) struct Process(u32);
 
 impl Process {
-    pub(crate) fn this() -> Self {
+    pub(crate) fn current() -> Self {
         Self(std::process::id())
     }
 
     /// The time that it has run for, the kernel's work for it included.
-    pub(crate) fn cpu(self) -> Option<Duration> {
+    pub(crate) fn cpu_time(self) -> Option<Duration> {
         /// Linux shows these times in hundredths of a second, whatever its own tick.
         const TICK: Duration = Duration::from_millis(10);
-        let stat = self.file("stat")?;
+        let stat = self.read_proc_file("stat")?;
         let user_and_system = stat.rsplit_once(") ")?.1.split(' ').skip(11).take(2);
         user_and_system.map(|ticks| Some(TICK * ticks.parse().ok()?)).sum()
     }
 
     pub(crate) fn resident_bytes(self) -> Option<u64> {
-        let status = self.file("status")?;
+        let status = self.read_proc_file("status")?;
         let kib = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.trim_end_matches("kB");
         Some(kib.trim().parse::<u64>().ok()? * 1024)
     }
 
-    fn file(self, name: &str) -> Option<String> {
+    fn read_proc_file(self, name: &str) -> Option<String> {
         std::fs::read_to_string(format!("/proc/{}/{name}", self.0)).ok()
     }
 }
@@ -121,12 +121,12 @@ mod cores {
     use anyhow::{Context, Result};
     use rustix::thread::{CpuSet, Pid, sched_getaffinity, sched_setaffinity};
 
-    pub(crate) struct Division {
+    pub(crate) struct Partition {
         server: CpuSet,
         load: CpuSet,
     }
 
-    impl Division {
+    impl Partition {
         pub(crate) fn of_this_machine() -> Result<Self> {
             let (mut server, mut load) = (CpuSet::new(), sched_getaffinity(None)?);
             let first = (0..CpuSet::MAX_CPU).find(|&core| load.is_set(core)).filter(|_| load.count() > 1);
@@ -137,7 +137,7 @@ mod cores {
         }
 
         /// Starts a process on the server's core, and moves every thread of this one to the others.
-        pub(crate) fn apart<T>(&self, spawn: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+        pub(crate) fn spawn_pinned<T>(&self, spawn: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
             sched_setaffinity(None, &self.server)?;
             let child = spawn();
             for thread in std::fs::read_dir("/proc/self/task")? {
@@ -155,14 +155,14 @@ mod cores {
 
 #[cfg(not(target_os = "linux"))]
 mod cores {
-    pub(crate) enum Division {}
+    pub(crate) enum Partition {}
 
-    impl Division {
+    impl Partition {
         pub(crate) fn of_this_machine() -> anyhow::Result<Self> {
             anyhow::bail!("--pin works only on Linux")
         }
 
-        pub(crate) fn apart<T>(&self, _: impl FnOnce() -> std::io::Result<T>) -> std::io::Result<T> {
+        pub(crate) fn spawn_pinned<T>(&self, _: impl FnOnce() -> std::io::Result<T>) -> std::io::Result<T> {
             match *self {}
         }
     }

@@ -7,7 +7,7 @@ use hdrhistogram::Histogram;
 use oxo_rules::Rules;
 use serde::Serialize;
 
-use crate::scheduler::Played;
+use crate::scheduler::Measurements;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -28,7 +28,7 @@ pub struct Report {
     since_sent_ms: Latency,
     /// How many cores this program kept busy.
     pub(crate) load_cores: Option<f64>,
-    pub(crate) server: Option<Cost>,
+    pub(crate) server: Option<ServerCost>,
     /// From the kill to a move in every room.
     pub(crate) restart_seconds: Option<f64>,
 }
@@ -42,7 +42,7 @@ struct Latency {
 }
 
 #[derive(Serialize)]
-pub(crate) struct Cost {
+pub(crate) struct ServerCost {
     cores: f64,
     cpu_us_per_move: f64,
     /// The same time, shared out over every socket that got a move.
@@ -53,8 +53,14 @@ pub(crate) struct Cost {
 }
 
 impl Report {
-    pub(crate) fn new(rules: Rules, rooms: u32, spectators: u32, rate: Option<u32>, played: &Played) -> Self {
-        let (moves, seconds) = (played.since_sent.len(), played.time.as_secs_f64());
+    pub(crate) fn new(
+        rules: Rules,
+        rooms: u32,
+        spectators: u32,
+        rate: Option<u32>,
+        measurements: &Measurements,
+    ) -> Self {
+        let (moves, seconds) = (measurements.since_sent.len(), measurements.elapsed.as_secs_f64());
         Self {
             rooms,
             spectators,
@@ -64,11 +70,11 @@ impl Report {
             rate,
             seconds,
             moves,
-            games: played.games,
-            resyncs: played.resyncs,
+            games: measurements.games,
+            resyncs: measurements.resyncs,
             moves_per_second: moves as f64 / seconds,
-            latency_ms: Latency::of(if rate.is_some() { &played.since_due } else { &played.since_sent }),
-            since_sent_ms: Latency::of(&played.since_sent),
+            latency_ms: Latency::of(if rate.is_some() { &measurements.since_due } else { &measurements.since_sent }),
+            since_sent_ms: Latency::of(&measurements.since_sent),
             load_cores: None,
             server: None,
             restart_seconds: None,
@@ -78,16 +84,22 @@ impl Report {
 
 impl Latency {
     fn of(micros: &Histogram<u64>) -> Self {
-        let [p50, p99, p999, max] = [0.5, 0.99, 0.999, 1.0].map(|share| micros.value_at_quantile(share) as f64 / 1e3);
+        let [p50, p99, p999, max] =
+            [0.5, 0.99, 0.999, 1.0].map(|quantile| micros.value_at_quantile(quantile) as f64 / 1e3);
         Self { p50, p99, p999, max }
     }
 }
 
-impl Cost {
-    pub(crate) fn new(run: &Report, start_up: Duration, cpu: Duration, [idle_bytes, loaded_bytes]: [u64; 2]) -> Self {
-        let cpu_us_per_move = cpu.as_secs_f64() * 1e6 / run.moves as f64;
+impl ServerCost {
+    pub(crate) fn new(
+        run: &Report,
+        start_up: Duration,
+        cpu_time: Duration,
+        [idle_bytes, loaded_bytes]: [u64; 2],
+    ) -> Self {
+        let cpu_us_per_move = cpu_time.as_secs_f64() * 1e6 / run.moves as f64;
         Self {
-            cores: cpu.as_secs_f64() / run.seconds,
+            cores: cpu_time.as_secs_f64() / run.seconds,
             cpu_us_per_move,
             cpu_us_per_delivery: cpu_us_per_move / (2.0 + f64::from(run.spectators)),
             kib_per_socket: loaded_bytes.saturating_sub(idle_bytes) as f64 / 1024.0 / run.sockets as f64,
@@ -107,7 +119,9 @@ impl fmt::Display for Report {
         }
         writeln!(f, "Moves               {moves} in {seconds:.1} s, {moves_per_second:.0} a second")?;
         write!(f, "Games finished      {games}")?;
-        if let Some(Cost { cores, cpu_us_per_move, cpu_us_per_delivery, kib_per_socket, idle_mib, .. }) = self.server {
+        if let Some(ServerCost { cores, cpu_us_per_move, cpu_us_per_delivery, kib_per_socket, idle_mib, .. }) =
+            self.server
+        {
             let each = format!("{cpu_us_per_move:.1} µs a move, {cpu_us_per_delivery:.1} µs a delivery");
             write!(f, "\nServer's CPU        {each}, {cores:.2} cores")?;
             write!(f, "\nServer's memory     {kib_per_socket:.1} KiB a socket, above {idle_mib:.1} MiB when idle")?;

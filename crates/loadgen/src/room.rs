@@ -15,91 +15,91 @@ use rand::seq::SliceRandom;
 use crate::socket::Socket;
 
 /// The most sockets that one room opens at a time.
-const DIALS: usize = 32;
+const CONCURRENT_CONNECTS: usize = 32;
 /// How long a request may go unanswered before the run fails.
-const PATIENCE: Duration = Duration::from_secs(60);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(60);
 
-pub(crate) struct Plan {
+pub(crate) struct RoomConfig {
     pub servers: Vec<ServerUrl>,
-    pub access: Option<Token>,
+    pub access_code: Option<Token>,
     pub rules: Rules,
     pub clock: Option<Clock>,
     pub spectators: u32,
 }
 
-pub(crate) struct Table {
+pub(crate) struct Room {
     number: usize,
-    room: RoomId,
+    id: RoomId,
     /// The two players, and then the spectators.
     sockets: Vec<Socket>,
     game: Game,
     /// The cells that are left, in the order of play.
     cells: Vec<Coord>,
-    first: Seat,
+    first_to_move: Seat,
 }
 
 /// When a move was sent, and when the opponent had it.
-pub(crate) struct Timing {
+pub(crate) struct MoveTiming {
     pub sent: Instant,
     pub arrived: Instant,
 }
 
-impl Plan {
+impl RoomConfig {
     /// With several servers, a room's two players are on different ones.
-    fn server_of(&self, table: usize, socket: usize) -> &ServerUrl {
-        &self.servers[(table + socket) % self.servers.len()]
+    fn server_of(&self, room_number: usize, socket: usize) -> &ServerUrl {
+        &self.servers[(room_number + socket) % self.servers.len()]
     }
 
-    async fn newcomer(&self, table: usize, socket: usize) -> Result<Socket> {
+    async fn connect_guest(&self, room_number: usize, socket: usize) -> Result<Socket> {
         let mut hello = Hello::guest("Bench", false);
-        hello.access.clone_from(&self.access);
-        Socket::open(self.server_of(table, socket), hello).await
+        hello.access.clone_from(&self.access_code);
+        Socket::open(self.server_of(room_number, socket), hello).await
     }
 }
 
-impl Table {
-    pub(crate) async fn open(plan: &Plan, number: usize, progress: &ProgressBar) -> Result<Self> {
+impl Room {
+    pub(crate) async fn open(config: &RoomConfig, number: usize, progress: &ProgressBar) -> Result<Self> {
         let mut create = Create::default();
         (create.size, create.k, create.clock) =
-            (Some(plan.rules.size().into()), Some(plan.rules.k().into()), plan.clock);
-        let mut creator = patiently(plan.newcomer(number, 0)).await?;
-        patiently(creator.ask(Request::Create(Box::new(create)))).await?;
+            (Some(config.rules.size().into()), Some(config.rules.k().into()), config.clock);
+        let mut creator = with_timeout(config.connect_guest(number, 0)).await?;
+        with_timeout(creator.request(Request::Create(Box::new(create)))).await?;
         let room = creator.room.context("the server named no room")?;
         progress.inc(1);
 
         let enter = async |index| {
-            let mut socket = plan.newcomer(number, index).await?;
-            socket.ask(entry(room, index)).await?;
+            let mut socket = config.connect_guest(number, index).await?;
+            socket.request(join_or_watch(room, index)).await?;
             progress.inc(1);
             Ok(socket)
         };
-        let others = stream::iter(1..2 + plan.spectators as usize).map(|index| patiently(enter(index)));
-        let mut sockets: Vec<_> = others.buffered(DIALS).try_collect().await?;
+        let others = stream::iter(1..2 + config.spectators as usize).map(|index| with_timeout(enter(index)));
+        let mut sockets: Vec<_> = others.buffered(CONCURRENT_CONNECTS).try_collect().await?;
         sockets.insert(0, creator);
-        let (game, cells) = new_game(plan.rules, Seat::FIRST);
-        let mut table = Self { number, room, sockets, game, cells, first: Seat::FIRST };
-        patiently(table.all_reach(table.sockets[1].seq)).await?;
-        Ok(table)
+        let (game, cells) = new_game(config.rules, Seat::FIRST);
+        let mut opened = Self { number, id: room, sockets, game, cells, first_to_move: Seat::FIRST };
+        with_timeout(opened.sync_all_sockets(opened.sockets[1].seq)).await?;
+        Ok(opened)
     }
 
     /// Makes one move, and returns when everyone in the room has it and the next can follow.
-    pub(crate) async fn play(&mut self) -> Result<Timing> {
+    pub(crate) async fn play_move(&mut self) -> Result<MoveTiming> {
         let seat = self.game.turn().expect("a game that is over is followed by another");
         let at = self.cells.pop().expect("a game that is not over has an empty cell");
-        let (room, seq, row, col) = (self.room, self.seq(), at.row.into(), at.col.into());
+        let (room, seq, row, col) = (self.id, self.seq(), at.row.into(), at.col.into());
         self.game.play(self.game.check(seat, row, col)?);
         let exchange = async {
             let sent = Instant::now();
             self.sockets[seat.index()].send(Request::Move(Play::new(room, seq, row, col))).await?;
-            self.sockets[1 - seat.index()].reach(seq.next()).await?;
-            let timing = Timing { sent, arrived: Instant::now() };
-            self.all_reach(seq.next()).await?;
+            self.sockets[1 - seat.index()].read_until(seq.next()).await?;
+            let timing = MoveTiming { sent, arrived: Instant::now() };
+            self.sync_all_sockets(seq.next()).await?;
             if self.game.outcome().is_some() {
                 Box::pin(self.rematch(seq.next().next())).await?;
             }
             Ok(timing)
         };
-        patiently(exchange).await
+        with_timeout(exchange).await
     }
 
     pub(crate) fn is_at_new_game(&self) -> bool {
@@ -110,45 +110,50 @@ impl Table {
         self.sockets.iter().map(|socket| socket.resyncs).sum()
     }
 
-    pub(crate) async fn show_life(&mut self) -> Result<()> {
-        try_join_all(self.sockets.iter_mut().map(Socket::show_life)).await.map(drop)
+    pub(crate) async fn send_keepalive(&mut self) -> Result<()> {
+        try_join_all(self.sockets.iter_mut().map(Socket::send_keepalive)).await.map(drop)
     }
 
     /// After a restart: closes every socket now, which frees its port. In the future that it returns, they all connect
     /// again at once, find the room as they left it, and hear the next move.
-    pub(crate) fn come_back(mut self, plan: Arc<Plan>) -> impl Future<Output = Result<Self>> {
-        let (number, room, absent) =
-            (self.number, self.room, Vec::from_iter(self.sockets.drain(..).map(Socket::hang_up)));
-        let again = move |(index, (token, known)): (usize, (Option<Token>, Seq))| {
-            let plan = Arc::clone(&plan);
+    pub(crate) fn reconnect(mut self, config: Arc<RoomConfig>) -> impl Future<Output = Result<Self>> {
+        let (number, room, sessions) =
+            (self.number, self.id, Vec::from_iter(self.sockets.drain(..).map(Socket::disconnect)));
+        let reopen = move |(index, (token, last_seq)): (usize, (Option<Token>, Seq))| {
+            let config = Arc::clone(&config);
             async move {
                 let hello = Hello::returning(token.context("the server gave no token")?);
-                let mut socket = Socket::open(plan.server_of(number, index), hello).await?;
-                socket.ask(entry(room, index)).await?;
-                ensure!(socket.seq == known, "room {room} had {} events, and came back with {}", known.0, socket.seq.0);
+                let mut socket = Socket::open(config.server_of(number, index), hello).await?;
+                socket.request(join_or_watch(room, index)).await?;
+                ensure!(
+                    socket.seq == last_seq,
+                    "room {room} had {} events, and came back with {}",
+                    last_seq.0,
+                    socket.seq.0
+                );
                 Ok(socket)
             }
         };
-        let returning = try_join_all(absent.into_iter().enumerate().map(again));
+        let reopening = try_join_all(sessions.into_iter().enumerate().map(reopen));
         async move {
-            self.sockets = patiently(returning).await?;
-            self.play().await.map(|_| self)
+            self.sockets = with_timeout(reopening).await?;
+            self.play_move().await.map(|_| self)
         }
     }
 
     async fn rematch(&mut self, ended: Seq) -> Result<()> {
-        let (room, what) = (self.room, OfferKind::Rematch);
-        self.sockets[0].ask(Request::Offer(Offer::new(room, ended, what))).await?;
-        self.sockets[1].ask(Request::Accept(Offer::new(room, ended, what))).await?;
+        let (room, what) = (self.id, OfferKind::Rematch);
+        self.sockets[0].request(Request::Offer(Offer::new(room, ended, what))).await?;
+        self.sockets[1].request(Request::Accept(Offer::new(room, ended, what))).await?;
         let rules = self.game.rules();
-        self.first = rules.seats().after(self.first).expect("there are two seats");
-        (self.game, self.cells) = new_game(rules, self.first);
-        self.all_reach(self.sockets[1].seq).await
+        self.first_to_move = rules.seats().after(self.first_to_move).expect("there are two seats");
+        (self.game, self.cells) = new_game(rules, self.first_to_move);
+        self.sync_all_sockets(self.sockets[1].seq).await
     }
 
-    async fn all_reach(&mut self, seq: Seq) -> Result<()> {
+    async fn sync_all_sockets(&mut self, seq: Seq) -> Result<()> {
         for socket in &mut self.sockets {
-            socket.reach(seq).await?;
+            socket.read_until(seq).await?;
         }
         Ok(())
     }
@@ -158,7 +163,7 @@ impl Table {
     }
 }
 
-fn entry(room: RoomId, socket: usize) -> Request {
+fn join_or_watch(room: RoomId, socket: usize) -> Request {
     if socket < 2 { Request::Join(Join::new(room, None)) } else { Request::Watch(InRoom::new(room)) }
 }
 
@@ -169,7 +174,7 @@ fn new_game(rules: Rules, first: Seat) -> (Game, Vec<Coord>) {
     (game, cells)
 }
 
-async fn patiently<T>(exchange: impl Future<Output = Result<T>>) -> Result<T> {
-    let outcome = tokio::time::timeout(PATIENCE, exchange).await;
-    outcome.ok().with_context(|| format!("the server gave no answer in {} s", PATIENCE.as_secs()))?
+async fn with_timeout<T>(exchange: impl Future<Output = Result<T>>) -> Result<T> {
+    let outcome = tokio::time::timeout(REQUEST_TIMEOUT, exchange).await;
+    outcome.ok().with_context(|| format!("the server gave no answer in {} s", REQUEST_TIMEOUT.as_secs()))?
 }

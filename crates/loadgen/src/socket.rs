@@ -9,7 +9,7 @@ use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream};
 
-const NO_LIMITS: &str = "the server limits the load; start it with --rate-limits off";
+const RATE_LIMIT_ADVICE: &str = "the server limits the load; start it with --rate-limits off";
 
 /// A player's or a spectator's, in one room.
 pub(crate) struct Socket {
@@ -20,12 +20,12 @@ pub(crate) struct Socket {
     pub room: Option<RoomId>,
     /// How often it was given a fresh state in place of events.
     pub resyncs: u64,
-    is_owed_reply: bool,
+    is_awaiting_reply: bool,
 }
 
 /// All that is read of a frame.
 #[derive(Deserialize)]
-struct Heard<'a> {
+struct FrameHeader<'a> {
     #[serde(rename = "type")]
     kind: &'a str,
     seq: Option<Seq>,
@@ -37,34 +37,36 @@ impl Socket {
     pub(crate) async fn open(server: &ServerUrl, hello: Hello) -> Result<Self> {
         let stream = Box::pin(oxo_client::bare_socket(server, 1024)).await.context("cannot open another socket")?;
         let mut socket =
-            Self { stream, token: None, seq: Seq::default(), room: None, resyncs: 0, is_owed_reply: false };
-        socket.ask(Request::Hello(hello)).await?;
+            Self { stream, token: None, seq: Seq::default(), room: None, resyncs: 0, is_awaiting_reply: false };
+        socket.request(Request::Hello(hello)).await?;
         Ok(socket)
     }
 
     /// Closes it, and returns its player's token and the last event that it knew of.
-    pub(crate) fn hang_up(self) -> (Option<Token>, Seq) {
+    pub(crate) fn disconnect(self) -> (Option<Token>, Seq) {
         (self.token, self.seq)
     }
 
     pub(crate) async fn send(&mut self, request: Request) -> Result<()> {
-        self.is_owed_reply = true;
+        self.is_awaiting_reply = true;
         let text = ClientMessage::new(request, None).encode();
         self.stream.send(Message::text(text)).await.context("a socket broke")
     }
 
-    pub(crate) async fn ask(&mut self, request: Request) -> Result<()> {
+    pub(crate) async fn request(&mut self, request: Request) -> Result<()> {
         self.send(request).await?;
-        self.reach(Seq::default()).await
+        self.read_until(Seq::default()).await
     }
 
     /// Reads until it has its reply, and every event up to `seq`.
-    pub(crate) async fn reach(&mut self, seq: Seq) -> Result<()> {
-        while self.is_owed_reply || self.seq < seq {
+    pub(crate) async fn read_until(&mut self, seq: Seq) -> Result<()> {
+        while self.is_awaiting_reply || self.seq < seq {
             match self.stream.next().await.context("the server closed a socket")?.context("a socket broke")? {
-                Message::Text(text) => self.hear(&text)?,
-                Message::Close(Some(why)) if why.reason.starts_with("Too many") => bail!("{NO_LIMITS}: {}", why.reason),
-                Message::Close(Some(why)) => bail!("the server closed a socket: {}", why.reason),
+                Message::Text(text) => self.handle_frame(&text)?,
+                Message::Close(Some(frame)) if frame.reason.starts_with("Too many") => {
+                    bail!("{RATE_LIMIT_ADVICE}: {}", frame.reason)
+                }
+                Message::Close(Some(frame)) => bail!("the server closed a socket: {}", frame.reason),
                 _ => {}
             }
         }
@@ -72,16 +74,17 @@ impl Socket {
     }
 
     /// A socket that is not being read answers no ping, and would be taken for dead.
-    pub(crate) async fn show_life(&mut self) -> Result<()> {
+    pub(crate) async fn send_keepalive(&mut self) -> Result<()> {
         self.stream.send(Message::Pong(Default::default())).await.context("a socket broke")
     }
 
-    fn hear(&mut self, text: &str) -> Result<()> {
-        let Heard { kind, seq, room, token } = serde_json::from_str(text).context("the server sent no message")?;
+    fn handle_frame(&mut self, text: &str) -> Result<()> {
+        let FrameHeader { kind, seq, room, token } =
+            serde_json::from_str(text).context("the server sent no message")?;
         match (kind, seq) {
-            ("error", _) => return Err(refused(serde_json::from_str(text)?)),
-            ("ok", _) => self.is_owed_reply = false,
-            ("welcome", _) => (self.token, self.is_owed_reply) = (token, false),
+            ("error", _) => return Err(refusal_error(serde_json::from_str(text)?)),
+            ("ok", _) => self.is_awaiting_reply = false,
+            ("welcome", _) => (self.token, self.is_awaiting_reply) = (token, false),
             ("state", seq) => {
                 // One that comes unasked, to catch the socket up, is no reply.
                 if self.room.is_some() {
@@ -93,7 +96,7 @@ impl Socket {
                     );
                     self.resyncs += 1;
                 } else {
-                    self.is_owed_reply = false;
+                    self.is_awaiting_reply = false;
                 }
                 (self.room, self.seq) = (room.map(str::parse).transpose()?, seq.unwrap_or_default());
             }
@@ -108,7 +111,7 @@ impl Socket {
     }
 }
 
-fn refused(refusal: Refusal) -> anyhow::Error {
-    let what = if refusal.code == ErrorCode::RateLimited { NO_LIMITS } else { "the server refused a request" };
+fn refusal_error(refusal: Refusal) -> anyhow::Error {
+    let what = if refusal.code == ErrorCode::RateLimited { RATE_LIMIT_ADVICE } else { "the server refused a request" };
     anyhow::Error::from(oxo_client::Error::from(refusal)).context(what)
 }
