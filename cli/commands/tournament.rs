@@ -4,13 +4,13 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 use oxo_client::{Link, ServerUrl};
 use oxo_host::Host;
 use oxo_host::OfflineServer;
 use oxo_protocol::limits::{INITIAL_MS, ROUND_ROBIN_ENTRANTS, SWISS_ENTRANTS};
-use oxo_protocol::{CreateTournament, Name, Reply, System, Title, Tournament, TournamentSettings};
+use oxo_protocol::{CreateTournament, Name, Reply, System, Title, Tournament, TournamentId, TournamentSettings};
 use oxo_server::{Config, Database, OpenError, StartError};
 use oxo_terminal::{Directing, Options};
 
@@ -119,14 +119,10 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
     let mut link = arguments.link;
     options.server = link.as_ref().and_then(|link| link.server.clone()).or(arguments.server);
     (options.name, options.access_code) = (arguments.name, arguments.access.code());
-    let mut id = None;
     if let Some(link) = &mut link {
-        id = Some(
-            *link
-                .tournament
-                .insert(link.tournament_or_id().ok_or_else(|| usage_error("that link names no tournament"))?),
-        );
+        link.tournament = Some(link.tournament_or_id().ok_or_else(|| usage_error("that link names no tournament"))?);
     }
+    let id = link.as_ref().and_then(|link| link.tournament);
     options.link = link;
 
     let mut embedded_server = None;
@@ -136,20 +132,10 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
             DatabaseFlag { db: arguments.db }.resolve_sqlite("start `oxo serve` on it, and name that with --server")?;
         let mut config = Config::new(listen, Database::Sqlite(file));
         config.policy.access_code = arguments.access.code();
-        match Host::start(config).await {
-            Ok(host) => {
-                directing.hosted_at = Some(lan_url(&host.address().to_string()).unwrap_or(host.url()));
-                options.server = Some(host.url());
-                embedded_server = Some(host.spawn());
-            }
-            Err(StartError::Database(OpenError::InUse { address: Some(address), .. })) => {
-                options.server = Some(lan_url(&address).map_or_else(|| address.parse(), Ok)?);
-            }
-            Err(error @ StartError::Listen(..)) => {
-                anyhow::bail!("{error}; use that server with --server, or another port with --listen")
-            }
-            Err(error) => return Err(error.into()),
-        }
+        let (url, host) = start_or_find_server(config).await?;
+        directing.hosted_at = host.as_ref().map(|host| lan_url(&host.address().to_string()).unwrap_or(host.url()));
+        options.server = Some(url);
+        embedded_server = host.map(Host::spawn);
     }
     options.directing = Some(directing);
     let result = match arguments.results.zip(id) {
@@ -161,17 +147,32 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
     }
     result.map_err(|error| match (error.downcast_ref(), id) {
         (Some(oxo_terminal::Error::Client(oxo_client::Error::Unreachable { .. })), Some(id)) => {
-            anyhow::anyhow!("{error}. If this command was its server, name it by its id: oxo tournament {id}")
+            anyhow!("{error}. If this command was its server, name it by its id: oxo tournament {id}")
         }
         _ => error,
     })
+}
+
+/// Starts a server in this process and returns it with its URL. If another process already serves the same database,
+/// returns only that server's URL.
+async fn start_or_find_server(config: Config) -> Result<(ServerUrl, Option<Host>)> {
+    match Host::start(config).await {
+        Ok(host) => Ok((host.url(), Some(host))),
+        Err(StartError::Database(OpenError::InUse { address: Some(address), .. })) => {
+            Ok((lan_url(&address).map_or_else(|| address.parse(), Ok)?, None))
+        }
+        Err(error @ StartError::Listen(..)) => {
+            bail!("{error}; use that server with --server, or another port with --listen")
+        }
+        Err(error) => Err(error.into()),
+    }
 }
 
 async fn print_results(
     format: ResultsFormat,
     options: Options,
     offline: OfflineServer,
-    id: oxo_protocol::TournamentId,
+    id: TournamentId,
 ) -> Result<()> {
     let tournament: Tournament = oxo_terminal::fetch_tournament(options, offline, id).await?;
     let text = match format {

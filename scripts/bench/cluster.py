@@ -1,19 +1,18 @@
 """What a move costs a cluster of 1, 2 and 3 nodes: `python -m scripts.bench.cluster [RATE]`. For Linux."""
 
+import argparse
 import asyncio
 import statistics
-import sys
 from collections import Counter
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
 
 from scripts.bench.runner import ROUNDS
 from scripts.common.cluster import Cluster, running_cluster
 from scripts.common.paths import OXO
 
-RATE = sys.argv[1] if len(sys.argv) > 1 else "3000"
 # A room's two players are on different nodes. Games are played to their end, with clocks, and followed by a rematch.
-LOAD = ["--rooms", "300", "--rate", RATE, "--clock", "--size", "10", "--duration", "9"]
+LOAD = ["--rooms", "300", "--clock", "--size", "10", "--duration", "9"]
+MEASURED_SECONDS = 7
 COUNTERS = {
     "oxo_moves_total": "moves",
     "oxo_commit_duration_seconds_count": "commits",
@@ -31,36 +30,37 @@ def cpu_microseconds(processes: list[int]) -> int:
 def read_counters(cluster: Cluster) -> Counter[str]:
     totals = Counter[str]()
     for node in cluster.nodes:
-        with build_opener(ProxyHandler({})).open(f"http://{node.address}/metrics") as metrics:
-            for name, value in (line.decode().split() for line in metrics if not line.startswith(b"#")):
-                totals.update({what: int(value) for start, what in COUNTERS.items() if name.startswith(start)})
+        for name, value in node.metrics().items():
+            totals.update({label: int(value) for prefix, label in COUNTERS.items() if name.startswith(prefix)})
     totals["nodes' µs"] = cpu_microseconds([node.process.pid for node in cluster.nodes])
     totals["PostgreSQL's µs"] = cpu_microseconds(cluster.postgres.processes())
     totals["NATS's µs"] = cpu_microseconds(cluster.nats.processes())
     return totals
 
 
-async def measure_per_move(nodes: int) -> dict[str, float]:
+async def measure_per_move(nodes: int, rate: int) -> dict[str, float]:
     async with running_cluster(nodes) as cluster:
-        servers = [f"--server={node.address}" for node in cluster.nodes]
-        bench = await asyncio.create_subprocess_exec(OXO, "bench", *LOAD, *servers, stdout=asyncio.subprocess.DEVNULL)
+        flags = [*LOAD, f"--rate={rate}", *(f"--server={node.address}" for node in cluster.nodes)]
+        bench = await asyncio.create_subprocess_exec(OXO, "bench", *flags, stdout=asyncio.subprocess.DEVNULL)
         async with asyncio.timeout(60):
             while not read_counters(cluster)["moves"]:
                 await asyncio.sleep(0.2)
         await asyncio.sleep(1)
         before = read_counters(cluster)
-        await asyncio.sleep(7)
+        await asyncio.sleep(MEASURED_SECONDS)
         after = read_counters(cluster)
         assert await bench.wait() == 0
     moves = after.pop("moves") - before["moves"]
-    return {"moves a second": moves / 7} | {name: (after[name] - before[name]) / moves for name in after}
+    return {"moves a second": moves / MEASURED_SECONDS} | {name: (after[name] - before[name]) / moves for name in after}
 
 
-async def main() -> None:
-    rounds = [[await measure_per_move(nodes) for nodes in (1, 2, 3)] for _ in range(ROUNDS)]
+async def main(rate: int) -> None:
+    rounds = [[await measure_per_move(nodes, rate) for nodes in (1, 2, 3)] for _ in range(ROUNDS)]
     for nodes, runs in enumerate(zip(*rounds, strict=True), 1):
         medians = (f"{name} {statistics.median(run[name] for run in runs):.2f}" for name in runs[0])
         print(f"{nodes} nodes, for each move:", ", ".join(medians))
 
 
-asyncio.run(main())
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("rate", nargs="?", type=int, default=3000, help="moves a second (default: %(default)s)")
+asyncio.run(main(parser.parse_args().rate))

@@ -1,6 +1,6 @@
 """What a move costs as things grow: `python -m scripts.bench.growth [SMALL.db LARGE.db]`. It adds games to the databases."""
 
-import sys
+import argparse
 from functools import partial
 
 from scripts.bench.runner import bench, interleave, median
@@ -9,23 +9,31 @@ from scripts.bench.runner import bench, interleave, median
 ENDLESS_GAMES = "--size 20 --k 20 --duration 4"
 
 
-def compare(what: str, figures: list[str], small: list[str], large: list[str]) -> None:
+def compare(label: str, figures: list[str], small: list[str], large: list[str]) -> None:
     reports = interleave(partial(bench, *small), partial(bench, *large))
     for figure in figures:
         before, after = (median(runs, "server", figure) for runs in reports)
-        print(f"{what}: {figure} {before:.1f} and {after:.1f}, {after / before:.2f}×", flush=True)
+        print(f"{label}: {figure} {before:.1f} and {after:.1f}, {after / before:.2f}×", flush=True)
 
 
-move = ["cpu_us_per_move"]
-compare("900 and 9,000 rooms", move, [f"{ENDLESS_GAMES} --rooms 900"], [f"{ENDLESS_GAMES} --rooms 9000"])
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("databases", nargs="*", help="a small and a large database to compare; games are added to both")
+databases = parser.parse_args().databases
+if len(databases) not in (0, 2):
+    parser.error("give two databases, or none")
+
+cpu_per_move = ["cpu_us_per_move"]
+compare("900 and 9,000 rooms", cpu_per_move, [f"{ENDLESS_GAMES} --rooms 900"], [f"{ENDLESS_GAMES} --rooms 9000"])
 compare(
     "100 and 1,000 spectators",
     ["cpu_us_per_delivery"],
     [f"{ENDLESS_GAMES} --rooms 1 --spectators 100"],
     [f"{ENDLESS_GAMES} --rooms 1 --spectators 1000"],
 )
-compare("3×3 and 20×20", move, ["--duration 4 --rooms 900 --size 3"], ["--duration 4 --rooms 900 --size 20"])
-compare("without and with clocks", move, [f"{ENDLESS_GAMES} --rooms 900"], [f"{ENDLESS_GAMES} --rooms 900 --clock"])
-if len(sys.argv) > 1:
-    small, large = (["--duration 4 --rooms 900 --db", path] for path in sys.argv[1:])
-    compare("the two databases", [*move, "start_up_ms"], small, large)
+compare("3×3 and 20×20", cpu_per_move, ["--duration 4 --rooms 900 --size 3"], ["--duration 4 --rooms 900 --size 20"])
+compare(
+    "without and with clocks", cpu_per_move, [f"{ENDLESS_GAMES} --rooms 900"], [f"{ENDLESS_GAMES} --rooms 900 --clock"]
+)
+if databases:
+    small, large = (["--duration 4 --rooms 900 --db", path] for path in databases)
+    compare("the two databases", [*cpu_per_move, "start_up_ms"], small, large)

@@ -1,5 +1,6 @@
 """Plots latency against load, up to the peak rate: `python -m scripts.bench.latency` writes docs/latency.svg."""
 
+import argparse
 import statistics
 from functools import partial
 
@@ -12,6 +13,8 @@ from scripts.common.paths import ROOT
 GAMES = "--rooms 1000 --duration 4"
 SHARES_OF_PEAK = [0.02, 0.1, 0.25, 0.5, 0.75, 0.9]
 LINES = {"p999": ("p99.9", ":"), "p99": ("p99", "--"), "p50": ("median", "-")}
+
+argparse.ArgumentParser(description=__doc__).parse_args()
 
 (unthrottled,) = interleave(partial(bench, GAMES))
 peak = statistics.median(float(report["moves_per_second"]) for report in unthrottled)

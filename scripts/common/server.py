@@ -4,6 +4,7 @@ import asyncio
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from urllib.request import ProxyHandler, build_opener
 
 from scripts.common.paths import OXO
 
@@ -29,6 +30,12 @@ class Server:
 
     def signal(self, number: int) -> None:
         self.process.send_signal(number)
+
+    def metrics(self) -> dict[str, float]:
+        """Fetches /metrics, bypassing any HTTP proxy. Each key is a metric's name with its labels."""
+        with build_opener(ProxyHandler({})).open(f"http://{self.address}/metrics") as response:
+            samples = (line.decode().rsplit(" ", 1) for line in response if not line.startswith(b"#"))
+            return {name: float(value) for name, value in samples}
 
     async def check(self) -> bool:
         check = await asyncio.create_subprocess_exec(OXO, "check", "--db", self.database)

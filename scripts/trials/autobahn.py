@@ -1,8 +1,8 @@
 """The Autobahn suite's cases 1 to 7: `python -m scripts.trials.autobahn PYTHON2`, where that Python has `autobahntestsuite`."""
 
+import argparse
 import asyncio
 import json
-import sys
 from collections import Counter
 from pathlib import Path
 
@@ -49,4 +49,6 @@ async def main(python: str) -> None:
     assert verdicts["OK"] and not verdicts["FAILED"]
 
 
-asyncio.run(main(sys.argv[1] if len(sys.argv) > 1 else "python2"))
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("python2", nargs="?", default="python2", help="a Python 2 that has autobahntestsuite installed")
+asyncio.run(main(parser.parse_args().python2))

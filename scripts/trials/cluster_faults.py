@@ -1,10 +1,10 @@
 """Kills, freezes and restarts nodes, PostgreSQL and NATS under load: `python -m scripts.trials.cluster_faults [ROUNDS]`."""
 
+import argparse
 import asyncio
 import json
 import random
 import signal
-import sys
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -191,4 +191,6 @@ async def main(rounds: int) -> None:
         print(f"{what}: no game stood still for more than {max(longest):.1f} s")
 
 
-asyncio.run(main(int(sys.argv[1]) if len(sys.argv) > 1 else 3))
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("rounds", nargs="?", type=int, default=3, help="repeats of each fault (default: %(default)s)")
+asyncio.run(main(parser.parse_args().rounds))

@@ -1,8 +1,8 @@
 """`kill -9` under load, again and again: `python -m scripts.trials.kills [KILLS]`. It fails if an acknowledged move is lost."""
 
+import argparse
 import asyncio
 import random
-import sys
 from dataclasses import dataclass, field
 
 from websockets import WebSocketException
@@ -85,4 +85,6 @@ async def main(kills: int) -> None:
     )
 
 
-asyncio.run(main(int(sys.argv[1]) if len(sys.argv) > 1 else 200))
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("kills", nargs="?", type=int, default=200, help="how many times to kill (default: %(default)s)")
+asyncio.run(main(parser.parse_args().kills))

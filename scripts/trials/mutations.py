@@ -1,5 +1,6 @@
 """Breaks the code in several ways, in a copy of it, and shows that the simulation catches each."""
 
+import argparse
 import os
 import re
 import shutil
@@ -31,6 +32,8 @@ def simulate() -> subprocess.CompletedProcess[str]:
     environment = os.environ | {"CARGO_TARGET_DIR": str(ROOT / "target/mutated-build"), "RUST_BACKTRACE": "0"}
     return subprocess.run(command, check=False, cwd=COPY, env=environment, capture_output=True, text=True)
 
+
+argparse.ArgumentParser(description=__doc__).parse_args()
 
 shutil.rmtree(COPY, ignore_errors=True)
 shutil.copytree(ROOT, COPY, ignore=shutil.ignore_patterns("target", "node_modules", ".git"), copy_function=shutil.copy)

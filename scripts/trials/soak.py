@@ -1,11 +1,10 @@
 """Connections and rooms come and go: `python -m scripts.trials.soak [MINUTES]`. It fails if memory does not level off."""
 
+import argparse
 import asyncio
 import random
 import statistics
-import sys
 import time
-import urllib.request
 from pathlib import Path
 
 from scripts.common.client import Client
@@ -74,11 +73,10 @@ def resident_kib(server: Server) -> int:
 
 
 def gauges(server: Server) -> dict[str, int]:
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    lines = dict(
-        line.rsplit(" ", 1) for line in opener.open(f"http://{server.address}/metrics").read().decode().splitlines()
-    )
-    return {name: int(lines[f"oxo_{name}"]) for name in ("sockets", "rooms", "tournaments", "players", "panics_total")}
+    metrics = server.metrics()
+    return {
+        name: int(metrics[f"oxo_{name}"]) for name in ("sockets", "rooms", "tournaments", "players", "panics_total")
+    }
 
 
 async def main(minutes: float) -> None:
@@ -111,4 +109,6 @@ async def main(minutes: float) -> None:
         print(f"flat; and afterwards the lobby is empty and memory holds {idle_gauges}, as at first")
 
 
-asyncio.run(main(float(sys.argv[1]) if len(sys.argv) > 1 else 30))
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("minutes", nargs="?", type=float, default=30, help="how long to run (default: %(default)s)")
+asyncio.run(main(parser.parse_args().minutes))

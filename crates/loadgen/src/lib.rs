@@ -8,6 +8,8 @@
 
 #![doc(hidden)]
 
+mod affinity;
+mod child_server;
 mod config;
 mod process;
 mod report;
@@ -21,8 +23,9 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 use oxo_protocol::{Clock, Request};
 
+use child_server::ChildServer;
 pub use config::{ChildConfig, ChildDatabase, Target, Workload};
-use process::{ChildServer, Process};
+use process::Process;
 pub use report::Report;
 use report::ServerCost;
 use room::RoomConfig;

@@ -75,7 +75,7 @@ impl Scheduler {
             tokio::select! {
                 room = tasks.join_next() => match room {
                     Some(room) => self.rooms.push(room??),
-                    None => return Ok(Measurements { elapsed: started.elapsed().max(duration), ..measurements.lock().clone() }),
+                    None => break,
                 },
                 _ = redraw.tick(), if !bar.is_hidden() => {
                     bar.set_message(format!("seconds, {} moves", measurements.lock().since_sent.len()));
@@ -83,6 +83,7 @@ impl Scheduler {
                 }
             }
         }
+        Ok(Measurements { elapsed: started.elapsed().max(duration), ..measurements.lock().clone() })
     }
 
     /// Returns when every room has had a move on new sockets.
