@@ -1,4 +1,4 @@
-//! How a command says that it has failed, and with which exit code.
+//! Prints the error of a failed subcommand, and chooses the exit code.
 
 use std::process::ExitCode;
 
@@ -8,7 +8,7 @@ use oxo_server::{BadUrl, StartError};
 
 use crate::output;
 
-/// A mistake in the arguments that clap cannot see by itself.
+/// A mistake in the arguments that clap cannot detect. Like clap's own errors, it exits with code 2.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub(crate) struct UsageError(String);
@@ -17,6 +17,8 @@ pub(crate) fn usage_error(mistake: impl ToString) -> UsageError {
     UsageError(mistake.to_string())
 }
 
+/// Prints `error` on standard error, and returns the exit code: 2 for a mistake in the arguments, and 1 for any other
+/// failure.
 pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
     output::print_error(format_args!("error: {}", printable(&format!("{error:#}"))));
     if needs_access_code(error) {
@@ -28,7 +30,8 @@ pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
     ExitCode::from(if is_usage_error { 2 } else { 1 })
 }
 
-/// clap repeats an argument that it cannot place, which may be a database's address.
+/// Removes passwords from a clap error. clap quotes any argument that it does not expect, and that may be a database
+/// URL.
 pub(crate) fn redact_passwords(mut error: clap::Error) -> clap::Error {
     for kind in [ContextKind::InvalidArg, ContextKind::InvalidValue, ContextKind::InvalidSubcommand] {
         if matches!(error.get(kind), Some(ContextValue::String(text)) if may_contain_password(text)) {
@@ -38,6 +41,7 @@ pub(crate) fn redact_passwords(mut error: clap::Error) -> clap::Error {
     error
 }
 
+/// Whether `text` looks like a connection string or a URL with credentials. A scheme of one letter is a Windows drive.
 pub(crate) fn may_contain_password(text: &str) -> bool {
     text.contains("password=")
         || text.split_once(":/").is_some_and(|(scheme, rest)| scheme.len() > 1 && rest.contains('@'))

@@ -1,4 +1,4 @@
-//! Other people's Gomocup engines.
+//! The check that `bot` and `arena` make before an external Gomocup engine plays.
 
 use anyhow::Result;
 use oxo_gomocup::Outside;
@@ -6,7 +6,8 @@ use oxo_rules::Rules;
 
 use crate::output;
 
-/// Says so if an outside engine may misread the game, and fails if it cannot play it at all.
+/// Fails if the Gomocup protocol cannot carry a game with these rules. Prints a warning if the engine may assume
+/// another K, which the protocol has no way to send.
 pub(crate) fn check_rules(rules: Rules) -> Result<()> {
     if let Some(k) = Outside::check(rules)? {
         output::print_error(format!(

@@ -4,7 +4,7 @@ use clap::Command;
 
 const EXIT_CODES: &str = "Exit codes: 0 done, 1 failed, 2 a mistake in the arguments.";
 
-/// By command: what each is for, and what to type.
+/// Each command's name, with its examples as pairs of a purpose and a command line. A test parses every one.
 pub(crate) const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
     (
         "oxo",
@@ -96,6 +96,7 @@ pub(crate) const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
     ("man", &[("Read it", "oxo man | man -l -"), ("Install them all", "oxo man ~/.local/share/man/man1")]),
 ];
 
+/// Appends the examples to the help of `oxo` and of each subcommand.
 pub(crate) fn add_to(oxo: Command) -> Command {
     let help = format!("{}\n\n{EXIT_CODES}", examples_section("oxo"));
     oxo.after_help(help).mut_subcommands(|command| {

@@ -1,4 +1,7 @@
-//! The `oxo` command: arguments and wiring, with one file for each subcommand.
+//! The `oxo` binary. It parses the command line and calls the workspace's libraries, which do the work.
+//!
+//! `commands` has one file for each subcommand, and `flags` has the arguments that several of them take. The other
+//! modules are helpers that the subcommands share, and none of them imports `commands`.
 
 mod commands;
 mod error;
@@ -33,7 +36,8 @@ fn main() -> ExitCode {
     }
 }
 
-/// On one core, a worker beside the main thread would only add switches between the two.
+/// Builds the Tokio runtime. On a single core it is single-threaded, because a worker beside the main thread would only
+/// add context switches.
 fn runtime() -> std::io::Result<Runtime> {
     let has_one_core = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
     if has_one_core { Builder::new_current_thread() } else { Builder::new_multi_thread() }.enable_all().build()

@@ -1,8 +1,9 @@
-//! Where a server listens, and how other machines reach it.
+//! Parses `--listen`, and works out the URLs at which other machines can reach the server.
 
 use std::net::{SocketAddr, ToSocketAddrs};
 
-/// Also takes a host's name, a bare port for this machine, and `:PORT` for every address.
+/// Parses `HOST:PORT`, preferring IPv4 if a host name has several addresses. A bare `PORT` means loopback, and `:PORT`
+/// means every interface.
 pub(crate) fn parse_listen_address(text: &str) -> Result<SocketAddr, String> {
     let text = text.trim().trim_start_matches("http://").trim_end_matches('/');
     let full = match text.split_once(':') {
@@ -14,7 +15,8 @@ pub(crate) fn parse_listen_address(text: &str) -> Result<SocketAddr, String> {
     found.ok_or_else(|| "expected HOST:PORT, such as 127.0.0.1:8080 or 0.0.0.0:8080".into())
 }
 
-/// The page's addresses for other machines. Those of containers' bridges, which few can reach, come last.
+/// Returns the URLs at which other machines can reach a server bound to `listening`. Addresses of container and VM
+/// bridges come last, because few machines can reach them.
 pub(crate) fn lan_urls(scheme: &str, listening: SocketAddr) -> Vec<String> {
     let mut addresses = vec![listening.ip()];
     if listening.ip().is_unspecified() {
@@ -26,7 +28,7 @@ pub(crate) fn lan_urls(scheme: &str, listening: SocketAddr) -> Vec<String> {
     external.map(|ip| format!("{scheme}://{}", SocketAddr::new(ip, listening.port()))).collect()
 }
 
-/// How phones and other machines can join.
+/// Returns the sentence for the start-up log that tells the user how phones and other machines can connect.
 pub(crate) fn connection_hint(scheme: &str, listening: SocketAddr) -> String {
     match lan_urls(scheme, listening).join(" or ").as_str() {
         "" if listening.ip().is_loopback() => format!(

@@ -1,4 +1,4 @@
-//! The bar that long work shows on a terminal. In a pipe it draws nothing.
+//! Progress bars for long operations. They draw on standard error, and only if that is a terminal.
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -8,7 +8,7 @@ pub(crate) fn bar(steps: u64) -> ProgressBar {
     ProgressBar::new(steps).with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
-/// For work whose length is not known.
+/// Starts a spinner, for work whose length is unknown.
 pub(crate) fn spinner(what: &'static str) -> ProgressBar {
     let spinner = ProgressBar::new_spinner().with_message(what).with_finish(ProgressFinish::AndClear);
     spinner.enable_steady_tick(std::time::Duration::from_millis(100));

@@ -1,8 +1,9 @@
-//! The signals that ask a program to stop.
+//! Signal handling: which signals start a graceful shutdown, and which are ignored.
 
 use anyhow::{Context, Result};
 
-/// Starts to listen at once. The future ends with the first Ctrl-C, SIGTERM or, if `on_hangup`, SIGHUP.
+/// Installs the handlers immediately, and returns a future that completes on the first SIGINT (Ctrl-C) or SIGTERM. With
+/// `on_sighup`, SIGHUP completes it too.
 #[cfg(unix)]
 pub(crate) fn shutdown(on_sighup: bool) -> Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
@@ -19,21 +20,23 @@ pub(crate) fn shutdown(on_sighup: bool) -> Result<impl Future<Output = ()>> {
     })
 }
 
-/// Starts to listen at once. The future ends with the first Ctrl-C.
+/// Installs the handler immediately, and returns a future that completes on the first Ctrl-C.
 #[cfg(windows)]
 pub(crate) fn shutdown(_on_sighup: bool) -> Result<impl Future<Output = ()>> {
     let mut interrupt = tokio::signal::windows::ctrl_c().context("cannot listen for Ctrl-C")?;
     Ok(async move { _ = interrupt.recv().await })
 }
 
-/// Tools that renew certificates or rotate logs send SIGHUP, and neither calls for a restart.
+/// Keeps SIGHUP from killing the process. Tools that renew certificates or rotate logs send it, and neither needs a
+/// restart. Tokio leaves its handler installed after the listener is dropped.
 pub(crate) fn ignore_sighup() -> Result<()> {
     #[cfg(unix)]
     drop(tokio::signal::unix::signal(tokio::signal::unix::SignalKind::hangup())?);
     Ok(())
 }
 
-/// A write past the limit on a file's size then fails like one to a full disk, and does not end the process.
+/// Keeps SIGXFSZ from killing the process. A write past the file size limit then returns an error, as it does on a full
+/// disk.
 pub(crate) fn ignore_sigxfsz() -> Result<()> {
     #[cfg(unix)]
     drop(tokio::signal::unix::signal(tokio::signal::unix::SignalKind::from_raw(

@@ -1,4 +1,4 @@
-//! The command line against what is written about it.
+//! Checks the command line against its help examples, the docs, and the commands of earlier releases.
 
 use std::path::Path;
 
@@ -7,7 +7,8 @@ use clap::Command;
 use crate::commands::definition;
 use crate::help_examples::EXAMPLES;
 
-/// The words from `oxo` to the end of its command, with what a reader would put in.
+/// Extracts the words of the `oxo` command from a line of shell, if it has one. The placeholder `LINK` becomes a real
+/// link.
 fn oxo_invocation(line: &str) -> Option<Vec<String>> {
     let words = shlex::split(&line.replace("<(", "").replace(')', "").replace("LINK", "localhost:8080/r/k7m2xq9d"))?;
     let start =
@@ -44,7 +45,7 @@ fn every_command_line_in_the_docs_parses() {
     commands.into_iter().for_each(assert_parses);
 }
 
-/// A line for each command, flag, variable and choice.
+/// Lists every subcommand, flag, environment variable and allowed value, in the format of a release's `commands.txt`.
 fn interface_lines(command: &Command, path: &str) -> Vec<String> {
     let path = format!("{path}{}", command.get_name());
     let mut lines = vec![path.clone()];

@@ -1,20 +1,21 @@
-//! Where the user's files go, by the conventions of their system.
+//! The folders for the user's files, following the conventions of the operating system.
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use directories::ProjectDirs;
 
-/// For databases.
+/// The folder for databases.
 pub(crate) fn data() -> Result<PathBuf> {
     Ok(project_dirs()?.data_local_dir().into())
 }
 
+/// The SQLite file that the server uses when `--db` is not given.
 pub(crate) fn server_database() -> Result<PathBuf> {
     Ok(data()?.join("server.db"))
 }
 
-/// For tokens and preferences.
+/// The folder for tokens and preferences.
 pub(crate) fn config() -> Result<PathBuf> {
     Ok(project_dirs()?.config_dir().into())
 }

@@ -1,5 +1,5 @@
-# UNTESTED: no container engine has built this.
-# From the project's root: docker build --file deploy/Dockerfile --tag oxo .
+# UNTESTED: no container engine has built this file.
+# Build it from the repository's root: docker build --file deploy/Dockerfile --tag oxo .
 
 FROM rust:1.95-bookworm AS build
 WORKDIR /source

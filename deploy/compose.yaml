@@ -1,7 +1,13 @@
-# UNTESTED: no container engine has run this.
-# Three nodes behind nginx, on port 8080 of every address. Use letters and digits alone in the password, which goes in URLs.
+# UNTESTED: no container engine has run this file.
+#
+# A cluster of three oxo nodes behind nginx, which listens on port 8080 of every interface. The password goes into URLs,
+# so use only letters and digits in it. To start the cluster:
 #   OXO_PASSWORD=… docker compose --file deploy/compose.yaml up --build
-# To upgrade, for each node: `up --build --detach --no-deps node1`, then `exec nginx nginx -s reload`, as its address may change.
+#
+# For a rolling upgrade, run these two compose commands for each node. nginx must reload, because the node's IP address
+# may change.
+#   up --build --detach --no-deps node1
+#   exec nginx nginx -s reload
 
 name: oxo
 
@@ -12,7 +18,7 @@ x-node: &node
     OXO_NATS: nats://oxo:${OXO_PASSWORD}@nats:4222
     OXO_ADMIN_SECRET: ${OXO_ADMIN_SECRET:-}
     OXO_ACCESS_CODE: ${OXO_ACCESS_CODE:-}
-    # The nodes publish no port, so only nginx reaches them from these.
+    # It is safe to trust all the private ranges: the nodes publish no port, so only nginx connects to them.
     OXO_TRUST_PROXY: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
   depends_on:
     postgres: { condition: service_healthy }

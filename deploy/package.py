@@ -1,4 +1,4 @@
-"""Packs a built oxo for this machine, as a tarball and as a .deb. The .deb takes Debian's dpkg-dev."""
+"""Packages a built oxo binary for this machine's platform, as a tarball and as a .deb. The .deb needs dpkg-dev."""
 
 import argparse
 import gzip
@@ -22,6 +22,7 @@ DESCRIPTION = """server and clients for tic-tac-toe and K in a row
 
 
 def run(*command: str | Path, cwd: Path = ROOT) -> str:
+    """Runs a command, and returns its standard output."""
     return subprocess.run(command, check=True, cwd=cwd, stdout=subprocess.PIPE, text=True).stdout
 
 
@@ -32,7 +33,7 @@ def write(path: Path, content: str | bytes, mode: int = 0o644) -> None:
 
 
 def third_party_licences() -> str:
-    """The licences of the crates in the binary, most of which ask to be passed on with it."""
+    """Returns the licence texts of the crates in the binary. Most of those licences require that they ship with it."""
     used = set(
         run("cargo", "tree", "--locked", "--edges", "normal", "--prefix", "none").replace(" (", "\n").split("\n")
     )
@@ -55,7 +56,7 @@ def third_party_licences() -> str:
 
 
 def install_files(binary: Path, prefix: Path) -> None:
-    """As under /usr/local."""
+    """Installs the binary, systemd unit, completions, man pages and docs under `prefix`, laid out as in /usr/local."""
     write(prefix / "bin/oxo", binary.read_bytes(), 0o755)
     write(prefix / "lib/systemd/system/oxo.service", (ROOT / "deploy/oxo.service").read_bytes())
     for shell, path in COMPLETIONS.items():
@@ -93,10 +94,11 @@ def pack_tarball(prefix: Path, version: str, folder: Path) -> Path:
 
 
 def pack_deb(tree: Path, version: str, folder: Path) -> Path:
+    """Builds the .deb from `tree`, whose usr folder `install_files` has filled."""
     unit = tree / "usr/lib/systemd/system/oxo.service"
     write(unit, unit.read_text().replace("=/usr/local/bin/", "=/usr/bin/"))
     write(tree / "DEBIAN/conffiles", "/etc/default/oxo\n")
-    # dpkg-shlibdeps wants to stand in a source package.
+    # dpkg-shlibdeps runs only in a source package, so it is given an empty debian/control.
     write(tree.parent / "debian/control", "")
     libraries = run("dpkg-shlibdeps", "-O", tree / "usr/bin/oxo", cwd=tree.parent)
     architecture = run("dpkg", "--print-architecture").strip()

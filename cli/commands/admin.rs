@@ -1,4 +1,4 @@
-//! `oxo admin`
+//! `oxo admin`: sends one moderation order to a running server.
 
 use anyhow::Result;
 use clap::builder::BoolishValueParser;
@@ -47,7 +47,8 @@ enum Command {
     },
     /// Switch chat off or on, in every room
     Chat {
-        #[arg(value_name = "on|off", hide_possible_values = true, action = clap::ArgAction::Set, value_parser = BoolishValueParser::new())]
+        #[arg(value_name = "on|off", hide_possible_values = true, action = clap::ArgAction::Set)]
+        #[arg(value_parser = BoolishValueParser::new())]
         on: bool,
     },
 }
@@ -66,7 +67,8 @@ pub(super) async fn run(Arguments { server, admin_secret, order }: Arguments) ->
         Command::Unban { player } => (Order::Ban { player: strip_profile_link(&player), banned: false }, "let back in"),
         Command::Chat { on } => (Order::Chat { on }, if on { "chat is on" } else { "chat is off" }),
     };
-    // Never to the server that a link names: the link may be anybody's, and the secret is for one server alone.
+    // The order always goes to `--server`, never to the server in a link. The link may come from anyone, and following
+    // it would leak the secret.
     match oxo_client::ask_once(&server, Request::Admin(Admin::new(secret, order))).await? {
         Reply::You(player) => output::print_line(format_args!("{confirmation} {player}"))?,
         _ => output::print_line(confirmation)?,
@@ -74,6 +76,7 @@ pub(super) async fn run(Arguments { server, admin_secret, order }: Arguments) ->
     Ok(())
 }
 
+/// Returns the player that a profile link names, or `player` unchanged if it is not such a link.
 fn strip_profile_link(player: &str) -> String {
     Link::to_server(player).ok().and_then(|link| link.player).unwrap_or_else(|| player.into())
 }

@@ -1,4 +1,4 @@
-//! `oxo analyze`
+//! `oxo analyze`: reviews a game with the engine, in this process.
 
 use std::time::Duration;
 
@@ -18,7 +18,8 @@ pub(super) struct Arguments {
     #[command(flatten)]
     source: GameSource,
     /// The time for each move: seconds, or as in 500ms
-    #[arg(long, value_name = "TIME", default_value = duration::format(REVIEW_MOVE_TIME), value_parser = duration::parse)]
+    #[arg(long, value_name = "TIME", default_value = duration::format(REVIEW_MOVE_TIME))]
+    #[arg(value_parser = duration::parse)]
     move_time: Duration,
     /// Print the game and the findings as JSON
     #[arg(long)]

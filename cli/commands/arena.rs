@@ -1,4 +1,4 @@
-//! `oxo arena`
+//! `oxo arena`: the arguments and output of a match that `oxo-arena` plays.
 
 use std::path::PathBuf;
 use std::time::Duration;

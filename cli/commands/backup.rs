@@ -1,4 +1,4 @@
-//! `oxo backup`
+//! `oxo backup`: copies a SQLite database, even while it is in use.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! `oxo bench`
+//! `oxo bench`: the arguments and output of a load test that `oxo-loadgen` runs.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -15,7 +15,7 @@ use crate::flags::database::{self, SyncMode};
 use crate::flags::duration;
 use crate::{output, progress, signals, user_folders};
 
-/// File descriptors that a run needs beside its sockets, here and in a server of its own.
+/// How many file descriptors a run needs in addition to its sockets, both in this process and in a child server.
 const SPARE_DESCRIPTORS: u64 = 72;
 
 /// Load a server with real games, and time each move
@@ -82,7 +82,7 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
     let stop = signals::shutdown(true)?;
     let target = if servers.is_empty() { Target::Child(child_server.config()?) } else { Target::Existing(servers) };
     let workload = Workload { rooms, spectators, rules, has_clock: clock, rate, duration, access_code: access.code() };
-    // Dropping the run is what ends its server and deletes its database.
+    // On a signal the run is dropped, which kills its child server and deletes its temporary database.
     let report = tokio::select! {
         report = oxo_loadgen::run(workload, target, progress::bar) => report?,
         () = stop => anyhow::bail!("the run was interrupted"),

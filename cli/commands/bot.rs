@@ -1,4 +1,4 @@
-//! `oxo bot`
+//! `oxo bot`: connects a built-in level or a Gomocup engine to a server as a player.
 
 use std::time::Duration;
 
@@ -39,7 +39,8 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "COMMAND", conflicts_with_all = ["level", "seed"])]
     engine: Option<String>,
     /// The most time for a move: seconds, or as in 500ms
-    #[arg(long, value_name = "TIME", default_value = duration::format(Thinker::USUAL_TIME), value_parser = duration::parse)]
+    #[arg(long, value_name = "TIME", default_value = duration::format(Thinker::USUAL_TIME))]
+    #[arg(value_parser = duration::parse)]
     move_time: Duration,
     /// The most positions to search for a move
     #[arg(long, value_name = "N")]
@@ -96,7 +97,8 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
     Ok(output::print_line(describe_result(&state))?)
 }
 
-/// It keeps its token, so that after a restart it has its rating, its games and its place in a tournament.
+/// Plays until the process is stopped, for `--stay` and for tournaments. The bot's token is saved, so after a restart
+/// it keeps its rating, its games and its place in a tournament.
 async fn stay_online(
     arguments: &Arguments,
     (server, game): (ServerUrl, Option<GameId>),
@@ -142,6 +144,7 @@ async fn stay_online(
     }
 }
 
+/// Describes a finished game in one line, from the bot's point of view.
 fn describe_result(state: &State) -> String {
     let outcome = match state.winner.and_then(|seat| Some((state.you.contains(&seat), state.occupant(seat)?))) {
         Some((true, winner)) => format!("won: {} ({}) wins", winner.who.name, winner.symbol),

@@ -1,4 +1,4 @@
-//! `oxo check`
+//! `oxo check`: verifies a database by replaying every log in it.
 
 use anyhow::{Result, ensure};
 use oxo_protocol::printable;

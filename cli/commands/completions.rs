@@ -1,4 +1,4 @@
-//! `oxo completions`
+//! `oxo completions`: prints a shell's completion script.
 
 use anyhow::Result;
 use clap::Command;
@@ -15,7 +15,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(Arguments { shell }: Arguments, mut oxo: Command) -> Result<()> {
-    // Into memory, as the library panics if a write fails.
+    // The script is generated into a buffer, because clap_complete panics if a write fails.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut oxo, "oxo", &mut script);
     Ok(output::print(String::from_utf8(script)?)?)

@@ -1,4 +1,4 @@
-//! `oxo engine`
+//! `oxo engine`: runs oxo's engine for a Gomocup tournament manager.
 
 use std::io::{BufRead, stdin};
 

@@ -1,4 +1,4 @@
-//! `oxo export`
+//! `oxo export`: prints a game in one of the record formats.
 
 use anyhow::Result;
 use oxo_records::Format;

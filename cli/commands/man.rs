@@ -1,4 +1,4 @@
-//! `oxo man`
+//! `oxo man`: renders man pages from the command line's definition.
 
 use std::path::{Path, PathBuf};
 
@@ -23,6 +23,7 @@ pub(super) fn run(Arguments { folder }: Arguments, oxo: Command) -> Result<()> {
     }
 }
 
+/// Writes the pages of `command` and of all its subcommands.
 fn write_pages(command: &Command, folder: &Path) -> Result<()> {
     let (name, text) = render_page(command)?;
     std::fs::create_dir_all(folder)?;
@@ -30,7 +31,7 @@ fn write_pages(command: &Command, folder: &Path) -> Result<()> {
     command.get_subcommands().try_for_each(|subcommand| write_pages(subcommand, folder))
 }
 
-/// Its file's name, and its text.
+/// Returns the file name and the roff source of the command's man page.
 fn render_page(command: &Command) -> Result<(String, String)> {
     let (page, mut text) =
         (clap_mangen::Man::new(command.clone()).source(concat!("oxo ", env!("CARGO_PKG_VERSION"))), Vec::new());

@@ -1,4 +1,4 @@
-//! `oxo migrate`
+//! `oxo migrate`: copies a SQLite database into PostgreSQL.
 
 use std::path::PathBuf;
 

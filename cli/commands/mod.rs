@@ -1,4 +1,8 @@
-//! One file for each subcommand.
+//! The subcommands, one in each file. Each file has an `Arguments` struct and a `run` function, and imports no other
+//! subcommand.
+//!
+//! clap prints the doc comments on `Arguments` and its fields as the text of `--help`. A new subcommand also needs a
+//! variant in `Command` and an entry in `help_examples`.
 
 mod admin;
 mod analyze;
@@ -52,10 +56,12 @@ enum Command {
     Man(man::Arguments),
 }
 
+/// Returns the definition of the whole command line, with the examples added to its help.
 pub(crate) fn definition() -> clap::Command {
     help_examples::add_to(Cli::command())
 }
 
+/// Runs the chosen subcommand.
 pub(crate) async fn run(Cli { command }: Cli) -> anyhow::Result<()> {
     match command {
         Command::Serve(arguments) => serve::run(arguments).await,
@@ -70,7 +76,7 @@ pub(crate) async fn run(Cli { command }: Cli) -> anyhow::Result<()> {
         Command::Admin(arguments) => admin::run(arguments).await,
         Command::Backup(arguments) => backup::run(arguments),
         Command::Restore(arguments) => restore::run(arguments),
-        // PostgreSQL's client has a runtime of its own, which cannot run inside this one.
+        // The PostgreSQL client starts its own Tokio runtime, which cannot run on a thread of this one.
         Command::Check(arguments) => spawn_blocking(|| check::run(arguments)).await?,
         Command::Migrate(arguments) => spawn_blocking(|| migrate::run(arguments)).await?,
         Command::Bench(arguments) => bench::run(arguments).await,

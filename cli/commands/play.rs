@@ -1,4 +1,4 @@
-//! `oxo play`
+//! `oxo play`: opens the terminal client.
 
 use anyhow::Result;
 use oxo_client::Link;

@@ -1,4 +1,4 @@
-//! `oxo replay`
+//! `oxo replay`: opens the terminal client on a game's replay.
 
 use anyhow::Result;
 

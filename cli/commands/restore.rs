@@ -1,4 +1,4 @@
-//! `oxo restore`
+//! `oxo restore`: replaces a SQLite database with a backup.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,5 @@
-//! `oxo serve`
+//! `oxo serve`: turns the flags into a server's configuration, sets up logging, and runs the server until a signal
+//! stops it.
 
 use std::io::IsTerminal;
 use std::net::{IpAddr, SocketAddr};
@@ -20,14 +21,16 @@ use crate::flags::database::{DatabaseFlag, SyncMode};
 use crate::flags::duration;
 use crate::{network, output, signals};
 
-/// A secret this long cannot be guessed, so the right one need never be refused.
+/// The shortest admin secret allowed. A secret this long cannot be guessed by brute force, so no rate limit ever has to
+/// refuse the correct one.
 const MIN_SECRET_CHARS: usize = 16;
 
 /// Run the server
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// Where to listen. Port 0 picks a free one; 0.0.0.0:8080 lets other machines in
-    #[arg(long, env = "OXO_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = network::parse_listen_address)]
+    #[arg(long, env = "OXO_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    #[arg(value_parser = network::parse_listen_address)]
     listen: SocketAddr,
     #[command(flatten)]
     database: DatabaseFlag,
@@ -38,7 +41,8 @@ pub(super) struct Arguments {
     #[arg(long, env = "OXO_SYNC", value_name = "MODE", default_value = "full", ignore_case = true)]
     sync: SyncMode,
     /// How long the player to move must have been gone before the others may claim the game
-    #[arg(long, env = "OXO_CLAIM_AFTER", value_name = "TIME", default_value = duration::format(CLAIM_AFTER), value_parser = duration::parse)]
+    #[arg(long, env = "OXO_CLAIM_AFTER", value_name = "TIME", default_value = duration::format(CLAIM_AFTER))]
+    #[arg(value_parser = duration::parse)]
     claim_after: Duration,
     /// How much to log: error, warn, info, debug, or a filter such as oxo_server=debug
     #[arg(long, env = "OXO_LOG", value_name = "FILTER", default_value = "info", value_parser = parse_log_filter)]
@@ -90,14 +94,15 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
     init_logging(arguments.log, arguments.log_format);
     let database = arguments.database.resolve()?;
     let mut config = Config::new(arguments.listen, database.clone());
-    // Not by clap, whose error would repeat the password.
+    // The URL is parsed here, because clap's error message would print its password.
     config.nats = arguments.nats.filter(|url| !url.is_empty()).map(|url| url.parse()).transpose()?;
     config.claim_after = arguments.claim_after;
     config.durability = arguments.sync.into();
     config.tls = arguments.tls_cert.zip(arguments.tls_key).map(|(certificate, key)| TlsFiles::new(certificate, key));
     config.policy = arguments.admission.policy()?;
     let scheme = if config.tls.is_some() { "https" } else { "http" };
-    // A server ends with its terminal, if it has one. `nohup` takes that away.
+    // SIGHUP stops a server that runs in a terminal, since it means that the terminal has closed. Otherwise, as under
+    // `nohup`, it is ignored.
     let stop = signals::shutdown(std::io::stderr().is_terminal())?;
     signals::ignore_sighup()?;
     signals::ignore_sigxfsz()?;
@@ -114,11 +119,12 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
     Ok(())
 }
 
+/// Sends the log to standard error, and logs panics there too.
 fn init_logging(filter: Targets, format: LogFormat) {
-    // A log that cannot be written, as on a full disk, is not to be complained of in the same place.
+    // If the log cannot be written, as on a full disk, reporting that on the same stream would fail too.
     let log =
         tracing_subscriber::fmt::layer().log_internal_errors(false).with_writer(std::io::stderr).with_target(false);
-    // NATS's library would write a line for every attempt to connect, and more than it should when asked to trace.
+    // async-nats is silenced. It logs every connection attempt, and at trace level it logs more than is safe to keep.
     let filtered = tracing_subscriber::registry().with(filter.with_target("async_nats", LevelFilter::OFF));
     let has_colour = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
     match format {
@@ -147,12 +153,14 @@ impl AdmissionFlags {
     }
 }
 
+/// Returns the long help of `--limit`, which lists every limit with its default.
 fn limits_help() -> String {
     let all = Limits::defaults().map(|(name, default)| format!("\n  {name}={default}"));
     format!("Changes one limit, or switches it off. They are, with their defaults:{}", String::from_iter(all))
 }
 
-/// A filter takes any lone word for a module's name, so a mistyped level would silence the log.
+/// Parses `--log`. `Targets` treats any unknown word as a module name, so a mistyped level would silence the log. Such
+/// words are rejected unless they start with `oxo`.
 fn parse_log_filter(text: &str) -> Result<Targets, &'static str> {
     let is_valid = |part: &str| part.contains('=') || part.starts_with("oxo") || part.parse::<LevelFilter>().is_ok();
     let parts = Vec::from_iter(text.split(',').map(str::trim));
@@ -160,12 +168,13 @@ fn parse_log_filter(text: &str) -> Result<Targets, &'static str> {
     parts.iter().copied().all(is_valid).then(|| parts.join(",").parse().ok()).flatten().ok_or(expected)
 }
 
+/// Parses a CIDR range, or a single IP address as a range of one.
 fn parse_proxy(text: &str) -> Result<IpNet, &'static str> {
     let found = text.trim().parse().ok().or_else(|| text.trim().parse::<IpAddr>().ok().map(IpNet::from));
     found.ok_or("expected an IP address such as 127.0.0.1, or a range such as 10.0.0.0/8")
 }
 
-/// Takes a page's whole address too, and writes it as a browser does.
+/// Parses a URL into the form that a browser sends in `Origin`, which has no path and no default port.
 fn parse_origin(text: &str) -> Result<String, &'static str> {
     match text.trim().split_once("://") {
         Some((scheme, rest)) => {

@@ -1,4 +1,4 @@
-//! `oxo tournament`
+//! `oxo tournament`: opens or resumes a tournament in the terminal client, and starts a server for it if none is given.
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
@@ -29,7 +29,9 @@ const DEFAULT_LISTEN: &str = "0.0.0.0:8080";
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// A tournament to return to or follow: its link or id. Without one, a new one opens
-    #[arg(conflicts_with_all = ["title", "system", "rounds", "BoardFlags", "move_time", "random_openings", "rated", "listed"])]
+    #[arg(conflicts_with_all = [
+        "title", "system", "rounds", "BoardFlags", "move_time", "random_openings", "rated", "listed",
+    ])]
     link: Option<Link>,
     /// Print its results and exit
     #[arg(long, value_name = "WHICH", requires = "link", ignore_case = true)]
@@ -108,7 +110,7 @@ enum ResultsFormat {
 
 pub(super) async fn run(arguments: Arguments) -> Result<()> {
     let (mut options, offline) = terminal::prepare()?;
-    // clap lets this pass when a flag for a new tournament is given.
+    // clap does not enforce `requires = "link"` when a flag that conflicts with the link is given.
     ensure!(
         arguments.results.is_none() || arguments.link.is_some(),
         usage_error("--results needs a tournament's link or id")
@@ -183,13 +185,14 @@ async fn print_results(
     Ok(output::print(text)?)
 }
 
-/// `None` if no other machine can reach a server that listens there.
+/// Returns the URL at which other machines can reach a server bound to `listening`, or `None` if they cannot.
 fn lan_url(listening: &str) -> Option<ServerUrl> {
     network::lan_urls("http", network::parse_listen_address(listening).ok()?).first()?.parse().ok()
 }
 
 impl Arguments {
-    /// Without these, the bots would not find the server again, or the user not be the organiser.
+    /// Returns the flags that a later `oxo tournament` needs to resume this one. Without them the bots would not find
+    /// the server again, or the user would not be recognised as the organiser.
     fn flags_to_resume(&self) -> Vec<String> {
         let is_hosting = self.server.is_none() && self.link.as_ref().is_none_or(|link| link.server.is_none());
         let listen = Some(self.listen.to_string()).filter(|address| address != DEFAULT_LISTEN);
@@ -204,7 +207,8 @@ impl Arguments {
 }
 
 impl NewTournamentFlags {
-    /// With nothing left to the server's defaults, so that it can be held against a tournament that exists.
+    /// Validates the flags and builds the request. It leaves no field to the server's defaults, so that it can be
+    /// compared with the settings of an existing tournament.
     fn request(self, start_at: Option<usize>) -> Result<CreateTournament> {
         let (mut request, rules, is_swiss) =
             (CreateTournament::default(), self.board.rules()?, self.system == PairingSystem::Swiss);

@@ -1,4 +1,4 @@
-//! The access code, which servers and clients take by the same flag.
+//! `--access-code`: the password that a private server requires of new players. Servers and clients take the same flag.
 
 use oxo_protocol::Token;
 
@@ -10,7 +10,8 @@ pub(crate) struct AccessCodeFlag {
 }
 
 impl AccessCodeFlag {
-    /// An empty one, as a file of settings may leave it, is none.
+    /// Returns the access code. A blank value counts as none, because an environment file may set the variable to
+    /// nothing.
     pub(crate) fn code(&self) -> Option<Token> {
         self.access_code.clone().filter(|code| !code.trim().is_empty()).map(Token::from)
     }

@@ -1,4 +1,4 @@
-//! `--size` and `--k`, for the commands that set up games of two.
+//! `--size` and `--k`, for the subcommands that set up two-player games.
 
 use oxo_rules::Rules;
 

@@ -1,4 +1,4 @@
-//! `--db`, which names a SQLite file or a PostgreSQL database.
+//! `--db`, which names a SQLite file or a PostgreSQL database, and `--sync`.
 
 use std::path::PathBuf;
 
@@ -16,17 +16,20 @@ pub(crate) struct DatabaseFlag {
 }
 
 impl DatabaseFlag {
+    /// Returns the database that the flag names, or the default SQLite file.
     pub(crate) fn resolve(self) -> Result<Database> {
         self.db.map_or_else(|| user_folders::server_database().map(Database::Sqlite), parse)
     }
 
-    /// `instead` says what to do about a PostgreSQL database.
+    /// Like [`Self::resolve`], but a PostgreSQL URL is a usage error. `advice` ends that error, and says what to do
+    /// instead.
     pub(crate) fn resolve_sqlite(self, advice: &str) -> Result<PathBuf> {
         require_sqlite(self.resolve()?, advice)
     }
 }
 
-/// Not for clap to do, whose error would repeat the password.
+/// Parses a SQLite path or a PostgreSQL URL. This is not a clap value parser, because clap's error message would print
+/// the value, which may contain a password.
 pub(crate) fn parse(value: PathBuf) -> Result<Database> {
     let text = value.to_string_lossy();
     match text.trim().split_once("://") {
@@ -46,7 +49,7 @@ fn require_sqlite(database: Database, advice: &str) -> Result<PathBuf> {
     }
 }
 
-/// For an argument that can only be a file.
+/// Parses an argument that must be a SQLite file. `advice` says what to do instead if it is a PostgreSQL URL.
 pub(crate) fn parse_sqlite_path(value: PathBuf, advice: &str) -> Result<PathBuf> {
     if value.as_os_str().is_empty() {
         bail!(usage_error("the file's name is empty"))
@@ -55,7 +58,7 @@ pub(crate) fn parse_sqlite_path(value: PathBuf, advice: &str) -> Result<PathBuf>
     }
 }
 
-/// `--sync`
+/// The values of `--sync`. Each variant's help names the failure that an acknowledged move survives.
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(crate) enum SyncMode {
     /// A loss of power
@@ -73,7 +76,7 @@ impl From<SyncMode> for Durability {
     }
 }
 
-/// For the help of a command that refuses PostgreSQL.
+/// Rewrites the help of `--db` for a subcommand that does not accept PostgreSQL.
 pub(crate) fn sqlite_only_help(db: clap::Arg) -> clap::Arg {
     db.value_name("PATH").help("The SQLite file [default: server.db in your data folder]")
 }

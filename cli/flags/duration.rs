@@ -1,11 +1,12 @@
-//! Every flag that takes a time.
+//! Parses and formats the value of every flag that takes a duration.
 
 use std::time::Duration;
 
-/// Longer than anything here is meant to take, and short enough to add to any clock.
+/// The longest duration accepted. It is more than any flag needs, and small enough to add to an `Instant` without
+/// overflow.
 const MAX: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
-/// A bare number is seconds.
+/// Parses a duration such as `500ms` or `2min`. A bare number is seconds, and may have a decimal comma.
 pub(crate) fn parse(text: &str) -> Result<Duration, &'static str> {
     let text = text.trim().replace(',', ".").to_lowercase();
     let time = match text.parse() {
@@ -15,7 +16,7 @@ pub(crate) fn parse(text: &str) -> Result<Duration, &'static str> {
     time.filter(|&time| time <= MAX).ok_or("expected seconds, such as 10 or 0.5, or a time such as 500ms or 2min")
 }
 
-/// For a default in `--help`.
+/// Formats a duration in a form that [`parse`] accepts, for `--help` and error messages.
 pub(crate) fn format(time: Duration) -> String {
     humantime::format_duration(time).to_string()
 }

@@ -1,4 +1,4 @@
-//! A game that a command is to read: from a file, or from a room.
+//! The arguments that name a game to load: a record in a file, or a game on a server or in the offline database.
 
 use std::fs::File;
 use std::io::{Read, stdin};
@@ -31,6 +31,7 @@ pub(crate) struct GameSource {
 }
 
 impl GameSource {
+    /// Loads the game. If the argument is both an existing file and a valid id, the file wins.
     pub(crate) async fn read(self) -> Result<State> {
         let is_file = self.game == Path::new("-") || self.game.exists();
         let link = self.game.to_str().and_then(|text| text.parse::<Link>().ok()).filter(|link| link.game.is_some());
@@ -52,7 +53,7 @@ fn read_record(path: &Path, assumed: Assumed) -> Result<State> {
     let read = || -> Result<State> {
         let input: Box<dyn Read> = if path == Path::new("-") { Box::new(stdin()) } else { Box::new(File::open(path)?) };
         let mut bytes = Vec::new();
-        // One byte past the limit is enough for the refusal.
+        // Reading one byte more than the limit is enough for the parser to reject an oversized record.
         input.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         Ok(oxo_records::read(&bytes, assumed)?)
     };

@@ -1,4 +1,7 @@
-//! Flags that several subcommands share.
+//! Arguments that several subcommands take, each with its parsing and validation.
+//!
+//! A subcommand includes one of these structs with `#[command(flatten)]`. clap prints the doc comments on their fields
+//! as the text of `--help`.
 
 pub(crate) mod access_code;
 pub(crate) mod board;

@@ -1,6 +1,7 @@
-//! What games against `best` cost everyone else, and how long the bot makes its opponents wait.
+//! Measures how much many games against the level `best` slow other players' moves, and how long the bot takes to
+//! answer.
 //!
-//! Start a server, and then: `cargo run --release --example bot_games -- localhost:8080`
+//! Start a server, and then run `cargo run --release --example bot_games -- localhost:8080`.
 
 mod probe;
 
@@ -14,7 +15,8 @@ use probe::{PHASE_DURATION, create_request, print_latencies, random_move, time_m
 
 const BOT_GAMES: usize = 200;
 
-/// The people play on the main thread, and the other games on a worker, so that the load does not hold up the watch.
+/// The probe runs on the main thread and the games against the bot on a worker, so that generating the load does not
+/// delay the measurement.
 #[tokio::main(worker_threads = 1)]
 async fn main() -> Result<()> {
     let server: ServerUrl = std::env::args().nth(1).context("name a server of your own")?.parse()?;
@@ -25,7 +27,7 @@ async fn main() -> Result<()> {
     Ok(())
 }
 
-/// From each move's sending to the bot's answer.
+/// Plays random moves against `best`, and returns the time from sending each one until the bot's answer arrived.
 async fn play_against_best(server: ServerUrl) -> Result<Vec<Duration>> {
     let mut connection = Connection::open(server, &Login::guest("Challenger")).await?;
     let (started, mut times) = (Instant::now(), Vec::new());

@@ -1,4 +1,4 @@
-"""What a move costs a cluster of 1, 2 and 3 nodes: `python -m scripts.bench.cluster [RATE]`. For Linux."""
+"""Measures the CPU time, commits and messages that a move costs in a cluster of 1, 2 and 3 nodes. It needs Linux."""
 
 import argparse
 import asyncio
@@ -10,24 +10,26 @@ from scripts.bench.runner import ROUNDS
 from scripts.common.cluster import Cluster, running_cluster
 from scripts.common.paths import OXO
 
-# A room's two players are on different nodes. Games are played to their end, with clocks, and followed by a rematch.
+# `oxo bench` puts a room's two players on different nodes. Each game is played to its end and followed by a rematch.
 LOAD = ["--rooms", "300", "--clock", "--size", "10", "--duration", "9"]
 MEASURED_SECONDS = 7
 COUNTERS = {
     "oxo_moves_total": "moves",
     "oxo_commit_duration_seconds_count": "commits",
-    "oxo_cluster_sent_total": "letters",
+    "oxo_cluster_sent_total": "messages",
     "oxo_cluster_packets_total": "packets",
 }
 
 
 def cpu_microseconds(processes: list[int]) -> int:
+    """Returns the CPU time that these processes have used."""
     fields = (Path(f"/proc/{process}/stat").read_text().split(") ")[1].split() for process in processes)
-    # Its own time, and that of its children that have ended.
+    # These four fields count the process's own time and that of its exited children, in hundredths of a second.
     return sum(int(ticks) for stat in fields for ticks in stat[11:15]) * 10_000
 
 
 def read_counters(cluster: Cluster) -> Counter[str]:
+    """Sums the nodes' counters, and adds the CPU time of each part of the cluster."""
     totals = Counter[str]()
     for node in cluster.nodes:
         for name, value in node.metrics().items():
@@ -39,6 +41,7 @@ def read_counters(cluster: Cluster) -> Counter[str]:
 
 
 async def measure_per_move(nodes: int, rate: int) -> dict[str, float]:
+    """Loads a new cluster, and returns how much each counter grew for each move, after a second of warm-up."""
     async with running_cluster(nodes) as cluster:
         flags = [*LOAD, f"--rate={rate}", *(f"--server={node.address}" for node in cluster.nodes)]
         bench = await asyncio.create_subprocess_exec(OXO, "bench", *flags, stdout=asyncio.subprocess.DEVNULL)

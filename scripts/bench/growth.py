@@ -1,15 +1,16 @@
-"""What a move costs as things grow: `python -m scripts.bench.growth [SMALL.db LARGE.db]`. It adds games to the databases."""
+"""Measures how a move's CPU cost grows with the number of rooms and spectators, the board, clocks and the database."""
 
 import argparse
 from functools import partial
 
 from scripts.bench.runner import bench, interleave, median
 
-# With K = N a random game lasts until the board is full, so next to none ends within a run.
+# With K equal to the size, a random game lasts until the board is full, so almost none ends during a run.
 ENDLESS_GAMES = "--size 20 --k 20 --duration 4"
 
 
 def compare(label: str, figures: list[str], small: list[str], large: list[str]) -> None:
+    """Runs `oxo bench` with the `small` flags and the `large` ones, and prints the server's figures for both."""
     reports = interleave(partial(bench, *small), partial(bench, *large))
     for figure in figures:
         before, after = (median(runs, "server", figure) for runs in reports)

@@ -1,4 +1,4 @@
-"""Plots latency against load, up to the peak rate: `python -m scripts.bench.latency` writes docs/latency.svg."""
+"""Finds the peak rate of moves, measures latency at fractions of it, and plots the result in docs/latency.svg."""
 
 import argparse
 import statistics

@@ -1,4 +1,5 @@
-//! Two people who play at a steady pace, to show what other work on the server costs a move.
+//! A latency probe: two players who move at a steady pace, to show how other load on the server slows a move.
+//! `bot_games` and `stored_games` share it.
 
 use std::time::{Duration, Instant};
 
@@ -7,15 +8,18 @@ use oxo_client::{Connection, Login, ServerUrl, Update};
 use oxo_protocol::{Create, Join, Play, Request, State, Status};
 use rand::seq::IteratorRandom;
 
+/// How long each measurement lasts.
 pub(crate) const PHASE_DURATION: Duration = Duration::from_secs(10);
 const MOVE_INTERVAL: Duration = Duration::from_millis(5);
 
+/// Prints the median, the 99th percentile and the maximum of `times`.
 pub(crate) fn print_latencies(label: &str, mut times: Vec<Duration>) {
     times.sort();
     let [median, p99, max] = [50, 99, 100].map(|percent| times[(times.len() - 1) * percent / 100]);
     println!("{label}: {} moves, median {median:.2?}, p99 {p99:.2?}, slowest {max:.2?}", times.len());
 }
 
+/// Builds the request for a game of five in a row on 15×15, against the level `opponent` if one is given.
 pub(crate) fn create_request(opponent: Option<&str>) -> Request {
     let mut create = Create::default();
     (create.size, create.k, create.opponent) = (Some(15), Some(5), opponent.map(String::from));
@@ -28,7 +32,7 @@ pub(crate) fn random_move(state: &State) -> Result<Request> {
     Ok(Request::Move(Play::new(state.room, state.seq, at.row.into(), at.col.into())))
 }
 
-/// Waits until the room has gone past `seen`, and it is this player's turn or the game is over.
+/// Waits for a state newer than `seen` in which it is this player's turn or the game is over.
 pub(crate) async fn wait_for_turn(connection: &mut Connection, seen: &State) -> Result<State> {
     loop {
         if let Update::Room { state, .. } = connection.next().await?
@@ -40,7 +44,8 @@ pub(crate) async fn wait_for_turn(connection: &mut Connection, seen: &State) -> 
     }
 }
 
-/// From each move's sending to the opponent's receipt.
+/// Plays random games for [`PHASE_DURATION`], and returns the time from sending each move until the opponent received
+/// it.
 pub(crate) async fn time_moves(server: &ServerUrl) -> Result<Vec<Duration>> {
     let login = Login::guest("Person");
     let mut players =

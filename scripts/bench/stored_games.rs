@@ -1,8 +1,9 @@
-//! What stored games cost lists, profiles and the leaderboard, and what those cost a move.
+//! Measures how the number of stored games affects queries for lists, profiles and leaderboards, and how those queries
+//! affect a move's latency.
 //!
-//! `cargo run --release --example stored_games -- target/release/oxo FOLDER`
+//! Run `cargo run --release --example stored_games -- target/release/oxo FOLDER`.
 //!
-//! The first run fills FOLDER with two databases by playing real games over sockets, and later runs use them again.
+//! The first run creates two databases in FOLDER by playing real games over sockets. Later runs reuse them.
 
 mod probe;
 
@@ -21,14 +22,18 @@ use tokio::task::JoinSet;
 
 use probe::{PHASE_DURATION, print_latencies, time_moves};
 
+/// The number of games in the small database and in the large one.
 const GAME_COUNTS: [usize; 2] = [100_000, 1_000_000];
-/// Each pair of new players has this many games. In every tenth pair, one is the same champion.
+/// How many games each pair of new players plays. In every tenth pair one player is "Champion", who thereby gets a long
+/// history to query.
 const GAMES_PER_PAIR: usize = 20;
 const CONCURRENT_PAIRS: usize = 200;
+/// How many times each query is timed on each database.
 const ROUNDS: usize = 300;
-/// The pace of those who browse beside a game: 500 requests a second.
+/// The interval between the queries that are sent during the probe's games: 500 requests a second.
 const BROWSE_INTERVAL: Duration = Duration::from_millis(2);
 
+/// An `oxo serve` child process and its URL.
 struct Server(Child, ServerUrl);
 
 #[tokio::main(worker_threads = 1)]
@@ -71,7 +76,7 @@ impl Server {
     }
 }
 
-/// With SIGTERM, so that the database is left as one file.
+/// Stops the server with SIGTERM, so that it shuts down cleanly and leaves the database as a single file.
 impl Drop for Server {
     fn drop(&mut self) {
         let _ = Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status();
@@ -83,6 +88,7 @@ fn request(message: Value) -> Request {
     ClientMessage::decode(&message.to_string()).expect("the benchmark's requests are valid").request
 }
 
+/// Adds `games` finished games to the server's database.
 async fn fill(server: Server, tokens: &TokenFile, games: usize) -> Result<()> {
     let mut champion =
         Connection::open(server.1.clone(), &Login::guest("Champion").with_tokens(tokens.load()?)).await?;
@@ -104,7 +110,7 @@ async fn fill(server: Server, tokens: &TokenFile, games: usize) -> Result<()> {
     futures::future::try_join_all(workers).await.map(drop)
 }
 
-/// Short rated games, half of them listed, each in a room of its own.
+/// Plays short rated games, each in a new room. Half of them are listed in the lobby.
 async fn play_series(mut players: [Connection; 2]) -> Result<()> {
     for game in 0..GAMES_PER_PAIR {
         let create =
@@ -137,7 +143,8 @@ fn queries() -> [(&'static str, Value); 9] {
     ]
 }
 
-/// The servers take turns, so that noise on the machine falls on both.
+/// Prints the median time of each query on both servers. The requests alternate between them, so that noise on the
+/// machine affects both equally.
 async fn compare_query_times(servers: &[Server], champion: &Login) -> Result<()> {
     let open = servers.iter().map(|server| Connection::open(server.1.clone(), champion));
     let mut connections = futures::future::try_join_all(open).await?;
@@ -157,7 +164,7 @@ async fn compare_query_times(servers: &[Server], champion: &Login) -> Result<()>
     Ok(())
 }
 
-/// Returns how many requests it made.
+/// Sends all the queries at a steady rate for one phase, and returns how many it sent.
 async fn browse(url: ServerUrl, champion: Login) -> Result<usize> {
     let mut browsers = JoinSet::new();
     for (_, query) in queries() {

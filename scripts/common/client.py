@@ -18,12 +18,13 @@ class Client:
 
     @staticmethod
     async def open(server: Server, token: str = "") -> "Client":
+        """Connects and says `hello`, as the player with this token or else as a new guest."""
         client = Client(await connect(f"ws://{server.address}/ws", proxy=None, max_queue=None, close_timeout=1))
         client.token = (await client.request_ok("hello", v=1, name="Trial", token=token or None))["token"]
         return client
 
     async def request(self, kind: str, **fields: object) -> Message:
-        """Skips whatever comes before the reply."""
+        """Sends a request and returns its reply. Messages that arrive before the reply are discarded."""
         self.last_id += 1
         await self.socket.send(json.dumps({"type": kind, "id": self.last_id, **fields}))
         while True:
@@ -32,10 +33,11 @@ class Client:
                 return message
 
     async def request_ok(self, kind: str, **fields: object) -> Message:
+        """Like `request`, but fails if the reply is an error."""
         reply = await self.request(kind, **fields)
         assert reply["type"] != "error", f"{kind} {fields} got {reply}"
         return reply
 
     def abort(self) -> None:
-        """With no closing handshake."""
+        """Drops the connection without a closing handshake."""
         self.socket.transport.abort()

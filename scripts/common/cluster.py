@@ -1,4 +1,4 @@
-"""A PostgreSQL, a NATS server and some nodes of the trial's own, on loopback."""
+"""Runs a temporary cluster on loopback: PostgreSQL, a NATS server and several oxo nodes. It works only on Linux."""
 
 import asyncio
 import os
@@ -15,9 +15,9 @@ from pathlib import Path
 
 from scripts.common.server import Server
 
-# Debian keeps them off the PATH.
+# Debian installs the PostgreSQL and NATS servers outside the default PATH.
 PATH = os.pathsep.join([*glob("/usr/lib/postgresql/*/bin"), "/usr/sbin", os.environ["PATH"]])
-# PostgreSQL will not run as root.
+# PostgreSQL refuses to run as root.
 USER = "nobody" if os.geteuid() == 0 else None
 
 
@@ -33,6 +33,8 @@ def free_port() -> int:
 
 
 class Service:
+    """A PostgreSQL or NATS process. `kill_signal` is the signal that stops it as a crash would."""
+
     process: asyncio.subprocess.Process
 
     def __init__(self, url: str, folder: str, command: list[str], kill_signal: signal.Signals) -> None:
@@ -44,16 +46,18 @@ class Service:
         )
 
     async def kill(self) -> None:
+        """Crashes the service. It is resumed first, in case it is frozen."""
         self.signal(signal.SIGCONT)
         self.process.send_signal(self.kill_signal)
         await self.process.wait()
 
     def processes(self) -> list[int]:
-        """PostgreSQL has one for each connection."""
+        """Returns the ids of the service's process and its children. PostgreSQL has a child for each connection."""
         children = Path(f"/proc/{self.process.pid}/task/{self.process.pid}/children").read_text()
         return [self.process.pid, *map(int, children.split())]
 
     def signal(self, number: signal.Signals) -> None:
+        """Signals the main process first, so that a frozen one forks no more children, and then all of them."""
         self.process.send_signal(number)
         for process in self.processes():
             os.kill(process, number)
@@ -66,12 +70,14 @@ class Cluster:
     nodes: list[Server]
 
     def sql(self, query: str) -> list[list[str]]:
+        """Runs a query with psql, and returns its rows as text."""
         output = subprocess.check_output([find_program("psql"), "-XAtF\t", "-c", query, self.postgres.url], text=True)
         return [line.split("\t") for line in output.splitlines()]
 
 
 @asynccontextmanager
 async def running_cluster(nodes: int) -> AsyncIterator[Cluster]:
+    """Runs a cluster with this many nodes and no rate limits, and kills all its processes on exit."""
     async with AsyncExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         shutil.chown(folder, USER or os.geteuid())

@@ -1,4 +1,4 @@
-"""A server of the trial's own on loopback, and a client for it."""
+"""Runs `oxo serve` as a child process on loopback."""
 
 import asyncio
 import tempfile
@@ -10,6 +10,8 @@ from scripts.common.paths import OXO
 
 
 class Server:
+    """One server process, which can be killed and started again on the same database."""
+
     process: asyncio.subprocess.Process
 
     def __init__(self, database: str, flags: tuple[str, ...]) -> None:
@@ -18,7 +20,7 @@ class Server:
         self.address = "127.0.0.1:0"
 
     async def start(self) -> None:
-        """On the port that it had before, if it had one."""
+        """Starts the server and waits until it listens. A restart uses the same port as before."""
         flags = ("--listen", self.address, "--db", self.database, "--log", "warn", *self.flags)
         self.process = await asyncio.create_subprocess_exec(OXO, "serve", *flags, stdout=asyncio.subprocess.PIPE)
         assert self.process.stdout
@@ -38,12 +40,14 @@ class Server:
             return {name: float(value) for name, value in samples}
 
     async def check(self) -> bool:
+        """Runs `oxo check` on the server's database, and returns whether it found no fault."""
         check = await asyncio.create_subprocess_exec(OXO, "check", "--db", self.database)
         return await check.wait() == 0
 
 
 @asynccontextmanager
 async def running_server(*flags: str) -> AsyncIterator[Server]:
+    """Runs a server with these extra flags on a temporary SQLite database, and kills it on exit."""
     with tempfile.TemporaryDirectory() as folder:
         server = Server(f"{folder}/oxo.db", flags)
         await server.start()

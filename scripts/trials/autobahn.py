@@ -1,4 +1,4 @@
-"""The Autobahn suite's cases 1 to 7: `python -m scripts.trials.autobahn PYTHON2`, where that Python has `autobahntestsuite`."""
+"""Runs sections 1 to 7 of the Autobahn WebSocket conformance suite against a server."""
 
 import argparse
 import asyncio
@@ -8,8 +8,9 @@ from pathlib import Path
 
 from scripts.common.server import running_server
 
-# The suite wants each message echoed, and oxo answers each with one `error`. So it is told to look at where a message
-# comes, and not at what it holds. Pongs, their order and close codes are judged as ever.
+# The suite expects an echo of each message, but oxo answers each with one `error`. This Python 2 program patches the
+# suite to compare the position of each reply and not its content. Pongs, their order and close codes are checked as
+# usual.
 SUITE = """
 from autobahntestsuite import wstest
 from autobahntestsuite.case.case import Case
@@ -18,7 +19,7 @@ blur = lambda events: [event[:1] if event[0] == "message" else event for event i
 Case.compare = lambda self, one, other: compare(self, blur(one), blur(other))
 wstest.run()
 """
-# These send 64 KiB or more in one message.
+# These cases send a message of 64 KiB or more, which is over oxo's limit. The server must close with code 1009.
 TOO_LONG = {f"1.{kind}.{case}" for kind in (1, 2) for case in (6, 7, 8)} | {"7.1.6"}
 PASSES = {"OK", "NON-STRICT", "INFORMATIONAL"}
 

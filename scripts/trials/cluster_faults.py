@@ -1,4 +1,8 @@
-"""Kills, freezes and restarts nodes, PostgreSQL and NATS under load: `python -m scripts.trials.cluster_faults [ROUNDS]`."""
+"""Restarts, kills and freezes a cluster's nodes, PostgreSQL and NATS while games are played.
+
+It fails if anything that a client received disagrees with the stored logs. For each fault it prints the longest time
+that a game stalled.
+"""
 
 import argparse
 import asyncio
@@ -20,21 +24,22 @@ from scripts.trials.history import History
 CONCURRENT_GAMES = 30
 SIZE = 15
 SETTINGS = {"size": SIZE, "k": 5, "rated": True, "clock": {"initial_ms": 600_000}}
+# The pause before each move and between retries.
 PAUSE_SECONDS = 0.05
-# Longer than a lease.
+# This is longer than a node's lease, so the other nodes declare a killed or frozen node dead.
 OUTAGE_SECONDS = 7
-# How long a client waits for a silent node before it tries another.
+# After this much silence a client pings its node. If the pong takes as long again, it reconnects to a random node.
 SILENCE_TIMEOUT_SECONDS = 1.5
 
 
 @dataclass
 class FailoverClient:
-    """One socket at a time, on any node. It moves whenever it has the turn."""
+    """A player or spectator that reconnects to a random node after any failure, and moves whenever it is its turn."""
 
     cluster: Cluster
     history: History
     token: str
-    # When each of its table's moves was acknowledged.
+    # When each move was acknowledged. All the clients of a game share this list.
     ack_times: list[float]
     client: Client | None = None
     received: list[Message] = field(default_factory=list)
@@ -49,7 +54,7 @@ class FailoverClient:
         return self.client
 
     async def request(self, kind: str, **fields: object) -> Message:
-        """Sends it again, as it was, until it has an answer."""
+        """Sends a request, and retries it unchanged until the reply is something other than `unavailable`."""
         while True:
             try:
                 if not self.client:
@@ -64,6 +69,7 @@ class FailoverClient:
             await asyncio.sleep(PAUSE_SECONDS)
 
     async def exchange(self, kind: str, **fields: object) -> Message:
+        """Sends a request once, and returns its reply."""
         client = await self.connect()
         client.last_id += 1
         await client.socket.send(json.dumps({"type": kind, "id": client.last_id, **fields}))
@@ -72,7 +78,10 @@ class FailoverClient:
         return message
 
     async def receive(self, client: Client) -> Message:
-        """A node that still answers pings is waited for."""
+        """Returns the next message, after recording it and applying it to the room's state.
+
+        It waits for as long as the node answers pings.
+        """
         while True:
             try:
                 message: Message = json.loads(await asyncio.wait_for(client.socket.recv(), SILENCE_TIMEOUT_SECONDS))
@@ -95,6 +104,7 @@ class FailoverClient:
         self.client = None
 
     async def play(self, room: str) -> None:
+        """Follows a game until it ends."""
         await self.request("watch", room=room)
         while self.state["status"] != "finished":
             if self.state["turn"] in self.state["you"]:
@@ -125,7 +135,10 @@ class FailoverClient:
 
 
 async def play_games(cluster: Cluster, history: History, ack_times: list[float]) -> None:
-    """Two players and a spectator. The first player has a second socket, whose moves race with the other's."""
+    """Plays one game after another, with two players and a spectator.
+
+    The first player has a second socket, so that two moves race for each of that player's turns.
+    """
     first, second, spectator = (FailoverClient(cluster, history, "", ack_times) for _ in range(3))
     await first.request("ping")
     clients = [first, second, spectator, FailoverClient(cluster, history, first.token, ack_times)]
@@ -178,7 +191,7 @@ async def main(rounds: int) -> None:
                 for a, b in pairwise(ack_times[start:])
             )
             pauses[f"{fault.__name__} {name}"].append(max(gaps))
-            # Until then no node takes another for dead.
+            # For a while after a NATS outage no node declares another dead, so the next fault waits for that to pass.
             await asyncio.sleep(5 if name == "NATS" and fault != restart else 0)
         for game in games:
             game.cancel()

@@ -1,4 +1,4 @@
-"""Holds all that clients were told against the stored logs."""
+"""Checks everything that clients received against the rooms' logs in PostgreSQL, for `cluster_faults`."""
 
 import json
 from collections import defaultdict
@@ -7,17 +7,21 @@ from dataclasses import dataclass, field
 from scripts.common.client import Message
 from scripts.common.cluster import Cluster
 
+# A room's stored events in order, each as its kind and its fields.
 Log = list[tuple[str, Message]]
 
 
 @dataclass
 class History:
-    # For each socket, every state and event that it got, in order.
+    """What the clients saw during a trial."""
+
+    # For each socket, every state and event that it received, in order.
     sockets: list[list[Message]] = field(default_factory=list)
-    # Each `move` that got an `ok`, with the seat that sent it and that reply's `seq`.
+    # Each `move` request that got an `ok`, with the seat that sent it and the `seq` of the reply.
     acknowledged: list[tuple[Message, int, int]] = field(default_factory=list)
 
     def verify(self, cluster: Cluster) -> None:
+        """Fails if a log has a gap, a move is lost or doubled, or a game was not counted exactly once."""
         logs: dict[str, Log] = defaultdict(list)
         query = "SELECT id, events.seq, event FROM events JOIN rooms ON position = room ORDER BY room, events.seq"
         for room, seq, event in cluster.sql(query):
@@ -40,6 +44,7 @@ class History:
 
 
 def verify_socket(received: list[Message], logs: dict[str, Log]) -> None:
+    """Fails unless the socket received the stored events in order, with no gap but those that a state filled."""
     last_seq: dict[str, int] = defaultdict(int)
     for message in received:
         room, seq = message["room"], message["seq"]

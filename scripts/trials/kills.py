@@ -1,4 +1,4 @@
-"""`kill -9` under load, again and again: `python -m scripts.trials.kills [KILLS]`. It fails if an acknowledged move is lost."""
+"""Repeatedly kills a server with SIGKILL under load, and fails if an acknowledged move is lost."""
 
 import argparse
 import asyncio
@@ -12,21 +12,24 @@ from scripts.common.server import Server, running_server
 
 CONCURRENT_GAMES = 40
 SIZE = 20
-# With K = 20, row by row, no line is complete before the last row.
+# The board is filled row by row with K = 20, and play stops before the last row, where a line could be completed.
 MOVES_PER_GAME = SIZE * (SIZE - 1)
 
 
 @dataclass
 class Pair:
-    """Two players who move as fast as they can, and remember what they were promised."""
+    """Two players who move as fast as they can, and remember which moves the server acknowledged."""
 
     tokens: list[str] = field(default_factory=lambda: ["", ""])
-    # For each room, how many of its moves were acknowledged. The last is the one being played.
+    # The number of acknowledged moves in each room. The last room is the one being played.
     acknowledged: dict[str, int] = field(default_factory=dict)
+    # The move that is waiting for its reply. It is sent again after a restart.
     unanswered: Message | None = None
+    # How many moves were committed just before a kill, so that their reply never arrived.
     stored_but_unanswered: int = 0
 
     async def play(self, server: Server) -> None:
+        """Connects both players, and plays until the server is killed."""
         seats = []
         try:
             for seat in (0, 1):
@@ -41,6 +44,7 @@ class Pair:
                 client.abort()
 
     async def play_game(self, seats: list[Client]) -> None:
+        """Plays or resumes a game. The idempotency key makes `create` return the same room after a restart."""
         finished = sum(count == MOVES_PER_GAME for count in self.acknowledged.values())
         room = (await seats[0].request_ok("create", size=SIZE, key=f"game {finished}"))["room"]
         state = await seats[1].request_ok("join", room=room)
@@ -54,6 +58,7 @@ class Pair:
             self.acknowledged[room] = count = count + 1
 
     def verify(self, state: Message) -> None:
+        """Fails unless the room has every acknowledged move in order, and at most the unanswered move besides."""
         cells = [move["row"] * SIZE + move["col"] for move in state["moves"]]
         acknowledged = self.acknowledged[state["room"]]
         at_most = acknowledged + (self.unanswered is not None and self.unanswered["room"] == state["room"])

@@ -1,4 +1,4 @@
-"""Breaks the code in several ways, in a copy of it, and shows that the simulation catches each."""
+"""Puts bugs into a copy of the source, one at a time, and fails unless the simulation catches each of them."""
 
 import argparse
 import os
@@ -13,6 +13,7 @@ COPY = ROOT / "target/mutated"
 
 APPEND = "self.world.append(Append::new(&table.room, table.hold, entries)).await?;"
 ANNOUNCE = "self.audience.announce(&frames, table.room.seq(), unless);"
+# Each bug's name, with the file to patch, the text to find there exactly once, and the text to put in its place.
 MUTATIONS = {
     "tell before the commit": ("server/src/actor/mod.rs", f"{APPEND}\n        {ANNOUNCE}", f"{ANNOUNCE} {APPEND}"),
     "take a failed commit for done": ("server/src/actor/mod.rs", APPEND, f"let _ = {APPEND.replace('?', '')}"),

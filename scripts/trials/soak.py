@@ -1,4 +1,7 @@
-"""Connections and rooms come and go: `python -m scripts.trials.soak [MINUTES]`. It fails if memory does not level off."""
+"""A soak test: opens and abandons connections, rooms and tournaments for a long time.
+
+It fails if the server's memory does not level off, or if anything is left over after the clients have gone.
+"""
 
 import argparse
 import asyncio
@@ -11,12 +14,13 @@ from scripts.common.client import Client
 from scripts.common.server import Server, running_server
 
 SESSIONS_PER_SECOND = 15
-# What the last sixth of the run may use, against the third sixth. By then SQLite's caches have filled.
+# The most that memory may grow from the third sixth of the run, when SQLite's caches are full, to the last sixth.
 MAX_GROWTH = 1.05
 EXPIRY = "room-expiry=20s,guest-expiry=40s,tournament-expiry=40s"
 
 
 async def run_session(server: Server) -> None:
+    """Connects two clients, runs a random scenario, and then closes or drops each connection."""
     ada, bo = await Client.open(server), await Client.open(server)
     try:
         await random.choice([game, game, invitation, quick_match, computer, tournament, bad_requests])(ada, bo)
@@ -26,7 +30,7 @@ async def run_session(server: Server) -> None:
 
 
 async def game(ada: Client, bo: Client) -> None:
-    """To its end, or until they wander off."""
+    """Plays a game to its end, or abandons it after two moves."""
     room = (await ada.request_ok("create", listed=True, rated=True, clock={"initial_ms": 5000}))["room"]
     seq = (await bo.request_ok("join", room=room))["seq"]
     await bo.request_ok("chat", room=room, text="hello")
@@ -35,7 +39,7 @@ async def game(ada: Client, bo: Client) -> None:
 
 
 async def invitation(ada: Client, bo: Client) -> None:
-    """Nobody joins, or somebody leaves in the middle of joining."""
+    """Opens a room that never fills, and sends a `join` without waiting for the reply."""
     room = (await ada.request_ok("create", size=9, players=3, listed=True))["room"]
     await bo.request_ok("lobby", follow=True)
     await bo.socket.send(f'{{"type":"join","room":"{room}"}}')
@@ -63,6 +67,7 @@ async def tournament(ada: Client, bo: Client) -> None:
 
 
 async def bad_requests(ada: Client, bo: Client) -> None:
+    """Watches a room that does not exist, reads the leaderboard, and sends a message that is over the size limit."""
     await ada.request("watch", room=f"{random.getrandbits(32):08x}")
     await ada.request_ok("leaderboard")
     await bo.socket.send(" " * 20_000)
@@ -73,6 +78,7 @@ def resident_kib(server: Server) -> int:
 
 
 def gauges(server: Server) -> dict[str, int]:
+    """Returns the metrics that must go back to their idle values when all the clients have gone."""
     metrics = server.metrics()
     return {
         name: int(metrics[f"oxo_{name}"]) for name in ("sockets", "rooms", "tournaments", "players", "panics_total")
@@ -80,7 +86,7 @@ def gauges(server: Server) -> dict[str, int]:
 
 
 async def main(minutes: float) -> None:
-    # The limits for addresses are raised and not lifted, so that their tables are part of the trial.
+    # The per-address rate limits are raised instead of switched off, so that their tables' memory is tested too.
     raised_limits = ",".join(
         f"{name}-per-address=100000/1m" for name in ("dials", "identities", "invitations", "changes")
     )

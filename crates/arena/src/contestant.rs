@@ -1,4 +1,4 @@
-//! One side of a match.
+//! One side of a match: a built-in level, or an external Gomocup engine.
 
 use std::time::{Duration, Instant};
 
@@ -7,9 +7,10 @@ use oxo_engine::{Budget, Engine, Level};
 use oxo_gomocup::{Allowance, Outside};
 use oxo_rules::{Coord, Game};
 
-/// With a limit of nodes, the time only guards against a hang.
+/// The time limit for a move when the search has a node limit. It only guards against an engine that hangs.
 const TIMEOUT_WITH_NODE_LIMIT: Duration = Duration::from_secs(30);
 
+/// An engine, with its limits for each move.
 pub struct Contestant {
     kind: Kind,
     allowance: Allowance,
@@ -21,6 +22,8 @@ enum Kind {
 }
 
 impl Contestant {
+    /// Creates the built-in level called `name`. If there is none, runs `name` as the command of a Gomocup engine. A
+    /// node limit, if given, replaces `time`.
     pub fn new(name: &str, time: Duration, nodes: Option<u64>) -> Result<Self> {
         let kind = match name.parse() {
             Ok(level) => Kind::BuiltIn(level, Engine::default()),
@@ -39,6 +42,7 @@ impl Contestant {
         matches!(self.kind, Kind::External(_))
     }
 
+    /// Tells an external engine that the next move belongs to a new game.
     pub(crate) fn new_game(&mut self) {
         if let Kind::External(engine) = &mut self.kind {
             engine.forget_game();

@@ -35,7 +35,8 @@ pub fn play_match(
     Ok(score)
 }
 
-/// A's points, when it has the seat `side`.
+/// Plays `game` to its end, with A in the seat `seat_of_a`. Returns A's points: 1 for a win, 0.5 for a draw and 0 for a
+/// loss.
 fn play_game(contestants: &mut [Contestant; 2], mut game: Game, seat_of_a: usize, seed: u64) -> Result<f64> {
     contestants.iter_mut().for_each(Contestant::new_game);
     while let Some(seat) = game.turn() {

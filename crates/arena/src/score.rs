@@ -1,13 +1,13 @@
-//! A match's result, and the difference in strength that it suggests.
+//! A match's result, and the Elo difference that it implies.
 
 use std::fmt;
 
 use serde_json::{Value, json};
 
-/// Standard errors on each side of a 95% interval.
+/// The half-width of a 95% confidence interval, in standard errors.
 const Z_95: f64 = 1.96;
 
-/// A's points in each game. Two in a row share an opening.
+/// Contestant A's points in each game, in order of play. Each consecutive pair of games shares an opening.
 #[derive(Default)]
 pub struct Score(Vec<f64>);
 
@@ -16,12 +16,12 @@ impl Score {
         self.0.push(points);
     }
 
-    /// "+12 =3 -5"
+    /// Formats A's wins, draws and losses, as in `+12 =3 -5`.
     pub fn tally(&self) -> String {
         format!("+{} ={} -{}", self.count(1.0), self.count(0.5), self.count(0.0))
     }
 
-    /// An Elo figure that is infinite is `null`.
+    /// Returns the result as JSON. An infinite Elo difference, as after a clean sweep, is `null`.
     pub fn json(&self) -> Value {
         json!({
             "wins": self.count(1.0), "draws": self.count(0.5), "losses": self.count(0.0), "score": self.mean(),
@@ -33,12 +33,15 @@ impl Score {
         self.0.iter().filter(|&&it| it == points).count()
     }
 
+    /// A's average points per game, from 0 to 1.
     fn mean(&self) -> f64 {
         self.0.iter().sum::<f64>() / self.0.len() as f64
     }
 
-    /// The two games of an opening are not independent, so a pair is one sample. Two imagined pairs, one won and one
-    /// lost, keep a short or one-sided match from looking certain.
+    /// Returns the 95% confidence interval of [`Self::mean`].
+    ///
+    /// The two games of an opening are not independent, so each pair counts as one sample. Two pseudo-samples, one won
+    /// and one lost, keep a short or one-sided match from looking certain.
     fn confidence_interval(&self) -> [f64; 2] {
         let pairs: Vec<f64> = self.0.chunks(2).map(|pair| pair.iter().sum::<f64>() / 2.0).chain([0.0, 1.0]).collect();
         let (count, pair_mean) = (pairs.len() as f64, pairs.iter().sum::<f64>() / pairs.len() as f64);
@@ -51,6 +54,7 @@ impl Score {
     }
 }
 
+/// Converts an average score to an Elo difference.
 fn elo(mean: f64) -> f64 {
     400.0 * (mean / (1.0 - mean)).log10()
 }

@@ -1,4 +1,4 @@
-//! Hints and reviews from the engine, in the protocol's terms.
+//! Implements the server's `Analyst` trait with the engine, and converts the engine's results to the protocol's types.
 
 use std::time::Duration;
 
@@ -9,16 +9,22 @@ use oxo_engine::Review;
 use oxo_protocol::{Fault, Finding, Hint, Verdict};
 use oxo_rules::Game;
 
+/// How long the engine searches for a hint.
 const HINT_TIME: Duration = Duration::from_millis(700);
-/// A review that the server makes takes about this long, and no more than [`MOVE_TIME`] for a move.
+/// The approximate time for a whole review on a server. It is divided equally among the moves.
 const REVIEW_TIME: Duration = Duration::from_secs(4);
+/// The longest that a server's review spends on one move, and the default of `oxo analyze`.
 pub const REVIEW_MOVE_TIME: Duration = Duration::from_millis(200);
 
+/// Computes hints and reviews on a pool of search threads.
 #[derive(Clone)]
 pub struct EngineAnalyst(pub Pool);
 
 impl EngineAnalyst {
-    /// Each move is a piece of work by itself, so that bots get their turns in between.
+    /// Reviews `game`, and calls `on_progress` with the number of steps left after each one. Returns `None` if the
+    /// engine panicked.
+    ///
+    /// Each move is a separate job for the pool, so that a long review does not delay the bots' moves.
     pub async fn review(self, game: Game, move_time: Duration, on_progress: impl Fn(usize)) -> Option<Vec<Finding>> {
         let mut review = Review::new(game);
         while review.steps_left() > 0 {

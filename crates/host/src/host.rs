@@ -1,4 +1,4 @@
-//! A server together with its computer opponents, which are ordinary clients of it.
+//! A server together with its computer opponents, which connect to it as ordinary clients.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,12 +12,16 @@ use tokio::task::{JoinHandle, JoinSet};
 
 use crate::analyst::EngineAnalyst;
 
+/// A server that has opened its database and bound its port. [`Host::run`] or [`Host::spawn`] makes it serve.
 pub struct Host {
     server: Server,
+    /// The search threads, which the computer opponents and the analyst share.
     pool: Pool,
 }
 
 impl Host {
+    /// Starts a server with an analyst and with a reserved bot account for each level. Any bots or analyst in `config`
+    /// are replaced.
     pub async fn start(mut config: Config) -> Result<Self, StartError> {
         let name = |level| format!("Computer ({level})").parse().expect("a level's name is short and plain");
         config.bots = Level::ALL.iter().map(|level| (level.to_string(), name(level))).collect();
@@ -26,20 +30,23 @@ impl Host {
         Ok(Self { server: Server::start(config).await?, pool })
     }
 
+    /// The address that the server is bound to.
     pub fn address(&self) -> std::net::SocketAddr {
         self.server.address()
     }
 
-    /// The address as this machine reaches it.
+    /// The URL at which a client on this machine reaches the server, without TLS.
     pub fn url(&self) -> ServerUrl {
         format!("http://{}", self.server.inner_address()).parse().expect("a socket address is a server's address")
     }
 
+    /// Runs the server in a background task.
     pub fn spawn(self) -> HostHandle {
         let (url, (stop, stopped)) = (self.url(), oneshot::channel());
         HostHandle { url, stop, task: tokio::spawn(self.run(async { _ = stopped.await })) }
     }
 
+    /// Serves until `shutdown` completes. The computer opponents stop before the server does.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
         let mut bots = JoinSet::new();
         for (&level, account) in Level::ALL.iter().zip(self.server.bots()) {
@@ -53,7 +60,7 @@ impl Host {
     }
 }
 
-/// A host in the background.
+/// A handle to a [`Host`] that runs in a background task. Dropping it starts the shutdown.
 pub struct HostHandle {
     pub url: ServerUrl,
     stop: oneshot::Sender<()>,
@@ -61,13 +68,15 @@ pub struct HostHandle {
 }
 
 impl HostHandle {
+    /// Shuts the server down, and waits until it has stopped.
     pub async fn stop(self) {
         drop(self.stop);
-        // A server that panicked has said so, and has nothing left to stop.
+        // An error here means that the server panicked, which has already been reported.
         let _ = self.task.await;
     }
 }
 
+/// Plays as the computer opponent of one level. After any error it waits a second and reconnects.
 async fn run_bot(url: ServerUrl, account: BotAccount, thinker: Thinker) {
     let login = Login::bot(&account.level).with_tokens(vec![account.token]);
     let mut duties = Duties::default();

@@ -1,5 +1,8 @@
-//! The server for offline play. The first `oxo play` to need it runs it; the others connect to that one, and one of
-//! them takes over when it exits.
+//! The server for offline play, which all of a user's terminals share.
+//!
+//! The first process that needs the server locks the database and runs the server inside itself. Other processes find
+//! the database locked, and connect to the address of the process that holds the lock. When that process exits they
+//! reconnect, and one of them takes over.
 
 use std::net::Ipv4Addr;
 use std::path::PathBuf;
@@ -12,13 +15,16 @@ use tokio::sync::Mutex;
 
 use crate::host::{Host, HostHandle};
 
-/// How often, and how many times, to look for the address of an owner that is still starting or stopping.
+/// How long to wait before a retry when the database is locked but its holder has no address, because it is still
+/// starting or is stopping.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 const MAX_POLLS: u32 = 100;
 
+/// Finds the offline server for a client, and starts it if no process runs it yet. Clones share one server.
 #[derive(Clone)]
 pub struct OfflineServer {
     database: PathBuf,
+    /// The server, if this process is the one that runs it.
     embedded: Arc<Mutex<Option<HostHandle>>>,
 }
 
@@ -48,7 +54,8 @@ impl Locate for OfflineServer {
         for _ in 0..MAX_POLLS {
             let mut config = Config::new((Ipv4Addr::LOCALHOST, 0).into(), Database::Sqlite(self.database.clone()));
             config.counts_by_name = true;
-            // It listens to this machine alone, and one user has every socket and every seat.
+            // The server listens only on loopback, and every connection belongs to the same user, so rate limits would
+            // only get in the way.
             config.policy.limits = Limits::lifted();
             match Host::start(config).await {
                 Ok(host) => return Ok(embedded.insert(host.spawn()).url.clone()),

@@ -12,6 +12,7 @@ mod linux {
     use anyhow::{Context, Result};
     use rustix::thread::{CpuSet, Pid, sched_getaffinity, sched_setaffinity};
 
+    /// The cores that this process may use, divided between the server and the load generator.
     pub(crate) struct CorePartition {
         server: CpuSet,
         load: CpuSet,
@@ -27,14 +28,15 @@ mod linux {
             Ok(Self { server, load })
         }
 
-        /// Starts a process on the server's core, and moves every thread of this one to the others.
+        /// Calls `spawn` while this thread is pinned to the server's core, so that the child inherits that core. Then
+        /// moves every thread of this process to the other cores.
         pub(crate) fn spawn_pinned<T>(&self, spawn: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
             sched_setaffinity(None, &self.server)?;
             let child = spawn();
             for thread in std::fs::read_dir("/proc/self/task")? {
                 let id = thread?.file_name().to_str().and_then(|id| Pid::from_raw(id.parse().ok()?));
                 match sched_setaffinity(id, &self.load) {
-                    // It has ended meanwhile.
+                    // The thread has exited since the list was read.
                     Err(rustix::io::Errno::SRCH) => {}
                     moved => moved?,
                 }

@@ -1,4 +1,4 @@
-//! A server in a process of its own, and what a process costs.
+//! Runs `oxo serve` as a child process, on loopback and with its rate limits off.
 
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -14,16 +14,19 @@ use crate::affinity::CorePartition;
 use crate::config::{ChildConfig, ChildDatabase};
 use crate::process::Process;
 
+/// A running server process. Dropping this kills it.
 pub(crate) struct ChildServer {
     child: Child,
     launcher: Launcher,
     pub url: ServerUrl,
-    /// From starting the process to its saying that it listens.
+    /// The time from spawning the process until it printed its address.
     pub start_up: Duration,
-    /// After `child`, so that it is deleted after that is killed.
+    /// The temporary database's folder. It is declared after `child`, so that the process is killed before the folder
+    /// is deleted.
     _folder: Option<TempDir>,
 }
 
+/// What it takes to spawn the server, kept for a restart.
 struct Launcher {
     config: ChildConfig,
     database: PathBuf,
@@ -46,7 +49,7 @@ impl ChildServer {
         Ok(Self { child, launcher, url, start_up: started.elapsed(), _folder: folder })
     }
 
-    /// Kills it, and starts it again on the same port and database.
+    /// Kills the server, and starts it again on the same port and database.
     pub(crate) async fn restart(&mut self) -> Result<()> {
         self.child.kill().await?;
         self.child = self.launcher.spawn(self.url.to_string().trim_start_matches("http://")).await?.0;
@@ -68,12 +71,13 @@ fn temporary_folder(parent: &Path) -> Result<TempDir> {
 }
 
 impl Launcher {
+    /// Spawns the server, and waits until it prints its URL.
     async fn spawn(&self, listen: &str) -> Result<(Child, ServerUrl)> {
         let ChildConfig { program, sync_mode, .. } = &self.config;
         let mut command = Command::new(program);
         command.args(["serve", "--listen", listen, "--sync", sync_mode, "--rate-limits", "off", "--log", "warn"]);
         command.args(["--limit", "connections=off", "--db"]).arg(&self.database);
-        // Those are meant for the user's real server.
+        // The `OXO_*` variables configure the user's real server, and must not affect this one.
         for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"OXO_")) {
             command.env_remove(name);
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-/// Its figures are `None` on a system without `/proc`.
+/// A process id. Every reading is `None` on a system without `/proc`.
 #[derive(Clone, Copy)]
 pub(crate) struct Process(pub u32);
 
@@ -11,15 +11,16 @@ impl Process {
         Self(std::process::id())
     }
 
-    /// The time that it has run for, the kernel's work for it included.
+    /// The CPU time used so far, in user and kernel mode together.
     pub(crate) fn cpu_time(self) -> Option<Duration> {
-        /// Linux shows these times in hundredths of a second, whatever its own tick.
+        /// The unit of the times in `/proc/PID/stat`. It does not depend on the kernel's timer frequency.
         const TICK: Duration = Duration::from_millis(10);
         let stat = self.read_proc_file("stat")?;
         let user_and_system = stat.rsplit_once(") ")?.1.split(' ').skip(11).take(2);
         user_and_system.map(|ticks| Some(TICK * ticks.parse().ok()?)).sum()
     }
 
+    /// The resident set size.
     pub(crate) fn resident_bytes(self) -> Option<u64> {
         let status = self.read_proc_file("status")?;
         let kib = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.trim_end_matches("kB");

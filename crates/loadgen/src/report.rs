@@ -1,4 +1,5 @@
-//! A run's figures, as JSON and as a table.
+//! The results of a run. `Serialize` gives the output of `oxo bench --json`, so field names must not change. `Display`
+//! gives the table.
 
 use std::fmt;
 use std::time::Duration;
@@ -9,6 +10,7 @@ use serde::Serialize;
 
 use crate::scheduler::Measurements;
 
+/// Throughput, latency and resource use over one run.
 #[derive(Serialize)]
 pub struct Report {
     rooms: u32,
@@ -20,19 +22,23 @@ pub struct Report {
     seconds: f64,
     moves: u64,
     games: u64,
-    /// Fresh states that sockets got in place of events.
+    /// How many times a socket was sent a full state instead of the events that it had missed.
     resyncs: u64,
     moves_per_second: f64,
-    /// From when a move was due or, with no rate, from its sending.
+    /// The time until the opponent received a move. With a fixed rate it counts from when the move was scheduled, and
+    /// otherwise from when it was sent.
     latency_ms: Latency,
+    /// The time from sending a move until the opponent received it.
     since_sent_ms: Latency,
-    /// How many cores this program kept busy.
+    /// The average number of cores that the load generator kept busy.
     pub(crate) load_cores: Option<f64>,
+    /// The server's resource use. It is known only for a child server, on a system with `/proc`.
     pub(crate) server: Option<ServerCost>,
-    /// From the kill to a move in every room.
+    /// The time from killing the server until every room had played another move.
     pub(crate) restart_seconds: Option<f64>,
 }
 
+/// Latency percentiles, in milliseconds.
 #[derive(Serialize)]
 struct Latency {
     p50: f64,
@@ -41,12 +47,15 @@ struct Latency {
     max: f64,
 }
 
+/// The server's use of CPU and memory.
 #[derive(Serialize)]
 pub(crate) struct ServerCost {
+    /// The average number of cores that the server kept busy.
     cores: f64,
     cpu_us_per_move: f64,
-    /// The same time, shared out over every socket that got a move.
+    /// The CPU time for a move, divided by the number of sockets that receive each move.
     cpu_us_per_delivery: f64,
+    /// The growth in resident memory over the idle server, divided by the number of sockets.
     kib_per_socket: f64,
     idle_mib: f64,
     start_up_ms: f64,

@@ -1,4 +1,4 @@
-//! One room: two players who move at random and always want a rematch, and their spectators.
+//! The clients of one room: two players, who move at random and start a rematch after each game, and the spectators.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -19,6 +19,7 @@ const CONCURRENT_CONNECTS: usize = 32;
 /// How long a request may go unanswered before the run fails.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(60);
 
+/// The settings that all the rooms of a run share.
 pub(crate) struct RoomConfig {
     pub servers: Vec<ServerUrl>,
     pub access_code: Option<Token>,
@@ -28,24 +29,26 @@ pub(crate) struct RoomConfig {
 }
 
 pub(crate) struct Room {
+    /// The room's index in the run, which decides the server of each socket.
     number: usize,
     id: RoomId,
-    /// The two players, and then the spectators.
+    /// The sockets of the two players, in seat order, followed by those of the spectators.
     sockets: Vec<Socket>,
+    /// A local copy of the game, which tells whose turn it is and when the game is over.
     game: Game,
-    /// The cells that are left, in the order of play.
+    /// The empty cells, shuffled. Each move takes the last one.
     cells: Vec<Coord>,
     first_to_move: Seat,
 }
 
-/// When a move was sent, and when the opponent had it.
+/// When a move was sent, and when the opponent received it.
 pub(crate) struct MoveTiming {
     pub sent: Instant,
     pub arrived: Instant,
 }
 
 impl RoomConfig {
-    /// With several servers, a room's two players are on different ones.
+    /// Picks the server for one socket. With several servers, a room's two players connect to different ones.
     fn server_of(&self, room_number: usize, socket: usize) -> &ServerUrl {
         &self.servers[(room_number + socket) % self.servers.len()]
     }
@@ -58,6 +61,7 @@ impl RoomConfig {
 }
 
 impl Room {
+    /// Creates a room on the server, and connects its players and spectators.
     pub(crate) async fn open(config: &RoomConfig, number: usize, progress: &ProgressBar) -> Result<Self> {
         let mut create = Create::default();
         (create.size, create.k, create.clock) =
@@ -82,7 +86,8 @@ impl Room {
         Ok(opened)
     }
 
-    /// Makes one move, and returns when everyone in the room has it and the next can follow.
+    /// Plays one move, and returns when every socket in the room has received it. If the move ends the game, this also
+    /// starts the rematch.
     pub(crate) async fn play_move(&mut self) -> Result<MoveTiming> {
         let seat = self.game.turn().expect("a game that is over is followed by another");
         let at = self.cells.pop().expect("a game that is not over has an empty cell");
@@ -114,8 +119,8 @@ impl Room {
         try_join_all(self.sockets.iter_mut().map(Socket::send_keepalive)).await.map(drop)
     }
 
-    /// After a restart: closes every socket now, which frees its port. In the future that it returns, they all connect
-    /// again at once, find the room as they left it, and hear the next move.
+    /// Closes every socket immediately, which frees its local port, and returns a future that reconnects them all at
+    /// once. The future fails if the room has lost or gained an event, and completes after one more move.
     pub(crate) fn reconnect(mut self, config: Arc<RoomConfig>) -> impl Future<Output = Result<Self>> {
         let (number, room, sessions) =
             (self.number, self.id, Vec::from_iter(self.sockets.drain(..).map(Socket::disconnect)));
@@ -141,6 +146,7 @@ impl Room {
         }
     }
 
+    /// Offers and accepts a rematch. `ended` is the sequence number of the event that ended the game.
     async fn rematch(&mut self, ended: Seq) -> Result<()> {
         let (room, what) = (self.id, OfferKind::Rematch);
         self.sockets[0].request(Request::Offer(Offer::new(room, ended, what))).await?;
@@ -151,6 +157,7 @@ impl Room {
         self.sync_all_sockets(self.sockets[1].seq).await
     }
 
+    /// Reads each socket until it has received the event `seq`.
     async fn sync_all_sockets(&mut self, seq: Seq) -> Result<()> {
         for socket in &mut self.sockets {
             socket.read_until(seq).await?;

@@ -1,4 +1,4 @@
-//! All the rooms of a run, and the pace at which they play.
+//! Runs all the rooms, decides when each one moves, and records the latencies.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -14,23 +14,29 @@ use tokio::time::timeout;
 
 use crate::room::{MoveTiming, Room, RoomConfig};
 
-/// How many rooms are being opened at a time.
+/// The most rooms that are being opened at once.
 const CONCURRENT_ROOM_OPENS: usize = 64;
-/// How long a room waits for its next move before its sockets show that they are alive.
+/// How often a room's sockets send a keepalive, so that the server does not drop them between moves.
 const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(20);
 
+/// Owns the rooms through the phases of a run: opening, playing, and reconnecting after a restart.
 pub(crate) struct Scheduler {
     config: Arc<RoomConfig>,
     rooms: Vec<Room>,
     new_bar: fn(u64) -> ProgressBar,
 }
 
-/// Times are in microseconds, until the opponent had the move.
+/// What was measured while the rooms played.
 #[derive(Clone)]
 pub(crate) struct Measurements {
+    /// Microseconds from sending each move until the opponent received it.
     pub since_sent: Histogram<u64>,
+    /// Microseconds from when each move was scheduled until the opponent received it. This includes any time that the
+    /// move waited for the room's previous one.
     pub since_due: Histogram<u64>,
+    /// How many games were finished.
     pub games: u64,
+    /// How many times a socket was sent a full state instead of the events that it had missed.
     pub resyncs: u64,
     pub elapsed: Duration,
 }
@@ -43,7 +49,8 @@ impl Scheduler {
         Ok(Self { config: Arc::new(config), rooms, new_bar })
     }
 
-    /// At a `rate`, every move that falls due within `time` is made, however late that ends.
+    /// Plays in every room. With a `rate`, every move that is scheduled within `duration` is played, even if that takes
+    /// longer.
     pub(crate) async fn play(&mut self, rate: Option<u32>, duration: Duration) -> Result<Measurements> {
         let new_histogram = || Histogram::new(3).expect("three digits are within its range");
         let measurements = Measurements {
@@ -67,7 +74,7 @@ impl Scheduler {
             tasks.spawn(play_room(room, pace, Arc::clone(&measurements)));
         }
         if let Some(rate) = rate {
-            // A thread of its own, as the runtime's timers are up to a millisecond late.
+            // This needs its own thread, because Tokio's timers fire up to a millisecond late.
             std::thread::Builder::new().spawn(move || send_due_times(&due_senders, rate, duration))?;
         }
         let (bar, mut redraw) = ((self.new_bar)(duration.as_secs()), tokio::time::interval(Duration::from_millis(250)));
@@ -86,7 +93,7 @@ impl Scheduler {
         Ok(Measurements { elapsed: started.elapsed().max(duration), ..measurements.lock().clone() })
     }
 
-    /// Returns when every room has had a move on new sockets.
+    /// Reconnects every socket after a server restart, and returns when every room has played one more move.
     pub(crate) async fn reconnect(&mut self) -> Result<()> {
         let bar = (self.new_bar)(self.rooms.len() as u64).with_message("rooms");
         let reconnects = Vec::from_iter(self.rooms.drain(..).map(|room| room.reconnect(Arc::clone(&self.config))));
@@ -99,13 +106,15 @@ impl Scheduler {
     }
 }
 
+/// When a room makes its next move.
 enum Pace {
-    /// As fast as it goes.
+    /// As soon as the previous move is delivered, until this deadline.
     UnthrottledUntil(Instant),
-    /// When each move is due.
+    /// Once for each due time that arrives on this channel, until it closes.
     Scheduled(UnboundedReceiver<Instant>),
 }
 
+/// Plays moves in one room until `pace` ends, and then returns the room.
 async fn play_room(mut room: Room, mut pace: Pace, measurements: Arc<Mutex<Measurements>>) -> Result<Room> {
     let mut last_keepalive = Instant::now();
     loop {
@@ -132,7 +141,10 @@ async fn play_room(mut room: Room, mut pace: Pace, measurements: Arc<Mutex<Measu
     }
 }
 
-/// Tells the rooms in turn that a move is due. It never waits for them, so a stall counts against every move behind it.
+/// Schedules `rate` moves a second, giving them to the rooms in round-robin order.
+///
+/// The load is open-loop: this never waits for a room. So a server stall adds to the latency of every move queued
+/// behind it, which avoids coordinated omission.
 fn send_due_times(due_senders: &[UnboundedSender<Instant>], rate: u32, duration: Duration) {
     let started = Instant::now();
     for (number, due_sender) in (0..(f64::from(rate) * duration.as_secs_f64()) as u64).zip(due_senders.iter().cycle()) {

@@ -1,4 +1,5 @@
-//! The lightest client that still checks what it is told, so that the load takes little of the machine.
+//! A minimal client connection. It checks that events arrive in order and parses little else, so that the load
+//! generator leaves most of the CPU to the server.
 
 use anyhow::{Context, Result, bail, ensure};
 use futures::{SinkExt, StreamExt};
@@ -11,19 +12,19 @@ use tokio_tungstenite::{MaybeTlsStream, WebSocketStream};
 
 const RATE_LIMIT_ADVICE: &str = "the server limits the load; start it with --rate-limits off";
 
-/// A player's or a spectator's, in one room.
+/// The WebSocket of one player or spectator, in one room.
 pub(crate) struct Socket {
     stream: WebSocketStream<MaybeTlsStream<TcpStream>>,
     token: Option<Token>,
-    /// The last event that it knows of.
+    /// The sequence number of the last event received.
     pub seq: Seq,
     pub room: Option<RoomId>,
-    /// How often it was given a fresh state in place of events.
+    /// How many times the server sent a full state instead of the events that this socket had missed.
     pub resyncs: u64,
     is_awaiting_reply: bool,
 }
 
-/// All that is read of a frame.
+/// The only fields of a server message that are parsed.
 #[derive(Deserialize)]
 struct FrameHeader<'a> {
     #[serde(rename = "type")]
@@ -34,6 +35,7 @@ struct FrameHeader<'a> {
 }
 
 impl Socket {
+    /// Connects, and waits for the reply to `hello`.
     pub(crate) async fn open(server: &ServerUrl, hello: Hello) -> Result<Self> {
         let stream = Box::pin(oxo_client::bare_socket(server, 1024)).await.context("cannot open another socket")?;
         let mut socket =
@@ -42,23 +44,25 @@ impl Socket {
         Ok(socket)
     }
 
-    /// Closes it, and returns its player's token and the last event that it knew of.
+    /// Closes the socket, and returns the player's token and the sequence number of the last event received.
     pub(crate) fn disconnect(self) -> (Option<Token>, Seq) {
         (self.token, self.seq)
     }
 
+    /// Sends a request without waiting for the reply.
     pub(crate) async fn send(&mut self, request: Request) -> Result<()> {
         self.is_awaiting_reply = true;
         let text = ClientMessage::new(request, None).encode();
         self.stream.send(Message::text(text)).await.context("a socket broke")
     }
 
+    /// Sends a request and waits for the reply.
     pub(crate) async fn request(&mut self, request: Request) -> Result<()> {
         self.send(request).await?;
         self.read_until(Seq::default()).await
     }
 
-    /// Reads until it has its reply, and every event up to `seq`.
+    /// Reads until any pending reply and every event up to `seq` have arrived.
     pub(crate) async fn read_until(&mut self, seq: Seq) -> Result<()> {
         while self.is_awaiting_reply || self.seq < seq {
             match self.stream.next().await.context("the server closed a socket")?.context("a socket broke")? {
@@ -73,7 +77,8 @@ impl Socket {
         Ok(())
     }
 
-    /// A socket that is not being read answers no ping, and would be taken for dead.
+    /// Sends an unsolicited pong. A socket answers the server's pings only while it is being read, so an idle one would
+    /// otherwise be closed as dead.
     pub(crate) async fn send_keepalive(&mut self) -> Result<()> {
         self.stream.send(Message::Pong(Default::default())).await.context("a socket broke")
     }
@@ -86,7 +91,8 @@ impl Socket {
             ("ok", _) => self.is_awaiting_reply = false,
             ("welcome", _) => (self.token, self.is_awaiting_reply) = (token, false),
             ("state", seq) => {
-                // One that comes unasked, to catch the socket up, is no reply.
+                // The first state is the reply to `create`, `join` or `watch`. A later one is a resync, and answers no
+                // request.
                 if self.room.is_some() {
                     ensure!(
                         seq >= Some(self.seq),

@@ -1,4 +1,5 @@
-//! Any text is a request or a refusal; a request survives a round trip; and its texts can be judged.
+//! Fuzzes the protocol's parsers. No text may cause a panic, a decoded request must survive encoding and decoding
+//! again, and a valid name must be visible and free of control characters.
 
 #![no_main]
 

@@ -1,4 +1,5 @@
-//! Any bytes are a game or an error, and a game that was read is read again as it was written.
+//! Fuzzes the readers of game records. Any bytes must give a game or a printable error, and a game must survive writing
+//! and reading again in each format.
 
 #![no_main]
 

@@ -1,4 +1,4 @@
-//! The simulation, with the fuzzer throwing its dice.
+//! Runs the server's simulation, with the fuzzer's bytes as its source of random choices.
 
 #![no_main]
 
