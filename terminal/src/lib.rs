@@ -8,23 +8,18 @@
 
 #![doc(hidden)]
 
-mod desk;
+mod connection;
 mod error;
-mod hall;
-mod new_game;
+mod game;
+mod line;
+mod lobby;
 mod options;
-mod place;
-mod plain;
-mod preferences;
-mod screen;
-mod study;
-mod table;
-mod visit;
-mod words;
+mod text;
+mod tui;
 
-pub use desk::{fetch, fetch_tournament};
+pub use connection::{fetch, fetch_tournament};
 pub use error::Error;
+pub use line::run as run_plain;
 pub use options::{Directing, Options};
-pub use plain::run as run_plain;
-pub use screen::run as run_full_screen;
-pub use study::report;
+pub use text::analysis::report;
+pub use tui::run as run_full_screen;

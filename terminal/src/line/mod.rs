@@ -1,0 +1,28 @@
+//! The client in lines: no cursor movement and no colour, for pipes and screen readers.
+
+mod board;
+mod console;
+mod frontend;
+mod game;
+mod main_menu;
+mod menu_text;
+mod new_game;
+mod replay;
+
+use oxo_client::Locate;
+
+use crate::connection::Desk;
+use crate::error::{Error, Halt};
+use crate::options::Options;
+use console::Console;
+
+/// Runs the line client until the user leaves, the input ends or `stop` comes. `offline` finds the offline server.
+pub async fn run(options: Options, offline: impl Locate + Clone, stop: impl Future<Output = ()>) -> Result<(), Error> {
+    let (mut desk, mut console) = (Desk::new(options, offline), Console::open());
+    let halt = tokio::select! {
+        halt = main_menu::run(&mut desk, &mut console) => halt,
+        () = stop => Halt::Leave,
+    };
+    console.part();
+    halt.into_result().and(desk.stop_clock().await)
+}

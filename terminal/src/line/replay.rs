@@ -1,0 +1,20 @@
+//! A whole game, in lines.
+
+use oxo_protocol::{State, Status};
+
+use super::board;
+use super::console::Console;
+use crate::text;
+
+pub(super) fn print(console: &mut Console, state: &State) {
+    console.say(format!("Replay of game {}: {}.", state.game_id(), text::rules(state)));
+    for (number, &mark) in (1..).zip(&state.moves) {
+        console.say(format!("Move {number}: {}", text::placed(state, mark)));
+    }
+    let is_over = state.status == Status::Finished;
+    console.say(if is_over { "Final board:" } else { "The game is not over. The board so far:" });
+    console.say(board::draw(state));
+    if is_over {
+        console.say_all(text::result(state));
+    }
+}

@@ -1,0 +1,5 @@
+//! The lobby's pages.
+
+pub(super) mod home;
+pub(super) mod players;
+pub(super) mod tournament;

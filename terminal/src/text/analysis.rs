@@ -1,0 +1,62 @@
+//! Hints and reviews, in words. What is proved is always told apart from what is estimated.
+
+use oxo_protocol::{Fault, Finding, Hint, State, Status, Verdict};
+
+use crate::text;
+
+const NOTHING_FOUND: &str = "The review found no missed win, losing move or large mistake. \
+                             A game can be lost by small steps, or from the start.";
+
+pub(crate) fn hint(Hint { row, col, verdict, .. }: Hint) -> String {
+    format!("Hint: ({row},{col}){}.", verdict.map(|it| format!(", for {}", prospects(it))).unwrap_or_default())
+}
+
+/// For the side that is about to move.
+fn prospects(verdict: Verdict) -> String {
+    match verdict {
+        Verdict::Win { plies: 1 } => "a win at once (proved)".into(),
+        Verdict::Win { plies } => format!("a win within {} moves (proved)", plies.div_ceil(2)),
+        Verdict::Loss { plies: 2 } => "a loss on the next move (proved)".into(),
+        Verdict::Loss { plies } => format!("a loss within {} moves (proved)", plies / 2),
+        Verdict::Draw => "a draw (proved)".into(),
+        Verdict::Estimate { percent } => format!("chances of {percent}% (estimated)"),
+        _ => "unclear".into(),
+    }
+}
+
+pub(crate) fn fault(finding: &Finding) -> &'static str {
+    match finding.fault {
+        Fault::MissedWin => "a missed win",
+        Fault::LosingMove => "a losing move",
+        _ => "a mistake",
+    }
+}
+
+/// What was wrong, and what was better.
+pub(crate) fn finding(state: &State, finding: &Finding) -> Vec<String> {
+    let Some(&played) = state.moves.get(finding.index) else { return Vec::new() };
+    let after = finding.after.map(|after| format!(", which leaves {}", prospects(after))).unwrap_or_default();
+    let line: Vec<_> =
+        finding.better.iter().map(|it| format!("{} ({},{})", text::symbol(state, it.seat), it.row, it.col)).collect();
+    vec![
+        format!("Move {}: {}: {}{after}.", finding.index + 1, text::placed(state, played), fault(finding)),
+        format!("  Better, for {}: {}", prospects(finding.before), line.join(", ")),
+    ]
+}
+
+pub(crate) fn findings(state: &State, findings: &[Finding]) -> Vec<String> {
+    if findings.is_empty() {
+        vec![NOTHING_FOUND.into()]
+    } else {
+        findings.iter().flat_map(|it| finding(state, it)).collect()
+    }
+}
+
+/// A game's review as lines of text.
+pub fn report(state: &State, found: &[Finding]) -> String {
+    let players: Vec<_> = text::seats(state).map(|seat| text::player(state, seat)).collect();
+    let result =
+        if state.status == Status::Finished { text::result(state).join(" ") } else { "It is not over.".into() };
+    let heading = format!("{}: {}, {} moves. {result}", text::rules(state), players.join(" vs "), state.moves.len());
+    [vec![heading], findings(state, found)].concat().join("\n")
+}

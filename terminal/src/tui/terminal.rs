@@ -1,0 +1,112 @@
+//! The terminal itself: taking it over, reading it, and giving it back whatever happens.
+
+use std::io::{self, Write, stdout};
+use std::time::Duration;
+
+use crossterm::event::{
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture, Event, EventStream, KeyCode,
+    KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
+};
+use crossterm::execute;
+use futures::StreamExt;
+use ratatui::DefaultTerminal;
+
+use super::view::{self, Input, Message, Palette, View};
+use crate::error::{Error, Halt};
+
+/// Work that takes less than this gets no screen of its own, which would only flicker.
+const PATIENCE: Duration = Duration::from_millis(200);
+
+pub(super) struct Ui {
+    terminal: DefaultTerminal,
+    events: EventStream,
+    palette: Palette,
+    shows_help: bool,
+    _modes: Modes,
+}
+
+/// Ratatui's own panic hook leaves raw mode and the alternate screen, but knows nothing of the mouse.
+struct Modes;
+
+impl Drop for Modes {
+    fn drop(&mut self) {
+        // If these fail, the terminal has gone, and there is nothing to restore.
+        let _ = execute!(stdout(), DisableMouseCapture, DisableBracketedPaste);
+        let _ = ratatui::try_restore();
+    }
+}
+
+impl Ui {
+    pub(super) fn open() -> io::Result<Self> {
+        let modes = Modes;
+        let terminal = ratatui::try_init()?;
+        execute!(stdout(), EnableMouseCapture, EnableBracketedPaste)?;
+        let palette = Palette { colourful: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) };
+        Ok(Self { terminal, events: EventStream::new(), palette, shows_help: false, _modes: modes })
+    }
+
+    /// Gives the terminal back, and leaves `parting` on it.
+    pub(super) fn close(mut self, parting: Option<&str>) {
+        if self.terminal.show_cursor().is_err() {
+            // Ratatui would report this on the terminal that has just gone, and panic at that.
+            std::mem::forget(self.terminal);
+            return;
+        }
+        drop(self);
+        let _ = parting.map(|parting| writeln!(stdout(), "{parting}"));
+    }
+
+    /// A terminal that reports clicks does not let its user select text, such as an invitation.
+    pub(super) fn capture_mouse(&mut self, on: bool) -> Result<(), Halt> {
+        let switched =
+            if on { execute!(stdout(), EnableMouseCapture) } else { execute!(stdout(), DisableMouseCapture) };
+        Ok(switched.map_err(Error::Terminal)?)
+    }
+
+    /// Draws `view` and waits for the user. Safe to cancel.
+    pub(super) async fn show(&mut self, view: &mut impl View) -> Result<Input, Halt> {
+        let (palette, shows_help) = (self.palette, self.shows_help);
+        self.terminal.draw(|frame| view::draw(frame, view, palette, shows_help)).map_err(Error::Terminal)?;
+        let input = self.read().await?;
+        let asks_help =
+            input == Input::Key(KeyCode::F(1)) || input == Input::Key(KeyCode::Char('?')) && !view.is_typing();
+        if input != Input::Redraw && (self.shows_help || asks_help) {
+            self.shows_help = !self.shows_help;
+            return Ok(Input::Redraw);
+        }
+        Ok(input)
+    }
+
+    /// Waits for a server. Returns `None` if the user would rather not.
+    pub(super) async fn wait<T>(&mut self, work: impl Future<Output = T>) -> Result<Option<T>, Halt> {
+        let cancelled = async {
+            tokio::time::sleep(PATIENCE).await;
+            while self.show(&mut Message("Waiting for the server…")).await?.as_command() != Some(KeyCode::Esc) {}
+            Ok(None)
+        };
+        tokio::select! {
+            done = work => Ok(Some(done)),
+            cancelled = cancelled => cancelled,
+        }
+    }
+
+    async fn read(&mut self) -> Result<Input, Halt> {
+        loop {
+            return Ok(match self.events.next().await.ok_or(Halt::Leave)?.map_err(Error::Terminal)? {
+                Event::Key(key) if key.kind == KeyEventKind::Release => continue,
+                Event::Key(key) if key.code == KeyCode::Char('c') && key.modifiers == KeyModifiers::CONTROL => {
+                    return Err(Halt::Leave);
+                }
+                Event::Key(key) => key.into(),
+                Event::Mouse(mouse) => match mouse.kind {
+                    MouseEventKind::Down(MouseButton::Left) => Input::Click((mouse.column, mouse.row).into()),
+                    MouseEventKind::ScrollUp => Input::Key(KeyCode::Up),
+                    MouseEventKind::ScrollDown => Input::Key(KeyCode::Down),
+                    _ => continue,
+                },
+                Event::Paste(text) => Input::Paste(text),
+                _ => Input::Redraw,
+            });
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! What every screen has in common: a title, a body, a line of news, and its keys.
+
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Position, Rect};
+use ratatui::style::{Color, Style, Stylize};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Block, Clear, Padding, Paragraph, Wrap};
+
+/// What the user did.
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) enum Input {
+    Key(KeyCode),
+    /// Ctrl-U.
+    ClearLine,
+    Click(Position),
+    Paste(String),
+    /// Nothing, but the screen is to be drawn again.
+    Redraw,
+}
+
+impl From<KeyEvent> for Input {
+    fn from(key: KeyEvent) -> Self {
+        // AltGr, which types symbols, arrives on Windows as Ctrl and Alt together.
+        let is_control = key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT);
+        match key.code {
+            KeyCode::Char('u') if is_control => Self::ClearLine,
+            KeyCode::Char('h') if is_control => Self::Key(KeyCode::Backspace),
+            KeyCode::Char(_) if is_control => Self::Redraw,
+            code => Self::Key(code),
+        }
+    }
+}
+
+impl Input {
+    /// With h, j, k and l as arrows and q as Esc, for wherever they are not text.
+    pub(crate) fn as_command(&self) -> Option<KeyCode> {
+        let Self::Key(code) = *self else { return None };
+        Some(match code {
+            KeyCode::Char('h') => KeyCode::Left,
+            KeyCode::Char('j') => KeyCode::Down,
+            KeyCode::Char('k') => KeyCode::Up,
+            KeyCode::Char('l') => KeyCode::Right,
+            KeyCode::Char('q') => KeyCode::Esc,
+            KeyCode::Char(' ') => KeyCode::Enter,
+            code => code,
+        })
+    }
+
+    /// Types into `text`.
+    pub(crate) fn edit(&self, text: &mut String) {
+        use unicode_segmentation::UnicodeSegmentation;
+        match self {
+            Self::Key(KeyCode::Char(typed)) => text.push(*typed),
+            Self::Key(KeyCode::Backspace) => {
+                text.truncate(text.grapheme_indices(true).next_back().map_or(0, |it| it.0))
+            }
+            Self::Paste(pasted) => text.extend(pasted.trim().replace(char::is_whitespace, " ").chars().take(1000)),
+            Self::ClearLine => text.clear(),
+            _ => return,
+        }
+        *text = oxo_protocol::printable(text);
+    }
+}
+
+/// Colours, or none. Nothing is told by colour alone, so none loses nothing.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Palette {
+    pub colourful: bool,
+}
+
+impl Palette {
+    pub(crate) fn of(self, colour: Color) -> Style {
+        if self.colourful { Style::new().fg(colour) } else { Style::new() }
+    }
+
+    pub(crate) fn seat(self, seat: oxo_rules::Seat) -> Style {
+        use Color::{Blue, Cyan, Green, Magenta, Red, Yellow};
+        self.of([Cyan, Magenta, Green, Yellow, Red, Blue][seat.index() % 6]).bold()
+    }
+
+    pub(crate) fn warning(self) -> Style {
+        self.of(Color::Yellow).bold()
+    }
+}
+
+pub(crate) trait View {
+    fn title(&self) -> Line<'_>;
+
+    /// May note where things are, for clicks.
+    fn draw(&mut self, frame: &mut Frame<'_>, body: Rect, palette: Palette);
+
+    /// The line under the body.
+    fn status(&self, _palette: Palette) -> Line<'_> {
+        Line::default()
+    }
+
+    /// The keys that matter now, for the bottom line.
+    fn hints(&self) -> Vec<(&'static str, &'static str)>;
+
+    /// Every key, for `?`.
+    fn keys(&self) -> Vec<(&'static str, &'static str)> {
+        self.hints()
+    }
+
+    /// Whether letters, and `?`, are text just now.
+    fn is_typing(&self) -> bool {
+        false
+    }
+}
+
+pub(crate) fn draw(frame: &mut Frame<'_>, view: &mut impl View, palette: Palette, shows_help: bool) {
+    use Constraint::{Fill, Length};
+    let [title, body, status, hints] = Layout::vertical([Length(1), Fill(1), Length(1), Length(1)]).areas(frame.area());
+    view.draw(frame, body, palette);
+
+    let name = [Span::raw(" oxo ").reversed().bold(), Span::raw(" ")];
+    frame.render_widget(Line::from_iter(name.into_iter().chain(view.title().spans)), title);
+    frame.render_widget(view.status(palette), status);
+    let keys = [if view.is_typing() { ("F1", "keys") } else { ("?", "keys") }].into_iter().chain(view.hints());
+    frame.render_widget(Line::from_iter(keys.flat_map(|(key, does)| [key.bold(), format!(" {does}  ").dim()])), hints);
+    if shows_help {
+        draw_help(frame, view.keys());
+    }
+}
+
+fn draw_help(frame: &mut Frame<'_>, keys: Vec<(&str, &str)>) {
+    let line = |(key, does): (&str, &str)| Line::from(vec![format!("{key:>12}  ").bold(), does.to_owned().into()]);
+    let lines: Vec<_> = keys.into_iter().chain([("Ctrl-C", "leave oxo; games are kept")]).map(line).collect();
+    let width = lines.iter().map(Line::width).max().unwrap_or_default() as u16;
+    let area = frame.area().centered(Constraint::Length(width + 4), Constraint::Length(lines.len() as u16 + 2));
+    let block = Block::bordered().title(" Keys ").title_bottom(" any key closes this ").padding(Padding::horizontal(1));
+    frame.render_widget(Clear, area);
+    frame.render_widget(Paragraph::new(lines).block(block), area);
+}
+
+/// A few lines of text, and nothing to do but wait or go back.
+pub(crate) struct Message(pub &'static str);
+
+impl View for Message {
+    fn title(&self) -> Line<'_> {
+        Line::default()
+    }
+
+    fn draw(&mut self, frame: &mut Frame<'_>, body: Rect, _: Palette) {
+        let middle = body.centered_vertically(Constraint::Length(1));
+        frame.render_widget(Paragraph::new(self.0).centered().wrap(Wrap { trim: true }), middle);
+    }
+
+    fn hints(&self) -> Vec<(&'static str, &'static str)> {
+        vec![("Esc", "cancel")]
+    }
+}
+
+/// The end of `text` that fits in `width` columns, for a line that is being typed.
+pub(crate) fn tail(text: &str, width: usize) -> &str {
+    use unicode_width::UnicodeWidthStr;
+    text.char_indices().map(|(start, _)| &text[start..]).find(|rest| rest.width() <= width).unwrap_or_default()
+}
+
+/// The first of `count` rows to show in `height` lines, so that `selected` is among them.
+pub(crate) fn scroll(selected: usize, count: usize, height: usize) -> usize {
+    (selected + 2).saturating_sub(height).min(count.saturating_sub(height)).min(selected)
+}
+
+/// Splits the lines for `notice`, if there is one, off the bottom of `body`. Returns the rest.
+pub(crate) fn draw_notice(frame: &mut Frame<'_>, body: Rect, notice: Option<&str>, palette: Palette) -> Rect {
+    let Some(notice) = notice else { return body };
+    let lines = textwrap::wrap(notice, usize::from(body.width).max(1));
+    let [rest, area] = Layout::vertical([Constraint::Fill(1), Constraint::Length(lines.len() as u16)]).areas(body);
+    frame.render_widget(
+        Paragraph::new(Vec::from_iter(lines.into_iter().map(Line::from))).style(palette.warning()),
+        area,
+    );
+    rest
+}

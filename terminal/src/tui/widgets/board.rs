@@ -1,0 +1,118 @@
+//! The board, as large as its area allows.
+//!
+//! Beside each mark is a column for a sign, which neighbours may share: `[ ]` is the cursor, `( )` the last move and
+//! `* *` the winning line. So nothing depends on colour, and 20×20 fits 80×24 even with symbols two columns wide.
+
+use oxo_protocol::State;
+use oxo_rules::Coord;
+use ratatui::Frame;
+use ratatui::layout::{Position, Rect};
+use ratatui::style::{Color, Style};
+use ratatui::text::Span;
+
+use crate::text;
+use crate::tui::view::Palette;
+
+/// Columns for the rows' numbers.
+const MARGIN: u16 = 3;
+
+/// Where a board's cells are on the screen.
+#[derive(Clone, Copy, Default, Debug)]
+pub(crate) struct Grid {
+    /// With the numbers of rows and columns.
+    pub area: Rect,
+    size: u16,
+    symbol_width: u16,
+    /// From one cell to the next.
+    pitch: (u16, u16),
+}
+
+impl Grid {
+    /// The largest board that fits at the top left of `area`, or `None` if even the smallest does not.
+    pub(crate) fn fit(state: &State, area: Rect) -> Option<Self> {
+        let (size, symbol_width) = (u16::from(state.size), text::symbol_width(state) as u16);
+        let grid = |(gap, down): (u16, u16)| {
+            let pitch = (symbol_width + gap, down);
+            let (width, height) = (MARGIN + size * pitch.0 + 1, 1 + size * down + u16::from(down > 1));
+            let grid = Self { area: Rect { width, height, ..area }, size, symbol_width, pitch };
+            (width <= area.width && height <= area.height).then_some(grid)
+        };
+        [(7, 4), (3, 2), (2, 1), (1, 1)].into_iter().find_map(grid)
+    }
+
+    pub(crate) fn cell_at(&self, at: Position) -> Option<Coord> {
+        let (x, y) = (at.x.checked_sub(self.area.x + MARGIN)?, at.y.checked_sub(self.area.y + 1)?);
+        let (col, row) = (x.checked_div(self.pitch.0)?, y.checked_div(self.pitch.1)?);
+        let is_on_rule = self.is_ruled() && (x % self.pitch.0 == 0 || y % self.pitch.1 == 0);
+        (row < self.size && col < self.size && !is_on_rule).then_some(Coord { row: row as u8, col: col as u8 })
+    }
+
+    /// Draws the first `moves` of the game.
+    pub(crate) fn draw(
+        &self,
+        frame: &mut Frame<'_>,
+        state: &State,
+        moves: usize,
+        cursor: Option<Coord>,
+        palette: Palette,
+    ) {
+        let mut put = |Position { x, y }, text: &str, style| {
+            frame.render_widget(Span::styled(text, style), Rect { x, y, width: 4 * self.area.width, height: 1 });
+        };
+        self.draw_lines(&mut put);
+        let (shown, line) = (&state.moves[..moves], if moves == state.moves.len() { &state.line[..] } else { &[] });
+        for mark in shown {
+            let style = palette.seat(mark.seat);
+            let style = if line.contains(&mark.at()) { style.reversed() } else { style };
+            // The cursor's sign may cover that of the last move.
+            let style = if Some(mark) == shown.last() { style.underlined() } else { style };
+            put(self.place(mark.at()), text::symbol(state, mark.seat), style);
+        }
+        let signs = (shown.last().map(|mark| (mark.at(), ["(", ")"], Style::new())).into_iter())
+            .chain(line.iter().map(|&at| (at, ["*", "*"], palette.of(Color::Green).bold())))
+            .chain(cursor.map(|at| (at, ["[", "]"], palette.warning())));
+        for (at, [left, right], style) in signs {
+            let Position { x, y } = self.place(at);
+            put((x - 1, y).into(), left, style);
+            put((x + self.symbol_width, y).into(), right, style);
+        }
+    }
+
+    fn draw_lines(&self, put: &mut impl FnMut(Position, &str, Style)) {
+        let (dim, left, top) = (Style::new().dim(), self.area.x + MARGIN, self.area.y + 1);
+        if self.is_ruled() {
+            for y in 0..=self.size * self.pitch.1 {
+                let [start, fill, joint, end] = match y {
+                    0 => ["┌", "─", "┬", "┐"],
+                    _ if y == self.size * self.pitch.1 => ["└", "─", "┴", "┘"],
+                    _ if y % self.pitch.1 == 0 => ["├", "─", "┼", "┤"],
+                    _ => ["│", " ", "│", "│"],
+                };
+                let cells = vec![fill.repeat(usize::from(self.pitch.0) - 1); self.size.into()];
+                put((left, top + y).into(), &format!("{start}{}{end}", cells.join(joint)), dim);
+            }
+        }
+        for n in 0..self.size as u8 {
+            let Position { x, y } = self.place(Coord { row: n, col: n });
+            put((self.area.x, y).into(), &format!("{n:>2}"), dim);
+            // Numbers of two digits would run together on the narrowest board.
+            if self.pitch.0 > 2 || self.size <= 10 || n % 2 == 0 {
+                put((x, self.area.y).into(), &n.to_string(), dim);
+            }
+            for col in (0..self.size as u8).filter(|_| !self.is_ruled()) {
+                put(self.place(Coord { row: n, col }), "·", dim);
+            }
+        }
+    }
+
+    fn is_ruled(&self) -> bool {
+        self.pitch.1 > 1
+    }
+
+    /// Where a cell's mark begins.
+    fn place(&self, at: Coord) -> Position {
+        let x = MARGIN + u16::from(at.col) * self.pitch.0 + (self.pitch.0 - self.symbol_width).div_ceil(2);
+        let y = 1 + u16::from(at.row) * self.pitch.1 + self.pitch.1 / 2;
+        (self.area.x + x, self.area.y + y).into()
+    }
+}

@@ -1,0 +1,158 @@
+//! Labelled fields over a model. Enter submits from anywhere, so the defaults take one key.
+
+use crossterm::event::KeyCode;
+use ratatui::Frame;
+use ratatui::layout::{Margin, Rect};
+use ratatui::style::Stylize;
+use ratatui::text::Line;
+use ratatui::widgets::Paragraph;
+use unicode_width::UnicodeWidthStr;
+
+use crate::tui::view::{Input, Palette, View, draw_notice, scroll, tail};
+
+const LABEL_WIDTH: u16 = 20;
+
+/// What a form edits. Its fields may come and go as it changes.
+pub(crate) trait Model {
+    type Field: Copy;
+
+    fn fields(&self) -> Vec<Self::Field>;
+    /// The label, and the value: for text, what an empty field stands for.
+    fn describe(&self, field: Self::Field) -> (String, String);
+    /// `None` for a field that is chosen, not typed.
+    fn text(&mut self, field: Self::Field) -> Option<&mut String>;
+    /// Takes the next choice, or with -1 the one before.
+    fn turn(&mut self, _field: Self::Field, _step: i64) {}
+    fn warning(&self) -> Option<&str> {
+        None
+    }
+}
+
+pub(crate) struct Form<M> {
+    title: String,
+    pub model: M,
+    pub notice: Option<String>,
+    selected: usize,
+    is_typing: bool,
+    /// Where the rows were drawn, and which came first.
+    drawn: (Rect, usize),
+}
+
+#[derive(PartialEq, Debug)]
+pub(crate) enum Closed {
+    Submitted,
+    Cancelled,
+}
+
+impl<M: Model> Form<M> {
+    pub(crate) fn new(title: &str, model: M) -> Self {
+        Self { title: title.into(), model, notice: None, selected: 0, is_typing: false, drawn: Default::default() }
+    }
+
+    pub(crate) fn on(&mut self, input: &Input) -> Option<Closed> {
+        // The row after the fields is the button.
+        let (fields, (area, first)) = (self.model.fields(), self.drawn);
+        let (rows, field) = (fields.len() + 1, fields.get(self.selected).copied());
+        let text = field.and_then(|field| self.model.text(field));
+        let key = match input {
+            Input::Key(KeyCode::Char(' ')) if field.is_some() && text.is_none() => Some(KeyCode::Right),
+            Input::Key(KeyCode::Char(_)) if text.is_some() => None,
+            _ => input.as_command(),
+        };
+        match (key, text, input) {
+            (Some(KeyCode::Enter), ..) => return Some(Closed::Submitted),
+            (Some(KeyCode::Esc), ..) => return Some(Closed::Cancelled),
+            (Some(KeyCode::Down | KeyCode::Tab), ..) => self.selected = (self.selected + 1) % rows,
+            (Some(KeyCode::Up | KeyCode::BackTab), ..) => self.selected = (self.selected + rows - 1) % rows,
+            (Some(KeyCode::Left), None, _) => self.model.turn(field?, -1),
+            (Some(KeyCode::Right), None, _) => self.model.turn(field?, 1),
+            (.., Input::Click(at)) if area.contains(*at) => {
+                let row = first + usize::from(at.y - area.y);
+                if row == fields.len() {
+                    return Some(Closed::Submitted);
+                }
+                let field = *fields.get(row)?;
+                if let Some(x) = (at.x - area.x).checked_sub(LABEL_WIDTH) {
+                    self.model.turn(field, if x <= 1 { -1 } else { 1 });
+                }
+                self.selected = row;
+            }
+            (_, Some(text), _) => input.edit(text),
+            _ => {}
+        }
+        None
+    }
+
+    fn row(&mut self, field: M::Field, is_selected: bool, width: u16) -> (Line<'static>, Option<u16>) {
+        let (label, value) = self.model.describe(field);
+        let label = format!("{} {label:1$}", if is_selected { '>' } else { ' ' }, usize::from(LABEL_WIDTH) - 2);
+        let text = self.model.text(field).map(|text| tail(text, width.saturating_sub(LABEL_WIDTH + 3).into()));
+        let value = match text {
+            None => format!("‹ {value} ›").into(),
+            Some("") => format!("  {value}").dim(),
+            Some(text) => format!("  {text}").into(),
+        };
+        let line = Line::from(vec![label.into(), value]);
+        (if is_selected { line.bold() } else { line }, text.map(|text| LABEL_WIDTH + 2 + text.width() as u16))
+    }
+}
+
+impl<M: Model> View for Form<M> {
+    fn title(&self) -> Line<'_> {
+        self.title.as_str().into()
+    }
+
+    fn draw(&mut self, frame: &mut Frame<'_>, body: Rect, palette: Palette) {
+        let notice = self.notice.as_deref().or(self.model.warning());
+        let area = draw_notice(frame, body.inner(Margin::new(1, 1)), notice, palette);
+        let fields = self.model.fields();
+        let first = scroll(self.selected, fields.len() + 1, area.height.into());
+        let mut lines = Vec::new();
+        self.is_typing = false;
+        for (index, &field) in fields.iter().enumerate().skip(first) {
+            let (line, cursor) = self.row(field, index == self.selected, area.width);
+            if let Some(x) = cursor.filter(|_| index == self.selected) {
+                frame.set_cursor_position((area.x + x, area.y + lines.len() as u16));
+                self.is_typing = true;
+            }
+            lines.push(line);
+        }
+        lines.push(if self.selected == fields.len() { "> [ Go ]".bold().into() } else { "  [ Go ]".into() });
+        frame.render_widget(Paragraph::new(lines), area);
+        self.drawn = (area, first);
+    }
+
+    fn hints(&self) -> Vec<(&'static str, &'static str)> {
+        let change = if self.is_typing { ("Ctrl-U", "clear") } else { ("←→", "change") };
+        vec![("↑↓ Tab", "move"), change, ("Enter", "go"), ("Esc", "back")]
+    }
+
+    fn is_typing(&self) -> bool {
+        self.is_typing
+    }
+}
+
+/// A few lines of text, each as its label, what it means when empty, and what was typed.
+pub(crate) struct Questions(pub Vec<(&'static str, String, String)>);
+
+impl Questions {
+    pub(crate) fn answer(&self, index: usize) -> &str {
+        self.0.get(index).map_or("", |(.., typed)| typed.trim())
+    }
+}
+
+impl Model for Questions {
+    type Field = usize;
+
+    fn fields(&self) -> Vec<usize> {
+        (0..self.0.len()).collect()
+    }
+
+    fn describe(&self, field: usize) -> (String, String) {
+        (self.0[field].0.into(), self.0[field].1.clone())
+    }
+
+    fn text(&mut self, field: usize) -> Option<&mut String> {
+        Some(&mut self.0[field].2)
+    }
+}

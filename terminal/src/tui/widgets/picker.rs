@@ -1,0 +1,77 @@
+//! A list to choose from.
+
+use crossterm::event::KeyCode;
+use ratatui::Frame;
+use ratatui::layout::{Margin, Rect};
+use ratatui::style::Stylize;
+use ratatui::text::Line;
+use ratatui::widgets::Paragraph;
+
+use crate::tui::view::{Input, Palette, View, draw_notice, scroll};
+
+pub(crate) struct Picker<T> {
+    title: &'static str,
+    pub items: Vec<(String, T)>,
+    pub notice: Option<String>,
+    /// What leaving the list is called.
+    pub way_out: &'static str,
+    selected: usize,
+    /// Where the rows were drawn, and which came first.
+    drawn: (Rect, usize),
+}
+
+pub(crate) enum Picked {
+    Item(usize),
+    Back,
+}
+
+impl<T> Picker<T> {
+    pub(crate) fn new(title: &'static str, items: Vec<(String, T)>) -> Self {
+        Self { title, items, notice: None, way_out: "back", selected: 0, drawn: Default::default() }
+    }
+
+    pub(crate) fn on(&mut self, input: &Input) -> Option<Picked> {
+        let (last, (area, first)) = (self.items.len().saturating_sub(1), self.drawn);
+        let picked = match (input, input.as_command()) {
+            (Input::Click(at), _) if area.contains(*at) => first + usize::from(at.y - area.y),
+            (_, Some(KeyCode::Enter)) => self.selected,
+            (_, Some(KeyCode::Esc)) => return Some(Picked::Back),
+            (_, key) => {
+                self.selected = match key? {
+                    KeyCode::Up => self.selected.checked_sub(1).unwrap_or(last),
+                    KeyCode::Down if self.selected == last => 0,
+                    KeyCode::Down => self.selected + 1,
+                    KeyCode::PageUp => self.selected.saturating_sub(area.height.into()),
+                    KeyCode::PageDown => last.min(self.selected + usize::from(area.height)),
+                    KeyCode::Home => 0,
+                    KeyCode::End => last,
+                    _ => self.selected,
+                };
+                return None;
+            }
+        };
+        self.items.get(picked)?;
+        (self.selected, self.notice) = (picked, None);
+        Some(Picked::Item(picked))
+    }
+}
+
+impl<T> View for Picker<T> {
+    fn title(&self) -> Line<'_> {
+        self.title.into()
+    }
+
+    fn draw(&mut self, frame: &mut Frame<'_>, body: Rect, palette: Palette) {
+        let area = draw_notice(frame, body.inner(Margin::new(1, 1)), self.notice.as_deref(), palette);
+        let first = scroll(self.selected, self.items.len(), area.height.into());
+        let rows = self.items.iter().enumerate().skip(first).map(|(index, (label, _))| {
+            if index == self.selected { Line::from(format!("> {label}")).bold() } else { format!("  {label}").into() }
+        });
+        frame.render_widget(Paragraph::new(Vec::from_iter(rows)), area);
+        self.drawn = (area, first);
+    }
+
+    fn hints(&self) -> Vec<(&'static str, &'static str)> {
+        vec![("↑↓ jk", "move"), ("Enter", "choose"), ("q", self.way_out)]
+    }
+}

@@ -1,0 +1,87 @@
+//! What stands beside the board: the seats, and a log.
+
+use oxo_protocol::{State, Status};
+use oxo_rules::Seat;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::Stylize;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Paragraph, Wrap};
+
+use super::board::Grid;
+use crate::game::Table;
+use crate::text;
+use crate::tui::view::{Palette, scroll};
+
+/// The board shrinks to leave the panel this much, and gives that up only to fit at all.
+const ROOMY: u16 = 30;
+
+/// Places the board, and returns it with the panel's area. If it cannot fit, says so instead.
+pub(crate) fn arrange(frame: &mut Frame<'_>, body: Rect, state: &State) -> Option<(Grid, Rect)> {
+    let beside = |panel| Grid::fit(state, Rect { width: body.width.saturating_sub(panel), ..body });
+    let Some(grid) = [ROOMY, ROOMY / 2, 0].into_iter().find_map(beside) else {
+        let complaint = format!("This window is too small for a {0}×{0} board. Make it larger.", state.size);
+        frame.render_widget(Paragraph::new(complaint).wrap(Wrap { trim: true }), body);
+        return None;
+    };
+    let gap = if body.width - grid.area.width > ROOMY { 3 } else { 1 };
+    let [_, panel] = Layout::horizontal([Constraint::Length(grid.area.width + gap), Constraint::Fill(1)]).areas(body);
+    Some((grid, Rect { y: panel.y + 1, height: panel.height.saturating_sub(1), width: panel.width.min(60), ..panel }))
+}
+
+/// Draws the seats at the top of `area`, and returns the rest.
+pub(crate) fn draw_seats(frame: &mut Frame<'_>, area: Rect, table: &Table, palette: Palette) -> Rect {
+    let (state, count) = (&table.state, table.state.seats.len());
+    let height = count.min(usize::from(area.height / 2));
+    let first = scroll(state.turn.map_or(0, Seat::index), count, height);
+    for (y, seat) in (area.y..).zip(text::seats(state).skip(first).take(height)) {
+        let figures = Line::from(figures(table, seat));
+        let columns = [Constraint::Fill(1), Constraint::Length(figures.width() as u16)];
+        let [left, right] = Layout::horizontal(columns).areas(Rect { y, height: 1, width: area.width.min(40), ..area });
+        frame.render_widget(holder(table, seat, left.width, palette), left);
+        frame.render_widget(figures, right);
+    }
+    let watchers = table.presence.as_ref().map(|presence| presence.watchers).filter(|&count| count > 0);
+    let counts = [
+        (state.draws > 0).then(|| format!("  {} drawn", state.draws)),
+        watchers.map(|count| format!("  {count} watching")),
+    ];
+    let counts: Vec<Line<'_>> = counts.into_iter().flatten().map(|count| count.dim().into()).collect();
+    let rows = [height as u16, counts.len() as u16, 1].map(Constraint::Length);
+    let [_, below, _, rest] = Layout::vertical(rows.into_iter().chain([Constraint::Fill(1)])).areas(area);
+    frame.render_widget(Paragraph::new(counts), below);
+    rest
+}
+
+fn holder(table: &Table, seat: Seat, width: u16, palette: Palette) -> Line<'_> {
+    let state = &table.state;
+    let Some(occupant) = state.occupant(seat) else { return "  (free seat)".dim().into() };
+    let note = match &table.presence {
+        _ if state.retired.contains(&seat) => "(out) ",
+        Some(presence) if !presence.connected.contains(&seat) => "(away) ",
+        _ => "",
+    };
+    let symbol = Span::styled(occupant.symbol.as_str(), palette.seat(seat));
+    let line =
+        Line::from(vec![if state.turn == Some(seat) { "> " } else { "  " }.into(), symbol, " ".into(), note.dim()]);
+    let room = usize::from(width).saturating_sub(line.width());
+    line + Span::raw(text::fitted(&text::plainly(occupant, state.you.contains(&seat)), room))
+}
+
+/// The seat's wins, once there are any, and its time.
+fn figures(table: &Table, seat: Seat) -> String {
+    let state = &table.state;
+    let wins = state.score.get(seat.index()).filter(|_| state.game > 1 || state.status == Status::Finished);
+    let wins = wins.map(|wins| format!(" {wins} won"));
+    wins.into_iter().chain(table.time_left(seat).map(|left| format!(" {:>5}", text::time(left)))).collect()
+}
+
+/// As much of the log's end as fits.
+pub(crate) fn draw_log(frame: &mut Frame<'_>, area: Rect, log: &[String]) {
+    // The indent shows where an entry goes on, so that no chat can pass for a line of its own.
+    let options = textwrap::Options::new(usize::from(area.width).max(4)).subsequent_indent("  ");
+    let newest_first = log.iter().rev().flat_map(|entry| textwrap::wrap(entry, &options).into_iter().rev());
+    let mut lines: Vec<_> = newest_first.take(area.height.into()).map(Line::from).collect();
+    lines.reverse();
+    frame.render_widget(Paragraph::new(lines), area);
+}
