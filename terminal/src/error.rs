@@ -31,13 +31,13 @@ impl Error {
     }
 
     /// For a reply of the wrong type.
-    pub(crate) fn expected(kind: &str) -> Self {
+    pub(crate) fn expected_reply(kind: &str) -> Self {
         oxo_client::Error::Protocol(format!("`{kind}` was expected")).into()
     }
 
     /// For an answer that cannot be used.
-    pub(crate) fn mistyped(fault: impl ToString) -> Self {
-        Refusal::new(ErrorCode::BadMessage, fault).into()
+    pub(crate) fn invalid_input(reason: impl ToString) -> Self {
+        Refusal::new(ErrorCode::BadMessage, reason).into()
     }
 
     pub(crate) fn code(&self) -> Option<ErrorCode> {
@@ -47,12 +47,12 @@ impl Error {
         }
     }
 
-    pub(crate) fn wants_another_symbol(&self) -> bool {
+    pub(crate) fn is_symbol_rejected(&self) -> bool {
         matches!(self.code(), Some(ErrorCode::SymbolTaken | ErrorCode::BadSymbol))
     }
 
     /// The error as a sentence by itself.
-    pub(crate) fn sentence(&self) -> String {
+    pub(crate) fn to_sentence(&self) -> String {
         let mut text = oxo_protocol::printable(&self.to_string());
         text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
         let hint =
@@ -70,7 +70,7 @@ impl From<Refusal> for Error {
 /// Why a dialogue did not get to its end.
 pub(crate) enum Halt {
     /// The user is leaving the program, or the input has ended.
-    Leave,
+    Quit,
     Failed(Error),
 }
 
@@ -83,7 +83,7 @@ impl<E: Into<Error>> From<E> for Halt {
 impl Halt {
     pub(crate) fn into_result(self) -> Result<(), Error> {
         match self {
-            Self::Leave => Ok(()),
+            Self::Quit => Ok(()),
             Self::Failed(error) => Err(error),
         }
     }

@@ -5,12 +5,12 @@ use oxo_protocol::GameId;
 
 /// Where a game is kept.
 #[derive(Clone, PartialEq, Debug)]
-pub(crate) enum Place {
+pub(crate) enum Location {
     Offline,
     Online(ServerUrl),
 }
 
-impl Place {
+impl Location {
     pub(crate) fn server(&self) -> Option<&ServerUrl> {
         if let Self::Online(server) = self { Some(server) } else { None }
     }
@@ -22,7 +22,7 @@ impl Place {
     }
 }
 
-impl std::fmt::Display for Place {
+impl std::fmt::Display for Location {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Offline => f.write_str("on this computer"),

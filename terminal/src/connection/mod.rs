@@ -5,7 +5,7 @@ mod location;
 mod preferences;
 mod session;
 
-pub(crate) use connector::{Desk, names_finished_game};
+pub(crate) use connector::{Connector, links_to_finished_game};
 pub use connector::{fetch, fetch_tournament};
-pub(crate) use location::Place;
-pub(crate) use session::Visit;
+pub(crate) use location::Location;
+pub(crate) use session::Session;

@@ -5,77 +5,83 @@ use oxo_protocol::{
     ErrorCode, GameFilter, GamePage, Games, InRoom, Join, Offer, OfferKind, Reply, Request, RoomId, State, Status,
 };
 
-use super::location::Place;
+use super::location::Location;
 use crate::error::Error;
-use crate::game::Table;
+use crate::game::CurrentRoom;
 use crate::text;
 
 /// A connection, and where it leads.
-pub(crate) struct Visit {
+pub(crate) struct Session {
     pub connection: Connection,
-    pub place: Place,
+    pub location: Location,
     /// The name that a later run has to be given in order to be the same player, unless the default will do.
-    pub named: Option<String>,
+    pub resume_name: Option<String>,
 }
 
-impl Visit {
-    pub(crate) async fn join_or_watch(&mut self, room: RoomId, symbol: Option<String>) -> Result<Table, Error> {
-        match self.enter(Request::Join(Join::new(room, symbol))).await {
-            Err(error) if error.code() == Some(ErrorCode::RoomFull) => self.watch(room).await,
+impl Session {
+    pub(crate) async fn join_or_watch(
+        &mut self,
+        room_id: RoomId,
+        symbol: Option<String>,
+    ) -> Result<CurrentRoom, Error> {
+        match self.enter_room(Request::Join(Join::new(room_id, symbol))).await {
+            Err(error) if error.code() == Some(ErrorCode::RoomFull) => self.watch(room_id).await,
             joined => joined,
         }
     }
 
-    pub(crate) async fn watch(&mut self, room: RoomId) -> Result<Table, Error> {
-        let mut table = self.enter(Request::Watch(InRoom::new(room))).await?;
-        table.came_to_play = false;
-        Ok(table)
+    pub(crate) async fn watch(&mut self, room_id: RoomId) -> Result<CurrentRoom, Error> {
+        let mut room = self.enter_room(Request::Watch(InRoom::new(room_id))).await?;
+        room.came_to_play = false;
+        Ok(room)
     }
 
     /// Waits for the computer to move and to consent, if need be.
-    pub(crate) async fn pause(&mut self, room: RoomId) -> Result<(), Error> {
-        let (mut table, mut asked) = (self.watch(room).await?, false);
-        let is_alone =
-            table.state.seats.iter().flatten().filter(|it| it.level.is_none()).count() == table.state.you.len();
-        while is_alone && table.state.status == Status::Playing {
-            if table.state.is_your_turn() && !std::mem::replace(&mut asked, true) {
-                self.connection.send(Request::Offer(Offer::new(room, table.state.seq, OfferKind::Pause)));
+    pub(crate) async fn pause(&mut self, room_id: RoomId) -> Result<(), Error> {
+        let (mut room, mut has_offered) = (self.watch(room_id).await?, false);
+        let has_no_other_people =
+            room.state.seats.iter().flatten().filter(|it| it.level.is_none()).count() == room.state.you.len();
+        while has_no_other_people && room.state.status == Status::Playing {
+            if room.state.is_your_turn() && !std::mem::replace(&mut has_offered, true) {
+                self.connection.send(Request::Offer(Offer::new(room_id, room.state.seq, OfferKind::Pause)));
             }
-            table.absorb(&self.connection.next().await?);
+            room.apply(&self.connection.next().await?);
         }
         Ok(())
     }
 
-    pub(crate) async fn enter(&mut self, request: Request) -> Result<Table, Error> {
-        Ok(Table::new(self.connection.ask_state(request).await?))
+    pub(crate) async fn enter_room(&mut self, request: Request) -> Result<CurrentRoom, Error> {
+        Ok(CurrentRoom::new(self.connection.ask_state(request).await?))
     }
 
-    pub(crate) async fn games(
+    pub(crate) async fn list_games(
         &mut self,
         filter: Option<GameFilter>,
         cursor: Option<String>,
     ) -> Result<GamePage, Error> {
         let mut request = Games::default();
         (request.filter, request.cursor) = (filter, cursor);
-        self.list(request).await
+        self.query_games(request).await
     }
 
-    pub(crate) async fn list(&mut self, request: Games) -> Result<GamePage, Error> {
+    pub(crate) async fn query_games(&mut self, request: Games) -> Result<GamePage, Error> {
         let Reply::Games(page) = self.connection.ask(Request::Games(request)).await? else {
-            return Err(Error::expected("games"));
+            return Err(Error::expected_reply("games"));
         };
         Ok(page)
     }
 
     /// How to come back to this game.
-    pub(crate) fn way_back(&self, state: &State) -> String {
-        let (room, is_timed) = (state.room, state.clock.is_some() && state.status == Status::Playing);
-        let caveat = if is_timed && self.place != Place::Offline { ", and its clock is running" } else { "" };
-        let target = match &self.place {
-            Place::Offline => room.to_string(),
-            Place::Online(server) => server.invitation(room),
+    pub(crate) fn resume_hint(&self, state: &State) -> String {
+        let (room_id, is_timed) = (state.room, state.clock.is_some() && state.status == Status::Playing);
+        let clock_warning =
+            if is_timed && self.location != Location::Offline { ", and its clock is running" } else { "" };
+        let target = match &self.location {
+            Location::Offline => room_id.to_string(),
+            Location::Online(server) => server.invitation(room_id),
         };
-        let name = self.named.as_ref().map(|name| format!(" --name={}", text::quoted(name))).unwrap_or_default();
-        format!("Your game is saved{caveat}. To resume it, run: oxo play {target}{name}")
+        let name =
+            self.resume_name.as_ref().map(|name| format!(" --name={}", text::shell_quoted(name))).unwrap_or_default();
+        format!("Your game is saved{clock_warning}. To resume it, run: oxo play {target}{name}")
     }
 }

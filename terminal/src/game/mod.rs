@@ -3,5 +3,5 @@
 mod current_room;
 mod new_game;
 
-pub(crate) use current_room::{Intent, Table};
-pub(crate) use new_game::{CLOCKS, Mode, NewGame, board_of, cycle, title_of, typed_symbol};
+pub(crate) use current_room::{CurrentRoom, Intent};
+pub(crate) use new_game::{CLOCKS, Mode, NewGame, cycle, normalise_symbol, preset_board, preset_title};

@@ -12,11 +12,11 @@ const fn minutes(minutes: i64, increment_seconds: i64) -> Clock {
 }
 
 /// As size, K and players.
-pub(crate) fn board_of(preset: Preset) -> (i64, i64, i64) {
+pub(crate) fn preset_board(preset: Preset) -> (i64, i64, i64) {
     (preset.rules().size().into(), preset.rules().k().into(), preset.rules().players().into())
 }
 
-pub(crate) fn title_of(preset: Preset) -> &'static str {
+pub(crate) fn preset_title(preset: Preset) -> &'static str {
     match preset {
         Preset::Classic => "3×3 classic",
         Preset::Four => "6×6, four in a row",
@@ -48,7 +48,7 @@ pub(crate) struct NewGame {
     /// How many seats the computer takes. In [`Mode::Computer`] it takes all but one.
     pub bots: i64,
     pub level: String,
-    /// The people at this screen. Only the first [`Self::own_seats`] count.
+    /// The people at this screen. Only the first [`Self::local_seats`] count.
     pub seats: Vec<LocalSeat>,
     pub symbols: Vec<String>,
     pub clock: Option<Clock>,
@@ -61,7 +61,7 @@ pub(crate) struct NewGame {
 impl NewGame {
     /// 3×3 at one screen. The level is the middle one of `levels`.
     pub(crate) fn new(levels: &[String]) -> Self {
-        let (size, k, players) = board_of(Preset::Classic);
+        let (size, k, players) = preset_board(Preset::Classic);
         Self {
             mode: Mode::OneScreen,
             size,
@@ -94,22 +94,22 @@ impl NewGame {
     }
 
     /// How many seats the people at this screen take.
-    pub(crate) fn own_seats(&self) -> usize {
+    pub(crate) fn local_seats(&self) -> usize {
         if self.mode == Mode::Online { 1 } else { self.players as usize - self.bot_seats() }
     }
 
     /// What `seat` gets if it names no symbol.
     pub(crate) fn default_symbol(&self, seat: usize) -> String {
         let chosen = |seat: &LocalSeat| seat.symbol.as_ref()?.parse::<Symbol>().ok();
-        let own = &self.seats[..self.own_seats().max(seat + 1)];
-        let taken: Vec<_> = own.iter().filter_map(chosen).collect();
+        let local = &self.seats[..self.local_seats().max(seat + 1)];
+        let taken: Vec<_> = local.iter().filter_map(chosen).collect();
         let set = self.symbols.iter().filter_map(|symbol| symbol.parse().ok());
         let mut free = set.chain(Symbol::defaults()).filter(|it: &Symbol| !taken.iter().any(|other| other.same_as(it)));
-        let before = own[..seat].iter().filter(|seat| chosen(seat).is_none()).count();
+        let before = local[..seat].iter().filter(|seat| chosen(seat).is_none()).count();
         free.nth(before).map(|symbol| symbol.to_string()).unwrap_or_default()
     }
 
-    pub(crate) fn request(&self) -> Create {
+    pub(crate) fn create_request(&self) -> Create {
         let mut create = Create::default();
         create.size = Some(self.size);
         create.k = Some(self.k);
@@ -118,7 +118,7 @@ impl NewGame {
             create.symbol.clone_from(&self.seats[0].symbol);
             create.listed = Some(self.listed);
         } else {
-            create.local = Some(self.seats[..self.own_seats()].to_vec());
+            create.local = Some(self.seats[..self.local_seats()].to_vec());
         }
         create.opponents = Some(vec![self.level.clone(); self.bot_seats()]);
         create.symbols = Some(self.symbols.clone()).filter(|set| !set.is_empty());
@@ -131,7 +131,7 @@ impl NewGame {
 }
 
 /// People type `x` and `o` for the usual symbols.
-pub(crate) fn typed_symbol(text: &str) -> Option<String> {
+pub(crate) fn normalise_symbol(text: &str) -> Option<String> {
     let text = text.trim();
     (!text.is_empty()).then(|| if matches!(text, "x" | "o") { text.to_uppercase() } else { text.into() })
 }

@@ -21,8 +21,8 @@ pub(super) fn draw(state: &State) -> String {
     let row = |(number, cells): (usize, &Vec<String>)| {
         cells.join(" | ") + &if is_numbered { format!("  {number}") } else { String::new() }
     };
-    let rule = format!("\n{}\n", "-".repeat((size * (width + 3)).saturating_sub(3)));
-    let grid = rows.iter().enumerate().map(row).collect::<Vec<_>>().join(&rule);
+    let separator = format!("\n{}\n", "-".repeat((size * (width + 3)).saturating_sub(3)));
+    let grid = rows.iter().enumerate().map(row).collect::<Vec<_>>().join(&separator);
     let numbers: String = (0..size).map(|col| format!("{col:<0$}", width + 3)).collect();
     if is_numbered { format!("{}\n{grid}", numbers.trim_end()) } else { grid }
 }

@@ -9,24 +9,24 @@ use tokio::sync::mpsc;
 use crate::error::Halt;
 
 /// Lines that are read before they are asked for. Past this the input waits.
-const READ_AHEAD: usize = 1024;
+const MAX_BUFFERED_LINES: usize = 1024;
 /// The rest of a longer line is dropped.
-const LINE_BYTES: u64 = 8 * 1024;
+const MAX_LINE_BYTES: u64 = 8 * 1024;
 
 pub(super) struct Console {
     input: mpsc::Receiver<String>,
     /// Lines that wait for a prompt.
-    ahead: VecDeque<String>,
+    type_ahead: VecDeque<String>,
     is_interactive: bool,
     /// Whether the cursor stands behind a prompt.
     in_prompt: bool,
     /// Said on leaving, however that comes about.
-    pub parting: Option<String>,
+    pub exit_message: Option<String>,
 }
 
 impl Console {
     pub(super) fn open() -> Self {
-        let (lines, input) = mpsc::channel(READ_AHEAD);
+        let (lines, input) = mpsc::channel(MAX_BUFFERED_LINES);
         // A thread of its own, because a read of standard input cannot be cancelled and must not hold up the exit.
         std::thread::spawn(move || {
             let mut stdin = io::stdin().lock();
@@ -35,7 +35,7 @@ impl Console {
             {}
         });
         let is_interactive = io::stdin().is_terminal() && io::stdout().is_terminal();
-        Self { input, ahead: VecDeque::new(), is_interactive, in_prompt: false, parting: None }
+        Self { input, type_ahead: VecDeque::new(), is_interactive, in_prompt: false, exit_message: None }
     }
 
     pub(super) fn is_interactive(&self) -> bool {
@@ -46,13 +46,13 @@ impl Console {
         self.in_prompt
     }
 
-    pub(super) fn say(&mut self, text: impl Display) {
+    pub(super) fn print(&mut self, text: impl Display) {
         let ends_prompt = std::mem::take(&mut self.in_prompt) && self.is_interactive;
         write(format_args!("{}{text}\n", if ends_prompt { "\n" } else { "" }));
     }
 
-    pub(super) fn say_all(&mut self, lines: impl IntoIterator<Item = impl Display>) {
-        lines.into_iter().for_each(|line| self.say(line));
+    pub(super) fn print_all(&mut self, lines: impl IntoIterator<Item = impl Display>) {
+        lines.into_iter().for_each(|line| self.print(line));
     }
 
     /// In a pipe the prompt is a whole line, as nothing echoes the answer.
@@ -69,25 +69,25 @@ impl Console {
     ) -> Result<T, Halt> {
         loop {
             self.prompt(&prompt);
-            match parse(&self.line().await.ok_or(Halt::Leave)?) {
+            match parse(&self.next_line().await.ok_or(Halt::Quit)?) {
                 Ok(answer) => return Ok(answer),
-                Err(reason) => self.say(reason),
+                Err(reason) => self.print(reason),
             }
         }
     }
 
     /// The oldest line that has not been used, or `None` at the end of the input. Safe to cancel.
-    pub(super) async fn line(&mut self) -> Option<String> {
-        let Some(line) = self.ahead.pop_front() else { return self.fresh_line().await };
+    pub(super) async fn next_line(&mut self) -> Option<String> {
+        let Some(line) = self.type_ahead.pop_front() else { return self.next_unbuffered_line().await };
         if std::mem::take(&mut self.in_prompt) && self.is_interactive {
-            self.say(oxo_protocol::printable(&line));
+            self.print(oxo_protocol::printable(&line));
         }
         Some(line)
     }
 
     /// The next line that has not been set aside. Safe to cancel.
-    pub(super) async fn fresh_line(&mut self) -> Option<String> {
-        if self.ahead.len() >= READ_AHEAD {
+    pub(super) async fn next_unbuffered_line(&mut self) -> Option<String> {
+        if self.type_ahead.len() >= MAX_BUFFERED_LINES {
             return std::future::pending().await;
         }
         let line = self.input.recv().await?;
@@ -96,37 +96,37 @@ impl Console {
     }
 
     /// Keeps all that has been typed so far for later prompts.
-    pub(super) fn set_aside(&mut self) {
-        while self.ahead.len() < READ_AHEAD
+    pub(super) fn buffer_typed_lines(&mut self) {
+        while self.type_ahead.len() < MAX_BUFFERED_LINES
             && let Ok(line) = self.input.try_recv()
         {
-            self.ahead.push_back(line);
+            self.type_ahead.push_back(line);
         }
     }
 
-    pub(super) fn keep(&mut self, line: String) {
-        self.ahead.push_back(line);
+    pub(super) fn defer(&mut self, line: String) {
+        self.type_ahead.push_back(line);
     }
 
     /// What a person typed for a position that will not come is void. A script's lines are all meant.
-    pub(super) fn forget_typed_ahead(&mut self) {
+    pub(super) fn discard_type_ahead(&mut self) {
         if self.is_interactive {
-            self.ahead.clear();
+            self.type_ahead.clear();
         }
     }
 
     /// Makes `line` the next one again.
-    pub(super) fn put_back(&mut self, line: String) {
-        self.ahead.push_front(line);
+    pub(super) fn unread(&mut self, line: String) {
+        self.type_ahead.push_front(line);
     }
 
     pub(super) fn peek(&self) -> Option<&str> {
-        self.ahead.front().map(String::as_str)
+        self.type_ahead.front().map(String::as_str)
     }
 
-    pub(super) fn part(&mut self) {
-        match self.parting.take() {
-            Some(parting) => self.say(parting),
+    pub(super) fn print_exit_message(&mut self) {
+        match self.exit_message.take() {
+            Some(exit_message) => self.print(exit_message),
             None if self.in_prompt && self.is_interactive => write(format_args!("\n")),
             None => {}
         }
@@ -136,8 +136,8 @@ impl Console {
 /// Trimmed, and without the byte order mark that some editors put before a script.
 fn read_line(input: &mut impl BufRead) -> Option<String> {
     let mut bytes = Vec::new();
-    input.by_ref().take(LINE_BYTES).read_until(b'\n', &mut bytes).ok().filter(|&read| read > 0)?;
-    if bytes.len() as u64 == LINE_BYTES && !bytes.ends_with(b"\n") {
+    input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).ok().filter(|&read| read > 0)?;
+    if bytes.len() as u64 == MAX_LINE_BYTES && !bytes.ends_with(b"\n") {
         input.skip_until(b'\n').ok()?;
     }
     Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{FEFF}').trim().into())

@@ -3,59 +3,62 @@
 use oxo_protocol::{State, printable};
 
 use super::console::Console;
-use super::game::{self, Afterwards};
+use super::game::{self, ReturnTo};
 use super::replay;
-use crate::connection::Visit;
+use crate::connection::Session;
 use crate::error::Halt;
-use crate::game::Table;
-use crate::lobby::{Action, Front, Role, Row, Sheet};
+use crate::game::CurrentRoom;
+use crate::lobby::{Action, Frontend, MenuPage, Row, RowKind};
 
-pub(super) struct PlainFront<'a> {
+pub(super) struct LineFrontend<'a> {
     console: &'a mut Console,
     /// `None` when the next sheet is to be printed.
-    printed: Option<Sheet>,
-    has_noted_change: bool,
+    printed: Option<MenuPage>,
+    has_announced_change: bool,
 }
 
-impl<'a> PlainFront<'a> {
+impl<'a> LineFrontend<'a> {
     pub(super) fn new(console: &'a mut Console) -> Self {
-        Self { console, printed: None, has_noted_change: false }
+        Self { console, printed: None, has_announced_change: false }
     }
 
-    fn print(&mut self, sheet: &Sheet) {
-        self.console.say(format!("\n{}", sheet.title));
+    fn print(&mut self, page: &MenuPage) {
+        self.console.print(format!("\n{}", page.title));
         let mut numbers = 1..;
-        for Row { text, role } in &sheet.rows {
-            self.console.say(match role {
-                Role::Heading => format!("{text}:"),
-                Role::Text if text.is_empty() => String::new(),
-                Role::Text => format!("     {text}"),
-                Role::Choice { word, .. } => {
-                    let word = word.as_ref().filter(|word| !text.contains(*word)).map(|word| format!(" [{word}]"));
-                    format!("{:3}. {text}{}", numbers.next().unwrap_or_default(), word.unwrap_or_default())
+        for Row { text, kind } in &page.rows {
+            self.console.print(match kind {
+                RowKind::Heading => format!("{text}:"),
+                RowKind::Text if text.is_empty() => String::new(),
+                RowKind::Text => format!("     {text}"),
+                RowKind::Choice { keyword, .. } => {
+                    let keyword = keyword
+                        .as_ref()
+                        .filter(|keyword| !text.contains(*keyword))
+                        .map(|keyword| format!(" [{keyword}]"));
+                    format!("{:3}. {text}{}", numbers.next().unwrap_or_default(), keyword.unwrap_or_default())
                 }
             });
         }
-        (self.printed, self.has_noted_change) = (Some(sheet.clone()), false);
+        (self.printed, self.has_announced_change) = (Some(page.clone()), false);
     }
 }
 
-impl Front for PlainFront<'_> {
-    async fn choose(&mut self, sheet: Sheet) -> Result<Action, Halt> {
+impl Frontend for LineFrontend<'_> {
+    async fn choose(&mut self, page: MenuPage) -> Result<Action, Halt> {
         loop {
             match &self.printed {
-                Some(old) if old.title != sheet.title || old.stage != sheet.stage => self.print(&sheet),
-                Some(old) if *old != sheet && !std::mem::replace(&mut self.has_noted_change, true) => {
-                    self.console.say("This has changed. Press Enter to see how it stands.");
+                Some(old) if old.title != page.title || old.reprint_key != page.reprint_key => self.print(&page),
+                Some(old) if *old != page && !std::mem::replace(&mut self.has_announced_change, true) => {
+                    self.console.print("This has changed. Press Enter to see how it stands.");
                 }
                 Some(_) => {}
-                None => self.print(&sheet),
+                None => self.print(&page),
             }
             if !self.console.is_in_prompt() {
                 self.console.prompt("Type a number or a word in brackets, back, or quit:");
             }
-            let Some(line) = self.console.line().await else {
-                return if sheet.outlasts_input { std::future::pending().await } else { Err(Halt::Leave) };
+            let Some(line) = self.console.next_line().await else {
+                return if page.waits_after_eof { std::future::pending().await } else { Err(Halt::Quit) };
             };
             let printed = self.printed.take().unwrap_or_default();
             let by_number = line
@@ -63,39 +66,40 @@ impl Front for PlainFront<'_> {
                 .parse::<usize>()
                 .ok()
                 .and_then(|it| printed.choices().nth(it.checked_sub(1)?));
-            match (line.to_lowercase().as_str(), by_number.map(|(_, action)| action).or(sheet.by_word(&line))) {
+            match (line.to_lowercase().as_str(), by_number.map(|(_, action)| action).or(page.by_keyword(&line))) {
                 ("", _) => {}
                 ("back" | "menu", _) => return Ok(Action::Back),
                 ("quit" | "exit" | "q", _) => return Ok(Action::Quit),
                 (_, Some(action)) => return Ok(action.clone()),
                 (_, None) => {
-                    self.console.say(format!("\"{:.40}\" is not one of the choices.", printable(&line)));
+                    self.console.print(format!("\"{:.40}\" is not one of the choices.", printable(&line)));
                     self.printed = Some(printed);
                 }
             }
         }
     }
 
-    async fn ask(&mut self, question: &str, usual: &str) -> Result<Option<String>, Halt> {
-        let prompt = if usual.is_empty() { question.into() } else { format!("{question} [{usual}]") };
-        let answer = self.console.ask(prompt, |line| Ok(if line.is_empty() { usual } else { line }.to_owned())).await?;
+    async fn ask(&mut self, question: &str, default: &str) -> Result<Option<String>, Halt> {
+        let prompt = if default.is_empty() { question.into() } else { format!("{question} [{default}]") };
+        let answer =
+            self.console.ask(prompt, |line| Ok(if line.is_empty() { default } else { line }.to_owned())).await?;
         Ok(Some(answer))
     }
 
-    fn say(&mut self, news: String) {
-        self.console.say(news);
+    fn notify(&mut self, message: String) {
+        self.console.print(message);
     }
 
-    fn part_with(&mut self, words: Option<String>) {
-        self.console.parting = words;
+    fn set_exit_message(&mut self, message: Option<String>) {
+        self.console.exit_message = message;
     }
 
-    async fn play(&mut self, visit: Visit, table: Table) -> Result<(), Halt> {
+    async fn play(&mut self, session: Session, room: CurrentRoom) -> Result<(), Halt> {
         self.printed = None;
-        game::play(self.console, visit, table, Afterwards::Hall).await.map(drop)
+        game::play(self.console, session, room, ReturnTo::Lobby).await.map(drop)
     }
 
-    async fn replay(&mut self, _: Visit, state: State) -> Result<(), Halt> {
+    async fn replay(&mut self, _: Session, state: State) -> Result<(), Halt> {
         replay::print(self.console, &state);
         Ok(())
     }

@@ -10,12 +10,12 @@ pub(super) const MENU: &str = "
 7. Exit
 Or type lobby (quick matches, players and tournaments) or leaderboard.";
 
-pub(super) const CHOOSE: &str = "Choose an option:";
+pub(super) const MENU_PROMPT: &str = "Choose an option:";
 
 /// Whether the menu is on the screen.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum MenuIs {
+pub(super) enum MenuState {
     /// As at the end of a game.
-    Shown,
-    NotShown,
+    Printed,
+    NotPrinted,
 }

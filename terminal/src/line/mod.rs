@@ -11,18 +11,18 @@ mod replay;
 
 use oxo_client::Locate;
 
-use crate::connection::Desk;
+use crate::connection::Connector;
 use crate::error::{Error, Halt};
 use crate::options::Options;
 use console::Console;
 
 /// Runs the line client until the user leaves, the input ends or `stop` comes. `offline` finds the offline server.
 pub async fn run(options: Options, offline: impl Locate + Clone, stop: impl Future<Output = ()>) -> Result<(), Error> {
-    let (mut desk, mut console) = (Desk::new(options, offline), Console::open());
+    let (mut connector, mut console) = (Connector::new(options, offline), Console::open());
     let halt = tokio::select! {
-        halt = main_menu::run(&mut desk, &mut console) => halt,
-        () = stop => Halt::Leave,
+        halt = main_menu::run(&mut connector, &mut console) => halt,
+        () = stop => Halt::Quit,
     };
-    console.part();
-    halt.into_result().and(desk.stop_clock().await)
+    console.print_exit_message();
+    halt.into_result().and(connector.pause_timed_game().await)
 }

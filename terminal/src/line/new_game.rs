@@ -6,9 +6,9 @@ use oxo_protocol::{Clock, First, Name, Symbol, printable};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::console::Console;
-use crate::connection::{Desk, Place};
+use crate::connection::{Connector, Location};
 use crate::error::Halt;
-use crate::game::{Mode, NewGame, typed_symbol};
+use crate::game::{Mode, NewGame, normalise_symbol};
 
 const BOARD_HELP: &str = "\
 Type the size, and then how many in a row win if that is fewer. After those you can add:
@@ -21,71 +21,84 @@ exact         a longer line does not win
 early         a draw as soon as nobody can complete a line
 listed        strangers can find an online game";
 
-pub(super) async fn ask(desk: &mut Desk<impl Locate + Clone>, console: &mut Console) -> Result<(Place, NewGame), Halt> {
-    let levels = desk.options.levels.clone();
-    console.say("Good boards: 3 (classic), 6 4 (6×6, four in a row), 15 5 (five in a row). For more, type help.");
-    let mut game = console.ask("Enter the grid size, from 3 to 20 [3]:", |line| board(line, &levels)).await?;
-    console.say_all(game.warning());
+pub(super) async fn ask(
+    connector: &mut Connector<impl Locate + Clone>,
+    console: &mut Console,
+) -> Result<(Location, NewGame), Halt> {
+    let levels = connector.options.levels.clone();
+    console.print("Good boards: 3 (classic), 6 4 (6×6, four in a row), 15 5 (five in a row). For more, type help.");
+    let mut game = console.ask("Enter the grid size, from 3 to 20 [3]:", |line| parse_board(line, &levels)).await?;
+    console.print_all(game.warning());
 
-    console.say("1. Human: at this screen");
-    console.say(format!("2. AI: the computer, at level {}; or type one of {}", game.level, levels.join(", ")));
-    console.say("3. Online: invite somebody with a link");
-    let (mode, level) = console.ask("Choose the mode (human, AI or online) [human]:", |it| mode(it, &levels)).await?;
+    console.print("1. Human: at this screen");
+    console.print(format!("2. AI: the computer, at level {}; or type one of {}", game.level, levels.join(", ")));
+    console.print("3. Online: invite somebody with a link");
+    let (mode, level) =
+        console.ask("Choose the mode (human, AI or online) [human]:", |it| parse_mode(it, &levels)).await?;
     (game.mode, game.level) = (mode, level.unwrap_or(game.level));
 
-    let place = if mode == Mode::Online { Place::Online(ask_server(desk, console).await?) } else { desk.home() };
+    let location = if mode == Mode::Online {
+        Location::Online(ask_server(connector, console).await?)
+    } else {
+        connector.default_location()
+    };
     let mut names = Vec::new();
-    for seat in 0..game.own_seats() {
-        let default = if game.own_seats() == 1 { desk.name_at(&place) } else { format!("Player {}", seat + 1) };
-        let name = match &desk.options.name {
+    for seat in 0..game.local_seats() {
+        let default =
+            if game.local_seats() == 1 { connector.name_at(&location) } else { format!("Player {}", seat + 1) };
+        let name = match &connector.options.name {
             Some(given) if mode == Mode::Online => given.clone(),
-            _ => console.ask(format!("Enter the name of player {} [{default}]:", seat + 1), name_or(&default)).await?,
+            _ => {
+                console
+                    .ask(format!("Enter the name of player {} [{default}]:", seat + 1), name_parser(&default))
+                    .await?
+            }
         };
         game.seats[seat].name = Some(name.to_string());
         names.push(name);
     }
     if mode == Mode::Online {
-        desk.call_me(&names[0]);
+        connector.set_online_name(&names[0]);
     }
     for (seat, name) in names.iter().enumerate() {
         let default = game.default_symbol(seat);
-        let pick = |line: &str| symbol(typed_symbol(line).unwrap_or(default.clone()), &game, seat);
+        let pick = |line: &str| check_symbol(normalise_symbol(line).unwrap_or(default.clone()), &game, seat);
         let symbol = console.ask(format!("{name}, choose your symbol [{default}]:"), pick).await?;
         game.seats[seat].symbol = Some(symbol);
     }
-    Ok((place, game))
+    Ok((location, game))
 }
 
-async fn ask_server(desk: &Desk<impl Locate + Clone>, console: &mut Console) -> Result<ServerUrl, Halt> {
-    if let Some(server) = &desk.options.server {
+async fn ask_server(connector: &Connector<impl Locate + Clone>, console: &mut Console) -> Result<ServerUrl, Halt> {
+    if let Some(server) = &connector.options.server {
         return Ok(server.clone());
     }
-    let default = desk.suggested_server();
-    let parse = |line: &str| or(line, &default).parse().map_err(|error| format!("{error}."));
+    let default = connector.suggested_server();
+    let parse = |line: &str| or_default(line, &default).parse().map_err(|error| format!("{error}."));
     console.ask(format!("Enter the server [{default}]:"), parse).await
 }
 
-fn or<'a>(line: &'a str, default: &'a str) -> &'a str {
+fn or_default<'a>(line: &'a str, default: &'a str) -> &'a str {
     if line.is_empty() { default } else { line }
 }
 
-fn name_or(default: &str) -> impl Fn(&str) -> Result<Name, String> {
-    move |line| or(line, default).parse::<Name>().map_err(|error| error.to_string())
+fn name_parser(default: &str) -> impl Fn(&str) -> Result<Name, String> {
+    move |line| or_default(line, default).parse::<Name>().map_err(|error| error.to_string())
 }
 
-fn symbol(text: String, game: &NewGame, seat: usize) -> Result<String, String> {
+fn check_symbol(text: String, game: &NewGame, seat: usize) -> Result<String, String> {
     let symbol = text.parse::<Symbol>().map_err(|error| error.to_string())?;
-    let is_it = |other: &String| other.parse().is_ok_and(|other| symbol.same_as(&other));
-    if game.seats[..seat].iter().filter_map(|seat| seat.symbol.as_ref()).any(is_it) {
+    let is_same = |other: &String| other.parse().is_ok_and(|other| symbol.same_as(&other));
+    if game.seats[..seat].iter().filter_map(|seat| seat.symbol.as_ref()).any(is_same) {
         Err(format!("The symbol {symbol} is taken. Pick another."))
-    } else if !game.symbols.is_empty() && !game.symbols.iter().any(is_it) {
+    } else if !game.symbols.is_empty() && !game.symbols.iter().any(is_same) {
         Err(format!("This game's symbols are {}.", printable(&game.symbols.join(" "))))
     } else {
         Ok(text)
     }
 }
 
-fn mode(line: &str, levels: &[String]) -> Result<(Mode, Option<String>), String> {
+fn parse_mode(line: &str, levels: &[String]) -> Result<(Mode, Option<String>), String> {
     let line = line.to_lowercase();
     let (level, words): (Vec<_>, Vec<_>) = line.split_whitespace().partition(|word| levels.iter().any(|it| it == word));
     let mode = match words[..] {
@@ -98,7 +111,7 @@ fn mode(line: &str, levels: &[String]) -> Result<(Mode, Option<String>), String>
     Ok((mode, level.first().map(|&level| level.into())))
 }
 
-fn board(line: &str, levels: &[String]) -> Result<NewGame, String> {
+fn parse_board(line: &str, levels: &[String]) -> Result<NewGame, String> {
     let (mut game, mut numbers) = (NewGame::new(levels), 0);
     for word in line.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty()) {
         let unknown =
@@ -110,7 +123,7 @@ fn board(line: &str, levels: &[String]) -> Result<NewGame, String> {
             ("k", k) => game.k = number(k)?,
             ("players", players) => game.players = number(players)?,
             ("bots", bots) => game.bots = number(bots)?,
-            ("clock", text) => game.clock = Some(clock(text)?),
+            ("clock", text) => game.clock = Some(parse_clock(text)?),
             ("first", "me") => game.first = First::Creator,
             ("first", "opponent") => game.first = First::Opponent,
             ("first", "random") => game.first = First::Random,
@@ -142,7 +155,7 @@ fn board(line: &str, levels: &[String]) -> Result<NewGame, String> {
     Ok(game)
 }
 
-fn clock(text: &str) -> Result<Clock, String> {
+fn parse_clock(text: &str) -> Result<Clock, String> {
     let (minutes, seconds) = text.split_once('+').unwrap_or((text, "0"));
     let millis = |text: &str, unit: f64| Some((text.parse::<f64>().ok().filter(|it| it.is_finite())? * unit) as i64);
     let initial = millis(minutes, 60_000.0).filter(|ms| INITIAL_MS.contains(ms));
@@ -157,7 +170,7 @@ mod tests {
 
     #[test]
     fn a_board_is_read_as_people_type_it() {
-        let read = |line| board(line, &[]).map(|game| (game.size, game.k, game.players));
+        let read = |line| parse_board(line, &[]).map(|game| (game.size, game.k, game.players));
         assert_eq!(read(""), Ok((3, 3, 2)));
         assert_eq!(read("4X4"), Ok((4, 4, 2)));
         assert_eq!(read("15×15, 5"), Ok((15, 5, 2)));
@@ -169,7 +182,7 @@ mod tests {
 
     #[test]
     fn a_clock_is_minutes_plus_seconds() {
-        assert_eq!(clock("0.5+2"), Ok(Clock::new(30_000, 2000)));
-        assert!(["0", "5+-1", "inf", "5+x", ""].iter().all(|text| clock(text).is_err()));
+        assert_eq!(parse_clock("0.5+2"), Ok(Clock::new(30_000, 2000)));
+        assert!(["0", "5+-1", "inf", "5+x", ""].iter().all(|text| parse_clock(text).is_err()));
     }
 }

@@ -7,14 +7,14 @@ use super::console::Console;
 use crate::text;
 
 pub(super) fn print(console: &mut Console, state: &State) {
-    console.say(format!("Replay of game {}: {}.", state.game_id(), text::rules(state)));
+    console.print(format!("Replay of game {}: {}.", state.game_id(), text::rules(state)));
     for (number, &mark) in (1..).zip(&state.moves) {
-        console.say(format!("Move {number}: {}", text::placed(state, mark)));
+        console.print(format!("Move {number}: {}", text::move_played(state, mark)));
     }
     let is_over = state.status == Status::Finished;
-    console.say(if is_over { "Final board:" } else { "The game is not over. The board so far:" });
-    console.say(board::draw(state));
+    console.print(if is_over { "Final board:" } else { "The game is not over. The board so far:" });
+    console.print(board::draw(state));
     if is_over {
-        console.say_all(text::result(state));
+        console.print_all(text::result(state));
     }
 }

@@ -5,16 +5,16 @@ use oxo_rules::Preset;
 
 /// The game that the user wants, all but its board.
 #[derive(Clone, PartialEq, Debug)]
-pub(crate) struct Wish {
-    pub against: Against,
+pub(crate) struct GameTerms {
+    pub opponent: Opponent,
     pub clock: Clock,
     pub rated: bool,
     /// For a quick match that is not rated.
-    pub takes_bots: bool,
+    pub accepts_bots: bool,
 }
 
 #[derive(Clone, PartialEq, Debug)]
-pub(crate) enum Against {
+pub(crate) enum Opponent {
     QuickMatch,
     /// A listed room.
     Anyone,
@@ -25,29 +25,29 @@ pub(crate) enum Against {
 pub(crate) enum Action {
     Back,
     Quit,
-    Sit(RoomId),
-    Show(GameId),
-    Refuse(RoomId),
-    Propose(Against),
+    Join(RoomId),
+    ShowGame(GameId),
+    DeclineChallenge(RoomId),
+    ChooseTerms(Opponent),
     NextClock,
     ToggleRated,
     ToggleBots,
-    Begin(Preset),
+    StartGame(Preset),
     PlayComputer,
     Games(&'static str, Games),
     Leaderboard(LeaderboardQuery),
     /// With none, it asks for a name.
     Profile(Option<PlayerId>),
-    Account(Option<Chore>),
+    Account(Option<AccountAction>),
     Tournaments(Tournaments),
     Tournament(TournamentId),
     Crosstable,
     Entrant(PlayerId),
-    Order(Order),
+    ForTournament(TournamentAction),
 }
 
 #[derive(Clone, Copy, PartialEq, Debug)]
-pub(crate) enum Chore {
+pub(crate) enum AccountAction {
     Claim,
     PrivateLink,
     ReplaceToken,
@@ -57,7 +57,7 @@ pub(crate) enum Chore {
 
 /// Something to ask of the tournament that is followed.
 #[derive(Clone, Copy, PartialEq, Debug)]
-pub(crate) enum Order {
+pub(crate) enum TournamentAction {
     Enter,
     Withdraw,
     Start,

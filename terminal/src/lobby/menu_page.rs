@@ -5,76 +5,77 @@ use unicode_width::UnicodeWidthStr;
 use super::action::Action;
 
 #[derive(Clone, PartialEq, Default, Debug)]
-pub(crate) struct Sheet {
+pub(crate) struct MenuPage {
     pub title: String,
     /// When this changes, the sheet is worth printing again unasked.
-    pub stage: String,
+    pub reprint_key: String,
     /// Whether something is still to come that a script would wait for.
-    pub outlasts_input: bool,
+    pub waits_after_eof: bool,
     pub rows: Vec<Row>,
 }
 
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) struct Row {
     pub text: String,
-    pub role: Role,
+    pub kind: RowKind,
 }
 
 #[derive(Clone, PartialEq, Debug)]
-pub(crate) enum Role {
+pub(crate) enum RowKind {
     Heading,
     Text,
     /// In lines, `word` chooses it as well as its number does.
     Choice {
         action: Action,
-        word: Option<String>,
+        keyword: Option<String>,
     },
 }
 
-impl Sheet {
+impl MenuPage {
     pub(crate) fn titled(title: impl ToString) -> Self {
         Self { title: title.to_string(), ..Self::default() }
     }
 
     /// Each with its row's index.
     pub(crate) fn choices(&self) -> impl Iterator<Item = (usize, &Action)> {
-        self.rows.iter().enumerate().filter_map(|(index, row)| match &row.role {
-            Role::Choice { action, .. } => Some((index, action)),
+        self.rows.iter().enumerate().filter_map(|(index, row)| match &row.kind {
+            RowKind::Choice { action, .. } => Some((index, action)),
             _ => None,
         })
     }
 
     /// A player's name will do without its tag, if no other row has it.
-    pub(crate) fn by_word(&self, typed: &str) -> Option<&Action> {
+    pub(crate) fn by_keyword(&self, typed: &str) -> Option<&Action> {
         let typed = typed.to_lowercase();
-        let named = |is_it: &dyn Fn(&str) -> bool| -> Vec<_> {
-            let rows = self.rows.iter().filter_map(|row| match &row.role {
-                Role::Choice { action, word: Some(word) } if is_it(&word.to_lowercase()) => Some(action),
+        let matching = |is_match: &dyn Fn(&str) -> bool| -> Vec<_> {
+            let rows = self.rows.iter().filter_map(|row| match &row.kind {
+                RowKind::Choice { action, keyword: Some(keyword) } if is_match(&keyword.to_lowercase()) => Some(action),
                 _ => None,
             });
             rows.collect()
         };
-        let untagged = named(&|word| word.rsplit_once('#').is_some_and(|(name, _)| name == typed));
-        named(&|word| word == typed).first().or(untagged.first().filter(|_| untagged.len() == 1)).copied()
+        let untagged = matching(&|keyword| keyword.rsplit_once('#').is_some_and(|(name, _)| name == typed));
+        matching(&|keyword| keyword == typed).first().or(untagged.first().filter(|_| untagged.len() == 1)).copied()
     }
 
     pub(crate) fn heading(&mut self, text: impl ToString) {
         if !self.rows.is_empty() {
             self.text("");
         }
-        self.rows.push(Row { text: text.to_string(), role: Role::Heading });
+        self.rows.push(Row { text: text.to_string(), kind: RowKind::Heading });
     }
 
     pub(crate) fn text(&mut self, text: impl ToString) {
-        self.rows.push(Row { text: text.to_string(), role: Role::Text });
+        self.rows.push(Row { text: text.to_string(), kind: RowKind::Text });
     }
 
-    pub(crate) fn item(&mut self, text: impl ToString, action: Action) {
-        self.rows.push(Row { text: text.to_string(), role: Role::Choice { action, word: None } });
+    pub(crate) fn choice(&mut self, text: impl ToString, action: Action) {
+        self.rows.push(Row { text: text.to_string(), kind: RowKind::Choice { action, keyword: None } });
     }
 
-    pub(crate) fn command(&mut self, word: impl ToString, text: impl ToString, action: Action) {
-        self.rows.push(Row { text: text.to_string(), role: Role::Choice { action, word: Some(word.to_string()) } });
+    pub(crate) fn keyword_choice(&mut self, keyword: impl ToString, text: impl ToString, action: Action) {
+        self.rows
+            .push(Row { text: text.to_string(), kind: RowKind::Choice { action, keyword: Some(keyword.to_string()) } });
     }
 }
 

@@ -6,5 +6,5 @@ mod menu_page;
 mod pages;
 
 pub(crate) use action::Action;
-pub(crate) use controller::{Entrance, Front, visit};
-pub(crate) use menu_page::{Role, Row, Sheet};
+pub(crate) use controller::{EntryPoint, Frontend, run};
+pub(crate) use menu_page::{MenuPage, Row, RowKind};

@@ -8,11 +8,11 @@ const NOTHING_FOUND: &str = "The review found no missed win, losing move or larg
                              A game can be lost by small steps, or from the start.";
 
 pub(crate) fn hint(Hint { row, col, verdict, .. }: Hint) -> String {
-    format!("Hint: ({row},{col}){}.", verdict.map(|it| format!(", for {}", prospects(it))).unwrap_or_default())
+    format!("Hint: ({row},{col}){}.", verdict.map(|it| format!(", for {}", outlook(it))).unwrap_or_default())
 }
 
 /// For the side that is about to move.
-fn prospects(verdict: Verdict) -> String {
+fn outlook(verdict: Verdict) -> String {
     match verdict {
         Verdict::Win { plies: 1 } => "a win at once (proved)".into(),
         Verdict::Win { plies } => format!("a win within {} moves (proved)", plies.div_ceil(2)),
@@ -35,12 +35,12 @@ pub(crate) fn fault(finding: &Finding) -> &'static str {
 /// What was wrong, and what was better.
 pub(crate) fn finding(state: &State, finding: &Finding) -> Vec<String> {
     let Some(&played) = state.moves.get(finding.index) else { return Vec::new() };
-    let after = finding.after.map(|after| format!(", which leaves {}", prospects(after))).unwrap_or_default();
+    let after = finding.after.map(|after| format!(", which leaves {}", outlook(after))).unwrap_or_default();
     let line: Vec<_> =
         finding.better.iter().map(|it| format!("{} ({},{})", text::symbol(state, it.seat), it.row, it.col)).collect();
     vec![
-        format!("Move {}: {}: {}{after}.", finding.index + 1, text::placed(state, played), fault(finding)),
-        format!("  Better, for {}: {}", prospects(finding.before), line.join(", ")),
+        format!("Move {}: {}: {}{after}.", finding.index + 1, text::move_played(state, played), fault(finding)),
+        format!("  Better, for {}: {}", outlook(finding.before), line.join(", ")),
     ]
 }
 
@@ -54,7 +54,7 @@ pub(crate) fn findings(state: &State, findings: &[Finding]) -> Vec<String> {
 
 /// A game's review as lines of text.
 pub fn report(state: &State, found: &[Finding]) -> String {
-    let players: Vec<_> = text::seats(state).map(|seat| text::player(state, seat)).collect();
+    let players: Vec<_> = text::seats(state).map(|seat| text::name_and_symbol(state, seat)).collect();
     let result =
         if state.status == Status::Finished { text::result(state).join(" ") } else { "It is not over.".into() };
     let heading = format!("{}: {}, {} moves. {result}", text::rules(state), players.join(" vs "), state.moves.len());

@@ -16,7 +16,7 @@ pub(crate) const RECONNECTING: &str = "Connection lost. Reconnecting…";
 pub(crate) const ROOM_FULL: &str =
     "Every seat is taken, so you are watching. If one is yours, start with the --name that took it.";
 
-pub(crate) const REVIEW_LATER: &str = "A review is for when the game is over. You can ask for a hint.";
+pub(crate) const NO_REVIEW_YET: &str = "A review is for when the game is over. You can ask for a hint.";
 
 /// For a sentence. It has its tag only beside a namesake.
 pub(crate) fn name(state: &State, seat: Seat) -> String {
@@ -36,40 +36,40 @@ pub(crate) fn symbol_width(state: &State) -> usize {
 }
 
 /// "Alice (X)"
-pub(crate) fn player(state: &State, seat: Seat) -> String {
+pub(crate) fn name_and_symbol(state: &State, seat: Seat) -> String {
     format!("{} ({})", name(state, seat), symbol(state, seat))
 }
 
 /// "Ada#k7m2 [bot]", in at most `width` columns. It is the name that is cut short, never what tells it apart.
-pub(crate) fn fitted(who: &Handle, width: usize) -> String {
+pub(crate) fn label_within(who: &Handle, width: usize) -> String {
     let tag = who.tag.as_ref().map(|tag| format!("#{tag}")).unwrap_or_default();
-    let (name, label) = (who.name.as_str(), format!("{tag}{}", if who.bot { " [bot]" } else { "" }));
-    let room = width.saturating_sub(label.width());
-    if name.width() <= room {
-        return format!("{name}{label}");
+    let (name, suffix) = (who.name.as_str(), format!("{tag}{}", if who.bot { " [bot]" } else { "" }));
+    let name_width = width.saturating_sub(suffix.width());
+    if name.width() <= name_width {
+        return format!("{name}{suffix}");
     }
-    let start = name.grapheme_indices(true).map(|(end, _)| &name[..end]).rfind(|start| start.width() < room);
-    format!("{}…{label}", start.unwrap_or_default())
+    let start = name.grapheme_indices(true).map(|(end, _)| &name[..end]).rfind(|start| start.width() < name_width);
+    format!("{}…{suffix}", start.unwrap_or_default())
 }
 
-pub(crate) fn labelled(who: &Handle) -> String {
-    fitted(who, usize::MAX)
+pub(crate) fn label(who: &Handle) -> String {
+    label_within(who, usize::MAX)
 }
 
 /// The user needs no tag to know themselves, and the computer's name says what it is.
-pub(crate) fn plainly(occupant: &Occupant, is_you: bool) -> Handle {
+pub(crate) fn display_handle(occupant: &Occupant, is_you: bool) -> Handle {
     let mut who = occupant.who.clone();
     who.tag.take_if(|_| is_you);
     who.bot &= occupant.level.is_none();
     who
 }
 
-pub(crate) fn seated(state: &State, seat: Seat) -> String {
-    state.occupant(seat).map_or("Nobody".into(), |occupant| labelled(&plainly(occupant, state.you.contains(&seat))))
+pub(crate) fn seat_label(state: &State, seat: Seat) -> String {
+    state.occupant(seat).map_or("Nobody".into(), |occupant| label(&display_handle(occupant, state.you.contains(&seat))))
 }
 
 /// "3+2", or "10 s a move".
-pub(crate) fn clock(clock: Clock) -> String {
+pub(crate) fn time_control(clock: Clock) -> String {
     let (initial, increment) = (clock.initial_ms as f64 / 1000.0, clock.increment_ms as f64 / 1000.0);
     if clock.per_move {
         format!("{initial} s a move")
@@ -91,20 +91,20 @@ pub(crate) fn rules(state: &State) -> String {
     board(state.size, state.k, state.exact) + if state.rated { ", rated" } else { "" }
 }
 
-pub(crate) fn placed(state: &State, Move { seat, row, col }: Move) -> String {
+pub(crate) fn move_played(state: &State, Move { seat, row, col }: Move) -> String {
     format!("{} placed '{}' at ({row},{col})", name(state, seat), symbol(state, seat))
 }
 
 pub(crate) fn event(event: &Event, before: &State, state: &State) -> Option<String> {
     Some(match *event {
-        Event::Joined { seat, ref occupant } => format!("{} joined as {}.", seated(state, seat), occupant.symbol),
+        Event::Joined { seat, ref occupant } => format!("{} joined as {}.", seat_label(state, seat), occupant.symbol),
         Event::Left { seat } => format!("{} gave up their seat.", name(before, seat)),
-        Event::Started { game: 1, turn } => format!("The game begins. {} starts.", player(state, turn)),
-        Event::Started { game, turn } => format!("Game {game} begins. {} starts.", player(state, turn)),
-        Event::Moved { seat, row, col, .. } => placed(state, Move { seat, row, col }) + ".",
+        Event::Started { game: 1, turn } => format!("The game begins. {} starts.", name_and_symbol(state, turn)),
+        Event::Started { game, turn } => format!("Game {game} begins. {} starts.", name_and_symbol(state, turn)),
+        Event::Moved { seat, row, col, .. } => move_played(state, Move { seat, row, col }) + ".",
         Event::Offered(ref open) => offer(state, open),
-        Event::Accepted { seat, what, .. } => format!("{} accepts the {}.", name(state, seat), offer_noun(what)),
-        Event::Declined { seat, what } => format!("{} declines the {}.", name(state, seat), offer_noun(what)),
+        Event::Accepted { seat, what, .. } => format!("{} accepts the {}.", name(state, seat), offer_name(what)),
+        Event::Declined { seat, what } => format!("{} declines the {}.", name(state, seat), offer_name(what)),
         Event::Undone { moves, .. } => match before.moves.len().saturating_sub(moves) {
             1 => "The last move was undone.".into(),
             count => format!("The last {count} moves were undone."),
@@ -112,20 +112,20 @@ pub(crate) fn event(event: &Event, before: &State, state: &State) -> Option<Stri
         Event::Closed => "The operator has closed this room.".into(),
         Event::Paused { seat } => format!("{} paused the game.", name(state, seat)),
         Event::Resumed { seat } => format!("{} resumed the game.", name(state, seat)),
-        Event::Retired { seat, reason, .. } => format!("{} {} and is out.", name(state, seat), loss(reason)?),
+        Event::Retired { seat, reason, .. } => format!("{} {} and is out.", name(state, seat), loss_reason(reason)?),
         _ => return None,
     })
 }
 
 /// The moves that were made while the user was cut off, if play simply went on.
-pub(crate) fn catch_up(before: &State, state: &State) -> Vec<String> {
+pub(crate) fn missed_events(before: &State, state: &State) -> Vec<String> {
     let missed = state.moves.strip_prefix(&before.moves[..]).filter(|_| before.game == state.game);
     let new_offers = state.offers.iter().filter(|open| !before.offers.contains(open)).map(|open| offer(state, open));
-    missed.unwrap_or_default().iter().map(|&mark| placed(state, mark) + ".").chain(new_offers).collect()
+    missed.unwrap_or_default().iter().map(|&mark| move_played(state, mark) + ".").chain(new_offers).collect()
 }
 
 pub(crate) fn offer(state: &State, offer: &OpenOffer) -> String {
-    let wish = match offer.what {
+    let phrase = match offer.what {
         OfferKind::Draw => "offers a draw",
         OfferKind::Undo => "asks to take a move back",
         OfferKind::Redo => "asks to redo a move",
@@ -133,15 +133,15 @@ pub(crate) fn offer(state: &State, offer: &OpenOffer) -> String {
         OfferKind::Rematch => "offers a rematch",
         _ => "makes an offer that this version does not know",
     };
-    format!("{} {wish}.", name(state, offer.seat))
+    format!("{} {phrase}.", name(state, offer.seat))
 }
 
 /// The user's own offer, while it has no answer.
 pub(crate) fn own_offer(what: OfferKind) -> String {
-    format!("You asked for {} {}.", if what == OfferKind::Undo { "an" } else { "a" }, offer_noun(what))
+    format!("You asked for {} {}.", if what == OfferKind::Undo { "an" } else { "a" }, offer_name(what))
 }
 
-fn offer_noun(what: OfferKind) -> &'static str {
+fn offer_name(what: OfferKind) -> &'static str {
     match what {
         OfferKind::Draw => "draw",
         OfferKind::Undo => "undo",
@@ -152,7 +152,7 @@ fn offer_noun(what: OfferKind) -> &'static str {
     }
 }
 
-pub(crate) fn loss(reason: EndReason) -> Option<&'static str> {
+pub(crate) fn loss_reason(reason: EndReason) -> Option<&'static str> {
     match reason {
         EndReason::Resigned => Some("resigned"),
         EndReason::Timeout => Some("ran out of time"),
@@ -179,7 +179,8 @@ pub(crate) fn result(state: &State) -> Vec<String> {
         return vec![sentence.into()];
     };
     let loser = seats(state).find(|seat| *seat != winner && !state.retired.contains(seat));
-    let cause = loser.zip(state.reason.and_then(loss)).map(|(loser, how)| format!("{} {how}.", name(state, loser)));
+    let cause =
+        loser.zip(state.reason.and_then(loss_reason)).map(|(loser, how)| format!("{} {how}.", name(state, loser)));
     cause.into_iter().chain([format!("{} wins the game!", name(state, winner))]).collect()
 }
 
@@ -194,7 +195,7 @@ pub(crate) fn seats(state: &State) -> impl Iterator<Item = Seat> + use<> {
     Seat::all().take(state.seats.len())
 }
 
-pub(crate) fn presence(before: Option<&Presence>, now: &Presence, state: &State) -> Vec<String> {
+pub(crate) fn presence_changes(before: Option<&Presence>, now: &Presence, state: &State) -> Vec<String> {
     let Some(before) = before else { return Vec::new() };
     let change = |seat| match (before.connected.contains(&seat), now.connected.contains(&seat)) {
         (true, false) => Some(format!("{} has disconnected.", state.occupant(seat).map(|_| name(state, seat))?)),
@@ -207,10 +208,10 @@ pub(crate) fn presence(before: Option<&Presence>, now: &Presence, state: &State)
 
 /// In angle brackets, so that no name and text can pass for one of the game's own sentences.
 pub(crate) fn chat(line: &ChatLine) -> String {
-    format!("<{}{}> {}", labelled(&line.who), if line.seat.is_none() { ", watching" } else { "" }, line.text)
+    format!("<{}{}> {}", label(&line.who), if line.seat.is_none() { ", watching" } else { "" }, line.text)
 }
 
-pub(crate) fn muted(muted: bool) -> &'static str {
+pub(crate) fn mute_status(muted: bool) -> &'static str {
     if muted { "Chat is off." } else { "Chat is on." }
 }
 
@@ -223,24 +224,24 @@ pub(crate) fn refusal(refusal: &Refusal) -> String {
 
 pub(crate) fn invitation(server: Option<&ServerUrl>, &State { room, ref challenged, .. }: &State) -> Vec<String> {
     if let Some(who) = challenged {
-        return vec![format!("{} has been challenged. Discard the game to take that back.", labelled(who))];
+        return vec![format!("{} has been challenged. Discard the game to take that back.", label(who))];
     }
     match server {
         None => vec![format!("To take a seat from another terminal: oxo play {room} --name NAME")],
         Some(server) => {
             let link = format!("Invitation: {}", server.invitation(room));
-            let caveat = format!(
+            let warning = format!(
                 "This link works only on this machine. For others, start the server with --listen 0.0.0.0:{} and use \
                  the machine's address.",
                 server.port()
             );
-            [link].into_iter().chain(server.is_this_machine().then_some(caveat)).collect()
+            [link].into_iter().chain(server.is_this_machine().then_some(warning)).collect()
         }
     }
 }
 
 /// "k7m2xq9d-1  ongoing    3×3    Alice vs Bob, Bob to move"
-pub(crate) fn summary(game: &GameSummary) -> String {
+pub(crate) fn game_summary(game: &GameSummary) -> String {
     let name =
         |seat: Seat| game.seats.get(seat.index()).and_then(Option::as_ref).map_or("?", |it| it.who.name.as_str());
     let (status, detail) = match (game.status, game.turn, game.winner) {
@@ -251,14 +252,15 @@ pub(crate) fn summary(game: &GameSummary) -> String {
         (Status::Paused, Some(turn), _) => ("paused", format!("{} to move", name(turn))),
         (Status::Playing, Some(turn), _) => ("ongoing", format!("{} to move", name(turn))),
     };
-    let taken =
-        Seat::all().zip(&game.seats).filter_map(|(seat, it)| Some(plainly(it.as_ref()?, game.you.contains(&seat))));
-    let players: Vec<_> = taken.map(|who| labelled(&who)).collect();
+    let taken = Seat::all()
+        .zip(&game.seats)
+        .filter_map(|(seat, it)| Some(display_handle(it.as_ref()?, game.you.contains(&seat))));
+    let players: Vec<_> = taken.map(|who| label(&who)).collect();
     format!("{}  {status:9}  {:5}  {}, {detail}", game.game, format!("{0}×{0}", game.size), players.join(" vs "))
 }
 
 /// Rounded down, so that it never shows more than there is.
-pub(crate) fn time(left: Duration) -> String {
+pub(crate) fn duration(left: Duration) -> String {
     match left.as_secs() {
         seconds @ 3600.. => format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
         seconds => format!("{}:{:02}", seconds / 60, seconds % 60),
@@ -266,6 +268,6 @@ pub(crate) fn time(left: Duration) -> String {
 }
 
 /// As one word for a shell.
-pub(crate) fn quoted(word: &str) -> String {
+pub(crate) fn shell_quoted(word: &str) -> String {
     shlex::try_quote(word).map_or_else(|_| word.into(), String::from)
 }

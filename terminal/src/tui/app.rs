@@ -4,26 +4,26 @@ use oxo_client::{Link, Locate, ServerUrl};
 use oxo_protocol::{GameFilter, Name};
 
 use super::event_loop;
-use super::frontend::ScreenFront;
-use super::screens::new_game::Setup;
-use super::terminal::Ui;
-use super::widgets::form::{Closed, Form, Model, Questions};
+use super::frontend::TuiFrontend;
+use super::screens::new_game::NewGameFields;
+use super::terminal::Terminal;
+use super::widgets::form::{Form, FormModel, FormOutcome, Questions};
 use super::widgets::picker::{Picked, Picker};
-use crate::connection::{Desk, Place, Visit, names_finished_game};
+use crate::connection::{Connector, Location, Session, links_to_finished_game};
 use crate::error::{Error, Halt};
-use crate::game::{Mode, Table, typed_symbol};
-use crate::lobby::{self, Entrance};
+use crate::game::{CurrentRoom, Mode, normalise_symbol};
+use crate::lobby::{self, EntryPoint};
 use crate::text;
 
-pub(super) struct Flow<L> {
-    pub desk: Desk<L>,
-    pub ui: Ui,
+pub(super) struct App<L> {
+    pub connector: Connector<L>,
+    pub terminal: Terminal,
     /// How to get back to the last game, while it is unfinished.
-    pub parting: Option<String>,
+    pub exit_message: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Choice {
+pub(super) enum MenuItem {
     New(Mode),
     Join,
     Resume,
@@ -36,106 +36,108 @@ pub(super) enum Choice {
 }
 
 /// A row of a list of games.
-enum Row {
+enum GameListRow {
     Game(Link),
-    More(Place, Option<String>),
+    More(Location, Option<String>),
     ById,
 }
 
-pub(super) fn menu() -> Picker<Choice> {
+pub(super) fn menu() -> Picker<MenuItem> {
     let items = [
-        ("New game at this screen", Choice::New(Mode::OneScreen)),
-        ("New game against the computer", Choice::New(Mode::Computer)),
-        ("New game online, with an invitation", Choice::New(Mode::Online)),
-        ("Join a game", Choice::Join),
-        ("Resume a game by its id", Choice::Resume),
-        ("My games", Choice::MyGames),
-        ("Replay a game", Choice::Replay),
-        ("Watch a game", Choice::Watch),
-        ("Lobby: quick matches, players and tournaments", Choice::Lobby),
-        ("Leaderboard", Choice::Leaderboard),
-        ("Quit", Choice::Quit),
+        ("New game at this screen", MenuItem::New(Mode::OneScreen)),
+        ("New game against the computer", MenuItem::New(Mode::Computer)),
+        ("New game online, with an invitation", MenuItem::New(Mode::Online)),
+        ("Join a game", MenuItem::Join),
+        ("Resume a game by its id", MenuItem::Resume),
+        ("My games", MenuItem::MyGames),
+        ("Replay a game", MenuItem::Replay),
+        ("Watch a game", MenuItem::Watch),
+        ("Lobby: quick matches, players and tournaments", MenuItem::Lobby),
+        ("Leaderboard", MenuItem::Leaderboard),
+        ("Quit", MenuItem::Quit),
     ];
     let mut menu =
-        Picker::new("N×N tic-tac-toe and K in a row", items.map(|(label, choice)| (label.into(), choice)).into());
-    menu.way_out = "quit";
+        Picker::new("N×N tic-tac-toe and K in a row", items.map(|(label, item)| (label.into(), item)).into());
+    menu.back_label = "quit";
     menu
 }
 
 /// Turns a failure into a notice for the screen that the user is on. `None` stands for one.
-fn or_notice<T>(outcome: Result<T, Halt>, notice: &mut Option<String>) -> Result<Option<T>, Halt> {
+fn error_to_notice<T>(outcome: Result<T, Halt>, notice: &mut Option<String>) -> Result<Option<T>, Halt> {
     match outcome {
         Err(Halt::Failed(error)) if !matches!(error, Error::Terminal(_)) => {
-            *notice = Some(error.sentence());
+            *notice = Some(error.to_sentence());
             Ok(None)
         }
         outcome => outcome.map(Some),
     }
 }
 
-impl<L: Locate + Clone> Flow<L> {
+impl<L: Locate + Clone> App<L> {
     pub(super) async fn run(&mut self) -> Halt {
         let Err::<std::convert::Infallible, _>(halt) = async {
-            if let Some(record) = self.desk.options.record.take() {
-                let visit = self.desk.visit(&self.desk.home()).await?;
-                return event_loop::replay(&mut self.ui, visit, record).await.and(Err(Halt::Leave));
+            if let Some(record) = self.connector.options.record.take() {
+                let session = self.connector.connect(&self.connector.default_location()).await?;
+                return event_loop::replay(&mut self.terminal, session, record).await.and(Err(Halt::Quit));
             }
-            let welcome = self.desk.take_code().await?;
-            if let Some(entrance) = Entrance::asked_for(&self.desk.options) {
-                self.hall(entrance).await?;
-            } else if let Some(link) = self.desk.options.link.clone().filter(|link| link.game.is_some()) {
-                let purpose = if link.watch || self.desk.options.watch { Choice::Watch } else { Choice::Join };
-                self.open(&link, purpose, self.desk.options.symbol.as_deref().and_then(typed_symbol)).await?;
+            let welcome = self.connector.redeem_transfer_code().await?;
+            if let Some(entry_point) = EntryPoint::from_options(&self.connector.options) {
+                self.open_lobby(entry_point).await?;
+            } else if let Some(link) = self.connector.options.link.clone().filter(|link| link.game.is_some()) {
+                let purpose = if link.watch || self.connector.options.watch { MenuItem::Watch } else { MenuItem::Join };
+                self.open_link(&link, purpose, self.connector.options.symbol.as_deref().and_then(normalise_symbol))
+                    .await?;
             }
             let mut menu = menu();
             menu.notice = welcome;
             loop {
-                let Picked::Item(index) = self.pick(&mut menu).await? else { return Err(Halt::Leave) };
-                or_notice(self.follow(menu.items[index].1).await, &mut menu.notice)?;
+                let Picked::Item(index) = self.run_picker(&mut menu).await? else { return Err(Halt::Quit) };
+                error_to_notice(self.run_menu_item(menu.items[index].1).await, &mut menu.notice)?;
             }
         }
         .await;
         halt
     }
 
-    async fn follow(&mut self, choice: Choice) -> Result<(), Halt> {
-        match choice {
-            Choice::New(mode) => self.create(mode).await,
-            Choice::Join | Choice::Resume => self.ask_for_game(choice).await,
-            Choice::MyGames => self.list("My games", None, choice).await,
-            Choice::Replay => self.list("Replay a game", Some(GameFilter::Finished), choice).await,
-            Choice::Watch => self.list("Watch a game", Some(GameFilter::Listed), choice).await,
-            Choice::Lobby => self.hall(Entrance::Lobby).await,
-            Choice::Leaderboard => self.hall(Entrance::Leaderboard).await,
-            Choice::Quit => Err(Halt::Leave),
+    async fn run_menu_item(&mut self, item: MenuItem) -> Result<(), Halt> {
+        match item {
+            MenuItem::New(mode) => self.create(mode).await,
+            MenuItem::Join | MenuItem::Resume => self.ask_for_game(item).await,
+            MenuItem::MyGames => self.list_games("My games", None, item).await,
+            MenuItem::Replay => self.list_games("Replay a game", Some(GameFilter::Finished), item).await,
+            MenuItem::Watch => self.list_games("Watch a game", Some(GameFilter::Listed), item).await,
+            MenuItem::Lobby => self.open_lobby(EntryPoint::Lobby).await,
+            MenuItem::Leaderboard => self.open_lobby(EntryPoint::Leaderboard).await,
+            MenuItem::Quit => Err(Halt::Quit),
         }
     }
 
-    async fn hall(&mut self, entrance: Entrance) -> Result<(), Halt> {
-        lobby::visit(&mut self.desk, &mut ScreenFront::new(&mut self.ui, &mut self.parting), entrance).await
+    async fn open_lobby(&mut self, entry_point: EntryPoint) -> Result<(), Halt> {
+        lobby::run(&mut self.connector, &mut TuiFrontend::new(&mut self.terminal, &mut self.exit_message), entry_point)
+            .await
     }
 
-    async fn pick<T>(&mut self, picker: &mut Picker<T>) -> Result<Picked, Halt> {
+    async fn run_picker<T>(&mut self, picker: &mut Picker<T>) -> Result<Picked, Halt> {
         loop {
-            let input = self.ui.show(picker).await?;
-            if let Some(picked) = picker.on(&input) {
+            let input = self.terminal.draw_and_read(picker).await?;
+            if let Some(picked) = picker.handle_input(&input) {
                 return Ok(picked);
             }
         }
     }
 
     /// Shows `form` until it is cancelled or `submit` succeeds. What was typed stays through a failure.
-    async fn fill<M: Model, T>(
+    async fn run_form<M: FormModel, T>(
         &mut self,
         mut form: Form<M>,
         mut submit: impl AsyncFnMut(&mut Self, &M) -> Result<Option<T>, Halt>,
     ) -> Result<Option<T>, Halt> {
         loop {
-            let input = self.ui.show(&mut form).await?;
-            match form.on(&input) {
-                Some(Closed::Cancelled) => return Ok(None),
-                Some(Closed::Submitted) => {
-                    if let Some(Some(done)) = or_notice(submit(self, &form.model).await, &mut form.notice)? {
+            let input = self.terminal.draw_and_read(&mut form).await?;
+            match form.handle_input(&input) {
+                Some(FormOutcome::Cancelled) => return Ok(None),
+                Some(FormOutcome::Submitted) => {
+                    if let Some(Some(done)) = error_to_notice(submit(self, &form.model).await, &mut form.notice)? {
                         return Ok(Some(done));
                     }
                 }
@@ -144,117 +146,140 @@ impl<L: Locate + Clone> Flow<L> {
         }
     }
 
-    async fn play(&mut self, visit: Visit, table: Table, note: Option<&str>) -> Result<(), Halt> {
-        self.desk.note_entry(&visit, &table);
-        let outcome = event_loop::play(&mut self.ui, &mut self.parting, visit, table, note).await;
-        self.desk.stop_clock().await?;
+    async fn play(&mut self, session: Session, room: CurrentRoom, note: Option<&str>) -> Result<(), Halt> {
+        self.connector.track_timed_game(&session, &room);
+        let outcome = event_loop::play(&mut self.terminal, &mut self.exit_message, session, room, note).await;
+        self.connector.pause_timed_game().await?;
         outcome
     }
 
     async fn create(&mut self, mode: Mode) -> Result<(), Halt> {
-        let name = if mode == Mode::Online { self.desk.online_name() } else { self.desk.name_at(&self.desk.home()) };
-        let setup = Setup::new(mode, self.desk.options.levels.clone(), name, self.desk.suggested_server());
-        let submit = async |flow: &mut Self, setup: &Setup| {
-            let mut place = flow.desk.home();
-            if mode == Mode::Online {
-                place = Place::Online(setup.server().parse::<ServerUrl>().map_err(Error::mistyped)?);
-                flow.desk.call_me(&setup.name(0).parse::<Name>().map_err(Error::mistyped)?);
-            }
-            Ok(flow.ui.wait(flow.desk.create(&place, &setup.game())).await?.transpose()?)
+        let name = if mode == Mode::Online {
+            self.connector.online_name()
+        } else {
+            self.connector.name_at(&self.connector.default_location())
         };
-        match self.fill(Form::new("New game", setup), submit).await? {
-            Some((visit, table)) => self.play(visit, table, None).await,
+        let fields =
+            NewGameFields::new(mode, self.connector.options.levels.clone(), name, self.connector.suggested_server());
+        let submit = async |app: &mut Self, fields: &NewGameFields| {
+            let mut location = app.connector.default_location();
+            if mode == Mode::Online {
+                location = Location::Online(fields.server().parse::<ServerUrl>().map_err(Error::invalid_input)?);
+                app.connector.set_online_name(&fields.name(0).parse::<Name>().map_err(Error::invalid_input)?);
+            }
+            Ok(app.terminal.wait_for(app.connector.create_game(&location, &fields.game())).await?.transpose()?)
+        };
+        match self.run_form(Form::new("New game", fields), submit).await? {
+            Some((session, room)) => self.play(session, room, None).await,
             None => Ok(()),
         }
     }
 
-    async fn ask_for_game(&mut self, purpose: Choice) -> Result<(), Halt> {
+    async fn ask_for_game(&mut self, purpose: MenuItem) -> Result<(), Halt> {
         let mut questions = vec![("Id or link", String::new(), String::new())];
-        if purpose == Choice::Join {
-            questions.push(("Your name", self.desk.online_name(), String::new()));
+        if purpose == MenuItem::Join {
+            questions.push(("Your name", self.connector.online_name(), String::new()));
             questions.push(("Your symbol", "the first free one".into(), String::new()));
         }
-        let submit = async |flow: &mut Self, answers: &Questions| {
+        let submit = async |app: &mut Self, answers: &Questions| {
             if answers.answer(0).is_empty() {
-                return Err(Error::mistyped("Type the game's id, or paste its link.").into());
+                return Err(Error::invalid_input("Type the game's id, or paste its link.").into());
             }
             if !answers.answer(1).is_empty() {
-                flow.desk.call_me(&answers.answer(1).parse().map_err(Error::mistyped)?);
+                app.connector.set_online_name(&answers.answer(1).parse().map_err(Error::invalid_input)?);
             }
-            let link = answers.answer(0).parse().map_err(Error::mistyped)?;
-            flow.open(&link, purpose, typed_symbol(answers.answer(2))).await.map(Some)
+            let link = answers.answer(0).parse().map_err(Error::invalid_input)?;
+            app.open_link(&link, purpose, normalise_symbol(answers.answer(2))).await.map(Some)
         };
-        self.fill(Form::new("Which game?", Questions(questions)), submit).await.map(drop)
+        self.run_form(Form::new("Which game?", Questions(questions)), submit).await.map(drop)
     }
 
-    async fn list(&mut self, title: &'static str, filter: Option<GameFilter>, purpose: Choice) -> Result<(), Halt> {
+    async fn list_games(
+        &mut self,
+        title: &'static str,
+        filter: Option<GameFilter>,
+        purpose: MenuItem,
+    ) -> Result<(), Halt> {
         let mut picker = Picker::new(title, Vec::new());
-        for place in self.desk.places() {
-            let rows = or_notice(self.rows(place, filter, None).await, &mut picker.notice)?;
+        for location in self.connector.locations() {
+            let rows = error_to_notice(self.fetch_rows(location, filter, None).await, &mut picker.notice)?;
             picker.items.extend(rows.unwrap_or_default());
         }
         if picker.items.is_empty() {
             picker.notice.get_or_insert("There are no games to list.".into());
         }
-        picker.items.push(("Type an id or a link…".into(), Row::ById));
-        while let Picked::Item(index) = self.pick(&mut picker).await? {
+        picker.items.push(("Type an id or a link…".into(), GameListRow::ById));
+        while let Picked::Item(index) = self.run_picker(&mut picker).await? {
             match &picker.items[index].1 {
-                Row::More(place, cursor) => {
-                    let rows = self.rows(place.clone(), filter, cursor.clone()).await?;
+                GameListRow::More(location, cursor) => {
+                    let rows = self.fetch_rows(location.clone(), filter, cursor.clone()).await?;
                     picker.items.splice(index..=index, rows);
                 }
-                Row::ById => return self.ask_for_game(purpose).await,
+                GameListRow::ById => return self.ask_for_game(purpose).await,
                 // A replay changes no game, so the list is still true afterwards.
-                Row::Game(link) if purpose == Choice::Replay => {
-                    or_notice(self.open(link, purpose, None).await, &mut picker.notice)?;
+                GameListRow::Game(link) if purpose == MenuItem::Replay => {
+                    error_to_notice(self.open_link(link, purpose, None).await, &mut picker.notice)?;
                 }
-                Row::Game(link) => return self.open(link, purpose, None).await,
+                GameListRow::Game(link) => return self.open_link(link, purpose, None).await,
             }
         }
         Ok(())
     }
 
-    async fn rows(
+    async fn fetch_rows(
         &mut self,
-        place: Place,
+        location: Location,
         filter: Option<GameFilter>,
         cursor: Option<String>,
-    ) -> Result<Vec<(String, Row)>, Halt> {
-        let fetch = async { self.desk.visit(&place).await?.games(filter, cursor).await };
-        let Some(page) = self.ui.wait(fetch).await?.transpose()? else { return Ok(Vec::new()) };
-        let games = page.games.iter().map(|game| (text::summary(game), Row::Game(place.link_to(game.game))));
-        let more = page.next.map(|next| (format!("Older games {place}…"), Row::More(place.clone(), Some(next))));
+    ) -> Result<Vec<(String, GameListRow)>, Halt> {
+        let fetch = async { self.connector.connect(&location).await?.list_games(filter, cursor).await };
+        let Some(page) = self.terminal.wait_for(fetch).await?.transpose()? else { return Ok(Vec::new()) };
+        let games =
+            page.games.iter().map(|game| (text::game_summary(game), GameListRow::Game(location.link_to(game.game))));
+        let more =
+            page.next.map(|next| (format!("Older games {location}…"), GameListRow::More(location.clone(), Some(next))));
         Ok(games.chain(more).collect())
     }
 
-    async fn open(&mut self, link: &Link, purpose: Choice, symbol: Option<String>) -> Result<(), Halt> {
-        if let Some(entrance) = Entrance::at(link, purpose != Choice::Watch) {
-            return self.hall(entrance).await;
+    async fn open_link(&mut self, link: &Link, purpose: MenuItem, symbol: Option<String>) -> Result<(), Halt> {
+        if let Some(entry_point) = EntryPoint::from_link(link, purpose != MenuItem::Watch) {
+            return self.open_lobby(entry_point).await;
         }
-        let Some((mut visit, state)) = self.ui.wait(self.desk.find(link)).await?.transpose()? else { return Ok(()) };
-        if purpose == Choice::Replay || names_finished_game(link, &state) {
-            return event_loop::replay(&mut self.ui, visit, state).await;
-        }
-        let room = state.room;
-        let enter = async {
-            if purpose == Choice::Watch { visit.watch(room).await } else { visit.join_or_watch(room, symbol).await }
+        let Some((mut session, state)) = self.terminal.wait_for(self.connector.find_game(link)).await?.transpose()?
+        else {
+            return Ok(());
         };
-        let table = match self.ui.wait(enter).await?.transpose() {
-            Err(error) if error.wants_another_symbol() => {
+        if purpose == MenuItem::Replay || links_to_finished_game(link, &state) {
+            return event_loop::replay(&mut self.terminal, session, state).await;
+        }
+        let room_id = state.room;
+        let enter = async {
+            if purpose == MenuItem::Watch {
+                session.watch(room_id).await
+            } else {
+                session.join_or_watch(room_id, symbol).await
+            }
+        };
+        let room = match self.terminal.wait_for(enter).await?.transpose() {
+            Err(error) if error.is_symbol_rejected() => {
                 let question = Questions(vec![("Your symbol", "the first free one".into(), String::new())]);
                 let mut form = Form::new("Join the game", question);
-                form.notice = Some(error.sentence());
-                let submit = async |flow: &mut Self, answers: &Questions| {
-                    Ok(flow.ui.wait(visit.join_or_watch(room, typed_symbol(answers.answer(0)))).await?.transpose()?)
+                form.notice = Some(error.to_sentence());
+                let submit = async |app: &mut Self, answers: &Questions| {
+                    Ok(app
+                        .terminal
+                        .wait_for(session.join_or_watch(room_id, normalise_symbol(answers.answer(0))))
+                        .await?
+                        .transpose()?)
                 };
-                self.fill(form, submit).await?
+                self.run_form(form, submit).await?
             }
             entered => entered?,
         };
-        match table {
-            Some(table) => {
-                let found_no_seat = purpose != Choice::Watch && table.state.you.is_empty();
-                self.play(visit, table, found_no_seat.then_some(text::ROOM_FULL)).await
+        match room {
+            Some(room) => {
+                let found_no_seat = purpose != MenuItem::Watch && room.state.you.is_empty();
+                self.play(session, room, found_no_seat.then_some(text::ROOM_FULL)).await
             }
             None => Ok(()),
         }

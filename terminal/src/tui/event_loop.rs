@@ -6,25 +6,25 @@ use std::time::Duration;
 use oxo_client::Update;
 use oxo_protocol::{State, Status};
 
-use super::screens::game::{GameScreen, Wish};
+use super::screens::game::{Command, GameScreen};
 use super::screens::replay::ReplayScreen;
-use super::terminal::Ui;
-use crate::connection::Visit;
+use super::terminal::Terminal;
+use crate::connection::Session;
 use crate::error::Halt;
-use crate::game::{Intent, Table};
+use crate::game::{CurrentRoom, Intent};
 
 /// How often a running clock is drawn.
-const TICK: Duration = Duration::from_millis(200);
+const REDRAW_INTERVAL: Duration = Duration::from_millis(200);
 
 /// The connection is for the review.
-pub(super) async fn replay(ui: &mut Ui, mut visit: Visit, state: State) -> Result<(), Halt> {
+pub(super) async fn replay(terminal: &mut Terminal, mut session: Session, state: State) -> Result<(), Halt> {
     let mut screen = ReplayScreen::new(state);
     loop {
         tokio::select! {
-            update = visit.connection.next() => {
-                screen.absorb(&update?);
+            update = session.connection.next() => {
+                screen.apply(&update?);
             }
-            input = ui.show(&mut screen) => if !screen.on(&input?, |request| visit.connection.send(request)) {
+            input = terminal.draw_and_read(&mut screen) => if !screen.handle_input(&input?, |request| session.connection.send(request)) {
                 return Ok(());
             },
         }
@@ -33,64 +33,64 @@ pub(super) async fn replay(ui: &mut Ui, mut visit: Visit, state: State) -> Resul
 
 /// Keeps `parting` true: how to get back to the game, while it is unfinished.
 pub(super) async fn play(
-    ui: &mut Ui,
-    parting: &mut Option<String>,
-    visit: Visit,
-    table: Table,
+    terminal: &mut Terminal,
+    exit_message: &mut Option<String>,
+    session: Session,
+    room: CurrentRoom,
     note: Option<&str>,
 ) -> Result<(), Halt> {
-    let mut screen = GameScreen::new(table, visit.place.clone());
+    let mut screen = GameScreen::new(room, session.location.clone());
     screen.log.extend(note.map(String::from));
     // A game that was cut short may have left the mouse free.
-    ui.capture_mouse(true)?;
-    let outcome = stay_in_room(ui, parting, visit, screen).await;
-    ui.capture_mouse(true).and(outcome)
+    terminal.capture_mouse(true)?;
+    let outcome = room_loop(terminal, exit_message, session, screen).await;
+    terminal.capture_mouse(true).and(outcome)
 }
 
-async fn stay_in_room(
-    ui: &mut Ui,
-    parting: &mut Option<String>,
-    mut visit: Visit,
+async fn room_loop(
+    terminal: &mut Terminal,
+    exit_message: &mut Option<String>,
+    mut session: Session,
     mut screen: GameScreen,
 ) -> Result<(), Halt> {
     // One request at a time, so that a key pressed before the last answer came is not sent with a stale `seq`.
-    let mut wishes = VecDeque::from_iter(screen.table.waits_for_return().then_some(Intent::Resume));
-    let (mut asked, mut has_mouse) = (None, true);
+    let mut queued = VecDeque::from_iter(screen.room.should_resume().then_some(Intent::Resume));
+    let (mut pending_request, mut captures_mouse) = (None, true);
     // Shown from this loop, because the server drops a connection that is not read.
     let mut replay: Option<ReplayScreen> = None;
     loop {
-        screen.table.wants_ratings().map(|request| visit.connection.send(request));
-        let table = &screen.table;
-        *parting = table.is_unfinished().then(|| visit.way_back(&table.state));
-        while asked.is_none()
-            && let Some(intent) = wishes.pop_front()
+        screen.room.take_ratings_request().map(|request| session.connection.send(request));
+        let room = &screen.room;
+        *exit_message = room.has_unfinished_game().then(|| session.resume_hint(&room.state));
+        while pending_request.is_none()
+            && let Some(intent) = queued.pop_front()
         {
-            asked = table.request(intent).map(|request| visit.connection.send(request));
+            pending_request = room.request_for(intent).map(|request| session.connection.send(request));
         }
-        if has_mouse == (table.state.status == Status::Waiting) {
-            has_mouse = !has_mouse;
-            ui.capture_mouse(has_mouse)?;
+        if captures_mouse == (room.state.status == Status::Waiting) {
+            captures_mouse = !captures_mouse;
+            terminal.capture_mouse(captures_mouse)?;
         }
-        let ticks = table.state.clock.is_some() || table.claim_in().is_some();
+        let has_countdown = room.state.clock.is_some() || room.time_until_claim().is_some();
         let input = async {
             match &mut replay {
-                Some(replay) => ui.show(replay).await,
-                None => ui.show(&mut screen).await,
+                Some(replay) => terminal.draw_and_read(replay).await,
+                None => terminal.draw_and_read(&mut screen).await,
             }
         };
         tokio::select! {
             biased;
-            update = visit.connection.next() => {
-                let (update, before) = (update?, screen.news());
-                if replay.as_mut().is_some_and(|replay| replay.absorb(&update)) {
+            update = session.connection.next() => {
+                let (update, before) = (update?, screen.status_text());
+                if replay.as_mut().is_some_and(|replay| replay.apply(&update)) {
                     continue;
                 }
-                screen.absorb(&update);
-                if let Some(replay) = replay.as_mut().filter(|it| it.news.is_some() || screen.news() != before) {
-                    replay.news = Some(screen.news());
+                screen.apply(&update);
+                if let Some(replay) = replay.as_mut().filter(|it| it.room_status.is_some() || screen.status_text() != before) {
+                    replay.room_status = Some(screen.status_text());
                 }
                 match update {
-                    Update::Reply { id, .. } if asked == Some(id) => asked = None,
+                    Update::Reply { id, .. } if pending_request == Some(id) => pending_request = None,
                     Update::Lost(_, refusal) => return Err(refusal.into()),
                     _ => {}
                 }
@@ -98,20 +98,20 @@ async fn stay_in_room(
             input = input => {
                 let input = input?;
                 if replay.is_some() {
-                    replay.take_if(|replay| !replay.on(&input, |request| visit.connection.send(request)));
+                    replay.take_if(|replay| !replay.handle_input(&input, |request| session.connection.send(request)));
                     continue;
                 }
-                match screen.on(&input) {
-                    Some(Wish::Do(_)) if asked.is_some() && !screen.table.is_online() => {
+                match screen.handle_input(&input) {
+                    Some(Command::Do(_)) if pending_request.is_some() && !screen.room.is_connected() => {
                         screen.refusal = Some("Not connected. Your last request is waiting to be sent.".into());
                     }
-                    Some(Wish::Do(intent)) => wishes.push_back(intent),
-                    Some(Wish::Replay) => replay = Some(ReplayScreen::new(screen.table.state.clone())),
-                    Some(Wish::Leave) => return Ok(()),
+                    Some(Command::Do(intent)) => queued.push_back(intent),
+                    Some(Command::Replay) => replay = Some(ReplayScreen::new(screen.room.state.clone())),
+                    Some(Command::Leave) => return Ok(()),
                     None => {}
                 }
             }
-            () = tokio::time::sleep(TICK), if ticks => {}
+            () = tokio::time::sleep(REDRAW_INTERVAL), if has_countdown => {}
         }
     }
 }

@@ -3,65 +3,65 @@
 use oxo_protocol::State;
 
 use super::event_loop;
-use super::screens::menu_page::SheetView;
-use super::terminal::Ui;
-use super::widgets::form::{Closed, Form, Questions};
-use crate::connection::Visit;
+use super::screens::menu_page::MenuPageScreen;
+use super::terminal::Terminal;
+use super::widgets::form::{Form, FormOutcome, Questions};
+use crate::connection::Session;
 use crate::error::Halt;
-use crate::game::Table;
-use crate::lobby::{Action, Front, Sheet};
+use crate::game::CurrentRoom;
+use crate::lobby::{Action, Frontend, MenuPage};
 
-pub(super) struct ScreenFront<'a> {
-    ui: &'a mut Ui,
-    parting: &'a mut Option<String>,
-    view: SheetView,
+pub(super) struct TuiFrontend<'a> {
+    terminal: &'a mut Terminal,
+    exit_message: &'a mut Option<String>,
+    view: MenuPageScreen,
 }
 
-impl<'a> ScreenFront<'a> {
-    pub(super) fn new(ui: &'a mut Ui, parting: &'a mut Option<String>) -> Self {
-        Self { ui, parting, view: SheetView::default() }
+impl<'a> TuiFrontend<'a> {
+    pub(super) fn new(terminal: &'a mut Terminal, exit_message: &'a mut Option<String>) -> Self {
+        Self { terminal, exit_message, view: MenuPageScreen::default() }
     }
 }
 
-impl Front for ScreenFront<'_> {
-    async fn choose(&mut self, sheet: Sheet) -> Result<Action, Halt> {
-        self.view.show(sheet);
-        self.ui.capture_mouse(!self.view.has_text_to_copy())?;
+impl Frontend for TuiFrontend<'_> {
+    async fn choose(&mut self, page: MenuPage) -> Result<Action, Halt> {
+        self.view.show(page);
+        self.terminal.capture_mouse(!self.view.has_text_to_copy())?;
         loop {
-            let input = self.ui.show(&mut self.view).await?;
-            if let Some(action) = self.view.on(&input) {
+            let input = self.terminal.draw_and_read(&mut self.view).await?;
+            if let Some(action) = self.view.handle_input(&input) {
                 return Ok(action);
             }
         }
     }
 
-    async fn ask(&mut self, question: &str, usual: &str) -> Result<Option<String>, Halt> {
-        let mut form = Form::new(question, Questions(vec![("Your answer", usual.into(), String::new())]));
+    async fn ask(&mut self, question: &str, default: &str) -> Result<Option<String>, Halt> {
+        let mut form = Form::new(question, Questions(vec![("Your answer", default.into(), String::new())]));
         loop {
-            let input = self.ui.show(&mut form).await?;
-            match form.on(&input) {
-                Some(Closed::Cancelled) => return Ok(None),
-                Some(Closed::Submitted) if form.model.answer(0).is_empty() => return Ok(Some(usual.into())),
-                Some(Closed::Submitted) => return Ok(Some(form.model.answer(0).into())),
+            let input = self.terminal.draw_and_read(&mut form).await?;
+            match form.handle_input(&input) {
+                Some(FormOutcome::Cancelled) => return Ok(None),
+                Some(FormOutcome::Submitted) if form.model.answer(0).is_empty() => return Ok(Some(default.into())),
+                Some(FormOutcome::Submitted) => return Ok(Some(form.model.answer(0).into())),
                 None => {}
             }
         }
     }
 
-    fn say(&mut self, news: String) {
-        self.view.news = Some(news);
+    fn notify(&mut self, message: String) {
+        self.view.notice = Some(message);
     }
 
-    fn part_with(&mut self, words: Option<String>) {
-        *self.parting = words;
+    fn set_exit_message(&mut self, message: Option<String>) {
+        *self.exit_message = message;
     }
 
-    async fn play(&mut self, visit: Visit, table: Table) -> Result<(), Halt> {
-        self.view.news = None;
-        event_loop::play(self.ui, self.parting, visit, table, None).await
+    async fn play(&mut self, session: Session, room: CurrentRoom) -> Result<(), Halt> {
+        self.view.notice = None;
+        event_loop::play(self.terminal, self.exit_message, session, room, None).await
     }
 
-    async fn replay(&mut self, visit: Visit, state: State) -> Result<(), Halt> {
-        event_loop::replay(self.ui, visit, state).await
+    async fn replay(&mut self, session: Session, state: State) -> Result<(), Halt> {
+        event_loop::replay(self.terminal, session, state).await
     }
 }

@@ -15,19 +15,23 @@ mod widgets;
 
 use oxo_client::Locate;
 
-use crate::connection::Desk;
+use crate::connection::Connector;
 use crate::error::{Error, Halt};
 use crate::options::Options;
-use app::Flow;
-use terminal::Ui;
+use app::App;
+use terminal::Terminal;
 
 /// Runs the full-screen client until the user leaves or `stop` comes. `offline` finds the offline server.
 pub async fn run(options: Options, offline: impl Locate + Clone, stop: impl Future<Output = ()>) -> Result<(), Error> {
-    let mut flow = Flow { desk: Desk::new(options, offline), ui: Ui::open().map_err(Error::Terminal)?, parting: None };
-    let halt = tokio::select! {
-        halt = flow.run() => halt,
-        () = stop => Halt::Leave,
+    let mut app = App {
+        connector: Connector::new(options, offline),
+        terminal: Terminal::open().map_err(Error::Terminal)?,
+        exit_message: None,
     };
-    flow.ui.close(flow.parting.as_deref());
-    halt.into_result().and(flow.desk.stop_clock().await)
+    let halt = tokio::select! {
+        halt = app.run() => halt,
+        () = stop => Halt::Quit,
+    };
+    app.terminal.close(app.exit_message.as_deref());
+    halt.into_result().and(app.connector.pause_timed_game().await)
 }

@@ -11,24 +11,24 @@ use crossterm::execute;
 use futures::StreamExt;
 use ratatui::DefaultTerminal;
 
-use super::view::{self, Input, Message, Palette, View};
+use super::view::{self, Input, Palette, View, WaitScreen};
 use crate::error::{Error, Halt};
 
 /// Work that takes less than this gets no screen of its own, which would only flicker.
-const PATIENCE: Duration = Duration::from_millis(200);
+const WAIT_SCREEN_DELAY: Duration = Duration::from_millis(200);
 
-pub(super) struct Ui {
-    terminal: DefaultTerminal,
+pub(super) struct Terminal {
+    ratatui: DefaultTerminal,
     events: EventStream,
     palette: Palette,
     shows_help: bool,
-    _modes: Modes,
+    _restore: RestoreGuard,
 }
 
 /// Ratatui's own panic hook leaves raw mode and the alternate screen, but knows nothing of the mouse.
-struct Modes;
+struct RestoreGuard;
 
-impl Drop for Modes {
+impl Drop for RestoreGuard {
     fn drop(&mut self) {
         // If these fail, the terminal has gone, and there is nothing to restore.
         let _ = execute!(stdout(), DisableMouseCapture, DisableBracketedPaste);
@@ -36,24 +36,24 @@ impl Drop for Modes {
     }
 }
 
-impl Ui {
+impl Terminal {
     pub(super) fn open() -> io::Result<Self> {
-        let modes = Modes;
-        let terminal = ratatui::try_init()?;
+        let restore = RestoreGuard;
+        let ratatui = ratatui::try_init()?;
         execute!(stdout(), EnableMouseCapture, EnableBracketedPaste)?;
         let palette = Palette { colourful: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) };
-        Ok(Self { terminal, events: EventStream::new(), palette, shows_help: false, _modes: modes })
+        Ok(Self { ratatui, events: EventStream::new(), palette, shows_help: false, _restore: restore })
     }
 
     /// Gives the terminal back, and leaves `parting` on it.
-    pub(super) fn close(mut self, parting: Option<&str>) {
-        if self.terminal.show_cursor().is_err() {
+    pub(super) fn close(mut self, exit_message: Option<&str>) {
+        if self.ratatui.show_cursor().is_err() {
             // Ratatui would report this on the terminal that has just gone, and panic at that.
-            std::mem::forget(self.terminal);
+            std::mem::forget(self.ratatui);
             return;
         }
         drop(self);
-        let _ = parting.map(|parting| writeln!(stdout(), "{parting}"));
+        let _ = exit_message.map(|exit_message| writeln!(stdout(), "{exit_message}"));
     }
 
     /// A terminal that reports clicks does not let its user select text, such as an invitation.
@@ -64,9 +64,9 @@ impl Ui {
     }
 
     /// Draws `view` and waits for the user. Safe to cancel.
-    pub(super) async fn show(&mut self, view: &mut impl View) -> Result<Input, Halt> {
+    pub(super) async fn draw_and_read(&mut self, view: &mut impl View) -> Result<Input, Halt> {
         let (palette, shows_help) = (self.palette, self.shows_help);
-        self.terminal.draw(|frame| view::draw(frame, view, palette, shows_help)).map_err(Error::Terminal)?;
+        self.ratatui.draw(|frame| view::draw(frame, view, palette, shows_help)).map_err(Error::Terminal)?;
         let input = self.read().await?;
         let asks_help =
             input == Input::Key(KeyCode::F(1)) || input == Input::Key(KeyCode::Char('?')) && !view.is_typing();
@@ -78,10 +78,12 @@ impl Ui {
     }
 
     /// Waits for a server. Returns `None` if the user would rather not.
-    pub(super) async fn wait<T>(&mut self, work: impl Future<Output = T>) -> Result<Option<T>, Halt> {
+    pub(super) async fn wait_for<T>(&mut self, work: impl Future<Output = T>) -> Result<Option<T>, Halt> {
         let cancelled = async {
-            tokio::time::sleep(PATIENCE).await;
-            while self.show(&mut Message("Waiting for the server…")).await?.as_command() != Some(KeyCode::Esc) {}
+            tokio::time::sleep(WAIT_SCREEN_DELAY).await;
+            while self.draw_and_read(&mut WaitScreen("Waiting for the server…")).await?.as_navigation_key()
+                != Some(KeyCode::Esc)
+            {}
             Ok(None)
         };
         tokio::select! {
@@ -92,10 +94,10 @@ impl Ui {
 
     async fn read(&mut self) -> Result<Input, Halt> {
         loop {
-            return Ok(match self.events.next().await.ok_or(Halt::Leave)?.map_err(Error::Terminal)? {
+            return Ok(match self.events.next().await.ok_or(Halt::Quit)?.map_err(Error::Terminal)? {
                 Event::Key(key) if key.kind == KeyEventKind::Release => continue,
                 Event::Key(key) if key.code == KeyCode::Char('c') && key.modifiers == KeyModifiers::CONTROL => {
-                    return Err(Halt::Leave);
+                    return Err(Halt::Quit);
                 }
                 Event::Key(key) => key.into(),
                 Event::Mouse(mouse) => match mouse.kind {

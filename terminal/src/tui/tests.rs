@@ -10,13 +10,13 @@ use ratatui::backend::TestBackend;
 use ratatui::style::{Color, Modifier};
 use serde_json::{Value, json};
 
-use super::screens::game::{GameScreen, Wish};
-use super::screens::new_game::Setup;
+use super::screens::game::{Command, GameScreen};
+use super::screens::new_game::NewGameFields;
 use super::screens::replay::ReplayScreen;
 use super::view::{self, Input, Palette, View};
 use super::widgets::form::Form;
-use crate::connection::Place;
-use crate::game::{Intent, Mode, Table};
+use crate::connection::Location;
+use crate::game::{CurrentRoom, Intent, Mode};
 
 const PLAYER: &str = "00000000-0000-0000-0000-000000000000";
 
@@ -37,13 +37,13 @@ fn won() -> State {
 }
 
 fn in_room(state: State) -> GameScreen {
-    GameScreen::new(Table::new(state), Place::Online("localhost:8080".parse().unwrap()))
+    GameScreen::new(CurrentRoom::new(state), Location::Online("localhost:8080".parse().unwrap()))
 }
 
 fn notice(screen: &mut GameScreen, mut frame: Value) {
     frame["room"] = "k7m2xq9d".into();
     let ServerMessage::Notice(notice) = ServerMessage::decode(&frame.to_string()).unwrap() else { panic!("no notice") };
-    screen.absorb(&Update::Notice(notice));
+    screen.apply(&Update::Notice(notice));
 }
 
 fn drawn_as(view: &mut impl View, (width, height): (u16, u16), colourful: bool, help: bool) -> TestBackend {
@@ -60,8 +60,11 @@ fn key(letter: char) -> Input {
     Input::Key(KeyCode::Char(letter))
 }
 
-fn setup(mode: Mode) -> Form<Setup> {
-    Form::new("New game", Setup::new(mode, vec!["weak".into(), "fair".into()], "Ada".into(), "localhost:8080".into()))
+fn new_game_form(mode: Mode) -> Form<NewGameFields> {
+    Form::new(
+        "New game",
+        NewGameFields::new(mode, vec!["weak".into(), "fair".into()], "Ada".into(), "localhost:8080".into()),
+    )
 }
 
 #[test]
@@ -71,8 +74,8 @@ fn the_menu() {
 
 #[test]
 fn a_new_online_game_that_would_be_drawn() {
-    let mut form = setup(Mode::Online);
-    "jlllljlllll".chars().for_each(|letter| assert_eq!(form.on(&key(letter)), None));
+    let mut form = new_game_form(Mode::Online);
+    "jlllljlllll".chars().for_each(|letter| assert_eq!(form.handle_input(&key(letter)), None));
     assert_snapshot!(drawn(&mut form));
 }
 
@@ -93,7 +96,7 @@ fn a_game_with_clocks_chat_and_an_offer_while_reconnecting() {
     let mut screen = in_room(state(["X", "O"], &[(2, 2), (1, 4)], changes));
     notice(&mut screen, json!({"type": "presence", "connected": [0], "watchers": 3}));
     notice(&mut screen, json!({"type": "chat", "player": PLAYER, "name": "Bo\u{1b}[2J", "seat": 1, "text": "hi"}));
-    screen.absorb(&Update::Offline);
+    screen.apply(&Update::Offline);
     assert_snapshot!(drawn(&mut screen));
 }
 
@@ -116,7 +119,7 @@ fn the_largest_board_with_wide_symbols_fits_80_by_24() {
 #[test]
 fn a_replay_steps_back_and_forward() {
     let mut replay = ReplayScreen::new(won());
-    "lhhhl".chars().for_each(|letter| assert!(replay.on(&key(letter), |_| 1)));
+    "lhhhl".chars().for_each(|letter| assert!(replay.handle_input(&key(letter), |_| 1)));
     assert_snapshot!(drawn(&mut replay));
 }
 
@@ -135,8 +138,8 @@ fn a_click_on_a_mark_means_that_cell_at_every_scale() {
         let mut screen = in_room(state(["龍", "O"], &[(size - 1, 1)], json!({"size": size})));
         let buffer = drawn_as(&mut screen, window, true, false).buffer().clone();
         let mark = buffer.area.positions().filter(|&at| buffer[at].symbol() == "龍").min_by_key(|at| at.x).unwrap();
-        assert_eq!(screen.on(&Input::Click(mark)), Some(Wish::Do(Intent::Move(i64::from(size) - 1, 1))));
-        assert_eq!(screen.on(&Input::Click((0, 0).into())), None);
+        assert_eq!(screen.handle_input(&Input::Click(mark)), Some(Command::Do(Intent::Move(i64::from(size) - 1, 1))));
+        assert_eq!(screen.handle_input(&Input::Click((0, 0).into())), None);
     }
 }
 
@@ -144,11 +147,12 @@ fn a_click_on_a_mark_means_that_cell_at_every_scale() {
 fn keys_stay_on_the_board_and_are_text_while_chatting() {
     let mut screen = in_room(state(["X", "O"], &[], json!({})));
     drawn(&mut screen);
-    let mut press = |letters: &str| letters.chars().filter_map(|letter| screen.on(&key(letter))).collect::<Vec<_>>();
-    assert_eq!(press("kkkllll "), [Wish::Do(Intent::Move(0, 2))]);
-    assert_eq!(press("RnRy"), [Wish::Do(Intent::Resign)]);
+    let mut press =
+        |letters: &str| letters.chars().filter_map(|letter| screen.handle_input(&key(letter))).collect::<Vec<_>>();
+    assert_eq!(press("kkkllll "), [Command::Do(Intent::Move(0, 2))]);
+    assert_eq!(press("RnRy"), [Command::Do(Intent::Resign)]);
     assert_eq!(press("tq u"), []);
-    assert_eq!(screen.on(&Input::Key(KeyCode::Enter)), Some(Wish::Do(Intent::Say("q u".into()))));
+    assert_eq!(screen.handle_input(&Input::Key(KeyCode::Enter)), Some(Command::Do(Intent::Say("q u".into()))));
 }
 
 #[test]
@@ -156,12 +160,12 @@ fn a_window_too_small_for_the_board_says_so_and_no_size_breaks_a_screen() {
     let mut large = in_room(state(["🐱", "O"], &[(19, 19)], json!({"size": 20})));
     assert!(drawn_as(&mut large, (70, 12), true, false).to_string().contains("too small"));
     let mut waiting = in_room(state(["X", "O"], &[], json!({"status": "waiting"})));
-    large.on(&key('t'));
+    large.handle_input(&key('t'));
     for window in (0..90).step_by(4).flat_map(|width| (0..26).map(move |height| (width, height))) {
         drawn_as(&mut large, window, true, true);
         drawn_as(&mut waiting, window, true, false);
         drawn_as(&mut ReplayScreen::new(won()), window, true, false);
-        drawn_as(&mut setup(Mode::OneScreen), window, true, false);
+        drawn_as(&mut new_game_form(Mode::OneScreen), window, true, false);
         drawn_as(&mut super::app::menu(), window, true, false);
     }
 }
@@ -171,7 +175,7 @@ fn a_refusal_gives_way_to_what_happens_next() {
     let mut screen = in_room(state(["X", "O"], &[], json!({})));
     screen.refusal = Some("Nothing to undo.".into());
     let ended = json!({"type": "ended", "winner": 0, "reason": "timeout"});
-    screen.absorb(&Update::Room { state: won().into(), event: Some(serde_json::from_value::<Event>(ended).unwrap()) });
+    screen.apply(&Update::Room { state: won().into(), event: Some(serde_json::from_value::<Event>(ended).unwrap()) });
     assert!(drawn(&mut screen).to_string().contains("Ada wins the game!"));
 }
 
@@ -180,7 +184,7 @@ fn a_click_plays_nothing_for_a_spectator_or_after_the_end() {
     for state in [won(), state(["X", "O"], &[], json!({"you": []}))] {
         let mut screen = in_room(state);
         drawn(&mut screen);
-        assert_eq!(screen.on(&Input::Click((15, 8).into())), None);
+        assert_eq!(screen.handle_input(&Input::Click((15, 8).into())), None);
     }
 }
 
@@ -189,7 +193,7 @@ fn the_bottom_line_tells_of_ones_own_offer_and_of_a_lost_connection() {
     let offers = json!([{"seat": 0, "what": "undo", "awaiting": [1]}]);
     let mut screen = in_room(state(["X", "O"], &[(0, 0)], json!({"offers": offers})));
     assert!(drawn(&mut screen).to_string().contains("Bo (O) to move. You asked for an undo."));
-    screen.absorb(&Update::Offline);
+    screen.apply(&Update::Offline);
     assert!(drawn(&mut screen).to_string().contains("Connection lost."));
 }
 
@@ -215,17 +219,20 @@ fn a_discarded_game_suggests_no_rematch() {
 #[test]
 fn a_message_stops_growing_at_the_length_that_the_server_takes() {
     let mut screen = in_room(won());
-    screen.on(&key('t'));
-    screen.on(&Input::Paste("龍".repeat(CHAT_LENGTH + 1)));
-    assert_eq!(screen.on(&Input::Key(KeyCode::Enter)), Some(Wish::Do(Intent::Say("龍".repeat(CHAT_LENGTH)))));
+    screen.handle_input(&key('t'));
+    screen.handle_input(&Input::Paste("龍".repeat(CHAT_LENGTH + 1)));
+    assert_eq!(
+        screen.handle_input(&Input::Key(KeyCode::Enter)),
+        Some(Command::Do(Intent::Say("龍".repeat(CHAT_LENGTH))))
+    );
 }
 
 #[test]
 fn a_click_on_a_label_changes_nothing_and_one_on_its_arrows_does() {
-    let mut form = setup(Mode::OneScreen);
+    let mut form = new_game_form(Mode::OneScreen);
     drawn(&mut form);
     let sizes = [29, 29, 4, 21].map(|x| {
-        form.on(&Input::Click((x, 3).into()));
+        form.handle_input(&Input::Click((x, 3).into()));
         form.model.game().size
     });
     assert_eq!(sizes, [4, 5, 5, 4]);
@@ -234,11 +241,11 @@ fn a_click_on_a_label_changes_nothing_and_one_on_its_arrows_does() {
 #[test]
 fn a_review_goes_to_its_finding_and_shows_the_better_line() {
     let mut replay = ReplayScreen::new(won());
-    replay.on(&key('r'), |_| 7);
+    replay.handle_input(&key('r'), |_| 7);
     let better = json!([{"seat": 1, "row": 1, "col": 1}, {"seat": 0, "row": 0, "col": 1}]);
     let finding = json!({"index": 1, "fault": "losing_move", "before": {"kind": "draw"}, "after": {"kind": "loss", "plies": 6}, "better": better});
     let reply = serde_json::from_value(json!({"type": "review", "findings": [finding]})).unwrap();
-    assert!(replay.absorb(&Update::Reply { id: 7, outcome: Ok(reply) }));
-    "blll".chars().for_each(|letter| assert!(replay.on(&key(letter), |_| 8)));
+    assert!(replay.apply(&Update::Reply { id: 7, outcome: Ok(reply) }));
+    "blll".chars().for_each(|letter| assert!(replay.handle_input(&key(letter), |_| 8)));
     assert_snapshot!(drawn(&mut replay));
 }

@@ -34,7 +34,7 @@ impl From<KeyEvent> for Input {
 
 impl Input {
     /// With h, j, k and l as arrows and q as Esc, for wherever they are not text.
-    pub(crate) fn as_command(&self) -> Option<KeyCode> {
+    pub(crate) fn as_navigation_key(&self) -> Option<KeyCode> {
         let Self::Key(code) = *self else { return None };
         Some(match code {
             KeyCode::Char('h') => KeyCode::Left,
@@ -70,17 +70,17 @@ pub(crate) struct Palette {
 }
 
 impl Palette {
-    pub(crate) fn of(self, colour: Color) -> Style {
+    pub(crate) fn colour(self, colour: Color) -> Style {
         if self.colourful { Style::new().fg(colour) } else { Style::new() }
     }
 
     pub(crate) fn seat(self, seat: oxo_rules::Seat) -> Style {
         use Color::{Blue, Cyan, Green, Magenta, Red, Yellow};
-        self.of([Cyan, Magenta, Green, Yellow, Red, Blue][seat.index() % 6]).bold()
+        self.colour([Cyan, Magenta, Green, Yellow, Red, Blue][seat.index() % 6]).bold()
     }
 
     pub(crate) fn warning(self) -> Style {
-        self.of(Color::Yellow).bold()
+        self.colour(Color::Yellow).bold()
     }
 }
 
@@ -96,11 +96,11 @@ pub(crate) trait View {
     }
 
     /// The keys that matter now, for the bottom line.
-    fn hints(&self) -> Vec<(&'static str, &'static str)>;
+    fn key_hints(&self) -> Vec<(&'static str, &'static str)>;
 
     /// Every key, for `?`.
-    fn keys(&self) -> Vec<(&'static str, &'static str)> {
-        self.hints()
+    fn all_keys(&self) -> Vec<(&'static str, &'static str)> {
+        self.key_hints()
     }
 
     /// Whether letters, and `?`, are text just now.
@@ -111,21 +111,25 @@ pub(crate) trait View {
 
 pub(crate) fn draw(frame: &mut Frame<'_>, view: &mut impl View, palette: Palette, shows_help: bool) {
     use Constraint::{Fill, Length};
-    let [title, body, status, hints] = Layout::vertical([Length(1), Fill(1), Length(1), Length(1)]).areas(frame.area());
+    let [title, body, status, key_hints] =
+        Layout::vertical([Length(1), Fill(1), Length(1), Length(1)]).areas(frame.area());
     view.draw(frame, body, palette);
 
     let name = [Span::raw(" oxo ").reversed().bold(), Span::raw(" ")];
     frame.render_widget(Line::from_iter(name.into_iter().chain(view.title().spans)), title);
     frame.render_widget(view.status(palette), status);
-    let keys = [if view.is_typing() { ("F1", "keys") } else { ("?", "keys") }].into_iter().chain(view.hints());
-    frame.render_widget(Line::from_iter(keys.flat_map(|(key, does)| [key.bold(), format!(" {does}  ").dim()])), hints);
+    let keys = [if view.is_typing() { ("F1", "keys") } else { ("?", "keys") }].into_iter().chain(view.key_hints());
+    frame.render_widget(
+        Line::from_iter(keys.flat_map(|(key, action)| [key.bold(), format!(" {action}  ").dim()])),
+        key_hints,
+    );
     if shows_help {
-        draw_help(frame, view.keys());
+        draw_help(frame, view.all_keys());
     }
 }
 
 fn draw_help(frame: &mut Frame<'_>, keys: Vec<(&str, &str)>) {
-    let line = |(key, does): (&str, &str)| Line::from(vec![format!("{key:>12}  ").bold(), does.to_owned().into()]);
+    let line = |(key, action): (&str, &str)| Line::from(vec![format!("{key:>12}  ").bold(), action.to_owned().into()]);
     let lines: Vec<_> = keys.into_iter().chain([("Ctrl-C", "leave oxo; games are kept")]).map(line).collect();
     let width = lines.iter().map(Line::width).max().unwrap_or_default() as u16;
     let area = frame.area().centered(Constraint::Length(width + 4), Constraint::Length(lines.len() as u16 + 2));
@@ -135,9 +139,9 @@ fn draw_help(frame: &mut Frame<'_>, keys: Vec<(&str, &str)>) {
 }
 
 /// A few lines of text, and nothing to do but wait or go back.
-pub(crate) struct Message(pub &'static str);
+pub(crate) struct WaitScreen(pub &'static str);
 
-impl View for Message {
+impl View for WaitScreen {
     fn title(&self) -> Line<'_> {
         Line::default()
     }
@@ -147,19 +151,19 @@ impl View for Message {
         frame.render_widget(Paragraph::new(self.0).centered().wrap(Wrap { trim: true }), middle);
     }
 
-    fn hints(&self) -> Vec<(&'static str, &'static str)> {
+    fn key_hints(&self) -> Vec<(&'static str, &'static str)> {
         vec![("Esc", "cancel")]
     }
 }
 
 /// The end of `text` that fits in `width` columns, for a line that is being typed.
-pub(crate) fn tail(text: &str, width: usize) -> &str {
+pub(crate) fn visible_tail(text: &str, width: usize) -> &str {
     use unicode_width::UnicodeWidthStr;
     text.char_indices().map(|(start, _)| &text[start..]).find(|rest| rest.width() <= width).unwrap_or_default()
 }
 
 /// The first of `count` rows to show in `height` lines, so that `selected` is among them.
-pub(crate) fn scroll(selected: usize, count: usize, height: usize) -> usize {
+pub(crate) fn scroll_offset(selected: usize, count: usize, height: usize) -> usize {
     (selected + 2).saturating_sub(height).min(count.saturating_sub(height)).min(selected)
 }
 

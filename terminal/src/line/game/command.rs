@@ -63,14 +63,14 @@ pub(super) fn parse(line: &str) -> Result<Command, String> {
 fn parse_move(line: &str) -> Result<Intent, String> {
     let bare = line.trim_start_matches(['(', '[']).trim_end_matches([')', ']']);
     let parts: Vec<_> = bare.split(|c: char| c == ',' || c.is_whitespace()).filter(|part| !part.is_empty()).collect();
-    let fault = match parts.iter().map(|part| number(part).ok_or(part)).collect::<Result<Vec<_>, _>>().as_deref() {
+    let reason = match parts.iter().map(|part| number(part).ok_or(part)).collect::<Result<Vec<_>, _>>().as_deref() {
         Ok(&[row, col]) => return Ok(Intent::Move(row, col)),
         Ok([]) => "Nothing was typed".into(),
         Ok([_]) => "That is only one number".into(),
         Ok(_) => "That is more than two numbers".into(),
         Err(part) => format!("\"{:.30}\" is neither a whole number nor a command", printable(part)),
     };
-    Err(format!("Invalid input! {fault}. Type a row and a column, as in 0 2, or help."))
+    Err(format!("Invalid input! {reason}. Type a row and a column, as in 0 2, or help."))
 }
 
 /// A number too large to hold is still just off the board.

@@ -8,70 +8,72 @@ use oxo_client::Locate;
 use oxo_protocol::{Export, Handle, Rename, Reply, Request, Revoke};
 
 use super::page::Page;
-use super::{Front, Hall};
+use super::{Controller, Frontend};
 use crate::error::{Error, Halt};
-use crate::lobby::action::{Action, Chore};
-use crate::lobby::menu_page::Sheet;
+use crate::lobby::action::{AccountAction, Action};
+use crate::lobby::menu_page::MenuPage;
 
-pub(super) fn sheet(me: &Handle) -> Sheet {
-    let mut sheet = Sheet::titled(format!("You are {me}"));
+pub(super) fn page(me: &Handle) -> MenuPage {
+    let mut page = MenuPage::titled(format!("You are {me}"));
     let claim = if me.tag.is_some() { "Claim a name, so that it is yours alone" } else { "Claim another name" };
-    for (word, text, chore) in [
-        ("claim", claim, Chore::Claim),
-        ("private", "Make a link that takes you to a browser or another terminal", Chore::PrivateLink),
-        ("replace", "Replace your token, which signs out every other device", Chore::ReplaceToken),
-        ("export", "Export your games to a file", Chore::Export),
-        ("erase", "Erase your name", Chore::Erase),
+    for (word, text, action) in [
+        ("claim", claim, AccountAction::Claim),
+        ("private", "Make a link that takes you to a browser or another terminal", AccountAction::PrivateLink),
+        ("replace", "Replace your token, which signs out every other device", AccountAction::ReplaceToken),
+        ("export", "Export your games to a file", AccountAction::Export),
+        ("erase", "Erase your name", AccountAction::Erase),
     ] {
-        sheet.command(word, text, Action::Account(Some(chore)));
+        page.keyword_choice(word, text, Action::Account(Some(action)));
     }
-    sheet
+    page
 }
 
-impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
-    pub(super) async fn do_chore(&mut self, chore: Chore) -> Result<(), Halt> {
-        let news = match chore {
-            Chore::Claim => match self.front.ask("Which name?", self.me.name.as_str()).await? {
-                Some(name) => self.claim(name).await?,
+impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
+    pub(super) async fn run_account_action(&mut self, action: AccountAction) -> Result<(), Halt> {
+        let message = match action {
+            AccountAction::Claim => match self.frontend.ask("Which name?", self.me.name.as_str()).await? {
+                Some(name) => self.claim_name(name).await?,
                 None => return Ok(()),
             },
-            Chore::PrivateLink => self.private_link().await?,
-            Chore::Export => match self.front.ask("To which file?", "oxo-games.jsonl").await? {
-                Some(path) => self.export(&typed_path(&path)).await?,
+            AccountAction::PrivateLink => self.private_link().await?,
+            AccountAction::Export => match self.frontend.ask("To which file?", "oxo-games.jsonl").await? {
+                Some(path) => self.export(&expand_home(&path)).await?,
                 None => return Ok(()),
             },
-            Chore::ReplaceToken if self.confirm("Sign out every other device?").await? => self.replace_token().await?,
-            Chore::Erase if self.confirm("Erase your name from every game and list?").await? => {
-                self.take_name(Request::Erase).await?;
+            AccountAction::ReplaceToken if self.confirm("Sign out every other device?").await? => {
+                self.replace_token().await?
+            }
+            AccountAction::Erase if self.confirm("Erase your name from every game and list?").await? => {
+                self.change_name(Request::Erase).await?;
                 format!("Your name is erased. You are {}.", self.me)
             }
-            Chore::ReplaceToken | Chore::Erase => return Ok(()),
+            AccountAction::ReplaceToken | AccountAction::Erase => return Ok(()),
         };
-        self.front.say(news);
+        self.frontend.notify(message);
         Ok(())
     }
 
-    async fn claim(&mut self, name: String) -> Result<String, Error> {
-        self.take_name(Request::ClaimName(Rename::new(name))).await?;
+    async fn claim_name(&mut self, name: String) -> Result<String, Error> {
+        self.change_name(Request::ClaimName(Rename::new(name))).await?;
         // The old name stays a way to be this player, and the new one becomes another.
-        self.desk.call_me(&self.me.name);
-        self.desk.keep_token(&self.visit.place, &self.visit.connection.welcome().token)?;
+        self.connector.set_online_name(&self.me.name);
+        self.connector.save_token(&self.session.location, &self.session.connection.welcome().token)?;
         Ok(format!("The name {} is yours.", self.me))
     }
 
-    async fn take_name(&mut self, request: Request) -> Result<(), Error> {
-        let Reply::You(me) = self.ask(request).await? else { return Err(Error::expected("you")) };
+    async fn change_name(&mut self, request: Request) -> Result<(), Error> {
+        let Reply::You(me) = self.request(request).await? else { return Err(Error::expected_reply("you")) };
         self.me = me;
         Ok(())
     }
 
     async fn private_link(&mut self) -> Result<String, Error> {
-        let reply = self.ask(Request::Transfer).await?;
+        let reply = self.request(Request::Transfer).await?;
         let (Reply::Transfer { code, valid_ms }, Some(server)) = (reply, self.public_address()) else {
-            return Err(Error::expected("transfer"));
+            return Err(Error::expected_reply("transfer"));
         };
-        let page = self.tournament.as_ref().map_or(format!("{server}/"), |it| server.tournament(it.summary.tournament));
-        let link = oxo_client::Link::private(&page, &code);
+        let url = self.tournament.as_ref().map_or(format!("{server}/"), |it| server.tournament(it.summary.tournament));
+        let link = oxo_client::Link::private(&url, &code);
         Ok(format!(
             "Whoever opens this, or gives it to oxo play, becomes you. It works once, for {} minutes:\n{link}",
             valid_ms / 60_000
@@ -80,13 +82,15 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
 
     /// The new token is on disk before the old ones end, so no failure can lock the user out.
     async fn replace_token(&mut self) -> Result<String, Error> {
-        let Reply::Token { token } = self.ask(Request::NewToken).await? else { return Err(Error::expected("token")) };
-        let tokens = self.desk.tokens(&self.visit.place);
-        tokens.replace(&self.visit.connection.welcome().token, &token).map_err(Error::in_file(tokens.path()))?;
-        self.visit = self.desk.visit(&self.visit.place).await?;
-        self.ask(Request::Revoke(Revoke::new(token))).await?;
+        let Reply::Token { token } = self.request(Request::NewToken).await? else {
+            return Err(Error::expected_reply("token"));
+        };
+        let tokens = self.connector.token_file(&self.session.location);
+        tokens.replace(&self.session.connection.welcome().token, &token).map_err(Error::in_file(tokens.path()))?;
+        self.session = self.connector.connect(&self.session.location).await?;
+        self.request(Request::Revoke(Revoke::new(token))).await?;
         self.open_lobby().await?;
-        self.turn_to(Page::Account);
+        self.navigate_to(Page::Account);
         Ok("Your token is replaced. Other devices need a private link to be you again.".into())
     }
 
@@ -94,12 +98,12 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
         let mut file = BufWriter::new(File::create_new(path).map_err(Error::in_file(path))?);
         let (mut cursor, mut count) = (None, 0);
         loop {
-            let Reply::Export(page) = self.ask(Request::Export(Export::new(cursor))).await? else {
-                return Err(Error::expected("export"));
+            let Reply::Export(batch) = self.request(Request::Export(Export::new(cursor))).await? else {
+                return Err(Error::expected_reply("export"));
             };
             let mut write = |record| writeln!(file, "{}", serde_json::to_string(record).map_err(io::Error::other)?);
-            page.records.iter().try_for_each(&mut write).and_then(|()| file.flush()).map_err(Error::in_file(path))?;
-            (cursor, count) = (page.next, count + page.records.len());
+            batch.records.iter().try_for_each(&mut write).and_then(|()| file.flush()).map_err(Error::in_file(path))?;
+            (cursor, count) = (batch.next, count + batch.records.len());
             if cursor.is_none() {
                 return Ok(format!("Games written to {}, one on each line: {count}.", path.display()));
             }
@@ -108,6 +112,6 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
 }
 
 /// No shell has seen it, so `~` is still to be expanded.
-fn typed_path(text: &str) -> PathBuf {
+fn expand_home(text: &str) -> PathBuf {
     text.strip_prefix("~/").zip(std::env::home_dir()).map_or_else(|| text.into(), |(rest, home)| home.join(rest))
 }

@@ -5,135 +5,144 @@ use oxo_protocol::{Create, First, Games, InRoom, LeaderboardQuery, ProfileQuery,
 use oxo_rules::Preset;
 
 use super::page::Page;
-use super::{Front, Hall};
+use super::{Controller, Frontend};
 use crate::error::{Error, Halt};
-use crate::game::{CLOCKS, board_of, cycle};
-use crate::lobby::action::{Action, Against, Wish};
+use crate::game::{CLOCKS, cycle, preset_board};
+use crate::lobby::action::{Action, GameTerms, Opponent};
 
 /// How many of a player's games their profile shows.
 const GAMES_IN_PROFILE: u32 = 5;
 
-impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
-    pub(super) async fn act(&mut self, action: Action) -> Result<(), Halt> {
-        match (action, self.pages.last_mut()) {
+impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
+    pub(super) async fn dispatch(&mut self, action: Action) -> Result<(), Halt> {
+        match (action, self.page_stack.last_mut()) {
             (Action::Back, Some(Page::Seeking { .. })) => self.stop_seeking(),
             (Action::Back, _) => self.go_back().await?,
-            (Action::Quit, _) => return if self.may_leave().await? { Err(Halt::Leave) } else { Ok(()) },
-            (Action::Sit(room), _) => self.play(room, true).await?,
-            (Action::Show(game), _) => self.show_game(game).await?,
-            (Action::Refuse(room), _) => {
-                self.ask(Request::Refuse(InRoom::new(room))).await?;
+            (Action::Quit, _) => return if self.confirm_quit().await? { Err(Halt::Quit) } else { Ok(()) },
+            (Action::Join(room), _) => self.open_room(room, true).await?,
+            (Action::ShowGame(game), _) => self.show_game(game).await?,
+            (Action::DeclineChallenge(room), _) => {
+                self.request(Request::Refuse(InRoom::new(room))).await?;
                 self.challenges.retain(|challenge| challenge.game.room != room);
             }
-            (Action::Propose(against), _) => {
-                self.turn_to(Page::Terms(Wish { against, clock: CLOCKS[2], rated: false, takes_bots: false }))
+            (Action::ChooseTerms(opponent), _) => self.navigate_to(Page::Terms(GameTerms {
+                opponent,
+                clock: CLOCKS[2],
+                rated: false,
+                accepts_bots: false,
+            })),
+            (Action::NextClock, Some(Page::Terms(terms))) => terms.clock = cycle(&CLOCKS, &terms.clock, 1),
+            (Action::ToggleRated, Some(Page::Terms(terms))) => terms.rated ^= true,
+            (Action::ToggleBots, Some(Page::Terms(terms))) => terms.accepts_bots ^= true,
+            (Action::StartGame(preset), Some(Page::Terms(terms))) => {
+                let terms = terms.clone();
+                self.start_game(terms, preset).await?;
             }
-            (Action::NextClock, Some(Page::Terms(wish))) => wish.clock = cycle(&CLOCKS, &wish.clock, 1),
-            (Action::ToggleRated, Some(Page::Terms(wish))) => wish.rated ^= true,
-            (Action::ToggleBots, Some(Page::Terms(wish))) => wish.takes_bots ^= true,
-            (Action::Begin(preset), Some(Page::Terms(wish))) => {
-                let wish = wish.clone();
-                self.begin(wish, preset).await?;
-            }
-            (Action::PlayComputer, Some(Page::Seeking { wish, preset, computer: Some(level) })) => {
-                let mut create = creation(wish, *preset);
+            (Action::PlayComputer, Some(Page::Seeking { terms, preset, computer: Some(level) })) => {
+                let mut create = create_request(terms, *preset);
                 (create.rated, create.opponents) =
                     (None, Some(vec![level.clone(); usize::from(preset.rules().players() - 1)]));
                 self.stop_seeking();
-                self.create(create).await?;
+                self.create_game(create).await?;
             }
             (
-                Action::NextClock | Action::ToggleRated | Action::ToggleBots | Action::Begin(_) | Action::PlayComputer,
+                Action::NextClock
+                | Action::ToggleRated
+                | Action::ToggleBots
+                | Action::StartGame(_)
+                | Action::PlayComputer,
                 _,
             ) => {}
             (Action::Games(title, request), _) => {
-                let page = self.visit.list(request.clone()).await?;
-                self.turn_to(Page::Games(title, request, page));
+                let list = self.session.query_games(request.clone()).await?;
+                self.navigate_to(Page::Games(title, request, list));
             }
             (Action::Leaderboard(query), _) => self.open_leaderboard(query).await?,
             (Action::Profile(Some(player)), _) => self.open_profile(player.0.to_string()).await?,
             (Action::Profile(None), _) => {
-                let name = self.front.ask("Whom? Type a claimed name, or a name with its tag.", "").await?;
+                let name = self.frontend.ask("Whom? Type a claimed name, or a name with its tag.", "").await?;
                 if let Some(name) = name.filter(|name| !name.is_empty()) {
                     self.open_profile(name).await?;
                 }
             }
-            (Action::Account(None), _) => self.turn_to(Page::Account),
-            (Action::Account(Some(chore)), _) => self.do_chore(chore).await?,
-            (Action::Tournaments(request), _) => match self.ask(Request::Tournaments(request.clone())).await? {
-                Reply::Tournaments(page) => self.turn_to(Page::Tournaments(request, page)),
-                _ => return Err(Error::expected("tournaments").into()),
+            (Action::Account(None), _) => self.navigate_to(Page::Account),
+            (Action::Account(Some(action)), _) => self.run_account_action(action).await?,
+            (Action::Tournaments(request), _) => match self.request(Request::Tournaments(request.clone())).await? {
+                Reply::Tournaments(list) => self.navigate_to(Page::Tournaments(request, list)),
+                _ => return Err(Error::expected_reply("tournaments").into()),
             },
             (Action::Tournament(id), _) => self.open_tournament(id, false).await?,
-            (Action::Crosstable, _) => self.turn_to(Page::Crosstable),
-            (Action::Entrant(player), _) => self.turn_to(Page::Entrant(player)),
-            (Action::Order(order), _) => self.order(order).await?,
+            (Action::Crosstable, _) => self.navigate_to(Page::Crosstable),
+            (Action::Entrant(player), _) => self.navigate_to(Page::Entrant(player)),
+            (Action::ForTournament(action), _) => self.run_tournament_action(action).await?,
         }
         Ok(())
     }
 
     async fn go_back(&mut self) -> Result<(), Halt> {
-        if (self.pages.len() > 1 || self.may_leave().await?) && matches!(self.pages.pop(), Some(Page::Standings)) {
-            self.unfollow();
+        if (self.page_stack.len() > 1 || self.confirm_quit().await?)
+            && matches!(self.page_stack.pop(), Some(Page::Standings))
+        {
+            self.unfollow_tournament();
         }
         Ok(())
     }
 
     pub(super) fn stop_seeking(&mut self) {
-        if self.pages.pop_if(|page| matches!(page, Page::Seeking { .. })).is_some() {
-            self.visit.connection.send(Request::Unseek);
+        if self.page_stack.pop_if(|page| matches!(page, Page::Seeking { .. })).is_some() {
+            self.session.connection.send(Request::Unseek);
         }
     }
 
     pub(super) async fn open_leaderboard(&mut self, query: LeaderboardQuery) -> Result<(), Error> {
-        let Reply::Leaderboard(board) = self.ask(Request::Leaderboard(query.clone())).await? else {
-            return Err(Error::expected("leaderboard"));
+        let Reply::Leaderboard(board) = self.request(Request::Leaderboard(query.clone())).await? else {
+            return Err(Error::expected_reply("leaderboard"));
         };
-        self.turn_to(Page::Leaderboard(query, board));
+        self.navigate_to(Page::Leaderboard(query, board));
         Ok(())
     }
 
     async fn open_profile(&mut self, name: String) -> Result<(), Error> {
-        let Reply::Profile(profile) = self.ask(Request::Profile(ProfileQuery::new(Some(name)))).await? else {
-            return Err(Error::expected("profile"));
+        let Reply::Profile(profile) = self.request(Request::Profile(ProfileQuery::new(Some(name)))).await? else {
+            return Err(Error::expected_reply("profile"));
         };
         let mut request = Games::default();
         (request.player, request.limit) = (Some(profile.who.player.0.to_string()), Some(GAMES_IN_PROFILE));
-        let games = self.visit.list(request).await?;
-        self.turn_to(Page::Profile(profile, games));
+        let games = self.session.query_games(request).await?;
+        self.navigate_to(Page::Profile(profile, games));
         Ok(())
     }
 
-    async fn begin(&mut self, wish: Wish, preset: Preset) -> Result<(), Halt> {
-        let mut create = creation(&wish, preset);
-        match &wish.against {
-            Against::Anyone => create.listed = Some(true),
-            Against::Player(who) => create.challenge = Some(who.player.0.to_string()),
-            Against::QuickMatch => {
+    async fn start_game(&mut self, terms: GameTerms, preset: Preset) -> Result<(), Halt> {
+        let mut create = create_request(&terms, preset);
+        match &terms.opponent {
+            Opponent::Anyone => create.listed = Some(true),
+            Opponent::Player(who) => create.challenge = Some(who.player.0.to_string()),
+            Opponent::QuickMatch => {
                 let mut seek = Seek::default();
                 (seek.size, seek.k, seek.players) = (create.size, create.k, create.players);
                 (seek.clock, seek.rated, seek.bots) =
-                    (create.clock, create.rated, Some(wish.takes_bots && !wish.rated));
-                self.ask(Request::Seek(seek)).await?;
-                self.pages.pop();
-                self.pages.push(Page::Seeking { wish, preset, computer: None });
+                    (create.clock, create.rated, Some(terms.accepts_bots && !terms.rated));
+                self.request(Request::Seek(seek)).await?;
+                self.page_stack.pop();
+                self.page_stack.push(Page::Seeking { terms, preset, computer: None });
                 return Ok(());
             }
         }
-        self.pages.pop();
-        self.create(create).await
+        self.page_stack.pop();
+        self.create_game(create).await
     }
 
-    async fn create(&mut self, create: Create) -> Result<(), Halt> {
-        let mut visit = self.desk.visit(&self.visit.place).await?;
-        let table = visit.enter(Request::Create(Box::new(create))).await?;
-        self.sit_at(visit, table).await
+    async fn create_game(&mut self, create: Create) -> Result<(), Halt> {
+        let mut session = self.connector.connect(&self.session.location).await?;
+        let room = session.enter_room(Request::Create(Box::new(create))).await?;
+        self.run_game(session, room).await
     }
 }
 
-fn creation(wish: &Wish, preset: Preset) -> Create {
-    let (mut create, (size, k, players)) = (Create::default(), board_of(preset));
+fn create_request(terms: &GameTerms, preset: Preset) -> Create {
+    let (mut create, (size, k, players)) = (Create::default(), preset_board(preset));
     (create.size, create.k, create.players) = (Some(size), Some(k), Some(players));
-    (create.clock, create.rated, create.first) = (Some(wish.clock), Some(wish.rated), Some(First::Random));
+    (create.clock, create.rated, create.first) = (Some(terms.clock), Some(terms.rated), Some(First::Random));
     create
 }

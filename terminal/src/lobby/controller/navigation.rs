@@ -3,35 +3,35 @@
 use oxo_client::Locate;
 
 use super::page::Page;
-use super::{Front, Hall, account};
-use crate::lobby::menu_page::Sheet;
+use super::{Controller, Frontend, account};
+use crate::lobby::menu_page::MenuPage;
 use crate::lobby::pages::{home, players, tournament};
 
-impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
-    pub(super) fn sheet(&self) -> Sheet {
-        match (self.pages.last(), &self.tournament) {
-            (Some(Page::Lobby), _) => home::lobby(&self.lobby, &self.challenges, &self.me, &self.visit.place),
-            (Some(Page::Terms(wish)), _) => home::terms(wish, &self.me),
-            (Some(Page::Seeking { wish, preset, computer }), _) => home::seeking(wish, *preset, computer.as_deref()),
-            (Some(Page::Games(title, request, page)), _) => home::games(title, request, page),
-            (Some(Page::Tournaments(request, page)), _) => home::tournaments(request, page),
-            (Some(Page::Leaderboard(query, board)), _) => players::leaderboard(query, board, &self.visit.place),
+impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
+    pub(super) fn render(&self) -> MenuPage {
+        match (self.page_stack.last(), &self.tournament) {
+            (Some(Page::Lobby), _) => home::lobby(&self.lobby, &self.challenges, &self.me, &self.session.location),
+            (Some(Page::Terms(terms)), _) => home::terms(terms, &self.me),
+            (Some(Page::Seeking { terms, preset, computer }), _) => home::seeking(terms, *preset, computer.as_deref()),
+            (Some(Page::Games(title, request, list)), _) => home::games(title, request, list),
+            (Some(Page::Tournaments(request, list)), _) => home::tournaments(request, list),
+            (Some(Page::Leaderboard(query, board)), _) => players::leaderboard(query, board, &self.session.location),
             (Some(Page::Profile(profile, games)), _) => players::profile(profile, games, &self.me),
-            (Some(Page::Account), _) => account::sheet(&self.me),
+            (Some(Page::Account), _) => account::page(&self.me),
             (Some(Page::Crosstable), Some(tournament)) => tournament::crosstable(tournament),
             (Some(&Page::Entrant(player)), Some(tournament)) => tournament::entrant(tournament, player, &self.me),
             (Some(Page::Standings), Some(tournament)) => {
-                let mut sheet = tournament::standings(tournament, &self.me, self.public_address());
-                sheet.outlasts_input |= self.desk.options.is_hosting();
-                sheet
+                let mut page = tournament::standings(tournament, &self.me, self.public_address());
+                page.waits_after_eof |= self.connector.options.is_hosting();
+                page
             }
-            (None | Some(Page::Standings | Page::Crosstable | Page::Entrant(_)), _) => Sheet::default(),
+            (None | Some(Page::Standings | Page::Crosstable | Page::Entrant(_)), _) => MenuPage::default(),
         }
     }
 
     /// In place of the page that is showing, if that is of the same kind.
-    pub(super) fn turn_to(&mut self, page: Page) {
-        self.pages.pop_if(|last| std::mem::discriminant(last) == std::mem::discriminant(&page));
-        self.pages.push(page);
+    pub(super) fn navigate_to(&mut self, page: Page) {
+        self.page_stack.pop_if(|last| std::mem::discriminant(last) == std::mem::discriminant(&page));
+        self.page_stack.push(page);
     }
 }

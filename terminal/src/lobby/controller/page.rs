@@ -3,15 +3,15 @@
 use oxo_protocol::{GamePage, Games, Leaderboard, LeaderboardQuery, PlayerId, Profile, TournamentPage, Tournaments};
 use oxo_rules::Preset;
 
-use crate::lobby::action::Wish;
+use crate::lobby::action::GameTerms;
 
 pub(super) enum Page {
     Lobby,
     /// The choice of a board and a clock.
-    Terms(Wish),
+    Terms(GameTerms),
     /// `computer` is the level on offer, once nobody has come.
     Seeking {
-        wish: Wish,
+        terms: GameTerms,
         preset: Preset,
         computer: Option<String>,
     },

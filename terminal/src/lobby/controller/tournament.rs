@@ -9,22 +9,22 @@ use oxo_protocol::{
 use serde_json::json;
 
 use super::page::Page;
-use super::{Front, Hall};
+use super::{Controller, Frontend};
 use crate::error::{Error, Halt};
-use crate::lobby::action::Order;
+use crate::lobby::action::TournamentAction;
 use crate::lobby::pages::tournament::running_game_of;
 use crate::text;
 
-impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
+impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
     /// Opens or finds the tournament that the command line describes, and stays with it.
-    pub(super) async fn direct(&mut self) -> Result<(), Halt> {
-        let options = &self.desk.options;
+    pub(super) async fn organise_tournament(&mut self) -> Result<(), Halt> {
+        let options = &self.connector.options;
         let (directing, linked) =
             (options.directing.clone().unwrap_or_default(), options.link.as_ref().and_then(|it| it.tournament));
         if let Some(address) = &directing.hosted_at {
             // So that the link that is handed out leads to the organiser here, from any terminal.
-            let tokens = TokenFile::new(&options.config_folder, Some(address), &self.desk.online_name());
-            tokens.save(&self.visit.connection.welcome().token).map_err(Error::in_file(tokens.path()))?;
+            let tokens = TokenFile::new(&options.config_folder, Some(address), &self.connector.online_name());
+            tokens.save(&self.session.connection.welcome().token).map_err(Error::in_file(tokens.path()))?;
         }
         let id = match linked {
             Some(id) => id,
@@ -37,80 +37,89 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
     async fn find_or_create(&mut self, request: CreateTournament) -> Result<TournamentId, Error> {
         let mut own = Tournaments::default();
         (own.mine, own.limit) = (Some(true), Some(PAGE_MAX));
-        let Reply::Tournaments(own) = self.ask(Request::Tournaments(own)).await? else {
-            return Err(Error::expected("tournaments"));
+        let Reply::Tournaments(own) = self.request(Request::Tournaments(own)).await? else {
+            return Err(Error::expected_reply("tournaments"));
         };
         let is_same = |it: &&TournamentSummary| {
             let (asked, has) = (json!(request), json!(it.settings));
-            let is_alike = has.as_object().is_some_and(|has| has.iter().all(|(field, value)| asked[field] == *value));
-            is_alike && it.organiser.player == self.me.player && !it.status.is_over()
+            let has_same_settings =
+                has.as_object().is_some_and(|has| has.iter().all(|(field, value)| asked[field] == *value));
+            has_same_settings && it.organiser.player == self.me.player && !it.status.is_over()
         };
         if let Some(unfinished) = own.tournaments.iter().find(is_same) {
-            self.front.say("Going on with your unfinished tournament. For another, give a new --title.".into());
+            self.frontend.notify("Going on with your unfinished tournament. For another, give a new --title.".into());
             return Ok(unfinished.tournament);
         }
         let has_title = |it: &&TournamentSummary| Some(it.settings.title.to_string()) == request.title;
         if let Some(earlier) = own.tournaments.iter().find(has_title).map(|it| it.tournament) {
-            self.front.say(format!("This is a new one. For the earlier one of that title: oxo tournament {earlier}"));
+            self.frontend
+                .notify(format!("This is a new one. For the earlier one of that title: oxo tournament {earlier}"));
         }
-        Ok(self.visit.connection.ask_tournament(Request::CreateTournament(Box::new(request))).await?.summary.tournament)
+        Ok(self
+            .session
+            .connection
+            .ask_tournament(Request::CreateTournament(Box::new(request)))
+            .await?
+            .summary
+            .tournament)
     }
 
-    pub(super) async fn open_tournament(&mut self, id: TournamentId, enters: bool) -> Result<(), Error> {
-        self.follow(id).await?;
-        self.turn_to(Page::Standings);
-        if enters {
-            match self.send_order(Order::Enter).await {
-                Err(error) if !error.is_final() => self.front.say(error.sentence()),
+    pub(super) async fn open_tournament(&mut self, id: TournamentId, should_enter: bool) -> Result<(), Error> {
+        self.follow_tournament(id).await?;
+        self.navigate_to(Page::Standings);
+        if should_enter {
+            match self.send_tournament_action(TournamentAction::Enter).await {
+                Err(error) if !error.is_fatal() => self.frontend.notify(error.to_sentence()),
                 entered => entered?,
             }
         }
-        self.summons = self.tournament.as_ref().and_then(|it| running_game_of(it, self.me.player));
+        self.game_to_join = self.tournament.as_ref().and_then(|it| running_game_of(it, self.me.player));
         Ok(())
     }
 
-    async fn follow(&mut self, tournament: TournamentId) -> Result<(), Error> {
-        self.unfollow();
+    async fn follow_tournament(&mut self, tournament: TournamentId) -> Result<(), Error> {
+        self.unfollow_tournament();
         let request = Request::Tournament(FollowTournament::new(tournament, Some(true)));
-        self.tournament = Some(self.visit.connection.ask_tournament(request).await?);
+        self.tournament = Some(self.session.connection.ask_tournament(request).await?);
         Ok(())
     }
 
-    pub(super) fn unfollow(&mut self) {
+    pub(super) fn unfollow_tournament(&mut self) {
         if let Some(Tournament { summary, .. }) = self.tournament.take() {
-            self.visit.connection.send(Request::Tournament(FollowTournament::new(summary.tournament, Some(false))));
+            self.session.connection.send(Request::Tournament(FollowTournament::new(summary.tournament, Some(false))));
         }
     }
 
     /// Returns what there is to tell the user.
-    pub(super) fn on_tournament(&mut self, new: Tournament) -> Vec<String> {
+    pub(super) fn apply_tournament_update(&mut self, new: Tournament) -> Vec<String> {
         let Some(old) = self.tournament.take_if(|old| old.summary.tournament == new.summary.tournament) else {
             return Vec::new();
         };
         let newcomers =
             new.entrants.iter().filter(|it| old.entrants.iter().all(|known| known.who.player != it.who.player));
-        let news = newcomers.map(|it| format!("{} has entered.", text::labelled(&it.who))).collect();
+        let messages = newcomers.map(|it| format!("{} has entered.", text::label(&it.who))).collect();
         // Word of a game may have been lost with the connection.
         let game = running_game_of(&new, self.me.player).filter(|&room| Some(room) != self.last_room);
-        (self.summons, self.goes_on_in) =
-            (self.summons.or(game), new.next_run.filter(|_| old.next_run.is_none()).or(self.goes_on_in));
+        (self.game_to_join, self.next_run) =
+            (self.game_to_join.or(game), new.next_run.filter(|_| old.next_run.is_none()).or(self.next_run));
         self.tournament = Some(new);
-        news
+        messages
     }
 
     /// Goes along to the next run, and starts the tournament if it is to start by itself.
-    pub(super) async fn keep_up_with_tournament(&mut self) -> Result<(), Error> {
-        if let Some(next) = self.goes_on_in.take() {
-            self.follow(next).await?;
+    pub(super) async fn advance_tournament(&mut self) -> Result<(), Error> {
+        if let Some(next) = self.next_run.take() {
+            self.follow_tournament(next).await?;
         }
-        let (Some(Tournament { summary, .. }), Some(directing)) = (&self.tournament, &mut self.desk.options.directing)
+        let (Some(Tournament { summary, .. }), Some(directing)) =
+            (&self.tournament, &mut self.connector.options.directing)
         else {
             return Ok(());
         };
-        let is_full = summary.status == TournamentStatus::Open
+        let should_start = summary.status == TournamentStatus::Open
             && directing.start_at.take_if(|count| summary.players >= *count).is_some();
-        let flags = String::from_iter(directing.flags.iter().map(|word| format!(" {}", text::quoted(word))));
-        let how = match (&directing.hosted_at, self.visit.place.server()) {
+        let flags = String::from_iter(directing.flags.iter().map(|word| format!(" {}", text::shell_quoted(word))));
+        let exit_message = match (&directing.hosted_at, self.session.location.server()) {
             (None, Some(server)) => {
                 format!(
                     "It goes on without you. To return: oxo tournament {}{flags}",
@@ -122,49 +131,56 @@ impl<L: Locate + Clone, F: Front> Hall<'_, L, F> {
                 summary.tournament
             ),
         };
-        self.front.part_with((!summary.status.is_over() || directing.hosted_at.is_some()).then_some(how));
-        if is_full { self.send_order(Order::Start).await } else { Ok(()) }
+        self.frontend
+            .set_exit_message((!summary.status.is_over() || directing.hosted_at.is_some()).then_some(exit_message));
+        if should_start { self.send_tournament_action(TournamentAction::Start).await } else { Ok(()) }
     }
 
-    pub(super) async fn order(&mut self, order: Order) -> Result<(), Halt> {
-        let question = match order {
-            Order::Cancel => Some("Cancel the tournament for good?"),
-            Order::Remove(_) => Some("Remove them for good, forfeiting their remaining games?"),
-            Order::Withdraw => Some("Withdraw, forfeiting your remaining games?"),
-            Order::Replay(_) => Some("Play the forfeited games again, now?"),
-            Order::Enter | Order::Start | Order::Repeat => None,
+    pub(super) async fn run_tournament_action(&mut self, action: TournamentAction) -> Result<(), Halt> {
+        let question = match action {
+            TournamentAction::Cancel => Some("Cancel the tournament for good?"),
+            TournamentAction::Remove(_) => Some("Remove them for good, forfeiting their remaining games?"),
+            TournamentAction::Withdraw => Some("Withdraw, forfeiting your remaining games?"),
+            TournamentAction::Replay(_) => Some("Play the forfeited games again, now?"),
+            TournamentAction::Enter | TournamentAction::Start | TournamentAction::Repeat => None,
         };
         if let Some(question) = question
             && !self.confirm(question).await?
         {
             return Ok(());
         }
-        self.send_order(order).await?;
-        self.pages.pop_if(|page| matches!(page, Page::Entrant(_)));
+        self.send_tournament_action(action).await?;
+        self.page_stack.pop_if(|page| matches!(page, Page::Entrant(_)));
         Ok(())
     }
 
-    async fn send_order(&mut self, order: Order) -> Result<(), Error> {
+    async fn send_tournament_action(&mut self, action: TournamentAction) -> Result<(), Error> {
         let Some(tournament) = self.tournament.as_ref().map(|it| it.summary.tournament) else { return Ok(()) };
-        let request = match order {
-            Order::Enter => Request::EnterTournament(InTournament::new(tournament)),
-            Order::Withdraw => Request::LeaveTournament(InTournament::new(tournament)),
-            Order::Start => Request::StartTournament(InTournament::new(tournament)),
-            Order::Cancel => Request::CancelTournament(InTournament::new(tournament)),
-            Order::Repeat => Request::RepeatTournament(InTournament::new(tournament)),
-            Order::Remove(player) => Request::RemoveEntrant(RemoveEntrant::new(tournament, player)),
-            Order::Replay(pairing) => Request::ReplayPairing(ReplayPairing::new(tournament, pairing)),
+        let request = match action {
+            TournamentAction::Enter => Request::EnterTournament(InTournament::new(tournament)),
+            TournamentAction::Withdraw => Request::LeaveTournament(InTournament::new(tournament)),
+            TournamentAction::Start => Request::StartTournament(InTournament::new(tournament)),
+            TournamentAction::Cancel => Request::CancelTournament(InTournament::new(tournament)),
+            TournamentAction::Repeat => Request::RepeatTournament(InTournament::new(tournament)),
+            TournamentAction::Remove(player) => Request::RemoveEntrant(RemoveEntrant::new(tournament, player)),
+            TournamentAction::Replay(pairing) => Request::ReplayPairing(ReplayPairing::new(tournament, pairing)),
         };
-        let answered_by = self.visit.connection.ask_tournament(request).await?.summary.tournament;
-        self.follow(answered_by).await
+        let current_run = self.session.connection.ask_tournament(request).await?.summary.tournament;
+        self.follow_tournament(current_run).await
     }
 
     /// The server as others reach it.
     pub(super) fn public_address(&self) -> Option<&ServerUrl> {
-        self.desk.options.directing.as_ref().and_then(|it| it.hosted_at.as_ref()).or(self.visit.place.server())
+        self.connector
+            .options
+            .directing
+            .as_ref()
+            .and_then(|it| it.hosted_at.as_ref())
+            .or(self.session.location.server())
     }
 
-    pub(super) async fn may_leave(&mut self) -> Result<bool, Halt> {
-        Ok(!self.desk.options.is_hosting() || self.confirm("This program is the tournament's server. Stop it?").await?)
+    pub(super) async fn confirm_quit(&mut self) -> Result<bool, Halt> {
+        Ok(!self.connector.options.is_hosting()
+            || self.confirm("This program is the tournament's server. Stop it?").await?)
     }
 }

@@ -4,79 +4,91 @@ use oxo_protocol::{GamePage, Games, Handle, Leaderboard, LeaderboardQuery, Profi
 use oxo_rules::Preset;
 
 use super::home::add_games;
-use crate::connection::Place;
-use crate::game::title_of;
-use crate::lobby::action::{Action, Against};
-use crate::lobby::menu_page::{Sheet, padded};
+use crate::connection::Location;
+use crate::game::preset_title;
+use crate::lobby::action::{Action, Opponent};
+use crate::lobby::menu_page::{MenuPage, padded};
 use crate::text;
 
 const NAME_WIDTH: usize = 34;
 /// A rating's chart, in columns and lines.
-const CHART: (usize, usize) = (60, 3);
+const CHART_SIZE: (usize, usize) = (60, 3);
 
-pub(crate) fn leaderboard(query: &LeaderboardQuery, board: &Leaderboard, place: &Place) -> Sheet {
-    let (bots, is_offline) = (query.bots == Some(true), *place == Place::Offline);
-    let by = query.preset.map_or("wins".into(), |preset| format!("rating on {}", title_of(preset)));
+pub(crate) fn leaderboard(query: &LeaderboardQuery, board: &Leaderboard, location: &Location) -> MenuPage {
+    let (bots, is_offline) = (query.bots == Some(true), *location == Location::Offline);
+    let by = query.preset.map_or("wins".into(), |preset| format!("rating on {}", preset_title(preset)));
     let whom = if bots { "Bots" } else { "People" };
-    let mut sheet = Sheet::titled(if is_offline { format!("Wins {place}") } else { format!("{whom} by {by}") });
+    let mut page = MenuPage::titled(if is_offline { format!("Wins {location}") } else { format!("{whom} by {by}") });
     let rating = if query.preset.is_some() { "Rating" } else { "" };
-    sheet.text(format!("Rank  {:NAME_WIDTH$}   Won  Lost Drawn {rating}", "Name").trim_end());
+    page.text(format!("Rank  {:NAME_WIDTH$}   Won  Lost Drawn {rating}", "Name").trim_end());
     for row in &board.players {
         let (Tally { wins, losses, draws }, name) =
-            (row.tally, padded(&text::fitted(&row.who, NAME_WIDTH), NAME_WIDTH));
+            (row.tally, padded(&text::label_within(&row.who, NAME_WIDTH), NAME_WIDTH));
         let rating = row.rating.map(|rating| format!("  {rating}")).unwrap_or_default();
         let line = format!("{:4}  {name} {wins:5} {losses:5} {draws:5}{rating}", row.rank);
-        if is_offline { sheet.text(line) } else { sheet.command(&row.who, line, Action::Profile(Some(row.who.player))) }
+        if is_offline {
+            page.text(line)
+        } else {
+            page.keyword_choice(&row.who, line, Action::Profile(Some(row.who.player)))
+        }
     }
     if board.players.is_empty() {
-        sheet.text("No game has counted here yet.");
+        page.text("No game has counted here yet.");
     }
-    let other = |preset, bots, cursor| {
+    let open_board = |preset, bots, cursor| {
         let mut other = LeaderboardQuery::default();
         (other.preset, other.bots, other.cursor) = (preset, Some(bots), cursor);
         Action::Leaderboard(other)
     };
     if board.next.is_some() {
-        sheet.command("more", "Further down…", other(query.preset, bots, board.next.clone()));
+        page.keyword_choice("more", "Further down…", open_board(query.preset, bots, board.next.clone()));
     }
     if !is_offline {
-        sheet.heading("Other boards");
-        sheet.command("wins", "Most wins", other(None, bots, None));
+        page.heading("Other boards");
+        page.keyword_choice("wins", "Most wins", open_board(None, bots, None));
         for &preset in Preset::ALL {
-            sheet.command(preset.name(), format!("Rating on {}", title_of(preset)), other(Some(preset), bots, None));
+            page.keyword_choice(
+                preset.name(),
+                format!("Rating on {}", preset_title(preset)),
+                open_board(Some(preset), bots, None),
+            );
         }
         let whom = if bots { "people" } else { "bots" };
-        sheet.command(whom, if bots { "People" } else { "Bots" }, other(query.preset, !bots, None));
+        page.keyword_choice(whom, if bots { "People" } else { "Bots" }, open_board(query.preset, !bots, None));
     }
-    sheet
+    page
 }
 
-pub(crate) fn profile(profile: &Profile, games: &GamePage, me: &Handle) -> Sheet {
+pub(crate) fn profile(profile: &Profile, games: &GamePage, me: &Handle) -> MenuPage {
     let who = &profile.who;
-    let mut sheet =
-        Sheet::titled(format!("{} · {}", text::labelled(who), if profile.online { "online" } else { "not online" }));
-    sheet.text(format!("Games: {}. {}", profile.games, tally(profile.tally)));
-    profile.against_you.inspect(|&against| sheet.text(format!("Against you: {}", tally(against))));
+    let mut page =
+        MenuPage::titled(format!("{} · {}", text::label(who), if profile.online { "online" } else { "not online" }));
+    page.text(format!("Games: {}. {}", profile.games, tally(profile.tally)));
+    profile.against_you.inspect(|&against| page.text(format!("Against you: {}", tally(against))));
     if who.player != me.player {
-        sheet.command("challenge", "Challenge them", Action::Propose(Against::Player(who.clone())));
+        page.keyword_choice("challenge", "Challenge them", Action::ChooseTerms(Opponent::Player(who.clone())));
     }
     for rating in &profile.ratings {
-        sheet.heading(format!("{}: {}", title_of(rating.preset), rating.current));
-        chart(&rating.history).into_iter().for_each(|line| sheet.text(line));
-        sheet.text(format!("Rated games: {}", rating.games));
+        page.heading(format!("{}: {}", preset_title(rating.preset), rating.current));
+        chart(&rating.history).into_iter().for_each(|line| page.text(line));
+        page.text(format!("Rated games: {}", rating.games));
     }
     if !profile.rivals.is_empty() {
-        sheet.heading("Head to head");
+        page.heading("Head to head");
     }
     for rival in &profile.rivals {
-        let name = padded(&text::fitted(&rival.who, NAME_WIDTH), NAME_WIDTH);
-        sheet.command(&rival.who, format!("{name} {}", tally(rival.tally)), Action::Profile(Some(rival.who.player)));
+        let name = padded(&text::label_within(&rival.who, NAME_WIDTH), NAME_WIDTH);
+        page.keyword_choice(
+            &rival.who,
+            format!("{name} {}", tally(rival.tally)),
+            Action::Profile(Some(rival.who.player)),
+        );
     }
     let mut request = Games::default();
     request.player = Some(who.player.0.to_string());
-    sheet.heading("Public games");
-    add_games(&mut sheet, "Public games", &request, games);
-    sheet
+    page.heading("Public games");
+    add_games(&mut page, "Public games", &request, games);
+    page
 }
 
 fn tally(Tally { wins, losses, draws }: Tally) -> String {
@@ -86,7 +98,7 @@ fn tally(Tally { wins, losses, draws }: Tally) -> String {
 /// Bars from the oldest rating to the newest, with the highest and the lowest at their left.
 fn chart(history: &[RatingPoint]) -> Vec<String> {
     const EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
-    let ((columns, lines), ratings) = (CHART, history.iter().map(|point| i64::from(point.rating)));
+    let ((columns, lines), ratings) = (CHART_SIZE, history.iter().map(|point| i64::from(point.rating)));
     let Some((low, high)) = ratings.clone().min().zip(ratings.max()).filter(|(low, high)| low < high) else {
         return Vec::new();
     };

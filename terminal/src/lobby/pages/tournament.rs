@@ -5,8 +5,8 @@ use oxo_protocol::{
     Clock, EndReason, Entrant, GameId, Handle, Pairing, PlayerId, Points, RoomId, System, Tournament, TournamentStatus,
 };
 
-use crate::lobby::action::{Action, Chore, Order};
-use crate::lobby::menu_page::{Sheet, padded};
+use crate::lobby::action::{AccountAction, Action, TournamentAction};
+use crate::lobby::menu_page::{MenuPage, padded};
 use crate::text;
 
 const NAME_WIDTH: usize = 28;
@@ -26,33 +26,33 @@ pub(crate) fn running_game_of(tournament: &Tournament, player: PlayerId) -> Opti
 
 /// Each with its index, and the player's side in it.
 fn pairings_of(tournament: &Tournament, player: PlayerId) -> impl Iterator<Item = (usize, &Pairing, usize)> {
-    let place = tournament.entrants.iter().position(|entrant| entrant.who.player == player);
-    let side = move |pairing: &Pairing| pairing.entrants.iter().position(|&it| Some(it) == place);
+    let position = tournament.entrants.iter().position(|entrant| entrant.who.player == player);
+    let side = move |pairing: &Pairing| pairing.entrants.iter().position(|&it| Some(it) == position);
     tournament.pairings.iter().enumerate().filter_map(move |(index, pairing)| Some((index, pairing, side(pairing)?)))
 }
 
-pub(crate) fn standings(tournament: &Tournament, me: &Handle, server: Option<&ServerUrl>) -> Sheet {
+pub(crate) fn standings(tournament: &Tournament, me: &Handle, server: Option<&ServerUrl>) -> MenuPage {
     let (summary, settings) = (&tournament.summary, &tournament.summary.settings);
-    let mut sheet = Sheet::titled(format!("{} · {}", settings.title, status(summary.status)));
-    (sheet.stage, sheet.outlasts_input) = (summary.tournament.to_string(), !summary.status.is_over());
+    let mut page = MenuPage::titled(format!("{} · {}", settings.title, status(summary.status)));
+    (page.reprint_key, page.waits_after_eof) = (summary.tournament.to_string(), !summary.status.is_over());
     let is_swiss = settings.system == System::Swiss;
     let terms = [
         Some(if is_swiss { "Swiss" } else { "Round robin" }.into()),
         Some(text::board(settings.size, settings.k, false)),
-        Some(text::clock(Clock::per_move(settings.move_ms.cast_signed()))),
+        Some(text::time_control(Clock::per_move(settings.move_ms.cast_signed()))),
         settings.opening.then(|| "random openings".into()),
         settings.rated.then(|| "rated".into()),
     ];
-    sheet.text(terms.into_iter().flatten().collect::<Vec<String>>().join(" · "));
+    page.text(terms.into_iter().flatten().collect::<Vec<String>>().join(" · "));
     if let Some(server) = server {
-        sheet.text(format!("Link: {}", server.tournament(summary.tournament)));
+        page.text(format!("Link: {}", server.tournament(summary.tournament)));
         if summary.status == TournamentStatus::Open {
-            sheet.text("People open it, or run: oxo play LINK");
-            sheet.text("Bots: python bot.py LINK NAME, or oxo bot LINK --name NAME");
-            server.is_this_machine().then(|| sheet.text("This link works only on this machine."));
+            page.text("People open it, or run: oxo play LINK");
+            page.text("Bots: python bot.py LINK NAME, or oxo bot LINK --name NAME");
+            server.is_this_machine().then(|| page.text("This link works only on this machine."));
         }
     }
-    add_orders(&mut sheet, tournament, me);
+    add_actions(&mut page, tournament, me);
 
     let scored = tournament.pairings.iter().flat_map(|it| &it.games).filter(|game| game.reason.is_some()).count();
     let round = tournament
@@ -60,38 +60,44 @@ pub(crate) fn standings(tournament: &Tournament, me: &Handle, server: Option<&Se
         .last()
         .filter(|_| is_swiss)
         .map(|it| format!("round {} of {}, ", it.round, tournament.rounds));
-    sheet.heading(match summary.status {
+    page.heading(match summary.status {
         TournamentStatus::Open => format!("Entrants ({})", summary.players),
         _ => format!("Standings ({}{scored} of {} games)", round.unwrap_or_default(), 2 * tournament.pairings.len()),
     });
-    let buchholz = |text: String| if is_swiss { format!(" {text:>6}") } else { String::new() };
+    let buchholz_column = |text: String| if is_swiss { format!(" {text:>6}") } else { String::new() };
     if summary.status != TournamentStatus::Open {
-        sheet.text(format!("Rank {:NAME_WIDTH$} Points{}     SB   W   D   L", "Name", buchholz("Buch".into())));
+        page.text(format!("Rank {:NAME_WIDTH$} Points{}     SB   W   D   L", "Name", buchholz_column("Buch".into())));
     }
     for entrant @ Entrant { rank, who, tally, .. } in &tournament.entrants {
-        let (name, note) = (padded(&text::fitted(who, NAME_WIDTH), NAME_WIDTH), note(entrant, summary.status));
-        let [points, first, second] =
+        let (name, note) =
+            (padded(&text::label_within(who, NAME_WIDTH), NAME_WIDTH), entrant_note(entrant, summary.status));
+        let [points, buchholz_score, sonneborn_berger] =
             [entrant.points, entrant.buchholz, entrant.sonneborn_berger].map(|it| it.to_string());
-        let figures =
-            format!("{points:>6}{} {second:>6} {:3} {:3} {:3}", buchholz(first), tally.wins, tally.draws, tally.losses);
+        let figures = format!(
+            "{points:>6}{} {sonneborn_berger:>6} {:3} {:3} {:3}",
+            buchholz_column(buchholz_score),
+            tally.wins,
+            tally.draws,
+            tally.losses
+        );
         let line = if summary.status == TournamentStatus::Open {
             format!("{name} {note}")
         } else {
             format!("{rank:4} {name} {figures} {note}")
         };
-        sheet.command(who, line.trim_end(), Action::Entrant(who.player));
+        page.keyword_choice(who, line.trim_end(), Action::Entrant(who.player));
     }
-    sheet.text("");
-    sheet.text("Each pairing plays both sides. A win is 1 point, a draw 0.5.");
+    page.text("");
+    page.text("Each pairing plays both sides. A win is 1 point, a draw 0.5.");
     if is_swiss {
-        sheet.text("A bye is 2. Ties: Buchholz (Buch), Sonneborn-Berger (SB), wins.");
+        page.text("A bye is 2. Ties: Buchholz (Buch), Sonneborn-Berger (SB), wins.");
     } else {
-        sheet.text("A bye is nothing. Ties: Sonneborn-Berger (SB), wins.");
+        page.text("A bye is nothing. Ties: Sonneborn-Berger (SB), wins.");
     }
-    sheet
+    page
 }
 
-fn note(entrant: &Entrant, status: TournamentStatus) -> String {
+fn entrant_note(entrant: &Entrant, status: TournamentStatus) -> String {
     let absence = match entrant {
         Entrant { out: true, .. } => return "out".into(),
         Entrant { away: true, .. } if !status.is_over() => Some("away"),
@@ -103,54 +109,59 @@ fn note(entrant: &Entrant, status: TournamentStatus) -> String {
     Vec::from_iter(forfeits.into_iter().chain(absence.map(String::from))).join(", ")
 }
 
-fn add_orders(sheet: &mut Sheet, tournament: &Tournament, me: &Handle) {
-    let (status, runs_it) = (tournament.summary.status, tournament.summary.organiser.player == me.player);
-    let (is_open, mine) =
+fn add_actions(page: &mut MenuPage, tournament: &Tournament, me: &Handle) {
+    let (status, is_organiser) = (tournament.summary.status, tournament.summary.organiser.player == me.player);
+    let (is_open, own_entry) =
         (status == TournamentStatus::Open, tournament.entrants.iter().find(|it| it.who.player == me.player));
-    let is_in = mine.is_some_and(|it| !it.out) && !status.is_over();
+    let is_playing = own_entry.is_some_and(|it| !it.out) && !status.is_over();
     running_game_of(tournament, me.player)
-        .inspect(|&room| sheet.command("play", "Return to your game", Action::Sit(room)));
-    tournament.next_run.inspect(|&next| sheet.command("next", "Go to its later run", Action::Tournament(next)));
+        .inspect(|&room| page.keyword_choice("play", "Return to your game", Action::Join(room)));
+    tournament.next_run.inspect(|&next| page.keyword_choice("next", "Go to its later run", Action::Tournament(next)));
     for (applies, word, text, action) in [
-        (runs_it && is_open, "start", "Start", Action::Order(Order::Start)),
-        (is_in && mine.is_some_and(|it| it.away), "enter", "You are back: play on", Action::Order(Order::Enter)),
-        (!is_open, "crosstable", "Crosstable", Action::Crosstable),
-        (is_open && mine.is_none(), "enter", "Enter it yourself", Action::Order(Order::Enter)),
-        (is_in, "withdraw", "Withdraw", Action::Order(Order::Withdraw)),
+        (is_organiser && is_open, "start", "Start", Action::ForTournament(TournamentAction::Start)),
         (
-            runs_it && status.is_over() && tournament.next_run.is_none(),
+            is_playing && own_entry.is_some_and(|it| it.away),
+            "enter",
+            "You are back: play on",
+            Action::ForTournament(TournamentAction::Enter),
+        ),
+        (!is_open, "crosstable", "Crosstable", Action::Crosstable),
+        (is_open && own_entry.is_none(), "enter", "Enter it yourself", Action::ForTournament(TournamentAction::Enter)),
+        (is_playing, "withdraw", "Withdraw", Action::ForTournament(TournamentAction::Withdraw)),
+        (
+            is_organiser && status.is_over() && tournament.next_run.is_none(),
             "again",
             "Again, with the same entrants",
-            Action::Order(Order::Repeat),
+            Action::ForTournament(TournamentAction::Repeat),
         ),
-        (runs_it, "browser", "Run it from the page", Action::Account(Some(Chore::PrivateLink))),
-        (runs_it && !status.is_over(), "cancel", "Cancel it", Action::Order(Order::Cancel)),
+        (is_organiser, "browser", "Run it from the page", Action::Account(Some(AccountAction::PrivateLink))),
+        (is_organiser && !status.is_over(), "cancel", "Cancel it", Action::ForTournament(TournamentAction::Cancel)),
     ] {
-        applies.then(|| sheet.command(word, text, action));
+        applies.then(|| page.keyword_choice(word, text, action));
     }
 }
 
-pub(crate) fn crosstable(tournament: &Tournament) -> Sheet {
-    let mut sheet = Sheet::titled(format!("{} · crosstable", tournament.summary.settings.title));
+pub(crate) fn crosstable(tournament: &Tournament) -> MenuPage {
+    let mut page = MenuPage::titled(format!("{} · crosstable", tournament.summary.settings.title));
     let is_swiss = tournament.summary.settings.system == System::Swiss;
     let (columns, width) = if is_swiss { (tournament.rounds as usize, 8) } else { (tournament.entrants.len(), 3) };
-    sheet.text(if is_swiss {
+    page.text(if is_swiss {
         "By round: the opponent's row, and both games."
     } else {
         "Both games against each row's player."
     });
-    sheet.text("1 won, ½ drawn, 0 lost, + - forfeits, * running. A row leads to its games.");
-    sheet.text(format!(
+    page.text("1 won, ½ drawn, 0 lost, + - forfeits, * running. A row leads to its games.");
+    page.text(format!(
         "{:4}{:NAME_WIDTH$}{}",
         "",
         "",
         String::from_iter((1..=columns).map(|it| format!("{it:>width$}")))
     ));
-    for (place, entrant) in tournament.entrants.iter().enumerate() {
+    for (position, entrant) in tournament.entrants.iter().enumerate() {
         let mut cells = vec![String::new(); columns];
         for (_, pairing, side) in pairings_of(tournament, entrant.who.player) {
             let (other, marks) =
-                (pairing.entrants[1 - side], String::from_iter((0..2).map(|leg| mark(pairing, leg, side))));
+                (pairing.entrants[1 - side], String::from_iter((0..2).map(|leg| result_mark(pairing, leg, side))));
             let (column, text) =
                 if is_swiss { (pairing.round as usize - 1, format!("{}:{marks}", other + 1)) } else { (other, marks) };
             cells.get_mut(column).into_iter().for_each(|cell| cell.clone_from(&text));
@@ -159,19 +170,19 @@ pub(crate) fn crosstable(tournament: &Tournament) -> Sheet {
             cells.get_mut(round as usize - 1).into_iter().for_each(|cell| *cell = "bye".into());
         }
         let (name, cells) = (
-            padded(&text::fitted(&entrant.who, NAME_WIDTH), NAME_WIDTH),
+            padded(&text::label_within(&entrant.who, NAME_WIDTH), NAME_WIDTH),
             cells.iter().map(|it| format!("{it:>width$}")),
         );
-        sheet.command(
+        page.keyword_choice(
             &entrant.who,
-            format!("{:3} {name}{}", place + 1, String::from_iter(cells)),
+            format!("{:3} {name}{}", position + 1, String::from_iter(cells)),
             Action::Entrant(entrant.who.player),
         );
     }
-    sheet
+    page
 }
 
-fn mark(pairing: &Pairing, leg: usize, side: usize) -> char {
+fn result_mark(pairing: &Pairing, leg: usize, side: usize) -> char {
     let game = &pairing.games[leg];
     match (game.points.map(|points| points[side]), game.reason.is_some_and(EndReason::is_forfeit)) {
         (None, _) if game.running().is_some() => '*',
@@ -184,45 +195,50 @@ fn mark(pairing: &Pairing, leg: usize, side: usize) -> char {
     }
 }
 
-pub(crate) fn entrant(tournament: &Tournament, player: PlayerId, me: &Handle) -> Sheet {
+pub(crate) fn entrant(tournament: &Tournament, player: PlayerId, me: &Handle) -> MenuPage {
     let Some(entrant) = tournament.entrants.iter().find(|it| it.who.player == player) else {
-        return Sheet::titled("That player has left the tournament");
+        return MenuPage::titled("That player has left the tournament");
     };
-    let runs_it = tournament.summary.organiser.player == me.player;
-    let mut sheet = Sheet::titled(format!("{} in {}", text::labelled(&entrant.who), tournament.summary.settings.title));
-    sheet.command("profile", "Profile", Action::Profile(Some(player)));
-    if runs_it && !entrant.out {
-        sheet.command("remove", "Remove them from the tournament", Action::Order(Order::Remove(player)));
+    let is_organiser = tournament.summary.organiser.player == me.player;
+    let mut page = MenuPage::titled(format!("{} in {}", text::label(&entrant.who), tournament.summary.settings.title));
+    page.keyword_choice("profile", "Profile", Action::Profile(Some(player)));
+    if is_organiser && !entrant.out {
+        page.keyword_choice(
+            "remove",
+            "Remove them from the tournament",
+            Action::ForTournament(TournamentAction::Remove(player)),
+        );
     }
     for (index, pairing, side) in pairings_of(tournament, player) {
         let Some(opponent) = tournament.entrants.get(pairing.entrants[1 - side]) else { continue };
-        sheet.heading(format!("Round {}, against {}", pairing.round, text::labelled(&opponent.who)));
+        page.heading(format!("Round {}, against {}", pairing.round, text::label(&opponent.who)));
         for (leg, game) in pairing.games.iter().enumerate() {
-            let outcome = match mark(pairing, leg, side) {
+            let outcome = match result_mark(pairing, leg, side) {
                 '*' => "being played",
                 '.' => "not played",
                 '½' => "drawn",
                 '1' | '+' => "won",
                 _ => "lost",
             };
-            let how = game.reason.and_then(text::loss).map(|how| format!(" (the loser {how})")).unwrap_or_default();
+            let how =
+                game.reason.and_then(text::loss_reason).map(|how| format!(" (the loser {how})")).unwrap_or_default();
             let line = format!("Moving {}: {outcome}{how}", if leg == side { "first" } else { "second" });
             match game.room {
-                Some(room) => sheet.item(line, Action::Show(GameId { room, number: Some(1) })),
-                None => sheet.text(line),
+                Some(room) => page.choice(line, Action::ShowGame(GameId { room, number: Some(1) })),
+                None => page.text(line),
             }
         }
-        if runs_it
+        if is_organiser
             && !entrant.out
             && !opponent.out
             && pairing.games.iter().any(|it| it.reason.is_some_and(EndReason::is_forfeit))
         {
-            sheet.command(
+            page.keyword_choice(
                 format!("replay {}", pairing.round),
                 "Play what was forfeited again",
-                Action::Order(Order::Replay(index)),
+                Action::ForTournament(TournamentAction::Replay(index)),
             );
         }
     }
-    sheet
+    page
 }

@@ -12,48 +12,48 @@ use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Wrap};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::connection::Place;
-use crate::game::{Intent, Table};
+use crate::connection::Location;
+use crate::game::{CurrentRoom, Intent};
 use crate::text;
-use crate::tui::view::{Input, Palette, View, tail};
-use crate::tui::widgets::board::Grid;
+use crate::tui::view::{Input, Palette, View, visible_tail};
+use crate::tui::widgets::board::BoardLayout;
 use crate::tui::widgets::side_panel;
 
 const LOG_LINES: usize = 200;
 
 pub(crate) struct GameScreen {
-    pub table: Table,
-    place: Place,
+    pub room: CurrentRoom,
+    location: Location,
     cursor: Coord,
-    grid: Option<Grid>,
+    board: Option<BoardLayout>,
     pub log: Vec<String>,
     /// Why the last request was refused, until the next key or event.
     pub refusal: Option<String>,
-    asking: Option<Asking>,
+    prompt: Option<Prompt>,
     muted: bool,
 }
 
 /// What the bottom line is taken up with.
-enum Asking {
+enum Prompt {
     Chat(String),
-    Sure(&'static str, Intent),
+    Confirm(&'static str, Intent),
 }
 
 #[derive(PartialEq, Debug)]
-pub(crate) enum Wish {
+pub(crate) enum Command {
     Do(Intent),
     Replay,
     Leave,
 }
 
 impl GameScreen {
-    pub(crate) fn new(table: Table, place: Place) -> Self {
-        let middle = Coord { row: table.state.size / 2, col: table.state.size / 2 };
-        Self { table, place, cursor: middle, grid: None, log: Vec::new(), refusal: None, asking: None, muted: false }
+    pub(crate) fn new(room: CurrentRoom, location: Location) -> Self {
+        let middle = Coord { row: room.state.size / 2, col: room.state.size / 2 };
+        Self { room, location, cursor: middle, board: None, log: Vec::new(), refusal: None, prompt: None, muted: false }
     }
 
-    pub(crate) fn absorb(&mut self, update: &Update) {
-        let lines = self.table.absorb(update);
+    pub(crate) fn apply(&mut self, update: &Update) {
+        let lines = self.room.apply(update);
         if matches!(update, Update::Room { event: Some(_), .. } | Update::Online) {
             self.refusal = None;
         }
@@ -70,40 +70,40 @@ impl GameScreen {
         self.log.drain(..self.log.len().saturating_sub(LOG_LINES));
     }
 
-    pub(crate) fn on(&mut self, input: &Input) -> Option<Wish> {
+    pub(crate) fn handle_input(&mut self, input: &Input) -> Option<Command> {
         if *input == Input::Redraw {
             return None;
         }
         self.refusal = None;
-        match (self.asking.take(), input) {
-            (Some(Asking::Sure(_, intent)), Input::Key(KeyCode::Char('y' | 'Y'))) => Some(Wish::Do(intent)),
-            (Some(Asking::Sure(..)), _) | (Some(Asking::Chat(_)), Input::Key(KeyCode::Esc)) => None,
-            (Some(Asking::Chat(text)), Input::Key(KeyCode::Enter)) => {
-                (!text.trim().is_empty()).then_some(Wish::Do(Intent::Say(text)))
+        match (self.prompt.take(), input) {
+            (Some(Prompt::Confirm(_, intent)), Input::Key(KeyCode::Char('y' | 'Y'))) => Some(Command::Do(intent)),
+            (Some(Prompt::Confirm(..)), _) | (Some(Prompt::Chat(_)), Input::Key(KeyCode::Esc)) => None,
+            (Some(Prompt::Chat(text)), Input::Key(KeyCode::Enter)) => {
+                (!text.trim().is_empty()).then_some(Command::Do(Intent::Say(text)))
             }
-            (Some(Asking::Chat(mut text)), _) => {
+            (Some(Prompt::Chat(mut text)), _) => {
                 input.edit(&mut text);
                 // The server would refuse a longer message, and all of it would be lost.
                 text.truncate(text.grapheme_indices(true).nth(CHAT_LENGTH).map_or(text.len(), |it| it.0));
-                self.asking = Some(Asking::Chat(text));
+                self.prompt = Some(Prompt::Chat(text));
                 None
             }
             (None, Input::Click(at)) => {
-                self.cursor = self.grid?.cell_at(*at)?;
+                self.cursor = self.board?.cell_at(*at)?;
                 self.on_key(KeyCode::Enter)
             }
-            (None, _) => self.on_key(input.as_command()?),
+            (None, _) => self.on_key(input.as_navigation_key()?),
         }
     }
 
-    fn on_key(&mut self, key: KeyCode) -> Option<Wish> {
-        let (state, Coord { row, col }) = (&self.table.state, self.cursor);
+    fn on_key(&mut self, key: KeyCode) -> Option<Command> {
+        let (state, Coord { row, col }) = (&self.room.state, self.cursor);
         let intent = match key {
-            KeyCode::Esc => return Some(Wish::Leave),
-            KeyCode::Char('v') => return Some(Wish::Replay),
-            KeyCode::Enter if !self.table.is_unfinished() => return None,
+            KeyCode::Esc => return Some(Command::Leave),
+            KeyCode::Char('v') => return Some(Command::Replay),
+            KeyCode::Enter if !self.room.has_unfinished_game() => return None,
             // What is not on the screen is not played on.
-            KeyCode::Enter => self.grid.map(|_| Intent::Move(row.into(), col.into()))?,
+            KeyCode::Enter => self.board.map(|_| Intent::Move(row.into(), col.into()))?,
             KeyCode::Char('u') => Intent::Offer(OfferKind::Undo),
             KeyCode::Char('U') => Intent::Offer(OfferKind::Redo),
             KeyCode::Char('d') if !state.is_at_one_screen() => Intent::Offer(OfferKind::Draw),
@@ -115,55 +115,57 @@ impl GameScreen {
             KeyCode::Char('i') => Intent::Hint,
             KeyCode::Char('m') => {
                 self.muted = !self.muted;
-                self.log.push(text::muted(self.muted).into());
+                self.log.push(text::mute_status(self.muted).into());
                 Intent::Mute(self.muted)
             }
             _ => {
-                self.on_key_that_sends_nothing(key);
+                self.on_local_key(key);
                 return None;
             }
         };
-        Some(Wish::Do(intent))
+        Some(Command::Do(intent))
     }
 
-    fn on_key_that_sends_nothing(&mut self, key: KeyCode) {
-        let (last, cursor, plays) = (self.table.state.size - 1, &mut self.cursor, self.table.is_unfinished());
+    fn on_local_key(&mut self, key: KeyCode) {
+        let (last, cursor, is_playing) = (self.room.state.size - 1, &mut self.cursor, self.room.has_unfinished_game());
         match key {
             KeyCode::Up => cursor.row = cursor.row.saturating_sub(1),
             KeyCode::Down => cursor.row = last.min(cursor.row + 1),
             KeyCode::Left => cursor.col = cursor.col.saturating_sub(1),
             KeyCode::Right => cursor.col = last.min(cursor.col + 1),
-            KeyCode::Char('t') => self.asking = Some(Asking::Chat(String::new())),
-            KeyCode::Char('d') if plays => {
-                self.asking = Some(Asking::Sure("Call it a draw?", Intent::Offer(OfferKind::Draw)))
+            KeyCode::Char('t') => self.prompt = Some(Prompt::Chat(String::new())),
+            KeyCode::Char('d') if is_playing => {
+                self.prompt = Some(Prompt::Confirm("Call it a draw?", Intent::Offer(OfferKind::Draw)))
             }
-            KeyCode::Char('R') if plays => self.asking = Some(Asking::Sure("Resign?", Intent::Resign)),
-            KeyCode::Char('x') if plays => self.asking = Some(Asking::Sure("Discard this game?", Intent::Discard)),
+            KeyCode::Char('R') if is_playing => self.prompt = Some(Prompt::Confirm("Resign?", Intent::Resign)),
+            KeyCode::Char('x') if is_playing => {
+                self.prompt = Some(Prompt::Confirm("Discard this game?", Intent::Discard))
+            }
             _ => {}
         }
     }
 
     /// How the game stands and what is on offer, in one line.
-    pub(crate) fn news(&self) -> String {
-        let state = &self.table.state;
+    pub(crate) fn status_text(&self) -> String {
+        let state = &self.room.state;
         let own = state.offers.iter().find(|offer| state.you.contains(&offer.seat));
         match (state.offers_to_you().next(), own) {
             (Some(offer), _) => text::offer(state, offer),
-            (_, Some(own)) => format!("{} {}", self.situation(), text::own_offer(own.what)),
-            _ => self.situation(),
+            (_, Some(own)) => format!("{} {}", self.game_status(), text::own_offer(own.what)),
+            _ => self.game_status(),
         }
     }
 
-    fn situation(&self) -> String {
-        let state = &self.table.state;
-        let to_move = state.turn.map(|seat| text::player(state, seat)).unwrap_or_default();
-        match (state.status, self.table.claim_in()) {
+    fn game_status(&self) -> String {
+        let state = &self.room.state;
+        let to_move = state.turn.map(|seat| text::name_and_symbol(state, seat)).unwrap_or_default();
+        match (state.status, self.room.time_until_claim()) {
             (Status::Finished, _) => text::result(state).join(" "),
-            _ if !self.table.is_online() => text::RECONNECTING.into(),
+            _ if !self.room.is_connected() => text::RECONNECTING.into(),
             (Status::Waiting, _) => "Waiting for the other seats to be taken…".into(),
             (Status::Paused, _) => format!("Paused, with {to_move} to move."),
             (_, Some(wait)) if wait.is_zero() => format!("{to_move} has gone. Press c to claim the game."),
-            (_, Some(wait)) => format!("{to_move} has gone. You can claim in {}.", text::time(wait)),
+            (_, Some(wait)) => format!("{to_move} has gone. You can claim in {}.", text::duration(wait)),
             _ if state.is_your_turn() && state.you.len() == 1 => format!("Your turn, {to_move}."),
             _ => format!("{to_move} to move."),
         }
@@ -171,64 +173,64 @@ impl GameScreen {
 
     fn draw_invitation(&self, frame: &mut Frame<'_>, body: Rect, palette: Palette) {
         let text: Vec<_> =
-            text::invitation(self.place.server(), &self.table.state).into_iter().map(Line::from).collect();
+            text::invitation(self.location.server(), &self.room.state).into_iter().map(Line::from).collect();
         let body = body.inner(Margin::new(1, 1));
         frame
             .render_widget(Paragraph::new(text).wrap(Wrap { trim: true }), Rect { height: body.height.min(4), ..body });
         let below = Rect { y: body.y + 4, height: body.height.saturating_sub(4), ..body };
-        let rest = side_panel::draw_seats(frame, below, &self.table, palette);
+        let rest = side_panel::draw_seats(frame, below, &self.room, palette);
         side_panel::draw_log(frame, rest, &self.log);
     }
 }
 
 impl View for GameScreen {
     fn title(&self) -> Line<'_> {
-        let state = &self.table.state;
-        let link = match (&self.place, self.table.is_online()) {
+        let state = &self.room.state;
+        let connection = match (&self.location, self.room.is_connected()) {
             (_, false) => "reconnecting…".bold().reversed(),
-            (Place::Offline, _) => "offline".dim(),
-            (Place::Online(_), _) => "connected".dim(),
+            (Location::Offline, _) => "offline".dim(),
+            (Location::Online(_), _) => "connected".dim(),
         };
         let watching = if state.you.is_empty() { " · watching" } else { "" };
         Line::from(vec![
             format!("{} · game {} · {}{watching} · ", state.room, state.game, text::rules(state)).into(),
-            link,
+            connection,
         ])
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, body: Rect, palette: Palette) {
-        let state = &self.table.state;
-        self.grid = None;
+        let state = &self.room.state;
+        self.board = None;
         if state.status == Status::Waiting {
             self.draw_invitation(frame, body, palette);
-        } else if let Some((grid, side)) = side_panel::arrange(frame, body, state) {
-            let aims = !state.you.is_empty() && state.status == Status::Playing;
-            grid.draw(frame, state, state.moves.len(), aims.then_some(self.cursor), palette);
-            let rest = side_panel::draw_seats(frame, side, &self.table, palette);
+        } else if let Some((board, side)) = side_panel::lay_out(frame, body, state) {
+            let shows_cursor = !state.you.is_empty() && state.status == Status::Playing;
+            board.draw(frame, state, state.moves.len(), shows_cursor.then_some(self.cursor), palette);
+            let rest = side_panel::draw_seats(frame, side, &self.room, palette);
             side_panel::draw_log(frame, rest, &self.log);
-            self.grid = Some(grid);
+            self.board = Some(board);
         }
-        if let Some(Asking::Chat(text)) = &self.asking {
-            let line = Line::from(format!("Say: {}", tail(text, body.width.saturating_sub(6).into())));
+        if let Some(Prompt::Chat(text)) = &self.prompt {
+            let line = Line::from(format!("Say: {}", visible_tail(text, body.width.saturating_sub(6).into())));
             frame.set_cursor_position((line.width() as u16, body.bottom()));
             frame.render_widget(line, Rect { y: body.bottom(), height: 1, ..body });
         }
     }
 
     fn status(&self, palette: Palette) -> Line<'_> {
-        let state = &self.table.state;
-        let urgent = match (&self.asking, &self.refusal, state.offers_to_you().next()) {
-            (Some(Asking::Chat(_)), ..) => return Line::default(),
-            (Some(Asking::Sure(question, _)), ..) => format!("{question} y/n"),
+        let state = &self.room.state;
+        let urgent = match (&self.prompt, &self.refusal, state.offers_to_you().next()) {
+            (Some(Prompt::Chat(_)), ..) => return Line::default(),
+            (Some(Prompt::Confirm(question, _)), ..) => format!("{question} y/n"),
             (_, Some(refusal), _) => refusal.clone(),
             (_, _, Some(offer)) => format!("{} Accept? y/n", text::offer(state, offer)),
-            _ => return self.news().bold().into(),
+            _ => return self.status_text().bold().into(),
         };
         Line::styled(urgent, palette.warning())
     }
 
-    fn hints(&self) -> Vec<(&'static str, &'static str)> {
-        let state = &self.table.state;
+    fn key_hints(&self) -> Vec<(&'static str, &'static str)> {
+        let state = &self.room.state;
         let middle: &[_] = match state.status {
             _ if self.is_typing() => return vec![("Enter", "send"), ("Esc", "cancel")],
             _ if state.you.is_empty() => &[("v", "replay")],
@@ -244,7 +246,7 @@ impl View for GameScreen {
         [middle, &[("t", "talk"), ("q", "menu")]].concat()
     }
 
-    fn keys(&self) -> Vec<(&'static str, &'static str)> {
+    fn all_keys(&self) -> Vec<(&'static str, &'static str)> {
         vec![
             ("arrows hjkl", "move the cursor, shown as [ ]"),
             ("Enter Space", "play there; a click does too"),
@@ -265,6 +267,6 @@ impl View for GameScreen {
     }
 
     fn is_typing(&self) -> bool {
-        matches!(self.asking, Some(Asking::Chat(_)))
+        matches!(self.prompt, Some(Prompt::Chat(_)))
     }
 }

@@ -4,15 +4,15 @@ use oxo_protocol::{Clock, First, LocalSeat};
 use oxo_rules::{Preset, Rules};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::game::{CLOCKS, Mode, NewGame, board_of, cycle, title_of, typed_symbol};
-use crate::tui::widgets::form::Model;
+use crate::game::{CLOCKS, Mode, NewGame, cycle, normalise_symbol, preset_board, preset_title};
+use crate::tui::widgets::form::FormModel;
 
-pub(crate) struct Setup {
+pub(crate) struct NewGameFields {
     game: NewGame,
     levels: Vec<String>,
     /// What the first name and the server are if they are left empty.
-    own_name: String,
-    usual_server: String,
+    default_name: String,
+    default_server: String,
     server: String,
     names: Vec<String>,
     symbols: Vec<String>,
@@ -38,27 +38,27 @@ pub(crate) enum Setting {
     Listed,
 }
 
-impl Setup {
-    pub(crate) fn new(mode: Mode, levels: Vec<String>, own_name: String, usual_server: String) -> Self {
+impl NewGameFields {
+    pub(crate) fn new(mode: Mode, levels: Vec<String>, default_name: String, default_server: String) -> Self {
         let (game, blanks) =
             (NewGame { mode, ..NewGame::new(&levels) }, vec![String::new(); Rules::MAX_PLAYERS.into()]);
         let (server, symbol_set) = Default::default();
-        Self { game, levels, own_name, usual_server, server, names: blanks.clone(), symbols: blanks, symbol_set }
+        Self { game, levels, default_name, default_server, server, names: blanks.clone(), symbols: blanks, symbol_set }
     }
 
     pub(crate) fn server(&self) -> &str {
-        if self.server.trim().is_empty() { &self.usual_server } else { &self.server }
+        if self.server.trim().is_empty() { &self.default_server } else { &self.server }
     }
 
     pub(crate) fn game(&self) -> NewGame {
-        let seat = |seat| LocalSeat::new(Some(self.name(seat)), typed_symbol(&self.symbols[seat]));
-        let symbols = self.symbol_set.graphemes(true).filter_map(typed_symbol).filter(|it| it != ",").collect();
+        let seat = |seat| LocalSeat::new(Some(self.name(seat)), normalise_symbol(&self.symbols[seat]));
+        let symbols = self.symbol_set.graphemes(true).filter_map(normalise_symbol).filter(|it| it != ",").collect();
         NewGame { seats: (0..self.names.len()).map(seat).collect(), symbols, ..self.game.clone() }
     }
 
     pub(crate) fn name(&self, seat: usize) -> String {
         match self.names[seat].trim() {
-            "" if self.game.own_seats() == 1 => self.own_name.clone(),
+            "" if self.game.local_seats() == 1 => self.default_name.clone(),
             "" => format!("Player {}", seat + 1),
             name => name.into(),
         }
@@ -69,7 +69,7 @@ impl Setup {
     }
 }
 
-impl Model for Setup {
+impl FormModel for NewGameFields {
     type Field = Setting;
 
     fn fields(&self) -> Vec<Setting> {
@@ -78,7 +78,7 @@ impl Model for Setup {
         fields.extend((game.mode != Mode::Computer && game.players > 2).then_some(Setting::Bots));
         fields.extend((game.bot_seats() > 0).then_some(Setting::Level));
         fields.extend(is_online.then_some(Setting::Server));
-        fields.extend((0..game.own_seats()).flat_map(|seat| [Setting::Name(seat), Setting::Symbol(seat)]));
+        fields.extend((0..game.local_seats()).flat_map(|seat| [Setting::Name(seat), Setting::Symbol(seat)]));
         fields.extend([Setting::Clock, Setting::First, Setting::Exact, Setting::EarlyDraw]);
         fields.extend([Setting::SymbolSet, Setting::Listed].into_iter().filter(|_| is_online));
         fields
@@ -87,7 +87,7 @@ impl Model for Setup {
     fn describe(&self, field: Setting) -> (String, String) {
         let game = &self.game;
         let yes_no = |yes| if yes { "yes" } else { "no" }.to_owned();
-        let whose = |seat: usize, what| match game.own_seats() {
+        let whose = |seat: usize, what| match game.local_seats() {
             1 => format!("Your {what}"),
             _ => format!("Player {}'s {what}", seat + 1),
         };
@@ -95,8 +95,8 @@ impl Model for Setup {
         let (label, value) = match field {
             Setting::Name(seat) => return (whose(seat, "name"), self.name(seat)),
             Setting::Symbol(seat) => return (whose(seat, "symbol"), self.game().default_symbol(seat)),
-            Setting::Server => ("Server", self.usual_server.clone()),
-            Setting::Preset => ("Board", self.preset().map_or("custom", title_of).into()),
+            Setting::Server => ("Server", self.default_server.clone()),
+            Setting::Preset => ("Board", self.preset().map_or("custom", preset_title).into()),
             Setting::Size => ("Size", format!("{0}×{0}", game.size)),
             Setting::K => ("In a row", game.k.to_string()),
             Setting::Players => ("Players", game.players.to_string()),
@@ -124,12 +124,12 @@ impl Model for Setup {
         }
     }
 
-    fn turn(&mut self, field: Setting, step: i64) {
+    fn change(&mut self, field: Setting, step: i64) {
         let (preset, game) = (self.preset(), &mut self.game);
         match field {
             Setting::Preset => {
                 (game.size, game.k, game.players) =
-                    board_of(preset.map_or(Preset::Classic, |it| cycle(Preset::ALL, &it, step)));
+                    preset_board(preset.map_or(Preset::Classic, |it| cycle(Preset::ALL, &it, step)));
             }
             Setting::Size => game.size += step,
             Setting::K => game.k += step,

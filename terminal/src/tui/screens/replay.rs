@@ -15,60 +15,67 @@ use crate::tui::widgets::side_panel;
 pub(crate) struct ReplayScreen {
     state: State,
     /// How many moves are on the board.
-    shown: usize,
+    moves_shown: usize,
     /// What has happened in the room since, if the user is in it.
-    pub news: Option<String>,
-    review: Progress,
+    pub room_status: Option<String>,
+    review: ReviewState,
     /// While a better line is shown: its finding, and how many of its moves are on the board.
-    detour: Option<(Finding, usize)>,
+    variation: Option<(Finding, usize)>,
 }
 
-enum Progress {
-    Unasked,
-    Asked(RequestId),
+enum ReviewState {
+    NotRequested,
+    Pending(RequestId),
     Done(Vec<Finding>),
     Refused(String),
 }
 
 impl ReplayScreen {
     pub(crate) fn new(state: State) -> Self {
-        Self { shown: state.moves.len(), state, news: None, review: Progress::Unasked, detour: None }
+        Self {
+            moves_shown: state.moves.len(),
+            state,
+            room_status: None,
+            review: ReviewState::NotRequested,
+            variation: None,
+        }
     }
 
     /// Returns false when the user is done. `send` makes a request of the server.
-    pub(crate) fn on(&mut self, input: &Input, send: impl FnOnce(Request) -> RequestId) -> bool {
-        let key = input.as_command();
-        if let Some((finding, depth)) = &mut self.detour {
-            *depth = stepped(key, *depth).clamp(1, finding.better.len());
-            self.detour.take_if(|_| matches!(key, Some(KeyCode::Esc | KeyCode::Char('b'))));
+    pub(crate) fn handle_input(&mut self, input: &Input, send: impl FnOnce(Request) -> RequestId) -> bool {
+        let key = input.as_navigation_key();
+        if let Some((finding, depth)) = &mut self.variation {
+            *depth = step_index(key, *depth).clamp(1, finding.better.len());
+            self.variation.take_if(|_| matches!(key, Some(KeyCode::Esc | KeyCode::Char('b'))));
             return true;
         }
         match (key, &self.review) {
             (Some(KeyCode::Esc), _) => return false,
-            (Some(KeyCode::Char('r')), Progress::Done(_)) => self.go_to_next_finding(),
-            (Some(KeyCode::Char('r')), Progress::Unasked | Progress::Refused(_)) => {
+            (Some(KeyCode::Char('r')), ReviewState::Done(_)) => self.go_to_next_finding(),
+            (Some(KeyCode::Char('r')), ReviewState::NotRequested | ReviewState::Refused(_)) => {
                 let is_playing = !self.state.you.is_empty() && self.state.status != Status::Finished;
                 self.review = match is_playing {
-                    true => Progress::Refused(text::REVIEW_LATER.into()),
-                    false => Progress::Asked(send(Request::Review(Review::of(&self.state)))),
+                    true => ReviewState::Refused(text::NO_REVIEW_YET.into()),
+                    false => ReviewState::Pending(send(Request::Review(Review::of(&self.state)))),
                 };
             }
             (Some(KeyCode::Char('b')), _) => {
-                self.detour = self.finding(self.shown).filter(|it| !it.better.is_empty()).map(|it| (it.clone(), 1));
+                self.variation =
+                    self.finding(self.moves_shown).filter(|it| !it.better.is_empty()).map(|it| (it.clone(), 1));
             }
-            _ => self.shown = stepped(key, self.shown).min(self.state.moves.len()),
+            _ => self.moves_shown = step_index(key, self.moves_shown).min(self.state.moves.len()),
         }
         true
     }
 
     /// Returns whether `update` was the answer to this screen's request.
-    pub(crate) fn absorb(&mut self, update: &Update) -> bool {
-        let (Update::Reply { id, outcome }, Progress::Asked(asked)) = (update, &self.review) else { return false };
+    pub(crate) fn apply(&mut self, update: &Update) -> bool {
+        let (Update::Reply { id, outcome }, ReviewState::Pending(asked)) = (update, &self.review) else { return false };
         match outcome {
             _ if id != asked => return false,
-            Ok(Reply::Review { findings }) => self.review = Progress::Done(findings.clone()),
-            Ok(_) => self.review = Progress::Unasked,
-            Err(refusal) => self.review = Progress::Refused(refusal.to_string()),
+            Ok(Reply::Review { findings }) => self.review = ReviewState::Done(findings.clone()),
+            Ok(_) => self.review = ReviewState::NotRequested,
+            Err(refusal) => self.review = ReviewState::Refused(refusal.to_string()),
         }
         self.go_to_next_finding();
         true
@@ -76,33 +83,33 @@ impl ReplayScreen {
 
     /// The finding about the move with this number.
     fn finding(&self, number: usize) -> Option<&Finding> {
-        let Progress::Done(findings) = &self.review else { return None };
+        let ReviewState::Done(findings) = &self.review else { return None };
         findings.iter().find(|finding| finding.index + 1 == number)
     }
 
     fn go_to_next_finding(&mut self) {
-        let mut numbers = (self.shown + 1..=self.state.moves.len()).chain(1..=self.shown);
-        self.shown = numbers.find(|&number| self.finding(number).is_some()).unwrap_or(self.shown);
+        let mut numbers = (self.moves_shown + 1..=self.state.moves.len()).chain(1..=self.moves_shown);
+        self.moves_shown = numbers.find(|&number| self.finding(number).is_some()).unwrap_or(self.moves_shown);
     }
 
     fn log(&self) -> Vec<String> {
-        let a_move = |(number, &mark)| {
+        let move_line = |(number, &mark)| {
             let fault = self.finding(number).map(|it| format!(": {}", analysis::fault(it))).unwrap_or_default();
-            format!("{number}. {}{fault}", text::placed(&self.state, mark))
+            format!("{number}. {}{fault}", text::move_played(&self.state, mark))
         };
-        let mut log: Vec<_> = (1..).zip(&self.state.moves[..self.shown]).map(a_move).collect();
-        match (&self.review, self.finding(self.shown)) {
+        let mut log: Vec<_> = (1..).zip(&self.state.moves[..self.moves_shown]).map(move_line).collect();
+        match (&self.review, self.finding(self.moves_shown)) {
             (_, Some(finding)) => drop(log.splice(log.len() - 1.., analysis::finding(&self.state, finding))),
-            (Progress::Asked(_), _) => log.push("Reviewing…".into()),
-            (Progress::Refused(why), _) => log.push(why.clone()),
-            (Progress::Done(findings), _) if findings.is_empty() => log.extend(analysis::findings(&self.state, &[])),
+            (ReviewState::Pending(_), _) => log.push("Reviewing…".into()),
+            (ReviewState::Refused(why), _) => log.push(why.clone()),
+            (ReviewState::Done(findings), _) if findings.is_empty() => log.extend(analysis::findings(&self.state, &[])),
             _ => {}
         }
         log
     }
 }
 
-fn stepped(key: Option<KeyCode>, from: usize) -> usize {
+fn step_index(key: Option<KeyCode>, from: usize) -> usize {
     match key {
         Some(KeyCode::Left | KeyCode::Up) => from.saturating_sub(1),
         Some(KeyCode::Right | KeyCode::Down | KeyCode::Enter) => from + 1,
@@ -118,38 +125,38 @@ impl View for ReplayScreen {
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, body: Rect, palette: Palette) {
-        let Some((grid, side)) = side_panel::arrange(frame, body, &self.state) else { return };
-        if let Some((finding, depth)) = &self.detour {
+        let Some((board, side)) = side_panel::lay_out(frame, body, &self.state) else { return };
+        if let Some((finding, depth)) = &self.variation {
             let mut other = self.state.clone();
             other.moves.splice(finding.index.., finding.better[..*depth].iter().copied());
             other.line.clear();
-            grid.draw(frame, &other, other.moves.len(), None, palette);
+            board.draw(frame, &other, other.moves.len(), None, palette);
         } else {
-            grid.draw(frame, &self.state, self.shown, None, palette);
+            board.draw(frame, &self.state, self.moves_shown, None, palette);
         }
         side_panel::draw_log(frame, side, &self.log());
     }
 
     fn status(&self, palette: Palette) -> Line<'_> {
-        let position = format!("Move {} of {}.", self.shown, self.state.moves.len());
-        if let Some((finding, depth)) = &self.detour {
+        let position = format!("Move {} of {}.", self.moves_shown, self.state.moves.len());
+        if let Some((finding, depth)) = &self.variation {
             return format!("The better line, move {depth} of {}.", finding.better.len()).bold().into();
         }
-        if let Some(news) = &self.news {
-            return Line::styled(format!("{position} In the room: {news}"), palette.warning());
+        if let Some(room_status) = &self.room_status {
+            return Line::styled(format!("{position} In the room: {room_status}"), palette.warning());
         }
-        let is_at_end = self.shown == self.state.moves.len() && self.state.status == Status::Finished;
+        let is_at_end = self.moves_shown == self.state.moves.len() && self.state.status == Status::Finished;
         let result = if is_at_end { text::result(&self.state).join(" ") } else { String::new() };
         format!("{position} {result}").bold().into()
     }
 
-    fn hints(&self) -> Vec<(&'static str, &'static str)> {
-        let study: &[_] = match (&self.review, self.finding(self.shown)) {
-            _ if self.detour.is_some() => &[],
+    fn key_hints(&self) -> Vec<(&'static str, &'static str)> {
+        let review_keys: &[_] = match (&self.review, self.finding(self.moves_shown)) {
+            _ if self.variation.is_some() => &[],
             (_, Some(_)) => &[("r", "next finding"), ("b", "better line")],
-            (Progress::Done(_), _) => &[("r", "next finding")],
+            (ReviewState::Done(_), _) => &[("r", "next finding")],
             _ => &[("r", "review")],
         };
-        [&[("←→ hl", "step"), ("g G", "start, end")], study, &[("q", "back")]].concat()
+        [&[("←→ hl", "step"), ("g G", "start, end")], review_keys, &[("q", "back")]].concat()
     }
 }

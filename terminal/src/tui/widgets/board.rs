@@ -18,7 +18,7 @@ const MARGIN: u16 = 3;
 
 /// Where a board's cells are on the screen.
 #[derive(Clone, Copy, Default, Debug)]
-pub(crate) struct Grid {
+pub(crate) struct BoardLayout {
     /// With the numbers of rows and columns.
     pub area: Rect,
     size: u16,
@@ -27,24 +27,25 @@ pub(crate) struct Grid {
     pitch: (u16, u16),
 }
 
-impl Grid {
+impl BoardLayout {
     /// The largest board that fits at the top left of `area`, or `None` if even the smallest does not.
     pub(crate) fn fit(state: &State, area: Rect) -> Option<Self> {
         let (size, symbol_width) = (u16::from(state.size), text::symbol_width(state) as u16);
-        let grid = |(gap, down): (u16, u16)| {
-            let pitch = (symbol_width + gap, down);
-            let (width, height) = (MARGIN + size * pitch.0 + 1, 1 + size * down + u16::from(down > 1));
-            let grid = Self { area: Rect { width, height, ..area }, size, symbol_width, pitch };
-            (width <= area.width && height <= area.height).then_some(grid)
+        let board = |(gap, rows_per_cell): (u16, u16)| {
+            let pitch = (symbol_width + gap, rows_per_cell);
+            let (width, height) =
+                (MARGIN + size * pitch.0 + 1, 1 + size * rows_per_cell + u16::from(rows_per_cell > 1));
+            let board = Self { area: Rect { width, height, ..area }, size, symbol_width, pitch };
+            (width <= area.width && height <= area.height).then_some(board)
         };
-        [(7, 4), (3, 2), (2, 1), (1, 1)].into_iter().find_map(grid)
+        [(7, 4), (3, 2), (2, 1), (1, 1)].into_iter().find_map(board)
     }
 
     pub(crate) fn cell_at(&self, at: Position) -> Option<Coord> {
         let (x, y) = (at.x.checked_sub(self.area.x + MARGIN)?, at.y.checked_sub(self.area.y + 1)?);
         let (col, row) = (x.checked_div(self.pitch.0)?, y.checked_div(self.pitch.1)?);
-        let is_on_rule = self.is_ruled() && (x % self.pitch.0 == 0 || y % self.pitch.1 == 0);
-        (row < self.size && col < self.size && !is_on_rule).then_some(Coord { row: row as u8, col: col as u8 })
+        let is_on_grid_line = self.has_grid_lines() && (x % self.pitch.0 == 0 || y % self.pitch.1 == 0);
+        (row < self.size && col < self.size && !is_on_grid_line).then_some(Coord { row: row as u8, col: col as u8 })
     }
 
     /// Draws the first `moves` of the game.
@@ -59,28 +60,28 @@ impl Grid {
         let mut put = |Position { x, y }, text: &str, style| {
             frame.render_widget(Span::styled(text, style), Rect { x, y, width: 4 * self.area.width, height: 1 });
         };
-        self.draw_lines(&mut put);
+        self.draw_empty_board(&mut put);
         let (shown, line) = (&state.moves[..moves], if moves == state.moves.len() { &state.line[..] } else { &[] });
         for mark in shown {
             let style = palette.seat(mark.seat);
             let style = if line.contains(&mark.at()) { style.reversed() } else { style };
             // The cursor's sign may cover that of the last move.
             let style = if Some(mark) == shown.last() { style.underlined() } else { style };
-            put(self.place(mark.at()), text::symbol(state, mark.seat), style);
+            put(self.mark_position(mark.at()), text::symbol(state, mark.seat), style);
         }
-        let signs = (shown.last().map(|mark| (mark.at(), ["(", ")"], Style::new())).into_iter())
-            .chain(line.iter().map(|&at| (at, ["*", "*"], palette.of(Color::Green).bold())))
+        let markers = (shown.last().map(|mark| (mark.at(), ["(", ")"], Style::new())).into_iter())
+            .chain(line.iter().map(|&at| (at, ["*", "*"], palette.colour(Color::Green).bold())))
             .chain(cursor.map(|at| (at, ["[", "]"], palette.warning())));
-        for (at, [left, right], style) in signs {
-            let Position { x, y } = self.place(at);
+        for (at, [left, right], style) in markers {
+            let Position { x, y } = self.mark_position(at);
             put((x - 1, y).into(), left, style);
             put((x + self.symbol_width, y).into(), right, style);
         }
     }
 
-    fn draw_lines(&self, put: &mut impl FnMut(Position, &str, Style)) {
+    fn draw_empty_board(&self, put: &mut impl FnMut(Position, &str, Style)) {
         let (dim, left, top) = (Style::new().dim(), self.area.x + MARGIN, self.area.y + 1);
-        if self.is_ruled() {
+        if self.has_grid_lines() {
             for y in 0..=self.size * self.pitch.1 {
                 let [start, fill, joint, end] = match y {
                     0 => ["┌", "─", "┬", "┐"],
@@ -93,24 +94,24 @@ impl Grid {
             }
         }
         for n in 0..self.size as u8 {
-            let Position { x, y } = self.place(Coord { row: n, col: n });
+            let Position { x, y } = self.mark_position(Coord { row: n, col: n });
             put((self.area.x, y).into(), &format!("{n:>2}"), dim);
             // Numbers of two digits would run together on the narrowest board.
             if self.pitch.0 > 2 || self.size <= 10 || n % 2 == 0 {
                 put((x, self.area.y).into(), &n.to_string(), dim);
             }
-            for col in (0..self.size as u8).filter(|_| !self.is_ruled()) {
-                put(self.place(Coord { row: n, col }), "·", dim);
+            for col in (0..self.size as u8).filter(|_| !self.has_grid_lines()) {
+                put(self.mark_position(Coord { row: n, col }), "·", dim);
             }
         }
     }
 
-    fn is_ruled(&self) -> bool {
+    fn has_grid_lines(&self) -> bool {
         self.pitch.1 > 1
     }
 
     /// Where a cell's mark begins.
-    fn place(&self, at: Coord) -> Position {
+    fn mark_position(&self, at: Coord) -> Position {
         let x = MARGIN + u16::from(at.col) * self.pitch.0 + (self.pitch.0 - self.symbol_width).div_ceil(2);
         let y = 1 + u16::from(at.row) * self.pitch.1 + self.pitch.1 / 2;
         (self.area.x + x, self.area.y + y).into()

@@ -8,12 +8,12 @@ use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 use unicode_width::UnicodeWidthStr;
 
-use crate::tui::view::{Input, Palette, View, draw_notice, scroll, tail};
+use crate::tui::view::{Input, Palette, View, draw_notice, scroll_offset, visible_tail};
 
 const LABEL_WIDTH: u16 = 20;
 
 /// What a form edits. Its fields may come and go as it changes.
-pub(crate) trait Model {
+pub(crate) trait FormModel {
     type Field: Copy;
 
     fn fields(&self) -> Vec<Self::Field>;
@@ -22,7 +22,7 @@ pub(crate) trait Model {
     /// `None` for a field that is chosen, not typed.
     fn text(&mut self, field: Self::Field) -> Option<&mut String>;
     /// Takes the next choice, or with -1 the one before.
-    fn turn(&mut self, _field: Self::Field, _step: i64) {}
+    fn change(&mut self, _field: Self::Field, _step: i64) {}
     fn warning(&self) -> Option<&str> {
         None
     }
@@ -35,45 +35,45 @@ pub(crate) struct Form<M> {
     selected: usize,
     is_typing: bool,
     /// Where the rows were drawn, and which came first.
-    drawn: (Rect, usize),
+    viewport: (Rect, usize),
 }
 
 #[derive(PartialEq, Debug)]
-pub(crate) enum Closed {
+pub(crate) enum FormOutcome {
     Submitted,
     Cancelled,
 }
 
-impl<M: Model> Form<M> {
+impl<M: FormModel> Form<M> {
     pub(crate) fn new(title: &str, model: M) -> Self {
-        Self { title: title.into(), model, notice: None, selected: 0, is_typing: false, drawn: Default::default() }
+        Self { title: title.into(), model, notice: None, selected: 0, is_typing: false, viewport: Default::default() }
     }
 
-    pub(crate) fn on(&mut self, input: &Input) -> Option<Closed> {
+    pub(crate) fn handle_input(&mut self, input: &Input) -> Option<FormOutcome> {
         // The row after the fields is the button.
-        let (fields, (area, first)) = (self.model.fields(), self.drawn);
+        let (fields, (area, first)) = (self.model.fields(), self.viewport);
         let (rows, field) = (fields.len() + 1, fields.get(self.selected).copied());
         let text = field.and_then(|field| self.model.text(field));
         let key = match input {
             Input::Key(KeyCode::Char(' ')) if field.is_some() && text.is_none() => Some(KeyCode::Right),
             Input::Key(KeyCode::Char(_)) if text.is_some() => None,
-            _ => input.as_command(),
+            _ => input.as_navigation_key(),
         };
         match (key, text, input) {
-            (Some(KeyCode::Enter), ..) => return Some(Closed::Submitted),
-            (Some(KeyCode::Esc), ..) => return Some(Closed::Cancelled),
+            (Some(KeyCode::Enter), ..) => return Some(FormOutcome::Submitted),
+            (Some(KeyCode::Esc), ..) => return Some(FormOutcome::Cancelled),
             (Some(KeyCode::Down | KeyCode::Tab), ..) => self.selected = (self.selected + 1) % rows,
             (Some(KeyCode::Up | KeyCode::BackTab), ..) => self.selected = (self.selected + rows - 1) % rows,
-            (Some(KeyCode::Left), None, _) => self.model.turn(field?, -1),
-            (Some(KeyCode::Right), None, _) => self.model.turn(field?, 1),
+            (Some(KeyCode::Left), None, _) => self.model.change(field?, -1),
+            (Some(KeyCode::Right), None, _) => self.model.change(field?, 1),
             (.., Input::Click(at)) if area.contains(*at) => {
                 let row = first + usize::from(at.y - area.y);
                 if row == fields.len() {
-                    return Some(Closed::Submitted);
+                    return Some(FormOutcome::Submitted);
                 }
                 let field = *fields.get(row)?;
                 if let Some(x) = (at.x - area.x).checked_sub(LABEL_WIDTH) {
-                    self.model.turn(field, if x <= 1 { -1 } else { 1 });
+                    self.model.change(field, if x <= 1 { -1 } else { 1 });
                 }
                 self.selected = row;
             }
@@ -86,7 +86,7 @@ impl<M: Model> Form<M> {
     fn row(&mut self, field: M::Field, is_selected: bool, width: u16) -> (Line<'static>, Option<u16>) {
         let (label, value) = self.model.describe(field);
         let label = format!("{} {label:1$}", if is_selected { '>' } else { ' ' }, usize::from(LABEL_WIDTH) - 2);
-        let text = self.model.text(field).map(|text| tail(text, width.saturating_sub(LABEL_WIDTH + 3).into()));
+        let text = self.model.text(field).map(|text| visible_tail(text, width.saturating_sub(LABEL_WIDTH + 3).into()));
         let value = match text {
             None => format!("‹ {value} ›").into(),
             Some("") => format!("  {value}").dim(),
@@ -97,7 +97,7 @@ impl<M: Model> Form<M> {
     }
 }
 
-impl<M: Model> View for Form<M> {
+impl<M: FormModel> View for Form<M> {
     fn title(&self) -> Line<'_> {
         self.title.as_str().into()
     }
@@ -106,7 +106,7 @@ impl<M: Model> View for Form<M> {
         let notice = self.notice.as_deref().or(self.model.warning());
         let area = draw_notice(frame, body.inner(Margin::new(1, 1)), notice, palette);
         let fields = self.model.fields();
-        let first = scroll(self.selected, fields.len() + 1, area.height.into());
+        let first = scroll_offset(self.selected, fields.len() + 1, area.height.into());
         let mut lines = Vec::new();
         self.is_typing = false;
         for (index, &field) in fields.iter().enumerate().skip(first) {
@@ -119,10 +119,10 @@ impl<M: Model> View for Form<M> {
         }
         lines.push(if self.selected == fields.len() { "> [ Go ]".bold().into() } else { "  [ Go ]".into() });
         frame.render_widget(Paragraph::new(lines), area);
-        self.drawn = (area, first);
+        self.viewport = (area, first);
     }
 
-    fn hints(&self) -> Vec<(&'static str, &'static str)> {
+    fn key_hints(&self) -> Vec<(&'static str, &'static str)> {
         let change = if self.is_typing { ("Ctrl-U", "clear") } else { ("←→", "change") };
         vec![("↑↓ Tab", "move"), change, ("Enter", "go"), ("Esc", "back")]
     }
@@ -141,7 +141,7 @@ impl Questions {
     }
 }
 
-impl Model for Questions {
+impl FormModel for Questions {
     type Field = usize;
 
     fn fields(&self) -> Vec<usize> {

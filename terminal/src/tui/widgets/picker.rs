@@ -7,17 +7,17 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 
-use crate::tui::view::{Input, Palette, View, draw_notice, scroll};
+use crate::tui::view::{Input, Palette, View, draw_notice, scroll_offset};
 
 pub(crate) struct Picker<T> {
     title: &'static str,
     pub items: Vec<(String, T)>,
     pub notice: Option<String>,
     /// What leaving the list is called.
-    pub way_out: &'static str,
+    pub back_label: &'static str,
     selected: usize,
     /// Where the rows were drawn, and which came first.
-    drawn: (Rect, usize),
+    viewport: (Rect, usize),
 }
 
 pub(crate) enum Picked {
@@ -27,12 +27,12 @@ pub(crate) enum Picked {
 
 impl<T> Picker<T> {
     pub(crate) fn new(title: &'static str, items: Vec<(String, T)>) -> Self {
-        Self { title, items, notice: None, way_out: "back", selected: 0, drawn: Default::default() }
+        Self { title, items, notice: None, back_label: "back", selected: 0, viewport: Default::default() }
     }
 
-    pub(crate) fn on(&mut self, input: &Input) -> Option<Picked> {
-        let (last, (area, first)) = (self.items.len().saturating_sub(1), self.drawn);
-        let picked = match (input, input.as_command()) {
+    pub(crate) fn handle_input(&mut self, input: &Input) -> Option<Picked> {
+        let (last, (area, first)) = (self.items.len().saturating_sub(1), self.viewport);
+        let picked = match (input, input.as_navigation_key()) {
             (Input::Click(at), _) if area.contains(*at) => first + usize::from(at.y - area.y),
             (_, Some(KeyCode::Enter)) => self.selected,
             (_, Some(KeyCode::Esc)) => return Some(Picked::Back),
@@ -63,15 +63,15 @@ impl<T> View for Picker<T> {
 
     fn draw(&mut self, frame: &mut Frame<'_>, body: Rect, palette: Palette) {
         let area = draw_notice(frame, body.inner(Margin::new(1, 1)), self.notice.as_deref(), palette);
-        let first = scroll(self.selected, self.items.len(), area.height.into());
+        let first = scroll_offset(self.selected, self.items.len(), area.height.into());
         let rows = self.items.iter().enumerate().skip(first).map(|(index, (label, _))| {
             if index == self.selected { Line::from(format!("> {label}")).bold() } else { format!("  {label}").into() }
         });
         frame.render_widget(Paragraph::new(Vec::from_iter(rows)), area);
-        self.drawn = (area, first);
+        self.viewport = (area, first);
     }
 
-    fn hints(&self) -> Vec<(&'static str, &'static str)> {
-        vec![("↑↓ jk", "move"), ("Enter", "choose"), ("q", self.way_out)]
+    fn key_hints(&self) -> Vec<(&'static str, &'static str)> {
+        vec![("↑↓ jk", "move"), ("Enter", "choose"), ("q", self.back_label)]
     }
 }

@@ -8,40 +8,40 @@ use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
 
-use super::board::Grid;
-use crate::game::Table;
+use super::board::BoardLayout;
+use crate::game::CurrentRoom;
 use crate::text;
-use crate::tui::view::{Palette, scroll};
+use crate::tui::view::{Palette, scroll_offset};
 
 /// The board shrinks to leave the panel this much, and gives that up only to fit at all.
-const ROOMY: u16 = 30;
+const PREFERRED_WIDTH: u16 = 30;
 
 /// Places the board, and returns it with the panel's area. If it cannot fit, says so instead.
-pub(crate) fn arrange(frame: &mut Frame<'_>, body: Rect, state: &State) -> Option<(Grid, Rect)> {
-    let beside = |panel| Grid::fit(state, Rect { width: body.width.saturating_sub(panel), ..body });
-    let Some(grid) = [ROOMY, ROOMY / 2, 0].into_iter().find_map(beside) else {
-        let complaint = format!("This window is too small for a {0}×{0} board. Make it larger.", state.size);
-        frame.render_widget(Paragraph::new(complaint).wrap(Wrap { trim: true }), body);
+pub(crate) fn lay_out(frame: &mut Frame<'_>, body: Rect, state: &State) -> Option<(BoardLayout, Rect)> {
+    let fit_beside = |panel| BoardLayout::fit(state, Rect { width: body.width.saturating_sub(panel), ..body });
+    let Some(board) = [PREFERRED_WIDTH, PREFERRED_WIDTH / 2, 0].into_iter().find_map(fit_beside) else {
+        let message = format!("This window is too small for a {0}×{0} board. Make it larger.", state.size);
+        frame.render_widget(Paragraph::new(message).wrap(Wrap { trim: true }), body);
         return None;
     };
-    let gap = if body.width - grid.area.width > ROOMY { 3 } else { 1 };
-    let [_, panel] = Layout::horizontal([Constraint::Length(grid.area.width + gap), Constraint::Fill(1)]).areas(body);
-    Some((grid, Rect { y: panel.y + 1, height: panel.height.saturating_sub(1), width: panel.width.min(60), ..panel }))
+    let gap = if body.width - board.area.width > PREFERRED_WIDTH { 3 } else { 1 };
+    let [_, panel] = Layout::horizontal([Constraint::Length(board.area.width + gap), Constraint::Fill(1)]).areas(body);
+    Some((board, Rect { y: panel.y + 1, height: panel.height.saturating_sub(1), width: panel.width.min(60), ..panel }))
 }
 
 /// Draws the seats at the top of `area`, and returns the rest.
-pub(crate) fn draw_seats(frame: &mut Frame<'_>, area: Rect, table: &Table, palette: Palette) -> Rect {
-    let (state, count) = (&table.state, table.state.seats.len());
+pub(crate) fn draw_seats(frame: &mut Frame<'_>, area: Rect, room: &CurrentRoom, palette: Palette) -> Rect {
+    let (state, count) = (&room.state, room.state.seats.len());
     let height = count.min(usize::from(area.height / 2));
-    let first = scroll(state.turn.map_or(0, Seat::index), count, height);
+    let first = scroll_offset(state.turn.map_or(0, Seat::index), count, height);
     for (y, seat) in (area.y..).zip(text::seats(state).skip(first).take(height)) {
-        let figures = Line::from(figures(table, seat));
-        let columns = [Constraint::Fill(1), Constraint::Length(figures.width() as u16)];
+        let wins_and_clock = Line::from(wins_and_clock(room, seat));
+        let columns = [Constraint::Fill(1), Constraint::Length(wins_and_clock.width() as u16)];
         let [left, right] = Layout::horizontal(columns).areas(Rect { y, height: 1, width: area.width.min(40), ..area });
-        frame.render_widget(holder(table, seat, left.width, palette), left);
-        frame.render_widget(figures, right);
+        frame.render_widget(seat_line(room, seat, left.width, palette), left);
+        frame.render_widget(wins_and_clock, right);
     }
-    let watchers = table.presence.as_ref().map(|presence| presence.watchers).filter(|&count| count > 0);
+    let watchers = room.presence.as_ref().map(|presence| presence.watchers).filter(|&count| count > 0);
     let counts = [
         (state.draws > 0).then(|| format!("  {} drawn", state.draws)),
         watchers.map(|count| format!("  {count} watching")),
@@ -53,10 +53,10 @@ pub(crate) fn draw_seats(frame: &mut Frame<'_>, area: Rect, table: &Table, palet
     rest
 }
 
-fn holder(table: &Table, seat: Seat, width: u16, palette: Palette) -> Line<'_> {
-    let state = &table.state;
+fn seat_line(room: &CurrentRoom, seat: Seat, width: u16, palette: Palette) -> Line<'_> {
+    let state = &room.state;
     let Some(occupant) = state.occupant(seat) else { return "  (free seat)".dim().into() };
-    let note = match &table.presence {
+    let note = match &room.presence {
         _ if state.retired.contains(&seat) => "(out) ",
         Some(presence) if !presence.connected.contains(&seat) => "(away) ",
         _ => "",
@@ -64,16 +64,16 @@ fn holder(table: &Table, seat: Seat, width: u16, palette: Palette) -> Line<'_> {
     let symbol = Span::styled(occupant.symbol.as_str(), palette.seat(seat));
     let line =
         Line::from(vec![if state.turn == Some(seat) { "> " } else { "  " }.into(), symbol, " ".into(), note.dim()]);
-    let room = usize::from(width).saturating_sub(line.width());
-    line + Span::raw(text::fitted(&text::plainly(occupant, state.you.contains(&seat)), room))
+    let columns_left = usize::from(width).saturating_sub(line.width());
+    line + Span::raw(text::label_within(&text::display_handle(occupant, state.you.contains(&seat)), columns_left))
 }
 
 /// The seat's wins, once there are any, and its time.
-fn figures(table: &Table, seat: Seat) -> String {
-    let state = &table.state;
+fn wins_and_clock(room: &CurrentRoom, seat: Seat) -> String {
+    let state = &room.state;
     let wins = state.score.get(seat.index()).filter(|_| state.game > 1 || state.status == Status::Finished);
     let wins = wins.map(|wins| format!(" {wins} won"));
-    wins.into_iter().chain(table.time_left(seat).map(|left| format!(" {:>5}", text::time(left)))).collect()
+    wins.into_iter().chain(room.time_left(seat).map(|left| format!(" {:>5}", text::duration(left)))).collect()
 }
 
 /// As much of the log's end as fits.
