@@ -47,6 +47,12 @@ impl Error {
         }
     }
 
+    /// Whether the hall cannot go on after it.
+    pub(crate) fn is_fatal(&self) -> bool {
+        matches!(self, Self::Terminal(_) | Self::Client(oxo_client::Error::Disowned))
+            || matches!(self.code(), Some(ErrorCode::BadToken | ErrorCode::Banned))
+    }
+
     pub(crate) fn is_symbol_rejected(&self) -> bool {
         matches!(self.code(), Some(ErrorCode::SymbolTaken | ErrorCode::BadSymbol))
     }

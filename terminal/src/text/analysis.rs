@@ -2,7 +2,9 @@
 
 use oxo_protocol::{Fault, Finding, Hint, State, Status, Verdict};
 
-use crate::text;
+use super::events::move_played;
+use super::game;
+use super::players::{name_and_symbol, seats, symbol};
 
 const NOTHING_FOUND: &str = "The review found no missed win, losing move or large mistake. \
                              A game can be lost by small steps, or from the start.";
@@ -37,9 +39,9 @@ pub(crate) fn finding(state: &State, finding: &Finding) -> Vec<String> {
     let Some(&played) = state.moves.get(finding.index) else { return Vec::new() };
     let after = finding.after.map(|after| format!(", which leaves {}", outlook(after))).unwrap_or_default();
     let line: Vec<_> =
-        finding.better.iter().map(|it| format!("{} ({},{})", text::symbol(state, it.seat), it.row, it.col)).collect();
+        finding.better.iter().map(|it| format!("{} ({},{})", symbol(state, it.seat), it.row, it.col)).collect();
     vec![
-        format!("Move {}: {}: {}{after}.", finding.index + 1, text::move_played(state, played), fault(finding)),
+        format!("Move {}: {}: {}{after}.", finding.index + 1, move_played(state, played), fault(finding)),
         format!("  Better, for {}: {}", outlook(finding.before), line.join(", ")),
     ]
 }
@@ -54,9 +56,9 @@ pub(crate) fn findings(state: &State, findings: &[Finding]) -> Vec<String> {
 
 /// A game's review as lines of text.
 pub fn report(state: &State, found: &[Finding]) -> String {
-    let players: Vec<_> = text::seats(state).map(|seat| text::name_and_symbol(state, seat)).collect();
+    let players: Vec<_> = seats(state).map(|seat| name_and_symbol(state, seat)).collect();
     let result =
-        if state.status == Status::Finished { text::result(state).join(" ") } else { "It is not over.".into() };
-    let heading = format!("{}: {}, {} moves. {result}", text::rules(state), players.join(" vs "), state.moves.len());
+        if state.status == Status::Finished { game::result(state).join(" ") } else { "It is not over.".into() };
+    let heading = format!("{}: {}, {} moves. {result}", game::rules(state), players.join(" vs "), state.moves.len());
     [vec![heading], findings(state, found)].concat().join("\n")
 }

@@ -6,6 +6,8 @@
 mod app;
 mod event_loop;
 mod frontend;
+mod input;
+mod palette;
 mod screens;
 mod terminal;
 #[cfg(test)]

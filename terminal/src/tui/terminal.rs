@@ -11,7 +11,9 @@ use crossterm::execute;
 use futures::StreamExt;
 use ratatui::DefaultTerminal;
 
-use super::view::{self, Input, Palette, View, WaitScreen};
+use super::input::Input;
+use super::palette::Palette;
+use super::view::{self, View, WaitScreen};
 use crate::error::{Error, Halt};
 
 /// Work that takes less than this gets no screen of its own, which would only flicker.

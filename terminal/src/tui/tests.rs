@@ -10,10 +10,12 @@ use ratatui::backend::TestBackend;
 use ratatui::style::{Color, Modifier};
 use serde_json::{Value, json};
 
+use super::input::Input;
+use super::palette::Palette;
 use super::screens::game::{Command, GameScreen};
 use super::screens::new_game::NewGameFields;
 use super::screens::replay::ReplayScreen;
-use super::view::{self, Input, Palette, View};
+use super::view::{self, View};
 use super::widgets::form::Form;
 use crate::connection::Location;
 use crate::game::{CurrentRoom, Intent, Mode};

@@ -1,88 +1,13 @@
 //! What every screen has in common: a title, a body, a line of news, and its keys.
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Layout, Position, Rect};
-use ratatui::style::{Color, Style, Stylize};
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Clear, Padding, Paragraph, Wrap};
+use unicode_width::UnicodeWidthStr;
 
-/// What the user did.
-#[derive(Clone, PartialEq, Debug)]
-pub(crate) enum Input {
-    Key(KeyCode),
-    /// Ctrl-U.
-    ClearLine,
-    Click(Position),
-    Paste(String),
-    /// Nothing, but the screen is to be drawn again.
-    Redraw,
-}
-
-impl From<KeyEvent> for Input {
-    fn from(key: KeyEvent) -> Self {
-        // AltGr, which types symbols, arrives on Windows as Ctrl and Alt together.
-        let is_control = key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT);
-        match key.code {
-            KeyCode::Char('u') if is_control => Self::ClearLine,
-            KeyCode::Char('h') if is_control => Self::Key(KeyCode::Backspace),
-            KeyCode::Char(_) if is_control => Self::Redraw,
-            code => Self::Key(code),
-        }
-    }
-}
-
-impl Input {
-    /// With h, j, k and l as arrows and q as Esc, for wherever they are not text.
-    pub(crate) fn as_navigation_key(&self) -> Option<KeyCode> {
-        let Self::Key(code) = *self else { return None };
-        Some(match code {
-            KeyCode::Char('h') => KeyCode::Left,
-            KeyCode::Char('j') => KeyCode::Down,
-            KeyCode::Char('k') => KeyCode::Up,
-            KeyCode::Char('l') => KeyCode::Right,
-            KeyCode::Char('q') => KeyCode::Esc,
-            KeyCode::Char(' ') => KeyCode::Enter,
-            code => code,
-        })
-    }
-
-    /// Types into `text`.
-    pub(crate) fn edit(&self, text: &mut String) {
-        use unicode_segmentation::UnicodeSegmentation;
-        match self {
-            Self::Key(KeyCode::Char(typed)) => text.push(*typed),
-            Self::Key(KeyCode::Backspace) => {
-                text.truncate(text.grapheme_indices(true).next_back().map_or(0, |it| it.0))
-            }
-            Self::Paste(pasted) => text.extend(pasted.trim().replace(char::is_whitespace, " ").chars().take(1000)),
-            Self::ClearLine => text.clear(),
-            _ => return,
-        }
-        *text = oxo_protocol::printable(text);
-    }
-}
-
-/// Colours, or none. Nothing is told by colour alone, so none loses nothing.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Palette {
-    pub colourful: bool,
-}
-
-impl Palette {
-    pub(crate) fn colour(self, colour: Color) -> Style {
-        if self.colourful { Style::new().fg(colour) } else { Style::new() }
-    }
-
-    pub(crate) fn seat(self, seat: oxo_rules::Seat) -> Style {
-        use Color::{Blue, Cyan, Green, Magenta, Red, Yellow};
-        self.colour([Cyan, Magenta, Green, Yellow, Red, Blue][seat.index() % 6]).bold()
-    }
-
-    pub(crate) fn warning(self) -> Style {
-        self.colour(Color::Yellow).bold()
-    }
-}
+use super::palette::Palette;
 
 pub(crate) trait View {
     fn title(&self) -> Line<'_>;
@@ -158,7 +83,6 @@ impl View for WaitScreen {
 
 /// The end of `text` that fits in `width` columns, for a line that is being typed.
 pub(crate) fn visible_tail(text: &str, width: usize) -> &str {
-    use unicode_width::UnicodeWidthStr;
     text.char_indices().map(|(start, _)| &text[start..]).find(|rest| rest.width() <= width).unwrap_or_default()
 }
 

@@ -5,28 +5,13 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use oxo_client::Locate;
-use oxo_protocol::{Export, Handle, Rename, Reply, Request, Revoke};
+use oxo_protocol::{Export, Rename, Reply, Request, Revoke};
 
+use super::Controller;
 use super::page::Page;
-use super::{Controller, Frontend};
 use crate::error::{Error, Halt};
-use crate::lobby::action::{AccountAction, Action};
-use crate::lobby::menu_page::MenuPage;
-
-pub(super) fn page(me: &Handle) -> MenuPage {
-    let mut page = MenuPage::titled(format!("You are {me}"));
-    let claim = if me.tag.is_some() { "Claim a name, so that it is yours alone" } else { "Claim another name" };
-    for (word, text, action) in [
-        ("claim", claim, AccountAction::Claim),
-        ("private", "Make a link that takes you to a browser or another terminal", AccountAction::PrivateLink),
-        ("replace", "Replace your token, which signs out every other device", AccountAction::ReplaceToken),
-        ("export", "Export your games to a file", AccountAction::Export),
-        ("erase", "Erase your name", AccountAction::Erase),
-    ] {
-        page.keyword_choice(word, text, Action::Account(Some(action)));
-    }
-    page
-}
+use crate::lobby::action::AccountAction;
+use crate::lobby::frontend::Frontend;
 
 impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
     pub(super) async fn run_account_action(&mut self, action: AccountAction) -> Result<(), Halt> {

@@ -1,14 +1,15 @@
 //! Carrying out what the user has chosen.
 
 use oxo_client::Locate;
-use oxo_protocol::{Create, First, Games, InRoom, LeaderboardQuery, ProfileQuery, Reply, Request, Seek};
-use oxo_rules::Preset;
+use oxo_protocol::{Games, InRoom, LeaderboardQuery, ProfileQuery, Reply, Request};
 
+use super::Controller;
+use super::games::create_request;
 use super::page::Page;
-use super::{Controller, Frontend};
 use crate::error::{Error, Halt};
-use crate::game::{CLOCKS, cycle, preset_board};
-use crate::lobby::action::{Action, GameTerms, Opponent};
+use crate::game::{CLOCKS, cycle};
+use crate::lobby::action::{Action, GameTerms};
+use crate::lobby::frontend::Frontend;
 
 /// How many of a player's games their profile shows.
 const GAMES_IN_PROFILE: u32 = 5;
@@ -88,12 +89,6 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         Ok(())
     }
 
-    pub(super) fn stop_seeking(&mut self) {
-        if self.page_stack.pop_if(|page| matches!(page, Page::Seeking { .. })).is_some() {
-            self.session.connection.send(Request::Unseek);
-        }
-    }
-
     pub(super) async fn open_leaderboard(&mut self, query: LeaderboardQuery) -> Result<(), Error> {
         let Reply::Leaderboard(board) = self.request(Request::Leaderboard(query.clone())).await? else {
             return Err(Error::expected_reply("leaderboard"));
@@ -112,37 +107,4 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         self.navigate_to(Page::Profile(profile, games));
         Ok(())
     }
-
-    async fn start_game(&mut self, terms: GameTerms, preset: Preset) -> Result<(), Halt> {
-        let mut create = create_request(&terms, preset);
-        match &terms.opponent {
-            Opponent::Anyone => create.listed = Some(true),
-            Opponent::Player(who) => create.challenge = Some(who.player.0.to_string()),
-            Opponent::QuickMatch => {
-                let mut seek = Seek::default();
-                (seek.size, seek.k, seek.players) = (create.size, create.k, create.players);
-                (seek.clock, seek.rated, seek.bots) =
-                    (create.clock, create.rated, Some(terms.accepts_bots && !terms.rated));
-                self.request(Request::Seek(seek)).await?;
-                self.page_stack.pop();
-                self.page_stack.push(Page::Seeking { terms, preset, computer: None });
-                return Ok(());
-            }
-        }
-        self.page_stack.pop();
-        self.create_game(create).await
-    }
-
-    async fn create_game(&mut self, create: Create) -> Result<(), Halt> {
-        let mut session = self.connector.connect(&self.session.location).await?;
-        let room = session.enter_room(Request::Create(Box::new(create))).await?;
-        self.run_game(session, room).await
-    }
-}
-
-fn create_request(terms: &GameTerms, preset: Preset) -> Create {
-    let (mut create, (size, k, players)) = (Create::default(), preset_board(preset));
-    (create.size, create.k, create.players) = (Some(size), Some(k), Some(players));
-    (create.clock, create.rated, create.first) = (Some(terms.clock), Some(terms.rated), Some(First::Random));
-    create
 }

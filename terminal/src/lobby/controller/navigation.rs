@@ -2,22 +2,25 @@
 
 use oxo_client::Locate;
 
+use super::Controller;
 use super::page::Page;
-use super::{Controller, Frontend, account};
+use crate::lobby::frontend::Frontend;
 use crate::lobby::menu_page::MenuPage;
-use crate::lobby::pages::{home, players, tournament};
+use crate::lobby::pages::{account, home, lists, matchmaking, players, tournament};
 
 impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
     pub(super) fn render(&self) -> MenuPage {
         match (self.page_stack.last(), &self.tournament) {
             (Some(Page::Lobby), _) => home::lobby(&self.lobby, &self.challenges, &self.me, &self.session.location),
-            (Some(Page::Terms(terms)), _) => home::terms(terms, &self.me),
-            (Some(Page::Seeking { terms, preset, computer }), _) => home::seeking(terms, *preset, computer.as_deref()),
-            (Some(Page::Games(title, request, list)), _) => home::games(title, request, list),
-            (Some(Page::Tournaments(request, list)), _) => home::tournaments(request, list),
+            (Some(Page::Terms(terms)), _) => matchmaking::terms(terms, &self.me),
+            (Some(Page::Seeking { terms, preset, computer }), _) => {
+                matchmaking::seeking(terms, *preset, computer.as_deref())
+            }
+            (Some(Page::Games(title, request, list)), _) => lists::games(title, request, list),
+            (Some(Page::Tournaments(request, list)), _) => lists::tournaments(request, list),
             (Some(Page::Leaderboard(query, board)), _) => players::leaderboard(query, board, &self.session.location),
             (Some(Page::Profile(profile, games)), _) => players::profile(profile, games, &self.me),
-            (Some(Page::Account), _) => account::page(&self.me),
+            (Some(Page::Account), _) => account::account(&self.me),
             (Some(Page::Crosstable), Some(tournament)) => tournament::crosstable(tournament),
             (Some(&Page::Entrant(player)), Some(tournament)) => tournament::entrant(tournament, player, &self.me),
             (Some(Page::Standings), Some(tournament)) => {

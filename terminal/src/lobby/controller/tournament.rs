@@ -8,10 +8,11 @@ use oxo_protocol::{
 };
 use serde_json::json;
 
+use super::Controller;
 use super::page::Page;
-use super::{Controller, Frontend};
 use crate::error::{Error, Halt};
 use crate::lobby::action::TournamentAction;
+use crate::lobby::frontend::Frontend;
 use crate::lobby::pages::tournament::running_game_of;
 use crate::text;
 

@@ -3,7 +3,7 @@
 use oxo_protocol::{GamePage, Games, Handle, Leaderboard, LeaderboardQuery, Profile, RatingPoint, Tally};
 use oxo_rules::Preset;
 
-use super::home::add_games;
+use super::lists::add_games;
 use crate::connection::Location;
 use crate::game::preset_title;
 use crate::lobby::action::{Action, Opponent};

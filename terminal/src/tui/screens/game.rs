@@ -15,7 +15,9 @@ use unicode_segmentation::UnicodeSegmentation;
 use crate::connection::Location;
 use crate::game::{CurrentRoom, Intent};
 use crate::text;
-use crate::tui::view::{Input, Palette, View, visible_tail};
+use crate::tui::input::Input;
+use crate::tui::palette::Palette;
+use crate::tui::view::{View, visible_tail};
 use crate::tui::widgets::board::BoardLayout;
 use crate::tui::widgets::side_panel;
 

@@ -9,7 +9,9 @@ use ratatui::widgets::Paragraph;
 use unicode_width::UnicodeWidthStr;
 
 use crate::lobby::{Action, MenuPage, RowKind};
-use crate::tui::view::{Input, Palette, View, draw_notice};
+use crate::tui::input::Input;
+use crate::tui::palette::Palette;
+use crate::tui::view::{View, draw_notice};
 
 const HORIZONTAL_STEP: u16 = 16;
 

@@ -9,7 +9,9 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 
 use crate::text::{self, analysis};
-use crate::tui::view::{Input, Palette, View};
+use crate::tui::input::Input;
+use crate::tui::palette::Palette;
+use crate::tui::view::View;
 use crate::tui::widgets::side_panel;
 
 pub(crate) struct ReplayScreen {

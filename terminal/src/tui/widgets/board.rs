@@ -11,7 +11,7 @@ use ratatui::style::{Color, Style};
 use ratatui::text::Span;
 
 use crate::text;
-use crate::tui::view::Palette;
+use crate::tui::palette::Palette;
 
 /// Columns for the rows' numbers.
 const MARGIN: u16 = 3;

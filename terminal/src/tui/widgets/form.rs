@@ -8,7 +8,9 @@ use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 use unicode_width::UnicodeWidthStr;
 
-use crate::tui::view::{Input, Palette, View, draw_notice, scroll_offset, visible_tail};
+use crate::tui::input::Input;
+use crate::tui::palette::Palette;
+use crate::tui::view::{View, draw_notice, scroll_offset, visible_tail};
 
 const LABEL_WIDTH: u16 = 20;
 

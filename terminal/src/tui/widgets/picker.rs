@@ -7,7 +7,9 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 
-use crate::tui::view::{Input, Palette, View, draw_notice, scroll_offset};
+use crate::tui::input::Input;
+use crate::tui::palette::Palette;
+use crate::tui::view::{View, draw_notice, scroll_offset};
 
 pub(crate) struct Picker<T> {
     title: &'static str,

@@ -11,7 +11,8 @@ use ratatui::widgets::{Paragraph, Wrap};
 use super::board::BoardLayout;
 use crate::game::CurrentRoom;
 use crate::text;
-use crate::tui::view::{Palette, scroll_offset};
+use crate::tui::palette::Palette;
+use crate::tui::view::scroll_offset;
 
 /// The board shrinks to leave the panel this much, and gives that up only to fit at all.
 const PREFERRED_WIDTH: u16 = 30;

@@ -1,0 +1,83 @@
+//! Lists.
+
+use oxo_protocol::{GamePage, GameSummary, Games, Status, TournamentPage, TournamentSummary, Tournaments};
+use oxo_rules::Seat;
+
+use super::tournament;
+use crate::lobby::action::Action;
+use crate::lobby::menu_page::MenuPage;
+use crate::text;
+
+/// The most columns for a name in a line that has several.
+const NAME_WIDTH: usize = 26;
+
+pub(crate) fn games(title: &'static str, request: &Games, list: &GamePage) -> MenuPage {
+    let mut page = MenuPage::titled(title);
+    add_games(&mut page, title, request, list);
+    page
+}
+
+pub(super) fn add_games(page: &mut MenuPage, title: &'static str, request: &Games, list: &GamePage) {
+    if list.games.is_empty() {
+        page.text("None.");
+    }
+    for game in &list.games {
+        let action =
+            if game.status == Status::Waiting { Action::Join(game.game.room) } else { Action::ShowGame(game.game) };
+        page.choice(game_line(game), action);
+    }
+    if list.next.is_some() {
+        let mut request = request.clone();
+        request.cursor.clone_from(&list.next);
+        page.keyword_choice("more", "Older ones…", Action::Games(title, request));
+    }
+}
+
+/// "Ada 1620 vs Bo#k7m2 1500? · 15×15, 5 in a row · 3+2 · rated"
+pub(crate) fn game_line(game: &GameSummary) -> String {
+    let player = |seat: Seat| {
+        let name =
+            text::label_within(&text::display_handle(game.seats.get(seat.index())?.as_ref()?, false), NAME_WIDTH);
+        let rating = game.ratings.get(seat.index()).copied().flatten().map(|rating| format!(" {rating}"));
+        Some(format!("{name}{}{}", rating.unwrap_or_default(), if game.winner == Some(seat) { " (won)" } else { "" }))
+    };
+    let free = game.seats.iter().filter(|seat| seat.is_none()).count();
+    let parts = [
+        Some(Seat::all().filter_map(player).collect::<Vec<_>>().join(" vs ")),
+        Some(text::board(game.size, game.k, game.exact)),
+        game.clock.map(text::time_control),
+        (!game.ratings.is_empty()).then(|| "rated".into()),
+        (free > 0 && game.seats.len() > 2).then(|| format!("{free} of {} seats free", game.seats.len())),
+        (game.status == Status::Finished && game.winner.is_none()).then(|| "drawn".into()),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}
+
+pub(crate) fn tournaments(request: &Tournaments, list: &TournamentPage) -> MenuPage {
+    let (mut other, is_mine) = (Tournaments::default(), request.mine == Some(true));
+    let mut page = MenuPage::titled(if is_mine { "Your tournaments" } else { "Listed tournaments" });
+    add_tournaments(&mut page, &list.tournaments);
+    if list.tournaments.is_empty() {
+        page.text("None. To open one, run oxo tournament --server with this server's address.");
+    }
+    if list.next.is_some() {
+        let mut request = request.clone();
+        request.cursor.clone_from(&list.next);
+        page.keyword_choice("more", "Older ones…", Action::Tournaments(request));
+    }
+    other.mine = Some(!is_mine);
+    page.keyword_choice(
+        "switch",
+        if is_mine { "Show the listed ones" } else { "Show your own" },
+        Action::Tournaments(other),
+    );
+    page
+}
+
+pub(super) fn add_tournaments(page: &mut MenuPage, tournaments: &[TournamentSummary]) {
+    for it in tournaments {
+        let (status, organiser) = (tournament::status(it.status), text::label_within(&it.organiser, NAME_WIDTH));
+        let line = format!("{} · by {organiser} · {} entered · {status}", it.settings.title, it.players);
+        page.choice(line, Action::Tournament(it.tournament));
+    }
+}

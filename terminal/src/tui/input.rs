@@ -1,0 +1,60 @@
+//! Input.
+
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use ratatui::layout::Position;
+use unicode_segmentation::UnicodeSegmentation;
+
+/// What the user did.
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) enum Input {
+    Key(KeyCode),
+    /// Ctrl-U.
+    ClearLine,
+    Click(Position),
+    Paste(String),
+    /// Nothing, but the screen is to be drawn again.
+    Redraw,
+}
+
+impl From<KeyEvent> for Input {
+    fn from(key: KeyEvent) -> Self {
+        // AltGr, which types symbols, arrives on Windows as Ctrl and Alt together.
+        let is_control = key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT);
+        match key.code {
+            KeyCode::Char('u') if is_control => Self::ClearLine,
+            KeyCode::Char('h') if is_control => Self::Key(KeyCode::Backspace),
+            KeyCode::Char(_) if is_control => Self::Redraw,
+            code => Self::Key(code),
+        }
+    }
+}
+
+impl Input {
+    /// With h, j, k and l as arrows and q as Esc, for wherever they are not text.
+    pub(crate) fn as_navigation_key(&self) -> Option<KeyCode> {
+        let Self::Key(code) = *self else { return None };
+        Some(match code {
+            KeyCode::Char('h') => KeyCode::Left,
+            KeyCode::Char('j') => KeyCode::Down,
+            KeyCode::Char('k') => KeyCode::Up,
+            KeyCode::Char('l') => KeyCode::Right,
+            KeyCode::Char('q') => KeyCode::Esc,
+            KeyCode::Char(' ') => KeyCode::Enter,
+            code => code,
+        })
+    }
+
+    /// Types into `text`.
+    pub(crate) fn edit(&self, text: &mut String) {
+        match self {
+            Self::Key(KeyCode::Char(typed)) => text.push(*typed),
+            Self::Key(KeyCode::Backspace) => {
+                text.truncate(text.grapheme_indices(true).next_back().map_or(0, |it| it.0))
+            }
+            Self::Paste(pasted) => text.extend(pasted.trim().replace(char::is_whitespace, " ").chars().take(1000)),
+            Self::ClearLine => text.clear(),
+            _ => return,
+        }
+        *text = oxo_protocol::printable(text);
+    }
+}

@@ -1,0 +1,24 @@
+//! Palette.
+
+use ratatui::style::{Color, Style};
+
+/// Colours, or none. Nothing is told by colour alone, so none loses nothing.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Palette {
+    pub colourful: bool,
+}
+
+impl Palette {
+    pub(crate) fn colour(self, colour: Color) -> Style {
+        if self.colourful { Style::new().fg(colour) } else { Style::new() }
+    }
+
+    pub(crate) fn seat(self, seat: oxo_rules::Seat) -> Style {
+        use Color::{Blue, Cyan, Green, Magenta, Red, Yellow};
+        self.colour([Cyan, Magenta, Green, Yellow, Red, Blue][seat.index() % 6]).bold()
+    }
+
+    pub(crate) fn warning(self) -> Style {
+        self.colour(Color::Yellow).bold()
+    }
+}
