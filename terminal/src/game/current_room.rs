@@ -94,7 +94,7 @@ impl CurrentRoom {
             Update::Offline | Update::Online => {
                 self.disconnected_at =
                     (*update == Update::Offline).then(|| self.disconnected_at.unwrap_or_else(Instant::now));
-                vec![if self.is_connected() { "Connected again." } else { text::RECONNECTING }.into()]
+                vec![if self.is_connected() { text::RECONNECTED } else { text::RECONNECTING }.into()]
             }
             _ => Vec::new(),
         }

@@ -17,9 +17,17 @@ struct MainMenu<'a, L> {
     connector: &'a mut Connector<L>,
     console: &'a mut Console,
     /// The list that `more` goes on with.
-    unfinished_lists: Vec<(Session, Option<GameFilter>, Option<String>)>,
+    unfinished_lists: Vec<GameList>,
     /// The game that `review` is for.
     replayed: Option<State>,
+}
+
+/// One location's list of games, which is printed a page at a time.
+struct GameList {
+    session: Session,
+    filter: Option<GameFilter>,
+    /// Where the next page starts. `None` for the first page.
+    cursor: Option<String>,
 }
 
 pub(super) async fn run(connector: &mut Connector<impl Locate + Clone>, console: &mut Console) -> Halt {
@@ -53,11 +61,8 @@ impl<L: Locate + Clone> MainMenu<'_, L> {
             return self.open_lobby(entry_point).await;
         }
         let Some(link) = self.connector.options.link.clone().filter(|link| link.game.is_some()) else {
-            return Ok(self
-                .connector
-                .connect(&self.connector.default_location())
-                .await
-                .map(|_| MenuState::NotPrinted)?);
+            self.connector.connect(&self.connector.default_location()).await?;
+            return Ok(MenuState::NotPrinted);
         };
         let (session, state) = self.connector.find_game(&link).await?;
         if links_to_finished_game(&link, &state) {
@@ -108,9 +113,8 @@ impl<L: Locate + Clone> MainMenu<'_, L> {
     }
 
     async fn open_lobby(&mut self, entry_point: EntryPoint) -> Result<MenuState, Halt> {
-        lobby::run(self.connector, &mut LineFrontend::new(self.console), entry_point)
-            .await
-            .map(|()| MenuState::NotPrinted)
+        lobby::run(self.connector, &mut LineFrontend::new(self.console), entry_point).await?;
+        Ok(MenuState::NotPrinted)
     }
 
     async fn create(&mut self) -> Result<MenuState, Halt> {
@@ -181,7 +185,7 @@ impl<L: Locate + Clone> MainMenu<'_, L> {
         self.unfinished_lists.clear();
         for location in self.connector.locations() {
             match self.connector.connect(&location).await {
-                Ok(session) => self.unfinished_lists.push((session, filter, None)),
+                Ok(session) => self.unfinished_lists.push(GameList { session, filter, cursor: None }),
                 Err(error) => self.console.print(error.to_sentence()),
             }
         }
@@ -189,7 +193,7 @@ impl<L: Locate + Clone> MainMenu<'_, L> {
     }
 
     async fn list_more(&mut self) -> Result<(), Halt> {
-        for (mut session, filter, cursor) in std::mem::take(&mut self.unfinished_lists) {
+        for GameList { mut session, filter, cursor } in std::mem::take(&mut self.unfinished_lists) {
             let page = session.list_games(filter, cursor).await?;
             match (filter, page.games.is_empty()) {
                 (None, true) => self.console.print(format!("You have no games {}.", session.location)),
@@ -200,7 +204,7 @@ impl<L: Locate + Clone> MainMenu<'_, L> {
             self.console.print_all(page.games.iter().map(text::game_summary));
             if page.next.is_some() {
                 self.console.print("For older ones, type more at the menu.");
-                self.unfinished_lists.push((session, filter, page.next));
+                self.unfinished_lists.push(GameList { session, filter, cursor: page.next });
             }
         }
         Ok(())

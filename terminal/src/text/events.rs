@@ -7,6 +7,7 @@ use super::game::loss_reason;
 use super::players::{label, name, name_and_symbol, seat_label, seats, symbol};
 
 pub(crate) const RECONNECTING: &str = "Connection lost. Reconnecting…";
+pub(crate) const RECONNECTED: &str = "Connected again.";
 
 pub(crate) fn move_played(state: &State, Move { seat, row, col }: Move) -> String {
     format!("{} placed '{}' at ({row},{col})", name(state, seat), symbol(state, seat))

@@ -8,6 +8,8 @@ use oxo_rules::Seat;
 
 use super::players::{display_handle, label, name, seats};
 
+pub(crate) const WAITING_FOR_PLAYERS: &str = "Waiting for the other seats to be taken…";
+
 pub(crate) const ROOM_FULL: &str =
     "Every seat is taken, so you are watching. If one is yours, start with the --name that took it.";
 

@@ -1,5 +1,7 @@
 //! From screen to screen.
 
+use std::convert::Infallible;
+
 use oxo_client::{Link, Locate, ServerUrl};
 use oxo_protocol::{GameFilter, Name};
 
@@ -7,7 +9,7 @@ use super::event_loop;
 use super::frontend::TuiFrontend;
 use super::screens::new_game::NewGameFields;
 use super::terminal::Terminal;
-use super::widgets::form::{Form, FormModel, FormOutcome, Questions};
+use super::widgets::form::{Form, FormModel, FormOutcome, Question, Questions};
 use super::widgets::picker::{Picked, Picker};
 use crate::connection::{Connector, Location, Session, links_to_finished_game};
 use crate::error::{Error, Halt};
@@ -62,6 +64,10 @@ pub(super) fn menu() -> Picker<MenuItem> {
     menu
 }
 
+fn symbol_question() -> Question {
+    Question::new("Your symbol", "the first free one")
+}
+
 /// Turns a failure into a notice for the screen that the user is on. `None` stands for one.
 fn error_to_notice<T>(outcome: Result<T, Halt>, notice: &mut Option<String>) -> Result<Option<T>, Halt> {
     match outcome {
@@ -74,29 +80,26 @@ fn error_to_notice<T>(outcome: Result<T, Halt>, notice: &mut Option<String>) -> 
 }
 
 impl<L: Locate + Clone> App<L> {
-    pub(super) async fn run(&mut self) -> Halt {
-        let Err::<std::convert::Infallible, _>(halt) = async {
-            if let Some(record) = self.connector.options.record.take() {
-                let session = self.connector.connect(&self.connector.default_location()).await?;
-                return event_loop::replay(&mut self.terminal, session, record).await.and(Err(Halt::Quit));
-            }
-            let welcome = self.connector.redeem_transfer_code().await?;
-            if let Some(entry_point) = EntryPoint::from_options(&self.connector.options) {
-                self.open_lobby(entry_point).await?;
-            } else if let Some(link) = self.connector.options.link.clone().filter(|link| link.game.is_some()) {
-                let purpose = if link.watch || self.connector.options.watch { MenuItem::Watch } else { MenuItem::Join };
-                self.open_link(&link, purpose, self.connector.options.symbol.as_deref().and_then(normalise_symbol))
-                    .await?;
-            }
-            let mut menu = menu();
-            menu.notice = welcome;
-            loop {
-                let Picked::Item(index) = self.run_picker(&mut menu).await? else { return Err(Halt::Quit) };
-                error_to_notice(self.run_menu_item(menu.items[index].1).await, &mut menu.notice)?;
-            }
+    pub(super) async fn run(&mut self) -> Result<Infallible, Halt> {
+        if let Some(record) = self.connector.options.record.take() {
+            let session = self.connector.connect(&self.connector.default_location()).await?;
+            return event_loop::replay(&mut self.terminal, session, record).await.and(Err(Halt::Quit));
         }
-        .await;
-        halt
+        let welcome = self.connector.redeem_transfer_code().await?;
+        let options = &self.connector.options;
+        if let Some(entry_point) = EntryPoint::from_options(options) {
+            self.open_lobby(entry_point).await?;
+        } else if let Some(link) = options.link.clone().filter(|link| link.game.is_some()) {
+            let purpose = if link.watch || options.watch { MenuItem::Watch } else { MenuItem::Join };
+            let symbol = options.symbol.as_deref().and_then(normalise_symbol);
+            self.open_link(&link, purpose, symbol).await?;
+        }
+        let mut menu = menu();
+        menu.notice = welcome;
+        loop {
+            let Picked::Item(index) = self.run_picker(&mut menu).await? else { return Err(Halt::Quit) };
+            error_to_notice(self.run_menu_item(menu.items[index].1).await, &mut menu.notice)?;
+        }
     }
 
     async fn run_menu_item(&mut self, item: MenuItem) -> Result<(), Halt> {
@@ -176,10 +179,10 @@ impl<L: Locate + Clone> App<L> {
     }
 
     async fn ask_for_game(&mut self, purpose: MenuItem) -> Result<(), Halt> {
-        let mut questions = vec![("Id or link", String::new(), String::new())];
+        let mut questions = vec![Question::new("Id or link", "")];
         if purpose == MenuItem::Join {
-            questions.push(("Your name", self.connector.online_name(), String::new()));
-            questions.push(("Your symbol", "the first free one".into(), String::new()));
+            questions.push(Question::new("Your name", self.connector.online_name()));
+            questions.push(symbol_question());
         }
         let submit = async |app: &mut Self, answers: &Questions| {
             if answers.answer(0).is_empty() {
@@ -262,15 +265,12 @@ impl<L: Locate + Clone> App<L> {
         };
         let room = match self.terminal.wait_for(enter).await?.transpose() {
             Err(error) if error.is_symbol_rejected() => {
-                let question = Questions(vec![("Your symbol", "the first free one".into(), String::new())]);
+                let question = Questions(vec![symbol_question()]);
                 let mut form = Form::new("Join the game", question);
                 form.notice = Some(error.to_sentence());
                 let submit = async |app: &mut Self, answers: &Questions| {
-                    Ok(app
-                        .terminal
-                        .wait_for(session.join_or_watch(room_id, normalise_symbol(answers.answer(0))))
-                        .await?
-                        .transpose()?)
+                    let join = session.join_or_watch(room_id, normalise_symbol(answers.answer(0)));
+                    Ok(app.terminal.wait_for(join).await?.transpose()?)
                 };
                 self.run_form(form, submit).await?
             }

@@ -24,9 +24,11 @@ pub(super) async fn replay(terminal: &mut Terminal, mut session: Session, state:
             update = session.connection.next() => {
                 screen.apply(&update?);
             }
-            input = terminal.draw_and_read(&mut screen) => if !screen.handle_input(&input?, |request| session.connection.send(request)) {
-                return Ok(());
-            },
+            input = terminal.draw_and_read(&mut screen) => {
+                if !screen.handle_input(&input?, |request| session.connection.send(request)) {
+                    return Ok(());
+                }
+            }
         }
     }
 }
@@ -86,7 +88,9 @@ async fn room_loop(
                     continue;
                 }
                 screen.apply(&update);
-                if let Some(replay) = replay.as_mut().filter(|it| it.room_status.is_some() || screen.status_text() != before) {
+                if let Some(replay) = &mut replay
+                    && (replay.room_status.is_some() || screen.status_text() != before)
+                {
                     replay.room_status = Some(screen.status_text());
                 }
                 match update {

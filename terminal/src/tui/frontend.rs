@@ -5,7 +5,7 @@ use oxo_protocol::State;
 use super::event_loop;
 use super::screens::menu_page::MenuPageScreen;
 use super::terminal::Terminal;
-use super::widgets::form::{Form, FormOutcome, Questions};
+use super::widgets::form::{Form, FormOutcome, Question, Questions};
 use crate::connection::Session;
 use crate::error::Halt;
 use crate::game::CurrentRoom;
@@ -36,7 +36,7 @@ impl Frontend for TuiFrontend<'_> {
     }
 
     async fn ask(&mut self, question: &str, default: &str) -> Result<Option<String>, Halt> {
-        let mut form = Form::new(question, Questions(vec![("Your answer", default.into(), String::new())]));
+        let mut form = Form::new(question, Questions(vec![Question::new("Your answer", default)]));
         loop {
             let input = self.terminal.draw_and_read(&mut form).await?;
             match form.handle_input(&input) {

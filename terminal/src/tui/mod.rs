@@ -31,7 +31,7 @@ pub async fn run(options: Options, offline: impl Locate + Clone, stop: impl Futu
         exit_message: None,
     };
     let halt = tokio::select! {
-        halt = app.run() => halt,
+        Err(halt) = app.run() => halt,
         () = stop => Halt::Quit,
     };
     app.terminal.close(app.exit_message.as_deref());

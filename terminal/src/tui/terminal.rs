@@ -83,9 +83,8 @@ impl Terminal {
     pub(super) async fn wait_for<T>(&mut self, work: impl Future<Output = T>) -> Result<Option<T>, Halt> {
         let cancelled = async {
             tokio::time::sleep(WAIT_SCREEN_DELAY).await;
-            while self.draw_and_read(&mut WaitScreen("Waiting for the server…")).await?.as_navigation_key()
-                != Some(KeyCode::Esc)
-            {}
+            let mut screen = WaitScreen("Waiting for the server…");
+            while self.draw_and_read(&mut screen).await?.as_navigation_key() != Some(KeyCode::Esc) {}
             Ok(None)
         };
         tokio::select! {

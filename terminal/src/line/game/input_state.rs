@@ -62,7 +62,7 @@ pub(super) fn waiting_message(room: &CurrentRoom) -> String {
     let state = &room.state;
     match (state.status, state.turn.map(|seat| text::name_and_symbol(state, seat))) {
         _ if !room.is_connected() => "Waiting for the server. You can type quit.".into(),
-        (Status::Waiting, _) => "Waiting for the other seats to be taken…".into(),
+        (Status::Waiting, _) => text::WAITING_FOR_PLAYERS.into(),
         (Status::Paused, Some(player)) if state.you.is_empty() => format!("The game is paused, with {player} to move."),
         (Status::Paused, Some(player)) => format!("The game is paused, with {player} to move. Type resume to go on."),
         (_, Some(player)) => format!("Waiting for {player} to move…"),

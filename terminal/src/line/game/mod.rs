@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use oxo_client::Update;
 use oxo_protocol::{Event, Notice, OfferKind, Reply, RequestId, State, Status};
+use oxo_rules::Seat;
 
 use super::board;
 use super::console::Console;
@@ -76,9 +77,8 @@ impl GameLoop<'_> {
         self.console.buffer_typed_lines();
         let state = &self.room.state;
         self.console.print(format!("Game ID: {}", state.room));
-        let players: Vec<_> = text::seats(state).filter(|&seat| state.occupant(seat).is_some()).collect();
-        let players: Vec<_> = players
-            .into_iter()
+        let players: Vec<_> = text::seats(state)
+            .filter(|&seat| state.occupant(seat).is_some())
             .map(|seat| format!("{} ({})", text::seat_label(state, seat), text::symbol(state, seat)))
             .collect();
         self.console.print(format!("{}: {}.", text::rules(state), players.join(" vs ")));
@@ -109,8 +109,10 @@ impl GameLoop<'_> {
             _ => true,
         };
         let reads_input = takes_next_line || input_state == InputState::Waiting && !self.dialogue.input_ended;
-        let is_in_grace_period =
-            input_state == InputState::Waiting && self.dialogue.input_ended && self.console.peek().is_none();
+        let is_in_grace_period = input_state == InputState::Waiting
+            && self.dialogue.input_ended
+            && self.console.peek().is_none()
+            && !self.room.state.you.is_empty();
         let line = async {
             if takes_next_line { self.console.next_line().await } else { self.console.next_unbuffered_line().await }
         };
@@ -125,7 +127,7 @@ impl GameLoop<'_> {
                     Ok(())
                 }
             },
-            () = tokio::time::sleep(EOF_GRACE_PERIOD), if is_in_grace_period && !self.room.state.you.is_empty() => Err(Halt::Quit),
+            () = tokio::time::sleep(EOF_GRACE_PERIOD), if is_in_grace_period => Err(Halt::Quit),
         }
     }
 
@@ -152,9 +154,9 @@ impl GameLoop<'_> {
         match (input_state, state.turn) {
             _ if self.console.is_in_prompt() => {}
             (InputState::Turn, Some(seat)) => {
-                let time = self.room.time_left(seat).map(|left| format!(", {} left", text::duration(left)));
+                let time = self.time_left_suffix(seat);
                 let player = text::name_and_symbol(state, seat);
-                self.console.prompt(format!("{player}, your turn{}. Enter row and column:", time.unwrap_or_default()));
+                self.console.prompt(format!("{player}, your turn{time}. Enter row and column:"));
             }
             (InputState::AfterMove, _) => self.console.prompt("Choose an option, or type the next move [1]:"),
             (InputState::Over, _) => self.console.prompt(MENU_PROMPT),
@@ -275,6 +277,11 @@ impl GameLoop<'_> {
         }
     }
 
+    /// ", 2:59 left", or nothing if the game has no clock.
+    fn time_left_suffix(&self, seat: Seat) -> String {
+        self.room.time_left(seat).map(|left| format!(", {} left", text::duration(left))).unwrap_or_default()
+    }
+
     fn print_board(&mut self) {
         self.console.print(board::draw(&self.room.state));
         if self.room.state.status == Status::Finished {
@@ -293,8 +300,8 @@ impl GameLoop<'_> {
         let (state, presence) = (&self.room.state, self.room.presence.as_ref());
         for seat in text::seats(state).filter(|&seat| state.occupant(seat).is_some()) {
             let here = if presence.is_none_or(|it| it.connected.contains(&seat)) { "connected" } else { "away" };
-            let time = self.room.time_left(seat).map(|left| format!(", {} left", text::duration(left)));
-            self.console.print(format!("{}: {here}{}.", text::name_and_symbol(state, seat), time.unwrap_or_default()));
+            let time = self.time_left_suffix(seat);
+            self.console.print(format!("{}: {here}{time}.", text::name_and_symbol(state, seat)));
         }
         self.console.print_all(presence.map(|presence| format!("Watching: {}.", presence.watchers)));
     }

@@ -58,7 +58,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         let outcome =
             tokio::select! { left = self.frontend.play(session, room) => left, interrupted = next_game => interrupted };
         for update in deferred {
-            self.apply(update).into_iter().for_each(|message| self.frontend.notify(message));
+            self.apply_and_notify(update);
         }
         outcome
     }

@@ -59,15 +59,14 @@ pub(crate) async fn run<L: Locate + Clone>(
         (EntryPoint::Lobby | EntryPoint::Leaderboard, _) => connector.default_location(),
     };
     let session = connector.connect(&location).await?;
-    let (me, (page_stack, lobby, challenges)) = (session.connection.welcome().who.clone(), Default::default());
     let mut controller = Controller {
         connector,
         frontend,
+        me: session.connection.welcome().who.clone(),
         session,
-        me,
-        page_stack,
-        lobby,
-        challenges,
+        page_stack: Vec::new(),
+        lobby: Lobby::default(),
+        challenges: Vec::new(),
         tournament: None,
         game_to_join: None,
         last_room: None,
@@ -103,7 +102,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         let page = self.render();
         tokio::select! {
             biased;
-            update = self.session.connection.next() => self.apply(update?).into_iter().for_each(|message| self.frontend.notify(message)),
+            update = self.session.connection.next() => self.apply_and_notify(update?),
             action = self.frontend.choose(page) => self.dispatch(action?).await?,
         }
         Ok(())
@@ -116,6 +115,12 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         self.challenges = self.session.list_games(Some(GameFilter::Challenges), None).await?.games;
         (self.lobby, self.page_stack) = (*lobby, vec![Page::Lobby]);
         Ok(())
+    }
+
+    fn apply_and_notify(&mut self, update: Update) {
+        for message in self.apply(update) {
+            self.frontend.notify(message);
+        }
     }
 
     /// Returns what there is to tell the user.
@@ -140,7 +145,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
                 }
             }
             Update::Offline => return vec![text::RECONNECTING.into()],
-            Update::Online => return vec!["Connected again.".into()],
+            Update::Online => return vec![text::RECONNECTED.into()],
             _ => {}
         }
         Vec::new()

@@ -56,13 +56,8 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
             self.frontend
                 .notify(format!("This is a new one. For the earlier one of that title: oxo tournament {earlier}"));
         }
-        Ok(self
-            .session
-            .connection
-            .ask_tournament(Request::CreateTournament(Box::new(request)))
-            .await?
-            .summary
-            .tournament)
+        let created = self.session.connection.ask_tournament(Request::CreateTournament(Box::new(request))).await?;
+        Ok(created.summary.tournament)
     }
 
     pub(super) async fn open_tournament(&mut self, id: TournamentId, should_enter: bool) -> Result<(), Error> {
@@ -101,8 +96,8 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         let messages = newcomers.map(|it| format!("{} has entered.", text::label(&it.who))).collect();
         // Word of a game may have been lost with the connection.
         let game = running_game_of(&new, self.me.player).filter(|&room| Some(room) != self.last_room);
-        (self.game_to_join, self.next_run) =
-            (self.game_to_join.or(game), new.next_run.filter(|_| old.next_run.is_none()).or(self.next_run));
+        self.game_to_join = self.game_to_join.or(game);
+        self.next_run = new.next_run.filter(|_| old.next_run.is_none()).or(self.next_run);
         self.tournament = Some(new);
         messages
     }
@@ -172,12 +167,8 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
 
     /// The server as others reach it.
     pub(super) fn public_address(&self) -> Option<&ServerUrl> {
-        self.connector
-            .options
-            .directing
-            .as_ref()
-            .and_then(|it| it.hosted_at.as_ref())
-            .or(self.session.location.server())
+        let hosted_at = self.connector.options.directing.as_ref().and_then(|it| it.hosted_at.as_ref());
+        hosted_at.or(self.session.location.server())
     }
 
     pub(super) async fn confirm_quit(&mut self) -> Result<bool, Halt> {

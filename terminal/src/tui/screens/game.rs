@@ -164,7 +164,7 @@ impl GameScreen {
         match (state.status, self.room.time_until_claim()) {
             (Status::Finished, _) => text::result(state).join(" "),
             _ if !self.room.is_connected() => text::RECONNECTING.into(),
-            (Status::Waiting, _) => "Waiting for the other seats to be taken…".into(),
+            (Status::Waiting, _) => text::WAITING_FOR_PLAYERS.into(),
             (Status::Paused, _) => format!("Paused, with {to_move} to move."),
             (_, Some(wait)) if wait.is_zero() => format!("{to_move} has gone. Press c to claim the game."),
             (_, Some(wait)) => format!("{to_move} has gone. You can claim in {}.", text::duration(wait)),

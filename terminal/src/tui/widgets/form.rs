@@ -134,12 +134,25 @@ impl<M: FormModel> View for Form<M> {
     }
 }
 
-/// A few lines of text, each as its label, what it means when empty, and what was typed.
-pub(crate) struct Questions(pub Vec<(&'static str, String, String)>);
+/// A model made only of text fields.
+pub(crate) struct Questions(pub Vec<Question>);
+
+pub(crate) struct Question {
+    label: &'static str,
+    /// Shown while nothing is typed, to say what an empty answer means.
+    placeholder: String,
+    typed: String,
+}
+
+impl Question {
+    pub(crate) fn new(label: &'static str, placeholder: impl Into<String>) -> Self {
+        Self { label, placeholder: placeholder.into(), typed: String::new() }
+    }
+}
 
 impl Questions {
     pub(crate) fn answer(&self, index: usize) -> &str {
-        self.0.get(index).map_or("", |(.., typed)| typed.trim())
+        self.0.get(index).map_or("", |question| question.typed.trim())
     }
 }
 
@@ -151,10 +164,10 @@ impl FormModel for Questions {
     }
 
     fn describe(&self, field: usize) -> (String, String) {
-        (self.0[field].0.into(), self.0[field].1.clone())
+        (self.0[field].label.into(), self.0[field].placeholder.clone())
     }
 
     fn text(&mut self, field: usize) -> Option<&mut String> {
-        Some(&mut self.0[field].2)
+        Some(&mut self.0[field].typed)
     }
 }
