@@ -1,10 +1,17 @@
-//! oxo in a terminal: a full-screen client, and one in lines for pipes and screen readers.
+//! oxo in a terminal: a full-screen client, and a line client for pipes and screen readers.
 //!
-//! The two share how they reach a server (`desk`), set up a game (`new_game`), follow a room (`table`) and speak of
-//! it (`words`), and all that lies outside a game (`hall`). Of oxo's crates this one imports `client` and what that
-//! does. The server for offline play is handed in, as a [`Locate`](oxo_client::Locate).
+//! Each folder imports only those listed after it:
 //!
-//! This crate is part of the `oxo` command. No promise covers its items.
+//! - `tui` and `line` are the two clients. They do not import each other.
+//! - `lobby` is everything outside a game: matchmaking, profiles, leaderboards and tournaments.
+//! - `connection` connects to a server as the right player, and enters rooms.
+//! - `game` holds the settings of a new game, and the state of the room that the user is in.
+//! - `text` turns the protocol's values into sentences.
+//!
+//! Of oxo's crates this one imports `client`, `protocol` and `rules`. It contains no server: for offline play, the
+//! caller passes a [`Locate`](oxo_client::Locate) that finds or starts one.
+//!
+//! This crate is part of the `oxo` command, and its items may change in any release.
 
 #![doc(hidden)]
 

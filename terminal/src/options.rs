@@ -1,57 +1,57 @@
-//! What the command line hands to a client.
+//! The options that the command line passes to a client.
 
 use std::path::PathBuf;
 
 use oxo_client::{Link, ServerUrl};
 use oxo_protocol::{CreateTournament, Name, State, Token};
 
-/// How a client is to start.
+/// The start-up options of either client.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// Where tokens and preferences are kept.
+    /// The folder in which tokens and preferences are saved.
     pub config_folder: PathBuf,
     /// The computer's levels, weakest first.
     pub levels: Vec<String>,
-    /// The server for every game. Without one, games are offline unless the user asks otherwise.
+    /// The server for every game. Without one, games are offline unless the user chooses to play online.
     pub server: Option<ServerUrl>,
-    /// A game to go to at once.
+    /// A game or tournament to open at start-up.
     pub link: Option<Link>,
-    /// Each name is a player of its own.
+    /// The user's name. Each name has its own tokens, and so is a separate player.
     pub name: Option<Name>,
     /// The symbol to ask for when `link` has a free seat.
     pub symbol: Option<String>,
-    /// Whether to take no seat at `link`.
+    /// Whether to open `link` as a spectator.
     pub watch: bool,
-    /// A game from a file, to replay at once.
+    /// A game read from a file, to replay at start-up.
     pub record: Option<State>,
-    /// A tournament to run, in place of the menu.
+    /// A tournament to organise, instead of showing the main menu.
     pub directing: Option<Directing>,
-    /// For a server that asks newcomers for one.
+    /// The code that a private server requires of new players.
     pub access_code: Option<Token>,
 }
 
-/// How a tournament is to be run.
+/// The options of `oxo tournament`.
 #[derive(Clone, Default, Debug)]
 #[non_exhaustive]
 pub struct Directing {
-    /// What to open, unless the link names a tournament or the user has an unfinished one just like it.
+    /// The tournament to create, unless the link names one or the user has an unfinished one with the same settings.
     pub request: CreateTournament,
-    /// Starts it once this many have entered.
+    /// The number of entrants at which the tournament starts automatically.
     pub start_at: Option<usize>,
-    /// Set if this program is the server: the address at which others reach it.
+    /// The address at which others reach the server, if it runs inside this process.
     pub hosted_at: Option<ServerUrl>,
-    /// The words that a later `oxo tournament` needs in order to find it and be its organiser.
+    /// The arguments that a later `oxo tournament` needs in order to find the tournament and be its organiser.
     pub flags: Vec<String>,
 }
 
 impl Options {
-    /// Whether this program is its tournament's server.
+    /// Whether the tournament's server runs inside this process.
     pub(crate) fn is_hosting(&self) -> bool {
         self.directing.as_ref().is_some_and(|directing| directing.hosted_at.is_some())
     }
 
-    /// Starts at the menu, offline.
+    /// The default options: start at the main menu, and play offline.
     pub fn new(config_folder: PathBuf, levels: Vec<String>) -> Self {
         Self {
             config_folder,

@@ -1,4 +1,4 @@
-//! Reaching games: offline or on a server, under which name, with which token.
+//! Chooses the server, the name and the token for each connection, and saves them for the next run.
 
 use std::time::Duration;
 
@@ -14,15 +14,18 @@ use crate::error::Error;
 use crate::game::{CurrentRoom, NewGame};
 use crate::options::Options;
 
+/// How long to wait for an offline game to pause when the user leaves it.
 const PAUSE_TIMEOUT: Duration = Duration::from_secs(3);
 
+/// Opens sessions as the current user.
 pub(crate) struct Connector<L> {
     pub options: Options,
+    /// Finds or starts the server for offline play.
     offline: L,
     preferences: Preferences,
-    /// The offline game that the user is in, if it has a clock.
+    /// The offline room that the user is in, if its game has a clock.
     timed_offline_room: Option<RoomId>,
-    /// Whether the servers that it visits are to be remembered.
+    /// Whether each server that is connected to is saved as the user's last server.
     remembers_server: bool,
 }
 
@@ -37,31 +40,32 @@ impl<L: Locate + Clone> Connector<L> {
         }
     }
 
-    /// For a command that only reads, and so leaves the user's usual server as it is.
+    /// A connector for a command that only reads, which must not change the saved server.
     fn read_only(options: Options, offline: L) -> Self {
         Self { remembers_server: false, ..Self::new(options, offline) }
     }
 
-    /// Where games at this screen and against the computer are played.
+    /// Where games at one screen and against the computer are played: the server in the options, or else offline.
     pub(crate) fn default_location(&self) -> Location {
         self.options.server.clone().map_or(Location::Offline, Location::Online)
     }
 
-    /// What to offer when asking for a server.
+    /// The default answer when the user is asked for a server.
     pub(crate) fn suggested_server(&self) -> String {
         self.known_server().map_or(format!("localhost:{}", ServerUrl::DEFAULT_PORT), |server| server.to_string())
     }
 
+    /// The server in the options, or else the last one used.
     fn known_server(&self) -> Option<ServerUrl> {
         self.options.server.clone().or_else(|| self.preferences.server.as_ref()?.parse().ok())
     }
 
-    /// Where to look for what is only on servers.
+    /// Where to look for things that normally live on a server, such as tournaments.
     pub(crate) fn known_server_or_offline(&self) -> Location {
         self.known_server().map_or(Location::Offline, Location::Online)
     }
 
-    /// Everywhere that the user may have games.
+    /// Every location where the user may have games.
     pub(crate) fn locations(&self) -> Vec<Location> {
         let mut locations: Vec<_> =
             [self.default_location()].into_iter().chain(self.known_server().map(Location::Online)).collect();
@@ -69,7 +73,7 @@ impl<L: Locate + Clone> Connector<L> {
         locations
     }
 
-    /// The name that the user goes by at `place`.
+    /// The user's name at `location`. A name saved for online play is not used offline.
     pub(crate) fn name_at(&self, location: &Location) -> String {
         if *location == Location::Offline && self.options.name.is_none() { os_user_name() } else { self.online_name() }
     }
@@ -78,7 +82,7 @@ impl<L: Locate + Clone> Connector<L> {
         self.options.name.as_ref().map(Name::to_string).or(self.preferences.name.clone()).unwrap_or_else(os_user_name)
     }
 
-    /// Goes by `name` online from now on.
+    /// Sets the name for later online connections.
     pub(crate) fn set_online_name(&mut self, name: &Name) {
         match &mut self.options.name {
             Some(given) => *given = name.clone(),
@@ -86,7 +90,7 @@ impl<L: Locate + Clone> Connector<L> {
         }
     }
 
-    /// The tokens of the user's present name at `place`.
+    /// The saved tokens for the user's current name at `location`.
     pub(crate) fn token_file(&self, location: &Location) -> TokenFile {
         TokenFile::new(&self.options.config_folder, location.server(), &self.name_at(location))
     }
@@ -96,7 +100,8 @@ impl<L: Locate + Clone> Connector<L> {
         tokens.save(token).map_err(Error::in_file(tokens.path()))
     }
 
-    /// If the link is a private one: becomes the player who made it, and says so.
+    /// If the start-up link has a transfer code, signs in as the player who made it and saves their token. Returns a
+    /// message that says so.
     pub(crate) async fn redeem_transfer_code(&mut self) -> Result<Option<String>, Error> {
         let Some((code, server)) = self.options.link.as_mut().and_then(|it| it.code.take().zip(it.server.clone()))
         else {
@@ -112,9 +117,11 @@ impl<L: Locate + Clone> Connector<L> {
         Ok(Some(format!("You are now {} {location}.", welcome.who)))
     }
 
+    /// Connects to `location` with a saved token, or as a new guest if the server knows none, and saves the token.
     pub(crate) async fn connect(&mut self, location: &Location) -> Result<Session, Error> {
         let (server, name, tokens) = (location.server(), self.name_at(location), self.token_file(location));
-        // A server inside this program is known by its database, and may have had another port before.
+        // A server inside this process may have had another port before, so its token is also saved under a key that
+        // has no address in it.
         let is_host = self.options.is_hosting();
         let host_tokens = is_host.then(|| TokenFile::new(&self.options.config_folder, None, &format!("host: {name}")));
         let known = host_tokens.iter().chain([&tokens]).map(TokenFile::load).collect::<Result<Vec<_>, _>>();
@@ -151,21 +158,22 @@ impl<L: Locate + Clone> Connector<L> {
         Ok((session, room))
     }
 
-    /// To be called as the user enters a room, so that [`Self::pause_timed_game`] knows of it.
+    /// Call this when the user enters a room, so that [`Self::pause_timed_game`] knows which game to pause.
     pub(crate) fn track_timed_game(&mut self, session: &Session, CurrentRoom { state, .. }: &CurrentRoom) {
         self.timed_offline_room =
             (session.location == Location::Offline && state.clock.is_some()).then_some(state.room);
     }
 
-    /// Pauses the timed offline game that the user has left. Otherwise its clock would run whenever `oxo play` does.
+    /// Pauses the timed offline game that the user has left. Otherwise its clock would run whenever `oxo play` runs.
     pub(crate) async fn pause_timed_game(&mut self) -> Result<(), Error> {
         let Some(room) = self.timed_offline_room.take() else { return Ok(()) };
         let mut session = self.connect(&Location::Offline).await?;
-        // If the pause cannot be had, as on another person's turn, the clock runs as it would online.
+        // If the game cannot be paused, as on another person's turn, the clock keeps running as it would online.
         tokio::time::timeout(PAUSE_TIMEOUT, session.pause(room)).await.unwrap_or(Ok(()))
     }
 
-    /// Looks at a game without entering its room. A bare id is sought in each of [`Self::locations`].
+    /// Fetches a game's state without entering its room. If the link has no server, each of [`Self::locations`] is
+    /// searched in turn.
     pub(crate) async fn find_game(&mut self, link: &Link) -> Result<(Session, State), Error> {
         let no_game = |message: String| Error::from(Refusal::new(ErrorCode::NoSuchRoom, message));
         let game = link.game.ok_or_else(|| no_game("That link names no game.".into()))?;
@@ -189,12 +197,12 @@ impl<L: Locate + Clone> Connector<L> {
     }
 }
 
-/// The game that `link` names, sought where the clients would seek it.
+/// Fetches the game that `link` names, searching the same servers as the clients do.
 pub async fn fetch(options: Options, offline: impl Locate + Clone, link: &Link) -> Result<State, Error> {
     Ok(Connector::read_only(options, offline).find_game(link).await?.1)
 }
 
-/// A tournament on `options.server`, or on the last server used.
+/// Fetches a tournament from `options.server`, or else from the last server used.
 pub async fn fetch_tournament(
     options: Options,
     offline: impl Locate + Clone,
@@ -205,12 +213,13 @@ pub async fn fetch_tournament(
     Ok(session.connection.ask_tournament(Request::Tournament(FollowTournament::new(id, None))).await?)
 }
 
-/// Whether `link` asks for one past game, to be replayed, rather than for its room.
+/// Whether `link` names one finished game, which is to be replayed, rather than its room.
 pub(crate) fn links_to_finished_game(link: &Link, state: &State) -> bool {
     state.status == Status::Finished && link.game.is_some_and(|game| game.number.is_some())
 }
 
-/// An offline server that was found but does not answer is inside another terminal's `oxo play`.
+/// Rewords the error for an offline server that has an address but does not answer. Such a server runs inside another
+/// terminal's `oxo play`, which may be suspended.
 fn explain_offline_failure(error: oxo_client::Error) -> oxo_client::Error {
     match error {
         oxo_client::Error::Unreachable { server, .. } if server.parse::<ServerUrl>().is_ok() => {

@@ -1,9 +1,9 @@
-//! Offline, or on a server.
+//! Where a game is stored: offline, or on a server.
 
 use oxo_client::{Link, ServerUrl};
 use oxo_protocol::GameId;
 
-/// Where a game is kept.
+/// The offline server on this computer, or a remote one. It displays as a phrase, such as "on this computer".
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) enum Location {
     Offline,

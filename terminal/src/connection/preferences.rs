@@ -1,4 +1,4 @@
-//! What the client remembers between runs, apart from tokens.
+//! The settings that are saved between runs. Tokens have a file of their own.
 
 use std::path::Path;
 use std::{fs, io};
@@ -12,12 +12,12 @@ const FILE: &str = "preferences.json";
 pub(crate) struct Preferences {
     /// The server of the last online game.
     pub server: Option<String>,
-    /// The name last typed for one.
+    /// The name last typed for an online game.
     pub name: Option<String>,
 }
 
 impl Preferences {
-    /// These only fill in defaults, so a missing or damaged file just means none.
+    /// Reads the preferences. They only supply defaults, so a missing or damaged file is treated as empty.
     pub(crate) fn load(folder: &Path) -> Self {
         fs::read(folder.join(FILE)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
     }

@@ -1,4 +1,4 @@
-//! One connection, and the ways from it into a room.
+//! An open connection, with the requests that enter a room or list games.
 
 use oxo_client::Connection;
 use oxo_protocol::{
@@ -10,15 +10,16 @@ use crate::error::Error;
 use crate::game::CurrentRoom;
 use crate::text;
 
-/// A connection, and where it leads.
+/// A connection to one location, as one player.
 pub(crate) struct Session {
     pub connection: Connection,
     pub location: Location,
-    /// The name that a later run has to be given in order to be the same player, unless the default will do.
+    /// The `--name` that a later run needs in order to be the same player. `None` if the default name works.
     pub resume_name: Option<String>,
 }
 
 impl Session {
+    /// Takes a seat in the room, or watches it if it is full.
     pub(crate) async fn join_or_watch(
         &mut self,
         room_id: RoomId,
@@ -36,7 +37,8 @@ impl Session {
         Ok(room)
     }
 
-    /// Waits for the computer to move and to consent, if need be.
+    /// Pauses the game, unless another person has a seat in it. A player may pause only on their own turn, so this
+    /// waits for the computer to move if necessary, and then for it to accept.
     pub(crate) async fn pause(&mut self, room_id: RoomId) -> Result<(), Error> {
         let (mut room, mut has_offered) = (self.watch(room_id).await?, false);
         let has_no_other_people =
@@ -50,6 +52,7 @@ impl Session {
         Ok(())
     }
 
+    /// Sends a `create`, `join` or `watch` request, and returns the room that it enters.
     pub(crate) async fn enter_room(&mut self, request: Request) -> Result<CurrentRoom, Error> {
         Ok(CurrentRoom::new(self.connection.ask_state(request).await?))
     }
@@ -71,7 +74,7 @@ impl Session {
         Ok(page)
     }
 
-    /// How to come back to this game.
+    /// A message with the command that resumes this game.
     pub(crate) fn resume_hint(&self, state: &State) -> String {
         let (room_id, is_timed) = (state.room, state.clock.is_some() && state.status == Status::Playing);
         let clock_warning =

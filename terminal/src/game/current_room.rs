@@ -1,4 +1,4 @@
-//! The room that the user is at: its state, its clocks as they run, and who is there.
+//! The room that the user is in: its state, its running clocks, and who is connected.
 
 use std::time::{Duration, Instant};
 
@@ -10,12 +10,13 @@ use oxo_rules::Seat;
 
 use crate::text::{self, analysis};
 
-/// Something that the user wants done in the room.
+/// Something that the user wants to do in the room. [`CurrentRoom::request_for`] turns it into a request.
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) enum Intent {
+    /// Plays at this row and column.
     Move(i64, i64),
     Offer(OfferKind),
-    /// Accepts or declines the oldest offer that waits for the user.
+    /// Accepts or declines the oldest offer that is waiting for the user.
     Answer {
         accept: bool,
     },
@@ -23,25 +24,29 @@ pub(crate) enum Intent {
     Review,
     Resign,
     Resume,
+    /// Makes the player to move forfeit, once they have been disconnected for too long.
     Claim,
+    /// Ends a game that no other person has a seat in, and removes it from every list.
     Discard,
     Say(String),
     Mute(bool),
 }
 
+/// The client's view of one room, which [`Self::apply`] keeps up to date.
 pub(crate) struct CurrentRoom {
     pub state: State,
-    /// Whether the user came to play, and not just to look.
+    /// Whether the user entered to play. It is false if they chose to watch, even in a room where they have a seat.
     pub came_to_play: bool,
-    /// When the state's clocks were read.
+    /// When `state` arrived. A running clock counts down from this moment.
     clocks_read_at: Instant,
     pub presence: Option<Presence>,
+    /// When the game can be claimed against the player to move, if that player is disconnected.
     claimable_at: Option<Instant>,
-    /// When the connection was lost, until it is back.
+    /// When the connection was lost. `None` while it is up.
     disconnected_at: Option<Instant>,
-    /// Whether the chat from before the user came has been told, which a reconnection must not repeat.
+    /// Whether any chat has been shown. The server sends the log again after a reconnect, and it must not be repeated.
     chat_log_shown: bool,
-    /// The game whose ratings were last asked for, and its status then.
+    /// The game number and the status for which ratings were last requested.
     ratings_requested_for: Option<(u32, Status)>,
 }
 
@@ -59,7 +64,7 @@ impl CurrentRoom {
         }
     }
 
-    /// Takes in an update, and returns what there is to tell the user about it.
+    /// Applies an update from the connection, and returns the messages to show for it.
     pub(crate) fn apply(&mut self, update: &Update) -> Vec<String> {
         match update {
             Update::Room { state, event } if state.room == self.state.room && state.seq >= self.state.seq => {
@@ -70,7 +75,7 @@ impl CurrentRoom {
                     None => text::missed_events(&before, state),
                 }
             }
-            // Once a tournament's game is over, its players go on to the next.
+            // The players of a finished tournament game leave for their next one, which is not worth reporting.
             Update::Notice(Notice::Presence(_)) if self.state.tournament.is_some() && self.state.reason.is_some() => {
                 Vec::new()
             }
@@ -100,7 +105,7 @@ impl CurrentRoom {
         }
     }
 
-    /// `None` for an answer when nothing is on offer.
+    /// The request that carries out `intent`. `None` if it is an answer and there is no offer to answer.
     pub(crate) fn request_for(&self, intent: Intent) -> Option<Request> {
         let (room, seq) = (self.state.room, self.state.seq);
         Some(match intent {
@@ -121,7 +126,7 @@ impl CurrentRoom {
         })
     }
 
-    /// The request for a rated game's ratings, once as it starts and once as it ends.
+    /// Returns a request for the players' ratings, once when a rated game starts and once when it ends.
     pub(crate) fn take_ratings_request(&mut self) -> Option<Request> {
         let State { rated, game, status, reason, .. } = self.state;
         let has_ratings =
@@ -130,7 +135,7 @@ impl CurrentRoom {
         is_new.then(|| Request::Ratings(Replay::new(self.state.game_id())))
     }
 
-    /// Whether the user paused this game, so that coming back to it means to go on.
+    /// Whether to resume the game on entering, because the user paused it and has come back to play.
     pub(crate) fn should_resume(&self) -> bool {
         self.came_to_play
             && self.state.status == Status::Paused
@@ -146,7 +151,8 @@ impl CurrentRoom {
         self.disconnected_at.is_none()
     }
 
-    /// Stands still without a connection, as only the server knows whether that time is charged.
+    /// The time on a seat's clock, or `None` if the game has no clock. It stops counting down while the client is
+    /// disconnected, because only the server knows whether that time is charged.
     pub(crate) fn time_left(&self, seat: Seat) -> Option<Duration> {
         let is_running = self.state.status == Status::Playing && self.state.turn == Some(seat);
         let now = self.disconnected_at.unwrap_or_else(Instant::now);
@@ -154,7 +160,7 @@ impl CurrentRoom {
         Some(Duration::from_millis(*self.state.clocks.get(seat.index())?).saturating_sub(used))
     }
 
-    /// How long until the user may claim against the player to move, if that one is gone.
+    /// How long until the user may claim the game against the player to move, if that player is disconnected.
     pub(crate) fn time_until_claim(&self) -> Option<Duration> {
         let concerns_user = !self.state.you.is_empty() && !self.state.is_your_turn();
         self.claimable_at.filter(|_| concerns_user).map(|time| time.saturating_duration_since(Instant::now()))
@@ -166,7 +172,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_lost_connection_does_not_wind_the_clock_back() {
+    fn a_lost_connection_stops_the_clock_without_restoring_used_time() {
         let state = serde_json::json!({"room": "k7m2xq9d", "seq": 9, "game": 1, "you": [0], "size": 3, "k": 3,
             "status": "playing", "seats": [null, null], "moves": [], "turn": 0, "clocks": [60_000, 60_000]});
         let mut room = CurrentRoom::new(serde_json::from_value(state).unwrap());

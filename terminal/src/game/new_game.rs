@@ -1,9 +1,9 @@
-//! The choices that make a new game, however they were asked for.
+//! The settings of a new game. Each client collects them in its own way.
 
 use oxo_protocol::{Clock, Create, First, LocalSeat, Symbol};
 use oxo_rules::{Preset, Rules, RulesError};
 
-/// The clocks on offer.
+/// The time controls that the menus offer.
 pub(crate) const CLOCKS: [Clock; 6] =
     [minutes(1, 0), minutes(1, 2), minutes(3, 2), minutes(5, 3), minutes(10, 5), minutes(30, 20)];
 
@@ -11,7 +11,7 @@ const fn minutes(minutes: i64, increment_seconds: i64) -> Clock {
     Clock::new(minutes * 60_000, increment_seconds * 1000)
 }
 
-/// As size, K and players.
+/// A preset's size, K and number of players.
 pub(crate) fn preset_board(preset: Preset) -> (i64, i64, i64) {
     (preset.rules().size().into(), preset.rules().k().into(), preset.rules().players().into())
 }
@@ -26,14 +26,16 @@ pub(crate) fn preset_title(preset: Preset) -> &'static str {
     }
 }
 
-/// The choice `step` places on from `current`, going round.
+/// The choice that is `step` positions after `current`, wrapping around at either end.
 pub(crate) fn cycle<T: Clone + PartialEq>(choices: &[T], current: &T, step: i64) -> T {
     let index = choices.iter().position(|choice| choice == current).unwrap_or_default();
     choices[(index as i64 + step).rem_euclid(choices.len() as i64) as usize].clone()
 }
 
+/// Who the user plays against.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Mode {
+    /// Other people at the same terminal.
     OneScreen,
     Computer,
     Online,
@@ -43,23 +45,29 @@ pub(crate) enum Mode {
 pub(crate) struct NewGame {
     pub mode: Mode,
     pub size: i64,
+    /// How many marks in a row win.
     pub k: i64,
     pub players: i64,
     /// How many seats the computer takes. In [`Mode::Computer`] it takes all but one.
     pub bots: i64,
+    /// The computer's level.
     pub level: String,
-    /// The people at this screen. Only the first [`Self::local_seats`] count.
+    /// The names and symbols of the people at this terminal. Only the first [`Self::local_seats`] entries are used.
     pub seats: Vec<LocalSeat>,
+    /// The only symbols that players may use. If it is empty, any symbol is allowed.
     pub symbols: Vec<String>,
     pub clock: Option<Clock>,
+    /// Whether a line must have exactly K marks, so that a longer one does not win.
     pub exact: bool,
+    /// Whether the game is drawn as soon as nobody can complete a line.
     pub early_draw: bool,
     pub first: First,
+    /// Whether an online game appears in public lists.
     pub listed: bool,
 }
 
 impl NewGame {
-    /// 3×3 at one screen. The level is the middle one of `levels`.
+    /// The default settings: 3×3 at one screen, with the middle one of `levels`.
     pub(crate) fn new(levels: &[String]) -> Self {
         let (size, k, players) = preset_board(Preset::Classic);
         Self {
@@ -93,12 +101,12 @@ impl NewGame {
         wanted.min(self.players - 1).max(0) as usize
     }
 
-    /// How many seats the people at this screen take.
+    /// How many seats the people at this terminal take.
     pub(crate) fn local_seats(&self) -> usize {
         if self.mode == Mode::Online { 1 } else { self.players as usize - self.bot_seats() }
     }
 
-    /// What `seat` gets if it names no symbol.
+    /// The symbol that `seat` gets if its player chooses none.
     pub(crate) fn default_symbol(&self, seat: usize) -> String {
         let chosen = |seat: &LocalSeat| seat.symbol.as_ref()?.parse::<Symbol>().ok();
         let local = &self.seats[..self.local_seats().max(seat + 1)];
@@ -130,7 +138,7 @@ impl NewGame {
     }
 }
 
-/// People type `x` and `o` for the usual symbols.
+/// Trims a typed symbol, and capitalises `x` and `o`, by which people mean the usual marks. `None` if it is empty.
 pub(crate) fn normalise_symbol(text: &str) -> Option<String> {
     let text = text.trim();
     (!text.is_empty()).then(|| if matches!(text, "x" | "o") { text.to_uppercase() } else { text.into() })

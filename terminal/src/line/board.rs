@@ -1,11 +1,11 @@
-//! A board as lines of text.
+//! Draws a board as lines of text.
 
 use oxo_protocol::State;
 use unicode_width::UnicodeWidthStr;
 
 use crate::text;
 
-/// From this size on, rows and columns are too many to count by eye, and get numbers.
+/// Boards of at least this size get row and column numbers, because their cells are hard to count by eye.
 const NUMBERED_FROM: u8 = 5;
 
 pub(super) fn draw(state: &State) -> String {

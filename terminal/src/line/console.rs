@@ -1,4 +1,7 @@
-//! Lines in and out. Lines that come before they are asked for are kept, in order.
+//! Standard input and output for the line client.
+//!
+//! A script sends all its lines at once, and a person may type ahead. Lines that arrive before their prompt are
+//! buffered in order.
 
 use std::collections::VecDeque;
 use std::fmt::Display;
@@ -8,26 +11,27 @@ use tokio::sync::mpsc;
 
 use crate::error::Halt;
 
-/// Lines that are read before they are asked for. Past this the input waits.
+/// The capacity of the input channel and of the type-ahead buffer. When both are full, standard input is not read.
 const MAX_BUFFERED_LINES: usize = 1024;
-/// The rest of a longer line is dropped.
+/// The maximum length of an input line. The rest of a longer line is dropped.
 const MAX_LINE_BYTES: u64 = 8 * 1024;
 
 pub(super) struct Console {
     input: mpsc::Receiver<String>,
-    /// Lines that wait for a prompt.
+    /// Lines that have been received and are waiting for a later prompt.
     type_ahead: VecDeque<String>,
+    /// Whether both input and output are terminals.
     is_interactive: bool,
-    /// Whether the cursor stands behind a prompt.
+    /// Whether a prompt has been printed and is still waiting for its answer.
     in_prompt: bool,
-    /// Said on leaving, however that comes about.
+    /// The message to print on leaving a game or the program, for whatever reason.
     pub exit_message: Option<String>,
 }
 
 impl Console {
     pub(super) fn open() -> Self {
         let (lines, input) = mpsc::channel(MAX_BUFFERED_LINES);
-        // A thread of its own, because a read of standard input cannot be cancelled and must not hold up the exit.
+        // A read of standard input cannot be cancelled, so it runs on a detached thread that does not delay the exit.
         std::thread::spawn(move || {
             let mut stdin = io::stdin().lock();
             while let Some(line) = read_line(&mut stdin)
@@ -55,13 +59,13 @@ impl Console {
         lines.into_iter().for_each(|line| self.print(line));
     }
 
-    /// In a pipe the prompt is a whole line, as nothing echoes the answer.
+    /// Prints a prompt. In a pipe it ends with a newline, because no echoed answer will end the line.
     pub(super) fn prompt(&mut self, text: impl Display) {
         write(format_args!("{text}{}", if self.is_interactive { " " } else { "\n" }));
         self.in_prompt = true;
     }
 
-    /// Asks until `parse` is content, giving its reason each time that it is not.
+    /// Repeats the prompt until `parse` accepts the answer, and prints the reason for each rejection.
     pub(super) async fn ask<T>(
         &mut self,
         prompt: impl Display,
@@ -76,7 +80,7 @@ impl Console {
         }
     }
 
-    /// The oldest line that has not been used, or `None` at the end of the input. Safe to cancel.
+    /// Returns the oldest unused line, or `None` at the end of the input. It is cancel-safe.
     pub(super) async fn next_line(&mut self) -> Option<String> {
         let Some(line) = self.type_ahead.pop_front() else { return self.next_unbuffered_line().await };
         if std::mem::take(&mut self.in_prompt) && self.is_interactive {
@@ -85,7 +89,7 @@ impl Console {
         Some(line)
     }
 
-    /// The next line that has not been set aside. Safe to cancel.
+    /// Returns the next line of input, skipping those in the type-ahead buffer. It is cancel-safe.
     pub(super) async fn next_unbuffered_line(&mut self) -> Option<String> {
         if self.type_ahead.len() >= MAX_BUFFERED_LINES {
             return std::future::pending().await;
@@ -95,7 +99,7 @@ impl Console {
         Some(line)
     }
 
-    /// Keeps all that has been typed so far for later prompts.
+    /// Moves every line received so far into the type-ahead buffer, for later prompts.
     pub(super) fn buffer_typed_lines(&mut self) {
         while self.type_ahead.len() < MAX_BUFFERED_LINES
             && let Ok(line) = self.input.try_recv()
@@ -104,18 +108,20 @@ impl Console {
         }
     }
 
+    /// Adds `line` to the end of the type-ahead buffer.
     pub(super) fn defer(&mut self, line: String) {
         self.type_ahead.push_back(line);
     }
 
-    /// What a person typed for a position that will not come is void. A script's lines are all meant.
+    /// Drops what a person typed ahead, because it was meant for a position that will not occur. A script's lines are
+    /// kept, because its author planned all of them.
     pub(super) fn discard_type_ahead(&mut self) {
         if self.is_interactive {
             self.type_ahead.clear();
         }
     }
 
-    /// Makes `line` the next one again.
+    /// Puts `line` back, so that it is the next one read.
     pub(super) fn unread(&mut self, line: String) {
         self.type_ahead.push_front(line);
     }
@@ -124,6 +130,7 @@ impl Console {
         self.type_ahead.front().map(String::as_str)
     }
 
+    /// Prints the exit message if there is one, and otherwise ends the line of an open prompt.
     pub(super) fn print_exit_message(&mut self) {
         match self.exit_message.take() {
             Some(exit_message) => self.print(exit_message),
@@ -133,7 +140,7 @@ impl Console {
     }
 }
 
-/// Trimmed, and without the byte order mark that some editors put before a script.
+/// Reads one line, trimmed and without the byte order mark that some editors put at the start of a file.
 fn read_line(input: &mut impl BufRead) -> Option<String> {
     let mut bytes = Vec::new();
     input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).ok().filter(|&read| read > 0)?;
@@ -143,7 +150,8 @@ fn read_line(input: &mut impl BufRead) -> Option<String> {
     Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{FEFF}').trim().into())
 }
 
-/// A reader that has gone, as `head` does, is no reason to stop playing the moves that were given.
+/// Writes to standard output and ignores errors. If the reader has closed the pipe, as `head` does, the script's
+/// remaining moves are still played.
 fn write(text: std::fmt::Arguments<'_>) {
     let mut stdout = io::stdout().lock();
     let _ = stdout.write_fmt(text).and_then(|()| stdout.flush());

@@ -1,4 +1,7 @@
-//! The hall in lines. A sheet is printed when it is asked for, and its numbers keep their meaning until the next.
+//! The lobby's [`Frontend`] for the line client.
+//!
+//! A page is not printed again for every change. A typed number refers to the page as it was last printed, so an update
+//! cannot change what the number means.
 
 use oxo_protocol::{State, printable};
 
@@ -12,8 +15,9 @@ use crate::lobby::{Action, Frontend, MenuPage, Row, RowKind};
 
 pub(super) struct LineFrontend<'a> {
     console: &'a mut Console,
-    /// `None` when the next sheet is to be printed.
+    /// The page as it was last printed. `None` if the next page must be printed.
     printed: Option<MenuPage>,
+    /// Whether the user has been told that the printed page is out of date.
     has_announced_change: bool,
 }
 

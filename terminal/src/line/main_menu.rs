@@ -1,4 +1,4 @@
-//! The menu, and the ways from it into a game.
+//! The line client's main menu, which creates, lists, joins, watches and replays games.
 
 use oxo_client::{Link, Locate};
 use oxo_protocol::{GameFilter, Reply, Request, Review, State, Status};
@@ -16,9 +16,9 @@ use crate::text::{self, analysis};
 struct MainMenu<'a, L> {
     connector: &'a mut Connector<L>,
     console: &'a mut Console,
-    /// The list that `more` goes on with.
+    /// The lists that have more pages, which the `more` command prints.
     unfinished_lists: Vec<GameList>,
-    /// The game that `review` is for.
+    /// The last game replayed, which the `review` command analyses.
     replayed: Option<State>,
 }
 
@@ -30,6 +30,7 @@ struct GameList {
     cursor: Option<String>,
 }
 
+/// Runs the menu until the user quits. An error at start-up ends the program, and a later one is only printed.
 pub(super) async fn run(connector: &mut Connector<impl Locate + Clone>, console: &mut Console) -> Halt {
     let mut menu = MainMenu { connector, console, unfinished_lists: Vec::new(), replayed: None };
     let mut menu_state = match menu.open_from_options().await {
@@ -50,7 +51,8 @@ pub(super) async fn run(connector: &mut Connector<impl Locate + Clone>, console:
 }
 
 impl<L: Locate + Clone> MainMenu<'_, L> {
-    /// Goes to the game that the command line names. A server that it names must be there.
+    /// Opens the record, game or tournament that the command line names. If it names none, this connects once, so that
+    /// an unreachable server is reported at start-up.
     async fn open_from_options(&mut self) -> Result<MenuState, Halt> {
         if let Some(record) = self.connector.options.record.take() {
             self.print_replay(record);
@@ -75,6 +77,7 @@ impl<L: Locate + Clone> MainMenu<'_, L> {
         }
     }
 
+    /// Reads one choice from the menu and carries it out.
     async fn run_choice(&mut self, menu_state: MenuState) -> Result<MenuState, Halt> {
         if menu_state == MenuState::NotPrinted {
             self.console.print(MENU);
@@ -123,7 +126,8 @@ impl<L: Locate + Clone> MainMenu<'_, L> {
         self.play(session, room).await
     }
 
-    /// `None` if the user leaves the answer empty, or gives a tournament's link and has come back from it.
+    /// Asks for a game's id or link, and fetches the game. Returns `None` if the answer is empty, or if it is a link to
+    /// a tournament, which is shown until the user leaves it.
     async fn ask_for_game(&mut self, should_enter: bool) -> Result<Option<(Session, State)>, Halt> {
         let parse =
             |line: &str| (!line.is_empty()).then(|| line.parse::<Link>()).transpose().map_err(|e| format!("{e}."));
@@ -147,6 +151,7 @@ impl<L: Locate + Clone> MainMenu<'_, L> {
         self.console.ask("Choose your symbol [the first free one]:", |line| Ok(normalise_symbol(line))).await
     }
 
+    /// Takes a seat and plays, or watches if the room is full. It asks for another symbol while the server rejects one.
     async fn join(
         &mut self,
         mut session: Session,

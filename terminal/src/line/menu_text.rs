@@ -1,4 +1,4 @@
-//! The text of the menu, which a game prints too as it ends.
+//! The text of the main menu. It is apart from `main_menu` because `game` also prints it, when a game ends.
 
 pub(super) const MENU: &str = "
 1. Start a New Game
@@ -12,10 +12,9 @@ Or type lobby (quick matches, players and tournaments) or leaderboard.";
 
 pub(super) const MENU_PROMPT: &str = "Choose an option:";
 
-/// Whether the menu is on the screen.
+/// Whether the menu and its prompt have already been printed for the next choice.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum MenuState {
-    /// As at the end of a game.
     Printed,
     NotPrinted,
 }

@@ -1,4 +1,7 @@
-//! The client in lines: no cursor movement and no colour, for pipes and screen readers.
+//! The line client (`--plain`), for pipes and screen readers. It uses no cursor movement and no colour.
+//!
+//! `main_menu` is the outer loop. It leads to `new_game`, `game` and `replay`, and through `frontend` to the lobby. All
+//! input and output goes through `console`.
 
 mod board;
 mod console;
@@ -16,7 +19,8 @@ use crate::error::{Error, Halt};
 use crate::options::Options;
 use console::Console;
 
-/// Runs the line client until the user leaves, the input ends or `stop` comes. `offline` finds the offline server.
+/// Runs the line client until the user quits, the input ends or `stop` completes. `offline` finds the server for
+/// offline play.
 pub async fn run(options: Options, offline: impl Locate + Clone, stop: impl Future<Output = ()>) -> Result<(), Error> {
     let (mut connector, mut console) = (Connector::new(options, offline), Console::open());
     let halt = tokio::select! {

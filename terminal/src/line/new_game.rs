@@ -1,4 +1,4 @@
-//! The questions that set up a new game.
+//! The prompts that set up a new game, and the parsers for their answers.
 
 use oxo_client::{Locate, ServerUrl};
 use oxo_protocol::limits::{INCREMENT_MS, INITIAL_MS};
@@ -21,6 +21,7 @@ exact         a longer line does not win
 early         a draw as soon as nobody can complete a line
 listed        strangers can find an online game";
 
+/// Asks for the board, the mode, the server, the names and the symbols.
 pub(super) async fn ask(
     connector: &mut Connector<impl Locate + Clone>,
     console: &mut Console,
@@ -86,6 +87,7 @@ fn name_parser(default: &str) -> impl Fn(&str) -> Result<Name, String> {
     move |line| or_default(line, default).parse::<Name>().map_err(|error| error.to_string())
 }
 
+/// Checks that `text` is a valid symbol, that the game allows it, and that no earlier seat has it.
 fn check_symbol(text: String, game: &NewGame, seat: usize) -> Result<String, String> {
     let symbol = text.parse::<Symbol>().map_err(|error| error.to_string())?;
     let is_same = |other: &String| other.parse().is_ok_and(|other| symbol.same_as(&other));
@@ -98,6 +100,7 @@ fn check_symbol(text: String, game: &NewGame, seat: usize) -> Result<String, Str
     }
 }
 
+/// Parses the mode and, if one is named, the computer's level.
 fn parse_mode(line: &str, levels: &[String]) -> Result<(Mode, Option<String>), String> {
     let line = line.to_lowercase();
     let (level, words): (Vec<_>, Vec<_>) = line.split_whitespace().partition(|word| levels.iter().any(|it| it == word));
@@ -111,6 +114,7 @@ fn parse_mode(line: &str, levels: &[String]) -> Result<(Mode, Option<String>), S
     Ok((mode, level.first().map(|&level| level.into())))
 }
 
+/// Parses a board size and the options in [`BOARD_HELP`]. An error is the text to print, which for `help` is the help.
 fn parse_board(line: &str, levels: &[String]) -> Result<NewGame, String> {
     let (mut game, mut numbers) = (NewGame::new(levels), 0);
     for word in line.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty()) {

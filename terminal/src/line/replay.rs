@@ -1,4 +1,4 @@
-//! A whole game, in lines.
+//! Prints a game's moves, followed by its final board and its result.
 
 use oxo_protocol::{State, Status};
 

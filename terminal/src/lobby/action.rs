@@ -1,68 +1,83 @@
-//! All that can be done in the hall.
+//! The actions that a user can choose on the lobby's pages.
 
 use oxo_protocol::{Clock, GameId, Games, Handle, LeaderboardQuery, PlayerId, RoomId, TournamentId, Tournaments};
 use oxo_rules::Preset;
 
-/// The game that the user wants, all but its board.
+/// The settings of a game that is started from the lobby, apart from the board, which is chosen last.
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) struct GameTerms {
     pub opponent: Opponent,
     pub clock: Clock,
     pub rated: bool,
-    /// For a quick match that is not rated.
+    /// Whether a bot may be the opponent. This applies only to an unrated quick match.
     pub accepts_bots: bool,
 }
 
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) enum Opponent {
+    /// Whoever the server's matchmaker finds.
     QuickMatch,
-    /// A listed room.
+    /// Whoever takes the free seat of a listed room.
     Anyone,
+    /// One player, who is sent a challenge.
     Player(Handle),
 }
 
+/// What choosing a row does.
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) enum Action {
     Back,
     Quit,
     Join(RoomId),
+    /// Watches the game, or replays it if it is over.
     ShowGame(GameId),
     DeclineChallenge(RoomId),
+    /// Opens the page on which the clock and the board are chosen.
     ChooseTerms(Opponent),
     NextClock,
     ToggleRated,
     ToggleBots,
+    /// Creates the room or starts the search, with the chosen terms and this board.
     StartGame(Preset),
+    /// Gives up the search for a quick match, and plays the computer instead.
     PlayComputer,
+    /// Opens a list of games, with this title.
     Games(&'static str, Games),
     Leaderboard(LeaderboardQuery),
-    /// With none, it asks for a name.
+    /// Opens a player's profile. With `None`, it first asks for a name.
     Profile(Option<PlayerId>),
+    /// Carries out an account action. With `None`, it opens the page that lists them.
     Account(Option<AccountAction>),
     Tournaments(Tournaments),
     Tournament(TournamentId),
     Crosstable,
+    /// Opens one entrant's games in the followed tournament.
     Entrant(PlayerId),
     ForTournament(TournamentAction),
 }
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) enum AccountAction {
+    /// Reserves a name, so that nobody else can use it.
     Claim,
+    /// Makes a single-use link that signs another device in as this player.
     PrivateLink,
     ReplaceToken,
     Export,
+    /// Erases the player's name from the server.
     Erase,
 }
 
-/// Something to ask of the tournament that is followed.
+/// A request about the followed tournament.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) enum TournamentAction {
     Enter,
     Withdraw,
     Start,
     Cancel,
+    /// Opens a new run with the same entrants.
     Repeat,
     Remove(PlayerId),
+    /// Plays the forfeited games of the pairing with this index again.
     Replay(usize),
 }

@@ -1,24 +1,26 @@
-//! Entry.
+//! The pages on which the lobby can open.
 
 use oxo_client::{Link, ServerUrl};
 use oxo_protocol::TournamentId;
 
 use crate::options::Options;
 
+/// The first page that the lobby shows.
 pub(crate) enum EntryPoint {
     Lobby,
     Leaderboard,
     Tournament {
         server: ServerUrl,
         tournament: TournamentId,
+        /// Whether to enter the user as a player, rather than only follow the tournament.
         should_enter: bool,
     },
-    /// As [`Options::directing`] says. The program ends with it.
+    /// The tournament that [`Options::directing`] describes. The program exits when the user leaves it.
     OrganiseTournament,
 }
 
 impl EntryPoint {
-    /// Where the command line leads, if not to a game or the menu.
+    /// The entry point that the command line asks for. `None` if it asks for a game or the main menu.
     pub(crate) fn from_options(options: &Options) -> Option<Self> {
         if options.directing.is_some() {
             return Some(Self::OrganiseTournament);
@@ -26,7 +28,7 @@ impl EntryPoint {
         Self::from_link(options.link.as_ref()?, !options.watch)
     }
 
-    /// Where `link` leads, if not to a game.
+    /// The entry point for a link to a tournament. `None` for any other link.
     pub(crate) fn from_link(link: &Link, should_enter: bool) -> Option<Self> {
         Some(Self::Tournament { server: link.server.clone()?, tournament: link.tournament?, should_enter })
     }

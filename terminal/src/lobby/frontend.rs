@@ -1,4 +1,4 @@
-//! Frontend.
+//! The interface through which the lobby uses either client.
 
 use oxo_protocol::State;
 
@@ -8,15 +8,19 @@ use crate::connection::Session;
 use crate::error::Halt;
 use crate::game::CurrentRoom;
 
+/// The input and output that the lobby needs from a client.
 pub(crate) trait Frontend {
-    /// Shows `sheet` and waits for the user. Safe to cancel, and is called anew whenever the sheet may have changed.
+    /// Shows `page` and waits for the user to choose an action. It must be cancel-safe, because each update from the
+    /// server cancels it and calls it again with a freshly rendered page.
     async fn choose(&mut self, page: MenuPage) -> Result<Action, Halt>;
-    /// `None` if the user backs out. An empty answer stands for `usual`.
+    /// Asks for a line of text. An empty answer means `default`, and `None` means that the user cancelled.
     async fn ask(&mut self, question: &str, default: &str) -> Result<Option<String>, Halt>;
+    /// Shows a message without waiting for the user.
     fn notify(&mut self, message: String);
-    /// What to say if the program ends now.
+    /// Sets the message to print if the program exits now.
     fn set_exit_message(&mut self, message: Option<String>);
-    /// Safe to cancel.
+    /// Shows a room until the user leaves it. It must be cancel-safe, because a tournament's next game interrupts it.
     async fn play(&mut self, session: Session, room: CurrentRoom) -> Result<(), Halt>;
+    /// Shows the moves of a finished game.
     async fn replay(&mut self, session: Session, state: State) -> Result<(), Halt>;
 }

@@ -1,15 +1,16 @@
-//! A page as lines, some of which can be chosen.
+//! A page of the lobby as rows of text, in a form that either client can show.
 
 use unicode_width::UnicodeWidthStr;
 
 use super::action::Action;
 
+/// A title and a list of rows, some of which can be chosen.
 #[derive(Clone, PartialEq, Default, Debug)]
 pub(crate) struct MenuPage {
     pub title: String,
-    /// When this changes, the sheet is worth printing again unasked.
+    /// The line client prints the page again, without being asked, when this or the title changes.
     pub reprint_key: String,
-    /// Whether something is still to come that a script would wait for.
+    /// Whether the line client keeps running after its input ends, because a match or a result is still to come.
     pub waits_after_eof: bool,
     pub rows: Vec<Row>,
 }
@@ -24,7 +25,7 @@ pub(crate) struct Row {
 pub(crate) enum RowKind {
     Heading,
     Text,
-    /// In lines, `word` chooses it as well as its number does.
+    /// A row that can be chosen. In the line client, the user types its number or its `keyword`.
     Choice {
         action: Action,
         keyword: Option<String>,
@@ -36,7 +37,7 @@ impl MenuPage {
         Self { title: title.to_string(), ..Self::default() }
     }
 
-    /// Each with its row's index.
+    /// The action of each row that can be chosen, with the row's index.
     pub(crate) fn choices(&self) -> impl Iterator<Item = (usize, &Action)> {
         self.rows.iter().enumerate().filter_map(|(index, row)| match &row.kind {
             RowKind::Choice { action, .. } => Some((index, action)),
@@ -44,7 +45,8 @@ impl MenuPage {
         })
     }
 
-    /// A player's name will do without its tag, if no other row has it.
+    /// Finds the action with this keyword, ignoring case. A player's name matches without its tag if only one row has
+    /// that name.
     pub(crate) fn by_keyword(&self, typed: &str) -> Option<&Action> {
         let typed = typed.to_lowercase();
         let matching = |is_match: &dyn Fn(&str) -> bool| -> Vec<_> {
@@ -79,7 +81,7 @@ impl MenuPage {
     }
 }
 
-/// By columns on the screen, which `format!` does not count.
+/// Pads `text` with spaces to `width` terminal columns. `format!` counts characters, which misaligns wide ones.
 pub(crate) fn padded(text: &str, width: usize) -> String {
     format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
 }

@@ -1,4 +1,8 @@
-//! All that lies outside a game.
+//! Everything outside a game: matchmaking, profiles, leaderboards, the user's account and tournaments.
+//!
+//! It is written once for both clients. `controller` talks to the server and keeps a stack of open pages. `pages`
+//! renders the top one as a [`MenuPage`], a list of rows of which some carry an [`Action`]. A client implements
+//! [`Frontend`] to show that page and return the chosen action, which `controller` then carries out.
 
 mod action;
 mod controller;

@@ -1,4 +1,4 @@
-//! Hints and reviews, in words. What is proved is always told apart from what is estimated.
+//! The text of hints and game reviews. It always says whether a verdict is proved or only estimated.
 
 use oxo_protocol::{Fault, Finding, Hint, State, Status, Verdict};
 
@@ -13,7 +13,7 @@ pub(crate) fn hint(Hint { row, col, verdict, .. }: Hint) -> String {
     format!("Hint: ({row},{col}){}.", verdict.map(|it| format!(", for {}", outlook(it))).unwrap_or_default())
 }
 
-/// For the side that is about to move.
+/// Describes a verdict from the side of the player to move, such as "a win within 3 moves (proved)".
 fn outlook(verdict: Verdict) -> String {
     match verdict {
         Verdict::Win { plies: 1 } => "a win at once (proved)".into(),
@@ -34,7 +34,7 @@ pub(crate) fn fault(finding: &Finding) -> &'static str {
     }
 }
 
-/// What was wrong, and what was better.
+/// Describes one finding of a review in two lines: the mistake, and the better moves.
 pub(crate) fn finding(state: &State, finding: &Finding) -> Vec<String> {
     let Some(&played) = state.moves.get(finding.index) else { return Vec::new() };
     let after = finding.after.map(|after| format!(", which leaves {}", outlook(after))).unwrap_or_default();
@@ -54,7 +54,7 @@ pub(crate) fn findings(state: &State, findings: &[Finding]) -> Vec<String> {
     }
 }
 
-/// A game's review as lines of text.
+/// Formats a game's whole review: a heading with the result, and then each finding.
 pub fn report(state: &State, found: &[Finding]) -> String {
     let players: Vec<_> = seats(state).map(|seat| name_and_symbol(state, seat)).collect();
     let result =

@@ -1,4 +1,4 @@
-//! The sentences that both clients use.
+//! The messages for things that happen in a room: moves, offers, chat, disconnections and refusals.
 
 use oxo_protocol::{ChatLine, ErrorCode, Event, OfferKind, OpenOffer, Presence, Refusal, State};
 use oxo_rules::Move;
@@ -13,6 +13,7 @@ pub(crate) fn move_played(state: &State, Move { seat, row, col }: Move) -> Strin
     format!("{} placed '{}' at ({row},{col})", name(state, seat), symbol(state, seat))
 }
 
+/// Describes an event, given the state before and after it. `None` for an event that needs no message of its own.
 pub(crate) fn event(event: &Event, before: &State, state: &State) -> Option<String> {
     Some(match *event {
         Event::Joined { seat, ref occupant } => format!("{} joined as {}.", seat_label(state, seat), occupant.symbol),
@@ -35,7 +36,8 @@ pub(crate) fn event(event: &Event, before: &State, state: &State) -> Option<Stri
     })
 }
 
-/// The moves that were made while the user was cut off, if play simply went on.
+/// Describes the moves and offers that were made while the client was disconnected. Moves are listed only if the
+/// earlier position leads straight to the new one, with no undo or rematch in between.
 pub(crate) fn missed_events(before: &State, state: &State) -> Vec<String> {
     let missed = state.moves.strip_prefix(&before.moves[..]).filter(|_| before.game == state.game);
     let new_offers = state.offers.iter().filter(|open| !before.offers.contains(open)).map(|open| offer(state, open));
@@ -54,7 +56,7 @@ pub(crate) fn offer(state: &State, offer: &OpenOffer) -> String {
     format!("{} {phrase}.", name(state, offer.seat))
 }
 
-/// The user's own offer, while it has no answer.
+/// Describes the user's own offer while it waits for an answer.
 pub(crate) fn own_offer(what: OfferKind) -> String {
     format!("You asked for {} {}.", if what == OfferKind::Undo { "an" } else { "a" }, offer_name(what))
 }
@@ -70,18 +72,19 @@ fn offer_name(what: OfferKind) -> &'static str {
     }
 }
 
+/// Describes which other players have disconnected or returned.
 pub(crate) fn presence_changes(before: Option<&Presence>, now: &Presence, state: &State) -> Vec<String> {
     let Some(before) = before else { return Vec::new() };
     let change = |seat| match (before.connected.contains(&seat), now.connected.contains(&seat)) {
         (true, false) => Some(format!("{} has disconnected.", state.occupant(seat).map(|_| name(state, seat))?)),
-        // A first arrival is told by `joined`.
+        // Before the first move, the `joined` event already reports the arrival.
         (false, true) if !state.moves.is_empty() => Some(format!("{} is back.", name(state, seat))),
         _ => None,
     };
     seats(state).filter(|seat| !state.you.contains(seat)).filter_map(change).collect()
 }
 
-/// In angle brackets, so that no name and text can pass for one of the game's own sentences.
+/// Formats a line of chat. The name is in angle brackets, so that no player can forge one of the game's own messages.
 pub(crate) fn chat(line: &ChatLine) -> String {
     format!("<{}{}> {}", label(&line.who), if line.seat.is_none() { ", watching" } else { "" }, line.text)
 }

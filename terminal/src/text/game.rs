@@ -1,4 +1,4 @@
-//! Games.
+//! The text that describes a game as a whole: its rules, clocks, result, score and invitation.
 
 use std::time::Duration;
 
@@ -15,6 +15,7 @@ pub(crate) const ROOM_FULL: &str =
 
 pub(crate) const NO_REVIEW_YET: &str = "A review is for when the game is over. You can ask for a hint.";
 
+/// Describes a board, such as "15×15, 5 in a row".
 pub(crate) fn board(size: u8, k: u8, exact: bool) -> String {
     format!("{size}×{size}, {}{k} in a row", if exact { "exactly " } else { "" })
 }
@@ -23,7 +24,7 @@ pub(crate) fn rules(state: &State) -> String {
     board(state.size, state.k, state.exact) + if state.rated { ", rated" } else { "" }
 }
 
-/// "3+2", or "10 s a move".
+/// Formats a time control, such as "3+2" (minutes, plus seconds for each move) or "10 s a move".
 pub(crate) fn time_control(clock: Clock) -> String {
     let (initial, increment) = (clock.initial_ms as f64 / 1000.0, clock.increment_ms as f64 / 1000.0);
     if clock.per_move {
@@ -33,7 +34,7 @@ pub(crate) fn time_control(clock: Clock) -> String {
     }
 }
 
-/// Rounded down, so that it never shows more than there is.
+/// Formats a time as `m:ss` or `h:mm:ss`. It rounds down, so that a clock never shows more time than is left.
 pub(crate) fn duration(left: Duration) -> String {
     match left.as_secs() {
         seconds @ 3600.. => format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
@@ -46,6 +47,7 @@ pub(crate) fn ratings(state: &State, ratings: &[Option<Rating>]) -> String {
     format!("Ratings: {}.", rated.collect::<Vec<_>>().join(", "))
 }
 
+/// What the loser did, as a phrase to follow their name. `None` if the game ended in any other way.
 pub(crate) fn loss_reason(reason: EndReason) -> Option<&'static str> {
     match reason {
         EndReason::Resigned => Some("resigned"),
@@ -58,7 +60,7 @@ pub(crate) fn loss_reason(reason: EndReason) -> Option<&'static str> {
     }
 }
 
-/// How a finished game ended, in one or two sentences.
+/// Describes how a finished game ended, in one or two sentences.
 pub(crate) fn result(state: &State) -> Vec<String> {
     let Some(winner) = state.winner else {
         let sentence = match state.reason {
@@ -78,13 +80,14 @@ pub(crate) fn result(state: &State) -> Vec<String> {
     cause.into_iter().chain([format!("{} wins the game!", name(state, winner))]).collect()
 }
 
-/// "Score: Alice 2, Bob 1, drawn 0."
+/// Formats the room's score, such as "Score: Alice 2, Bob 1, drawn 0."
 pub(crate) fn score(state: &State) -> String {
     let wins: Vec<_> =
         seats(state).zip(&state.score).map(|(seat, wins)| format!("{} {wins}", name(state, seat))).collect();
     format!("Score: {}, drawn {}.", wins.join(", "), state.draws)
 }
 
+/// Explains how the free seats of a waiting room get filled. `server` is `None` for an offline game.
 pub(crate) fn invitation(server: Option<&ServerUrl>, &State { room, ref challenged, .. }: &State) -> Vec<String> {
     if let Some(who) = challenged {
         return vec![format!("{} has been challenged. Discard the game to take that back.", label(who))];
@@ -103,7 +106,7 @@ pub(crate) fn invitation(server: Option<&ServerUrl>, &State { room, ref challeng
     }
 }
 
-/// "k7m2xq9d-1  ongoing    3×3    Alice vs Bob, Bob to move"
+/// Formats one row of a list of games, such as "k7m2xq9d-1  ongoing    3×3    Alice vs Bob, Bob to move".
 pub(crate) fn game_summary(game: &GameSummary) -> String {
     let name =
         |seat: Seat| game.seats.get(seat.index()).and_then(Option::as_ref).map_or("?", |it| it.who.name.as_str());

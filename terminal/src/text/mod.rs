@@ -1,4 +1,6 @@
-//! The sentences that both clients use.
+//! Turns the protocol's values into the text that the user reads, so that both clients use the same wording.
+//!
+//! These are pure functions, and they import nothing else from this crate.
 
 pub(crate) mod analysis;
 mod events;
@@ -9,7 +11,7 @@ pub(crate) use events::*;
 pub(crate) use game::*;
 pub(crate) use players::*;
 
-/// As one word for a shell.
+/// Quotes `word`, if necessary, so that a shell reads it as one argument.
 pub(crate) fn shell_quoted(word: &str) -> String {
     shlex::try_quote(word).map_or_else(|_| word.into(), String::from)
 }

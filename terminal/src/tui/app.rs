@@ -1,4 +1,4 @@
-//! From screen to screen.
+//! The main menu, and the navigation from it to the other screens.
 
 use std::convert::Infallible;
 
@@ -20,10 +20,11 @@ use crate::text;
 pub(super) struct App<L> {
     pub connector: Connector<L>,
     pub terminal: Terminal,
-    /// How to get back to the last game, while it is unfinished.
+    /// The message to print on exit: how to return to the last game or tournament, if it is unfinished.
     pub exit_message: Option<String>,
 }
 
+/// An item of the main menu. It is also passed on as the `purpose` for which a game is opened.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum MenuItem {
     New(Mode),
@@ -37,10 +38,12 @@ pub(super) enum MenuItem {
     Quit,
 }
 
-/// A row of a list of games.
+/// What choosing a row in a list of games does.
 enum GameListRow {
     Game(Link),
+    /// Fetches the location's next page of games, from this cursor.
     More(Location, Option<String>),
+    /// Asks for an id or a link.
     ById,
 }
 
@@ -68,7 +71,8 @@ fn symbol_question() -> Question {
     Question::new("Your symbol", "the first free one")
 }
 
-/// Turns a failure into a notice for the screen that the user is on. `None` stands for one.
+/// Stores an error in `notice`, for the current screen to show, and returns `None`. A request to quit and a failure of
+/// the terminal are passed on.
 fn error_to_notice<T>(outcome: Result<T, Halt>, notice: &mut Option<String>) -> Result<Option<T>, Halt> {
     match outcome {
         Err(Halt::Failed(error)) if !matches!(error, Error::Terminal(_)) => {
@@ -80,6 +84,7 @@ fn error_to_notice<T>(outcome: Result<T, Halt>, notice: &mut Option<String>) -> 
 }
 
 impl<L: Locate + Clone> App<L> {
+    /// Opens whatever the command line names, and then runs the main menu until the user quits.
     pub(super) async fn run(&mut self) -> Result<Infallible, Halt> {
         if let Some(record) = self.connector.options.record.take() {
             let session = self.connector.connect(&self.connector.default_location()).await?;
@@ -129,7 +134,7 @@ impl<L: Locate + Clone> App<L> {
         }
     }
 
-    /// Shows `form` until it is cancelled or `submit` succeeds. What was typed stays through a failure.
+    /// Shows `form` until it is cancelled or `submit` returns a value. After an error, the form keeps what was typed.
     async fn run_form<M: FormModel, T>(
         &mut self,
         mut form: Form<M>,
@@ -219,7 +224,7 @@ impl<L: Locate + Clone> App<L> {
                     picker.items.splice(index..=index, rows);
                 }
                 GameListRow::ById => return self.ask_for_game(purpose).await,
-                // A replay changes no game, so the list is still true afterwards.
+                // A replay changes no game, so the list is still up to date and the user returns to it.
                 GameListRow::Game(link) if purpose == MenuItem::Replay => {
                     error_to_notice(self.open_link(link, purpose, None).await, &mut picker.notice)?;
                 }
@@ -244,6 +249,7 @@ impl<L: Locate + Clone> App<L> {
         Ok(games.chain(more).collect())
     }
 
+    /// Opens a link to a tournament or a game. A game is replayed, watched or joined, as `purpose` says.
     async fn open_link(&mut self, link: &Link, purpose: MenuItem, symbol: Option<String>) -> Result<(), Halt> {
         if let Some(entry_point) = EntryPoint::from_link(link, purpose != MenuItem::Watch) {
             return self.open_lobby(entry_point).await;

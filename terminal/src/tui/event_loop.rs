@@ -1,4 +1,4 @@
-//! Staying at a room or a replay: the screen and the connection, served side by side.
+//! The event loops of the game and replay screens, which wait on the terminal and the connection together.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -13,10 +13,10 @@ use crate::connection::Session;
 use crate::error::Halt;
 use crate::game::{CurrentRoom, Intent};
 
-/// How often a running clock is drawn.
+/// How often the screen is redrawn while it shows a clock or a countdown.
 const REDRAW_INTERVAL: Duration = Duration::from_millis(200);
 
-/// The connection is for the review.
+/// Shows a replay until the user leaves it. `session` is used to request a review.
 pub(super) async fn replay(terminal: &mut Terminal, mut session: Session, state: State) -> Result<(), Halt> {
     let mut screen = ReplayScreen::new(state);
     loop {
@@ -33,7 +33,8 @@ pub(super) async fn replay(terminal: &mut Terminal, mut session: Session, state:
     }
 }
 
-/// Keeps `parting` true: how to get back to the game, while it is unfinished.
+/// Shows a room until the user leaves it, with `note` as the first line of its log. While the game is unfinished,
+/// `exit_message` says how to resume it.
 pub(super) async fn play(
     terminal: &mut Terminal,
     exit_message: &mut Option<String>,
@@ -43,7 +44,7 @@ pub(super) async fn play(
 ) -> Result<(), Halt> {
     let mut screen = GameScreen::new(room, session.location.clone());
     screen.log.extend(note.map(String::from));
-    // A game that was cut short may have left the mouse free.
+    // An earlier game may have been interrupted while mouse capture was off.
     terminal.capture_mouse(true)?;
     let outcome = room_loop(terminal, exit_message, session, screen).await;
     terminal.capture_mouse(true).and(outcome)
@@ -55,10 +56,11 @@ async fn room_loop(
     mut session: Session,
     mut screen: GameScreen,
 ) -> Result<(), Halt> {
-    // One request at a time, so that a key pressed before the last answer came is not sent with a stale `seq`.
+    // Requests are sent one at a time, so that a key pressed before the last reply arrived is not sent with a stale
+    // `seq`.
     let mut queued = VecDeque::from_iter(screen.room.should_resume().then_some(Intent::Resume));
     let (mut pending_request, mut captures_mouse) = (None, true);
-    // Shown from this loop, because the server drops a connection that is not read.
+    // A replay opened from the room runs inside this loop, because the server closes a connection that is not read.
     let mut replay: Option<ReplayScreen> = None;
     loop {
         screen.room.take_ratings_request().map(|request| session.connection.send(request));
@@ -69,6 +71,7 @@ async fn room_loop(
         {
             pending_request = room.request_for(intent).map(|request| session.connection.send(request));
         }
+        // Mouse capture is off while the room waits for players, so that the invitation can be selected and copied.
         if captures_mouse == (room.state.status == Status::Waiting) {
             captures_mouse = !captures_mouse;
             terminal.capture_mouse(captures_mouse)?;

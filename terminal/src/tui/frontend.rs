@@ -1,4 +1,4 @@
-//! The hall on a full screen.
+//! The lobby's [`Frontend`] for the full-screen client.
 
 use oxo_protocol::State;
 

@@ -1,18 +1,18 @@
-//! Input.
+//! The keys, clicks and pastes that screens handle, and the editing of a text field.
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use ratatui::layout::Position;
 use unicode_segmentation::UnicodeSegmentation;
 
-/// What the user did.
+/// One input from the user.
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) enum Input {
     Key(KeyCode),
-    /// Ctrl-U.
+    /// Ctrl-U, which clears a text field.
     ClearLine,
     Click(Position),
     Paste(String),
-    /// Nothing, but the screen is to be drawn again.
+    /// An event with no meaning to a screen, such as a resize. It only causes a redraw.
     Redraw,
 }
 
@@ -30,7 +30,8 @@ impl From<KeyEvent> for Input {
 }
 
 impl Input {
-    /// With h, j, k and l as arrows and q as Esc, for wherever they are not text.
+    /// The pressed key, with h, j, k and l mapped to the arrows, q to Esc and Space to Enter. Use it outside text
+    /// fields.
     pub(crate) fn as_navigation_key(&self) -> Option<KeyCode> {
         let Self::Key(code) = *self else { return None };
         Some(match code {
@@ -44,7 +45,7 @@ impl Input {
         })
     }
 
-    /// Types into `text`.
+    /// Applies this input to the contents of a text field.
     pub(crate) fn edit(&self, text: &mut String) {
         match self {
             Self::Key(KeyCode::Char(typed)) => text.push(*typed),

@@ -1,7 +1,9 @@
-//! The full-screen client.
+//! The full-screen client, built on ratatui.
 //!
-//! Each screen is a [`View`](view::View): plain data that draws itself and takes input, with no I/O. `flow` leads
-//! from one to the next, and `ui` owns the terminal.
+//! Each screen is a [`View`](view::View): plain data that draws itself and handles input with no I/O, so it can be
+//! tested with snapshots. `screens` has the views, and `widgets` the parts that they share. `app` navigates between
+//! them, `event_loop` connects the game and replay screens to the server, `frontend` shows the lobby, and `terminal`
+//! does the terminal's I/O.
 
 mod app;
 mod event_loop;
@@ -23,7 +25,7 @@ use crate::options::Options;
 use app::App;
 use terminal::Terminal;
 
-/// Runs the full-screen client until the user leaves or `stop` comes. `offline` finds the offline server.
+/// Runs the full-screen client until the user quits or `stop` completes. `offline` finds the server for offline play.
 pub async fn run(options: Options, offline: impl Locate + Clone, stop: impl Future<Output = ()>) -> Result<(), Error> {
     let mut app = App {
         connector: Connector::new(options, offline),

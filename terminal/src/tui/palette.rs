@@ -1,8 +1,8 @@
-//! Palette.
+//! The colours, which `NO_COLOR` turns off.
 
 use ratatui::style::{Color, Style};
 
-/// Colours, or none. Nothing is told by colour alone, so none loses nothing.
+/// Makes styles with or without colour. Colour is never the only sign of anything, so turning it off loses nothing.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Palette {
     pub colourful: bool,

@@ -1,4 +1,4 @@
-//! The terminal itself: taking it over, reading it, and giving it back whatever happens.
+//! The terminal's I/O: entering raw mode, drawing, reading input, and restoring the terminal on every way out.
 
 use std::io::{self, Write, stdout};
 use std::time::Duration;
@@ -16,9 +16,10 @@ use super::palette::Palette;
 use super::view::{self, View, WaitScreen};
 use crate::error::{Error, Halt};
 
-/// Work that takes less than this gets no screen of its own, which would only flicker.
+/// How long a request may take before the wait screen appears. Showing it sooner would only flicker.
 const WAIT_SCREEN_DELAY: Duration = Duration::from_millis(200);
 
+/// The terminal, in raw mode and on the alternate screen.
 pub(super) struct Terminal {
     ratatui: DefaultTerminal,
     events: EventStream,
@@ -27,12 +28,13 @@ pub(super) struct Terminal {
     _restore: RestoreGuard,
 }
 
-/// Ratatui's own panic hook leaves raw mode and the alternate screen, but knows nothing of the mouse.
+/// Restores the terminal when dropped. Ratatui's panic hook leaves raw mode and the alternate screen, but does not turn
+/// off mouse capture or bracketed paste.
 struct RestoreGuard;
 
 impl Drop for RestoreGuard {
     fn drop(&mut self) {
-        // If these fail, the terminal has gone, and there is nothing to restore.
+        // If these fail, the terminal has closed and there is nothing to restore.
         let _ = execute!(stdout(), DisableMouseCapture, DisableBracketedPaste);
         let _ = ratatui::try_restore();
     }
@@ -47,10 +49,10 @@ impl Terminal {
         Ok(Self { ratatui, events: EventStream::new(), palette, shows_help: false, _restore: restore })
     }
 
-    /// Gives the terminal back, and leaves `parting` on it.
+    /// Restores the terminal, and then prints `exit_message`.
     pub(super) fn close(mut self, exit_message: Option<&str>) {
         if self.ratatui.show_cursor().is_err() {
-            // Ratatui would report this on the terminal that has just gone, and panic at that.
+            // The terminal has closed. Ratatui's `Drop` would try to print this error on it, and panic.
             std::mem::forget(self.ratatui);
             return;
         }
@@ -58,14 +60,14 @@ impl Terminal {
         let _ = exit_message.map(|exit_message| writeln!(stdout(), "{exit_message}"));
     }
 
-    /// A terminal that reports clicks does not let its user select text, such as an invitation.
+    /// Turns mouse capture on or off. While it is on, the user cannot select text, such as an invitation link.
     pub(super) fn capture_mouse(&mut self, on: bool) -> Result<(), Halt> {
         let switched =
             if on { execute!(stdout(), EnableMouseCapture) } else { execute!(stdout(), DisableMouseCapture) };
         Ok(switched.map_err(Error::Terminal)?)
     }
 
-    /// Draws `view` and waits for the user. Safe to cancel.
+    /// Draws `view` and waits for one input. It handles the help overlay itself, and is cancel-safe.
     pub(super) async fn draw_and_read(&mut self, view: &mut impl View) -> Result<Input, Halt> {
         let (palette, shows_help) = (self.palette, self.shows_help);
         self.ratatui.draw(|frame| view::draw(frame, view, palette, shows_help)).map_err(Error::Terminal)?;
@@ -79,7 +81,7 @@ impl Terminal {
         Ok(input)
     }
 
-    /// Waits for a server. Returns `None` if the user would rather not.
+    /// Awaits `work`, and shows the wait screen if that is slow. Returns `None` if the user cancels.
     pub(super) async fn wait_for<T>(&mut self, work: impl Future<Output = T>) -> Result<Option<T>, Halt> {
         let cancelled = async {
             tokio::time::sleep(WAIT_SCREEN_DELAY).await;

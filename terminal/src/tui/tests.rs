@@ -1,4 +1,4 @@
-//! Snapshots of the screens, and what keys and clicks do.
+//! Snapshots of the screens, and tests of what keys and clicks do.
 
 use crossterm::event::KeyCode;
 use insta::assert_snapshot;
@@ -173,7 +173,7 @@ fn a_window_too_small_for_the_board_says_so_and_no_size_breaks_a_screen() {
 }
 
 #[test]
-fn a_refusal_gives_way_to_what_happens_next() {
+fn the_next_event_clears_a_refusal() {
     let mut screen = in_room(state(["X", "O"], &[], json!({})));
     screen.refusal = Some("Nothing to undo.".into());
     let ended = json!({"type": "ended", "winner": 0, "reason": "timeout"});
@@ -191,7 +191,7 @@ fn a_click_plays_nothing_for_a_spectator_or_after_the_end() {
 }
 
 #[test]
-fn the_bottom_line_tells_of_ones_own_offer_and_of_a_lost_connection() {
+fn the_status_line_shows_the_users_own_offer_and_a_lost_connection() {
     let offers = json!([{"seat": 0, "what": "undo", "awaiting": [1]}]);
     let mut screen = in_room(state(["X", "O"], &[(0, 0)], json!({"offers": offers})));
     assert!(drawn(&mut screen).to_string().contains("Bo (O) to move. You asked for an undo."));

@@ -1,4 +1,4 @@
-//! What every screen has in common: a title, a body, a line of news, and its keys.
+//! The [`View`] trait, the layout that all screens share, and helpers for drawing.
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
@@ -9,31 +9,33 @@ use unicode_width::UnicodeWidthStr;
 
 use super::palette::Palette;
 
+/// A screen: a title, a body, a status line and a line of key hints, from top to bottom.
 pub(crate) trait View {
     fn title(&self) -> Line<'_>;
 
-    /// May note where things are, for clicks.
+    /// Draws the body. It takes `&mut self` so that the view can record its layout, which it needs to interpret clicks.
     fn draw(&mut self, frame: &mut Frame<'_>, body: Rect, palette: Palette);
 
-    /// The line under the body.
+    /// The status line, under the body.
     fn status(&self, _palette: Palette) -> Line<'_> {
         Line::default()
     }
 
-    /// The keys that matter now, for the bottom line.
+    /// The keys that are most useful now, each with what it does, for the bottom line.
     fn key_hints(&self) -> Vec<(&'static str, &'static str)>;
 
-    /// Every key, for `?`.
+    /// Every key with what it does, for the help overlay.
     fn all_keys(&self) -> Vec<(&'static str, &'static str)> {
         self.key_hints()
     }
 
-    /// Whether letters, and `?`, are text just now.
+    /// Whether a text field has the focus, so that letters and `?` are text and not commands.
     fn is_typing(&self) -> bool {
         false
     }
 }
 
+/// Draws a whole screen, and the help overlay on top of it if `shows_help` is set.
 pub(crate) fn draw(frame: &mut Frame<'_>, view: &mut impl View, palette: Palette, shows_help: bool) {
     use Constraint::{Fill, Length};
     let [title, body, status, key_hints] =
@@ -63,7 +65,7 @@ fn draw_help(frame: &mut Frame<'_>, keys: Vec<(&str, &str)>) {
     frame.render_widget(Paragraph::new(lines).block(block), area);
 }
 
-/// A few lines of text, and nothing to do but wait or go back.
+/// A centred message, shown while the user waits for something that they can cancel.
 pub(crate) struct WaitScreen(pub &'static str);
 
 impl View for WaitScreen {
@@ -81,17 +83,17 @@ impl View for WaitScreen {
     }
 }
 
-/// The end of `text` that fits in `width` columns, for a line that is being typed.
+/// The longest suffix of `text` that fits in `width` columns, so that a text field shows what was typed last.
 pub(crate) fn visible_tail(text: &str, width: usize) -> &str {
     text.char_indices().map(|(start, _)| &text[start..]).find(|rest| rest.width() <= width).unwrap_or_default()
 }
 
-/// The first of `count` rows to show in `height` lines, so that `selected` is among them.
+/// The index of the first row to show, so that `selected` is visible when `count` rows scroll in `height` lines.
 pub(crate) fn scroll_offset(selected: usize, count: usize, height: usize) -> usize {
     (selected + 2).saturating_sub(height).min(count.saturating_sub(height)).min(selected)
 }
 
-/// Splits the lines for `notice`, if there is one, off the bottom of `body`. Returns the rest.
+/// Draws `notice`, if there is one, at the bottom of `body`. Returns the area that is left.
 pub(crate) fn draw_notice(frame: &mut Frame<'_>, body: Rect, notice: Option<&str>, palette: Palette) -> Rect {
     let Some(notice) = notice else { return body };
     let lines = textwrap::wrap(notice, usize::from(body.width).max(1));

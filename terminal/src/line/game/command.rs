@@ -1,4 +1,4 @@
-//! What a line typed in a room means.
+//! Parses a line that is typed in a room, as a move or a command.
 
 use oxo_protocol::{OfferKind, printable};
 
@@ -30,7 +30,7 @@ pub(super) enum Command {
     Quit,
 }
 
-/// The error is the reason to give.
+/// Parses a trimmed line. An error is the message to print.
 pub(super) fn parse(line: &str) -> Result<Command, String> {
     let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     let intent = match (word.to_lowercase().as_str(), rest.trim()) {
@@ -73,7 +73,7 @@ fn parse_move(line: &str) -> Result<Intent, String> {
     Err(format!("Invalid input! {reason}. Type a row and a column, as in 0 2, or help."))
 }
 
-/// A number too large to hold is still just off the board.
+/// Parses a coordinate. One that overflows becomes -1, so that the server refuses it as off the board like any other.
 fn number(text: &str) -> Option<i64> {
     use std::num::IntErrorKind::{NegOverflow, PosOverflow};
     text.parse::<i64>().or_else(|e| if matches!(e.kind(), PosOverflow | NegOverflow) { Ok(-1) } else { Err(e) }).ok()
@@ -92,7 +92,7 @@ mod tests {
     }
 
     #[test]
-    fn anything_else_gets_its_own_reason() {
+    fn each_kind_of_invalid_input_gets_its_own_reason() {
         for (typed, reason) in [("", "Nothing"), ("02", "one number"), ("1 2 3", "more than two"), ("1.5 2", "\"1.5\"")]
         {
             assert!(parse(typed).unwrap_err().contains(reason), "{typed}");

@@ -1,4 +1,4 @@
-//! What the next line of input is for, in a room.
+//! Decides what the next line of input means in a room, and whether to read it yet.
 
 use oxo_protocol::Status;
 use oxo_rules::Seat;
@@ -7,16 +7,18 @@ use super::command::{self, Command};
 use crate::game::{CurrentRoom, Intent};
 use crate::text;
 
+/// What the line client is waiting for.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub(super) enum InputState {
-    /// Nothing yet: the server or its bot is about to answer.
+    /// The server or its computer player is about to answer, so no input is read.
     Busy,
-    /// Somebody else has to act. Commands that are typed now are taken; moves wait for the user's turn.
+    /// Another person must act, or the connection is down. Commands run at once, and moves wait for the user's turn.
     Waiting,
+    /// It is the user's turn.
     Turn,
-    /// The question that follows a move at one screen.
+    /// A move has just been made at one screen, and the user may continue, undo or pause.
     AfterMove,
-    /// The menu is shown, and a rematch is still possible.
+    /// The game is over. The menu is shown, and a rematch is still possible.
     Over,
 }
 
@@ -46,7 +48,7 @@ pub(super) fn is_move(line: &str) -> bool {
     matches!(command::parse(line), Ok(Command::Do(Intent::Move(..))))
 }
 
-/// Whether a script's next line is to be taken now, though it is not the user's turn.
+/// Whether a script's next line should run now, although it is not the user's turn.
 pub(super) fn runs_out_of_turn(line: &str, CurrentRoom { state, .. }: &CurrentRoom) -> bool {
     match command::parse(line) {
         Ok(Command::Do(Intent::Answer { .. })) => state.offers_to_you().next().is_some(),

@@ -1,4 +1,7 @@
-//! Being in a room, in lines: tell what happens, and take one line for each prompt.
+//! The line client inside a room: it prints what happens, and reads one line for each prompt.
+//!
+//! `command` parses a line. `input_state` decides when the next one may be read, so that a script that is piped in all
+//! at once plays the same game as a person who waits for each prompt.
 
 mod command;
 mod input_state;
@@ -19,12 +22,12 @@ use crate::text::{self, analysis};
 use command::Command;
 use input_state::{InputState, is_move, runs_out_of_turn, waiting_message};
 
-/// When a script's input has ended on another person's turn: how long to wait for their move, which may end the game.
+/// How long to wait for another person's move after a script's input has ended, since that move may end the game.
 const EOF_GRACE_PERIOD: Duration = Duration::from_secs(3);
 
 const AFTER_MOVE_MENU: &str = "1. Continue\n2. Undo Last Move\n3. Pause Game";
 
-/// Where the user goes from the game.
+/// Where the user returns to after the game.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum ReturnTo {
     MainMenu,
@@ -39,21 +42,23 @@ struct GameLoop<'a> {
     dialogue: Dialogue,
 }
 
-/// Where the exchange with the user stands.
+/// The state of the exchange of prompts and answers with the user.
 #[derive(Default)]
 struct Dialogue {
-    /// The request whose answer is awaited.
+    /// The request that is waiting for its reply.
     pending_request: Option<RequestId>,
-    /// The stage that the user was last told of, in the present position.
+    /// The input state that was last announced in the current position.
     announced: Option<InputState>,
     has_just_moved: bool,
-    /// How many moves stood when the question after a move was last answered with an undo.
+    /// The number of moves on the board when undo was last chosen from [`AFTER_MOVE_MENU`]. It limits that to once a
+    /// turn.
     undone_at: Option<usize>,
     input_ended: bool,
-    /// Set when it is time to go back to the menu.
+    /// Set to leave the room. It is what [`play`] returns.
     exit_with: Option<MenuState>,
 }
 
+/// Plays or watches until the user leaves the room, and returns whether the main menu has already been printed.
 pub(super) async fn play(
     console: &mut Console,
     session: Session,
@@ -92,6 +97,7 @@ impl GameLoop<'_> {
         }
     }
 
+    /// Prints the prompt that is due, and handles one update from the server or one line of input.
     async fn step(&mut self) -> Result<(), Halt> {
         if self.dialogue.pending_request.is_none() {
             self.dialogue.pending_request =
@@ -100,6 +106,7 @@ impl GameLoop<'_> {
         let input_state =
             InputState::of(&self.room, self.dialogue.pending_request.is_some(), self.dialogue.has_just_moved);
         self.announce(input_state);
+        // While the user waits for somebody else, a buffered line stays buffered unless it can run out of turn.
         let takes_next_line = match input_state {
             InputState::Busy => false,
             InputState::Waiting if self.dialogue.pending_request.is_some() => false,
@@ -131,6 +138,7 @@ impl GameLoop<'_> {
         }
     }
 
+    /// Prints the message for `input_state` if it is new, and its prompt unless one is open.
     fn announce(&mut self, input_state: InputState) {
         let (state, is_new) = (&self.room.state, self.dialogue.announced != Some(input_state));
         if input_state == InputState::Busy {
@@ -166,7 +174,7 @@ impl GameLoop<'_> {
 
     fn on_update(&mut self, update: Update) -> Result<(), Halt> {
         if self.dialogue.pending_request.is_some() && self.dialogue.announced != Some(InputState::Waiting) {
-            // What is typed by now was typed before its writer saw the answer, so it is meant for later prompts.
+            // Lines received so far were typed before the user saw this reply, so they are meant for later prompts.
             self.console.buffer_typed_lines();
         }
         let position = |state: &State| (state.game, state.status, state.moves.clone());
@@ -232,6 +240,7 @@ impl GameLoop<'_> {
             _ => command::parse(&line),
         };
         match (input_state, command) {
+            // After the game, a line that is not a room command is meant for the menu. So is `resume`, which both know.
             (_, Err(_) | Ok(Command::Do(Intent::Resume))) if self.room.state.status == Status::Finished => {
                 if self.return_to == ReturnTo::MainMenu || !line.is_empty() {
                     self.console.unread(line);
@@ -255,6 +264,7 @@ impl GameLoop<'_> {
         Ok(())
     }
 
+    /// Returns the undo command, unless it has already been used on this turn.
     fn undo_once(&mut self) -> Result<Command, String> {
         let moves = Some(self.room.state.moves.len());
         if std::mem::replace(&mut self.dialogue.undone_at, moves) == moves {
@@ -277,7 +287,7 @@ impl GameLoop<'_> {
         }
     }
 
-    /// ", 2:59 left", or nothing if the game has no clock.
+    /// The seat's time as the end of a sentence, such as ", 2:59 left". It is empty if the game has no clock.
     fn time_left_suffix(&self, seat: Seat) -> String {
         self.room.time_left(seat).map(|left| format!(", {} left", text::duration(left))).unwrap_or_default()
     }
@@ -295,6 +305,7 @@ impl GameLoop<'_> {
         self.console.print_all((state.game > 1).then(|| text::score(state)));
     }
 
+    /// Prints the board, each player's connection and clock, and the number of spectators.
     fn print_status(&mut self) {
         self.print_board();
         let (state, presence) = (&self.room.state, self.room.presence.as_ref());

@@ -1,4 +1,4 @@
-//! The user's own name and token, and their games to take away.
+//! The account actions: claiming or erasing a name, moving to another device, replacing the token and exporting games.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
@@ -40,12 +40,13 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
 
     async fn claim_name(&mut self, name: String) -> Result<String, Error> {
         self.change_name(Request::ClaimName(Rename::new(name))).await?;
-        // The old name stays a way to be this player, and the new one becomes another.
+        // The token is saved under the new name too, so that either name signs in as this player.
         self.connector.set_online_name(&self.me.name);
         self.connector.save_token(&self.session.location, &self.session.connection.welcome().token)?;
         Ok(format!("The name {} is yours.", self.me))
     }
 
+    /// Sends a request that changes the user's name, and stores the handle in the reply.
     async fn change_name(&mut self, request: Request) -> Result<(), Error> {
         let Reply::You(me) = self.request(request).await? else { return Err(Error::expected_reply("you")) };
         self.me = me;
@@ -65,7 +66,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         ))
     }
 
-    /// The new token is on disk before the old ones end, so no failure can lock the user out.
+    /// Gets a new token and revokes all others. The new one is saved first, so that no failure can lock the user out.
     async fn replace_token(&mut self) -> Result<String, Error> {
         let Reply::Token { token } = self.request(Request::NewToken).await? else {
             return Err(Error::expected_reply("token"));
@@ -79,6 +80,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         Ok("Your token is replaced. Other devices need a private link to be you again.".into())
     }
 
+    /// Writes all of the user's games to a new file, one line of JSON for each.
     async fn export(&mut self, path: &Path) -> Result<String, Error> {
         let mut file = BufWriter::new(File::create_new(path).map_err(Error::in_file(path))?);
         let (mut cursor, mut count) = (None, 0);
@@ -96,7 +98,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
     }
 }
 
-/// No shell has seen it, so `~` is still to be expanded.
+/// Expands a leading `~/`. The path was typed at a prompt, so no shell has done that.
 fn expand_home(text: &str) -> PathBuf {
     text.strip_prefix("~/").zip(std::env::home_dir()).map_or_else(|| text.into(), |(rest, home)| home.join(rest))
 }

@@ -1,4 +1,4 @@
-//! Carrying out what the user has chosen.
+//! Maps each [`Action`] to the code that carries it out, and opens the pages that only need fetching.
 
 use oxo_client::Locate;
 use oxo_protocol::{Games, InRoom, LeaderboardQuery, ProfileQuery, Reply, Request};

@@ -1,4 +1,4 @@
-//! Games.
+//! Starting, joining and watching games from the lobby.
 
 use std::mem::discriminant;
 use std::time::Duration;
@@ -16,11 +16,12 @@ use crate::game::{CurrentRoom, preset_board};
 use crate::lobby::action::{GameTerms, Opponent};
 use crate::lobby::frontend::Frontend;
 
-/// How long a tournament's game stays on the screen after its end, unless the next begins.
+/// How long a finished tournament game stays on the screen, unless the next one starts sooner.
 const RESULT_DISPLAY_TIME: Duration = Duration::from_secs(5);
 
 impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
-    /// On a socket of its own, while this one listens for the next game of a tournament, which cannot wait.
+    /// Joins or watches a room. The game gets its own connection, so that the lobby's can keep listening for the next
+    /// game of a tournament, which must not be missed.
     pub(super) async fn open_room(&mut self, room_id: RoomId, takes_seat: bool) -> Result<(), Halt> {
         self.stop_seeking();
         let mut session = self.connector.connect(&self.session.location).await?;
@@ -29,10 +30,13 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         self.run_game(session, room).await
     }
 
+    /// Shows a game until the user leaves it, their next game starts, or a tournament has scored it and the result has
+    /// been displayed. The lobby's updates are deferred until then.
     async fn run_game(&mut self, session: Session, room: CurrentRoom) -> Result<(), Halt> {
         let (room_id, mut deferred) = (room.state.room, Vec::new());
         self.last_room = Some(room_id).filter(|_| !room.state.you.is_empty()).or(self.last_room);
         let next_game = async {
+            // There is no deadline until the game is scored.
             let mut leave_at = Instant::now() + Duration::from_secs(u32::MAX.into());
             loop {
                 let Ok(update) = timeout_at(leave_at, self.session.connection.next()).await else { return Ok(()) };
@@ -48,6 +52,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
                     }
                     Update::Offline | Update::Online => {}
                     update => {
+                        // A snapshot replaces any older one of its kind.
                         let is_snapshot = matches!(update, Update::Lobby(_) | Update::Tournament(_));
                         deferred.retain(|older| !is_snapshot || discriminant(older) != discriminant(&update));
                         deferred.push(update);
@@ -63,6 +68,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         outcome
     }
 
+    /// Replays a finished game, or watches one that is under way.
     pub(super) async fn show_game(&mut self, game: GameId) -> Result<(), Halt> {
         let (session, state) = self.connector.find_game(&self.session.location.link_to(game)).await?;
         if state.status == Status::Finished {
@@ -72,6 +78,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         }
     }
 
+    /// Opens a listed room, sends a challenge or starts a search for a quick match, as `terms` says.
     pub(super) async fn start_game(&mut self, terms: GameTerms, preset: Preset) -> Result<(), Halt> {
         let mut create = create_request(&terms, preset);
         match &terms.opponent {
@@ -98,6 +105,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         self.run_game(session, room).await
     }
 
+    /// Cancels the search for a quick match, if there is one.
     pub(super) fn stop_seeking(&mut self) {
         if self.page_stack.pop_if(|page| matches!(page, Page::Seeking { .. })).is_some() {
             self.session.connection.send(Request::Unseek);

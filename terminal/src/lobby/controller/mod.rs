@@ -1,6 +1,6 @@
-//! All that lies outside a game: the lobby, players, leaderboards and tournaments.
+//! The lobby's state and event loop. It applies updates from the server, and carries out the user's actions.
 //!
-//! Each page is a [`MenuPage`] of lines, some of which do something. A client only has to be a [`Frontend`] that shows one.
+//! The other files of this folder add methods to [`Controller`], by subject. All of the lobby's requests are made here.
 
 mod account;
 mod dispatch;
@@ -23,25 +23,29 @@ use crate::error::{Error, Halt};
 use crate::text;
 use page::Page;
 
+/// The state of the lobby while the user is in it.
 struct Controller<'a, L, F> {
     connector: &'a mut Connector<L>,
     frontend: &'a mut F,
     session: Session,
     me: Handle,
-    /// The last is showing, and Back returns to the one before.
+    /// The open pages. The last one is shown, and Back returns to the one before it.
     page_stack: Vec<Page>,
+    /// The latest snapshot of the server's lobby.
     lobby: Lobby,
+    /// The challenges that are waiting for the user's answer.
     challenges: Vec<GameSummary>,
-    /// The one that is followed.
+    /// The latest snapshot of the tournament that the user follows.
     tournament: Option<Tournament>,
-    /// A game that has begun without the user's asking just now.
+    /// A game that the server has started for the user, which the next step opens.
     game_to_join: Option<RoomId>,
-    /// The room that the user last had a seat in, to which they are not called again.
+    /// The last room in which the user had a seat. It is never opened automatically again.
     last_room: Option<RoomId>,
-    /// The next run of the followed tournament, when it has just been opened.
+    /// A new run of the followed tournament, which the next step switches to.
     next_run: Option<TournamentId>,
 }
 
+/// Connects, and runs the lobby from `entry_point` until the user backs out of its last page.
 pub(crate) async fn run<L: Locate + Clone>(
     connector: &mut Connector<L>,
     frontend: &mut impl Frontend,
@@ -94,6 +98,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         Ok(())
     }
 
+    /// Shows the current page, and handles one update from the server or one action of the user.
     async fn step(&mut self) -> Result<(), Halt> {
         if let Some(room) = self.game_to_join.take() {
             return self.open_room(room, true).await;
@@ -108,6 +113,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         Ok(())
     }
 
+    /// Subscribes to the lobby, and makes its home page the only open page.
     async fn open_lobby(&mut self) -> Result<(), Error> {
         let Reply::Lobby(lobby) = self.request(Request::Lobby(Follow::new(Some(true)))).await? else {
             return Err(Error::expected_reply("lobby"));
@@ -123,7 +129,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         }
     }
 
-    /// Returns what there is to tell the user.
+    /// Applies an update from the connection, and returns the messages to show for it.
     fn apply(&mut self, update: Update) -> Vec<String> {
         match update {
             Update::Lobby(lobby) => self.lobby = *lobby,

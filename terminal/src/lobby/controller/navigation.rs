@@ -1,4 +1,4 @@
-//! Which page is showing, and its sheet.
+//! Opening a page, and rendering the one on top of the stack.
 
 use oxo_client::Locate;
 
@@ -32,7 +32,8 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         }
     }
 
-    /// In place of the page that is showing, if that is of the same kind.
+    /// Opens `page`. It replaces the current page if that is of the same kind, so that Back skips earlier pages of a
+    /// list.
     pub(super) fn navigate_to(&mut self, page: Page) {
         self.page_stack.pop_if(|last| std::mem::discriminant(last) == std::mem::discriminant(&page));
         self.page_stack.push(page);

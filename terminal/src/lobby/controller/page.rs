@@ -1,27 +1,29 @@
-//! The hall's pages.
+//! The entries of the lobby's page stack.
 
 use oxo_protocol::{GamePage, Games, Leaderboard, LeaderboardQuery, PlayerId, Profile, TournamentPage, Tournaments};
 use oxo_rules::Preset;
 
 use crate::lobby::action::GameTerms;
 
+/// An open page, with the data that was fetched for it. Data that the server keeps up to date is in the controller.
 pub(super) enum Page {
     Lobby,
-    /// The choice of a board and a clock.
+    /// The choice of a clock and a board for a new game.
     Terms(GameTerms),
-    /// `computer` is the level on offer, once nobody has come.
+    /// The wait for a quick match. `computer` is the level that the server offers instead if nobody comes.
     Seeking {
         terms: GameTerms,
         preset: Preset,
         computer: Option<String>,
     },
+    /// A list of games: its title, the request that fetched it, and the reply.
     Games(&'static str, Games, GamePage),
     Leaderboard(LeaderboardQuery, Leaderboard),
-    /// With their latest public games.
+    /// A player's profile and their latest public games.
     Profile(Box<Profile>, GamePage),
     Account,
     Tournaments(Tournaments, TournamentPage),
-    /// This and the next two show the tournament that is followed.
+    /// The standings of the followed tournament. The next two pages show that tournament too.
     Standings,
     Crosstable,
     Entrant(PlayerId),

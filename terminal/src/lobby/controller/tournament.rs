@@ -1,4 +1,4 @@
-//! Following a tournament, taking part in it, and running it.
+//! Following a tournament, playing in it and organising it.
 
 use oxo_client::{Locate, ServerUrl, TokenFile};
 use oxo_protocol::limits::PAGE_MAX;
@@ -17,13 +17,14 @@ use crate::lobby::pages::tournament::running_game_of;
 use crate::text;
 
 impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
-    /// Opens or finds the tournament that the command line describes, and stays with it.
+    /// Creates or finds the tournament that the command line describes, and runs the lobby on its standings.
     pub(super) async fn organise_tournament(&mut self) -> Result<(), Halt> {
         let options = &self.connector.options;
         let (directing, linked) =
             (options.directing.clone().unwrap_or_default(), options.link.as_ref().and_then(|it| it.tournament));
         if let Some(address) = &directing.hosted_at {
-            // So that the link that is handed out leads to the organiser here, from any terminal.
+            // The token is also saved under the public address, so that the shared link signs this user in as the
+            // organiser from any terminal on this machine.
             let tokens = TokenFile::new(&options.config_folder, Some(address), &self.connector.online_name());
             tokens.save(&self.session.connection.welcome().token).map_err(Error::in_file(tokens.path()))?;
         }
@@ -35,6 +36,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         self.run().await
     }
 
+    /// Returns the user's unfinished tournament with the same settings if there is one, and otherwise creates one.
     async fn find_or_create(&mut self, request: CreateTournament) -> Result<TournamentId, Error> {
         let mut own = Tournaments::default();
         (own.mine, own.limit) = (Some(true), Some(PAGE_MAX));
@@ -73,6 +75,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         Ok(())
     }
 
+    /// Subscribes to a tournament's updates, in place of any other tournament's.
     async fn follow_tournament(&mut self, tournament: TournamentId) -> Result<(), Error> {
         self.unfollow_tournament();
         let request = Request::Tournament(FollowTournament::new(tournament, Some(true)));
@@ -86,7 +89,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         }
     }
 
-    /// Returns what there is to tell the user.
+    /// Stores a new snapshot of the followed tournament, and returns a message for each new entrant.
     pub(super) fn apply_tournament_update(&mut self, new: Tournament) -> Vec<String> {
         let Some(old) = self.tournament.take_if(|old| old.summary.tournament == new.summary.tournament) else {
             return Vec::new();
@@ -94,7 +97,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         let newcomers =
             new.entrants.iter().filter(|it| old.entrants.iter().all(|known| known.who.player != it.who.player));
         let messages = newcomers.map(|it| format!("{} has entered.", text::label(&it.who))).collect();
-        // Word of a game may have been lost with the connection.
+        // The `matched` notice may have been lost in a reconnect, so the snapshot is searched for the user's game.
         let game = running_game_of(&new, self.me.player).filter(|&room| Some(room) != self.last_room);
         self.game_to_join = self.game_to_join.or(game);
         self.next_run = new.next_run.filter(|_| old.next_run.is_none()).or(self.next_run);
@@ -102,7 +105,8 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         messages
     }
 
-    /// Goes along to the next run, and starts the tournament if it is to start by itself.
+    /// Does what needs no input from the user: switches to a new run, updates the exit message, and starts the
+    /// tournament once it has enough entrants.
     pub(super) async fn advance_tournament(&mut self) -> Result<(), Error> {
         if let Some(next) = self.next_run.take() {
             self.follow_tournament(next).await?;
@@ -132,6 +136,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         if should_start { self.send_tournament_action(TournamentAction::Start).await } else { Ok(()) }
     }
 
+    /// Sends the action, after asking for confirmation if it cannot be undone.
     pub(super) async fn run_tournament_action(&mut self, action: TournamentAction) -> Result<(), Halt> {
         let question = match action {
             TournamentAction::Cancel => Some("Cancel the tournament for good?"),
@@ -161,16 +166,18 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
             TournamentAction::Remove(player) => Request::RemoveEntrant(RemoveEntrant::new(tournament, player)),
             TournamentAction::Replay(pairing) => Request::ReplayPairing(ReplayPairing::new(tournament, pairing)),
         };
+        // The reply to `Repeat` describes the new run, which is the one to follow.
         let current_run = self.session.connection.ask_tournament(request).await?.summary.tournament;
         self.follow_tournament(current_run).await
     }
 
-    /// The server as others reach it.
+    /// The server's address as other machines reach it.
     pub(super) fn public_address(&self) -> Option<&ServerUrl> {
         let hosted_at = self.connector.options.directing.as_ref().and_then(|it| it.hosted_at.as_ref());
         hosted_at.or(self.session.location.server())
     }
 
+    /// Whether the user may quit. It asks first if quitting would stop the tournament's server.
     pub(super) async fn confirm_quit(&mut self) -> Result<bool, Halt> {
         Ok(!self.connector.options.is_hosting()
             || self.confirm("This program is the tournament's server. Stop it?").await?)

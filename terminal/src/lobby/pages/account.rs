@@ -1,4 +1,4 @@
-//! Account.
+//! The page that lists the account actions.
 
 use oxo_protocol::Handle;
 

@@ -1,4 +1,4 @@
-//! The sheets of the lobby and its lists.
+//! The lobby's home page: its menu, challenges, open seats, live games, tournaments and bots.
 
 use oxo_protocol::{GameFilter, GameSummary, Games, Handle, Lobby};
 

@@ -1,4 +1,4 @@
-//! Lists.
+//! Lists of games and of tournaments, as whole pages or as sections of other pages.
 
 use oxo_protocol::{GamePage, GameSummary, Games, Status, TournamentPage, TournamentSummary, Tournaments};
 use oxo_rules::Seat;
@@ -8,7 +8,7 @@ use crate::lobby::action::Action;
 use crate::lobby::menu_page::MenuPage;
 use crate::text;
 
-/// The most columns for a name in a line that has several.
+/// The maximum width of a name in a row, in terminal columns.
 const NAME_WIDTH: usize = 26;
 
 pub(crate) fn games(title: &'static str, request: &Games, list: &GamePage) -> MenuPage {
@@ -17,6 +17,7 @@ pub(crate) fn games(title: &'static str, request: &Games, list: &GamePage) -> Me
     page
 }
 
+/// Adds a row for each game, and one that fetches older games if there are any.
 pub(super) fn add_games(page: &mut MenuPage, title: &'static str, request: &Games, list: &GamePage) {
     if list.games.is_empty() {
         page.text("None.");
@@ -33,7 +34,7 @@ pub(super) fn add_games(page: &mut MenuPage, title: &'static str, request: &Game
     }
 }
 
-/// "Ada 1620 vs Bo#k7m2 1500? · 15×15, 5 in a row · 3+2 · rated"
+/// Formats a game as one row, such as "Ada 1620 vs Bo#k7m2 1500? · 15×15, 5 in a row · 3+2 · rated".
 pub(crate) fn game_line(game: &GameSummary) -> String {
     let player = |seat: Seat| {
         let name =

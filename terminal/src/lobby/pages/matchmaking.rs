@@ -1,4 +1,4 @@
-//! Matchmaking.
+//! The pages for choosing a game's terms and for waiting for a quick match.
 
 use oxo_protocol::Handle;
 use oxo_rules::Preset;

@@ -1,4 +1,4 @@
-//! The lobby's pages.
+//! Pure functions that render the lobby's data as a [`MenuPage`](super::MenuPage). `controller` supplies the data.
 
 pub(super) mod account;
 pub(super) mod home;

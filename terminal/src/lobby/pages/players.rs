@@ -1,4 +1,4 @@
-//! The sheets of a profile and of the leaderboards.
+//! The pages for the leaderboards and for a player's profile.
 
 use oxo_protocol::{GamePage, Games, Handle, Leaderboard, LeaderboardQuery, Profile, RatingPoint, Tally};
 use oxo_rules::Preset;
@@ -11,7 +11,7 @@ use crate::lobby::menu_page::{MenuPage, padded};
 use crate::text;
 
 const NAME_WIDTH: usize = 34;
-/// A rating's chart, in columns and lines.
+/// The maximum width of a rating chart in columns, and its height in lines.
 const CHART_SIZE: (usize, usize) = (60, 3);
 
 pub(crate) fn leaderboard(query: &LeaderboardQuery, board: &Leaderboard, location: &Location) -> MenuPage {
@@ -95,7 +95,8 @@ fn tally(Tally { wins, losses, draws }: Tally) -> String {
     format!("Won {wins}, lost {losses}, drawn {draws}.")
 }
 
-/// Bars from the oldest rating to the newest, with the highest and the lowest at their left.
+/// Draws a bar chart from the oldest rating to the newest, labelled on the left with the highest and the lowest. It is
+/// empty if the rating never changed.
 fn chart(history: &[RatingPoint]) -> Vec<String> {
     const EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
     let ((columns, lines), ratings) = (CHART_SIZE, history.iter().map(|point| i64::from(point.rating)));

@@ -1,4 +1,4 @@
-//! The sheets of a tournament: its standings, its crosstable, and one entrant's games.
+//! The pages of a tournament: its standings, its crosstable, and one entrant's games.
 
 use oxo_client::ServerUrl;
 use oxo_protocol::{
@@ -24,7 +24,7 @@ pub(crate) fn running_game_of(tournament: &Tournament, player: PlayerId) -> Opti
     pairings_of(tournament, player).flat_map(|(_, pairing, _)| &pairing.games).find_map(|game| game.running())
 }
 
-/// Each with its index, and the player's side in it.
+/// The player's pairings, each with its index in the tournament and the player's side in it (0 or 1).
 fn pairings_of(tournament: &Tournament, player: PlayerId) -> impl Iterator<Item = (usize, &Pairing, usize)> {
     let position = tournament.entrants.iter().position(|entrant| entrant.who.player == player);
     let side = move |pairing: &Pairing| pairing.entrants.iter().position(|&it| Some(it) == position);
@@ -97,11 +97,12 @@ pub(crate) fn standings(tournament: &Tournament, me: &Handle, server: Option<&Se
     page
 }
 
+/// The remark at the end of an entrant's row, such as "2 forfeited, offline".
 fn entrant_note(entrant: &Entrant, status: TournamentStatus) -> String {
     let absence = match entrant {
         Entrant { out: true, .. } => return "out".into(),
         Entrant { away: true, .. } if !status.is_over() => Some("away"),
-        // After the end it matters only to a replay of their forfeits.
+        // After the tournament, being offline matters only if the entrant has forfeits that could be replayed.
         Entrant { online: false, forfeits, .. } if !status.is_over() || *forfeits > 0 => Some("offline"),
         _ => None,
     };
@@ -109,6 +110,7 @@ fn entrant_note(entrant: &Entrant, status: TournamentStatus) -> String {
     Vec::from_iter(forfeits.into_iter().chain(absence.map(String::from))).join(", ")
 }
 
+/// Adds the actions that are open to the user, as the organiser, an entrant or a spectator.
 fn add_actions(page: &mut MenuPage, tournament: &Tournament, me: &Handle) {
     let (status, is_organiser) = (tournament.summary.status, tournament.summary.organiser.player == me.player);
     let (is_open, own_entry) =
@@ -182,6 +184,7 @@ pub(crate) fn crosstable(tournament: &Tournament) -> MenuPage {
     page
 }
 
+/// The crosstable's character for one side's result in the first or second game (`leg`) of a pairing.
 fn result_mark(pairing: &Pairing, leg: usize, side: usize) -> char {
     let game = &pairing.games[leg];
     match (game.points.map(|points| points[side]), game.reason.is_some_and(EndReason::is_forfeit)) {

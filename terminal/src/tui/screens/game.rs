@@ -1,4 +1,4 @@
-//! The screen of a room.
+//! The screen for playing or watching in a room.
 
 use crossterm::event::KeyCode;
 use oxo_client::Update;
@@ -21,26 +21,31 @@ use crate::tui::view::{View, visible_tail};
 use crate::tui::widgets::board::BoardLayout;
 use crate::tui::widgets::side_panel;
 
+/// The maximum number of entries in the log beside the board.
 const LOG_LINES: usize = 200;
 
 pub(crate) struct GameScreen {
     pub room: CurrentRoom,
     location: Location,
     cursor: Coord,
+    /// Where the board was last drawn. `None` if it is not on the screen.
     board: Option<BoardLayout>,
     pub log: Vec<String>,
-    /// Why the last request was refused, until the next key or event.
+    /// Why the last request was refused. It is shown until the next key or event.
     pub refusal: Option<String>,
     prompt: Option<Prompt>,
     muted: bool,
 }
 
-/// What the bottom line is taken up with.
+/// A prompt on the status line, which takes all keys while it is open.
 enum Prompt {
+    /// A chat message that is being typed.
     Chat(String),
+    /// A yes-or-no question, and what a yes does.
     Confirm(&'static str, Intent),
 }
 
+/// What the screen asks its event loop to do.
 #[derive(PartialEq, Debug)]
 pub(crate) enum Command {
     Do(Intent),
@@ -65,7 +70,7 @@ impl GameScreen {
                 self.cursor = Coord { row: *row, col: *col };
                 self.log.extend(lines);
             }
-            // The board and the title show these, and the log is for what they do not.
+            // The board and the title already show these, so they are left out of the log.
             Update::Room { event: Some(Event::Moved { .. }), .. } | Update::Offline | Update::Online => {}
             _ => self.log.extend(lines),
         }
@@ -85,7 +90,7 @@ impl GameScreen {
             }
             (Some(Prompt::Chat(mut text)), _) => {
                 input.edit(&mut text);
-                // The server would refuse a longer message, and all of it would be lost.
+                // The server would refuse a longer message, and the user would lose all of it.
                 text.truncate(text.grapheme_indices(true).nth(CHAT_LENGTH).map_or(text.len(), |it| it.0));
                 self.prompt = Some(Prompt::Chat(text));
                 None
@@ -104,7 +109,7 @@ impl GameScreen {
             KeyCode::Esc => return Some(Command::Leave),
             KeyCode::Char('v') => return Some(Command::Replay),
             KeyCode::Enter if !self.room.has_unfinished_game() => return None,
-            // What is not on the screen is not played on.
+            // No move is played while the board is not visible.
             KeyCode::Enter => self.board.map(|_| Intent::Move(row.into(), col.into()))?,
             KeyCode::Char('u') => Intent::Offer(OfferKind::Undo),
             KeyCode::Char('U') => Intent::Offer(OfferKind::Redo),
@@ -128,6 +133,7 @@ impl GameScreen {
         Some(Command::Do(intent))
     }
 
+    /// Handles the keys that send no request: those that move the cursor or open a prompt.
     fn on_local_key(&mut self, key: KeyCode) {
         let (last, cursor, is_playing) = (self.room.state.size - 1, &mut self.cursor, self.room.has_unfinished_game());
         match key {
@@ -147,7 +153,7 @@ impl GameScreen {
         }
     }
 
-    /// How the game stands and what is on offer, in one line.
+    /// Describes the state of the game and any open offer, in one line.
     pub(crate) fn status_text(&self) -> String {
         let state = &self.room.state;
         let own = state.offers.iter().find(|offer| state.you.contains(&offer.seat));

@@ -1,4 +1,4 @@
-//! One of the hall's sheets: lines, some of which can be chosen. It may change under the cursor at any time.
+//! The screen that shows one of the lobby's pages. The server may change the page at any moment.
 
 use crossterm::event::KeyCode;
 use ratatui::Frame;
@@ -13,21 +13,26 @@ use crate::tui::input::Input;
 use crate::tui::palette::Palette;
 use crate::tui::view::{View, draw_notice};
 
+/// How many columns the left and right arrows scroll.
 const HORIZONTAL_STEP: u16 = 16;
 
 #[derive(Default)]
 pub(crate) struct MenuPageScreen {
     page: MenuPage,
     pub notice: Option<String>,
-    /// Kept as what it does and not as a place, so that Enter never lands on a row that has moved there.
+    /// The selected row, identified by its action and not its index, so that Enter never chooses another row that has
+    /// moved into its position.
     selected: Option<Action>,
+    /// How many rows are scrolled off the top.
     top: usize,
     /// How many columns are scrolled off to the left.
     left: u16,
+    /// Where the rows were last drawn.
     area: Rect,
 }
 
 impl MenuPageScreen {
+    /// Replaces the page. The selection and the scroll position are reset only if the title has changed.
     pub(crate) fn show(&mut self, page: MenuPage) {
         if page.title != self.page.title {
             (self.selected, self.top, self.left) = (page.choices().next().map(|(_, action)| action.clone()), 0, 0);
@@ -35,7 +40,7 @@ impl MenuPageScreen {
         self.page = page;
     }
 
-    /// A terminal that reports clicks does not let its user select text.
+    /// Whether the page shows a link. Mouse capture must then be off, so that the user can select it.
     pub(crate) fn has_text_to_copy(&self) -> bool {
         self.page.rows.iter().map(|row| &row.text).chain(&self.notice).any(|text| text.contains("://"))
     }
@@ -67,6 +72,7 @@ impl MenuPageScreen {
         self.selected.clone()
     }
 
+    /// Whether any row extends past the right edge.
     fn is_cut_off(&self) -> bool {
         self.page.rows.iter().any(|row| row.text.width() + 2 > usize::from(self.left + self.area.width))
     }
@@ -75,7 +81,7 @@ impl MenuPageScreen {
         self.page.choices().find(|&(_, action)| Some(action) == self.selected.as_ref()).map(|(row, _)| row)
     }
 
-    /// To the nearest choice that is `ahead`. Past the last, it scrolls on.
+    /// Selects the nearest choice whose row satisfies `ahead`. If there is none, it scrolls by one row.
     fn move_selection(&mut self, ahead: impl Fn(usize) -> bool, direction: isize) {
         let nearest =
             self.page.choices().filter(|&(row, _)| ahead(row)).min_by_key(|&(row, _)| row as isize * direction);

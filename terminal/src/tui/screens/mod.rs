@@ -1,4 +1,4 @@
-//! The screens.
+//! The screens. They do no I/O: `app`, `event_loop` and `frontend` pass them input and act on what they return.
 
 pub(super) mod game;
 pub(super) mod menu_page;

@@ -1,4 +1,4 @@
-//! The form for a new game.
+//! The fields of the form that sets up a new game.
 
 use oxo_protocol::{Clock, First, LocalSeat};
 use oxo_rules::{Preset, Rules};
@@ -7,11 +7,13 @@ use unicode_segmentation::UnicodeSegmentation;
 use crate::game::{CLOCKS, Mode, NewGame, cycle, normalise_symbol, preset_board, preset_title};
 use crate::tui::widgets::form::FormModel;
 
+/// The form's model. Text is kept as it was typed, and [`Self::game`] combines it with the other settings.
 pub(crate) struct NewGameFields {
     game: NewGame,
     levels: Vec<String>,
-    /// What the first name and the server are if they are left empty.
+    /// The name of a lone local player whose name field is empty.
     default_name: String,
+    /// The server to use if its field is empty.
     default_server: String,
     server: String,
     names: Vec<String>,

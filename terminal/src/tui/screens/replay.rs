@@ -1,4 +1,4 @@
-//! Stepping through a game, and its review.
+//! The screen for stepping through a game's moves and its review.
 
 use crossterm::event::KeyCode;
 use oxo_client::Update;
@@ -16,12 +16,13 @@ use crate::tui::widgets::side_panel;
 
 pub(crate) struct ReplayScreen {
     state: State,
-    /// How many moves are on the board.
+    /// How many of the game's moves are on the board.
     moves_shown: usize,
-    /// What has happened in the room since, if the user is in it.
+    /// The room's current status, if the replay was opened from a room in which something has happened since.
     pub room_status: Option<String>,
     review: ReviewState,
-    /// While a better line is shown: its finding, and how many of its moves are on the board.
+    /// The finding whose better line is being shown instead of the game, and how many of that line's moves are on the
+    /// board.
     variation: Option<(Finding, usize)>,
 }
 
@@ -43,7 +44,7 @@ impl ReplayScreen {
         }
     }
 
-    /// Returns false when the user is done. `send` makes a request of the server.
+    /// Handles one input, and returns false if it closes the screen. `send` sends a request to the server.
     pub(crate) fn handle_input(&mut self, input: &Input, send: impl FnOnce(Request) -> RequestId) -> bool {
         let key = input.as_navigation_key();
         if let Some((finding, depth)) = &mut self.variation {
@@ -70,7 +71,7 @@ impl ReplayScreen {
         true
     }
 
-    /// Returns whether `update` was the answer to this screen's request.
+    /// Applies `update` if it is the reply to this screen's request for a review, and returns whether it was.
     pub(crate) fn apply(&mut self, update: &Update) -> bool {
         let (Update::Reply { id, outcome }, ReviewState::Pending(asked)) = (update, &self.review) else { return false };
         match outcome {
@@ -83,7 +84,7 @@ impl ReplayScreen {
         true
     }
 
-    /// The finding about the move with this number.
+    /// The review's finding about the move with this number, counting from 1.
     fn finding(&self, number: usize) -> Option<&Finding> {
         let ReviewState::Done(findings) = &self.review else { return None };
         findings.iter().find(|finding| finding.index + 1 == number)
@@ -111,6 +112,7 @@ impl ReplayScreen {
     }
 }
 
+/// The position that a navigation key leads to. The caller clamps it to the number of moves.
 fn step_index(key: Option<KeyCode>, from: usize) -> usize {
     match key {
         Some(KeyCode::Left | KeyCode::Up) => from.saturating_sub(1),

@@ -1,7 +1,8 @@
-//! The board, as large as its area allows.
+//! Draws the board as large as its area allows, and maps clicks to cells.
 //!
-//! Beside each mark is a column for a sign, which neighbours may share: `[ ]` is the cursor, `( )` the last move and
-//! `* *` the winning line. So nothing depends on colour, and 20×20 fits 80×24 even with symbols two columns wide.
+//! On each side of a mark is a column for a marker, which neighbouring cells may share: `[ ]` is the cursor, `( )` the
+//! last move and `* *` the winning line. So nothing depends on colour, and 20×20 fits in 80×24 even with symbols that
+//! are two columns wide.
 
 use oxo_protocol::State;
 use oxo_rules::Coord;
@@ -13,22 +14,22 @@ use ratatui::text::Span;
 use crate::text;
 use crate::tui::palette::Palette;
 
-/// Columns for the rows' numbers.
+/// The width of the row numbers, in columns.
 const MARGIN: u16 = 3;
 
 /// Where a board's cells are on the screen.
 #[derive(Clone, Copy, Default, Debug)]
 pub(crate) struct BoardLayout {
-    /// With the numbers of rows and columns.
+    /// The board's area, including the row and column numbers.
     pub area: Rect,
     size: u16,
     symbol_width: u16,
-    /// From one cell to the next.
+    /// The distance from one cell to the next, in columns and in lines.
     pitch: (u16, u16),
 }
 
 impl BoardLayout {
-    /// The largest board that fits at the top left of `area`, or `None` if even the smallest does not.
+    /// The largest layout that fits at the top left of `area`, or `None` if even the smallest does not.
     pub(crate) fn fit(state: &State, area: Rect) -> Option<Self> {
         let (size, symbol_width) = (u16::from(state.size), text::symbol_width(state) as u16);
         let board = |(gap, rows_per_cell): (u16, u16)| {
@@ -41,6 +42,7 @@ impl BoardLayout {
         [(7, 4), (3, 2), (2, 1), (1, 1)].into_iter().find_map(board)
     }
 
+    /// The cell at a position on the screen. `None` outside the board and on a grid line.
     pub(crate) fn cell_at(&self, at: Position) -> Option<Coord> {
         let (x, y) = (at.x.checked_sub(self.area.x + MARGIN)?, at.y.checked_sub(self.area.y + 1)?);
         let (col, row) = (x.checked_div(self.pitch.0)?, y.checked_div(self.pitch.1)?);
@@ -48,7 +50,7 @@ impl BoardLayout {
         (row < self.size && col < self.size && !is_on_grid_line).then_some(Coord { row: row as u8, col: col as u8 })
     }
 
-    /// Draws the first `moves` of the game.
+    /// Draws the position after the first `moves` moves of the game.
     pub(crate) fn draw(
         &self,
         frame: &mut Frame<'_>,
@@ -65,7 +67,7 @@ impl BoardLayout {
         for mark in shown {
             let style = palette.seat(mark.seat);
             let style = if line.contains(&mark.at()) { style.reversed() } else { style };
-            // The cursor's sign may cover that of the last move.
+            // The last move is underlined too, because the cursor's marker may cover its own.
             let style = if Some(mark) == shown.last() { style.underlined() } else { style };
             put(self.mark_position(mark.at()), text::symbol(state, mark.seat), style);
         }
@@ -96,7 +98,7 @@ impl BoardLayout {
         for n in 0..self.size as u8 {
             let Position { x, y } = self.mark_position(Coord { row: n, col: n });
             put((self.area.x, y).into(), &format!("{n:>2}"), dim);
-            // Numbers of two digits would run together on the narrowest board.
+            // On the narrowest layout, two-digit numbers would run together, so only even columns are numbered.
             if self.pitch.0 > 2 || self.size <= 10 || n % 2 == 0 {
                 put((x, self.area.y).into(), &n.to_string(), dim);
             }
@@ -110,7 +112,7 @@ impl BoardLayout {
         self.pitch.1 > 1
     }
 
-    /// Where a cell's mark begins.
+    /// The position on the screen at which a cell's mark starts.
     fn mark_position(&self, at: Coord) -> Position {
         let x = MARGIN + u16::from(at.col) * self.pitch.0 + (self.pitch.0 - self.symbol_width).div_ceil(2);
         let y = 1 + u16::from(at.row) * self.pitch.1 + self.pitch.1 / 2;

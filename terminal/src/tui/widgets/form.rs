@@ -1,4 +1,4 @@
-//! Labelled fields over a model. Enter submits from anywhere, so the defaults take one key.
+//! A form of labelled fields. Enter submits it from any field, so accepting the defaults takes one key.
 
 use crossterm::event::KeyCode;
 use ratatui::Frame;
@@ -14,16 +14,16 @@ use crate::tui::view::{View, draw_notice, scroll_offset, visible_tail};
 
 const LABEL_WIDTH: u16 = 20;
 
-/// What a form edits. Its fields may come and go as it changes.
+/// The data that a form edits. Its list of fields may change as values change.
 pub(crate) trait FormModel {
     type Field: Copy;
 
     fn fields(&self) -> Vec<Self::Field>;
-    /// The label, and the value: for text, what an empty field stands for.
+    /// The field's label and its value. For a text field, the value is the placeholder that is shown while it is empty.
     fn describe(&self, field: Self::Field) -> (String, String);
-    /// `None` for a field that is chosen, not typed.
+    /// The contents of a text field. `None` for a field whose value is chosen with the arrows.
     fn text(&mut self, field: Self::Field) -> Option<&mut String>;
-    /// Takes the next choice, or with -1 the one before.
+    /// Selects the field's next value if `step` is 1, or its previous value if it is -1.
     fn change(&mut self, _field: Self::Field, _step: i64) {}
     fn warning(&self) -> Option<&str> {
         None
@@ -36,7 +36,7 @@ pub(crate) struct Form<M> {
     pub notice: Option<String>,
     selected: usize,
     is_typing: bool,
-    /// Where the rows were drawn, and which came first.
+    /// Where the rows were last drawn, and the index of the first visible one.
     viewport: (Rect, usize),
 }
 
@@ -52,7 +52,7 @@ impl<M: FormModel> Form<M> {
     }
 
     pub(crate) fn handle_input(&mut self, input: &Input) -> Option<FormOutcome> {
-        // The row after the fields is the button.
+        // The submit button is the row after the last field.
         let (fields, (area, first)) = (self.model.fields(), self.viewport);
         let (rows, field) = (fields.len() + 1, fields.get(self.selected).copied());
         let text = field.and_then(|field| self.model.text(field));
@@ -85,6 +85,7 @@ impl<M: FormModel> Form<M> {
         None
     }
 
+    /// Renders one field. For a text field, it also returns the cursor's column.
     fn row(&mut self, field: M::Field, is_selected: bool, width: u16) -> (Line<'static>, Option<u16>) {
         let (label, value) = self.model.describe(field);
         let label = format!("{} {label:1$}", if is_selected { '>' } else { ' ' }, usize::from(LABEL_WIDTH) - 2);

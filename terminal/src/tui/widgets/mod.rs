@@ -1,4 +1,4 @@
-//! What screens are made of.
+//! The reusable parts of screens. `form` and `picker` are generic views that fill a screen by themselves.
 
 pub(super) mod board;
 pub(super) mod form;

@@ -1,4 +1,4 @@
-//! A list to choose from.
+//! A scrolling list from which the user picks one item.
 
 use crossterm::event::KeyCode;
 use ratatui::Frame;
@@ -15,10 +15,10 @@ pub(crate) struct Picker<T> {
     title: &'static str,
     pub items: Vec<(String, T)>,
     pub notice: Option<String>,
-    /// What leaving the list is called.
+    /// The key hint for leaving the list, such as "back" or "quit".
     pub back_label: &'static str,
     selected: usize,
-    /// Where the rows were drawn, and which came first.
+    /// Where the rows were last drawn, and the index of the first visible one.
     viewport: (Rect, usize),
 }
 

@@ -1,4 +1,4 @@
-//! What stands beside the board: the seats, and a log.
+//! The panel beside the board, which shows the players and a log.
 
 use oxo_protocol::{State, Status};
 use oxo_rules::Seat;
@@ -14,10 +14,11 @@ use crate::text;
 use crate::tui::palette::Palette;
 use crate::tui::view::scroll_offset;
 
-/// The board shrinks to leave the panel this much, and gives that up only to fit at all.
+/// The columns reserved for the panel. The board shrinks to leave them free, and takes them only if it cannot otherwise
+/// fit.
 const PREFERRED_WIDTH: u16 = 30;
 
-/// Places the board, and returns it with the panel's area. If it cannot fit, says so instead.
+/// Divides `body` between the board and the panel. If the board cannot fit, it draws a message and returns `None`.
 pub(crate) fn lay_out(frame: &mut Frame<'_>, body: Rect, state: &State) -> Option<(BoardLayout, Rect)> {
     let fit_beside = |panel| BoardLayout::fit(state, Rect { width: body.width.saturating_sub(panel), ..body });
     let Some(board) = [PREFERRED_WIDTH, PREFERRED_WIDTH / 2, 0].into_iter().find_map(fit_beside) else {
@@ -30,7 +31,7 @@ pub(crate) fn lay_out(frame: &mut Frame<'_>, body: Rect, state: &State) -> Optio
     Some((board, Rect { y: panel.y + 1, height: panel.height.saturating_sub(1), width: panel.width.min(60), ..panel }))
 }
 
-/// Draws the seats at the top of `area`, and returns the rest.
+/// Draws the seats at the top of `area`, and returns the area that is left.
 pub(crate) fn draw_seats(frame: &mut Frame<'_>, area: Rect, room: &CurrentRoom, palette: Palette) -> Rect {
     let (state, count) = (&room.state, room.state.seats.len());
     let height = count.min(usize::from(area.height / 2));
@@ -69,7 +70,7 @@ fn seat_line(room: &CurrentRoom, seat: Seat, width: u16, palette: Palette) -> Li
     line + Span::raw(text::label_within(&text::display_handle(occupant, state.you.contains(&seat)), columns_left))
 }
 
-/// The seat's wins, once there are any, and its time.
+/// The seat's number of wins, once the room has finished a game, and the time on its clock.
 fn wins_and_clock(room: &CurrentRoom, seat: Seat) -> String {
     let state = &room.state;
     let wins = state.score.get(seat.index()).filter(|_| state.game > 1 || state.status == Status::Finished);
@@ -77,9 +78,9 @@ fn wins_and_clock(room: &CurrentRoom, seat: Seat) -> String {
     wins.into_iter().chain(room.time_left(seat).map(|left| format!(" {:>5}", text::duration(left)))).collect()
 }
 
-/// As much of the log's end as fits.
+/// Draws as many of the log's latest lines as fit.
 pub(crate) fn draw_log(frame: &mut Frame<'_>, area: Rect, log: &[String]) {
-    // The indent shows where an entry goes on, so that no chat can pass for a line of its own.
+    // Continuation lines are indented, so that a long chat message cannot forge an entry of its own.
     let options = textwrap::Options::new(usize::from(area.width).max(4)).subsequent_indent("  ");
     let newest_first = log.iter().rev().flat_map(|entry| textwrap::wrap(entry, &options).into_iter().rev());
     let mut lines: Vec<_> = newest_first.take(area.height.into()).map(Line::from).collect();
