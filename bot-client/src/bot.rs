@@ -7,7 +7,9 @@ use oxo_protocol::{AtSeq, ErrorCode, Event, InRoom, Join, Offer, Play, Request, 
 use oxo_rules::Coord;
 use tokio::task::{AbortHandle, Id, JoinSet};
 
-use crate::{BotError, Thinker, manners};
+use crate::error::BotError;
+use crate::offer_policy;
+use crate::thinker::Thinker;
 
 /// A strategy on a connection.
 pub struct Bot {
@@ -89,7 +91,7 @@ impl Bot {
         let Some(attention) = self.rooms.get_mut(&room) else { return };
         let is_new = |what| event.is_none_or(|event| matches!(event, Event::Offered(offer) if offer.what == what));
         for what in state.offers_to_you().map(|offer| offer.what).filter(|&what| is_new(what)) {
-            let answer = if manners::accepts(what, &state) { Request::Accept } else { Request::Decline };
+            let answer = if offer_policy::accepts(what, &state) { Request::Accept } else { Request::Decline };
             self.connection.send(answer(Offer::new(room, seq, what)));
         }
         let position = |state: &State| (state.game, state.status, state.turn, state.moves.clone());

@@ -4,13 +4,13 @@
 
 mod bot;
 mod error;
-mod manners;
+mod offer_policy;
 mod pool;
-mod resident;
+mod run_forever;
 mod thinker;
 
 pub use bot::Bot;
 pub use error::BotError;
 pub use pool::Pool;
-pub use resident::{Duties, Report};
+pub use run_forever::{Duties, Report};
 pub use thinker::Thinker;

@@ -9,7 +9,8 @@ use oxo_protocol::State;
 use oxo_rules::{Coord, Rules};
 use parking_lot::Mutex;
 
-use crate::{BotError, Pool};
+use crate::error::BotError;
+use crate::pool::Pool;
 
 /// Chooses moves, off the threads that serve sockets.
 #[derive(Clone)]

@@ -4,9 +4,11 @@ use oxo_protocol::{Reply, Request, RequestId, State, Tournament, Welcome};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout_at};
 
+use crate::error::Error;
+use crate::login::Login;
 use crate::session::Session;
-use crate::transport::{self, Outgoing, Signal};
-use crate::{Error, Locate, Login, Update};
+use crate::transport::{self, Locate, Outgoing, Signal};
+use crate::update::Update;
 
 /// A player's link to a server. Dropping it closes the socket.
 pub struct Connection {

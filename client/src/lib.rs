@@ -7,22 +7,23 @@
 
 mod address;
 mod connection;
-mod dial;
 mod error;
-mod habits;
-mod mirror;
+mod login;
 mod session;
-mod tokens;
+mod socket;
+mod token_file;
 mod transport;
 mod update;
 
 pub use address::{BadAddress, Link, ServerUrl};
 pub use connection::Connection;
-pub use dial::ask_once;
 pub use error::Error;
+pub use login::Login;
+pub use socket::ask_once;
+pub use token_file::TokenFile;
+pub use transport::Locate;
 pub use update::Update;
+
 // For the server's simulation and `oxo bench`. No promise covers them.
-pub use tokens::TokenFile;
-pub use transport::{Locate, Login};
 #[doc(hidden)]
-pub use {dial::bare_socket, mirror::Mirror, session::Session};
+pub use {session::Mirror, session::Session, socket::bare_socket};

@@ -1,5 +1,10 @@
 //! What a connection must remember across breaks, as a state machine with no I/O.
 
+mod mirror;
+mod subscriptions;
+#[cfg(test)]
+mod tests;
+
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
@@ -8,8 +13,9 @@ use oxo_protocol::{
     ServerMessage, State,
 };
 
-use crate::habits::{Habits, Topic};
-use crate::{Mirror, Update};
+use crate::update::Update;
+pub use mirror::Mirror;
+use subscriptions::{Habits, Topic};
 
 /// How long a request waits before it is sent again, unless the server names a longer time.
 const RETRY: Duration = Duration::from_millis(500);
@@ -222,6 +228,3 @@ impl Pending {
         self.request == Request::Leave(InRoom::new(room))
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -12,7 +12,8 @@ use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{self, Message};
 use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream, connect_async_tls_with_config};
 
-use crate::{Error, ServerUrl};
+use crate::address::ServerUrl;
+use crate::error::Error;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use oxo_protocol::Token;
 use serde::{Deserialize, Serialize};
 
-use crate::ServerUrl;
+use crate::address::ServerUrl;
 
 /// The tokens of one name on one server, in a file that only its owner can read.
 ///

@@ -9,7 +9,8 @@ use oxo_protocol::{
 };
 use oxo_rules::Preset;
 
-use crate::{Bot, BotError};
+use crate::bot::Bot;
+use crate::error::BotError;
 
 /// Where a resident bot's games come from, besides the seats that it already has.
 #[derive(Clone, Copy, Default, Debug)]
