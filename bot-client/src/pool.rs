@@ -9,26 +9,26 @@ use parking_lot::{Condvar, Mutex};
 use tokio::sync::oneshot;
 
 /// A thread that has had nothing to do for this long gives its engine's memory back.
-const IDLE: Duration = Duration::from_secs(60);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(60);
 
-type Work = Box<dyn FnOnce(&mut Engine, &dyn Fn() -> bool) + Send>;
+type Job = Box<dyn FnOnce(&mut Engine, &dyn Fn() -> bool) + Send>;
 
 /// Threads with an engine each, of at most [`Engine::DEFAULT_MEMORY`]. Clones share them, and they end with the last.
 #[derive(Clone)]
-pub struct Pool(Arc<Owner>);
+pub struct Pool(Arc<CloseOnDrop>);
 
-struct Owner(Arc<Shared>);
+struct CloseOnDrop(Arc<Shared>);
 
 struct Shared {
     threads: u32,
     queue: Mutex<Queue>,
-    filled: Condvar,
+    job_added: Condvar,
 }
 
 #[derive(Default)]
 struct Queue {
     /// By deadline, and then in order of arrival.
-    waiting: BTreeMap<(Instant, u64), Work>,
+    waiting: BTreeMap<(Instant, u64), Job>,
     arrivals: u64,
     is_closed: bool,
 }
@@ -41,12 +41,12 @@ impl Pool {
 
     /// At least one thread.
     pub fn new(threads: u32) -> Self {
-        let shared = Arc::new(Shared { threads: threads.max(1), queue: Mutex::default(), filled: Condvar::new() });
+        let shared = Arc::new(Shared { threads: threads.max(1), queue: Mutex::default(), job_added: Condvar::new() });
         for _ in 0..shared.threads {
             let shared = Arc::clone(&shared);
-            std::thread::spawn(move || shared.work());
+            std::thread::spawn(move || shared.run_worker());
         }
-        Self(Arc::new(Owner(shared)))
+        Self(Arc::new(CloseOnDrop(shared)))
     }
 
     /// Runs `work` with a budget that ends `within` from now: sooner if other work waits, and at once if this future is
@@ -67,7 +67,7 @@ impl Pool {
         work: impl FnOnce(&mut Engine, Budget<'_>) -> T + Send + 'static,
     ) -> Option<T> {
         let (shared, (done, result)) = (&self.0.0, oneshot::channel());
-        let work: Work = Box::new(move |engine, is_time_up| {
+        let job: Job = Box::new(move |engine, is_time_up| {
             if !done.is_closed() {
                 let began = Instant::now();
                 let outcome =
@@ -79,41 +79,41 @@ impl Pool {
         {
             let mut queue = shared.queue.lock();
             queue.arrivals += 1;
-            let place = (Instant::now() + within, queue.arrivals);
-            queue.waiting.insert(place, work);
+            let key = (Instant::now() + within, queue.arrivals);
+            queue.waiting.insert(key, job);
         }
-        shared.filled.notify_one();
+        shared.job_added.notify_one();
         result.await.ok()
     }
 }
 
-impl Drop for Owner {
+impl Drop for CloseOnDrop {
     fn drop(&mut self) {
         self.0.queue.lock().is_closed = true;
-        self.0.filled.notify_all();
+        self.0.job_added.notify_all();
     }
 }
 
 impl Shared {
-    fn work(&self) {
-        step_aside();
+    fn run_worker(&self) {
+        lower_thread_priority();
         let mut engine = None;
-        while let Some((deadline, work)) = self.next(&mut engine) {
-            let (began, busy) = (Instant::now(), engine.get_or_insert_with(Engine::default));
-            let work = std::panic::AssertUnwindSafe(|| work(busy, &|| self.is_time_up(began, deadline)));
+        while let Some((deadline, job)) = self.next_job(&mut engine) {
+            let (began, engine_in_use) = (Instant::now(), engine.get_or_insert_with(Engine::default));
+            let work = std::panic::AssertUnwindSafe(|| job(engine_in_use, &|| self.is_time_up(began, deadline)));
             if std::panic::catch_unwind(work).is_err() {
                 engine = None;
             }
         }
     }
 
-    fn next(&self, engine: &mut Option<Engine>) -> Option<(Instant, Work)> {
+    fn next_job(&self, engine: &mut Option<Engine>) -> Option<(Instant, Job)> {
         let mut queue = self.queue.lock();
         while !queue.is_closed {
-            if let Some(((deadline, _), work)) = queue.waiting.pop_first() {
-                return Some((deadline, work));
+            if let Some(((deadline, _), job)) = queue.waiting.pop_first() {
+                return Some((deadline, job));
             }
-            if self.filled.wait_for(&mut queue, IDLE).timed_out() {
+            if self.job_added.wait_for(&mut queue, IDLE_TIMEOUT).timed_out() {
                 *engine = None;
             }
         }
@@ -130,7 +130,7 @@ impl Shared {
 }
 
 /// On Linux a priority belongs to the thread. Elsewhere it is the process's, and is left alone.
-fn step_aside() {
+fn lower_thread_priority() {
     #[cfg(target_os = "linux")]
     if let Err(error) = rustix::process::nice(10) {
         tracing::debug!(%error, "cannot lower a thinking thread's priority");
@@ -146,13 +146,13 @@ mod tests {
     const FOREVER: Duration = Duration::from_secs(86_400);
 
     /// Searches until the budget ends.
-    fn ponder(engine: &mut Engine, budget: Budget<'_>) -> bool {
+    fn search(engine: &mut Engine, budget: Budget<'_>) -> bool {
         engine.analyse(&Game::new(Rules::new(20, 5, 2).unwrap(), Seat::FIRST), budget).is_some()
     }
 
-    async fn pondering(pool: &Pool) -> tokio::task::JoinHandle<Option<bool>> {
+    async fn start_endless_search(pool: &Pool) -> tokio::task::JoinHandle<Option<bool>> {
         let (pool, (begun, has_begun)) = (pool.clone(), oneshot::channel());
-        let work = |engine: &mut Engine, budget: Budget<'_>| begun.send(()).is_ok() && ponder(engine, budget);
+        let work = |engine: &mut Engine, budget: Budget<'_>| begun.send(()).is_ok() && search(engine, budget);
         let task = tokio::spawn(async move { pool.run(FOREVER, work).await });
         has_begun.await.unwrap();
         task
@@ -165,20 +165,20 @@ mod tests {
     #[tokio::test]
     async fn thinking_stops_when_nobody_waits_for_it() {
         let pool = Pool::new(1);
-        pondering(&pool).await.abort();
+        start_endless_search(&pool).await.abort();
         assert_eq!(soon(pool.run(FOREVER, |_, _| 7)).await, Some(7));
     }
 
     #[tokio::test]
-    async fn long_work_makes_way_for_urgent_work() {
+    async fn a_long_job_is_cut_short_for_an_urgent_one() {
         let pool = Pool::new(1);
-        let long = pondering(&pool).await;
-        assert_eq!(soon(pool.run(Duration::from_millis(20), ponder)).await, Some(true));
+        let long = start_endless_search(&pool).await;
+        assert_eq!(soon(pool.run(Duration::from_millis(20), search)).await, Some(true));
         assert_eq!(soon(long).await.unwrap(), Some(true));
     }
 
     #[tokio::test]
-    async fn a_panic_costs_one_piece_of_work() {
+    async fn a_panic_fails_only_its_own_job() {
         let pool = Pool::new(1);
         assert_eq!(pool.run(FOREVER, |_, _| panic!("on purpose")).await, None::<()>);
         assert_eq!(soon(pool.run(FOREVER, |_, _| 7)).await, Some(7));

@@ -49,13 +49,15 @@ impl Bot {
         loop {
             match self.next().await? {
                 Update::Notice(Notice::Due { room } | Notice::Matched { room, .. }) => {
-                    self.go_to(room, Request::Watch(InRoom::new(room)));
+                    self.enter_room(room, Request::Watch(InRoom::new(room)));
                 }
                 Update::Notice(Notice::Challenge { game }) if game.status == Status::Waiting => {
-                    self.answer(&game, duties)
+                    self.answer_challenge(&game, duties)
                 }
                 Update::Notice(Notice::Scored { message, .. }) => report(Report::Scored(&message)),
-                Update::Room { state, event } if is_needed(&state, duties) => self.attend(state, event.as_ref()),
+                Update::Room { state, event } if should_stay_in_room(&state, duties) => {
+                    self.on_room_update(state, event.as_ref())
+                }
                 Update::Room { state, .. } if self.rooms.remove(&state.room).is_some() => {
                     self.connection.send(Request::Leave(InRoom::new(state.room)));
                     if state.status == Status::Finished && state.tournament.is_none() {
@@ -89,25 +91,25 @@ impl Bot {
         }
     }
 
-    fn go_to(&mut self, room: RoomId, how: Request) {
+    fn enter_room(&mut self, room: RoomId, request: Request) {
         if let Entry::Vacant(entry) = self.rooms.entry(room) {
             entry.insert(Default::default());
-            self.connection.send(how);
+            self.connection.send(request);
         }
     }
 
-    fn answer(&mut self, challenge: &GameSummary, duties: Duties) {
+    fn answer_challenge(&mut self, challenge: &GameSummary, duties: Duties) {
         let room = challenge.game.room;
         let is_unfair = !challenge.ratings.is_empty() && challenge.clock.is_some_and(|clock| clock.is_hurried());
         if duties.all_comers && !is_unfair && self.thinker.can_play(challenge.size, challenge.k, 2) {
-            self.go_to(room, Request::Join(Join::new(room, None)));
+            self.enter_room(room, Request::Join(Join::new(room, None)));
         } else {
             self.connection.send(Request::Refuse(InRoom::new(room)));
         }
     }
 }
 
-fn is_needed(state: &State, duties: Duties) -> bool {
+fn should_stay_in_room(state: &State, duties: Duties) -> bool {
     let is_due = state.is_your_turn() || state.offers_to_you().next().is_some();
     is_due || !duties.leaves_between_turns && state.status != Status::Finished
 }

@@ -15,13 +15,13 @@ use crate::pool::Pool;
 /// Chooses moves, off the threads that serve sockets.
 #[derive(Clone)]
 pub struct Thinker {
-    mind: Mind,
+    backend: Backend,
     allowance: Allowance,
 }
 
 #[derive(Clone)]
-enum Mind {
-    Own { level: Level, seed: Option<u64>, pool: Pool },
+enum Backend {
+    BuiltIn { level: Level, seed: Option<u64>, pool: Pool },
     Outside(Arc<Mutex<Outside>>),
 }
 
@@ -31,16 +31,16 @@ impl Thinker {
 
     /// With a seed, the same moves by the others lead to the same game. `best` needs a limit of nodes for that too.
     pub fn new(level: Level, seed: Option<u64>, pool: Pool) -> Self {
-        Self::of(Mind::Own { level, seed, pool })
+        Self::with_backend(Backend::BuiltIn { level, seed, pool })
     }
 
     /// It thinks about one game at a time.
     pub fn outside(engine: Outside) -> Self {
-        Self::of(Mind::Outside(Arc::new(Mutex::new(engine))))
+        Self::with_backend(Backend::Outside(Arc::new(Mutex::new(engine))))
     }
 
-    fn of(mind: Mind) -> Self {
-        Self { mind, allowance: Allowance::new(Self::USUAL_TIME, None) }
+    fn with_backend(backend: Backend) -> Self {
+        Self { backend, allowance: Allowance::new(Self::USUAL_TIME, None) }
     }
 
     /// With other limits for a move.
@@ -50,7 +50,7 @@ impl Thinker {
     }
 
     pub(crate) fn is_outside(&self) -> bool {
-        matches!(self.mind, Mind::Outside(_))
+        matches!(self.backend, Backend::Outside(_))
     }
 
     /// An outside engine cannot be told of another K, or of a third player.
@@ -68,14 +68,14 @@ impl Thinker {
             }
             None => self.allowance.time,
         };
-        match self.mind {
-            Mind::Own { level, seed, pool } => {
+        match self.backend {
+            Backend::BuiltIn { level, seed, pool } => {
                 let seed = seed.unwrap_or_else(rand::random);
                 let choice =
                     pool.run(time, move |engine, budget| engine.choose(level, &game, seed, budget.within(nodes)));
                 choice.await.flatten().ok_or(BotError::NoMove)
             }
-            Mind::Outside(engine) => {
+            Backend::Outside(engine) => {
                 let asked = Instant::now();
                 let choice = tokio::task::spawn_blocking(move || {
                     // Its other games may keep it busy, and this game's clock runs meanwhile.

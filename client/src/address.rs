@@ -71,7 +71,7 @@ impl ServerUrl {
 
     /// Whether the address means this machine, so that a link to it is of no use anywhere else.
     pub fn is_this_machine(&self) -> bool {
-        self.host == "localhost" || ip(&self.host).is_some_and(|ip| ip.is_loopback())
+        self.host == "localhost" || parse_ip(&self.host).is_some_and(|ip| ip.is_loopback())
     }
 
     /// Where its WebSocket is.
@@ -86,7 +86,7 @@ impl ServerUrl {
     }
 
     fn authority(&self) -> String {
-        if self.port == usual_port(self.secure) { self.host.clone() } else { format!("{}:{}", self.host, self.port) }
+        if self.port == scheme_port(self.secure) { self.host.clone() } else { format!("{}:{}", self.host, self.port) }
     }
 }
 
@@ -119,7 +119,7 @@ impl Link {
     pub fn to_server(text: &str) -> Result<Self, BadAddress> {
         let expected = "a server's address, such as localhost:8080 or https://example.org/games";
         let bad = || BadAddress { text: text.into(), expected };
-        parse_url(unwrap(text)).ok_or_else(bad)
+        parse_url(trim_punctuation(text)).ok_or_else(bad)
     }
 }
 
@@ -133,7 +133,7 @@ impl FromStr for Link {
     type Err = BadAddress;
 
     fn from_str(text: &str) -> Result<Self, BadAddress> {
-        let bare = unwrap(text);
+        let bare = trim_punctuation(text);
         if let Ok(game) = bare.parse::<GameId>() {
             return Ok(game.into());
         }
@@ -143,7 +143,7 @@ impl FromStr for Link {
 }
 
 /// Drops what clings to a link that is copied out of a message.
-fn unwrap(text: &str) -> &str {
+fn trim_punctuation(text: &str) -> &str {
     text.trim().trim_start_matches(['<', '(', '"', '\'']).trim_end_matches(['>', ')', '"', '\'', '.', ',', '!'])
 }
 
@@ -157,16 +157,16 @@ fn parse_url(text: &str) -> Option<Link> {
     if port.is_none() && authority.as_str().len() != host.len() {
         return None;
     }
-    let is_nearby = !host.contains('.') || host.ends_with(".local") || ip(&host).is_some();
+    let is_local_network = !host.contains('.') || host.ends_with(".local") || parse_ip(&host).is_some();
     let (secure, port) = match scheme.map(str::to_ascii_lowercase).as_deref() {
-        Some("http" | "ws") => (false, port.unwrap_or(usual_port(false))),
-        Some("https" | "wss") => (true, port.unwrap_or(usual_port(true))),
+        Some("http" | "ws") => (false, port.unwrap_or(scheme_port(false))),
+        Some("https" | "wss") => (true, port.unwrap_or(scheme_port(true))),
         Some(_) => return None,
-        None if port.is_some() || is_nearby => (false, port.unwrap_or(ServerUrl::DEFAULT_PORT)),
-        None => (true, usual_port(true)),
+        None if port.is_some() || is_local_network => (false, port.unwrap_or(ServerUrl::DEFAULT_PORT)),
+        None => (true, scheme_port(true)),
     };
     // A server that listens on every address prints this one, which is no place to connect to.
-    let host = if ip(&host).is_some_and(|ip| ip.is_unspecified()) { "localhost".into() } else { host };
+    let host = if parse_ip(&host).is_some_and(|ip| ip.is_unspecified()) { "localhost".into() } else { host };
     let segments: Vec<_> = uri.path().split('/').filter(|segment| !segment.is_empty()).collect();
     let (base, game, tournament) = match segments.as_slice() {
         [base @ .., "r" | "w", id] => (base, Some(id.parse().ok()?), None),
@@ -182,11 +182,11 @@ fn parse_url(text: &str) -> Option<Link> {
     Some(Link { server: Some(ServerUrl { secure, host, port, path }), game, watch, tournament, player, code })
 }
 
-fn usual_port(secure: bool) -> u16 {
+fn scheme_port(secure: bool) -> u16 {
     if secure { 443 } else { 80 }
 }
 
-fn ip(host: &str) -> Option<IpAddr> {
+fn parse_ip(host: &str) -> Option<IpAddr> {
     host.trim_matches(['[', ']']).parse().ok()
 }
 
@@ -211,7 +211,7 @@ mod tests {
     }
 
     #[test]
-    fn what_is_no_address_is_refused() {
+    fn text_that_is_not_an_address_is_refused() {
         for typed in ["", "ftp://example.org", "host:99999", "host:http", "two words", "http://", "http://a:b@host"] {
             assert!(typed.parse::<ServerUrl>().is_err(), "{typed}");
         }

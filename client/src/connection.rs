@@ -7,14 +7,14 @@ use tokio::time::{Instant, timeout_at};
 use crate::error::Error;
 use crate::login::Login;
 use crate::session::Session;
-use crate::transport::{self, Locate, Outgoing, Signal};
+use crate::transport::{self, Locate, Outgoing, TransportEvent};
 use crate::update::Update;
 
 /// A player's link to a server. Dropping it closes the socket.
 pub struct Connection {
     welcome: Welcome,
     session: Session,
-    signals: mpsc::Receiver<Signal>,
+    events: mpsc::Receiver<TransportEvent>,
     outgoing: Outgoing,
     retry_at: Option<Instant>,
 }
@@ -22,8 +22,8 @@ pub struct Connection {
 impl Connection {
     /// Connects and says hello. Only this first attempt can fail for want of a server; later ones go on for good.
     pub async fn open(server: impl Locate, login: &Login) -> Result<Self, Error> {
-        let (welcome, outgoing, signals) = transport::start(server, login).await?;
-        Ok(Self { session: Session::online(welcome.who.player), welcome, signals, outgoing, retry_at: None })
+        let (welcome, outgoing, events) = transport::start(server, login).await?;
+        Ok(Self { session: Session::online(welcome.who.player), welcome, events, outgoing, retry_at: None })
     }
 
     /// Who the server takes this player for.
@@ -50,20 +50,20 @@ impl Connection {
         loop {
             match self.session.next_update() {
                 Some(update) => return Ok(update),
-                None => self.advance().await?,
+                None => self.process_next_event().await?,
             }
         }
     }
 
     /// Makes a request and waits for its reply. Updates that come meanwhile wait for [`Self::next`].
     pub async fn ask(&mut self, request: Request) -> Result<Reply, Error> {
-        let asked = self.send(request);
+        let request_id = self.send(request);
         loop {
-            let is_answer = |update: &Update| matches!(update, Update::Reply { id, .. } if *id == asked);
+            let is_answer = |update: &Update| matches!(update, Update::Reply { id, .. } if *id == request_id);
             let position = self.session.updates.iter().rposition(is_answer);
             match position.and_then(|position| self.session.updates.remove(position)) {
                 Some(Update::Reply { outcome, .. }) => return Ok(outcome?),
-                _ => self.advance().await?,
+                _ => self.process_next_event().await?,
             }
         }
     }
@@ -84,21 +84,21 @@ impl Connection {
         }
     }
 
-    async fn advance(&mut self) -> Result<(), Error> {
+    async fn process_next_event(&mut self) -> Result<(), Error> {
         let due = self.session.retry_in().map(|wait| Instant::now() + wait);
         self.retry_at = due.map(|due| self.retry_at.map_or(due, |earlier| earlier.min(due)));
-        let signal = match self.retry_at {
-            Some(time) => timeout_at(time, self.signals.recv()).await,
-            None => Ok(self.signals.recv().await),
+        let event = match self.retry_at {
+            Some(time) => timeout_at(time, self.events.recv()).await,
+            None => Ok(self.events.recv().await),
         };
-        match signal {
-            Ok(Some(Signal::Frame(message))) => self.session.receive(message),
-            Ok(Some(Signal::Down)) => self.session.disconnected(),
-            Ok(Some(Signal::Up(outgoing))) => {
+        match event {
+            Ok(Some(TransportEvent::Frame(message))) => self.session.receive(message),
+            Ok(Some(TransportEvent::Disconnected)) => self.session.disconnected(),
+            Ok(Some(TransportEvent::Connected(outgoing))) => {
                 self.outgoing = outgoing;
                 self.session.reconnected();
             }
-            Ok(Some(Signal::Disowned(error))) => return Err(error),
+            Ok(Some(TransportEvent::Fatal(error))) => return Err(error),
             Ok(None) => return Err(Error::Disowned),
             Err(_time_to_retry) => {
                 self.retry_at = None;

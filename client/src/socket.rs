@@ -15,10 +15,10 @@ use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream, connect_asyn
 use crate::address::ServerUrl;
 use crate::error::Error;
 
-const TIMEOUT: Duration = Duration::from_secs(10);
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// With a provider of its own, which leaves the process's to the program.
-static TLS: LazyLock<Arc<ClientConfig>> = LazyLock::new(|| {
+static TLS_CONFIG: LazyLock<Arc<ClientConfig>> = LazyLock::new(|| {
     #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it builds with just a C compiler")]
     let builder = ClientConfig::builder_with_provider(rustls::crypto::ring::default_provider().into());
     let mut roots = RootCertStore::empty();
@@ -51,24 +51,26 @@ pub(crate) async fn open(
         }
         if let Reply::Error(refusal) = reply { Err(refusal.into()) } else { Ok((socket, reply)) }
     };
-    timeout(TIMEOUT, handshake).await.map_err(|_| unreachable(format!("no answer in {} s", TIMEOUT.as_secs())))?
+    timeout(HANDSHAKE_TIMEOUT, handshake)
+        .await
+        .map_err(|_| unreachable(format!("no answer in {} s", HANDSHAKE_TIMEOUT.as_secs())))?
 }
 
 /// With nothing said on it. By default tungstenite would fill a buffer of 128 KiB with zeros before every read.
 pub async fn bare_socket(url: &ServerUrl, read_bytes: usize) -> Result<Socket, Error> {
     let (config, disable_nagle) = (WebSocketConfig::default().read_buffer_size(read_bytes), true);
-    let connector = if url.secure { Connector::Rustls(Arc::clone(&TLS)) } else { Connector::Plain };
-    let dialled = connect_async_tls_with_config(url.socket_url(), Some(config), disable_nagle, Some(connector)).await;
-    dialled
+    let connector = if url.secure { Connector::Rustls(Arc::clone(&TLS_CONFIG)) } else { Connector::Plain };
+    let connected = connect_async_tls_with_config(url.socket_url(), Some(config), disable_nagle, Some(connector)).await;
+    connected
         .map(|(socket, _)| socket)
-        .map_err(|error| Error::Unreachable { server: url.to_string(), cause: explain(error) })
+        .map_err(|error| Error::Unreachable { server: url.to_string(), cause: describe_error(error) })
 }
 
 async fn ask(socket: &mut Socket, request: Request) -> Result<Reply, String> {
-    socket.send(Message::text(ClientMessage::new(request, None).encode())).await.map_err(explain)?;
+    socket.send(Message::text(ClientMessage::new(request, None).encode())).await.map_err(describe_error)?;
     while let Some(message) = socket.next().await {
-        match message.map_err(explain)? {
-            Message::Close(Some(farewell)) if !farewell.reason.is_empty() => return Err(printable(&farewell.reason)),
+        match message.map_err(describe_error)? {
+            Message::Close(Some(close)) if !close.reason.is_empty() => return Err(printable(&close.reason)),
             Message::Text(text) => {
                 if let Ok(ServerMessage::Reply { reply, .. }) = ServerMessage::decode(&text) {
                     return Ok(reply);
@@ -80,7 +82,7 @@ async fn ask(socket: &mut Socket, request: Request) -> Result<Reply, String> {
     Err("it closed the connection".into())
 }
 
-fn explain(error: tungstenite::Error) -> String {
+fn describe_error(error: tungstenite::Error) -> String {
     use tungstenite::Error::{Http, Io};
     match error {
         Io(error) if error.kind() == std::io::ErrorKind::ConnectionRefused => "no server is running there".into(),

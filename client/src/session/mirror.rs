@@ -31,14 +31,14 @@ impl Mirror {
         if *seq != self.state.seq.next() {
             return Err(Gap);
         }
-        self.change(event).ok_or(Gap)?;
+        self.apply_event(event).ok_or(Gap)?;
         self.state.seq = *seq;
         self.state.clocks.clone_from(clocks);
         self.state.clocks_at_ms = *clocks_at_ms;
         Ok(())
     }
 
-    fn change(&mut self, event: &Event) -> Option<()> {
+    fn apply_event(&mut self, event: &Event) -> Option<()> {
         let state = &mut self.state;
         match *event {
             Event::Joined { seat, ref occupant } => *state.seats.get_mut(seat.index())? = Some(occupant.clone()),
@@ -48,7 +48,7 @@ impl Mirror {
                 state.offers.iter_mut().find(|offer| offer.what == what)?.awaiting.clone_from(awaiting);
             }
             Event::Declined { what, .. } => state.offers.retain(|offer| offer.what != what),
-            _ => return self.move_on(event),
+            _ => return self.change_position(event),
         }
         let is_mine = |&seat: &Seat| self.state.occupant(seat).is_some_and(|occupant| occupant.who.player == self.me);
         self.state.you = Seat::all().filter(is_mine).collect();
@@ -56,7 +56,7 @@ impl Mirror {
     }
 
     /// The events that change the board, the turn or the status, and so make every offer lapse.
-    fn move_on(&mut self, event: &Event) -> Option<()> {
+    fn change_position(&mut self, event: &Event) -> Option<()> {
         let state = &mut self.state;
         match *event {
             Event::Started { game, turn } => {

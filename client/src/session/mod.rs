@@ -15,10 +15,10 @@ use oxo_protocol::{
 
 use crate::update::Update;
 pub use mirror::Mirror;
-use subscriptions::{Habits, Topic};
+use subscriptions::{Subscriptions, Topic};
 
 /// How long a request waits before it is sent again, unless the server names a longer time.
-const RETRY: Duration = Duration::from_millis(500);
+const MIN_RETRY_DELAY: Duration = Duration::from_millis(500);
 
 /// A [`Connection`](crate::Connection) without its socket or its timer.
 pub struct Session {
@@ -28,8 +28,8 @@ pub struct Session {
     unanswered: BTreeMap<RequestId, Pending>,
     rooms: BTreeMap<RoomId, Mirror>,
     /// A move that ends its game is told together with the end, so that no user sees a game with nobody to move.
-    last_moves: BTreeMap<RoomId, Event>,
-    habits: Habits,
+    held_final_moves: BTreeMap<RoomId, Event>,
+    subscriptions: Subscriptions,
     /// Frames for the socket that is up; `None` while none is.
     outgoing: Option<Vec<String>>,
     pub(crate) updates: VecDeque<Update>,
@@ -38,11 +38,11 @@ pub struct Session {
 struct Pending {
     request: Request,
     /// Made by the session itself to catch up, so nobody waits for the reply.
-    own: bool,
+    is_internal: bool,
     /// The server has said to send it again, after so long.
-    put_off: Option<Duration>,
+    retry_after: Option<Duration>,
     /// What it asks for has come about already.
-    is_spent: bool,
+    is_fulfilled: bool,
 }
 
 impl Session {
@@ -53,8 +53,8 @@ impl Session {
             last_id: 0,
             unanswered: BTreeMap::new(),
             rooms: BTreeMap::new(),
-            last_moves: BTreeMap::new(),
-            habits: Habits::default(),
+            held_final_moves: BTreeMap::new(),
+            subscriptions: Subscriptions::default(),
             outgoing: Some(Vec::new()),
             updates: VecDeque::new(),
         }
@@ -81,8 +81,8 @@ impl Session {
         self.updates.push_back(Update::Offline);
         // Every other request is safe to repeat. A line of chat might be heard twice.
         let unsafe_to_repeat =
-            |_: &_, pending: &mut Pending| pending.own || matches!(pending.request, Request::Chat(_));
-        for (id, _) in self.unanswered.extract_if(.., unsafe_to_repeat).filter(|(_, pending)| !pending.own) {
+            |_: &_, pending: &mut Pending| pending.is_internal || matches!(pending.request, Request::Chat(_));
+        for (id, _) in self.unanswered.extract_if(.., unsafe_to_repeat).filter(|(_, pending)| !pending.is_internal) {
             let refusal = Refusal::new(ErrorCode::Unavailable, "The connection broke; that may not have arrived.");
             self.updates.push_back(Update::Reply { id, outcome: Err(refusal) });
         }
@@ -94,7 +94,7 @@ impl Session {
         self.updates.push_back(Update::Online);
         let unanswered: Vec<_> = self.unanswered.keys().copied().collect();
         let rooms = self.rooms.keys().map(|&room| Request::Watch(InRoom::new(room)));
-        for request in rooms.chain(self.habits.requests()).collect::<Vec<_>>() {
+        for request in rooms.chain(self.subscriptions.requests()).collect::<Vec<_>>() {
             self.enqueue(request, true);
         }
         unanswered.into_iter().for_each(|id| self.transmit(id));
@@ -102,14 +102,14 @@ impl Session {
 
     /// How soon [`Self::retry`] is to be called.
     pub fn retry_in(&self) -> Option<Duration> {
-        self.unanswered.values().filter_map(|pending| pending.put_off).min()
+        self.unanswered.values().filter_map(|pending| pending.retry_after).min()
     }
 
     /// Sends again what the server could not do before.
     pub fn retry(&mut self) {
-        let put_off: Vec<_> =
-            self.unanswered.iter().filter(|(_, it)| it.put_off.is_some()).map(|(&id, _)| id).collect();
-        put_off.into_iter().for_each(|id| self.transmit(id));
+        let due: Vec<_> =
+            self.unanswered.iter().filter(|(_, it)| it.retry_after.is_some()).map(|(&id, _)| id).collect();
+        due.into_iter().for_each(|id| self.transmit(id));
     }
 
     /// Takes in a frame from the server.
@@ -118,14 +118,14 @@ impl Session {
             ServerMessage::Event(event) => self.on_event(event),
             ServerMessage::Reply { reply, id: Some(id) } => self.on_reply(id, reply),
             ServerMessage::Reply { reply: Reply::State(state), id: None } => self.on_state(state),
-            ServerMessage::Reply { reply, id: None } => self.on_view(reply),
+            ServerMessage::Reply { reply, id: None } => self.on_snapshot(reply),
             ServerMessage::Notice(Notice::Unknown) => {}
             ServerMessage::Notice(notice) => self.on_notice(notice),
         }
     }
 
-    fn on_view(&mut self, view: Reply) {
-        match view {
+    fn on_snapshot(&mut self, snapshot: Reply) {
+        match snapshot {
             Reply::Lobby(lobby) => self.updates.push_back(Update::Lobby(lobby)),
             Reply::Tournament(tournament) => self.updates.push_back(Update::Tournament(tournament)),
             _ => {}
@@ -134,12 +134,12 @@ impl Session {
 
     fn on_notice(&mut self, notice: Notice) {
         if matches!(notice, Notice::Matched { tournament: None, .. }) {
-            self.habits.drop(Topic::Seek);
+            self.subscriptions.remove(Topic::Seek);
             // For a repeated key, the match comes before the reply.
             self.unanswered
                 .values_mut()
                 .filter(|it| matches!(it.request, Request::Seek(_)))
-                .for_each(|it| it.is_spent = true);
+                .for_each(|it| it.is_fulfilled = true);
         }
         self.updates.push_back(Update::Notice(notice));
     }
@@ -148,12 +148,12 @@ impl Session {
         let Some(mirror) = self.rooms.get_mut(&event.room).filter(|it| event.seq > it.state().seq) else { return };
         if mirror.apply(&event).is_ok() && event.event != Event::Unknown {
             if matches!(event.event, Event::Moved { turn: None, .. }) {
-                self.last_moves.insert(event.room, event.event);
+                self.held_final_moves.insert(event.room, event.event);
                 return;
             }
-            let told = self.last_moves.remove(&event.room).into_iter().chain([event.event]);
+            let events = self.held_final_moves.remove(&event.room).into_iter().chain([event.event]);
             let update = |event| Update::Room { state: Box::new(mirror.state().clone()), event: Some(event) };
-            return self.updates.extend(told.map(update));
+            return self.updates.extend(events.map(update));
         }
         let catch_up = Request::Watch(InRoom::new(event.room));
         if !self.unanswered.values().any(|pending| pending.request == catch_up || pending.leaves(event.room)) {
@@ -162,7 +162,7 @@ impl Session {
     }
 
     fn on_state(&mut self, state: Box<State>) {
-        self.last_moves.remove(&state.room);
+        self.held_final_moves.remove(&state.room);
         self.rooms.insert(state.room, Mirror::new((*state).clone(), self.me));
         self.updates.push_back(Update::Room { state, event: None });
     }
@@ -170,23 +170,24 @@ impl Session {
     fn on_reply(&mut self, id: RequestId, reply: Reply) {
         let Some(mut pending) = self.unanswered.remove(&id) else { return };
         match (&reply, &pending.request) {
-            (Reply::Error(refusal), _) if pending.waits_out(refusal) => {
-                pending.put_off = Some(RETRY.max(Duration::from_millis(refusal.retry_in_ms.unwrap_or_default())));
+            (Reply::Error(refusal), _) if pending.should_retry(refusal) => {
+                pending.retry_after =
+                    Some(MIN_RETRY_DELAY.max(Duration::from_millis(refusal.retry_in_ms.unwrap_or_default())));
                 self.unanswered.insert(id, pending);
                 return;
             }
-            (Reply::Error(refusal), &Request::Watch(InRoom { room, .. })) if pending.own => {
+            (Reply::Error(refusal), &Request::Watch(InRoom { room, .. })) if pending.is_internal => {
                 self.forget(room);
                 self.updates.push_back(Update::Lost(room, refusal.clone()));
             }
             (Reply::State(state), _) => self.on_state(state.clone()),
             (_, &Request::Leave(InRoom { room, .. })) => self.forget(room),
             (Reply::Error(_), _) => {}
-            (_, request) if !pending.own && !pending.is_spent => self.habits.note(request),
+            (_, request) if !pending.is_internal && !pending.is_fulfilled => self.subscriptions.record(request),
             _ => {}
         }
-        if pending.own {
-            self.on_view(reply);
+        if pending.is_internal {
+            self.on_snapshot(reply);
         } else {
             let outcome = if let Reply::Error(refusal) = reply { Err(refusal) } else { Ok(reply) };
             self.updates.push_back(Update::Reply { id, outcome });
@@ -195,20 +196,20 @@ impl Session {
 
     fn forget(&mut self, room: RoomId) {
         self.rooms.remove(&room);
-        self.last_moves.remove(&room);
-        self.habits.drop(Topic::Mute(room));
+        self.held_final_moves.remove(&room);
+        self.subscriptions.remove(Topic::Mute(room));
     }
 
-    fn enqueue(&mut self, request: Request, own: bool) -> RequestId {
+    fn enqueue(&mut self, request: Request, is_internal: bool) -> RequestId {
         self.last_id += 1;
-        self.unanswered.insert(self.last_id, Pending { request, own, put_off: None, is_spent: false });
+        self.unanswered.insert(self.last_id, Pending { request, is_internal, retry_after: None, is_fulfilled: false });
         self.transmit(self.last_id);
         self.last_id
     }
 
     fn transmit(&mut self, id: RequestId) {
         let Some(pending) = self.unanswered.get_mut(&id) else { return };
-        pending.put_off = None;
+        pending.retry_after = None;
         if let Some(outgoing) = &mut self.outgoing {
             outgoing.push(ClientMessage::new(pending.request.clone(), Some(id)).encode());
         }
@@ -217,9 +218,9 @@ impl Session {
 
 impl Pending {
     /// A rate is waited out for what nobody chose to ask, and for what a game needs. The rest is the user's to hear of.
-    fn waits_out(&self, refusal: &Refusal) -> bool {
+    fn should_retry(&self, refusal: &Refusal) -> bool {
         use Request::{Accept, Decline, Export, Join, Remind, Stay, Watch};
-        let is_needed = self.own
+        let is_needed = self.is_internal
             || matches!(self.request, Join(_) | Watch(_) | Accept(_) | Decline(_) | Remind | Stay(_) | Export(_));
         refusal.code == ErrorCode::Unavailable || refusal.retry_in_ms.is_some() && is_needed
     }

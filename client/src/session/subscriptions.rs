@@ -14,12 +14,12 @@ pub(crate) enum Topic {
 
 /// The latest request on each topic that is in force.
 #[derive(Default)]
-pub(crate) struct Habits(Vec<(Topic, Request)>);
+pub(crate) struct Subscriptions(Vec<(Topic, Request)>);
 
-impl Habits {
+impl Subscriptions {
     /// For a request that the server has carried out.
-    pub(crate) fn note(&mut self, request: &Request) {
-        let (topic, is_on) = match *request {
+    pub(crate) fn record(&mut self, request: &Request) {
+        let (topic, is_subscribed) = match *request {
             Request::Remind => (Topic::Reminders, true),
             Request::Stay(_) => (Topic::Stay, true),
             Request::Seek(_) => (Topic::Seek, true),
@@ -31,11 +31,11 @@ impl Habits {
             }
             _ => return,
         };
-        self.drop(topic);
-        self.0.extend(is_on.then(|| (topic, request.clone())));
+        self.remove(topic);
+        self.0.extend(is_subscribed.then(|| (topic, request.clone())));
     }
 
-    pub(crate) fn drop(&mut self, topic: Topic) {
+    pub(crate) fn remove(&mut self, topic: Topic) {
         self.0.retain(|(other, _)| *other != topic);
     }
 

@@ -5,7 +5,7 @@ use super::*;
 
 const ROOM: &str = "k7m2xq9d";
 
-fn hear(session: &mut Session, frame: Value) {
+fn receive(session: &mut Session, frame: Value) {
     session.receive(ServerMessage::decode(&frame.to_string()).unwrap());
 }
 
@@ -24,7 +24,7 @@ fn moved(seq: u64) -> Value {
 
 fn in_a_room() -> Session {
     let mut session = Session::online(PlayerId(Default::default()));
-    hear(&mut session, state(4));
+    receive(&mut session, state(4));
     session.updates.clear();
     session
 }
@@ -34,41 +34,44 @@ fn a_move() -> Request {
 }
 
 #[test]
-fn after_a_break_rooms_are_entered_again_and_a_move_keeps_its_seq() {
+fn after_a_reconnect_rooms_are_entered_again_and_a_move_keeps_its_seq() {
     let mut session = in_a_room();
     session.request(a_move());
     let first = sent(&mut session);
-    hear(&mut session, moved(5));
+    receive(&mut session, moved(5));
     session.disconnected();
     session.reconnected();
     assert_eq!(sent(&mut session), [json!({"type": "watch", "id": 2, "room": ROOM}), first[0].clone()]);
 }
 
 #[test]
-fn a_request_that_met_unavailable_is_sent_again_and_answered_once() {
+fn a_request_refused_as_unavailable_is_retried_and_answered_once() {
     let mut session = in_a_room();
     let id = session.request(a_move());
     let first = sent(&mut session);
-    hear(&mut session, json!({"type": "error", "id": id, "code": "unavailable", "message": ""}));
-    assert!(session.retry_in() == Some(RETRY) && session.updates.is_empty());
+    receive(&mut session, json!({"type": "error", "id": id, "code": "unavailable", "message": ""}));
+    assert!(session.retry_in() == Some(MIN_RETRY_DELAY) && session.updates.is_empty());
     session.retry();
     assert_eq!(sent(&mut session), first);
-    hear(&mut session, json!({"type": "ok", "id": id, "seq": 5}));
+    receive(&mut session, json!({"type": "ok", "id": id, "seq": 5}));
     assert_eq!(session.updates, [Update::Reply { id, outcome: Ok(Reply::Ok { seq: Some(Seq(5)) }) }]);
 }
 
 #[test]
-fn a_rate_is_waited_out_for_as_long_as_the_server_says() {
+fn a_rate_limited_request_is_retried_after_the_delay_that_the_server_gives() {
     let mut session = in_a_room();
     let id = session.request(Request::Remind);
-    hear(&mut session, json!({"type": "error", "id": id, "code": "rate_limited", "message": "", "retry_in_ms": 9000}));
+    receive(
+        &mut session,
+        json!({"type": "error", "id": id, "code": "rate_limited", "message": "", "retry_in_ms": 9000}),
+    );
     assert_eq!(session.retry_in(), Some(Duration::from_secs(9)));
 }
 
 #[test]
 fn a_gap_asks_once_for_a_fresh_state_and_a_repeat_is_ignored() {
     let mut session = in_a_room();
-    [4, 6, 7].into_iter().for_each(|seq| hear(&mut session, moved(seq)));
+    [4, 6, 7].into_iter().for_each(|seq| receive(&mut session, moved(seq)));
     assert_eq!(sent(&mut session), [json!({"type": "watch", "id": 1, "room": ROOM})]);
     assert!(session.updates.is_empty());
 }
@@ -76,43 +79,46 @@ fn a_gap_asks_once_for_a_fresh_state_and_a_repeat_is_ignored() {
 #[test]
 fn an_event_of_an_unknown_type_still_advances_the_seq() {
     let mut session = in_a_room();
-    hear(&mut session, json!({"type": "from_the_future", "room": ROOM, "seq": 5}));
-    hear(&mut session, moved(6));
+    receive(&mut session, json!({"type": "from_the_future", "room": ROOM, "seq": 5}));
+    receive(&mut session, moved(6));
     assert!(matches!(session.updates.pop_front(), Some(Update::Room { state, .. }) if state.seq == Seq(6)));
 }
 
 #[test]
-fn the_move_that_ends_a_game_is_told_with_the_game_over() {
+fn the_move_that_ends_a_game_is_delivered_with_the_finished_state() {
     let mut session = in_a_room();
-    hear(&mut session, json!({"type": "moved", "room": ROOM, "seq": 5, "seat": 0, "row": 0, "col": 0, "turn": null}));
+    receive(
+        &mut session,
+        json!({"type": "moved", "room": ROOM, "seq": 5, "seat": 0, "row": 0, "col": 0, "turn": null}),
+    );
     assert!(session.updates.is_empty());
-    hear(&mut session, json!({"type": "ended", "room": ROOM, "seq": 6, "winner": null, "reason": "full"}));
+    receive(&mut session, json!({"type": "ended", "room": ROOM, "seq": 6, "winner": null, "reason": "full"}));
     let is_over = |update: &Update| matches!(update, Update::Room { state, .. } if state.reason.is_some());
     assert_eq!(Vec::from_iter(session.updates.iter().map(is_over)), [true, true]);
 }
 
 #[test]
-fn what_lasts_as_long_as_a_socket_is_asked_for_again_until_it_is_over() {
+fn subscriptions_are_renewed_after_a_reconnect_until_they_end() {
     let mut session = Session::online(PlayerId(Default::default()));
     let follow = |follow| Request::Lobby(oxo_protocol::Follow::new(Some(follow)));
     for request in [follow(true), Request::Remind, Request::Seek(Default::default()), follow(false)] {
         let id = session.request(request);
-        hear(&mut session, json!({"type": "ok", "id": id}));
+        receive(&mut session, json!({"type": "ok", "id": id}));
     }
-    let after_a_break = |session: &mut Session| {
+    let after_a_reconnect = |session: &mut Session| {
         session.disconnected();
         session.reconnected();
         Vec::from_iter(sent(session).iter().map(|frame| frame["type"].clone()))
     };
-    assert_eq!(after_a_break(&mut session), ["remind", "seek"]);
+    assert_eq!(after_a_reconnect(&mut session), ["remind", "seek"]);
     let id = session.request(Request::Seek(Default::default()));
-    hear(&mut session, json!({"type": "matched", "room": ROOM}));
-    hear(&mut session, json!({"type": "ok", "id": id}));
-    assert_eq!(after_a_break(&mut session), ["remind"]);
+    receive(&mut session, json!({"type": "matched", "room": ROOM}));
+    receive(&mut session, json!({"type": "ok", "id": id}));
+    assert_eq!(after_a_reconnect(&mut session), ["remind"]);
 }
 
 #[test]
-fn chat_is_not_said_twice() {
+fn chat_is_not_resent_after_a_reconnect() {
     let mut session = in_a_room();
     let id = session.request(Request::Chat(Chat::new(ROOM.parse().unwrap(), "hi".into())));
     session.disconnected();
