@@ -1,4 +1,4 @@
-//! A bot's loop: it follows rooms, answers offers, and moves when it is its turn.
+//! The core of a bot: it tracks rooms, answers offers, and searches for a move when it is its turn.
 
 use std::collections::HashMap;
 
@@ -11,22 +11,25 @@ use crate::error::BotError;
 use crate::offer_policy;
 use crate::thinker::Thinker;
 
-/// A strategy on a connection.
+/// A player that sends the moves of a [`Thinker`] over a [`Connection`].
 pub struct Bot {
     pub(crate) connection: Connection,
     pub(crate) thinker: Thinker,
     pub(crate) rooms: HashMap<RoomId, TrackedRoom>,
+    /// The running searches for a move, at most one for each room.
     searches: JoinSet<(RoomId, Result<Coord, BotError>)>,
 }
 
+/// A room that the bot is in, or is entering.
 #[derive(Default)]
 pub(crate) struct TrackedRoom {
-    /// `None` until the room has answered.
+    /// The room's latest state. `None` until the first one arrives.
     pub state: Option<Box<State>>,
     turn: Turn,
 }
 
-/// How far the bot has got with the position in [`TrackedRoom::state`]. It moves once for each.
+/// The bot's progress with the current position, which ensures that it moves only once in each. Dropping it aborts the
+/// search.
 #[derive(Default)]
 enum Turn {
     #[default]
@@ -36,12 +39,12 @@ enum Turn {
 }
 
 impl Bot {
-    /// A bot that has not entered any room yet.
+    /// Creates a bot that is not in any room yet.
     pub fn new(connection: Connection, thinker: Thinker) -> Self {
         Self { connection, thinker, rooms: HashMap::new(), searches: JoinSet::new() }
     }
 
-    /// Takes a seat in `room`, and returns the room as it stands when the game has ended.
+    /// Takes a seat in `room`, plays one game, and returns the room's state at the end of it.
     pub async fn play_one(mut self, room: RoomId, symbol: Option<String>) -> Result<State, BotError> {
         self.connection.ask_state(Request::Join(Join::new(room, symbol))).await?;
         self.rooms.insert(room, TrackedRoom::default());
@@ -55,7 +58,8 @@ impl Bot {
         }
     }
 
-    /// The connection's next update. Meanwhile moves are sent as they are thought of.
+    /// Waits for the connection's next update, and meanwhile sends each move as its search finishes. If a search fails,
+    /// the bot resigns that game and returns the error.
     pub(crate) async fn next(&mut self) -> Result<Update, BotError> {
         loop {
             tokio::select! {
@@ -86,6 +90,7 @@ impl Bot {
         }
     }
 
+    /// Stores a room's new state, answers any new offers, and starts a search if it is the bot's turn.
     pub(crate) fn on_room_update(&mut self, state: Box<State>, event: Option<&Event>) {
         let (room, seq) = (state.room, state.seq);
         let Some(tracked) = self.rooms.get_mut(&room) else { return };
@@ -111,7 +116,8 @@ impl Bot {
         }
     }
 
-    /// A move can be stale in a position that looks the same, as after a pause that the bot was offline for.
+    /// Searches again after a move was refused as stale. That can happen in a position that looks unchanged, as when
+    /// the game was paused and resumed while the bot was disconnected.
     fn retry_stale_move(&mut self, room: RoomId, refused: RequestId) {
         if let Some(tracked) = self.rooms.get_mut(&room)
             && matches!(tracked.turn, Turn::Sent(id) if id == refused)
@@ -121,6 +127,7 @@ impl Bot {
         }
     }
 
+    /// Sends the move that `search` found, unless the position has changed since the search began.
     fn send_move(&mut self, search: Id, room: RoomId, Coord { row, col }: Coord) {
         if let Some(TrackedRoom { state: Some(state), turn }) = self.rooms.get_mut(&room)
             && matches!(turn, Turn::Thinking(current) if current.id() == search)

@@ -1,4 +1,4 @@
-//! What ends a bot.
+//! The errors that stop a bot.
 
 /// Why a bot stopped playing.
 #[derive(Debug, thiserror::Error)]
@@ -7,7 +7,7 @@ pub enum BotError {
     /// The connection failed, or the server refused the bot.
     #[error(transparent)]
     Client(#[from] oxo_client::Error),
-    /// The outside engine failed, so the bot resigned.
+    /// The external engine failed, so the bot resigned.
     #[error("the bot has resigned")]
     Outside(#[from] oxo_gomocup::OutsideError),
     /// oxo's own engine failed, so the bot resigned.

@@ -1,6 +1,8 @@
-//! Plays a strategy over the socket, as any other client would.
+//! Bots that play on an oxo server through an ordinary client connection.
 //!
-//! Of oxo's crates this one imports `client`, `engine` and `gomocup`, and what they do.
+//! A [`Bot`] follows its rooms and sends moves. Its [`Thinker`] chooses them, either with oxo's engine on a [`Pool`] of
+//! threads or with an external Gomocup engine. Of oxo's crates this one imports `client`, `engine`, `gomocup`,
+//! `protocol` and `rules`.
 
 mod bot;
 mod error;

@@ -1,4 +1,7 @@
-//! The threads that think: a fixed number, below the threads that serve sockets in priority, shared by deadline.
+//! A fixed pool of threads for the engine's searches.
+//!
+//! Jobs run in order of deadline, and a running job is cut short to leave time for those that wait. On Linux the
+//! threads have a lower priority than those that serve sockets.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -8,15 +11,19 @@ use oxo_engine::{Budget, Engine};
 use parking_lot::{Condvar, Mutex};
 use tokio::sync::oneshot;
 
-/// A thread that has had nothing to do for this long gives its engine's memory back.
+/// A thread that has been idle for this long drops its engine, to free the memory.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(60);
 
+/// A queued search. It receives the thread's engine, and a callback that says whether its time is up.
 type Job = Box<dyn FnOnce(&mut Engine, &dyn Fn() -> bool) + Send>;
 
-/// Threads with an engine each, of at most [`Engine::DEFAULT_MEMORY`]. Clones share them, and they end with the last.
+/// A pool of threads, each with an engine that uses at most [`Engine::DEFAULT_MEMORY`]. Clones share the threads, which
+/// exit when the last clone is dropped.
 #[derive(Clone)]
 pub struct Pool(Arc<CloseOnDrop>);
 
+/// Closes the queue when the last [`Pool`] is dropped. The threads hold [`Shared`] directly, so they do not keep it
+/// open.
 struct CloseOnDrop(Arc<Shared>);
 
 struct Shared {
@@ -27,19 +34,19 @@ struct Shared {
 
 #[derive(Default)]
 struct Queue {
-    /// By deadline, and then in order of arrival.
+    /// The queued jobs, ordered by deadline and then by arrival.
     waiting: BTreeMap<(Instant, u64), Job>,
     arrivals: u64,
     is_closed: bool,
 }
 
 impl Pool {
-    /// One thread for every two cores, and at most 8.
+    /// Starts a pool with one thread for every two cores, and at most 8.
     pub fn for_this_machine() -> Self {
         Self::new(std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2).min(8)) as u32)
     }
 
-    /// At least one thread.
+    /// Starts a pool with this many threads, and at least one.
     pub fn new(threads: u32) -> Self {
         let shared = Arc::new(Shared { threads: threads.max(1), queue: Mutex::default(), job_added: Condvar::new() });
         for _ in 0..shared.threads {
@@ -49,8 +56,8 @@ impl Pool {
         Self(Arc::new(CloseOnDrop(shared)))
     }
 
-    /// Runs `work` with a budget that ends `within` from now: sooner if other work waits, and at once if this future is
-    /// dropped. `None` if the work panicked.
+    /// Runs `work` on one of the threads, with a budget that ends `within` from now. The budget ends sooner if other
+    /// jobs are waiting, and at once if this future is dropped. Returns `None` if `work` panics.
     pub async fn run<T: Send + 'static>(
         &self,
         within: Duration,
@@ -59,7 +66,8 @@ impl Pool {
         self.run_for(within, within, work).await
     }
 
-    /// [`Self::run`] for work that needs only `most` of the time, and so need not hurry the others.
+    /// Like [`Self::run`], but `work` runs for at most `most`. A short job can thus have a later deadline, so that it
+    /// does not cut other jobs short.
     pub async fn run_for<T: Send + 'static>(
         &self,
         most: Duration,
@@ -72,7 +80,7 @@ impl Pool {
                 let began = Instant::now();
                 let outcome =
                     work(engine, Budget::until(&|| done.is_closed() || began.elapsed() >= most || is_time_up()));
-                // Whoever asked may have gone meanwhile.
+                // The caller may have dropped the future meanwhile.
                 let _ = done.send(outcome);
             }
         });
@@ -107,6 +115,7 @@ impl Shared {
         }
     }
 
+    /// Blocks until there is a job, and drops `engine` if that takes long. Returns `None` once the pool is closed.
     fn next_job(&self, engine: &mut Option<Engine>) -> Option<(Instant, Job)> {
         let mut queue = self.queue.lock();
         while !queue.is_closed {
@@ -120,7 +129,8 @@ impl Shared {
         None
     }
 
-    /// The time up to the nearest deadline is shared equally with all the work that waits.
+    /// Whether a running job has used its share of the time. The threads' time until the nearest deadline is divided
+    /// equally among the running and the waiting jobs.
     fn is_time_up(&self, began: Instant, deadline: Instant) -> bool {
         let queue = self.queue.lock();
         let nearest = queue.waiting.keys().next().map_or(deadline, |&(other, _)| deadline.min(other));
@@ -129,7 +139,8 @@ impl Shared {
     }
 }
 
-/// On Linux a priority belongs to the thread. Elsewhere it is the process's, and is left alone.
+/// Lowers the calling thread's priority on Linux. Other systems would lower the whole process's, so there it does
+/// nothing.
 fn lower_thread_priority() {
     #[cfg(target_os = "linux")]
     if let Err(error) = rustix::process::nice(10) {

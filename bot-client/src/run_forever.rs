@@ -1,4 +1,4 @@
-//! A bot that stays online, and plays every game that comes its way on one socket.
+//! A bot that stays online and plays any number of games at once, over one connection.
 
 use std::collections::hash_map::Entry;
 use std::convert::Infallible;
@@ -12,33 +12,33 @@ use oxo_rules::Preset;
 use crate::bot::Bot;
 use crate::error::BotError;
 
-/// Where a resident bot's games come from, besides the seats that it already has.
+/// The options of a bot that stays online. It always plays the games in which it already has a seat.
 #[derive(Clone, Copy, Default, Debug)]
 #[non_exhaustive]
 pub struct Duties {
-    /// Takes challenges and quick matches.
+    /// Whether the bot accepts challenges and quick matches.
     pub all_comers: bool,
-    /// Is an entrant there, and says so again after each break.
+    /// A tournament that the bot has entered. It enters again after each reconnect, in case it was marked as away.
     pub tournament: Option<TournamentId>,
-    /// Is in a room only for its turn, so that it keeps none loaded. To other players it would seem to be away, so this
-    /// is for the server's own bots.
+    /// Whether the bot leaves each room after its move, so that the server can unload idle rooms. Other players would
+    /// see an ordinary bot as disconnected, so this is for the server's own bots.
     pub leaves_between_turns: bool,
 }
 
-/// What a resident bot has to tell its owner.
+/// An event that a bot which stays online reports to its caller.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Report<'a> {
     /// A game outside any tournament has ended.
     Finished(&'a State),
-    /// The server's sentence about a tournament's game.
+    /// A tournament game has a result, which this message from the server describes.
     Scored(&'a str),
-    /// Whether the connection is up, when that changes.
+    /// The connection has been lost (`false`) or restored (`true`).
     Connected(bool),
 }
 
 impl Bot {
-    /// Plays for good.
+    /// Plays until an error stops the bot, and calls `report` for each [`Report`].
     pub async fn reside(mut self, duties: Duties, mut report: impl FnMut(Report<'_>)) -> Result<Infallible, BotError> {
         let mut stay = Stay::default();
         let plays = |preset: &Preset| {
@@ -64,7 +64,8 @@ impl Bot {
                         report(Report::Finished(&state));
                     }
                 }
-                // With no clock the game may wait for ever, and `due` will say if it goes on.
+                // The player to move has disconnected. Without a clock the game may wait for ever, so the bot leaves
+                // the room, and a `due` notice calls it back if the game goes on.
                 Update::Notice(Notice::Presence(Presence { room, claim_in_ms: Some(_), .. })) => {
                     let is_idle = |state: &State| {
                         state.clock.is_none() && state.offers_to_you().next().is_none() && !state.is_your_turn()
@@ -75,7 +76,7 @@ impl Bot {
                     }
                 }
                 Update::Lost(room, _) => _ = self.rooms.remove(&room),
-                // It never got into the room, as when a challenge has been withdrawn.
+                // Forget a room that the bot failed to enter, as when a challenge has been withdrawn.
                 Update::Reply { outcome: Err(refusal), .. } => {
                     self.rooms.retain(|&room, it| Some(room) != refusal.room || it.state.is_some());
                 }
@@ -91,6 +92,7 @@ impl Bot {
         }
     }
 
+    /// Sends `request`, a `join` or a `watch`, unless the bot is already in the room.
     fn enter_room(&mut self, room: RoomId, request: Request) {
         if let Entry::Vacant(entry) = self.rooms.entry(room) {
             entry.insert(Default::default());
@@ -98,6 +100,8 @@ impl Bot {
         }
     }
 
+    /// Accepts or declines a challenge. A rated game is declined if its clock is so fast that network delay could lose
+    /// it.
     fn answer_challenge(&mut self, challenge: &GameSummary, duties: Duties) {
         let room = challenge.game.room;
         let is_unfair = !challenge.ratings.is_empty() && challenge.clock.is_some_and(|clock| clock.is_hurried());

@@ -1,4 +1,4 @@
-//! What chooses a bot's moves: one of oxo's levels, or an outside engine.
+//! Chooses a bot's moves, with oxo's own engine or with an external one.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use crate::error::BotError;
 use crate::pool::Pool;
 
-/// Chooses moves, off the threads that serve sockets.
+/// Chooses a bot's moves. It searches on other threads, so that it never blocks those that serve sockets.
 #[derive(Clone)]
 pub struct Thinker {
     backend: Backend,
@@ -26,15 +26,16 @@ enum Backend {
 }
 
 impl Thinker {
-    /// The most time for a move, unless [`Self::within`] says otherwise. A clock may leave less.
+    /// The default time limit for a move, which [`Self::within`] changes. The game's clock may allow less.
     pub const USUAL_TIME: Duration = Duration::from_secs(1);
 
-    /// With a seed, the same moves by the others lead to the same game. `best` needs a limit of nodes for that too.
+    /// Uses oxo's engine at `level`. With a seed, the bot answers the same moves in the same way, though the level
+    /// `best` also needs a node limit for that.
     pub fn new(level: Level, seed: Option<u64>, pool: Pool) -> Self {
         Self::with_backend(Backend::BuiltIn { level, seed, pool })
     }
 
-    /// It thinks about one game at a time.
+    /// Uses an external Gomocup engine, which searches for one game at a time.
     pub fn outside(engine: Outside) -> Self {
         Self::with_backend(Backend::Outside(Arc::new(Mutex::new(engine))))
     }
@@ -43,7 +44,7 @@ impl Thinker {
         Self { backend, allowance: Allowance::new(Self::USUAL_TIME, None) }
     }
 
-    /// With other limits for a move.
+    /// Sets the limits on time and nodes for each move.
     #[must_use]
     pub fn within(self, allowance: Allowance) -> Self {
         Self { allowance, ..self }
@@ -53,7 +54,7 @@ impl Thinker {
         matches!(self.backend, Backend::Outside(_))
     }
 
-    /// An outside engine cannot be told of another K, or of a third player.
+    /// Whether it can play by these rules. The Gomocup protocol has no way to set K or to add a third player.
     pub(crate) fn can_play(&self, size: u8, k: u8, players: u8) -> bool {
         !self.is_outside() || k == Rules::gomoku_k(size) && players == Rules::MIN_PLAYERS
     }
@@ -78,7 +79,7 @@ impl Thinker {
             Backend::Outside(engine) => {
                 let asked = Instant::now();
                 let choice = tokio::task::spawn_blocking(move || {
-                    // Its other games may keep it busy, and this game's clock runs meanwhile.
+                    // The bot's other games may hold the lock, and this game's clock runs during the wait.
                     let mut engine = engine.lock();
                     engine.choose(&game, Allowance::new(time_left(time, asked.elapsed()), nodes))
                 });
@@ -88,7 +89,8 @@ impl Thinker {
     }
 }
 
-/// In whole tenths of a second, so that an engine that did not have to wait is told the round time that it was given.
+/// Subtracts the wait for the engine from a move's time. The wait is rounded down to tenths of a second, so that an
+/// engine that hardly waited is given the configured time exactly.
 fn time_left(time: Duration, waited: Duration) -> Duration {
     time.saturating_sub(Duration::from_millis(waited.as_millis() as u64 / 100 * 100))
 }

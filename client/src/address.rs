@@ -1,4 +1,4 @@
-//! Servers' addresses and invitations, in the forms that people paste.
+//! Parses server addresses and links, in the forms that people type and paste.
 
 use std::fmt;
 use std::net::IpAddr;
@@ -8,29 +8,33 @@ use http::Uri;
 use oxo_protocol::{GameId, RoomId, Token, TournamentId, printable};
 use percent_encoding::percent_decode_str;
 
-/// In a link's fragment, which a browser sends to no server.
+/// What precedes the transfer code in a private link. It is a URL fragment, so a browser does not send it to the
+/// server.
 const CODE_PREFIX: &str = "#me=";
 
-/// What may follow a server's address in a link, beside what names a room, a player or a tournament.
+/// The last path segments that name a page of the server and so are not part of its address. Links to rooms, players
+/// and tournaments are matched separately.
 const PAGES: [&str; 7] = ["ws", "local", "my", "import", "lobby", "leaderboard", "tournaments"];
 
-/// Where a server's page is: a scheme, a host, a port and perhaps a sub-path.
+/// A server's base URL: a scheme, a host, a port and an optional path prefix.
+///
+/// Text without a scheme is parsed as plain HTTP if it has a port or its host looks local, and as HTTPS otherwise.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct ServerUrl {
     pub(crate) secure: bool,
     host: String,
     port: u16,
-    /// Empty, or with a slash at the start and none at the end.
+    /// The path prefix. It is either empty, or starts with a slash and does not end with one.
     path: String,
 }
 
-/// A room's id, a server's address, or a link that has both.
+/// A parsed link or bare id: a server, something on a server, or both.
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct Link {
     /// The server, unless only an id was given.
     pub server: Option<ServerUrl>,
-    /// The room, and perhaps one game of it.
+    /// The room, and optionally the number of one of its games.
     pub game: Option<GameId>,
     /// Whether the link is for spectators.
     pub watch: bool,
@@ -38,11 +42,11 @@ pub struct Link {
     pub tournament: Option<TournamentId>,
     /// The player, for a link to a profile: an id, a claimed name, or `name#tag`.
     pub player: Option<String>,
-    /// The transfer code of a private link.
+    /// The transfer code, for a private link that signs its user in as another device's player.
     pub code: Option<Token>,
 }
 
-/// Text that is neither an address nor an id.
+/// The error for text that cannot be parsed as an address, a link or an id.
 #[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
 #[error("\"{}\" is not {expected}", printable(.text))]
 pub struct BadAddress {
@@ -51,10 +55,10 @@ pub struct BadAddress {
 }
 
 impl ServerUrl {
-    /// The port that `oxo serve` takes by default.
+    /// The port on which `oxo serve` listens by default.
     pub const DEFAULT_PORT: u16 = 8080;
 
-    /// The one that was given, or the usual one.
+    /// The port that was given, or else the default for this kind of address.
     pub fn port(&self) -> u16 {
         self.port
     }
@@ -69,17 +73,17 @@ impl ServerUrl {
         format!("{self}/t/{id}")
     }
 
-    /// Whether the address means this machine, so that a link to it is of no use anywhere else.
+    /// Whether the host is a loopback address, so that a link to it does not work on other machines.
     pub fn is_this_machine(&self) -> bool {
         self.host == "localhost" || parse_ip(&self.host).is_some_and(|ip| ip.is_loopback())
     }
 
-    /// Where its WebSocket is.
+    /// The URL of the server's WebSocket endpoint.
     pub(crate) fn socket_url(&self) -> String {
         format!("{}://{}{}/ws", if self.secure { "wss" } else { "ws" }, self.authority(), self.path)
     }
 
-    /// One spelling for all the usual names of one server.
+    /// The address with `localhost` spelt as `127.0.0.1`, so that both spellings find the same saved tokens.
     pub(crate) fn canonical(&self) -> String {
         let host = if self.host == "localhost" { "127.0.0.1".into() } else { self.host.clone() };
         Self { host, ..self.clone() }.to_string()
@@ -105,17 +109,17 @@ impl FromStr for ServerUrl {
 }
 
 impl Link {
-    /// A link to `page` that makes whoever opens it the player who made `code`.
+    /// Adds a transfer code to the URL `page`. Whoever opens the result is signed in as the player who made the code.
     pub fn private(page: &str, code: &Token) -> String {
         format!("{page}{CODE_PREFIX}{}", code.reveal())
     }
 
-    /// For where a tournament is wanted. Its id looks like a room's, so a bare id will do.
+    /// The tournament that the link names. A bare id counts too, because it cannot be told from a room's id.
     pub fn tournament_or_id(&self) -> Option<TournamentId> {
         self.tournament.or(self.game.filter(|_| self.server.is_none()).map(|game| game.room.into()))
     }
 
-    /// Reads `text` as an address or a link, never as a bare id.
+    /// Parses `text` as an address or a link, never as a bare id.
     pub fn to_server(text: &str) -> Result<Self, BadAddress> {
         let expected = "a server's address, such as localhost:8080 or https://example.org/games";
         let bad = || BadAddress { text: text.into(), expected };
@@ -142,7 +146,7 @@ impl FromStr for Link {
     }
 }
 
-/// Drops what clings to a link that is copied out of a message.
+/// Removes the brackets, quotes and punctuation that come along when a link is copied out of a message.
 fn trim_punctuation(text: &str) -> &str {
     text.trim().trim_start_matches(['<', '(', '"', '\'']).trim_end_matches(['>', ')', '"', '\'', '.', ',', '!'])
 }
@@ -154,6 +158,7 @@ fn parse_url(text: &str) -> Option<Link> {
     let uri: Uri = format!("http://{rest}").parse().ok()?;
     let (authority, host) = (uri.authority()?, uri.host().filter(|host| !host.is_empty())?.to_ascii_lowercase());
     let port = authority.port_u16();
+    // Whatever else is in the authority is an invalid port or a user name.
     if port.is_none() && authority.as_str().len() != host.len() {
         return None;
     }
@@ -165,7 +170,7 @@ fn parse_url(text: &str) -> Option<Link> {
         None if port.is_some() || is_local_network => (false, port.unwrap_or(ServerUrl::DEFAULT_PORT)),
         None => (true, scheme_port(true)),
     };
-    // A server that listens on every address prints this one, which is no place to connect to.
+    // A server that listens on all interfaces prints `0.0.0.0`, which is not an address to connect to.
     let host = if parse_ip(&host).is_some_and(|ip| ip.is_unspecified()) { "localhost".into() } else { host };
     let segments: Vec<_> = uri.path().split('/').filter(|segment| !segment.is_empty()).collect();
     let (base, game, tournament) = match segments.as_slice() {

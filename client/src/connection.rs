@@ -1,4 +1,4 @@
-//! The connection as its user sees it: requests go in, updates come out.
+//! The public connection, which passes messages between the session's state machine and the transport task.
 
 use oxo_protocol::{Reply, Request, RequestId, State, Tournament, Welcome};
 use tokio::sync::mpsc;
@@ -10,29 +10,32 @@ use crate::session::Session;
 use crate::transport::{self, Locate, Outgoing, TransportEvent};
 use crate::update::Update;
 
-/// A player's link to a server. Dropping it closes the socket.
+/// One player's connection to a server: requests go in, and updates come out. Dropping it closes the socket.
 pub struct Connection {
     welcome: Welcome,
     session: Session,
     events: mpsc::Receiver<TransportEvent>,
     outgoing: Outgoing,
+    /// When the session's delayed requests are to be retried.
     retry_at: Option<Instant>,
 }
 
 impl Connection {
-    /// Connects and says hello. Only this first attempt can fail for want of a server; later ones go on for good.
+    /// Connects and signs in. This first attempt fails if the server is unreachable, but later reconnects are retried
+    /// indefinitely.
     pub async fn open(server: impl Locate, login: &Login) -> Result<Self, Error> {
         let (welcome, outgoing, events) = transport::start(server, login).await?;
         Ok(Self { session: Session::online(welcome.who.player), welcome, events, outgoing, retry_at: None })
     }
 
-    /// Who the server takes this player for.
+    /// The server's reply to the first `hello`, with the player's identity and token.
     pub fn welcome(&self) -> &Welcome {
         &self.welcome
     }
 
-    /// Makes a request, now or as soon as the socket is back. Its answer comes as an [`Update::Reply`].
+    /// Sends a request now, or after reconnecting if the socket is down. The reply arrives as an [`Update::Reply`].
     pub fn send(&mut self, mut request: Request) -> RequestId {
+        // A request that creates something gets an idempotency key, so that resending it cannot create a second one.
         let key = match &mut request {
             Request::Create(create) => &mut create.key,
             Request::CreateTournament(create) => &mut create.key,
@@ -45,7 +48,7 @@ impl Connection {
         id
     }
 
-    /// The next update. Safe to cancel, as in a `select!`.
+    /// Waits for the next update. It is cancel-safe, so it can be used in `select!`.
     pub async fn next(&mut self) -> Result<Update, Error> {
         loop {
             match self.session.next_update() {
@@ -55,7 +58,7 @@ impl Connection {
         }
     }
 
-    /// Makes a request and waits for its reply. Updates that come meanwhile wait for [`Self::next`].
+    /// Sends a request and waits for its reply. Updates that arrive meanwhile are queued for [`Self::next`].
     pub async fn ask(&mut self, request: Request) -> Result<Reply, Error> {
         let request_id = self.send(request);
         loop {
@@ -68,7 +71,7 @@ impl Connection {
         }
     }
 
-    /// [`Self::ask`] for a `create`, `join`, `watch` or `replay`.
+    /// Like [`Self::ask`], for a request whose reply is a room's state: `create`, `join`, `watch` or `replay`.
     pub async fn ask_state(&mut self, request: Request) -> Result<State, Error> {
         match self.ask(request).await? {
             Reply::State(state) | Reply::Record(state) => Ok(*state),
@@ -76,7 +79,7 @@ impl Connection {
         }
     }
 
-    /// [`Self::ask`] for any request about one tournament.
+    /// Like [`Self::ask`], for a request whose reply is a tournament.
     pub async fn ask_tournament(&mut self, request: Request) -> Result<Tournament, Error> {
         match self.ask(request).await? {
             Reply::Tournament(tournament) => Ok(*tournament),
@@ -84,6 +87,7 @@ impl Connection {
         }
     }
 
+    /// Waits for an event from the transport or for the retry timer, and passes it to the session.
     async fn process_next_event(&mut self) -> Result<(), Error> {
         let due = self.session.retry_in().map(|wait| Instant::now() + wait);
         self.retry_at = due.map(|due| self.retry_at.map_or(due, |earlier| earlier.min(due)));
@@ -111,7 +115,7 @@ impl Connection {
 
     fn flush(&mut self) {
         for frame in self.session.take_outgoing() {
-            // If the socket has just broken, the session sends this again on the next.
+            // If the socket has just closed, the session resends the request after reconnecting.
             let _ = self.outgoing.send(frame);
         }
     }

@@ -1,4 +1,4 @@
-//! Why a connection or a request failed.
+//! The client's error type.
 
 use oxo_protocol::Refusal;
 
@@ -9,15 +9,15 @@ pub enum Error {
     /// No oxo server answered.
     #[error("cannot reach {server}: {cause}")]
     Unreachable {
-        /// Where it was sought.
+        /// The server's address.
         server: String,
-        /// What happened.
+        /// What went wrong, in words for the user.
         cause: String,
     },
-    /// The server said no.
+    /// The server refused the request.
     #[error(transparent)]
     Refused(#[from] Refusal),
-    /// The server no longer knows this player, so the connection cannot come back.
+    /// The server no longer accepts this player's token, so the client cannot reconnect.
     #[error("the server no longer knows this player")]
     Disowned,
     /// The server sent something that the protocol does not allow.

@@ -1,9 +1,10 @@
-//! One typed connection to an oxo server, for bots and people's clients alike.
+//! A typed connection to an oxo server, for bots and for people's clients.
 //!
-//! A [`Connection`] comes back by itself after a break, catches up on its rooms, and sends unanswered requests again
-//! as they were. It keeps a mirror of each room, and hands it over with every change.
+//! A [`Connection`] reconnects automatically, catches up on its rooms, renews its subscriptions and resends unanswered
+//! requests unchanged. It keeps a copy of each room's state, and delivers it with every [`Update`] to that room.
 //!
-//! Of oxo's crates this one imports `rules` and `protocol`.
+//! Inside, `connection` joins two halves: `session` is the state machine, which has no I/O, and `transport` is the task
+//! that keeps a WebSocket open. Of oxo's crates this one imports `rules` and `protocol`.
 
 mod address;
 mod connection;
@@ -24,6 +25,6 @@ pub use token_file::TokenFile;
 pub use transport::Locate;
 pub use update::Update;
 
-// For the server's simulation and `oxo bench`. No promise covers them.
+// These are for the server's tests and `oxo bench`, and may change in any release.
 #[doc(hidden)]
 pub use {session::Mirror, session::Session, socket::bare_socket};

@@ -1,50 +1,51 @@
-//! Who to connect as.
+//! The credentials with which a connection signs in.
 
 use oxo_protocol::{Hello, Token};
 
-/// Who to connect as.
+/// How to sign in: with saved tokens, with a transfer code, or as a new guest.
 #[derive(Clone, Debug)]
 pub struct Login {
-    /// Tried in order. The first that the server knows is used.
+    /// Saved tokens, which are tried in order until the server accepts one.
     tokens: Vec<Token>,
-    /// A transfer code. With one, nothing else is tried.
+    /// A transfer code. If there is one, nothing else is tried.
     code: Option<Token>,
-    /// The name of a new guest, if the server knows none of the tokens.
+    /// The name for a new guest, which is created if the server accepts none of the tokens.
     name: String,
-    /// Whether that guest is a program.
+    /// Whether the new guest is a bot.
     bot: bool,
-    /// The server's access code, if that guest needs one.
+    /// The access code that a private server requires of a new guest.
     access: Option<Token>,
 }
 
 impl Login {
-    /// A new person of this name.
+    /// Signs in as a new human player with this name.
     pub fn guest(name: impl Into<String>) -> Self {
         Self { tokens: Vec::new(), code: None, name: name.into(), bot: false, access: None }
     }
 
-    /// A new program of this name.
+    /// Signs in as a new bot with this name.
     pub fn bot(name: impl Into<String>) -> Self {
         Self { bot: true, ..Self::guest(name) }
     }
 
-    /// The player who made a transfer code.
+    /// Signs in as the player who made this transfer code.
     pub fn transferred(code: Token) -> Self {
         Self { code: Some(code), ..Self::guest("") }
     }
 
-    /// The same, unless the server knows one of `tokens`.
+    /// Tries `tokens` first, in order. A new player is created only if the server accepts none of them.
     #[must_use]
     pub fn with_tokens(self, tokens: Vec<Token>) -> Self {
         Self { tokens, ..self }
     }
 
-    /// The same, with the server's access code.
+    /// Sets the access code that a private server requires of new players.
     #[must_use]
     pub fn with_access(self, access: Option<Token>) -> Self {
         Self { access, ..self }
     }
 
+    /// The `hello` messages to try, in order.
     pub(crate) fn attempts(&self) -> Vec<Hello> {
         if let Some(code) = &self.code {
             return vec![Hello::transferred(code.clone())];

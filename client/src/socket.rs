@@ -1,4 +1,4 @@
-//! Opening one socket, and making the first request on it.
+//! Opens one WebSocket and makes the first request on it. Reconnecting is left to `transport`.
 
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
@@ -15,9 +15,10 @@ use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream, connect_asyn
 use crate::address::ServerUrl;
 use crate::error::Error;
 
+/// The time allowed for connecting and for the first reply, together.
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// With a provider of its own, which leaves the process's to the program.
+/// The TLS settings. They name their crypto provider, so that the program is free to choose the process-wide default.
 static TLS_CONFIG: LazyLock<Arc<ClientConfig>> = LazyLock::new(|| {
     #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it builds with just a C compiler")]
     let builder = ClientConfig::builder_with_provider(rustls::crypto::ring::default_provider().into());
@@ -29,12 +30,12 @@ static TLS_CONFIG: LazyLock<Arc<ClientConfig>> = LazyLock::new(|| {
 
 pub(crate) type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
-/// Makes one request that needs no `hello`, on a socket of its own.
+/// Opens a socket, makes one request that needs no `hello`, and returns the reply.
 pub async fn ask_once(server: &ServerUrl, request: Request) -> Result<Reply, Error> {
     Ok(open(server, [request]).await?.1)
 }
 
-/// Tries each request in turn for as long as the answer is `bad_token`.
+/// Opens a socket and sends each of `attempts` in turn, until a reply is anything but `bad_token`.
 pub(crate) async fn open(
     url: &ServerUrl,
     attempts: impl IntoIterator<Item = Request>,
@@ -56,7 +57,8 @@ pub(crate) async fn open(
         .map_err(|_| unreachable(format!("no answer in {} s", HANDSHAKE_TIMEOUT.as_secs())))?
 }
 
-/// With nothing said on it. By default tungstenite would fill a buffer of 128 KiB with zeros before every read.
+/// Opens a WebSocket and sends nothing on it. `read_bytes` is the size of the read buffer: with its default size,
+/// tungstenite would zero 128 KiB before every read.
 pub async fn bare_socket(url: &ServerUrl, read_bytes: usize) -> Result<Socket, Error> {
     let (config, disable_nagle) = (WebSocketConfig::default().read_buffer_size(read_bytes), true);
     let connector = if url.secure { Connector::Rustls(Arc::clone(&TLS_CONFIG)) } else { Connector::Plain };
@@ -66,6 +68,7 @@ pub async fn bare_socket(url: &ServerUrl, read_bytes: usize) -> Result<Socket, E
         .map_err(|error| Error::Unreachable { server: url.to_string(), cause: describe_error(error) })
 }
 
+/// Sends a request and waits for the first reply. An error describes the failure for the user.
 async fn ask(socket: &mut Socket, request: Request) -> Result<Reply, String> {
     socket.send(Message::text(ClientMessage::new(request, None).encode())).await.map_err(describe_error)?;
     while let Some(message) = socket.next().await {
@@ -82,6 +85,7 @@ async fn ask(socket: &mut Socket, request: Request) -> Result<Reply, String> {
     Err("it closed the connection".into())
 }
 
+/// Describes a connection error for the user, with the likely remedy where there is one.
 fn describe_error(error: tungstenite::Error) -> String {
     use tungstenite::Error::{Http, Io};
     match error {
@@ -94,7 +98,7 @@ fn describe_error(error: tungstenite::Error) -> String {
         }
         Io(error) => error.to_string(),
         Http(response) if response.status().is_server_error() => {
-            // A proxy's whole page would say nothing more, but oxo's own reason is one line.
+            // oxo's own reason is one line and worth showing. A proxy's error page is not.
             let body = String::from_utf8_lossy(response.body().as_deref().unwrap_or_default());
             let reason = body.starts_with("Too many").then(|| format!(": {:.100}", printable(body.trim())));
             format!("it answered {}{}", response.status(), reason.unwrap_or_default())

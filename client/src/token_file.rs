@@ -1,4 +1,4 @@
-//! Where a user's tokens are kept between runs.
+//! Saves a user's tokens between runs.
 
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::address::ServerUrl;
 
-/// The tokens of one name on one server, in a file that only its owner can read.
+/// The saved tokens for one name on one server. All names and servers share one file, which only its owner can read.
 ///
-/// The file has a line of JSON for each token and is only ever added to, so clients that run side by side cannot
-/// overwrite each other, and another database at a known address does not cost the user their old identity.
+/// The file has a line of JSON for each token, and is append-only. So concurrent clients cannot overwrite each other's
+/// tokens, and the user keeps their old identity even if a different database appears at a known address.
 #[derive(Clone, Debug)]
 pub struct TokenFile {
     path: PathBuf,
@@ -28,24 +28,25 @@ struct Line {
 }
 
 impl TokenFile {
-    /// `server` is `None` for offline play, whose address changes from run to run.
+    /// Selects the tokens for `name` on `server`. `server` is `None` for offline play, whose address changes on each
+    /// run.
     pub fn new(folder: &Path, server: Option<&ServerUrl>, name: &str) -> Self {
         let server = server.map_or_else(|| "offline".into(), ServerUrl::canonical);
         Self { path: folder.join("tokens.jsonl"), server, name: name.into() }
     }
 
-    /// The file.
+    /// The path of the file.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// Newest first. A damaged line costs only its own token.
+    /// Reads the tokens, newest first. A damaged line is skipped.
     pub fn load(&self) -> io::Result<Vec<Token>> {
         let lines = self.lines()?.into_iter();
         Ok(lines.filter(|line| line.server == self.server && line.name == self.name).map(|line| line.token).collect())
     }
 
-    /// Adds `new` wherever `old` is, under any name and any spelling of the server's address.
+    /// Saves `new` under every name and server address under which `old` is saved.
     pub fn replace(&self, old: &Token, new: &Token) -> io::Result<()> {
         let mut lines = self.lines()?.into_iter().filter(|line| line.token == *old);
         lines.try_for_each(|Line { server, name, .. }| Self { path: self.path.clone(), server, name }.save(new))
@@ -59,7 +60,7 @@ impl TokenFile {
         Ok(bytes.rsplit(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect())
     }
 
-    /// Adds `token`, unless it is there.
+    /// Appends `token`, unless it is already saved.
     pub fn save(&self, token: &Token) -> io::Result<()> {
         if self.load()?.contains(token) {
             return Ok(());
@@ -70,7 +71,7 @@ impl TokenFile {
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         let mut file = options.create(true).append(true).open(&self.path)?;
         let line = Line { server: self.server.clone(), name: self.name.clone(), token: token.clone() };
-        // One write, which starts a new line in case the last one was cut short.
+        // A single write keeps concurrent appends apart. It starts with a newline in case the last line was truncated.
         file.write_all(format!("\n{}", serde_json::to_string(&line)?).as_bytes())?;
         file.sync_all()
     }

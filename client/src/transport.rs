@@ -1,4 +1,4 @@
-//! The task that keeps a socket up: it dials, says hello, carries frames, and dials again after a break.
+//! The background task that keeps a socket open: it connects, signs in, forwards frames, and reconnects with backoff.
 
 use std::time::Duration;
 
@@ -13,14 +13,15 @@ use crate::error::Error;
 use crate::login::Login;
 use crate::socket::{self, Socket};
 
-/// After this much silence the server is pinged, and after as much again it is given up.
+/// After this much silence the client pings the server, and after as much again it treats the socket as dead.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(10);
 const INITIAL_BACKOFF: Duration = Duration::from_millis(100);
 const MAX_BACKOFF: Duration = Duration::from_secs(4);
 
-/// Finds the server, before each attempt to connect. A [`ServerUrl`] always finds itself.
+/// Supplies the server's address before each attempt to connect, so that the address may change between attempts. A
+/// [`ServerUrl`] implements it by returning itself.
 pub trait Locate: Send + 'static {
-    /// Where to connect now.
+    /// Returns the address to connect to now.
     fn locate(&mut self) -> impl Future<Output = Result<ServerUrl, Error>> + Send;
 }
 
@@ -30,18 +31,21 @@ impl Locate for ServerUrl {
     }
 }
 
+/// What the transport task reports to its connection.
 pub(crate) enum TransportEvent {
-    /// A new socket is up. Each has its own queue, so a frame meant for one never reaches the next.
+    /// A new socket is open. Each socket has its own queue, so a frame meant for an old one is never sent on the next.
     Connected(Outgoing),
     Frame(ServerMessage),
     Disconnected,
+    /// Reconnecting can never succeed, and the task has ended.
     Fatal(Error),
 }
 
-/// It holds at most one frame for each unanswered request, which is what bounds it.
+/// The queue of frames to send. It needs no bound, because it holds at most one frame for each unanswered request.
 pub(crate) type Outgoing = mpsc::UnboundedSender<String>;
 
-/// Makes the first connection, whose failure is the caller's to hear of, and leaves a task to keep it up.
+/// Makes the first connection, and returns its error if it fails. Otherwise it spawns the task, which runs until the
+/// receiver is dropped.
 pub(crate) async fn start(
     mut server: impl Locate,
     login: &Login,
@@ -79,7 +83,8 @@ async fn stay_connected(
     }
 }
 
-/// Returns when the socket breaks. Reading goes on while a write is stuck, as the server may be waiting for it.
+/// Forwards frames in both directions until the socket fails. It keeps reading while a write is blocked, because the
+/// server may be waiting for the client to read.
 async fn forward_frames(
     socket: Socket,
     mut queue: mpsc::UnboundedReceiver<String>,
@@ -116,8 +121,8 @@ async fn forward_frames(
     let _: Option<()> = tokio::select! { ended = write => ended, ended = read => ended };
 }
 
-/// Waits a random part of a growing delay, so that the clients of a restarted server do not all come at once.
-/// Gives up only if the server does not know the token, or has banned its player.
+/// Reconnects with exponential backoff. The delays have jitter, so that a restarted server's clients do not all arrive
+/// at once. It gives up only if the server does not know the token, or has banned the player.
 async fn reconnect(server: &mut impl Locate, token: &Token) -> Result<Socket, Error> {
     let mut backoff = INITIAL_BACKOFF;
     loop {

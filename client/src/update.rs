@@ -1,35 +1,35 @@
-//! What a connection tells its user.
+//! The updates that a connection delivers.
 
 use oxo_protocol::{Event, Lobby, Notice, Refusal, Reply, RequestId, RoomId, State, Tournament};
 
-/// Something that a connection's user should know.
+/// Something that has happened on a [`Connection`](crate::Connection).
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum Update {
-    /// A followed room has changed, or has just been entered or caught up on.
+    /// A room that the client is in has changed, or its whole state has arrived after entering or catching up.
     Room {
-        /// The room as it now stands.
+        /// The room's current state.
         state: Box<State>,
-        /// What changed it; `None` when the whole state is new.
+        /// The event that changed the room. `None` if the whole state was replaced.
         event: Option<Event>,
     },
-    /// The answer to a request made with [`Connection::send`](crate::Connection::send).
+    /// The reply to a request made with [`Connection::send`](crate::Connection::send).
     Reply {
-        /// As `send` returned it.
+        /// The id that `send` returned.
         id: RequestId,
         /// The reply, or the refusal.
         outcome: Result<Reply, Refusal>,
     },
-    /// The lobby, which is followed, as it now stands.
+    /// A new snapshot of the lobby, if the client follows it.
     Lobby(Box<Lobby>),
-    /// A followed tournament as it now stands.
+    /// A new snapshot of a tournament that the client follows.
     Tournament(Box<Tournament>),
     /// Presence, chat, a reminder, or news of a challenge, a quick match or a tournament.
     Notice(Notice),
-    /// A followed room could not be entered again after a break, and is followed no more.
+    /// The server refused to let the client back into a room, as after a reconnect. The room gets no more updates.
     Lost(RoomId, Refusal),
-    /// The socket is down. Requests wait until it is back.
+    /// The socket has closed. Requests are queued until the client has reconnected.
     Offline,
-    /// The socket is back.
+    /// The client has reconnected.
     Online,
 }

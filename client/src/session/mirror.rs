@@ -1,16 +1,16 @@
-//! A client's copy of a room, kept current by its events.
+//! The client's copy of a room's state, which it updates by applying the room's events.
 
 use oxo_protocol::{Event, PlayerId, RoomEvent, State, Status};
 use oxo_rules::{Move, Seat};
 
-/// A room's state as one player sees it.
+/// A copy of a room's state, as one player sees it.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Mirror {
     state: State,
     me: PlayerId,
 }
 
-/// An event that does not follow the last one, so that only a fresh state can help.
+/// The error for an event that does not follow from the copy's state. The client must fetch a fresh state.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
 #[error("an event was missed")]
 pub struct Gap;
@@ -21,7 +21,7 @@ impl Mirror {
         Self { state, me }
     }
 
-    /// The room after the last event applied.
+    /// The room's state after the last event that was applied.
     pub fn state(&self) -> &State {
         &self.state
     }
@@ -38,6 +38,7 @@ impl Mirror {
         Ok(())
     }
 
+    /// Returns `None` if the event does not fit the state.
     fn apply_event(&mut self, event: &Event) -> Option<()> {
         let state = &mut self.state;
         match *event {
@@ -55,7 +56,7 @@ impl Mirror {
         Some(())
     }
 
-    /// The events that change the board, the turn or the status, and so make every offer lapse.
+    /// Applies an event that changes the board, the turn or the status. Each of these cancels all open offers.
     fn change_position(&mut self, event: &Event) -> Option<()> {
         let state = &mut self.state;
         match *event {

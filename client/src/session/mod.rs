@@ -1,4 +1,7 @@
-//! What a connection must remember across breaks, as a state machine with no I/O.
+//! The state that a connection keeps across reconnects, as a state machine with no I/O.
+//!
+//! It holds the unanswered requests, a copy of each room (`mirror`) and the subscriptions to renew (`subscriptions`).
+//! `connection` drives it with a real socket, and the server's simulation with a simulated one.
 
 mod mirror;
 mod subscriptions;
@@ -17,36 +20,38 @@ use crate::update::Update;
 pub use mirror::Mirror;
 use subscriptions::{Subscriptions, Topic};
 
-/// How long a request waits before it is sent again, unless the server names a longer time.
+/// How long to wait before retrying a request, unless the server asks for longer.
 const MIN_RETRY_DELAY: Duration = Duration::from_millis(500);
 
-/// A [`Connection`](crate::Connection) without its socket or its timer.
+/// The logic of a [`Connection`](crate::Connection), without its socket or its timer.
 pub struct Session {
     me: PlayerId,
     last_id: RequestId,
-    /// In the order asked.
+    /// The requests that have no reply yet. Ids increase, so these are in the order in which they were made.
     unanswered: BTreeMap<RequestId, Pending>,
     rooms: BTreeMap<RoomId, Mirror>,
-    /// A move that ends its game is told together with the end, so that no user sees a game with nobody to move.
+    /// Moves that ended a game, each held back until the `ended` event that follows it. Otherwise the caller would see
+    /// a game in progress with nobody to move.
     held_final_moves: BTreeMap<RoomId, Event>,
     subscriptions: Subscriptions,
-    /// Frames for the socket that is up; `None` while none is.
+    /// The frames waiting to be sent. `None` while the socket is down.
     outgoing: Option<Vec<String>>,
     pub(crate) updates: VecDeque<Update>,
 }
 
+/// A request that has no reply yet.
 struct Pending {
     request: Request,
-    /// Made by the session itself to catch up, so nobody waits for the reply.
+    /// Whether the session made the request itself, to catch up. The caller gets no [`Update::Reply`] for it.
     is_internal: bool,
-    /// The server has said to send it again, after so long.
+    /// The delay before the request is retried, if the server has refused it for the time being.
     retry_after: Option<Duration>,
-    /// What it asks for has come about already.
+    /// Whether this is a `seek` that has already been matched, and so must not be recorded as a subscription.
     is_fulfilled: bool,
 }
 
 impl Session {
-    /// For a socket on which `me` has just been welcomed.
+    /// Starts a session on an open socket that is signed in as `me`.
     pub fn online(me: PlayerId) -> Self {
         Self {
             me,
@@ -60,26 +65,27 @@ impl Session {
         }
     }
 
-    /// The oldest that has not been taken.
+    /// Takes the oldest queued update.
     pub fn next_update(&mut self) -> Option<Update> {
         self.updates.pop_front()
     }
 
-    /// The frames to send now.
+    /// Takes the frames that are waiting to be sent.
     pub fn take_outgoing(&mut self) -> Vec<String> {
         self.outgoing.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
-    /// Its answer comes as an [`Update::Reply`], however many sockets that takes.
+    /// Queues a request. Its reply arrives as one [`Update::Reply`], however many reconnects that takes.
     pub fn request(&mut self, request: Request) -> RequestId {
         self.enqueue(request, false)
     }
 
-    /// The socket has broken.
+    /// Tells the session that its socket has closed.
     pub fn disconnected(&mut self) {
         self.outgoing = None;
         self.updates.push_back(Update::Offline);
-        // Every other request is safe to repeat. A line of chat might be heard twice.
+        // Chat fails instead of being resent, because it might be delivered twice. The caller's other requests are
+        // idempotent. Internal requests are dropped, because `reconnected` makes them again.
         let unsafe_to_repeat =
             |_: &_, pending: &mut Pending| pending.is_internal || matches!(pending.request, Request::Chat(_));
         for (id, _) in self.unanswered.extract_if(.., unsafe_to_repeat).filter(|(_, pending)| !pending.is_internal) {
@@ -88,7 +94,8 @@ impl Session {
         }
     }
 
-    /// Enters the rooms again, and then repeats each unanswered request unchanged: a move keeps its `seq`.
+    /// Tells the session that a new socket is open. It enters its rooms again, renews its subscriptions, and then
+    /// resends each unanswered request unchanged, so a move keeps its `seq`.
     pub fn reconnected(&mut self) {
         self.outgoing = Some(Vec::new());
         self.updates.push_back(Update::Online);
@@ -100,19 +107,19 @@ impl Session {
         unanswered.into_iter().for_each(|id| self.transmit(id));
     }
 
-    /// How soon [`Self::retry`] is to be called.
+    /// How long to wait before calling [`Self::retry`]. `None` if no request needs retrying.
     pub fn retry_in(&self) -> Option<Duration> {
         self.unanswered.values().filter_map(|pending| pending.retry_after).min()
     }
 
-    /// Sends again what the server could not do before.
+    /// Resends the requests that the server refused for the time being.
     pub fn retry(&mut self) {
         let due: Vec<_> =
             self.unanswered.iter().filter(|(_, it)| it.retry_after.is_some()).map(|(&id, _)| id).collect();
         due.into_iter().for_each(|id| self.transmit(id));
     }
 
-    /// Takes in a frame from the server.
+    /// Handles a message from the server.
     pub fn receive(&mut self, message: ServerMessage) {
         match message {
             ServerMessage::Event(event) => self.on_event(event),
@@ -135,7 +142,7 @@ impl Session {
     fn on_notice(&mut self, notice: Notice) {
         if matches!(notice, Notice::Matched { tournament: None, .. }) {
             self.subscriptions.remove(Topic::Seek);
-            // For a repeated key, the match comes before the reply.
+            // If a resent `seek` was already matched, this notice arrives before its reply.
             self.unanswered
                 .values_mut()
                 .filter(|it| matches!(it.request, Request::Seek(_)))
@@ -155,6 +162,7 @@ impl Session {
             let update = |event| Update::Room { state: Box::new(mirror.state().clone()), event: Some(event) };
             return self.updates.extend(events.map(update));
         }
+        // An event was missed or is of an unknown type, so the copy may be wrong. Watching again fetches a fresh state.
         let catch_up = Request::Watch(InRoom::new(event.room));
         if !self.unanswered.values().any(|pending| pending.request == catch_up || pending.leaves(event.room)) {
             self.enqueue(catch_up, true);
@@ -217,7 +225,8 @@ impl Session {
 }
 
 impl Pending {
-    /// A rate is waited out for what nobody chose to ask, and for what a game needs. The rest is the user's to hear of.
+    /// Whether to retry after `refusal` instead of reporting it. `unavailable` is always retried. A rate limit is
+    /// retried only for internal requests and for those that a game or an export needs in order to go on.
     fn should_retry(&self, refusal: &Refusal) -> bool {
         use Request::{Accept, Decline, Export, Join, Remind, Stay, Watch};
         let is_needed = self.is_internal

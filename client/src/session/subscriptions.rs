@@ -1,23 +1,27 @@
-//! The requests whose effect ends with the socket, and so are made again on each new one.
+//! The requests whose effect lasts only as long as the socket, and which must be sent again after a reconnect.
 
 use oxo_protocol::{Follow, FollowTournament, Mute, Request, RoomId, TournamentId};
 
+/// What a subscription is about. A request replaces or cancels the earlier one on the same topic.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Topic {
     Reminders,
+    /// A bot's availability for challenges and quick matches.
     Stay,
+    /// A search for a quick match.
     Seek,
     Lobby,
     Mute(RoomId),
     Tournament(TournamentId),
 }
 
-/// The latest request on each topic that is in force.
+/// The active subscriptions, each with the request that started it.
 #[derive(Default)]
 pub(crate) struct Subscriptions(Vec<(Topic, Request)>);
 
 impl Subscriptions {
-    /// For a request that the server has carried out.
+    /// Records the subscription that `request` starts or cancels, if any. Call it once the server has accepted the
+    /// request.
     pub(crate) fn record(&mut self, request: &Request) {
         let (topic, is_subscribed) = match *request {
             Request::Remind => (Topic::Reminders, true),
