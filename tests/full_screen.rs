@@ -1,4 +1,4 @@
-//! `oxo play` on a pseudo-terminal, read through a terminal emulator.
+//! The full-screen client. `oxo play` runs on a pseudo-terminal, and a terminal emulator interprets its output.
 
 use pty_process::{Command, Pty, Size};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -6,6 +6,7 @@ use tokio::process::Child;
 
 use crate::support::{Home, Server, signal, soon};
 
+/// A running `oxo play`, and the screen that it has drawn so far.
 struct Terminal {
     pty: Pty,
     child: Child,
@@ -25,20 +26,27 @@ impl Terminal {
         self.pty.write_all(keys.as_bytes()).await.unwrap();
     }
 
-    async fn see(&mut self, words: &str) {
+    /// Reads output until `text` is on the screen.
+    async fn wait_for(&mut self, text: &str) {
         let mut bytes = [0; 4096];
-        while !self.emulator.screen().contents().contains(words) {
-            let waiting = format!("{words:?} on:\n{}", self.emulator.screen().contents());
+        while !self.emulator.screen().contents().contains(text) {
+            let waiting = format!("{text:?} on:\n{}", self.emulator.screen().contents());
             let count = soon(&waiting, self.pty.read(&mut bytes)).await.expect(&waiting);
             self.emulator.process(&bytes[..count]);
         }
     }
 
-    /// The word on the screen that begins with `start`.
-    fn word(&self, start: &str) -> String {
-        self.emulator.screen().contents().split_whitespace().find(|word| word.starts_with(start)).unwrap().into()
+    fn word_starting_with(&self, start: &str) -> String {
+        self.emulator
+            .screen()
+            .contents()
+            .split_whitespace()
+            .find(|word_starting_with| word_starting_with.starts_with(start))
+            .unwrap()
+            .into()
     }
 
+    /// Whether the terminal is back in its normal modes, as a shell expects.
     fn is_restored(&self) -> bool {
         let screen = self.emulator.screen();
         let has_mouse = screen.mouse_protocol_mode() != vt100::MouseProtocolMode::None;
@@ -50,18 +58,18 @@ impl Terminal {
 async fn a_game_is_played_with_keys_and_the_mouse_and_a_signal_restores_the_terminal() {
     let home = Home::new();
     let mut terminal = Terminal::open(&home, &[]);
-    terminal.see("New game at this screen").await;
+    terminal.wait_for("New game at this screen").await;
     terminal.press("\r\r").await;
-    terminal.see("Player 1 (X) to move.").await;
-    // Three moves faster than the server answers, then clicks on the middle row and the top right.
+    terminal.wait_for("Player 1 (X) to move.").await;
+    // Three moves are typed faster than the server answers. The escape sequences click the centre and the top right.
     terminal.press("kh\rj\rkl\r\x1b[<0;16;9M\x1b[<0;24;5M").await;
-    terminal.see("Player 1 wins the game!").await;
+    terminal.wait_for("Player 1 wins the game!").await;
     terminal.press("r").await;
-    terminal.see("Player 2 (O) to move.").await;
+    terminal.wait_for("Player 2 (O) to move.").await;
     assert!(!terminal.is_restored());
 
     signal(&terminal.child, "TERM").await;
-    terminal.see("To resume it, run: oxo play").await;
+    terminal.wait_for("To resume it, run: oxo play").await;
     assert!(terminal.is_restored() && soon("the exit", terminal.child.wait()).await.unwrap().success());
 }
 
@@ -69,48 +77,48 @@ async fn a_game_is_played_with_keys_and_the_mouse_and_a_signal_restores_the_term
 async fn an_error_is_shown_on_a_restored_terminal() {
     let home = Home::new();
     let mut terminal = Terminal::open(&home, &["zzzzzzzz"]);
-    terminal.see("error: There is no game zzzzzzzz").await;
+    terminal.wait_for("error: There is no game zzzzzzzz").await;
     assert!(terminal.is_restored());
 }
 
 #[tokio::test]
-async fn a_player_who_steps_through_the_moves_still_hears_the_room_and_a_latecomer_learns_that_it_is_full() {
+async fn a_player_in_the_replay_still_sees_the_rooms_status_and_a_latecomer_is_told_that_it_is_full() {
     let (server, home) = (Server::start().await, Home::new());
     let mut ada = Terminal::open(&home, &["--server", &server.address, "--name", "Ada"]);
-    ada.see("New game online").await;
+    ada.wait_for("New game online").await;
     ada.press("jj\r\r").await;
-    ada.see("Waiting for the other seats").await;
-    let link = ada.word("http://");
+    ada.wait_for("Waiting for the other seats").await;
+    let link = ada.word_starting_with("http://");
     let mut bo = Terminal::open(&home, &[&link, "--name", "Bo"]);
-    ada.see("Your turn").await;
+    ada.wait_for("Your turn").await;
     ada.press("\r").await;
-    ada.see("Bo (O) to move.").await;
+    ada.wait_for("Bo (O) to move.").await;
     ada.press("v").await;
-    ada.see("Move 1 of 1.").await;
-    bo.see("Your turn").await;
+    ada.wait_for("Move 1 of 1.").await;
+    bo.wait_for("Your turn").await;
     bo.press("h\r").await;
-    ada.see("In the room: Your turn, Ada (X).").await;
+    ada.wait_for("In the room: Your turn, Ada (X).").await;
     ada.press("q").await;
-    ada.see("(O)").await;
+    ada.wait_for("(O)").await;
 
-    Terminal::open(&home, &[&link, "--name", "Cy"]).see("Every seat is taken").await;
+    Terminal::open(&home, &[&link, "--name", "Cy"]).wait_for("Every seat is taken").await;
 }
 
 #[tokio::test]
 async fn a_replay_leads_back_to_its_list_and_an_empty_id_is_asked_for_again() {
     let home = Home::new();
     let mut terminal = Terminal::open(&home, &[]);
-    terminal.see("New game at this screen").await;
+    terminal.wait_for("New game at this screen").await;
     terminal.press("\r\r").await;
-    terminal.see("Player 1 (X) to move.").await;
+    terminal.wait_for("Player 1 (X) to move.").await;
     terminal.press("Ry").await;
-    terminal.see("Player 2 wins the game!").await;
+    terminal.wait_for("Player 2 wins the game!").await;
     terminal.press("qkkkkk\r").await;
-    terminal.see("completed").await;
+    terminal.wait_for("completed").await;
     terminal.press("\r").await;
-    terminal.see("Move 0 of 0.").await;
+    terminal.wait_for("Move 0 of 0.").await;
     terminal.press("q").await;
-    terminal.see("completed").await;
+    terminal.wait_for("completed").await;
     terminal.press("j\r\r").await;
-    terminal.see("Type the game's id").await;
+    terminal.wait_for("Type the game's id").await;
 }

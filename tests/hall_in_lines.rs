@@ -1,11 +1,11 @@
-//! The lobby, profiles and tournaments in the line client. The full screen shows the same sheets.
+//! The lobby, profiles and tournaments in the line client. The full-screen client shows the same pages.
 
 use serde_json::{Value, json};
 
 use crate::support::{Client, Home, Server};
 
 #[tokio::test]
-async fn offline_play_keeps_its_own_table_of_wins_by_name() {
+async fn the_offline_leaderboard_counts_wins_by_name() {
     let home = Home::new();
     let game = |first, second| format!("1\n3\nhuman\n{first}\n{second}\nX\nO\n0 0\n1 0\n0 1\n1 1\n0 2\n");
     home.script(&[], &[game("Alice", "Bob"), game("Bob", "Cy"), game("Alice", "Cy")].concat()).await;

@@ -1,4 +1,4 @@
-//! `oxo play --plain`, through pipes.
+//! The line client (`oxo play --plain`), driven through pipes.
 
 use std::os::unix::fs::PermissionsExt;
 
@@ -6,9 +6,10 @@ use serde_json::json;
 
 use crate::support::{Client, Home, Server};
 
-/// A 3×3 game at one screen between Alice and Bob.
+/// The input that starts a 3×3 game at one screen between Alice and Bob.
 const NEW_GAME: &str = "1\n3\nhuman\nAlice\nBob\nX\nO\n";
 
+/// Asserts that `output` contains each of `parts`, in this order.
 #[track_caller]
 fn assert_in_order(output: &str, parts: &[&str]) {
     parts
@@ -158,7 +159,7 @@ async fn offline_play_goes_on_in_a_second_terminal_when_the_first_exits_beside_a
 }
 
 #[tokio::test]
-async fn a_server_that_is_not_there_and_a_game_that_is_not_there_are_named() {
+async fn the_error_names_a_missing_game_or_an_unreachable_server() {
     let (mut server, home) = (Server::start().await, Home::new());
     let finished = home.start(&["play", "zzzzzzzz"]).finish().await;
     assert!(finished.status.code() == Some(1) && finished.stderr.contains("no game zzzzzzzz"), "{}", finished.stderr);
@@ -168,7 +169,7 @@ async fn a_server_that_is_not_there_and_a_game_that_is_not_there_are_named() {
 }
 
 #[tokio::test]
-async fn a_game_that_the_computer_wins_is_told_to_its_end_before_the_next_line_is_taken() {
+async fn the_computers_win_is_printed_before_the_next_line_is_read() {
     let output = Home::new().script(&[], "1\n5 3\nheuristic\nAl\nX\n0 0\n4 4\n0 4\nquit\n").await;
     assert!(output.contains("(heuristic) wins the game!") && !output.contains("Waiting") && !output.contains("saved"));
 }

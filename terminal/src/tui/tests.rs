@@ -70,19 +70,19 @@ fn new_game_form(mode: Mode) -> Form<NewGameFields> {
 }
 
 #[test]
-fn the_menu() {
+fn the_main_menu_lists_every_item() {
     assert_snapshot!(drawn(&mut super::app::menu()));
 }
 
 #[test]
-fn a_new_online_game_that_would_be_drawn() {
+fn the_new_game_form_warns_of_a_likely_draw() {
     let mut form = new_game_form(Mode::Online);
     "jlllljlllll".chars().for_each(|letter| assert_eq!(form.handle_input(&key(letter)), None));
     assert_snapshot!(drawn(&mut form));
 }
 
 #[test]
-fn an_invitation() {
+fn a_waiting_room_shows_its_invitation() {
     let seats = json!([{"name": "Ada", "symbol": "X", "player": PLAYER}, null]);
     assert_snapshot!(drawn(&mut in_room(state(
         ["X", "O"],
@@ -92,7 +92,7 @@ fn an_invitation() {
 }
 
 #[test]
-fn a_game_with_clocks_chat_and_an_offer_while_reconnecting() {
+fn clocks_chat_and_an_offer_stay_visible_while_reconnecting() {
     let offers = json!([{"seat": 1, "what": "draw", "awaiting": [0]}]);
     let changes = json!({"size": 6, "k": 4, "clocks": [61_900, 4000], "offers": offers});
     let mut screen = in_room(state(["X", "O"], &[(2, 2), (1, 4)], changes));
@@ -103,12 +103,12 @@ fn a_game_with_clocks_chat_and_an_offer_while_reconnecting() {
 }
 
 #[test]
-fn a_won_game() {
+fn a_won_game_shows_its_line_and_its_result() {
     assert_snapshot!(drawn(&mut in_room(won())));
 }
 
 #[test]
-fn the_keys() {
+fn the_help_overlay_lists_every_key() {
     assert_snapshot!(drawn_as(&mut in_room(won()), (80, 24), true, true));
 }
 
