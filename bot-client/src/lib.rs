@@ -14,5 +14,7 @@ mod thinker;
 pub use bot::Bot;
 pub use error::BotError;
 pub use pool::Pool;
-pub use run_forever::{Duties, Report};
+#[expect(deprecated, reason = "programs written against the old name must still compile")]
+pub use run_forever::Duties;
+pub use run_forever::{Report, RunOptions};
 pub use thinker::Thinker;

@@ -15,7 +15,7 @@ use crate::error::BotError;
 /// The options of a bot that stays online. It always plays the games in which it already has a seat.
 #[derive(Clone, Copy, Default, Debug)]
 #[non_exhaustive]
-pub struct Duties {
+pub struct RunOptions {
     /// Whether the bot accepts challenges and quick matches.
     pub all_comers: bool,
     /// A tournament that the bot has entered. It enters again after each reconnect, in case it was marked as away.
@@ -24,6 +24,10 @@ pub struct Duties {
     /// see an ordinary bot as disconnected, so this is for the server's own bots.
     pub leaves_between_turns: bool,
 }
+
+/// The former name of [`RunOptions`].
+#[deprecated(note = "renamed to `RunOptions`")]
+pub type Duties = RunOptions;
 
 /// An event that a bot which stays online reports to its caller.
 #[derive(Debug)]
@@ -39,23 +43,27 @@ pub enum Report<'a> {
 
 impl Bot {
     /// Plays until an error stops the bot, and calls `report` for each [`Report`].
-    pub async fn reside(mut self, duties: Duties, mut report: impl FnMut(Report<'_>)) -> Result<Infallible, BotError> {
+    pub async fn run_forever(
+        mut self,
+        options: RunOptions,
+        mut report: impl FnMut(Report<'_>),
+    ) -> Result<Infallible, BotError> {
         let mut stay = Stay::default();
         let plays = |preset: &Preset| {
             self.thinker.can_play(preset.rules().size(), preset.rules().k(), preset.rules().players())
         };
         stay.presets = self.thinker.is_outside().then(|| Preset::ALL.iter().copied().filter(plays).collect());
-        self.connection.send(if duties.all_comers { Request::Stay(stay) } else { Request::Remind });
+        self.connection.send(if options.all_comers { Request::Stay(stay) } else { Request::Remind });
         loop {
             match self.next().await? {
                 Update::Notice(Notice::Due { room } | Notice::Matched { room, .. }) => {
                     self.enter_room(room, Request::Watch(InRoom::new(room)));
                 }
                 Update::Notice(Notice::Challenge { game }) if game.status == Status::Waiting => {
-                    self.answer_challenge(&game, duties)
+                    self.answer_challenge(&game, options)
                 }
                 Update::Notice(Notice::Scored { message, .. }) => report(Report::Scored(&message)),
-                Update::Room { state, event } if should_stay_in_room(&state, duties) => {
+                Update::Room { state, event } if should_stay_in_room(&state, options) => {
                     self.on_room_update(state, event.as_ref())
                 }
                 Update::Room { state, .. } if self.rooms.remove(&state.room).is_some() => {
@@ -83,13 +91,19 @@ impl Bot {
                 Update::Offline => report(Report::Connected(false)),
                 Update::Online => {
                     report(Report::Connected(true));
-                    duties.tournament.map(|tournament| {
+                    options.tournament.map(|tournament| {
                         self.connection.send(Request::EnterTournament(InTournament::new(tournament)))
                     });
                 }
                 _ => {}
             }
         }
+    }
+
+    /// The former name of [`Self::run_forever`].
+    #[deprecated(note = "renamed to `run_forever`")]
+    pub async fn reside(self, options: RunOptions, report: impl FnMut(Report<'_>)) -> Result<Infallible, BotError> {
+        self.run_forever(options, report).await
     }
 
     /// Sends `request`, a `join` or a `watch`, unless the bot is already in the room.
@@ -102,10 +116,10 @@ impl Bot {
 
     /// Accepts or declines a challenge. A rated game is declined if its clock is so fast that network delay could lose
     /// it.
-    fn answer_challenge(&mut self, challenge: &GameSummary, duties: Duties) {
+    fn answer_challenge(&mut self, challenge: &GameSummary, options: RunOptions) {
         let room = challenge.game.room;
         let is_unfair = !challenge.ratings.is_empty() && challenge.clock.is_some_and(|clock| clock.is_hurried());
-        if duties.all_comers && !is_unfair && self.thinker.can_play(challenge.size, challenge.k, 2) {
+        if options.all_comers && !is_unfair && self.thinker.can_play(challenge.size, challenge.k, 2) {
             self.enter_room(room, Request::Join(Join::new(room, None)));
         } else {
             self.connection.send(Request::Refuse(InRoom::new(room)));
@@ -113,7 +127,7 @@ impl Bot {
     }
 }
 
-fn should_stay_in_room(state: &State, duties: Duties) -> bool {
+fn should_stay_in_room(state: &State, options: RunOptions) -> bool {
     let is_due = state.is_your_turn() || state.offers_to_you().next().is_some();
-    is_due || !duties.leaves_between_turns && state.status != Status::Finished
+    is_due || !options.leaves_between_turns && state.status != Status::Finished
 }
