@@ -24,9 +24,9 @@ mod options;
 mod text;
 mod tui;
 
-pub use connection::{fetch, fetch_tournament};
+pub use connection::{fetch_game, fetch_tournament};
 pub use error::Error;
-pub use line::run as run_plain;
-pub use options::{Directing, Options};
-pub use text::analysis::report;
+pub use line::run as run_line_client;
+pub use options::{Options, TournamentOptions};
+pub use text::analysis::review_report;
 pub use tui::run as run_full_screen;

@@ -26,7 +26,7 @@ pub struct Options {
     /// A game read from a file, to replay at start-up.
     pub record: Option<State>,
     /// A tournament to organise, instead of showing the main menu.
-    pub directing: Option<Directing>,
+    pub tournament: Option<TournamentOptions>,
     /// The code that a private server requires of new players.
     pub access_code: Option<Token>,
 }
@@ -34,7 +34,7 @@ pub struct Options {
 /// The options of `oxo tournament`.
 #[derive(Clone, Default, Debug)]
 #[non_exhaustive]
-pub struct Directing {
+pub struct TournamentOptions {
     /// The tournament to create, unless the link names one or the user has an unfinished one with the same settings.
     pub request: CreateTournament,
     /// The number of entrants at which the tournament starts automatically.
@@ -42,13 +42,13 @@ pub struct Directing {
     /// The address at which others reach the server, if it runs inside this process.
     pub hosted_at: Option<ServerUrl>,
     /// The arguments that a later `oxo tournament` needs in order to find the tournament and be its organiser.
-    pub flags: Vec<String>,
+    pub resume_flags: Vec<String>,
 }
 
 impl Options {
     /// Whether the tournament's server runs inside this process.
     pub(crate) fn is_hosting(&self) -> bool {
-        self.directing.as_ref().is_some_and(|directing| directing.hosted_at.is_some())
+        self.tournament.as_ref().is_some_and(|tournament| tournament.hosted_at.is_some())
     }
 
     /// The default options: start at the main menu, and play offline.
@@ -62,7 +62,7 @@ impl Options {
             symbol: None,
             watch: false,
             record: None,
-            directing: None,
+            tournament: None,
             access_code: None,
         }
     }

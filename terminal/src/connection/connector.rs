@@ -198,7 +198,7 @@ impl<L: Locate + Clone> Connector<L> {
 }
 
 /// Fetches the game that `link` names, searching the same servers as the clients do.
-pub async fn fetch(options: Options, offline: impl Locate + Clone, link: &Link) -> Result<State, Error> {
+pub async fn fetch_game(options: Options, offline: impl Locate + Clone, link: &Link) -> Result<State, Error> {
     Ok(Connector::read_only(options, offline).find_game(link).await?.1)
 }
 

@@ -10,6 +10,6 @@ mod preferences;
 mod session;
 
 pub(crate) use connector::{Connector, links_to_finished_game};
-pub use connector::{fetch, fetch_tournament};
+pub use connector::{fetch_game, fetch_tournament};
 pub(crate) use location::Location;
 pub(crate) use session::Session;

@@ -15,14 +15,14 @@ pub(crate) enum EntryPoint {
         /// Whether to enter the user as a player, rather than only follow the tournament.
         should_enter: bool,
     },
-    /// The tournament that [`Options::directing`] describes. The program exits when the user leaves it.
+    /// The tournament that [`Options::tournament`] describes. The program exits when the user leaves it.
     OrganiseTournament,
 }
 
 impl EntryPoint {
     /// The entry point that the command line asks for. `None` if it asks for a game or the main menu.
     pub(crate) fn from_options(options: &Options) -> Option<Self> {
-        if options.directing.is_some() {
+        if options.tournament.is_some() {
             return Some(Self::OrganiseTournament);
         }
         Self::from_link(options.link.as_ref()?, !options.watch)

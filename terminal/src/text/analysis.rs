@@ -55,7 +55,7 @@ pub(crate) fn findings(state: &State, findings: &[Finding]) -> Vec<String> {
 }
 
 /// Formats a game's whole review: a heading with the result, and then each finding.
-pub fn report(state: &State, found: &[Finding]) -> String {
+pub fn review_report(state: &State, found: &[Finding]) -> String {
     let players: Vec<_> = seats(state).map(|seat| name_and_symbol(state, seat)).collect();
     let result =
         if state.status == Status::Finished { game::result(state).join(" ") } else { "It is not over.".into() };

@@ -20,9 +20,9 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
     /// Creates or finds the tournament that the command line describes, and runs the lobby on its standings.
     pub(super) async fn organise_tournament(&mut self) -> Result<(), Halt> {
         let options = &self.connector.options;
-        let (directing, linked) =
-            (options.directing.clone().unwrap_or_default(), options.link.as_ref().and_then(|it| it.tournament));
-        if let Some(address) = &directing.hosted_at {
+        let (organising, linked) =
+            (options.tournament.clone().unwrap_or_default(), options.link.as_ref().and_then(|it| it.tournament));
+        if let Some(address) = &organising.hosted_at {
             // The token is also saved under the public address, so that the shared link signs this user in as the
             // organiser from any terminal on this machine.
             let tokens = TokenFile::new(&options.config_folder, Some(address), &self.connector.online_name());
@@ -30,7 +30,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         }
         let id = match linked {
             Some(id) => id,
-            None => self.find_or_create(directing.request).await?,
+            None => self.find_or_create(organising.request).await?,
         };
         self.open_tournament(id, false).await?;
         self.run().await
@@ -111,15 +111,16 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         if let Some(next) = self.next_run.take() {
             self.follow_tournament(next).await?;
         }
-        let (Some(Tournament { summary, .. }), Some(directing)) =
-            (&self.tournament, &mut self.connector.options.directing)
+        let (Some(Tournament { summary, .. }), Some(organising)) =
+            (&self.tournament, &mut self.connector.options.tournament)
         else {
             return Ok(());
         };
         let should_start = summary.status == TournamentStatus::Open
-            && directing.start_at.take_if(|count| summary.players >= *count).is_some();
-        let flags = String::from_iter(directing.flags.iter().map(|word| format!(" {}", text::shell_quoted(word))));
-        let exit_message = match (&directing.hosted_at, self.session.location.server()) {
+            && organising.start_at.take_if(|count| summary.players >= *count).is_some();
+        let flags =
+            String::from_iter(organising.resume_flags.iter().map(|word| format!(" {}", text::shell_quoted(word))));
+        let exit_message = match (&organising.hosted_at, self.session.location.server()) {
             (None, Some(server)) => {
                 format!(
                     "It goes on without you. To return: oxo tournament {}{flags}",
@@ -132,7 +133,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
             ),
         };
         self.frontend
-            .set_exit_message((!summary.status.is_over() || directing.hosted_at.is_some()).then_some(exit_message));
+            .set_exit_message((!summary.status.is_over() || organising.hosted_at.is_some()).then_some(exit_message));
         if should_start { self.send_tournament_action(TournamentAction::Start).await } else { Ok(()) }
     }
 
@@ -173,7 +174,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
 
     /// The server's address as other machines reach it.
     pub(super) fn public_address(&self) -> Option<&ServerUrl> {
-        let hosted_at = self.connector.options.directing.as_ref().and_then(|it| it.hosted_at.as_ref());
+        let hosted_at = self.connector.options.tournament.as_ref().and_then(|it| it.hosted_at.as_ref());
         hosted_at.or(self.session.location.server())
     }
 
