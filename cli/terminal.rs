@@ -27,7 +27,7 @@ pub(crate) async fn run_client(options: Options, offline: OfflineServer, plain: 
     let result = if has_screen && !plain {
         oxo_terminal::run_full_screen(options, offline.clone(), stop).await
     } else {
-        oxo_terminal::run_plain(options, offline.clone(), stop).await
+        oxo_terminal::run_line_client(options, offline.clone(), stop).await
     };
     offline.stop().await;
     Ok(result?)

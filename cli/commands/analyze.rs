@@ -40,7 +40,7 @@ pub(super) async fn run(Arguments { source, move_time, json }: Arguments) -> Res
         report["findings"] = json!(findings);
         report.to_string()
     } else {
-        oxo_terminal::report(&state, &findings)
+        oxo_terminal::review_report(&state, &findings)
     };
     Ok(output::print_line(report)?)
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use oxo_bot_client::{Bot, Duties, Pool, Report, Thinker};
+use oxo_bot_client::{Bot, Pool, Report, RunOptions, Thinker};
 use oxo_client::{Connection, Link, Login, ServerUrl, TokenFile};
 use oxo_engine::Level;
 use oxo_gomocup::{Allowance, Outside};
@@ -80,9 +80,9 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
     let thinker = thinker.within(Allowance::new(arguments.move_time, arguments.nodes));
     let name = arguments.name.as_ref().map_or_else(|| format!("{kind} bot"), Name::to_string);
     if arguments.stay || tournament.is_some() {
-        let mut duties = Duties::default();
-        (duties.all_comers, duties.tournament) = (arguments.stay, tournament);
-        return stay_online(&arguments, (server, game), &name, thinker, duties).await;
+        let mut run_options = RunOptions::default();
+        (run_options.all_comers, run_options.tournament) = (arguments.stay, tournament);
+        return stay_online(&arguments, (server, game), &name, thinker, run_options).await;
     }
 
     let game = game.ok_or_else(|| {
@@ -104,7 +104,7 @@ async fn stay_online(
     (server, game): (ServerUrl, Option<GameId>),
     name: &str,
     thinker: Thinker,
-    duties: Duties,
+    run_options: RunOptions,
 ) -> Result<()> {
     let tokens = TokenFile::new(&user_folders::config()?, Some(&server), &format!("bot: {name}"));
     let token_file_error = || format!("cannot use {}", tokens.path().display());
@@ -116,7 +116,7 @@ async fn stay_online(
     tokens.save(&connection.welcome().token).with_context(token_file_error)?;
     output::print_status(format!("online at {server} as {}", connection.welcome().who));
 
-    if let Some(tournament) = duties.tournament {
+    if let Some(tournament) = run_options.tournament {
         let settings =
             connection.ask_tournament(Request::EnterTournament(InTournament::new(tournament))).await?.summary.settings;
         if arguments.engine.is_some() {
@@ -139,7 +139,7 @@ async fn stay_online(
         _ => {}
     };
     tokio::select! {
-        Err(error) = Bot::new(connection, thinker).reside(duties, report) => Err(error.into()),
+        Err(error) = Bot::new(connection, thinker).run_forever(run_options, report) => Err(error.into()),
         () = stop => Ok(()),
     }
 }

@@ -12,7 +12,7 @@ use oxo_host::OfflineServer;
 use oxo_protocol::limits::{INITIAL_MS, ROUND_ROBIN_ENTRANTS, SWISS_ENTRANTS};
 use oxo_protocol::{CreateTournament, Name, Reply, System, Title, Tournament, TournamentId, TournamentSettings};
 use oxo_server::{Config, Database, OpenError, StartError};
-use oxo_terminal::{Directing, Options};
+use oxo_terminal::{Options, TournamentOptions};
 
 use crate::error::usage_error;
 use crate::flags::access_code::AccessCodeFlag;
@@ -115,9 +115,10 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
         arguments.results.is_none() || arguments.link.is_some(),
         usage_error("--results needs a tournament's link or id")
     );
-    let mut directing = Directing::default();
-    (directing.flags, directing.start_at) = (arguments.flags_to_resume(), arguments.start_at.map(usize::from));
-    directing.request = arguments.settings.request(directing.start_at)?;
+    let mut tournament_options = TournamentOptions::default();
+    (tournament_options.resume_flags, tournament_options.start_at) =
+        (arguments.flags_to_resume(), arguments.start_at.map(usize::from));
+    tournament_options.request = arguments.settings.request(tournament_options.start_at)?;
     let mut link = arguments.link;
     options.server = link.as_ref().and_then(|link| link.server.clone()).or(arguments.server);
     (options.name, options.access_code) = (arguments.name, arguments.access.code());
@@ -135,11 +136,12 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
         let mut config = Config::new(listen, Database::Sqlite(file));
         config.policy.access_code = arguments.access.code();
         let (url, host) = start_or_find_server(config).await?;
-        directing.hosted_at = host.as_ref().map(|host| lan_url(&host.address().to_string()).unwrap_or(host.url()));
+        tournament_options.hosted_at =
+            host.as_ref().map(|host| lan_url(&host.address().to_string()).unwrap_or(host.url()));
         options.server = Some(url);
         embedded_server = host.map(Host::spawn);
     }
-    options.directing = Some(directing);
+    options.tournament = Some(tournament_options);
     let result = match arguments.results.zip(id) {
         Some((format, id)) => print_results(format, options, offline, id).await,
         None => terminal::run_client(options, offline, arguments.plain).await,

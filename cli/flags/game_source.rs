@@ -40,7 +40,7 @@ impl GameSource {
             Some(link) => {
                 let (mut options, offline) = terminal::prepare()?;
                 (options.server, options.access_code) = (self.server, self.access.code());
-                let state = oxo_terminal::fetch(options, offline.clone(), &link).await;
+                let state = oxo_terminal::fetch_game(options, offline.clone(), &link).await;
                 offline.stop().await;
                 Ok(state?)
             }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use oxo_bot_client::{Bot, BotError, Duties, Pool, Thinker};
+use oxo_bot_client::{Bot, BotError, Pool, RunOptions, Thinker};
 use oxo_client::{Connection, Login, ServerUrl};
 use oxo_engine::Level;
 use oxo_server::{BotAccount, Config, Server, StartError};
@@ -79,11 +79,13 @@ impl HostHandle {
 /// Plays as the computer opponent of one level. After any error it waits a second and reconnects.
 async fn run_bot(url: ServerUrl, account: BotAccount, thinker: Thinker) {
     let login = Login::bot(&account.level).with_tokens(vec![account.token]);
-    let mut duties = Duties::default();
-    duties.leaves_between_turns = true;
+    let mut run_options = RunOptions::default();
+    run_options.leaves_between_turns = true;
     loop {
         let play = async {
-            Bot::new(Connection::open(url.clone(), &login).await?, thinker.clone()).reside(duties, |_| {}).await
+            Bot::new(Connection::open(url.clone(), &login).await?, thinker.clone())
+                .run_forever(run_options, |_| {})
+                .await
         };
         let Err::<_, BotError>(error) = play.await;
         tracing::error!(level = account.level, %error, "a computer opponent stopped, and will start again");
