@@ -1,17 +1,17 @@
 // Starts the page, and shows the screen that the address names.
 
-import { assetsVersion, go, segments, urlOf } from "./address.js";
-import { h } from "./dom.js";
+import { assetsVersion, go, segments, urlOf } from "./lib/navigation.js";
+import { h } from "./lib/dom.js";
 import { CODE_PREFIX, Identity } from "./net/identity.js";
-import { Link } from "./net/link.js";
-import { homePage } from "./pages/home.js";
-import { localPage } from "./pages/local.js";
-import { missingPage } from "./pages/missing.js";
-import { myGamesPage } from "./pages/my-games.js";
-import { roomPage } from "./pages/room.js";
-import { header } from "./parts/header.js";
-import { allowSound } from "./sound.js";
-import { historyEntry } from "./storage.js";
+import { Link } from "./net/connection.js";
+import { homePage } from "./home/home-page.js";
+import { localPage } from "./game/local-page.js";
+import { missingPage } from "./components/not-found.js";
+import { myGamesPage } from "./home/my-games-page.js";
+import { roomPage } from "./game/room-page.js";
+import { header } from "./components/header.js";
+import { allowSound } from "./lib/sound.js";
+import { historyEntry } from "./lib/storage.js";
 
 /**
  * @typedef {object} Visit One stay at one address.
@@ -25,7 +25,7 @@ const PAGES = [
   ["", homePage],
   ["local", localPage],
   ["my", myGamesPage],
-  ["import", async (visit) => (await import("./study/import.js")).importPage(visit)],
+  ["import", async (visit) => (await import("./replay/import-page.js")).importPage(visit)],
 ];
 
 /** The screens in `hall/`: those without an id, and those with one. */
@@ -58,12 +58,12 @@ function route() {
   const visit = { link, signal, show };
   const [kind = "", id, ...rest] = segments();
   if (rest.length === 0 && HALL[id === undefined ? 0 : 1].includes(kind)) {
-    return import("./hall/index.js").then(({ hallPage }) => hallPage(visit, kind, id));
+    return import("./community/index.js").then(({ hallPage }) => hallPage(visit, kind, id));
   }
   if (id === undefined) return (PAGES.find(([name]) => name === kind)?.[1] ?? missingPage)(visit);
   if (rest.length > 0 || !["r", "w"].includes(kind)) return missingPage(visit);
   if (kind === "r" || !id.includes("-")) return roomPage(visit, id, kind === "r");
-  return import("./study/replay.js").then(({ replayPage }) => replayPage(visit, id));
+  return import("./replay/replay-page.js").then(({ replayPage }) => replayPage(visit, id));
 }
 
 /** A private link makes this browser the player who made it. Returns whether it does. */
@@ -100,12 +100,12 @@ link.listen(async (news) => {
   if (news.type === "matched" && segments()[1] !== news.room) {
     // Only a tournament's game is urgent enough to take the user out of another.
     if (news.tournament || segments()[0] !== "r") go(`r/${news.room}`);
-    else (await import("./hall/challenges.js")).showBegun(link, news.room);
+    else (await import("./community/challenges/notifications.js")).showBegun(link, news.room);
   }
-  if (news.type === "barred") (await import("./hall/door.js")).showDoor(link, news.refusal);
+  if (news.type === "barred") (await import("./community/account/access-dialog.js")).showDoor(link, news.refusal);
   const page = news.type === "up" && (await link.ask({ type: "games", filter: "challenges" }));
   const games = news.type === "challenge" ? [news.game] : page && page.type === "games" ? page.games : [];
-  if (games.length > 0) (await import("./hall/challenges.js")).showChallenges(link, games);
+  if (games.length > 0) (await import("./community/challenges/notifications.js")).showChallenges(link, games);
 });
 addEventListener("popstate", () => {
   history.replaceState(historyEntry(history.state), "");
@@ -115,6 +115,6 @@ addEventListener("popstate", () => {
 addEventListener("click", followLink);
 for (const gesture of ["click", "keydown"]) addEventListener(gesture, allowSound, { capture: true });
 // A browser resolves the icon's relative address anew whenever the page's own changes.
-document.querySelector("link[rel=icon]")?.setAttribute("href", urlOf(`assets/${assetsVersion}/icon.svg`));
+document.querySelector("link[rel=icon]")?.setAttribute("href", urlOf(`assets/${assetsVersion}/icons/icon.svg`));
 document.body.append(header(link), main);
 route();

@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { range } from "../../server/web/dom.js";
-import { PRESETS, SIZES, atOneScreen, fromQuery, warningAbout } from "../../server/web/settings.js";
+import { range } from "../../server/web/lib/dom.js";
+import { PRESETS, SIZES, atOneScreen, fromQuery, warningAbout } from "../../server/web/model/settings.js";
 import { scenario } from "./support/world.js";
 
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");

@@ -1,6 +1,6 @@
 // Who this browser is: a token once it has one, and until then a made-up name.
 
-import { recall, remember } from "../storage.js";
+import { recall, remember } from "../lib/storage.js";
 
 /** @import { ClientMessage, Welcome } from "protocol" */
 

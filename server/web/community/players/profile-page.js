@@ -1,0 +1,86 @@
+// `/p/PLAYER`: one player's games, ratings and rivals.
+
+import { button, h } from "../../lib/dom.js";
+import { PRESETS } from "../../model/settings.js";
+import { handleOf, ratingOf } from "../../model/text.js";
+import { openAccount } from "../account/account-dialog.js";
+import { chart } from "./rating-chart.js";
+import { gameList } from "../shared/public-games.js";
+import { cells, finder, nameTag, profileLink, section, showInHall, table, when } from "../shared/layout.js";
+import { propose } from "../challenges/challenge-dialog.js";
+
+/** @import { RatingHistory } from "protocol" */
+/** @import { Visit } from "../../main.js" */
+
+const START = 1500;
+
+/**
+ * @param {Visit} visit
+ * @param {string} segment An id, a claimed name, or a name with its tag.
+ */
+export async function profilePage(visit, segment) {
+  const { link } = visit;
+  // In an address that was typed by hand, the tag arrives as the fragment.
+  const player =
+    new URLSearchParams(`it=${segment.replaceAll("+", "%2B").replaceAll("&", "%26")}`).get("it") + location.hash;
+  const [profile, games] = await Promise.all([
+    link.ask({ type: "profile", player }),
+    link.ask({ type: "games", player }),
+  ]);
+  if (profile.type !== "profile") {
+    const hint =
+      "A name that is not claimed needs its tag, as in Ada#k7m2. A player finds theirs by clicking their name.";
+    return showInHall(visit, "No such player", h("h1", {}, "No such player"), h("p", {}, hint), finder());
+  }
+
+  const { wins, losses, draws, against_you: against } = profile;
+  const counts = Object.entries({ Games: profile.games, Won: wins, Lost: losses, Drawn: draws });
+  const rivals = profile.rivals.map((it) =>
+    h("tr", {}, h("th", { scope: "row" }, profileLink(it)), ...cells(it.wins, it.losses, it.draws)),
+  );
+  const isYou = profile.player === link.welcome?.player;
+  const about = `${profile.online ? "Online" : "Not online"} · here since ${when.format(profile.created_ms)}`;
+  showInHall(
+    visit,
+    handleOf(profile),
+    h(
+      "div",
+      { class: "spread" },
+      h("div", { class: "who" }, h("h1", {}, nameTag(profile)), h("small", {}, about)),
+      isYou
+        ? button("Name and account", () => openAccount(link))
+        : button("Challenge", () => propose(link, profile), "primary"),
+    ),
+    h(
+      "dl",
+      { class: "counts" },
+      ...counts.map(([what, count]) => h("div", { class: "card" }, h("dt", {}, what), h("dd", {}, String(count)))),
+    ),
+    against && h("p", {}, `Against you: won ${against.wins}, lost ${against.losses}, drawn ${against.draws}.`),
+    section(
+      "Ratings",
+      profile.ratings.length
+        ? h("div", { class: "ratings" }, ...profile.ratings.map(ratingCard))
+        : h("p", { class: "quiet" }, "No rated games yet."),
+    ),
+    rivals.length > 0 &&
+      section("Head to head", table("Head to head", ["Against", "Won", "Lost", "Drawn"], h("tbody", {}, ...rivals))),
+    games.type === "games" && section("Public games", ...gameList(link, { player }, games)),
+  );
+}
+
+/** @param {RatingHistory} rating */
+function ratingCard(rating) {
+  const name = PRESETS.find(({ id }) => id === rating.preset)?.name ?? rating.preset;
+  const about = h("small", {}, `${name} · ${rating.games} rated ${rating.games === 1 ? "game" : "games"}`);
+  return h(
+    "div",
+    { class: "card stack" },
+    h("div", { class: "who" }, h("b", {}, ratingOf(rating)), about),
+    chart(
+      rating.games > rating.history.length
+        ? rating.history
+        : [{ ...rating.history[0], rating: START }, ...rating.history],
+    ),
+  );
+}

@@ -1,0 +1,80 @@
+// Who sits where, with presence, score and clocks.
+
+import { urlOf } from "../lib/navigation.js";
+import { fill, h, setText } from "../lib/dom.js";
+import { isCancelled, isOnlyPerson } from "../model/state.js";
+import { ratingOf, timeOf } from "../model/text.js";
+import { mark } from "./mark.js";
+
+/** @import { Occupant, Presence, Rating, State } from "protocol" */
+
+/** With less than this, a clock shows tenths and stands out. */
+const SHORT_MS = 10_000;
+
+export class Seats {
+  element = h("ul", { class: "seats", "aria-label": "Players" });
+  /** @type {HTMLElement[]} */
+  #clocks = [];
+
+  /**
+   * @param {State} state
+   * @param {Presence} [presence]
+   * @param {(Rating | null)[]} [ratings]
+   */
+  draw(state, presence, ratings = []) {
+    this.#clocks = state.seats.map(() => h("span", { class: "clock", role: "timer", hidden: true }));
+    const hasResult = state.status === "finished" && !isCancelled(state);
+    const showsScore = state.game > 1 || (hasResult && !isOnlyPerson(state));
+    const rows = state.seats.map((occupant, seat) => {
+      if (!occupant) return h("li", { class: "seat is-free" }, "Free seat");
+      // Once a tournament's game is over, its players go on to the next.
+      const isAway = !(state.tournament && hasResult) && presence && !presence.connected.includes(seat);
+      const [rating, isYou] = [ratings[seat], state.you.includes(seat)];
+      const absence = state.retired?.includes(seat) ? "out" : isAway && "away";
+      const notes = [roleOf(state, occupant, seat), absence, rating && ratingOf({ ...rating, change: null })];
+      // A slip of the finger must not take a player out of their game.
+      const hasLink = /[1-9a-f]/.test(occupant.player) && !isOnlyPerson(state) && (!state.you.length || hasResult);
+      const name = hasLink ? h("a", { href: urlOf(`p/${occupant.player}`) }, occupant.name) : occupant.name;
+      return h(
+        "li",
+        { class: `seat ${seat === state.turn || seat === state.winner ? "is-on" : ""} ${isAway ? "is-away" : ""}` },
+        mark(occupant.symbol, seat),
+        h(
+          "span",
+          { class: "who" },
+          h(
+            "span",
+            { class: "name" },
+            h("bdi", {}, name),
+            !isYou && occupant.tag && h("small", {}, `#${occupant.tag}`),
+          ),
+          h("small", {}, notes.filter(Boolean).join(", ")),
+        ),
+        showsScore && h("span", { class: "score", title: "Games won" }, String(state.score[seat])),
+        this.#clocks[seat],
+      );
+    });
+    this.element.classList.toggle("is-few", rows.length <= 4);
+    fill(this.element, ...rows);
+  }
+
+  /** @param {(seat: number) => number | undefined} timeLeft */
+  tick(timeLeft) {
+    for (const [seat, clock] of this.#clocks.entries()) {
+      const left = timeLeft(seat);
+      if (left === undefined) continue;
+      clock.hidden = false;
+      clock.classList.toggle("is-short", left < SHORT_MS);
+      setText(clock, timeOf(left) + (left < SHORT_MS ? `.${Math.floor(left / 100) % 10}` : ""));
+    }
+  }
+}
+
+/**
+ * @param {State} state
+ * @param {Occupant} occupant
+ * @param {number} seat
+ */
+function roleOf({ you }, { bot, level }, seat) {
+  return you.length === 1 && you[0] === seat ? "you" : bot && !level && "bot";
+}

@@ -1,0 +1,143 @@
+// The choice of a board: presets first, then each setting by itself.
+
+import { field, h, range, setChoices, setText } from "../lib/dom.js";
+import { PRESETS, SIZES, fromQuery, resized, toQuery, warningAbout } from "../model/settings.js";
+import { recall, remember } from "../lib/storage.js";
+import { markClass } from "../components/mark.js";
+
+/** @import { First } from "protocol" */
+/** @import { Settings } from "../model/settings.js" */
+
+export const CLOCKS = ["1+0", "1+2", "3+2", "5+3", "10+5", "30+20"];
+
+export class Setup {
+  settings = fromQuery(new URLSearchParams(recall("settings")));
+  #size = h("select", { change: () => this.#change(resized(this.settings, Number(this.#size.value))) });
+  #k = h("select", { change: () => this.#change({ k: Number(this.#k.value) }) });
+  #players = h("select", { change: () => this.#change({ players: Number(this.#players.value) }) });
+  #clock = h("select", { change: () => this.#change({ clock: this.#clock.value }) });
+  #symbol = h("input", {
+    placeholder: "X",
+    maxlength: 30,
+    autocomplete: "off",
+    value: this.settings.symbol,
+    input: () => this.#change({ symbol: this.#symbol.value }),
+  });
+  #exact = h("input", {
+    type: "checkbox",
+    checked: this.settings.exact,
+    change: () => this.#change({ exact: this.#exact.checked }),
+  });
+  #early = h("input", {
+    type: "checkbox",
+    checked: this.settings.early,
+    change: () => this.#change({ early: this.#early.checked }),
+  });
+  #first = h("select");
+  #warning = h("p", { class: "quiet", "aria-live": "polite" });
+  #presets = PRESETS.map(({ name, picture, size, k, players }) =>
+    h(
+      "button",
+      { type: "button", class: "preset card", click: () => this.#change({ size, k, players }) },
+      miniature(picture),
+      h("b", {}, name),
+      h("small", {}, `${size}×${size}${players > 2 ? ` for ${players}` : ""}`),
+    ),
+  );
+
+  element = h(
+    "div",
+    { class: "stack" },
+    h("div", { class: "presets", role: "group", "aria-label": "Presets" }, ...this.#presets),
+    h(
+      "div",
+      { class: "settings" },
+      field("Size", this.#size),
+      field("In a row", this.#k),
+      field("Players", this.#players),
+      field("Symbol", this.#symbol),
+      field("Clock", this.#clock),
+    ),
+    h(
+      "details",
+      { open: this.settings.exact || this.settings.early },
+      h("summary", {}, "More rules"),
+      h(
+        "div",
+        { class: "more" },
+        field("Who starts", this.#first),
+        h("label", {}, this.#exact, "A longer line does not win"),
+        h("label", {}, this.#early, "Draw once no line is possible"),
+      ),
+    ),
+    this.#warning,
+  );
+
+  /** @param {(settings: Settings) => void} changed */
+  constructor(changed) {
+    this.changed = changed;
+    setChoices(
+      this.#first,
+      [
+        ["creator", "You"],
+        ["opponent", "Your opponent"],
+        ["random", "Drawn by lot"],
+      ],
+      "creator",
+    );
+    this.#draw();
+  }
+
+  get first() {
+    return /** @type {First} */ (this.#first.value);
+  }
+
+  /** @param {Partial<Settings>} changes */
+  #change(changes) {
+    const query = toQuery({ ...this.settings, ...changes });
+    this.settings = fromQuery(query);
+    remember("settings", query.toString());
+    this.#draw();
+  }
+
+  #draw() {
+    const { size, k, players, clock } = this.settings;
+    setChoices(
+      this.#size,
+      SIZES.map((it) => [it, `${it}×${it}`]),
+      size,
+    );
+    setChoices(
+      this.#k,
+      range(3, size).map((it) => [it, String(it)]),
+      k,
+    );
+    setChoices(
+      this.#players,
+      range(2, size - 1).map((it) => [it, String(it)]),
+      players,
+    );
+    setChoices(
+      this.#clock,
+      ["", ...CLOCKS].map((it) => [it, it ? `${it.replace("+", " min + ")} s` : "None"]),
+      clock,
+    );
+    setText(this.#warning, warningAbout(this.settings));
+    for (const [index, preset] of PRESETS.entries()) {
+      const isChosen = preset.size === size && preset.k === k && preset.players === players;
+      this.#presets[index].setAttribute("aria-pressed", String(isChosen));
+    }
+    this.changed(this.settings);
+  }
+}
+
+/** @param {string} picture */
+export function miniature(picture) {
+  const cells = [...picture.replaceAll("/", "")].map((seat) => {
+    const symbol = "XOAB"[Number(seat)];
+    return h("span", { class: symbol && markClass(symbol, Number(seat)), "data-symbol": symbol });
+  });
+  const element = h("span", { class: "miniature", "aria-hidden": "true" }, ...cells);
+  element.style.setProperty("--size", String(Math.sqrt(cells.length)));
+  return element;
+}

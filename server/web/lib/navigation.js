@@ -1,0 +1,40 @@
+// The page's addresses, under whatever sub-path it is served.
+
+import { historyEntry } from "./storage.js";
+
+/** This file is at ROOT/assets/VERSION/lib/. */
+const root = new URL("../../../", import.meta.url);
+
+export const assetsVersion = new URL("..", import.meta.url).pathname.split("/").at(-2);
+
+/** @param {string} path */
+export function urlOf(path) {
+  return new URL(path, root).href;
+}
+
+/** The current address below the root, as its segments. */
+export function segments() {
+  return location.pathname.slice(root.pathname.length).split("/").filter(Boolean);
+}
+
+/**
+ * Shows another screen without loading the page again.
+ * @param {string} path
+ */
+export function go(path) {
+  history.pushState(historyEntry(), "", urlOf(path));
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
+/**
+ * Changes the address of the screen that is showing.
+ * @param {string} path
+ * @param {object} [state]
+ */
+export function rename(path, state) {
+  history.replaceState(historyEntry(state), "", urlOf(path));
+}
+
+export function isOnlyThisMachine() {
+  return /^(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/.test(location.hostname);
+}

@@ -1,0 +1,65 @@
+// Keeps a room's state current from its events.
+
+import { isCancelled } from "./state.js";
+
+/** @import { RoomEvent, State } from "protocol" */
+
+/**
+ * The state after `event`, or undefined if only a fresh one can tell.
+ * @param {State} state
+ * @param {RoomEvent} event
+ * @param {string | undefined} me
+ * @returns {State | undefined}
+ */
+export function applyEvent(state, event, me) {
+  const changes = event.seq === state.seq + 1 && changesOf(state, event);
+  if (!changes) return undefined;
+  const next = { ...state, ...changes, seq: event.seq, clocks: event.clocks, clocks_at_ms: event.clocks_at_ms };
+  return { ...next, you: next.seats.flatMap((occupant, seat) => (occupant && occupant.player === me ? [seat] : [])) };
+}
+
+/**
+ * @param {State} state
+ * @param {RoomEvent} event
+ * @returns {Partial<State> | undefined}
+ */
+function changesOf(state, event) {
+  const { seats, moves, offers = [], undone = 0 } = state;
+  switch (event.type) {
+    case "joined":
+    case "left":
+      return { seats: seats.map((it, seat) => (seat !== event.seat ? it : event.type === "joined" ? event : null)) };
+    case "offered":
+      return { offers: [...offers, event] };
+    case "accepted":
+      return { offers: offers.map((it) => (it.what === event.what ? { ...it, awaiting: event.awaiting } : it)) };
+    case "declined":
+      return { offers: offers.filter((offer) => offer.what !== event.what) };
+    case "started": {
+      const fresh = { moves: [], line: [], retired: [], offers: [], undone: 0, winner: null, reason: null };
+      return { ...fresh, status: "playing", game: event.game, turn: event.turn };
+    }
+    case "moved":
+      return { offers: [], moves: [...moves, event], turn: event.turn, undone: event.redo ? undone - 1 : 0 };
+    case "undone": {
+      const remaining = moves.slice(0, event.moves);
+      return { offers: [], moves: remaining, turn: event.turn, undone: undone + moves.length - event.moves };
+    }
+    case "paused":
+      return { offers: [], status: "paused" };
+    case "resumed":
+      return { offers: [], status: "playing" };
+    case "retired":
+      return { offers: [], retired: [...(state.retired ?? []), event.seat], turn: event.turn, undone: 0 };
+    case "ended": {
+      const { winner, reason, line } = event;
+      const score = state.score.map((wins, seat) => wins + Number(seat === winner));
+      const draws = (state.draws ?? 0) + Number(winner === null && !isCancelled(event));
+      return { offers: [], status: "finished", turn: null, winner, reason, line, score, draws };
+    }
+    case "closed":
+      return { offers: [], closed: true };
+    default:
+      return undefined;
+  }
+}

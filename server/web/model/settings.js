@@ -1,0 +1,118 @@
+// The settings of a new game: their ranges, and how they travel in an address and in a request.
+
+import { range } from "../lib/dom.js";
+
+/** @import { Create, State } from "protocol" */
+
+/**
+ * @typedef {object} Settings
+ * @property {number} size
+ * @property {number} k
+ * @property {number} players
+ * @property {string} symbol The first player's, or empty for X.
+ * @property {string} clock Minutes and seconds, as in "5+3", or empty for none.
+ * @property {boolean} exact
+ * @property {boolean} early
+ */
+
+export const SIZES = range(3, 20);
+
+/** Each picture is a corner of a game, row by row; a digit is a seat's mark. */
+export const PRESETS = [
+  { id: "classic", name: "Classic", size: 3, k: 3, players: 2, picture: "0.1/.01/..0" },
+  { id: "four", name: "Four in a row", size: 6, k: 4, players: 2, picture: "...0/.10./101./0..." },
+  { id: "five", name: "Five in a row", size: 15, k: 5, players: 2, picture: "0..1./.01../.101./..10./....0" },
+  { id: "party", name: "Party", size: 12, k: 4, players: 3, picture: "0.2./.12./0.10/.2.1" },
+];
+
+/** The server gives symbols out in this order. */
+const SYMBOLS = [..."XOABCDEFGHJKLMNPRST"];
+
+/**
+ * Reads what it can, and takes the default for the rest.
+ * @param {URLSearchParams} query
+ * @returns {Settings}
+ */
+export function fromQuery(query) {
+  /** @type {(name: string, least: number, most: number, otherwise: number) => number} */
+  const number = (name, least, most, otherwise) =>
+    range(least, most).find((it) => it === Number(query.get(name))) ?? otherwise;
+  const size = number("size", 3, 20, 3);
+  const symbol = (query.get("symbol") ?? "").trim();
+  return {
+    size,
+    k: number("k", 3, size, size),
+    players: number("players", 2, size - 1, 2),
+    symbol: symbol.replace(/^[xo]$/, (letter) => letter.toUpperCase()),
+    // In an address that was typed by hand, the plus arrives as a space.
+    clock: /^[1-9]\d{0,2}[+ ]\d{1,3}$/.exec(query.get("clock") ?? "")?.[0].replace(" ", "+") ?? "",
+    exact: query.has("exact"),
+    early: query.has("early"),
+  };
+}
+
+/** @param {Settings} settings */
+export function toQuery({ size, k, players, symbol, clock, exact, early }) {
+  const optional = { players: players > 2 && players, symbol, clock, exact: exact && 1, early: early && 1 };
+  const given = Object.entries({ size, k, ...optional }).filter(([, value]) => value);
+  return new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
+}
+
+/**
+ * Brings K and the number of players within what the new size allows.
+ * @param {Settings} settings
+ * @param {number} size
+ * @returns {Settings}
+ */
+export function resized(settings, size) {
+  return { ...settings, size, k: Math.min(settings.k, size), players: Math.min(settings.players, size - 1) };
+}
+
+/** @param {Settings} settings */
+export function warningAbout({ size, k, players }) {
+  /** @type {Record<string, number>} By players and K: the smallest board on which blocking does not always draw. */
+  const roomNeeded = { "2,4": 5, "2,5": 10, "3,4": 8 };
+  const isDrawish = k === 3 ? players >= 6 : size < (roomNeeded[`${players},${k}`] ?? Infinity);
+  const table = players > 2 ? ` for ${players}` : "";
+  return isDrawish ? `With ${k} in a row on ${size}×${size}${table}, a draw is all but certain.` : "";
+}
+
+/**
+ * @param {Settings} settings
+ * @returns {Create}
+ */
+export function toRequest({ size, k, players, symbol, clock, exact, early }) {
+  const [minutes, seconds] = clock.split("+").map(Number);
+  const time = clock ? { initial_ms: minutes * 60_000, increment_ms: seconds * 1000 } : undefined;
+  return { size, k, players, symbol: symbol || undefined, clock: time, exact, early_draw: early };
+}
+
+/**
+ * A game at one screen, and how it will look once the server has it.
+ * @param {Settings} settings
+ * @returns {[Create, State]}
+ */
+export function atOneScreen(settings) {
+  const { size, k, players, exact } = settings;
+  const symbols = [...new Set([settings.symbol || "X", ...SYMBOLS])];
+  const local = range(1, players).map((number) => ({ name: `Player ${number}`, symbol: symbols[number - 1] }));
+  const request = { ...toRequest(settings), local };
+  const seats = local.map((seat) => ({ ...seat, player: "" }));
+  const { clock } = request;
+  const clocks = clock ? seats.map(() => clock.initial_ms) : undefined;
+  const start = { room: "", seq: 0, game: 1, moves: [], turn: 0, winner: null, score: seats.map(() => 0) };
+  return [request, { ...start, status: "playing", you: range(0, players - 1), size, k, exact, seats, clock, clocks }];
+}
+
+/**
+ * The same table afresh, for a room with no other person in it.
+ * @param {State} state
+ * @returns {Create}
+ */
+export function likeRoom({ size, k, clock, exact, early_draw, seats, you, moves, turn }) {
+  const own = seats.flatMap((it, seat) => (it && you.includes(seat) ? [{ name: it.name, symbol: it.symbol }] : []));
+  const opponents = seats.flatMap((occupant) => occupant?.level ?? []);
+  const first = (moves[0]?.seat ?? turn) ? "opponent" : "creator";
+  const mine = own.length > 1 ? { local: own } : { symbol: own[0].symbol };
+  return { size, k, clock, exact, early_draw, opponents, first, ...mine };
+}
