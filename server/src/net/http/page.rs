@@ -90,9 +90,9 @@ fn document(status: StatusCode, uri: &Uri, description: &'static str) -> Respons
     let root = if depth == 0 { "./".into() } else { "../".repeat(depth) };
     let assets = format!("{root}assets/{}", *VERSION);
     // Otherwise the browser would learn of each level of imports only when the level above had arrived.
-    // What is in `study/` and `hall/` is no part of playing, and is fetched when it is needed.
-    let scripts =
-        Files::iter().filter(|name| name.ends_with(".js") && !name.starts_with("study/") && !name.starts_with("hall/"));
+    // What is in `replay/` and `community/` is no part of playing, and is fetched when it is needed.
+    let scripts = Files::iter()
+        .filter(|name| name.ends_with(".js") && !name.starts_with("replay/") && !name.starts_with("community/"));
     let preloads: String =
         scripts.map(|name| format!(r#"<link rel="modulepreload" href="{assets}/{name}">"#)).collect();
     let html = (TEMPLATE.replace("<!-- preloads -->", &preloads))
