@@ -1,7 +1,18 @@
 // Play at one screen.
 
 import assert from "node:assert/strict";
-import { FIRST_WINS, becomes, boardIs, cell, marks, play, press, scenario, sees, statusIs } from "./support/world.js";
+import {
+  FIRST_WINS,
+  becomes,
+  boardIs,
+  cell,
+  marks,
+  play,
+  press,
+  scenario,
+  sees,
+  statusIs,
+} from "./support/scenario.js";
 
 const EMPTY = ".../.../...";
 const cells = (page) => page.getByRole("gridcell").count();

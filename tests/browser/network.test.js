@@ -1,7 +1,19 @@
 // Slow, broken and unusual ways to the server.
 
 import assert from "node:assert/strict";
-import { becomes, boardIs, cell, invite, marks, pair, play, press, scenario, sees, statusIs } from "./support/world.js";
+import {
+  becomes,
+  boardIs,
+  cell,
+  invite,
+  marks,
+  pair,
+  play,
+  press,
+  scenario,
+  sees,
+  statusIs,
+} from "./support/scenario.js";
 
 /** Ada's frames pass through a proxy, and Bo's do not. */
 async function pairWithProxy({ server, user, proxy }, choose) {

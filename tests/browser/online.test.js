@@ -13,7 +13,7 @@ import {
   scenario,
   sees,
   statusIs,
-} from "./support/world.js";
+} from "./support/scenario.js";
 
 scenario("two play and a spectator watches, through a win and a rematch", async ({ user }) => {
   const [ada, bo, link] = await pair(user);

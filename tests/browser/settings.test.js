@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { range } from "../../server/web/lib/dom.js";
 import { PRESETS, SIZES, atOneScreen, fromQuery, warningAbout } from "../../server/web/model/settings.js";
-import { scenario } from "./support/world.js";
+import { scenario } from "./support/scenario.js";
 
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
 

@@ -1,7 +1,7 @@
 // A walk through every screen of the page.
 
-import { walkHall } from "./hall.js";
-import { cell, invite, play, press, sees, statusIs } from "./world.js";
+import { walkHall } from "./community.js";
+import { cell, invite, play, press, sees, statusIs } from "./scenario.js";
 
 /** Calls `visit(name, page)` at each screen. */
 export async function walkScreens(user, options, visit) {

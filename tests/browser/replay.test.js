@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
-import { FIRST_WINS, PHONE, boardIs, cell, pair, play, press, scenario, sees, statusIs } from "./support/world.js";
+import { FIRST_WINS, PHONE, boardIs, cell, pair, play, press, scenario, sees, statusIs } from "./support/scenario.js";
 
 scenario("a hint marks its cell until the position changes, and a review shows the better line", async ({ user }) => {
   const page = await user("/local");

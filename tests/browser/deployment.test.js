@@ -8,7 +8,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { binary } from "./support/server.js";
-import { FIRST_WINS, becomes, pair, play, press, scenario, sees, statusIs } from "./support/world.js";
+import { FIRST_WINS, becomes, pair, play, press, scenario, sees, statusIs } from "./support/scenario.js";
 
 async function restart(server, ...flags) {
   await server.kill();

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { follow, inTurn, named, organise, quickMatch, rename } from "./support/hall.js";
-import { FIRST_WINS, becomes, play, press, scenario, sees, statusIs } from "./support/world.js";
+import { follow, inTurn, named, organise, quickMatch, rename } from "./support/community.js";
+import { FIRST_WINS, becomes, play, press, scenario, sees, statusIs } from "./support/scenario.js";
 
 const rows = (page, table) =>
   page

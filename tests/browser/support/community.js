@@ -1,6 +1,6 @@
 // Ways through the hall that several tests take.
 
-import { becomes, play, press, sees, statusIs } from "./world.js";
+import { becomes, play, press, sees, statusIs } from "./scenario.js";
 
 export const follow = (page, name) => page.getByRole("link", { name, exact: true }).first().click();
 

@@ -15,7 +15,7 @@ import {
   press,
   scenario,
   statusIs,
-} from "./support/world.js";
+} from "./support/scenario.js";
 
 const focused = (page) =>
   page.evaluate(() => document.activeElement.dataset.testid ?? document.activeElement.textContent);
