@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { range } from "../../server/web/lib/dom.js";
-import { PRESETS, SIZES, atOneScreen, fromQuery, warningAbout } from "../../server/web/model/settings.js";
+import { PRESETS, SIZES, localGameDraft, settingsFromQuery, drawWarning } from "../../server/web/model/settings.js";
 import { scenario } from "./support/scenario.js";
 
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
@@ -15,7 +15,7 @@ test("the page warns of the boards that the rules call drawish", () => {
   for (const size of SIZES) {
     for (const [k, players] of range(3, size).flatMap((k) => range(2, size - 1).map((players) => [k, players]))) {
       const isPlayable = size >= smallest.get(`${players},${k}`);
-      assert.equal(warningAbout({ size, k, players }) === "", isPlayable, `${size} ${k} ${players}`);
+      assert.equal(drawWarning({ size, k, players }) === "", isPlayable, `${size} ${k} ${players}`);
     }
   }
 });
@@ -26,7 +26,7 @@ scenario("the page's presets and its order of symbols are the server's", async (
     PRESETS.map((it) => it.id),
     presets,
   );
-  const [, largest] = atOneScreen(fromQuery(new URLSearchParams("size=20&players=19")));
+  const [, largest] = localGameDraft(settingsFromQuery(new URLSearchParams("size=20&players=19")));
   const requests = [
     { type: "hello", v: 1, name: "Ada" },
     { type: "create", size: 20, local: Array(19).fill({}) },

@@ -2,14 +2,14 @@
 
 import { leaderboardPage } from "./players/leaderboard-page.js";
 import { lobbyPage } from "./lobby/lobby-page.js";
-import { styled } from "./shared/layout.js";
+import { stylesLoaded } from "./shared/layout.js";
 import { profilePage } from "./players/profile-page.js";
 import { tournamentPage } from "./tournaments/tournament-page.js";
 import { tournamentsPage } from "./tournaments/list-page.js";
 
-/** @import { Visit } from "../main.js" */
+/** @import { PageContext } from "../main.js" */
 
-/** @type {Record<string, (visit: Visit, id: string) => unknown>} */
+/** @type {Record<string, (context: PageContext, id: string) => unknown>} */
 const PAGES = {
   lobby: lobbyPage,
   leaderboard: leaderboardPage,
@@ -19,12 +19,12 @@ const PAGES = {
 };
 
 /**
- * @param {Visit} visit
+ * @param {PageContext} context
  * @param {string} kind
  * @param {string} [id]
  */
-export async function hallPage(visit, kind, id = "") {
+export async function communityPage(context, kind, id = "") {
   // Every screen needs to know who the user is, which comes with the connection.
-  await Promise.all([styled, visit.link.ask({ type: "ping" })]);
-  if (!visit.signal.aborted) PAGES[kind](visit, id);
+  await Promise.all([stylesLoaded, context.connection.request({ type: "ping" })]);
+  if (!context.signal.aborted) PAGES[kind](context, id);
 }

@@ -1,7 +1,7 @@
 // The grid of cells. It knows no rules: it shows marks, and reports which cell was chosen.
 
 import { h, range, setText } from "../lib/dom.js";
-import { placeOf, symbolOf } from "../model/text.js";
+import { formatCell, seatSymbol } from "../model/text.js";
 import { markClass } from "./mark.js";
 
 /** @import { Move, State } from "protocol" */
@@ -9,7 +9,7 @@ import { markClass } from "./mark.js";
 /** @typedef {{ row: number, col: number }} Cell */
 
 /**
- * @typedef {object} Picture
+ * @typedef {object} BoardView
  * @property {Pick<State, "size" | "seats" | "you" | "moves" | "line">} state
  * @property {Move[]} [pending] Moves that the server has yet to answer.
  * @property {Cell} [hinted]
@@ -17,10 +17,10 @@ import { markClass } from "./mark.js";
  */
 
 /** A cell narrower than this many pixels is smaller than a finger. */
-const FINGER = 40;
+const MIN_TOUCH_TARGET_PX = 40;
 
 /** @type {Record<string, [number, number]>} As rows and columns to go. */
-const STEPS = {
+const KEY_STEPS = {
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],
   ArrowLeft: [0, -1],
@@ -34,51 +34,59 @@ const STEPS = {
 export class Board {
   element = h("div", { class: "board", role: "grid", "aria-label": "Board" });
   /** @type {Cell | undefined} Where a first tap has aimed. */
-  aim;
+  selected;
   /** Whether Tab stops at every cell, rather than once for the board. */
   tabsThroughCells = false;
   /** @type {HTMLButtonElement[][]} */
   #cells = [];
   #focus = { row: 0, col: 0 };
-  #isTouched = false;
-  /** @type {Picture | undefined} */
-  #picture;
+  #isTouchInput = false;
+  /** @type {BoardView | undefined} */
+  #view;
 
-  /** @param {{ choose?: (cell: Cell) => void, aimed?: () => void }} listeners Without `choose`, arrows are the page's. */
-  constructor(listeners) {
-    this.listeners = listeners;
-    this.element.addEventListener("pointerdown", (event) => (this.#isTouched = event.pointerType !== "mouse"));
+  /** @param {{ onPlay?: (cell: Cell) => void, onSelect?: () => void }} callbacks Without `choose`, arrows are the page's. */
+  constructor(callbacks) {
+    this.callbacks = callbacks;
+    this.element.addEventListener("pointerdown", (event) => (this.#isTouchInput = event.pointerType !== "mouse"));
   }
 
-  /** @param {Picture} picture */
-  draw(picture) {
-    const { state, pending = [], mover, hinted } = (this.#picture = picture);
+  /** @param {BoardView} view */
+  render(view) {
+    const { state, pending = [], mover, hinted } = (this.#view = view);
     if (state.size !== this.#cells.length) this.#build(state.size);
-    const key = (/** @type {Cell} */ { row, col }) => row * state.size + col;
-    const marks = new Map([...state.moves, ...pending].map((move) => [key(move), move]));
-    const winning = new Set(state.line?.map(([row, col]) => key({ row, col })));
-    if (mover === undefined || (this.aim && marks.has(key(this.aim)))) this.aim = undefined;
+    const indexOf = (/** @type {Cell} */ { row, col }) => row * state.size + col;
+    const marks = new Map([...state.moves, ...pending].map((move) => [indexOf(move), move]));
+    const winning = new Set(state.line?.map(([row, col]) => indexOf({ row, col })));
+    if (mover === undefined || (this.selected && marks.has(indexOf(this.selected)))) this.selected = undefined;
     this.element.className = `board size-${state.size < 9 ? "few" : "many"} ${mover === undefined ? "" : "is-open"}`;
 
     for (const [row, cells] of this.#cells.entries()) {
       for (const [col, cell] of cells.entries()) {
-        const move = marks.get(key({ row, col }));
-        const symbol = move ? symbolOf(state, move.seat) : "";
-        const traits = {
+        const move = marks.get(indexOf({ row, col }));
+        const symbol = move ? seatSymbol(state, move.seat) : "";
+        const modifiers = {
           "cell-pending": move && pending.includes(move),
           "cell-last": move && move === state.moves.at(-1),
-          "cell-winning": winning.has(key({ row, col })),
+          "cell-winning": winning.has(indexOf({ row, col })),
           "cell-hinted": row === hinted?.row && col === hinted.col,
-          "cell-aimed": row === this.aim?.row && col === this.aim.col,
-          "cell-in-sight": row === this.aim?.row || col === this.aim?.col,
+          "cell-aimed": row === this.selected?.row && col === this.selected.col,
+          "cell-in-sight": row === this.selected?.row || col === this.selected?.col,
         };
-        const classes = Object.entries(traits).flatMap(([name, holds]) => (holds ? [name] : []));
-        const note = traits["cell-winning"] ? ", winning" : "";
+        const classes = Object.entries(modifiers).flatMap(([name, applies]) => (applies ? [name] : []));
+        const note = modifiers["cell-winning"] ? ", winning" : "";
         const isTabStop = this.tabsThroughCells || (row === this.#focus.row && col === this.#focus.col);
         setText(cell, symbol);
-        update(cell, "class", ["cell", ...classes, move ? markClass(symbol, move.seat) : ""].join(" ").trim());
-        update(cell, "aria-label", `${placeOf({ row, col }).replace("r", "R")}: ${symbol || "empty"}${note}`);
-        update(cell, "tabindex", isTabStop ? "0" : "-1");
+        setAttributeIfChanged(
+          cell,
+          "class",
+          ["cell", ...classes, move ? markClass(symbol, move.seat) : ""].join(" ").trim(),
+        );
+        setAttributeIfChanged(
+          cell,
+          "aria-label",
+          `${formatCell({ row, col }).replace("r", "R")}: ${symbol || "empty"}${note}`,
+        );
+        setAttributeIfChanged(cell, "tabindex", isTabStop ? "0" : "-1");
       }
     }
   }
@@ -90,15 +98,15 @@ export class Board {
         type: "button",
         role: "gridcell",
         "data-testid": `cell-${at.row}-${at.col}`,
-        click: (event) => this.#click(at, event),
-        keydown: (event) => this.#key(at, event),
+        click: (event) => this.#onClick(at, event),
+        keydown: (event) => this.#onKeyDown(at, event),
         // Space would otherwise click on its way up, after its way down has already played or restarted.
         keyup: (event) => event.key === " " && event.preventDefault(),
-        focus: () => this.#focused(at),
+        focus: () => this.#onFocus(at),
       });
     this.#cells = range(0, size - 1).map((row) => range(0, size - 1).map((col) => cell({ row, col })));
     this.#focus = { row: 0, col: 0 };
-    this.aim = undefined;
+    this.selected = undefined;
     this.element.style.setProperty("--size", String(size));
     this.element.replaceChildren(...this.#cells.map((cells) => h("div", { role: "row" }, ...cells)));
   }
@@ -107,16 +115,16 @@ export class Board {
    * @param {Cell} at
    * @param {MouseEvent} event
    */
-  #click(at, event) {
+  #onClick(at, event) {
     const cell = this.#cells[at.row][at.col];
     // A click that a screen reader makes has no detail, and needs no aiming.
-    const isClumsy = this.#isTouched && event.detail > 0 && cell.offsetWidth < FINGER;
-    const isAimed = at.row === this.aim?.row && at.col === this.aim.col;
-    if (isClumsy && !isAimed && this.#picture?.mover !== undefined) {
-      this.aim = at;
-      this.listeners.aimed?.();
+    const needsConfirmation = this.#isTouchInput && event.detail > 0 && cell.offsetWidth < MIN_TOUCH_TARGET_PX;
+    const isSelected = at.row === this.selected?.row && at.col === this.selected.col;
+    if (needsConfirmation && !isSelected && this.#view?.mover !== undefined) {
+      this.selected = at;
+      this.callbacks.onSelect?.();
     } else {
-      this.listeners.choose?.(at);
+      this.callbacks.onPlay?.(at);
     }
   }
 
@@ -124,24 +132,24 @@ export class Board {
    * @param {Cell} at
    * @param {KeyboardEvent} event
    */
-  #key(at, event) {
-    const step = STEPS[event.key];
-    if (!this.listeners.choose || event.altKey || event.ctrlKey || event.metaKey || event.defaultPrevented) return;
+  #onKeyDown(at, event) {
+    const step = KEY_STEPS[event.key];
+    if (!this.callbacks.onPlay || event.altKey || event.ctrlKey || event.metaKey || event.defaultPrevented) return;
     if (step) {
-      const within = (/** @type {number} */ index) => Math.max(0, Math.min(index, this.#cells.length - 1));
-      this.#cells[within(at.row + step[0])][within(at.col + step[1])].focus();
+      const clamp = (/** @type {number} */ index) => Math.max(0, Math.min(index, this.#cells.length - 1));
+      this.#cells[clamp(at.row + step[0])][clamp(at.col + step[1])].focus();
     } else if (event.key !== "Enter" && event.key !== " ") {
       return;
     } else if (!event.repeat) {
-      this.listeners.choose(at);
+      this.callbacks.onPlay(at);
     }
     event.preventDefault();
   }
 
   /** @param {Cell} at */
-  #focused(at) {
+  #onFocus(at) {
     this.#focus = at;
-    if (this.#picture) this.draw(this.#picture);
+    if (this.#view) this.render(this.#view);
   }
 }
 
@@ -150,6 +158,6 @@ export class Board {
  * @param {string} name
  * @param {string} value
  */
-function update(element, name, value) {
+function setAttributeIfChanged(element, name, value) {
   if (element.getAttribute(name) !== value) element.setAttribute(name, value);
 }

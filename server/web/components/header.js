@@ -2,20 +2,20 @@
 
 import { urlOf } from "../lib/navigation.js";
 import { button, h, setText } from "../lib/dom.js";
-import { allowSound, isSoundOn, setSound } from "../lib/sound.js";
+import { unlockAudio, isSoundOn, setSoundOn } from "../lib/sound.js";
 
-/** @import { Link } from "../net/connection.js" */
+/** @import { Connection } from "../net/connection.js" */
 
 /** A break shorter than this is not worth a word. */
-const BLIP_MS = 700;
-const TROUBLE_MS = 12_000;
+const DISCONNECT_NOTICE_DELAY_MS = 700;
+const PROBLEM_NOTICE_MS = 12_000;
 
-/** @param {Link} link */
-export function header(link) {
-  const showName = () => setText(name, link.identity.name);
+/** @param {Connection} connection */
+export function header(connection) {
+  const showName = () => setText(name, connection.identity.name);
   const name = button(
-    link.identity.name,
-    async () => (await import("../community/account/account-dialog.js")).openAccount(link),
+    connection.identity.name,
+    async () => (await import("../community/account/account-dialog.js")).openAccountDialog(connection),
     "plain name",
   );
   name.title = "Your name";
@@ -23,26 +23,27 @@ export function header(link) {
 
   const sound = h("button", { type: "button", class: "button plain sound", "aria-label": "Sound", title: "Sound" });
   const showSound = () => sound.setAttribute("aria-pressed", String(isSoundOn()));
-  sound.addEventListener("click", () => (setSound(!isSoundOn()), allowSound(), showSound()));
+  sound.addEventListener("click", () => (setSoundOn(!isSoundOn()), unlockAudio(), showSound()));
   showSound();
 
   const notice = h("p", { class: "connection", role: "status" });
-  const showConnection = () => setText(notice, link.isUp ? "" : link.welcome ? "Reconnecting…" : "Connecting…");
-  let hasTrouble = false;
-  link.listen((news) => {
-    if (news.type === "up" || news.type === "you") showName();
-    if (news.type === "trouble") {
-      hasTrouble = true;
-      setText(notice, news.message);
-      setTimeout(() => ((hasTrouble = false), showConnection()), TROUBLE_MS);
+  const showConnection = () =>
+    setText(notice, connection.isConnected ? "" : connection.welcome ? "Reconnecting…" : "Connecting…");
+  let showsProblem = false;
+  connection.subscribe((event) => {
+    if (event.type === "connected" || event.type === "you") showName();
+    if (event.type === "connection_problem") {
+      showsProblem = true;
+      setText(notice, event.message);
+      setTimeout(() => ((showsProblem = false), showConnection()), PROBLEM_NOTICE_MS);
     }
-    if (news.type === "up" && !hasTrouble) showConnection();
-    if (news.type === "down") setTimeout(() => hasTrouble || showConnection(), BLIP_MS);
+    if (event.type === "connected" && !showsProblem) showConnection();
+    if (event.type === "disconnected") setTimeout(() => showsProblem || showConnection(), DISCONNECT_NOTICE_DELAY_MS);
   });
 
   const logo = h("a", { class: "logo", href: urlOf(""), "aria-label": "oxo, new game" }, "o", h("b", {}, "x"), "o");
-  const to = (/** @type {string} */ path, /** @type {string} */ label) =>
+  const navLink = (/** @type {string} */ path, /** @type {string} */ label) =>
     h("a", { class: "button plain", href: urlOf(path) }, label);
-  const nav = h("nav", { "aria-label": "Site" }, to("lobby", "Lobby"), to("my", "My games"), name, sound);
+  const nav = h("nav", { "aria-label": "Site" }, navLink("lobby", "Lobby"), navLink("my", "My games"), name, sound);
   return h("header", {}, logo, nav, notice);
 }

@@ -15,6 +15,6 @@ export function markClass(symbol, seat) {
  * @param {string} symbol
  * @param {number} seat
  */
-export function mark(symbol, seat) {
+export function markBadge(symbol, seat) {
   return h("span", { class: `badge ${markClass(symbol, seat)}` }, symbol);
 }

@@ -3,16 +3,16 @@
 import { urlOf } from "../lib/navigation.js";
 import { h } from "../lib/dom.js";
 
-/** @import { Visit } from "../main.js" */
+/** @import { PageContext } from "../main.js" */
 
 /**
- * @param {Visit} visit
- * @param {string} [refusal] Why the game cannot be entered, if it is there.
+ * @param {PageContext} context
+ * @param {string} [reason] Why the game cannot be entered, if it is there.
  * @param {string} [title]
  */
-export function missingPage(visit, refusal, title = refusal ? "Cannot open the game" : "No such game") {
+export function showNotFound(context, reason, title = reason ? "Cannot open the game" : "No such game") {
   document.title = `${title} · oxo`;
-  visit.show(
+  context.show(
     h(
       "div",
       { class: "sheet stack centred" },
@@ -20,7 +20,7 @@ export function missingPage(visit, refusal, title = refusal ? "Cannot open the g
       h(
         "p",
         { class: "quiet" },
-        refusal ??
+        reason ??
           "There is no game at this address. Check that the whole link was copied: it ends in 8 letters and digits.",
       ),
       h("a", { class: "button primary", href: urlOf("") }, "Start a new game"),

@@ -1,15 +1,15 @@
 // Who sits where, with presence, score and clocks.
 
 import { urlOf } from "../lib/navigation.js";
-import { fill, h, setText } from "../lib/dom.js";
-import { isCancelled, isOnlyPerson } from "../model/state.js";
-import { ratingOf, timeOf } from "../model/text.js";
-import { mark } from "./mark.js";
+import { setChildren, h, setText } from "../lib/dom.js";
+import { isCancelled, isSoloGame } from "../model/state.js";
+import { formatRating, formatTime } from "../model/text.js";
+import { markBadge } from "./mark.js";
 
 /** @import { Occupant, Presence, Rating, State } from "protocol" */
 
 /** With less than this, a clock shows tenths and stands out. */
-const SHORT_MS = 10_000;
+const LOW_TIME_MS = 10_000;
 
 export class Seats {
   element = h("ul", { class: "seats", "aria-label": "Players" });
@@ -21,24 +21,24 @@ export class Seats {
    * @param {Presence} [presence]
    * @param {(Rating | null)[]} [ratings]
    */
-  draw(state, presence, ratings = []) {
+  render(state, presence, ratings = []) {
     this.#clocks = state.seats.map(() => h("span", { class: "clock", role: "timer", hidden: true }));
     const hasResult = state.status === "finished" && !isCancelled(state);
-    const showsScore = state.game > 1 || (hasResult && !isOnlyPerson(state));
+    const showsScore = state.game > 1 || (hasResult && !isSoloGame(state));
     const rows = state.seats.map((occupant, seat) => {
       if (!occupant) return h("li", { class: "seat is-free" }, "Free seat");
       // Once a tournament's game is over, its players go on to the next.
       const isAway = !(state.tournament && hasResult) && presence && !presence.connected.includes(seat);
       const [rating, isYou] = [ratings[seat], state.you.includes(seat)];
       const absence = state.retired?.includes(seat) ? "out" : isAway && "away";
-      const notes = [roleOf(state, occupant, seat), absence, rating && ratingOf({ ...rating, change: null })];
+      const notes = [roleOf(state, occupant, seat), absence, rating && formatRating({ ...rating, change: null })];
       // A slip of the finger must not take a player out of their game.
-      const hasLink = /[1-9a-f]/.test(occupant.player) && !isOnlyPerson(state) && (!state.you.length || hasResult);
+      const hasLink = /[1-9a-f]/.test(occupant.player) && !isSoloGame(state) && (!state.you.length || hasResult);
       const name = hasLink ? h("a", { href: urlOf(`p/${occupant.player}`) }, occupant.name) : occupant.name;
       return h(
         "li",
         { class: `seat ${seat === state.turn || seat === state.winner ? "is-on" : ""} ${isAway ? "is-away" : ""}` },
-        mark(occupant.symbol, seat),
+        markBadge(occupant.symbol, seat),
         h(
           "span",
           { class: "who" },
@@ -55,7 +55,7 @@ export class Seats {
       );
     });
     this.element.classList.toggle("is-few", rows.length <= 4);
-    fill(this.element, ...rows);
+    setChildren(this.element, ...rows);
   }
 
   /** @param {(seat: number) => number | undefined} timeLeft */
@@ -64,8 +64,8 @@ export class Seats {
       const left = timeLeft(seat);
       if (left === undefined) continue;
       clock.hidden = false;
-      clock.classList.toggle("is-short", left < SHORT_MS);
-      setText(clock, timeOf(left) + (left < SHORT_MS ? `.${Math.floor(left / 100) % 10}` : ""));
+      clock.classList.toggle("is-short", left < LOW_TIME_MS);
+      setText(clock, formatTime(left) + (left < LOW_TIME_MS ? `.${Math.floor(left / 100) % 10}` : ""));
     }
   }
 }

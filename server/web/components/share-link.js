@@ -1,13 +1,13 @@
 // A link to pass on: selectable, with a copy button and the system's share sheet.
 
-import { isOnlyThisMachine, urlOf } from "../lib/navigation.js";
+import { isLocalhost, urlOf } from "../lib/navigation.js";
 import { button, h, setText } from "../lib/dom.js";
 
 /**
  * @param {string} label
  * @param {string} url
  */
-export function linkBox(label, url) {
+export function shareLink(label, url) {
   const input = h("input", { readonly: true, value: url, "aria-label": label, focus: () => input.select() });
   const copy = button(
     "Copy",
@@ -31,17 +31,17 @@ export function linkBox(label, url) {
 /** @param {import("protocol").State} state */
 export function invitation({ room, clock }) {
   const url = urlOf(`r/${room}`);
-  const code = urlOf(`qr.svg?${new URLSearchParams({ link: url })}`);
-  const caveat = "This link works only on this computer. At start-up the server says how to let phones in.";
-  const hurry = clock ? " The clock starts then, so come straight back." : "";
+  const qrCode = urlOf(`qr.svg?${new URLSearchParams({ link: url })}`);
+  const localhostWarning = "This link works only on this computer. At start-up the server says how to let phones in.";
+  const clockNote = clock ? " The clock starts then, so come straight back." : "";
   return h(
     "section",
     { class: "invitation card", "aria-label": "Invitation" },
     h("h2", {}, "Send this link to a friend"),
-    linkBox("Invitation link", url),
-    isOnlyThisMachine()
-      ? h("p", { class: "complaint" }, caveat)
-      : h("img", { src: code, alt: "The invitation as a QR code", width: 168, height: 168 }),
-    h("p", { class: "quiet" }, `Whoever opens it takes a free seat.${hurry} The rest can watch.`),
+    shareLink("Invitation link", url),
+    isLocalhost()
+      ? h("p", { class: "complaint" }, localhostWarning)
+      : h("img", { src: qrCode, alt: "The invitation as a QR code", width: 168, height: 168 }),
+    h("p", { class: "quiet" }, `Whoever opens it takes a free seat.${clockNote} The rest can watch.`),
   );
 }

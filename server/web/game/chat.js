@@ -1,17 +1,17 @@
 // A room's chat, and how many watch.
 
-import { button, fill, h, setText } from "../lib/dom.js";
-import { isCancelled, isOnlyPerson } from "../model/state.js";
-import { said } from "../model/text.js";
+import { button, setChildren, h, setText } from "../lib/dom.js";
+import { isCancelled, isSoloGame } from "../model/state.js";
+import { formatChatLine } from "../model/text.js";
 
 /** @import { ChatLine, State } from "protocol" */
-/** @import { Room } from "../net/room-client.js" */
+/** @import { RoomClient } from "../net/room-client.js" */
 
 export class Chat {
-  /** @type {Room | undefined} */
+  /** @type {RoomClient | undefined} */
   #room;
   /** @type {ChatLine[]} */
-  #shown = [];
+  #rendered = [];
   #watchers = h("span", { class: "quiet" });
   #mute = button("Mute", () => this.#toggleMute(), "plain");
   #log = h("div", { class: "chat-log", role: "log", "aria-label": "Messages", tabindex: 0 });
@@ -27,69 +27,70 @@ export class Chat {
     { class: "chat", "aria-label": "Chat" },
     h("div", { class: "chat-head" }, h("h2", {}, "Chat"), this.#watchers, this.#mute),
     this.#log,
-    h("form", { submit: (event) => this.#say(event) }, this.#input),
+    h("form", { submit: (event) => this.#submit(event) }, this.#input),
   );
 
-  /** @param {(message: string, isComplaint?: boolean) => void} remark Shows a line beside the board. */
-  constructor(remark) {
-    this.remark = remark;
+  /** @param {(message: string, isError?: boolean) => void} showMessage Shows a line beside the board. */
+  constructor(showMessage) {
+    this.showMessage = showMessage;
   }
 
   /**
-   * @param {Room} room
+   * @param {RoomClient} room
    * @param {State} state
    */
-  draw(room, state) {
+  render(room, state) {
     this.#room = room;
     const watchers = room.presence?.watchers ?? 0;
-    const hasCompany = watchers > 0 || (state.seats.filter(Boolean).length > 1 && !isOnlyPerson(state));
-    this.element.hidden = room.chat.length === 0 && (!hasCompany || isCancelled(state));
+    const hasAudience = watchers > 0 || (state.seats.filter(Boolean).length > 1 && !isSoloGame(state));
+    this.element.hidden = room.chat.length === 0 && (!hasAudience || isCancelled(state));
     setText(this.#watchers, watchers ? `${watchers} watching` : "");
     setText(this.#mute, room.isMuted ? "Unmute" : "Mute");
-    this.#input.placeholder = room.isMuted ? "Chat is muted" : promptFor(state);
+    this.#input.placeholder = room.isMuted ? "Chat is muted" : placeholderFor(state);
     this.#input.disabled = this.#log.hidden = room.isMuted;
-    if (room.chat === this.#shown) return;
+    if (room.chat === this.#rendered) return;
 
     // Lines are added rather than redrawn where they can be, so that a screen reader hears only the new ones.
     const text = (/** @type {ChatLine | undefined} */ line) => line && line.player + line.text;
-    const known = room.chat.findLastIndex(
+    const lastRendered = room.chat.findLastIndex(
       (line, index) =>
-        line === this.#shown.at(-1) || (index === this.#shown.length - 1 && text(line) === text(this.#shown.at(-1))),
+        line === this.#rendered.at(-1) ||
+        (index === this.#rendered.length - 1 && text(line) === text(this.#rendered.at(-1))),
     );
-    if (known < 0) fill(this.#log);
-    this.#log.append(...room.chat.slice(known + 1).map(lineOf));
+    if (lastRendered < 0) setChildren(this.#log);
+    this.#log.append(...room.chat.slice(lastRendered + 1).map(chatLine));
     while (this.#log.children.length > room.chat.length) this.#log.firstChild?.remove();
     this.#log.scrollTop = this.#log.scrollHeight;
-    this.#shown = room.chat;
+    this.#rendered = room.chat;
     const [last, isBelowFold] = [room.chat.at(-1), this.#log.getBoundingClientRect().bottom > innerHeight];
-    if (last && isBelowFold && !state.you.includes(last.seat ?? -1)) this.remark(said(last));
+    if (last && isBelowFold && !state.you.includes(last.seat ?? -1)) this.showMessage(formatChatLine(last));
   }
 
   #toggleMute() {
     this.#room?.mute(!this.#room.isMuted);
-    if (this.#room?.state) this.draw(this.#room, this.#room.state);
+    if (this.#room?.state) this.render(this.#room, this.#room.state);
   }
 
   /** @param {SubmitEvent} event */
-  async #say(event) {
+  async #submit(event) {
     event.preventDefault();
     const text = this.#input.value.replace(/\s+/g, " ").trim();
     if (!text) return;
     this.#input.value = "";
-    const answer = await this.#room?.say(text);
-    if (answer?.type !== "error") return;
-    this.remark(answer.message.replace(/^Field `text`: /, ""), true);
+    const reply = await this.#room?.sendChat(text);
+    if (reply?.type !== "error") return;
+    this.showMessage(reply.message.replace(/^Field `text`: /, ""), true);
     this.#input.value ||= text;
   }
 }
 
 /** @param {State} state */
-function promptFor({ you, turn }) {
+function placeholderFor({ you, turn }) {
   return you.length === 0 && turn !== null ? "Only spectators will see this" : "Say something";
 }
 
 /** @param {ChatLine} line */
-function lineOf({ name, tag, bot, seat, text }) {
+function chatLine({ name, tag, bot, seat, text }) {
   const speaker = h("bdi", { class: seat === null ? "speaker quiet" : `speaker seat-${seat % 6}` }, name);
   return h(
     "p",

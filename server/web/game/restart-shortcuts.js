@@ -1,6 +1,6 @@
 // Once a game is over, nearly anything starts the next: a click outside the board, a letter, Enter or Space.
 
-import { takesKeys } from "../lib/dom.js";
+import { handlesOwnKeys } from "../lib/dom.js";
 
 const CONTROLS = "a, button, input, select, label, summary, dialog, .chat";
 
@@ -10,7 +10,7 @@ const CONTROLS = "a, button, input, select, label, summary, dialog, .chat";
  * @param {() => void} restart
  * @param {AbortSignal} signal
  */
-export function restartOnAnything(board, isOver, restart, signal) {
+export function installRestartShortcuts(board, isOver, restart, signal) {
   /** Only a press that began after the end counts, so the one that ended the game never does. */
   let isArmed = false;
   // Captured, so that each is judged before the board has acted on it.
@@ -28,9 +28,15 @@ export function restartOnAnything(board, isOver, restart, signal) {
   addEventListener(
     "keydown",
     (event) => {
-      const isPlain = !(event.repeat || event.ctrlKey || event.metaKey || event.altKey || takesKeys(event.target));
-      const isPress = ["Enter", " "].includes(event.key) && (isOnBoard(event) || !isOnControl(event));
-      if (!isOver() || !isPlain || !(isPress || /^\p{L}$/u.test(event.key))) return;
+      const isShortcut = !(
+        event.repeat ||
+        event.ctrlKey ||
+        event.metaKey ||
+        event.altKey ||
+        handlesOwnKeys(event.target)
+      );
+      const isActivation = ["Enter", " "].includes(event.key) && (isOnBoard(event) || !isOnControl(event));
+      if (!isOver() || !isShortcut || !(isActivation || /^\p{L}$/u.test(event.key))) return;
       event.preventDefault();
       restart();
     },

@@ -1,39 +1,39 @@
 // `/r/ID` and `/w/ID`: a room that has an id.
 
-import { rename } from "../lib/navigation.js";
-import { Room, creation } from "../net/room-client.js";
-import { likeRoom } from "../model/settings.js";
-import { GamePage } from "./game-view.js";
-import { missingPage } from "../components/not-found.js";
+import { replaceUrl } from "../lib/navigation.js";
+import { RoomClient, createMessage } from "../net/room-client.js";
+import { restartRequest } from "../model/settings.js";
+import { GameView } from "./game-view.js";
+import { showNotFound } from "../components/not-found.js";
 
-/** @import { Visit } from "../main.js" */
+/** @import { PageContext } from "../main.js" */
 
 /**
- * @param {Visit} visit
+ * @param {PageContext} context
  * @param {string} id
  * @param {boolean} wantsSeat
  */
-export async function roomPage(visit, id, wantsSeat) {
-  const page = new GamePage(visit, {
-    entered(state) {
-      rename(`${wantsSeat ? "r" : "w"}/${state.room}`);
-      visit.show(page.element);
+export async function roomPage(context, id, wantsSeat) {
+  const view = new GameView(context, {
+    onEnter(state) {
+      replaceUrl(`${wantsSeat ? "r" : "w"}/${state.room}`);
+      context.show(view.element);
     },
-    restart(state) {
-      const next = new Room(visit.link);
-      page.show(next);
-      next.enter(creation(likeRoom(state)));
+    onRestart(state) {
+      const next = new RoomClient(context.connection);
+      view.show(next);
+      next.enter(createMessage(restartRequest(state)));
     },
-    lost: ({ code, message }) => missingPage(visit, code === "no_such_room" ? undefined : message),
+    onEnterFailed: ({ code, message }) => showNotFound(context, code === "no_such_room" ? undefined : message),
   });
-  const room = new Room(visit.link);
-  page.show(room);
-  if (wantsSeat) await seen();
-  if (!visit.signal.aborted) room.enter({ type: wantsSeat ? "join" : "watch", room: id });
+  const room = new RoomClient(context.connection);
+  view.show(room);
+  if (wantsSeat) await untilVisible();
+  if (!context.signal.aborted) room.enter({ type: wantsSeat ? "join" : "watch", room: id });
 }
 
 /** A page that is loaded only to make a preview, or ahead of a click, must take no seat. */
-async function seen() {
+async function untilVisible() {
   while (document.hidden)
     await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
 }

@@ -1,8 +1,8 @@
 // The choice of a board: presets first, then each setting by itself.
 
-import { field, h, range, setChoices, setText } from "../lib/dom.js";
-import { PRESETS, SIZES, fromQuery, resized, toQuery, warningAbout } from "../model/settings.js";
-import { recall, remember } from "../lib/storage.js";
+import { field, h, range, setOptions, setText } from "../lib/dom.js";
+import { PRESETS, SIZES, settingsFromQuery, withSize, settingsToQuery, drawWarning } from "../model/settings.js";
+import { getStored, setStored } from "../lib/storage.js";
 import { markClass } from "../components/mark.js";
 
 /** @import { First } from "protocol" */
@@ -10,9 +10,9 @@ import { markClass } from "../components/mark.js";
 
 export const CLOCKS = ["1+0", "1+2", "3+2", "5+3", "10+5", "30+20"];
 
-export class Setup {
-  settings = fromQuery(new URLSearchParams(recall("settings")));
-  #size = h("select", { change: () => this.#change(resized(this.settings, Number(this.#size.value))) });
+export class GameSetup {
+  settings = settingsFromQuery(new URLSearchParams(getStored("settings")));
+  #size = h("select", { change: () => this.#change(withSize(this.settings, Number(this.#size.value))) });
   #k = h("select", { change: () => this.#change({ k: Number(this.#k.value) }) });
   #players = h("select", { change: () => this.#change({ players: Number(this.#players.value) }) });
   #clock = h("select", { change: () => this.#change({ clock: this.#clock.value }) });
@@ -39,7 +39,7 @@ export class Setup {
     h(
       "button",
       { type: "button", class: "preset card", click: () => this.#change({ size, k, players }) },
-      miniature(picture),
+      thumbnail(picture),
       h("b", {}, name),
       h("small", {}, `${size}×${size}${players > 2 ? ` for ${players}` : ""}`),
     ),
@@ -73,10 +73,10 @@ export class Setup {
     this.#warning,
   );
 
-  /** @param {(settings: Settings) => void} changed */
-  constructor(changed) {
-    this.changed = changed;
-    setChoices(
+  /** @param {(settings: Settings) => void} onChange */
+  constructor(onChange) {
+    this.onChange = onChange;
+    setOptions(
       this.#first,
       [
         ["creator", "You"],
@@ -85,7 +85,7 @@ export class Setup {
       ],
       "creator",
     );
-    this.#draw();
+    this.#render();
   }
 
   get first() {
@@ -94,45 +94,45 @@ export class Setup {
 
   /** @param {Partial<Settings>} changes */
   #change(changes) {
-    const query = toQuery({ ...this.settings, ...changes });
-    this.settings = fromQuery(query);
-    remember("settings", query.toString());
-    this.#draw();
+    const query = settingsToQuery({ ...this.settings, ...changes });
+    this.settings = settingsFromQuery(query);
+    setStored("settings", query.toString());
+    this.#render();
   }
 
-  #draw() {
+  #render() {
     const { size, k, players, clock } = this.settings;
-    setChoices(
+    setOptions(
       this.#size,
       SIZES.map((it) => [it, `${it}×${it}`]),
       size,
     );
-    setChoices(
+    setOptions(
       this.#k,
       range(3, size).map((it) => [it, String(it)]),
       k,
     );
-    setChoices(
+    setOptions(
       this.#players,
       range(2, size - 1).map((it) => [it, String(it)]),
       players,
     );
-    setChoices(
+    setOptions(
       this.#clock,
       ["", ...CLOCKS].map((it) => [it, it ? `${it.replace("+", " min + ")} s` : "None"]),
       clock,
     );
-    setText(this.#warning, warningAbout(this.settings));
+    setText(this.#warning, drawWarning(this.settings));
     for (const [index, preset] of PRESETS.entries()) {
       const isChosen = preset.size === size && preset.k === k && preset.players === players;
       this.#presets[index].setAttribute("aria-pressed", String(isChosen));
     }
-    this.changed(this.settings);
+    this.onChange(this.settings);
   }
 }
 
 /** @param {string} picture */
-export function miniature(picture) {
+export function thumbnail(picture) {
   const cells = [...picture.replaceAll("/", "")].map((seat) => {
     const symbol = "XOAB"[Number(seat)];
     return h("span", { class: symbol && markClass(symbol, Number(seat)), "data-symbol": symbol });

@@ -1,26 +1,26 @@
 // `/`: choose a board, and whom to play.
 
-import { go, urlOf } from "../lib/navigation.js";
-import { button, fill, h, setChoices, setText } from "../lib/dom.js";
-import { creation } from "../net/room-client.js";
-import { gameRow } from "./my-game-row.js";
-import { Setup } from "./game-setup.js";
-import { toQuery, toRequest } from "../model/settings.js";
-import { recall, remember } from "../lib/storage.js";
+import { navigate, urlOf } from "../lib/navigation.js";
+import { button, setChildren, h, setOptions, setText } from "../lib/dom.js";
+import { createMessage } from "../net/room-client.js";
+import { myGameRow } from "./my-game-row.js";
+import { GameSetup } from "./game-setup.js";
+import { settingsToQuery, toCreateRequest } from "../model/settings.js";
+import { getStored, setStored } from "../lib/storage.js";
 
-/** @import { Visit } from "../main.js" */
+/** @import { PageContext } from "../main.js" */
 
 const GAMES_SHOWN = 3;
 
-/** @param {Visit} visit */
-export function homePage({ link, signal, show }) {
-  const complaint = h("p", { class: "complaint", role: "alert" });
-  const level = h("select", { "aria-label": "Level", change: () => remember("level", level.value) });
+/** @param {PageContext} context */
+export function homePage({ connection, signal, show }) {
+  const error = h("p", { class: "complaint", role: "alert" });
+  const level = h("select", { "aria-label": "Level", change: () => setStored("level", level.value) });
   const local = h("a", { class: "button large" });
-  const setup = new Setup((settings) => {
-    local.href = urlOf(`local?${toQuery(settings)}`);
+  const setup = new GameSetup((settings) => {
+    local.href = urlOf(`local?${settingsToQuery(settings)}`);
     setText(local, `${settings.players === 2 ? "Two" : settings.players} players at this screen`);
-    setText(complaint, "");
+    setText(error, "");
   });
 
   let isCreating = false;
@@ -28,29 +28,35 @@ export function homePage({ link, signal, show }) {
   async function create(againstComputer) {
     if (isCreating) return;
     isCreating = true;
-    await link.ask({ type: "ping" }); // The levels come with the connection.
+    await connection.request({ type: "ping" }); // The levels come with the connection.
     const opponents = Array(againstComputer ? setup.settings.players - 1 : 0).fill(level.value);
-    const answer = await link.ask(creation({ ...toRequest(setup.settings), first: setup.first, opponents }));
+    const reply = await connection.request(
+      createMessage({ ...toCreateRequest(setup.settings), first: setup.first, opponents }),
+    );
     isCreating = false;
-    if (answer.type === "error") setText(complaint, answer.message);
-    else if (answer.type === "state" && !signal.aborted) go(`r/${answer.room}`);
+    if (reply.type === "error") setText(error, reply.message);
+    else if (reply.type === "state" && !signal.aborted) navigate(`r/${reply.room}`);
   }
 
   const unfinished = h("section", { class: "stack" });
-  async function greet() {
-    const levels = link.welcome?.levels ?? [];
-    const chosen = levels.find((it) => it === recall("level")) ?? levels[levels.length >> 1];
-    setChoices(
+  async function loadFromServer() {
+    const levels = connection.welcome?.levels ?? [];
+    const chosen = levels.find((it) => it === getStored("level")) ?? levels[levels.length >> 1];
+    setOptions(
       level,
       levels.map((it) => [it, it[0].toUpperCase() + it.slice(1)]),
       chosen,
     );
-    const page = await link.ask({ type: "games", filter: "active", limit: GAMES_SHOWN });
+    const page = await connection.request({ type: "games", filter: "active", limit: GAMES_SHOWN });
     if (page.type !== "games" || page.games.length === 0) return;
-    fill(unfinished, h("h2", {}, "In progress"), h("ul", { class: "game-list card" }, ...page.games.map(gameRow)));
+    setChildren(
+      unfinished,
+      h("h2", {}, "In progress"),
+      h("ul", { class: "game-list card" }, ...page.games.map(myGameRow)),
+    );
   }
-  link.listen(({ type }) => type === "up" && greet(), signal);
-  if (link.isUp) greet();
+  connection.subscribe(({ type }) => type === "connected" && loadFromServer(), signal);
+  if (connection.isConnected) loadFromServer();
 
   document.title = "oxo";
   show(
@@ -64,7 +70,7 @@ export function homePage({ link, signal, show }) {
         h("p", { class: "quiet" }, "Pick a board and play. Nobody signs up."),
       ),
       setup.element,
-      complaint,
+      error,
       h(
         "div",
         { class: "ways" },

@@ -2,37 +2,40 @@
 
 import { urlOf } from "../lib/navigation.js";
 import { button, h } from "../lib/dom.js";
-import { gameRow } from "./my-game-row.js";
+import { myGameRow } from "./my-game-row.js";
 
 /** @import { GameFilter } from "protocol" */
-/** @import { Visit } from "../main.js" */
+/** @import { PageContext } from "../main.js" */
 
-/** @param {Visit} visit */
-export async function myGamesPage(visit) {
+/** @param {PageContext} context */
+export async function myGamesPage(context) {
   document.title = "My games · oxo";
-  const sections = await Promise.all([section(visit, "active", "In progress"), section(visit, "finished", "Finished")]);
+  const sections = await Promise.all([
+    section(context, "active", "In progress"),
+    section(context, "finished", "Finished"),
+  ]);
   const none = h("p", { class: "quiet" }, "You have no games yet. ", h("a", { href: urlOf("") }, "Start one."));
   const open = h("a", { class: "button", href: urlOf("import") }, "Open a game from a file");
-  visit.show(
+  context.show(
     h("div", { class: "sheet stack" }, h("h1", {}, "My games"), ...sections, !sections.some(Boolean) && none, open),
   );
 }
 
 /**
- * @param {Visit} visit
+ * @param {PageContext} context
  * @param {GameFilter} filter
  * @param {string} title
  */
-async function section({ link }, filter, title) {
+async function section({ connection }, filter, title) {
   const list = h("ul", { class: "game-list card" });
   const more = button("Older games", () => load());
   /** @type {string | null} */
   let cursor = null;
   async function load() {
     more.disabled = true;
-    const page = await link.ask({ type: "games", filter, cursor });
+    const page = await connection.request({ type: "games", filter, cursor });
     if (page.type !== "games") return;
-    list.append(...page.games.map(gameRow));
+    list.append(...page.games.map(myGameRow));
     cursor = page.next;
     more.disabled = false;
     more.hidden = cursor === null;

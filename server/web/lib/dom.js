@@ -16,7 +16,7 @@ export function h(tag, attributes = {}, ...children) {
     if (typeof value === "function") element.addEventListener(name, value);
     else if (value !== false && value !== undefined) element.setAttribute(name, value === true ? "" : String(value));
   }
-  fill(element, ...children);
+  setChildren(element, ...children);
   return element;
 }
 
@@ -24,7 +24,7 @@ export function h(tag, attributes = {}, ...children) {
  * @param {Element} element
  * @param {...Child} children
  */
-export function fill(element, ...children) {
+export function setChildren(element, ...children) {
   element.replaceChildren(...children.flatMap((child) => child || []));
 }
 
@@ -40,33 +40,34 @@ export function setText(element, text) {
 /**
  * @param {string} label
  * @param {() => unknown} click
- * @param {string} [kind]
+ * @param {string} [className]
  */
-export function button(label, click, kind) {
-  return h("button", { type: "button", class: `button ${kind ?? ""}`, click }, label);
+export function button(label, click, className) {
+  return h("button", { type: "button", class: `button ${className ?? ""}`, click }, label);
 }
 
-let fields = 0;
+let lastFieldId = 0;
 
 /**
  * @param {string} label
  * @param {HTMLElement} control
  */
 export function field(label, control) {
-  control.id = `field-${++fields}`;
+  control.id = `field-${++lastFieldId}`;
   return h("div", { class: "field" }, h("label", { for: control.id }, label), control);
 }
 
 /**
  * @param {HTMLSelectElement} select
- * @param {[value: string | number, label: string][]} choices
- * @param {string | number} chosen
+ * @param {[value: string | number, label: string][]} options
+ * @param {string | number} selected
  */
-export function setChoices(select, choices, chosen) {
-  const key = JSON.stringify(choices);
-  if (select.dataset.choices !== key) fill(select, ...choices.map(([value, label]) => h("option", { value }, label)));
-  select.dataset.choices = key;
-  select.value = String(chosen);
+export function setOptions(select, options, selected) {
+  const key = JSON.stringify(options);
+  if (select.dataset.options !== key)
+    setChildren(select, ...options.map(([value, label]) => h("option", { value }, label)));
+  select.dataset.options = key;
+  select.value = String(selected);
 }
 
 /**
@@ -81,6 +82,6 @@ export function range(first, last) {
  * Whether keys pressed at `target` are text or a choice, rather than shortcuts.
  * @param {EventTarget | null} target
  */
-export function takesKeys(target) {
+export function handlesOwnKeys(target) {
   return target instanceof Element && target.closest("input, select, dialog") !== null;
 }

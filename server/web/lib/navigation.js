@@ -1,6 +1,6 @@
 // The page's addresses, under whatever sub-path it is served.
 
-import { historyEntry } from "./storage.js";
+import { historyState } from "./storage.js";
 
 /** This file is at ROOT/assets/VERSION/lib/. */
 const root = new URL("../../../", import.meta.url);
@@ -13,7 +13,7 @@ export function urlOf(path) {
 }
 
 /** The current address below the root, as its segments. */
-export function segments() {
+export function pathSegments() {
   return location.pathname.slice(root.pathname.length).split("/").filter(Boolean);
 }
 
@@ -21,8 +21,8 @@ export function segments() {
  * Shows another screen without loading the page again.
  * @param {string} path
  */
-export function go(path) {
-  history.pushState(historyEntry(), "", urlOf(path));
+export function navigate(path) {
+  history.pushState(historyState(), "", urlOf(path));
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
@@ -31,10 +31,10 @@ export function go(path) {
  * @param {string} path
  * @param {object} [state]
  */
-export function rename(path, state) {
-  history.replaceState(historyEntry(state), "", urlOf(path));
+export function replaceUrl(path, state) {
+  history.replaceState(historyState(state), "", urlOf(path));
 }
 
-export function isOnlyThisMachine() {
+export function isLocalhost() {
   return /^(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/.test(location.hostname);
 }

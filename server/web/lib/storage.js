@@ -10,7 +10,7 @@ const prefix = `oxo:${new URL("../../../", import.meta.url).pathname}:`;
  * @param {string} key
  * @returns {string | undefined}
  */
-export function recall(key) {
+export function getStored(key) {
   try {
     return fallback[key] ?? localStorage.getItem(prefix + key) ?? undefined;
   } catch {
@@ -22,13 +22,13 @@ export function recall(key) {
  * @param {string} key
  * @param {string} value
  */
-export function remember(key, value) {
+export function setStored(key, value) {
   try {
     localStorage.setItem(prefix + key, value);
     delete fallback[key];
   } catch {
     fallback[key] = value;
-    history.replaceState(historyEntry(history.state), "");
+    history.replaceState(historyState(history.state), "");
   }
 }
 
@@ -36,6 +36,6 @@ export function remember(key, value) {
  * A history entry's state, with all that could not be stored.
  * @param {object} [state]
  */
-export function historyEntry(state) {
+export function historyState(state) {
   return { ...state, remembered: fallback };
 }

@@ -8,14 +8,17 @@ import { isCancelled } from "./state.js";
  * The state after `event`, or undefined if only a fresh one can tell.
  * @param {State} state
  * @param {RoomEvent} event
- * @param {string | undefined} me
+ * @param {string | undefined} ownPlayerId
  * @returns {State | undefined}
  */
-export function applyEvent(state, event, me) {
-  const changes = event.seq === state.seq + 1 && changesOf(state, event);
+export function applyEvent(state, event, ownPlayerId) {
+  const changes = event.seq === state.seq + 1 && changedFields(state, event);
   if (!changes) return undefined;
   const next = { ...state, ...changes, seq: event.seq, clocks: event.clocks, clocks_at_ms: event.clocks_at_ms };
-  return { ...next, you: next.seats.flatMap((occupant, seat) => (occupant && occupant.player === me ? [seat] : [])) };
+  return {
+    ...next,
+    you: next.seats.flatMap((occupant, seat) => (occupant && occupant.player === ownPlayerId ? [seat] : [])),
+  };
 }
 
 /**
@@ -23,7 +26,7 @@ export function applyEvent(state, event, me) {
  * @param {RoomEvent} event
  * @returns {Partial<State> | undefined}
  */
-function changesOf(state, event) {
+function changedFields(state, event) {
   const { seats, moves, offers = [], undone = 0 } = state;
   switch (event.type) {
     case "joined":

@@ -16,7 +16,7 @@ export function isTaken(moves, { row, col }) {
  * @param {State} state
  * @param {Command[]} queue
  */
-export function predict({ moves, seats, retired = [], turn, you }, queue) {
+export function predictMoves({ moves, seats, retired = [], turn, you }, queue) {
   /** @type {Move[]} */
   const pending = [];
   for (const command of queue) {

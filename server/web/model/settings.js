@@ -33,10 +33,9 @@ const SYMBOLS = [..."XOABCDEFGHJKLMNPRST"];
  * @param {URLSearchParams} query
  * @returns {Settings}
  */
-export function fromQuery(query) {
-  /** @type {(name: string, least: number, most: number, otherwise: number) => number} */
-  const number = (name, least, most, otherwise) =>
-    range(least, most).find((it) => it === Number(query.get(name))) ?? otherwise;
+export function settingsFromQuery(query) {
+  /** @type {(name: string, min: number, max: number, fallback: number) => number} */
+  const number = (name, min, max, fallback) => range(min, max).find((it) => it === Number(query.get(name))) ?? fallback;
   const size = number("size", 3, 20, 3);
   const symbol = (query.get("symbol") ?? "").trim();
   return {
@@ -52,7 +51,7 @@ export function fromQuery(query) {
 }
 
 /** @param {Settings} settings */
-export function toQuery({ size, k, players, symbol, clock, exact, early }) {
+export function settingsToQuery({ size, k, players, symbol, clock, exact, early }) {
   const optional = { players: players > 2 && players, symbol, clock, exact: exact && 1, early: early && 1 };
   const given = Object.entries({ size, k, ...optional }).filter(([, value]) => value);
   return new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
@@ -64,24 +63,24 @@ export function toQuery({ size, k, players, symbol, clock, exact, early }) {
  * @param {number} size
  * @returns {Settings}
  */
-export function resized(settings, size) {
+export function withSize(settings, size) {
   return { ...settings, size, k: Math.min(settings.k, size), players: Math.min(settings.players, size - 1) };
 }
 
 /** @param {Settings} settings */
-export function warningAbout({ size, k, players }) {
+export function drawWarning({ size, k, players }) {
   /** @type {Record<string, number>} By players and K: the smallest board on which blocking does not always draw. */
-  const roomNeeded = { "2,4": 5, "2,5": 10, "3,4": 8 };
-  const isDrawish = k === 3 ? players >= 6 : size < (roomNeeded[`${players},${k}`] ?? Infinity);
-  const table = players > 2 ? ` for ${players}` : "";
-  return isDrawish ? `With ${k} in a row on ${size}×${size}${table}, a draw is all but certain.` : "";
+  const smallestPlayableSize = { "2,4": 5, "2,5": 10, "3,4": 8 };
+  const isDrawish = k === 3 ? players >= 6 : size < (smallestPlayableSize[`${players},${k}`] ?? Infinity);
+  const forPlayers = players > 2 ? ` for ${players}` : "";
+  return isDrawish ? `With ${k} in a row on ${size}×${size}${forPlayers}, a draw is all but certain.` : "";
 }
 
 /**
  * @param {Settings} settings
  * @returns {Create}
  */
-export function toRequest({ size, k, players, symbol, clock, exact, early }) {
+export function toCreateRequest({ size, k, players, symbol, clock, exact, early }) {
   const [minutes, seconds] = clock.split("+").map(Number);
   const time = clock ? { initial_ms: minutes * 60_000, increment_ms: seconds * 1000 } : undefined;
   return { size, k, players, symbol: symbol || undefined, clock: time, exact, early_draw: early };
@@ -92,11 +91,11 @@ export function toRequest({ size, k, players, symbol, clock, exact, early }) {
  * @param {Settings} settings
  * @returns {[Create, State]}
  */
-export function atOneScreen(settings) {
+export function localGameDraft(settings) {
   const { size, k, players, exact } = settings;
   const symbols = [...new Set([settings.symbol || "X", ...SYMBOLS])];
   const local = range(1, players).map((number) => ({ name: `Player ${number}`, symbol: symbols[number - 1] }));
-  const request = { ...toRequest(settings), local };
+  const request = { ...toCreateRequest(settings), local };
   const seats = local.map((seat) => ({ ...seat, player: "" }));
   const { clock } = request;
   const clocks = clock ? seats.map(() => clock.initial_ms) : undefined;
@@ -109,10 +108,10 @@ export function atOneScreen(settings) {
  * @param {State} state
  * @returns {Create}
  */
-export function likeRoom({ size, k, clock, exact, early_draw, seats, you, moves, turn }) {
+export function restartRequest({ size, k, clock, exact, early_draw, seats, you, moves, turn }) {
   const own = seats.flatMap((it, seat) => (it && you.includes(seat) ? [{ name: it.name, symbol: it.symbol }] : []));
   const opponents = seats.flatMap((occupant) => occupant?.level ?? []);
   const first = (moves[0]?.seat ?? turn) ? "opponent" : "creator";
-  const mine = own.length > 1 ? { local: own } : { symbol: own[0].symbol };
-  return { size, k, clock, exact, early_draw, opponents, first, ...mine };
+  const ownSeats = own.length > 1 ? { local: own } : { symbol: own[0].symbol };
+  return { size, k, clock, exact, early_draw, opponents, first, ...ownSeats };
 }

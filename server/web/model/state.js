@@ -10,7 +10,7 @@ export function isYourTurn({ status, turn, you }) {
 }
 
 /** @param {Seating} state */
-export function isAtOneScreen({ you, seats }) {
+export function isLocalGame({ you, seats }) {
   return you.length === seats.length;
 }
 
@@ -23,6 +23,6 @@ export function isCancelled({ reason }) {
  * Whether every other seat is the computer's.
  * @param {Seating} state
  */
-export function isOnlyPerson({ you, seats }) {
+export function isSoloGame({ you, seats }) {
   return you.length > 0 && seats.every((occupant, seat) => you.includes(seat) || occupant?.level);
 }

@@ -1,12 +1,12 @@
 // What the page says about a game.
 
-import { isAtOneScreen, isCancelled } from "./state.js";
+import { isLocalGame, isCancelled } from "./state.js";
 
 /** @import { EndReason, Handle, Move, OfferKind, Rating, RoomEvent, State, Verdict } from "protocol" */
 /** @import { Seating } from "./state.js" */
 
 /** @type {Record<OfferKind, string>} */
-export const WISHES = {
+export const OFFER_TEXTS = {
   draw: "offers a draw",
   undo: "asks to take a move back",
   redo: "asks to redo a move",
@@ -15,7 +15,7 @@ export const WISHES = {
 };
 
 /** @type {Record<OfferKind, string>} */
-export const OWN_WISHES = {
+export const OWN_OFFER_TEXTS = {
   draw: "You offered a draw",
   undo: "You asked to take your move back",
   redo: "You asked to redo a move",
@@ -24,7 +24,7 @@ export const OWN_WISHES = {
 };
 
 /** @type {Partial<Record<EndReason, string>>} */
-export const LOSSES = {
+export const LOSS_REASONS = {
   resigned: "resigned",
   timeout: "ran out of time",
   abandoned: "did not come back",
@@ -34,19 +34,19 @@ export const LOSSES = {
 };
 
 /** @type {Partial<Record<EndReason, string>>} */
-const DRAWS = { full: "The board is full.", blocked: "Nobody can complete a line.", agreed: "By agreement." };
+const DRAW_REASONS = { full: "The board is full.", blocked: "Nobody can complete a line.", agreed: "By agreement." };
 
 /**
  * With the tag, and isolated, so that a name in a right-to-left script does not reorder the sentence around it.
- * @param {Pick<Handle, "name" | "tag">} who
+ * @param {Pick<Handle, "name" | "tag">} player
  */
-export function handleOf({ name, tag }) {
+export function displayName({ name, tag }) {
   const isolated = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/.test(name) ? `\u2068${name}\u2069` : name;
   return tag ? `${isolated}#${tag}` : isolated;
 }
 
 /** @param {Rating} rating */
-export function ratingOf({ rating, provisional, change }) {
+export function formatRating({ rating, provisional, change }) {
   const gain = typeof change === "number" ? ` (${change < 0 ? "−" : "+"}${Math.abs(change)})` : "";
   return `${rating}${provisional ? "?" : ""}${gain}`;
 }
@@ -56,28 +56,28 @@ export function ratingOf({ rating, provisional, change }) {
  * @param {Seating} state
  * @param {number} seat
  */
-export function nameOf({ seats }, seat) {
+export function seatName({ seats }, seat) {
   const { name = "Nobody", player, tag } = seats[seat] ?? {};
-  return handleOf({ name, tag: seats.some((it) => it?.name === name && it.player !== player) ? tag : null });
+  return displayName({ name, tag: seats.some((it) => it?.name === name && it.player !== player) ? tag : null });
 }
 
 /**
  * @param {Seating} state
  * @param {number} seat
  */
-export function symbolOf({ seats }, seat) {
+export function seatSymbol({ seats }, seat) {
   return seats[seat]?.symbol ?? "";
 }
 
 /** @param {{ size: number, k: number, exact?: boolean }} rules */
-export function rulesOf({ size, k, exact }) {
+export function formatRules({ size, k, exact }) {
   return `${size}×${size}, ${exact ? "exactly " : ""}${k} in a row`;
 }
 
 /** @param {State} state */
-export function captionOf(state) {
+export function gameCaption(state) {
   const parts = [
-    rulesOf(state),
+    formatRules(state),
     state.rated && "rated",
     state.game > 1 && `game ${state.game}`,
     !state.you.length && "watching",
@@ -86,7 +86,7 @@ export function captionOf(state) {
 }
 
 /** @param {{ row: number, col: number }} cell */
-export function placeOf({ row, col }) {
+export function formatCell({ row, col }) {
   return `row ${row + 1}, column ${col + 1}`;
 }
 
@@ -94,16 +94,16 @@ export function placeOf({ row, col }) {
  * @param {Seating} state
  * @param {Move} move
  */
-export function played(state, move) {
-  return `${nameOf(state, move.seat)} played ${symbolOf(state, move.seat)} at ${placeOf(move)}.`;
+export function describeMove(state, move) {
+  return `${seatName(state, move.seat)} played ${seatSymbol(state, move.seat)} at ${formatCell(move)}.`;
 }
 
 /** @param {State} state */
-export function statusOf(state) {
+export function statusText(state) {
   if (state.status === "waiting") return "Waiting for players";
   if (state.status === "paused") return "Paused";
-  if (state.turn !== null) return `Turn: ${symbolOf(state, state.turn)}`;
-  if (state.winner !== null) return `Winner: ${symbolOf(state, state.winner)}`;
+  if (state.turn !== null) return `Turn: ${seatSymbol(state, state.turn)}`;
+  if (state.winner !== null) return `Winner: ${seatSymbol(state, state.winner)}`;
   return isCancelled(state) ? "Game cancelled" : "Draw!";
 }
 
@@ -111,24 +111,24 @@ export function statusOf(state) {
  * What the status leaves out.
  * @param {State} state
  */
-export function detailOf(state) {
+export function statusDetail(state) {
   const { turn, winner, reason, you, seats } = state;
   if (state.status === "waiting") {
     return state.challenged
-      ? `${handleOf(state.challenged)} has been challenged.`
+      ? `${displayName(state.challenged)} has been challenged.`
       : "The game starts when every seat is taken.";
   }
   if (reason === "declined") return "The challenge was declined.";
   if (isCancelled(state)) return seats.includes(null) ? "The invitation was withdrawn." : "";
   const isYou = (/** @type {number} */ seat) => you.length === 1 && you[0] === seat;
   if (turn !== null) {
-    const mover = isYou(turn) ? "Your move" : `${nameOf(state, turn)} to move`;
+    const mover = isYou(turn) ? "Your move" : `${seatName(state, turn)} to move`;
     return state.status === "paused" ? `${mover} once the game resumes.` : `${mover}.`;
   }
-  if (winner === null) return (reason && DRAWS[reason]) ?? "";
+  if (winner === null) return (reason && DRAW_REASONS[reason]) ?? "";
   const loser = seats.findIndex((_, seat) => seat !== winner && !state.retired?.includes(seat));
-  const cause = reason && LOSSES[reason] ? `${nameOf(state, loser)} ${LOSSES[reason]}. ` : "";
-  return cause + (isYou(winner) ? "You win!" : `${nameOf(state, winner)} wins.`);
+  const cause = reason && LOSS_REASONS[reason] ? `${seatName(state, loser)} ${LOSS_REASONS[reason]}. ` : "";
+  return cause + (isYou(winner) ? "You win!" : `${seatName(state, winner)} wins.`);
 }
 
 /**
@@ -136,10 +136,10 @@ export function detailOf(state) {
  * @param {State} state
  * @param {RoomEvent} event
  */
-export function newsOf(state, event) {
-  if (event.type === "declined") return `${nameOf(state, event.seat)} declined the ${event.what}.`;
-  if (event.type === "retired") return `${nameOf(state, event.seat)} ${LOSSES[event.reason] ?? "is out"}.`;
-  if (event.type === "undone" && !isAtOneScreen(state)) return "The move was taken back.";
+export function describeEvent(state, event) {
+  if (event.type === "declined") return `${seatName(state, event.seat)} declined the ${event.what}.`;
+  if (event.type === "retired") return `${seatName(state, event.seat)} ${LOSS_REASONS[event.reason] ?? "is out"}.`;
+  if (event.type === "undone" && !isLocalGame(state)) return "The move was taken back.";
   return "";
 }
 
@@ -147,7 +147,7 @@ export function newsOf(state, event) {
  * The marks keep a name that reads from the right from turning the line around.
  * @param {{ name: string, text: string }} line
  */
-export function said({ name, text }) {
+export function formatChatLine({ name, text }) {
   return `\u2068${name}\u2069: \u2068${text}\u2069`;
 }
 
@@ -155,18 +155,18 @@ export function said({ name, text }) {
  * Rounded down, so that it never shows more than there is.
  * @param {number} ms
  */
-export function timeOf(ms) {
+export function formatTime(ms) {
   const seconds = Math.floor(ms / 1000);
-  const two = (/** @type {number} */ number) => String(Math.floor(number) % 60).padStart(2, "0");
-  if (seconds >= 3600) return `${Math.floor(seconds / 3600)}:${two(seconds / 60)}:${two(seconds)}`;
-  return `${Math.floor(seconds / 60)}:${two(seconds)}`;
+  const twoDigits = (/** @type {number} */ number) => String(Math.floor(number) % 60).padStart(2, "0");
+  if (seconds >= 3600) return `${Math.floor(seconds / 3600)}:${twoDigits(seconds / 60)}:${twoDigits(seconds)}`;
+  return `${Math.floor(seconds / 60)}:${twoDigits(seconds)}`;
 }
 
 /**
  * For the side that is about to move. What is proved is always told apart from what is estimated.
  * @param {Verdict} verdict
  */
-export function prospectsOf(verdict) {
+export function describeVerdict(verdict) {
   if (verdict.kind === "estimate") return `chances of ${verdict.percent}% (estimated)`;
   if (verdict.kind === "draw") return "a draw (proved)";
   const soon = verdict.kind === "win" ? "at once" : "on the next move";

@@ -6,38 +6,38 @@ import { urlOf } from "../lib/navigation.js";
 /** @import { Identity } from "./identity.js" */
 
 /** @typedef {Exclude<ServerMessage, RoomEvent | Notice>} Reply */
-/** @typedef {ServerMessage | { type: "up" | "down" } | { type: "trouble", message: string } | { type: "barred", refusal: Refusal }} News */
-/** @typedef {Reply & { sentAt: number }} Answer */
-/** @typedef {{ request: Request, sentAt: number, settle: (answer: Answer) => void }} Pending */
+/** @typedef {ServerMessage | { type: "connected" | "disconnected" } | { type: "connection_problem", message: string } | { type: "access_denied", refusal: Refusal }} ConnectionEvent */
+/** @typedef {Reply & { sentAt: number }} TimedReply */
+/** @typedef {{ request: Request, sentAt: number, resolve: (reply: TimedReply) => void }} PendingRequest */
 
 /** A page cannot see the server's pings, so it sends its own after this much silence: soon in a live game. */
-const QUIET_MS = { watchful: 900, idle: 15_000 };
+const PING_AFTER_MS = { fast: 900, normal: 15_000 };
 /** The least that an answer is waited for. Over a slow link the wait is a few of its round trips. */
-const PATIENCE_MS = 700;
-const DIAL_MS = 8000;
+const MIN_PONG_TIMEOUT_MS = 700;
+const CONNECT_TIMEOUT_MS = 8000;
 const BACKOFF_MS = { first: 100, longest: 1500 };
 const RETRY_MS = 500;
-const TURNED_AWAY_MS = 5000;
+const REJECTED_RETRY_MS = 5000;
 /** The requests whose refusal for their rate the user is shown. The page needs the others, so it waits and asks again. */
-const CHOSEN = /^(create|seek|chat|offer|hint|review|rename|claim_name)/;
+const USER_INITIATED = /^(create|seek|chat|offer|hint|review|rename|claim_name)/;
 
-export class Link {
+export class Connection {
   /** @type {Welcome | undefined} */
   welcome;
-  isUp = false;
+  isConnected = false;
   /** @type {WebSocket | undefined} */
   #socket;
-  /** @type {Map<number, Pending>} */
+  /** @type {Map<number, PendingRequest>} */
   #pending = new Map();
-  /** @type {Set<(news: News) => void>} */
+  /** @type {Set<(event: ConnectionEvent) => void>} */
   #listeners = new Set();
   #lastId = 0;
-  #isWatchful = false;
-  #isBarred = false;
-  #backoff = BACKOFF_MS.first;
-  #roundTrip = 0;
+  #fastHeartbeat = false;
+  #isAccessDenied = false;
+  #backoffMs = BACKOFF_MS.first;
+  #roundTripMs = 0;
   /** When the hello or ping that is unanswered was sent; 0 if none is. */
-  #probedAt = 0;
+  #heartbeatSentAt = 0;
   /** Only one thing is ever waited for: the next dial, an answer, or the time for a ping. */
   #timer = 0;
 
@@ -45,176 +45,179 @@ export class Link {
   constructor(identity) {
     this.identity = identity;
     // After any of these the socket may be dead without knowing it.
-    const check = () => document.hidden || this.#isBarred || (this.isUp ? this.#probe() : this.redial());
-    document.addEventListener("visibilitychange", check);
-    addEventListener("online", check);
-    addEventListener("pageshow", (event) => event.persisted && check());
-    this.redial();
+    const checkSocket = () =>
+      document.hidden || this.#isAccessDenied || (this.isConnected ? this.#sendPing() : this.reconnect());
+    document.addEventListener("visibilitychange", checkSocket);
+    addEventListener("online", checkSocket);
+    addEventListener("pageshow", (event) => event.persisted && checkSocket());
+    this.reconnect();
   }
 
   /** Whether a dead socket must be noticed within two seconds. */
-  set isWatchful(/** @type {boolean} */ isWatchful) {
-    if (isWatchful === this.#isWatchful) return;
-    this.#isWatchful = isWatchful;
-    if (this.isUp && !this.#probedAt) this.#rest();
+  set fastHeartbeat(/** @type {boolean} */ fastHeartbeat) {
+    if (fastHeartbeat === this.#fastHeartbeat) return;
+    this.#fastHeartbeat = fastHeartbeat;
+    if (this.isConnected && !this.#heartbeatSentAt) this.#schedulePing();
   }
 
   /**
-   * @param {(news: News) => void} listener
-   * @param {AbortSignal} [until]
+   * @param {(event: ConnectionEvent) => void} listener
+   * @param {AbortSignal} [signal]
    */
-  listen(listener, until) {
+  subscribe(listener, signal) {
     this.#listeners.add(listener);
-    until?.addEventListener("abort", () => this.#listeners.delete(listener));
+    signal?.addEventListener("abort", () => this.#listeners.delete(listener));
   }
 
   /**
    * Resolves with the reply, which may be an `error`, however many sockets that takes.
    * @param {Request} request
-   * @returns {Promise<Answer>}
+   * @returns {Promise<TimedReply>}
    */
-  ask(request) {
-    return new Promise((settle) => {
-      this.#pending.set(++this.#lastId, { request, settle, sentAt: 0 });
-      this.#transmit(this.#lastId);
+  request(request) {
+    return new Promise((resolve) => {
+      this.#pending.set(++this.#lastId, { request, resolve, sentAt: 0 });
+      this.#send(this.#lastId);
     });
   }
 
   /** @param {Extract<Reply, { type: "you" }>} you */
-  renamed(you) {
+  applyRename(you) {
     if (this.welcome) this.welcome = { ...this.welcome, name: you.name, tag: you.tag };
-    this.identity.renamed(you.name);
-    this.#tell(you);
+    this.identity.setName(you.name);
+    this.#emit(you);
   }
 
   /** Opens a new socket, in place of any other. */
-  redial() {
-    this.#drop();
-    this.#isBarred = false;
+  reconnect() {
+    this.#disconnect();
+    this.#isAccessDenied = false;
     const socket = new WebSocket(urlOf("ws").replace(/^http/, "ws"));
-    socket.onopen = () => this.#greet();
+    socket.onopen = () => this.#sendHello();
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
-    socket.onclose = ({ code, reason }) => (code === 1013 && !this.isUp ? this.#wait(reason) : this.#retry());
+    socket.onclose = ({ code, reason }) =>
+      code === 1013 && !this.isConnected ? this.#reconnectAfterRejection(reason) : this.#reconnectWithBackoff();
     this.#socket = socket;
-    this.#after(DIAL_MS, () => this.#retry());
+    this.#setTimer(CONNECT_TIMEOUT_MS, () => this.#reconnectWithBackoff());
   }
 
-  #drop() {
+  #disconnect() {
     if (this.#socket) {
       this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
       this.#socket.close();
     }
     this.#socket = undefined;
-    this.isUp = false;
-    for (const [id, { request, sentAt, settle }] of this.#pending) {
+    this.isConnected = false;
+    for (const [id, { request, sentAt, resolve }] of this.#pending) {
       // Every other request is safe to repeat. A line of chat might be heard twice.
       if (request.type !== "chat" || !sentAt) continue;
       this.#pending.delete(id);
-      settle({
+      resolve({
         type: "error",
         code: "unavailable",
         message: "The connection broke; that may not have arrived.",
         sentAt,
       });
     }
-    this.#tell({ type: "down" });
+    this.#emit({ type: "disconnected" });
   }
 
-  #retry() {
-    this.#drop();
-    this.#after(this.#backoff * (0.25 + 0.75 * Math.random()), () => this.redial());
-    this.#backoff = Math.min(2 * this.#backoff, BACKOFF_MS.longest);
+  #reconnectWithBackoff() {
+    this.#disconnect();
+    this.#setTimer(this.#backoffMs * (0.25 + 0.75 * Math.random()), () => this.reconnect());
+    this.#backoffMs = Math.min(2 * this.#backoffMs, BACKOFF_MS.longest);
   }
 
   /** @param {string} reason Why the server has turned the socket away. */
-  #wait(reason) {
-    this.#drop();
-    this.#tell({ type: "trouble", message: reason });
-    this.#after(TURNED_AWAY_MS, () => this.redial());
+  #reconnectAfterRejection(reason) {
+    this.#disconnect();
+    this.#emit({ type: "connection_problem", message: reason });
+    this.#setTimer(REJECTED_RETRY_MS, () => this.reconnect());
   }
 
-  #greet() {
-    this.#probedAt = performance.now();
-    this.#socket?.send(JSON.stringify(this.identity.hello()));
+  #sendHello() {
+    this.#heartbeatSentAt = performance.now();
+    this.#socket?.send(JSON.stringify(this.identity.helloMessage()));
   }
 
-  #probe() {
-    this.#probedAt = performance.now();
+  #sendPing() {
+    this.#heartbeatSentAt = performance.now();
     this.#socket?.send('{"type":"ping"}');
-    this.#after(Math.max(PATIENCE_MS, 3 * this.#roundTrip), () => this.redial());
+    this.#setTimer(Math.max(MIN_PONG_TIMEOUT_MS, 3 * this.#roundTripMs), () => this.reconnect());
   }
 
-  #rest() {
+  #schedulePing() {
     // A hidden tab's timers are throttled, so there the server's pings decide.
-    this.#after(QUIET_MS[this.#isWatchful ? "watchful" : "idle"], () =>
-      document.hidden ? this.#rest() : this.#probe(),
+    this.#setTimer(PING_AFTER_MS[this.#fastHeartbeat ? "fast" : "normal"], () =>
+      document.hidden ? this.#schedulePing() : this.#sendPing(),
     );
   }
 
   /** @param {ServerMessage & { id?: number | null }} message */
   #receive(message) {
-    if (this.#probedAt && ["pong", "welcome"].includes(message.type))
-      this.#roundTrip = performance.now() - this.#probedAt;
-    if (!this.isUp) return this.#meet(message);
-    this.#probedAt = 0;
-    this.#rest();
+    if (this.#heartbeatSentAt && ["pong", "welcome"].includes(message.type))
+      this.#roundTripMs = performance.now() - this.#heartbeatSentAt;
+    if (!this.isConnected) return this.#receiveHelloReply(message);
+    this.#heartbeatSentAt = 0;
+    this.#schedulePing();
     const id = message.id ?? 0;
     const pending = this.#pending.get(id);
-    if (!pending) return this.#tell(message);
-    const isPutOff =
+    if (!pending) return this.#emit(message);
+    const shouldRetry =
       message.type === "error" &&
-      (message.code === "unavailable" || (message.retry_in_ms && !CHOSEN.test(pending.request.type)));
-    if (isPutOff) return void setTimeout(() => this.#transmit(id), Math.max(RETRY_MS, message.retry_in_ms ?? 0));
+      (message.code === "unavailable" || (message.retry_in_ms && !USER_INITIATED.test(pending.request.type)));
+    if (shouldRetry) return void setTimeout(() => this.#send(id), Math.max(RETRY_MS, message.retry_in_ms ?? 0));
     this.#pending.delete(id);
-    pending.settle({ .../** @type {Reply} */ (message), sentAt: pending.sentAt });
+    pending.resolve({ .../** @type {Reply} */ (message), sentAt: pending.sentAt });
   }
 
   /** @param {ServerMessage} message The answer to hello. */
-  #meet(message) {
+  #receiveHelloReply(message) {
     if (message.type === "error" && message.code === "bad_token") {
-      const spent = "That private link has been used, or is too old. Make a new one in the other browser.";
-      if (this.identity.refused()) this.#tell({ type: "trouble", message: spent });
-      return this.#greet();
+      const expired = "That private link has been used, or is too old. Make a new one in the other browser.";
+      if (this.identity.dropCredentials()) this.#emit({ type: "connection_problem", message: expired });
+      return this.#sendHello();
     }
-    if (message.type === "error" && message.code === "rate_limited") return this.#wait(message.message);
+    if (message.type === "error" && message.code === "rate_limited")
+      return this.#reconnectAfterRejection(message.message);
     if (message.type === "error" && ["bad_access_code", "banned"].includes(message.code)) {
-      this.#drop();
+      this.#disconnect();
       clearTimeout(this.#timer);
-      this.#isBarred = true;
-      return this.#tell({ type: "barred", refusal: message });
+      this.#isAccessDenied = true;
+      return this.#emit({ type: "access_denied", refusal: message });
     }
-    if (message.type !== "welcome") return this.#retry();
-    this.identity.welcomed(message);
+    if (message.type !== "welcome") return this.#reconnectWithBackoff();
+    this.identity.acceptWelcome(message);
     this.welcome = message;
-    this.isUp = true;
-    this.#backoff = BACKOFF_MS.first;
-    this.#probedAt = 0;
-    this.#rest();
+    this.isConnected = true;
+    this.#backoffMs = BACKOFF_MS.first;
+    this.#heartbeatSentAt = 0;
+    this.#schedulePing();
     const unanswered = [...this.#pending.keys()];
     // Listeners enter their rooms again first, so that they see what the repeated requests cause.
-    this.#tell({ type: "up" });
-    unanswered.forEach((id) => this.#transmit(id));
+    this.#emit({ type: "connected" });
+    unanswered.forEach((id) => this.#send(id));
   }
 
   /** @param {number} id */
-  #transmit(id) {
+  #send(id) {
     const pending = this.#pending.get(id);
-    if (!pending || !this.isUp) return;
+    if (!pending || !this.isConnected) return;
     pending.sentAt = performance.now();
     this.#socket?.send(JSON.stringify({ ...pending.request, id }));
   }
 
-  /** @param {News} news */
-  #tell(news) {
-    [...this.#listeners].forEach((listener) => listener(news));
+  /** @param {ConnectionEvent} event */
+  #emit(event) {
+    [...this.#listeners].forEach((listener) => listener(event));
   }
 
   /**
    * @param {number} delay
-   * @param {() => void} action
+   * @param {() => void} callback
    */
-  #after(delay, action) {
+  #setTimer(delay, callback) {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(action, delay);
+    this.#timer = setTimeout(callback, delay);
   }
 }

@@ -4,33 +4,33 @@ import { applyEvent } from "../model/apply-event.js";
 import { isTaken } from "../model/predict.js";
 
 /** @import { ChatLine, ClientMessage as Request, Create, OfferKind, Presence, Refusal, RoomEvent, State } from "protocol" */
-/** @import { Answer, Link, News } from "./connection.js" */
+/** @import { TimedReply, Connection, ConnectionEvent } from "./connection.js" */
 
 /**
  * @typedef {{ type: "move", row: number, col: number }
  *   | { type: "offer" | "accept" | "decline", what: OfferKind }
  *   | { type: "resign" | "resume" | "claim" | "discard" }} Command
  */
-/** @typedef {{ event?: RoomEvent, refusal?: Refusal, lost?: Refusal }} Change */
+/** @typedef {{ event?: RoomEvent, refusal?: Refusal, enterError?: Refusal }} RoomChange */
 
-const CHAT_LINES = 100;
-const DRIFT_MS = 3000;
+const MAX_CHAT_LINES = 100;
+const MAX_CLOCK_DRIFT_MS = 3000;
 
 /**
  * A `create` that is safe to send twice.
  * @param {Create} settings
  * @returns {Request}
  */
-export function creation(settings) {
-  return { ...settings, type: "create", key: newKey() };
+export function createMessage(settings) {
+  return { ...settings, type: "create", key: newIdempotencyKey() };
 }
 
 /** Over plain http a page has no `crypto.randomUUID`. */
-export function newKey() {
+export function newIdempotencyKey() {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
-export class Room {
+export class RoomClient {
   /** @type {State | undefined} */
   state;
   /** @type {Presence | undefined} */
@@ -40,26 +40,26 @@ export class Room {
   isMuted = false;
   /** @type {Command[]} Oldest first. They go one at a time, each with the `seq` that the one before has led to. */
   queue = [];
-  /** @type {(change: Change) => void} */
+  /** @type {(change: RoomChange) => void} */
   onChange = () => {};
 
-  #link;
+  #connection;
   #closed = new AbortController();
   /** @type {Create | undefined} Set while the room exists only on this page. */
   #draft;
-  #entry = Promise.resolve();
+  #entered = Promise.resolve();
   #isEntering = false;
   #isSending = false;
   #isDiscarded = false;
   /** The server's time is at most this far ahead of `performance.now()`. */
-  #lead = 0;
+  #serverClockOffset = 0;
   #presenceAt = 0;
 
-  /** @param {Link} link */
-  constructor(link) {
-    this.#link = link;
-    link.listen((news) => this.#hear(news), this.#closed.signal);
-    document.addEventListener("visibilitychange", () => this.#woke(), { signal: this.#closed.signal });
+  /** @param {Connection} connection */
+  constructor(connection) {
+    this.#connection = connection;
+    connection.subscribe((event) => this.#onConnectionEvent(event), this.#closed.signal);
+    document.addEventListener("visibilitychange", () => this.#onVisibilityChange(), { signal: this.#closed.signal });
   }
 
   /**
@@ -67,7 +67,7 @@ export class Room {
    * @param {Create} settings
    * @param {State} state
    */
-  draft(settings, state) {
+  withDraft(settings, state) {
     this.#draft = settings;
     this.state = state;
     return this;
@@ -75,24 +75,24 @@ export class Room {
 
   /** @param {Request} request A `create`, `join` or `watch`. A full room is watched instead. */
   enter(request) {
-    return (this.#entry = this.#enter(request));
+    return (this.#entered = this.#enter(request));
   }
 
   /** @param {Request} request */
   async #enter(request) {
     this.#isEntering = true;
-    let answer = await this.#link.ask(request);
-    if (answer.type === "error" && answer.room && ["room_full", "game_over"].includes(answer.code)) {
-      answer = await this.#link.ask({ type: "watch", room: answer.room });
+    let reply = await this.#connection.request(request);
+    if (reply.type === "error" && reply.room && ["room_full", "game_over"].includes(reply.code)) {
+      reply = await this.#connection.request({ type: "watch", room: reply.room });
     }
     this.#isEntering = false;
-    if (answer.type === "error") return this.onChange({ lost: answer });
-    if (answer.type !== "state") return;
-    this.state = answer;
+    if (reply.type === "error") return this.onChange({ enterError: reply });
+    if (reply.type !== "state") return;
+    this.state = reply;
     this.#draft = undefined;
-    this.#lead = (answer.clocks_at_ms ?? 0) - answer.sentAt;
+    this.#serverClockOffset = (reply.clocks_at_ms ?? 0) - reply.sentAt;
     // The user has gone meanwhile. They may be back in this room by now, so a `leave` would be wrong.
-    if (this.#closed.signal.aborted) return this.#link.redial();
+    if (this.#closed.signal.aborted) return this.#connection.reconnect();
     if (this.isMuted) this.mute(true);
     this.onChange({});
   }
@@ -103,7 +103,7 @@ export class Room {
   }
 
   /** `performance.now()` may stand still while a device sleeps, which would leave the clocks with too much. */
-  #woke() {
+  #onVisibilityChange() {
     if (!document.hidden && this.state?.clock) this.#refresh();
   }
 
@@ -111,18 +111,18 @@ export class Room {
   send(command) {
     this.queue.push(command);
     this.onChange({});
-    return this.#sendQueue();
+    return this.#flushQueue();
   }
 
   /** @param {string} text */
-  say(text) {
-    return this.#link.ask({ type: "chat", room: this.state?.room ?? "", text });
+  sendChat(text) {
+    return this.#connection.request({ type: "chat", room: this.state?.room ?? "", text });
   }
 
   /** @param {boolean} muted */
   mute(muted) {
     this.isMuted = muted;
-    this.#link.ask({ type: "mute", room: this.state?.room ?? "", muted });
+    this.#connection.request({ type: "mute", room: this.state?.room ?? "", muted });
   }
 
   /** Drops the game if it is unfinished, and then the room. */
@@ -131,12 +131,12 @@ export class Room {
     this.#isDiscarded = true;
     if (this.#draft && !this.#isEntering) return this.close();
     this.queue = [{ type: "discard" }];
-    this.#sendQueue();
+    this.#flushQueue();
   }
 
   /** Frees the seat, if the game has not started. */
-  standUp() {
-    return this.#link.ask({ type: "leave", room: this.state?.room ?? "" });
+  leaveSeat() {
+    return this.#connection.request({ type: "leave", room: this.state?.room ?? "" });
   }
 
   /** Stops following the room. The seat is kept. */
@@ -145,39 +145,43 @@ export class Room {
     this.#closed.abort();
     if (this.#isEntering) return;
     // Before the game, `leave` would free the seat. Only the socket's end gets out of the room without that.
-    if (this.state?.status === "waiting") this.#link.redial();
-    else if (this.state?.room) this.#link.ask({ type: "leave", room: this.state.room });
+    if (this.state?.status === "waiting") this.#connection.reconnect();
+    else if (this.state?.room) this.#connection.request({ type: "leave", room: this.state.room });
   }
 
   /**
    * Never more than the server's own reading, however late the last message was.
    * @param {number} seat
-   * @param {number} ahead How many milliseconds from now the reading is for.
+   * @param {number} aheadMs How many milliseconds from now the reading is for.
    */
-  timeLeft(seat, ahead) {
+  timeLeft(seat, aheadMs) {
     const { clocks, clocks_at_ms, status, turn } = this.state ?? {};
     if (!clocks) return undefined;
-    const runs = status === "playing" && turn === seat && typeof clocks_at_ms === "number";
-    return Math.max(0, clocks[seat] - (runs ? Math.max(0, performance.now() + ahead + this.#lead - clocks_at_ms) : 0));
+    const isRunning = status === "playing" && turn === seat && typeof clocks_at_ms === "number";
+    return Math.max(
+      0,
+      clocks[seat] -
+        (isRunning ? Math.max(0, performance.now() + aheadMs + this.#serverClockOffset - clocks_at_ms) : 0),
+    );
   }
 
   /** How long until the player to move can be claimed against, if they have gone. */
-  claimIn() {
+  msUntilClaim() {
     const wait = this.presence?.claim_in_ms;
     return typeof wait === "number" ? Math.max(0, this.#presenceAt + wait - performance.now()) : undefined;
   }
 
-  async #sendQueue() {
+  async #flushQueue() {
     if (this.#isSending) return;
     this.#isSending = true;
-    await this.#entry;
-    if (this.#draft) await this.enter(creation(this.#draft));
+    await this.#entered;
+    if (this.#draft) await this.enter(createMessage(this.#draft));
     while (this.queue.length && this.state?.room) {
       const command = this.queue[0];
       const { room, seq } = this.state;
-      const answer = this.#isMoot(command) ? undefined : await this.#link.ask({ ...command, room, seq });
-      this.#settle(command, answer);
-      await this.#entry; // The next command needs the `seq` of any state that is on its way.
+      const reply = this.#isObsolete(command) ? undefined : await this.#connection.request({ ...command, room, seq });
+      this.#finishCommand(command, reply);
+      await this.#entered; // The next command needs the `seq` of any state that is on its way.
     }
     this.#isSending = false;
   }
@@ -186,17 +190,17 @@ export class Room {
    * Clicks that were queued behind the one that filled their cell, or that ended the game.
    * @param {Command} command
    */
-  #isMoot(command) {
+  #isObsolete(command) {
     if (command.type !== "move" || !this.state) return false;
     return this.state.status === "finished" || isTaken(this.state.moves, command);
   }
 
   /**
    * @param {Command} command
-   * @param {Answer | undefined} answer
+   * @param {TimedReply | undefined} reply
    */
-  #settle(command, answer) {
-    const refusal = answer?.type === "error" ? answer : undefined;
+  #finishCommand(command, reply) {
+    const refusal = reply?.type === "error" ? reply : undefined;
     // A discard holds whatever the position, so one that the computer's move overtook goes again.
     if (command.type === "discard" && refusal?.code === "stale_seq" && refusal.seq === this.state?.seq) return;
     if (this.queue[0] === command) this.queue.shift();
@@ -205,15 +209,15 @@ export class Room {
     this.onChange({ refusal });
   }
 
-  /** @param {News} news */
-  #hear(news) {
-    if (news.type === "up") return this.#refresh();
-    if (!this.state || !("room" in news) || news.room !== this.state.room) return;
-    if (news.type === "presence") [this.presence, this.#presenceAt] = [news, performance.now()];
-    else if (news.type === "chat") this.chat = [...this.chat.slice(1 - CHAT_LINES), news];
-    else if (news.type === "chat_log" && !this.isMuted) this.chat = news.lines;
-    else if (news.type === "state") this.state = news;
-    else if ("seq" in news) return this.#follow(this.state, /** @type {RoomEvent} */ (news));
+  /** @param {ConnectionEvent} event */
+  #onConnectionEvent(event) {
+    if (event.type === "connected") return this.#refresh();
+    if (!this.state || !("room" in event) || event.room !== this.state.room) return;
+    if (event.type === "presence") [this.presence, this.#presenceAt] = [event, performance.now()];
+    else if (event.type === "chat") this.chat = [...this.chat.slice(1 - MAX_CHAT_LINES), event];
+    else if (event.type === "chat_log" && !this.isMuted) this.chat = event.lines;
+    else if (event.type === "state") this.state = event;
+    else if ("seq" in event) return this.#applyRoomEvent(this.state, /** @type {RoomEvent} */ (event));
     this.onChange({});
   }
 
@@ -221,13 +225,14 @@ export class Room {
    * @param {State} state
    * @param {RoomEvent} event
    */
-  #follow(state, event) {
+  #applyRoomEvent(state, event) {
     if (event.seq <= state.seq) return;
-    const next = applyEvent(state, event, this.#link.welcome?.player);
+    const next = applyEvent(state, event, this.#connection.welcome?.player);
     if (!next) return this.#refresh();
     this.state = next;
     // The server's time stands still while its store fails, which leaves the lead too large.
-    if (performance.now() + this.#lead - (event.clocks_at_ms ?? Infinity) > DRIFT_MS) this.#refresh();
+    if (performance.now() + this.#serverClockOffset - (event.clocks_at_ms ?? Infinity) > MAX_CLOCK_DRIFT_MS)
+      this.#refresh();
     this.onChange({ event });
   }
 }

@@ -3,19 +3,19 @@
 import { field, h } from "../../lib/dom.js";
 
 /** @import { Refusal } from "protocol" */
-/** @import { Link } from "../../net/connection.js" */
+/** @import { Connection } from "../../net/connection.js" */
 
 /**
- * @param {Link} link
+ * @param {Connection} connection
  * @param {Refusal} refusal
  */
-export function showDoor(link, { code, message }) {
+export function openAccessDialog(connection, { code, message }) {
   const input = h("input", { autocomplete: "off", autocapitalize: "none", required: true });
   const submit = (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
     dialog.remove();
-    link.identity.access = input.value;
-    link.redial();
+    connection.identity.accessCode = input.value;
+    connection.reconnect();
   };
   const form = h(
     "form",

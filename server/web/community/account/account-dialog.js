@@ -1,40 +1,43 @@
 // The dialog behind the user's name: change, claim or erase it, go on elsewhere, replace the token, export the games.
 
 import { urlOf } from "../../lib/navigation.js";
-import { button, field, fill, h, setText } from "../../lib/dom.js";
-import { CODE_PREFIX } from "../../net/identity.js";
-import { linkBox } from "../../components/share-link.js";
-import { handleOf } from "../../model/text.js";
-import { checkbox, openDialog, styled } from "../shared/layout.js";
+import { button, field, setChildren, h, setText } from "../../lib/dom.js";
+import { TRANSFER_CODE_PREFIX } from "../../net/identity.js";
+import { shareLink } from "../../components/share-link.js";
+import { displayName } from "../../model/text.js";
+import { checkbox, openDialog, stylesLoaded } from "../shared/layout.js";
 
 /** @import { ClientMessage as Request } from "protocol" */
-/** @import { Link } from "../../net/connection.js" */
+/** @import { Connection } from "../../net/connection.js" */
 
-/** @param {Link} link */
-export async function openAccount(link) {
-  await Promise.all([styled, link.ask({ type: "ping" })]);
-  const input = h("input", { value: link.identity.name, autocomplete: "nickname", dir: "auto", maxlength: 400 });
-  const [claimLabel, claims] = checkbox("Claim it, so that nobody else can, and drop the tag", !link.welcome?.tag);
-  const [complaint, news] = [h("p", { class: "complaint", role: "alert" }), h("p", { role: "status" })];
+/** @param {Connection} connection */
+export async function openAccountDialog(connection) {
+  await Promise.all([stylesLoaded, connection.request({ type: "ping" })]);
+  const input = h("input", { value: connection.identity.name, autocomplete: "nickname", dir: "auto", maxlength: 400 });
+  const [claimLabel, claims] = checkbox(
+    "Claim it, so that nobody else can, and drop the tag",
+    !connection.welcome?.tag,
+  );
+  const [error, status] = [h("p", { class: "complaint", role: "alert" }), h("p", { role: "status" })];
 
   /** @param {Request} request */
-  async function takeName(request) {
-    const answer = await link.ask(request);
-    if (answer.type === "error") return setText(complaint, answer.message);
-    if (answer.type !== "you") return;
-    link.renamed(answer);
+  async function changeName(request) {
+    const reply = await connection.request(request);
+    if (reply.type === "error") return setText(error, reply.message);
+    if (reply.type !== "you") return;
+    connection.applyRename(reply);
     dialog.close();
     // The profile shows the name, and is not live.
     if (location.href.startsWith(urlOf("p/"))) dispatchEvent(new PopStateEvent("popstate", { state: history.state }));
   }
   const submit = (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
-    takeName({ type: claims.checked ? "claim_name" : "rename", name: input.value.trim() });
+    changeName({ type: claims.checked ? "claim_name" : "rename", name: input.value.trim() });
   };
   const erase = () =>
-    confirm("Erase your name from every game and list? Your games stay.") && takeName({ type: "erase" });
+    confirm("Erase your name from every game and list? Your games stay.") && changeName({ type: "erase" });
   const replace = async () =>
-    confirm("Sign out every other browser and terminal?") && setText(news, await replaceToken(link));
+    confirm("Sign out every other browser and terminal?") && setText(status, await replaceToken(connection));
 
   const dialog = openDialog(
     "You",
@@ -45,13 +48,13 @@ export async function openAccount(link) {
       h("button", { class: "button primary" }, "Save"),
     ),
     h("div", { class: "more" }, claimLabel),
-    complaint,
-    link.welcome &&
+    error,
+    connection.welcome &&
       h(
         "p",
         { class: "quiet" },
         "Others see you as ",
-        h("a", { href: urlOf(`p/${link.welcome.player}`) }, handleOf(link.welcome)),
+        h("a", { href: urlOf(`p/${connection.welcome.player}`) }, displayName(connection.welcome)),
         ".",
       ),
     h("h2", {}, "Go on in another browser"),
@@ -60,30 +63,30 @@ export async function openAccount(link) {
       { class: "quiet" },
       "Your seats and games belong to this browser. A private link takes them to another, or to oxo play.",
     ),
-    transferBox(link),
+    transferSection(connection),
     h("h2", {}, "Your data"),
     h(
       "div",
       { class: "buttons" },
       button("Export games", async () =>
-        setText(news, await exportGames(link, (count) => setText(news, `Fetching: ${count}…`))),
+        setText(status, await exportGames(connection, (count) => setText(status, `Fetching: ${count}…`))),
       ),
       button("Replace token", replace),
       button("Erase name", erase),
     ),
-    news,
+    status,
   );
   input.select();
 }
 
-/** @param {Link} link */
-function transferBox(link) {
+/** @param {Connection} connection */
+function transferSection(connection) {
   const makeLink = async () => {
-    const answer = await link.ask({ type: "transfer" });
-    if (answer.type !== "transfer") return;
-    const box = linkBox("Private link", location.href.split("#")[0] + CODE_PREFIX + answer.code);
-    const minutes = Math.round(answer.valid_ms / 60_000);
-    fill(
+    const reply = await connection.request({ type: "transfer" });
+    if (reply.type !== "transfer") return;
+    const box = shareLink("Private link", location.href.split("#")[0] + TRANSFER_CODE_PREFIX + reply.code);
+    const minutes = Math.round(reply.valid_ms / 60_000);
+    setChildren(
       element,
       box,
       h("p", { class: "quiet" }, `Whoever opens this becomes you. It works once, for ${minutes} minutes.`),
@@ -96,29 +99,29 @@ function transferBox(link) {
 
 /**
  * The new token is stored before the old ones end, so no failure can lock the user out.
- * @param {Link} link
+ * @param {Connection} connection
  */
-async function replaceToken(link) {
-  let answer = await link.ask({ type: "new_token" });
-  if (answer.type === "token") {
-    link.identity.keep(answer.token);
-    answer = await link.ask({ type: "revoke", keep: answer.token });
+async function replaceToken(connection) {
+  let reply = await connection.request({ type: "new_token" });
+  if (reply.type === "token") {
+    connection.identity.setToken(reply.token);
+    reply = await connection.request({ type: "revoke", keep: reply.token });
   }
-  return answer.type === "error"
-    ? answer.message
+  return reply.type === "error"
+    ? reply.message
     : "Your token is replaced. Other devices need a private link to be you again.";
 }
 
 /**
- * @param {Link} link
+ * @param {Connection} connection
  * @param {(count: number) => void} progress
  */
-async function exportGames(link, progress) {
+async function exportGames(connection, progress) {
   const lines = [];
   /** @type {string | null} */
   let cursor = null;
   do {
-    const page = await link.ask({ type: "export", cursor });
+    const page = await connection.request({ type: "export", cursor });
     if (page.type !== "export") return page.type === "error" ? page.message : "";
     lines.push(...page.records.map((record) => `${JSON.stringify(record)}\n`));
     cursor = page.next;

@@ -1,12 +1,12 @@
 // The challenges that wait for the user, and games that have begun without them, shown over whatever screen they are on.
 
-import { go } from "../../lib/navigation.js";
+import { navigate } from "../../lib/navigation.js";
 import { button, h } from "../../lib/dom.js";
-import { playersOf, termsOf } from "../shared/public-games.js";
-import { styled } from "../shared/layout.js";
+import { playerNames, formatGameSettings } from "../shared/public-games.js";
+import { stylesLoaded } from "../shared/layout.js";
 
 /** @import { GameSummary } from "protocol" */
-/** @import { Link } from "../../net/connection.js" */
+/** @import { Connection } from "../../net/connection.js" */
 
 /** @type {Map<string, HTMLElement>} By game. */
 const cards = new Map();
@@ -14,26 +14,26 @@ const element = h("aside", { class: "challenges", "aria-label": "Challenges", "a
 
 /**
  * Adds those that are open, and takes away those that no longer are.
- * @param {Link} link
+ * @param {Connection} connection
  * @param {GameSummary[]} games
  */
-export async function showChallenges(link, games) {
-  await mount(link);
+export async function showChallenges(connection, games) {
+  await mount(connection);
   for (const game of games) {
     dismiss(game.game);
     if (game.status !== "waiting") continue;
     const room = game.game.split("-")[0];
-    const answers = h(
+    const buttons = h(
       "div",
       { class: "buttons" },
-      button("Accept", () => (dismiss(game.game), go(`r/${room}`)), "primary"),
-      button("Decline", () => (dismiss(game.game), link.ask({ type: "refuse", room }))),
+      button("Accept", () => (dismiss(game.game), navigate(`r/${room}`)), "primary"),
+      button("Decline", () => (dismiss(game.game), connection.request({ type: "refuse", room }))),
     );
     const card = h(
       "div",
       { class: "card stack" },
-      h("div", {}, playersOf(game), h("small", {}, `challenges you: ${termsOf(game)}`)),
-      answers,
+      h("div", {}, playerNames(game), h("small", {}, `challenges you: ${formatGameSettings(game)}`)),
+      buttons,
     );
     cards.set(game.game, card);
     element.append(card);
@@ -41,28 +41,28 @@ export async function showChallenges(link, games) {
 }
 
 /**
- * @param {Link} link
+ * @param {Connection} connection
  * @param {string} room
  */
-export async function showBegun(link, room) {
-  await mount(link);
+export async function showGameStarted(connection, room) {
+  await mount(connection);
   dismiss(room);
-  const answers = h(
+  const buttons = h(
     "div",
     { class: "buttons" },
-    button("Go to it", () => (dismiss(room), go(`r/${room}`)), "primary"),
+    button("Go to it", () => (dismiss(room), navigate(`r/${room}`)), "primary"),
     button("Later", () => dismiss(room)),
   );
-  cards.set(room, element.appendChild(h("div", { class: "card stack" }, "Another game of yours has begun.", answers)));
+  cards.set(room, element.appendChild(h("div", { class: "card stack" }, "Another game of yours has begun.", buttons)));
 }
 
-/** @param {Link} link */
-async function mount(link) {
-  await styled;
+/** @param {Connection} connection */
+async function mount(connection) {
+  await stylesLoaded;
   if (element.isConnected) return;
   document.body.append(element);
   // What is still open after a break is told again.
-  link.listen(({ type }) => type === "down" && [...cards.keys()].forEach(dismiss));
+  connection.subscribe(({ type }) => type === "disconnected" && [...cards.keys()].forEach(dismiss));
 }
 
 /** @param {string} game */

@@ -1,33 +1,37 @@
 // `/lobby`: a quick match, open seats, live games, and bots to challenge.
 
 import { urlOf } from "../../lib/navigation.js";
-import { button, fill, h, setText } from "../../lib/dom.js";
-import { Room } from "../../net/room-client.js";
+import { button, setChildren, h, setText } from "../../lib/dom.js";
+import { RoomClient } from "../../net/room-client.js";
 import { Board } from "../../components/board.js";
-import { handleOf } from "../../model/text.js";
-import { gameLine, playersOf, termsOf } from "../shared/public-games.js";
-import { finder, patch, profileLink, section, showInHall } from "../shared/layout.js";
+import { displayName } from "../../model/text.js";
+import { publicGameRow, playerNames, formatGameSettings } from "../shared/public-games.js";
+import { playerSearchForm, patch, profileLink, section, showWithTabs } from "../shared/layout.js";
 import { quickMatch } from "./quick-match.js";
-import { propose } from "../challenges/challenge-dialog.js";
-import { tournamentLine } from "../tournaments/list-page.js";
+import { openChallengeDialog } from "../challenges/challenge-dialog.js";
+import { tournamentRow } from "../tournaments/list-page.js";
 
 /** @import { GamePage, GameSummary, Lobby } from "protocol" */
-/** @import { Visit } from "../../main.js" */
+/** @import { PageContext } from "../../main.js" */
 
-/** @param {Visit} visit */
-export async function lobbyPage(visit) {
-  const { link, signal } = visit;
+/** @param {PageContext} context */
+export async function lobbyPage(context) {
+  const { connection, signal } = context;
   const [open, live] = [
-    shelf(visit, "open", "No seat is open. Open one, or pick a board above."),
-    shelf(visit, "live", "No public game is being played."),
+    pagedGameList(context, "open", "No seat is open. Open one, or pick a board above."),
+    pagedGameList(context, "live", "No public game is being played."),
   ];
-  const [featured, rest, seeking] = [feature(visit), h("div", { class: "stack apart" }), h("p", { class: "quiet" })];
+  const [featured, rest, seeking] = [
+    featuredGame(context),
+    h("div", { class: "stack apart" }),
+    h("p", { class: "quiet" }),
+  ];
 
   /** @param {Lobby} lobby */
-  function draw(lobby) {
-    open.draw(lobby.open);
-    live.draw(lobby.live);
-    featured.draw(lobby.featured);
+  function render(lobby) {
+    open.render(lobby.open);
+    live.render(lobby.live);
+    featured.render(lobby.featured);
     setText(
       seeking,
       `Pick a board to meet somebody of your strength.${lobby.seeking ? ` Waiting now: ${lobby.seeking}.` : ""}`,
@@ -36,8 +40,8 @@ export async function lobbyPage(visit) {
       const attributes = {
         type: "button",
         class: "button",
-        "aria-label": `Challenge ${handleOf(bot)}`,
-        click: () => propose(link, bot),
+        "aria-label": `Challenge ${displayName(bot)}`,
+        click: () => openChallengeDialog(connection, bot),
       };
       return h(
         "li",
@@ -48,15 +52,18 @@ export async function lobbyPage(visit) {
     });
     const list = (/** @type {string} */ title, /** @type {Node[]} */ rows) =>
       rows.length > 0 && section(title, h("ul", { class: "game-list card" }, ...rows));
-    patch(rest, list("Tournaments", lobby.tournaments.map(tournamentLine)), list("Bots online", bots));
+    patch(rest, list("Tournaments", lobby.tournaments.map(tournamentRow)), list("Bots online", bots));
   }
 
   async function follow() {
-    const answer = await link.ask({ type: "lobby", follow: true });
-    if (answer.type === "lobby" && !signal.aborted) draw(answer);
+    const reply = await connection.request({ type: "lobby", follow: true });
+    if (reply.type === "lobby" && !signal.aborted) render(reply);
   }
-  link.listen((news) => (news.type === "up" ? follow() : news.type === "lobby" && draw(news)), signal);
-  signal.addEventListener("abort", () => link.ask({ type: "lobby", follow: false }));
+  connection.subscribe(
+    (event) => (event.type === "connected" ? follow() : event.type === "lobby" && render(event)),
+    signal,
+  );
+  signal.addEventListener("abort", () => connection.request({ type: "lobby", follow: false }));
   await follow();
 
   const main = h(
@@ -65,75 +72,84 @@ export async function lobbyPage(visit) {
     section("Open seats", open.element),
     section("Live games", live.element),
   );
-  const side = h("div", { class: "stack apart" }, featured.element, rest, finder());
-  const quick = h("div", { class: "stack" }, h("div", {}, h("h1", {}, "Quick match"), seeking), ...quickMatch(visit));
-  showInHall(visit, "Lobby", h("div", { class: "two-columns" }, h("div", { class: "stack apart" }, quick, main), side));
+  const side = h("div", { class: "stack apart" }, featured.element, rest, playerSearchForm());
+  const quick = h("div", { class: "stack" }, h("div", {}, h("h1", {}, "Quick match"), seeking), ...quickMatch(context));
+  showWithTabs(
+    context,
+    "Lobby",
+    h("div", { class: "two-columns" }, h("div", { class: "stack apart" }, quick, main), side),
+  );
 }
 
 /**
  * The first page is live. Those behind it stand as they were fetched.
- * @param {Visit} visit
+ * @param {PageContext} context
  * @param {"open" | "live"} filter
- * @param {string} empty
+ * @param {string} emptyText
  */
-function shelf({ link }, filter, empty) {
+function pagedGameList({ connection }, filter, emptyText) {
   const element = h("div", { class: "stack" });
   /** @type {GamePage} */
   let newest = { games: [], next: null };
   /** @type {GamePage[]} */
-  let trail = [];
+  let olderPages = [];
 
-  async function turnPage() {
-    const page = await link.ask({ type: "games", filter, cursor: (trail.at(-1) ?? newest).next });
-    if (page.type === "games") trail.push(page);
-    draw(newest);
+  async function loadOlder() {
+    const page = await connection.request({ type: "games", filter, cursor: (olderPages.at(-1) ?? newest).next });
+    if (page.type === "games") olderPages.push(page);
+    render(newest);
   }
 
   /** @param {GamePage} first */
-  function draw(first) {
-    const { games, next } = trail.at(-1) ?? first;
+  function render(first) {
+    const { games, next } = olderPages.at(-1) ?? first;
     newest = first;
-    const newer = trail.length > 0 && button("Newer", () => ((trail = trail.slice(0, -1)), draw(newest)));
+    const newer =
+      olderPages.length > 0 && button("Newer", () => ((olderPages = olderPages.slice(0, -1)), render(newest)));
     patch(
       element,
       games.length
-        ? h("ul", { class: "game-list card" }, ...games.map((game) => gameLine(game, link)))
-        : h("p", { class: "quiet" }, empty),
-      (newer || next) && h("div", { class: "buttons" }, newer, next && button("Older", turnPage)),
+        ? h("ul", { class: "game-list card" }, ...games.map((game) => publicGameRow(game, connection)))
+        : h("p", { class: "quiet" }, emptyText),
+      (newer || next) && h("div", { class: "buttons" }, newer, next && button("Older", loadOlder)),
     );
   }
-  return { element, draw };
+  return { element, render };
 }
 
 /**
  * The featured game, on a board that follows it.
- * @param {Visit} visit
+ * @param {PageContext} context
  */
-function feature({ link, signal }) {
+function featuredGame({ connection, signal }) {
   const element = h("section", { class: "stack" });
-  /** @type {Room | undefined} */
+  /** @type {RoomClient | undefined} */
   let room;
   let shown = "";
   signal.addEventListener("abort", () => room?.close());
 
   /** @param {GameSummary | null} game */
-  function draw(game) {
+  function render(game) {
     if (shown === (game?.game ?? "")) return;
     room?.close();
     [room, shown] = [undefined, game?.game ?? ""];
-    if (!game) return fill(element);
-    const [id, board, watched] = [shown.split("-")[0], new Board({ choose() {}, aimed() {} }), new Room(link)];
-    watched.onChange = () => watched.state && board.draw({ state: watched.state, pending: [] });
+    if (!game) return setChildren(element);
+    const [id, board, watched] = [
+      shown.split("-")[0],
+      new Board({ onPlay() {}, onSelect() {} }),
+      new RoomClient(connection),
+    ];
+    watched.onChange = () => watched.state && board.render({ state: watched.state, pending: [] });
     (room = watched).enter({ type: "watch", room: id });
     const picture = h("div", { class: "table", inert: true }, board.element);
     const card = h(
       "a",
       { class: "featured card stack", href: urlOf(`w/${id}`) },
       picture,
-      playersOf(game),
-      h("small", {}, termsOf(game)),
+      playerNames(game),
+      h("small", {}, formatGameSettings(game)),
     );
-    fill(element, h("h2", {}, "Featured game"), card);
+    setChildren(element, h("h2", {}, "Featured game"), card);
   }
-  return { element, draw };
+  return { element, render };
 }

@@ -1,80 +1,82 @@
 // Quick match: one click on a board, and then a wait.
 
-import { go } from "../../lib/navigation.js";
-import { button, fill, h, setText } from "../../lib/dom.js";
-import { creation, newKey } from "../../net/room-client.js";
-import { miniature } from "../../home/game-setup.js";
+import { navigate } from "../../lib/navigation.js";
+import { button, setChildren, h, setText } from "../../lib/dom.js";
+import { createMessage, newIdempotencyKey } from "../../net/room-client.js";
+import { thumbnail } from "../../home/game-setup.js";
 import { PRESETS } from "../../model/settings.js";
 import { checkbox } from "../shared/layout.js";
-import { propose, termsChooser } from "../challenges/challenge-dialog.js";
+import { openChallengeDialog, matchOptions } from "../challenges/challenge-dialog.js";
 
 /** @import { Seek } from "protocol" */
-/** @import { Visit } from "../../main.js" */
+/** @import { PageContext } from "../../main.js" */
 
-/** @param {Visit} visit */
-export function quickMatch({ link, signal }) {
+/** @param {PageContext} context */
+export function quickMatch({ connection, signal }) {
   /** @type {Seek | undefined} */
-  let wish;
-  const terms = termsChooser(true);
+  let search;
+  const options = matchOptions(true);
   const [botsLabel, bots] = checkbox("A bot will do");
-  const choices = () => ({ ...terms.read(), bots: bots.checked && !terms.read().rated, key: newKey() });
+  const choices = () => ({ ...options.read(), bots: bots.checked && !options.read().rated, key: newIdempotencyKey() });
   const status = h("p", { role: "status" });
-  const ways = h("div", { class: "buttons" });
-  const waiting = h("div", { class: "waiting" }, status, ways);
-  const cancel = button("Stop looking", () => want(undefined));
-  const boards = PRESETS.map(({ name, picture, size, k, players }) => {
-    const click = () => want({ size, k, players, ...choices() });
+  const buttons = h("div", { class: "buttons" });
+  const searchStatus = h("div", { class: "waiting" }, status, buttons);
+  const cancel = button("Stop looking", () => setSearch(undefined));
+  const presetButtons = PRESETS.map(({ name, picture, size, k, players }) => {
+    const click = () => setSearch({ size, k, players, ...choices() });
     const about = h("small", {}, `${size}×${size}${players > 2 ? ` for ${players}` : ""}`);
     return h(
       "button",
       { type: "button", class: "preset card", "aria-pressed": "false", click },
-      miniature(picture),
+      thumbnail(picture),
       h("b", {}, name),
       about,
     );
   });
 
   /** @param {Seek | undefined} wanted */
-  async function want(wanted) {
-    wish = wanted;
-    boards.forEach((board, index) => board.setAttribute("aria-pressed", String(PRESETS[index].size === wish?.size)));
-    waiting.classList.toggle("card", Boolean(wish));
-    setText(status, wish ? "Looking for an opponent…" : "");
-    fill(ways, wish && cancel);
-    const answer = await link.ask(wish ? { ...wish, type: "seek" } : { type: "unseek" });
-    if (answer.type !== "error" || !wanted) return;
-    await want(undefined);
-    setText(status, answer.message);
+  async function setSearch(wanted) {
+    search = wanted;
+    presetButtons.forEach((board, index) =>
+      board.setAttribute("aria-pressed", String(PRESETS[index].size === search?.size)),
+    );
+    searchStatus.classList.toggle("card", Boolean(search));
+    setText(status, search ? "Looking for an opponent…" : "");
+    setChildren(buttons, search && cancel);
+    const reply = await connection.request(search ? { ...search, type: "seek" } : { type: "unseek" });
+    if (reply.type !== "error" || !wanted) return;
+    await setSearch(undefined);
+    setText(status, reply.message);
   }
 
   /** @param {string} level */
   async function playComputer(level) {
-    const { size, k, players, clock } = wish ?? {};
-    want(undefined);
+    const { size, k, players, clock } = search ?? {};
+    setSearch(undefined);
     const opponents = Array((players ?? 2) - 1).fill(level);
-    const answer = await link.ask(creation({ size, k, players, clock, opponents, first: "random" }));
-    if (answer.type === "state" && !signal.aborted) go(`r/${answer.room}`);
+    const reply = await connection.request(createMessage({ size, k, players, clock, opponents, first: "random" }));
+    if (reply.type === "state" && !signal.aborted) navigate(`r/${reply.room}`);
   }
 
-  link.listen((news) => {
-    if (news.type === "up" && wish) want(wish);
-    if (news.type !== "unmatched" || !wish) return;
-    const level = news.opponent;
+  connection.subscribe((event) => {
+    if (event.type === "connected" && search) setSearch(search);
+    if (event.type !== "unmatched" || !search) return;
+    const level = event.opponent;
     setText(status, "Nobody has come yet. Still looking…");
-    fill(ways, level && button(`Play the computer (${level})`, () => playComputer(level), "primary"), cancel);
+    setChildren(buttons, level && button(`Play the computer (${level})`, () => playComputer(level), "primary"), cancel);
   }, signal);
-  signal.addEventListener("abort", () => wish && link.ask({ type: "unseek" }));
-  terms.element.addEventListener("change", () => wish && want({ ...wish, ...choices() }));
-  const keepRatedApart = () => (bots.disabled = terms.read().rated);
-  terms.element.addEventListener("change", keepRatedApart);
-  keepRatedApart();
-  terms.element.append(
+  signal.addEventListener("abort", () => search && connection.request({ type: "unseek" }));
+  options.element.addEventListener("change", () => search && setSearch({ ...search, ...choices() }));
+  const disableBotsIfRated = () => (bots.disabled = options.read().rated);
+  options.element.addEventListener("change", disableBotsIfRated);
+  disableBotsIfRated();
+  options.element.append(
     botsLabel,
-    button("Open a seat…", () => propose(link)),
+    button("Open a seat…", () => openChallengeDialog(connection)),
   );
   return [
-    h("div", { class: "presets", role: "group", "aria-label": "Quick match" }, ...boards),
-    terms.element,
-    waiting,
+    h("div", { class: "presets", role: "group", "aria-label": "Quick match" }, ...presetButtons),
+    options.element,
+    searchStatus,
   ];
 }

@@ -2,54 +2,63 @@
 
 import { button, h } from "../../lib/dom.js";
 import { PRESETS } from "../../model/settings.js";
-import { handleOf, ratingOf } from "../../model/text.js";
-import { openAccount } from "../account/account-dialog.js";
-import { chart } from "./rating-chart.js";
-import { gameList } from "../shared/public-games.js";
-import { cells, finder, nameTag, profileLink, section, showInHall, table, when } from "../shared/layout.js";
-import { propose } from "../challenges/challenge-dialog.js";
+import { displayName, formatRating } from "../../model/text.js";
+import { openAccountDialog } from "../account/account-dialog.js";
+import { ratingChart } from "./rating-chart.js";
+import { publicGameList } from "../shared/public-games.js";
+import {
+  tableCells,
+  playerSearchForm,
+  playerName,
+  profileLink,
+  section,
+  showWithTabs,
+  table,
+  dateFormat,
+} from "../shared/layout.js";
+import { openChallengeDialog } from "../challenges/challenge-dialog.js";
 
 /** @import { RatingHistory } from "protocol" */
-/** @import { Visit } from "../../main.js" */
+/** @import { PageContext } from "../../main.js" */
 
-const START = 1500;
+const INITIAL_RATING = 1500;
 
 /**
- * @param {Visit} visit
+ * @param {PageContext} context
  * @param {string} segment An id, a claimed name, or a name with its tag.
  */
-export async function profilePage(visit, segment) {
-  const { link } = visit;
+export async function profilePage(context, segment) {
+  const { connection } = context;
   // In an address that was typed by hand, the tag arrives as the fragment.
   const player =
     new URLSearchParams(`it=${segment.replaceAll("+", "%2B").replaceAll("&", "%26")}`).get("it") + location.hash;
   const [profile, games] = await Promise.all([
-    link.ask({ type: "profile", player }),
-    link.ask({ type: "games", player }),
+    connection.request({ type: "profile", player }),
+    connection.request({ type: "games", player }),
   ]);
   if (profile.type !== "profile") {
     const hint =
       "A name that is not claimed needs its tag, as in Ada#k7m2. A player finds theirs by clicking their name.";
-    return showInHall(visit, "No such player", h("h1", {}, "No such player"), h("p", {}, hint), finder());
+    return showWithTabs(context, "No such player", h("h1", {}, "No such player"), h("p", {}, hint), playerSearchForm());
   }
 
   const { wins, losses, draws, against_you: against } = profile;
   const counts = Object.entries({ Games: profile.games, Won: wins, Lost: losses, Drawn: draws });
   const rivals = profile.rivals.map((it) =>
-    h("tr", {}, h("th", { scope: "row" }, profileLink(it)), ...cells(it.wins, it.losses, it.draws)),
+    h("tr", {}, h("th", { scope: "row" }, profileLink(it)), ...tableCells(it.wins, it.losses, it.draws)),
   );
-  const isYou = profile.player === link.welcome?.player;
-  const about = `${profile.online ? "Online" : "Not online"} · here since ${when.format(profile.created_ms)}`;
-  showInHall(
-    visit,
-    handleOf(profile),
+  const isYou = profile.player === connection.welcome?.player;
+  const about = `${profile.online ? "Online" : "Not online"} · here since ${dateFormat.format(profile.created_ms)}`;
+  showWithTabs(
+    context,
+    displayName(profile),
     h(
       "div",
       { class: "spread" },
-      h("div", { class: "who" }, h("h1", {}, nameTag(profile)), h("small", {}, about)),
+      h("div", { class: "who" }, h("h1", {}, playerName(profile)), h("small", {}, about)),
       isYou
-        ? button("Name and account", () => openAccount(link))
-        : button("Challenge", () => propose(link, profile), "primary"),
+        ? button("Name and account", () => openAccountDialog(connection))
+        : button("Challenge", () => openChallengeDialog(connection, profile), "primary"),
     ),
     h(
       "dl",
@@ -65,7 +74,7 @@ export async function profilePage(visit, segment) {
     ),
     rivals.length > 0 &&
       section("Head to head", table("Head to head", ["Against", "Won", "Lost", "Drawn"], h("tbody", {}, ...rivals))),
-    games.type === "games" && section("Public games", ...gameList(link, { player }, games)),
+    games.type === "games" && section("Public games", ...publicGameList(connection, { player }, games)),
   );
 }
 
@@ -76,11 +85,11 @@ function ratingCard(rating) {
   return h(
     "div",
     { class: "card stack" },
-    h("div", { class: "who" }, h("b", {}, ratingOf(rating)), about),
-    chart(
+    h("div", { class: "who" }, h("b", {}, formatRating(rating)), about),
+    ratingChart(
       rating.games > rating.history.length
         ? rating.history
-        : [{ ...rating.history[0], rating: START }, ...rating.history],
+        : [{ ...rating.history[0], rating: INITIAL_RATING }, ...rating.history],
     ),
   );
 }

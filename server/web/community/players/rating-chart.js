@@ -1,21 +1,21 @@
 // A rating over time, as a line.
 
 import { h } from "../../lib/dom.js";
-import { when } from "../shared/layout.js";
+import { dateFormat } from "../shared/layout.js";
 
 /** @import { RatingPoint } from "protocol" */
 
 /** The least that the chart spans, so that a few points' change does not look like a cliff. */
-const LEAST_SPAN = 100;
+const MIN_RATING_SPAN = 100;
 
 /**
  * The games are evenly spaced, since most come in bursts.
  * @param {RatingPoint[]} history Oldest first, and not empty.
  */
-export function chart(history) {
+export function ratingChart(history) {
   const ratings = history.map(({ rating }) => rating);
   const [least, most] = [Math.min(...ratings), Math.max(...ratings)];
-  const margin = Math.max(0, LEAST_SPAN - (most - least)) / 2;
+  const margin = Math.max(0, MIN_RATING_SPAN - (most - least)) / 2;
   const [low, high] = [Math.floor((least - margin) / 10) * 10, Math.ceil((most + margin) / 10) * 10];
   const heights = (ratings.length > 1 ? ratings : [...ratings, ...ratings]).map(
     (it) => (100 * (high - it)) / (high - low),
@@ -24,15 +24,15 @@ export function chart(history) {
   const label = `From ${ratings[0]} to ${ratings.at(-1)}, with ${least} at the lowest and ${most} at the highest.`;
   const picture = svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": label });
   picture.append(svg("polygon", { points: `0,100 ${line} 100,100` }), svg("polyline", { points: line }));
-  const ends = (/** @type {string} */ kind, /** @type {string[]} */ texts) =>
-    h("div", { class: kind, "aria-hidden": "true" }, ...texts.map((text) => h("small", {}, text)));
-  const dates = [history[0], history[history.length - 1]].map(({ at_ms }) => when.format(at_ms));
+  const axisLabels = (/** @type {string} */ className, /** @type {string[]} */ texts) =>
+    h("div", { class: className, "aria-hidden": "true" }, ...texts.map((text) => h("small", {}, text)));
+  const dates = [history[0], history[history.length - 1]].map(({ at_ms }) => dateFormat.format(at_ms));
   return h(
     "div",
     { class: "chart" },
-    ends("chart-ratings", [String(high), String(low)]),
+    axisLabels("chart-ratings", [String(high), String(low)]),
     picture,
-    ends("chart-dates", dates),
+    axisLabels("chart-dates", dates),
   );
 }
 

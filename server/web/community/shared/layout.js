@@ -1,13 +1,13 @@
 // What the hall's screens are made of.
 
-import { go, urlOf } from "../../lib/navigation.js";
+import { navigate, urlOf } from "../../lib/navigation.js";
 import { button, field, h } from "../../lib/dom.js";
 
 /** @import { Handle } from "protocol" */
 /** @import { Child } from "../../lib/dom.js" */
-/** @import { Visit } from "../../main.js" */
+/** @import { PageContext } from "../../main.js" */
 
-export const styled = Promise.all(
+export const stylesLoaded = Promise.all(
   ["../../styles/community.css", "../../styles/tournament.css"].map(
     (name) =>
       new Promise((done) => {
@@ -18,13 +18,13 @@ export const styled = Promise.all(
   ),
 );
 
-export const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+export const dateFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 
 /**
  * A long name is cut short, but never its tag or its label.
- * @param {Handle} who
+ * @param {Handle} player
  */
-export function nameTag({ name, tag, bot }) {
+export function playerName({ name, tag, bot }) {
   return h(
     "span",
     { class: "handle" },
@@ -34,27 +34,27 @@ export function nameTag({ name, tag, bot }) {
   );
 }
 
-/** @param {Handle} who */
-export function profileLink(who) {
-  return h("a", { class: "quiet-link", href: urlOf(`p/${who.player}`) }, nameTag(who));
+/** @param {Handle} player */
+export function profileLink(player) {
+  return h("a", { class: "quiet-link", href: urlOf(`p/${player.player}`) }, playerName(player));
 }
 
 /**
  * One of the hall's screens, under its tabs.
- * @param {Visit} visit
+ * @param {PageContext} context
  * @param {string} title
  * @param {...Child} content
  */
-export function showInHall({ link, show }, title, ...content) {
+export function showWithTabs({ connection, show }, title, ...content) {
   document.title = `${title} · oxo`;
-  const places = {
+  const paths = {
     Lobby: "lobby",
     Tournaments: "tournaments",
     Leaderboard: "leaderboard",
-    Profile: `p/${link.welcome?.player}`,
+    Profile: `p/${connection.welcome?.player}`,
   };
   const here = location.origin + location.pathname;
-  const tabs = Object.entries(places).map(([label, path]) =>
+  const tabs = Object.entries(paths).map(([label, path]) =>
     h("a", { href: urlOf(path), "aria-current": urlOf(path) === here && "page" }, label),
   );
   show(
@@ -72,21 +72,21 @@ export function section(title, ...content) {
 
 /**
  * @param {string} caption
- * @param {Child[]} heads
+ * @param {Child[]} headings
  * @param {HTMLTableSectionElement} body
- * @param {string} [kind]
+ * @param {string} [className]
  */
-export function table(caption, heads, body, kind = "") {
-  const head = h("thead", {}, h("tr", {}, ...heads.map((it) => h("th", { scope: "col" }, it))));
+export function table(caption, headings, body, className = "") {
+  const head = h("thead", {}, h("tr", {}, ...headings.map((it) => h("th", { scope: "col" }, it))));
   return h(
     "div",
-    { class: `card table-card ${kind}`, role: "group", "aria-label": caption, tabindex: 0 },
+    { class: `card table-card ${className}`, role: "group", "aria-label": caption, tabindex: 0 },
     h("table", {}, head, body),
   );
 }
 
 /** @param {...(string | number)} values */
-export function cells(...values) {
+export function tableCells(...values) {
   return values.map((value) => h("td", {}, String(value)));
 }
 
@@ -97,7 +97,7 @@ export function cells(...values) {
  * @param {string | null} next
  * @param {(cursor: string) => Promise<[Node[], string | null]>} fetchPage
  */
-export function moreButton(label, list, next, fetchPage) {
+export function loadMoreButton(label, list, next, fetchPage) {
   const more = button(label, async () => {
     more.disabled = true;
     const [rows, cursor] = await fetchPage(next ?? "");
@@ -151,11 +151,11 @@ export function checkbox(label, checked = false) {
   return [h("label", {}, box, label), box];
 }
 
-export function finder() {
+export function playerSearchForm() {
   const name = h("input", { placeholder: "Ada, or Ada#k7m2", autocomplete: "off", dir: "auto", required: true });
   const submit = (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
-    if (name.value.trim()) go(`p/${encodeURIComponent(name.value.trim())}`);
+    if (name.value.trim()) navigate(`p/${encodeURIComponent(name.value.trim())}`);
   };
   return h(
     "form",

@@ -2,36 +2,38 @@
 
 import { urlOf } from "../../lib/navigation.js";
 import { h } from "../../lib/dom.js";
-import { ratingOf, rulesOf } from "../../model/text.js";
-import { moreButton, nameTag, when } from "./layout.js";
+import { formatRating, formatRules } from "../../model/text.js";
+import { loadMoreButton, playerName, dateFormat } from "./layout.js";
 
 /** @import { Clock, GamePage, GameSummary, Games } from "protocol" */
-/** @import { Link } from "../../net/connection.js" */
+/** @import { Connection } from "../../net/connection.js" */
 
 /** @param {Pick<Clock, "initial_ms" | "per_move"> & Partial<Clock>} clock */
-export function clockOf({ initial_ms, increment_ms = 0, per_move }) {
+export function formatClock({ initial_ms, increment_ms = 0, per_move }) {
   return per_move
     ? `${initial_ms / 1000} s a move`
     : `${Number((initial_ms / 60_000).toFixed(2))}+${increment_ms / 1000}`;
 }
 
 /** @param {GameSummary} game */
-export function termsOf(game) {
-  const table = game.seats.length > 2 && `${game.seats.length} players`;
-  return [rulesOf(game), table, game.clock && clockOf(game.clock), game.ratings && "rated"].filter(Boolean).join(" · ");
+export function formatGameSettings(game) {
+  const playerCount = game.seats.length > 2 && `${game.seats.length} players`;
+  return [formatRules(game), playerCount, game.clock && formatClock(game.clock), game.ratings && "rated"]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /** @param {GameSummary} game */
-export function playersOf({ seats, ratings, winner }) {
+export function playerNames({ seats, ratings, winner }) {
   const players = seats.flatMap((occupant, seat) => {
     const rating = ratings?.[seat];
-    const name = occupant && nameTag({ ...occupant, bot: occupant.bot && !occupant.level });
+    const name = occupant && playerName({ ...occupant, bot: occupant.bot && !occupant.level });
     return name
       ? h(
           "span",
           { class: "player" },
           name,
-          rating && h("small", {}, ratingOf(rating)),
+          rating && h("small", {}, formatRating(rating)),
           seat === winner && h("small", { class: "label won" }, "won"),
         )
       : [];
@@ -45,37 +47,39 @@ export function playersOf({ seats, ratings, winner }) {
 
 /**
  * @param {GameSummary} game
- * @param {Link} link
+ * @param {Connection} connection
  */
-export function gameLine(game, link) {
+export function publicGameRow(game, connection) {
   const [room, isOver] = [game.game.split("-")[0], game.status === "finished"];
-  const isYours = game.seats.some((occupant) => occupant?.player === link.welcome?.player);
-  const [path, deed] = isOver
+  const isYours = game.seats.some((occupant) => occupant?.player === connection.welcome?.player);
+  const [path, label] = isOver
     ? [`w/${game.game}`, game.winner === null ? "Draw" : "Replay"]
     : isYours
       ? [`r/${room}`, "Return"]
       : game.status === "waiting"
         ? [`r/${room}`, "Join"]
         : [`w/${room}`, "Watch"];
-  const about = h("small", {}, termsOf(game), isOver && ` · ${when.format(game.created_ms)}`);
-  const what = h("span", { class: isOver ? "standing" : "standing is-due" }, deed);
+  const about = h("small", {}, formatGameSettings(game), isOver && ` · ${dateFormat.format(game.created_ms)}`);
+  const action = h("span", { class: isOver ? "standing" : "standing is-due" }, label);
   return h(
     "li",
     {},
-    h("a", { class: "game-row", href: urlOf(path) }, h("span", { class: "who" }, playersOf(game), about), what),
+    h("a", { class: "game-row", href: urlOf(path) }, h("span", { class: "who" }, playerNames(game), about), action),
   );
 }
 
 /**
- * @param {Link} link
+ * @param {Connection} connection
  * @param {Games} request What `page` answers.
  * @param {GamePage} page
  */
-export function gameList(link, request, page) {
-  const list = h("ul", { class: "game-list card" }, ...page.games.map((game) => gameLine(game, link)));
-  const more = moreButton("Older games", list, page.next, async (cursor) => {
-    const older = await link.ask({ ...request, type: "games", cursor });
-    return older.type === "games" ? [older.games.map((game) => gameLine(game, link)), older.next] : [[], cursor];
+export function publicGameList(connection, request, page) {
+  const list = h("ul", { class: "game-list card" }, ...page.games.map((game) => publicGameRow(game, connection)));
+  const more = loadMoreButton("Older games", list, page.next, async (cursor) => {
+    const older = await connection.request({ ...request, type: "games", cursor });
+    return older.type === "games"
+      ? [older.games.map((game) => publicGameRow(game, connection)), older.next]
+      : [[], cursor];
   });
   return page.games.length ? [list, more] : [h("p", { class: "quiet" }, "None yet.")];
 }

@@ -2,15 +2,15 @@
 
 import { urlOf } from "../../lib/navigation.js";
 import { h, range } from "../../lib/dom.js";
-import { LOSSES, handleOf } from "../../model/text.js";
-import { cells, profileLink, section, table } from "../shared/layout.js";
-import { pointsOf } from "./standings.js";
+import { LOSS_REASONS, displayName } from "../../model/text.js";
+import { tableCells, profileLink, section, table } from "../shared/layout.js";
+import { formatPoints } from "./standings.js";
 
 /** @import { Leg, Pairing, Tournament } from "protocol" */
 
 /** @param {Leg} game */
 function isForfeit({ reason }) {
-  return Boolean(reason && reason !== "resigned" && LOSSES[reason]);
+  return Boolean(reason && reason !== "resigned" && LOSS_REASONS[reason]);
 }
 
 /**
@@ -21,40 +21,40 @@ export function crosstable(tournament) {
   const { entrants, pairings } = tournament;
   const isSwiss = tournament.settings.system === "swiss";
   const columns = range(1, isSwiss ? tournament.rounds : entrants.length);
-  const grid = entrants.map(({ byes }, place) =>
+  const grid = entrants.map(({ byes }, entrant) =>
     columns.map((column) =>
-      h("td", { class: !isSwiss && column === place + 1 && "self" }, isSwiss && byes.includes(column) && "bye"),
+      h("td", { class: !isSwiss && column === entrant + 1 && "self" }, isSwiss && byes.includes(column) && "bye"),
     ),
   );
   for (const pairing of pairings) {
-    for (const [side, place] of pairing.entrants.entries()) {
+    for (const [side, entrant] of pairing.entrants.entries()) {
       const other = pairing.entrants[1 - side];
       const games = pairing.games.map((game) =>
-        mark(game, side, `${handleOf(entrants[place])} against ${handleOf(entrants[other])}`),
+        gameResult(game, side, `${displayName(entrants[entrant])} against ${displayName(entrants[other])}`),
       );
-      grid[place][isSwiss ? pairing.round - 1 : other].append(
-        ...(isSwiss ? [h("small", { title: handleOf(entrants[other]) }, `v${other + 1}`)] : []),
+      grid[entrant][isSwiss ? pairing.round - 1 : other].append(
+        ...(isSwiss ? [h("small", { title: displayName(entrants[other]) }, `v${other + 1}`)] : []),
         ...games,
       );
     }
   }
-  const rows = entrants.map((it, place) =>
-    h("tr", {}, ...cells(place + 1), h("th", { scope: "row" }, profileLink(it)), ...grid[place]),
+  const rows = entrants.map((it, entrant) =>
+    h("tr", {}, ...tableCells(entrant + 1), h("th", { scope: "row" }, profileLink(it)), ...grid[entrant]),
   );
-  const heads = columns.map((column) => `${isSwiss ? "Round " : ""}${column}`);
-  return table("Crosstable", ["No.", "Name", ...heads], h("tbody", {}, ...rows), "ranked cross");
+  const headings = columns.map((column) => `${isSwiss ? "Round " : ""}${column}`);
+  return table("Crosstable", ["No.", "Name", ...headings], h("tbody", {}, ...rows), "ranked cross");
 }
 
 /**
  * @param {Leg} game
  * @param {number} side
- * @param {string} who
+ * @param {string} matchup
  */
-function mark(game, side, who) {
+function gameResult(game, side, matchup) {
   const [points, isLive] = [game.points?.[side], Boolean(game.room && !game.reason)];
   const outcome = points === undefined ? (isLive ? "live" : "unplayed") : ["lost", "drawn", "won"][2 * points];
-  const text = points === undefined ? (isLive ? "●" : "·") : isForfeit(game) ? "−+"[points] : pointsOf(points);
-  const title = `${who}: ${outcome}${isForfeit(game) ? " by forfeit" : ""}`;
+  const text = points === undefined ? (isLive ? "●" : "·") : isForfeit(game) ? "−+"[points] : formatPoints(points);
+  const title = `${matchup}: ${outcome}${isForfeit(game) ? " by forfeit" : ""}`;
   if (!game.room) return h("span", { class: outcome, title }, text);
   return h(
     "a",
@@ -67,21 +67,23 @@ function mark(game, side, who) {
  * @param {Tournament} tournament
  * @param {(pairing: number) => unknown} [replay]
  */
-export function forfeits({ entrants, pairings, status, next_run }, replay) {
+export function forfeitList({ entrants, pairings, status, next_run }, replay) {
   const row = (/** @type {Pairing} */ pairing, /** @type {number} */ index) => {
-    const sides = pairing.entrants.map((place) => entrants[place]);
-    const faults = pairing.games.filter(isForfeit).flatMap(({ points, reason }) => {
-      return sides.flatMap((it, side) => (reason && points?.[side] === 0 ? `${handleOf(it)} ${LOSSES[reason]}.` : []));
+    const sides = pairing.entrants.map((entrant) => entrants[entrant]);
+    const reasons = pairing.games.filter(isForfeit).flatMap(({ points, reason }) => {
+      return sides.flatMap((it, side) =>
+        reason && points?.[side] === 0 ? `${displayName(it)} ${LOSS_REASONS[reason]}.` : [],
+      );
     });
-    if (faults.length === 0 || sides.some((it) => it.out)) return [];
-    const what = `Round ${pairing.round}: ${sides.map(handleOf).join(" against ")}`;
+    if (reasons.length === 0 || sides.some((it) => it.out)) return [];
+    const matchup = `Round ${pairing.round}: ${sides.map(displayName).join(" against ")}`;
     const attributes = {
       type: "button",
       class: "button",
-      "aria-label": `Play again: ${what}`,
+      "aria-label": `Play again: ${matchup}`,
       click: () => replay?.(index),
     };
-    const about = h("span", { class: "who" }, h("b", {}, what), h("small", {}, [...new Set(faults)].join(" ")));
+    const about = h("span", { class: "who" }, h("b", {}, matchup), h("small", {}, [...new Set(reasons)].join(" ")));
     return h(
       "li",
       { class: "game-row" },

@@ -1,20 +1,20 @@
 // `/t/ID`: a tournament, live. With `?projector` the standings fill the screen.
 
-import { go, isOnlyThisMachine, urlOf } from "../../lib/navigation.js";
+import { navigate, isLocalhost, urlOf } from "../../lib/navigation.js";
 import { button, field, h, setText } from "../../lib/dom.js";
-import { missingPage } from "../../components/not-found.js";
-import { linkBox } from "../../components/share-link.js";
-import { handleOf } from "../../model/text.js";
-import { crosstable, forfeits } from "./crosstable.js";
-import { patch, section, showInHall } from "../shared/layout.js";
-import { projected, standings } from "./standings.js";
-import { STATUSES, formatOf } from "./list-page.js";
+import { showNotFound } from "../../components/not-found.js";
+import { shareLink } from "../../components/share-link.js";
+import { displayName } from "../../model/text.js";
+import { crosstable, forfeitList } from "./crosstable.js";
+import { patch, section, showWithTabs } from "../shared/layout.js";
+import { projectorStandings, standings } from "./standings.js";
+import { STATUS_LABELS, formatTournamentSettings } from "./list-page.js";
 
 /** @import { ClientMessage as Request, Entrant, Tournament } from "protocol" */
-/** @import { Visit } from "../../main.js" */
-/** @import { Link } from "../../net/connection.js" */
+/** @import { PageContext } from "../../main.js" */
+/** @import { Connection } from "../../net/connection.js" */
 
-const RULES = {
+const TIE_BREAK_RULES = {
   round_robin: "A bye is worth nothing. Ties are broken by Sonneborn–Berger (SB), and then by wins.",
   swiss:
     "A bye is worth 2. Ties are broken by Buchholz (the opponents' points), then by Sonneborn–Berger (SB), and then by wins.",
@@ -24,16 +24,16 @@ const RULES = {
 const visited = new Set();
 
 /**
- * @param {Visit} visit
+ * @param {PageContext} context
  * @param {string} id
  */
-export async function tournamentPage(visit, id) {
-  const { link, signal } = visit;
-  const isProjected = new URLSearchParams(location.search).has("projector");
-  const [top, rest] = [h("div", { class: isProjected ? "projector" : "stack" }), h("div", { class: "stack apart" })];
-  const complaint = h("p", { class: "complaint", role: "alert" });
-  const name = h("input", { value: link.identity.name, autocomplete: "nickname", dir: "auto", maxlength: 400 });
-  const entry = h(
+export async function tournamentPage(context, id) {
+  const { connection, signal } = context;
+  const isProjector = new URLSearchParams(location.search).has("projector");
+  const [top, rest] = [h("div", { class: isProjector ? "projector" : "stack" }), h("div", { class: "stack apart" })];
+  const error = h("p", { class: "complaint", role: "alert" });
+  const name = h("input", { value: connection.identity.name, autocomplete: "nickname", dir: "auto", maxlength: 400 });
+  const entryForm = h(
     "form",
     { class: "link-box", submit: enter },
     field("Your name", name),
@@ -43,12 +43,12 @@ export async function tournamentPage(visit, id) {
   let shown;
 
   /** @param {Request} request */
-  async function ask(request) {
-    const answer = await link.ask(request);
-    setText(complaint, answer.type === "error" ? answer.message : "");
-    if (answer.type === "you") link.renamed(answer);
-    if (answer.type === "tournament") draw(answer);
-    return answer;
+  async function send(request) {
+    const reply = await connection.request(request);
+    setText(error, reply.type === "error" ? reply.message : "");
+    if (reply.type === "you") connection.applyRename(reply);
+    if (reply.type === "tournament") render(reply);
+    return reply;
   }
 
   /** @param {SubmitEvent} event */
@@ -56,37 +56,45 @@ export async function tournamentPage(visit, id) {
     event.preventDefault();
     const wanted = name.value.trim();
     const named =
-      wanted !== link.identity.name && (await ask({ type: link.welcome?.tag ? "rename" : "claim_name", name: wanted }));
-    if (!named || named.type !== "error") ask({ type: "enter_tournament", tournament: id });
+      wanted !== connection.identity.name &&
+      (await send({ type: connection.welcome?.tag ? "rename" : "claim_name", name: wanted }));
+    if (!named || named.type !== "error") send({ type: "enter_tournament", tournament: id });
   }
 
   /** @param {Tournament} tournament */
-  function draw(tournament) {
+  function render(tournament) {
     if (signal.aborted) return;
     const next =
       shown &&
       (tournament.tournament !== shown.tournament ? tournament.tournament : !shown.next_run && tournament.next_run);
-    if (next) return go(`t/${next}${location.search}`);
+    if (next) return navigate(`t/${next}${location.search}`);
     shown = tournament;
-    const game = gameOf(tournament, link);
-    if (game && !visited.has(game) && !isProjected) return (visited.add(game), go(`r/${game}`));
-    if (isProjected)
-      return patch(top, heading(tournament), tournament.status === "open" && poster(tournament), projected(tournament));
+    const game = currentRoom(tournament, connection);
+    if (game && !visited.has(game) && !isProjector) return (visited.add(game), navigate(`r/${game}`));
+    if (isProjector)
+      return patch(
+        top,
+        heading(tournament),
+        tournament.status === "open" && projectorInvitation(tournament),
+        projectorStandings(tournament),
+      );
 
-    const isOrganiser = tournament.organiser.player === link.welcome?.player;
+    const isOrganiser = tournament.organiser.player === connection.welcome?.player;
     const remove = (/** @type {Entrant} */ it) =>
-      confirm(`Remove ${handleOf(it)} for good?`) && ask({ type: "remove_entrant", tournament: id, player: it.player });
+      confirm(`Remove ${displayName(it)} for good?`) &&
+      send({ type: "remove_entrant", tournament: id, player: it.player });
     const replay = (/** @type {number} */ pairing) =>
-      confirm("Play the forfeited games again, now?") && ask({ type: "replay_pairing", tournament: id, pairing });
+      confirm("Play the forfeited games again, now?") && send({ type: "replay_pairing", tournament: id, pairing });
     const hasBegun = tournament.pairings.length > 0;
-    entry.hidden = tournament.status !== "open" || tournament.entrants.some((it) => it.player === link.welcome?.player);
-    patch(top, heading(tournament), controls(tournament, link, ask));
+    entryForm.hidden =
+      tournament.status !== "open" || tournament.entrants.some((it) => it.player === connection.welcome?.player);
+    patch(top, heading(tournament), controls(tournament, connection, send));
     patch(
       rest,
       tournament.status === "open" && invitation(tournament),
       section(
         hasBegun ? "Standings" : "Entrants",
-        standings(tournament, link.welcome?.player, isOrganiser ? remove : undefined),
+        standings(tournament, connection.welcome?.player, isOrganiser ? remove : undefined),
       ),
       hasBegun &&
         section(
@@ -94,51 +102,53 @@ export async function tournamentPage(visit, id) {
           crosstable(tournament),
           h("p", { class: "quiet" }, "+ and − are forfeits, ● is being played, and · is still to come."),
         ),
-      forfeits(tournament, isOrganiser ? replay : undefined),
+      forfeitList(tournament, isOrganiser ? replay : undefined),
       h(
         "p",
         { class: "quiet" },
-        `Each pairing plays two games, and each player starts one. A win is worth 1 and a draw ½. ${RULES[tournament.settings.system]} SB adds up the opponents' points, each times the points scored against them.`,
+        `Each pairing plays two games, and each player starts one. A win is worth 1 and a draw ½. ${TIE_BREAK_RULES[tournament.settings.system]} SB adds up the opponents' points, each times the points scored against them.`,
       ),
       hasBegun && downloads(tournament),
     );
   }
 
-  const follow = () => ask({ type: "tournament", tournament: id, follow: true });
-  link.listen(
-    (news) =>
-      news.type === "up" ? follow() : news.type === "tournament" && news.tournament === shown?.tournament && draw(news),
+  const follow = () => send({ type: "tournament", tournament: id, follow: true });
+  connection.subscribe(
+    (event) =>
+      event.type === "connected"
+        ? follow()
+        : event.type === "tournament" && event.tournament === shown?.tournament && render(event),
     signal,
   );
-  signal.addEventListener("abort", () => link.ask({ type: "tournament", tournament: id, follow: false }));
-  const answer = await follow();
-  if (answer.type !== "tournament")
-    return missingPage(visit, "Check that the whole link was copied.", "No such tournament");
-  if (!isProjected) return showInHall(visit, answer.settings.title, top, entry, complaint, rest);
-  document.title = `${answer.settings.title} · oxo`;
-  visit.show(top);
+  signal.addEventListener("abort", () => connection.request({ type: "tournament", tournament: id, follow: false }));
+  const reply = await follow();
+  if (reply.type !== "tournament")
+    return showNotFound(context, "Check that the whole link was copied.", "No such tournament");
+  if (!isProjector) return showWithTabs(context, reply.settings.title, top, entryForm, error, rest);
+  document.title = `${reply.settings.title} · oxo`;
+  context.show(top);
 }
 
 /**
  * Takes the user to the game that they are to play now, unless that is in `room`.
- * @param {Link} link
+ * @param {Connection} connection
  * @param {string} tournament
  * @param {string} room
  */
-export async function goToGame(link, tournament, room) {
-  const answer = await link.ask({ type: "tournament", tournament });
-  const game = answer.type === "tournament" && gameOf(answer, link);
-  if (game && game !== room) go(`r/${game}`);
+export async function openCurrentGame(connection, tournament, room) {
+  const reply = await connection.request({ type: "tournament", tournament });
+  const game = reply.type === "tournament" && currentRoom(reply, connection);
+  if (game && game !== room) navigate(`r/${game}`);
 }
 
 /**
  * @param {Tournament} tournament
- * @param {Link} link
+ * @param {Connection} connection
  */
-function gameOf({ entrants, pairings }, link) {
-  const place = entrants.findIndex(({ player }) => player === link.welcome?.player);
+function currentRoom({ entrants, pairings }, connection) {
+  const ownIndex = entrants.findIndex(({ player }) => player === connection.welcome?.player);
   return pairings
-    .flatMap((it) => (it.entrants.includes(place) ? it.games : []))
+    .flatMap((it) => (it.entrants.includes(ownIndex) ? it.games : []))
     .find((game) => game.room && !game.reason)?.room;
 }
 
@@ -149,53 +159,60 @@ function heading({ settings, status, pairings, rounds, players }) {
   const progress = games.length
     ? `${round}${games.filter((game) => game.reason).length} of ${games.length} games`
     : `${players} entered`;
-  const stage = h("p", { class: "stage" }, h("b", { role: "status" }, STATUSES[status]), ` · ${progress}`);
+  const progressLine = h("p", { class: "stage" }, h("b", { role: "status" }, STATUS_LABELS[status]), ` · ${progress}`);
   return h(
     "div",
     { class: "spread" },
-    h("div", {}, h("h1", {}, h("bdi", {}, settings.title)), h("p", { class: "quiet" }, formatOf(settings))),
-    stage,
+    h(
+      "div",
+      {},
+      h("h1", {}, h("bdi", {}, settings.title)),
+      h("p", { class: "quiet" }, formatTournamentSettings(settings)),
+    ),
+    progressLine,
   );
 }
 
 /**
  * @param {Tournament} shown
- * @param {Link} link
- * @param {(request: Request) => unknown} ask
+ * @param {Connection} connection
+ * @param {(request: Request) => unknown} send
  */
-function controls(shown, link, ask) {
+function controls(shown, connection, send) {
   const { tournament, status, next_run, organiser, entrants } = shown;
   const [isOrganiser, isOver] = [
-    organiser.player === link.welcome?.player,
+    organiser.player === connection.welcome?.player,
     status === "finished" || status === "cancelled",
   ];
   const [own, game] = [
-    isOver ? undefined : entrants.find((it) => it.player === link.welcome?.player && !it.out),
-    gameOf(shown, link),
+    isOver ? undefined : entrants.find((it) => it.player === connection.welcome?.player && !it.out),
+    currentRoom(shown, connection),
   ];
-  const to = (/** @type {string} */ path, /** @type {string} */ label, kind = "") =>
-    h("a", { class: `button ${kind}`, href: urlOf(path) }, label);
+  const linkButton = (/** @type {string} */ path, /** @type {string} */ label, className = "") =>
+    h("a", { class: `button ${className}`, href: urlOf(path) }, label);
   const withdraw = () =>
     (status === "open" || confirm("Withdraw, and forfeit your remaining games?")) &&
-    ask({ type: "leave_tournament", tournament });
+    send({ type: "leave_tournament", tournament });
   return h(
     "div",
     { class: "buttons" },
-    game && to(`r/${game}`, "Return to your game", "primary"),
-    next_run && to(`t/${next_run}`, "The next run", "primary"),
-    own?.away && button("I am back", () => ask({ type: "enter_tournament", tournament }), "primary"),
-    isOrganiser && status === "open" && button("Start", () => ask({ type: "start_tournament", tournament }), "primary"),
+    game && linkButton(`r/${game}`, "Return to your game", "primary"),
+    next_run && linkButton(`t/${next_run}`, "The next run", "primary"),
+    own?.away && button("I am back", () => send({ type: "enter_tournament", tournament }), "primary"),
+    isOrganiser &&
+      status === "open" &&
+      button("Start", () => send({ type: "start_tournament", tournament }), "primary"),
     isOrganiser &&
       isOver &&
       !next_run &&
-      button("Run it again", () => ask({ type: "repeat_tournament", tournament }), "primary"),
-    to(`t/${tournament}?projector`, "Projector"),
+      button("Run it again", () => send({ type: "repeat_tournament", tournament }), "primary"),
+    linkButton(`t/${tournament}?projector`, "Projector"),
     own && button("Withdraw", withdraw),
     isOrganiser &&
       !isOver &&
       button(
         "Cancel",
-        () => confirm("Cancel the tournament for good?") && ask({ type: "cancel_tournament", tournament }),
+        () => confirm("Cancel the tournament for good?") && send({ type: "cancel_tournament", tournament }),
       ),
     own &&
       !own.away &&
@@ -207,29 +224,29 @@ function controls(shown, link, ask) {
 /** @param {Tournament} tournament */
 function invitation({ tournament }) {
   const url = urlOf(`t/${tournament}`);
-  const ways = h(
+  const instructions = h(
     "div",
     { class: "stack" },
     h("h2", {}, "Hand out this link"),
-    linkBox("Tournament link", url),
+    shareLink("Tournament link", url),
     h(
       "p",
       { class: "quiet" },
       "People open it. A bot is started with it: ",
       h("code", {}, `python bot.py ${url} NAME`),
     ),
-    isOnlyThisMachine() &&
+    isLocalhost() &&
       h(
         "p",
         { class: "quiet" },
         "This link works only on this computer. Open the page at the server's address on your network.",
       ),
   );
-  return h("section", { class: "card padded handout" }, ways, qrCode(url));
+  return h("section", { class: "card padded handout" }, instructions, qrCode(url));
 }
 
 /** @param {Tournament} tournament */
-function poster({ tournament }) {
+function projectorInvitation({ tournament }) {
   const url = urlOf(`t/${tournament}`);
   return h(
     "div",
