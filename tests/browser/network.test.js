@@ -34,9 +34,9 @@ function setHidden(hidden) {
 
 /** Runs in the page, and collects in `complaints` even those that are soon replaced. */
 function watchComplaints() {
-  const remark = document.querySelector(".remark");
+  const remark = document.querySelector(".message");
   window.complaints = [];
-  const note = () => remark.matches(".complaint") && window.complaints.push(remark.textContent);
+  const note = () => remark.matches(".error") && window.complaints.push(remark.textContent);
   new MutationObserver(note).observe(remark, { childList: true });
 }
 

@@ -159,7 +159,7 @@ scenario("the computer answers, gives a move back, and Reset starts afresh", asy
   await ada.keyboard.press("n");
   await statusIs(ada, "Turn: X");
   await ada.getByRole("link", { name: "My games" }).click();
-  await becomes(() => ada.locator(".standing").allTextContents(), ["Your turn", "Lost"]);
+  await becomes(() => ada.locator(".row-status").allTextContents(), ["Your turn", "Lost"]);
 });
 
 scenario("a replay steps by key and slider, and its address points at the move", async ({ user }) => {

@@ -53,7 +53,7 @@ scenario(
     const [ada, bo] = await pair(user, { ...PHONE, viewport: { width: 360, height: 560 } });
     await ada.getByLabel("Message", { exact: true }).fill("good luck");
     await ada.keyboard.press("Enter");
-    await bo.locator(".remark").getByText("good luck").waitFor();
+    await bo.locator(".message").getByText("good luck").waitFor();
     await play([ada, bo], FIRST_WINS);
     await bo.getByRole("link", { name: "Review" }).click();
     await press(ada, "Rematch");

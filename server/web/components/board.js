@@ -58,7 +58,7 @@ export class Board {
     const marks = new Map([...state.moves, ...pending].map((move) => [indexOf(move), move]));
     const winning = new Set(state.line?.map(([row, col]) => indexOf({ row, col })));
     if (mover === undefined || (this.selected && marks.has(indexOf(this.selected)))) this.selected = undefined;
-    this.element.className = `board size-${state.size < 9 ? "few" : "many"} ${mover === undefined ? "" : "is-open"}`;
+    this.element.className = `board ${state.size < 9 ? "board-small" : ""} ${mover === undefined ? "" : "is-playable"}`;
 
     for (const [row, cells] of this.#cells.entries()) {
       for (const [col, cell] of cells.entries()) {
@@ -69,8 +69,8 @@ export class Board {
           "cell-last": move && move === state.moves.at(-1),
           "cell-winning": winning.has(indexOf({ row, col })),
           "cell-hinted": row === hinted?.row && col === hinted.col,
-          "cell-aimed": row === this.selected?.row && col === this.selected.col,
-          "cell-in-sight": row === this.selected?.row || col === this.selected?.col,
+          "cell-selected": row === this.selected?.row && col === this.selected.col,
+          "cell-crosshair": row === this.selected?.row || col === this.selected?.col,
         };
         const classes = Object.entries(modifiers).flatMap(([name, applies]) => (applies ? [name] : []));
         const note = modifiers["cell-winning"] ? ", winning" : "";

@@ -26,7 +26,7 @@ export function header(connection) {
   sound.addEventListener("click", () => (setSoundOn(!isSoundOn()), unlockAudio(), showSound()));
   showSound();
 
-  const notice = h("p", { class: "connection", role: "status" });
+  const notice = h("p", { class: "connection-status", role: "status" });
   const showConnection = () =>
     setText(notice, connection.isConnected ? "" : connection.welcome ? "Reconnecting…" : "Connecting…");
   let showsProblem = false;

@@ -15,11 +15,11 @@ export function showNotFound(context, reason, title = reason ? "Cannot open the 
   context.show(
     h(
       "div",
-      { class: "sheet stack centred" },
+      { class: "page stack not-found" },
       h("h1", {}, title),
       h(
         "p",
-        { class: "quiet" },
+        { class: "muted" },
         reason ??
           "There is no game at this address. Check that the whole link was copied: it ends in 8 letters and digits.",
       ),

@@ -37,11 +37,11 @@ export class Seats {
       const name = hasLink ? h("a", { href: urlOf(`p/${occupant.player}`) }, occupant.name) : occupant.name;
       return h(
         "li",
-        { class: `seat ${seat === state.turn || seat === state.winner ? "is-on" : ""} ${isAway ? "is-away" : ""}` },
+        { class: `seat ${seat === state.turn || seat === state.winner ? "is-active" : ""} ${isAway ? "is-away" : ""}` },
         markBadge(occupant.symbol, seat),
         h(
           "span",
-          { class: "who" },
+          { class: "title-block" },
           h(
             "span",
             { class: "name" },
@@ -54,7 +54,7 @@ export class Seats {
         this.#clocks[seat],
       );
     });
-    this.element.classList.toggle("is-few", rows.length <= 4);
+    this.element.classList.toggle("has-few-seats", rows.length <= 4);
     setChildren(this.element, ...rows);
   }
 
@@ -64,7 +64,7 @@ export class Seats {
       const left = timeLeft(seat);
       if (left === undefined) continue;
       clock.hidden = false;
-      clock.classList.toggle("is-short", left < LOW_TIME_MS);
+      clock.classList.toggle("is-low", left < LOW_TIME_MS);
       setText(clock, formatTime(left) + (left < LOW_TIME_MS ? `.${Math.floor(left / 100) % 10}` : ""));
     }
   }

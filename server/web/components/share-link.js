@@ -25,7 +25,7 @@ export function shareLink(label, url) {
   copy.setAttribute("aria-live", "polite");
   // It rejects when the user closes the sheet, which needs no answer.
   const share = "share" in navigator && button("Share", () => navigator.share({ url }).catch(() => {}));
-  return h("div", { class: "link-box" }, input, copy, share);
+  return h("div", { class: "input-row" }, input, copy, share);
 }
 
 /** @param {import("protocol").State} state */
@@ -40,8 +40,8 @@ export function invitation({ room, clock }) {
     h("h2", {}, "Send this link to a friend"),
     shareLink("Invitation link", url),
     isLocalhost()
-      ? h("p", { class: "complaint" }, localhostWarning)
+      ? h("p", { class: "error" }, localhostWarning)
       : h("img", { src: qrCode, alt: "The invitation as a QR code", width: 168, height: 168 }),
-    h("p", { class: "quiet" }, `Whoever opens it takes a free seat.${clockNote} The rest can watch.`),
+    h("p", { class: "muted" }, `Whoever opens it takes a free seat.${clockNote} The rest can watch.`),
   );
 }

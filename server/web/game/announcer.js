@@ -11,7 +11,7 @@ const LINES_KEPT = 5;
 
 export class Announcer {
   /** The turn and the result are the status's to announce. */
-  element = h("div", { class: "for-readers", role: "log", "aria-live": "polite", "aria-label": "Moves" });
+  element = h("div", { class: "visually-hidden", role: "log", "aria-live": "polite", "aria-label": "Moves" });
   /** @type {State | undefined} */
   #previous;
 

@@ -12,7 +12,7 @@ export class Chat {
   #room;
   /** @type {ChatLine[]} */
   #rendered = [];
-  #watchers = h("span", { class: "quiet" });
+  #watchers = h("span", { class: "muted" });
   #mute = button("Mute", () => this.#toggleMute(), "plain");
   #log = h("div", { class: "chat-log", role: "log", "aria-label": "Messages", tabindex: 0 });
   #input = h("input", {
@@ -91,7 +91,7 @@ function placeholderFor({ you, turn }) {
 
 /** @param {ChatLine} line */
 function chatLine({ name, tag, bot, seat, text }) {
-  const speaker = h("bdi", { class: seat === null ? "speaker quiet" : `speaker seat-${seat % 6}` }, name);
+  const speaker = h("bdi", { class: seat === null ? "speaker muted" : `speaker seat-${seat % 6}` }, name);
   return h(
     "p",
     {},

@@ -59,11 +59,11 @@ export class GameView {
   });
   #chat = new Chat((text, isError) => this.#showMessage(text, isError));
   #announcer = new Announcer();
-  #caption = h("h1", { class: "rules" });
+  #caption = h("h1", { class: "caption" });
   #status = h("p", { class: "status", "data-testid": "status", role: "status", "aria-live": "polite" });
   #detail = h("p", { class: "detail" });
-  #message = h("p", { class: "remark", role: "alert" });
-  #restartPrompt = h("p", { class: "prompt", hidden: true }, RESTART_PROMPT);
+  #message = h("p", { class: "message", role: "alert" });
+  #restartPrompt = h("p", { class: "restart-prompt", hidden: true }, RESTART_PROMPT);
   #confirmMove = button("", () => this.#playSelectedCell(), "primary wide");
   #invitation = h("div", { class: "invitation-slot" });
 
@@ -81,10 +81,10 @@ export class GameView {
       h("div", { class: "headline" }, this.#caption, this.#status, this.#detail),
       this.#seats.element,
       this.#invitation,
-      h("div", { class: "table" }, this.#board.element),
+      h("div", { class: "board-frame" }, this.#board.element),
       h(
         "div",
-        { class: "below" },
+        { class: "controls" },
         this.#confirmMove,
         this.#message,
         this.#restartPrompt,
@@ -256,7 +256,7 @@ export class GameView {
    * @param {boolean} [isError]
    */
   #showMessage(text, isError = false) {
-    this.#message.classList.toggle("complaint", isError);
+    this.#message.classList.toggle("error", isError);
     setText(this.#message, text);
   }
 }

@@ -17,9 +17,9 @@ export function localPage(context) {
 
   const size = h("select", { change: () => start(changeSize(settings, Number(size.value))) });
   const k = h("select", { change: () => start({ ...settings, k: Number(k.value) }) });
-  const warning = h("p", { class: "quiet" });
+  const warning = h("p", { class: "muted" });
   const view = new GameView(context, {
-    extras: h("div", { class: "pickers" }, field("Board size", size), field("In a row", k), warning),
+    extras: h("div", { class: "size-pickers" }, field("Board size", size), field("In a row", k), warning),
     onEnter: ({ room }) => replaceUrl(`local?${settingsToQuery(settings)}`, { room }),
     onRestart: () => start(settings),
     onEnterFailed(refusal) {

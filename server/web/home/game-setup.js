@@ -34,7 +34,7 @@ export class GameSetup {
     change: () => this.#change({ early: this.#early.checked }),
   });
   #first = h("select");
-  #warning = h("p", { class: "quiet", "aria-live": "polite" });
+  #warning = h("p", { class: "muted", "aria-live": "polite" });
   #presets = PRESETS.map(({ name, picture, size, k, players }) =>
     h(
       "button",
@@ -64,7 +64,7 @@ export class GameSetup {
       h("summary", {}, "More rules"),
       h(
         "div",
-        { class: "more" },
+        { class: "options" },
         field("Who starts", this.#first),
         h("label", {}, this.#exact, "A longer line does not win"),
         h("label", {}, this.#early, "Draw once no line is possible"),
@@ -137,7 +137,7 @@ export function thumbnail(picture) {
     const symbol = "XOAB"[Number(seat)];
     return h("span", { class: symbol && markClass(symbol, Number(seat)), "data-symbol": symbol });
   });
-  const element = h("span", { class: "miniature", "aria-hidden": "true" }, ...cells);
+  const element = h("span", { class: "thumbnail", "aria-hidden": "true" }, ...cells);
   element.style.setProperty("--size", String(Math.sqrt(cells.length)));
   return element;
 }

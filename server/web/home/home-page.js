@@ -14,7 +14,7 @@ const GAMES_SHOWN = 3;
 
 /** @param {PageContext} context */
 export function homePage({ connection, signal, show }) {
-  const error = h("p", { class: "complaint", role: "alert" });
+  const error = h("p", { class: "error", role: "alert" });
   const level = h("select", { "aria-label": "Level", change: () => setStored("level", level.value) });
   const local = h("a", { class: "button large" });
   const setup = new GameSetup((settings) => {
@@ -62,22 +62,22 @@ export function homePage({ connection, signal, show }) {
   show(
     h(
       "div",
-      { class: "sheet home stack" },
+      { class: "page stack" },
       h(
         "div",
-        { class: "welcome" },
+        { class: "intro" },
         h("h1", {}, "Get them in a row"),
-        h("p", { class: "quiet" }, "Pick a board and play. Nobody signs up."),
+        h("p", { class: "muted" }, "Pick a board and play. Nobody signs up."),
       ),
       setup.element,
       error,
       h(
         "div",
-        { class: "ways" },
+        { class: "play-buttons" },
         button("Play a friend", () => create(false), "primary large"),
         h(
           "div",
-          { class: "joined" },
+          { class: "split-button" },
           button("Play the computer", () => create(true), "large"),
           level,
         ),

@@ -27,11 +27,15 @@ export function myGameRow(game) {
       { class: "game-row", href },
       h(
         "span",
-        { class: "who" },
+        { class: "title-block" },
         h("b", {}, title),
         h("small", {}, `${formatRules(game)} · ${dateTimeFormat.format(game.created_ms)}`),
       ),
-      h("span", { class: isUsersTurn ? "standing is-due" : "standing" }, isUsersTurn ? "Your turn" : rowStatus(game)),
+      h(
+        "span",
+        { class: isUsersTurn ? "row-status is-highlighted" : "row-status" },
+        isUsersTurn ? "Your turn" : rowStatus(game),
+      ),
     ),
   );
 }

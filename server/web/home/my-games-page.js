@@ -14,10 +14,10 @@ export async function myGamesPage(context) {
     section(context, "active", "In progress"),
     section(context, "finished", "Finished"),
   ]);
-  const none = h("p", { class: "quiet" }, "You have no games yet. ", h("a", { href: urlOf("") }, "Start one."));
+  const none = h("p", { class: "muted" }, "You have no games yet. ", h("a", { href: urlOf("") }, "Start one."));
   const open = h("a", { class: "button", href: urlOf("import") }, "Open a game from a file");
   context.show(
-    h("div", { class: "sheet stack" }, h("h1", {}, "My games"), ...sections, !sections.some(Boolean) && none, open),
+    h("div", { class: "page stack" }, h("h1", {}, "My games"), ...sections, !sections.some(Boolean) && none, open),
   );
 }
 

@@ -13,7 +13,7 @@ const MAX_RECORD_KIB = 256;
 /** @param {PageContext} context */
 export function importPage(context) {
   if (history.state?.record) return showRecord(context, history.state.record);
-  const error = h("p", { class: "complaint", role: "alert" });
+  const error = h("p", { class: "error", role: "alert" });
 
   /** @param {Blob | undefined} body */
   async function upload(body) {
@@ -36,9 +36,9 @@ export function importPage(context) {
   context.show(
     h(
       "form",
-      { class: "sheet stack", submit },
+      { class: "page stack", submit },
       h("h1", {}, "Open a game"),
-      h("p", { class: "quiet" }, "oxo's JSON, SGF, Piskvork's PSQ, or a list of moves."),
+      h("p", { class: "muted" }, "oxo's JSON, SGF, Piskvork's PSQ, or a list of moves."),
       field("A file", file),
       field("Or paste it", text),
       error,

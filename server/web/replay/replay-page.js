@@ -28,8 +28,8 @@ export async function replayPage(context, game) {
         : undefined,
     extras: [
       h("a", { class: "button", href: urlOf(`${record.you.length ? "r" : "w"}/${record.room}`) }, "Go to the room"),
-      h("p", { class: "downloads quiet" }, "Download as", ...formatsFor(record).map(download)),
-      h("p", { class: "quiet" }, "Arrow keys step. This page's address points at the move shown."),
+      h("p", { class: "downloads muted" }, "Download as", ...formatsFor(record).map(download)),
+      h("p", { class: "muted" }, "Arrow keys step. This page's address points at the move shown."),
     ],
     onStep: (move) => replaceUrl(`w/${id}#${move}`),
   });

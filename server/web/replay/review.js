@@ -21,7 +21,7 @@ export function reviewPanel(connection, record, onShow) {
   /** @type {Finding[]} */
   let findings = [];
   const list = h("ul", { class: "findings" });
-  const message = h("p", { class: "remark", role: "status" });
+  const message = h("p", { class: "message", role: "status" });
   const startButton = button("Review the game", start, "primary");
   const isBeingPlayed = record.you.length > 0 && record.status !== "finished";
 

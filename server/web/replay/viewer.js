@@ -71,10 +71,10 @@ export function showViewer(context, record, { notice, extras, onStep }) {
     h(
       "div",
       { class: "game" },
-      h("div", { class: "headline" }, h("h1", { class: "rules" }, `${formatRules(record)} · replay`), status, detail),
+      h("div", { class: "headline" }, h("h1", { class: "caption" }, `${formatRules(record)} · replay`), status, detail),
       seats.element,
-      h("div", { class: "table" }, board.element),
-      h("div", { class: "below" }, notice, slider, steps, review.element, ...extras),
+      h("div", { class: "board-frame" }, board.element),
+      h("div", { class: "controls" }, notice, slider, steps, review.element, ...extras),
     ),
   );
 }

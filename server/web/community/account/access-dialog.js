@@ -19,7 +19,7 @@ export function openAccessDialog(connection, { code, message }) {
   };
   const form = h(
     "form",
-    { class: "link-box", submit },
+    { class: "input-row", submit },
     field("Access code", input),
     h("button", { class: "button primary" }, "Enter"),
   );

@@ -18,7 +18,7 @@ export async function openAccountDialog(connection) {
     "Claim it, so that nobody else can, and drop the tag",
     !connection.welcome?.tag,
   );
-  const [error, status] = [h("p", { class: "complaint", role: "alert" }), h("p", { role: "status" })];
+  const [error, status] = [h("p", { class: "error", role: "alert" }), h("p", { role: "status" })];
 
   /** @param {Request} request */
   async function changeName(request) {
@@ -43,16 +43,16 @@ export async function openAccountDialog(connection) {
     "You",
     h(
       "form",
-      { class: "link-box", submit },
+      { class: "input-row", submit },
       field("Your name", input),
       h("button", { class: "button primary" }, "Save"),
     ),
-    h("div", { class: "more" }, claimLabel),
+    h("div", { class: "options" }, claimLabel),
     error,
     connection.welcome &&
       h(
         "p",
-        { class: "quiet" },
+        { class: "muted" },
         "Others see you as ",
         h("a", { href: urlOf(`p/${connection.welcome.player}`) }, displayName(connection.welcome)),
         ".",
@@ -60,7 +60,7 @@ export async function openAccountDialog(connection) {
     h("h2", {}, "Go on in another browser"),
     h(
       "p",
-      { class: "quiet" },
+      { class: "muted" },
       "Your seats and games belong to this browser. A private link takes them to another, or to oxo play.",
     ),
     transferSection(connection),
@@ -89,7 +89,7 @@ function transferSection(connection) {
     setChildren(
       element,
       box,
-      h("p", { class: "quiet" }, `Whoever opens this becomes you. It works once, for ${minutes} minutes.`),
+      h("p", { class: "muted" }, `Whoever opens this becomes you. It works once, for ${minutes} minutes.`),
     );
     box.querySelector("button")?.focus();
   };

@@ -26,7 +26,7 @@ export function matchOptions(canBeRated) {
     const [minutes, seconds] = clock.value.split("+").map(Number);
     return { clock: { initial_ms: minutes * 60_000, increment_ms: seconds * 1000 }, rated: rated.checked };
   };
-  return { element: h("div", { class: "more" }, field("Clock", clock), canBeRated && label), read };
+  return { element: h("div", { class: "options" }, field("Clock", clock), canBeRated && label), read };
 }
 
 /**
@@ -45,7 +45,7 @@ export function openChallengeDialog(connection, opponent) {
   const options = matchOptions(!opponent || Boolean(opponent.bot) === Boolean(connection.welcome?.bot));
   const [label, listed] = checkbox(opponent ? "Anyone can find and watch it" : "Show it in the lobby", !opponent);
   options.element.append(label);
-  const error = h("p", { class: "complaint", role: "alert" });
+  const error = h("p", { class: "error", role: "alert" });
   const submit = button(
     opponent ? "Send the challenge" : "Open the seat",
     async () => {

@@ -10,7 +10,7 @@ import { stylesLoaded } from "../shared/layout.js";
 
 /** @type {Map<string, HTMLElement>} By game. */
 const cards = new Map();
-const element = h("aside", { class: "challenges", "aria-label": "Challenges", "aria-live": "polite" });
+const element = h("aside", { class: "notifications", "aria-label": "Challenges", "aria-live": "polite" });
 
 /**
  * Adds those that are open, and takes away those that no longer are.

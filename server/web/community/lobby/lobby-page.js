@@ -23,8 +23,8 @@ export async function lobbyPage(context) {
   ];
   const [featured, rest, seeking] = [
     featuredGame(context),
-    h("div", { class: "stack apart" }),
-    h("p", { class: "quiet" }),
+    h("div", { class: "stack spacious" }),
+    h("p", { class: "muted" }),
   ];
 
   /** @param {Lobby} lobby */
@@ -46,7 +46,7 @@ export async function lobbyPage(context) {
       return h(
         "li",
         { class: "game-row" },
-        h("span", { class: "who" }, profileLink(bot)),
+        h("span", { class: "title-block" }, profileLink(bot)),
         h("button", attributes, "Challenge"),
       );
     });
@@ -68,16 +68,16 @@ export async function lobbyPage(context) {
 
   const main = h(
     "div",
-    { class: "stack apart" },
+    { class: "stack spacious" },
     section("Open seats", open.element),
     section("Live games", live.element),
   );
-  const side = h("div", { class: "stack apart" }, featured.element, rest, playerSearchForm());
+  const side = h("div", { class: "stack spacious" }, featured.element, rest, playerSearchForm());
   const quick = h("div", { class: "stack" }, h("div", {}, h("h1", {}, "Quick match"), seeking), ...quickMatch(context));
   showWithTabs(
     context,
     "Lobby",
-    h("div", { class: "two-columns" }, h("div", { class: "stack apart" }, quick, main), side),
+    h("div", { class: "two-columns" }, h("div", { class: "stack spacious" }, quick, main), side),
   );
 }
 
@@ -110,7 +110,7 @@ function pagedGameList({ connection }, filter, emptyText) {
       element,
       games.length
         ? h("ul", { class: "game-list card" }, ...games.map((game) => publicGameRow(game, connection)))
-        : h("p", { class: "quiet" }, emptyText),
+        : h("p", { class: "muted" }, emptyText),
       (newer || next) && h("div", { class: "buttons" }, newer, next && button("Older", loadOlder)),
     );
   }
@@ -141,7 +141,7 @@ function featuredGame({ connection, signal }) {
     ];
     watched.onChange = () => watched.state && board.render({ state: watched.state, pending: [] });
     (room = watched).enter({ type: "watch", room: id });
-    const picture = h("div", { class: "table", inert: true }, board.element);
+    const picture = h("div", { class: "board-frame", inert: true }, board.element);
     const card = h(
       "a",
       { class: "featured card stack", href: urlOf(`w/${id}`) },

@@ -20,7 +20,7 @@ export function quickMatch({ connection, signal }) {
   const choices = () => ({ ...options.read(), bots: bots.checked && !options.read().rated, key: newIdempotencyKey() });
   const status = h("p", { role: "status" });
   const buttons = h("div", { class: "buttons" });
-  const searchStatus = h("div", { class: "waiting" }, status, buttons);
+  const searchStatus = h("div", { class: "search-status" }, status, buttons);
   const cancel = button("Stop looking", () => setSearch(undefined));
   const presetButtons = PRESETS.map(({ name, picture, size, k, players }) => {
     const click = () => setSearch({ size, k, players, ...choices() });

@@ -56,7 +56,7 @@ export async function leaderboardPage(context) {
     h("h1", {}, "Leaderboard"),
     h(
       "div",
-      { class: "spread" },
+      { class: "space-between" },
       h("nav", { class: "chips", "aria-label": "Ranked by" }, ...rankingLinks),
       h(
         "nav",
@@ -69,6 +69,6 @@ export async function leaderboardPage(context) {
       ? table("Leaderboard", ["Rank", "Name", ...(preset ? ["Rating"] : []), "Won", "Lost", "Drawn"], body, "ranked")
       : h("p", {}, "No game has counted here yet."),
     loadMoreButton("Further down", body, next, fetchPage),
-    h("p", { class: "quiet" }, explanation),
+    h("p", { class: "muted" }, explanation),
   );
 }

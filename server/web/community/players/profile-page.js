@@ -54,8 +54,8 @@ export async function profilePage(context, segment) {
     displayName(profile),
     h(
       "div",
-      { class: "spread" },
-      h("div", { class: "who" }, h("h1", {}, playerName(profile)), h("small", {}, about)),
+      { class: "space-between" },
+      h("div", { class: "title-block" }, h("h1", {}, playerName(profile)), h("small", {}, about)),
       isYou
         ? button("Name and account", () => openAccountDialog(connection))
         : button("Challenge", () => openChallengeDialog(connection, profile), "primary"),
@@ -70,7 +70,7 @@ export async function profilePage(context, segment) {
       "Ratings",
       profile.ratings.length
         ? h("div", { class: "ratings" }, ...profile.ratings.map(ratingCard))
-        : h("p", { class: "quiet" }, "No rated games yet."),
+        : h("p", { class: "muted" }, "No rated games yet."),
     ),
     rivals.length > 0 &&
       section("Head to head", table("Head to head", ["Against", "Won", "Lost", "Drawn"], h("tbody", {}, ...rivals))),
@@ -85,7 +85,7 @@ function ratingCard(rating) {
   return h(
     "div",
     { class: "card stack" },
-    h("div", { class: "who" }, h("b", {}, formatRating(rating)), about),
+    h("div", { class: "title-block" }, h("b", {}, formatRating(rating)), about),
     ratingChart(
       rating.games > rating.history.length
         ? rating.history

@@ -27,7 +27,7 @@ export const dateFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "mediu
 export function playerName({ name, tag, bot }) {
   return h(
     "span",
-    { class: "handle" },
+    { class: "player-name" },
     h("bdi", {}, name),
     tag && h("small", {}, `#${tag}`),
     bot && h("small", { class: "label" }, "bot"),
@@ -36,7 +36,7 @@ export function playerName({ name, tag, bot }) {
 
 /** @param {Handle} player */
 export function profileLink(player) {
-  return h("a", { class: "quiet-link", href: urlOf(`p/${player.player}`) }, playerName(player));
+  return h("a", { class: "profile-link", href: urlOf(`p/${player.player}`) }, playerName(player));
 }
 
 /**
@@ -58,7 +58,12 @@ export function showWithTabs({ connection, show }, title, ...content) {
     h("a", { href: urlOf(path), "aria-current": urlOf(path) === here && "page" }, label),
   );
   show(
-    h("div", { class: "sheet hall stack" }, h("nav", { class: "tabs", "aria-label": "Sections" }, ...tabs), ...content),
+    h(
+      "div",
+      { class: "page community stack" },
+      h("nav", { class: "tabs", "aria-label": "Sections" }, ...tabs),
+      ...content,
+    ),
   );
 }
 
@@ -159,7 +164,7 @@ export function playerSearchForm() {
   };
   return h(
     "form",
-    { class: "link-box", submit },
+    { class: "input-row", submit },
     field("Find a player to challenge", name),
     h("button", { class: "button" }, "Find"),
   );

@@ -60,11 +60,16 @@ export function publicGameRow(game, connection) {
         ? [`r/${room}`, "Join"]
         : [`w/${room}`, "Watch"];
   const about = h("small", {}, formatGameSettings(game), isOver && ` · ${dateFormat.format(game.created_ms)}`);
-  const action = h("span", { class: isOver ? "standing" : "standing is-due" }, label);
+  const action = h("span", { class: isOver ? "row-status" : "row-status is-highlighted" }, label);
   return h(
     "li",
     {},
-    h("a", { class: "game-row", href: urlOf(path) }, h("span", { class: "who" }, playerNames(game), about), action),
+    h(
+      "a",
+      { class: "game-row", href: urlOf(path) },
+      h("span", { class: "title-block" }, playerNames(game), about),
+      action,
+    ),
   );
 }
 
@@ -81,5 +86,5 @@ export function publicGameList(connection, request, page) {
       ? [older.games.map((game) => publicGameRow(game, connection)), older.next]
       : [[], cursor];
   });
-  return page.games.length ? [list, more] : [h("p", { class: "quiet" }, "None yet.")];
+  return page.games.length ? [list, more] : [h("p", { class: "muted" }, "None yet.")];
 }

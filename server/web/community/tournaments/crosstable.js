@@ -42,7 +42,7 @@ export function crosstable(tournament) {
     h("tr", {}, ...tableCells(entrant + 1), h("th", { scope: "row" }, profileLink(it)), ...grid[entrant]),
   );
   const headings = columns.map((column) => `${isSwiss ? "Round " : ""}${column}`);
-  return table("Crosstable", ["No.", "Name", ...headings], h("tbody", {}, ...rows), "ranked cross");
+  return table("Crosstable", ["No.", "Name", ...headings], h("tbody", {}, ...rows), "ranked crosstable");
 }
 
 /**
@@ -83,7 +83,12 @@ export function forfeitList({ entrants, pairings, status, next_run }, replay) {
       "aria-label": `Play again: ${matchup}`,
       click: () => replay?.(index),
     };
-    const about = h("span", { class: "who" }, h("b", {}, matchup), h("small", {}, [...new Set(reasons)].join(" ")));
+    const about = h(
+      "span",
+      { class: "title-block" },
+      h("b", {}, matchup),
+      h("small", {}, [...new Set(reasons)].join(" ")),
+    );
     return h(
       "li",
       { class: "game-row" },
@@ -92,5 +97,5 @@ export function forfeitList({ entrants, pairings, status, next_run }, replay) {
     );
   };
   const rows = pairings.flatMap(row);
-  return rows.length > 0 && section("Forfeits", h("ul", { class: "game-list card scrolls", tabindex: 0 }, ...rows));
+  return rows.length > 0 && section("Forfeits", h("ul", { class: "game-list card scrollable", tabindex: 0 }, ...rows));
 }

@@ -40,8 +40,12 @@ export function tournamentRow({ tournament, organiser, status, players, settings
     {},
     `By ${displayName(organiser)} · ${players} entered · ${formatTournamentSettings(settings)}`,
   );
-  const statusLabel = h("span", { class: status === "open" ? "standing is-due" : "standing" }, STATUS_LABELS[status]);
-  const what = h("span", { class: "who" }, h("b", {}, h("bdi", {}, settings.title)), about);
+  const statusLabel = h(
+    "span",
+    { class: status === "open" ? "row-status is-highlighted" : "row-status" },
+    STATUS_LABELS[status],
+  );
+  const what = h("span", { class: "title-block" }, h("b", {}, h("bdi", {}, settings.title)), about);
   return h("li", {}, h("a", { class: "game-row", href: urlOf(`t/${tournament}`) }, what, statusLabel));
 }
 
@@ -51,7 +55,7 @@ export async function tournamentsPage(context) {
     tournamentList(context, "Your tournaments", true),
     tournamentList(context, "Listed tournaments", false),
   ]);
-  const about = h("p", { class: "quiet" }, "You get a link. People open it, and bots are pointed at it.");
+  const about = h("p", { class: "muted" }, "You get a link. People open it, and bots are pointed at it.");
   showWithTabs(
     context,
     "Tournaments",
@@ -99,8 +103,8 @@ function createForm({ connection, signal }) {
   );
   const boxes = ["Start from random openings", "Rated", "Show it in the lobby"].map((label) => checkbox(label));
   const [warning, error] = [
-    h("p", { class: "quiet", "aria-live": "polite" }),
-    h("p", { class: "complaint", role: "alert" }),
+    h("p", { class: "muted", "aria-live": "polite" }),
+    h("p", { class: "error", role: "alert" }),
   ];
   let key = "";
 
@@ -149,7 +153,7 @@ function createForm({ connection, signal }) {
       field("In a row", k),
       field("Time for a move", time),
     ),
-    h("div", { class: "more" }, ...boxes.map(([label]) => label)),
+    h("div", { class: "options" }, ...boxes.map(([label]) => label)),
     warning,
     error,
     h("button", { class: "button primary large" }, "Create the tournament"),

@@ -30,7 +30,7 @@ function absenceLabel({ out, away, online }, { status }) {
  * @param {(entrant: Entrant) => unknown} [remove]
  */
 export function standings(tournament, ownPlayerId, remove) {
-  if (tournament.entrants.length === 0) return h("p", { class: "quiet" }, "Nobody has entered yet.");
+  if (tournament.entrants.length === 0) return h("p", { class: "muted" }, "Nobody has entered yet.");
   const [hasBegun, isSwiss] = [tournament.pairings.length > 0, tournament.settings.system === "swiss"];
   const headings = ["Points", ...(isSwiss ? ["Buchholz"] : []), "SB", "Won", "Drawn", "Lost", "Forfeited"];
   const rows = tournament.entrants.map((it, index) => {
@@ -50,7 +50,7 @@ export function standings(tournament, ownPlayerId, remove) {
       remove && h("td", {}, !it.out && h("button", attributes, "Remove")),
     );
   });
-  const removeHeading = remove ? [h("span", { class: "for-readers" }, "Organiser")] : [];
+  const removeHeading = remove ? [h("span", { class: "visually-hidden" }, "Organiser")] : [];
   return table(
     "Standings",
     [hasBegun ? "Rank" : "No.", "Name", ...(hasBegun ? headings : []), ...removeHeading],
@@ -83,13 +83,13 @@ export function projectorStandings(tournament) {
       h("span", { class: "player" }, playerName(it), absenceLabel(it, tournament)),
       ...figures,
     );
-    item.style.setProperty("--share", `${(100 * it.points) / topScore}%`);
+    item.style.setProperty("--bar-width", `${(100 * it.points) / topScore}%`);
     return item;
   };
   const lists = range(0, columns - 1).map((column) =>
     h("ul", {}, ...entrants.slice(column * rows, (column + 1) * rows).map(row)),
   );
-  const element = h("div", { class: "projected" }, h("div", {}, ...lists));
+  const element = h("div", { class: "projector-standings" }, h("div", {}, ...lists));
   element.style.setProperty("--rows", String(Math.max(rows, PROJECTOR_ROWS / 2)));
   element.style.setProperty("--columns", String(columns));
   return element;

@@ -30,12 +30,12 @@ const visited = new Set();
 export async function tournamentPage(context, id) {
   const { connection, signal } = context;
   const isProjector = new URLSearchParams(location.search).has("projector");
-  const [top, rest] = [h("div", { class: isProjector ? "projector" : "stack" }), h("div", { class: "stack apart" })];
-  const error = h("p", { class: "complaint", role: "alert" });
+  const [top, rest] = [h("div", { class: isProjector ? "projector" : "stack" }), h("div", { class: "stack spacious" })];
+  const error = h("p", { class: "error", role: "alert" });
   const name = h("input", { value: connection.identity.name, autocomplete: "nickname", dir: "auto", maxlength: 400 });
   const entryForm = h(
     "form",
-    { class: "link-box", submit: enter },
+    { class: "input-row", submit: enter },
     field("Your name", name),
     h("button", { class: "button primary" }, "Enter the tournament"),
   );
@@ -100,12 +100,12 @@ export async function tournamentPage(context, id) {
         section(
           "Crosstable",
           crosstable(tournament),
-          h("p", { class: "quiet" }, "+ and − are forfeits, ● is being played, and · is still to come."),
+          h("p", { class: "muted" }, "+ and − are forfeits, ● is being played, and · is still to come."),
         ),
       forfeitList(tournament, isOrganiser ? replay : undefined),
       h(
         "p",
-        { class: "quiet" },
+        { class: "muted" },
         `Each pairing plays two games, and each player starts one. A win is worth 1 and a draw ½. ${TIE_BREAK_RULES[tournament.settings.system]} SB adds up the opponents' points, each times the points scored against them.`,
       ),
       hasBegun && downloads(tournament),
@@ -159,15 +159,20 @@ function heading({ settings, status, pairings, rounds, players }) {
   const progress = games.length
     ? `${round}${games.filter((game) => game.reason).length} of ${games.length} games`
     : `${players} entered`;
-  const progressLine = h("p", { class: "stage" }, h("b", { role: "status" }, STATUS_LABELS[status]), ` · ${progress}`);
+  const progressLine = h(
+    "p",
+    { class: "tournament-progress" },
+    h("b", { role: "status" }, STATUS_LABELS[status]),
+    ` · ${progress}`,
+  );
   return h(
     "div",
-    { class: "spread" },
+    { class: "space-between" },
     h(
       "div",
       {},
       h("h1", {}, h("bdi", {}, settings.title)),
-      h("p", { class: "quiet" }, formatTournamentSettings(settings)),
+      h("p", { class: "muted" }, formatTournamentSettings(settings)),
     ),
     progressLine,
   );
@@ -217,7 +222,7 @@ function controls(shown, connection, send) {
     own &&
       !own.away &&
       !game &&
-      h("p", { class: "quiet" }, "You are in. Keep this page open: each game opens by itself."),
+      h("p", { class: "muted" }, "You are in. Keep this page open: each game opens by itself."),
   );
 }
 
@@ -231,18 +236,18 @@ function invitation({ tournament }) {
     shareLink("Tournament link", url),
     h(
       "p",
-      { class: "quiet" },
+      { class: "muted" },
       "People open it. A bot is started with it: ",
       h("code", {}, `python bot.py ${url} NAME`),
     ),
     isLocalhost() &&
       h(
         "p",
-        { class: "quiet" },
+        { class: "muted" },
         "This link works only on this computer. Open the page at the server's address on your network.",
       ),
   );
-  return h("section", { class: "card padded handout" }, instructions, qrCode(url));
+  return h("section", { class: "card padded tournament-invitation" }, instructions, qrCode(url));
 }
 
 /** @param {Tournament} tournament */
@@ -250,7 +255,7 @@ function projectorInvitation({ tournament }) {
   const url = urlOf(`t/${tournament}`);
   return h(
     "div",
-    { class: "poster" },
+    { class: "projector-invitation" },
     qrCode(url),
     h("p", {}, ...url.split(/(?<=[^/])(?=\/t\/)/).map((part) => h("span", {}, part))),
     h("small", {}, "Start your bot with it: python bot.py LINK NAME"),
