@@ -2,19 +2,19 @@
 
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import { walkScreens } from "./support/screens.js";
+import { visitEveryScreen } from "./support/screens.js";
 import {
-  FIRST_WINS,
+  FIRST_PLAYER_WINS,
   PHONE,
-  becomes,
-  boardIs,
+  waitForValue,
+  waitForBoard,
   cell,
-  marks,
-  pair,
-  play,
-  press,
+  readBoard,
+  startGame,
+  playMoves,
+  clickButton,
   scenario,
-  statusIs,
+  waitForStatus,
 } from "./support/scenario.js";
 
 const focused = (page) =>
@@ -31,8 +31,8 @@ for (const [name, options] of [
   ["a light desktop", {}],
   ["a dark phone", { ...PHONE, colorScheme: "dark" }],
 ]) {
-  scenario(`on ${name} every screen fits and axe finds no violation`, ({ user }) =>
-    walkScreens(user, { ...options, reducedMotion: "reduce" }, async (screen, page) => {
+  scenario(`on ${name} every screen fits and axe finds no violation`, ({ newUser }) =>
+    visitEveryScreen(newUser, { ...options, reducedMotion: "reduce" }, async (screen, page) => {
       await page.evaluate(axe.source);
       const { violations } = await page.evaluate(() => window.axe.run());
       assert.deepEqual(
@@ -45,12 +45,12 @@ for (const [name, options] of [
   );
 }
 
-scenario("a game is set up and won by keyboard alone", async ({ user }) => {
-  const ada = await user("/");
+scenario("a game is set up and won by keyboard alone", async ({ newUser }) => {
+  const ada = await newUser("/");
   await tabTo(ada, "Play a friend");
   await ada.keyboard.press("Enter");
-  const bo = await user(await ada.getByLabel("Invitation link").inputValue());
-  await Promise.all([statusIs(ada, "Turn: X"), statusIs(bo, "Turn: X")]);
+  const bo = await newUser(await ada.getByLabel("Invitation link").inputValue());
+  await Promise.all([waitForStatus(ada, "Turn: X"), waitForStatus(bo, "Turn: X")]);
   await Promise.all([tabTo(ada, "cell-0-0"), tabTo(bo, "cell-0-0")]);
   for (const [index, keys] of [
     "ArrowUp Enter",
@@ -60,44 +60,44 @@ scenario("a game is set up and won by keyboard alone", async ({ user }) => {
     "End Enter",
   ].entries()) {
     const page = [ada, bo][index % 2];
-    await statusIs(page, `Turn: ${"XO"[index % 2]}`);
+    await waitForStatus(page, `Turn: ${"XO"[index % 2]}`);
     for (const key of keys.split(" ")) await page.keyboard.press(key);
   }
-  await boardIs(bo, "XXX/OO./...");
+  await waitForBoard(bo, "XXX/OO./...");
   assert.equal(await cell(bo, "1-1").getAttribute("aria-label"), "Row 2, column 2: O");
   await bo.keyboard.press("Tab");
   assert.equal(await focused(bo), "reset-button");
 });
 
-scenario("at one screen Tab steps from cell to cell", async ({ user }) => {
-  const page = await user("/local");
+scenario("at one screen Tab steps from cell to cell", async ({ newUser }) => {
+  const page = await newUser("/local");
   await tabTo(page, "cell-0-2");
   await page.keyboard.press("Tab");
   await page.keyboard.press("Space");
-  await boardIs(page, ".../X../...");
+  await waitForBoard(page, ".../X../...");
 });
 
-scenario("each move and the result are announced once, across a reconnection too", async ({ server, user }) => {
-  const [ada, bo] = await pair(user);
+scenario("each move and the result are announced once, across a reconnection too", async ({ server, newUser }) => {
+  const [ada, bo] = await startGame(newUser);
   await bo.evaluate(() => {
-    window.heard = [];
+    window.announced = [];
     const isLive = (node) => node.parentElement?.closest("[aria-live], [role=alert], [role=log], [role=status]");
-    const note = (records) =>
-      window.heard.push(
+    const record = (records) =>
+      window.announced.push(
         ...records
           .flatMap((it) => [...it.addedNodes])
           .filter(isLive)
           .map((it) => it.textContent),
       );
-    new MutationObserver(note).observe(document.querySelector("main"), { childList: true, subtree: true });
+    new MutationObserver(record).observe(document.querySelector("main"), { childList: true, subtree: true });
   });
-  await play([ada, bo], FIRST_WINS.slice(0, 7));
+  await playMoves([ada, bo], FIRST_PLAYER_WINS.slice(0, 7));
   await server.kill();
   await server.start();
-  await play([ada, bo], FIRST_WINS.slice(8));
+  await playMoves([ada, bo], FIRST_PLAYER_WINS.slice(8));
   const move = (symbol, row, col) => `played ${symbol} at row ${row}, column ${col}.`;
-  await becomes(
-    async () => (await bo.evaluate(() => window.heard)).map((text) => text.replace(/.* played/, "played")),
+  await waitForValue(
+    async () => (await bo.evaluate(() => window.announced)).map((text) => text.replace(/.* played/, "played")),
     [
       move("X", 1, 1),
       "Turn: O",
@@ -113,15 +113,15 @@ scenario("each move and the result are announced once, across a reconnection too
   );
 });
 
-scenario("on a phone a small cell takes a tap to aim and a second to play", async ({ server, user }) => {
-  const page = await user("/local?size=20&k=5", PHONE);
-  const played = async () => (await marks(page)).replace(/[./]/g, "").toUpperCase();
+scenario("on a phone a small cell takes a tap to aim and a second to play", async ({ server, newUser }) => {
+  const page = await newUser("/local?size=20&k=5", PHONE);
+  const played = async () => (await readBoard(page)).replace(/[./]/g, "").toUpperCase();
   await cell(page, "7-7").tap();
   await cell(page, "7-8").tap();
   assert.equal(await played(), "");
   await cell(page, "7-8").tap();
   await cell(page, "19-19").tap();
-  await press(page, "Play at row 20, column 20");
+  await clickButton(page, "Play at row 20, column 20");
   assert.deepEqual([await played(), await cell(page, "7-8").textContent()], ["XO", "X"]);
 
   await page.goto(`${server.url}/local?size=6`);
@@ -129,17 +129,17 @@ scenario("on a phone a small cell takes a tap to aim and a second to play", asyn
   assert.equal(await played(), "X");
 });
 
-scenario("sound follows the moves until it is muted", async ({ user }) => {
-  const prepare = () => {
+scenario("sound follows the moves until it is muted", async ({ newUser }) => {
+  const initScript = () => {
     window.tones = 0;
     OscillatorNode.prototype.start = () => window.tones++;
     OscillatorNode.prototype.stop = () => {};
   };
-  const page = await user("/local", { prepare });
-  await play([page], "0-0 1-1 2-2");
+  const page = await newUser("/local", { initScript });
+  await playMoves([page], "0-0 1-1 2-2");
   assert((await page.evaluate(() => window.tones)) > 0);
-  await press(page, "Sound");
+  await clickButton(page, "Sound");
   await page.reload();
-  await play([page], "0-1 0-2");
+  await playMoves([page], "0-1 0-2");
   assert.equal(await page.evaluate(() => window.tones), 0);
 });

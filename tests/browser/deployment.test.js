@@ -8,7 +8,16 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { binary } from "./support/server.js";
-import { FIRST_WINS, becomes, pair, play, press, scenario, sees, statusIs } from "./support/scenario.js";
+import {
+  FIRST_PLAYER_WINS,
+  waitForValue,
+  startGame,
+  playMoves,
+  clickButton,
+  scenario,
+  waitForText,
+  waitForStatus,
+} from "./support/scenario.js";
 
 async function restart(server, ...flags) {
   await server.kill();
@@ -42,13 +51,13 @@ async function nginx(server, idleSeconds) {
   const child = spawn("nginx", ["-e", "stderr", "-c", at("nginx.conf")], { stdio: "inherit", env });
   await once(child, "spawn");
   const url = `http://127.0.0.1:${port}/games`;
-  await becomes(() => fetch(`${url}/healthz`).then((it) => it.status, String), 200);
+  await waitForValue(() => fetch(`${url}/healthz`).then((it) => it.status, String), 200);
   return { url, log: () => readFileSync(at("access.log"), "utf8"), stop: () => child.kill() };
 }
 
 scenario(
   "behind nginx under a sub-path, links, assets and the socket work, and thinking does not cut it",
-  async ({ server, user }) => {
+  async ({ server, newUser }) => {
     // A twelfth of the real times. With OXO_REAL_TIME set: nginx's 60 s, oxo's own pings, and 90 s of thought.
     const scale = process.env.OXO_REAL_TIME ? 1 : 12;
     await restart(
@@ -60,7 +69,7 @@ scenario(
     );
     const proxy = await nginx(server, 60 / scale);
     try {
-      const [ada, bo, link] = await pair(user, { home: proxy.url });
+      const [ada, bo, link] = await startGame(newUser, { home: proxy.url });
       assert(link.startsWith(`${proxy.url}/r/`), link);
       // A page pings by itself, so the socket that has to outlast the silence is one that sends nothing.
       const idle = await ada.evaluateHandle((url) => {
@@ -70,9 +79,9 @@ scenario(
       }, proxy.url);
       await sleep(90_000 / scale);
       assert.equal(await idle.evaluate((socket) => socket.readyState), 1);
-      await play([ada, bo], FIRST_WINS);
+      await playMoves([ada, bo], FIRST_PLAYER_WINS);
       await bo.goto(`${proxy.url}/leaderboard`);
-      await sees(bo, "Drawn");
+      await waitForText(bo, "Drawn");
 
       assert.equal((await fetch(`${proxy.url}/metrics`)).status, 404);
       const forged = async (number) =>
@@ -86,7 +95,7 @@ scenario(
   },
 );
 
-scenario("over the server's own TLS the page plays on wss", async ({ server, user }) => {
+scenario("over the server's own TLS the page plays on wss", async ({ server, newUser }) => {
   const [cert, key] = ["cert.pem", "key.pem"].map((name) => join(server.folder, name));
   execFileSync(
     "openssl",
@@ -94,36 +103,36 @@ scenario("over the server's own TLS the page plays on wss", async ({ server, use
     { stdio: "ignore" },
   );
   await restart(server, "--tls-cert", cert, "--tls-key", key);
-  const [ada, bo, link] = await pair(user, { ignoreHTTPSErrors: true });
+  const [ada, bo, link] = await startGame(newUser, { ignoreHTTPSErrors: true });
   assert.match(link, /^https:/);
-  await play([ada, bo], "1-1");
+  await playMoves([ada, bo], "1-1");
 });
 
-scenario("an access code is asked for once, and a banned player is told so", async ({ server, user }) => {
+scenario("an access code is asked for once, and a banned player is told so", async ({ server, newUser }) => {
   const secret = ["--admin-secret", "a secret of some length"];
   await restart(server, "--access-code", "tulip", ...secret);
-  const ada = await user("/local");
+  const ada = await newUser("/local");
   for (const [code, answer] of [
     ["rose", "needs its access code"],
     ["Tulip", "That is not the access code"],
   ]) {
-    await sees(ada, answer);
+    await waitForText(ada, answer);
     await ada.getByLabel("Access code").fill(code);
-    await press(ada, "Enter");
+    await clickButton(ada, "Enter");
   }
-  await play([ada], "1-1");
+  await playMoves([ada], "1-1");
   await ada.reload();
-  await statusIs(ada, "Turn: O");
+  await waitForStatus(ada, "Turn: O");
   await ada.getByTitle("Your name").click();
   const profile = await ada.getByRole("dialog").getByRole("link").getAttribute("href");
   execFileSync(binary, ["admin", "--server", server.url, ...secret, "ban", profile]);
-  await sees(ada, "has banned you");
+  await waitForText(ada, "has banned you");
 });
 
-scenario("promtool finds no fault with the metrics", async ({ server, user }) => {
+scenario("promtool finds no fault with the metrics", async ({ server, newUser }) => {
   await restart(server, "--limit", "api-per-address=1/1h");
-  await play([await user("/local")], "1-1");
-  await sees(await user("/r/zzzzzzzz"), "No such game");
+  await playMoves([await newUser("/local")], "1-1");
+  await waitForText(await newUser("/r/zzzzzzzz"), "No such game");
   await Promise.all([1, 2].map(() => fetch(`${server.url}/api/lobby`)));
   const input = await (await fetch(`${server.url}/metrics`)).text();
   assert.match(input, /oxo_limited_total\{[^]*oxo_refusals_total\{/);

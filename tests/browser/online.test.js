@@ -2,122 +2,122 @@
 
 import assert from "node:assert/strict";
 import {
-  FIRST_WINS,
-  becomes,
-  boardIs,
+  FIRST_PLAYER_WINS,
+  waitForValue,
+  waitForBoard,
   cell,
-  invite,
-  pair,
-  play,
-  press,
+  createInvitation,
+  startGame,
+  playMoves,
+  clickButton,
   scenario,
-  sees,
-  statusIs,
+  waitForText,
+  waitForStatus,
 } from "./support/scenario.js";
 
-scenario("two play and a spectator watches, through a win and a rematch", async ({ user }) => {
-  const [ada, bo, link] = await pair(user);
-  const cy = await user(link);
-  await Promise.all([sees(cy, "watching"), sees(ada, "1 watching")]);
+scenario("two play and a spectator watches, through a win and a rematch", async ({ newUser }) => {
+  const [ada, bo, link] = await startGame(newUser);
+  const cy = await newUser(link);
+  await Promise.all([waitForText(cy, "watching"), waitForText(ada, "1 watching")]);
   assert.deepEqual([await ada.title(), await bo.title()], ["● Your turn · oxo", "3×3, 3 in a row · oxo"]);
   await cell(cy, "2-2").click();
   await cell(bo, "2-2").click();
-  await sees(bo, "It is not your turn.");
+  await waitForText(bo, "It is not your turn.");
 
-  await play([ada, bo], FIRST_WINS);
+  await playMoves([ada, bo], FIRST_PLAYER_WINS);
   for (const page of [ada, bo, cy]) {
-    await statusIs(page, "Winner: X");
-    await boardIs(page, "XXX/OO./...");
+    await waitForStatus(page, "Winner: X");
+    await waitForBoard(page, "XXX/OO./...");
     assert.equal(await page.locator(".cell-winning").count(), 3);
   }
   await bo.keyboard.press("a");
   await bo.getByTestId("reset-button").click();
-  await press(ada, "Accept");
-  await statusIs(cy, "Turn: O");
+  await clickButton(ada, "Accept");
+  await waitForStatus(cy, "Turn: O");
   assert.deepEqual(await cy.locator(".score").allTextContents(), ["1", "0"]);
 });
 
-scenario("undo, pause, draw and resignation reach the other side", async ({ user }) => {
-  const [ada, bo] = await pair(user);
-  await play([ada, bo], "1-1");
-  await press(ada, "Undo");
-  await press(bo, "Accept");
-  await boardIs(ada, ".../.../...");
-  await press(ada, "Pause");
-  await statusIs(bo, "Paused");
-  await sees(ada, "Your move once the game resumes.");
-  await press(bo, "Resume");
-  await press(bo, "Draw");
-  await sees(bo, "You offered a draw. Waiting for");
-  await press(ada, "Decline");
-  await sees(bo, "declined the draw");
-  await press(bo, "Resign");
-  await press(bo, "Sure?");
-  await sees(ada, "resigned. You win!");
+scenario("undo, pause, draw and resignation reach the other side", async ({ newUser }) => {
+  const [ada, bo] = await startGame(newUser);
+  await playMoves([ada, bo], "1-1");
+  await clickButton(ada, "Undo");
+  await clickButton(bo, "Accept");
+  await waitForBoard(ada, ".../.../...");
+  await clickButton(ada, "Pause");
+  await waitForStatus(bo, "Paused");
+  await waitForText(ada, "Your move once the game resumes.");
+  await clickButton(bo, "Resume");
+  await clickButton(bo, "Draw");
+  await waitForText(bo, "You offered a draw. Waiting for");
+  await clickButton(ada, "Decline");
+  await waitForText(bo, "declined the draw");
+  await clickButton(bo, "Resign");
+  await clickButton(bo, "Sure?");
+  await waitForText(ada, "resigned. You win!");
 });
 
-scenario("a player who has gone is shown as away, and can be claimed against", async ({ user }) => {
-  const [ada, bo] = await pair(user);
+scenario("a player who has gone is shown as away, and can be claimed against", async ({ newUser }) => {
+  const [ada, bo] = await startGame(newUser);
   await ada.close();
-  await sees(bo, "away");
-  await press(bo, "They have gone. Claim the game");
-  await statusIs(bo, "Winner: O");
+  await waitForText(bo, "away");
+  await clickButton(bo, "They have gone. Claim the game");
+  await waitForStatus(bo, "Winner: O");
 });
 
-scenario("a reload, the back button and a second tab all keep the seat", async ({ server, user }) => {
-  const ada = await user("/");
-  const link = await invite(ada);
+scenario("a reload, the back button and a second tab all keep the seat", async ({ server, newUser }) => {
+  const ada = await newUser("/");
+  const link = await createInvitation(ada);
   await ada.goBack();
-  await sees(ada, "In progress");
-  const bo = await user(link);
-  await statusIs(bo, "Turn: X");
+  await waitForText(ada, "In progress");
+  const bo = await newUser(link);
+  await waitForStatus(bo, "Turn: X");
   await ada.goForward();
-  await play([ada, bo], "0-0 1-0");
+  await playMoves([ada, bo], "0-0 1-0");
   await ada.reload();
-  await play([ada, bo], "0-1");
+  await playMoves([ada, bo], "0-1");
   await bo.goto(`${server.url}/healthz`);
   await bo.goBack();
-  await play([bo, ada], "1-1");
+  await playMoves([bo, ada], "1-1");
   const tab = await ada.context().newPage();
   await tab.goto(link);
-  await play([tab, ada], "0-2");
-  await sees(ada, "You win!");
+  await playMoves([tab, ada], "0-2");
+  await waitForText(ada, "You win!");
 });
 
-scenario("neither a preview nor a watch link takes a seat", async ({ user }) => {
-  const ada = await user("/");
-  const link = await invite(ada);
+scenario("neither a preview nor a watch link takes a seat", async ({ newUser }) => {
+  const ada = await newUser("/");
+  const link = await createInvitation(ada);
   assert.match(await (await fetch(link)).text(), /You are invited/);
   assert.match(await (await fetch(link.replace("/r/", "/w/"))).text(), /to watch this game/);
-  await user(link, { prepare: () => Object.defineProperty(document, "hidden", { value: true }) });
-  await statusIs(await user(link.replace("/r/", "/w/")), "Waiting for players");
-  await sees(ada, "1 watching");
-  await sees(await user(link), "to move");
-  await statusIs(ada, "Turn: X");
+  await newUser(link, { initScript: () => Object.defineProperty(document, "hidden", { value: true }) });
+  await waitForStatus(await newUser(link.replace("/r/", "/w/")), "Waiting for players");
+  await waitForText(ada, "1 watching");
+  await waitForText(await newUser(link), "to move");
+  await waitForStatus(ada, "Turn: X");
   assert.equal(await ada.getByText("away").count(), 0);
 });
 
-scenario("a private link takes the seat to another browser, once", async ({ user }) => {
-  const [ada, bo] = await pair(user);
+scenario("a private link takes the seat to another browser, once", async ({ newUser }) => {
+  const [ada, bo] = await startGame(newUser);
   await ada.getByTitle("Your name").click();
-  await press(ada, "Make a private link");
+  await clickButton(ada, "Make a private link");
   const link = await ada.getByLabel("Private link").inputValue();
-  const other = await user(link);
-  await play([other, bo], "1-1");
+  const other = await newUser(link);
+  await playMoves([other, bo], "1-1");
   assert.doesNotMatch(other.url(), /#/);
-  await sees(await user(link), "That private link has been used");
+  await waitForText(await newUser(link), "That private link has been used");
 });
 
-scenario("names, symbols and chat stay text, and chat can be muted", async ({ user }) => {
+scenario("names, symbols and chat stay text, and chat can be muted", async ({ newUser }) => {
   const markup = "<img src=x onerror=alert(1)>";
-  const [ada, bo] = await pair(user);
+  const [ada, bo] = await startGame(newUser);
   await ada.getByTitle("Your name").click();
   await ada.getByRole("textbox", { name: "Your name" }).fill("\u200b");
-  await press(ada, "Save");
-  await sees(ada, "A name needs a visible character.");
+  await clickButton(ada, "Save");
+  await waitForText(ada, "A name needs a visible character.");
   await ada.getByRole("textbox", { name: "Your name" }).fill(markup);
-  await press(ada, "Save");
-  await sees(bo, `${markup} to move.`);
+  await clickButton(ada, "Save");
+  await waitForText(bo, `${markup} to move.`);
 
   const say = (page, text) =>
     page
@@ -125,95 +125,98 @@ scenario("names, symbols and chat stay text, and chat can be muted", async ({ us
       .fill(text)
       .then(() => page.keyboard.press("Enter"));
   await say(ada, "<b>hi</b>");
-  await sees(bo, "<b>hi</b>");
-  await press(bo, "Mute");
-  await play([ada, bo], "0-0 1-1");
+  await waitForText(bo, "<b>hi</b>");
+  await clickButton(bo, "Mute");
+  await playMoves([ada, bo], "0-0 1-1");
   await say(ada, "unheard");
-  await sees(ada, "unheard");
-  await press(bo, "Unmute");
+  await waitForText(ada, "unheard");
+  await clickButton(bo, "Unmute");
   await say(bo, "back");
-  await sees(bo, "back");
+  await waitForText(bo, "back");
   assert.equal(await bo.getByText("unheard").count(), 0);
   assert.equal(await bo.locator("main img, main b").count(), 0);
 
-  const local = await user("/local?symbol=%3C");
-  await play([local], "0-0");
-  await boardIs(local, "<../.../...");
+  const local = await newUser("/local?symbol=%3C");
+  await playMoves([local], "0-0");
+  await waitForBoard(local, "<../.../...");
 });
 
-scenario("the computer answers, gives a move back, and Reset starts afresh", async ({ user }) => {
-  const ada = await user("/");
+scenario("the computer answers, gives a move back, and Reset starts afresh", async ({ newUser }) => {
+  const ada = await newUser("/");
   await ada.getByLabel("Level").selectOption("heuristic");
-  await press(ada, "Play the computer");
+  await clickButton(ada, "Play the computer");
   await cell(ada, "0-0").click();
-  await boardIs(ada, "X../.O./...");
-  await press(ada, "Undo");
-  await boardIs(ada, ".../.../...");
+  await waitForBoard(ada, "X../.O./...");
+  await clickButton(ada, "Undo");
+  await waitForBoard(ada, ".../.../...");
   await cell(ada, "0-0").click();
   await ada.getByTestId("reset-button").click();
-  await boardIs(ada, ".../.../...");
+  await waitForBoard(ada, ".../.../...");
 
-  await press(ada, "Resign");
-  await press(ada, "Sure?");
-  await sees(ada, "Click outside the board");
+  await clickButton(ada, "Resign");
+  await clickButton(ada, "Sure?");
+  await waitForText(ada, "Click outside the board");
   await ada.keyboard.press("n");
-  await statusIs(ada, "Turn: X");
+  await waitForStatus(ada, "Turn: X");
   await ada.getByRole("link", { name: "My games" }).click();
-  await becomes(() => ada.locator(".row-status").allTextContents(), ["Your turn", "Lost"]);
+  await waitForValue(() => ada.locator(".row-status").allTextContents(), ["Your turn", "Lost"]);
 });
 
-scenario("a replay steps by key and slider, and its address points at the move", async ({ user }) => {
-  const [ada, bo] = await pair(user);
-  await play([ada, bo], FIRST_WINS);
+scenario("a replay steps by key and slider, and its address points at the move", async ({ newUser }) => {
+  const [ada, bo] = await startGame(newUser);
+  await playMoves([ada, bo], FIRST_PLAYER_WINS);
   await ada.getByRole("link", { name: "My games" }).click();
   await ada.getByRole("link", { name: /Won/ }).click();
-  await sees(ada, "replay");
+  await waitForText(ada, "replay");
   await ada.keyboard.press("ArrowLeft");
-  await boardIs(ada, "XX./OO./...");
+  await waitForBoard(ada, "XX./OO./...");
   await ada.getByRole("slider").fill("2");
   await ada.waitForURL(/-1#2$/);
-  await boardIs(await user(ada.url()), "X../O../...");
+  await waitForBoard(await newUser(ada.url()), "X../O../...");
 });
 
-scenario("a wrong id and a bad symbol are each explained", async ({ server, user }) => {
+scenario("a wrong id and a bad symbol are each explained", async ({ server, newUser }) => {
   for (const path of ["/r/zzzzzzzz", "/w/zzzzzzzz-2", "/r/nope/", "/a/b/c/d", "/constructor"]) {
     assert.equal((await fetch(server.url + path)).status, 404);
-    await sees(await user(path), "No such game");
+    await waitForText(await newUser(path), "No such game");
   }
-  const ada = await user("/");
+  const ada = await newUser("/");
   await ada.getByLabel("Symbol").fill("ab");
-  await press(ada, "Play a friend");
-  await sees(ada, "A symbol has at most 1 character.");
+  await clickButton(ada, "Play a friend");
+  await waitForText(ada, "A symbol has at most 1 character.");
 });
 
-scenario("a cancelled invitation says so to both sides, and leads to a new game", async ({ user }) => {
-  const ada = await user("/");
-  const link = await invite(ada);
-  await press(ada, "Cancel the invitation");
-  await statusIs(ada, "Game cancelled");
-  for (const page of [ada, await user(link)]) {
-    await sees(page, "The invitation was withdrawn.");
+scenario("a cancelled invitation says so to both sides, and leads to a new game", async ({ newUser }) => {
+  const ada = await newUser("/");
+  const link = await createInvitation(ada);
+  await clickButton(ada, "Cancel the invitation");
+  await waitForStatus(ada, "Game cancelled");
+  for (const page of [ada, await newUser(link)]) {
+    await waitForText(page, "The invitation was withdrawn.");
     assert.equal(await page.getByTestId("reset-button").isVisible(), false);
     await page.getByRole("link", { name: "New game", exact: true }).click();
-    await sees(page, "Play a friend");
+    await waitForText(page, "Play a friend");
   }
 });
 
-scenario("a guest can give up a seat at a party that has not started", async ({ user }) => {
-  const ada = await user("/");
+scenario("a guest can give up a seat at a party that has not started", async ({ newUser }) => {
+  const ada = await newUser("/");
   await ada.getByRole("button", { name: /Party/ }).click();
-  const bo = await user(await invite(ada));
-  await becomes(() => ada.getByText("Free seat", { exact: true }).count(), 1);
-  await press(bo, "Give up your seat");
-  await sees(bo, "Play a friend");
-  await becomes(() => ada.getByText("Free seat", { exact: true }).count(), 2);
+  const bo = await newUser(await createInvitation(ada));
+  await waitForValue(() => ada.getByText("Free seat", { exact: true }).count(), 1);
+  await clickButton(bo, "Give up your seat");
+  await waitForText(bo, "Play a friend");
+  await waitForValue(() => ada.getByText("Free seat", { exact: true }).count(), 2);
 });
 
-scenario("an offer is in sight on a phone on its side, and an upright tablet gets a large board", async ({ user }) => {
-  const [ada, bo] = await pair(user, { viewport: { width: 740, height: 360 } });
-  await press(ada, "Draw");
-  const decline = await bo.getByRole("button", { name: "Decline" }).boundingBox();
-  assert(decline.y + decline.height <= 360);
-  await bo.setViewportSize({ width: 820, height: 1180 });
-  assert((await bo.getByRole("grid").boundingBox()).width > 700);
-});
+scenario(
+  "an offer is in sight on a phone on its side, and an upright tablet gets a large board",
+  async ({ newUser }) => {
+    const [ada, bo] = await startGame(newUser, { viewport: { width: 740, height: 360 } });
+    await clickButton(ada, "Draw");
+    const decline = await bo.getByRole("button", { name: "Decline" }).boundingBox();
+    assert(decline.y + decline.height <= 360);
+    await bo.setViewportSize({ width: 820, height: 1180 });
+    assert((await bo.getByRole("grid").boundingBox()).width > 700);
+  },
+);

@@ -20,7 +20,7 @@ test("the page warns of the boards that the rules call drawish", () => {
   }
 });
 
-scenario("the page's presets and its order of symbols are the server's", async ({ user }) => {
+scenario("the page's presets and its order of symbols are the server's", async ({ newUser }) => {
   const presets = JSON.parse(read("protocol/schema.json")).definitions.Preset.oneOf.map((it) => it.const);
   assert.deepEqual(
     PRESETS.map((it) => it.id),
@@ -39,8 +39,8 @@ scenario("the page's presets and its order of symbols are the server's", async (
       clock: { initial_ms: 9000 },
     })),
   ];
-  const page = await user("/");
-  const [, atOne, ...rated] = await page.evaluate(async (requests) => {
+  const page = await newUser("/");
+  const [, localGame, ...rated] = await page.evaluate(async (requests) => {
     const socket = new WebSocket(`ws://${location.host}/ws`);
     await new Promise((resolve) => (socket.onopen = resolve));
     const replies = [];
@@ -55,7 +55,7 @@ scenario("the page's presets and its order of symbols are the server's", async (
     return replies;
   }, requests);
   const symbols = (state) => state.seats.map((seat) => seat.symbol);
-  assert.deepEqual(symbols(atOne), symbols(largest));
+  assert.deepEqual(symbols(localGame), symbols(largest));
   assert.deepEqual(
     rated.map((state) => state.rated),
     PRESETS.map(() => true),

@@ -7,13 +7,13 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { Server, binary } from "../browser/support/server.js";
-import { becomes } from "../browser/support/wait.js";
+import { waitForValue } from "../browser/support/wait.js";
 
 const file = (name) => fileURLToPath(new URL(`../../examples/${name}`, import.meta.url));
 const PYTHON = ["python3", file("bot.py")];
 const NODE = [process.execPath, "--experimental-websocket", file("bot.mjs")];
 
-async function world(t) {
+async function setUp(t) {
   const server = await new Server().start();
   const children = [];
   const kill = async (child) => child.kill("SIGKILL") && (await once(child, "exit"));
@@ -24,8 +24,8 @@ async function world(t) {
   const run = (command, ...rest) => {
     const options = { cwd: server.folder, env: { ...process.env, XDG_CONFIG_HOME: server.folder } };
     const child = spawn(command[0], [...command.slice(1), ...rest], { ...options, stdio: ["pipe", "pipe", "inherit"] });
-    children.push(Object.assign(child, { said: "" }));
-    child.stdout.on("data", (text) => (child.said += text));
+    children.push(Object.assign(child, { output: "" }));
+    child.stdout.on("data", (text) => (child.output += text));
     return child;
   };
   const api = async (path) => (await fetch(`${server.url}/api/${path}`)).json();
@@ -39,7 +39,7 @@ for (const command of [PYTHON, NODE]) {
     assert(readFileSync(command.at(-1), "utf8").trimEnd().split("\n").length < 60));
 
   test(`${name} thinks once about each turn`, async (t) => {
-    const { server, run } = await world(t);
+    const { server, run } = await setUp(t);
     const source = readFileSync(command.at(-1), "utf8")
       .replace("    taken, lines =", '    print("thinks", state["room"], state["seq"], flush=True)\n$&')
       .replace(
@@ -48,49 +48,49 @@ for (const command of [PYTHON, NODE]) {
       );
     writeFileSync(`${server.folder}/${name}`, source);
     const organiser = run([binary], "tournament", "--server", server.url, "--size", "3", "--start-at", "2");
-    await becomes(() => /Link: \S+/.test(organiser.said), true);
-    const link = /Link: (\S+)/.exec(organiser.said)[1];
+    await waitForValue(() => /Link: \S+/.test(organiser.output), true);
+    const link = /Link: (\S+)/.exec(organiser.output)[1];
     const bot = run(command.slice(0, -1), name, link);
     run([binary], "bot", link);
-    await becomes(() => bot.said.match(/^You (beat|lost|drew)/gm)?.length, 2);
-    const turns = bot.said.match(/^thinks .*/gm);
+    await waitForValue(() => bot.output.match(/^You (beat|lost|drew)/gm)?.length, 2);
+    const turns = bot.output.match(/^thinks .*/gm);
     assert.deepEqual(turns, [...new Set(turns)]);
   });
 
   test(`${name} plays a rated game as the manual says, and keeps its rating over a restart`, async (t) => {
-    const { server, run, kill, api } = await world(t);
+    const { server, run, kill, api } = await setUp(t);
     run([binary], "bot", "--server", server.url, "--stay", "--level", "easy");
     const games = async () =>
       (await api("leaderboard?bots=true&preset=four")).players
         .filter((it) => it.name === "Mine")
         .map((it) => it.wins + it.losses + it.draws);
     const bot = run(command, `localhost:${server.port}`, "Mine");
-    await becomes(games, [1]);
+    await waitForValue(games, [1]);
     await kill(bot);
     run(command, `localhost:${server.port}`, "Mine");
-    await becomes(games, [2]);
+    await waitForValue(games, [2]);
   });
 }
 
 test("both keep their places in a tournament when they and the server are restarted", async (t) => {
-  const { server, run, kill, api } = await world(t);
+  const { server, run, kill, api } = await setUp(t);
   const organiser = run([binary], "tournament", "--server", server.url, "--size", "6");
-  await becomes(() => /Link: \S+/.test(organiser.said), true);
-  const [, link, id] = /Link: (\S+\/t\/(\w+))/.exec(organiser.said);
-  const standing = async () => {
+  await waitForValue(() => /Link: \S+/.test(organiser.output), true);
+  const [, link, id] = /Link: (\S+\/t\/(\w+))/.exec(organiser.output);
+  const standings = async () => {
     const { status, entrants } = await api(`tournaments/${id}`);
     return [status, ...entrants.map((it) => `${it.online} ${it.wins + it.losses + it.draws} ${it.forfeits}`)];
   };
   const first = [PYTHON, NODE].map((command) => run(command, link));
-  await becomes(standing, ["open", "true 0 0", "true 0 0"]);
+  await waitForValue(standings, ["open", "true 0 0", "true 0 0"]);
   await Promise.all(first.map(kill));
-  await becomes(standing, ["open", "false 0 0", "false 0 0"]);
+  await waitForValue(standings, ["open", "false 0 0", "false 0 0"]);
   const second = [PYTHON, NODE].map((command) => run(command, link));
-  await becomes(standing, ["open", "true 0 0", "true 0 0"]);
+  await waitForValue(standings, ["open", "true 0 0", "true 0 0"]);
   await server.kill();
   await server.start();
-  await becomes(standing, ["open", "true 0 0", "true 0 0"]);
+  await waitForValue(standings, ["open", "true 0 0", "true 0 0"]);
   organiser.stdin.write("start\n");
-  await becomes(standing, ["finished", "true 2 0", "true 2 0"]);
-  await becomes(() => second.map((bot) => bot.said.match(/^You (beat|lost|drew)/gm)?.length), [2, 2]);
+  await waitForValue(standings, ["finished", "true 2 0", "true 2 0"]);
+  await waitForValue(() => second.map((bot) => bot.output.match(/^You (beat|lost|drew)/gm)?.length), [2, 2]);
 });

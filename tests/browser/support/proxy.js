@@ -13,9 +13,9 @@ export class Proxy {
   #tunnels = new Set();
 
   async start(port) {
-    const inner = (path) => (path.startsWith("/games/") ? path.slice("/games".length) : undefined);
+    const stripPrefix = (path) => (path.startsWith("/games/") ? path.slice("/games".length) : undefined);
     this.server = createServer((incoming, outgoing) => {
-      const path = inner(incoming.url);
+      const path = stripPrefix(incoming.url);
       this.requests.push(incoming.url);
       if (!path) return outgoing.writeHead(404).end();
       const forwarded = request({ host: "127.0.0.1", port, path, headers: incoming.headers }, (response) => {
@@ -25,43 +25,43 @@ export class Proxy {
       });
       forwarded.on("error", () => outgoing.writeHead(502).end()).end();
     });
-    this.server.on("upgrade", (incoming, near) => this.#tunnel(incoming, near, port, inner(incoming.url)));
+    this.server.on("upgrade", (incoming, client) => this.#tunnel(incoming, client, port, stripPrefix(incoming.url)));
     await once(this.server.listen(0, "127.0.0.1"), "listening");
     this.url = `http://127.0.0.1:${this.server.address().port}/games`;
     return this;
   }
 
-  #tunnel(incoming, near, port, path) {
-    const far = connect(port, "127.0.0.1").setNoDelay();
-    const tunnel = { near, far, isDead: false };
+  #tunnel(incoming, client, port, path) {
+    const upstream = connect(port, "127.0.0.1").setNoDelay();
+    const tunnel = { client, upstream, isDead: false };
     const headers = Object.entries(incoming.headers).map(([name, value]) => `${name}: ${value}\r\n`);
-    far.write(`GET ${path} HTTP/1.1\r\n${headers.join("")}\r\n`);
+    upstream.write(`GET ${path} HTTP/1.1\r\n${headers.join("")}\r\n`);
     let delivered = Promise.resolve();
-    far.on("data", (chunk) => {
+    upstream.on("data", (chunk) => {
       const due = new Promise((resolve) => setTimeout(resolve, this.delay));
-      delivered = Promise.all([delivered, due, this.gate]).then(() => tunnel.isDead || near.write(chunk));
+      delivered = Promise.all([delivered, due, this.gate]).then(() => tunnel.isDead || client.write(chunk));
     });
-    near.on("data", (chunk) => tunnel.isDead || far.write(chunk));
-    for (const end of [near, far]) {
-      end.on("error", () => {}).on("close", () => tunnel.isDead || [near, far].forEach((it) => it.destroy()));
+    client.on("data", (chunk) => tunnel.isDead || upstream.write(chunk));
+    for (const end of [client, upstream]) {
+      end.on("error", () => {}).on("close", () => tunnel.isDead || [client, upstream].forEach((it) => it.destroy()));
     }
     this.#tunnels.add(tunnel);
   }
 
   /** Keeps the server's frames back until the function that this returns is called. */
-  hold() {
+  holdFrames() {
     let release;
     this.gate = new Promise((resolve) => (release = resolve));
     return release;
   }
 
   /** The open sockets carry nothing more, and neither end is told, as when a phone changes networks. */
-  strand() {
+  blackhole() {
     this.#tunnels.forEach((tunnel) => (tunnel.isDead = true));
   }
 
   close() {
-    this.#tunnels.forEach(({ near, far }) => [near, far].forEach((end) => end.destroy()));
+    this.#tunnels.forEach(({ client, upstream }) => [client, upstream].forEach((end) => end.destroy()));
     this.server.close();
     this.server.closeAllConnections();
   }
