@@ -1,70 +1,41 @@
 // Starts the page, and shows the screen that the address names.
 
-import { assetsVersion, navigate, pathSegments, urlOf } from "./lib/navigation.js";
-import { h } from "./lib/dom.js";
-import { TRANSFER_CODE_PREFIX, Identity } from "./net/identity.js";
-import { Connection } from "./net/connection.js";
-import { homePage } from "./home/home-page.js";
-import { localPage } from "./game/local-page.js";
-import { showNotFound } from "./components/not-found.js";
-import { myGamesPage } from "./home/my-games-page.js";
-import { roomPage } from "./game/room-page.js";
 import { header } from "./components/header.js";
+import { assetsVersion, navigate, pathSegments, urlOf } from "./lib/navigation.js";
 import { unlockAudio } from "./lib/sound.js";
 import { historyState } from "./lib/storage.js";
+import { Connection } from "./net/connection.js";
+import { Identity, TRANSFER_CODE_PREFIX } from "./net/identity.js";
+import { Router } from "./router.js";
 
-/**
- * @typedef {object} PageContext One stay at one address.
- * @property {Connection} connection
- * @property {AbortSignal} signal Aborted when the user goes elsewhere.
- * @property {(screen: HTMLElement) => void} show
- */
-
-/** @type {[name: string, show: (context: PageContext) => unknown][]} */
-const PAGES = [
-  ["", homePage],
-  ["local", localPage],
-  ["my", myGamesPage],
-  ["import", async (context) => (await import("./replay/import-page.js")).importPage(context)],
-];
-
-/** The screens in `hall/`: those without an id, and those with one. */
-const COMMUNITY_PAGES = [
-  ["lobby", "leaderboard", "tournaments"],
-  ["p", "t"],
-];
+/** @import { GameSummary, Refusal } from "protocol" */
 
 const identity = new Identity();
 adoptTransferCode();
 const connection = new Connection(identity);
-const main = h("main", { tabindex: -1 });
-let currentPage = new AbortController();
+const router = new Router(connection);
 
-function route() {
-  currentPage.abort();
-  currentPage = new AbortController();
-  const { signal } = currentPage;
-  // The next screen may have to wait for the server, and until then the last one no longer follows its game.
-  main.inert = true;
-  const show = (/** @type {HTMLElement} */ screen) => {
-    if (signal.aborted || main.firstChild === screen) return;
-    const isNavigation = main.hasChildNodes();
-    main.replaceChildren(screen);
-    main.inert = false;
-    if (!isNavigation) return;
-    main.focus({ preventScroll: true });
-    scrollTo(0, 0);
-  };
-  const context = { connection, signal, show };
-  const [kind = "", id, ...rest] = pathSegments();
-  if (rest.length === 0 && COMMUNITY_PAGES[id === undefined ? 0 : 1].includes(kind)) {
-    return import("./community/index.js").then(({ communityPage }) => communityPage(context, kind, id));
+let connectionCount = 0;
+connection.subscribe((event) => {
+  if (event.type === "connected") {
+    if (connectionCount++ > 0) reloadIfOutdated();
+    fetchChallenges();
   }
-  if (id === undefined) return (PAGES.find(([name]) => name === kind)?.[1] ?? showNotFound)(context);
-  if (rest.length > 0 || !["r", "w"].includes(kind)) return showNotFound(context);
-  if (kind === "r" || !id.includes("-")) return roomPage(context, id, kind === "r");
-  return import("./replay/replay-page.js").then(({ replayPage }) => replayPage(context, id));
-}
+  if (event.type === "challenge") notifyOfChallenges([event.game]);
+  if (event.type === "matched") openMatchedGame(event);
+  if (event.type === "access_denied") showAccessDenied(event.refusal);
+});
+addEventListener("popstate", () => {
+  history.replaceState(historyState(history.state), "");
+  if (adoptTransferCode()) connection.reconnect();
+  router.route();
+});
+addEventListener("click", handleLinkClick);
+for (const gesture of ["click", "keydown"]) addEventListener(gesture, unlockAudio, { capture: true });
+// A browser resolves the icon's relative URL again whenever the page's URL changes, so it is made absolute.
+document.querySelector("link[rel=icon]")?.setAttribute("href", urlOf(`assets/${assetsVersion}/icons/icon.svg`));
+document.body.append(header(connection, showAccount), router.element);
+router.route();
 
 /** A private link makes this browser the player who made it. Returns whether it does. */
 function adoptTransferCode() {
@@ -94,28 +65,34 @@ async function reloadIfOutdated() {
   location.reload();
 }
 
-let connections = 0;
-connection.subscribe(({ type }) => type === "connected" && connections++ > 0 && reloadIfOutdated());
-connection.subscribe(async (event) => {
-  if (event.type === "matched" && pathSegments()[1] !== event.room) {
-    // Only a tournament's game is urgent enough to take the user out of another.
-    if (event.tournament || pathSegments()[0] !== "r") navigate(`r/${event.room}`);
-    else (await import("./community/challenges/notifications.js")).showGameStarted(connection, event.room);
-  }
-  if (event.type === "access_denied")
-    (await import("./community/account/access-dialog.js")).openAccessDialog(connection, event.refusal);
-  const page = event.type === "connected" && (await connection.request({ type: "games", filter: "challenges" }));
-  const games = event.type === "challenge" ? [event.game] : page && page.type === "games" ? page.games : [];
-  if (games.length > 0) (await import("./community/challenges/notifications.js")).showChallenges(connection, games);
-});
-addEventListener("popstate", () => {
-  history.replaceState(historyState(history.state), "");
-  if (adoptTransferCode()) connection.reconnect();
-  route();
-});
-addEventListener("click", handleLinkClick);
-for (const gesture of ["click", "keydown"]) addEventListener(gesture, unlockAudio, { capture: true });
-// A browser resolves the icon's relative address anew whenever the page's own changes.
-document.querySelector("link[rel=icon]")?.setAttribute("href", urlOf(`assets/${assetsVersion}/icons/icon.svg`));
-document.body.append(header(connection), main);
-route();
+/** Asks for the challenges that are waiting for the user, who may have been offline when they were sent. */
+async function fetchChallenges() {
+  const reply = await connection.request({ type: "games", filter: "challenges" });
+  if (reply.type === "games" && reply.games.length > 0) notifyOfChallenges(reply.games);
+}
+
+/** @param {GameSummary[]} games */
+async function notifyOfChallenges(games) {
+  (await import("./community/challenges/notifications.js")).showChallenges(connection, games);
+}
+
+/**
+ * Takes the user to a game of theirs that has just started. If they are in another game they only get a notification,
+ * unless the new game is a tournament's.
+ * @param {{ room: string, tournament?: string | null }} match
+ */
+async function openMatchedGame({ room, tournament }) {
+  const [route, id] = pathSegments();
+  if (id === room) return;
+  if (tournament || route !== "r") navigate(`r/${room}`);
+  else (await import("./community/challenges/notifications.js")).showGameStarted(connection, room);
+}
+
+/** @param {Refusal} refusal */
+async function showAccessDenied(refusal) {
+  (await import("./community/account/access-dialog.js")).openAccessDialog(connection, refusal);
+}
+
+async function showAccount() {
+  (await import("./community/account/account-dialog.js")).openAccountDialog(connection);
+}

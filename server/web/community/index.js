@@ -1,13 +1,13 @@
 // The screens outside a game. They are fetched when first needed, with their styles.
 
-import { leaderboardPage } from "./players/leaderboard-page.js";
 import { lobbyPage } from "./lobby/lobby-page.js";
-import { stylesLoaded } from "./shared/layout.js";
+import { leaderboardPage } from "./players/leaderboard-page.js";
 import { profilePage } from "./players/profile-page.js";
-import { tournamentPage } from "./tournaments/tournament-page.js";
+import { stylesLoaded } from "./shared/styles.js";
 import { tournamentsPage } from "./tournaments/list-page.js";
+import { tournamentPage } from "./tournaments/tournament-page.js";
 
-/** @import { PageContext } from "../main.js" */
+/** @import { PageContext } from "../components/page.js" */
 
 /** @type {Record<string, (context: PageContext, id: string) => unknown>} */
 const PAGES = {

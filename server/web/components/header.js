@@ -1,8 +1,9 @@
 // The bar above every screen, and the notice about the connection.
 
-import { urlOf } from "../lib/navigation.js";
 import { button, h, setText } from "../lib/dom.js";
-import { unlockAudio, isSoundOn, setSoundOn } from "../lib/sound.js";
+import { urlOf } from "../lib/navigation.js";
+import { isSoundOn, setSoundOn, unlockAudio } from "../lib/sound.js";
+import { linkButton } from "./link-button.js";
 
 /** @import { Connection } from "../net/connection.js" */
 
@@ -10,40 +11,68 @@ import { unlockAudio, isSoundOn, setSoundOn } from "../lib/sound.js";
 const DISCONNECT_NOTICE_DELAY_MS = 700;
 const PROBLEM_NOTICE_MS = 12_000;
 
-/** @param {Connection} connection */
-export function header(connection) {
-  const showName = () => setText(name, connection.identity.name);
-  const name = button(
-    connection.identity.name,
-    async () => (await import("../community/account/account-dialog.js")).openAccountDialog(connection),
-    "plain name",
+/**
+ * @param {Connection} connection
+ * @param {() => void} onNameClick
+ */
+export function header(connection, onNameClick) {
+  const logo = h("a", { class: "logo", href: urlOf(""), "aria-label": "oxo, new game" }, "o", h("b", {}, "x"), "o");
+  const nav = h(
+    "nav",
+    { "aria-label": "Site" },
+    linkButton("Lobby", "lobby", "plain"),
+    linkButton("My games", "my", "plain"),
+    nameButton(connection, onNameClick),
+    soundToggle(),
   );
-  name.title = "Your name";
-  name.dir = "auto";
+  return h("header", {}, logo, nav, connectionStatus(connection));
+}
 
-  const sound = h("button", { type: "button", class: "button plain sound", "aria-label": "Sound", title: "Sound" });
-  const showSound = () => sound.setAttribute("aria-pressed", String(isSoundOn()));
-  sound.addEventListener("click", () => (setSoundOn(!isSoundOn()), unlockAudio(), showSound()));
-  showSound();
+/**
+ * @param {Connection} connection
+ * @param {() => void} onClick
+ */
+function nameButton(connection, onClick) {
+  const element = button(connection.identity.name, onClick, "plain name");
+  element.title = "Your name";
+  element.dir = "auto";
+  connection.subscribe(({ type }) => {
+    if (type === "connected" || type === "you") setText(element, connection.identity.name);
+  });
+  return element;
+}
 
-  const notice = h("p", { class: "connection-status", role: "status" });
-  const showConnection = () =>
-    setText(notice, connection.isConnected ? "" : connection.welcome ? "Reconnecting…" : "Connecting…");
+function soundToggle() {
+  const element = h("button", { type: "button", class: "button plain sound", "aria-label": "Sound", title: "Sound" });
+  const render = () => element.setAttribute("aria-pressed", String(isSoundOn()));
+  element.addEventListener("click", () => {
+    setSoundOn(!isSoundOn());
+    unlockAudio();
+    render();
+  });
+  render();
+  return element;
+}
+
+/** @param {Connection} connection */
+function connectionStatus(connection) {
+  const element = h("p", { class: "connection-status", role: "status" });
   let showsProblem = false;
+  const render = () => {
+    if (showsProblem) return;
+    setText(element, connection.isConnected ? "" : connection.welcome ? "Reconnecting…" : "Connecting…");
+  };
   connection.subscribe((event) => {
-    if (event.type === "connected" || event.type === "you") showName();
+    if (event.type === "connected") render();
+    if (event.type === "disconnected") setTimeout(render, DISCONNECT_NOTICE_DELAY_MS);
     if (event.type === "connection_problem") {
       showsProblem = true;
-      setText(notice, event.message);
-      setTimeout(() => ((showsProblem = false), showConnection()), PROBLEM_NOTICE_MS);
+      setText(element, event.message);
+      setTimeout(() => {
+        showsProblem = false;
+        render();
+      }, PROBLEM_NOTICE_MS);
     }
-    if (event.type === "connected" && !showsProblem) showConnection();
-    if (event.type === "disconnected") setTimeout(() => showsProblem || showConnection(), DISCONNECT_NOTICE_DELAY_MS);
   });
-
-  const logo = h("a", { class: "logo", href: urlOf(""), "aria-label": "oxo, new game" }, "o", h("b", {}, "x"), "o");
-  const navLink = (/** @type {string} */ path, /** @type {string} */ label) =>
-    h("a", { class: "button plain", href: urlOf(path) }, label);
-  const nav = h("nav", { "aria-label": "Site" }, navLink("lobby", "Lobby"), navLink("my", "My games"), name, sound);
-  return h("header", {}, logo, nav, notice);
+  return element;
 }

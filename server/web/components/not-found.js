@@ -1,9 +1,10 @@
 // What a wrong address gets.
 
-import { urlOf } from "../lib/navigation.js";
 import { h } from "../lib/dom.js";
+import { linkButton } from "./link-button.js";
+import { setTitle } from "./page.js";
 
-/** @import { PageContext } from "../main.js" */
+/** @import { PageContext } from "./page.js" */
 
 /**
  * @param {PageContext} context
@@ -11,7 +12,7 @@ import { h } from "../lib/dom.js";
  * @param {string} [title]
  */
 export function showNotFound(context, reason, title = reason ? "Cannot open the game" : "No such game") {
-  document.title = `${title} · oxo`;
+  setTitle(title);
   context.show(
     h(
       "div",
@@ -23,7 +24,7 @@ export function showNotFound(context, reason, title = reason ? "Cannot open the 
         reason ??
           "There is no game at this address. Check that the whole link was copied: it ends in 8 letters and digits.",
       ),
-      h("a", { class: "button primary", href: urlOf("") }, "Start a new game"),
+      linkButton("Start a new game", "", "primary"),
     ),
   );
 }

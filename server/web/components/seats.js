@@ -1,7 +1,7 @@
 // Who sits where, with presence, score and clocks.
 
+import { h, setChildren, setText } from "../lib/dom.js";
 import { urlOf } from "../lib/navigation.js";
-import { setChildren, h, setText } from "../lib/dom.js";
 import { isCancelled, isSoloGame } from "../model/state.js";
 import { formatRating, formatTime } from "../model/text.js";
 import { markBadge } from "./mark.js";

@@ -1,9 +1,9 @@
 // What a player can do besides moving, and the offers that wait for them.
 
+import { button, h, setChildren, setText } from "../lib/dom.js";
 import { urlOf } from "../lib/navigation.js";
-import { button, setChildren, h, setText } from "../lib/dom.js";
-import { isLocalGame, isCancelled, isSoloGame, isYourTurn } from "../model/state.js";
-import { OWN_OFFER_TEXTS, OFFER_TEXTS, seatName, formatTime } from "../model/text.js";
+import { isCancelled, isLocalGame, isSoloGame, isYourTurn } from "../model/state.js";
+import { OFFER_TEXTS, OWN_OFFER_TEXTS, formatTime, seatName } from "../model/text.js";
 
 /** @import { OfferKind, State } from "protocol" */
 /** @import { Command } from "../net/room-client.js" */

@@ -1,5 +1,6 @@
 // Tells of a game to those who are not looking at it: in sound, in the tab's title, and to a screen reader.
 
+import { setTitle } from "../components/page.js";
 import { h } from "../lib/dom.js";
 import { playSound } from "../lib/sound.js";
 import { isSoloGame, isYourTurn } from "../model/state.js";
@@ -24,7 +25,7 @@ export class Announcer {
     const previous = this.#previous?.room === state.room ? this.#previous : undefined;
     this.#previous = state;
     const needsAttention = isYourTurn(state) && state.you.length === 1;
-    document.title = `${needsAttention ? "● Your turn" : formatRules(state)} · oxo`;
+    setTitle(needsAttention ? "● Your turn" : formatRules(state));
     if (!previous) return;
 
     const announcedMoves = previous.game === state.game ? previous.moves.length : 0;

@@ -1,6 +1,6 @@
 // A room's chat, and how many watch.
 
-import { button, setChildren, h, setText } from "../lib/dom.js";
+import { button, h, setChildren, setText } from "../lib/dom.js";
 import { isCancelled, isSoloGame } from "../model/state.js";
 import { formatChatLine } from "../model/text.js";
 

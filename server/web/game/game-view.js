@@ -1,30 +1,30 @@
 // The screen of a room, for players and spectators, online and at one screen.
 
-import { navigate } from "../lib/navigation.js";
-import { button, setChildren, h, setText } from "../lib/dom.js";
-import { isTaken, predictMoves } from "../model/predict.js";
-import { Actions } from "./actions.js";
 import { Board } from "../components/board.js";
-import { Chat } from "./chat.js";
-import { Announcer } from "./announcer.js";
-import { installRestartShortcuts } from "./restart-shortcuts.js";
 import { Seats } from "../components/seats.js";
-import { invitation } from "../components/share-link.js";
+import { button, h, setChildren, setText } from "../lib/dom.js";
+import { navigate } from "../lib/navigation.js";
+import { isTaken, predictMoves } from "../model/predict.js";
 import { isLocalGame, isSoloGame, isYourTurn } from "../model/state.js";
 import {
+  describeEvent,
+  describeVerdict,
+  formatCell,
+  formatRating,
   gameCaption,
   statusDetail,
-  describeEvent,
-  formatCell,
-  describeVerdict,
-  formatRating,
   statusText,
 } from "../model/text.js";
+import { Actions } from "./actions.js";
+import { Announcer } from "./announcer.js";
+import { Chat } from "./chat.js";
+import { invitation } from "./invitation.js";
+import { installRestartShortcuts } from "./restart-shortcuts.js";
 
 /** @import { Rating, Refusal, State } from "protocol" */
-/** @import { PageContext } from "../main.js" */
-/** @import { RoomChange, Command, RoomClient } from "../net/room-client.js" */
 /** @import { Cell } from "../components/board.js" */
+/** @import { PageContext } from "../components/page.js" */
+/** @import { Command, RoomChange, RoomClient } from "../net/room-client.js" */
 
 /**
  * @typedef {object} GameViewOptions What differs between the addresses that show a game.
@@ -153,7 +153,7 @@ export class GameView {
   async #openNextTournamentGame() {
     const { tournament, you } = this.#room?.state ?? {};
     if (tournament && you?.length)
-      (await import("../community/tournaments/tournament-page.js")).openCurrentGame(
+      (await import("../community/tournaments/current-game.js")).openCurrentGame(
         this.connection,
         tournament,
         this.#roomId,

@@ -1,12 +1,12 @@
 // `/local?size=N&k=K`: play at one screen.
 
-import { replaceUrl } from "../lib/navigation.js";
 import { field, h, range, setOptions, setText } from "../lib/dom.js";
+import { replaceUrl } from "../lib/navigation.js";
+import { SIZES, drawWarning, localGameDraft, settingsFromQuery, settingsToQuery, withSize } from "../model/settings.js";
 import { RoomClient } from "../net/room-client.js";
-import { SIZES, localGameDraft, settingsFromQuery, withSize, settingsToQuery, drawWarning } from "../model/settings.js";
 import { GameView } from "./game-view.js";
 
-/** @import { PageContext } from "../main.js" */
+/** @import { PageContext } from "../components/page.js" */
 /** @import { Settings } from "../model/settings.js" */
 
 /** @param {PageContext} context */

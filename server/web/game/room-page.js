@@ -1,12 +1,12 @@
 // `/r/ID` and `/w/ID`: a room that has an id.
 
-import { replaceUrl } from "../lib/navigation.js";
-import { RoomClient, createMessage } from "../net/room-client.js";
-import { restartRequest } from "../model/settings.js";
-import { GameView } from "./game-view.js";
 import { showNotFound } from "../components/not-found.js";
+import { replaceUrl } from "../lib/navigation.js";
+import { restartRequest } from "../model/settings.js";
+import { RoomClient, createMessage } from "../net/room-client.js";
+import { GameView } from "./game-view.js";
 
-/** @import { PageContext } from "../main.js" */
+/** @import { PageContext } from "../components/page.js" */
 
 /**
  * @param {PageContext} context

@@ -1,14 +1,20 @@
 // The choice of a board: presets first, then each setting by itself.
 
+import { thumbnail } from "../components/preset-button.js";
 import { field, h, range, setOptions, setText } from "../lib/dom.js";
-import { PRESETS, SIZES, settingsFromQuery, withSize, settingsToQuery, drawWarning } from "../model/settings.js";
 import { getStored, setStored } from "../lib/storage.js";
-import { markClass } from "../components/mark.js";
+import {
+  CLOCKS,
+  PRESETS,
+  SIZES,
+  drawWarning,
+  settingsFromQuery,
+  settingsToQuery,
+  withSize,
+} from "../model/settings.js";
 
 /** @import { First } from "protocol" */
 /** @import { Settings } from "../model/settings.js" */
-
-export const CLOCKS = ["1+0", "1+2", "3+2", "5+3", "10+5", "30+20"];
 
 export class GameSetup {
   settings = settingsFromQuery(new URLSearchParams(getStored("settings")));
@@ -129,15 +135,4 @@ export class GameSetup {
     }
     this.onChange(this.settings);
   }
-}
-
-/** @param {string} picture */
-export function thumbnail(picture) {
-  const cells = [...picture.replaceAll("/", "")].map((seat) => {
-    const symbol = "XOAB"[Number(seat)];
-    return h("span", { class: symbol && markClass(symbol, Number(seat)), "data-symbol": symbol });
-  });
-  const element = h("span", { class: "thumbnail", "aria-hidden": "true" }, ...cells);
-  element.style.setProperty("--size", String(Math.sqrt(cells.length)));
-  return element;
 }

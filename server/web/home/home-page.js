@@ -1,14 +1,14 @@
 // `/`: choose a board, and whom to play.
 
+import { button, h, setChildren, setOptions, setText } from "../lib/dom.js";
 import { navigate, urlOf } from "../lib/navigation.js";
-import { button, setChildren, h, setOptions, setText } from "../lib/dom.js";
-import { createMessage } from "../net/room-client.js";
-import { myGameRow } from "./my-game-row.js";
-import { GameSetup } from "./game-setup.js";
-import { settingsToQuery, toCreateRequest } from "../model/settings.js";
 import { getStored, setStored } from "../lib/storage.js";
+import { settingsToQuery, toCreateRequest } from "../model/settings.js";
+import { createMessage } from "../net/room-client.js";
+import { GameSetup } from "./game-setup.js";
+import { myGameRow } from "./my-game-row.js";
 
-/** @import { PageContext } from "../main.js" */
+/** @import { PageContext } from "../components/page.js" */
 
 const GAMES_SHOWN = 3;
 

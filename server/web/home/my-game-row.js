@@ -1,7 +1,7 @@
 // A list of games, each a link to resume, watch or replay it.
 
-import { urlOf } from "../lib/navigation.js";
 import { h } from "../lib/dom.js";
+import { urlOf } from "../lib/navigation.js";
 import { isLocalGame } from "../model/state.js";
 import { displayName, formatRules, seatSymbol } from "../model/text.js";
 

@@ -1,21 +1,23 @@
 // `/my`: the user's games, to resume or replay.
 
-import { urlOf } from "../lib/navigation.js";
+import { linkButton } from "../components/link-button.js";
+import { setTitle } from "../components/page.js";
 import { button, h } from "../lib/dom.js";
+import { urlOf } from "../lib/navigation.js";
 import { myGameRow } from "./my-game-row.js";
 
 /** @import { GameFilter } from "protocol" */
-/** @import { PageContext } from "../main.js" */
+/** @import { PageContext } from "../components/page.js" */
 
 /** @param {PageContext} context */
 export async function myGamesPage(context) {
-  document.title = "My games · oxo";
+  setTitle("My games");
   const sections = await Promise.all([
     section(context, "active", "In progress"),
     section(context, "finished", "Finished"),
   ]);
   const none = h("p", { class: "muted" }, "You have no games yet. ", h("a", { href: urlOf("") }, "Start one."));
-  const open = h("a", { class: "button", href: urlOf("import") }, "Open a game from a file");
+  const open = linkButton("Open a game from a file", "import");
   context.show(
     h("div", { class: "page stack" }, h("h1", {}, "My games"), ...sections, !sections.some(Boolean) && none, open),
   );

@@ -1,5 +1,7 @@
 // Building elements. Text always goes in as text nodes, so nothing that a user wrote is ever parsed.
 
+/** @import { Tag } from "protocol" */
+
 /** @typedef {Node | string | false | null | undefined} Child */
 
 /**

@@ -115,3 +115,4 @@ export function restartRequest({ size, k, clock, exact, early_draw, seats, you, 
   const ownSeats = own.length > 1 ? { local: own } : { symbol: own[0].symbol };
   return { size, k, clock, exact, early_draw, opponents, first, ...ownSeats };
 }
+export const CLOCKS = ["1+0", "1+2", "3+2", "5+3", "10+5", "30+20"];

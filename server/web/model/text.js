@@ -1,6 +1,6 @@
 // What the page says about a game.
 
-import { isLocalGame, isCancelled } from "./state.js";
+import { isCancelled, isLocalGame } from "./state.js";
 
 /** @import { EndReason, Handle, Move, OfferKind, Rating, RoomEvent, State, Verdict } from "protocol" */
 /** @import { Seating } from "./state.js" */

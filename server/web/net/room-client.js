@@ -4,7 +4,7 @@ import { applyEvent } from "../model/apply-event.js";
 import { isTaken } from "../model/predict.js";
 
 /** @import { ChatLine, ClientMessage as Request, Create, OfferKind, Presence, Refusal, RoomEvent, State } from "protocol" */
-/** @import { TimedReply, Connection, ConnectionEvent } from "./connection.js" */
+/** @import { Connection, ConnectionEvent, TimedReply } from "./connection.js" */
 
 /**
  * @typedef {{ type: "move", row: number, col: number }

@@ -1,11 +1,13 @@
 // `/import`: a game from a file. The server reads it and keeps nothing, so the history entry holds it.
 
-import { replaceUrl, urlOf } from "../lib/navigation.js";
+import { linkButton } from "../components/link-button.js";
+import { setTitle } from "../components/page.js";
 import { field, h, setText } from "../lib/dom.js";
+import { replaceUrl, urlOf } from "../lib/navigation.js";
 import { showViewer } from "./viewer.js";
 
 /** @import { State } from "protocol" */
-/** @import { PageContext } from "../main.js" */
+/** @import { PageContext } from "../components/page.js" */
 
 /** The server's limit. A larger file is not worth sending. */
 const MAX_RECORD_KIB = 256;
@@ -32,7 +34,7 @@ export function importPage(context) {
     event.preventDefault();
     upload(new Blob([text.value]));
   };
-  document.title = "Open a game · oxo";
+  setTitle("Open a game");
   context.show(
     h(
       "form",
@@ -52,6 +54,6 @@ export function importPage(context) {
  * @param {State} record
  */
 function showRecord(context, record) {
-  const another = h("a", { class: "button", href: urlOf("import") }, "Open another game");
+  const another = linkButton("Open another game", "import");
   showViewer(context, record, { extras: [another], onStep: (move) => replaceUrl(`import#${move}`, { record }) });
 }

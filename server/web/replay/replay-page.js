@@ -1,14 +1,16 @@
 // `/w/ROOM-N#MOVE`: one game of this server, move by move.
 
-import { replaceUrl, urlOf } from "../lib/navigation.js";
-import { h, setText } from "../lib/dom.js";
-import { RoomClient } from "../net/room-client.js";
+import { linkButton } from "../components/link-button.js";
 import { showNotFound } from "../components/not-found.js";
+import { h, setText } from "../lib/dom.js";
+import { replaceUrl, urlOf } from "../lib/navigation.js";
 import { isSoloGame } from "../model/state.js";
-import { OFFER_TEXTS, seatName, formatChatLine } from "../model/text.js";
+import { OFFER_TEXTS, formatChatLine, seatName } from "../model/text.js";
+import { RoomClient } from "../net/room-client.js";
 import { showViewer } from "./viewer.js";
 
-/** @import { PageContext } from "../main.js" */
+/** @import { State } from "protocol" */
+/** @import { PageContext } from "../components/page.js" */
 
 /**
  * @param {PageContext} context
@@ -27,7 +29,7 @@ export async function replayPage(context, game) {
         ? roomNotice(context, record)
         : undefined,
     extras: [
-      h("a", { class: "button", href: urlOf(`${record.you.length ? "r" : "w"}/${record.room}`) }, "Go to the room"),
+      linkButton("Go to the room", `${record.you.length ? "r" : "w"}/${record.room}`),
       h("p", { class: "downloads muted" }, "Download as", ...formatsFor(record).map(download)),
       h("p", { class: "muted" }, "Arrow keys step. This page's address points at the move shown."),
     ],
@@ -38,11 +40,11 @@ export async function replayPage(context, game) {
 /**
  * Keeps a player in the room while they look back, and says when they are wanted there.
  * @param {PageContext} context
- * @param {import("protocol").State} record
+ * @param {State} record
  */
 function roomNotice({ connection, signal }, record) {
   const [room, text] = [new RoomClient(connection), h("p", { role: "status" })];
-  const back = h("a", { class: "button primary", href: urlOf(`r/${record.room}`) }, "Back to the game");
+  const back = linkButton("Back to the game", `r/${record.room}`, "primary");
   const element = h("div", { class: "offer", hidden: true }, text, back);
   room.onChange = () => {
     const { state } = room;
@@ -63,7 +65,7 @@ function roomNotice({ connection, signal }, record) {
 }
 
 /**
- * @param {import("protocol").State} record
+ * @param {State} record
  * @returns {[format: string, label: string][]}
  */
 function formatsFor({ seats }) {

@@ -1,7 +1,7 @@
 // The engine's review of a game: the moves at which it turned.
 
-import { button, setChildren, h, setText } from "../lib/dom.js";
-import { seatName, formatCell, describeVerdict } from "../model/text.js";
+import { button, h, setChildren, setText } from "../lib/dom.js";
+import { describeVerdict, formatCell, seatName } from "../model/text.js";
 
 /** @import { Fault, Finding, State } from "protocol" */
 /** @import { Connection } from "../net/connection.js" */

@@ -1,13 +1,14 @@
 // A game move by move, with its review.
 
-import { button, h, setText, handlesOwnKeys } from "../lib/dom.js";
 import { Board } from "../components/board.js";
+import { setTitle } from "../components/page.js";
 import { Seats } from "../components/seats.js";
-import { statusDetail, describeMove, formatRules, statusText } from "../model/text.js";
+import { button, h, handlesOwnKeys, setText } from "../lib/dom.js";
+import { describeMove, formatRules, statusDetail, statusText } from "../model/text.js";
 import { reviewPanel } from "./review.js";
 
 /** @import { Finding, State } from "protocol" */
-/** @import { PageContext } from "../main.js" */
+/** @import { PageContext } from "../components/page.js" */
 
 /** Safari refuses more than 100 changes of address in 10 s, which a dragged slider would reach. */
 const URL_UPDATE_DELAY_MS = 150;
@@ -66,7 +67,7 @@ export function showViewer(context, record, { notice, extras, onStep }) {
   const steps = stepButtons(context, (by) => showMove(shown + by));
   if (new URLSearchParams(location.search).has("review")) review.start();
   showMove(/^#\d+$/.test(location.hash) ? Number(location.hash.slice(1)) : Infinity);
-  document.title = "Replay · oxo";
+  setTitle("Replay");
   context.show(
     h(
       "div",

@@ -1,11 +1,12 @@
 // The dialog behind the user's name: change, claim or erase it, go on elsewhere, replace the token, export the games.
 
-import { urlOf } from "../../lib/navigation.js";
-import { button, field, setChildren, h, setText } from "../../lib/dom.js";
-import { TRANSFER_CODE_PREFIX } from "../../net/identity.js";
 import { shareLink } from "../../components/share-link.js";
+import { button, field, h, setChildren, setText } from "../../lib/dom.js";
+import { urlOf } from "../../lib/navigation.js";
 import { displayName } from "../../model/text.js";
-import { checkbox, openDialog, stylesLoaded } from "../shared/layout.js";
+import { TRANSFER_CODE_PREFIX } from "../../net/identity.js";
+import { checkbox, openDialog } from "../shared/controls.js";
+import { stylesLoaded } from "../shared/styles.js";
 
 /** @import { ClientMessage as Request } from "protocol" */
 /** @import { Connection } from "../../net/connection.js" */

@@ -1,33 +1,15 @@
 // The clock and the stakes of a game against a stranger, and the dialog that opens a room on them.
 
-import { navigate } from "../../lib/navigation.js";
 import { button, field, h, setOptions, setText } from "../../lib/dom.js";
-import { createMessage } from "../../net/room-client.js";
-import { CLOCKS } from "../../home/game-setup.js";
+import { navigate } from "../../lib/navigation.js";
 import { PRESETS } from "../../model/settings.js";
-import { getStored, setStored } from "../../lib/storage.js";
 import { displayName } from "../../model/text.js";
-import { checkbox, openDialog } from "../shared/layout.js";
+import { createMessage } from "../../net/room-client.js";
+import { checkbox, openDialog } from "../shared/controls.js";
+import { matchOptions } from "./match-options.js";
 
 /** @import { Handle } from "protocol" */
 /** @import { Connection } from "../../net/connection.js" */
-
-/** @param {boolean} canBeRated */
-export function matchOptions(canBeRated) {
-  const clock = h("select", { change: () => setStored("clock", clock.value) });
-  setOptions(
-    clock,
-    CLOCKS.map((it) => [it, `${it.replace("+", " min + ")} s`]),
-    CLOCKS.find((it) => it === getStored("clock")) ?? "3+2",
-  );
-  const [label, rated] = checkbox("Rated", canBeRated && getStored("rated") === "true");
-  rated.addEventListener("change", () => setStored("rated", String(rated.checked)));
-  const read = () => {
-    const [minutes, seconds] = clock.value.split("+").map(Number);
-    return { clock: { initial_ms: minutes * 60_000, increment_ms: seconds * 1000 }, rated: rated.checked };
-  };
-  return { element: h("div", { class: "options" }, field("Clock", clock), canBeRated && label), read };
-}
 
 /**
  * Opens a room for `opponent`, or with none for anyone.

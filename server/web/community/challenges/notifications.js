@@ -1,9 +1,10 @@
 // The challenges that wait for the user, and games that have begun without them, shown over whatever screen they are on.
 
-import { navigate } from "../../lib/navigation.js";
 import { button, h } from "../../lib/dom.js";
-import { playerNames, formatGameSettings } from "../shared/public-games.js";
-import { stylesLoaded } from "../shared/layout.js";
+import { navigate } from "../../lib/navigation.js";
+import { playerNames } from "../shared/public-games.js";
+import { stylesLoaded } from "../shared/styles.js";
+import { formatGameSettings } from "../shared/text.js";
 
 /** @import { GameSummary } from "protocol" */
 /** @import { Connection } from "../../net/connection.js" */

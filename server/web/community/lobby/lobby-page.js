@@ -1,18 +1,18 @@
 // `/lobby`: a quick match, open seats, live games, and bots to challenge.
 
-import { urlOf } from "../../lib/navigation.js";
-import { button, setChildren, h, setText } from "../../lib/dom.js";
-import { RoomClient } from "../../net/room-client.js";
-import { Board } from "../../components/board.js";
+import { button, h, setText } from "../../lib/dom.js";
 import { displayName } from "../../model/text.js";
-import { publicGameRow, playerNames, formatGameSettings } from "../shared/public-games.js";
-import { playerSearchForm, patch, profileLink, section, showWithTabs } from "../shared/layout.js";
-import { quickMatch } from "./quick-match.js";
 import { openChallengeDialog } from "../challenges/challenge-dialog.js";
-import { tournamentRow } from "../tournaments/list-page.js";
+import { section, showWithTabs } from "../shared/layout.js";
+import { patch } from "../shared/patch.js";
+import { playerSearchForm, profileLink } from "../shared/players.js";
+import { publicGameRow } from "../shared/public-games.js";
+import { tournamentRow } from "../tournaments/tournament-row.js";
+import { featuredGame } from "./featured-game.js";
+import { quickMatch } from "./quick-match.js";
 
-/** @import { GamePage, GameSummary, Lobby } from "protocol" */
-/** @import { PageContext } from "../../main.js" */
+/** @import { GamePage, Lobby } from "protocol" */
+/** @import { PageContext } from "../../components/page.js" */
 
 /** @param {PageContext} context */
 export async function lobbyPage(context) {
@@ -113,43 +113,6 @@ function pagedGameList({ connection }, filter, emptyText) {
         : h("p", { class: "muted" }, emptyText),
       (newer || next) && h("div", { class: "buttons" }, newer, next && button("Older", loadOlder)),
     );
-  }
-  return { element, render };
-}
-
-/**
- * The featured game, on a board that follows it.
- * @param {PageContext} context
- */
-function featuredGame({ connection, signal }) {
-  const element = h("section", { class: "stack" });
-  /** @type {RoomClient | undefined} */
-  let room;
-  let shown = "";
-  signal.addEventListener("abort", () => room?.close());
-
-  /** @param {GameSummary | null} game */
-  function render(game) {
-    if (shown === (game?.game ?? "")) return;
-    room?.close();
-    [room, shown] = [undefined, game?.game ?? ""];
-    if (!game) return setChildren(element);
-    const [id, board, watched] = [
-      shown.split("-")[0],
-      new Board({ onPlay() {}, onSelect() {} }),
-      new RoomClient(connection),
-    ];
-    watched.onChange = () => watched.state && board.render({ state: watched.state, pending: [] });
-    (room = watched).enter({ type: "watch", room: id });
-    const picture = h("div", { class: "board-frame", inert: true }, board.element);
-    const card = h(
-      "a",
-      { class: "featured card stack", href: urlOf(`w/${id}`) },
-      picture,
-      playerNames(game),
-      h("small", {}, formatGameSettings(game)),
-    );
-    setChildren(element, h("h2", {}, "Featured game"), card);
   }
   return { element, render };
 }

@@ -1,15 +1,16 @@
 // Quick match: one click on a board, and then a wait.
 
+import { thumbnail } from "../../components/preset-button.js";
+import { button, h, setChildren, setText } from "../../lib/dom.js";
 import { navigate } from "../../lib/navigation.js";
-import { button, setChildren, h, setText } from "../../lib/dom.js";
-import { createMessage, newIdempotencyKey } from "../../net/room-client.js";
-import { thumbnail } from "../../home/game-setup.js";
 import { PRESETS } from "../../model/settings.js";
-import { checkbox } from "../shared/layout.js";
-import { openChallengeDialog, matchOptions } from "../challenges/challenge-dialog.js";
+import { createMessage, newIdempotencyKey } from "../../net/room-client.js";
+import { openChallengeDialog } from "../challenges/challenge-dialog.js";
+import { matchOptions } from "../challenges/match-options.js";
+import { checkbox } from "../shared/controls.js";
 
 /** @import { Seek } from "protocol" */
-/** @import { PageContext } from "../../main.js" */
+/** @import { PageContext } from "../../components/page.js" */
 
 /** @param {PageContext} context */
 export function quickMatch({ connection, signal }) {

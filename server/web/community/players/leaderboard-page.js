@@ -1,13 +1,15 @@
 // `/leaderboard`: by wins or by rating, for people or for bots.
 
-import { urlOf } from "../../lib/navigation.js";
 import { h } from "../../lib/dom.js";
+import { urlOf } from "../../lib/navigation.js";
 import { PRESETS } from "../../model/settings.js";
 import { formatRating } from "../../model/text.js";
-import { tableCells, loadMoreButton, profileLink, showWithTabs, table } from "../shared/layout.js";
+import { loadMoreButton } from "../shared/controls.js";
+import { showWithTabs, table, tableCells } from "../shared/layout.js";
+import { profileLink } from "../shared/players.js";
 
 /** @import { Placing, Preset } from "protocol" */
-/** @import { PageContext } from "../../main.js" */
+/** @import { PageContext } from "../../components/page.js" */
 
 /** @param {PageContext} context */
 export async function leaderboardPage(context) {

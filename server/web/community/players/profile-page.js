@@ -4,22 +4,15 @@ import { button, h } from "../../lib/dom.js";
 import { PRESETS } from "../../model/settings.js";
 import { displayName, formatRating } from "../../model/text.js";
 import { openAccountDialog } from "../account/account-dialog.js";
-import { ratingChart } from "./rating-chart.js";
-import { publicGameList } from "../shared/public-games.js";
-import {
-  tableCells,
-  playerSearchForm,
-  playerName,
-  profileLink,
-  section,
-  showWithTabs,
-  table,
-  dateFormat,
-} from "../shared/layout.js";
 import { openChallengeDialog } from "../challenges/challenge-dialog.js";
+import { section, showWithTabs, table, tableCells } from "../shared/layout.js";
+import { playerName, playerSearchForm, profileLink } from "../shared/players.js";
+import { publicGameList } from "../shared/public-games.js";
+import { dateFormat } from "../shared/text.js";
+import { ratingChart } from "./rating-chart.js";
 
 /** @import { RatingHistory } from "protocol" */
-/** @import { PageContext } from "../../main.js" */
+/** @import { PageContext } from "../../components/page.js" */
 
 const INITIAL_RATING = 1500;
 

@@ -1,7 +1,7 @@
 // A rating over time, as a line.
 
 import { h } from "../../lib/dom.js";
-import { dateFormat } from "../shared/layout.js";
+import { dateFormat } from "../shared/text.js";
 
 /** @import { RatingPoint } from "protocol" */
 

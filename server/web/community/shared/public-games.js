@@ -1,27 +1,14 @@
 // Other people's games, as rows of a list.
 
-import { urlOf } from "../../lib/navigation.js";
 import { h } from "../../lib/dom.js";
-import { formatRating, formatRules } from "../../model/text.js";
-import { loadMoreButton, playerName, dateFormat } from "./layout.js";
+import { urlOf } from "../../lib/navigation.js";
+import { formatRating } from "../../model/text.js";
+import { loadMoreButton } from "./controls.js";
+import { playerName } from "./players.js";
+import { dateFormat, formatGameSettings } from "./text.js";
 
-/** @import { Clock, GamePage, GameSummary, Games } from "protocol" */
+/** @import { GamePage, GameSummary, Games } from "protocol" */
 /** @import { Connection } from "../../net/connection.js" */
-
-/** @param {Pick<Clock, "initial_ms" | "per_move"> & Partial<Clock>} clock */
-export function formatClock({ initial_ms, increment_ms = 0, per_move }) {
-  return per_move
-    ? `${initial_ms / 1000} s a move`
-    : `${Number((initial_ms / 60_000).toFixed(2))}+${increment_ms / 1000}`;
-}
-
-/** @param {GameSummary} game */
-export function formatGameSettings(game) {
-  const playerCount = game.seats.length > 2 && `${game.seats.length} players`;
-  return [formatRules(game), playerCount, game.clock && formatClock(game.clock), game.ratings && "rated"]
-    .filter(Boolean)
-    .join(" · ");
-}
 
 /** @param {GameSummary} game */
 export function playerNames({ seats, ratings, winner }) {

@@ -1,10 +1,11 @@
 // Every game of a tournament, each a link; and those that were forfeited, with the reason.
 
-import { urlOf } from "../../lib/navigation.js";
 import { h, range } from "../../lib/dom.js";
+import { urlOf } from "../../lib/navigation.js";
 import { LOSS_REASONS, displayName } from "../../model/text.js";
-import { tableCells, profileLink, section, table } from "../shared/layout.js";
-import { formatPoints } from "./standings.js";
+import { section, table, tableCells } from "../shared/layout.js";
+import { profileLink } from "../shared/players.js";
+import { formatPoints } from "./text.js";
 
 /** @import { Leg, Pairing, Tournament } from "protocol" */
 

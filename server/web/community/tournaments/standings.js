@@ -2,18 +2,14 @@
 
 import { h, range } from "../../lib/dom.js";
 import { displayName } from "../../model/text.js";
-import { tableCells, playerName, profileLink, table } from "../shared/layout.js";
+import { table, tableCells } from "../shared/layout.js";
+import { playerName, profileLink } from "../shared/players.js";
+import { formatPoints } from "./text.js";
 
 /** @import { Entrant, Tournament } from "protocol" */
 
 /** The back of a classroom can read this many rows in a column. */
 const PROJECTOR_ROWS = 16;
-
-/** @param {number} points */
-export function formatPoints(points) {
-  const fraction = ["", "¼", "½", "¾"][(points * 4) % 4];
-  return `${Math.floor(points) || (fraction ? "" : 0)}${fraction}`;
-}
 
 /**
  * @param {Entrant} entrant

@@ -1,18 +1,21 @@
 // `/t/ID`: a tournament, live. With `?projector` the standings fill the screen.
 
-import { navigate, isLocalhost, urlOf } from "../../lib/navigation.js";
-import { button, field, h, setText } from "../../lib/dom.js";
 import { showNotFound } from "../../components/not-found.js";
-import { shareLink } from "../../components/share-link.js";
+import { setTitle } from "../../components/page.js";
+import { field, h, setText } from "../../lib/dom.js";
+import { navigate, urlOf } from "../../lib/navigation.js";
 import { displayName } from "../../model/text.js";
+import { section, showWithTabs } from "../shared/layout.js";
+import { patch } from "../shared/patch.js";
+import { tournamentActions } from "./actions.js";
 import { crosstable, forfeitList } from "./crosstable.js";
-import { patch, section, showWithTabs } from "../shared/layout.js";
+import { currentRoom } from "./current-game.js";
+import { projectorInvitation, tournamentInvitation } from "./invitation.js";
 import { projectorStandings, standings } from "./standings.js";
-import { STATUS_LABELS, formatTournamentSettings } from "./list-page.js";
+import { STATUS_LABELS, formatTournamentSettings } from "./text.js";
 
 /** @import { ClientMessage as Request, Entrant, Tournament } from "protocol" */
-/** @import { PageContext } from "../../main.js" */
-/** @import { Connection } from "../../net/connection.js" */
+/** @import { PageContext } from "../../components/page.js" */
 
 const TIE_BREAK_RULES = {
   round_robin: "A bye is worth nothing. Ties are broken by Sonneborn–Berger (SB), and then by wins.",
@@ -88,10 +91,10 @@ export async function tournamentPage(context, id) {
     const hasBegun = tournament.pairings.length > 0;
     entryForm.hidden =
       tournament.status !== "open" || tournament.entrants.some((it) => it.player === connection.welcome?.player);
-    patch(top, heading(tournament), controls(tournament, connection, send));
+    patch(top, heading(tournament), tournamentActions(tournament, connection, send));
     patch(
       rest,
-      tournament.status === "open" && invitation(tournament),
+      tournament.status === "open" && tournamentInvitation(tournament),
       section(
         hasBegun ? "Standings" : "Entrants",
         standings(tournament, connection.welcome?.player, isOrganiser ? remove : undefined),
@@ -125,31 +128,8 @@ export async function tournamentPage(context, id) {
   if (reply.type !== "tournament")
     return showNotFound(context, "Check that the whole link was copied.", "No such tournament");
   if (!isProjector) return showWithTabs(context, reply.settings.title, top, entryForm, error, rest);
-  document.title = `${reply.settings.title} · oxo`;
+  setTitle(reply.settings.title);
   context.show(top);
-}
-
-/**
- * Takes the user to the game that they are to play now, unless that is in `room`.
- * @param {Connection} connection
- * @param {string} tournament
- * @param {string} room
- */
-export async function openCurrentGame(connection, tournament, room) {
-  const reply = await connection.request({ type: "tournament", tournament });
-  const game = reply.type === "tournament" && currentRoom(reply, connection);
-  if (game && game !== room) navigate(`r/${game}`);
-}
-
-/**
- * @param {Tournament} tournament
- * @param {Connection} connection
- */
-function currentRoom({ entrants, pairings }, connection) {
-  const ownIndex = entrants.findIndex(({ player }) => player === connection.welcome?.player);
-  return pairings
-    .flatMap((it) => (it.entrants.includes(ownIndex) ? it.games : []))
-    .find((game) => game.room && !game.reason)?.room;
 }
 
 /** @param {Tournament} tournament */
@@ -176,100 +156,6 @@ function heading({ settings, status, pairings, rounds, players }) {
     ),
     progressLine,
   );
-}
-
-/**
- * @param {Tournament} shown
- * @param {Connection} connection
- * @param {(request: Request) => unknown} send
- */
-function controls(shown, connection, send) {
-  const { tournament, status, next_run, organiser, entrants } = shown;
-  const [isOrganiser, isOver] = [
-    organiser.player === connection.welcome?.player,
-    status === "finished" || status === "cancelled",
-  ];
-  const [own, game] = [
-    isOver ? undefined : entrants.find((it) => it.player === connection.welcome?.player && !it.out),
-    currentRoom(shown, connection),
-  ];
-  const linkButton = (/** @type {string} */ path, /** @type {string} */ label, className = "") =>
-    h("a", { class: `button ${className}`, href: urlOf(path) }, label);
-  const withdraw = () =>
-    (status === "open" || confirm("Withdraw, and forfeit your remaining games?")) &&
-    send({ type: "leave_tournament", tournament });
-  return h(
-    "div",
-    { class: "buttons" },
-    game && linkButton(`r/${game}`, "Return to your game", "primary"),
-    next_run && linkButton(`t/${next_run}`, "The next run", "primary"),
-    own?.away && button("I am back", () => send({ type: "enter_tournament", tournament }), "primary"),
-    isOrganiser &&
-      status === "open" &&
-      button("Start", () => send({ type: "start_tournament", tournament }), "primary"),
-    isOrganiser &&
-      isOver &&
-      !next_run &&
-      button("Run it again", () => send({ type: "repeat_tournament", tournament }), "primary"),
-    linkButton(`t/${tournament}?projector`, "Projector"),
-    own && button("Withdraw", withdraw),
-    isOrganiser &&
-      !isOver &&
-      button(
-        "Cancel",
-        () => confirm("Cancel the tournament for good?") && send({ type: "cancel_tournament", tournament }),
-      ),
-    own &&
-      !own.away &&
-      !game &&
-      h("p", { class: "muted" }, "You are in. Keep this page open: each game opens by itself."),
-  );
-}
-
-/** @param {Tournament} tournament */
-function invitation({ tournament }) {
-  const url = urlOf(`t/${tournament}`);
-  const instructions = h(
-    "div",
-    { class: "stack" },
-    h("h2", {}, "Hand out this link"),
-    shareLink("Tournament link", url),
-    h(
-      "p",
-      { class: "muted" },
-      "People open it. A bot is started with it: ",
-      h("code", {}, `python bot.py ${url} NAME`),
-    ),
-    isLocalhost() &&
-      h(
-        "p",
-        { class: "muted" },
-        "This link works only on this computer. Open the page at the server's address on your network.",
-      ),
-  );
-  return h("section", { class: "card padded tournament-invitation" }, instructions, qrCode(url));
-}
-
-/** @param {Tournament} tournament */
-function projectorInvitation({ tournament }) {
-  const url = urlOf(`t/${tournament}`);
-  return h(
-    "div",
-    { class: "projector-invitation" },
-    qrCode(url),
-    h("p", {}, ...url.split(/(?<=[^/])(?=\/t\/)/).map((part) => h("span", {}, part))),
-    h("small", {}, "Start your bot with it: python bot.py LINK NAME"),
-  );
-}
-
-/** @param {string} url */
-function qrCode(url) {
-  return h("img", {
-    src: urlOf(`qr.svg?${new URLSearchParams({ link: url })}`),
-    alt: "The link as a QR code",
-    width: 132,
-    height: 132,
-  });
 }
 
 /** @param {Tournament} tournament */

@@ -1,0 +1,48 @@
+// TODO
+
+import { Board } from "../../components/board.js";
+import { h, setChildren } from "../../lib/dom.js";
+import { urlOf } from "../../lib/navigation.js";
+import { RoomClient } from "../../net/room-client.js";
+import { playerNames } from "../shared/public-games.js";
+import { formatGameSettings } from "../shared/text.js";
+
+/** @import { GameSummary } from "protocol" */
+/** @import { PageContext } from "../../components/page.js" */
+
+/**
+ * The featured game, on a board that follows it.
+ * @param {PageContext} context
+ */
+export function featuredGame({ connection, signal }) {
+  const element = h("section", { class: "stack" });
+  /** @type {RoomClient | undefined} */
+  let room;
+  let shown = "";
+  signal.addEventListener("abort", () => room?.close());
+
+  /** @param {GameSummary | null} game */
+  function render(game) {
+    if (shown === (game?.game ?? "")) return;
+    room?.close();
+    [room, shown] = [undefined, game?.game ?? ""];
+    if (!game) return setChildren(element);
+    const [id, board, watched] = [
+      shown.split("-")[0],
+      new Board({ onPlay() {}, onSelect() {} }),
+      new RoomClient(connection),
+    ];
+    watched.onChange = () => watched.state && board.render({ state: watched.state, pending: [] });
+    (room = watched).enter({ type: "watch", room: id });
+    const picture = h("div", { class: "board-frame", inert: true }, board.element);
+    const card = h(
+      "a",
+      { class: "featured card stack", href: urlOf(`w/${id}`) },
+      picture,
+      playerNames(game),
+      h("small", {}, formatGameSettings(game)),
+    );
+    setChildren(element, h("h2", {}, "Featured game"), card);
+  }
+  return { element, render };
+}

@@ -1,0 +1,39 @@
+// TODO
+
+import { field, h } from "../../lib/dom.js";
+import { navigate, urlOf } from "../../lib/navigation.js";
+
+/** @import { Handle } from "protocol" */
+
+/**
+ * A long name is cut short, but never its tag or its label.
+ * @param {Handle} player
+ */
+export function playerName({ name, tag, bot }) {
+  return h(
+    "span",
+    { class: "player-name" },
+    h("bdi", {}, name),
+    tag && h("small", {}, `#${tag}`),
+    bot && h("small", { class: "label" }, "bot"),
+  );
+}
+
+/** @param {Handle} player */
+export function profileLink(player) {
+  return h("a", { class: "profile-link", href: urlOf(`p/${player.player}`) }, playerName(player));
+}
+
+export function playerSearchForm() {
+  const name = h("input", { placeholder: "Ada, or Ada#k7m2", autocomplete: "off", dir: "auto", required: true });
+  const submit = (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    if (name.value.trim()) navigate(`p/${encodeURIComponent(name.value.trim())}`);
+  };
+  return h(
+    "form",
+    { class: "input-row", submit },
+    field("Find a player to challenge", name),
+    h("button", { class: "button" }, "Find"),
+  );
+}

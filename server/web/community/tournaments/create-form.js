@@ -1,0 +1,92 @@
+// TODO
+
+import { field, h, range, setOptions, setText } from "../../lib/dom.js";
+import { navigate } from "../../lib/navigation.js";
+import { SIZES, drawWarning, settingsFromQuery } from "../../model/settings.js";
+import { newIdempotencyKey } from "../../net/room-client.js";
+import { checkbox } from "../shared/controls.js";
+import { SYSTEM_LABELS } from "./text.js";
+
+/** @import { System } from "protocol" */
+/** @import { PageContext } from "../../components/page.js" */
+
+const MOVE_SECONDS = [0.5, 1, 2, 5, 10, 15, 30, 60, 300];
+
+/** @param {PageContext} context */
+export function createForm({ connection, signal }) {
+  const title = h("input", { placeholder: "Tournament", autocomplete: "off", dir: "auto", maxlength: 400 });
+  const [system, rounds, size, k, time] = range(1, 5).map(() => h("select"));
+  setOptions(system, Object.entries(SYSTEM_LABELS), "round_robin");
+  setOptions(
+    rounds,
+    [["", "As needed"], ...range(1, 20).map((it) => /** @type {[number, string]} */ ([it, String(it)]))],
+    "",
+  );
+  setOptions(
+    size,
+    SIZES.map((it) => [it, `${it}×${it}`]),
+    15,
+  );
+  setOptions(
+    time,
+    MOVE_SECONDS.map((it) => [it * 1000, `${it} s`]),
+    10_000,
+  );
+  const boxes = ["Start from random openings", "Rated", "Show it in the lobby"].map((label) => checkbox(label));
+  const [warning, error] = [
+    h("p", { class: "muted", "aria-live": "polite" }),
+    h("p", { class: "error", role: "alert" }),
+  ];
+  let key = "";
+
+  function change() {
+    const boardSize = Number(size.value);
+    setOptions(
+      k,
+      range(3, boardSize).map((it) => [it, String(it)]),
+      Math.min(Number(k.value) || 5, boardSize),
+    );
+    rounds.disabled = system.value !== "swiss";
+    setText(warning, drawWarning(settingsFromQuery(new URLSearchParams({ size: size.value, k: k.value }))));
+    setText(error, "");
+    key = newIdempotencyKey();
+  }
+
+  /** @param {SubmitEvent} event */
+  async function submit(event) {
+    event.preventDefault();
+    const [opening, rated, listed] = boxes.map(([, box]) => box.checked);
+    const reply = await connection.request({
+      type: "create_tournament",
+      title: title.value.trim() || null,
+      system: /** @type {System} */ (system.value),
+      rounds: (!rounds.disabled && Number(rounds.value)) || null,
+      size: Number(size.value),
+      k: Number(k.value),
+      move_ms: Number(time.value),
+      ...{ opening, rated, listed, key },
+    });
+    if (reply.type === "error") setText(error, reply.message);
+    if (reply.type === "tournament" && !signal.aborted) navigate(`t/${reply.tournament}`);
+  }
+
+  change();
+  return h(
+    "form",
+    { class: "card stack padded", submit, change },
+    field("Title", title),
+    h(
+      "div",
+      { class: "settings" },
+      field("System", system),
+      field("Rounds", rounds),
+      field("Size", size),
+      field("In a row", k),
+      field("Time for a move", time),
+    ),
+    h("div", { class: "options" }, ...boxes.map(([label]) => label)),
+    warning,
+    error,
+    h("button", { class: "button primary large" }, "Create the tournament"),
+  );
+}

@@ -1,0 +1,53 @@
+// TODO
+
+import { shareLink } from "../../components/share-link.js";
+import { h } from "../../lib/dom.js";
+import { isLocalhost, urlOf } from "../../lib/navigation.js";
+
+/** @import { Tournament } from "protocol" */
+
+/** @param {Tournament} tournament */
+export function tournamentInvitation({ tournament }) {
+  const url = urlOf(`t/${tournament}`);
+  const instructions = h(
+    "div",
+    { class: "stack" },
+    h("h2", {}, "Hand out this link"),
+    shareLink("Tournament link", url),
+    h(
+      "p",
+      { class: "muted" },
+      "People open it. A bot is started with it: ",
+      h("code", {}, `python bot.py ${url} NAME`),
+    ),
+    isLocalhost() &&
+      h(
+        "p",
+        { class: "muted" },
+        "This link works only on this computer. Open the page at the server's address on your network.",
+      ),
+  );
+  return h("section", { class: "card padded tournament-invitation" }, instructions, qrCode(url));
+}
+
+/** @param {Tournament} tournament */
+export function projectorInvitation({ tournament }) {
+  const url = urlOf(`t/${tournament}`);
+  return h(
+    "div",
+    { class: "projector-invitation" },
+    qrCode(url),
+    h("p", {}, ...url.split(/(?<=[^/])(?=\/t\/)/).map((part) => h("span", {}, part))),
+    h("small", {}, "Start your bot with it: python bot.py LINK NAME"),
+  );
+}
+
+/** @param {string} url */
+function qrCode(url) {
+  return h("img", {
+    src: urlOf(`qr.svg?${new URLSearchParams({ link: url })}`),
+    alt: "The link as a QR code",
+    width: 132,
+    height: 132,
+  });
+}
