@@ -20,11 +20,11 @@ const PAGES = {
 
 /**
  * @param {PageContext} context
- * @param {string} kind
+ * @param {string} name
  * @param {string} [id]
  */
-export async function communityPage(context, kind, id = "") {
+export async function communityPage(context, name, id = "") {
   // Every screen needs to know who the user is, which comes with the connection.
   await Promise.all([stylesLoaded, context.connection.request({ type: "ping" })]);
-  if (!context.signal.aborted) PAGES[kind](context, id);
+  if (!context.signal.aborted) PAGES[name](context, id);
 }

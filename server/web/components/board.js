@@ -52,7 +52,8 @@ export class Board {
 
   /** @param {BoardView} view */
   render(view) {
-    const { state, pending = [], mover, hinted } = (this.#view = view);
+    this.#view = view;
+    const { state, pending = [], mover, hinted } = view;
     if (state.size !== this.#cells.length) this.#build(state.size);
     const indexOf = (/** @type {Cell} */ { row, col }) => row * state.size + col;
     const marks = new Map([...state.moves, ...pending].map((move) => [indexOf(move), move]));

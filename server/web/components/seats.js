@@ -29,7 +29,8 @@ export class Seats {
       if (!occupant) return h("li", { class: "seat is-free" }, "Free seat");
       // Once a tournament's game is over, its players go on to the next.
       const isAway = !(state.tournament && hasResult) && presence && !presence.connected.includes(seat);
-      const [rating, isYou] = [ratings[seat], state.you.includes(seat)];
+      const rating = ratings[seat];
+      const isYou = state.you.includes(seat);
       const absence = state.retired?.includes(seat) ? "out" : isAway && "away";
       const notes = [roleOf(state, occupant, seat), absence, rating && formatRating({ ...rating, change: null })];
       // A slip of the finger must not take a player out of their game.

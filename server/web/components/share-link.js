@@ -1,6 +1,7 @@
 // A link to pass on: selectable, with a copy button and the system's share sheet.
 
 import { button, h, setText } from "../lib/dom.js";
+import { urlOf } from "../lib/navigation.js";
 
 /**
  * @param {string} label
@@ -25,4 +26,14 @@ export function shareLink(label, url) {
   // It rejects when the user closes the sheet, which needs no answer.
   const share = "share" in navigator && button("Share", () => navigator.share({ url }).catch(() => {}));
   return h("div", { class: "input-row" }, input, copy, share);
+}
+
+/**
+ * An image of `url` as a QR code, which the server draws.
+ * @param {string} url
+ * @param {string} alt
+ * @param {number} size In pixels.
+ */
+export function qrCode(url, alt, size) {
+  return h("img", { src: urlOf(`qr.svg?${new URLSearchParams({ link: url })}`), alt, width: size, height: size });
 }

@@ -67,7 +67,9 @@ export class Actions {
    */
   render(state, queue) {
     const { status, you, moves, offers = [] } = state;
-    const [isLocal, isSolo, isOver] = [isLocalGame(state), isSoloGame(state), status === "finished"];
+    const isLocal = isLocalGame(state);
+    const isSolo = isSoloGame(state);
+    const isOver = status === "finished";
     const isSeated = you.some((seat) => !state.retired?.includes(seat));
     const isPlaying = isSeated && status === "playing";
     const isOpen = (/** @type {OfferKind} */ what) => offers.some((offer) => offer.what === what);

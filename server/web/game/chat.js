@@ -62,7 +62,8 @@ export class Chat {
     while (this.#log.children.length > room.chat.length) this.#log.firstChild?.remove();
     this.#log.scrollTop = this.#log.scrollHeight;
     this.#rendered = room.chat;
-    const [last, isBelowFold] = [room.chat.at(-1), this.#log.getBoundingClientRect().bottom > innerHeight];
+    const last = room.chat.at(-1);
+    const isBelowFold = this.#log.getBoundingClientRect().bottom > innerHeight;
     if (last && isBelowFold && !state.you.includes(last.seat ?? -1)) this.showMessage(formatChatLine(last));
   }
 

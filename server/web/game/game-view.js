@@ -161,7 +161,8 @@ export class GameView {
   }
 
   #render() {
-    const [room, state] = [this.#room, this.#room?.state];
+    const room = this.#room;
+    const state = this.#room?.state;
     if (!room || !state) return;
     const { pending, turn } = predictMoves(state, room.queue);
     // At one screen the next player need not wait for the server.
@@ -186,7 +187,8 @@ export class GameView {
   }
 
   #tick() {
-    const [room, state] = [this.#room, this.#room?.state];
+    const room = this.#room;
+    const state = this.#room?.state;
     if (!room || !state) return;
     // What is drawn now stands until the next tick, and must not be too much even then.
     this.#seats.tick((seat) => room.timeLeft(seat, TICK_MS));
@@ -202,7 +204,8 @@ export class GameView {
 
   /** @param {Cell} cell */
   #playCell(cell) {
-    const [room, state] = [this.#room, this.#room?.state];
+    const room = this.#room;
+    const state = this.#room?.state;
     if (!room || !state?.you.length || state.status === "finished") return;
     // Behind a queued undo the cell may be free by the time that this click has its turn.
     if (isTaken(state.moves, cell) && room.queue.every(({ type }) => type === "move")) return;
@@ -221,7 +224,8 @@ export class GameView {
    * @param {Command} command
    */
   #sendOnce(command) {
-    const [room, state] = [this.#room, this.#room?.state];
+    const room = this.#room;
+    const state = this.#room?.state;
     if (!room || !state) return;
     const isRepeat = JSON.stringify(room.queue.at(-1)) === JSON.stringify(command);
     const isStep = isSoloGame(state) && "what" in command && ["undo", "redo"].includes(command.what);

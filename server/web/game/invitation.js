@@ -1,6 +1,6 @@
 // TODO
 
-import { shareLink } from "../components/share-link.js";
+import { qrCode, shareLink } from "../components/share-link.js";
 import { h } from "../lib/dom.js";
 import { isLocalhost, urlOf } from "../lib/navigation.js";
 
@@ -9,7 +9,6 @@ import { isLocalhost, urlOf } from "../lib/navigation.js";
 /** @param {State} state */
 export function invitation({ room, clock }) {
   const url = urlOf(`r/${room}`);
-  const qrCode = urlOf(`qr.svg?${new URLSearchParams({ link: url })}`);
   const localhostWarning = "This link works only on this computer. At start-up the server says how to let phones in.";
   const clockNote = clock ? " The clock starts then, so come straight back." : "";
   return h(
@@ -17,9 +16,7 @@ export function invitation({ room, clock }) {
     { class: "invitation card", "aria-label": "Invitation" },
     h("h2", {}, "Send this link to a friend"),
     shareLink("Invitation link", url),
-    isLocalhost()
-      ? h("p", { class: "error" }, localhostWarning)
-      : h("img", { src: qrCode, alt: "The invitation as a QR code", width: 168, height: 168 }),
+    isLocalhost() ? h("p", { class: "error" }, localhostWarning) : qrCode(url, "The invitation as a QR code", 168),
     h("p", { class: "muted" }, `Whoever opens it takes a free seat.${clockNote} The rest can watch.`),
   );
 }

@@ -1,8 +1,15 @@
 // `/local?size=N&k=K`: play at one screen.
 
-import { field, h, range, setOptions, setText } from "../lib/dom.js";
+import { field, h, numberOptions, setOptions, setText } from "../lib/dom.js";
 import { replaceUrl } from "../lib/navigation.js";
-import { SIZES, drawWarning, localGameDraft, settingsFromQuery, settingsToQuery, withSize } from "../model/settings.js";
+import {
+  SIZE_OPTIONS,
+  drawWarning,
+  localGameDraft,
+  settingsFromQuery,
+  settingsToQuery,
+  withSize,
+} from "../model/settings.js";
 import { RoomClient } from "../net/room-client.js";
 import { GameView } from "./game-view.js";
 
@@ -36,16 +43,8 @@ export function localPage(context) {
   function start(chosen, id) {
     settings = chosen;
     replaceUrl(`local?${settingsToQuery(settings)}`, { room: id });
-    setOptions(
-      size,
-      SIZES.map((it) => [it, `${it}×${it}`]),
-      settings.size,
-    );
-    setOptions(
-      k,
-      range(3, settings.size).map((it) => [it, String(it)]),
-      settings.k,
-    );
+    setOptions(size, SIZE_OPTIONS, settings.size);
+    setOptions(k, numberOptions(3, settings.size), settings.k);
     setText(warning, drawWarning(settings));
     const room = new RoomClient(context.connection).withDraft(...localGameDraft(settings));
     view.show(room);

@@ -1,12 +1,12 @@
 // The choice of a board: presets first, then each setting by itself.
 
-import { thumbnail } from "../components/preset-button.js";
-import { field, h, range, setOptions, setText } from "../lib/dom.js";
+import { presetButton } from "../components/preset-button.js";
+import { field, h, numberOptions, setOptions, setText } from "../lib/dom.js";
 import { getStored, setStored } from "../lib/storage.js";
 import {
-  CLOCKS,
+  CLOCK_OPTIONS,
   PRESETS,
-  SIZES,
+  SIZE_OPTIONS,
   drawWarning,
   settingsFromQuery,
   settingsToQuery,
@@ -41,15 +41,10 @@ export class GameSetup {
   });
   #first = h("select");
   #warning = h("p", { class: "muted", "aria-live": "polite" });
-  #presets = PRESETS.map(({ name, picture, size, k, players }) =>
-    h(
-      "button",
-      { type: "button", class: "preset card", click: () => this.#change({ size, k, players }) },
-      thumbnail(picture),
-      h("b", {}, name),
-      h("small", {}, `${size}×${size}${players > 2 ? ` for ${players}` : ""}`),
-    ),
-  );
+  #presets = PRESETS.map((preset) => {
+    const { size, k, players } = preset;
+    return presetButton(preset, () => this.#change({ size, k, players }));
+  });
 
   element = h(
     "div",
@@ -108,26 +103,10 @@ export class GameSetup {
 
   #render() {
     const { size, k, players, clock } = this.settings;
-    setOptions(
-      this.#size,
-      SIZES.map((it) => [it, `${it}×${it}`]),
-      size,
-    );
-    setOptions(
-      this.#k,
-      range(3, size).map((it) => [it, String(it)]),
-      k,
-    );
-    setOptions(
-      this.#players,
-      range(2, size - 1).map((it) => [it, String(it)]),
-      players,
-    );
-    setOptions(
-      this.#clock,
-      ["", ...CLOCKS].map((it) => [it, it ? `${it.replace("+", " min + ")} s` : "None"]),
-      clock,
-    );
+    setOptions(this.#size, SIZE_OPTIONS, size);
+    setOptions(this.#k, numberOptions(3, size), k);
+    setOptions(this.#players, numberOptions(2, size - 1), players);
+    setOptions(this.#clock, [["", "None"], ...CLOCK_OPTIONS], clock);
     setText(this.#warning, drawWarning(this.settings));
     for (const [index, preset] of PRESETS.entries()) {
       const isChosen = preset.size === size && preset.k === k && preset.players === players;

@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { urlOf } from "../lib/navigation.js";
-import { isLocalGame } from "../model/state.js";
+import { isLocalGame, isYourTurn, roomIdOf } from "../model/state.js";
 import { displayName, formatRules, seatSymbol } from "../model/text.js";
 
 /** @import { GameSummary } from "protocol" */
@@ -11,14 +11,14 @@ const dateTimeFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium",
 
 /** @param {GameSummary} game */
 export function myGameRow(game) {
-  const { status, turn, you, seats } = game;
+  const { status, you, seats } = game;
   const others = seats.flatMap((occupant, seat) =>
     occupant && !you.includes(seat) ? [displayName(occupant) + (occupant.bot && !occupant.level ? " (bot)" : "")] : [],
   );
   const waiting = game.challenged ? `Challenge to ${displayName(game.challenged)}` : "Invitation";
   const title = isLocalGame(game) ? "At one screen" : others.length ? `Against ${others.join(", ")}` : waiting;
-  const isUsersTurn = status === "playing" && turn !== null && you.includes(turn);
-  const href = urlOf(status === "finished" ? `w/${game.game}` : `r/${game.game.split("-")[0]}`);
+  const isUsersTurn = isYourTurn(game);
+  const href = urlOf(status === "finished" ? `w/${game.game}` : `r/${roomIdOf(game.game)}`);
   return h(
     "li",
     {},

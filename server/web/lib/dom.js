@@ -2,7 +2,8 @@
 
 /** @import { Tag } from "protocol" */
 
-/** @typedef {Node | string | false | null | undefined} Child */
+/** @typedef {Node | string | false | null | undefined} Child A falsy child is skipped. */
+/** @typedef {[value: string | number, label: string]} SelectOption One option of a `<select>`. */
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -61,7 +62,7 @@ export function field(label, control) {
 
 /**
  * @param {HTMLSelectElement} select
- * @param {[value: string | number, label: string][]} options
+ * @param {SelectOption[]} options
  * @param {string | number} selected
  */
 export function setOptions(select, options, selected) {
@@ -81,7 +82,17 @@ export function range(first, last) {
 }
 
 /**
- * Whether keys pressed at `target` are text or a choice, rather than shortcuts.
+ * The options of a `<select>` that offers each whole number from `first` to `last`.
+ * @param {number} first
+ * @param {number} last
+ * @returns {SelectOption[]}
+ */
+export function numberOptions(first, last) {
+  return range(first, last).map((number) => [number, String(number)]);
+}
+
+/**
+ * Whether `target` is a form control or a dialog. Keys pressed there are its own, and must not act as shortcuts.
  * @param {EventTarget | null} target
  */
 export function handlesOwnKeys(target) {

@@ -29,10 +29,8 @@ export function playSound(sound) {
   if (!isSoundOn() || audioContext?.state !== "running") return;
   for (const [index, frequency] of SOUNDS[sound].entries()) {
     const start = audioContext.currentTime + 0.11 * index;
-    const [tone, volume] = [
-      new OscillatorNode(audioContext, { frequency, type: "triangle" }),
-      new GainNode(audioContext),
-    ];
+    const tone = new OscillatorNode(audioContext, { frequency, type: "triangle" });
+    const volume = new GainNode(audioContext);
     volume.gain.setValueAtTime(0.16, start);
     volume.gain.exponentialRampToValueAtTime(0.001, start + (sound === "move" ? 0.08 : 0.25));
     tone.connect(volume).connect(audioContext.destination);

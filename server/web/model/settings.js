@@ -2,7 +2,8 @@
 
 import { range } from "../lib/dom.js";
 
-/** @import { Create, State } from "protocol" */
+/** @import { Create, Preset, State } from "protocol" */
+/** @import { SelectOption } from "../lib/dom.js" */
 
 /**
  * @typedef {object} Settings
@@ -17,7 +18,26 @@ import { range } from "../lib/dom.js";
 
 export const SIZES = range(3, 20);
 
-/** Each picture is a corner of a game, row by row; a digit is a seat's mark. */
+/** @type {SelectOption[]} */
+export const SIZE_OPTIONS = SIZES.map((size) => [size, `${size}×${size}`]);
+
+/** The time controls on offer: initial minutes, plus seconds added after each move. */
+export const CLOCKS = ["1+0", "1+2", "3+2", "5+3", "10+5", "30+20"];
+
+/** @type {SelectOption[]} */
+export const CLOCK_OPTIONS = CLOCKS.map((clock) => [clock, `${clock.replace("+", " min + ")} s`]);
+
+/**
+ * @typedef {object} BoardPreset A named board. Only these boards have ratings.
+ * @property {Preset} id
+ * @property {string} name
+ * @property {number} size
+ * @property {number} k
+ * @property {number} players
+ * @property {string} picture A sample position for the thumbnail, row by row. A digit is the mark of that seat.
+ */
+
+/** @type {BoardPreset[]} */
 export const PRESETS = [
   { id: "classic", name: "Classic", size: 3, k: 3, players: 2, picture: "0.1/.01/..0" },
   { id: "four", name: "Four in a row", size: 6, k: 4, players: 2, picture: "...0/.10./101./0..." },
@@ -77,13 +97,21 @@ export function drawWarning({ size, k, players }) {
 }
 
 /**
+ * Converts a time control such as "5+3" to the protocol's form.
+ * @param {string} clock
+ */
+export function parseClock(clock) {
+  const [minutes, seconds] = clock.split("+").map(Number);
+  return { initial_ms: minutes * 60_000, increment_ms: seconds * 1000 };
+}
+
+/**
  * @param {Settings} settings
  * @returns {Create}
  */
 export function toCreateRequest({ size, k, players, symbol, clock, exact, early }) {
-  const [minutes, seconds] = clock.split("+").map(Number);
-  const time = clock ? { initial_ms: minutes * 60_000, increment_ms: seconds * 1000 } : undefined;
-  return { size, k, players, symbol: symbol || undefined, clock: time, exact, early_draw: early };
+  const timeControl = clock ? parseClock(clock) : undefined;
+  return { size, k, players, symbol: symbol || undefined, clock: timeControl, exact, early_draw: early };
 }
 
 /**
@@ -115,4 +143,3 @@ export function restartRequest({ size, k, clock, exact, early_draw, seats, you, 
   const ownSeats = own.length > 1 ? { local: own } : { symbol: own[0].symbol };
   return { size, k, clock, exact, early_draw, opponents, first, ...ownSeats };
 }
-export const CLOCKS = ["1+0", "1+2", "3+2", "5+3", "10+5", "30+20"];

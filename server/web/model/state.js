@@ -4,7 +4,7 @@
 
 /** @typedef {Pick<State, "seats" | "you">} Seating */
 
-/** @param {State} state */
+/** @param {Pick<State, "status" | "turn" | "you">} state */
 export function isYourTurn({ status, turn, you }) {
   return status === "playing" && turn !== null && you.includes(turn);
 }
@@ -25,4 +25,12 @@ export function isCancelled({ reason }) {
  */
 export function isSoloGame({ you, seats }) {
   return you.length > 0 && seats.every((occupant, seat) => you.includes(seat) || occupant?.level);
+}
+
+/**
+ * The room of a game. A game's id is its room's id, a hyphen, and its number within that room.
+ * @param {string} gameId
+ */
+export function roomIdOf(gameId) {
+  return gameId.split("-")[0];
 }

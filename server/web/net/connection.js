@@ -18,6 +18,7 @@ const CONNECT_TIMEOUT_MS = 8000;
 const BACKOFF_MS = { first: 100, longest: 1500 };
 const RETRY_MS = 500;
 const REJECTED_RETRY_MS = 5000;
+const CLOSE_TRY_AGAIN_LATER = 1013;
 /** The requests whose refusal for their rate the user is shown. The page needs the others, so it waits and asks again. */
 const USER_INITIATED = /^(create|seek|chat|offer|hint|review|rename|claim_name)/;
 
@@ -45,8 +46,11 @@ export class Connection {
   constructor(identity) {
     this.identity = identity;
     // After any of these the socket may be dead without knowing it.
-    const checkSocket = () =>
-      document.hidden || this.#isAccessDenied || (this.isConnected ? this.#sendPing() : this.reconnect());
+    const checkSocket = () => {
+      if (document.hidden || this.#isAccessDenied) return;
+      if (this.isConnected) this.#sendPing();
+      else this.reconnect();
+    };
     document.addEventListener("visibilitychange", checkSocket);
     addEventListener("online", checkSocket);
     addEventListener("pageshow", (event) => event.persisted && checkSocket());
@@ -96,7 +100,9 @@ export class Connection {
     socket.onopen = () => this.#sendHello();
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     socket.onclose = ({ code, reason }) =>
-      code === 1013 && !this.isConnected ? this.#reconnectAfterRejection(reason) : this.#reconnectWithBackoff();
+      code === CLOSE_TRY_AGAIN_LATER && !this.isConnected
+        ? this.#reconnectAfterRejection(reason)
+        : this.#reconnectWithBackoff();
     this.#socket = socket;
     this.#setTimer(CONNECT_TIMEOUT_MS, () => this.#reconnectWithBackoff());
   }

@@ -213,8 +213,10 @@ export class RoomClient {
   #onConnectionEvent(event) {
     if (event.type === "connected") return this.#refresh();
     if (!this.state || !("room" in event) || event.room !== this.state.room) return;
-    if (event.type === "presence") [this.presence, this.#presenceAt] = [event, performance.now()];
-    else if (event.type === "chat") this.chat = [...this.chat.slice(1 - MAX_CHAT_LINES), event];
+    if (event.type === "presence") {
+      this.presence = event;
+      this.#presenceAt = performance.now();
+    } else if (event.type === "chat") this.chat = [...this.chat.slice(1 - MAX_CHAT_LINES), event];
     else if (event.type === "chat_log" && !this.isMuted) this.chat = event.lines;
     else if (event.type === "state") this.state = event;
     else if ("seq" in event) return this.#applyRoomEvent(this.state, /** @type {RoomEvent} */ (event));

@@ -43,7 +43,8 @@ export async function replayPage(context, game) {
  * @param {State} record
  */
 function roomNotice({ connection, signal }, record) {
-  const [room, text] = [new RoomClient(connection), h("p", { role: "status" })];
+  const room = new RoomClient(connection);
+  const text = h("p", { role: "status" });
   const back = linkButton("Back to the game", `r/${record.room}`, "primary");
   const element = h("div", { class: "offer", hidden: true }, text, back);
   room.onChange = () => {

@@ -16,10 +16,11 @@ const URL_UPDATE_DELAY_MS = 150;
 /**
  * @param {PageContext} context
  * @param {State} record
- * @param {{ notice?: HTMLElement, extras: HTMLElement[], onStep: (move: number) => void }} host
+ * @param {{ notice?: HTMLElement, extras: HTMLElement[], onStep: (move: number) => void }} options
  */
 export function showViewer(context, record, { notice, extras, onStep }) {
-  const [board, seats] = [new Board({}), new Seats()];
+  const board = new Board({});
+  const seats = new Seats();
   const status = h("p", { class: "status", "data-testid": "status", role: "status", "aria-live": "polite" });
   const detail = h("p", { class: "detail" });
   const slider = h("input", {
@@ -28,7 +29,8 @@ export function showViewer(context, record, { notice, extras, onStep }) {
     "aria-label": "Move",
     input: () => showMove(Number(slider.value)),
   });
-  let [shown, timer] = [0, 0];
+  let shown = 0;
+  let timer = 0;
   /** @type {Finding | undefined} Set while its better line stands in for the rest of the game. */
   let variation;
 

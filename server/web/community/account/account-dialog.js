@@ -19,7 +19,8 @@ export async function openAccountDialog(connection) {
     "Claim it, so that nobody else can, and drop the tag",
     !connection.welcome?.tag,
   );
-  const [error, status] = [h("p", { class: "error", role: "alert" }), h("p", { role: "status" })];
+  const error = h("p", { class: "error", role: "alert" });
+  const status = h("p", { role: "status" });
 
   /** @param {Request} request */
   async function changeName(request) {

@@ -2,6 +2,7 @@
 
 import { button, h } from "../../lib/dom.js";
 import { navigate } from "../../lib/navigation.js";
+import { roomIdOf } from "../../model/state.js";
 import { playerNames } from "../shared/public-games.js";
 import { stylesLoaded } from "../shared/styles.js";
 import { formatGameSettings } from "../shared/text.js";
@@ -23,12 +24,12 @@ export async function showChallenges(connection, games) {
   for (const game of games) {
     dismiss(game.game);
     if (game.status !== "waiting") continue;
-    const room = game.game.split("-")[0];
+    const room = roomIdOf(game.game);
     const buttons = h(
       "div",
       { class: "buttons" },
-      button("Accept", () => (dismiss(game.game), navigate(`r/${room}`)), "primary"),
-      button("Decline", () => (dismiss(game.game), connection.request({ type: "refuse", room }))),
+      dismissButton(game.game, "Accept", () => navigate(`r/${room}`), "primary"),
+      dismissButton(game.game, "Decline", () => connection.request({ type: "refuse", room })),
     );
     const card = h(
       "div",
@@ -51,7 +52,7 @@ export async function showGameStarted(connection, room) {
   const buttons = h(
     "div",
     { class: "buttons" },
-    button("Go to it", () => (dismiss(room), navigate(`r/${room}`)), "primary"),
+    dismissButton(room, "Go to it", () => navigate(`r/${room}`), "primary"),
     button("Later", () => dismiss(room)),
   );
   cards.set(room, element.appendChild(h("div", { class: "card stack" }, "Another game of yours has begun.", buttons)));
@@ -66,8 +67,23 @@ async function mount(connection) {
   connection.subscribe(({ type }) => type === "disconnected" && [...cards.keys()].forEach(dismiss));
 }
 
-/** @param {string} game */
-function dismiss(game) {
-  cards.get(game)?.remove();
-  cards.delete(game);
+/**
+ * A button that removes the card `id`, and then acts.
+ * @param {string} id
+ * @param {string} label
+ * @param {() => unknown} action
+ * @param {string} [className]
+ */
+function dismissButton(id, label, action, className) {
+  const click = () => {
+    dismiss(id);
+    action();
+  };
+  return button(label, click, className);
+}
+
+/** @param {string} id */
+function dismiss(id) {
+  cards.get(id)?.remove();
+  cards.delete(id);
 }

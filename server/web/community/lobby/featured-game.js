@@ -3,6 +3,7 @@
 import { Board } from "../../components/board.js";
 import { h, setChildren } from "../../lib/dom.js";
 import { urlOf } from "../../lib/navigation.js";
+import { roomIdOf } from "../../model/state.js";
 import { RoomClient } from "../../net/room-client.js";
 import { playerNames } from "../shared/public-games.js";
 import { formatGameSettings } from "../shared/text.js";
@@ -25,15 +26,15 @@ export function featuredGame({ connection, signal }) {
   function render(game) {
     if (shown === (game?.game ?? "")) return;
     room?.close();
-    [room, shown] = [undefined, game?.game ?? ""];
+    room = undefined;
+    shown = game?.game ?? "";
     if (!game) return setChildren(element);
-    const [id, board, watched] = [
-      shown.split("-")[0],
-      new Board({ onPlay() {}, onSelect() {} }),
-      new RoomClient(connection),
-    ];
+    const id = roomIdOf(shown);
+    const board = new Board({ onPlay() {}, onSelect() {} });
+    const watched = new RoomClient(connection);
     watched.onChange = () => watched.state && board.render({ state: watched.state, pending: [] });
-    (room = watched).enter({ type: "watch", room: id });
+    room = watched;
+    room.enter({ type: "watch", room: id });
     const picture = h("div", { class: "board-frame", inert: true }, board.element);
     const card = h(
       "a",

@@ -3,6 +3,7 @@
 import { button, h, setText } from "../../lib/dom.js";
 import { displayName } from "../../model/text.js";
 import { openChallengeDialog } from "../challenges/challenge-dialog.js";
+import { rowButton } from "../shared/controls.js";
 import { section, showWithTabs } from "../shared/layout.js";
 import { patch } from "../shared/patch.js";
 import { playerSearchForm, profileLink } from "../shared/players.js";
@@ -17,15 +18,11 @@ import { quickMatch } from "./quick-match.js";
 /** @param {PageContext} context */
 export async function lobbyPage(context) {
   const { connection, signal } = context;
-  const [open, live] = [
-    pagedGameList(context, "open", "No seat is open. Open one, or pick a board above."),
-    pagedGameList(context, "live", "No public game is being played."),
-  ];
-  const [featured, rest, seeking] = [
-    featuredGame(context),
-    h("div", { class: "stack spacious" }),
-    h("p", { class: "muted" }),
-  ];
+  const open = pagedGameList(context, "open", "No seat is open. Open one, or pick a board above.");
+  const live = pagedGameList(context, "live", "No public game is being played.");
+  const featured = featuredGame(context);
+  const rest = h("div", { class: "stack spacious" });
+  const seeking = h("p", { class: "muted" });
 
   /** @param {Lobby} lobby */
   function render(lobby) {
@@ -36,20 +33,14 @@ export async function lobbyPage(context) {
       seeking,
       `Pick a board to meet somebody of your strength.${lobby.seeking ? ` Waiting now: ${lobby.seeking}.` : ""}`,
     );
-    const bots = lobby.bots.map((bot) => {
-      const attributes = {
-        type: "button",
-        class: "button",
-        "aria-label": `Challenge ${displayName(bot)}`,
-        click: () => openChallengeDialog(connection, bot),
-      };
-      return h(
+    const bots = lobby.bots.map((bot) =>
+      h(
         "li",
         { class: "game-row" },
         h("span", { class: "title-block" }, profileLink(bot)),
-        h("button", attributes, "Challenge"),
-      );
-    });
+        rowButton("Challenge", `Challenge ${displayName(bot)}`, () => openChallengeDialog(connection, bot)),
+      ),
+    );
     const list = (/** @type {string} */ title, /** @type {Node[]} */ rows) =>
       rows.length > 0 && section(title, h("ul", { class: "game-list card" }, ...rows));
     patch(rest, list("Tournaments", lobby.tournaments.map(tournamentRow)), list("Bots online", bots));
@@ -59,10 +50,10 @@ export async function lobbyPage(context) {
     const reply = await connection.request({ type: "lobby", follow: true });
     if (reply.type === "lobby" && !signal.aborted) render(reply);
   }
-  connection.subscribe(
-    (event) => (event.type === "connected" ? follow() : event.type === "lobby" && render(event)),
-    signal,
-  );
+  connection.subscribe((event) => {
+    if (event.type === "connected") follow();
+    if (event.type === "lobby") render(event);
+  }, signal);
   signal.addEventListener("abort", () => connection.request({ type: "lobby", follow: false }));
   await follow();
 
@@ -92,7 +83,7 @@ function pagedGameList({ connection }, filter, emptyText) {
   /** @type {GamePage} */
   let newest = { games: [], next: null };
   /** @type {GamePage[]} */
-  let olderPages = [];
+  const olderPages = [];
 
   async function loadOlder() {
     const page = await connection.request({ type: "games", filter, cursor: (olderPages.at(-1) ?? newest).next });
@@ -100,12 +91,16 @@ function pagedGameList({ connection }, filter, emptyText) {
     render(newest);
   }
 
+  function showNewer() {
+    olderPages.pop();
+    render(newest);
+  }
+
   /** @param {GamePage} first */
   function render(first) {
     const { games, next } = olderPages.at(-1) ?? first;
     newest = first;
-    const newer =
-      olderPages.length > 0 && button("Newer", () => ((olderPages = olderPages.slice(0, -1)), render(newest)));
+    const newer = olderPages.length > 0 && button("Newer", showNewer);
     patch(
       element,
       games.length

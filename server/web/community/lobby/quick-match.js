@@ -1,6 +1,6 @@
 // Quick match: one click on a board, and then a wait.
 
-import { thumbnail } from "../../components/preset-button.js";
+import { presetButton } from "../../components/preset-button.js";
 import { button, h, setChildren, setText } from "../../lib/dom.js";
 import { navigate } from "../../lib/navigation.js";
 import { PRESETS } from "../../model/settings.js";
@@ -23,23 +23,16 @@ export function quickMatch({ connection, signal }) {
   const buttons = h("div", { class: "buttons" });
   const searchStatus = h("div", { class: "search-status" }, status, buttons);
   const cancel = button("Stop looking", () => setSearch(undefined));
-  const presetButtons = PRESETS.map(({ name, picture, size, k, players }) => {
-    const click = () => setSearch({ size, k, players, ...choices() });
-    const about = h("small", {}, `${size}×${size}${players > 2 ? ` for ${players}` : ""}`);
-    return h(
-      "button",
-      { type: "button", class: "preset card", "aria-pressed": "false", click },
-      thumbnail(picture),
-      h("b", {}, name),
-      about,
-    );
+  const presetButtons = PRESETS.map((preset) => {
+    const { size, k, players } = preset;
+    return presetButton(preset, () => setSearch({ size, k, players, ...choices() }));
   });
 
   /** @param {Seek | undefined} wanted */
   async function setSearch(wanted) {
     search = wanted;
-    presetButtons.forEach((board, index) =>
-      board.setAttribute("aria-pressed", String(PRESETS[index].size === search?.size)),
+    presetButtons.forEach((element, index) =>
+      element.setAttribute("aria-pressed", String(PRESETS[index].size === search?.size)),
     );
     searchStatus.classList.toggle("card", Boolean(search));
     setText(status, search ? "Looking for an opponent…" : "");

@@ -8,13 +8,13 @@ import { loadMoreButton } from "../shared/controls.js";
 import { showWithTabs, table, tableCells } from "../shared/layout.js";
 import { profileLink } from "../shared/players.js";
 
-/** @import { Placing, Preset } from "protocol" */
+/** @import { Placing } from "protocol" */
 /** @import { PageContext } from "../../components/page.js" */
 
 /** @param {PageContext} context */
 export async function leaderboardPage(context) {
   const query = new URLSearchParams(location.search);
-  const preset = /** @type {Preset | undefined} */ (PRESETS.find(({ id }) => id === query.get("preset"))?.id);
+  const preset = PRESETS.find(({ id }) => id === query.get("preset"))?.id;
   const bots = query.get("bots") === "true";
 
   const row = (/** @type {Placing} */ it) => {

@@ -14,9 +14,11 @@ const MIN_RATING_SPAN = 100;
  */
 export function ratingChart(history) {
   const ratings = history.map(({ rating }) => rating);
-  const [least, most] = [Math.min(...ratings), Math.max(...ratings)];
+  const least = Math.min(...ratings);
+  const most = Math.max(...ratings);
   const margin = Math.max(0, MIN_RATING_SPAN - (most - least)) / 2;
-  const [low, high] = [Math.floor((least - margin) / 10) * 10, Math.ceil((most + margin) / 10) * 10];
+  const low = Math.floor((least - margin) / 10) * 10;
+  const high = Math.ceil((most + margin) / 10) * 10;
   const heights = (ratings.length > 1 ? ratings : [...ratings, ...ratings]).map(
     (it) => (100 * (high - it)) / (high - low),
   );

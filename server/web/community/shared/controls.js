@@ -26,7 +26,9 @@ export function loadMoreButton(label, list, next, fetchPage) {
     more.disabled = true;
     const [rows, cursor] = await fetchPage(next ?? "");
     list.append(...rows);
-    [next, more.disabled, more.hidden] = [cursor, false, cursor === null];
+    next = cursor;
+    more.disabled = false;
+    more.hidden = cursor === null;
   });
   more.hidden = next === null;
   return more;
@@ -44,4 +46,17 @@ export function openDialog(label, ...content) {
   dialog.showModal();
   addEventListener("popstate", () => dialog.close(), { once: true });
   return dialog;
+}
+
+/**
+ * A button in one row of a list. Its `ariaLabel` says which row, both to a screen reader and to `patch`.
+ * @param {string} label
+ * @param {string} ariaLabel
+ * @param {() => unknown} click
+ * @param {string} [className]
+ */
+export function rowButton(label, ariaLabel, click, className) {
+  const element = button(label, click, className);
+  element.setAttribute("aria-label", ariaLabel);
+  return element;
 }

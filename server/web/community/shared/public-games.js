@@ -2,6 +2,7 @@
 
 import { h } from "../../lib/dom.js";
 import { urlOf } from "../../lib/navigation.js";
+import { roomIdOf } from "../../model/state.js";
 import { formatRating } from "../../model/text.js";
 import { loadMoreButton } from "./controls.js";
 import { playerName } from "./players.js";
@@ -37,15 +38,8 @@ export function playerNames({ seats, ratings, winner }) {
  * @param {Connection} connection
  */
 export function publicGameRow(game, connection) {
-  const [room, isOver] = [game.game.split("-")[0], game.status === "finished"];
-  const isYours = game.seats.some((occupant) => occupant?.player === connection.welcome?.player);
-  const [path, label] = isOver
-    ? [`w/${game.game}`, game.winner === null ? "Draw" : "Replay"]
-    : isYours
-      ? [`r/${room}`, "Return"]
-      : game.status === "waiting"
-        ? [`r/${room}`, "Join"]
-        : [`w/${room}`, "Watch"];
+  const isOver = game.status === "finished";
+  const [path, label] = destinationOf(game, connection.welcome?.player);
   const about = h("small", {}, formatGameSettings(game), isOver && ` · ${dateFormat.format(game.created_ms)}`);
   const action = h("span", { class: isOver ? "row-status" : "row-status is-highlighted" }, label);
   return h(
@@ -61,8 +55,21 @@ export function publicGameRow(game, connection) {
 }
 
 /**
+ * Where a game's row leads, and what its label says.
+ * @param {GameSummary} game
+ * @param {string | undefined} ownPlayerId
+ * @returns {[path: string, label: string]}
+ */
+function destinationOf({ game, status, seats, winner }, ownPlayerId) {
+  if (status === "finished") return [`w/${game}`, winner === null ? "Draw" : "Replay"];
+  const room = roomIdOf(game);
+  if (seats.some((occupant) => occupant?.player === ownPlayerId)) return [`r/${room}`, "Return"];
+  return status === "waiting" ? [`r/${room}`, "Join"] : [`w/${room}`, "Watch"];
+}
+
+/**
  * @param {Connection} connection
- * @param {Games} request What `page` answers.
+ * @param {Games} request The request that returned `page`. It is repeated with a cursor to get older games.
  * @param {GamePage} page
  */
 export function publicGameList(connection, request, page) {

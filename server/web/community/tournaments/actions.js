@@ -14,14 +14,10 @@ import { currentRoom } from "./current-game.js";
  */
 export function tournamentActions(shown, connection, send) {
   const { tournament, status, next_run, organiser, entrants } = shown;
-  const [isOrganiser, isOver] = [
-    organiser.player === connection.welcome?.player,
-    status === "finished" || status === "cancelled",
-  ];
-  const [own, game] = [
-    isOver ? undefined : entrants.find((it) => it.player === connection.welcome?.player && !it.out),
-    currentRoom(shown, connection),
-  ];
+  const isOrganiser = organiser.player === connection.welcome?.player;
+  const isOver = status === "finished" || status === "cancelled";
+  const own = isOver ? undefined : entrants.find((it) => it.player === connection.welcome?.player && !it.out);
+  const game = currentRoom(shown, connection);
 
   const withdraw = () =>
     (status === "open" || confirm("Withdraw, and forfeit your remaining games?")) &&

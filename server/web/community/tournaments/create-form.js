@@ -1,8 +1,8 @@
 // TODO
 
-import { field, h, range, setOptions, setText } from "../../lib/dom.js";
+import { field, h, numberOptions, range, setOptions, setText } from "../../lib/dom.js";
 import { navigate } from "../../lib/navigation.js";
-import { SIZES, drawWarning, settingsFromQuery } from "../../model/settings.js";
+import { SIZE_OPTIONS, drawWarning, settingsFromQuery } from "../../model/settings.js";
 import { newIdempotencyKey } from "../../net/room-client.js";
 import { checkbox } from "../shared/controls.js";
 import { SYSTEM_LABELS } from "./text.js";
@@ -17,35 +17,22 @@ export function createForm({ connection, signal }) {
   const title = h("input", { placeholder: "Tournament", autocomplete: "off", dir: "auto", maxlength: 400 });
   const [system, rounds, size, k, time] = range(1, 5).map(() => h("select"));
   setOptions(system, Object.entries(SYSTEM_LABELS), "round_robin");
-  setOptions(
-    rounds,
-    [["", "As needed"], ...range(1, 20).map((it) => /** @type {[number, string]} */ ([it, String(it)]))],
-    "",
-  );
-  setOptions(
-    size,
-    SIZES.map((it) => [it, `${it}×${it}`]),
-    15,
-  );
+  setOptions(rounds, [["", "As needed"], ...numberOptions(1, 20)], "");
+  setOptions(size, SIZE_OPTIONS, 15);
   setOptions(
     time,
     MOVE_SECONDS.map((it) => [it * 1000, `${it} s`]),
     10_000,
   );
   const boxes = ["Start from random openings", "Rated", "Show it in the lobby"].map((label) => checkbox(label));
-  const [warning, error] = [
-    h("p", { class: "muted", "aria-live": "polite" }),
-    h("p", { class: "error", role: "alert" }),
-  ];
+  const warning = h("p", { class: "muted", "aria-live": "polite" });
+  const error = h("p", { class: "error", role: "alert" });
+  // The idempotency key changes with the form, so a double submit creates one tournament.
   let key = "";
 
   function change() {
     const boardSize = Number(size.value);
-    setOptions(
-      k,
-      range(3, boardSize).map((it) => [it, String(it)]),
-      Math.min(Number(k.value) || 5, boardSize),
-    );
+    setOptions(k, numberOptions(3, boardSize), Math.min(Number(k.value) || 5, boardSize));
     rounds.disabled = system.value !== "swiss";
     setText(warning, drawWarning(settingsFromQuery(new URLSearchParams({ size: size.value, k: k.value }))));
     setText(error, "");
@@ -64,7 +51,10 @@ export function createForm({ connection, signal }) {
       size: Number(size.value),
       k: Number(k.value),
       move_ms: Number(time.value),
-      ...{ opening, rated, listed, key },
+      opening,
+      rated,
+      listed,
+      key,
     });
     if (reply.type === "error") setText(error, reply.message);
     if (reply.type === "tournament" && !signal.aborted) navigate(`t/${reply.tournament}`);

@@ -3,6 +3,7 @@
 import { h, range } from "../../lib/dom.js";
 import { urlOf } from "../../lib/navigation.js";
 import { LOSS_REASONS, displayName } from "../../model/text.js";
+import { rowButton } from "../shared/controls.js";
 import { section, table, tableCells } from "../shared/layout.js";
 import { profileLink } from "../shared/players.js";
 import { formatPoints } from "./text.js";
@@ -52,7 +53,8 @@ export function crosstable(tournament) {
  * @param {string} matchup
  */
 function gameResult(game, side, matchup) {
-  const [points, isLive] = [game.points?.[side], Boolean(game.room && !game.reason)];
+  const points = game.points?.[side];
+  const isLive = Boolean(game.room && !game.reason);
   const outcome = points === undefined ? (isLive ? "live" : "unplayed") : ["lost", "drawn", "won"][2 * points];
   const text = points === undefined ? (isLive ? "●" : "·") : isForfeit(game) ? "−+"[points] : formatPoints(points);
   const title = `${matchup}: ${outcome}${isForfeit(game) ? " by forfeit" : ""}`;
@@ -78,12 +80,6 @@ export function forfeitList({ entrants, pairings, status, next_run }, replay) {
     });
     if (reasons.length === 0 || sides.some((it) => it.out)) return [];
     const matchup = `Round ${pairing.round}: ${sides.map(displayName).join(" against ")}`;
-    const attributes = {
-      type: "button",
-      class: "button",
-      "aria-label": `Play again: ${matchup}`,
-      click: () => replay?.(index),
-    };
     const about = h(
       "span",
       { class: "title-block" },
@@ -94,7 +90,10 @@ export function forfeitList({ entrants, pairings, status, next_run }, replay) {
       "li",
       { class: "game-row" },
       about,
-      replay && status !== "cancelled" && !next_run && h("button", attributes, "Play again"),
+      replay &&
+        status !== "cancelled" &&
+        !next_run &&
+        rowButton("Play again", `Play again: ${matchup}`, () => replay(index)),
     );
   };
   const rows = pairings.flatMap(row);

@@ -1,6 +1,6 @@
 // TODO
 
-import { shareLink } from "../../components/share-link.js";
+import { qrCode, shareLink } from "../../components/share-link.js";
 import { h } from "../../lib/dom.js";
 import { isLocalhost, urlOf } from "../../lib/navigation.js";
 
@@ -27,7 +27,7 @@ export function tournamentInvitation({ tournament }) {
         "This link works only on this computer. Open the page at the server's address on your network.",
       ),
   );
-  return h("section", { class: "card padded tournament-invitation" }, instructions, qrCode(url));
+  return h("section", { class: "card padded tournament-invitation" }, instructions, tournamentQrCode(url));
 }
 
 /** @param {Tournament} tournament */
@@ -36,18 +36,13 @@ export function projectorInvitation({ tournament }) {
   return h(
     "div",
     { class: "projector-invitation" },
-    qrCode(url),
+    tournamentQrCode(url),
     h("p", {}, ...url.split(/(?<=[^/])(?=\/t\/)/).map((part) => h("span", {}, part))),
     h("small", {}, "Start your bot with it: python bot.py LINK NAME"),
   );
 }
 
 /** @param {string} url */
-function qrCode(url) {
-  return h("img", {
-    src: urlOf(`qr.svg?${new URLSearchParams({ link: url })}`),
-    alt: "The link as a QR code",
-    width: 132,
-    height: 132,
-  });
+function tournamentQrCode(url) {
+  return qrCode(url, "The link as a QR code", 132);
 }

@@ -2,6 +2,7 @@
 
 import { h, range } from "../../lib/dom.js";
 import { displayName } from "../../model/text.js";
+import { rowButton } from "../shared/controls.js";
 import { table, tableCells } from "../shared/layout.js";
 import { playerName, profileLink } from "../shared/players.js";
 import { formatPoints } from "./text.js";
@@ -27,23 +28,18 @@ function absenceLabel({ out, away, online }, { status }) {
  */
 export function standings(tournament, ownPlayerId, remove) {
   if (tournament.entrants.length === 0) return h("p", { class: "muted" }, "Nobody has entered yet.");
-  const [hasBegun, isSwiss] = [tournament.pairings.length > 0, tournament.settings.system === "swiss"];
+  const hasBegun = tournament.pairings.length > 0;
+  const isSwiss = tournament.settings.system === "swiss";
   const headings = ["Points", ...(isSwiss ? ["Buchholz"] : []), "SB", "Won", "Drawn", "Lost", "Forfeited"];
   const rows = tournament.entrants.map((it, index) => {
     const points = [it.points, ...(isSwiss ? [it.buchholz] : []), it.sonneborn_berger].map(formatPoints);
-    const attributes = {
-      type: "button",
-      class: "button plain",
-      "aria-label": `Remove ${displayName(it)}`,
-      click: () => remove?.(it),
-    };
     return h(
       "tr",
       { class: it.player === ownPlayerId && "is-you" },
       ...tableCells(hasBegun ? it.rank : index + 1),
       h("th", { scope: "row" }, h("span", { class: "player" }, profileLink(it), absenceLabel(it, tournament))),
       ...(hasBegun ? tableCells(...points, it.wins, it.draws, it.losses, it.forfeits) : []),
-      remove && h("td", {}, !it.out && h("button", attributes, "Remove")),
+      remove && h("td", {}, !it.out && rowButton("Remove", `Remove ${displayName(it)}`, () => remove(it), "plain")),
     );
   });
   const removeHeading = remove ? [h("span", { class: "visually-hidden" }, "Organiser")] : [];

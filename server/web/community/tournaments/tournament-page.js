@@ -33,7 +33,8 @@ const visited = new Set();
 export async function tournamentPage(context, id) {
   const { connection, signal } = context;
   const isProjector = new URLSearchParams(location.search).has("projector");
-  const [top, rest] = [h("div", { class: isProjector ? "projector" : "stack" }), h("div", { class: "stack spacious" })];
+  const top = h("div", { class: isProjector ? "projector" : "stack" });
+  const rest = h("div", { class: "stack spacious" });
   const error = h("p", { class: "error", role: "alert" });
   const name = h("input", { value: connection.identity.name, autocomplete: "nickname", dir: "auto", maxlength: 400 });
   const entryForm = h(
@@ -58,22 +59,25 @@ export async function tournamentPage(context, id) {
   async function enter(event) {
     event.preventDefault();
     const wanted = name.value.trim();
-    const named =
-      wanted !== connection.identity.name &&
-      (await send({ type: connection.welcome?.tag ? "rename" : "claim_name", name: wanted }));
-    if (!named || named.type !== "error") send({ type: "enter_tournament", tournament: id });
+    if (wanted !== connection.identity.name) {
+      // A player without a tag has claimed their name, and so claims the new one.
+      const reply = await send({ type: connection.welcome?.tag ? "rename" : "claim_name", name: wanted });
+      if (reply.type === "error") return;
+    }
+    send({ type: "enter_tournament", tournament: id });
   }
 
   /** @param {Tournament} tournament */
   function render(tournament) {
     if (signal.aborted) return;
-    const next =
-      shown &&
-      (tournament.tournament !== shown.tournament ? tournament.tournament : !shown.next_run && tournament.next_run);
+    const next = shown && nextRunToOpen(shown, tournament);
     if (next) return navigate(`t/${next}${location.search}`);
     shown = tournament;
     const game = currentRoom(tournament, connection);
-    if (game && !visited.has(game) && !isProjector) return (visited.add(game), navigate(`r/${game}`));
+    if (game && !visited.has(game) && !isProjector) {
+      visited.add(game);
+      return navigate(`r/${game}`);
+    }
     if (isProjector)
       return patch(
         top,
@@ -116,13 +120,10 @@ export async function tournamentPage(context, id) {
   }
 
   const follow = () => send({ type: "tournament", tournament: id, follow: true });
-  connection.subscribe(
-    (event) =>
-      event.type === "connected"
-        ? follow()
-        : event.type === "tournament" && event.tournament === shown?.tournament && render(event),
-    signal,
-  );
+  connection.subscribe((event) => {
+    if (event.type === "connected") follow();
+    if (event.type === "tournament" && event.tournament === shown?.tournament) render(event);
+  }, signal);
   signal.addEventListener("abort", () => connection.request({ type: "tournament", tournament: id, follow: false }));
   const reply = await follow();
   if (reply.type !== "tournament")
@@ -130,6 +131,16 @@ export async function tournamentPage(context, id) {
   if (!isProjector) return showWithTabs(context, reply.settings.title, top, entryForm, error, rest);
   setTitle(reply.settings.title);
   context.show(top);
+}
+
+/**
+ * The id of the tournament's next run, if the organiser has started one since `shown`. Everyone on the page follows.
+ * @param {Tournament} shown
+ * @param {Tournament} update
+ */
+function nextRunToOpen(shown, update) {
+  if (update.tournament !== shown.tournament) return update.tournament;
+  return shown.next_run ? undefined : update.next_run;
 }
 
 /** @param {Tournament} tournament */
