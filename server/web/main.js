@@ -1,4 +1,15 @@
-// Starts the page, and shows the screen that the address names.
+// The entry point of the single-page app. It connects to the server, mounts the header and the router, and handles the
+// events that can arrive on any page: a challenge, a game that has started, and a denial of access.
+//
+// Imports point down this list. `replay/` and `community/` are fetched on demand, and all the rest is preloaded.
+//
+//   main.js, router.js
+//   home/, game/, replay/   the pages, by subject
+//   community/              the pages for the lobby, players and tournaments, and the account dialogs
+//   components/             widgets that several subjects share
+//   net/                    the WebSocket, the user's identity, and the client's side of a room
+//   model/                  pure functions of a game's state and settings
+//   lib/                    helpers around the browser's APIs, which know nothing of games
 
 import { header } from "./components/header.js";
 import { assetsVersion, navigate, pathSegments, urlOf } from "./lib/navigation.js";
@@ -11,6 +22,10 @@ import { Router } from "./router.js";
 /** @import { GameSummary, Refusal } from "protocol" */
 
 const identity = new Identity();
+/**
+ * Handles a private link, whose fragment holds a transfer code that signs this browser in as the player who made it.
+ * Returns whether the code was taken.
+ */
 adoptTransferCode();
 const connection = new Connection(identity);
 const router = new Router(connection);
@@ -48,7 +63,10 @@ function adoptTransferCode() {
   return true;
 }
 
-/** @param {MouseEvent} event */
+/**
+ * Turns a plain click on a link inside the app into a navigation without a page load.
+ * @param {MouseEvent} event
+ */
 function handleLinkClick(event) {
   const href = event.target instanceof Element && event.target.closest("a:not([download])")?.getAttribute("href");
   if (!href || !href.startsWith(urlOf("")) || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
@@ -56,11 +74,12 @@ function handleLinkClick(event) {
   navigate(href);
 }
 
-/** A server that comes back may have been upgraded. */
+/** Reloads the app if the server was upgraded while the connection was down. */
 async function reloadIfOutdated() {
   const response = await fetch(urlOf("assets/version")).catch(() => undefined);
   if (!response?.ok || (await response.text()) === assetsVersion) return;
-  // Moves that were waiting went out before this, and a reload must not cut them off.
+  // Requests that were queued while offline have just been resent. The ping's reply comes after they have arrived, so
+  // the reload cannot lose them.
   await connection.request({ type: "ping" });
   location.reload();
 }

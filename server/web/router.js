@@ -1,4 +1,4 @@
-// TODO
+// The client-side router: it maps the URL to a page, and swaps that page into `<main>`.
 
 import { showNotFound } from "./components/not-found.js";
 import { localPage } from "./game/local-page.js";

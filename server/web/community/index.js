@@ -1,4 +1,5 @@
-// The screens outside a game. They are fetched when first needed, with their styles.
+// The entry point of the community pages: the lobby, profiles, the leaderboard and tournaments. The router imports it
+// on demand.
 
 import { lobbyPage } from "./lobby/lobby-page.js";
 import { leaderboardPage } from "./players/leaderboard-page.js";
@@ -9,7 +10,10 @@ import { tournamentPage } from "./tournaments/tournament-page.js";
 
 /** @import { PageContext } from "../components/page.js" */
 
-/** @type {Record<string, (context: PageContext, id: string) => unknown>} */
+/**
+ * The pages, by the first segment of their path.
+ * @type {Record<string, (context: PageContext, id: string) => unknown>}
+ */
 const PAGES = {
   lobby: lobbyPage,
   leaderboard: leaderboardPage,
@@ -24,7 +28,7 @@ const PAGES = {
  * @param {string} [id]
  */
 export async function communityPage(context, name, id = "") {
-  // Every screen needs to know who the user is, which comes with the connection.
+  // Each page needs to know who the user is. The reply to a ping means that the connection has found that out.
   await Promise.all([stylesLoaded, context.connection.request({ type: "ping" })]);
   if (!context.signal.aborted) PAGES[name](context, id);
 }

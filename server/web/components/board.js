@@ -1,4 +1,5 @@
-// The grid of cells. It knows no rules: it shows marks, and reports which cell was chosen.
+// The board: a grid of buttons that works by mouse, touch and keyboard. It knows no rules. It renders the marks that it
+// is given, and reports the cell that the user plays.
 
 import { h, range, setText } from "../lib/dom.js";
 import { formatCell, seatSymbol } from "../model/text.js";
@@ -9,17 +10,17 @@ import { markClass } from "./mark.js";
 /** @typedef {{ row: number, col: number }} Cell */
 
 /**
- * @typedef {object} BoardView
+ * @typedef {object} BoardView What the board is to show.
  * @property {Pick<State, "size" | "seats" | "you" | "moves" | "line">} state
- * @property {Move[]} [pending] Moves that the server has yet to answer.
+ * @property {Move[]} [pending] The user's moves that the server has not confirmed yet.
  * @property {Cell} [hinted]
- * @property {number} [mover] The seat that a click would move for, if any.
+ * @property {number} [mover] The seat that the user can move for. Without it, the board does not look playable.
  */
 
-/** A cell narrower than this many pixels is smaller than a finger. */
+/** A smaller cell is hard to hit with a finger, so it takes one tap to select and a second to play. */
 const MIN_TOUCH_TARGET_PX = 40;
 
-/** @type {Record<string, [number, number]>} As rows and columns to go. */
+/** @type {Record<string, [number, number]>} How many rows and columns each key moves the focus. */
 const KEY_STEPS = {
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],
@@ -33,7 +34,7 @@ const KEY_STEPS = {
 
 export class Board {
   element = h("div", { class: "board", role: "grid", "aria-label": "Board" });
-  /** @type {Cell | undefined} Where a first tap has aimed. */
+  /** @type {Cell | undefined} The cell that a first tap has selected, which a second tap will play. */
   selected;
   /** Whether Tab stops at every cell, rather than once for the board. */
   tabsThroughCells = false;
@@ -44,7 +45,11 @@ export class Board {
   /** @type {BoardView | undefined} */
   #view;
 
-  /** @param {{ onPlay?: (cell: Cell) => void, onSelect?: () => void }} callbacks Without `choose`, arrows are the page's. */
+  /**
+   * @param {object} callbacks
+   * @param {(cell: Cell) => void} [callbacks.onPlay] Without it, the board leaves the keyboard to the page.
+   * @param {() => void} [callbacks.onSelect] Called when `selected` changes by a tap.
+   */
   constructor(callbacks) {
     this.callbacks = callbacks;
     this.element.addEventListener("pointerdown", (event) => (this.#isTouchInput = event.pointerType !== "mouse"));
@@ -101,7 +106,7 @@ export class Board {
         "data-testid": `cell-${at.row}-${at.col}`,
         click: (event) => this.#onClick(at, event),
         keydown: (event) => this.#onKeyDown(at, event),
-        // Space would otherwise click on its way up, after its way down has already played or restarted.
+        // A button clicks when Space is released, but `keydown` has already played the cell or restarted the game.
         keyup: (event) => event.key === " " && event.preventDefault(),
         focus: () => this.#onFocus(at),
       });
@@ -118,7 +123,7 @@ export class Board {
    */
   #onClick(at, event) {
     const cell = this.#cells[at.row][at.col];
-    // A click that a screen reader makes has no detail, and needs no aiming.
+    // A screen reader's click has a `detail` of 0. It cannot miss, so it needs no confirmation.
     const needsConfirmation = this.#isTouchInput && event.detail > 0 && cell.offsetWidth < MIN_TOUCH_TARGET_PX;
     const isSelected = at.row === this.selected?.row && at.col === this.selected.col;
     if (needsConfirmation && !isSelected && this.#view?.mover !== undefined) {

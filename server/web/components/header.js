@@ -1,4 +1,4 @@
-// The bar above every screen, and the notice about the connection.
+// The header of every page: the navigation, the user's name, the sound toggle and the connection's status.
 
 import { button, h, setText } from "../lib/dom.js";
 import { urlOf } from "../lib/navigation.js";
@@ -7,8 +7,9 @@ import { linkButton } from "./link-button.js";
 
 /** @import { Connection } from "../net/connection.js" */
 
-/** A break shorter than this is not worth a word. */
+/** A disconnection that is shorter than this is not shown. */
 const DISCONNECT_NOTICE_DELAY_MS = 700;
+/** How long a connection problem's message stays, during which it hides the ordinary status. */
 const PROBLEM_NOTICE_MS = 12_000;
 
 /**

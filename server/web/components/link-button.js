@@ -1,4 +1,4 @@
-// TODO
+// A link to another page of the app, styled as a button.
 
 import { h } from "../lib/dom.js";
 import { urlOf } from "../lib/navigation.js";

@@ -1,9 +1,10 @@
-// A seat's symbol, wherever it is shown.
+// How a seat's symbol is styled, on the board and elsewhere.
 
 import { h } from "../lib/dom.js";
 
 /**
- * X and O are drawn, so that they look alike in every font. The text stays, for whoever reads the page.
+ * The CSS classes of a mark. X and O are drawn in CSS, so that they look the same in every font. Their text stays in
+ * the element for screen readers and scripts.
  * @param {string} symbol
  * @param {number} seat
  */
@@ -12,6 +13,7 @@ export function markClass(symbol, seat) {
 }
 
 /**
+ * A mark on its own, to go beside a player's name.
  * @param {string} symbol
  * @param {number} seat
  */

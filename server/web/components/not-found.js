@@ -1,4 +1,4 @@
-// What a wrong address gets.
+// The error page for a wrong URL, or for a game or tournament that cannot be opened.
 
 import { h } from "../lib/dom.js";
 import { linkButton } from "./link-button.js";
@@ -8,7 +8,7 @@ import { setTitle } from "./page.js";
 
 /**
  * @param {PageContext} context
- * @param {string} [reason] Why the game cannot be entered, if it is there.
+ * @param {string} [reason] Shown instead of the default text, which says that there is no such game.
  * @param {string} [title]
  */
 export function showNotFound(context, reason, title = reason ? "Cannot open the game" : "No such game") {

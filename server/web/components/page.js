@@ -1,4 +1,4 @@
-// TODO
+// What every page has in common. A page is a function that takes a `PageContext`, builds its element and shows it.
 
 /** @import { Connection } from "../net/connection.js" */
 

@@ -1,4 +1,4 @@
-// TODO
+// The button that picks a preset board, with a thumbnail of a sample position.
 
 import { h } from "../lib/dom.js";
 import { markClass } from "./mark.js";

@@ -1,4 +1,4 @@
-// Who sits where, with presence, score and clocks.
+// The list of a game's players, with each one's mark, presence, rating, score and clock.
 
 import { h, setChildren, setText } from "../lib/dom.js";
 import { urlOf } from "../lib/navigation.js";
@@ -8,7 +8,7 @@ import { markBadge } from "./mark.js";
 
 /** @import { Occupant, Presence, Rating, State } from "protocol" */
 
-/** With less than this, a clock shows tenths and stands out. */
+/** Below this, a clock is highlighted and shows tenths of a second. */
 const LOW_TIME_MS = 10_000;
 
 export class Seats {
@@ -27,13 +27,14 @@ export class Seats {
     const showsScore = state.game > 1 || (hasResult && !isSoloGame(state));
     const rows = state.seats.map((occupant, seat) => {
       if (!occupant) return h("li", { class: "seat is-free" }, "Free seat");
-      // Once a tournament's game is over, its players go on to the next.
+      // After a tournament game the players leave for their next one, so they are not marked as away.
       const isAway = !(state.tournament && hasResult) && presence && !presence.connected.includes(seat);
       const rating = ratings[seat];
       const isYou = state.you.includes(seat);
       const absence = state.retired?.includes(seat) ? "out" : isAway && "away";
       const notes = [roleOf(state, occupant, seat), absence, rating && formatRating({ ...rating, change: null })];
-      // A slip of the finger must not take a player out of their game.
+      // A name links to its profile, but not during the user's own game, where a stray tap would leave the board. An id
+      // without a non-zero digit belongs to no real player.
       const hasLink = /[1-9a-f]/.test(occupant.player) && !isSoloGame(state) && (!state.you.length || hasResult);
       const name = hasLink ? h("a", { href: urlOf(`p/${occupant.player}`) }, occupant.name) : occupant.name;
       return h(
@@ -59,7 +60,10 @@ export class Seats {
     setChildren(this.element, ...rows);
   }
 
-  /** @param {(seat: number) => number | undefined} timeLeft */
+  /**
+   * Updates only the clocks.
+   * @param {(seat: number) => number | undefined} timeLeft
+   */
   tick(timeLeft) {
     for (const [seat, clock] of this.#clocks.entries()) {
       const left = timeLeft(seat);

@@ -1,4 +1,4 @@
-// A link to pass on: selectable, with a copy button and the system's share sheet.
+// Ways to share a URL: a text box with Copy and Share buttons, and a QR code.
 
 import { button, h, setText } from "../lib/dom.js";
 import { urlOf } from "../lib/navigation.js";
@@ -13,7 +13,7 @@ export function shareLink(label, url) {
     "Copy",
     async () => {
       input.select();
-      // Over plain http there is no `navigator.clipboard`, and a browser may refuse it anywhere.
+      // `navigator.clipboard` is missing over plain HTTP, and may be denied anywhere. `execCommand` is the fallback.
       const isCopied = await navigator.clipboard?.writeText(url).then(
         () => true,
         () => false,
@@ -23,7 +23,7 @@ export function shareLink(label, url) {
     "primary",
   );
   copy.setAttribute("aria-live", "polite");
-  // It rejects when the user closes the sheet, which needs no answer.
+  // `navigator.share` rejects when the user closes the share sheet, which is not an error.
   const share = "share" in navigator && button("Share", () => navigator.share({ url }).catch(() => {}));
   return h("div", { class: "input-row" }, input, copy, share);
 }

@@ -1,4 +1,4 @@
-// What a player can do besides moving, and the offers that wait for them.
+// The buttons for everything that a player can do besides moving, and the open offers with their Accept and Decline.
 
 import { button, h, setChildren, setText } from "../lib/dom.js";
 import { urlOf } from "../lib/navigation.js";
@@ -6,9 +6,9 @@ import { isCancelled, isLocalGame, isSoloGame, isYourTurn } from "../model/state
 import { OFFER_TEXTS, OWN_OFFER_TEXTS, formatTime, seatName } from "../model/text.js";
 
 /** @import { OfferKind, State } from "protocol" */
-/** @import { Command } from "../net/room-client.js" */
+/** @import { Command } from "../model/predict.js" */
 
-/** How long "Resign" waits for its second click. */
+/** How long the Resign button waits for the second click that confirms it. */
 const CONFIRM_RESIGN_MS = 3000;
 
 export class Actions {
@@ -26,6 +26,7 @@ export class Actions {
   #leave = button("Give up your seat", () => this.onLeaveSeat());
   #reset = h("button", { type: "button", "data-testid": "reset-button", click: () => this.onPlayAgain() });
   #replay = h("a", { class: "button" }, "Replay");
+  /** The link onward: to a new game, or to the tournament's standings. */
   #next = h("a");
   #takeSeat = h("a", { class: "button primary" }, "Take a seat");
   #buttons = [
@@ -50,7 +51,7 @@ export class Actions {
   /**
    * @param {object} callbacks
    * @param {(command: Command) => void} callbacks.onCommand
-   * @param {() => void} callbacks.onPlayAgain Starts afresh, or offers a rematch.
+   * @param {() => void} callbacks.onPlayAgain Restarts a solo game, or offers a rematch.
    * @param {() => void} callbacks.onLeaveSeat
    * @param {() => void} callbacks.onHint
    */
@@ -62,8 +63,9 @@ export class Actions {
   }
 
   /**
+   * Shows and enables the buttons that apply. The server still decides whether a command is allowed.
    * @param {State} state
-   * @param {Command[]} queue
+   * @param {Command[]} queue The commands that have no reply yet.
    */
   render(state, queue) {
     const { status, you, moves, offers = [] } = state;
@@ -98,19 +100,14 @@ export class Actions {
     );
     setText(this.#reset, isSolo ? "Reset" : "Rematch");
     this.#reset.className = `button ${isOver ? "primary" : ""}`;
-    this.#replay.hidden = moves.length === 0 || (!isOver && you.length > 0);
-    setText(this.#replay, isOver ? "Review" : "Replay");
-    this.#replay.href = urlOf(`w/${state.room}-${state.game}${isOver ? "?review" : ""}`);
-    this.#next.hidden = state.tournament ? isPlaying : !isOver || isSolo;
-    this.#next.className = `button ${isCancelled(state) || state.tournament ? "primary" : ""}`;
-    this.#next.href = urlOf(state.tournament ? `t/${state.tournament}` : state.listed ? "lobby" : "");
-    setText(this.#next, state.tournament ? "Standings" : "New game");
-    this.#takeSeat.hidden = status !== "waiting" || you.length > 0 || Boolean(state.challenged);
-    this.#takeSeat.href = urlOf(`r/${state.room}`);
+    this.#renderLinks(state, isPlaying);
     this.#renderOffers(state);
   }
 
-  /** @param {number | undefined} msUntilClaim Until the user may claim, if the player to move has gone. */
+  /**
+   * Updates the button that claims the game from a player who has disconnected.
+   * @param {number | undefined} msUntilClaim Undefined if there is nothing to claim.
+   */
   tick(msUntilClaim) {
     showButton(this.#claim, msUntilClaim !== undefined, msUntilClaim === 0);
     setText(
@@ -119,10 +116,30 @@ export class Actions {
     );
   }
 
+  /**
+   * @param {State} state
+   * @param {boolean} isPlaying Whether the user is still in a running game.
+   */
+  #renderLinks(state, isPlaying) {
+    const { status, you, moves } = state;
+    const isOver = status === "finished";
+    this.#replay.hidden = moves.length === 0 || (!isOver && you.length > 0);
+    setText(this.#replay, isOver ? "Review" : "Replay");
+    this.#replay.href = urlOf(`w/${state.room}-${state.game}${isOver ? "?review" : ""}`);
+
+    this.#next.hidden = state.tournament ? isPlaying : !isOver || isSoloGame(state);
+    this.#next.className = `button ${isCancelled(state) || state.tournament ? "primary" : ""}`;
+    this.#next.href = urlOf(state.tournament ? `t/${state.tournament}` : state.listed ? "lobby" : "");
+    setText(this.#next, state.tournament ? "Standings" : "New game");
+
+    this.#takeSeat.hidden = status !== "waiting" || you.length > 0 || Boolean(state.challenged);
+    this.#takeSeat.href = urlOf(`r/${state.room}`);
+  }
+
   /** @param {State} state */
   #renderOffers(state) {
     const { offers = [], you } = state;
-    // Drawn only when they change, or they would be announced again and lose the keyboard's focus.
+    // Offers are rendered only when they change. Otherwise they would be announced again, and lose the focus.
     const key = JSON.stringify(offers.map(({ what, awaiting }) => [what, awaiting, state.seats]));
     if (key === this.#renderedOffers) return;
     this.#renderedOffers = key;
@@ -149,7 +166,7 @@ export class Actions {
 
   /** @param {MouseEvent} event */
   #confirmResign(event) {
-    // The second half of a double click is no second thought.
+    // A double click must not count as the confirmation.
     if (event.detail === 2) return;
     const setConfirming = (/** @type {boolean} */ isConfirming) => {
       this.#resign.classList.toggle("danger", isConfirming);

@@ -1,4 +1,4 @@
-// Tells of a game to those who are not looking at it: in sound, in the tab's title, and to a screen reader.
+// Reports a game to a user who is not looking at the board: with sounds, in the tab's title, and to screen readers.
 
 import { setTitle } from "../components/page.js";
 import { h } from "../lib/dom.js";
@@ -11,13 +11,14 @@ import { describeMove, formatRules } from "../model/text.js";
 const LINES_KEPT = 5;
 
 export class Announcer {
-  /** The turn and the result are the status's to announce. */
+  /** A live region for the moves. The status line announces the turn and the result itself. */
   element = h("div", { class: "visually-hidden", role: "log", "aria-live": "polite", "aria-label": "Moves" });
   /** @type {State | undefined} */
   #previous;
 
   /**
-   * Goes by the change of state, so a move is told once whether it came as an event or after a break.
+   * Announces what has changed since the last call. It compares states rather than following events, so each move is
+   * announced once, whether it came as an event or in a fresh state after a reconnect.
    * @param {State} state
    * @param {RoomEvent} [event]
    */

@@ -1,4 +1,4 @@
-// A room's chat, and how many watch.
+// The chat panel of a room, which also shows the number of spectators.
 
 import { button, h, setChildren, setText } from "../lib/dom.js";
 import { isCancelled, isSoloGame } from "../model/state.js";
@@ -30,7 +30,7 @@ export class Chat {
     h("form", { submit: (event) => this.#submit(event) }, this.#input),
   );
 
-  /** @param {(message: string, isError?: boolean) => void} showMessage Shows a line beside the board. */
+  /** @param {(message: string, isError?: boolean) => void} showMessage Shows a line of text below the board. */
   constructor(showMessage) {
     this.showMessage = showMessage;
   }
@@ -50,7 +50,8 @@ export class Chat {
     this.#input.disabled = this.#log.hidden = room.isMuted;
     if (room.chat === this.#rendered) return;
 
-    // Lines are added rather than redrawn where they can be, so that a screen reader hears only the new ones.
+    // Where possible only the new lines are appended, so that a screen reader does not read the whole log again. After
+    // a reconnect the lines are new objects, so they are also compared by content.
     const text = (/** @type {ChatLine | undefined} */ line) => line && line.player + line.text;
     const lastRendered = room.chat.findLastIndex(
       (line, index) =>
@@ -62,6 +63,7 @@ export class Chat {
     while (this.#log.children.length > room.chat.length) this.#log.firstChild?.remove();
     this.#log.scrollTop = this.#log.scrollHeight;
     this.#rendered = room.chat;
+    // If the chat is scrolled out of sight, as on a phone, another person's message is repeated below the board.
     const last = room.chat.at(-1);
     const isBelowFold = this.#log.getBoundingClientRect().bottom > innerHeight;
     if (last && isBelowFold && !state.you.includes(last.seat ?? -1)) this.showMessage(formatChatLine(last));

@@ -1,4 +1,5 @@
-// The screen of a room, for players and spectators, online and at one screen.
+// The view of one game, for players and spectators, online or local. It renders a `RoomClient` with the board, the
+// seats, the actions and the chat, and turns the user's input into commands.
 
 import { Board } from "../components/board.js";
 import { Seats } from "../components/seats.js";
@@ -24,16 +25,18 @@ import { installRestartShortcuts } from "./restart-shortcuts.js";
 /** @import { Rating, Refusal, State } from "protocol" */
 /** @import { Cell } from "../components/board.js" */
 /** @import { PageContext } from "../components/page.js" */
-/** @import { Command, RoomChange, RoomClient } from "../net/room-client.js" */
+/** @import { Command } from "../model/predict.js" */
+/** @import { RoomChange, RoomClient } from "../net/room-client.js" */
 
 /**
- * @typedef {object} GameViewOptions What differs between the addresses that show a game.
- * @property {(state: State) => void} onRestart Replaces the room, if no other person is in it.
- * @property {(state: State) => void} onEnter The room has become known to the server and to this page.
+ * @typedef {object} GameViewOptions What differs between the pages that show a game.
+ * @property {(state: State) => void} onRestart Called to replace a solo game with a new one.
+ * @property {(state: State) => void} onEnter Called when the view first has the state of a room on the server.
  * @property {(refusal: Refusal) => void} onEnterFailed
- * @property {HTMLElement} [extras]
+ * @property {HTMLElement} [extras] More controls, shown below the actions.
  */
 
+/** How often the clocks and the claim countdown are updated. */
 const TICK_MS = 100;
 const DOUBLE_TAP_MS = 500;
 const RESTART_PROMPT = "Click outside the board, or press any letter key, Enter or Space, to start again.";
@@ -47,7 +50,7 @@ export class GameView {
   #hinted;
   /** @type {(Rating | null)[]} */
   #ratings = [];
-  /** The game and the status that they were asked for. */
+  /** The room, game and status for which `#ratings` was fetched, so that each is fetched once. */
   #ratingsKey = "";
   #board = new Board({ onPlay: (cell) => this.#playCell(cell), onSelect: () => this.#render() });
   #seats = new Seats();
@@ -105,7 +108,7 @@ export class GameView {
   }
 
   /**
-   * Shows `room`. The one that was shown is dropped, with its game if that is unfinished.
+   * Shows `room`. The room that was shown before is closed, and its game is discarded if it is unfinished.
    * @param {RoomClient} room
    */
   show(room) {
@@ -122,7 +125,7 @@ export class GameView {
   #onRoomChange({ event, refusal, enterError }) {
     const state = this.#room?.state;
     if (enterError) return this.options.onEnterFailed(enterError);
-    // Between a game's last move and its end there is nobody to move, and nothing worth drawing.
+    // Between the last `moved` event and `ended` it is nobody's turn. That state is not worth rendering.
     if (!state || (state.status === "playing" && state.turn === null)) return;
     if (state.room !== this.#roomId) this.options.onEnter(state);
     this.#roomId = state.room;
@@ -149,7 +152,7 @@ export class GameView {
     this.#render();
   }
 
-  /** Word of a tournament's next game may have been lost with the connection. */
+  /** After a reconnect, looks for the user's next tournament game, since its `matched` message may have been lost. */
   async #openNextTournamentGame() {
     const { tournament, you } = this.#room?.state ?? {};
     if (tournament && you?.length)
@@ -165,7 +168,7 @@ export class GameView {
     const state = this.#room?.state;
     if (!room || !state) return;
     const { pending, turn } = predictMoves(state, room.queue);
-    // At one screen the next player need not wait for the server.
+    // In a local game the status shows the predicted turn, so the next player need not wait for the server.
     const shown = isLocalGame(state) ? { ...state, turn } : state;
     const mover = isYourTurn({ ...state, turn }) && turn !== null ? turn : undefined;
     this.#board.tabsThroughCells = isLocalGame(state);
@@ -190,12 +193,15 @@ export class GameView {
     const room = this.#room;
     const state = this.#room?.state;
     if (!room || !state) return;
-    // What is drawn now stands until the next tick, and must not be too much even then.
+    // The clocks are read one tick ahead, so that they never show too much time before the next update.
     this.#seats.tick((seat) => room.timeLeft(seat, TICK_MS));
     this.#actions.tick(state.you.length && !isYourTurn(state) ? room.msUntilClaim() : undefined);
   }
 
-  /** The button goes, and the row below moves up under a finger that may be tapping twice. */
+  /**
+   * Plays the selected cell from the confirm button. That button then disappears and the actions move up into its
+   * place, so they are disabled briefly in case of a double tap.
+   */
   #playSelectedCell() {
     if (this.#board.selected) this.#playCell(this.#board.selected);
     this.#actions.element.inert = true;
@@ -207,7 +213,7 @@ export class GameView {
     const room = this.#room;
     const state = this.#room?.state;
     if (!room || !state?.you.length || state.status === "finished") return;
-    // Behind a queued undo the cell may be free by the time that this click has its turn.
+    // A click on a taken cell is ignored, unless a queued undo may free the cell first.
     if (isTaken(state.moves, cell) && room.queue.every(({ type }) => type === "move")) return;
     if (isYourTurn({ ...state, turn: predictMoves(state, room.queue).turn })) this.#send({ type: "move", ...cell });
     else this.#showMessage(state.status === "playing" ? "It is not your turn." : `The game is ${state.status}.`);
@@ -220,7 +226,8 @@ export class GameView {
   }
 
   /**
-   * A button that is pressed again before its answer means no more, except where Undo goes back move by move.
+   * Sends a button's command, but ignores a second press while the first has no reply. Undo and Redo in a solo game are
+   * the exception, since each press is one more step.
    * @param {Command} command
    */
   #sendOnce(command) {
@@ -256,6 +263,7 @@ export class GameView {
   }
 
   /**
+   * Shows one line of text below the board, in place of the last.
    * @param {string} text
    * @param {boolean} [isError]
    */

@@ -1,4 +1,4 @@
-// TODO
+// The card with the invitation link, which is shown while a room waits for players.
 
 import { qrCode, shareLink } from "../components/share-link.js";
 import { h } from "../lib/dom.js";

@@ -1,4 +1,4 @@
-// `/local?size=N&k=K`: play at one screen.
+// The page at `/local?size=N&k=K`, where people take turns at one screen.
 
 import { field, h, numberOptions, setOptions, setText } from "../lib/dom.js";
 import { replaceUrl } from "../lib/navigation.js";
@@ -19,7 +19,7 @@ import { GameView } from "./game-view.js";
 /** @param {PageContext} context */
 export function localPage(context) {
   let settings = settingsFromQuery(new URLSearchParams(location.search));
-  /** @type {string | undefined} The game that this history entry had before a reload. */
+  /** @type {string | undefined} The room that this history entry showed before a reload. */
   const previousRoom = history.state?.room;
 
   const size = h("select", { change: () => start(changeSize(settings, Number(size.value))) });
@@ -30,13 +30,15 @@ export function localPage(context) {
     onEnter: ({ room }) => replaceUrl(`local?${settingsToQuery(settings)}`, { room }),
     onRestart: () => start(settings),
     onEnterFailed(refusal) {
-      // Only a symbol from the address can be refused; anything else means that the room has gone.
+      // The only setting that the server can refuse is a symbol from the URL. Any other error means that the room no
+      // longer exists.
       start({ ...settings, symbol: refusal.code.includes("symbol") ? "" : settings.symbol });
       setText(warning, refusal.message);
     },
   });
 
   /**
+   * Starts a game with these settings, or resumes the one in the room `id`.
    * @param {Settings} chosen
    * @param {string} [id]
    */
@@ -56,7 +58,7 @@ export function localPage(context) {
 }
 
 /**
- * A line that spanned the board goes on spanning it.
+ * Changes the board's size. If a winning line spanned the old board, it spans the new one too.
  * @param {Settings} settings
  * @param {number} size
  */

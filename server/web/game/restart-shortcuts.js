@@ -1,4 +1,4 @@
-// Once a game is over, nearly anything starts the next: a click outside the board, a letter, Enter or Space.
+// Shortcuts that restart a finished solo game: a click outside the board, or a letter key, Enter or Space.
 
 import { handlesOwnKeys } from "../lib/dom.js";
 
@@ -11,9 +11,9 @@ const CONTROLS = "a, button, input, select, label, summary, dialog, .chat";
  * @param {AbortSignal} signal
  */
 export function installRestartShortcuts(board, isOver, restart, signal) {
-  /** Only a press that began after the end counts, so the one that ended the game never does. */
+  /** Whether the current press began after the game ended. The click that ends a game must not also restart it. */
   let isArmed = false;
-  // Captured, so that each is judged before the board has acted on it.
+  // The listeners use the capture phase, so they see the game as it was before the board handles the event.
   const options = { signal, capture: true };
   const isOnControl = (/** @type {Event} */ { target }) =>
     target instanceof Element && target.closest(CONTROLS) !== null;

@@ -1,4 +1,4 @@
-// `/r/ID` and `/w/ID`: a room that has an id.
+// The pages of an online room: `/r/ID` takes a free seat, and `/w/ID` only watches.
 
 import { showNotFound } from "../components/not-found.js";
 import { replaceUrl } from "../lib/navigation.js";
@@ -32,7 +32,7 @@ export async function roomPage(context, id, wantsSeat) {
   if (!context.signal.aborted) room.enter({ type: wantsSeat ? "join" : "watch", room: id });
 }
 
-/** A page that is loaded only to make a preview, or ahead of a click, must take no seat. */
+/** Waits until the tab is visible, so that a page that is only prerendered or loaded for a preview takes no seat. */
 async function untilVisible() {
   while (document.hidden)
     await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));

@@ -1,4 +1,5 @@
-// The choice of a board: presets first, then each setting by itself.
+// The form for a new game's settings: the presets, and below them each setting on its own. It remembers the last
+// choice.
 
 import { presetButton } from "../components/preset-button.js";
 import { field, h, numberOptions, setOptions, setText } from "../lib/dom.js";
@@ -74,7 +75,7 @@ export class GameSetup {
     this.#warning,
   );
 
-  /** @param {(settings: Settings) => void} onChange */
+  /** @param {(settings: Settings) => void} onChange Called at once, and after every change. */
   constructor(onChange) {
     this.onChange = onChange;
     setOptions(
@@ -89,6 +90,7 @@ export class GameSetup {
     this.#render();
   }
 
+  /** Who moves first. Unlike `settings`, this is not remembered. */
   get first() {
     return /** @type {First} */ (this.#first.value);
   }

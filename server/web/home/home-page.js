@@ -1,4 +1,4 @@
-// `/`: choose a board, and whom to play.
+// The page at `/`, where the user sets up a game against a friend, against the computer, or at one screen.
 
 import { button, h, setChildren, setOptions, setText } from "../lib/dom.js";
 import { navigate, urlOf } from "../lib/navigation.js";
@@ -28,7 +28,7 @@ export function homePage({ connection, signal, show }) {
   async function create(againstComputer) {
     if (isCreating) return;
     isCreating = true;
-    await connection.request({ type: "ping" }); // The levels come with the connection.
+    await connection.request({ type: "ping" }); // Waits for the connection, which brings the computer's levels.
     const opponents = Array(againstComputer ? setup.settings.players - 1 : 0).fill(level.value);
     const reply = await connection.request(
       createMessage({ ...toCreateRequest(setup.settings), first: setup.first, opponents }),
@@ -39,6 +39,7 @@ export function homePage({ connection, signal, show }) {
   }
 
   const unfinished = h("section", { class: "stack" });
+  /** Fills in the computer's levels and the user's unfinished games. */
   async function loadFromServer() {
     const levels = connection.welcome?.levels ?? [];
     const chosen = levels.find((it) => it === getStored("level")) ?? levels[levels.length >> 1];

@@ -1,4 +1,4 @@
-// A list of games, each a link to resume, watch or replay it.
+// One of the user's own games as a row of a list. It links to the room, or to the replay once the game is over.
 
 import { h } from "../lib/dom.js";
 import { urlOf } from "../lib/navigation.js";

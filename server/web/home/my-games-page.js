@@ -1,4 +1,4 @@
-// `/my`: the user's games, to resume or replay.
+// The page at `/my`, which lists the user's games to resume or replay.
 
 import { linkButton } from "../components/link-button.js";
 import { setTitle } from "../components/page.js";
@@ -13,8 +13,8 @@ import { myGameRow } from "./my-game-row.js";
 export async function myGamesPage(context) {
   setTitle("My games");
   const sections = await Promise.all([
-    section(context, "active", "In progress"),
-    section(context, "finished", "Finished"),
+    gameSection(context, "active", "In progress"),
+    gameSection(context, "finished", "Finished"),
   ]);
   const none = h("p", { class: "muted" }, "You have no games yet. ", h("a", { href: urlOf("") }, "Start one."));
   const open = linkButton("Open a game from a file", "import");
@@ -24,11 +24,12 @@ export async function myGamesPage(context) {
 }
 
 /**
+ * A titled list of games that loads more on request, or false if there are none.
  * @param {PageContext} context
  * @param {GameFilter} filter
  * @param {string} title
  */
-async function section({ connection }, filter, title) {
+async function gameSection({ connection }, filter, title) {
   const list = h("ul", { class: "game-list card" });
   const more = button("Older games", () => load());
   /** @type {string | null} */

@@ -1,4 +1,4 @@
-// Building elements. Text always goes in as text nodes, so nothing that a user wrote is ever parsed.
+// Helpers that build and update DOM elements. Text always goes in as text nodes, so user input is never parsed as HTML.
 
 /** @import { Tag } from "protocol" */
 
@@ -6,10 +6,11 @@
 /** @typedef {[value: string | number, label: string]} SelectOption One option of a `<select>`. */
 
 /**
+ * Creates an element, in the style of hyperscript: `h("a", { href }, "Label")`.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Record<string, string | number | boolean | undefined | ((event: any) => void)>} [attributes]
- *   A function is a listener, under the event's name. False and undefined leave the attribute out.
+ *   A function is added as a listener for the event of that name. False and undefined leave the attribute out.
  * @param {...Child} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
@@ -32,7 +33,7 @@ export function setChildren(element, ...children) {
 }
 
 /**
- * Leaves unchanged text alone, as a live region would announce it again.
+ * Sets an element's text only if it differs, because a live region would announce the same text again.
  * @param {Element} element
  * @param {string} text
  */
@@ -52,6 +53,7 @@ export function button(label, click, className) {
 let lastFieldId = 0;
 
 /**
+ * Wraps a form control with its label.
  * @param {string} label
  * @param {HTMLElement} control
  */
@@ -61,6 +63,7 @@ export function field(label, control) {
 }
 
 /**
+ * Sets the options and the value of a `<select>`. The options are rebuilt only if they have changed.
  * @param {HTMLSelectElement} select
  * @param {SelectOption[]} options
  * @param {string | number} selected
@@ -74,6 +77,7 @@ export function setOptions(select, options, selected) {
 }
 
 /**
+ * The whole numbers from `first` to `last`, inclusive.
  * @param {number} first
  * @param {number} last
  */

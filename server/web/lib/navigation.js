@@ -1,24 +1,28 @@
-// The page's addresses, under whatever sub-path it is served.
+// URLs and browser history. Paths are relative to the app's root, because a proxy may serve the app under a sub-path.
 
 import { historyState } from "./storage.js";
 
-/** This file is at ROOT/assets/VERSION/lib/. */
+/** The app's root URL. This file is served from ROOT/assets/VERSION/lib/. */
 const root = new URL("../../../", import.meta.url);
 
+/** The hash that identifies this release's assets. */
 export const assetsVersion = new URL("..", import.meta.url).pathname.split("/").at(-2);
 
-/** @param {string} path */
+/**
+ * The absolute URL of a path inside the app.
+ * @param {string} path
+ */
 export function urlOf(path) {
   return new URL(path, root).href;
 }
 
-/** The current address below the root, as its segments. */
+/** The segments of the current path, below the app's root. */
 export function pathSegments() {
   return location.pathname.slice(root.pathname.length).split("/").filter(Boolean);
 }
 
 /**
- * Shows another screen without loading the page again.
+ * Opens another page of the app without a page load. The router listens for the `popstate` event.
  * @param {string} path
  */
 export function navigate(path) {
@@ -27,7 +31,7 @@ export function navigate(path) {
 }
 
 /**
- * Changes the address of the screen that is showing.
+ * Changes the URL and the history state of the current page, without routing.
  * @param {string} path
  * @param {object} [state]
  */
@@ -35,6 +39,7 @@ export function replaceUrl(path, state) {
   history.replaceState(historyState(state), "", urlOf(path));
 }
 
+/** Whether the app was opened at a host name that other devices cannot reach. */
 export function isLocalhost() {
   return /^(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/.test(location.hostname);
 }

@@ -1,8 +1,8 @@
-// A few short tones, made on the spot.
+// Sound effects, synthesised with the Web Audio API so that there are no audio files to fetch.
 
 import { getStored, setStored } from "./storage.js";
 
-/** Each as its notes, in hertz. */
+/** The notes of each sound, in hertz. */
 const SOUNDS = { move: [420], start: [440, 660], notice: [740], win: [523, 659, 784], end: [392, 330] };
 
 /** @type {AudioContext | undefined} */
@@ -17,7 +17,7 @@ export function setSoundOn(isOn) {
   setStored("sound", isOn ? "on" : "off");
 }
 
-/** Browsers let a page make sound only once the user has touched it. */
+/** Starts the audio context. Call it from a click or a key press, since browsers allow audio only after one. */
 export function unlockAudio() {
   if (!isSoundOn() || !window.AudioContext) return;
   audioContext ??= new AudioContext();

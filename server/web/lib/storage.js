@@ -1,9 +1,13 @@
-// What this browser remembers. Where storage is switched off, the history entry stands in, which outlasts a reload.
+// A key-value store on `localStorage`. Where the browser blocks that, values are kept in `history.state`, which at
+// least survives a reload.
 
-/** @type {Record<string, string>} */
+/** @type {Record<string, string>} The values that `localStorage` refused. */
 const fallback = history.state?.remembered ?? {};
 
-/** Servers under different sub-paths of one host share its storage, and must not get each other's tokens. */
+/**
+ * The prefix of every key, which includes the app's root path. Servers under different sub-paths of one host share
+ * `localStorage`, and must not read each other's tokens.
+ */
 const prefix = `oxo:${new URL("../../../", import.meta.url).pathname}:`;
 
 /**
@@ -33,7 +37,7 @@ export function setStored(key, value) {
 }
 
 /**
- * A history entry's state, with all that could not be stored.
+ * Adds the fallback values to a history entry's state. Every `pushState` and `replaceState` must go through this.
  * @param {object} [state]
  */
 export function historyState(state) {

@@ -1,11 +1,12 @@
-// Keeps a room's state current from its events.
+// The reducer that keeps the client's copy of a room's state up to date from the server's events.
 
 import { isCancelled } from "./state.js";
 
 /** @import { RoomEvent, State } from "protocol" */
 
 /**
- * The state after `event`, or undefined if only a fresh one can tell.
+ * Returns the state after `event`. Returns undefined if the event is out of sequence or of an unknown type, and then
+ * the caller must fetch the whole state.
  * @param {State} state
  * @param {RoomEvent} event
  * @param {string | undefined} ownPlayerId

@@ -1,7 +1,12 @@
-// What the board will be once the server has answered.
+// Optimistic updates: predicts the board while the user's moves are still waiting for the server's reply.
 
-/** @import { Move, State } from "protocol" */
-/** @import { Command } from "../net/room-client.js" */
+/** @import { Move, OfferKind, State } from "protocol" */
+
+/**
+ * @typedef {{ type: "move", row: number, col: number }
+ *   | { type: "offer" | "accept" | "decline", what: OfferKind }
+ *   | { type: "resign" | "resume" | "claim" | "discard" }} Command A request to a room, without its `room` and `seq`.
+ */
 
 /**
  * @param {Move[]} moves
@@ -12,7 +17,7 @@ export function isTaken(moves, { row, col }) {
 }
 
 /**
- * The marks that the queued moves will make if the server allows them, and who is to move after those.
+ * Returns the moves that the queued commands will make if the server accepts them, and the seat to move after those.
  * @param {State} state
  * @param {Command[]} queue
  */

@@ -1,4 +1,5 @@
-// The settings of a new game: their ranges, and how they travel in an address and in a request.
+// The settings of a new game: the presets and ranges on offer, and conversions to and from a URL query and a `create`
+// request. A test checks the presets, the symbols and the draw warning against the server's.
 
 import { range } from "../lib/dom.js";
 
@@ -8,12 +9,12 @@ import { range } from "../lib/dom.js";
 /**
  * @typedef {object} Settings
  * @property {number} size
- * @property {number} k
+ * @property {number} k How many marks in a row win.
  * @property {number} players
- * @property {string} symbol The first player's, or empty for X.
- * @property {string} clock Minutes and seconds, as in "5+3", or empty for none.
- * @property {boolean} exact
- * @property {boolean} early
+ * @property {string} symbol The first player's symbol, or empty for X.
+ * @property {string} clock One of `CLOCKS` or the like, or empty for no clock.
+ * @property {boolean} exact Whether a line longer than `k` does not win.
+ * @property {boolean} early Whether the game is drawn as soon as no line is possible.
  */
 
 export const SIZES = range(3, 20);
@@ -45,11 +46,11 @@ export const PRESETS = [
   { id: "party", name: "Party", size: 12, k: 4, players: 3, picture: "0.2./.12./0.10/.2.1" },
 ];
 
-/** The server gives symbols out in this order. */
+/** The default symbols, in the order in which the server assigns them. */
 const SYMBOLS = [..."XOABCDEFGHJKLMNPRST"];
 
 /**
- * Reads what it can, and takes the default for the rest.
+ * Reads settings from a URL query. A value that is missing or invalid gets its default.
  * @param {URLSearchParams} query
  * @returns {Settings}
  */
@@ -63,7 +64,7 @@ export function settingsFromQuery(query) {
     k: number("k", 3, size, size),
     players: number("players", 2, size - 1, 2),
     symbol: symbol.replace(/^[xo]$/, (letter) => letter.toUpperCase()),
-    // In an address that was typed by hand, the plus arrives as a space.
+    // In a URL that was typed by hand, the plus sign is decoded as a space.
     clock: /^[1-9]\d{0,2}[+ ]\d{1,3}$/.exec(query.get("clock") ?? "")?.[0].replace(" ", "+") ?? "",
     exact: query.has("exact"),
     early: query.has("early"),
@@ -78,7 +79,7 @@ export function settingsToQuery({ size, k, players, symbol, clock, exact, early 
 }
 
 /**
- * Brings K and the number of players within what the new size allows.
+ * Changes the board's size, and lowers `k` and the number of players to what that size allows.
  * @param {Settings} settings
  * @param {number} size
  * @returns {Settings}
@@ -87,9 +88,15 @@ export function withSize(settings, size) {
   return { ...settings, size, k: Math.min(settings.k, size), players: Math.min(settings.players, size - 1) };
 }
 
-/** @param {Settings} settings */
+/**
+ * A warning if these settings almost always lead to a draw, and otherwise an empty string.
+ * @param {Settings} settings
+ */
 export function drawWarning({ size, k, players }) {
-  /** @type {Record<string, number>} By players and K: the smallest board on which blocking does not always draw. */
+  /**
+   * The smallest board on which blocking does not force a draw, keyed by "players,k".
+   * @type {Record<string, number>}
+   */
   const smallestPlayableSize = { "2,4": 5, "2,5": 10, "3,4": 8 };
   const isDrawish = k === 3 ? players >= 6 : size < (smallestPlayableSize[`${players},${k}`] ?? Infinity);
   const forPlayers = players > 2 ? ` for ${players}` : "";
@@ -115,7 +122,8 @@ export function toCreateRequest({ size, k, players, symbol, clock, exact, early 
 }
 
 /**
- * A game at one screen, and how it will look once the server has it.
+ * The request that creates a local game, and the state that the server will answer it with. The state lets the board be
+ * shown before the room exists.
  * @param {Settings} settings
  * @returns {[Create, State]}
  */
@@ -132,7 +140,7 @@ export function localGameDraft(settings) {
 }
 
 /**
- * The same table afresh, for a room with no other person in it.
+ * The request that restarts a solo game: it creates a new room with the same settings, players and first mover.
  * @param {State} state
  * @returns {Create}
  */

@@ -1,26 +1,32 @@
-// What can be read off a game.
+// Small questions about a game's state, from the user's point of view. `state.you` lists the seats that the user holds.
 
 /** @import { EndReason, State } from "protocol" */
 
-/** @typedef {Pick<State, "seats" | "you">} Seating */
+/** @typedef {Pick<State, "seats" | "you">} Seating Who holds each seat, and which seats are the user's. */
 
 /** @param {Pick<State, "status" | "turn" | "you">} state */
 export function isYourTurn({ status, turn, you }) {
   return status === "playing" && turn !== null && you.includes(turn);
 }
 
-/** @param {Seating} state */
+/**
+ * Whether the user holds every seat, so that people take turns at one screen.
+ * @param {Seating} state
+ */
 export function isLocalGame({ you, seats }) {
   return you.length === seats.length;
 }
 
-/** @param {{ reason?: EndReason | null }} game */
+/**
+ * Whether the game ended without a result.
+ * @param {{ reason?: EndReason | null }} game
+ */
 export function isCancelled({ reason }) {
   return reason === "discarded" || reason === "declined" || reason === "cancelled";
 }
 
 /**
- * Whether every other seat is the computer's.
+ * Whether the user plays with no remote opponent: every seat is the user's or the built-in computer's.
  * @param {Seating} state
  */
 export function isSoloGame({ you, seats }) {

@@ -1,11 +1,11 @@
-// What the page says about a game.
+// The text that describes games, players and events to the user.
 
 import { isCancelled, isLocalGame } from "./state.js";
 
 /** @import { EndReason, Handle, Move, OfferKind, Rating, RoomEvent, State, Verdict } from "protocol" */
 /** @import { Seating } from "./state.js" */
 
-/** @type {Record<OfferKind, string>} */
+/** @type {Record<OfferKind, string>} Each text follows the name of the player who made the offer. */
 export const OFFER_TEXTS = {
   draw: "offers a draw",
   undo: "asks to take a move back",
@@ -23,7 +23,7 @@ export const OWN_OFFER_TEXTS = {
   rematch: "You offered a rematch",
 };
 
-/** @type {Partial<Record<EndReason, string>>} */
+/** @type {Partial<Record<EndReason, string>>} Each text follows the name of the player who lost. */
 export const LOSS_REASONS = {
   resigned: "resigned",
   timeout: "ran out of time",
@@ -37,7 +37,8 @@ export const LOSS_REASONS = {
 const DRAW_REASONS = { full: "The board is full.", blocked: "Nobody can complete a line.", agreed: "By agreement." };
 
 /**
- * With the tag, and isolated, so that a name in a right-to-left script does not reorder the sentence around it.
+ * A player's name with its tag, such as "Ada#k7m2". A name in a right-to-left script is wrapped in Unicode isolates, so
+ * that it does not reorder the sentence around it.
  * @param {Pick<Handle, "name" | "tag">} player
  */
 export function displayName({ name, tag }) {
@@ -45,14 +46,17 @@ export function displayName({ name, tag }) {
   return tag ? `${isolated}#${tag}` : isolated;
 }
 
-/** @param {Rating} rating */
+/**
+ * For example "1662? (+162)", where the question mark means that the rating is provisional.
+ * @param {Rating} rating
+ */
 export function formatRating({ rating, provisional, change }) {
   const gain = typeof change === "number" ? ` (${change < 0 ? "−" : "+"}${Math.abs(change)})` : "";
   return `${rating}${provisional ? "?" : ""}${gain}`;
 }
 
 /**
- * For a sentence. It has its tag only beside a namesake.
+ * The name of the player in a seat. It has its tag only if another player in the room has the same name.
  * @param {Seating} state
  * @param {number} seat
  */
@@ -74,7 +78,10 @@ export function formatRules({ size, k, exact }) {
   return `${size}×${size}, ${exact ? "exactly " : ""}${k} in a row`;
 }
 
-/** @param {State} state */
+/**
+ * The small heading of a game, such as "6×6, 4 in a row · rated".
+ * @param {State} state
+ */
 export function gameCaption(state) {
   const parts = [
     formatRules(state),
@@ -98,7 +105,10 @@ export function describeMove(state, move) {
   return `${seatName(state, move.seat)} played ${seatSymbol(state, move.seat)} at ${formatCell(move)}.`;
 }
 
-/** @param {State} state */
+/**
+ * The status line, such as "Turn: X". Programs read these texts, so they must not change.
+ * @param {State} state
+ */
 export function statusText(state) {
   if (state.status === "waiting") return "Waiting for players";
   if (state.status === "paused") return "Paused";
@@ -108,7 +118,7 @@ export function statusText(state) {
 }
 
 /**
- * What the status leaves out.
+ * The sentence below the status line, which says whose move it is or why the game ended.
  * @param {State} state
  */
 export function statusDetail(state) {
@@ -132,7 +142,7 @@ export function statusDetail(state) {
 }
 
 /**
- * What neither the board nor the status shows of an event.
+ * A sentence for an event that neither the board nor the status line shows, and otherwise an empty string.
  * @param {State} state
  * @param {RoomEvent} event
  */
@@ -144,7 +154,7 @@ export function describeEvent(state, event) {
 }
 
 /**
- * The marks keep a name that reads from the right from turning the line around.
+ * A chat message as plain text. The Unicode isolates keep right-to-left text from reordering the line.
  * @param {{ name: string, text: string }} line
  */
 export function formatChatLine({ name, text }) {
@@ -152,7 +162,7 @@ export function formatChatLine({ name, text }) {
 }
 
 /**
- * Rounded down, so that it never shows more than there is.
+ * Formats a duration as m:ss or h:mm:ss. It rounds down, so that a clock never shows more time than there is.
  * @param {number} ms
  */
 export function formatTime(ms) {
@@ -163,7 +173,7 @@ export function formatTime(ms) {
 }
 
 /**
- * For the side that is about to move. What is proved is always told apart from what is estimated.
+ * The engine's verdict for the player to move. The text always says whether it is proved or estimated.
  * @param {Verdict} verdict
  */
 export function describeVerdict(verdict) {

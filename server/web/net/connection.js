@@ -1,4 +1,5 @@
-// The socket. It comes back by itself, and sends every unanswered request again as it was.
+// The WebSocket to the server. It matches replies to requests, detects a dead socket with pings, reconnects with
+// backoff, and resends every unanswered request.
 
 import { urlOf } from "../lib/navigation.js";
 
@@ -6,29 +7,39 @@ import { urlOf } from "../lib/navigation.js";
 /** @import { Identity } from "./identity.js" */
 
 /** @typedef {Exclude<ServerMessage, RoomEvent | Notice>} Reply */
-/** @typedef {ServerMessage | { type: "connected" | "disconnected" } | { type: "connection_problem", message: string } | { type: "access_denied", refusal: Refusal }} ConnectionEvent */
-/** @typedef {Reply & { sentAt: number }} TimedReply */
+/** @typedef {Reply & { sentAt: number }} TimedReply `sentAt` is `performance.now()` when the request was last sent. */
 /** @typedef {{ request: Request, sentAt: number, resolve: (reply: TimedReply) => void }} PendingRequest */
+/**
+ * @typedef {ServerMessage
+ *   | { type: "connected" | "disconnected" }
+ *   | { type: "connection_problem", message: string }
+ *   | { type: "access_denied", refusal: Refusal }} ConnectionEvent
+ *   What subscribers receive: a message that the server pushed, or a change in the connection itself.
+ */
 
-/** A page cannot see the server's pings, so it sends its own after this much silence: soon in a live game. */
+/** Scripts cannot see WebSocket ping frames, so the client sends a `ping` request after this much silence. */
 const PING_AFTER_MS = { fast: 900, normal: 15_000 };
-/** The least that an answer is waited for. Over a slow link the wait is a few of its round trips. */
+/** The timeout for a ping is three round trips, but at least this. */
 const MIN_PONG_TIMEOUT_MS = 700;
 const CONNECT_TIMEOUT_MS = 8000;
 const BACKOFF_MS = { first: 100, longest: 1500 };
+/** The shortest delay before a request is retried after a temporary error. */
 const RETRY_MS = 500;
+/** The delay before reconnecting when the server is full or has rate-limited the `hello`. */
 const REJECTED_RETRY_MS = 5000;
+/** The WebSocket close code with which the server rejects a connection that is over a limit. */
 const CLOSE_TRY_AGAIN_LATER = 1013;
-/** The requests whose refusal for their rate the user is shown. The page needs the others, so it waits and asks again. */
+/** Requests whose rate-limit error is shown to the user. The app needs all others, so it retries them silently. */
 const USER_INITIATED = /^(create|seek|chat|offer|hint|review|rename|claim_name)/;
 
 export class Connection {
-  /** @type {Welcome | undefined} */
+  /** @type {Welcome | undefined} The server's latest reply to `hello`, which says who the user is. */
   welcome;
+  /** Whether the socket is open and the server has accepted its `hello`. */
   isConnected = false;
   /** @type {WebSocket | undefined} */
   #socket;
-  /** @type {Map<number, PendingRequest>} */
+  /** @type {Map<number, PendingRequest>} The unanswered requests, by id. */
   #pending = new Map();
   /** @type {Set<(event: ConnectionEvent) => void>} */
   #listeners = new Set();
@@ -37,15 +48,15 @@ export class Connection {
   #isAccessDenied = false;
   #backoffMs = BACKOFF_MS.first;
   #roundTripMs = 0;
-  /** When the hello or ping that is unanswered was sent; 0 if none is. */
+  /** When the unanswered `hello` or `ping` was sent, or 0 if there is none. */
   #heartbeatSentAt = 0;
-  /** Only one thing is ever waited for: the next dial, an answer, or the time for a ping. */
+  /** One timer serves for reconnects, timeouts and pings, since only one of them is ever due. */
   #timer = 0;
 
   /** @param {Identity} identity */
   constructor(identity) {
     this.identity = identity;
-    // After any of these the socket may be dead without knowing it.
+    // After sleep or a change of network the socket may be dead without having closed, so these events test it.
     const checkSocket = () => {
       if (document.hidden || this.#isAccessDenied) return;
       if (this.isConnected) this.#sendPing();
@@ -57,7 +68,7 @@ export class Connection {
     this.reconnect();
   }
 
-  /** Whether a dead socket must be noticed within two seconds. */
+  /** Set during a live game, so that a dead socket is noticed within two seconds. */
   set fastHeartbeat(/** @type {boolean} */ fastHeartbeat) {
     if (fastHeartbeat === this.#fastHeartbeat) return;
     this.#fastHeartbeat = fastHeartbeat;
@@ -65,6 +76,7 @@ export class Connection {
   }
 
   /**
+   * Calls `listener` with every event, until `signal` is aborted.
    * @param {(event: ConnectionEvent) => void} listener
    * @param {AbortSignal} [signal]
    */
@@ -74,7 +86,8 @@ export class Connection {
   }
 
   /**
-   * Resolves with the reply, which may be an `error`, however many sockets that takes.
+   * Sends a request, and resolves with its reply, which may be an `error`. It never rejects: while the connection is
+   * down, the request waits and is sent after the reconnect.
    * @param {Request} request
    * @returns {Promise<TimedReply>}
    */
@@ -85,14 +98,17 @@ export class Connection {
     });
   }
 
-  /** @param {Extract<Reply, { type: "you" }>} you */
+  /**
+   * Records the user's new name from the reply to a rename, and tells the subscribers.
+   * @param {Extract<Reply, { type: "you" }>} you
+   */
   applyRename(you) {
     if (this.welcome) this.welcome = { ...this.welcome, name: you.name, tag: you.tag };
     this.identity.setName(you.name);
     this.#emit(you);
   }
 
-  /** Opens a new socket, in place of any other. */
+  /** Closes the current socket, if there is one, and opens a new one at once. */
   reconnect() {
     this.#disconnect();
     this.#isAccessDenied = false;
@@ -115,7 +131,7 @@ export class Connection {
     this.#socket = undefined;
     this.isConnected = false;
     for (const [id, { request, sentAt, resolve }] of this.#pending) {
-      // Every other request is safe to repeat. A line of chat might be heard twice.
+      // A chat message that is resent might appear twice, so it fails instead. All other requests are idempotent.
       if (request.type !== "chat" || !sentAt) continue;
       this.#pending.delete(id);
       resolve({
@@ -134,7 +150,7 @@ export class Connection {
     this.#backoffMs = Math.min(2 * this.#backoffMs, BACKOFF_MS.longest);
   }
 
-  /** @param {string} reason Why the server has turned the socket away. */
+  /** @param {string} reason The server's explanation, which is shown to the user. */
   #reconnectAfterRejection(reason) {
     this.#disconnect();
     this.#emit({ type: "connection_problem", message: reason });
@@ -153,7 +169,7 @@ export class Connection {
   }
 
   #schedulePing() {
-    // A hidden tab's timers are throttled, so there the server's pings decide.
+    // A hidden tab's timers are throttled, so it sends no pings and relies on the server's own timeout.
     this.#setTimer(PING_AFTER_MS[this.#fastHeartbeat ? "fast" : "normal"], () =>
       document.hidden ? this.#schedulePing() : this.#sendPing(),
     );
@@ -177,7 +193,7 @@ export class Connection {
     pending.resolve({ .../** @type {Reply} */ (message), sentAt: pending.sentAt });
   }
 
-  /** @param {ServerMessage} message The answer to hello. */
+  /** @param {ServerMessage} message */
   #receiveHelloReply(message) {
     if (message.type === "error" && message.code === "bad_token") {
       const expired = "That private link has been used, or is too old. Make a new one in the other browser.";
@@ -200,7 +216,7 @@ export class Connection {
     this.#heartbeatSentAt = 0;
     this.#schedulePing();
     const unanswered = [...this.#pending.keys()];
-    // Listeners enter their rooms again first, so that they see what the repeated requests cause.
+    // Subscribers re-enter their rooms first, so that they receive the events that the resent requests cause.
     this.#emit({ type: "connected" });
     unanswered.forEach((id) => this.#send(id));
   }

@@ -1,16 +1,17 @@
-// Who this browser is: a token once it has one, and until then a made-up name.
+// The user's credentials and name. A new visitor gets a random name, and the server's token identifies them from then
+// on.
 
 import { getStored, setStored } from "../lib/storage.js";
 
 /** @import { ClientMessage, Welcome } from "protocol" */
 
-/** In an address's fragment, which a browser sends to no server. */
+/** A private link carries its transfer code in the URL's fragment, which a browser never sends to a server. */
 export const TRANSFER_CODE_PREFIX = "#me=";
 
 const ADJECTIVES = "Bold Brisk Calm Clever Eager Gentle Jolly Keen Lucky Merry Nimble Quiet Sly Sunny Swift Witty";
 const ANIMALS = "Badger Crane Falcon Finch Fox Gecko Hare Heron Ibex Koala Lynx Marten Otter Owl Panda Wren";
 
-/** @param {string} words */
+/** @param {string} words Separated by spaces. */
 function randomWord(words) {
   const all = words.split(" ");
   return all[Math.floor(Math.random() * all.length)];
@@ -18,11 +19,11 @@ function randomWord(words) {
 
 export class Identity {
   name = getStored("name") ?? `${randomWord(ADJECTIVES)} ${randomWord(ANIMALS)}`;
-  /** @type {string | undefined} The server's access code, as the user has typed it. */
+  /** @type {string | undefined} The server's access code, if the user has entered one. */
   accessCode;
-  /** Kept apart from storage, where another tab may put another. */
+  /** This tab's copy of the token. Another tab may overwrite the stored one at any time. */
   #token = getStored("token");
-  /** @type {string | undefined} */
+  /** @type {string | undefined} A one-time code from a private link, until the server has answered it. */
   #transferCode;
 
   get isKnown() {
@@ -30,7 +31,7 @@ export class Identity {
   }
 
   /**
-   * Makes the next hello that of the player who made this transfer code.
+   * Makes the next `hello` sign in as the player who made this transfer code.
    * @param {string} code
    */
   useTransferCode(code) {
@@ -48,11 +49,11 @@ export class Identity {
     return { type: "hello", v: 1, ...credentials };
   }
 
-  /** Drops what the last hello tried. Returns whether that was a transfer code. */
+  /** Forgets the credentials that the server has just refused. Returns whether they were a transfer code. */
   dropCredentials() {
     const wasCode = this.#transferCode !== undefined;
     if (wasCode) this.#transferCode = undefined;
-    // Another tab may have replaced it.
+    // If another tab has stored a newer token, try that one. An empty token makes the next `hello` a new player's.
     else this.#token = this.#token === getStored("token") ? "" : (getStored("token") ?? "");
     return wasCode;
   }

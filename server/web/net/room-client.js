@@ -1,23 +1,25 @@
-// One room as this page follows it: its state, who is there, and the commands that are on their way.
+// The client's side of one room. It keeps a copy of the room's state, presence and chat, and sends the user's commands
+// to the server in order.
 
 import { applyEvent } from "../model/apply-event.js";
 import { isTaken } from "../model/predict.js";
 
-/** @import { ChatLine, ClientMessage as Request, Create, OfferKind, Presence, Refusal, RoomEvent, State } from "protocol" */
+/** @import { ChatLine, ClientMessage as Request, Create, Presence, Refusal, RoomEvent, State } from "protocol" */
+/** @import { Command } from "../model/predict.js" */
 /** @import { Connection, ConnectionEvent, TimedReply } from "./connection.js" */
 
 /**
- * @typedef {{ type: "move", row: number, col: number }
- *   | { type: "offer" | "accept" | "decline", what: OfferKind }
- *   | { type: "resign" | "resume" | "claim" | "discard" }} Command
+ * @typedef {object} RoomChange Why `onChange` was called. It is empty for a change that has none of these causes.
+ * @property {RoomEvent} [event] The event that has just been applied to the state.
+ * @property {Refusal} [refusal] The server's error for one of the user's commands.
+ * @property {Refusal} [enterError] The server's error for the request to enter the room.
  */
-/** @typedef {{ event?: RoomEvent, refusal?: Refusal, enterError?: Refusal }} RoomChange */
 
 const MAX_CHAT_LINES = 100;
 const MAX_CLOCK_DRIFT_MS = 3000;
 
 /**
- * A `create` that is safe to send twice.
+ * A `create` request with an idempotency key, so that a resend does not create a second room.
  * @param {Create} settings
  * @returns {Request}
  */
@@ -25,7 +27,7 @@ export function createMessage(settings) {
   return { ...settings, type: "create", key: newIdempotencyKey() };
 }
 
-/** Over plain http a page has no `crypto.randomUUID`. */
+/** A random key. `crypto.randomUUID` cannot be used, because it is missing over plain HTTP. */
 export function newIdempotencyKey() {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
@@ -38,21 +40,27 @@ export class RoomClient {
   /** @type {ChatLine[]} */
   chat = [];
   isMuted = false;
-  /** @type {Command[]} Oldest first. They go one at a time, each with the `seq` that the one before has led to. */
+  /**
+   * The commands that have no reply yet, oldest first. They are sent one at a time, because each must carry the
+   * sequence number (`seq`) that the previous one led to.
+   * @type {Command[]}
+   */
   queue = [];
   /** @type {(change: RoomChange) => void} */
   onChange = () => {};
 
   #connection;
   #closed = new AbortController();
-  /** @type {Create | undefined} Set while the room exists only on this page. */
+  /** @type {Create | undefined} The settings of a room that is shown but not yet created on the server. */
   #draft;
+  /** Resolves once the latest request to enter the room has its reply. */
   #entered = Promise.resolve();
   #isEntering = false;
   #isSending = false;
   #isDiscarded = false;
-  /** The server's time is at most this far ahead of `performance.now()`. */
+  /** An upper bound, in milliseconds, on how far the server's clock is ahead of `performance.now()`. */
   #serverClockOffset = 0;
+  /** `performance.now()` when `presence` arrived. */
   #presenceAt = 0;
 
   /** @param {Connection} connection */
@@ -63,7 +71,8 @@ export class RoomClient {
   }
 
   /**
-   * Shows `state` at once, and creates the room at the first command. So choosing a size costs the server nothing.
+   * Sets `state` at once, and delays creating the room until the first command. So a user who only tries out board
+   * sizes costs the server nothing.
    * @param {Create} settings
    * @param {State} state
    */
@@ -73,7 +82,10 @@ export class RoomClient {
     return this;
   }
 
-  /** @param {Request} request A `create`, `join` or `watch`. A full room is watched instead. */
+  /**
+   * Subscribes to the room and fetches its state. If a `join` finds no seat to take, the user watches instead.
+   * @param {Request} request A `create`, `join` or `watch`.
+   */
   enter(request) {
     return (this.#entered = this.#enter(request));
   }
@@ -91,23 +103,27 @@ export class RoomClient {
     this.state = reply;
     this.#draft = undefined;
     this.#serverClockOffset = (reply.clocks_at_ms ?? 0) - reply.sentAt;
-    // The user has gone meanwhile. They may be back in this room by now, so a `leave` would be wrong.
+    // The user navigated away while the request was in flight. They may have come back to this room since, so a `leave`
+    // would be wrong. Reconnecting drops every subscription, and the current page renews its own.
     if (this.#closed.signal.aborted) return this.#connection.reconnect();
     if (this.isMuted) this.mute(true);
     this.onChange({});
   }
 
-  /** Asks for the state afresh, unless one is on its way. */
+  /** Fetches the whole state again, unless a request for it is already in flight. */
   #refresh() {
     if (this.state?.room && !this.#isEntering) this.enter({ type: "watch", room: this.state.room });
   }
 
-  /** `performance.now()` may stand still while a device sleeps, which would leave the clocks with too much. */
+  /** `performance.now()` may stop while a device sleeps, and the game's clocks would then show too much time. */
   #onVisibilityChange() {
     if (!document.hidden && this.state?.clock) this.#refresh();
   }
 
-  /** @param {Command} command */
+  /**
+   * Queues a command. `onChange` is called at once, so that a move can be shown before its reply.
+   * @param {Command} command
+   */
   send(command) {
     this.queue.push(command);
     this.onChange({});
@@ -125,7 +141,7 @@ export class RoomClient {
     this.#connection.request({ type: "mute", room: this.state?.room ?? "", muted });
   }
 
-  /** Drops the game if it is unfinished, and then the room. */
+  /** Discards the game on the server if it is unfinished, and then closes this client. */
   discard() {
     this.onChange = () => {};
     this.#isDiscarded = true;
@@ -134,25 +150,26 @@ export class RoomClient {
     this.#flushQueue();
   }
 
-  /** Frees the seat, if the game has not started. */
+  /** Gives up the user's seat in a game that has not started. */
   leaveSeat() {
     return this.#connection.request({ type: "leave", room: this.state?.room ?? "" });
   }
 
-  /** Stops following the room. The seat is kept. */
+  /** Unsubscribes from the room. The user keeps their seat. */
   close() {
     this.onChange = () => {};
     this.#closed.abort();
     if (this.#isEntering) return;
-    // Before the game, `leave` would free the seat. Only the socket's end gets out of the room without that.
+    // Before the game starts, `leave` would also free the seat, so the only way to unsubscribe is to reconnect.
     if (this.state?.status === "waiting") this.#connection.reconnect();
     else if (this.state?.room) this.#connection.request({ type: "leave", room: this.state.room });
   }
 
   /**
-   * Never more than the server's own reading, however late the last message was.
+   * The milliseconds on a seat's clock, or undefined in a game without clocks. The result is never more than the
+   * server's own value, however late the last message arrived.
    * @param {number} seat
-   * @param {number} aheadMs How many milliseconds from now the reading is for.
+   * @param {number} aheadMs How far in the future to read the clock.
    */
   timeLeft(seat, aheadMs) {
     const { clocks, clocks_at_ms, status, turn } = this.state ?? {};
@@ -165,7 +182,7 @@ export class RoomClient {
     );
   }
 
-  /** How long until the player to move can be claimed against, if they have gone. */
+  /** If the player to move has disconnected, the time until the others may claim the game. Otherwise undefined. */
   msUntilClaim() {
     const wait = this.presence?.claim_in_ms;
     return typeof wait === "number" ? Math.max(0, this.#presenceAt + wait - performance.now()) : undefined;
@@ -181,13 +198,13 @@ export class RoomClient {
       const { room, seq } = this.state;
       const reply = this.#isObsolete(command) ? undefined : await this.#connection.request({ ...command, room, seq });
       this.#finishCommand(command, reply);
-      await this.#entered; // The next command needs the `seq` of any state that is on its way.
+      await this.#entered; // The next command needs the `seq` of any state that is being fetched.
     }
     this.#isSending = false;
   }
 
   /**
-   * Clicks that were queued behind the one that filled their cell, or that ended the game.
+   * Whether a queued move need not be sent, because an earlier one took its cell or ended the game.
    * @param {Command} command
    */
   #isObsolete(command) {
@@ -196,12 +213,14 @@ export class RoomClient {
   }
 
   /**
+   * Removes a command from the queue once it has its reply. An error also drops the commands behind it, which depended
+   * on it, except for a discard.
    * @param {Command} command
    * @param {TimedReply | undefined} reply
    */
   #finishCommand(command, reply) {
     const refusal = reply?.type === "error" ? reply : undefined;
-    // A discard holds whatever the position, so one that the computer's move overtook goes again.
+    // A discard is valid in any position. If the computer moved first and made it stale, it stays queued for a retry.
     if (command.type === "discard" && refusal?.code === "stale_seq" && refusal.seq === this.state?.seq) return;
     if (this.queue[0] === command) this.queue.shift();
     if (refusal) this.queue = this.queue.filter(({ type }) => type === "discard");
@@ -232,7 +251,8 @@ export class RoomClient {
     const next = applyEvent(state, event, this.#connection.welcome?.player);
     if (!next) return this.#refresh();
     this.state = next;
-    // The server's time stands still while its store fails, which leaves the lead too large.
+    // The server's clock stops while its database is failing, which makes the offset too large. A refresh measures it
+    // again.
     if (performance.now() + this.#serverClockOffset - (event.clocks_at_ms ?? Infinity) > MAX_CLOCK_DRIFT_MS)
       this.#refresh();
     this.onChange({ event });

@@ -1,4 +1,5 @@
-// `/import`: a game from a file. The server reads it and keeps nothing, so the history entry holds it.
+// The page at `/import`, which opens a game from a file or from pasted text. The server parses the record but does not
+// store it, so it is kept in `history.state` to survive a reload.
 
 import { linkButton } from "../components/link-button.js";
 import { setTitle } from "../components/page.js";
@@ -9,7 +10,7 @@ import { showViewer } from "./viewer.js";
 /** @import { State } from "protocol" */
 /** @import { PageContext } from "../components/page.js" */
 
-/** The server's limit. A larger file is not worth sending. */
+/** The server's limit on a record's size, checked here to save uploading a file that it would refuse. */
 const MAX_RECORD_KIB = 256;
 
 /** @param {PageContext} context */

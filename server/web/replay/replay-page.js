@@ -1,4 +1,4 @@
-// `/w/ROOM-N#MOVE`: one game of this server, move by move.
+// The page at `/w/ROOM-N#MOVE`, which replays game N of a room on this server.
 
 import { linkButton } from "../components/link-button.js";
 import { showNotFound } from "../components/not-found.js";
@@ -38,7 +38,8 @@ export async function replayPage(context, game) {
 }
 
 /**
- * Keeps a player in the room while they look back, and says when they are wanted there.
+ * A banner for a player who is reviewing their game. It stays subscribed to the room, and appears when there is an
+ * offer, a chat message or a new game.
  * @param {PageContext} context
  * @param {State} record
  */
@@ -66,6 +67,7 @@ function roomNotice({ connection, signal }, record) {
 }
 
 /**
+ * The formats in which a game can be downloaded. Only JSON can hold more than two players.
  * @param {State} record
  * @returns {[format: string, label: string][]}
  */

@@ -1,4 +1,4 @@
-// The engine's review of a game: the moves at which it turned.
+// The panel for the engine's review of a game. It lists the findings: missed wins, losing moves and large mistakes.
 
 import { button, h, setChildren, setText } from "../lib/dom.js";
 import { describeVerdict, formatCell, seatName } from "../model/text.js";
@@ -15,7 +15,7 @@ const FAULT_TEXTS = { missed_win: "missed a win", losing_move: "made a losing mo
 /**
  * @param {Connection} connection
  * @param {State} record
- * @param {(finding: Finding, isBetter: boolean) => void} onShow Shows the move, or the line that was better.
+ * @param {(finding: Finding, isBetter: boolean) => void} onShow Shows the move that was played, or the better line.
  */
 export function reviewPanel(connection, record, onShow) {
   /** @type {Finding[]} */
@@ -68,7 +68,10 @@ export function reviewPanel(connection, record, onShow) {
     ),
     start: () => void (isBeingPlayed || start()),
     findingAt: (/** @type {number} */ move) => findings.find(({ index }) => index + 1 === move),
-    /** @param {number} move */
+    /**
+     * Highlights the finding about this move, if there is one. Moves are numbered from 1.
+     * @param {number} move
+     */
     highlight(move) {
       findings.forEach(({ index }, position) =>
         list.children[position].setAttribute("aria-current", String(index + 1 === move)),

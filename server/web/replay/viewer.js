@@ -1,4 +1,4 @@
-// A game move by move, with its review.
+// The viewer that steps through a recorded game, with a slider, buttons, keys and the review panel.
 
 import { Board } from "../components/board.js";
 import { setTitle } from "../components/page.js";
@@ -10,13 +10,16 @@ import { reviewPanel } from "./review.js";
 /** @import { Finding, State } from "protocol" */
 /** @import { PageContext } from "../components/page.js" */
 
-/** Safari refuses more than 100 changes of address in 10 s, which a dragged slider would reach. */
+/** URL updates are debounced, because Safari allows only 100 in 10 s and a dragged slider would exceed that. */
 const URL_UPDATE_DELAY_MS = 150;
 
 /**
  * @param {PageContext} context
  * @param {State} record
- * @param {{ notice?: HTMLElement, extras: HTMLElement[], onStep: (move: number) => void }} options
+ * @param {object} options
+ * @param {HTMLElement} [options.notice] Shown above the controls.
+ * @param {HTMLElement[]} options.extras Shown below the controls.
+ * @param {(move: number) => void} options.onStep Called with the move that is shown, to put it in the URL.
  */
 export function showViewer(context, record, { notice, extras, onStep }) {
   const board = new Board({});
@@ -31,10 +34,13 @@ export function showViewer(context, record, { notice, extras, onStep }) {
   });
   let shown = 0;
   let timer = 0;
-  /** @type {Finding | undefined} Set while its better line stands in for the rest of the game. */
+  /** @type {Finding | undefined} The finding whose better line is shown instead of the rest of the game. */
   let variation;
 
-  /** @param {number} move */
+  /**
+   * Shows the position after this many moves.
+   * @param {number} move
+   */
   function showMove(move) {
     if (variation && move <= variation.index) variation = undefined;
     const moves = variation ? [...record.moves.slice(0, variation.index), ...variation.better] : record.moves;
@@ -83,7 +89,7 @@ export function showViewer(context, record, { notice, extras, onStep }) {
 }
 
 /**
- * The buttons that step, and the keys that do the same.
+ * Returns the buttons that step through the game, and binds the keys that do the same.
  * @param {PageContext} context
  * @param {(by: number) => void} step
  */

@@ -1,4 +1,4 @@
-// What somebody whom the server will not let in is shown: the question for its access code, or their ban.
+// The dialog for a user whom the server does not let in. It asks for the access code, or says that they are banned.
 
 import { field, h } from "../../lib/dom.js";
 
@@ -26,7 +26,7 @@ export function openAccessDialog(connection, { code, message }) {
   /** @type {HTMLDialogElement} */
   const dialog = h(
     "dialog",
-    // Nothing behind it works, so it stays.
+    // The app cannot work without a connection, so the dialog reopens if it is closed.
     { class: "card stack", "aria-label": "Access", close: () => dialog.showModal() },
     h("p", { role: "alert" }, message),
     code === "bad_access_code" && form,

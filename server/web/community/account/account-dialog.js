@@ -1,4 +1,5 @@
-// The dialog behind the user's name: change, claim or erase it, go on elsewhere, replace the token, export the games.
+// The account dialog, opened from the user's name. There they can change, claim or erase the name, move to another
+// browser, replace their token, and export their games.
 
 import { shareLink } from "../../components/share-link.js";
 import { button, field, h, setChildren, setText } from "../../lib/dom.js";
@@ -29,7 +30,7 @@ export async function openAccountDialog(connection) {
     if (reply.type !== "you") return;
     connection.applyRename(reply);
     dialog.close();
-    // The profile shows the name, and is not live.
+    // A profile page gets no live updates, so it is routed again to show the new name.
     if (location.href.startsWith(urlOf("p/"))) dispatchEvent(new PopStateEvent("popstate", { state: history.state }));
   }
   const submit = (/** @type {SubmitEvent} */ event) => {
@@ -81,7 +82,10 @@ export async function openAccountDialog(connection) {
   input.select();
 }
 
-/** @param {Connection} connection */
+/**
+ * The button that makes a private link, which signs another browser in as this user.
+ * @param {Connection} connection
+ */
 function transferSection(connection) {
   const makeLink = async () => {
     const reply = await connection.request({ type: "transfer" });
@@ -100,7 +104,8 @@ function transferSection(connection) {
 }
 
 /**
- * The new token is stored before the old ones end, so no failure can lock the user out.
+ * Gets a new token and revokes all others. The new one is stored first, so that no failure can lock the user out.
+ * Returns the message to show.
  * @param {Connection} connection
  */
 async function replaceToken(connection) {
@@ -115,6 +120,7 @@ async function replaceToken(connection) {
 }
 
 /**
+ * Fetches all of the user's games and saves them as a JSON Lines file. Returns the message to show.
  * @param {Connection} connection
  * @param {(count: number) => void} progress
  */

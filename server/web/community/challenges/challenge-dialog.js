@@ -1,4 +1,4 @@
-// The clock and the stakes of a game against a stranger, and the dialog that opens a room on them.
+// The dialog that creates a room for a challenge to one player, or with an open seat for anyone.
 
 import { button, field, h, setOptions, setText } from "../../lib/dom.js";
 import { navigate } from "../../lib/navigation.js";
@@ -12,7 +12,7 @@ import { matchOptions } from "./match-options.js";
 /** @import { Connection } from "../../net/connection.js" */
 
 /**
- * Opens a room for `opponent`, or with none for anyone.
+ * Opens the dialog. Without an `opponent` it offers an open seat.
  * @param {Connection} connection
  * @param {Handle} [opponent]
  */

@@ -1,4 +1,4 @@
-// TODO
+// The options that challenges and quick matches share: the clock, and whether the game is rated. Both are remembered.
 
 import { field, h, setOptions } from "../../lib/dom.js";
 import { getStored, setStored } from "../../lib/storage.js";

@@ -1,4 +1,5 @@
-// The challenges that wait for the user, and games that have begun without them, shown over whatever screen they are on.
+// Notification cards that float over any page, for incoming challenges and for games that have started without the
+// user.
 
 import { button, h } from "../../lib/dom.js";
 import { navigate } from "../../lib/navigation.js";
@@ -10,12 +11,15 @@ import { formatGameSettings } from "../shared/text.js";
 /** @import { GameSummary } from "protocol" */
 /** @import { Connection } from "../../net/connection.js" */
 
-/** @type {Map<string, HTMLElement>} By game. */
+/**
+ * The cards on screen: a challenge by its game's id, and a started game by its room's.
+ * @type {Map<string, HTMLElement>}
+ */
 const cards = new Map();
 const element = h("aside", { class: "notifications", "aria-label": "Challenges", "aria-live": "polite" });
 
 /**
- * Adds those that are open, and takes away those that no longer are.
+ * Shows a card for each challenge that is still open, and removes the cards of the others.
  * @param {Connection} connection
  * @param {GameSummary[]} games
  */
@@ -63,7 +67,7 @@ async function mount(connection) {
   await stylesLoaded;
   if (element.isConnected) return;
   document.body.append(element);
-  // What is still open after a break is told again.
+  // A challenge may be withdrawn while the connection is down. Those still open are fetched after the reconnect.
   connection.subscribe(({ type }) => type === "disconnected" && [...cards.keys()].forEach(dismiss));
 }
 

@@ -1,4 +1,4 @@
-// TODO
+// The lobby's featured game: a small board that watches a live room.
 
 import { Board } from "../../components/board.js";
 import { h, setChildren } from "../../lib/dom.js";

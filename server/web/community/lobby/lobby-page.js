@@ -1,4 +1,5 @@
-// `/lobby`: a quick match, open seats, live games, and bots to challenge.
+// The page at `/lobby`: quick match, open seats, live games, tournaments and the bots that are online. The server
+// pushes an update whenever these change.
 
 import { button, h, setText } from "../../lib/dom.js";
 import { displayName } from "../../model/text.js";
@@ -73,7 +74,7 @@ export async function lobbyPage(context) {
 }
 
 /**
- * The first page is live. Those behind it stand as they were fetched.
+ * A list of games with Newer and Older buttons. Only its first page is live. Older pages stay as they were fetched.
  * @param {PageContext} context
  * @param {"open" | "live"} filter
  * @param {string} emptyText

@@ -1,4 +1,4 @@
-// Quick match: one click on a board, and then a wait.
+// Quick match: the user picks a preset board, and waits in the server's queue for an opponent.
 
 import { presetButton } from "../../components/preset-button.js";
 import { button, h, setChildren, setText } from "../../lib/dom.js";
@@ -14,7 +14,7 @@ import { checkbox } from "../shared/controls.js";
 
 /** @param {PageContext} context */
 export function quickMatch({ connection, signal }) {
-  /** @type {Seek | undefined} */
+  /** @type {Seek | undefined} The search in progress. It is sent again after a reconnect. */
   let search;
   const options = matchOptions(true);
   const [botsLabel, bots] = checkbox("A bot will do");
@@ -28,7 +28,10 @@ export function quickMatch({ connection, signal }) {
     return presetButton(preset, () => setSearch({ size, k, players, ...choices() }));
   });
 
-  /** @param {Seek | undefined} wanted */
+  /**
+   * Starts or changes the search, or cancels it if `wanted` is undefined.
+   * @param {Seek | undefined} wanted
+   */
   async function setSearch(wanted) {
     search = wanted;
     presetButtons.forEach((element, index) =>

@@ -1,4 +1,4 @@
-// `/leaderboard`: by wins or by rating, for people or for bots.
+// The page at `/leaderboard`, which ranks people or bots, by wins or by their rating on one preset board.
 
 import { h } from "../../lib/dom.js";
 import { urlOf } from "../../lib/navigation.js";

@@ -1,4 +1,4 @@
-// `/p/PLAYER`: one player's games, ratings and rivals.
+// The page at `/p/PLAYER`: one player's totals, ratings, head-to-head results and public games.
 
 import { button, h } from "../../lib/dom.js";
 import { PRESETS } from "../../model/settings.js";
@@ -22,7 +22,8 @@ const INITIAL_RATING = 1500;
  */
 export async function profilePage(context, segment) {
   const { connection } = context;
-  // In an address that was typed by hand, the tag arrives as the fragment.
+  // `URLSearchParams` decodes the segment, and unlike `decodeURIComponent` never throws. In a URL that was typed by
+  // hand, the tag (`#k7m2`) arrives as the fragment.
   const player =
     new URLSearchParams(`it=${segment.replaceAll("+", "%2B").replaceAll("&", "%26")}`).get("it") + location.hash;
   const [profile, games] = await Promise.all([
@@ -71,7 +72,10 @@ export async function profilePage(context, segment) {
   );
 }
 
-/** @param {RatingHistory} rating */
+/**
+ * One preset's rating and its chart. If the history is complete, the chart starts at the initial rating.
+ * @param {RatingHistory} rating
+ */
 function ratingCard(rating) {
   const name = PRESETS.find(({ id }) => id === rating.preset)?.name ?? rating.preset;
   const about = h("small", {}, `${name} · ${rating.games} rated ${rating.games === 1 ? "game" : "games"}`);

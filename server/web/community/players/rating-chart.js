@@ -1,15 +1,15 @@
-// A rating over time, as a line.
+// An SVG line chart of a player's rating over time.
 
 import { h } from "../../lib/dom.js";
 import { dateFormat } from "../shared/text.js";
 
 /** @import { RatingPoint } from "protocol" */
 
-/** The least that the chart spans, so that a few points' change does not look like a cliff. */
+/** The smallest range of the vertical axis, so that a change of a few points does not look dramatic. */
 const MIN_RATING_SPAN = 100;
 
 /**
- * The games are evenly spaced, since most come in bursts.
+ * The points are spaced evenly rather than by date, because most games are played in bursts.
  * @param {RatingPoint[]} history Oldest first, and not empty.
  */
 export function ratingChart(history) {

@@ -1,4 +1,4 @@
-// TODO
+// Buttons, checkboxes and dialogs that the community pages share.
 
 import { button, h } from "../../lib/dom.js";
 
@@ -15,11 +15,11 @@ export function checkbox(label, checked = false) {
 }
 
 /**
- * A button that adds the next page to `list`, and goes when there is none.
+ * A button that appends the next page of results to `list`, and hides itself after the last.
  * @param {string} label
  * @param {Element} list
- * @param {string | null} next
- * @param {(cursor: string) => Promise<[Node[], string | null]>} fetchPage
+ * @param {string | null} next The cursor of the next page, or null if there is none.
+ * @param {(cursor: string) => Promise<[Node[], string | null]>} fetchPage Returns the rows and the next cursor.
  */
 export function loadMoreButton(label, list, next, fetchPage) {
   const more = button(label, async () => {
@@ -35,6 +35,7 @@ export function loadMoreButton(label, list, next, fetchPage) {
 }
 
 /**
+ * Opens a modal dialog with a Close button. It also closes when the user navigates.
  * @param {string} label
  * @param {...Child} content
  */

@@ -1,4 +1,4 @@
-// What the hall's screens are made of.
+// The layout of the community pages: the row of tabs, titled sections and tables.
 
 import { setTitle } from "../../components/page.js";
 import { h } from "../../lib/dom.js";
@@ -8,7 +8,7 @@ import { urlOf } from "../../lib/navigation.js";
 /** @import { Child } from "../../lib/dom.js" */
 
 /**
- * One of the hall's screens, under its tabs.
+ * Shows a community page below the row of tabs.
  * @param {PageContext} context
  * @param {string} title
  * @param {...Child} content
@@ -44,6 +44,7 @@ export function section(title, ...content) {
 }
 
 /**
+ * A table in a card. The card can take the focus, so that a wide table can be scrolled by keyboard.
  * @param {string} caption
  * @param {Child[]} headings
  * @param {HTMLTableSectionElement} body

@@ -1,10 +1,11 @@
-// TODO
+// A minimal DOM diff, for pages that render again whenever the server pushes an update.
 
 /** @import { Child } from "../../lib/dom.js" */
 
 /**
- * As `fill`, but it keeps what has not changed, so that a live screen loses neither a click nor the keyboard's focus.
- * A button is kept whole or not at all, so two that do different things must differ in an attribute.
+ * Like `setChildren`, but keeps the nodes that have not changed, so that an update loses neither a click nor the focus.
+ * Listeners cannot be compared, so a button is kept whole or replaced whole, and two buttons that do different things
+ * must differ in their text or an attribute.
  * @param {Node} parent
  * @param {...Child} children
  */

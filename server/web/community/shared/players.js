@@ -1,4 +1,4 @@
-// TODO
+// Showing a player's name, linking to their profile, and searching for one.
 
 import { field, h } from "../../lib/dom.js";
 import { navigate, urlOf } from "../../lib/navigation.js";
@@ -6,7 +6,7 @@ import { navigate, urlOf } from "../../lib/navigation.js";
 /** @import { Handle } from "protocol" */
 
 /**
- * A long name is cut short, but never its tag or its label.
+ * A name with its tag and its bot label. They are separate elements, so that only the name is truncated.
  * @param {Handle} player
  */
 export function playerName({ name, tag, bot }) {

@@ -1,4 +1,4 @@
-// Other people's games, as rows of a list.
+// Lists of public games, for the lobby and for profiles.
 
 import { h } from "../../lib/dom.js";
 import { urlOf } from "../../lib/navigation.js";
@@ -11,7 +11,10 @@ import { dateFormat, formatGameSettings } from "./text.js";
 /** @import { GamePage, GameSummary, Games } from "protocol" */
 /** @import { Connection } from "../../net/connection.js" */
 
-/** @param {GameSummary} game */
+/**
+ * The players of a game, as in "Ada vs Bo", with their ratings and a label for the winner.
+ * @param {GameSummary} game
+ */
 export function playerNames({ seats, ratings, winner }) {
   const players = seats.flatMap((occupant, seat) => {
     const rating = ratings?.[seat];

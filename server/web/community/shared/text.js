@@ -1,4 +1,4 @@
-// TODO
+// Formats the dates, clocks and game settings that the community's lists show.
 
 import { formatRules } from "../../model/text.js";
 

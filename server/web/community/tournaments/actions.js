@@ -1,4 +1,4 @@
-// TODO
+// The buttons of a tournament's page, for its organiser and for its entrants.
 
 import { linkButton } from "../../components/link-button.js";
 import { button, h } from "../../lib/dom.js";

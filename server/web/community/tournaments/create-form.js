@@ -1,4 +1,4 @@
-// TODO
+// The form that creates a tournament.
 
 import { field, h, numberOptions, range, setOptions, setText } from "../../lib/dom.js";
 import { navigate } from "../../lib/navigation.js";

@@ -1,4 +1,4 @@
-// Every game of a tournament, each a link; and those that were forfeited, with the reason.
+// The crosstable, which shows the result of every game of a tournament, and the list of forfeited games.
 
 import { h, range } from "../../lib/dom.js";
 import { urlOf } from "../../lib/navigation.js";
@@ -10,7 +10,10 @@ import { formatPoints } from "./text.js";
 
 /** @import { Leg, Pairing, Tournament } from "protocol" */
 
-/** @param {Leg} game */
+/**
+ * Whether a game was lost other than on the board or by resigning.
+ * @param {Leg} game
+ */
 function isForfeit({ reason }) {
   return Boolean(reason && reason !== "resigned" && LOSS_REASONS[reason]);
 }
@@ -48,8 +51,9 @@ export function crosstable(tournament) {
 }
 
 /**
+ * One game's result for one player, as a link to the game if it has started.
  * @param {Leg} game
- * @param {number} side
+ * @param {number} side Which of the pairing's two entrants the result is for: 0 or 1.
  * @param {string} matchup
  */
 function gameResult(game, side, matchup) {
@@ -68,7 +72,7 @@ function gameResult(game, side, matchup) {
 
 /**
  * @param {Tournament} tournament
- * @param {(pairing: number) => unknown} [replay]
+ * @param {(pairing: number) => unknown} [replay] Given only for the organiser, who can have a pairing played again.
  */
 export function forfeitList({ entrants, pairings, status, next_run }, replay) {
   const row = (/** @type {Pairing} */ pairing, /** @type {number} */ index) => {

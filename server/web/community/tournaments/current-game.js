@@ -1,4 +1,4 @@
-// TODO
+// Finds the tournament game that the user should be playing.
 
 import { navigate } from "../../lib/navigation.js";
 
@@ -6,6 +6,7 @@ import { navigate } from "../../lib/navigation.js";
 /** @import { Connection } from "../../net/connection.js" */
 
 /**
+ * The room of the user's unfinished game in this tournament, if they have one.
  * @param {Tournament} tournament
  * @param {Connection} connection
  */
@@ -17,7 +18,7 @@ export function currentRoom({ entrants, pairings }, connection) {
 }
 
 /**
- * Takes the user to the game that they are to play now, unless that is in `room`.
+ * Navigates to the user's current game, unless that is in `room`, where they already are.
  * @param {Connection} connection
  * @param {string} tournament
  * @param {string} room

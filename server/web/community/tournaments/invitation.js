@@ -1,4 +1,4 @@
-// TODO
+// The link with which people and bots enter an open tournament, as a card on its page and in large for a projector.
 
 import { qrCode, shareLink } from "../../components/share-link.js";
 import { h } from "../../lib/dom.js";
@@ -37,6 +37,7 @@ export function projectorInvitation({ tournament }) {
     "div",
     { class: "projector-invitation" },
     tournamentQrCode(url),
+    // The URL is split before `/t/`, so that a long one wraps there.
     h("p", {}, ...url.split(/(?<=[^/])(?=\/t\/)/).map((part) => h("span", {}, part))),
     h("small", {}, "Start your bot with it: python bot.py LINK NAME"),
   );

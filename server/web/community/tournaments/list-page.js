@@ -1,4 +1,4 @@
-// `/tournaments`: those that are listed, the user's own, and the form for a new one.
+// The page at `/tournaments`: the form for a new tournament, the user's own tournaments, and the publicly listed ones.
 
 import { h } from "../../lib/dom.js";
 import { loadMoreButton } from "../shared/controls.js";

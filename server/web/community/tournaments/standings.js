@@ -1,4 +1,4 @@
-// A tournament's standings, for a page and for a projector.
+// A tournament's standings, as a table for its page and as large bars for a projector.
 
 import { h, range } from "../../lib/dom.js";
 import { displayName } from "../../model/text.js";
@@ -9,7 +9,7 @@ import { formatPoints } from "./text.js";
 
 /** @import { Entrant, Tournament } from "protocol" */
 
-/** The back of a classroom can read this many rows in a column. */
+/** About how many rows fit in one column and can still be read from the back of a classroom. */
 const PROJECTOR_ROWS = 16;
 
 /**
@@ -24,7 +24,7 @@ function absenceLabel({ out, away, online }, { status }) {
 /**
  * @param {Tournament} tournament
  * @param {string | undefined} ownPlayerId
- * @param {(entrant: Entrant) => unknown} [remove]
+ * @param {(entrant: Entrant) => unknown} [remove] Given only for the organiser, who gets a Remove button in each row.
  */
 export function standings(tournament, ownPlayerId, remove) {
   if (tournament.entrants.length === 0) return h("p", { class: "muted" }, "Nobody has entered yet.");
@@ -52,7 +52,7 @@ export function standings(tournament, ownPlayerId, remove) {
 }
 
 /**
- * In as many columns as it takes to show everyone at once.
+ * The standings in as many columns as it takes to show every entrant without scrolling.
  * @param {Tournament} tournament
  */
 export function projectorStandings(tournament) {

@@ -1,4 +1,4 @@
-// TODO
+// Labels and formats for tournaments.
 
 import { formatRules } from "../../model/text.js";
 import { formatClock } from "../shared/text.js";
@@ -25,7 +25,10 @@ export function formatTournamentSettings(settings) {
     .join(" · ");
 }
 
-/** @param {number} points */
+/**
+ * Formats points with a fraction sign, such as "1½". Tie-break scores can have quarters.
+ * @param {number} points
+ */
 export function formatPoints(points) {
   const fraction = ["", "¼", "½", "¾"][(points * 4) % 4];
   return `${Math.floor(points) || (fraction ? "" : 0)}${fraction}`;

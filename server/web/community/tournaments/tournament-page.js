@@ -1,4 +1,5 @@
-// `/t/ID`: a tournament, live. With `?projector` the standings fill the screen.
+// The page at `/t/ID`, which follows one tournament live and takes each entrant to their games. With `?projector`, the
+// standings fill the screen.
 
 import { showNotFound } from "../../components/not-found.js";
 import { setTitle } from "../../components/page.js";
@@ -23,7 +24,9 @@ const TIE_BREAK_RULES = {
     "A bye is worth 2. Ties are broken by Buchholz (the opponents' points), then by Sonneborn–Berger (SB), and then by wins.",
 };
 
-/** The games that the user has been taken to. If they come back from one, they mean to. */
+/**
+ * The rooms that this page has already opened for the user. If they come back from one, they are not sent there again.
+ */
 const visited = new Set();
 
 /**
@@ -46,7 +49,10 @@ export async function tournamentPage(context, id) {
   /** @type {Tournament | undefined} */
   let shown;
 
-  /** @param {Request} request */
+  /**
+   * Sends a request, and shows its error or the tournament that it returns.
+   * @param {Request} request
+   */
   async function send(request) {
     const reply = await connection.request(request);
     setText(error, reply.type === "error" ? reply.message : "");

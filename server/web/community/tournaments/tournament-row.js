@@ -1,4 +1,4 @@
-// TODO
+// A tournament as a row of a list, for the lobby and for `/tournaments`.
 
 import { h } from "../../lib/dom.js";
 import { urlOf } from "../../lib/navigation.js";
