@@ -1,21 +1,20 @@
-// Keyboards, screen readers and phones.
+// Accessibility: axe-core on every screen, and play by keyboard, by touch and with a screen reader.
 
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import { visitEveryScreen } from "./support/screens.js";
 import {
   FIRST_PLAYER_WINS,
-  PHONE,
-  waitForValue,
-  waitForBoard,
   cell,
+  clickButton,
+  playMoves,
   readBoard,
   startGame,
-  playMoves,
-  clickButton,
-  scenario,
+  waitForBoard,
   waitForStatus,
-} from "./support/scenario.js";
+} from "./support/game.js";
+import { PHONE, scenario } from "./support/scenario.js";
+import { visitEveryScreen } from "./support/screens.js";
+import { waitForValue } from "./support/wait.js";
 
 const focused = (page) =>
   page.evaluate(() => document.activeElement.dataset.testid ?? document.activeElement.textContent);
@@ -113,7 +112,7 @@ scenario("each move and the result are announced once, across a reconnection too
   );
 });
 
-scenario("on a phone a small cell takes a tap to aim and a second to play", async ({ server, newUser }) => {
+scenario("on a phone a small cell takes one tap to select and a second to play", async ({ server, newUser }) => {
   const page = await newUser("/local?size=20&k=5", PHONE);
   const played = async () => (await readBoard(page)).replace(/[./]/g, "").toUpperCase();
   await cell(page, "7-7").tap();

@@ -2,17 +2,12 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { clickLink, inTurnOrder, namedUser, createTournament, quickMatch, rename } from "./support/community.js";
-import {
-  FIRST_PLAYER_WINS,
-  waitForValue,
-  playMoves,
-  clickButton,
-  scenario,
-  waitForText,
-  waitForStatus,
-} from "./support/scenario.js";
+import { clickLink, createTournament, inTurnOrder, namedUser, quickMatch, rename } from "./support/community.js";
+import { FIRST_PLAYER_WINS, clickButton, playMoves, waitForStatus, waitForText } from "./support/game.js";
+import { scenario } from "./support/scenario.js";
+import { waitForValue } from "./support/wait.js";
 
+/** The text of each row of a table, without the random part of each name's tag. */
 const tableRows = (page, table) =>
   page
     .getByRole("group", { name: table })
@@ -28,7 +23,7 @@ const tableRows = (page, table) =>
     );
 
 scenario(
-  "an open seat shows at once, becomes a live and featured game, and leaves with its players",
+  "an open seat is listed at once, becomes a live and featured game, and is unlisted when its players leave",
   async ({ newUser }) => {
     const [ada, bo, cy] = [await namedUser(newUser, "Ada"), await namedUser(newUser, "Bo"), await newUser("/lobby")];
     await clickButton(ada, "Open a seat…");
@@ -70,7 +65,7 @@ scenario(
   },
 );
 
-scenario("a quick match that nobody comes to offers the computer", async ({ newUser }) => {
+scenario("a quick match that finds no opponent offers the computer", async ({ newUser }) => {
   const ada = await newUser("/lobby");
   await ada.getByRole("button", { name: /Four in a row/ }).click();
   await clickButton(ada, "Play the computer (heuristic)");
@@ -78,7 +73,7 @@ scenario("a quick match that nobody comes to offers the computer", async ({ newU
 });
 
 scenario(
-  "a challenge reaches its player on any screen, outlives a restart, and can be declined or accepted",
+  "a challenge reaches its player on any screen, survives a restart, and can be declined or accepted",
   async ({ server, newUser }) => {
     const [ada, bo] = [await namedUser(newUser, "<b>Ada"), await namedUser(newUser, "Bo", true)];
     await clickLink(bo, "My games");

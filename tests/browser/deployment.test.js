@@ -7,17 +7,10 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { FIRST_PLAYER_WINS, clickButton, playMoves, startGame, waitForStatus, waitForText } from "./support/game.js";
+import { scenario } from "./support/scenario.js";
 import { binary } from "./support/server.js";
-import {
-  FIRST_PLAYER_WINS,
-  waitForValue,
-  startGame,
-  playMoves,
-  clickButton,
-  scenario,
-  waitForText,
-  waitForStatus,
-} from "./support/scenario.js";
+import { waitForValue } from "./support/wait.js";
 
 async function restart(server, ...flags) {
   await server.kill();
@@ -33,7 +26,9 @@ async function freePort() {
   return port;
 }
 
-/** `deploy/nginx.conf` as it is, but for oxo's port. It cuts a socket that is idle for `idleSeconds`. */
+/**
+ * Starts nginx with `deploy/nginx.conf`, changing only oxo's port. It closes a socket that is idle for `idleSeconds`.
+ */
 async function nginx(server, idleSeconds) {
   const [port, at] = [await freePort(), (name) => join(server.folder, name)];
   const site = readFileSync(new URL("../../deploy/nginx.conf", import.meta.url), "utf8").replace(
@@ -56,9 +51,10 @@ async function nginx(server, idleSeconds) {
 }
 
 scenario(
-  "behind nginx under a sub-path, links, assets and the socket work, and thinking does not cut it",
+  "behind nginx under a sub-path, links, assets and the socket work, and an idle socket stays open",
   async ({ server, newUser }) => {
-    // A twelfth of the real times. With OXO_REAL_TIME set: nginx's 60 s, oxo's own pings, and 90 s of thought.
+    // All times are divided by 12. Set OXO_REAL_TIME for the real ones: nginx's 60 s timeout, oxo's own ping interval,
+    // and 90 s of silence.
     const scale = process.env.OXO_REAL_TIME ? 1 : 12;
     await restart(
       server,
@@ -71,7 +67,7 @@ scenario(
     try {
       const [ada, bo, link] = await startGame(newUser, { home: proxy.url });
       assert(link.startsWith(`${proxy.url}/r/`), link);
-      // A page pings by itself, so the socket that has to outlast the silence is one that sends nothing.
+      // The app sends pings of its own, so the test opens a raw socket that stays silent.
       const idle = await ada.evaluateHandle((url) => {
         const socket = new WebSocket(`${url.replace("http", "ws")}/ws`);
         socket.onopen = () => socket.send('{"type":"hello","v":1,"name":"Idle"}');

@@ -1,18 +1,18 @@
-// Play at one screen.
+// Local games, in which people take turns at one screen.
 
 import assert from "node:assert/strict";
 import {
   FIRST_PLAYER_WINS,
-  waitForValue,
-  waitForBoard,
   cell,
-  readBoard,
-  playMoves,
   clickButton,
-  scenario,
-  waitForText,
+  playMoves,
+  readBoard,
+  waitForBoard,
   waitForStatus,
-} from "./support/scenario.js";
+  waitForText,
+} from "./support/game.js";
+import { scenario } from "./support/scenario.js";
+import { waitForValue } from "./support/wait.js";
 
 const EMPTY = ".../.../...";
 const cells = (page) => page.getByRole("gridcell").count();
@@ -94,7 +94,7 @@ scenario("after the end a click outside or a key starts again, and a click on a 
   }
 });
 
-scenario("clicks that outrun the server are all played, in order", async ({ newUser, startProxy }) => {
+scenario("clicks made before the server replies are all played, in order", async ({ newUser, startProxy }) => {
   const proxy = await startProxy();
   const release = proxy.holdFrames();
   const page = await newUser(`${proxy.url}/local`);

@@ -1,21 +1,21 @@
-// Slow, broken and unusual ways to the server.
+// The app over slow, broken and unusual connections to the server.
 
 import assert from "node:assert/strict";
 import {
-  waitForValue,
-  waitForBoard,
   cell,
+  clickButton,
   createInvitation,
+  playMoves,
   readBoard,
   startGame,
-  playMoves,
-  clickButton,
-  scenario,
-  waitForText,
+  waitForBoard,
   waitForStatus,
-} from "./support/scenario.js";
+  waitForText,
+} from "./support/game.js";
+import { scenario } from "./support/scenario.js";
+import { waitForValue } from "./support/wait.js";
 
-/** Ada's frames pass through a proxy, and Bo's do not. */
+/** Starts a game in which Ada connects through a proxy, and Bo directly. */
 async function startProxiedGame({ server, newUser, startProxy }, configure) {
   const proxy = await startProxy();
   const ada = await newUser(`${proxy.url}/`);
@@ -26,13 +26,13 @@ async function startProxiedGame({ server, newUser, startProxy }, configure) {
   return { proxy, ada, bo, room: link.slice(-8) };
 }
 
-/** Runs in the page. */
+/** Runs in the page, and simulates the tab being hidden or shown. */
 function setHidden(hidden) {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
 }
 
-/** Runs in the page, and collects in `complaints` even those that are soon replaced. */
+/** Runs in the page, and collects every error message in `window.shownErrors`, even one that is soon replaced. */
 function recordErrors() {
   const message = document.querySelector(".message");
   window.shownErrors = [];
@@ -65,7 +65,7 @@ scenario("play goes on through a crash of the server, with a move made meanwhile
   await ada.getByText("Reconnecting…").waitFor({ state: "detached" });
 });
 
-scenario("a socket that has died in silence is replaced, with no reload", async (fixtures) => {
+scenario("a socket that has died without closing is replaced, with no reload", async (fixtures) => {
   const { proxy, ada, bo } = await startProxiedGame(fixtures);
   await playMoves([ada, bo], "0-0");
   const loads = proxy.requests.filter((path) => path.endsWith("main.js")).length;
@@ -75,7 +75,7 @@ scenario("a socket that has died in silence is replaced, with no reload", async 
   assert.equal(proxy.requests.filter((path) => path.endsWith("main.js")).length, loads);
 });
 
-scenario("a phone that is unlocked catches up", async (fixtures) => {
+scenario("a hidden tab catches up when it is shown again", async (fixtures) => {
   const { proxy, ada, bo } = await startProxiedGame(fixtures);
   await playMoves([ada, bo], "0-0");
   await ada.evaluate(setHidden, true);
@@ -128,7 +128,7 @@ scenario("a player who goes elsewhere while entering a room is not left present 
   await waitForText(bo, "away");
 });
 
-scenario("a double click on Accept accepts once, with no complaint", async (fixtures) => {
+scenario("a double click on Accept accepts once, with no error", async (fixtures) => {
   const { proxy, ada, bo } = await startProxiedGame(fixtures);
   await clickButton(bo, "Draw");
   await waitForText(ada, "offers a draw");
@@ -143,7 +143,7 @@ scenario("a double click on Accept accepts once, with no complaint", async (fixt
 });
 
 scenario(
-  "a double click on Reset against the computer starts one game, with no complaint",
+  "a double click on Reset against the computer starts one game, with no error",
   async ({ newUser, startProxy }) => {
     const proxy = await startProxy();
     const ada = await newUser(`${proxy.url}/`);
@@ -161,7 +161,7 @@ scenario(
   },
 );
 
-scenario("over a slow link the clock never shows more time than the server has", async (fixtures) => {
+scenario("over a slow connection the clock never shows more time than the server has", async (fixtures) => {
   const { proxy, ada, bo, room } = await startProxiedGame(fixtures, (page) =>
     page.getByLabel("Clock").selectOption("1+0"),
   );
@@ -228,7 +228,7 @@ scenario(
 );
 
 scenario(
-  "a page that outlives an upgrade reloads, and old assets are not served as new",
+  "a page that is open during an upgrade reloads, and old assets are not served as new",
   async ({ server, newUser }) => {
     assert.equal((await fetch(`${server.url}/assets/000000000000/main.js`)).status, 404);
     assert.equal((await fetch(server.url)).headers.get("cache-control"), "no-cache");

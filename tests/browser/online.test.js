@@ -1,19 +1,19 @@
-// People in separate browsers, and the computer.
+// Online games: between people in separate browsers, and against the computer.
 
 import assert from "node:assert/strict";
 import {
   FIRST_PLAYER_WINS,
-  waitForValue,
-  waitForBoard,
   cell,
-  createInvitation,
-  startGame,
-  playMoves,
   clickButton,
-  scenario,
-  waitForText,
+  createInvitation,
+  playMoves,
+  startGame,
+  waitForBoard,
   waitForStatus,
-} from "./support/scenario.js";
+  waitForText,
+} from "./support/game.js";
+import { scenario } from "./support/scenario.js";
+import { waitForValue } from "./support/wait.js";
 
 scenario("two play and a spectator watches, through a win and a rematch", async ({ newUser }) => {
   const [ada, bo, link] = await startGame(newUser);

@@ -1,19 +1,18 @@
-// Hints, reviews and records.
+// Hints, replays, reviews and imported games.
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import {
   FIRST_PLAYER_WINS,
-  PHONE,
-  waitForBoard,
   cell,
-  startGame,
-  playMoves,
   clickButton,
-  scenario,
-  waitForText,
+  playMoves,
+  startGame,
+  waitForBoard,
   waitForStatus,
-} from "./support/scenario.js";
+  waitForText,
+} from "./support/game.js";
+import { PHONE, scenario } from "./support/scenario.js";
 
 scenario(
   "a hint marks its cell until the position changes, and a review shows the better line",
@@ -46,7 +45,7 @@ scenario(
 );
 
 scenario(
-  "an imported file opens in the replay and outlasts a reload, and a broken one names its line",
+  "an imported file opens in the replay and survives a reload, and a broken one names its line",
   async ({ newUser }) => {
     const page = await newUser("/import");
     await page.getByLabel("Or paste it").fill("h8\nh8");
@@ -62,7 +61,7 @@ scenario(
 );
 
 scenario(
-  "a player who is reviewing hears of a rematch, and one on a phone of chat below the fold",
+  "chat that is out of sight on a phone is repeated, and a player in the review is told of a rematch offer",
   async ({ newUser }) => {
     const [ada, bo] = await startGame(newUser, { ...PHONE, viewport: { width: 360, height: 560 } });
     await ada.getByLabel("Message", { exact: true }).fill("good luck");

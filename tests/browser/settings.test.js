@@ -1,4 +1,5 @@
-// What the page knows without asking the server is what the server holds.
+// The page has its own copy of the presets, the symbols and the boards that tend to draw. These tests compare that copy
+// with the server's.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";

@@ -1,9 +1,11 @@
-// Ways through the hall that several tests take.
+// Steps through the lobby, profiles and tournaments that several tests share.
 
-import { waitForValue, playMoves, clickButton, waitForText, waitForStatus } from "./scenario.js";
+import { clickButton, playMoves, waitForStatus, waitForText } from "./game.js";
+import { waitForValue } from "./wait.js";
 
 export const clickLink = (page, name) => page.getByRole("link", { name, exact: true }).first().click();
 
+/** Changes the user's name in the account dialog, and claims it if `claims` is set. */
 export async function rename(page, name, claims = false) {
   await page.getByTitle("Your name").click();
   await page.getByRole("dialog").getByLabel("Your name").fill(name);
@@ -11,7 +13,7 @@ export async function rename(page, name, claims = false) {
   await clickButton(page, "Save");
 }
 
-/** A user in the lobby, under a name. */
+/** A new user with this name, on the lobby's page. */
 export async function namedUser(newUser, name, claims = false, options = {}) {
   const page = await newUser("/lobby", options);
   await waitForText(page, "Open seats");
@@ -20,13 +22,13 @@ export async function namedUser(newUser, name, claims = false, options = {}) {
   return page;
 }
 
-/** The two, with whoever is to move first. */
+/** Waits until the game of these two pages has started, and returns them with the first mover first. */
 export async function inTurnOrder(pages) {
   await Promise.all(pages.map((page) => waitForStatus(page, "Turn: X")));
   return (await pages[0].getByText("Your move.").count()) ? pages : pages.toReversed();
 }
 
-/** A rated quick match on 3×3. */
+/** Asks for a rated quick match on 3×3 from each page, and returns the pages in turn order. */
 export async function quickMatch(pages) {
   for (const page of pages) {
     await page.getByLabel("Rated").check();
@@ -35,7 +37,7 @@ export async function quickMatch(pages) {
   return inTurnOrder(pages);
 }
 
-/** Returns its link. */
+/** Creates a tournament on 3×3, and returns its link. */
 export async function createTournament(page, title) {
   await clickLink(page, "Tournaments");
   await page.getByLabel("Title").fill(title);
@@ -45,7 +47,7 @@ export async function createTournament(page, title) {
   return page.getByLabel("Tournament link").inputValue();
 }
 
-/** Calls `visit(name, page)` at each of the hall's screens. */
+/** Calls `visit(name, page)` at each screen of the lobby, profiles and tournaments. */
 export async function visitCommunityScreens(newUser, options, visit) {
   const [ada, bo, cy] = [
     await namedUser(newUser, "Ada", true, options),

@@ -1,14 +1,15 @@
-// A reverse proxy that serves the server under /games/, over a network that a test can spoil.
+// A reverse proxy that serves the server under /games/. A test can make it delay, hold or drop WebSocket traffic.
 
 import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { connect } from "node:net";
 
 export class Proxy {
-  /** How late the server's frames arrive. */
+  /** How many milliseconds the server's frames are delayed. */
   delay = 0;
-  /** Of every response body. */
+  /** The total size of the HTTP responses so far, with their headers. */
   bytes = 0;
+  /** The path of each HTTP request so far. */
   requests = [];
   #tunnels = new Set();
 
@@ -48,14 +49,14 @@ export class Proxy {
     this.#tunnels.add(tunnel);
   }
 
-  /** Keeps the server's frames back until the function that this returns is called. */
+  /** Holds back the server's frames, and returns the function that releases them. */
   holdFrames() {
     let release;
     this.gate = new Promise((resolve) => (release = resolve));
     return release;
   }
 
-  /** The open sockets carry nothing more, and neither end is told, as when a phone changes networks. */
+  /** Silently drops all further traffic on the open sockets, as happens when a phone changes networks. */
   blackhole() {
     this.#tunnels.forEach((tunnel) => (tunnel.isDead = true));
   }

@@ -1,4 +1,4 @@
-// One browser for a file's tests, and for each test a server and as many separate users as it wants.
+// The test fixture. The tests of one file share a Chromium, and each test gets a server of its own.
 
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
@@ -7,12 +7,8 @@ import { after, test } from "node:test";
 import { chromium } from "playwright-core";
 import { Proxy } from "./proxy.js";
 import { Server } from "./server.js";
-import { waitForValue } from "./wait.js";
-
-export { waitForValue };
 
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
-export const FIRST_PLAYER_WINS = "0-0 1-0 0-1 1-1 0-2";
 
 function findChromium() {
   const names = ["chromium", "chromium-browser", "google-chrome"];
@@ -22,12 +18,16 @@ function findChromium() {
   return found;
 }
 
-// A page at this name is no secure context, like one at a LAN address.
+// A page from lan.test is not a secure context, just like one from an address on a local network.
 const args = ["--host-resolver-rules=MAP lan.test 127.0.0.1", "--no-proxy-server"];
 const browser = await chromium.launch({ executablePath: findChromium(), args });
 after(() => browser.close());
 
-/** A test that also fails on any uncaught error in a page, and on anything that the security policy blocks. */
+/**
+ * Declares a test that also fails on any uncaught error in a page, and on any violation of the content security policy.
+ * `body` receives the running `server`, `newUser(url, options)`, which opens a page in a new browser profile, and
+ * `startProxy()`, which puts a `Proxy` in front of the server.
+ */
 export function scenario(name, body) {
   test(name, async (t) => {
     const server = await new Server().start();
@@ -56,42 +56,4 @@ export function scenario(name, body) {
     await body({ server, newUser, startProxy });
     assert.deepEqual(pageErrors, []);
   });
-}
-
-export const cell = (page, position) => page.getByTestId(`cell-${position}`);
-export const clickButton = (page, name) => page.getByRole("button", { name, exact: true }).click();
-export const waitForText = (page, text) => page.getByText(text).first().waitFor();
-export const waitForStatus = (page, text) => waitForValue(() => page.getByTestId("status").textContent(), text);
-
-/** The marks that the server has confirmed, as in "X.O/.../...". A pending one is in lower case. */
-export function readBoard(page) {
-  const read = (cell) => (cell.matches(".cell-pending") ? cell.textContent.toLowerCase() : cell.textContent || ".");
-  const script = `[...document.querySelectorAll("[role=row]")].map((row) => [...row.children].map(${read}).join(""))`;
-  return page.evaluate(script).then((rows) => rows.join("/"));
-}
-
-export const waitForBoard = (page, picture) => waitForValue(() => readBoard(page), picture);
-
-/** The pages take turns, and each waits until all have the move. */
-export async function playMoves(pages, positions) {
-  for (const [index, position] of positions.split(" ").entries()) {
-    await cell(pages[index % pages.length], position).click();
-    await Promise.all(pages.map((page) => cell(page, position).and(page.locator(".cell-last")).waitFor()));
-  }
-}
-
-/** Opens a room from the home page, and returns its invitation. */
-export async function createInvitation(page) {
-  await clickButton(page, "Play a friend");
-  return page.getByLabel("Invitation link").inputValue();
-}
-
-/** A started game: [the creator's page, the guest's page, the invitation]. */
-export async function startGame(newUser, { home = "/", configure, ...options } = {}) {
-  const ada = await newUser(home, options);
-  await configure?.(ada);
-  const link = await createInvitation(ada);
-  const bo = await newUser(link, options);
-  await Promise.all([waitForStatus(ada, "Turn: X"), waitForStatus(bo, "Turn: X")]);
-  return [ada, bo, link];
 }

@@ -1,7 +1,7 @@
-// A walk through every screen of the page.
+// A tour of every screen of the app, for checks that apply to all of them.
 
 import { visitCommunityScreens } from "./community.js";
-import { cell, createInvitation, playMoves, clickButton, waitForText, waitForStatus } from "./scenario.js";
+import { cell, clickButton, createInvitation, playMoves, waitForStatus, waitForText } from "./game.js";
 
 /** Calls `visit(name, page)` at each screen. */
 export async function visitEveryScreen(newUser, options, visit) {
@@ -47,7 +47,7 @@ export async function visitEveryScreen(newUser, options, visit) {
   await ada.getByTitle("Your name").click();
   await clickButton(ada, "Make a private link");
   await waitForText(ada, "works once");
-  await visit("profile", ada);
+  await visit("account", ada);
   await ada.goto(new URL("zzzzzzzz", link).href);
   await waitForText(ada, "No such game");
   await visit("missing", ada);

@@ -1,4 +1,4 @@
-// `oxo serve` on a free port, with a database of its own.
+// Runs `oxo serve` as a child process, on a free port and with a temporary database.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -13,9 +13,10 @@ export const binary = process.env.OXO_BIN ?? fileURLToPath(new URL("../../../tar
 export class Server {
   folder = mkdtempSync(join(tmpdir(), "oxo-"));
   port = 0;
-
+  /** More command-line flags for the next `start`. */
   flags = [];
 
+  /** Starts the server. After a `kill` it comes back on the same port and with the same database. */
   async start() {
     const flags = ["--listen", `127.0.0.1:${this.port}`, "--db", join(this.folder, "oxo.db"), "--claim-after", "1"];
     this.process = spawn(binary, ["serve", "--log", "warn", ...flags, ...this.flags], {
