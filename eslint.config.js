@@ -7,6 +7,6 @@ export default [
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
   { files: ["server/web/**"], languageOptions: { globals: globals.browser } },
   { files: ["examples/**"], languageOptions: { globals: globals.node } },
-  // A test hands functions to the page, so it has both worlds' names.
+  // Tests run in Node but pass functions to the page, so they may use the globals of both.
   { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

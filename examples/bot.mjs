@@ -1,4 +1,4 @@
-// A whole bot, for Node 22 or later: `node bot.mjs SERVER_OR_TOURNAMENT_LINK [NAME]`.
+// A complete oxo bot, for Node 22 or later: `node bot.mjs SERVER_OR_TOURNAMENT_LINK [NAME]`.
 
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 
@@ -7,20 +7,20 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
  * @param {{ size: number, moves: { seat: number, row: number, col: number }[] }} state
  */
 function choose({ size, moves }) {
-  const cells = Array.from({ length: size * size }, (_, at) => ({ row: Math.floor(at / size), col: at % size }));
+  const cells = Array.from({ length: size * size }, (_, i) => ({ row: Math.floor(i / size), col: i % size }));
   const empty = cells.filter(({ row, col }) => !moves.some((move) => move.row === row && move.col === col));
   return empty[Math.floor(Math.random() * empty.length)];
 }
 
-const [link = "localhost:8080", name = "JavaScript bot"] = process.argv.slice(2);
-const [server, tournament] = (link.includes("://") ? link : `http://${link}`).replace(/\/?(\?.*)?$/, "").split("/t/");
-const tokenFile = encodeURIComponent(`${name} ${server}.token`); // It keeps the bot's rating and its place.
+const [url = "localhost:8080", name = "JavaScript bot"] = process.argv.slice(2);
+const [server, tournament] = (url.includes("://") ? url : `http://${url}`).replace(/\/?(\?.*)?$/, "").split("/t/");
+const tokenFile = encodeURIComponent(`${name} ${server}.token`); // The bot's identity across restarts.
 
 function connect() {
   const socket = new WebSocket(`${server.replace("http", "ws")}/ws`);
   /** @type {(type: string, fields?: object) => void} */
   const send = (type, fields) => socket.send(JSON.stringify({ type, ...fields }));
-  const answered = new Map(); // One turn can be announced twice.
+  const lastSeq = new Map(); // By room, so that a turn that is announced twice gets one move.
   const token = existsSync(tokenFile) ? readFileSync(tokenFile, "utf8") : null;
   socket.onopen = () => send("hello", { v: 1, name, bot: true, token, access: process.env.OXO_ACCESS_CODE });
   socket.onclose = socket.onerror = () => {
@@ -29,27 +29,27 @@ function connect() {
     setTimeout(connect, 1000);
   };
   socket.onmessage = ({ data }) => {
-    const { type, room, ...news } = JSON.parse(data);
+    const { type, room, ...event } = JSON.parse(data);
     if (type === "welcome") {
-      writeFileSync(tokenFile, news.token, { mode: 0o600 });
-      console.log(`Connected. Results and rating: ${server}/p/${news.player}`);
-      send(tournament ? "remind" : "stay");
+      writeFileSync(tokenFile, event.token, { mode: 0o600 });
+      console.log(`Connected. Results and rating: ${server}/p/${event.player}`);
+      send(tournament ? "remind" : "stay"); // Both ask for `due`; `stay` also lists the bot in the lobby.
       send(tournament ? "enter_tournament" : "seek", tournament ? { tournament } : { size: 6, k: 4, rated: true });
-    } else if (type === "challenge" && news.game.status === "waiting") {
-      send(tournament ? "refuse" : "join", { room: news.game.game });
+    } else if (type === "challenge" && event.game.status === "waiting") {
+      send(tournament ? "refuse" : "join", { room: event.game.game });
     } else if (type === "due" || type === "matched") {
-      send("watch", { room });
-    } else if (type === "state" && news.status === "playing" && news.you.includes(news.turn)) {
-      if (answered.get(room) !== news.seq) send("move", { room, seq: news.seq, ...choose(news) });
-      answered.set(room, news.seq);
+      send("watch", { room }); // It is our turn, or a game has begun. `watch` fetches the room's state.
+    } else if (type === "state" && event.status === "playing" && event.you.includes(event.turn)) {
+      if (lastSeq.get(room) !== event.seq) send("move", { room, seq: event.seq, ...choose(event) });
+      lastSeq.set(room, event.seq);
     } else if (type === "ended") {
-      console.log(`Game over (${news.reason}): ${server}/w/${room}`);
+      console.log(`Game over (${event.reason}): ${server}/w/${room}`);
       send("leave", { room });
-    } else if (news.code === "bad_token") {
-      rmSync(tokenFile);
+    } else if (event.code === "bad_token") {
+      rmSync(tokenFile); // The server does not know this token, so reconnect as a new player.
       socket.close();
-    } else if (type === "scored" || (type === "error" && news.code !== "stale_seq")) {
-      console.log(news.message);
+    } else if (type === "scored" || (type === "error" && event.code !== "stale_seq")) {
+      console.log(event.message);
     }
   };
 }

@@ -1,4 +1,4 @@
-"""A whole bot. Run `pip install websockets`, then `python bot.py SERVER_OR_TOURNAMENT_LINK [NAME]`."""
+"""A complete oxo bot. Run `pip install websockets`, then `python bot.py SERVER_OR_TOURNAMENT_LINK [NAME]`."""
 
 import json
 import os
@@ -13,44 +13,44 @@ from websockets.sync.client import ClientConnection, connect
 
 
 def choose(state: dict[str, Any]) -> dict[str, int]:  # Your strategy goes here. This one plays any empty cell.
-    taken, lines = {(move["row"], move["col"]) for move in state["moves"]}, range(state["size"])
-    return random.choice([{"row": row, "col": col} for row in lines for col in lines if (row, col) not in taken])
+    taken, indices = {(move["row"], move["col"]) for move in state["moves"]}, range(state["size"])
+    return random.choice([{"row": row, "col": col} for row in indices for col in indices if (row, col) not in taken])
 
 
-def play(socket: ClientConnection, token: str | None, answered: dict[str, int]) -> None:
+def play(socket: ClientConnection, token: str | None, last_seq: dict[str, int]) -> None:
     def send(kind: str, **fields: object) -> None:
         socket.send(json.dumps({"type": kind, **fields}))
 
     send("hello", v=1, name=name, bot=True, token=token, access=os.environ.get("OXO_ACCESS_CODE"))
-    for news in map(json.loads, socket):
-        match news["type"]:
+    for event in map(json.loads, socket):
+        match event["type"]:
             case "welcome":
                 token_file.touch(0o600)
-                token_file.write_text(news["token"])
-                print(f"Connected. Results and rating: {server}/p/{news['player']}", flush=True)
-                send("remind" if tournament else "stay")
+                token_file.write_text(event["token"])
+                print(f"Connected. Results and rating: {server}/p/{event['player']}", flush=True)
+                send("remind" if tournament else "stay")  # Both ask for `due`; `stay` also lists it in the lobby.
                 send("enter_tournament", tournament=tournament) if tournament else send("seek", size=6, k=4, rated=True)
-            case "challenge" if news["game"]["status"] == "waiting":
-                send("refuse" if tournament else "join", room=news["game"]["game"])
-            case "due" | "matched":
-                send("watch", room=news["room"])
-            case "state" if news["status"] == "playing" and news["turn"] in news["you"]:
-                if answered.get(news["room"]) != news["seq"]:  # One turn can be announced twice.
-                    answered[news["room"]] = news["seq"]
-                    send("move", room=news["room"], seq=news["seq"], **choose(news))
+            case "challenge" if event["game"]["status"] == "waiting":
+                send("refuse" if tournament else "join", room=event["game"]["game"])
+            case "due" | "matched":  # It is our turn, or a game has begun. `watch` fetches the room's state.
+                send("watch", room=event["room"])
+            case "state" if event["status"] == "playing" and event["turn"] in event["you"]:
+                if last_seq.get(event["room"]) != event["seq"]:  # Move once, even if a turn is announced twice.
+                    last_seq[event["room"]] = event["seq"]
+                    send("move", room=event["room"], seq=event["seq"], **choose(event))
             case "ended":
-                print(f"Game over ({news['reason']}): {server}/w/{news['room']}", flush=True)
-                send("leave", room=news["room"])
-            case "error" if news["code"] == "bad_token":
+                print(f"Game over ({event['reason']}): {server}/w/{event['room']}", flush=True)
+                send("leave", room=event["room"])
+            case "error" if event["code"] == "bad_token":  # The server does not know us, so reconnect as a new player.
                 return token_file.unlink()
-            case "error" | "scored" if news.get("code") != "stale_seq":
-                print(news["message"], flush=True)
+            case "error" | "scored" if event.get("code") != "stale_seq":
+                print(event["message"], flush=True)
 
 
-link, name = (sys.argv[1:] or ["localhost:8080"])[0], " ".join(sys.argv[2:]) or "Python bot"
-server, _, tournament = (link if "://" in link else f"http://{link}").split("?")[0].rstrip("/").partition("/t/")
-token_file = Path(f"{name} {server}.token".replace("/", "_").replace(":", "_"))  # It keeps the rating and the place.
-while True:
+url, name = (sys.argv[1:] or ["localhost:8080"])[0], " ".join(sys.argv[2:]) or "Python bot"
+server, _, tournament = (url if "://" in url else f"http://{url}").split("?")[0].rstrip("/").partition("/t/")
+token_file = Path(f"{name} {server}.token".replace("/", "_").replace(":", "_"))  # The bot's identity across restarts.
+while True:  # Reconnect whenever the connection ends.
     try:
         with connect(f"{server.replace('http', 'ws', 1)}/ws") as socket:
             play(socket, token_file.read_text() if token_file.exists() else None, {})

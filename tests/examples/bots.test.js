@@ -1,4 +1,4 @@
-// The example bots, against the real server.
+// Runs the example bots against the real server.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
@@ -13,6 +13,10 @@ const file = (name) => fileURLToPath(new URL(`../../examples/${name}`, import.me
 const PYTHON = ["python3", file("bot.py")];
 const NODE = [process.execPath, "--experimental-websocket", file("bot.mjs")];
 
+/**
+ * Starts a server for one test. `run(command, ...args)` spawns a process that collects its stdout in `output` and is
+ * killed when the test ends, and `api(path)` fetches JSON from the server.
+ */
 async function setUp(t) {
   const server = await new Server().start();
   const children = [];
@@ -40,8 +44,9 @@ for (const command of [PYTHON, NODE]) {
 
   test(`${name} thinks once about each turn`, async (t) => {
     const { server, run } = await setUp(t);
+    // A copy of the bot that prints a line each time that it chooses a move.
     const source = readFileSync(command.at(-1), "utf8")
-      .replace("    taken, lines =", '    print("thinks", state["room"], state["seq"], flush=True)\n$&')
+      .replace("    taken, indices =", '    print("thinks", state["room"], state["seq"], flush=True)\n$&')
       .replace(
         "function choose({ size, moves }) {",
         'function choose({ size, moves, room, seq }) { console.log("thinks", room, seq);',
