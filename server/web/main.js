@@ -22,10 +22,6 @@ import { Router } from "./router.js";
 /** @import { GameSummary, Refusal } from "protocol" */
 
 const identity = new Identity();
-/**
- * Handles a private link, whose fragment holds a transfer code that signs this browser in as the player who made it.
- * Returns whether the code was taken.
- */
 adoptTransferCode();
 const connection = new Connection(identity);
 const router = new Router(connection);
@@ -52,7 +48,10 @@ document.querySelector("link[rel=icon]")?.setAttribute("href", urlOf(`assets/${a
 document.body.append(header(connection, showAccount), router.element);
 router.route();
 
-/** A private link makes this browser the player who made it. Returns whether it does. */
+/**
+ * Handles a private link, whose fragment holds a transfer code that signs this browser in as the player who made it.
+ * Returns whether the code was taken.
+ */
 function adoptTransferCode() {
   if (!location.hash.startsWith(TRANSFER_CODE_PREFIX)) return false;
   const code = location.hash.slice(TRANSFER_CODE_PREFIX.length);

@@ -12,7 +12,7 @@ import { range } from "../lib/dom.js";
  * @property {number} k How many marks in a row win.
  * @property {number} players
  * @property {string} symbol The first player's symbol, or empty for X.
- * @property {string} clock One of `CLOCKS` or the like, or empty for no clock.
+ * @property {string} clock A time control such as "5+3", or empty for no clock.
  * @property {boolean} exact Whether a line longer than `k` does not win.
  * @property {boolean} early Whether the game is drawn as soon as no line is possible.
  */

@@ -12,7 +12,7 @@ import { formatGameSettings } from "../shared/text.js";
 /** @import { PageContext } from "../../components/page.js" */
 
 /**
- * The featured game, on a board that follows it.
+ * Returns the section's element, and the function that switches it to another game or to none.
  * @param {PageContext} context
  */
 export function featuredGame({ connection, signal }) {

@@ -24,9 +24,7 @@ const TIE_BREAK_RULES = {
     "A bye is worth 2. Ties are broken by Buchholz (the opponents' points), then by Sonneborn–Berger (SB), and then by wins.",
 };
 
-/**
- * The rooms that this page has already opened for the user. If they come back from one, they are not sent there again.
- */
+/** The rooms that this page has already opened for the user, who is not sent to the same room twice. */
 const visited = new Set();
 
 /**
