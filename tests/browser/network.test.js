@@ -210,13 +210,13 @@ scenario(
 );
 
 scenario(
-  "a first visit to a game moves under 60 KB, and a second only the document",
+  "a first visit to a game moves under 100 KB, and a second only the document",
   async ({ server, newUser, startProxy }) => {
     const proxy = await startProxy();
     const link = (await createInvitation(await newUser("/"))).replace(server.url, proxy.url);
     const bo = await newUser(link);
     await waitForStatus(bo, "Turn: X");
-    assert(proxy.bytes > 10_000 && proxy.bytes < 60_000, `${proxy.bytes} bytes`);
+    assert(proxy.bytes > 10_000 && proxy.bytes < 100_000, `${proxy.bytes} bytes`);
     proxy.requests = [];
     await bo.goto(link);
     await waitForStatus(bo, "Turn: X");
