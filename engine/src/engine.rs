@@ -11,7 +11,7 @@ use crate::network::{Network, TRAINED};
 use crate::pattern::Patterns;
 use crate::position::Position;
 use crate::search::{Found, Search, Table};
-use crate::{Budget, Level, Verdict, heuristic, party};
+use crate::{Budget, Level, Verdict, heuristic, monte_carlo};
 
 /// The plies that `strong` looks ahead, forced moves aside.
 const STRONG_DEPTH: i32 = 2;
@@ -66,7 +66,7 @@ impl Engine {
             Level::Heuristic => heuristic::ranked_cells(game, seat, dice).first().copied(),
             Level::Strong | Level::Best if game.active().len() > 2 => {
                 let nodes = if level == Level::Strong { Some(STRONG_PLAYOUT_MOVES) } else { budget.nodes };
-                party::search(game, seat, budget.within(nodes), dice).map(|(at, _)| at)
+                monte_carlo::search(game, seat, budget.within(nodes), dice).map(|(at, _)| at)
             }
             Level::Strong => {
                 // What deeper searches have left in the table would make it stronger than its level.
@@ -85,7 +85,7 @@ impl Engine {
         if game.active().len() <= 2 {
             return Some(self.analysis(game, seat, budget, Goal::Verdict));
         }
-        let (at, nodes) = party::search(game, seat, budget, &mut dice(game, 0))?;
+        let (at, nodes) = monte_carlo::search(game, seat, budget, &mut dice(game, 0))?;
         let verdict = heuristic::winning_cells(game, seat).contains(&at).then_some(Verdict::Win(1));
         Some(Analysis { line: vec![at], verdict, nodes })
     }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use oxo_rules::{Coord, Game};
 
 use crate::engine::Goal;
+use crate::move_ordering::Setting;
 use crate::network::{self, Network, at, terms};
-use crate::ordering::Setting;
 use crate::pattern::Patterns;
 use crate::position::{Outlook, Position};
 use crate::shape::KINDS;

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use crate::error::{Cause, Fault, offset};
 use crate::record::{Player, Record, Written};
 use crate::settings::Settings;
-use crate::verdict::Verdict;
+use crate::stated_result::Verdict;
 
 const VERSION: u32 = 1;
 

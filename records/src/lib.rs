@@ -13,27 +13,27 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod colours;
 mod decode;
 mod error;
 mod format;
 mod json;
-mod list;
+mod move_list;
+mod occupants;
 mod psq;
 mod record;
 mod replay;
-mod results;
-mod seats;
 mod settings;
 mod sgf;
-mod sides;
-mod verdict;
+mod stated_result;
+mod tournament_csv;
 
 use oxo_protocol::State;
 
 use error::Cause;
 pub use error::{ReadError, WriteError};
 pub use format::{Format, UnknownFormat};
-pub use results::{games_csv, standings_csv};
+pub use tournament_csv::{games_csv, standings_csv};
 
 /// The size of the largest file that [`read`] accepts.
 pub const MAX_BYTES: usize = 256 * 1024;
@@ -65,7 +65,7 @@ pub fn read(bytes: &[u8], assumed: Assumed) -> Result<State, ReadError> {
         Format::Json => json::read(&text),
         Format::Sgf => sgf::read(&text),
         Format::Psq => psq::read(&text),
-        Format::Moves => list::read(&text),
+        Format::Moves => move_list::read(&text),
     };
     record.and_then(|record| replay::state(record, assumed)).map_err(|fault| fault.locate(&text))
 }
@@ -77,7 +77,7 @@ pub fn write(state: &State, format: Format) -> Result<String, WriteError> {
         _ if state.seats.len() != 2 => Err(WriteError::Players(format, state.seats.len())),
         Format::Sgf => Ok(sgf::write(state)),
         Format::Psq => Ok(psq::write(state)),
-        Format::Moves => Ok(list::write(state)),
+        Format::Moves => Ok(move_list::write(state)),
     }
 }
 

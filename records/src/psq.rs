@@ -3,11 +3,11 @@
 use oxo_protocol::State;
 use oxo_rules::Seat;
 
+use crate::colours::{opponent, starter};
 use crate::error::{Cause, Fault, offset};
 use crate::record::{Player, Record, Written};
-use crate::sides::{opponent, starter};
-use crate::verdict::Verdict;
-use crate::{seats, settings};
+use crate::stated_result::Verdict;
+use crate::{occupants, settings};
 
 const MOVE: &str = "a move such as 8,8,0 (column, row, milliseconds)";
 
@@ -109,7 +109,7 @@ pub(crate) fn write(state: &State) -> String {
     for seat in [starter(state), opponent(starter(state))] {
         let name = state.occupant(seat).map(|occupant| occupant.who.name.clone());
         let name = name.filter(|name| passes_for_name(name.as_str()));
-        text += &format!("{}\n", name.unwrap_or_else(|| seats::default_name(seat.index())));
+        text += &format!("{}\n", name.unwrap_or_else(|| occupants::default_name(seat.index())));
     }
     text += "-1\n";
     if !settings::are_usual(state) {

@@ -3,7 +3,7 @@
 use oxo_rules::Seat;
 
 use crate::settings::Settings;
-use crate::verdict::Verdict;
+use crate::stated_result::Verdict;
 
 #[derive(Default)]
 pub(crate) struct Record<'a> {

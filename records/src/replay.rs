@@ -6,8 +6,8 @@ use oxo_rules::{Game, MoveError, Outcome, Rules, RulesError, Seat, SeatSet};
 use crate::error::{Cause, Fault, Illegal};
 use crate::record::{Record, Written};
 use crate::settings::USUAL_SIZE;
-use crate::verdict::Verdict;
-use crate::{Assumed, seats};
+use crate::stated_result::Verdict;
+use crate::{Assumed, occupants};
 
 pub(crate) fn state(mut record: Record<'_>, assumed: Assumed) -> Result<State, Fault<'_>> {
     let rules = rules(&record, assumed)?;
@@ -23,7 +23,7 @@ pub(crate) fn state(mut record: Record<'_>, assumed: Assumed) -> Result<State, F
     retired.iter().for_each(|seat| game.retire(seat));
 
     let mut state = State::empty("imported".parse().expect("that is a valid id"), rules);
-    state.seats = seats::fill(record.players, rules.players().into());
+    state.seats = occupants::fill(record.players, rules.players().into());
     state.moves = game.moves().to_vec();
     state.retired = retired.iter().collect();
     conclude(&mut state, &game, record.verdict);

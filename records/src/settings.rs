@@ -3,7 +3,7 @@
 use oxo_protocol::State;
 use oxo_rules::{Rules, Seat};
 
-use crate::sides::{opponent, starter};
+use crate::colours::{opponent, starter};
 
 pub(crate) const USUAL_SIZE: i64 = 15;
 

@@ -3,21 +3,21 @@
 //! A move changes only the cells within reach along its four lines. They are looked up again, and the sets of
 //! threats and the evaluation's sums follow. Each move gets a copy of all that, so taking it back costs nothing.
 
-mod cells;
-mod frame;
-mod ray;
+mod cell_set;
+mod lines;
+mod ply_state;
 mod tactics;
 
 use oxo_rules::{Coord, Game, Seat};
 
-pub(crate) use cells::{Cell, Cells, MAX_CELLS};
+pub(crate) use cell_set::{Cell, Cells, MAX_CELLS};
 pub(crate) use tactics::Outlook;
 
 use crate::network::Network;
 use crate::pattern::{LineBits, Patterns, WALL};
 use crate::shape::{KINDS, Kind, Shape, Threat};
-use frame::{Change, Changes, Frame};
-use ray::Ray;
+use lines::Ray;
+use ply_state::{Change, Changes, Frame};
 
 /// Stands for the last move where there is none.
 pub(crate) const NO_CELL: Cell = Cell::MAX;

@@ -1,6 +1,6 @@
 //! One node of the main search.
 
-use super::table::Bound;
+use super::transposition::Bound;
 use super::{EXHAUSTIVE, PLY, Search};
 use crate::network::UNIT;
 use crate::position::{Cell, Cells, NO_CELL, Outlook, scramble};

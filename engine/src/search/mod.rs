@@ -4,13 +4,13 @@
 //! so no loss is ever claimed with a defence left untried.
 
 mod alpha_beta;
-mod moves;
-mod table;
-mod threats;
+mod move_picker;
+mod threat_space;
+mod transposition;
 
 use oxo_rules::Coord;
 
-pub(crate) use table::Table;
+pub(crate) use transposition::Table;
 
 use crate::Budget;
 use crate::position::{Cell, Cells, MAX_CELLS, NO_CELL, Outlook, Position, scramble};
@@ -39,7 +39,7 @@ pub(crate) struct Search<'a> {
     node_limit: u64,
     stopped: bool,
     /// The move lists of all the nodes on the way from the root, one after the other.
-    moves: Vec<moves::Scored>,
+    moves: Vec<move_picker::Scored>,
     /// For each side and cell: how often a move there has lately been best.
     history: [[i16; MAX_CELLS]; 2],
     root_moves: Option<Cells>,

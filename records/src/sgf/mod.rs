@@ -1,9 +1,9 @@
 //! The Smart Game Format for Gomoku, `GM[4]`. Black is seat 0.
 
 mod read;
-mod tree;
+mod syntax;
 mod write;
 
 pub(crate) use read::read;
-pub(crate) use tree::start;
+pub(crate) use syntax::start;
 pub(crate) use write::write;

@@ -2,11 +2,11 @@
 
 use oxo_rules::{Rules, Seat};
 
-use super::tree::{Property, main_line, unescape};
+use super::syntax::{Property, main_line, unescape};
+use crate::colours::opponent;
 use crate::error::{Cause, Fault};
 use crate::record::{Player, Record, Written, index_of};
-use crate::sides::opponent;
-use crate::verdict::Verdict;
+use crate::stated_result::Verdict;
 
 const POINT: &str = "a point of two letters, such as hh";
 

@@ -3,10 +3,10 @@
 use oxo_protocol::{EndReason, State, Status};
 use oxo_rules::Seat;
 
-use super::tree::escape;
+use super::syntax::escape;
+use crate::colours::starter;
 use crate::record::letter;
 use crate::settings::describe_rules;
-use crate::sides::starter;
 
 const MOVES_PER_LINE: usize = 12;
 

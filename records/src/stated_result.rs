@@ -3,7 +3,7 @@
 use oxo_protocol::{EndReason, State, Status};
 use oxo_rules::Seat;
 
-use crate::sides::{opponent, starter};
+use crate::colours::{opponent, starter};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Verdict {

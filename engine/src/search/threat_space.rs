@@ -1,7 +1,7 @@
 //! Forced wins: lines in which each of the attacker's moves must be answered, so that there are few to try.
 
 use super::Search;
-use super::table::Bound;
+use super::transposition::Bound;
 use crate::pattern::Pattern;
 use crate::position::{Cell, Cells, NO_CELL, Outlook};
 use crate::shape::Threat;

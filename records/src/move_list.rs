@@ -6,7 +6,7 @@ use oxo_rules::Rules;
 use crate::error::{Cause, Fault, offset};
 use crate::record::{Record, Written, index_of, letter};
 use crate::settings::{self, USUAL_SIZE};
-use crate::verdict::Verdict;
+use crate::stated_result::Verdict;
 
 const MOVE: &str = "a move such as h8";
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Search;
-use crate::ordering::Setting;
+use crate::move_ordering::Setting;
 use crate::position::{Cell, Cells};
 
 #[derive(Clone, Copy)]
