@@ -24,7 +24,7 @@ impl<'a> Budget<'a> {
         Self { nodes, ..self }
     }
 
-    pub(crate) fn is_spent(&self, nodes: u64) -> bool {
+    pub(crate) fn is_exhausted(&self, nodes: u64) -> bool {
         self.nodes.is_some_and(|limit| nodes >= limit) || (self.is_time_up)()
     }
 }

@@ -6,36 +6,40 @@ use rand::{Rng, RngExt};
 
 /// How much more a line is worth for each mark that it has. Above the 4 lines that can cross in a cell, and
 /// a power of two, so that sums are exact and equal cells tie.
-const GROWTH: f64 = 16.0;
+const WEIGHT_PER_MARK: f64 = 16.0;
 /// A threat of one's own comes a move sooner than the opponent's like one.
-const INITIATIVE: f64 = 2.0;
+const OWN_LINE_WEIGHT: f64 = 2.0;
 
 /// How often a beginner sees that another player is about to win.
-const VIGILANCE: f64 = 0.6;
+const BEGINNER_BLOCK_CHANCE: f64 = 0.6;
 
 /// Where somebody can win at once: `seat` itself, or else the first of the others to move who can.
-pub(crate) fn urgent_cells(game: &Game, seat: Seat) -> Option<Vec<Coord>> {
+pub(crate) fn wins_or_blocks(game: &Game, seat: Seat) -> Option<Vec<Coord>> {
     game.active().round_from(seat).map(|seat| winning_cells(game, seat)).find(|cells| !cells.is_empty())
 }
 
 /// The cells to choose from, best first. Equal ones are in random order.
-pub(crate) fn ranked_cells(game: &Game, seat: Seat, dice: &mut impl Rng) -> Vec<Coord> {
-    let cells = urgent_cells(game, seat).unwrap_or_else(|| game.board().empty_cells().collect());
-    rank(cells, &worth_of_cells(game, seat, game.active()), dice)
+pub(crate) fn ranked_moves(game: &Game, seat: Seat, rng: &mut impl Rng) -> Vec<Coord> {
+    let cells = wins_or_blocks(game, seat).unwrap_or_else(|| game.board().empty_cells().collect());
+    rank(cells, &score_cells(game, seat, game.active()), rng)
 }
 
 /// One of the few cells that do most for the player's own lines.
-pub(crate) fn beginners_cell(game: &Game, seat: Seat, dice: &mut impl Rng) -> Option<Coord> {
-    let seen = if dice.random_bool(VIGILANCE) { urgent_cells(game, seat) } else { Some(winning_cells(game, seat)) };
+pub(crate) fn beginner_move(game: &Game, seat: Seat, rng: &mut impl Rng) -> Option<Coord> {
+    let seen = if rng.random_bool(BEGINNER_BLOCK_CHANCE) {
+        wins_or_blocks(game, seat)
+    } else {
+        Some(winning_cells(game, seat))
+    };
     let cells = seen.filter(|cells| !cells.is_empty()).unwrap_or_else(|| game.board().empty_cells().collect());
-    let cells = rank(cells, &worth_of_cells(game, seat, seat.into()), dice);
-    cells[..cells.len().min(4)].choose(dice).copied()
+    let cells = rank(cells, &score_cells(game, seat, seat.into()), rng);
+    cells[..cells.len().min(4)].choose(rng).copied()
 }
 
-fn rank(mut cells: Vec<Coord>, worth: &[Vec<f64>], dice: &mut impl Rng) -> Vec<Coord> {
-    let worth = |at: &Coord| worth[usize::from(at.row)][usize::from(at.col)];
-    cells.shuffle(dice);
-    cells.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+fn rank(mut cells: Vec<Coord>, scores: &[Vec<f64>], rng: &mut impl Rng) -> Vec<Coord> {
+    let scores = |at: &Coord| scores[usize::from(at.row)][usize::from(at.col)];
+    cells.shuffle(rng);
+    cells.sort_by(|a, b| scores(b).total_cmp(&scores(a)));
     cells
 }
 
@@ -51,15 +55,15 @@ pub(crate) fn winning_cells(game: &Game, seat: Seat) -> Vec<Coord> {
         .collect()
 }
 
-fn worth_of_cells(game: &Game, me: Seat, minded: SeatSet) -> Vec<Vec<f64>> {
+fn score_cells(game: &Game, me: Seat, seats: SeatSet) -> Vec<Vec<f64>> {
     let (rules, size) = (game.rules(), usize::from(game.rules().size()));
-    let mut worth = vec![vec![0.0; size]; size];
+    let mut scores = vec![vec![0.0; size]; size];
     for line in Line::all(rules, game.board()) {
-        for seat in minded.iter() {
+        for seat in seats.iter() {
             let Some(needed) = line.marks_needed(rules, game.board(), seat) else { continue };
-            let value = GROWTH.powi(-(needed as i32)) * if seat == me { INITIATIVE } else { 1.0 };
-            line.cells().for_each(|at| worth[usize::from(at.row)][usize::from(at.col)] += value);
+            let value = WEIGHT_PER_MARK.powi(-(needed as i32)) * if seat == me { OWN_LINE_WEIGHT } else { 1.0 };
+            line.cells().for_each(|at| scores[usize::from(at.row)][usize::from(at.col)] += value);
         }
     }
-    worth
+    scores
 }

@@ -6,65 +6,66 @@ use oxo_rules::{Coord, Game, Line, Seat};
 use rand::{Rng, RngExt};
 
 use crate::Budget;
-use crate::heuristic::ranked_cells;
+use crate::heuristic::ranked_moves;
 
 const CANDIDATES: usize = 8;
 /// In a playout, a player with nothing urgent to do takes the best of this many cells picked at random.
-const GLANCES: usize = 16;
+const SAMPLED_CELLS: usize = 16;
 /// How strongly moves that have had few playouts are favoured.
-const CURIOSITY: f64 = 0.5;
+const EXPLORATION: f64 = 0.5;
 const DEAD: u8 = u8::MAX;
 
 /// The best move for `seat`, and how many moves were played to find it.
-pub(crate) fn search(game: &Game, seat: Seat, budget: Budget<'_>, dice: &mut impl Rng) -> Option<(Coord, u64)> {
-    let mut cells = ranked_cells(game, seat, dice);
+pub(crate) fn search(game: &Game, seat: Seat, budget: Budget<'_>, rng: &mut impl Rng) -> Option<(Coord, u64)> {
+    let mut cells = ranked_moves(game, seat, rng);
     cells.truncate(CANDIDATES);
-    let geometry = Geometry::of(game);
-    let start = Playout::of(game, seat, &geometry);
+    let line_map = LineMap::of(game);
+    let start = Playout::of(game, seat, &line_map);
     // Each move's points and playouts.
     let (mut results, mut nodes) = (vec![(0.0, 0.0); cells.len()], 0);
     for round in (1..).take_while(|_| cells.len() > 1) {
-        let promise =
-            |&(points, games): &(f64, f64)| (points + 1.0) / games + CURIOSITY * (f64::from(round).ln() / games).sqrt();
+        let ucb = |&(points, games): &(f64, f64)| {
+            (points + 1.0) / games + EXPLORATION * (f64::from(round).ln() / games).sqrt()
+        };
         let untried = results.iter().position(|&(_, games)| games == 0.0);
-        let chosen = untried.unwrap_or_else(|| best(results.iter().map(promise)));
+        let chosen = untried.unwrap_or_else(|| argmax(results.iter().map(ucb)));
         let mut playout = start.clone();
-        results[chosen].0 += playout.finish(geometry.number(cells[chosen]), dice);
+        results[chosen].0 += playout.play_out(line_map.cell_index(cells[chosen]), rng);
         results[chosen].1 += 1.0;
         nodes += (start.empty.len() - playout.empty.len()) as u64;
-        if budget.is_spent(nodes) {
+        if budget.is_exhausted(nodes) {
             break;
         }
     }
-    Some((*cells.get(best(results.iter().map(|&(_, games)| games)))?, nodes))
+    Some((*cells.get(argmax(results.iter().map(|&(_, games)| games)))?, nodes))
 }
 
 /// The place of the first of the largest.
-fn best(values: impl Iterator<Item = f64>) -> usize {
-    values.enumerate().min_by(|a, b| b.1.total_cmp(&a.1)).map_or(0, |(place, _)| place)
+fn argmax(values: impl Iterator<Item = f64>) -> usize {
+    values.enumerate().min_by(|a, b| b.1.total_cmp(&a.1)).map_or(0, |(index, _)| index)
 }
 
 /// The lines that could win, by number.
-struct Geometry {
+struct LineMap {
     size: usize,
     k: u8,
     cells_of: Vec<Vec<usize>>,
     lines_through: Vec<Vec<usize>>,
 }
 
-impl Geometry {
+impl LineMap {
     fn of(game: &Game) -> Self {
         let (size, k) = (game.rules().size().into(), game.rules().k());
-        let mut geometry = Self { size, k, cells_of: Vec::new(), lines_through: vec![Vec::new(); size * size] };
+        let mut line_map = Self { size, k, cells_of: Vec::new(), lines_through: vec![Vec::new(); size * size] };
         for (number, line) in Line::all(game.rules(), game.board()).enumerate() {
-            let cells: Vec<_> = line.cells().map(|at| geometry.number(at)).collect();
-            cells.iter().for_each(|&cell| geometry.lines_through[cell].push(number));
-            geometry.cells_of.push(cells);
+            let cells: Vec<_> = line.cells().map(|at| line_map.cell_index(at)).collect();
+            cells.iter().for_each(|&cell| line_map.lines_through[cell].push(number));
+            line_map.cells_of.push(cells);
         }
-        geometry
+        line_map
     }
 
-    fn number(&self, at: Coord) -> usize {
+    fn cell_index(&self, at: Coord) -> usize {
         usize::from(at.row) * self.size + usize::from(at.col)
     }
 }
@@ -73,7 +74,7 @@ impl Geometry {
 /// Under exactly K, it knows the lines that are too long already but not those that become so.
 #[derive(Clone)]
 struct Playout<'a> {
-    geometry: &'a Geometry,
+    line_map: &'a LineMap,
     players: u8,
     /// For each line: whose it is, or [`DEAD`], and how many marks it has.
     lines: Vec<(u8, u8)>,
@@ -83,20 +84,20 @@ struct Playout<'a> {
 }
 
 impl<'a> Playout<'a> {
-    fn of(game: &Game, seat: Seat, geometry: &'a Geometry) -> Self {
+    fn of(game: &Game, seat: Seat, line_map: &'a LineMap) -> Self {
         let (rules, board, active) = (game.rules(), game.board(), game.active());
-        let holding = |line: Line| {
+        let line_state = |line: Line| {
             let held = |(player, seat)| Some((player, rules.k() - line.marks_needed(rules, board, seat)? as u8));
             (0..).zip(active.round_from(seat)).find_map(held).unwrap_or((DEAD, 0))
         };
-        let lines: Vec<_> = Line::all(rules, board).map(holding).collect();
+        let lines: Vec<_> = Line::all(rules, board).map(line_state).collect();
         let threats = (0..lines.len()).filter(|&line| lines[line].1 == rules.k() - 1).collect();
-        let empty = board.empty_cells().map(|at| geometry.number(at)).collect();
-        Self { geometry, players: active.len() as u8, lines, threats, empty }
+        let empty = board.empty_cells().map(|at| line_map.cell_index(at)).collect();
+        Self { line_map, players: active.len() as u8, lines, threats, empty }
     }
 
     /// The searcher's points: 1 for a win, and an equal share for a draw.
-    fn finish(&mut self, mut cell: usize, dice: &mut impl Rng) -> f64 {
+    fn play_out(&mut self, mut cell: usize, rng: &mut impl Rng) -> f64 {
         for player in (0..self.players).cycle() {
             if self.place(cell, player) {
                 return f64::from(player == 0);
@@ -104,39 +105,39 @@ impl<'a> Playout<'a> {
                 break;
             }
             let next = (player + 1) % self.players;
-            cell = self.urgent_cell(next).unwrap_or_else(|| self.likely_cell(next, dice));
+            cell = self.win_or_block(next).unwrap_or_else(|| self.sampled_move(next, rng));
         }
         1.0 / f64::from(self.players)
     }
 
     /// Returns whether the mark wins.
     fn place(&mut self, cell: usize, player: u8) -> bool {
-        self.empty.iter().position(|&it| it == cell).map(|place| self.empty.swap_remove(place));
-        self.geometry.lines_through[cell].iter().any(|&number| {
+        self.empty.iter().position(|&it| it == cell).map(|index| self.empty.swap_remove(index));
+        self.line_map.lines_through[cell].iter().any(|&number| {
             let (owner, marks) = self.lines[number];
             self.lines[number] =
                 if owner == player || owner != DEAD && marks == 0 { (player, marks + 1) } else { (DEAD, 0) };
-            self.threats.extend((self.lines[number].1 == self.geometry.k - 1).then_some(number));
-            self.lines[number].1 == self.geometry.k
+            self.threats.extend((self.lines[number].1 == self.line_map.k - 1).then_some(number));
+            self.lines[number].1 == self.line_map.k
         })
     }
 
     /// The player's own win, or else the block of whoever could win soonest.
-    fn urgent_cell(&mut self, player: u8) -> Option<usize> {
+    fn win_or_block(&mut self, player: u8) -> Option<usize> {
         self.threats.retain(|&line| self.lines[line].0 != DEAD);
-        let wait = |&&line: &&usize| (self.lines[line].0 + self.players - player) % self.players;
-        let line = *self.threats.iter().min_by_key(wait)?;
-        self.geometry.cells_of[line].iter().copied().find(|cell| self.empty.contains(cell))
+        let turns_until_owner = |&&line: &&usize| (self.lines[line].0 + self.players - player) % self.players;
+        let line = *self.threats.iter().min_by_key(turns_until_owner)?;
+        self.line_map.cells_of[line].iter().copied().find(|cell| self.empty.contains(cell))
     }
 
-    fn likely_cell(&self, player: u8, dice: &mut impl Rng) -> usize {
-        let worth = |&cell: &usize| {
-            let lines = self.geometry.lines_through[cell].iter().map(|&line| self.lines[line]);
+    fn sampled_move(&self, player: u8, rng: &mut impl Rng) -> usize {
+        let score = |&cell: &usize| {
+            let lines = self.line_map.lines_through[cell].iter().map(|&line| self.lines[line]);
             lines
                 .map(|(owner, marks)| u64::from(owner != DEAD) << (3 * marks + u8::from(owner == player && marks > 0)))
                 .sum::<u64>()
         };
-        let glances = (0..GLANCES).map(|_| self.empty[dice.random_range(0..self.empty.len())]);
-        glances.max_by_key(worth).expect("there is at least one glance")
+        let samples = (0..SAMPLED_CELLS).map(|_| self.empty[rng.random_range(0..self.empty.len())]);
+        samples.max_by_key(score).expect("there is at least one sample")
     }
 }

@@ -9,21 +9,21 @@ use crate::{Budget, Engine};
 /// A few marks at random, close together anywhere on the board, that a short search finds about even.
 /// The game is never over.
 pub fn even_opening(engine: &mut Engine, rules: Rules, seed: u64) -> Game {
-    let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     // The margin grows, since on some boards no opening is even.
     let is_even = |(margin, game): &(u8, Game)| {
         let analysis = engine.analyse(game, Budget::nodes(0));
-        analysis.is_some_and(|it| it.verdict.is_none_or(|verdict| verdict.share().abs_diff(50) <= *margin))
+        analysis.is_some_and(|it| it.verdict.is_none_or(|verdict| verdict.percent().abs_diff(50) <= *margin))
     };
-    let found = (8..=u8::MAX).map(|margin| (margin, scatter(rules, &mut dice))).find(is_even);
+    let found = (8..=u8::MAX).map(|margin| (margin, random_opening(rules, &mut rng))).find(is_even);
     found.map_or_else(|| Game::new(rules, Seat::FIRST), |(_, game)| game)
 }
 
-fn scatter(rules: Rules, dice: &mut Xoshiro256PlusPlus) -> Game {
+fn random_opening(rules: Rules, rng: &mut Xoshiro256PlusPlus) -> Game {
     let (mut game, size) = (Game::new(rules, Seat::FIRST), i64::from(rules.size()));
-    let centre = [(); 2].map(|()| dice.random_range(1..size - 1));
-    for _ in 0..dice.random_range(2..=6) {
-        let [row, col] = centre.map(|middle| middle + dice.random_range(-3..=3));
+    let centre = [(); 2].map(|()| rng.random_range(1..size - 1));
+    for _ in 0..rng.random_range(2..=6) {
+        let [row, col] = centre.map(|middle| middle + rng.random_range(-3..=3));
         if let Some(legal) = game.turn().and_then(|seat| game.check(seat, row, col).ok()) {
             game.play(legal);
         }

@@ -31,7 +31,7 @@ pub(crate) enum Pattern {
     Five,
 }
 
-pub(crate) const PATTERNS: usize = Pattern::Five as usize + 1;
+pub(crate) const PATTERN_COUNT: usize = Pattern::Five as usize + 1;
 
 /// A line has two bits for each cell: empty, one of the two sides, or both bits for a wall.
 pub(crate) type LineBits = u64;
@@ -43,7 +43,7 @@ pub(crate) const PADDING: u32 = 6;
 const TABLE_REACH: u32 = 5;
 
 /// Both sides' patterns for every window, worked out when each is first met.
-pub(crate) struct Patterns {
+pub(crate) struct PatternTable {
     k: u32,
     exact: bool,
     /// How many cells on each side bear on a cell's pattern.
@@ -52,14 +52,14 @@ pub(crate) struct Patterns {
     table: Vec<u8>,
 }
 
-impl Patterns {
+impl PatternTable {
     pub(crate) fn new(k: u8, exact: bool) -> Self {
         let (k, reach) = (k.into(), u32::from(k) - u32::from(!exact));
         Self { k, exact, reach, table: vec![0; if reach <= TABLE_REACH { 1 << (4 * reach) } else { 0 }] }
     }
 
     /// Starts afresh if the rules have changed.
-    pub(crate) fn adapt_to(&mut self, rules: Rules) {
+    pub(crate) fn reset_for(&mut self, rules: Rules) {
         if (self.k, self.exact) != (rules.k().into(), rules.exact()) {
             *self = Self::new(rules.k(), rules.exact());
         }
@@ -71,30 +71,30 @@ impl Patterns {
 
     /// The patterns of the empty cell at `place`: side 0's in the low four bits, and side 1's in the high four.
     #[inline]
-    pub(crate) fn at(&mut self, line: LineBits, place: u32) -> u8 {
+    pub(crate) fn at(&mut self, line: LineBits, index: u32) -> u8 {
         if self.table.is_empty() {
-            return self.work_out(line, place);
+            return self.compute(line, index);
         }
-        let (window, half) = (line >> (2 * (place - self.reach)), (1 << (2 * self.reach)) - 1);
-        let index = (window & half | window >> 2 & half << (2 * self.reach)) as usize;
-        if self.table[index] == 0 {
-            self.table[index] = self.work_out(line, place);
+        let (window, half) = (line >> (2 * (index - self.reach)), (1 << (2 * self.reach)) - 1);
+        let key = (window & half | window >> 2 & half << (2 * self.reach)) as usize;
+        if self.table[key] == 0 {
+            self.table[key] = self.compute(line, index);
         }
-        self.table[index]
+        self.table[key]
     }
 
     #[cold]
-    fn work_out(&self, line: LineBits, place: u32) -> u8 {
+    fn compute(&self, line: LineBits, index: u32) -> u8 {
         let cells = |content| (0..32).filter(|n| line >> (2 * n) & WALL == content).fold(0, |bits, n| bits | 1 << n);
-        let (empty, centre) = (cells(0), 1 << place);
-        let of = |side: u32| self.classify(cells(1 << side) | centre, empty & !centre, place) as u8;
+        let (empty, centre) = (cells(0), 1 << index);
+        let of = |side: u32| self.classify(cells(1 << side) | centre, empty & !centre, index) as u8;
         of(0) | of(1) << 4
     }
 
     /// `own` and `empty` have a bit for each cell, and `own` includes the one at `place`.
-    fn classify(&self, own: u64, empty: u64, place: u32) -> Pattern {
+    fn classify(&self, own: u64, empty: u64, index: u32) -> Pattern {
         use Pattern::*;
-        let windows = (place.saturating_sub(self.k - 1)..=place).map(|start| ((1_u64 << self.k) - 1) << start);
+        let windows = (index.saturating_sub(self.k - 1)..=index).map(|start| ((1_u64 << self.k) - 1) << start);
         let is_too_long = |window: u64| self.exact && (window << 1 | window >> 1) & !window & own != 0;
         let gaps = windows.filter(|&it| it & !(own | empty) == 0 && !is_too_long(it)).map(|window| window & empty);
         let Some(needed) = gaps.clone().map(u64::count_ones).min() else { return Dead };
@@ -102,7 +102,7 @@ impl Patterns {
         // How many of the next marks would make `least` or better.
         let ways_to = |least| {
             let next = (0..32).map(|n| 1 << n).filter(|cell| useful & cell != 0);
-            next.filter(|cell| self.classify(own | cell, empty & !cell, place) >= least).count()
+            next.filter(|cell| self.classify(own | cell, empty & !cell, index) >= least).count()
         };
         match needed {
             0 => Five,
@@ -139,8 +139,8 @@ mod tests {
     /// `?` is the cell in question, and the line ends at both ends of the picture.
     fn pattern(k: u8, exact: bool, picture: &str) -> u8 {
         let bits = picture.chars().map(|cell| "?.XO".find(cell).unwrap().saturating_sub(1) as u64);
-        let line = (PADDING..).zip(bits).fold(u64::MAX, |line, (place, bits)| line ^ (WALL ^ bits) << (2 * place));
-        Patterns::new(k, exact).at(line, PADDING + picture.find('?').unwrap() as u32) & 0xF
+        let line = (PADDING..).zip(bits).fold(u64::MAX, |line, (index, bits)| line ^ (WALL ^ bits) << (2 * index));
+        PatternTable::new(k, exact).at(line, PADDING + picture.find('?').unwrap() as u32) & 0xF
     }
 
     #[test]

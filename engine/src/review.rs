@@ -4,15 +4,15 @@
 
 use oxo_rules::{Coord, Game, Move, Outcome};
 
-use crate::engine::Goal;
+use crate::engine::SearchGoal;
 use crate::{Analysis, Budget, Engine, Verdict, heuristic};
 
 /// An estimated loss of this many points in a hundred is worth a remark.
-const MISTAKE: u8 = 30;
+const MISTAKE_THRESHOLD: u8 = 30;
 /// A move that is estimated at this or more is more likely a longer win than a missed one.
 const AS_GOOD_AS_WON: u8 = 90;
 /// The most moves shown of a line that is only expected.
-const ESTIMATED_LINE: usize = 6;
+const MAX_ESTIMATED_LINE: usize = 6;
 
 /// What was wrong with a move.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -49,7 +49,7 @@ pub struct Review {
     /// That position's worth to the side that moved last, once it is known.
     after: Option<Verdict>,
     /// A move that had a winning alternative, and that gets a search of its own before it is blamed.
-    doubt: Option<(Move, Analysis)>,
+    suspected_miss: Option<(Move, Analysis)>,
     findings: Vec<Finding>,
 }
 
@@ -58,7 +58,7 @@ impl Review {
     pub fn new(game: Game) -> Self {
         let after =
             game.outcome().map(|it| if matches!(it, Outcome::Won(..)) { Verdict::Win(1) } else { Verdict::Draw });
-        Self { game, after, doubt: None, findings: Vec::new() }
+        Self { game, after, suspected_miss: None, findings: Vec::new() }
     }
 
     /// How many more calls of [`Self::step`] it takes at least.
@@ -66,26 +66,29 @@ impl Review {
         let moves = self.game.moves().len();
         moves
             + usize::from(moves > 0 && self.after.is_none() && self.game.rules().players() == 2)
-            + usize::from(self.doubt.is_some())
+            + usize::from(self.suspected_miss.is_some())
     }
 
     /// Judges one more move.
     pub fn step(&mut self, engine: &mut Engine, budget: Budget<'_>) {
         if self.game.rules().players() > 2 {
             // Among three or more, nothing else is certain.
-            self.game.undo().map(|played| self.note_missed_win_at_once(played, None));
+            self.game.undo().map(|played| self.record_missed_immediate_win(played, None));
             return;
         }
         let Some(after) = self.after else {
             self.after = engine.analyse(&self.game, budget).and_then(|it| it.verdict).map(Verdict::one_ply_earlier);
             return;
         };
-        if let Some((played, other)) = self.doubt.take() {
-            let own = engine.analysis(&self.game, played.seat, budget, Goal::Only(played.at())).verdict;
-            return self.judge(own.filter(|it| !matches!(it, Verdict::Estimate(_))).unwrap_or(after), other);
+        if let Some((played, other)) = self.suspected_miss.take() {
+            let own = engine.analysis(&self.game, played.seat, budget, SearchGoal::Only(played.at())).verdict;
+            return self.compare_with_alternative(
+                own.filter(|it| !matches!(it, Verdict::Estimate(_))).unwrap_or(after),
+                other,
+            );
         }
         let Some(played) = self.game.undo() else { return };
-        if self.note_missed_win_at_once(played, Some(after)) {
+        if self.record_missed_immediate_win(played, Some(after)) {
             self.after = Some(Verdict::Win(1).one_ply_earlier());
             return;
         }
@@ -94,19 +97,19 @@ impl Review {
             self.after = Some(after.one_ply_earlier());
             return;
         }
-        let other = engine.analysis(&self.game, played.seat, budget, Goal::Alternative(played.at()));
+        let other = engine.analysis(&self.game, played.seat, budget, SearchGoal::Alternative(played.at()));
         if matches!((other.verdict, after), (Some(Verdict::Win(_)), Verdict::Estimate(_))) {
-            self.doubt = Some((played, other));
+            self.suspected_miss = Some((played, other));
         } else {
-            self.judge(after, other);
+            self.compare_with_alternative(after, other);
         }
     }
 
     /// Compares the move that was played in this position with the best of the others.
-    fn judge(&mut self, after: Verdict, other: Analysis) {
+    fn compare_with_alternative(&mut self, after: Verdict, other: Analysis) {
         let before = better_of(after, other.verdict.unwrap_or(after));
         self.findings.extend(fault(before, after).map(|fault| {
-            let length = if matches!(before, Verdict::Estimate(_)) { ESTIMATED_LINE } else { usize::MAX };
+            let length = if matches!(before, Verdict::Estimate(_)) { MAX_ESTIMATED_LINE } else { usize::MAX };
             let better = moves_of(&self.game, other.line.into_iter().take(length));
             Finding { index: self.game.moves().len(), fault, before, after: Some(after), better }
         }));
@@ -120,7 +123,7 @@ impl Review {
     }
 
     /// That is worth a remark even if the move wins too, later. Returns whether there was one.
-    fn note_missed_win_at_once(&mut self, played: Move, after: Option<Verdict>) -> bool {
+    fn record_missed_immediate_win(&mut self, played: Move, after: Option<Verdict>) -> bool {
         let wins = heuristic::winning_cells(&self.game, played.seat);
         let Some(&Coord { row, col }) = wins.first().filter(|_| !wins.contains(&played.at())) else { return false };
         let (index, better) = (self.game.moves().len(), vec![Move { row, col, ..played }]);
@@ -135,8 +138,8 @@ fn better_of(played: Verdict, other: Verdict) -> Verdict {
     match (played, other) {
         (Loss(a), Loss(b)) => Loss(a.max(b)),
         // The draw is certain, but not that it is the most to be had.
-        (Draw, Estimate(share)) | (Estimate(share), Draw) => Estimate(share.max(50)),
-        _ if other.share() > played.share() => other,
+        (Draw, Estimate(percent)) | (Estimate(percent), Draw) => Estimate(percent.max(50)),
+        _ if other.percent() > played.percent() => other,
         _ => played,
     }
 }
@@ -144,9 +147,9 @@ fn better_of(played: Verdict, other: Verdict) -> Verdict {
 fn fault(before: Verdict, after: Verdict) -> Option<Fault> {
     match (before, after) {
         (Verdict::Loss(_), _) => None,
-        (Verdict::Win(_), _) => (after.share() < AS_GOOD_AS_WON).then_some(Fault::MissedWin),
+        (Verdict::Win(_), _) => (after.percent() < AS_GOOD_AS_WON).then_some(Fault::MissedWin),
         (_, Verdict::Loss(_)) => Some(Fault::LosingMove),
-        _ => (before.share() >= after.share() + MISTAKE).then_some(Fault::Mistake),
+        _ => (before.percent() >= after.percent() + MISTAKE_THRESHOLD).then_some(Fault::Mistake),
     }
 }
 

@@ -4,26 +4,26 @@ use std::sync::Arc;
 
 use oxo_rules::{Coord, Game};
 
-use crate::engine::Goal;
-use crate::move_ordering::Setting;
-use crate::network::{self, Network, at, terms};
-use crate::pattern::Patterns;
-use crate::position::{Outlook, Position};
-use crate::shape::KINDS;
+use crate::engine::SearchGoal;
+use crate::move_ordering::MoveScorer;
+use crate::network::{self, Network, offset, pattern_features};
+use crate::pattern::PatternTable;
+use crate::position::{Position, TacticalState};
+use crate::shape::SHAPE_CLASSES;
 use crate::{Budget, Engine};
 
 /// The hidden layer's units.
 pub const HIDDEN: usize = network::HIDDEN;
 /// The value's inputs. Input n's weights are the [`HIDDEN`] from n × [`HIDDEN`] on.
-pub const INPUTS: usize = 2 * network::TERMS;
+pub const INPUTS: usize = 2 * network::FEATURES;
 /// Where the hidden layer's biases begin.
-pub const BIAS: usize = at::BIAS;
+pub const BIAS: usize = offset::BIAS;
 /// Where the output's weights begin.
-pub const OUTPUT: usize = at::OUTPUT;
+pub const OUTPUT: usize = offset::OUTPUT;
 /// How many weights there are.
-pub const WEIGHTS: usize = at::END;
+pub const WEIGHTS: usize = offset::END;
 /// What a weight of 1 is stored as.
-pub const UNIT: f32 = network::UNIT as f32;
+pub const WEIGHT_SCALE: f32 = network::WEIGHT_SCALE as f32;
 
 /// An engine with a small table, and other weights if they are given.
 pub fn engine(weights: Option<Vec<i32>>) -> Engine {
@@ -34,7 +34,8 @@ pub fn engine(weights: Option<Vec<i32>>) -> Engine {
 
 /// The best move of a game that is not over, and its score as the logarithm of the odds.
 pub fn search(engine: &mut Engine, game: &Game, seed: u64, nodes: u64) -> (Coord, f32) {
-    let found = engine.search(game, game.turn().expect("the game goes on"), seed, Budget::nodes(nodes), Goal::Verdict);
+    let found =
+        engine.search(game, game.turn().expect("the game goes on"), seed, Budget::nodes(nodes), SearchGoal::Verdict);
     (found.line[0], found.score as f32 / network::POINTS_PER_LOGIT as f32)
 }
 
@@ -47,38 +48,42 @@ pub struct Features {
 }
 
 /// Reads positions for training.
-pub struct Reader(Patterns);
+pub struct FeatureExtractor(PatternTable);
 
-impl Default for Reader {
+impl Default for FeatureExtractor {
     fn default() -> Self {
-        Self(Patterns::new(5, false))
+        Self(PatternTable::new(5, false))
     }
 }
 
-impl Reader {
+impl FeatureExtractor {
     /// `None` for a position that the network is never asked about, because its next move is forced.
     pub fn features(&mut self, game: &Game, with_moves: bool) -> Option<Features> {
         let seat = game.turn()?;
         let mut position = Position::new(game, [seat, game.active().after(seat)?], &mut self.0, &network::TRAINED);
-        let contact = position.in_contact();
-        let candidates = match position.outlook() {
-            Outlook::Free => contact,
-            Outlook::Threatened => position.defences(),
+        let connected = position.connected_cells();
+        let candidates = match position.tactical_state() {
+            TacticalState::Quiet => connected,
+            TacticalState::Threatened => position.defences(),
             _ => return None,
         };
-        let terms_of = |cell| {
+        let features_of = |cell| {
             let of = |role: usize| {
-                terms(KINDS.patterns[usize::from(position.kind(cell, role).index)])
-                    .map(move |it| role * network::TERMS + it)
+                pattern_features(SHAPE_CLASSES.patterns[usize::from(position.shape_class(cell, role).index)])
+                    .map(move |it| role * network::FEATURES + it)
             };
             of(0).chain(of(1))
         };
         let mut counts = [0; INPUTS];
-        contact.iter().flat_map(terms_of).for_each(|input| counts[input] += 1);
-        let setting = Setting::of(&position);
+        connected.iter().flat_map(features_of).for_each(|input| counts[input] += 1);
+        let scorer = MoveScorer::new(&position);
         let weights_of = |cell| {
-            let others = setting.weights(cell, setting.kinds(cell));
-            terms_of(cell).map(|term| at::MOVE + term).chain(others).map(|index| index as u16).collect()
+            let context_weights = scorer.context_weights(cell, scorer.classes(cell));
+            features_of(cell)
+                .map(|feature| offset::MOVE + feature)
+                .chain(context_weights)
+                .map(|index| index as u16)
+                .collect()
         };
         Some(Features {
             inputs: (0..).zip(counts).filter(|&(_, count)| count > 0).collect(),

@@ -21,14 +21,14 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    pub(crate) fn of_score(score: i32) -> Self {
+    pub(crate) fn from_score(score: i32) -> Self {
         let plies = (WIN - score.abs()) as u16;
         match score {
             PROVED.. => Self::Win(plies),
             _ if score <= -PROVED => Self::Loss(plies),
             _ => {
-                let share = 100.0 / (1.0 + (-f64::from(score) / f64::from(POINTS_PER_LOGIT)).exp());
-                Self::Estimate(share.round().clamp(1.0, 99.0) as u8)
+                let percent = 100.0 / (1.0 + (-f64::from(score) / f64::from(POINTS_PER_LOGIT)).exp());
+                Self::Estimate(percent.round().clamp(1.0, 99.0) as u8)
             }
         }
     }
@@ -39,17 +39,17 @@ impl Verdict {
             Self::Win(plies) => Self::Loss(plies + 1),
             Self::Loss(plies) => Self::Win(plies + 1),
             Self::Draw => Self::Draw,
-            Self::Estimate(share) => Self::Estimate(100 - share),
+            Self::Estimate(percent) => Self::Estimate(100 - percent),
         }
     }
 
     /// As a share of the points, in percent.
-    pub(crate) fn share(self) -> u8 {
+    pub(crate) fn percent(self) -> u8 {
         match self {
             Self::Win(_) => 100,
             Self::Loss(_) => 0,
             Self::Draw => 50,
-            Self::Estimate(share) => share,
+            Self::Estimate(percent) => percent,
         }
     }
 }

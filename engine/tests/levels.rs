@@ -76,7 +76,7 @@ fn heuristic_beats_random_from_the_second_seat() {
 }
 
 #[test]
-fn every_level_finishes_a_game_on_any_table() {
+fn every_level_finishes_a_game_on_any_board_with_any_number_of_players() {
     for (size, k, players) in [(3, 3, 2), (4, 3, 3), (10, 10, 2), (12, 4, 5), (20, 20, 19)] {
         for exact in [false, true] {
             let game = finish(Rules::new(size, k, players).unwrap().with_exact(exact), Level::ALL, 1);

@@ -25,23 +25,23 @@ fn played(size: i64, k: i64, cells: &[[u8; 2]]) -> Game {
 struct Solver(HashMap<Board, i32>);
 
 impl Solver {
-    fn position(&mut self, game: &Game) -> i32 {
+    fn position_value(&mut self, game: &Game) -> i32 {
         if let Some(&value) = self.0.get(game.board()) {
             return value;
         }
         let wins = |at: Coord| matches!(after(game, at).outcome(), Some(Outcome::Won(..)));
         let cells = || game.board().empty_cells();
-        let value = if cells().any(wins) { 99 } else { cells().map(|at| self.a_move(game, at)).max().unwrap() };
+        let value = if cells().any(wins) { 99 } else { cells().map(|at| self.move_value(game, at)).max().unwrap() };
         self.0.insert(game.board().clone(), value);
         value
     }
 
-    fn a_move(&mut self, game: &Game, at: Coord) -> i32 {
+    fn move_value(&mut self, game: &Game, at: Coord) -> i32 {
         let next = after(game, at);
         let theirs = match next.outcome() {
             Some(Outcome::Won(..)) => -100,
             Some(_) => 0,
-            None => self.position(&next),
+            None => self.position_value(&next),
         };
         theirs.signum() - theirs
     }
@@ -62,7 +62,7 @@ fn on_three_by_three_best_takes_the_shortest_win_and_the_longest_defence_everywh
     while let Some(game) = open.pop() {
         if game.outcome().is_none() && seen.insert(game.board().clone()) {
             let at = engine.choose(Level::Best, &game, seen.len() as u64, Budget::nodes(0)).unwrap();
-            assert_eq!(solver.a_move(&game, at), solver.position(&game), "{at:?} after {:?}", game.moves());
+            assert_eq!(solver.move_value(&game, at), solver.position_value(&game), "{at:?} after {:?}", game.moves());
             open.extend(game.board().empty_cells().map(|at| after(&game, at)));
         }
     }
@@ -71,16 +71,16 @@ fn on_three_by_three_best_takes_the_shortest_win_and_the_longest_defence_everywh
 
 #[test]
 fn on_four_by_four_best_plays_perfectly_and_knows_it() {
-    let (mut engine, mut dice) = (Engine::default(), Xoshiro256PlusPlus::seed_from_u64(1));
+    let (mut engine, mut rng) = (Engine::default(), Xoshiro256PlusPlus::seed_from_u64(1));
     for (k, exact, from) in [(3, false, 2), (3, true, 4), (4, false, 5)] {
         let mut solver = Solver::default();
         for _ in 0..12 {
             let mut game = Game::new(Rules::new(4, k, 2).unwrap().with_exact(exact), Seat::FIRST);
             while game.outcome().is_none() {
                 if game.moves().len() >= from {
-                    let (budget, value) = (Budget::until(&|| false), solver.position(&game));
+                    let (budget, value) = (Budget::until(&|| false), solver.position_value(&game));
                     let at = engine.choose(Level::Best, &game, 0, budget).unwrap();
-                    assert_eq!(solver.a_move(&game, at), value, "{at:?} after {:?}", game.moves());
+                    assert_eq!(solver.move_value(&game, at), value, "{at:?} after {:?}", game.moves());
                     assert_eq!(
                         engine.analyse(&game, budget).unwrap().verdict,
                         Some(verdict(value)),
@@ -88,7 +88,7 @@ fn on_four_by_four_best_plays_perfectly_and_knows_it() {
                         game.moves()
                     );
                 }
-                game = after(&game, game.board().empty_cells().choose(&mut dice).unwrap());
+                game = after(&game, game.board().empty_cells().choose(&mut rng).unwrap());
             }
         }
     }
@@ -111,9 +111,9 @@ fn loses_within(game: &Game, plies: u16) -> bool {
 
 #[test]
 fn what_the_selective_search_calls_proved_is_true() {
-    let (mut engine, mut dice, mut proofs) = (Engine::new(0), Xoshiro256PlusPlus::seed_from_u64(2), 0);
+    let (mut engine, mut rng, mut proofs) = (Engine::new(0), Xoshiro256PlusPlus::seed_from_u64(2), 0);
     while proofs < 60 {
-        let rules = Rules::new(6, dice.random_range(4..=5), 2).unwrap().with_exact(dice.random());
+        let rules = Rules::new(6, rng.random_range(4..=5), 2).unwrap().with_exact(rng.random());
         let mut game = Game::new(rules, Seat::FIRST);
         while game.outcome().is_none() && game.moves().len() < 19 {
             match engine.analyse(&game, Budget::nodes(0)).unwrap().verdict.filter(|_| game.moves().len() > 14) {
@@ -122,7 +122,7 @@ fn what_the_selective_search_calls_proved_is_true() {
                 _ => proofs -= 1,
             }
             proofs += 1;
-            game = after(&game, game.board().empty_cells().choose(&mut dice).unwrap());
+            game = after(&game, game.board().empty_cells().choose(&mut rng).unwrap());
         }
     }
 }

@@ -1,36 +1,36 @@
 //! Fits the value to the searches' scores and the games' results, and the moves' scores to the moves that were chosen.
 
-use oxo_engine::training::{BIAS, HIDDEN, INPUTS, OUTPUT, Reader, UNIT, WEIGHTS};
+use oxo_engine::training::{BIAS, FeatureExtractor, HIDDEN, INPUTS, OUTPUT, WEIGHT_SCALE, WEIGHTS};
 use oxo_rules::{Game, Seat};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
-use crate::games::{DECIDED, Played, place};
+use crate::games::{PROVED_SCORE, SelfPlayGame, make_move};
 
 /// How much of a position's target is its game's result, rather than its search's score.
-const RESULT_SHARE: f32 = 0.2;
+const RESULT_WEIGHT: f32 = 0.2;
 const BATCH: usize = 128;
 /// More positions than this do not improve the moves' scores, and each takes kilobytes.
-const CHOICES: usize = 80_000;
+const MAX_MOVE_SAMPLES: usize = 80_000;
 
-struct Valued {
+struct ValueSample {
     inputs: Vec<(u16, u16)>,
     target: f32,
 }
 
-struct Chosen {
+struct MoveSample {
     /// For each move, its weights. The chosen move is the first.
     moves: Vec<Vec<u16>>,
 }
 
-pub(crate) fn fit(games: &[Played]) -> Vec<i32> {
-    let (mut valued, mut chosen) = samples(games);
-    let mut dice = Xoshiro256PlusPlus::seed_from_u64(0);
+pub(crate) fn fit(games: &[SelfPlayGame]) -> Vec<i32> {
+    let (mut value_samples, mut move_samples) = samples(games);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
     // Some inputs count dozens of cells and others one. Steps are scaled so that each moves the sums alike.
     let mut scale = vec![1.0; WEIGHTS];
     let mut totals = [(1.0, 1.0); INPUTS];
-    for &(input, count) in valued.iter().flat_map(|sample| &sample.inputs) {
+    for &(input, count) in value_samples.iter().flat_map(|sample| &sample.inputs) {
         let (sum, uses) = &mut totals[usize::from(input)];
         (*sum, *uses) = (*sum + f64::from(count), *uses + 1.0);
     }
@@ -39,39 +39,40 @@ pub(crate) fn fit(games: &[Played]) -> Vec<i32> {
     let mut weights = vec![0.0; WEIGHTS];
     (0..INPUTS * HIDDEN)
         .filter(|n| totals[n / HIDDEN].1 > 1.0)
-        .for_each(|n| weights[n] = scale[n] * dice.random_range(-0.2..0.2));
+        .for_each(|n| weights[n] = scale[n] * rng.random_range(-0.2..0.2));
     (0..HIDDEN).for_each(|n| (weights[BIAS + n], weights[OUTPUT + n]) = (1.0, if n % 2 == 0 { 0.3 } else { -0.3 }));
-    descend("value", &mut weights, &scale, &mut valued, (12, 0.01), value_loss);
-    descend("moves", &mut weights, &scale, &mut chosen, (3, 0.02), choice_loss);
-    weights.iter().map(|weight| (weight * UNIT).round() as i32).collect()
+    optimise("value", &mut weights, &scale, &mut value_samples, (12, 0.01), value_loss);
+    optimise("moves", &mut weights, &scale, &mut move_samples, (3, 0.02), move_loss);
+    weights.iter().map(|weight| (weight * WEIGHT_SCALE).round() as i32).collect()
 }
 
 /// The newest games, which are last, give the moves.
-fn samples(games: &[Played]) -> (Vec<Valued>, Vec<Chosen>) {
-    let (mut reader, mut valued, mut chosen) = (Reader::default(), Vec::new(), Vec::new());
+fn samples(games: &[SelfPlayGame]) -> (Vec<ValueSample>, Vec<MoveSample>) {
+    let (mut extractor, mut value_samples, mut move_samples) = (FeatureExtractor::default(), Vec::new(), Vec::new());
     for played in games.iter().rev() {
         let mut game = Game::new(played.rules, Seat::FIRST);
         for (ply, &(at, score)) in played.moves.iter().enumerate() {
             if let Some(score) = score
-                && let Some(features) = reader.features(&game, chosen.len() < CHOICES && score > -DECIDED)
+                && let Some(features) =
+                    extractor.features(&game, move_samples.len() < MAX_MOVE_SAMPLES && score > -PROVED_SCORE)
             {
                 let result = if ply % 2 == 0 { played.result } else { 1.0 - played.result };
-                let target = RESULT_SHARE * result + (1.0 - RESULT_SHARE) * sigmoid(score);
-                valued.push(Valued { inputs: features.inputs, target });
+                let target = RESULT_WEIGHT * result + (1.0 - RESULT_WEIGHT) * sigmoid(score);
+                value_samples.push(ValueSample { inputs: features.inputs, target });
                 let mut moves = features.moves;
                 if let Some(index) = moves.iter().position(|&(cell, _)| cell == at) {
                     moves.swap(0, index);
-                    chosen.push(Chosen { moves: moves.into_iter().map(|(_, weights)| weights).collect() });
+                    move_samples.push(MoveSample { moves: moves.into_iter().map(|(_, weights)| weights).collect() });
                 }
             }
-            place(&mut game, at);
+            make_move(&mut game, at);
         }
     }
-    (valued, chosen)
+    (value_samples, move_samples)
 }
 
 /// Adam, with a rate that falls to nothing. `loss` adds its sample's gradient to its last argument.
-fn descend<S>(
+fn optimise<S>(
     name: &str,
     weights: &mut [f32],
     scale: &[f32],
@@ -81,9 +82,9 @@ fn descend<S>(
 ) {
     let (held_out, samples) = samples.split_at_mut(samples.len() / 20);
     let (mut mean, mut square, mut gradient) = (vec![0.0; WEIGHTS], vec![0.0; WEIGHTS], vec![0.0; WEIGHTS]);
-    let (mut dice, batches) = (Xoshiro256PlusPlus::seed_from_u64(0), samples.len().div_ceil(BATCH));
+    let (mut rng, batches) = (Xoshiro256PlusPlus::seed_from_u64(0), samples.len().div_ceil(BATCH));
     for epoch in 0..epochs {
-        samples.shuffle(&mut dice);
+        samples.shuffle(&mut rng);
         for (number, batch) in samples.chunks(BATCH).enumerate() {
             gradient.fill(0.0);
             batch.iter().for_each(|sample| _ = loss(sample, weights, &mut gradient));
@@ -100,7 +101,7 @@ fn descend<S>(
     eprintln!("{name}: {} positions, loss {:.4} on others", samples.len(), total / held_out.len() as f32);
 }
 
-fn value_loss(sample: &Valued, weights: &[f32], gradient: &mut [f32]) -> f32 {
+fn value_loss(sample: &ValueSample, weights: &[f32], gradient: &mut [f32]) -> f32 {
     let rows = || sample.inputs.iter().map(|&(input, count)| (usize::from(input) * HIDDEN, f32::from(count)));
     let mut sums: [f32; HIDDEN] = std::array::from_fn(|n| weights[BIAS + n]);
     for (row, count) in rows() {
@@ -117,7 +118,7 @@ fn value_loss(sample: &Valued, weights: &[f32], gradient: &mut [f32]) -> f32 {
     error * error
 }
 
-fn choice_loss(sample: &Chosen, weights: &[f32], gradient: &mut [f32]) -> f32 {
+fn move_loss(sample: &MoveSample, weights: &[f32], gradient: &mut [f32]) -> f32 {
     let score = |indices: &Vec<u16>| indices.iter().map(|&n| weights[usize::from(n)]).sum::<f32>().exp();
     let odds: Vec<f32> = sample.moves.iter().map(score).collect();
     let total: f32 = odds.iter().sum();

@@ -41,7 +41,8 @@ enum Command {
 fn main() -> Result<(), Box<dyn Error>> {
     match Command::parse() {
         Command::Play { seconds, nodes, weights } => {
-            let (mut engine, start) = (training::engine(weights.as_deref().map(read).transpose()?), Instant::now());
+            let (mut engine, start) =
+                (training::engine(weights.as_deref().map(read_weights).transpose()?), Instant::now());
             while start.elapsed() < Duration::from_secs(seconds) {
                 println!("{}", games::play(&mut engine, nodes, rand::random()));
             }
@@ -53,13 +54,13 @@ fn main() -> Result<(), Box<dyn Error>> {
                 println!("{}", row.iter().map(i32::to_string).collect::<Vec<_>>().join(" "));
             }
         }
-        Command::Duel { weights, pairs, nodes } => println!("{:.3}", duel(read(&weights)?, pairs, nodes)),
+        Command::Duel { weights, pairs, nodes } => println!("{:.3}", duel(read_weights(&weights)?, pairs, nodes)),
         Command::Speed => println!("{:.0} nodes a second", speed()),
     }
     Ok(())
 }
 
-fn read(path: &Path) -> Result<Vec<i32>, Box<dyn Error>> {
+fn read_weights(path: &Path) -> Result<Vec<i32>, Box<dyn Error>> {
     Ok(std::fs::read_to_string(path)?.split_whitespace().map(str::parse).collect::<Result<_, _>>()?)
 }
 
@@ -69,9 +70,9 @@ fn duel(weights: Vec<i32>, pairs: u64, nodes: u64) -> f64 {
         let opening = even_opening(&mut engines[1], games::gomoku(), seed);
         for side in 0..2 {
             let mut game = opening.clone();
-            while let Some(seat) = game.turn().filter(|_| game.moves().len() < games::LONGEST) {
+            while let Some(seat) = game.turn().filter(|_| game.moves().len() < games::MAX_MOVES) {
                 let at = engines[seat.index() ^ side].choose(Level::Best, &game, seed, Budget::nodes(nodes));
-                games::place(&mut game, at.expect("the game goes on"));
+                games::make_move(&mut game, at.expect("the game goes on"));
             }
             points += match game.outcome() {
                 Some(Outcome::Won(seat, _)) => f64::from(seat.index() == side),
@@ -88,7 +89,7 @@ fn speed() -> f64 {
         let (mut game, start) = (even_opening(&mut engine, games::gomoku(), seed), Instant::now());
         while let Some(analysis) = engine.analyse(&game, Budget::nodes(100_000)).filter(|_| game.moves().len() < 30) {
             nodes += analysis.nodes;
-            games::place(&mut game, analysis.line[0]);
+            games::make_move(&mut game, analysis.line[0]);
         }
         time += start.elapsed();
     }

@@ -7,9 +7,9 @@ pub(crate) const MAX_CELLS: usize = 400;
 const WORDS: usize = MAX_CELLS.div_ceil(64);
 
 #[derive(Clone, Copy, PartialEq, Default, Debug)]
-pub(crate) struct Cells([u64; WORDS]);
+pub(crate) struct CellSet([u64; WORDS]);
 
-impl Cells {
+impl CellSet {
     pub(crate) fn toggle(&mut self, cell: Cell) {
         self.toggle_if(true, cell);
     }
@@ -41,7 +41,7 @@ impl Cells {
     }
 }
 
-impl FromIterator<Cell> for Cells {
+impl FromIterator<Cell> for CellSet {
     /// The cells must differ.
     fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
         let mut set = Self::default();

@@ -7,36 +7,41 @@ use crate::pattern::{LineBits, PADDING};
 
 /// A cell's line in one direction.
 #[derive(Clone, Copy)]
-pub(super) struct Ray {
+pub(super) struct LineSlot {
     /// Which of the board's lines. Each direction has 64 numbers.
     pub line: u8,
     /// The cell's place in it.
-    pub place: u8,
+    pub index: u8,
     /// From one cell's number to the next.
     stride: u16,
 }
 
-impl Ray {
+impl LineSlot {
     pub(super) fn through(Coord { row, col }: Coord, size: u16) -> [Self; 4] {
-        let ray = |line, place, stride| Self { line, place: place + PADDING as u8, stride };
+        let slot = |line, index, stride| Self { line, index: index + PADDING as u8, stride };
         let falling = 128 + size as u8 + row - col;
-        [ray(row, col, 1), ray(64 + col, row, size), ray(falling, row, size + 1), ray(192 + row + col, row, size - 1)]
+        [
+            slot(row, col, 1),
+            slot(64 + col, row, size),
+            slot(falling, row, size + 1),
+            slot(192 + row + col, row, size - 1),
+        ]
     }
 
     pub(super) fn bits(self, content: u64) -> LineBits {
-        content << (2 * self.place)
+        content << (2 * self.index)
     }
 
     /// The empty cells of `line` within `reach` of `cell`, each with its place.
     #[inline(always)]
     pub(super) fn empty_cells(self, cell: Cell, line: LineBits, reach: u32) -> impl Iterator<Item = (Cell, u32)> {
-        let own = u32::from(self.place);
+        let own = u32::from(self.index);
         let window = u64::MAX << (2 * own.saturating_sub(reach)) & u64::MAX >> 62_u32.saturating_sub(2 * (own + reach));
         let mut empty = !(line | line >> 1) & 0x5555_5555_5555_5555 & window;
         std::iter::from_fn(move || {
-            let place = (empty != 0).then(|| empty.trailing_zeros() / 2)?;
+            let index = (empty != 0).then(|| empty.trailing_zeros() / 2)?;
             empty &= empty - 1;
-            Some((cell + place as u16 * self.stride - own as u16 * self.stride, place))
+            Some((cell + index as u16 * self.stride - own as u16 * self.stride, index))
         })
     }
 }

@@ -10,123 +10,126 @@ mod tactics;
 
 use oxo_rules::{Coord, Game, Seat};
 
-pub(crate) use cell_set::{Cell, Cells, MAX_CELLS};
-pub(crate) use tactics::Outlook;
+pub(crate) use cell_set::{Cell, CellSet, MAX_CELLS};
+pub(crate) use tactics::TacticalState;
 
 use crate::network::Network;
-use crate::pattern::{LineBits, Patterns, WALL};
-use crate::shape::{KINDS, Kind, Shape, Threat};
-use lines::Ray;
-use ply_state::{Change, Changes, Frame};
+use crate::pattern::{LineBits, PatternTable, WALL};
+use crate::shape::{SHAPE_CLASSES, Shape, ShapeClass, Threat};
+use lines::LineSlot;
+use ply_state::{ChangeList, PlyState, ShapeChange};
 
 /// Stands for the last move where there is none.
 pub(crate) const NO_CELL: Cell = Cell::MAX;
 
 pub(crate) struct Position<'a> {
     size: u16,
-    patterns: &'a mut Patterns,
-    kinds: &'static [Kind; 1 << 16],
+    patterns: &'a mut PatternTable,
+    classes: &'static [ShapeClass; 1 << 16],
     network: &'a Network,
     lines: [LineBits; 256],
     /// For each cell and direction.
-    rays: Vec<[Ray; 4]>,
+    slots: Vec<[LineSlot; 4]>,
     /// One for each move since the root, and spare ones after those.
-    frames: Vec<Frame>,
+    states: Vec<PlyState>,
     ply: usize,
     /// For each side, of the move being made.
-    changes: [Changes; 2],
+    changes: [ChangeList; 2],
     coords: Vec<Coord>,
 }
 
 impl<'a> Position<'a> {
     /// `sides[0]` is to move. Any other seat's marks are walls.
-    pub(crate) fn new(game: &Game, sides: [Seat; 2], patterns: &'a mut Patterns, network: &'a Network) -> Self {
-        patterns.adapt_to(game.rules());
+    pub(crate) fn new(game: &Game, sides: [Seat; 2], patterns: &'a mut PatternTable, network: &'a Network) -> Self {
+        patterns.reset_for(game.rules());
         let (board, size) = (game.board(), u16::from(game.rules().size()));
-        let number = |at: Coord| u16::from(at.row) * size + u16::from(at.col);
-        let recent = [0, 1].map(|back| game.moves().iter().nth_back(back).map_or(NO_CELL, |mark| number(mark.at())));
-        let mut root = Frame {
+        let cell_of = |at: Coord| u16::from(at.row) * size + u16::from(at.col);
+        let last_moves =
+            [0, 1].map(|back| game.moves().iter().nth_back(back).map_or(NO_CELL, |mark| cell_of(mark.at())));
+        let mut root = PlyState {
             shapes: [[0; 2]; MAX_CELLS],
             threats: Default::default(),
             counts: Default::default(),
-            sums: Default::default(),
-            empty: board.empty_cells().map(number).collect(),
+            accumulator: Default::default(),
+            empty: board.empty_cells().map(cell_of).collect(),
             empty_count: board.empty_cells().count() as u16,
-            hash: scramble(
+            hash: splitmix64(
                 u64::from(size) << 48 | u64::from(game.rules().k()) << 40 | u64::from(game.rules().exact()) << 32,
             ),
-            recent,
+            last_moves,
         };
-        let (rays, mut lines) = (board.coords().map(|at| Ray::through(at, size)).collect::<Vec<_>>(), [u64::MAX; 256]);
+        let (slots, mut lines) =
+            (board.coords().map(|at| LineSlot::through(at, size)).collect::<Vec<_>>(), [u64::MAX; 256]);
         for at in board.coords() {
             let content =
                 board.get(at).map_or(0, |seat| sides.iter().position(|&it| it == seat).map_or(WALL, |it| 1 << it));
-            rays[usize::from(number(at))]
+            slots[usize::from(cell_of(at))]
                 .iter()
-                .for_each(|ray| lines[usize::from(ray.line)] ^= ray.bits(WALL ^ content));
-            root.hash ^= key(number(at), content);
+                .for_each(|slot| lines[usize::from(slot.line)] ^= slot.bits(WALL ^ content));
+            root.hash ^= zobrist_key(cell_of(at), content);
         }
-        let kinds = &*KINDS.of_shape;
+        let classes = &*SHAPE_CLASSES.of_shape;
         for cell in root.empty.iter() {
-            let both = rays[usize::from(cell)].map(|ray| patterns.at(lines[usize::from(ray.line)], ray.place.into()));
+            let both =
+                slots[usize::from(cell)].map(|slot| patterns.at(lines[usize::from(slot.line)], slot.index.into()));
             for side in 0..2 {
                 let shape =
                     (0..4).map(|direction| Shape::from(both[direction] >> (4 * side) & 0xF) << (4 * direction)).sum();
                 root.shapes[usize::from(cell)][side] = shape;
-                root.follow(side, &[Change { cell, old: 0, new: shape }], kinds, Some(network));
+                root.apply_changes(side, &[ShapeChange { cell, old: 0, new: shape }], classes, Some(network));
             }
         }
         Self {
             size,
             patterns,
-            kinds,
+            classes,
             network,
             lines,
-            rays,
-            frames: vec![root],
+            slots,
+            states: vec![root],
             ply: 0,
-            changes: [Changes::new(); 2],
+            changes: [ChangeList::new(); 2],
             coords: board.coords().collect(),
         }
     }
 
     /// Places a mark for the side to move.
-    pub(crate) fn play(&mut self, cell: Cell) {
-        self.place(cell, Some(self.network));
+    pub(crate) fn make_move(&mut self, cell: Cell) {
+        self.apply_move(cell, Some(self.network));
     }
 
-    /// Faster than [`Self::play`], but [`Self::evaluate`] is wrong until the move is taken back.
-    pub(crate) fn play_unvalued(&mut self, cell: Cell) {
-        self.place(cell, None);
+    /// Faster than [`Self::make_move`], but [`Self::evaluate`] is wrong until the move is taken back.
+    pub(crate) fn make_move_without_eval(&mut self, cell: Cell) {
+        self.apply_move(cell, None);
     }
 
     #[inline(always)]
-    fn place(&mut self, cell: Cell, network: Option<&Network>) {
-        let (content, ply) = (1 << self.mover(), self.ply);
-        if self.frames.len() == ply + 1 {
-            self.frames.extend_from_within(ply..);
+    fn apply_move(&mut self, cell: Cell, network: Option<&Network>) {
+        let (content, ply) = (1 << self.side_to_move(), self.ply);
+        if self.states.len() == ply + 1 {
+            self.states.extend_from_within(ply..);
         } else {
-            self.frames.copy_within(ply..=ply, ply + 1);
+            self.states.copy_within(ply..=ply, ply + 1);
         }
         self.ply += 1;
-        let frame = &mut self.frames[ply + 1];
-        frame.empty.toggle(cell);
-        frame.empty_count -= 1;
-        frame.hash ^= key(cell, content) ^ TURN_KEY;
-        frame.recent = [cell, frame.recent[0]];
+        let state = &mut self.states[ply + 1];
+        state.empty.toggle(cell);
+        state.empty_count -= 1;
+        state.hash ^= zobrist_key(cell, content) ^ SIDE_TO_MOVE_KEY;
+        state.last_moves = [cell, state.last_moves[0]];
 
         // The changes are gathered first and acted on after, because a branch for each could not be predicted.
         let changes = &mut self.changes;
-        changes.iter_mut().zip(std::mem::take(&mut frame.shapes[usize::from(cell)])).for_each(|(list, old)| {
+        changes.iter_mut().zip(std::mem::take(&mut state.shapes[usize::from(cell)])).for_each(|(list, old)| {
             list.clear();
             list.add(cell, old, 0);
         });
-        for (ray, shift) in self.rays[usize::from(cell)].into_iter().zip([0, 4, 8, 12]) {
-            self.lines[usize::from(ray.line)] ^= ray.bits(content);
-            let line = self.lines[usize::from(ray.line)];
-            for (neighbour, place) in ray.empty_cells(cell, line, self.patterns.reach()) {
+        for (slot, shift) in self.slots[usize::from(cell)].into_iter().zip([0, 4, 8, 12]) {
+            self.lines[usize::from(slot.line)] ^= slot.bits(content);
+            let line = self.lines[usize::from(slot.line)];
+            for (neighbour, index) in slot.empty_cells(cell, line, self.patterns.reach()) {
                 let (both, shapes) =
-                    (Shape::from(self.patterns.at(line, place)), &mut frame.shapes[usize::from(neighbour)]);
+                    (Shape::from(self.patterns.at(line, index)), &mut state.shapes[usize::from(neighbour)]);
                 for (side, pattern) in [both & 0xF, both >> 4].into_iter().enumerate() {
                     let new = shapes[side] & !(0xF << shift) | pattern << shift;
                     changes[side].add(neighbour, std::mem::replace(&mut shapes[side], new), new);
@@ -134,20 +137,21 @@ impl<'a> Position<'a> {
             }
         }
         for (side, changes) in changes.iter().enumerate() {
-            frame.follow(side, changes.as_slice(), self.kinds, network);
+            state.apply_changes(side, changes.as_slice(), self.classes, network);
         }
     }
 
-    pub(crate) fn take_back(&mut self) {
-        let cell = self.frame().recent[0];
+    pub(crate) fn unmake_move(&mut self) {
+        let cell = self.state().last_moves[0];
         self.ply -= 1;
-        let content = 1 << self.mover();
-        self.rays[usize::from(cell)].iter().for_each(|ray| self.lines[usize::from(ray.line)] ^= ray.bits(content));
+        let content = 1 << self.side_to_move();
+        self.slots[usize::from(cell)].iter().for_each(|slot| self.lines[usize::from(slot.line)] ^= slot.bits(content));
     }
 
     /// The network's estimate for the side to move.
     pub(crate) fn evaluate(&self) -> i32 {
-        self.network.value(&self.frame().sums[self.mover()], &self.frame().sums[self.waiter()])
+        self.network
+            .evaluate(&self.state().accumulator[self.side_to_move()], &self.state().accumulator[self.opponent()])
     }
 
     pub(crate) fn network(&self) -> &'a Network {
@@ -159,12 +163,12 @@ impl<'a> Position<'a> {
         self.ply
     }
 
-    pub(crate) fn mover(&self) -> usize {
+    pub(crate) fn side_to_move(&self) -> usize {
         self.ply & 1
     }
 
-    pub(crate) fn waiter(&self) -> usize {
-        self.mover() ^ 1
+    pub(crate) fn opponent(&self) -> usize {
+        self.side_to_move() ^ 1
     }
 
     pub(crate) fn size(&self) -> u16 {
@@ -172,37 +176,37 @@ impl<'a> Position<'a> {
     }
 
     pub(crate) fn hash(&self) -> u64 {
-        self.frame().hash
+        self.state().hash
     }
 
-    pub(crate) fn recent(&self) -> [Cell; 2] {
-        self.frame().recent
+    pub(crate) fn last_moves(&self) -> [Cell; 2] {
+        self.state().last_moves
     }
 
-    pub(crate) fn empty(&self) -> Cells {
-        self.frame().empty
+    pub(crate) fn empty(&self) -> CellSet {
+        self.state().empty
     }
 
     pub(crate) fn empty_count(&self) -> u16 {
-        self.frame().empty_count
+        self.state().empty_count
     }
 
-    pub(crate) fn kind(&self, cell: Cell, side: usize) -> Kind {
-        self.kinds[usize::from(self.frame().shapes[usize::from(cell)][side])]
+    pub(crate) fn shape_class(&self, cell: Cell, side: usize) -> ShapeClass {
+        self.classes[usize::from(self.state().shapes[usize::from(cell)][side])]
     }
 
     /// Where `side` can make `threat`.
-    pub(crate) fn cells(&self, side: usize, threat: Threat) -> Cells {
-        self.frame().threats[side][threat as usize]
+    pub(crate) fn threat_cells(&self, side: usize, threat: Threat) -> CellSet {
+        self.state().threats[side][threat as usize]
     }
 
     /// The empty cells that share a line with a mark of either side.
-    pub(crate) fn in_contact(&self) -> Cells {
-        self.cells(0, Threat::Contact).combine(&self.cells(1, Threat::Contact), |a, b| a | b)
+    pub(crate) fn connected_cells(&self) -> CellSet {
+        self.threat_cells(0, Threat::Connected).combine(&self.threat_cells(1, Threat::Connected), |a, b| a | b)
     }
 
-    pub(crate) fn count(&self, side: usize, threat: Threat) -> u16 {
-        self.frame().counts[side][threat as usize]
+    pub(crate) fn threat_count(&self, side: usize, threat: Threat) -> u16 {
+        self.state().counts[side][threat as usize]
     }
 
     pub(crate) fn coord(&self, cell: Cell) -> Coord {
@@ -213,19 +217,19 @@ impl<'a> Position<'a> {
         u16::from(at.row) * self.size + u16::from(at.col)
     }
 
-    fn frame(&self) -> &Frame {
-        &self.frames[self.ply]
+    fn state(&self) -> &PlyState {
+        &self.states[self.ply]
     }
 }
 
-const TURN_KEY: u64 = scramble(u64::MAX);
+const SIDE_TO_MOVE_KEY: u64 = splitmix64(u64::MAX);
 
-fn key(cell: Cell, content: u64) -> u64 {
-    if content == 0 { 0 } else { scramble(u64::from(cell) << 2 | content) }
+fn zobrist_key(cell: Cell, content: u64) -> u64 {
+    if content == 0 { 0 } else { splitmix64(u64::from(cell) << 2 | content) }
 }
 
 /// The output function of SplitMix64.
-pub(crate) const fn scramble(number: u64) -> u64 {
+pub(crate) const fn splitmix64(number: u64) -> u64 {
     let mixed = number.wrapping_add(0x9E37_79B9_7F4A_7C15);
     let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);

@@ -2,31 +2,31 @@
 
 use super::transposition::Bound;
 use super::{EXHAUSTIVE, PLY, Search};
-use crate::network::UNIT;
-use crate::position::{Cell, Cells, NO_CELL, Outlook, scramble};
+use crate::network::WEIGHT_SCALE;
+use crate::position::{Cell, CellSet, NO_CELL, TacticalState, splitmix64};
 use crate::shape::Threat;
 use crate::verdict::{PROVED, WIN};
 
 /// Estimates stay within this.
-const MOST: i32 = 3000;
+const MAX_EVAL: i32 = 3000;
 
 /// The depth that an answer to a threat costs. There are few of them, so it is less than a ply.
 const DEFENCE_COST: i32 = 12;
 /// Added at a node that has no best move from an earlier round, and so is unlikely to matter.
-const UNKNOWN_COST: i32 = 8;
+const NO_TABLE_MOVE_REDUCTION: i32 = 8;
 /// Reductions: for the product of the logarithms of a move's place and the depth, and for each factor of e by which
 /// the move is less likely than the first.
-const LATENESS_COST: f32 = 10.0;
-const UNLIKELINESS_COST: i32 = 10;
+const LATE_MOVE_REDUCTION: f32 = 10.0;
+const LOW_SCORE_REDUCTION: i32 = 10;
 
 /// How far outside the window an estimate must be, for each ply of depth, to be trusted without a search.
-const MARGIN_ABOVE: i32 = 80;
-const MARGIN_BELOW: i32 = 100;
-const MARGIN_THREATENED: i32 = 60;
+const REVERSE_FUTILITY_MARGIN: i32 = 80;
+const RAZORING_MARGIN: i32 = 100;
+const THREATENED_MARGIN: i32 = 60;
 
 /// Moves are dropped once their reduction takes them this far past the horizon, or once enough have been tried.
-const BEYOND_HORIZON: i32 = 24;
-const FEWEST_MOVES: i32 = 4;
+const PRUNE_BEYOND_HORIZON: i32 = 24;
+const MIN_MOVES_BEFORE_PRUNING: i32 = 4;
 const DEPTH_SQUARED_PER_MOVE: i32 = 300;
 
 /// A node whose moves are being tried.
@@ -44,83 +44,95 @@ struct Node {
 impl Search<'_> {
     /// The score for the side to move. It means nothing once the search has stopped.
     pub(super) fn search(&mut self, alpha: i32, beta: i32, depth: i32) -> i32 {
-        let (ply, outlook) = (self.position.ply() as i32, self.position.outlook());
-        if self.visit() {
+        let (ply, tactical_state) = (self.position.ply() as i32, self.position.tactical_state());
+        if self.count_node() {
             return 0;
         }
-        let chosen = self.root_moves.filter(|_| ply == 0);
-        let (score, cell) = match outlook {
-            _ if chosen.is_some() => return self.expand(alpha, beta, depth.max(PLY), false, chosen),
-            Outlook::Full => return 0,
-            Outlook::Wins(plies, cell) => (WIN - ply - plies, cell),
-            Outlook::Loses(cell) => (ply + 2 - WIN, cell),
-            Outlook::MustBlock(cell) => (self.try_move(cell, alpha, beta, depth), cell),
+        let root_moves = self.root_moves.filter(|_| ply == 0);
+        let (score, cell) = match tactical_state {
+            _ if root_moves.is_some() => return self.search_node(alpha, beta, depth.max(PLY), false, root_moves),
+            TacticalState::Full => return 0,
+            TacticalState::Wins(plies, cell) => (WIN - ply - plies, cell),
+            TacticalState::Loses(cell) => (ply + 2 - WIN, cell),
+            TacticalState::MustBlock(cell) => (self.search_child(cell, alpha, beta, depth), cell),
             // Nothing that is left can be faster than a win in 5, or a loss in 4.
             _ if ply > 0 && alpha >= WIN - ply - 5 => return WIN - ply - 5,
             _ if ply > 0 && beta <= ply + 4 - WIN => return ply + 4 - WIN,
-            _ if depth <= 0 => return self.leaf(beta),
-            _ => return self.expand(alpha, beta, depth, outlook == Outlook::Threatened, None),
+            _ if depth <= 0 => return self.quiescence(beta),
+            _ => return self.search_node(alpha, beta, depth, tactical_state == TacticalState::Threatened, None),
         };
         if ply == 0 {
-            self.best = cell;
+            self.best_move = cell;
         }
         score
     }
 
-    fn try_move(&mut self, cell: Cell, alpha: i32, beta: i32, depth: i32) -> i32 {
+    fn search_child(&mut self, cell: Cell, alpha: i32, beta: i32, depth: i32) -> i32 {
         // Only a root that was told which moves to try can get here with a win on the board.
-        if self.position.ply() == 0 && self.position.kind(cell, 0).has(Threat::Five) {
+        if self.position.ply() == 0 && self.position.shape_class(cell, 0).has(Threat::Five) {
             return WIN - 1;
         }
-        self.position.play(cell);
+        self.position.make_move(cell);
         let score = -self.search(-beta, -alpha, depth);
-        self.position.take_back();
+        self.position.unmake_move();
         score
     }
 
     /// A few points of noise, the same for a position throughout a search, make games differ.
-    fn estimate(&self) -> i32 {
-        self.position.evaluate().clamp(-MOST, MOST) + (scramble(self.position.hash() ^ self.seed) % 9) as i32 - 4
+    fn static_eval(&self) -> i32 {
+        self.position.evaluate().clamp(-MAX_EVAL, MAX_EVAL) + (splitmix64(self.position.hash() ^ self.seed) % 9) as i32
+            - 4
     }
 
-    fn leaf(&mut self, beta: i32) -> i32 {
-        let estimate = self.estimate();
-        if estimate >= beta { estimate } else { self.win_by_fours().map_or(estimate, |(score, _)| score) }
+    fn quiescence(&mut self, beta: i32) -> i32 {
+        let static_eval = self.static_eval();
+        if static_eval >= beta { static_eval } else { self.find_vcf().map_or(static_eval, |(score, _)| score) }
     }
 
-    fn expand(&mut self, alpha: i32, beta: i32, depth: i32, is_threatened: bool, chosen: Option<Cells>) -> i32 {
-        let (ply, hash, is_narrow) = (self.position.ply() as i32, self.position.hash(), beta - alpha == 1);
-        let entry = self.table.get(hash);
+    fn search_node(
+        &mut self,
+        alpha: i32,
+        beta: i32,
+        depth: i32,
+        is_threatened: bool,
+        root_moves: Option<CellSet>,
+    ) -> i32 {
+        let (ply, hash, is_null_window) = (self.position.ply() as i32, self.position.hash(), beta - alpha == 1);
+        let entry = self.table.probe(hash);
         if let Some(entry) = entry.filter(|_| ply > 0) {
-            let (score, is_deep) = (entry.score(ply), is_narrow && i32::from(entry.depth) >= depth);
-            let is_above = score >= beta && entry.bound != Bound::AtMost && (is_deep || score >= PROVED);
-            let is_below = score <= alpha && entry.bound != Bound::AtLeast && (is_deep || score <= -PROVED);
-            if is_above || is_below {
+            let (score, is_deep) = (entry.score(ply), is_null_window && i32::from(entry.depth) >= depth);
+            let fails_high = score >= beta && entry.bound != Bound::Upper && (is_deep || score >= PROVED);
+            let fails_low = score <= alpha && entry.bound != Bound::Lower && (is_deep || score <= -PROVED);
+            if fails_high || fails_low {
                 return score;
             }
         }
-        if is_narrow
+        if is_null_window
             && ply > 0
             && depth != EXHAUSTIVE
             && alpha.abs() < PROVED
-            && let Some(score) = self.shortcut(alpha, depth, is_threatened)
+            && let Some(score) = self.prune_by_static_eval(alpha, depth, is_threatened)
         {
             return score;
         }
 
         let cells =
-            chosen.unwrap_or_else(|| if is_threatened { self.position.defences() } else { self.cells_in_contact() });
-        let first = if ply == 0 { Some(self.best) } else { entry.map(|entry| entry.best) };
-        let first = first.filter(|&cell| cell != NO_CELL && cells.contains(cell));
+            root_moves.unwrap_or_else(|| if is_threatened { self.position.defences() } else { self.candidate_cells() });
+        let table_move = if ply == 0 { Some(self.best_move) } else { entry.map(|entry| entry.best) };
+        let table_move = table_move.filter(|&cell| cell != NO_CELL && cells.contains(cell));
         let cost = if is_threatened { DEFENCE_COST } else { PLY }
-            + if first.is_none() && depth > 3 * PLY { UNKNOWN_COST } else { 0 };
+            + if table_move.is_none() && depth > 3 * PLY { NO_TABLE_MOVE_REDUCTION } else { 0 };
         let next_depth = if depth == EXHAUSTIVE { depth } else { depth - cost };
 
         let mut node = Node { alpha, beta, depth, next_depth, is_threatened, best: (-WIN, NO_CELL), tried: 0 };
-        self.try_all(&mut node, cells, first);
+        self.search_moves(&mut node, cells, table_move);
         // Cells out of contact are worth a look only if all else loses, or if nothing may be left out.
-        if !is_threatened && chosen.is_none() && node.alpha < beta && (node.best.0 <= -PROVED || depth == EXHAUSTIVE) {
-            self.try_all(&mut node, self.position.empty().combine(&cells, |all, tried| all & !tried), None);
+        if !is_threatened
+            && root_moves.is_none()
+            && node.alpha < beta
+            && (node.best.0 <= -PROVED || depth == EXHAUSTIVE)
+        {
+            self.search_moves(&mut node, self.position.empty().combine(&cells, |all, tried| all & !tried), None);
         }
         if node.tried == 0 {
             // There is no defence against the threat.
@@ -128,59 +140,61 @@ impl Search<'_> {
         }
 
         let (score, cell) = node.best;
-        if ply == 0 && self.best == NO_CELL {
-            self.best = cell;
+        if ply == 0 && self.best_move == NO_CELL {
+            self.best_move = cell;
         }
-        if !self.stopped && chosen.is_none() {
+        if !self.stopped && root_moves.is_none() {
             let bound = if score >= beta {
-                Bound::AtLeast
+                Bound::Lower
             } else if score > alpha {
                 Bound::Exact
             } else {
-                Bound::AtMost
+                Bound::Upper
             };
-            let is_known = bound != Bound::AtMost || score <= -PROVED;
-            self.table.put(hash, ply, (score, bound), if is_known { cell } else { NO_CELL }, depth);
+            let has_best_move = bound != Bound::Upper || score <= -PROVED;
+            self.table.store(hash, ply, (score, bound), if has_best_move { cell } else { NO_CELL }, depth);
         }
         score
     }
 
     /// Near the leaves, a position far outside the window is not searched.
-    fn shortcut(&mut self, alpha: i32, depth: i32, is_threatened: bool) -> Option<i32> {
-        let estimate = self.estimate();
-        if estimate - MARGIN_ABOVE * depth / PLY - if is_threatened { MARGIN_THREATENED } else { 0 } > alpha {
-            Some(estimate)
-        } else if estimate + MARGIN_BELOW * (depth + PLY) / PLY <= alpha {
-            Some(self.leaf(alpha + 1))
+    fn prune_by_static_eval(&mut self, alpha: i32, depth: i32, is_threatened: bool) -> Option<i32> {
+        let static_eval = self.static_eval();
+        if static_eval - REVERSE_FUTILITY_MARGIN * depth / PLY - if is_threatened { THREATENED_MARGIN } else { 0 }
+            > alpha
+        {
+            Some(static_eval)
+        } else if static_eval + RAZORING_MARGIN * (depth + PLY) / PLY <= alpha {
+            Some(self.quiescence(alpha + 1))
         } else {
             None
         }
     }
 
-    fn try_all(&mut self, node: &mut Node, mut cells: Cells, first: Option<Cell>) {
-        if let Some(cell) = first {
+    fn search_moves(&mut self, node: &mut Node, mut cells: CellSet, table_move: Option<Cell>) {
+        if let Some(cell) = table_move {
             cells.toggle(cell);
-            if self.try_one(node, cell, 0) {
+            if self.search_move(node, cell, 0) {
                 return;
             }
         }
-        let mut list = self.list(cells);
+        let mut list = self.generate_moves(cells);
         let (start, mut top) = (list.start, None);
-        while let Some(next) = self.pick(&mut list) {
-            let behind = *top.get_or_insert(next.score) - next.score;
-            let reduction = self.reduction(node, behind);
+        while let Some(next) = self.pick_best(&mut list) {
+            let score_gap = *top.get_or_insert(next.score) - next.score;
+            let reduction = self.reduction(node, score_gap);
             let may_prune =
                 node.best.0 > -PROVED && self.position.ply() > 0 && !node.is_threatened && node.depth != EXHAUSTIVE;
             if may_prune
-                && (node.next_depth - reduction < -BEYOND_HORIZON
-                    || node.tried > FEWEST_MOVES + node.depth.pow(2) / DEPTH_SQUARED_PER_MOVE)
+                && (node.next_depth - reduction < -PRUNE_BEYOND_HORIZON
+                    || node.tried > MIN_MOVES_BEFORE_PRUNING + node.depth.pow(2) / DEPTH_SQUARED_PER_MOVE)
             {
                 break;
             }
-            if self.try_one(node, next.cell, reduction) {
+            if self.search_move(node, next.cell, reduction) {
                 let bonus = node.depth.min(12 * PLY);
-                self.reward(next.cell, bonus);
-                (start..list.start - 1).for_each(|index| self.reward(self.moves[index].cell, -bonus / 2));
+                self.update_history(next.cell, bonus);
+                (start..list.start - 1).for_each(|index| self.update_history(self.moves[index].cell, -bonus / 2));
                 break;
             }
         }
@@ -188,27 +202,27 @@ impl Search<'_> {
     }
 
     /// How much less deep a move is searched at first: more if it comes late, and if it scores far behind the top.
-    fn reduction(&self, node: &Node, behind: i32) -> i32 {
+    fn reduction(&self, node: &Node, score_gap: i32) -> i32 {
         if node.depth == EXHAUSTIVE || node.tried == 0 {
             return 0;
         }
         let lateness = ((node.tried + 1) as f32).ln() * (1.0 + node.depth as f32 / PLY as f32).ln();
-        let reduction = (lateness * LATENESS_COST) as i32 + behind * UNLIKELINESS_COST / UNIT;
+        let reduction = (lateness * LATE_MOVE_REDUCTION) as i32 + score_gap * LOW_SCORE_REDUCTION / WEIGHT_SCALE;
         if node.beta - node.alpha > 1 { reduction * 3 / 4 } else { reduction }
     }
 
     /// Returns whether the node is done.
-    fn try_one(&mut self, node: &mut Node, cell: Cell, reduction: i32) -> bool {
+    fn search_move(&mut self, node: &mut Node, cell: Cell, reduction: i32) -> bool {
         let Node { alpha, beta, next_depth: depth, .. } = *node;
         let mut score = alpha + 1;
         if node.tried > 0 {
-            score = self.try_move(cell, alpha, alpha + 1, depth - reduction);
+            score = self.search_child(cell, alpha, alpha + 1, depth - reduction);
             if score > alpha && reduction > 0 && depth > 0 {
-                score = self.try_move(cell, alpha, alpha + 1, depth);
+                score = self.search_child(cell, alpha, alpha + 1, depth);
             }
         }
         if node.tried == 0 || alpha < score && score < beta {
-            score = self.try_move(cell, alpha, beta, depth);
+            score = self.search_child(cell, alpha, beta, depth);
         }
         if self.stopped {
             return true;
@@ -220,7 +234,7 @@ impl Search<'_> {
         if score > alpha {
             node.alpha = score;
             if self.position.ply() == 0 {
-                self.best = cell;
+                self.best_move = cell;
             }
         }
         score >= beta

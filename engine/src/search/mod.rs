@@ -10,26 +10,26 @@ mod transposition;
 
 use oxo_rules::Coord;
 
-pub(crate) use transposition::Table;
+pub(crate) use transposition::TranspositionTable;
 
 use crate::Budget;
-use crate::position::{Cell, Cells, MAX_CELLS, NO_CELL, Outlook, Position, scramble};
+use crate::position::{Cell, CellSet, MAX_CELLS, NO_CELL, Position, TacticalState, splitmix64};
 use crate::verdict::{PROVED, WIN};
 
 /// Depth is counted in sixteenths of a ply, so that a move can cost a part of one.
 const PLY: i32 = 16;
 /// The depth of a search that goes to the end of the game and prunes nothing.
 const EXHAUSTIVE: i32 = i16::MAX as i32;
-const DEEPEST: i32 = 80;
+const MAX_DEPTH: i32 = 80;
 /// With no more empty cells than 4×4 has, the search tries to solve the position.
-const SOLVABLE: u16 = 16;
+const MAX_SOLVABLE_CELLS: u16 = 16;
 /// Searched whatever the budget says. They solve 3×3, and take about a millisecond.
-const FEWEST_NODES: u64 = 2000;
+const MIN_NODES: u64 = 2000;
 const NODES_BETWEEN_CHECKS: u64 = 256;
 
 pub(crate) struct Search<'a> {
     position: Position<'a>,
-    table: &'a mut Table,
+    table: &'a mut TranspositionTable,
     budget: Budget<'a>,
     seed: u64,
     nodes: u64,
@@ -39,14 +39,14 @@ pub(crate) struct Search<'a> {
     node_limit: u64,
     stopped: bool,
     /// The move lists of all the nodes on the way from the root, one after the other.
-    moves: Vec<move_picker::Scored>,
+    moves: Vec<move_picker::ScoredMove>,
     /// For each side and cell: how often a move there has lately been best.
     history: [[i16; MAX_CELLS]; 2],
-    root_moves: Option<Cells>,
-    best: Cell,
+    root_moves: Option<CellSet>,
+    best_move: Cell,
 }
 
-pub(crate) struct Found {
+pub(crate) struct SearchResult {
     /// Best play, beginning with the move to make. Never empty.
     pub line: Vec<Coord>,
     pub score: i32,
@@ -59,17 +59,17 @@ impl<'a> Search<'a> {
     /// `position` has an empty cell, and so has `root_moves` if it is given.
     pub(crate) fn new(
         position: Position<'a>,
-        table: &'a mut Table,
+        table: &'a mut TranspositionTable,
         budget: Budget<'a>,
         seed: u64,
-        root_moves: Option<Cells>,
+        root_moves: Option<CellSet>,
     ) -> Self {
         table.begin_search();
         Self {
             position,
             table,
             budget,
-            seed: scramble(seed),
+            seed: splitmix64(seed),
             nodes: 0,
             next_check: 0,
             node_limit: u64::MAX,
@@ -77,37 +77,37 @@ impl<'a> Search<'a> {
             moves: Vec::new(),
             history: [[0; MAX_CELLS]; 2],
             root_moves,
-            best: NO_CELL,
+            best_move: NO_CELL,
         }
     }
 
     /// With `hurry`, a move that has no alternative is not searched.
-    pub(crate) fn run(mut self, deepest: Option<i32>, hurry: bool) -> Found {
+    pub(crate) fn run(mut self, max_depth: Option<i32>, skip_if_forced: bool) -> SearchResult {
         let (mut score, mut depth, mut is_solved) = (0, 0, false);
-        let is_solvable = deepest.is_none() && self.position.empty_count() <= SOLVABLE;
-        let is_forced = matches!(self.position.outlook(), Outlook::MustBlock(_) | Outlook::Loses(_));
-        let last = deepest.unwrap_or(if is_solvable {
+        let is_solvable = max_depth.is_none() && self.position.empty_count() <= MAX_SOLVABLE_CELLS;
+        let is_forced = matches!(self.position.tactical_state(), TacticalState::MustBlock(_) | TacticalState::Loses(_));
+        let last = max_depth.unwrap_or(if is_solvable {
             2
-        } else if hurry && is_forced {
+        } else if skip_if_forced && is_forced {
             1
         } else {
-            DEEPEST
+            MAX_DEPTH
         });
-        let mut rounds_after_proof = 0;
+        let mut iterations_after_proof = 0;
         // A few more rounds after a proof find a shorter win, or a longer defence. None is shorter than 5 plies.
-        while depth < last && rounds_after_proof < 4 && WIN - i32::abs(score) > 5 {
+        while depth < last && iterations_after_proof < 4 && WIN - i32::abs(score) > 5 {
             depth += 1;
-            rounds_after_proof += i32::from(i32::abs(score) >= PROVED);
+            iterations_after_proof += i32::from(i32::abs(score) >= PROVED);
             let Some(deeper) = self.deepen(score, depth * PLY) else { break };
             score = deeper;
-            if score.abs() < PROVED && deepest.is_none() && !is_solvable && depth % 3 == 0 {
-                score = self.look_at_threats().unwrap_or(score);
+            if score.abs() < PROVED && max_depth.is_none() && !is_solvable && depth % 3 == 0 {
+                score = self.run_threat_space_search().unwrap_or(score);
             }
         }
         if is_solvable && let Some(exact) = self.search_root(-WIN, WIN, EXHAUSTIVE) {
             (score, is_solved) = (exact, true);
         }
-        Found { line: self.line(), score, is_solved, nodes: self.nodes }
+        SearchResult { line: self.principal_variation(), score, is_solved, nodes: self.nodes }
     }
 
     /// A proof may be longer than `depth` reaches, so it gives way only to a better one.
@@ -116,13 +116,13 @@ impl<'a> Search<'a> {
             // A faster win replaces the move as soon as it is found. The slower score stays true of it.
             self.search_root(score, WIN, depth).map(|faster| faster.max(score))
         } else {
-            self.search_around(score, depth)
+            self.aspiration_search(score, depth)
                 .map(|deeper| if score <= -PROVED && deeper > -PROVED { score } else { deeper })
         }
     }
 
     /// Searches a narrow window around `guess`, and widens it until the score falls inside.
-    fn search_around(&mut self, guess: i32, depth: i32) -> Option<i32> {
+    fn aspiration_search(&mut self, guess: i32, depth: i32) -> Option<i32> {
         let mut width = if depth > 3 * PLY && guess.abs() < PROVED { 30 } else { 2 * WIN };
         let (mut alpha, mut beta) = ((guess - width).max(-WIN), (guess + width).min(WIN));
         loop {
@@ -145,7 +145,7 @@ impl<'a> Search<'a> {
 
     /// Counts a node, and says whether the search must stop.
     #[inline]
-    fn visit(&mut self) -> bool {
+    fn count_node(&mut self) -> bool {
         self.nodes += 1;
         if self.nodes >= self.next_check {
             self.next_check = self.nodes + NODES_BETWEEN_CHECKS;
@@ -155,32 +155,35 @@ impl<'a> Search<'a> {
     }
 
     fn is_out_of_budget(&self) -> bool {
-        self.nodes >= FEWEST_NODES && self.best != NO_CELL && self.budget.is_spent(self.nodes)
+        self.nodes >= MIN_NODES && self.best_move != NO_CELL && self.budget.is_exhausted(self.nodes)
     }
 
     /// The best move, and then best play as far as it is certain or the table remembers.
-    fn line(&mut self) -> Vec<Coord> {
-        let (mut line, mut next) = (Vec::new(), Some(self.best));
+    fn principal_variation(&mut self) -> Vec<Coord> {
+        let (mut line, mut next) = (Vec::new(), Some(self.best_move));
         while let Some(cell) = next {
             line.push(self.position.coord(cell));
-            if matches!(self.position.outlook(), Outlook::Wins(1, winning) if winning == cell) {
+            if matches!(self.position.tactical_state(), TacticalState::Wins(1, winning) if winning == cell) {
                 break;
             }
-            self.position.play(cell);
-            next = self.likely_move();
+            self.position.make_move(cell);
+            next = self.expected_move();
         }
         line
     }
 
-    fn likely_move(&mut self) -> Option<Cell> {
-        let outlook = self.position.outlook();
-        if let Outlook::Wins(_, cell) | Outlook::Loses(cell) | Outlook::MustBlock(cell) = outlook {
+    fn expected_move(&mut self) -> Option<Cell> {
+        let tactical_state = self.position.tactical_state();
+        if let TacticalState::Wins(_, cell) | TacticalState::Loses(cell) | TacticalState::MustBlock(cell) =
+            tactical_state
+        {
             return Some(cell);
         }
         (self.stopped, self.next_check) = (false, u64::MAX);
-        let remembered = [self.position.hash(), self.threat_hash()].into_iter().filter_map(|hash| self.table.get(hash));
-        let remembered =
-            remembered.map(|entry| entry.best).find(|&it| it != NO_CELL && self.position.empty().contains(it));
-        self.win_by_fours().map(|(_, cell)| cell).or(remembered).or_else(|| self.position.unstoppable_cell())
+        let table_move =
+            [self.position.hash(), self.threat_hash()].into_iter().filter_map(|hash| self.table.probe(hash));
+        let table_move =
+            table_move.map(|entry| entry.best).find(|&it| it != NO_CELL && self.position.empty().contains(it));
+        self.find_vcf().map(|(_, cell)| cell).or(table_move).or_else(|| self.position.unstoppable_cell())
     }
 }

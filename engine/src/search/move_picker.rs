@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::Search;
-use crate::move_ordering::Setting;
-use crate::position::{Cell, Cells};
+use crate::move_ordering::MoveScorer;
+use crate::position::{Cell, CellSet};
 
 #[derive(Clone, Copy)]
-pub(super) struct Scored {
+pub(super) struct ScoredMove {
     pub score: i32,
     pub cell: Cell,
 }
@@ -17,32 +17,34 @@ const HISTORY_LIMIT: i32 = 1500;
 
 impl Search<'_> {
     /// The empty cells that share a line with a mark, or all of them if none does.
-    pub(super) fn cells_in_contact(&self) -> Cells {
-        Some(self.position.in_contact()).filter(|cells| *cells != Cells::default()).unwrap_or(self.position.empty())
+    pub(super) fn candidate_cells(&self) -> CellSet {
+        Some(self.position.connected_cells())
+            .filter(|cells| *cells != CellSet::default())
+            .unwrap_or(self.position.empty())
     }
 
     /// Adds a list to [`Search::moves`], which the caller truncates again.
-    pub(super) fn list(&mut self, cells: Cells) -> Range<usize> {
+    pub(super) fn generate_moves(&mut self, cells: CellSet) -> Range<usize> {
         let (start, network, history) =
-            (self.moves.len(), self.position.network(), &self.history[self.position.mover()]);
-        let setting = Setting::of(&self.position);
+            (self.moves.len(), self.position.network(), &self.history[self.position.side_to_move()]);
+        let scorer = MoveScorer::new(&self.position);
         for cell in cells.iter() {
             self.moves
-                .push(Scored { score: setting.score(network, cell) + i32::from(history[usize::from(cell)]), cell });
+                .push(ScoredMove { score: scorer.score(network, cell) + i32::from(history[usize::from(cell)]), cell });
         }
         start..self.moves.len()
     }
 
     /// Takes the best that is left. Most nodes need only a few, so sorting them all would be wasted.
-    pub(super) fn pick(&mut self, list: &mut Range<usize>) -> Option<Scored> {
+    pub(super) fn pick_best(&mut self, list: &mut Range<usize>) -> Option<ScoredMove> {
         let rest = &mut self.moves[list.clone()];
         let top = rest.iter().map(|it| it.score).max()?;
         rest.swap(0, rest.iter().position(|it| it.score == top)?);
         list.next().map(|index| self.moves[index])
     }
 
-    pub(super) fn reward(&mut self, cell: Cell, bonus: i32) {
-        let entry = &mut self.history[self.position.mover()][usize::from(cell)];
+    pub(super) fn update_history(&mut self, cell: Cell, bonus: i32) {
+        let entry = &mut self.history[self.position.side_to_move()][usize::from(cell)];
         *entry += (bonus - i32::from(*entry) * bonus.abs() / HISTORY_LIMIT) as i16;
     }
 }

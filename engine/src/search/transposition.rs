@@ -8,20 +8,20 @@ pub(super) enum Bound {
     /// The score says nothing. So it is in a slot that was never used.
     #[default]
     None,
-    AtLeast,
-    AtMost,
+    Lower,
+    Upper,
     Exact,
 }
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Entry {
-    check: u32,
+    key: u32,
     /// A proof is counted from this position, not from the root.
     score: i16,
     pub best: Cell,
     pub depth: i16,
     pub bound: Bound,
-    age: u8,
+    generation: u8,
 }
 
 /// Five entries fill a cache line.
@@ -29,14 +29,14 @@ pub(super) struct Entry {
 #[repr(align(64))]
 struct Bucket([Entry; 5]);
 
-pub(crate) struct Table {
+pub(crate) struct TranspositionTable {
     buckets: Vec<Bucket>,
-    age: u8,
+    generation: u8,
 }
 
-impl Table {
+impl TranspositionTable {
     pub(crate) fn new(bytes: usize) -> Self {
-        Self { buckets: vec![Bucket::default(); (bytes / size_of::<Bucket>()).max(1)], age: 0 }
+        Self { buckets: vec![Bucket::default(); (bytes / size_of::<Bucket>()).max(1)], generation: 0 }
     }
 
     pub(crate) fn clear(&mut self) {
@@ -45,22 +45,24 @@ impl Table {
 
     /// Entries from earlier searches stay, and are the first to be replaced.
     pub(super) fn begin_search(&mut self) {
-        self.age = self.age.wrapping_add(1);
+        self.generation = self.generation.wrapping_add(1);
     }
 
-    pub(super) fn get(&self, hash: u64) -> Option<Entry> {
-        self.buckets[self.index(hash)].0.iter().copied().find(|it| it.check == hash as u32 && it.bound != Bound::None)
+    pub(super) fn probe(&self, hash: u64) -> Option<Entry> {
+        self.buckets[self.index(hash)].0.iter().copied().find(|it| it.key == hash as u32 && it.bound != Bound::None)
     }
 
-    pub(super) fn put(&mut self, hash: u64, ply: i32, (score, bound): (i32, Bound), mut best: Cell, depth: i32) {
-        let (index, age, check) = (self.index(hash), self.age, hash as u32);
-        let worth =
-            |entry: &&mut Entry| (entry.check != check, entry.bound != Bound::None, entry.age == age, entry.depth);
-        let slot = self.buckets[index].0.iter_mut().min_by_key(worth).expect("a bucket has entries");
-        if slot.check == check && best == NO_CELL {
+    pub(super) fn store(&mut self, hash: u64, ply: i32, (score, bound): (i32, Bound), mut best: Cell, depth: i32) {
+        let (index, generation, key) = (self.index(hash), self.generation, hash as u32);
+        let keep_priority = |entry: &&mut Entry| {
+            (entry.key != key, entry.bound != Bound::None, entry.generation == generation, entry.depth)
+        };
+        let slot = self.buckets[index].0.iter_mut().min_by_key(keep_priority).expect("a bucket has entries");
+        if slot.key == key && best == NO_CELL {
             best = slot.best;
         }
-        *slot = Entry { check, score: shift(score, ply) as i16, best, depth: depth as i16, bound, age };
+        *slot =
+            Entry { key, score: shift_proved_score(score, ply) as i16, best, depth: depth as i16, bound, generation };
     }
 
     fn index(&self, hash: u64) -> usize {
@@ -70,10 +72,10 @@ impl Table {
 
 impl Entry {
     pub(super) fn score(self, ply: i32) -> i32 {
-        shift(self.score.into(), -ply)
+        shift_proved_score(self.score.into(), -ply)
     }
 }
 
-fn shift(score: i32, plies: i32) -> i32 {
+fn shift_proved_score(score: i32, plies: i32) -> i32 {
     if score.abs() >= PROVED { score + score.signum() * plies } else { score }
 }
