@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 use oxo_engine::{Budget, Engine, Level, time_for_move};
 use oxo_rules::{Coord, Game, Move, Rules, Seat};
 
-use crate::numbers;
+use crate::parse_numbers;
 
 /// For a manager that sends no `timeout_turn`.
-const DEFAULT_TURN: Duration = Duration::from_secs(1);
+const DEFAULT_TURN_TIME: Duration = Duration::from_secs(1);
 /// Of `max_memory`, what the program takes apart from its engine.
-const PROGRAM_BYTES: usize = 8 << 20;
+const PROCESS_OVERHEAD_BYTES: usize = 8 << 20;
 
 /// Takes a manager's lines, and gives the answers.
 pub struct Brain {
@@ -25,7 +25,7 @@ pub struct Brain {
     /// The engine's own have the first seat.
     marks: Vec<Move>,
     /// Between `BOARD` and `DONE`: the lines so far, or the first fault in them.
-    incoming: Option<Result<Vec<Move>, String>>,
+    pending_board: Option<Result<Vec<Move>, String>>,
     exact: bool,
     turn_time: Duration,
     time_left: Option<Duration>,
@@ -46,9 +46,9 @@ impl Brain {
             memory: Engine::DEFAULT_MEMORY,
             size: None,
             marks: Vec::new(),
-            incoming: None,
+            pending_board: None,
             exact: false,
-            turn_time: DEFAULT_TURN,
+            turn_time: DEFAULT_TURN_TIME,
             time_left: None,
             is_untimed: false,
             max_nodes: None,
@@ -71,25 +71,27 @@ impl Brain {
                 self.has_ended = true;
                 return None;
             }
-            "DONE" if self.incoming.is_some() => self.incoming.take()?.and_then(|marks| self.reply_to(marks)),
-            _ if self.incoming.is_some() => {
-                self.incoming = self.incoming.take().map(|marks| self.with_stone(marks?, line));
+            "DONE" if self.pending_board.is_some() => {
+                self.pending_board.take()?.and_then(|marks| self.play_move(marks))
+            }
+            _ if self.pending_board.is_some() => {
+                self.pending_board = self.pending_board.take().map(|marks| self.with_mark(marks?, line));
                 return None;
             }
             "BOARD" => {
-                self.incoming = Some(Ok(Vec::new()));
+                self.pending_board = Some(Ok(Vec::new()));
                 return None;
             }
             "INFO" => Err(self.info(rest.trim()).err()?),
             "START" => self.start(rest.trim()),
             "RESTART" => self.rules().and_then(|rules| self.start(&rules.size().to_string())),
-            "BEGIN" => self.reply_to(self.marks.clone()),
-            "TURN" => self.with_stone(self.marks.clone(), &format!("{rest},2")).and_then(|marks| self.reply_to(marks)),
+            "BEGIN" => self.play_move(self.marks.clone()),
+            "TURN" => self.with_mark(self.marks.clone(), &format!("{rest},2")).and_then(|marks| self.play_move(marks)),
             "TAKEBACK" => self.take_back(rest),
             "ABOUT" => Ok(format!(r#"name="oxo", version="{}""#, env!("CARGO_PKG_VERSION"))),
             other => Ok(format!("UNKNOWN command {:.20}", other.escape_default().to_string())),
         };
-        Some(outcome.unwrap_or_else(|fault| format!("ERROR {fault}")))
+        Some(outcome.unwrap_or_else(|error| format!("ERROR {error}")))
     }
 
     fn rules_for(&self, size: i64) -> Result<Rules, String> {
@@ -131,7 +133,7 @@ impl Brain {
 
     fn limit_memory(&mut self, bytes: u64) {
         let limit = usize::try_from(bytes).ok().filter(|&bytes| bytes > 0).unwrap_or(usize::MAX);
-        let memory = limit.saturating_sub(PROGRAM_BYTES).min(Engine::DEFAULT_MEMORY);
+        let memory = limit.saturating_sub(PROCESS_OVERHEAD_BYTES).min(Engine::DEFAULT_MEMORY);
         if std::mem::replace(&mut self.memory, memory) != memory {
             self.engine = None;
         }
@@ -144,8 +146,8 @@ impl Brain {
     }
 
     /// `line` is `x,y,1` for a mark of the engine's, or `x,y,2` for one of its opponent's.
-    fn with_stone(&self, mut marks: Vec<Move>, line: &str) -> Result<Vec<Move>, String> {
-        let [x, y, owner] = numbers(line).ok_or("a cell is x,y, and in BOARD x,y,1 or x,y,2")?;
+    fn with_mark(&self, mut marks: Vec<Move>, line: &str) -> Result<Vec<Move>, String> {
+        let [x, y, owner] = parse_numbers(line).ok_or("a cell is x,y, and in BOARD x,y,1 or x,y,2")?;
         let seat = [1, 2].iter().zip(Seat::all()).find(|&(&it, _)| it == owner).ok_or("a mark's owner is 1 or 2")?.1;
         let at @ Coord { row, col } = self.cell(x, y)?;
         if marks.iter().any(|mark| mark.at() == at) {
@@ -156,18 +158,20 @@ impl Brain {
     }
 
     fn take_back(&mut self, text: &str) -> Result<String, String> {
-        let [x, y] = numbers(text).ok_or("a cell is x,y")?;
+        let [x, y] = parse_numbers(text).ok_or("a cell is x,y")?;
         let at = self.cell(x, y)?;
         self.marks.remove(self.marks.iter().position(|mark| mark.at() == at).ok_or(format!("{x},{y} is empty"))?);
         Ok("OK".into())
     }
 
-    fn reply_to(&mut self, marks: Vec<Move>) -> Result<String, String> {
+    fn play_move(&mut self, marks: Vec<Move>) -> Result<String, String> {
         let began = Instant::now();
         // The rest of the turn is for the answer's way to the manager.
-        let most = self.turn_time.saturating_sub(self.turn_time / 25 + Duration::from_millis(4));
-        let time =
-            self.time_left.filter(|_| !self.is_untimed).map_or(most, |left| time_for_move(most, left, Duration::ZERO));
+        let max_time = self.turn_time.saturating_sub(self.turn_time / 25 + Duration::from_millis(4));
+        let time = self
+            .time_left
+            .filter(|_| !self.is_untimed)
+            .map_or(max_time, |left| time_for_move(max_time, left, Duration::ZERO));
         let is_time_up = || began.elapsed() >= time;
 
         let over = || "the game is over".to_owned();

@@ -7,17 +7,17 @@ use std::time::{Duration, Instant};
 
 use oxo_rules::{Coord, Game, Rules};
 
-use crate::numbers;
+use crate::parse_numbers;
 
 /// Engines may load large files before their first answer.
-const START_TIME: Duration = Duration::from_secs(10);
+const START_TIMEOUT: Duration = Duration::from_secs(10);
 /// How far past its time an engine may go before it counts as hung.
-const GRACE: Duration = Duration::from_secs(3);
+const MOVE_GRACE_PERIOD: Duration = Duration::from_secs(3);
 /// Some engines drop a command that comes right behind their move.
-const BREATH: Duration = Duration::from_millis(5);
+const PAUSE_BETWEEN_MOVES: Duration = Duration::from_millis(5);
 /// How long an engine gets to exit after `END`.
-const FAREWELL: Duration = Duration::from_millis(200);
-const LINE_BYTES: u64 = 64 * 1024;
+const EXIT_TIMEOUT: Duration = Duration::from_millis(200);
+const MAX_LINE_BYTES: u64 = 64 * 1024;
 
 /// Why an outside engine gave no move.
 #[derive(Debug, thiserror::Error)]
@@ -85,7 +85,7 @@ impl Outside {
             .map_err(failed)?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both were piped");
         let (sender, lines) = mpsc::sync_channel(16);
-        std::thread::spawn(move || forward(BufReader::new(output), &sender));
+        std::thread::spawn(move || forward_answers(BufReader::new(output), &sender));
         Ok(Self { child, input, lines, rules: None })
     }
 
@@ -104,10 +104,10 @@ impl Outside {
     pub fn choose(&mut self, game: &Game, Allowance { time, nodes }: Allowance) -> Result<Coord, OutsideError> {
         let rules = game.rules();
         Self::check(rules)?;
-        std::thread::sleep(BREATH);
+        std::thread::sleep(PAUSE_BETWEEN_MOVES);
         if self.rules != Some(rules) {
             self.send(&format!("START {}\n", rules.size()))?;
-            match self.read(START_TIME)? {
+            match self.read(START_TIMEOUT)? {
                 answer if answer.eq_ignore_ascii_case("OK") => self.rules = Some(rules),
                 answer => return Err(OutsideError::Unexpected(answer, "OK")),
             }
@@ -119,8 +119,8 @@ impl Outside {
             game.moves().iter().map(|it| format!("{},{},{}\n", it.col, it.row, owner(it.seat))).collect();
         self.send(&format!("INFO timeout_turn {}\n{limit}BOARD\n{board}DONE\n", time.as_millis()))?;
 
-        let answer = self.read(time + GRACE)?;
-        let Some([x, y]) = numbers(&answer) else { return Err(OutsideError::Unexpected(answer, "a move")) };
+        let answer = self.read(time + MOVE_GRACE_PERIOD)?;
+        let Some([x, y]) = parse_numbers(&answer) else { return Err(OutsideError::Unexpected(answer, "a move")) };
         game.board().coord(y, x).filter(|&at| game.board().get(at).is_none()).ok_or(OutsideError::Illegal(answer))
     }
 
@@ -132,9 +132,9 @@ impl Outside {
         }
     }
 
-    fn read(&self, patience: Duration) -> Result<String, OutsideError> {
-        self.lines.recv_timeout(patience).map_err(|error| match error {
-            RecvTimeoutError::Timeout => OutsideError::Hung(patience),
+    fn read(&self, timeout: Duration) -> Result<String, OutsideError> {
+        self.lines.recv_timeout(timeout).map_err(|error| match error {
+            RecvTimeoutError::Timeout => OutsideError::Hung(timeout),
             RecvTimeoutError::Disconnected => OutsideError::Exited,
         })
     }
@@ -143,7 +143,7 @@ impl Outside {
 impl Drop for Outside {
     fn drop(&mut self) {
         // Each of these fails only if the engine has gone already.
-        let (_, deadline) = (self.send("END\n"), Instant::now() + FAREWELL);
+        let (_, deadline) = (self.send("END\n"), Instant::now() + EXIT_TIMEOUT);
         while self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now())).is_ok()
             && Instant::now() < deadline
         {}
@@ -153,12 +153,12 @@ impl Drop for Outside {
 }
 
 /// Passes on every line that is an answer, and not a remark.
-fn forward(mut output: impl BufRead, answers: &mpsc::SyncSender<String>) {
+fn forward_answers(mut output: impl BufRead, answers: &mpsc::SyncSender<String>) {
     let mut bytes = Vec::new();
-    while output.by_ref().take(LINE_BYTES).read_until(b'\n', &mut bytes).is_ok_and(|count| count > 0) {
+    while output.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).is_ok_and(|count| count > 0) {
         let line: String = String::from_utf8_lossy(&std::mem::take(&mut bytes)).trim().chars().take(200).collect();
-        let is_remark = ["MESSAGE", "DEBUG"].iter().any(|word| line.to_ascii_uppercase().starts_with(word));
-        if !line.is_empty() && !is_remark && answers.send(line).is_err() {
+        let is_log_line = ["MESSAGE", "DEBUG"].iter().any(|word| line.to_ascii_uppercase().starts_with(word));
+        if !line.is_empty() && !is_log_line && answers.send(line).is_err() {
             return;
         }
     }

@@ -35,7 +35,7 @@ pub struct Unreadable {
 
 /// The fields that every request shares, loosely typed so that a fault in one still lets the other be read.
 #[derive(Deserialize)]
-struct Envelope {
+struct CommonFields {
     #[serde(default, rename = "type")]
     kind: Value,
     #[serde(default)]
@@ -50,14 +50,14 @@ impl ClientMessage {
 
     /// Reads a frame. A refusal names the field at fault.
     pub fn decode(text: &str) -> Result<Self, Unreadable> {
-        let unnumbered = |refusal| Unreadable { id: None, refusal };
+        let without_id = |refusal| Unreadable { id: None, refusal };
         if !text.trim_start().starts_with('{') {
-            return Err(unnumbered(bad_message("A message is one JSON object.")));
+            return Err(without_id(bad_message("A message is one JSON object.")));
         }
-        let Envelope { kind, id } = serde_json::from_str(text)
-            .map_err(|error| unnumbered(bad_message(format!("The message is not valid JSON: {error}."))))?;
-        let id = serde_json::from_value(id).map_err(|_| unnumbered(bad_message("Field `id` must be an integer.")))?;
-        match request(&kind, text) {
+        let CommonFields { kind, id } = serde_json::from_str(text)
+            .map_err(|error| without_id(bad_message(format!("The message is not valid JSON: {error}."))))?;
+        let id = serde_json::from_value(id).map_err(|_| without_id(bad_message("Field `id` must be an integer.")))?;
+        match decode_request(&kind, text) {
             Ok(request) => Ok(Self { request, id }),
             Err(refusal) => Err(Unreadable { id, refusal }),
         }
@@ -65,61 +65,61 @@ impl ClientMessage {
 }
 
 /// Serde can pick the variant by itself, but its errors would then name no field.
-fn request(kind: &Value, text: &str) -> Result<Request, Refusal> {
+fn decode_request(kind: &Value, text: &str) -> Result<Request, Refusal> {
     Ok(match kind.as_str().ok_or_else(|| bad_message("Field `type` must be a string that names the request."))? {
-        "hello" => Request::Hello(require_version(text).and_then(|()| body(text))?),
-        "rename" => Request::Rename(body(text)?),
-        "claim_name" => Request::ClaimName(body(text)?),
+        "hello" => Request::Hello(require_version(text).and_then(|()| decode_body(text))?),
+        "rename" => Request::Rename(decode_body(text)?),
+        "claim_name" => Request::ClaimName(decode_body(text)?),
         "erase" => Request::Erase,
         "new_token" => Request::NewToken,
-        "revoke" => Request::Revoke(body(text)?),
-        "export" => Request::Export(body(text)?),
-        "create" => Request::Create(body(text)?),
-        "join" => Request::Join(body(text)?),
-        "watch" => Request::Watch(body(text)?),
-        "leave" => Request::Leave(body(text)?),
-        "move" => Request::Move(body(text)?),
-        "resign" => Request::Resign(body(text)?),
-        "resume" => Request::Resume(body(text)?),
-        "claim" => Request::Claim(body(text)?),
-        "discard" => Request::Discard(body(text)?),
-        "offer" => Request::Offer(offer(text)?),
-        "accept" => Request::Accept(offer(text)?),
-        "decline" => Request::Decline(offer(text)?),
-        "chat" => Request::Chat(body(text)?),
-        "mute" => Request::Mute(body(text)?),
-        "games" => Request::Games(body(text)?),
-        "replay" => Request::Replay(body(text)?),
+        "revoke" => Request::Revoke(decode_body(text)?),
+        "export" => Request::Export(decode_body(text)?),
+        "create" => Request::Create(decode_body(text)?),
+        "join" => Request::Join(decode_body(text)?),
+        "watch" => Request::Watch(decode_body(text)?),
+        "leave" => Request::Leave(decode_body(text)?),
+        "move" => Request::Move(decode_body(text)?),
+        "resign" => Request::Resign(decode_body(text)?),
+        "resume" => Request::Resume(decode_body(text)?),
+        "claim" => Request::Claim(decode_body(text)?),
+        "discard" => Request::Discard(decode_body(text)?),
+        "offer" => Request::Offer(decode_offer(text)?),
+        "accept" => Request::Accept(decode_offer(text)?),
+        "decline" => Request::Decline(decode_offer(text)?),
+        "chat" => Request::Chat(decode_body(text)?),
+        "mute" => Request::Mute(decode_body(text)?),
+        "games" => Request::Games(decode_body(text)?),
+        "replay" => Request::Replay(decode_body(text)?),
         "remind" => Request::Remind,
         "transfer" => Request::Transfer,
-        "hint" => Request::Hint(body(text)?),
-        "review" => Request::Review(body(text)?),
-        "refuse" => Request::Refuse(body(text)?),
-        "lobby" => Request::Lobby(body(text)?),
-        "seek" => Request::Seek(body(text)?),
-        "stay" => Request::Stay(body(text)?),
-        "profile" => Request::Profile(body(text)?),
-        "leaderboard" => Request::Leaderboard(body(text)?),
-        "ratings" => Request::Ratings(body(text)?),
-        "tournaments" => Request::Tournaments(body(text)?),
-        "create_tournament" => Request::CreateTournament(new_tournament(text)?),
-        "tournament" => Request::Tournament(body(text)?),
-        "enter_tournament" => Request::EnterTournament(body(text)?),
-        "leave_tournament" => Request::LeaveTournament(body(text)?),
-        "start_tournament" => Request::StartTournament(body(text)?),
-        "cancel_tournament" => Request::CancelTournament(body(text)?),
-        "repeat_tournament" => Request::RepeatTournament(body(text)?),
-        "remove_entrant" => Request::RemoveEntrant(body(text)?),
-        "replay_pairing" => Request::ReplayPairing(body(text)?),
+        "hint" => Request::Hint(decode_body(text)?),
+        "review" => Request::Review(decode_body(text)?),
+        "refuse" => Request::Refuse(decode_body(text)?),
+        "lobby" => Request::Lobby(decode_body(text)?),
+        "seek" => Request::Seek(decode_body(text)?),
+        "stay" => Request::Stay(decode_body(text)?),
+        "profile" => Request::Profile(decode_body(text)?),
+        "leaderboard" => Request::Leaderboard(decode_body(text)?),
+        "ratings" => Request::Ratings(decode_body(text)?),
+        "tournaments" => Request::Tournaments(decode_body(text)?),
+        "create_tournament" => Request::CreateTournament(decode_create_tournament(text)?),
+        "tournament" => Request::Tournament(decode_body(text)?),
+        "enter_tournament" => Request::EnterTournament(decode_body(text)?),
+        "leave_tournament" => Request::LeaveTournament(decode_body(text)?),
+        "start_tournament" => Request::StartTournament(decode_body(text)?),
+        "cancel_tournament" => Request::CancelTournament(decode_body(text)?),
+        "repeat_tournament" => Request::RepeatTournament(decode_body(text)?),
+        "remove_entrant" => Request::RemoveEntrant(decode_body(text)?),
+        "replay_pairing" => Request::ReplayPairing(decode_body(text)?),
         "unseek" => Request::Unseek,
-        "admin" => Request::Admin(body(text)?),
+        "admin" => Request::Admin(decode_body(text)?),
         "ping" => Request::Ping,
         other => return Err(bad_message(format!("Field `type` names no request: {other:.40}."))),
     })
 }
 
-fn offer(text: &str) -> Result<Offer, Refusal> {
-    match body(text)? {
+fn decode_offer(text: &str) -> Result<Offer, Refusal> {
+    match decode_body(text)? {
         Offer { what: OfferKind::Unknown, .. } => {
             Err(bad_message("Field `what` must be draw, undo, redo, pause or rematch."))
         }
@@ -127,8 +127,8 @@ fn offer(text: &str) -> Result<Offer, Refusal> {
     }
 }
 
-fn new_tournament(text: &str) -> Result<Box<CreateTournament>, Refusal> {
-    match body(text)? {
+fn decode_create_tournament(text: &str) -> Result<Box<CreateTournament>, Refusal> {
+    match decode_body(text)? {
         CreateTournament { system: Some(System::Unknown), .. } => {
             Err(bad_message("Field `system` must be round_robin or swiss."))
         }
@@ -142,7 +142,7 @@ fn require_version(text: &str) -> Result<(), Refusal> {
     struct Version {
         v: i64,
     }
-    match body::<Version>(text)?.v {
+    match decode_body::<Version>(text)?.v {
         VERSION => Ok(()),
         asked => {
             let message = format!("This server speaks version {VERSION} of the protocol, not {asked}.");
@@ -151,7 +151,7 @@ fn require_version(text: &str) -> Result<(), Refusal> {
     }
 }
 
-fn body<T: DeserializeOwned>(text: &str) -> Result<T, Refusal> {
+fn decode_body<T: DeserializeOwned>(text: &str) -> Result<T, Refusal> {
     const COUNT: &str = "expected an integer from 0 up";
     // Keeping track of the field allocates for each one, so that is left to a second reading.
     let tracked = |_| serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text));

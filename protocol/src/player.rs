@@ -121,7 +121,7 @@ pub struct Profile {
     #[serde(flatten)]
     pub tally: Tally,
     /// One for each preset on which they have played a rated game.
-    #[serde(deserialize_with = "on_known_presets")]
+    #[serde(deserialize_with = "skip_unknown_presets")]
     #[new(default)]
     pub ratings: Vec<RatingHistory>,
     /// Their most frequent opponents. Anyone else sees only the games in listed rooms.
@@ -134,7 +134,7 @@ pub struct Profile {
 }
 
 /// A later version may have more presets.
-fn on_known_presets<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<RatingHistory>, D::Error> {
+fn skip_unknown_presets<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<RatingHistory>, D::Error> {
     let all = Vec::<serde_json::Value>::deserialize(deserializer)?;
     let known = all.iter().filter(|rating| Preset::deserialize(&rating["preset"]).is_ok());
     known.map(|rating| RatingHistory::deserialize(rating).map_err(serde::de::Error::custom)).collect()

@@ -33,8 +33,8 @@ pub enum BadText {
     Stacked(&'static str),
 }
 
-macro_rules! checked_text {
-    ($(#[$doc:meta])* $name:ident, $what:literal, $longest:expr) => {
+macro_rules! validated_text {
+    ($(#[$doc:meta])* $name:ident, $what:literal, $max_length:expr) => {
         $(#[$doc])*
         #[derive(Clone, PartialEq, Eq, Hash, Debug, Serialize, JsonSchema)]
         pub struct $name(Box<str>);
@@ -50,7 +50,7 @@ macro_rules! checked_text {
             type Err = BadText;
 
             fn from_str(text: &str) -> Result<Self, BadText> {
-                check(text, $what, $longest).map(Self)
+                validate(text, $what, $max_length).map(Self)
             }
         }
 
@@ -68,23 +68,23 @@ macro_rules! checked_text {
     };
 }
 
-checked_text!(
+validated_text!(
     /// What a player is called: trimmed, visible, in any script.
     Name, "name", NAME_LENGTH
 );
-checked_text!(
+validated_text!(
     /// A seat's mark: one visible character, such as a letter or an emoji.
     Symbol, "symbol", 1
 );
-checked_text!(
+validated_text!(
     /// What tells a player apart from namesakes: a few letters and digits that follow from their id.
     Tag, "tag", TAG_LENGTH
 );
-checked_text!(
+validated_text!(
     /// What a tournament is called.
     Title, "title", TITLE_LENGTH
 );
-checked_text!(
+validated_text!(
     /// One line of chat.
     ChatText, "message", CHAT_LENGTH
 );
@@ -104,11 +104,11 @@ impl Symbol {
 
     /// Whether the two are one character in different encodings, such as `X` and the full-width `Ｘ`.
     pub fn same_as(&self, other: &Self) -> bool {
-        self.essence().eq(other.essence())
+        self.normalised().eq(other.normalised())
     }
 
     /// Without what only chooses how a character is drawn, or is not drawn at all.
-    fn essence(&self) -> impl Iterator<Item = char> {
+    fn normalised(&self) -> impl Iterator<Item = char> {
         // After a black flag, tag characters spell the region whose flag is meant.
         let is_flag = self.0.starts_with('\u{1F3F4}');
         self.0.nfkc().filter(move |&c| !is_ignorable(c) || is_flag && ('\u{E0020}'..='\u{E007F}').contains(&c))
@@ -120,7 +120,7 @@ pub fn printable(text: &str) -> String {
     text.replace(is_control, "\u{FFFD}")
 }
 
-fn check(text: &str, what: &'static str, longest: usize) -> Result<Box<str>, BadText> {
+fn validate(text: &str, what: &'static str, max_length: usize) -> Result<Box<str>, BadText> {
     let text: String = text.nfc().collect();
     let characters: Vec<&str> = text.graphemes(true).collect();
     let visible = |character: &&str| character.chars().any(is_visible);
@@ -129,8 +129,8 @@ fn check(text: &str, what: &'static str, longest: usize) -> Result<Box<str>, Bad
     let trimmed = &characters[first..=last];
     if text.trim().contains(is_control) {
         Err(BadText::Control(what))
-    } else if trimmed.len() > longest {
-        Err(BadText::TooLong(what, longest))
+    } else if trimmed.len() > max_length {
+        Err(BadText::TooLong(what, max_length))
     } else if trimmed.iter().any(|character| character.chars().count() > CODE_POINTS_PER_CHARACTER) {
         Err(BadText::Stacked(what))
     } else {

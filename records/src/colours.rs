@@ -8,6 +8,6 @@ pub(crate) fn opponent(seat: Seat) -> Seat {
     Seat::all().find(|&other| other != seat).expect("there are two seats")
 }
 
-pub(crate) fn starter(state: &State) -> Seat {
+pub(crate) fn first_to_move(state: &State) -> Seat {
     state.moves.first().map(|mark| mark.seat).or(state.turn).unwrap_or(Seat::FIRST)
 }

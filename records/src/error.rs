@@ -41,7 +41,7 @@ pub(crate) enum Cause {
     #[error("this is not oxo's JSON, SGF, Piskvork's .psq or a list of moves such as h8 i9")]
     NoGame,
     #[error("expected {0}, but found {1}")]
-    Expected(&'static str, Quote),
+    Expected(&'static str, Excerpt),
     #[error("{0} is never closed, so the file seems to be cut short")]
     Unclosed(&'static str),
     #[error("the JSON is not a game record: {0}")]
@@ -59,11 +59,11 @@ pub(crate) enum Cause {
     #[error("the setup stones cannot be ordered into a game, because {0}")]
     Setup(&'static str),
     #[error("move {0}, {1}, {2}")]
-    Move(usize, Quote, Illegal),
+    Move(usize, Excerpt, IllegalMove),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
-pub(crate) enum Illegal {
+pub(crate) enum IllegalMove {
     #[error("comes after the game was won{}", if *.guessed { "; if a win takes a longer line, give k" } else { "" })]
     AfterWin { guessed: bool },
     #[error("comes after the game was drawn")]
@@ -83,41 +83,41 @@ fn as_clause(error: &RulesError) -> String {
 /// A piece of the file, short and safe to print.
 #[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
 #[error("`{0}`")]
-pub(crate) struct Quote(String);
+pub(crate) struct Excerpt(String);
 
-impl From<&str> for Quote {
+impl From<&str> for Excerpt {
     fn from(text: &str) -> Self {
-        const LONGEST: usize = 40;
+        const MAX_CHARS: usize = 40;
         let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let cut = text.char_indices().nth(LONGEST);
+        let cut = text.char_indices().nth(MAX_CHARS);
         Self(printable(&cut.map_or_else(|| text.clone(), |(end, _)| format!("{}…", &text[..end]))))
     }
 }
 
 /// A cause, with the slice of the file that is to blame. Lines are counted only when something is wrong.
-pub(crate) struct Fault<'a> {
-    place: Option<&'a str>,
+pub(crate) struct ParseError<'a> {
+    span: Option<&'a str>,
     cause: Cause,
 }
 
 impl Cause {
-    pub(crate) fn at<'a>(self, place: impl Into<Option<&'a str>>) -> Fault<'a> {
-        Fault { place: place.into(), cause: self }
+    pub(crate) fn at<'a>(self, span: impl Into<Option<&'a str>>) -> ParseError<'a> {
+        ParseError { span: span.into(), cause: self }
     }
 
-    pub(crate) fn anywhere<'a>(self) -> Fault<'a> {
+    pub(crate) fn without_span<'a>(self) -> ParseError<'a> {
         self.at(None)
     }
 }
 
-impl<'a> Fault<'a> {
+impl<'a> ParseError<'a> {
     pub(crate) fn expected(what: &'static str, found: &'a str) -> Self {
         Cause::Expected(what, found.into()).at(found)
     }
 
-    pub(crate) fn locate(self, text: &str) -> ReadError {
-        let line = |place| 1 + text.bytes().take(offset(text, place)).filter(|&byte| byte == b'\n').count();
-        ReadError { line: self.place.map(line), cause: self.cause }
+    pub(crate) fn into_read_error(self, text: &str) -> ReadError {
+        let line = |span| 1 + text.bytes().take(offset(text, span)).filter(|&byte| byte == b'\n').count();
+        ReadError { line: self.span.map(line), cause: self.cause }
     }
 }
 

@@ -7,10 +7,10 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 use serde_json::value::RawValue;
 
-use crate::error::{Cause, Fault, offset};
-use crate::record::{Player, Record, Written};
+use crate::error::{Cause, ParseError, offset};
+use crate::record::{Player, RawMove, Record};
 use crate::settings::Settings;
-use crate::stated_result::Verdict;
+use crate::stated_result::StatedResult;
 
 const VERSION: u32 = 1;
 
@@ -67,7 +67,7 @@ struct Ending {
 }
 
 #[derive(Deserialize)]
-struct Mark {
+struct MoveObject {
     seat: Option<Seat>,
     row: i64,
     col: i64,
@@ -80,7 +80,7 @@ struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    fn parse<'b, T: Deserialize<'b>>(&'b self) -> Result<T, Fault<'a>> {
+    fn parse<'b, T: Deserialize<'b>>(&'b self) -> Result<T, ParseError<'a>> {
         serde_json::from_str(&self.lower).map_err(|error| {
             let message = error.to_string();
             let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
@@ -94,16 +94,16 @@ impl<'a> Source<'a> {
         &self.text[offset(&self.lower, raw.get())..][..raw.get().len()]
     }
 
-    fn value<T: DeserializeOwned>(&self, raw: &RawValue, what: &'static str) -> Result<(T, &'a str), Fault<'a>> {
-        let place = self.original(raw);
-        Ok((serde_json::from_str(raw.get()).map_err(|_| Fault::expected(what, place))?, place))
+    fn value<T: DeserializeOwned>(&self, raw: &RawValue, what: &'static str) -> Result<(T, &'a str), ParseError<'a>> {
+        let span = self.original(raw);
+        Ok((serde_json::from_str(raw.get()).map_err(|_| ParseError::expected(what, span))?, span))
     }
 
-    fn number(&self, raw: Option<&RawValue>) -> Result<Option<(i64, &'a str)>, Fault<'a>> {
+    fn number(&self, raw: Option<&RawValue>) -> Result<Option<(i64, &'a str)>, ParseError<'a>> {
         raw.map(|raw| self.value(raw, "a whole number")).transpose()
     }
 
-    fn seat(&self, raw: &RawValue) -> Result<(Seat, &'a str), Fault<'a>> {
+    fn seat(&self, raw: &RawValue) -> Result<(Seat, &'a str), ParseError<'a>> {
         self.value(raw, "a seat's number")
     }
 
@@ -111,34 +111,34 @@ impl<'a> Source<'a> {
         raw.and_then(|raw| serde_json::from_str(self.original(raw)).ok()).unwrap_or_default()
     }
 
-    fn written(&self, raw: &RawValue) -> Result<Written<'a>, Fault<'a>> {
+    fn raw_move(&self, raw: &RawValue) -> Result<RawMove<'a>, ParseError<'a>> {
         const MOVE: &str = r#"a move such as {"row": 7, "col": 7} or [7, 7]"#;
         if raw.get().starts_with('[') {
-            self.value::<[i64; 2]>(raw, MOVE).map(|([row, col], text)| Written { text, seat: None, row, col })
+            self.value::<[i64; 2]>(raw, MOVE).map(|([row, col], text)| RawMove { text, seat: None, row, col })
         } else {
-            self.value(raw, MOVE).map(|(Mark { seat, row, col }, text)| Written { text, seat, row, col })
+            self.value(raw, MOVE).map(|(MoveObject { seat, row, col }, text)| RawMove { text, seat, row, col })
         }
     }
 }
 
 /// Where the object begins. A pasted one may follow a title or Markdown's fence.
-pub(crate) fn start(text: &str) -> Option<usize> {
+pub(crate) fn find_start(text: &str) -> Option<usize> {
     let lines = text.lines().map(str::trim_start).filter(|line| !line.is_empty()).enumerate();
     let mut braces = lines.filter(|(_, line)| line.starts_with('{')).map(|(index, line)| (index, offset(text, line)));
     braces.find(|&(index, at)| index == 0 || text[at + 1..].trim_start().starts_with('"')).map(|(_, at)| at)
 }
 
-pub(crate) fn read(text: &str) -> Result<Record<'_>, Fault<'_>> {
-    let text = text[start(text).unwrap_or(0)..].trim_end().trim_end_matches('`');
+pub(crate) fn read(text: &str) -> Result<Record<'_>, ParseError<'_>> {
+    let text = text[find_start(text).unwrap_or(0)..].trim_end().trim_end_matches('`');
     let source = Source { text, lower: text.to_ascii_lowercase() };
     if let Some(raw) = source.parse::<Versioned>()?.version
-        && let (version, place) = source.value(raw, "a version's number")?
+        && let (version, span) = source.value(raw, "a version's number")?
         && version > VERSION
     {
-        return Err(Cause::Version(version).at(place));
+        return Err(Cause::Version(version).at(span));
     }
     let document: Document = source.parse()?;
-    let moves = document.moves.iter().map(|raw| source.written(raw)).collect::<Result<Vec<_>, _>>()?;
+    let moves = document.moves.iter().map(|raw| source.raw_move(raw)).collect::<Result<Vec<_>, _>>()?;
 
     let listed = (!document.seats.is_empty()).then_some((document.seats.len() as i64, text));
     let implied = moves.iter().filter_map(|mark| Some((mark.seat?.index().max(1) as i64 + 1, mark.text))).max();
@@ -158,7 +158,7 @@ pub(crate) fn read(text: &str) -> Result<Record<'_>, Fault<'_>> {
         players: document.seats.iter().map(|seat| seat.as_ref().map(player).unwrap_or_default()).collect(),
         moves,
         retired: document.retired.iter().map(|raw| source.seat(raw)).collect::<Result<_, _>>()?,
-        verdict: ending.map(|Ending { winner, reason }| Verdict { winner, reason }),
+        result: ending.map(|Ending { winner, reason }| StatedResult { winner, reason }),
         ..Record::default()
     })
 }

@@ -58,16 +58,16 @@ impl Assumed {
 /// The game in a file of any format, as game 1 of a room called `imported`.
 pub fn read(bytes: &[u8], assumed: Assumed) -> Result<State, ReadError> {
     if bytes.len() > MAX_BYTES {
-        return Err(Cause::TooLarge.anywhere().locate(""));
+        return Err(Cause::TooLarge.without_span().into_read_error(""));
     }
     let text = decode::text(bytes);
-    let record = match format_of(&text) {
+    let record = match detect_format(&text) {
         Format::Json => json::read(&text),
         Format::Sgf => sgf::read(&text),
         Format::Psq => psq::read(&text),
         Format::Moves => move_list::read(&text),
     };
-    record.and_then(|record| replay::state(record, assumed)).map_err(|fault| fault.locate(&text))
+    record.and_then(|record| replay::replay(record, assumed)).map_err(|error| error.into_read_error(&text))
 }
 
 /// The game as the text of a file.
@@ -82,8 +82,12 @@ pub fn write(state: &State, format: Format) -> Result<String, WriteError> {
 }
 
 /// The first mark decides, because a name or a comment after it can hold another format's.
-fn format_of(text: &str) -> Format {
-    let starts = [(json::start(text), Format::Json), (sgf::start(text), Format::Sgf), (psq::start(text), Format::Psq)];
+fn detect_format(text: &str) -> Format {
+    let starts = [
+        (json::find_start(text), Format::Json),
+        (sgf::find_start(text), Format::Sgf),
+        (psq::find_start(text), Format::Psq),
+    ];
     let found = starts.into_iter().filter_map(|(start, format)| Some((start?, format)));
     found.min_by_key(|&(start, _)| start).map_or(Format::Moves, |(_, format)| format)
 }

@@ -6,7 +6,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::record::Player;
 
-pub(crate) fn fill(mut players: Vec<Player>, count: usize) -> Vec<Option<Occupant>> {
+pub(crate) fn from_players(mut players: Vec<Player>, count: usize) -> Vec<Option<Occupant>> {
     players.resize(count, Player::default());
     let wanted: Vec<Option<Symbol>> = players.iter().map(|player| player.symbol.parse().ok()).collect();
     let mut seats: Vec<Option<Occupant>> = Vec::new();

@@ -3,15 +3,15 @@
 use oxo_protocol::State;
 use oxo_rules::Seat;
 
-use crate::colours::{opponent, starter};
-use crate::error::{Cause, Fault, offset};
-use crate::record::{Player, Record, Written};
-use crate::stated_result::Verdict;
+use crate::colours::{first_to_move, opponent};
+use crate::error::{Cause, ParseError, offset};
+use crate::record::{Player, RawMove, Record};
+use crate::stated_result::StatedResult;
 use crate::{occupants, settings};
 
 const MOVE: &str = "a move such as 8,8,0 (column, row, milliseconds)";
 
-pub(crate) fn start(text: &str) -> Option<usize> {
+pub(crate) fn find_start(text: &str) -> Option<usize> {
     text.lines().find(|line| is_header(line)).map(|header| offset(text, header))
 }
 
@@ -20,35 +20,35 @@ fn is_header(line: &str) -> bool {
     line.starts_with("piskvorky") || line.starts_with("piškvorky")
 }
 
-pub(crate) fn read(text: &str) -> Result<Record<'_>, Fault<'_>> {
-    let lines = text.lines().skip_while(|line| !is_header(line)).map(|line| line.trim_matches(is_gap));
+pub(crate) fn read(text: &str) -> Result<Record<'_>, ParseError<'_>> {
+    let lines = text.lines().skip_while(|line| !is_header(line)).map(|line| line.trim_matches(is_separator));
     let mut lines = lines.filter(|line| !line.is_empty());
-    let header = lines.next().ok_or(Cause::NoGame.anywhere())?;
+    let header = lines.next().ok_or(Cause::NoGame.without_span())?;
     let mut record = Record::default();
-    record.settings.size = Some((size(header)?, header));
+    record.settings.size = Some((parse_size(header)?, header));
 
-    let (mut trailer, mut notes) = (Vec::new(), Vec::new());
+    let (mut trailer, mut comments) = (Vec::new(), Vec::new());
     for line in lines {
-        match (line.strip_prefix('#'), written(line)) {
-            (Some(note), _) => notes.push(note),
-            (None, Some(written)) if trailer.is_empty() => record.moves.push(written),
+        match (line.strip_prefix('#'), parse_move(line)) {
+            (Some(comment), _) => comments.push(comment),
+            (None, Some(raw)) if trailer.is_empty() => record.moves.push(raw),
             (None, _) => trailer.push(line),
         }
     }
-    let (names, codes) = trailer.split_at(trailer.iter().position(|line| is_code(line)).unwrap_or(trailer.len()));
-    let is_stray_move = |line: &&str| written(line).is_some() && fields(line).count() == 3;
+    let (names, codes) = trailer.split_at(trailer.iter().position(|line| is_end_code(line)).unwrap_or(trailer.len()));
+    let is_stray_move = |line: &&str| parse_move(line).is_some() && fields(line).count() == 3;
     if names.first().is_some_and(|line| resembles_move(line))
-        || names.iter().any(|line| written(line).is_some())
+        || names.iter().any(|line| parse_move(line).is_some())
         || codes.iter().any(is_stray_move)
     {
-        return Err(Fault::expected(MOVE, trailer[0]));
+        return Err(ParseError::expected(MOVE, trailer[0]));
     }
 
-    notes.iter().for_each(|note| record.settings.learn(note));
+    comments.iter().for_each(|comment| record.settings.read_clauses(comment));
     let is_standard = |name: &str| name.to_ascii_lowercase().starts_with("standard");
-    record.settings.exact |= codes.iter().filter_map(|line| tournament(line)).any(is_standard);
-    let black = record.settings.starter();
-    record.verdict = notes.iter().rev().find_map(|note| Verdict::parse(note, black));
+    record.settings.exact |= codes.iter().filter_map(|line| rule_name(line)).any(is_standard);
+    let black = record.settings.first_to_move();
+    record.result = comments.iter().rev().find_map(|comment| StatedResult::parse(comment, black));
     if let [first, second, ..] = *names {
         let by_seat = if black == Seat::FIRST { [first, second] } else { [second, first] };
         record.players = by_seat.map(Player::named).into();
@@ -56,33 +56,33 @@ pub(crate) fn read(text: &str) -> Result<Record<'_>, Fault<'_>> {
     Ok(record)
 }
 
-fn size(header: &str) -> Result<i64, Fault<'_>> {
+fn parse_size(header: &str) -> Result<i64, ParseError<'_>> {
     let sides = || {
         let rest = header.trim_start_matches(|c: char| !c.is_ascii_digit());
         let (width, rest) = rest.split_once(['x', 'X', '×'])?;
         Some((width.trim().parse().ok()?, fields(rest).next()?.parse().ok()?))
     };
     let (width, height) =
-        sides().ok_or_else(|| Fault::expected("a header such as Piskvorky 20x20, 11:11, 0", header))?;
+        sides().ok_or_else(|| ParseError::expected("a header such as Piskvorky 20x20, 11:11, 0", header))?;
     if width == height { Ok(width) } else { Err(Cause::NotSquare(width, height).at(header)) }
 }
 
-fn is_gap(c: char) -> bool {
+fn is_separator(c: char) -> bool {
     c.is_whitespace() || matches!(c, ',' | ';' | '"')
 }
 
 fn fields(line: &str) -> impl Iterator<Item = &str> {
-    line.split(is_gap).filter(|field| !field.is_empty())
+    line.split(is_separator).filter(|field| !field.is_empty())
 }
 
-fn written(text: &str) -> Option<Written<'_>> {
+fn parse_move(text: &str) -> Option<RawMove<'_>> {
     // With a field left empty, the time would pass for the row.
     if text.split([',', ';']).any(|field| field.trim().is_empty()) {
         return None;
     }
     let numbers: Vec<i64> = fields(text).map(|field| field.parse().ok()).collect::<Option<_>>()?;
     let ([x, y] | [x, y, _]) = numbers[..] else { return None };
-    Some(Written { text, seat: None, row: y.saturating_sub(1), col: x.saturating_sub(1) })
+    Some(RawMove { text, seat: None, row: y.saturating_sub(1), col: x.saturating_sub(1) })
 }
 
 /// Tells a broken last move from a player's name.
@@ -92,13 +92,13 @@ fn resembles_move(line: &str) -> bool {
 }
 
 /// The lines that follow the names.
-fn is_code(line: &str) -> bool {
-    line == "0" || line.parse::<i64>().is_ok_and(i64::is_negative) || tournament(line).is_some()
+fn is_end_code(line: &str) -> bool {
+    line == "0" || line.parse::<i64>().is_ok_and(i64::is_negative) || rule_name(line).is_some()
 }
 
 /// Gomocup's files end in a line such as `1,Standard`.
-fn tournament(line: &str) -> Option<&str> {
-    let name = line.strip_prefix(['0', '1', '2'])?.strip_prefix(is_gap)?.trim_start_matches(is_gap);
+fn rule_name(line: &str) -> Option<&str> {
+    let name = line.strip_prefix(['0', '1', '2'])?.strip_prefix(is_separator)?.trim_start_matches(is_separator);
     (name.chars().take_while(char::is_ascii_alphabetic).count() >= 3 && !name.contains(',')).then_some(name)
 }
 
@@ -106,21 +106,21 @@ pub(crate) fn write(state: &State) -> String {
     let (size, centre) = (state.size, state.size / 2 + 1);
     let mut text = format!("Piskvorky {size}x{size}, {centre}:{centre}, 0\n");
     text.extend(state.moves.iter().map(|mark| format!("{},{},0\n", u16::from(mark.col) + 1, u16::from(mark.row) + 1)));
-    for seat in [starter(state), opponent(starter(state))] {
+    for seat in [first_to_move(state), opponent(first_to_move(state))] {
         let name = state.occupant(seat).map(|occupant| occupant.who.name.clone());
-        let name = name.filter(|name| passes_for_name(name.as_str()));
+        let name = name.filter(|name| can_be_written_as_name(name.as_str()));
         text += &format!("{}\n", name.unwrap_or_else(|| occupants::default_name(seat.index())));
     }
     text += "-1\n";
-    if !settings::are_usual(state) {
-        text += &settings::note(state);
+    if !settings::are_default(state) {
+        text += &settings::comment_line(state);
     }
-    text.extend(Verdict::in_words(state).map(|result| format!("# {result}\n")));
+    text.extend(StatedResult::describe(state).map(|result| format!("# {result}\n")));
     text
 }
 
 /// The format has no escapes.
-fn passes_for_name(name: &str) -> bool {
-    let line = name.trim_matches(is_gap);
-    !(line.is_empty() || line.starts_with('#') || resembles_move(line) || is_code(line))
+fn can_be_written_as_name(name: &str) -> bool {
+    let line = name.trim_matches(is_separator);
+    !(line.is_empty() || line.starts_with('#') || resembles_move(line) || is_end_code(line))
 }

@@ -3,19 +3,19 @@
 use oxo_rules::Seat;
 
 use crate::settings::Settings;
-use crate::stated_result::Verdict;
+use crate::stated_result::StatedResult;
 
 #[derive(Default)]
 pub(crate) struct Record<'a> {
     pub(crate) settings: Settings<'a>,
     /// The size to use if neither the file nor the user gives one, and it is not the usual one.
-    pub(crate) likely_size: Option<i64>,
+    pub(crate) inferred_size: Option<i64>,
     pub(crate) players: Vec<Player>,
-    pub(crate) moves: Vec<Written<'a>>,
+    pub(crate) moves: Vec<RawMove<'a>>,
     /// How many of the first moves are stones whose order the file leaves open.
     pub(crate) setup: usize,
     pub(crate) retired: Vec<(Seat, &'a str)>,
-    pub(crate) verdict: Option<Verdict>,
+    pub(crate) result: Option<StatedResult>,
 }
 
 #[derive(Clone, Default)]
@@ -32,7 +32,7 @@ impl Player {
 
 /// A move as the file has it. Rows and columns count from 0.
 #[derive(Clone, Copy)]
-pub(crate) struct Written<'a> {
+pub(crate) struct RawMove<'a> {
     pub(crate) text: &'a str,
     pub(crate) seat: Option<Seat>,
     pub(crate) row: i64,

@@ -3,9 +3,9 @@
 use oxo_protocol::State;
 use oxo_rules::{Rules, Seat};
 
-use crate::colours::{opponent, starter};
+use crate::colours::{first_to_move, opponent};
 
-pub(crate) const USUAL_SIZE: i64 = 15;
+pub(crate) const DEFAULT_SIZE: i64 = 15;
 
 /// Each number comes with the slice of the file that gave it.
 #[derive(Clone, Copy, Default)]
@@ -20,13 +20,13 @@ pub(crate) struct Settings<'a> {
 
 impl<'a> Settings<'a> {
     /// Takes in the clauses that hold nothing but settings, so that prose such as "an exact copy" sets none.
-    pub(crate) fn learn(&mut self, text: &'a str) {
+    pub(crate) fn read_clauses(&mut self, text: &'a str) {
         for clause in text.split([',', ';']) {
-            *self = self.with(clause).unwrap_or(*self);
+            *self = self.with_clause(clause).unwrap_or(*self);
         }
     }
 
-    fn with(mut self, clause: &'a str) -> Option<Self> {
+    fn with_clause(mut self, clause: &'a str) -> Option<Self> {
         let lower = clause.to_lowercase().replace('×', "x");
         let words: Vec<_> = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
         let mut rest = &words[..];
@@ -34,7 +34,7 @@ impl<'a> Settings<'a> {
             let used = match rest {
                 ["board" | "rule" | "rules" | "freestyle" | "gomoku", ..] => 1,
                 ["size", size, ..] => {
-                    self.size = Some((size.parse().ok().or_else(|| square(size))?, clause));
+                    self.size = Some((size.parse().ok().or_else(|| parse_square_size(size))?, clause));
                     2
                 }
                 ["k", k, ..] => {
@@ -58,7 +58,7 @@ impl<'a> Settings<'a> {
                     3
                 }
                 _ => {
-                    self.size = Some((square(rest[0])?, clause));
+                    self.size = Some((parse_square_size(rest[0])?, clause));
                     1
                 }
             };
@@ -67,12 +67,12 @@ impl<'a> Settings<'a> {
         Some(self)
     }
 
-    pub(crate) fn starter(&self) -> Seat {
+    pub(crate) fn first_to_move(&self) -> Seat {
         self.first.map_or(Seat::FIRST, |(seat, _)| seat)
     }
 }
 
-fn square(word: &str) -> Option<i64> {
+fn parse_square_size(word: &str) -> Option<i64> {
     word.split_once('x').filter(|(width, height)| width == height)?.0.parse().ok()
 }
 
@@ -84,13 +84,13 @@ pub(crate) fn describe_rules(state: &State) -> String {
 }
 
 /// A comment line with every setting.
-pub(crate) fn note(state: &State) -> String {
-    let first = if starter(state) == Seat::FIRST { "" } else { ", player 2 starts" };
+pub(crate) fn comment_line(state: &State) -> String {
+    let first = if first_to_move(state) == Seat::FIRST { "" } else { ", player 2 starts" };
     format!("# size {}, {}{first}\n", state.size, describe_rules(state))
 }
 
 /// Whether a reader that knows only the size gets the rest right.
-pub(crate) fn are_usual(state: &State) -> bool {
+pub(crate) fn are_default(state: &State) -> bool {
     let plain = !state.exact && !state.early_draw;
-    plain && state.k == Rules::gomoku_k(state.size) && starter(state) == Seat::FIRST
+    plain && state.k == Rules::gomoku_k(state.size) && first_to_move(state) == Seat::FIRST
 }

@@ -3,20 +3,20 @@
 use oxo_protocol::{EndReason, State, Status};
 use oxo_rules::Seat;
 
-use crate::colours::{opponent, starter};
+use crate::colours::{first_to_move, opponent};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Verdict {
+pub(crate) struct StatedResult {
     pub(crate) winner: Option<Seat>,
     pub(crate) reason: Option<EndReason>,
 }
 
-impl Verdict {
+impl StatedResult {
     /// Reads `B+R`, `1-0`, `Black wins on time`, `White resigns`, `draw` and the like.
     pub(crate) fn parse(text: &str, black: Seat) -> Option<Self> {
         let lower = text.to_lowercase().replace(['–', '—'], "-");
-        let is_gap = |c: char| !c.is_alphanumeric() && !"+-/".contains(c);
-        let words: Vec<_> = lower.split(is_gap).filter(|word| !["", "result", "-"].contains(word)).collect();
+        let is_separator = |c: char| !c.is_alphanumeric() && !"+-/".contains(c);
+        let words: Vec<_> = lower.split(is_separator).filter(|word| !["", "result", "-"].contains(word)).collect();
         let white = opponent(black);
         let side = |word| match word {
             "b" | "black" => Some(black),
@@ -39,7 +39,7 @@ impl Verdict {
     }
 
     /// The result in words, if a reader could not work it out from the moves. Whoever starts is Black.
-    pub(crate) fn in_words(state: &State) -> Option<String> {
+    pub(crate) fn describe(state: &State) -> Option<String> {
         let how = match state.reason {
             _ if state.status != Status::Finished => return None,
             Some(EndReason::Line | EndReason::Full | EndReason::Blocked) => return None,
@@ -49,7 +49,7 @@ impl Verdict {
             Some(reason) if reason.is_forfeit() => " by forfeit",
             _ => "",
         };
-        let side = |winner| if winner == starter(state) { "Black" } else { "White" };
+        let side = |winner| if winner == first_to_move(state) { "Black" } else { "White" };
         Some(state.winner.map_or("Draw".into(), |winner| format!("{} wins{how}", side(winner))))
     }
 }

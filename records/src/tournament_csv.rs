@@ -5,12 +5,12 @@ use oxo_protocol::{Entrant, Points, Tournament};
 
 /// One row for each entrant, the best first.
 pub fn standings_csv(tournament: &Tournament) -> String {
-    let head = "rank,name,tag,bot,points,buchholz,sonneborn_berger,wins,draws,losses,forfeits,byes,out,player";
+    let header = "rank,name,tag,bot,points,buchholz,sonneborn_berger,wins,draws,losses,forfeits,byes,out,player";
     let row = |entrant: &Entrant| {
         let Entrant { who, tally, .. } = entrant;
         vec![
             entrant.rank.to_string(),
-            as_text(who.name.as_str()),
+            escape_for_spreadsheet(who.name.as_str()),
             who.tag.as_ref().map(|tag| format!("#{tag}")).unwrap_or_default(),
             who.bot.to_string(),
             entrant.points.to_string(),
@@ -25,12 +25,14 @@ pub fn standings_csv(tournament: &Tournament) -> String {
             who.player.0.to_string(),
         ]
     };
-    table(head, tournament.entrants.iter().map(row))
+    write_csv(header, tournament.entrants.iter().map(row))
 }
 
 /// One row for each game that has a result, by round.
 pub fn games_csv(tournament: &Tournament) -> String {
-    let name = |index: usize| tournament.entrants.get(index).map(|it| as_text(&it.who.to_string())).unwrap_or_default();
+    let name = |index: usize| {
+        tournament.entrants.get(index).map(|it| escape_for_spreadsheet(&it.who.to_string())).unwrap_or_default()
+    };
     let legs = tournament.pairings.iter().flat_map(|pairing| (0..2).map(move |first| (pairing, first)));
     let rows = legs.filter_map(|(pairing, first)| {
         let (game, second) = (&pairing.games[first], 1 - first);
@@ -45,12 +47,12 @@ pub fn games_csv(tournament: &Tournament) -> String {
             game.room.map(|room| format!("{room}-1")).unwrap_or_default(),
         ])
     });
-    table("round,first,second,first_points,second_points,reason,game", rows)
+    write_csv("round,first,second,first_points,second_points,reason,game", rows)
 }
 
 /// Without the byte order mark, Excel would not read the names as UTF-8.
-fn table(head: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
-    let start = Vec::from(format!("\u{FEFF}{head}\r\n"));
+fn write_csv(header: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
+    let start = Vec::from(format!("\u{FEFF}{header}\r\n"));
     let mut csv =
         WriterBuilder::new().quote_style(QuoteStyle::Necessary).terminator(Terminator::CRLF).from_writer(start);
     rows.for_each(|row| csv.write_record(row).expect("the rows are equally long, and memory takes any write"));
@@ -59,28 +61,28 @@ fn table(head: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
 
 /// Puts an apostrophe before whatever a spreadsheet would take for a formula or a number. That goes for the text after
 /// a semicolon too, as some locales split cells there.
-fn as_text(text: &str) -> String {
-    let guard = |part: &str| {
+fn escape_for_spreadsheet(text: &str) -> String {
+    let escape = |part: &str| {
         let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
         let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
         let is_number = part == text && part.chars().all(|c| c.is_ascii_digit() || " .,:/%-eE".contains(c));
         format!("{}{part}", if is_formula || is_number && part.contains(char::is_numeric) { "'" } else { "" })
     };
-    text.split(';').map(guard).collect::<Vec<_>>().join(";")
+    text.split(';').map(escape).collect::<Vec<_>>().join(";")
 }
 
 #[cfg(test)]
 mod tests {
-    use super::as_text;
+    use super::escape_for_spreadsheet;
 
     #[test]
     fn a_name_stays_text_in_a_spreadsheet() {
         for name in ["=1+1", "+1", "-Ada", "@SUM(A1)", "＝1", "007", "1e5", "3-4"] {
-            assert_eq!(as_text(name), format!("'{name}"));
+            assert_eq!(escape_for_spreadsheet(name), format!("'{name}"));
         }
-        assert_eq!(as_text("Ada; =1+1"), "Ada;' =1+1");
+        assert_eq!(escape_for_spreadsheet("Ada; =1+1"), "Ada;' =1+1");
         for name in ["Ada", "Jo-Ann", "R2D2", "李雷", "Ee"] {
-            assert_eq!(as_text(name), name);
+            assert_eq!(escape_for_spreadsheet(name), name);
         }
     }
 }

@@ -201,16 +201,16 @@ impl Game {
         self.board.set(mark.at(), Some(mark.seat));
         self.moves.push(mark);
         self.outcome = outcome;
-        self.turn = self.after(mark.seat);
+        self.turn = self.next_seat(mark.seat);
     }
 
     fn skip_retired(&mut self) {
         if !self.active.contains(self.turn) {
-            self.turn = self.after(self.turn);
+            self.turn = self.next_seat(self.turn);
         }
     }
 
-    fn after(&self, seat: Seat) -> Seat {
+    fn next_seat(&self, seat: Seat) -> Seat {
         self.active.after(seat).unwrap_or(seat)
     }
 
@@ -229,8 +229,8 @@ impl Game {
     fn can_be_won_after(&self, at: Coord, empty: usize) -> bool {
         let mut board = self.board.clone();
         board.set(at, Some(self.turn));
-        self.active.round_from(self.after(self.turn)).enumerate().any(|(waits, seat)| {
-            let turns = empty.saturating_sub(waits).div_ceil(self.active.len());
+        self.active.round_from(self.next_seat(self.turn)).enumerate().any(|(turns_before, seat)| {
+            let turns = empty.saturating_sub(turns_before).div_ceil(self.active.len());
             Line::all(self.rules, &board)
                 .any(|line| line.marks_needed(self.rules, &board, seat).is_some_and(|needed| needed <= turns))
         })

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::seat::{SEATS, Seat, SeatSet};
+use crate::seat::{MAX_SEATS, Seat, SeatSet};
 
 const _: () = assert!(Rules::MAX_PLAYERS == Rules::MAX_SIZE - 1);
 
@@ -41,7 +41,7 @@ impl Rules {
     /// The fewest players.
     pub const MIN_PLAYERS: u8 = 2;
     /// The most players, on the largest board.
-    pub const MAX_PLAYERS: u8 = SEATS;
+    pub const MAX_PLAYERS: u8 = MAX_SEATS;
 
     /// `k` or more in a row on `size`×`size`, drawn when the board is full. Takes the numbers as anyone may send them.
     pub fn new(size: i64, k: i64, players: i64) -> Result<Self, RulesError> {

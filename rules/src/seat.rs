@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// How many seats the largest table has.
-pub(crate) const SEATS: u8 = 19;
+pub(crate) const MAX_SEATS: u8 = 19;
 
 /// A place in the turn order, counted from 0.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize, JsonSchema)]
@@ -13,7 +13,7 @@ pub struct Seat(u8);
 
 /// A seat number beyond the largest table.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
-#[error("seats count from 0 to {}", SEATS - 1)]
+#[error("seats count from 0 to {}", MAX_SEATS - 1)]
 #[non_exhaustive]
 pub struct NoSuchSeat;
 
@@ -28,7 +28,7 @@ impl Seat {
 
     /// Every seat of the largest table, in order.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
-        (0..SEATS).map(Self)
+        (0..MAX_SEATS).map(Self)
     }
 }
 
@@ -36,7 +36,7 @@ impl TryFrom<u8> for Seat {
     type Error = NoSuchSeat;
 
     fn try_from(number: u8) -> Result<Self, NoSuchSeat> {
-        (number < SEATS).then_some(Self(number)).ok_or(NoSuchSeat)
+        (number < MAX_SEATS).then_some(Self(number)).ok_or(NoSuchSeat)
     }
 }
 

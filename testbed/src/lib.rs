@@ -21,7 +21,7 @@ pub const PASSWORD: &str = "hush-hush";
 const NOBODY: u32 = 65534;
 
 /// A certificate and its key, in PEM.
-pub type Identity<'a> = Option<(&'a str, &'a str)>;
+pub type TlsIdentity<'a> = Option<(&'a str, &'a str)>;
 
 /// One of the two.
 pub struct Service {
@@ -35,35 +35,35 @@ pub struct Service {
 
 impl Service {
     /// With an `identity`, it takes nothing but TLS.
-    pub fn postgres(identity: Identity<'_>) -> Self {
-        let (folder, port) = (folder(identity), free_port());
-        write(folder.path(), "password", PASSWORD);
-        let mut init = unprivileged(postgres_tool("initdb"), folder.path());
+    pub fn postgres(tls: TlsIdentity<'_>) -> Self {
+        let (folder, port) = (create_folder(tls), free_port());
+        write_private(folder.path(), "password", PASSWORD);
+        let mut init = unprivileged_command(postgres_tool("initdb"), folder.path());
         let init =
             init.args(["--no-sync", "--no-locale", "-E", "UTF8", "-U", "oxo", "--pwfile", "password", "data"]).output();
         assert!(init.as_ref().is_ok_and(|it| it.status.success()), "PostgreSQL's initdb failed: {init:?}");
-        let kind = if identity.is_some() { "hostssl" } else { "host" };
-        write(
+        let kind = if tls.is_some() { "hostssl" } else { "host" };
+        write_private(
             folder.path(),
             "data/pg_hba.conf",
             &format!("local all all trust\n{kind} all all 127.0.0.1/32 scram-sha-256"),
         );
-        let mut command = unprivileged(postgres_tool("postgres"), folder.path());
+        let mut command = unprivileged_command(postgres_tool("postgres"), folder.path());
         command
             .args(["-D", "data", "-h", "127.0.0.1", "-p", &port.to_string(), "--fsync=off", "-k"])
             .arg(folder.path());
-        command.args(identity.iter().flat_map(|_| ["-l", "--ssl_cert_file=../cert.pem", "--ssl_key_file=../key.pem"]));
+        command.args(tls.iter().flat_map(|_| ["-l", "--ssl_cert_file=../cert.pem", "--ssl_key_file=../key.pem"]));
         Self { port, command, child: None, is_postgres: true, folder }.started()
     }
 
     /// With an `identity`, it takes nothing but TLS.
-    pub fn nats(identity: Identity<'_>) -> Self {
-        let (folder, port) = (folder(identity), free_port());
-        let mut command = Command::new(find("nats-server", ["/usr/sbin".into()]));
+    pub fn nats(tls: TlsIdentity<'_>) -> Self {
+        let (folder, port) = (create_folder(tls), free_port());
+        let mut command = Command::new(find_program("nats-server", ["/usr/sbin".into()]));
         command
             .args(["-a", "127.0.0.1", "-p", &port.to_string(), "--user", "oxo", "--pass", PASSWORD])
             .current_dir(folder.path());
-        command.args(identity.iter().flat_map(|_| ["--tls", "--tlscert", "cert.pem", "--tlskey", "key.pem"]));
+        command.args(tls.iter().flat_map(|_| ["--tls", "--tlscert", "cert.pem", "--tlskey", "key.pem"]));
         Self { port, command, child: None, is_postgres: false, folder }.started()
     }
 
@@ -124,29 +124,29 @@ impl Drop for Service {
     }
 }
 
-fn folder(identity: Identity<'_>) -> TempDir {
+fn create_folder(tls: TlsIdentity<'_>) -> TempDir {
     let folder = TempDir::new().expect("there is a folder for temporary files");
-    hand_over(folder.path());
-    if let Some((certificate, key)) = identity {
-        write(folder.path(), "cert.pem", certificate);
-        write(folder.path(), "key.pem", key);
+    chown_to_server_user(folder.path());
+    if let Some((certificate, key)) = tls {
+        write_private(folder.path(), "cert.pem", certificate);
+        write_private(folder.path(), "key.pem", key);
     }
     folder
 }
 
-fn write(folder: &Path, name: &str, text: &str) {
+fn write_private(folder: &Path, name: &str, text: &str) {
     let path = folder.join(name);
     fs::write(&path, text)
         .and_then(|()| fs::set_permissions(&path, fs::Permissions::from_mode(0o600)))
         .expect("it is writable");
-    hand_over(&path);
+    chown_to_server_user(&path);
 }
 
-fn hand_over(path: &Path) {
+fn chown_to_server_user(path: &Path) {
     chown(path, geteuid().is_root().then_some(NOBODY), None).expect("root may give files away");
 }
 
-fn unprivileged(program: PathBuf, folder: &Path) -> Command {
+fn unprivileged_command(program: PathBuf, folder: &Path) -> Command {
     let mut command = Command::new(program);
     if geteuid().is_root() {
         command.uid(NOBODY).gid(NOBODY);
@@ -163,13 +163,13 @@ fn free_port() -> u16 {
 
 /// Debian keeps them off the `PATH`.
 fn postgres_tool(name: &str) -> PathBuf {
-    find(
+    find_program(
         name,
         fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten().map(|version| version.path().join("bin")),
     )
 }
 
-fn find(name: &str, first: impl IntoIterator<Item = PathBuf>) -> PathBuf {
+fn find_program(name: &str, first: impl IntoIterator<Item = PathBuf>) -> PathBuf {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let mut places = first.into_iter().chain(std::env::split_paths(&path)).map(|folder| folder.join(name));
     places.find(|program| program.is_file()).unwrap_or_else(|| panic!("{name} is not installed"))

@@ -5,5 +5,5 @@ mod syntax;
 mod write;
 
 pub(crate) use read::read;
-pub(crate) use syntax::start;
+pub(crate) use syntax::find_start;
 pub(crate) use write::write;

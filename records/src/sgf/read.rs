@@ -4,13 +4,13 @@ use oxo_rules::{Rules, Seat};
 
 use super::syntax::{Property, main_line, unescape};
 use crate::colours::opponent;
-use crate::error::{Cause, Fault};
-use crate::record::{Player, Record, Written, index_of};
-use crate::stated_result::Verdict;
+use crate::error::{Cause, ParseError};
+use crate::record::{Player, RawMove, Record, index_of};
+use crate::stated_result::StatedResult;
 
 const POINT: &str = "a point of two letters, such as hh";
 
-pub(crate) fn read(text: &str) -> Result<Record<'_>, Fault<'_>> {
+pub(crate) fn read(text: &str) -> Result<Record<'_>, ParseError<'_>> {
     let properties = main_line(text)?;
     properties.iter().filter(|property| property.name == "GM").try_for_each(require_gomoku)?;
     let mut record = Record { players: vec![Player::default(); 2], ..Record::default() };
@@ -18,33 +18,33 @@ pub(crate) fn read(text: &str) -> Result<Record<'_>, Fault<'_>> {
     for Property { name, value, text } in properties {
         let value = value.trim();
         match &*name {
-            "SZ" => record.settings.size = Some((size(value, text)?, text)),
+            "SZ" => record.settings.size = Some((parse_size(value, text)?, text)),
             // Gomocup numbers its rules, and 1 is exactly five.
             "RU" if value == "1" => record.settings.exact = true,
-            "RU" => record.settings.learn(value),
-            "PB" | "PW" => record.players[side(&name[1..]).index()] = Player::named(&unescape(value)),
-            "RE" => record.verdict = Verdict::parse(if value == "0" { "draw" } else { value }, Seat::FIRST),
-            "PL" if record.moves.is_empty() => record.settings.first = Some((side(value), text)),
+            "RU" => record.settings.read_clauses(value),
+            "PB" | "PW" => record.players[seat_of(&name[1..]).index()] = Player::named(&unescape(value)),
+            "RE" => record.result = StatedResult::parse(if value == "0" { "draw" } else { value }, Seat::FIRST),
+            "PL" if record.moves.is_empty() => record.settings.first = Some((seat_of(value), text)),
             // A pass is harmless at the end. Elsewhere it puts the next move out of turn.
             "B" | "W" | "AB" | "AW" | "AE" if value.is_empty() => {}
             "B" | "W" => {
-                let (row, col) = point(value).ok_or_else(|| Fault::expected(POINT, text))?;
-                record.moves.push(Written { text, seat: Some(side(&name)), row, col });
+                let (row, col) = parse_point(value).ok_or_else(|| ParseError::expected(POINT, text))?;
+                record.moves.push(RawMove { text, seat: Some(seat_of(&name)), row, col });
             }
             "AE" => return Err(Cause::Setup("some are taken off the board").at(text)),
             "AB" | "AW" if !record.moves.is_empty() => return Err(Cause::Setup("some come after a move").at(text)),
-            "AB" | "AW" => add_stones(&mut stones, side(&name[1..]), value, text)?,
+            "AB" | "AW" => add_stones(&mut stones, seat_of(&name[1..]), value, text)?,
             _ => {}
         }
     }
-    let next = record.moves.first().and_then(|mark| mark.seat).unwrap_or(record.settings.starter());
+    let next = record.moves.first().and_then(|mark| mark.seat).unwrap_or(record.settings.first_to_move());
     record.setup = stones.len();
-    record.moves.splice(..0, in_turns(&stones, next)?);
+    record.moves.splice(..0, interleave_stones(&stones, next)?);
     Ok(record)
 }
 
-fn require_gomoku<'a>(property: &Property<'a>) -> Result<(), Fault<'a>> {
-    let number = property.value.trim().parse().map_err(|_| Fault::expected("GM[4], for Gomoku", property.text))?;
+fn require_gomoku<'a>(property: &Property<'a>) -> Result<(), ParseError<'a>> {
+    let number = property.value.trim().parse().map_err(|_| ParseError::expected("GM[4], for Gomoku", property.text))?;
     let game = match number {
         1 => "Go",
         2 => "Othello",
@@ -62,28 +62,29 @@ fn require_gomoku<'a>(property: &Property<'a>) -> Result<(), Fault<'a>> {
     Err(Cause::OtherGame(game, number).at(property.text))
 }
 
-fn side(colour: &str) -> Seat {
+fn seat_of(colour: &str) -> Seat {
     if colour.starts_with(['W', 'w', '2']) { opponent(Seat::FIRST) } else { Seat::FIRST }
 }
 
-fn size<'a>(value: &str, text: &'a str) -> Result<i64, Fault<'a>> {
+fn parse_size<'a>(value: &str, text: &'a str) -> Result<i64, ParseError<'a>> {
     let (width, height) = value.split_once([':', 'x', 'X']).unwrap_or((value, value));
-    let number = |side: &str| side.trim().parse().map_err(|_| Fault::expected("a size such as SZ[15]", text));
+    let number = |side: &str| side.trim().parse().map_err(|_| ParseError::expected("a size such as SZ[15]", text));
     let (width, height) = (number(width)?, number(height)?);
     if width == height { Ok(width) } else { Err(Cause::NotSquare(width, height).at(text)) }
 }
 
-fn point(value: &str) -> Option<(i64, i64)> {
+fn parse_point(value: &str) -> Option<(i64, i64)> {
     let &[col, row] = value.as_bytes() else { return None };
     index_of(row).zip(index_of(col))
 }
 
 /// A value is a point, or a rectangle such as `aa:bc`.
-fn add_stones<'a>(stones: &mut Vec<Written<'a>>, seat: Seat, value: &str, text: &'a str) -> Result<(), Fault<'a>> {
+fn add_stones<'a>(stones: &mut Vec<RawMove<'a>>, seat: Seat, value: &str, text: &'a str) -> Result<(), ParseError<'a>> {
     let (from, to) = value.split_once(':').unwrap_or((value, value));
-    let ((top, left), (bottom, right)) = point(from).zip(point(to)).ok_or_else(|| Fault::expected(POINT, text))?;
+    let ((top, left), (bottom, right)) =
+        parse_point(from).zip(parse_point(to)).ok_or_else(|| ParseError::expected(POINT, text))?;
     for row in top.min(bottom)..=top.max(bottom) {
-        stones.extend((left.min(right)..=left.max(right)).map(|col| Written { text, seat: Some(seat), row, col }));
+        stones.extend((left.min(right)..=left.max(right)).map(|col| RawMove { text, seat: Some(seat), row, col }));
     }
     if stones.len() > usize::from(Rules::MAX_SIZE).pow(2) {
         return Err(Cause::Setup("they do not fit on the board").at(text));
@@ -92,8 +93,8 @@ fn add_stones<'a>(stones: &mut Vec<Written<'a>>, seat: Seat, value: &str, text: 
 }
 
 /// With equal numbers, the side that is `next` to move also began.
-fn in_turns<'a>(stones: &[Written<'a>], next: Seat) -> Result<Vec<Written<'a>>, Fault<'a>> {
-    let (own, other): (Vec<Written>, Vec<Written>) = stones.iter().partition(|stone| stone.seat == Some(next));
+fn interleave_stones<'a>(stones: &[RawMove<'a>], next: Seat) -> Result<Vec<RawMove<'a>>, ParseError<'a>> {
+    let (own, other): (Vec<RawMove>, Vec<RawMove>) = stones.iter().partition(|stone| stone.seat == Some(next));
     let (first, second) = if other.len() > own.len() { (other, own) } else { (own, other) };
     if first.len() > second.len() + 1 {
         return Err(Cause::Setup("one side has at least two more than the other").at(stones[0].text));

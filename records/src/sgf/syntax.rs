@@ -1,6 +1,6 @@
 //! SGF's syntax. The main line is whatever precedes the first `)`, so no depth of variations needs a stack.
 
-use crate::error::{Cause, Fault};
+use crate::error::{Cause, ParseError};
 
 /// One value of a property.
 pub(super) struct Property<'a> {
@@ -13,7 +13,7 @@ pub(super) struct Property<'a> {
 }
 
 /// Where the first tree begins. A bracket in the text before it is not followed by a node.
-pub(crate) fn start(text: &str) -> Option<usize> {
+pub(crate) fn find_start(text: &str) -> Option<usize> {
     text.match_indices('(').map(|(at, _)| at).find(|at| {
         text[at + 1..].trim_start().strip_prefix(';').is_some_and(|node| {
             let name = node.trim_start_matches(|c: char| c == ';' || c.is_whitespace());
@@ -22,8 +22,8 @@ pub(crate) fn start(text: &str) -> Option<usize> {
     })
 }
 
-pub(super) fn main_line(text: &str) -> Result<Vec<Property<'_>>, Fault<'_>> {
-    let mut rest = &text[start(text).ok_or(Cause::NoGame.anywhere())?..];
+pub(super) fn main_line(text: &str) -> Result<Vec<Property<'_>>, ParseError<'_>> {
+    let mut rest = &text[find_start(text).ok_or(Cause::NoGame.without_span())?..];
     let (mut properties, mut depth, mut on_main_line) = (Vec::new(), 0_usize, true);
     loop {
         rest = rest.trim_start();
@@ -44,17 +44,17 @@ pub(super) fn main_line(text: &str) -> Result<Vec<Property<'_>>, Fault<'_>> {
     // A stray bracket must not drop the moves after it.
     let after = rest[1..].trim_start();
     if after.starts_with([';', ']']) && after.lines().next().is_some_and(|line| line.contains(']')) {
-        return Err(Fault::expected("no more of the game after its closing )", first_line(after)));
+        return Err(ParseError::expected("no more of the game after its closing )", first_line(after)));
     }
     Ok(properties)
 }
 
-fn property<'a>(rest: &mut &'a str) -> Result<Vec<Property<'a>>, Fault<'a>> {
+fn property<'a>(rest: &mut &'a str) -> Result<Vec<Property<'a>>, ParseError<'a>> {
     let mut from = *rest;
     let (name, after) = from.split_at(from.bytes().take_while(u8::is_ascii_alphabetic).count());
     *rest = after.trim_start();
     if name.is_empty() || !rest.starts_with('[') {
-        return Err(Fault::expected("a property such as B[hh]", first_line(from)));
+        return Err(ParseError::expected("a property such as B[hh]", first_line(from)));
     }
     let name = short_name(name);
     let mut values = Vec::new();

@@ -4,7 +4,7 @@ use oxo_protocol::{EndReason, State, Status};
 use oxo_rules::Seat;
 
 use super::syntax::escape;
-use crate::colours::starter;
+use crate::colours::first_to_move;
 use crate::record::letter;
 use crate::settings::describe_rules;
 
@@ -18,7 +18,7 @@ pub(crate) fn write(state: &State) -> String {
     if state.status == Status::Finished {
         text += &format!("RE[{}]", result(state));
     }
-    if starter(state) != Seat::FIRST {
+    if first_to_move(state) != Seat::FIRST {
         text += "PL[W]";
     }
     for line in state.moves.chunks(MOVES_PER_LINE) {
