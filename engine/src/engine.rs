@@ -7,11 +7,14 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IteratorRandom;
 
+use crate::budget::Budget;
+use crate::level::Level;
 use crate::network::{Network, TRAINED};
 use crate::pattern::PatternTable;
 use crate::position::Position;
 use crate::search::{Search, SearchResult, TranspositionTable};
-use crate::{Budget, Level, Verdict, heuristic, monte_carlo};
+use crate::verdict::Verdict;
+use crate::{heuristic, monte_carlo};
 
 /// The plies that `strong` looks ahead, forced moves aside.
 const STRONG_DEPTH: i32 = 2;

@@ -5,7 +5,7 @@
 use oxo_rules::{Coord, Game, Line, Seat};
 use rand::{Rng, RngExt};
 
-use crate::Budget;
+use crate::budget::Budget;
 use crate::heuristic::ranked_moves;
 
 const CANDIDATES: usize = 8;

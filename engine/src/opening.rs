@@ -4,7 +4,8 @@ use oxo_rules::{Game, Rules, Seat};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use crate::{Budget, Engine};
+use crate::budget::Budget;
+use crate::engine::Engine;
 
 /// A few marks at random, close together anywhere on the board, that a short search finds about even.
 /// The game is never over.

@@ -4,8 +4,10 @@
 
 use oxo_rules::{Coord, Game, Move, Outcome};
 
-use crate::engine::SearchGoal;
-use crate::{Analysis, Budget, Engine, Verdict, heuristic};
+use crate::budget::Budget;
+use crate::engine::{Analysis, Engine, SearchGoal};
+use crate::heuristic;
+use crate::verdict::Verdict;
 
 /// An estimated loss of this many points in a hundred is worth a remark.
 const MISTAKE_THRESHOLD: u8 = 30;

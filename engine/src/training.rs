@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use oxo_rules::{Coord, Game};
 
-use crate::engine::SearchGoal;
+use crate::budget::Budget;
+use crate::engine::{Engine, SearchGoal};
 use crate::move_ordering::MoveScorer;
 use crate::network::{self, Network, offset, pattern_features};
 use crate::pattern::PatternTable;
 use crate::position::{Position, TacticalState};
 use crate::shape::SHAPE_CLASSES;
-use crate::{Budget, Engine};
 
 /// The hidden layer's units.
 pub const HIDDEN: usize = network::HIDDEN;

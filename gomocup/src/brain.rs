@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use oxo_engine::{Budget, Engine, Level, time_for_move};
 use oxo_rules::{Coord, Game, Move, Rules, Seat};
 
-use crate::parse_numbers;
+use crate::parse::parse_numbers;
 
 /// For a manager that sends no `timeout_turn`.
 const DEFAULT_TURN_TIME: Duration = Duration::from_secs(1);

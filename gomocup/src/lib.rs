@@ -5,11 +5,7 @@
 
 mod brain;
 mod outside;
+mod parse;
 
 pub use brain::Brain;
 pub use outside::{Allowance, Outside, OutsideError};
-
-/// The whole numbers in `text`, parted by commas.
-fn parse_numbers<const N: usize>(text: &str) -> Option<[i64; N]> {
-    text.split(',').map(|number| number.trim().parse().ok()).collect::<Option<Vec<_>>>()?.try_into().ok()
-}

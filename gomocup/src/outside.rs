@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use oxo_rules::{Coord, Game, Rules};
 
-use crate::parse_numbers;
+use crate::parse::parse_numbers;
 
 /// Engines may load large files before their first answer.
 const START_TIMEOUT: Duration = Duration::from_secs(10);

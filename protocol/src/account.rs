@@ -4,7 +4,9 @@ use derive_new::new;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{State, Token, is_default};
+use crate::common::is_default;
+use crate::id::Token;
+use crate::state::State;
 
 /// The body of `rename` and `claim_name`.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]

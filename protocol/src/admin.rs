@@ -4,7 +4,7 @@ use derive_new::new;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{RoomId, Token, TournamentId};
+use crate::id::{RoomId, Token, TournamentId};
 
 /// The body of `admin`.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]

@@ -5,7 +5,9 @@ use oxo_rules::{Game, Move, Rules, Seat};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{ErrorCode, Refusal, State, is_default};
+use crate::common::is_default;
+use crate::error::{ErrorCode, Refusal};
+use crate::state::State;
 
 /// A position's worth to one seat. All but `estimate` are proved.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]

@@ -4,7 +4,8 @@ use derive_new::new;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Clock, is_default};
+use crate::common::is_default;
+use crate::state::Clock;
 
 /// The body of `create`. Every field may be left out.
 #[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]

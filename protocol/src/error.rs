@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{BadId, RoomId, Seq, printable};
+use crate::id::{BadId, RoomId, Seq};
+use crate::text::printable;
 
 /// Why a request failed, for a program to act on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize, JsonSchema)]

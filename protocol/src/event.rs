@@ -5,7 +5,9 @@ use oxo_rules::{Coord, Seat};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{EndReason, Occupant, OfferKind, OpenOffer, RoomId, Seq, is_default};
+use crate::common::is_default;
+use crate::id::{RoomId, Seq};
+use crate::state::{EndReason, Occupant, OfferKind, OpenOffer};
 
 /// An event with its place in its room's log.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]

@@ -6,10 +6,15 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{
-    BadId, CreateTournament, ErrorCode, Notice, Offer, OfferKind, Refusal, Reply, Request, RequestId, RoomEvent,
-    System, TournamentId, VERSION,
-};
+use crate::common::VERSION;
+use crate::error::{ErrorCode, Refusal};
+use crate::event::RoomEvent;
+use crate::id::{BadId, RequestId, TournamentId};
+use crate::notice::Notice;
+use crate::reply::Reply;
+use crate::request::{Offer, Request};
+use crate::state::OfferKind;
+use crate::tournament::{CreateTournament, System};
 
 /// A frame from a client.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, JsonSchema, new)]

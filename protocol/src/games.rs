@@ -5,7 +5,10 @@ use oxo_rules::Seat;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Clock, EndReason, GameId, Handle, Occupant, Rating, Status, TournamentId, is_default};
+use crate::common::is_default;
+use crate::id::{GameId, TournamentId};
+use crate::player::{Handle, Rating};
+use crate::state::{Clock, EndReason, Occupant, Status};
 
 /// The body of `games`. Every field may be left out.
 #[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]

@@ -9,8 +9,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use uuid::Uuid;
 
-use crate::Tag;
 use crate::limits::TAG_LENGTH;
+use crate::text::Tag;
 
 /// The number by which a client tells which request a reply answers.
 pub type RequestId = i64;

@@ -11,6 +11,7 @@
 mod account;
 mod admin;
 mod analysis;
+mod common;
 mod create;
 mod error;
 mod event;
@@ -31,6 +32,7 @@ mod tournament;
 pub use account::{Export, Exported, Rename, Revoke};
 pub use admin::{Admin, Order};
 pub use analysis::{Fault, Finding, Hint, Review, Verdict};
+pub use common::VERSION;
 pub use create::{Create, First, LocalSeat};
 pub use error::{ErrorCode, Refusal};
 pub use event::{Event, RoomEvent};
@@ -52,10 +54,3 @@ pub use tournament::{
     CreateTournament, Entrant, FollowTournament, InTournament, Leg, Pairing, Points, RemoveEntrant, ReplayPairing,
     System, Tournament, TournamentPage, TournamentSettings, TournamentStatus, TournamentSummary, Tournaments,
 };
-
-/// The version of the protocol that these types speak.
-pub const VERSION: i64 = 1;
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}

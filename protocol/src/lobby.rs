@@ -5,7 +5,11 @@ use oxo_rules::Preset;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Clock, GamePage, GameSummary, Handle, TournamentSummary, is_default};
+use crate::common::is_default;
+use crate::games::{GamePage, GameSummary};
+use crate::player::Handle;
+use crate::state::Clock;
+use crate::tournament::TournamentSummary;
 
 /// The body of `lobby`.
 #[derive(Clone, Copy, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema, new)]

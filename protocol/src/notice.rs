@@ -5,7 +5,13 @@ use oxo_rules::Seat;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{ChatText, EndReason, GameSummary, Handle, Points, RoomId, TournamentId, is_default};
+use crate::common::is_default;
+use crate::games::GameSummary;
+use crate::id::{RoomId, TournamentId};
+use crate::player::Handle;
+use crate::state::EndReason;
+use crate::text::ChatText;
+use crate::tournament::Points;
 
 /// A message that nobody asked for and that is not stored, told apart on the wire by `type`.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]

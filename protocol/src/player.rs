@@ -7,7 +7,9 @@ use oxo_rules::Preset;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::{Name, PlayerId, Tag, is_default};
+use crate::common::is_default;
+use crate::id::PlayerId;
+use crate::text::{Name, Tag};
 
 /// Who a player is. It is written `Ada` for a claimed name, and otherwise `Ada#k7m2`.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]

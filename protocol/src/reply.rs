@@ -3,10 +3,16 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Exported, Finding, GameId, GamePage, Handle, Hint, Leaderboard, Lobby, Profile, Rating, Refusal, Seq, State, Token,
-    Tournament, TournamentPage, VERSION, is_default,
-};
+use crate::account::Exported;
+use crate::analysis::{Finding, Hint};
+use crate::common::{VERSION, is_default};
+use crate::error::Refusal;
+use crate::games::GamePage;
+use crate::id::{GameId, Seq, Token};
+use crate::lobby::Lobby;
+use crate::player::{Handle, Leaderboard, Profile, Rating};
+use crate::state::State;
+use crate::tournament::{Tournament, TournamentPage};
 
 /// An answer, told apart on the wire by `type`.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]

@@ -4,11 +4,17 @@ use derive_new::new;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Admin, Create, CreateTournament, Export, Follow, FollowTournament, Games, InTournament, LeaderboardQuery,
-    OfferKind, ProfileQuery, RemoveEntrant, Rename, Replay, ReplayPairing, Review, Revoke, RoomId, Seek, Seq, Stay,
-    Token, TournamentId, Tournaments, VERSION, is_default,
-};
+use crate::account::{Export, Rename, Revoke};
+use crate::admin::Admin;
+use crate::analysis::Review;
+use crate::common::{VERSION, is_default};
+use crate::create::Create;
+use crate::games::{Games, Replay};
+use crate::id::{RoomId, Seq, Token, TournamentId};
+use crate::lobby::{Follow, Seek, Stay};
+use crate::player::{LeaderboardQuery, ProfileQuery};
+use crate::state::OfferKind;
+use crate::tournament::{CreateTournament, FollowTournament, InTournament, RemoveEntrant, ReplayPairing, Tournaments};
 
 /// A request, told apart on the wire by `type`. [`ClientMessage::decode`](crate::ClientMessage::decode) reads one.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, JsonSchema)]

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 
-use crate::{ClientMessage, ServerMessage};
+use crate::frame::{ClientMessage, ServerMessage};
 
 /// One frame of oxo's wire protocol, in either direction.
 #[derive(JsonSchema)]

@@ -5,7 +5,10 @@ use oxo_rules::{Coord, Game, Move, Rules, Seat};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{GameId, Handle, RoomId, Seq, Symbol, TournamentId, is_default};
+use crate::common::is_default;
+use crate::id::{GameId, RoomId, Seq, TournamentId};
+use crate::player::Handle;
+use crate::text::Symbol;
 
 /// All of a room's record that matters now. Events after `seq` keep it current.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]

@@ -6,7 +6,11 @@ use derive_new::new;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{EndReason, Handle, PlayerId, RoomId, Tally, Title, TournamentId, is_default};
+use crate::common::is_default;
+use crate::id::{PlayerId, RoomId, TournamentId};
+use crate::player::{Handle, Tally};
+use crate::state::EndReason;
+use crate::text::Title;
 
 /// The body of `create_tournament`. Every field may be left out.
 #[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]

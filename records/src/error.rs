@@ -5,7 +5,10 @@ use std::fmt;
 use oxo_protocol::printable;
 use oxo_rules::RulesError;
 
-use crate::{Format, MAX_BYTES};
+use crate::format::Format;
+
+/// The size of the largest file that [`read`](crate::read) accepts.
+pub const MAX_BYTES: usize = 256 * 1024;
 
 /// Why a file holds no game, as a sentence that names the line.
 #[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]

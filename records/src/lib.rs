@@ -31,29 +31,10 @@ mod tournament_csv;
 use oxo_protocol::State;
 
 use error::Cause;
-pub use error::{ReadError, WriteError};
+pub use error::{MAX_BYTES, ReadError, WriteError};
 pub use format::{Format, UnknownFormat};
+pub use settings::Assumed;
 pub use tournament_csv::{games_csv, standings_csv};
-
-/// The size of the largest file that [`read`] accepts.
-pub const MAX_BYTES: usize = 256 * 1024;
-
-/// What the user says for files that do not say it themselves.
-#[derive(Default, Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Assumed {
-    /// The side of the board.
-    pub size: Option<u8>,
-    /// How many in a row win.
-    pub k: Option<u8>,
-}
-
-impl Assumed {
-    /// With `None`, the format's own default holds.
-    pub fn new(size: Option<u8>, k: Option<u8>) -> Self {
-        Self { size, k }
-    }
-}
 
 /// The game in a file of any format, as game 1 of a room called `imported`.
 pub fn read(bytes: &[u8], assumed: Assumed) -> Result<State, ReadError> {

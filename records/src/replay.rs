@@ -4,10 +4,10 @@ use oxo_protocol::{EndReason, State, Status};
 use oxo_rules::{Game, MoveError, Outcome, Rules, RulesError, Seat, SeatSet};
 
 use crate::error::{Cause, IllegalMove, ParseError};
+use crate::occupants;
 use crate::record::{RawMove, Record};
-use crate::settings::DEFAULT_SIZE;
+use crate::settings::{Assumed, DEFAULT_SIZE};
 use crate::stated_result::StatedResult;
-use crate::{Assumed, occupants};
 
 pub(crate) fn replay(mut record: Record<'_>, assumed: Assumed) -> Result<State, ParseError<'_>> {
     let rules = resolve_rules(&record, assumed)?;

@@ -7,6 +7,23 @@ use crate::colours::{first_to_move, opponent};
 
 pub(crate) const DEFAULT_SIZE: i64 = 15;
 
+/// What the user says for files that do not say it themselves.
+#[derive(Default, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Assumed {
+    /// The side of the board.
+    pub size: Option<u8>,
+    /// How many in a row win.
+    pub k: Option<u8>,
+}
+
+impl Assumed {
+    /// With `None`, the format's own default holds.
+    pub fn new(size: Option<u8>, k: Option<u8>) -> Self {
+        Self { size, k }
+    }
+}
+
 /// Each number comes with the slice of the file that gave it.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Settings<'a> {

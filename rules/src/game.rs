@@ -3,7 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Board, Coord, Line, Rules, Seat, SeatSet};
+use crate::board::{Board, Coord};
+use crate::line::Line;
+use crate::rules::Rules;
+use crate::seat::{Seat, SeatSet};
 
 /// A mark that was placed.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]

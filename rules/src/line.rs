@@ -1,6 +1,8 @@
 //! Straight runs of cells: the one that a move completes, and those that could still be completed.
 
-use crate::{Board, Coord, Rules, Seat};
+use crate::board::{Board, Coord};
+use crate::rules::Rules;
+use crate::seat::Seat;
 
 /// A step as (down, across).
 type Direction = (i8, i8);

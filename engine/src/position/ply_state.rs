@@ -2,8 +2,7 @@
 
 use super::{Cell, CellSet, MAX_CELLS};
 use crate::network::{Accumulator, Network};
-use crate::shape::{Shape, THREAT_COUNT};
-use crate::shape::{ShapeClass, Threat};
+use crate::shape::{Shape, ShapeClass, THREAT_COUNT, Threat};
 
 /// Indexed by side, where it is by side. Side 0 moves at the root.
 #[derive(Clone, Copy)]

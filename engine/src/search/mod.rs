@@ -12,7 +12,7 @@ use oxo_rules::Coord;
 
 pub(crate) use transposition::TranspositionTable;
 
-use crate::Budget;
+use crate::budget::Budget;
 use crate::position::{Cell, CellSet, MAX_CELLS, NO_CELL, Position, TacticalState, splitmix64};
 use crate::verdict::{PROVED, WIN};
 
