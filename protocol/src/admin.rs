@@ -1,4 +1,4 @@
-//! What an operator can order on a running server.
+//! The commands that an operator can send to a running server.
 
 use derive_new::new;
 use schemars::JsonSchema;
@@ -6,49 +6,49 @@ use serde::{Deserialize, Serialize};
 
 use crate::id::{RoomId, Token, TournamentId};
 
-/// The body of `admin`.
+/// The body of `admin`, which carries one operator command.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct Admin {
-    /// The one that the server was started with.
+    /// The admin secret that the server was started with.
     pub secret: Token,
-    /// What is to be done.
+    /// The command to carry out.
     #[serde(flatten)]
     pub order: Order,
 }
 
-/// An order, told apart on the wire by `order`. A player is an id, a claimed name, or `name#tag`.
+/// An operator command. The `order` field says which one it is.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "order", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Order {
-    /// Cancels the room's game if it is unfinished, and allows no more games or chat there.
+    /// Cancels the room's game if it is unfinished, and allows no more games or chat in the room.
     CloseRoom {
-        /// Which.
+        /// The id of the room to close.
         room: RoomId,
     },
-    /// Cancels the tournament if it is unfinished, and takes it off the public lists.
+    /// Cancels the tournament if it is unfinished, and removes it from the public lists.
     CloseTournament {
-        /// Which.
+        /// The id of the tournament to close.
         tournament: TournamentId,
     },
-    /// Gives a player another name, unclaimed.
+    /// Changes a player's name. The new name is not claimed.
     Rename {
-        /// Whom.
+        /// The player to rename, given as an id, a claimed name or `name#tag`.
         player: String,
-        /// The new name.
+        /// The player's new name.
         name: String,
     },
-    /// Shuts a player out and takes them off the leaderboards, or undoes that.
+    /// Bans a player and removes them from the leaderboards, or lifts the ban.
     Ban {
-        /// Whom.
+        /// The player, given as an id, a claimed name or `name#tag`.
         player: String,
-        /// False lets them back in.
+        /// True bans the player, and false lifts the ban.
         banned: bool,
     },
-    /// Switches chat on or off in every room.
+    /// Enables or disables chat in every room.
     Chat {
-        /// Which.
+        /// True enables chat, and false disables it.
         on: bool,
     },
 }

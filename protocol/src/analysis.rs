@@ -1,4 +1,4 @@
-//! Hints and reviews.
+//! Messages for the engine's analysis: a hint for the next move, and a review of a whole game.
 
 use derive_new::new;
 use oxo_rules::{Game, Move, Rules, Seat};
@@ -9,72 +9,72 @@ use crate::common::is_default;
 use crate::error::{ErrorCode, Refusal};
 use crate::state::State;
 
-/// A position's worth to one seat. All but `estimate` are proved.
+/// The engine's evaluation of a position for one player. `win`, `loss` and `draw` are proved, and `estimate` is not.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Verdict {
-    /// It wins, whatever the other side does.
+    /// The player can force a win, whatever the opponent does.
     Win {
-        /// Within how many moves, counting both sides'.
+        /// The win takes at most this many moves, counting the moves of both players.
         plies: u16,
     },
-    /// It loses against the best play.
+    /// The player loses if the opponent plays correctly.
     Loss {
-        /// Within how many moves, counting both sides'.
+        /// The loss comes within this many moves, counting the moves of both players.
         plies: u16,
     },
-    /// Neither side can force a win.
+    /// Neither player can force a win.
     Draw,
-    /// Nothing is proved.
+    /// The engine has proved no result, and gives an estimate.
     Estimate {
-        /// The share of the points that it can expect.
+        /// The player's expected score in percent, where a win is 100 and a draw is 50.
         percent: u8,
     },
-    /// A verdict from a later version.
+    /// A kind of verdict that was added in a later release.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
 }
 
-/// The move that the engine would make.
+/// The move that the engine recommends to the player whose turn it is.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct Hint {
-    /// From 0 at the top.
+    /// The row of the move, counted from 0 at the top.
     pub row: u8,
-    /// From 0 at the left.
+    /// The column of the move, counted from 0 at the left.
     pub col: u8,
-    /// For the seat to move. Among three or more there is none, unless the move wins.
+    /// The evaluation for the player to move. With three or more players it is `null`, unless the move wins at once.
     pub verdict: Option<Verdict>,
 }
 
-/// The body of `review`: a game, which need not have been played on this server.
+/// The body of `review`: the game to analyse. It need not have been played on this server.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Review {
-    /// The side of the board.
+    /// The number of rows and of columns on the board.
     pub size: i64,
-    /// How many in a row win.
+    /// The number of marks in a row that wins.
     pub k: i64,
-    /// 2 by default.
+    /// The number of players. The default is 2.
     #[serde(default, skip_serializing_if = "is_default")]
     pub players: Option<i64>,
-    /// Whether a line longer than `k` fails to win.
+    /// If true, a line longer than `k` does not win. The default is false.
     #[serde(default, skip_serializing_if = "is_default")]
     pub exact: Option<bool>,
-    /// Oldest first.
+    /// The game's moves, oldest first.
     pub moves: Vec<Move>,
 }
 
 impl Review {
-    /// For the game of `state`.
+    /// Builds the request to review the game in `state`.
     pub fn of(state: &State) -> Self {
         let (players, exact) = (Some(state.seats.len() as i64), Some(state.exact));
         Self { size: state.size.into(), k: state.k.into(), players, exact, moves: state.moves.clone() }
     }
 
-    /// The game, if it is within the rules.
+    /// Replays the moves and returns the game. Fails if a setting is out of range or a move is illegal.
     pub fn game(&self) -> Result<Game, Refusal> {
         let rules = Rules::new(self.size, self.k, self.players.unwrap_or(2));
         let rules =
@@ -88,34 +88,34 @@ impl Review {
     }
 }
 
-/// A move that had a better alternative.
+/// A move for which the review found a better alternative.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct Finding {
-    /// Its place in `moves`, from 0.
+    /// The index of the move in the request's `moves`, counted from 0.
     pub index: usize,
-    /// What was wrong with it.
+    /// The kind of error that the move was.
     pub fault: Fault,
-    /// The mover's prospects with the better line.
+    /// The evaluation for the player who moved, had they played `better`.
     pub before: Verdict,
-    /// The mover's prospects after the move; `null` among three or more.
+    /// The evaluation for that player after the move that they played. It is `null` with three or more players.
     pub after: Option<Verdict>,
-    /// What to play instead, and how the game would go on.
+    /// The recommended move, followed by the continuation that the engine expects.
     pub better: Vec<Move>,
 }
 
-/// What was wrong with a move.
+/// The kind of error that a review found in a move.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Fault {
-    /// There was a win at once, or a proved win and none was found after the move.
+    /// The player missed an immediate win, or had a forced win and the engine found none after the move.
     MissedWin,
-    /// The move provably loses, and another was not shown to.
+    /// The move is proved to lose, and there was an alternative that is not proved to lose.
     LosingMove,
-    /// The estimate fell sharply.
+    /// The move lowered the player's expected score by 30 percentage points or more.
     Mistake,
-    /// A fault from a later version.
+    /// A kind of error that was added in a later release.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,

@@ -1,4 +1,4 @@
-//! The settings of a new room.
+//! The request that creates a room, with all of the room's settings.
 
 use derive_new::new;
 use schemars::JsonSchema;
@@ -7,83 +7,84 @@ use serde::{Deserialize, Serialize};
 use crate::common::is_default;
 use crate::state::Clock;
 
-/// The body of `create`. Every field may be left out.
+/// The body of `create`: the settings of a new room. Every field is optional.
 #[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Create {
-    /// The side of the board; 3 by default.
+    /// The number of rows and of columns on the board, from 3 to 20. The default is 3.
     #[serde(skip_serializing_if = "is_default")]
     pub size: Option<i64>,
-    /// How many in a row win; the size by default.
+    /// The number of marks in a row that wins, from 3 to `size`. The default is `size`.
     #[serde(skip_serializing_if = "is_default")]
     pub k: Option<i64>,
-    /// How many seats; by default 2, or as many as the request fills.
+    /// The number of seats, from 2 to `size` - 1. The default is 2, or the number that this request fills.
     #[serde(skip_serializing_if = "is_default")]
     pub players: Option<i64>,
-    /// The creator's symbol; X by default.
+    /// The creator's symbol, which is one visible character. The default is X, or the first of `symbols`.
     #[serde(skip_serializing_if = "is_default")]
     pub symbol: Option<String>,
-    /// The only symbols that seats may use.
+    /// The only symbols that players may use, in the order in which they are assigned. By default any is allowed.
     #[serde(skip_serializing_if = "is_default")]
     pub symbols: Option<Vec<String>>,
-    /// No clock by default.
+    /// The time control. By default the games have no clock.
     #[serde(skip_serializing_if = "is_default")]
     pub clock: Option<Clock>,
-    /// Seats the server's bot of this level.
+    /// The level of a built-in bot to play against. `welcome` lists the levels.
     #[serde(skip_serializing_if = "is_default")]
     pub opponent: Option<String>,
-    /// Seats one of the server's bots for each level, after `opponent`.
+    /// The levels of further built-in bots, one for each bot. They are seated after `opponent`.
     #[serde(skip_serializing_if = "is_default")]
     pub opponents: Option<Vec<String>>,
-    /// Gives the creator these seats, for play at one screen.
+    /// The seats that the creator holds, for several people who play at one screen.
     #[serde(skip_serializing_if = "is_default")]
     pub local: Option<Vec<LocalSeat>>,
-    /// Whether a line longer than `k` fails to win.
+    /// If true, a line longer than `k` does not win. The default is false.
     #[serde(skip_serializing_if = "is_default")]
     pub exact: Option<bool>,
-    /// Whether the game is drawn once nobody can complete a line.
+    /// If true, the game is drawn as soon as nobody can complete a line. The default is false.
     #[serde(skip_serializing_if = "is_default")]
     pub early_draw: Option<bool>,
-    /// Who starts the first game; the creator by default.
+    /// Who moves first in the room's first game. The default is the creator.
     #[serde(skip_serializing_if = "is_default")]
     pub first: Option<First>,
-    /// Whether strangers may find the room; private by default.
+    /// If true, the room and its games appear in the lobby and in public lists. By default the room is private.
     #[serde(skip_serializing_if = "is_default")]
     pub listed: Option<bool>,
-    /// Whether the games are rated, which takes a preset's board and a clock.
+    /// If true, the games change the players' ratings. This requires a clock and the settings of a preset.
     #[serde(skip_serializing_if = "is_default")]
     pub rated: Option<bool>,
-    /// Keeps the other seat for this player, and tells them: an id, a claimed name, or `name#tag`.
+    /// The player to challenge, given as an id, a claimed name or `name#tag`. The other seat is reserved for them, and
+    /// they get a `challenge` notice.
     #[serde(skip_serializing_if = "is_default")]
     pub challenge: Option<String>,
-    /// Makes the request safe to repeat: one player and one key give one room.
+    /// An idempotency key. A player who repeats a key gets the same room, so the request is safe to retry.
     #[serde(skip_serializing_if = "is_default")]
     pub key: Option<String>,
 }
 
-/// One of the seats that a creator holds at a shared screen.
+/// One of the seats that a room's creator holds when several people play at one screen.
 #[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct LocalSeat {
-    /// The creator's own name by default.
+    /// The name shown for this seat. The default is the creator's own name.
     #[serde(skip_serializing_if = "is_default")]
     pub name: Option<String>,
-    /// The first free symbol by default.
+    /// The symbol of this seat. The default is the first symbol that is free.
     #[serde(skip_serializing_if = "is_default")]
     pub symbol: Option<String>,
 }
 
-/// Who starts a room's first game.
+/// Who moves first in a room's first game.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum First {
-    /// Seat 0.
+    /// The creator, who has seat 0, moves first.
     Creator,
-    /// Seat 1.
+    /// The player in seat 1 moves first.
     Opponent,
-    /// A seat that the server draws.
+    /// The server picks the first seat to move at random.
     Random,
 }

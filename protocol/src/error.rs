@@ -1,4 +1,4 @@
-//! How the server says no.
+//! The `error` reply and its codes.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -6,32 +6,32 @@ use serde::{Deserialize, Serialize};
 use crate::id::{BadId, RoomId, Seq};
 use crate::text::printable;
 
-/// Why a request failed, for a program to act on.
+/// The machine-readable reason why a request failed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ErrorCode {
-    /// Not JSON, an unknown type, or a field that is missing or of the wrong type.
+    /// The message is not JSON, has an unknown `type`, or has a field that is missing or invalid.
     BadMessage,
-    /// `hello` asked for a version that is not served.
+    /// `hello` asked for a protocol version that this server does not support.
     UnsupportedVersion,
-    /// The socket has not said `hello`.
+    /// The connection must send `hello` before this request.
     HelloRequired,
-    /// The token belongs to nobody.
+    /// The token or admin secret is wrong, or the transfer code is used or expired.
     BadToken,
-    /// A new guest needs the server's access code, and gave none or a wrong one.
+    /// This server requires an access code from new players, and it was missing or wrong.
     BadAccessCode,
-    /// The operator has shut this player out.
+    /// The operator has banned this player.
     Banned,
-    /// The name is invisible, too long, or holds control characters.
+    /// The name has no visible character, is too long, or contains control characters.
     BadName,
     /// Another player has claimed this name, or one that looks like it.
     NameTaken,
-    /// A setting is outside its range.
+    /// A setting is out of range. The message names the allowed range.
     BadSettings,
-    /// The symbol is not one visible character, or not in the room's set.
+    /// The symbol is not exactly one visible character, or is not among the room's `symbols`.
     BadSymbol,
-    /// Another seat has the symbol.
+    /// Another seat in the room already uses this symbol.
     SymbolTaken,
     /// No room or game has this id.
     NoSuchRoom,
@@ -39,72 +39,72 @@ pub enum ErrorCode {
     NoSuchPlayer,
     /// No tournament has this id.
     NoSuchTournament,
-    /// Every seat is taken.
+    /// Every seat in the room is taken. The room can still be watched.
     RoomFull,
     /// The sender holds no seat in the room.
     NotAPlayer,
-    /// The position has changed since `seq`, or `seq` is ahead of the room.
+    /// The board, turn or status has changed since the request's `seq`, or that `seq` is ahead of the room's.
     StaleSeq,
-    /// A seat is still free.
+    /// The game has not started, because a seat is still free.
     NotStarted,
     /// The game is paused.
     Paused,
     /// The game has ended.
     GameOver,
-    /// Another seat is to move.
+    /// It is another player's turn.
     NotYourTurn,
-    /// The cell is off the board.
+    /// The row or column is outside the board.
     OutOfBounds,
-    /// The cell holds a mark.
+    /// The cell already holds a mark.
     Occupied,
-    /// The rules forbid this now; the message says which rule.
+    /// A rule forbids this request at the moment. The message says which rule.
     NotAllowed,
-    /// Too many requests of this kind.
+    /// The request exceeds a rate limit or a quota. If waiting is enough, `retry_in_ms` says for how long.
     RateLimited,
-    /// The server could not do it now. Send the same request again later.
+    /// The server failed temporarily. Retry the request later, unchanged.
     Unavailable,
-    /// What the server has stored of this cannot be read. Asking again will not help.
+    /// The server cannot read its stored data for this request. Retrying will not help.
     Damaged,
-    /// A code from a later version.
+    /// An error code that was added in a later release.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
 }
 
-/// The `error` reply.
+/// The `error` reply, which says why a request failed.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, thiserror::Error, JsonSchema)]
 #[error("{}", printable(.message))]
 #[non_exhaustive]
 pub struct Refusal {
-    /// For a program.
+    /// The reason, for a program to act on.
     pub code: ErrorCode,
-    /// A sentence for a person.
+    /// The reason as a sentence to show to a person. Its wording may change between releases.
     pub message: String,
-    /// The room that the request named.
+    /// The id of the room that the request was about, if there was one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub room: Option<RoomId>,
-    /// That room's current `seq`.
+    /// The current sequence number of that room.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seq: Option<Seq>,
-    /// For `rate_limited`: in how many milliseconds the request would be let through, if waiting is enough.
+    /// With `rate_limited`, the milliseconds to wait before retrying. It is omitted if waiting is not enough.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub retry_in_ms: Option<u64>,
 }
 
 impl Refusal {
-    /// A refusal that names no room.
+    /// Builds an error that is not about a particular room.
     pub fn new(code: ErrorCode, message: impl ToString) -> Self {
         Self { code, message: message.to_string(), room: None, seq: None, retry_in_ms: None }
     }
 
-    /// The same refusal, about `room` as it stands at `seq`.
+    /// Adds the room that the error is about, and that room's current sequence number.
     #[must_use]
     pub fn in_room(self, room: RoomId, seq: Option<Seq>) -> Self {
         Self { room: Some(room), seq, ..self }
     }
 }
 
-/// To its sender, a mistyped id is a room that isn't there.
+/// A malformed id is reported as `no_such_room`, because that is what a typo means to the sender.
 impl From<BadId> for Refusal {
     fn from(bad_id: BadId) -> Self {
         Self::new(ErrorCode::NoSuchRoom, format!("No room has that id. {bad_id}"))

@@ -1,4 +1,4 @@
-//! What happens in a room, in the order of its log.
+//! The events of a room's log, which the server sends to every connection that is subscribed to the room.
 
 use derive_new::new;
 use oxo_rules::{Coord, Seat};
@@ -9,123 +9,123 @@ use crate::common::is_default;
 use crate::id::{RoomId, Seq};
 use crate::state::{EndReason, Occupant, OfferKind, OpenOffer};
 
-/// An event with its place in its room's log.
+/// An event in a room, with its sequence number. Every connection that is subscribed to the room receives it.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct RoomEvent {
-    /// What happened.
+    /// The event's type and its own fields.
     #[serde(flatten)]
     pub event: Event,
-    /// Where.
+    /// The id of the room in which the event happened.
     pub room: RoomId,
-    /// One more than the event before.
+    /// The event's sequence number, which is one more than that of the room's previous event.
     pub seq: Seq,
-    /// In a room with a clock, each seat's milliseconds left just after the event.
+    /// The milliseconds left on each seat's clock just after the event. It is omitted in a room with no clock.
     #[serde(default, skip_serializing_if = "is_default")]
     #[new(default)]
     pub clocks: Vec<u64>,
-    /// When that was, as in a state.
+    /// The server time at which `clocks` was read, in milliseconds, as in `state`.
     #[serde(default, skip_serializing_if = "is_default")]
     #[new(default)]
     pub clocks_at_ms: Option<u64>,
 }
 
-/// A change to a room's record, told apart on the wire by `type`.
+/// A change to a room's state. The `type` field says which one it is.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Event {
-    /// A seat was taken.
+    /// A player took a seat.
     Joined {
-        /// Which.
+        /// The seat that was taken.
         seat: Seat,
-        /// By whom.
+        /// The player who took it.
         #[serde(flatten)]
         occupant: Occupant,
     },
-    /// A seat was given up before the game started.
+    /// A player gave up their seat before the game started.
     Left {
-        /// Which.
+        /// The seat that is free again.
         seat: Seat,
     },
-    /// A game began, on an empty board.
+    /// A game started on an empty board.
     Started {
-        /// Its number in the series.
+        /// The number of the game within its room, counted from 1.
         game: u32,
-        /// Who starts.
+        /// The seat that moves first.
         turn: Seat,
     },
-    /// A mark was placed.
+    /// A player placed a mark.
     Moved {
-        /// By whom.
+        /// The seat that moved.
         seat: Seat,
-        /// From 0 at the top.
+        /// The row of the mark, counted from 0 at the top.
         row: u8,
-        /// From 0 at the left.
+        /// The column of the mark, counted from 0 at the left.
         col: u8,
-        /// Who is next; `null` if the move ends the game.
+        /// The seat that moves next, or `null` if this move ends the game.
         turn: Option<Seat>,
-        /// Whether this brings back an undone move.
+        /// True if this move restores one that was undone.
         #[serde(default, skip_serializing_if = "is_default")]
         redo: bool,
     },
-    /// An offer was made.
+    /// A player made an offer that other players must accept or decline.
     Offered(OpenOffer),
-    /// One player accepted an offer, and others have yet to.
+    /// A player accepted an offer, which still needs the consent of other players.
     Accepted {
-        /// Who accepted.
+        /// The seat that accepted.
         seat: Seat,
-        /// Which offer.
+        /// The kind of offer that was accepted.
         what: OfferKind,
         /// The seats that have yet to accept.
         awaiting: Vec<Seat>,
     },
-    /// An offer was turned down.
+    /// A player declined an offer, which closes it.
     Declined {
-        /// By whom.
+        /// The seat that declined.
         seat: Seat,
-        /// Which offer.
+        /// The kind of offer that was declined.
         what: OfferKind,
     },
-    /// Moves were taken back.
+    /// One or more moves were taken back.
     Undone {
-        /// How many remain.
+        /// The number of moves that remain on the board.
         moves: usize,
-        /// Who is to move.
+        /// The seat that moves next.
         turn: Seat,
     },
     /// The game was paused.
     Paused {
-        /// At whose wish.
+        /// The seat that asked for the pause.
         seat: Seat,
     },
-    /// The game goes on.
+    /// The paused game was resumed.
     Resumed {
-        /// At whose wish.
+        /// The seat that resumed it.
         seat: Seat,
     },
-    /// One of three or more players is out, and the game goes on.
+    /// A player dropped out of a game of three or more, which continues. Their marks stay on the board.
     Retired {
-        /// Who is out.
+        /// The seat that dropped out.
         seat: Seat,
-        /// Who is to move.
+        /// The seat that moves next.
         turn: Seat,
-        /// Why.
+        /// The reason why the player dropped out.
         reason: EndReason,
     },
-    /// The game is over.
+    /// The game ended.
     Ended {
-        /// `null` for a draw.
+        /// The seat that won, or `null` if nobody did.
         winner: Option<Seat>,
-        /// Why.
+        /// The reason why the game ended.
         reason: EndReason,
-        /// The winning line's cells; empty if no line decided the game.
+        /// The cells of the winning line. It is empty unless the game was won by a line.
         #[serde(default)]
         line: Vec<Coord>,
     },
-    /// The operator has closed the room. It has no more games and no chat.
+    /// The operator closed the room. It allows no more games and no chat.
     Closed,
-    /// An event from a later version. It still advances `seq`.
+    /// An event that was added in a later release. It still advances `seq`.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,

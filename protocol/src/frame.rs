@@ -1,4 +1,4 @@
-//! Messages as text frames: one JSON object each.
+//! Encoding and decoding of WebSocket text frames. Each frame is one JSON object.
 
 use derive_new::new;
 use schemars::JsonSchema;
@@ -16,29 +16,29 @@ use crate::request::{Offer, Request};
 use crate::state::OfferKind;
 use crate::tournament::{CreateTournament, System};
 
-/// A frame from a client.
+/// A message from a client to the server: one request, with an optional `id`.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct ClientMessage {
-    /// What is asked.
+    /// The request's type and its own fields.
     #[serde(flatten)]
     pub request: Request,
-    /// Repeated in the reply.
+    /// A number of the client's choice. The reply repeats it, so that the client can match the two.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<RequestId>,
 }
 
-/// A frame that is no request, and the reply that it is owed.
+/// The error for a frame that is not a valid request. It holds what the server needs for its reply.
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct Unreadable {
-    /// The frame's `id`, if that much could be read.
+    /// The frame's `id`, if it could be read.
     pub id: Option<RequestId>,
-    /// What is wrong.
+    /// The error to reply with.
     pub refusal: Refusal,
 }
 
-/// The fields that every request shares, loosely typed so that a fault in one still lets the other be read.
+/// The fields that every request has. They are untyped, so that an invalid `type` does not lose the `id`.
 #[derive(Deserialize)]
 struct CommonFields {
     #[serde(default, rename = "type")]
@@ -48,12 +48,12 @@ struct CommonFields {
 }
 
 impl ClientMessage {
-    /// The frame's text.
+    /// Serializes the message as JSON.
     pub fn encode(&self) -> String {
         encode(self)
     }
 
-    /// Reads a frame. A refusal names the field at fault.
+    /// Parses a frame. If a field is invalid, the error names it.
     pub fn decode(text: &str) -> Result<Self, Unreadable> {
         let without_id = |refusal| Unreadable { id: None, refusal };
         if !text.trim_start().starts_with('{') {
@@ -69,7 +69,7 @@ impl ClientMessage {
     }
 }
 
-/// Serde can pick the variant by itself, but its errors would then name no field.
+/// Dispatches on `type` by hand. Serde can do that for a tagged enum, but its errors then name no field.
 fn decode_request(kind: &Value, text: &str) -> Result<Request, Refusal> {
     Ok(match kind.as_str().ok_or_else(|| bad_message("Field `type` must be a string that names the request."))? {
         "hello" => Request::Hello(require_version(text).and_then(|()| decode_body(text))?),
@@ -141,7 +141,7 @@ fn decode_create_tournament(text: &str) -> Result<Box<CreateTournament>, Refusal
     }
 }
 
-/// The version is judged before the rest of a `hello`, whose shape may differ in other versions.
+/// Checks the version before the rest of a `hello`, because other versions may have other fields.
 fn require_version(text: &str) -> Result<(), Refusal> {
     #[derive(Deserialize)]
     struct Version {
@@ -156,9 +156,10 @@ fn require_version(text: &str) -> Result<(), Refusal> {
     }
 }
 
+/// Deserializes a request's fields, and turns serde's error into one that a client's author can act on.
 fn decode_body<T: DeserializeOwned>(text: &str) -> Result<T, Refusal> {
     const COUNT: &str = "expected an integer from 0 up";
-    // Keeping track of the field allocates for each one, so that is left to a second reading.
+    // Tracking the path allocates for every field, so it is done only in a second pass after a failure.
     let tracked = |_| serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text));
     serde_json::from_str(text).or_else(tracked).map_err(|error| {
         let (field, cause) = (error.path().to_string(), error.inner().to_string());
@@ -186,32 +187,32 @@ fn bad_message(message: impl ToString) -> Refusal {
     Refusal::new(ErrorCode::BadMessage, message)
 }
 
-/// A frame from the server.
+/// A message from the server to a client: a reply, a room event or a notice.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum ServerMessage {
-    /// The answer to a request, or a `state`, `lobby` or `tournament` that comes unasked.
+    /// The reply to a request. `state`, `lobby` and `tournament` are also pushed to subscribers, with no `id`.
     Reply {
-        /// The answer.
+        /// The reply's type and its own fields.
         #[serde(flatten)]
         reply: Reply,
-        /// The request's `id`.
+        /// The `id` of the request that this answers, if the request had one.
         #[serde(skip_serializing_if = "Option::is_none")]
         id: Option<RequestId>,
     },
-    /// A change to a room's record.
+    /// An event in a room that the connection is subscribed to.
     Event(RoomEvent),
-    /// Anything else.
+    /// A notification that is neither a reply nor part of a room's event log.
     Notice(Notice),
 }
 
 impl ServerMessage {
-    /// The frame's text.
+    /// Serializes the message as JSON.
     pub fn encode(&self) -> String {
         encode(self)
     }
 
-    /// Reads a frame. A type from a later version becomes the `Unknown` of its kind.
+    /// Parses a frame. A `type` from a later release becomes the `Unknown` variant of a reply, event or notice.
     pub fn decode(text: &str) -> Result<Self, serde_json::Error> {
         let frame: Value = serde_json::from_str(text)?;
         let (reply, id) = (Reply::deserialize(&frame)?, frame["id"].as_i64());

@@ -1,4 +1,4 @@
-//! Lists of games.
+//! Messages that list games, or ask for a single game.
 
 use derive_new::new;
 use oxo_rules::Seat;
@@ -10,110 +10,112 @@ use crate::id::{GameId, TournamentId};
 use crate::player::{Handle, Rating};
 use crate::state::{Clock, EndReason, Occupant, Status};
 
-/// The body of `games`. Every field may be left out.
+/// The body of `games`, which lists games one page at a time. Every field is optional.
 #[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Games {
-    /// Which games; all of the player's own by default.
+    /// Selects the games to list. By default, all of the sender's own games are listed.
     #[serde(skip_serializing_if = "is_default")]
     pub filter: Option<GameFilter>,
-    /// Lists this player's games in listed rooms instead: an id, a claimed name, or `name#tag`.
+    /// Another player whose games to list, given as an id, a claimed name or `name#tag`. Only their games in listed
+    /// rooms are included.
     #[serde(skip_serializing_if = "is_default")]
     pub player: Option<String>,
-    /// The `next` of the page before.
+    /// The `next` value of the previous page. Omit it for the first page.
     #[serde(skip_serializing_if = "is_default")]
     pub cursor: Option<String>,
-    /// The most games wanted.
+    /// The maximum number of games on the page. The default is 20, and a page has at most 100.
     #[serde(skip_serializing_if = "is_default")]
     pub limit: Option<u32>,
 }
 
-/// Which games to list.
+/// Selects the games that `games` lists.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum GameFilter {
-    /// The player's own games that are waiting, running or paused.
+    /// The sender's own games that are waiting, in progress or paused.
     Active,
-    /// The player's own finished games.
+    /// The sender's own finished games.
     Finished,
-    /// The challenges that wait for the player's answer.
+    /// The challenges that the sender has received and not yet answered.
     Challenges,
-    /// Anyone's unfinished games in listed rooms, while a player is there.
+    /// All unfinished games in listed rooms, except those whose players have all been gone for some time.
     Listed,
-    /// Those of them that have a free seat.
+    /// The games of `listed` that have a free seat.
     Open,
-    /// Those of them that are under way.
+    /// The games of `listed` that have started.
     Live,
-    /// Anyone's finished games in listed rooms.
+    /// All finished games in listed rooms.
     Recent,
 }
 
-/// The body of `replay` and `ratings`.
+/// The body of `replay` and `ratings`, which ask about one game.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct Replay {
-    /// `ROOM-N`, or `ROOM` for its latest game.
+    /// The id of the game, as `ROOM-N`. A bare room id means the room's latest game.
     pub game: GameId,
 }
 
-/// Part of a list of games.
+/// One page of a list of games.
 #[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct GamePage {
-    /// Newest first.
+    /// The games, newest first.
     pub games: Vec<GameSummary>,
-    /// The `cursor` of the next page; `null` on the last.
+    /// The `cursor` with which to request the next page, or `null` on the last page.
     pub next: Option<String>,
 }
 
-/// One game in a list.
+/// A game as it appears in a list, without its moves.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct GameSummary {
-    /// `ROOM-N`.
+    /// The id of the game, as `ROOM-N`.
     pub game: GameId,
-    /// Where the game stands.
+    /// Whether the game is waiting for players, in progress, paused or finished.
     pub status: Status,
-    /// The side of the board.
+    /// The number of rows and of columns on the board.
     pub size: u8,
-    /// How many in a row win.
+    /// The number of marks in a row that wins.
     pub k: u8,
-    /// Who sits where; `null` for a free seat.
+    /// The player in each seat, or `null` for a free seat.
     #[new(default)]
     pub seats: Vec<Option<Occupant>>,
-    /// The seats that the asker holds.
+    /// The seats that the recipient of this message holds.
     #[new(default)]
     pub you: Vec<Seat>,
-    /// The seat to move, in a game that is running or paused.
+    /// The seat to move, or `null` unless the game is in progress or paused.
     #[new(default)]
     pub turn: Option<Seat>,
-    /// Who won a finished game; `null` for a draw too.
+    /// The seat that won, or `null` if the game is unfinished or nobody won.
     #[new(default)]
     pub winner: Option<Seat>,
-    /// Why a finished game ended.
+    /// The reason why the game ended, or `null` if it is unfinished.
     #[new(default)]
     pub reason: Option<EndReason>,
-    /// When the game was opened, in milliseconds since 1970.
+    /// The time at which the game was created, as Unix time in milliseconds.
     pub created_ms: i64,
-    /// The time control.
+    /// The time control. It is omitted if the game has no clock.
     #[serde(default, skip_serializing_if = "is_default")]
     #[new(default)]
     pub clock: Option<Clock>,
-    /// Whether a line longer than `k` fails to win.
+    /// If true, a line longer than `k` does not win.
     #[serde(default, skip_serializing_if = "is_default")]
     #[new(default)]
     pub exact: bool,
-    /// For a rated game, each seat's rating: after that game if it was rated, and otherwise as it stands.
+    /// In a rated room, the rating of the player in each seat. It is the rating after this game once the game has been
+    /// rated, and otherwise the current one.
     #[serde(default, skip_serializing_if = "is_default")]
     #[new(default)]
     pub ratings: Vec<Option<Rating>>,
-    /// Whom the other seat is for.
+    /// The player for whom the other seat is reserved, if the game is a challenge.
     #[serde(default, skip_serializing_if = "is_default")]
     #[new(default)]
     pub challenged: Option<Handle>,
-    /// The tournament that the game is part of.
+    /// The id of the tournament that the game belongs to, if any.
     #[serde(default, skip_serializing_if = "is_default")]
     #[new(default)]
     pub tournament: Option<TournamentId>,

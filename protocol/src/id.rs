@@ -1,4 +1,4 @@
-//! The names of things: rooms, games, tournaments, players, places in a room's log.
+//! Identifiers of rooms, games, tournaments and players, with tokens and sequence numbers.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -12,21 +12,21 @@ use uuid::Uuid;
 use crate::limits::TAG_LENGTH;
 use crate::text::Tag;
 
-/// The number by which a client tells which request a reply answers.
+/// A number that a client puts in a request, and that the server repeats in the reply.
 pub type RequestId = i64;
 
-/// Text that is not a room's or a game's id.
+/// The error for text that is not a valid id of a room, game or tournament.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
 #[error("An id is 8 letters and digits, such as k7m2xq9d; a game's id adds its number, as in k7m2xq9d-2.")]
 pub struct BadId;
 
-/// A room's id: 8 letters and digits, read in any letter case.
+/// The id of a room: 8 letters and digits, case-insensitive. A request may give a game's id in its place.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, JsonSchema)]
 #[schemars(with = "String", extend("pattern" = "^[0-9A-Za-z]{8}(-[0-9]+)?$"))]
 pub struct RoomId([u8; 8]);
 
 impl RoomId {
-    /// An id that nobody can guess, without the characters that people confuse (0, 1, i, l, o).
+    /// Generates an unguessable id, without the characters that people confuse (0, 1, i, l, o).
     pub fn random() -> Self {
         const ALPHABET: &[u8] = b"23456789abcdefghjkmnpqrstuvwxyz";
         Self(std::array::from_fn(|_| *ALPHABET.choose(&mut rand::rng()).expect("the alphabet is not empty")))
@@ -59,13 +59,13 @@ impl fmt::Debug for RoomId {
     }
 }
 
-/// One game of a room's series, written `ROOM-N`. A bare `ROOM` means the latest.
+/// The id of a game, written `ROOM-N` for game N of a room. A bare room id means the room's latest game.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, JsonSchema)]
 #[schemars(with = "String", extend("pattern" = "^[0-9A-Za-z]{8}(-[0-9]+)?$"))]
 pub struct GameId {
     /// The room that hosts the game.
     pub room: RoomId,
-    /// Counted from 1; `None` for the latest.
+    /// The number of the game within its room, counted from 1. `None` means the latest game.
     pub number: Option<u32>,
 }
 
@@ -105,22 +105,23 @@ impl Serialize for RoomId {
     }
 }
 
-/// A game's id serves for its room.
+/// Also accepts a game's id, and takes the room from it.
 impl<'de> Deserialize<'de> for RoomId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         GameId::deserialize(deserializer).map(|game| game.room)
     }
 }
 
-/// A tournament's id, which is written like a room's.
+/// The id of a tournament: 8 letters and digits, case-insensitive.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, JsonSchema)]
 #[schemars(with = "String", extend("pattern" = "^[0-9A-Za-z]{8}$"))]
 pub struct TournamentId(RoomId);
 
 impl TournamentId {
+    /// The error message for a malformed id. The request decoder matches it to reply `no_such_tournament`.
     pub(crate) const EXPECTED: &str = "a tournament's id is 8 letters and digits, such as k7m2xq9d";
 
-    /// An id that nobody can guess.
+    /// Generates an unguessable id.
     pub fn random() -> Self {
         Self(RoomId::random())
     }
@@ -131,7 +132,7 @@ impl TournamentId {
     }
 }
 
-/// A bare id does not show which of the two it is.
+/// The two kinds of id look alike, so an id that a user typed may have to be tried as both.
 impl From<RoomId> for TournamentId {
     fn from(id: RoomId) -> Self {
         Self(id)
@@ -158,21 +159,21 @@ impl<'de> Deserialize<'de> for TournamentId {
     }
 }
 
-/// A player's public id. It proves nothing.
+/// The public id of a player. It is not a secret, and does not authenticate anyone.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct PlayerId(pub Uuid);
 
-/// Crockford's base 32: no i, l, o or u.
+/// The alphabet of Crockford's base 32, which omits i, l, o and u.
 const TAG_DIGITS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
 
 impl PlayerId {
-    /// The id's first bits, as text.
+    /// The player's tag, which is the leading bits of the id in base 32.
     pub fn tag(self) -> Tag {
         let digit = |place: usize| TAG_DIGITS[(self.0.as_u128() >> (128 - 5 * place)) as usize % 32] as char;
         (1..=TAG_LENGTH).map(digit).collect::<String>().parse().expect("a tag is short and plain")
     }
 
-    /// Every id that has `tag`, in any letter case. `None` if it is no tag.
+    /// The range of all ids that have this tag, ignoring case. Returns `None` if `tag` is malformed.
     pub fn with_tag(tag: &str) -> Option<RangeInclusive<Self>> {
         let mut digits = tag.bytes().map(|byte| TAG_DIGITS.iter().position(|&it| it == byte.to_ascii_lowercase()));
         let start = digits.try_fold(0, |start: u128, digit| Some(start << 5 | digit? as u128));
@@ -181,17 +182,17 @@ impl PlayerId {
     }
 }
 
-/// The secret that proves who a player is. It has no `Display`, and its `Debug` hides it.
+/// A secret, such as the token that authenticates a player. Keep it private, and send it to no other server.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Token(String);
 
 impl Token {
-    /// A new secret of 192 random bits.
+    /// Generates a secret of 192 random bits.
     pub fn random() -> Self {
         Self(rand::random::<[u8; 24]>().iter().map(|byte| format!("{byte:02x}")).collect())
     }
 
-    /// The secret itself.
+    /// The secret as text. `Token` has no `Display` and its `Debug` is redacted, so that it cannot leak into a log.
     pub fn reveal(&self) -> &str {
         &self.0
     }
@@ -209,12 +210,12 @@ impl fmt::Debug for Token {
     }
 }
 
-/// A place in a room's log. The first event has 1.
+/// A sequence number: the position of an event in its room's log. A room's first event has 1.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Seq(pub u64);
 
 impl Seq {
-    /// The place after this one.
+    /// The following sequence number.
     #[must_use]
     pub fn next(self) -> Self {
         Self(self.0.saturating_add(1))

@@ -1,12 +1,15 @@
-//! The messages of oxo's wire protocol, as Rust types. `docs/protocol.md` is the reference.
+//! The messages of oxo's wire protocol, as Rust types. `docs/protocol.md` is the reference, and the doc comments of the
+//! messages become the descriptions in `protocol/schema.json`.
 //!
-//! A client sends a [`ClientMessage`] and gets [`ServerMessage`]s. Requests hold text and numbers as they were sent,
-//! for the server to judge; what the server sends holds checked types such as [`Name`] and [`Symbol`].
+//! A client sends a [`ClientMessage`], which holds a [`Request`]. The server sends a [`ServerMessage`], which is a
+//! [`Reply`] to a request, a [`RoomEvent`] from a room's event log, or a [`Notice`]. Requests hold text and numbers as
+//! the client sent them, and the server validates them. What the server sends holds validated types such as [`Name`]
+//! and [`Symbol`].
 //!
-//! Every message can gain fields, so none is built with braces: each has a `new` for the fields that it needs, or a
-//! `default`, and the rest are assigned. What an [`Event`] gains goes on its [`RoomEvent`].
+//! Any message may gain fields in a later release, so the structs are `#[non_exhaustive]`. Build one with `new` or
+//! `default`, and then assign the optional fields. New fields for an [`Event`] are added to [`RoomEvent`].
 //!
-//! No I/O. Of oxo's crates this one imports only `rules`.
+//! This crate does no I/O, and depends only on `oxo-rules`. The server, the clients and `oxo-records` build on it.
 
 mod account;
 mod admin;

@@ -1,40 +1,41 @@
-//! The limits that a client can meet. `docs/protocol.md` lists them.
+//! The protocol's fixed limits. `docs/protocol.md` lists them. The server's rate limits are configurable, and are not
+//! here.
 
 use std::ops::RangeInclusive;
 
-/// The longest message from a client, in bytes.
+/// The maximum size of a message from a client, in bytes.
 pub const MESSAGE_BYTES: usize = 16 * 1024;
-/// The longest name, in characters as a reader counts them.
+/// The maximum length of a name, in grapheme clusters (characters as a reader sees them).
 pub const NAME_LENGTH: usize = 32;
-/// The characters in a tag.
+/// The number of characters in a player's tag.
 pub const TAG_LENGTH: usize = 4;
-/// The longest title of a tournament, in characters as a reader counts them.
+/// The maximum length of a tournament's title, in grapheme clusters.
 pub const TITLE_LENGTH: usize = 80;
-/// The longest line of chat, in characters as a reader counts them.
+/// The maximum length of a chat message, in grapheme clusters.
 pub const CHAT_LENGTH: usize = 300;
-/// The most code points in one such character. The longest emoji has 10.
+/// The maximum number of code points in one grapheme cluster. The longest emoji has 10.
 pub const CODE_POINTS_PER_CHARACTER: usize = 12;
-/// The longest `key` of a `create`, in bytes.
+/// The maximum size of an idempotency `key`, in bytes.
 pub const KEY_BYTES: usize = 128;
-/// The most symbols that a room's set may have.
+/// The maximum number of entries in a room's `symbols`.
 pub const SYMBOL_SET: usize = 64;
-/// A clock's `initial_ms`: up to a week.
+/// The allowed range of a clock's `initial_ms`, which is up to a week.
 pub const INITIAL_MS: RangeInclusive<i64> = 100..=604_800_000;
-/// A clock's `increment_ms`: up to a day.
+/// The allowed range of a clock's `increment_ms`, which is up to a day.
 pub const INCREMENT_MS: RangeInclusive<i64> = 0..=86_400_000;
-/// How many rows a page has when the request names no `limit`.
+/// The number of rows on a page when the request gives no `limit`.
 pub const PAGE_DEFAULT: u32 = 20;
-/// The most rows in a page.
+/// The maximum number of rows on a page.
 pub const PAGE_MAX: u32 = 100;
-/// The most rated games in a profile's history of one rating.
+/// The maximum number of points in the history of one rating in a profile.
 pub const HISTORY_POINTS: u32 = 200;
-/// The most opponents in a profile.
+/// The maximum number of opponents that a profile lists.
 pub const RIVALS: u32 = 10;
-/// The most entrants in a round robin.
+/// The maximum number of entrants in a round-robin tournament.
 pub const ROUND_ROBIN_ENTRANTS: usize = 64;
-/// The most entrants in a Swiss tournament.
+/// The maximum number of entrants in a Swiss tournament.
 pub const SWISS_ENTRANTS: usize = 256;
-/// A Swiss tournament's `rounds`.
+/// The allowed range of a Swiss tournament's `rounds`.
 pub const SWISS_ROUNDS: RangeInclusive<i64> = 1..=20;
-/// The illegal moves in one game of a tournament at which a bot forfeits it.
+/// A bot forfeits a tournament game when it has tried this many illegal moves in it.
 pub const ILLEGAL_MOVES: u8 = 3;

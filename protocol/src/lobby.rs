@@ -1,4 +1,4 @@
-//! Finding somebody to play, or a game to watch.
+//! Messages for the lobby and for matchmaking, with which a player finds an opponent or a game to watch.
 
 use derive_new::new;
 use oxo_rules::Preset;
@@ -11,69 +11,70 @@ use crate::player::Handle;
 use crate::state::Clock;
 use crate::tournament::TournamentSummary;
 
-/// The body of `lobby`.
+/// The body of `lobby`, which fetches the lobby and may subscribe to it.
 #[derive(Clone, Copy, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Follow {
-    /// True sends it again after each change, and false stops that. Left out, it changes nothing.
+    /// True subscribes, so that `lobby` is sent again after each change. False unsubscribes. If it is omitted, the
+    /// subscription stays as it is.
     #[serde(skip_serializing_if = "is_default")]
     pub follow: Option<bool>,
 }
 
-/// What is going on. It is the same for everyone, so its games have no `you`. Nor have they a `turn`, with which it
-/// would change at every move.
+/// The public overview of a server. Everyone gets the same one, so `you` is empty in its games. Their `turn` is `null`,
+/// so that the lobby does not change with every move.
 #[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Lobby {
-    /// The first page of listed rooms with a free seat.
+    /// The first page of the listed games that have a free seat.
     pub open: GamePage,
-    /// The first page of listed games that are under way.
+    /// The first page of the listed games that have started.
     pub live: GamePage,
-    /// The live game with the best players.
+    /// The live game whose weakest player has the highest rating, or `null` if no game is live.
     pub featured: Option<GameSummary>,
-    /// The bots that are online and take challenges.
+    /// The bots that are online and accept challenges.
     pub bots: Vec<Handle>,
-    /// How many players wait for a quick match.
+    /// The number of players who are waiting for a quick match.
     pub seeking: usize,
     /// The newest listed tournaments that are open or running.
     pub tournaments: Vec<TournamentSummary>,
 }
 
-/// The body of `seek`. Every field may be left out.
+/// The body of `seek`: the settings of the quick match that the sender wants. Every field is optional.
 #[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Seek {
-    /// The side of the board; 3 by default.
+    /// The number of rows and of columns on the board. The default is 3.
     #[serde(skip_serializing_if = "is_default")]
     pub size: Option<i64>,
-    /// How many in a row win; the size by default.
+    /// The number of marks in a row that wins. The default is `size`.
     #[serde(skip_serializing_if = "is_default")]
     pub k: Option<i64>,
-    /// How many seats; 2 by default.
+    /// The number of players. The default is 2.
     #[serde(skip_serializing_if = "is_default")]
     pub players: Option<i64>,
-    /// 3 minutes and 2 seconds a move by default.
+    /// The time control. The default is 3 minutes, with an increment of 2 seconds.
     #[serde(skip_serializing_if = "is_default")]
     pub clock: Option<Clock>,
-    /// Whether the game is to be rated.
+    /// If true, the game is rated. The default is false.
     #[serde(skip_serializing_if = "is_default")]
     pub rated: Option<bool>,
-    /// For a person's unrated game: whether a bot will do if no person comes soon.
+    /// If true, a person accepts a bot as opponent when no other person is found soon. It applies to unrated games.
     #[serde(skip_serializing_if = "is_default")]
     pub bots: Option<bool>,
-    /// Makes the request safe to repeat: one player and one key give one game.
+    /// An idempotency key. A player who repeats a key gets the same game, so the request is safe to retry.
     #[serde(skip_serializing_if = "is_default")]
     pub key: Option<String>,
 }
 
-/// The body of `stay`.
+/// The body of `stay`, with which a bot makes itself available for challenges and quick matches.
 #[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Stay {
-    /// The only boards on which to be given quick matches; any board by default.
+    /// The presets on which the bot accepts quick matches. By default it accepts any board.
     #[serde(skip_serializing_if = "is_default")]
     pub presets: Option<Vec<Preset>>,
 }

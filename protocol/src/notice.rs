@@ -1,4 +1,4 @@
-//! What the server tells a socket outside any room's record. A notice has no `seq`.
+//! Notifications that the server pushes to a connection. Unlike events, they are not stored and have no `seq`.
 
 use derive_new::new;
 use oxo_rules::Seat;
@@ -13,91 +13,91 @@ use crate::state::EndReason;
 use crate::text::ChatText;
 use crate::tournament::Points;
 
-/// A message that nobody asked for and that is not stored, told apart on the wire by `type`.
+/// A notification from the server. It is not stored, and has no `seq`. The `type` field says which one it is.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Notice {
-    /// Who is in a room.
+    /// Reports who is connected to a room. It follows each requested `state`, and is sent again after a change.
     Presence(Presence),
-    /// Somebody spoke.
+    /// A player or spectator sent a chat message.
     Chat(ChatLine),
-    /// What was said lately, for a socket that has just entered a room.
+    /// The recent chat messages of a room, sent to a connection that has just subscribed to it.
     ChatLog {
-        /// The room.
+        /// The id of the room.
         room: RoomId,
-        /// Oldest first.
+        /// The messages, oldest first.
         lines: Vec<ChatLine>,
     },
-    /// A room waits for this player's move or answer. Sent after `remind`.
+    /// A room is waiting for the recipient to move or to answer an offer. It is sent after `remind` or `stay`.
     Due {
-        /// The room.
+        /// The id of the room that is waiting.
         room: RoomId,
     },
-    /// This player is challenged, or, if the game is no longer `waiting`, is so no more.
+    /// The recipient has been challenged. It is sent again when the challenge ends, with a status other than `waiting`.
     Challenge {
-        /// The challenger has seat 0.
+        /// The game that is offered. The challenger has seat 0.
         game: Box<GameSummary>,
     },
-    /// A game of this player's has begun while they were not in its room.
+    /// One of the recipient's games has started while they were not subscribed to its room. Its clock is running.
     Matched {
-        /// The room.
+        /// The id of the room to join.
         room: RoomId,
-        /// Whose game it is.
+        /// The id of the tournament that the game belongs to, if any.
         #[serde(default, skip_serializing_if = "is_default")]
         tournament: Option<TournamentId>,
     },
-    /// Nobody has come for a quick match yet. The search goes on.
+    /// No opponent has been found for the recipient's quick match yet. The search continues.
     Unmatched {
-        /// The level of the server's bot that is nearest to this player's strength.
+        /// The level of the built-in bot that is closest to the recipient's strength, to offer as an alternative.
         opponent: Option<String>,
     },
-    /// One of this player's games in a tournament has its result.
+    /// One of the recipient's tournament games has a result.
     Scored {
-        /// The tournament.
+        /// The id of the tournament.
         tournament: TournamentId,
-        /// The game, if it was begun.
+        /// The id of the game's room, or `null` if the game was forfeited before it started.
         room: Option<RoomId>,
-        /// What this player gets.
+        /// The points that the recipient scored in the game.
         points: Points,
-        /// Why it ended.
+        /// The reason why the game ended.
         reason: EndReason,
-        /// The same in a sentence, with the opponent's name.
+        /// The result as a sentence to show to a person, with the opponent's name.
         message: String,
     },
-    /// A notice from a later version.
+    /// A notice that was added in a later release.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
 }
 
-/// Who is in a room.
+/// The players and spectators who are connected to a room.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct Presence {
-    /// The room.
+    /// The id of the room.
     pub room: RoomId,
-    /// The seats whose holders have a socket in the room.
+    /// The seats whose players have a connection that is subscribed to the room.
     pub connected: Vec<Seat>,
-    /// How many sockets follow the room without a seat.
+    /// The number of connections that are subscribed to the room and hold no seat.
     pub watchers: usize,
-    /// If the player to move is gone: in how many milliseconds the others may `claim`.
+    /// If the player to move is disconnected, the milliseconds until the other players may send `claim`.
     #[serde(default, skip_serializing_if = "is_default")]
     #[new(default)]
     pub claim_in_ms: Option<u64>,
 }
 
-/// One line of a room's chat.
+/// One chat message in a room.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct ChatLine {
-    /// The room.
+    /// The id of the room.
     pub room: RoomId,
-    /// Who spoke.
+    /// The author of the message.
     #[serde(flatten)]
     pub who: Handle,
-    /// Their seat; `null` for a spectator.
+    /// The author's seat, or `null` for a spectator.
     pub seat: Option<Seat>,
-    /// What they said.
+    /// The text of the message.
     pub text: ChatText,
 }

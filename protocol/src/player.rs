@@ -1,4 +1,4 @@
-//! Players as the public sees them: their names, their profiles, and the leaderboard.
+//! The public data about players: names, ratings, profiles and leaderboards.
 
 use std::fmt;
 
@@ -11,29 +11,29 @@ use crate::common::is_default;
 use crate::id::PlayerId;
 use crate::text::{Name, Tag};
 
-/// Who a player is. It is written `Ada` for a claimed name, and otherwise `Ada#k7m2`.
+/// A player's public identity. Display it as `Ada` if the name is claimed, and otherwise with its tag, as `Ada#k7m2`.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Handle {
     /// The player's public id.
     pub player: PlayerId,
-    /// Their name.
+    /// The player's name, which is unique only if it is claimed.
     pub name: Name,
-    /// Left out once the name is claimed.
+    /// The tag that distinguishes players who have the same name. It is omitted if the name is claimed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tag: Option<Tag>,
-    /// Whether the player is a program.
+    /// True if the player is a program.
     #[serde(default, skip_serializing_if = "is_default")]
     pub bot: bool,
 }
 
 impl Handle {
-    /// A player whose name is `claimed` goes without a tag.
+    /// Builds a handle, which gets a tag unless the name is `claimed`.
     pub fn new(player: PlayerId, name: Name, claimed: bool, bot: bool) -> Self {
         Self { player, name, tag: (!claimed).then(|| player.tag()), bot }
     }
 
-    /// A name that is no player's, as from a file. Its id is all zeros.
+    /// Builds a handle for a name that belongs to no player, such as one from an imported file. Its id is all zeros.
     pub fn nobody(name: Name) -> Self {
         Self::new(PlayerId(Default::default()), name, true, false)
     }
@@ -46,19 +46,19 @@ impl fmt::Display for Handle {
     }
 }
 
-/// How some games went for one player.
+/// The numbers of games that one player has won, lost and drawn.
 #[derive(Clone, Copy, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Tally {
-    /// Games won.
+    /// The number of games won.
     pub wins: u64,
-    /// Games lost.
+    /// The number of games lost.
     pub losses: u64,
-    /// Games drawn.
+    /// The number of games drawn.
     pub draws: u64,
 }
 
 impl Tally {
-    /// All of them.
+    /// The total number of games.
     pub fn games(self) -> u64 {
         self.wins + self.losses + self.draws
     }
@@ -68,26 +68,26 @@ impl Tally {
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Rating {
-    /// Everyone starts at 1500.
+    /// The rating. A new player starts at 1500.
     pub rating: i32,
-    /// How far off it may be. It starts at 350.
+    /// The rating deviation, which measures how uncertain the rating is. It starts at 350.
     pub deviation: u32,
-    /// Whether it still says little.
+    /// True while the deviation is too high for the rating to be reliable.
     #[serde(default, skip_serializing_if = "is_default")]
     pub provisional: bool,
-    /// After a game that was rated: what that game added.
+    /// The points that one game added or removed. It is present only where the rating is that after a rated game.
     #[serde(default, skip_serializing_if = "is_default")]
     pub change: Option<i32>,
 }
 
 impl Rating {
-    /// A rating as it stands, with no change.
+    /// Builds a current rating, which has no `change`.
     pub fn new(rating: i32, deviation: u32, provisional: bool) -> Self {
         Self { rating, deviation, provisional, change: None }
     }
 }
 
-/// `1500?`, or `1662 (+162)`.
+/// Formats a provisional rating as `1500?`, and one with a change as `1662 (+162)`.
 impl fmt::Display for Rating {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.rating, if self.provisional { "?" } else { "" })?;
@@ -95,132 +95,132 @@ impl fmt::Display for Rating {
     }
 }
 
-/// The body of `profile`.
+/// The body of `profile`, which fetches a player's profile.
 #[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct ProfileQuery {
-    /// An id, a claimed name, or `name#tag`. The asker by default.
+    /// The player, given as an id, a claimed name or `name#tag`. The default is the sender.
     #[serde(skip_serializing_if = "is_default")]
     pub player: Option<String>,
 }
 
-/// One player's record.
+/// A player's public profile: results, ratings and most frequent opponents.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct Profile {
-    /// Whose.
+    /// The player whose profile this is.
     #[serde(flatten)]
     pub who: Handle,
-    /// Whether they have a socket open.
+    /// True if the player has a connection open.
     #[new(default)]
     pub online: bool,
-    /// When they first came, in milliseconds since 1970.
+    /// The time at which the player was created, as Unix time in milliseconds.
     pub created_ms: i64,
-    /// How many of their games count.
+    /// The number of the player's games that count for the leaderboard.
     pub games: u64,
-    /// How those went.
+    /// The results of those games.
     #[serde(flatten)]
     pub tally: Tally,
-    /// One for each preset on which they have played a rated game.
+    /// The player's rating on each preset on which they have played a rated game.
     #[serde(deserialize_with = "skip_unknown_presets")]
     #[new(default)]
     pub ratings: Vec<RatingHistory>,
-    /// Their most frequent opponents. Anyone else sees only the games in listed rooms.
+    /// The player's most frequent opponents. Other people see only the results of games in listed rooms.
     #[new(default)]
     pub rivals: Vec<Rival>,
-    /// How all their games against the asker went for them, if there were any.
+    /// This player's results in all their games against the recipient. It is omitted if there are none.
     #[serde(default, skip_serializing_if = "is_default")]
     #[new(default)]
     pub against_you: Option<Tally>,
 }
 
-/// A later version may have more presets.
+/// Drops the ratings of presets that a later release added, so that the rest of the profile can still be read.
 fn skip_unknown_presets<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<RatingHistory>, D::Error> {
     let all = Vec::<serde_json::Value>::deserialize(deserializer)?;
     let known = all.iter().filter(|rating| Preset::deserialize(&rating["preset"]).is_ok());
     known.map(|rating| RatingHistory::deserialize(rating).map_err(serde::de::Error::custom)).collect()
 }
 
-/// A rating, and how it came about.
+/// A player's rating on one preset, with its history.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct RatingHistory {
-    /// On which board.
+    /// The preset that the rating is for.
     pub preset: Preset,
-    /// As it stands.
+    /// The current rating.
     #[serde(flatten)]
     pub current: Rating,
-    /// How many rated games it rests on.
+    /// The number of rated games that the rating is based on.
     pub games: u64,
-    /// After each of the latest of them, oldest first.
+    /// The rating after each of the most recent rated games, oldest first.
     pub history: Vec<RatingPoint>,
 }
 
-/// A rating after one game.
+/// A player's rating after one rated game.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct RatingPoint {
-    /// Noon (UTC) of that day, in milliseconds since 1970.
+    /// The day of the game, as the Unix time in milliseconds of noon (UTC) on that day.
     pub at_ms: i64,
-    /// The rating.
+    /// The rating after the game.
     pub rating: i32,
 }
 
-/// An opponent in a profile.
+/// One of the most frequent opponents in a profile, with the results of the profile's player against them.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct Rival {
-    /// Who.
+    /// The opponent.
     #[serde(flatten)]
     pub who: Handle,
-    /// For the profile's player.
+    /// The results against this opponent, from the point of view of the profile's player.
     #[serde(flatten)]
     pub tally: Tally,
 }
 
-/// The body of `leaderboard`. Every field may be left out.
+/// The body of `leaderboard`, which fetches a leaderboard one page at a time. Every field is optional.
 #[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct LeaderboardQuery {
-    /// Ranks by the rating on this preset, and not by wins.
+    /// The preset by whose rating to rank the players. By default they are ranked by wins.
     #[serde(skip_serializing_if = "is_default")]
     pub preset: Option<Preset>,
-    /// Ranks bots, and not people.
+    /// If true, bots are ranked instead of people.
     #[serde(skip_serializing_if = "is_default")]
     pub bots: Option<bool>,
-    /// The `next` of the page before.
+    /// The `next` value of the previous page. Omit it for the first page.
     #[serde(skip_serializing_if = "is_default")]
     pub cursor: Option<String>,
-    /// The most players wanted.
+    /// The maximum number of players on the page. The default is 20, and a page has at most 100.
     #[serde(skip_serializing_if = "is_default")]
     pub limit: Option<u32>,
 }
 
-/// Part of a leaderboard.
+/// One page of a leaderboard.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct Leaderboard {
-    /// The best first.
+    /// The players, best first.
     pub players: Vec<Placing>,
-    /// The `cursor` of the next page; `null` on the last.
+    /// The `cursor` with which to request the next page, or `null` on the last page.
     pub next: Option<String>,
 }
 
-/// One row of a leaderboard.
+/// One row of a leaderboard: a player with their rank and results.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct Placing {
-    /// From 1.
+    /// The player's rank, counted from 1.
     pub rank: u64,
-    /// Who. Offline, where wins are counted by name, the id is all zeros.
+    /// The player. In offline play, where wins are counted by name, the id is all zeros.
     #[serde(flatten)]
     pub who: Handle,
-    /// All games that count, or on a preset the rated ones.
+    /// The results of all games that count, or on a preset's leaderboard of the rated games on that preset.
     #[serde(flatten)]
     pub tally: Tally,
-    /// On a preset.
+    /// The player's rating. It is present only on a preset's leaderboard.
     #[serde(default, skip_serializing_if = "is_default")]
     #[new(default)]
     pub rating: Option<Rating>,

@@ -1,4 +1,4 @@
-//! How the server answers. Every request gets exactly one reply.
+//! The server's replies. Every request gets exactly one.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -14,93 +14,94 @@ use crate::player::{Handle, Leaderboard, Profile, Rating};
 use crate::state::State;
 use crate::tournament::{Tournament, TournamentPage};
 
-/// An answer, told apart on the wire by `type`.
+/// The reply to a request. The `type` field says which one it is.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Reply {
-    /// Answers `hello`.
+    /// The reply to `hello`, with the identity of the connection's player.
     Welcome(Welcome),
-    /// Answers `create`, `join` and `watch`. It also comes unasked, to replace what a socket knows of a room.
+    /// The reply to `create`, `join` and `watch`: the room's current state. The server may also push it with no `id`,
+    /// and it then replaces what the client knows of the room.
     State(Box<State>),
-    /// The request was carried out.
+    /// The request succeeded.
     Ok {
-        /// For a command, the `seq` of the event that it caused.
+        /// If the request caused an event in a room, the sequence number of that event.
         #[serde(default, skip_serializing_if = "is_default")]
         seq: Option<Seq>,
     },
-    /// Answers `transfer`.
+    /// The reply to `transfer`, with a code that signs the player in on another device.
     Transfer {
-        /// A secret for one `hello`.
+        /// The secret to send as `code` in the other device's `hello`. It works once.
         code: Token,
-        /// For how long it is good.
+        /// The milliseconds until the code expires.
         valid_ms: u64,
     },
-    /// Answers `rename`, `claim_name` and `erase`.
+    /// The reply to `rename`, `claim_name` and `erase`, with the player's new name.
     You(Handle),
-    /// Answers `new_token`.
+    /// The reply to `new_token`, with an additional token for the player.
     Token {
-        /// It works beside the player's others.
+        /// The new token. The player's other tokens stay valid.
         token: Token,
     },
-    /// Answers `export`.
+    /// The reply to `export`, with one page of the player's games.
     Export(Exported),
-    /// Answers `lobby`, and comes unasked to those who follow it.
+    /// The reply to `lobby`. It is also pushed to the lobby's subscribers after each change.
     Lobby(Box<Lobby>),
-    /// Answers `profile`.
+    /// The reply to `profile`, with a player's results and ratings.
     Profile(Box<Profile>),
-    /// Answers `leaderboard`.
+    /// The reply to `leaderboard`, with one page of the ranking.
     Leaderboard(Leaderboard),
-    /// Answers `ratings`.
+    /// The reply to `ratings`, with the ratings of one game's players.
     Ratings {
-        /// The game.
+        /// The id of the game.
         game: GameId,
-        /// As in a list of games.
+        /// The rating of the player in each seat of a rated room. Once the game has been rated, each has a `change`.
         ratings: Vec<Option<Rating>>,
     },
-    /// Answers `tournaments`.
+    /// The reply to `tournaments`, with one page of the list.
     Tournaments(TournamentPage),
-    /// Answers every request about one tournament, and comes unasked to those who follow it.
+    /// The reply to every request about one tournament. It is also pushed to its subscribers after each change.
     Tournament(Box<Tournament>),
-    /// Answers `games`.
+    /// The reply to `games`, with one page of the list.
     Games(GamePage),
-    /// Answers `replay`: the room as it stood when that game ended, or as it stands now.
+    /// The reply to `replay`: the room's state at the end of that game, or its current state if the game is unfinished.
     Record(Box<State>),
-    /// Answers `hint`.
+    /// The reply to `hint`, with the move that the engine recommends.
     Hint(Hint),
-    /// Answers `review`.
+    /// The reply to `review`, with the errors that the engine found in the game.
     Review {
-        /// In the order of play.
+        /// The moves that had a better alternative, in the order in which they were played.
         findings: Vec<Finding>,
     },
-    /// Answers `ping`.
+    /// The reply to `ping`.
     Pong,
-    /// The request was refused.
+    /// The request failed.
     Error(Refusal),
-    /// A reply from a later version.
+    /// A reply that was added in a later release.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
 }
 
-/// Who the server takes this socket for.
+/// The identity of the connection's player, with the token that signs them in again.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Welcome {
-    /// The protocol's version.
+    /// The protocol version that the server speaks.
     pub v: i64,
-    /// The player.
+    /// The player that this connection is signed in as.
     #[serde(flatten)]
     pub who: Handle,
-    /// The secret to say `hello` with next time.
+    /// The secret to send as `token` in the next `hello`, in order to return as the same player.
     pub token: Token,
-    /// The levels that `create` takes as `opponent`, weakest first.
+    /// The levels of the built-in bots, weakest first. `create` accepts them as `opponent`.
     #[serde(default)]
     pub levels: Vec<String>,
 }
 
 impl Welcome {
-    /// A welcome in this version of the protocol.
+    /// Builds a `welcome` for the current protocol version.
     pub fn new(who: Handle, token: Token, levels: Vec<String>) -> Self {
         Self { v: VERSION, who, token, levels }
     }

@@ -1,4 +1,4 @@
-//! What a client may ask.
+//! The requests that a client can send, and the bodies of those that sign in or act in a room.
 
 use derive_new::new;
 use schemars::JsonSchema;
@@ -16,109 +16,119 @@ use crate::player::{LeaderboardQuery, ProfileQuery};
 use crate::state::OfferKind;
 use crate::tournament::{CreateTournament, FollowTournament, InTournament, RemoveEntrant, ReplayPairing, Tournaments};
 
-/// A request, told apart on the wire by `type`. [`ClientMessage::decode`](crate::ClientMessage::decode) reads one.
+/// A request from a client. The `type` field says which one it is.
+///
+/// In Rust, [`ClientMessage::decode`](crate::ClientMessage::decode) parses one.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Request {
-    /// Says who is on this socket. The reply is `welcome`.
+    /// Signs the connection in as a new or a returning player. The reply is `welcome`.
     Hello(Hello),
-    /// Changes the player's name, in past games too, and gives up a claim to the old one. The reply is `you`.
+    /// Changes the sender's name, in past games too, and releases their claim to the old name. The reply is `you`.
     Rename(Rename),
-    /// Takes a name that nobody else may claim, nor any that looks like it. The reply is `you`.
+    /// Changes the sender's name and reserves it, so that nobody else can claim it or a lookalike. The reply is `you`.
     ClaimName(Rename),
-    /// Forgets the player's name, and the names of their seats at one screen. The reply is `you`.
+    /// Renames the sender to "Anonymous", and deletes the names of their `local` seats. The reply is `you`.
     Erase,
-    /// Asks for one more token. The reply is `token`.
+    /// Creates an additional token for the sender. The reply is `token`.
     NewToken,
-    /// Ends every token and code of the player's but one, and closes their other sockets.
+    /// Invalidates the sender's transfer code and all their tokens but one, and closes their other connections. The
+    /// reply is `ok`.
     Revoke(Revoke),
-    /// Fetches the player's games, whole. The reply is `export`.
+    /// Fetches the sender's games with all their moves, one page at a time. The reply is `export`.
     Export(Export),
-    /// Asks for a code that lets another device say `hello` as this player. The reply is `transfer`.
+    /// Creates a one-time code with which another device can sign in as the sender. The reply is `transfer`.
     Transfer,
-    /// Opens a room and takes seat 0. The reply is `state`.
+    /// Creates a room, seats the sender in seat 0 and subscribes to the room's events. The reply is `state`.
     Create(Box<Create>),
-    /// Takes a free seat, or returns to the one held. The reply is `state`.
+    /// Takes the first free seat, or returns to the sender's seat, and subscribes to the room's events. The reply is
+    /// `state`.
     Join(Join),
-    /// Follows a room without taking a seat. The reply is `state`.
+    /// Subscribes to a room's events without taking a seat. The reply is `state`.
     Watch(InRoom),
-    /// Stops a room's events, and gives up a seat in a game that has not started.
+    /// Unsubscribes from a room's events. Before the game has started, it also frees the sender's seat, unless they
+    /// have another connection in the room. The reply is `ok`.
     Leave(InRoom),
-    /// Places a mark.
+    /// Places the sender's mark on a cell. It is safe to retry with the same `seq`. The reply is `ok`.
     Move(Play),
-    /// Gives up the game.
+    /// Resigns the game. The reply is `ok`.
     Resign(AtSeq),
-    /// Goes on with a paused game.
+    /// Resumes a paused game. Any player may send it. The reply is `ok`.
     Resume(AtSeq),
-    /// Puts out the player to move, who has been gone too long.
+    /// Makes the player to move forfeit, once they have been disconnected for too long. The reply is `ok`.
     Claim(AtSeq),
-    /// Ends a game that no other person has a seat in, and drops it from every list.
+    /// Ends a game in which no other person has a seat, and removes it from every list. The reply is `ok`.
     Discard(AtSeq),
-    /// Proposes something, which applies at once if it needs nobody's consent.
+    /// Offers a draw, undo, redo, pause or rematch. It applies at once if it needs nobody's consent. The reply is `ok`.
     Offer(Offer),
-    /// Consents to an offer.
+    /// Accepts another player's offer. The reply is `ok`.
     Accept(Offer),
-    /// Turns an offer down.
+    /// Declines another player's offer. The reply is `ok`.
     Decline(Offer),
-    /// Says a line in a room that this socket follows.
+    /// Sends a chat message to a room that this connection is subscribed to. The reply is `ok`.
     Chat(Chat),
-    /// Switches a room's chat off or on for this socket.
+    /// Mutes or unmutes a room's chat for this connection. The reply is `ok`.
     Mute(Mute),
     /// Lists games, newest first. The reply is `games`.
     Games(Games),
-    /// Fetches one game of a series. The reply is `record`.
+    /// Fetches one game of a room, with all its moves. The reply is `record`.
     Replay(Replay),
-    /// Asks what to play, on one's own turn. The reply is `hint`.
+    /// Asks the engine for a move. It must be the sender's turn. The reply is `hint`.
     Hint(AtSeq),
-    /// Asks where a game turned. The reply is `review`, and takes a few seconds.
+    /// Asks the engine to find the errors in a game. The reply is `review`, and takes a few seconds.
     Review(Review),
-    /// Asks for a `due` notice from every room that waits for this player, now and from now on.
+    /// Subscribes to `due` notices, for the rooms that are waiting for the sender and for those that will. The reply is
+    /// `ok`.
     Remind,
-    /// Turns a challenge down.
+    /// Declines a challenge. To accept one, send `join`. The reply is `ok`.
     Refuse(InRoom),
-    /// Asks what is going on. The reply is `lobby`.
+    /// Fetches the lobby, and may subscribe to it or unsubscribe. The reply is `lobby`.
     Lobby(Follow),
-    /// Waits for a quick match, for as long as this socket is open. `matched` tells of it.
+    /// Joins the matchmaking queue for a quick match, for as long as this connection is open. The reply is `ok`, and a
+    /// `matched` notice announces the game.
     Seek(Seek),
-    /// Stops waiting for a quick match.
+    /// Leaves the matchmaking queue. The reply is `ok`.
     Unseek,
-    /// As `remind`, for a bot that also wants to be shown in the lobby and given quick matches.
+    /// Does the same as `remind`, and also shows the sending bot in the lobby and makes it available for quick matches.
+    /// The reply is `ok`.
     Stay(Stay),
-    /// Fetches a player's record. The reply is `profile`.
+    /// Fetches a player's profile. The reply is `profile`.
     Profile(ProfileQuery),
-    /// The reply is `leaderboard`.
+    /// Fetches one page of a leaderboard. The reply is `leaderboard`.
     Leaderboard(LeaderboardQuery),
     /// Fetches the ratings of a game's players. The reply is `ratings`.
     Ratings(Replay),
     /// Lists tournaments, newest first. The reply is `tournaments`.
     Tournaments(Tournaments),
-    /// Opens a tournament, with the sender as its organiser. The reply to this and the next eight is `tournament`.
+    /// Creates a tournament, with the sender as its organiser. The reply is `tournament`.
     CreateTournament(Box<CreateTournament>),
-    /// Asks how a tournament stands.
+    /// Fetches a tournament, and may subscribe to it or unsubscribe. The reply is `tournament`.
     Tournament(FollowTournament),
-    /// Takes part, or says that an entrant is back.
+    /// Enters the sender in a tournament, or reports that an entrant who was away is back. The reply is `tournament`.
     EnterTournament(InTournament),
-    /// Stops taking part.
+    /// Withdraws the sender from a tournament. The reply is `tournament`.
     LeaveTournament(InTournament),
-    /// For the organiser: closes the entry and begins the games.
+    /// Closes the entry and starts the games. Only the organiser may send it. The reply is `tournament`.
     StartTournament(InTournament),
-    /// For the organiser: stops it for good.
+    /// Cancels a tournament permanently. Only the organiser may send it. The reply is `tournament`.
     CancelTournament(InTournament),
-    /// For the organiser: opens another with the same settings and entrants.
+    /// Creates a new tournament with the same settings and entrants. Only the organiser may send it. The reply is
+    /// `tournament`, for the new one.
     RepeatTournament(InTournament),
-    /// For the organiser: puts an entrant out.
+    /// Removes an entrant from a tournament. Only the organiser may send it. The reply is `tournament`.
     RemoveEntrant(RemoveEntrant),
-    /// For the organiser: has a pairing's forfeited games played again.
+    /// Has the forfeited games of a pairing played again. Only the organiser may send it. The reply is `tournament`.
     ReplayPairing(ReplayPairing),
-    /// Gives an operator's order, which needs no `hello`. The reply is `you` for one about a player.
+    /// Runs an operator command, and needs no `hello`. The reply is `you` if the command is about a player, and
+    /// otherwise `ok`.
     Admin(Admin),
-    /// The reply is `pong`.
+    /// Checks that the connection is alive, and needs no `hello`. The reply is `pong`.
     Ping,
 }
 
 impl Request {
-    /// The room that it names.
+    /// The room that the request is about, if any.
     pub fn room(&self) -> Option<RoomId> {
         Some(match self {
             Self::Join(Join { room, .. })
@@ -133,7 +143,7 @@ impl Request {
         })
     }
 
-    /// The tournament that it names.
+    /// The existing tournament that the request is about, if any.
     pub fn tournament(&self) -> Option<TournamentId> {
         Some(match self {
             Self::EnterTournament(it)
@@ -149,86 +159,87 @@ impl Request {
     }
 }
 
-/// The body of `hello`: a `name` for a new guest, or the `token` or a `code` of a known one.
+/// The body of `hello`. A new player sends a `name`, and a returning player sends a `token` or a transfer `code`.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Hello {
-    /// The protocol's version.
+    /// The protocol version that the client speaks, which must be 1.
     pub v: i64,
-    /// Ignored when there is a token or a code.
+    /// The name of a new player. It is ignored if there is a `token` or a `code`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub name: Option<String>,
-    /// From an earlier `welcome`.
+    /// The token from an earlier `welcome`, which signs in as the same player.
     #[serde(default, skip_serializing_if = "is_default")]
     pub token: Option<Token>,
-    /// From a `transfer` on another device. It works once, and the `welcome` has a token of this device's own.
+    /// The code from a `transfer` on another device. It works once, and the `welcome` has a new token for this device.
     #[serde(default, skip_serializing_if = "is_default")]
     pub code: Option<Token>,
-    /// Whether the new guest is a program.
+    /// True if the new player is a program.
     #[serde(default, skip_serializing_if = "is_default")]
     pub bot: Option<bool>,
-    /// The server's access code, which a new guest needs if it has one.
+    /// The server's access code. A new player must send it if the operator has set one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub access: Option<Token>,
 }
 
 impl Hello {
-    /// Asks for a new identity.
+    /// Builds the `hello` of a new player.
     pub fn guest(name: impl Into<String>, bot: bool) -> Self {
         Self { v: VERSION, name: Some(name.into()), token: None, code: None, bot: bot.then_some(true), access: None }
     }
 
-    /// Returns to a known identity.
+    /// Builds the `hello` of a player who has a token.
     pub fn returning(token: Token) -> Self {
         Self { v: VERSION, name: None, token: Some(token), code: None, bot: None, access: None }
     }
 
-    /// Becomes the player who made a transfer code.
+    /// Builds the `hello` that signs in as the player who created a transfer code.
     pub fn transferred(code: Token) -> Self {
         Self { v: VERSION, name: None, token: None, code: Some(code), bot: None, access: None }
     }
 }
 
-/// The body of `join`.
+/// The body of `join`, which takes a seat in a room.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct Join {
-    /// The room to sit in.
+    /// The id of the room to join.
     pub room: RoomId,
-    /// The first free symbol by default.
+    /// The symbol to play with, which is one visible character. The default is the first symbol that is free.
     #[serde(default, skip_serializing_if = "is_default")]
     pub symbol: Option<String>,
 }
 
-/// The body of a request that only names a room.
+/// The body of a request that needs only a room.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct InRoom {
-    /// The room.
+    /// The id of the room.
     pub room: RoomId,
 }
 
-/// The body of a command that only names the position that it is meant for.
+/// The body of a request that needs only a room and the sequence number of the position that it is meant for.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct AtSeq {
-    /// The room.
+    /// The id of the room.
     pub room: RoomId,
-    /// The last `seq` that the sender saw.
+    /// The last sequence number that the sender saw in this room. If it is out of date, the reply is `stale_seq`.
     pub seq: Seq,
 }
 
-/// The body of `move`.
+/// The body of `move`, which places a mark.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct Play {
-    /// The room.
+    /// The id of the room.
     pub room: RoomId,
-    /// The last `seq` that the sender saw.
+    /// The last sequence number that the sender saw in this room. If it is out of date, the reply is `stale_seq`. To
+    /// retry a move, send its original `seq` and never a newer one.
     pub seq: Seq,
-    /// From 0 at the top.
+    /// The row of the cell, counted from 0 at the top.
     pub row: i64,
-    /// From 0 at the left.
+    /// The column of the cell, counted from 0 at the left.
     pub col: i64,
 }
 
@@ -236,30 +247,30 @@ pub struct Play {
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct Offer {
-    /// The room.
+    /// The id of the room.
     pub room: RoomId,
-    /// The last `seq` that the sender saw.
+    /// The last sequence number that the sender saw in this room. If it is out of date, the reply is `stale_seq`.
     pub seq: Seq,
-    /// What is proposed.
+    /// The kind of offer that is made, accepted or declined.
     pub what: OfferKind,
 }
 
-/// The body of `chat`.
+/// The body of `chat`, which sends a chat message.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct Chat {
-    /// The room.
+    /// The id of the room.
     pub room: RoomId,
-    /// One line.
+    /// The message, which is one line of at most 300 characters.
     pub text: String,
 }
 
-/// The body of `mute`.
+/// The body of `mute`, which mutes or unmutes a room's chat.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct Mute {
-    /// The room.
+    /// The id of the room.
     pub room: RoomId,
-    /// False lets chat through again.
+    /// True stops the room's chat messages for this connection, and false restores them.
     pub muted: bool,
 }

@@ -1,11 +1,11 @@
-//! The protocol as JSON Schema.
+//! Generates the protocol's JSON Schema from the Rust types.
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 
 use crate::frame::{ClientMessage, ServerMessage};
 
-/// One frame of oxo's wire protocol, in either direction.
+/// One message of oxo's wire protocol, from a client or from the server.
 #[derive(JsonSchema)]
 #[schemars(untagged)]
 #[expect(dead_code, reason = "it only gives the schema a root")]
@@ -14,8 +14,8 @@ enum Frame {
     Server(ServerMessage),
 }
 
-/// A JSON Schema (draft 7) of every message, as this version writes it. `ClientMessage` and
-/// `ServerMessage` in its `definitions` are the two directions.
+/// Returns a JSON Schema (draft 7) of every message, as this release serializes it. The definitions `ClientMessage` and
+/// `ServerMessage` describe the two directions.
 pub fn schema() -> serde_json::Value {
     SchemaSettings::draft07().for_serialize().into_generator().into_root_schema_for::<Frame>().into()
 }

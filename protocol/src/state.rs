@@ -1,4 +1,4 @@
-//! A room as one client sees it.
+//! The snapshot of a room that a client receives, and the types of its fields.
 
 use derive_new::new;
 use oxo_rules::{Coord, Game, Move, Rules, Seat};
@@ -10,90 +10,92 @@ use crate::id::{GameId, RoomId, Seq, TournamentId};
 use crate::player::Handle;
 use crate::text::Symbol;
 
-/// All of a room's record that matters now. Events after `seq` keep it current.
+/// A snapshot of a room and one of its games. Apply the events that follow `seq` to keep it up to date.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct State {
-    /// The room.
+    /// The id of the room.
     pub room: RoomId,
-    /// The last event that this state includes.
+    /// The sequence number of the last event that this snapshot includes.
     pub seq: Seq,
-    /// Which game of the series this is, from 1.
+    /// The number of the game within its room, counted from 1. Each rematch adds 1.
     pub game: u32,
-    /// The seats that the asker holds.
+    /// The seats that the recipient holds: none for a spectator, and several when people play at one screen.
     pub you: Vec<Seat>,
-    /// The side of the board.
+    /// The number of rows and of columns on the board.
     pub size: u8,
-    /// How many in a row win.
+    /// The number of marks in a row that wins.
     pub k: u8,
-    /// Where the game stands.
+    /// Whether the game is waiting for players, in progress, paused or finished.
     pub status: Status,
-    /// Who sits where; `null` for a free seat.
+    /// The player in each seat, or `null` for a free seat.
     pub seats: Vec<Option<Occupant>>,
     /// The moves on the board, oldest first.
     pub moves: Vec<Move>,
-    /// The seat to move, in a game that is running or paused.
+    /// The seat to move, or `null` unless the game is in progress or paused.
     pub turn: Option<Seat>,
-    /// Who won a finished game; `null` for a draw too.
+    /// The seat that won, or `null` if the game is unfinished or nobody won.
     pub winner: Option<Seat>,
-    /// Why a finished game ended.
+    /// The reason why the game ended. It is omitted while the game is unfinished.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reason: Option<EndReason>,
-    /// The winning line's cells.
+    /// The cells of the winning line. It is omitted unless the game was won by a line.
     #[serde(default, skip_serializing_if = "is_default")]
     pub line: Vec<Coord>,
-    /// Each seat's wins in this room.
+    /// The number of games that each seat has won in this room.
     #[serde(default)]
     pub score: Vec<u32>,
-    /// How many of the room's games were drawn.
+    /// The number of games in this room that were drawn.
     #[serde(default, skip_serializing_if = "is_default")]
     pub draws: u32,
-    /// The seats that are out of this game.
+    /// The seats that have dropped out of this game. Their marks stay, and their turns are skipped.
     #[serde(default, skip_serializing_if = "is_default")]
     pub retired: Vec<Seat>,
-    /// The offers that wait for an answer.
+    /// The offers that are waiting for an answer.
     #[serde(default, skip_serializing_if = "is_default")]
     pub offers: Vec<OpenOffer>,
-    /// How many moves were taken back since the last new one. At one screen they can be redone.
+    /// The number of moves taken back since the last new move. Players at one screen can redo them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub undone: usize,
-    /// The room's time control.
+    /// The time control. It is omitted if the room has no clock.
     #[serde(default, skip_serializing_if = "is_default")]
     pub clock: Option<Clock>,
-    /// Each seat's milliseconds left when this was sent. The clock of `turn` runs while the status is `playing`.
+    /// The milliseconds left on each seat's clock at `clocks_at_ms`. The clock of `turn` runs while the status is
+    /// `playing`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub clocks: Vec<u64>,
-    /// When `clocks` was read, in milliseconds of the server's own time, which stands still while it is down.
+    /// The server time at which `clocks` was read, in milliseconds. It is not Unix time, and does not advance while the
+    /// server is down.
     #[serde(default, skip_serializing_if = "is_default")]
     pub clocks_at_ms: Option<u64>,
-    /// Whether a line longer than `k` fails to win.
+    /// If true, a line longer than `k` does not win.
     #[serde(default, skip_serializing_if = "is_default")]
     pub exact: bool,
-    /// Whether the game is drawn once nobody can complete a line.
+    /// If true, the game is drawn as soon as nobody can complete a line.
     #[serde(default, skip_serializing_if = "is_default")]
     pub early_draw: bool,
-    /// Whether strangers may find the room.
+    /// If true, the room and its games appear in the lobby and in public lists.
     #[serde(default, skip_serializing_if = "is_default")]
     pub listed: bool,
-    /// The only symbols that seats may use, if the room restricts them.
+    /// The only symbols that players may use. It is omitted if any symbol is allowed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub symbols: Vec<Symbol>,
-    /// Whether the room's games are rated.
+    /// If true, the room's games change the players' ratings.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rated: bool,
-    /// Whom the other seat is for, if the room was opened as a challenge.
+    /// The player for whom the other seat is reserved, if the room was created as a challenge.
     #[serde(default, skip_serializing_if = "is_default")]
     pub challenged: Option<Handle>,
-    /// The tournament that the game is part of.
+    /// The id of the tournament that the game belongs to, if any.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tournament: Option<TournamentId>,
-    /// Whether the operator has closed the room.
+    /// True if the operator has closed the room.
     #[serde(default, skip_serializing_if = "is_default")]
     pub closed: bool,
 }
 
 impl State {
-    /// A room in which nothing has happened.
+    /// The state of a room before its first event.
     pub fn empty(room: RoomId, rules: Rules) -> Self {
         Self {
             room,
@@ -128,186 +130,187 @@ impl State {
         }
     }
 
-    /// The position, for a program to reason about. `None` if the state breaks the rules.
+    /// Replays the moves into a [`Game`], for a bot to search. Returns `None` if the state breaks the rules.
     pub fn game(&self) -> Option<Game> {
         let rules = Rules::new(self.size.into(), self.k.into(), self.seats.len() as i64).ok()?;
-        // The state does not say when a seat retired, and without that a replay could see an early draw too soon.
+        // The state does not say when a seat retired, so a replay could detect an early draw that never happened.
         let rules = rules.with_exact(self.exact).with_early_draw(self.early_draw && self.retired.is_empty());
         let mut game = Game::from_moves(rules, &self.moves, self.turn.unwrap_or(Seat::FIRST)).ok()?;
         self.retired.iter().for_each(|&seat| game.retire(seat));
         Some(game)
     }
 
-    /// The id of this game of the series.
+    /// The id of this game, as `ROOM-N`.
     pub fn game_id(&self) -> GameId {
         GameId { room: self.room, number: Some(self.game) }
     }
 
-    /// Who sits in `seat`.
+    /// The player in `seat`, or `None` if the seat is free.
     pub fn occupant(&self, seat: Seat) -> Option<&Occupant> {
         self.seats.get(seat.index())?.as_ref()
     }
 
-    /// Whether the game is running and the asker is to move.
+    /// Whether the game is in progress and the recipient is to move.
     pub fn is_your_turn(&self) -> bool {
         self.status == Status::Playing && self.turn.is_some_and(|seat| self.you.contains(&seat))
     }
 
-    /// Whether the asker holds every seat.
+    /// Whether the recipient holds every seat, as when several people play at one screen.
     pub fn is_at_one_screen(&self) -> bool {
         self.you.len() == self.seats.len()
     }
 
-    /// The offers that wait for the asker's answer.
+    /// The offers that are waiting for the recipient's answer.
     pub fn offers_to_you(&self) -> impl Iterator<Item = &OpenOffer> {
         self.offers.iter().filter(|offer| offer.awaiting.iter().any(|seat| self.you.contains(seat)))
     }
 }
 
-/// Where a game stands. There will be no others.
+/// The stage that a game is in. No later release will add a value.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
-    /// A seat is still free.
+    /// The game has not started, because a seat is still free.
     Waiting,
-    /// Somebody is to move.
+    /// The game is in progress, and a player is to move.
     Playing,
-    /// Nobody may move, and no clock runs.
+    /// The game is paused. Nobody may move, and the clocks are stopped.
     Paused,
     /// The game has ended.
     Finished,
 }
 
-/// Who holds a seat.
+/// The player in a seat, with their symbol.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Occupant {
-    /// The holder. At a shared screen the name is the seat's own, and so has a tag.
+    /// The player. A `local` seat may have a name of its own, which is not claimed and so has a tag.
     #[serde(flatten)]
     pub who: Handle,
-    /// The seat's mark.
+    /// The symbol that shows this seat's marks on the board.
     pub symbol: Symbol,
-    /// The level, if the holder is one of the server's own bots.
+    /// The bot's level, if the player is one of the server's built-in bots.
     #[serde(default, skip_serializing_if = "is_default")]
     pub level: Option<String>,
 }
 
 impl Occupant {
-    /// Anyone but the server's own bots.
+    /// Builds an occupant who is not one of the server's built-in bots.
     pub fn new(who: Handle, symbol: Symbol) -> Self {
         Self { who, symbol, level: None }
     }
 }
 
-/// A time control: each seat starts with `initial_ms`, and gains `increment_ms` with each move.
+/// A time control. Each player starts with `initial_ms`, and gains `increment_ms` with each of their moves.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Clock {
-    /// The time at the start.
+    /// The time that each player starts with, in milliseconds.
     pub initial_ms: i64,
-    /// The time added after each move.
+    /// The time added to a player's clock after each of their moves, in milliseconds.
     #[serde(default)]
     pub increment_ms: i64,
-    /// Whether each move has `initial_ms` to itself, with nothing carried over.
+    /// If true, a player has `initial_ms` for every move, and unused time is not carried over.
     #[serde(default, skip_serializing_if = "is_default")]
     pub per_move: bool,
 }
 
 impl Clock {
-    /// A time for the whole game, and more with each move.
+    /// A Fischer clock: one allowance for the whole game, and an increment after each move.
     pub const fn new(initial_ms: i64, increment_ms: i64) -> Self {
         Self { initial_ms, increment_ms, per_move: false }
     }
 
-    /// Whether a bot across a network could lose on it through no fault of its play. Bots are not made to play so.
+    /// Whether the time is so short that network latency alone could make a bot lose. With such a clock, no bot stands
+    /// in for a missing opponent in a quick match, and oxo's bots decline rated challenges.
     pub fn is_hurried(self) -> bool {
         self.initial_ms < if self.per_move { 1000 } else { 30_000 }
     }
 
-    /// The same time for each move.
+    /// A clock that gives the same time for each move.
     pub const fn per_move(ms: i64) -> Self {
         Self { initial_ms: ms, increment_ms: 0, per_move: true }
     }
 }
 
-/// What a player may propose.
+/// The kinds of offer that a player can make.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum OfferKind {
-    /// End the game with no winner.
+    /// The players agree to end the game as a draw.
     Draw,
-    /// Take back the proposer's last move.
+    /// The last move of the player who offers is taken back.
     Undo,
-    /// Make an undone move again, at one screen.
+    /// A move that was undone is played again. This is possible only when people play at one screen.
     Redo,
-    /// Stop the game and its clocks.
+    /// The game and its clocks are stopped until a player sends `resume`.
     Pause,
-    /// Play again in this room.
+    /// A new game starts in the same room.
     Rematch,
-    /// An offer from a later version.
+    /// A kind of offer that was added in a later release.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
 }
 
-/// An offer that waits for an answer.
+/// An offer that is waiting for an answer. It lapses when the board, the turn or the status changes.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct OpenOffer {
-    /// Who made it.
+    /// The seat that made the offer.
     pub seat: Seat,
-    /// What it proposes.
+    /// The kind of offer.
     pub what: OfferKind,
     /// The seats that have yet to accept.
     #[serde(default)]
     pub awaiting: Vec<Seat>,
 }
 
-/// Why a game ended, or why a seat is out of it.
+/// The reason why a game ended, or why a player dropped out of it.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum EndReason {
     /// The winner completed a line.
     Line,
-    /// The board is full.
+    /// The game was drawn because the board is full.
     Full,
-    /// Nobody can complete a line, in a room that draws early.
+    /// The game was drawn because nobody can complete a line, in a room with `early_draw`.
     Blocked,
-    /// A player gave up.
+    /// A player resigned.
     Resigned,
     /// A player's time ran out.
     Timeout,
     /// The players agreed to a draw.
     Agreed,
-    /// A player was gone too long, and another claimed.
+    /// A player was disconnected for too long, and another player sent `claim`.
     Abandoned,
-    /// The only person in the game dropped it. It counts for nothing.
+    /// The only person in the game discarded it. The game has no result.
     Discarded,
-    /// The challenge was turned down. It counts for nothing.
+    /// The challenge was declined. The game has no result.
     Declined,
-    /// The tournament was cancelled, or the room closed. The game counts for nothing.
+    /// The tournament was cancelled, or the operator closed the room. The game has no result.
     Cancelled,
     /// In a tournament, a player's time ran out before they had made any move.
     NoShow,
-    /// In a tournament, a bot kept making illegal moves.
+    /// In a tournament, a bot tried too many illegal moves.
     Illegal,
     /// A player withdrew from the tournament, or was removed.
     Removed,
-    /// A reason from a later version.
+    /// A reason that was added in a later release.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
 }
 
 impl EndReason {
-    /// Whether the game counts for nothing: it is neither won nor drawn.
+    /// Whether the game has no result: it counts as neither a win nor a draw.
     pub fn is_void(self) -> bool {
         matches!(self, Self::Discarded | Self::Declined | Self::Cancelled)
     }
 
-    /// Whether the loser failed to play, and did not lose on the board or give up.
+    /// Whether the loser forfeited by failing to play, as opposed to losing on the board or resigning.
     pub fn is_forfeit(self) -> bool {
         matches!(self, Self::Timeout | Self::Abandoned | Self::NoShow | Self::Illegal | Self::Removed)
     }

@@ -1,7 +1,7 @@
-//! Text that people choose: names, symbols and chat.
+//! Validated types for text that users choose: names, symbols, titles and chat messages.
 //!
-//! Parsing judges new text. Deserializing only makes text printable, because it reads what a server has already
-//! accepted, perhaps under other limits or another version of Unicode.
+//! `FromStr` validates new text. `Deserialize` only replaces control characters, because it reads text that a server
+//! has already accepted, perhaps with other limits or another version of Unicode.
 
 use std::fmt;
 use std::str::FromStr;
@@ -15,24 +15,25 @@ use unicode_width::UnicodeWidthChar;
 
 use crate::limits::{CHAT_LENGTH, CODE_POINTS_PER_CHARACTER, NAME_LENGTH, TAG_LENGTH, TITLE_LENGTH};
 
-/// Why text was refused. Each variant holds what the text was meant to be, such as "name".
+/// The reason why text is invalid. Each variant holds the kind of text, such as "name", for its message.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum BadText {
-    /// Nothing in it can be seen.
+    /// The text has no visible character.
     #[error("A {0} needs a visible character.")]
     Invisible(&'static str),
-    /// It could move a cursor, break a line or reorder the text around it.
+    /// The text has a character that could move a terminal's cursor, break a line or reorder the text around it.
     #[error("A {0} cannot hold control characters.")]
     Control(&'static str),
-    /// It has more characters than this.
+    /// The text has more characters than the given limit.
     #[error("A {0} has at most {1} {unit}.", unit = if *.1 == 1 { "character" } else { "characters" })]
     TooLong(&'static str, usize),
-    /// One character carries a pile of accents.
+    /// One character has too many combining marks.
     #[error("A {0} cannot stack that many marks on one character.")]
     Stacked(&'static str),
 }
 
+/// Defines a string newtype that `validate` guards, given the word for it in errors and its maximum length.
 macro_rules! validated_text {
     ($(#[$doc:meta])* $name:ident, $what:literal, $max_length:expr) => {
         $(#[$doc])*
@@ -69,57 +70,59 @@ macro_rules! validated_text {
 }
 
 validated_text!(
-    /// What a player is called: trimmed, visible, in any script.
+    /// A player's name: up to 32 characters in any script, trimmed, with at least one that is visible.
     Name, "name", NAME_LENGTH
 );
 validated_text!(
-    /// A seat's mark: one visible character, such as a letter or an emoji.
+    /// The symbol that shows a seat's marks: one visible character, such as a letter or an emoji.
     Symbol, "symbol", 1
 );
 validated_text!(
-    /// What tells a player apart from namesakes: a few letters and digits that follow from their id.
+    /// Four letters and digits that distinguish players who have the same name. They are derived from the player's id.
     Tag, "tag", TAG_LENGTH
 );
 validated_text!(
-    /// What a tournament is called.
+    /// The title of a tournament, of up to 80 characters.
     Title, "title", TITLE_LENGTH
 );
 validated_text!(
-    /// One line of chat.
+    /// The text of a chat message: one line of up to 300 characters.
     ChatText, "message", CHAT_LENGTH
 );
 
 impl Name {
-    /// The characters that can be seen, or that mark one that can.
+    /// The characters that are rendered: the visible ones and their combining marks.
     pub fn drawn(&self) -> impl Iterator<Item = char> {
         self.0.chars().filter(|&c| is_visible(c) || is_combining_mark(c) && !is_ignorable(c))
     }
 }
 
 impl Symbol {
-    /// Given out in this order to seats that name none. Letters are one column wide in every terminal.
+    /// The symbols for players who choose none, in the order in which they are assigned. They are letters, because
+    /// those are one column wide in every terminal.
     pub fn defaults() -> impl Iterator<Item = Self> {
         "XOABCDEFGHJKLMNPRST".chars().map(|letter| Self(letter.to_string().into()))
     }
 
-    /// Whether the two are one character in different encodings, such as `X` and the full-width `Ｘ`.
+    /// Whether the two are the same after Unicode normalisation, as `X` and the full-width `Ｘ` are.
     pub fn same_as(&self, other: &Self) -> bool {
         self.normalised().eq(other.normalised())
     }
 
-    /// Without what only chooses how a character is drawn, or is not drawn at all.
+    /// The NFKC form, without variation selectors and other invisible code points.
     fn normalised(&self) -> impl Iterator<Item = char> {
-        // After a black flag, tag characters spell the region whose flag is meant.
+        // Tag characters are invisible, but after a black flag they select a region's flag and so must be kept.
         let is_flag = self.0.starts_with('\u{1F3F4}');
         self.0.nfkc().filter(move |&c| !is_ignorable(c) || is_flag && ('\u{E0020}'..='\u{E007F}').contains(&c))
     }
 }
 
-/// `text` with U+FFFD in place of whatever could steer a terminal or reorder a line.
+/// Replaces control characters and bidirectional overrides with U+FFFD, so that `text` is safe to print.
 pub fn printable(text: &str) -> String {
     text.replace(is_control, "\u{FFFD}")
 }
 
+/// Normalises `text` to NFC, trims invisible characters from both ends, and checks it against the limits.
 fn validate(text: &str, what: &'static str, max_length: usize) -> Result<Box<str>, BadText> {
     let text: String = text.nfc().collect();
     let characters: Vec<&str> = text.graphemes(true).collect();
@@ -138,19 +141,19 @@ fn validate(text: &str, what: &'static str, max_length: usize) -> Result<Box<str
     }
 }
 
-/// Control codes, line and paragraph separators, and the overrides and isolates of text direction.
+/// Whether `c` is a control code, a line or paragraph separator, or a bidirectional override or isolate.
 fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Those of Unicode's default ignorable code points that can attach to a character.
+/// Whether `c` is one of Unicode's default ignorable code points that can attach to another character.
 fn is_ignorable(c: char) -> bool {
     matches!(c, '\u{34F}' | '\u{17B4}'..='\u{17B5}' | '\u{180B}'..='\u{180F}' | '\u{200C}'..='\u{200D}')
         || matches!(c, '\u{1160}' | '\u{FE00}'..='\u{FE0F}' | '\u{E0000}'..='\u{E0FFF}')
 }
 
 fn is_visible(c: char) -> bool {
-    // These take up room and draw nothing: a Hangul filler, blank Braille, annotation marks, a null note head.
+    // These have a width but render as blank: a Hangul filler, blank Braille, annotation marks and a null note head.
     let blank = matches!(c, '\u{115F}' | '\u{2800}' | '\u{FFF9}'..='\u{FFFC}' | '\u{1D159}');
     c.width().is_some_and(|width| width > 0) && !c.is_whitespace() && !blank
 }

@@ -1,4 +1,4 @@
-//! Tournaments: how they are asked for, and how they stand.
+//! Messages for tournaments: the requests that create and run one, and its standings and pairings.
 
 use std::fmt;
 
@@ -12,302 +12,306 @@ use crate::player::{Handle, Tally};
 use crate::state::EndReason;
 use crate::text::Title;
 
-/// The body of `create_tournament`. Every field may be left out.
+/// The body of `create_tournament`: the settings of a new tournament. Every field is optional.
 #[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct CreateTournament {
-    /// "Tournament" by default.
+    /// The title of the tournament. The default is "Tournament".
     #[serde(skip_serializing_if = "is_default")]
     pub title: Option<String>,
-    /// A round robin by default.
+    /// The pairing system. The default is `round_robin`.
     #[serde(skip_serializing_if = "is_default")]
     pub system: Option<System>,
-    /// The most rounds of a Swiss tournament. By default, enough for the number of entrants.
+    /// The maximum number of rounds of a Swiss tournament. By default it depends on the number of entrants.
     #[serde(skip_serializing_if = "is_default")]
     pub rounds: Option<i64>,
-    /// The side of the board; 3 by default.
+    /// The number of rows and of columns on the board. The default is 3.
     #[serde(skip_serializing_if = "is_default")]
     pub size: Option<i64>,
-    /// How many in a row win; the size by default.
+    /// The number of marks in a row that wins. The default is `size`.
     #[serde(skip_serializing_if = "is_default")]
     pub k: Option<i64>,
-    /// The time for each move; 10 seconds by default.
+    /// The time for each move, in milliseconds. The default is 10000.
     #[serde(skip_serializing_if = "is_default")]
     pub move_ms: Option<i64>,
-    /// Whether both games of a pairing start from the same few random moves.
+    /// If true, both games of a pairing start with the same few random moves.
     #[serde(skip_serializing_if = "is_default")]
     pub opening: Option<bool>,
-    /// Whether its games are rated, where both players are people or both are bots.
+    /// If true, games between two people or between two bots are rated.
     #[serde(skip_serializing_if = "is_default")]
     pub rated: Option<bool>,
-    /// Whether strangers may find it and its games; private by default.
+    /// If true, the tournament and its games appear in the lobby and in public lists. By default it is private.
     #[serde(skip_serializing_if = "is_default")]
     pub listed: Option<bool>,
-    /// Makes the request safe to repeat: one player and one key give one tournament.
+    /// An idempotency key. A player who repeats a key gets the same tournament, so the request is safe to retry.
     #[serde(skip_serializing_if = "is_default")]
     pub key: Option<String>,
 }
 
-/// Who meets whom.
+/// The pairing system of a tournament, which decides who plays whom.
 #[derive(Clone, Copy, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum System {
-    /// Everyone meets everyone.
+    /// Every entrant plays every other entrant.
     #[default]
     RoundRobin,
-    /// In each round, those who stand closest and have not met.
+    /// Each round pairs entrants who are close in the standings and have not played each other.
     Swiss,
-    /// A system from a later version.
+    /// A pairing system that was added in a later release.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
 }
 
-/// The body of a request that only names a tournament.
+/// The body of a request that needs only a tournament.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct InTournament {
-    /// The tournament.
+    /// The id of the tournament.
     pub tournament: TournamentId,
 }
 
-/// The body of `tournament`.
+/// The body of `tournament`, which fetches a tournament and may subscribe to it.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct FollowTournament {
-    /// The tournament.
+    /// The id of the tournament.
     pub tournament: TournamentId,
-    /// True sends it again after each change, and false stops that. Left out, it changes nothing.
+    /// True subscribes, so that `tournament` is sent again after each change. False unsubscribes. If it is omitted, the
+    /// subscription stays as it is.
     #[serde(default, skip_serializing_if = "is_default")]
     pub follow: Option<bool>,
 }
 
-/// The body of `remove_entrant`.
+/// The body of `remove_entrant`, with which the organiser removes an entrant.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct RemoveEntrant {
-    /// The tournament.
+    /// The id of the tournament.
     pub tournament: TournamentId,
-    /// Who is to go.
+    /// The id of the player to remove.
     pub player: PlayerId,
 }
 
-/// The body of `replay_pairing`.
+/// The body of `replay_pairing`, with which the organiser has a pairing's forfeited games played again.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct ReplayPairing {
-    /// The tournament.
+    /// The id of the tournament.
     pub tournament: TournamentId,
-    /// The place in its `pairings`, from 0.
+    /// The index of the pairing in the tournament's `pairings`, counted from 0.
     pub pairing: usize,
 }
 
-/// The body of `tournaments`. Every field may be left out.
+/// The body of `tournaments`, which lists tournaments one page at a time. Every field is optional.
 #[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Tournaments {
-    /// Those that the asker organises or has entered, and not the listed ones.
+    /// If true, the list has the tournaments that the sender organises or has entered. By default it has the listed
+    /// ones.
     #[serde(skip_serializing_if = "is_default")]
     pub mine: Option<bool>,
-    /// The `next` of the page before.
+    /// The `next` value of the previous page. Omit it for the first page.
     #[serde(skip_serializing_if = "is_default")]
     pub cursor: Option<String>,
-    /// The most tournaments wanted.
+    /// The maximum number of tournaments on the page. The default is 20, and a page has at most 100.
     #[serde(skip_serializing_if = "is_default")]
     pub limit: Option<u32>,
 }
 
-/// Part of a list of tournaments.
+/// One page of a list of tournaments.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct TournamentPage {
-    /// Newest first.
+    /// The tournaments, newest first.
     pub tournaments: Vec<TournamentSummary>,
-    /// The `cursor` of the next page; `null` on the last.
+    /// The `cursor` with which to request the next page, or `null` on the last page.
     pub next: Option<String>,
 }
 
-/// One tournament in a list.
+/// A tournament as it appears in a list, without its standings and pairings.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct TournamentSummary {
-    /// Its id.
+    /// The id of the tournament.
     pub tournament: TournamentId,
-    /// Who runs it.
+    /// The player who created the tournament and runs it.
     pub organiser: Handle,
-    /// How far it has got.
+    /// Whether the tournament is open for entry, running, finished or cancelled.
     pub status: TournamentStatus,
-    /// How many have entered.
+    /// The number of entrants.
     pub players: usize,
-    /// When it was made, in milliseconds since 1970.
+    /// The time at which the tournament was created, as Unix time in milliseconds.
     pub created_ms: i64,
-    /// What is played.
+    /// The settings that the tournament was created with.
     pub settings: TournamentSettings,
 }
 
-/// What `create_tournament` asked for, with the defaults filled in.
+/// The settings from `create_tournament`, with the defaults filled in.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct TournamentSettings {
-    /// What it is called.
+    /// The title of the tournament.
     pub title: Title,
-    /// Who meets whom.
+    /// The pairing system.
     pub system: System,
-    /// The most rounds, if the organiser named a number.
+    /// The maximum number of rounds, or `null` if the organiser gave none.
     #[new(default)]
     pub rounds: Option<u32>,
-    /// The side of the board.
+    /// The number of rows and of columns on the board.
     pub size: u8,
-    /// How many in a row win.
+    /// The number of marks in a row that wins.
     pub k: u8,
-    /// The time for each move.
+    /// The time for each move, in milliseconds.
     pub move_ms: u64,
-    /// Whether games start from random moves.
+    /// If true, both games of a pairing start with the same few random moves.
     #[new(default)]
     pub opening: bool,
-    /// Whether games are rated.
+    /// If true, games between two people or between two bots are rated.
     #[new(default)]
     pub rated: bool,
-    /// Whether strangers may find it.
+    /// If true, the tournament and its games appear in the lobby and in public lists.
     #[new(default)]
     pub listed: bool,
 }
 
 impl TournamentSettings {
-    /// The time for a move where the organiser names none.
+    /// The default time for each move, in milliseconds.
     pub const USUAL_MOVE_MS: u32 = 10_000;
-    /// The title where the organiser names none.
+    /// The default title.
     pub const USUAL_TITLE: &str = "Tournament";
 }
 
-/// How far a tournament has got. There will be no others.
+/// The stage that a tournament is in. No later release will add a value.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum TournamentStatus {
-    /// Anyone with the id may enter.
+    /// The tournament has not started, and anyone who has its id may enter.
     Open,
-    /// Games are being played.
+    /// The entry is closed, and games are being played.
     Running,
-    /// Every game has its result.
+    /// Every game has a result.
     Finished,
-    /// The organiser stopped it.
+    /// The organiser or the operator cancelled the tournament.
     Cancelled,
 }
 
 impl TournamentStatus {
-    /// Whether it is finished or cancelled.
+    /// Whether the tournament is finished or cancelled.
     pub fn is_over(self) -> bool {
         matches!(self, Self::Finished | Self::Cancelled)
     }
 }
 
-/// All of a tournament.
+/// A tournament with its standings and pairings.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct Tournament {
-    /// What lists show.
+    /// The fields that a list of tournaments also has.
     #[serde(flatten)]
     pub summary: TournamentSummary,
-    /// How many rounds it has, or would have if it started now.
+    /// The number of rounds. Before the start, it is the number for the entrants so far.
     pub rounds: u32,
-    /// The standings, the best first.
+    /// The standings, best first.
     pub entrants: Vec<Entrant>,
-    /// By round. A Swiss round is here once the one before is over.
+    /// The pairings, ordered by round. A Swiss round appears once the previous round is over.
     pub pairings: Vec<Pairing>,
-    /// The tournament that runs this one again.
+    /// The id of the tournament that `repeat_tournament` created from this one, or `null` if there is none.
     #[new(default)]
     pub next_run: Option<TournamentId>,
 }
 
-/// One row of the standings.
+/// One row of a tournament's standings: an entrant with their rank and results.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct Entrant {
-    /// From 1. Those whom no tie-break parts share a rank.
+    /// The entrant's rank, counted from 1. Entrants who are level after all tie-breaks share a rank.
     pub rank: usize,
-    /// Who.
+    /// The player who entered.
     #[serde(flatten)]
     pub who: Handle,
-    /// A win is 1, a draw a half, and a Swiss bye 2.
+    /// The entrant's score. A win is 1 point, a draw is 0.5, and a bye in a Swiss tournament is 2.
     pub points: Points,
-    /// The sum of the opponents' points. In a Swiss tournament, the first tie-break.
+    /// The Buchholz score: the sum of the opponents' points. It is the first tie-break in a Swiss tournament.
     #[new(default)]
     pub buchholz: Points,
-    /// The sum of the opponents' points, each times the points scored against them. The next tie-break; then wins.
+    /// The Sonneborn-Berger score: the sum of each opponent's points multiplied by the points scored against them. It
+    /// is the first tie-break in a round robin and the second in a Swiss tournament. The last one is wins.
     #[new(default)]
     pub sonneborn_berger: Points,
-    /// Their games.
+    /// The results of the entrant's games.
     #[serde(flatten)]
     pub tally: Tally,
-    /// How many of the losses were forfeits.
+    /// The number of the entrant's losses that were forfeits.
     #[new(default)]
     pub forfeits: u32,
-    /// The rounds that they sat out.
+    /// The rounds in which the entrant had no opponent.
     #[new(default)]
     pub byes: Vec<u32>,
-    /// Whether they have a socket open.
+    /// True if the entrant has a connection open.
     #[new(default)]
     pub online: bool,
-    /// Whether they missed their last two games. Their games are put off until they enter again.
+    /// True if the entrant missed their last two games. Their games are postponed until they send `enter_tournament`
+    /// again.
     #[serde(default, skip_serializing_if = "is_default")]
     #[new(default)]
     pub away: bool,
-    /// Whether they withdrew or were removed after the start.
+    /// True if the entrant withdrew or was removed after the start.
     #[serde(default, skip_serializing_if = "is_default")]
     #[new(default)]
     pub out: bool,
 }
 
-/// Two entrants, and their two games.
+/// Two entrants who meet in a round, and the two games that they play.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct Pairing {
-    /// From 1.
+    /// The number of the round, counted from 1.
     pub round: u32,
-    /// Their places in `entrants`. The first moves first in the first game, and the second in the second.
+    /// The indices of the two entrants in the tournament's `entrants`. Each moves first in the game at the same index.
     pub entrants: [usize; 2],
-    /// The games.
+    /// The two games of the pairing.
     pub games: [Leg; 2],
 }
 
-/// One game of a pairing. It is running while it has a room and no points.
+/// One game of a pairing. It is in progress while it has a `room` and no `points`.
 #[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Leg {
-    /// Where it is played. A game that was forfeited before its turn came has none.
+    /// The id of the game's room. It is omitted if the game has not started, or was forfeited before it started.
     #[serde(skip_serializing_if = "is_default")]
     pub room: Option<RoomId>,
-    /// Once it is over, for each of the pairing's entrants.
+    /// The points of the pairing's two entrants, in the same order. It is omitted until the game is over.
     #[serde(skip_serializing_if = "is_default")]
     pub points: Option<[Points; 2]>,
-    /// Why it ended.
+    /// The reason why the game ended. It is omitted until the game is over.
     #[serde(skip_serializing_if = "is_default")]
     pub reason: Option<EndReason>,
 }
 
 impl Leg {
-    /// Its room, while it is being played.
+    /// The game's room, if the game is in progress.
     pub fn running(&self) -> Option<RoomId> {
         self.room.filter(|_| self.reason.is_none())
     }
 }
 
-/// A number of points, which is exact to a quarter.
+/// A number of tournament points. It is always a multiple of 0.25.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Debug, JsonSchema)]
 #[schemars(with = "f64")]
 pub struct Points {
-    /// Four to a point.
+    /// The number of quarter points, which keeps the arithmetic exact.
     pub quarters: u32,
 }
 
 impl Points {
-    /// For a game that is drawn.
+    /// The points for a draw.
     pub const DRAW: Self = Self { quarters: 2 };
-    /// For a game that is won.
+    /// The points for a win.
     pub const WIN: Self = Self { quarters: 4 };
 }
 

@@ -1,4 +1,4 @@
-//! Every message survives a round trip, and a frame that is no request says what is wrong with it.
+//! Tests that every message survives a round trip through JSON, and that an invalid request gets a helpful error.
 
 use oxo_protocol::{ClientMessage, ErrorCode, Event, Notice, Reply, ServerMessage};
 use proptest::prelude::*;
@@ -28,7 +28,7 @@ fn nullable(value: Json) -> Json {
     prop_oneof![Just(Value::Null), value].boxed()
 }
 
-/// An object with these fields. A name that ends in `?` may be left out.
+/// Generates an object with these fields, each written `name` or `name:kind`. One that ends in `?` is optional.
 fn object(fields: &'static str) -> Json {
     let entry = |name: &'static str| {
         let (key, kind) = name.trim_end_matches('?').split_once(':').unwrap_or((name.trim_end_matches('?'), ""));
@@ -40,6 +40,7 @@ fn object(fields: &'static str) -> Json {
     any_of(entries.prop_map(|entries| entries.into_iter().flatten().collect::<Map<_, _>>()))
 }
 
+/// Generates a value of the named kind.
 fn field(kind: &str) -> Json {
     match kind {
         "v" => any_of(Just(1)),
@@ -108,6 +109,7 @@ fn field(kind: &str) -> Json {
     }
 }
 
+/// Generates frames from a table of message types and their fields, and adds the `shared` fields to each.
 fn frames(shapes: &'static [(&'static str, &'static str)], shared: &'static str) -> Json {
     let frame = move |(types, fields)| {
         (word(types), object(fields), object(shared)).prop_map(|(kind, mut frame, shared)| {

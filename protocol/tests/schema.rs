@@ -1,4 +1,4 @@
-//! The page's types are generated from `schema.json`, so that must follow the Rust types.
+//! Tests that `schema.json` matches the Rust types, because the page's types are generated from it.
 
 #[test]
 fn the_committed_schema_is_current() {

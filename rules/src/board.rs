@@ -1,17 +1,17 @@
-//! The grid of marks.
+//! The board and its coordinates.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::seat::Seat;
 
-/// A cell's place, counted from 0 at the top left. In JSON it is `[row, col]`.
+/// The coordinates of a cell, counted from 0 at the top left. In JSON they are `[row, col]`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "[u8; 2]", into = "[u8; 2]")]
 pub struct Coord {
-    /// From the top.
+    /// The row, counted from 0 at the top.
     pub row: u8,
-    /// From the left.
+    /// The column, counted from 0 at the left.
     pub col: u8,
 }
 
@@ -27,7 +27,7 @@ impl From<Coord> for [u8; 2] {
     }
 }
 
-/// Whose mark stands in each cell.
+/// A square grid in which each cell is empty or holds one seat's mark.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct Board {
     size: u8,
@@ -39,13 +39,13 @@ impl Board {
         Self { size, cells: vec![None; usize::from(size).pow(2)].into() }
     }
 
-    /// The cell at `row` and `col`, if that is on the board.
+    /// Converts unchecked numbers to coordinates. Returns `None` if they are outside the board.
     pub fn coord(&self, row: i64, col: i64) -> Option<Coord> {
         let inside = |number| u8::try_from(number).ok().filter(|&number| number < self.size);
         Some(Coord { row: inside(row)?, col: inside(col)? })
     }
 
-    /// Whose mark stands at `at`. Nobody's stands off the board.
+    /// The seat whose mark is at `at`, or `None` if the cell is empty or outside the board.
     pub fn get(&self, at: Coord) -> Option<Seat> {
         (at.row < self.size && at.col < self.size).then(|| self.cells[self.index(at)])?
     }
@@ -56,7 +56,7 @@ impl Board {
         (0..size).flat_map(move |row| (0..size).map(move |col| Coord { row, col }))
     }
 
-    /// The cells without a mark, row by row.
+    /// The empty cells, row by row.
     pub fn empty_cells(&self) -> impl Iterator<Item = Coord> {
         self.coords().filter(|&at| self.get(at).is_none())
     }

@@ -1,4 +1,4 @@
-//! One game: turns, moves, the result, undo and redo.
+//! The state of one game, with move validation, turn order, the result, undo and redo.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,14 +8,14 @@ use crate::line::Line;
 use crate::rules::Rules;
 use crate::seat::{Seat, SeatSet};
 
-/// A mark that was placed.
+/// A move: one seat's mark on one cell.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Move {
-    /// Who placed it.
+    /// The seat that made the move.
     pub seat: Seat,
-    /// From the top.
+    /// The row of the mark, counted from 0 at the top.
     pub row: u8,
-    /// From the left.
+    /// The column of the mark, counted from 0 at the left.
     pub col: u8,
 }
 
@@ -26,7 +26,8 @@ impl Move {
     }
 }
 
-/// A move that [`Game::check`] allowed, with what it leads to. It is good for that position only.
+/// A move that [`Game::check`] has validated, with its outcome. It is valid only in the position that it was checked
+/// in.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct LegalMove {
     mark: Move,
@@ -34,12 +35,12 @@ pub struct LegalMove {
 }
 
 impl LegalMove {
-    /// The mark that it places.
+    /// The move itself.
     pub fn mark(self) -> Move {
         self.mark
     }
 
-    /// How it ends the game, if it does.
+    /// The outcome of the game, if this move ends it.
     pub fn outcome(self) -> Option<Outcome> {
         self.outcome
     }
@@ -48,32 +49,34 @@ impl LegalMove {
 /// How a game ended on the board.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Outcome {
-    /// This seat completed this line.
+    /// The seat won by completing the line.
     Won(Seat, Line),
-    /// A draw: the board is full.
+    /// The game is drawn because the board is full.
     Full,
-    /// An early draw: nobody can complete a line.
+    /// The game is drawn because nobody can complete a line. See [`Rules::with_early_draw`].
     Blocked,
 }
 
-/// Why a move was refused. The game is unchanged.
+/// The reason why a move is illegal.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
 pub enum MoveError {
-    /// The game has an outcome.
+    /// The game has already ended.
     #[error("The game is over.")]
     GameOver,
-    /// Another seat is to move.
+    /// It is another seat's turn.
     #[error("It is not your turn.")]
     NotYourTurn,
-    /// The cell is off a board of this size.
+    /// The cell is outside the board, whose size the variant holds.
     #[error("Cell is out of bounds: rows and columns go from 0 to {}.", .0 - 1)]
     OutOfBounds(u8),
-    /// The cell holds a mark.
+    /// The cell already holds a mark.
     #[error("Cell is already occupied.")]
     Occupied,
 }
 
-/// A board, with the moves that led to it and the seat to move.
+/// One game: the board, the moves that led to it, and the seat to move.
+///
+/// A move takes two steps. [`Self::check`] validates it and changes nothing, and [`Self::play`] applies it.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Game {
     rules: Rules,
@@ -86,17 +89,19 @@ pub struct Game {
 }
 
 impl Game {
-    /// An empty board with `first` to move.
+    /// Starts a game on an empty board, with `first` to move.
     ///
     /// # Panics
-    /// If the rules have no seat `first`.
+    ///
+    /// Panics if the rules have no seat `first`.
     pub fn new(rules: Rules, first: Seat) -> Self {
         assert!(rules.seats().contains(first), "{first:?} is not at this table");
         let (board, active) = (Board::new(rules.size()), rules.seats());
         Self { rules, board, moves: Vec::new(), undone: Vec::new(), active, turn: first, outcome: None }
     }
 
-    /// The game after `moves`, taken in the order given whoever made them, with `turn` to move.
+    /// Replays `moves` in order, and gives the turn to `turn`. The turn order is not enforced, because a seat may have
+    /// retired along the way.
     pub fn from_moves(rules: Rules, moves: &[Move], turn: Seat) -> Result<Self, MoveError> {
         let seated = |seat| rules.seats().contains(seat).then_some(seat).ok_or(MoveError::NotYourTurn);
         let mut game = Self::new(rules, Seat::FIRST);
@@ -108,7 +113,7 @@ impl Game {
         Ok(game)
     }
 
-    /// The game with these marks on the board, in whatever order they came, and `turn` to move. It must not be over.
+    /// Sets up a position from `marks`, whose order does not matter, with `turn` to move. Fails if the game is over.
     pub fn from_position(rules: Rules, marks: &[Move], turn: Seat) -> Result<Self, MoveError> {
         let mut game = Self::from_moves(rules, &[], turn)?;
         for &mark in marks {
@@ -123,17 +128,17 @@ impl Game {
         if marks.len() == game.board.area() || marks.iter().any(wins) { Err(MoveError::GameOver) } else { Ok(game) }
     }
 
-    /// The rules in force.
+    /// The rules that the game is played by.
     pub fn rules(&self) -> Rules {
         self.rules
     }
 
-    /// The marks as they stand.
+    /// The current board.
     pub fn board(&self) -> &Board {
         &self.board
     }
 
-    /// The moves that stand, oldest first.
+    /// The moves on the board, oldest first. Undone moves are not included.
     pub fn moves(&self) -> &[Move] {
         &self.moves
     }
@@ -143,7 +148,7 @@ impl Game {
         self.active
     }
 
-    /// The seat to move, until the game is over.
+    /// The seat to move, or `None` if the game is over.
     pub fn turn(&self) -> Option<Seat> {
         self.outcome.is_none().then_some(self.turn)
     }
@@ -153,12 +158,12 @@ impl Game {
         self.outcome
     }
 
-    /// The moves that [`Self::redo`] would bring back, the next one last.
+    /// The redo stack: the moves that were undone, with the next one to redo last.
     pub fn undone(&self) -> &[LegalMove] {
         &self.undone
     }
 
-    /// Judges a move without making it. Takes the numbers as anyone may send them.
+    /// Validates a move without making it. `row` and `col` may be untrusted input.
     pub fn check(&self, seat: Seat, row: i64, col: i64) -> Result<LegalMove, MoveError> {
         if self.turn().ok_or(MoveError::GameOver)? != seat {
             return Err(MoveError::NotYourTurn);
@@ -170,7 +175,7 @@ impl Game {
         Ok(LegalMove { mark: Move { seat, row: at.row, col: at.col }, outcome: self.outcome_after(at) })
     }
 
-    /// Makes a move that was checked in this position, and forgets the undone ones.
+    /// Makes a move that was checked in this position, and clears the redo stack.
     pub fn play(&mut self, legal: LegalMove) {
         self.undone.clear();
         self.place(legal);
@@ -193,7 +198,7 @@ impl Game {
         Some(legal.mark)
     }
 
-    /// Takes `seat` out of the turn order. Its marks stay.
+    /// Takes `seat` out of the turn order, as when one of three players resigns. Its marks stay on the board.
     pub fn retire(&mut self, seat: Seat) {
         self.active = self.active - seat;
         self.undone.clear();
@@ -217,6 +222,7 @@ impl Game {
         self.active.after(seat).unwrap_or(seat)
     }
 
+    /// The outcome if the seat to move plays at `at`.
     fn outcome_after(&self, at: Coord) -> Option<Outcome> {
         let empty = self.board.area() - self.moves.len() - 1;
         if let Some(line) = Line::completed_by(self.rules, &self.board, self.turn, at) {
@@ -228,7 +234,7 @@ impl Game {
         }
     }
 
-    /// Whether some seat has a line that is still open to it, and enough turns left to fill it.
+    /// Whether, after a move at `at`, some seat still has an unblocked line and enough turns left to fill it.
     fn can_be_won_after(&self, at: Coord, empty: usize) -> bool {
         let mut board = self.board.clone();
         board.set(at, Some(self.turn));

@@ -1,6 +1,7 @@
 //! The rules of K in a row on an N×N board: whose turn it is, which moves are legal, and how a game ends.
 //!
-//! No I/O, no async, no clock. This crate imports no other part of oxo.
+//! [`Rules`] holds the settings, and [`Game`] plays one game by them. This is the lowest layer of oxo: it does no I/O,
+//! reads no clock and depends on no other oxo crate. The server, the clients and the engine all use it.
 //!
 //! ```
 //! use oxo_rules::{Game, MoveError, Rules, Seat};

@@ -1,10 +1,10 @@
-//! Straight runs of cells: the one that a move completes, and those that could still be completed.
+//! Lines of cells: detecting the winning line of a move, and listing the lines that could still win.
 
 use crate::board::{Board, Coord};
 use crate::rules::Rules;
 use crate::seat::Seat;
 
-/// A step as (down, across).
+/// One step along a line, as (rows down, columns to the right).
 type Direction = (i8, i8);
 
 const DIRECTIONS: [Direction; 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
@@ -18,14 +18,15 @@ pub struct Line {
 }
 
 impl Line {
-    /// The cells from the top, or from the left along a row.
+    /// The line's cells from top to bottom, or from left to right if it is a row.
     pub fn cells(self) -> impl Iterator<Item = Coord> {
         let (Coord { row, col }, (down, across)) = (self.start, self.direction);
         (0..self.length.cast_signed())
             .map(move |n| Coord { row: row.wrapping_add_signed(n * down), col: col.wrapping_add_signed(n * across) })
     }
 
-    /// The winning line that a mark of `seat` at `at` would make. Reads at most 2K cells in each of four directions.
+    /// The winning line that `seat` would complete by playing at `at`, if any. It reads at most 2K cells in each of the
+    /// four directions, whatever the board's size.
     pub fn completed_by(rules: Rules, board: &Board, seat: Seat, at: Coord) -> Option<Self> {
         DIRECTIONS.into_iter().find_map(|direction| {
             let run = |sign: i64| {
@@ -40,7 +41,7 @@ impl Line {
         })
     }
 
-    /// Every run of K cells that fits on the board.
+    /// Every line of K cells that fits on the board.
     pub fn all(rules: Rules, board: &Board) -> impl Iterator<Item = Self> {
         let length = rules.k();
         board
@@ -49,7 +50,8 @@ impl Line {
             .filter(move |line| step(board, line.start, line.direction, i64::from(length) - 1).is_some())
     }
 
-    /// How many more marks `seat` needs to win with this line, or `None` if it never can.
+    /// The number of marks that `seat` still needs to win with this line. Returns `None` if another seat blocks the
+    /// line, or if completing it would make an overline under [`Rules::exact`].
     pub fn marks_needed(self, rules: Rules, board: &Board, seat: Seat) -> Option<usize> {
         let own = |n| step(board, self.start, self.direction, n).and_then(|at| board.get(at)) == Some(seat);
         if rules.exact() && (own(-1) || own(self.length.into())) {
@@ -62,6 +64,7 @@ impl Line {
     }
 }
 
+/// The cell `n` steps from `from`, if it is on the board.
 fn step(board: &Board, from: Coord, (down, across): Direction, n: i64) -> Option<Coord> {
     board.coord(i64::from(from.row) + n * i64::from(down), i64::from(from.col) + n * i64::from(across))
 }

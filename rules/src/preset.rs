@@ -1,35 +1,35 @@
-//! The boards that give a real game, and so have ratings.
+//! The named standard settings. Only games on these can be rated.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::rules::Rules;
 
-/// A board with a name.
+/// A named standard combination of board size, line length and number of players. Each has its own ratings.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Preset {
-    /// 3×3.
+    /// Three in a row on a 3×3 board, for two players.
     Classic,
-    /// Four in a row on 6×6.
+    /// Four in a row on a 6×6 board, for two players.
     Four,
-    /// Five in a row on 15×15.
+    /// Five in a row on a 15×15 board, for two players.
     Five,
-    /// Four in a row on 12×12, for three.
+    /// Four in a row on a 12×12 board, for three players.
     Party,
 }
 
 impl Preset {
-    /// From the shortest game to the longest.
+    /// Every preset, from the shortest game to the longest.
     pub const ALL: &[Self] = &[Self::Classic, Self::Four, Self::Five, Self::Party];
 
-    /// The preset that is played by `rules`. An early draw changes no result, so it is left out of account.
+    /// The preset that has these rules, if any. The early-draw setting is ignored, because it changes no result.
     pub fn of(rules: Rules) -> Option<Self> {
         Self::ALL.iter().copied().find(|preset| preset.rules() == rules.with_early_draw(false))
     }
 
-    /// What it stands for.
+    /// The preset's rules.
     pub fn rules(self) -> Rules {
         let (size, k, players) = match self {
             Self::Classic => (3, 3, 2),
@@ -40,7 +40,7 @@ impl Preset {
         Rules::new(size, k, players).expect("a preset is within the ranges")
     }
 
-    /// As it is written in messages and addresses.
+    /// The preset's name in messages and URLs.
     pub fn name(self) -> &'static str {
         match self {
             Self::Classic => "classic",

@@ -1,4 +1,4 @@
-//! The settings that decide a game, valid by construction.
+//! The settings of a game. They are validated on construction, so a `Rules` value is always in range.
 
 use std::ops::RangeInclusive;
 
@@ -6,7 +6,7 @@ use crate::seat::{MAX_SEATS, Seat, SeatSet};
 
 const _: () = assert!(Rules::MAX_PLAYERS == Rules::MAX_SIZE - 1);
 
-/// The board's size, the length of a winning line, the number of players and the variants in force.
+/// The board's size, the length K of a winning line, the number of players, and the optional rules.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Rules {
     size: u8,
@@ -16,34 +16,35 @@ pub struct Rules {
     early_draw: bool,
 }
 
-/// A setting outside its range.
+/// The error for a setting that is out of range.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RulesError {
     /// The board is too small or too large.
     #[error("The size must be from {} to {}.", Rules::MIN_SIZE, Rules::MAX_SIZE)]
     Size,
-    /// The line is too short, or longer than this board's side.
+    /// K is too small, or larger than the board's size, which the variant holds.
     #[error("On a {0}×{0} board, k must be from {min} to {0}.", min = Rules::MIN_K)]
     K(u8),
-    /// Too few players, or too many for a board of this size.
+    /// There are too few players, or too many for the board's size, which the variant holds.
     #[error("On a {0}×{0} board, players must be from {min} to {max}.", min = Rules::MIN_PLAYERS, max = .0 - 1)]
     Players(u8),
 }
 
 impl Rules {
-    /// The side of the smallest board.
+    /// The size of the smallest board.
     pub const MIN_SIZE: u8 = 3;
-    /// The side of the largest board.
+    /// The size of the largest board.
     pub const MAX_SIZE: u8 = 20;
-    /// The shortest winning line.
+    /// The length of the shortest winning line.
     pub const MIN_K: u8 = 3;
-    /// The fewest players.
+    /// The minimum number of players.
     pub const MIN_PLAYERS: u8 = 2;
-    /// The most players, on the largest board.
+    /// The maximum number of players, which needs the largest board.
     pub const MAX_PLAYERS: u8 = MAX_SEATS;
 
-    /// `k` or more in a row on `size`×`size`, drawn when the board is full. Takes the numbers as anyone may send them.
+    /// Validates the settings, which may be untrusted input. By default `k` or more in a row win, and the game is drawn
+    /// only when the board is full.
     pub fn new(size: i64, k: i64, players: i64) -> Result<Self, RulesError> {
         let size = within(size, Self::MIN_SIZE..=Self::MAX_SIZE).ok_or(RulesError::Size)?;
         let k = within(k, Self::MIN_K..=size).ok_or(RulesError::K(size))?;
@@ -51,50 +52,50 @@ impl Rules {
         Ok(Self { size, k, players, exact: false, early_draw: false })
     }
 
-    /// The K that Gomoku's tools and files mean when they name none: 5, or the size on a smaller board.
+    /// The default K of Gomoku programs and file formats: 5, or the board's size if that is smaller.
     pub fn gomoku_k<N: Ord + From<u8>>(size: N) -> N {
         size.min(5.into())
     }
 
-    /// With `exact`, a line longer than K does not win.
+    /// Sets whether a win needs exactly K in a row, so that a longer line (an overline) does not win.
     #[must_use]
     pub fn with_exact(self, exact: bool) -> Self {
         Self { exact, ..self }
     }
 
-    /// With `early_draw`, the game is drawn as soon as nobody can complete a line.
+    /// Sets whether the game is drawn as soon as nobody can complete a line.
     #[must_use]
     pub fn with_early_draw(self, early_draw: bool) -> Self {
         Self { early_draw, ..self }
     }
 
-    /// The side of the board.
+    /// The number of rows and of columns on the board.
     pub fn size(self) -> u8 {
         self.size
     }
 
-    /// How many in a row win.
+    /// The number of marks in a row that wins.
     pub fn k(self) -> u8 {
         self.k
     }
 
-    /// How many seats there are.
+    /// The number of seats.
     pub fn players(self) -> u8 {
         self.players
     }
 
-    /// See [`Self::with_exact`].
+    /// Whether a win needs exactly K in a row.
     pub fn exact(self) -> bool {
         self.exact
     }
 
-    /// See [`Self::with_early_draw`].
+    /// Whether the game is drawn as soon as nobody can complete a line.
     pub fn early_draw(self) -> bool {
         self.early_draw
     }
 
-    /// Whether lines are so long, for the board and the table, that players who merely block will almost always draw.
-    /// 3×3 is left out: everyone knows it.
+    /// Whether K is so large for this board and this many players that simple blocking almost always draws. Clients
+    /// warn about such settings. 3×3 is exempt, because everyone knows that game.
     pub fn is_drawish(self) -> bool {
         match (self.players, self.k) {
             (players, ..=3) => players >= 6,
@@ -105,7 +106,7 @@ impl Rules {
         }
     }
 
-    /// Every seat at this table.
+    /// The set of all seats in a game with these rules.
     pub fn seats(self) -> SeatSet {
         Seat::all().take(self.players.into()).collect()
     }

@@ -1,17 +1,17 @@
-//! Places in the turn order.
+//! Seats, which identify the players of a game by their position in the turn order, and sets of seats.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// How many seats the largest table has.
+/// The number of seats in the largest game.
 pub(crate) const MAX_SEATS: u8 = 19;
 
-/// A place in the turn order, counted from 0.
+/// A seat: a player's position in the turn order, counted from 0.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "u8")]
 pub struct Seat(u8);
 
-/// A seat number beyond the largest table.
+/// The error for a seat number that no game can have.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
 #[error("seats count from 0 to {}", MAX_SEATS - 1)]
 #[non_exhaustive]
@@ -26,7 +26,7 @@ impl Seat {
         self.0.into()
     }
 
-    /// Every seat of the largest table, in order.
+    /// Every seat of the largest game, in order.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         (0..MAX_SEATS).map(Self)
     }
@@ -40,7 +40,7 @@ impl TryFrom<u8> for Seat {
     }
 }
 
-/// A set of seats.
+/// A set of seats, stored as a bit mask.
 #[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
 pub struct SeatSet(u32);
 
@@ -50,37 +50,38 @@ impl SeatSet {
         self.0 >> seat.0 & 1 == 1
     }
 
-    /// Whether the set has no seat.
+    /// Whether the set is empty.
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    /// How many seats the set has.
+    /// The number of seats in the set.
     pub fn len(self) -> usize {
         self.0.count_ones() as usize
     }
 
-    /// The lowest seat.
+    /// The seat with the lowest number.
     pub fn first(self) -> Option<Seat> {
         (!self.is_empty()).then(|| Seat(self.0.trailing_zeros() as u8))
     }
 
-    /// The first seat after `seat` going round the table, which is `seat` itself if it is the only one.
+    /// The next seat of the set after `seat` in turn order, wrapping around. That is `seat` itself if it is the only
+    /// one.
     pub fn after(self, seat: Seat) -> Option<Seat> {
         Self(self.0 & (u32::MAX << (seat.0 + 1))).first().or(self.first())
     }
 
-    /// Once round the table: `first`, which is in the set, and then each of the others in its turn.
+    /// Every seat of the set once, in turn order, starting with `first`. `first` must be in the set.
     pub fn round_from(self, first: Seat) -> impl Iterator<Item = Seat> + Clone {
         std::iter::successors(Some(first), move |&seat| self.after(seat)).take(self.len())
     }
 
-    /// The seats in order.
+    /// The seats in ascending order.
     pub fn iter(self) -> impl Iterator<Item = Seat> {
         Seat::all().filter(move |&seat| self.contains(seat))
     }
 
-    /// The set as a number: bit n stands for seat n.
+    /// The bit mask, in which bit n stands for seat n.
     pub fn bits(self) -> u32 {
         self.0
     }

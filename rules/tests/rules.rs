@@ -1,4 +1,4 @@
-//! The rules, held against known totals and against a plain scan of the board.
+//! Tests the rules against the known totals of the 3×3 game tree, and against a naive scan of the board.
 
 use std::collections::HashSet;
 
@@ -24,7 +24,7 @@ fn classic() -> Rules {
     Rules::new(3, 3, 2).unwrap()
 }
 
-/// Visits every position after this one, once for each way of reaching it.
+/// Visits this position and every later one, once for each order of moves that reaches it.
 fn walk(game: &mut Game, visit: &mut impl FnMut(&Game)) {
     visit(game);
     if game.outcome().is_none() {
@@ -118,7 +118,7 @@ fn a_new_move_forgets_the_undone_ones() {
     assert_eq!(game.redo(), None);
 }
 
-/// The owner of a winning run, found by measuring every maximal run on the board.
+/// Finds the winner naively, by measuring every run of marks on the board.
 fn scan(rules: Rules, board: &Board) -> Option<Seat> {
     let mark = |row, col| board.coord(row, col).and_then(|at| board.get(at));
     board.coords().find_map(|at| {
@@ -132,7 +132,8 @@ fn scan(rules: Rules, board: &Board) -> Option<Seat> {
     })
 }
 
-/// Rules, and every cell of their board in some order. Short lines and small tables are favoured, for more wins.
+/// Generates rules, and all cells of their board in random order. It favours a small K and two players, so that more
+/// games are won.
 fn games() -> impl Strategy<Value = (Rules, Vec<Coord>)> {
     (3..=20_i64)
         .prop_flat_map(|size| {
