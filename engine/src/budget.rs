@@ -1,6 +1,6 @@
-//! How long a search may go on.
+//! The limits of a search, in time and in nodes.
 
-/// When a search must end. It always takes the millisecond that it needs to have a sound move.
+/// Says when a search must stop. Whatever the budget, a search takes the millisecond that it needs for a sound move.
 #[derive(Clone, Copy)]
 pub struct Budget<'a> {
     pub(crate) nodes: Option<u64>,
@@ -8,17 +8,18 @@ pub struct Budget<'a> {
 }
 
 impl<'a> Budget<'a> {
-    /// Until `is_time_up`, which is asked several times a millisecond.
+    /// Searches until the callback `is_time_up` returns true. It is polled several times a millisecond.
     pub fn until(is_time_up: &'a dyn Fn() -> bool) -> Self {
         Self { nodes: None, is_time_up }
     }
 
-    /// A count of nodes alone.
+    /// Searches about this many nodes, with no time limit.
     pub fn nodes(nodes: u64) -> Self {
         Self::until(&|| false).within(Some(nodes))
     }
 
-    /// Also within a count of nodes. Such a search starts afresh, so that a seed repeats it on any machine.
+    /// Sets or removes the node limit. A search with a node limit first clears the transposition table, so that the
+    /// same seed gives the same move on any machine.
     #[must_use]
     pub fn within(self, nodes: Option<u64>) -> Self {
         Self { nodes, ..self }

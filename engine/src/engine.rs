@@ -1,4 +1,4 @@
-//! The way in: a move at some level, or an analysis.
+//! The engine's entry point, which picks the algorithm for a level and a number of players.
 
 use std::sync::Arc;
 
@@ -16,26 +16,27 @@ use crate::search::{Search, SearchResult, TranspositionTable};
 use crate::verdict::Verdict;
 use crate::{heuristic, monte_carlo};
 
-/// The plies that `strong` looks ahead, forced moves aside.
+/// The search depth of the `strong` level, in plies. Forced moves do not count.
 const STRONG_DEPTH: i32 = 2;
-/// Among three or more, the moves that `strong` plays out.
+/// The total number of moves in the playouts of the `strong` level, with three or more players.
 const STRONG_PLAYOUT_MOVES: u64 = 20_000;
-/// In bytes.
+/// The size of the smallest transposition table.
 const MIN_TABLE_BYTES: usize = 64 << 10;
 
-/// What a search found.
+/// The result of analysing a position.
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct Analysis {
-    /// The best move, and the play that is expected after it. Never empty.
+    /// The principal variation: the best move, followed by the expected continuation. It is never empty.
     pub line: Vec<Coord>,
-    /// For the seat to move. `None` among three or more, unless it wins at once.
+    /// The evaluation for the seat to move. With three or more players it is `None`, unless the move wins at once.
     pub verdict: Option<Verdict>,
-    /// How many positions were looked at.
+    /// The number of positions that were searched.
     pub nodes: u64,
 }
 
-/// A searcher, with what it remembers from move to move. It plays any game, and any number of them in turn.
+/// Chooses moves and analyses positions. It keeps its transposition table between calls, and one engine can serve many
+/// games with different rules.
 pub struct Engine {
     table: TranspositionTable,
     patterns: PatternTable,
@@ -49,18 +50,19 @@ impl Default for Engine {
 }
 
 impl Engine {
-    /// What an engine takes unless it is told otherwise, in bytes.
+    /// The memory limit of [`Engine::default`], in bytes.
     pub const DEFAULT_MEMORY: usize = 20 << 20;
-    /// What it needs besides its table, on the largest board.
+    /// The bytes that an engine needs besides its transposition table, on the largest board.
     const FIXED_MEMORY: usize = 4 << 20;
 
-    /// An engine that stays within `memory` bytes, or within the 4.1 MiB that it cannot do without.
+    /// Creates an engine that uses at most `memory` bytes, or its minimum of 4.1 MiB if that is more.
     pub fn new(memory: usize) -> Self {
         let table = TranspositionTable::new(memory.saturating_sub(Self::FIXED_MEMORY).max(MIN_TABLE_BYTES));
         Self { table, patterns: PatternTable::new(5, false), network: Arc::clone(&TRAINED) }
     }
 
-    /// A move for the seat whose turn it is, or `None` if the game is over. Only `best` needs much of its budget.
+    /// Chooses a move for the seat whose turn it is, or returns `None` if the game is over. Only [`Level::Best`] uses
+    /// much of the budget.
     pub fn choose(&mut self, level: Level, game: &Game, seed: u64, budget: Budget<'_>) -> Option<Coord> {
         let (seat, rng) = (game.turn()?, &mut seeded_rng(game, seed));
         match level {
@@ -72,7 +74,7 @@ impl Engine {
                 monte_carlo::search(game, seat, budget.within(nodes), rng).map(|(at, _)| at)
             }
             Level::Strong => {
-                // What deeper searches have left in the table would make it stronger than its level.
+                // Use an empty table, because entries from deeper searches would make this level too strong.
                 let main_table = std::mem::replace(&mut self.table, TranspositionTable::new(MIN_TABLE_BYTES));
                 let result = self.search(game, seat, seed, budget, SearchGoal::Shallow);
                 self.table = main_table;
@@ -82,7 +84,7 @@ impl Engine {
         }
     }
 
-    /// `None` if the game is over.
+    /// Finds the best move and evaluates the position. Returns `None` if the game is over.
     pub fn analyse(&mut self, game: &Game, budget: Budget<'_>) -> Option<Analysis> {
         let seat = game.turn()?;
         if game.active().len() <= 2 {
@@ -93,13 +95,14 @@ impl Engine {
         Some(Analysis { line: vec![at], verdict, nodes })
     }
 
+    /// Runs the two-player search, and converts its score to a verdict.
     pub(crate) fn analysis(&mut self, game: &Game, seat: Seat, budget: Budget<'_>, goal: SearchGoal) -> Analysis {
         let SearchResult { line, score, is_solved, nodes } = self.search(game, seat, 0, budget, goal);
         let verdict = if is_solved && score == 0 { Verdict::Draw } else { Verdict::from_score(score) };
         Analysis { line, verdict: Some(verdict), nodes }
     }
 
-    /// Between two seats. The marks of any that have retired are walls.
+    /// Runs the two-player search for `seat`. The marks of seats that have retired block both sides.
     pub(crate) fn search(
         &mut self,
         game: &Game,
@@ -114,7 +117,7 @@ impl Engine {
         let cells = match goal {
             SearchGoal::Alternative(to) => Some(game.board().empty_cells().filter(|&at| at != to).collect()),
             SearchGoal::Only(at) => Some(vec![at]),
-            // The network has nothing to go by on an empty board.
+            // The network has no input on an empty board, so the heuristic picks the first move.
             _ if game.moves().is_empty() && game.rules().size() > 4 => {
                 Some(heuristic::ranked_moves(game, seat, &mut seeded_rng(game, seed))[..1].to_vec())
             }
@@ -129,19 +132,22 @@ impl Engine {
     }
 }
 
+/// What the caller wants from a two-player search.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum SearchGoal {
-    /// A move, with no time spent on one that has no alternative.
+    /// The best move. A forced move is returned at once, without a deep search.
     Move,
-    /// A move, after a short look ahead.
+    /// The best move of a search to [`STRONG_DEPTH`].
     Shallow,
+    /// An accurate evaluation, even if the move is forced.
     Verdict,
-    /// The best move but this one. The board has another empty cell.
+    /// The best move other than this one. The board must have another empty cell.
     Alternative(Coord),
-    /// This move's worth.
+    /// The evaluation of this one move.
     Only(Coord),
 }
 
+/// A random number generator that depends only on the seed and the move number, so that games are reproducible.
 fn seeded_rng(game: &Game, seed: u64) -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(seed ^ (game.moves().len() as u64).rotate_right(16))
 }

@@ -1,40 +1,40 @@
-//! How well the computer plays.
+//! The computer's difficulty levels.
 
 use std::fmt;
 use std::str::FromStr;
 
-/// A way of choosing moves.
+/// A difficulty level, which decides how the engine chooses its moves.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[non_exhaustive]
 pub enum Level {
-    /// Any empty cell, each as likely as the next.
+    /// Plays a uniformly random empty cell.
     Random,
-    /// Takes a win, but minds its own lines and often overlooks a threat.
+    /// Always takes a win, but otherwise builds its own lines and often overlooks a threat.
     Easy,
-    /// Wins if it can, blocks if it must, and otherwise builds and breaks threats. It looks no further.
+    /// Wins if it can, blocks if it must, and otherwise builds and blocks lines. It does not look ahead.
     Heuristic,
-    /// Looks a few moves ahead.
+    /// Searches a few moves ahead.
     Strong,
-    /// Searches for as long as it may.
+    /// Searches until its budget is used up.
     Best,
 }
 
-/// Text that names no level.
+/// The error for text that is not the name of a level.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
 #[error("the levels are {}", Level::list())]
 #[non_exhaustive]
 pub struct UnknownLevel;
 
 impl Level {
-    /// Weakest first.
+    /// Every level, weakest first.
     pub const ALL: &[Self] = &[Self::Random, Self::Easy, Self::Heuristic, Self::Strong, Self::Best];
 
-    /// Every level's name, for a sentence.
+    /// The names of all levels, separated by commas, for help texts and errors.
     pub fn list() -> String {
         Self::ALL.iter().map(|level| level.name()).collect::<Vec<_>>().join(", ")
     }
 
-    /// As flags and messages spell it.
+    /// The level's name in command-line flags and messages.
     pub fn name(self) -> &'static str {
         match self {
             Self::Random => "random",

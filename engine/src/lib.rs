@@ -1,6 +1,12 @@
-//! Strategies for K in a row, on every board that the rules allow. `docs/engine.md` explains the search.
+//! The computer player: it chooses moves and analyses games, on every board that the rules allow. `docs/engine.md`
+//! explains the search.
 //!
-//! No I/O, no async and no clock: the caller says when to stop. Of oxo's crates this one imports only `rules`.
+//! [`Engine`] is the entry point. The weak levels use `heuristic`. With two players the strong levels use the
+//! alpha-beta search in `search`, which works on a `position` that is updated incrementally from `pattern` and `shape`,
+//! and is evaluated by `network`. With three or more they use `monte_carlo`.
+//!
+//! The crate does no I/O and reads no clock: the caller passes a [`Budget`] that says when to stop. It depends only on
+//! `oxo-rules`. The bots and `oxo-gomocup` call it, and the server does not.
 
 mod budget;
 mod engine;

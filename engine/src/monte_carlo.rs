@@ -1,6 +1,8 @@
-//! The search for three or more players, where alpha-beta does not apply: one player's loss is not another's gain.
+//! Monte Carlo search for three or more players. Alpha-beta does not apply there, because one player's loss is not
+//! always another's gain.
 //!
-//! It plays the game out many times from each of a few sensible moves, and gives more games to those that do well.
+//! It takes the heuristic's best few moves and plays many quick games (playouts) from each. The UCB1 bandit rule gives
+//! more playouts to the moves that do well. No tree is built below the root.
 
 use oxo_rules::{Coord, Game, Line, Seat};
 use rand::{Rng, RngExt};
@@ -8,20 +10,22 @@ use rand::{Rng, RngExt};
 use crate::budget::Budget;
 use crate::heuristic::ranked_moves;
 
+/// The number of moves that are compared.
 const CANDIDATES: usize = 8;
-/// In a playout, a player with nothing urgent to do takes the best of this many cells picked at random.
+/// In a playout, a player with no win or block to make plays the best of this many random cells.
 const SAMPLED_CELLS: usize = 16;
-/// How strongly moves that have had few playouts are favoured.
+/// The exploration constant of UCB1, which favours the moves that have had few playouts.
 const EXPLORATION: f64 = 0.5;
+/// The owner of a line that nobody can complete.
 const DEAD: u8 = u8::MAX;
 
-/// The best move for `seat`, and how many moves were played to find it.
+/// Returns the candidate that got the most playouts, and the total number of moves in all playouts.
 pub(crate) fn search(game: &Game, seat: Seat, budget: Budget<'_>, rng: &mut impl Rng) -> Option<(Coord, u64)> {
     let mut cells = ranked_moves(game, seat, rng);
     cells.truncate(CANDIDATES);
     let line_map = LineMap::of(game);
     let start = Playout::of(game, seat, &line_map);
-    // Each move's points and playouts.
+    // `results` holds the total points and the number of playouts of each candidate.
     let (mut results, mut nodes) = (vec![(0.0, 0.0); cells.len()], 0);
     for round in (1..).take_while(|_| cells.len() > 1) {
         let ucb = |&(points, games): &(f64, f64)| {
@@ -40,12 +44,12 @@ pub(crate) fn search(game: &Game, seat: Seat, budget: Budget<'_>, rng: &mut impl
     Some((*cells.get(argmax(results.iter().map(|&(_, games)| games)))?, nodes))
 }
 
-/// The place of the first of the largest.
+/// The index of the largest value, or of the first one if several are equal.
 fn argmax(values: impl Iterator<Item = f64>) -> usize {
     values.enumerate().min_by(|a, b| b.1.total_cmp(&a.1)).map_or(0, |(index, _)| index)
 }
 
-/// The lines that could win, by number.
+/// Numbers every line of K cells on the board, and maps between those lines and their cells.
 struct LineMap {
     size: usize,
     k: u8,
@@ -70,15 +74,16 @@ impl LineMap {
     }
 }
 
-/// A game cut down to what a quick playout needs. Players are numbered in the order of their turns, the searcher first.
-/// Under exactly K, it knows the lines that are too long already but not those that become so.
+/// A minimal game state for fast playouts. Players are numbered in turn order, and the searching player is 0.
+///
+/// Under the exact-K rule it excludes the lines that would be overlines at the start, but not those that become so.
 #[derive(Clone)]
 struct Playout<'a> {
     line_map: &'a LineMap,
     players: u8,
-    /// For each line: whose it is, or [`DEAD`], and how many marks it has.
+    /// The owner of each line, or [`DEAD`], and the number of marks in it.
     lines: Vec<(u8, u8)>,
-    /// Lines that were one mark short when last looked at.
+    /// The lines that are one mark short of a win. It may still list lines that have since been blocked.
     threats: Vec<usize>,
     empty: Vec<usize>,
 }
@@ -96,7 +101,8 @@ impl<'a> Playout<'a> {
         Self { line_map, players: active.len() as u8, lines, threats, empty }
     }
 
-    /// The searcher's points: 1 for a win, and an equal share for a draw.
+    /// Plays `cell` and then the rest of the game. Returns player 0's points: 1 for a win, and an equal share for a
+    /// draw.
     fn play_out(&mut self, mut cell: usize, rng: &mut impl Rng) -> f64 {
         for player in (0..self.players).cycle() {
             if self.place(cell, player) {
@@ -110,7 +116,7 @@ impl<'a> Playout<'a> {
         1.0 / f64::from(self.players)
     }
 
-    /// Returns whether the mark wins.
+    /// Places the player's mark, and returns whether it wins.
     fn place(&mut self, cell: usize, player: u8) -> bool {
         self.empty.iter().position(|&it| it == cell).map(|index| self.empty.swap_remove(index));
         self.line_map.lines_through[cell].iter().any(|&number| {
@@ -122,7 +128,7 @@ impl<'a> Playout<'a> {
         })
     }
 
-    /// The player's own win, or else the block of whoever could win soonest.
+    /// The cell where `player` wins, or else the one that blocks the next player who could win.
     fn win_or_block(&mut self, player: u8) -> Option<usize> {
         self.threats.retain(|&line| self.lines[line].0 != DEAD);
         let turns_until_owner = |&&line: &&usize| (self.lines[line].0 + self.players - player) % self.players;
@@ -130,6 +136,7 @@ impl<'a> Playout<'a> {
         self.line_map.cells_of[line].iter().copied().find(|cell| self.empty.contains(cell))
     }
 
+    /// The best of a few random empty cells, scored by the marks in the live lines through each.
     fn sampled_move(&self, player: u8, rng: &mut impl Rng) -> usize {
         let score = |&cell: &usize| {
             let lines = self.line_map.lines_through[cell].iter().map(|&line| self.lines[line]);

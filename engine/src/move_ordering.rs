@@ -1,4 +1,4 @@
-//! How likely each move of a position is, by the network's weights.
+//! Static move ordering: scores each move by how likely it is to be best, with the linear model in `network`.
 
 use oxo_rules::Coord;
 
@@ -7,13 +7,15 @@ use crate::pattern::PATTERN_COUNT;
 use crate::position::{Cell, NO_CELL, Position};
 use crate::shape::ShapeClass;
 
+/// The proximity class of a cell, indexed by its distance in rows and in columns from an earlier move. Classes 1 to 4
+/// are that far away on a shared line, 5 is a knight's move away, and 0 is anywhere else.
 const PROXIMITY_BY_OFFSET: [[u8; 6]; 6] =
     [[0, 1, 2, 3, 4, 0], [1, 1, 5, 0, 0, 0], [2, 5, 2, 0, 0, 0], [3, 0, 0, 3, 0, 0], [4, 0, 0, 0, 4, 0], [0; 6]];
 
-/// What all the moves of one position share.
+/// Scores the moves of one position.
 pub(crate) struct MoveScorer<'a> {
     position: &'a Position<'a>,
-    /// The mover's last move, and the other side's. Far off the board if there is none.
+    /// The last move of the side to move, and then the opponent's. A missing move is placed far outside the board.
     last_moves: [Coord; 2],
 }
 
@@ -24,14 +26,14 @@ impl<'a> MoveScorer<'a> {
         Self { position, last_moves: [ours, theirs] }
     }
 
-    /// Higher for a likelier move, by [`WEIGHT_SCALE`](crate::network::UNIT) for each factor of e.
+    /// The move's log-odds of being best, in units of 1/[`WEIGHT_SCALE`](crate::network::WEIGHT_SCALE).
     #[inline(always)]
     pub(crate) fn score(&self, network: &Network, cell: Cell) -> i32 {
         let classes = self.classes(cell);
         network.score_move(classes, self.context_weights(cell, classes))
     }
 
-    /// The mover's, and then the other side's.
+    /// The cell's shape class for the side to move, and then for the opponent.
     #[inline(always)]
     pub(crate) fn classes(&self, cell: Cell) -> [ShapeClass; 2] {
         [
@@ -40,7 +42,8 @@ impl<'a> MoveScorer<'a> {
         ]
     }
 
-    /// The weights that count for a move besides those of its terms.
+    /// The indices of the weights that score a move besides its pattern features: for the pair of strongest patterns,
+    /// the proximity to each side's last move, and the distance from the edge.
     #[inline(always)]
     pub(crate) fn context_weights(&self, cell: Cell, classes: [ShapeClass; 2]) -> [usize; 4] {
         let (here, strongest) =

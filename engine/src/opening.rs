@@ -1,4 +1,4 @@
-//! Positions to start a match or a training game from.
+//! Random balanced openings, for matches between engines and for training games.
 
 use oxo_rules::{Game, Rules, Seat};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -7,11 +7,11 @@ use rand::{RngExt, SeedableRng};
 use crate::budget::Budget;
 use crate::engine::Engine;
 
-/// A few marks at random, close together anywhere on the board, that a short search finds about even.
-/// The game is never over.
+/// Generates an opening of a few random moves, close together, that a short search rates as about even. The game that
+/// it returns is never over.
 pub fn even_opening(engine: &mut Engine, rules: Rules, seed: u64) -> Game {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-    // The margin grows, since on some boards no opening is even.
+    // The accepted margin grows with each attempt, because on some boards no opening is even.
     let is_even = |(margin, game): &(u8, Game)| {
         let analysis = engine.analyse(game, Budget::nodes(0));
         analysis.is_some_and(|it| it.verdict.is_none_or(|verdict| verdict.percent().abs_diff(50) <= *margin))

@@ -1,54 +1,61 @@
-//! What a mark on an empty cell would make along one line.
+//! Line patterns: the threat that a mark on an empty cell would make along one line.
 //!
-//! The names are those of five in a row. For any K, "four" means one mark short of a win, "three" two short, and
-//! "two" three short.
+//! The names are Gomoku's. For any K, "five" is a win, "four" is one mark short of a win, "three" is two short, and
+//! "two" is three short.
 
 use oxo_rules::Rules;
 
-/// In rising order of strength. None is 0, which marks an occupied cell.
+/// The pattern that a mark would make along one line, from weakest to strongest. The value 0 means an occupied cell.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub(crate) enum Pattern {
-    /// No line through here can be completed.
+    /// No winning line through this cell can be completed.
     Dead = 1,
-    /// Far from a win, with few ways to go on.
+    /// Weaker than a two, with at most two ways to place a winning line.
     One,
+    /// Weaker than a two, with more than two ways to place a winning line.
     OpenOne,
-    /// Can become a three, but not an open one.
+    /// One more mark makes a three, but not an open one.
     Two,
-    /// Can become an open three.
+    /// One or two cells would make an open three.
     OpenTwo,
+    /// Three or more cells would make an open three.
     WideOpenTwo,
-    /// Can become a four, but not an open one.
+    /// One more mark makes a four, but not an open one.
     Three,
+    /// A three that more than two cells would turn into a four.
     WideThree,
-    /// Can become an open four, so it must be answered.
+    /// One cell would make an open four, so the opponent must respond.
     OpenThree,
+    /// Two or more cells would make an open four.
     WideOpenThree,
-    /// One cell wins.
+    /// One cell would win, so the opponent must block it.
     Four,
-    /// Two cells win, so it cannot be stopped.
+    /// Two cells would win, so the opponent cannot block both.
     OpenFour,
+    /// The mark wins.
     Five,
 }
 
 pub(crate) const PATTERN_COUNT: usize = Pattern::Five as usize + 1;
 
-/// A line has two bits for each cell: empty, one of the two sides, or both bits for a wall.
+/// A whole row, column or diagonal as a bitboard with two bits for each cell: 0 is empty, 1 is side 0, 2 is side 1.
 pub(crate) type LineBits = u64;
+/// The content of a cell that neither side can use: one outside the board, or one with a third player's mark.
 pub(crate) const WALL: u64 = 0b11;
-/// Walls before a line's first cell, so that no window begins below bit 0. With 20 cells, as many are left after.
+/// The number of wall cells before a line's first cell, so that no window starts below bit 0. A line of 20 cells has as
+/// many after it.
 pub(crate) const PADDING: u32 = 6;
 
-/// Up to this many cells on each side, a window's bits index a table, of at most 1 MiB.
+/// The largest reach for which patterns are cached. The table then takes 1 MiB.
 const TABLE_REACH: u32 = 5;
 
-/// Both sides' patterns for every window, worked out when each is first met.
+/// A lazily filled lookup table from the window of cells around an empty cell to both sides' patterns there.
 pub(crate) struct PatternTable {
     k: u32,
     exact: bool,
-    /// How many cells on each side bear on a cell's pattern.
+    /// The number of cells in each direction that can affect a cell's pattern.
     reach: u32,
-    /// Empty if K is too long for a table.
+    /// The cache, in which 0 means not computed yet. It is empty if the reach is beyond [`TABLE_REACH`].
     table: Vec<u8>,
 }
 
@@ -58,7 +65,7 @@ impl PatternTable {
         Self { k, exact, reach, table: vec![0; if reach <= TABLE_REACH { 1 << (4 * reach) } else { 0 }] }
     }
 
-    /// Starts afresh if the rules have changed.
+    /// Rebuilds the table if K or the exact-K rule has changed.
     pub(crate) fn reset_for(&mut self, rules: Rules) {
         if (self.k, self.exact) != (rules.k().into(), rules.exact()) {
             *self = Self::new(rules.k(), rules.exact());
@@ -69,7 +76,8 @@ impl PatternTable {
         self.reach
     }
 
-    /// The patterns of the empty cell at `place`: side 0's in the low four bits, and side 1's in the high four.
+    /// The patterns of the empty cell at `index` in `line`: side 0's in the low four bits, and side 1's in the high
+    /// four.
     #[inline]
     pub(crate) fn at(&mut self, line: LineBits, index: u32) -> u8 {
         if self.table.is_empty() {
@@ -91,7 +99,7 @@ impl PatternTable {
         of(0) | of(1) << 4
     }
 
-    /// `own` and `empty` have a bit for each cell, and `own` includes the one at `place`.
+    /// Works out the pattern through `index`. `own` and `empty` have one bit for each cell, and `own` includes `index`.
     fn classify(&self, own: u64, empty: u64, index: u32) -> Pattern {
         use Pattern::*;
         let windows = (index.saturating_sub(self.k - 1)..=index).map(|start| ((1_u64 << self.k) - 1) << start);
@@ -99,7 +107,7 @@ impl PatternTable {
         let gaps = windows.filter(|&it| it & !(own | empty) == 0 && !is_too_long(it)).map(|window| window & empty);
         let Some(needed) = gaps.clone().map(u64::count_ones).min() else { return Dead };
         let useful = gaps.clone().filter(|gap| gap.count_ones() == needed).fold(0, |cells, gap| cells | gap);
-        // How many of the next marks would make `least` or better.
+        // Counts the cells where one more mark would make the pattern `least` or a stronger one.
         let ways_to = |least| {
             let next = (0..32).map(|n| 1 << n).filter(|cell| useful & cell != 0);
             next.filter(|cell| self.classify(own | cell, empty & !cell, index) >= least).count()
@@ -108,7 +116,7 @@ impl PatternTable {
             0 => Five,
             1 if useful.count_ones() > 1 => OpenFour,
             1 => Four,
-            // A mark by itself counts as one even if K is short, so an empty board is worth the same at every size.
+            // A lone mark is a "one" even if K is small, so that an empty board evaluates the same for every K.
             _ if needed > 3 || needed == self.k - 1 => {
                 if gaps.count() > 2 {
                     OpenOne
@@ -136,7 +144,7 @@ mod tests {
     use super::Pattern::*;
     use super::*;
 
-    /// `?` is the cell in question, and the line ends at both ends of the picture.
+    /// X's pattern at the `?` in `picture`, which shows a whole line from edge to edge.
     fn pattern(k: u8, exact: bool, picture: &str) -> u8 {
         let bits = picture.chars().map(|cell| "?.XO".find(cell).unwrap().saturating_sub(1) as u64);
         let line = (PADDING..).zip(bits).fold(u64::MAX, |line, (index, bits)| line ^ (WALL ^ bits) << (2 * index));

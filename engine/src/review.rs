@@ -1,6 +1,7 @@
-//! Finds the moves at which a game turned.
+//! Game review: finds the blunders of a game by comparing each move with the best alternative.
 //!
-//! It works from the last move back, because what is proved about a position helps with the ones before it.
+//! It works backwards from the last move, because a result that is proved for one position helps to evaluate the
+//! positions before it.
 
 use oxo_rules::{Coord, Game, Move, Outcome};
 
@@ -9,22 +10,22 @@ use crate::engine::{Analysis, Engine, SearchGoal};
 use crate::heuristic;
 use crate::verdict::Verdict;
 
-/// An estimated loss of this many points in a hundred is worth a remark.
+/// A move is a mistake if it lowers the expected score by at least this many percentage points.
 const MISTAKE_THRESHOLD: u8 = 30;
-/// A move that is estimated at this or more is more likely a longer win than a missed one.
+/// A move that keeps this expected score, in percent, is probably a slower win and is not reported as a missed one.
 const AS_GOOD_AS_WON: u8 = 90;
-/// The most moves shown of a line that is only expected.
+/// The maximum number of moves shown of a variation that is not proved.
 const MAX_ESTIMATED_LINE: usize = 6;
 
-/// What was wrong with a move.
+/// The kind of error that a review found in a move.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum Fault {
-    /// There was a win at once, or a proved win and none was found after the move.
+    /// The player missed an immediate win, or had a forced win and the search found none after the move.
     MissedWin,
-    /// The move provably loses, and another was not shown to.
+    /// The move is proved to lose, and there was an alternative that is not proved to lose.
     LosingMove,
-    /// The estimate fell sharply.
+    /// The move lowered the player's expected score sharply.
     Mistake,
 }
 
@@ -32,38 +33,38 @@ pub enum Fault {
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct Finding {
-    /// How many moves came before it.
+    /// The index of the move in the game, counted from 0.
     pub index: usize,
-    /// What was wrong.
+    /// The kind of error that the move was.
     pub fault: Fault,
-    /// The mover's prospects with the better line.
+    /// The evaluation for the player who moved, had they played `better`.
     pub before: Verdict,
-    /// The mover's prospects after the move, unless the game has three or more players.
+    /// The evaluation for that player after the move that they played. It is `None` with three or more players.
     pub after: Option<Verdict>,
-    /// What to play instead, and how the game would go on.
+    /// The recommended move, followed by the expected continuation.
     pub better: Vec<Move>,
 }
 
-/// A review under way. It goes in steps, so that it can take turns with other work.
+/// A review in progress. It advances one search at a time, so that it can share a thread with other work.
 pub struct Review {
-    /// The game, with the moves that have been judged taken back.
+    /// The game, with the moves that have already been reviewed undone.
     game: Game,
-    /// That position's worth to the side that moved last, once it is known.
+    /// The evaluation of `game` for the side that moved last, once it is known.
     after: Option<Verdict>,
-    /// A move that had a winning alternative, and that gets a search of its own before it is blamed.
+    /// A move and its winning alternative. The move gets a search of its own before it is reported, as it may win too.
     suspected_miss: Option<(Move, Analysis)>,
     findings: Vec<Finding>,
 }
 
 impl Review {
-    /// A review of all of `game`'s moves.
+    /// Starts a review of all moves of `game`.
     pub fn new(game: Game) -> Self {
         let after =
             game.outcome().map(|it| if matches!(it, Outcome::Won(..)) { Verdict::Win(1) } else { Verdict::Draw });
         Self { game, after, suspected_miss: None, findings: Vec::new() }
     }
 
-    /// How many more calls of [`Self::step`] it takes at least.
+    /// A lower bound on the remaining calls of [`Self::step`]. The review is complete when it is 0.
     pub fn steps_left(&self) -> usize {
         let moves = self.game.moves().len();
         moves
@@ -71,10 +72,10 @@ impl Review {
             + usize::from(self.suspected_miss.is_some())
     }
 
-    /// Judges one more move.
+    /// Advances the review by at most one search, which usually settles one move.
     pub fn step(&mut self, engine: &mut Engine, budget: Budget<'_>) {
         if self.game.rules().players() > 2 {
-            // Among three or more, nothing else is certain.
+            // With three or more players, a missed immediate win is the only error that can be proved.
             self.game.undo().map(|played| self.record_missed_immediate_win(played, None));
             return;
         }
@@ -94,7 +95,7 @@ impl Review {
             self.after = Some(Verdict::Win(1).one_ply_earlier());
             return;
         }
-        // A move that provably wins needs no search, and nor does the only move.
+        // No search is needed for a move that is proved to win, or that had no alternative.
         if matches!(after, Verdict::Win(_)) || self.game.board().empty_cells().nth(1).is_none() {
             self.after = Some(after.one_ply_earlier());
             return;
@@ -107,7 +108,7 @@ impl Review {
         }
     }
 
-    /// Compares the move that was played in this position with the best of the others.
+    /// Compares the evaluation of the played move with the best alternative, and records a finding if it is worse.
     fn compare_with_alternative(&mut self, after: Verdict, other: Analysis) {
         let before = better_of(after, other.verdict.unwrap_or(after));
         self.findings.extend(fault(before, after).map(|fault| {
@@ -118,13 +119,13 @@ impl Review {
         self.after = Some(before.one_ply_earlier());
     }
 
-    /// What has been found, in the order of play.
+    /// The findings so far, in the order of play.
     pub fn findings(mut self) -> Vec<Finding> {
         self.findings.reverse();
         self.findings
     }
 
-    /// That is worth a remark even if the move wins too, later. Returns whether there was one.
+    /// Records a finding if `played` missed an immediate win, even if it still wins later. Returns whether it did.
     fn record_missed_immediate_win(&mut self, played: Move, after: Option<Verdict>) -> bool {
         let wins = heuristic::winning_cells(&self.game, played.seat);
         let Some(&Coord { row, col }) = wins.first().filter(|_| !wins.contains(&played.at())) else { return false };
@@ -134,12 +135,12 @@ impl Review {
     }
 }
 
-/// The worth of having the choice of two moves.
+/// The evaluation of a position in which the player can choose between two moves with these evaluations.
 fn better_of(played: Verdict, other: Verdict) -> Verdict {
     use Verdict::{Draw, Estimate, Loss};
     match (played, other) {
         (Loss(a), Loss(b)) => Loss(a.max(b)),
-        // The draw is certain, but not that it is the most to be had.
+        // The draw is proved, but the other move might be better, so the result is only an estimate.
         (Draw, Estimate(percent)) | (Estimate(percent), Draw) => Estimate(percent.max(50)),
         _ if other.percent() > played.percent() => other,
         _ => played,
@@ -155,6 +156,7 @@ fn fault(before: Verdict, after: Verdict) -> Option<Fault> {
     }
 }
 
+/// Turns a variation into moves with their seats, by playing it from `game`.
 fn moves_of(game: &Game, cells: impl Iterator<Item = Coord>) -> Vec<Move> {
     let mut game = game.clone();
     let play = |at: Coord| {

@@ -1,44 +1,49 @@
-//! What a mark on an empty cell would make along all four lines together.
+//! Shapes: the combination of a cell's four line patterns, and the threats that it amounts to.
 
 use std::sync::LazyLock;
 
 use crate::pattern::{PATTERN_COUNT, Pattern};
 
-/// One side's four patterns in a cell, four bits each. 0 for an occupied cell.
+/// One side's patterns in a cell, with four bits for each of the four directions. It is 0 for an occupied cell.
 pub(crate) type Shape = u16;
 
-/// Kinds of cell that the search asks for. A cell may be of several.
+/// A kind of threat that a mark would make. Each includes anything stronger, so one cell can have several.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) enum Threat {
+    /// The mark wins.
     Five,
-    /// An open four, or two fours.
+    /// An open four or a double four, which one move cannot block.
     Unstoppable,
-    /// A four or an open three, and another open three.
+    /// A four-three or a double three: an open three, with a four or an open three on another line.
     Fork,
-    /// A four, and on another line something to go on with.
+    /// A four, with at least a two on another line to continue the attack.
     FourAndMore,
+    /// A four, which forces the opponent to block.
     Four,
-    /// Or a four.
+    /// An open three, which threatens an open four.
     OpenThree,
-    /// It shares a line with another mark of the side.
+    /// At least a two, which means that the cell is in line with a nearby mark of the same side.
     Connected,
 }
 
 pub(crate) const THREAT_COUNT: usize = Threat::Connected as usize + 1;
 
-/// What the order of a shape's patterns does not change.
+/// The class of all shapes that have the same four patterns, in whichever directions.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct ShapeClass {
-    /// Into [`ShapeClasses::patterns`].
+    /// The index of the class in [`ShapeClasses::patterns`].
     pub index: u16,
-    /// Bit n stands for threat n.
+    /// The threats of the class, with bit n set for the [`Threat`] whose value is n.
     pub threats: u8,
+    /// The strongest of the four patterns.
     pub strongest: u8,
 }
 
+/// The lookup tables of all shape classes.
 pub(crate) struct ShapeClasses {
+    /// The class of each shape.
     pub of_shape: Box<[ShapeClass; 1 << 16]>,
-    /// Each kind's patterns, weakest first. Kind 0 is an occupied cell.
+    /// The patterns of each class, weakest first. Class 0 is an occupied cell.
     pub patterns: Vec<[u8; 4]>,
 }
 
@@ -50,7 +55,7 @@ pub(crate) static SHAPE_CLASSES: LazyLock<ShapeClasses> = LazyLock::new(|| {
         if sorted[0] == 0 || usize::from(sorted[3]) >= PATTERN_COUNT {
             continue;
         }
-        // Of all the shapes of a kind the sorted one is the smallest number, so it comes first.
+        // The sorted shape is the smallest number in its class, so the loop reaches it before the others.
         let first = sorted.iter().fold(0, |shape, &pattern| shape << 4 | Shape::from(pattern));
         of_shape[usize::from(shape)] = if shape == first {
             patterns.push(sorted);
@@ -62,6 +67,7 @@ pub(crate) static SHAPE_CLASSES: LazyLock<ShapeClasses> = LazyLock::new(|| {
     ShapeClasses { of_shape: of_shape.try_into().ok().expect("the length is right"), patterns }
 });
 
+/// The bit mask of the threats that these patterns make. They are sorted from weakest to strongest.
 fn threats([.., second, best]: [u8; 4]) -> u8 {
     let is = |pattern: u8, least: Pattern| pattern >= least as u8;
     let holds = [

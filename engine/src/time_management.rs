@@ -1,13 +1,14 @@
-//! How long to think.
+//! Time management: how much of the clock to spend on one move.
 
 use std::time::Duration;
 
-/// Kept back on the clock for the way to the server or the referee, and for a machine that stalls.
+/// The time that is never spent, to allow for network latency and for a machine that stalls.
 const RESERVE: Duration = Duration::from_millis(250);
-/// Each move gets this part of what is left, so the clock never runs out however long the game.
+/// Each move gets the remaining time divided by this, so the clock never runs out however long the game is.
 const MOVES_TO_GO: u32 = 14;
 
-/// The time for one move, at most `most`, with `left` on the clock and `increment` to come after the move.
+/// The time to think about one move, with `left` on the clock and `increment` added after the move. It is at most
+/// `most`.
 pub fn time_for_move(most: Duration, left: Duration, increment: Duration) -> Duration {
     let spare = left.saturating_sub(RESERVE);
     (spare / MOVES_TO_GO + increment * 3 / 4).min(spare / 2).min(most)

@@ -1,4 +1,4 @@
-//! What the tuner in `examples/tune` needs of the engine's insides. No promise covers it.
+//! The engine's internals that the trainer in `examples/tune` needs. This module is not part of the stable API.
 
 use std::sync::Arc;
 
@@ -12,42 +12,42 @@ use crate::pattern::PatternTable;
 use crate::position::{Position, TacticalState};
 use crate::shape::SHAPE_CLASSES;
 
-/// The hidden layer's units.
+/// The number of units in the hidden layer.
 pub const HIDDEN: usize = network::HIDDEN;
-/// The value's inputs. Input n's weights are the [`HIDDEN`] from n × [`HIDDEN`] on.
+/// The number of inputs of the evaluation network. Input n has [`HIDDEN`] weights, starting at n × [`HIDDEN`].
 pub const INPUTS: usize = 2 * network::FEATURES;
-/// Where the hidden layer's biases begin.
+/// The offset of the hidden layer's biases.
 pub const BIAS: usize = offset::BIAS;
-/// Where the output's weights begin.
+/// The offset of the output weights.
 pub const OUTPUT: usize = offset::OUTPUT;
-/// How many weights there are.
+/// The total number of weights.
 pub const WEIGHTS: usize = offset::END;
-/// What a weight of 1 is stored as.
+/// The stored integer that stands for a weight of 1.
 pub const WEIGHT_SCALE: f32 = network::WEIGHT_SCALE as f32;
 
-/// An engine with a small table, and other weights if they are given.
+/// Creates an engine with the smallest transposition table, and with these weights in place of the built-in ones.
 pub fn engine(weights: Option<Vec<i32>>) -> Engine {
     let mut engine = Engine::new(0);
     engine.network = weights.map_or(engine.network, |weights| Arc::new(Network::new(weights)));
     engine
 }
 
-/// The best move of a game that is not over, and its score as the logarithm of the odds.
+/// Returns the best move and its score in log-odds. The game must not be over.
 pub fn search(engine: &mut Engine, game: &Game, seed: u64, nodes: u64) -> (Coord, f32) {
     let found =
         engine.search(game, game.turn().expect("the game goes on"), seed, Budget::nodes(nodes), SearchGoal::Verdict);
     (found.line[0], found.score as f32 / network::POINTS_PER_LOGIT as f32)
 }
 
-/// A position as the network sees it.
+/// The inputs of both models for one position.
 pub struct Features {
-    /// Each input of the value that is not 0, with its count.
+    /// The index and count of each nonzero input of the evaluation network.
     pub inputs: Vec<(u16, u16)>,
-    /// The moves that the search would list, each with the weights whose sum is its score.
+    /// The moves that the search would generate, each with the indices of the weights that add up to its score.
     pub moves: Vec<(Coord, Vec<u16>)>,
 }
 
-/// Reads positions for training.
+/// Extracts the features of positions. It caches line patterns between calls.
 pub struct FeatureExtractor(PatternTable);
 
 impl Default for FeatureExtractor {
@@ -57,7 +57,7 @@ impl Default for FeatureExtractor {
 }
 
 impl FeatureExtractor {
-    /// `None` for a position that the network is never asked about, because its next move is forced.
+    /// Returns `None` if the position is decided or its next move is forced, because the search never evaluates those.
     pub fn features(&mut self, game: &Game, with_moves: bool) -> Option<Features> {
         let seat = game.turn()?;
         let mut position = Position::new(game, [seat, game.active().after(seat)?], &mut self.0, &network::TRAINED);

@@ -1,22 +1,22 @@
-//! What is known of a position.
+//! The search's scores, and their public form as a proved result or an estimate.
 
 use crate::network::POINTS_PER_LOGIT;
 
-/// A score of `WIN - n` is a win in n plies from the root, and its negative a loss.
+/// A score of `WIN - n` is a win in n plies from the root, and its negative is a loss in n plies.
 pub(crate) const WIN: i32 = 30_000;
-/// Scores beyond this are proofs. The evaluation never gets there.
+/// Scores beyond this are proved wins or losses. A static evaluation never reaches it.
 pub(crate) const PROVED: i32 = WIN - 1000;
 
-/// A position's worth to one side.
+/// The evaluation of a position for one side.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Verdict {
-    /// Proved: it wins within this many plies, whatever the other side does.
+    /// The side is proved to win within this many plies, whatever the opponent does.
     Win(u16),
-    /// Proved: it loses within this many plies.
+    /// The side is proved to lose within this many plies, if the opponent plays correctly.
     Loss(u16),
-    /// Proved: neither side can force a win.
+    /// It is proved that neither side can force a win.
     Draw,
-    /// Estimated: the share of the points, in percent, that it can expect.
+    /// Nothing is proved. This is the side's expected score in percent, where a win is 100 and a draw is 50.
     Estimate(u8),
 }
 
@@ -33,7 +33,7 @@ impl Verdict {
         }
     }
 
-    /// For the side whose move led to the position.
+    /// The same evaluation for the side whose move led to this position.
     pub(crate) fn one_ply_earlier(self) -> Self {
         match self {
             Self::Win(plies) => Self::Loss(plies + 1),
@@ -43,7 +43,7 @@ impl Verdict {
         }
     }
 
-    /// As a share of the points, in percent.
+    /// The expected score in percent.
     pub(crate) fn percent(self) -> u8 {
         match self {
             Self::Win(_) => 100,

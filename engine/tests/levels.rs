@@ -1,4 +1,4 @@
-//! What each level promises.
+//! Tests that each level plays as its documentation says.
 
 use oxo_engine::{Budget, Engine, Level};
 use oxo_rules::{Coord, Game, Outcome, Rules, Seat};

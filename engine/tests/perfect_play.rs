@@ -1,4 +1,4 @@
-//! The search against a plain solver that knows only the rules.
+//! Tests the search and the review, mostly against a brute-force solver that uses only the rules.
 
 use std::collections::{HashMap, HashSet};
 
@@ -20,7 +20,8 @@ fn played(size: i64, k: i64, cells: &[[u8; 2]]) -> Game {
     cells.iter().fold(Game::new(Rules::new(size, k, 2).unwrap(), Seat::FIRST), |game, &at| after(&game, at.into()))
 }
 
-/// For the seat to move: 100 − n for a win in n plies, its negative for a loss, and 0 for a draw.
+/// A memoised minimax solver. A value is for the seat to move: 100 − n for a win in n plies, the negative of that for a
+/// loss, and 0 for a draw.
 #[derive(Default)]
 struct Solver(HashMap<Board, i32>);
 
@@ -96,7 +97,7 @@ fn on_four_by_four_best_plays_perfectly_and_knows_it() {
     assert_eq!([empty(3), empty(4)], [Some(Verdict::Win(5)), Some(Verdict::Draw)]);
 }
 
-/// Whether the seat to move wins within `plies`, by trying everything.
+/// Whether the seat to move can force a win within `plies`, by brute force.
 fn wins_within(game: &Game, plies: u16) -> bool {
     game.board().empty_cells().map(|at| after(game, at)).any(|next| match next.outcome() {
         Some(outcome) => matches!(outcome, Outcome::Won(..)),

@@ -1,4 +1,5 @@
-//! Fits the value to the searches' scores and the games' results, and the moves' scores to the moves that were chosen.
+//! Fits the weights by gradient descent. The evaluation network learns the search scores and the games' results, and
+//! the move-ordering model learns the moves that the search chose.
 
 use oxo_engine::training::{BIAS, FeatureExtractor, HIDDEN, INPUTS, OUTPUT, WEIGHT_SCALE, WEIGHTS};
 use oxo_rules::{Game, Seat};
@@ -8,26 +9,29 @@ use rand::{RngExt, SeedableRng};
 
 use crate::games::{PROVED_SCORE, SelfPlayGame, make_move};
 
-/// How much of a position's target is its game's result, rather than its search's score.
+/// The weight of the game's result in a position's training target. The search score has the rest.
 const RESULT_WEIGHT: f32 = 0.2;
 const BATCH: usize = 128;
-/// More positions than this do not improve the moves' scores, and each takes kilobytes.
+/// More positions than this do not improve move ordering, and each one takes kilobytes of memory.
 const MAX_MOVE_SAMPLES: usize = 80_000;
 
+/// A training sample for the evaluation network: a position's inputs and its expected score from 0 to 1.
 struct ValueSample {
     inputs: Vec<(u16, u16)>,
     target: f32,
 }
 
+/// A training sample for move ordering.
 struct MoveSample {
-    /// For each move, its weights. The chosen move is the first.
+    /// The indices of each candidate move's weights. The move that the search chose is first.
     moves: Vec<Vec<u16>>,
 }
 
 pub(crate) fn fit(games: &[SelfPlayGame]) -> Vec<i32> {
     let (mut value_samples, mut move_samples) = samples(games);
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
-    // Some inputs count dozens of cells and others one. Steps are scaled so that each moves the sums alike.
+    // Some inputs count dozens of cells and others only one. Scale each input's learning rate by its mean count, so
+    // that all have a similar effect on the hidden layer.
     let mut scale = vec![1.0; WEIGHTS];
     let mut totals = [(1.0, 1.0); INPUTS];
     for &(input, count) in value_samples.iter().flat_map(|sample| &sample.inputs) {
@@ -46,7 +50,7 @@ pub(crate) fn fit(games: &[SelfPlayGame]) -> Vec<i32> {
     weights.iter().map(|weight| (weight * WEIGHT_SCALE).round() as i32).collect()
 }
 
-/// The newest games, which are last, give the moves.
+/// Extracts the training samples. Those for move ordering come from the newest games, which are last in `games`.
 fn samples(games: &[SelfPlayGame]) -> (Vec<ValueSample>, Vec<MoveSample>) {
     let (mut extractor, mut value_samples, mut move_samples) = (FeatureExtractor::default(), Vec::new(), Vec::new());
     for played in games.iter().rev() {
@@ -71,7 +75,8 @@ fn samples(games: &[SelfPlayGame]) -> (Vec<ValueSample>, Vec<MoveSample>) {
     (value_samples, move_samples)
 }
 
-/// Adam, with a rate that falls to nothing. `loss` adds its sample's gradient to its last argument.
+/// Runs the Adam optimiser, with a short warm-up and a learning rate that decays linearly to zero. `loss` returns one
+/// sample's loss, and adds its gradient to its last argument.
 fn optimise<S>(
     name: &str,
     weights: &mut [f32],
@@ -101,6 +106,7 @@ fn optimise<S>(
     eprintln!("{name}: {} positions, loss {:.4} on others", samples.len(), total / held_out.len() as f32);
 }
 
+/// The squared error of the predicted score. The gradient is that of the cross-entropy.
 fn value_loss(sample: &ValueSample, weights: &[f32], gradient: &mut [f32]) -> f32 {
     let rows = || sample.inputs.iter().map(|&(input, count)| (usize::from(input) * HIDDEN, f32::from(count)));
     let mut sums: [f32; HIDDEN] = std::array::from_fn(|n| weights[BIAS + n]);
@@ -118,6 +124,7 @@ fn value_loss(sample: &ValueSample, weights: &[f32], gradient: &mut [f32]) -> f3
     error * error
 }
 
+/// The softmax cross-entropy of the move that the search chose.
 fn move_loss(sample: &MoveSample, weights: &[f32], gradient: &mut [f32]) -> f32 {
     let score = |indices: &Vec<u16>| indices.iter().map(|&n| weights[usize::from(n)]).sum::<f32>().exp();
     let odds: Vec<f32> = sample.moves.iter().map(score).collect();

@@ -1,4 +1,4 @@
-//! Self-play, and its games as lines of text.
+//! Plays self-play games, and reads and writes them as lines of text.
 
 use std::error::Error;
 use std::fmt;
@@ -7,16 +7,16 @@ use std::str::FromStr;
 use oxo_engine::{Budget, Engine, Level, even_opening, training};
 use oxo_rules::{Coord, Game, Outcome, Rules, Seat};
 
-/// A game that gets this long counts as drawn.
+/// A game that reaches this many moves counts as a draw.
 pub(crate) const MAX_MOVES: usize = 110;
-/// A score beyond this is a proof.
+/// A score beyond this, in log-odds, is a proved win or loss.
 pub(crate) const PROVED_SCORE: f32 = 100.0;
 
 pub(crate) struct SelfPlayGame {
     pub rules: Rules,
-    /// The first player's points.
+    /// The first player's points: 1, 0.5 or 0.
     pub result: f32,
-    /// Each move, with the mover's score if it was searched.
+    /// Each move with its search score for the side that made it. The moves of the opening have no score.
     pub moves: Vec<(Coord, Option<f32>)>,
 }
 
@@ -28,7 +28,8 @@ pub(crate) fn make_move(game: &mut Game, at: Coord) {
     game.play(game.check(game.turn().expect("the game goes on"), at.row.into(), at.col.into()).expect("it is legal"));
 }
 
-/// Mostly five in a row on 15×15, with enough of other boards for the weights to serve there too.
+/// Plays one game. Most are five in a row on 15×15, and one in eight is on another board so that the weights
+/// generalise.
 pub(crate) fn play(engine: &mut Engine, nodes: u64, seed: u64) -> SelfPlayGame {
     let (size, k) = [(6, 4), (5, 4), (20, 5), (9, 5), (12, 6)].get(seed as usize % 40).copied().unwrap_or((15, 5));
     let rules = Rules::new(size, k, 2).expect("these are within the rules");
@@ -50,7 +51,7 @@ pub(crate) fn play(engine: &mut Engine, nodes: u64, seed: u64) -> SelfPlayGame {
     SelfPlayGame { rules, result, moves }
 }
 
-/// `SIZE K RESULT ROW,COL[,SCORE] …`
+/// Writes the game as `SIZE K RESULT ROW,COL[,SCORE] …`.
 impl fmt::Display for SelfPlayGame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {} {}", self.rules.size(), self.rules.k(), self.result)?;

@@ -1,4 +1,4 @@
-//! Trains the engine's weights from its own games. `docs/engine.md` has the recipe.
+//! Trains the engine's weights by self-play. `docs/engine.md` gives the commands for one round of training.
 
 mod fit;
 mod games;
@@ -13,14 +13,14 @@ use oxo_rules::Outcome;
 
 #[derive(Parser)]
 enum Command {
-    /// Print games of self-play, one on each line
+    /// Play games against itself, and print one on each line
     Play {
         #[arg(long)]
         seconds: u64,
-        /// For each move. With 0, the heuristic level plays: a start that needs no weights
+        /// The nodes to search for each move. With 0 the heuristic level plays, which needs no weights
         #[arg(long)]
         nodes: u64,
-        /// In place of the built-in ones
+        /// A file of weights to use in place of the built-in ones
         #[arg(long)]
         weights: Option<PathBuf>,
     },

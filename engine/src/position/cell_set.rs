@@ -1,11 +1,12 @@
-//! Sets of cells.
+//! Cell indices, and sets of cells as bitboards.
 
-/// A cell's number, row by row.
+/// The index of a cell: `row * size + col`.
 pub(crate) type Cell = u16;
 
 pub(crate) const MAX_CELLS: usize = 400;
 const WORDS: usize = MAX_CELLS.div_ceil(64);
 
+/// A set of cells, with one bit for each.
 #[derive(Clone, Copy, PartialEq, Default, Debug)]
 pub(crate) struct CellSet([u64; WORDS]);
 
@@ -14,7 +15,7 @@ impl CellSet {
         self.toggle_if(true, cell);
     }
 
-    /// With no branch.
+    /// Toggles the cell if `condition` holds, without a branch.
     pub(crate) fn toggle_if(&mut self, condition: bool, cell: Cell) {
         self.0[usize::from(cell / 64)] ^= u64::from(condition) << (cell % 64);
     }
@@ -23,6 +24,7 @@ impl CellSet {
         self.0[usize::from(cell / 64)] >> (cell % 64) & 1 == 1
     }
 
+    /// Applies a bitwise operation to the two sets, such as `|a, b| a | b` for their union.
     pub(crate) fn combine(self, other: &Self, words: impl Fn(u64, u64) -> u64) -> Self {
         Self(std::array::from_fn(|n| words(self.0[n], other.0[n])))
     }
@@ -42,7 +44,7 @@ impl CellSet {
 }
 
 impl FromIterator<Cell> for CellSet {
-    /// The cells must differ.
+    /// The cells must be distinct, because a repeated one is toggled off again.
     fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
         let mut set = Self::default();
         cells.into_iter().for_each(|cell| set.toggle(cell));

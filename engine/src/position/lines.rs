@@ -1,22 +1,23 @@
-//! The four lines through a cell.
+//! Maps each cell to the four line bitboards that pass through it.
 
 use oxo_rules::Coord;
 
 use super::Cell;
 use crate::pattern::{LineBits, PADDING};
 
-/// A cell's line in one direction.
+/// The location of a cell in the bitboard of one row, column or diagonal.
 #[derive(Clone, Copy)]
 pub(super) struct LineSlot {
-    /// Which of the board's lines. Each direction has 64 numbers.
+    /// The index of the line in `Position::lines`. Each of the four directions has a block of 64.
     pub line: u8,
-    /// The cell's place in it.
+    /// The index of the cell within the line, including the padding.
     pub index: u8,
-    /// From one cell's number to the next.
+    /// The difference between the [`Cell`] indices of neighbours on this line.
     stride: u16,
 }
 
 impl LineSlot {
+    /// The slots of a cell in its row, its column and its two diagonals.
     pub(super) fn through(Coord { row, col }: Coord, size: u16) -> [Self; 4] {
         let slot = |line, index, stride| Self { line, index: index + PADDING as u8, stride };
         let falling = 128 + size as u8 + row - col;
@@ -28,11 +29,12 @@ impl LineSlot {
         ]
     }
 
+    /// Shifts a cell's two-bit content to this slot.
     pub(super) fn bits(self, content: u64) -> LineBits {
         content << (2 * self.index)
     }
 
-    /// The empty cells of `line` within `reach` of `cell`, each with its place.
+    /// The empty cells of `line` within `reach` of `cell`, each with its index in the line.
     #[inline(always)]
     pub(super) fn empty_cells(self, cell: Cell, line: LineBits, reach: u32) -> impl Iterator<Item = (Cell, u32)> {
         let own = u32::from(self.index);

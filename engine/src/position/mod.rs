@@ -1,7 +1,11 @@
-//! A position between two sides, as the search needs it: every empty cell knows what a mark on it would make.
+//! The board representation of the two-player search, with incremental evaluation.
 //!
-//! A move changes only the cells within reach along its four lines. They are looked up again, and the sets of
-//! threats and the evaluation's sums follow. Each move gets a copy of all that, so taking it back costs nothing.
+//! For every empty cell and both sides, a position stores the shape that a mark there would make. A move changes only
+//! the cells within reach on its four lines. Their patterns are looked up again, and the threat sets and the network's
+//! accumulators are updated from the differences. That state is copied for each move (copy-make), so unmaking a move is
+//! almost free.
+//!
+//! This module builds on `pattern`, `shape` and `network`, and `search` drives it.
 
 mod cell_set;
 mod lines;
@@ -19,27 +23,29 @@ use crate::shape::{SHAPE_CLASSES, Shape, ShapeClass, Threat};
 use lines::LineSlot;
 use ply_state::{ChangeList, PlyState, ShapeChange};
 
-/// Stands for the last move where there is none.
+/// The sentinel for "no move".
 pub(crate) const NO_CELL: Cell = Cell::MAX;
 
+/// A position in the search. Side 0 is to move at the root, and side 1 is its opponent.
 pub(crate) struct Position<'a> {
     size: u16,
     patterns: &'a mut PatternTable,
     classes: &'static [ShapeClass; 1 << 16],
     network: &'a Network,
+    /// The bitboard of every row, column and diagonal.
     lines: [LineBits; 256],
-    /// For each cell and direction.
+    /// The location of each cell in its four lines.
     slots: Vec<[LineSlot; 4]>,
-    /// One for each move since the root, and spare ones after those.
+    /// A stack with one state for each ply from the root. Entries above `ply` are kept for reuse.
     states: Vec<PlyState>,
     ply: usize,
-    /// For each side, of the move being made.
+    /// Scratch space for each side's shape changes in the move that is being made.
     changes: [ChangeList; 2],
     coords: Vec<Coord>,
 }
 
 impl<'a> Position<'a> {
-    /// `sides[0]` is to move. Any other seat's marks are walls.
+    /// Sets up the root position, with `sides[0]` to move. The marks of any third seat become walls.
     pub(crate) fn new(game: &Game, sides: [Seat; 2], patterns: &'a mut PatternTable, network: &'a Network) -> Self {
         patterns.reset_for(game.rules());
         let (board, size) = (game.board(), u16::from(game.rules().size()));
@@ -98,7 +104,7 @@ impl<'a> Position<'a> {
         self.apply_move(cell, Some(self.network));
     }
 
-    /// Faster than [`Self::make_move`], but [`Self::evaluate`] is wrong until the move is taken back.
+    /// A faster [`Self::make_move`] that skips the accumulators. [`Self::evaluate`] is invalid until it is unmade.
     pub(crate) fn make_move_without_eval(&mut self, cell: Cell) {
         self.apply_move(cell, None);
     }
@@ -118,7 +124,7 @@ impl<'a> Position<'a> {
         state.hash ^= zobrist_key(cell, content) ^ SIDE_TO_MOVE_KEY;
         state.last_moves = [cell, state.last_moves[0]];
 
-        // The changes are gathered first and acted on after, because a branch for each could not be predicted.
+        // Collect the changes first and apply them afterwards, because a branch for each one would be mispredicted.
         let changes = &mut self.changes;
         changes.iter_mut().zip(std::mem::take(&mut state.shapes[usize::from(cell)])).for_each(|(list, old)| {
             list.clear();
@@ -148,7 +154,7 @@ impl<'a> Position<'a> {
         self.slots[usize::from(cell)].iter().for_each(|slot| self.lines[usize::from(slot.line)] ^= slot.bits(content));
     }
 
-    /// The network's estimate for the side to move.
+    /// The network's static evaluation for the side to move.
     pub(crate) fn evaluate(&self) -> i32 {
         self.network
             .evaluate(&self.state().accumulator[self.side_to_move()], &self.state().accumulator[self.opponent()])
@@ -158,7 +164,7 @@ impl<'a> Position<'a> {
         self.network
     }
 
-    /// Moves since the root.
+    /// The number of moves made since the root.
     pub(crate) fn ply(&self) -> usize {
         self.ply
     }
@@ -175,6 +181,7 @@ impl<'a> Position<'a> {
         self.size
     }
 
+    /// The Zobrist hash of the position, which also covers the rules and the side to move.
     pub(crate) fn hash(&self) -> u64 {
         self.state().hash
     }
@@ -195,12 +202,12 @@ impl<'a> Position<'a> {
         self.classes[usize::from(self.state().shapes[usize::from(cell)][side])]
     }
 
-    /// Where `side` can make `threat`.
+    /// The cells where a mark of `side` would make `threat`.
     pub(crate) fn threat_cells(&self, side: usize, threat: Threat) -> CellSet {
         self.state().threats[side][threat as usize]
     }
 
-    /// The empty cells that share a line with a mark of either side.
+    /// The empty cells where either side would make at least a two. These are the search's usual candidate moves.
     pub(crate) fn connected_cells(&self) -> CellSet {
         self.threat_cells(0, Threat::Connected).combine(&self.threat_cells(1, Threat::Connected), |a, b| a | b)
     }
@@ -224,11 +231,12 @@ impl<'a> Position<'a> {
 
 const SIDE_TO_MOVE_KEY: u64 = splitmix64(u64::MAX);
 
+/// The Zobrist key of a cell's content. It is computed instead of being stored in a table.
 fn zobrist_key(cell: Cell, content: u64) -> u64 {
     if content == 0 { 0 } else { splitmix64(u64::from(cell) << 2 | content) }
 }
 
-/// The output function of SplitMix64.
+/// The output function of the SplitMix64 generator, used as an integer hash.
 pub(crate) const fn splitmix64(number: u64) -> u64 {
     let mixed = number.wrapping_add(0x9E37_79B9_7F4A_7C15);
     let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);

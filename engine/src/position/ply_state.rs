@@ -1,21 +1,23 @@
-//! All that a move changes, apart from the lines themselves.
+//! The part of a position that is copied for each move, and its incremental update.
 
 use super::{Cell, CellSet, MAX_CELLS};
 use crate::network::{Accumulator, Network};
 use crate::shape::{Shape, ShapeClass, THREAT_COUNT, Threat};
 
-/// Indexed by side, where it is by side. Side 0 moves at the root.
+/// Everything that a move changes, except for the line bitboards. Each array of two is indexed by side.
 #[derive(Clone, Copy)]
 pub(super) struct PlyState {
+    /// The shape that each side would make in each cell.
     pub shapes: [[Shape; 2]; MAX_CELLS],
+    /// For each kind of threat, the cells where the side would make it.
     pub threats: [[CellSet; THREAT_COUNT]; 2],
-    /// How many cells each set has. Nobody asks that of [`Threat::Connected`], so it is not kept.
+    /// The size of each set in `threats`. It is not kept for [`Threat::Connected`], where nothing needs it.
     pub counts: [[u16; THREAT_COUNT]; 2],
     pub accumulator: [Accumulator; 2],
     pub empty: CellSet,
     pub empty_count: u16,
     pub hash: u64,
-    /// The last move, and the one before.
+    /// The last move, and then the one before it.
     pub last_moves: [Cell; 2],
 }
 
@@ -27,7 +29,7 @@ pub(super) struct ShapeChange {
     pub new: Shape,
 }
 
-/// Has room for every cell on four lines.
+/// The shape changes of one move for one side. Its fixed capacity covers every cell on four lines.
 #[derive(Clone, Copy)]
 pub(super) struct ChangeList {
     list: [ShapeChange; 128],
@@ -43,7 +45,7 @@ impl ChangeList {
         self.count = 0;
     }
 
-    /// Adds nothing if the shapes are equal.
+    /// Records the change unless the shapes are equal. It always writes the entry, which avoids a branch.
     #[inline(always)]
     pub(super) fn add(&mut self, cell: Cell, old: Shape, new: Shape) {
         self.list[self.count % self.list.len()] = ShapeChange { cell, old, new };
@@ -56,7 +58,7 @@ impl ChangeList {
 }
 
 impl PlyState {
-    /// Brings the side's sets, and with a network its sums, in line with its shapes.
+    /// Updates the side's threat sets for these changes, and also its accumulator if a network is given.
     #[inline(always)]
     pub(super) fn apply_changes(
         &mut self,

@@ -1,20 +1,25 @@
-//! What follows from the threats on the board, with no search. All of it is certain, never a guess.
+//! Static tactics: the wins, losses and forced moves that follow from the threats on the board.
+//!
+//! These need no search, and are exact. The search relies on that when it reports a proof.
 
 use super::{Cell, CellSet, Position};
 use crate::pattern::Pattern;
 use crate::shape::Threat;
 
+/// What the threats on the board mean for the side to move.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) enum TacticalState {
-    /// The side to move wins in this many plies, beginning at this cell.
+    /// It wins in this many plies, starting at this cell.
     Wins(i32, Cell),
-    /// The other side has two cells that win, of which this is one.
+    /// The opponent has two winning cells, and this is one of them.
     Loses(Cell),
+    /// The board is full, so the game is drawn.
     Full,
-    /// The other side would win at this cell.
+    /// The opponent would win at this cell, so it is the only move.
     MustBlock(Cell),
-    /// The other side is about to make something unstoppable.
+    /// The opponent threatens to make an open four or a double four. See [`Position::defences`].
     Threatened,
+    /// Nothing is forced.
     Quiet,
 }
 
@@ -37,7 +42,7 @@ impl Position<'_> {
         } else if self.threat_count(opponent, Threat::Four) == 0
             && let Some(cell) = first(side_to_move, Threat::Fork)
         {
-            // One mark cannot stop both lines, and the other side has no four to gain time with.
+            // One mark cannot block both lines, and the opponent has no four with which to gain a tempo.
             TacticalState::Wins(5, cell)
         } else if self.threat_count(opponent, Threat::Unstoppable) > 0 {
             TacticalState::Threatened
@@ -48,12 +53,12 @@ impl Position<'_> {
         }
     }
 
-    /// Where the other side threatens to make something unstoppable: the block to make when none will do.
+    /// A cell where the opponent would make an unstoppable threat. It is the move to play when every defence loses.
     pub(crate) fn unstoppable_cell(&self) -> Option<Cell> {
         self.threat_cells(self.opponent(), Threat::Unstoppable).iter().next()
     }
 
-    /// When threatened, every move that does not lose at once: one that spoils all the threats, or a four.
+    /// In a threatened position, every move that does not lose at once: those that block all threats, and own fours.
     pub(crate) fn defences(&mut self) -> CellSet {
         let mut blocks = self.empty();
         for threat in self.threat_cells(self.opponent(), Threat::Unstoppable).iter() {
@@ -62,6 +67,7 @@ impl Position<'_> {
         blocks.combine(&self.threat_cells(self.side_to_move(), Threat::Four), |a, b| a | b)
     }
 
+    /// The cells of `among` after which the opponent's mark at `threat` would not be unstoppable.
     fn blocks_of(&mut self, threat: Cell, among: &CellSet) -> CellSet {
         let (side, content) = (self.opponent(), 1 << self.side_to_move());
         let shape = self.state().shapes[usize::from(threat)][side];
@@ -85,7 +91,7 @@ impl Position<'_> {
         blocks
     }
 
-    /// Whether the mover's pattern at `cell` is `least` or better on a line that `other` is on too, within reach.
+    /// Whether `cell` is within reach of `other` on a line where the side to move would make `least` or better.
     pub(crate) fn builds_on(&self, cell: Cell, other: Cell, least: Pattern) -> bool {
         let shape = self.state().shapes[usize::from(cell)][self.side_to_move()];
         let pairs = self.slots[usize::from(cell)].iter().zip(&self.slots[usize::from(other)]);

@@ -1,4 +1,6 @@
-//! One node of the main search.
+//! The recursive part of the search: negamax principal variation search (PVS), with its pruning and reductions.
+//!
+//! All depths and reductions are in fractions of a ply. See [`PLY`].
 
 use super::transposition::Bound;
 use super::{EXHAUSTIVE, PLY, Search};
@@ -7,42 +9,48 @@ use crate::position::{Cell, CellSet, NO_CELL, TacticalState, splitmix64};
 use crate::shape::Threat;
 use crate::verdict::{PROVED, WIN};
 
-/// Estimates stay within this.
+/// Static evaluations are clamped to this, far below the scores of proved results.
 const MAX_EVAL: i32 = 3000;
 
-/// The depth that an answer to a threat costs. There are few of them, so it is less than a ply.
+/// The depth that a defence against a threat uses up. It is less than a ply, because there are few defences to try.
 const DEFENCE_COST: i32 = 12;
-/// Added at a node that has no best move from an earlier round, and so is unlikely to matter.
+/// Internal iterative reduction: a node with no best move in the transposition table is unlikely to matter.
 const NO_TABLE_MOVE_REDUCTION: i32 = 8;
-/// Reductions: for the product of the logarithms of a move's place and the depth, and for each factor of e by which
-/// the move is less likely than the first.
+/// Late move reduction, for each unit of the product of the logarithms of the move's number and of the depth.
 const LATE_MOVE_REDUCTION: f32 = 10.0;
+/// A further reduction for each factor of e by which move ordering rates a move below the top one.
 const LOW_SCORE_REDUCTION: i32 = 10;
 
-/// How far outside the window an estimate must be, for each ply of depth, to be trusted without a search.
+/// Reverse futility pruning skips a node whose static evaluation is this far above beta for each ply of depth.
 const REVERSE_FUTILITY_MARGIN: i32 = 80;
+/// Razoring goes straight to quiescence if the static evaluation is this far below alpha for each ply of depth.
 const RAZORING_MARGIN: i32 = 100;
+/// Added to the margin of reverse futility pruning when the side to move is under threat.
 const THREATENED_MARGIN: i32 = 60;
 
-/// Moves are dropped once their reduction takes them this far past the horizon, or once enough have been tried.
+/// The remaining moves are pruned once a move's reduced depth is this far below zero.
 const PRUNE_BEYOND_HORIZON: i32 = 24;
+/// Late move pruning skips the remaining moves after this many, plus depth² / [`DEPTH_SQUARED_PER_MOVE`].
 const MIN_MOVES_BEFORE_PRUNING: i32 = 4;
 const DEPTH_SQUARED_PER_MOVE: i32 = 300;
 
-/// A node whose moves are being tried.
+/// The state of a node while its moves are searched.
 struct Node {
     alpha: i32,
     beta: i32,
     depth: i32,
-    /// What is left of the depth after the likeliest move.
+    /// The depth to which its children are searched, before any late move reduction.
     next_depth: i32,
     is_threatened: bool,
+    /// The best score so far, and the move that has it.
     best: (i32, Cell),
+    /// The number of moves searched so far.
     tried: i32,
 }
 
 impl Search<'_> {
-    /// The score for the side to move. It means nothing once the search has stopped.
+    /// Returns the score for the side to move. Forced moves cost no depth. The score is meaningless once `stopped` is
+    /// set.
     pub(super) fn search(&mut self, alpha: i32, beta: i32, depth: i32) -> i32 {
         let (ply, tactical_state) = (self.position.ply() as i32, self.position.tactical_state());
         if self.count_node() {
@@ -55,7 +63,7 @@ impl Search<'_> {
             TacticalState::Wins(plies, cell) => (WIN - ply - plies, cell),
             TacticalState::Loses(cell) => (ply + 2 - WIN, cell),
             TacticalState::MustBlock(cell) => (self.search_child(cell, alpha, beta, depth), cell),
-            // Nothing that is left can be faster than a win in 5, or a loss in 4.
+            // Mate distance pruning: from here, no win is faster than 5 plies and no loss is faster than 4.
             _ if ply > 0 && alpha >= WIN - ply - 5 => return WIN - ply - 5,
             _ if ply > 0 && beta <= ply + 4 - WIN => return ply + 4 - WIN,
             _ if depth <= 0 => return self.quiescence(beta),
@@ -67,8 +75,9 @@ impl Search<'_> {
         score
     }
 
+    /// Makes the move, searches the resulting position, and returns the score for the side that moved.
     fn search_child(&mut self, cell: Cell, alpha: i32, beta: i32, depth: i32) -> i32 {
-        // Only a root that was told which moves to try can get here with a win on the board.
+        // An immediate win gets here only at a root whose moves the caller has restricted.
         if self.position.ply() == 0 && self.position.shape_class(cell, 0).has(Threat::Five) {
             return WIN - 1;
         }
@@ -78,17 +87,21 @@ impl Search<'_> {
         score
     }
 
-    /// A few points of noise, the same for a position throughout a search, make games differ.
+    /// The network's evaluation plus a little noise, which makes games vary. The noise depends only on the position and
+    /// the seed, so it is consistent within a search.
     fn static_eval(&self) -> i32 {
         self.position.evaluate().clamp(-MAX_EVAL, MAX_EVAL) + (splitmix64(self.position.hash() ^ self.seed) % 9) as i32
             - 4
     }
 
+    /// The score at the horizon: the static evaluation, unless the side to move wins by continuous fours.
     fn quiescence(&mut self, beta: i32) -> i32 {
         let static_eval = self.static_eval();
         if static_eval >= beta { static_eval } else { self.find_vcf().map_or(static_eval, |(score, _)| score) }
     }
 
+    /// Searches a node that has no forced move: probes the transposition table, tries to prune, searches the moves and
+    /// stores the result.
     fn search_node(
         &mut self,
         alpha: i32,
@@ -126,7 +139,7 @@ impl Search<'_> {
 
         let mut node = Node { alpha, beta, depth, next_depth, is_threatened, best: (-WIN, NO_CELL), tried: 0 };
         self.search_moves(&mut node, cells, table_move);
-        // Cells out of contact are worth a look only if all else loses, or if nothing may be left out.
+        // Cells far from every mark are searched only if all other moves lose, or in an exhaustive search.
         if !is_threatened
             && root_moves.is_none()
             && node.alpha < beta
@@ -157,7 +170,8 @@ impl Search<'_> {
         score
     }
 
-    /// Near the leaves, a position far outside the window is not searched.
+    /// Reverse futility pruning and razoring. Returns a score if the static evaluation is so far outside the null
+    /// window that the node need not be searched.
     fn prune_by_static_eval(&mut self, alpha: i32, depth: i32, is_threatened: bool) -> Option<i32> {
         let static_eval = self.static_eval();
         if static_eval - REVERSE_FUTILITY_MARGIN * depth / PLY - if is_threatened { THREATENED_MARGIN } else { 0 }
@@ -171,6 +185,8 @@ impl Search<'_> {
         }
     }
 
+    /// Searches the transposition table's move and then the other `cells`, best first, until a beta cutoff or until the
+    /// rest are pruned.
     fn search_moves(&mut self, node: &mut Node, mut cells: CellSet, table_move: Option<Cell>) {
         if let Some(cell) = table_move {
             cells.toggle(cell);
@@ -201,7 +217,8 @@ impl Search<'_> {
         self.moves.truncate(start);
     }
 
-    /// How much less deep a move is searched at first: more if it comes late, and if it scores far behind the top.
+    /// The late move reduction. It grows with the move's number and with its `score_gap` to the top move, and is
+    /// smaller on the principal variation.
     fn reduction(&self, node: &Node, score_gap: i32) -> i32 {
         if node.depth == EXHAUSTIVE || node.tried == 0 {
             return 0;
@@ -211,7 +228,8 @@ impl Search<'_> {
         if node.beta - node.alpha > 1 { reduction * 3 / 4 } else { reduction }
     }
 
-    /// Returns whether the node is done.
+    /// Searches one move by PVS: every move but the first gets a reduced null-window search, and is searched again if
+    /// it beats alpha. Returns true on a beta cutoff, or if the search has stopped.
     fn search_move(&mut self, node: &mut Node, cell: Cell, reduction: i32) -> bool {
         let Node { alpha, beta, next_depth: depth, .. } = *node;
         let mut score = alpha + 1;

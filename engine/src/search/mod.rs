@@ -1,7 +1,11 @@
-//! Iterative-deepening alpha-beta, with a threat search before it and at its leaves.
+//! The two-player search: alpha-beta with iterative deepening and a transposition table.
 //!
-//! A score beyond [`PROVED`] is a proof. Moves are pruned only at a node that already has one that does not lose,
-//! so no loss is ever claimed with a defence left untried.
+//! This file has the iterative deepening loop. `alpha_beta` searches the nodes, in the order that `move_picker` gives.
+//! `threat_space` looks for forced wins, at the leaves and between iterations. `Engine` starts a search on a
+//! `Position`.
+//!
+//! A score beyond [`PROVED`] is a proof. Moves are pruned only at a node that already has a move that does not lose, so
+//! the search never reports a loss while a defence is untried.
 
 mod alpha_beta;
 mod move_picker;
@@ -16,47 +20,51 @@ use crate::budget::Budget;
 use crate::position::{Cell, CellSet, MAX_CELLS, NO_CELL, Position, TacticalState, splitmix64};
 use crate::verdict::{PROVED, WIN};
 
-/// Depth is counted in sixteenths of a ply, so that a move can cost a part of one.
+/// One ply of depth. Depth is counted in sixteenths of a ply, so that reductions can be fractional.
 const PLY: i32 = 16;
-/// The depth of a search that goes to the end of the game and prunes nothing.
+/// The special depth of a search that goes to the end of the game, with no reductions or forward pruning.
 const EXHAUSTIVE: i32 = i16::MAX as i32;
+/// The maximum depth of iterative deepening, in whole plies.
 const MAX_DEPTH: i32 = 80;
-/// With no more empty cells than 4×4 has, the search tries to solve the position.
+/// With at most this many empty cells, as on 4×4, the search tries to solve the position exhaustively.
 const MAX_SOLVABLE_CELLS: u16 = 16;
-/// Searched whatever the budget says. They solve 3×3, and take about a millisecond.
+/// The nodes that are searched whatever the budget says. They are enough to solve 3×3, and take about a millisecond.
 const MIN_NODES: u64 = 2000;
 const NODES_BETWEEN_CHECKS: u64 = 256;
 
+/// The state of one search.
 pub(crate) struct Search<'a> {
     position: Position<'a>,
     table: &'a mut TranspositionTable,
     budget: Budget<'a>,
     seed: u64,
     nodes: u64,
-    /// At this count the budget is looked at next.
+    /// The node count at which the budget is next checked.
     next_check: u64,
-    /// A part of the search may be given fewer nodes than the whole.
+    /// A temporary limit on the node count, which bounds the threat-space search.
     node_limit: u64,
     stopped: bool,
-    /// The move lists of all the nodes on the way from the root, one after the other.
+    /// A stack of the move lists of all nodes from the root to the current one.
     moves: Vec<move_picker::ScoredMove>,
-    /// For each side and cell: how often a move there has lately been best.
+    /// The history heuristic: for each side and cell, how often a move there has recently caused a beta cutoff.
     history: [[i16; MAX_CELLS]; 2],
+    /// The only moves to consider at the root, if the caller restricts them.
     root_moves: Option<CellSet>,
+    /// The best move at the root so far.
     best_move: Cell,
 }
 
 pub(crate) struct SearchResult {
-    /// Best play, beginning with the move to make. Never empty.
+    /// The principal variation, starting with the move to make. It is never empty.
     pub line: Vec<Coord>,
     pub score: i32,
-    /// Whether the search went to the end of the game, so that a score of 0 is a proved draw.
+    /// Whether the search was exhaustive, so that a score of 0 is a proved draw.
     pub is_solved: bool,
     pub nodes: u64,
 }
 
 impl<'a> Search<'a> {
-    /// `position` has an empty cell, and so has `root_moves` if it is given.
+    /// `position` must have an empty cell, and `root_moves` must not be empty if it is given.
     pub(crate) fn new(
         position: Position<'a>,
         table: &'a mut TranspositionTable,
@@ -81,7 +89,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// With `hurry`, a move that has no alternative is not searched.
+    /// Deepens iteratively up to `max_depth` plies, or until the budget is used up. With `skip_if_forced`, a forced
+    /// move gets only one iteration.
     pub(crate) fn run(mut self, max_depth: Option<i32>, skip_if_forced: bool) -> SearchResult {
         let (mut score, mut depth, mut is_solved) = (0, 0, false);
         let is_solvable = max_depth.is_none() && self.position.empty_count() <= MAX_SOLVABLE_CELLS;
@@ -94,7 +103,8 @@ impl<'a> Search<'a> {
             MAX_DEPTH
         });
         let mut iterations_after_proof = 0;
-        // A few more rounds after a proof find a shorter win, or a longer defence. None is shorter than 5 plies.
+        // A few more iterations after a proof may find a shorter win or a longer defence. One of at most 5 plies cannot
+        // be improved.
         while depth < last && iterations_after_proof < 4 && WIN - i32::abs(score) > 5 {
             depth += 1;
             iterations_after_proof += i32::from(i32::abs(score) >= PROVED);
@@ -110,10 +120,13 @@ impl<'a> Search<'a> {
         SearchResult { line: self.principal_variation(), score, is_solved, nodes: self.nodes }
     }
 
-    /// A proof may be longer than `depth` reaches, so it gives way only to a better one.
+    /// Runs one iteration, given the previous one's score. Returns `None` if the search was stopped.
+    ///
+    /// An earlier proof may be longer than `depth`, so only another proof can replace it.
     fn deepen(&mut self, score: i32, depth: i32) -> Option<i32> {
         if score >= PROVED {
-            // A faster win replaces the move as soon as it is found. The slower score stays true of it.
+            // A faster win replaces the best move as soon as it is found. If the search then stops, the previous score
+            // is still a valid bound for that move.
             self.search_root(score, WIN, depth).map(|faster| faster.max(score))
         } else {
             self.aspiration_search(score, depth)
@@ -121,7 +134,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Searches a narrow window around `guess`, and widens it until the score falls inside.
+    /// Searches an aspiration window around `guess`, and widens it until the score falls inside.
     fn aspiration_search(&mut self, guess: i32, depth: i32) -> Option<i32> {
         let mut width = if depth > 3 * PLY && guess.abs() < PROVED { 30 } else { 2 * WIN };
         let (mut alpha, mut beta) = ((guess - width).max(-WIN), (guess + width).min(WIN));
@@ -143,7 +156,7 @@ impl<'a> Search<'a> {
         (!self.stopped).then_some(score)
     }
 
-    /// Counts a node, and says whether the search must stop.
+    /// Counts a node, and returns whether the search must stop.
     #[inline]
     fn count_node(&mut self) -> bool {
         self.nodes += 1;
@@ -158,7 +171,7 @@ impl<'a> Search<'a> {
         self.nodes >= MIN_NODES && self.best_move != NO_CELL && self.budget.is_exhausted(self.nodes)
     }
 
-    /// The best move, and then best play as far as it is certain or the table remembers.
+    /// The best move, followed by the best play for as long as it is forced or is in the transposition table.
     fn principal_variation(&mut self) -> Vec<Coord> {
         let (mut line, mut next) = (Vec::new(), Some(self.best_move));
         while let Some(cell) = next {
@@ -172,6 +185,7 @@ impl<'a> Search<'a> {
         line
     }
 
+    /// The next move of the principal variation, if one is known.
     fn expected_move(&mut self) -> Option<Cell> {
         let tactical_state = self.position.tactical_state();
         if let TacticalState::Wins(_, cell) | TacticalState::Loses(cell) | TacticalState::MustBlock(cell) =

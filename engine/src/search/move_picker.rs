@@ -1,4 +1,4 @@
-//! A node's moves, likeliest first.
+//! Move generation and ordering for one node, by the static scores of `move_ordering` plus the history heuristic.
 
 use std::ops::Range;
 
@@ -12,18 +12,18 @@ pub(super) struct ScoredMove {
     pub cell: Cell,
 }
 
-/// History is kept within this, in the units of a move's score.
+/// The bound on a history value, in the units of a move's score.
 const HISTORY_LIMIT: i32 = 1500;
 
 impl Search<'_> {
-    /// The empty cells that share a line with a mark, or all of them if none does.
+    /// The moves to search in a quiet position: the cells near marks, or all empty cells if there are none.
     pub(super) fn candidate_cells(&self) -> CellSet {
         Some(self.position.connected_cells())
             .filter(|cells| *cells != CellSet::default())
             .unwrap_or(self.position.empty())
     }
 
-    /// Adds a list to [`Search::moves`], which the caller truncates again.
+    /// Scores `cells` and pushes them on [`Search::moves`]. Returns their range, which the caller must pop again.
     pub(super) fn generate_moves(&mut self, cells: CellSet) -> Range<usize> {
         let (start, network, history) =
             (self.moves.len(), self.position.network(), &self.history[self.position.side_to_move()]);
@@ -35,7 +35,7 @@ impl Search<'_> {
         start..self.moves.len()
     }
 
-    /// Takes the best that is left. Most nodes need only a few, so sorting them all would be wasted.
+    /// Removes the best remaining move from `list`. Most nodes need only a few moves, so a full sort would be wasted.
     pub(super) fn pick_best(&mut self, list: &mut Range<usize>) -> Option<ScoredMove> {
         let rest = &mut self.moves[list.clone()];
         let top = rest.iter().map(|it| it.score).max()?;
@@ -43,6 +43,7 @@ impl Search<'_> {
         list.next().map(|index| self.moves[index])
     }
 
+    /// Adds `bonus` to the cell's history value, scaled down as the value nears [`HISTORY_LIMIT`].
     pub(super) fn update_history(&mut self, cell: Cell, bonus: i32) {
         let entry = &mut self.history[self.position.side_to_move()][usize::from(cell)];
         *entry += (bonus - i32::from(*entry) * bonus.abs() / HISTORY_LIMIT) as i16;

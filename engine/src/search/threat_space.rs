@@ -1,4 +1,7 @@
-//! Forced wins: lines in which each of the attacker's moves must be answered, so that there are few to try.
+//! Threat-space search. It tries only attacking moves that force a reply, so it finds long forced wins in few nodes.
+//!
+//! Gomoku has two names for such wins: VCF (victory by continuous fours) and VCT (victory by continuous threats, which
+//! may also be open threes). Each function returns the score and the first move of the win that it finds.
 
 use super::Search;
 use super::transposition::Bound;
@@ -7,22 +10,23 @@ use crate::position::{Cell, CellSet, NO_CELL, TacticalState};
 use crate::shape::Threat;
 use crate::verdict::{PROVED, WIN};
 
-/// The most fours in a row that are tried.
+/// The maximum number of fours in a VCF.
 const MAX_FOURS: i32 = 10;
-/// The most threats in a row that are tried, before the fours at the end.
+/// The maximum number of threats in a VCT, before the VCF that ends it.
 const MAX_THREES: i32 = 20;
-/// Each look at threats may add this much to the nodes that the search has cost so far.
+/// Each VCT search may use this percentage of the nodes that have been searched so far.
 const NODE_BUDGET_PERCENT: u64 = 6;
-/// Keeps this search's entries in the table apart from the main search's.
+/// XORed into the hash, to keep failed VCT searches apart from the main search's entries in the transposition table.
 const THREAT_HASH_KEY: u64 = 0x5DEE_CE66_D1CE_4E5B;
 
 impl Search<'_> {
-    /// A win for the side to move by fours alone, as its score and its first move.
+    /// Looks for a win by continuous fours for the side to move.
     pub(super) fn find_vcf(&mut self) -> Option<(i32, Cell)> {
         self.vcf(MAX_FOURS, None)
     }
 
-    /// After the first, a four must use the one before it. Otherwise every order of the same fours would be tried.
+    /// Looks for a VCF of at most `left` fours. Each four must build on the `previous` one or make a second threat,
+    /// because otherwise every order of the same fours would be searched.
     fn vcf(&mut self, left: i32, previous: Option<Cell>) -> Option<(i32, Cell)> {
         let (side_to_move, ply) = (self.position.side_to_move(), self.position.ply() as i32);
         let cells: CellSet = match self.position.tactical_state() {
@@ -63,8 +67,8 @@ impl Search<'_> {
         None
     }
 
-    /// Spends a share of what the search has cost so far on threes and fours. A win that it finds becomes the move,
-    /// and its score is returned. If it finds one for the other side after the move, the main search is told.
+    /// Looks for a VCT at the root. If there is one, it becomes the best move and its score is returned. Otherwise this
+    /// looks for the opponent's VCT after the best move, which the main search then finds in the transposition table.
     pub(super) fn run_threat_space_search(&mut self) -> Option<i32> {
         if let Some((score, cell)) = self.find_vct(self.root_moves) {
             self.best_move = cell;
@@ -76,6 +80,8 @@ impl Search<'_> {
         None
     }
 
+    /// Looks for a VCT by iterative deepening, within its share of the nodes. `among` restricts the first move at the
+    /// root.
     fn find_vct(&mut self, among: Option<CellSet>) -> Option<(i32, Cell)> {
         self.node_limit = self.nodes + self.nodes * NODE_BUDGET_PERCENT / 100;
         let threats = among.map(|cells| cells.combine(&self.position.threat_cells(0, Threat::OpenThree), |a, b| a & b));
@@ -92,7 +98,7 @@ impl Search<'_> {
         self.position.hash() ^ THREAT_HASH_KEY
     }
 
-    /// A win for the side to move with at most `threes` threats that are not fours alone.
+    /// Looks for a win for the side to move by at most `threes` threats, followed by a VCF.
     fn vct(&mut self, threes: i32, previous: Option<Cell>) -> Option<(i32, Cell)> {
         let (side_to_move, ply, hash) =
             (self.position.side_to_move(), self.position.ply() as i32, self.position.hash());
@@ -136,7 +142,7 @@ impl Search<'_> {
         won
     }
 
-    /// Plays `cell`, and wins only if that is a threat and every answer to it loses.
+    /// Plays `cell`, and returns a win only if it makes a threat against which every reply loses.
     fn try_threat(&mut self, cell: Cell, threes: i32, previous: Option<Cell>) -> Option<(i32, Cell)> {
         self.position.make_move_without_eval(cell);
         let ply = self.position.ply() as i32;

@@ -1,30 +1,35 @@
-//! The transposition table: what earlier searches found, by position.
+//! The transposition table: a cache of search results, keyed by the position's Zobrist hash.
 
 use crate::position::{Cell, NO_CELL};
 use crate::verdict::PROVED;
 
+/// How a stored score relates to the position's true score.
 #[derive(Clone, Copy, PartialEq, Default, Debug)]
 pub(super) enum Bound {
-    /// The score says nothing. So it is in a slot that was never used.
+    /// The entry is unused.
     #[default]
     None,
+    /// The true score is at least this, because the search failed high.
     Lower,
+    /// The true score is at most this, because the search failed low.
     Upper,
     Exact,
 }
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Entry {
+    /// The low 32 bits of the hash, which identify the position. The high 32 bits select the bucket.
     key: u32,
-    /// A proof is counted from this position, not from the root.
+    /// The score. The distance to a proved win or loss is counted from this position, not from the root.
     score: i16,
     pub best: Cell,
     pub depth: i16,
     pub bound: Bound,
+    /// The search that stored this entry.
     generation: u8,
 }
 
-/// Five entries fill a cache line.
+/// The entries that share an index. Five of them fill one cache line.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 struct Bucket([Entry; 5]);
@@ -43,7 +48,7 @@ impl TranspositionTable {
         self.buckets.fill(Bucket::default());
     }
 
-    /// Entries from earlier searches stay, and are the first to be replaced.
+    /// Starts a new generation. Entries of earlier searches stay usable, but are the first to be replaced.
     pub(super) fn begin_search(&mut self) {
         self.generation = self.generation.wrapping_add(1);
     }
@@ -52,6 +57,7 @@ impl TranspositionTable {
         self.buckets[self.index(hash)].0.iter().copied().find(|it| it.key == hash as u32 && it.bound != Bound::None)
     }
 
+    /// Stores a result. It replaces the same position's entry, or else an unused one, an old one or the shallowest.
     pub(super) fn store(&mut self, hash: u64, ply: i32, (score, bound): (i32, Bound), mut best: Cell, depth: i32) {
         let (index, generation, key) = (self.index(hash), self.generation, hash as u32);
         let keep_priority = |entry: &&mut Entry| {
@@ -65,12 +71,14 @@ impl TranspositionTable {
             Entry { key, score: shift_proved_score(score, ply) as i16, best, depth: depth as i16, bound, generation };
     }
 
+    /// Maps the hash to a bucket by multiplication, which is faster than a modulo and works for any number of buckets.
     fn index(&self, hash: u64) -> usize {
         (((hash >> 32) * self.buckets.len() as u64) >> 32) as usize
     }
 }
 
 impl Entry {
+    /// The stored score, with a proof's distance counted from a root that is `ply` plies above.
     pub(super) fn score(self, ply: i32) -> i32 {
         shift_proved_score(self.score.into(), -ply)
     }
