@@ -1,4 +1,4 @@
-//! oxo's engine behind the Gomocup protocol.
+//! The engine's side of the Gomocup protocol, which `oxo engine` serves.
 
 use std::time::{Duration, Instant};
 
@@ -7,36 +7,37 @@ use oxo_rules::{Coord, Game, Move, Rules, Seat};
 
 use crate::parse::parse_numbers;
 
-/// For a manager that sends no `timeout_turn`.
+/// The time for each move if the manager sends no `timeout_turn`.
 const DEFAULT_TURN_TIME: Duration = Duration::from_secs(1);
-/// Of `max_memory`, what the program takes apart from its engine.
+/// The part of `max_memory` that is set aside for the process itself. The engine gets the rest.
 const PROCESS_OVERHEAD_BYTES: usize = 8 << 20;
 
-/// Takes a manager's lines, and gives the answers.
+/// oxo's engine as a Gomocup "brain". It does no I/O: pass it each line from the manager, and print its answers.
 pub struct Brain {
     level: Level,
     k: Option<u8>,
     seed: u64,
-    /// Made at the first move, when `max_memory` is known.
+    /// The engine, which is created at the first move, when `max_memory` is known.
     engine: Option<Engine>,
     memory: usize,
-    /// From `START`.
+    /// The board size from `START`.
     size: Option<u8>,
-    /// The engine's own have the first seat.
+    /// The marks on the board. The engine's own are seat 0's, whoever started.
     marks: Vec<Move>,
-    /// Between `BOARD` and `DONE`: the lines so far, or the first fault in them.
+    /// Between `BOARD` and `DONE`, the marks received so far or the first error in them.
     pending_board: Option<Result<Vec<Move>, String>>,
     exact: bool,
     turn_time: Duration,
     time_left: Option<Duration>,
-    /// Whether `timeout_match` said that there is no limit, so that `time_left` means nothing.
+    /// Whether `timeout_match` was 0. That means no time limit, so `time_left` is ignored.
     is_untimed: bool,
     max_nodes: Option<u64>,
     has_ended: bool,
 }
 
 impl Brain {
-    /// `k` is 5 by default, or the size on a smaller board. With a seed and `INFO max_node`, games repeat.
+    /// Creates a brain. `k` defaults to 5, or to the size of a smaller board. With a `seed` and `INFO max_node`, games
+    /// are reproducible.
     pub fn new(level: Level, k: Option<u8>, seed: Option<u64>) -> Self {
         Self {
             level,
@@ -56,12 +57,12 @@ impl Brain {
         }
     }
 
-    /// Whether the manager has said `END`.
+    /// Whether the manager has sent `END`, after which the program should exit.
     pub fn has_ended(&self) -> bool {
         self.has_ended
     }
 
-    /// The line that answers `line`, if it takes one. A faulty command changes nothing.
+    /// Handles one line from the manager, and returns the answer if one is due. An invalid command changes nothing.
     pub fn answer(&mut self, line: &str) -> Option<String> {
         let line = line.trim_start_matches('\u{FEFF}').trim();
         let (command, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
@@ -111,7 +112,7 @@ impl Brain {
         Ok("OK".into())
     }
 
-    /// Keys that it does not know are passed over, as the protocol asks.
+    /// Handles an `INFO` line. Unknown keys are ignored, as the protocol requires.
     fn info(&mut self, text: &str) -> Result<(), String> {
         let (key, value) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
         let key = key.to_ascii_lowercase();
@@ -145,7 +146,7 @@ impl Brain {
         inside(y).zip(inside(x)).map(|(row, col)| Coord { row, col }).ok_or(format!("{x},{y} is off the board"))
     }
 
-    /// `line` is `x,y,1` for a mark of the engine's, or `x,y,2` for one of its opponent's.
+    /// Adds the mark in `line` to `marks`. It is `x,y,1` for the engine's own mark, and `x,y,2` for the opponent's.
     fn with_mark(&self, mut marks: Vec<Move>, line: &str) -> Result<Vec<Move>, String> {
         let [x, y, owner] = parse_numbers(line).ok_or("a cell is x,y, and in BOARD x,y,1 or x,y,2")?;
         let seat = [1, 2].iter().zip(Seat::all()).find(|&(&it, _)| it == owner).ok_or("a mark's owner is 1 or 2")?.1;
@@ -164,9 +165,10 @@ impl Brain {
         Ok("OK".into())
     }
 
+    /// Makes `marks` the current position, plays the engine's move in it, and returns that move as `x,y`.
     fn play_move(&mut self, marks: Vec<Move>) -> Result<String, String> {
         let began = Instant::now();
-        // The rest of the turn is for the answer's way to the manager.
+        // Leave a margin for the answer to reach the manager.
         let max_time = self.turn_time.saturating_sub(self.turn_time / 25 + Duration::from_millis(4));
         let time = self
             .time_left
@@ -176,7 +178,7 @@ impl Brain {
 
         let over = || "the game is over".to_owned();
         let rules = self.rules()?;
-        // Kept even if they end the game, for the manager may take the last one back.
+        // Keep the marks even if they end the game, because the manager may take the last one back.
         self.marks = marks;
         let game = Game::from_position(rules, &self.marks, Seat::FIRST).map_err(|_| over())?;
         let budget = Budget::until(&is_time_up).within(self.max_nodes);
@@ -192,7 +194,7 @@ impl Brain {
 mod tests {
     use super::*;
 
-    /// The answers to `script`, whose lines are parted by semicolons.
+    /// Runs `script`, whose lines are separated by semicolons, and returns the answers.
     fn answers(script: &str) -> Vec<String> {
         let mut brain = Brain::new(Level::Best, None, Some(1));
         assert_eq!(brain.answer("INFO timeout_turn 0"), None);

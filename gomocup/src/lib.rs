@@ -1,7 +1,10 @@
-//! The Gomocup protocol, both ways: [`Brain`] is oxo's engine for other managers, and [`Outside`] runs theirs for oxo.
+//! Both sides of the Gomocup protocol, by which a manager (a GUI or a tournament runner) talks to a Gomoku engine.
 //!
-//! It is lines of text on standard input and output. A cell is `x,y` from 0, column first. Of oxo's crates this one
-//! imports `rules` and `engine`.
+//! [`Brain`] is the engine's side, and lets other managers run oxo's engine. "Brain" is the protocol's word for an
+//! engine. [`Outside`] is the manager's side, and runs an external engine for oxo's bots and matches.
+//!
+//! The protocol is lines of text on standard input and output. A cell is `x,y`, counted from 0, with the column first.
+//! This crate depends on `oxo-rules` and `oxo-engine`.
 
 mod brain;
 mod outside;

@@ -1,4 +1,4 @@
-//! Another program's engine, run as a child process.
+//! The manager's side of the Gomocup protocol, which runs an external engine as a child process.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
@@ -9,33 +9,33 @@ use oxo_rules::{Coord, Game, Rules};
 
 use crate::parse::parse_numbers;
 
-/// Engines may load large files before their first answer.
+/// The timeout for the answer to `START`. It is long, because engines may load large files first.
 const START_TIMEOUT: Duration = Duration::from_secs(10);
-/// How far past its time an engine may go before it counts as hung.
+/// How long an engine may exceed its time for a move before it counts as hung.
 const MOVE_GRACE_PERIOD: Duration = Duration::from_secs(3);
-/// Some engines drop a command that comes right behind their move.
+/// A pause before each request, because some engines drop a command that arrives right after their move.
 const PAUSE_BETWEEN_MOVES: Duration = Duration::from_millis(5);
-/// How long an engine gets to exit after `END`.
+/// How long an engine has to exit after `END` before it is killed.
 const EXIT_TIMEOUT: Duration = Duration::from_millis(200);
 const MAX_LINE_BYTES: u64 = 64 * 1024;
 
-/// Why an outside engine gave no move.
+/// The reason why an external engine gave no move.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum OutsideError {
-    /// The command could not be run.
+    /// The engine's command could not be run.
     #[error("cannot run the engine {0:?}: {1}")]
     Spawn(String, std::io::Error),
-    /// It has gone.
+    /// The engine's process has exited.
     #[error("the engine exited")]
     Exited,
-    /// It did not answer in this time.
+    /// The engine did not answer within this timeout.
     #[error("the engine gave no answer in {:.1} s", .0.as_secs_f64())]
     Hung(Duration),
-    /// It answered with this line, which may be its own `ERROR`.
+    /// The engine sent this line, which may be its own `ERROR`, in place of the expected answer.
     #[error("the engine said {0:?} where {1} was due")]
     Unexpected(String, &'static str),
-    /// It named this cell.
+    /// The engine played this cell, which is occupied or outside the board.
     #[error("the engine played {0}, which is occupied or off the board")]
     Illegal(String),
     /// The game has more than two players.
@@ -43,34 +43,36 @@ pub enum OutsideError {
     TooManyPlayers,
 }
 
-/// What an engine may spend on a move.
+/// An engine's limits for one move, in time and optionally in nodes.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Allowance {
-    /// Sent as `timeout_turn`.
+    /// The time limit, which is sent as `timeout_turn`.
     pub time: Duration,
-    /// Sent as `max_node`, which not every engine knows.
+    /// The node limit, which is sent as `max_node`. Not every engine supports it.
     pub nodes: Option<u64>,
 }
 
 impl Allowance {
-    /// A time, and perhaps a count of nodes too.
+    /// Combines a time limit with an optional node limit.
     pub fn new(time: Duration, nodes: Option<u64>) -> Self {
         Self { time, nodes }
     }
 }
 
-/// A running engine. It is ended when this is dropped.
+/// An external engine, running as a child process. Dropping this sends it `END` and then kills it.
 pub struct Outside {
     child: Child,
     input: ChildStdin,
+    /// The engine's answers. A thread reads them, so that waiting for one can time out.
     lines: Receiver<String>,
-    /// What it was last started for.
+    /// The rules of the last `START`, or `None` if the next move must send one.
     rules: Option<Rules>,
 }
 
 impl Outside {
-    /// `command` is split into words as a shell would, but no shell runs it.
+    /// Starts the engine. `command` is the path of a file, or else is split into words by shell rules. No shell runs
+    /// it.
     pub fn spawn(command: &str) -> Result<Self, OutsideError> {
         let failed = |cause| OutsideError::Spawn(command.into(), cause);
         let is_file = std::path::Path::new(command).is_file();
@@ -89,18 +91,20 @@ impl Outside {
         Ok(Self { child, input, lines, rules: None })
     }
 
-    /// Refuses a game that the protocol cannot carry. Returns its K if an engine would have to be told of that otherwise.
+    /// Checks that the protocol supports these rules. If K is not Gomoku's default, it is returned: the protocol cannot
+    /// send K, so the user has to configure it in the engine.
     pub fn check(rules: Rules) -> Result<Option<u8>, OutsideError> {
         let k = Some(rules.k()).filter(|&k| k != Rules::gomoku_k(rules.size()));
         if rules.players() > 2 { Err(OutsideError::TooManyPlayers) } else { Ok(k) }
     }
 
-    /// Makes the next move that of a new game.
+    /// Makes the next call of [`Self::choose`] start a new game.
     pub fn forget_game(&mut self) {
         self.rules = None;
     }
 
-    /// Its move for the seat whose turn it is. The protocol cannot say what K is, so the engine has to know that.
+    /// Asks the engine for the move of the seat whose turn it is, and blocks until it answers. The protocol cannot send
+    /// K, so the engine must already know it.
     pub fn choose(&mut self, game: &Game, Allowance { time, nodes }: Allowance) -> Result<Coord, OutsideError> {
         let rules = game.rules();
         Self::check(rules)?;
@@ -124,7 +128,8 @@ impl Outside {
         game.board().coord(y, x).filter(|&at| game.board().get(at).is_none()).ok_or(OutsideError::Illegal(answer))
     }
 
-    /// An engine that has exited may have said why, so that is left for [`Self::read`] to find.
+    /// Writes to the engine. A broken pipe is ignored, so that [`Self::read`] can still report the engine's last
+    /// message.
     fn send(&mut self, lines: &str) -> Result<(), OutsideError> {
         match self.input.write_all(lines.as_bytes()) {
             Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(OutsideError::Exited),
@@ -142,7 +147,7 @@ impl Outside {
 
 impl Drop for Outside {
     fn drop(&mut self) {
-        // Each of these fails only if the engine has gone already.
+        // Errors are ignored, because each of these steps fails only if the engine has already exited.
         let (_, deadline) = (self.send("END\n"), Instant::now() + EXIT_TIMEOUT);
         while self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now())).is_ok()
             && Instant::now() < deadline
@@ -152,7 +157,7 @@ impl Drop for Outside {
     }
 }
 
-/// Passes on every line that is an answer, and not a remark.
+/// Sends the engine's output to the channel line by line, skipping its `MESSAGE` and `DEBUG` log lines.
 fn forward_answers(mut output: impl BufRead, answers: &mpsc::SyncSender<String>) {
     let mut bytes = Vec::new();
     while output.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).is_ok_and(|count| count > 0) {

@@ -1,13 +1,14 @@
-//! Black and White, for the formats that know no seats.
+//! Helpers for the two-player formats, which speak of Black and White instead of seats.
 
 use oxo_protocol::State;
 use oxo_rules::Seat;
 
-/// The other seat of a game of two.
+/// The other seat in a two-player game.
 pub(crate) fn opponent(seat: Seat) -> Seat {
     Seat::all().find(|&other| other != seat).expect("there are two seats")
 }
 
+/// The seat that made the game's first move, or that is about to.
 pub(crate) fn first_to_move(state: &State) -> Seat {
     state.moves.first().map(|mark| mark.seat).or(state.turn).unwrap_or(Seat::FIRST)
 }

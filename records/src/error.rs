@@ -1,4 +1,4 @@
-//! Why a file cannot be read or written.
+//! The errors of reading and writing, and the means to trace a parse error to its line.
 
 use std::fmt;
 
@@ -7,10 +7,10 @@ use oxo_rules::RulesError;
 
 use crate::format::Format;
 
-/// The size of the largest file that [`read`](crate::read) accepts.
+/// The size in bytes of the largest file that [`read`](crate::read) accepts.
 pub const MAX_BYTES: usize = 256 * 1024;
 
-/// Why a file holds no game, as a sentence that names the line.
+/// The reason why a file cannot be read as a game. It displays as a sentence, with the line number if there is one.
 #[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
 pub struct ReadError {
     line: Option<usize>,
@@ -26,15 +26,16 @@ impl fmt::Display for ReadError {
     }
 }
 
-/// Why a format cannot hold a game.
+/// The reason why a game cannot be written in a format.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum WriteError {
-    /// The format is for two players, and the game has this many.
+    /// The format supports only two players, and the game has the given number.
     #[error("The {0} format holds games of two players, and this one has {1}; JSON can hold it.")]
     Players(Format, usize),
 }
 
+/// What is wrong with a file, without the location.
 #[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
 pub(crate) enum Cause {
     #[error("the file is larger than the limit of {} KiB ({MAX_BYTES} bytes)", MAX_BYTES / 1024)]
@@ -65,6 +66,8 @@ pub(crate) enum Cause {
     Move(usize, Excerpt, IllegalMove),
 }
 
+/// The reason why a move in a file is illegal. `guessed` means that K or the size was a default, so the message
+/// suggests giving it.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
 pub(crate) enum IllegalMove {
     #[error("comes after the game was won{}", if *.guessed { "; if a win takes a longer line, give k" } else { "" })]
@@ -83,7 +86,7 @@ fn as_clause(error: &RulesError) -> String {
     error.to_string().trim_end_matches('.').to_lowercase()
 }
 
-/// A piece of the file, short and safe to print.
+/// A piece of the file to quote in an error message, shortened and stripped of control characters.
 #[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
 #[error("`{0}`")]
 pub(crate) struct Excerpt(String);
@@ -97,7 +100,8 @@ impl From<&str> for Excerpt {
     }
 }
 
-/// A cause, with the slice of the file that is to blame. Lines are counted only when something is wrong.
+/// A cause with its span, which is the slice of the decoded text that is at fault. Parsers carry slices instead of line
+/// numbers, so that lines are counted only when there is an error.
 pub(crate) struct ParseError<'a> {
     span: Option<&'a str>,
     cause: Cause,
@@ -118,13 +122,14 @@ impl<'a> ParseError<'a> {
         Cause::Expected(what, found.into()).at(found)
     }
 
+    /// Converts the span to a line number. `text` must be the string that the span is a slice of.
     pub(crate) fn into_read_error(self, text: &str) -> ReadError {
         let line = |span| 1 + text.bytes().take(offset(text, span)).filter(|&byte| byte == b'\n').count();
         ReadError { line: self.span.map(line), cause: self.cause }
     }
 }
 
-/// Where `part`, which is a slice of `whole`, begins.
+/// The byte offset of `part` in `whole`, of which it must be a slice.
 pub(crate) fn offset(whole: &str, part: &str) -> usize {
     part.as_ptr().addr() - whole.as_ptr().addr()
 }

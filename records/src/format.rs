@@ -1,23 +1,23 @@
-//! The formats' names.
+//! The list of file formats, with their names and extensions.
 
 use std::fmt;
 use std::str::FromStr;
 
-/// A way to write a game down.
+/// A file format for a game.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum Format {
-    /// oxo's own, which holds every game.
+    /// oxo's own format, and the only one that can hold every game.
     Json,
-    /// The Smart Game Format, for Gomoku.
+    /// The Smart Game Format (SGF), for Gomoku.
     Sgf,
-    /// Piskvork's and Gomocup's.
+    /// The format of the Piskvork manager, which the Gomocup tournament uses.
     Psq,
-    /// A plain list, such as `h8 i9`.
+    /// A plain list of moves, such as `h8 i9`.
     Moves,
 }
 
-/// Text that names no format.
+/// The error for text that is not the name or extension of a format.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
 #[error("The format must be one of {}.", Format::ALL.iter().map(|format| format.name()).collect::<Vec<_>>().join(", "))]
 #[non_exhaustive]
@@ -27,7 +27,7 @@ impl Format {
     /// Every format.
     pub const ALL: &[Self] = &[Self::Json, Self::Sgf, Self::Psq, Self::Moves];
 
-    /// What a user calls it.
+    /// The format's name in command-line flags and URLs.
     fn name(self) -> &'static str {
         match self {
             Self::Json => "json",
@@ -37,7 +37,7 @@ impl Format {
         }
     }
 
-    /// How its files' names end, without the dot.
+    /// The file extension, without the dot.
     pub fn extension(self) -> &'static str {
         if self == Self::Moves { "txt" } else { self.name() }
     }

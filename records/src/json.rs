@@ -1,4 +1,4 @@
-//! oxo's own format. The reader also takes the protocol's `state` and `record` messages.
+//! Reads and writes oxo's own JSON format. The reader also accepts the protocol's `state` and `record` messages.
 
 use oxo_protocol::{EndReason, State, Status, printable};
 use oxo_rules::Seat;
@@ -14,7 +14,7 @@ use crate::stated_result::StatedResult;
 
 const VERSION: u32 = 1;
 
-/// Values are left raw where an error may have to name their line.
+/// The top-level object. Values stay raw where an error may need their span to name a line.
 #[derive(Deserialize)]
 struct Document<'a> {
     #[serde(borrow)]
@@ -30,7 +30,7 @@ struct Document<'a> {
     #[serde(default)]
     options: Options,
     result: Option<Ending>,
-    // A `state` message has its options and its result at the top.
+    // A `state` message has its options and its result at the top level.
     #[serde(default)]
     exact: bool,
     #[serde(default)]
@@ -40,6 +40,7 @@ struct Document<'a> {
     reason: Option<EndReason>,
 }
 
+/// Only the version. It is read first, because a newer version may have other fields.
 #[derive(Deserialize)]
 struct Versioned<'a> {
     #[serde(borrow)]
@@ -53,6 +54,7 @@ struct Options {
     early_draw: bool,
 }
 
+/// An entry of `seats`.
 #[derive(Deserialize)]
 struct Holder<'a> {
     #[serde(borrow)]
@@ -60,6 +62,7 @@ struct Holder<'a> {
     symbol: Option<&'a RawValue>,
 }
 
+/// The `result` object.
 #[derive(Deserialize)]
 struct Ending {
     winner: Option<Seat>,
@@ -73,7 +76,8 @@ struct MoveObject {
     col: i64,
 }
 
-/// Keys match in any case, so a lower-case copy is parsed. Its offsets lead back to the names as they were written.
+/// The text with a lower-case copy. The copy is what is parsed, which makes keys case-insensitive. The two have the
+/// same offsets, so names and error spans are taken from the original.
 struct Source<'a> {
     text: &'a str,
     lower: String,
@@ -90,10 +94,12 @@ impl<'a> Source<'a> {
         })
     }
 
+    /// The slice of the original text that corresponds to a value in the lower-case copy.
     fn original(&self, raw: &RawValue) -> &'a str {
         &self.text[offset(&self.lower, raw.get())..][..raw.get().len()]
     }
 
+    /// Parses a raw value, and returns it with its span. `what` describes the expected value for an error.
     fn value<T: DeserializeOwned>(&self, raw: &RawValue, what: &'static str) -> Result<(T, &'a str), ParseError<'a>> {
         let span = self.original(raw);
         Ok((serde_json::from_str(raw.get()).map_err(|_| ParseError::expected(what, span))?, span))
@@ -121,7 +127,7 @@ impl<'a> Source<'a> {
     }
 }
 
-/// Where the object begins. A pasted one may follow a title or Markdown's fence.
+/// The offset of the JSON object, if there is one. Pasted text may have a title or a Markdown fence before it.
 pub(crate) fn find_start(text: &str) -> Option<usize> {
     let lines = text.lines().map(str::trim_start).filter(|line| !line.is_empty()).enumerate();
     let mut braces = lines.filter(|(_, line)| line.starts_with('{')).map(|(index, line)| (index, offset(text, line)));
@@ -163,7 +169,7 @@ pub(crate) fn read(text: &str) -> Result<Record<'_>, ParseError<'_>> {
     })
 }
 
-/// Laid out by hand to keep each seat and each move on one line.
+/// The JSON is formatted by hand, because serde's pretty printer would spread each seat and move over several lines.
 pub(crate) fn write(state: &State) -> String {
     let seats = state.seats.iter().map(|seat| match seat {
         Some(seat) => format!(r#"{{"name": {}, "symbol": {}}}"#, json!(seat.who.name), json!(seat.symbol)),

@@ -1,9 +1,11 @@
-//! Games as files: oxo's JSON, SGF, Piskvork's `.psq` and plain lists of moves. `docs/records.md` is the reference.
+//! Reads and writes games as files: oxo's JSON, SGF, Piskvork's `.psq` and plain lists of moves. It also exports a
+//! tournament's results as CSV. `docs/records.md` is the reference.
 //!
-//! Each format's reader gathers what a file says into a `Record`, and `replay` alone holds that against the rules.
-//! A tournament's results as CSV are here too.
+//! [`read`] decodes the bytes and detects the format. That format's parser builds a `Record` of what the file says, and
+//! `replay` validates it against the rules, in the same way for every format.
 //!
-//! No I/O, no async. Of oxo's crates this one imports only `rules` and `protocol`.
+//! This crate does no I/O, and depends on `oxo-rules` and `oxo-protocol`. The server's HTTP API and the command line
+//! call it.
 //!
 //! ```
 //! use oxo_records::{Assumed, Format};
@@ -36,7 +38,7 @@ pub use format::{Format, UnknownFormat};
 pub use settings::Assumed;
 pub use tournament_csv::{games_csv, standings_csv};
 
-/// The game in a file of any format, as game 1 of a room called `imported`.
+/// Parses a file in any supported format. The result is game 1 of a room whose id is `imported`.
 pub fn read(bytes: &[u8], assumed: Assumed) -> Result<State, ReadError> {
     if bytes.len() > MAX_BYTES {
         return Err(Cause::TooLarge.without_span().into_read_error(""));
@@ -51,7 +53,7 @@ pub fn read(bytes: &[u8], assumed: Assumed) -> Result<State, ReadError> {
     record.and_then(|record| replay::replay(record, assumed)).map_err(|error| error.into_read_error(&text))
 }
 
-/// The game as the text of a file.
+/// Serializes a game as the text of a file. Only JSON can hold more than two players.
 pub fn write(state: &State, format: Format) -> Result<String, WriteError> {
     match format {
         Format::Json => Ok(json::write(state)),
@@ -62,7 +64,8 @@ pub fn write(state: &State, format: Format) -> Result<String, WriteError> {
     }
 }
 
-/// The first mark decides, because a name or a comment after it can hold another format's.
+/// Picks the format whose opening marker comes first, because a later name or comment may contain another format's
+/// marker. A file with no marker is a list of moves.
 fn detect_format(text: &str) -> Format {
     let starts = [
         (json::find_start(text), Format::Json),

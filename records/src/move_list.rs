@@ -1,4 +1,8 @@
-//! A plain list of moves: `h8 i9` or `h8i9`. The letter is the column, and the number is the row from the top.
+//! Reads and writes a plain list of moves, such as `h8 i9` or `h8i9`. The letter is the column, and the number is the
+//! row, counted from 1 at the top.
+//!
+//! People type these files, so the reader skips move numbers, a title and closing remarks. It must still report a
+//! mistyped move, and never silently drop it as prose.
 
 use oxo_protocol::State;
 use oxo_rules::Rules;
@@ -12,7 +16,7 @@ const MOVE: &str = "a move such as h8";
 
 pub(crate) fn read(text: &str) -> Result<Record<'_>, ParseError<'_>> {
     let mut record = Record::default();
-    // The first word after the moves. It was a typo if another move turns up.
+    // `trailer` is the first word after the moves. If another move follows it, it was a mistyped move.
     let mut trailer = None;
     let mut has_title = false;
     for line in text.lines() {
@@ -49,6 +53,7 @@ pub(crate) fn read(text: &str) -> Result<Record<'_>, ParseError<'_>> {
     Ok(record)
 }
 
+/// The board size for a list that states none: the default, or the largest size if a move lies outside that.
 fn inferred_size(mut indices: impl Iterator<Item = i64>) -> i64 {
     let needs_more = indices.any(|index| index >= DEFAULT_SIZE);
     if needs_more { Rules::MAX_SIZE.into() } else { DEFAULT_SIZE }
@@ -59,13 +64,14 @@ fn split_comment(line: &str) -> (&str, &str) {
     line.split_at(start.unwrap_or(line.len()))
 }
 
+/// Splits at whitespace and punctuation, and drops annotations such as `!?`.
 fn words(text: &str) -> impl Iterator<Item = &str> {
     let is_separator = |c: char| c.is_whitespace() || ",;|\"'()[]\u{200B}\u{FEFF}，、".contains(c);
     let words = text.split(is_separator).map(|word| word.trim_end_matches(['!', '?']));
     words.filter(|word| word.contains(|c: char| c.is_alphanumeric() || c == '*'))
 }
 
-/// The moves that begin `line`, and the rest of it.
+/// Splits `line` into the moves at its start and the remaining text. `played` is the number of earlier moves.
 fn leading_moves(line: &str, played: usize) -> (Vec<RawMove<'_>>, &str) {
     let mut moves = Vec::new();
     let mut words = words(line).peekable();
@@ -73,7 +79,8 @@ fn leading_moves(line: &str, played: usize) -> (Vec<RawMove<'_>>, &str) {
         let after_digits = word.trim_start_matches(|c: char| c.is_ascii_digit());
         let is_numbered = after_digits.len() < word.len() && after_digits.starts_with(['.', ':']);
         let unnumbered = if is_numbered { after_digits.trim_start_matches(['.', ':']) } else { word };
-        // A bare number could be a move that lost its letter, unless it opens the line and counts right.
+        // A bare number is a move number only if it starts the line and has the expected value. Otherwise it could be a
+        // move whose letter is missing.
         let counts = |n: usize| n == played + 1 || played.is_multiple_of(2) && n == played / 2 + 1;
         let is_count = moves.is_empty() && word.parse().is_ok_and(counts) && words.peek().is_some();
         let has_bracket = after_digits.is_empty() && line[offset(line, word) + word.len()..].starts_with(')');
@@ -86,7 +93,7 @@ fn leading_moves(line: &str, played: usize) -> (Vec<RawMove<'_>>, &str) {
     (moves, "")
 }
 
-/// The moves in a word that holds nothing else.
+/// Parses a word of one or more moves, such as `h8` or `h8i9`. Returns `None` if it contains anything else.
 fn parse_moves(mut word: &str) -> Option<Vec<RawMove<'_>>> {
     let mut moves = Vec::new();
     loop {
@@ -100,7 +107,7 @@ fn parse_moves(mut word: &str) -> Option<Vec<RawMove<'_>>> {
     }
 }
 
-/// Tells a mistyped first or last move from the first word of a title or a remark.
+/// Whether `word` looks like a mistyped move, as opposed to the first word of a title or a remark.
 fn resembles_move(word: &str, line: &str) -> bool {
     let (length, is_alone) = (word.chars().count(), words(line).nth(1).is_none());
     let has_digit = word.contains(|c: char| c.is_ascii_digit());

@@ -1,4 +1,4 @@
-//! Names and symbols from a file, made fit to show.
+//! Turns the names and symbols in a file into valid seat occupants.
 
 use oxo_protocol::limits::NAME_LENGTH;
 use oxo_protocol::{Handle, Name, Occupant, Symbol, printable};
@@ -6,6 +6,8 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::record::Player;
 
+/// Builds `count` occupants. Names are sanitised, and a name or symbol that is missing or invalid gets a default, as
+/// does a symbol that an earlier seat has.
 pub(crate) fn from_players(mut players: Vec<Player>, count: usize) -> Vec<Option<Occupant>> {
     players.resize(count, Player::default());
     let wanted: Vec<Option<Symbol>> = players.iter().map(|player| player.symbol.parse().ok()).collect();

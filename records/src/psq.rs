@@ -1,4 +1,5 @@
-//! Piskvork's `.psq`: a header, one `x,y,milliseconds` line a move, and a trailer.
+//! Reads and writes Piskvork's `.psq` format. A file has a header, one `x,y,milliseconds` line for each move, and a
+//! trailer with the players' names and some end codes.
 
 use oxo_protocol::State;
 use oxo_rules::Seat;
@@ -11,6 +12,7 @@ use crate::{occupants, settings};
 
 const MOVE: &str = "a move such as 8,8,0 (column, row, milliseconds)";
 
+/// The offset of the header line, if there is one.
 pub(crate) fn find_start(text: &str) -> Option<usize> {
     text.lines().find(|line| is_header(line)).map(|header| offset(text, header))
 }
@@ -76,7 +78,7 @@ fn fields(line: &str) -> impl Iterator<Item = &str> {
 }
 
 fn parse_move(text: &str) -> Option<RawMove<'_>> {
-    // With a field left empty, the time would pass for the row.
+    // Reject an empty field, because in `1,,7` the time would be mistaken for the row.
     if text.split([',', ';']).any(|field| field.trim().is_empty()) {
         return None;
     }
@@ -85,18 +87,18 @@ fn parse_move(text: &str) -> Option<RawMove<'_>> {
     Some(RawMove { text, seat: None, row: y.saturating_sub(1), col: x.saturating_sub(1) })
 }
 
-/// Tells a broken last move from a player's name.
+/// Whether the line looks like a malformed move, as opposed to a player's name.
 fn resembles_move(line: &str) -> bool {
     let numbers = fields(line).filter(|field| field.parse::<i64>().is_ok()).count();
     numbers >= 2 || numbers == 1 && (line.contains([',', ';']) || fields(line).count() == 1)
 }
 
-/// The lines that follow the names.
+/// Whether the line is one of the codes that follow the names: `0`, a negative number, or a rule such as `1,Standard`.
 fn is_end_code(line: &str) -> bool {
     line == "0" || line.parse::<i64>().is_ok_and(i64::is_negative) || rule_name(line).is_some()
 }
 
-/// Gomocup's files end in a line such as `1,Standard`.
+/// The name in a line such as `1,Standard`, with which Gomocup's files end.
 fn rule_name(line: &str) -> Option<&str> {
     let name = line.strip_prefix(['0', '1', '2'])?.strip_prefix(is_separator)?.trim_start_matches(is_separator);
     (name.chars().take_while(char::is_ascii_alphabetic).count() >= 3 && !name.contains(',')).then_some(name)
@@ -119,7 +121,7 @@ pub(crate) fn write(state: &State) -> String {
     text
 }
 
-/// The format has no escapes.
+/// Whether `name` would be read back as a name. The format has no escapes, so any other is replaced by a default.
 fn can_be_written_as_name(name: &str) -> bool {
     let line = name.trim_matches(is_separator);
     !(line.is_empty() || line.starts_with('#') || resembles_move(line) || is_end_code(line))

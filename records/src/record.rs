@@ -1,23 +1,25 @@
-//! What a file says, before the rules have judged it.
+//! The intermediate form that every format's parser produces.
 
 use oxo_rules::Seat;
 
 use crate::settings::Settings;
 use crate::stated_result::StatedResult;
 
+/// The contents of a file, before validation against the rules. Its `&str`s are spans for error messages.
 #[derive(Default)]
 pub(crate) struct Record<'a> {
     pub(crate) settings: Settings<'a>,
-    /// The size to use if neither the file nor the user gives one, and it is not the usual one.
+    /// The board size that the moves suggest. It applies if neither the file nor the user gives one.
     pub(crate) inferred_size: Option<i64>,
     pub(crate) players: Vec<Player>,
     pub(crate) moves: Vec<RawMove<'a>>,
-    /// How many of the first moves are stones whose order the file leaves open.
+    /// The number of leading `moves` that are SGF setup stones, whose order the file does not specify.
     pub(crate) setup: usize,
     pub(crate) retired: Vec<(Seat, &'a str)>,
     pub(crate) result: Option<StatedResult>,
 }
 
+/// A player's name and symbol as the file has them. Either may be empty.
 #[derive(Clone, Default)]
 pub(crate) struct Player {
     pub(crate) name: String,
@@ -30,7 +32,7 @@ impl Player {
     }
 }
 
-/// A move as the file has it. Rows and columns count from 0.
+/// A move that has not been validated, with its span in `text`. Rows and columns count from 0.
 #[derive(Clone, Copy)]
 pub(crate) struct RawMove<'a> {
     pub(crate) text: &'a str,
@@ -39,12 +41,12 @@ pub(crate) struct RawMove<'a> {
     pub(crate) col: i64,
 }
 
-/// A row or column as a letter from `a`.
+/// The letter for a row or column, with `a` for 0.
 pub(crate) fn letter(index: u8) -> char {
     b'a'.saturating_add(index).into()
 }
 
-/// The row or column that a letter of either case stands for.
+/// The row or column for a letter, ignoring case.
 pub(crate) fn index_of(letter: u8) -> Option<i64> {
     letter.is_ascii_alphabetic().then(|| (letter.to_ascii_lowercase() - b'a').into())
 }

@@ -1,4 +1,4 @@
-//! Plays a record through by the rules, and says where that leaves the game.
+//! Validates a parsed record by replaying its moves, and builds the game's final state.
 
 use oxo_protocol::{EndReason, State, Status};
 use oxo_rules::{Game, MoveError, Outcome, Rules, RulesError, Seat, SeatSet};
@@ -30,6 +30,7 @@ pub(crate) fn replay(mut record: Record<'_>, assumed: Assumed) -> Result<State, 
     Ok(state)
 }
 
+/// Takes each setting from the file, or else from the user, or else from the defaults.
 fn resolve_rules<'a>(record: &Record<'a>, assumed: Assumed) -> Result<Rules, ParseError<'a>> {
     let settings = record.settings;
     let number = |stated: Option<(i64, _)>, given: Option<u8>| stated.map(|(n, _)| n).or(given.map(i64::from));
@@ -59,11 +60,12 @@ fn check_seats_exist<'a>(record: &Record<'a>, rules: Rules) -> Result<(), ParseE
 
 fn new_game(record: &Record, rules: Rules) -> Game {
     let first = record.moves.first().and_then(|raw| raw.seat).unwrap_or(record.settings.first_to_move());
-    // A record does not say when a seat retired, and without that a replay could see an early draw too soon.
+    // A record does not say when a seat retired, so a replay could detect an early draw that never happened.
     Game::new(rules.with_early_draw(rules.early_draw() && record.retired.is_empty()), first)
 }
 
-/// Setup stones that hold a winning line make a game only if one of that line's stones comes last.
+/// If the setup stones contain a winning line, reorders them so that one of its stones is last. In any other order, the
+/// game would end before all stones are placed.
 fn move_winning_setup_stone_last(record: &mut Record, rules: Rules) {
     let Some(last) = record.setup.checked_sub(1) else { return };
     for candidate in (0..=last).rev().step_by(2) {
@@ -76,7 +78,7 @@ fn move_winning_setup_stone_last(record: &mut Record, rules: Rules) {
     }
 }
 
-/// A seat that ends up retired is taken to retire when it first misses its turn.
+/// Plays one move. A seat that the record lists as retired is assumed to retire at the first turn that it misses.
 fn play(game: &mut Game, raw: RawMove, retired: SeatSet) -> Result<(), MoveError> {
     let seat = raw.seat.or(game.turn()).ok_or(MoveError::GameOver)?;
     let misses_turn = |game: &Game, turn: Seat| turn != seat && retired.contains(turn) && game.active().contains(turn);
@@ -106,6 +108,7 @@ fn explain(error: MoveError, game: &Game, record: &Record, assumed: Assumed) -> 
     }
 }
 
+/// Sets the status, winner and score. The board decides if it can, and otherwise the result that the file states.
 fn set_result(state: &mut State, game: &Game, stated: Option<StatedResult>) {
     (state.winner, state.reason) = match (game.outcome(), stated) {
         (Some(Outcome::Won(winner, line)), _) => {

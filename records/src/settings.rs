@@ -1,4 +1,7 @@
-//! The rules in words, such as `size 6, k 4, exact`, for the formats that have no fields for them.
+//! The game settings that a file or the user gives.
+//!
+//! Formats that have no fields for them carry them as text, such as `size 6, k 4, exact`, which is parsed and written
+//! here.
 
 use oxo_protocol::State;
 use oxo_rules::{Rules, Seat};
@@ -7,24 +10,24 @@ use crate::colours::{first_to_move, opponent};
 
 pub(crate) const DEFAULT_SIZE: i64 = 15;
 
-/// What the user says for files that do not say it themselves.
+/// The settings that the user supplies for a file that does not state them. What the file states takes precedence.
 #[derive(Default, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Assumed {
-    /// The side of the board.
+    /// The number of rows and of columns on the board.
     pub size: Option<u8>,
-    /// How many in a row win.
+    /// The number of marks in a row that wins.
     pub k: Option<u8>,
 }
 
 impl Assumed {
-    /// With `None`, the format's own default holds.
+    /// A setting that is `None` gets the format's default.
     pub fn new(size: Option<u8>, k: Option<u8>) -> Self {
         Self { size, k }
     }
 }
 
-/// Each number comes with the slice of the file that gave it.
+/// The settings that a file states. Each value comes with its span, for error messages.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Settings<'a> {
     pub(crate) size: Option<(i64, &'a str)>,
@@ -36,13 +39,15 @@ pub(crate) struct Settings<'a> {
 }
 
 impl<'a> Settings<'a> {
-    /// Takes in the clauses that hold nothing but settings, so that prose such as "an exact copy" sets none.
+    /// Reads the settings in a comment. A clause counts only if it consists entirely of settings, so that prose such as
+    /// "an exact copy" sets nothing.
     pub(crate) fn read_clauses(&mut self, text: &'a str) {
         for clause in text.split([',', ';']) {
             *self = self.with_clause(clause).unwrap_or(*self);
         }
     }
 
+    /// These settings with the clause applied, or `None` if it has a word that is not a setting.
     fn with_clause(mut self, clause: &'a str) -> Option<Self> {
         let lower = clause.to_lowercase().replace('×', "x");
         let words: Vec<_> = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
@@ -93,20 +98,20 @@ fn parse_square_size(word: &str) -> Option<i64> {
     word.split_once('x').filter(|(width, height)| width == height)?.0.parse().ok()
 }
 
-/// K and the variants in force.
+/// K and the optional rules as text, such as `k 4, exact`.
 pub(crate) fn describe_rules(state: &State) -> String {
     let exact = if state.exact { ", exact" } else { "" };
     let early_draw = if state.early_draw { ", early draw" } else { "" };
     format!("k {}{exact}{early_draw}", state.k)
 }
 
-/// A comment line with every setting.
+/// A comment line that states every setting.
 pub(crate) fn comment_line(state: &State) -> String {
     let first = if first_to_move(state) == Seat::FIRST { "" } else { ", player 2 starts" };
     format!("# size {}, {}{first}\n", state.size, describe_rules(state))
 }
 
-/// Whether a reader that knows only the size gets the rest right.
+/// Whether every setting but the size has its default, so that a file need not state them.
 pub(crate) fn are_default(state: &State) -> bool {
     let plain = !state.exact && !state.early_draw;
     plain && state.k == Rules::gomoku_k(state.size) && first_to_move(state) == Seat::FIRST

@@ -1,10 +1,11 @@
-//! The result that a file states. It counts only where the board does not decide.
+//! Parses and writes a result in words, such as `Black wins on time`.
 
 use oxo_protocol::{EndReason, State, Status};
 use oxo_rules::Seat;
 
 use crate::colours::{first_to_move, opponent};
 
+/// The result that a file states. It is used only if the moves do not end the game. A draw has no winner.
 #[derive(Clone, Copy)]
 pub(crate) struct StatedResult {
     pub(crate) winner: Option<Seat>,
@@ -12,7 +13,7 @@ pub(crate) struct StatedResult {
 }
 
 impl StatedResult {
-    /// Reads `B+R`, `1-0`, `Black wins on time`, `White resigns`, `draw` and the like.
+    /// Parses `B+R`, `1-0`, `Black wins on time`, `White resigns`, `draw` and the like. `black` is Black's seat.
     pub(crate) fn parse(text: &str, black: Seat) -> Option<Self> {
         let lower = text.to_lowercase().replace(['–', '—'], "-");
         let is_separator = |c: char| !c.is_alphanumeric() && !"+-/".contains(c);
@@ -38,7 +39,7 @@ impl StatedResult {
         Some(Self { winner: Some(winner), reason: how.into_iter().chain(words).find_map(reason) })
     }
 
-    /// The result in words, if a reader could not work it out from the moves. Whoever starts is Black.
+    /// The result in words, or `None` if the game is unfinished or its moves show the result. Black is whoever started.
     pub(crate) fn describe(state: &State) -> Option<String> {
         let how = match state.reason {
             _ if state.status != Status::Finished => return None,

@@ -1,9 +1,9 @@
-//! A tournament's results, for a spreadsheet.
+//! Exports a tournament's results as CSV for spreadsheets.
 
 use csv::{QuoteStyle, Terminator, WriterBuilder};
 use oxo_protocol::{Entrant, Points, Tournament};
 
-/// One row for each entrant, the best first.
+/// The standings as CSV, with one row for each entrant, best first.
 pub fn standings_csv(tournament: &Tournament) -> String {
     let header = "rank,name,tag,bot,points,buchholz,sonneborn_berger,wins,draws,losses,forfeits,byes,out,player";
     let row = |entrant: &Entrant| {
@@ -28,7 +28,7 @@ pub fn standings_csv(tournament: &Tournament) -> String {
     write_csv(header, tournament.entrants.iter().map(row))
 }
 
-/// One row for each game that has a result, by round.
+/// The games as CSV, with one row for each game that has a result, ordered by round.
 pub fn games_csv(tournament: &Tournament) -> String {
     let name = |index: usize| {
         tournament.entrants.get(index).map(|it| escape_for_spreadsheet(&it.who.to_string())).unwrap_or_default()
@@ -50,7 +50,7 @@ pub fn games_csv(tournament: &Tournament) -> String {
     write_csv("round,first,second,first_points,second_points,reason,game", rows)
 }
 
-/// Without the byte order mark, Excel would not read the names as UTF-8.
+/// The output starts with a byte order mark, without which Excel would not read it as UTF-8.
 fn write_csv(header: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
     let start = Vec::from(format!("\u{FEFF}{header}\r\n"));
     let mut csv =
@@ -59,8 +59,8 @@ fn write_csv(header: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
     String::from_utf8(csv.into_inner().expect("memory takes any write")).expect("every cell is text")
 }
 
-/// Puts an apostrophe before whatever a spreadsheet would take for a formula or a number. That goes for the text after
-/// a semicolon too, as some locales split cells there.
+/// Prevents CSV injection, by putting an apostrophe before text that a spreadsheet would read as a formula or a number.
+/// A formula after a semicolon is escaped too, because some locales split cells there.
 fn escape_for_spreadsheet(text: &str) -> String {
     let escape = |part: &str| {
         let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');

@@ -1,4 +1,4 @@
-//! Files as oxo writes them, as people save them, and broken.
+//! Tests reading and writing: round trips, files as people and editors save them, and damaged files.
 
 use oxo_protocol::{EndReason, Handle, Occupant, Reply, State, Status, Symbol};
 use oxo_records::{Assumed, Format, MAX_BYTES, read, write};
@@ -163,7 +163,7 @@ fn a_format_is_known_by_its_name_or_extension() {
     assert_eq!("pgn".parse::<Format>().unwrap_err().to_string(), "The format must be one of json, sgf, psq, moves.");
 }
 
-/// Any game, with names that need escaping. At a larger table one seat may retire on the way.
+/// Generates games whose players' names need escaping. With three or more players, one may retire along the way.
 fn states() -> impl Strategy<Value = State> {
     let rules =
         (prop_oneof![3..7_i64, Just(15), Just(20)], 3..7_i64, select(&[2, 2, 2, 3, 4_i64][..]), any::<[bool; 2]>());

@@ -1,6 +1,7 @@
-//! A PostgreSQL and a NATS server of a test's own, on loopback. Each is killed when it is dropped.
+//! Starts throwaway PostgreSQL and NATS servers on loopback, for the tests of the store and the cluster.
 //!
-//! Everything here blocks, and panics if it fails.
+//! Each server has its own port and temporary folder, and is killed when it is dropped. Every function blocks, and
+//! panics on failure. This crate is only a dev-dependency, and depends on no other oxo crate.
 
 #![cfg(unix)]
 
@@ -15,17 +16,17 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, geteuid, kill_process};
 use tempfile::TempDir;
 
-/// What both servers ask of the user `oxo`.
+/// The password of the user `oxo` on both servers.
 pub const PASSWORD: &str = "hush-hush";
-/// PostgreSQL will not run as root.
+/// The id of the user `nobody`. PostgreSQL refuses to run as root, so it runs as this user if the tests are root.
 const NOBODY: u32 = 65534;
 
-/// A certificate and its key, in PEM.
+/// An optional TLS certificate and its private key, both in PEM.
 pub type TlsIdentity<'a> = Option<(&'a str, &'a str)>;
 
-/// One of the two.
+/// A running PostgreSQL or NATS server.
 pub struct Service {
-    /// On 127.0.0.1.
+    /// The port that the server listens on, at 127.0.0.1.
     pub port: u16,
     command: Command,
     child: Option<Child>,
@@ -34,7 +35,7 @@ pub struct Service {
 }
 
 impl Service {
-    /// With an `identity`, it takes nothing but TLS.
+    /// Starts PostgreSQL with an empty database. With `tls`, it accepts only TLS connections over TCP.
     pub fn postgres(tls: TlsIdentity<'_>) -> Self {
         let (folder, port) = (create_folder(tls), free_port());
         write_private(folder.path(), "password", PASSWORD);
@@ -56,7 +57,7 @@ impl Service {
         Self { port, command, child: None, is_postgres: true, folder }.started()
     }
 
-    /// With an `identity`, it takes nothing but TLS.
+    /// Starts a NATS server. With `tls`, it accepts only TLS connections.
     pub fn nats(tls: TlsIdentity<'_>) -> Self {
         let (folder, port) = (create_folder(tls), free_port());
         let mut command = Command::new(find_program("nats-server", ["/usr/sbin".into()]));
@@ -67,30 +68,30 @@ impl Service {
         Self { port, command, child: None, is_postgres: false, folder }.started()
     }
 
-    /// With its credentials.
+    /// The connection URL, including the credentials.
     pub fn url(&self) -> String {
         let (scheme, database) = if self.is_postgres { ("postgres", "/postgres") } else { ("nats", "") };
         format!("{scheme}://oxo:{PASSWORD}@127.0.0.1:{}{database}", self.port)
     }
 
-    /// PostgreSQL's answer, with `|` between columns.
+    /// Runs SQL on PostgreSQL, and returns the rows with `|` between columns.
     pub fn sql(&self, sql: &str) -> String {
         let output = self.psql(sql);
         assert!(output.status.success(), "{sql}: {}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8_lossy(&output.stdout).trim().into()
     }
 
-    /// With no orderly shutdown.
+    /// Kills the server without a clean shutdown.
     pub fn crash(&mut self) {
         if let Some(mut child) = self.child.take() {
-            // This takes PostgreSQL's own children along.
+            // SIGQUIT also stops PostgreSQL's child processes, which SIGKILL would leave running.
             let signal = if self.is_postgres { Signal::QUIT } else { Signal::KILL };
             kill_process(Pid::from_child(&child), signal).expect("it is this process's child");
             child.wait().expect("it is this process's child");
         }
     }
 
-    /// On the same port, with the same data.
+    /// Starts the server again on the same port with the same data, and waits until it accepts connections.
     pub fn revive(&mut self) {
         let (path, began) = (self.folder.path().join("log"), Instant::now());
         let log = fs::File::create(&path).expect("the folder is writable");
@@ -155,13 +156,13 @@ fn unprivileged_command(program: PathBuf, folder: &Path) -> Command {
     command
 }
 
-/// Below the ports that the system hands out, so that none takes it while the server restarts.
+/// Picks a free port below the ephemeral range, so that no outgoing connection takes it while the server restarts.
 fn free_port() -> u16 {
     let mut ports = std::iter::repeat_with(|| rand::random_range(20_000..32_000));
     ports.find(|&port| TcpListener::bind(("127.0.0.1", port)).is_ok()).expect("the search has no end")
 }
 
-/// Debian keeps them off the `PATH`.
+/// Finds one of PostgreSQL's programs. Debian installs them outside the `PATH`.
 fn postgres_tool(name: &str) -> PathBuf {
     find_program(
         name,
@@ -169,6 +170,7 @@ fn postgres_tool(name: &str) -> PathBuf {
     )
 }
 
+/// Looks for a program in the folders `first`, and then on the `PATH`.
 fn find_program(name: &str, first: impl IntoIterator<Item = PathBuf>) -> PathBuf {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let mut places = first.into_iter().chain(std::env::split_paths(&path)).map(|folder| folder.join(name));

@@ -1,4 +1,6 @@
-//! The Smart Game Format for Gomoku, `GM[4]`. Black is seat 0.
+//! The Smart Game Format (SGF) for Gomoku, which is `GM[4]`. Black is seat 0.
+//!
+//! `syntax` splits the text into properties, `read` turns those into a `Record`, and `write` serializes a game.
 
 mod read;
 mod syntax;

@@ -1,4 +1,4 @@
-//! What the main line's properties mean.
+//! Interprets the properties of an SGF file's main line as a `Record`.
 
 use oxo_rules::{Rules, Seat};
 
@@ -19,13 +19,13 @@ pub(crate) fn read(text: &str) -> Result<Record<'_>, ParseError<'_>> {
         let value = value.trim();
         match &*name {
             "SZ" => record.settings.size = Some((parse_size(value, text)?, text)),
-            // Gomocup numbers its rules, and 1 is exactly five.
+            // Gomocup identifies rule sets by number, and 1 means exactly five in a row.
             "RU" if value == "1" => record.settings.exact = true,
             "RU" => record.settings.read_clauses(value),
             "PB" | "PW" => record.players[seat_of(&name[1..]).index()] = Player::named(&unescape(value)),
             "RE" => record.result = StatedResult::parse(if value == "0" { "draw" } else { value }, Seat::FIRST),
             "PL" if record.moves.is_empty() => record.settings.first = Some((seat_of(value), text)),
-            // A pass is harmless at the end. Elsewhere it puts the next move out of turn.
+            // An empty value is a pass. It is harmless at the end, and elsewhere the next move fails as out of turn.
             "B" | "W" | "AB" | "AW" | "AE" if value.is_empty() => {}
             "B" | "W" => {
                 let (row, col) = parse_point(value).ok_or_else(|| ParseError::expected(POINT, text))?;
@@ -73,12 +73,13 @@ fn parse_size<'a>(value: &str, text: &'a str) -> Result<i64, ParseError<'a>> {
     if width == height { Ok(width) } else { Err(Cause::NotSquare(width, height).at(text)) }
 }
 
+/// Parses SGF's column and row letters into (row, column).
 fn parse_point(value: &str) -> Option<(i64, i64)> {
     let &[col, row] = value.as_bytes() else { return None };
     index_of(row).zip(index_of(col))
 }
 
-/// A value is a point, or a rectangle such as `aa:bc`.
+/// Adds the setup stones of one `AB` or `AW` value, which is a point or a rectangle such as `aa:bc`.
 fn add_stones<'a>(stones: &mut Vec<RawMove<'a>>, seat: Seat, value: &str, text: &'a str) -> Result<(), ParseError<'a>> {
     let (from, to) = value.split_once(':').unwrap_or((value, value));
     let ((top, left), (bottom, right)) =
@@ -92,7 +93,7 @@ fn add_stones<'a>(stones: &mut Vec<RawMove<'a>>, seat: Seat, value: &str, text: 
     Ok(())
 }
 
-/// With equal numbers, the side that is `next` to move also began.
+/// Orders the setup stones as alternating moves. The side with more stones starts, or `next` if both have as many.
 fn interleave_stones<'a>(stones: &[RawMove<'a>], next: Seat) -> Result<Vec<RawMove<'a>>, ParseError<'a>> {
     let (own, other): (Vec<RawMove>, Vec<RawMove>) = stones.iter().partition(|stone| stone.seat == Some(next));
     let (first, second) = if other.len() > own.len() { (other, own) } else { (own, other) };

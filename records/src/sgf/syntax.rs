@@ -1,18 +1,21 @@
-//! SGF's syntax. The main line is whatever precedes the first `)`, so no depth of variations needs a stack.
+//! The SGF tokenizer, with escaping.
+//!
+//! Only the main line is needed, and that is everything before the first `)`. So variations of any depth are skipped
+//! with a counter and no recursion.
 
 use crate::error::{Cause, ParseError};
 
-/// One value of a property.
+/// One value of a property. A property with several values yields one of these for each.
 pub(super) struct Property<'a> {
-    /// In upper case. Empty if it is too long to be one that oxo knows.
+    /// The identifier in upper case. It is empty if it has more than two letters, since oxo reads no such property.
     pub(super) name: String,
-    /// With its escapes.
+    /// The value between the brackets, still escaped.
     pub(super) value: &'a str,
-    /// As written, with the name if this is the first value.
+    /// The span for error messages. It includes the identifier if this is the property's first value.
     pub(super) text: &'a str,
 }
 
-/// Where the first tree begins. A bracket in the text before it is not followed by a node.
+/// The offset of the first game tree, if there is one. A `(` counts only if a node follows it, so prose is skipped.
 pub(crate) fn find_start(text: &str) -> Option<usize> {
     text.match_indices('(').map(|(at, _)| at).find(|at| {
         text[at + 1..].trim_start().strip_prefix(';').is_some_and(|node| {
@@ -22,6 +25,7 @@ pub(crate) fn find_start(text: &str) -> Option<usize> {
     })
 }
 
+/// The properties on the main line of the first game tree.
 pub(super) fn main_line(text: &str) -> Result<Vec<Property<'_>>, ParseError<'_>> {
     let mut rest = &text[find_start(text).ok_or(Cause::NoGame.without_span())?..];
     let (mut properties, mut depth, mut on_main_line) = (Vec::new(), 0_usize, true);
@@ -41,7 +45,7 @@ pub(super) fn main_line(text: &str) -> Result<Vec<Property<'_>>, ParseError<'_>>
         }
         rest = &rest[1..];
     }
-    // A stray bracket must not drop the moves after it.
+    // Report a stray `)`, which would otherwise silently drop the moves after it.
     let after = rest[1..].trim_start();
     if after.starts_with([';', ']']) && after.lines().next().is_some_and(|line| line.contains(']')) {
         return Err(ParseError::expected("no more of the game after its closing )", first_line(after)));
@@ -49,6 +53,7 @@ pub(super) fn main_line(text: &str) -> Result<Vec<Property<'_>>, ParseError<'_>>
     Ok(properties)
 }
 
+/// Parses one property with all its values, and advances `rest` past it.
 fn property<'a>(rest: &mut &'a str) -> Result<Vec<Property<'a>>, ParseError<'a>> {
     let mut from = *rest;
     let (name, after) = from.split_at(from.bytes().take_while(u8::is_ascii_alphabetic).count());
@@ -68,7 +73,7 @@ fn property<'a>(rest: &mut &'a str) -> Result<Vec<Property<'a>>, ParseError<'a>>
     Ok(values)
 }
 
-/// Old files spell names out, as in `AddBlack`, and only the capitals count.
+/// Normalises an identifier. Old SGF versions spell them out, as in `AddBlack`, and only the capitals count.
 fn short_name(name: &str) -> String {
     let short = if name.len() <= 2 { name.to_ascii_uppercase() } else { name.replace(char::is_lowercase, "") };
     if short.len() <= 2 { short } else { String::new() }

@@ -1,4 +1,4 @@
-//! A game of two as one line of play.
+//! Writes a two-player game as SGF, with no variations.
 
 use oxo_protocol::{EndReason, State, Status};
 use oxo_rules::Seat;
