@@ -46,11 +46,11 @@ impl<'a> MoveScorer<'a> {
     /// the proximity to each side's last move, and the distance from the edge.
     #[inline(always)]
     pub(crate) fn context_weights(&self, cell: Cell, classes: [ShapeClass; 2]) -> [usize; 4] {
-        let (here, strongest) =
-            (self.position.coord(cell), [classes[0].strongest, classes[1].strongest].map(usize::from));
+        let here = self.position.coord(cell);
+        let strongest = [classes[0].strongest, classes[1].strongest].map(usize::from);
         let proximity = |role: usize| {
-            let (down, across) =
-                (here.row.abs_diff(self.last_moves[role].row), here.col.abs_diff(self.last_moves[role].col));
+            let down = here.row.abs_diff(self.last_moves[role].row);
+            let across = here.col.abs_diff(self.last_moves[role].col);
             let proximity = PROXIMITY_BY_OFFSET[usize::from(down.min(5))][usize::from(across.min(5))];
             offset::PROXIMITY + (role * PROXIMITIES + usize::from(proximity)) * PATTERN_COUNT + strongest[role]
         };

@@ -73,10 +73,8 @@ impl Network {
             [0, 1].map(|role| std::array::from_fn(|n| unit(role, n)))
         };
         let move_scores = |&patterns| [0, 1].map(|role| total(patterns, offset::MOVE + role * FEATURES, 1));
-        let (contributions, move_scores) = (
-            SHAPE_CLASSES.patterns.iter().map(contribution).collect(),
-            SHAPE_CLASSES.patterns.iter().map(move_scores).collect(),
-        );
+        let contributions = SHAPE_CLASSES.patterns.iter().map(contribution).collect();
+        let move_scores = SHAPE_CLASSES.patterns.iter().map(move_scores).collect();
         Self { weights, contributions, move_scores }
     }
 

@@ -83,6 +83,7 @@ impl Brain {
                 self.pending_board = Some(Ok(Vec::new()));
                 return None;
             }
+            // `INFO` has no answer unless it fails.
             "INFO" => Err(self.info(rest.trim()).err()?),
             "START" => self.start(rest.trim()),
             "RESTART" => self.rules().and_then(|rules| self.start(&rules.size().to_string())),

@@ -148,7 +148,8 @@ impl Outside {
 impl Drop for Outside {
     fn drop(&mut self) {
         // Errors are ignored, because each of these steps fails only if the engine has already exited.
-        let (_, deadline) = (self.send("END\n"), Instant::now() + EXIT_TIMEOUT);
+        let _ = self.send("END\n");
+        let deadline = Instant::now() + EXIT_TIMEOUT;
         while self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now())).is_ok()
             && Instant::now() < deadline
         {}

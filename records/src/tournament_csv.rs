@@ -1,6 +1,6 @@
 //! Exports a tournament's results as CSV for spreadsheets.
 
-use csv::{QuoteStyle, Terminator, WriterBuilder};
+use csv::{Terminator, WriterBuilder};
 use oxo_protocol::{Entrant, Points, Tournament};
 
 /// The standings as CSV, with one row for each entrant, best first.
@@ -53,8 +53,7 @@ pub fn games_csv(tournament: &Tournament) -> String {
 /// The output starts with a byte order mark, without which Excel would not read it as UTF-8.
 fn write_csv(header: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
     let start = Vec::from(format!("\u{FEFF}{header}\r\n"));
-    let mut csv =
-        WriterBuilder::new().quote_style(QuoteStyle::Necessary).terminator(Terminator::CRLF).from_writer(start);
+    let mut csv = WriterBuilder::new().terminator(Terminator::CRLF).from_writer(start);
     rows.for_each(|row| csv.write_record(row).expect("the rows are equally long, and memory takes any write"));
     String::from_utf8(csv.into_inner().expect("memory takes any write")).expect("every cell is text")
 }

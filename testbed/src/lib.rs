@@ -96,13 +96,17 @@ impl Service {
         let (path, began) = (self.folder.path().join("log"), Instant::now());
         let log = fs::File::create(&path).expect("the folder is writable");
         self.child = Some(self.command.stdout(Stdio::null()).stderr(log).spawn().expect("the program was found"));
-        while !if self.is_postgres {
+        while !self.accepts_connections() {
+            assert!(began.elapsed() < Duration::from_secs(60), "it did not start: {:?}", fs::read_to_string(&path));
+            std::thread::sleep(Duration::from_millis(30));
+        }
+    }
+
+    fn accepts_connections(&self) -> bool {
+        if self.is_postgres {
             self.psql("SELECT 1").status.success()
         } else {
             TcpStream::connect(("127.0.0.1", self.port)).is_ok()
-        } {
-            assert!(began.elapsed() < Duration::from_secs(60), "it did not start: {:?}", fs::read_to_string(&path));
-            std::thread::sleep(Duration::from_millis(30));
         }
     }
 

@@ -41,8 +41,8 @@ enum Command {
 fn main() -> Result<(), Box<dyn Error>> {
     match Command::parse() {
         Command::Play { seconds, nodes, weights } => {
-            let (mut engine, start) =
-                (training::engine(weights.as_deref().map(read_weights).transpose()?), Instant::now());
+            let mut engine = training::engine(weights.as_deref().map(read_weights).transpose()?);
+            let start = Instant::now();
             while start.elapsed() < Duration::from_secs(seconds) {
                 println!("{}", games::play(&mut engine, nodes, rand::random()));
             }

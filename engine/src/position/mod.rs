@@ -64,8 +64,8 @@ impl<'a> Position<'a> {
             ),
             last_moves,
         };
-        let (slots, mut lines) =
-            (board.coords().map(|at| LineSlot::through(at, size)).collect::<Vec<_>>(), [u64::MAX; 256]);
+        let slots = board.coords().map(|at| LineSlot::through(at, size)).collect::<Vec<_>>();
+        let mut lines = [u64::MAX; 256];
         for at in board.coords() {
             let content =
                 board.get(at).map_or(0, |seat| sides.iter().position(|&it| it == seat).map_or(WALL, |it| 1 << it));
@@ -134,8 +134,8 @@ impl<'a> Position<'a> {
             self.lines[usize::from(slot.line)] ^= slot.bits(content);
             let line = self.lines[usize::from(slot.line)];
             for (neighbour, index) in slot.empty_cells(cell, line, self.patterns.reach()) {
-                let (both, shapes) =
-                    (Shape::from(self.patterns.at(line, index)), &mut state.shapes[usize::from(neighbour)]);
+                let both = Shape::from(self.patterns.at(line, index));
+                let shapes = &mut state.shapes[usize::from(neighbour)];
                 for (side, pattern) in [both & 0xF, both >> 4].into_iter().enumerate() {
                     let new = shapes[side] & !(0xF << shift) | pattern << shift;
                     changes[side].add(neighbour, std::mem::replace(&mut shapes[side], new), new);

@@ -68,8 +68,9 @@ impl PlyState {
         network: Option<&Network>,
     ) {
         const CONNECTED: usize = Threat::Connected as usize;
-        let (threats, counts, mut accumulator) =
-            (&mut self.threats[side], &mut self.counts[side], self.accumulator[side]);
+        let threats = &mut self.threats[side];
+        let counts = &mut self.counts[side];
+        let mut accumulator = self.accumulator[side];
         for &ShapeChange { cell, old, new } in changes {
             let (old, new) = (classes[usize::from(old)], classes[usize::from(new)]);
             if let Some(network) = network {

@@ -90,8 +90,8 @@ impl Search<'_> {
     /// The network's evaluation plus a little noise, which makes games vary. The noise depends only on the position and
     /// the seed, so it is consistent within a search.
     fn static_eval(&self) -> i32 {
-        self.position.evaluate().clamp(-MAX_EVAL, MAX_EVAL) + (splitmix64(self.position.hash() ^ self.seed) % 9) as i32
-            - 4
+        let noise = (splitmix64(self.position.hash() ^ self.seed) % 9) as i32 - 4;
+        self.position.evaluate().clamp(-MAX_EVAL, MAX_EVAL) + noise
     }
 
     /// The score at the horizon: the static evaluation, unless the side to move wins by continuous fours.
@@ -174,9 +174,8 @@ impl Search<'_> {
     /// window that the node need not be searched.
     fn prune_by_static_eval(&mut self, alpha: i32, depth: i32, is_threatened: bool) -> Option<i32> {
         let static_eval = self.static_eval();
-        if static_eval - REVERSE_FUTILITY_MARGIN * depth / PLY - if is_threatened { THREATENED_MARGIN } else { 0 }
-            > alpha
-        {
+        let margin = REVERSE_FUTILITY_MARGIN * depth / PLY + if is_threatened { THREATENED_MARGIN } else { 0 };
+        if static_eval - margin > alpha {
             Some(static_eval)
         } else if static_eval + RAZORING_MARGIN * (depth + PLY) / PLY <= alpha {
             Some(self.quiescence(alpha + 1))

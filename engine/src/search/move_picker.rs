@@ -18,19 +18,19 @@ const HISTORY_LIMIT: i32 = 1500;
 impl Search<'_> {
     /// The moves to search in a quiet position: the cells near marks, or all empty cells if there are none.
     pub(super) fn candidate_cells(&self) -> CellSet {
-        Some(self.position.connected_cells())
-            .filter(|cells| *cells != CellSet::default())
-            .unwrap_or(self.position.empty())
+        let connected = self.position.connected_cells();
+        if connected == CellSet::default() { self.position.empty() } else { connected }
     }
 
     /// Scores `cells` and pushes them on [`Search::moves`]. Returns their range, which the caller must pop again.
     pub(super) fn generate_moves(&mut self, cells: CellSet) -> Range<usize> {
-        let (start, network, history) =
-            (self.moves.len(), self.position.network(), &self.history[self.position.side_to_move()]);
+        let start = self.moves.len();
+        let network = self.position.network();
+        let history = &self.history[self.position.side_to_move()];
         let scorer = MoveScorer::new(&self.position);
         for cell in cells.iter() {
-            self.moves
-                .push(ScoredMove { score: scorer.score(network, cell) + i32::from(history[usize::from(cell)]), cell });
+            let score = scorer.score(network, cell) + i32::from(history[usize::from(cell)]);
+            self.moves.push(ScoredMove { score, cell });
         }
         start..self.moves.len()
     }

@@ -100,8 +100,9 @@ impl Search<'_> {
 
     /// Looks for a win for the side to move by at most `threes` threats, followed by a VCF.
     fn vct(&mut self, threes: i32, previous: Option<Cell>) -> Option<(i32, Cell)> {
-        let (side_to_move, ply, hash) =
-            (self.position.side_to_move(), self.position.ply() as i32, self.position.hash());
+        let side_to_move = self.position.side_to_move();
+        let ply = self.position.ply() as i32;
+        let hash = self.position.hash();
         let cells = match self.position.tactical_state() {
             TacticalState::Wins(plies, cell) => return Some((WIN - ply - plies, cell)),
             _ if self.count_node() => return None,
