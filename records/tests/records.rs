@@ -46,6 +46,15 @@ fn every_way_of_saving_a_file_gives_the_same_game() {
 }
 
 #[test]
+fn a_name_too_short_to_guess_its_encoding_from_is_read_correctly() {
+    let name = |file: &[u8]| game(file).occupant(Seat::FIRST).unwrap().who.name.to_string();
+    assert_eq!(name(b"(;PB[Ana\xEFs])"), "Anaïs");
+    assert_eq!(name(b"(;CA[windows-1250]PB[Dvo\xF8\xE1k])"), "Dvořák");
+    assert_eq!(name(b"(;CA[Shift_JIS]PB[\x92\x86\x91\xBA])"), "中村");
+    assert_eq!(name("(;CA[Shift_JIS]PB[中村])".as_bytes()), "中村");
+}
+
+#[test]
 fn what_surrounds_the_moves_does_not_change_them() {
     for text in [
         "h8i9a10",
