@@ -11,17 +11,19 @@ from scripts.common.paths import ROOT
 
 COPY = ROOT / "target/mutated"
 
-APPEND = "self.world.append(Append::new(&table.room, table.hold, entries)).await?;"
-ANNOUNCE = "self.audience.announce(&frames, table.room.seq(), unless);"
+ACTOR = "server/src/rooms/actor/mod.rs"
+ROOM = "server/src/domain/room"
+APPEND = "self.world.append(Append::new(&loaded.room, loaded.fence, entries)).await?;"
+SEND = "self.audience.send_events(&frames, loaded.room.seq(), except);"
 # Each bug's name, with the file to patch, the text to find there exactly once, and the text to put in its place.
 MUTATIONS = {
-    "tell before the commit": ("server/src/actor/mod.rs", f"{APPEND}\n        {ANNOUNCE}", f"{ANNOUNCE} {APPEND}"),
-    "take a failed commit for done": ("server/src/actor/mod.rs", APPEND, f"let _ = {APPEND.replace('?', '')}"),
-    "no stale check": ("server/src/room/command.rs", "(self.changed..=self.seq)", "(Seq(0)..=self.seq)"),
-    "no receipt for a repeat": ("server/src/room/play.rs", "receipt.seen == Some(seen)", "receipt.seen > Some(seen)"),
-    "no fresh state after a reload": ("server/src/actor/mod.rs", "seq() != self.audience", "seq() < self.audience"),
+    "send events before the commit": (ACTOR, f"{APPEND}\n        {SEND}", f"{SEND} {APPEND}"),
+    "ignore a failed commit": (ACTOR, APPEND, f"let _ = {APPEND.replace('?', '')}"),
+    "no stale check": (f"{ROOM}/command.rs", "(self.changed..=self.seq)", "(Seq(0)..=self.seq)"),
+    "no receipt for a repeat": (f"{ROOM}/play.rs", "receipt.seen == Some(seen)", "receipt.seen > Some(seen)"),
+    "no fresh state after a reload": (ACTOR, "seq() != self.audience", "seq() < self.audience"),
     "no catching up after a break": (
-        "client/src/session/mod.rs",
+        "crates/client/src/session/mod.rs",
         "self.rooms.keys().map(",
         "self.rooms.keys().skip(1).map(",
     ),

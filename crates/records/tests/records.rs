@@ -151,7 +151,7 @@ fn a_file_past_the_limit_that_the_manual_states_is_refused() {
     assert_eq!(cells(padded(MAX_BYTES)).len(), 1);
     let limit = format!("{} KiB", MAX_BYTES / 1024);
     assert!(error(&padded(MAX_BYTES + 1)).contains(&limit));
-    assert!(include_str!("../../docs/records.md").contains(&limit));
+    assert!(include_str!("../../../docs/records.md").contains(&limit));
 }
 
 #[test]
