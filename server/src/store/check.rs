@@ -3,7 +3,7 @@
 use oxo_protocol::{GameId, RoomId, TournamentId};
 
 use super::error::StoreResult;
-use super::param::params;
+use super::sql::param::params;
 use super::sql::{Connection, Reader, Transaction, text};
 use super::{Database, OpenError, StoreError, postgres, sqlite};
 use crate::domain::room::{Event, Room};

@@ -2,13 +2,13 @@
 //!
 //! `read` and `write` hold the statements, which serve both databases. `sqlite` and `postgres` hold what differs.
 
-mod append;
 mod check;
 mod error;
-mod param;
+mod group_commit;
+mod log;
+mod node_id;
 mod pool;
 mod postgres;
-mod queue;
 mod read;
 mod sql;
 mod sqlite;
@@ -24,22 +24,26 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use oxo_protocol::{GameId, RoomId};
 
-pub(crate) use append::{Append, Fence, RoomMetadata};
 pub use check::{Findings, check};
 pub use error::OpenError;
 pub(crate) use error::StoreError;
-pub(crate) use postgres::{ActorId, Node, NodeId, Owner, Ownership};
-pub use postgres::{BadUrl, Copied, CopyStage, PostgresUrl, copy_to_postgres};
-pub(crate) use read::{GameList, ListedGame, PlayerRecord, Ranking, RankingCursor, Standing, TournamentList};
+pub(crate) use log::{Append, Fence, RoomMetadata};
+pub(crate) use node_id::NodeId;
+pub(crate) use postgres::{ActorId, Node, Owner, Ownership};
+pub use postgres::{Copied, CopyStage, copy_to_postgres};
+pub(crate) use read::{
+    GameList, ListedGame, PlayerRecord, Ranking, RankingCursor, Standing, TokenHash, TournamentList,
+};
 pub(crate) use sql::Reader;
+pub use sql::{BadUrl, PostgresUrl};
 pub(crate) use sqlite::Lock;
 pub use sqlite::{Durability, backup, restore};
 pub(crate) use write::{Expired, PlayerChange, TournamentAppend};
 
 use crate::common::uptime::UptimeClock;
 use crate::domain::room::LobbyList;
+use group_commit::Queue;
 use pool::Pool;
-use queue::Queue;
 use sql::Connection;
 use write::Write;
 
@@ -74,8 +78,6 @@ pub(crate) struct Store {
     /// On PostgreSQL, this server as one of those that share the database.
     pub node: Option<Arc<Node>>,
 }
-
-pub(crate) type TokenHash = [u8; 32];
 
 impl Store {
     /// Opens the file that `lock` guards, creating or migrating it as needed. Blocks.

@@ -11,10 +11,10 @@ mod create;
 mod event;
 mod offers;
 mod play;
+mod projections;
 mod rejection;
 mod result;
 mod seating;
-mod summary;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -28,9 +28,9 @@ pub(crate) use command::{Action, Command, Decision, DecisionContext};
 pub(crate) use create::{CreateRoom, time_control, within};
 pub(crate) use event::{Ending, Entry, Event, PlayerKind, SeatHolder, TimeControl};
 pub(crate) use play::Adjudication;
+pub(crate) use projections::{Awaiting, Listing, LobbyList};
 pub(crate) use rejection::Rejection;
 pub(crate) use result::{GameResult, Score, Side};
-pub(crate) use summary::{Awaiting, Listing, LobbyList};
 pub(crate) use view::NameLookup;
 
 use crate::common::uptime::Uptime;

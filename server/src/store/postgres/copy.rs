@@ -8,11 +8,11 @@ use postgres::binary_copy::{BinaryCopyInWriter, BinaryCopyOutIter};
 use postgres::fallible_iterator::FallibleIterator;
 use rusqlite::types::ValueRef;
 
-use super::dialect::Cell;
-use super::session::{AdvisoryLock, Dialler};
-use super::{PostgresUrl, refused, schema};
+use super::{refused, schema};
 use crate::store::error::StoreResult;
-use crate::store::{Lock, OpenError, StoreError, sqlite};
+use crate::store::sql::postgres_connection::{AdvisoryLock, Dialler};
+use crate::store::sql::postgres_dialect::Cell;
+use crate::store::{Lock, OpenError, PostgresUrl, StoreError, sqlite};
 
 /// Whose ids are drawn from a sequence.
 const COUNTED: [(&str, &str); 4] =

@@ -1,30 +1,23 @@
 //! PostgreSQL, which several servers may share.
 
 mod copy;
-pub(super) mod dialect;
-pub(super) mod log;
 mod node;
-mod node_id;
 mod schema;
-pub(super) mod session;
-mod url;
 mod writer;
 
 use std::sync::Arc;
 
 pub use copy::{Copied, CopyStage, copy_to_postgres};
 pub(crate) use node::{ActorId, Node, Owner, Ownership};
-pub(crate) use node_id::NodeId;
-pub use url::{BadUrl, PostgresUrl};
 
+use super::group_commit::Queue;
 use super::pool::Pool;
-use super::queue::Queue;
+use super::sql::postgres_connection::{AdvisoryLock, Dialler};
 use super::sql::{Connection, run};
 use super::write::Write;
-use super::{OpenError, Store, StoreError};
+use super::{OpenError, PostgresUrl, Store, StoreError};
 use crate::common::constants::{READING_CONNECTIONS, WRITING_CONNECTIONS};
 use crate::common::uptime::{Uptime, UptimeClock};
-use session::{AdvisoryLock, Dialler};
 
 impl Store {
     /// Creates or migrates the tables as needed. Nothing can be written until its node has joined.

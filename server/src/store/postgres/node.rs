@@ -10,16 +10,16 @@ use std::time::Instant;
 use oxo_protocol::{RoomId, TournamentId};
 use parking_lot::Mutex;
 
-use super::session::Dialler;
-use super::{NodeId, writer};
+use super::writer;
 use crate::common::constants::{ADOPTION_BATCH, HEARTBEAT_OVERDUE, LEASE};
 use crate::common::uptime::{Uptime, UptimeClock};
-use crate::store::StoreError;
 use crate::store::error::StoreResult;
-use crate::store::param::params;
 use crate::store::pool::Pool;
+use crate::store::sql::param::params;
+use crate::store::sql::postgres_connection::Dialler;
 use crate::store::sql::{Connection, Reader, Row, run, text};
 use crate::store::write::Write;
+use crate::store::{NodeId, StoreError};
 
 /// What has one owner at a time.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

@@ -2,9 +2,8 @@
 
 use postgres::{Client, Transaction};
 
-use super::PostgresUrl;
-use super::session::{LOCKS, TAKE_YOUR_TIME};
-use crate::store::{OpenError, StoreError};
+use crate::store::sql::postgres_connection::{LOCKS, TAKE_YOUR_TIME};
+use crate::store::{OpenError, PostgresUrl, StoreError};
 
 /// Step n takes a database from version n to n + 1. A released step is never edited.
 pub(super) const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];

@@ -2,11 +2,11 @@
 
 use uuid::Uuid;
 
-use super::log;
-use super::session::Session;
 use crate::common::metrics::METRICS;
 use crate::store::error::StoreResult;
-use crate::store::param::params;
+use crate::store::log;
+use crate::store::sql::param::params;
+use crate::store::sql::postgres_connection::Session;
 use crate::store::sql::{Connection, Reader, Transaction, require};
 use crate::store::write::{Write, perform};
 use crate::store::{Expired, PlayerChange, StoreError};
@@ -15,7 +15,8 @@ use crate::store::{Expired, PlayerChange, StoreError};
 pub(super) fn commit_moves(db: &Connection, writes: &[Write]) -> Vec<StoreResult<()>> {
     let moves = writes.iter().map(|write| if let Write::Append(it) = write { Some((it.fence?, it)) } else { None });
     let _timer = METRICS.commit_time.start_timer();
-    let mut stored = log::extend_all(session(db), &Vec::from_iter(moves.clone().flatten())).map(Vec::into_iter);
+    let mut stored =
+        log::postgres::extend_all(session(db), &Vec::from_iter(moves.clone().flatten())).map(Vec::into_iter);
     let outcome = |append: Option<_>| match (append, &mut stored) {
         (None, _) => Ok(()),
         (Some(_), Ok(stored)) => require(stored.next() == Some(true)),

@@ -5,7 +5,7 @@ use oxo_rules::Seat;
 
 use crate::domain::room::{Listing, LobbyList};
 use crate::store::error::StoreResult;
-use crate::store::param::params;
+use crate::store::sql::param::params;
 use crate::store::sql::{Reader, Row, json, text};
 
 #[derive(Clone, Copy, Debug)]

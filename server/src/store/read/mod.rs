@@ -7,6 +7,6 @@ mod standings;
 mod tournaments;
 
 pub(crate) use games::{GameList, ListedGame};
-pub(crate) use players::PlayerRecord;
+pub(crate) use players::{PlayerRecord, TokenHash};
 pub(crate) use standings::{Ranking, RankingCursor, Standing};
 pub(crate) use tournaments::TournamentList;

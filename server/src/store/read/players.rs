@@ -6,10 +6,11 @@ use oxo_protocol::{Handle, Name, Occupant, PlayerId};
 
 use crate::common::uptime::wall_ms;
 use crate::domain::room::{PlayerKind, SeatHolder};
-use crate::store::TokenHash;
 use crate::store::error::StoreResult;
-use crate::store::param::{Params, params};
+use crate::store::sql::param::{Params, params};
 use crate::store::sql::{Reader, text};
+
+pub(crate) type TokenHash = [u8; 32];
 
 #[derive(Clone, Debug)]
 pub(crate) struct PlayerRecord {

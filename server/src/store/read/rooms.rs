@@ -3,21 +3,11 @@
 use oxo_protocol::{Name, PlayerId, RoomId};
 
 use crate::common::uptime::Uptime;
-use crate::domain::room::Entry;
 use crate::store::error::StoreResult;
-use crate::store::param::params;
+use crate::store::sql::param::params;
 use crate::store::sql::{Connection, Reader, json, text};
-use crate::store::{Fence, postgres, sqlite};
 
 impl Reader<'_> {
-    /// `None` for a room that does not exist. No event may be missing.
-    pub(crate) fn log(self, room: RoomId) -> StoreResult<Option<(Fence, Vec<Entry>)>> {
-        match self.0 {
-            Connection::Sqlite(_) => sqlite::log::read(self, room),
-            Connection::Postgres(_) => postgres::log::read(self, room),
-        }
-    }
-
     /// `None` if the room lives by this server's own uptime.
     pub(crate) fn room_uptime(self, room: RoomId) -> StoreResult<Option<Uptime>> {
         let Connection::Postgres(_) = self.0 else { return Ok(None) };

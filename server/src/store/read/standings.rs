@@ -7,7 +7,7 @@ use skillratings::glicko2::Glicko2Rating;
 use crate::common::uptime::time_since;
 use crate::domain::rating::{Strength, faded};
 use crate::store::error::StoreResult;
-use crate::store::param::params;
+use crate::store::sql::param::params;
 use crate::store::sql::{Reader, Row, text};
 
 /// One leaderboard.

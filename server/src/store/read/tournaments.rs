@@ -4,7 +4,7 @@ use oxo_protocol::{PlayerId, TournamentId};
 
 use crate::domain::tournament::{Event, Listing};
 use crate::store::error::StoreResult;
-use crate::store::param::params;
+use crate::store::sql::param::params;
 use crate::store::sql::{Reader, json, numbered, text};
 
 #[derive(Clone, Copy, Debug)]

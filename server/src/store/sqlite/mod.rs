@@ -2,7 +2,6 @@
 
 mod backup;
 mod lock;
-pub(super) mod log;
 mod restore;
 pub(super) mod schema;
 #[cfg(test)]

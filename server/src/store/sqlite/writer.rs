@@ -11,7 +11,7 @@ use crate::common::panics;
 use crate::common::uptime::{Uptime, UptimeClock};
 use crate::store::StoreError;
 use crate::store::error::StoreResult;
-use crate::store::param::params;
+use crate::store::sql::param::params;
 use crate::store::sql::{Connection, Transaction, run};
 use crate::store::write::{Write, perform};
 

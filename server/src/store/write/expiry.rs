@@ -5,9 +5,9 @@ use oxo_protocol::{PlayerId, RoomId, TournamentId};
 use super::player::note_visit;
 use crate::common::uptime::wall_ms;
 use crate::store::error::StoreResult;
-use crate::store::param::{Param, params};
+use crate::store::log;
+use crate::store::sql::param::{Param, params};
 use crate::store::sql::{Connection, Reader, run};
-use crate::store::{postgres::log as postgres_log, sqlite::log as sqlite_log};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Expired {
@@ -27,7 +27,7 @@ pub(super) fn expire(db: &Connection, what: Expired, before_ms: i64) -> StoreRes
                 &[
                     "DELETE FROM game_players WHERE game IN (SELECT id FROM games WHERE room = ?)",
                     "DELETE FROM games WHERE room = ?",
-                    if matches!(db, Connection::Sqlite(_)) { sqlite_log::DELETE } else { postgres_log::DELETE },
+                    log::delete_statement(db),
                     "DELETE FROM aliases WHERE room = ?",
                     "DELETE FROM room_keys WHERE room = ?",
                     "DELETE FROM rooms WHERE id = ?",

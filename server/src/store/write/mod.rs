@@ -14,7 +14,7 @@ pub(crate) use tournament::TournamentAppend;
 
 use super::Append;
 use super::error::StoreResult;
-use super::param::params;
+use super::sql::param::params;
 use super::sql::{Connection, run};
 use crate::domain::room::LobbyList;
 

@@ -7,7 +7,7 @@ use oxo_protocol::{Handle, PlayerId};
 use crate::common::uptime::wall_ms;
 use crate::domain::confusables::skeletons;
 use crate::store::error::StoreResult;
-use crate::store::param::params;
+use crate::store::sql::param::params;
 use crate::store::sql::{Connection, Reader, require, run};
 use crate::store::{PlayerRecord, TokenHash};
 

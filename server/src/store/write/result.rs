@@ -6,7 +6,7 @@ use oxo_rules::Preset;
 use crate::common::uptime::{time_since, wall_ms};
 use crate::domain::room::{GameResult, PlayerKind, Score, Side};
 use crate::store::error::StoreResult;
-use crate::store::param::params;
+use crate::store::sql::param::params;
 use crate::store::sql::{Connection, Reader, run};
 use crate::store::{Ranking, Standing};
 

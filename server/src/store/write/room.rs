@@ -8,21 +8,18 @@ use oxo_rules::{Seat, SeatSet};
 use super::result;
 use crate::common::uptime::wall_ms;
 use crate::domain::room::{Awaiting, Listing, LobbyList};
-use crate::store::append::{Append, Projections, RoomMetadata};
+use crate::store::Ranking;
 use crate::store::error::StoreResult;
-use crate::store::param::params;
+use crate::store::log::{self, Append, Projections, RoomMetadata};
+use crate::store::sql::param::params;
 use crate::store::sql::{Connection, Reader, require, run};
-use crate::store::{Ranking, postgres::log as postgres_log, sqlite::log as sqlite_log};
 
 pub(super) fn append(db: &Connection, append: &Append, counts_by_name: bool) -> StoreResult<()> {
     let room = append.room;
     for (player, key) in append.projections.iter().flat_map(|it| &it.metadata.keys) {
         require(Reader(db).room_by_key(*player, key)?.is_none())?;
     }
-    let position = match db {
-        Connection::Sqlite(connection) => sqlite_log::extend(db, connection, append)?,
-        Connection::Postgres(session) => postgres_log::extend(db, session, append)?,
-    };
+    let position = log::extend(db, append)?;
     let Some(Projections { listing, is_disposable, result, metadata }) = append.projections.as_deref() else {
         return Ok(());
     };

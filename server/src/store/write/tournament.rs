@@ -5,7 +5,7 @@ use oxo_protocol::{PlayerId, TournamentId};
 use crate::common::uptime::wall_ms;
 use crate::domain::tournament::{Event, Listing, Tournament};
 use crate::store::error::StoreResult;
-use crate::store::param::params;
+use crate::store::sql::param::params;
 use crate::store::sql::{Connection, require, run};
 
 /// New events for a tournament's log, and what follows from them.

@@ -1,7 +1,7 @@
 //! The room's rules, in virtual time.
 
 mod clocks;
-mod contests;
+mod competitive;
 mod moves;
 mod offers;
 mod properties;

@@ -2,14 +2,21 @@
 //!
 //! Statements are in the SQL that both understand, with SQLite's `?` and `INDEXED BY`.
 
+pub(super) mod param;
+pub(super) mod postgres_connection;
+pub(super) mod postgres_dialect;
+mod postgres_url;
+
 use rusqlite::params_from_iter;
 use rusqlite::types::FromSql;
 use serde::de::DeserializeOwned;
 
+pub use postgres_url::{BadUrl, PostgresUrl};
+
 use super::error::{StoreError, StoreResult};
-use super::param::Params;
-use super::postgres::dialect::Cell;
-use super::postgres::session::Session;
+use param::Params;
+use postgres_connection::Session;
+use postgres_dialect::Cell;
 
 /// Each blocks, and belongs to one thread.
 pub(super) enum Connection {

@@ -8,25 +8,25 @@ use crate::domain::room::{Awaiting, Entry, Event, GameResult, Listing, PlayerKin
 #[derive(Clone, Copy, Default, Debug)]
 pub(crate) struct Fence {
     /// With this a move needs no search, however many rooms there are.
-    pub(super) position: i64,
+    pub(in crate::store) position: i64,
     /// How many owners the room had had when this one took it. On SQLite it never changes.
     pub epoch: i64,
 }
 
 /// New entries for a room's log, and what follows from them.
 pub(crate) struct Append {
-    pub(super) room: RoomId,
+    pub(in crate::store) room: RoomId,
     /// `None` for a new room.
-    pub(super) fence: Option<Fence>,
+    pub(in crate::store) fence: Option<Fence>,
     /// The log's length before them. The append is refused if the store has another, so no game counts twice.
     pub expected: Seq,
     pub entries: Vec<Entry>,
-    pub(super) awaiting: Awaiting,
+    pub(in crate::store) awaiting: Awaiting,
     /// Boxed, as a move has none.
-    pub(super) projections: Option<Box<Projections>>,
+    pub(in crate::store) projections: Option<Box<Projections>>,
 }
 
-pub(super) struct Projections {
+pub(in crate::store) struct Projections {
     pub listing: Listing,
     pub is_disposable: bool,
     pub result: Option<GameResult>,
@@ -60,12 +60,12 @@ impl Append {
     }
 
     /// Whether it changes nothing but the room's own rows, as a move in mid-game does.
-    pub(super) fn is_plain(&self) -> bool {
+    pub(in crate::store) fn is_plain(&self) -> bool {
         self.projections.is_none()
     }
 
     /// Those whose keys, entries and standings it may change. The server's own bots have no standings.
-    pub(super) fn players(&self) -> impl Iterator<Item = PlayerId> {
+    pub(in crate::store) fn players(&self) -> impl Iterator<Item = PlayerId> {
         let seat_holders = self.projections.iter().flat_map(|it| it.listing.seats.iter().flatten());
         seat_holders.filter(|holder| holder.kind != PlayerKind::Computer).map(|holder| holder.player)
     }

@@ -3,16 +3,16 @@
 use rusqlite::types::ValueRef;
 use uuid::Uuid;
 
-pub(super) trait Param {
+pub(in crate::store) trait Param {
     fn value(&self) -> ValueRef<'_>;
 }
 
-pub(super) type Params<'a> = &'a [&'a dyn Param];
+pub(in crate::store) type Params<'a> = &'a [&'a dyn Param];
 
 macro_rules! params {
-    ($($param:expr),* $(,)?) => { &[$(&$param as &dyn $crate::store::param::Param),*] as $crate::store::param::Params<'_> };
+    ($($param:expr),* $(,)?) => { &[$(&$param as &dyn $crate::store::sql::param::Param),*] as $crate::store::sql::param::Params<'_> };
 }
-pub(super) use params;
+pub(in crate::store) use params;
 
 macro_rules! param {
     ($($kind:ty),*: |$it:ident| $value:expr) => {

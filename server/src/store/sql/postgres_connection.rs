@@ -11,14 +11,14 @@ use postgres::types::ToSql;
 use postgres::{Client, Row, Statement};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use super::dialect::{Cell, translate};
-use super::{NodeId, PostgresUrl};
+use super::param::Params;
+use super::postgres_dialect::{Cell, translate};
+use super::postgres_url::PostgresUrl;
 use crate::store::error::StoreResult;
-use crate::store::param::Params;
-use crate::store::{OpenError, StoreError};
+use crate::store::{NodeId, OpenError, StoreError};
 
 /// "oxo!", the first half of the keys of the locks on the whole database.
-pub(super) const LOCKS: i32 = 0x6F78_6F21;
+pub(in crate::store) const LOCKS: i32 = 0x6F78_6F21;
 
 /// Every query goes by an index, and a plan that was made while its table was small must not be kept when it is large.
 /// A commit waits for the disk, whatever the database's default. A node that vanishes lets go of its locks in 5 s.
@@ -28,11 +28,11 @@ const SETTINGS: &str = "SET enable_seqscan = off; SET jit = off;
 /// A node that is frozen inside a transaction has lost it, and its locks, before its lease runs out.
 const TIME_LIMITS: &str = "SET idle_in_transaction_session_timeout = '3s'; SET statement_timeout = '10s'";
 /// For a migration, a copy or a check, inside its transaction.
-pub(super) const TAKE_YOUR_TIME: &str =
+pub(in crate::store) const TAKE_YOUR_TIME: &str =
     "SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL statement_timeout = 0";
 
 /// What all of a process's connections share.
-pub(super) struct Dialler {
+pub(in crate::store) struct Dialler {
     config: postgres::Config,
     tls: MakeRustlsConnect,
     pub process: String,
@@ -41,7 +41,7 @@ pub(super) struct Dialler {
 
 /// The lock that a connection holds on the whole database.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum AdvisoryLock {
+pub(in crate::store) enum AdvisoryLock {
     None,
     /// Beside other nodes of a cluster.
     Shared,
@@ -62,19 +62,19 @@ struct Open {
 }
 
 impl Dialler {
-    pub(super) fn new(url: &PostgresUrl) -> Result<Arc<Self>, OpenError> {
+    pub(in crate::store) fn new(url: &PostgresUrl) -> Result<Arc<Self>, OpenError> {
         let tls = MakeRustlsConnect::new(url.trust.client_config().map_err(|cause| OpenError::of(url, cause))?);
         let (mut config, process) = (*url.config.clone(), format!("oxo {:08x}", rand::random::<u32>()));
         config.application_name(&process);
         Ok(Arc::new(Self { config, tls, process, node: AtomicI64::new(0) }))
     }
 
-    pub(super) fn session(self: &Arc<Self>, door: AdvisoryLock) -> Box<Session> {
+    pub(in crate::store) fn session(self: &Arc<Self>, door: AdvisoryLock) -> Box<Session> {
         let (dialler, open) = (Arc::clone(self), RefCell::new(None));
         Box::new(Session { dialler, door, open, is_in_transaction: false.into() })
     }
 
-    pub(super) fn connect(&self, door: AdvisoryLock) -> StoreResult<Client> {
+    pub(in crate::store) fn connect(&self, door: AdvisoryLock) -> StoreResult<Client> {
         let mut client = self.config.connect(self.tls.clone())?;
         client.batch_execute(&format!("{SETTINGS}; {TIME_LIMITS}"))?;
         let lock = match door {
@@ -104,7 +104,7 @@ impl Session {
     }
 
     /// With values of PostgreSQL's own types, such as arrays.
-    pub(super) fn query_native(&self, sql: &str, values: &[&(dyn ToSql + Sync)]) -> StoreResult<Vec<Row>> {
+    pub(in crate::store) fn query_native(&self, sql: &str, values: &[&(dyn ToSql + Sync)]) -> StoreResult<Vec<Row>> {
         self.attempt(|open| {
             let (statement, _) = open.prepare(sql)?;
             open.client.query(&statement, values)

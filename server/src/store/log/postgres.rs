@@ -2,15 +2,15 @@
 
 use oxo_protocol::RoomId;
 
-use super::session::Session;
+use super::append::{Append, Fence};
 use crate::common::uptime::Uptime;
 use crate::domain::room::Entry;
-use crate::store::error::StoreResult;
-use crate::store::param::params;
+use crate::store::error::{StoreError, StoreResult};
+use crate::store::sql::param::params;
+use crate::store::sql::postgres_connection::Session;
 use crate::store::sql::{Connection, Reader, Row, json, missing, numbered, require};
-use crate::store::{Append, Fence, StoreError};
 
-pub(in crate::store) const DELETE: &str = "DELETE FROM events WHERE room = (SELECT position FROM rooms WHERE id = ?)";
+pub(super) const DELETE: &str = "DELETE FROM events WHERE room = (SELECT position FROM rooms WHERE id = ?)";
 
 /// One statement, so a node cannot stall in the middle of it. The `UPDATE` is the fence: it waits for a claim that is
 /// under way, and then sees the new epoch. A mere test of the epoch would read the old one.
@@ -31,7 +31,7 @@ const APPEND: &str = "
     SELECT number FROM advanced";
 
 /// The epoch of the hold is for the caller to fill in.
-pub(in crate::store) fn read(db: Reader<'_>, room: RoomId) -> StoreResult<Option<(Fence, Vec<Entry>)>> {
+pub(super) fn read(db: Reader<'_>, room: RoomId) -> StoreResult<Option<(Fence, Vec<Entry>)>> {
     let (sql, head) = ("SELECT position, seq FROM rooms WHERE id = ?", |row: &Row<'_>| Ok((row.get(0)?, row.get(1)?)));
     let Some((position, length)) = db.one(sql, params![room.as_str()], head)? else { return Ok(None) };
     let entry = numbered(|row| Ok(Entry { at: Uptime(row.get(1)?), event: json(row, 2)? }));
@@ -40,7 +40,7 @@ pub(in crate::store) fn read(db: Reader<'_>, room: RoomId) -> StoreResult<Option
 }
 
 /// Returns the room's position.
-pub(in crate::store) fn extend(db: &Connection, session: &Session, append: &Append) -> StoreResult<i64> {
+pub(super) fn extend(db: &Connection, session: &Session, append: &Append) -> StoreResult<i64> {
     let fence = match append.fence {
         Some(fence) => fence,
         None => {
@@ -54,7 +54,7 @@ pub(in crate::store) fn extend(db: &Connection, session: &Session, append: &Appe
 }
 
 /// Says of each whether it was stored.
-pub(super) fn extend_all(session: &Session, appends: &[(Fence, &Append)]) -> StoreResult<Vec<bool>> {
+pub(in crate::store) fn extend_all(session: &Session, appends: &[(Fence, &Append)]) -> StoreResult<Vec<bool>> {
     let column =
         |value: fn(Fence, &Append) -> Option<i64>| Vec::from_iter(appends.iter().map(|&(fence, it)| value(fence, it)));
     let (mut numbers, mut seqs, mut times, mut events) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());

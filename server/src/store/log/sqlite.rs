@@ -3,18 +3,18 @@
 use oxo_protocol::RoomId;
 use oxo_rules::Seat;
 
+use super::append::{Append, Fence};
 use crate::common::uptime::Uptime;
 use crate::domain::room::{Awaiting, Entry};
-use crate::store::error::StoreResult;
-use crate::store::param::params;
+use crate::store::error::{StoreError, StoreResult};
+use crate::store::sql::param::params;
 use crate::store::sql::{Connection, Reader, Row, json, missing, require, run};
-use crate::store::{Append, Fence, StoreError};
 
-pub(in crate::store) const DELETE: &str = "WITH RECURSIVE log (id) AS (
+pub(super) const DELETE: &str = "WITH RECURSIVE log (id) AS (
         SELECT last_event FROM rooms WHERE id = ?1 UNION SELECT previous FROM events JOIN log USING (id)
     ) DELETE FROM events WHERE id IN log AND room = ?1";
 
-pub(in crate::store) fn read(db: Reader<'_>, room: RoomId) -> StoreResult<Option<(Fence, Vec<Entry>)>> {
+pub(super) fn read(db: Reader<'_>, room: RoomId) -> StoreResult<Option<(Fence, Vec<Entry>)>> {
     let sql = "SELECT position, seq, last_event FROM rooms WHERE id = ?";
     let head = |row: &Row<'_>| Ok((row.get(0)?, row.get::<u64>(1)?, row.get(2)?));
     let Some((position, length, mut next)) = db.one(sql, params![room.as_str()], head)? else { return Ok(None) };
@@ -32,7 +32,7 @@ pub(in crate::store) fn read(db: Reader<'_>, room: RoomId) -> StoreResult<Option
 }
 
 /// All that a move costs the store. Returns the room's position.
-pub(in crate::store) fn extend(db: &Connection, sqlite: &rusqlite::Connection, append: &Append) -> StoreResult<i64> {
+pub(super) fn extend(db: &Connection, sqlite: &rusqlite::Connection, append: &Append) -> StoreResult<i64> {
     let (room, mut seq) = (append.room.as_str(), append.expected.0);
     let (position, mut last_event) = match append.fence {
         Some(Fence { position, .. }) => {
