@@ -11,7 +11,7 @@ use unicode_security::{GeneralSecurityProfile, skeleton};
 /// There are two because a letter's likeness depends on its case: Cyrillic В passes for B, but в not for b.
 pub(crate) fn skeletons(name: &Name) -> Vec<String> {
     let written: String = name.drawn().nfkc().collect();
-    let mut keys = vec![fold(&written), fold(&written.to_lowercase())];
+    let mut keys = vec![normalized_skeleton(&written), normalized_skeleton(&written.to_lowercase())];
     keys.dedup();
     keys
 }
@@ -21,10 +21,10 @@ pub(crate) fn looks_tagged(name: &Name) -> bool {
     skeletons(name).iter().any(|key| key.contains(['#', '♯', '⌗', '⋕', 'ⵌ', '⧣', 'ꖛ']))
 }
 
-fn fold(text: &str) -> String {
+fn normalized_skeleton(text: &str) -> String {
     let lower = skeleton(text).collect::<String>().to_lowercase();
     let mut key = String::new();
-    for c in skeleton(&lower).filter(|&c| !c.is_whitespace() && has_known_look(c)) {
+    for c in skeleton(&lower).filter(|&c| !c.is_whitespace() && is_visible(c)) {
         // On Latin, Greek and Cyrillic letters a mark is an accent. In other scripts it may be a vowel.
         let is_accent = is_combining_mark(c) && key.chars().next_back().is_none_or(|base| base < '\u{530}');
         // The standard takes I for l, so without case i has to go with them.
@@ -34,7 +34,7 @@ fn fold(text: &str) -> String {
 }
 
 /// False for what is unassigned, for private use or invisible, any of which a font may draw as nothing.
-fn has_known_look(c: char) -> bool {
+fn is_visible(c: char) -> bool {
     use IdentifierType::{Default_Ignorable, Not_Character};
     !matches!(c.identifier_type(), None | Some(Not_Character | Default_Ignorable))
 }
@@ -65,7 +65,7 @@ mod tests {
     }
 
     #[test]
-    fn different_names_are_not() {
+    fn different_names_are_not_alike() {
         for (one, other) in [("Ada", "Adam"), ("Ada", "Ada2"), ("李雷", "李明"), ("किरण", "करण"), ("🐱", "🐶")]
         {
             assert!(!alike(one, other), "{one} and {other}");
@@ -73,7 +73,7 @@ mod tests {
     }
 
     #[test]
-    fn a_name_that_seems_to_have_a_tag_is_known() {
+    fn a_name_that_seems_to_have_a_tag_is_detected() {
         let seems = |name: &str| looks_tagged(&name.parse().unwrap());
         assert!(seems("Ada#k7m2") && seems("Ada＃k7m2") && seems("Ada♯k7m2") && !seems("Ada k7m2"));
     }

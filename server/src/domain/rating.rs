@@ -14,12 +14,12 @@ const PROVISIONAL_DEVIATION: f64 = 110.0;
 const IDLE_PERIOD: Duration = Duration::from_secs(5 * 24 * 60 * 60);
 /// What a game is worth, against the one before it between the same two. So a run of any length counts for less than
 /// 1 / (1 − this) games. It goes by games and not by wins, as a loss or a draw could be arranged.
-const REPEAT_WORTH: f64 = 0.8;
+const REPEAT_WEIGHT: f64 = 0.8;
 /// After this long, a pair's earlier games count half as much against their next.
 const REPEAT_HALF_LIFE: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 /// What remains of a pair's `repeats` after a break.
-pub(crate) fn faded(repeats: f64, idle: Duration) -> f64 {
+pub(crate) fn decayed_repeats(repeats: f64, idle: Duration) -> f64 {
     repeats * 0.5_f64.powf(idle.div_duration_f64(REPEAT_HALF_LIFE))
 }
 
@@ -33,19 +33,20 @@ impl Strength {
     }
 
     /// `repeats` is the most rated games that any two of the game's players have had lately.
-    pub(crate) fn after(self, duels: impl IntoIterator<Item = (Self, Score)>, repeats: f64) -> Self {
+    pub(crate) fn after_game(self, pairwise_scores: impl IntoIterator<Item = (Self, Score)>, repeats: f64) -> Self {
         let outcome = |score| match score {
             Score::Win => Outcomes::WIN,
             Score::Draw => Outcomes::DRAW,
             Score::Loss => Outcomes::LOSS,
         };
-        let results: Vec<_> = duels.into_iter().map(|(opponent, score)| (opponent.0, outcome(score))).collect();
+        let results: Vec<_> =
+            pairwise_scores.into_iter().map(|(opponent, score)| (opponent.0, outcome(score))).collect();
         let (old, new) = (self.0, glicko2_rating_period(&self.0, &results, &Glicko2Config::new()));
-        let part_way = |old: f64, new: f64| old + (new - old) * REPEAT_WORTH.powf(repeats);
+        let interpolate = |old: f64, new: f64| old + (new - old) * REPEAT_WEIGHT.powf(repeats);
         Self(Glicko2Rating {
-            rating: part_way(old.rating, new.rating),
-            deviation: part_way(old.deviation, new.deviation),
-            volatility: part_way(old.volatility, new.volatility),
+            rating: interpolate(old.rating, new.rating),
+            deviation: interpolate(old.deviation, new.deviation),
+            volatility: interpolate(old.volatility, new.volatility),
         })
     }
 
@@ -66,21 +67,21 @@ mod tests {
     /// Glickman, "Example of the Glicko-2 system". The paper rounds as it goes, which costs it 0.01.
     #[test]
     fn ratings_match_the_papers_worked_example() {
-        let duels =
+        let pairwise_scores =
             [(at(1400.0, 30.0), Score::Win), (at(1550.0, 100.0), Score::Loss), (at(1700.0, 300.0), Score::Loss)];
-        let Glicko2Rating { rating, deviation, volatility } = at(1500.0, 200.0).after(duels, 0.0).0;
+        let Glicko2Rating { rating, deviation, volatility } = at(1500.0, 200.0).after_game(pairwise_scores, 0.0).0;
         assert!((rating - 1464.06).abs() < 0.01, "{rating}");
         assert!((deviation - 151.52).abs() < 0.005, "{deviation}");
         assert!((volatility - 0.05999).abs() < 0.00001, "{volatility}");
     }
 
     #[test]
-    fn beating_one_opponent_again_and_again_earns_less_and_less_and_proves_nothing() {
+    fn beating_one_opponent_again_and_again_earns_less_and_less_and_stays_provisional() {
         let (mut winner, mut loser, mut gains) = (Strength::default(), Strength::default(), Vec::new());
         for repeats in (0..100).map(f64::from) {
             let before = winner;
             (winner, loser) =
-                (winner.after([(loser, Score::Win)], repeats), loser.after([(winner, Score::Loss)], repeats));
+                (winner.after_game([(loser, Score::Win)], repeats), loser.after_game([(winner, Score::Loss)], repeats));
             gains.push(winner.0.rating - before.0.rating);
         }
         assert!(gains.is_sorted_by(|earlier, later| earlier > later), "{gains:?}");
@@ -90,9 +91,10 @@ mod tests {
 
     #[test]
     fn arranged_draws_settle_no_rating_and_a_break_makes_a_pair_count_again() {
-        let drawn = (0..100).fold(Strength::default(), |it, repeats| it.after([(it, Score::Draw)], repeats.into()));
+        let drawn =
+            (0..100).fold(Strength::default(), |it, repeats| it.after_game([(it, Score::Draw)], repeats.into()));
         assert!(drawn.shown().provisional);
-        assert_eq!(faded(8.0, 2 * REPEAT_HALF_LIFE), 2.0);
+        assert_eq!(decayed_repeats(8.0, 2 * REPEAT_HALF_LIFE), 2.0);
     }
 
     #[test]

@@ -4,7 +4,7 @@ use oxo_protocol::{GameId, RoomId, TournamentId};
 
 use super::error::StoreResult;
 use super::sql::param::params;
-use super::sql::{Connection, Reader, Transaction, text};
+use super::sql::{Connection, Reader, Transaction, text_column};
 use super::{Database, OpenError, StoreError, postgres, sqlite};
 use crate::domain::room::{Event, Room};
 use crate::domain::tournament::Tournament;
@@ -38,7 +38,7 @@ fn check_all(db: Reader<'_>, mut progress: impl FnMut(u64, u64)) -> StoreResult<
         findings.faults.extend(structure.into_iter().filter(|line| line != "ok").map(|line| format!("SQLite: {line}")));
     }
 
-    let rooms = db.all("SELECT id FROM rooms ORDER BY position", params![], |row| text::<RoomId>(row, 0))?;
+    let rooms = db.all("SELECT id FROM rooms ORDER BY position", params![], |row| text_column::<RoomId>(row, 0))?;
     for (done, &room) in (0..).zip(&rooms) {
         match check_room(db, room) {
             Ok(games) => findings.games += u64::from(games),
@@ -46,7 +46,9 @@ fn check_all(db: Reader<'_>, mut progress: impl FnMut(u64, u64)) -> StoreResult<
         }
         progress(done + 1, rooms.len() as u64);
     }
-    for (id, seq) in db.all("SELECT id, seq FROM tournaments", params![], |row| Ok((text(row, 0)?, row.get(1)?)))? {
+    for (id, seq) in
+        db.all("SELECT id, seq FROM tournaments", params![], |row| Ok((text_column(row, 0)?, row.get(1)?)))?
+    {
         match check_tournament(db, id, seq) {
             Ok(()) => findings.tournaments += 1,
             Err(error) => findings.faults.push(format!("tournament {id}: {error}")),
@@ -71,15 +73,15 @@ fn check_room(db: Reader<'_>, id: RoomId) -> StoreResult<u32> {
 fn check_game(db: Reader<'_>, room: &Room) -> StoreResult<()> {
     let number = room.game_number();
     let listed = db.game(GameId { room: room.id(), number: Some(number) })?.map(|game| game.listing);
-    expect(room.is_judged_rightly(), || format!("the result of game {number} is not the one on its board"))?;
-    expect(listed == Some(room.listing()), || format!("the lists do not show game {number} as it was played"))
+    require(room.result_matches_board(), || format!("the result of game {number} is not the one on its board"))?;
+    require(listed == Some(room.listing()), || format!("the lists do not show game {number} as it was played"))
 }
 
 fn check_tournament(db: Reader<'_>, id: TournamentId, seq: u64) -> StoreResult<()> {
     let found = Tournament::replay(id, &db.tournament_log(id)?)?.map_or(0, |tournament| tournament.seq());
-    expect(found == seq, || format!("it has {found} of its {seq} events"))
+    require(found == seq, || format!("it has {found} of its {seq} events"))
 }
 
-fn expect(holds: bool, fault: impl FnOnce() -> String) -> StoreResult<()> {
+fn require(holds: bool, fault: impl FnOnce() -> String) -> StoreResult<()> {
     holds.then_some(()).ok_or_else(|| StoreError::Unreadable(fault()))
 }

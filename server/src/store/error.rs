@@ -86,7 +86,7 @@ pub(crate) enum StoreError {
     #[error("{cause}")]
     Postgres { cause: String, is_outage: bool },
     #[error("another oxo server has the database")]
-    Taken,
+    InUse,
     #[error("this node's lease has run out")]
     DeclaredDead,
     #[error("NATS does not answer")]
@@ -102,7 +102,7 @@ impl StoreError {
         let Self::Sqlite(error) = self else {
             return matches!(
                 self,
-                Self::Postgres { is_outage: true, .. } | Self::Taken | Self::DeclaredDead | Self::NatsUnreachable
+                Self::Postgres { is_outage: true, .. } | Self::InUse | Self::DeclaredDead | Self::NatsUnreachable
             );
         };
         let outages =
@@ -131,10 +131,10 @@ impl From<postgres::Error> for StoreError {
         // By the class of its code: connection, transaction state, rollback, resources, state, operator, system.
         const OUTAGES: [&str; 7] = ["08", "25", "40", "53", "55", "57", "58"];
         match error.as_db_error() {
-            Some(said) => {
-                let is_outage = OUTAGES.iter().any(|class| said.code().code().starts_with(class));
+            Some(db_error) => {
+                let is_outage = OUTAGES.iter().any(|class| db_error.code().code().starts_with(class));
                 // Without its details, which quote rows.
-                Self::Postgres { cause: said.message().into(), is_outage }
+                Self::Postgres { cause: db_error.message().into(), is_outage }
             }
             None => {
                 let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());

@@ -3,7 +3,7 @@
 //! This is a task, and not part of the writer's thread. So a batch crosses between threads once in each direction,
 //! where each of its writes would otherwise wake a thread that sleeps.
 
-use std::sync::mpsc as to_thread;
+use std::sync::mpsc as std_mpsc;
 
 use tokio::sync::{mpsc, oneshot};
 
@@ -12,7 +12,7 @@ use super::error::StoreResult;
 use super::write::Write;
 use crate::common::constants::STORE_QUEUE;
 
-pub(super) struct Queue(mpsc::Sender<Job>);
+pub(super) struct GroupCommit(mpsc::Sender<Job>);
 
 struct Job {
     write: Write,
@@ -20,17 +20,17 @@ struct Job {
 }
 
 /// Makes one commit of the writes, and says what became of each.
-pub(super) trait Settle: FnMut(&[Write]) -> Vec<StoreResult<()>> + Send + 'static {}
-impl<F: FnMut(&[Write]) -> Vec<StoreResult<()>> + Send + 'static> Settle for F {}
+pub(super) trait CommitBatch: FnMut(&[Write]) -> Vec<StoreResult<()>> + Send + 'static {}
+impl<F: FnMut(&[Write]) -> Vec<StoreResult<()>> + Send + 'static> CommitBatch for F {}
 
 /// Writes for one commit, and where to send what became of each.
 type Batch = (Vec<Write>, oneshot::Sender<Vec<StoreResult<()>>>);
 
-impl Queue {
-    pub(super) fn start(settle: impl Settle) -> std::io::Result<Self> {
-        let ((jobs, waiting), (batches, gathered)) = (mpsc::channel(STORE_QUEUE), to_thread::channel());
-        std::thread::Builder::new().name("oxo-store".into()).spawn(move || commit(settle, &gathered))?;
-        tokio::spawn(gather(waiting, batches));
+impl GroupCommit {
+    pub(super) fn start(commit_batch: impl CommitBatch) -> std::io::Result<Self> {
+        let ((jobs, waiting), (batches, batches_in)) = (mpsc::channel(STORE_QUEUE), std_mpsc::channel());
+        std::thread::Builder::new().name("oxo-store".into()).spawn(move || run_writer(commit_batch, &batches_in))?;
+        tokio::spawn(collect_batches(waiting, batches));
         Ok(Self(jobs))
     }
 
@@ -41,29 +41,29 @@ impl Queue {
     }
 }
 
-async fn gather(mut waiting: mpsc::Receiver<Job>, batches: to_thread::Sender<Batch>) {
+async fn collect_batches(mut waiting: mpsc::Receiver<Job>, batches: std_mpsc::Sender<Batch>) {
     let mut jobs = Vec::new();
     while waiting.recv_many(&mut jobs, STORE_QUEUE).await > 0 {
-        let (writes, askers): (_, Vec<_>) = jobs.drain(..).map(|job| (job.write, job.done)).unzip();
-        let (settled, outcomes) = oneshot::channel();
+        let (writes, callers): (_, Vec<_>) = jobs.drain(..).map(|job| (job.write, job.done)).unzip();
+        let (reply, outcomes) = oneshot::channel();
         // Either fails once the store is closed, which the askers learn as they are dropped.
-        let Ok(()) = batches.send((writes, settled)) else { return };
+        let Ok(()) = batches.send((writes, reply)) else { return };
         let Ok(outcomes) = outcomes.await else { return };
-        for (asker, outcome) in askers.into_iter().zip(outcomes) {
+        for (caller, outcome) in callers.into_iter().zip(outcomes) {
             // Whoever asked may be gone. The commit stands all the same.
-            let _ = asker.send(outcome);
+            let _ = caller.send(outcome);
         }
     }
 }
 
-fn commit(mut settle: impl Settle, gathered: &to_thread::Receiver<Batch>) {
-    for (writes, settled) in gathered {
-        let outcomes = settle(&writes);
+fn run_writer(mut commit_batch: impl CommitBatch, batches_in: &std_mpsc::Receiver<Batch>) {
+    for (writes, reply) in batches_in {
+        let outcomes = commit_batch(&writes);
         if writes.iter().any(|write| matches!(write, Write::Close)) {
             // It holds the connection.
-            drop(settle);
-            return drop(settled.send(outcomes));
+            drop(commit_batch);
+            return drop(reply.send(outcomes));
         }
-        let _ = settled.send(outcomes);
+        let _ = reply.send(outcomes);
     }
 }

@@ -42,7 +42,7 @@ pub(crate) use write::{Expired, PlayerChange, TournamentAppend};
 
 use crate::common::uptime::UptimeClock;
 use crate::domain::room::LobbyList;
-use group_commit::Queue;
+use group_commit::GroupCommit;
 use pool::Pool;
 use sql::Connection;
 use write::Write;
@@ -67,11 +67,11 @@ impl fmt::Display for Database {
 }
 
 pub(crate) struct Store {
-    queue: Queue,
+    group_commit: GroupCommit,
     /// For what play needs: logs and tokens.
-    for_play: Pool,
+    play_pool: Pool,
     /// For lists and profiles, so that no number of them keeps a room waiting.
-    for_browsing: Pool,
+    query_pool: Pool,
     pub clock: UptimeClock,
     /// The operator's chat switch, cached so that a line of chat costs no query.
     has_chat: Arc<AtomicBool>,
@@ -87,18 +87,18 @@ impl Store {
         durability: Durability,
         counts_by_name: bool,
     ) -> Result<Self, OpenError> {
-        let writing = Connection::Sqlite(sqlite::open_for_writing(path, durability)?);
-        let heartbeat = Reader(&writing).heartbeat().map_err(|error| OpenError::unusable(path, error))?;
-        let has_chat = Reader(&writing).has_chat().map_err(|error| OpenError::unusable(path, error))?;
+        let connection = Connection::Sqlite(sqlite::open_for_writing(path, durability)?);
+        let heartbeat = Reader(&connection).heartbeat().map_err(|error| OpenError::unusable(path, error))?;
+        let has_chat = Reader(&connection).has_chat().map_err(|error| OpenError::unusable(path, error))?;
         let clock = UptimeClock::counting_from(heartbeat);
-        let mut writer = sqlite::Writer::new(writing, lock, clock.clone(), counts_by_name);
+        let mut writer = sqlite::Writer::new(connection, lock, clock.clone(), counts_by_name);
         let unusable = |error| OpenError::unusable(path, error);
-        let queue = Queue::start(move |writes: &[Write]| writer.settle(writes)).map_err(unusable)?;
-        let lane = || Pool::start(vec![Connection::Sqlite(sqlite::open_for_reading(path)?)]).map_err(unusable);
+        let group_commit = GroupCommit::start(move |writes: &[Write]| writer.commit_batch(writes)).map_err(unusable)?;
+        let read_pool = || Pool::start(vec![Connection::Sqlite(sqlite::open_for_reading(path)?)]).map_err(unusable);
         Ok(Self {
-            queue,
-            for_play: lane()?,
-            for_browsing: lane()?,
+            group_commit,
+            play_pool: read_pool()?,
+            query_pool: read_pool()?,
             clock,
             has_chat: Arc::new(has_chat.into()),
             node: None,
@@ -140,7 +140,7 @@ impl Store {
     }
 
     pub(crate) async fn set_chat(&self, is_on: bool) -> Result<(), StoreError> {
-        self.write(Write::Chat(is_on)).await?;
+        self.write(Write::SetChat(is_on)).await?;
         self.has_chat.store(is_on, Relaxed);
         Ok(())
     }
@@ -164,9 +164,9 @@ impl Store {
         }
         if !self.is_ready() {
             // The writer logged the failure when it began.
-            let _ = self.write(Write::Probe).await;
+            let _ = self.write(Write::DiskProbe).await;
         } else if self.read(|db| db.any_clock_runs()).await? {
-            self.write(Write::Beat).await?;
+            self.write(Write::Heartbeat).await?;
         }
         Ok(())
     }
@@ -176,7 +176,7 @@ impl Store {
         &self,
         query: impl FnOnce(Reader<'_>) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
-        self.for_play.read(query).await
+        self.play_pool.read(query).await
     }
 
     /// [`Self::read`] for what no game waits for.
@@ -184,14 +184,14 @@ impl Store {
         &self,
         query: impl FnOnce(Reader<'_>) -> Result<T, E> + Send + 'static,
     ) -> Result<T, E> {
-        self.for_browsing.read(query).await
+        self.query_pool.read(query).await
     }
 
     /// Commits what waits and lets go of the database.
     pub(crate) async fn close(&self) {
-        self.for_play.close().await;
-        self.for_browsing.close().await;
-        if let Err(error) = self.queue.write(Write::Close).await {
+        self.play_pool.close().await;
+        self.query_pool.close().await;
+        if let Err(error) = self.group_commit.write(Write::Close).await {
             tracing::warn!(%error, "the last heartbeat was not stored");
         }
         if let Some(node) = &self.node {
@@ -201,10 +201,10 @@ impl Store {
 
     fn write(&self, write: Write) -> impl Future<Output = Result<(), StoreError>> {
         match &self.node {
-            Some(node) if !matches!(&write, Write::Append(append) if append.is_plain()) => {
+            Some(node) if !matches!(&write, Write::Append(append) if append.is_log_only()) => {
                 futures::future::Either::Left(node.write(write))
             }
-            _ => futures::future::Either::Right(self.queue.write(write)),
+            _ => futures::future::Either::Right(self.group_commit.write(write)),
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::common::panics;
 
 /// Its queue needs no bound, as each socket and each actor waits for one thing at a time.
 pub(super) struct Pool {
-    errands: mpsc::Sender<Job>,
+    jobs: mpsc::Sender<Job>,
     threads: usize,
 }
 
@@ -25,20 +25,20 @@ enum Job {
 
 impl Pool {
     pub(super) fn start(connections: Vec<Connection>) -> io::Result<Self> {
-        let ((errands, waiting), threads) = (mpsc::channel(), connections.len());
+        let ((jobs, waiting), threads) = (mpsc::channel(), connections.len());
         let waiting = Arc::new(Mutex::new(waiting));
         for db in connections {
             let waiting = Arc::clone(&waiting);
-            std::thread::Builder::new().name("oxo-lane".into()).spawn(move || {
-                for errand in std::iter::from_fn(|| waiting.lock().recv().ok()) {
-                    match errand {
+            std::thread::Builder::new().name("oxo-pool".into()).spawn(move || {
+                for job in std::iter::from_fn(|| waiting.lock().recv().ok()) {
+                    match job {
                         Job::Work(work) => work(&db),
                         Job::Close(closed) => return drop((db, closed)),
                     }
                 }
             })?;
         }
-        Ok(Self { errands, threads })
+        Ok(Self { jobs, threads })
     }
 
     /// All of a query's statements see the same commit.
@@ -65,7 +65,7 @@ impl Pool {
                 let _ = done.send(outcome.unwrap_or_else(|_| Err(StoreError::Panicked.into())));
             }
         };
-        self.errands.send(Job::Work(Box::new(work))).map_err(|_| StoreError::Closed)?;
+        self.jobs.send(Job::Work(Box::new(work))).map_err(|_| StoreError::Closed)?;
         outcome.await.unwrap_or_else(|_| Err(StoreError::Closed.into()))
     }
 
@@ -73,7 +73,7 @@ impl Pool {
         for _ in 0..self.threads {
             let (closed, has_closed) = oneshot::channel();
             // Either is an error only if it has closed.
-            let _ = self.errands.send(Job::Close(closed));
+            let _ = self.jobs.send(Job::Close(closed));
             let _ = has_closed.await;
         }
     }

@@ -5,8 +5,8 @@ use oxo_rules::{Game, Rules, Seat};
 
 use super::clocks::Clocks;
 use super::event::{Proposal, Settings};
-use super::offers::{Offers, Open};
-use super::{Entry, Event, Phase, Receipt, Room, Round};
+use super::offers::{Offers, PendingOffer};
+use super::{CurrentGame, Entry, Event, MoveReceipt, Phase, Room};
 use crate::common::constants::RETURN_GRACE;
 use crate::common::uptime::Uptime;
 
@@ -20,25 +20,25 @@ impl Room {
     pub(crate) fn replay<'a>(id: RoomId, log: impl IntoIterator<Item = &'a Entry>) -> Result<Option<Self>, BrokenLog> {
         let mut log = log.into_iter();
         let Some(first) = log.next() else { return Ok(None) };
-        let mut room = Self::created(id, &first.event).ok_or(BrokenLog(Seq(1)))?;
+        let mut room = Self::from_first_event(id, &first.event).ok_or(BrokenLog(Seq(1)))?;
         log.try_for_each(|entry| room.apply(entry))?;
         Ok(Some(room))
     }
 
-    fn created(id: RoomId, event: &Event) -> Option<Self> {
+    fn from_first_event(id: RoomId, event: &Event) -> Option<Self> {
         let Event::Created(settings) = event else { return None };
         let (seq, players) = (Seq(1), settings.players.into());
-        let round = Round::new(settings, 1, Phase::Waiting, settings.first)?;
+        let current = CurrentGame::new(settings, 1, Phase::Waiting, settings.first)?;
         let (seats, score) = (vec![None; players], vec![0; players]);
         Some(Self {
             id,
             seq,
-            changed: seq,
+            last_change: seq,
             settings: settings.clone(),
             seats,
             score,
             draws: 0,
-            round,
+            current,
             is_closed: false,
         })
     }
@@ -47,63 +47,67 @@ impl Room {
     pub(crate) fn apply(&mut self, Entry { at, event }: &Entry) -> Result<(), BrokenLog> {
         self.seq = self.seq.next();
         self.run_clock_of(None, *at);
-        self.change(event).ok_or(BrokenLog(self.seq))?;
+        self.apply_event(event).ok_or(BrokenLog(self.seq))?;
         let on_turn = self.running_turn();
         self.run_clock_of(on_turn, *at);
-        if event.moves_game_on() {
-            self.changed = self.seq;
-            self.round.offers.lapse();
+        if event.advances_game() {
+            self.last_change = self.seq;
+            self.current.offers.clear_pending();
             // Whoever paused may have meant to stay away, so another's `resume` must not expose them to a claim.
-            self.round.expected_since = if self.is_resumed_for_another(event) { *at + RETURN_GRACE } else { *at };
+            self.current.absence_counts_from =
+                if self.is_resumed_for_another(event) { *at + RETURN_GRACE } else { *at };
         }
         Ok(())
     }
 
     /// Returns `None` if the event makes no sense here.
-    fn change(&mut self, event: &Event) -> Option<()> {
-        let moves = self.round.game.moves().len();
+    fn apply_event(&mut self, event: &Event) -> Option<()> {
+        let moves = self.current.game.moves().len();
         match *event {
             Event::Created(_) => return None,
             Event::Joined { seat, ref holder } => *self.seats.get_mut(seat.index())? = Some(holder.clone()),
             Event::Left { seat } => *self.seats.get_mut(seat.index())? = None,
             Event::Offered { seat, what } => {
-                let offer = Open { by: self.taken(seat)?, what, awaiting: self.consent_needed(seat, what) };
-                self.round.offers.open(offer, moves);
+                let offer =
+                    PendingOffer { by: self.if_occupied(seat)?, what, awaiting: self.consent_needed(seat, what) };
+                self.current.offers.add(offer, moves);
             }
-            Event::Accepted { seat, what } => self.round.offers.accept(what, self.seats_with(self.taken(seat)?)),
-            Event::Declined { what, .. } => self.round.offers.close(what),
+            Event::Accepted { seat, what } => {
+                self.current.offers.record_consent(what, self.seats_of_holder(self.if_occupied(seat)?))
+            }
+            Event::Declined { what, .. } => self.current.offers.remove(what),
             Event::Started { first } => {
-                let number = self.round.number + u32::from(self.round.phase != Phase::Waiting);
-                self.round = Round::new(&self.settings, number, Phase::Playing, first)?;
+                let number = self.current.number + u32::from(self.current.phase != Phase::Waiting);
+                self.current = CurrentGame::new(&self.settings, number, Phase::Playing, first)?;
             }
             Event::Moved { seat, row, col, seen } => {
-                self.round.game.play(self.round.game.check(seat, row.into(), col.into()).ok()?);
-                self.round.credit(seat, Receipt { seen: Some(seen), given: self.seq });
+                self.current.game.play(self.current.game.check(seat, row.into(), col.into()).ok()?);
+                self.current.record_move(seat, MoveReceipt { seen: Some(seen), ok_seq: self.seq });
             }
             Event::Redone => {
-                let seat = self.round.game.redo()?.seat;
-                self.round.credit(seat, Receipt { seen: None, given: self.seq });
+                let seat = self.current.game.redo()?.seat;
+                self.current.record_move(seat, MoveReceipt { seen: None, ok_seq: self.seq });
             }
             Event::Undone { remaining } => {
-                (remaining..moves).try_for_each(|_| self.round.take_back())?;
-                self.round.undo_floor = remaining + 1;
-                self.round.offers.grant(Proposal::Undo);
+                (remaining..moves).try_for_each(|_| self.current.undo_move())?;
+                self.current.undo_floor = remaining + 1;
+                self.current.offers.mark_accepted(Proposal::Undo);
             }
             Event::Paused { seat } => {
-                self.round.phase = Phase::Paused { by: self.taken(seat)? };
-                self.round.offers.grant(Proposal::Pause);
+                self.current.phase = Phase::Paused { by: self.if_occupied(seat)? };
+                self.current.offers.mark_accepted(Proposal::Pause);
             }
             Event::Resumed { seat } => {
-                let Phase::Paused { by } = self.round.phase else { return None };
-                if !self.seats_with(by).contains(seat) {
-                    self.round.offers.count_against(by, Proposal::Pause, moves);
+                let Phase::Paused { by } = self.current.phase else { return None };
+                if !self.seats_of_holder(by).contains(seat) {
+                    self.current.offers.count_towards_limit(by, Proposal::Pause, moves);
                 }
-                self.round.phase = Phase::Playing;
+                self.current.phase = Phase::Playing;
             }
             Event::Closed => self.is_closed = true,
-            Event::Retired { seat, .. } => self.round.game.retire(seat),
+            Event::Retired { seat, .. } => self.current.game.retire(seat),
             Event::Ended { winner, why } => {
-                self.round.phase = Phase::Finished { winner, why };
+                self.current.phase = Phase::Finished { winner, why };
                 match winner {
                     Some(seat) => *self.score.get_mut(seat.index())? += 1,
                     None => self.draws += u32::from(!why.is_void()),
@@ -114,35 +118,35 @@ impl Room {
     }
 
     fn run_clock_of(&mut self, seat: Option<Seat>, at: Uptime) {
-        self.round.clocks.iter_mut().for_each(|clocks| clocks.switch_to(seat, at));
+        self.current.clocks.iter_mut().for_each(|clocks| clocks.switch_to(seat, at));
     }
 
     fn is_resumed_for_another(&self, event: &Event) -> bool {
         let Event::Resumed { seat } = *event else { return false };
-        self.turn().is_some_and(|turn| !self.seats_with(turn).contains(seat))
+        self.turn().is_some_and(|turn| !self.seats_of_holder(turn).contains(seat))
     }
 
-    fn taken(&self, seat: Seat) -> Option<Seat> {
+    fn if_occupied(&self, seat: Seat) -> Option<Seat> {
         self.seats.get(seat.index())?.as_ref().map(|_| seat)
     }
 }
 
 impl Event {
     /// Whether the event changes the board, the turn or the status.
-    fn moves_game_on(&self) -> bool {
+    fn advances_game(&self) -> bool {
         use Event::{Accepted, Declined, Joined, Left, Offered};
         !matches!(self, Joined { .. } | Left { .. } | Offered { .. } | Accepted { .. } | Declined { .. })
     }
 }
 
-impl Round {
+impl CurrentGame {
     /// For the move that `seat` has just made.
-    fn credit(&mut self, seat: Seat, receipt: Receipt) {
+    fn record_move(&mut self, seat: Seat, receipt: MoveReceipt) {
         self.receipts.push(receipt);
         self.clocks.iter_mut().for_each(|clocks| clocks.credit_move(seat));
     }
 
-    fn take_back(&mut self) -> Option<()> {
+    fn undo_move(&mut self) -> Option<()> {
         let seat = self.game.undo()?.seat;
         self.receipts.pop();
         self.clocks.iter_mut().for_each(|clocks| clocks.take_back_increment(seat));
@@ -160,7 +164,7 @@ impl Round {
             clocks: settings.clock.map(|control| Clocks::new(control, settings.players)),
             offers: Offers::default(),
             undo_floor: 0,
-            expected_since: Uptime::default(),
+            absence_counts_from: Uptime::default(),
         })
     }
 }

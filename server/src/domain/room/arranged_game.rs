@@ -62,7 +62,7 @@ impl GameTerms {
             rated: self.rated,
             challenged: None,
             tournament: None,
-            opening: 0,
+            opening_moves: 0,
         }
     }
 }
@@ -71,7 +71,7 @@ impl ArrangedGame<'_> {
     pub(crate) fn events(&self) -> Vec<Event> {
         let Self { terms, players, listed, tournament, opening } = *self;
         let rated = terms.rated && players.windows(2).all(|pair| pair[0].1 == pair[1].1);
-        let settings = Settings { rated, listed, tournament, opening: opening.len(), ..terms.settings() };
+        let settings = Settings { rated, listed, tournament, opening_moves: opening.len(), ..terms.settings() };
         let seat_holders =
             players.iter().zip(Symbol::defaults()).map(|(&(player, kind), symbol)| SeatHolder { player, symbol, kind });
         let joined = Seat::all().zip(seat_holders).map(|(seat, holder)| Event::Joined { seat, holder });

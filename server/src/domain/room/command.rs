@@ -55,14 +55,14 @@ pub(crate) struct Decision {
     pub seq: Seq,
 }
 
-pub(super) type Events = Result<Vec<Event>, Rejection>;
+pub(super) type EventsResult = Result<Vec<Event>, Rejection>;
 
 impl Room {
     pub(crate) fn decide(
         &self,
         who: PlayerId,
         command: &Command,
-        moment: DecisionContext,
+        context: DecisionContext,
     ) -> Result<Decision, Rejection> {
         let events = match *command {
             Command::Join { ref symbol, kind } => self.decide_join(who, kind, symbol.as_deref())?,
@@ -74,19 +74,19 @@ impl Room {
                     let seq = self.receipt_for(mine, seen, action).ok_or(stale)?;
                     return Ok(Decision { events: Vec::new(), seq });
                 }
-                self.decide_action(mine, seen, action, moment)?
+                self.decide_action(mine, seen, action, context)?
             }
         };
         Ok(Decision { seq: if events.is_empty() { self.seq } else { self.seq.next() }, events })
     }
 
-    fn decide_action(&self, mine: SeatSet, seen: Seq, action: Action, moment: DecisionContext) -> Events {
+    fn decide_action(&self, mine: SeatSet, seen: Seq, action: Action, context: DecisionContext) -> EventsResult {
         match action {
             Action::Move { row, col } => self.decide_move(mine, seen, row, col),
             Action::Resign => self.decide_resign(mine),
             Action::Resume => self.decide_resume(mine),
             Action::Discard => self.decide_discard(mine),
-            Action::Claim => self.decide_claim(mine, moment),
+            Action::Claim => self.decide_claim(mine, context),
             Action::Offer(what) => self.decide_offer(mine, Proposal::of(what)?),
             Action::Accept(what) => self.decide_accept(mine, Proposal::of(what)?),
             Action::Decline(what) => self.decide_decline(mine, Proposal::of(what)?),
@@ -97,7 +97,7 @@ impl Room {
     pub(crate) fn position_for_hint(&self, who: PlayerId, seen: Seq) -> Result<Game, Rejection> {
         let mine = self.require_seats(who)?;
         self.require_fresh(seen)?;
-        self.require_own_turn(mine).map(|_| self.round.game.clone())
+        self.require_own_turn(mine).map(|_| self.current.game.clone())
     }
 
     pub(super) fn require_own_turn(&self, mine: SeatSet) -> Result<Seat, Rejection> {
@@ -109,12 +109,12 @@ impl Room {
     }
 
     fn require_fresh(&self, seen: Seq) -> Result<(), Rejection> {
-        (self.changed..=self.seq).contains(&seen).then_some(()).ok_or(Rejection::Stale)
+        (self.last_change..=self.seq).contains(&seen).then_some(()).ok_or(Rejection::Stale)
     }
 
     /// The seat to move, in a game that is running or paused.
     pub(super) fn require_under_way(&self) -> Result<Seat, Rejection> {
-        match self.round.phase {
+        match self.current.phase {
             Phase::Waiting => Err(Rejection::NotStarted),
             _ => self.turn().ok_or(Rejection::GameOver),
         }
@@ -122,7 +122,7 @@ impl Room {
 
     /// The seat to move, in a game that is running.
     pub(super) fn require_playing(&self) -> Result<Seat, Rejection> {
-        match self.round.phase {
+        match self.current.phase {
             Phase::Paused { .. } => Err(Rejection::Paused),
             _ => self.require_under_way(),
         }
@@ -131,11 +131,13 @@ impl Room {
     /// The seat that a player speaks for: the one to move if it is theirs, or else their first that is still in.
     pub(super) fn acting_seat(&self, mine: SeatSet) -> Result<Seat, Rejection> {
         let to_move = self.turn().filter(|&seat| mine.contains(seat));
-        to_move.or((mine & self.contenders()).first()).ok_or(Rejection::NotAllowed("You are out of this game."))
+        to_move
+            .or((mine & self.participating_seats()).first())
+            .ok_or(Rejection::NotAllowed("You are out of this game."))
     }
 
     /// The seats that have a say: those still in a game under way, and everyone between games.
-    pub(super) fn contenders(&self) -> SeatSet {
-        if self.is_under_way() { self.round.game.active() } else { self.all_seats() }
+    pub(super) fn participating_seats(&self) -> SeatSet {
+        if self.is_under_way() { self.current.game.active() } else { self.all_seats() }
     }
 }

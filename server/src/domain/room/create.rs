@@ -6,7 +6,7 @@ use oxo_protocol::limits::{INCREMENT_MS, INITIAL_MS, SYMBOL_SET};
 use oxo_protocol::{Clock, Create, First, LocalSeat, Name, PlayerId, Symbol};
 use oxo_rules::{Rules, Seat};
 
-use super::command::Events;
+use super::command::EventsResult;
 use super::event::{Settings, TimeControl};
 use super::{Event, GameTerms, PlayerKind, Rejection, SeatHolder};
 
@@ -23,7 +23,7 @@ pub(crate) struct CreateRoom<'a> {
 }
 
 impl CreateRoom<'_> {
-    pub(crate) fn decide(&self) -> Events {
+    pub(crate) fn decide(&self) -> EventsResult {
         let own = self.own_seats();
         let settings = self.settings(own.len() + self.bots.len())?;
         let seat_holders = self.seat_holders(&settings, &own)?;
@@ -54,7 +54,7 @@ impl CreateRoom<'_> {
         let rules = GameTerms::rules(request.size, request.k, players)?.with_exact(request.exact.unwrap_or_default());
         let clock = request.clock.map(time_control).transpose()?;
         let terms = GameTerms::new(rules, clock, request.rated.unwrap_or_default())?;
-        self.require_fair_company(terms, filled)?;
+        self.require_valid_opponents(terms, filled)?;
         if filled == self.bots.len() {
             return Err(Rejection::BadSettings("`local` needs at least one seat.".into()));
         }
@@ -76,7 +76,7 @@ impl CreateRoom<'_> {
         })
     }
 
-    fn require_fair_company(&self, terms: GameTerms, filled: usize) -> Result<(), Rejection> {
+    fn require_valid_opponents(&self, terms: GameTerms, filled: usize) -> Result<(), Rejection> {
         let bad = |why: &str| Err(Rejection::BadSettings(why.into()));
         match self.challenged {
             _ if terms.rated && (self.request.local.is_some() || filled > 1) => {
@@ -111,9 +111,9 @@ impl CreateRoom<'_> {
 }
 
 /// `what` names the setting at the start of a sentence.
-pub(crate) fn within(what: &str, value: i64, range: RangeInclusive<i64>) -> Result<u64, Rejection> {
-    let complaint = || format!("{what} must be from {} to {}.", range.start(), range.end());
-    range.contains(&value).then_some(value.unsigned_abs()).ok_or_else(|| Rejection::BadSettings(complaint()))
+pub(crate) fn require_in_range(what: &str, value: i64, range: RangeInclusive<i64>) -> Result<u64, Rejection> {
+    let message = || format!("{what} must be from {} to {}.", range.start(), range.end());
+    range.contains(&value).then_some(value.unsigned_abs()).ok_or_else(|| Rejection::BadSettings(message()))
 }
 
 pub(crate) fn time_control(clock: Clock) -> Result<TimeControl, Rejection> {
@@ -122,8 +122,8 @@ pub(crate) fn time_control(clock: Clock) -> Result<TimeControl, Rejection> {
     }
     Ok(TimeControl {
         per_move: clock.per_move,
-        initial_ms: within("The clock's initial_ms", clock.initial_ms, INITIAL_MS)?,
-        increment_ms: within("The clock's increment_ms", clock.increment_ms, INCREMENT_MS)?,
+        initial_ms: require_in_range("The clock's initial_ms", clock.initial_ms, INITIAL_MS)?,
+        increment_ms: require_in_range("The clock's increment_ms", clock.increment_ms, INCREMENT_MS)?,
     })
 }
 

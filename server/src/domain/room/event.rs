@@ -92,7 +92,8 @@ pub(crate) struct Settings {
     pub challenged: Option<PlayerId>,
     pub tournament: Option<TournamentId>,
     /// How many of the first game's moves were made for the players.
-    pub opening: usize,
+    #[serde(rename = "opening")]
+    pub opening_moves: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]

@@ -25,12 +25,12 @@ use oxo_rules::{Game, Seat, SeatSet};
 pub(crate) use apply::BrokenLog;
 pub(crate) use arranged_game::{ArrangedGame, GameTerms};
 pub(crate) use command::{Action, Command, Decision, DecisionContext};
-pub(crate) use create::{CreateRoom, time_control, within};
+pub(crate) use create::{CreateRoom, require_in_range, time_control};
 pub(crate) use event::{Ending, Entry, Event, PlayerKind, SeatHolder, TimeControl};
 pub(crate) use play::Adjudication;
-pub(crate) use projections::{Awaiting, Listing, LobbyList};
+pub(crate) use projections::{Listing, LobbyList, WaitingFor};
 pub(crate) use rejection::Rejection;
-pub(crate) use result::{GameResult, Score, Side};
+pub(crate) use result::{GameResult, Participant, Score};
 pub(crate) use view::NameLookup;
 
 use crate::common::uptime::Uptime;
@@ -44,29 +44,29 @@ pub(crate) struct Room {
     id: RoomId,
     seq: Seq,
     /// The last event that changed the board, the turn or the status. A command that saw less is stale.
-    changed: Seq,
+    last_change: Seq,
     settings: Settings,
     seats: Vec<Option<SeatHolder>>,
     score: Vec<u32>,
     draws: u32,
-    round: Round,
+    current: CurrentGame,
     is_closed: bool,
 }
 
 /// The current game of the series, and all that starts afresh with a rematch.
 #[derive(Clone, PartialEq, Debug)]
-struct Round {
+struct CurrentGame {
     number: u32,
     phase: Phase,
     game: Game,
     /// One for each move on the board.
-    receipts: Vec<Receipt>,
+    receipts: Vec<MoveReceipt>,
     clocks: Option<Clocks>,
     offers: Offers,
     /// Moves before this index can no longer be taken back, except at one screen.
     undo_floor: usize,
     /// From when the seat to move can be held to be stalling.
-    expected_since: Uptime,
+    absence_counts_from: Uptime,
 }
 
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -79,11 +79,11 @@ enum Phase {
 
 /// What it takes to answer a move that is sent again.
 #[derive(Clone, Copy, PartialEq, Debug)]
-struct Receipt {
+struct MoveReceipt {
     /// The `seq` that the request carried. A redo had no `move` request.
     seen: Option<Seq>,
     /// The `seq` that its `ok` carried.
-    given: Seq,
+    ok_seq: Seq,
 }
 
 impl Room {
@@ -96,7 +96,7 @@ impl Room {
     }
 
     pub(crate) fn game_number(&self) -> u32 {
-        self.round.number
+        self.current.number
     }
 
     pub(crate) fn is_closed(&self) -> bool {
@@ -117,7 +117,7 @@ impl Room {
     }
 
     pub(crate) fn status(&self) -> Status {
-        match self.round.phase {
+        match self.current.phase {
             Phase::Waiting => Status::Waiting,
             Phase::Playing => Status::Playing,
             Phase::Paused { .. } => Status::Paused,
@@ -127,17 +127,17 @@ impl Room {
 
     /// Whether a game has started and not ended.
     pub(crate) fn is_under_way(&self) -> bool {
-        matches!(self.round.phase, Phase::Playing | Phase::Paused { .. })
+        matches!(self.current.phase, Phase::Playing | Phase::Paused { .. })
     }
 
     /// The seat to move, in a game that is under way.
     pub(crate) fn turn(&self) -> Option<Seat> {
-        self.round.game.turn().filter(|_| self.is_under_way())
+        self.current.game.turn().filter(|_| self.is_under_way())
     }
 
     /// The seat to move, in a game that is running.
     fn running_turn(&self) -> Option<Seat> {
-        self.turn().filter(|_| self.round.phase == Phase::Playing)
+        self.turn().filter(|_| self.current.phase == Phase::Playing)
     }
 
     /// The seats that are taken, and by whom.
@@ -154,17 +154,17 @@ impl Room {
     }
 
     /// Every seat of the player who holds `seat`.
-    fn seats_with(&self, seat: Seat) -> SeatSet {
+    fn seats_of_holder(&self, seat: Seat) -> SeatSet {
         self.seats[seat.index()].as_ref().map(|holder| self.seats_of(holder.player)).unwrap_or_default()
     }
 
     fn all_seats(&self) -> SeatSet {
-        self.round.game.rules().seats()
+        self.current.game.rules().seats()
     }
 
     /// The seats that have made a move of their own in this game.
-    fn movers(&self) -> SeatSet {
-        self.round.game.moves().iter().skip(self.settings.opening).map(|mark| mark.seat).collect()
+    fn seats_that_moved(&self) -> SeatSet {
+        self.current.game.moves().iter().skip(self.settings.opening_moves).map(|mark| mark.seat).collect()
     }
 
     /// Whether no person but the holder of `mine` has a seat.

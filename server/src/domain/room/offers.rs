@@ -2,7 +2,7 @@
 
 use oxo_rules::{MoveError, Seat, SeatSet};
 
-use super::command::Events;
+use super::command::EventsResult;
 use super::event::{Ending, Proposal};
 use super::play::with_ending;
 use super::{Event, Phase, Rejection, Room};
@@ -11,13 +11,13 @@ use crate::common::constants::{FREE_OFFERS, MOVES_BETWEEN_OFFERS};
 /// The offers of one game.
 #[derive(Clone, PartialEq, Default, Debug)]
 pub(super) struct Offers {
-    open: Vec<Open>,
-    ungranted: Vec<Ungranted>,
+    pending: Vec<PendingOffer>,
+    unaccepted: Vec<UnacceptedOffer>,
 }
 
 /// An offer that was not granted, or not yet.
 #[derive(Clone, Copy, PartialEq, Debug)]
-struct Ungranted {
+struct UnacceptedOffer {
     by: Seat,
     what: Proposal,
     /// How many moves stood when it was made.
@@ -25,55 +25,58 @@ struct Ungranted {
 }
 
 #[derive(Clone, Copy, PartialEq, Debug)]
-pub(super) struct Open {
+pub(super) struct PendingOffer {
     pub by: Seat,
     pub what: Proposal,
     pub awaiting: SeatSet,
 }
 
 impl Offers {
-    pub(super) fn all(&self) -> &[Open] {
-        &self.open
+    pub(super) fn pending(&self) -> &[PendingOffer] {
+        &self.pending
     }
 
-    pub(super) fn get(&self, what: Proposal) -> Option<Open> {
-        self.open.iter().copied().find(|offer| offer.what == what)
+    pub(super) fn get(&self, what: Proposal) -> Option<PendingOffer> {
+        self.pending.iter().copied().find(|offer| offer.what == what)
     }
 
-    pub(super) fn open(&mut self, offer: Open, moves: usize) {
+    pub(super) fn add(&mut self, offer: PendingOffer, moves: usize) {
         // No move will come to lift the bar on a second rematch offer, so another player's offer does.
-        self.ungranted.retain(|it| it.what != Proposal::Rematch);
-        self.open.push(offer);
-        self.count_against(offer.by, offer.what, moves);
+        self.unaccepted.retain(|it| it.what != Proposal::Rematch);
+        self.pending.push(offer);
+        self.count_towards_limit(offer.by, offer.what, moves);
     }
 
-    pub(super) fn count_against(&mut self, seat: Seat, what: Proposal, moves: usize) {
-        self.ungranted.push(Ungranted { by: seat, what, moves });
+    pub(super) fn count_towards_limit(&mut self, seat: Seat, what: Proposal, moves: usize) {
+        self.unaccepted.push(UnacceptedOffer { by: seat, what, moves });
     }
 
-    pub(super) fn accept(&mut self, what: Proposal, by: SeatSet) {
-        self.open.iter_mut().filter(|offer| offer.what == what).for_each(|offer| offer.awaiting = offer.awaiting - by);
+    pub(super) fn record_consent(&mut self, what: Proposal, by: SeatSet) {
+        self.pending
+            .iter_mut()
+            .filter(|offer| offer.what == what)
+            .for_each(|offer| offer.awaiting = offer.awaiting - by);
     }
 
-    pub(super) fn close(&mut self, what: Proposal) {
-        self.open.retain(|offer| offer.what != what);
+    pub(super) fn remove(&mut self, what: Proposal) {
+        self.pending.retain(|offer| offer.what != what);
     }
 
     /// A granted offer was no nuisance, so it no longer counts against its maker.
-    pub(super) fn grant(&mut self, what: Proposal) {
-        if let Some(latest) = self.get(what).and(self.ungranted.iter().rposition(|it| it.what == what)) {
-            self.ungranted.remove(latest);
+    pub(super) fn mark_accepted(&mut self, what: Proposal) {
+        if let Some(latest) = self.get(what).and(self.unaccepted.iter().rposition(|it| it.what == what)) {
+            self.unaccepted.remove(latest);
         }
     }
 
-    pub(super) fn lapse(&mut self) {
-        self.open.clear();
+    pub(super) fn clear_pending(&mut self) {
+        self.pending.clear();
     }
 
     /// A player repeats an offer only after a move, and after a few in vain only now and then.
-    fn require_no_pestering(&self, mine: SeatSet, what: Proposal, moves: usize) -> Result<(), Rejection> {
-        let mut earlier = self.ungranted.iter().filter(|it| mine.contains(it.by) && it.what == what);
-        let Some(&Ungranted { moves: last, .. }) = earlier.next_back() else { return Ok(()) };
+    fn require_within_limit(&self, mine: SeatSet, what: Proposal, moves: usize) -> Result<(), Rejection> {
+        let mut earlier = self.unaccepted.iter().filter(|it| mine.contains(it.by) && it.what == what);
+        let Some(&UnacceptedOffer { moves: last, .. }) = earlier.next_back() else { return Ok(()) };
         if what == Proposal::Rematch {
             Err(Rejection::NotAllowed("Your rematch was declined. Another player can still offer one."))
         } else if moves == last {
@@ -87,33 +90,35 @@ impl Offers {
 }
 
 impl Room {
-    pub(super) fn decide_offer(&self, mine: SeatSet, what: Proposal) -> Events {
+    pub(super) fn decide_offer(&self, mine: SeatSet, what: Proposal) -> EventsResult {
         self.require_phase_for(what)?;
         let seat = self.acting_seat(mine)?;
-        match self.round.offers.get(what) {
+        match self.current.offers.get(what) {
             // Two players who propose the same thing agree. An undo or a pause is the proposer's own, so it differs.
-            Some(open) if !(open.awaiting & mine).is_empty() && matches!(what, Proposal::Draw | Proposal::Rematch) => {
+            Some(pending)
+                if !(pending.awaiting & mine).is_empty() && matches!(what, Proposal::Draw | Proposal::Rematch) =>
+            {
                 return self.decide_accept(mine, what);
             }
             Some(_) => return Err(Rejection::NotAllowed("Such an offer is already waiting for an answer.")),
             None => {}
         }
-        let granted = self.granted(seat, what)?;
-        self.round.offers.require_no_pestering(mine, what, self.round.game.moves().len())?;
-        Ok(if self.consent_needed(seat, what).is_empty() { granted } else { vec![Event::Offered { seat, what }] })
+        let events = self.events_if_accepted(seat, what)?;
+        self.current.offers.require_within_limit(mine, what, self.current.game.moves().len())?;
+        Ok(if self.consent_needed(seat, what).is_empty() { events } else { vec![Event::Offered { seat, what }] })
     }
 
-    pub(super) fn decide_accept(&self, mine: SeatSet, what: Proposal) -> Events {
-        let (offer, seat) = self.offer_awaiting(mine, what)?;
+    pub(super) fn decide_accept(&self, mine: SeatSet, what: Proposal) -> EventsResult {
+        let (offer, seat) = self.offer_to_answer(mine, what)?;
         if (offer.awaiting - mine).is_empty() {
-            self.granted(offer.by, what)
+            self.events_if_accepted(offer.by, what)
         } else {
             Ok(vec![Event::Accepted { seat, what }])
         }
     }
 
-    pub(super) fn decide_decline(&self, mine: SeatSet, what: Proposal) -> Events {
-        let (_, seat) = self.offer_awaiting(mine, what)?;
+    pub(super) fn decide_decline(&self, mine: SeatSet, what: Proposal) -> EventsResult {
+        let (_, seat) = self.offer_to_answer(mine, what)?;
         Ok(vec![Event::Declined { seat, what }])
     }
 
@@ -121,12 +126,12 @@ impl Room {
     pub(super) fn consent_needed(&self, seat: Seat, what: Proposal) -> SeatSet {
         match what {
             Proposal::Pause if self.settings.clock.is_none() => SeatSet::default(),
-            _ => self.contenders() - self.seats_with(seat),
+            _ => self.participating_seats() - self.seats_of_holder(seat),
         }
     }
 
     fn require_phase_for(&self, what: Proposal) -> Result<(), Rejection> {
-        match (what, self.round.phase) {
+        match (what, self.current.phase) {
             _ if self.is_closed => Err(Rejection::NotAllowed("The operator has closed this room.")),
             (Proposal::Undo, _) if self.settings.rated => Err(Rejection::NotAllowed("A rated game allows no undo.")),
             (Proposal::Undo | Proposal::Pause | Proposal::Rematch, _) if self.tournament().is_some() => {
@@ -142,8 +147,8 @@ impl Room {
     }
 
     /// The open offer of this kind, and the seat of `mine` that it waits for.
-    fn offer_awaiting(&self, mine: SeatSet, what: Proposal) -> Result<(Open, Seat), Rejection> {
-        let offer = self.round.offers.get(what).ok_or(Rejection::NotAllowed("There is no such offer to answer."))?;
+    fn offer_to_answer(&self, mine: SeatSet, what: Proposal) -> Result<(PendingOffer, Seat), Rejection> {
+        let offer = self.current.offers.get(what).ok_or(Rejection::NotAllowed("There is no such offer to answer."))?;
         if mine.contains(offer.by) {
             return Err(Rejection::NotAllowed("You cannot answer your own offer."));
         }
@@ -152,32 +157,33 @@ impl Room {
     }
 
     /// What happens if `seat` gets what it proposes, provided that the rules let it ask.
-    fn granted(&self, seat: Seat, what: Proposal) -> Events {
+    fn events_if_accepted(&self, seat: Seat, what: Proposal) -> EventsResult {
         Ok(match what {
             Proposal::Draw => vec![Event::Ended { winner: None, why: Ending::Agreed }],
-            Proposal::Undo => vec![Event::Undone { remaining: self.moves_after_undo(self.seats_with(seat))? }],
-            Proposal::Redo if self.seats_with(seat) != self.all_seats() => {
+            Proposal::Undo => vec![Event::Undone { remaining: self.moves_after_undo(self.seats_of_holder(seat))? }],
+            Proposal::Redo if self.seats_of_holder(seat) != self.all_seats() => {
                 return Err(Rejection::NotAllowed("Redo is only for games at one screen."));
             }
             Proposal::Redo => {
-                let next = self.round.game.undone().last().ok_or(Rejection::NotAllowed("There is no move to redo."))?;
+                let next =
+                    self.current.game.undone().last().ok_or(Rejection::NotAllowed("There is no move to redo."))?;
                 with_ending(Event::Redone, *next)
             }
             Proposal::Pause if self.turn() != Some(seat) => return Err(MoveError::NotYourTurn.into()),
             Proposal::Pause => vec![Event::Paused { seat }],
-            Proposal::Rematch => vec![Event::Started { first: self.starter_of(self.round.number + 1) }],
+            Proposal::Rematch => vec![Event::Started { first: self.starter_of(self.current.number + 1) }],
         })
     }
 
     fn moves_after_undo(&self, mine: SeatSet) -> Result<usize, Rejection> {
-        let moves = self.round.game.moves();
+        let moves = self.current.game.moves();
         let own = moves.iter().rposition(|mark| mine.contains(mark.seat));
         let own = own.ok_or(Rejection::NotAllowed("You have no move to take back."))?;
         if mine == self.all_seats() {
             Ok(own)
         } else if own + 1 < moves.len() && !self.is_only_person(mine) {
             Err(Rejection::NotAllowed("You can take a move back only before the next player moves."))
-        } else if own < self.round.undo_floor {
+        } else if own < self.current.undo_floor {
             Err(Rejection::NotAllowed("Only one move can be taken back in a turn."))
         } else {
             Ok(own)

@@ -6,7 +6,7 @@ use oxo_protocol::{PlayerId, Seq};
 use oxo_rules::{LegalMove, Move, Outcome, Seat, SeatSet};
 use serde::{Deserialize, Serialize};
 
-use super::command::Events;
+use super::command::EventsResult;
 use super::event::Ending;
 use super::{Action, DecisionContext, Event, Phase, Rejection, Room};
 use crate::common::uptime::Uptime;
@@ -20,9 +20,9 @@ pub(crate) enum Adjudication {
 }
 
 impl Room {
-    pub(super) fn decide_move(&self, mine: SeatSet, seen: Seq, row: i64, col: i64) -> Events {
+    pub(super) fn decide_move(&self, mine: SeatSet, seen: Seq, row: i64, col: i64) -> EventsResult {
         let seat = self.require_own_turn(mine)?;
-        let legal = self.round.game.check(seat, row, col)?;
+        let legal = self.current.game.check(seat, row, col)?;
         let Move { row, col, .. } = legal.mark();
         Ok(with_ending(Event::Moved { seat, row, col, seen }, legal))
     }
@@ -30,26 +30,27 @@ impl Room {
     /// The `ok` that this very move got before, if it still stands on the board.
     pub(super) fn receipt_for(&self, mine: SeatSet, seen: Seq, action: Action) -> Option<Seq> {
         let Action::Move { row, col } = action else { return None };
-        let at = self.round.game.board().coord(row, col)?;
-        let (mark, receipt) = self.round.game.moves().iter().zip(&self.round.receipts).rfind(|(m, _)| m.at() == at)?;
-        (mine.contains(mark.seat) && receipt.seen == Some(seen)).then_some(receipt.given)
+        let at = self.current.game.board().coord(row, col)?;
+        let (mark, receipt) =
+            self.current.game.moves().iter().zip(&self.current.receipts).rfind(|(m, _)| m.at() == at)?;
+        (mine.contains(mark.seat) && receipt.seen == Some(seen)).then_some(receipt.ok_seq)
     }
 
-    pub(super) fn decide_resign(&self, mine: SeatSet) -> Events {
+    pub(super) fn decide_resign(&self, mine: SeatSet) -> EventsResult {
         self.require_under_way()?;
         Ok(vec![self.forfeit(self.acting_seat(mine)?, Ending::Resigned)])
     }
 
-    pub(super) fn decide_resume(&self, mine: SeatSet) -> Events {
+    pub(super) fn decide_resume(&self, mine: SeatSet) -> EventsResult {
         self.require_under_way()?;
-        match self.round.phase {
+        match self.current.phase {
             Phase::Paused { .. } => Ok(vec![Event::Resumed { seat: self.acting_seat(mine)? }]),
             _ => Err(Rejection::NotAllowed("The game is not paused.")),
         }
     }
 
-    pub(super) fn decide_discard(&self, mine: SeatSet) -> Events {
-        if matches!(self.round.phase, Phase::Finished { .. }) {
+    pub(super) fn decide_discard(&self, mine: SeatSet) -> EventsResult {
+        if matches!(self.current.phase, Phase::Finished { .. }) {
             Err(Rejection::GameOver)
         } else if self.is_only_person(mine) {
             Ok(vec![Event::Ended { winner: None, why: Ending::Discarded }])
@@ -58,7 +59,11 @@ impl Room {
         }
     }
 
-    pub(super) fn decide_claim(&self, mine: SeatSet, DecisionContext { now, claim_time }: DecisionContext) -> Events {
+    pub(super) fn decide_claim(
+        &self,
+        mine: SeatSet,
+        DecisionContext { now, claim_time }: DecisionContext,
+    ) -> EventsResult {
         let turn = self.require_playing()?;
         if self.acting_seat(mine)? == turn {
             return Err(Rejection::NotAllowed("It is your own turn."));
@@ -72,19 +77,19 @@ impl Room {
 
     /// From when the others may claim against the seat to move, whose holder left at `gone`.
     pub(crate) fn claim_time(&self, gone: Uptime, wait: Duration) -> Option<Uptime> {
-        (self.round.phase == Phase::Playing).then(|| gone.max(self.round.expected_since) + wait)
+        (self.current.phase == Phase::Playing).then(|| gone.max(self.current.absence_counts_from) + wait)
     }
 
     /// When the running clock reaches zero.
     pub(crate) fn next_deadline(&self) -> Option<Uptime> {
-        self.round.clocks.as_ref()?.deadline()
+        self.current.clocks.as_ref()?.deadline()
     }
 
     /// What the passing of time has brought about by `now`.
     pub(crate) fn decide_timeout(&self, now: Uptime) -> Option<Event> {
         self.next_deadline().filter(|&deadline| deadline <= now)?;
         let seat = self.turn()?;
-        let is_no_show = self.tournament().is_some() && !self.movers().contains(seat);
+        let is_no_show = self.tournament().is_some() && !self.seats_that_moved().contains(seat);
         Some(self.forfeit(seat, if is_no_show { Ending::NoShow } else { Ending::Timeout }))
     }
 
@@ -98,10 +103,10 @@ impl Room {
     /// `None` if it comes too late.
     pub(crate) fn decide_adjudication(&self, adjudication: Adjudication) -> Option<Event> {
         match adjudication {
-            _ if matches!(self.round.phase, Phase::Finished { .. }) => None,
+            _ if matches!(self.current.phase, Phase::Finished { .. }) => None,
             Adjudication::Cancel => Some(Event::Ended { winner: None, why: Ending::Cancelled }),
             Adjudication::Forfeit(player, why) => {
-                let seat = (self.seats_of(player) & self.round.game.active()).first();
+                let seat = (self.seats_of(player) & self.current.game.active()).first();
                 seat.filter(|_| self.is_under_way()).map(|seat| self.forfeit(seat, why))
             }
         }
@@ -109,7 +114,7 @@ impl Room {
 
     /// Puts `seat` out. The last seat left wins.
     fn forfeit(&self, seat: Seat, why: Ending) -> Event {
-        match self.round.game.active() - seat {
+        match self.current.game.active() - seat {
             rest if rest.len() == 1 => Event::Ended { winner: rest.first(), why },
             _ => Event::Retired { seat, why },
         }
@@ -118,11 +123,11 @@ impl Room {
 
 /// The event that places `legal`, and then the end of the game if that follows.
 pub(super) fn with_ending(placing: Event, legal: LegalMove) -> Vec<Event> {
-    let ending = legal.outcome().map(ending_of).map(|(winner, why)| Event::Ended { winner, why });
+    let ending = legal.outcome().map(winner_and_reason).map(|(winner, why)| Event::Ended { winner, why });
     std::iter::once(placing).chain(ending).collect()
 }
 
-pub(super) fn ending_of(outcome: Outcome) -> (Option<Seat>, Ending) {
+pub(super) fn winner_and_reason(outcome: Outcome) -> (Option<Seat>, Ending) {
     match outcome {
         Outcome::Won(seat, _) => (Some(seat), Ending::Line),
         Outcome::Full => (None, Ending::Full),

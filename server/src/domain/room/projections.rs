@@ -10,7 +10,7 @@ use crate::common::uptime::Uptime;
 
 /// What a room waits for. Written with every append.
 #[derive(Clone, Copy, PartialEq, Debug)]
-pub(crate) struct Awaiting {
+pub(crate) struct WaitingFor {
     pub turn: Option<Seat>,
     /// The seats that owe a move or an answer.
     pub due: SeatSet,
@@ -30,12 +30,13 @@ pub(crate) struct Listing {
     pub challenged: Option<PlayerId>,
     pub tournament: Option<TournamentId>,
     pub seats: Vec<Option<SeatHolder>>,
-    stage: Stage,
+    #[serde(rename = "stage")]
+    status: StoredStatus,
 }
 
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Stage {
+enum StoredStatus {
     Waiting,
     Playing,
     Paused,
@@ -51,45 +52,46 @@ pub(crate) enum LobbyList {
 }
 
 impl Room {
-    pub(crate) fn awaiting(&self) -> Awaiting {
+    pub(crate) fn waiting_for(&self) -> WaitingFor {
         let to_move = self.running_turn().into_iter().collect();
-        let due = self.round.offers.all().iter().fold(to_move, |due: SeatSet, offer| due | offer.awaiting);
-        Awaiting { turn: self.turn(), due, deadline: self.next_deadline() }
+        let due = self.current.offers.pending().iter().fold(to_move, |due: SeatSet, offer| due | offer.awaiting);
+        WaitingFor { turn: self.turn(), due, deadline: self.next_deadline() }
     }
 
     /// The players who owe a move or an answer.
     pub(crate) fn players_to_act(&self) -> impl Iterator<Item = PlayerId> {
-        let due = self.awaiting().due;
-        let is_first = move |seat: Seat| (self.seats_with(seat) & due).first() == Some(seat);
+        let due = self.waiting_for().due;
+        let is_first = move |seat: Seat| (self.seats_of_holder(seat) & due).first() == Some(seat);
         self.seat_holders().filter(move |&(seat, _)| is_first(seat)).map(|(_, holder)| holder.player)
     }
 
     pub(crate) fn listing(&self) -> Listing {
-        let stage = match self.round.phase {
-            Phase::Waiting => Stage::Waiting,
-            Phase::Playing => Stage::Playing,
-            Phase::Paused { .. } => Stage::Paused,
-            Phase::Finished { winner, why } => Stage::Finished { winner, why },
+        let status = match self.current.phase {
+            Phase::Waiting => StoredStatus::Waiting,
+            Phase::Playing => StoredStatus::Playing,
+            Phase::Paused { .. } => StoredStatus::Paused,
+            Phase::Finished { winner, why } => StoredStatus::Finished { winner, why },
         };
         let Settings { size, k, exact, clock, listed, rated, challenged, tournament, .. } = self.settings;
-        let (number, seats, listed) = (self.round.number, self.seats.clone(), listed && !self.is_closed);
-        Listing { number, size, k, exact, clock, listed, rated, challenged, tournament, seats, stage }
+        let (number, seats, listed) = (self.current.number, self.seats.clone(), listed && !self.is_closed);
+        Listing { number, size, k, exact, clock, listed, rated, challenged, tournament, seats, status }
     }
 
     /// Whether it holds no game worth keeping: its first has not begun, was called off, or has had no move from its one player.
     pub(crate) fn is_disposable(&self) -> bool {
         let people = self.seats_where(|holder| holder.kind != PlayerKind::Computer);
-        let is_untouched =
-            self.status() == Status::Playing && self.is_in_solitary_opening() && (self.movers() & people).is_empty();
-        let is_first = self.round.number == 1 && self.settings.tournament.is_none();
+        let is_untouched = self.status() == Status::Playing
+            && self.is_early_solo_game()
+            && (self.seats_that_moved() & people).is_empty();
+        let is_first = self.current.number == 1 && self.settings.tournament.is_none();
         is_first && (self.status() == Status::Waiting || self.listing().is_void() || is_untouched)
     }
 
     /// Whether a move may just have changed [`is_disposable`](Self::is_spare).
-    pub(crate) fn is_in_solitary_opening(&self) -> bool {
+    pub(crate) fn is_early_solo_game(&self) -> bool {
         let mut players =
             self.seat_holders().filter(|(_, it)| it.kind != PlayerKind::Computer).map(|(_, it)| it.player);
-        self.round.game.moves().len() <= self.seats.len()
+        self.current.game.moves().len() <= self.seats.len()
             && players.next().is_some_and(|one| players.all(|it| it == one))
     }
 
@@ -108,17 +110,17 @@ impl Event {
 
 impl Listing {
     pub(crate) fn status(&self) -> Status {
-        match self.stage {
-            Stage::Waiting => Status::Waiting,
-            Stage::Playing => Status::Playing,
-            Stage::Paused => Status::Paused,
-            Stage::Finished { .. } => Status::Finished,
+        match self.status {
+            StoredStatus::Waiting => Status::Waiting,
+            StoredStatus::Playing => Status::Playing,
+            StoredStatus::Paused => Status::Paused,
+            StoredStatus::Finished { .. } => Status::Finished,
         }
     }
 
     /// The winner and the reason, once the game is over.
     pub(crate) fn result(&self) -> Option<(Option<Seat>, Ending)> {
-        let Stage::Finished { winner, why } = self.stage else { return None };
+        let StoredStatus::Finished { winner, why } = self.status else { return None };
         Some((winner, why))
     }
 
@@ -129,11 +131,11 @@ impl Listing {
     }
 
     pub(crate) fn lobby_list(&self) -> Option<LobbyList> {
-        match self.stage {
+        match self.status {
             _ if !self.listed || self.is_void() => None,
-            Stage::Waiting => self.challenged.is_none().then_some(LobbyList::Open),
-            Stage::Playing | Stage::Paused => Some(LobbyList::Live),
-            Stage::Finished { .. } => Some(LobbyList::Recent),
+            StoredStatus::Waiting => self.challenged.is_none().then_some(LobbyList::Open),
+            StoredStatus::Playing | StoredStatus::Paused => Some(LobbyList::Live),
+            StoredStatus::Finished { .. } => Some(LobbyList::Recent),
         }
     }
 
@@ -144,7 +146,7 @@ impl Listing {
     }
 
     /// Whether its players must do without the engine's help just now.
-    pub(crate) fn is_contest(&self) -> bool {
-        (self.rated || self.tournament.is_some()) && matches!(self.stage, Stage::Playing | Stage::Paused)
+    pub(crate) fn is_competitive(&self) -> bool {
+        (self.rated || self.tournament.is_some()) && matches!(self.status, StoredStatus::Playing | StoredStatus::Paused)
     }
 }

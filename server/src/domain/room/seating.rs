@@ -2,18 +2,18 @@
 
 use oxo_protocol::{PlayerId, Symbol};
 
-use super::command::Events;
+use super::command::EventsResult;
 use super::event::Settings;
 use super::{Ending, Event, Phase, PlayerKind, Rejection, Room, SeatHolder};
 
 impl Room {
-    pub(super) fn decide_join(&self, who: PlayerId, kind: PlayerKind, symbol: Option<&str>) -> Events {
+    pub(super) fn decide_join(&self, who: PlayerId, kind: PlayerKind, symbol: Option<&str>) -> EventsResult {
         if !self.seats_of(who).is_empty() {
             return Ok(Vec::new());
         }
         let free = self.all_seats() - self.seats_where(|_| true);
         let seat = free.first().ok_or(Rejection::RoomFull)?;
-        if self.round.phase != Phase::Waiting {
+        if self.current.phase != Phase::Waiting {
             return Err(Rejection::GameOver);
         }
         if self.challenged().is_some_and(|challenged| challenged != who) {
@@ -30,13 +30,13 @@ impl Room {
     }
 
     pub(super) fn decide_leave(&self, who: PlayerId) -> Vec<Event> {
-        let freed = self.seats_of(who).iter().filter(|_| self.round.phase == Phase::Waiting);
+        let freed = self.seats_of(who).iter().filter(|_| self.current.phase == Phase::Waiting);
         let withdrawal = self.challenged().map(|_| Event::Ended { winner: None, why: Ending::Discarded });
         freed.map(|seat| withdrawal.clone().unwrap_or(Event::Left { seat })).collect()
     }
 
-    pub(super) fn decide_refuse(&self, who: PlayerId) -> Events {
-        match self.round.phase {
+    pub(super) fn decide_refuse(&self, who: PlayerId) -> EventsResult {
+        match self.current.phase {
             _ if self.challenged() != Some(who) => Err(Rejection::NotAllowed("That room holds no challenge to you.")),
             Phase::Waiting => Ok(vec![Event::Ended { winner: None, why: Ending::Declined }]),
             Phase::Finished { why, .. } if why.is_void() => Ok(Vec::new()),

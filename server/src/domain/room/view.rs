@@ -6,7 +6,7 @@ use oxo_protocol::{
 use oxo_rules::{Coord, Outcome, Seat};
 
 use super::event::{Ending, Proposal, TimeControl};
-use super::offers::Open;
+use super::offers::PendingOffer;
 use super::{Entry, Event, Phase, Rejection, Room, SeatHolder};
 use crate::common::uptime::Uptime;
 
@@ -23,22 +23,22 @@ pub(crate) trait NameLookup {
 impl Room {
     /// The room as `viewer` sees it at `now`.
     pub(crate) fn state(&self, viewer: Option<PlayerId>, names: &impl NameLookup, now: Uptime) -> State {
-        let (round, game) = (&self.round, &self.round.game);
+        let (current, game) = (&self.current, &self.current.game);
         let mut state = State::empty(self.id, game.rules());
         state.seq = self.seq;
-        state.game = round.number;
+        state.game = current.number;
         state.you = viewer.into_iter().flat_map(|viewer| self.seats_of(viewer).iter()).collect();
         state.status = self.status();
         state.seats = names.occupants(&self.seats);
         state.moves = game.moves().to_vec();
         state.turn = self.turn();
-        if let Phase::Finished { winner, why } = round.phase {
+        if let Phase::Finished { winner, why } = current.phase {
             (state.winner, state.reason, state.line) = (winner, Some(why.into()), self.winning_line());
         }
         state.score.clone_from(&self.score);
         state.draws = self.draws;
         state.retired = (self.all_seats() - game.active()).iter().collect();
-        state.offers = round.offers.all().iter().map(|&offer| offer.into()).collect();
+        state.offers = current.offers.pending().iter().map(|&offer| offer.into()).collect();
         state.undone = game.undone().len();
         state.clock = self.settings.clock.map(Clock::from);
         state.clocks = self.clocks(now);
@@ -60,14 +60,14 @@ impl Room {
             Event::Joined { seat, ref holder } => wire::Event::Joined { seat, occupant: names.occupant(seat, holder) },
             Event::Closed => wire::Event::Closed,
             Event::Left { seat } => wire::Event::Left { seat },
-            Event::Started { first } => wire::Event::Started { game: self.round.number, turn: first },
+            Event::Started { first } => wire::Event::Started { game: self.current.number, turn: first },
             Event::Moved { .. } | Event::Redone => {
-                let (mark, redo) = (self.round.game.moves().last()?, entry.event == Event::Redone);
+                let (mark, redo) = (self.current.game.moves().last()?, entry.event == Event::Redone);
                 wire::Event::Moved { seat: mark.seat, row: mark.row, col: mark.col, turn, redo }
             }
-            Event::Offered { what, .. } => wire::Event::Offered(self.round.offers.get(what)?.into()),
+            Event::Offered { what, .. } => wire::Event::Offered(self.current.offers.get(what)?.into()),
             Event::Accepted { seat, what } => {
-                let OpenOffer { what, awaiting, .. } = self.round.offers.get(what)?.into();
+                let OpenOffer { what, awaiting, .. } = self.current.offers.get(what)?.into();
                 wire::Event::Accepted { seat, what, awaiting }
             }
             Event::Declined { seat, what } => wire::Event::Declined { seat, what: what.into() },
@@ -79,17 +79,17 @@ impl Room {
                 wire::Event::Ended { winner, reason: why.into(), line: self.winning_line() }
             }
         };
-        let mut told = RoomEvent::new(event, self.id, self.seq);
-        (told.clocks, told.clocks_at_ms) = (self.clocks(entry.at), self.settings.clock.map(|_| entry.at.0));
-        Some(told)
+        let mut message = RoomEvent::new(event, self.id, self.seq);
+        (message.clocks, message.clocks_at_ms) = (self.clocks(entry.at), self.settings.clock.map(|_| entry.at.0));
+        Some(message)
     }
 
     fn clocks(&self, now: Uptime) -> Vec<u64> {
-        self.round.clocks.as_ref().map(|clocks| clocks.read(now)).unwrap_or_default()
+        self.current.clocks.as_ref().map(|clocks| clocks.read(now)).unwrap_or_default()
     }
 
     fn winning_line(&self) -> Vec<Coord> {
-        match self.round.game.outcome() {
+        match self.current.game.outcome() {
             Some(Outcome::Won(_, line)) => line.cells().collect(),
             _ => Vec::new(),
         }
@@ -104,8 +104,8 @@ impl From<TimeControl> for Clock {
     }
 }
 
-impl From<Open> for OpenOffer {
-    fn from(offer: Open) -> Self {
+impl From<PendingOffer> for OpenOffer {
+    fn from(offer: PendingOffer) -> Self {
         Self::new(offer.by, offer.what.into(), offer.awaiting.iter().collect())
     }
 }

@@ -3,7 +3,7 @@
 use oxo_protocol::{Seq, TournamentId};
 
 use super::event::Pair;
-use super::{Entrant, Event, Leg, Pairing, Slot, Tournament, Verdict};
+use super::{Entrant, Event, GameOutcome, Pairing, PairingGame, Slot, Tournament};
 use crate::domain::room::{BrokenLog, Ending};
 
 impl Tournament {
@@ -22,7 +22,7 @@ impl Tournament {
             byes,
             pairings,
             is_cancelled: false,
-            next: None,
+            next_run: None,
         };
         rest.iter().try_for_each(|event| tournament.apply(event))?;
         Ok(Some(tournament))
@@ -31,16 +31,16 @@ impl Tournament {
     /// After an error the tournament is in no defined state, and must be dropped.
     pub(crate) fn apply(&mut self, event: &Event) -> Result<(), BrokenLog> {
         self.seq += 1;
-        self.change(event).ok_or(BrokenLog(Seq(self.seq)))
+        self.apply_event(event).ok_or(BrokenLog(Seq(self.seq)))
     }
 
     /// Returns `None` if the event makes no sense here.
-    fn change(&mut self, event: &Event) -> Option<()> {
+    fn apply_event(&mut self, event: &Event) -> Option<()> {
         match *event {
             Event::Created(_) => return None,
             Event::Entered { player, kind } => match self.index_of(player) {
-                Some(index) => self.entrants[index].missed = 0,
-                None => self.entrants.push(Entrant { player, kind, is_out: false, missed: 0, has_played: false }),
+                Some(index) => self.entrants[index].no_shows = 0,
+                None => self.entrants.push(Entrant { player, kind, is_out: false, no_shows: 0, has_played: false }),
             },
             Event::Left { player, barred } => {
                 self.barred.extend(barred.then_some(player));
@@ -50,56 +50,56 @@ impl Tournament {
                     (None, _) => {}
                 }
             }
-            Event::Started { ref draw, rounds } => {
-                let drawn = draw.iter().map(|&player| Some(self.entrants[self.index_of(player)?]));
-                (self.entrants, self.rounds) = (drawn.collect::<Option<_>>()?, Some(rounds));
+            Event::Started { ref seeding, rounds } => {
+                let seeded = seeding.iter().map(|&player| Some(self.entrants[self.index_of(player)?]));
+                (self.entrants, self.rounds) = (seeded.collect::<Option<_>>()?, Some(rounds));
             }
             Event::Paired { ref pairs, bye } => {
                 let mut named = pairs.iter().flat_map(|pair| pair.sides).chain(bye);
                 named.all(|index| index < self.entrants.len()).then(|| self.byes.push(bye))?;
                 let round = self.rounds_paired();
-                let pairing = |Pair { sides, opening }| Pairing { round, sides, opening, legs: Default::default() };
+                let pairing = |Pair { sides, opening }| Pairing { round, sides, opening, games: Default::default() };
                 self.pairings.extend(pairs.iter().cloned().map(pairing));
             }
-            Event::Exhausted => self.rounds = Some(self.rounds_paired()),
-            Event::Begun { slot, room } => self.unscored_leg(slot)?.room = Some(room),
-            Event::Scored { slot, verdict } => {
-                let leg = self.unscored_leg(slot)?;
-                leg.verdict = Some(verdict);
-                if verdict.why.is_void() {
-                    leg.give_up_replay();
+            Event::PairingsExhausted => self.rounds = Some(self.rounds_paired()),
+            Event::Begun { slot, room } => self.unscored_game(slot)?.room = Some(room),
+            Event::Scored { slot, outcome } => {
+                let game = self.unscored_game(slot)?;
+                game.outcome = Some(outcome);
+                if outcome.why.is_void() {
+                    game.cancel_replay();
                 }
-                self.note_attendance(slot, verdict);
+                self.record_attendance(slot, outcome);
             }
             Event::Reopened { slot } => {
                 let pairing = self.pairings.get_mut(slot.pairing)?;
-                let leg = pairing.legs.get_mut(slot.leg)?;
-                *leg = Leg { room: None, verdict: None, earlier: Some((leg.room, leg.verdict?)) };
-                pairing.sides.into_iter().for_each(|index| self.entrants[index].missed = 0);
+                let game = pairing.games.get_mut(slot.game)?;
+                *game = PairingGame { room: None, outcome: None, before_replay: Some((game.room, game.outcome?)) };
+                pairing.sides.into_iter().for_each(|index| self.entrants[index].no_shows = 0);
             }
             Event::Cancelled => {
                 self.is_cancelled = true;
-                let legs = self.pairings.iter_mut().flat_map(|pairing| &mut pairing.legs);
-                legs.filter(|leg| leg.room.is_none() && leg.verdict.is_none()).for_each(Leg::give_up_replay);
+                let games = self.pairings.iter_mut().flat_map(|pairing| &mut pairing.games);
+                games.filter(|game| game.room.is_none() && game.outcome.is_none()).for_each(PairingGame::cancel_replay);
             }
             Event::Unlisted => self.settings.listed = false,
-            Event::Repeated { next } => self.next = Some(next),
+            Event::Repeated { next } => self.next_run = Some(next),
         }
         Some(())
     }
 
-    fn unscored_leg(&mut self, slot: Slot) -> Option<&mut Leg> {
-        self.pairings.get_mut(slot.pairing)?.legs.get_mut(slot.leg).filter(|leg| leg.verdict.is_none())
+    fn unscored_game(&mut self, slot: Slot) -> Option<&mut PairingGame> {
+        self.pairings.get_mut(slot.pairing)?.games.get_mut(slot.game).filter(|game| game.outcome.is_none())
     }
 
-    fn note_attendance(&mut self, slot: Slot, Verdict { winner, why }: Verdict) {
+    fn record_attendance(&mut self, slot: Slot, GameOutcome { winner, why }: GameOutcome) {
         for (side, index) in self.pairings[slot.pairing].sides.into_iter().enumerate() {
-            let Entrant { missed, has_played, .. } = &mut self.entrants[index];
+            let Entrant { no_shows, has_played, .. } = &mut self.entrants[index];
             match why {
-                Ending::NoShow if winner != Some(side) => *missed = missed.saturating_add(1),
+                Ending::NoShow if winner != Some(side) => *no_shows = no_shows.saturating_add(1),
                 // These say nothing of whether the winner was there.
                 Ending::NoShow | Ending::Removed => {}
-                _ => (*missed, *has_played) = (0, true),
+                _ => (*no_shows, *has_played) = (0, true),
             }
         }
     }

@@ -7,9 +7,9 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
-use super::event::Scheme;
+use super::event::PairingSystem;
 use super::{Event, Settings, Slot, Tournament};
-use crate::domain::room::{GameTerms, PlayerKind, Rejection, TimeControl, within};
+use crate::domain::room::{GameTerms, PlayerKind, Rejection, TimeControl, require_in_range};
 
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -22,18 +22,18 @@ pub(crate) enum Command {
     Replay { pairing: usize },
 }
 
-type Events = Result<Vec<Event>, Rejection>;
+type EventsResult = Result<Vec<Event>, Rejection>;
 
 pub(crate) fn settings(
     request: &CreateTournament,
     organiser: PlayerId,
     created_ms: i64,
 ) -> Result<Settings, Rejection> {
-    let rounds = request.rounds.map(|rounds| within("`rounds`", rounds, SWISS_ROUNDS)).transpose()?;
-    let scheme = match request.system.unwrap_or_default() {
-        System::Swiss => Scheme::Swiss { rounds: rounds.map(|rounds| rounds as u32) },
+    let rounds = request.rounds.map(|rounds| require_in_range("`rounds`", rounds, SWISS_ROUNDS)).transpose()?;
+    let system = match request.system.unwrap_or_default() {
+        System::Swiss => PairingSystem::Swiss { rounds: rounds.map(|rounds| rounds as u32) },
         _ if rounds.is_some() => return Err(Rejection::BadSettings("Only a Swiss tournament takes `rounds`.".into())),
-        _ => Scheme::RoundRobin,
+        _ => PairingSystem::RoundRobin,
     };
     let rules = GameTerms::rules(request.size, request.k, Rules::MIN_PLAYERS.into())?;
     let title = request.title.as_deref().unwrap_or(TournamentSettings::USUAL_TITLE).parse();
@@ -41,10 +41,14 @@ pub(crate) fn settings(
         organiser,
         created_ms,
         title: title.map_err(|error| Rejection::BadSettings(format!("{error}")))?,
-        scheme,
+        system,
         size: rules.size(),
         k: rules.k(),
-        move_ms: within("`move_ms`", request.move_ms.unwrap_or(TournamentSettings::USUAL_MOVE_MS.into()), INITIAL_MS)?,
+        move_ms: require_in_range(
+            "`move_ms`",
+            request.move_ms.unwrap_or(TournamentSettings::USUAL_MOVE_MS.into()),
+            INITIAL_MS,
+        )?,
         opening: request.opening.unwrap_or_default(),
         rated: request.rated.unwrap_or_default(),
         listed: request.listed.unwrap_or_default(),
@@ -64,11 +68,11 @@ impl Settings {
 }
 
 impl Tournament {
-    pub(crate) fn decide(&self, who: PlayerId, command: Command, dice: &mut impl Rng) -> Events {
+    pub(crate) fn decide(&self, who: PlayerId, command: Command, rng: &mut impl Rng) -> EventsResult {
         match command {
             Command::Enter(kind) => self.decide_enter(who, kind),
             Command::Withdraw => Ok(self.decide_withdraw(who)),
-            Command::Start => self.require_organiser(who).and_then(|()| self.decide_start(dice)),
+            Command::Start => self.require_organiser(who).and_then(|()| self.decide_start(rng)),
             Command::Cancel => self.require_organiser(who).and_then(|()| self.decide_cancel()),
             Command::Remove(player) => self.require_organiser(who).and_then(|()| self.decide_remove(player)),
             Command::Replay { pairing } => self.require_organiser(who).and_then(|()| self.decide_replay(pairing)),
@@ -82,28 +86,29 @@ impl Tournament {
     }
 
     /// The first events of a tournament that runs this one again.
-    pub(crate) fn decide_repeat(&self, who: PlayerId, created_ms: i64) -> Events {
+    pub(crate) fn decide_repeat(&self, who: PlayerId, created_ms: i64) -> EventsResult {
         self.require_organiser(who)?;
         if !self.status().is_over() {
             return Err(Rejection::NotAllowed("A tournament can be run again once it is finished or cancelled."));
         }
         let entrants =
             self.entrants.iter().filter(|it| !it.is_out).map(|it| Event::Entered { player: it.player, kind: it.kind });
-        let bars = self.barred.iter().map(|&player| Event::Left { player, barred: true });
+        let removals = self.barred.iter().map(|&player| Event::Left { player, barred: true });
         Ok([Event::Created(Settings { created_ms, ..self.settings.clone() })]
             .into_iter()
             .chain(entrants)
-            .chain(bars)
+            .chain(removals)
             .collect())
     }
 
-    fn decide_enter(&self, player: PlayerId, kind: PlayerKind) -> Events {
-        let most = if self.settings.scheme == Scheme::RoundRobin { ROUND_ROBIN_ENTRANTS } else { SWISS_ENTRANTS };
+    fn decide_enter(&self, player: PlayerId, kind: PlayerKind) -> EventsResult {
+        let max_entrants =
+            if self.settings.system == PairingSystem::RoundRobin { ROUND_ROBIN_ENTRANTS } else { SWISS_ENTRANTS };
         let refusal = match (self.index_of(player).map(|index| self.entrants[index]), self.status()) {
             _ if self.barred.contains(&player) => "The organiser has removed you from this tournament.",
             (Some(entrant), _) if entrant.is_out => "You have withdrawn from this tournament.",
-            (Some(entrant), status) if entrant.missed == 0 || status.is_over() => return Ok(Vec::new()),
-            (None, TournamentStatus::Open) if self.entrants.len() >= most => "This tournament is full.",
+            (Some(entrant), status) if entrant.no_shows == 0 || status.is_over() => return Ok(Vec::new()),
+            (None, TournamentStatus::Open) if self.entrants.len() >= max_entrants => "This tournament is full.",
             (Some(_), _) | (None, TournamentStatus::Open) => return Ok(vec![Event::Entered { player, kind }]),
             (None, TournamentStatus::Running) => "This tournament has started, and takes no more entrants.",
             (None, _) => "This tournament is over.",
@@ -111,7 +116,7 @@ impl Tournament {
         Err(Rejection::NotAllowed(refusal))
     }
 
-    fn decide_start(&self, dice: &mut impl Rng) -> Events {
+    fn decide_start(&self, rng: &mut impl Rng) -> EventsResult {
         match self.status() {
             TournamentStatus::Cancelled => Err(Rejection::NotAllowed("This tournament was cancelled.")),
             TournamentStatus::Running | TournamentStatus::Finished => Ok(Vec::new()),
@@ -119,14 +124,14 @@ impl Tournament {
                 Err(Rejection::NotAllowed("A tournament needs at least two entrants."))
             }
             TournamentStatus::Open => {
-                let mut draw: Vec<_> = self.entrants.iter().map(|entrant| entrant.player).collect();
-                draw.shuffle(dice);
-                Ok(vec![Event::Started { draw, rounds: self.planned_rounds() }])
+                let mut seeding: Vec<_> = self.entrants.iter().map(|entrant| entrant.player).collect();
+                seeding.shuffle(rng);
+                Ok(vec![Event::Started { seeding, rounds: self.planned_rounds() }])
             }
         }
     }
 
-    fn decide_cancel(&self) -> Events {
+    fn decide_cancel(&self) -> EventsResult {
         match self.status() {
             TournamentStatus::Finished => Err(Rejection::NotAllowed("This tournament is finished.")),
             TournamentStatus::Cancelled => Ok(Vec::new()),
@@ -135,7 +140,7 @@ impl Tournament {
     }
 
     /// It works when the tournament is over too, to keep somebody out of the next run.
-    fn decide_remove(&self, player: PlayerId) -> Events {
+    fn decide_remove(&self, player: PlayerId) -> EventsResult {
         if self.index_of(player).is_none() && !self.barred.contains(&player) {
             return Err(Rejection::NotAllowed("That player has not entered this tournament."));
         }
@@ -147,11 +152,11 @@ impl Tournament {
         is_in.then_some(Event::Left { player, barred: false }).into_iter().collect()
     }
 
-    fn decide_replay(&self, pairing: usize) -> Events {
-        let legs = self.pairings.get(pairing).ok_or(Rejection::NotAllowed("There is no such pairing."))?.legs;
-        let forfeited = (0..2).filter(|&leg| legs[leg].verdict.is_some_and(|verdict| verdict.why.is_forfeit()));
-        let events: Vec<_> = forfeited.map(|leg| Event::Reopened { slot: Slot { pairing, leg } }).collect();
-        if self.is_cancelled || self.next.is_some() {
+    fn decide_replay(&self, pairing: usize) -> EventsResult {
+        let games = self.pairings.get(pairing).ok_or(Rejection::NotAllowed("There is no such pairing."))?.games;
+        let forfeited = (0..2).filter(|&game| games[game].outcome.is_some_and(|outcome| outcome.why.is_forfeit()));
+        let events: Vec<_> = forfeited.map(|game| Event::Reopened { slot: Slot { pairing, game } }).collect();
+        if self.is_cancelled || self.next_run.is_some() {
             Err(Rejection::NotAllowed("This tournament was cancelled or run again, so its results stand."))
         } else if self.sides(pairing).iter().any(|entrant| entrant.is_out) {
             Err(Rejection::NotAllowed("One of that pairing's players is out of the tournament."))

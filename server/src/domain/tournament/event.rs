@@ -20,9 +20,10 @@ pub(crate) enum Event {
         player: PlayerId,
         barred: bool,
     },
-    /// From here on, entrants are known by their places in `draw`.
+    /// From here on, entrants are known by their places in `seeding`.
     Started {
-        draw: Vec<PlayerId>,
+        #[serde(rename = "draw")]
+        seeding: Vec<PlayerId>,
         rounds: u32,
     },
     /// The next round.
@@ -31,7 +32,8 @@ pub(crate) enum Event {
         bye: Option<usize>,
     },
     /// No further round can be paired without a repeat.
-    Exhausted,
+    #[serde(rename = "exhausted")]
+    PairingsExhausted,
     /// Written before the room is opened, so that a crash in between cannot lead to a second one.
     Begun {
         slot: Slot,
@@ -39,7 +41,8 @@ pub(crate) enum Event {
     },
     Scored {
         slot: Slot,
-        verdict: Verdict,
+        #[serde(rename = "verdict")]
+        outcome: GameOutcome,
     },
     /// The game is to be played again.
     Reopened {
@@ -59,7 +62,8 @@ pub(crate) struct Settings {
     pub organiser: PlayerId,
     pub created_ms: i64,
     pub title: Title,
-    pub scheme: Scheme,
+    #[serde(rename = "scheme")]
+    pub system: PairingSystem,
     pub size: u8,
     pub k: u8,
     pub move_ms: u64,
@@ -70,7 +74,7 @@ pub(crate) struct Settings {
 
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Scheme {
+pub(crate) enum PairingSystem {
     RoundRobin,
     Swiss { rounds: Option<u32> },
 }
@@ -85,11 +89,12 @@ pub(crate) struct Pair {
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub(crate) struct Slot {
     pub pairing: usize,
-    pub leg: usize,
+    #[serde(rename = "leg")]
+    pub game: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
-pub(crate) struct Verdict {
+pub(crate) struct GameOutcome {
     /// A side of the pairing. With none, a forfeit is lost by both and any other game is drawn.
     pub winner: Option<usize>,
     pub why: Ending,
@@ -98,7 +103,7 @@ pub(crate) struct Verdict {
 impl Slot {
     /// The side of the pairing that has `seat` in this game.
     pub(crate) fn side_in(self, seat: usize) -> usize {
-        seat ^ self.leg
+        seat ^ self.game
     }
 }
 

@@ -17,13 +17,13 @@ use oxo_protocol::{PlayerId, RoomId, TournamentId, TournamentStatus};
 use oxo_rules::Coord;
 
 pub(crate) use command::{Command, settings};
-pub(crate) use event::{Event, Settings, Slot, Verdict};
+pub(crate) use event::{Event, GameOutcome, Settings, Slot};
 pub(crate) use view::Listing;
 
 use crate::domain::room::PlayerKind;
 
 /// After missing this many games in a row, an entrant is waited for no longer.
-const MISSES_UNTIL_AWAY: u8 = 2;
+const NO_SHOWS_UNTIL_AWAY: u8 = 2;
 
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) struct Tournament {
@@ -40,7 +40,7 @@ pub(crate) struct Tournament {
     byes: Vec<Option<usize>>,
     pairings: Vec<Pairing>,
     is_cancelled: bool,
-    next: Option<TournamentId>,
+    next_run: Option<TournamentId>,
 }
 
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -49,7 +49,7 @@ struct Entrant {
     kind: PlayerKind,
     is_out: bool,
     /// The games in a row that they never came to.
-    missed: u8,
+    no_shows: u8,
     has_played: bool,
 }
 
@@ -59,15 +59,15 @@ struct Pairing {
     /// Places in `entrants`. Side n moves first in game n.
     sides: [usize; 2],
     opening: Vec<Coord>,
-    legs: [Leg; 2],
+    games: [PairingGame; 2],
 }
 
 #[derive(Clone, Copy, PartialEq, Default, Debug)]
-struct Leg {
+struct PairingGame {
     room: Option<RoomId>,
-    verdict: Option<Verdict>,
+    outcome: Option<GameOutcome>,
     /// While it is being played again: the room and the result that it had, which return if that is called off.
-    earlier: Option<(Option<RoomId>, Verdict)>,
+    before_replay: Option<(Option<RoomId>, GameOutcome)>,
 }
 
 impl Tournament {
@@ -80,12 +80,12 @@ impl Tournament {
     }
 
     pub(crate) fn next(&self) -> Option<TournamentId> {
-        self.next
+        self.next_run
     }
 
     pub(crate) fn status(&self) -> TournamentStatus {
         match self.rounds {
-            Some(rounds) if self.rounds_paired() == rounds && self.is_all_scored() && !self.is_cut_short() => {
+            Some(rounds) if self.rounds_paired() == rounds && self.is_all_scored() && !self.has_cancelled_game() => {
                 TournamentStatus::Finished
             }
             _ if self.is_cancelled => TournamentStatus::Cancelled,
@@ -105,7 +105,7 @@ impl Tournament {
 
     /// The games that have a room and no result.
     pub(crate) fn running(&self) -> impl Iterator<Item = (Slot, RoomId)> {
-        self.legs().filter_map(|(slot, leg)| Some((slot, leg.room.filter(|_| leg.verdict.is_none())?)))
+        self.games().filter_map(|(slot, game)| Some((slot, game.room.filter(|_| game.outcome.is_none())?)))
     }
 
     /// The organiser, and then the entrants.
@@ -123,17 +123,17 @@ impl Tournament {
         self.pairings[pairing].sides.map(|index| self.entrants[index])
     }
 
-    fn legs(&self) -> impl Iterator<Item = (Slot, Leg)> {
+    fn games(&self) -> impl Iterator<Item = (Slot, PairingGame)> {
         let numbered = self.pairings.iter().enumerate();
-        numbered.flat_map(|(pairing, it)| (0..2).map(move |leg| (Slot { pairing, leg }, it.legs[leg])))
+        numbered.flat_map(|(pairing, it)| (0..2).map(move |game| (Slot { pairing, game }, it.games[game])))
     }
 
     fn is_all_scored(&self) -> bool {
-        self.legs().all(|(_, leg)| leg.verdict.is_some())
+        self.games().all(|(_, game)| game.outcome.is_some())
     }
 
-    fn is_cut_short(&self) -> bool {
-        self.is_cancelled && self.legs().any(|(_, leg)| leg.verdict.is_some_and(|verdict| verdict.why.is_void()))
+    fn has_cancelled_game(&self) -> bool {
+        self.is_cancelled && self.games().any(|(_, game)| game.outcome.is_some_and(|outcome| outcome.why.is_void()))
     }
 
     fn rounds_paired(&self) -> u32 {
@@ -145,10 +145,10 @@ impl Tournament {
     }
 }
 
-impl Leg {
-    fn give_up_replay(&mut self) {
-        if let Some((room, verdict)) = self.earlier.take() {
-            (self.room, self.verdict) = (room, Some(verdict));
+impl PairingGame {
+    fn cancel_replay(&mut self) {
+        if let Some((room, outcome)) = self.before_replay.take() {
+            (self.room, self.outcome) = (room, Some(outcome));
         }
     }
 }
@@ -160,6 +160,6 @@ impl Entrant {
     }
 
     fn is_away(self) -> bool {
-        self.missed >= MISSES_UNTIL_AWAY
+        self.no_shows >= NO_SHOWS_UNTIL_AWAY
     }
 }

@@ -10,13 +10,13 @@ pub(super) struct Round {
 }
 
 /// How many rounds it takes for everyone to meet everyone.
-pub(super) fn all_rounds(entrants: usize) -> u32 {
+pub(super) fn round_robin_rounds(entrants: usize) -> u32 {
     entrants.next_multiple_of(2).saturating_sub(1) as u32
 }
 
 /// One round of the circle method: all but the last sit in a ring that turns. With an odd number, the last is nobody.
 pub(super) fn round_robin(entrants: usize, round: usize) -> Round {
-    let ring = all_rounds(entrants) as usize;
+    let ring = round_robin_rounds(entrants) as usize;
     let mut pairs: Vec<_> = (1..=ring / 2).map(|step| [(round + step) % ring, (round + ring - step) % ring]).collect();
     let bye = (ring == entrants).then_some(round);
     pairs.extend(bye.is_none().then_some([round, ring]));
@@ -30,11 +30,11 @@ pub(super) fn swiss(
     met: impl Fn(usize, usize) -> bool,
     byes: impl Fn(usize) -> usize,
 ) -> Option<Round> {
-    let mut seat_holders: Vec<_> = ranked.iter().rev().map(|&entrant| Some(entrant)).collect();
-    seat_holders.sort_by_key(|entrant| entrant.map(&byes));
-    let seat_holders = if ranked.len().is_multiple_of(2) { vec![None] } else { seat_holders };
+    let mut bye_candidates: Vec<_> = ranked.iter().rev().map(|&entrant| Some(entrant)).collect();
+    bye_candidates.sort_by_key(|entrant| entrant.map(&byes));
+    let bye_candidates = if ranked.len().is_multiple_of(2) { vec![None] } else { bye_candidates };
     let others = |bye: Option<usize>| without(ranked, bye.as_slice());
-    let bye = seat_holders.into_iter().find(|&bye| can_pair(&others(bye), &met))?;
+    let bye = bye_candidates.into_iter().find(|&bye| can_pair(&others(bye), &met))?;
 
     let (mut waiting, mut pairs) = (others(bye), Vec::new());
     while let Some((&top, below)) = waiting.split_first() {

@@ -3,9 +3,9 @@
 use oxo_protocol::{PlayerId, RoomId, TournamentStatus};
 use rand::Rng;
 
-use super::event::{Pair, Scheme};
+use super::event::{Pair, PairingSystem};
 use super::pairing::{self, Round};
-use super::{Entrant, Event, Slot, Tournament, Verdict, opening};
+use super::{Entrant, Event, GameOutcome, Slot, Tournament, opening};
 use crate::domain::room::{self, Adjudication, ArrangedGame, Ending, Rejection};
 
 impl Tournament {
@@ -14,12 +14,12 @@ impl Tournament {
         &self,
         is_resting: impl Fn(PlayerId) -> bool,
         is_online: impl Fn(PlayerId) -> bool,
-        dice: &mut impl Rng,
+        rng: &mut impl Rng,
     ) -> Vec<Event> {
         if self.status() != TournamentStatus::Running {
             return Vec::new();
         }
-        if let Some(event) = self.next_round(dice) {
+        if let Some(event) = self.next_round(rng) {
             return vec![event];
         }
         let forfeits = self.forfeits(is_online);
@@ -35,9 +35,13 @@ impl Tournament {
         is_online: impl Fn(PlayerId) -> bool,
     ) -> Event {
         // If the first to move never did, the other has not had to.
-        let is_unproved = why == Ending::NoShow && seat == Some(1);
-        let stands = |&side: &usize| !is_unproved || self.sides(slot.pairing)[side].can_win_by_absence(&is_online);
-        Event::Scored { slot, verdict: Verdict { winner: seat.map(|seat| slot.side_in(seat)).filter(stands), why } }
+        let winner_never_moved = why == Ending::NoShow && seat == Some(1);
+        let may_win =
+            |&side: &usize| !winner_never_moved || self.sides(slot.pairing)[side].can_win_by_absence(&is_online);
+        Event::Scored {
+            slot,
+            outcome: GameOutcome { winner: seat.map(|seat| slot.side_in(seat)).filter(may_win), why },
+        }
     }
 
     /// The first events of a game's room.
@@ -59,23 +63,23 @@ impl Tournament {
 
     /// A Swiss tournament needs log₂ n rounds to leave one leader, and one more sorts those behind.
     pub(super) fn planned_rounds(&self) -> u32 {
-        let (count, all) = (self.entrants.len(), pairing::all_rounds(self.entrants.len()));
-        self.rounds.unwrap_or(match self.settings.scheme {
-            Scheme::RoundRobin => all,
-            Scheme::Swiss { rounds } => rounds.unwrap_or(count.next_power_of_two().ilog2() + 1).min(all),
+        let (count, all) = (self.entrants.len(), pairing::round_robin_rounds(self.entrants.len()));
+        self.rounds.unwrap_or(match self.settings.system {
+            PairingSystem::RoundRobin => all,
+            PairingSystem::Swiss { rounds } => rounds.unwrap_or(count.next_power_of_two().ilog2() + 1).min(all),
         })
     }
 
     /// A round robin is paired all at once, so that nobody waits for a round to end.
-    fn next_round(&self, dice: &mut impl Rng) -> Option<Event> {
-        let round = match self.settings.scheme {
+    fn next_round(&self, rng: &mut impl Rng) -> Option<Event> {
+        let round = match self.settings.system {
             _ if self.rounds_paired() == self.planned_rounds() => return None,
-            Scheme::RoundRobin => Some(pairing::round_robin(self.entrants.len(), self.byes.len())),
-            Scheme::Swiss { .. } if self.is_all_scored() => self.swiss_round(),
-            Scheme::Swiss { .. } => return None,
+            PairingSystem::RoundRobin => Some(pairing::round_robin(self.entrants.len(), self.byes.len())),
+            PairingSystem::Swiss { .. } if self.is_all_scored() => self.swiss_round(),
+            PairingSystem::Swiss { .. } => return None,
         };
-        let Some(Round { pairs, bye }) = round else { return Some(Event::Exhausted) };
-        let mut opening = || if self.settings.opening { opening::random(self.settings.size, dice) } else { Vec::new() };
+        let Some(Round { pairs, bye }) = round else { return Some(Event::PairingsExhausted) };
+        let mut opening = || if self.settings.opening { opening::random(self.settings.size, rng) } else { Vec::new() };
         Some(Event::Paired { pairs: pairs.into_iter().map(|sides| Pair { sides, opening: opening() }).collect(), bye })
     }
 
@@ -96,35 +100,38 @@ impl Tournament {
     /// The games of those who are out; and of those who are away, once no other game is left to wait behind.
     fn forfeits(&self, is_online: impl Fn(PlayerId) -> bool) -> Vec<Event> {
         let is_absent = |entrant: &Entrant| entrant.is_out || entrant.is_away();
-        let goes_on = self.running().next().is_some() || self.unbegun().any(|(_, sides)| !sides.iter().any(is_absent));
+        let has_other_games =
+            self.running().next().is_some() || self.unstarted_games().any(|(_, sides)| !sides.iter().any(is_absent));
         let forfeit = |(slot, sides): (Slot, [Entrant; 2])| {
             let (why, loses) = match sides.map(|entrant| entrant.is_out) {
-                [false, false] if goes_on => return None,
+                [false, false] if has_other_games => return None,
                 [false, false] => (Ending::NoShow, sides.map(|it| it.is_away() || !it.can_win_by_absence(&is_online))),
                 out => (Ending::Removed, out),
             };
-            Some(Event::Scored { slot, verdict: Verdict { winner: loses.iter().position(|loses| !loses), why } })
+            Some(Event::Scored { slot, outcome: GameOutcome { winner: loses.iter().position(|loses| !loses), why } })
         };
-        self.unbegun().filter_map(forfeit).collect()
+        self.unstarted_games().filter_map(forfeit).collect()
     }
 
     /// Everyone plays one game at a time, and the earliest whose two players are free begins.
     fn games_to_begin(&self, is_resting: impl Fn(PlayerId) -> bool) -> Vec<Event> {
         let mut is_free: Vec<_> = self.entrants.iter().map(|it| !it.is_away() && !is_resting(it.player)).collect();
         self.running().flat_map(|(slot, _)| self.pairings[slot.pairing].sides).for_each(|index| is_free[index] = false);
-        let mut take = |slot: Slot| {
+        let mut reserve_players = |slot: Slot| {
             let sides = self.pairings[slot.pairing].sides;
             sides
                 .iter()
                 .all(|&index| is_free[index])
                 .then(|| sides.into_iter().for_each(|index| is_free[index] = false))
         };
-        let waiting = self.unbegun().map(|(slot, _)| slot);
-        waiting.filter_map(|slot| take(slot).map(|()| Event::Begun { slot, room: RoomId::random() })).collect()
+        let waiting = self.unstarted_games().map(|(slot, _)| slot);
+        waiting
+            .filter_map(|slot| reserve_players(slot).map(|()| Event::Begun { slot, room: RoomId::random() }))
+            .collect()
     }
 
-    fn unbegun(&self) -> impl Iterator<Item = (Slot, [Entrant; 2])> {
-        let unbegun = self.legs().filter(|(_, leg)| leg.room.is_none() && leg.verdict.is_none());
-        unbegun.map(|(slot, _)| (slot, self.sides(slot.pairing)))
+    fn unstarted_games(&self) -> impl Iterator<Item = (Slot, [Entrant; 2])> {
+        let unstarted_games = self.games().filter(|(_, game)| game.room.is_none() && game.outcome.is_none());
+        unstarted_games.map(|(slot, _)| (slot, self.sides(slot.pairing)))
     }
 }

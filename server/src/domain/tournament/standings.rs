@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 
 use oxo_protocol::{Points, Tally};
 
-use super::event::Scheme;
-use super::{Pairing, Tournament, Verdict};
+use super::event::PairingSystem;
+use super::{GameOutcome, Pairing, Tournament};
 use crate::domain::room::{Ending, Score};
 
 /// Points are in quarters.
 #[derive(Clone, Copy, PartialEq, Default, Debug)]
-pub(super) struct Row {
+pub(super) struct StandingsRow {
     pub entrant: usize,
     pub rank: usize,
     pub points: u32,
@@ -22,9 +22,10 @@ pub(super) struct Row {
 
 impl Tournament {
     /// The best first. Those who share a rank stay in the order of the draw.
-    pub(super) fn standings(&self) -> Vec<Row> {
-        let is_swiss = self.settings.scheme != Scheme::RoundRobin;
-        let mut rows: Vec<_> = (0..self.entrants.len()).map(|entrant| Row { entrant, ..Row::default() }).collect();
+    pub(super) fn standings(&self) -> Vec<StandingsRow> {
+        let is_swiss = self.settings.system != PairingSystem::RoundRobin;
+        let mut rows: Vec<_> =
+            (0..self.entrants.len()).map(|entrant| StandingsRow { entrant, ..StandingsRow::default() }).collect();
         // In a round robin everyone sits out once, so there a bye is worth nothing.
         for &entrant in self.byes.iter().flatten().filter(|_| is_swiss) {
             rows[entrant].points += 2 * Points::WIN.quarters;
@@ -43,10 +44,11 @@ impl Tournament {
             rows[pairing.sides[side]].buchholz += theirs;
             rows[pairing.sides[side]].sonneborn_berger += scored * theirs / Points::WIN.quarters;
         }
-        let merit = |row: &Row| (row.points, is_swiss.then_some(row.buchholz), row.sonneborn_berger, row.tally.wins);
-        rows.sort_by_key(|row| Reverse(merit(row)));
-        let rank = |row: &Row| 1 + rows.partition_point(|other| merit(other) > merit(row));
-        rows.iter().map(|row| Row { rank: rank(row), ..*row }).collect()
+        let sort_key =
+            |row: &StandingsRow| (row.points, is_swiss.then_some(row.buchholz), row.sonneborn_berger, row.tally.wins);
+        rows.sort_by_key(|row| Reverse(sort_key(row)));
+        let rank = |row: &StandingsRow| 1 + rows.partition_point(|other| sort_key(other) > sort_key(row));
+        rows.iter().map(|row| StandingsRow { rank: rank(row), ..*row }).collect()
     }
 
     fn pairing_sides(&self) -> impl Iterator<Item = (&Pairing, usize)> {
@@ -56,8 +58,8 @@ impl Tournament {
 
 impl Pairing {
     /// `None` for a game that has no result, or counts for nothing.
-    pub(super) fn score(&self, leg: usize, side: usize) -> Option<Score> {
-        let Verdict { winner, why } = self.legs[leg].verdict.filter(|verdict| !verdict.why.is_void())?;
+    pub(super) fn score(&self, game: usize, side: usize) -> Option<Score> {
+        let GameOutcome { winner, why } = self.games[game].outcome.filter(|outcome| !outcome.why.is_void())?;
         Some(match winner {
             Some(winner) if winner == side => Score::Win,
             None if !why.is_forfeit() => Score::Draw,
@@ -66,7 +68,7 @@ impl Pairing {
     }
 
     fn scores(&self, side: usize) -> impl Iterator<Item = (Score, Ending)> {
-        (0..2).filter_map(move |leg| Some((self.score(leg, side)?, self.legs[leg].verdict?.why)))
+        (0..2).filter_map(move |game| Some((self.score(game, side)?, self.games[game].outcome?.why)))
     }
 }
 

@@ -22,31 +22,31 @@ fn number(player: PlayerId) -> usize {
     player.0.as_u128() as usize
 }
 
-struct Sim {
+struct TestTournament {
     tournament: Tournament,
     log: Vec<Event>,
-    dice: Xoshiro256PlusPlus,
+    rng: Xoshiro256PlusPlus,
     /// Those from this number up are not connected.
     offline_from: usize,
 }
 
-impl Sim {
+impl TestTournament {
     fn open(request: Value, entrants: usize, seed: u64) -> Self {
         let log = vec![Event::Created(settings(&serde_json::from_value(request).unwrap(), ORGANISER, 0).unwrap())];
         let tournament = Tournament::replay(TournamentId::random(), &log).unwrap().unwrap();
-        let mut sim = Self { tournament, log, dice: SeedableRng::seed_from_u64(seed), offline_from: usize::MAX };
-        (0..entrants).for_each(|number| sim.send(player(number), Command::Enter(PlayerKind::Bot)).unwrap());
-        sim
+        let mut test = Self { tournament, log, rng: SeedableRng::seed_from_u64(seed), offline_from: usize::MAX };
+        (0..entrants).for_each(|number| test.send(player(number), Command::Enter(PlayerKind::Bot)).unwrap());
+        test
     }
 
     fn started(request: Value, entrants: usize, seed: u64) -> Self {
-        let mut sim = Self::open(request, entrants, seed);
-        sim.send(ORGANISER, Command::Start).unwrap();
-        sim
+        let mut test = Self::open(request, entrants, seed);
+        test.send(ORGANISER, Command::Start).unwrap();
+        test
     }
 
     fn send(&mut self, who: PlayerId, command: Command) -> Result<(), String> {
-        let events = self.tournament.decide(who, command, &mut self.dice).map_err(|it| it.to_string())?;
+        let events = self.tournament.decide(who, command, &mut self.rng).map_err(|it| it.to_string())?;
         self.record(events);
         Ok(())
     }
@@ -56,7 +56,7 @@ impl Sim {
         while !events.is_empty() {
             events.iter().for_each(|event| self.tournament.apply(event).unwrap());
             self.log.extend(events);
-            events = self.tournament.next_steps(|_| false, |id| number(id) < self.offline_from, &mut self.dice);
+            events = self.tournament.next_steps(|_| false, |id| number(id) < self.offline_from, &mut self.rng);
         }
         let seated: Vec<_> = self.tournament.running().flat_map(|(slot, _)| self.tournament.seating(slot)).collect();
         assert_eq!(BTreeSet::from_iter(seated.iter().map(|it| it.0)).len(), seated.len(), "one game at a time");
@@ -65,7 +65,7 @@ impl Sim {
     /// Ends one of the running games. `judge` has the players by seat, and names the winning seat. False if none runs.
     fn end_a_game(&mut self, mut judge: impl FnMut([usize; 2]) -> (Option<usize>, Ending)) -> bool {
         let running: Vec<_> = self.tournament.running().collect();
-        let Some(&(slot, _)) = running.get(self.dice.random_range(0..running.len().max(1))) else { return false };
+        let Some(&(slot, _)) = running.get(self.rng.random_range(0..running.len().max(1))) else { return false };
         let players = self.tournament.seating(slot).map(|it| number(it.0));
         let (seat, why) = match self.tournament.adjudication_for(slot) {
             Some(Adjudication::Cancel) => (None, Ending::Cancelled),
@@ -104,9 +104,9 @@ fn absent_from(absent: usize) -> impl FnMut([usize; 2]) -> (Option<usize>, Endin
     }
 }
 
-fn by_dice(seed: u64) -> impl FnMut([usize; 2]) -> (Option<usize>, Ending) {
-    let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
-    move |_| [(Some(0), Ending::Line), (Some(1), Ending::Line), (None, Ending::Full)][dice.random_range(0..3)]
+fn at_random(seed: u64) -> impl FnMut([usize; 2]) -> (Option<usize>, Ending) {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    move |_| [(Some(0), Ending::Line), (Some(1), Ending::Line), (None, Ending::Full)][rng.random_range(0..3)]
 }
 
 /// "rank name points" for each entrant.
@@ -132,8 +132,8 @@ proptest! {
 
     #[test]
     fn in_a_round_robin_everyone_has_each_side_against_everyone_once(entrants in 2..14_usize, seed: u64) {
-        let (mut sim, mut games, mut judge) = (Sim::started(json!({}), entrants, seed), BTreeSet::new(), by_dice(seed));
-        let view = sim.play_out(|players| {
+        let (mut test, mut games, mut judge) = (TestTournament::started(json!({}), entrants, seed), BTreeSet::new(), at_random(seed));
+        let view = test.play_out(|players| {
             assert!(games.insert(players));
             judge(players)
         });
@@ -147,7 +147,7 @@ proptest! {
     fn in_a_swiss_nobody_meets_twice_and_up_to_half_as_many_rounds_as_entrants_are_always_possible(
         entrants in 2..24_usize, rounds in 1..=20_u32, seed: u64,
     ) {
-        let view = Sim::started(json!({"system": "swiss", "rounds": rounds}), entrants, seed).play_out(by_dice(seed));
+        let view = TestTournament::started(json!({"system": "swiss", "rounds": rounds}), entrants, seed).play_out(at_random(seed));
         assert_well_paired(&view);
         prop_assert!(rounds.min(entrants as u32 / 2) <= view.rounds && view.rounds <= rounds);
         prop_assert!(view.rounds > entrants as u32 / 2 || view.entrants.iter().all(|it| it.byes.len() <= 1));
@@ -158,26 +158,26 @@ proptest! {
         is_swiss: bool, entrants in 2..9_usize, seed: u64,
         steps in prop::collection::vec((0..10_u8, 0..9_usize), 0..80),
     ) {
-        let mut sim = Sim::started(json!({"system": if is_swiss { "swiss" } else { "round_robin" }}), entrants, seed);
+        let mut test = TestTournament::started(json!({"system": if is_swiss { "swiss" } else { "round_robin" }}), entrants, seed);
         for (step, whom) in steps {
             // A refusal is as good an outcome as any.
             _ = match step {
-                0 => sim.send(ORGANISER, Command::Replay { pairing: whom }).is_ok(),
-                1 => sim.send(player(whom), Command::Enter(PlayerKind::Bot)).is_ok(),
-                2 if whom % 4 == 0 => sim.send(ORGANISER, Command::Remove(player(whom / 4))).is_ok(),
-                _ => sim.end_a_game(absent_from(whom)),
+                0 => test.send(ORGANISER, Command::Replay { pairing: whom }).is_ok(),
+                1 => test.send(player(whom), Command::Enter(PlayerKind::Bot)).is_ok(),
+                2 if whom % 4 == 0 => test.send(ORGANISER, Command::Remove(player(whom / 4))).is_ok(),
+                _ => test.end_a_game(absent_from(whom)),
             };
         }
-        let view = sim.play_out(lower_wins);
+        let view = test.play_out(lower_wins);
         prop_assert!(view.pairings.iter().flat_map(|it| &it.games).all(|game| game.points.is_some()));
         prop_assert_eq!(view.entrants.iter().map(|it| it.tally.games()).sum::<u64>(), 4 * view.pairings.len() as u64);
     }
 
     #[test]
     fn those_who_never_come_score_nothing_however_many_they_are(entrants in 2..12_usize, present in 0..6_usize, seed: u64) {
-        let mut sim = Sim::started(json!({}), entrants, seed);
-        sim.offline_from = present;
-        for entrant in sim.play_out(absent_from(present)).entrants {
+        let mut test = TestTournament::started(json!({}), entrants, seed);
+        test.offline_from = present;
+        for entrant in test.play_out(absent_from(present)).entrants {
             let beaten = if number(entrant.who.player) < present { entrants - 1 - number(entrant.who.player) } else { 0 };
             prop_assert_eq!(f64::from(entrant.points), 2.0 * beaten as f64);
         }
@@ -185,9 +185,9 @@ proptest! {
 
     #[test]
     fn an_opening_is_legal_and_the_same_for_both_games(size in 3..=20_u8, seed: u64) {
-        let tournament = Sim::started(json!({"size": size, "k": 3, "opening": true}), 2, seed).tournament;
-        let [first, second] = [0, 1].map(|leg| {
-            let events = tournament.room_events(Slot { pairing: 0, leg }).unwrap();
+        let tournament = TestTournament::started(json!({"size": size, "k": 3, "opening": true}), 2, seed).tournament;
+        let [first, second] = [0, 1].map(|game| {
+            let events = tournament.room_events(Slot { pairing: 0, game }).unwrap();
             let log: Vec<_> = events.into_iter().map(|event| Entry { at: Default::default(), event }).collect();
             let room = Room::replay(RoomId::random(), &log).unwrap().unwrap();
             assert_eq!(room.turn().map(|seat| seat.index()), Some(0));
@@ -203,14 +203,14 @@ fn a_swiss_pairs_neighbours_and_gives_the_bye_to_the_last() {
     assert_eq!((round.pairs, round.bye), (vec![[0, 2], [1, 4]], Some(3)));
     // The leaders are parted if that is the only way to pair the two behind them.
     assert_eq!(pairing::swiss(&[0, 1, 2, 3], |a, b| a + b == 5, |_| 0).unwrap().pairs, [[0, 2], [1, 3]]);
-    let view = Sim::started(json!({"system": "swiss"}), 32, 1).play_out(lower_wins);
+    let view = TestTournament::started(json!({"system": "swiss"}), 32, 1).play_out(lower_wins);
     assert_eq!((view.rounds, table(&view)[0].as_str()), (6, "1 0 12"));
 }
 
 #[test]
 fn points_against_stronger_opponents_break_a_tie_and_a_tie_that_remains_is_shared() {
     // 0 takes two points off 1, and 1 makes them up against the weakest.
-    let view = Sim::started(json!({}), 4, 1).play_out(|players| {
+    let view = TestTournament::started(json!({}), 4, 1).play_out(|players| {
         match (players[0].min(players[1]), players[0].max(players[1])) {
             (0, 3) => (Some(usize::from(players[1] == 3)), Ending::Line),
             _ => lower_wins(players),
@@ -218,69 +218,71 @@ fn points_against_stronger_opponents_break_a_tie_and_a_tie_that_remains_is_share
     });
     assert_eq!(table(&view), ["1 0 4", "2 1 4", "3 3 2", "4 2 2"]);
     assert_eq!(Vec::from_iter(view.entrants.iter().map(|it| f64::from(it.sonneborn_berger))), [12.0, 8.0, 8.0, 4.0]);
-    let drawn = Sim::started(json!({}), 3, 1).play_out(|_| (None, Ending::Full));
+    let drawn = TestTournament::started(json!({}), 3, 1).play_out(|_| (None, Ending::Full));
     assert!(drawn.entrants.iter().all(|it| it.rank == 1 && it.points.to_string() == "2"));
 }
 
 #[test]
 fn an_entrant_who_never_shows_is_waited_for_twice_and_scores_nothing() {
-    let mut sim = Sim::started(json!({}), 6, 1);
-    let view = sim.play_out(absent_from(5));
-    assert_eq!((sim.games_begun(), table(&view)[5].as_str(), view.entrants[5].forfeits), (5 * 4 + 2, "6 5 0", 10));
+    let mut test = TestTournament::started(json!({}), 6, 1);
+    let view = test.play_out(absent_from(5));
+    assert_eq!((test.games_begun(), table(&view)[5].as_str(), view.entrants[5].forfeits), (5 * 4 + 2, "6 5 0", 10));
 }
 
 #[test]
 fn an_entrant_who_comes_back_plays_on_and_a_forfeited_pairing_can_be_replayed() {
-    let mut sim = Sim::started(json!({}), 8, 1);
-    while !sim.view().entrants.iter().any(|entrant| entrant.away) {
-        sim.end_a_game(absent_from(7));
+    let mut test = TestTournament::started(json!({}), 8, 1);
+    while !test.view().entrants.iter().any(|entrant| entrant.away) {
+        test.end_a_game(absent_from(7));
     }
-    sim.send(player(7), Command::Enter(PlayerKind::Bot)).unwrap();
-    assert_eq!(sim.play_out(lower_wins).entrants[7].forfeits, 2);
+    test.send(player(7), Command::Enter(PlayerKind::Bot)).unwrap();
+    assert_eq!(test.play_out(lower_wins).entrants[7].forfeits, 2);
 
-    let forfeited = sim.tournament.forfeits_of(player(7)).next().unwrap().pairing;
+    let forfeited = test.tournament.forfeits_of(player(7)).next().unwrap().pairing;
     assert_eq!(
-        sim.send(ORGANISER, Command::Replay { pairing: 27 - forfeited }).unwrap_err(),
+        test.send(ORGANISER, Command::Replay { pairing: 27 - forfeited }).unwrap_err(),
         "That pairing has no forfeited game."
     );
-    let (mut called_off, before) =
-        (Sim { tournament: sim.tournament.clone(), log: sim.log.clone(), dice: sim.dice.clone(), ..sim }, sim.view());
+    let (mut called_off, before) = (
+        TestTournament { tournament: test.tournament.clone(), log: test.log.clone(), rng: test.rng.clone(), ..test },
+        test.view(),
+    );
     called_off.send(ORGANISER, Command::Replay { pairing: forfeited }).unwrap();
     called_off.send(ORGANISER, Command::Cancel).unwrap();
     assert_eq!(called_off.play_out(lower_wins), before);
-    sim.send(ORGANISER, Command::Replay { pairing: forfeited }).unwrap();
-    assert_eq!(sim.tournament.status(), TournamentStatus::Running);
-    assert_eq!(sim.play_out(lower_wins).entrants[7].forfeits, 0);
+    test.send(ORGANISER, Command::Replay { pairing: forfeited }).unwrap();
+    assert_eq!(test.tournament.status(), TournamentStatus::Running);
+    assert_eq!(test.play_out(lower_wins).entrants[7].forfeits, 0);
 }
 
 #[test]
-fn only_the_organiser_directs_and_whom_they_remove_stays_out() {
-    let mut sim = Sim::open(json!({}), 4, 1);
+fn only_the_organiser_controls_a_tournament_and_a_removed_player_stays_out() {
+    let mut test = TestTournament::open(json!({}), 4, 1);
     for command in [Command::Start, Command::Cancel, Command::Remove(player(1)), Command::Replay { pairing: 0 }] {
-        assert_eq!(sim.send(player(0), command).unwrap_err(), "Only the organiser can do that.");
+        assert_eq!(test.send(player(0), command).unwrap_err(), "Only the organiser can do that.");
     }
-    sim.send(ORGANISER, Command::Remove(player(3))).unwrap();
-    assert!(sim.send(player(3), Command::Enter(PlayerKind::Bot)).unwrap_err().contains("removed you"));
-    sim.send(ORGANISER, Command::Start).unwrap();
-    assert!(sim.send(player(9), Command::Enter(PlayerKind::Bot)).unwrap_err().contains("has started"));
-    sim.send(ORGANISER, Command::Remove(player(0))).unwrap();
-    assert!(sim.tournament.decide_repeat(ORGANISER, 0).is_err());
-    assert_eq!(table(&sim.play_out(lower_wins)), ["1 1 4", "2 2 2", "3 0 0"]);
+    test.send(ORGANISER, Command::Remove(player(3))).unwrap();
+    assert!(test.send(player(3), Command::Enter(PlayerKind::Bot)).unwrap_err().contains("removed you"));
+    test.send(ORGANISER, Command::Start).unwrap();
+    assert!(test.send(player(9), Command::Enter(PlayerKind::Bot)).unwrap_err().contains("has started"));
+    test.send(ORGANISER, Command::Remove(player(0))).unwrap();
+    assert!(test.tournament.decide_repeat(ORGANISER, 0).is_err());
+    assert_eq!(table(&test.play_out(lower_wins)), ["1 1 4", "2 2 2", "3 0 0"]);
 
-    assert!(sim.tournament.decide_repeat(player(1), 0).is_err());
-    let again = Tournament::replay(TournamentId::random(), &sim.tournament.decide_repeat(ORGANISER, 0).unwrap());
-    sim.tournament = again.unwrap().unwrap();
-    assert_eq!(BTreeSet::from_iter(sim.tournament.members()), [ORGANISER, player(1), player(2)].into());
-    assert!([0, 3].iter().all(|&removed| sim.send(player(removed), Command::Enter(PlayerKind::Bot)).is_err()));
+    assert!(test.tournament.decide_repeat(player(1), 0).is_err());
+    let again = Tournament::replay(TournamentId::random(), &test.tournament.decide_repeat(ORGANISER, 0).unwrap());
+    test.tournament = again.unwrap().unwrap();
+    assert_eq!(BTreeSet::from_iter(test.tournament.members()), [ORGANISER, player(1), player(2)].into());
+    assert!([0, 3].iter().all(|&removed| test.send(player(removed), Command::Enter(PlayerKind::Bot)).is_err()));
 }
 
 #[test]
 fn a_cancelled_tournament_stops_its_games_and_begins_no_more() {
-    let mut sim = Sim::started(json!({}), 4, 1);
-    sim.send(ORGANISER, Command::Cancel).unwrap();
-    assert!(sim.tournament.is_busy());
-    let view = sim.play_out(lower_wins);
+    let mut test = TestTournament::started(json!({}), 4, 1);
+    test.send(ORGANISER, Command::Cancel).unwrap();
+    assert!(test.tournament.is_busy());
+    let view = test.play_out(lower_wins);
     assert!(
-        sim.games_begun() == 2 && !sim.tournament.is_busy() && view.entrants.iter().all(|it| it.tally.games() == 0)
+        test.games_begun() == 2 && !test.tournament.is_busy() && view.entrants.iter().all(|it| it.tally.games() == 0)
     );
 }

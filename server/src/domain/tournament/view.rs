@@ -7,8 +7,8 @@ use oxo_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::event::Scheme;
-use super::standings::{Row, points};
+use super::event::PairingSystem;
+use super::standings::{StandingsRow, points};
 use super::{Pairing, Settings, Slot, Tournament};
 use crate::domain::room::{Ending, Score};
 
@@ -18,12 +18,13 @@ pub(crate) struct Listing {
     #[serde(rename = "charter")]
     pub settings: Settings,
     entrants: usize,
-    stage: Stage,
+    #[serde(rename = "stage")]
+    status: StoredStatus,
 }
 
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Stage {
+enum StoredStatus {
     Open,
     Running,
     Finished,
@@ -32,19 +33,19 @@ enum Stage {
 
 impl Listing {
     pub(crate) fn status(&self) -> TournamentStatus {
-        match self.stage {
-            Stage::Open => TournamentStatus::Open,
-            Stage::Running => TournamentStatus::Running,
-            Stage::Finished => TournamentStatus::Finished,
-            Stage::Cancelled => TournamentStatus::Cancelled,
+        match self.status {
+            StoredStatus::Open => TournamentStatus::Open,
+            StoredStatus::Running => TournamentStatus::Running,
+            StoredStatus::Finished => TournamentStatus::Finished,
+            StoredStatus::Cancelled => TournamentStatus::Cancelled,
         }
     }
 
     pub(crate) fn summary(&self, tournament: TournamentId, organiser: Handle) -> TournamentSummary {
-        let Settings { created_ms, ref title, scheme, size, k, move_ms, opening, rated, listed, .. } = self.settings;
-        let (system, rounds) = match scheme {
-            Scheme::RoundRobin => (System::RoundRobin, None),
-            Scheme::Swiss { rounds } => (System::Swiss, rounds),
+        let Settings { created_ms, ref title, system, size, k, move_ms, opening, rated, listed, .. } = self.settings;
+        let (system, rounds) = match system {
+            PairingSystem::RoundRobin => (System::RoundRobin, None),
+            PairingSystem::Swiss { rounds } => (System::Swiss, rounds),
         };
         let mut settings = TournamentSettings::new(title.clone(), system, size, k, move_ms);
         (settings.rounds, settings.opening, settings.rated, settings.listed) = (rounds, opening, rated, listed);
@@ -54,13 +55,13 @@ impl Listing {
 
 impl Tournament {
     pub(crate) fn listing(&self) -> Listing {
-        let stage = match self.status() {
-            TournamentStatus::Open => Stage::Open,
-            TournamentStatus::Running => Stage::Running,
-            TournamentStatus::Finished => Stage::Finished,
-            TournamentStatus::Cancelled => Stage::Cancelled,
+        let status = match self.status() {
+            TournamentStatus::Open => StoredStatus::Open,
+            TournamentStatus::Running => StoredStatus::Running,
+            TournamentStatus::Finished => StoredStatus::Finished,
+            TournamentStatus::Cancelled => StoredStatus::Cancelled,
         };
-        Listing { settings: self.settings.clone(), entrants: self.entrants.len(), stage }
+        Listing { settings: self.settings.clone(), entrants: self.entrants.len(), status }
     }
 
     pub(crate) fn view(
@@ -70,7 +71,7 @@ impl Tournament {
     ) -> wire::Tournament {
         let (rows, mut places) = (self.standings(), vec![0; self.entrants.len()]);
         rows.iter().enumerate().for_each(|(place, row)| places[row.entrant] = place);
-        let entrant = |row: &Row| {
+        let entrant = |row: &StandingsRow| {
             let entrant = self.entrants[row.entrant];
             let [points, buchholz, sonneborn_berger] =
                 [row.points, row.buchholz, row.sonneborn_berger].map(|quarters| Points { quarters });
@@ -82,46 +83,48 @@ impl Tournament {
             shown
         };
         let pairing = |pairing: &Pairing| {
-            let game = |leg: usize| {
-                let scores = pairing.score(leg, 0).zip(pairing.score(leg, 1)).map(|(a, b)| [points(a), points(b)]);
-                wire::Leg::new(pairing.legs[leg].room, scores, pairing.legs[leg].verdict.map(|it| it.why.into()))
+            let game_view = |game: usize| {
+                let scores = pairing.score(game, 0).zip(pairing.score(game, 1)).map(|(a, b)| [points(a), points(b)]);
+                wire::Leg::new(pairing.games[game].room, scores, pairing.games[game].outcome.map(|it| it.why.into()))
             };
-            wire::Pairing::new(pairing.round, pairing.sides.map(|index| places[index]), [0, 1].map(game))
+            wire::Pairing::new(pairing.round, pairing.sides.map(|index| places[index]), [0, 1].map(game_view))
         };
         let summary = self.listing().summary(self.id, name(self.settings.organiser));
         let (entrants, pairings) = (rows.iter().map(entrant).collect(), self.pairings.iter().map(pairing).collect());
         let mut view = wire::Tournament::new(summary, self.planned_rounds(), entrants, pairings);
-        view.next_run = self.next;
+        view.next_run = self.next_run;
         view
     }
 
     /// What to tell one of a game's players about its result.
     pub(crate) fn report(&self, slot: Slot, to: PlayerId, name: impl Fn(PlayerId) -> Handle) -> Option<Notice> {
         let (pairing, sides) = (&self.pairings[slot.pairing], self.sides(slot.pairing));
-        let (leg, side) = (pairing.legs[slot.leg], sides.iter().position(|entrant| entrant.player == to)?);
-        let (why, score, opponent) = (leg.verdict?.why, pairing.score(slot.leg, side), name(sides[1 - side].player));
-        let message = match (score, self.fault(why)) {
+        let (game, side) = (pairing.games[slot.game], sides.iter().position(|entrant| entrant.player == to)?);
+        let (why, score, opponent) = (game.outcome?.why, pairing.score(slot.game, side), name(sides[1 - side].player));
+        let message = match (score, self.forfeit_reason(why)) {
             (None, _) => format!("Your game against {opponent} was cancelled with the tournament."),
             (Some(Score::Draw), _) => format!("You drew with {opponent}."),
             (Some(Score::Win), None) => format!("You beat {opponent}."),
             (Some(Score::Loss), None) => format!("You lost to {opponent}."),
-            (Some(Score::Win), Some(fault)) => format!("You win by forfeit: {opponent} {fault}."),
-            (Some(Score::Loss), Some(fault)) => format!("You forfeit a game against {opponent}: you {fault}."),
+            (Some(Score::Win), Some(reason)) => format!("You win by forfeit: {opponent} {reason}."),
+            (Some(Score::Loss), Some(reason)) => {
+                format!("You forfeit a game against {opponent}: you {reason}.")
+            }
         };
         let points = score.map(points).unwrap_or_default();
-        Some(Notice::Scored { tournament: self.id, room: leg.room, points, reason: why.into(), message })
+        Some(Notice::Scored { tournament: self.id, room: game.room, points, reason: why.into(), message })
     }
 
     /// The games that `player` has lost by forfeit.
     pub(crate) fn forfeits_of(&self, player: PlayerId) -> impl Iterator<Item = Slot> {
-        let forfeited = self.legs().filter(|(_, leg)| leg.verdict.is_some_and(|verdict| verdict.why.is_forfeit()));
+        let forfeited = self.games().filter(|(_, game)| game.outcome.is_some_and(|outcome| outcome.why.is_forfeit()));
         forfeited.map(|(slot, _)| slot).filter(move |slot| {
             let side = self.sides(slot.pairing).iter().position(|entrant| entrant.player == player);
-            side.and_then(|side| self.pairings[slot.pairing].score(slot.leg, side)) == Some(Score::Loss)
+            side.and_then(|side| self.pairings[slot.pairing].score(slot.game, side)) == Some(Score::Loss)
         })
     }
 
-    fn fault(&self, why: Ending) -> Option<String> {
+    fn forfeit_reason(&self, why: Ending) -> Option<String> {
         let seconds = self.settings.move_ms as f64 / 1000.0;
         Some(match why {
             Ending::NoShow => "did not show up".into(),

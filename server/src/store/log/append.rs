@@ -2,13 +2,13 @@
 
 use oxo_protocol::{Name, PlayerId, RoomId, Seq};
 
-use crate::domain::room::{Awaiting, Entry, Event, GameResult, Listing, PlayerKind, Room};
+use crate::domain::room::{Entry, Event, GameResult, Listing, PlayerKind, Room, WaitingFor};
 
 /// What an actor shows the store with each append.
 #[derive(Clone, Copy, Default, Debug)]
 pub(crate) struct Fence {
     /// With this a move needs no search, however many rooms there are.
-    pub(in crate::store) position: i64,
+    pub(in crate::store) row_id: i64,
     /// How many owners the room had had when this one took it. On SQLite it never changes.
     pub epoch: i64,
 }
@@ -21,7 +21,7 @@ pub(crate) struct Append {
     /// The log's length before them. The append is refused if the store has another, so no game counts twice.
     pub expected: Seq,
     pub entries: Vec<Entry>,
-    pub(in crate::store) awaiting: Awaiting,
+    pub(in crate::store) waiting_for: WaitingFor,
     /// Boxed, as a move has none.
     pub(in crate::store) projections: Option<Box<Projections>>,
 }
@@ -51,16 +51,16 @@ impl Append {
     /// The first entries of a new room.
     pub(crate) fn new_room(room: &Room, entries: Vec<Entry>, metadata: RoomMetadata) -> Self {
         let has = |is_it: fn(&Event) -> bool| entries.iter().any(|entry| is_it(&entry.event));
-        let projections = (has(Event::changes_listing) || room.is_in_solitary_opening()).then(|| {
+        let projections = (has(Event::changes_listing) || room.is_early_solo_game()).then(|| {
             let result = room.result().filter(|_| has(|event| matches!(event, Event::Ended { .. })));
             Box::new(Projections { listing: room.listing(), is_disposable: room.is_disposable(), result, metadata })
         });
         let expected = Seq(room.seq().0 - entries.len() as u64);
-        Self { room: room.id(), fence: None, expected, entries, awaiting: room.awaiting(), projections }
+        Self { room: room.id(), fence: None, expected, entries, waiting_for: room.waiting_for(), projections }
     }
 
     /// Whether it changes nothing but the room's own rows, as a move in mid-game does.
-    pub(in crate::store) fn is_plain(&self) -> bool {
+    pub(in crate::store) fn is_log_only(&self) -> bool {
         self.projections.is_none()
     }
 

@@ -23,10 +23,10 @@ impl Reader<'_> {
     }
 }
 
-pub(super) fn extend(db: &Connection, append: &Append) -> StoreResult<i64> {
+pub(super) fn append(db: &Connection, append: &Append) -> StoreResult<i64> {
     match db {
-        Connection::Sqlite(connection) => sqlite::extend(db, connection, append),
-        Connection::Postgres(session) => postgres::extend(db, session, append),
+        Connection::Sqlite(connection) => sqlite::append(db, connection, append),
+        Connection::Postgres(connection) => postgres::append(db, connection, append),
     }
 }
 

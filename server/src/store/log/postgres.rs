@@ -7,8 +7,8 @@ use crate::common::uptime::Uptime;
 use crate::domain::room::Entry;
 use crate::store::error::{StoreError, StoreResult};
 use crate::store::sql::param::params;
-use crate::store::sql::postgres_connection::Session;
-use crate::store::sql::{Connection, Reader, Row, json, missing, numbered, require};
+use crate::store::sql::postgres_connection::PostgresConnection;
+use crate::store::sql::{Connection, Reader, Row, checking_seq, conflict_unless, json_column, missing_event};
 
 pub(super) const DELETE: &str = "DELETE FROM events WHERE room = (SELECT position FROM rooms WHERE id = ?)";
 
@@ -33,28 +33,31 @@ const APPEND: &str = "
 /// The epoch of the hold is for the caller to fill in.
 pub(super) fn read(db: Reader<'_>, room: RoomId) -> StoreResult<Option<(Fence, Vec<Entry>)>> {
     let (sql, head) = ("SELECT position, seq FROM rooms WHERE id = ?", |row: &Row<'_>| Ok((row.get(0)?, row.get(1)?)));
-    let Some((position, length)) = db.one(sql, params![room.as_str()], head)? else { return Ok(None) };
-    let entry = numbered(|row| Ok(Entry { at: Uptime(row.get(1)?), event: json(row, 2)? }));
-    let log = db.all("SELECT seq, at, event FROM events WHERE room = ? ORDER BY seq", params![position], entry)?;
-    if (log.len() as u64) < length { Err(missing(length)) } else { Ok(Some((Fence { position, epoch: 0 }, log))) }
+    let Some((row_id, length)) = db.one(sql, params![room.as_str()], head)? else { return Ok(None) };
+    let entry = checking_seq(|row| Ok(Entry { at: Uptime(row.get(1)?), event: json_column(row, 2)? }));
+    let log = db.all("SELECT seq, at, event FROM events WHERE room = ? ORDER BY seq", params![row_id], entry)?;
+    if (log.len() as u64) < length { Err(missing_event(length)) } else { Ok(Some((Fence { row_id, epoch: 0 }, log))) }
 }
 
 /// Returns the room's position.
-pub(super) fn extend(db: &Connection, session: &Session, append: &Append) -> StoreResult<i64> {
+pub(super) fn append(db: &Connection, connection: &PostgresConnection, append: &Append) -> StoreResult<i64> {
     let fence = match append.fence {
         Some(fence) => fence,
         None => {
             let sql = "INSERT INTO rooms (id, seq, due, ticking, owner) VALUES (?, 0, 0, FALSE, ?)
                        ON CONFLICT DO NOTHING RETURNING position";
-            let position = Reader(db).one(sql, params![append.room.as_str(), session.node().0], |row| row.get(0))?;
-            Fence { position: position.ok_or(StoreError::Conflict)?, epoch: 0 }
+            let row_id = Reader(db).one(sql, params![append.room.as_str(), connection.node().0], |row| row.get(0))?;
+            Fence { row_id: row_id.ok_or(StoreError::Conflict)?, epoch: 0 }
         }
     };
-    require(extend_all(session, &[(fence, append)])? == [true]).map(|()| fence.position)
+    conflict_unless(append_batch(connection, &[(fence, append)])? == [true]).map(|()| fence.row_id)
 }
 
 /// Says of each whether it was stored.
-pub(in crate::store) fn extend_all(session: &Session, appends: &[(Fence, &Append)]) -> StoreResult<Vec<bool>> {
+pub(in crate::store) fn append_batch(
+    connection: &PostgresConnection,
+    appends: &[(Fence, &Append)],
+) -> StoreResult<Vec<bool>> {
     let column =
         |value: fn(Fence, &Append) -> Option<i64>| Vec::from_iter(appends.iter().map(|&(fence, it)| value(fence, it)));
     let (mut numbers, mut seqs, mut times, mut events) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
@@ -66,17 +69,17 @@ pub(in crate::store) fn extend_all(session: &Session, appends: &[(Fence, &Append
             events.push(serde_json::to_string(&entry.event)?);
         }
     }
-    let rows = session.query_native(
+    let rows = connection.query_native(
         APPEND,
         &[
-            &column(|fence, _| Some(fence.position)),
+            &column(|fence, _| Some(fence.row_id)),
             &column(|fence, _| Some(fence.epoch)),
             &column(|_, append| Some(append.expected.0.cast_signed())),
             &column(|_, append| Some(append.expected.0.cast_signed() + append.entries.len() as i64)),
-            &column(|_, append| append.awaiting.turn.map(|seat| seat.index() as i64)),
-            &column(|_, append| Some(append.awaiting.due.bits().into())),
-            &column(|_, append| append.awaiting.deadline.map(|time| time.0.cast_signed())),
-            &session.node().0,
+            &column(|_, append| append.waiting_for.turn.map(|seat| seat.index() as i64)),
+            &column(|_, append| Some(append.waiting_for.due.bits().into())),
+            &column(|_, append| append.waiting_for.deadline.map(|time| time.0.cast_signed())),
+            &connection.node().0,
             &numbers,
             &seqs,
             &times,

@@ -5,10 +5,10 @@ use oxo_rules::Seat;
 
 use super::append::{Append, Fence};
 use crate::common::uptime::Uptime;
-use crate::domain::room::{Awaiting, Entry};
+use crate::domain::room::{Entry, WaitingFor};
 use crate::store::error::{StoreError, StoreResult};
 use crate::store::sql::param::params;
-use crate::store::sql::{Connection, Reader, Row, json, missing, require, run};
+use crate::store::sql::{Connection, Reader, Row, conflict_unless, json_column, missing_event, run};
 
 pub(super) const DELETE: &str = "WITH RECURSIVE log (id) AS (
         SELECT last_event FROM rooms WHERE id = ?1 UNION SELECT previous FROM events JOIN log USING (id)
@@ -17,32 +17,32 @@ pub(super) const DELETE: &str = "WITH RECURSIVE log (id) AS (
 pub(super) fn read(db: Reader<'_>, room: RoomId) -> StoreResult<Option<(Fence, Vec<Entry>)>> {
     let sql = "SELECT position, seq, last_event FROM rooms WHERE id = ?";
     let head = |row: &Row<'_>| Ok((row.get(0)?, row.get::<u64>(1)?, row.get(2)?));
-    let Some((position, length, mut next)) = db.one(sql, params![room.as_str()], head)? else { return Ok(None) };
+    let Some((row_id, length, mut next)) = db.one(sql, params![room.as_str()], head)? else { return Ok(None) };
     let mut log = Vec::new();
     for seq in (1..=length).rev() {
         let sql = "SELECT previous, at, event FROM events WHERE id = ? AND room = ? AND seq = ?";
-        let link = |row: &Row<'_>| Ok((row.get::<Option<i64>>(0)?, Uptime(row.get(1)?), json(row, 2)?));
+        let link = |row: &Row<'_>| Ok((row.get::<Option<i64>>(0)?, Uptime(row.get(1)?), json_column(row, 2)?));
         let (previous, at, event) =
-            db.one(sql, params![next, room.as_str(), seq], link)?.ok_or_else(|| missing(seq))?;
+            db.one(sql, params![next, room.as_str(), seq], link)?.ok_or_else(|| missing_event(seq))?;
         log.push(Entry { at, event });
         next = previous;
     }
     log.reverse();
-    Ok(Some((Fence { position, epoch: 0 }, log)))
+    Ok(Some((Fence { row_id, epoch: 0 }, log)))
 }
 
 /// All that a move costs the store. Returns the room's position.
-pub(super) fn extend(db: &Connection, sqlite: &rusqlite::Connection, append: &Append) -> StoreResult<i64> {
+pub(super) fn append(db: &Connection, sqlite: &rusqlite::Connection, append: &Append) -> StoreResult<i64> {
     let (room, mut seq) = (append.room.as_str(), append.expected.0);
-    let (position, mut last_event) = match append.fence {
-        Some(Fence { position, .. }) => {
+    let (row_id, mut last_event) = match append.fence {
+        Some(Fence { row_id, .. }) => {
             let sql = "SELECT last_event FROM rooms WHERE position = ? AND id = ? AND seq = ?";
-            let last_event = Reader(db).one(sql, params![position, room, seq], |row| row.get::<i64>(0))?;
-            (position, Some(last_event.ok_or(StoreError::Conflict)?))
+            let last_event = Reader(db).one(sql, params![row_id, room, seq], |row| row.get::<i64>(0))?;
+            (row_id, Some(last_event.ok_or(StoreError::Conflict)?))
         }
         None => {
             let sql = "INSERT INTO rooms (id, seq, due, ticking) VALUES (?, 0, 0, FALSE) ON CONFLICT DO NOTHING";
-            require(run(db, sql, params![room])? == 1)?;
+            conflict_unless(run(db, sql, params![room])? == 1)?;
             (sqlite.last_insert_rowid(), None)
         }
     };
@@ -52,8 +52,8 @@ pub(super) fn extend(db: &Connection, sqlite: &rusqlite::Connection, append: &Ap
         run(db, sql, params![last_event, room, seq, entry.at.0, serde_json::to_string(&entry.event)?])?;
         last_event = Some(sqlite.last_insert_rowid());
     }
-    let Awaiting { turn, due, deadline } = append.awaiting;
+    let WaitingFor { turn, due, deadline } = append.waiting_for;
     let (turn, due, deadline) = (turn.map(Seat::index), due.bits(), deadline.map(|time| time.0));
     let sql = "UPDATE rooms SET seq = ?, last_event = ?, turn = ?, due = ?, deadline = ? WHERE position = ?";
-    run(db, sql, params![seq, last_event, turn, due, deadline, position]).map(|_| position)
+    run(db, sql, params![seq, last_event, turn, due, deadline, row_id]).map(|_| row_id)
 }

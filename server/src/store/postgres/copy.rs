@@ -8,14 +8,14 @@ use postgres::binary_copy::{BinaryCopyInWriter, BinaryCopyOutIter};
 use postgres::fallible_iterator::FallibleIterator;
 use rusqlite::types::ValueRef;
 
-use super::{refused, schema};
+use super::{open_error, schema};
 use crate::store::error::StoreResult;
-use crate::store::sql::postgres_connection::{AdvisoryLock, Dialler};
-use crate::store::sql::postgres_dialect::Cell;
+use crate::store::sql::postgres_connection::{AdvisoryLock, Connector};
+use crate::store::sql::postgres_dialect::SqlValue;
 use crate::store::{Lock, OpenError, PostgresUrl, StoreError, sqlite};
 
 /// Whose ids are drawn from a sequence.
-const COUNTED: [(&str, &str); 4] =
+const IDENTITY_COLUMNS: [(&str, &str); 4] =
     [("rooms", "position"), ("games", "id"), ("ratings", "id"), ("tournaments", "position")];
 
 /// What [`copy_to_postgres`] is at.
@@ -64,13 +64,14 @@ pub fn copy_to_postgres(
         return Err(OpenError::unusable(source, "it is from an earlier oxo; serve it once with this one first"));
     }
     let tables = tables(&from).map_err(|error| OpenError::unusable(source, error))?;
-    let mut client = Dialler::new(target)?.connect(AdvisoryLock::Sole).map_err(|error| refused(target, error))?;
+    let mut client =
+        Connector::new(target)?.connect(AdvisoryLock::Exclusive).map_err(|error| open_error(target, error))?;
     let mut to = schema::migrate(&mut client, target)?;
     let failed = |error: StoreError| match error {
         StoreError::Postgres { .. } => OpenError::of(target, error),
         _ => OpenError::unusable(source, error),
     };
-    if !make_way(&mut to).map_err(failed)? {
+    if !clear_if_unused(&mut to).map_err(failed)? {
         return Err(OpenError::of(target, "it has players already; copy into an empty one"));
     }
 
@@ -115,7 +116,7 @@ fn tables(db: &rusqlite::Connection) -> StoreResult<Vec<Table>> {
 }
 
 /// False if the database has been used. One that was only started has nothing but the server's own bots, which go.
-fn make_way(db: &mut Transaction<'_>) -> StoreResult<bool> {
+fn clear_if_unused(db: &mut Transaction<'_>) -> StoreResult<bool> {
     let is_used =
         !db.query("SELECT 1 FROM players WHERE level IS NULL UNION ALL SELECT 1 FROM rooms LIMIT 1", &[])?.is_empty();
     if !is_used {
@@ -136,9 +137,9 @@ fn write(
         BinaryCopyInWriter::new(to.copy_in(&format!("COPY {name} ({columns}) FROM STDIN BINARY"))?, &types);
     let (mut rows, mut sum) = (select.query([])?, 0_u64);
     while let Some(row) = rows.next()? {
-        let cells = (0..types.len()).map(|column| row.get_ref(column).map(Cell)).collect::<Result<Vec<_>, _>>()?;
-        sum = sum.wrapping_add(hash(&cells));
-        writer.write_raw(cells)?;
+        let values = (0..types.len()).map(|column| row.get_ref(column).map(SqlValue)).collect::<Result<Vec<_>, _>>()?;
+        sum = sum.wrapping_add(hash(&values));
+        writer.write_raw(values)?;
         step();
     }
     Ok(writer.finish().map(|_| sum)?)
@@ -149,8 +150,8 @@ fn read_back(db: &mut Transaction<'_>, table: &Table, step: &mut dyn FnMut()) ->
     let mut rows = BinaryCopyOutIter::new(db.copy_out(&format!("COPY {name} ({columns}) TO STDOUT BINARY"))?, &types);
     let mut sum = 0_u64;
     while let Some(row) = rows.next()? {
-        let cells = (0..types.len()).map(|column| row.try_get(column)).collect::<Result<Vec<_>, _>>()?;
-        sum = sum.wrapping_add(hash(&cells));
+        let values = (0..types.len()).map(|column| row.try_get(column)).collect::<Result<Vec<_>, _>>()?;
+        sum = sum.wrapping_add(hash(&values));
         step();
     }
     Ok(sum)
@@ -160,9 +161,9 @@ fn types(db: &mut Transaction<'_>, Table { name, columns, .. }: &Table) -> Store
     Ok(db.prepare(&format!("SELECT {columns} FROM {name}"))?.columns().iter().map(|it| it.type_().clone()).collect())
 }
 
-fn hash(row: &[Cell<'_>]) -> u64 {
+fn hash(row: &[SqlValue<'_>]) -> u64 {
     let mut hasher = DefaultHasher::new();
-    for Cell(value) in row {
+    for SqlValue(value) in row {
         match *value {
             ValueRef::Null => 0.hash(&mut hasher),
             ValueRef::Integer(number) => (1, number).hash(&mut hasher),
@@ -179,7 +180,7 @@ fn finish(from: &rusqlite::Connection, mut to: Transaction<'_>) -> StoreResult<(
         from.query_row("SELECT uptime, has_chat FROM server", [], |row| row.try_into())?;
     to.execute("UPDATE nodes SET uptime = $1 WHERE id = 0", &[&uptime])?;
     to.execute("UPDATE server SET has_chat = $1", &[&has_chat])?;
-    for (table, column) in COUNTED {
+    for (table, column) in IDENTITY_COLUMNS {
         to.batch_execute(&format!(
             "SELECT setval(pg_get_serial_sequence('{table}', '{column}'), max({column})) FROM {table}"
         ))?;

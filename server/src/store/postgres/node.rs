@@ -16,8 +16,8 @@ use crate::common::uptime::{Uptime, UptimeClock};
 use crate::store::error::StoreResult;
 use crate::store::pool::Pool;
 use crate::store::sql::param::params;
-use crate::store::sql::postgres_connection::Dialler;
-use crate::store::sql::{Connection, Reader, Row, run, text};
+use crate::store::sql::postgres_connection::Connector;
+use crate::store::sql::{Connection, Reader, Row, run, text_column};
 use crate::store::write::Write;
 use crate::store::{NodeId, StoreError};
 
@@ -46,11 +46,11 @@ pub(crate) struct Ownership {
 }
 
 pub(crate) struct Node {
-    pub(super) dialler: Arc<Dialler>,
+    pub(super) connector: Arc<Connector>,
     /// For every write but a move.
-    pub(super) writing: Pool,
+    pub(super) write_pool: Pool,
     /// For the lease alone, so that no load holds it up.
-    pub(super) leasing: Pool,
+    pub(super) lease_pool: Pool,
     pub(super) clock: UptimeClock,
     pub(super) renewed_at: Mutex<Option<Instant>>,
     pub(super) is_alone: bool,
@@ -62,7 +62,7 @@ pub(crate) struct Node {
 
 impl Node {
     pub(crate) fn id(&self) -> NodeId {
-        NodeId(self.dialler.node.load(SeqCst))
+        NodeId(self.connector.node.load(SeqCst))
     }
 
     /// Whether it is too soon for any other node to have taken this one for dead.
@@ -72,20 +72,25 @@ impl Node {
 
     /// A node that is alone holds the database's lock, and so knows that those before it are dead.
     pub(crate) async fn join(&self, id: NodeId) -> StoreResult<Vec<NodeId>> {
-        let (process, is_alone, uptime) = (self.dialler.process.clone(), self.is_alone, self.clock.now());
+        let (application_name, is_alone, uptime) =
+            (self.connector.application_name.clone(), self.is_alone, self.clock.now());
         let join = move |db: &Connection| {
-            run(db, "UPDATE nodes SET alive = FALSE WHERE alive AND (? OR process = ?)", params![is_alone, process])?;
+            run(
+                db,
+                "UPDATE nodes SET alive = FALSE WHERE alive AND (? OR process = ?)",
+                params![is_alone, application_name],
+            )?;
             let sql = "INSERT INTO nodes VALUES (?, ?, TRUE, ?, now()) ON CONFLICT DO NOTHING";
-            run(db, sql, params![id.0, process, uptime.0])
+            run(db, sql, params![id.0, application_name, uptime.0])
         };
-        self.leasing.run(join).await?;
-        self.dialler.node.store(id.0, SeqCst);
+        self.lease_pool.run(join).await?;
+        self.connector.node.store(id.0, SeqCst);
         self.renew(false).await
     }
 
-    /// Renews the lease and returns the living nodes, this one included. With `buries`, it first declares dead those
+    /// Renews the lease and returns the living nodes, this one included. With `declares_dead`, it first declares dead those
     /// whose lease has run out.
-    pub(crate) async fn renew(&self, buries: bool) -> StoreResult<Vec<NodeId>> {
+    pub(crate) async fn renew(&self, declares_dead: bool) -> StoreResult<Vec<NodeId>> {
         let (id, began, clock) = (self.id(), Instant::now(), self.clock.clone());
         let renew = move |db: &Connection| {
             let sql = "UPDATE nodes SET uptime = ?, beat_at = now() WHERE id = ? AND alive";
@@ -93,11 +98,13 @@ impl Node {
                 return Err(StoreError::DeclaredDead);
             }
             // If the database has just stalled, the others' renewals were held up like this one.
-            (buries && began.elapsed() < HEARTBEAT_OVERDUE).then(|| bury(db, id)).transpose()?;
+            (declares_dead && began.elapsed() < HEARTBEAT_OVERDUE)
+                .then(|| declare_expired_nodes_dead(db, id))
+                .transpose()?;
             let living = Reader(db).all("SELECT id FROM nodes WHERE alive", params![], |row| row.get(0).map(NodeId))?;
             Ok((living, Reader(db).has_chat()?))
         };
-        let (living, has_chat) = self.leasing.run(renew).await?;
+        let (living, has_chat) = self.lease_pool.run(renew).await?;
         self.has_chat.store(has_chat, Relaxed);
         *self.renewed_at.lock() = Some(began);
         self.clock.run_for(HEARTBEAT_OVERDUE);
@@ -107,8 +114,8 @@ impl Node {
     /// It renews nothing.
     pub(crate) async fn check_alive(&self) -> StoreResult<()> {
         let (id, sql) = (self.id(), "SELECT 1 FROM nodes WHERE id = ? AND alive");
-        self.leasing
-            .run(move |db| Reader(db).any(sql, params![id.0])?.then_some(()).ok_or(StoreError::DeclaredDead))
+        self.lease_pool
+            .run(move |db| Reader(db).exists(sql, params![id.0])?.then_some(()).ok_or(StoreError::DeclaredDead))
             .await
     }
 
@@ -121,13 +128,13 @@ impl Node {
         self.forfeit_lease();
         let (id, uptime) = (self.id(), self.clock.now());
         let sql = "UPDATE nodes SET alive = FALSE, uptime = ? WHERE id = ? AND alive";
-        self.leasing.run(move |db| run(db, sql, params![uptime.0, id.0]).map(drop)).await
+        self.lease_pool.run(move |db| run(db, sql, params![uptime.0, id.0]).map(drop)).await
     }
 
     /// Takes it unless a living node has it, and says who has it now. `None` if there is no such thing.
     pub(crate) async fn claim(&self, what: ActorId) -> StoreResult<Option<Owner>> {
         let (node, clock) = (self.id(), self.clock.clone());
-        self.writing.run(move |db| claim(Reader(db), what, node, clock.now())).await
+        self.write_pool.run(move |db| claim(Reader(db), what, node, clock.now())).await
     }
 
     /// Some of what has to go on by itself, and whose owner is dead. Each node gets another sample.
@@ -139,26 +146,26 @@ impl Node {
                  UNION SELECT room FROM games JOIN rooms ON rooms.id = room WHERE shelf IN (0, 1) AND {dead}) AS orphans
                  ORDER BY random() LIMIT ?"
             );
-            let mut orphans = db.all(&sql, params![ADOPTION_BATCH], |row| text(row, 0).map(ActorId::Room))?;
+            let mut orphans = db.all(&sql, params![ADOPTION_BATCH], |row| text_column(row, 0).map(ActorId::Room))?;
             let sql = format!("SELECT id FROM tournaments WHERE busy AND {dead}");
-            orphans.extend(db.all(&sql, params![], |row| text(row, 0).map(ActorId::Tournament))?);
+            orphans.extend(db.all(&sql, params![], |row| text_column(row, 0).map(ActorId::Tournament))?);
             Ok(orphans)
         };
-        self.writing.read(find).await
+        self.write_pool.read(find).await
     }
 
     pub(in crate::store) fn write(&self, write: Write) -> impl Future<Output = StoreResult<()>> {
-        self.writing.run(move |db| writer::commit(db, &write))
+        self.write_pool.run(move |db| writer::commit(db, &write))
     }
 
     pub(in crate::store) async fn close(&self) {
-        self.writing.close().await;
-        self.leasing.close().await;
+        self.write_pool.close().await;
+        self.lease_pool.close().await;
     }
 }
 
 /// It also ends their transactions, whose locks would hold up the next owner.
-fn bury(db: &Connection, by: NodeId) -> StoreResult<()> {
+fn declare_expired_nodes_dead(db: &Connection, by: NodeId) -> StoreResult<()> {
     let sql = "WITH dead AS (
                    UPDATE nodes SET alive = FALSE
                    WHERE alive AND id <> ? AND beat_at < now() - ?::bigint * interval '1 millisecond' RETURNING process
@@ -169,7 +176,7 @@ fn bury(db: &Connection, by: NodeId) -> StoreResult<()> {
 }
 
 fn claim(db: Reader<'_>, what: ActorId, node: NodeId, now: Uptime) -> StoreResult<Option<Owner>> {
-    let (table, this, id) = match &what {
+    let (table, row_filter, id) = match &what {
         ActorId::Room(id) => ("rooms", "id = ?3", id.as_str()),
         ActorId::Tournament(id) => ("tournaments", "id = ?3", id.as_str()),
         ActorId::Matchmaker => ("server", "TRUE", ""),
@@ -186,12 +193,12 @@ fn claim(db: Reader<'_>, what: ActorId, node: NodeId, now: Uptime) -> StoreResul
     // Of two nodes that try at once, the second waits for the row, and then finds that its owner is not `former`.
     let take = format!(
         "UPDATE {table} SET owner = ?1, epoch = {table}.epoch + 1 {set_skew} FROM uptimes AS former
-         WHERE {this} AND former.node = owner AND ({table}.epoch = 0 OR NOT former.alive)
+         WHERE {row_filter} AND former.node = owner AND ({table}.epoch = 0 OR NOT former.alive)
          AND EXISTS (SELECT 1 FROM nodes WHERE nodes.id = ?1 AND alive) RETURNING owner, {table}.epoch, {skew}, NOT former.alive"
     );
     let values = params![node.0, now.0, id];
     match db.one(&take, values, owner)? {
         Some(owner) => Ok(Some(owner)),
-        None => db.one(&format!("SELECT owner, epoch, {skew}, FALSE FROM {table} WHERE {this}"), values, owner),
+        None => db.one(&format!("SELECT owner, epoch, {skew}, FALSE FROM {table} WHERE {row_filter}"), values, owner),
     }
 }

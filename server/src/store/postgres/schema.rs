@@ -2,7 +2,7 @@
 
 use postgres::{Client, Transaction};
 
-use crate::store::sql::postgres_connection::{LOCKS, TAKE_YOUR_TIME};
+use crate::store::sql::postgres_connection::{LOCK_NAMESPACE, NO_TIMEOUTS};
 use crate::store::{OpenError, PostgresUrl, StoreError};
 
 /// Step n takes a database from version n to n + 1. A released step is never edited.
@@ -28,7 +28,7 @@ pub(super) fn version(db: &mut Transaction<'_>, url: &PostgresUrl) -> Result<usi
 pub(super) fn migrate<'a>(client: &'a mut Client, url: &PostgresUrl) -> Result<Transaction<'a>, OpenError> {
     let unusable = |error| OpenError::of(url, StoreError::from(error));
     let mut db = client.transaction().map_err(unusable)?;
-    db.batch_execute(&format!("{TAKE_YOUR_TIME}; SELECT pg_advisory_xact_lock({LOCKS}, 1)")).map_err(unusable)?;
+    db.batch_execute(&format!("{NO_TIMEOUTS}; SELECT pg_advisory_xact_lock({LOCK_NAMESPACE}, 1)")).map_err(unusable)?;
     let found = version(&mut db, url)?;
     if found == 0 {
         db.batch_execute("CREATE TABLE oxo_schema AS SELECT 0::bigint AS version").map_err(unusable)?;

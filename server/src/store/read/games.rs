@@ -6,7 +6,7 @@ use oxo_rules::Seat;
 use crate::domain::room::{Listing, LobbyList};
 use crate::store::error::StoreResult;
 use crate::store::sql::param::params;
-use crate::store::sql::{Reader, Row, json, text};
+use crate::store::sql::{Reader, Row, json_column, text_column};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum GameList {
@@ -34,7 +34,7 @@ const GAMES: &str = "SELECT games.id, room, listing, turn, created_ms FROM games
 impl Reader<'_> {
     /// Up to `limit` games before the position `before`, newest first, each with its position. `None` is a damaged one.
     pub(crate) fn games(self, list: GameList, before: i64, limit: u32) -> StoreResult<Vec<(i64, Option<ListedGame>)>> {
-        let on_shelves = |shelves| format!("SELECT id AS game FROM games INDEXED BY games_by_shelf WHERE {shelves}");
+        let in_lobby = |condition| format!("SELECT id AS game FROM games INDEXED BY games_by_shelf WHERE {condition}");
         let (positions, player) = match list {
             GameList::Own(player) => ("SELECT game FROM game_players WHERE player = ?1".into(), Some(player)),
             GameList::OwnUnfinished(player) | GameList::OwnFinished(player) => {
@@ -48,8 +48,8 @@ impl Reader<'_> {
                 "SELECT game FROM game_players INDEXED BY game_players_listed WHERE player = ?1 AND listed".into(),
                 Some(player),
             ),
-            GameList::LobbyList(lobby_list) => (on_shelves(format!("shelf = {}", lobby_list as u8)), None),
-            GameList::OpenOrLive => (on_shelves("shelf IN (0, 1)".into()), None),
+            GameList::LobbyList(lobby_list) => (in_lobby(format!("shelf = {}", lobby_list as u8)), None),
+            GameList::OpenOrLive => (in_lobby("shelf IN (0, 1)".into()), None),
         };
         let sql = format!(
             "{GAMES} WHERE games.id IN
@@ -81,5 +81,11 @@ impl Reader<'_> {
 
 fn listed_game(row: &Row<'_>) -> StoreResult<ListedGame> {
     let turn = row.get::<Option<u8>>(3)?.and_then(|seat| seat.try_into().ok());
-    Ok(ListedGame { position: row.get(0)?, room: text(row, 1)?, listing: json(row, 2)?, turn, created_ms: row.get(4)? })
+    Ok(ListedGame {
+        position: row.get(0)?,
+        room: text_column(row, 1)?,
+        listing: json_column(row, 2)?,
+        turn,
+        created_ms: row.get(4)?,
+    })
 }

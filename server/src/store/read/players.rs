@@ -8,7 +8,7 @@ use crate::common::uptime::wall_ms;
 use crate::domain::room::{PlayerKind, SeatHolder};
 use crate::store::error::StoreResult;
 use crate::store::sql::param::{Params, params};
-use crate::store::sql::{Reader, text};
+use crate::store::sql::{Reader, text_column};
 
 pub(crate) type TokenHash = [u8; 32];
 
@@ -74,8 +74,8 @@ impl Reader<'_> {
             .pop())
     }
 
-    pub(crate) fn player_with_claim(self, likeness: &str) -> StoreResult<Option<PlayerRecord>> {
-        Ok(self.players_where("id = (SELECT player FROM claims WHERE likeness = ?)", params![likeness])?.pop())
+    pub(crate) fn player_with_claim(self, skeleton: &str) -> StoreResult<Option<PlayerRecord>> {
+        Ok(self.players_where("id = (SELECT player FROM claims WHERE likeness = ?)", params![skeleton])?.pop())
     }
 
     pub(crate) fn player_of_level(self, level: &str) -> StoreResult<Option<PlayerRecord>> {
@@ -87,7 +87,7 @@ impl Reader<'_> {
             "SELECT id, name, claimed, bot, level, created_ms, seen_ms, banned, revocations FROM players WHERE {condition}"
         );
         self.all(&sql, values, |row| {
-            let who = Handle::new(PlayerId(row.get(0)?), text(row, 1)?, row.get(2)?, row.get(3)?);
+            let who = Handle::new(PlayerId(row.get(0)?), text_column(row, 1)?, row.get(2)?, row.get(3)?);
             Ok(PlayerRecord {
                 who,
                 level: row.get(4)?,

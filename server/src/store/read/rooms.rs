@@ -5,7 +5,7 @@ use oxo_protocol::{Name, PlayerId, RoomId};
 use crate::common::uptime::Uptime;
 use crate::store::error::StoreResult;
 use crate::store::sql::param::params;
-use crate::store::sql::{Connection, Reader, json, text};
+use crate::store::sql::{Connection, Reader, json_column, text_column};
 
 impl Reader<'_> {
     /// `None` if the room lives by this server's own uptime.
@@ -18,17 +18,19 @@ impl Reader<'_> {
     /// By seat. Empty unless the room is at one screen.
     pub(crate) fn aliases(self, room: RoomId) -> StoreResult<Vec<Option<Name>>> {
         Ok(self
-            .one("SELECT names FROM aliases WHERE room = ?", params![room.as_str()], |row| json(row, 0))?
+            .one("SELECT names FROM aliases WHERE room = ?", params![room.as_str()], |row| json_column(row, 0))?
             .unwrap_or_default())
     }
 
     pub(crate) fn rooms_of(self, player: PlayerId) -> StoreResult<Vec<RoomId>> {
         let sql = "SELECT DISTINCT room FROM game_players JOIN games ON id = game WHERE player = ?";
-        self.all(sql, params![player.0], |row| text(row, 0))
+        self.all(sql, params![player.0], |row| text_column(row, 0))
     }
 
     pub(crate) fn room_by_key(self, player: PlayerId, key: &str) -> StoreResult<Option<RoomId>> {
-        self.one("SELECT room FROM room_keys WHERE player = ? AND key = ?", params![player.0, key], |row| text(row, 0))
+        self.one("SELECT room FROM room_keys WHERE player = ? AND key = ?", params![player.0, key], |row| {
+            text_column(row, 0)
+        })
     }
 
     /// The rooms that wait for a move or an answer from `player`.
@@ -36,27 +38,27 @@ impl Reader<'_> {
         let sql = "SELECT rooms.id FROM game_players INDEXED BY game_players_live
                    JOIN games ON games.id = game_players.game JOIN rooms ON rooms.id = games.room
                    WHERE game_players.player = ? AND game_players.live AND rooms.due & game_players.seats <> 0";
-        self.all(sql, params![player.0], |row| text(row, 0))
+        self.all(sql, params![player.0], |row| text_column(row, 0))
     }
 
     /// Whether `player` has a game under way that is rated or in a tournament.
     pub(crate) fn is_in_competitive_game(self, player: PlayerId) -> StoreResult<bool> {
-        self.any(
+        self.exists(
             "SELECT 1 FROM game_players INDEXED BY game_players_live WHERE player = ? AND live AND contest",
             params![player.0],
         )
     }
 
     pub(crate) fn rooms_in_lobby(self) -> StoreResult<Vec<RoomId>> {
-        self.all("SELECT room FROM games WHERE shelf IN (0, 1)", params![], |row| text(row, 0))
+        self.all("SELECT room FROM games WHERE shelf IN (0, 1)", params![], |row| text_column(row, 0))
     }
 
     pub(crate) fn clock_runs_in(self, room: RoomId) -> StoreResult<bool> {
-        self.any("SELECT 1 FROM rooms WHERE id = ? AND deadline IS NOT NULL", params![room.as_str()])
+        self.exists("SELECT 1 FROM rooms WHERE id = ? AND deadline IS NOT NULL", params![room.as_str()])
     }
 
     pub(crate) fn any_clock_runs(self) -> StoreResult<bool> {
-        self.any("SELECT 1 FROM rooms INDEXED BY rooms_ticking WHERE ticking", params![])
+        self.exists("SELECT 1 FROM rooms INDEXED BY rooms_ticking WHERE ticking", params![])
     }
 
     /// Of those that live by this server's uptime.
@@ -69,7 +71,7 @@ impl Reader<'_> {
                 format!("SELECT id FROM rooms WHERE ticking AND owner = {} AND deadline - skew <= ?", db.node())
             }
         };
-        self.all(&sql, params![time.0], |row| text(row, 0))
+        self.all(&sql, params![time.0], |row| text_column(row, 0))
     }
 
     pub(crate) fn expired_rooms(self, before_ms: i64, limit: u32) -> StoreResult<Vec<RoomId>> {
@@ -77,7 +79,7 @@ impl Reader<'_> {
         self.all(
             &format!("SELECT room FROM games WHERE spare_ms < ? {mine} LIMIT ?"),
             params![before_ms, limit],
-            |row| text(row, 0),
+            |row| text_column(row, 0),
         )
     }
 
@@ -88,7 +90,7 @@ impl Reader<'_> {
     }
 
     pub(crate) fn has_chat(self) -> StoreResult<bool> {
-        self.any("SELECT 1 FROM server WHERE has_chat", params![])
+        self.exists("SELECT 1 FROM server WHERE has_chat", params![])
     }
 
     pub(in crate::store) fn heartbeat(self) -> StoreResult<Uptime> {

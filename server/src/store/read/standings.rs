@@ -5,10 +5,10 @@ use oxo_rules::Preset;
 use skillratings::glicko2::Glicko2Rating;
 
 use crate::common::uptime::time_since;
-use crate::domain::rating::{Strength, faded};
+use crate::domain::rating::{Strength, decayed_repeats};
 use crate::store::error::StoreResult;
 use crate::store::sql::param::params;
-use crate::store::sql::{Reader, Row, text};
+use crate::store::sql::{Reader, Row, text_column};
 
 /// One leaderboard.
 #[derive(Clone, Copy, Debug)]
@@ -70,7 +70,7 @@ impl Reader<'_> {
     pub(crate) fn offline_leaderboard(self, skip: u64, limit: u32) -> StoreResult<Vec<(Name, bool, Tally)>> {
         let sql =
             "SELECT wins, losses, draws, name, bot FROM household ORDER BY wins DESC, losses, name LIMIT ? OFFSET ?";
-        self.all(sql, params![limit, skip], |row| Ok((text(row, 3)?, row.get(4)?, tally(row)?)))
+        self.all(sql, params![limit, skip], |row| Ok((text_column(row, 3)?, row.get(4)?, tally(row)?)))
     }
 
     /// The latest `limit`, oldest first.
@@ -102,7 +102,7 @@ impl Reader<'_> {
     pub(crate) fn rivalry(self, player: PlayerId, opponent: PlayerId) -> StoreResult<Option<(Tally, f64)>> {
         let sql = "SELECT wins, losses, draws, repeats, counted_ms FROM rivalries WHERE player = ? AND opponent = ? AND only_listed = FALSE";
         self.one(sql, params![player.0, opponent.0], |row| {
-            Ok((tally(row)?, faded(row.get(3)?, time_since(row.get(4)?))))
+            Ok((tally(row)?, decayed_repeats(row.get(3)?, time_since(row.get(4)?))))
         })
     }
 }

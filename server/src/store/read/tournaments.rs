@@ -5,7 +5,7 @@ use oxo_protocol::{PlayerId, TournamentId};
 use crate::domain::tournament::{Event, Listing};
 use crate::store::error::StoreResult;
 use crate::store::sql::param::params;
-use crate::store::sql::{Reader, json, numbered, text};
+use crate::store::sql::{Reader, checking_seq, json_column, text_column};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum TournamentList {
@@ -19,25 +19,25 @@ impl Reader<'_> {
     /// Empty for a tournament that does not exist.
     pub(crate) fn tournament_log(self, id: TournamentId) -> StoreResult<Vec<Event>> {
         let sql = "SELECT seq, event FROM tournament_events WHERE tournament = ? ORDER BY seq";
-        self.all(sql, params![id.as_str()], numbered(|row| json(row, 1)))
+        self.all(sql, params![id.as_str()], checking_seq(|row| json_column(row, 1)))
     }
 
     pub(crate) fn has_tournament(self, id: TournamentId) -> StoreResult<bool> {
-        self.any("SELECT 1 FROM tournaments WHERE id = ?", params![id.as_str()])
+        self.exists("SELECT 1 FROM tournaments WHERE id = ?", params![id.as_str()])
     }
 
     pub(crate) fn tournament_by_key(self, organiser: PlayerId, key: &str) -> StoreResult<Option<TournamentId>> {
         let sql = "SELECT id FROM tournaments WHERE organiser = ? AND create_key = ?";
-        self.one(sql, params![organiser.0, key], |row| text(row, 0))
+        self.one(sql, params![organiser.0, key], |row| text_column(row, 0))
     }
 
     pub(crate) fn run_after(self, earlier: TournamentId) -> StoreResult<Option<TournamentId>> {
-        self.one("SELECT id FROM tournaments WHERE earlier = ?", params![earlier.as_str()], |row| text(row, 0))
+        self.one("SELECT id FROM tournaments WHERE earlier = ?", params![earlier.as_str()], |row| text_column(row, 0))
     }
 
     pub(crate) fn is_member(self, player: PlayerId, id: TournamentId) -> StoreResult<bool> {
         let sql = "SELECT 1 FROM tournament_members WHERE player = ? AND tournament = (SELECT position FROM tournaments WHERE id = ?)";
-        self.any(sql, params![player.0, id.as_str()])
+        self.exists(sql, params![player.0, id.as_str()])
     }
 
     pub(crate) fn expired_tournaments(self, before_ms: i64, limit: u32) -> StoreResult<Vec<TournamentId>> {
@@ -45,12 +45,14 @@ impl Reader<'_> {
         self.all(
             &format!("SELECT id FROM tournaments WHERE spare_ms < ? {mine} LIMIT ?"),
             params![before_ms, limit],
-            |row| text(row, 0),
+            |row| text_column(row, 0),
         )
     }
 
     pub(crate) fn busy_tournaments(self) -> StoreResult<Vec<TournamentId>> {
-        self.all("SELECT id FROM tournaments INDEXED BY tournaments_busy WHERE busy", params![], |row| text(row, 0))
+        self.all("SELECT id FROM tournaments INDEXED BY tournaments_busy WHERE busy", params![], |row| {
+            text_column(row, 0)
+        })
     }
 
     /// Up to `limit` before the position `before`, newest first, each with its position.
@@ -75,6 +77,8 @@ impl Reader<'_> {
             "SELECT position, id, listing FROM tournaments
              WHERE position IN (SELECT it FROM (SELECT {positions}) AS list WHERE it < ?2 ORDER BY it DESC LIMIT ?3) ORDER BY position DESC"
         );
-        self.all(&sql, params![player, before, limit], |row| Ok((row.get(0)?, text(row, 1)?, json(row, 2)?)))
+        self.all(&sql, params![player, before, limit], |row| {
+            Ok((row.get(0)?, text_column(row, 1)?, json_column(row, 2)?))
+        })
     }
 }

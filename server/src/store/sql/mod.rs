@@ -15,13 +15,13 @@ pub use postgres_url::{BadUrl, PostgresUrl};
 
 use super::error::{StoreError, StoreResult};
 use param::Params;
-use postgres_connection::Session;
-use postgres_dialect::Cell;
+use postgres_connection::PostgresConnection;
+use postgres_dialect::SqlValue;
 
 /// Each blocks, and belongs to one thread.
 pub(super) enum Connection {
     Sqlite(rusqlite::Connection),
-    Postgres(Box<Session>),
+    Postgres(Box<PostgresConnection>),
 }
 
 pub(super) enum Row<'a> {
@@ -57,7 +57,7 @@ impl Reader<'_> {
         Ok(one)
     }
 
-    pub(super) fn any(self, sql: &str, params: Params<'_>) -> StoreResult<bool> {
+    pub(super) fn exists(self, sql: &str, params: Params<'_>) -> StoreResult<bool> {
         Ok(self.one(&format!("{sql} LIMIT 1"), params, |_| Ok(()))?.is_some())
     }
 
@@ -99,7 +99,7 @@ impl<'a> Transaction<'a> {
     fn begin(db: &'a Connection, on_sqlite: &str, on_postgres: &str) -> StoreResult<Self> {
         match db {
             Connection::Sqlite(_) => run(db, on_sqlite, &[]).map(drop)?,
-            Connection::Postgres(session) => session.begin(on_postgres)?,
+            Connection::Postgres(connection) => connection.begin(on_postgres)?,
         }
         Ok(Self(db))
     }
@@ -111,7 +111,7 @@ impl<'a> Transaction<'a> {
     fn end(&self, how: &str) -> StoreResult<()> {
         match self.0 {
             Connection::Sqlite(_) => run(self.0, how, &[]).map(drop),
-            Connection::Postgres(session) => session.end(how),
+            Connection::Postgres(connection) => connection.end(how),
         }
     }
 }
@@ -125,9 +125,9 @@ impl Drop for Transaction<'_> {
     }
 }
 
-/// A conflict unless `holds`. It must come before the write's first change, which SQLite does not roll back.
-pub(super) fn require(holds: bool) -> StoreResult<()> {
-    holds.then_some(()).ok_or(StoreError::Conflict)
+/// A conflict unless `condition`. It must come before the write's first change, which SQLite does not roll back.
+pub(super) fn conflict_unless(condition: bool) -> StoreResult<()> {
+    condition.then_some(()).ok_or(StoreError::Conflict)
 }
 
 impl Row<'_> {
@@ -135,7 +135,7 @@ impl Row<'_> {
         match self {
             Self::Sqlite(row) => Ok(row.get(column)?),
             Self::Postgres(row) => {
-                let Cell(value) = row.try_get(column)?;
+                let SqlValue(value) = row.try_get(column)?;
                 T::column_result(value).map_err(|error| StoreError::Unreadable(error.to_string()))
             }
         }
@@ -143,24 +143,26 @@ impl Row<'_> {
 }
 
 /// A column that holds JSON.
-pub(super) fn json<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> StoreResult<T> {
+pub(super) fn json_column<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> StoreResult<T> {
     Ok(serde_json::from_str(&row.get::<String>(column)?)?)
 }
 
 /// A column that holds a value's plain text.
-pub(super) fn text<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> StoreResult<T> {
+pub(super) fn text_column<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> StoreResult<T> {
     Ok(serde_json::from_value(row.get::<String>(column)?.into())?)
 }
 
 /// The events of a log, from rows of `seq` and then the rest. None may be missing.
-pub(super) fn numbered<T>(mut read: impl FnMut(&Row<'_>) -> StoreResult<T>) -> impl FnMut(&Row<'_>) -> StoreResult<T> {
-    let mut due = 0;
+pub(super) fn checking_seq<T>(
+    mut read: impl FnMut(&Row<'_>) -> StoreResult<T>,
+) -> impl FnMut(&Row<'_>) -> StoreResult<T> {
+    let mut expected = 0;
     move |row| {
-        due += 1;
-        if row.get::<u64>(0)? == due { read(row) } else { Err(missing(due)) }
+        expected += 1;
+        if row.get::<u64>(0)? == expected { read(row) } else { Err(missing_event(expected)) }
     }
 }
 
-pub(super) fn missing(seq: u64) -> StoreError {
+pub(super) fn missing_event(seq: u64) -> StoreError {
     StoreError::Unreadable(format!("event {seq} is missing"))
 }

@@ -28,11 +28,11 @@ pub(super) fn translate(sql: &str) -> (String, Vec<usize>) {
 
 /// One of SQLite's five kinds of value, as whichever type PostgreSQL has in its place.
 #[derive(Debug)]
-pub(in crate::store) struct Cell<'a>(pub ValueRef<'a>);
+pub(in crate::store) struct SqlValue<'a>(pub ValueRef<'a>);
 
 type Converted<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
-impl ToSql for Cell<'_> {
+impl ToSql for SqlValue<'_> {
     fn to_sql(&self, kind: &Type, out: &mut BytesMut) -> Converted<IsNull> {
         match self.0 {
             ValueRef::Null => Ok(IsNull::Yes),
@@ -52,7 +52,7 @@ impl ToSql for Cell<'_> {
     to_sql_checked!();
 }
 
-impl<'a> FromSql<'a> for Cell<'a> {
+impl<'a> FromSql<'a> for SqlValue<'a> {
     fn from_sql(kind: &Type, raw: &'a [u8]) -> Converted<Self> {
         Ok(Self(match *kind {
             Type::BOOL => ValueRef::Integer(bool::from_sql(kind, raw)?.into()),

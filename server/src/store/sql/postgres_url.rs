@@ -14,7 +14,7 @@ use crate::common::tls_roots::TlsRoots;
 #[derive(Clone)]
 pub struct PostgresUrl {
     pub(super) config: Box<postgres::Config>,
-    pub(super) trust: TlsRoots,
+    pub(super) tls_roots: TlsRoots,
 }
 
 /// An address that cannot be read. It does not repeat the text, which may hold a password.
@@ -39,7 +39,7 @@ impl FromStr for PostgresUrl {
         if is_in_option || rest.matches('@').count() > 1 {
             return Err(bad("has an @ that is not before the host; in a password or an option, write it as %40"));
         }
-        let (place, query) = rest.split_once('?').unwrap_or((rest, ""));
+        let (host_and_path, query) = rest.split_once('?').unwrap_or((rest, ""));
         let (mut options, mut verifies, mut root) = (Vec::new(), false, None);
         for option in query.split('&').filter(|option| !option.is_empty()) {
             // The library knows nothing of certificates.
@@ -57,7 +57,7 @@ impl FromStr for PostgresUrl {
             }
         }
         let expected = || bad("is not of the form postgres://USER:PASSWORD@HOST:PORT/DATABASE?sslmode=verify-full");
-        let url = format!("{credentials}{place}?{}", options.join("&"));
+        let url = format!("{credentials}{host_and_path}?{}", options.join("&"));
         let mut config: postgres::Config = url.trim_end_matches('?').parse().map_err(|_| expected())?;
         if config.get_hosts().is_empty() && config.get_hostaddrs().is_empty() {
             return Err(bad("names no host; for a local socket, add ?host=/var/run/postgresql"));
@@ -72,9 +72,9 @@ impl FromStr for PostgresUrl {
         if let (None, Ok(password)) = (config.get_password(), std::env::var("PGPASSWORD")) {
             config.password(password);
         }
-        notice_a_dead_host(&mut config);
-        let trust = root.map(TlsRoots::File).unwrap_or(if verifies { TlsRoots::System } else { TlsRoots::Anyone });
-        Ok(Self { config: Box::new(config), trust })
+        set_network_timeouts(&mut config);
+        let tls_roots = root.map(TlsRoots::File).unwrap_or(if verifies { TlsRoots::System } else { TlsRoots::Anyone });
+        Ok(Self { config: Box::new(config), tls_roots })
     }
 }
 
@@ -83,11 +83,11 @@ fn is_known(option: &str) -> bool {
 }
 
 /// By default a connection would wait minutes for one, or for ever.
-fn notice_a_dead_host(config: &mut postgres::Config) {
-    const PATIENCE: Duration = Duration::from_secs(5);
-    config.connect_timeout(*config.get_connect_timeout().unwrap_or(&PATIENCE));
-    config.tcp_user_timeout(*config.get_tcp_user_timeout().unwrap_or(&PATIENCE));
-    config.keepalives_idle(config.get_keepalives_idle().min(PATIENCE));
+fn set_network_timeouts(config: &mut postgres::Config) {
+    const TIMEOUT: Duration = Duration::from_secs(5);
+    config.connect_timeout(*config.get_connect_timeout().unwrap_or(&TIMEOUT));
+    config.tcp_user_timeout(*config.get_tcp_user_timeout().unwrap_or(&TIMEOUT));
+    config.keepalives_idle(config.get_keepalives_idle().min(TIMEOUT));
     config.keepalives_interval(config.get_keepalives_interval().unwrap_or(Duration::from_secs(1)));
 }
 
@@ -135,14 +135,14 @@ mod tests {
 
     #[test]
     fn a_certificate_is_checked_when_libpq_would_check_it() {
-        let trust = |query| format!("postgres://db/games?{query}").parse::<PostgresUrl>().unwrap().trust;
-        assert_eq!(trust("sslmode=require"), TlsRoots::Anyone);
-        assert_eq!(trust("sslmode=verify-full"), TlsRoots::System);
-        assert_eq!(trust("sslmode=require&sslrootcert=my%20ca.pem"), TlsRoots::File("my ca.pem".into()));
+        let tls_roots = |query| format!("postgres://db/games?{query}").parse::<PostgresUrl>().unwrap().tls_roots;
+        assert_eq!(tls_roots("sslmode=require"), TlsRoots::Anyone);
+        assert_eq!(tls_roots("sslmode=verify-full"), TlsRoots::System);
+        assert_eq!(tls_roots("sslmode=require&sslrootcert=my%20ca.pem"), TlsRoots::File("my ca.pem".into()));
     }
 
     #[test]
-    fn whoever_names_an_authority_gets_no_connection_without_tls() {
+    fn naming_a_certificate_authority_makes_tls_required() {
         let mode =
             |query| format!("postgres://db/games?{query}").parse().map(|url: PostgresUrl| url.config.get_ssl_mode());
         for query in ["sslmode=verify-full", "sslrootcert=system", "sslrootcert=ca.pem&sslmode=prefer"] {

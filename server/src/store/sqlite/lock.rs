@@ -20,7 +20,7 @@ impl Lock {
             return Err(OpenError::unusable(database, "it is a folder; name a file in it"));
         }
         fs::create_dir_all(database.parent().unwrap_or(database)).map_err(unusable)?;
-        let file = File::create(beside(database, "lock")).map_err(unusable)?;
+        let file = File::create(sibling_path(database, "lock")).map_err(unusable)?;
         match file.try_lock() {
             Ok(()) => {}
             Err(TryLockError::Error(error)) => return Err(unusable(error)),
@@ -31,7 +31,7 @@ impl Lock {
                 });
             }
         }
-        let lock = Self { _file: file, address: beside(database, "address") };
+        let lock = Self { _file: file, address: sibling_path(database, "address") };
         // An owner that crashed has left its address behind.
         lock.publish("").map_err(unusable)?;
         Ok(lock)
@@ -50,10 +50,10 @@ impl Drop for Lock {
 }
 
 fn owner_address(database: &Path) -> Option<String> {
-    fs::read_to_string(beside(database, "address")).ok().filter(|address| !address.is_empty())
+    fs::read_to_string(sibling_path(database, "address")).ok().filter(|address| !address.is_empty())
 }
 
 /// Follows links, so that two paths to one database meet at one lock.
-fn beside(database: &Path, extension: &str) -> PathBuf {
+fn sibling_path(database: &Path, extension: &str) -> PathBuf {
     fs::canonicalize(database).unwrap_or_else(|_| database.to_owned()).with_added_extension(extension)
 }

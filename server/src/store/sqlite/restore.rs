@@ -20,9 +20,9 @@ pub fn restore(copy: &Path, database: &Path) -> Result<Option<PathBuf>, OpenErro
     let swap = || -> io::Result<bool> {
         #[cfg(unix)]
         keep_owner(&database, &fresh)?;
-        let existed = move_if_there(&database, &old, "")?;
-        move_if_there(&database, &old, "-wal")?;
-        move_if_there(&database, &old, "-shm")?;
+        let existed = rename_if_exists(&database, &old, "")?;
+        rename_if_exists(&database, &old, "-wal")?;
+        rename_if_exists(&database, &old, "-shm")?;
         fs::rename(&fresh, &database).map(|()| existed)
     };
     let existed = swap().map_err(|error| OpenError::unusable(&database, error))?;
@@ -42,7 +42,7 @@ fn keep_owner(database: &Path, fresh: &Path) -> io::Result<()> {
         .try_for_each(|file| chown(file, Some(owner.uid()), Some(owner.gid())))
 }
 
-fn move_if_there(from: &Path, to: &Path, suffix: &str) -> io::Result<bool> {
+fn rename_if_exists(from: &Path, to: &Path, suffix: &str) -> io::Result<bool> {
     let [from, to] = [from, to].map(|path| {
         let mut name = path.as_os_str().to_owned();
         name.push(suffix);

@@ -13,24 +13,24 @@ use crate::store::StoreError;
 use crate::store::error::StoreResult;
 use crate::store::sql::param::params;
 use crate::store::sql::{Connection, Transaction, run};
-use crate::store::write::{Write, perform};
+use crate::store::write::{Write, apply_write};
 
 pub(in crate::store) struct Writer {
     db: Connection,
     /// After `db`, so that it is dropped after it.
     _lock: Arc<Lock>,
     clock: UptimeClock,
-    last_beat: Uptime,
+    last_heartbeat: Uptime,
     counts_by_name: bool,
 }
 
 impl Writer {
     pub(in crate::store) fn new(db: Connection, lock: Arc<Lock>, clock: UptimeClock, counts_by_name: bool) -> Self {
-        Self { db, _lock: lock, last_beat: clock.now(), clock, counts_by_name }
+        Self { db, _lock: lock, last_heartbeat: clock.now(), clock, counts_by_name }
     }
 
     /// While the store cannot write, nobody can move, so the rooms' time stands still.
-    pub(in crate::store) fn settle(&mut self, batch: &[Write]) -> Vec<StoreResult<()>> {
+    pub(in crate::store) fn commit_batch(&mut self, batch: &[Write]) -> Vec<StoreResult<()>> {
         let (began, now) = (Instant::now(), self.clock.now());
         let outcome =
             catch_unwind(AssertUnwindSafe(|| self.commit(batch, now))).inspect_err(|_| panics::note("a commit"));
@@ -38,7 +38,7 @@ impl Writer {
         match outcome.unwrap_or(Err(StoreError::Panicked)) {
             Ok(outcomes) => {
                 if !self.clock.is_running()
-                    && batch.iter().any(|write| matches!(write, Write::Probe | Write::Append(_)))
+                    && batch.iter().any(|write| matches!(write, Write::DiskProbe | Write::Append(_)))
                 {
                     tracing::info!("the store works again");
                     self.clock.go_on();
@@ -54,7 +54,7 @@ impl Writer {
             }
             Err(error) if batch.len() == 1 => vec![Err(error)],
             // One write is at fault, and must not cost the others their commit.
-            Err(_) => batch.chunks(1).flat_map(|write| self.settle(write)).collect(),
+            Err(_) => batch.chunks(1).flat_map(|write| self.commit_batch(write)).collect(),
         }
     }
 
@@ -63,19 +63,19 @@ impl Writer {
         let transaction = Transaction::for_writing(&self.db)?;
         let mut outcomes = Vec::with_capacity(batch.len());
         for write in batch {
-            match perform(&self.db, write, self.counts_by_name) {
+            match apply_write(&self.db, write, self.counts_by_name) {
                 outcome @ (Ok(()) | Err(StoreError::Conflict)) => outcomes.push(outcome),
                 Err(error) => return Err(error),
             }
         }
-        let beats =
-            now >= self.last_beat + HEARTBEAT || batch.iter().any(|write| matches!(write, Write::Beat | Write::Close));
-        if beats {
+        let saves_uptime = now >= self.last_heartbeat + HEARTBEAT
+            || batch.iter().any(|write| matches!(write, Write::Heartbeat | Write::Close));
+        if saves_uptime {
             run(&self.db, "UPDATE server SET uptime = ?, ballast = NULL", params![now.0])?;
         }
         transaction.commit()?;
-        if beats {
-            self.last_beat = now;
+        if saves_uptime {
+            self.last_heartbeat = now;
         }
         Ok(outcomes)
     }

@@ -38,7 +38,7 @@ async fn guest(store: &Store, name: &str) -> PlayerId {
 
 /// A room as its actor has it.
 #[derive(Clone)]
-struct Held {
+struct LoadedRoom {
     room: Room,
     fence: Fence,
 }
@@ -47,7 +47,7 @@ fn entries(events: Vec<Event>) -> Vec<Entry> {
     events.into_iter().map(|event| Entry { at: Uptime(7), event }).collect()
 }
 
-fn opening(creator: PlayerId, settings: Value, metadata: RoomMetadata) -> (Room, Append) {
+fn new_room(creator: PlayerId, settings: Value, metadata: RoomMetadata) -> (Room, Append) {
     let request: &Create = &serde_json::from_value(settings).unwrap();
     let log = entries(
         CreateRoom { request, creator: (creator, PlayerKind::Person), challenged: None, bots: &[], dice: 0 }
@@ -59,18 +59,18 @@ fn opening(creator: PlayerId, settings: Value, metadata: RoomMetadata) -> (Room,
     (room, append)
 }
 
-impl Held {
+impl LoadedRoom {
     async fn open(store: &Store, creator: PlayerId, settings: Value) -> Self {
-        let (room, append) = opening(creator, settings, RoomMetadata::default());
+        let (room, append) = new_room(creator, settings, RoomMetadata::default());
         store.append(append).await.unwrap();
         Self::load(store, room.id()).await.unwrap()
     }
 
     async fn started(store: &Store, settings: Value) -> (Self, [PlayerId; 2]) {
         let players = [guest(store, "Ada").await, guest(store, "Bo").await];
-        let mut held = Self::open(store, players[0], settings).await;
-        store.append(held.obey(players[1], Command::Join { symbol: None, kind: PlayerKind::Person })).await.unwrap();
-        (held, players)
+        let mut loaded = Self::open(store, players[0], settings).await;
+        store.append(loaded.send(players[1], Command::Join { symbol: None, kind: PlayerKind::Person })).await.unwrap();
+        (loaded, players)
     }
 
     async fn load(store: &Store, id: RoomId) -> Option<Self> {
@@ -78,7 +78,7 @@ impl Held {
         Some(Self { room: Room::replay(id, &log).unwrap().unwrap(), fence })
     }
 
-    fn obey(&mut self, who: PlayerId, command: Command) -> Append {
+    fn send(&mut self, who: PlayerId, command: Command) -> Append {
         let log = entries(
             self.room.decide(who, &command, DecisionContext { now: Uptime(7), claim_time: None }).unwrap().events,
         );
@@ -88,7 +88,7 @@ impl Held {
 
     fn act(&mut self, who: PlayerId, action: Action) -> Append {
         let seen: Seq = self.room.seq();
-        self.obey(who, Command::Act { seen, action })
+        self.send(who, Command::Act { seen, action })
     }
 
     fn play(&mut self, who: PlayerId, col: i64) -> Append {

@@ -7,9 +7,9 @@ fn node(store: &Store) -> &Node {
     store.node.as_ref().unwrap()
 }
 
-async fn claim(store: &Store, held: &mut Held) -> Owner {
-    let owner = node(store).claim(ActorId::Room(held.room.id())).await.unwrap().unwrap();
-    held.fence.epoch = owner.ownership.epoch;
+async fn claim(store: &Store, loaded: &mut LoadedRoom) -> Owner {
+    let owner = node(store).claim(ActorId::Room(loaded.room.id())).await.unwrap().unwrap();
+    loaded.fence.epoch = owner.ownership.epoch;
     owner
 }
 
@@ -19,7 +19,7 @@ async fn of_nodes_that_claim_at_once_one_gets_the_room_and_all_name_it() {
     let (first, service) = on_postgres().await;
     let others = join_all((0..3).map(|_| node_of(&service))).await;
     for _ in 0..20 {
-        let room = ActorId::Room(Held::open(&first, guest(&first, "Ada").await, json!({})).await.room.id());
+        let room = ActorId::Room(LoadedRoom::open(&first, guest(&first, "Ada").await, json!({})).await.room.id());
         let owners = join_all(others.iter().map(async |store| node(store).claim(room).await.unwrap().unwrap())).await;
         assert!(owners.iter().all(|it| it.node == owners[0].node && it.ownership.epoch == 1), "{owners:?}");
     }
@@ -28,9 +28,9 @@ async fn of_nodes_that_claim_at_once_one_gets_the_room_and_all_name_it() {
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
-async fn a_node_that_was_taken_for_dead_writes_nothing_even_after_it_has_joined_again() {
+async fn a_node_that_was_declared_dead_writes_nothing_even_after_it_has_joined_again() {
     let (old, service) = on_postgres().await;
-    let (new, (mut stale, [ada, _])) = (node_of(&service).await, Held::started(&old, json!({})).await);
+    let (new, (mut stale, [ada, _])) = (node_of(&service).await, LoadedRoom::started(&old, json!({})).await);
     let mut fresh = stale.clone();
     claim(&old, &mut stale).await;
     let is_fenced = async || {
@@ -53,18 +53,18 @@ async fn a_node_that_was_taken_for_dead_writes_nothing_even_after_it_has_joined_
     assert_eq!(claim(&old, &mut fresh).await.ownership.epoch, 3);
     assert!(is_fenced().await);
     old.append(fresh.play(ada, 2)).await.unwrap();
-    assert_eq!(Held::load(&old, fresh.room.id()).await.unwrap().room, fresh.room);
+    assert_eq!(LoadedRoom::load(&old, fresh.room.id()).await.unwrap().room, fresh.room);
 }
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
-async fn a_rooms_time_goes_on_from_its_dead_owners_last_beat() {
+async fn a_rooms_time_goes_on_from_its_dead_owners_last_heartbeat() {
     let (old, service) = on_postgres().await;
-    let (new, (mut held, _)) =
-        (node_of(&service).await, Held::started(&old, json!({"clock": {"initial_ms": 9000}})).await);
+    let (new, (mut loaded, _)) =
+        (node_of(&service).await, LoadedRoom::started(&old, json!({"clock": {"initial_ms": 9000}})).await);
     assert_eq!(node(&new).orphans().await.unwrap(), []);
     service.sql(&format!("UPDATE nodes SET alive = FALSE, uptime = 5000000 WHERE id = {}", node(&old).id()));
-    assert_eq!(node(&new).orphans().await.unwrap(), [ActorId::Room(held.room.id())]);
-    let Ownership { skew, adopted_at, .. } = claim(&new, &mut held).await.ownership;
+    assert_eq!(node(&new).orphans().await.unwrap(), [ActorId::Room(loaded.room.id())]);
+    let Ownership { skew, adopted_at, .. } = claim(&new, &mut loaded).await.ownership;
     assert_eq!(adopted_at.unwrap().shifted(skew), Uptime(5_000_000));
 }

@@ -9,8 +9,8 @@ use crate::domain::tournament;
 
 /// Serde lists them when it meets another.
 fn variants<T: DeserializeOwned + std::fmt::Debug>() -> Vec<String> {
-    let complaint = serde_json::from_str::<T>(r#""?""#).unwrap_err().to_string();
-    complaint.split('`').skip(3).step_by(2).map(String::from).collect()
+    let message = serde_json::from_str::<T>(r#""?""#).unwrap_err().to_string();
+    message.split('`').skip(3).step_by(2).map(String::from).collect()
 }
 
 fn events_in(table: &str) -> String {

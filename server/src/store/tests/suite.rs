@@ -24,48 +24,48 @@ macro_rules! on_both {
 }
 
 on_both!(
-    logs_that_are_written_in_turns_each_read_back_whole,
-    an_append_at_the_wrong_place_fails_alone_and_writes_nothing,
-    a_key_makes_one_room_whatever_it_holds,
+    interleaved_logs_each_read_back_whole,
+    an_append_at_the_wrong_seq_fails_alone_and_writes_nothing,
+    an_idempotency_key_of_any_characters_creates_one_room,
     what_a_room_waits_for_follows_its_moves,
     the_end_of_a_game_lists_counts_and_rates_it_once,
     a_name_has_one_owner_and_a_code_one_use,
-    expiry_deletes_all_of_a_spare_room_and_nothing_else,
-    a_tournament_is_a_log_too,
+    expiry_deletes_all_of_an_unused_room_and_nothing_else,
+    a_tournament_is_stored_once_listed_and_expired,
 );
 
-async fn logs_that_are_written_in_turns_each_read_back_whole(store: &Store) {
-    let mut games = join_all((0..5).map(|_| Held::started(store, json!({})))).await;
+async fn interleaved_logs_each_read_back_whole(store: &Store) {
+    let mut games = join_all((0..5).map(|_| LoadedRoom::started(store, json!({})))).await;
     for col in 0..3 {
-        let appends = games.iter_mut().map(|(held, players)| store.append(held.play(players[col % 2], col as i64)));
+        let appends = games.iter_mut().map(|(loaded, players)| store.append(loaded.play(players[col % 2], col as i64)));
         assert!(join_all(appends).await.iter().all(Result::is_ok));
     }
-    for (held, _) in games {
-        assert_eq!(Held::load(store, held.room.id()).await.unwrap().room, held.room);
+    for (loaded, _) in games {
+        assert_eq!(LoadedRoom::load(store, loaded.room.id()).await.unwrap().room, loaded.room);
     }
-    assert!(Held::load(store, RoomId::random()).await.is_none());
+    assert!(LoadedRoom::load(store, RoomId::random()).await.is_none());
 }
 
-async fn an_append_at_the_wrong_place_fails_alone_and_writes_nothing(store: &Store) {
-    let ((held, [ada, _]), (mut other, [cy, _])) =
-        tokio::join!(Held::started(store, json!({})), Held::started(store, json!({})));
-    let mut twins = [held.clone(), held.clone()];
+async fn an_append_at_the_wrong_seq_fails_alone_and_writes_nothing(store: &Store) {
+    let ((loaded, [ada, _]), (mut other, [cy, _])) =
+        tokio::join!(LoadedRoom::started(store, json!({})), LoadedRoom::started(store, json!({})));
+    let mut twins = [loaded.clone(), loaded.clone()];
     let appends = [twins[0].play(ada, 0), twins[1].play(ada, 1), other.play(cy, 0)];
     let winner = match join_all(appends.map(|append| store.append(append))).await[..] {
         [Ok(()), Err(StoreError::Conflict), Ok(())] => 0,
         [Err(StoreError::Conflict), Ok(()), Ok(())] => 1,
         ref outcomes => panic!("{outcomes:?}"),
     };
-    assert!(matches!(store.append(held.clone().act(ada, Action::Resign)).await, Err(StoreError::Conflict)));
-    assert_eq!(Held::load(store, held.room.id()).await.unwrap().room, twins[winner].room);
-    assert_eq!(Held::load(store, other.room.id()).await.unwrap().room, other.room);
+    assert!(matches!(store.append(loaded.clone().act(ada, Action::Resign)).await, Err(StoreError::Conflict)));
+    assert_eq!(LoadedRoom::load(store, loaded.room.id()).await.unwrap().room, twins[winner].room);
+    assert_eq!(LoadedRoom::load(store, other.room.id()).await.unwrap().room, other.room);
 }
 
-async fn a_key_makes_one_room_whatever_it_holds(store: &Store) {
+async fn an_idempotency_key_of_any_characters_creates_one_room(store: &Store) {
     const KEY: &str = "'; ? $1 \0 ключ";
     let ada = guest(store, "Ada").await;
     let metadata = || RoomMetadata { keys: vec![(ada, KEY.into())], aliases: None };
-    let (rooms, appends): (Vec<_>, Vec<_>) = (0..4).map(|_| opening(ada, json!({}), metadata())).unzip();
+    let (rooms, appends): (Vec<_>, Vec<_>) = (0..4).map(|_| new_room(ada, json!({}), metadata())).unzip();
     let outcomes = join_all(appends.into_iter().map(|append| store.append(append))).await;
     let made = Vec::from_iter(
         rooms
@@ -78,8 +78,8 @@ async fn a_key_makes_one_room_whatever_it_holds(store: &Store) {
 }
 
 async fn what_a_room_waits_for_follows_its_moves(store: &Store) {
-    let (mut held, players) = Held::started(store, json!({"clock": {"initial_ms": 1000}})).await;
-    let look = async || {
+    let (mut loaded, players) = LoadedRoom::started(store, json!({"clock": {"initial_ms": 1000}})).await;
+    let counts = async || {
         let read = move |db: Reader<'_>| {
             let [ada, bo] = players.map(|player| db.rooms_waiting_for(player).unwrap().len());
             Ok([
@@ -91,24 +91,24 @@ async fn what_a_room_waits_for_follows_its_moves(store: &Store) {
         };
         store.read(read).await.unwrap()
     };
-    assert_eq!(look().await, [1, 0, 0, 1]);
-    store.append(held.play(players[0], 0)).await.unwrap();
-    assert_eq!(look().await, [0, 1, 0, 1]);
-    store.append(held.act(players[1], Action::Resign)).await.unwrap();
-    assert_eq!(look().await, [0; 4]);
+    assert_eq!(counts().await, [1, 0, 0, 1]);
+    store.append(loaded.play(players[0], 0)).await.unwrap();
+    assert_eq!(counts().await, [0, 1, 0, 1]);
+    store.append(loaded.act(players[1], Action::Resign)).await.unwrap();
+    assert_eq!(counts().await, [0; 4]);
     assert!(!store.read(|db| db.any_clock_runs()).await.unwrap());
 }
 
 async fn the_end_of_a_game_lists_counts_and_rates_it_once(store: &Store) {
-    let (mut held, [ada, bo]) =
-        Held::started(store, json!({"rated": true, "listed": true, "clock": {"initial_ms": 9000}})).await;
-    store.append(held.play(ada, 0)).await.unwrap();
-    store.append(held.play(bo, 1)).await.unwrap();
+    let (mut loaded, [ada, bo]) =
+        LoadedRoom::started(store, json!({"rated": true, "listed": true, "clock": {"initial_ms": 9000}})).await;
+    store.append(loaded.play(ada, 0)).await.unwrap();
+    store.append(loaded.play(bo, 1)).await.unwrap();
     assert!(store.read(move |db| Ok(db.is_in_competitive_game(ada)? && db.featured_game()?.is_some())).await.unwrap());
-    let endings = [(); 2].map(|()| store.append(held.clone().act(bo, Action::Resign)));
+    let endings = [(); 2].map(|()| store.append(loaded.clone().act(bo, Action::Resign)));
     assert_eq!(join_all(endings).await.iter().filter(|it| it.is_ok()).count(), 1);
     store.change_player(PlayerChange::Ban(bo, true)).await.unwrap();
-    let judge = move |db: Reader<'_>| {
+    let check = move |db: Reader<'_>| {
         use GameList::*;
         let lists = [
             Own(ada),
@@ -127,7 +127,7 @@ async fn the_end_of_a_game_lists_counts_and_rates_it_once(store: &Store) {
         assert!(matches!(db.rivals(ada, true, 9)?[..], [(rival, tally)] if rival == bo && tally.wins == 1));
         Ok(())
     };
-    store.read(judge).await.unwrap();
+    store.read(check).await.unwrap();
 }
 
 async fn a_name_has_one_owner_and_a_code_one_use(store: &Store) {
@@ -154,11 +154,13 @@ async fn a_name_has_one_owner_and_a_code_one_use(store: &Store) {
     assert_eq!(owners.await.unwrap(), [None, Some(1)]);
 }
 
-async fn expiry_deletes_all_of_a_spare_room_and_nothing_else(store: &Store) {
+async fn expiry_deletes_all_of_an_unused_room_and_nothing_else(store: &Store) {
     let cy = guest(store, "Cy").await;
-    let (spare, (kept, [ada, _])) = (Held::open(store, cy, json!({})).await, Held::started(store, json!({})).await);
-    assert_eq!(store.read(|db| db.expired_rooms(i64::MAX, 9)).await.unwrap(), [spare.room.id()]);
-    for what in [Expired::Room(spare.room.id()), Expired::Room(kept.room.id()), Expired::Guest(cy), Expired::Guest(ada)]
+    let (unused, (kept, [ada, _])) =
+        (LoadedRoom::open(store, cy, json!({})).await, LoadedRoom::started(store, json!({})).await);
+    assert_eq!(store.read(|db| db.expired_rooms(i64::MAX, 9)).await.unwrap(), [unused.room.id()]);
+    for what in
+        [Expired::Room(unused.room.id()), Expired::Room(kept.room.id()), Expired::Guest(cy), Expired::Guest(ada)]
     {
         store.touch(what).await.unwrap();
         store.expire(what, i64::MAX).await.unwrap();
@@ -167,23 +169,23 @@ async fn expiry_deletes_all_of_a_spare_room_and_nothing_else(store: &Store) {
         |db: Reader<'_>, table| db.one(&format!("SELECT count(*) FROM {table}"), &[], |row| row.get::<u64>(0)).unwrap();
     let left = store.read(move |db| Ok(["rooms", "events", "games", "players"].map(|table| count(db, table)))).await;
     assert_eq!(left.unwrap(), [1, 4, 1, 2].map(Some));
-    assert_eq!(Held::load(store, kept.room.id()).await.unwrap().room, kept.room);
+    assert_eq!(LoadedRoom::load(store, kept.room.id()).await.unwrap().room, kept.room);
 }
 
-async fn a_tournament_is_a_log_too(store: &Store) {
+async fn a_tournament_is_stored_once_listed_and_expired(store: &Store) {
     let (ada, request) =
         (guest(store, "Ada").await, serde_json::from_value::<CreateTournament>(json!({"listed": true})).unwrap());
     let events = vec![tournament::Event::Created(tournament::settings(&request, ada, 1).unwrap())];
     let made = Tournament::replay(oxo_protocol::TournamentId::random(), &events).unwrap().unwrap();
     let (id, append) = (made.id(), || store.append_to_tournament(TournamentAppend::new(&made, events.clone())));
     assert!(matches!((append().await, append().await), (Ok(()), Err(StoreError::Conflict))));
-    let judge = move |db: Reader<'_>| {
+    let check = move |db: Reader<'_>| {
         let lists = [TournamentList::Listed, TournamentList::OnShow, TournamentList::Of(ada)];
         assert_eq!(lists.map(|list| db.tournaments(list, i64::MAX, 9).unwrap().len()), [1; 3]);
         assert!(db.is_member(ada, id)? && db.expired_tournaments(i64::MAX, 9)? == [id]);
         db.tournament_log(id)
     };
-    assert_eq!(store.read(judge).await.unwrap(), events);
+    assert_eq!(store.read(check).await.unwrap(), events);
     store.expire(Expired::Tournament(id), i64::MAX).await.unwrap();
     assert!(!store.read(move |db| db.has_tournament(id)).await.unwrap());
 }

@@ -2,7 +2,7 @@
 
 use oxo_protocol::{PlayerId, RoomId, TournamentId};
 
-use super::player::note_visit;
+use super::player::mark_seen;
 use crate::common::uptime::wall_ms;
 use crate::store::error::StoreResult;
 use crate::store::log;
@@ -18,7 +18,7 @@ pub(crate) enum Expired {
 
 /// `before_ms` is the time since which it must have been idle.
 pub(super) fn expire(db: &Connection, what: Expired, before_ms: i64) -> StoreResult<()> {
-    let is_idle = |sql, id: &dyn Param| Reader(db).any(sql, params![id, before_ms]);
+    let is_idle = |sql, id: &dyn Param| Reader(db).exists(sql, params![id, before_ms]);
     let delete =
         |statements: &[&str], id: &dyn Param| statements.iter().try_for_each(|sql| run(db, sql, params![id]).map(drop));
     match what {
@@ -35,7 +35,7 @@ pub(super) fn expire(db: &Connection, what: Expired, before_ms: i64) -> StoreRes
                 &room.as_str(),
             )
         }
-        Expired::Tournament(id) if is_linked_to(db, id)? => touch(db, what),
+        Expired::Tournament(id) if has_previous_run(db, id)? => touch(db, what),
         Expired::Tournament(id)
             if is_idle("SELECT 1 FROM tournaments WHERE id = ? AND spare_ms < ?", &id.as_str())? =>
         {
@@ -49,7 +49,7 @@ pub(super) fn expire(db: &Connection, what: Expired, before_ms: i64) -> StoreRes
             )
         }
         // So they are looked at again after as long a time: what keeps them may be an invitation that expires.
-        Expired::Guest(player) if is_needed(db, player)? => note_visit(db, player).map(drop),
+        Expired::Guest(player) if must_be_kept(db, player)? => mark_seen(db, player).map(drop),
         Expired::Guest(player) if is_idle("SELECT 1 FROM players WHERE id = ? AND seen_ms < ?", &player.0)? => delete(
             &[
                 "DELETE FROM tokens WHERE player = ?",
@@ -68,22 +68,22 @@ pub(super) fn touch(db: &Connection, what: Expired) -> StoreResult<()> {
         Expired::Tournament(id) => {
             ("UPDATE tournaments SET spare_ms = ? WHERE id = ? AND spare_ms IS NOT NULL", id.as_str())
         }
-        Expired::Guest(player) => return note_visit(db, *player).map(drop),
+        Expired::Guest(player) => return mark_seen(db, *player).map(drop),
     };
     run(db, sql, params![wall_ms(), id]).map(drop)
 }
 
 /// Whether it is the next run of a tournament that is still kept, whose link leads here.
-fn is_linked_to(db: &Connection, id: TournamentId) -> StoreResult<bool> {
+fn has_previous_run(db: &Connection, id: TournamentId) -> StoreResult<bool> {
     let sql =
         "SELECT 1 FROM tournaments AS run JOIN tournaments AS earlier ON earlier.id = run.earlier WHERE run.id = ?";
-    Reader(db).any(sql, params![id.as_str()])
+    Reader(db).exists(sql, params![id.as_str()])
 }
 
-fn is_needed(db: &Connection, player: PlayerId) -> StoreResult<bool> {
+fn must_be_kept(db: &Connection, player: PlayerId) -> StoreResult<bool> {
     let sql = "SELECT 1 FROM game_players WHERE player = ?1
                UNION ALL SELECT 1 FROM tournament_members WHERE player = ?1
                UNION ALL SELECT 1 FROM games WHERE challenged = ?1
                UNION ALL SELECT 1 FROM players WHERE id = ?1 AND (banned OR level IS NOT NULL)";
-    Reader(db).any(sql, params![player.0])
+    Reader(db).exists(sql, params![player.0])
 }

@@ -29,13 +29,13 @@ pub(super) enum Write {
     Player(Box<PlayerChange>),
     Expire(Expired, i64),
     Touch(Expired),
-    Chat(bool),
-    Beat,
-    Probe,
+    SetChat(bool),
+    Heartbeat,
+    DiskProbe,
     Close,
 }
 
-pub(super) fn perform(db: &Connection, write: &Write, counts_by_name: bool) -> StoreResult<()> {
+pub(super) fn apply_write(db: &Connection, write: &Write, counts_by_name: bool) -> StoreResult<()> {
     match write {
         Write::Append(entries) => room::append(db, entries, counts_by_name),
         Write::SetLobbyList(game, lobby_list) => room::set_lobby_list(db, *game, *lobby_list),
@@ -44,8 +44,8 @@ pub(super) fn perform(db: &Connection, write: &Write, counts_by_name: bool) -> S
         Write::Player(change) => player::change(db, change),
         Write::Expire(what, before_ms) => expiry::expire(db, *what, *before_ms),
         Write::Touch(what) => expiry::touch(db, *what),
-        Write::Chat(is_on) => run(db, "UPDATE server SET has_chat = ?", params![is_on]).map(drop),
-        Write::Probe => run(db, "UPDATE server SET ballast = randomblob(?)", params![PROBE_BYTES]).map(drop),
-        Write::Beat | Write::Close => Ok(()),
+        Write::SetChat(is_on) => run(db, "UPDATE server SET has_chat = ?", params![is_on]).map(drop),
+        Write::DiskProbe => run(db, "UPDATE server SET ballast = randomblob(?)", params![PROBE_BYTES]).map(drop),
+        Write::Heartbeat | Write::Close => Ok(()),
     }
 }

@@ -8,7 +8,7 @@ use crate::common::uptime::wall_ms;
 use crate::domain::confusables::skeletons;
 use crate::store::error::StoreResult;
 use crate::store::sql::param::params;
-use crate::store::sql::{Connection, Reader, require, run};
+use crate::store::sql::{Connection, Reader, conflict_unless, run};
 use crate::store::{PlayerRecord, TokenHash};
 
 pub(crate) enum PlayerChange {
@@ -43,11 +43,11 @@ pub(super) fn change(db: &Connection, change: &PlayerChange) -> StoreResult<()> 
             let sql = "INSERT INTO players (id, name, claimed, bot, level, banned, created_ms, seen_ms, revocations)
                        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
             let (id, name, claimed) = (who.player.0, who.name.as_str(), who.tag.is_none());
-            require(
+            conflict_unless(
                 run(db, sql, params![id, name, claimed, who.bot, level, banned, created_ms, seen_ms, revocations])?
                     == 1,
             )?;
-            claim(db, who)?;
+            insert_claims(db, who)?;
             token.map_or(Ok(()), |token| add_token(db, who.player, &token))
         }
         PlayerChange::Rename(who) => rename(db, who),
@@ -57,7 +57,7 @@ pub(super) fn change(db: &Connection, change: &PlayerChange) -> StoreResult<()> 
             run(db, "DELETE FROM household", params![])?;
             rename(db, who)
         }
-        PlayerChange::Seen(player) => require(note_visit(db, *player)?),
+        PlayerChange::Seen(player) => conflict_unless(mark_seen(db, *player)?),
         PlayerChange::Ban(player, banned) => {
             run(db, "UPDATE players SET banned = ? WHERE id = ?", params![banned, player.0])?;
             run(db, "UPDATE standings SET pool = pool % 2 + 2 * ? WHERE player = ?", params![banned, player.0])
@@ -65,7 +65,7 @@ pub(super) fn change(db: &Connection, change: &PlayerChange) -> StoreResult<()> 
         }
         PlayerChange::AddToken(player, token) => add_token(db, *player, token),
         PlayerChange::RevokeAllBut(player, token) => {
-            require(Reader(db).player_with_token(token)?.is_some_and(|owner| owner.who.player == *player))?;
+            conflict_unless(Reader(db).player_with_token(token)?.is_some_and(|owner| owner.who.player == *player))?;
             run(db, "UPDATE players SET revocations = revocations + 1 WHERE id = ?", params![player.0])?;
             run(db, "DELETE FROM tokens WHERE player = ? AND hash <> ?", params![player.0, token]).map(drop)
         }
@@ -76,13 +76,13 @@ pub(super) fn change(db: &Connection, change: &PlayerChange) -> StoreResult<()> 
         }
         PlayerChange::RedeemCode { code, token } => {
             let sql = "UPDATE tokens SET hash = ?, expires_ms = NULL WHERE hash = ? AND expires_ms > ?";
-            require(run(db, sql, params![token, code, wall_ms()])? == 1)
+            conflict_unless(run(db, sql, params![token, code, wall_ms()])? == 1)
         }
     }
 }
 
 /// False if there is no such player.
-pub(super) fn note_visit(db: &Connection, player: PlayerId) -> StoreResult<bool> {
+pub(super) fn mark_seen(db: &Connection, player: PlayerId) -> StoreResult<bool> {
     Ok(run(db, "UPDATE players SET seen_ms = ? WHERE id = ?", params![wall_ms(), player.0])? == 1)
 }
 
@@ -91,18 +91,18 @@ fn add_token(db: &Connection, player: PlayerId, token: &TokenHash) -> StoreResul
 }
 
 fn rename(db: &Connection, who: &Handle) -> StoreResult<()> {
-    for likeness in claims_of(who) {
-        require(Reader(db).player_with_claim(&likeness)?.is_none_or(|owner| owner.who.player == who.player))?;
+    for skeleton in claims_of(who) {
+        conflict_unless(Reader(db).player_with_claim(&skeleton)?.is_none_or(|owner| owner.who.player == who.player))?;
     }
     let sql = "UPDATE players SET name = ?, claimed = ? WHERE id = ?";
     run(db, sql, params![who.name.as_str(), who.tag.is_none(), who.player.0])?;
     run(db, "DELETE FROM claims WHERE player = ?", params![who.player.0])?;
-    claim(db, who)
+    insert_claims(db, who)
 }
 
-fn claim(db: &Connection, who: &Handle) -> StoreResult<()> {
+fn insert_claims(db: &Connection, who: &Handle) -> StoreResult<()> {
     let sql = "INSERT INTO claims (likeness, player) VALUES (?, ?) ON CONFLICT DO NOTHING";
-    claims_of(who).iter().try_for_each(|likeness| run(db, sql, params![likeness, who.player.0]).map(drop))
+    claims_of(who).iter().try_for_each(|skeleton| run(db, sql, params![skeleton, who.player.0]).map(drop))
 }
 
 fn claims_of(who: &Handle) -> Vec<String> {

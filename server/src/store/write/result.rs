@@ -4,66 +4,71 @@ use oxo_protocol::{RoomId, Tally};
 use oxo_rules::Preset;
 
 use crate::common::uptime::{time_since, wall_ms};
-use crate::domain::room::{GameResult, PlayerKind, Score, Side};
+use crate::domain::room::{GameResult, Participant, PlayerKind, Score};
 use crate::store::error::StoreResult;
 use crate::store::sql::param::params;
 use crate::store::sql::{Connection, Reader, run};
 use crate::store::{Ranking, Standing};
 
-pub(super) fn count(db: &Connection, game: i64, listed: bool, result: &GameResult) -> StoreResult<()> {
+pub(super) fn record(db: &Connection, game: i64, listed: bool, result: &GameResult) -> StoreResult<()> {
     if result.counts_for_leaderboard() {
-        for &side in &result.sides {
-            stand(db, side, Ranking::Wins, Reader(db).standing(side.player, Ranking::Wins)?)?;
+        for &participant in &result.participants {
+            store_standing(db, participant, Ranking::Wins, Reader(db).standing(participant.player, Ranking::Wins)?)?;
         }
         // Before the rivalries, whose repeats it needs as they were.
-        result.rated.map_or(Ok(()), |preset| rate(db, game, preset, result))?;
+        result.rated.map_or(Ok(()), |preset| update_ratings(db, game, preset, result))?;
     }
-    if result.is_between_rivals() { add_to_rivalries(db, listed, result) } else { Ok(()) }
+    if result.counts_for_rivalries() { add_to_rivalries(db, listed, result) } else { Ok(()) }
 }
 
 /// Offline, one player holds every seat, and people are known by the names that they give them.
-pub(super) fn count_by_name(db: &Connection, room: RoomId, result: &GameResult) -> StoreResult<()> {
+pub(super) fn record_by_name(db: &Connection, room: RoomId, result: &GameResult) -> StoreResult<()> {
     let aliases = Reader(db).aliases(room)?;
-    for side in &result.sides {
-        let name = match aliases.get(side.seat.index()) {
+    for participant in &result.participants {
+        let name = match aliases.get(participant.seat.index()) {
             Some(Some(alias)) => alias.clone(),
-            _ => Reader(db).player(side.player)?.who.name,
+            _ => Reader(db).player(participant.player)?.who.name,
         };
-        let Tally { wins, losses, draws } = with(Tally::default(), side.score);
+        let Tally { wins, losses, draws } = tally_with(Tally::default(), participant.score);
         let sql = "INSERT INTO household AS old (name, bot, wins, losses, draws) VALUES (?1, ?2, ?3, ?4, ?5)
                    ON CONFLICT (name) DO UPDATE 
                    SET wins = old.wins + ?3, losses = old.losses + ?4, draws = old.draws + ?5";
-        run(db, sql, params![name.as_str(), side.kind != PlayerKind::Person, wins, losses, draws])?;
+        run(db, sql, params![name.as_str(), participant.kind != PlayerKind::Person, wins, losses, draws])?;
     }
     Ok(())
 }
 
-fn rate(db: &Connection, game: i64, preset: Preset, result: &GameResult) -> StoreResult<()> {
+fn update_ratings(db: &Connection, game: i64, preset: Preset, result: &GameResult) -> StoreResult<()> {
     let (board, now, mut repeats, mut before) = (Ranking::Rated(preset), wall_ms(), 0.0_f64, Vec::new());
-    for &side in &result.sides {
-        let standing = Reader(db).standing(side.player, board)?;
+    for &participant in &result.participants {
+        let standing = Reader(db).standing(participant.player, board)?;
         let idle = standing.played_ms.map(time_since);
         before.push(Standing { strength: standing.strength.after_idling(idle.unwrap_or_default()), ..standing });
-        for (other, _) in result.duels(side) {
-            repeats = repeats.max(repeats_of(db, side, other)?);
+        for (other, _) in result.pairwise_scores(participant) {
+            repeats = repeats.max(repeats_of(db, participant, other)?);
         }
     }
-    for (&side, &standing) in result.sides.iter().zip(&before) {
-        let duels = result.duels(side).map(|(other, score)| (before[other.seat.index()].strength, score));
-        let strength = standing.strength.after(duels, repeats);
-        stand(db, side, board, Standing { strength, ..standing })?;
+    for (&participant, &standing) in result.participants.iter().zip(&before) {
+        let pairwise_scores =
+            result.pairwise_scores(participant).map(|(other, score)| (before[other.seat.index()].strength, score));
+        let strength = standing.strength.after_game(pairwise_scores, repeats);
+        store_standing(db, participant, board, Standing { strength, ..standing })?;
         let change = strength.shown().rating - standing.strength.shown().rating;
         let sql = "INSERT INTO ratings (player, board, game, rating, deviation, change, at_ms) VALUES (?,?,?,?,?,?,?)";
-        run(db, sql, params![side.player.0, board.name(), game, strength.0.rating, strength.0.deviation, change, now])?;
+        run(
+            db,
+            sql,
+            params![participant.player.0, board.name(), game, strength.0.rating, strength.0.deviation, change, now],
+        )?;
     }
     Ok(())
 }
 
 /// Stores `standing`, with the side's game added to its tally.
-fn stand(db: &Connection, side: Side, board: Ranking, standing: Standing) -> StoreResult<()> {
-    let (Tally { wins, losses, draws }, glicko) = (with(standing.tally, side.score), standing.strength.0);
+fn store_standing(db: &Connection, participant: Participant, board: Ranking, standing: Standing) -> StoreResult<()> {
+    let (Tally { wins, losses, draws }, glicko) = (tally_with(standing.tally, participant.score), standing.strength.0);
     // By wins and then the fewest losses; or the settled ratings, and then the provisional ones.
-    let merit = match board {
+    let sort_key = match board {
         Ranking::Wins => (wins << 32).cast_signed() - losses.cast_signed(),
         Ranking::Rated(_) => {
             (i64::from(!standing.strength.shown().provisional) << 32) + (glicko.rating * 1000.0) as i64
@@ -75,9 +80,20 @@ fn stand(db: &Connection, side: Side, board: Ranking, standing: Standing) -> Sto
                ON CONFLICT (player, board) DO UPDATE SET merit = ?4, wins = ?5, losses = ?6, draws = ?7,
                rating = ?8, deviation = ?9, volatility = ?10, played_ms = ?11";
     let (player, bot, rating, deviation) =
-        (side.player.0, side.kind != PlayerKind::Person, glicko.rating, glicko.deviation);
-    let values =
-        params![player, board.name(), bot, merit, wins, losses, draws, rating, deviation, glicko.volatility, wall_ms()];
+        (participant.player.0, participant.kind != PlayerKind::Person, glicko.rating, glicko.deviation);
+    let values = params![
+        player,
+        board.name(),
+        bot,
+        sort_key,
+        wins,
+        losses,
+        draws,
+        rating,
+        deviation,
+        glicko.volatility,
+        wall_ms()
+    ];
     run(db, sql, values).map(drop)
 }
 
@@ -86,15 +102,15 @@ fn add_to_rivalries(db: &Connection, listed: bool, result: &GameResult) -> Store
                VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (player, opponent, only_listed)
                DO UPDATE SET wins = old.wins + ?4, losses = old.losses + ?5, draws = old.draws + ?6,
                repeats = ?7, counted_ms = ?8";
-    for &side in &result.sides {
-        for (other, score) in result.duels(side) {
-            let Tally { wins, losses, draws } = with(Tally::default(), score);
-            let repeats = repeats_of(db, side, other)? + f64::from(result.rated.is_some());
+    for &participant in &result.participants {
+        for (other, score) in result.pairwise_scores(participant) {
+            let Tally { wins, losses, draws } = tally_with(Tally::default(), score);
+            let repeats = repeats_of(db, participant, other)? + f64::from(result.rated.is_some());
             for only_listed in 0..=u8::from(listed) {
                 run(
                     db,
                     sql,
-                    params![side.player.0, other.player.0, only_listed, wins, losses, draws, repeats, wall_ms()],
+                    params![participant.player.0, other.player.0, only_listed, wins, losses, draws, repeats, wall_ms()],
                 )?;
             }
         }
@@ -102,11 +118,11 @@ fn add_to_rivalries(db: &Connection, listed: bool, result: &GameResult) -> Store
     Ok(())
 }
 
-fn repeats_of(db: &Connection, side: Side, other: Side) -> StoreResult<f64> {
-    Ok(Reader(db).rivalry(side.player, other.player)?.map_or(0.0, |(_, repeats)| repeats))
+fn repeats_of(db: &Connection, participant: Participant, other: Participant) -> StoreResult<f64> {
+    Ok(Reader(db).rivalry(participant.player, other.player)?.map_or(0.0, |(_, repeats)| repeats))
 }
 
-fn with(mut tally: Tally, score: Score) -> Tally {
+fn tally_with(mut tally: Tally, score: Score) -> Tally {
     score.add_to(&mut tally);
     tally
 }

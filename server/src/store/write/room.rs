@@ -7,33 +7,33 @@ use oxo_rules::{Seat, SeatSet};
 
 use super::result;
 use crate::common::uptime::wall_ms;
-use crate::domain::room::{Awaiting, Listing, LobbyList};
+use crate::domain::room::{Listing, LobbyList, WaitingFor};
 use crate::store::Ranking;
 use crate::store::error::StoreResult;
 use crate::store::log::{self, Append, Projections, RoomMetadata};
 use crate::store::sql::param::params;
-use crate::store::sql::{Connection, Reader, require, run};
+use crate::store::sql::{Connection, Reader, conflict_unless, run};
 
 pub(super) fn append(db: &Connection, append: &Append, counts_by_name: bool) -> StoreResult<()> {
     let room = append.room;
     for (player, key) in append.projections.iter().flat_map(|it| &it.metadata.keys) {
-        require(Reader(db).room_by_key(*player, key)?.is_none())?;
+        conflict_unless(Reader(db).room_by_key(*player, key)?.is_none())?;
     }
-    let position = log::extend(db, append)?;
+    let row_id = log::append(db, append)?;
     let Some(Projections { listing, is_disposable, result, metadata }) = append.projections.as_deref() else {
         return Ok(());
     };
     run(
         db,
         "UPDATE rooms SET ticking = NOT ticking WHERE position = ? AND ticking = (deadline IS NULL)",
-        params![position],
+        params![row_id],
     )?;
-    label(db, room, metadata)?;
-    let game = list_game(db, room, listing, *is_disposable)?;
-    enter_players(db, game, listing, append.awaiting)?;
+    insert_metadata(db, room, metadata)?;
+    let game = upsert_game(db, room, listing, *is_disposable)?;
+    replace_game_players(db, game, listing, append.waiting_for)?;
     match result {
-        Some(result) if counts_by_name => result::count_by_name(db, room, result),
-        Some(result) => result::count(db, game, listing.listed, result),
+        Some(result) if counts_by_name => result::record_by_name(db, room, result),
+        Some(result) => result::record(db, game, listing.listed, result),
         None => Ok(()),
     }
 }
@@ -54,7 +54,7 @@ pub(super) fn mark_damaged(db: &Connection, room: RoomId) -> StoreResult<()> {
     .try_for_each(|sql| run(db, sql, params![room.as_str()]).map(drop))
 }
 
-fn label(db: &Connection, room: RoomId, RoomMetadata { keys, aliases }: &RoomMetadata) -> StoreResult<()> {
+fn insert_metadata(db: &Connection, room: RoomId, RoomMetadata { keys, aliases }: &RoomMetadata) -> StoreResult<()> {
     for (player, key) in keys {
         run(db, "INSERT INTO room_keys (player, key, room) VALUES (?, ?, ?)", params![player.0, key, room.as_str()])?;
     }
@@ -66,7 +66,7 @@ fn label(db: &Connection, room: RoomId, RoomMetadata { keys, aliases }: &RoomMet
 }
 
 /// Returns the game's position.
-fn list_game(db: &Connection, room: RoomId, listing: &Listing, is_disposable: bool) -> StoreResult<i64> {
+fn upsert_game(db: &Connection, room: RoomId, listing: &Listing, is_disposable: bool) -> StoreResult<i64> {
     // The offer that kept the game before this one live has been taken up.
     let sql = "UPDATE game_players SET live = FALSE WHERE game = (SELECT id FROM games WHERE room = ? AND number = ?)";
     run(db, sql, params![room.as_str(), listing.number - 1])?;
@@ -79,7 +79,7 @@ fn list_game(db: &Connection, room: RoomId, listing: &Listing, is_disposable: bo
         room.as_str(),
         listing.number,
         lobby_list,
-        appeal(db, listing)?,
+        featured_score(db, listing)?,
         challenged,
         json,
         wall_ms(),
@@ -89,7 +89,7 @@ fn list_game(db: &Connection, room: RoomId, listing: &Listing, is_disposable: bo
 }
 
 /// The weakest player's rating. Unrated games come after all of those, the larger boards first.
-fn appeal(db: &Connection, listing: &Listing) -> StoreResult<i32> {
+fn featured_score(db: &Connection, listing: &Listing) -> StoreResult<i32> {
     let Some(preset) = listing.rated_on().filter(|_| listing.lobby_list() == Some(LobbyList::Live)) else {
         return Ok(listing.size.into());
     };
@@ -98,7 +98,7 @@ fn appeal(db: &Connection, listing: &Listing) -> StoreResult<i32> {
     })
 }
 
-fn enter_players(db: &Connection, game: i64, listing: &Listing, awaiting: Awaiting) -> StoreResult<()> {
+fn replace_game_players(db: &Connection, game: i64, listing: &Listing, waiting_for: WaitingFor) -> StoreResult<()> {
     run(db, "DELETE FROM game_players WHERE game = ?", params![game])?;
     if listing.is_void() {
         return Ok(());
@@ -109,11 +109,12 @@ fn enter_players(db: &Connection, game: i64, listing: &Listing, awaiting: Awaiti
         *seats = *seats | seat;
     }
     let finished = listing.status() == Status::Finished;
-    let (live, listed) = (!finished || !awaiting.due.is_empty(), listing.listed && listing.status() != Status::Waiting);
+    let (live, listed) =
+        (!finished || !waiting_for.due.is_empty(), listing.listed && listing.status() != Status::Waiting);
     for (player, seats) in players {
         let sql =
             "INSERT INTO game_players (game, player, seats, finished, live, listed, contest) VALUES (?,?,?,?,?,?,?)";
-        run(db, sql, params![game, player.0, seats.bits(), finished, live, listed, listing.is_contest()])?;
+        run(db, sql, params![game, player.0, seats.bits(), finished, live, listed, listing.is_competitive()])?;
     }
     Ok(())
 }

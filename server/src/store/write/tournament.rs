@@ -6,7 +6,7 @@ use crate::common::uptime::wall_ms;
 use crate::domain::tournament::{Event, Listing, Tournament};
 use crate::store::error::StoreResult;
 use crate::store::sql::param::params;
-use crate::store::sql::{Connection, require, run};
+use crate::store::sql::{Connection, conflict_unless, run};
 
 /// New events for a tournament's log, and what follows from them.
 pub(crate) struct TournamentAppend {
@@ -17,8 +17,8 @@ pub(crate) struct TournamentAppend {
     expected: u64,
     events: Vec<Event>,
     listing: Listing,
-    busy: bool,
-    spare: bool,
+    is_busy: bool,
+    is_disposable: bool,
     /// For a new tournament: by which a repeated request finds it.
     pub key: Option<String>,
     /// For a new tournament: the run that it repeats.
@@ -34,8 +34,8 @@ impl TournamentAppend {
             expected,
             events,
             listing: tournament.listing(),
-            busy: tournament.is_busy(),
-            spare: !tournament.has_started(),
+            is_busy: tournament.is_busy(),
+            is_disposable: !tournament.has_started(),
             key: None,
             earlier: None,
             epoch: None,
@@ -48,10 +48,10 @@ impl TournamentAppend {
 }
 
 pub(super) fn append(db: &Connection, append: &TournamentAppend) -> StoreResult<()> {
-    let TournamentAppend { id, expected, events, listing, busy, spare, key, earlier, .. } = append;
+    let TournamentAppend { id, expected, events, listing, is_busy, is_disposable, key, earlier, .. } = append;
     let (id, seq, over, json) =
         (id.as_str(), expected + events.len() as u64, listing.status().is_over(), serde_json::to_string(listing)?);
-    let (spare_ms, earlier) = (spare.then(wall_ms), earlier.as_ref().map(TournamentId::as_str));
+    let (spare_ms, earlier) = (is_disposable.then(wall_ms), earlier.as_ref().map(TournamentId::as_str));
     let rows = if *expected == 0 {
         let sql =
             "INSERT INTO tournaments (id, seq, organiser, create_key, earlier, listed, over, busy, spare_ms, listing)
@@ -67,16 +67,16 @@ pub(super) fn append(db: &Connection, append: &TournamentAppend) -> StoreResult<
                 earlier,
                 listing.settings.listed,
                 over,
-                busy,
+                is_busy,
                 spare_ms,
                 json
             ],
         )?
     } else {
         let sql = "UPDATE tournaments SET seq = ?, listed = ?, over = ?, busy = ?, spare_ms = ?, listing = ? WHERE id = ? AND seq = ?";
-        run(db, sql, params![seq, listing.settings.listed, over, busy, spare_ms, json, id, expected])?
+        run(db, sql, params![seq, listing.settings.listed, over, is_busy, spare_ms, json, id, expected])?
     };
-    require(rows == 1)?;
+    conflict_unless(rows == 1)?;
     for (seq, event) in (expected + 1..).zip(events) {
         let sql = "INSERT INTO tournament_events (tournament, seq, event) VALUES (?, ?, ?)";
         run(db, sql, params![id, seq, serde_json::to_string(event)?])?;

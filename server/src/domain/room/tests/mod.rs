@@ -23,9 +23,9 @@ const COMPUTER: PlayerId = PlayerId(Uuid::from_u128(9));
 /// The first player completes the top row of a 3×3 board.
 const FIRST_WINS: [(i64, i64); 5] = [(0, 0), (1, 0), (0, 1), (1, 1), (0, 2)];
 
-struct Numbered;
+struct NumbersAsNames;
 
-impl NameLookup for Numbered {
+impl NameLookup for NumbersAsNames {
     fn occupant(&self, _: Seat, holder: &SeatHolder) -> Occupant {
         Occupant::new(self.handle(holder.player), holder.symbol.clone())
     }
@@ -37,7 +37,7 @@ impl NameLookup for Numbered {
 
 /// A room with its log and what it has announced, driven as the actor drives it.
 #[derive(Debug)]
-struct Sim {
+struct TestRoom {
     room: Room,
     log: Vec<Entry>,
     announced: Vec<RoomEvent>,
@@ -45,7 +45,7 @@ struct Sim {
     claim_time: Option<Uptime>,
 }
 
-impl Sim {
+impl TestRoom {
     /// Ada creates a room.
     fn create(request: Value) -> Result<Self, (ErrorCode, String)> {
         let request: Create = serde_json::from_value(request).unwrap();
@@ -74,13 +74,13 @@ impl Sim {
 
     /// Bo, and then Cy, take the seats that are free.
     fn started(request: Value) -> Self {
-        let mut sim = Self::create(request).unwrap();
+        let mut test = Self::create(request).unwrap();
         for player in [BO, CY] {
-            if sim.room.seats.contains(&None) {
-                sim.join(player, None).unwrap();
+            if test.room.seats.contains(&None) {
+                test.join(player, None).unwrap();
             }
         }
-        sim
+        test
     }
 
     fn classic() -> Self {
@@ -88,8 +88,8 @@ impl Sim {
     }
 
     fn send(&mut self, who: PlayerId, command: Command) -> Result<Seq, ErrorCode> {
-        let moment = DecisionContext { now: self.now, claim_time: self.claim_time };
-        let decision = self.room.decide(who, &command, moment).map_err(|rejection| rejection.code())?;
+        let context = DecisionContext { now: self.now, claim_time: self.claim_time };
+        let decision = self.room.decide(who, &command, context).map_err(|rejection| rejection.code())?;
         decision.events.into_iter().for_each(|event| self.record(event));
         Ok(decision.seq)
     }
@@ -97,7 +97,7 @@ impl Sim {
     fn record(&mut self, event: Event) {
         let entry = Entry { at: self.now, event };
         self.room.apply(&entry).unwrap();
-        self.announced.push(self.room.wire_event(&entry, &Numbered).unwrap());
+        self.announced.push(self.room.wire_event(&entry, &NumbersAsNames).unwrap());
         self.log.push(entry);
     }
 
@@ -136,7 +136,7 @@ impl Sim {
     }
 
     fn state_for(&self, viewer: PlayerId) -> State {
-        self.room.state(Some(viewer), &Numbered, self.now)
+        self.room.state(Some(viewer), &NumbersAsNames, self.now)
     }
 
     /// Ada's view, as JSON.

@@ -43,12 +43,12 @@ fn steps() -> impl Strategy<Value = Vec<(PlayerId, Step)>> {
     prop::collection::vec((select(vec![ADA, ADA, BO, CY, COMPUTER]), step), 0..600)
 }
 
-fn take(sim: &mut Sim, who: PlayerId, step: Step) {
-    sim.claim_time = Some(sim.now);
+fn take_step(test: &mut TestRoom, who: PlayerId, step: Step) {
+    test.claim_time = Some(test.now);
     match step {
-        Step::Send(command) => _ = sim.send(who, command),
-        Step::Act(action, lag) => _ = sim.act_at(Seq(sim.room.seq().0.saturating_sub(lag)), who, action),
-        Step::Wait(millis) => sim.wait(millis),
+        Step::Send(command) => _ = test.send(who, command),
+        Step::Act(action, lag) => _ = test.act_at(Seq(test.room.seq().0.saturating_sub(lag)), who, action),
+        Step::Wait(millis) => test.wait(millis),
     }
 }
 
@@ -57,24 +57,24 @@ proptest! {
 
     #[test]
     fn replaying_the_stored_log_gives_the_live_room(request in rooms(), steps in steps()) {
-        let mut sim = Sim::create(request).unwrap();
-        steps.into_iter().for_each(|(who, step)| take(&mut sim, who, step));
+        let mut test = TestRoom::create(request).unwrap();
+        steps.into_iter().for_each(|(who, step)| take_step(&mut test, who, step));
         let stored = |entry: &Entry| {
             Entry { at: entry.at, event: serde_json::from_str(&serde_json::to_string(&entry.event).unwrap()).unwrap() }
         };
-        let log: Vec<_> = sim.log.iter().map(stored).collect();
-        prop_assert_eq!(Room::replay(sim.room.id(), &log), Ok(Some(sim.room)));
+        let log: Vec<_> = test.log.iter().map(stored).collect();
+        prop_assert_eq!(Room::replay(test.room.id(), &log), Ok(Some(test.room)));
     }
 
     #[test]
     fn a_mirror_that_follows_the_events_equals_a_fresh_state(request in rooms(), steps in steps()) {
-        let mut sim = Sim::create(request).unwrap();
-        let mut mirror = Mirror::new(sim.state_for(BO), BO);
+        let mut test = TestRoom::create(request).unwrap();
+        let mut mirror = Mirror::new(test.state_for(BO), BO);
         for (who, step) in steps {
-            take(&mut sim, who, step);
-            if !sim.announced.is_empty() {
-                sim.announced.drain(..).try_for_each(|event| mirror.apply(&event)).unwrap();
-                prop_assert_eq!(mirror.state(), &sim.state_for(BO));
+            take_step(&mut test, who, step);
+            if !test.announced.is_empty() {
+                test.announced.drain(..).try_for_each(|event| mirror.apply(&event)).unwrap();
+                prop_assert_eq!(mirror.state(), &test.state_for(BO));
             }
         }
     }
@@ -82,8 +82,8 @@ proptest! {
 
 #[test]
 fn a_log_that_breaks_the_rules_is_reported_at_the_event_that_does() {
-    let mut sim = Sim::classic();
-    sim.play(&[(0, 0)]);
-    sim.log.push(sim.log[4].clone());
-    assert_eq!(Room::replay(sim.room.id(), &sim.log).unwrap_err().0, Seq(6));
+    let mut test = TestRoom::classic();
+    test.play(&[(0, 0)]);
+    test.log.push(test.log[4].clone());
+    assert_eq!(Room::replay(test.room.id(), &test.log).unwrap_err().0, Seq(6));
 }
