@@ -28,7 +28,8 @@ type Batch = (Vec<Write>, oneshot::Sender<Vec<StoreResult<()>>>);
 
 impl GroupCommit {
     pub(super) fn start(commit_batch: impl CommitBatch) -> std::io::Result<Self> {
-        let ((jobs, waiting), (batches, batches_in)) = (mpsc::channel(STORE_QUEUE), std_mpsc::channel());
+        let (jobs, waiting) = mpsc::channel(STORE_QUEUE);
+        let (batches, batches_in) = std_mpsc::channel();
         std::thread::Builder::new().name("oxo-store".into()).spawn(move || run_writer(commit_batch, &batches_in))?;
         tokio::spawn(collect_batches(waiting, batches));
         Ok(Self(jobs))

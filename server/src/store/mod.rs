@@ -22,6 +22,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+use futures::future::Either;
 use oxo_protocol::{GameId, RoomId};
 
 pub use check::{Findings, check};
@@ -88,9 +89,9 @@ impl Store {
         counts_by_name: bool,
     ) -> Result<Self, OpenError> {
         let connection = Connection::Sqlite(sqlite::open_for_writing(path, durability)?);
-        let heartbeat = Reader(&connection).heartbeat().map_err(|error| OpenError::unusable(path, error))?;
+        let uptime = Reader(&connection).saved_uptime().map_err(|error| OpenError::unusable(path, error))?;
         let has_chat = Reader(&connection).has_chat().map_err(|error| OpenError::unusable(path, error))?;
-        let clock = UptimeClock::counting_from(heartbeat);
+        let clock = UptimeClock::counting_from(uptime);
         let mut writer = sqlite::Writer::new(connection, lock, clock.clone(), counts_by_name);
         let unusable = |error| OpenError::unusable(path, error);
         let group_commit = GroupCommit::start(move |writes: &[Write]| writer.commit_batch(writes)).map_err(unusable)?;
@@ -202,9 +203,9 @@ impl Store {
     fn write(&self, write: Write) -> impl Future<Output = Result<(), StoreError>> {
         match &self.node {
             Some(node) if !matches!(&write, Write::Append(append) if append.is_log_only()) => {
-                futures::future::Either::Left(node.write(write))
+                Either::Left(node.write(write))
             }
-            _ => futures::future::Either::Right(self.group_commit.write(write)),
+            _ => Either::Right(self.group_commit.write(write)),
         }
     }
 }

@@ -25,7 +25,8 @@ enum Job {
 
 impl Pool {
     pub(super) fn start(connections: Vec<Connection>) -> io::Result<Self> {
-        let ((jobs, waiting), threads) = (mpsc::channel(), connections.len());
+        let (jobs, waiting) = mpsc::channel();
+        let threads = connections.len();
         let waiting = Arc::new(Mutex::new(waiting));
         for db in connections {
             let waiting = Arc::clone(&waiting);

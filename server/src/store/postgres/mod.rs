@@ -23,52 +23,56 @@ impl Store {
     /// Creates or migrates the tables as needed. Nothing can be written until its node has joined.
     /// A node that `is_alone` is refused if any other runs, and then keeps all others out.
     pub(crate) async fn on_postgres(url: &PostgresUrl, is_alone: bool) -> Result<Self, OpenError> {
-        let (connector, lock) =
-            (Connector::new(url)?, if is_alone { AdvisoryLock::Exclusive } else { AdvisoryLock::Shared });
+        let connector = Connector::new(url)?;
+        let connection = |lock| Connection::Postgres(connector.connection(lock));
         let unusable = |error| OpenError::of(url, error);
-        let pool = |count, lock| {
-            Pool::start((0..count).map(|_| Connection::Postgres(connector.connection(lock))).collect())
-                .map_err(unusable)
-        };
-        let lease_pool = pool(1, lock)?;
-        let (address, migration_connector) = (url.clone(), Arc::clone(&connector));
-        let prepare = move |db: &Connection| {
-            // This connects, and so takes the lock.
-            run(db, "SELECT 1", &[])?;
-            let mut client = migration_connector.connect(AdvisoryLock::None)?;
-            Ok(match schema::migrate(&mut client, &address) {
-                Ok(mut db) => {
-                    let service: String = db.query_one("SELECT service FROM server", &[])?.try_get(0)?;
-                    Ok(db.commit().map(|()| service)?)
-                }
-                Err(error) => Err(error),
-            })
-        };
-        let service = lease_pool.run(prepare).await.map_err(|error| open_error(url, error))??;
+        let pool = |size, lock| Pool::start((0..size).map(|_| connection(lock)).collect()).map_err(unusable);
 
-        let (append_connection, clock) = (
-            Connection::Postgres(connector.connection(AdvisoryLock::None)),
-            UptimeClock::counting_from(Uptime::default()),
-        );
-        let group_commit =
-            GroupCommit::start(move |writes: &[Write]| writer::commit_log_appends(&append_connection, writes))
-                .map_err(unusable)?;
-        let (play_pool, query_pool) =
-            (pool(READING_CONNECTIONS, AdvisoryLock::None)?, pool(READING_CONNECTIONS, AdvisoryLock::None)?);
-        let (write_pool, renewed_at) = (pool(WRITING_CONNECTIONS, AdvisoryLock::None)?, None.into());
+        let lease_pool = pool(1, if is_alone { AdvisoryLock::Exclusive } else { AdvisoryLock::Shared })?;
+        let service = lock_and_migrate(&lease_pool, Arc::clone(&connector), url).await?;
+
+        let appending = connection(AdvisoryLock::None);
+        let commit_batch = move |writes: &[Write]| writer::commit_log_appends(&appending, writes);
+        let group_commit = GroupCommit::start(commit_batch).map_err(unusable)?;
+        let play_pool = pool(READING_CONNECTIONS, AdvisoryLock::None)?;
+        let query_pool = pool(READING_CONNECTIONS, AdvisoryLock::None)?;
+        let write_pool = pool(WRITING_CONNECTIONS, AdvisoryLock::None)?;
+        let clock = UptimeClock::counting_from(Uptime::default());
         let has_chat = Arc::default();
         let node = Node {
             connector,
             write_pool,
             lease_pool,
             clock: clock.clone(),
-            renewed_at,
+            renewed_at: None.into(),
             is_alone,
             has_chat: Arc::clone(&has_chat),
             service,
         };
         Ok(Self { group_commit, play_pool, query_pool, clock, has_chat, node: Some(Arc::new(node)) })
     }
+}
+
+/// Takes the database's advisory lock on the lease's connection, then migrates. Returns [`Node::service`].
+async fn lock_and_migrate(
+    lease_pool: &Pool,
+    connector: Arc<Connector>,
+    url: &PostgresUrl,
+) -> Result<String, OpenError> {
+    let address = url.clone();
+    let work = move |db: &Connection| {
+        // The first statement opens the connection, which takes the lock.
+        run(db, "SELECT 1", &[])?;
+        let mut client = connector.connect(AdvisoryLock::None)?;
+        Ok(match schema::migrate(&mut client, &address) {
+            Ok(mut db) => {
+                let service: String = db.query_one("SELECT service FROM server", &[])?.try_get(0)?;
+                Ok(db.commit().map(|()| service)?)
+            }
+            Err(error) => Err(error),
+        })
+    };
+    lease_pool.run(work).await.map_err(|error| open_error(url, error))?
 }
 
 /// For a database that no server has vouched for. It takes no lock.

@@ -93,7 +93,7 @@ impl Reader<'_> {
         self.exists("SELECT 1 FROM server WHERE has_chat", params![])
     }
 
-    pub(in crate::store) fn heartbeat(self) -> StoreResult<Uptime> {
+    pub(in crate::store) fn saved_uptime(self) -> StoreResult<Uptime> {
         Ok(Uptime(self.one("SELECT uptime FROM server", params![], |row| row.get(0))?.unwrap_or_default()))
     }
 }

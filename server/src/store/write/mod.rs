@@ -37,10 +37,10 @@ pub(super) enum Write {
 
 pub(super) fn apply_write(db: &Connection, write: &Write, counts_by_name: bool) -> StoreResult<()> {
     match write {
-        Write::Append(entries) => room::append(db, entries, counts_by_name),
+        Write::Append(append) => room::append(db, append, counts_by_name),
         Write::SetLobbyList(game, lobby_list) => room::set_lobby_list(db, *game, *lobby_list),
         Write::MarkDamaged(room) => room::mark_damaged(db, *room),
-        Write::Tournament(events) => tournament::append(db, events),
+        Write::Tournament(append) => tournament::append(db, append),
         Write::Player(change) => player::change(db, change),
         Write::Expire(what, before_ms) => expiry::expire(db, *what, *before_ms),
         Write::Touch(what) => expiry::touch(db, *what),

@@ -2,6 +2,7 @@
 
 use oxo_protocol::{RoomId, Tally};
 use oxo_rules::Preset;
+use skillratings::glicko2::Glicko2Rating;
 
 use crate::common::uptime::{time_since, wall_ms};
 use crate::domain::room::{GameResult, Participant, PlayerKind, Score};
@@ -49,51 +50,35 @@ fn update_ratings(db: &Connection, game: i64, preset: Preset, result: &GameResul
         }
     }
     for (&participant, &standing) in result.participants.iter().zip(&before) {
-        let pairwise_scores =
+        let scores =
             result.pairwise_scores(participant).map(|(other, score)| (before[other.seat.index()].strength, score));
-        let strength = standing.strength.after_game(pairwise_scores, repeats);
+        let strength = standing.strength.after_game(scores, repeats);
         store_standing(db, participant, board, Standing { strength, ..standing })?;
         let change = strength.shown().rating - standing.strength.shown().rating;
         let sql = "INSERT INTO ratings (player, board, game, rating, deviation, change, at_ms) VALUES (?,?,?,?,?,?,?)";
-        run(
-            db,
-            sql,
-            params![participant.player.0, board.name(), game, strength.0.rating, strength.0.deviation, change, now],
-        )?;
+        let Glicko2Rating { rating, deviation, .. } = strength.0;
+        run(db, sql, params![participant.player.0, board.name(), game, rating, deviation, change, now])?;
     }
     Ok(())
 }
 
 /// Stores `standing`, with the side's game added to its tally.
 fn store_standing(db: &Connection, participant: Participant, board: Ranking, standing: Standing) -> StoreResult<()> {
-    let (Tally { wins, losses, draws }, glicko) = (tally_with(standing.tally, participant.score), standing.strength.0);
+    let Tally { wins, losses, draws } = tally_with(standing.tally, participant.score);
+    let Glicko2Rating { rating, deviation, volatility } = standing.strength.0;
     // By wins and then the fewest losses; or the settled ratings, and then the provisional ones.
     let sort_key = match board {
         Ranking::Wins => (wins << 32).cast_signed() - losses.cast_signed(),
-        Ranking::Rated(_) => {
-            (i64::from(!standing.strength.shown().provisional) << 32) + (glicko.rating * 1000.0) as i64
-        }
+        Ranking::Rated(_) => (i64::from(!standing.strength.shown().provisional) << 32) + (rating * 1000.0) as i64,
     };
     let sql = "INSERT INTO standings
                (player, board, pool, merit, wins, losses, draws, rating, deviation, volatility, played_ms)
                VALUES (?1, ?2, ?3 + 2 * (SELECT count(*) FROM players WHERE id = ?1 AND banned), ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
                ON CONFLICT (player, board) DO UPDATE SET merit = ?4, wins = ?5, losses = ?6, draws = ?7,
                rating = ?8, deviation = ?9, volatility = ?10, played_ms = ?11";
-    let (player, bot, rating, deviation) =
-        (participant.player.0, participant.kind != PlayerKind::Person, glicko.rating, glicko.deviation);
-    let values = params![
-        player,
-        board.name(),
-        bot,
-        sort_key,
-        wins,
-        losses,
-        draws,
-        rating,
-        deviation,
-        glicko.volatility,
-        wall_ms()
-    ];
+    let (player, bot) = (participant.player.0, participant.kind != PlayerKind::Person);
+    let values =
+        params![player, board.name(), bot, sort_key, wins, losses, draws, rating, deviation, volatility, wall_ms()];
     run(db, sql, values).map(drop)
 }
 
@@ -106,12 +91,9 @@ fn add_to_rivalries(db: &Connection, listed: bool, result: &GameResult) -> Store
         for (other, score) in result.pairwise_scores(participant) {
             let Tally { wins, losses, draws } = tally_with(Tally::default(), score);
             let repeats = repeats_of(db, participant, other)? + f64::from(result.rated.is_some());
+            let (player, opponent) = (participant.player.0, other.player.0);
             for only_listed in 0..=u8::from(listed) {
-                run(
-                    db,
-                    sql,
-                    params![participant.player.0, other.player.0, only_listed, wins, losses, draws, repeats, wall_ms()],
-                )?;
+                run(db, sql, params![player, opponent, only_listed, wins, losses, draws, repeats, wall_ms()])?;
             }
         }
     }

@@ -23,11 +23,8 @@ pub(super) fn append(db: &Connection, append: &Append, counts_by_name: bool) -> 
     let Some(Projections { listing, is_disposable, result, metadata }) = append.projections.as_deref() else {
         return Ok(());
     };
-    run(
-        db,
-        "UPDATE rooms SET ticking = NOT ticking WHERE position = ? AND ticking = (deadline IS NULL)",
-        params![row_id],
-    )?;
+    let sql = "UPDATE rooms SET ticking = NOT ticking WHERE position = ? AND ticking = (deadline IS NULL)";
+    run(db, sql, params![row_id])?;
     insert_metadata(db, room, metadata)?;
     let game = upsert_game(db, room, listing, *is_disposable)?;
     replace_game_players(db, game, listing, append.waiting_for)?;

@@ -49,32 +49,18 @@ impl TournamentAppend {
 
 pub(super) fn append(db: &Connection, append: &TournamentAppend) -> StoreResult<()> {
     let TournamentAppend { id, expected, events, listing, is_busy, is_disposable, key, earlier, .. } = append;
-    let (id, seq, over, json) =
-        (id.as_str(), expected + events.len() as u64, listing.status().is_over(), serde_json::to_string(listing)?);
-    let (spare_ms, earlier) = (is_disposable.then(wall_ms), earlier.as_ref().map(TournamentId::as_str));
+    let (id, seq) = (id.as_str(), expected + events.len() as u64);
+    let (listed, over, json) = (listing.settings.listed, listing.status().is_over(), serde_json::to_string(listing)?);
+    let unused_since = is_disposable.then(wall_ms);
     let rows = if *expected == 0 {
         let sql =
             "INSERT INTO tournaments (id, seq, organiser, create_key, earlier, listed, over, busy, spare_ms, listing)
                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
-        run(
-            db,
-            sql,
-            params![
-                id,
-                seq,
-                listing.settings.organiser.0,
-                key,
-                earlier,
-                listing.settings.listed,
-                over,
-                is_busy,
-                spare_ms,
-                json
-            ],
-        )?
+        let (organiser, earlier) = (listing.settings.organiser.0, earlier.as_ref().map(TournamentId::as_str));
+        run(db, sql, params![id, seq, organiser, key, earlier, listed, over, is_busy, unused_since, json])?
     } else {
         let sql = "UPDATE tournaments SET seq = ?, listed = ?, over = ?, busy = ?, spare_ms = ?, listing = ? WHERE id = ? AND seq = ?";
-        run(db, sql, params![seq, listing.settings.listed, over, is_busy, spare_ms, json, id, expected])?
+        run(db, sql, params![seq, listed, over, is_busy, unused_since, json, id, expected])?
     };
     conflict_unless(rows == 1)?;
     for (seq, event) in (expected + 1..).zip(events) {
