@@ -1,4 +1,7 @@
-//! Which names look alike: Unicode's confusables (UTS #39), and what that standard leaves to us. No I/O.
+//! Detects player names that look alike, so that nobody can impersonate the owner of a claimed name.
+//!
+//! It builds on the confusable "skeletons" of Unicode's UTS #39, and also ignores case, whitespace, accents and
+//! invisible characters.
 
 use oxo_protocol::Name;
 use unicode_normalization::UnicodeNormalization;
@@ -6,9 +9,10 @@ use unicode_normalization::char::is_combining_mark;
 use unicode_security::general_security_profile::IdentifierType;
 use unicode_security::{GeneralSecurityProfile, skeleton};
 
-/// Two names look alike if they have one of these keys in common.
+/// The skeletons of a name. Two names look alike if they have a skeleton in common.
 ///
-/// There are two because a letter's likeness depends on its case: Cyrillic В passes for B, but в not for b.
+/// There can be two, one as written and one in lower case, because what a letter resembles depends on its case:
+/// Cyrillic В passes for B, but в does not pass for b.
 pub(crate) fn skeletons(name: &Name) -> Vec<String> {
     let written: String = name.drawn().nfkc().collect();
     let mut keys = vec![normalized_skeleton(&written), normalized_skeleton(&written.to_lowercase())];
@@ -16,7 +20,7 @@ pub(crate) fn skeletons(name: &Name) -> Vec<String> {
     keys
 }
 
-/// Whether the name could pass for another's with its tag.
+/// Whether the name contains something that looks like `#`, and so could pass for a tagged name such as `Ada#k7m2`.
 pub(crate) fn looks_tagged(name: &Name) -> bool {
     skeletons(name).iter().any(|key| key.contains(['#', '♯', '⌗', '⋕', 'ⵌ', '⧣', 'ꖛ']))
 }
@@ -25,15 +29,15 @@ fn normalized_skeleton(text: &str) -> String {
     let lower = skeleton(text).collect::<String>().to_lowercase();
     let mut key = String::new();
     for c in skeleton(&lower).filter(|&c| !c.is_whitespace() && is_visible(c)) {
-        // On Latin, Greek and Cyrillic letters a mark is an accent. In other scripts it may be a vowel.
+        // On Latin, Greek and Cyrillic letters a combining mark is an accent. In other scripts it may be a vowel.
         let is_accent = is_combining_mark(c) && key.chars().next_back().is_none_or(|base| base < '\u{530}');
-        // The standard takes I for l, so without case i has to go with them.
+        // UTS #39 treats `I` as `l`. Case is ignored here, so `i` must become `l` too.
         key.extend((!is_accent).then_some(if c == 'i' { 'l' } else { c }));
     }
     key
 }
 
-/// False for what is unassigned, for private use or invisible, any of which a font may draw as nothing.
+/// False for unassigned, private-use and default-ignorable characters, any of which a font may draw as nothing.
 fn is_visible(c: char) -> bool {
     use IdentifierType::{Default_Ignorable, Not_Character};
     !matches!(c.identifier_type(), None | Some(Not_Character | Default_Ignorable))

@@ -1,4 +1,7 @@
-//! Ratings: Glicko-2, with each game as a rating period of its own. No I/O.
+//! Player ratings by the Glicko-2 system, with each game as a rating period of its own.
+//!
+//! To stop two players from farming rating points off each other, a game counts for less the more rated games the same
+//! pair has played lately. That number is called `repeats`.
 
 use std::time::Duration;
 
@@ -8,21 +11,23 @@ use skillratings::glicko2::{Glicko2Config, Glicko2Rating, decay_deviation, glick
 
 use crate::domain::room::Score;
 
-/// A rating that may be off by more than this says little.
+/// A rating whose deviation is above this is too uncertain to trust, and is shown as provisional.
 const PROVISIONAL_DEVIATION: f64 = 110.0;
-/// A rating grows less certain with each of these in which its player does not play.
+/// A rating's deviation grows once for each period of this length in which the player does not play.
 const IDLE_PERIOD: Duration = Duration::from_secs(5 * 24 * 60 * 60);
-/// What a game is worth, against the one before it between the same two. So a run of any length counts for less than
-/// 1 / (1 − this) games. It goes by games and not by wins, as a loss or a draw could be arranged.
+/// The weight of a game relative to the previous one between the same two players. The weights are a geometric series,
+/// so any number of games in a row counts for less than 1 / (1 − this) games. Every game is a repeat, whoever wins it,
+/// because a loss or a draw can be arranged too.
 const REPEAT_WEIGHT: f64 = 0.8;
-/// After this long, a pair's earlier games count half as much against their next.
+/// The time after which a pair's count of repeats has decayed to half.
 const REPEAT_HALF_LIFE: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
-/// What remains of a pair's `repeats` after a break.
+/// A pair's count of repeats after they have not played each other for `idle`.
 pub(crate) fn decayed_repeats(repeats: f64, idle: Duration) -> f64 {
     repeats * 0.5_f64.powf(idle.div_duration_f64(REPEAT_HALF_LIFE))
 }
 
+/// A player's full Glicko-2 state: rating, deviation and volatility. Clients see the rounded [`Rating`].
 #[derive(Clone, Copy, PartialEq, Default, Debug)]
 pub(crate) struct Strength(pub Glicko2Rating);
 
@@ -32,7 +37,8 @@ impl Strength {
         Self((0..periods).fold(self.0, |rating, _| decay_deviation(&rating)))
     }
 
-    /// `repeats` is the most rated games that any two of the game's players have had lately.
+    /// The strength after one game, given each opponent's strength and this player's score against them. `repeats` is
+    /// the highest count of repeats of any pair in the game.
     pub(crate) fn after_game(self, pairwise_scores: impl IntoIterator<Item = (Self, Score)>, repeats: f64) -> Self {
         let outcome = |score| match score {
             Score::Win => Outcomes::WIN,
@@ -64,7 +70,8 @@ mod tests {
         Strength(Glicko2Rating { rating, deviation, volatility: 0.06 })
     }
 
-    /// Glickman, "Example of the Glicko-2 system". The paper rounds as it goes, which costs it 0.01.
+    /// The figures are from Glickman's "Example of the Glicko-2 system". The paper rounds intermediate values, which
+    /// moves its rating by 0.01.
     #[test]
     fn ratings_match_the_papers_worked_example() {
         let pairwise_scores =

@@ -1,4 +1,5 @@
-//! Checking a database: every log against the rules and against what was derived from it.
+//! The consistency check of a database: it replays every log by the rules, and compares the outcome with the stored
+//! projections.
 
 use oxo_protocol::{GameId, RoomId, TournamentId};
 
@@ -15,13 +16,15 @@ use crate::domain::tournament::Tournament;
 pub struct Findings {
     /// How many games were replayed.
     pub games: u64,
-    /// How many tournaments.
+    /// How many tournaments were replayed.
     pub tournaments: u64,
-    /// One sentence for each thing that is wrong.
+    /// One sentence for each problem found.
     pub faults: Vec<String>,
 }
 
-/// Blocks. It changes nothing, and may run beside a server. `progress` is told how many rooms are done, and of how many.
+/// Checks a whole database. It changes nothing, so it may run while a server is using the database. This call blocks.
+///
+/// `progress` is called with the number of rooms checked so far and their total.
 pub fn check(database: &Database, progress: impl FnMut(u64, u64)) -> Result<Findings, OpenError> {
     let db = match database {
         Database::Sqlite(path) => Connection::Sqlite(sqlite::open_to_inspect(path)?),
@@ -57,7 +60,7 @@ fn check_all(db: Reader<'_>, mut progress: impl FnMut(u64, u64)) -> StoreResult<
     Ok(findings)
 }
 
-/// Returns how many games it has.
+/// Returns the number of games in the room.
 fn check_room(db: Reader<'_>, id: RoomId) -> StoreResult<u32> {
     let (_, log) = db.log(id)?.unwrap_or_default();
     let Some(mut room) = Room::replay(id, log.first())? else { return Ok(0) };

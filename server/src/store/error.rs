@@ -1,4 +1,4 @@
-//! What can go wrong with the store, at start-up and later.
+//! The store's errors: [`OpenError`] for opening a database, and [`StoreError`] for a read or a write.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,49 +9,49 @@ use crate::domain::room::BrokenLog;
 
 pub(super) type StoreResult<T> = Result<T, StoreError>;
 
-/// Why a database cannot be served, checked or copied.
+/// The reason why a database cannot be served, checked or copied.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum OpenError {
-    /// Another process serves it.
+    /// Another server has the database open.
     #[error("the database {} is in use by another oxo server{}", .database, at(.address.as_deref()))]
     #[non_exhaustive]
     InUse {
-        /// Its path, or its address without the credentials.
+        /// The database's path, or its URL without the credentials.
         database: String,
-        /// Where that server listens, once it does.
+        /// The address on which the other server listens, if that is known.
         address: Option<String>,
     },
-    /// A later release has migrated it.
+    /// A later release of oxo has migrated the database.
     #[error(
         "the database {} was written by a newer oxo (schema version {found}; this one knows up to {known})",
         .database
     )]
     #[non_exhaustive]
     Newer {
-        /// As above.
+        /// The database's path, or its URL without the credentials.
         database: String,
-        /// Its schema version.
+        /// The database's schema version.
         found: i64,
         /// The latest version that this build can open.
         known: i64,
     },
-    /// It cannot be created, read or written, or it is another program's.
+    /// The database cannot be created, read or written, or it belongs to another program.
     #[error("cannot use the database {database}: {cause}")]
     #[non_exhaustive]
     Unusable {
-        /// As above.
+        /// The database's path, or its URL without the credentials.
         database: String,
-        /// What the system or the database said.
+        /// The error from the operating system or the database.
         cause: String,
     },
-    /// A backup of it cannot be written.
+    /// A backup cannot be written.
     #[error("cannot write {}: {cause}", .path.display())]
     #[non_exhaustive]
     Copy {
-        /// The backup.
+        /// The path of the backup.
         path: PathBuf,
-        /// What the system or SQLite said.
+        /// The error from the operating system or SQLite.
         cause: String,
     },
 }
@@ -72,6 +72,7 @@ fn at(address: Option<&str>) -> String {
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum StoreError {
+    /// A precondition of the write failed, such as a log's expected length, a fencing token or a unique key.
     #[error("the store does not hold what the write expected")]
     Conflict,
     #[error("the store is closed")]
@@ -80,7 +81,7 @@ pub(crate) enum StoreError {
     Panicked,
     #[error("stored data cannot be read: {0}")]
     Unreadable(String),
-    /// Shared, because one failed commit fails every job in it.
+    /// The error is in an `Arc` because one failed commit is reported to every write in its batch.
     #[error(transparent)]
     Sqlite(Arc<rusqlite::Error>),
     #[error("{cause}")]
@@ -94,7 +95,7 @@ pub(crate) enum StoreError {
 }
 
 impl StoreError {
-    /// Whether it is the store as a whole that fails, and not one piece of work.
+    /// Whether the whole store is unavailable, as opposed to one read or write being at fault.
     pub(crate) fn is_outage(&self) -> bool {
         use rusqlite::ErrorCode::{
             CannotOpen, DatabaseBusy, DiskFull, FileLockingProtocolFailed, OutOfMemory, ReadOnly, SystemIoFailure,
@@ -128,12 +129,13 @@ impl From<rusqlite::Error> for StoreError {
 
 impl From<postgres::Error> for StoreError {
     fn from(error: postgres::Error) -> Self {
-        // By the class of its code: connection, transaction state, rollback, resources, state, operator, system.
+        // These SQLSTATE classes are: connection exception, invalid transaction state, transaction rollback,
+        // insufficient resources, object not in prerequisite state, operator intervention and system error.
         const OUTAGES: [&str; 7] = ["08", "25", "40", "53", "55", "57", "58"];
         match error.as_db_error() {
             Some(db_error) => {
                 let is_outage = OUTAGES.iter().any(|class| db_error.code().code().starts_with(class));
-                // Without its details, which quote rows.
+                // Only the message is kept, because the error's details quote the contents of rows.
                 Self::Postgres { cause: db_error.message().into(), is_outage }
             }
             None => {
@@ -156,11 +158,11 @@ impl From<BrokenLog> for StoreError {
     }
 }
 
-/// The cause is for the operator's log. The client only learns whether to try again.
+/// Logs the cause for the operator. The client is only told whether to retry.
 impl From<StoreError> for Refusal {
     fn from(error: StoreError) -> Self {
         if error.is_outage() || matches!(error, StoreError::Closed) {
-            // An outage is logged once, where it is found; every client's every attempt would fill the log.
+            // An outage is logged once, where it is detected. Logging each client's every attempt would flood the log.
             tracing::debug!(%error, "the store failed");
         } else {
             tracing::error!(%error, "the store failed");

@@ -1,7 +1,8 @@
-//! Gathers the writes that wait into batches, and hands out their outcomes.
+//! Group commit: the writes that queue up while one commit is in progress all go into the next, and share its wait for
+//! the disk. There is no timer, so a lone write is committed at once, and batches grow with the load.
 //!
-//! This is a task, and not part of the writer's thread. So a batch crosses between threads once in each direction,
-//! where each of its writes would otherwise wake a thread that sleeps.
+//! An async task collects each batch and hands out its outcomes, and a separate thread runs the blocking commit. That
+//! way a batch crosses between threads once in each direction, instead of every write waking a sleeping thread.
 
 use std::sync::mpsc as std_mpsc;
 
@@ -12,6 +13,7 @@ use super::error::StoreResult;
 use super::write::Write;
 use crate::common::constants::STORE_QUEUE;
 
+/// The sending end of the queue of writes. The queue is bounded, so a slow database holds its callers back.
 pub(super) struct GroupCommit(mpsc::Sender<Job>);
 
 struct Job {
@@ -19,11 +21,11 @@ struct Job {
     done: oneshot::Sender<StoreResult<()>>,
 }
 
-/// Makes one commit of the writes, and says what became of each.
+/// A function that commits a batch of writes together, and returns the outcome of each, in order.
 pub(super) trait CommitBatch: FnMut(&[Write]) -> Vec<StoreResult<()>> + Send + 'static {}
 impl<F: FnMut(&[Write]) -> Vec<StoreResult<()>> + Send + 'static> CommitBatch for F {}
 
-/// Writes for one commit, and where to send what became of each.
+/// The writes of one commit, and the channel for their outcomes.
 type Batch = (Vec<Write>, oneshot::Sender<Vec<StoreResult<()>>>);
 
 impl GroupCommit {
@@ -35,6 +37,7 @@ impl GroupCommit {
         Ok(Self(jobs))
     }
 
+    /// Queues a write, and waits until its batch is committed or has failed.
     pub(super) async fn write(&self, write: Write) -> StoreResult<()> {
         let (done, outcome) = oneshot::channel();
         self.0.send(Job { write, done }).await.map_err(|_| StoreError::Closed)?;
@@ -42,26 +45,28 @@ impl GroupCommit {
     }
 }
 
+/// Takes all the queued writes as one batch, waits for its commit, and repeats.
 async fn collect_batches(mut waiting: mpsc::Receiver<Job>, batches: std_mpsc::Sender<Batch>) {
     let mut jobs = Vec::new();
     while waiting.recv_many(&mut jobs, STORE_QUEUE).await > 0 {
         let (writes, callers): (_, Vec<_>) = jobs.drain(..).map(|job| (job.write, job.done)).unzip();
         let (reply, outcomes) = oneshot::channel();
-        // Either fails once the store is closed, which the askers learn as they are dropped.
+        // Both of these fail once the store is closed. The callers learn of that when their senders are dropped.
         let Ok(()) = batches.send((writes, reply)) else { return };
         let Ok(outcomes) = outcomes.await else { return };
         for (caller, outcome) in callers.into_iter().zip(outcomes) {
-            // Whoever asked may be gone. The commit stands all the same.
+            // The caller may have stopped waiting. Its write is committed all the same.
             let _ = caller.send(outcome);
         }
     }
 }
 
+/// The writer thread. It ends after the batch that contains [`Write::Close`].
 fn run_writer(mut commit_batch: impl CommitBatch, batches_in: &std_mpsc::Receiver<Batch>) {
     for (writes, reply) in batches_in {
         let outcomes = commit_batch(&writes);
         if writes.iter().any(|write| matches!(write, Write::Close)) {
-            // It holds the connection.
+            // The function owns the connection, which must be closed before the caller gets its answer.
             drop(commit_batch);
             return drop(reply.send(outcomes));
         }

@@ -1,6 +1,19 @@
-//! The store, on SQLite or PostgreSQL. Moves that wait share one commit, and reads have connections of their own.
+//! Persistence, on SQLite or PostgreSQL. The rest of the server reaches the database only through [`Store`].
 //!
-//! `read` and `write` hold the statements, which serve both databases. `sqlite` and `postgres` hold what differs.
+//! The store is event sourced. The source of truth for a room or a tournament is its append-only log of events. The
+//! tables behind lists, reminders and ratings are projections of those logs, updated in the same transaction as the
+//! append. Appends from many rooms share one transaction (group commit), and reads use connections of their own.
+//!
+//! From the bottom up:
+//!
+//! - `sql` runs a statement on either database, and `pool` runs that blocking work on threads.
+//! - `log` reads and appends to a room's log, which each database lays out differently.
+//! - `read` and `write` hold all other statements, in SQL that both databases accept.
+//! - `group_commit` collects writes into batches.
+//! - `sqlite` and `postgres` open their database and commit to it. `postgres` also has the leases and fencing tokens
+//!   with which several servers share one database.
+//!
+//! This folder imports `domain/` and `common/`.
 
 mod check;
 mod error;
@@ -48,13 +61,13 @@ use pool::Pool;
 use sql::Connection;
 use write::Write;
 
-/// Where games are kept. It is shown without any credentials.
+/// The database in which games are kept. Its `Display` and `Debug` output never include credentials.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Database {
-    /// A file. A server creates it if it is missing, with its folder.
+    /// The path of a SQLite file. A server creates the file and its folder if they are missing.
     Sqlite(PathBuf),
-    /// A database that exists. A server creates its tables.
+    /// The URL of an existing PostgreSQL database. A server creates its tables there.
     Postgres(PostgresUrl),
 }
 
@@ -67,21 +80,24 @@ impl fmt::Display for Database {
     }
 }
 
+/// The server's handle to its database.
 pub(crate) struct Store {
     group_commit: GroupCommit,
-    /// For what play needs: logs and tokens.
+    /// Connections for the reads that a game waits on, such as loading a log or checking a token.
     play_pool: Pool,
-    /// For lists and profiles, so that no number of them keeps a room waiting.
+    /// Connections for lists and profiles, kept separate so that those never queue ahead of a game's reads.
     query_pool: Pool,
+    /// The uptime that game clocks run on. The store stops it while it cannot write, since nobody can move then.
     pub clock: UptimeClock,
     /// The operator's chat switch, cached so that a line of chat costs no query.
     has_chat: Arc<AtomicBool>,
-    /// On PostgreSQL, this server as one of those that share the database.
+    /// On PostgreSQL, this server's membership among the nodes that share the database. It is `None` on SQLite.
     pub node: Option<Arc<Node>>,
 }
 
 impl Store {
-    /// Opens the file that `lock` guards, creating or migrating it as needed. Blocks.
+    /// Opens the file that `lock` guards, creating or migrating it as needed. This call blocks. With `counts_by_name`,
+    /// results go to the offline leaderboard instead of the players' standings.
     pub(crate) fn on_sqlite(
         path: &Path,
         lock: Arc<Lock>,
@@ -106,17 +122,18 @@ impl Store {
         })
     }
 
-    /// The one way in which a room's record changes. `Ok` means committed; after an error it may or may not be.
+    /// Appends events to a room's log, and updates its projections. `Ok` means that they are committed. After an error
+    /// they may or may not be, so the caller must reload the room.
     pub(crate) fn append(&self, append: Append) -> impl Future<Output = Result<(), StoreError>> {
         self.write(Write::Append(append))
     }
 
-    /// Takes an unfinished game out of the lobby, or puts it back.
+    /// Hides an unfinished game from the lobby, with `None`, or shows it there again.
     pub(crate) async fn set_lobby_list(&self, game: GameId, lobby_list: Option<LobbyList>) -> Result<(), StoreError> {
         self.write(Write::SetLobbyList(game, lobby_list)).await
     }
 
-    /// As [`Self::append`], for a tournament.
+    /// Appends events to a tournament's log, with the same guarantees as [`Self::append`].
     pub(crate) async fn append_to_tournament(&self, append: TournamentAppend) -> Result<(), StoreError> {
         self.write(Write::Tournament(Box::new(append))).await
     }
@@ -125,17 +142,17 @@ impl Store {
         self.write(Write::Player(Box::new(change))).await
     }
 
-    /// For a room whose log cannot be read.
+    /// Takes a room whose log cannot be read out of the lobby, the reminders and the deadlines. The log is kept.
     pub(crate) async fn mark_damaged(&self, room: RoomId) -> Result<(), StoreError> {
         self.write(Write::MarkDamaged(room)).await
     }
 
-    /// Unless it has been used since `before_ms`.
+    /// Deletes a room, a tournament or a guest, unless it has been used since the wall-clock time `before_ms`.
     pub(crate) async fn expire(&self, what: Expired, before_ms: i64) -> Result<(), StoreError> {
         self.write(Write::Expire(what, before_ms)).await
     }
 
-    /// Starts its time to expire afresh, as it is in use.
+    /// Records that something is still in use, which restarts its time to expiry.
     pub(crate) async fn touch(&self, what: Expired) -> Result<(), StoreError> {
         self.write(Write::Touch(what)).await
     }
@@ -151,8 +168,8 @@ impl Store {
         self.has_chat.load(Relaxed)
     }
 
-    /// On SQLite it is false from a commit that failed for want of space or a working disk, until a move or a probe
-    /// succeeds. On PostgreSQL it is false while the node cannot renew its lease.
+    /// Whether the store can take writes. On SQLite it is false from a commit that failed on a full or broken disk,
+    /// until an append or a probe succeeds. On PostgreSQL it is false while the node cannot renew its lease.
     pub(crate) fn is_ready(&self) -> bool {
         self.clock.is_running()
     }
@@ -172,7 +189,7 @@ impl Store {
         Ok(())
     }
 
-    /// Runs a query on what is committed, off the threads that serve sockets.
+    /// Runs a query that a game waits on. It sees one snapshot of committed data, and runs off the async threads.
     pub(crate) async fn read<T: Send + 'static>(
         &self,
         query: impl FnOnce(Reader<'_>) -> Result<T, StoreError> + Send + 'static,
@@ -180,7 +197,7 @@ impl Store {
         self.play_pool.read(query).await
     }
 
-    /// [`Self::read`] for what no game waits for.
+    /// Like [`Self::read`], but on the connections for lists and profiles, which no game waits on.
     pub(crate) async fn query<T: Send + 'static, E: From<StoreError> + Send + 'static>(
         &self,
         query: impl FnOnce(Reader<'_>) -> Result<T, E> + Send + 'static,
@@ -188,7 +205,7 @@ impl Store {
         self.query_pool.read(query).await
     }
 
-    /// Commits what waits and lets go of the database.
+    /// Commits the queued writes, and closes all connections.
     pub(crate) async fn close(&self) {
         self.play_pool.close().await;
         self.query_pool.close().await;
@@ -200,6 +217,8 @@ impl Store {
         }
     }
 
+    /// On SQLite every write goes through the group commit. On PostgreSQL only log-only appends do, and any other write
+    /// gets a transaction of its own.
     fn write(&self, write: Write) -> impl Future<Output = Result<(), StoreError>> {
         match &self.node {
             Some(node) if !matches!(&write, Write::Append(append) if append.is_log_only()) => {

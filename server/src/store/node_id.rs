@@ -1,8 +1,9 @@
-//! A node's name, to the database and to the other nodes.
+//! The id by which the database and the other nodes know a node.
 
 use std::fmt;
 
-/// Drawn anew each time that a server joins.
+/// A random id, drawn again each time that a server joins. So a node that was declared dead never comes back under the
+/// same id.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Default, Debug)]
 pub(crate) struct NodeId(pub i64);
 

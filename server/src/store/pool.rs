@@ -1,4 +1,4 @@
-//! Connections, each with a thread of its own, that work through one queue.
+//! A connection pool for blocking database calls. Each connection has its own thread, and all take jobs from one queue.
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -11,7 +11,7 @@ use super::StoreError;
 use super::sql::{Connection, Reader, Transaction};
 use crate::common::panics;
 
-/// Its queue needs no bound, as each socket and each actor waits for one thing at a time.
+/// The queue is unbounded. That is safe because each socket and each actor waits for one job at a time.
 pub(super) struct Pool {
     jobs: mpsc::Sender<Job>,
     threads: usize,
@@ -19,7 +19,7 @@ pub(super) struct Pool {
 
 enum Job {
     Work(Box<dyn FnOnce(&Connection) + Send>),
-    /// The sender is dropped once the connection is closed.
+    /// Stops one thread. The sender is dropped once that thread's connection is closed.
     Close(oneshot::Sender<()>),
 }
 
@@ -42,7 +42,7 @@ impl Pool {
         Ok(Self { jobs, threads })
     }
 
-    /// All of a query's statements see the same commit.
+    /// Runs a query in a read transaction, so that all its statements see the same snapshot.
     pub(super) fn read<T: Send + 'static, E: From<StoreError> + Send + 'static>(
         &self,
         query: impl FnOnce(Reader<'_>) -> Result<T, E> + Send + 'static,
@@ -53,7 +53,7 @@ impl Pool {
         })
     }
 
-    /// Work that nobody waits for any more is not begun.
+    /// Runs `work` on the next free connection. It is skipped if the caller has stopped waiting by then.
     pub(super) async fn run<T: Send + 'static, E: From<StoreError> + Send + 'static>(
         &self,
         work: impl FnOnce(&Connection) -> Result<T, E> + Send + 'static,
@@ -62,7 +62,7 @@ impl Pool {
         let work = move |db: &Connection| {
             if !done.is_closed() {
                 let outcome = catch_unwind(AssertUnwindSafe(|| work(db))).inspect_err(|_| panics::note("a query"));
-                // Whoever asked may have gone meanwhile.
+                // The caller may have stopped waiting in the meantime.
                 let _ = done.send(outcome.unwrap_or_else(|_| Err(StoreError::Panicked.into())));
             }
         };
@@ -73,7 +73,7 @@ impl Pool {
     pub(super) async fn close(&self) {
         for _ in 0..self.threads {
             let (closed, has_closed) = oneshot::channel();
-            // Either is an error only if it has closed.
+            // An error from either call only means that the thread has stopped.
             let _ = self.jobs.send(Job::Close(closed));
             let _ = has_closed.await;
         }

@@ -1,4 +1,4 @@
-//! How each event changes a room.
+//! Applies events to a room. This is the only code that changes one, in live play and in a replay alike.
 
 use oxo_protocol::{RoomId, Seq};
 use oxo_rules::{Game, Rules, Seat};
@@ -10,13 +10,13 @@ use super::{CurrentGame, Entry, Event, MoveReceipt, Phase, Room};
 use crate::common::constants::RETURN_GRACE;
 use crate::common::uptime::Uptime;
 
-/// A stored event that cannot follow the ones before it.
+/// The error for a corrupt log. It holds the sequence number of the first event that cannot be applied.
 #[derive(Clone, Copy, PartialEq, Debug, thiserror::Error)]
 #[error("event {} does not fit the events before it", .0.0)]
 pub(crate) struct BrokenLog(pub Seq);
 
 impl Room {
-    /// The room after these entries, or `None` if there are none.
+    /// Rebuilds a room from its log. Returns `None` if the log is empty.
     pub(crate) fn replay<'a>(id: RoomId, log: impl IntoIterator<Item = &'a Entry>) -> Result<Option<Self>, BrokenLog> {
         let mut log = log.into_iter();
         let Some(first) = log.next() else { return Ok(None) };
@@ -43,7 +43,7 @@ impl Room {
         })
     }
 
-    /// After an error the room is in no defined state, and must be dropped.
+    /// Applies the next entry of the log. After an error the room may be half updated, and must be dropped.
     pub(crate) fn apply(&mut self, Entry { at, event }: &Entry) -> Result<(), BrokenLog> {
         self.seq = self.seq.next();
         self.run_clock_of(None, *at);
@@ -53,14 +53,15 @@ impl Room {
         if event.advances_game() {
             self.last_change = self.seq;
             self.current.offers.clear_pending();
-            // Whoever paused may have meant to stay away, so another's `resume` must not expose them to a claim.
+            // The player who paused may have meant to stay away. If an opponent resumes the game, that player gets a
+            // grace period before they can be claimed against.
             self.current.absence_counts_from =
                 if self.is_resumed_for_another(event) { *at + RETURN_GRACE } else { *at };
         }
         Ok(())
     }
 
-    /// Returns `None` if the event makes no sense here.
+    /// Returns `None` if the event is impossible in the current state.
     fn apply_event(&mut self, event: &Event) -> Option<()> {
         let moves = self.current.game.moves().len();
         match *event {
@@ -121,6 +122,7 @@ impl Room {
         self.current.clocks.iter_mut().for_each(|clocks| clocks.switch_to(seat, at));
     }
 
+    /// Whether the event resumes the game and comes from a player other than the one to move.
     fn is_resumed_for_another(&self, event: &Event) -> bool {
         let Event::Resumed { seat } = *event else { return false };
         self.turn().is_some_and(|turn| !self.seats_of_holder(turn).contains(seat))
@@ -140,7 +142,7 @@ impl Event {
 }
 
 impl CurrentGame {
-    /// For the move that `seat` has just made.
+    /// Keeps the receipt for the move that `seat` has just made, and credits the move to its clock.
     fn record_move(&mut self, seat: Seat, receipt: MoveReceipt) {
         self.receipts.push(receipt);
         self.clocks.iter_mut().for_each(|clocks| clocks.credit_move(seat));

@@ -1,4 +1,4 @@
-//! The first events of a room that the server opens by itself, for a quick match or a tournament.
+//! The first events of a room that the server creates itself, for a quick match or a tournament game.
 
 use oxo_protocol::{PlayerId, Seq, Symbol, TournamentId};
 use oxo_rules::{Coord, Preset, Rules, Seat};
@@ -6,7 +6,7 @@ use oxo_rules::{Coord, Preset, Rules, Seat};
 use super::event::Settings;
 use super::{Event, PlayerKind, Rejection, SeatHolder, TimeControl};
 
-/// What players agree to before a game.
+/// The board, the clock and the rated flag of a game, validated as a combination.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) struct GameTerms {
     pub rules: Rules,
@@ -14,18 +14,18 @@ pub(crate) struct GameTerms {
     pub rated: bool,
 }
 
-/// A game with every seat decided. Seat 0 starts.
+/// A game whose players are all known in advance, in seat order. Seat 0 moves first.
 pub(crate) struct ArrangedGame<'a> {
     pub terms: GameTerms,
     pub players: &'a [(PlayerId, PlayerKind)],
     pub listed: bool,
     pub tournament: Option<TournamentId>,
-    /// Moves that are made for the players, in turn.
+    /// Moves that the server plays for the seats in turn before they take over.
     pub opening: &'a [Coord],
 }
 
 impl GameTerms {
-    /// With the defaults that every request shares.
+    /// Validates a requested board. `size` defaults to the smallest board, and `k` to `size`.
     pub(crate) fn rules(size: Option<i64>, k: Option<i64>, players: i64) -> Result<Rules, Rejection> {
         let size = size.unwrap_or(Rules::MIN_SIZE.into());
         Ok(Rules::new(size, k.unwrap_or(size), players)?)
@@ -47,7 +47,7 @@ impl GameTerms {
         }
     }
 
-    /// Those of a private room with no further options.
+    /// The settings of an unlisted room on these terms, with every other option at its default.
     pub(super) fn settings(self) -> Settings {
         Settings {
             size: self.rules.size(),

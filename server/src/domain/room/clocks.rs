@@ -1,4 +1,4 @@
-//! Each seat's time. At most one clock runs.
+//! The game clocks, one for each seat, as in chess. At most one runs at a time.
 
 use std::time::Duration;
 
@@ -7,13 +7,15 @@ use oxo_rules::Seat;
 use super::event::TimeControl;
 use crate::common::uptime::Uptime;
 
+/// An undo never takes a clock below this.
 const MIN_LEFT_AFTER_UNDO_MS: u64 = 1000;
 
 #[derive(Clone, PartialEq, Debug)]
 pub(super) struct Clocks {
     control: TimeControl,
-    /// For the running clock, as of when it started.
+    /// Each seat's remaining time. For the running clock, it is the value from when that clock was started.
     remaining_ms: Vec<u64>,
+    /// The seat whose clock is running, and when it was started.
     running: Option<(Seat, Uptime)>,
 }
 
@@ -23,7 +25,7 @@ impl Clocks {
         Self { control, remaining_ms, running: None }
     }
 
-    /// Charges the clock that was running, and runs that of `seat`, if any.
+    /// Stops the running clock, deducting the time used, and starts the clock of `seat`, if there is one.
     pub(super) fn switch_to(&mut self, seat: Option<Seat>, now: Uptime) {
         if let Some((running, _)) = self.running {
             self.remaining_ms[running.index()] = self.remaining(running, now);
@@ -37,7 +39,8 @@ impl Clocks {
         *remaining = if per_move { initial_ms } else { *remaining + increment_ms };
     }
 
-    /// The increment may have been spent already, so this leaves the seat a moment to move in.
+    /// Removes the increment that an undone move earned. The player may have spent it already, so they are left enough
+    /// time to make a move.
     pub(super) fn take_back_increment(&mut self, seat: Seat) {
         let remaining = &mut self.remaining_ms[seat.index()];
         *remaining = remaining.saturating_sub(self.control.increment_ms).max(MIN_LEFT_AFTER_UNDO_MS.min(*remaining));

@@ -1,4 +1,4 @@
-//! What a player can ask of a room, and the checks that all commands share.
+//! The commands that players send to a room, and the validation that they share.
 
 use oxo_protocol::{OfferKind, PlayerId, Seq};
 use oxo_rules::{Game, MoveError, Seat, SeatSet};
@@ -10,54 +10,57 @@ use crate::common::uptime::Uptime;
 
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) enum Command {
-    Join {
-        symbol: Option<String>,
-        kind: PlayerKind,
-    },
-    /// Turns the challenge down.
+    /// Takes the first free seat. It changes nothing if the player already has one.
+    Join { symbol: Option<String>, kind: PlayerKind },
+    /// Declines a challenge to this player.
     Refuse,
     /// Frees the player's seats if the game has not started.
     Leave,
-    /// An action meant for the position at `seen`.
-    Act {
-        seen: Seq,
-        action: Action,
-    },
+    /// An action in the game. `seen` is the last sequence number that the client had seen, and the action is rejected
+    /// as stale if the game has advanced since (optimistic concurrency).
+    Act { seen: Seq, action: Action },
 }
 
+/// What a seated player can do. Actions are sent between the nodes of a cluster, so their serde names are fixed.
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Action {
-    Move { row: i64, col: i64 },
+    Move {
+        row: i64,
+        col: i64,
+    },
     Resign,
     Resume,
+    /// Calls off a game that has no other player in it but the computer.
     Discard,
+    /// Makes the player to move forfeit, because they have been disconnected for too long.
     Claim,
     Offer(OfferKind),
     Accept(OfferKind),
     Decline(OfferKind),
 }
 
-/// What a decision depends on that is not in the log.
+/// The inputs to a decision that do not come from the log.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct DecisionContext {
     pub now: Uptime,
-    /// If the player to move is not connected: from when they may be claimed against.
+    /// The time from which [`Action::Claim`] is allowed. It is `None` while the player to move is connected.
     pub claim_time: Option<Uptime>,
 }
 
-/// What an allowed command comes to.
+/// The outcome of a valid command.
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) struct Decision {
-    /// None when the command has had its effect already.
+    /// The events to apply and store. There are none if the command has already taken effect, as on a retry.
     pub events: Vec<Event>,
-    /// The `seq` for the `ok`.
+    /// The sequence number to send in the `ok` reply.
     pub seq: Seq,
 }
 
 pub(super) type EventsResult = Result<Vec<Event>, Rejection>;
 
 impl Room {
+    /// Validates a command from the player `who`, and returns the events that it causes. The room does not change.
     pub(crate) fn decide(
         &self,
         who: PlayerId,
@@ -93,7 +96,7 @@ impl Room {
         }
     }
 
-    /// The position, for a player who may ask what to play in it.
+    /// The position to compute a hint for. Only the player to move may ask, and only about the current position.
     pub(crate) fn position_for_hint(&self, who: PlayerId, seen: Seq) -> Result<Game, Rejection> {
         let mine = self.require_seats(who)?;
         self.require_fresh(seen)?;
@@ -112,7 +115,7 @@ impl Room {
         (self.last_change..=self.seq).contains(&seen).then_some(()).ok_or(Rejection::Stale)
     }
 
-    /// The seat to move, in a game that is running or paused.
+    /// Returns the seat to move, or an error unless the game is running or paused.
     pub(super) fn require_under_way(&self) -> Result<Seat, Rejection> {
         match self.current.phase {
             Phase::Waiting => Err(Rejection::NotStarted),
@@ -120,7 +123,7 @@ impl Room {
         }
     }
 
-    /// The seat to move, in a game that is running.
+    /// Returns the seat to move, or an error unless the game is running and not paused.
     pub(super) fn require_playing(&self) -> Result<Seat, Rejection> {
         match self.current.phase {
             Phase::Paused { .. } => Err(Rejection::Paused),
@@ -128,7 +131,8 @@ impl Room {
         }
     }
 
-    /// The seat that a player speaks for: the one to move if it is theirs, or else their first that is still in.
+    /// The seat that a player's action is attributed to: the seat to move if it is theirs, or else the first of their
+    /// seats that is still in the game.
     pub(super) fn acting_seat(&self, mine: SeatSet) -> Result<Seat, Rejection> {
         let to_move = self.turn().filter(|&seat| mine.contains(seat));
         to_move
@@ -136,7 +140,8 @@ impl Room {
             .ok_or(Rejection::NotAllowed("You are out of this game."))
     }
 
-    /// The seats that have a say: those still in a game under way, and everyone between games.
+    /// The seats that may act and whose consent an offer needs: those not yet retired during a game, and all of them
+    /// between games.
     pub(super) fn participating_seats(&self) -> SeatSet {
         if self.is_under_way() { self.current.game.active() } else { self.all_seats() }
     }

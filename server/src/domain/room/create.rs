@@ -1,4 +1,4 @@
-//! From a `create` request to the first events of a room.
+//! Validates a `create` request, and turns it into the first events of a new room.
 
 use std::ops::RangeInclusive;
 
@@ -10,15 +10,15 @@ use super::command::EventsResult;
 use super::event::{Settings, TimeControl};
 use super::{Event, GameTerms, PlayerKind, Rejection, SeatHolder};
 
-/// A request for a room, with all that the server has to look up or draw for it.
+/// A `create` request, together with the lookups and the randomness that deciding on it needs.
 pub(crate) struct CreateRoom<'a> {
     pub request: &'a Create,
     pub creator: (PlayerId, PlayerKind),
-    /// The player that the request named as `challenge`.
+    /// The player that the request named in `challenge`.
     pub challenged: Option<(PlayerId, PlayerKind)>,
-    /// The server's bots that the request named.
+    /// The computer opponents that the request named.
     pub bots: &'a [PlayerId],
-    /// A random number, for `first: "random"`.
+    /// A random number, which picks the starting seat if the request has `first: "random"`.
     pub dice: u32,
 }
 
@@ -33,12 +33,13 @@ impl CreateRoom<'_> {
         Ok(std::iter::once(Event::Created(settings)).chain(joined).chain(started).collect())
     }
 
-    /// The names of the seats at one screen. They are kept apart from the log, so that they can be erased.
+    /// The names given to the seats of a local game. They are stored outside the log, so that they can be erased.
     pub(crate) fn aliases(&self) -> Result<Vec<Option<Name>>, Rejection> {
         let names = self.request.local.iter().flatten().map(|seat| seat.name.as_deref().map(str::parse).transpose());
         names.collect::<Result<_, _>>().map_err(Rejection::BadName)
     }
 
+    /// The seats that the creator takes: several in a local game, and otherwise one.
     fn own_seats(&self) -> Vec<LocalSeat> {
         let mut seats = self.request.local.clone().unwrap_or_else(|| vec![LocalSeat::default()]);
         if let Some(first) = seats.first_mut() {
@@ -47,6 +48,7 @@ impl CreateRoom<'_> {
         seats
     }
 
+    /// `filled` is the number of seats that the creator and the computer opponents take.
     fn settings(&self, filled: usize) -> Result<Settings, Rejection> {
         let request = self.request;
         let is_local = request.local.is_some();
@@ -94,7 +96,7 @@ impl CreateRoom<'_> {
     fn seat_holders(&self, settings: &Settings, own: &[LocalSeat]) -> Result<Vec<SeatHolder>, Rejection> {
         let mut taken = Vec::new();
         let mut take = |asked: Option<&str>| settings.pick_symbol(asked, &taken).inspect(|it| taken.push(it.clone()));
-        // Chosen symbols go first, so that a default never takes one that a later seat asks for.
+        // Requested symbols are assigned first, so that a default never takes one that a later seat asks for.
         let chosen = own.iter().map(|seat| seat.symbol.as_deref().map(|symbol| take(Some(symbol))).transpose());
         let chosen = chosen.collect::<Result<Vec<_>, _>>()?;
         let mut seat_holders = Vec::new();
@@ -110,12 +112,13 @@ impl CreateRoom<'_> {
     }
 }
 
-/// `what` names the setting at the start of a sentence.
+/// Checks a numeric setting. `what` is its name, as it should appear at the start of the error message.
 pub(crate) fn require_in_range(what: &str, value: i64, range: RangeInclusive<i64>) -> Result<u64, Rejection> {
     let message = || format!("{what} must be from {} to {}.", range.start(), range.end());
     range.contains(&value).then_some(value.unsigned_abs()).ok_or_else(|| Rejection::BadSettings(message()))
 }
 
+/// Validates a requested clock, and converts it to the stored form.
 pub(crate) fn time_control(clock: Clock) -> Result<TimeControl, Rejection> {
     if clock.per_move && clock.increment_ms != 0 {
         return Err(Rejection::BadSettings("A clock with `per_move` has no increment.".into()));

@@ -1,7 +1,8 @@
-//! The room's log, as it is stored.
+//! The events of a room's log, in the form in which they are stored.
 //!
-//! These types are a storage format, apart from the wire's: a stored event must stay readable for good. Add
-//! variants and optional fields only, with a new schema version so that older servers refuse the database.
+//! These types are a storage format, kept separate from the protocol's types so that either can change alone. A stored
+//! event must stay readable forever, so only add variants and optional fields, and raise the schema version when you
+//! do, so that older servers refuse the database.
 
 use oxo_protocol::{PlayerId, Seq, Symbol, TournamentId};
 use oxo_rules::Seat;
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::common::uptime::Uptime;
 
-/// An event, and when it happened.
+/// One entry of the log: an event, and the uptime at which it happened.
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) struct Entry {
     pub at: Uptime,
@@ -29,10 +30,11 @@ pub(crate) enum Event {
     Left {
         seat: Seat,
     },
+    /// A game started: the room's first, or a rematch.
     Started {
         first: Seat,
     },
-    /// `seen` is the `seq` that the request carried, by which a repeat is known.
+    /// `seen` is the `seq` in the `move` request. It is stored so that a resent request is recognised.
     Moved {
         seat: Seat,
         row: u8,
@@ -43,7 +45,8 @@ pub(crate) enum Event {
         seat: Seat,
         what: Proposal,
     },
-    /// An acceptance that was not the last one needed. The last one is recorded as what it brings about.
+    /// A player accepted an offer that still needs others' consent. The final acceptance is not logged as this event,
+    /// but as the offer's effect, such as `Ended` or `Undone`.
     Accepted {
         seat: Seat,
         what: Proposal,
@@ -52,6 +55,7 @@ pub(crate) enum Event {
         seat: Seat,
         what: Proposal,
     },
+    /// Moves were taken back, leaving `remaining` on the board.
     Undone {
         remaining: usize,
     },
@@ -62,6 +66,7 @@ pub(crate) enum Event {
     Resumed {
         seat: Seat,
     },
+    /// A seat dropped out of a game of three or more, and the others play on.
     Retired {
         seat: Seat,
         why: Ending,
@@ -70,28 +75,32 @@ pub(crate) enum Event {
         winner: Option<Seat>,
         why: Ending,
     },
-    /// By the operator. Nothing follows it.
+    /// The operator closed the room. No event follows this one.
     Closed,
 }
 
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub(crate) struct Settings {
     pub size: u8,
+    /// How many marks in a row win.
     pub k: u8,
     pub players: u8,
+    /// Whether a line longer than `k` does not win.
     pub exact: bool,
+    /// Whether the game is drawn as soon as nobody can complete a line.
     pub early_draw: bool,
-    /// Who starts the first game.
+    /// The seat that starts the first game.
     pub first: Seat,
+    /// Whether the room appears in the lobby and in other public lists.
     pub listed: bool,
     pub clock: Option<TimeControl>,
-    /// Empty when any symbol will do.
+    /// The symbols that players may choose from. It is empty if any symbol is allowed.
     pub symbols: Vec<Symbol>,
     pub rated: bool,
-    /// The only player who may join.
+    /// If the room is a challenge, the only player who may join.
     pub challenged: Option<PlayerId>,
     pub tournament: Option<TournamentId>,
-    /// How many of the first game's moves were made for the players.
+    /// How many moves of the first game the server made for the players, as a tournament's random opening.
     #[serde(rename = "opening")]
     pub opening_moves: usize,
 }
@@ -100,10 +109,11 @@ pub(crate) struct Settings {
 pub(crate) struct TimeControl {
     pub initial_ms: u64,
     pub increment_ms: u64,
+    /// Whether each move gets `initial_ms` afresh, instead of drawing on one total for the game.
     pub per_move: bool,
 }
 
-/// Who holds a seat. Names are looked up on reading, so that they can be changed and erased.
+/// The player in a seat. It holds an id and no name, so that a name can be changed or erased without editing the log.
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub(crate) struct SeatHolder {
     pub player: PlayerId,
@@ -115,12 +125,13 @@ pub(crate) struct SeatHolder {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum PlayerKind {
     Person,
+    /// A program that a user runs and connects.
     Bot,
-    /// One of the server's own bots.
+    /// One of the server's own computer opponents.
     Computer,
 }
 
-/// What can wait for consent.
+/// What an offer proposes. This is the stored form of [`oxo_protocol::OfferKind`].
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Proposal {
@@ -131,6 +142,8 @@ pub(crate) enum Proposal {
     Rematch,
 }
 
+/// Why a game ended or a seat retired. This is the stored form of [`oxo_protocol::EndReason`], which describes each
+/// variant.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Ending {

@@ -1,7 +1,16 @@
-//! A room as a pure state machine: no I/O, no tasks, and time is an argument.
+//! A room as a pure, event-sourced state machine. It does no I/O, and the current time is an argument.
 //!
-//! [`Room::decide`] turns a command into events and changes nothing. [`Room::apply`] is the only way to change a
-//! room, and loading one is `apply` over its log, so live play, a restart and a replay share one code path.
+//! [`Room::decide`] validates a command and returns events without changing anything. [`Room::apply`] is the only way
+//! to change a room, and a room is loaded by applying its stored log. So live play, a restart and a replay all share
+//! one code path.
+//!
+//! - `command` is the entry point for decisions, which `seating`, `play` and `offers` make.
+//! - `create` and `arranged_game` produce a new room's first events.
+//! - `event` defines the stored events, and `apply` their effects.
+//! - `view` converts a room for clients. `projections` and `result` derive what the store keeps beside the log.
+//!
+//! Throughout, `mine` is the set of seats that the requesting player holds. It has several in a local game, where
+//! people share one screen and one connection.
 
 mod apply;
 mod arranged_game;
@@ -38,34 +47,38 @@ use clocks::Clocks;
 use event::Settings;
 use offers::Offers;
 
-/// A series of games between the same seats.
+/// The state of one room: a set of seats, and the series of games played between them.
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) struct Room {
     id: RoomId,
+    /// The sequence number of the last event applied, which is also the length of the log.
     seq: Seq,
-    /// The last event that changed the board, the turn or the status. A command that saw less is stale.
+    /// The sequence number of the last event that changed the board, the turn or the status. An action from a client
+    /// that has not seen this event is rejected as stale.
     last_change: Seq,
     settings: Settings,
     seats: Vec<Option<SeatHolder>>,
+    /// The number of games that each seat has won.
     score: Vec<u32>,
     draws: u32,
     current: CurrentGame,
     is_closed: bool,
 }
 
-/// The current game of the series, and all that starts afresh with a rematch.
+/// The room's current game, with all the state that a rematch resets.
 #[derive(Clone, PartialEq, Debug)]
 struct CurrentGame {
+    /// The game's number in the room, counted from 1.
     number: u32,
     phase: Phase,
     game: Game,
-    /// One for each move on the board.
+    /// One receipt for each move on the board, in the same order.
     receipts: Vec<MoveReceipt>,
     clocks: Option<Clocks>,
     offers: Offers,
-    /// Moves before this index can no longer be taken back, except at one screen.
+    /// Moves before this index can no longer be undone, except in a local game.
     undo_floor: usize,
-    /// From when the seat to move can be held to be stalling.
+    /// The earliest time from which an absence of the player to move counts towards a claim against them.
     absence_counts_from: Uptime,
 }
 
@@ -77,12 +90,12 @@ enum Phase {
     Finished { winner: Option<Seat>, why: Ending },
 }
 
-/// What it takes to answer a move that is sent again.
+/// Makes a move idempotent: a client that resends the move after a reconnect gets the same `ok` again.
 #[derive(Clone, Copy, PartialEq, Debug)]
 struct MoveReceipt {
-    /// The `seq` that the request carried. A redo had no `move` request.
+    /// The `seq` in the `move` request. It is `None` for a move made by a redo, which had no such request.
     seen: Option<Seq>,
-    /// The `seq` that its `ok` carried.
+    /// The `seq` in the `ok` that answered the request.
     ok_seq: Seq,
 }
 
@@ -107,11 +120,12 @@ impl Room {
         self.settings.tournament
     }
 
+    /// The player for whom the free seat is reserved, if the room is a challenge.
     pub(crate) fn challenged(&self) -> Option<PlayerId> {
         self.settings.challenged
     }
 
-    /// Everyone whose name a state shows.
+    /// Every player whose name appears in the room's state: the seat holders and the challenged player.
     pub(crate) fn players(&self) -> Vec<PlayerId> {
         self.seat_holders().map(|(_, holder)| holder.player).chain(self.challenged()).collect()
     }
@@ -125,22 +139,22 @@ impl Room {
         }
     }
 
-    /// Whether a game has started and not ended.
+    /// Whether a game has started and not ended. A paused game is under way.
     pub(crate) fn is_under_way(&self) -> bool {
         matches!(self.current.phase, Phase::Playing | Phase::Paused { .. })
     }
 
-    /// The seat to move, in a game that is under way.
+    /// The seat to move, if the game is running or paused.
     pub(crate) fn turn(&self) -> Option<Seat> {
         self.current.game.turn().filter(|_| self.is_under_way())
     }
 
-    /// The seat to move, in a game that is running.
+    /// The seat to move, if the game is running and not paused.
     fn running_turn(&self) -> Option<Seat> {
         self.turn().filter(|_| self.current.phase == Phase::Playing)
     }
 
-    /// The seats that are taken, and by whom.
+    /// The occupied seats, each with its holder.
     pub(crate) fn seat_holders(&self) -> impl Iterator<Item = (Seat, &SeatHolder)> {
         Seat::all().zip(&self.seats).filter_map(|(seat, holder)| Some((seat, holder.as_ref()?)))
     }
@@ -153,7 +167,7 @@ impl Room {
         self.seat_holders().filter(|(_, holder)| holds(holder)).map(|(seat, _)| seat).collect()
     }
 
-    /// Every seat of the player who holds `seat`.
+    /// All the seats of the player who holds `seat`.
     fn seats_of_holder(&self, seat: Seat) -> SeatSet {
         self.seats[seat.index()].as_ref().map(|holder| self.seats_of(holder.player)).unwrap_or_default()
     }
@@ -162,12 +176,12 @@ impl Room {
         self.current.game.rules().seats()
     }
 
-    /// The seats that have made a move of their own in this game.
+    /// The seats that have made a move in this game, not counting opening moves that the server made for them.
     fn seats_that_moved(&self) -> SeatSet {
         self.current.game.moves().iter().skip(self.settings.opening_moves).map(|mark| mark.seat).collect()
     }
 
-    /// Whether no person but the holder of `mine` has a seat.
+    /// Whether every occupied seat outside `mine` is held by the server's computer opponents.
     fn is_only_person(&self, mine: SeatSet) -> bool {
         (self.seats_where(|holder| holder.kind != PlayerKind::Computer) - mine).is_empty()
     }

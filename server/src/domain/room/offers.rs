@@ -1,4 +1,5 @@
-//! Draw, undo, redo, pause and rematch: who may propose each, and whose consent it needs.
+//! Offers of a draw, undo, redo, pause or rematch: who may make each, whose consent it needs, and how often it may be
+//! repeated.
 
 use oxo_rules::{MoveError, Seat, SeatSet};
 
@@ -8,19 +9,21 @@ use super::play::with_ending;
 use super::{Event, Phase, Rejection, Room};
 use crate::common::constants::{FREE_OFFERS, MOVES_BETWEEN_OFFERS};
 
-/// The offers of one game.
+/// The offers of the current game.
 #[derive(Clone, PartialEq, Default, Debug)]
 pub(super) struct Offers {
+    /// The offers that wait for an answer, at most one of each kind.
     pending: Vec<PendingOffer>,
+    /// The history that the limit on repeated offers is checked against.
     unaccepted: Vec<UnacceptedOffer>,
 }
 
-/// An offer that was not granted, or not yet.
+/// An offer that was declined, has lapsed or is still pending.
 #[derive(Clone, Copy, PartialEq, Debug)]
 struct UnacceptedOffer {
     by: Seat,
     what: Proposal,
-    /// How many moves stood when it was made.
+    /// The number of moves on the board when the offer was made.
     moves: usize,
 }
 
@@ -28,6 +31,7 @@ struct UnacceptedOffer {
 pub(super) struct PendingOffer {
     pub by: Seat,
     pub what: Proposal,
+    /// The seats whose consent is still missing.
     pub awaiting: SeatSet,
 }
 
@@ -41,7 +45,8 @@ impl Offers {
     }
 
     pub(super) fn add(&mut self, offer: PendingOffer, moves: usize) {
-        // No move will come to lift the bar on a second rematch offer, so another player's offer does.
+        // Other offers may be repeated after a move, but no move follows the end of a game. So a rematch may be offered
+        // again once another player has offered one.
         self.unaccepted.retain(|it| it.what != Proposal::Rematch);
         self.pending.push(offer);
         self.count_towards_limit(offer.by, offer.what, moves);
@@ -62,7 +67,7 @@ impl Offers {
         self.pending.retain(|offer| offer.what != what);
     }
 
-    /// A granted offer was no nuisance, so it no longer counts against its maker.
+    /// Stops the pending offer of this kind from counting towards its maker's limit, because it was accepted.
     pub(super) fn mark_accepted(&mut self, what: Proposal) {
         if let Some(latest) = self.get(what).and(self.unaccepted.iter().rposition(|it| it.what == what)) {
             self.unaccepted.remove(latest);
@@ -73,7 +78,8 @@ impl Offers {
         self.pending.clear();
     }
 
-    /// A player repeats an offer only after a move, and after a few in vain only now and then.
+    /// Keeps a player from pestering the others. An offer may be repeated only after a move, and after [`FREE_OFFERS`]
+    /// unaccepted ones only every [`MOVES_BETWEEN_OFFERS`] moves.
     fn require_within_limit(&self, mine: SeatSet, what: Proposal, moves: usize) -> Result<(), Rejection> {
         let mut earlier = self.unaccepted.iter().filter(|it| mine.contains(it.by) && it.what == what);
         let Some(&UnacceptedOffer { moves: last, .. }) = earlier.next_back() else { return Ok(()) };
@@ -94,7 +100,8 @@ impl Room {
         self.require_phase_for(what)?;
         let seat = self.acting_seat(mine)?;
         match self.current.offers.get(what) {
-            // Two players who propose the same thing agree. An undo or a pause is the proposer's own, so it differs.
+            // Two players who both offer a draw or a rematch have agreed. Two requests for an undo or a pause have not,
+            // because each is about the requester's own move or turn.
             Some(pending)
                 if !(pending.awaiting & mine).is_empty() && matches!(what, Proposal::Draw | Proposal::Rematch) =>
             {
@@ -122,7 +129,7 @@ impl Room {
         Ok(vec![Event::Declined { seat, what }])
     }
 
-    /// The seats whose holders must accept when `seat` proposes `what`.
+    /// The seats whose holders must accept when `seat` proposes `what`. If there are none, it takes effect at once.
     pub(super) fn consent_needed(&self, seat: Seat, what: Proposal) -> SeatSet {
         match what {
             Proposal::Pause if self.settings.clock.is_none() => SeatSet::default(),
@@ -146,7 +153,7 @@ impl Room {
         }
     }
 
-    /// The open offer of this kind, and the seat of `mine` that it waits for.
+    /// The pending offer of this kind, and the first seat in `mine` whose answer it awaits.
     fn offer_to_answer(&self, mine: SeatSet, what: Proposal) -> Result<(PendingOffer, Seat), Rejection> {
         let offer = self.current.offers.get(what).ok_or(Rejection::NotAllowed("There is no such offer to answer."))?;
         if mine.contains(offer.by) {
@@ -156,7 +163,7 @@ impl Room {
         Ok((offer, seat))
     }
 
-    /// What happens if `seat` gets what it proposes, provided that the rules let it ask.
+    /// The events that carry out the proposal of `seat`, or an error if the rules do not let it propose that.
     fn events_if_accepted(&self, seat: Seat, what: Proposal) -> EventsResult {
         Ok(match what {
             Proposal::Draw => vec![Event::Ended { winner: None, why: Ending::Agreed }],
@@ -175,6 +182,7 @@ impl Room {
         })
     }
 
+    /// How many moves stay on the board if the holder of `mine` takes back their last one.
     fn moves_after_undo(&self, mine: SeatSet) -> Result<usize, Rejection> {
         let moves = self.current.game.moves();
         let own = moves.iter().rposition(|mark| mine.contains(mark.seat));
@@ -190,7 +198,7 @@ impl Room {
         }
     }
 
-    /// The starter goes round the table, one seat for each game.
+    /// The seat that moves first in game number `game`. It rotates by one seat with each game.
     fn starter_of(&self, game: u32) -> Seat {
         let steps = self.settings.first.index() + game as usize - 1;
         Seat::all().nth(steps % self.seats.len()).expect("a room has no more seats than the largest table")

@@ -1,4 +1,4 @@
-//! Moves, and the ways in which a game stops, goes on or is lost off the board.
+//! Decisions about the course of a game: moves, resigning, resuming, claims, timeouts and adjudications.
 
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use super::event::Ending;
 use super::{Action, DecisionContext, Event, Phase, Rejection, Room};
 use crate::common::uptime::Uptime;
 
-/// An end to a game that none of its players asked for.
+/// An end to a game that the server imposes, on behalf of a tournament or the operator.
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Adjudication {
@@ -27,7 +27,7 @@ impl Room {
         Ok(with_ending(Event::Moved { seat, row, col, seen }, legal))
     }
 
-    /// The `ok` that this very move got before, if it still stands on the board.
+    /// Recognises a resent move. Returns the `seq` of its original `ok`, provided that the move is still on the board.
     pub(super) fn receipt_for(&self, mine: SeatSet, seen: Seq, action: Action) -> Option<Seq> {
         let Action::Move { row, col } = action else { return None };
         let at = self.current.game.board().coord(row, col)?;
@@ -75,17 +75,18 @@ impl Room {
         }
     }
 
-    /// From when the others may claim against the seat to move, whose holder left at `gone`.
+    /// The time from which the others may claim against the player to move, who disconnected at `gone`. It is `None`
+    /// unless the game is running.
     pub(crate) fn claim_time(&self, gone: Uptime, wait: Duration) -> Option<Uptime> {
         (self.current.phase == Phase::Playing).then(|| gone.max(self.current.absence_counts_from) + wait)
     }
 
-    /// When the running clock reaches zero.
+    /// The time at which the running clock reaches zero.
     pub(crate) fn next_deadline(&self) -> Option<Uptime> {
         self.current.clocks.as_ref()?.deadline()
     }
 
-    /// What the passing of time has brought about by `now`.
+    /// The forfeit of the seat to move, if its clock has run out by `now`.
     pub(crate) fn decide_timeout(&self, now: Uptime) -> Option<Event> {
         self.next_deadline().filter(|&deadline| deadline <= now)?;
         let seat = self.turn()?;
@@ -93,6 +94,7 @@ impl Room {
         Some(self.forfeit(seat, if is_no_show { Ending::NoShow } else { Ending::Timeout }))
     }
 
+    /// The events with which the operator closes the room. An unfinished game is cancelled.
     pub(crate) fn decide_closure(&self) -> Vec<Event> {
         self.decide_adjudication(Adjudication::Cancel)
             .into_iter()
@@ -100,7 +102,7 @@ impl Room {
             .collect()
     }
 
-    /// `None` if it comes too late.
+    /// Returns `None` if the adjudication does not apply, as when the game is over or the player is already out.
     pub(crate) fn decide_adjudication(&self, adjudication: Adjudication) -> Option<Event> {
         match adjudication {
             _ if matches!(self.current.phase, Phase::Finished { .. }) => None,
@@ -112,7 +114,7 @@ impl Room {
         }
     }
 
-    /// Puts `seat` out. The last seat left wins.
+    /// The event that takes `seat` out of the game. If only one seat remains, the game ends and that seat wins.
     fn forfeit(&self, seat: Seat, why: Ending) -> Event {
         match self.current.game.active() - seat {
             rest if rest.len() == 1 => Event::Ended { winner: rest.first(), why },
@@ -121,7 +123,7 @@ impl Room {
     }
 }
 
-/// The event that places `legal`, and then the end of the game if that follows.
+/// The event that places the move `legal`, followed by `Ended` if the move finishes the game.
 pub(super) fn with_ending(placing: Event, legal: LegalMove) -> Vec<Event> {
     let ending = legal.outcome().map(winner_and_reason).map(|(winner, why)| Event::Ended { winner, why });
     std::iter::once(placing).chain(ending).collect()

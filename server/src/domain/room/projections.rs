@@ -1,4 +1,5 @@
-//! What the store keeps about a room beside its log, so that lists and reminders need no replay.
+//! Projections of a room: derived data that the store keeps beside the log, so that lists, reminders and deadlines can
+//! be queried without a replay.
 
 use oxo_protocol::{PlayerId, Status, TournamentId};
 use oxo_rules::{Preset, Rules, Seat, SeatSet};
@@ -8,16 +9,17 @@ use super::event::Settings;
 use super::{Ending, Event, Phase, PlayerKind, Room, SeatHolder, TimeControl};
 use crate::common::uptime::Uptime;
 
-/// What a room waits for. Written with every append.
+/// Whose action a room is waiting for, and until when. It is stored with every append.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) struct WaitingFor {
     pub turn: Option<Seat>,
-    /// The seats that owe a move or an answer.
+    /// The seats that owe a move or an answer to an offer.
     pub due: SeatSet,
+    /// The time at which the running clock reaches zero.
     pub deadline: Option<Uptime>,
 }
 
-/// A game as lists show it. It is stored, so the note on [`Event`] holds here too.
+/// The summary of one game that lists show. It is stored as JSON, so like [`Event`] it must stay readable forever.
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub(crate) struct Listing {
     pub number: u32,
@@ -43,11 +45,14 @@ enum StoredStatus {
     Finished { winner: Option<Seat>, why: Ending },
 }
 
-/// The public list that a game is in. The numbers are stored.
+/// The list of the lobby that a game appears in. The numbers are stored, in the column `games.shelf`.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) enum LobbyList {
+    /// Games that have a free seat.
     Open = 0,
+    /// Games that are under way.
     Live = 1,
+    /// Games that are finished.
     Recent = 2,
 }
 
@@ -58,7 +63,7 @@ impl Room {
         WaitingFor { turn: self.turn(), due, deadline: self.next_deadline() }
     }
 
-    /// The players who owe a move or an answer.
+    /// The players who owe a move or an answer to an offer, each listed once.
     pub(crate) fn players_to_act(&self) -> impl Iterator<Item = PlayerId> {
         let due = self.waiting_for().due;
         let is_first = move |seat: Seat| (self.seats_of_holder(seat) & due).first() == Some(seat);
@@ -77,7 +82,8 @@ impl Room {
         Listing { number, size, k, exact, clock, listed, rated, challenged, tournament, seats, status }
     }
 
-    /// Whether it holds no game worth keeping: its first has not begun, was called off, or has had no move from its one player.
+    /// Whether the room holds nothing worth keeping, so that it may expire. That is so if its first game has not
+    /// started, was called off, or has a single player who has not moved. A tournament's room is always kept.
     pub(crate) fn is_disposable(&self) -> bool {
         let people = self.seats_where(|holder| holder.kind != PlayerKind::Computer);
         let is_untouched = self.status() == Status::Playing
@@ -87,7 +93,8 @@ impl Room {
         is_first && (self.status() == Status::Waiting || self.listing().is_void() || is_untouched)
     }
 
-    /// Whether a move may just have changed [`is_disposable`](Self::is_spare).
+    /// Whether one player has the room to themselves or plays the computer, and no seat has moved twice. Only then can
+    /// a move change [`is_disposable`](Self::is_disposable).
     pub(crate) fn is_early_solo_game(&self) -> bool {
         let mut players =
             self.seat_holders().filter(|(_, it)| it.kind != PlayerKind::Computer).map(|(_, it)| it.player);
@@ -95,14 +102,14 @@ impl Room {
             && players.next().is_some_and(|one| players.all(|it| it == one))
     }
 
-    /// Whether the lobby would show the game, if a player were there.
+    /// Whether the lobby should show the game as open or live, as long as one of its players is connected.
     pub(crate) fn belongs_in_lobby(&self) -> bool {
         self.settings.listed && self.status() != Status::Finished
     }
 }
 
 impl Event {
-    /// False for the events of ordinary play, which then cost the store nothing but their own row.
+    /// Whether the [`Listing`] must be stored again. Moves and undos do not need that, which keeps them cheap to store.
     pub(crate) fn changes_listing(&self) -> bool {
         !matches!(self, Self::Moved { .. } | Self::Redone | Self::Undone { .. })
     }
@@ -124,7 +131,7 @@ impl Listing {
         Some((winner, why))
     }
 
-    /// Whether the game belongs in no list: it was called off, or every person has left before it began.
+    /// Whether the game is left out of every list, because it was called off or all its players left before it started.
     pub(crate) fn is_void(&self) -> bool {
         self.result().is_some_and(|(_, why)| why.is_void())
             || self.seats.iter().flatten().all(|holder| holder.kind == PlayerKind::Computer)
@@ -139,13 +146,13 @@ impl Listing {
         }
     }
 
-    /// The board that a rated game is rated on.
+    /// The board whose ratings apply, if the game is rated.
     pub(crate) fn rated_on(&self) -> Option<Preset> {
         let rules = Rules::new(self.size.into(), self.k.into(), self.seats.len() as i64).ok()?;
         Preset::of(rules).filter(|_| self.rated)
     }
 
-    /// Whether its players must do without the engine's help just now.
+    /// Whether this is a rated or tournament game under way. Its players are denied the engine's help meanwhile.
     pub(crate) fn is_competitive(&self) -> bool {
         (self.rated || self.tournament.is_some()) && matches!(self.status, StoredStatus::Playing | StoredStatus::Paused)
     }

@@ -1,4 +1,4 @@
-//! Why a room refuses a command.
+//! The reasons for which a room or a tournament rejects a command, each with its message and its protocol error code.
 
 use oxo_protocol::{BadText, ErrorCode, Refusal, Symbol};
 use oxo_rules::{MoveError, RulesError};

@@ -1,4 +1,4 @@
-//! What a finished game means for each player, and where it counts.
+//! The result of a finished game for each player, and which leaderboards and ratings it counts towards.
 
 use std::cmp::Ordering;
 
@@ -15,6 +15,7 @@ pub(crate) enum Score {
     Win,
 }
 
+/// One seat of a finished game: who held it, and how they did.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) struct Participant {
     pub seat: Seat,
@@ -26,7 +27,7 @@ pub(crate) struct Participant {
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) struct GameResult {
     pub participants: Vec<Participant>,
-    /// Set if the game is to be rated.
+    /// The board whose ratings the game changes, or `None` if it is not rated.
     pub rated: Option<Preset>,
 }
 
@@ -41,7 +42,7 @@ impl Score {
 }
 
 impl Room {
-    /// Whether a game that is over on the board has ended that way, and no other has.
+    /// A consistency check: a game has ended by a line or a full or blocked board exactly if the board shows that.
     pub(crate) fn result_matches_board(&self) -> bool {
         let on_board = self.current.game.outcome().map(winner_and_reason);
         match self.current.phase {
@@ -52,7 +53,7 @@ impl Room {
         }
     }
 
-    /// `None` unless the game is over and was really played or lost.
+    /// The game's result. It is `None` if the game is not over, was called off, or ended before it was really played.
     pub(crate) fn result(&self) -> Option<GameResult> {
         let Phase::Finished { winner, why } = self.current.phase else { return None };
         let score = |seat| match winner {
@@ -66,10 +67,11 @@ impl Room {
             kind: it.kind,
             score: score(seat),
         });
-        // A game that somebody never came to says nothing about anyone's strength.
+        // A game in which somebody never moved says nothing about anyone's strength.
         let is_rated = self.settings.rated && self.seats_that_moved() == self.all_seats();
         let rated = Preset::of(self.current.game.rules()).filter(|_| is_rated);
-        // To withdraw from a game that one has begun is to resign it, but a host may still be sending the link.
+        // Withdrawing from a tournament counts as a loss only once everyone has moved. A timeout or an absence counts
+        // only once somebody has moved, since until then the host may still be sending the invitation link.
         let was_played = match why {
             Ending::NoShow => false,
             Ending::Removed => self.seats_that_moved() == self.all_seats(),
@@ -81,7 +83,7 @@ impl Room {
 }
 
 impl GameResult {
-    /// Whether each seat had a player of its own, and none was the server's.
+    /// Whether the game counts in head-to-head records: each seat had a different player, and none was the computer.
     pub(crate) fn counts_for_rivalries(&self) -> bool {
         let is_alone = |participant: &Participant| {
             self.participants.iter().filter(|other| other.player == participant.player).count() == 1
@@ -89,12 +91,13 @@ impl GameResult {
         self.participants.iter().all(|participant| participant.kind != PlayerKind::Computer && is_alone(participant))
     }
 
-    /// People and bots are ranked apart, so nobody climbs by beating a weak bot of their own.
+    /// Whether the game counts on the leaderboards. People and bots are ranked separately and a game between them does
+    /// not count, so that nobody climbs by beating a weak bot of their own.
     pub(crate) fn counts_for_leaderboard(&self) -> bool {
         self.counts_for_rivalries() && self.participants.windows(2).all(|pair| pair[0].kind == pair[1].kind)
     }
 
-    /// How `participant` did against each of the others. Nothing was settled between two who both lost.
+    /// The score of `participant` against each of the others. Two players who both lost have no score between them.
     pub(crate) fn pairwise_scores(&self, participant: Participant) -> impl Iterator<Item = (Participant, Score)> {
         self.participants.iter().filter(move |other| other.seat != participant.seat).filter_map(move |&other| {
             match participant.score.cmp(&other.score) {

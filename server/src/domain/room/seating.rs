@@ -1,4 +1,4 @@
-//! Taking and giving up seats, and the choice of symbols.
+//! Decisions about seats: joining, leaving, declining a challenge, and choosing a symbol.
 
 use oxo_protocol::{PlayerId, Symbol};
 
@@ -29,6 +29,7 @@ impl Room {
         Ok(std::iter::once(joined).chain(started).collect())
     }
 
+    /// Frees the player's seats if the game has not started. A challenger who leaves withdraws the challenge.
     pub(super) fn decide_leave(&self, who: PlayerId) -> Vec<Event> {
         let freed = self.seats_of(who).iter().filter(|_| self.current.phase == Phase::Waiting);
         let withdrawal = self.challenged().map(|_| Event::Ended { winner: None, why: Ending::Discarded });
@@ -46,11 +47,11 @@ impl Room {
 }
 
 impl Settings {
-    /// The symbol that was asked for, or the first free one if none was.
+    /// Validates the requested symbol, or picks the first free one if none was requested.
     pub(super) fn pick_symbol(&self, asked: Option<&str>, taken: &[Symbol]) -> Result<Symbol, Rejection> {
         let is_free = |symbol: &Symbol| !taken.iter().any(|other| other.same_as(symbol));
         let Some(asked) = asked else {
-            // A room's own set has a symbol for every seat, so the search never gets past it.
+            // A room's own set has a symbol for every seat, so a room that has one never reaches the defaults.
             return self.symbols.iter().cloned().chain(Symbol::defaults()).find(is_free).ok_or(Rejection::RoomFull);
         };
         let asked: Symbol = asked.parse().map_err(Rejection::BadSymbol)?;

@@ -1,4 +1,4 @@
-//! A room and its events as the wire shows them.
+//! Converts a room and its stored events to the protocol's types, which clients receive.
 
 use oxo_protocol::{
     self as wire, Clock, EndReason, Handle, Occupant, OfferKind, OpenOffer, PlayerId, RoomEvent, State,
@@ -10,7 +10,7 @@ use super::offers::PendingOffer;
 use super::{Entry, Event, Phase, Rejection, Room, SeatHolder};
 use crate::common::uptime::Uptime;
 
-/// Knows what the players of a room are called today.
+/// Resolves the player ids in a room to the players' current names.
 pub(crate) trait NameLookup {
     fn occupant(&self, seat: Seat, holder: &SeatHolder) -> Occupant;
     fn handle(&self, player: PlayerId) -> Handle;
@@ -21,7 +21,7 @@ pub(crate) trait NameLookup {
 }
 
 impl Room {
-    /// The room as `viewer` sees it at `now`.
+    /// A snapshot of the room for `viewer`, with the clocks as they read at `now`.
     pub(crate) fn state(&self, viewer: Option<PlayerId>, names: &impl NameLookup, now: Uptime) -> State {
         let (current, game) = (&self.current, &self.current.game);
         let mut state = State::empty(self.id, game.rules());
@@ -52,7 +52,8 @@ impl Room {
         state
     }
 
-    /// The wire's form of the entry that was applied last. Nobody is there to be told of a room's creation.
+    /// The message that tells clients of `entry`, which must be the entry applied last. `Created` has none, because
+    /// nobody is subscribed to a room yet when it is created.
     pub(crate) fn wire_event(&self, entry: &Entry, names: &impl NameLookup) -> Option<RoomEvent> {
         let turn = self.turn();
         let event = match entry.event {
@@ -156,10 +157,12 @@ impl From<Ending> for EndReason {
 }
 
 impl Ending {
+    /// Whether the game was called off, and so counts for nothing.
     pub(crate) fn is_void(self) -> bool {
         EndReason::from(self).is_void()
     }
 
+    /// Whether the loser failed to play, as opposed to losing on the board or resigning.
     pub(crate) fn is_forfeit(self) -> bool {
         EndReason::from(self).is_forfeit()
     }

@@ -1,4 +1,4 @@
-//! How each event changes a tournament.
+//! Applies events to a tournament. This is the only code that changes one.
 
 use oxo_protocol::{Seq, TournamentId};
 
@@ -7,7 +7,7 @@ use super::{Entrant, Event, GameOutcome, Pairing, PairingGame, Slot, Tournament}
 use crate::domain::room::{BrokenLog, Ending};
 
 impl Tournament {
-    /// The tournament after these events, or `None` if there are none.
+    /// Rebuilds a tournament from its log. Returns `None` if the log is empty.
     pub(crate) fn replay(id: TournamentId, log: &[Event]) -> Result<Option<Self>, BrokenLog> {
         let Some((first, rest)) = log.split_first() else { return Ok(None) };
         let Event::Created(settings) = first.clone() else { return Err(BrokenLog(Seq(1))) };
@@ -28,13 +28,13 @@ impl Tournament {
         Ok(Some(tournament))
     }
 
-    /// After an error the tournament is in no defined state, and must be dropped.
+    /// Applies the next event of the log. After an error the tournament may be half updated, and must be dropped.
     pub(crate) fn apply(&mut self, event: &Event) -> Result<(), BrokenLog> {
         self.seq += 1;
         self.apply_event(event).ok_or(BrokenLog(Seq(self.seq)))
     }
 
-    /// Returns `None` if the event makes no sense here.
+    /// Returns `None` if the event is impossible in the current state.
     fn apply_event(&mut self, event: &Event) -> Option<()> {
         match *event {
             Event::Created(_) => return None,
@@ -97,7 +97,7 @@ impl Tournament {
             let Entrant { no_shows, has_played, .. } = &mut self.entrants[index];
             match why {
                 Ending::NoShow if winner != Some(side) => *no_shows = no_shows.saturating_add(1),
-                // These say nothing of whether the winner was there.
+                // These endings do not show whether this entrant was present.
                 Ending::NoShow | Ending::Removed => {}
                 _ => (*no_shows, *has_played) = (0, true),
             }

@@ -1,4 +1,5 @@
-//! What an organiser and the entrants can ask of a tournament. Asking for what is so already changes nothing.
+//! Decisions on the commands of the organiser and the entrants. A command that has already taken effect returns no
+//! events, so it is safe to retry.
 
 use oxo_protocol::limits::{INITIAL_MS, ROUND_ROBIN_ENTRANTS, SWISS_ENTRANTS, SWISS_ROUNDS};
 use oxo_protocol::{CreateTournament, PlayerId, System, TournamentSettings, TournamentStatus};
@@ -11,19 +12,25 @@ use super::event::PairingSystem;
 use super::{Event, Settings, Slot, Tournament};
 use crate::domain::room::{GameTerms, PlayerKind, Rejection, TimeControl, require_in_range};
 
+/// Commands are sent between the nodes of a cluster, so their serde names are fixed.
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Command {
+    /// Enters the tournament, or reports back after no-shows.
     Enter(PlayerKind),
     Withdraw,
     Start,
     Cancel,
     Remove(PlayerId),
-    Replay { pairing: usize },
+    /// Has the forfeited games of a pairing played again.
+    Replay {
+        pairing: usize,
+    },
 }
 
 type EventsResult = Result<Vec<Event>, Rejection>;
 
+/// Validates a request to create a tournament, and fills in the defaults.
 pub(crate) fn settings(
     request: &CreateTournament,
     organiser: PlayerId,
@@ -68,6 +75,7 @@ impl Settings {
 }
 
 impl Tournament {
+    /// Validates a command from the player `who`, and returns the events that it causes. Nothing changes yet.
     pub(crate) fn decide(&self, who: PlayerId, command: Command, rng: &mut impl Rng) -> EventsResult {
         match command {
             Command::Enter(kind) => self.decide_enter(who, kind),
@@ -79,13 +87,13 @@ impl Tournament {
         }
     }
 
-    /// For the operator.
+    /// The events with which the operator closes the tournament: it is cancelled unless it is over, and unlisted.
     pub(crate) fn decide_closure(&self) -> Vec<Event> {
         let cancellation = (!self.status().is_over()).then_some(Event::Cancelled);
         cancellation.into_iter().chain(self.settings.listed.then_some(Event::Unlisted)).collect()
     }
 
-    /// The first events of a tournament that runs this one again.
+    /// The first events of a new tournament that runs this one again, with the same settings and remaining entrants.
     pub(crate) fn decide_repeat(&self, who: PlayerId, created_ms: i64) -> EventsResult {
         self.require_organiser(who)?;
         if !self.status().is_over() {
@@ -139,7 +147,7 @@ impl Tournament {
         }
     }
 
-    /// It works when the tournament is over too, to keep somebody out of the next run.
+    /// Removal is allowed after the tournament is over too, to keep a player out of the next run.
     fn decide_remove(&self, player: PlayerId) -> EventsResult {
         if self.index_of(player).is_none() && !self.barred.contains(&player) {
             return Err(Rejection::NotAllowed("That player has not entered this tournament."));

@@ -1,4 +1,5 @@
-//! A tournament's log, as it is stored. Like a room's, it must stay readable for good.
+//! The events of a tournament's log, in the form in which they are stored. Like a room's events, they must stay
+//! readable forever.
 
 use oxo_protocol::{PlayerId, RoomId, Title, TournamentId};
 use oxo_rules::Coord;
@@ -11,30 +12,32 @@ use crate::domain::room::{Ending, PlayerKind};
 pub(crate) enum Event {
     /// The first event of every log.
     Created(Settings),
-    /// For an entrant who is in already, it means that they are back.
+    /// A player entered. For one who is already an entrant, it resets their count of no-shows.
     Entered {
         player: PlayerId,
         kind: PlayerKind,
     },
+    /// An entrant withdrew or, if `barred`, was removed by the organiser.
     Left {
         player: PlayerId,
         barred: bool,
     },
-    /// From here on, entrants are known by their places in `seeding`.
+    /// `seeding` is the entrants in random order. Later events refer to an entrant by their index in it.
     Started {
         #[serde(rename = "draw")]
         seeding: Vec<PlayerId>,
         rounds: u32,
     },
-    /// The next round.
+    /// The next round was paired.
     Paired {
         pairs: Vec<Pair>,
         bye: Option<usize>,
     },
-    /// No further round can be paired without a repeat.
+    /// No further round can be paired without two entrants meeting again, so the current round is the last.
     #[serde(rename = "exhausted")]
     PairingsExhausted,
-    /// Written before the room is opened, so that a crash in between cannot lead to a second one.
+    /// A game was given a room id. This is stored before the room is created, so that a crash in between cannot lead to
+    /// a second room for the same game.
     Begun {
         slot: Slot,
         room: RoomId,
@@ -44,19 +47,20 @@ pub(crate) enum Event {
         #[serde(rename = "verdict")]
         outcome: GameOutcome,
     },
-    /// The game is to be played again.
+    /// The organiser ordered a forfeited game to be played again.
     Reopened {
         slot: Slot,
     },
     Cancelled,
-    /// By the operator.
+    /// The operator removed the tournament from the public lists.
     Unlisted,
+    /// The tournament `next` was created to run this one again.
     Repeated {
         next: TournamentId,
     },
 }
 
-/// Who runs a tournament, and what is played in it.
+/// A tournament's organiser, its pairing system and the terms of its games.
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub(crate) struct Settings {
     pub organiser: PlayerId,
@@ -66,7 +70,9 @@ pub(crate) struct Settings {
     pub system: PairingSystem,
     pub size: u8,
     pub k: u8,
+    /// The time allowed for each move.
     pub move_ms: u64,
+    /// Whether games start from a random opening.
     pub opening: bool,
     pub rated: bool,
     pub listed: bool,
@@ -79,35 +85,39 @@ pub(crate) enum PairingSystem {
     Swiss { rounds: Option<u32> },
 }
 
+/// A pairing as it is stored: the indexes of its two entrants, and the opening moves of its games.
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub(crate) struct Pair {
     pub sides: [usize; 2],
     pub opening: Vec<Coord>,
 }
 
-/// One of a pairing's two games.
+/// Identifies a game within a tournament.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub(crate) struct Slot {
+    /// The index of the pairing, counted over all rounds.
     pub pairing: usize,
+    /// Which of the pairing's two games it is: 0 or 1.
     #[serde(rename = "leg")]
     pub game: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
 pub(crate) struct GameOutcome {
-    /// A side of the pairing. With none, a forfeit is lost by both and any other game is drawn.
+    /// The side of the pairing that won. With no winner, a forfeit is a loss for both and any other game is a draw.
     pub winner: Option<usize>,
     pub why: Ending,
 }
 
 impl Slot {
-    /// The side of the pairing that has `seat` in this game.
+    /// The side of the pairing that sits in `seat` in this game. The sides swap seats for the second game.
     pub(crate) fn side_in(self, seat: usize) -> usize {
         seat ^ self.game
     }
 }
 
 impl Event {
+    /// The player whom this event makes a member of the tournament, as its organiser or as an entrant.
     pub(crate) fn new_member(&self) -> Option<PlayerId> {
         match *self {
             Self::Created(Settings { organiser: player, .. }) | Self::Entered { player, .. } => Some(player),

@@ -1,6 +1,13 @@
-//! A tournament as a pure state machine, built like a room: decisions give events, and only events change it.
+//! A tournament as a pure, event-sourced state machine, built like a room: decisions return events, and only applying
+//! an event changes the state.
 //!
-//! `command` has what people ask of it, `schedule` what it does by itself, and `standings` what it all adds up to.
+//! A tournament is played in rounds. In each round the entrants are put into pairings, and each pairing plays two
+//! games, so that both of its sides move first once. Each game is played in a room of its own.
+//!
+//! - `command` decides on requests from the organiser and the entrants.
+//! - `schedule` decides what happens automatically, using `pairing` and `opening`.
+//! - `event` defines the stored events, and `apply` their effects.
+//! - `standings` computes points and ranks, and `view` converts a tournament for clients.
 
 mod apply;
 mod command;
@@ -22,24 +29,26 @@ pub(crate) use view::Listing;
 
 use crate::domain::room::PlayerKind;
 
-/// After missing this many games in a row, an entrant is waited for no longer.
+/// After this many no-shows in a row an entrant is marked as away, and no further game is started for them.
 const NO_SHOWS_UNTIL_AWAY: u8 = 2;
 
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) struct Tournament {
     id: TournamentId,
+    /// The number of events applied, which is the length of the log.
     seq: u64,
     settings: Settings,
-    /// In order of entry, and from the start on in the order of the draw.
+    /// The entrants: in order of entry before the start, and in the random order of the seeding after it.
     entrants: Vec<Entrant>,
-    /// Those whom the organiser has removed, who may not enter again.
+    /// The players whom the organiser has removed. They may not enter again.
     barred: Vec<PlayerId>,
-    /// How many rounds there are to be; `None` before the start.
+    /// The number of rounds to be played. It is `None` before the start.
     rounds: Option<u32>,
-    /// Who sits out each round that has been paired.
+    /// For each round paired so far, the index of the entrant who has a bye, if any.
     byes: Vec<Option<usize>>,
     pairings: Vec<Pairing>,
     is_cancelled: bool,
+    /// The tournament that was created to run this one again.
     next_run: Option<TournamentId>,
 }
 
@@ -47,26 +56,31 @@ pub(crate) struct Tournament {
 struct Entrant {
     player: PlayerId,
     kind: PlayerKind,
+    /// Whether they withdrew or were removed after the start.
     is_out: bool,
-    /// The games in a row that they never came to.
+    /// The number of consecutive games that they did not show up for.
     no_shows: u8,
     has_played: bool,
 }
 
+/// Two entrants who meet in a round, and their two games.
 #[derive(Clone, PartialEq, Debug)]
 struct Pairing {
     round: u32,
-    /// Places in `entrants`. Side n moves first in game n.
+    /// Indexes into `entrants`. Side 0 moves first in game 0, and side 1 in game 1.
     sides: [usize; 2],
+    /// The opening moves that both games start from.
     opening: Vec<Coord>,
     games: [PairingGame; 2],
 }
 
+/// One of a pairing's two games. It gets a room when it starts, and an outcome when it ends or is forfeited unplayed.
 #[derive(Clone, Copy, PartialEq, Default, Debug)]
 struct PairingGame {
     room: Option<RoomId>,
     outcome: Option<GameOutcome>,
-    /// While it is being played again: the room and the result that it had, which return if that is called off.
+    /// If the organiser has ordered the game replayed, its previous room and outcome. They are restored if the replay
+    /// is cancelled.
     before_replay: Option<(Option<RoomId>, GameOutcome)>,
 }
 
@@ -79,6 +93,7 @@ impl Tournament {
         self.seq
     }
 
+    /// The tournament that was created to run this one again, if any.
     pub(crate) fn next(&self) -> Option<TournamentId> {
         self.next_run
     }
@@ -98,22 +113,22 @@ impl Tournament {
         self.rounds.is_some()
     }
 
-    /// Whether it has games to begin, to score or to stop.
+    /// Whether it still has games to start, to score or to stop, and so needs a running actor.
     pub(crate) fn is_busy(&self) -> bool {
         self.status() == TournamentStatus::Running || self.running().next().is_some()
     }
 
-    /// The games that have a room and no result.
+    /// The games that have a room and no outcome yet.
     pub(crate) fn running(&self) -> impl Iterator<Item = (Slot, RoomId)> {
         self.games().filter_map(|(slot, game)| Some((slot, game.room.filter(|_| game.outcome.is_none())?)))
     }
 
-    /// The organiser, and then the entrants.
+    /// The organiser, followed by the entrants.
     pub(crate) fn members(&self) -> Vec<PlayerId> {
         [self.settings.organiser].into_iter().chain(self.entrants.iter().map(|it| it.player)).collect()
     }
 
-    /// A game's players, by seat.
+    /// A game's two players, in seat order.
     pub(crate) fn seating(&self, slot: Slot) -> [(PlayerId, PlayerKind); 2] {
         let sides = self.sides(slot.pairing);
         [0, 1].map(|seat| sides[slot.side_in(seat)]).map(|entrant| (entrant.player, entrant.kind))
@@ -154,7 +169,7 @@ impl PairingGame {
 }
 
 impl Entrant {
-    /// Nobody wins by another's absence without some sign of being there themselves.
+    /// Whether they may win when the opponent does not show up. That takes some sign of being present themselves.
     fn can_win_by_absence(self, is_online: &impl Fn(PlayerId) -> bool) -> bool {
         self.has_played || is_online(self.player)
     }

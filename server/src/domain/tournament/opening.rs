@@ -1,15 +1,15 @@
-//! The random moves that both games of a pairing start from.
+//! Random opening moves, from which both games of a pairing start.
 
 use oxo_rules::Coord;
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-/// The side of the square, in the middle of the board, that the marks fall in.
+/// The opening's marks fall in a square of at most this width in the centre of the board.
 const CENTRE_SIZE: u8 = 5;
-/// From this size on, each player has two marks and not one. Two are never a line.
+/// On boards of this size and up, each player gets two marks instead of one. Two marks never complete a line.
 const LARGE_BOARD: u8 = 9;
 
-/// It may favour one side, which is fair because each player has that side once.
+/// Draws an opening. It may favour one seat, which is fair because each player has that seat once.
 pub(super) fn random(size: u8, rng: &mut impl Rng) -> Vec<Coord> {
     let margin = size.saturating_sub(CENTRE_SIZE).div_ceil(2);
     let span = margin..size - margin;

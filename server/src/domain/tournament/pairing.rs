@@ -1,4 +1,4 @@
-//! Who meets whom. Entrants are numbers here.
+//! The pairing algorithms for round-robin and Swiss tournaments. An entrant is just an index here.
 
 use petgraph::algo::maximum_matching;
 use petgraph::graph::UnGraph;
@@ -9,12 +9,13 @@ pub(super) struct Round {
     pub bye: Option<usize>,
 }
 
-/// How many rounds it takes for everyone to meet everyone.
+/// The number of rounds that it takes for every entrant to meet every other.
 pub(super) fn round_robin_rounds(entrants: usize) -> u32 {
     entrants.next_multiple_of(2).saturating_sub(1) as u32
 }
 
-/// One round of the circle method: all but the last sit in a ring that turns. With an odd number, the last is nobody.
+/// Pairs one round by the circle method: one entrant stays fixed while the rest rotate in a ring. With an odd number of
+/// entrants the fixed place is empty, and whoever would meet it has the bye.
 pub(super) fn round_robin(entrants: usize, round: usize) -> Round {
     let ring = round_robin_rounds(entrants) as usize;
     let mut pairs: Vec<_> = (1..=ring / 2).map(|step| [(round + step) % ring, (round + ring - step) % ring]).collect();
@@ -23,8 +24,10 @@ pub(super) fn round_robin(entrants: usize, round: usize) -> Round {
     Round { pairs, bye }
 }
 
-/// From the top down, each gets the nearest below whom they have not met, provided that the rest can still be paired.
-/// The bye goes to the lowest of those who have had the fewest. `None` if somebody would have to meet twice.
+/// Pairs one Swiss round, given the entrants in order of rank. Returns `None` if two of them would have to meet again.
+///
+/// From the top down, each entrant gets the nearest one below whom they have not met, provided that the rest can still
+/// be paired. The bye goes to the lowest-ranked of those who have had the fewest byes.
 pub(super) fn swiss(
     ranked: &[usize],
     met: impl Fn(usize, usize) -> bool,
@@ -49,10 +52,12 @@ fn without(entrants: &[usize], gone: &[usize]) -> Vec<usize> {
     entrants.iter().copied().filter(|entrant| !gone.contains(entrant)).collect()
 }
 
+/// Whether all these entrants can be paired with no repeat, that is, whether their graph has a perfect matching.
 fn can_pair(entrants: &[usize], met: &impl Fn(usize, usize) -> bool) -> bool {
     let may_meet = |a: usize, b: usize| a != b && !met(entrants[a], entrants[b]);
     let (count, places) = (entrants.len(), 0..entrants.len());
-    // By Dirac's theorem, it is enough that everyone may meet half of the field. That spares most of the searches.
+    // By Dirac's theorem, a matching exists if everyone may meet at least half of the entrants. This shortcut avoids
+    // most of the searches.
     if places.clone().all(|a| places.clone().filter(|&b| may_meet(a, b)).nth(count / 2 - 1).is_some()) {
         return true;
     }

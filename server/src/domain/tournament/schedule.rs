@@ -1,4 +1,5 @@
-//! What a running tournament does by itself: it pairs rounds, begins games, and forfeits those that cannot be played.
+//! What a running tournament does automatically: it pairs rounds, starts and scores games, and forfeits the games that
+//! cannot be played.
 
 use oxo_protocol::{PlayerId, RoomId, TournamentStatus};
 use rand::Rng;
@@ -9,7 +10,8 @@ use super::{Entrant, Event, GameOutcome, Slot, Tournament, opening};
 use crate::domain::room::{self, Adjudication, ArrangedGame, Ending, Rejection};
 
 impl Tournament {
-    /// What is due now. Call it again once the events are applied, until there are none.
+    /// The events that are due now. The caller applies them and calls this again, until it returns none. `is_resting`
+    /// tells whether a player is in their break between two games.
     pub(crate) fn next_steps(
         &self,
         is_resting: impl Fn(PlayerId) -> bool,
@@ -26,7 +28,7 @@ impl Tournament {
         if forfeits.is_empty() { self.games_to_begin(is_resting) } else { forfeits }
     }
 
-    /// For a game that its room has ended with `seat` as the winner.
+    /// The event that records a game whose room reports it as over, with `seat` as the winner.
     pub(crate) fn score(
         &self,
         slot: Slot,
@@ -34,7 +36,7 @@ impl Tournament {
         why: Ending,
         is_online: impl Fn(PlayerId) -> bool,
     ) -> Event {
-        // If the first to move never did, the other has not had to.
+        // If seat 0 never made its first move, seat 1 has had no turn in which to show that it was present.
         let winner_never_moved = why == Ending::NoShow && seat == Some(1);
         let may_win =
             |&side: &usize| !winner_never_moved || self.sides(slot.pairing)[side].can_win_by_absence(&is_online);
@@ -44,14 +46,14 @@ impl Tournament {
         }
     }
 
-    /// The first events of a game's room.
+    /// The first events of the room in which a game is played.
     pub(crate) fn room_events(&self, slot: Slot) -> Result<Vec<room::Event>, Rejection> {
         let (terms, listed, opening) =
             (self.settings.terms()?, self.settings.listed, &self.pairings[slot.pairing].opening);
         Ok(ArrangedGame { terms, players: &self.seating(slot), listed, tournament: Some(self.id), opening }.events())
     }
 
-    /// How a running game is to be stopped, if it may not go on.
+    /// How to stop a running game, if the tournament was cancelled or one of the game's players is out.
     pub(crate) fn adjudication_for(&self, slot: Slot) -> Option<Adjudication> {
         let out = self.sides(slot.pairing).into_iter().find(|entrant| entrant.is_out);
         if self.is_cancelled {
@@ -61,7 +63,8 @@ impl Tournament {
         }
     }
 
-    /// A Swiss tournament needs log₂ n rounds to leave one leader, and one more sorts those behind.
+    /// The number of rounds. By default a Swiss tournament has log₂ n rounds, which leave one leader, and one more to
+    /// sort the rest.
     pub(super) fn planned_rounds(&self) -> u32 {
         let (count, all) = (self.entrants.len(), pairing::round_robin_rounds(self.entrants.len()));
         self.rounds.unwrap_or(match self.settings.system {
@@ -70,7 +73,8 @@ impl Tournament {
         })
     }
 
-    /// A round robin is paired all at once, so that nobody waits for a round to end.
+    /// Pairs the next round, if one is due. A Swiss round must wait for all earlier results. A round robin is paired in
+    /// full at the start, so that nobody waits for a round to end.
     fn next_round(&self, rng: &mut impl Rng) -> Option<Event> {
         let round = match self.settings.system {
             _ if self.rounds_paired() == self.planned_rounds() => return None,
@@ -97,7 +101,8 @@ impl Tournament {
         )
     }
 
-    /// The games of those who are out; and of those who are away, once no other game is left to wait behind.
+    /// Forfeits the games that will not be played. Those of an entrant who is out are forfeited at once. Those of an
+    /// entrant who is away are kept until no other game remains, in case the entrant comes back.
     fn forfeits(&self, is_online: impl Fn(PlayerId) -> bool) -> Vec<Event> {
         let is_absent = |entrant: &Entrant| entrant.is_out || entrant.is_away();
         let has_other_games =
@@ -113,7 +118,7 @@ impl Tournament {
         self.unstarted_games().filter_map(forfeit).collect()
     }
 
-    /// Everyone plays one game at a time, and the earliest whose two players are free begins.
+    /// Starts, in order, each game whose two players are free. An entrant plays one game at a time.
     fn games_to_begin(&self, is_resting: impl Fn(PlayerId) -> bool) -> Vec<Event> {
         let mut is_free: Vec<_> = self.entrants.iter().map(|it| !it.is_away() && !is_resting(it.player)).collect();
         self.running().flat_map(|(slot, _)| self.pairings[slot.pairing].sides).for_each(|index| is_free[index] = false);

@@ -1,4 +1,4 @@
-//! Points, tie-breaks and ranks.
+//! Computes the standings: points, tie-breaks and ranks.
 
 use std::cmp::Reverse;
 
@@ -8,25 +8,28 @@ use super::event::PairingSystem;
 use super::{GameOutcome, Pairing, Tournament};
 use crate::domain::room::{Ending, Score};
 
-/// Points are in quarters.
+/// One entrant's row in the standings. Points and tie-breaks are counted in quarter points.
 #[derive(Clone, Copy, PartialEq, Default, Debug)]
 pub(super) struct StandingsRow {
+    /// An index into the tournament's entrants.
     pub entrant: usize,
     pub rank: usize,
     pub points: u32,
+    /// The Buchholz tie-break: the sum of the opponents' points.
     pub buchholz: u32,
+    /// The Sonneborn–Berger tie-break: the sum of the opponents' points, each weighted by the score against them.
     pub sonneborn_berger: u32,
     pub tally: Tally,
     pub forfeits: u32,
 }
 
 impl Tournament {
-    /// The best first. Those who share a rank stay in the order of the draw.
+    /// The standings, best first. Entrants who share a rank stay in seeding order.
     pub(super) fn standings(&self) -> Vec<StandingsRow> {
         let is_swiss = self.settings.system != PairingSystem::RoundRobin;
         let mut rows: Vec<_> =
             (0..self.entrants.len()).map(|entrant| StandingsRow { entrant, ..StandingsRow::default() }).collect();
-        // In a round robin everyone sits out once, so there a bye is worth nothing.
+        // A bye scores as two wins in a Swiss tournament. In a round robin everyone gets one, so it scores nothing.
         for &entrant in self.byes.iter().flatten().filter(|_| is_swiss) {
             rows[entrant].points += 2 * Points::WIN.quarters;
         }
@@ -57,7 +60,7 @@ impl Tournament {
 }
 
 impl Pairing {
-    /// `None` for a game that has no result, or counts for nothing.
+    /// The score of `side` in one of the two games. It is `None` if the game has no outcome, or was cancelled.
     pub(super) fn score(&self, game: usize, side: usize) -> Option<Score> {
         let GameOutcome { winner, why } = self.games[game].outcome.filter(|outcome| !outcome.why.is_void())?;
         Some(match winner {

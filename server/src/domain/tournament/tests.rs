@@ -1,4 +1,4 @@
-//! Whole tournaments, with their games decided by dice or by rule.
+//! Tests that play whole tournaments, with each game's result chosen at random or by a rule.
 
 use std::collections::BTreeSet;
 
@@ -26,7 +26,7 @@ struct TestTournament {
     tournament: Tournament,
     log: Vec<Event>,
     rng: Xoshiro256PlusPlus,
-    /// Those from this number up are not connected.
+    /// Players with this number or a higher one are not connected.
     offline_from: usize,
 }
 
@@ -51,7 +51,7 @@ impl TestTournament {
         Ok(())
     }
 
-    /// With all that follows by itself.
+    /// Applies the events, and then all the steps that follow automatically.
     fn record(&mut self, mut events: Vec<Event>) {
         while !events.is_empty() {
             events.iter().for_each(|event| self.tournament.apply(event).unwrap());
@@ -62,7 +62,8 @@ impl TestTournament {
         assert_eq!(BTreeSet::from_iter(seated.iter().map(|it| it.0)).len(), seated.len(), "one game at a time");
     }
 
-    /// Ends one of the running games. `judge` has the players by seat, and names the winning seat. False if none runs.
+    /// Ends a random running game, or returns false if there is none. `judge` gets the players' numbers in seat order,
+    /// and returns the winning seat and the reason.
     fn end_a_game(&mut self, mut judge: impl FnMut([usize; 2]) -> (Option<usize>, Ending)) -> bool {
         let running: Vec<_> = self.tournament.running().collect();
         let Some(&(slot, _)) = running.get(self.rng.random_range(0..running.len().max(1))) else { return false };
@@ -96,7 +97,7 @@ fn lower_wins([first, second]: [usize; 2]) -> (Option<usize>, Ending) {
     (Some(usize::from(second < first)), Ending::Line)
 }
 
-/// Those from `absent` up never move.
+/// A judge for which players numbered `absent` or higher never show up, and otherwise the lower number wins.
 fn absent_from(absent: usize) -> impl FnMut([usize; 2]) -> (Option<usize>, Ending) {
     move |players| match players.iter().position(|&player| player >= absent) {
         Some(seat) => (Some(1 - seat), Ending::NoShow),
@@ -109,12 +110,12 @@ fn at_random(seed: u64) -> impl FnMut([usize; 2]) -> (Option<usize>, Ending) {
     move |_| [(Some(0), Ending::Line), (Some(1), Ending::Line), (None, Ending::Full)][rng.random_range(0..3)]
 }
 
-/// "rank name points" for each entrant.
+/// The standings, as "rank name points" for each entrant.
 fn table(view: &wire::Tournament) -> Vec<String> {
     view.entrants.iter().map(|it| format!("{} {} {}", it.rank, it.who, it.points)).collect()
 }
 
-/// No two meet twice, and in each round everyone has one pairing or the bye.
+/// Asserts that no two entrants meet twice, and that in each round everyone has exactly one pairing or the bye.
 fn assert_well_paired(view: &wire::Tournament) {
     let pairs = BTreeSet::from_iter(view.pairings.iter().map(|it| BTreeSet::from(it.entrants)));
     assert!(pairs.len() == view.pairings.len() && pairs.iter().all(|pair| pair.len() == 2));
@@ -160,7 +161,7 @@ proptest! {
     ) {
         let mut test = TestTournament::started(json!({"system": if is_swiss { "swiss" } else { "round_robin" }}), entrants, seed);
         for (step, whom) in steps {
-            // A refusal is as good an outcome as any.
+            // A rejected command is fine here. Only the final state is checked.
             _ = match step {
                 0 => test.send(ORGANISER, Command::Replay { pairing: whom }).is_ok(),
                 1 => test.send(player(whom), Command::Enter(PlayerKind::Bot)).is_ok(),
@@ -201,7 +202,7 @@ proptest! {
 fn a_swiss_pairs_neighbours_and_gives_the_bye_to_the_last() {
     let round = pairing::swiss(&[0, 1, 2, 3, 4], |a, b| a + b == 1, |entrant| usize::from(entrant == 4)).unwrap();
     assert_eq!((round.pairs, round.bye), (vec![[0, 2], [1, 4]], Some(3)));
-    // The leaders are parted if that is the only way to pair the two behind them.
+    // The two leaders do not meet if separating them is the only way to pair the two behind them.
     assert_eq!(pairing::swiss(&[0, 1, 2, 3], |a, b| a + b == 5, |_| 0).unwrap().pairs, [[0, 2], [1, 3]]);
     let view = TestTournament::started(json!({"system": "swiss"}), 32, 1).play_out(lower_wins);
     assert_eq!((view.rounds, table(&view)[0].as_str()), (6, "1 0 12"));
@@ -209,7 +210,7 @@ fn a_swiss_pairs_neighbours_and_gives_the_bye_to_the_last() {
 
 #[test]
 fn points_against_stronger_opponents_break_a_tie_and_a_tie_that_remains_is_shared() {
-    // 0 takes two points off 1, and 1 makes them up against the weakest.
+    // Player 0 takes two points from player 1, but loses two to the weakest, so the two of them are level.
     let view = TestTournament::started(json!({}), 4, 1).play_out(|players| {
         match (players[0].min(players[1]), players[0].max(players[1])) {
             (0, 3) => (Some(usize::from(players[1] == 3)), Ending::Line),

@@ -1,4 +1,5 @@
-//! A tournament as the wire and the lists show it.
+//! Converts a tournament to the protocol's types, which clients receive, and to the summary that the store keeps for
+//! lists.
 
 use oxo_protocol::limits::ILLEGAL_MOVES;
 use oxo_protocol::{
@@ -12,7 +13,7 @@ use super::standings::{StandingsRow, points};
 use super::{Pairing, Settings, Slot, Tournament};
 use crate::domain::room::{Ending, Score};
 
-/// A tournament as lists show it. It is stored, so the note on its events holds here too.
+/// The summary of a tournament that lists show. It is stored as JSON, so like the events it must stay readable forever.
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub(crate) struct Listing {
     #[serde(rename = "charter")]
@@ -64,6 +65,7 @@ impl Tournament {
         Listing { settings: self.settings.clone(), entrants: self.entrants.len(), status }
     }
 
+    /// The whole tournament for clients, with its entrants in the order of the standings.
     pub(crate) fn view(
         &self,
         name: impl Fn(PlayerId) -> Handle,
@@ -96,7 +98,8 @@ impl Tournament {
         view
     }
 
-    /// What to tell one of a game's players about its result.
+    /// The notice that tells the player `to` the outcome of a game. It is `None` if there is no outcome, or the game is
+    /// not theirs.
     pub(crate) fn report(&self, slot: Slot, to: PlayerId, name: impl Fn(PlayerId) -> Handle) -> Option<Notice> {
         let (pairing, sides) = (&self.pairings[slot.pairing], self.sides(slot.pairing));
         let (game, side) = (pairing.games[slot.game], sides.iter().position(|entrant| entrant.player == to)?);
@@ -124,6 +127,7 @@ impl Tournament {
         })
     }
 
+    /// What the loser did, worded to follow their name. It is `None` if the ending is not a forfeit.
     fn forfeit_reason(&self, why: Ending) -> Option<String> {
         let seconds = self.settings.move_ms as f64 / 1000.0;
         Some(match why {

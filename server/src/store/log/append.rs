@@ -1,54 +1,58 @@
-//! What a room hands to the store.
+//! The request to append events to a room's log, as a room's actor hands it to the store.
 
 use oxo_protocol::{Name, PlayerId, RoomId, Seq};
 
 use crate::domain::room::{Entry, Event, GameResult, Listing, PlayerKind, Room, WaitingFor};
 
-/// What an actor shows the store with each append.
+/// The log's row id and fencing token, which an actor presents with each append.
 #[derive(Clone, Copy, Default, Debug)]
 pub(crate) struct Fence {
-    /// With this a move needs no search, however many rooms there are.
+    /// The primary key of the room's row (`rooms.position`), which saves each move a lookup by room id.
     pub(in crate::store) row_id: i64,
-    /// How many owners the room had had when this one took it. On SQLite it never changes.
+    /// The fencing token. It rises each time that a node claims the room, and an append with an older epoch is refused,
+    /// so a former owner cannot write. On SQLite it is always 0.
     pub epoch: i64,
 }
 
-/// New entries for a room's log, and what follows from them.
+/// New entries for a room's log, together with the projections that they change.
 pub(crate) struct Append {
     pub(in crate::store) room: RoomId,
-    /// `None` for a new room.
+    /// It is `None` for a new room, which has no row yet.
     pub(in crate::store) fence: Option<Fence>,
-    /// The log's length before them. The append is refused if the store has another, so no game counts twice.
+    /// The log's length before these entries. The append is refused if the stored log has another length (optimistic
+    /// concurrency), so no event is stored twice and no game counts twice.
     pub expected: Seq,
     pub entries: Vec<Entry>,
     pub(in crate::store) waiting_for: WaitingFor,
-    /// Boxed, as a move has none.
+    /// It is `None` for an ordinary move, and boxed to keep that common case small.
     pub(in crate::store) projections: Option<Box<Projections>>,
 }
 
+/// The data for the tables that are derived from the log.
 pub(in crate::store) struct Projections {
     pub listing: Listing,
     pub is_disposable: bool,
+    /// The game's result, if these entries end it.
     pub result: Option<GameResult>,
     pub metadata: RoomMetadata,
 }
 
-/// What is stored with a new room, outside its log.
+/// Data that is stored with a new room, outside its log.
 #[derive(Clone, Default)]
 pub(crate) struct RoomMetadata {
-    /// By which a repeated request finds the room. A key that has been used is a conflict.
+    /// Idempotency keys, by which a retried request finds the room that it created. Reusing a key is a conflict.
     pub keys: Vec<(PlayerId, String)>,
-    /// The names of the seats at one screen, and who gave them.
+    /// The player who created a local game, and the names that they gave its seats.
     pub aliases: Option<(PlayerId, Vec<Option<Name>>)>,
 }
 
 impl Append {
-    /// `room` has the entries applied already.
+    /// An append to an existing room. `entries` must already have been applied to `room`.
     pub(crate) fn new(room: &Room, fence: Fence, entries: Vec<Entry>) -> Self {
         Self { fence: Some(fence), ..Self::new_room(room, entries, RoomMetadata::default()) }
     }
 
-    /// The first entries of a new room.
+    /// An append that creates a room, with its first entries.
     pub(crate) fn new_room(room: &Room, entries: Vec<Entry>, metadata: RoomMetadata) -> Self {
         let has = |is_it: fn(&Event) -> bool| entries.iter().any(|entry| is_it(&entry.event));
         let projections = (has(Event::changes_listing) || room.is_early_solo_game()).then(|| {
@@ -59,12 +63,13 @@ impl Append {
         Self { room: room.id(), fence: None, expected, entries, waiting_for: room.waiting_for(), projections }
     }
 
-    /// Whether it changes nothing but the room's own rows, as a move in mid-game does.
+    /// Whether it changes only the log and the room's own row, as a move in the middle of a game does.
     pub(in crate::store) fn is_log_only(&self) -> bool {
         self.projections.is_none()
     }
 
-    /// Those whose keys, entries and standings it may change. The server's own bots have no standings.
+    /// The players whose keys, list entries and standings it may change. Computer opponents have no standings, and are
+    /// left out.
     pub(in crate::store) fn players(&self) -> impl Iterator<Item = PlayerId> {
         let seat_holders = self.projections.iter().flat_map(|it| it.listing.seats.iter().flatten());
         seat_holders.filter(|holder| holder.kind != PlayerKind::Computer).map(|holder| holder.player)

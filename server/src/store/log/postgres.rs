@@ -1,4 +1,4 @@
-//! Rooms' logs in PostgreSQL.
+//! A room's log on PostgreSQL, where events are indexed by room and sequence number, and appends are fenced.
 
 use oxo_protocol::RoomId;
 
@@ -12,8 +12,11 @@ use crate::store::sql::{Connection, Reader, Row, checking_seq, conflict_unless, 
 
 pub(super) const DELETE: &str = "DELETE FROM events WHERE room = (SELECT position FROM rooms WHERE id = ?)";
 
-/// One statement, so a node cannot stall in the middle of it. The `UPDATE` is the fence: it waits for a claim that is
-/// under way, and then sees the new epoch. A mere test of the epoch would read the old one.
+/// Appends to many rooms at once. It is a single statement, so a node cannot stall halfway while holding locks.
+///
+/// The `UPDATE` is the fencing check: it matches a room only if the epoch and the log's length are as expected and this
+/// node is its living owner, and events are inserted only for the rooms that match. An `UPDATE` waits for a concurrent
+/// claim to commit and then sees the new epoch, where a `SELECT` would read the old one.
 const APPEND: &str = "
     WITH advanced AS (
         UPDATE rooms SET seq = new.seq, turn = new.turn, due = new.due, deadline = new.deadline
@@ -30,7 +33,7 @@ const APPEND: &str = "
     )
     SELECT number FROM advanced";
 
-/// The epoch of the hold is for the caller to fill in.
+/// The returned fence has epoch 0. The caller fills in the epoch that it got when it claimed the room.
 pub(super) fn read(db: Reader<'_>, room: RoomId) -> StoreResult<Option<(Fence, Vec<Entry>)>> {
     let (sql, head) = ("SELECT position, seq FROM rooms WHERE id = ?", |row: &Row<'_>| Ok((row.get(0)?, row.get(1)?)));
     let Some((row_id, length)) = db.one(sql, params![room.as_str()], head)? else { return Ok(None) };
@@ -39,7 +42,7 @@ pub(super) fn read(db: Reader<'_>, room: RoomId) -> StoreResult<Option<(Fence, V
     if (log.len() as u64) < length { Err(missing_event(length)) } else { Ok(Some((Fence { row_id, epoch: 0 }, log))) }
 }
 
-/// Returns the room's position.
+/// Appends to one room, creating its row if it is new. Returns the id of that row.
 pub(super) fn append(db: &Connection, connection: &PostgresConnection, append: &Append) -> StoreResult<i64> {
     let fence = match append.fence {
         Some(fence) => fence,
@@ -53,7 +56,7 @@ pub(super) fn append(db: &Connection, connection: &PostgresConnection, append: &
     conflict_unless(append_batch(connection, &[(fence, append)])? == [true]).map(|()| fence.row_id)
 }
 
-/// Says of each whether it was stored.
+/// Appends to many rooms in one statement. Returns, for each append, whether it passed its fence and was stored.
 pub(in crate::store) fn append_batch(
     connection: &PostgresConnection,
     appends: &[(Fence, &Append)],

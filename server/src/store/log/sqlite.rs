@@ -1,4 +1,8 @@
-//! Rooms' logs in SQLite, where each event names the one before it.
+//! A room's log on SQLite, as a linked list: `rooms.last_event` points to the newest event, and each event to the one
+//! before it.
+//!
+//! `events` has no index by room, so a commit only adds rows at the end of one table. It writes about one page there,
+//! however many rooms are in the batch.
 
 use oxo_protocol::RoomId;
 use oxo_rules::Seat;
@@ -14,6 +18,7 @@ pub(super) const DELETE: &str = "WITH RECURSIVE log (id) AS (
         SELECT last_event FROM rooms WHERE id = ?1 UNION SELECT previous FROM events JOIN log USING (id)
     ) DELETE FROM events WHERE id IN log AND room = ?1";
 
+/// Walks the list from the newest event back to the first.
 pub(super) fn read(db: Reader<'_>, room: RoomId) -> StoreResult<Option<(Fence, Vec<Entry>)>> {
     let sql = "SELECT position, seq, last_event FROM rooms WHERE id = ?";
     let head = |row: &Row<'_>| Ok((row.get(0)?, row.get::<u64>(1)?, row.get(2)?));
@@ -31,7 +36,7 @@ pub(super) fn read(db: Reader<'_>, room: RoomId) -> StoreResult<Option<(Fence, V
     Ok(Some((Fence { row_id, epoch: 0 }, log)))
 }
 
-/// All that a move costs the store. Returns the room's position.
+/// Appends the entries, and returns the id of the room's row. These are all the statements that an ordinary move costs.
 pub(super) fn append(db: &Connection, sqlite: &rusqlite::Connection, append: &Append) -> StoreResult<i64> {
     let (room, mut seq) = (append.room.as_str(), append.expected.0);
     let (row_id, mut last_event) = match append.fence {

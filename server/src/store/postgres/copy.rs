@@ -1,4 +1,4 @@
-//! Moving up: copying a SQLite database into PostgreSQL, and reading it back to compare.
+//! Copies a SQLite database into PostgreSQL, and verifies the copy by reading it back.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
@@ -14,45 +14,50 @@ use crate::store::sql::postgres_connection::{AdvisoryLock, Connector};
 use crate::store::sql::postgres_dialect::SqlValue;
 use crate::store::{Lock, OpenError, PostgresUrl, StoreError, sqlite};
 
-/// Whose ids are drawn from a sequence.
+/// The tables and columns whose values come from a sequence. After the copy, each sequence is moved past the copied
+/// ids.
 const IDENTITY_COLUMNS: [(&str, &str); 4] =
     [("rooms", "position"), ("games", "id"), ("ratings", "id"), ("tournaments", "position")];
 
-/// What [`copy_to_postgres`] is at.
+/// The stage that [`copy_to_postgres`] has reached.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum CopyStage {
     /// Writing the rows.
     Copying,
-    /// Reading them back.
+    /// Reading the rows back, to compare them with the source.
     Verifying,
 }
 
-/// What [`copy_to_postgres`] wrote, and found again.
+/// How much [`copy_to_postgres`] copied and verified.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Copied {
-    /// Guests and bots.
+    /// The number of players, guests and bots included.
     pub players: u64,
-    /// Finished or not.
+    /// The number of games, finished or not.
     pub games: u64,
-    /// Of all tables.
+    /// The number of rows in all tables.
     pub rows: u64,
 }
 
 struct Table {
     name: String,
     columns: String,
-    /// Gives those columns from SQLite.
+    /// The query that selects those columns from SQLite.
     query: String,
     rows: u64,
 }
 
-/// Goes through a table, calls its second argument for each row, and returns the sum of the rows' hashes.
+/// One pass over a table. It calls its second argument after each row, and returns the sum of the rows' hashes, a
+/// checksum that does not depend on their order.
 type Pass<'a> = dyn FnMut(&Table, &mut dyn FnMut()) -> StoreResult<u64> + 'a;
 
-/// Blocks. No server may have either database, and the target must hold no players. It gets everything or nothing,
-/// and the source is left as it is. `progress` is told how many rows are done, and of how many.
+/// Copies a whole SQLite database into PostgreSQL in one transaction, and leaves the source unchanged. This call
+/// blocks.
+///
+/// No server may be using either database, and the target must have no players. `progress` is called with the stage,
+/// the number of rows done and their total.
 pub fn copy_to_postgres(
     source: &Path,
     target: &PostgresUrl,
@@ -94,7 +99,7 @@ pub fn copy_to_postgres(
     Ok(Copied { players: count("players"), games: count("games"), rows })
 }
 
-/// Whatever tables the file has, so that none can be forgotten here.
+/// The tables to copy. They are read from the file's own schema, so that a table added later cannot be forgotten here.
 fn tables(db: &rusqlite::Connection) -> StoreResult<Vec<Table>> {
     let mut names = db.prepare(
         "SELECT tables.name, group_concat(columns.name, ', ') FROM sqlite_schema AS tables, pragma_table_info(tables.name) AS columns
@@ -115,7 +120,8 @@ fn tables(db: &rusqlite::Connection) -> StoreResult<Vec<Table>> {
     names.query_and_then([], table)?.collect()
 }
 
-/// False if the database has been used. One that was only started has nothing but the server's own bots, which go.
+/// Returns false if the database has been used. One on which a server was only started holds nothing but the computer
+/// opponents, which are deleted.
 fn clear_if_unused(db: &mut Transaction<'_>) -> StoreResult<bool> {
     let is_used =
         !db.query("SELECT 1 FROM players WHERE level IS NULL UNION ALL SELECT 1 FROM rooms LIMIT 1", &[])?.is_empty();
@@ -174,7 +180,8 @@ fn hash(row: &[SqlValue<'_>]) -> u64 {
     hasher.finish()
 }
 
-/// The rooms belong to node 0, which is dead, so their clocks go on from where the old server left them.
+/// Copies the server's own row, advances the sequences, and commits. The copied rooms belong to node 0, which is dead,
+/// so giving it the old server's uptime makes their clocks continue from where they stopped.
 fn finish(from: &rusqlite::Connection, mut to: Transaction<'_>) -> StoreResult<()> {
     let (uptime, has_chat): (i64, bool) =
         from.query_row("SELECT uptime, has_chat FROM server", [], |row| row.try_into())?;

@@ -1,4 +1,7 @@
-//! PostgreSQL, which several servers may share.
+//! The PostgreSQL backend. Several servers, called nodes, may share one database.
+//!
+//! `node` has the leases and the ownership of rooms, and `writer` commits writes. `schema` migrates the tables, and
+//! `copy` imports a SQLite database.
 
 mod copy;
 mod node;
@@ -20,8 +23,10 @@ use crate::common::constants::{READING_CONNECTIONS, WRITING_CONNECTIONS};
 use crate::common::uptime::{Uptime, UptimeClock};
 
 impl Store {
-    /// Creates or migrates the tables as needed. Nothing can be written until its node has joined.
-    /// A node that `is_alone` is refused if any other runs, and then keeps all others out.
+    /// Connects, and creates or migrates the tables as needed. Nothing can be written before [`Node::join`].
+    ///
+    /// A server that `is_alone` runs without a cluster. It is refused if any other is running, and keeps all others
+    /// out.
     pub(crate) async fn on_postgres(url: &PostgresUrl, is_alone: bool) -> Result<Self, OpenError> {
         let connector = Connector::new(url)?;
         let connection = |lock| Connection::Postgres(connector.connection(lock));
@@ -75,7 +80,7 @@ async fn lock_and_migrate(
     lease_pool.run(work).await.map_err(|error| open_error(url, error))?
 }
 
-/// For a database that no server has vouched for. It takes no lock.
+/// Connects for a check, without migrating or taking a lock. It verifies that the tables are oxo's, of a known version.
 pub(super) fn open_to_inspect(url: &PostgresUrl) -> Result<Connection, OpenError> {
     let connector = Connector::new(url)?;
     let mut client = connector.connect(AdvisoryLock::None).map_err(|error| open_error(url, error))?;

@@ -1,6 +1,12 @@
-//! This server as a node: its lease, on the database's clock, and what it owns.
+//! This server as one node among those that share a database: its lease, and the rooms and tournaments that it owns.
 //!
-//! What a node has claimed is its own until it dies. So an owner never changes behind the back of a node that lives.
+//! A node holds a lease, which is its row in `nodes`, and renews it with each heartbeat. Leases are timed by the
+//! database's clock, so the nodes' clocks need not agree. Once a lease has expired, any other node may declare its
+//! holder dead.
+//!
+//! A node keeps what it has claimed until it dies, so ownership never changes behind a living node's back. Each claim
+//! raises the `epoch` of the room or tournament. The epoch is a fencing token: every append must present the current
+//! one, so a former owner that was only frozen cannot write when it wakes.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -21,7 +27,7 @@ use crate::store::sql::{Connection, Reader, Row, run, text_column};
 use crate::store::write::Write;
 use crate::store::{NodeId, StoreError};
 
-/// What has one owner at a time.
+/// Identifies an actor that runs on exactly one node at a time.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(crate) enum ActorId {
     Room(RoomId),
@@ -35,28 +41,32 @@ pub(crate) struct Owner {
     pub ownership: Ownership,
 }
 
-/// The terms on which an actor has its room or tournament. On SQLite they are the default.
+/// What an actor gets from claiming its room or tournament. On SQLite, where nothing is claimed, it is the default.
 #[derive(Clone, Copy, PartialEq, Default, Debug)]
 pub(crate) struct Ownership {
+    /// The fencing token to present with each append.
     pub epoch: i64,
-    /// The room's time less the owner's uptime. It is set so that the room goes on from its last owner's last beat.
+    /// The room's time minus its owner's uptime, in milliseconds. Each node has its own uptime, so a claim sets this
+    /// offset to make the room's clocks continue from the previous owner's last heartbeat.
     pub skew: i64,
-    /// When this node took it from one that had died.
+    /// The uptime at which this node took over from a dead owner, if this claim did so.
     pub adopted_at: Option<Uptime>,
 }
 
 pub(crate) struct Node {
     pub(super) connector: Arc<Connector>,
-    /// For every write but a move.
+    /// Connections for claims, and for every write except log-only appends.
     pub(super) write_pool: Pool,
-    /// For the lease alone, so that no load holds it up.
+    /// One connection for the lease alone, so that no load can delay a renewal.
     pub(super) lease_pool: Pool,
     pub(super) clock: UptimeClock,
+    /// When the last successful renewal was begun.
     pub(super) renewed_at: Mutex<Option<Instant>>,
     pub(super) is_alone: bool,
     /// The store's cached chat switch. Each renewal refreshes it, since another node may have changed it.
     pub(super) has_chat: Arc<AtomicBool>,
-    /// The same for all nodes of one database.
+    /// A random id of the database, the same for all its nodes. It keeps their NATS messages apart from other
+    /// clusters'.
     pub service: String,
 }
 
@@ -65,12 +75,15 @@ impl Node {
         NodeId(self.connector.node.load(SeqCst))
     }
 
-    /// Whether it is too soon for any other node to have taken this one for dead.
+    /// Whether the lease is certainly still valid, so that no other node can have declared this one dead.
     pub(crate) fn is_leased(&self) -> bool {
         self.renewed_at.lock().is_some_and(|time| time.elapsed() < LEASE)
     }
 
-    /// A node that is alone holds the database's lock, and so knows that those before it are dead.
+    /// Takes a new lease under `id`, and returns the living nodes.
+    ///
+    /// It first declares dead this process's earlier ids. A node that is alone does so for all nodes, since its
+    /// exclusive lock on the database proves that none is running.
     pub(crate) async fn join(&self, id: NodeId) -> StoreResult<Vec<NodeId>> {
         let (application_name, is_alone, uptime) =
             (self.connector.application_name.clone(), self.is_alone, self.clock.now());
@@ -88,8 +101,8 @@ impl Node {
         self.renew(false).await
     }
 
-    /// Renews the lease and returns the living nodes, this one included. With `declares_dead`, it first declares dead those
-    /// whose lease has run out.
+    /// Renews the lease, and returns the living nodes, including this one. With `declares_dead`, it also declares dead
+    /// the nodes whose lease has expired.
     pub(crate) async fn renew(&self, declares_dead: bool) -> StoreResult<Vec<NodeId>> {
         let (id, began, clock) = (self.id(), Instant::now(), self.clock.clone());
         let renew = move |db: &Connection| {
@@ -97,7 +110,7 @@ impl Node {
             if run(db, sql, params![clock.now().0, id.0])? == 0 {
                 return Err(StoreError::DeclaredDead);
             }
-            // If the database has just stalled, the others' renewals were held up like this one.
+            // If this renewal was slow, the database may have stalled and delayed the others' too, so they are spared.
             (declares_dead && began.elapsed() < HEARTBEAT_OVERDUE)
                 .then(|| declare_expired_nodes_dead(db, id))
                 .transpose()?;
@@ -111,7 +124,7 @@ impl Node {
         Ok(living)
     }
 
-    /// It renews nothing.
+    /// Checks that this node has not been declared dead, without renewing its lease.
     pub(crate) async fn check_alive(&self) -> StoreResult<()> {
         let (id, sql) = (self.id(), "SELECT 1 FROM nodes WHERE id = ? AND alive");
         self.lease_pool
@@ -119,11 +132,13 @@ impl Node {
             .await
     }
 
+    /// Stops this process from relying on its lease. The database is not told.
     pub(crate) fn forfeit_lease(&self) {
         *self.renewed_at.lock() = None;
     }
 
-    /// Gives up all that it owns, at once.
+    /// Ends the lease at once, so that other nodes can take over all that this one owns without waiting for it to
+    /// expire.
     pub(crate) async fn resign(&self) -> StoreResult<()> {
         self.forfeit_lease();
         let (id, uptime) = (self.id(), self.clock.now());
@@ -131,13 +146,16 @@ impl Node {
         self.lease_pool.run(move |db| run(db, sql, params![uptime.0, id.0]).map(drop)).await
     }
 
-    /// Takes it unless a living node has it, and says who has it now. `None` if there is no such thing.
+    /// Claims an actor for this node unless a living node owns it, and returns the owner either way. Returns `None` if
+    /// there is no such room or tournament.
     pub(crate) async fn claim(&self, what: ActorId) -> StoreResult<Option<Owner>> {
         let (node, clock) = (self.id(), self.clock.clone());
         self.write_pool.run(move |db| claim(Reader(db), what, node, clock.now())).await
     }
 
-    /// Some of what has to go on by itself, and whose owner is dead. Each node gets another sample.
+    /// Actors whose owner is dead, and which must run without being asked for: rooms with a running clock (`ticking`),
+    /// rooms that are open or live in the lobby (`shelf`), and busy tournaments. The rooms are a random sample, so that
+    /// the nodes share the work.
     pub(crate) async fn orphans(&self) -> StoreResult<Vec<ActorId>> {
         let find = |db: Reader<'_>| {
             let dead = "owner IN (SELECT id FROM nodes WHERE NOT alive)";
@@ -164,7 +182,8 @@ impl Node {
     }
 }
 
-/// It also ends their transactions, whose locks would hold up the next owner.
+/// Declares dead every other node whose lease has expired. It also terminates their open transactions, whose locks
+/// would block the next owner.
 fn declare_expired_nodes_dead(db: &Connection, by: NodeId) -> StoreResult<()> {
     let sql = "WITH dead AS (
                    UPDATE nodes SET alive = FALSE
@@ -190,7 +209,8 @@ fn claim(db: Reader<'_>, what: ActorId, node: NodeId, now: Uptime) -> StoreResul
             Ownership { epoch: row.get(1)?, skew: row.get(2)?, adopted_at: row.get::<bool>(3)?.then_some(now) };
         Ok(Owner { node: NodeId(row.get(0)?), ownership })
     };
-    // Of two nodes that try at once, the second waits for the row, and then finds that its owner is not `former`.
+    // This is a compare-and-swap. If two nodes claim at once, the second waits for the row's lock, and then finds that
+    // the owner is no longer `former`.
     let take = format!(
         "UPDATE {table} SET owner = ?1, epoch = {table}.epoch + 1 {set_skew} FROM uptimes AS former
          WHERE {row_filter} AND former.node = owner AND ({table}.epoch = 0 OR NOT former.alive)

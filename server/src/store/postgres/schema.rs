@@ -1,14 +1,14 @@
-//! The schema's versions, which keep step with SQLite's.
+//! Schema versions and migrations on PostgreSQL. The version numbers are the same as on SQLite.
 
 use postgres::{Client, Transaction};
 
 use crate::store::sql::postgres_connection::{LOCK_NAMESPACE, NO_TIMEOUTS};
 use crate::store::{OpenError, PostgresUrl, StoreError};
 
-/// Step n takes a database from version n to n + 1. A released step is never edited.
+/// Migration n, counted from 0, takes a database from version n to n + 1. A released migration is never edited.
 pub(super) const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
 
-/// The version of a database that this build may open; 0 for one without oxo's tables.
+/// The database's schema version, or 0 if it has none of oxo's tables. It is an error if this build cannot open it.
 pub(super) fn version(db: &mut Transaction<'_>, url: &PostgresUrl) -> Result<usize, OpenError> {
     let unusable = |error| OpenError::of(url, StoreError::from(error));
     let sql = "SELECT to_regclass('oxo_schema') IS NOT NULL, current_setting('server_encoding')";
@@ -24,7 +24,8 @@ pub(super) fn version(db: &mut Transaction<'_>, url: &PostgresUrl) -> Result<usi
     if found > known { Err(OpenError::Newer { database: url.to_string(), found, known }) } else { Ok(found as usize) }
 }
 
-/// Takes the missing steps in a transaction that is left open. Of nodes that start together, one does and the rest wait.
+/// Applies the missing migrations, and returns the transaction for the caller to commit. If several nodes start
+/// together, an advisory lock lets one migrate while the rest wait.
 pub(super) fn migrate<'a>(client: &'a mut Client, url: &PostgresUrl) -> Result<Transaction<'a>, OpenError> {
     let unusable = |error| OpenError::of(url, StoreError::from(error));
     let mut db = client.transaction().map_err(unusable)?;

@@ -1,4 +1,5 @@
-//! Commits on PostgreSQL, where other nodes write too. Moves share a statement, and any other write is a transaction.
+//! Commits writes on PostgreSQL, where other nodes write concurrently. A batch of log-only appends is one statement,
+//! and any other write is a transaction of its own.
 
 use uuid::Uuid;
 
@@ -11,7 +12,7 @@ use crate::store::sql::{Connection, Reader, Transaction, conflict_unless};
 use crate::store::write::{Write, apply_write};
 use crate::store::{Expired, PlayerChange, StoreError};
 
-/// For plain appends. The queue's last word, `Close`, needs no work.
+/// The group commit on PostgreSQL. The only other write that can be in the batch is `Close`, which needs no work.
 pub(super) fn commit_log_appends(db: &Connection, writes: &[Write]) -> Vec<StoreResult<()>> {
     let appends = writes.iter().map(|write| if let Write::Append(it) = write { Some((it.fence?, it)) } else { None });
     let _timer = METRICS.commit_time.start_timer();
@@ -25,6 +26,7 @@ pub(super) fn commit_log_appends(db: &Connection, writes: &[Write]) -> Vec<Store
     appends.map(outcome).collect()
 }
 
+/// Commits one write in its own transaction. An append to a tournament has its fencing token checked here.
 pub(super) fn commit(db: &Connection, write: &Write) -> StoreResult<()> {
     let _timer = METRICS.commit_time.start_timer();
     let transaction = Transaction::for_writing(db)?;
@@ -39,8 +41,10 @@ pub(super) fn commit(db: &Connection, write: &Write) -> StoreResult<()> {
     transaction.commit()
 }
 
-/// The statements read and then write, as if they were alone. So writes that concern the same thing take turns.
-/// The locks are taken in order, which rules out a deadlock, and only by a node that is alive.
+/// Takes advisory locks until the end of the transaction, and fails if this node has been declared dead.
+///
+/// The statements in `write/` read and then write as if there were no other writer, so writes that concern the same
+/// room, tournament or player must be serialized. The locks are taken in sorted order, which rules out a deadlock.
 fn lock(connection: &PostgresConnection, mut keys: Vec<i64>) -> StoreResult<()> {
     keys.sort_unstable();
     let sql = "SELECT (SELECT count(pg_advisory_xact_lock(key)) FROM unnest($1::bigint[]) AS key)
@@ -48,8 +52,9 @@ fn lock(connection: &PostgresConnection, mut keys: Vec<i64>) -> StoreResult<()> 
     connection.query_native(sql, &[&keys, &connection.node().0])?.pop().map(drop).ok_or(StoreError::DeclaredDead)
 }
 
+/// One lock key for each room, tournament and player that the write concerns.
 fn lock_keys(write: &Write) -> Vec<i64> {
-    /// All claimed names are one subject, since a claim is held against every name that looks like it.
+    /// All claimed names share one lock, because a claim is checked against every name that looks like it.
     const NAMES: i64 = 0;
     let id_key = |id: &str| id.bytes().fold(0, |key, byte| key << 8 | i64::from(byte));
     let player = |id: Uuid| id.as_u64_pair().0.cast_signed();

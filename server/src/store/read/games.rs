@@ -1,4 +1,4 @@
-//! Lists of games.
+//! Queries for games and lists of games. The column `shelf` holds a game's [`LobbyList`], if it is in one.
 
 use oxo_protocol::{GameId, PlayerId, RoomId};
 use oxo_rules::Seat;
@@ -13,6 +13,7 @@ pub(crate) enum GameList {
     Own(PlayerId),
     OwnUnfinished(PlayerId),
     OwnFinished(PlayerId),
+    /// The challenges that wait for this player's answer.
     ChallengesTo(PlayerId),
     /// A player's games in listed rooms.
     Public(PlayerId),
@@ -21,10 +22,11 @@ pub(crate) enum GameList {
 }
 
 pub(crate) struct ListedGame {
+    /// The id of the game's row, which is also its page cursor.
     pub position: i64,
     pub room: RoomId,
     pub listing: Listing,
-    /// In the room's latest game.
+    /// The seat to move in the room's latest game, which may be a later game than this one.
     pub turn: Option<Seat>,
     pub created_ms: i64,
 }
@@ -32,7 +34,8 @@ pub(crate) struct ListedGame {
 const GAMES: &str = "SELECT games.id, room, listing, turn, created_ms FROM games JOIN rooms ON rooms.id = games.room";
 
 impl Reader<'_> {
-    /// Up to `limit` games before the position `before`, newest first, each with its position. `None` is a damaged one.
+    /// Up to `limit` games with a position below `before`, newest first, each with its position. A game whose row
+    /// cannot be read is `None`.
     pub(crate) fn games(self, list: GameList, before: i64, limit: u32) -> StoreResult<Vec<(i64, Option<ListedGame>)>> {
         let in_lobby = |condition| format!("SELECT id AS game FROM games INDEXED BY games_by_shelf WHERE {condition}");
         let (positions, player) = match list {
@@ -61,7 +64,7 @@ impl Reader<'_> {
         self.all(&sql, params![player.map(|it| it.0), before, limit], readable)
     }
 
-    /// A bare room id means its latest game.
+    /// Looks up one game. An id without a game number means the room's latest game.
     pub(crate) fn game(self, game: GameId) -> StoreResult<Option<ListedGame>> {
         let sql = format!("{GAMES} WHERE room = ?1 AND number BETWEEN ?2 AND ?3 ORDER BY number DESC LIMIT 1");
         self.one(
@@ -71,6 +74,7 @@ impl Reader<'_> {
         )
     }
 
+    /// The live game that the lobby features: the one with the highest score in the column `appeal`.
     pub(crate) fn featured_game(self) -> StoreResult<Option<ListedGame>> {
         let best = "SELECT id FROM games INDEXED BY games_by_appeal WHERE shelf = 1 ORDER BY appeal DESC, id LIMIT 1";
         Ok(self

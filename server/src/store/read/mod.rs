@@ -1,4 +1,7 @@
-//! The store's queries. A list goes by an index and stops at its limit, so it does not slow down as games pile up.
+//! The store's queries, as methods of [`Reader`](super::Reader) that work on either database.
+//!
+//! Each list uses an index and keyset pagination, so it does not slow down as games accumulate. A "position" is a row's
+//! id, which rises in order of creation and serves as the page cursor.
 
 mod games;
 mod players;

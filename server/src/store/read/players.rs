@@ -1,4 +1,4 @@
-//! Players, by whatever is known of them.
+//! Queries that look up players by id, token, claimed name or level.
 
 use std::ops::RangeInclusive;
 
@@ -10,17 +10,19 @@ use crate::store::error::StoreResult;
 use crate::store::sql::param::{Params, params};
 use crate::store::sql::{Reader, text_column};
 
+/// The SHA-256 hash of a token or a transfer code. Only hashes are stored.
 pub(crate) type TokenHash = [u8; 32];
 
+/// A row of the table `players`.
 #[derive(Clone, Debug)]
 pub(crate) struct PlayerRecord {
     pub who: Handle,
-    /// Set for the server's own bots.
+    /// The level that it plays at, if the player is one of the server's computer opponents.
     pub level: Option<String>,
     pub banned: bool,
     pub created_ms: i64,
     pub seen_ms: i64,
-    /// How often they have revoked their other tokens.
+    /// How many times the player has revoked their other tokens.
     pub revocations: u32,
 }
 
@@ -29,7 +31,7 @@ impl PlayerRecord {
         Self { who, level, banned: false, created_ms: wall_ms(), seen_ms: wall_ms(), revocations: 0 }
     }
 
-    /// What those are called whose names are gone.
+    /// The name shown for a player who has erased theirs, or has expired.
     pub(crate) fn no_name() -> Name {
         "Anonymous".parse().expect("that is a valid name")
     }
@@ -42,7 +44,8 @@ impl PlayerRecord {
         }
     }
 
-    /// Anyone may give a seat any name, so a seat's own name never goes without a tag.
+    /// The player as clients see them in a seat. `alias` is the seat's name in a local game. Anyone may give a seat any
+    /// name, so an alias always gets a tag, and cannot pass for a claimed name.
     pub(crate) fn seated(&self, holder: &SeatHolder, alias: Option<&Name>) -> Occupant {
         let who = alias.map(|alias| Handle::new(self.who.player, alias.clone(), false, self.who.bot));
         let mut occupant = Occupant::new(who.unwrap_or_else(|| self.who.clone()), holder.symbol.clone());
@@ -52,7 +55,8 @@ impl PlayerRecord {
 }
 
 impl Reader<'_> {
-    /// For an id that the store itself has named. A room that was called off may outlast a guest who has expired.
+    /// Looks up an id that came from the store itself. If the player is gone it returns an anonymous placeholder,
+    /// because a room that was called off can outlive an expired guest.
     pub(crate) fn player(self, id: PlayerId) -> StoreResult<PlayerRecord> {
         let gone = || PlayerRecord::new(Handle::new(id, PlayerRecord::no_name(), false, false), None);
         Ok(self.players_between(id..=id)?.pop().unwrap_or_else(gone))
@@ -74,6 +78,7 @@ impl Reader<'_> {
             .pop())
     }
 
+    /// The player who has claimed a name with this [skeleton](crate::domain::confusables::skeletons).
     pub(crate) fn player_with_claim(self, skeleton: &str) -> StoreResult<Option<PlayerRecord>> {
         Ok(self.players_where("id = (SELECT player FROM claims WHERE likeness = ?)", params![skeleton])?.pop())
     }

@@ -1,4 +1,5 @@
-//! Rooms: their logs, and what they wait for.
+//! Queries about rooms: whose turn it is, which clocks are running, and which rooms have expired. The column
+//! `rooms.ticking` says whether a room has a running clock.
 
 use oxo_protocol::{Name, PlayerId, RoomId};
 
@@ -8,14 +9,15 @@ use crate::store::sql::param::params;
 use crate::store::sql::{Connection, Reader, json_column, text_column};
 
 impl Reader<'_> {
-    /// `None` if the room lives by this server's own uptime.
+    /// The room's current time, by the uptime of the node that owns it. It is `None` on SQLite, where every room uses
+    /// this server's own uptime.
     pub(crate) fn room_uptime(self, room: RoomId) -> StoreResult<Option<Uptime>> {
         let Connection::Postgres(_) = self.0 else { return Ok(None) };
         let sql = "SELECT greatest(0, now + skew) FROM rooms JOIN uptimes ON node = owner WHERE id = ?";
         self.one(sql, params![room.as_str()], |row| row.get(0).map(Uptime))
     }
 
-    /// By seat. Empty unless the room is at one screen.
+    /// The names given to the seats of a local game, in seat order. It is empty for any other room.
     pub(crate) fn aliases(self, room: RoomId) -> StoreResult<Vec<Option<Name>>> {
         Ok(self
             .one("SELECT names FROM aliases WHERE room = ?", params![room.as_str()], |row| json_column(row, 0))?
@@ -27,6 +29,7 @@ impl Reader<'_> {
         self.all(sql, params![player.0], |row| text_column(row, 0))
     }
 
+    /// The room that the player created with this idempotency key.
     pub(crate) fn room_by_key(self, player: PlayerId, key: &str) -> StoreResult<Option<RoomId>> {
         self.one("SELECT room FROM room_keys WHERE player = ? AND key = ?", params![player.0, key], |row| {
             text_column(row, 0)
@@ -41,7 +44,7 @@ impl Reader<'_> {
         self.all(sql, params![player.0], |row| text_column(row, 0))
     }
 
-    /// Whether `player` has a game under way that is rated or in a tournament.
+    /// Whether `player` has a rated or tournament game under way, which the column `contest` marks.
     pub(crate) fn is_in_competitive_game(self, player: PlayerId) -> StoreResult<bool> {
         self.exists(
             "SELECT 1 FROM game_players INDEXED BY game_players_live WHERE player = ? AND live AND contest",
@@ -49,6 +52,7 @@ impl Reader<'_> {
         )
     }
 
+    /// The rooms whose game is in the lobby's open list (`shelf` 0) or live list (`shelf` 1).
     pub(crate) fn rooms_in_lobby(self) -> StoreResult<Vec<RoomId>> {
         self.all("SELECT room FROM games WHERE shelf IN (0, 1)", params![], |row| text_column(row, 0))
     }
@@ -61,7 +65,7 @@ impl Reader<'_> {
         self.exists("SELECT 1 FROM rooms INDEXED BY rooms_ticking WHERE ticking", params![])
     }
 
-    /// Of those that live by this server's uptime.
+    /// The rooms of this server in which a clock runs out by the uptime `time`.
     pub(crate) fn rooms_with_deadline_by(self, time: Uptime) -> StoreResult<Vec<RoomId>> {
         let sql = match self.0 {
             Connection::Sqlite(_) => {
@@ -74,6 +78,7 @@ impl Reader<'_> {
         self.all(&sql, params![time.0], |row| text_column(row, 0))
     }
 
+    /// Up to `limit` rooms that have been disposable (`spare_ms`) since before `before_ms`.
     pub(crate) fn expired_rooms(self, before_ms: i64, limit: u32) -> StoreResult<Vec<RoomId>> {
         let mine = self.unless_owned_elsewhere("(SELECT owner FROM rooms WHERE rooms.id = games.room)");
         self.all(
@@ -83,7 +88,8 @@ impl Reader<'_> {
         )
     }
 
-    /// A further condition for what is to expire. Only its owner knows whether it is in use.
+    /// An SQL condition that leaves out what another living node owns. Only the owner knows whether it is still in use,
+    /// so only the owner may expire it.
     pub(super) fn unless_owned_elsewhere(self, owner: &str) -> String {
         let Connection::Postgres(db) = self.0 else { return String::new() };
         format!("AND {owner} NOT IN (SELECT id FROM nodes WHERE alive AND id <> {})", db.node())
@@ -93,6 +99,7 @@ impl Reader<'_> {
         self.exists("SELECT 1 FROM server WHERE has_chat", params![])
     }
 
+    /// The uptime at the last heartbeat on SQLite, from which a restarted server counts on.
     pub(in crate::store) fn saved_uptime(self) -> StoreResult<Uptime> {
         Ok(Uptime(self.one("SELECT uptime FROM server", params![], |row| row.get(0))?.unwrap_or_default()))
     }

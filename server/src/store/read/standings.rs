@@ -1,4 +1,4 @@
-//! Wins, ratings and rivalries.
+//! Queries for leaderboards, ratings and head-to-head records (`rivalries`).
 
 use oxo_protocol::{Name, PlayerId, Rating, RatingPoint, Tally};
 use oxo_rules::Preset;
@@ -10,25 +10,27 @@ use crate::store::error::StoreResult;
 use crate::store::sql::param::params;
 use crate::store::sql::{Reader, Row, text_column};
 
-/// One leaderboard.
+/// Identifies a leaderboard: the one by wins, or the one by rating on a preset board.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Ranking {
     Wins,
     Rated(Preset),
 }
 
-/// Where a row is on a leaderboard. The greatest is the first.
+/// A row's place on a leaderboard, used as the page cursor. Rows are in descending order of these two fields.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RankingCursor {
+    /// The number that the leaderboard is sorted by, from the column `merit`.
     pub merit: i64,
     pub player: PlayerId,
 }
 
+/// One player's record on one leaderboard.
 #[derive(Clone, Copy, Default, Debug)]
 pub(crate) struct Standing {
     pub tally: Tally,
     pub strength: Strength,
-    /// When they last played; `None` if they never have.
+    /// The wall-clock time of their last game, or `None` if they have played none.
     pub played_ms: Option<i64>,
 }
 
@@ -50,7 +52,8 @@ impl Reader<'_> {
         Ok(self.one(&sql, params![player.0, board.name()], standing)?.unwrap_or_default())
     }
 
-    /// Up to `limit` rows below `after`, the best first.
+    /// Up to `limit` rows below the cursor `after`, best first. The column `pool` is 0 for people and 1 for bots.
+    /// Banned players have other values, and so never appear.
     pub(crate) fn standings(
         self,
         board: Ranking,
@@ -66,21 +69,22 @@ impl Reader<'_> {
         })
     }
 
-    /// Each name, whether it is a program's, and its games. The most wins first.
+    /// A page of the offline leaderboard, the table `household`, by most wins. Each row has a name, whether it is a
+    /// bot's, and its tally.
     pub(crate) fn offline_leaderboard(self, skip: u64, limit: u32) -> StoreResult<Vec<(Name, bool, Tally)>> {
         let sql =
             "SELECT wins, losses, draws, name, bot FROM household ORDER BY wins DESC, losses, name LIMIT ? OFFSET ?";
         self.all(sql, params![limit, skip], |row| Ok((text_column(row, 3)?, row.get(4)?, tally(row)?)))
     }
 
-    /// The latest `limit`, oldest first.
+    /// The player's last `limit` ratings, oldest first.
     pub(crate) fn rating_history(self, player: PlayerId, preset: Preset, limit: u32) -> StoreResult<Vec<RatingPoint>> {
         let sql = "SELECT at_ms, rating FROM ratings WHERE player = ? AND board = ? ORDER BY id DESC LIMIT ?";
         let point = |row: &Row<'_>| Ok(RatingPoint::new(row.get(0)?, row.get::<f64>(1)?.round() as i32));
         Ok(self.all(sql, params![player.0, preset.name(), limit], point)?.into_iter().rev().collect())
     }
 
-    /// `None` unless the game at this position has been rated.
+    /// The player's rating after the game at position `game`, or `None` if that game did not change ratings.
     pub(crate) fn rating_after(self, game: i64, player: PlayerId) -> StoreResult<Option<Rating>> {
         let sql = "SELECT rating, deviation, change FROM ratings WHERE game = ? AND player = ?";
         self.one(sql, params![game, player.0], |row| {
@@ -91,14 +95,14 @@ impl Reader<'_> {
         })
     }
 
-    /// The most frequent opponents first.
+    /// The player's tally against each of their `limit` most frequent opponents, the most frequent first.
     pub(crate) fn rivals(self, player: PlayerId, only_listed: bool, limit: u32) -> StoreResult<Vec<(PlayerId, Tally)>> {
         let sql = "SELECT wins, losses, draws, opponent FROM rivalries INDEXED BY rivalries_by_games
                    WHERE player = ? AND only_listed = ? ORDER BY wins + losses + draws DESC, opponent DESC LIMIT ?";
         self.all(sql, params![player.0, only_listed, limit], |row| Ok((PlayerId(row.get(3)?), tally(row)?)))
     }
 
-    /// All of `player`'s games against `opponent`, and how many rated ones they have had lately.
+    /// The tally of `player` against `opponent` over all games, and the pair's decayed count of recent rated games.
     pub(crate) fn rivalry(self, player: PlayerId, opponent: PlayerId) -> StoreResult<Option<(Tally, f64)>> {
         let sql = "SELECT wins, losses, draws, repeats, counted_ms FROM rivalries WHERE player = ? AND opponent = ? AND only_listed = FALSE";
         self.one(sql, params![player.0, opponent.0], |row| {

@@ -1,4 +1,4 @@
-//! Tournaments: their logs, and lists of them.
+//! Queries for tournaments' logs and for lists of tournaments.
 
 use oxo_protocol::{PlayerId, TournamentId};
 
@@ -10,13 +10,14 @@ use crate::store::sql::{Reader, checking_seq, json_column, text_column};
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum TournamentList {
     Listed,
-    /// Listed, and open or running.
+    /// The listed tournaments that are open or running, which the lobby shows.
     OnShow,
+    /// The tournaments that this player has organised or entered.
     Of(PlayerId),
 }
 
 impl Reader<'_> {
-    /// Empty for a tournament that does not exist.
+    /// A tournament's whole log. It is empty if the tournament does not exist.
     pub(crate) fn tournament_log(self, id: TournamentId) -> StoreResult<Vec<Event>> {
         let sql = "SELECT seq, event FROM tournament_events WHERE tournament = ? ORDER BY seq";
         self.all(sql, params![id.as_str()], checking_seq(|row| json_column(row, 1)))
@@ -26,20 +27,24 @@ impl Reader<'_> {
         self.exists("SELECT 1 FROM tournaments WHERE id = ?", params![id.as_str()])
     }
 
+    /// The tournament that the organiser created with this idempotency key.
     pub(crate) fn tournament_by_key(self, organiser: PlayerId, key: &str) -> StoreResult<Option<TournamentId>> {
         let sql = "SELECT id FROM tournaments WHERE organiser = ? AND create_key = ?";
         self.one(sql, params![organiser.0, key], |row| text_column(row, 0))
     }
 
+    /// The tournament that was created to run `earlier` again.
     pub(crate) fn run_after(self, earlier: TournamentId) -> StoreResult<Option<TournamentId>> {
         self.one("SELECT id FROM tournaments WHERE earlier = ?", params![earlier.as_str()], |row| text_column(row, 0))
     }
 
+    /// Whether the player organises the tournament or has ever entered it.
     pub(crate) fn is_member(self, player: PlayerId, id: TournamentId) -> StoreResult<bool> {
         let sql = "SELECT 1 FROM tournament_members WHERE player = ? AND tournament = (SELECT position FROM tournaments WHERE id = ?)";
         self.exists(sql, params![player.0, id.as_str()])
     }
 
+    /// Up to `limit` tournaments that have waited unstarted (`spare_ms`) since before `before_ms`.
     pub(crate) fn expired_tournaments(self, before_ms: i64, limit: u32) -> StoreResult<Vec<TournamentId>> {
         let mine = self.unless_owned_elsewhere("owner");
         self.all(
@@ -49,13 +54,14 @@ impl Reader<'_> {
         )
     }
 
+    /// The tournaments that have games to start, to score or to stop.
     pub(crate) fn busy_tournaments(self) -> StoreResult<Vec<TournamentId>> {
         self.all("SELECT id FROM tournaments INDEXED BY tournaments_busy WHERE busy", params![], |row| {
             text_column(row, 0)
         })
     }
 
-    /// Up to `limit` before the position `before`, newest first, each with its position.
+    /// Up to `limit` tournaments with a position below `before`, newest first, each with its position.
     pub(crate) fn tournaments(
         self,
         list: TournamentList,

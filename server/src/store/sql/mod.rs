@@ -1,6 +1,7 @@
-//! Running one statement on either database, and reading its columns.
+//! A thin layer that runs a statement on either database and reads its rows.
 //!
-//! Statements are in the SQL that both understand, with SQLite's `?` and `INDEXED BY`.
+//! Statements are written in the SQL that both accept, plus SQLite's `?` placeholders and `INDEXED BY` hints, which
+//! `postgres_dialect` translates. Every call here blocks.
 
 pub(super) mod param;
 pub(super) mod postgres_connection;
@@ -18,7 +19,7 @@ use param::Params;
 use postgres_connection::PostgresConnection;
 use postgres_dialect::SqlValue;
 
-/// Each blocks, and belongs to one thread.
+/// A blocking connection to either database. It belongs to one thread.
 pub(super) enum Connection {
     Sqlite(rusqlite::Connection),
     Postgres(Box<PostgresConnection>),
@@ -29,11 +30,13 @@ pub(super) enum Row<'a> {
     Postgres(&'a postgres::Row),
 }
 
-/// Queries on what is committed or, inside a write, on what is about to be.
+/// A connection on which to run queries, which `read/` defines as its methods. Inside a write, it also sees that
+/// transaction's uncommitted changes.
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a>(pub(super) &'a Connection);
 
 impl Reader<'_> {
+    /// Runs a query, and converts each row with `read`.
     pub(super) fn all<T>(
         self,
         sql: &str,
@@ -45,7 +48,7 @@ impl Reader<'_> {
         Ok(all)
     }
 
-    /// For a query with at most one row.
+    /// Runs a query that returns at most one row.
     pub(super) fn one<T>(
         self,
         sql: &str,
@@ -71,7 +74,7 @@ impl Reader<'_> {
     }
 }
 
-/// Returns how many rows it changed.
+/// Executes a statement, and returns the number of rows that it changed.
 pub(super) fn run(db: &Connection, sql: &str, params: Params<'_>) -> StoreResult<usize> {
     match db {
         Connection::Sqlite(db) => Ok(db.prepare_cached(sql)?.execute(for_sqlite(params))?),
@@ -83,11 +86,12 @@ fn for_sqlite(params: Params<'_>) -> impl rusqlite::Params {
     params_from_iter(params.iter().map(|param| param.value()))
 }
 
-/// Rolls back unless it is committed. Rusqlite's own would parse `BEGIN` and `COMMIT` anew each time.
+/// A transaction that rolls back on drop unless it is committed. Rusqlite's own type is not used because it parses
+/// `BEGIN` and `COMMIT` again each time.
 pub(super) struct Transaction<'a>(pub &'a Connection);
 
 impl<'a> Transaction<'a> {
-    /// All of its statements see the same commit.
+    /// Begins a read transaction, in which every statement sees the same snapshot.
     pub(super) fn for_reading(db: &'a Connection) -> StoreResult<Self> {
         Self::begin(db, "BEGIN", "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
     }
@@ -125,7 +129,10 @@ impl Drop for Transaction<'_> {
     }
 }
 
-/// A conflict unless `condition`. It must come before the write's first change, which SQLite does not roll back.
+/// Fails with [`StoreError::Conflict`] unless `condition` holds.
+///
+/// A write must make such checks before its first change. On SQLite it shares a transaction with the rest of its batch,
+/// which is committed despite the conflict.
 pub(super) fn conflict_unless(condition: bool) -> StoreResult<()> {
     condition.then_some(()).ok_or(StoreError::Conflict)
 }
@@ -142,17 +149,17 @@ impl Row<'_> {
     }
 }
 
-/// A column that holds JSON.
+/// Deserializes a column that holds JSON.
 pub(super) fn json_column<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> StoreResult<T> {
     Ok(serde_json::from_str(&row.get::<String>(column)?)?)
 }
 
-/// A column that holds a value's plain text.
+/// Parses a column that holds a value as plain text, such as an id or a name.
 pub(super) fn text_column<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> StoreResult<T> {
     Ok(serde_json::from_value(row.get::<String>(column)?.into())?)
 }
 
-/// The events of a log, from rows of `seq` and then the rest. None may be missing.
+/// Wraps the row reader of a log, to check that the sequence numbers in column 0 run 1, 2, 3… with no gap.
 pub(super) fn checking_seq<T>(
     mut read: impl FnMut(&Row<'_>) -> StoreResult<T>,
 ) -> impl FnMut(&Row<'_>) -> StoreResult<T> {

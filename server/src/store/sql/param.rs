@@ -1,4 +1,4 @@
-//! The values that a statement is given, in a form that either database takes.
+//! Statement parameters, in a form that both databases accept. Write a list of them with `params![…]`.
 
 use rusqlite::types::ValueRef;
 use uuid::Uuid;
@@ -27,7 +27,7 @@ macro_rules! param {
 
 param!(bool, u8, i32, u32: |number| ValueRef::Integer((*number).into()));
 param!(i64: |number| ValueRef::Integer(*number));
-// Only a cursor that a client has made up can be too large, and that is past the end either way.
+// Only a page cursor that a client made up can overflow, and clamping it still points past the end.
 param!(u64, usize: |number| ValueRef::Integer((*number).try_into().unwrap_or(i64::MAX)));
 param!(f64: |number| ValueRef::Real(*number));
 param!(str, String: |text| ValueRef::Text(text.as_bytes()));

@@ -1,4 +1,4 @@
-//! One connection to PostgreSQL. It is made when it is first needed, and again after it has broken.
+//! A connection to PostgreSQL that connects on first use, reconnects after a failure, and caches prepared statements.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -17,34 +17,42 @@ use super::postgres_url::PostgresUrl;
 use crate::store::error::StoreResult;
 use crate::store::{NodeId, OpenError, StoreError};
 
-/// "oxo!", the first half of the keys of the locks on the whole database.
+/// "oxo!" in ASCII. It is the first half of the key of each advisory lock that covers the whole database.
 pub(in crate::store) const LOCK_NAMESPACE: i32 = 0x6F78_6F21;
 
-/// Every query goes by an index, and a plan that was made while its table was small must not be kept when it is large.
-/// A commit waits for the disk, whatever the database's default. A node that vanishes lets go of its locks in 5 s.
+/// The settings of every connection:
+///
+/// - Sequential scans are off. Every query has an index, and a plan cached while a table was small must not scan it
+///   once it is large.
+/// - A commit waits for the disk, whatever the database's default.
+/// - TCP keepalives make the database release a vanished node's locks within 5 s.
 const SETTINGS: &str = "SET enable_seqscan = off; SET jit = off;
     SELECT set_config('synchronous_commit', 'on', FALSE) WHERE current_setting('synchronous_commit') = 'off';
     SET tcp_keepalives_idle = 3; SET tcp_keepalives_interval = 1; SET tcp_keepalives_count = 2";
-/// A node that is frozen inside a transaction has lost it, and its locks, before its lease runs out.
+/// With these, a node that freezes inside a transaction loses the transaction and its locks before its lease expires.
 const TIMEOUTS: &str = "SET idle_in_transaction_session_timeout = '3s'; SET statement_timeout = '10s'";
-/// For a migration, a copy or a check, inside its transaction.
+/// Lifts [`TIMEOUTS`] for the current transaction, for long work such as a migration or a copy.
 pub(in crate::store) const NO_TIMEOUTS: &str =
     "SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL statement_timeout = 0";
 
-/// What all of a process's connections share.
+/// Opens connections, and holds what all of this process's connections share.
 pub(in crate::store) struct Connector {
     config: postgres::Config,
     tls: MakeRustlsConnect,
+    /// A random name that identifies this process's connections, so that another node can terminate them. It is stored
+    /// in the column `nodes.process`.
     pub application_name: String,
+    /// The current [`NodeId`], or 0 before the node has joined.
     pub node: AtomicI64,
 }
 
-/// The lock that a connection holds on the whole database.
+/// The advisory lock on the whole database that a connection holds for as long as it is open.
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::store) enum AdvisoryLock {
     None,
-    /// Beside other nodes of a cluster.
+    /// Held by each node of a cluster.
     Shared,
+    /// Held by a server that runs without a cluster, or during a copy. It keeps every other server out.
     Exclusive,
 }
 
@@ -57,7 +65,7 @@ pub(in crate::store) struct PostgresConnection {
 
 struct Connected {
     client: Client,
-    /// Each with the places of its values, as from [`translate`].
+    /// The prepared statements by their original SQL, each with its order of parameters from [`translate`].
     statements: HashMap<String, (Statement, Vec<usize>)>,
 }
 
@@ -69,6 +77,7 @@ impl Connector {
         Ok(Arc::new(Self { config, tls, application_name, node: AtomicI64::new(0) }))
     }
 
+    /// Creates a connection that does not connect until it is first used.
     pub(in crate::store) fn connection(self: &Arc<Self>, lock: AdvisoryLock) -> Box<PostgresConnection> {
         let (connector, connected) = (Arc::clone(self), RefCell::new(None));
         Box::new(PostgresConnection { connector, lock, connected, is_in_transaction: false.into() })
@@ -82,7 +91,7 @@ impl Connector {
             AdvisoryLock::Shared => "pg_advisory_lock_shared",
             AdvisoryLock::Exclusive => "pg_advisory_lock",
         };
-        // It waits a moment, as the database may not yet have noticed that the last holder was killed.
+        // Wait briefly for the lock, because the database may not have noticed yet that its last holder was killed.
         match client.batch_execute(&format!("SET LOCAL lock_timeout = '1s'; SELECT {lock}({LOCK_NAMESPACE}, 0)")) {
             Err(error) if error.code() == Some(&SqlState::LOCK_NOT_AVAILABLE) => Err(StoreError::InUse),
             locked => Ok(locked.map(|()| client)?),
@@ -103,7 +112,7 @@ impl PostgresConnection {
         self.with_values(sql, params, |client, statement, values| client.execute(statement, values)).map(|n| n as usize)
     }
 
-    /// With values of PostgreSQL's own types, such as arrays.
+    /// Runs a query whose parameters have PostgreSQL's own types, such as arrays.
     pub(in crate::store) fn query_native(&self, sql: &str, values: &[&(dyn ToSql + Sync)]) -> StoreResult<Vec<Row>> {
         self.with_reconnect(|connected| {
             let (statement, _) = connected.prepare(sql)?;
@@ -135,8 +144,11 @@ impl PostgresConnection {
         })
     }
 
-    /// A connection that has lain idle may have been cut, as by a restart. So what fails on an old one is tried on a new
-    /// one, unless it is part of a transaction. Every statement that stands alone is safe to repeat.
+    /// Runs `run`, connecting first if need be.
+    ///
+    /// An idle connection may have been dropped, as by a restart of the database. If that is why `run` fails, it is
+    /// retried once on a new connection, unless it is part of a transaction. This relies on every statement outside a
+    /// transaction being safe to repeat.
     fn with_reconnect<T>(&self, run: impl Fn(&mut Connected) -> Result<T, postgres::Error>) -> StoreResult<T> {
         let mut connected = self.connected.borrow_mut();
         match connected.as_mut().map(&run) {
@@ -156,7 +168,7 @@ impl PostgresConnection {
 
 fn is_disconnected(error: &postgres::Error) -> bool {
     error.as_db_error().is_none_or(|db_error| db_error.parsed_severity() != Some(postgres::error::Severity::Error))
-        // It has become a replica.
+        // After a failover, the server at the other end has become a read-only replica.
         || error.code() == Some(&SqlState::READ_ONLY_SQL_TRANSACTION)
 }
 

@@ -1,4 +1,4 @@
-//! Statements and values, from how SQLite takes them to how PostgreSQL does.
+//! Translates statements and values from SQLite's dialect, in which the store is written, to PostgreSQL's.
 
 use std::error::Error;
 
@@ -6,8 +6,10 @@ use postgres::types::{FromSql, IsNull, ToSql, Type, to_sql_checked};
 use rusqlite::types::ValueRef;
 use tokio_util::bytes::BytesMut;
 
-/// The statement without hints at indexes and with `$1` for `?`, and which of the given values each of those is.
-/// PostgreSQL refuses a value that the statement does not use.
+/// Removes `INDEXED BY` hints, and turns `?` and `?n` into `$n`. Returns the new SQL and, for each `$n`, the index of
+/// the caller's parameter that it stands for.
+///
+/// Placeholders are renumbered because PostgreSQL rejects a parameter that the statement does not use.
 pub(super) fn translate(sql: &str) -> (String, Vec<usize>) {
     let mut parts = sql.split(" INDEXED BY ");
     let mut plain = parts.next().unwrap_or_default().to_owned();
@@ -26,7 +28,7 @@ pub(super) fn translate(sql: &str) -> (String, Vec<usize>) {
     (text, used)
 }
 
-/// One of SQLite's five kinds of value, as whichever type PostgreSQL has in its place.
+/// A value of one of SQLite's five storage classes, which converts to and from the matching PostgreSQL type.
 #[derive(Debug)]
 pub(in crate::store) struct SqlValue<'a>(pub ValueRef<'a>);
 

@@ -1,4 +1,4 @@
-//! A PostgreSQL database's address, as libpq reads it.
+//! Parses a PostgreSQL connection URL the way libpq does, and displays it without its credentials.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -10,14 +10,15 @@ use postgres::config::{Host, SslMode};
 
 use crate::common::tls_roots::TlsRoots;
 
-/// As in `postgres://user:password@host/database?sslmode=verify-full`. It is never shown with its credentials.
+/// A connection URL such as `postgres://user:password@host/database?sslmode=verify-full`. Its `Display` and `Debug`
+/// output never include credentials.
 #[derive(Clone)]
 pub struct PostgresUrl {
     pub(super) config: Box<postgres::Config>,
     pub(super) tls_roots: TlsRoots,
 }
 
-/// An address that cannot be read. It does not repeat the text, which may hold a password.
+/// The error for a URL that cannot be parsed. It does not quote the URL, which may contain a password.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct BadUrl(pub(crate) String);
@@ -29,11 +30,11 @@ const OPTIONS: &str = "user password dbname options application_name sslmode ssl
 impl FromStr for PostgresUrl {
     type Err = BadUrl;
 
-    /// Without a password in the text, it takes the one in `PGPASSWORD`.
+    /// If the URL has no password, the one in the environment variable `PGPASSWORD` is used.
     fn from_str(text: &str) -> Result<Self, BadUrl> {
         let bad = |why: &str| BadUrl(format!("PostgreSQL's address {why}"));
         let (credentials, rest) = text.trim().split_at(text.trim().find('@').unwrap_or_default());
-        // Within an option, it would make a host of the rest of the value.
+        // An `@` inside an option's value would make the rest of that value parse as the host.
         let is_in_option =
             credentials.split(['?', '&']).skip(1).filter_map(|it| it.split_once('=')).any(|it| is_known(it.0));
         if is_in_option || rest.matches('@').count() > 1 {
@@ -42,7 +43,7 @@ impl FromStr for PostgresUrl {
         let (host_and_path, query) = rest.split_once('?').unwrap_or((rest, ""));
         let (mut options, mut verifies, mut root) = (Vec::new(), false, None);
         for option in query.split('&').filter(|option| !option.is_empty()) {
-            // The library knows nothing of certificates.
+            // The `postgres` crate does not know the options about certificates, so they are handled here.
             match option.split_once('=').unwrap_or((option, "")) {
                 ("sslmode", "verify-ca" | "verify-full") | ("sslrootcert", "system") => verifies = true,
                 ("sslmode", "allow") => options.push("sslmode=prefer"),
@@ -66,7 +67,7 @@ impl FromStr for PostgresUrl {
             if config.get_ssl_mode() == SslMode::Disable {
                 return Err(bad("asks for a certificate to be checked, and has sslmode=disable"));
             }
-            // Or whoever is on the line could turn TLS down, and so never be asked for a certificate.
+            // Otherwise a man in the middle could decline TLS, and never be asked for a certificate.
             config.ssl_mode(SslMode::Require);
         }
         if let (None, Ok(password)) = (config.get_password(), std::env::var("PGPASSWORD")) {
@@ -82,7 +83,7 @@ fn is_known(option: &str) -> bool {
     OPTIONS.split(' ').any(|known| known == option)
 }
 
-/// By default a connection would wait minutes for one, or for ever.
+/// Sets short timeouts and keepalives. By default a connection would wait minutes for a dead host, or forever.
 fn set_network_timeouts(config: &mut postgres::Config) {
     const TIMEOUT: Duration = Duration::from_secs(5);
     config.connect_timeout(*config.get_connect_timeout().unwrap_or(&TIMEOUT));

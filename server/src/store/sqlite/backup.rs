@@ -1,4 +1,4 @@
-//! Copying a database, whether or not a server has it open.
+//! Takes a consistent backup of a database, even while a server has it open.
 
 use std::fs::{self, File};
 use std::io;
@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::store::OpenError;
 
-/// Writes all that is committed in `database` to the new file `copy`, which appears whole or not at all.
+/// Writes everything that is committed in `database` to the new file `copy`. The file appears complete or not at all.
 pub fn backup(database: &Path, copy: &Path) -> Result<(), OpenError> {
     let db = super::open_to_inspect(database)?;
     let failed = |cause: String| OpenError::Copy { path: copy.into(), cause };
@@ -24,11 +24,11 @@ pub fn backup(database: &Path, copy: &Path) -> Result<(), OpenError> {
         db.execute("VACUUM INTO ?", [name]).map_err(io::Error::other)?;
         file.sync_all()?;
         fs::rename(&partial, copy)?;
-        // Windows cannot open a folder, and needs no such step for the name to last.
+        // Syncing the folder makes the rename durable. Windows cannot open a folder, and does not need this step.
         if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
     };
     write().map_err(|error| {
-        // It may never have been made.
+        // The partial file may never have been created.
         let _ = fs::remove_file(&partial);
         failed(error.to_string())
     })

@@ -1,4 +1,5 @@
-//! One process serves a database. It holds a lock beside it, and writes its address there for others to find.
+//! The file lock that lets only one server use a SQLite database. The holder also writes its address to a file beside
+//! the database, so that another process can connect to it instead.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -6,14 +7,16 @@ use std::path::{Path, PathBuf};
 
 use crate::store::OpenError;
 
-/// The system drops the lock with the process, so a crash leaves nothing to clean up.
+/// An exclusive lock on `<database>.lock`. The operating system releases it when the process ends, so a crash leaves no
+/// stale lock.
 pub(crate) struct Lock {
     _file: File,
+    /// The path of the file `<database>.address`.
     address: PathBuf,
 }
 
 impl Lock {
-    /// Creates the database's folder if it is missing.
+    /// Takes the lock without waiting. It creates the database's folder if that is missing.
     pub(crate) fn acquire(database: &Path) -> Result<Self, OpenError> {
         let unusable = |error: io::Error| OpenError::unusable(database, error);
         if database.is_dir() {
@@ -32,11 +35,12 @@ impl Lock {
             }
         }
         let lock = Self { _file: file, address: sibling_path(database, "address") };
-        // An owner that crashed has left its address behind.
+        // Clear any address that was left behind by a holder that crashed.
         lock.publish("").map_err(unusable)?;
         Ok(lock)
     }
 
+    /// Writes the address on which this server listens, for other processes to find.
     pub(crate) fn publish(&self, address: &str) -> io::Result<()> {
         fs::write(&self.address, address)
     }
@@ -44,7 +48,7 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        // The next owner clears it too, so a failure here does no harm.
+        // The next holder clears the file too, so a failure here does no harm.
         let _ = fs::remove_file(&self.address);
     }
 }
@@ -53,7 +57,8 @@ fn owner_address(database: &Path) -> Option<String> {
     fs::read_to_string(sibling_path(database, "address")).ok().filter(|address| !address.is_empty())
 }
 
-/// Follows links, so that two paths to one database meet at one lock.
+/// The database's path with an extension added. Symbolic links are resolved, so that two paths to one database lead to
+/// the same lock.
 fn sibling_path(database: &Path, extension: &str) -> PathBuf {
     fs::canonicalize(database).unwrap_or_else(|_| database.to_owned()).with_added_extension(extension)
 }

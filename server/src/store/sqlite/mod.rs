@@ -1,4 +1,8 @@
-//! SQLite: opening connections, with the settings that the promise of durability rests on.
+//! The SQLite backend, which one process uses at a time. This file opens connections, with the settings that durability
+//! depends on.
+//!
+//! `writer` commits writes, `lock` keeps other servers out, and `schema` migrates the tables. `backup` and `restore`
+//! are for the operator.
 
 mod backup;
 mod lock;
@@ -19,7 +23,7 @@ pub(super) use writer::Writer;
 
 use super::OpenError;
 
-/// What an acknowledged move survives.
+/// The kind of failure that an acknowledged move is guaranteed to survive.
 #[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
 #[non_exhaustive]
 pub enum Durability {
@@ -32,12 +36,13 @@ pub enum Durability {
 
 pub(super) fn open_for_writing(path: &Path, durability: Durability) -> Result<Connection, OpenError> {
     let unusable = |error| OpenError::unusable(path, error);
-    // SQLite would let every user read it. It gives its log the same mode, and reports whatever is wrong with the path.
+    // Create the file with mode 0600 first, because SQLite would make it readable by every user. SQLite gives its
+    // write-ahead log the same mode. An error is ignored, since opening the file reports any problem with the path.
     #[cfg(unix)]
     let _ = std::os::unix::fs::OpenOptionsExt::mode(std::fs::File::options().write(true).create_new(true), 0o600)
         .open(path);
     let mut db = open(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
-    // Judged before anything is set, so that a file that is refused is left as it was.
+    // The version is checked before any setting is changed, so that a file that is refused stays untouched.
     let version = schema::version(&db, path)?;
     let journal: String = db.query_row("PRAGMA journal_mode = WAL", [], |row| row.get(0)).map_err(unusable)?;
     if journal != "wal" {
@@ -50,17 +55,18 @@ pub(super) fn open_for_writing(path: &Path, durability: Durability) -> Result<Co
     db.pragma_update(None, "synchronous", synchronous).map_err(unusable)?;
     // On macOS a plain fsync leaves data in the drive's cache. Other systems ignore this.
     db.pragma_update(None, "fullfsync", durability == Durability::Full).map_err(unusable)?;
-    // Overwrites what is deleted wherever that costs no further write, so that an erased name does not linger.
+    // Deleted data is overwritten wherever that costs no extra I/O, so that an erased name does not linger in the file.
     db.pragma_update(None, "secure_delete", "FAST").map_err(unusable)?;
-    // Otherwise the log keeps for good whatever size a long backup or a burst has once given it.
+    // Without a limit, the write-ahead log never shrinks after a long backup or a burst of writes has grown it.
     db.pragma_update(None, "journal_size_limit", 64 << 20).map_err(unusable)?;
     schema::migrate(&mut db, version, schema::MIGRATIONS).map_err(unusable)?;
     Ok(db)
 }
 
-/// For a file that no server has vouched for. It takes no lock.
+/// Opens a file read-only for a check, a backup or a copy, without migrating or taking the lock. It verifies that the
+/// file is oxo's, of a known version.
 pub(super) fn open_to_inspect(path: &Path) -> Result<Connection, OpenError> {
-    // This fails if the user may not look.
+    // Unlike `is_file`, `try_exists` reports a missing permission as an error.
     if !(path.try_exists().map_err(|error| OpenError::unusable(path, error))? && path.is_file()) {
         return Err(OpenError::unusable(path, "there is no such file"));
     }
@@ -76,15 +82,16 @@ pub(super) fn open_for_reading(path: &Path) -> Result<Connection, OpenError> {
 }
 
 fn open(path: &Path, flags: OpenFlags) -> Result<Connection, OpenError> {
-    // As an absolute path, no name has a special meaning to SQLite, as `:memory:` and `file:…` would.
+    // An absolute path keeps SQLite from giving a special meaning to names such as `:memory:` and `file:…`.
     let file = std::path::absolute(path).map_err(|error| OpenError::unusable(path, error))?;
     let unusable = |error| OpenError::unusable(path, error);
     let db = Connection::open_with_flags(file, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX).map_err(unusable)?;
-    // In KiB, and half of the default. The pages that play writes fit, and the system caches the rest.
+    // A negative size is in KiB, so this is half of the default. The pages that moves write fit, and the operating
+    // system caches the rest.
     db.pragma_update(None, "cache_size", -1000).map_err(unusable)?;
-    // Rusqlite keeps 16 prepared statements, and the end of one game takes more.
+    // Rusqlite caches 16 prepared statements by default, and recording the end of one game uses more than that.
     db.set_prepared_statement_cache_capacity(96);
-    // Its default of 5 s, for a lock that some other program holds, would outlast a stopping server's patience.
+    // If another program holds a lock, the default wait of 5 s would be longer than the server's shutdown timeout.
     db.busy_timeout(std::time::Duration::from_secs(1)).map_err(unusable)?;
     Ok(db)
 }

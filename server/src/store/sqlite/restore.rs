@@ -1,6 +1,6 @@
-//! Putting a backup in a database's place.
+//! Restores a database from a backup.
 //!
-//! A plain copy will not do: SQLite would lay the old database's write-ahead log over it.
+//! Copying the file into place would not do, because SQLite would apply the old database's write-ahead log to it.
 
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -10,12 +10,13 @@ use super::{Lock, backup};
 use crate::common::uptime::wall_ms;
 use crate::store::OpenError;
 
-/// Makes `database`, which no server may have open, a copy of `copy`. Returns where the old one is now, if there was one.
+/// Replaces `database` with the contents of the backup `copy`. No server may have the database open. Returns the path
+/// to which the old database was moved, if there was one.
 pub fn restore(copy: &Path, database: &Path) -> Result<Option<PathBuf>, OpenError> {
     let _lock = Lock::acquire(database)?;
     let database = fs::canonicalize(database).unwrap_or_else(|_| database.to_owned());
     let [fresh, old] = ["restoring", "replaced"].map(|it| database.with_added_extension(format!("{it}-{}", wall_ms())));
-    // This reads all of it, so a file that is damaged or is no backup is refused before anything has moved.
+    // This reads the whole backup, so a file that is damaged or is no backup is refused before anything is moved.
     backup(copy, &fresh)?;
     let swap = || -> io::Result<bool> {
         #[cfg(unix)]
@@ -29,7 +30,8 @@ pub fn restore(copy: &Path, database: &Path) -> Result<Option<PathBuf>, OpenErro
     Ok(existed.then_some(old))
 }
 
-/// Root may be restoring for a service, which could not open a file of root's.
+/// When run as root, gives the restored file the old one's owner. A service account could not open a file owned by
+/// root.
 #[cfg(unix)]
 fn keep_owner(database: &Path, fresh: &Path) -> io::Result<()> {
     use std::os::unix::fs::{MetadataExt, chown};

@@ -1,4 +1,4 @@
-//! The schema's versions. A version also covers the format of the stored events.
+//! Schema versions and migrations on SQLite. A schema version also covers the format of the stored events.
 
 use std::path::Path;
 
@@ -6,13 +6,13 @@ use rusqlite::Connection;
 
 use crate::store::OpenError;
 
-/// Step n takes a database from version n to n + 1. A released step is never edited.
+/// Migration n, counted from 0, takes a database from version n to n + 1. A released migration is never edited.
 pub(in crate::store) const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
 
-/// "oxo!", in the header field where SQLite lets a program sign its files.
+/// "oxo!" in ASCII. It goes in the field of SQLite's header that identifies the program that a file belongs to.
 const APPLICATION_ID: i64 = 0x6F78_6F21;
 
-/// The version of a database that this build may open; 0 for an empty one.
+/// The database's schema version, or 0 if it is empty. It is an error if this build cannot open it.
 pub(in crate::store) fn version(db: &Connection, path: &Path) -> Result<usize, OpenError> {
     let number = |sql| db.query_row(sql, [], |row| row.get::<_, i64>(0)).map_err(|e| OpenError::unusable(path, e));
     let (found, known) = (number("PRAGMA user_version")?, MIGRATIONS.len() as i64);
@@ -28,7 +28,8 @@ pub(in crate::store) fn version(db: &Connection, path: &Path) -> Result<usize, O
     }
 }
 
-/// Takes the missing steps, all or none. It writes even if none is missing, which proves that the file is writable.
+/// Applies the missing migrations in one transaction. It writes even if none is missing, which proves that the file is
+/// writable.
 pub(in crate::store) fn migrate(db: &mut Connection, version: usize, steps: &[&str]) -> rusqlite::Result<()> {
     let transaction = db.transaction()?;
     steps[version..].iter().try_for_each(|step| transaction.execute_batch(step))?;

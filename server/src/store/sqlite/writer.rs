@@ -1,4 +1,6 @@
-//! SQLite's one writer: it makes one commit of a batch of writes, and keeps the heartbeat.
+//! The single writer on SQLite. It commits each batch of the group commit as one transaction.
+//!
+//! It also saves the uptime regularly. That is the heartbeat, from which game clocks continue after a restart.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -17,7 +19,7 @@ use crate::store::write::{Write, apply_write};
 
 pub(in crate::store) struct Writer {
     db: Connection,
-    /// After `db`, so that it is dropped after it.
+    /// Declared after `db`, so that the lock is released only after the connection is closed.
     _lock: Arc<Lock>,
     clock: UptimeClock,
     last_heartbeat: Uptime,
@@ -29,7 +31,8 @@ impl Writer {
         Self { db, _lock: lock, last_heartbeat: clock.now(), clock, counts_by_name }
     }
 
-    /// While the store cannot write, nobody can move, so the rooms' time stands still.
+    /// Commits a batch, and returns the outcome of each write. During an outage nobody can move, so this stops the
+    /// uptime clock until a write succeeds again.
     pub(in crate::store) fn commit_batch(&mut self, batch: &[Write]) -> Vec<StoreResult<()>> {
         let (began, now) = (Instant::now(), self.clock.now());
         let outcome =
@@ -53,12 +56,13 @@ impl Writer {
                 vec![Err(error); batch.len()]
             }
             Err(error) if batch.len() == 1 => vec![Err(error)],
-            // One write is at fault, and must not cost the others their commit.
+            // One write is at fault. Each is retried alone, so that it does not fail the others.
             Err(_) => batch.chunks(1).flat_map(|write| self.commit_batch(write)).collect(),
         }
     }
 
-    /// A conflict is found before its write has changed anything, so it fails that write alone. Any other error fails all.
+    /// A conflict is detected before its write has changed anything, so it fails only that write. Any other error rolls
+    /// back the whole batch.
     fn commit(&mut self, batch: &[Write], now: Uptime) -> StoreResult<Vec<StoreResult<()>>> {
         let transaction = Transaction::for_writing(&self.db)?;
         let mut outcomes = Vec::with_capacity(batch.len());
@@ -71,6 +75,7 @@ impl Writer {
         let saves_uptime = now >= self.last_heartbeat + HEARTBEAT
             || batch.iter().any(|write| matches!(write, Write::Heartbeat | Write::Close));
         if saves_uptime {
+            // This also frees the filler data that a disk probe has left in `ballast`.
             run(&self.db, "UPDATE server SET uptime = ?, ballast = NULL", params![now.0])?;
         }
         transaction.commit()?;

@@ -1,4 +1,5 @@
-//! One suite for both databases, and what only PostgreSQL has to do.
+//! Tests of the store. `suite` runs on both databases, `ownership` covers leases and fencing on PostgreSQL, and
+//! `released` covers the stored format. This file holds the fixtures that they share.
 
 mod ownership;
 mod released;
@@ -36,7 +37,7 @@ async fn guest(store: &Store, name: &str) -> PlayerId {
     who.player
 }
 
-/// A room as its actor has it.
+/// A room and its fence, as its actor would hold them.
 #[derive(Clone)]
 struct LoadedRoom {
     room: Room,
@@ -78,6 +79,7 @@ impl LoadedRoom {
         Some(Self { room: Room::replay(id, &log).unwrap().unwrap(), fence })
     }
 
+    /// Decides and applies a command, and returns the append that would store it.
     fn send(&mut self, who: PlayerId, command: Command) -> Append {
         let log = entries(
             self.room.decide(who, &command, DecisionContext { now: Uptime(7), claim_time: None }).unwrap().events,

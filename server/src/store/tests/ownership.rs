@@ -1,3 +1,5 @@
+//! Leases, claims and fencing tokens, with several nodes on one PostgreSQL database.
+
 use futures::future::join_all;
 use serde_json::json;
 
@@ -47,7 +49,7 @@ async fn a_node_that_was_declared_dead_writes_nothing_even_after_it_has_joined_a
     assert!(matches!(node(&old).renew(false).await, Err(StoreError::DeclaredDead)));
     assert_eq!(claim(&new, &mut fresh).await.node, node(&new).id());
 
-    // The room comes back to the same process, and only its epoch tells the old actor from the new.
+    // The room returns to the process that first owned it, so only the epoch tells the old actor from the new one.
     node(&new).resign().await.unwrap();
     node(&old).join(NodeId::random()).await.unwrap();
     assert_eq!(claim(&old, &mut fresh).await.ownership.epoch, 3);

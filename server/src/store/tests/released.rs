@@ -1,4 +1,5 @@
-//! What `tests/released` has to hold, if its databases are to vouch for the stored format.
+//! Checks that the databases in `tests/released` contain every kind of stored event, so that opening them tests the
+//! whole stored format.
 
 use std::path::Path;
 
@@ -7,7 +8,7 @@ use serde::de::DeserializeOwned;
 use crate::domain::room;
 use crate::domain::tournament;
 
-/// Serde lists them when it meets another.
+/// The serde names of an enum's variants, taken from the error message for an unknown variant.
 fn variants<T: DeserializeOwned + std::fmt::Debug>() -> Vec<String> {
     let message = serde_json::from_str::<T>(r#""?""#).unwrap_err().to_string();
     message.split('`').skip(3).step_by(2).map(String::from).collect()

@@ -1,3 +1,5 @@
+//! Tests that run once on SQLite and once on PostgreSQL.
+
 use futures::future::join_all;
 use oxo_protocol::CreateTournament;
 use oxo_rules::Preset;

@@ -1,4 +1,8 @@
-//! Deleting what was never used. Each is looked at again here, as it may have come to life since it was found.
+//! Deletes rooms, tournaments and guests that were never really used. Each is checked again inside the transaction,
+//! because it may have been used since the sweep found it.
+//!
+//! For a room or a tournament, the column `spare_ms` holds the wall-clock time since which it has been unused. It is
+//! null for one that must be kept.
 
 use oxo_protocol::{PlayerId, RoomId, TournamentId};
 
@@ -9,6 +13,7 @@ use crate::store::log;
 use crate::store::sql::param::{Param, params};
 use crate::store::sql::{Connection, Reader, run};
 
+/// Something that is deleted if it stays unused.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Expired {
     Room(RoomId),
@@ -16,7 +21,7 @@ pub(crate) enum Expired {
     Guest(PlayerId),
 }
 
-/// `before_ms` is the time since which it must have been idle.
+/// Deletes `what` with all its rows, provided that it has been unused since before `before_ms`.
 pub(super) fn expire(db: &Connection, what: Expired, before_ms: i64) -> StoreResult<()> {
     let is_idle = |sql, id: &dyn Param| Reader(db).exists(sql, params![id, before_ms]);
     let delete =
@@ -48,7 +53,8 @@ pub(super) fn expire(db: &Connection, what: Expired, before_ms: i64) -> StoreRes
                 &id.as_str(),
             )
         }
-        // So they are looked at again after as long a time: what keeps them may be an invitation that expires.
+        // Marking the guest as seen postpones the next check by a whole expiry period. They are checked again then,
+        // because what keeps them may be an invitation that has expired in the meantime.
         Expired::Guest(player) if must_be_kept(db, player)? => mark_seen(db, player).map(drop),
         Expired::Guest(player) if is_idle("SELECT 1 FROM players WHERE id = ? AND seen_ms < ?", &player.0)? => delete(
             &[
@@ -73,13 +79,14 @@ pub(super) fn touch(db: &Connection, what: Expired) -> StoreResult<()> {
     run(db, sql, params![wall_ms(), id]).map(drop)
 }
 
-/// Whether it is the next run of a tournament that is still kept, whose link leads here.
+/// Whether the tournament repeats an earlier one that still exists. That one links to it, so it must not be deleted.
 fn has_previous_run(db: &Connection, id: TournamentId) -> StoreResult<bool> {
     let sql =
         "SELECT 1 FROM tournaments AS run JOIN tournaments AS earlier ON earlier.id = run.earlier WHERE run.id = ?";
     Reader(db).exists(sql, params![id.as_str()])
 }
 
+/// Whether the player has a game, a tournament or a challenge, is banned, or is a computer opponent.
 fn must_be_kept(db: &Connection, player: PlayerId) -> StoreResult<bool> {
     let sql = "SELECT 1 FROM game_players WHERE player = ?1
                UNION ALL SELECT 1 FROM tournament_members WHERE player = ?1

@@ -1,4 +1,7 @@
-//! The kinds of write, and their statements.
+//! Every kind of write to the store, and the statements that carry it out on either database.
+//!
+//! The statements run in a transaction that the backend's writer has opened, and may assume that no other writer
+//! touches the same rows.
 
 mod expiry;
 mod player;
@@ -18,7 +21,7 @@ use super::sql::param::params;
 use super::sql::{Connection, run};
 use crate::domain::room::LobbyList;
 
-/// A store that can write this much has room for many moves.
+/// The size of a disk probe. A disk that takes this much has space for many moves.
 const PROBE_BYTES: u32 = 256 * 1024;
 
 pub(super) enum Write {
@@ -27,11 +30,15 @@ pub(super) enum Write {
     MarkDamaged(RoomId),
     Tournament(Box<TournamentAppend>),
     Player(Box<PlayerChange>),
+    /// Deletes it, unless it has been used since this wall-clock time in milliseconds.
     Expire(Expired, i64),
     Touch(Expired),
     SetChat(bool),
+    /// Makes SQLite's writer save the uptime.
     Heartbeat,
+    /// Writes filler data to the column `server.ballast`, to find out whether a disk that failed works again.
     DiskProbe,
+    /// The last write. SQLite's writer saves the uptime, and the writer thread ends.
     Close,
 }
 

@@ -1,4 +1,4 @@
-//! The statements that change players, their names and their tokens.
+//! Writes to players, their claimed names and their tokens.
 
 use std::time::Duration;
 
@@ -12,25 +12,28 @@ use crate::store::sql::{Connection, Reader, conflict_unless, run};
 use crate::store::{PlayerRecord, TokenHash};
 
 pub(crate) enum PlayerChange {
-    /// A conflict if its level has a bot already.
+    /// Creates a player, with their first token if they have one. It is a conflict if a computer opponent of that level
+    /// exists.
     Add(PlayerRecord, Option<TokenHash>),
-    /// A name without a tag is a claim: a conflict if another player has claimed its like.
+    /// Changes a player's name. A name without a tag is claimed for them alone, so it is a conflict if another player
+    /// has claimed one that looks like it.
     Rename(Handle),
-    /// As `Rename`, and forgets the names of the player's seats too.
+    /// Like `Rename`, but also deletes the names that the player gave to seats in local games.
     Erase(Handle),
-    /// A conflict if the player has expired.
+    /// Records a visit, which postpones a guest's expiry. It is a conflict if the player has already expired.
     Seen(PlayerId),
+    /// Bans the player, or with `false` lifts the ban.
     Ban(PlayerId, bool),
     AddToken(PlayerId, TokenHash),
-    /// A conflict unless the token to keep is the player's.
+    /// Revokes all the player's other tokens. It is a conflict unless the token to keep is theirs.
     RevokeAllBut(PlayerId, TokenHash),
-    /// Replaces the player's transfer code, if they have one.
+    /// Stores a transfer code, with which another device gets a token for this player. It replaces any earlier code.
     IssueCode {
         player: PlayerId,
         code: TokenHash,
         valid: Duration,
     },
-    /// A conflict if the code is unknown, used or too old.
+    /// Exchanges a transfer code for a token. It is a conflict if the code is unknown, used or expired.
     RedeemCode {
         code: TokenHash,
         token: TokenHash,
@@ -53,13 +56,15 @@ pub(super) fn change(db: &Connection, change: &PlayerChange) -> StoreResult<()> 
         PlayerChange::Rename(who) => rename(db, who),
         PlayerChange::Erase(who) => {
             run(db, "DELETE FROM aliases WHERE player = ?", params![who.player.0])?;
-            // Only offline play fills this, and there it has no owner but whoever sits at the machine.
+            // `household` is the offline leaderboard. Only offline play fills it, and there all its names belong to the
+            // machine's one user.
             run(db, "DELETE FROM household", params![])?;
             rename(db, who)
         }
         PlayerChange::Seen(player) => conflict_unless(mark_seen(db, *player)?),
         PlayerChange::Ban(player, banned) => {
             run(db, "UPDATE players SET banned = ? WHERE id = ?", params![banned, player.0])?;
+            // `pool` is 0 for people and 1 for bots, plus 2 for a banned player, which takes them off the leaderboards.
             run(db, "UPDATE standings SET pool = pool % 2 + 2 * ? WHERE player = ?", params![banned, player.0])
                 .map(drop)
         }
@@ -81,7 +86,7 @@ pub(super) fn change(db: &Connection, change: &PlayerChange) -> StoreResult<()> 
     }
 }
 
-/// False if there is no such player.
+/// Records that the player was seen now. Returns false if there is no such player.
 pub(super) fn mark_seen(db: &Connection, player: PlayerId) -> StoreResult<bool> {
     Ok(run(db, "UPDATE players SET seen_ms = ? WHERE id = ?", params![wall_ms(), player.0])? == 1)
 }
@@ -105,6 +110,7 @@ fn insert_claims(db: &Connection, who: &Handle) -> StoreResult<()> {
     claims_of(who).iter().try_for_each(|skeleton| run(db, sql, params![skeleton, who.player.0]).map(drop))
 }
 
+/// The skeletons that a name reserves, which are stored in `claims.likeness`. A name with a tag reserves none.
 fn claims_of(who: &Handle) -> Vec<String> {
     if who.tag.is_none() { skeletons(&who.name) } else { Vec::new() }
 }

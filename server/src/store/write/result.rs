@@ -1,4 +1,5 @@
-//! Counting a game, in the commit that ends it.
+//! Adds a finished game to the standings, the ratings and the head-to-head records (`rivalries`). This happens in the
+//! transaction that appends the game's end, so each game counts exactly once.
 
 use oxo_protocol::{RoomId, Tally};
 use oxo_rules::Preset;
@@ -11,18 +12,20 @@ use crate::store::sql::param::params;
 use crate::store::sql::{Connection, Reader, run};
 use crate::store::{Ranking, Standing};
 
+/// `game` is the id of the game's row in `games`.
 pub(super) fn record(db: &Connection, game: i64, listed: bool, result: &GameResult) -> StoreResult<()> {
     if result.counts_for_leaderboard() {
         for &participant in &result.participants {
             store_standing(db, participant, Ranking::Wins, Reader(db).standing(participant.player, Ranking::Wins)?)?;
         }
-        // Before the rivalries, whose repeats it needs as they were.
+        // Ratings come before the rivalries, because they need each pair's count of repeats from before this game.
         result.rated.map_or(Ok(()), |preset| update_ratings(db, game, preset, result))?;
     }
     if result.counts_for_rivalries() { add_to_rivalries(db, listed, result) } else { Ok(()) }
 }
 
-/// Offline, one player holds every seat, and people are known by the names that they give them.
+/// Adds the game to the offline leaderboard, the table `household`. Offline, one player holds every seat, so people are
+/// told apart by the names given to the seats.
 pub(super) fn record_by_name(db: &Connection, room: RoomId, result: &GameResult) -> StoreResult<()> {
     let aliases = Reader(db).aliases(room)?;
     for participant in &result.participants {
@@ -62,15 +65,17 @@ fn update_ratings(db: &Connection, game: i64, preset: Preset, result: &GameResul
     Ok(())
 }
 
-/// Stores `standing`, with the side's game added to its tally.
+/// Stores `standing`, with the participant's game added to its tally.
 fn store_standing(db: &Connection, participant: Participant, board: Ranking, standing: Standing) -> StoreResult<()> {
     let Tally { wins, losses, draws } = tally_with(standing.tally, participant.score);
     let Glicko2Rating { rating, deviation, volatility } = standing.strength.0;
-    // By wins and then the fewest losses; or the settled ratings, and then the provisional ones.
+    // The column `merit` packs a leaderboard's order into one number: by most wins and then fewest losses, or by rating
+    // with the provisional ratings last.
     let sort_key = match board {
         Ranking::Wins => (wins << 32).cast_signed() - losses.cast_signed(),
         Ranking::Rated(_) => (i64::from(!standing.strength.shown().provisional) << 32) + (rating * 1000.0) as i64,
     };
+    // `pool` is 0 for people and 1 for bots, plus 2 for a banned player.
     let sql = "INSERT INTO standings
                (player, board, pool, merit, wins, losses, draws, rating, deviation, volatility, played_ms)
                VALUES (?1, ?2, ?3 + 2 * (SELECT count(*) FROM players WHERE id = ?1 AND banned), ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
@@ -92,6 +97,7 @@ fn add_to_rivalries(db: &Connection, listed: bool, result: &GameResult) -> Store
             let Tally { wins, losses, draws } = tally_with(Tally::default(), score);
             let repeats = repeats_of(db, participant, other)? + f64::from(result.rated.is_some());
             let (player, opponent) = (participant.player.0, other.player.0);
+            // One row counts all of the pair's games, and a second only those in listed rooms, for the public profile.
             for only_listed in 0..=u8::from(listed) {
                 run(db, sql, params![player, opponent, only_listed, wins, losses, draws, repeats, wall_ms()])?;
             }

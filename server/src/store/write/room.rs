@@ -1,4 +1,7 @@
-//! The statements of an append to a room's log.
+//! Writes to a room: an append to its log, and the projections that are updated in the same transaction.
+//!
+//! In the table `games`, the column `shelf` holds the game's [`LobbyList`], `appeal` its [`featured_score`], and
+//! `spare_ms` the time since which its room has been disposable.
 
 use std::collections::BTreeMap;
 
@@ -23,6 +26,8 @@ pub(super) fn append(db: &Connection, append: &Append, counts_by_name: bool) -> 
     let Some(Projections { listing, is_disposable, result, metadata }) = append.projections.as_deref() else {
         return Ok(());
     };
+    // `ticking` says whether `deadline` is set. It is indexed in place of the deadline, which changes with every move,
+    // and is rewritten only when it is out of date.
     let sql = "UPDATE rooms SET ticking = NOT ticking WHERE position = ? AND ticking = (deadline IS NULL)";
     run(db, sql, params![row_id])?;
     insert_metadata(db, room, metadata)?;
@@ -40,7 +45,8 @@ pub(super) fn set_lobby_list(db: &Connection, game: GameId, lobby_list: Option<L
     run(db, sql, params![lobby_list.map(|it| it as u8), game.room.as_str(), game.number]).map(drop)
 }
 
-/// Stops a damaged room from being woken, listed in the lobby, or held against its players. Its log is left as it is.
+/// Keeps a damaged room from being loaded for a deadline, shown in the lobby, or counted among its players' active
+/// games. Its log is left as it is.
 pub(super) fn mark_damaged(db: &Connection, room: RoomId) -> StoreResult<()> {
     [
         "UPDATE rooms SET deadline = NULL, ticking = FALSE, due = 0 WHERE id = ? AND (deadline IS NOT NULL OR due <> 0)",
@@ -62,9 +68,9 @@ fn insert_metadata(db: &Connection, room: RoomId, RoomMetadata { keys, aliases }
     Ok(())
 }
 
-/// Returns the game's position.
+/// Inserts or updates the game's row in `games`, and returns its id.
 fn upsert_game(db: &Connection, room: RoomId, listing: &Listing, is_disposable: bool) -> StoreResult<i64> {
-    // The offer that kept the game before this one live has been taken up.
+    // The room's previous game stayed `live` while a rematch was on offer. That offer has been accepted.
     let sql = "UPDATE game_players SET live = FALSE WHERE game = (SELECT id FROM games WHERE room = ? AND number = ?)";
     run(db, sql, params![room.as_str(), listing.number - 1])?;
     let challenged = listing.challenged.filter(|_| listing.status() == Status::Waiting).map(|player| player.0);
@@ -85,7 +91,8 @@ fn upsert_game(db: &Connection, room: RoomId, listing: &Listing, is_disposable: 
     Ok(Reader(db).one(sql, values, |row| row.get(0))?.expect("an upsert has a row"))
 }
 
-/// The weakest player's rating. Unrated games come after all of those, the larger boards first.
+/// The lobby features the live game with the highest score. A rated game scores its weakest player's rating. An unrated
+/// game scores its board size, which puts it below the rated ones, with larger boards first.
 fn featured_score(db: &Connection, listing: &Listing) -> StoreResult<i32> {
     let Some(preset) = listing.rated_on().filter(|_| listing.lobby_list() == Some(LobbyList::Live)) else {
         return Ok(listing.size.into());
@@ -95,6 +102,8 @@ fn featured_score(db: &Connection, listing: &Listing) -> StoreResult<i32> {
     })
 }
 
+/// Rewrites the game's rows in `game_players`, from which each player's lists and reminders are read. `live` marks a
+/// game that is unfinished or has a rematch on offer, and `contest` one that [is competitive](Listing::is_competitive).
 fn replace_game_players(db: &Connection, game: i64, listing: &Listing, waiting_for: WaitingFor) -> StoreResult<()> {
     run(db, "DELETE FROM game_players WHERE game = ?", params![game])?;
     if listing.is_void() {

@@ -1,4 +1,4 @@
-//! The statements of an append to a tournament's log.
+//! Writes to a tournament: an append to its log, and the projections that are updated in the same transaction.
 
 use oxo_protocol::{PlayerId, TournamentId};
 
@@ -8,25 +8,26 @@ use crate::store::error::StoreResult;
 use crate::store::sql::param::params;
 use crate::store::sql::{Connection, conflict_unless, run};
 
-/// New events for a tournament's log, and what follows from them.
+/// New events for a tournament's log, together with the projections that they change.
 pub(crate) struct TournamentAppend {
     pub(in crate::store) id: TournamentId,
-    /// As in a room's [`Fence`](crate::store::Hold). `None` for a new tournament.
+    /// The fencing token, as in a room's [`Fence`](crate::store::Fence). It is `None` for a new tournament.
     pub epoch: Option<i64>,
-    /// The log's length before them. The append is refused if the store has another.
+    /// The log's length before these events. The append is refused if the stored log has another length.
     expected: u64,
     events: Vec<Event>,
     listing: Listing,
     is_busy: bool,
+    /// Whether it has not started, and so may expire. The time since when is stored in the column `spare_ms`.
     is_disposable: bool,
-    /// For a new tournament: by which a repeated request finds it.
+    /// For a new tournament, the idempotency key by which a retried request finds it.
     pub key: Option<String>,
-    /// For a new tournament: the run that it repeats.
+    /// For a new tournament, the one that it runs again.
     pub earlier: Option<TournamentId>,
 }
 
 impl TournamentAppend {
-    /// `tournament` has the events applied already.
+    /// `events` must already have been applied to `tournament`.
     pub(crate) fn new(tournament: &Tournament, events: Vec<Event>) -> Self {
         let (id, expected) = (tournament.id(), tournament.seq() - events.len() as u64);
         Self {

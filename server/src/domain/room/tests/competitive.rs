@@ -1,4 +1,4 @@
-//! Rated games, challenges and tournaments' games.
+//! Rated games, challenges and tournament games.
 
 use oxo_rules::Preset;
 
@@ -11,7 +11,7 @@ fn rated(mut request: Value) -> Value {
     request
 }
 
-/// Ada against Bo, with a second for each move.
+/// A tournament game of Ada against Bo, with two opening moves and one second for each move.
 fn in_a_tournament() -> TestRoom {
     let clock = TimeControl { initial_ms: 1000, increment_ms: 0, per_move: true };
     let terms = GameTerms::new(Preset::Classic.rules(), Some(clock), true).unwrap();

@@ -1,4 +1,4 @@
-//! The room's rules, in virtual time.
+//! Tests of the room's rules, in virtual time and with no I/O. This file holds the fixture that they share.
 
 mod clocks;
 mod competitive;
@@ -20,7 +20,7 @@ const BO: PlayerId = PlayerId(Uuid::from_u128(1));
 const CY: PlayerId = PlayerId(Uuid::from_u128(2));
 const COMPUTER: PlayerId = PlayerId(Uuid::from_u128(9));
 
-/// The first player completes the top row of a 3×3 board.
+/// Moves with which the first player completes the top row of a 3×3 board.
 const FIRST_WINS: [(i64, i64); 5] = [(0, 0), (1, 0), (0, 1), (1, 1), (0, 2)];
 
 struct NumbersAsNames;
@@ -35,7 +35,7 @@ impl NameLookup for NumbersAsNames {
     }
 }
 
-/// A room with its log and what it has announced, driven as the actor drives it.
+/// A room that is driven as its actor would drive it, with its log and the events that clients would have received.
 #[derive(Debug)]
 struct TestRoom {
     room: Room,
@@ -46,7 +46,7 @@ struct TestRoom {
 }
 
 impl TestRoom {
-    /// Ada creates a room.
+    /// Creates a room from a `create` request by Ada.
     fn create(request: Value) -> Result<Self, (ErrorCode, String)> {
         let request: Create = serde_json::from_value(request).unwrap();
         let bots = vec![COMPUTER; request.opponent.iter().chain(request.opponents.iter().flatten()).count()];
@@ -72,7 +72,7 @@ impl TestRoom {
         }
     }
 
-    /// Bo, and then Cy, take the seats that are free.
+    /// Creates a room, and fills its free seats with Bo and then Cy.
     fn started(request: Value) -> Self {
         let mut test = Self::create(request).unwrap();
         for player in [BO, CY] {
@@ -122,7 +122,7 @@ impl TestRoom {
         self.act(other, Action::Accept(what)).unwrap();
     }
 
-    /// Each move is made by whoever is to move.
+    /// Plays these cells in order, each for whoever is to move.
     fn play(&mut self, cells: &[(i64, i64)]) {
         for &(row, col) in cells {
             let player = self.room.seats[self.room.turn().unwrap().index()].as_ref().unwrap().player;
@@ -130,6 +130,7 @@ impl TestRoom {
         }
     }
 
+    /// Advances the time, and applies a timeout if one is due.
     fn wait(&mut self, millis: u64) {
         self.now.0 += millis;
         self.room.decide_timeout(self.now).into_iter().for_each(|event| self.record(event));
@@ -139,12 +140,12 @@ impl TestRoom {
         self.room.state(Some(viewer), &NumbersAsNames, self.now)
     }
 
-    /// Ada's view, as JSON.
+    /// The room's state as Ada sees it, as JSON.
     fn state(&self) -> Value {
         serde_json::to_value(self.state_for(ADA)).unwrap()
     }
 
-    /// The last event, as JSON without `room` and `seq`.
+    /// The last event sent to clients, as JSON without `room` and `seq`.
     fn last(&self) -> Value {
         serde_json::to_value(&self.announced.last().unwrap().event).unwrap()
     }

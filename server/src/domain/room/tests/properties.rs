@@ -8,7 +8,7 @@ use super::*;
 #[derive(Clone, Debug)]
 enum Step {
     Send(Command),
-    /// An action that saw all but this many events.
+    /// An action from a client that lags this many events behind.
     Act(Action, u64),
     Wait(u64),
 }
