@@ -5,7 +5,7 @@ use oxo_rules::{Game, Rules, Seat};
 
 use super::clocks::Clocks;
 use super::event::{Proposal, Settings};
-use super::offers::{Offers, PendingOffer};
+use super::offer_tracker::{OfferTracker, PendingOffer};
 use super::{CurrentGame, Entry, Event, MoveReceipt, Phase, Room};
 use crate::common::constants::RETURN_GRACE;
 use crate::common::uptime::Uptime;
@@ -164,7 +164,7 @@ impl CurrentGame {
             game: Game::new(rules, first),
             receipts: Vec::new(),
             clocks: settings.clock.map(|control| Clocks::new(control, settings.players)),
-            offers: Offers::default(),
+            offers: OfferTracker::default(),
             undo_floor: 0,
             absence_counts_from: Uptime::default(),
         })

@@ -18,6 +18,7 @@ mod clocks;
 mod command;
 mod create;
 mod event;
+mod offer_tracker;
 mod offers;
 mod play;
 mod projections;
@@ -45,7 +46,7 @@ pub(crate) use view::NameLookup;
 use crate::common::uptime::Uptime;
 use clocks::Clocks;
 use event::Settings;
-use offers::Offers;
+use offer_tracker::OfferTracker;
 
 /// The state of one room: a set of seats, and the series of games played between them.
 #[derive(Clone, PartialEq, Debug)]
@@ -75,7 +76,7 @@ struct CurrentGame {
     /// One receipt for each move on the board, in the same order.
     receipts: Vec<MoveReceipt>,
     clocks: Option<Clocks>,
-    offers: Offers,
+    offers: OfferTracker,
     /// Moves before this index can no longer be undone, except in a local game.
     undo_floor: usize,
     /// The earliest time from which an absence of the player to move counts towards a claim against them.

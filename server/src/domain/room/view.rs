@@ -6,7 +6,7 @@ use oxo_protocol::{
 use oxo_rules::{Coord, Outcome, Seat};
 
 use super::event::{Ending, Proposal, TimeControl};
-use super::offers::PendingOffer;
+use super::offer_tracker::PendingOffer;
 use super::{Entry, Event, Phase, Rejection, Room, SeatHolder};
 use crate::common::uptime::Uptime;
 

@@ -40,10 +40,8 @@ impl Tournament {
         let winner_never_moved = why == Ending::NoShow && seat == Some(1);
         let may_win =
             |&side: &usize| !winner_never_moved || self.sides(slot.pairing)[side].can_win_by_absence(&is_online);
-        Event::Scored {
-            slot,
-            outcome: GameOutcome { winner: seat.map(|seat| slot.side_in(seat)).filter(may_win), why },
-        }
+        let winner = seat.map(|seat| slot.side_in(seat)).filter(may_win);
+        Event::Scored { slot, outcome: GameOutcome { winner, why } }
     }
 
     /// The first events of the room in which a game is played.
@@ -122,21 +120,19 @@ impl Tournament {
     fn games_to_begin(&self, is_resting: impl Fn(PlayerId) -> bool) -> Vec<Event> {
         let mut is_free: Vec<_> = self.entrants.iter().map(|it| !it.is_away() && !is_resting(it.player)).collect();
         self.running().flat_map(|(slot, _)| self.pairings[slot.pairing].sides).for_each(|index| is_free[index] = false);
-        let mut reserve_players = |slot: Slot| {
-            let sides = self.pairings[slot.pairing].sides;
-            sides
-                .iter()
-                .all(|&index| is_free[index])
-                .then(|| sides.into_iter().for_each(|index| is_free[index] = false))
-        };
-        let waiting = self.unstarted_games().map(|(slot, _)| slot);
-        waiting
-            .filter_map(|slot| reserve_players(slot).map(|()| Event::Begun { slot, room: RoomId::random() }))
-            .collect()
+        let mut events = Vec::new();
+        for (slot, _) in self.unstarted_games() {
+            let [a, b] = self.pairings[slot.pairing].sides;
+            if is_free[a] && is_free[b] {
+                (is_free[a], is_free[b]) = (false, false);
+                events.push(Event::Begun { slot, room: RoomId::random() });
+            }
+        }
+        events
     }
 
     fn unstarted_games(&self) -> impl Iterator<Item = (Slot, [Entrant; 2])> {
-        let unstarted_games = self.games().filter(|(_, game)| game.room.is_none() && game.outcome.is_none());
-        unstarted_games.map(|(slot, _)| (slot, self.sides(slot.pairing)))
+        let unstarted = self.games().filter(|(_, game)| game.room.is_none() && game.outcome.is_none());
+        unstarted.map(|(slot, _)| (slot, self.sides(slot.pairing)))
     }
 }

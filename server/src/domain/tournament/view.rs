@@ -110,9 +110,7 @@ impl Tournament {
             (Some(Score::Win), None) => format!("You beat {opponent}."),
             (Some(Score::Loss), None) => format!("You lost to {opponent}."),
             (Some(Score::Win), Some(reason)) => format!("You win by forfeit: {opponent} {reason}."),
-            (Some(Score::Loss), Some(reason)) => {
-                format!("You forfeit a game against {opponent}: you {reason}.")
-            }
+            (Some(Score::Loss), Some(reason)) => format!("You forfeit a game against {opponent}: you {reason}."),
         };
         let points = score.map(points).unwrap_or_default();
         Some(Notice::Scored { tournament: self.id, room: game.room, points, reason: why.into(), message })
