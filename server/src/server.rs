@@ -231,7 +231,7 @@ async fn open_store(config: &Config) -> Result<(Store, Option<Arc<Lock>>), Start
         }
         Database::Sqlite(path) => {
             let lock = Arc::new(Lock::acquire(path)?);
-            Ok((Store::on_sqlite(path, Arc::clone(&lock), config.durability, config.counts_by_name)?, Some(lock)))
+            Ok((Store::open_sqlite(path, Arc::clone(&lock), config.durability, config.counts_by_name)?, Some(lock)))
         }
         Database::Postgres(_) if config.counts_by_name => {
             Err(StartError::Settings("games are counted by name only on SQLite"))
@@ -239,7 +239,7 @@ async fn open_store(config: &Config) -> Result<(Store, Option<Arc<Lock>>), Start
         Database::Postgres(_) if config.durability != Durability::Full => {
             Err(StartError::Settings("on PostgreSQL every commit waits for the disk; a lesser sync is for SQLite"))
         }
-        Database::Postgres(url) => Ok((Store::on_postgres(url, config.nats.is_none()).await?, None)),
+        Database::Postgres(url) => Ok((Store::open_postgres(url, config.nats.is_none()).await?, None)),
     }
 }
 

@@ -103,7 +103,7 @@ impl Membership {
             () = self.adopt_orphans(local) => {}
             () = stop => {}
         }
-        match self.node.resign().await {
+        match self.node.release_lease().await {
             Ok(()) => transport.iter_mut().for_each(Transport::announce_leaving),
             Err(error) => tracing::warn!(%error, "this node's rooms will be handed over when its lease runs out"),
         }
@@ -176,7 +176,7 @@ impl Membership {
             ActorId::Matchmaker => None,
         };
         loop {
-            let orphans = if self.node.is_leased() { self.node.orphans().await.ok() } else { None };
+            let orphans = if self.node.has_lease() { self.node.orphans().await.ok() } else { None };
             match orphans {
                 Some(orphans) if orphans.is_empty() => {
                     _ = timeout(ORPHAN_INTERVAL, self.sessions.node_died.notified()).await
@@ -193,7 +193,7 @@ impl Membership {
 
     /// Drops all sockets, sessions and actors. Other nodes may have taken its rooms over, so all of it may be stale.
     fn discard_state(&self, local: &LocalNode, shutdown: &Shutdown) {
-        self.node.forfeit_lease();
+        self.node.invalidate_lease();
         shutdown.close_sockets();
         self.sessions.mark_dead(self.node.id());
         self.sessions.end_all();

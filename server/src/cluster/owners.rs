@@ -43,7 +43,7 @@ impl Owners {
 
     pub(super) async fn locate(&self, actor: ActorId) -> Result<Location, Refusal> {
         // Without a lease this node may have been declared dead, and then its cache and its rooms are out of date.
-        let require_lease = || self.node.is_leased().then_some(()).ok_or_else(unreachable);
+        let require_lease = || self.node.has_lease().then_some(()).ok_or_else(unreachable);
         let cached = || self.location_of(self.cache.get(&actor).map(|owner| *owner)?);
         require_lease()?;
         if let Some(location) = cached() {

@@ -56,7 +56,7 @@ impl Strength {
         })
     }
 
-    pub(crate) fn shown(self) -> Rating {
+    pub(crate) fn to_wire(self) -> Rating {
         let Glicko2Rating { rating, deviation, .. } = self.0;
         Rating::new(rating.round() as i32, deviation.round() as u32, deviation > PROVISIONAL_DEVIATION)
     }
@@ -93,20 +93,20 @@ mod tests {
         }
         assert!(gains.is_sorted_by(|earlier, later| earlier > later), "{gains:?}");
         assert!(gains[10..].iter().sum::<f64>() < 15.0);
-        assert!(winner.shown().provisional);
+        assert!(winner.to_wire().provisional);
     }
 
     #[test]
     fn arranged_draws_settle_no_rating_and_a_break_makes_a_pair_count_again() {
         let drawn =
             (0..100).fold(Strength::default(), |it, repeats| it.after_game([(it, Score::Draw)], repeats.into()));
-        assert!(drawn.shown().provisional);
+        assert!(drawn.to_wire().provisional);
         assert_eq!(decayed_repeats(8.0, 2 * REPEAT_HALF_LIFE), 2.0);
     }
 
     #[test]
     fn a_rating_that_is_not_used_grows_uncertain_and_keeps_its_value() {
-        let after = |days: u64| at(1800.0, 60.0).after_idling(Duration::from_secs(days * 86_400)).shown();
+        let after = |days: u64| at(1800.0, 60.0).after_idling(Duration::from_secs(days * 86_400)).to_wire();
         assert_eq!(after(4), Rating::new(1800, 60, false));
         assert_eq!(after(500), Rating::new(1800, 120, true));
     }

@@ -92,7 +92,7 @@ impl Matchmaker {
         let terms = GameTerms::new(rules, Some(clock), request.rated.unwrap_or_default())?;
         let takes_bots = request.bots.unwrap_or(kind == PlayerKind::Bot);
         if takes_bots && terms.rated && kind == PlayerKind::Person {
-            return Err(Rejection::RatedApart.into());
+            return Err(Rejection::RatedPersonAgainstBot.into());
         }
         let wanted = key.clone();
         let (earlier, standing) = self
@@ -113,7 +113,7 @@ impl Matchmaker {
             player,
             kind,
             terms,
-            rating: standing.unwrap_or_default().strength.shown().rating,
+            rating: standing.unwrap_or_default().strength.to_wire().rating,
             takes_bots,
             key,
             since: self.store.clock.now(),

@@ -9,7 +9,7 @@ use crate::common::constants::{EXPIRY_BATCH, SWEEP_INTERVAL};
 use crate::common::uptime::wall_ms;
 use crate::players::Players;
 use crate::routing::LocalActors;
-use crate::store::{Expired, Reader, Store, StoreError};
+use crate::store::{Expirable, Reader, Store, StoreError};
 
 pub(crate) struct Expiry {
     pub store: Arc<Store>,
@@ -37,28 +37,28 @@ impl Expiry {
     /// Deletes, in batches, whatever was last used before its kind's cut-off time.
     async fn sweep(&self, [rooms_ms, tournaments_ms, guests_ms]: [i64; 3]) -> Result<(), StoreError> {
         let find_batch = move |db: Reader<'_>| {
-            let rooms = db.expired_rooms(rooms_ms, EXPIRY_BATCH)?.into_iter().map(Expired::Room);
+            let rooms = db.expired_rooms(rooms_ms, EXPIRY_BATCH)?.into_iter().map(Expirable::Room);
             let tournaments =
-                db.expired_tournaments(tournaments_ms, EXPIRY_BATCH)?.into_iter().map(Expired::Tournament);
-            let guests = db.players_not_seen_since(guests_ms, EXPIRY_BATCH)?.into_iter().map(Expired::Guest);
+                db.expired_tournaments(tournaments_ms, EXPIRY_BATCH)?.into_iter().map(Expirable::Tournament);
+            let guests = db.players_not_seen_since(guests_ms, EXPIRY_BATCH)?.into_iter().map(Expirable::Guest);
             Ok::<Vec<_>, StoreError>(rooms.chain(tournaments).chain(guests).collect())
         };
         let dispose = async |what| match what {
             _ if self.is_in_use(what) => self.store.touch(what).await,
-            Expired::Room(_) => self.store.expire(what, rooms_ms).await,
-            Expired::Tournament(_) => self.store.expire(what, tournaments_ms).await,
-            Expired::Guest(_) => self.store.expire(what, guests_ms).await,
+            Expirable::Room(_) => self.store.expire(what, rooms_ms).await,
+            Expirable::Tournament(_) => self.store.expire(what, tournaments_ms).await,
+            Expirable::Guest(_) => self.store.expire(what, guests_ms).await,
         };
         while !try_join_all(self.store.query(find_batch).await?.into_iter().map(dispose)).await?.is_empty() {}
         Ok(())
     }
 
     /// Whether it is in memory or online. The store cannot know that, as just being there writes nothing.
-    fn is_in_use(&self, what: Expired) -> bool {
+    fn is_in_use(&self, what: Expirable) -> bool {
         match what {
-            Expired::Room(room) => self.actors.rooms.is_running(room),
-            Expired::Tournament(id) => self.actors.tournaments.is_running(id),
-            Expired::Guest(player) => self.players.get(player).is_some() || self.players.is_online(player),
+            Expirable::Room(room) => self.actors.rooms.is_running(room),
+            Expirable::Tournament(id) => self.actors.tournaments.is_running(id),
+            Expirable::Guest(player) => self.players.get(player).is_some() || self.players.is_online(player),
         }
     }
 }

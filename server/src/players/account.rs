@@ -34,7 +34,7 @@ impl Player {
             }
             NameChange::Rename(name) => (named(name, false), PlayerChange::Rename),
             NameChange::Claim(name) => (named(name, true), PlayerChange::Rename),
-            NameChange::Erase => (named(PlayerRecord::no_name(), false), PlayerChange::Erase),
+            NameChange::Erase => (named(PlayerRecord::anonymous_name(), false), PlayerChange::Erase),
         };
         match store.change_player(change(who.clone())).await {
             Err(StoreError::Conflict) => Err(Refusal::new(

@@ -31,7 +31,7 @@ impl Roster {
 
 impl NameLookup for Roster {
     fn occupant(&self, seat: Seat, holder: &SeatHolder) -> Occupant {
-        self.get(holder.player).record.lock().seated(holder, self.aliases.get(seat.index()).and_then(Option::as_ref))
+        self.get(holder.player).record.lock().occupant(holder, self.aliases.get(seat.index()).and_then(Option::as_ref))
     }
 
     fn handle(&self, player: PlayerId) -> Handle {

@@ -67,7 +67,8 @@ pub(super) fn summarize(db: Reader<'_>, asker: Option<PlayerId>, game: ListedGam
     let mut seats = Vec::new();
     for (index, holder) in listing.seats.iter().enumerate() {
         let alias = aliases.get(index).and_then(Option::as_ref);
-        seats.push(holder.as_ref().map(|it| db.player(it.player).map(|player| player.seated(it, alias))).transpose()?);
+        seats
+            .push(holder.as_ref().map(|it| db.player(it.player).map(|player| player.occupant(it, alias))).transpose()?);
     }
     let is_askers = |seat: &Seat| matches!(listing.seats.get(seat.index()), Some(Some(it)) if Some(it.player) == asker);
     let (winner, why) = listing.result().unzip();
@@ -89,7 +90,7 @@ fn ratings_in(db: Reader<'_>, game: &ListedGame) -> Result<Vec<Option<Rating>>, 
     let Some(preset) = game.listing.rated_on() else { return Ok(Vec::new()) };
     let rating = |&SeatHolder { player, .. }: &SeatHolder| match db.rating_after(game.position, player)? {
         Some(rating) => Ok(rating),
-        None => Ok(db.standing(player, Ranking::Rated(preset))?.strength.shown()),
+        None => Ok(db.standing(player, Ranking::Rated(preset))?.strength.to_wire()),
     };
     game.listing.seats.iter().map(|seat| seat.as_ref().map(rating).transpose()).collect()
 }

@@ -20,7 +20,7 @@ impl Queries {
 fn by_player(db: Reader<'_>, request: LeaderboardQuery) -> Result<Leaderboard, Refusal> {
     let (ranking, bots) = (request.preset.map_or(Ranking::Wins, Ranking::Rated), request.bots.unwrap_or_default());
     let fetch = |cursor: Option<Cursor>, limit| {
-        let top = Cursor { rank: 0, place: RankingCursor { merit: i64::MAX, player: PlayerId(Uuid::max()) } };
+        let top = Cursor { rank: 0, place: RankingCursor { sort_key: i64::MAX, player: PlayerId(Uuid::max()) } };
         let Cursor { rank, place } = cursor.unwrap_or(top);
         Ok(Vec::from_iter((u64::from(rank) + 1..).zip(db.standings(ranking, bots, place, limit)?)))
     };
@@ -29,7 +29,7 @@ fn by_player(db: Reader<'_>, request: LeaderboardQuery) -> Result<Leaderboard, R
     let mut players = Vec::new();
     for (rank, (place, standing)) in rows {
         let mut placing = Placing::new(rank, db.player(place.player)?.who, standing.tally);
-        placing.rating = request.preset.map(|_| standing.strength.shown());
+        placing.rating = request.preset.map(|_| standing.strength.to_wire());
         players.push(placing);
     }
     Ok(Leaderboard::new(players, next))
@@ -59,7 +59,7 @@ struct Cursor {
 
 impl fmt::Display for Cursor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}.{}", self.rank, self.place.merit, self.place.player.0.simple())
+        write!(f, "{}.{}.{}", self.rank, self.place.sort_key, self.place.player.0.simple())
     }
 }
 
@@ -67,9 +67,11 @@ impl FromStr for Cursor {
     type Err = ();
 
     fn from_str(text: &str) -> Result<Self, ()> {
-        let [rank, merit, player] = *text.split('.').collect::<Vec<_>>() else { return Err(()) };
-        let place =
-            RankingCursor { merit: merit.parse().map_err(drop)?, player: PlayerId(player.parse().map_err(drop)?) };
+        let [rank, sort_key, player] = *text.split('.').collect::<Vec<_>>() else { return Err(()) };
+        let place = RankingCursor {
+            sort_key: sort_key.parse().map_err(drop)?,
+            player: PlayerId(player.parse().map_err(drop)?),
+        };
         Ok(Self { rank: rank.parse().map_err(drop)?, place })
     }
 }

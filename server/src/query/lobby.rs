@@ -18,6 +18,6 @@ pub(crate) fn stored_lobby(db: Reader<'_>) -> Result<Lobby, StoreError> {
     lobby.featured = db.featured_game()?.map(|game| summarize(db, None, game)).transpose()?;
     // With the turn in it, the lobby would change at every move and be sent to its followers again.
     lobby.live.games.iter_mut().chain(&mut lobby.featured).for_each(|game| game.turn = None);
-    lobby.tournaments = tournament_page(db, TournamentList::OnShow, first)?.tournaments;
+    lobby.tournaments = tournament_page(db, TournamentList::OpenOrRunning, first)?.tournaments;
     Ok(lobby)
 }

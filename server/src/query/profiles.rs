@@ -43,7 +43,7 @@ fn stored_profile(db: Reader<'_>, asker: Option<PlayerId>, of: PlayerRecord) -> 
         let standing = db.standing(player, Ranking::Rated(preset))?;
         if standing.played_ms.is_some() {
             let (current, mut history) =
-                (standing.strength.shown(), db.rating_history(player, preset, HISTORY_POINTS)?);
+                (standing.strength.to_wire(), db.rating_history(player, preset, HISTORY_POINTS)?);
             // Times are rounded to the day. Comparing exact times in two profiles would show who played whom in private.
             history.iter_mut().for_each(|point| point.at_ms -= point.at_ms % DAY_MS - DAY_MS / 2);
             ratings.push(RatingHistory::new(preset, current, standing.tally.games(), history));

@@ -30,7 +30,7 @@ impl RoomCreator {
         };
         let challenged = challenged.map(|player| (player.who.player, player.kind()));
         let create =
-            CreateRoom { request, creator: (id, creator.kind()), challenged, bots: &bots, dice: rand::random() };
+            CreateRoom { request, creator: (id, creator.kind()), challenged, bots: &bots, random: rand::random() };
         let (events, aliases) = (create.decide()?, create.aliases()?);
         let aliases = aliases.iter().any(Option::is_some).then_some((id, aliases));
         let metadata = RoomMetadata { keys: key.clone().map(|key| (id, key)).into_iter().collect(), aliases };

@@ -28,7 +28,7 @@ impl Renamer {
     pub(crate) async fn update_rooms(&self, who: &Handle) {
         let id = who.player;
         let mut rooms: BTreeSet<_> = self.players.sockets_of(id).iter().flat_map(|socket| socket.rooms()).collect();
-        if who.name == PlayerRecord::no_name() {
+        if who.name == PlayerRecord::anonymous_name() {
             match self.store.query(move |db| db.rooms_of(id)).await {
                 Ok(found) => rooms.extend(found),
                 Err(error) => tracing::warn!(%error, "erased names are shown until their rooms unload"),

@@ -57,7 +57,7 @@ impl SimServer {
     /// A server with a room that `request` has created, or `None` if its settings are invalid.
     pub(super) fn with_room(request: &Create, creator: PlayerId) -> Option<Self> {
         let events =
-            CreateRoom { request, creator: (creator, PlayerKind::Person), challenged: None, bots: &[], dice: 0 }
+            CreateRoom { request, creator: (creator, PlayerKind::Person), challenged: None, bots: &[], random: 0 }
                 .decide()
                 .ok()?;
         let log = events.into_iter().map(|event| Entry { at: Uptime(0), event }).collect();
@@ -144,7 +144,7 @@ impl SimServer {
 
 impl SimWorld {
     fn player(&self, id: PlayerId) -> Arc<Player> {
-        let record = || PlayerRecord::new(Handle::new(id, PlayerRecord::no_name(), true, false), None);
+        let record = || PlayerRecord::new(Handle::new(id, PlayerRecord::anonymous_name(), true, false), None);
         self.players.get(id).unwrap_or_else(|| self.players.cache(record()))
     }
 

@@ -52,7 +52,7 @@ pub(crate) use sql::Reader;
 pub use sql::{BadUrl, PostgresUrl};
 pub(crate) use sqlite::Lock;
 pub use sqlite::{Durability, backup, restore};
-pub(crate) use write::{Expired, PlayerChange, TournamentAppend};
+pub(crate) use write::{Expirable, PlayerChange, TournamentAppend};
 
 use crate::common::uptime::UptimeClock;
 use crate::domain::room::LobbyList;
@@ -98,7 +98,7 @@ pub(crate) struct Store {
 impl Store {
     /// Opens the file that `lock` guards, creating or migrating it as needed. This call blocks. With `counts_by_name`,
     /// results go to the offline leaderboard instead of the players' standings.
-    pub(crate) fn on_sqlite(
+    pub(crate) fn open_sqlite(
         path: &Path,
         lock: Arc<Lock>,
         durability: Durability,
@@ -148,12 +148,12 @@ impl Store {
     }
 
     /// Deletes a room, a tournament or a guest, unless it has been used since the wall-clock time `before_ms`.
-    pub(crate) async fn expire(&self, what: Expired, before_ms: i64) -> Result<(), StoreError> {
+    pub(crate) async fn expire(&self, what: Expirable, before_ms: i64) -> Result<(), StoreError> {
         self.write(Write::Expire(what, before_ms)).await
     }
 
     /// Records that something is still in use, which restarts its time to expiry.
-    pub(crate) async fn touch(&self, what: Expired) -> Result<(), StoreError> {
+    pub(crate) async fn touch(&self, what: Expirable) -> Result<(), StoreError> {
         self.write(Write::Touch(what)).await
     }
 

@@ -38,7 +38,7 @@ pub(super) async fn insert(
         let key = key.clone();
         let find = move |db: Reader<'_>| match (key, earlier) {
             (Some(key), _) => db.tournament_by_key(organiser, &key),
-            (None, Some(earlier)) => db.run_after(earlier),
+            (None, Some(earlier)) => db.next_run_of(earlier),
             (None, None) => Ok(None),
         };
         if let Some(existing) = store.read(find).await? {

@@ -13,7 +13,7 @@ pub(crate) enum Command {
     /// Takes the first free seat. It changes nothing if the player already has one.
     Join { symbol: Option<String>, kind: PlayerKind },
     /// Declines a challenge to this player.
-    Refuse,
+    DeclineChallenge,
     /// Frees the player's seats if the game has not started.
     Leave,
     /// An action in the game. `seen` is the last sequence number that the client had seen, and the action is rejected
@@ -69,7 +69,7 @@ impl Room {
     ) -> Result<Decision, Rejection> {
         let events = match *command {
             Command::Join { ref symbol, kind } => self.decide_join(who, kind, symbol.as_deref())?,
-            Command::Refuse => self.decide_refuse(who)?,
+            Command::DeclineChallenge => self.decide_decline_challenge(who)?,
             Command::Leave => self.decide_leave(who),
             Command::Act { seen, action } => {
                 let mine = self.require_seats(who)?;

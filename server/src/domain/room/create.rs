@@ -19,7 +19,7 @@ pub(crate) struct CreateRoom<'a> {
     /// The computer opponents that the request named.
     pub bots: &'a [PlayerId],
     /// A random number, which picks the starting seat if the request has `first: "random"`.
-    pub dice: u32,
+    pub random: u32,
 }
 
 impl CreateRoom<'_> {
@@ -65,7 +65,7 @@ impl CreateRoom<'_> {
         }
         let first = match request.first {
             Some(First::Opponent) => 1,
-            Some(First::Random) => self.dice % u32::from(rules.players()),
+            Some(First::Random) => self.random % u32::from(rules.players()),
             _ => 0,
         };
         Ok(Settings {
@@ -88,7 +88,7 @@ impl CreateRoom<'_> {
             Some((player, _)) if player == self.creator.0 => bad("You cannot challenge yourself."),
             Some((_, PlayerKind::Computer)) => bad("To play the computer, name its level as `opponent`."),
             Some(_) if filled > 1 || terms.rules.players() > 2 => bad("A challenge is for two players."),
-            Some((_, kind)) if terms.rated && kind != self.creator.1 => Err(Rejection::RatedApart),
+            Some((_, kind)) if terms.rated && kind != self.creator.1 => Err(Rejection::RatedPersonAgainstBot),
             Some(_) => Ok(()),
         }
     }

@@ -34,7 +34,7 @@ pub(crate) enum Rejection {
     #[error("{0}")]
     NotAllowed(&'static str),
     #[error("People and bots are rated apart, so a game between them cannot be rated.")]
-    RatedApart,
+    RatedPersonAgainstBot,
     #[error("You can claim in {seconds} s, if they have not come back.")]
     ClaimTooEarly { seconds: u64 },
 }
@@ -55,7 +55,7 @@ impl Rejection {
             Self::BadSymbol(_) | Self::SymbolNotInSet(_) => ErrorCode::BadSymbol,
             Self::SymbolTaken(_) => ErrorCode::SymbolTaken,
             Self::BadSettings(_) => ErrorCode::BadSettings,
-            Self::NotAllowed(_) | Self::RatedApart | Self::ClaimTooEarly { .. } => ErrorCode::NotAllowed,
+            Self::NotAllowed(_) | Self::RatedPersonAgainstBot | Self::ClaimTooEarly { .. } => ErrorCode::NotAllowed,
         }
     }
 }

@@ -20,7 +20,7 @@ impl Room {
             return Err(Rejection::Reserved);
         }
         if self.settings.rated && self.seat_holders().any(|(_, holder)| holder.kind != kind) {
-            return Err(Rejection::RatedApart);
+            return Err(Rejection::RatedPersonAgainstBot);
         }
         let taken: Vec<_> = self.seat_holders().map(|(_, holder)| holder.symbol.clone()).collect();
         let symbol = self.settings.pick_symbol(symbol, &taken)?;
@@ -36,7 +36,7 @@ impl Room {
         freed.map(|seat| withdrawal.clone().unwrap_or(Event::Left { seat })).collect()
     }
 
-    pub(super) fn decide_refuse(&self, who: PlayerId) -> EventsResult {
+    pub(super) fn decide_decline_challenge(&self, who: PlayerId) -> EventsResult {
         match self.current.phase {
             _ if self.challenged() != Some(who) => Err(Rejection::NotAllowed("That room holds no challenge to you.")),
             Phase::Waiting => Ok(vec![Event::Ended { winner: None, why: Ending::Declined }]),

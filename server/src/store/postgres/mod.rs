@@ -27,7 +27,7 @@ impl Store {
     ///
     /// A server that `is_alone` runs without a cluster. It is refused if any other is running, and keeps all others
     /// out.
-    pub(crate) async fn on_postgres(url: &PostgresUrl, is_alone: bool) -> Result<Self, OpenError> {
+    pub(crate) async fn open_postgres(url: &PostgresUrl, is_alone: bool) -> Result<Self, OpenError> {
         let connector = Connector::new(url)?;
         let connection = |lock| Connection::Postgres(connector.connection(lock));
         let unusable = |error| OpenError::of(url, error);

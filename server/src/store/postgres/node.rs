@@ -76,7 +76,7 @@ impl Node {
     }
 
     /// Whether the lease is certainly still valid, so that no other node can have declared this one dead.
-    pub(crate) fn is_leased(&self) -> bool {
+    pub(crate) fn has_lease(&self) -> bool {
         self.renewed_at.lock().is_some_and(|time| time.elapsed() < LEASE)
     }
 
@@ -133,14 +133,14 @@ impl Node {
     }
 
     /// Stops this process from relying on its lease. The database is not told.
-    pub(crate) fn forfeit_lease(&self) {
+    pub(crate) fn invalidate_lease(&self) {
         *self.renewed_at.lock() = None;
     }
 
     /// Ends the lease at once, so that other nodes can take over all that this one owns without waiting for it to
     /// expire.
-    pub(crate) async fn resign(&self) -> StoreResult<()> {
-        self.forfeit_lease();
+    pub(crate) async fn release_lease(&self) -> StoreResult<()> {
+        self.invalidate_lease();
         let (id, uptime) = (self.id(), self.clock.now());
         let sql = "UPDATE nodes SET alive = FALSE, uptime = ? WHERE id = ? AND alive";
         self.lease_pool.run(move |db| run(db, sql, params![uptime.0, id.0]).map(drop)).await

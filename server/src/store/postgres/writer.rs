@@ -10,7 +10,7 @@ use crate::store::sql::param::params;
 use crate::store::sql::postgres_connection::PostgresConnection;
 use crate::store::sql::{Connection, Reader, Transaction, conflict_unless};
 use crate::store::write::{Write, apply_write};
-use crate::store::{Expired, PlayerChange, StoreError};
+use crate::store::{Expirable, PlayerChange, StoreError};
 
 /// The group commit on PostgreSQL. The only other write that can be in the batch is `Close`, which needs no work.
 pub(super) fn commit_log_appends(db: &Connection, writes: &[Write]) -> Vec<StoreResult<()>> {
@@ -68,9 +68,9 @@ fn lock_keys(write: &Write) -> Vec<i64> {
         Write::SetLobbyList(game, _) => vec![id_key(game.room.as_str())],
         Write::MarkDamaged(room) => vec![id_key(room.as_str())],
         Write::Expire(what, _) | Write::Touch(what) => vec![match what {
-            Expired::Room(id) => id_key(id.as_str()),
-            Expired::Tournament(id) => id_key(id.as_str()),
-            Expired::Guest(id) => player(id.0),
+            Expirable::Room(id) => id_key(id.as_str()),
+            Expirable::Tournament(id) => id_key(id.as_str()),
+            Expirable::Guest(id) => player(id.0),
         }],
         Write::Player(change) => match &**change {
             PlayerChange::Rename(who) | PlayerChange::Erase(who) => vec![NAMES, player(who.player.0)],

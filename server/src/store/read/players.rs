@@ -32,7 +32,7 @@ impl PlayerRecord {
     }
 
     /// The name shown for a player who has erased theirs, or has expired.
-    pub(crate) fn no_name() -> Name {
+    pub(crate) fn anonymous_name() -> Name {
         "Anonymous".parse().expect("that is a valid name")
     }
 
@@ -46,7 +46,7 @@ impl PlayerRecord {
 
     /// The player as clients see them in a seat. `alias` is the seat's name in a local game. Anyone may give a seat any
     /// name, so an alias always gets a tag, and cannot pass for a claimed name.
-    pub(crate) fn seated(&self, holder: &SeatHolder, alias: Option<&Name>) -> Occupant {
+    pub(crate) fn occupant(&self, holder: &SeatHolder, alias: Option<&Name>) -> Occupant {
         let who = alias.map(|alias| Handle::new(self.who.player, alias.clone(), false, self.who.bot));
         let mut occupant = Occupant::new(who.unwrap_or_else(|| self.who.clone()), holder.symbol.clone());
         occupant.level.clone_from(&self.level);
@@ -58,7 +58,7 @@ impl Reader<'_> {
     /// Looks up an id that came from the store itself. If the player is gone it returns an anonymous placeholder,
     /// because a room that was called off can outlive an expired guest.
     pub(crate) fn player(self, id: PlayerId) -> StoreResult<PlayerRecord> {
-        let gone = || PlayerRecord::new(Handle::new(id, PlayerRecord::no_name(), false, false), None);
+        let gone = || PlayerRecord::new(Handle::new(id, PlayerRecord::anonymous_name(), false, false), None);
         Ok(self.players_between(id..=id)?.pop().unwrap_or_else(gone))
     }
 

@@ -21,7 +21,7 @@ pub(crate) enum Ranking {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RankingCursor {
     /// The number that the leaderboard is sorted by, from the column `merit`.
-    pub merit: i64,
+    pub sort_key: i64,
     pub player: PlayerId,
 }
 
@@ -64,8 +64,8 @@ impl Reader<'_> {
         let sql = format!(
             "{STANDINGS} WHERE board = ? AND pool = ? AND (merit, player) < (?, ?) ORDER BY merit DESC, player DESC LIMIT ?"
         );
-        self.all(&sql, params![board.name(), bots, after.merit, after.player.0, limit], |row| {
-            Ok((RankingCursor { merit: row.get(7)?, player: PlayerId(row.get(8)?) }, standing(row)?))
+        self.all(&sql, params![board.name(), bots, after.sort_key, after.player.0, limit], |row| {
+            Ok((RankingCursor { sort_key: row.get(7)?, player: PlayerId(row.get(8)?) }, standing(row)?))
         })
     }
 
@@ -89,7 +89,7 @@ impl Reader<'_> {
         let sql = "SELECT rating, deviation, change FROM ratings WHERE game = ? AND player = ?";
         self.one(sql, params![game, player.0], |row| {
             let mut rating =
-                Strength(Glicko2Rating { rating: row.get(0)?, deviation: row.get(1)?, volatility: 0.0 }).shown();
+                Strength(Glicko2Rating { rating: row.get(0)?, deviation: row.get(1)?, volatility: 0.0 }).to_wire();
             rating.change = row.get(2)?;
             Ok(rating)
         })

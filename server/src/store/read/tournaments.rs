@@ -11,7 +11,7 @@ use crate::store::sql::{Reader, checking_seq, json_column, text_column};
 pub(crate) enum TournamentList {
     Listed,
     /// The listed tournaments that are open or running, which the lobby shows.
-    OnShow,
+    OpenOrRunning,
     /// The tournaments that this player has organised or entered.
     Of(PlayerId),
 }
@@ -34,7 +34,7 @@ impl Reader<'_> {
     }
 
     /// The tournament that was created to run `earlier` again.
-    pub(crate) fn run_after(self, earlier: TournamentId) -> StoreResult<Option<TournamentId>> {
+    pub(crate) fn next_run_of(self, earlier: TournamentId) -> StoreResult<Option<TournamentId>> {
         self.one("SELECT id FROM tournaments WHERE earlier = ?", params![earlier.as_str()], |row| text_column(row, 0))
     }
 
@@ -72,7 +72,7 @@ impl Reader<'_> {
             TournamentList::Listed => {
                 ("position AS it FROM tournaments INDEXED BY tournaments_listed WHERE listed", None)
             }
-            TournamentList::OnShow => {
+            TournamentList::OpenOrRunning => {
                 ("position AS it FROM tournaments INDEXED BY tournaments_on_show WHERE listed AND NOT over", None)
             }
             TournamentList::Of(player) => {

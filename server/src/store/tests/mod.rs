@@ -17,7 +17,7 @@ use crate::domain::room::{Action, Command, CreateRoom, DecisionContext, Entry, E
 async fn on_sqlite() -> (Store, TempDir) {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("oxo.db");
-    (Store::on_sqlite(&path, Arc::new(Lock::acquire(&path).unwrap()), Durability::Full, false).unwrap(), folder)
+    (Store::open_sqlite(&path, Arc::new(Lock::acquire(&path).unwrap()), Durability::Full, false).unwrap(), folder)
 }
 
 async fn on_postgres() -> (Store, Service) {
@@ -26,7 +26,7 @@ async fn on_postgres() -> (Store, Service) {
 }
 
 async fn node_of(service: &Service) -> Store {
-    let store = Store::on_postgres(&service.url().parse().unwrap(), false).await.unwrap();
+    let store = Store::open_postgres(&service.url().parse().unwrap(), false).await.unwrap();
     store.node.as_ref().unwrap().join(NodeId::random()).await.unwrap();
     store
 }
@@ -51,7 +51,7 @@ fn entries(events: Vec<Event>) -> Vec<Entry> {
 fn new_room(creator: PlayerId, settings: Value, metadata: RoomMetadata) -> (Room, Append) {
     let request: &Create = &serde_json::from_value(settings).unwrap();
     let log = entries(
-        CreateRoom { request, creator: (creator, PlayerKind::Person), challenged: None, bots: &[], dice: 0 }
+        CreateRoom { request, creator: (creator, PlayerKind::Person), challenged: None, bots: &[], random: 0 }
             .decide()
             .unwrap(),
     );

@@ -50,7 +50,7 @@ async fn a_node_that_was_declared_dead_writes_nothing_even_after_it_has_joined_a
     assert_eq!(claim(&new, &mut fresh).await.node, node(&new).id());
 
     // The room returns to the process that first owned it, so only the epoch tells the old actor from the new one.
-    node(&new).resign().await.unwrap();
+    node(&new).release_lease().await.unwrap();
     node(&old).join(NodeId::random()).await.unwrap();
     assert_eq!(claim(&old, &mut fresh).await.ownership.epoch, 3);
     assert!(is_fenced().await);

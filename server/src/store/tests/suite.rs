@@ -122,7 +122,7 @@ async fn the_end_of_a_game_lists_counts_and_rates_it_once(store: &Store) {
             OpenOrLive,
         ];
         assert_eq!(lists.map(|list| db.games(list, i64::MAX, 9).unwrap().len()), [1, 1, 1, 1, 0, 0, 0]);
-        let top = RankingCursor { merit: i64::MAX, player: PlayerId(uuid::Uuid::max()) };
+        let top = RankingCursor { sort_key: i64::MAX, player: PlayerId(uuid::Uuid::max()) };
         let board = db.standings(Ranking::Wins, false, top, 9)?;
         assert_eq!(Vec::from_iter(board.iter().map(|(place, it)| (place.player, it.tally.wins))), [(ada, 1)]);
         assert!(matches!(db.rating_history(bo, Preset::Classic, 9)?[..], [point] if point.rating < 1500));
@@ -161,9 +161,12 @@ async fn expiry_deletes_all_of_an_unused_room_and_nothing_else(store: &Store) {
     let (unused, (kept, [ada, _])) =
         (LoadedRoom::open(store, cy, json!({})).await, LoadedRoom::started(store, json!({})).await);
     assert_eq!(store.read(|db| db.expired_rooms(i64::MAX, 9)).await.unwrap(), [unused.room.id()]);
-    for what in
-        [Expired::Room(unused.room.id()), Expired::Room(kept.room.id()), Expired::Guest(cy), Expired::Guest(ada)]
-    {
+    for what in [
+        Expirable::Room(unused.room.id()),
+        Expirable::Room(kept.room.id()),
+        Expirable::Guest(cy),
+        Expirable::Guest(ada),
+    ] {
         store.touch(what).await.unwrap();
         store.expire(what, i64::MAX).await.unwrap();
     }
@@ -182,12 +185,12 @@ async fn a_tournament_is_stored_once_listed_and_expired(store: &Store) {
     let (id, append) = (made.id(), || store.append_to_tournament(TournamentAppend::new(&made, events.clone())));
     assert!(matches!((append().await, append().await), (Ok(()), Err(StoreError::Conflict))));
     let check = move |db: Reader<'_>| {
-        let lists = [TournamentList::Listed, TournamentList::OnShow, TournamentList::Of(ada)];
+        let lists = [TournamentList::Listed, TournamentList::OpenOrRunning, TournamentList::Of(ada)];
         assert_eq!(lists.map(|list| db.tournaments(list, i64::MAX, 9).unwrap().len()), [1; 3]);
         assert!(db.is_member(ada, id)? && db.expired_tournaments(i64::MAX, 9)? == [id]);
         db.tournament_log(id)
     };
     assert_eq!(store.read(check).await.unwrap(), events);
-    store.expire(Expired::Tournament(id), i64::MAX).await.unwrap();
+    store.expire(Expirable::Tournament(id), i64::MAX).await.unwrap();
     assert!(!store.read(move |db| db.has_tournament(id)).await.unwrap());
 }

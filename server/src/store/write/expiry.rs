@@ -15,19 +15,19 @@ use crate::store::sql::{Connection, Reader, run};
 
 /// Something that is deleted if it stays unused.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Expired {
+pub(crate) enum Expirable {
     Room(RoomId),
     Tournament(TournamentId),
     Guest(PlayerId),
 }
 
 /// Deletes `what` with all its rows, provided that it has been unused since before `before_ms`.
-pub(super) fn expire(db: &Connection, what: Expired, before_ms: i64) -> StoreResult<()> {
+pub(super) fn expire(db: &Connection, what: Expirable, before_ms: i64) -> StoreResult<()> {
     let is_idle = |sql, id: &dyn Param| Reader(db).exists(sql, params![id, before_ms]);
     let delete =
         |statements: &[&str], id: &dyn Param| statements.iter().try_for_each(|sql| run(db, sql, params![id]).map(drop));
     match what {
-        Expired::Room(room) if is_idle("SELECT 1 FROM games WHERE room = ? AND spare_ms < ?", &room.as_str())? => {
+        Expirable::Room(room) if is_idle("SELECT 1 FROM games WHERE room = ? AND spare_ms < ?", &room.as_str())? => {
             delete(
                 &[
                     "DELETE FROM game_players WHERE game IN (SELECT id FROM games WHERE room = ?)",
@@ -40,8 +40,8 @@ pub(super) fn expire(db: &Connection, what: Expired, before_ms: i64) -> StoreRes
                 &room.as_str(),
             )
         }
-        Expired::Tournament(id) if has_previous_run(db, id)? => touch(db, what),
-        Expired::Tournament(id)
+        Expirable::Tournament(id) if has_previous_run(db, id)? => touch(db, what),
+        Expirable::Tournament(id)
             if is_idle("SELECT 1 FROM tournaments WHERE id = ? AND spare_ms < ?", &id.as_str())? =>
         {
             delete(
@@ -55,26 +55,30 @@ pub(super) fn expire(db: &Connection, what: Expired, before_ms: i64) -> StoreRes
         }
         // Marking the guest as seen postpones the next check by a whole expiry period. They are checked again then,
         // because what keeps them may be an invitation that has expired in the meantime.
-        Expired::Guest(player) if must_be_kept(db, player)? => mark_seen(db, player).map(drop),
-        Expired::Guest(player) if is_idle("SELECT 1 FROM players WHERE id = ? AND seen_ms < ?", &player.0)? => delete(
-            &[
-                "DELETE FROM tokens WHERE player = ?",
-                "DELETE FROM claims WHERE player = ?",
-                "DELETE FROM players WHERE id = ?",
-            ],
-            &player.0,
-        ),
-        Expired::Room(_) | Expired::Tournament(_) | Expired::Guest(_) => Ok(()),
+        Expirable::Guest(player) if must_be_kept(db, player)? => mark_seen(db, player).map(drop),
+        Expirable::Guest(player) if is_idle("SELECT 1 FROM players WHERE id = ? AND seen_ms < ?", &player.0)? => {
+            delete(
+                &[
+                    "DELETE FROM tokens WHERE player = ?",
+                    "DELETE FROM claims WHERE player = ?",
+                    "DELETE FROM players WHERE id = ?",
+                ],
+                &player.0,
+            )
+        }
+        Expirable::Room(_) | Expirable::Tournament(_) | Expirable::Guest(_) => Ok(()),
     }
 }
 
-pub(super) fn touch(db: &Connection, what: Expired) -> StoreResult<()> {
+pub(super) fn touch(db: &Connection, what: Expirable) -> StoreResult<()> {
     let (sql, id) = match &what {
-        Expired::Room(room) => ("UPDATE games SET spare_ms = ? WHERE room = ? AND spare_ms IS NOT NULL", room.as_str()),
-        Expired::Tournament(id) => {
+        Expirable::Room(room) => {
+            ("UPDATE games SET spare_ms = ? WHERE room = ? AND spare_ms IS NOT NULL", room.as_str())
+        }
+        Expirable::Tournament(id) => {
             ("UPDATE tournaments SET spare_ms = ? WHERE id = ? AND spare_ms IS NOT NULL", id.as_str())
         }
-        Expired::Guest(player) => return mark_seen(db, *player).map(drop),
+        Expirable::Guest(player) => return mark_seen(db, *player).map(drop),
     };
     run(db, sql, params![wall_ms(), id]).map(drop)
 }

@@ -11,7 +11,7 @@ mod tournament;
 
 use oxo_protocol::{GameId, RoomId};
 
-pub(crate) use expiry::Expired;
+pub(crate) use expiry::Expirable;
 pub(crate) use player::PlayerChange;
 pub(crate) use tournament::TournamentAppend;
 
@@ -31,8 +31,8 @@ pub(super) enum Write {
     Tournament(Box<TournamentAppend>),
     Player(Box<PlayerChange>),
     /// Deletes it, unless it has been used since this wall-clock time in milliseconds.
-    Expire(Expired, i64),
-    Touch(Expired),
+    Expire(Expirable, i64),
+    Touch(Expirable),
     SetChat(bool),
     /// Makes SQLite's writer save the uptime.
     Heartbeat,

@@ -57,7 +57,7 @@ fn update_ratings(db: &Connection, game: i64, preset: Preset, result: &GameResul
             result.pairwise_scores(participant).map(|(other, score)| (before[other.seat.index()].strength, score));
         let strength = standing.strength.after_game(scores, repeats);
         store_standing(db, participant, board, Standing { strength, ..standing })?;
-        let change = strength.shown().rating - standing.strength.shown().rating;
+        let change = strength.to_wire().rating - standing.strength.to_wire().rating;
         let sql = "INSERT INTO ratings (player, board, game, rating, deviation, change, at_ms) VALUES (?,?,?,?,?,?,?)";
         let Glicko2Rating { rating, deviation, .. } = strength.0;
         run(db, sql, params![participant.player.0, board.name(), game, rating, deviation, change, now])?;
@@ -73,7 +73,7 @@ fn store_standing(db: &Connection, participant: Participant, board: Ranking, sta
     // with the provisional ratings last.
     let sort_key = match board {
         Ranking::Wins => (wins << 32).cast_signed() - losses.cast_signed(),
-        Ranking::Rated(_) => (i64::from(!standing.strength.shown().provisional) << 32) + (rating * 1000.0) as i64,
+        Ranking::Rated(_) => (i64::from(!standing.strength.to_wire().provisional) << 32) + (rating * 1000.0) as i64,
     };
     // `pool` is 0 for people and 1 for bots, plus 2 for a banned player.
     let sql = "INSERT INTO standings

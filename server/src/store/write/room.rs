@@ -98,7 +98,7 @@ fn featured_score(db: &Connection, listing: &Listing) -> StoreResult<i32> {
         return Ok(listing.size.into());
     };
     listing.seats.iter().flatten().try_fold(i32::MAX, |least, holder| {
-        Ok(least.min(Reader(db).standing(holder.player, Ranking::Rated(preset))?.strength.shown().rating))
+        Ok(least.min(Reader(db).standing(holder.player, Ranking::Rated(preset))?.strength.to_wire().rating))
     })
 }
 

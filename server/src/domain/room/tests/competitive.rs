@@ -80,12 +80,12 @@ fn only_the_challenged_player_can_take_the_seat_or_refuse_it() {
     let challenge = || TestRoom::create(json!({"challenge": "Bo"})).unwrap();
     let mut test = challenge();
     assert_eq!(
-        (test.join(CY, None), test.send(CY, Command::Refuse)),
+        (test.join(CY, None), test.send(CY, Command::DeclineChallenge)),
         (Err(ErrorCode::RoomFull), Err(ErrorCode::NotAllowed))
     );
     test.join(BO, None).unwrap();
-    assert_eq!(test.send(BO, Command::Refuse), Err(ErrorCode::NotAllowed));
-    for (who, command, reason) in [(BO, Command::Refuse, "declined"), (ADA, Command::Leave, "discarded")] {
+    assert_eq!(test.send(BO, Command::DeclineChallenge), Err(ErrorCode::NotAllowed));
+    for (who, command, reason) in [(BO, Command::DeclineChallenge, "declined"), (ADA, Command::Leave, "discarded")] {
         let mut test = challenge();
         test.send(who, command).unwrap();
         assert!(test.last()["reason"] == reason && test.room.result().is_none() && test.room.listing().is_void());

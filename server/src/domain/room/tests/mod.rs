@@ -52,7 +52,7 @@ impl TestRoom {
         let bots = vec![COMPUTER; request.opponent.iter().chain(request.opponents.iter().flatten()).count()];
         let challenged = request.challenge.as_ref().map(|_| (BO, PlayerKind::Person));
         let opening =
-            CreateRoom { request: &request, creator: (ADA, PlayerKind::Person), challenged, bots: &bots, dice: 5 };
+            CreateRoom { request: &request, creator: (ADA, PlayerKind::Person), challenged, bots: &bots, random: 5 };
         let events = opening
             .aliases()
             .and_then(|_| opening.decide())
