@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use boon::{Compiler, Schemas};
 use serde_json::{Value, json};
 
-use crate::promises::{FLAGS, read, releases};
+use super::releases::{FLAGS, read, releases};
 use crate::support::{Server, transcript};
 
 async fn served(server: &Server) -> Value {
@@ -30,7 +30,7 @@ fn types(schema: &Value, part: &Value) -> BTreeSet<String> {
 
 #[tokio::test]
 async fn the_server_serves_the_committed_schema() {
-    let committed: Value = include_str!("../protocol/schema.json").parse().unwrap();
+    let committed: Value = include_str!("../../../protocol/schema.json").parse().unwrap();
     assert!(served(&Server::start().await).await == committed, "run: UPDATE_SCHEMA=1 cargo test --test schema");
 }
 

@@ -1,8 +1,8 @@
 //! What only a cluster has. With `OXO_TEST_ON=cluster`, the tests of play, lobby and the rest run on one too.
 
-mod across;
+mod cross_node;
 mod faults;
-mod set_up;
+mod startup_and_migration;
 
 use serde_json::{Value, json};
 

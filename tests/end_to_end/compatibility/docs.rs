@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::support::{Client, Server};
 
-const PROTOCOL: &str = include_str!("../docs/protocol.md");
+const PROTOCOL: &str = include_str!("../../../docs/protocol.md");
 
 /// Each line of the page's `exchange` blocks, as who, the arrow, and the message.
 fn exchanges() -> Vec<(String, String, String)> {
@@ -85,7 +85,7 @@ fn the_protocols_table_of_limits_matches_the_code() {
 
 #[test]
 fn the_operators_table_of_limits_matches_the_code() {
-    let page = include_str!("../docs/operating.md");
+    let page = include_str!("../../../docs/operating.md");
     let rows: Vec<Vec<_>> =
         page.lines().map(|line| line.split('|').map(|cell| cell.trim().trim_matches('`')).collect()).collect();
     let columns = ["", "", "", "socket", "player", "address"];

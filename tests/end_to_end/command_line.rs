@@ -74,7 +74,7 @@ async fn every_command_has_a_man_page_and_bash_completes_its_flags() {
 #[tokio::test]
 async fn the_address_of_any_page_names_its_server() {
     let server = Server::start().await;
-    let routes = include_str!("../server/src/net/http/mod.rs").lines().filter(|line| line.contains("get(page::"));
+    let routes = include_str!("../../server/src/net/http/mod.rs").lines().filter(|line| line.contains("get(page::"));
     let paths = Vec::from_iter(routes.map(|line| line.split('"').nth(1).unwrap().replace("{id}", "k7m2xq9d")));
     assert!(paths.len() > 9);
     for path in paths {

@@ -7,7 +7,7 @@ use oxo_testbed::Service;
 use crate::support::{Home, Server, transcript};
 
 /// What the conversations were recorded with. Nothing may expire, however old a release gets.
-pub(crate) const FLAGS: [&str; 6] = [
+pub(super) const FLAGS: [&str; 6] = [
     "--admin-secret",
     "a secret of some length",
     "--claim-after",
@@ -16,14 +16,14 @@ pub(crate) const FLAGS: [&str; 6] = [
     "room-expiry=off,tournament-expiry=off,guest-expiry=off",
 ];
 
-pub(crate) fn releases() -> Vec<PathBuf> {
+pub(super) fn releases() -> Vec<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released");
     let releases = Vec::from_iter(folder.read_dir().unwrap().map(|release| release.unwrap().path()));
     assert!(!releases.is_empty());
     releases
 }
 
-pub(crate) fn read(release: &Path, file: &str) -> String {
+pub(super) fn read(release: &Path, file: &str) -> String {
     std::fs::read_to_string(release.join(file)).unwrap()
 }
 

@@ -1,0 +1,5 @@
+//! Checks today's code against what has been published: earlier releases, the JSON schema and the documentation.
+
+mod docs;
+mod releases;
+mod schema;

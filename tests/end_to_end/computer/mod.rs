@@ -1,0 +1,5 @@
+//! Everything that involves the engine: computer opponents, external engines, hints and reviews.
+
+mod analysis;
+mod bots;
+mod engines;

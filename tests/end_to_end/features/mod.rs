@@ -1,0 +1,11 @@
+//! What players and organisers can do through the socket and the HTTP API.
+//!
+//! These tests also run against a three-node cluster when `OXO_TEST_ON=cluster` is set, so they should not assume
+//! SQLite or a single process.
+
+mod admin;
+mod lobby;
+mod play;
+mod profiles;
+mod rooms;
+mod tournaments;

@@ -1,0 +1,8 @@
+//! The server as its operator sees it: start-up, limits, monitoring, backups, and behaviour under faults.
+
+mod durability;
+mod faults;
+mod limits;
+mod misbehaving_clients;
+mod monitoring;
+mod startup;
