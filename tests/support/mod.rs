@@ -1,17 +1,19 @@
 //! Starting the binary, and talking to it as an outside program would.
 
+mod client;
 mod cluster;
-mod program;
+mod game;
+mod process;
 mod server;
-mod socket;
 pub(crate) mod transcript;
 
 use std::time::Duration;
 
+pub(crate) use client::{Client, assert_has};
 pub(crate) use cluster::{Cluster, Thief};
-pub(crate) use program::{Home, Program, signal};
+pub(crate) use game::Table;
+pub(crate) use process::{Home, Program, signal};
 pub(crate) use server::Server;
-pub(crate) use socket::{Client, Table, assert_has};
 
 /// The first player completes the top row of a 3×3 board.
 pub(crate) const FIRST_WINS: [(u8, u8); 5] = [(0, 0), (1, 0), (0, 1), (1, 1), (0, 2)];

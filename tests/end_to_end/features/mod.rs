@@ -4,6 +4,7 @@
 //! SQLite or a single process.
 
 mod admin;
+mod clocks;
 mod lobby;
 mod play;
 mod profiles;
