@@ -5,55 +5,55 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::support::{Home, Program, Server, assert_has, eventually};
+use crate::support::{Process, Server, TempHome, assert_has, eventually};
 
-fn start(home: &Home, flags: &str) -> Program {
-    Program::start(home.command(&Vec::from_iter("bench --duration 1".split(' ').chain(flags.split(' ')))))
+fn start_bench(home: &TempHome, flags: &str) -> Process {
+    Process::start(home.command(&Vec::from_iter("bench --duration 1".split(' ').chain(flags.split(' ')))))
 }
 
-async fn report(mut program: Program) -> Value {
-    let run = program.finish().await;
+async fn json_report(mut process: Process) -> Value {
+    let run = process.finish().await;
     assert!(run.status.success() && run.stderr.is_empty(), "{}", run.stderr);
     run.stdout.parse().unwrap()
 }
 
-async fn failure(flags: &str) -> String {
-    let run = start(&Home::new(), flags).finish().await;
+async fn error_of(flags: &str) -> String {
+    let run = start_bench(&TempHome::new(), flags).finish().await;
     assert!(!run.status.success() && run.stdout.is_empty(), "{}", run.stdout);
     run.stderr
 }
 
 #[tokio::test]
-async fn at_a_rate_it_makes_every_move_that_is_due_in_real_games() {
-    let server = Server::unlimited().await;
+async fn at_a_fixed_rate_it_plays_every_scheduled_move_in_real_games() {
+    let server = Server::without_rate_limits().await;
     let flags = format!("--json --server {} --rooms 2 --spectators 3 --size 3 --rate 60 --clock", server.address);
-    let report = report(start(&server.home, &flags)).await;
+    let report = json_report(start_bench(&server.home, &flags)).await;
     assert_has(&report, json!({"moves": 60, "sockets": 10, "server": null}));
     assert_eq!(server.metric("oxo_moves_total").await, 60);
     assert!(report["games"].as_u64().unwrap() >= 6);
-    assert_eq!(report["games"], server.count("games") - 2);
+    assert_eq!(report["games"], server.count_rows("games") - 2);
 }
 
 #[tokio::test]
-async fn a_stall_counts_against_every_move_that_fell_due_in_it() {
-    let server = Server::unlimited().await;
+async fn a_server_stall_adds_to_the_latency_of_every_move_scheduled_during_it() {
+    let server = Server::without_rate_limits().await;
     let flags = ["bench", "--json", "--server", &server.address, "--rooms", "1", "--rate", "100", "--duration", "3"];
-    let program = server.home.start(&flags);
+    let process = server.home.start(&flags);
     eventually("the first move", async || server.metric("oxo_moves_total").await > 0).await;
-    server.program.signal("STOP").await;
+    server.process.signal("STOP").await;
     tokio::time::sleep(std::time::Duration::from_secs(3)).await;
-    server.program.signal("CONT").await;
-    let report = report(program).await;
+    server.process.signal("CONT").await;
+    let report = json_report(process).await;
     let [since_due, since_sent] = ["latency_ms", "since_sent_ms"].map(|from| report[from]["p50"].as_f64().unwrap());
     assert!(since_due > 500.0 && since_sent < since_due / 2.0, "{report}");
 }
 
 #[tokio::test]
-async fn its_own_server_is_measured_killed_come_back_to_and_cleared_away() {
-    let home = Home::new();
+async fn without_a_server_it_starts_one_measures_it_restarts_it_and_deletes_its_database() {
+    let home = TempHome::new();
     let mut command = home.command(&["bench", "--duration", "1", "--rooms", "3", "--spectators", "1", "--restart"]);
     command.env("OXO_TLS_CERT", "meant for another server");
-    let run = Program::start(command).finish().await;
+    let run = Process::start(command).finish().await;
     for line in ["Sockets             9,", "µs a move", "KiB a socket", "every room played again", "p99.9"] {
         assert!(run.stdout.contains(line), "{line}: {}{}", run.stdout, run.stderr);
     }
@@ -86,11 +86,11 @@ async fn an_event_out_of_order_fails_the_run() {
             tokio::spawn(skip_an_event(listener.accept().await.unwrap().0));
         }
     });
-    assert!(failure(&flags).await.contains("in room k7m2xq9d, event 4 came where 3 was due"));
+    assert!(error_of(&flags).await.contains("in room k7m2xq9d, event 4 came where 3 was due"));
 }
 
 #[tokio::test]
-async fn what_cannot_be_run_is_refused_with_its_cause() {
+async fn a_run_that_cannot_work_is_refused_with_the_reason() {
     let server = Server::with_flags(&["--limit", "identities-per-address=3/1h"]).await;
     for (flags, cause) in [
         (format!("--server {}", server.address), "start it with --rate-limits off"),
@@ -99,7 +99,7 @@ async fn what_cannot_be_run_is_refused_with_its_cause() {
         ("--rate 0".into(), "--rate"),
         ("--rooms 4000000000 --spectators 4000000000".into(), "the limit on open files"),
     ] {
-        let said = failure(&flags).await;
-        assert!(said.contains(cause), "{flags}: {said}");
+        let output = error_of(&flags).await;
+        assert!(output.contains(cause), "{flags}: {output}");
     }
 }

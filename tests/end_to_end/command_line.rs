@@ -5,7 +5,7 @@ use std::process::Stdio;
 use oxo_client::ServerUrl;
 use serde_json::json;
 
-use crate::support::{FIRST_WINS, Home, Server, Table};
+use crate::support::{FIRST_WINS, Game, Server, TempHome};
 
 #[tokio::test]
 async fn a_mistake_in_the_arguments_exits_2_and_a_failure_1() {
@@ -30,7 +30,7 @@ async fn a_mistake_in_the_arguments_exits_2_and_a_failure_1() {
         ("check --db missing.db", 1),
         ("export missing.sgf", 1),
     ] {
-        let run = Home::new().start(&Vec::from_iter(line.split_whitespace())).finish().await;
+        let run = TempHome::new().start(&Vec::from_iter(line.split_whitespace())).finish().await;
         assert_eq!(
             (run.status.code(), run.stderr.is_empty(), run.stdout.is_empty()),
             (Some(code), code == 0, code != 0),
@@ -41,8 +41,8 @@ async fn a_mistake_in_the_arguments_exits_2_and_a_failure_1() {
 }
 
 #[tokio::test]
-async fn a_reader_that_has_gone_is_no_failure_and_a_pipe_gets_no_progress() {
-    let home = Home::new();
+async fn a_closed_pipe_is_not_a_failure_and_a_pipe_gets_no_progress_bar() {
+    let home = TempHome::new();
     std::fs::write(home.path().join("game.txt"), "h8 i9").unwrap();
     for line in
         ["export game.txt", "analyze game.txt --move-time 1ms", "arena easy easy --pairs 1", "man", "completions zsh"]
@@ -57,7 +57,7 @@ async fn a_reader_that_has_gone_is_no_failure_and_a_pipe_gets_no_progress() {
 
 #[tokio::test]
 async fn every_command_has_a_man_page_and_bash_completes_its_flags() {
-    let home = Home::new();
+    let home = TempHome::new();
     assert!(home.start(&["man", "pages"]).finish().await.status.success());
     let page = std::fs::read_to_string(home.path().join("pages/oxo-serve.1")).unwrap();
     assert!(
@@ -72,7 +72,7 @@ async fn every_command_has_a_man_page_and_bash_completes_its_flags() {
 }
 
 #[tokio::test]
-async fn the_address_of_any_page_names_its_server() {
+async fn the_url_of_any_page_is_accepted_as_the_servers_address() {
     let server = Server::start().await;
     let routes = include_str!("../../server/src/net/http/mod.rs").lines().filter(|line| line.contains("get(page::"));
     let paths = Vec::from_iter(routes.map(|line| line.split('"').nth(1).unwrap().replace("{id}", "k7m2xq9d")));
@@ -84,23 +84,23 @@ async fn the_address_of_any_page_names_its_server() {
 }
 
 #[tokio::test]
-async fn a_command_that_only_reads_leaves_the_usual_server_as_it_was() {
-    let (server, home) = (Server::start().await, Home::new());
-    let mut table = Table::start(&server, json!({})).await;
-    table.play(&FIRST_WINS).await;
-    let link = format!("http://{}/w/{}", server.address, table.room.as_str().unwrap());
+async fn a_read_only_command_does_not_change_the_remembered_server() {
+    let (server, home) = (Server::start().await, TempHome::new());
+    let mut game = Game::start(&server, json!({})).await;
+    game.play(&FIRST_WINS).await;
+    let link = format!("http://{}/w/{}", server.address, game.room.as_str().unwrap());
     assert!(home.start(&["export", &link]).finish().await.status.success());
     assert!(!home.path().join(".config/oxo/preferences.json").exists());
 }
 
 #[tokio::test]
-async fn a_tournament_is_kept_where_serve_would_keep_it_and_says_how_to_return() {
-    let home = Home::new();
+async fn oxo_tournament_uses_the_same_database_as_serve_and_prints_how_to_resume() {
+    let home = TempHome::new();
     let mut command = home.command(&["tournament", "--listen", "127.0.0.1:0", "--name", "Ms Lee"]);
     command.env("OXO_DB", "class.db");
-    let mut teacher = crate::support::Program::start(command);
+    let mut teacher = crate::support::Process::start(command);
     let link = teacher.expect("Link: ").await;
-    let pupils = Home::new();
+    let pupils = TempHome::new();
     let mut bo = pupils.start(&["play", "--name", "Bo"]);
     bo.write(&format!("5\n{link}\n")).await;
     bo.expect("Round robin").await;

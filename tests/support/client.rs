@@ -9,7 +9,7 @@ use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::{WebSocketStream, client_async};
 
-use super::{Server, soon};
+use super::{Server, with_timeout};
 
 pub(crate) struct Client {
     pub socket: WebSocketStream<TcpStream>,
@@ -21,23 +21,23 @@ pub(crate) struct Client {
 
 impl Client {
     pub(crate) async fn open(server: &Server) -> Self {
-        Self::over(TcpStream::connect(server.door()).await.unwrap()).await
+        Self::from_stream(TcpStream::connect(server.next_address()).await.unwrap()).await
     }
 
-    pub(crate) async fn over(stream: TcpStream) -> Self {
-        Self::shake_hands(stream, &[]).await.unwrap()
+    pub(crate) async fn from_stream(stream: TcpStream) -> Self {
+        Self::handshake(stream, &[]).await.unwrap()
     }
 
     /// `None` if the handshake is refused.
     pub(crate) async fn with_headers(server: &Server, headers: &[(&'static str, &str)]) -> Option<Self> {
-        Self::shake_hands(TcpStream::connect(&server.address).await.unwrap(), headers).await
+        Self::handshake(TcpStream::connect(&server.address).await.unwrap(), headers).await
     }
 
-    async fn shake_hands(stream: TcpStream, headers: &[(&'static str, &str)]) -> Option<Self> {
+    async fn handshake(stream: TcpStream, headers: &[(&'static str, &str)]) -> Option<Self> {
         stream.set_nodelay(true).unwrap();
         let mut request = format!("ws://{}/ws", stream.peer_addr().unwrap()).into_client_request().unwrap();
         headers.iter().for_each(|&(name, value)| _ = request.headers_mut().insert(name, value.parse().unwrap()));
-        let (socket, _) = soon("the handshake", client_async(request, stream)).await.ok()?;
+        let (socket, _) = with_timeout("the handshake", client_async(request, stream)).await.ok()?;
         Some(Self { socket, welcome: Value::Null, inbox: VecDeque::new(), last_id: 0 })
     }
 
@@ -50,17 +50,17 @@ impl Client {
     }
 
     /// "Ada#k7m2"
-    pub(crate) fn tagged(&self) -> String {
+    pub(crate) fn tagged_name(&self) -> String {
         format!("{}#{}", self.welcome["name"].as_str().unwrap(), self.welcome["tag"].as_str().unwrap())
     }
 
     /// The same player on a new socket.
-    pub(crate) async fn again(&self, server: &Server) -> Self {
+    pub(crate) async fn new_socket(&self, server: &Server) -> Self {
         Self::open(server).await.hello(json!({"type": "hello", "v": 1, "token": self.welcome["token"]})).await
     }
 
     pub(crate) async fn hello(mut self, hello: Value) -> Self {
-        self.welcome = self.must(hello).await;
+        self.welcome = self.request_ok(hello).await;
         self
     }
 
@@ -69,7 +69,7 @@ impl Client {
     }
 
     /// The reply, or `None` if the socket ends first.
-    pub(crate) async fn try_ask(&mut self, mut request: Value) -> Option<Value> {
+    pub(crate) async fn try_request(&mut self, mut request: Value) -> Option<Value> {
         self.last_id += 1;
         request["id"] = self.last_id.into();
         self.socket.send(Message::text(request.to_string())).await.ok()?;
@@ -81,21 +81,21 @@ impl Client {
         }
     }
 
-    pub(crate) async fn ask(&mut self, request: Value) -> Value {
-        self.try_ask(request).await.expect("the socket stays open")
+    pub(crate) async fn request(&mut self, request: Value) -> Value {
+        self.try_request(request).await.expect("the socket stays open")
     }
 
-    pub(crate) async fn must(&mut self, request: Value) -> Value {
-        let reply = self.ask(request.clone()).await;
+    pub(crate) async fn request_ok(&mut self, request: Value) -> Value {
+        let reply = self.request(request.clone()).await;
         assert_ne!(reply["type"], "error", "{request} got {reply}");
         reply
     }
 
-    /// Sends it again for as long as it is `unavailable`.
-    pub(crate) async fn insist(&mut self, request: Value) -> Value {
+    /// Sends it new_socket for as long as it is `unavailable`.
+    pub(crate) async fn request_with_retry(&mut self, request: Value) -> Value {
         let ask = async {
             loop {
-                match self.ask(request.clone()).await {
+                match self.request(request.clone()).await {
                     reply if reply["code"] == "unavailable" => {
                         tokio::time::sleep(std::time::Duration::from_millis(50)).await
                     }
@@ -103,13 +103,25 @@ impl Client {
                 }
             }
         };
-        let reply = soon(&request, ask).await;
+        let reply = with_timeout(&request, ask).await;
         assert_ne!(reply["type"], "error", "{request} got {reply}");
         reply
     }
 
-    pub(crate) async fn enter(&mut self, how: &str, room: &Value) -> Value {
-        self.must(json!({"type": how, "room": room})).await
+    pub(crate) async fn join(&mut self, room: &Value) -> Value {
+        self.request_ok(json!({"type": "join", "room": room})).await
+    }
+
+    pub(crate) async fn watch(&mut self, room: &Value) -> Value {
+        self.request_ok(json!({"type": "watch", "room": room})).await
+    }
+
+    pub(crate) async fn leave(&mut self, room: &Value) -> Value {
+        self.request_ok(json!({"type": "leave", "room": room})).await
+    }
+
+    pub(crate) async fn refuse(&mut self, room: &Value) -> Value {
+        self.request_ok(json!({"type": "refuse", "room": room})).await
     }
 
     pub(crate) async fn next(&mut self) -> Value {
@@ -119,7 +131,7 @@ impl Client {
         }
     }
 
-    pub(crate) async fn next_but_presence(&mut self) -> Value {
+    pub(crate) async fn next_except_presence(&mut self) -> Value {
         loop {
             match self.next().await {
                 message if message["type"] == "presence" => {}
@@ -128,23 +140,23 @@ impl Client {
         }
     }
 
-    /// Skips to the next message that has these fields.
-    pub(crate) async fn until(&mut self, fields: Value) -> Value {
+    /// Skips to the next message that has_fields these fields.
+    pub(crate) async fn wait_for(&mut self, fields: Value) -> Value {
         let search = async {
             loop {
                 let message = self.next().await;
-                if has(&message, &fields) {
+                if has_fields(&message, &fields) {
                     return message;
                 }
             }
         };
-        soon(&fields, search).await
+        with_timeout(&fields, search).await
     }
 
     /// Reads to the end. The code is `None` if the connection ended without a close frame.
     pub(crate) async fn close_code(&mut self) -> Option<u16> {
         loop {
-            if let Message::Close(frame) = soon("the socket's end", self.socket.next()).await?.ok()? {
+            if let Message::Close(frame) = with_timeout("the socket's end", self.socket.next()).await?.ok()? {
                 return frame.map(|frame| frame.code.into());
             }
         }
@@ -152,18 +164,18 @@ impl Client {
 
     async fn read(&mut self) -> Option<Value> {
         loop {
-            if let Message::Text(text) = soon("a message", self.socket.next()).await?.ok()? {
+            if let Message::Text(text) = with_timeout("a message", self.socket.next()).await?.ok()? {
                 return Some(text.parse().unwrap());
             }
         }
     }
 }
 
-fn has(message: &Value, fields: &Value) -> bool {
+fn has_fields(message: &Value, fields: &Value) -> bool {
     fields.as_object().unwrap().iter().all(|(key, value)| message.get(key) == Some(value))
 }
 
 #[track_caller]
 pub(crate) fn assert_has(message: &Value, fields: Value) {
-    assert!(has(message, &fields), "{message}\nlacks {fields}");
+    assert!(has_fields(message, &fields), "{message}\nlacks {fields}");
 }

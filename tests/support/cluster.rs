@@ -25,35 +25,62 @@ impl Cluster {
         let (postgres, nats) = (Service::postgres(None), Service::nats(None));
         let (db, bus) = (postgres.url(), nats.url());
         let flags = [&["--db", &db, "--nats", &bus], flags].concat();
-        Self { nodes: join_all((0..nodes).map(|_| Server::launched(&flags))).await, postgres, nats }
+        Self { nodes: join_all((0..nodes).map(|_| Server::launch(&flags))).await, postgres, nats }
     }
 }
 
 /// Stands between a node and NATS, and keeps back what it is told to.
 #[derive(Clone, Default)]
-pub(crate) struct Thief(Arc<Mutex<Option<&'static str>>>);
+pub(crate) struct LossyProxy(Arc<Mutex<Loss>>);
 
-impl Thief {
+#[derive(Default)]
+enum Loss {
+    #[default]
+    Nothing,
+    NextContaining(&'static str),
+    Everything,
+}
+
+impl LossyProxy {
     /// A further node, whose messages from NATS pass through this.
-    pub(crate) async fn node(&self, cluster: &Cluster) -> Server {
-        let (listener, port, thief) =
+    pub(crate) async fn start_node(&self, cluster: &Cluster) -> Server {
+        let (listener, port, proxy) =
             (TcpListener::bind("127.0.0.1:0").await.unwrap(), cluster.nats.port, self.clone());
         let url = format!("nats://oxo:{PASSWORD}@{}", listener.local_addr().unwrap());
         tokio::spawn(async move {
             while let Ok((node, _)) = listener.accept().await {
-                tokio::spawn(thief.clone().relay(node, TcpStream::connect(("127.0.0.1", port)).await.unwrap()));
+                tokio::spawn(proxy.clone().relay(node, TcpStream::connect(("127.0.0.1", port)).await.unwrap()));
             }
         });
-        Server::launched(&["--db", &cluster.postgres.url(), "--nats", &url]).await
+        Server::launch(&["--db", &cluster.postgres.url(), "--nats", &url]).await
     }
 
-    /// The next message that holds `words`, or with `""` every message from now on.
-    pub(crate) fn steal(&self, words: &'static str) {
-        *self.0.lock().unwrap() = Some(words);
+    pub(crate) fn drop_next(&self, text: &'static str) {
+        *self.0.lock().unwrap() = Loss::NextContaining(text);
     }
 
-    pub(crate) fn has_stolen(&self) -> bool {
-        self.0.lock().unwrap().is_none()
+    pub(crate) fn drop_all(&self) {
+        *self.0.lock().unwrap() = Loss::Everything;
+    }
+
+    pub(crate) fn drop_nothing(&self) {
+        *self.0.lock().unwrap() = Loss::Nothing;
+    }
+
+    pub(crate) fn has_dropped(&self) -> bool {
+        matches!(*self.0.lock().unwrap(), Loss::Nothing)
+    }
+
+    fn drops(&self, body: &[u8]) -> bool {
+        let mut loss = self.0.lock().unwrap();
+        match *loss {
+            Loss::Everything => true,
+            Loss::NextContaining(text) if String::from_utf8_lossy(body).contains(text) => {
+                *loss = Loss::Nothing;
+                true
+            }
+            _ => false,
+        }
     }
 
     async fn relay(self, node: TcpStream, nats: TcpStream) -> std::io::Result<()> {
@@ -67,14 +94,7 @@ impl Thief {
                 .map(|head| head.split_whitespace().last().unwrap().parse::<usize>().unwrap() + 2);
             let mut body = vec![0; length.unwrap_or_default()];
             from_nats.read_exact(&mut body).await?;
-            let is_stolen = {
-                let mut wanted = self.0.lock().unwrap();
-                let is_stolen =
-                    length.is_some() && wanted.is_some_and(|words| String::from_utf8_lossy(&body).contains(words));
-                wanted.take_if(|words| is_stolen && !words.is_empty());
-                is_stolen
-            };
-            if !is_stolen {
+            if length.is_none() || !self.drops(&body) {
                 to_node.write_all(&[line.as_bytes(), &body].concat()).await?;
             }
             line.clear();

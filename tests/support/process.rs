@@ -7,16 +7,16 @@ use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, Lines};
 use tokio::process::{Child, ChildStdout, Command};
 
-use super::soon;
+use super::with_timeout;
 
-pub(crate) struct Home(TempDir);
+pub(crate) struct TempHome(TempDir);
 
 /// A running `oxo`, killed when dropped.
-pub(crate) struct Program {
+pub(crate) struct Process {
     child: Child,
     stdout: Lines<BufReader<ChildStdout>>,
     /// All that has been read from it.
-    pub said: String,
+    pub output: String,
 }
 
 pub(crate) struct Finished {
@@ -25,7 +25,7 @@ pub(crate) struct Finished {
     pub stderr: String,
 }
 
-impl Home {
+impl TempHome {
     pub(crate) fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
@@ -41,24 +41,24 @@ impl Home {
         command
     }
 
-    pub(crate) fn start(&self, arguments: &[&str]) -> Program {
-        Program::start(self.command(arguments))
+    pub(crate) fn start(&self, arguments: &[&str]) -> Process {
+        Process::start(self.command(arguments))
     }
 
     /// Runs `oxo play` with all of its input given at once, and returns what it printed.
-    pub(crate) async fn script(&self, arguments: &[&str], input: &str) -> String {
-        let mut program = self.start(&[&["play"], arguments].concat());
-        program.write(input).await;
-        let Finished { status, stdout, stderr } = program.finish().await;
+    pub(crate) async fn play(&self, arguments: &[&str], input: &str) -> String {
+        let mut process = self.start(&[&["play"], arguments].concat());
+        process.write(input).await;
+        let Finished { status, stdout, stderr } = process.finish().await;
         assert!(status.success(), "{stdout}{stderr}");
         stdout
     }
 }
 
-impl Program {
+impl Process {
     pub(crate) fn start(mut command: Command) -> Self {
         let mut child = command.spawn().unwrap();
-        Self { stdout: BufReader::new(child.stdout.take().unwrap()).lines(), child, said: String::new() }
+        Self { stdout: BufReader::new(child.stdout.take().unwrap()).lines(), child, output: String::new() }
     }
 
     pub(crate) async fn write(&mut self, text: &str) {
@@ -68,9 +68,10 @@ impl Program {
     /// Reads up to the next line that holds `words`, and returns what follows them in it.
     pub(crate) async fn expect(&mut self, words: &str) -> String {
         loop {
-            let line = soon(format!("{words:?} after:\n{}", self.said), self.stdout.next_line()).await.unwrap();
-            let line = line.unwrap_or_else(|| panic!("the output ended without {words:?}:\n{}", self.said));
-            self.said += &format!("{line}\n");
+            let line =
+                with_timeout(format!("{words:?} after:\n{}", self.output), self.stdout.next_line()).await.unwrap();
+            let line = line.unwrap_or_else(|| panic!("the output ended without {words:?}:\n{}", self.output));
+            self.output += &format!("{line}\n");
             if let Some((_, rest)) = line.split_once(words) {
                 return rest.into();
             }
@@ -92,14 +93,20 @@ impl Program {
     /// Ends the input, and waits for the exit.
     pub(crate) async fn finish(&mut self) -> Finished {
         drop(self.child.stdin.take());
-        while let Some(line) = soon(format!("the end of:\n{}", self.said), self.stdout.next_line()).await.unwrap() {
-            self.said += &format!("{line}\n");
+        while let Some(line) =
+            with_timeout(format!("the end of:\n{}", self.output), self.stdout.next_line()).await.unwrap()
+        {
+            self.output += &format!("{line}\n");
         }
         let mut stderr = String::new();
         if let Some(pipe) = &mut self.child.stderr {
             pipe.read_to_string(&mut stderr).await.unwrap();
         }
-        Finished { status: soon("the exit", self.child.wait()).await.unwrap(), stdout: self.said.clone(), stderr }
+        Finished {
+            status: with_timeout("the exit", self.child.wait()).await.unwrap(),
+            stdout: self.output.clone(),
+            stderr,
+        }
     }
 }
 

@@ -10,17 +10,17 @@ use serde_json::Value;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
-use super::{Cluster, Home, Program, soon};
+use super::{Cluster, Process, TempHome, with_timeout};
 
 pub(crate) struct Server {
-    pub program: Program,
+    pub process: Process,
     /// `127.0.0.1:PORT`
     pub address: String,
-    pub home: Home,
+    pub home: TempHome,
     flags: Vec<String>,
     /// With `OXO_TEST_ON=cluster`, every server is three nodes, and sockets take them in turn.
-    rest: Option<Box<Cluster>>,
-    turn: AtomicUsize,
+    cluster: Option<Box<Cluster>>,
+    sockets_opened: AtomicUsize,
 }
 
 impl Server {
@@ -29,7 +29,7 @@ impl Server {
     }
 
     /// For a test that does more in a moment than any player would.
-    pub(crate) async fn unlimited() -> Self {
+    pub(crate) async fn without_rate_limits() -> Self {
         Self::with_flags(&["--rate-limits", "off"]).await
     }
 
@@ -37,28 +37,28 @@ impl Server {
         if std::env::var("OXO_TEST_ON").is_ok_and(|on| on == "cluster") {
             let mut cluster = Cluster::with_flags(3, flags).await;
             let first = cluster.nodes.remove(0);
-            return Self { rest: Some(Box::new(cluster)), ..first };
+            return Self { cluster: Some(Box::new(cluster)), ..first };
         }
-        Self::launched(&[&["--db", "oxo.db"], flags].concat()).await
+        Self::launch(&[&["--db", "oxo.db"], flags].concat()).await
     }
 
     /// `flags` name its database.
-    pub(crate) async fn launched(flags: &[&str]) -> Self {
-        let (home, flags) = (Home::new(), Vec::from_iter(flags.iter().map(|flag| flag.to_string())));
-        let (program, address) = launch(&home, "127.0.0.1:0", &flags).await;
-        Self { program, address, home, flags, rest: None, turn: 0.into() }
+    pub(crate) async fn launch(flags: &[&str]) -> Self {
+        let (home, flags) = (TempHome::new(), Vec::from_iter(flags.iter().map(|flag| flag.to_string())));
+        let (process, address) = spawn(&home, "127.0.0.1:0", &flags).await;
+        Self { process, address, home, flags, cluster: None, sockets_opened: 0.into() }
     }
 
     /// Where the next socket is to go.
-    pub(crate) fn door(&self) -> &str {
-        let nodes = Vec::from_iter(std::iter::once(self).chain(self.rest.iter().flat_map(|rest| &rest.nodes)));
-        &nodes[self.turn.fetch_add(1, Ordering::Relaxed) % nodes.len()].address
+    pub(crate) fn next_address(&self) -> &str {
+        let nodes = Vec::from_iter(std::iter::once(self).chain(self.cluster.iter().flat_map(|cluster| &cluster.nodes)));
+        &nodes[self.sockets_opened.fetch_add(1, Ordering::Relaxed) % nodes.len()].address
     }
 
     /// For one that the test has started itself, on `oxo.db`.
-    pub(crate) async fn of(mut program: Program, home: Home) -> Self {
-        let (address, flags) = (program.expect("listening on http://").await, vec!["--db".into(), "oxo.db".into()]);
-        Self { address, program, home, flags, rest: None, turn: 0.into() }
+    pub(crate) async fn of(mut process: Process, home: TempHome) -> Self {
+        let (address, flags) = (process.expect("listening on http://").await, vec!["--db".into(), "oxo.db".into()]);
+        Self { address, process, home, flags, cluster: None, sockets_opened: 0.into() }
     }
 
     pub(crate) fn database(&self) -> PathBuf {
@@ -66,20 +66,20 @@ impl Server {
     }
 
     /// Starts again on the same port and database.
-    pub(crate) async fn revive(&mut self) {
-        if let Some(rest) = &mut self.rest {
+    pub(crate) async fn restart(&mut self) {
+        if let Some(cluster) = &mut self.cluster {
             // The whole service has been down, and for longer than any lease.
-            join_all(rest.nodes.iter_mut().map(|node| node.program.kill())).await;
-            rest.postgres.sql("UPDATE nodes SET alive = FALSE");
-            join_all(rest.nodes.iter_mut().map(|node| Box::pin(node.revive()))).await;
+            join_all(cluster.nodes.iter_mut().map(|node| node.process.kill())).await;
+            cluster.postgres.sql("UPDATE nodes SET alive = FALSE");
+            join_all(cluster.nodes.iter_mut().map(|node| Box::pin(node.restart()))).await;
         }
-        self.program = launch(&self.home, &self.address, &self.flags).await.0;
+        self.process = spawn(&self.home, &self.address, &self.flags).await.0;
     }
 
     /// `kill -9`, and a new start.
-    pub(crate) async fn crash(&mut self) {
-        self.program.kill().await;
-        self.revive().await;
+    pub(crate) async fn kill_and_restart(&mut self) {
+        self.process.kill().await;
+        self.restart().await;
     }
 
     pub(crate) async fn api(&self, path: &str) -> Value {
@@ -106,17 +106,17 @@ impl Server {
 
     /// Each of `headers` ends its line.
     pub(crate) async fn get_with(&self, path: &str, headers: &str) -> (u16, String) {
-        let response = self.exchange(&format!("GET {path}"), headers).await;
+        let response = self.http(&format!("GET {path}"), headers).await;
         let (head, body) = response.split_once("\r\n\r\n").unwrap();
         (head.split(' ').nth(1).unwrap().parse().unwrap(), body.into())
     }
 
     /// The whole response to a method and a path.
-    pub(crate) async fn exchange(&self, request: &str, headers: &str) -> String {
+    pub(crate) async fn http(&self, request: &str, headers: &str) -> String {
         let (mut stream, mut response) = (TcpStream::connect(&self.address).await.unwrap(), String::new());
         let head = format!("{request} HTTP/1.0\r\nHost: {}\r\n{headers}\r\n", self.address);
         stream.write_all(head.as_bytes()).await.unwrap();
-        soon(request, stream.read_to_string(&mut response)).await.unwrap();
+        with_timeout(request, stream.read_to_string(&mut response)).await.unwrap();
         response
     }
 
@@ -128,25 +128,25 @@ impl Server {
 
     /// For statements that both databases understand.
     pub(crate) fn execute(&self, sql: &str) {
-        match &self.rest {
-            Some(rest) => drop(rest.postgres.sql(sql)),
+        match &self.cluster {
+            Some(cluster) => drop(cluster.postgres.sql(sql)),
             None => rusqlite::Connection::open(self.database()).unwrap().execute_batch(sql).unwrap(),
         }
     }
 
-    pub(crate) fn count(&self, table: &str) -> usize {
-        if let Some(rest) = &self.rest {
-            return rest.postgres.sql(&format!("SELECT count(*) FROM {table}")).parse().unwrap();
+    pub(crate) fn count_rows(&self, table: &str) -> usize {
+        if let Some(cluster) = &self.cluster {
+            return cluster.postgres.sql(&format!("SELECT count(*) FROM {table}")).parse().unwrap();
         }
         let db = rusqlite::Connection::open(self.database()).unwrap();
         db.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0)).unwrap()
     }
 }
 
-async fn launch(home: &Home, listen: &str, flags: &[String]) -> (Program, String) {
+async fn spawn(home: &TempHome, listen: &str, flags: &[String]) -> (Process, String) {
     let mut command = home.command(&["serve", "--listen", listen, "--log", "warn"]);
     command.args(flags).stderr(Stdio::inherit());
-    let mut program = Program::start(command);
-    let address = program.expect("listening on http://").await;
-    (program, address)
+    let mut process = Process::start(command);
+    let address = process.expect("listening on http://").await;
+    (process, address)
 }

@@ -16,21 +16,22 @@ pub(crate) struct Frame {
 }
 
 #[derive(Default, Clone)]
-struct Names(HashMap<String, String>);
+struct Placeholders(HashMap<String, String>);
 
-impl Names {
+impl Placeholders {
     fn fill_in(&self, text: &str) -> String {
         self.0.iter().fold(text.into(), |text, (name, value)| text.replace(name, value))
     }
 
     /// Learns the ids that it meets for the first time.
-    fn fits(&mut self, recorded: &Value, actual: &Value) -> bool {
+    fn matches(&mut self, recorded: &Value, actual: &Value) -> bool {
         match (recorded, actual) {
-            (Value::Object(recorded), Value::Object(actual)) => {
-                recorded.iter().all(|(field, value)| actual.get(field).is_some_and(|actual| self.fits(value, actual)))
-            }
+            (Value::Object(recorded), Value::Object(actual)) => recorded
+                .iter()
+                .all(|(field, value)| actual.get(field).is_some_and(|actual| self.matches(value, actual))),
             (Value::Array(recorded), Value::Array(actual)) => {
-                recorded.len() == actual.len() && recorded.iter().zip(actual).all(|(one, other)| self.fits(one, other))
+                recorded.len() == actual.len()
+                    && recorded.iter().zip(actual).all(|(one, other)| self.matches(one, other))
             }
             (Value::String(name), _) if name == "<any>" => true,
             (Value::String(name), _) if name == "<number>" => actual.is_number(),
@@ -43,20 +44,20 @@ impl Names {
         }
     }
 
-    fn take_if_fits(&mut self, recorded: &Value, actual: &Value) -> bool {
+    fn bind_if_matches(&mut self, recorded: &Value, actual: &Value) -> bool {
         let mut trial = self.clone();
-        trial.fits(recorded, actual).then(|| *self = trial).is_some()
+        trial.matches(recorded, actual).then(|| *self = trial).is_some()
     }
 }
 
 /// Panics at the first line that the server does not bear out. Returns all the real traffic.
 pub(crate) async fn replay(transcript: &str, server: &Server) -> Vec<Frame> {
-    let (mut clients, mut names, mut traffic) = (HashMap::new(), Names::default(), Vec::new());
+    let (mut clients, mut placeholders, mut traffic) = (HashMap::new(), Placeholders::default(), Vec::new());
     for line in transcript.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let [who, verb, text] = Vec::from_iter(line.splitn(3, ' '))[..] else { panic!("{line}") };
         if who == "GET" {
-            let message = server.get(&names.fill_in(verb)).await.1.parse().unwrap();
-            assert!(names.fits(&text.parse().unwrap(), &message), "{line}\nis now {message}");
+            let message = server.get(&placeholders.fill_in(verb)).await.1.parse().unwrap();
+            assert!(placeholders.matches(&text.parse().unwrap(), &message), "{line}\nis now {message}");
             traffic.push(Frame { is_request: false, message });
             continue;
         }
@@ -65,16 +66,16 @@ pub(crate) async fn replay(transcript: &str, server: &Server) -> Vec<Frame> {
         }
         let (client, unmatched) = clients.get_mut(who).unwrap();
         if verb == "→" {
-            let message = names.fill_in(text).parse().unwrap();
+            let message = placeholders.fill_in(text).parse().unwrap();
             client.send(&message).await;
             traffic.push(Frame { is_request: true, message });
             continue;
         }
         let recorded: Value = text.parse().unwrap();
-        while unmatched.extract_if(.., |message| names.take_if_fits(&recorded, message)).next().is_none() {
+        while unmatched.extract_if(.., |message| placeholders.bind_if_matches(&recorded, message)).next().is_none() {
             let is_answered = unmatched.iter().find(|it: &&Value| it.get("id").is_some() && it["id"] == recorded["id"]);
             assert!(is_answered.is_none(), "{line}\nis now {}", is_answered.unwrap());
-            let message = super::soon(line, client.next()).await;
+            let message = super::with_timeout(line, client.next()).await;
             unmatched.push(message.clone());
             traffic.push(Frame { is_request: false, message });
         }

@@ -3,16 +3,16 @@
 use oxo_testbed::{PASSWORD, Service};
 use serde_json::json;
 
-use crate::support::{Client, Cluster, FIRST_WINS, Home, Program, Server, Table, rated};
+use crate::support::{Client, Cluster, FIRST_WINS, Game, Process, Server, TempHome, rated_settings};
 
-async fn refusal(home: &Home, arguments: &[&str]) -> String {
+async fn error_of(home: &TempHome, arguments: &[&str]) -> String {
     let run = home.start(arguments).finish().await;
     assert!(!run.status.success() && !run.stderr.contains("hush"), "{arguments:?}: {}", run.stderr);
     run.stderr
 }
 
-async fn refusal_to_serve(flags: &[&str]) -> String {
-    refusal(&Home::new(), &[&["serve", "--listen", "127.0.0.1:0"], flags].concat()).await
+async fn startup_error(flags: &[&str]) -> String {
+    error_of(&TempHome::new(), &[&["serve", "--listen", "127.0.0.1:0"], flags].concat()).await
 }
 
 #[tokio::test]
@@ -29,47 +29,47 @@ async fn settings_that_cannot_work_are_refused_with_their_cause_and_without_the_
         (&["--db", "postgres://oxo:hush@db/games", "--sync", "normal"], "for SQLite"),
         (&["--db", "postgres://oxo:hush@db/games", "--nats", "http://oxo:hush@bus"], "nats://USER"),
     ] {
-        let said = refusal_to_serve(flags).await;
-        assert!(said.contains(cause), "{flags:?}: {said}");
+        let output = startup_error(flags).await;
+        assert!(output.contains(cause), "{flags:?}: {output}");
     }
-    let said = refusal(&Home::new(), &["backup", "--db", "postgres://oxo:hush@db/games", "copy.db"]).await;
-    assert!(said.contains("pg_dump"), "{said}");
-    let said = refusal(&Home::new(), &["backup", "--db", "oxo.db", "postgres://oxo:hush@db/games"]).await;
-    assert!(said.contains("oxo migrate"), "{said}");
+    let output = error_of(&TempHome::new(), &["backup", "--db", "postgres://oxo:hush@db/games", "copy.db"]).await;
+    assert!(output.contains("pg_dump"), "{output}");
+    let output = error_of(&TempHome::new(), &["backup", "--db", "oxo.db", "postgres://oxo:hush@db/games"]).await;
+    assert!(output.contains("oxo migrate"), "{output}");
 }
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL and nats-server"]
-async fn nodes_that_start_together_make_the_tables_and_the_bots_once() {
+async fn nodes_that_start_together_create_the_tables_and_the_bots_once() {
     let cluster = Cluster::start().await;
     let counts = "SELECT version, (SELECT count(*) FROM server), (SELECT count(*) FROM players) FROM oxo_schema";
     assert_eq!(cluster.postgres.sql(counts), "1|1|5");
-    assert!(refusal_to_serve(&["--db", &cluster.postgres.url()]).await.contains("in use by another oxo server"));
+    assert!(startup_error(&["--db", &cluster.postgres.url()]).await.contains("in use by another oxo server"));
     cluster.postgres.sql("UPDATE oxo_schema SET version = 999");
-    let said = refusal_to_serve(&["--db", &cluster.postgres.url(), "--nats", &cluster.nats.url()]).await;
-    assert!(said.contains("written by a newer oxo (schema version 999"), "{said}");
+    let output = startup_error(&["--db", &cluster.postgres.url(), "--nats", &cluster.nats.url()]).await;
+    assert!(output.contains("written by a newer oxo (schema version 999"), "{output}");
 }
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL and nats-server"]
-async fn without_nats_one_node_has_the_database_and_takes_up_its_games_at_once_after_a_crash() {
+async fn without_nats_one_node_locks_the_database_and_resumes_its_games_at_once_after_a_crash() {
     let (postgres, nats) = (Service::postgres(None), Service::nats(None));
-    let mut server = Server::launched(&["--db", &postgres.url()]).await;
+    let mut server = Server::launch(&["--db", &postgres.url()]).await;
     for flags in [&["--db", &postgres.url()][..], &["--db", &postgres.url(), "--nats", &nats.url()]] {
-        assert!(refusal_to_serve(flags).await.contains("in use by another oxo server"));
+        assert!(startup_error(flags).await.contains("in use by another oxo server"));
     }
-    let mut table = Table::start(&server, rated()).await;
-    table.play(&FIRST_WINS[..2]).await;
-    server.crash().await;
-    table.reconnect(&server).await;
-    table.play(&FIRST_WINS[2..]).await;
+    let mut game = Game::start(&server, rated_settings()).await;
+    game.play(&FIRST_WINS[..2]).await;
+    server.kill_and_restart().await;
+    game.reconnect(&server).await;
+    game.play(&FIRST_WINS[2..]).await;
     assert_eq!(postgres.sql("SELECT count(*) FROM ratings"), "2");
 }
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL and nats-server"]
 async fn both_services_are_reached_over_tls_and_no_log_has_the_password() {
-    let (home, issued) = (Home::new(), rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap());
+    let (home, issued) = (TempHome::new(), rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap());
     let (certificate, key) = (issued.cert.pem(), issued.signing_key.serialize_pem());
     std::fs::write(home.path().join("ca.pem"), &certificate).unwrap();
     let (postgres, nats) = (Service::postgres(Some((&certificate, &key))), Service::nats(Some((&certificate, &key))));
@@ -79,39 +79,39 @@ async fn both_services_are_reached_over_tls_and_no_log_has_the_password() {
         (["--db", &postgres.url(), "--nats", &bus], "certificate"),
         (["--db", &postgres.url().replace(PASSWORD, "hush"), "--nats", &bus], "password authentication failed"),
     ] {
-        let said = refusal_to_serve(&flags).await;
-        assert!(said.contains(cause), "{said}");
+        let output = startup_error(&flags).await;
+        assert!(output.contains(cause), "{output}");
     }
 
     let mut command = home.command(&["serve", "--listen", "127.0.0.1:0", "--log", "trace"]);
     command.envs([("OXO_DB", &*format!("{db}&sslrootcert=ca.pem")), ("OXO_NATS", &bus), ("SSL_CERT_FILE", "ca.pem")]);
     command.stderr(std::fs::File::create(home.path().join("log")).unwrap());
-    let server = Server::of(Program::start(command), home).await;
-    Table::start(&server, json!({})).await.play(&FIRST_WINS).await;
+    let server = Server::of(Process::start(command), home).await;
+    Game::start(&server, json!({})).await.play(&FIRST_WINS).await;
     let log = std::fs::read_to_string(server.home.path().join("log")).unwrap();
     assert!(log.contains("games are kept in postgres://127.0.0.1:") && !log.contains("hush"), "{log}");
 }
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL and nats-server"]
-async fn a_sqlite_database_moves_up_whole_and_its_tokens_links_and_clocks_go_on() {
-    let (mut old, postgres) = (Server::launched(&["--db", "oxo.db"]).await, Service::postgres(None));
+async fn a_sqlite_database_migrates_to_postgresql_and_its_tokens_links_and_clocks_still_work() {
+    let (mut old, postgres) = (Server::launch(&["--db", "oxo.db"]).await, Service::postgres(None));
     let seats = [Client::guest(&old, "Ada").await, Client::guest(&old, "Bo").await];
-    let mut table = Table::between(Table::won_by_first(seats, rated()).await, rated()).await;
-    table.play(&FIRST_WINS[..2]).await;
+    let mut game = Game::between(Game::won_by_first(seats, rated_settings()).await, rated_settings()).await;
+    game.play(&FIRST_WINS[..2]).await;
     let create = json!({"type": "create", "key": "a\u{0}key", "local": [{"name": "Cy"}, {"name": "Di"}]});
-    let local = table.seats[0].must(create.clone()).await;
-    table.seats[0].must(json!({"type": "claim_name", "name": "Ada"})).await;
-    let id = table.seats[0].must(json!({"type": "create_tournament", "listed": true})).await["tournament"].take();
+    let local = game.seats[0].request_ok(create.clone()).await;
+    game.seats[0].request_ok(json!({"type": "claim_name", "name": "Ada"})).await;
+    let id = game.seats[0].request_ok(json!({"type": "create_tournament", "listed": true})).await["tournament"].take();
     let paths = ["leaderboard?preset=classic", "tournaments", &format!("tournaments/{}", id.as_str().unwrap())];
     let before = futures::future::join_all(paths.map(|path| old.api(path))).await;
     let migrate = ["migrate", "oxo.db", &postgres.url()];
-    assert!(refusal(&old.home, &migrate).await.contains("in use"));
-    old.program.kill().await;
+    assert!(error_of(&old.home, &migrate).await.contains("in use"));
+    old.process.kill().await;
 
     let run = old.home.start(&migrate).finish().await;
     assert!(run.stdout.contains("verified: 7 players, 3 games"), "{}{}", run.stdout, run.stderr);
-    assert!(refusal(&old.home, &migrate).await.contains("has players already"));
+    assert!(error_of(&old.home, &migrate).await.contains("has players already"));
     let check = old.home.start(&["check", "--db", &postgres.url()]).finish().await;
     assert!(
         check.status.success() && check.stdout.contains("sound games: 3, sound tournaments: 1"),
@@ -119,13 +119,13 @@ async fn a_sqlite_database_moves_up_whole_and_its_tokens_links_and_clocks_go_on(
         check.stderr
     );
 
-    let new = Server::launched(&["--db", &postgres.url()]).await;
+    let new = Server::launch(&["--db", &postgres.url()]).await;
     assert_eq!(futures::future::join_all(paths.map(|path| new.api(path))).await, before);
-    table.reconnect(&new).await;
-    assert!((500_000..600_000).contains(&table.state(0).await["clocks"][0].as_u64().unwrap()));
-    table.play(&FIRST_WINS[2..]).await;
-    let again = table.seats[0].must(create).await;
+    game.reconnect(&new).await;
+    assert!((500_000..600_000).contains(&game.state(0).await["clocks"][0].as_u64().unwrap()));
+    game.play(&FIRST_WINS[2..]).await;
+    let again = game.seats[0].request_ok(create).await;
     assert_eq!((&again["room"], &again["seats"][1]["name"]), (&local["room"], &json!("Di")));
-    Table::won_by_first(table.seats, rated()).await;
+    Game::won_by_first(game.seats, rated_settings()).await;
     assert_eq!(new.api("players/Ada").await["wins"], 3);
 }

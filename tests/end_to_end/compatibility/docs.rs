@@ -22,7 +22,7 @@ fn exchanges() -> Vec<(String, String, String)> {
 }
 
 /// Takes from `actual` the values that differ from run to run, the first time that each is seen.
-fn learn(shown: &Value, actual: &Value, known: &mut HashMap<String, String>) {
+fn bind_placeholders(shown: &Value, actual: &Value, known: &mut HashMap<String, String>) {
     for key in ["room", "player", "tag", "token"] {
         if let (Some(shown), Some(actual)) = (shown[key].as_str(), actual[key].as_str()) {
             known.entry(shown.into()).or_insert(actual.into());
@@ -34,7 +34,7 @@ fn learn(shown: &Value, actual: &Value, known: &mut HashMap<String, String>) {
 }
 
 #[tokio::test]
-async fn the_protocols_examples_are_a_real_conversation() {
+async fn the_examples_in_the_protocol_page_match_a_real_conversation() {
     let server = Server::start().await;
     let (mut clients, mut known) = (HashMap::new(), HashMap::new());
     let filled_in = |text: &str, known: &HashMap<String, String>| -> Value {
@@ -50,8 +50,8 @@ async fn the_protocols_examples_are_a_real_conversation() {
             client.send(&filled_in(&text, &known)).await;
         } else {
             let actual =
-                if shown["type"] == "presence" { client.next().await } else { client.next_but_presence().await };
-            learn(&shown, &actual, &mut known);
+                if shown["type"] == "presence" { client.next().await } else { client.next_except_presence().await };
+            bind_placeholders(&shown, &actual, &mut known);
             assert_eq!(actual, filled_in(&text, &known));
         }
     }

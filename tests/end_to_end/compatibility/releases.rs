@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use oxo_testbed::Service;
 
-use crate::support::{Home, Server, transcript};
+use crate::support::{Server, TempHome, transcript};
 
 /// What the conversations were recorded with. Nothing may expire, however old a release gets.
 pub(super) const FLAGS: [&str; 6] = [
@@ -27,15 +27,15 @@ pub(super) fn read(release: &Path, file: &str) -> String {
     std::fs::read_to_string(release.join(file)).unwrap()
 }
 
-async fn assert_opens_whole(release: &Path, database: &str) {
-    let server = Server::launched(&[&["--db", database], &FLAGS[..]].concat()).await;
+async fn assert_opens_intact(release: &Path, database: &str) {
+    let server = Server::launch(&[&["--db", database], &FLAGS[..]].concat()).await;
     transcript::replay(&read(release, "stored.txt"), &server).await;
     let check = server.home.start(&["check", "--db", database]).finish().await;
     assert!(check.status.success(), "{}{}", check.stdout, check.stderr);
 }
 
 #[tokio::test]
-async fn a_program_of_each_release_is_answered_as_it_was() {
+async fn each_releases_recorded_conversation_gets_the_same_answers() {
     for release in releases() {
         transcript::replay(&read(&release, "conversation.txt"), &Server::with_flags(&FLAGS).await).await;
     }
@@ -43,41 +43,41 @@ async fn a_program_of_each_release_is_answered_as_it_was() {
 
 #[tokio::test]
 #[should_panic = "is now"]
-async fn a_conversation_fails_if_a_field_has_gone() {
+async fn replaying_a_conversation_fails_if_a_field_is_missing() {
     let renamed = read(&releases()[0], "conversation.txt").replace(r#""winner":"#, r#""victor":"#);
     transcript::replay(&renamed, &Server::with_flags(&FLAGS).await).await;
 }
 
 #[tokio::test]
-async fn each_releases_sqlite_database_opens_whole_and_its_games_go_on() {
+async fn each_releases_sqlite_database_opens_intact_and_its_games_continue() {
     for release in releases() {
-        let home = Home::new();
+        let home = TempHome::new();
         let copy = home.path().join("server.db");
         std::fs::copy(release.join("server.db"), &copy).unwrap();
-        assert_opens_whole(&release, copy.to_str().unwrap()).await;
+        assert_opens_intact(&release, copy.to_str().unwrap()).await;
     }
 }
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
-async fn each_releases_postgresql_database_opens_whole_and_its_games_go_on() {
+async fn each_releases_postgresql_database_opens_intact_and_its_games_continue() {
     for release in releases() {
         let postgres = Service::postgres(None);
         postgres.sql(&format!("\\i '{}'", release.join("postgres.sql").display()));
-        assert_opens_whole(&release, &postgres.url()).await;
+        assert_opens_intact(&release, &postgres.url()).await;
     }
 }
 
 #[tokio::test]
-async fn each_releases_offline_games_are_still_their_players() {
+async fn each_releases_offline_games_still_belong_to_their_player() {
     for release in releases() {
-        let home = Home::new();
+        let home = TempHome::new();
         for (file, folder) in [("offline.db", ".local/share/oxo"), ("tokens.jsonl", ".config/oxo")] {
             std::fs::create_dir_all(home.path().join(folder)).unwrap();
             std::fs::copy(release.join(file), home.path().join(folder).join(file)).unwrap();
         }
-        let said = home.script(&[], "3\nleaderboard\n").await;
-        let (games, leaderboard) = said.split_once("Wins on this computer").unwrap();
-        assert!(games.contains("completed") && games.contains("Bob") && leaderboard.contains("Alice"), "{said}");
+        let output = home.play(&[], "3\nleaderboard\n").await;
+        let (games, leaderboard) = output.split_once("Wins on this computer").unwrap();
+        assert!(games.contains("completed") && games.contains("Bob") && leaderboard.contains("Alice"), "{output}");
     }
 }

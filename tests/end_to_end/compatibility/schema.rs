@@ -8,11 +8,11 @@ use serde_json::{Value, json};
 use super::releases::{FLAGS, read, releases};
 use crate::support::{Server, transcript};
 
-async fn served(server: &Server) -> Value {
+async fn served_schema(server: &Server) -> Value {
     server.get("/schema.json").await.1.parse().unwrap()
 }
 
-fn judge(schema: &Value, definition: &str) -> impl Fn(&Value) -> Result<(), String> + use<> {
+fn validator(schema: &Value, definition: &str) -> impl Fn(&Value) -> Result<(), String> + use<> {
     let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
     compiler.enable_format_assertions();
     compiler.add_resource("urn:oxo", schema.clone()).unwrap();
@@ -21,17 +21,17 @@ fn judge(schema: &Value, definition: &str) -> impl Fn(&Value) -> Result<(), Stri
 }
 
 /// Every `type` that a definition allows.
-fn types(schema: &Value, part: &Value) -> BTreeSet<String> {
+fn message_types(schema: &Value, part: &Value) -> BTreeSet<String> {
     let own = part["properties"]["type"]["const"].as_str().map(String::from);
     let referred = part["$ref"].as_str().map(|path| schema.pointer(&path[1..]).unwrap());
     let choices = ["oneOf", "anyOf", "allOf"].iter().filter_map(|key| part[key].as_array()).flatten();
-    choices.chain(referred).flat_map(|inner| types(schema, inner)).chain(own).collect()
+    choices.chain(referred).flat_map(|inner| message_types(schema, inner)).chain(own).collect()
 }
 
 #[tokio::test]
 async fn the_server_serves_the_committed_schema() {
     let committed: Value = include_str!("../../../protocol/schema.json").parse().unwrap();
-    assert!(served(&Server::start().await).await == committed, "run: UPDATE_SCHEMA=1 cargo test --test schema");
+    assert!(served_schema(&Server::start().await).await == committed, "run: UPDATE_SCHEMA=1 cargo test --test schema");
 }
 
 #[tokio::test]
@@ -41,29 +41,33 @@ async fn the_recorded_conversations_have_every_message_and_their_traffic_fits_th
         traffic
             .extend(transcript::replay(&read(&release, "conversation.txt"), &Server::with_flags(&FLAGS).await).await);
     }
-    let schema = served(&Server::start().await).await;
+    let schema = served_schema(&Server::start().await).await;
     for (definition, is_request) in [("ClientMessage", true), ("ServerMessage", false)] {
-        let (fits, mut seen) = (judge(&schema, definition), BTreeSet::new());
+        let (validate, mut seen) = (validator(&schema, definition), BTreeSet::new());
         for frame in traffic.iter().filter(|frame| frame.is_request == is_request) {
-            fits(&frame.message).unwrap();
+            validate(&frame.message).unwrap();
             seen.insert(frame.message["type"].as_str().unwrap().to_owned());
         }
-        assert_eq!(seen, types(&schema, &schema["definitions"][definition]), "a new message needs a conversation");
+        assert_eq!(
+            seen,
+            message_types(&schema, &schema["definitions"][definition]),
+            "a new message needs a conversation"
+        );
     }
 }
 
 #[tokio::test]
 async fn the_schema_refuses_a_message_with_a_field_missing_or_wrong() {
-    let schema = served(&Server::start().await).await;
+    let schema = served_schema(&Server::start().await).await;
     for (definition, kind) in [("ClientMessage", "move"), ("ServerMessage", "moved")] {
-        let fits = judge(&schema, definition);
-        let sound = json!({"type": kind, "room": "k7m2xq9d", "seq": 4, "seat": 0, "row": 1, "col": 1, "turn": 1});
-        fits(&sound).unwrap();
+        let validate = validator(&schema, definition);
+        let valid = json!({"type": kind, "room": "k7m2xq9d", "seq": 4, "seat": 0, "row": 1, "col": 1, "turn": 1});
+        validate(&valid).unwrap();
         for field in ["type", "room", "seq", "row"] {
-            let (mut without, mut wrong) = (sound.clone(), sound.clone());
+            let (mut without, mut wrong) = (valid.clone(), valid.clone());
             without.as_object_mut().unwrap().remove(field);
             wrong[field] = "x".into();
-            assert!(fits(&without).is_err() && fits(&wrong).is_err(), "{kind}: {field}");
+            assert!(validate(&without).is_err() && validate(&wrong).is_err(), "{kind}: {field}");
         }
     }
 }

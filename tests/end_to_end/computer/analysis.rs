@@ -2,18 +2,18 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Client, FIRST_WINS, Home, Server, Table, assert_has};
+use crate::support::{Client, FIRST_WINS, Game, Server, TempHome, assert_has};
 
 #[tokio::test]
 async fn a_hint_is_for_the_player_to_move() {
     let server = Server::start().await;
-    let mut table = Table::start(&server, json!({})).await;
-    table.play(&FIRST_WINS[..4]).await;
-    let hint = json!({"type": "hint", "room": table.room, "seq": table.seq});
-    assert_has(&table.seats[1].ask(hint.clone()).await, json!({"code": "not_your_turn"}));
-    assert_has(&Client::guest(&server, "Cy").await.ask(hint.clone()).await, json!({"code": "not_a_player"}));
+    let mut game = Game::start(&server, json!({})).await;
+    game.play(&FIRST_WINS[..4]).await;
+    let hint = json!({"type": "hint", "room": game.room, "seq": game.seq});
+    assert_has(&game.seats[1].request(hint.clone()).await, json!({"code": "not_your_turn"}));
+    assert_has(&Client::guest(&server, "Cy").await.request(hint.clone()).await, json!({"code": "not_a_player"}));
     let expected = json!({"type": "hint", "row": 0, "col": 2, "verdict": {"kind": "win", "plies": 1}});
-    assert_has(&table.seats[0].ask(hint).await, expected);
+    assert_has(&game.seats[0].request(hint).await, expected);
 }
 
 #[tokio::test]
@@ -23,7 +23,7 @@ async fn a_review_of_moves_that_break_the_rules_says_so() {
     for (seat, col, fault) in [(1, 0, "occupied"), (0, 1, "in turn"), (1, 9, "out of bounds"), (5, 1, "not your turn")]
     {
         let moves = json!([{"seat": 0, "row": 0, "col": 0}, {"seat": seat, "row": 0, "col": col}]);
-        let refusal = ada.ask(json!({"type": "review", "size": 3, "k": 3, "moves": moves})).await;
+        let refusal = ada.request(json!({"type": "review", "size": 3, "k": 3, "moves": moves})).await;
         assert!(refusal["code"] == "bad_message" && refusal["message"].as_str().unwrap().contains(fault), "{refusal}");
     }
 }
@@ -31,9 +31,9 @@ async fn a_review_of_moves_that_break_the_rules_says_so() {
 #[tokio::test]
 async fn a_game_is_exported_in_each_format_and_each_is_analysed_as_the_same_game() {
     let server = Server::start().await;
-    let mut table = Table::start(&server, json!({})).await;
-    table.play(&FIRST_WINS).await;
-    let (moves, id) = (table.state(0).await["moves"].take(), table.room.as_str().unwrap());
+    let mut game = Game::start(&server, json!({})).await;
+    game.play(&FIRST_WINS).await;
+    let (moves, id) = (game.state(0).await["moves"].take(), game.room.as_str().unwrap());
     for format in ["json", "sgf", "psq", "moves"] {
         let (status, text) = server.get(&format!("/api/rooms/{id}-1/{format}")).await;
         let exported =
@@ -48,8 +48,8 @@ async fn a_game_is_exported_in_each_format_and_each_is_analysed_as_the_same_game
 }
 
 #[tokio::test]
-async fn a_broken_record_names_its_file_and_line_and_an_endless_one_is_refused() {
-    let home = Home::new();
+async fn a_broken_record_is_reported_with_its_file_and_line_and_an_endless_one_is_refused() {
+    let home = TempHome::new();
     std::fs::write(home.path().join("game.txt"), "h8\ni9\nh8\n").unwrap();
     for (source, fault) in
         [("game.txt", "game.txt: line 3"), ("/dev/zero", "256"), ("missing.sgf", "no file missing.sgf")]
@@ -65,9 +65,9 @@ async fn a_broken_record_names_its_file_and_line_and_an_endless_one_is_refused()
 
 #[tokio::test]
 async fn the_line_client_gives_a_hint_and_reviews_its_own_game_and_an_imported_one() {
-    let home = Home::new();
+    let home = TempHome::new();
     let better = "a losing move, which leaves a loss within 3 moves (proved).\n  Better, for a draw (proved): O (1,1)";
-    let output = home.script(&[], "1\n3\n\n\n\n\n\n0 0\n1 0\n0 1\n1 1\nhint\nreview\n0 2\nreview\n").await;
+    let output = home.play(&[], "1\n3\n\n\n\n\n\n0 0\n1 0\n0 1\n1 1\nhint\nreview\n0 2\nreview\n").await;
     assert!(
         output.contains("Hint: (0,2), for a win at once (proved).") && output.contains("when the game is over"),
         "{output}"
@@ -82,29 +82,29 @@ async fn the_line_client_gives_a_hint_and_reviews_its_own_game_and_an_imported_o
 }
 
 #[tokio::test]
-async fn one_player_cannot_take_up_the_analyst_and_a_whole_class_can_ask_at_once() {
+async fn one_player_cannot_monopolise_reviews_and_a_whole_class_can_ask_at_once() {
     let server = Server::start().await;
-    let mut table = Table::start(&server, json!({})).await;
+    let mut game = Game::start(&server, json!({})).await;
     let moves = Vec::from_iter((0..10).map(|n| json!({"seat": n % 2, "row": n, "col": 3 * n % 15})));
-    let mut second = table.seats[1].again(&server).await;
+    let mut second = game.seats[1].new_socket(&server).await;
     let review = json!({"type": "review", "size": 15, "k": 5, "moves": moves});
     for _ in 0..3 {
-        table.seats[1].send(&review).await;
+        game.seats[1].send(&review).await;
     }
-    table.seats[1].until(json!({"code": "rate_limited"})).await;
-    assert_eq!(second.ask(review).await["code"], "rate_limited");
+    game.seats[1].wait_for(json!({"code": "rate_limited"})).await;
+    assert_eq!(second.request(review).await["code"], "rate_limited");
     let mut class = futures::future::join_all((0..30).map(|_| crate::support::Client::guest(&server, "Pupil"))).await;
     let review = json!({"type": "review", "size": 3, "k": 3, "moves": [{"seat": 0, "row": 0, "col": 0}]});
-    futures::future::join_all(class.iter_mut().map(|pupil| pupil.must(review.clone()))).await;
-    table.seats[0].must(json!({"type": "hint", "room": table.room, "seq": table.seq})).await;
+    futures::future::join_all(class.iter_mut().map(|pupil| pupil.request_ok(review.clone()))).await;
+    game.seats[0].request_ok(json!({"type": "hint", "room": game.room, "seq": game.seq})).await;
 }
 
 #[tokio::test]
 async fn any_site_may_read_a_record_and_a_bad_query_gets_an_error_message() {
     let server = Server::start().await;
-    let room = Table::start(&server, json!({})).await.room;
-    let export = server.exchange(&format!("GET /api/rooms/{}/sgf", room.as_str().unwrap()), "").await;
+    let room = Game::start(&server, json!({})).await.room;
+    let export = server.http(&format!("GET /api/rooms/{}/sgf", room.as_str().unwrap()), "").await;
     assert!(export.contains("access-control-allow-origin: *"), "{export}");
-    let import = server.exchange("POST /api/records?size=big", "Content-Length: 0\r\n").await;
+    let import = server.http("POST /api/records?size=big", "Content-Length: 0\r\n").await;
     assert!(import.contains(" 400 ") && import.contains(r#""code":"bad_message""#), "{import}");
 }

@@ -6,18 +6,18 @@ use crate::support::{Client, Server, assert_has};
 
 async fn bot_match(server: &Server, seed: &str) -> (Value, [String; 2]) {
     let mut host = Client::guest(server, "Host").await;
-    let room = host.must(json!({"type": "create", "size": 9, "k": 4})).await["room"].take();
-    host.enter("leave", &room).await;
-    host.enter("watch", &room).await;
+    let room = host.request_ok(json!({"type": "create", "size": 9, "k": 4})).await["room"].take();
+    host.leave(&room).await;
+    host.watch(&room).await;
     let bot = |level| {
         let id = room.as_str().unwrap();
         server.home.start(&["bot", "--server", &server.address, "--room", id, "--level", level, "--seed", seed])
     };
     let mut random = bot("random");
-    host.until(json!({"type": "joined", "seat": 0, "name": "random bot", "bot": true})).await;
+    host.wait_for(json!({"type": "joined", "seat": 0, "name": "random bot", "bot": true})).await;
     let finished = [bot("heuristic").finish().await, random.finish().await];
     assert!(finished.iter().all(|it| it.status.success()));
-    (host.enter("watch", &room).await["moves"].take(), finished.map(|it| it.stdout))
+    (host.watch(&room).await["moves"].take(), finished.map(|it| it.stdout))
 }
 
 #[tokio::test]
@@ -41,10 +41,10 @@ async fn a_bot_that_gets_no_seat_says_why() {
 }
 
 #[tokio::test]
-async fn the_servers_bot_takes_up_a_move_that_was_due_before_a_restart() {
+async fn the_servers_bot_makes_a_move_that_was_due_before_a_restart() {
     let mut server = Server::start().await;
     let mut ada = Client::guest(&server, "Ada").await;
-    let state = ada.must(json!({"type": "create", "opponent": "heuristic"})).await;
+    let state = ada.request_ok(json!({"type": "create", "opponent": "heuristic"})).await;
     assert_has(&state["seats"][1], json!({"name": "Computer (heuristic)", "bot": true, "level": "heuristic"}));
 
     // The store refuses the bot's move, so that it is still due when the server dies.
@@ -53,16 +53,16 @@ async fn the_servers_bot_takes_up_a_move_that_was_due_before_a_restart() {
         "CREATE TRIGGER hold BEFORE INSERT ON events WHEN new.seq > 5 BEGIN SELECT RAISE(FAIL, 'held'); END",
     )
     .unwrap();
-    ada.must(json!({"type": "move", "room": state["room"], "seq": 4, "row": 0, "col": 0})).await;
-    server.program.kill().await;
+    ada.request_ok(json!({"type": "move", "room": state["room"], "seq": 4, "row": 0, "col": 0})).await;
+    server.process.kill().await;
     db.execute_batch("DROP TRIGGER hold").unwrap();
-    server.revive().await;
+    server.restart().await;
 
-    let mut ada = ada.again(&server).await;
-    if ada.enter("join", &state["room"]).await["turn"] == 1 {
-        ada.until(json!({"type": "moved"})).await;
+    let mut ada = ada.new_socket(&server).await;
+    if ada.join(&state["room"]).await["turn"] == 1 {
+        ada.wait_for(json!({"type": "moved"})).await;
     }
-    assert_has(&ada.enter("join", &state["room"]).await, json!({"seq": 6, "turn": 0}));
+    assert_has(&ada.join(&state["room"]).await, json!({"seq": 6, "turn": 0}));
 }
 
 #[tokio::test]
@@ -72,12 +72,12 @@ async fn a_bot_that_is_offered_a_draw_on_its_turn_moves_once() {
     let mut offers_made = 0;
     for _ in 0..10 {
         let room =
-            ada.must(json!({"type": "create", "size": 20, "k": 5, "opponent": "heuristic"})).await["room"].take();
+            ada.request_ok(json!({"type": "create", "size": 20, "k": 5, "opponent": "heuristic"})).await["room"].take();
         ada.send(&json!({"type": "move", "room": room, "seq": 4, "row": 9, "col": 9})).await;
-        let offered = ada.ask(json!({"type": "offer", "room": room, "seq": 5, "what": "draw"})).await;
+        let offered = ada.request(json!({"type": "offer", "room": room, "seq": 5, "what": "draw"})).await;
         offers_made += usize::from(offered["type"] == "ok");
-        ada.until(json!({"type": "moved", "room": room, "seat": 1})).await;
-        let state = ada.enter("join", &room).await;
+        ada.wait_for(json!({"type": "moved", "room": room, "seat": 1})).await;
+        let state = ada.join(&room).await;
         assert_has(&state, json!({"status": "playing", "turn": 0}));
         assert_eq!((state["moves"].as_array().unwrap().len(), state.get("offers")), (2, None));
     }
@@ -89,7 +89,7 @@ async fn the_servers_bot_answers_every_offer() {
     let server = Server::start().await;
     let mut ada = Client::guest(&server, "Ada").await;
     let create = json!({"type": "create", "opponent": "random", "clock": {"initial_ms": 600_000, "increment_ms": 0}});
-    let room = ada.must(create).await["room"].take();
+    let room = ada.request_ok(create).await["room"].take();
     let mut seq = json!(4);
     for (mut request, result) in [
         (json!({"type": "move", "row": 1, "col": 1}), json!({"type": "moved", "seat": 1})),
@@ -100,21 +100,21 @@ async fn the_servers_bot_answers_every_offer() {
         (json!({"type": "offer", "what": "rematch"}), json!({"type": "moved", "seat": 1})),
     ] {
         (request["room"], request["seq"]) = (room.clone(), seq);
-        ada.must(request).await;
-        seq = ada.until(result).await["seq"].take();
+        ada.request_ok(request).await;
+        seq = ada.wait_for(result).await["seq"].take();
     }
 }
 
 #[tokio::test]
-async fn bots_and_people_share_a_table_and_an_unknown_level_lists_the_known() {
+async fn bots_and_people_share_a_game_and_an_unknown_level_is_refused_with_the_known_ones() {
     let server = Server::start().await;
     let (mut ada, mut bo) = (Client::guest(&server, "Ada").await, Client::guest(&server, "Bo").await);
-    let refusal = ada.ask(json!({"type": "create", "opponent": "grandmaster"})).await;
+    let refusal = ada.request(json!({"type": "create", "opponent": "grandmaster"})).await;
     assert!(refusal["code"] == "bad_settings" && refusal["message"].as_str().unwrap().contains("heuristic"));
 
     let create =
         json!({"type": "create", "size": 9, "players": 4, "opponents": ["random", "random"], "first": "opponent"});
-    let room = ada.must(create).await["room"].take();
-    assert_has(&bo.enter("join", &room).await, json!({"you": [3], "turn": 1}));
-    bo.until(json!({"type": "moved", "seat": 2, "turn": 3})).await;
+    let room = ada.request_ok(create).await["room"].take();
+    assert_has(&bo.join(&room).await, json!({"you": [3], "turn": 1}));
+    bo.wait_for(json!({"type": "moved", "seat": 2, "turn": 3})).await;
 }

@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Client, Home, Server, assert_has};
+use crate::support::{Client, Server, TempHome, assert_has};
 
 const OWN_ENGINE: &str = concat!("'", env!("CARGO_BIN_EXE_oxo"), "' engine --level heuristic");
 
 #[tokio::test]
-async fn the_engine_answers_line_by_line_and_ends_at_end() {
-    let home = Home::new();
+async fn the_engine_answers_line_by_line_and_exits_on_the_end_command() {
+    let home = TempHome::new();
     let mut engine = home.start(&["engine", "--k", "3"]);
     engine.write("ABOUT\r\nINFO timeout_turn 0\r\nSTART 9\r\n").await;
     engine.expect("name=\"oxo\"").await;
@@ -22,10 +22,10 @@ async fn the_engine_answers_line_by_line_and_ends_at_end() {
     );
 }
 
-/// Seats `command` against a player who has moved, and returns the bot's complaint and the room.
-async fn seat(server: &Server, command: &str) -> (String, Value) {
+/// Seats `command` against a player who has moved, and returns the bot's stderr and the room.
+async fn play_against_engine(server: &Server, command: &str) -> (String, Value) {
     let mut ada = Client::guest(server, "Ada").await;
-    let room = ada.must(json!({"type": "create"})).await["room"].take();
+    let room = ada.request_ok(json!({"type": "create"})).await["room"].take();
     let id = room.as_str().unwrap();
     let mut bot = server.home.start(&[
         "bot",
@@ -38,41 +38,42 @@ async fn seat(server: &Server, command: &str) -> (String, Value) {
         "--engine",
         command,
     ]);
-    ada.until(json!({"type": "started"})).await;
-    ada.must(json!({"type": "move", "room": room, "seq": 4, "row": 0, "col": 1})).await;
-    if ada.until(json!({"seq": 6})).await["type"] == "moved" {
-        ada.must(json!({"type": "resign", "room": room, "seq": 6})).await;
+    ada.wait_for(json!({"type": "started"})).await;
+    ada.request_ok(json!({"type": "move", "room": room, "seq": 4, "row": 0, "col": 1})).await;
+    if ada.wait_for(json!({"seq": 6})).await["type"] == "moved" {
+        ada.request_ok(json!({"type": "resign", "room": room, "seq": 6})).await;
     }
-    (bot.finish().await.stderr, ada.enter("watch", &room).await)
+    (bot.finish().await.stderr, ada.watch(&room).await)
 }
 
 /// An engine that says `answer` when it is asked to move.
-fn scripted(answer: &str) -> String {
+fn fake_engine(answer: &str) -> String {
     format!("/bin/sh -c 'while read line; do case $line in START*) echo OK;; DONE) {answer};; esac; done'")
 }
 
 #[tokio::test]
-async fn an_outside_engine_takes_a_seat_and_its_remarks_are_skipped() {
+async fn an_external_engine_takes_a_seat_and_its_message_and_debug_lines_are_skipped() {
     let server = Server::start().await;
-    let (complaint, state) = seat(&server, &scripted("echo MESSAGE hm; echo; echo DEBUG 1,1; echo 0,2")).await;
-    assert_eq!((&*complaint, &state["moves"][1]), ("", &json!({"seat": 1, "row": 2, "col": 0})));
+    let (stderr, state) =
+        play_against_engine(&server, &fake_engine("echo MESSAGE hm; echo; echo DEBUG 1,1; echo 0,2")).await;
+    assert_eq!((&*stderr, &state["moves"][1]), ("", &json!({"seat": 1, "row": 2, "col": 0})));
 }
 
 #[tokio::test]
-async fn an_engine_that_hangs_exits_or_plays_an_illegal_move_is_named_and_resigns() {
+async fn an_engine_that_hangs_exits_or_plays_an_illegal_move_is_reported_and_resigns() {
     let server = Server::start().await;
     for (answer, fault) in
         [(":", "no answer in 3.0 s"), ("exit", "exited"), ("echo 1,0", "played 1,0"), ("echo ERROR no", "ERROR no")]
     {
-        let (complaint, state) = seat(&server, &scripted(answer)).await;
-        assert!(complaint.contains(fault) && complaint.contains("resigned"), "{complaint}");
+        let (stderr, state) = play_against_engine(&server, &fake_engine(answer)).await;
+        assert!(stderr.contains(fault) && stderr.contains("resigned"), "{stderr}");
         assert_has(&state, json!({"winner": 0, "reason": "resigned"}));
     }
 }
 
 #[tokio::test]
 async fn the_arena_plays_each_opening_from_both_sides() {
-    let home = Home::new();
+    let home = TempHome::new();
     std::fs::write(home.path().join("openings"), "h8 i9\r\n\r\n[[3,3],[4,4],[3,5]]\r\n").unwrap();
     let finished = home.start(&["arena", OWN_ENGINE, "random", "--openings", "openings", "--json"]).finish().await;
     assert_has(&finished.stdout.parse().unwrap(), json!({"wins": 4, "draws": 0, "losses": 0, "score": 1.0}));
@@ -91,23 +92,24 @@ async fn the_servers_best_bot_answers_in_every_one_of_many_games() {
     let server = Server::start().await;
     let mut ada = Client::guest(&server, "Ada").await;
     for _ in 0..40 {
-        let room = ada.must(json!({"type": "create", "size": 15, "k": 5, "opponent": "best"})).await["room"].take();
-        ada.must(json!({"type": "move", "room": room, "seq": 4, "row": 7, "col": 7})).await;
+        let room =
+            ada.request_ok(json!({"type": "create", "size": 15, "k": 5, "opponent": "best"})).await["room"].take();
+        ada.request_ok(json!({"type": "move", "room": room, "seq": 4, "row": 7, "col": 7})).await;
     }
     for _ in 0..40 {
-        ada.until(json!({"type": "moved", "seat": 1})).await;
+        ada.wait_for(json!({"type": "moved", "seat": 1})).await;
     }
 }
 
 #[tokio::test]
-async fn an_outside_engine_is_warned_of_an_unusual_k_and_kept_from_a_table_of_three() {
+async fn an_external_engine_causes_a_warning_for_an_unusual_k_and_cannot_join_a_three_player_game() {
     let server = Server::start().await;
     let arena = ["arena", OWN_ENGINE, "random", "--size", "6", "--k", "4", "--pairs", "1"];
     assert!(server.home.start(&arena).finish().await.stderr.contains("needs --k 4"));
 
     let mut ada = Client::guest(&server, "Ada").await;
-    let room = ada.must(json!({"type": "create", "size": 5, "players": 3})).await["room"].take();
+    let room = ada.request_ok(json!({"type": "create", "size": 5, "players": 3})).await["room"].take();
     let bot = ["bot", "--server", &server.address, "--room", room.as_str().unwrap(), "--engine", OWN_ENGINE];
     assert!(server.home.start(&bot).finish().await.stderr.contains("for two players"));
-    assert_eq!(ada.enter("watch", &room).await["seats"][1], Value::Null);
+    assert_eq!(ada.watch(&room).await["seats"][1], Value::Null);
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Client, FIRST_WINS, Server, Table, assert_has, column};
+use crate::support::{Client, FIRST_WINS, Game, Server, assert_has, pluck};
 
 const SECRET: &str = "correct horse battery";
 
@@ -16,7 +16,7 @@ async fn admin(server: &Server, words: &[&str]) -> Result<String, String> {
 }
 
 #[tokio::test]
-async fn no_order_is_taken_without_the_right_secret() {
+async fn admin_commands_are_refused_without_the_right_secret() {
     assert!(admin(&Server::start().await, &["chat", "off"]).await.unwrap_err().contains("without an admin secret"));
     let server = Server::with_flags(&["--admin-secret", "another long secret"]).await;
     assert!(admin(&server, &["chat", "off"]).await.unwrap_err().contains("not the admin secret"));
@@ -28,18 +28,18 @@ async fn no_order_is_taken_without_the_right_secret() {
 async fn a_closed_room_has_no_more_games_or_chat_and_is_in_no_list() {
     let mut server = Server::with_flags(&["--admin-secret", SECRET]).await;
     let (mut running, mut over) =
-        (Table::start(&server, json!({"listed": true})).await, Table::start(&server, json!({"listed": true})).await);
+        (Game::start(&server, json!({"listed": true})).await, Game::start(&server, json!({"listed": true})).await);
     over.play(&FIRST_WINS).await;
-    for table in [&running, &over] {
-        assert_eq!(admin(&server, &["close", table.room.as_str().unwrap()]).await.unwrap(), "closed\n");
+    for game in [&running, &over] {
+        assert_eq!(admin(&server, &["close", game.room.as_str().unwrap()]).await.unwrap(), "closed\n");
     }
-    running.seats[1].until(json!({"type": "ended", "reason": "cancelled"})).await;
+    running.seats[1].wait_for(json!({"type": "ended", "reason": "cancelled"})).await;
     assert!(admin(&server, &["close", "zzzzzzzz"]).await.unwrap_err().contains("no room"));
-    server.crash().await;
+    server.kill_and_restart().await;
     over.reconnect(&server).await;
     assert_eq!(over.command(0, "offer", "rematch").await["code"], "not_allowed");
     assert_eq!(
-        over.seats[0].ask(json!({"type": "chat", "room": over.room, "text": "hi"})).await["code"],
+        over.seats[0].request(json!({"type": "chat", "room": over.room, "text": "hi"})).await["code"],
         "not_allowed"
     );
     assert_eq!(
@@ -49,39 +49,40 @@ async fn a_closed_room_has_no_more_games_or_chat_and_is_in_no_list() {
 }
 
 #[tokio::test]
-async fn a_player_is_renamed_banned_and_let_back_in_and_chat_stays_off_over_a_restart() {
+async fn a_player_is_renamed_banned_and_unbanned_and_a_ban_and_disabled_chat_survive_a_restart() {
     let mut server = Server::with_flags(&["--admin-secret", SECRET]).await;
-    let mut table = Table::start(&server, json!({})).await;
-    table.play(&FIRST_WINS).await;
-    let renamed = admin(&server, &["rename", &table.seats[0].tagged(), "Pupil"]).await.unwrap();
-    assert_has(&table.seats[1].until(json!({"type": "state"})).await["seats"][0], json!({"name": "Pupil"}));
+    let mut game = Game::start(&server, json!({})).await;
+    game.play(&FIRST_WINS).await;
+    let renamed = admin(&server, &["rename", &game.seats[0].tagged_name(), "Pupil"]).await.unwrap();
+    assert_has(&game.seats[1].wait_for(json!({"type": "state"})).await["seats"][0], json!({"name": "Pupil"}));
     let pupil = renamed.trim().strip_prefix("renamed to ").unwrap();
     admin(&server, &["ban", pupil]).await.unwrap();
     admin(&server, &["chat", "off"]).await.unwrap();
-    assert_eq!(table.seats[0].close_code().await, Some(1008));
+    assert_eq!(game.seats[0].close_code().await, Some(1008));
 
-    server.crash().await;
-    let hello = json!({"type": "hello", "v": 1, "token": table.seats[0].welcome["token"]});
-    assert_eq!(Client::open(&server).await.ask(hello).await["code"], "banned");
-    assert_eq!(column(&server.api("leaderboard").await["players"], "name"), ["Bo"]);
+    server.kill_and_restart().await;
+    let hello = json!({"type": "hello", "v": 1, "token": game.seats[0].welcome["token"]});
+    assert_eq!(Client::open(&server).await.request(hello).await["code"], "banned");
+    assert_eq!(pluck(&server.api("leaderboard").await["players"], "name"), ["Bo"]);
     admin(&server, &["unban", pupil]).await.unwrap();
-    assert_eq!(column(&server.api("leaderboard").await["players"], "name"), ["Pupil", "Bo"]);
-    table.reconnect(&server).await;
-    table.state(0).await;
-    let chat = json!({"type": "chat", "room": table.room, "text": "hi"});
-    assert_eq!(table.seats[0].ask(chat.clone()).await["code"], "not_allowed");
+    assert_eq!(pluck(&server.api("leaderboard").await["players"], "name"), ["Pupil", "Bo"]);
+    game.reconnect(&server).await;
+    game.state(0).await;
+    let chat = json!({"type": "chat", "room": game.room, "text": "hi"});
+    assert_eq!(game.seats[0].request(chat.clone()).await["code"], "not_allowed");
     admin(&server, &["chat", "on"]).await.unwrap();
-    table.seats[0].must(chat).await;
+    game.seats[0].request_ok(chat).await;
 }
 
 #[tokio::test]
 async fn a_closed_tournament_is_cancelled_and_in_no_list() {
     let mut server = Server::with_flags(&["--admin-secret", SECRET]).await;
-    let made = Client::guest(&server, "Ada").await.must(json!({"type": "create_tournament", "listed": true})).await;
+    let made =
+        Client::guest(&server, "Ada").await.request_ok(json!({"type": "create_tournament", "listed": true})).await;
     let id = made["tournament"].as_str().unwrap();
-    assert_eq!(column(&server.api("tournaments").await["tournaments"], "tournament"), [id]);
+    assert_eq!(pluck(&server.api("tournaments").await["tournaments"], "tournament"), [id]);
     admin(&server, &["close", &format!("http://{}/t/{id}", server.address)]).await.unwrap();
-    server.crash().await;
+    server.kill_and_restart().await;
     assert_eq!(server.api("tournaments").await["tournaments"], json!([]));
     assert_eq!(server.api(&format!("tournaments/{id}")).await["status"], "cancelled");
 }

@@ -2,15 +2,15 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Client, FIRST_WINS, Server, Table, assert_has, column, rated};
+use crate::support::{Client, FIRST_WINS, Game, Server, assert_has, pluck, rated_settings};
 
-fn count(page: &Value) -> usize {
+fn game_count(page: &Value) -> usize {
     page["games"].as_array().unwrap().len()
 }
 
 async fn lobby_until(client: &mut Client, is_wanted: impl Fn(&Value) -> bool) -> Value {
     loop {
-        let lobby = client.until(json!({"type": "lobby"})).await;
+        let lobby = client.wait_for(json!({"type": "lobby"})).await;
         if is_wanted(&lobby) {
             return lobby;
         }
@@ -18,32 +18,34 @@ async fn lobby_until(client: &mut Client, is_wanted: impl Fn(&Value) -> bool) ->
 }
 
 #[tokio::test]
-async fn a_follower_sees_a_seat_open_fill_and_end_and_never_a_private_room() {
+async fn a_lobby_subscriber_sees_a_listed_game_open_start_and_end_and_never_a_private_one() {
     let server = Server::start().await;
     let (mut ada, mut bo, mut cy) =
         (Client::guest(&server, "Ada").await, Client::guest(&server, "Bo").await, Client::guest(&server, "Cy").await);
-    cy.must(json!({"type": "lobby", "follow": true})).await;
-    ada.must(json!({"type": "create"})).await;
-    ada.must(json!({"type": "create", "listed": true, "challenge": bo.tagged()})).await;
-    let private = Table::start(&server, rated()).await;
-    let room = ada.must(json!({"type": "create", "listed": true})).await["room"].take();
-    let game = json!(format!("{}-1", room.as_str().unwrap()));
+    cy.request_ok(json!({"type": "lobby", "follow": true})).await;
+    ada.request_ok(json!({"type": "create"})).await;
+    ada.request_ok(json!({"type": "create", "listed": true, "challenge": bo.tagged_name()})).await;
+    let private = Game::start(&server, rated_settings()).await;
+    let room = ada.request_ok(json!({"type": "create", "listed": true})).await["room"].take();
+    let game_id = json!(format!("{}-1", room.as_str().unwrap()));
     let lobby = lobby_until(&mut cy, |_| true).await;
-    assert_eq!((column(&lobby["open"]["games"], "game"), count(&lobby["live"])), (vec![game.clone()], 0));
+    assert_eq!((pluck(&lobby["open"]["games"], "game"), game_count(&lobby["live"])), (vec![game_id.clone()], 0));
 
-    let seq = bo.enter("join", &room).await["seq"].take();
+    let seq = bo.join(&room).await["seq"].take();
     let lobby = lobby_until(&mut cy, |_| true).await;
-    assert_eq!((count(&lobby["open"]), count(&lobby["live"]), &lobby["featured"]["game"]), (0, 1, &game));
-    let mut best =
-        Table::start(&server, json!({"listed": true, "rated": true, "clock": {"initial_ms": 600_000}})).await;
+    assert_eq!((game_count(&lobby["open"]), game_count(&lobby["live"]), &lobby["featured"]["game"]), (0, 1, &game_id));
+    let mut best = Game::start(&server, json!({"listed": true, "rated": true, "clock": {"initial_ms": 600_000}})).await;
     lobby_until(&mut cy, |lobby| lobby["featured"]["ratings"][0]["rating"] == 1500).await;
     best.play(&FIRST_WINS).await;
-    bo.must(json!({"type": "resign", "room": room, "seq": seq})).await;
-    lobby_until(&mut cy, |lobby| count(&lobby["live"]) == 0 && lobby["featured"].is_null()).await;
+    bo.request_ok(json!({"type": "resign", "room": room, "seq": seq})).await;
+    lobby_until(&mut cy, |lobby| game_count(&lobby["live"]) == 0 && lobby["featured"].is_null()).await;
 
-    let Table { seats: [player, _], .. } = &private;
-    assert_eq!(count(&server.api("games").await), 2);
-    assert_eq!(count(&server.api(&format!("games?player={}", player.welcome["player"].as_str().unwrap())).await), 0);
+    let Game { seats: [player, _], .. } = &private;
+    assert_eq!(game_count(&server.api("games").await), 2);
+    assert_eq!(
+        game_count(&server.api(&format!("games?player={}", player.welcome["player"].as_str().unwrap())).await),
+        0
+    );
 }
 
 #[tokio::test]
@@ -51,14 +53,14 @@ async fn the_lobby_comes_in_pages_that_miss_and_repeat_nothing() {
     let server = Server::start().await;
     let (mut ada, mut made) = (Client::guest(&server, "Ada").await, Vec::new());
     for _ in 0..25 {
-        let state = ada.must(json!({"type": "create", "listed": true})).await;
+        let state = ada.request_ok(json!({"type": "create", "listed": true})).await;
         made.insert(0, json!(format!("{}-1", state["room"].as_str().unwrap())));
     }
-    let first = ada.must(json!({"type": "lobby"})).await["open"].take();
-    ada.must(json!({"type": "create", "listed": true})).await;
+    let first = ada.request_ok(json!({"type": "lobby"})).await["open"].take();
+    ada.request_ok(json!({"type": "create", "listed": true})).await;
     let second = server.api(&format!("games?filter=open&cursor={}", first["next"].as_str().unwrap())).await;
     assert_eq!(
-        ([column(&first["games"], "game"), column(&second["games"], "game")].concat(), &second["next"]),
+        ([pluck(&first["games"], "game"), pluck(&second["games"], "game")].concat(), &second["next"]),
         (made, &Value::Null)
     );
     for (query, complaint) in
@@ -73,34 +75,35 @@ async fn the_lobby_comes_in_pages_that_miss_and_repeat_nothing() {
 }
 
 #[tokio::test]
-async fn a_room_whose_players_have_gone_leaves_the_lobby_after_a_restart_too_and_returns_with_them() {
+async fn a_room_is_hidden_from_the_lobby_while_its_players_are_disconnected_even_after_a_restart() {
     let mut server = Server::with_flags(&["--claim-after", "1"]).await;
-    let shown = |open, live| move |lobby: &Value| (count(&lobby["open"]), count(&lobby["live"])) == (open, live);
+    let shown =
+        |open, live| move |lobby: &Value| (game_count(&lobby["open"]), game_count(&lobby["live"])) == (open, live);
     let (mut ada, mut watcher) = (Client::guest(&server, "Ada").await, Client::guest(&server, "Cy").await);
-    let room = ada.must(json!({"type": "create", "listed": true})).await["room"].take();
-    let table = Table::start(&server, json!({"listed": true})).await;
-    watcher.enter("watch", &table.room).await;
-    drop(table);
+    let room = ada.request_ok(json!({"type": "create", "listed": true})).await["room"].take();
+    let game = Game::start(&server, json!({"listed": true})).await;
+    watcher.watch(&game.room).await;
+    drop(game);
     server.api_until("lobby", shown(1, 0)).await;
-    server.crash().await;
+    server.kill_and_restart().await;
     server.api_until("lobby", shown(0, 0)).await;
 
-    let mut ada = ada.again(&server).await;
-    assert_has(&ada.enter("join", &room).await, json!({"status": "waiting", "you": [0]}));
+    let mut ada = ada.new_socket(&server).await;
+    assert_has(&ada.join(&room).await, json!({"status": "waiting", "you": [0]}));
     server.api_until("lobby", shown(1, 0)).await;
-    ada.enter("leave", &room).await;
+    ada.leave(&room).await;
     assert!(shown(0, 0)(&server.api("lobby").await));
 
     let mut bo = Client::guest(&server, "Bo").await;
     for seeker in [&mut ada, &mut bo] {
-        seeker.must(json!({"type": "seek"})).await;
+        seeker.request_ok(json!({"type": "seek"})).await;
     }
-    bo.until(json!({"type": "matched"})).await;
+    bo.wait_for(json!({"type": "matched"})).await;
     server.api_until("lobby", shown(0, 0)).await;
 }
 
 #[tokio::test]
-async fn a_quick_match_pairs_the_same_wish_once_and_forgets_a_socket_that_has_closed() {
+async fn a_quick_match_pairs_equal_settings_once_and_forgets_a_closed_socket() {
     let mut server = Server::start().await;
     let seek = |size: u8| json!({"type": "seek", "size": size, "k": 3, "key": "once"});
     let (mut gone, mut ada, mut bo, mut cy) = (
@@ -109,91 +112,93 @@ async fn a_quick_match_pairs_the_same_wish_once_and_forgets_a_socket_that_has_cl
         Client::guest(&server, "Bo").await,
         Client::guest(&server, "Cy").await,
     );
-    gone.must(seek(3)).await;
+    gone.request_ok(seek(3)).await;
     drop(gone);
     server.api_until("lobby", |lobby| lobby["seeking"] == 0).await;
-    cy.must(seek(4)).await;
-    ada.again(&server).await.must(seek(3)).await;
-    ada.must(seek(3)).await;
-    bo.must(seek(3)).await;
-    let matched = ada.until(json!({"type": "matched"})).await;
-    assert_eq!(bo.until(json!({"type": "matched"})).await, matched);
-    assert_has(&ada.enter("join", &matched["room"]).await, json!({"status": "playing", "listed": true, "size": 3}));
-    cy.must(json!({"type": "unseek"})).await;
+    cy.request_ok(seek(4)).await;
+    ada.new_socket(&server).await.request_ok(seek(3)).await;
+    ada.request_ok(seek(3)).await;
+    bo.request_ok(seek(3)).await;
+    let matched = ada.wait_for(json!({"type": "matched"})).await;
+    assert_eq!(bo.wait_for(json!({"type": "matched"})).await, matched);
+    assert_has(&ada.join(&matched["room"]).await, json!({"status": "playing", "listed": true, "size": 3}));
+    cy.request_ok(json!({"type": "unseek"})).await;
     assert_eq!(server.api("lobby").await["seeking"], 0);
 
-    server.crash().await;
-    let mut bo = bo.again(&server).await;
-    bo.must(seek(3)).await;
-    assert_eq!(bo.until(json!({"type": "matched"})).await, matched);
+    server.kill_and_restart().await;
+    let mut bo = bo.new_socket(&server).await;
+    bo.request_ok(seek(3)).await;
+    assert_eq!(bo.wait_for(json!({"type": "matched"})).await, matched);
 }
 
 #[tokio::test]
-async fn a_challenge_waits_for_its_player_over_a_restart_and_both_hear_how_it_ends() {
+async fn a_challenge_survives_a_restart_and_both_players_are_told_how_it_ends() {
     let mut server = Server::start().await;
     let (mut ada, mut bo) = (Client::guest(&server, "Ada").await, Client::guest(&server, "Bo").await);
-    for (whom, code) in [("Bo", "no_such_player"), (&ada.tagged(), "bad_settings"), ("Computer (best)", "bad_settings")]
+    for (whom, code) in
+        [("Bo", "no_such_player"), (&ada.tagged_name(), "bad_settings"), ("Computer (best)", "bad_settings")]
     {
-        assert_eq!(ada.ask(json!({"type": "create", "challenge": whom})).await["code"], code);
+        assert_eq!(ada.request(json!({"type": "create", "challenge": whom})).await["code"], code);
     }
-    let challenge = json!({"type": "create", "challenge": bo.tagged().to_uppercase()});
-    let room = ada.must(challenge.clone()).await["room"].take();
-    let told = bo.until(json!({"type": "challenge"})).await;
+    let challenge = json!({"type": "create", "challenge": bo.tagged_name().to_uppercase()});
+    let room = ada.request_ok(challenge.clone()).await["room"].take();
+    let told = bo.wait_for(json!({"type": "challenge"})).await;
     assert_has(&told["game"]["seats"][0], json!({"name": "Ada", "tag": ada.welcome["tag"]}));
 
-    server.crash().await;
-    let (mut ada, mut bo) = (ada.again(&server).await, bo.again(&server).await);
-    bo.must(json!({"type": "remind"})).await;
+    server.kill_and_restart().await;
+    let (mut ada, mut bo) = (ada.new_socket(&server).await, bo.new_socket(&server).await);
+    bo.request_ok(json!({"type": "remind"})).await;
     assert_eq!(bo.next().await, told);
-    ada.enter("join", &room).await;
-    bo.enter("refuse", &room).await;
-    ada.until(json!({"type": "ended", "reason": "declined"})).await;
-    assert_eq!(bo.until(json!({"type": "challenge"})).await["game"]["status"], "finished");
-    assert_eq!(count(&bo.must(json!({"type": "games", "filter": "challenges"})).await), 0);
+    ada.join(&room).await;
+    bo.refuse(&room).await;
+    ada.wait_for(json!({"type": "ended", "reason": "declined"})).await;
+    assert_eq!(bo.wait_for(json!({"type": "challenge"})).await["game"]["status"], "finished");
+    assert_eq!(game_count(&bo.request_ok(json!({"type": "games", "filter": "challenges"})).await), 0);
 
-    let room = ada.must(challenge).await["room"].take();
+    let room = ada.request_ok(challenge).await["room"].take();
     assert_eq!(
-        Client::guest(&server, "Cy").await.ask(json!({"type": "join", "room": room})).await["code"],
+        Client::guest(&server, "Cy").await.request(json!({"type": "join", "room": room})).await["code"],
         "room_full"
     );
-    let mut elsewhere = ada.again(&server).await;
+    let mut elsewhere = ada.new_socket(&server).await;
     drop(ada);
-    bo.enter("watch", &room).await;
-    bo.until(json!({"type": "presence", "room": room, "connected": []})).await;
-    assert_has(&bo.enter("join", &room).await, json!({"status": "playing", "you": [1]}));
-    elsewhere.until(json!({"type": "matched", "room": room})).await;
+    bo.watch(&room).await;
+    bo.wait_for(json!({"type": "presence", "room": room, "connected": []})).await;
+    assert_has(&bo.join(&room).await, json!({"status": "playing", "you": [1]}));
+    elsewhere.wait_for(json!({"type": "matched", "room": room})).await;
 }
 
 #[tokio::test]
-async fn a_bot_that_stays_takes_challenges_and_quick_matches_at_once_and_keeps_its_games_over_a_restart() {
+async fn a_bot_with_stay_plays_many_challenges_and_quick_matches_and_resumes_them_after_its_restart() {
     let server = Server::start().await;
     let start = || server.home.start(&["bot", "--server", &server.address, "--stay", "--name", "Sparring"]);
     let mut bot = start();
     let lobby = server.api_until("lobby", |lobby| lobby["bots"] != json!([])).await;
     assert_has(&lobby["bots"][0], json!({"name": "Sparring", "bot": true}));
     let mut ada = Client::guest(&server, "Ada").await;
-    assert_eq!(ada.ask(json!({"type": "stay"})).await["code"], "not_allowed");
+    assert_eq!(ada.request(json!({"type": "stay"})).await["code"], "not_allowed");
 
     let mut rooms = Vec::new();
     for _ in 0..10 {
         let create = json!({"type": "create", "challenge": lobby["bots"][0]["player"], "first": "opponent"});
-        rooms.push(ada.must(create).await["room"].take());
-        ada.until(json!({"type": "moved", "room": rooms.last()})).await;
+        rooms.push(ada.request_ok(create).await["room"].take());
+        ada.wait_for(json!({"type": "moved", "room": rooms.last()})).await;
     }
-    ada.must(json!({"type": "seek", "bots": true})).await;
-    let room = ada.until(json!({"type": "matched"})).await["room"].take();
-    assert!(column(&ada.enter("join", &room).await["seats"], "bot").contains(&json!(true)));
+    ada.request_ok(json!({"type": "seek", "bots": true})).await;
+    let room = ada.wait_for(json!({"type": "matched"})).await["room"].take();
+    assert!(pluck(&ada.join(&room).await["seats"], "bot").contains(&json!(true)));
 
     bot.kill().await;
     server.api_until("lobby", |lobby| lobby["bots"] == json!([])).await;
-    let state = ada.enter("join", &rooms[0]).await;
+    let state = ada.join(&rooms[0]).await;
     let row = usize::from(state["moves"][0]["row"] == 0);
-    let seq =
-        ada.must(json!({"type": "move", "room": rooms[0], "seq": state["seq"], "row": row, "col": 0})).await["seq"]
-            .take();
+    let seq = ada
+        .request_ok(json!({"type": "move", "room": rooms[0], "seq": state["seq"], "row": row, "col": 0}))
+        .await["seq"]
+        .take();
     let mut bot = start();
     let seq =
-        ada.until(json!({"type": "moved", "room": rooms[0], "seq": seq.as_u64().unwrap() + 1})).await["seq"].take();
-    ada.must(json!({"type": "resign", "room": rooms[0], "seq": seq})).await;
+        ada.wait_for(json!({"type": "moved", "room": rooms[0], "seq": seq.as_u64().unwrap() + 1})).await["seq"].take();
+    ada.request_ok(json!({"type": "resign", "room": rooms[0], "seq": seq})).await;
     bot.expect("won: Sparring").await;
 }

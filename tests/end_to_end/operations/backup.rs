@@ -5,42 +5,42 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::json;
 
-use crate::support::{Client, Server, Table, column};
+use crate::support::{Client, Game, Server, pluck};
 
 #[tokio::test]
-async fn a_backup_taken_in_mid_play_is_whole_passes_the_check_and_is_served_when_restored() {
+async fn a_backup_taken_during_play_passes_the_check_and_can_be_restored_and_served() {
     let mut server = Server::start().await;
-    let mut table = Table::start(&server, json!({"size": 20})).await;
-    let mut cells = Table::long_game();
-    table.play(&Vec::from_iter(cells.by_ref().take(20))).await;
-    Client::guest(&server, "Teacher").await.must(json!({"type": "create_tournament"})).await;
+    let mut game = Game::start(&server, json!({"size": 20})).await;
+    let mut cells = Game::long_game_moves();
+    game.play(&Vec::from_iter(cells.by_ref().take(20))).await;
+    Client::guest(&server, "Teacher").await.request_ok(json!({"type": "create_tournament"})).await;
     let oxo = async |arguments: &[&str]| server.home.start(arguments).finish().await;
     let backup = ["backup", "--db", "oxo.db", "copies/today.db"];
-    let (made, ()) = tokio::join!(oxo(&backup), async { table.play(&Vec::from_iter(cells.by_ref().take(100))).await });
+    let (made, ()) = tokio::join!(oxo(&backup), async { game.play(&Vec::from_iter(cells.by_ref().take(100))).await });
     assert!(made.status.success(), "{}", made.stderr);
     assert!(oxo(&backup).await.stderr.contains("exists already"));
     assert!(oxo(&["backup", "--db", "none.db", "x.db"]).await.stderr.contains("no such file"));
     assert_eq!(oxo(&["check", "--db", "copies/today.db"]).await.stdout, "sound games: 1, sound tournaments: 1\n");
 
     assert!(oxo(&["restore", "--db", "oxo.db", "copies/today.db"]).await.stderr.contains("in use"));
-    Table::start(&server, json!({})).await;
+    Game::start(&server, json!({})).await;
 
-    server.program.kill().await;
+    server.process.kill().await;
     let oxo = async |arguments: &[&str]| server.home.start(arguments).finish().await;
     fs::write(server.home.path().join("junk.db"), "not a database at all").unwrap();
     assert!(oxo(&["restore", "--db", "oxo.db", "junk.db"]).await.stderr.contains("junk.db"));
     // Only root can give a file away, and only root's restoring could change its owner.
     let owner = if rustix::process::geteuid().is_root() { 65534 } else { rustix::process::geteuid().as_raw() };
     std::os::unix::fs::chown(server.database(), Some(owner), None).unwrap();
-    let said = oxo(&["restore", "--db", "oxo.db", "copies/today.db"]).await.stdout;
-    let old = said.trim().strip_prefix("restored oxo.db; the old database is now ").unwrap();
+    let output = oxo(&["restore", "--db", "oxo.db", "copies/today.db"]).await.stdout;
+    let old = output.trim().strip_prefix("restored oxo.db; the old database is now ").unwrap();
     assert!(oxo(&["check", "--db", old]).await.stdout.starts_with("sound games: 2,"));
     assert!(oxo(&["check", "--db", "oxo.db"]).await.stdout.starts_with("sound games: 1,"));
     assert_eq!(fs::metadata(server.database()).unwrap().permissions().mode() & 0o777, 0o600);
     assert_eq!(std::os::unix::fs::MetadataExt::uid(&fs::metadata(server.database()).unwrap()), owner);
-    server.revive().await;
-    table.reconnect(&server).await;
-    let restored = column(&table.state(0).await["moves"], "row").len();
+    server.restart().await;
+    game.reconnect(&server).await;
+    let restored = pluck(&game.state(0).await["moves"], "row").len();
     assert!((20..=120).contains(&restored), "{restored}");
-    table.play(&Vec::from_iter(Table::long_game().skip(restored).take(2))).await;
+    game.play(&Vec::from_iter(Game::long_game_moves().skip(restored).take(2))).await;
 }

@@ -4,16 +4,16 @@ use std::fs::{self, File};
 
 use serde_json::{Value, json};
 
-use crate::support::{FIRST_WINS, Home, Program, Server, Table, eventually};
+use crate::support::{FIRST_WINS, Game, Process, Server, TempHome, eventually};
 
 #[tokio::test]
-async fn metrics_count_sockets_rooms_moves_and_refusals_and_name_no_room() {
+async fn metrics_count_sockets_rooms_moves_and_refusals_and_contain_no_room_id() {
     let server = Server::start().await;
-    let mut table = Table::start(&server, json!({})).await;
-    let first = table.a_move(FIRST_WINS[0]);
-    table.play(&FIRST_WINS).await;
-    table.seats[0].must(first.clone()).await;
-    table.seats[1].ask(first).await;
+    let mut game = Game::start(&server, json!({})).await;
+    let first = game.move_request(FIRST_WINS[0]);
+    game.play(&FIRST_WINS).await;
+    game.seats[0].request_ok(first.clone()).await;
+    game.seats[1].request(first).await;
     eventually("two people and five bots", async || server.metric("oxo_sockets").await == 7).await;
     for (name, value) in [
         ("oxo_rooms", 1),
@@ -24,40 +24,40 @@ async fn metrics_count_sockets_rooms_moves_and_refusals_and_name_no_room() {
         assert_eq!(server.metric(name).await, value, "{name}");
     }
     assert!(server.metric("oxo_commit_duration_seconds_count").await > 5);
-    assert!(!server.get("/metrics").await.1.contains(table.room.as_str().unwrap()));
+    assert!(!server.get("/metrics").await.1.contains(game.room.as_str().unwrap()));
 }
 
 #[tokio::test]
-async fn the_fullest_log_names_room_and_socket_and_neither_it_nor_the_database_holds_a_secret() {
-    let (home, secret) = (Home::new(), "a secret of some length");
+async fn the_trace_log_identifies_room_and_socket_and_neither_it_nor_the_database_holds_a_secret() {
+    let (home, secret) = (TempHome::new(), "a secret of some length");
     let mut command =
         home.command(&["serve", "--listen", "127.0.0.1:0", "--db", "oxo.db", "--log", "trace", "--log-format", "json"]);
     command.env("OXO_ADMIN_SECRET", secret).stderr(File::create(home.path().join("log")).unwrap());
-    let mut server = Server::of(Program::start(command), home).await;
-    let mut table = Table::start(&server, json!({})).await;
-    table.reconnect(&server).await;
-    table.play(&FIRST_WINS).await;
-    let code = table.seats[0].must(json!({"type": "transfer"})).await["code"].take();
-    table.seats[0].must(json!({"type": "admin", "secret": secret, "order": "chat", "on": false})).await;
-    server.program.signal("TERM").await;
-    server.program.finish().await;
+    let mut server = Server::of(Process::start(command), home).await;
+    let mut game = Game::start(&server, json!({})).await;
+    game.reconnect(&server).await;
+    game.play(&FIRST_WINS).await;
+    let code = game.seats[0].request_ok(json!({"type": "transfer"})).await["code"].take();
+    game.seats[0].request_ok(json!({"type": "admin", "secret": secret, "order": "chat", "on": false})).await;
+    server.process.signal("TERM").await;
+    server.process.finish().await;
 
     let log = fs::read_to_string(server.home.path().join("log")).unwrap();
     let lines: Vec<Value> = log.lines().map(|line| line.parse().unwrap()).collect();
-    assert!(lines.iter().any(|line| line["spans"][0]["room"] == table.room && line["socket"].is_u64()), "{log}");
-    assert!(lines.iter().any(|line| line["spans"][0]["player"] == table.seats[0].welcome["player"]
+    assert!(lines.iter().any(|line| line["spans"][0]["room"] == game.room && line["socket"].is_u64()), "{log}");
+    assert!(lines.iter().any(|line| line["spans"][0]["player"] == game.seats[0].welcome["player"]
         && line["spans"][0]["address"] == "127.0.0.1"));
     let database = String::from_utf8_lossy(&fs::read(server.database()).unwrap()).into_owned();
-    for secret in [&table.seats[0].welcome["token"], &code, &json!(secret)].map(|it| it.as_str().unwrap()) {
+    for secret in [&game.seats[0].welcome["token"], &code, &json!(secret)].map(|it| it.as_str().unwrap()) {
         assert!(!log.contains(secret) && !database.contains(secret));
     }
 }
 
 #[tokio::test]
-async fn a_hangup_stops_no_server_without_a_terminal_and_a_mistyped_level_is_refused() {
+async fn a_server_without_a_terminal_survives_sighup_and_a_mistyped_log_level_is_refused() {
     let server = Server::start().await;
-    server.program.signal("HUP").await;
-    Table::start(&server, json!({})).await.play(&FIRST_WINS).await;
+    server.process.signal("HUP").await;
+    Game::start(&server, json!({})).await.play(&FIRST_WINS).await;
     assert!(server.home.start(&["serve", "--log", "verbose"]).finish().await.stderr.contains("expected error, warn"));
     assert!(server.home.start(&["serve", "--help"]).finish().await.stdout.contains("chat-per-player=20/10s"));
 }

@@ -2,11 +2,11 @@
 
 use std::fs;
 
-use crate::support::{Home, Program, eventually};
+use crate::support::{Process, TempHome, eventually};
 
 #[tokio::test]
 async fn with_a_certificate_every_client_speaks_wss_and_a_renewal_needs_no_restart() {
-    let home = Home::new();
+    let home = TempHome::new();
     let issue = |trusted: &str| {
         let issued = rcgen::generate_simple_self_signed(["localhost".into()]).unwrap();
         fs::write(home.path().join("key.pem"), issued.signing_key.serialize_pem()).unwrap();
@@ -20,7 +20,7 @@ async fn with_a_certificate_every_client_speaks_wss_and_a_renewal_needs_no_resta
     let trusting = |file: &str, arguments: &[&str]| {
         let mut command = home.command(arguments);
         command.env("SSL_CERT_FILE", file);
-        Program::start(command)
+        Process::start(command)
     };
     trusting("first.pem", &["bot", "--server", &url.replace("https", "wss"), "--stay"]).expect("online").await;
     let mut ada = trusting("first.pem", &["play", "--server", &url]);

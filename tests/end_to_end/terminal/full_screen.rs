@@ -4,7 +4,7 @@ use pty_process::{Command, Pty, Size};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::Child;
 
-use crate::support::{Home, Server, signal, soon};
+use crate::support::{Server, TempHome, terminate, with_timeout};
 
 /// A running `oxo play`, and the screen that it has drawn so far.
 struct Terminal {
@@ -14,7 +14,7 @@ struct Terminal {
 }
 
 impl Terminal {
-    fn open(home: &Home, arguments: &[&str]) -> Self {
+    fn open(home: &TempHome, arguments: &[&str]) -> Self {
         let (pty, pts) = pty_process::open().unwrap();
         pty.resize(Size::new(24, 80)).unwrap();
         let command = Command::new(env!("CARGO_BIN_EXE_oxo")).arg("play").args(arguments);
@@ -31,7 +31,7 @@ impl Terminal {
         let mut bytes = [0; 4096];
         while !self.emulator.screen().contents().contains(text) {
             let waiting = format!("{text:?} on:\n{}", self.emulator.screen().contents());
-            let count = soon(&waiting, self.pty.read(&mut bytes)).await.expect(&waiting);
+            let count = with_timeout(&waiting, self.pty.read(&mut bytes)).await.expect(&waiting);
             self.emulator.process(&bytes[..count]);
         }
     }
@@ -56,7 +56,7 @@ impl Terminal {
 
 #[tokio::test]
 async fn a_game_is_played_with_keys_and_the_mouse_and_a_signal_restores_the_terminal() {
-    let home = Home::new();
+    let home = TempHome::new();
     let mut terminal = Terminal::open(&home, &[]);
     terminal.wait_for("New game at this screen").await;
     terminal.press("\r\r").await;
@@ -68,14 +68,14 @@ async fn a_game_is_played_with_keys_and_the_mouse_and_a_signal_restores_the_term
     terminal.wait_for("Player 2 (O) to move.").await;
     assert!(!terminal.is_restored());
 
-    signal(&terminal.child, "TERM").await;
+    terminate(&terminal.child);
     terminal.wait_for("To resume it, run: oxo play").await;
-    assert!(terminal.is_restored() && soon("the exit", terminal.child.wait()).await.unwrap().success());
+    assert!(terminal.is_restored() && with_timeout("the exit", terminal.child.wait()).await.unwrap().success());
 }
 
 #[tokio::test]
 async fn an_error_is_shown_on_a_restored_terminal() {
-    let home = Home::new();
+    let home = TempHome::new();
     let mut terminal = Terminal::open(&home, &["zzzzzzzz"]);
     terminal.wait_for("error: There is no game zzzzzzzz").await;
     assert!(terminal.is_restored());
@@ -83,7 +83,7 @@ async fn an_error_is_shown_on_a_restored_terminal() {
 
 #[tokio::test]
 async fn a_player_in_the_replay_still_sees_the_rooms_status_and_a_latecomer_is_told_that_it_is_full() {
-    let (server, home) = (Server::start().await, Home::new());
+    let (server, home) = (Server::start().await, TempHome::new());
     let mut ada = Terminal::open(&home, &["--server", &server.address, "--name", "Ada"]);
     ada.wait_for("New game online").await;
     ada.press("jj\r\r").await;
@@ -106,7 +106,7 @@ async fn a_player_in_the_replay_still_sees_the_rooms_status_and_a_latecomer_is_t
 
 #[tokio::test]
 async fn a_replay_leads_back_to_its_list_and_an_empty_id_is_asked_for_again() {
-    let home = Home::new();
+    let home = TempHome::new();
     let mut terminal = Terminal::open(&home, &[]);
     terminal.wait_for("New game at this screen").await;
     terminal.press("\r\r").await;

@@ -4,7 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::json;
 
-use crate::support::{Client, Home, Server};
+use crate::support::{Client, Server, Signal, TempHome};
 
 /// The input that starts a 3×3 game at one screen between Alice and Bob.
 const NEW_GAME: &str = "1\n3\nhuman\nAlice\nBob\nX\nO\n";
@@ -23,8 +23,8 @@ fn game_id(output: &str) -> &str {
 
 #[tokio::test]
 async fn a_game_is_set_up_undone_paused_resumed_in_another_run_won_and_replayed() {
-    let home = Home::new();
-    let first = home.script(&["--plain"], &format!("{NEW_GAME}0 0\n1\n0 0\n2 2\n2\n1 0\n2\n3\n3\n7\n")).await;
+    let home = TempHome::new();
+    let first = home.play(&["--plain"], &format!("{NEW_GAME}0 0\n1\n0 0\n2 2\n2\n1 0\n2\n3\n3\n7\n")).await;
     let id = game_id(&first);
     assert_in_order(
         &first,
@@ -42,7 +42,7 @@ async fn a_game_is_set_up_undone_paused_resumed_in_another_run_won_and_replayed(
 
     let input = format!("2\n{}\n0,1\r\n\n (1, 1) \n0\t2\n3\n4\n{id}\n", id.to_uppercase());
     assert_in_order(
-        &home.script(&[], &input).await,
+        &home.play(&[], &input).await,
         &[
             "X |   |  \n---------\nO |   |  \n",
             "Alice (X), your turn",
@@ -57,7 +57,7 @@ async fn a_game_is_set_up_undone_paused_resumed_in_another_run_won_and_replayed(
 #[tokio::test]
 async fn a_full_board_is_a_draw_and_a_rematch_follows() {
     let moves = "0 0\n0 1\n0 2\n1 1\n1 0\n1 2\n2 1\n2 0\n2 2\n";
-    let output = Home::new().script(&[], &format!("{NEW_GAME}{moves}rematch\nresign\n")).await;
+    let output = TempHome::new().play(&[], &format!("{NEW_GAME}{moves}rematch\nresign\n")).await;
     let expected =
         ["The board is full! It's a draw.", "Game 2 begins. Bob (O) starts.", "Score: Alice 1, Bob 0, drawn 1."];
     assert_in_order(&output, &expected);
@@ -66,7 +66,7 @@ async fn a_full_board_is_a_draw_and_a_rematch_follows() {
 #[tokio::test]
 async fn every_bad_answer_gets_a_reason_and_the_same_question() {
     let input = "\u{FEFF}9\n1\n99\n4\nrobot\n\n\x1b[2J\n\n\nx\nX\n🐱\n\nfoo\n4 0\n0 0\n";
-    let output = Home::new().script(&[], input).await;
+    let output = TempHome::new().play(&[], input).await;
     assert_in_order(
         &output,
         &[
@@ -88,14 +88,14 @@ async fn every_bad_answer_gets_a_reason_and_the_same_question() {
 
 #[tokio::test]
 async fn lines_piped_ahead_wait_for_the_computers_move() {
-    let output = Home::new().script(&[], "1\n9 5\nai\nAlice\no\n4 4\nundo\n0 0\nresign\n").await;
+    let output = TempHome::new().play(&[], "1\n9 5\nai\nAlice\no\n4 4\nundo\n0 0\nresign\n").await;
     let expected = ["Alice placed 'O' at (4,4)", "placed 'X'", "last 2 moves were undone", "at (0,0)", "placed 'X'"];
     assert_in_order(&output, &[&expected[..], &["Alice resigned."]].concat());
 }
 
 #[tokio::test]
 async fn two_terminals_with_two_names_play_while_a_third_watches_and_the_server_crashes() {
-    let (mut server, home) = (Server::start().await, Home::new());
+    let (mut server, home) = (Server::start().await, TempHome::new());
     let mut ada = home.start(&["play", "--plain", "--server", &server.address, "--name", "Ada"]);
     ada.write("1\n3\nonline\nO\n").await;
     let link = ada.expect("Invitation: ").await;
@@ -110,10 +110,10 @@ async fn two_terminals_with_two_names_play_while_a_third_watches_and_the_server_
 
     ada.write("0 0\n").await;
     ada.expect("Bo placed 'X' at (1,0)").await;
-    server.program.kill().await;
+    server.process.kill().await;
     ada.expect("Connection lost.").await;
     ada.write("0 1\n0 2\n").await;
-    server.revive().await;
+    server.restart().await;
     for terminal in [&mut ada, &mut bo, &mut cy] {
         terminal.expect("O | O | O").await;
         terminal.expect("Ada wins the game!").await;
@@ -125,25 +125,25 @@ async fn two_terminals_with_two_names_play_while_a_third_watches_and_the_server_
 
 #[tokio::test]
 async fn commands_work_on_the_opponents_turn_and_ctrl_c_says_how_to_come_back() {
-    let (server, home) = (Server::start().await, Home::new());
+    let (server, home) = (Server::start().await, TempHome::new());
     let mut ada = Client::guest(&server, "Ada").await;
-    let room = ada.must(json!({"type": "create"})).await["room"].take();
+    let room = ada.request_ok(json!({"type": "create"})).await["room"].take();
     let link = format!("http://{}/r/{}", server.address, room.as_str().unwrap());
     let mut bo = home.start(&["play", &link, "--name", "Bo B"]);
     bo.expect("Waiting for Ada (X) to move").await;
     bo.write("say good luck\ndraw\n").await;
-    ada.until(json!({"type": "chat", "text": "good luck"})).await;
-    ada.until(json!({"type": "offered", "what": "draw"})).await;
-    bo.signal("INT").await;
+    ada.wait_for(json!({"type": "chat", "text": "good luck"})).await;
+    ada.wait_for(json!({"type": "offered", "what": "draw"})).await;
+    bo.signal(Signal::INT);
     assert_eq!(bo.expect("To resume it, run: oxo play ").await, format!("{link} --name='Bo B'"));
 
-    ada.must(json!({"type": "move", "room": room, "seq": 4, "row": 1, "col": 1})).await;
-    assert_in_order(&home.script(&[&link, "--name=Bo B"], "").await, &["  | X |  ", "Bo B (O), your turn"]);
+    ada.request_ok(json!({"type": "move", "room": room, "seq": 4, "row": 1, "col": 1})).await;
+    assert_in_order(&home.play(&[&link, "--name=Bo B"], "").await, &["  | X |  ", "Bo B (O), your turn"]);
 }
 
 #[tokio::test]
 async fn offline_play_goes_on_in_a_second_terminal_when_the_first_exits_beside_a_running_server() {
-    let home = Home::new();
+    let home = TempHome::new();
     let mut server = home.start(&["serve", "--listen", "0"]);
     server.expect("listening").await;
     let mut first = home.start(&["play"]);
@@ -160,37 +160,37 @@ async fn offline_play_goes_on_in_a_second_terminal_when_the_first_exits_beside_a
 
 #[tokio::test]
 async fn the_error_names_a_missing_game_or_an_unreachable_server() {
-    let (mut server, home) = (Server::start().await, Home::new());
+    let (mut server, home) = (Server::start().await, TempHome::new());
     let finished = home.start(&["play", "zzzzzzzz"]).finish().await;
     assert!(finished.status.code() == Some(1) && finished.stderr.contains("no game zzzzzzzz"), "{}", finished.stderr);
-    server.program.kill().await;
+    server.process.kill().await;
     let finished = home.start(&["play", "--server", &server.address]).finish().await;
     assert_eq!(finished.stderr, format!("error: cannot reach http://{}: no server is running there\n", server.address));
 }
 
 #[tokio::test]
 async fn the_computers_win_is_printed_before_the_next_line_is_read() {
-    let output = Home::new().script(&[], "1\n5 3\nheuristic\nAl\nX\n0 0\n4 4\n0 4\nquit\n").await;
+    let output = TempHome::new().play(&[], "1\n5 3\nheuristic\nAl\nX\n0 0\n4 4\n0 4\nquit\n").await;
     assert!(output.contains("(heuristic) wins the game!") && !output.contains("Waiting") && !output.contains("saved"));
 }
 
 #[tokio::test]
 async fn a_timed_offline_game_is_paused_when_it_is_left() {
-    let home = Home::new();
-    home.script(&[], "1\n3 clock=5\nhuman\nA\nB\nX\nO\n").await;
-    home.script(&[], "1\n3 clock=5\nai\nA\nX\n1 1\nmenu\n").await;
-    assert_eq!(home.script(&[], "3\n").await.matches("-1  paused").count(), 2);
+    let home = TempHome::new();
+    home.play(&[], "1\n3 clock=5\nhuman\nA\nB\nX\nO\n").await;
+    home.play(&[], "1\n3 clock=5\nai\nA\nX\n1 1\nmenu\n").await;
+    assert_eq!(home.play(&[], "3\n").await.matches("-1  paused").count(), 2);
 }
 
 #[tokio::test]
 async fn with_the_server_down_one_can_still_quit_and_is_told_the_name_to_come_back_under() {
-    let (mut server, home) = (Server::start().await, Home::new());
+    let (mut server, home) = (Server::start().await, TempHome::new());
     let mut al = home.start(&["play", "--server", &server.address]);
     al.write("1\n3\nonline\nAl\nX\n").await;
     let link = al.expect("Invitation: ").await;
-    Client::guest(&server, "Bo").await.enter("join", &link[link.len() - 8..].into()).await;
+    Client::guest(&server, "Bo").await.join(&link[link.len() - 8..].into()).await;
     al.expect("your turn").await;
-    server.program.kill().await;
+    server.process.kill().await;
     al.write("0 0\n").await;
     al.expect("Waiting for the server.").await;
     al.write("quit\n").await;
@@ -199,12 +199,12 @@ async fn with_the_server_down_one_can_still_quit_and_is_told_the_name_to_come_ba
 
 #[tokio::test]
 async fn a_rematch_offered_to_somebody_who_has_gone_leaves_the_menu_open() {
-    let (server, home) = (Server::start().await, Home::new());
+    let (server, home) = (Server::start().await, TempHome::new());
     let mut ada = Client::guest(&server, "Ada").await;
-    let room = ada.must(json!({"type": "create"})).await["room"].take();
+    let room = ada.request_ok(json!({"type": "create"})).await["room"].take();
     let mut bo = home.start(&["play", "--server", &server.address, room.as_str().unwrap()]);
-    ada.until(json!({"type": "started"})).await;
-    ada.must(json!({"type": "resign", "room": room, "seq": 4})).await;
+    ada.wait_for(json!({"type": "started"})).await;
+    ada.request_ok(json!({"type": "resign", "room": room, "seq": 4})).await;
     drop(ada);
     bo.expect("Ada has disconnected.").await;
     bo.write("rematch\n3\n").await;
@@ -214,7 +214,7 @@ async fn a_rematch_offered_to_somebody_who_has_gone_leaves_the_menu_open() {
 
 #[tokio::test]
 async fn watching_ones_own_paused_game_leaves_it_paused() {
-    let home = Home::new();
-    let first = home.script(&[], &format!("{NEW_GAME}pause\n")).await;
-    assert_in_order(&home.script(&[game_id(&first), "--watch"], "menu\n3\n").await, &["is paused", "-1  paused"]);
+    let home = TempHome::new();
+    let first = home.play(&[], &format!("{NEW_GAME}pause\n")).await;
+    assert_in_order(&home.play(&[game_id(&first), "--watch"], "menu\n3\n").await, &["is paused", "-1  paused"]);
 }
