@@ -1,4 +1,4 @@
-//! `oxo bench`. No figure is judged here, only that it counts and checks what it says.
+//! `oxo bench`, the load generator. These tests check what it counts and reports, never how fast the server is.
 
 use futures::{SinkExt, StreamExt};
 use serde_json::{Value, json};

@@ -1,11 +1,11 @@
-//! What shells and scripts expect of any command.
+//! The conventions that shells and scripts rely on: exit codes, pipes, man pages, completions and pasted URLs.
 
 use std::process::Stdio;
 
 use oxo_client::ServerUrl;
 use serde_json::json;
 
-use crate::support::{FIRST_WINS, Game, Server, TempHome};
+use crate::support::{FIRST_WINS, Game, Process, Server, TempHome};
 
 #[tokio::test]
 async fn a_mistake_in_the_arguments_exits_2_and_a_failure_1() {
@@ -98,7 +98,7 @@ async fn oxo_tournament_uses_the_same_database_as_serve_and_prints_how_to_resume
     let home = TempHome::new();
     let mut command = home.command(&["tournament", "--listen", "127.0.0.1:0", "--name", "Ms Lee"]);
     command.env("OXO_DB", "class.db");
-    let mut teacher = crate::support::Process::start(command);
+    let mut teacher = Process::start(command);
     let link = teacher.expect("Link: ").await;
     let pupils = TempHome::new();
     let mut bo = pupils.start(&["play", "--name", "Bo"]);
@@ -109,6 +109,6 @@ async fn oxo_tournament_uses_the_same_database_as_serve_and_prints_how_to_resume
     let way_back = shlex::split(&teacher.expect("return to it with: oxo ").await).unwrap();
     assert!(teacher.finish().await.status.success() && home.path().join("class.db").exists());
     assert_eq!(way_back[2..], ["--name", "Ms Lee", "--db", "class.db", "--listen", "127.0.0.1:0"]);
-    // On another port, and still as its organiser.
+    // The printed command reopens the tournament on another port. Only its organiser is offered `[cancel]`.
     home.start(&Vec::from_iter(way_back.iter().map(String::as_str))).expect("[cancel]").await;
 }

@@ -1,4 +1,4 @@
-//! The `client` crate against the real server.
+//! The `oxo-client` crate against the real server.
 
 use oxo_client::{Connection, Login, ServerUrl, Update};
 use oxo_protocol::{Join, Play, Reply, Request, Seq};

@@ -1,4 +1,4 @@
-//! A client that speaks literal JSON.
+//! A WebSocket client that sends and receives literal JSON.
 
 use std::collections::VecDeque;
 
@@ -11,15 +11,18 @@ use tokio_tungstenite::{WebSocketStream, client_async};
 
 use super::{Server, with_timeout};
 
+/// One socket. The methods that read fail the test if nothing arrives in time.
 pub(crate) struct Client {
     pub socket: WebSocketStream<TcpStream>,
+    /// The server's reply to `hello`, which has the player's id, name and token. It is null before that.
     pub welcome: Value,
-    /// What came while a reply was awaited.
+    /// Messages that arrived while a reply was awaited. [`Self::next`] returns these first.
     pub inbox: VecDeque<Value>,
     last_id: i64,
 }
 
 impl Client {
+    /// Connects without saying `hello`.
     pub(crate) async fn open(server: &Server) -> Self {
         Self::from_stream(TcpStream::connect(server.next_address()).await.unwrap()).await
     }
@@ -28,7 +31,7 @@ impl Client {
         Self::handshake(stream, &[]).await.unwrap()
     }
 
-    /// `None` if the handshake is refused.
+    /// Connects with extra HTTP headers. Returns `None` if the handshake is refused.
     pub(crate) async fn with_headers(server: &Server, headers: &[(&'static str, &str)]) -> Option<Self> {
         Self::handshake(TcpStream::connect(&server.address).await.unwrap(), headers).await
     }
@@ -41,20 +44,22 @@ impl Client {
         Some(Self { socket, welcome: Value::Null, inbox: VecDeque::new(), last_id: 0 })
     }
 
+    /// Connects as a new player.
     pub(crate) async fn guest(server: &Server, name: &str) -> Self {
         Self::open(server).await.hello(json!({"type": "hello", "v": 1, "name": name})).await
     }
 
+    /// Connects as a new player that declares itself a bot.
     pub(crate) async fn bot(server: &Server, name: &str) -> Self {
         Self::open(server).await.hello(json!({"type": "hello", "v": 1, "name": name, "bot": true})).await
     }
 
-    /// "Ada#k7m2"
+    /// The player's name with its tag, as in `Ada#k7m2`.
     pub(crate) fn tagged_name(&self) -> String {
         format!("{}#{}", self.welcome["name"].as_str().unwrap(), self.welcome["tag"].as_str().unwrap())
     }
 
-    /// The same player on a new socket.
+    /// Opens another socket as the same player. This one stays open.
     pub(crate) async fn new_socket(&self, server: &Server) -> Self {
         Self::open(server).await.hello(json!({"type": "hello", "v": 1, "token": self.welcome["token"]})).await
     }
@@ -64,11 +69,12 @@ impl Client {
         self
     }
 
+    /// Sends a request without waiting for its reply.
     pub(crate) async fn send(&mut self, request: &Value) {
         self.socket.send(Message::text(request.to_string())).await.unwrap();
     }
 
-    /// The reply, or `None` if the socket ends first.
+    /// Sends a request with a fresh `id` and returns its reply, or `None` if the socket closes first.
     pub(crate) async fn try_request(&mut self, mut request: Value) -> Option<Value> {
         self.last_id += 1;
         request["id"] = self.last_id.into();
@@ -81,17 +87,19 @@ impl Client {
         }
     }
 
+    /// Sends a request and returns its reply, which may be an error.
     pub(crate) async fn request(&mut self, request: Value) -> Value {
         self.try_request(request).await.expect("the socket stays open")
     }
 
+    /// Sends a request and returns its reply. Fails the test if that is an error.
     pub(crate) async fn request_ok(&mut self, request: Value) -> Value {
         let reply = self.request(request.clone()).await;
         assert_ne!(reply["type"], "error", "{request} got {reply}");
         reply
     }
 
-    /// Sends it new_socket for as long as it is `unavailable`.
+    /// Like [`Self::request_ok`], but resends while the reply is `unavailable`, as the protocol tells clients to.
     pub(crate) async fn request_with_retry(&mut self, request: Value) -> Value {
         let ask = async {
             loop {
@@ -124,6 +132,7 @@ impl Client {
         self.request_ok(json!({"type": "refuse", "room": room})).await
     }
 
+    /// Returns the next message.
     pub(crate) async fn next(&mut self) -> Value {
         match self.inbox.pop_front() {
             Some(message) => message,
@@ -140,7 +149,7 @@ impl Client {
         }
     }
 
-    /// Skips to the next message that has_fields these fields.
+    /// Discards messages until one has all of `fields`, and returns it.
     pub(crate) async fn wait_for(&mut self, fields: Value) -> Value {
         let search = async {
             loop {
@@ -153,7 +162,7 @@ impl Client {
         with_timeout(&fields, search).await
     }
 
-    /// Reads to the end. The code is `None` if the connection ended without a close frame.
+    /// Discards messages until the socket closes. Returns the close code, or `None` if there was no close frame.
     pub(crate) async fn close_code(&mut self) -> Option<u16> {
         loop {
             if let Message::Close(frame) = with_timeout("the socket's end", self.socket.next()).await?.ok()? {
@@ -175,6 +184,7 @@ fn has_fields(message: &Value, fields: &Value) -> bool {
     fields.as_object().unwrap().iter().all(|(key, value)| message.get(key) == Some(value))
 }
 
+/// Asserts that `message` has each of `fields` with the same value. It may have other fields too.
 #[track_caller]
 pub(crate) fn assert_has(message: &Value, fields: Value) {
     assert!(has_fields(message, &fields), "{message}\nlacks {fields}");

@@ -1,4 +1,4 @@
-//! Nodes on a PostgreSQL and a NATS server of their own.
+//! Runs several nodes on their own PostgreSQL and NATS, and injects message loss between a node and NATS.
 
 use std::sync::{Arc, Mutex};
 
@@ -16,11 +16,12 @@ pub(crate) struct Cluster {
 }
 
 impl Cluster {
+    /// Starts three nodes without rate limits.
     pub(crate) async fn start() -> Self {
         Self::with_flags(3, &["--rate-limits", "off"]).await
     }
 
-    /// They all start at once, on a database with no tables.
+    /// Starts all the nodes at once on an empty database, so that they race to create its tables.
     pub(crate) async fn with_flags(nodes: usize, flags: &[&str]) -> Self {
         let (postgres, nats) = (Service::postgres(None), Service::nats(None));
         let (db, bus) = (postgres.url(), nats.url());
@@ -29,7 +30,7 @@ impl Cluster {
     }
 }
 
-/// Stands between a node and NATS, and keeps back what it is told to.
+/// A TCP proxy between one node and NATS, which can drop messages on their way to the node.
 #[derive(Clone, Default)]
 pub(crate) struct LossyProxy(Arc<Mutex<Loss>>);
 
@@ -42,7 +43,7 @@ enum Loss {
 }
 
 impl LossyProxy {
-    /// A further node, whose messages from NATS pass through this.
+    /// Starts one more node for `cluster`, connected to NATS through this proxy.
     pub(crate) async fn start_node(&self, cluster: &Cluster) -> Server {
         let (listener, port, proxy) =
             (TcpListener::bind("127.0.0.1:0").await.unwrap(), cluster.nats.port, self.clone());
@@ -55,6 +56,7 @@ impl LossyProxy {
         Server::launch(&["--db", &cluster.postgres.url(), "--nats", &url]).await
     }
 
+    /// Drops the next message whose body contains `text`.
     pub(crate) fn drop_next(&self, text: &'static str) {
         *self.0.lock().unwrap() = Loss::NextContaining(text);
     }
@@ -67,6 +69,7 @@ impl LossyProxy {
         *self.0.lock().unwrap() = Loss::Nothing;
     }
 
+    /// Whether the message that [`Self::drop_next`] asked for has been dropped.
     pub(crate) fn has_dropped(&self) -> bool {
         matches!(*self.0.lock().unwrap(), Loss::Nothing)
     }
@@ -83,6 +86,7 @@ impl LossyProxy {
         }
     }
 
+    /// NATS delivers a message as a `MSG … LENGTH` line, followed by the body and CRLF. Other lines always pass.
     async fn relay(self, node: TcpStream, nats: TcpStream) -> std::io::Result<()> {
         [&node, &nats].into_iter().try_for_each(|stream| stream.set_nodelay(true))?;
         let ((mut from_node, mut to_node), (from_nats, mut to_nats)) = (node.into_split(), nats.into_split());

@@ -1,4 +1,8 @@
-//! Starting the binary, and talking to it as an outside program would.
+//! The harness of the end-to-end tests. It starts the `oxo` binary and talks to it as any outside program would.
+//!
+//! [`Server`] runs `oxo serve`, [`Client`] is one WebSocket to it, and [`Game`] is two clients in a room. [`TempHome`]
+//! and [`Process`] run any other command. A test never sleeps to let something happen: it waits for a message with
+//! [`Client::wait_for`], for a line of output with [`Process::expect`], or for a condition with [`eventually`].
 
 mod client;
 mod cluster;
@@ -15,18 +19,18 @@ pub(crate) use game::Game;
 pub(crate) use process::{Process, TempHome, signal};
 pub(crate) use server::Server;
 
-/// The first player completes the top row of a 3×3 board.
+/// Moves, as row and column, in which the first player completes the top row of a 3×3 board.
 pub(crate) const FIRST_WINS: [(u8, u8); 5] = [(0, 0), (1, 0), (0, 1), (1, 1), (0, 2)];
 
-/// Fails the test if `what` does not come about in far more time than it should take.
+/// Awaits `future`, and fails the test if that takes far longer than it should. `what` names it in the failure.
 pub(crate) async fn with_timeout<T>(what: impl std::fmt::Display, future: impl Future<Output = T>) -> T {
     let outcome = tokio::time::timeout(Duration::from_secs(30), future).await;
-    outcome.unwrap_or_else(|_| panic!("waited in vain for {what}"))
+    outcome.unwrap_or_else(|_| panic!("timed out waiting for {what}"))
 }
 
-/// One field of each item of a list.
+/// Returns the value of `field` in each object of a JSON array.
 pub(crate) fn pluck(list: &serde_json::Value, field: &str) -> Vec<serde_json::Value> {
-    list.as_array().unwrap_or_else(|| panic!("{list} is no list")).iter().map(|item| item[field].clone()).collect()
+    list.as_array().unwrap_or_else(|| panic!("{list} is not an array")).iter().map(|item| item[field].clone()).collect()
 }
 
 /// The settings of a rated game on 3×3.
@@ -34,7 +38,7 @@ pub(crate) fn rated_settings() -> serde_json::Value {
     serde_json::json!({"rated": true, "clock": {"initial_ms": 600_000}})
 }
 
-/// Waits until `holds`.
+/// Polls `holds` until it returns true, and fails the test if it never does.
 pub(crate) async fn eventually(what: &str, mut holds: impl AsyncFnMut() -> bool) {
     let ask = async {
         while !holds().await {

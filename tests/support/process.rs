@@ -1,4 +1,4 @@
-//! Runs `oxo` as a user with a home folder of their own.
+//! Runs `oxo` commands as child processes, each with a temporary home folder.
 
 use std::path::Path;
 use std::process::{ExitStatus, Stdio};
@@ -9,13 +9,14 @@ use tokio::process::{Child, ChildStdout, Command};
 
 use super::with_timeout;
 
+/// A temporary folder that is both `$HOME` and the working directory, so that no test touches the user's own files.
 pub(crate) struct TempHome(TempDir);
 
-/// A running `oxo`, killed when dropped.
+/// A running `oxo` command. It is killed when this is dropped.
 pub(crate) struct Process {
     child: Child,
     stdout: Lines<BufReader<ChildStdout>>,
-    /// All that has been read from it.
+    /// Everything that has been read from its standard output so far.
     pub output: String,
 }
 
@@ -34,6 +35,7 @@ impl TempHome {
         self.0.path()
     }
 
+    /// Prepares an `oxo` command with a clean environment and all three streams piped.
     pub(crate) fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_oxo"));
         command.args(arguments).env_clear().env("HOME", self.path()).env("USER", "ada").current_dir(self.path());
@@ -61,11 +63,12 @@ impl Process {
         Self { stdout: BufReader::new(child.stdout.take().unwrap()).lines(), child, output: String::new() }
     }
 
+    /// Writes to its standard input.
     pub(crate) async fn write(&mut self, text: &str) {
         self.child.stdin.as_mut().unwrap().write_all(text.as_bytes()).await.unwrap();
     }
 
-    /// Reads up to the next line that holds `words`, and returns what follows them in it.
+    /// Reads standard output up to the next line that contains `words`, and returns the rest of that line.
     pub(crate) async fn expect(&mut self, words: &str) -> String {
         loop {
             let line =
@@ -90,7 +93,7 @@ impl Process {
         self.child.kill().await.unwrap();
     }
 
-    /// Ends the input, and waits for the exit.
+    /// Closes its standard input, and waits for it to exit.
     pub(crate) async fn finish(&mut self) -> Finished {
         drop(self.child.stdin.take());
         while let Some(line) =

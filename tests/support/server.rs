@@ -1,4 +1,4 @@
-//! `oxo serve` on a free port, with a database of its own.
+//! Runs `oxo serve` on a free port with its own database, and queries it over HTTP and SQL.
 
 use std::path::PathBuf;
 use std::process::Stdio;
@@ -12,13 +12,14 @@ use tokio::net::TcpStream;
 
 use super::{Cluster, Process, TempHome, with_timeout};
 
+/// A running server. It is killed when this is dropped.
 pub(crate) struct Server {
     pub process: Process,
-    /// `127.0.0.1:PORT`
+    /// Where it listens, as `127.0.0.1:PORT`.
     pub address: String,
     pub home: TempHome,
     flags: Vec<String>,
-    /// With `OXO_TEST_ON=cluster`, every server is three nodes, and sockets take them in turn.
+    /// With `OXO_TEST_ON=cluster`, the other two nodes and the services that all three share.
     cluster: Option<Box<Cluster>>,
     sockets_opened: AtomicUsize,
 }
@@ -28,11 +29,12 @@ impl Server {
         Self::with_flags(&[]).await
     }
 
-    /// For a test that does more in a moment than any player would.
+    /// For a test that sends requests faster than the rate limits allow.
     pub(crate) async fn without_rate_limits() -> Self {
         Self::with_flags(&["--rate-limits", "off"]).await
     }
 
+    /// Starts a server on a new SQLite file, or three nodes on a new PostgreSQL if `OXO_TEST_ON=cluster` is set.
     pub(crate) async fn with_flags(flags: &[&'static str]) -> Self {
         if std::env::var("OXO_TEST_ON").is_ok_and(|on| on == "cluster") {
             let mut cluster = Cluster::with_flags(3, flags).await;
@@ -42,14 +44,14 @@ impl Server {
         Self::launch(&[&["--db", "oxo.db"], flags].concat()).await
     }
 
-    /// `flags` name its database.
+    /// Starts exactly one process, whatever `OXO_TEST_ON` says. `flags` must name its database.
     pub(crate) async fn launch(flags: &[&str]) -> Self {
         let (home, flags) = (TempHome::new(), Vec::from_iter(flags.iter().map(|flag| flag.to_string())));
         let (process, address) = spawn(&home, "127.0.0.1:0", &flags).await;
         Self { process, address, home, flags, cluster: None, sockets_opened: 0.into() }
     }
 
-    /// Where the next socket is to go.
+    /// The address for the next socket. In a cluster, sockets go to the nodes round-robin.
     pub(crate) fn next_address(&self) -> &str {
         let nodes = Vec::from_iter(std::iter::once(self).chain(self.cluster.iter().flat_map(|cluster| &cluster.nodes)));
         &nodes[self.sockets_opened.fetch_add(1, Ordering::Relaxed) % nodes.len()].address
@@ -65,10 +67,10 @@ impl Server {
         self.home.path().join("oxo.db")
     }
 
-    /// Starts again on the same port and database.
+    /// Starts the server again on the same port and database, once the test has killed or stopped it.
     pub(crate) async fn restart(&mut self) {
         if let Some(cluster) = &mut self.cluster {
-            // The whole service has been down, and for longer than any lease.
+            // Simulates an outage of every node that lasts longer than their leases.
             join_all(cluster.nodes.iter_mut().map(|node| node.process.kill())).await;
             cluster.postgres.sql("UPDATE nodes SET alive = FALSE");
             join_all(cluster.nodes.iter_mut().map(|node| Box::pin(node.restart()))).await;
@@ -76,17 +78,19 @@ impl Server {
         self.process = spawn(&self.home, &self.address, &self.flags).await.0;
     }
 
-    /// `kill -9`, and a new start.
+    /// Simulates a crash with SIGKILL, and restarts.
     pub(crate) async fn kill_and_restart(&mut self) {
         self.process.kill().await;
         self.restart().await;
     }
 
+    /// Returns the JSON body of `GET /api/{path}`.
     pub(crate) async fn api(&self, path: &str) -> Value {
         self.get(&format!("/api/{path}")).await.1.parse().unwrap()
     }
 
-    /// Asks until the answer is as wanted.
+    /// Polls `GET /api/{path}` until the body satisfies `is_wanted`, and returns that body. It polls just slowly
+    /// enough to stay within the API's default rate limit.
     pub(crate) async fn api_until(&self, path: &str, is_wanted: impl Fn(&Value) -> bool) -> Value {
         let mut answer = self.api(path).await;
         for _ in 0..1500 {
@@ -96,22 +100,22 @@ impl Server {
             tokio::time::sleep(Duration::from_millis(60)).await;
             answer = self.api(path).await;
         }
-        panic!("waited in vain for {path} to change from {answer}");
+        panic!("timed out waiting for {path} to change from {answer}");
     }
 
-    /// The status and the body.
+    /// Returns the status and the body of `GET {path}`.
     pub(crate) async fn get(&self, path: &str) -> (u16, String) {
         self.get_with(path, "").await
     }
 
-    /// Each of `headers` ends its line.
+    /// Like [`Self::get`], with extra header lines. Each must end in CRLF.
     pub(crate) async fn get_with(&self, path: &str, headers: &str) -> (u16, String) {
         let response = self.http(&format!("GET {path}"), headers).await;
         let (head, body) = response.split_once("\r\n\r\n").unwrap();
         (head.split(' ').nth(1).unwrap().parse().unwrap(), body.into())
     }
 
-    /// The whole response to a method and a path.
+    /// Sends a request such as `GET /`, and returns the raw response with its headers.
     pub(crate) async fn http(&self, request: &str, headers: &str) -> String {
         let (mut stream, mut response) = (TcpStream::connect(&self.address).await.unwrap(), String::new());
         let head = format!("{request} HTTP/1.0\r\nHost: {}\r\n{headers}\r\n", self.address);
@@ -120,13 +124,13 @@ impl Server {
         response
     }
 
-    /// The value of one line of `/metrics`; 0 if there is none.
+    /// Returns the value of one series in `/metrics`, or 0 if it is absent.
     pub(crate) async fn metric(&self, name: &str) -> u64 {
         let text = self.get("/metrics").await.1;
         text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' ')?.parse().ok()).unwrap_or_default()
     }
 
-    /// For statements that both databases understand.
+    /// Runs SQL on the server's database. It must be valid for both SQLite and PostgreSQL.
     pub(crate) fn execute(&self, sql: &str) {
         match &self.cluster {
             Some(cluster) => drop(cluster.postgres.sql(sql)),
@@ -134,6 +138,7 @@ impl Server {
         }
     }
 
+    /// Counts the rows of `table`, which may be followed by a `WHERE` clause.
     pub(crate) fn count_rows(&self, table: &str) -> usize {
         if let Some(cluster) = &self.cluster {
             return cluster.postgres.sql(&format!("SELECT count(*) FROM {table}")).parse().unwrap();

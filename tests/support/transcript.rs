@@ -1,8 +1,9 @@
-//! A recorded conversation, and playing it again as a program of its day would.
+//! Replays a recorded conversation against today's server, as a client written for that release would.
 //!
-//! Each line is `WHO → JSON` for a frame that is sent, `WHO ← JSON` for one that must come, or `GET PATH BODY` for
-//! a JSON body that must be served. The server may say more than was recorded: other frames, and further fields.
-//! `<number>`, `<string>` and `<any>` stand for what differs from run to run, and `<room1>` and the like for an id.
+//! Each line is `WHO → JSON` for a frame to send, `WHO ← JSON` for one that must arrive, or `GET PATH BODY` for
+//! a JSON body that must be served. The server may send more than was recorded: other frames, and extra fields.
+//! The placeholders `<number>`, `<string>` and `<any>` match any such value. Any other, such as `<room1>`, is bound
+//! to the first value that it matches, and must match the same value from then on.
 
 use std::collections::HashMap;
 
@@ -10,11 +11,13 @@ use serde_json::Value;
 
 use super::{Client, Server};
 
+/// One message that was really sent or received during a replay.
 pub(crate) struct Frame {
     pub is_request: bool,
     pub message: Value,
 }
 
+/// The value that each placeholder is bound to.
 #[derive(Default, Clone)]
 struct Placeholders(HashMap<String, String>);
 
@@ -23,7 +26,7 @@ impl Placeholders {
         self.0.iter().fold(text.into(), |text, (name, value)| text.replace(name, value))
     }
 
-    /// Learns the ids that it meets for the first time.
+    /// Whether `actual` has everything in `recorded`. It binds new placeholders as it goes, even if it then fails.
     fn matches(&mut self, recorded: &Value, actual: &Value) -> bool {
         match (recorded, actual) {
             (Value::Object(recorded), Value::Object(actual)) => recorded
@@ -44,13 +47,14 @@ impl Placeholders {
         }
     }
 
+    /// Like [`Self::matches`], but binds nothing unless the whole message matches.
     fn bind_if_matches(&mut self, recorded: &Value, actual: &Value) -> bool {
         let mut trial = self.clone();
         trial.matches(recorded, actual).then(|| *self = trial).is_some()
     }
 }
 
-/// Panics at the first line that the server does not bear out. Returns all the real traffic.
+/// Panics at the first line that the server contradicts. Returns every message that was sent or received.
 pub(crate) async fn replay(transcript: &str, server: &Server) -> Vec<Frame> {
     let (mut clients, mut placeholders, mut traffic) = (HashMap::new(), Placeholders::default(), Vec::new());
     for line in transcript.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {

@@ -1,4 +1,4 @@
-//! One service, whichever node a socket is on.
+//! A healthy cluster behaves as one server, whichever node a socket is connected to.
 
 use futures::future::join_all;
 use serde_json::json;
@@ -6,6 +6,7 @@ use serde_json::json;
 use super::game_across_nodes;
 use crate::support::{Client, Cluster, Game, Server, assert_has, eventually};
 
+/// How many messages of each kind `node` has received from other nodes.
 async fn messages_received(node: &Server) -> Vec<u64> {
     let kinds = ["request", "reply", "broadcast", "socket", "notice"];
     join_all(kinds.map(async |kind| node.metric(&format!("oxo_cluster_received_total{{kind=\"{kind}\"}}")).await)).await

@@ -1,4 +1,4 @@
-//! Nodes, PostgreSQL and NATS that die, freeze, stop and lose things.
+//! Failover and recovery when a node, PostgreSQL or NATS crashes, freezes, stops or loses messages.
 
 use std::time::{Duration, Instant};
 
@@ -8,6 +8,7 @@ use serde_json::json;
 use super::{game_across_nodes, play_with_retries, pushed_state};
 use crate::support::{Client, Cluster, FIRST_WINS, Game, LossyProxy, Server, assert_has, eventually};
 
+/// How much of its ten-minute clock `seat` has used.
 fn time_used(state: &serde_json::Value, seat: usize) -> Duration {
     Duration::from_millis(600_000 - state["clocks"][seat].as_u64().unwrap())
 }
@@ -55,7 +56,7 @@ async fn a_node_that_resumes_after_losing_its_lease_writes_nothing_and_the_game_
     let mut on_frozen_node = game.seats[0].new_socket(&cluster.nodes[0]).await;
     on_frozen_node.join(&game.room).await;
     cluster.nodes[0].process.signal("STOP").await;
-    // It waits in the frozen node's socket, and would end the game the other way.
+    // This waits in the frozen node's receive buffer. If it were ever applied, the other player would win.
     on_frozen_node.send(&json!({"type": "resign", "room": game.room, "seq": game.seq})).await;
     pushed_state(&mut game.seats[0]).await;
     play_with_retries(&mut game, &FIRST_WINS[4..]).await;
@@ -99,6 +100,7 @@ async fn play_continues_after_postgresql_and_then_nats_were_down_for_longer_than
         let request = game.move_request(cells[0]);
         assert_eq!(game.seats[0].request(request).await["code"], "unavailable");
         eventually("the node to say so", async || cluster.nodes[1].get("/readyz").await.0 == 503).await;
+        // The length of the outage is the subject: a lease is 5 s.
         tokio::time::sleep(Duration::from_secs(6)).await;
         service.revive();
         play_with_retries(&mut game, cells).await;

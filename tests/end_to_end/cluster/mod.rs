@@ -1,4 +1,5 @@
-//! What only a cluster has. With `OXO_TEST_ON=cluster`, the tests of play, lobby and the rest run on one too.
+//! Behaviour that only a cluster has. Most of these tests start their own PostgreSQL and `nats-server`, so they run
+//! only with `--ignored`. The tests in `features` can run on a cluster too.
 
 mod cross_node;
 mod faults;
@@ -8,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Client, Game, Server, rated_settings};
 
-/// A rated game whose room is owned by `owner`, with its players on the other two nodes, which may be the same.
+/// Starts a rated game in a room that the node `owner` owns, with each player connected to its node in `seats`.
 async fn game_across_nodes(owner: &Server, seats: [&Server; 2]) -> Game {
     let mut ada = Client::guest(owner, "Ada").await;
     let mut create = rated_settings();
@@ -20,7 +21,7 @@ async fn game_across_nodes(owner: &Server, seats: [&Server; 2]) -> Game {
     Game { seats, room, seq, turn: 0 }
 }
 
-/// Plays as a client should while parts of the service come and go.
+/// Plays moves and resends each while it is `unavailable`, as a client should during a failover.
 async fn play_with_retries(game: &mut Game, cells: &[(u8, u8)]) {
     for &cell in cells {
         let request = game.move_request(cell);
@@ -29,7 +30,7 @@ async fn play_with_retries(game: &mut Game, cells: &[(u8, u8)]) {
     }
 }
 
-/// The `state` that comes unasked.
+/// Waits for the `state` that the server sends unasked once a room has a new owner.
 async fn pushed_state(client: &mut Client) -> Value {
     client.wait_for(json!({"type": "state"})).await
 }

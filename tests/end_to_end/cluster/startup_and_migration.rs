@@ -1,10 +1,11 @@
-//! Starting on PostgreSQL, and moving there from SQLite.
+//! Starting on PostgreSQL and NATS, and migrating a database there from SQLite.
 
 use oxo_testbed::{PASSWORD, Service};
 use serde_json::json;
 
 use crate::support::{Client, Cluster, FIRST_WINS, Game, Process, Server, TempHome, rated_settings};
 
+/// Runs a command that must fail without printing the password, and returns its standard error.
 async fn error_of(home: &TempHome, arguments: &[&str]) -> String {
     let run = home.start(arguments).finish().await;
     assert!(!run.status.success() && !run.stderr.contains("hush"), "{arguments:?}: {}", run.stderr);

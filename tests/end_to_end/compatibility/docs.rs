@@ -1,4 +1,4 @@
-//! The manual is true: its examples run, and its tables match the code.
+//! The examples in `docs/` run as shown, and its tables of limits match the code.
 
 use std::collections::HashMap;
 
@@ -9,7 +9,7 @@ use crate::support::{Client, Server};
 
 const PROTOCOL: &str = include_str!("../../../docs/protocol.md");
 
-/// Each line of the page's `exchange` blocks, as who, the arrow, and the message.
+/// Each message in the protocol page's `exchange` blocks, as the client's name, the arrow, and the JSON.
 fn exchanges() -> Vec<(String, String, String)> {
     let blocks = PROTOCOL.split("```exchange\n").skip(1).map(|block| block.split_once("```").unwrap().0);
     let unfolded = blocks.collect::<String>().replace("\n ", "");
@@ -21,7 +21,7 @@ fn exchanges() -> Vec<(String, String, String)> {
     unfolded.lines().map(parts).collect()
 }
 
-/// Takes from `actual` the values that differ from run to run, the first time that each is seen.
+/// Records which real value each example id, token or timestamp in `shown` stands for.
 fn bind_placeholders(shown: &Value, actual: &Value, known: &mut HashMap<String, String>) {
     for key in ["room", "player", "tag", "token"] {
         if let (Some(shown), Some(actual)) = (shown[key].as_str(), actual[key].as_str()) {

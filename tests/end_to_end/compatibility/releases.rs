@@ -1,4 +1,5 @@
-//! The two promises, held against what each release left in `released/`: its programs work, and its data opens.
+//! The two promises in `CONTRIBUTING.md`, checked against the files that each release left in `tests/released/`:
+//! programs written for it keep working, and what it stored still opens.
 
 use std::path::{Path, PathBuf};
 
@@ -6,7 +7,7 @@ use oxo_testbed::Service;
 
 use crate::support::{Server, TempHome, transcript};
 
-/// What the conversations were recorded with. Nothing may expire, however old a release gets.
+/// The flags that the conversations were recorded with. Expiry is off, because a release's data only gets older.
 pub(super) const FLAGS: [&str; 6] = [
     "--admin-secret",
     "a secret of some length",

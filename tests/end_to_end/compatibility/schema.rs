@@ -1,4 +1,4 @@
-//! The schema that the server serves, against real traffic.
+//! The JSON schema that the server serves is the committed one, and real traffic is valid under it.
 
 use std::collections::BTreeSet;
 
@@ -12,6 +12,7 @@ async fn served_schema(server: &Server) -> Value {
     server.get("/schema.json").await.1.parse().unwrap()
 }
 
+/// Returns a function that validates a message against one definition in `schema`.
 fn validator(schema: &Value, definition: &str) -> impl Fn(&Value) -> Result<(), String> + use<> {
     let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
     compiler.enable_format_assertions();
@@ -20,7 +21,7 @@ fn validator(schema: &Value, definition: &str) -> impl Fn(&Value) -> Result<(), 
     move |message| schemas.validate(message, index).map_err(|error| format!("{message}: {error}"))
 }
 
-/// Every `type` that a definition allows.
+/// Every value of `type` that `part` of the schema allows.
 fn message_types(schema: &Value, part: &Value) -> BTreeSet<String> {
     let own = part["properties"]["type"]["const"].as_str().map(String::from);
     let referred = part["$ref"].as_str().map(|path| schema.pointer(&path[1..]).unwrap());

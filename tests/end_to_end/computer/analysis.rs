@@ -1,4 +1,4 @@
-//! Hints, reviews and records.
+//! Hints, game reviews, and exporting and importing game records.
 
 use serde_json::{Value, json};
 
@@ -93,7 +93,7 @@ async fn one_player_cannot_monopolise_reviews_and_a_whole_class_can_ask_at_once(
     }
     game.seats[1].wait_for(json!({"code": "rate_limited"})).await;
     assert_eq!(second.request(review).await["code"], "rate_limited");
-    let mut class = futures::future::join_all((0..30).map(|_| crate::support::Client::guest(&server, "Pupil"))).await;
+    let mut class = futures::future::join_all((0..30).map(|_| Client::guest(&server, "Pupil"))).await;
     let review = json!({"type": "review", "size": 3, "k": 3, "moves": [{"seat": 0, "row": 0, "col": 0}]});
     futures::future::join_all(class.iter_mut().map(|pupil| pupil.request_ok(review.clone()))).await;
     game.seats[0].request_ok(json!({"type": "hint", "room": game.room, "seq": game.seq})).await;

@@ -1,9 +1,10 @@
-//! `oxo bot`, and the server's own bots.
+//! `oxo bot`, and the server's built-in computer opponents.
 
 use serde_json::{Value, json};
 
 use crate::support::{Client, Server, assert_has};
 
+/// Has the random bot play the heuristic bot. Returns the moves, and what the heuristic and the random bot printed.
 async fn bot_match(server: &Server, seed: &str) -> (Value, [String; 2]) {
     let mut host = Client::guest(server, "Host").await;
     let room = host.request_ok(json!({"type": "create", "size": 9, "k": 4})).await["room"].take();
@@ -47,7 +48,7 @@ async fn the_servers_bot_makes_a_move_that_was_due_before_a_restart() {
     let state = ada.request_ok(json!({"type": "create", "opponent": "heuristic"})).await;
     assert_has(&state["seats"][1], json!({"name": "Computer (heuristic)", "bot": true, "level": "heuristic"}));
 
-    // The store refuses the bot's move, so that it is still due when the server dies.
+    // This trigger fails the write of the bot's move, so that it is still the bot's turn when the server is killed.
     let db = rusqlite::Connection::open(server.database()).unwrap();
     db.execute_batch(
         "CREATE TRIGGER hold BEFORE INSERT ON events WHEN new.seq > 5 BEGIN SELECT RAISE(FAIL, 'held'); END",

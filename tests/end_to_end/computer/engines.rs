@@ -1,9 +1,11 @@
-//! The Gomocup protocol both ways, and the arena.
+//! The Gomocup protocol, with oxo as the engine (`oxo engine`) and as the manager of an external engine
+//! (`oxo bot --engine` and `oxo arena`).
 
 use serde_json::{Value, json};
 
 use crate::support::{Client, Server, TempHome, assert_has};
 
+/// The command that runs oxo's own engine as if it were an external one.
 const OWN_ENGINE: &str = concat!("'", env!("CARGO_BIN_EXE_oxo"), "' engine --level heuristic");
 
 #[tokio::test]
@@ -22,7 +24,8 @@ async fn the_engine_answers_line_by_line_and_exits_on_the_end_command() {
     );
 }
 
-/// Seats `command` against a player who has moved, and returns the bot's stderr and the room.
+/// Runs `oxo bot --engine COMMAND` against a player who makes one move, and resigns if the engine answers it.
+/// Returns the bot's standard error and the room's final state.
 async fn play_against_engine(server: &Server, command: &str) -> (String, Value) {
     let mut ada = Client::guest(server, "Ada").await;
     let room = ada.request_ok(json!({"type": "create"})).await["room"].take();
@@ -46,7 +49,7 @@ async fn play_against_engine(server: &Server, command: &str) -> (String, Value) 
     (bot.finish().await.stderr, ada.watch(&room).await)
 }
 
-/// An engine that says `answer` when it is asked to move.
+/// The command for a minimal Gomocup engine that runs the shell code `answer` when it is asked to move.
 fn fake_engine(answer: &str) -> String {
     format!("/bin/sh -c 'while read line; do case $line in START*) echo OK;; DONE) {answer};; esac; done'")
 }

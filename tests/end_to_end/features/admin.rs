@@ -1,4 +1,4 @@
-//! `oxo admin`
+//! `oxo admin`: the operator's commands to close rooms and tournaments, rename and ban players, and disable chat.
 
 use serde_json::json;
 
@@ -6,6 +6,7 @@ use crate::support::{Client, FIRST_WINS, Game, Server, assert_has, pluck};
 
 const SECRET: &str = "correct horse battery";
 
+/// Runs `oxo admin`, and returns its standard output, or its standard error if it fails.
 async fn admin(server: &Server, words: &[&str]) -> Result<String, String> {
     let finished = server
         .home

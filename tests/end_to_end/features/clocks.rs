@@ -22,7 +22,7 @@ async fn a_restart_neither_charges_a_clock_for_downtime_nor_refunds_thinking_tim
     let mut server = Server::start().await;
     let mut game = Game::start(&server, clock(600_000)).await;
     let left = async |game: &mut Game| game.state(0).await["clocks"][0].as_i64().unwrap();
-    // Here the passing of time is the subject: two seconds of thought, then two of downtime.
+    // The sleeps are the subject of this test: two seconds of thinking, then two of downtime.
     tokio::time::sleep(Duration::from_secs(2)).await;
     let began = Instant::now();
     let before = left(&mut game).await;

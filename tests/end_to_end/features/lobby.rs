@@ -1,4 +1,4 @@
-//! The lobby, quick matches, challenges, and bots that stay.
+//! The lobby, quick matches, challenges, and bots that stay online for any opponent (`oxo bot --stay`).
 
 use serde_json::{Value, json};
 
@@ -8,6 +8,7 @@ fn game_count(page: &Value) -> usize {
     page["games"].as_array().unwrap().len()
 }
 
+/// Waits for a pushed lobby update that satisfies `is_wanted`.
 async fn lobby_until(client: &mut Client, is_wanted: impl Fn(&Value) -> bool) -> Value {
     loop {
         let lobby = client.wait_for(json!({"type": "lobby"})).await;

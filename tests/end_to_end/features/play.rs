@@ -1,4 +1,4 @@
-//! Identities, seats and moves.
+//! The core of the protocol: saying `hello`, joining and watching a room, and making moves.
 
 use serde_json::json;
 

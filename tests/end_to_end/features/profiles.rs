@@ -1,4 +1,4 @@
-//! Names, tokens, profiles and the leaderboard.
+//! Players' names, tokens, ratings and profiles, the leaderboard, and exporting or erasing one's data.
 
 use serde_json::{Value, json};
 

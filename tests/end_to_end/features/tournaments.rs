@@ -1,4 +1,4 @@
-//! Tournaments, with real bots and with clients that misbehave.
+//! Tournaments, played by real `oxo bot` processes and by clients that misbehave on purpose.
 
 use std::collections::BTreeSet;
 
@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Client, Process, Server, TempHome, assert_has, pluck};
 
+/// A tournament that the test has created, with its organiser's socket.
 struct Tournament {
     organiser: Client,
     id: String,
@@ -18,6 +19,7 @@ impl Tournament {
         Self { id: organiser.request_ok(settings).await["tournament"].as_str().unwrap().into(), organiser }
     }
 
+    /// Builds the request `{what}_tournament`, as in `start_tournament`.
     fn message(&self, what: &str) -> Value {
         json!({"type": format!("{what}_tournament"), "tournament": self.id})
     }
@@ -26,13 +28,14 @@ impl Tournament {
         self.organiser.request_ok(self.message(what)).await
     }
 
-    /// An entrant that does nothing unless the test does.
+    /// Enters a bot identity whose socket the test controls, so it moves only when the test does.
     async fn enter_client(&self, server: &Server, name: &str) -> Client {
         let mut client = Client::bot(server, name).await;
         client.request_ok(self.message("enter")).await;
         client
     }
 
+    /// Enters a real `oxo bot` process.
     async fn enter_bot(&self, server: &Server, name: &str) -> Process {
         let link = format!("http://{}/t/{}", server.address, self.id);
         let mut bot = server.home.start(&["bot", &link, "--name", name, "--level", "easy"]);
@@ -49,6 +52,7 @@ fn is_finished(view: &Value) -> bool {
     view["status"] == "finished"
 }
 
+/// Every game of every pairing.
 fn games(view: &Value) -> Vec<Value> {
     pluck(&view["pairings"], "games").iter().flat_map(|games| games.as_array().unwrap().clone()).collect()
 }

@@ -29,7 +29,7 @@ async fn a_backup_taken_during_play_passes_the_check_and_can_be_restored_and_ser
     let oxo = async |arguments: &[&str]| server.home.start(arguments).finish().await;
     fs::write(server.home.path().join("junk.db"), "not a database at all").unwrap();
     assert!(oxo(&["restore", "--db", "oxo.db", "junk.db"]).await.stderr.contains("junk.db"));
-    // Only root can give a file away, and only root's restoring could change its owner.
+    // A restore must keep the file's owner. Only root can test that with another user's file.
     let owner = if rustix::process::geteuid().is_root() { 65534 } else { rustix::process::geteuid().as_raw() };
     std::os::unix::fs::chown(server.database(), Some(owner), None).unwrap();
     let output = oxo(&["restore", "--db", "oxo.db", "copies/today.db"]).await.stdout;

@@ -1,4 +1,4 @@
-//! What is acknowledged outlasts the server.
+//! Whatever the server has acknowledged survives a crash or a shutdown.
 
 use futures::future::join_all;
 use serde_json::json;
@@ -29,7 +29,7 @@ async fn kill_9_during_play_loses_no_acknowledged_move_and_doubles_none() {
             game.reconnect(&server).await;
             let stored = game.seats[0].watch(&game.room).await["moves"].as_array().unwrap().len();
             assert!(stored == *count || stored == *count + 1, "{count} acknowledged, {stored} stored");
-            // The move that was under way, stored or not, is sent again as it was.
+            // Resending the move that was in flight must succeed whether or not it had been stored.
             game.play(&cells[*count..=*count]).await;
             *count += 1;
             let expected = cells[..*count].iter().zip([0, 1].iter().cycle());

@@ -1,4 +1,4 @@
-//! A store that fails, a process that runs out of things, and a log that is damaged.
+//! Injected faults: a full disk, a locked or failing database, corrupt rows, and running out of connections.
 
 use std::time::{Duration, Instant};
 
@@ -8,6 +8,7 @@ use tokio::net::TcpStream;
 
 use crate::support::{Client, FIRST_WINS, Game, Server, assert_has, eventually, pluck};
 
+/// Sets a soft resource limit of the running server. `None` lifts it again.
 fn set_resource_limit(server: &Server, resource: Resource, to: Option<u64>) {
     let maximum = getrlimit(resource).maximum;
     prlimit(Some(server.process.pid()), resource, Rlimit { current: to.or(maximum), maximum }).unwrap();

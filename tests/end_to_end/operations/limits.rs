@@ -1,4 +1,4 @@
-//! Rates, counts and deadlines, and who is let in.
+//! Rate limits, limits on concurrent use, timeouts, expiry, and access control.
 
 use futures::SinkExt;
 use serde_json::{Value, json};
@@ -96,9 +96,9 @@ async fn after_too_many_wrong_ids_all_lookups_are_refused_except_for_ones_own_ga
     assert_eq!(
         [server.get("/r/zzzzzzzz").await.0, server.get("/t/zzzzzzzz").await.0],
         [200; 2],
-        "no more is given away"
+        "past the limit, a page does not reveal whether its id exists"
     );
-    // Any site can make a browser ask for a link, so wrong links keep nobody from a room.
+    // Any website can make a browser request a link, so wrong links over HTTP must not block sockets.
     Client::guest(&server, "Di").await.watch(&game.room).await;
     assert_eq!(guesser.request(json!({"type": "join", "room": "zzzzzzzz"})).await["code"], "no_such_room");
     for id in ["zzzzzzzz", &room] {
@@ -234,7 +234,7 @@ async fn unused_rooms_tournaments_and_guests_expire_and_a_paused_game_and_its_pl
     let mut alone = Client::guest(&server, "Alone").await;
     let begun = alone.request_ok(json!({"type": "create", "local": [{}, {}]})).await;
     alone.request_ok(json!({"type": "move", "room": begun["room"], "seq": begun["seq"], "row": 0, "col": 0})).await;
-    // The link to a tournament that was played leads to its next run, so that is kept too.
+    // A played tournament's link leads to its repeat, so the repeat is kept although it never starts.
     let tournament = game.seats[0].request_ok(json!({"type": "create_tournament"})).await["tournament"].take();
     for (seat, kind) in [(0, "enter"), (1, "enter"), (0, "start"), (0, "cancel"), (0, "repeat")] {
         game.seats[seat].request_ok(json!({"type": format!("{kind}_tournament"), "tournament": tournament})).await;

@@ -1,4 +1,4 @@
-//! Sockets that misbehave.
+//! Clients that stop reading, pipeline hundreds of requests, or send malformed or oversized frames.
 
 use futures::SinkExt;
 use serde_json::json;
@@ -18,7 +18,8 @@ async fn a_spectator_who_stops_reading_is_disconnected_and_delays_nobody() {
     stalled.watch(&game.room).await;
     game.seats[1].wait_for(json!({"type": "presence", "watchers": 1})).await;
 
-    // The system's buffers take megabytes before the server's own queue begins to fill, so chat adds the bulk.
+    // The kernel buffers megabytes before the server's own queue begins to fill, so long chat lines supply the volume.
+    // The players mute the chat, so that only the spectator is sent it.
     game.seats[1].request_ok(json!({"type": "mute", "room": game.room, "muted": true})).await;
     game.seats[0].request_ok(json!({"type": "mute", "room": game.room, "muted": true})).await;
     let chat = json!({"type": "chat", "room": game.room, "text": "👩‍👩‍👧‍👦".repeat(300)});

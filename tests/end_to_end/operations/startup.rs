@@ -1,7 +1,8 @@
-//! Where the server keeps its data, and how it refuses to start.
+//! Where `oxo serve` keeps its data, and the errors with which it refuses to start.
 
 use crate::support::{Process, Server, TempHome};
 
+/// Runs an `oxo serve` that must exit with code 1 and a single line of standard error, and returns that line.
 async fn startup_error(home: &TempHome, arguments: &[&str]) -> String {
     let finished = home.start(&[&["serve"], arguments].concat()).finish().await;
     assert_eq!((finished.status.code(), finished.stderr.lines().count()), (Some(1), 1), "{}", finished.stderr);
