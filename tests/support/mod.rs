@@ -7,6 +7,8 @@
 mod client;
 mod cluster;
 mod game;
+mod log;
+mod port;
 mod process;
 mod server;
 pub(crate) mod transcript;
@@ -16,6 +18,7 @@ use std::time::Duration;
 pub(crate) use client::{Client, assert_has};
 pub(crate) use cluster::{Cluster, LossyProxy};
 pub(crate) use game::Game;
+pub(crate) use port::ReservedPort;
 pub(crate) use process::{Process, TempHome, signal};
 pub(crate) use server::Server;
 

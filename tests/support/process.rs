@@ -71,9 +71,11 @@ impl Process {
     /// Reads standard output up to the next line that contains `words`, and returns the rest of that line.
     pub(crate) async fn expect(&mut self, words: &str) -> String {
         loop {
-            let line =
-                with_timeout(format!("{words:?} after:\n{}", self.output), self.stdout.next_line()).await.unwrap();
-            let line = line.unwrap_or_else(|| panic!("the output ended without {words:?}:\n{}", self.output));
+            let next = with_timeout(format!("{words:?} after:\n{}", self.output), self.stdout.next_line());
+            let Some(line) = next.await.unwrap() else {
+                let Finished { status, stdout, stderr } = self.finish().await;
+                panic!("the process ended with {status} before it printed {words:?}:\n{stdout}{stderr}");
+            };
             self.output += &format!("{line}\n");
             if let Some((_, rest)) = line.split_once(words) {
                 return rest.into();

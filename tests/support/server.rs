@@ -1,7 +1,6 @@
 //! Runs `oxo serve` on a free port with its own database, and queries it over HTTP and SQL.
 
 use std::path::PathBuf;
-use std::process::Stdio;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
@@ -10,15 +9,19 @@ use serde_json::Value;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
-use super::{Cluster, Process, TempHome, with_timeout};
+use super::log::ServerLog;
+use super::{Cluster, Process, ReservedPort, TempHome, with_timeout};
 
 /// A running server. It is killed when this is dropped.
 pub(crate) struct Server {
     pub process: Process,
     /// Where it listens, as `127.0.0.1:PORT`.
     pub address: String,
+    /// Fields are dropped in order, so the log is printed after the process is killed and before `home` is deleted.
+    log: ServerLog,
     pub home: TempHome,
     flags: Vec<String>,
+    _port: ReservedPort,
     /// With `OXO_TEST_ON=cluster`, the other two nodes and the services that all three share.
     cluster: Option<Box<Cluster>>,
     sockets_opened: AtomicUsize,
@@ -46,9 +49,21 @@ impl Server {
 
     /// Starts exactly one process, whatever `OXO_TEST_ON` says. `flags` must name its database.
     pub(crate) async fn launch(flags: &[&str]) -> Self {
-        let (home, flags) = (TempHome::new(), Vec::from_iter(flags.iter().map(|flag| flag.to_string())));
-        let (process, address) = spawn(&home, "127.0.0.1:0", &flags).await;
-        Self { process, address, home, flags, cluster: None, sockets_opened: 0.into() }
+        Self::launch_in(TempHome::new(), flags, &[]).await
+    }
+
+    /// Like [`Self::launch`], in a home folder that the test has prepared. `env` does not apply to a restart.
+    pub(crate) async fn launch_in(home: TempHome, flags: &[&str], env: &[(&str, &str)]) -> Self {
+        let port = ReservedPort::new();
+        let (address, flags) = (port.address(), Vec::from_iter(flags.iter().map(|flag| flag.to_string())));
+        let log = ServerLog::new(home.path(), &address);
+        let mut command = home.command(&["serve", "--listen", &address]);
+        command.args(&flags).envs(env.iter().copied()).stderr(log.append());
+        let process = Process::start(command);
+        let mut server =
+            Self { process, address, log, home, flags, _port: port, cluster: None, sockets_opened: 0.into() };
+        server.process.expect("listening on http://").await;
+        server
     }
 
     /// The address for the next socket. In a cluster, sockets go to the nodes round-robin.
@@ -57,10 +72,9 @@ impl Server {
         &nodes[self.sockets_opened.fetch_add(1, Ordering::Relaxed) % nodes.len()].address
     }
 
-    /// For one that the test has started itself, on `oxo.db`.
-    pub(crate) async fn of(mut process: Process, home: TempHome) -> Self {
-        let (address, flags) = (process.expect("listening on http://").await, vec!["--db".into(), "oxo.db".into()]);
-        Self { address, process, home, flags, cluster: None, sockets_opened: 0.into() }
+    /// Everything that the server has logged so far.
+    pub(crate) fn log(&self) -> String {
+        self.log.read()
     }
 
     pub(crate) fn database(&self) -> PathBuf {
@@ -75,7 +89,10 @@ impl Server {
             cluster.postgres.sql("UPDATE nodes SET alive = FALSE");
             join_all(cluster.nodes.iter_mut().map(|node| Box::pin(node.restart()))).await;
         }
-        self.process = spawn(&self.home, &self.address, &self.flags).await.0;
+        let mut command = self.home.command(&["serve", "--listen", &self.address]);
+        command.args(&self.flags).stderr(self.log.append());
+        self.process = Process::start(command);
+        self.process.expect("listening on http://").await;
     }
 
     /// Simulates a crash with SIGKILL, and restarts.
@@ -146,12 +163,4 @@ impl Server {
         let db = rusqlite::Connection::open(self.database()).unwrap();
         db.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0)).unwrap()
     }
-}
-
-async fn spawn(home: &TempHome, listen: &str, flags: &[String]) -> (Process, String) {
-    let mut command = home.command(&["serve", "--listen", listen, "--log", "warn"]);
-    command.args(flags).stderr(Stdio::inherit());
-    let mut process = Process::start(command);
-    let address = process.expect("listening on http://").await;
-    (process, address)
 }

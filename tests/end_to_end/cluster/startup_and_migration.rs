@@ -3,7 +3,7 @@
 use oxo_testbed::{PASSWORD, Service};
 use serde_json::json;
 
-use crate::support::{Client, Cluster, FIRST_WINS, Game, Process, Server, TempHome, rated_settings};
+use crate::support::{Client, Cluster, FIRST_WINS, Game, Server, TempHome, rated_settings};
 
 /// Runs a command that must fail without printing the password, and returns its standard error.
 async fn error_of(home: &TempHome, arguments: &[&str]) -> String {
@@ -84,12 +84,10 @@ async fn both_services_are_reached_over_tls_and_no_log_has_the_password() {
         assert!(output.contains(cause), "{output}");
     }
 
-    let mut command = home.command(&["serve", "--listen", "127.0.0.1:0", "--log", "trace"]);
-    command.envs([("OXO_DB", &*format!("{db}&sslrootcert=ca.pem")), ("OXO_NATS", &bus), ("SSL_CERT_FILE", "ca.pem")]);
-    command.stderr(std::fs::File::create(home.path().join("log")).unwrap());
-    let server = Server::of(Process::start(command), home).await;
+    let env = [("OXO_DB", &*format!("{db}&sslrootcert=ca.pem")), ("OXO_NATS", &bus), ("SSL_CERT_FILE", "ca.pem")];
+    let server = Server::launch_in(home, &["--log", "trace"], &env).await;
     Game::start(&server, json!({})).await.play(&FIRST_WINS).await;
-    let log = std::fs::read_to_string(server.home.path().join("log")).unwrap();
+    let log = server.log();
     assert!(log.contains("games are kept in postgres://127.0.0.1:") && !log.contains("hush"), "{log}");
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::support::{Client, Process, Server, TempHome, assert_has, pluck};
+use crate::support::{Client, Process, ReservedPort, Server, TempHome, assert_has, pluck};
 
 /// A tournament that the test has created, with its organiser's socket.
 struct Tournament {
@@ -219,15 +219,16 @@ async fn only_the_organiser_starts_removes_replays_repeats_and_cancels() {
 #[tokio::test]
 async fn oxo_tournament_hosts_its_own_server_and_the_same_command_resumes_after_a_kill() {
     let (teacher, students) = (TempHome::new(), TempHome::new());
-    let run = |listen: &str| teacher.start(&["tournament", "--listen", listen, "--size", "3", "--start-at", "3"]);
-    let mut process = run("127.0.0.1:0");
+    let port = ReservedPort::new();
+    let run = || teacher.start(&["tournament", "--listen", &port.address(), "--size", "3", "--start-at", "3"]);
+    let mut process = run();
     let link = process.expect("Link: ").await;
     let enter = |name| students.start(&["bot", &link, "--name", name, "--level", name]);
     let _early = [enter("best"), enter("strong")];
     process.expect("has entered").await;
     process.kill().await;
 
-    let mut process = run(link.split('/').nth(2).unwrap());
+    let mut process = run();
     assert_eq!(process.expect("Link: ").await, link);
     let mut late = enter("random");
     process.expect("Tournament · finished").await;

@@ -1,10 +1,10 @@
 //! Metrics and logs.
 
-use std::fs::{self, File};
+use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{FIRST_WINS, Game, Process, Server, TempHome, eventually};
+use crate::support::{FIRST_WINS, Game, Server, TempHome, eventually};
 
 #[tokio::test]
 async fn metrics_count_sockets_rooms_moves_and_refusals_and_contain_no_room_id() {
@@ -29,11 +29,8 @@ async fn metrics_count_sockets_rooms_moves_and_refusals_and_contain_no_room_id()
 
 #[tokio::test]
 async fn the_trace_log_identifies_room_and_socket_and_neither_it_nor_the_database_holds_a_secret() {
-    let (home, secret) = (TempHome::new(), "a secret of some length");
-    let mut command =
-        home.command(&["serve", "--listen", "127.0.0.1:0", "--db", "oxo.db", "--log", "trace", "--log-format", "json"]);
-    command.env("OXO_ADMIN_SECRET", secret).stderr(File::create(home.path().join("log")).unwrap());
-    let mut server = Server::of(Process::start(command), home).await;
+    let (secret, flags) = ("a secret of some length", ["--db", "oxo.db", "--log", "trace", "--log-format", "json"]);
+    let mut server = Server::launch_in(TempHome::new(), &flags, &[("OXO_ADMIN_SECRET", secret)]).await;
     let mut game = Game::start(&server, json!({})).await;
     game.reconnect(&server).await;
     game.play(&FIRST_WINS).await;
@@ -42,7 +39,7 @@ async fn the_trace_log_identifies_room_and_socket_and_neither_it_nor_the_databas
     server.process.signal("TERM").await;
     server.process.finish().await;
 
-    let log = fs::read_to_string(server.home.path().join("log")).unwrap();
+    let log = server.log();
     let lines: Vec<Value> = log.lines().map(|line| line.parse().unwrap()).collect();
     assert!(lines.iter().any(|line| line["spans"][0]["room"] == game.room && line["socket"].is_u64()), "{log}");
     assert!(lines.iter().any(|line| line["spans"][0]["player"] == game.seats[0].welcome["player"]
