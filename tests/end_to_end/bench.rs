@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::support::{Process, Server, TempHome, assert_has, eventually};
+use crate::support::{Process, Server, Signal, TempHome, assert_has, eventually};
 
 fn start_bench(home: &TempHome, flags: &str) -> Process {
     Process::start(home.command(&Vec::from_iter("bench --duration 1".split(' ').chain(flags.split(' ')))))
@@ -40,9 +40,10 @@ async fn a_server_stall_adds_to_the_latency_of_every_move_scheduled_during_it() 
     let flags = ["bench", "--json", "--server", &server.address, "--rooms", "1", "--rate", "100", "--duration", "3"];
     let process = server.home.start(&flags);
     eventually("the first move", async || server.metric("oxo_moves_total").await > 0).await;
-    server.process.signal("STOP").await;
+    server.process.suspend().await;
+    // The length of the stall is the subject: it covers the rest of the run.
     tokio::time::sleep(std::time::Duration::from_secs(3)).await;
-    server.process.signal("CONT").await;
+    server.process.signal(Signal::CONT);
     let report = json_report(process).await;
     let [since_due, since_sent] = ["latency_ms", "since_sent_ms"].map(|from| report[from]["p50"].as_f64().unwrap());
     assert!(since_due > 500.0 && since_sent < since_due / 2.0, "{report}");

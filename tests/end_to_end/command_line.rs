@@ -5,7 +5,7 @@ use std::process::Stdio;
 use oxo_client::ServerUrl;
 use serde_json::json;
 
-use crate::support::{FIRST_WINS, Game, Process, Server, TempHome};
+use crate::support::{FIRST_WINS, Game, Process, Server, Signal, TempHome};
 
 #[tokio::test]
 async fn a_mistake_in_the_arguments_exits_2_and_a_failure_1() {
@@ -105,7 +105,7 @@ async fn oxo_tournament_uses_the_same_database_as_serve_and_prints_how_to_resume
     bo.write(&format!("5\n{link}\n")).await;
     bo.expect("Round robin").await;
     teacher.expect("Bo").await;
-    teacher.signal("TERM").await;
+    teacher.signal(Signal::TERM);
     let way_back = shlex::split(&teacher.expect("return to it with: oxo ").await).unwrap();
     assert!(teacher.finish().await.status.success() && home.path().join("class.db").exists());
     assert_eq!(way_back[2..], ["--name", "Ms Lee", "--db", "class.db", "--listen", "127.0.0.1:0"]);

@@ -19,7 +19,8 @@ pub(crate) use client::{Client, assert_has};
 pub(crate) use cluster::{Cluster, LossyProxy};
 pub(crate) use game::Game;
 pub(crate) use port::ReservedPort;
-pub(crate) use process::{Process, TempHome, signal};
+pub(crate) use process::{Process, TempHome, terminate};
+pub(crate) use rustix::process::Signal;
 pub(crate) use server::Server;
 
 /// Moves, as row and column, in which the first player completes the top row of a 3×3 board.

@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::process::{ExitStatus, Stdio};
 
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, waitid};
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, Lines};
 use tokio::process::{Child, ChildStdout, Command};
 
-use super::with_timeout;
+use super::{eventually, with_timeout};
 
 /// A temporary folder that is both `$HOME` and the working directory, so that no test touches the user's own files.
 pub(crate) struct TempHome(TempDir);
@@ -83,12 +84,19 @@ impl Process {
         }
     }
 
-    pub(crate) async fn signal(&self, name: &str) {
-        signal(&self.child, name).await;
+    pub(crate) fn signal(&self, signal: Signal) {
+        kill_process(self.pid(), signal).unwrap();
     }
 
-    pub(crate) fn pid(&self) -> rustix::process::Pid {
-        rustix::process::Pid::from_raw(self.child.id().unwrap() as i32).unwrap()
+    /// Sends SIGSTOP, and waits until every thread has stopped. Until then the process may still serve a request.
+    pub(crate) async fn suspend(&self) {
+        self.signal(Signal::STOP);
+        let options = WaitIdOptions::STOPPED | WaitIdOptions::NOHANG;
+        eventually("the process to stop", async || waitid(WaitId::Pid(self.pid()), options).unwrap().is_some()).await;
+    }
+
+    pub(crate) fn pid(&self) -> Pid {
+        pid_of(&self.child)
     }
 
     pub(crate) async fn kill(&mut self) {
@@ -115,7 +123,11 @@ impl Process {
     }
 }
 
-pub(crate) async fn signal(child: &Child, name: &str) {
-    let kill = format!("kill -{name} {}", child.id().unwrap());
-    assert!(Command::new("sh").args(["-c", &kill]).status().await.unwrap().success());
+/// Sends SIGTERM to a child that was not started as a [`Process`].
+pub(crate) fn terminate(child: &Child) {
+    kill_process(pid_of(child), Signal::TERM).unwrap();
+}
+
+fn pid_of(child: &Child) -> Pid {
+    Pid::from_raw(child.id().unwrap() as i32).unwrap()
 }

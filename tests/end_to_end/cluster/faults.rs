@@ -6,7 +6,7 @@ use oxo_testbed::PASSWORD;
 use serde_json::json;
 
 use super::{game_across_nodes, play_with_retries, pushed_state};
-use crate::support::{Client, Cluster, FIRST_WINS, Game, LossyProxy, Server, assert_has, eventually};
+use crate::support::{Client, Cluster, FIRST_WINS, Game, LossyProxy, Server, Signal, assert_has, eventually};
 
 /// How much of its ten-minute clock `seat` has used.
 fn time_used(state: &serde_json::Value, seat: usize) -> Duration {
@@ -55,7 +55,7 @@ async fn a_node_that_resumes_after_losing_its_lease_writes_nothing_and_the_game_
     game.play(&FIRST_WINS[..4]).await;
     let mut on_frozen_node = game.seats[0].new_socket(&cluster.nodes[0]).await;
     on_frozen_node.join(&game.room).await;
-    cluster.nodes[0].process.signal("STOP").await;
+    cluster.nodes[0].process.suspend().await;
     // This waits in the frozen node's receive buffer. If it were ever applied, the other player would win.
     on_frozen_node.send(&json!({"type": "resign", "room": game.room, "seq": game.seq})).await;
     pushed_state(&mut game.seats[0]).await;
@@ -66,7 +66,7 @@ async fn a_node_that_resumes_after_losing_its_lease_writes_nothing_and_the_game_
     };
     let before = stored();
     assert!(before.starts_with("2|") && before.ends_with(r#"{"ended":{"winner":0,"why":"line"}}"#), "{before}");
-    cluster.nodes[0].process.signal("CONT").await;
+    cluster.nodes[0].process.signal(Signal::CONT);
     assert_eq!(on_frozen_node.close_code().await, Some(1012));
     let mut back = game.seats[0].new_socket(&cluster.nodes[0]).await;
     assert_eq!(back.request_with_retry(json!({"type": "join", "room": game.room})).await["winner"], 0);
@@ -82,7 +82,7 @@ async fn a_stopping_node_hands_over_its_rooms_without_waiting_for_its_lease_or_a
     let _never_reads = Client::guest(&cluster.nodes[0], "Cy").await;
     game.play(&FIRST_WINS[..2]).await;
     let began = Instant::now();
-    cluster.nodes[0].process.signal("TERM").await;
+    cluster.nodes[0].process.signal(Signal::TERM);
     pushed_state(&mut game.seats[0]).await;
     assert!(began.elapsed() < Duration::from_secs(4), "a lease is 5 s");
     play_with_retries(&mut game, &FIRST_WINS[2..]).await;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Client, FIRST_WINS, Game, Server, assert_has, pluck, rated_settings};
+use crate::support::{Client, FIRST_WINS, Game, Server, Signal, assert_has, pluck, rated_settings};
 
 fn player_id(client: &Client) -> &str {
     client.welcome["player"].as_str().unwrap()
@@ -232,7 +232,7 @@ async fn an_export_has_every_game_and_an_erased_name_is_in_no_answer_and_not_in_
         let answer = server.api(path).await.to_string();
         assert!(answer.contains("Anonymous") && !answer.contains("Zebulon"), "{answer}");
     }
-    server.process.signal("TERM").await;
+    server.process.signal(Signal::TERM);
     server.process.finish().await;
     let file = String::from_utf8_lossy(&std::fs::read(server.database()).unwrap()).to_lowercase();
     assert!(file.contains("anonymous") && !file.contains("zebulon"));

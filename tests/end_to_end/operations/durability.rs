@@ -3,7 +3,7 @@
 use futures::future::join_all;
 use serde_json::json;
 
-use crate::support::{Client, Game, Server, assert_has};
+use crate::support::{Client, Game, Server, Signal, assert_has};
 
 #[tokio::test]
 async fn kill_9_during_play_loses_no_acknowledged_move_and_doubles_none() {
@@ -45,7 +45,7 @@ async fn sigterm_closes_sockets_with_1012_and_exits_cleanly() {
     let mut server = Server::start().await;
     let mut game = Game::start(&server, json!({})).await;
     game.play(&[(1, 1)]).await;
-    server.process.signal("TERM").await;
+    server.process.signal(Signal::TERM);
     assert_eq!(game.seats[1].close_code().await, Some(1012));
     assert!(server.process.finish().await.status.success());
     server.restart().await;

@@ -6,7 +6,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, prlimit};
 use serde_json::json;
 use tokio::net::TcpStream;
 
-use crate::support::{Client, FIRST_WINS, Game, Server, assert_has, eventually, pluck};
+use crate::support::{Client, FIRST_WINS, Game, Server, Signal, assert_has, eventually, pluck};
 
 /// Sets a soft resource limit of the running server. `None` lifts it again.
 fn set_resource_limit(server: &Server, resource: Resource, to: Option<u64>) {
@@ -55,7 +55,7 @@ async fn sigterm_ends_the_server_in_time_though_its_store_is_locked_and_a_client
     }
     assert_eq!(game.seats[0].wait_for(json!({"type": "error"})).await["code"], "unavailable");
     let began = Instant::now();
-    server.process.signal("TERM").await;
+    server.process.signal(Signal::TERM);
     assert_eq!(game.seats[1].close_code().await, Some(1012));
     assert!(TcpStream::connect(&server.address).await.is_err());
     assert!(server.process.finish().await.status.success() && began.elapsed() < Duration::from_secs(5));

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{FIRST_WINS, Game, Server, TempHome, eventually};
+use crate::support::{FIRST_WINS, Game, Server, Signal, TempHome, eventually};
 
 #[tokio::test]
 async fn metrics_count_sockets_rooms_moves_and_refusals_and_contain_no_room_id() {
@@ -36,7 +36,7 @@ async fn the_trace_log_identifies_room_and_socket_and_neither_it_nor_the_databas
     game.play(&FIRST_WINS).await;
     let code = game.seats[0].request_ok(json!({"type": "transfer"})).await["code"].take();
     game.seats[0].request_ok(json!({"type": "admin", "secret": secret, "order": "chat", "on": false})).await;
-    server.process.signal("TERM").await;
+    server.process.signal(Signal::TERM);
     server.process.finish().await;
 
     let log = server.log();
@@ -53,7 +53,7 @@ async fn the_trace_log_identifies_room_and_socket_and_neither_it_nor_the_databas
 #[tokio::test]
 async fn a_server_without_a_terminal_survives_sighup_and_a_mistyped_log_level_is_refused() {
     let server = Server::start().await;
-    server.process.signal("HUP").await;
+    server.process.signal(Signal::HUP);
     Game::start(&server, json!({})).await.play(&FIRST_WINS).await;
     assert!(server.home.start(&["serve", "--log", "verbose"]).finish().await.stderr.contains("expected error, warn"));
     assert!(server.home.start(&["serve", "--help"]).finish().await.stdout.contains("chat-per-player=20/10s"));
