@@ -170,10 +170,12 @@ async fn a_limit_on_sockets_or_rooms_refuses_the_next_one_until_one_is_released(
         third.request(json!({"type": "hello", "v": 1, "token": ada.welcome["token"]})).await["code"],
         "rate_limited"
     );
-    let fourth = Client::open(&server).await;
+    let mut fourth = Client::open(&server).await;
+    // The server counts a socket only after the handshake, so the next one could overtake it. A reply shows that it has.
+    fourth.request_ok(json!({"type": "ping"})).await;
     assert_eq!(Client::open(&server).await.close_code().await, Some(1013));
     drop(fourth);
-    eventually("a free place", async || {
+    eventually("a socket to be admitted", async || {
         Client::open(&server).await.try_request(json!({"type": "ping"})).await.is_some()
     })
     .await;
