@@ -81,6 +81,11 @@ impl Server {
         self.home.path().join("oxo.db")
     }
 
+    /// Adds flags for every later restart of this process.
+    pub(crate) fn add_flags(&mut self, flags: &[&str]) {
+        self.flags.extend(flags.iter().map(|flag| flag.to_string()));
+    }
+
     /// Starts the server again on the same port and database, once the test has killed or stopped it.
     pub(crate) async fn restart(&mut self) {
         if let Some(cluster) = &mut self.cluster {

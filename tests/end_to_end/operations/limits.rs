@@ -212,14 +212,24 @@ async fn http_requests_are_rate_limited_and_health_checks_are_not() {
 }
 
 #[tokio::test]
-async fn headers_hello_and_silence_each_have_a_deadline() {
-    let server = Server::with_flags(&["--limit", "header-timeout=1s,hello-timeout=1s,silence-timeout=3s"]).await;
+async fn a_connection_that_sends_no_complete_request_is_closed_after_the_header_timeout() {
+    let server = Server::with_flags(&["--limit", "header-timeout=1s"]).await;
     for start in ["", "GET / HTTP/1.1\r\nHost: ", "GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n"] {
         let mut slow = TcpStream::connect(&server.address).await.unwrap();
         slow.write_all(start.as_bytes()).await.unwrap();
         with_timeout(format!("the end after {start:?}"), slow.read_to_end(&mut Vec::new())).await.unwrap();
     }
+}
+
+#[tokio::test]
+async fn a_socket_that_never_says_hello_is_closed_with_1008() {
+    let server = Server::with_flags(&["--limit", "hello-timeout=1s"]).await;
     assert_eq!(Client::open(&server).await.close_code().await, Some(1008));
+}
+
+#[tokio::test]
+async fn a_socket_that_answers_no_ping_is_disconnected() {
+    let server = Server::with_flags(&["--limit", "silence-timeout=3s"]).await;
     // Bo reads nothing, and so answers no ping.
     let mut game = Game::start(&server, json!({})).await;
     game.seats[0].wait_for(json!({"connected": [0, 1]})).await;
@@ -228,7 +238,7 @@ async fn headers_hello_and_silence_each_have_a_deadline() {
 
 #[tokio::test]
 async fn unused_rooms_tournaments_and_guests_expire_and_a_paused_game_and_its_players_do_not() {
-    let server = Server::with_flags(&["--limit", "room-expiry=1s,guest-expiry=1s,tournament-expiry=1s"]).await;
+    let mut server = Server::start().await;
     let mut game = Game::start(&server, json!({})).await;
     game.command(0, "offer", "pause").await;
     let (mut idle, mut waiting) = (Client::guest(&server, "Idle").await, Client::guest(&server, "Waiting").await);
@@ -241,7 +251,7 @@ async fn unused_rooms_tournaments_and_guests_expire_and_a_paused_game_and_its_pl
     for (seat, kind) in [(0, "enter"), (1, "enter"), (0, "start"), (0, "cancel"), (0, "repeat")] {
         game.seats[seat].request_ok(json!({"type": format!("{kind}_tournament"), "tournament": tournament})).await;
     }
-    eventually("its games to end", async || server.count_rows("tournaments WHERE busy") == 0).await;
+    eventually("the tournament's games to end", async || server.count_rows("tournaments WHERE busy") == 0).await;
     let tables = [
         "players",
         "tokens",
@@ -257,6 +267,7 @@ async fn unused_rooms_tournaments_and_guests_expire_and_a_paused_game_and_its_pl
         "tournament_members",
     ];
     let mut before = tables.map(|table| server.count_rows(table));
+    // Idle and its token are to expire, with everything that it creates from here on.
     (before[0], before[1]) = (before[0] - 1, before[1] - 1);
 
     idle.request_ok(json!({"type": "claim_name", "name": "Squatter"})).await;
@@ -265,13 +276,20 @@ async fn unused_rooms_tournaments_and_guests_expire_and_a_paused_game_and_its_pl
     idle.request_ok(json!({"type": "create", "opponent": "easy"})).await;
     let room = idle.request_ok(json!({"type": "create", "local": [{"name": "A"}, {}]})).await["room"].take();
     idle.request_ok(json!({"type": "discard", "room": room, "seq": 4})).await;
-    // Otherwise the rooms would stay loaded for a while.
-    let mut server = server;
+
+    // A loaded room never expires. The restart unloads them all, and would load again only those in the lobby.
     server.process.kill().await;
-    rusqlite::Connection::open(server.database()).unwrap().execute("UPDATE games SET shelf = NULL", []).unwrap();
+    server.execute("UPDATE games SET shelf = NULL");
+    // One unused room is to be kept because its player is in it. It must not fall due before they are back.
+    let is_kept = format!("room = '{}'", kept.as_str().unwrap());
+    server.execute(&format!("UPDATE games SET spare_ms = {} WHERE {is_kept} AND spare_ms IS NOT NULL", i64::MAX));
+    server.add_flags(&["--limit", "room-expiry=1s,guest-expiry=1s,tournament-expiry=1s"]);
     server.restart().await;
     let mut waiting = waiting.new_socket(&server).await;
     waiting.join(&kept).await;
+    server.execute(&format!("UPDATE games SET spare_ms = 0 WHERE {is_kept} AND spare_ms IS NOT NULL"));
+    let renewed = format!("games WHERE {is_kept} AND spare_ms > 0");
+    eventually("the occupied room to be renewed", async || server.count_rows(&renewed) == 1).await;
     eventually("the expiry", async || tables.map(|table| server.count_rows(table)) == before).await;
 
     assert_eq!(
