@@ -1,6 +1,8 @@
 //! `oxo bot`, and the server's built-in computer opponents.
 
+use futures::SinkExt;
 use serde_json::{Value, json};
+use tokio_tungstenite::tungstenite::Message;
 
 use crate::support::{Client, Server, assert_has};
 
@@ -74,7 +76,9 @@ async fn a_bot_that_is_offered_a_draw_on_its_turn_moves_once() {
     for _ in 0..10 {
         let room =
             ada.request_ok(json!({"type": "create", "size": 20, "k": 5, "opponent": "heuristic"})).await["room"].take();
-        ada.send(&json!({"type": "move", "room": room, "seq": 4, "row": 9, "col": 9})).await;
+        // The move is only buffered, and goes out in one write with the offer, so the bot cannot answer in between.
+        let first_move = json!({"type": "move", "room": room, "seq": 4, "row": 9, "col": 9});
+        ada.socket.feed(Message::text(first_move.to_string())).await.unwrap();
         let offered = ada.request(json!({"type": "offer", "room": room, "seq": 5, "what": "draw"})).await;
         offers_made += usize::from(offered["type"] == "ok");
         ada.wait_for(json!({"type": "moved", "room": room, "seat": 1})).await;

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::support::{Game, Server, assert_has, with_timeout};
+use crate::support::{Game, Server, assert_has};
 
 fn clock(initial_ms: u64) -> Value {
     json!({"clock": {"initial_ms": initial_ms, "increment_ms": 0}})
@@ -41,13 +41,7 @@ async fn a_clock_runs_out_in_a_room_that_nobody_has_entered_since_the_restart() 
     let mut server = Server::start().await;
     let game = Game::start(&server, clock(1500)).await;
     server.kill_and_restart().await;
-    let path = format!("/api/rooms/{}", game.room.as_str().unwrap());
-    let timeout = async {
-        while !server.get(&path).await.1.contains(r#""reason":"timeout""#) {
-            tokio::time::sleep(Duration::from_millis(50)).await;
-        }
-    };
-    with_timeout("the timeout", timeout).await;
+    server.api_until(&format!("rooms/{}", game.room.as_str().unwrap()), |state| state["reason"] == "timeout").await;
 }
 
 #[tokio::test]

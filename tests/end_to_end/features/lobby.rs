@@ -182,9 +182,15 @@ async fn a_bot_with_stay_plays_many_challenges_and_quick_matches_and_resumes_the
     let mut rooms = Vec::new();
     for _ in 0..10 {
         let create = json!({"type": "create", "challenge": lobby["bots"][0]["player"], "first": "opponent"});
-        rooms.push(ada.request_ok(create).await["room"].take());
-        ada.wait_for(json!({"type": "moved", "room": rooms.last()})).await;
+        let mut state = ada.request_ok(create).await;
+        rooms.push(state["room"].take());
+        // The bot is challenged before Ada is in the room, so its move may be in her first state already.
+        if state["moves"] == json!([]) {
+            ada.wait_for(json!({"type": "moved", "room": rooms.last()})).await;
+        }
     }
+    // That would have sent her a `matched` as well.
+    ada.inbox.clear();
     ada.request_ok(json!({"type": "seek", "bots": true})).await;
     let room = ada.wait_for(json!({"type": "matched"})).await["room"].take();
     assert!(pluck(&ada.join(&room).await["seats"], "bot").contains(&json!(true)));

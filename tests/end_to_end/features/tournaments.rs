@@ -224,7 +224,11 @@ async fn oxo_tournament_hosts_its_own_server_and_the_same_command_resumes_after_
     let mut process = run();
     let link = process.expect("Link: ").await;
     let enter = |name| students.start(&["bot", &link, "--name", name, "--level", name]);
-    let _early = [enter("best"), enter("strong")];
+    // A bot reconnects only once it has been online, so both must have entered before the kill.
+    let mut early = [enter("best"), enter("strong")];
+    for bot in &mut early {
+        bot.expect("entered").await;
+    }
     process.expect("has entered").await;
     process.kill().await;
 
