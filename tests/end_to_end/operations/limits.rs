@@ -312,9 +312,10 @@ async fn an_access_code_guards_the_socket_and_the_lists_and_guesses_are_rate_lim
         .start(&["bot", "--server", &server.address, "--stay", "--access-code", "Room 12"])
         .expect("online")
         .await;
-    let output =
-        server.home.play(&["--server", &server.address, "--access-code", "Room 12"], "1\n3\nrandom\n\n\n1 1\n").await;
-    assert!(output.contains("Computer (random) placed"), "{output}");
+    let mut player = server.home.start(&["play", "--server", &server.address, "--access-code", "Room 12"]);
+    player.write("1\n3\nrandom\n\n\n1 1\n").await;
+    player.expect("Computer (random) placed").await;
+    assert!(player.finish().await.status.success());
     assert_eq!(
         [
             server.get("/api/leaderboard").await.0,
