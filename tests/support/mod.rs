@@ -42,6 +42,11 @@ pub(crate) fn rated_settings() -> serde_json::Value {
     serde_json::json!({"rated": true, "clock": {"initial_ms": 600_000}})
 }
 
+/// The command for a minimal Gomocup engine that runs the shell code `answer` when it is asked to move.
+pub(crate) fn fake_engine(answer: &str) -> String {
+    format!("/bin/sh -c 'while read line; do case $line in START*) echo OK;; DONE) {answer};; esac; done'")
+}
+
 /// Polls `holds` until it returns true, and fails the test if it never does.
 pub(crate) async fn eventually(what: &str, mut holds: impl AsyncFnMut() -> bool) {
     let ask = async {

@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Client, Server, TempHome, assert_has};
+use crate::support::{Client, Server, TempHome, assert_has, fake_engine};
 
 /// The command that runs oxo's own engine as if it were an external one.
 const OWN_ENGINE: &str = concat!("'", env!("CARGO_BIN_EXE_oxo"), "' engine --level heuristic");
@@ -47,11 +47,6 @@ async fn play_against_engine(server: &Server, command: &str) -> (String, Value) 
         ada.request_ok(json!({"type": "resign", "room": room, "seq": 6})).await;
     }
     (bot.finish().await.stderr, ada.watch(&room).await)
-}
-
-/// The command for a minimal Gomocup engine that runs the shell code `answer` when it is asked to move.
-fn fake_engine(answer: &str) -> String {
-    format!("/bin/sh -c 'while read line; do case $line in START*) echo OK;; DONE) {answer};; esac; done'")
 }
 
 #[tokio::test]

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::support::{Client, Process, ReservedPort, Server, TempHome, assert_has, pluck};
+use crate::support::{Client, Process, ReservedPort, Server, TempHome, assert_has, fake_engine, pluck};
 
 /// A tournament that the test has created, with its organiser's socket.
 struct Tournament {
@@ -35,10 +35,10 @@ impl Tournament {
         client
     }
 
-    /// Enters a real `oxo bot` process.
-    async fn enter_bot(&self, server: &Server, name: &str) -> Process {
+    /// Enters a real `oxo bot` process. The flag and its value say how it plays.
+    async fn enter_bot(&self, server: &Server, name: &str, [flag, value]: [&str; 2]) -> Process {
         let link = format!("http://{}/t/{}", server.address, self.id);
-        let mut bot = server.home.start(&["bot", &link, "--name", name, "--level", "easy"]);
+        let mut bot = server.home.start(&["bot", &link, "--name", name, flag, value]);
         bot.expect("entered").await;
         bot
     }
@@ -67,7 +67,7 @@ async fn thirty_two_bots_play_through_two_kills_and_no_game_is_lost_paired_twice
     let settings = json!({"system": "swiss", "size": 6, "k": 4, "opening": true, "rated": true, "move_ms": 20_000});
     let (mut tournament, mut bots) = (Tournament::open(&server, settings).await, Vec::new());
     for number in 0..32 {
-        bots.push(tournament.enter_bot(&server, &format!("Bot {number}")).await);
+        bots.push(tournament.enter_bot(&server, &format!("Bot {number}"), ["--level", "easy"]).await);
     }
     tournament.as_organiser("start").await;
     for progress in [10, 70] {
@@ -96,8 +96,10 @@ async fn thirty_two_bots_play_through_two_kills_and_no_game_is_lost_paired_twice
 async fn a_bot_that_never_shows_stalls_or_makes_illegal_moves_forfeits_and_is_told_why() {
     let server = Server::start().await;
     let mut tournament = Tournament::open(&server, json!({"size": 9, "k": 5, "move_ms": 2000})).await;
-    let (mut good, mut bad) =
-        (tournament.enter_bot(&server, "Good").await, tournament.enter_client(&server, "Bad").await);
+    // Good must never run out of time, and the built-in levels think at a low priority, which a busy machine starves.
+    let engine = fake_engine("x=$((x + 1)); echo $x,4");
+    let mut good = tournament.enter_bot(&server, "Good", ["--engine", &engine]).await;
+    let mut bad = tournament.enter_client(&server, "Bad").await;
     tournament.as_organiser("start").await;
 
     let room = bad.wait_for(json!({"type": "matched"})).await["room"].take();
