@@ -10,6 +10,7 @@ use tokio::net::{TcpListener, TcpStream};
 use super::Server;
 
 pub(crate) struct Cluster {
+    /// Declared first, so that the nodes are killed before their services and log no outage.
     pub nodes: Vec<Server>,
     pub postgres: Service,
     pub nats: Service,

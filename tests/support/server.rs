@@ -72,6 +72,10 @@ impl Server {
         &nodes[self.sockets_opened.fetch_add(1, Ordering::Relaxed) % nodes.len()].address
     }
 
+    pub(crate) fn is_cluster(&self) -> bool {
+        self.cluster.is_some()
+    }
+
     /// Everything that the server has logged so far.
     pub(crate) fn log(&self) -> String {
         self.log.read()
@@ -88,12 +92,16 @@ impl Server {
 
     /// Starts the server again on the same port and database, once the test has killed or stopped it.
     pub(crate) async fn restart(&mut self) {
-        if let Some(cluster) = &mut self.cluster {
-            // Simulates an outage of every node that lasts longer than their leases.
-            join_all(cluster.nodes.iter_mut().map(|node| node.process.kill())).await;
-            cluster.postgres.sql("UPDATE nodes SET alive = FALSE");
-            join_all(cluster.nodes.iter_mut().map(|node| Box::pin(node.restart()))).await;
-        }
+        let Some(mut cluster) = self.cluster.take() else { return self.restart_process().await };
+        // Simulates an outage of every node that lasts longer than their leases.
+        join_all(cluster.nodes.iter_mut().map(|node| node.process.kill())).await;
+        cluster.postgres.sql("UPDATE nodes SET alive = FALSE");
+        // All at once, because clocks and grace periods run again as soon as the first node is up.
+        join_all(cluster.nodes.iter_mut().chain([&mut *self]).map(Self::restart_process)).await;
+        self.cluster = Some(cluster);
+    }
+
+    async fn restart_process(&mut self) {
         let mut command = self.home.command(&["serve", "--listen", &self.address]);
         command.args(&self.flags).stderr(self.log.append());
         self.process = Process::start(command);

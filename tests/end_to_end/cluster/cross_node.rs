@@ -15,7 +15,7 @@ async fn messages_received(node: &Server) -> Vec<u64> {
 #[tokio::test]
 #[ignore = "needs PostgreSQL and nats-server"]
 async fn a_move_costs_a_fixed_number_of_messages_and_none_to_a_node_with_no_socket_in_its_room() {
-    let Cluster { nodes, postgres: _postgres, nats: _nats } = Cluster::start().await;
+    let Cluster { nodes, .. } = &Cluster::start().await;
     let seats = [Client::guest(&nodes[0], "Ada").await, Client::guest(&nodes[1], "Bo").await];
     let mut game = Game::between(seats, json!({"size": 20})).await;
     let mut watchers = join_all((0..20).map(|_| Client::guest(&nodes[1], "Cy"))).await;
@@ -39,7 +39,7 @@ async fn a_move_costs_a_fixed_number_of_messages_and_none_to_a_node_with_no_sock
 #[tokio::test]
 #[ignore = "needs PostgreSQL and nats-server"]
 async fn presence_chat_names_and_revoked_tokens_reach_every_node() {
-    let Cluster { nodes, postgres: _postgres, nats: _nats } = Cluster::start().await;
+    let Cluster { nodes, .. } = &Cluster::start().await;
     let mut game = game_across_nodes(&nodes[0], [&nodes[1], &nodes[2]]).await;
     let [ada, bo] = &mut game.seats;
     ada.request_ok(json!({"type": "chat", "room": game.room, "text": "hello"})).await;

@@ -267,7 +267,14 @@ async fn a_game_whose_room_is_damaged_is_restarted_in_a_new_room() {
     server.execute(damage);
     server.restart().await;
     let mut ada = ada.new_socket(&server).await;
+    // A single server finds the damage when Ada joins. A cluster finds it as it adopts the room, and may have replaced
+    // the room before she was connected to be told.
+    let view = server.api(&format!("tournaments/{}", tournament.id)).await;
+    let replacement = Some(games(&view)[0]["room"].take()).filter(|current| server.is_cluster() && *current != room);
     assert_eq!(ada.request(json!({"type": "join", "room": room})).await["code"], "damaged");
-    let another = ada.wait_for(json!({"type": "matched"})).await["room"].take();
+    let another = match replacement {
+        Some(another) => another,
+        None => ada.wait_for(json!({"type": "matched"})).await["room"].take(),
+    };
     assert_eq!(ada.request_ok(json!({"type": "join", "room": another})).await["status"], "playing");
 }
