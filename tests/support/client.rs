@@ -1,6 +1,8 @@
 //! A WebSocket client that sends and receives literal JSON.
 
+use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::fmt;
 
 use futures::{SinkExt, StreamExt};
 use serde_json::{Value, json};
@@ -151,15 +153,17 @@ impl Client {
 
     /// Discards messages until one has all of `fields`, and returns it.
     pub(crate) async fn wait_for(&mut self, fields: Value) -> Value {
+        let discarded = RefCell::new(String::new());
         let search = async {
             loop {
                 let message = self.next().await;
                 if has_fields(&message, &fields) {
                     return message;
                 }
+                *discarded.borrow_mut() += &format!("\n{message}");
             }
         };
-        with_timeout(&fields, search).await
+        with_timeout(fmt::from_fn(|f| write!(f, "{fields} after:{}", discarded.borrow())), search).await
     }
 
     /// Discards messages until the socket closes. Returns the close code, or `None` if there was no close frame.
