@@ -145,11 +145,10 @@ async fn a_bot_that_never_shows_stalls_or_makes_illegal_moves_forfeits_and_is_to
 async fn after_a_restart_entrants_have_time_to_come_back() {
     let mut server = Server::start().await;
     let mut tournament = Tournament::open(&server, json!({"move_ms": 1500})).await;
-    let clients = [tournament.enter_client(&server, "One").await, tournament.enter_client(&server, "Two").await];
+    let mut clients = [tournament.enter_client(&server, "One").await, tournament.enter_client(&server, "Two").await];
     tournament.as_organiser("start").await;
-    let room = games(&tournament.poll_until(&server, |it| it["pairings"][0]["games"][0]["room"].is_string()).await)[0]
-        ["room"]
-        .take();
+    // The tournament names the room before it exists, and this notice comes as soon as it does.
+    let room = clients[0].wait_for(json!({"type": "matched"})).await["room"].take();
     server.kill_and_restart().await;
     let state = server.api_until(&format!("rooms/{}", room.as_str().unwrap()), |state| state["clocks"][0] == 0).await;
     let first = clients.iter().find(|it| it.welcome["player"] == state["seats"][0]["player"]).unwrap();
