@@ -55,8 +55,8 @@ impl Game {
         }
     }
 
-    /// Sends a request of type `kind` with the room's current `seq`, and returns the reply. `what` is the kind of offer,
-    /// for the requests that take one.
+    /// Sends a request of type `kind` with the room's current `seq`, and returns the reply. `what` is the kind of
+    /// offer, for the requests that take one.
     pub(crate) async fn command(&mut self, seat: usize, kind: &str, what: &str) -> Value {
         let state = self.state(seat).await;
         let reply =

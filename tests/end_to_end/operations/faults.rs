@@ -67,7 +67,8 @@ async fn a_failing_write_in_one_room_does_not_fail_another_rooms_commit() {
     let (mut failing, mut game) =
         (Game::start(&server, json!({})).await, Game::start(&server, json!({"size": 20})).await);
     let trigger = format!(
-        "CREATE TRIGGER fail_writes BEFORE INSERT ON events WHEN new.room = '{}' BEGIN SELECT RAISE(FAIL, 'on purpose'); END",
+        "CREATE TRIGGER fail_writes BEFORE INSERT ON events WHEN new.room = '{}'
+         BEGIN SELECT RAISE(FAIL, 'on purpose'); END",
         failing.room.as_str().unwrap()
     );
     rusqlite::Connection::open(server.database()).unwrap().execute_batch(&trigger).unwrap();

@@ -171,7 +171,8 @@ async fn a_limit_on_sockets_or_rooms_refuses_the_next_one_until_one_is_released(
         "rate_limited"
     );
     let mut fourth = Client::open(&server).await;
-    // The server counts a socket only after the handshake, so the next one could overtake it. A reply shows that it has.
+    // The server counts a socket only after its handshake, so the next one could overtake it. Once it has answered
+    // a request on this one, it has counted it.
     fourth.request_ok(json!({"type": "ping"})).await;
     assert_eq!(Client::open(&server).await.close_code().await, Some(1013));
     drop(fourth);
@@ -292,10 +293,8 @@ async fn unused_rooms_tournaments_and_guests_expire_and_a_paused_game_and_its_pl
     eventually("the occupied room to be renewed", async || server.count_rows(&renewed) == 1).await;
     eventually("the expiry", async || tables.map(|table| server.count_rows(table)) == before).await;
 
-    assert_eq!(
-        Client::open(&server).await.request(json!({"type": "hello", "v": 1, "token": idle.welcome["token"]})).await["code"],
-        "bad_token"
-    );
+    let hello = json!({"type": "hello", "v": 1, "token": idle.welcome["token"]});
+    assert_eq!(Client::open(&server).await.request(hello).await["code"], "bad_token");
     game.reconnect(&server).await;
     assert_eq!(game.state(1).await["status"], "paused");
 }
