@@ -19,7 +19,7 @@ SEND = "self.audience.send_events(&frames, loaded.room.seq(), except);"
 MUTATIONS = {
     "send events before the commit": (ACTOR, f"{APPEND}\n        {SEND}", f"{SEND} {APPEND}"),
     "ignore a failed commit": (ACTOR, APPEND, f"let _ = {APPEND.replace('?', '')}"),
-    "no stale check": (f"{ROOM}/command.rs", "(self.changed..=self.seq)", "(Seq(0)..=self.seq)"),
+    "no stale check": (f"{ROOM}/command.rs", "(self.last_change..=self.seq)", "(Seq(0)..=self.seq)"),
     "no receipt for a repeat": (f"{ROOM}/play.rs", "receipt.seen == Some(seen)", "receipt.seen > Some(seen)"),
     "no fresh state after a reload": (ACTOR, "seq() != self.audience", "seq() < self.audience"),
     "no catching up after a break": (

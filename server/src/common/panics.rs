@@ -9,7 +9,7 @@ use super::metrics::METRICS;
 
 /// Runs `work`, and returns `None` if it panics. The caller must then assume that what `work` borrowed is half changed.
 pub(crate) fn catch_panic<T>(what: &'static str, work: impl Future<Output = T>) -> impl Future<Output = Option<T>> {
-    AssertUnwindSafe(work).catch_unwind().map(move |outcome| outcome.inspect_err(|_| note(what)).ok())
+    AssertUnwindSafe(work).catch_unwind().map(move |outcome| outcome.inspect_err(|_| record(what)).ok())
 }
 
 /// Runs a background loop, and starts it again after a short wait whenever it panics.
@@ -20,7 +20,7 @@ pub(crate) async fn restart_on_panic<Run: Future<Output = ()>>(what: &'static st
 }
 
 /// Logs a panic that was caught, and counts it in the metrics.
-pub(crate) fn note(what: &'static str) {
+pub(crate) fn record(what: &'static str) {
     METRICS.panics.inc();
     tracing::error!("{what} panicked; the server goes on");
 }

@@ -81,7 +81,7 @@ impl UptimeClock {
     }
 
     /// Starts the clock again if it is stopped.
-    pub(crate) fn go_on(&self) {
+    pub(crate) fn resume(&self) {
         self.0.lock().running_since.get_or_insert_with(Instant::now);
     }
 

@@ -100,6 +100,6 @@ impl World for LiveWorld {
     }
 
     fn record_panic(&self) {
-        panics::note("the room");
+        panics::record("the room");
     }
 }

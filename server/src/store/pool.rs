@@ -61,7 +61,7 @@ impl Pool {
         let (done, outcome) = oneshot::channel();
         let work = move |db: &Connection| {
             if !done.is_closed() {
-                let outcome = catch_unwind(AssertUnwindSafe(|| work(db))).inspect_err(|_| panics::note("a query"));
+                let outcome = catch_unwind(AssertUnwindSafe(|| work(db))).inspect_err(|_| panics::record("a query"));
                 // The caller may have stopped waiting in the meantime.
                 let _ = done.send(outcome.unwrap_or_else(|_| Err(StoreError::Panicked.into())));
             }

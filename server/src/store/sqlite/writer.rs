@@ -36,7 +36,7 @@ impl Writer {
     pub(in crate::store) fn commit_batch(&mut self, batch: &[Write]) -> Vec<StoreResult<()>> {
         let (began, now) = (Instant::now(), self.clock.now());
         let outcome =
-            catch_unwind(AssertUnwindSafe(|| self.commit(batch, now))).inspect_err(|_| panics::note("a commit"));
+            catch_unwind(AssertUnwindSafe(|| self.commit(batch, now))).inspect_err(|_| panics::record("a commit"));
         METRICS.commit_time.observe(began.elapsed().as_secs_f64());
         match outcome.unwrap_or(Err(StoreError::Panicked)) {
             Ok(outcomes) => {
@@ -44,7 +44,7 @@ impl Writer {
                     && batch.iter().any(|write| matches!(write, Write::DiskProbe | Write::Append(_)))
                 {
                     tracing::info!("the store works again");
-                    self.clock.go_on();
+                    self.clock.resume();
                 }
                 outcomes
             }
