@@ -152,8 +152,10 @@ impl Matchmaker {
             Ok(room) => {
                 let matched = Notice::Matched { room, tournament: None };
                 for socket in seekers.iter().filter_map(|seeker| seeker.client.socket.upgrade()) {
-                    socket.report_seek(None);
+                    // The notice goes first. If it is lost between nodes, the socket's node must still know of the
+                    // seek, so that it repeats it and is told of the room again.
                     socket.notify(matched.clone());
+                    socket.report_seek(None);
                 }
                 bots.into_iter().for_each(|bot| self.players.notify(bot, matched.clone()));
             }

@@ -6,6 +6,8 @@
 mod feed;
 mod matchmaker;
 mod queue;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use feed::LobbyFeed;
 pub(crate) use matchmaker::Matchmaker;
