@@ -19,13 +19,13 @@ pub(super) struct Forwarded {
     /// The echoes that await a reply, by ticket. Dropping the sender wakes whoever waits.
     echoes: HashMap<u64, oneshot::Sender<()>>,
     /// The local sockets that have sent the other node a request.
-    sockets: HashMap<SocketId, Subscriber>,
+    sockets: HashMap<SocketId, SubscribedSocket>,
     /// For each of the other node's rooms, the local sockets that get its broadcasts.
     audiences: HashMap<RoomId, BTreeMap<SocketId, Arc<SocketHandle>>>,
 }
 
 /// A local socket, and its subscriptions on the other node.
-pub(super) struct Subscriber {
+pub(super) struct SubscribedSocket {
     pub socket: Arc<SocketHandle>,
     pub player: Option<Arc<Player>>,
     /// Each subscription, with the request that would renew it on a new owner.
@@ -41,7 +41,7 @@ impl Forwarded {
         responder: Responder,
     ) -> u64 {
         let (socket, ticket) = (responder.socket(), self.next_ticket());
-        let new = || Subscriber { socket: Arc::clone(socket), player: None, subscriptions: BTreeMap::new() };
+        let new = || SubscribedSocket { socket: Arc::clone(socket), player: None, subscriptions: BTreeMap::new() };
         let subscriber = self.sockets.entry(socket.id).or_insert_with(new);
         subscriber.player = player.or(subscriber.player.take());
         self.pending.insert(ticket, (responder, subscription_change(request).map(|_| request.clone())));
@@ -112,7 +112,7 @@ impl Forwarded {
         self.audiences.contains_key(&room)
     }
 
-    pub(super) fn take_subscribers(&mut self) -> impl Iterator<Item = Subscriber> {
+    pub(super) fn take_subscribers(&mut self) -> impl Iterator<Item = SubscribedSocket> {
         self.sockets.drain().map(|(_, subscriber)| subscriber)
     }
 
@@ -123,7 +123,7 @@ impl Forwarded {
 
     /// Records the request that renews a subscription, or with `None` that the subscription has ended.
     fn set_subscription(&mut self, socket: SocketId, subscription: Subscription, renewal: Option<RoutedRequest>) {
-        let Some(Subscriber { subscriptions, .. }) = self.sockets.get_mut(&socket) else { return };
+        let Some(SubscribedSocket { subscriptions, .. }) = self.sockets.get_mut(&socket) else { return };
         match renewal {
             Some(request) => subscriptions.insert(subscription, request),
             None => subscriptions.remove(&subscription),

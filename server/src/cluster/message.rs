@@ -91,7 +91,7 @@ impl NodeMessage {
             Request { ticket: u64, id: Option<RequestId> },
         }
         let Header::Request { ticket, id } = serde_json::from_str(unparsed).ok()?;
-        let refusal = unreachable();
+        let refusal = owner_unreachable();
         let outcome = Outcome::Refused(refusal.code);
         let text = ServerMessage::Reply { reply: Reply::Error(refusal), id }.encode();
         Some(Self::ForSockets(SocketMessage::Reply { ticket, text, outcome }))
@@ -113,7 +113,7 @@ impl NodeMessage {
 }
 
 /// The refusal of a request whose owner cannot be reached.
-pub(super) fn unreachable() -> Refusal {
+pub(super) fn owner_unreachable() -> Refusal {
     Refusal::new(ErrorCode::Unavailable, "Part of the service cannot be reached just now. Try again in a moment.")
 }
 

@@ -6,7 +6,7 @@ use dashmap::DashMap;
 use oxo_protocol::Refusal;
 
 use super::membership::Membership;
-use super::message::unreachable;
+use super::message::owner_unreachable;
 use super::session::NodeSession;
 use super::sessions::NodeSessions;
 use crate::query::{no_such_room, no_such_tournament};
@@ -43,7 +43,7 @@ impl Owners {
 
     pub(super) async fn locate(&self, actor: ActorId) -> Result<Location, Refusal> {
         // Without a lease this node may have been declared dead, and then its cache and its rooms are out of date.
-        let require_lease = || self.node.has_lease().then_some(()).ok_or_else(unreachable);
+        let require_lease = || self.node.has_lease().then_some(()).ok_or_else(owner_unreachable);
         let cached = || self.location_of(self.cache.get(&actor).map(|owner| *owner)?);
         require_lease()?;
         if let Some(location) = cached() {
@@ -57,14 +57,14 @@ impl Owners {
         let owner = self.node.claim(actor).await?.ok_or_else(|| match actor {
             ActorId::Room(room) => no_such_room(room),
             ActorId::Tournament(id) => no_such_tournament(id),
-            ActorId::Matchmaker => unreachable(),
+            ActorId::Matchmaker => owner_unreachable(),
         })?;
         require_lease()?;
         if owner.node != self.node.id() && self.has_nats {
             self.sessions.get_or_open(owner.node);
         }
         self.cache.insert(actor, owner);
-        self.location_of(owner).ok_or_else(unreachable)
+        self.location_of(owner).ok_or_else(owner_unreachable)
     }
 
     /// `None` if the owner is a node with which there is no session, because it is dead.

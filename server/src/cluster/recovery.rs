@@ -7,7 +7,7 @@ use futures::future::join_all;
 use oxo_protocol::{ErrorCode, PlayerId};
 use tokio::time::sleep;
 
-use super::forwarded::Subscriber;
+use super::forwarded::SubscribedSocket;
 use super::local_node::LocalNode;
 use super::session::NodeSession;
 use super::sessions::NodeSessions;
@@ -51,7 +51,7 @@ pub(super) fn end_session(router: &Arc<dyn Router>, session: &NodeSession) {
 /// reply, which is the state that it may have missed changes to.
 async fn resubscribe(
     router: &Arc<dyn Router>,
-    Subscriber { socket, player, .. }: &Subscriber,
+    SubscribedSocket { socket, player, .. }: &SubscribedSocket,
     subscription: Subscription,
     request: &RoutedRequest,
 ) {
@@ -94,7 +94,7 @@ pub(super) async fn reload_players(LocalNode { store, players, actors, .. }: Loc
         let batch = remaining[batch_start..].to_vec();
         let read =
             move |db: Reader<'_>| batch.into_iter().map(|id| db.player(id)).collect::<Result<Vec<_>, StoreError>>();
-        let records = match store.query(read).await {
+        let records = match store.read_for_lists(read).await {
             Ok(records) => records,
             Err(error) if error.is_outage() => {
                 sleep(STORE_RETRY).await;

@@ -5,12 +5,14 @@ use std::sync::Arc;
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use tokio::time::sleep;
+use tokio_util::task::AbortOnDropHandle;
 use uuid::Uuid;
 
 use super::local_node::LocalNode;
 use super::membership::Membership;
 use super::owners::{Location, Owners};
 use crate::common::constants::{NEW_ROOM_CLAIM_DELAY, SWEEP_INTERVAL};
+use crate::common::panics::restart_on_panic;
 use crate::common::shutdown::Shutdown;
 use crate::outbound::SocketHandle;
 use crate::players::Players;
@@ -85,10 +87,11 @@ impl Router for ClusterRouter {
                 actors: Arc::clone(&self.actors),
                 router: self.clone(),
             };
-            tokio::select! {
-                () = self.membership.run(&local, &shutdown) => {}
-                () = self.sweep_owners() => {}
-            }
+            // A task of its own, so that neither a long sweep nor a panic in one can hold up the lease.
+            let router = Arc::clone(&self);
+            let sweep = async move { restart_on_panic("the owners' sweeper", || router.sweep_owners()).await };
+            let _sweeper = AbortOnDropHandle::new(tokio::spawn(sweep));
+            self.membership.run(&local, &shutdown).await;
         }
         .boxed()
     }

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use tokio::sync::{Notify, oneshot};
 
 use super::forwarded::Forwarded;
-use super::message::{NodeMessage, unreachable};
+use super::message::{NodeMessage, owner_unreachable};
 use super::outbox::Outbox;
 use super::remote_sockets::RemoteSockets;
 use crate::outbound::SocketId;
@@ -54,7 +54,7 @@ impl NodeSession {
                 let ticket = forwarded.add_request(&request, player, responder);
                 self.outbox.push(NodeMessage::Request { socket, ticket, id, player: player_id, request });
             }
-            (request @ Envelope::Request { .. }, _) => request.refuse(unreachable()),
+            (request @ Envelope::Request { .. }, _) => request.refuse(owner_unreachable()),
             (Envelope::Adjudicate(room, adjudication), _) => {
                 self.outbox.push(NodeMessage::Adjudicate { room, adjudication })
             }

@@ -38,7 +38,8 @@ pub(crate) const RETURN_GRACE: Duration = Duration::from_secs(24 * 60 * 60);
 pub(crate) const ROOM_IDLE_TIMEOUT: Duration = Duration::from_secs(30);
 /// The least time between two presence notices in which only the number of spectators has changed.
 pub(crate) const WATCHERS_INTERVAL: Duration = Duration::from_millis(500);
-/// How often the uptime is saved while a game clock runs. A crash refunds at most this much to the running clock.
+/// How often the uptime is saved while a game clock runs, so a crash refunds at most this much to that clock. It is also
+/// how often deadlines are polled, and how often a cluster node renews its lease and sends a packet to each other node.
 pub(crate) const HEARTBEAT: Duration = Duration::from_millis(500);
 /// How long to wait before trying a failing store again.
 pub(crate) const STORE_RETRY: Duration = Duration::from_millis(500);

@@ -1,6 +1,6 @@
 //! Small utilities that any other folder may use: constants, time, metrics, panic handling and shutdown signals.
 //!
-//! This is the bottom layer. It imports nothing else of the server, and knows nothing about games.
+//! This is the bottom layer. It imports nothing else of the server.
 
 pub(crate) mod constants;
 pub(crate) mod log_throttle;

@@ -25,7 +25,7 @@ impl LobbyFeed {
 
     /// The lobby as it is now.
     pub(crate) async fn view(&self) -> Result<Reply, Refusal> {
-        let mut lobby = self.store.query(stored_lobby).await?;
+        let mut lobby = self.store.read_for_lists(stored_lobby).await?;
         QueueCounts { bots: lobby.bots, seeking: lobby.seeking } = self.router.queue_counts();
         Ok(Reply::Lobby(Box::new(lobby)))
     }

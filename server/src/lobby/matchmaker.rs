@@ -97,7 +97,7 @@ impl Matchmaker {
         let wanted = key.clone();
         let (earlier, standing) = self
             .store
-            .read(move |db| {
+            .read_for_play(move |db| {
                 let earlier = wanted.map(|key| db.room_by_key(player, &key)).transpose()?.flatten();
                 Ok((earlier, Preset::of(rules).map(|preset| db.standing(player, Ranking::Rated(preset))).transpose()?))
             })
@@ -169,7 +169,7 @@ impl Matchmaker {
         tracing::warn!(%error, "a quick match was not opened");
         for seeker in seekers {
             let (player, key) = (seeker.player, seeker.key.clone());
-            match self.store.read(move |db| key.map_or(Ok(None), |key| db.room_by_key(player, &key))).await {
+            match self.store.read_for_play(move |db| key.map_or(Ok(None), |key| db.room_by_key(player, &key))).await {
                 Ok(Some(room)) => self.players.notify(player, Notice::Matched { room, tournament: None }),
                 Ok(None) | Err(_) => self.enqueue(seeker),
             }

@@ -56,7 +56,7 @@ impl Admin {
 
     /// The player that an order names.
     async fn find(&self, name: String) -> Result<Arc<Player>, Refusal> {
-        let record = self.store.query(move |db| find_player(db, &name)).await?;
+        let record = self.store.read_for_lists(move |db| find_player(db, &name)).await?;
         if record.kind() == PlayerKind::Computer {
             return Err(Rejection::NotAllowed("That is one of the server's own bots.").into());
         }

@@ -49,7 +49,7 @@ impl Expiry {
             Expirable::Tournament(_) => self.store.expire(what, tournaments_ms).await,
             Expirable::Guest(_) => self.store.expire(what, guests_ms).await,
         };
-        while !try_join_all(self.store.query(find_batch).await?.into_iter().map(dispose)).await?.is_empty() {}
+        while !try_join_all(self.store.read_for_lists(find_batch).await?.into_iter().map(dispose)).await?.is_empty() {}
         Ok(())
     }
 

@@ -53,7 +53,7 @@ impl Players {
     pub(crate) async fn add_bot(&mut self, store: &Store, level: &str, name: &Name) -> Result<BotAccount, StoreError> {
         let record = loop {
             let wanted = level.to_owned();
-            if let Some(record) = store.read(move |db| db.player_of_level(&wanted)).await? {
+            if let Some(record) = store.read_for_play(move |db| db.player_of_level(&wanted)).await? {
                 break record;
             }
             match insert(store, name.clone(), true, Some(level.into()), None).await {
@@ -92,7 +92,9 @@ impl Players {
         }
         loop {
             let read_at = Instant::now();
-            let Some(record) = store.read(move |db| db.player_with_token(&token)).await? else { return Ok(None) };
+            let Some(record) = store.read_for_play(move |db| db.player_with_token(&token)).await? else {
+                return Ok(None);
+            };
             let is_recent = wall_ms() - record.seen_ms < (guest_expiry / VISITS_SAVED).as_millis() as i64;
             // A conflict means that the guest has just expired. Any other error is ignored: a store that cannot write
             // cannot delete the guest either, and they can still read.
@@ -119,7 +121,8 @@ impl Players {
         }
         loop {
             let read_at = Instant::now();
-            if let Some(player) = self.cache_unless_stale(store.read(move |db| db.player(id)).await?, read_at) {
+            if let Some(player) = self.cache_unless_stale(store.read_for_play(move |db| db.player(id)).await?, read_at)
+            {
                 return Ok(player);
             }
         }

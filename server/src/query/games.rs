@@ -13,11 +13,11 @@ use crate::store::{GameList, ListedGame, Ranking, Reader, StoreError};
 
 impl Queries {
     pub(crate) async fn games(&self, asker: Option<PlayerId>, request: Games) -> Result<Reply, Refusal> {
-        Ok(Reply::Games(self.store.query(move |db| list_games(db, asker, request)).await?))
+        Ok(Reply::Games(self.store.read_for_lists(move |db| list_games(db, asker, request)).await?))
     }
 
     pub(crate) async fn has_game(&self, game: GameId) -> Result<bool, StoreError> {
-        self.store.query(move |db| db.game(game).map(|found| found.is_some())).await
+        self.store.read_for_lists(move |db| db.game(game).map(|found| found.is_some())).await
     }
 
     /// The ratings of a game's players, by seat.
@@ -28,7 +28,7 @@ impl Queries {
             let game = GameId { number: Some(found.listing.number), ..game };
             Ok(Reply::Ratings { game, ratings: ratings_in(db, &found)? })
         };
-        self.store.query(read).await
+        self.store.read_for_lists(read).await
     }
 }
 

@@ -13,7 +13,7 @@ use crate::store::{Ranking, RankingCursor, Reader};
 impl Queries {
     pub(crate) async fn leaderboard(&self, request: LeaderboardQuery) -> Result<Reply, Refusal> {
         let read = if self.counts_by_name { by_name } else { by_player };
-        Ok(Reply::Leaderboard(self.store.query(move |db| read(db, request)).await?))
+        Ok(Reply::Leaderboard(self.store.read_for_lists(move |db| read(db, request)).await?))
     }
 }
 

@@ -1,7 +1,8 @@
 //! Requests that change nothing: lists, profiles, leaderboards, replays, hints and reviews.
 //!
-//! They need no actor. Both the socket and the HTTP API call [`Queries`], which reads committed data on the store's
-//! query connections, so a room never waits for a connection behind a list. It imports `store` and `players`.
+//! Both the socket and the HTTP API call [`Queries`], which reads committed data and asks no actor. It uses the store's
+//! connections for lists, except that a replay loads its players as a room does. `rooms.rs` rebuilds a room from its
+//! log, for a replay and for the room's actor alike. This folder imports `store` and `players`.
 
 mod analysis;
 mod games;

@@ -14,7 +14,7 @@ impl Queries {
     /// The profile of the player that `name` finds; see [`find_player`].
     pub(crate) async fn profile(&self, asker: Option<PlayerId>, name: String) -> Result<Reply, Refusal> {
         let read = move |db: Reader<'_>| Ok::<_, Refusal>(stored_profile(db, asker, find_player(db, &name)?)?);
-        let mut profile = self.store.query(read).await?;
+        let mut profile = self.store.read_for_lists(read).await?;
         profile.online = self.players.is_online(profile.who.player);
         Ok(Reply::Profile(Box::new(profile)))
     }

@@ -16,7 +16,8 @@ pub(crate) async fn send_challenge(store: &Store, players: &Players, player: Pla
         return;
     }
     let game = GameId { room, number: Some(1) };
-    match store.query(move |db| db.game(game)?.map(|game| summarize(db, Some(player), game)).transpose()).await {
+    match store.read_for_lists(move |db| db.game(game)?.map(|game| summarize(db, Some(player), game)).transpose()).await
+    {
         Ok(Some(game)) => players.notify(player, Notice::Challenge { game: Box::new(game) }),
         Ok(None) => {}
         Err(error) => tracing::warn!(%error, "a player was not told of a challenge"),
@@ -25,8 +26,8 @@ pub(crate) async fn send_challenge(store: &Store, players: &Players, player: Pla
 
 /// Tells one socket of every room that waits for `player`, and then of their open challenges, oldest first.
 pub(crate) async fn send_pending(store: &Store, player: PlayerId, socket: &SocketHandle) -> Result<(), StoreError> {
-    let rooms = store.read(move |db| db.rooms_waiting_for(player)).await?;
-    let challenges = store.query(move |db| open_challenges(db, player)).await?;
+    let rooms = store.read_for_play(move |db| db.rooms_waiting_for(player)).await?;
+    let challenges = store.read_for_lists(move |db| open_challenges(db, player)).await?;
     rooms.into_iter().map(|room| Notice::Due { room }).chain(challenges).for_each(|notice| socket.notify(notice));
     Ok(())
 }

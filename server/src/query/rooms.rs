@@ -24,17 +24,17 @@ struct StoredRoom {
     aliases: Vec<Option<Name>>,
 }
 
-/// The room as it stands now, for its actor. Players are waiting, so this does not use the query connections.
+/// The room as it stands now, for its actor. Players are waiting, so this does not use the connections for lists.
 pub(crate) async fn load_room(store: &Store, players: &Players, room: RoomId) -> Result<LoadedRoom, Refusal> {
     let game = GameId { room, number: None };
-    load_players(store, players, game, store.read(move |db| replay(db, game)).await?).await
+    load_players(store, players, game, store.read_for_play(move |db| replay(db, game)).await?).await
 }
 
 impl Queries {
     /// The room's state as it stood when `game` ended, or as it stands now if the game is still on.
     pub(crate) async fn game_state(&self, asker: Option<PlayerId>, game: GameId) -> Result<State, Refusal> {
         let read = move |db: Reader<'_>| Ok::<_, StoreError>((replay(db, game)?, db.room_uptime(game.room)?));
-        let (stored, uptime) = self.store.query(read).await?;
+        let (stored, uptime) = self.store.read_for_lists(read).await?;
         let LoadedRoom { room, roster, .. } = load_players(&self.store, &self.players, game, stored).await?;
         Ok(room.state(asker, &roster, uptime.unwrap_or_else(|| self.store.clock.now())))
     }
@@ -43,7 +43,8 @@ impl Queries {
     pub(crate) async fn export(&self, player: PlayerId, request: Export) -> Result<Reply, Refusal> {
         let mut page = Games::default();
         page.cursor = request.cursor;
-        let GamePage { games, next, .. } = self.store.query(move |db| list_games(db, Some(player), page)).await?;
+        let GamePage { games, next, .. } =
+            self.store.read_for_lists(move |db| list_games(db, Some(player), page)).await?;
         let mut records = Vec::new();
         for summary in games {
             match self.game_state(Some(player), summary.game).await {

@@ -18,20 +18,20 @@ impl Queries {
             let names: HashMap<_, _> = names.collect::<Result<_, StoreError>>()?;
             Ok::<_, StoreError>(Some(found.view(|id| names[&id].clone(), |_| false)))
         };
-        let mut found = self.store.query(read).await?.ok_or_else(|| no_such_tournament(id))?;
+        let mut found = self.store.read_for_lists(read).await?.ok_or_else(|| no_such_tournament(id))?;
         found.entrants.iter_mut().for_each(|entrant| entrant.online = self.players.is_online(entrant.who.player));
         Ok(found)
     }
 
     pub(crate) async fn has_tournament(&self, id: TournamentId) -> Result<bool, StoreError> {
-        self.store.query(move |db| db.has_tournament(id)).await
+        self.store.read_for_lists(move |db| db.has_tournament(id)).await
     }
 
     pub(crate) async fn tournaments(&self, asker: Option<PlayerId>, request: Tournaments) -> Result<Reply, Refusal> {
         let is_own = request.mine == Some(true);
         let list = if is_own { TournamentList::Of(require_asker(asker)?) } else { TournamentList::Listed };
         let page = Page::parse(request.cursor, request.limit)?;
-        Ok(Reply::Tournaments(self.store.query(move |db| tournament_page(db, list, page)).await?))
+        Ok(Reply::Tournaments(self.store.read_for_lists(move |db| tournament_page(db, list, page)).await?))
     }
 }
 

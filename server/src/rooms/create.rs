@@ -25,7 +25,7 @@ impl RoomCreator {
         let levels = request.opponent.iter().chain(request.opponents.iter().flatten());
         let bots = levels.map(|level| self.bot_of_level(level)).collect::<Result<Vec<_>, _>>()?;
         let challenged = match request.challenge.clone() {
-            Some(name) => Some(self.store.query(move |db| find_player(db, &name)).await?),
+            Some(name) => Some(self.store.read_for_lists(move |db| find_player(db, &name)).await?),
             None => None,
         };
         let challenged = challenged.map(|player| (player.who.player, player.kind()));
@@ -47,7 +47,7 @@ impl RoomCreator {
             }
             // The conflict is either the key or, very rarely, the random id. In that case the loop draws another.
             if let Some(key) = key.clone()
-                && let Some(earlier) = self.store.read(move |db| db.room_by_key(id, &key)).await?
+                && let Some(earlier) = self.store.read_for_play(move |db| db.room_by_key(id, &key)).await?
             {
                 return Ok(earlier);
             }

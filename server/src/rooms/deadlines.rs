@@ -22,7 +22,7 @@ async fn tick(store: &Store, router: &Arc<dyn Router>) -> Result<(), StoreError>
     // While the store cannot commit, the uptime is stopped and no clock can run out.
     if store.is_ready() {
         let soon = store.clock.now() + 2 * HEARTBEAT;
-        for room in store.read(move |db| db.rooms_with_deadline_by(soon)).await? {
+        for room in store.read_for_play(move |db| db.rooms_with_deadline_by(soon)).await? {
             router.send(Envelope::WakeRoom(room)).await;
         }
     }

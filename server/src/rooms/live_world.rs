@@ -30,18 +30,14 @@ pub(crate) struct RoomSpawner {
 
 impl Spawn<RoomId, RoomMessage> for RoomSpawner {
     fn spawn(&self, inbox: Inbox<RoomId, RoomMessage>, ownership: Ownership, router: Arc<dyn Router>) {
-        let Self { store, players, analyses, claim_after } = self.clone();
-        let world = LiveWorld { store, players, analyses, claim_after, router, ownership };
+        let world = LiveWorld { shared: self.clone(), router, ownership };
         let span = tracing::error_span!(parent: None, "room", room = %inbox.id);
         tokio::spawn(actor::run(world, inbox).instrument(span));
     }
 }
 
 struct LiveWorld {
-    store: Arc<Store>,
-    players: Arc<Players>,
-    analyses: Analyses,
-    claim_after: Duration,
+    shared: RoomSpawner,
     router: Arc<dyn Router>,
     /// The fencing epoch under which this node owns the room, and the offset of the room's time from this node's.
     ownership: Ownership,
@@ -49,28 +45,28 @@ struct LiveWorld {
 
 impl World for LiveWorld {
     fn now(&self) -> Uptime {
-        self.store.clock.now().shifted(self.ownership.skew)
+        self.shared.store.clock.now().shifted(self.ownership.skew)
     }
 
     fn sleep_until(&self, time: Uptime) -> impl Future<Output = ()> + Send {
-        self.store.clock.sleep_until(time.shifted(-self.ownership.skew))
+        self.shared.store.clock.sleep_until(time.shifted(-self.ownership.skew))
     }
 
     fn config(&self) -> RoomConfig {
         let Ownership { adopted_at, skew, .. } = self.ownership;
         let grace_until = adopted_at.map(|time| time.shifted(skew) + RESTART_GRACE).unwrap_or_default();
-        RoomConfig { claim_after: self.claim_after, grace_until, has_chat: self.store.has_chat() }
+        RoomConfig { claim_after: self.shared.claim_after, grace_until, has_chat: self.shared.store.has_chat() }
     }
 
     async fn load(&self, room: RoomId) -> Result<LoadedRoom, Refusal> {
-        match load_room(&self.store, &self.players, room).await {
+        match load_room(&self.shared.store, &self.shared.players, room).await {
             Ok(mut loaded) => {
                 loaded.fence.epoch = self.ownership.epoch;
                 Ok(loaded)
             }
             Err(refusal) => {
                 if refusal.code == ErrorCode::Damaged {
-                    self.store.mark_damaged(room).await?;
+                    self.shared.store.mark_damaged(room).await?;
                 }
                 Err(refusal)
             }
@@ -78,11 +74,11 @@ impl World for LiveWorld {
     }
 
     fn append(&self, append: Append) -> impl Future<Output = Result<(), StoreError>> + Send {
-        self.store.append(append)
+        self.shared.store.append(append)
     }
 
     async fn set_lobby_list(&self, game: GameId, list: Option<LobbyList>) -> Result<(), StoreError> {
-        self.store.set_lobby_list(game, list).await
+        self.shared.store.set_lobby_list(game, list).await
     }
 
     fn listing_changed(&self, room: &Room, status_before: Status) {
@@ -90,13 +86,13 @@ impl World for LiveWorld {
             self.router.send_in_background(Envelope::WakeTournament(tournament));
         }
         if let Some(player) = room.challenged().filter(|_| status_before == Status::Waiting) {
-            let (store, players, room) = (Arc::clone(&self.store), Arc::clone(&self.players), room.id());
+            let (store, players, room) = (Arc::clone(&self.shared.store), Arc::clone(&self.shared.players), room.id());
             tokio::spawn(async move { reminders::send_challenge(&store, &players, player, room).await });
         }
     }
 
     fn hint(&self, game: Game, responder: Responder) {
-        self.analyses.answer(Question::Hint(game), responder);
+        self.shared.analyses.answer(Question::Hint(game), responder);
     }
 
     fn record_panic(&self) {

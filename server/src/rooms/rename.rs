@@ -29,7 +29,7 @@ impl Renamer {
         let id = who.player;
         let mut rooms: BTreeSet<_> = self.players.sockets_of(id).iter().flat_map(|socket| socket.rooms()).collect();
         if who.name == PlayerRecord::anonymous_name() {
-            match self.store.query(move |db| db.rooms_of(id)).await {
+            match self.store.read_for_lists(move |db| db.rooms_of(id)).await {
                 Ok(found) => rooms.extend(found),
                 Err(error) => tracing::warn!(%error, "erased names are shown until their rooms unload"),
             }

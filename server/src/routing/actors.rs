@@ -53,20 +53,33 @@ impl LocalActors {
     /// Puts a message in the mailbox of an actor that this node owns. If the actor is not running, it is started with
     /// `ownership` and `router`.
     pub(crate) async fn deliver(&self, envelope: Envelope, ownership: Ownership, router: Arc<dyn Router>) {
-        // A send fails only while the runtime shuts down, and a request that is dropped answers `unavailable`.
-        match Delivery::of(envelope) {
-            Delivery::Room(id, message) => {
-                let mailbox = self.rooms.get_or_spawn(id, |inbox| self.room_spawner.spawn(inbox, ownership, router));
-                let _ = mailbox.send(message).await;
-            }
-            Delivery::Tournament(id, message) => {
-                let spawn = |inbox| self.tournament_spawner.spawn(inbox, ownership, router);
-                let _ = self.tournaments.get_or_spawn(id, spawn).send(message).await;
-            }
-            Delivery::Matchmaker(player, request, responder) => {
-                self.matchmaker.handle(player, request, responder).await
-            }
-            Delivery::NoPlayer(responder) => responder.answer(Err(hello_required())),
+        let router = || Arc::clone(&router);
+        let to_room =
+            |id, message| self.rooms.send(id, message, |inbox| self.room_spawner.spawn(inbox, ownership, router()));
+        let to_tournament = |id, message| {
+            self.tournaments.send(id, message, |inbox| self.tournament_spawner.spawn(inbox, ownership, router()))
+        };
+        match envelope {
+            Envelope::Request { request, player, responder } => match (request, player) {
+                (RoutedRequest::Room(id, request), Some(player)) => {
+                    to_room(id, RoomMessage::Request { player, request, responder }).await
+                }
+                (RoutedRequest::Hint(id, seen), Some(player)) => {
+                    to_room(id, RoomMessage::Hint { player, seen, responder }).await
+                }
+                (RoutedRequest::Tournament(id, request), Some(player)) => {
+                    to_tournament(id, TournamentMessage::Request { player, request, responder }).await
+                }
+                (RoutedRequest::Match(request), Some(player)) => {
+                    self.matchmaker.handle(player, request, responder).await
+                }
+                (RoutedRequest::CloseRoom(id), _) => to_room(id, RoomMessage::Close(responder)).await,
+                (RoutedRequest::CloseTournament(id), _) => to_tournament(id, TournamentMessage::Close(responder)).await,
+                (_, None) => responder.answer(Err(hello_required())),
+            },
+            Envelope::Adjudicate(id, adjudication) => to_room(id, RoomMessage::Adjudicate(adjudication)).await,
+            Envelope::WakeRoom(id) | Envelope::WakeNewRoom(id) => to_room(id, RoomMessage::Wake).await,
+            Envelope::WakeTournament(id) => to_tournament(id, TournamentMessage::Wake).await,
         }
     }
 
@@ -81,41 +94,5 @@ impl LocalActors {
     pub(crate) fn stop_all(&self) {
         self.tournaments.clear();
         self.rooms.clear();
-    }
-}
-
-/// An envelope's contents, in the form that its actor takes.
-enum Delivery {
-    Room(RoomId, Box<RoomMessage>),
-    Tournament(TournamentId, Box<TournamentMessage>),
-    Matchmaker(Arc<Player>, MatchRequest, Responder),
-    /// A request that needs a player, and came without one.
-    NoPlayer(Responder),
-}
-
-impl Delivery {
-    fn of(envelope: Envelope) -> Self {
-        let room = |id, message| Self::Room(id, Box::new(message));
-        let tournament = |id, message| Self::Tournament(id, Box::new(message));
-        match envelope {
-            Envelope::Request { request, player, responder } => match (request, player) {
-                (RoutedRequest::Room(id, request), Some(player)) => {
-                    room(id, RoomMessage::Request { player, request, responder })
-                }
-                (RoutedRequest::Hint(id, seen), Some(player)) => {
-                    room(id, RoomMessage::Hint { player, seen, responder })
-                }
-                (RoutedRequest::Tournament(id, request), Some(player)) => {
-                    tournament(id, TournamentMessage::Request { player, request, responder })
-                }
-                (RoutedRequest::Match(request), Some(player)) => Self::Matchmaker(player, request, responder),
-                (RoutedRequest::CloseRoom(id), _) => room(id, RoomMessage::Close(responder)),
-                (RoutedRequest::CloseTournament(id), _) => tournament(id, TournamentMessage::Close(responder)),
-                (_, None) => Self::NoPlayer(responder),
-            },
-            Envelope::Adjudicate(id, adjudication) => room(id, RoomMessage::Adjudicate(adjudication)),
-            Envelope::WakeRoom(id) | Envelope::WakeNewRoom(id) => room(id, RoomMessage::Wake),
-            Envelope::WakeTournament(id) => tournament(id, TournamentMessage::Wake),
-        }
     }
 }

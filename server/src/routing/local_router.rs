@@ -11,6 +11,7 @@ use super::envelope::Envelope;
 use super::messages::QueueCounts;
 use super::router::Router;
 use crate::common::constants::STORE_RETRY;
+use crate::common::panics::restart_on_panic;
 use crate::common::shutdown::Shutdown;
 use crate::outbound::SocketHandle;
 use crate::store::{Ownership, Store, StoreError};
@@ -26,7 +27,7 @@ pub(crate) struct LocalRouter {
 
 impl LocalRouter {
     pub(crate) async fn new(actors: Arc<LocalActors>, store: Arc<Store>) -> Result<Self, StoreError> {
-        let interrupted = store.read(|db| db.busy_tournaments()).await?;
+        let interrupted = store.read_for_play(|db| db.busy_tournaments()).await?;
         // A restart counts as adopting the last run's rooms, which gives a tournament's players time to reconnect.
         let adopted_at = (!interrupted.is_empty()).then(|| store.clock.now());
         Ok(Self { actors, store, interrupted, ownership: Ownership { adopted_at, ..Ownership::default() } })
@@ -37,7 +38,7 @@ impl LocalRouter {
         let router: Arc<dyn Router> = self.clone();
         self.interrupted.iter().for_each(|&id| router.send_in_background(Envelope::WakeTournament(id)));
         let listed = loop {
-            match self.store.read(|db| db.rooms_in_lobby()).await {
+            match self.store.read_for_play(|db| db.rooms_in_lobby()).await {
                 Ok(rooms) => break rooms,
                 Err(error) => tracing::error!(%error, "cannot read the rooms in the lobby"),
             }
@@ -63,6 +64,7 @@ impl Router for LocalRouter {
     }
 
     fn run(self: Arc<Self>, shutdown: Arc<Shutdown>) -> BoxFuture<'static, ()> {
-        shutdown.stopping.clone().run_until_cancelled_owned(self.resume()).map(drop).boxed()
+        let resume = async move { restart_on_panic("resuming after a restart", || Arc::clone(&self).resume()).await };
+        shutdown.stopping.clone().run_until_cancelled_owned(resume).map(drop).boxed()
     }
 }

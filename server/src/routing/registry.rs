@@ -12,7 +12,8 @@ use crate::common::constants::MAILBOX_CAPACITY;
 /// loaded room has a channel.
 pub(crate) type Mailbox<Message> = mpsc::Sender<Box<Message>>;
 
-/// The running actors of one kind. No method is async, so the map's lock can never be held across an await.
+/// The running actors of one kind. Only functions that are not async touch the map, so its lock is never held across
+/// an await.
 pub(crate) struct Registry<Id, Message>(Arc<DashMap<Id, Mailbox<Message>>>);
 
 /// The receiving end of an actor's queue.
@@ -27,8 +28,13 @@ impl<Id: Copy + Eq + Hash, Message> Registry<Id, Message> {
         Self(Arc::default())
     }
 
-    /// The actor's mailbox. If no actor is running for `id`, `spawn` is called to start one.
-    pub(super) fn get_or_spawn(&self, id: Id, spawn: impl FnOnce(Inbox<Id, Message>)) -> Mailbox<Message> {
+    /// Sends a message, and waits while the mailbox is full. If no actor is running for `id`, `spawn` starts one.
+    pub(super) async fn send(&self, id: Id, message: Message, spawn: impl FnOnce(Inbox<Id, Message>)) {
+        // This fails only while the runtime shuts down, and a request that is dropped answers `unavailable`.
+        let _ = self.get_or_spawn(id, spawn).send(Box::new(message)).await;
+    }
+
+    fn get_or_spawn(&self, id: Id, spawn: impl FnOnce(Inbox<Id, Message>)) -> Mailbox<Message> {
         let start = || {
             let (mailbox, receiver) = mpsc::channel(MAILBOX_CAPACITY);
             spawn(Inbox { id, receiver, registry: Arc::downgrade(&self.0) });

@@ -22,7 +22,8 @@ pub(crate) trait Router: Send + Sync {
     fn queue_counts(&self) -> QueueCounts;
 
     /// The router's background task. It starts the actors that have work to do with nobody asking, such as a tournament
-    /// that a restart interrupted. It ends soon after the server begins to stop, if not before.
+    /// that a restart interrupted. In a cluster it also keeps the lease, carries the nodes' messages, and hands the
+    /// actors over at the end. It ends soon after the server begins to stop, if not before.
     fn run(self: Arc<Self>, shutdown: Arc<Shutdown>) -> BoxFuture<'static, ()>;
 }
 

@@ -86,7 +86,7 @@ pub(crate) struct Store {
     /// Connections for the reads that a game waits on, such as loading a log or checking a token.
     play_pool: Pool,
     /// Connections for lists and profiles, kept separate so that those never queue ahead of a game's reads.
-    query_pool: Pool,
+    list_pool: Pool,
     /// The uptime that game clocks run on. The store stops it while it cannot write, since nobody can move then.
     pub clock: UptimeClock,
     /// The operator's chat switch, cached so that a line of chat costs no query.
@@ -115,7 +115,7 @@ impl Store {
         Ok(Self {
             group_commit,
             play_pool: read_pool()?,
-            query_pool: read_pool()?,
+            list_pool: read_pool()?,
             clock,
             has_chat: Arc::new(has_chat.into()),
             node: None,
@@ -183,32 +183,32 @@ impl Store {
         if !self.is_ready() {
             // The writer logged the failure when it began.
             let _ = self.write(Write::DiskProbe).await;
-        } else if self.read(|db| db.any_clock_runs()).await? {
+        } else if self.read_for_play(|db| db.any_clock_runs()).await? {
             self.write(Write::Heartbeat).await?;
         }
         Ok(())
     }
 
     /// Runs a query that a game waits on. It sees one snapshot of committed data, and runs off the async threads.
-    pub(crate) async fn read<T: Send + 'static>(
+    pub(crate) async fn read_for_play<T: Send + 'static>(
         &self,
         query: impl FnOnce(Reader<'_>) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
         self.play_pool.read(query).await
     }
 
-    /// Like [`Self::read`], but on the connections for lists and profiles, which no game waits on.
-    pub(crate) async fn query<T: Send + 'static, E: From<StoreError> + Send + 'static>(
+    /// Like [`Self::read_for_play`], but on the connections for lists and profiles, which no game waits on.
+    pub(crate) async fn read_for_lists<T: Send + 'static, E: From<StoreError> + Send + 'static>(
         &self,
         query: impl FnOnce(Reader<'_>) -> Result<T, E> + Send + 'static,
     ) -> Result<T, E> {
-        self.query_pool.read(query).await
+        self.list_pool.read(query).await
     }
 
     /// Commits the queued writes, and closes all connections.
     pub(crate) async fn close(&self) {
         self.play_pool.close().await;
-        self.query_pool.close().await;
+        self.list_pool.close().await;
         if let Err(error) = self.group_commit.write(Write::Close).await {
             tracing::warn!(%error, "the last heartbeat was not stored");
         }

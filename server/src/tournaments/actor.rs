@@ -18,6 +18,7 @@ use crate::domain::tournament::{Event, Tournament};
 use crate::outbound::Feed;
 use crate::players::{Players, Roster};
 use crate::query::no_such_tournament;
+use crate::rooms::RoomCreator;
 use crate::routing::{Inbox, Router, Spawn, TournamentMessage};
 use crate::store::{Ownership, Store, StoreError, TournamentAppend};
 
@@ -31,6 +32,7 @@ pub(super) struct TournamentActor {
     pub store: Arc<Store>,
     pub players: Arc<Players>,
     pub router: Arc<dyn Router>,
+    pub room_creator: RoomCreator,
     pub id: TournamentId,
     /// The fencing epoch under which this node owns the tournament.
     epoch: i64,
@@ -49,9 +51,11 @@ pub(super) struct LoadedTournament {
 
 impl Spawn<TournamentId, TournamentMessage> for TournamentSpawner {
     fn spawn(&self, inbox: Inbox<TournamentId, TournamentMessage>, ownership: Ownership, router: Arc<dyn Router>) {
+        let (store, players) = (Arc::clone(&self.store), Arc::clone(&self.players));
         let actor = TournamentActor {
-            store: Arc::clone(&self.store),
-            players: Arc::clone(&self.players),
+            room_creator: RoomCreator { store: store.clone(), players: players.clone(), router: router.clone() },
+            store,
+            players,
             router,
             id: inbox.id,
             epoch: ownership.epoch,
@@ -148,7 +152,8 @@ impl TournamentActor {
 
     async fn load(&self) -> Result<LoadedTournament, Refusal> {
         let id = self.id;
-        let tournament = self.store.read(move |db| Ok(Tournament::replay(id, &db.tournament_log(id)?)?)).await?;
+        let tournament =
+            self.store.read_for_play(move |db| Ok(Tournament::replay(id, &db.tournament_log(id)?)?)).await?;
         let tournament = tournament.ok_or_else(|| no_such_tournament(id))?;
         Ok(LoadedTournament { roster: self.players.load_roster(&self.store, tournament.members()).await?, tournament })
     }

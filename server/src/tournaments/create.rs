@@ -41,7 +41,7 @@ pub(super) async fn insert(
             (None, Some(earlier)) => db.next_run_of(earlier),
             (None, None) => Ok(None),
         };
-        if let Some(existing) = store.read(find).await? {
+        if let Some(existing) = store.read_for_play(find).await? {
             return Ok(existing);
         }
     }

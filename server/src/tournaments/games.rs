@@ -1,7 +1,5 @@
 //! How the actor runs a tournament's games: it opens their rooms, adjudicates them, and reads their results.
 
-use std::sync::Arc;
-
 use futures::future::join_all;
 use oxo_protocol::{GameId, Notice, Refusal, RoomId, TournamentId};
 use oxo_rules::Seat;
@@ -10,7 +8,6 @@ use super::actor::{LoadedTournament, TournamentActor};
 use crate::common::constants::TOURNAMENT_BREAK;
 use crate::domain::room::{Ending, NameLookup, PlayerKind};
 use crate::domain::tournament::{Event, Slot};
-use crate::rooms::RoomCreator;
 use crate::routing::Envelope;
 use crate::store::{Reader, RoomMetadata, StoreError};
 
@@ -49,7 +46,7 @@ impl TournamentActor {
         let read = move |db: Reader<'_>| {
             running.into_iter().map(|(slot, room)| Ok((slot, room, progress(db, id, room)?))).collect()
         };
-        let games: Vec<_> = self.store.read(read).await?;
+        let games: Vec<_> = self.store.read_for_play(read).await?;
         let mut events = Vec::new();
         for (slot, room, progress) in games {
             match progress {
@@ -105,9 +102,7 @@ impl TournamentActor {
         slot: Slot,
         room: RoomId,
     ) -> Result<(), Refusal> {
-        let (store, players) = (Arc::clone(&self.store), Arc::clone(&self.players));
-        let rooms = RoomCreator { store, players, router: Arc::clone(&self.router) };
-        match rooms.open(room, tournament.room_events(slot)?, RoomMetadata::default()).await {
+        match self.room_creator.open(room, tournament.room_events(slot)?, RoomMetadata::default()).await {
             // The id is in use. The next `reconcile` finds out whether it is by this game or by another room.
             Err(StoreError::Conflict) => return Ok(()),
             opened => opened?,

@@ -130,7 +130,7 @@ impl SocketSession {
     /// set their position up in another.
     async fn require_no_competitive_game(&self, player: &Player) -> Result<(), Refusal> {
         let id = player.id;
-        if self.handlers.store.read(move |db| db.is_in_competitive_game(id)).await? {
+        if self.handlers.store.read_for_play(move |db| db.is_in_competitive_game(id)).await? {
             let rule = "There are no hints or reviews while you are playing a rated game, or one in a tournament.";
             return Err(Rejection::NotAllowed(rule).into());
         }

@@ -23,7 +23,7 @@ const WRONG_IDS: LimitPair = [Limit::PlayerWrongIds, Limit::AddressWrongIds];
 
 impl SocketSession {
     /// Counts a frame of any kind against the socket's own rate, and closes a socket that is far over it. The server's
-    /// own bots are exempt from this and from every other limit.
+    /// own bots are exempt from this and from the other limits on requests.
     pub(super) fn count_frame(&mut self) -> Result<(), Exceeded> {
         let refund = self.charge_answered_requests() * MESSAGES_PER_MOVE;
         if self.player.as_ref().is_some_and(|player| player.kind() == PlayerKind::Computer) {
@@ -95,7 +95,7 @@ impl SocketSession {
         let Err(exceeded) = WRONG_IDS.into_iter().zip(self.subjects(player)).try_for_each(check) else { return Ok(()) };
         let is_own = match (request.room(), request.tournament()) {
             (Some(room), _) => self.has_seat(player, room).await?,
-            (_, Some(tournament)) => self.handlers.store.read(move |db| db.is_member(id, tournament)).await?,
+            (_, Some(tournament)) => self.handlers.store.read_for_play(move |db| db.is_member(id, tournament)).await?,
             (None, None) => true,
         };
         if is_own { Ok(()) } else { Err(exceeded.into()) }
@@ -103,7 +103,7 @@ impl SocketSession {
 
     /// Whether the player has a seat in the room, or is the one whom it challenges.
     async fn has_seat(&self, player: &Player, room: RoomId) -> Result<bool, Refusal> {
-        let game = match self.handlers.store.read(move |db| db.game(GameId { room, number: None })).await {
+        let game = match self.handlers.store.read_for_play(move |db| db.game(GameId { room, number: None })).await {
             // Only the game's row in the lists is damaged. The room itself may still load.
             Err(StoreError::Unreadable(_)) => None,
             game => game?,

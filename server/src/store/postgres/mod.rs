@@ -40,7 +40,7 @@ impl Store {
         let commit_batch = move |writes: &[Write]| writer::commit_log_appends(&appending, writes);
         let group_commit = GroupCommit::start(commit_batch).map_err(unusable)?;
         let play_pool = pool(READING_CONNECTIONS, AdvisoryLock::None)?;
-        let query_pool = pool(READING_CONNECTIONS, AdvisoryLock::None)?;
+        let list_pool = pool(READING_CONNECTIONS, AdvisoryLock::None)?;
         let write_pool = pool(WRITING_CONNECTIONS, AdvisoryLock::None)?;
         let clock = UptimeClock::counting_from(Uptime::default());
         let has_chat = Arc::default();
@@ -54,7 +54,7 @@ impl Store {
             has_chat: Arc::clone(&has_chat),
             service,
         };
-        Ok(Self { group_commit, play_pool, query_pool, clock, has_chat, node: Some(Arc::new(node)) })
+        Ok(Self { group_commit, play_pool, list_pool, clock, has_chat, node: Some(Arc::new(node)) })
     }
 }
 

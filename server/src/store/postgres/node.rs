@@ -41,7 +41,8 @@ pub(crate) struct Owner {
     pub ownership: Ownership,
 }
 
-/// What an actor gets from claiming its room or tournament. On SQLite, where nothing is claimed, it is the default.
+/// What an actor gets from claiming its room or tournament. On SQLite nothing is claimed, and only `adopted_at`
+/// is ever set.
 #[derive(Clone, Copy, PartialEq, Default, Debug)]
 pub(crate) struct Ownership {
     /// The fencing token to present with each append.
@@ -49,7 +50,8 @@ pub(crate) struct Ownership {
     /// The room's time minus its owner's uptime, in milliseconds. Each node has its own uptime, so a claim sets this
     /// offset to make the room's clocks continue from the previous owner's last heartbeat.
     pub skew: i64,
-    /// The uptime at which this node took over from a dead owner, if this claim did so.
+    /// The uptime at which this node took over from a dead owner, if this claim did so. On SQLite it is the time of a
+    /// restart that interrupted a tournament. Either way, tournament players get a grace period from then.
     pub adopted_at: Option<Uptime>,
 }
 

@@ -75,7 +75,7 @@ impl LoadedRoom {
     }
 
     async fn load(store: &Store, id: RoomId) -> Option<Self> {
-        let (fence, log) = store.read(move |db| db.log(id)).await.unwrap()?;
+        let (fence, log) = store.read_for_play(move |db| db.log(id)).await.unwrap()?;
         Some(Self { room: Room::replay(id, &log).unwrap().unwrap(), fence })
     }
 

@@ -76,7 +76,7 @@ async fn an_idempotency_key_of_any_characters_creates_one_room(store: &Store) {
             .filter(|(_, it)| !matches!(it, Err(StoreError::Conflict)))
             .map(|(room, _)| room.id()),
     );
-    assert_eq!(made, [store.read(move |db| db.room_by_key(ada, KEY)).await.unwrap().unwrap()]);
+    assert_eq!(made, [store.read_for_play(move |db| db.room_by_key(ada, KEY)).await.unwrap().unwrap()]);
 }
 
 async fn what_a_room_waits_for_follows_its_moves(store: &Store) {
@@ -91,14 +91,14 @@ async fn what_a_room_waits_for_follows_its_moves(store: &Store) {
                 db.rooms_with_deadline_by(Uptime(1007))?.len(),
             ])
         };
-        store.read(read).await.unwrap()
+        store.read_for_play(read).await.unwrap()
     };
     assert_eq!(counts().await, [1, 0, 0, 1]);
     store.append(loaded.play(players[0], 0)).await.unwrap();
     assert_eq!(counts().await, [0, 1, 0, 1]);
     store.append(loaded.act(players[1], Action::Resign)).await.unwrap();
     assert_eq!(counts().await, [0; 4]);
-    assert!(!store.read(|db| db.any_clock_runs()).await.unwrap());
+    assert!(!store.read_for_play(|db| db.any_clock_runs()).await.unwrap());
 }
 
 async fn the_end_of_a_game_lists_counts_and_rates_it_once(store: &Store) {
@@ -106,7 +106,12 @@ async fn the_end_of_a_game_lists_counts_and_rates_it_once(store: &Store) {
         LoadedRoom::started(store, json!({"rated": true, "listed": true, "clock": {"initial_ms": 9000}})).await;
     store.append(loaded.play(ada, 0)).await.unwrap();
     store.append(loaded.play(bo, 1)).await.unwrap();
-    assert!(store.read(move |db| Ok(db.is_in_competitive_game(ada)? && db.featured_game()?.is_some())).await.unwrap());
+    assert!(
+        store
+            .read_for_play(move |db| Ok(db.is_in_competitive_game(ada)? && db.featured_game()?.is_some()))
+            .await
+            .unwrap()
+    );
     let endings = [(); 2].map(|()| store.append(loaded.clone().act(bo, Action::Resign)));
     assert_eq!(join_all(endings).await.iter().filter(|it| it.is_ok()).count(), 1);
     store.change_player(PlayerChange::Ban(bo, true)).await.unwrap();
@@ -129,7 +134,7 @@ async fn the_end_of_a_game_lists_counts_and_rates_it_once(store: &Store) {
         assert!(matches!(db.rivals(ada, true, 9)?[..], [(rival, tally)] if rival == bo && tally.wins == 1));
         Ok(())
     };
-    store.read(check).await.unwrap();
+    store.read_for_play(check).await.unwrap();
 }
 
 async fn a_name_has_one_owner_and_a_code_one_use(store: &Store) {
@@ -151,8 +156,9 @@ async fn a_name_has_one_owner_and_a_code_one_use(store: &Store) {
     assert_eq!([redeem(1, 3).await, redeem(2, 4).await, redeem(2, 5).await], [false, true, false]);
     store.change_player(PlayerChange::AddToken(players[0], [6; 32])).await.unwrap();
     store.change_player(PlayerChange::RevokeAllBut(players[0], [6; 32])).await.unwrap();
-    let owners =
-        store.read(|db| Ok([4, 6].map(|token| db.player_with_token(&[token; 32]).unwrap().map(|it| it.revocations))));
+    let owners = store.read_for_play(|db| {
+        Ok([4, 6].map(|token| db.player_with_token(&[token; 32]).unwrap().map(|it| it.revocations)))
+    });
     assert_eq!(owners.await.unwrap(), [None, Some(1)]);
 }
 
@@ -160,7 +166,7 @@ async fn expiry_deletes_all_of_an_unused_room_and_nothing_else(store: &Store) {
     let cy = guest(store, "Cy").await;
     let (unused, (kept, [ada, _])) =
         (LoadedRoom::open(store, cy, json!({})).await, LoadedRoom::started(store, json!({})).await);
-    assert_eq!(store.read(|db| db.expired_rooms(i64::MAX, 9)).await.unwrap(), [unused.room.id()]);
+    assert_eq!(store.read_for_play(|db| db.expired_rooms(i64::MAX, 9)).await.unwrap(), [unused.room.id()]);
     for what in [
         Expirable::Room(unused.room.id()),
         Expirable::Room(kept.room.id()),
@@ -172,7 +178,8 @@ async fn expiry_deletes_all_of_an_unused_room_and_nothing_else(store: &Store) {
     }
     let count =
         |db: Reader<'_>, table| db.one(&format!("SELECT count(*) FROM {table}"), &[], |row| row.get::<u64>(0)).unwrap();
-    let left = store.read(move |db| Ok(["rooms", "events", "games", "players"].map(|table| count(db, table)))).await;
+    let left =
+        store.read_for_play(move |db| Ok(["rooms", "events", "games", "players"].map(|table| count(db, table)))).await;
     assert_eq!(left.unwrap(), [1, 4, 1, 2].map(Some));
     assert_eq!(LoadedRoom::load(store, kept.room.id()).await.unwrap().room, kept.room);
 }
@@ -190,7 +197,7 @@ async fn a_tournament_is_stored_once_listed_and_expired(store: &Store) {
         assert!(db.is_member(ada, id)? && db.expired_tournaments(i64::MAX, 9)? == [id]);
         db.tournament_log(id)
     };
-    assert_eq!(store.read(check).await.unwrap(), events);
+    assert_eq!(store.read_for_play(check).await.unwrap(), events);
     store.expire(Expirable::Tournament(id), i64::MAX).await.unwrap();
-    assert!(!store.read(move |db| db.has_tournament(id)).await.unwrap());
+    assert!(!store.read_for_play(move |db| db.has_tournament(id)).await.unwrap());
 }
