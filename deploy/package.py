@@ -126,12 +126,12 @@ def pack_deb(tree: Path, version: str, folder: Path) -> Path:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("binary", nargs="?", type=Path, default=ROOT / "target/release/oxo")
+    parser.add_argument("binary", nargs="?", type=Path, default=ROOT / "target/dist/oxo")
     parser.add_argument("--into", type=Path, default=ROOT / "target/package", metavar="FOLDER")
     arguments = parser.parse_args()
     binary, folder = arguments.binary.resolve(), arguments.into.resolve()
     if not binary.is_file():
-        parser.error(f"there is no {binary}; first run: cargo build --release")
+        parser.error(f"there is no {binary}; first run: cargo build --profile dist")
     version = run(binary, "--version").split()[1]
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as work:
