@@ -1,7 +1,7 @@
 //! The check that `bot` and `arena` make before an external Gomocup engine plays.
 
 use anyhow::Result;
-use oxo_gomocup::Outside;
+use oxo_gomocup::ExternalEngine;
 use oxo_rules::Rules;
 
 use crate::output;
@@ -9,7 +9,7 @@ use crate::output;
 /// Fails if the Gomocup protocol cannot carry a game with these rules. Prints a warning if the engine may assume
 /// another K, which the protocol has no way to send.
 pub(crate) fn check_rules(rules: Rules) -> Result<()> {
-    if let Some(k) = Outside::check(rules)? {
+    if let Some(k) = ExternalEngine::check(rules)? {
         output::print_error(format!(
             "warning: the protocol cannot tell an engine that {k} in a row win; oxo's own needs --k {k}"
         ));

@@ -8,11 +8,11 @@ mod error;
 mod external_engine;
 mod flags;
 mod help_examples;
-mod network;
+mod listen_address;
 mod output;
 mod progress;
 mod signals;
-mod terminal;
+mod terminal_client;
 #[cfg(test)]
 mod tests;
 mod user_folders;

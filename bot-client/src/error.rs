@@ -9,7 +9,7 @@ pub enum BotError {
     Client(#[from] oxo_client::Error),
     /// The external engine failed, so the bot resigned.
     #[error("the bot has resigned")]
-    Outside(#[from] oxo_gomocup::OutsideError),
+    Outside(#[from] oxo_gomocup::ExternalEngineError),
     /// oxo's own engine failed, so the bot resigned.
     #[error("the bot has resigned: the engine found no move")]
     NoMove,

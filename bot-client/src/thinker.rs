@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use oxo_engine::{Level, time_for_move};
-use oxo_gomocup::{Allowance, Outside};
+use oxo_gomocup::{ExternalEngine, TimeLimits};
 use oxo_protocol::State;
 use oxo_rules::{Coord, Rules};
 use parking_lot::Mutex;
@@ -16,13 +16,13 @@ use crate::pool::Pool;
 #[derive(Clone)]
 pub struct Thinker {
     backend: Backend,
-    allowance: Allowance,
+    allowance: TimeLimits,
 }
 
 #[derive(Clone)]
 enum Backend {
     BuiltIn { level: Level, seed: Option<u64>, pool: Pool },
-    Outside(Arc<Mutex<Outside>>),
+    External(Arc<Mutex<ExternalEngine>>),
 }
 
 impl Thinker {
@@ -36,22 +36,28 @@ impl Thinker {
     }
 
     /// Uses an external Gomocup engine, which searches for one game at a time.
-    pub fn outside(engine: Outside) -> Self {
-        Self::with_backend(Backend::Outside(Arc::new(Mutex::new(engine))))
+    pub fn external(engine: ExternalEngine) -> Self {
+        Self::with_backend(Backend::External(Arc::new(Mutex::new(engine))))
+    }
+
+    /// The earlier name of [`Self::external`].
+    #[deprecated = "renamed to `external`"]
+    pub fn outside(engine: ExternalEngine) -> Self {
+        Self::external(engine)
     }
 
     fn with_backend(backend: Backend) -> Self {
-        Self { backend, allowance: Allowance::new(Self::USUAL_TIME, None) }
+        Self { backend, allowance: TimeLimits::new(Self::USUAL_TIME, None) }
     }
 
     /// Sets the limits on time and nodes for each move.
     #[must_use]
-    pub fn within(self, allowance: Allowance) -> Self {
+    pub fn within(self, allowance: TimeLimits) -> Self {
         Self { allowance, ..self }
     }
 
     pub(crate) fn is_outside(&self) -> bool {
-        matches!(self.backend, Backend::Outside(_))
+        matches!(self.backend, Backend::External(_))
     }
 
     /// Whether it can play by these rules. The Gomocup protocol has no way to set K or to add a third player.
@@ -76,12 +82,12 @@ impl Thinker {
                     pool.run(time, move |engine, budget| engine.choose(level, &game, seed, budget.within(nodes)));
                 choice.await.flatten().ok_or(BotError::NoMove)
             }
-            Backend::Outside(engine) => {
+            Backend::External(engine) => {
                 let asked = Instant::now();
                 let choice = tokio::task::spawn_blocking(move || {
                     // The bot's other games may hold the lock, and this game's clock runs during the wait.
                     let mut engine = engine.lock();
-                    engine.choose(&game, Allowance::new(time_left(time, asked.elapsed()), nodes))
+                    engine.choose(&game, TimeLimits::new(time_left(time, asked.elapsed()), nodes))
                 });
                 Ok(choice.await.map_err(|_| BotError::NoMove)??)
             }

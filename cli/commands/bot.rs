@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use oxo_bot_client::{Bot, Pool, Report, RunOptions, Thinker};
 use oxo_client::{Connection, Link, Login, ServerUrl, TokenFile};
 use oxo_engine::Level;
-use oxo_gomocup::{Allowance, Outside};
+use oxo_gomocup::{ExternalEngine, TimeLimits};
 use oxo_protocol::{GameId, InTournament, Join, Name, Replay, Request, State, printable};
 use oxo_rules::Rules;
 
@@ -71,13 +71,13 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
     let game = links().find_map(|link| link.game).filter(|_| tournament.is_none());
 
     let (thinker, kind) = match &arguments.engine {
-        Some(command) => (Thinker::outside(Outside::spawn(command)?), "engine"),
+        Some(command) => (Thinker::external(ExternalEngine::spawn(command)?), "engine"),
         None => {
             let pool = if arguments.stay { Pool::for_this_machine() } else { Pool::new(1) };
             (Thinker::new(arguments.level, arguments.seed, pool), arguments.level.name())
         }
     };
-    let thinker = thinker.within(Allowance::new(arguments.move_time, arguments.nodes));
+    let thinker = thinker.within(TimeLimits::new(arguments.move_time, arguments.nodes));
     let name = arguments.name.as_ref().map_or_else(|| format!("{kind} bot"), Name::to_string);
     if arguments.stay || tournament.is_some() {
         let mut run_options = RunOptions::default();

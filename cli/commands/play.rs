@@ -5,7 +5,7 @@ use oxo_client::Link;
 use oxo_protocol::Name;
 
 use crate::flags::access_code::AccessCodeFlag;
-use crate::terminal::{prepare, run_client};
+use crate::terminal_client::{prepare, run_client};
 
 /// Play or watch in the terminal
 #[derive(clap::Args)]

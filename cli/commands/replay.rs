@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::flags::game_source::GameSource;
-use crate::terminal;
+use crate::terminal_client;
 
 /// Open a record or a game in the replay
 #[derive(clap::Args)]
@@ -17,7 +17,7 @@ pub(super) struct Arguments {
 
 pub(super) async fn run(Arguments { source, plain }: Arguments) -> Result<()> {
     let record = source.read().await?;
-    let (mut options, offline) = terminal::prepare()?;
+    let (mut options, offline) = terminal_client::prepare()?;
     options.record = Some(record);
-    terminal::run_client(options, offline, plain).await
+    terminal_client::run_client(options, offline, plain).await
 }

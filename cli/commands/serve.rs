@@ -19,7 +19,7 @@ use crate::error::usage_error;
 use crate::flags::access_code::AccessCodeFlag;
 use crate::flags::database::{DatabaseFlag, SyncMode};
 use crate::flags::duration;
-use crate::{network, output, signals};
+use crate::{listen_address, output, signals};
 
 /// The shortest admin secret allowed. A secret this long cannot be guessed by brute force, so no rate limit ever has to
 /// refuse the correct one.
@@ -30,7 +30,7 @@ const MIN_SECRET_CHARS: usize = 16;
 pub(super) struct Arguments {
     /// Where to listen. Port 0 picks a free one; 0.0.0.0:8080 lets other machines in
     #[arg(long, env = "OXO_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080")]
-    #[arg(value_parser = network::parse_listen_address)]
+    #[arg(value_parser = listen_address::parse_listen_address)]
     listen: SocketAddr,
     #[command(flatten)]
     database: DatabaseFlag,
@@ -112,7 +112,7 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
         Database::Sqlite(path) => tracing::info!("games are kept in {}", std::path::absolute(path)?.display()),
         other => tracing::info!("games are kept in {other}"),
     }
-    tracing::info!("{}", network::connection_hint(scheme, host.address()));
+    tracing::info!("{}", listen_address::connection_hint(scheme, host.address()));
     output::print_status(format_args!("listening on {scheme}://{}", host.address()));
     host.run(stop).await;
     tracing::info!("stopped");

@@ -19,7 +19,7 @@ use crate::flags::access_code::AccessCodeFlag;
 use crate::flags::board::BoardFlags;
 use crate::flags::database::DatabaseFlag;
 use crate::flags::duration;
-use crate::{network, output, terminal};
+use crate::{listen_address, output, terminal_client};
 
 const DEFAULT_LISTEN: &str = "0.0.0.0:8080";
 
@@ -51,7 +51,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "URL", help_heading = "Server")]
     server: Option<ServerUrl>,
     /// Otherwise, where to listen
-    #[arg(long, value_name = "ADDR", default_value = DEFAULT_LISTEN, value_parser = network::parse_listen_address)]
+    #[arg(long, value_name = "ADDR", default_value = DEFAULT_LISTEN, value_parser = listen_address::parse_listen_address)]
     #[arg(conflicts_with = "server", help_heading = "Server")]
     listen: SocketAddr,
     /// And the SQLite file [default: that of `oxo serve`]
@@ -109,7 +109,7 @@ enum ResultsFormat {
 }
 
 pub(super) async fn run(arguments: Arguments) -> Result<()> {
-    let (mut options, offline) = terminal::prepare()?;
+    let (mut options, offline) = terminal_client::prepare()?;
     // clap does not enforce `requires = "link"` when a flag that conflicts with the link is given.
     ensure!(
         arguments.results.is_none() || arguments.link.is_some(),
@@ -144,7 +144,7 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
     options.tournament = Some(tournament_options);
     let result = match arguments.results.zip(id) {
         Some((format, id)) => print_results(format, options, offline, id).await,
-        None => terminal::run_client(options, offline, arguments.plain).await,
+        None => terminal_client::run_client(options, offline, arguments.plain).await,
     };
     if let Some(embedded_server) = embedded_server {
         embedded_server.stop().await;
@@ -189,7 +189,7 @@ async fn print_results(
 
 /// Returns the URL at which other machines can reach a server bound to `listening`, or `None` if they cannot.
 fn lan_url(listening: &str) -> Option<ServerUrl> {
-    network::lan_urls("http", network::parse_listen_address(listening).ok()?).first()?.parse().ok()
+    listen_address::lan_urls("http", listen_address::parse_listen_address(listening).ok()?).first()?.parse().ok()
 }
 
 impl Arguments {

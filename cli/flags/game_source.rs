@@ -10,7 +10,7 @@ use oxo_protocol::State;
 use oxo_records::{Assumed, MAX_BYTES};
 
 use crate::flags::access_code::AccessCodeFlag;
-use crate::terminal;
+use crate::terminal_client;
 
 #[derive(clap::Args)]
 pub(crate) struct GameSource {
@@ -38,7 +38,7 @@ impl GameSource {
         match link {
             _ if is_file => read_record(&self.game, Assumed::new(self.size, self.k)),
             Some(link) => {
-                let (mut options, offline) = terminal::prepare()?;
+                let (mut options, offline) = terminal_client::prepare()?;
                 (options.server, options.access_code) = (self.server, self.access.code());
                 let state = oxo_terminal::fetch_game(options, offline.clone(), &link).await;
                 offline.stop().await;

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use oxo_engine::{Budget, Engine, Level};
-use oxo_gomocup::{Allowance, Outside};
+use oxo_gomocup::{ExternalEngine, TimeLimits};
 use oxo_rules::{Coord, Game};
 
 /// The time limit for a move when the search has a node limit. It only guards against an engine that hangs.
@@ -13,12 +13,12 @@ const TIMEOUT_WITH_NODE_LIMIT: Duration = Duration::from_secs(30);
 /// An engine, with its limits for each move.
 pub struct Contestant {
     kind: Kind,
-    allowance: Allowance,
+    allowance: TimeLimits,
 }
 
 enum Kind {
     BuiltIn(Level, Engine),
-    External(Outside),
+    External(ExternalEngine),
 }
 
 impl Contestant {
@@ -28,13 +28,13 @@ impl Contestant {
         let kind = match name.parse() {
             Ok(level) => Kind::BuiltIn(level, Engine::default()),
             Err(_) => Kind::External(
-                Outside::spawn(name)
+                ExternalEngine::spawn(name)
                     .with_context(|| format!("{name:?} is neither a level ({}) nor a program", Level::list()))?,
             ),
         };
         Ok(Self {
             kind,
-            allowance: Allowance::new(if nodes.is_some() { TIMEOUT_WITH_NODE_LIMIT } else { time }, nodes),
+            allowance: TimeLimits::new(if nodes.is_some() { TIMEOUT_WITH_NODE_LIMIT } else { time }, nodes),
         })
     }
 
@@ -50,7 +50,7 @@ impl Contestant {
     }
 
     pub(crate) fn choose(&mut self, game: &Game, seed: u64) -> Result<Coord> {
-        let (started, Allowance { time, nodes, .. }) = (Instant::now(), self.allowance);
+        let (started, TimeLimits { time, nodes, .. }) = (Instant::now(), self.allowance);
         match &mut self.kind {
             Kind::BuiltIn(level, engine) => {
                 let is_time_up = || started.elapsed() >= time;

@@ -46,8 +46,8 @@ pub(crate) enum RoomRequest {
     },
     Watch,
     Leave,
-    /// Declines a challenge.
-    Refuse,
+    #[serde(rename = "refuse")]
+    DeclineChallenge,
     /// An action in the game, meant for the position that the client saw at `seen`.
     Act {
         seen: Seq,
@@ -76,7 +76,7 @@ impl RoomRequest {
             Request::Join(join) => Self::Join { symbol: join.symbol.clone() },
             Request::Watch(_) => Self::Watch,
             Request::Leave(_) => Self::Leave,
-            Request::Refuse(_) => Self::Refuse,
+            Request::Refuse(_) => Self::DeclineChallenge,
             Request::Chat(chat) => Self::Chat(chat.text.clone()),
             Request::Mute(mute) => Self::Mute(mute.muted),
             _ => return None,

@@ -46,10 +46,10 @@ impl Room {
     /// Applies the next entry of the log. After an error the room may be half updated, and must be dropped.
     pub(crate) fn apply(&mut self, Entry { at, event }: &Entry) -> Result<(), BrokenLog> {
         self.seq = self.seq.next();
-        self.run_clock_of(None, *at);
+        self.switch_clock_to(None, *at);
         self.apply_event(event).ok_or(BrokenLog(self.seq))?;
         let on_turn = self.running_turn();
-        self.run_clock_of(on_turn, *at);
+        self.switch_clock_to(on_turn, *at);
         if event.advances_game() {
             self.last_change = self.seq;
             self.current.offers.clear_pending();
@@ -118,7 +118,7 @@ impl Room {
         Some(())
     }
 
-    fn run_clock_of(&mut self, seat: Option<Seat>, at: Uptime) {
+    fn switch_clock_to(&mut self, seat: Option<Seat>, at: Uptime) {
         self.current.clocks.iter_mut().for_each(|clocks| clocks.switch_to(seat, at));
     }
 

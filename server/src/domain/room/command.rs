@@ -74,7 +74,7 @@ impl Room {
             Command::Act { seen, action } => {
                 let mine = self.require_seats(who)?;
                 if let Err(stale) = self.require_fresh(seen) {
-                    let seq = self.receipt_for(mine, seen, action).ok_or(stale)?;
+                    let seq = self.seq_of_resent_move(mine, seen, action).ok_or(stale)?;
                     return Ok(Decision { events: Vec::new(), seq });
                 }
                 self.decide_action(mine, seen, action, context)?

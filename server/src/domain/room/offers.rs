@@ -5,7 +5,7 @@ use oxo_rules::{MoveError, Seat, SeatSet};
 use super::command::EventsResult;
 use super::event::{Ending, Proposal};
 use super::offer_tracker::PendingOffer;
-use super::play::with_ending;
+use super::play::events_for_move;
 use super::{Event, Phase, Rejection, Room};
 
 impl Room {
@@ -87,7 +87,7 @@ impl Room {
             Proposal::Redo => {
                 let next =
                     self.current.game.undone().last().ok_or(Rejection::NotAllowed("There is no move to redo."))?;
-                with_ending(Event::Redone, *next)
+                events_for_move(Event::Redone, *next)
             }
             Proposal::Pause if self.turn() != Some(seat) => return Err(MoveError::NotYourTurn.into()),
             Proposal::Pause => vec![Event::Paused { seat }],

@@ -24,11 +24,11 @@ impl Room {
         let seat = self.require_own_turn(mine)?;
         let legal = self.current.game.check(seat, row, col)?;
         let Move { row, col, .. } = legal.mark();
-        Ok(with_ending(Event::Moved { seat, row, col, seen }, legal))
+        Ok(events_for_move(Event::Moved { seat, row, col, seen }, legal))
     }
 
     /// Recognises a resent move. Returns the `seq` of its original `ok`, provided that the move is still on the board.
-    pub(super) fn receipt_for(&self, mine: SeatSet, seen: Seq, action: Action) -> Option<Seq> {
+    pub(super) fn seq_of_resent_move(&self, mine: SeatSet, seen: Seq, action: Action) -> Option<Seq> {
         let Action::Move { row, col } = action else { return None };
         let at = self.current.game.board().coord(row, col)?;
         let (mark, receipt) =
@@ -124,7 +124,7 @@ impl Room {
 }
 
 /// The event that places the move `legal`, followed by `Ended` if the move finishes the game.
-pub(super) fn with_ending(placing: Event, legal: LegalMove) -> Vec<Event> {
+pub(super) fn events_for_move(placing: Event, legal: LegalMove) -> Vec<Event> {
     let ending = legal.outcome().map(winner_and_reason).map(|(winner, why)| Event::Ended { winner, why });
     std::iter::once(placing).chain(ending).collect()
 }

@@ -105,7 +105,9 @@ impl<W: World> RoomActor<W> {
                 self.audience.remove(socket);
                 Ok(OK)
             }
-            RoomRequest::Refuse => self.execute(loaded, player, Command::DeclineChallenge, None).await.map(|_| OK),
+            RoomRequest::DeclineChallenge => {
+                self.execute(loaded, player, Command::DeclineChallenge, None).await.map(|_| OK)
+            }
             RoomRequest::Chat(text) => {
                 self.say(&loaded.room, player, socket, &text).map(|()| OK).map_err(Failure::Refused)
             }

@@ -22,7 +22,7 @@ const MAX_LINE_BYTES: u64 = 64 * 1024;
 /// The reason why an external engine gave no move.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-pub enum OutsideError {
+pub enum ExternalEngineError {
     /// The engine's command could not be run.
     #[error("cannot run the engine {0:?}: {1}")]
     Spawn(String, std::io::Error),
@@ -46,14 +46,14 @@ pub enum OutsideError {
 /// An engine's limits for one move, in time and optionally in nodes.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct Allowance {
+pub struct TimeLimits {
     /// The time limit, which is sent as `timeout_turn`.
     pub time: Duration,
     /// The node limit, which is sent as `max_node`. Not every engine supports it.
     pub nodes: Option<u64>,
 }
 
-impl Allowance {
+impl TimeLimits {
     /// Combines a time limit with an optional node limit.
     pub fn new(time: Duration, nodes: Option<u64>) -> Self {
         Self { time, nodes }
@@ -61,7 +61,7 @@ impl Allowance {
 }
 
 /// An external engine, running as a child process. Dropping this sends it `END` and then kills it.
-pub struct Outside {
+pub struct ExternalEngine {
     child: Child,
     input: ChildStdin,
     /// The engine's answers. A thread reads them, so that waiting for one can time out.
@@ -70,11 +70,11 @@ pub struct Outside {
     rules: Option<Rules>,
 }
 
-impl Outside {
+impl ExternalEngine {
     /// Starts the engine. `command` is the path of a file, or else is split into words by shell rules. No shell runs
     /// it.
-    pub fn spawn(command: &str) -> Result<Self, OutsideError> {
-        let failed = |cause| OutsideError::Spawn(command.into(), cause);
+    pub fn spawn(command: &str) -> Result<Self, ExternalEngineError> {
+        let failed = |cause| ExternalEngineError::Spawn(command.into(), cause);
         let is_file = std::path::Path::new(command).is_file();
         let words = if is_file { vec![command.into()] } else { shlex::split(command).unwrap_or_default() };
         let (program, arguments) =
@@ -93,9 +93,9 @@ impl Outside {
 
     /// Checks that the protocol supports these rules. If K is not Gomoku's default, it is returned: the protocol cannot
     /// send K, so the user has to configure it in the engine.
-    pub fn check(rules: Rules) -> Result<Option<u8>, OutsideError> {
+    pub fn check(rules: Rules) -> Result<Option<u8>, ExternalEngineError> {
         let k = Some(rules.k()).filter(|&k| k != Rules::gomoku_k(rules.size()));
-        if rules.players() > 2 { Err(OutsideError::TooManyPlayers) } else { Ok(k) }
+        if rules.players() > 2 { Err(ExternalEngineError::TooManyPlayers) } else { Ok(k) }
     }
 
     /// Makes the next call of [`Self::choose`] start a new game.
@@ -105,7 +105,11 @@ impl Outside {
 
     /// Asks the engine for the move of the seat whose turn it is, and blocks until it answers. The protocol cannot send
     /// K, so the engine must already know it.
-    pub fn choose(&mut self, game: &Game, Allowance { time, nodes }: Allowance) -> Result<Coord, OutsideError> {
+    pub fn choose(
+        &mut self,
+        game: &Game,
+        TimeLimits { time, nodes }: TimeLimits,
+    ) -> Result<Coord, ExternalEngineError> {
         let rules = game.rules();
         Self::check(rules)?;
         std::thread::sleep(PAUSE_BETWEEN_MOVES);
@@ -113,7 +117,7 @@ impl Outside {
             self.send(&format!("START {}\n", rules.size()))?;
             match self.read(START_TIMEOUT)? {
                 answer if answer.eq_ignore_ascii_case("OK") => self.rules = Some(rules),
-                answer => return Err(OutsideError::Unexpected(answer, "OK")),
+                answer => return Err(ExternalEngineError::Unexpected(answer, "OK")),
             }
             self.send(&format!("INFO rule {}\nINFO timeout_match 0\n", u8::from(rules.exact())))?;
         }
@@ -124,28 +128,33 @@ impl Outside {
         self.send(&format!("INFO timeout_turn {}\n{limit}BOARD\n{board}DONE\n", time.as_millis()))?;
 
         let answer = self.read(time + MOVE_GRACE_PERIOD)?;
-        let Some([x, y]) = parse_numbers(&answer) else { return Err(OutsideError::Unexpected(answer, "a move")) };
-        game.board().coord(y, x).filter(|&at| game.board().get(at).is_none()).ok_or(OutsideError::Illegal(answer))
+        let Some([x, y]) = parse_numbers(&answer) else {
+            return Err(ExternalEngineError::Unexpected(answer, "a move"));
+        };
+        game.board()
+            .coord(y, x)
+            .filter(|&at| game.board().get(at).is_none())
+            .ok_or(ExternalEngineError::Illegal(answer))
     }
 
     /// Writes to the engine. A broken pipe is ignored, so that [`Self::read`] can still report the engine's last
     /// message.
-    fn send(&mut self, lines: &str) -> Result<(), OutsideError> {
+    fn send(&mut self, lines: &str) -> Result<(), ExternalEngineError> {
         match self.input.write_all(lines.as_bytes()) {
-            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(OutsideError::Exited),
+            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(ExternalEngineError::Exited),
             _ => Ok(()),
         }
     }
 
-    fn read(&self, timeout: Duration) -> Result<String, OutsideError> {
+    fn read(&self, timeout: Duration) -> Result<String, ExternalEngineError> {
         self.lines.recv_timeout(timeout).map_err(|error| match error {
-            RecvTimeoutError::Timeout => OutsideError::Hung(timeout),
-            RecvTimeoutError::Disconnected => OutsideError::Exited,
+            RecvTimeoutError::Timeout => ExternalEngineError::Hung(timeout),
+            RecvTimeoutError::Disconnected => ExternalEngineError::Exited,
         })
     }
 }
 
-impl Drop for Outside {
+impl Drop for ExternalEngine {
     fn drop(&mut self) {
         // Errors are ignored, because each of these steps fails only if the engine has already exited.
         let _ = self.send("END\n");
