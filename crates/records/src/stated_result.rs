@@ -25,6 +25,7 @@ impl StatedResult {
             _ => None,
         };
         let (winner, how) = match words[..] {
+            // The second pattern is `0.5-0.5`, split at its dots.
             ["draw" | "drawn" | "tie" | "jigo" | "1/2-1/2" | "½-½", ..] | ["0", "5-0", "5"] => {
                 return Some(Self { winner: None, reason: Some(EndReason::Agreed) });
             }

@@ -27,7 +27,7 @@ pub(crate) struct SocketHandle {
     pub has_said_hello: AtomicBool,
     /// One permit for each further request that the socket may have unanswered.
     pub(super) in_flight: Semaphore,
-    /// Moves committed, and requests that named an id which does not exist, since [`Self::take_counts`].
+    /// Outcomes of its requests that the socket's task has yet to apply to its rate limits.
     moves: AtomicU32,
     wrong_ids: AtomicU32,
     state: Mutex<State>,
@@ -236,9 +236,14 @@ impl SocketHandle {
         }
     }
 
-    /// The number of moves and the number of wrong ids since the last call.
-    pub(crate) fn take_counts(&self) -> (u32, u32) {
-        (self.moves.swap(0, Relaxed), self.wrong_ids.swap(0, Relaxed))
+    /// How many of the socket's moves were committed since the last call.
+    pub(crate) fn take_move_count(&self) -> u32 {
+        self.moves.swap(0, Relaxed)
+    }
+
+    /// How many of the socket's requests named an id that does not exist, since the last call.
+    pub(crate) fn take_wrong_id_count(&self) -> u32 {
+        self.wrong_ids.swap(0, Relaxed)
     }
 
     /// Records that the socket has closed, and returns the rooms that it was in, which must be told.

@@ -1,7 +1,7 @@
 //! Players: who they are, their names and tokens, and which sockets they have open.
 //!
 //! [`Players`] caches the stored records of those who are connected or in a loaded room. The actors above use it to
-//! show names and to notify a player on any socket, on any node. It imports `store` and `outbound`.
+//! show names and to notify a player on any socket, on any node. It stands just above `store`.
 
 mod account;
 mod cache;

@@ -2,7 +2,7 @@
 //!
 //! Both the socket and the HTTP API call [`Queries`], which reads committed data and asks no actor. It uses the store's
 //! connections for lists, except that a replay loads its players as a room does. `rooms.rs` rebuilds a room from its
-//! log, for a replay and for the room's actor alike. This folder imports `store` and `players`.
+//! log, for a replay and for the room's actor alike. It stands above `store` and `players`.
 
 mod analysis;
 mod games;

@@ -1,4 +1,4 @@
-//! Loads a room shortly before its clock runs out.
+//! The timer that loads a room shortly before its clock runs out. It also drives the store's heartbeat.
 //!
 //! A loaded room has its own timer. This covers rooms that were unloaded, or have not been loaded since a restart.
 

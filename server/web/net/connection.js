@@ -30,7 +30,7 @@ const REJECTED_RETRY_MS = 5000;
 /** The WebSocket close code with which the server rejects a connection that is over a limit. */
 const CLOSE_TRY_AGAIN_LATER = 1013;
 /** Requests whose rate-limit error is shown to the user. The app needs all others, so it retries them silently. */
-const USER_INITIATED = /^(create|seek|chat|offer|hint|review|rename|claim_name)/;
+const SHOWS_RATE_LIMIT_ERROR = /^(create|seek|chat|offer|hint|review|rename|claim_name)/;
 
 export class Connection {
   /** @type {Welcome | undefined} The server's latest reply to `hello`, which says who the user is. */
@@ -187,7 +187,7 @@ export class Connection {
     if (!pending) return this.#emit(message);
     const shouldRetry =
       message.type === "error" &&
-      (message.code === "unavailable" || (message.retry_in_ms && !USER_INITIATED.test(pending.request.type)));
+      (message.code === "unavailable" || (message.retry_in_ms && !SHOWS_RATE_LIMIT_ERROR.test(pending.request.type)));
     if (shouldRetry) return void setTimeout(() => this.#send(id), Math.max(RETRY_MS, message.retry_in_ms ?? 0));
     this.#pending.delete(id);
     pending.resolve({ .../** @type {Reply} */ (message), sentAt: pending.sentAt });

@@ -46,6 +46,7 @@ impl Room {
     /// Applies the next entry of the log. After an error the room may be half updated, and must be dropped.
     pub(crate) fn apply(&mut self, Entry { at, event }: &Entry) -> Result<(), BrokenLog> {
         self.seq = self.seq.next();
+        // The clocks are stopped while the event is applied, and the one whose turn it then is starts afterwards.
         self.switch_clock_to(None, *at);
         self.apply_event(event).ok_or(BrokenLog(self.seq))?;
         let on_turn = self.running_turn();

@@ -64,7 +64,7 @@ pub(crate) async fn serve(
     if !matches!(timeout(CLOSE_TIMEOUT, Box::pin(close(websocket, &session.socket, close_frame))).await, Ok(Ok(()))) {
         session.span().in_scope(|| tracing::debug!("a socket closed without the handshake"));
     }
-    session.charge_answered_requests();
+    session.charge_wrong_ids();
 }
 
 /// Runs until either side ends the socket. Returns the close frame to send, or `None` if the client has gone.

@@ -1,7 +1,7 @@
 //! One WebSocket, from the end of its handshake until it closes.
 //!
 //! `connection` reads and writes its frames. Each text frame goes to `receive`, which decodes it, checks it against the
-//! `rate_limit`s and passes it to `dispatch`. A new kind of request is added there.
+//! `rate_limit`s and passes it to `dispatch`. `docs/architecture.md` shows how to add a kind of request.
 
 mod account;
 mod connection;

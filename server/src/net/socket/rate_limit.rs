@@ -25,7 +25,8 @@ impl SocketSession {
     /// Counts a frame of any kind against the socket's own rate, and closes a socket that is far over it. The server's
     /// own bots are exempt from this and from the other limits on requests.
     pub(super) fn count_frame(&mut self) -> Result<(), Exceeded> {
-        let refund = self.charge_answered_requests() * MESSAGES_PER_MOVE;
+        self.charge_wrong_ids();
+        let refund = self.socket.take_move_count() * MESSAGES_PER_MOVE;
         if self.player.as_ref().is_some_and(|player| player.kind() == PlayerKind::Computer) {
             return Ok(());
         }
@@ -36,15 +37,13 @@ impl SocketSession {
         outcome
     }
 
-    /// Charges for requests that have turned out to name a wrong id, and returns how many moves were committed. Only
-    /// an actor can know either, so both are counted after it has answered.
-    pub(super) fn charge_answered_requests(&self) -> u32 {
-        let (moves, wrong_ids) = self.socket.take_counts();
+    /// Charges for the requests that have turned out to name a wrong id. That is known only once they are answered, so
+    /// there is nothing left to refuse.
+    pub(super) fn charge_wrong_ids(&self) {
+        let count = self.socket.take_wrong_id_count();
         if let Some(player) = &self.player {
-            // These have been answered already, so there is nothing left to refuse.
-            (0..wrong_ids).for_each(|_| _ = self.spend(WRONG_IDS, player));
+            (0..count).for_each(|_| _ = self.spend(WRONG_IDS, player));
         }
-        moves
     }
 
     /// Charges a request to its limits, or refuses it. Permits that it takes are kept in `responder` until the reply.
@@ -80,7 +79,7 @@ impl SocketSession {
         Ok(rates_of(request).iter().try_for_each(|&pair| self.spend(pair, player))?)
     }
 
-    /// Charges the player and then the address. A player who is over their own limit so uses up none of the limit that
+    /// Charges the player and then the address. So a player who is over their own limit uses none of the limit that
     /// they share with others behind the same address.
     fn spend(&self, limits: LimitPair, player: &Player) -> Result<(), Exceeded> {
         let (limiter, now) = (&self.admission.limiter, Instant::now());

@@ -217,6 +217,7 @@ impl<W: World> RoomActor<W> {
         self.audience.send_events(&frames, loaded.room.seq(), except);
         remind_players(loaded);
         if changes_listing {
+            // The commit has rewritten the listing, which puts a game that belongs in the lobby back there.
             self.is_in_lobby = Some(true);
             self.world.listing_changed(&loaded.room, status_before);
         }

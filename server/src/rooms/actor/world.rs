@@ -1,4 +1,4 @@
-//! The trait through which a room's actor reaches everything outside itself.
+//! The trait through which a room's actor reaches the time, the store and the other actors.
 
 use std::time::Duration;
 
@@ -28,7 +28,7 @@ pub(crate) trait World: Send + Sync + 'static {
         game: GameId,
         list: Option<LobbyList>,
     ) -> impl Future<Output = Result<(), StoreError>> + Send;
-    /// Called after a commit of more than ordinary moves, to tell the room's tournament or its challenged player.
+    /// Called after a commit that changes the game's `Listing`, to tell the room's tournament or its challenged player.
     fn listing_changed(&self, room: &Room, status_before: Status);
     /// Answers a request for a hint in the background.
     fn hint(&self, game: Game, responder: Responder);
