@@ -52,7 +52,7 @@ impl Bot {
         let plays = |preset: &Preset| {
             self.thinker.can_play(preset.rules().size(), preset.rules().k(), preset.rules().players())
         };
-        stay.presets = self.thinker.is_outside().then(|| Preset::ALL.iter().copied().filter(plays).collect());
+        stay.presets = self.thinker.is_external().then(|| Preset::ALL.iter().copied().filter(plays).collect());
         self.connection.send(if options.all_comers { Request::Stay(stay) } else { Request::Remind });
         loop {
             match self.next().await? {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use oxo_engine::{Level, time_for_move};
-use oxo_gomocup::{ExternalEngine, TimeLimits};
+use oxo_gomocup::{ExternalEngine, SearchLimits};
 use oxo_protocol::State;
 use oxo_rules::{Coord, Rules};
 use parking_lot::Mutex;
@@ -16,7 +16,7 @@ use crate::pool::Pool;
 #[derive(Clone)]
 pub struct Thinker {
     backend: Backend,
-    allowance: TimeLimits,
+    limits: SearchLimits,
 }
 
 #[derive(Clone)]
@@ -47,33 +47,33 @@ impl Thinker {
     }
 
     fn with_backend(backend: Backend) -> Self {
-        Self { backend, allowance: TimeLimits::new(Self::USUAL_TIME, None) }
+        Self { backend, limits: SearchLimits::new(Self::USUAL_TIME, None) }
     }
 
     /// Sets the limits on time and nodes for each move.
     #[must_use]
-    pub fn within(self, allowance: TimeLimits) -> Self {
-        Self { allowance, ..self }
+    pub fn within(self, limits: SearchLimits) -> Self {
+        Self { limits, ..self }
     }
 
-    pub(crate) fn is_outside(&self) -> bool {
+    pub(crate) fn is_external(&self) -> bool {
         matches!(self.backend, Backend::External(_))
     }
 
     /// Whether it can play by these rules. The Gomocup protocol has no way to set K or to add a third player.
     pub(crate) fn can_play(&self, size: u8, k: u8, players: u8) -> bool {
-        !self.is_outside() || k == Rules::gomoku_k(size) && players == Rules::MIN_PLAYERS
+        !self.is_external() || k == Rules::gomoku_k(size) && players == Rules::MIN_PLAYERS
     }
 
     pub(crate) async fn choose(self, state: Box<State>) -> Result<Coord, BotError> {
-        let (game, nodes) = (state.game().ok_or(BotError::NoMove)?, self.allowance.nodes);
+        let (game, nodes) = (state.game().ok_or(BotError::NoMove)?, self.limits.nodes);
         let time = match state.clock.zip(state.turn.and_then(|seat| state.clocks.get(seat.index()))) {
             Some((clock, &left)) => {
                 let increment = if clock.per_move { clock.initial_ms } else { clock.increment_ms };
                 let increment = Duration::from_millis(increment.unsigned_abs());
-                time_for_move(self.allowance.time, Duration::from_millis(left), increment)
+                time_for_move(self.limits.time, Duration::from_millis(left), increment)
             }
-            None => self.allowance.time,
+            None => self.limits.time,
         };
         match self.backend {
             Backend::BuiltIn { level, seed, pool } => {
@@ -87,7 +87,7 @@ impl Thinker {
                 let choice = tokio::task::spawn_blocking(move || {
                     // The bot's other games may hold the lock, and this game's clock runs during the wait.
                     let mut engine = engine.lock();
-                    engine.choose(&game, TimeLimits::new(time_left(time, asked.elapsed()), nodes))
+                    engine.choose(&game, SearchLimits::new(time_left(time, asked.elapsed()), nodes))
                 });
                 Ok(choice.await.map_err(|_| BotError::NoMove)??)
             }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use oxo_bot_client::{Bot, Pool, Report, RunOptions, Thinker};
 use oxo_client::{Connection, Link, Login, ServerUrl, TokenFile};
 use oxo_engine::Level;
-use oxo_gomocup::{ExternalEngine, TimeLimits};
+use oxo_gomocup::{ExternalEngine, SearchLimits};
 use oxo_protocol::{GameId, InTournament, Join, Name, Replay, Request, State, printable};
 use oxo_rules::Rules;
 
@@ -77,7 +77,7 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
             (Thinker::new(arguments.level, arguments.seed, pool), arguments.level.name())
         }
     };
-    let thinker = thinker.within(TimeLimits::new(arguments.move_time, arguments.nodes));
+    let thinker = thinker.within(SearchLimits::new(arguments.move_time, arguments.nodes));
     let name = arguments.name.as_ref().map_or_else(|| format!("{kind} bot"), Name::to_string);
     if arguments.stay || tournament.is_some() {
         let mut run_options = RunOptions::default();

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use oxo_engine::{Budget, Engine, Level};
-use oxo_gomocup::{ExternalEngine, TimeLimits};
+use oxo_gomocup::{ExternalEngine, SearchLimits};
 use oxo_rules::{Coord, Game};
 
 /// The time limit for a move when the search has a node limit. It only guards against an engine that hangs.
@@ -13,7 +13,7 @@ const TIMEOUT_WITH_NODE_LIMIT: Duration = Duration::from_secs(30);
 /// An engine, with its limits for each move.
 pub struct Contestant {
     kind: Kind,
-    allowance: TimeLimits,
+    limits: SearchLimits,
 }
 
 enum Kind {
@@ -34,7 +34,7 @@ impl Contestant {
         };
         Ok(Self {
             kind,
-            allowance: TimeLimits::new(if nodes.is_some() { TIMEOUT_WITH_NODE_LIMIT } else { time }, nodes),
+            limits: SearchLimits::new(if nodes.is_some() { TIMEOUT_WITH_NODE_LIMIT } else { time }, nodes),
         })
     }
 
@@ -50,13 +50,13 @@ impl Contestant {
     }
 
     pub(crate) fn choose(&mut self, game: &Game, seed: u64) -> Result<Coord> {
-        let (started, TimeLimits { time, nodes, .. }) = (Instant::now(), self.allowance);
+        let (started, SearchLimits { time, nodes, .. }) = (Instant::now(), self.limits);
         match &mut self.kind {
             Kind::BuiltIn(level, engine) => {
                 let is_time_up = || started.elapsed() >= time;
                 engine.choose(*level, game, seed, Budget::until(&is_time_up).within(nodes)).context("the game is over")
             }
-            Kind::External(engine) => Ok(engine.choose(game, self.allowance)?),
+            Kind::External(engine) => Ok(engine.choose(game, self.limits)?),
         }
     }
 }

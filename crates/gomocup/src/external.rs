@@ -46,14 +46,14 @@ pub enum ExternalEngineError {
 /// An engine's limits for one move, in time and optionally in nodes.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct TimeLimits {
+pub struct SearchLimits {
     /// The time limit, which is sent as `timeout_turn`.
     pub time: Duration,
     /// The node limit, which is sent as `max_node`. Not every engine supports it.
     pub nodes: Option<u64>,
 }
 
-impl TimeLimits {
+impl SearchLimits {
     /// Combines a time limit with an optional node limit.
     pub fn new(time: Duration, nodes: Option<u64>) -> Self {
         Self { time, nodes }
@@ -108,7 +108,7 @@ impl ExternalEngine {
     pub fn choose(
         &mut self,
         game: &Game,
-        TimeLimits { time, nodes }: TimeLimits,
+        SearchLimits { time, nodes }: SearchLimits,
     ) -> Result<Coord, ExternalEngineError> {
         let rules = game.rules();
         Self::check(rules)?;

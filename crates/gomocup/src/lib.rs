@@ -11,7 +11,7 @@ mod external;
 mod parse;
 
 pub use brain::Brain;
-pub use external::{ExternalEngine, ExternalEngineError, TimeLimits};
+pub use external::{ExternalEngine, ExternalEngineError, SearchLimits};
 // The earlier name of the error. It is a re-export because a type alias would not let users import the variants.
 pub use external::ExternalEngineError as OutsideError;
 
@@ -19,6 +19,6 @@ pub use external::ExternalEngineError as OutsideError;
 #[deprecated = "renamed to `ExternalEngine`"]
 pub type Outside = ExternalEngine;
 
-/// The earlier name of [`TimeLimits`].
-#[deprecated = "renamed to `TimeLimits`"]
-pub type Allowance = TimeLimits;
+/// The earlier name of [`SearchLimits`].
+#[deprecated = "renamed to `SearchLimits`"]
+pub type Allowance = SearchLimits;
