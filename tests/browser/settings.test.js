@@ -11,7 +11,7 @@ import { scenario } from "./support/scenario.js";
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
 
 test("the page warns of the boards that the rules call drawish", () => {
-  const rows = read("crates/rules/tests/playable.txt").trim().split("\n").slice(1);
+  const rows = read("rules/tests/playable.txt").trim().split("\n").slice(1);
   const smallest = new Map(rows.map((row) => [row.split(" ", 2).join(), Number(row.split(" ")[2])]));
   for (const size of SIZES) {
     for (const [k, players] of range(3, size).flatMap((k) => range(2, size - 1).map((players) => [k, players]))) {
