@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use oxo_engine::{Level, time_for_move};
+use oxo_engine::{Budget, Engine, Level, time_for_move};
 use oxo_gomocup::{ExternalEngine, SearchLimits};
-use oxo_protocol::State;
+use oxo_protocol::{PlayerId, State};
 use oxo_rules::{Coord, Rules};
 use parking_lot::Mutex;
 
@@ -78,9 +78,16 @@ impl Thinker {
         match self.backend {
             Backend::BuiltIn { level, seed, pool } => {
                 let seed = seed.unwrap_or_else(rand::random);
-                let choice =
-                    pool.run(time, move |engine, budget| engine.choose(level, &game, seed, budget.within(nodes)));
-                choice.await.flatten().ok_or(BotError::NoMove)
+                let pool = opponent(&state).map(|player| pool.for_player(player)).unwrap_or(pool);
+                let search = move |engine: &mut Engine, budget: Budget<'_>| {
+                    engine.choose(level, &game, seed, budget.within(nodes))
+                };
+                let choice = if level == Level::Best {
+                    pool.run(time, search).await
+                } else {
+                    pool.run_quick(time, search).await
+                };
+                choice.flatten().ok_or(BotError::NoMove)
             }
             Backend::External(engine) => {
                 let asked = Instant::now();
@@ -93,6 +100,13 @@ impl Thinker {
             }
         }
     }
+}
+
+/// The player for whom the bot is thinking: the first other one at the table. Against the server's own bots that is
+/// whoever created the room.
+fn opponent(state: &State) -> Option<PlayerId> {
+    let mut others = state.seats.iter().enumerate().filter(|(seat, _)| state.you.iter().all(|it| it.index() != *seat));
+    others.find_map(|(_, occupant)| occupant.as_ref().map(|it| it.who.player))
 }
 
 /// Subtracts the wait for the engine from a move's time. The wait is rounded down to tenths of a second, so that an

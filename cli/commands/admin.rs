@@ -45,6 +45,16 @@ enum Command {
         /// As for `ban`
         player: String,
     },
+    /// Take a player off the leaderboards, and let them play on
+    Strike {
+        /// As for `ban`
+        player: String,
+    },
+    /// Put a player back on the leaderboards
+    Unstrike {
+        /// As for `ban`
+        player: String,
+    },
     /// Switch chat off or on, in every room
     Chat {
         #[arg(value_name = "on|off", hide_possible_values = true, action = clap::ArgAction::Set)]
@@ -65,6 +75,12 @@ pub(super) async fn run(Arguments { server, admin_secret, order }: Arguments) ->
         Command::Rename { player, name } => (Order::Rename { player: strip_profile_link(&player), name }, "renamed to"),
         Command::Ban { player } => (Order::Ban { player: strip_profile_link(&player), banned: true }, "banned"),
         Command::Unban { player } => (Order::Ban { player: strip_profile_link(&player), banned: false }, "let back in"),
+        Command::Strike { player } => {
+            (Order::Strike { player: strip_profile_link(&player), struck: true }, "off the leaderboards:")
+        }
+        Command::Unstrike { player } => {
+            (Order::Strike { player: strip_profile_link(&player), struck: false }, "back on the leaderboards:")
+        }
         Command::Chat { on } => (Order::Chat { on }, if on { "chat is on" } else { "chat is off" }),
     };
     // The order always goes to `--server`, never to the server in a link. The link may come from anyone, and following

@@ -1,12 +1,13 @@
 //! Implements the server's `Analyst` trait with the engine, and converts the engine's results to the protocol's types.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use oxo_bot_client::{Pool, Thinker};
 use oxo_engine::Review;
-use oxo_protocol::{Fault, Finding, Hint, Verdict};
+use oxo_protocol::{Fault, Finding, Hint, PlayerId, Verdict};
 use oxo_rules::Game;
 
 /// How long the engine searches for a hint.
@@ -53,6 +54,10 @@ impl oxo_server::Analyst for EngineAnalyst {
     fn review(&self, game: Game) -> BoxFuture<'static, Option<Vec<Finding>>> {
         let move_time = REVIEW_MOVE_TIME.min(REVIEW_TIME / game.moves().len().max(1) as u32);
         self.clone().review(game, move_time, |_| {}).boxed()
+    }
+
+    fn for_player(&self, player: PlayerId) -> Option<Arc<dyn oxo_server::Analyst>> {
+        Some(Arc::new(Self(self.0.for_player(player))))
     }
 }
 

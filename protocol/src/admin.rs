@@ -51,4 +51,11 @@ pub enum Order {
         /// True enables chat, and false disables it.
         on: bool,
     },
+    /// Removes a player from the leaderboards without banning them, or puts them back.
+    Strike {
+        /// The player, given as an id, a claimed name or `name#tag`.
+        player: String,
+        /// True removes the player, and false puts them back.
+        struck: bool,
+    },
 }

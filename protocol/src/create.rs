@@ -58,6 +58,10 @@ pub struct Create {
     /// they get a `challenge` notice.
     #[serde(skip_serializing_if = "is_default")]
     pub challenge: Option<String>,
+    /// Whether a player may ask for a `hint` against another player. With true, everyone in the room is shown each hint.
+    /// With false, hints are refused. If it is omitted, hints are given and nobody else is told.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hints: Option<bool>,
     /// An idempotency key. A player who repeats a key gets the same room, so the request is safe to retry.
     #[serde(skip_serializing_if = "is_default")]
     pub key: Option<String>,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::common::is_default;
 use crate::id::{RoomId, Seq};
-use crate::state::{EndReason, Occupant, OfferKind, OpenOffer};
+use crate::state::{BarredOffer, EndReason, Occupant, OfferKind, OpenOffer};
 
 /// An event in a room, with its sequence number. Every connection that is subscribed to the room receives it.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
@@ -28,6 +28,18 @@ pub struct RoomEvent {
     #[serde(default, skip_serializing_if = "is_default")]
     #[new(default)]
     pub clocks_at_ms: Option<u64>,
+    /// If present, the clock of the seat to move waits for its player, as in `state`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
+    pub clock_waits_ms: Option<u64>,
+    /// The offers that would be refused after this event, as in `state`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
+    pub barred: Vec<BarredOffer>,
+    /// In `declined`, true if the offer was withdrawn by the player who made it. `seat` is then that player's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
+    pub withdrawn: bool,
 }
 
 /// A change to a room's state. The `type` field says which one it is.
@@ -80,7 +92,7 @@ pub enum Event {
         /// The seats that have yet to accept.
         awaiting: Vec<Seat>,
     },
-    /// A player declined an offer, which closes it.
+    /// An offer was closed, because a player declined it or its maker withdrew it.
     Declined {
         /// The seat that declined.
         seat: Seat,

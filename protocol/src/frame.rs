@@ -91,6 +91,7 @@ fn decode_request(kind: &Value, text: &str) -> Result<Request, Refusal> {
         "offer" => Request::Offer(decode_offer(text)?),
         "accept" => Request::Accept(decode_offer(text)?),
         "decline" => Request::Decline(decode_offer(text)?),
+        "withdraw" => Request::Withdraw(decode_offer(text)?),
         "chat" => Request::Chat(decode_body(text)?),
         "mute" => Request::Mute(decode_body(text)?),
         "games" => Request::Games(decode_body(text)?),

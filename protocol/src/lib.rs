@@ -42,8 +42,8 @@ pub use event::{Event, RoomEvent};
 pub use frame::{ClientMessage, ServerMessage, Unreadable};
 pub use games::{GameFilter, GamePage, GameSummary, Games, Replay};
 pub use id::{BadId, GameId, PlayerId, RequestId, RoomId, Seq, Token, TournamentId};
-pub use lobby::{Follow, Lobby, Seek, Stay};
-pub use notice::{ChatLine, Notice, Presence};
+pub use lobby::{Follow, Lobby, Seek, SeekGroup, Stay};
+pub use notice::{ChatLine, Notice, Presence, TournamentChange};
 pub use player::{
     Handle, Leaderboard, LeaderboardQuery, Placing, Profile, ProfileQuery, Rating, RatingHistory, RatingPoint, Rival,
     Tally,
@@ -51,7 +51,7 @@ pub use player::{
 pub use reply::{Reply, Welcome};
 pub use request::{AtSeq, Chat, Hello, InRoom, Join, Mute, Offer, Play, Request};
 pub use schema::schema;
-pub use state::{Clock, EndReason, Occupant, OfferKind, OpenOffer, State, Status};
+pub use state::{BarredOffer, Clock, EndReason, Occupant, OfferKind, OpenOffer, State, Status};
 pub use text::{BadText, ChatText, Name, Symbol, Tag, Title, printable};
 pub use tournament::{
     CreateTournament, Entrant, FollowTournament, InTournament, Leg, Pairing, Points, RemoveEntrant, ReplayPairing,

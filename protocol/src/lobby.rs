@@ -39,6 +39,30 @@ pub struct Lobby {
     pub seeking: usize,
     /// The newest listed tournaments that are open or running.
     pub tournaments: Vec<TournamentSummary>,
+    /// The settings that the players in `seeking` have asked for, the longest waiting first. It has at most 20 entries.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seeks: Vec<SeekGroup>,
+}
+
+/// The players who are waiting for a quick match with the same settings. A `seek` with these settings can match them.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
+pub struct SeekGroup {
+    /// The number of rows and of columns on the board.
+    pub size: u8,
+    /// The number of marks in a row that wins.
+    pub k: u8,
+    /// The number of players in a game.
+    pub players: u8,
+    /// The time control.
+    pub clock: Clock,
+    /// True if the game is to be rated.
+    pub rated: bool,
+    /// True if those who wait are bots. People are matched only with people.
+    pub bot: bool,
+    /// How many are waiting. The recipient is among them if they have sent such a `seek`.
+    #[new(default)]
+    pub waiting: usize,
 }
 
 /// The body of `seek`: the settings of the quick match that the sender wants. Every field is optional.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::common::is_default;
 use crate::games::GameSummary;
-use crate::id::{RoomId, TournamentId};
+use crate::id::{GameId, RoomId, TournamentId};
 use crate::player::Handle;
 use crate::state::EndReason;
 use crate::text::ChatText;
@@ -39,13 +39,48 @@ pub enum Notice {
         /// The game that is offered. The challenger has seat 0.
         game: Box<GameSummary>,
     },
-    /// One of the recipient's games has started while they were not subscribed to its room. Its clock is running.
+    /// One of the recipient's games has started or resumed while they were not subscribed to its room. Their clock
+    /// waits a while for them to join.
     Matched {
         /// The id of the room to join.
         room: RoomId,
         /// The id of the tournament that the game belongs to, if any.
         #[serde(default, skip_serializing_if = "is_default")]
         tournament: Option<TournamentId>,
+    },
+    /// One of the recipient's games has ended while they were not subscribed to its room.
+    Finished {
+        /// The id of the game.
+        game: GameId,
+    },
+    /// A player was given a hint, in a room that was created with `hints: true`.
+    Hinted {
+        /// The id of the room.
+        room: RoomId,
+        /// The seat that asked for the hint.
+        seat: Seat,
+        /// The number of moves that were on the board.
+        moves: usize,
+        /// The row of the recommended move.
+        row: u8,
+        /// The column of the recommended move.
+        col: u8,
+    },
+    /// The recipient's name has been changed, claimed or erased, by another of their connections or by the operator.
+    Renamed(Handle),
+    /// This connection's search for a quick match has ended without a game, and not at its own request.
+    SeekEnded {
+        /// The reason, as a sentence to show to a person.
+        message: String,
+    },
+    /// Something has happened in a tournament that concerns the recipient, who is one of its entrants.
+    TournamentUpdate {
+        /// The id of the tournament.
+        tournament: TournamentId,
+        /// What happened.
+        what: TournamentChange,
+        /// The same as a sentence to show to a person, with the tournament's title.
+        message: String,
     },
     /// No opponent has been found for the recipient's quick match yet. The search continues.
     Unmatched {
@@ -66,6 +101,29 @@ pub enum Notice {
         message: String,
     },
     /// A notice that was added in a later release.
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
+}
+
+/// What a `tournament_update` tells an entrant.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum TournamentChange {
+    /// The organiser has entered the recipient, by running an earlier tournament again.
+    Entered,
+    /// The organiser has removed the recipient.
+    Removed,
+    /// The recipient has missed too many games, and forfeits the rest until they send `enter_tournament` again.
+    Away,
+    /// The tournament has started.
+    Started,
+    /// The tournament's last game has ended.
+    Finished,
+    /// The tournament was cancelled.
+    Cancelled,
+    /// A change that was added in a later release.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,

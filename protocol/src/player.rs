@@ -133,6 +133,11 @@ pub struct Profile {
     #[serde(default, skip_serializing_if = "is_default")]
     #[new(default)]
     pub against_you: Option<Tally>,
+    /// The results against other players that do not count for the leaderboard, such as those between a person and a
+    /// bot. It is omitted if there are none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
+    pub unranked: Tally,
 }
 
 /// Drops the ratings of presets that a later release added, so that the rest of the profile can still be read.
@@ -212,7 +217,7 @@ pub struct Leaderboard {
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct Placing {
-    /// The player's rank, counted from 1.
+    /// The player's rank, counted from 1. Players with the same wins and losses, or the same rating, share a rank.
     pub rank: u64,
     /// The player. In offline play, where wins are counted by name, the id is all zeros.
     #[serde(flatten)]

@@ -47,8 +47,8 @@ pub enum Request {
     Join(Join),
     /// Subscribes to a room's events without taking a seat. The reply is `state`.
     Watch(InRoom),
-    /// Unsubscribes from a room's events. Before the game has started, it also frees the sender's seat, unless they
-    /// have another connection in the room. The reply is `ok`.
+    /// Unsubscribes from a room's events. Unless the sender has another connection in the room, it also frees their
+    /// seat if the game has not started, and withdraws their offer of a rematch. The reply is `ok`.
     Leave(InRoom),
     /// Places the sender's mark on a cell. It is safe to retry with the same `seq`. The reply is `ok`.
     Move(Play),
@@ -66,6 +66,8 @@ pub enum Request {
     Accept(Offer),
     /// Declines another player's offer. The reply is `ok`.
     Decline(Offer),
+    /// Takes back the sender's own open offer. The reply is `ok`, and the event is `declined` with `withdrawn`.
+    Withdraw(Offer),
     /// Sends a chat message to a room that this connection is subscribed to. The reply is `ok`.
     Chat(Chat),
     /// Mutes or unmutes a room's chat for this connection. The reply is `ok`.
@@ -137,7 +139,7 @@ impl Request {
             | Self::Mute(Mute { room, .. }) => *room,
             Self::Watch(it) | Self::Leave(it) | Self::Refuse(it) => it.room,
             Self::Resign(it) | Self::Resume(it) | Self::Claim(it) | Self::Discard(it) | Self::Hint(it) => it.room,
-            Self::Offer(it) | Self::Accept(it) | Self::Decline(it) => it.room,
+            Self::Offer(it) | Self::Accept(it) | Self::Decline(it) | Self::Withdraw(it) => it.room,
             Self::Replay(it) | Self::Ratings(it) => it.game.room,
             _ => return None,
         })
@@ -208,6 +210,11 @@ pub struct Join {
     /// The symbol to play with, which is one visible character. The default is the first symbol that is free.
     #[serde(default, skip_serializing_if = "is_default")]
     pub symbol: Option<String>,
+    /// True if the player cannot see the room just now, as in a hidden browser tab. A game that starts meanwhile waits
+    /// for them. Send `join` again without it when they are back.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
+    pub hidden: bool,
 }
 
 /// The body of a request that needs only a room.
@@ -243,7 +250,7 @@ pub struct Play {
     pub col: i64,
 }
 
-/// The body of `offer`, `accept` and `decline`.
+/// The body of `offer`, `accept`, `decline` and `withdraw`.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct Offer {
@@ -251,7 +258,7 @@ pub struct Offer {
     pub room: RoomId,
     /// The last sequence number that the sender saw in this room. If it is out of date, the reply is `stale_seq`.
     pub seq: Seq,
-    /// The kind of offer that is made, accepted or declined.
+    /// The kind of offer that is made, accepted, declined or withdrawn.
     pub what: OfferKind,
 }
 

@@ -61,13 +61,24 @@ pub struct State {
     #[serde(default, skip_serializing_if = "is_default")]
     pub clock: Option<Clock>,
     /// The milliseconds left on each seat's clock at `clocks_at_ms`. The clock of `turn` runs while the status is
-    /// `playing`.
+    /// `playing`, unless there is `clock_waits_ms`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub clocks: Vec<u64>,
     /// The server time at which `clocks` was read, in milliseconds. It is not Unix time, and does not advance while the
     /// server is down.
     #[serde(default, skip_serializing_if = "is_default")]
     pub clocks_at_ms: Option<u64>,
+    /// If present, the clock of `turn` is not running. It waits for its player, who has not been shown the game or was
+    /// cut off by the server, for at most this many milliseconds from `clocks_at_ms`. A `state` or an event follows when
+    /// the wait ends.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clock_waits_ms: Option<u64>,
+    /// The offers that would be refused because of earlier ones, such as a rematch that was declined.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub barred: Vec<BarredOffer>,
+    /// The room's rule for hints between players, as in `create`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hints: Option<bool>,
     /// If true, a line longer than `k` does not win.
     #[serde(default, skip_serializing_if = "is_default")]
     pub exact: bool,
@@ -119,6 +130,9 @@ impl State {
             clock: None,
             clocks: Vec::new(),
             clocks_at_ms: None,
+            clock_waits_ms: None,
+            barred: Vec::new(),
+            hints: None,
             exact: rules.exact(),
             early_draw: rules.early_draw(),
             listed: false,
@@ -267,6 +281,16 @@ pub struct OpenOffer {
     pub awaiting: Vec<Seat>,
 }
 
+/// A kind of offer that a seat may not make at the moment, because of the offers or undos that came before.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
+pub struct BarredOffer {
+    /// The seat that may not make the offer.
+    pub seat: Seat,
+    /// The kind of offer.
+    pub what: OfferKind,
+}
+
 /// The reason why a game ended, or why a player dropped out of it.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -290,9 +314,10 @@ pub enum EndReason {
     Discarded,
     /// The challenge was declined. The game has no result.
     Declined,
-    /// The tournament was cancelled, or the operator closed the room. The game has no result.
+    /// The game was called off and has no result: its tournament was cancelled, the operator closed the room, or a
+    /// player never came to it.
     Cancelled,
-    /// In a tournament, a player's time ran out before they had made any move.
+    /// In a tournament, a player's time ran out before they had made any move. If neither player came, nobody wins.
     NoShow,
     /// In a tournament, a bot tried too many illegal moves.
     Illegal,

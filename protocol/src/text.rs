@@ -122,9 +122,10 @@ pub fn printable(text: &str) -> String {
     text.replace(is_control, "\u{FFFD}")
 }
 
-/// Normalises `text` to NFC, trims invisible characters from both ends, and checks it against the limits.
+/// Normalises `text` to NFC, removes direction marks, trims invisible characters from both ends, and checks it against
+/// the limits.
 fn validate(text: &str, what: &'static str, max_length: usize) -> Result<Box<str>, BadText> {
-    let text: String = text.nfc().collect();
+    let text: String = text.chars().filter(|&c| !is_direction_mark(c)).nfc().collect();
     let characters: Vec<&str> = text.graphemes(true).collect();
     let visible = |character: &&str| character.chars().any(is_visible);
     let first = characters.iter().position(visible).ok_or(BadText::Invisible(what))?;
@@ -144,6 +145,12 @@ fn validate(text: &str, what: &'static str, max_length: usize) -> Result<Box<str
 /// Whether `c` is a control code, a line or paragraph separator, or a bidirectional override or isolate.
 fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Whether `c` is a bidirectional control of the kind that programs put around copied text, unseen by the person who
+/// pastes it. The right-to-left override is not one of them: it reverses what follows, and is refused.
+fn is_direction_mark(c: char) -> bool {
+    matches!(c, '\u{202A}'..='\u{202D}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Whether `c` is one of Unicode's default ignorable code points that can attach to another character.
@@ -183,6 +190,13 @@ mod tests {
             assert_eq!(name.parse::<Name>(), Err(BadText::Control("name")), "{name:?}");
         }
         assert_eq!(serde_json::from_str::<Name>(r#""\u001b[2J""#).unwrap().as_str(), "\u{FFFD}[2J");
+    }
+
+    #[test]
+    fn direction_marks_around_pasted_text_are_dropped() {
+        let pasted = "\u{2068}Ada\u{2069} \u{202D}555 0100\u{202C}";
+        assert_eq!(pasted.parse::<ChatText>().unwrap().as_str(), "Ada 555 0100");
+        assert_eq!(pasted.parse::<Name>().unwrap().as_str(), "Ada 555 0100");
     }
 
     #[test]

@@ -235,7 +235,8 @@ pub struct Entrant {
     pub who: Handle,
     /// The entrant's score. A win is 1 point, a draw is 0.5, and a bye in a Swiss tournament is 2.
     pub points: Points,
-    /// The Buchholz score: the sum of the opponents' points. It is the first tie-break in a Swiss tournament.
+    /// The Buchholz score: the sum of the opponents' points. It is the first tie-break in a Swiss tournament, where a bye
+    /// counts as an opponent who has the entrant's own points.
     #[new(default)]
     pub buchholz: Points,
     /// The Sonneborn-Berger score: the sum of each opponent's points multiplied by the points scored against them. It
@@ -263,6 +264,10 @@ pub struct Entrant {
     #[serde(default, skip_serializing_if = "is_default")]
     #[new(default)]
     pub out: bool,
+    /// True if the entrant's next game waits for them to finish one outside the tournament.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
+    pub busy: bool,
 }
 
 /// Two entrants who meet in a round, and the two games that they play.

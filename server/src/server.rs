@@ -9,6 +9,7 @@ use std::sync::Arc;
 use futures::future::join;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::time::timeout;
+use tokio_util::task::AbortOnDropHandle;
 
 use crate::cluster::{ClusterRouter, Membership};
 use crate::common::constants::{SOCKETS_STOP_TIMEOUT, SPARE_DESCRIPTORS, STORE_STOP_TIMEOUT};
@@ -152,6 +153,8 @@ impl Server {
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
         let Self { listener, tls, loopback_listener, http, store, router, .. } = self;
         let routing = tokio::spawn(router.clone().run(http.shutdown.clone()));
+        // A task of its own, so that a busy loop below is not taken for a stall.
+        let _stall_detector = AbortOnDropHandle::new(tokio::spawn(store.clock.clone().detect_stalls()));
         let accept_on_loopback = async {
             match &loopback_listener {
                 Some((listener, _)) => http.accept(listener, None).await,
@@ -186,7 +189,7 @@ async fn start_routing(config: &Config, store: &Arc<Store>) -> Result<(LocalPart
     match store.node.clone() {
         None => {
             let parts = LocalParts::new(config, store, Arc::new(NoOtherNodes)).await.map_err(unusable)?;
-            let router = LocalRouter::new(parts.actors.clone(), store.clone()).await.map_err(unusable)?;
+            let router = LocalRouter::new(parts.actors.clone(), store.clone());
             Ok((parts, Arc::new(router)))
         }
         Some(node) => {
@@ -215,8 +218,10 @@ impl LocalParts {
         }
         let players = Arc::new(players);
         let (analyses, claim_after) = (Analyses(config.analyst.clone()), config.claim_after);
-        let rooms = RoomSpawner { store: store.clone(), players: players.clone(), analyses, claim_after };
-        let tournaments = TournamentSpawner { store: store.clone(), players: players.clone() };
+        let reconnect_wait = config.policy.limits.time(Limit::ReconnectWait);
+        let rooms =
+            RoomSpawner { store: store.clone(), players: players.clone(), analyses, claim_after, reconnect_wait };
+        let tournaments = TournamentSpawner { store: store.clone(), players: players.clone(), reconnect_wait };
         let matchmaker = Arc::new(Matchmaker::new(store.clone(), players.clone()));
         let actors = Arc::new(LocalActors::new(rooms, tournaments, matchmaker.clone()));
         Ok(Self { players, bots, matchmaker, actors })

@@ -11,6 +11,8 @@ mod log;
 mod port;
 mod process;
 mod server;
+mod slow_link;
+mod tournament;
 pub(crate) mod transcript;
 
 use std::time::Duration;
@@ -22,6 +24,8 @@ pub(crate) use port::ReservedPort;
 pub(crate) use process::{Process, TempHome, terminate};
 pub(crate) use rustix::process::Signal;
 pub(crate) use server::Server;
+pub(crate) use slow_link::slow_link;
+pub(crate) use tournament::Tournament;
 
 /// Moves, as row and column, in which the first player completes the top row of a 3×3 board.
 pub(crate) const FIRST_WINS: [(u8, u8); 5] = [(0, 0), (1, 0), (0, 1), (1, 1), (0, 2)];

@@ -62,9 +62,14 @@ impl Forwarded {
     /// Passes the other node's output on to the local sockets, and tracks their subscriptions.
     pub(super) fn receive(&mut self, message: SocketMessage) {
         match message {
-            SocketMessage::Frame { sockets, text } => {
+            SocketMessage::Frame { sockets, text, topic } => {
                 let frame = Frame::from(text);
-                sockets.iter().filter_map(|id| self.sockets.get(id)).for_each(|it| it.socket.send(frame.clone()));
+                for SubscribedSocket { socket, .. } in sockets.iter().filter_map(|id| self.sockets.get(id)) {
+                    match topic {
+                        Some(topic) => socket.send_view(topic, frame.clone()),
+                        None => socket.send(frame.clone()),
+                    }
+                }
             }
             SocketMessage::Broadcast { room, texts, except } => {
                 let frames = Vec::from_iter(texts.into_iter().map(Frame::from));

@@ -19,7 +19,7 @@ use crate::common::panics::catch_panic;
 use crate::common::shutdown::Shutdown;
 use crate::players::RemotePresence;
 use crate::routing::Envelope;
-use crate::store::{ActorId, Node, NodeId, StoreError};
+use crate::store::{Node, NodeId, StoreError};
 
 pub(crate) struct Membership {
     pub(super) node: Arc<Node>,
@@ -170,11 +170,7 @@ impl Membership {
     /// Claims those actors of dead nodes that have work to do with nobody asking: rooms with a running clock, rooms in
     /// the lobby, and tournaments. Any other is claimed by the node that next gets a request for it. It never returns.
     async fn adopt_orphans(&self, local: &LocalNode) {
-        let wake = |orphan| match orphan {
-            ActorId::Room(room) => Some(local.router.send(Envelope::WakeRoom(room))),
-            ActorId::Tournament(id) => Some(local.router.send(Envelope::WakeTournament(id))),
-            ActorId::Matchmaker => None,
-        };
+        let wake = |orphan| Envelope::wake(orphan).map(|wake| local.router.send(wake));
         loop {
             let orphans = if self.node.has_lease() { self.node.orphans().await.ok() } else { None };
             match orphans {

@@ -1,7 +1,9 @@
 //! The messages that nodes send each other, as JSON.
 //!
-//! Two releases meet during a rolling upgrade, so the spelling of these is fixed. Add only optional fields, and kinds
-//! of message that an older node can safely skip.
+//! Two releases meet during a rolling upgrade, so the spelling of these is fixed. A new field or kind of message may
+//! be sent only once `Store::format` says that every node can read it.
+
+use std::num::NonZeroU32;
 
 use oxo_protocol::{ErrorCode, PlayerId, Refusal, Reply, RequestId, RoomId, ServerMessage, TournamentId};
 use serde::{Deserialize, Serialize};
@@ -22,6 +24,9 @@ pub(super) enum NodeMessage {
         player: Option<PlayerId>,
         #[serde(rename = "errand")]
         request: RoutedRequest,
+        /// The socket's round trip to its client. It is not measured before format 2.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        round_trip_ms: Option<NonZeroU32>,
     },
     /// One of the sender's sockets has closed.
     #[serde(rename = "closed")]

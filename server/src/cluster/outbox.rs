@@ -1,6 +1,7 @@
 //! The queue of messages that wait to be sent to one other node.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use tokio::sync::Notify;
@@ -14,11 +15,17 @@ pub(super) struct Outbox {
     messages: Mutex<Option<Vec<NodeMessage>>>,
     /// Wakes the transport.
     has_outgoing: Arc<Notify>,
+    /// When the other node's last packet arrived. It is kept here for that node's sockets, which hold only the outbox.
+    heard_at: Mutex<Instant>,
 }
 
 impl Outbox {
     pub(super) fn new(has_outgoing: Arc<Notify>) -> Self {
-        Self { messages: Mutex::new(Some(Vec::new())), has_outgoing }
+        Self { messages: Mutex::new(Some(Vec::new())), has_outgoing, heard_at: Instant::now().into() }
+    }
+
+    pub(super) fn record_packet_received(&self) {
+        *self.heard_at.lock() = Instant::now();
     }
 
     /// Queues a message, or drops it if the session has ended.
@@ -28,8 +35,8 @@ impl Outbox {
         match (messages.last_mut(), message) {
             // Chat and feeds send the same frame to many sockets in a row, and those are merged into one message.
             (
-                Some(NodeMessage::ForSockets(SocketMessage::Frame { sockets, text })),
-                NodeMessage::ForSockets(SocketMessage::Frame { sockets: more, text: same }),
+                Some(NodeMessage::ForSockets(SocketMessage::Frame { sockets, text, .. })),
+                NodeMessage::ForSockets(SocketMessage::Frame { sockets: more, text: same, .. }),
             ) if *text == same => sockets.extend(more),
             (last, message) => {
                 if last.is_none() {
@@ -52,5 +59,13 @@ impl Outbox {
 impl RemoteSink for Outbox {
     fn send(&self, message: SocketMessage) {
         self.push(NodeMessage::ForSockets(message));
+    }
+
+    fn silence(&self) -> Duration {
+        self.heard_at.lock().elapsed()
+    }
+
+    fn is_closed(&self) -> bool {
+        self.messages.lock().is_none()
     }
 }

@@ -20,8 +20,8 @@ pub(super) struct Owners {
     has_nats: bool,
     /// An entry stays true for as long as its node lives, because a living node never gives an actor up.
     cache: DashMap<ActorId, Owner>,
-    /// Locks, striped by hash, that serialise the claims of one actor. Of two concurrent claims, only the first would
-    /// learn that the actor was adopted from a dead node.
+    /// Locks, striped by hash, that serialise the claims of one actor. Otherwise the second of two
+    /// concurrent claims could start the actor before the first has recorded that it was taken from a dead node.
     claim_locks: Box<[tokio::sync::Mutex<()>]>,
 }
 

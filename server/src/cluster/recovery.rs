@@ -108,7 +108,7 @@ pub(super) async fn reload_players(LocalNode { store, players, actors, .. }: Loc
                 // It changed again during the read.
                 remaining.push(record.who.player);
             } else if players.get(record.who.player).is_some_and(|player| player.update(&record)) {
-                renamer.update_rooms(&record.who).await;
+                renamer.announce(&record.who, None).await;
             }
         }
     }

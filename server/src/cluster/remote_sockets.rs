@@ -1,6 +1,7 @@
 //! Proxies for one other node's sockets, through which their requests reach this node's actors.
 
 use std::collections::HashMap;
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use oxo_protocol::{PlayerId, RequestId};
@@ -33,6 +34,7 @@ pub(super) struct RemoteRequest {
     pub id: Option<RequestId>,
     pub player: Option<PlayerId>,
     pub request: RoutedRequest,
+    pub round_trip_ms: Option<NonZeroU32>,
 }
 
 impl RemoteSockets {
@@ -45,6 +47,7 @@ impl RemoteSockets {
             Proxy { handle, player: None, queue }
         });
         proxy.player = request.player.or(proxy.player);
+        proxy.handle.set_round_trip_ms(request.round_trip_ms.map_or(0, NonZeroU32::get));
         let responder = Responder::for_node(&proxy.handle, request.id, request.ticket);
         // This fails only while the runtime shuts down.
         let _ = proxy.queue.send(Box::new((request, responder)));

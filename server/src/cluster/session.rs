@@ -51,8 +51,16 @@ impl NodeSession {
             // A request from a closed socket is refused, as the other node would keep a proxy for it for ever.
             (Envelope::Request { request, player, responder }, Some(forwarded)) if responder.socket().is_open() => {
                 let (socket, id, player_id) = (responder.socket().id, responder.id(), player.as_ref().map(|it| it.id));
+                let round_trip_ms = responder.socket().round_trip_ms().try_into().ok();
                 let ticket = forwarded.add_request(&request, player, responder);
-                self.outbox.push(NodeMessage::Request { socket, ticket, id, player: player_id, request });
+                self.outbox.push(NodeMessage::Request {
+                    socket,
+                    ticket,
+                    id,
+                    player: player_id,
+                    request,
+                    round_trip_ms,
+                });
             }
             (request @ Envelope::Request { .. }, _) => request.refuse(owner_unreachable()),
             (Envelope::Adjudicate(room, adjudication), _) => {

@@ -135,14 +135,15 @@ impl<'a> Transport<'a> {
                 }
             }
         }
+        session.outbox.record_packet_received();
     }
 
     fn dispatch(&self, session: &NodeSession, message: NodeMessage) {
         METRICS.node_messages_received.with_label_values(&[message.kind()]).inc();
         let LocalNode { players, router, .. } = self.local;
         match message {
-            NodeMessage::Request { socket, ticket, id, player, request } => {
-                let request = RemoteRequest { socket, ticket, id, player, request };
+            NodeMessage::Request { socket, ticket, id, player, request, round_trip_ms } => {
+                let request = RemoteRequest { socket, ticket, id, player, request, round_trip_ms };
                 session.remote_sockets.lock().receive(self.local, &session.outbox, request);
             }
             NodeMessage::SocketClosed { socket } => session.remote_sockets.lock().remove(socket),

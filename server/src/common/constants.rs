@@ -15,6 +15,10 @@ pub(crate) const MAILBOX_CAPACITY: usize = 64;
 pub(crate) const REQUESTS_IN_FLIGHT: u32 = 32;
 /// How many bytes may wait to be written to one socket. A socket that falls further behind is closed.
 pub(crate) const SEND_QUEUE_BYTES: usize = 1024 * 1024;
+/// How many bytes of a socket's queries may wait for their turn. Past this, the socket is not read until one has run.
+pub(crate) const QUEUED_QUERY_BYTES: usize = 64 * 1024;
+/// What a query counts as against [`QUEUED_QUERY_BYTES`] at least, so that at most 512 wait.
+pub(crate) const MIN_QUERY_BYTES: usize = 128;
 /// The size of each socket's read buffer. It is small because every socket keeps one, and a move is about 70 bytes.
 pub(crate) const READ_BYTES: usize = 512;
 /// A socket's frames are batched into writes of about this size. Its write buffer stays as large as its largest write.
@@ -34,6 +38,8 @@ pub(crate) const MOVES_BETWEEN_OFFERS: usize = 10;
 pub const CLAIM_AFTER: Duration = Duration::from_secs(60);
 /// Added to [`CLAIM_AFTER`] when somebody other than the player to move has resumed a paused game.
 pub(crate) const RETURN_GRACE: Duration = Duration::from_secs(24 * 60 * 60);
+/// A rematch gets a snapshot if the room's `seq` has passed a multiple of this since the game before it started.
+pub(crate) const SNAPSHOT_INTERVAL: u64 = 32;
 /// How long a room stays in memory after its last socket has left.
 pub(crate) const ROOM_IDLE_TIMEOUT: Duration = Duration::from_secs(30);
 /// The least time between two presence notices in which only the number of spectators has changed.
@@ -44,16 +50,44 @@ pub(crate) const HEARTBEAT: Duration = Duration::from_millis(500);
 /// How long to wait before trying a failing store again.
 pub(crate) const STORE_RETRY: Duration = Duration::from_millis(500);
 
+// Game clocks.
+
+/// The most lag that is refunded for one move. Each player's quota starts at this.
+pub(crate) const LAG_QUOTA_MS: u16 = 1000;
+/// What each move adds to its player's quota, and so the most lag that can be refunded on every move.
+pub(crate) const LAG_REFILL_MS: u16 = 350;
+/// The least time between two measurements of a socket's round trip.
+pub(crate) const ROUND_TRIP_INTERVAL: Duration = Duration::from_secs(2);
+/// The least time for which a new game waits for a player who has not been shown it. A longer clock extends the wait.
+pub(crate) const ARRIVAL_WAIT: Duration = Duration::from_secs(60);
+/// [`ARRIVAL_WAIT`] in a tournament, where a missing entrant holds up the others.
+pub(crate) const TOURNAMENT_ARRIVAL_WAIT: Duration = Duration::from_secs(2);
+/// With a clock that starts at this much or more, a win cannot be claimed. Nobody stays connected for such a game.
+pub(crate) const SLOW_CLOCK: Duration = Duration::from_secs(2 * 60 * 60);
+/// How often a room that has a loss on time due checks whether the node of that player's socket has been heard from.
+pub(crate) const SILENCE_POLL: Duration = Duration::from_millis(50);
+/// How often the server notes that it is running, in order to detect a stall.
+pub(crate) const STALL_TICK: Duration = Duration::from_millis(50);
+/// A gap between two such ticks, or a commit, that takes longer than this is a stall, and is charged to nobody.
+pub(crate) const STALL: Duration = Duration::from_millis(200);
+/// After a stall this long, clients may have given up their sockets. One that closes within this time afterwards
+/// counts as cut off by the server.
+pub(crate) const LONG_STALL: Duration = Duration::from_secs(1);
+
 // The lobby and quick matches.
 
 /// How often the lobby and a tournament are checked for changes while they have followers.
 pub(crate) const FEED_INTERVAL: Duration = Duration::from_millis(250);
-/// The most bandwidth that following the lobby or a tournament costs one socket.
+/// The bandwidth that following the lobby or a tournament is kept to, by sending a large view less often.
 pub(crate) const FEED_BYTES_PER_SECOND: u64 = 50_000;
+/// The most that a view's size delays the next one, so that followers hear of every change within a second.
+pub(crate) const FEED_MAX_DELAY: Duration = Duration::from_millis(500);
 /// How often the matchmaker and each loaded tournament run without a message, to act on the time that has passed.
 pub(crate) const TICK: Duration = Duration::from_millis(250);
 /// The most bots that the lobby shows.
 pub(crate) const LOBBY_BOTS: usize = 100;
+/// The most groups of seekers that the lobby shows.
+pub(crate) const LOBBY_SEEK_GROUPS: usize = 20;
 /// The clock of a quick match whose request names none.
 pub(crate) const QUICK_CLOCK: Clock = Clock::new(180_000, 2000);
 /// How far apart two ratings in a quick match may be at first, and how much further for each second of waiting.
@@ -67,8 +101,8 @@ pub(crate) const COMPUTER_AFTER: Duration = Duration::from_secs(10);
 
 /// The break that a person gets between two games of a tournament. Bots get none.
 pub(crate) const TOURNAMENT_BREAK: Duration = Duration::from_secs(3);
-/// After a restart or a failover, how long entrants have to reconnect before a tournament game can be lost on time.
-pub(crate) const RESTART_GRACE: Duration = Duration::from_secs(10);
+/// How often a tournament checks whether an entrant has finished a game that they are playing outside it.
+pub(crate) const OTHER_GAME_POLL: Duration = Duration::from_secs(1);
 /// How often a tournament reads its games' results from the store, in case the message that one ended was lost.
 pub(crate) const RECONCILE_INTERVAL: Duration = Duration::from_secs(2);
 
@@ -76,9 +110,15 @@ pub(crate) const RECONCILE_INTERVAL: Duration = Duration::from_secs(2);
 
 /// How long a transfer code, which signs a player in on another device, can be used.
 pub(crate) const TRANSFER_CODE_LIFETIME: Duration = Duration::from_secs(60 * 60);
+/// The most wins against one opponent that count for the leaderboard by wins.
+pub(crate) const WINS_PER_OPPONENT: u64 = 20;
 
 // Connections.
 
+/// How long a connection that is over a limit has to show that it may use the reserve.
+pub(crate) const PROBATION_TIME: Duration = Duration::from_secs(5);
+/// The most connections that may be on probation at once.
+pub(crate) const PROBATION_PLACES: u32 = 256;
 /// File descriptors that are kept from clients, for the store and the rest of the process. Doubled on PostgreSQL.
 pub(crate) const SPARE_DESCRIPTORS: u32 = 64;
 /// The most bytes in an HTTP request's line and headers.
@@ -126,7 +166,8 @@ pub(crate) const NEW_ROOM_CLAIM_DELAY: Duration = Duration::from_secs(2);
 pub(crate) const ORPHAN_INTERVAL: Duration = Duration::from_secs(60);
 /// The most rooms of dead nodes that one node adopts at a time.
 pub(crate) const ADOPTION_BATCH: u32 = 64;
-/// The size of each of a node's two pools of PostgreSQL connections for reading.
+/// The size of a pool of connections for reading, except SQLite's for play, which has one. A player runs one query at a
+/// time, so with two there is always one left for the others.
 pub(crate) const READING_CONNECTIONS: usize = 2;
 /// The size of the pool for claims and for all writes other than moves. Moves and the lease each have a connection too.
 pub(crate) const WRITING_CONNECTIONS: usize = 4;

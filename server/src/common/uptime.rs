@@ -1,16 +1,21 @@
 //! Uptime, the time base of all game clocks. It passes only while the server runs and its store can commit moves.
 //!
-//! The store saves the uptime regularly, and a restarted server counts on from the saved value. So downtime is charged
-//! to no player, rooms need no code for it, and changing the system's clock affects no game.
+//! The store saves the uptime regularly, and a restarted server counts on from the saved value. A stall, such as a
+//! frozen process or a stuck disk, is left out too. So downtime is charged to no player, and changing the system's
+//! clock affects no game.
 
 use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
+use super::constants::STALL_TICK;
+use super::stopwatch::Stopwatch;
+
 /// Milliseconds for which this database has been served, over all restarts.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Debug, Serialize, Deserialize)]
 pub(crate) struct Uptime(pub u64);
 
 impl Uptime {
@@ -32,66 +37,55 @@ impl std::ops::Add<Duration> for Uptime {
     }
 }
 
-/// The source of [`Uptime`], which works like a stopwatch. Its clones share one reading.
+/// The source of [`Uptime`]. Its clones share one [`Stopwatch`].
 #[derive(Clone, Debug)]
-pub(crate) struct UptimeClock(Arc<Mutex<Reading>>);
-
-#[derive(Clone, Copy, Debug)]
-struct Reading {
-    /// The uptime when the clock was last started or stopped.
-    base: Uptime,
-    /// `None` while the clock is stopped.
-    running_since: Option<Instant>,
-    /// Set by [`UptimeClock::run_for`]: when the clock stops by itself, and the uptime that it then goes back to.
-    expiry: Option<(Instant, Uptime)>,
-}
-
-impl Reading {
-    fn stopped(base: Uptime) -> Self {
-        Self { base, running_since: None, expiry: None }
-    }
-
-    /// This reading, or a stopped one if it has expired by `now`.
-    fn at(self, now: Instant) -> Self {
-        self.expiry.filter(|&(due, _)| due <= now).map_or(self, |(_, base)| Self::stopped(base))
-    }
-
-    fn time(self, now: Instant) -> Uptime {
-        let Self { base, running_since, .. } = self.at(now);
-        base + running_since.map(|since| now - since).unwrap_or_default()
-    }
-}
+pub(crate) struct UptimeClock(Arc<Mutex<Stopwatch>>);
 
 impl UptimeClock {
     pub(crate) fn counting_from(base: Uptime) -> Self {
-        Self(Arc::new(Mutex::new(Reading { base, running_since: Some(Instant::now()), expiry: None })))
+        Self(Arc::new(Mutex::new(Stopwatch::running_from(Duration::from_millis(base.0), Instant::now()))))
     }
 
     pub(crate) fn now(&self) -> Uptime {
-        self.0.lock().time(Instant::now())
+        Uptime(0) + self.0.lock().read(Instant::now())
     }
 
     pub(crate) fn is_running(&self) -> bool {
-        self.0.lock().at(Instant::now()).running_since.is_some()
+        self.0.lock().is_running(Instant::now())
     }
 
     /// Stops the clock at `time`, which may be a little in the past.
     pub(crate) fn stop_at(&self, time: Uptime) {
-        *self.0.lock() = Reading::stopped(time);
+        self.0.lock().stop_at(Duration::from_millis(time.0));
     }
 
     /// Starts the clock again if it is stopped.
     pub(crate) fn resume(&self) {
-        self.0.lock().running_since.get_or_insert_with(Instant::now);
+        self.0.lock().resume(Instant::now());
     }
 
     /// Lets the clock run for `time` more. If this is not called again by then, the clock goes back to its present
     /// reading and stops. A cluster node calls this as it renews its lease, so a node that is cut off charges nobody.
     pub(crate) fn run_for(&self, time: Duration) {
-        let (mut reading, now) = (self.0.lock(), Instant::now());
-        *reading = reading.at(now);
-        reading.running_since.get_or_insert(now);
-        reading.expiry = Some((now + time, reading.time(now)));
+        self.0.lock().run_for(time, Instant::now());
+    }
+
+    /// Notes that a commit of moves begins or ends. Nobody can move while one is stuck, so that time is not counted.
+    pub(crate) fn set_committing(&self, is_committing: bool) {
+        self.0.lock().set_committing(is_committing, Instant::now());
+    }
+
+    /// Ticks for ever, so that the time in which the process is frozen or starved is not counted.
+    pub(crate) async fn detect_stalls(self) {
+        loop {
+            self.0.lock().tick(Instant::now());
+            tokio::time::sleep(STALL_TICK).await;
+        }
+    }
+
+    /// The uptime of the last stall that was long enough for clients to give up their sockets.
+    pub(crate) fn last_long_stall(&self) -> Option<Uptime> {
+        self.0.lock().last_long_stall(Instant::now()).map(|reading| Uptime(0) + reading)
     }
 
     /// Sleeps until the clock should reach `time`. If the clock stops meanwhile, the sleep ends before that uptime.
@@ -109,16 +103,4 @@ pub(crate) fn wall_ms() -> i64 {
 /// The time since the wall-clock time `ms`, or zero if the system's clock has been set back past it.
 pub(crate) fn time_since(ms: i64) -> Duration {
     Duration::from_millis(wall_ms().saturating_sub(ms).try_into().unwrap_or_default())
-}
-
-#[cfg(test)]
-#[tokio::test(start_paused = true)]
-async fn time_after_the_last_renewal_does_not_count_if_the_next_is_overdue() {
-    let (clock, mut times) = (UptimeClock::counting_from(Uptime(0)), Vec::new());
-    for pause in [500, 999, 1000, 60_000, 500] {
-        clock.run_for(Duration::from_secs(1));
-        tokio::time::advance(Duration::from_millis(pause)).await;
-        times.push((clock.now().0, clock.is_running()));
-    }
-    assert_eq!(times, [(500, true), (1499, true), (1499, false), (1499, false), (1999, true)]);
 }

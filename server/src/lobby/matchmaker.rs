@@ -2,6 +2,7 @@
 //!
 //! The queue is only in memory. An entry lasts as long as its socket, and clients ask again when they reconnect.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 use futures::FutureExt;
@@ -11,6 +12,7 @@ use oxo_rules::{Preset, Rules};
 use parking_lot::{Mutex, MutexGuard};
 use rand::seq::SliceRandom;
 use tokio::sync::Notify;
+use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::queue::{Match, Queue, ResidentBot, Seeker};
 use crate::common::constants::{LOBBY_BOTS, QUICK_CLOCK, TICK};
@@ -30,6 +32,9 @@ pub(crate) struct Matchmaker {
     store: Arc<Store>,
     players: Arc<Players>,
     queue: Mutex<Queue<Client>>,
+    /// The players who were taken from the queue for a room that is being opened. Each has a token that is cancelled once
+    /// they have been told of the room, or are back in the queue. It is changed only while `queue` is locked.
+    opening: Mutex<HashMap<PlayerId, CancellationToken>>,
     /// Wakes [`Self::run`] when a seeker joins the queue.
     seeker_added: Notify,
 }
@@ -47,7 +52,7 @@ impl MatchHandler for Matchmaker {
                 MatchRequest::Seek(seek) => self.seek(responder.socket(), player, *seek).await,
                 MatchRequest::Stay(stay) => self.stay(responder.socket(), player, stay).map_err(Refusal::from),
                 MatchRequest::Unseek => {
-                    self.unseek(player.id);
+                    self.unseek(player.id, responder.socket()).await;
                     Ok(())
                 }
             };
@@ -59,21 +64,22 @@ impl MatchHandler for Matchmaker {
     fn queue_counts(&self) -> QueueCounts {
         let queue = self.queue();
         let bots = queue.bots.iter().take(LOBBY_BOTS).map(|bot| bot.client.player.handle()).collect();
-        QueueCounts { bots, seeking: queue.seekers.len() }
+        QueueCounts { bots, seeking: queue.seekers.len(), seeks: queue.groups() }
     }
 }
 
 impl Matchmaker {
     pub(crate) fn new(store: Arc<Store>, players: Arc<Players>) -> Self {
         let queue = Mutex::new(Queue { seekers: Vec::new(), bots: Vec::new() });
-        Self { store, players, queue, seeker_added: Notify::new() }
+        Self { store, players, queue, opening: Mutex::default(), seeker_added: Notify::new() }
     }
 
     /// Makes matches, and offers the computer to seekers who have waited long. It never returns.
     pub(crate) async fn run(&self, rooms: &RoomCreator) {
         loop {
-            let matches = self.queue().take_matches(self.store.clock.now());
+            let (matches, opening) = self.take_matches();
             join_all(matches.into_iter().map(|found| self.open_room(rooms, found))).await;
+            drop(opening);
             for seeker in self.queue().due_for_computer(self.store.clock.now()) {
                 let opponent = level_for(seeker.rating, &self.players.levels());
                 seeker.client.socket.upgrade().inspect(|socket| socket.notify(Notice::Unmatched { opponent }));
@@ -81,6 +87,15 @@ impl Matchmaker {
             // A seeker's rating window widens with time, so the queue is checked again even if nobody joins it.
             let _ = tokio::time::timeout(TICK, self.seeker_added.notified()).await;
         }
+    }
+
+    /// Takes every possible match from the queue. Its players count as `opening` until the guard is dropped.
+    fn take_matches(&self) -> (Vec<Match<Client>>, DropGuard) {
+        let (mut queue, settled) = (self.queue(), CancellationToken::new());
+        let matches = queue.take_matches(self.store.clock.now());
+        let seekers = matches.iter().flat_map(|found| &found.seekers);
+        *self.opening.lock() = seekers.map(|seeker| (seeker.player, settled.clone())).collect();
+        (matches, settled.drop_guard())
     }
 
     /// Puts the player in the queue, in place of any earlier seek of theirs. If the request's idempotency key has found
@@ -94,6 +109,8 @@ impl Matchmaker {
         if takes_bots && terms.rated && kind == PlayerKind::Person {
             return Err(Rejection::RatedPersonAgainstBot.into());
         }
+        // This comes before the key is looked up, so that a room which is being opened for that key is found.
+        self.unseek(player, socket).await;
         let wanted = key.clone();
         let (earlier, standing) = self
             .store
@@ -102,7 +119,6 @@ impl Matchmaker {
                 Ok((earlier, Preset::of(rules).map(|preset| db.standing(player, Ranking::Rated(preset))).transpose()?))
             })
             .await?;
-        self.unseek(player);
         if let Some(room) = earlier {
             socket.notify(Notice::Matched { room, tournament: None });
             return Ok(());
@@ -123,10 +139,26 @@ impl Matchmaker {
         Ok(())
     }
 
-    fn unseek(&self, player: PlayerId) {
+    /// Takes the player out of the queue, at the request of the socket `by`. If a room is being opened for them, it first
+    /// waits for that, so that no `matched` can follow the reply.
+    async fn unseek(&self, player: PlayerId, by: &Arc<SocketHandle>) {
+        while let Some(settled) = self.try_unseek(player, by) {
+            settled.cancelled().await;
+        }
+    }
+
+    /// Returns the token to wait for, if a room is being opened for the player.
+    fn try_unseek(&self, player: PlayerId, by: &Arc<SocketHandle>) -> Option<CancellationToken> {
         let mut queue = self.queue();
         let removed = queue.seekers.extract_if(.., |seeker| seeker.player == player);
-        removed.filter_map(|seeker| seeker.client.socket.upgrade()).for_each(|socket| socket.report_seek(None));
+        for socket in removed.filter_map(|seeker| seeker.client.socket.upgrade()) {
+            socket.report_seek(None);
+            if !Arc::ptr_eq(&socket, by) {
+                let message = "Your search for an opponent was ended in another tab or on another device.".into();
+                socket.notify(Notice::SeekEnded { message });
+            }
+        }
+        self.opening.lock().get(&player).filter(|settled| !settled.is_cancelled()).cloned()
     }
 
     /// Registers a resident bot, in place of any earlier registration.
@@ -148,7 +180,7 @@ impl Matchmaker {
         players.shuffle(&mut rand::rng());
         let events = ArrangedGame { terms, players: &players, listed: true, tournament: None, opening: &[] }.events();
         let keys = seekers.iter().filter_map(|seeker| Some((seeker.player, seeker.key.clone()?))).collect();
-        match rooms.open(RoomId::random(), events, RoomMetadata { keys, aliases: None }).await {
+        match rooms.open(RoomId::random(), events, RoomMetadata { keys, aliases: None }, None).await {
             Ok(room) => {
                 let matched = Notice::Matched { room, tournament: None };
                 for socket in seekers.iter().filter_map(|seeker| seeker.client.socket.upgrade()) {

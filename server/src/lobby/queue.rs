@@ -1,10 +1,10 @@
 //! The queue for quick matches, and the rules by which its players are matched. It does no I/O.
 
-use oxo_protocol::{Clock, PlayerId};
+use oxo_protocol::{Clock, PlayerId, SeekGroup};
 use oxo_rules::Preset;
 use rand::seq::IteratorRandom;
 
-use crate::common::constants::{BOTS_AFTER, COMPUTER_AFTER, RATING_WINDOW};
+use crate::common::constants::{BOTS_AFTER, COMPUTER_AFTER, LOBBY_SEEK_GROUPS, RATING_WINDOW};
 use crate::common::uptime::Uptime;
 use crate::domain::room::{GameTerms, PlayerKind};
 
@@ -61,6 +61,27 @@ impl<C> Queue<C> {
             matches.push(Match { terms, seekers, bots });
         }
         matches
+    }
+
+    /// The seekers, counted by the settings that they ask for.
+    pub(super) fn groups(&self) -> Vec<SeekGroup> {
+        let mut groups: Vec<SeekGroup> = Vec::new();
+        for &Seeker { terms: GameTerms { rules, clock, rated }, kind, .. } in &self.seekers {
+            let Some(clock) = clock.map(Clock::from) else { continue };
+            let mut own =
+                SeekGroup::new(rules.size(), rules.k(), rules.players(), clock, rated, kind == PlayerKind::Bot);
+            let is_own = |group: &&mut SeekGroup| {
+                own.waiting = group.waiting;
+                **group == own
+            };
+            if let Some(group) = groups.iter_mut().find(is_own) {
+                group.waiting += 1;
+            } else if groups.len() < LOBBY_SEEK_GROUPS {
+                own.waiting = 1;
+                groups.push(own);
+            }
+        }
+        groups
     }
 
     /// The seekers who have waited long enough to be offered the computer. Each is returned only once.

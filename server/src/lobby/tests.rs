@@ -15,6 +15,14 @@ impl RemoteSink for mpsc::UnboundedSender<Value> {
     fn send(&self, message: SocketMessage) {
         self.send(json!(message)).unwrap();
     }
+
+    fn silence(&self) -> std::time::Duration {
+        Default::default()
+    }
+
+    fn is_closed(&self) -> bool {
+        false
+    }
 }
 
 #[tokio::test]

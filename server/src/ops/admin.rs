@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use oxo_protocol::{ErrorCode, Order, Refusal, Reply};
 
+use crate::common::format::Format;
 use crate::domain::room::{PlayerKind, Rejection};
 use crate::outbound::Responder;
 use crate::players::{NameChange, Player, Players};
 use crate::query::find_player;
 use crate::rooms::Renamer;
 use crate::routing::{Envelope, RoutedRequest, Router};
-use crate::store::Store;
+use crate::store::{PlayerChange, Store};
 
 pub(crate) struct Admin {
     pub store: Arc<Store>,
@@ -39,11 +40,17 @@ impl Admin {
         match order {
             Order::Rename { player, name } => {
                 let change = NameChange::Rename(name.parse().map_err(Rejection::BadName)?);
-                self.renamer.rename(&*self.find(player).await?, change).await.map(Reply::You)
+                self.renamer.rename(&*self.find(player).await?, change, None).await.map(Reply::You)
             }
             Order::Ban { player, banned } => {
                 let player = self.find(player).await?;
                 player.set_banned(&self.store, banned).await?;
+                Ok(Reply::You(player.handle()))
+            }
+            Order::Strike { player, struck } => {
+                self.store.format().require(Format::V2)?;
+                let player = self.find(player).await?;
+                self.store.change_player(PlayerChange::Strike(player.id, struck)).await?;
                 Ok(Reply::You(player.handle()))
             }
             Order::Chat { on } => {

@@ -6,15 +6,17 @@
 mod feed;
 mod remote;
 mod responder;
+mod send_queue;
 mod socket_handle;
 
 use oxo_protocol::ServerMessage;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 pub(crate) use feed::Feed;
-pub(crate) use remote::{Outcome, RemoteSink, RemoteSocket, SocketId, SocketMessage};
+pub(crate) use remote::{Outcome, RemoteSink, RemoteSocket, SocketId, SocketMessage, Topic};
 pub(crate) use responder::Responder;
-pub(crate) use socket_handle::{CloseReason, Outgoing, SocketHandle, Subscription, broadcast};
+pub(crate) use send_queue::Outgoing;
+pub(crate) use socket_handle::{CloseReason, SocketHandle, Subscription, broadcast};
 
 /// An encoded message. Clones share the bytes, so one encoding serves a whole room.
 pub(crate) type Frame = Utf8Bytes;

@@ -3,8 +3,9 @@
 //! These types go between nodes as JSON. Two releases meet in a rolling upgrade, so their spelling is fixed.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use oxo_protocol::{ErrorCode, RoomId, Seek};
+use oxo_protocol::{ErrorCode, RoomId, Seek, TournamentId};
 use serde::{Deserialize, Serialize};
 
 /// A socket's number, unique on its own node.
@@ -13,6 +14,10 @@ pub(crate) type SocketId = u64;
 /// Delivers messages to one other node, in order. It never makes the sender wait.
 pub(crate) trait RemoteSink: Send + Sync {
     fn send(&self, message: SocketMessage);
+    /// The time since the last packet from that node.
+    fn silence(&self) -> Duration;
+    /// Whether the session with that node has ended.
+    fn is_closed(&self) -> bool;
 }
 
 /// The address of a socket on another node.
@@ -26,7 +31,13 @@ pub(crate) struct RemoteSocket {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum SocketMessage {
     /// One frame for each of these sockets.
-    Frame { sockets: Vec<SocketId>, text: String },
+    Frame {
+        sockets: Vec<SocketId>,
+        text: String,
+        /// Set if the frame is a view, which replaces an unsent one. A node of the first release ignores this field.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        topic: Option<Topic>,
+    },
     /// Frames for every socket that the node has in the room, except one.
     Broadcast {
         room: RoomId,
@@ -42,6 +53,14 @@ pub(crate) enum SocketMessage {
     Exited { socket: SocketId, room: RoomId },
     /// The quick match that the socket now waits for, if any.
     Seeks { socket: SocketId, seek: Option<Box<Seek>> },
+}
+
+/// What a followed view shows.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Topic {
+    Lobby,
+    Tournament(TournamentId),
 }
 
 /// How a request ended. It travels beside the encoded reply, so that the reply can be counted without being parsed.

@@ -21,6 +21,8 @@ pub(crate) struct Responder {
     origin: Option<Origin>,
     /// Concurrency permits that the request holds until it is answered.
     permits: Option<Box<dyn Send + Sync>>,
+    /// Dropped with the responder, which is after its reply is queued. See [`Self::answered`].
+    on_answered: Option<oneshot::Sender<()>>,
 }
 
 /// Who made the request, which decides where the reply goes.
@@ -57,12 +59,26 @@ impl Responder {
     }
 
     fn new(socket: &Arc<SocketHandle>, id: Option<RequestId>, origin: Origin) -> Self {
-        Self { socket: Arc::clone(socket), id, received_at: Instant::now(), origin: Some(origin), permits: None }
+        Self {
+            socket: Arc::clone(socket),
+            id,
+            received_at: Instant::now(),
+            origin: Some(origin),
+            permits: None,
+            on_answered: None,
+        }
     }
 
-    /// Keeps `permits` alive until the request is answered.
+    /// Keeps `permits` alive until the request is answered, as well as any that it holds already.
     pub(crate) fn keep_permits(&mut self, permits: impl Send + Sync + 'static) {
-        self.permits = Some(Box::new(permits));
+        self.permits = Some(Box::new((self.permits.take(), permits)));
+    }
+
+    /// A future that resolves once the reply has been queued.
+    pub(crate) fn answered(&mut self) -> impl Future<Output = ()> + use<> {
+        let (sender, dropped) = oneshot::channel();
+        self.on_answered = Some(sender);
+        async { _ = dropped.await }
     }
 
     pub(crate) fn socket(&self) -> &Arc<SocketHandle> {
@@ -78,6 +94,13 @@ impl Responder {
             Ok(reply) => self.send(reply, Outcome::Done),
             Err(refusal) => self.refuse(refusal),
         }
+    }
+
+    /// Like [`Self::answer`], for a reply that can take milliseconds to encode. That is done on another thread, so that
+    /// no move waits for it.
+    pub(crate) async fn answer_large(self, answer: Result<Reply, Refusal>) {
+        // If the task panics or never runs, dropping the responder answers the request.
+        let _ = tokio::task::spawn_blocking(move || self.answer(answer)).await;
     }
 
     /// Answers a move that was committed, and records it in the metrics.

@@ -5,14 +5,16 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 use std::task::{Context, Poll, Waker};
+use std::time::Duration;
 
 use oxo_protocol::{ErrorCode, Notice, RoomId, Seek, ServerMessage, TournamentId};
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
-use super::remote::{Outcome, RemoteSink, RemoteSocket, SocketId, SocketMessage};
+use super::remote::{Outcome, RemoteSink, RemoteSocket, SocketId, SocketMessage, Topic};
+use super::send_queue::{Outgoing, Overflow, SendQueue};
 use super::{Frame, frame};
-use crate::common::constants::{REQUESTS_IN_FLIGHT, SEND_QUEUE_BYTES};
+use crate::common::constants::REQUESTS_IN_FLIGHT;
 use crate::common::metrics::METRICS;
 
 /// A socket's bounded send queue, and the list of rooms that it is in.
@@ -30,6 +32,8 @@ pub(crate) struct SocketHandle {
     /// Outcomes of its requests that the socket's task has yet to apply to its rate limits.
     moves: AtomicU32,
     wrong_ids: AtomicU32,
+    /// The latest measurement of the time to the client and back.
+    round_trip_ms: AtomicU32,
     state: Mutex<State>,
     /// Set if the socket is connected to another node.
     remote: Option<Box<RemoteSocket>>,
@@ -51,6 +55,8 @@ pub(crate) enum CloseReason {
     Silent,
     /// The server is stopping, or is rejoining its cluster.
     Stopping,
+    /// It came when a limit on connections was reached, and has no claim on the reserve.
+    OverLimit,
 }
 
 /// State that an actor keeps for a socket between requests. It must be requested again if the actor changes nodes.
@@ -63,31 +69,18 @@ pub(crate) enum Subscription {
     Stay,
 }
 
-/// What waits to be written to the socket.
-#[derive(Default)]
-pub(crate) struct Outgoing {
-    pub frames: Vec<Frame>,
-    pub has_ping: bool,
-}
-
 /// Everything that senders share with the socket's task. One lock and one waker keep a delivery cheap.
 #[derive(Default)]
 struct State {
-    outgoing: Outgoing,
-    /// The size of `outgoing`. Once it is over the limit it is never reset, so no frame is sent after a dropped one.
-    bytes: usize,
+    queue: SendQueue,
+    /// Woken when the socket's task next takes what is queued.
+    on_emptied: Option<Waker>,
     close_reason: Option<CloseReason>,
     task: Option<Waker>,
     /// The rooms that the socket is in. `None` once it has closed.
     rooms: Option<Vec<RoomId>>,
     /// Subscriptions that were lost with another node and are not restored yet.
     lost: Vec<Subscription>,
-}
-
-impl Outgoing {
-    fn is_empty(&self) -> bool {
-        self.frames.is_empty() && !self.has_ping
-    }
 }
 
 impl State {
@@ -101,10 +94,8 @@ impl State {
     }
 
     fn take_outgoing(&mut self) -> Outgoing {
-        if self.bytes <= SEND_QUEUE_BYTES {
-            self.bytes = 0;
-        }
-        std::mem::take(&mut self.outgoing)
+        self.on_emptied.take().into_iter().for_each(Waker::wake);
+        self.queue.take()
     }
 }
 
@@ -129,6 +120,7 @@ impl SocketHandle {
             in_flight: Semaphore::new(REQUESTS_IN_FLIGHT as usize),
             moves: AtomicU32::new(0),
             wrong_ids: AtomicU32::new(0),
+            round_trip_ms: AtomicU32::new(0),
             state: Mutex::new(State { rooms: Some(Vec::new()), ..State::default() }),
             remote,
         })
@@ -136,19 +128,40 @@ impl SocketHandle {
 
     /// Queues a frame.
     pub(crate) fn send(&self, frame: Frame) {
+        self.enqueue(frame, None);
+    }
+
+    /// Queues the latest view of something that the socket follows, in place of any earlier one that is still unsent.
+    pub(crate) fn send_view(&self, topic: Topic, frame: Frame) {
+        self.enqueue(frame, Some(topic));
+    }
+
+    fn enqueue(&self, frame: Frame, topic: Option<Topic>) {
         if self.remote.is_some() {
-            return self.forward(|socket| SocketMessage::Frame { sockets: vec![socket], text: frame.as_str().into() });
+            return self.forward(|id| SocketMessage::Frame { sockets: vec![id], text: frame.as_str().into(), topic });
         }
         let mut state = self.state.lock();
-        state.bytes = state.bytes.saturating_add(frame.len());
-        if state.bytes > SEND_QUEUE_BYTES {
-            state.outgoing = Outgoing::default();
-            return state.close(CloseReason::TooSlow);
-        }
-        if state.outgoing.is_empty() {
+        if state.queue.is_empty() {
             state.wake();
         }
-        state.outgoing.frames.push(frame);
+        match topic {
+            Some(topic) => state.queue.push_view(topic, frame),
+            None => state.queue.push(frame).unwrap_or_else(|Overflow| state.close(CloseReason::TooSlow)),
+        }
+    }
+
+    /// Resolves once all that is queued has been taken for writing. Only one task may wait for this at a time.
+    pub(crate) fn emptied(&self) -> impl Future<Output = ()> {
+        let mut has_waited = false;
+        poll_fn(move |context| {
+            let mut state = self.state.lock();
+            // A busy socket's queue may have filled again since it was taken, and must not starve the caller.
+            if state.queue.is_empty() || has_waited && state.on_emptied.is_none() {
+                return Poll::Ready(());
+            }
+            (has_waited, state.on_emptied) = (true, Some(context.waker().clone()));
+            Poll::Pending
+        })
     }
 
     pub(crate) fn notify(&self, notice: Notice) {
@@ -157,7 +170,7 @@ impl SocketHandle {
 
     pub(crate) fn ping(&self) {
         let mut state = self.state.lock();
-        state.outgoing.has_ping = true;
+        state.queue.push_ping();
         state.wake();
     }
 
@@ -204,7 +217,7 @@ impl SocketHandle {
 
     /// Ready when there is something to write.
     pub(crate) fn poll_outgoing(&self, context: &Context<'_>) -> Poll<Outgoing> {
-        self.poll(context, |state| (!state.outgoing.is_empty()).then(|| state.take_outgoing()))
+        self.poll(context, |state| (!state.queue.is_empty()).then(|| state.take_outgoing()))
     }
 
     /// Resolves when [`Self::close`] has been called, or the send queue has overflowed.
@@ -251,6 +264,27 @@ impl SocketHandle {
         let mut state = self.state.lock();
         state.task = None;
         state.rooms.take().unwrap_or_default()
+    }
+}
+
+/// The state of the connection, for the game clocks.
+impl SocketHandle {
+    pub(crate) fn round_trip_ms(&self) -> u32 {
+        self.round_trip_ms.load(Relaxed)
+    }
+
+    pub(crate) fn set_round_trip_ms(&self, millis: u32) {
+        self.round_trip_ms.store(millis, Relaxed);
+    }
+
+    /// For how long the socket's node has not been heard from. It is zero for a socket on this node.
+    pub(crate) fn node_silence(&self) -> Duration {
+        self.remote.as_ref().map(|remote| remote.node.silence()).unwrap_or_default()
+    }
+
+    /// Whether the session with the socket's node has ended, so that it was the cluster that lost the socket.
+    pub(crate) fn is_node_lost(&self) -> bool {
+        self.remote.as_ref().is_some_and(|remote| remote.node.is_closed())
     }
 }
 

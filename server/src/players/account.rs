@@ -2,6 +2,7 @@
 
 use oxo_protocol::{ErrorCode, Handle, Name, Refusal, Token};
 use sha2::{Digest, Sha256};
+use uuid::Uuid;
 
 use super::player::Player;
 use crate::common::constants::TRANSFER_CODE_LIFETIME;
@@ -31,6 +32,10 @@ impl Player {
                     ErrorCode::BadName,
                     "A claimed name needs a character that every font knows.",
                 ));
+            }
+            NameChange::Claim(name) if is_reserved(&name) => {
+                let message = "That name cannot be claimed. It stands for an erased name, or would not work in a link.";
+                return Err(Refusal::new(ErrorCode::BadName, message));
             }
             NameChange::Rename(name) => (named(name, false), PlayerChange::Rename),
             NameChange::Claim(name) => (named(name, true), PlayerChange::Rename),
@@ -109,6 +114,15 @@ impl Player {
         self.directory.changes.record(self.id);
         self.directory.remote.invalidate(self.id);
     }
+}
+
+/// Whether the name looks like that of a player who has erased theirs, or could not follow `/p/` in a profile's link. A
+/// browser resolves `.` and `..` as folders, and the server takes a UUID for a player's id.
+fn is_reserved(name: &Name) -> bool {
+    let anonymous = skeletons(&PlayerRecord::anonymous_name());
+    matches!(name.as_str(), "." | "..")
+        || name.as_str().parse::<Uuid>().is_ok()
+        || skeletons(name).iter().any(|key| anonymous.contains(key))
 }
 
 /// Exchanges a transfer code for a new token of the same player. `None` if the code is unknown, used or expired.

@@ -109,6 +109,15 @@ impl Players {
         }
     }
 
+    /// The player who made a transfer code that can still be used. This does not use it up.
+    pub(crate) async fn owner_of_code(&self, store: &Store, code: &Token) -> Result<Option<Arc<Player>>, StoreError> {
+        let code = hash(code);
+        match store.read_for_play(move |db| db.player_with_code(&code)).await? {
+            Some(record) => self.load(store, record.who.player).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
     /// The player, if they are in the cache. One who is not has no socket on this node.
     pub(crate) fn get(&self, id: PlayerId) -> Option<Arc<Player>> {
         self.directory.players.get(&id).and_then(|player| player.upgrade())

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use futures::future::BoxFuture;
-use oxo_protocol::{ErrorCode, Finding, Hint, Refusal, Reply};
+use oxo_protocol::{ErrorCode, Finding, Hint, PlayerId, Refusal, Reply};
 use oxo_rules::Game;
 
 use crate::outbound::Responder;
@@ -15,10 +15,19 @@ pub trait Analyst: std::fmt::Debug + Send + Sync {
     fn hint(&self, game: Game) -> BoxFuture<'static, Option<Hint>>;
     /// The mistakes that were made in a game, or `None` if the search failed.
     fn review(&self, game: Game) -> BoxFuture<'static, Option<Vec<Finding>>>;
+
+    /// An analyst whose searches come out of this player's share of the engine. With `None`, which is the default, this
+    /// analyst serves every player alike.
+    fn for_player(&self, _player: PlayerId) -> Option<Arc<dyn Analyst>> {
+        None
+    }
 }
 
+pub(crate) type OnHint = Box<dyn FnOnce(&Hint) + Send>;
+
 pub(crate) enum Question {
-    Hint(Game),
+    /// The function is called with the hint before the reply is sent, to show it to others.
+    Hint(Game, OnHint),
     Review(Game),
 }
 
@@ -28,14 +37,15 @@ pub(crate) struct Analyses(pub Option<Arc<dyn Analyst>>);
 
 impl Analyses {
     /// Answers from a task of its own, so that neither the socket nor the room waits for the search.
-    pub(crate) fn answer(&self, question: Question, responder: Responder) {
+    pub(crate) fn answer(&self, asker: PlayerId, question: Question, responder: Responder) {
         let refuse = |code, message| Err(Refusal::new(code, message));
         let Some(analyst) = self.0.clone() else {
             return responder.answer(refuse(ErrorCode::NotAllowed, "This server gives no hints or reviews."));
         };
+        let analyst = analyst.for_player(asker).unwrap_or(analyst);
         tokio::spawn(async move {
             let reply = match question {
-                Question::Hint(game) => analyst.hint(game).await.map(Reply::Hint),
+                Question::Hint(game, on_hint) => analyst.hint(game).await.inspect(on_hint).map(Reply::Hint),
                 Question::Review(game) => analyst.review(game).await.map(|findings| Reply::Review { findings }),
             };
 

@@ -57,5 +57,6 @@ fn stored_profile(db: Reader<'_>, asker: Option<PlayerId>, of: PlayerRecord) -> 
     let (PlayerRecord { who, created_ms, .. }, tally) = (of, db.standing(player, Ranking::Wins)?.tally);
     let mut profile = Profile::new(who, created_ms, tally.games(), tally);
     (profile.ratings, profile.rivals, profile.against_you) = (ratings, rivals, against_you);
+    profile.unranked = db.standing(player, Ranking::Unranked)?.tally;
     Ok(profile)
 }

@@ -16,7 +16,7 @@ pub(crate) async fn send_challenge(store: &Store, players: &Players, player: Pla
         return;
     }
     let game = GameId { room, number: Some(1) };
-    match store.read_for_lists(move |db| db.game(game)?.map(|game| summarize(db, Some(player), game)).transpose()).await
+    match store.read_for_play(move |db| db.game(game)?.map(|game| summarize(db, Some(player), game)).transpose()).await
     {
         Ok(Some(game)) => players.notify(player, Notice::Challenge { game: Box::new(game) }),
         Ok(None) => {}

@@ -6,9 +6,9 @@ use oxo_protocol::{
 
 use super::Queries;
 use super::games::list_games;
-use crate::domain::room::{Entry, Event, Room};
+use crate::domain::room::Room;
 use crate::players::{Players, Roster};
-use crate::store::{Fence, Reader, Store, StoreError};
+use crate::store::{Fence, LogSpan, Reader, Store, StoreError};
 
 /// A room's state, with its players and the fence that the store checks on each append.
 pub(crate) struct LoadedRoom {
@@ -56,17 +56,14 @@ impl Queries {
     }
 }
 
-/// Applies the room's log up to the end of `game`.
+/// Applies the room's log up to the end of `game`, from the last snapshot before it.
 fn replay(db: Reader<'_>, game: GameId) -> Result<Option<StoredRoom>, StoreError> {
-    let Some((fence, log)) = db.log(game.room)? else { return Ok(None) };
-    let room = Room::replay(game.room, up_to_end_of(&log, game.number))?;
-    room.map(|room| Ok(StoredRoom { room, fence, aliases: db.aliases(game.room)? })).transpose()
-}
-
-/// The entries before the start of the game that follows number `game`. Games are numbered from 1.
-fn up_to_end_of(log: &[Entry], game: Option<u32>) -> &[Entry] {
-    let mut starts = log.iter().enumerate().filter(|(_, entry)| matches!(entry.event, Event::Started { .. }));
-    game.and_then(|game| starts.nth(game as usize)).map_or(log, |(next_start, _)| &log[..next_start])
+    let Some(LogSpan { fence, snapshot, entries }) = db.log_of_game(game)? else { return Ok(None) };
+    let Some(mut room) = Room::restore(game.room, snapshot, &entries, game.number)? else { return Ok(None) };
+    if room.is_under_way() {
+        room.restore_hold(db.hold(game.room)?);
+    }
+    Ok(Some(StoredRoom { room, fence, aliases: db.aliases(game.room)? }))
 }
 
 /// Checks that `stored` is the game that was asked for, and loads its players.

@@ -1,10 +1,14 @@
 //! Creates rooms. A new room has no actor: its first events go straight to the store, and an actor loads them later.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use oxo_protocol::limits::KEY_BYTES;
 use oxo_protocol::{Create, PlayerId, Refusal, RoomId};
+use oxo_rules::SeatSet;
 
+use crate::common::format::Format;
+use crate::common::uptime::Uptime;
 use crate::domain::room::{CreateRoom, Entry, Event, Rejection, Room};
 use crate::players::{Player, Players};
 use crate::query::{find_player, reminders};
@@ -25,7 +29,7 @@ impl RoomCreator {
         let levels = request.opponent.iter().chain(request.opponents.iter().flatten());
         let bots = levels.map(|level| self.bot_of_level(level)).collect::<Result<Vec<_>, _>>()?;
         let challenged = match request.challenge.clone() {
-            Some(name) => Some(self.store.read_for_lists(move |db| find_player(db, &name)).await?),
+            Some(name) => Some(self.store.read_for_play(move |db| Ok(find_player(db, &name))).await??),
             None => None,
         };
         let challenged = challenged.map(|player| (player.who.player, player.kind()));
@@ -35,7 +39,7 @@ impl RoomCreator {
         let aliases = aliases.iter().any(Option::is_some).then_some((id, aliases));
         let metadata = RoomMetadata { keys: key.clone().map(|key| (id, key)).into_iter().collect(), aliases };
         loop {
-            match self.open(RoomId::random(), events.clone(), metadata.clone()).await {
+            match self.open(RoomId::random(), events.clone(), metadata.clone(), None).await {
                 Ok(room) => {
                     if let Some((player, _)) = challenged {
                         reminders::send_challenge(&self.store, &self.players, player, room).await;
@@ -55,15 +59,23 @@ impl RoomCreator {
     }
 
     /// Stores a room's first events, and returns `id`. It is a conflict if that id or an idempotency key is in use.
+    ///
+    /// If the events start a game between several players, it waits for each of them to see it, and for at least as
+    /// long as `reconnecting`.
     pub(crate) async fn open(
         &self,
         id: RoomId,
         events: Vec<Event>,
         metadata: RoomMetadata,
+        reconnecting: Option<Range<Uptime>>,
     ) -> Result<RoomId, StoreError> {
-        let at = self.store.clock.now();
-        let entries: Vec<_> = events.into_iter().map(|event| Entry { at, event }).collect();
-        let room = Room::replay(id, &entries)?.expect("a room has events");
+        let (at, format) = (self.store.clock.now(), self.store.format());
+        let entries: Vec<_> = events.into_iter().map(|event| Entry::new(at, event.fit_to(format))).collect();
+        let mut room = Room::replay(id, &entries)?.expect("a room has events");
+        if room.is_under_way() && format >= Format::V2 && !room.is_only_person(room.seats_of(room.players()[0])) {
+            room.wait_for_all_but(SeatSet::default());
+            reconnecting.into_iter().for_each(|wait| room.mark_cut_off(room.all_seats(), wait));
+        }
         self.store.append(Append::new_room(&room, entries, metadata)).await?;
         room.players_to_act().for_each(|player| self.players.remind(player, id));
         if room.belongs_in_lobby() {

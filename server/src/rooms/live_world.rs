@@ -3,12 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use oxo_protocol::{ErrorCode, GameId, Refusal, RoomId, Status};
-use oxo_rules::Game;
+use oxo_protocol::{ErrorCode, GameId, PlayerId, Refusal, RoomId, Status};
 use tracing::Instrument;
 
 use super::actor::{self, RoomConfig, World};
-use crate::common::constants::RESTART_GRACE;
 use crate::common::panics;
 use crate::common::uptime::Uptime;
 use crate::domain::room::{LobbyList, Room};
@@ -16,7 +14,7 @@ use crate::outbound::Responder;
 use crate::players::Players;
 use crate::query::{Analyses, LoadedRoom, Question, load_room, reminders};
 use crate::routing::{Envelope, Inbox, RoomMessage, Router, Spawn};
-use crate::store::{Append, Ownership, Store, StoreError};
+use crate::store::{ActorId, Append, Ownership, Store, StoreError};
 
 /// Starts room actors, and holds what they all use.
 #[derive(Clone)]
@@ -26,6 +24,7 @@ pub(crate) struct RoomSpawner {
     pub analyses: Analyses,
     /// See [`Config::claim_after`](crate::Config::claim_after).
     pub claim_after: Duration,
+    pub reconnect_wait: Duration,
 }
 
 impl Spawn<RoomId, RoomMessage> for RoomSpawner {
@@ -53,9 +52,20 @@ impl World for LiveWorld {
     }
 
     fn config(&self) -> RoomConfig {
-        let Ownership { adopted_at, skew, .. } = self.ownership;
-        let grace_until = adopted_at.map(|time| time.shifted(skew) + RESTART_GRACE).unwrap_or_default();
-        RoomConfig { claim_after: self.shared.claim_after, grace_until, has_chat: self.shared.store.has_chat() }
+        let RoomSpawner { claim_after, reconnect_wait, ref store, .. } = self.shared;
+        RoomConfig { claim_after, reconnect_wait, format: store.format(), has_chat: store.has_chat() }
+    }
+
+    fn interrupted_at(&self, room: RoomId) -> Option<Uptime> {
+        self.shared.store.interrupted_at(ActorId::Room(room)).map(|time| time.shifted(self.ownership.skew))
+    }
+
+    fn forget_interruption(&self, room: RoomId) {
+        self.shared.store.forget_interruption(ActorId::Room(room));
+    }
+
+    fn last_long_stall(&self) -> Option<Uptime> {
+        self.shared.store.clock.last_long_stall().map(|time| time.shifted(self.ownership.skew))
     }
 
     async fn load(&self, room: RoomId) -> Result<LoadedRoom, Refusal> {
@@ -91,8 +101,8 @@ impl World for LiveWorld {
         }
     }
 
-    fn hint(&self, game: Game, responder: Responder) {
-        self.shared.analyses.answer(Question::Hint(game), responder);
+    fn hint(&self, asker: PlayerId, question: Question, responder: Responder) {
+        self.shared.analyses.answer(asker, question, responder);
     }
 
     fn record_panic(&self) {

@@ -1,10 +1,11 @@
-//! Changes a player's name, and updates the loaded rooms that show it.
+//! Changes a player's name, and updates the sockets and the loaded rooms that show it.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use oxo_protocol::{Handle, Refusal};
+use oxo_protocol::{Handle, Notice, Refusal};
 
+use crate::outbound::SocketHandle;
 use crate::players::{NameChange, Player, Players};
 use crate::routing::{LocalActors, RoomMessage};
 use crate::store::{PlayerRecord, Store};
@@ -17,15 +18,26 @@ pub(crate) struct Renamer {
 }
 
 impl Renamer {
-    pub(crate) async fn rename(&self, player: &Player, change: NameChange) -> Result<Handle, Refusal> {
+    /// `asked_on` is the socket that will get the new name as its reply, and so needs no notice.
+    pub(crate) async fn rename(
+        &self,
+        player: &Player,
+        change: NameChange,
+        asked_on: Option<&Arc<SocketHandle>>,
+    ) -> Result<Handle, Refusal> {
         let who = player.change_name(&self.store, change).await?;
-        self.update_rooms(&who).await;
+        self.announce(&who, asked_on).await;
         Ok(who)
     }
 
-    /// Sends the new name to this node's rooms in which the player has a socket. An erased name must vanish at once, so
-    /// that goes to every loaded room in which they have a seat.
-    pub(crate) async fn update_rooms(&self, who: &Handle) {
+    /// Sends the new name to the player's sockets on this node, and to this node's rooms in which they have a socket. An
+    /// erased name must vanish at once, so that goes to every loaded room in which they have a seat.
+    pub(crate) async fn announce(&self, who: &Handle, except: Option<&Arc<SocketHandle>>) {
+        for socket in self.players.get(who.player).iter().flat_map(|player| player.sockets()) {
+            if !except.is_some_and(|except| Arc::ptr_eq(except, &socket)) {
+                socket.notify(Notice::Renamed(who.clone()));
+            }
+        }
         let id = who.player;
         let mut rooms: BTreeSet<_> = self.players.sockets_of(id).iter().flat_map(|socket| socket.rooms()).collect();
         if who.name == PlayerRecord::anonymous_name() {

@@ -47,6 +47,15 @@ pub(crate) enum RoutedRequest {
 }
 
 impl Envelope {
+    /// The message that starts an actor with nobody asking. The matchmaker has no work to do in that case.
+    pub(crate) fn wake(actor: ActorId) -> Option<Self> {
+        match actor {
+            ActorId::Room(room) => Some(Self::WakeRoom(room)),
+            ActorId::Tournament(id) => Some(Self::WakeTournament(id)),
+            ActorId::Matchmaker => None,
+        }
+    }
+
     pub(crate) fn recipient(&self) -> ActorId {
         match *self {
             Self::Request { ref request, .. } => match *request {

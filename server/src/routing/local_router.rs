@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use futures::FutureExt;
 use futures::future::BoxFuture;
-use oxo_protocol::TournamentId;
 
 use super::actors::LocalActors;
 use super::envelope::Envelope;
@@ -14,29 +13,25 @@ use crate::common::constants::STORE_RETRY;
 use crate::common::panics::restart_on_panic;
 use crate::common::shutdown::Shutdown;
 use crate::outbound::SocketHandle;
-use crate::store::{Ownership, Store, StoreError};
+use crate::store::{Ownership, Store};
 
 pub(crate) struct LocalRouter {
     actors: Arc<LocalActors>,
     store: Arc<Store>,
-    /// The tournaments that were under way when the server last stopped.
-    interrupted: Vec<TournamentId>,
-    /// The same for every actor.
-    ownership: Ownership,
 }
 
 impl LocalRouter {
-    pub(crate) async fn new(actors: Arc<LocalActors>, store: Arc<Store>) -> Result<Self, StoreError> {
-        let interrupted = store.read_for_play(|db| db.busy_tournaments()).await?;
-        // A restart counts as adopting the last run's rooms, which gives a tournament's players time to reconnect.
-        let adopted_at = (!interrupted.is_empty()).then(|| store.clock.now());
-        Ok(Self { actors, store, interrupted, ownership: Ownership { adopted_at, ..Ownership::default() } })
+    pub(crate) fn new(actors: Arc<LocalActors>, store: Arc<Store>) -> Self {
+        Self { actors, store }
     }
 
-    /// Wakes the interrupted tournaments, and the rooms in the lobby, which must leave it if no player comes back.
+    /// Wakes the games and tournaments that the restart interrupted, and the rooms in the lobby, which must leave it if
+    /// no player comes back.
     async fn resume(self: Arc<Self>) {
         let router: Arc<dyn Router> = self.clone();
-        self.interrupted.iter().for_each(|&id| router.send_in_background(Envelope::WakeTournament(id)));
+        for wake in self.store.interrupted_actors().into_iter().filter_map(Envelope::wake) {
+            router.send(wake).await;
+        }
         let listed = loop {
             match self.store.read_for_play(|db| db.rooms_in_lobby()).await {
                 Ok(rooms) => break rooms,
@@ -52,7 +47,7 @@ impl LocalRouter {
 
 impl Router for LocalRouter {
     fn route(self: Arc<Self>, envelope: Envelope) -> BoxFuture<'static, ()> {
-        async move { self.actors.deliver(envelope, self.ownership, self.clone()).await }.boxed()
+        async move { self.actors.deliver(envelope, Ownership::default(), self.clone()).await }.boxed()
     }
 
     fn socket_closed<'a>(&'a self, socket: &'a Arc<SocketHandle>) -> BoxFuture<'a, ()> {

@@ -4,9 +4,10 @@
 
 use std::sync::Arc;
 
-use oxo_protocol::{Handle, Request, RoomId, Seek, Seq, Stay};
+use oxo_protocol::{Handle, Refusal, Request, RoomId, Seek, SeekGroup, Seq, Stay};
 use serde::{Deserialize, Serialize};
 
+use crate::common::format::Format;
 use crate::domain::room::{Action, Adjudication};
 use crate::domain::tournament;
 use crate::outbound::{Responder, SocketHandle};
@@ -43,6 +44,9 @@ pub(crate) enum RoomMessage {
 pub(crate) enum RoomRequest {
     Join {
         symbol: Option<String>,
+        /// Whether the player cannot see the room just now.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        hidden: bool,
     },
     Watch,
     Leave,
@@ -73,7 +77,8 @@ impl RoomRequest {
             Request::Offer(offer) => act(offer.seq, Action::Offer(offer.what)),
             Request::Accept(offer) => act(offer.seq, Action::Accept(offer.what)),
             Request::Decline(offer) => act(offer.seq, Action::Decline(offer.what)),
-            Request::Join(join) => Self::Join { symbol: join.symbol.clone() },
+            Request::Withdraw(offer) => act(offer.seq, Action::Withdraw(offer.what)),
+            Request::Join(join) => Self::Join { symbol: join.symbol.clone(), hidden: join.hidden },
             Request::Watch(_) => Self::Watch,
             Request::Leave(_) => Self::Leave,
             Request::Refuse(_) => Self::DeclineChallenge,
@@ -82,6 +87,21 @@ impl RoomRequest {
             _ => return None,
         };
         Some((request.room()?, translated))
+    }
+
+    /// Whether it subscribes the socket to the room, and is answered with the room's state.
+    pub(crate) fn enters_room(&self) -> bool {
+        matches!(self, Self::Join { .. } | Self::Watch)
+    }
+
+    /// The request as a node that reads only `format` can take it, or a refusal if it must wait for the upgrade.
+    pub(crate) fn fit_to(mut self, format: Format) -> Result<Self, Refusal> {
+        match &mut self {
+            Self::Act { action: Action::Withdraw(_), .. } => format.require(Format::V2)?,
+            Self::Join { hidden, .. } => *hidden &= format >= Format::V2,
+            _ => {}
+        }
+        Ok(self)
     }
 }
 
@@ -130,4 +150,7 @@ pub(crate) struct QueueCounts {
     pub bots: Vec<Handle>,
     /// How many players wait for a quick match.
     pub seeking: usize,
+    /// Those players by their settings. A node of the first release ignores this field.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub seeks: Vec<SeekGroup>,
 }

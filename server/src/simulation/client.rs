@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures::FutureExt;
 use oxo_client::{Session, Update};
@@ -15,6 +16,7 @@ use crate::routing::{RoomMessage, RoomRequest};
 
 pub(super) struct Client {
     me: PlayerId,
+    round_trip_ms: u32,
     session: Session,
     socket: Option<Socket>,
     /// Sockets that the client has given up and the server still holds.
@@ -38,24 +40,21 @@ struct Socket {
 }
 
 impl Socket {
-    fn new() -> Self {
-        Self {
-            handle: SocketHandle::local(),
-            to_server: VecDeque::new(),
-            to_client: VecDeque::new(),
-            seq: None,
-            unanswered: 0,
-        }
+    fn new(round_trip_ms: u32) -> Self {
+        let handle = SocketHandle::local();
+        handle.set_round_trip_ms(round_trip_ms);
+        Self { handle, to_server: VecDeque::new(), to_client: VecDeque::new(), seq: None, unanswered: 0 }
     }
 }
 
 impl Client {
-    pub(super) fn new(me: PlayerId) -> Self {
+    pub(super) fn new(me: PlayerId, round_trip_ms: u32) -> Self {
         let (half_open, sent, unanswered) = Default::default();
         Self {
             me,
+            round_trip_ms,
             session: Session::online(me),
-            socket: Some(Socket::new()),
+            socket: Some(Socket::new(round_trip_ms)),
             half_open,
             seen: None,
             sent,
@@ -88,6 +87,12 @@ impl Client {
 
     fn flush(&mut self) {
         self.socket.iter_mut().for_each(|socket| socket.to_server.extend(self.session.take_outgoing()));
+    }
+
+    /// The link's round trip if a move is on its way, and otherwise zero, or a slow link would leave no time to play.
+    pub(super) fn time_in_transit(&self) -> Duration {
+        let has_move = self.socket.iter().flat_map(|socket| &socket.to_server).any(|frame| frame.contains(r#""move""#));
+        Duration::from_millis(if has_move { self.round_trip_ms.into() } else { 0 })
     }
 
     /// Delivers the frames that are on their way to the server. With `repeats`, the first frame is sent twice.
@@ -159,12 +164,12 @@ impl Client {
         if self.socket.is_some() {
             return self.close_old_sockets(server);
         }
-        self.socket = Some(Socket::new());
+        self.socket = Some(Socket::new(self.round_trip_ms));
         self.session.reconnected();
         self.flush();
     }
 
-    fn close_old_sockets(&mut self, server: &SimServer) {
+    fn close_old_sockets(&mut self, server: &mut SimServer) {
         for handle in self.half_open.drain(..).filter(|handle| !handle.mark_closed().is_empty()) {
             server.send(RoomMessage::SocketClosed(handle));
         }
@@ -178,7 +183,7 @@ impl Client {
     /// Checks that the client's copy of the room equals the server's. Returns how many of its moves were acknowledged.
     pub(super) fn check_final_state(&self, server: &SimServer) -> usize {
         let untimed = |mut state: State| {
-            (state.clocks, state.clocks_at_ms) = Default::default();
+            (state.clocks, state.clocks_at_ms, state.clock_waits_ms) = Default::default();
             state
         };
         assert_eq!(

@@ -8,7 +8,7 @@ use super::Choices;
 pub(super) fn any_room(choices: &mut Choices<'_>) -> Create {
     let (mut create, size) = (Create::default(), choices.pick(&[3, 3, 3, 4, 4, 5]));
     (create.size, create.k, create.players) = (Some(size), Some(3), Some(choices.pick(&[2, 2, 3]).min(size - 1)));
-    create.clock = choices.pick(&[None, None, Some(Clock::new(3000, 100)), Some(Clock::per_move(1500))]);
+    create.clock = choices.pick(&[None, Some(Clock::new(3000, 100)), Some(Clock::per_move(1500))]);
     create.local = (choices.below(5) == 0).then(|| vec![LocalSeat::default(); create.players.unwrap_or(2) as usize]);
     create.first = Some(choices.pick(&[First::Creator, First::Opponent]));
     [create.exact, create.early_draw, create.listed] = [(); 3].map(|()| Some(choices.below(3) == 0));
@@ -32,7 +32,7 @@ pub(super) fn any_request(state: &State, choices: &mut Choices<'_>) -> Option<Re
         _ if is_erratic => match choices.below(12) {
             0..4 => Request::Move(Play::new(room, seq, cell(choices), cell(choices))),
             4..9 => Request::Offer(offer(choices.pick(&[Undo, Undo, Undo, Redo, Draw, Pause, Rematch]))),
-            9 => Request::Accept(offer(choices.pick(&[Undo, Draw, Rematch]))),
+            9 => choices.pick(&[Request::Accept, Request::Withdraw])(offer(choices.pick(&[Undo, Draw, Rematch]))),
             10 => Request::Join(Join::new(room, choices.pick(&[None, Some("X".into()), Some("🐱".into())]))),
             _ => choices.pick(&[Request::Resign(at), Request::Claim(at), Request::Discard(at)]),
         },

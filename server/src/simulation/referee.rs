@@ -61,8 +61,11 @@ pub(super) fn check_log(log: &[Entry]) {
         if let Event::Moved { seen, .. } = event {
             assert!((position..seq).contains(&seen.0), "move {seq} was aimed at another position");
         }
-        use Event::{Accepted, Declined, Joined, Left, Offered};
-        if !matches!(event, Joined { .. } | Left { .. } | Offered { .. } | Accepted { .. } | Declined { .. }) {
+        use Event::{Accepted, Declined, Joined, Left, Offered, Withdrawn};
+        if !matches!(
+            event,
+            Joined { .. } | Left { .. } | Offered { .. } | Accepted { .. } | Declined { .. } | Withdrawn { .. }
+        ) {
             position = seq;
         }
     }

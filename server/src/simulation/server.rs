@@ -1,24 +1,29 @@
 //! A simulated server with one room: the real actor, over an in-memory store whose failures the test chooses.
 
 use std::pin::Pin;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use futures::future::poll_fn;
 use oxo_protocol::{Create, GameId, Handle, PlayerId, Refusal, RoomId, State, Status};
-use oxo_rules::Game;
 use parking_lot::Mutex;
+use tokio::time::Instant;
 
-use crate::common::constants::STORE_RETRY;
+use crate::common::constants::STALL_TICK;
+use crate::common::format::Format;
+use crate::common::stopwatch::Stopwatch;
 use crate::common::uptime::Uptime;
 use crate::domain::room::{CreateRoom, Entry, LobbyList, PlayerKind, Room};
-use crate::outbound::Responder;
+use crate::outbound::{Responder, SocketHandle};
 use crate::players::{NoOtherNodes, Player, Players, Roster};
-use crate::query::LoadedRoom;
+use crate::query::{LoadedRoom, Question};
 use crate::rooms::actor::{self, RoomConfig, World};
 use crate::routing::{Inbox, Mailbox, RoomMessage};
 use crate::store::{Append, Fence, PlayerRecord, StoreError};
+
+/// How long a clock waits for its player after a crash.
+pub(super) const RECONNECT_WAIT: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum CommitOutcome {
@@ -32,6 +37,8 @@ pub(super) struct SimServer {
     world: SimWorld,
     mailbox: Mailbox<RoomMessage>,
     actor: Pin<Box<dyn Future<Output = ()>>>,
+    /// The sockets that have sent a request since the last crash.
+    sockets: Vec<(PlayerId, Weak<SocketHandle>)>,
 }
 
 #[derive(Clone)]
@@ -41,11 +48,14 @@ struct SimWorld {
     state: Arc<Mutex<SimState>>,
 }
 
-#[derive(Default)]
 struct SimState {
-    now: Uptime,
-    /// All that survives a crash.
+    /// The virtual time, which passes during a stall too.
+    now: Instant,
+    uptime: Stopwatch,
+    /// The log and the hold are all that survives a crash, beside the uptime.
     log: Vec<Entry>,
+    hold: Option<String>,
+    interrupted_at: Option<Uptime>,
     committing: Option<Append>,
     committed: Option<Result<(), StoreError>>,
     is_load_failing: bool,
@@ -60,15 +70,21 @@ impl SimServer {
             CreateRoom { request, creator: (creator, PlayerKind::Person), challenged: None, bots: &[], random: 0 }
                 .decide()
                 .ok()?;
-        let log = events.into_iter().map(|event| Entry { at: Uptime(0), event }).collect();
-        let (room, state) = ("k7m2xq9d".parse().ok()?, Arc::new(Mutex::new(SimState { log, ..SimState::default() })));
+        let log = events.into_iter().map(|event| Entry::new(Uptime(0), event)).collect();
+        let now = Instant::now();
+        let mut uptime = Stopwatch::running_from(Duration::ZERO, now);
+        uptime.tick(now);
+        let (hold, interrupted_at, committing, committed, is_load_failing, is_in_doubt) = Default::default();
+        let state =
+            SimState { now, uptime, log, hold, interrupted_at, committing, committed, is_load_failing, is_in_doubt };
+        let (room, state) = ("k7m2xq9d".parse().ok()?, Arc::new(Mutex::new(state)));
         Some(Self::start(SimWorld { room, players: Arc::new(Players::new(Arc::new(NoOtherNodes))), state }))
     }
 
     fn start(world: SimWorld) -> Self {
         // The mailbox is far larger than a real one, because the simulation cannot wait for space in it.
         let (mailbox, inbox) = Inbox::unregistered(world.room, 1 << 16);
-        Self { actor: Box::pin(actor::run(world.clone(), inbox)), world, mailbox }
+        Self { actor: Box::pin(actor::run(world.clone(), inbox)), world, mailbox, sockets: Vec::new() }
     }
 
     pub(super) fn room(&self) -> RoomId {
@@ -89,7 +105,21 @@ impl SimServer {
         room.state(Some(player), &roster, self.world.now())
     }
 
-    pub(super) fn send(&self, message: RoomMessage) {
+    /// The events that the actor has decided on and is waiting to have committed.
+    pub(super) fn pending_entries(&self) -> Option<Vec<Entry>> {
+        self.world.state.lock().committing.as_ref().map(|append| append.entries.clone())
+    }
+
+    /// The sockets of `player` that the server may take for open.
+    pub(super) fn sockets_of(&self, player: PlayerId) -> impl Iterator<Item = Arc<SocketHandle>> {
+        self.sockets.iter().filter(move |(owner, _)| *owner == player).filter_map(|(_, socket)| socket.upgrade())
+    }
+
+    pub(super) fn send(&mut self, message: RoomMessage) {
+        if let RoomMessage::Request { player, responder, .. } = &message {
+            self.sockets.retain(|(_, socket)| socket.upgrade().is_some_and(|it| !Arc::ptr_eq(&it, responder.socket())));
+            self.sockets.push((player.id, Arc::downgrade(responder.socket())));
+        }
         assert!(self.mailbox.try_send(Box::new(message)).is_ok(), "the actor has ended");
     }
 
@@ -101,9 +131,12 @@ impl SimServer {
     pub(super) fn finish_commit(&mut self, outcome: CommitOutcome) {
         let mut state = self.world.state.lock();
         let Some(append) = state.committing.take() else { return };
+        let now = state.now;
+        state.uptime.set_committing(false, now);
         let fits = append.expected.0 == state.log.len() as u64;
         if fits && outcome != CommitOutcome::Failed {
             state.log.extend(append.entries);
+            state.hold = append.hold;
         }
         state.is_in_doubt |= outcome != CommitOutcome::Stored;
         state.committed = Some(match outcome {
@@ -116,16 +149,36 @@ impl SimServer {
     /// Replaces the actor with a new one. A pending commit is stored or not, and no client is told which.
     pub(super) fn crash(&mut self, after_the_write: bool) {
         self.finish_commit(if after_the_write { CommitOutcome::Stored } else { CommitOutcome::Failed });
-        self.world.state.lock().committed = None;
+        let now = self.world.now();
+        let mut state = self.world.state.lock();
+        (state.committed, state.interrupted_at) = (None, Some(now));
+        drop(state);
         *self = Self::start(self.world.clone());
+        // A restarted server wakes the rooms that it has interrupted.
+        self.send(RoomMessage::Wake);
+    }
+
+    /// Whether time has passed since a crash that the room has yet to store a hold for.
+    pub(super) fn has_unrecorded_downtime(&self) -> bool {
+        self.world.interrupted_at(self.room()).is_some_and(|at| at < self.world.now())
     }
 
     pub(super) fn fail_next_load(&mut self) {
         self.world.state.lock().is_load_failing = true;
     }
 
-    pub(super) fn wait(&mut self, millis: u64) {
-        self.world.state.lock().now.0 += millis;
+    /// Lets time pass while the process runs.
+    pub(super) fn wait(&mut self, time: Duration) {
+        for _ in 0..time.as_millis() / STALL_TICK.as_millis() {
+            self.freeze(STALL_TICK);
+        }
+    }
+
+    /// Lets time pass while the process does not run at all.
+    pub(super) fn freeze(&mut self, time: Duration) {
+        let SimState { now, uptime, .. } = &mut *self.world.state.lock();
+        *now += time;
+        uptime.tick(*now);
     }
 
     pub(super) fn is_busy(&self) -> bool {
@@ -133,12 +186,9 @@ impl SimServer {
         state.committing.is_some() || state.committed.is_some() || self.mailbox.capacity() < self.mailbox.max_capacity()
     }
 
-    /// Whether the actor is known to match the log. If not, it advances the time, so that the actor retries the store.
-    pub(super) fn has_caught_up(&mut self) -> bool {
-        let mut state = self.world.state.lock();
-        let is_in_doubt = std::mem::take(&mut state.is_in_doubt);
-        state.now = if is_in_doubt { state.now + STORE_RETRY } else { state.now };
-        !is_in_doubt
+    /// Whether the actor has met a failure since the last call, and so may need time to retry the store.
+    pub(super) fn take_doubt(&mut self) -> bool {
+        std::mem::take(&mut self.world.state.lock().is_in_doubt)
     }
 }
 
@@ -149,8 +199,9 @@ impl SimWorld {
     }
 
     fn loaded_room(&self) -> LoadedRoom {
-        let room =
-            Room::replay(self.room, &self.state.lock().log).expect("the log can be read").expect("it has events");
+        let SimState { log, hold, .. } = &*self.state.lock();
+        let mut room = Room::replay(self.room, log).expect("the log can be read").expect("it has events");
+        hold.iter().for_each(|json| room.restore_hold(serde_json::from_str(json).expect("the hold can be read")));
         let mut roster = Roster::default();
         room.players().into_iter().for_each(|id| roster.add(&self.player(id)));
         LoadedRoom { room, roster, fence: Fence::default() }
@@ -159,7 +210,8 @@ impl SimWorld {
 
 impl World for SimWorld {
     fn now(&self) -> Uptime {
-        self.state.lock().now
+        let SimState { now, uptime, .. } = &*self.state.lock();
+        Uptime(0) + uptime.read(*now)
     }
 
     fn sleep_until(&self, time: Uptime) -> impl Future<Output = ()> + Send {
@@ -167,7 +219,21 @@ impl World for SimWorld {
     }
 
     fn config(&self) -> RoomConfig {
-        RoomConfig { claim_after: Duration::from_secs(1), grace_until: Uptime(0), has_chat: true }
+        let claim_after = Duration::from_secs(1);
+        RoomConfig { claim_after, reconnect_wait: RECONNECT_WAIT, format: Format::LATEST, has_chat: true }
+    }
+
+    fn interrupted_at(&self, _: RoomId) -> Option<Uptime> {
+        self.state.lock().interrupted_at
+    }
+
+    fn forget_interruption(&self, _: RoomId) {
+        self.state.lock().interrupted_at = None;
+    }
+
+    fn last_long_stall(&self) -> Option<Uptime> {
+        let SimState { now, uptime, .. } = &mut *self.state.lock();
+        uptime.last_long_stall(*now).map(|reading| Uptime(0) + reading)
     }
 
     async fn load(&self, _: RoomId) -> Result<LoadedRoom, Refusal> {
@@ -179,7 +245,9 @@ impl World for SimWorld {
     }
 
     fn append(&self, append: Append) -> impl Future<Output = Result<(), StoreError>> + Send {
-        self.state.lock().committing = Some(append);
+        let SimState { now, uptime, committing, .. } = &mut *self.state.lock();
+        uptime.set_committing(true, *now);
+        *committing = Some(append);
         poll_fn(|_| self.state.lock().committed.take().map_or(Poll::Pending, Poll::Ready))
     }
 
@@ -191,7 +259,7 @@ impl World for SimWorld {
 
     fn listing_changed(&self, _: &Room, _: Status) {}
 
-    fn hint(&self, _: Game, _: Responder) {}
+    fn hint(&self, _: PlayerId, _: Question, _: Responder) {}
 
     fn record_panic(&self) {
         panic!("the room panicked");

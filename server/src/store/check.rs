@@ -4,6 +4,7 @@
 use oxo_protocol::{GameId, RoomId, TournamentId};
 
 use super::error::StoreResult;
+use super::log::LogSpan;
 use super::sql::param::params;
 use super::sql::{Connection, Reader, Transaction, text_column};
 use super::{Database, OpenError, StoreError, postgres, sqlite};
@@ -42,8 +43,9 @@ fn check_all(db: Reader<'_>, mut progress: impl FnMut(u64, u64)) -> StoreResult<
     }
 
     let rooms = db.all("SELECT id FROM rooms ORDER BY position", params![], |row| text_column::<RoomId>(row, 0))?;
+    let has_snapshots = db.has_table("snapshots")?;
     for (done, &room) in (0..).zip(&rooms) {
-        match check_room(db, room) {
+        match check_room(db, room, has_snapshots) {
             Ok(games) => findings.games += u64::from(games),
             Err(error) => findings.faults.push(format!("room {room}: {error}")),
         }
@@ -61,14 +63,20 @@ fn check_all(db: Reader<'_>, mut progress: impl FnMut(u64, u64)) -> StoreResult<
 }
 
 /// Returns the number of games in the room.
-fn check_room(db: Reader<'_>, id: RoomId) -> StoreResult<u32> {
-    let (_, log) = db.log(id)?.unwrap_or_default();
+fn check_room(db: Reader<'_>, id: RoomId, has_snapshots: bool) -> StoreResult<u32> {
+    let Some(LogSpan { fence, entries: log, .. }) = db.log(id)? else { return Ok(0) };
     let Some(mut room) = Room::replay(id, log.first())? else { return Ok(0) };
     for entry in &log[1..] {
         if matches!(entry.event, Event::Started { .. }) && room.listing().result().is_some() {
             check_game(db, &room)?;
         }
         room.apply(entry)?;
+        if let Some(replayed) = room.snapshot().filter(|_| has_snapshots) {
+            // A game that the first release started has none.
+            let stored = db.snapshot_up_to(fence, replayed.game)?.filter(|stored| stored.game == replayed.game);
+            let fault = || format!("the snapshot of game {} is not what its log gives", replayed.game);
+            require(stored.is_none_or(|stored| stored == replayed), fault)?;
+        }
     }
     check_game(db, &room).map(|()| room.game_number())
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use oxo_protocol::{ErrorCode, Refusal};
 
+use crate::common::log_throttle::LogThrottle;
 use crate::domain::room::BrokenLog;
 
 pub(super) type StoreResult<T> = Result<T, StoreError>;
@@ -81,6 +82,12 @@ pub(crate) enum StoreError {
     Panicked,
     #[error("stored data cannot be read: {0}")]
     Unreadable(String),
+    /// A stored event has a kind or a field that this release does not know. Unlike damage, an upgrade mends it.
+    #[error("an event was stored by a later oxo: {0}")]
+    UnknownEvent(String),
+    /// The write is in a format that some node of the cluster cannot read yet.
+    #[error("the write must wait until every node is upgraded")]
+    FormatNotAgreed,
     /// The error is in an `Arc` because one failed commit is reported to every write in its batch.
     #[error(transparent)]
     Sqlite(Arc<rusqlite::Error>),
@@ -161,7 +168,14 @@ impl From<BrokenLog> for StoreError {
 /// Logs the cause for the operator. The client is only told whether to retry.
 impl From<StoreError> for Refusal {
     fn from(error: StoreError) -> Self {
-        if error.is_outage() || matches!(error, StoreError::Closed) {
+        if let StoreError::UnknownEvent(_) = error {
+            // The room keeps its deadline, so it is loaded again at every poll.
+            static LOGGED: LogThrottle = LogThrottle::new();
+            LOGGED.is_due().then(|| tracing::error!(%error, "a log was refused, and is left as it is"));
+            let message = "That was stored by a later release of oxo. This server must be upgraded to open it.";
+            return Self::new(ErrorCode::NotAllowed, message);
+        }
+        if error.is_outage() || matches!(error, StoreError::Closed | StoreError::FormatNotAgreed) {
             // An outage is logged once, where it is detected. Logging each client's every attempt would flood the log.
             tracing::debug!(%error, "the store failed");
         } else {

@@ -12,6 +12,7 @@ use super::StoreError;
 use super::error::StoreResult;
 use super::write::Write;
 use crate::common::constants::STORE_QUEUE;
+use crate::common::uptime::UptimeClock;
 
 /// The sending end of the queue of writes. The queue is bounded, so a slow database holds its callers back.
 pub(super) struct GroupCommit(mpsc::Sender<Job>);
@@ -29,10 +30,13 @@ impl<F: FnMut(&[Write]) -> Vec<StoreResult<()>> + Send + 'static> CommitBatch fo
 type Batch = (Vec<Write>, oneshot::Sender<Vec<StoreResult<()>>>);
 
 impl GroupCommit {
-    pub(super) fn start(commit_batch: impl CommitBatch) -> std::io::Result<Self> {
+    /// `clock` is told of each commit, so that the time in which one is stuck is charged to no player.
+    pub(super) fn start(commit_batch: impl CommitBatch, clock: UptimeClock) -> std::io::Result<Self> {
         let (jobs, waiting) = mpsc::channel(STORE_QUEUE);
         let (batches, batches_in) = std_mpsc::channel();
-        std::thread::Builder::new().name("oxo-store".into()).spawn(move || run_writer(commit_batch, &batches_in))?;
+        std::thread::Builder::new()
+            .name("oxo-store".into())
+            .spawn(move || run_writer(commit_batch, &batches_in, &clock))?;
         tokio::spawn(collect_batches(waiting, batches));
         Ok(Self(jobs))
     }
@@ -62,9 +66,11 @@ async fn collect_batches(mut waiting: mpsc::Receiver<Job>, batches: std_mpsc::Se
 }
 
 /// The writer thread. It ends after the batch that contains [`Write::Close`].
-fn run_writer(mut commit_batch: impl CommitBatch, batches_in: &std_mpsc::Receiver<Batch>) {
+fn run_writer(mut commit_batch: impl CommitBatch, batches_in: &std_mpsc::Receiver<Batch>, clock: &UptimeClock) {
     for (writes, reply) in batches_in {
+        clock.set_committing(true);
         let outcomes = commit_batch(&writes);
+        clock.set_committing(false);
         if writes.iter().any(|write| matches!(write, Write::Close)) {
             // The function owns the connection, which must be closed before the caller gets its answer.
             drop(commit_batch);

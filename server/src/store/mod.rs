@@ -23,6 +23,7 @@ mod node_id;
 mod pool;
 mod postgres;
 mod read;
+mod shared_state;
 mod sql;
 mod sqlite;
 #[cfg(test)]
@@ -32,7 +33,6 @@ mod write;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use futures::future::Either;
@@ -41,7 +41,7 @@ use oxo_protocol::{GameId, RoomId};
 pub use check::{Findings, check};
 pub use error::OpenError;
 pub(crate) use error::StoreError;
-pub(crate) use log::{Append, Fence, RoomMetadata};
+pub(crate) use log::{Append, Fence, LogSpan, RoomMetadata};
 pub(crate) use node_id::NodeId;
 pub(crate) use postgres::{ActorId, Node, Owner, Ownership};
 pub use postgres::{Copied, CopyStage, copy_to_postgres};
@@ -54,10 +54,13 @@ pub(crate) use sqlite::Lock;
 pub use sqlite::{Durability, backup, restore};
 pub(crate) use write::{Expirable, PlayerChange, TournamentAppend};
 
-use crate::common::uptime::UptimeClock;
+use crate::common::constants::READING_CONNECTIONS;
+use crate::common::format::Format;
+use crate::common::uptime::{Uptime, UptimeClock};
 use crate::domain::room::LobbyList;
 use group_commit::GroupCommit;
-use pool::Pool;
+use pool::{Pool, Priority};
+use shared_state::SharedState;
 use sql::Connection;
 use write::Write;
 
@@ -85,12 +88,12 @@ pub(crate) struct Store {
     group_commit: GroupCommit,
     /// Connections for the reads that a game waits on, such as loading a log or checking a token.
     play_pool: Pool,
-    /// Connections for lists and profiles, kept separate so that those never queue ahead of a game's reads.
+    /// Connections for lists and profiles. They are kept separate so that those never queue ahead of a game's reads, and
+    /// their threads have a low priority.
     list_pool: Pool,
     /// The uptime that game clocks run on. The store stops it while it cannot write, since nobody can move then.
     pub clock: UptimeClock,
-    /// The operator's chat switch, cached so that a line of chat costs no query.
-    has_chat: Arc<AtomicBool>,
+    shared: Arc<SharedState>,
     /// On PostgreSQL, this server's membership among the nodes that share the database. It is `None` on SQLite.
     pub node: Option<Arc<Node>>,
 }
@@ -105,19 +108,22 @@ impl Store {
         counts_by_name: bool,
     ) -> Result<Self, OpenError> {
         let connection = Connection::Sqlite(sqlite::open_for_writing(path, durability)?);
-        let uptime = Reader(&connection).saved_uptime().map_err(|error| OpenError::unusable(path, error))?;
-        let has_chat = Reader(&connection).has_chat().map_err(|error| OpenError::unusable(path, error))?;
+        let (uptime, shared) = sqlite::resume(Reader(&connection)).map_err(|error| OpenError::unusable(path, error))?;
         let clock = UptimeClock::counting_from(uptime);
         let mut writer = sqlite::Writer::new(connection, lock, clock.clone(), counts_by_name);
         let unusable = |error| OpenError::unusable(path, error);
-        let group_commit = GroupCommit::start(move |writes: &[Write]| writer.commit_batch(writes)).map_err(unusable)?;
-        let read_pool = || Pool::start(vec![Connection::Sqlite(sqlite::open_for_reading(path)?)]).map_err(unusable);
+        let group_commit =
+            GroupCommit::start(move |writes: &[Write]| writer.commit_batch(writes), clock.clone()).map_err(unusable)?;
+        let read_pool = |size, priority| {
+            let connections = (0..size).map(|_| sqlite::open_for_reading(path).map(Connection::Sqlite));
+            Pool::start(connections.collect::<Result<_, _>>()?, priority).map_err(unusable)
+        };
         Ok(Self {
             group_commit,
-            play_pool: read_pool()?,
-            list_pool: read_pool()?,
+            play_pool: read_pool(1, Priority::Normal)?,
+            list_pool: read_pool(READING_CONNECTIONS, Priority::Low)?,
             clock,
-            has_chat: Arc::new(has_chat.into()),
+            shared: Arc::new(shared),
             node: None,
         })
     }
@@ -125,7 +131,10 @@ impl Store {
     /// Appends events to a room's log, and updates its projections. `Ok` means that they are committed. After an error
     /// they may or may not be, so the caller must reload the room.
     pub(crate) fn append(&self, append: Append) -> impl Future<Output = Result<(), StoreError>> {
-        self.write(Write::Append(append))
+        if append.format() > self.format() {
+            return Either::Left(std::future::ready(Err(StoreError::FormatNotAgreed)));
+        }
+        Either::Right(self.write(Write::Append(append)))
     }
 
     /// Hides an unfinished game from the lobby, with `None`, or shows it there again.
@@ -159,13 +168,32 @@ impl Store {
 
     pub(crate) async fn set_chat(&self, is_on: bool) -> Result<(), StoreError> {
         self.write(Write::SetChat(is_on)).await?;
-        self.has_chat.store(is_on, Relaxed);
+        self.shared.has_chat.store(is_on, Relaxed);
         Ok(())
     }
 
     /// Whether the operator allows chat.
     pub(crate) fn has_chat(&self) -> bool {
-        self.has_chat.load(Relaxed)
+        self.shared.has_chat.load(Relaxed)
+    }
+
+    /// The format of what may be stored, and sent to other nodes. It is an earlier one during a rolling upgrade.
+    pub(crate) fn format(&self) -> Format {
+        self.shared.format()
+    }
+
+    /// If a restart or a failover interrupted the actor's games, the uptime at which this server took them over.
+    pub(crate) fn interrupted_at(&self, actor: ActorId) -> Option<Uptime> {
+        self.shared.interrupted.get(&actor).map(|time| *time)
+    }
+
+    /// Every actor that has yet to act on an interruption.
+    pub(crate) fn interrupted_actors(&self) -> Vec<ActorId> {
+        self.shared.interrupted.iter().map(|entry| *entry.key()).collect()
+    }
+
+    pub(crate) fn forget_interruption(&self, actor: ActorId) {
+        self.shared.interrupted.remove(&actor);
     }
 
     /// Whether the store can take writes. On SQLite it is false from a commit that failed on a full or broken disk,

@@ -17,6 +17,13 @@ pub(super) struct Pool {
     threads: usize,
 }
 
+/// How a pool's threads compete for the processor with those that serve moves.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Priority {
+    Normal,
+    Low,
+}
+
 enum Job {
     Work(Box<dyn FnOnce(&Connection) + Send>),
     /// Stops one thread. The sender is dropped once that thread's connection is closed.
@@ -24,13 +31,14 @@ enum Job {
 }
 
 impl Pool {
-    pub(super) fn start(connections: Vec<Connection>) -> io::Result<Self> {
+    pub(super) fn start(connections: Vec<Connection>, priority: Priority) -> io::Result<Self> {
         let (jobs, waiting) = mpsc::channel();
         let threads = connections.len();
         let waiting = Arc::new(Mutex::new(waiting));
         for db in connections {
             let waiting = Arc::clone(&waiting);
             std::thread::Builder::new().name("oxo-pool".into()).spawn(move || {
+                (priority == Priority::Low).then(lower_thread_priority);
                 for job in std::iter::from_fn(|| waiting.lock().recv().ok()) {
                     match job {
                         Job::Work(work) => work(&db),
@@ -78,4 +86,11 @@ impl Pool {
             let _ = has_closed.await;
         }
     }
+}
+
+/// Lowers the calling thread's priority on Linux. Other systems would lower the whole process's, so there it does
+/// nothing.
+fn lower_thread_priority() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(10).inspect_err(|error| tracing::debug!(%error, "queries keep their priority"));
 }

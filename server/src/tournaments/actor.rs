@@ -5,27 +5,32 @@
 //! and recovering from a restart needs no code of its own.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
+use std::time::Duration;
 
 use oxo_protocol::{ErrorCode, PlayerId, Refusal, Reply, TournamentId};
 use tracing::Instrument;
 
+use super::other_games::OtherGames;
 use crate::common::constants::{RECONCILE_INTERVAL, TICK};
 use crate::common::panics::catch_panic;
 use crate::common::uptime::Uptime;
 use crate::domain::room::NameLookup;
 use crate::domain::tournament::{Event, Tournament};
-use crate::outbound::Feed;
+use crate::outbound::{Feed, Topic};
 use crate::players::{Players, Roster};
 use crate::query::no_such_tournament;
 use crate::rooms::RoomCreator;
 use crate::routing::{Inbox, Router, Spawn, TournamentMessage};
-use crate::store::{Ownership, Store, StoreError, TournamentAppend};
+use crate::store::{ActorId, Ownership, Store, StoreError, TournamentAppend};
 
 /// Starts tournament actors.
 pub(crate) struct TournamentSpawner {
     pub store: Arc<Store>,
     pub players: Arc<Players>,
+    /// How long games wait for entrants after a restart or a failover.
+    pub reconnect_wait: Duration,
 }
 
 pub(super) struct TournamentActor {
@@ -39,8 +44,11 @@ pub(super) struct TournamentActor {
     pub feed: Feed,
     /// The people who have a break between two games, and when it ends.
     pub on_break: HashMap<PlayerId, Uptime>,
+    pub other_games: OtherGames,
     /// When to read the running games' results from the store next. Zero means at once.
     pub reconcile_at: Uptime,
+    /// After a restart or a failover, the time in which entrants may still be reconnecting.
+    pub reconnecting: Option<Range<Uptime>>,
 }
 
 /// A tournament's state, with its organiser and entrants.
@@ -52,6 +60,8 @@ pub(super) struct LoadedTournament {
 impl Spawn<TournamentId, TournamentMessage> for TournamentSpawner {
     fn spawn(&self, inbox: Inbox<TournamentId, TournamentMessage>, ownership: Ownership, router: Arc<dyn Router>) {
         let (store, players) = (Arc::clone(&self.store), Arc::clone(&self.players));
+        let reconnecting = store.interrupted_at(ActorId::Tournament(inbox.id)).map(|at| at..at + self.reconnect_wait);
+        store.forget_interruption(ActorId::Tournament(inbox.id));
         let actor = TournamentActor {
             room_creator: RoomCreator { store: store.clone(), players: players.clone(), router: router.clone() },
             store,
@@ -59,9 +69,11 @@ impl Spawn<TournamentId, TournamentMessage> for TournamentSpawner {
             router,
             id: inbox.id,
             epoch: ownership.epoch,
-            feed: Feed::default(),
+            feed: Feed::new(Topic::Tournament(inbox.id)),
             on_break: HashMap::new(),
+            other_games: OtherGames::default(),
             reconcile_at: Uptime::default(),
+            reconnecting,
         };
         let span = tracing::error_span!(parent: None, "tournament", tournament = %inbox.id);
         tokio::spawn(actor.run(inbox).instrument(span));
@@ -71,11 +83,6 @@ impl Spawn<TournamentId, TournamentMessage> for TournamentSpawner {
 impl LoadedTournament {
     pub(super) fn is_online(&self, player: PlayerId) -> bool {
         self.roster.get(player).is_online()
-    }
-
-    /// The tournament as clients see it.
-    pub(super) fn view(&self) -> Reply {
-        Reply::Tournament(Box::new(self.tournament.view(|it| self.roster.handle(it), |it| self.is_online(it))))
     }
 }
 
@@ -141,9 +148,16 @@ impl TournamentActor {
         self.advance(&mut loaded).await?;
         let now = self.now();
         if self.feed.is_due(now) {
-            self.feed.publish(loaded.view(), now);
+            self.feed.publish(self.view(&loaded), now);
         }
         Ok(loaded)
+    }
+
+    /// The tournament as clients see it.
+    pub(super) fn view(&self, loaded: &LoadedTournament) -> Reply {
+        let mut view = loaded.tournament.view(|it| loaded.roster.handle(it), |it| loaded.is_online(it));
+        view.entrants.iter_mut().for_each(|entrant| entrant.busy = self.other_games.is_waiting_for(entrant.who.player));
+        Reply::Tournament(Box::new(view))
     }
 
     pub(super) fn now(&self) -> Uptime {
@@ -158,14 +172,19 @@ impl TournamentActor {
         Ok(LoadedTournament { roster: self.players.load_roster(&self.store, tournament.members()).await?, tournament })
     }
 
-    /// Applies `events` and commits them. After an error, `loaded` may be ahead of the store and must be dropped.
+    /// Applies `events`, commits them, and tells the entrants whom they concern. After an error, `loaded` may be ahead of
+    /// the store and must be dropped.
     pub(super) async fn commit(&self, loaded: &mut LoadedTournament, events: &[Event]) -> Result<(), StoreError> {
         if events.is_empty() {
             return Ok(());
         }
+        let events = Vec::from_iter(events.iter().map(|event| event.clone().fit_to(self.store.format())));
+        let before = loaded.tournament.known();
         events.iter().try_for_each(|event| loaded.tournament.apply(event))?;
-        let mut append = TournamentAppend::new(&loaded.tournament, events.to_vec());
+        let mut append = TournamentAppend::new(&loaded.tournament, events);
         append.epoch = Some(self.epoch);
-        self.store.append_to_tournament(append).await
+        self.store.append_to_tournament(append).await?;
+        loaded.tournament.updates_since(&before).into_iter().for_each(|(to, notice)| self.players.notify(to, notice));
+        Ok(())
     }
 }

@@ -1,13 +1,13 @@
 //! How the actor runs a tournament's games: it opens their rooms, adjudicates them, and reads their results.
 
 use futures::future::join_all;
-use oxo_protocol::{GameId, Notice, Refusal, RoomId, TournamentId};
+use oxo_protocol::{GameId, Notice, PlayerId, Refusal, RoomId, TournamentId};
 use oxo_rules::Seat;
 
 use super::actor::{LoadedTournament, TournamentActor};
 use crate::common::constants::TOURNAMENT_BREAK;
 use crate::domain::room::{Ending, NameLookup, PlayerKind};
-use crate::domain::tournament::{Event, Slot};
+use crate::domain::tournament::{Event, Slot, Tournament};
 use crate::routing::Envelope;
 use crate::store::{Reader, RoomMetadata, StoreError};
 
@@ -38,6 +38,14 @@ fn progress(db: Reader<'_>, tournament: TournamentId, room: RoomId) -> Result<Pr
     })
 }
 
+/// The people whose games `events` begin. Bots are left out, as they can play several games at once.
+fn people_called_by(tournament: &Tournament, events: &[Event]) -> Vec<PlayerId> {
+    let slots =
+        events.iter().filter_map(|event| if let Event::Begun { slot, .. } = *event { Some(slot) } else { None });
+    let players = slots.flat_map(|slot| tournament.seating(slot));
+    players.filter(|&(_, kind)| kind == PlayerKind::Person).map(|(player, _)| player).collect()
+}
+
 impl TournamentActor {
     /// Compares each running game with its room in the store, and makes up any difference. It is idempotent.
     pub(super) async fn reconcile(&mut self, loaded: &mut LoadedTournament) -> Result<(), Refusal> {
@@ -53,7 +61,7 @@ impl TournamentActor {
                 Progress::Unopened => self.open(loaded, slot, room).await?,
                 Progress::Unusable => events.push(Event::Begun { slot, room: RoomId::random() }),
                 Progress::Ended(winner, why) => {
-                    events.push(loaded.tournament.score(slot, winner.map(Seat::index), why, |it| loaded.is_online(it)));
+                    events.push(loaded.tournament.score(slot, winner.map(Seat::index), why));
                 }
                 Progress::Running => {
                     if let Some(adjudication) = loaded.tournament.adjudication_for(slot) {
@@ -67,18 +75,24 @@ impl TournamentActor {
 
     /// Takes every step that the schedule has due, such as pairing a round or beginning a game.
     pub(super) async fn advance(&mut self, loaded: &mut LoadedTournament) -> Result<(), Refusal> {
+        for player in self.other_games.poll(&self.store).await? {
+            self.on_break.insert(player, self.now() + TOURNAMENT_BREAK);
+        }
         loop {
-            let now = self.store.clock.now();
+            let now = self.now();
             self.on_break.retain(|_, until| *until > now);
             let events = loaded.tournament.next_steps(
-                |player| self.on_break.contains_key(&player),
+                |player| self.on_break.contains_key(&player) || self.other_games.is_waiting_for(player),
                 |it| loaded.is_online(it),
                 &mut rand::rng(),
             );
             if events.is_empty() {
                 return Ok(());
             }
-            self.commit_and_act(loaded, &events).await?;
+            let people = people_called_by(&loaded.tournament, &events);
+            if !self.other_games.start_waiting(&self.store, people).await? {
+                self.commit_and_act(loaded, &events).await?;
+            }
         }
     }
 
@@ -102,7 +116,8 @@ impl TournamentActor {
         slot: Slot,
         room: RoomId,
     ) -> Result<(), Refusal> {
-        match self.room_creator.open(room, tournament.room_events(slot)?, RoomMetadata::default()).await {
+        let reconnecting = self.reconnecting.clone().filter(|wait| self.now() < wait.end);
+        match self.room_creator.open(room, tournament.room_events(slot)?, RoomMetadata::default(), reconnecting).await {
             // The id is in use. The next `reconcile` finds out whether it is by this game or by another room.
             Err(StoreError::Conflict) => return Ok(()),
             opened => opened?,

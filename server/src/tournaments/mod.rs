@@ -6,6 +6,7 @@
 mod actor;
 mod create;
 mod games;
+mod other_games;
 mod requests;
 
 pub(crate) use actor::TournamentSpawner;

@@ -8,7 +8,7 @@ use super::actor::{LoadedTournament, TournamentActor};
 use super::create::insert;
 use crate::common::uptime::{Uptime, wall_ms};
 use crate::domain::room::NameLookup;
-use crate::domain::tournament::{Command, Event};
+use crate::domain::tournament::{Command, Event, Tournament};
 use crate::outbound::Responder;
 use crate::players::Player;
 use crate::routing::{Envelope, RoutedRequest, TournamentRequest};
@@ -25,7 +25,7 @@ impl TournamentActor {
     ) -> Result<(), StoreError> {
         let decided = match (request, loaded.tournament.next()) {
             (TournamentRequest::Show { follow }, _) => {
-                self.feed.answer(loaded.view(), follow, responder);
+                self.answer_with_view(loaded, follow, responder).await;
                 return Ok(());
             }
             // Entries go to the latest run, so that a link which was handed out once keeps working.
@@ -45,9 +45,12 @@ impl TournamentActor {
         };
         if matches!(request, TournamentRequest::Repeat) {
             // These events are the first of the next run. This tournament only records that run's id.
-            let next = insert(&self.store, player.id, events, None, Some(self.id)).await?;
-            let link = loaded.tournament.next().is_none().then_some(Event::Repeated { next });
-            self.commit(loaded, link.as_slice()).await?;
+            let next = insert(&self.store, player.id, events.clone(), None, Some(self.id)).await?;
+            if loaded.tournament.next().is_none() {
+                self.commit(loaded, &[Event::Repeated { next }]).await?;
+                let next_run = Tournament::replay(next, &events)?.expect("a tournament has events");
+                next_run.entry_updates().for_each(|(to, notice)| self.players.notify(to, notice));
+            }
             self.forward(next, player, TournamentRequest::Show { follow: None }, responder).await;
             return Ok(());
         }
@@ -57,7 +60,7 @@ impl TournamentActor {
         self.commit(loaded, &events).await?;
         self.reconcile_at = Uptime::default();
         let socket = Arc::clone(responder.socket());
-        self.feed.answer(loaded.view(), None, responder);
+        self.answer_with_view(loaded, None, responder).await;
         if matches!(request, TournamentRequest::Command(Command::Enter(_))) {
             // An entrant who comes back is told of the games that they forfeited while they were away.
             for slot in loaded.tournament.forfeits_of(player.id) {
@@ -66,6 +69,13 @@ impl TournamentActor {
             }
         }
         Ok(())
+    }
+
+    /// If `follow` is given, this also subscribes or unsubscribes the socket.
+    async fn answer_with_view(&mut self, loaded: &LoadedTournament, follow: Option<bool>, responder: Responder) {
+        let view = self.view(loaded);
+        self.feed.record_reply(&view, follow, responder.socket());
+        responder.answer_large(Ok(view)).await;
     }
 
     /// Has another tournament answer a request.

@@ -34,7 +34,7 @@ async fn a_killed_nodes_games_continue_on_the_same_sockets_and_no_clock_is_charg
 #[tokio::test]
 #[ignore = "needs PostgreSQL and nats-server"]
 async fn a_dead_nodes_clocks_run_out_with_nobody_there_and_another_nodes_bot_makes_its_move() {
-    let mut cluster = Cluster::start().await;
+    let mut cluster = Cluster::with_flags(3, &["--rate-limits", "off", "--limit", "reconnect-wait=1s"]).await;
     let settings = json!({"clock": {"initial_ms": 4000}, "listed": true});
     let timed = Game::start(&cluster.nodes[0], settings).await;
     let mut ada = Client::guest(&cluster.nodes[0], "Ada").await;

@@ -44,7 +44,7 @@ async fn settings_that_cannot_work_are_refused_with_their_cause_and_without_the_
 async fn nodes_that_start_together_create_the_tables_and_the_bots_once() {
     let cluster = Cluster::start().await;
     let counts = "SELECT version, (SELECT count(*) FROM server), (SELECT count(*) FROM players) FROM oxo_schema";
-    assert_eq!(cluster.postgres.sql(counts), "1|1|5");
+    assert_eq!(cluster.postgres.sql(counts), "2|1|5");
     assert!(startup_error(&["--db", &cluster.postgres.url()]).await.contains("in use by another oxo server"));
     cluster.postgres.sql("UPDATE oxo_schema SET version = 999");
     let output = startup_error(&["--db", &cluster.postgres.url(), "--nats", &cluster.nats.url()]).await;

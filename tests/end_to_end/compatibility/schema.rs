@@ -37,10 +37,9 @@ async fn the_server_serves_the_committed_schema() {
 
 #[tokio::test]
 async fn the_recorded_conversations_have_every_message_and_their_traffic_fits_the_schema() {
-    let mut traffic = Vec::new();
-    for release in releases() {
-        traffic
-            .extend(transcript::replay(&read(&release, "conversation.txt"), &Server::with_flags(&FLAGS).await).await);
+    let (unreleased, mut traffic) = (include_str!("../../unreleased/conversation.txt").to_owned(), Vec::new());
+    for conversation in releases().iter().map(|release| read(release, "conversation.txt")).chain([unreleased]) {
+        traffic.extend(transcript::replay(&conversation, &Server::with_flags(&FLAGS).await).await);
     }
     let schema = served_schema(&Server::start().await).await;
     for (definition, is_request) in [("ClientMessage", true), ("ServerMessage", false)] {

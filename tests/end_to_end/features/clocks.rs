@@ -38,7 +38,7 @@ async fn a_restart_neither_charges_a_clock_for_downtime_nor_refunds_thinking_tim
 
 #[tokio::test]
 async fn a_clock_runs_out_in_a_room_that_nobody_has_entered_since_the_restart() {
-    let mut server = Server::start().await;
+    let mut server = Server::with_flags(&["--limit", "reconnect-wait=1s"]).await;
     let game = Game::start(&server, clock(1500)).await;
     server.kill_and_restart().await;
     server.api_until(&format!("rooms/{}", game.room.as_str().unwrap()), |state| state["reason"] == "timeout").await;

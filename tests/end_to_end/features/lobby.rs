@@ -209,3 +209,29 @@ async fn a_bot_with_stay_plays_many_challenges_and_quick_matches_and_resumes_the
     ada.request_ok(json!({"type": "resign", "room": rooms[0], "seq": seq})).await;
     bot.expect("won: Sparring").await;
 }
+
+#[tokio::test]
+async fn no_match_follows_the_reply_to_an_unseek_that_races_with_it() {
+    let server = Server::start().await;
+    let (mut ada, mut bo) = (Client::guest(&server, "Ada").await, Client::guest(&server, "Bo").await);
+    for _ in 0..40 {
+        ada.request_ok(json!({"type": "seek"})).await;
+        bo.request_ok(json!({"type": "seek"})).await;
+        ada.request_ok(json!({"type": "unseek"})).await;
+        let was_matched = ada.inbox.drain(..).any(|message| message["type"] == "matched");
+        // Bo's reply comes only after any room that was being opened, so a late notice is on its way to Ada by then.
+        bo.request_ok(json!({"type": "unseek"})).await;
+        assert_eq!(bo.inbox.drain(..).any(|message| message["type"] == "matched"), was_matched);
+    }
+}
+
+#[tokio::test]
+async fn a_search_that_another_socket_ends_is_reported_and_the_lobby_shows_what_is_sought() {
+    let server = Server::start().await;
+    let mut ada = Client::guest(&server, "Ada").await;
+    ada.request_ok(json!({"type": "seek", "size": 6, "k": 4})).await;
+    let lobby = server.api_until("lobby", |lobby| lobby["seeking"] == 1).await;
+    assert_has(&lobby["seeks"][0], json!({"size": 6, "k": 4, "rated": false, "waiting": 1}));
+    ada.new_socket(&server).await.request_ok(json!({"type": "unseek"})).await;
+    ada.wait_for(json!({"type": "seek_ended"})).await;
+}

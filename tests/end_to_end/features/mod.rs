@@ -5,8 +5,14 @@
 
 mod admin;
 mod clocks;
+mod lag_and_downtime;
+mod leaderboards;
 mod lobby;
+mod long_series;
+mod offers;
 mod play;
 mod profiles;
 mod rooms;
+mod tournament_fairness;
 mod tournaments;
+mod unseen_games;

@@ -4,49 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::support::{Client, Process, ReservedPort, Server, TempHome, assert_has, fake_engine, pluck};
-
-/// A tournament that the test has created, with its organiser's socket.
-struct Tournament {
-    organiser: Client,
-    id: String,
-}
-
-impl Tournament {
-    async fn open(server: &Server, mut settings: Value) -> Self {
-        let mut organiser = Client::guest(server, "Teacher").await;
-        settings["type"] = "create_tournament".into();
-        Self { id: organiser.request_ok(settings).await["tournament"].as_str().unwrap().into(), organiser }
-    }
-
-    /// Builds the request `{what}_tournament`, as in `start_tournament`.
-    fn message(&self, what: &str) -> Value {
-        json!({"type": format!("{what}_tournament"), "tournament": self.id})
-    }
-
-    async fn as_organiser(&mut self, what: &str) -> Value {
-        self.organiser.request_ok(self.message(what)).await
-    }
-
-    /// Enters a bot identity whose socket the test controls, so it moves only when the test does.
-    async fn enter_client(&self, server: &Server, name: &str) -> Client {
-        let mut client = Client::bot(server, name).await;
-        client.request_ok(self.message("enter")).await;
-        client
-    }
-
-    /// Enters a real `oxo bot` process. The flag and its value say how it plays.
-    async fn enter_bot(&self, server: &Server, name: &str, [flag, value]: [&str; 2]) -> Process {
-        let link = format!("http://{}/t/{}", server.address, self.id);
-        let mut bot = server.home.start(&["bot", &link, "--name", name, flag, value]);
-        bot.expect("entered").await;
-        bot
-    }
-
-    async fn poll_until(&self, server: &Server, is_wanted: impl Fn(&Value) -> bool) -> Value {
-        server.api_until(&format!("tournaments/{}", self.id), is_wanted).await
-    }
-}
+use crate::support::{Client, ReservedPort, Server, TempHome, Tournament, assert_has, fake_engine, pluck};
 
 fn is_finished(view: &Value) -> bool {
     view["status"] == "finished"
@@ -150,7 +108,9 @@ async fn after_a_restart_entrants_have_time_to_come_back() {
     // The tournament names the room before it exists, and this notice comes as soon as it does.
     let room = clients[0].wait_for(json!({"type": "matched"})).await["room"].take();
     server.kill_and_restart().await;
-    let state = server.api_until(&format!("rooms/{}", room.as_str().unwrap()), |state| state["clocks"][0] == 0).await;
+    // The wait is the subject: it is longer than the time for a move, and than the wait for a first move.
+    tokio::time::sleep(std::time::Duration::from_secs(3)).await;
+    let state = server.api(&format!("rooms/{}", room.as_str().unwrap())).await;
     let first = clients.iter().find(|it| it.welcome["player"] == state["seats"][0]["player"]).unwrap();
     first
         .new_socket(&server)

@@ -340,3 +340,16 @@ async fn an_access_code_guards_the_socket_and_the_lists_and_guesses_are_rate_lim
     }
     ada.new_socket(&server).await;
 }
+
+#[tokio::test]
+async fn a_transfer_code_still_works_after_it_was_refused_for_too_many_sockets() {
+    let server = Server::with_flags(&["--limit", "sockets-per-player=1"]).await;
+    let mut ada = Client::guest(&server, "Ada").await;
+    let hello = json!({"type": "hello", "v": 1, "code": ada.request_ok(json!({"type": "transfer"})).await["code"]});
+    let mut phone = Client::open(&server).await;
+    for _ in 0..2 {
+        assert_eq!(phone.request(hello.clone()).await["code"], "rate_limited");
+    }
+    ada.socket.close(None).await.unwrap();
+    eventually("the code to work", async || phone.request(hello.clone()).await["type"] == "welcome").await;
+}

@@ -6,5 +6,7 @@ mod faults;
 mod limits;
 mod misbehaving_clients;
 mod monitoring;
+mod reserve;
+mod shares;
 mod startup;
 mod tls;

@@ -27,7 +27,8 @@ impl Mirror {
     }
 
     /// Applies the room's next event.
-    pub fn apply(&mut self, RoomEvent { event, seq, clocks, clocks_at_ms, .. }: &RoomEvent) -> Result<(), Gap> {
+    pub fn apply(&mut self, event: &RoomEvent) -> Result<(), Gap> {
+        let RoomEvent { event, seq, clocks, clocks_at_ms, clock_waits_ms, barred, .. } = event;
         if *seq != self.state.seq.next() {
             return Err(Gap);
         }
@@ -35,6 +36,8 @@ impl Mirror {
         self.state.seq = *seq;
         self.state.clocks.clone_from(clocks);
         self.state.clocks_at_ms = *clocks_at_ms;
+        self.state.clock_waits_ms = *clock_waits_ms;
+        self.state.barred.clone_from(barred);
         Ok(())
     }
 

@@ -228,9 +228,12 @@ impl Pending {
     /// Whether to retry after `refusal` instead of reporting it. `unavailable` is always retried. A rate limit is
     /// retried only for internal requests and for those that a game or an export needs in order to go on.
     fn should_retry(&self, refusal: &Refusal) -> bool {
-        use Request::{Accept, Decline, Export, Join, Remind, Stay, Watch};
+        use Request::{Accept, Decline, Export, Join, Remind, Stay, Watch, Withdraw};
         let is_needed = self.is_internal
-            || matches!(self.request, Join(_) | Watch(_) | Accept(_) | Decline(_) | Remind | Stay(_) | Export(_));
+            || matches!(
+                self.request,
+                Join(_) | Watch(_) | Accept(_) | Decline(_) | Withdraw(_) | Remind | Stay(_) | Export(_)
+            );
         refusal.code == ErrorCode::Unavailable || refusal.retry_in_ms.is_some() && is_needed
     }
 

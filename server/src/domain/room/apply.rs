@@ -1,4 +1,4 @@
-//! Applies events to a room. This is the only code that changes one, in live play and in a replay alike.
+//! Applies events to a room. This is the only code that changes a game, in live play and in a replay alike.
 
 use oxo_protocol::{RoomId, Seq};
 use oxo_rules::{Game, Rules, Seat};
@@ -6,8 +6,7 @@ use oxo_rules::{Game, Rules, Seat};
 use super::clocks::Clocks;
 use super::event::{Proposal, Settings};
 use super::offer_tracker::{OfferTracker, PendingOffer};
-use super::{CurrentGame, Entry, Event, MoveReceipt, Phase, Room};
-use crate::common::constants::RETURN_GRACE;
+use super::{ClockHold, CurrentGame, Entry, Event, MoveReceipt, Phase, Room};
 use crate::common::uptime::Uptime;
 
 /// The error for a corrupt log. It holds the sequence number of the first event that cannot be applied.
@@ -34,6 +33,7 @@ impl Room {
             id,
             seq,
             last_change: seq,
+            last_starts: [seq; 2],
             settings: settings.clone(),
             seats,
             score,
@@ -44,21 +44,16 @@ impl Room {
     }
 
     /// Applies the next entry of the log. After an error the room may be half updated, and must be dropped.
-    pub(crate) fn apply(&mut self, Entry { at, event }: &Entry) -> Result<(), BrokenLog> {
+    pub(crate) fn apply(&mut self, &Entry { at, refund_ms, ref event }: &Entry) -> Result<(), BrokenLog> {
         self.seq = self.seq.next();
-        // The clocks are stopped while the event is applied, and the one whose turn it then is starts afterwards.
-        self.switch_clock_to(None, *at);
-        self.apply_event(event).ok_or(BrokenLog(self.seq))?;
-        let on_turn = self.running_turn();
-        self.switch_clock_to(on_turn, *at);
-        if event.advances_game() {
-            self.last_change = self.seq;
-            self.current.offers.clear_pending();
-            // The player who paused may have meant to stay away. If an opponent resumes the game, that player gets a
-            // grace period before they can be claimed against.
-            self.current.absence_counts_from =
-                if self.is_resumed_for_another(event) { *at + RETURN_GRACE } else { *at };
+        if !event.advances_game() {
+            return self.apply_event(event).ok_or(BrokenLog(self.seq));
         }
+        self.current.clocks.iter_mut().for_each(|clocks| clocks.stop(at, refund_ms));
+        self.apply_event(event).ok_or(BrokenLog(self.seq))?;
+        self.last_change = self.seq;
+        self.current.is_resumed_by_another = self.is_resumed_for_another(event);
+        self.current.begin_turn(self.running_turn(), at);
         Ok(())
     }
 
@@ -78,9 +73,11 @@ impl Room {
                 self.current.offers.record_consent(what, self.seats_of_holder(self.if_occupied(seat)?))
             }
             Event::Declined { what, .. } => self.current.offers.remove(what),
+            Event::Withdrawn { what, .. } => self.current.offers.withdraw(what),
             Event::Started { first } => {
                 let number = self.current.number + u32::from(self.current.phase != Phase::Waiting);
                 self.current = CurrentGame::new(&self.settings, number, Phase::Playing, first)?;
+                self.last_starts = [self.last_starts[1], self.seq];
             }
             Event::Moved { seat, row, col, seen } => {
                 self.current.game.play(self.current.game.check(seat, row.into(), col.into()).ok()?);
@@ -90,14 +87,14 @@ impl Room {
                 let seat = self.current.game.redo()?.seat;
                 self.current.record_move(seat, MoveReceipt { seen: None, ok_seq: self.seq });
             }
-            Event::Undone { remaining } => {
-                (remaining..moves).try_for_each(|_| self.current.undo_move())?;
+            Event::Undone { remaining, restores_clocks } => {
+                (remaining..moves).try_for_each(|_| self.current.undo_move(restores_clocks))?;
                 self.current.undo_floor = remaining + 1;
-                self.current.offers.mark_accepted(Proposal::Undo);
+                self.current.offers.exempt_from_limit(Proposal::Undo);
             }
             Event::Paused { seat } => {
                 self.current.phase = Phase::Paused { by: self.if_occupied(seat)? };
-                self.current.offers.mark_accepted(Proposal::Pause);
+                self.current.offers.exempt_from_limit(Proposal::Pause);
             }
             Event::Resumed { seat } => {
                 let Phase::Paused { by } = self.current.phase else { return None };
@@ -112,15 +109,12 @@ impl Room {
                 self.current.phase = Phase::Finished { winner, why };
                 match winner {
                     Some(seat) => *self.score.get_mut(seat.index())? += 1,
-                    None => self.draws += u32::from(!why.is_void()),
+                    // A forfeit with no winner is one by every player who was left.
+                    None => self.draws += u32::from(!why.is_void() && !why.is_forfeit()),
                 }
             }
         }
         Some(())
-    }
-
-    fn switch_clock_to(&mut self, seat: Option<Seat>, at: Uptime) {
-        self.current.clocks.iter_mut().for_each(|clocks| clocks.switch_to(seat, at));
     }
 
     /// Whether the event resumes the game and comes from a player other than the one to move.
@@ -136,27 +130,47 @@ impl Room {
 
 impl Event {
     /// Whether the event changes the board, the turn or the status.
-    fn advances_game(&self) -> bool {
-        use Event::{Accepted, Declined, Joined, Left, Offered};
-        !matches!(self, Joined { .. } | Left { .. } | Offered { .. } | Accepted { .. } | Declined { .. })
+    pub(crate) fn advances_game(&self) -> bool {
+        use Event::{Accepted, Declined, Joined, Left, Offered, Withdrawn};
+        !matches!(
+            self,
+            Joined { .. } | Left { .. } | Offered { .. } | Accepted { .. } | Declined { .. } | Withdrawn { .. }
+        )
     }
 }
 
 impl CurrentGame {
+    /// Starts the turn of `seat`. With `None` the game is paused or over, and waits for nobody.
+    pub(super) fn begin_turn(&mut self, seat: Option<Seat>, at: Uptime) {
+        self.turn_began = at;
+        self.offers.clear_pending();
+        match seat {
+            Some(seat) => {
+                self.clocks.iter_mut().for_each(|clocks| clocks.start(seat, at));
+                self.hold.next_turn(at);
+            }
+            None => self.hold = ClockHold::default(),
+        }
+    }
+
     /// Keeps the receipt for the move that `seat` has just made, and credits the move to its clock.
     fn record_move(&mut self, seat: Seat, receipt: MoveReceipt) {
         self.receipts.push(receipt);
         self.clocks.iter_mut().for_each(|clocks| clocks.credit_move(seat));
     }
 
-    fn undo_move(&mut self) -> Option<()> {
+    fn undo_move(&mut self, restores_clocks: bool) -> Option<()> {
         let seat = self.game.undo()?.seat;
         self.receipts.pop();
-        self.clocks.iter_mut().for_each(|clocks| clocks.take_back_increment(seat));
+        match &mut self.clocks {
+            Some(clocks) if restores_clocks => clocks.restore_before_move(),
+            Some(clocks) => clocks.take_back_increment(seat),
+            None => {}
+        }
         Some(())
     }
 
-    fn new(settings: &Settings, number: u32, phase: Phase, first: Seat) -> Option<Self> {
+    pub(super) fn new(settings: &Settings, number: u32, phase: Phase, first: Seat) -> Option<Self> {
         let rules = Rules::new(settings.size.into(), settings.k.into(), settings.players.into()).ok()?;
         let rules = rules.with_exact(settings.exact).with_early_draw(settings.early_draw);
         rules.seats().contains(first).then(|| Self {
@@ -167,7 +181,9 @@ impl CurrentGame {
             clocks: settings.clock.map(|control| Clocks::new(control, settings.players)),
             offers: OfferTracker::default(),
             undo_floor: 0,
-            absence_counts_from: Uptime::default(),
+            turn_began: Uptime::default(),
+            is_resumed_by_another: false,
+            hold: ClockHold::default(),
         })
     }
 }

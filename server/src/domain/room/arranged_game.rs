@@ -63,6 +63,7 @@ impl GameTerms {
             challenged: None,
             tournament: None,
             opening_moves: 0,
+            hints: None,
         }
     }
 }
@@ -71,7 +72,9 @@ impl ArrangedGame<'_> {
     pub(crate) fn events(&self) -> Vec<Event> {
         let Self { terms, players, listed, tournament, opening } = *self;
         let rated = terms.rated && players.windows(2).all(|pair| pair[0].1 == pair[1].1);
-        let settings = Settings { rated, listed, tournament, opening_moves: opening.len(), ..terms.settings() };
+        // No invitation has allowed hints.
+        let (opening_moves, hints) = (opening.len(), Some(false));
+        let settings = Settings { rated, listed, tournament, opening_moves, hints, ..terms.settings() };
         let seat_holders =
             players.iter().zip(Symbol::defaults()).map(|(&(player, kind), symbol)| SeatHolder { player, symbol, kind });
         let joined = Seat::all().zip(seat_holders).map(|(seat, holder)| Event::Joined { seat, holder });

@@ -1,11 +1,12 @@
 //! The commands that players send to a room, and the validation that they share.
 
 use oxo_protocol::{OfferKind, PlayerId, Seq};
-use oxo_rules::{Game, MoveError, Seat, SeatSet};
+use oxo_rules::{MoveError, Seat, SeatSet};
 use serde::{Deserialize, Serialize};
 
 use super::event::Proposal;
 use super::{Event, Phase, PlayerKind, Rejection, Room};
+use crate::common::format::Format;
 use crate::common::uptime::Uptime;
 
 #[derive(Clone, PartialEq, Debug)]
@@ -14,7 +15,7 @@ pub(crate) enum Command {
     Join { symbol: Option<String>, kind: PlayerKind },
     /// Declines a challenge to this player.
     DeclineChallenge,
-    /// Frees the player's seats if the game has not started.
+    /// Frees the player's seats if the game has not started, and withdraws their offer of a rematch.
     Leave,
     /// An action in the game. `seen` is the last sequence number that the client had seen, and the action is rejected
     /// as stale if the game has advanced since (optimistic concurrency).
@@ -38,6 +39,8 @@ pub(crate) enum Action {
     Offer(OfferKind),
     Accept(OfferKind),
     Decline(OfferKind),
+    /// Takes back one's own offer. It needs [`Format::V2`].
+    Withdraw(OfferKind),
 }
 
 /// The inputs to a decision that do not come from the log.
@@ -46,6 +49,8 @@ pub(crate) struct DecisionContext {
     pub now: Uptime,
     /// The time from which [`Action::Claim`] is allowed. It is `None` while the player to move is connected.
     pub claim_time: Option<Uptime>,
+    /// The format that the events must fit.
+    pub format: Format,
 }
 
 /// The outcome of a valid command.
@@ -70,7 +75,7 @@ impl Room {
         let events = match *command {
             Command::Join { ref symbol, kind } => self.decide_join(who, kind, symbol.as_deref())?,
             Command::DeclineChallenge => self.decide_decline_challenge(who)?,
-            Command::Leave => self.decide_leave(who),
+            Command::Leave => self.decide_leave(who, context.format),
             Command::Act { seen, action } => {
                 let mine = self.require_seats(who)?;
                 if let Err(stale) = self.require_fresh(seen) {
@@ -90,28 +95,22 @@ impl Room {
             Action::Resume => self.decide_resume(mine),
             Action::Discard => self.decide_discard(mine),
             Action::Claim => self.decide_claim(mine, context),
-            Action::Offer(what) => self.decide_offer(mine, Proposal::of(what)?),
-            Action::Accept(what) => self.decide_accept(mine, Proposal::of(what)?),
+            Action::Offer(what) => self.decide_offer(mine, Proposal::of(what)?, context.format),
+            Action::Accept(what) => self.decide_accept(mine, Proposal::of(what)?, context.format),
             Action::Decline(what) => self.decide_decline(mine, Proposal::of(what)?),
+            Action::Withdraw(what) => self.decide_withdraw(mine, Proposal::of(what)?),
         }
-    }
-
-    /// The position to compute a hint for. Only the player to move may ask, and only about the current position.
-    pub(crate) fn position_for_hint(&self, who: PlayerId, seen: Seq) -> Result<Game, Rejection> {
-        let mine = self.require_seats(who)?;
-        self.require_fresh(seen)?;
-        self.require_own_turn(mine).map(|_| self.current.game.clone())
     }
 
     pub(super) fn require_own_turn(&self, mine: SeatSet) -> Result<Seat, Rejection> {
         Some(self.require_playing()?).filter(|&turn| mine.contains(turn)).ok_or(MoveError::NotYourTurn.into())
     }
 
-    fn require_seats(&self, who: PlayerId) -> Result<SeatSet, Rejection> {
+    pub(super) fn require_seats(&self, who: PlayerId) -> Result<SeatSet, Rejection> {
         Some(self.seats_of(who)).filter(|seats| !seats.is_empty()).ok_or(Rejection::NotAPlayer)
     }
 
-    fn require_fresh(&self, seen: Seq) -> Result<(), Rejection> {
+    pub(super) fn require_fresh(&self, seen: Seq) -> Result<(), Rejection> {
         (self.last_change..=self.seq).contains(&seen).then_some(()).ok_or(Rejection::Stale)
     }
 

@@ -72,6 +72,7 @@ impl CreateRoom<'_> {
             early_draw: request.early_draw.unwrap_or_default(),
             first: rules.seats().iter().nth(first as usize).unwrap_or(Seat::FIRST),
             listed: request.listed.unwrap_or_default(),
+            hints: request.hints,
             challenged: self.challenged.map(|(player, _)| player),
             symbols: request.symbols.as_deref().map(|set| symbol_set(set, rules)).transpose()?.unwrap_or_default(),
             ..terms.settings()

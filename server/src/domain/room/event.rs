@@ -1,24 +1,45 @@
 //! The events of a room's log, in the form in which they are stored.
 //!
 //! These types are a storage format, kept separate from the protocol's types so that either can change alone. A stored
-//! event must stay readable forever, so only add variants and optional fields, and raise the schema version when you
-//! do, so that older servers refuse the database.
+//! event must stay readable forever, so only add variants and optional fields, and list them in [`Entry::format`]. A
+//! field that a server does not know is an error, because ignoring it would play the game by other rules.
 
 use oxo_protocol::{PlayerId, Seq, Symbol, TournamentId};
 use oxo_rules::Seat;
 use serde::{Deserialize, Serialize};
 
+use crate::common::format::Format;
 use crate::common::uptime::Uptime;
 
 /// One entry of the log: an event, and the uptime at which it happened.
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) struct Entry {
     pub at: Uptime,
+    /// The part of the turn that this event ends which is not charged to the player: their lag, and any time for which
+    /// their clock waited for them.
+    pub refund_ms: u64,
     pub event: Event,
 }
 
+impl Entry {
+    pub(crate) fn new(at: Uptime, event: Event) -> Self {
+        Self { at, refund_ms: 0, event }
+    }
+
+    /// The oldest format that can hold this entry.
+    pub(crate) fn format(&self) -> Format {
+        match self.event {
+            Event::Created(Settings { hints: Some(_), .. })
+            | Event::Withdrawn { .. }
+            | Event::Undone { restores_clocks: true, .. } => Format::V2,
+            _ if self.refund_ms > 0 => Format::V2,
+            _ => Format::V1,
+        }
+    }
+}
+
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Event {
     /// The first event of every log.
     Created(Settings),
@@ -55,9 +76,17 @@ pub(crate) enum Event {
         seat: Seat,
         what: Proposal,
     },
+    /// The player who made an offer took it back.
+    Withdrawn {
+        seat: Seat,
+        what: Proposal,
+    },
     /// Moves were taken back, leaving `remaining` on the board.
     Undone {
         remaining: usize,
+        /// Whether the clocks go back to what they showed in that position. In format 1 they lose only the increments.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        restores_clocks: bool,
     },
     Redone,
     Paused {
@@ -79,7 +108,18 @@ pub(crate) enum Event {
     Closed,
 }
 
+impl Event {
+    /// Leaves out the settings that `format` cannot hold, and that a room can do without.
+    pub(crate) fn fit_to(mut self, format: Format) -> Self {
+        if let (Self::Created(settings), Format::V1) = (&mut self, format) {
+            settings.hints = None;
+        }
+        self
+    }
+}
+
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Settings {
     pub size: u8,
     /// How many marks in a row win.
@@ -103,9 +143,14 @@ pub(crate) struct Settings {
     /// How many moves of the first game the server made for the players, as a tournament's random opening.
     #[serde(rename = "opening")]
     pub opening_moves: usize,
+    /// Whether a player may ask for hints against another player, which everyone is then shown. With `None` they may,
+    /// and nobody is told.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hints: Option<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct TimeControl {
     pub initial_ms: u64,
     pub increment_ms: u64,
@@ -115,6 +160,7 @@ pub(crate) struct TimeControl {
 
 /// The player in a seat. It holds an id and no name, so that a name can be changed or erased without editing the log.
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct SeatHolder {
     pub player: PlayerId,
     pub symbol: Symbol,

@@ -1,23 +1,28 @@
 //! A room as a pure, event-sourced state machine. It does no I/O, and the current time is an argument.
 //!
 //! [`Room::decide`] validates a command and returns events without changing anything. [`Room::apply`] is the only way
-//! to change a room, and a room is loaded by applying its stored log. So live play, a restart and a replay all share
+//! to change a game, and a room is loaded by applying its stored log. So live play, a restart and a replay all share
 //! one code path.
 //!
-//! - `command` is the entry point for decisions, which `seating`, `play` and `offers` make.
+//! - `command` is the entry point for decisions, which `seating`, `play`, `offers` and `absence` make.
+//! - `clocks` are the game clocks, and `hold` stops one while its player cannot be expected to move.
 //! - `create` and `arranged_game` produce a new room's first events.
 //! - `event` defines the stored events, and `apply` their effects.
-//! - `view` converts a room for clients. `projections` and `result` derive what the store keeps beside the log.
+//! - `view` converts a room for clients. `projections`, `result` and `snapshot` derive what the store keeps beside the
+//!   log.
 //!
 //! Throughout, `mine` is the set of seats that the requesting player holds. It has several in a local game, where
 //! people share one screen and one connection.
 
+mod absence;
 mod apply;
 mod arranged_game;
 mod clocks;
 mod command;
 mod create;
 mod event;
+mod hint;
+mod hold;
 mod offer_tracker;
 mod offers;
 mod play;
@@ -25,6 +30,7 @@ mod projections;
 mod rejection;
 mod result;
 mod seating;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -37,10 +43,13 @@ pub(crate) use arranged_game::{ArrangedGame, GameTerms};
 pub(crate) use command::{Action, Command, Decision, DecisionContext};
 pub(crate) use create::{CreateRoom, require_in_range, time_control};
 pub(crate) use event::{Ending, Entry, Event, PlayerKind, SeatHolder, TimeControl};
+pub(crate) use hint::HintRequest;
+pub(crate) use hold::ClockHold;
 pub(crate) use play::Adjudication;
 pub(crate) use projections::{Listing, LobbyList, WaitingFor};
 pub(crate) use rejection::Rejection;
 pub(crate) use result::{GameResult, Participant, Score};
+pub(crate) use snapshot::Snapshot;
 pub(crate) use view::NameLookup;
 
 use crate::common::uptime::Uptime;
@@ -57,6 +66,8 @@ pub(crate) struct Room {
     /// The sequence number of the last event that changed the board, the turn or the status. An action from a client
     /// that has not seen this event is rejected as stale.
     last_change: Seq,
+    /// The sequence numbers at which the previous game and the current one started. They decide when a snapshot is due.
+    last_starts: [Seq; 2],
     settings: Settings,
     seats: Vec<Option<SeatHolder>>,
     /// The number of games that each seat has won.
@@ -79,8 +90,11 @@ struct CurrentGame {
     offers: OfferTracker,
     /// Moves before this index can no longer be undone, except in a local game.
     undo_floor: usize,
-    /// The earliest time from which an absence of the player to move counts towards a claim against them.
-    absence_counts_from: Uptime,
+    /// The time of the last event that changed the board, the turn or the status.
+    turn_began: Uptime,
+    /// Whether that event resumed the game, and came from a player other than the one to move.
+    is_resumed_by_another: bool,
+    hold: ClockHold,
 }
 
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -173,7 +187,7 @@ impl Room {
         self.seats[seat.index()].as_ref().map(|holder| self.seats_of(holder.player)).unwrap_or_default()
     }
 
-    fn all_seats(&self) -> SeatSet {
+    pub(crate) fn all_seats(&self) -> SeatSet {
         self.current.game.rules().seats()
     }
 
@@ -182,8 +196,18 @@ impl Room {
         self.current.game.moves().iter().skip(self.settings.opening_moves).map(|mark| mark.seat).collect()
     }
 
+    /// Whether every seat has made a move of its own in this game.
+    fn has_everyone_moved(&self) -> bool {
+        self.seats_that_moved() == self.all_seats()
+    }
+
+    /// Whether `player` is one of the server's computer opponents, and has a seat here.
+    pub(crate) fn is_computer(&self, player: PlayerId) -> bool {
+        self.seat_holders().any(|(_, holder)| holder.player == player && holder.kind == PlayerKind::Computer)
+    }
+
     /// Whether every occupied seat outside `mine` is held by the server's computer opponents.
-    fn is_only_person(&self, mine: SeatSet) -> bool {
+    pub(crate) fn is_only_person(&self, mine: SeatSet) -> bool {
         (self.seats_where(|holder| holder.kind != PlayerKind::Computer) - mine).is_empty()
     }
 }

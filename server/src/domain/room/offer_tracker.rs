@@ -12,6 +12,8 @@ pub(super) struct OfferTracker {
     pending: Vec<PendingOffer>,
     /// The history that the limit on repeated offers is checked against.
     unaccepted: Vec<UnacceptedOffer>,
+    /// How many offers have been withdrawn.
+    withdrawals: usize,
 }
 
 /// An offer that was declined, has lapsed or is still pending.
@@ -63,8 +65,22 @@ impl OfferTracker {
         self.pending.retain(|offer| offer.what != what);
     }
 
-    /// Stops the pending offer of this kind from counting towards its maker's limit, because it was accepted.
-    pub(super) fn mark_accepted(&mut self, what: Proposal) {
+    /// Closes an offer that its maker has taken back. They may make it again, but after [`FREE_OFFERS`] withdrawals in a
+    /// game it counts as declined, so that offering and withdrawing cannot pester the others for ever.
+    pub(super) fn withdraw(&mut self, what: Proposal) {
+        self.withdrawals += 1;
+        if self.withdrawals <= FREE_OFFERS {
+            self.exempt_from_limit(what);
+        }
+        self.remove(what);
+    }
+
+    pub(super) fn has_unaccepted(&self) -> bool {
+        !self.unaccepted.is_empty()
+    }
+
+    /// Stops the pending offer of this kind from counting towards its maker's limit.
+    pub(super) fn exempt_from_limit(&mut self, what: Proposal) {
         if let Some(latest) = self.get(what).and(self.unaccepted.iter().rposition(|it| it.what == what)) {
             self.unaccepted.remove(latest);
         }
@@ -80,7 +96,7 @@ impl OfferTracker {
         let mut earlier = self.unaccepted.iter().filter(|it| mine.contains(it.by) && it.what == what);
         let Some(&UnacceptedOffer { moves: last, .. }) = earlier.next_back() else { return Ok(()) };
         if what == Proposal::Rematch {
-            Err(Rejection::NotAllowed("Your rematch was declined. Another player can still offer one."))
+            Err(Rejection::NotAllowed("You have offered a rematch already. Another player can still offer one."))
         } else if moves == last {
             Err(Rejection::NotAllowed("You have asked for that already. You can ask again after a move."))
         } else if earlier.count() + 1 >= FREE_OFFERS && moves < last + MOVES_BETWEEN_OFFERS {

@@ -7,9 +7,10 @@ use super::event::{Ending, Proposal};
 use super::offer_tracker::PendingOffer;
 use super::play::events_for_move;
 use super::{Event, Phase, Rejection, Room};
+use crate::common::format::Format;
 
 impl Room {
-    pub(super) fn decide_offer(&self, mine: SeatSet, what: Proposal) -> EventsResult {
+    pub(super) fn decide_offer(&self, mine: SeatSet, what: Proposal, format: Format) -> EventsResult {
         self.require_phase_for(what)?;
         let seat = self.acting_seat(mine)?;
         match self.current.offers.get(what) {
@@ -18,20 +19,20 @@ impl Room {
             Some(pending)
                 if !(pending.awaiting & mine).is_empty() && matches!(what, Proposal::Draw | Proposal::Rematch) =>
             {
-                return self.decide_accept(mine, what);
+                return self.decide_accept(mine, what, format);
             }
             Some(_) => return Err(Rejection::NotAllowed("Such an offer is already waiting for an answer.")),
             None => {}
         }
-        let events = self.events_if_accepted(seat, what)?;
+        let events = self.events_if_accepted(seat, what, format)?;
         self.current.offers.require_within_limit(mine, what, self.current.game.moves().len())?;
         Ok(if self.consent_needed(seat, what).is_empty() { events } else { vec![Event::Offered { seat, what }] })
     }
 
-    pub(super) fn decide_accept(&self, mine: SeatSet, what: Proposal) -> EventsResult {
+    pub(super) fn decide_accept(&self, mine: SeatSet, what: Proposal, format: Format) -> EventsResult {
         let (offer, seat) = self.offer_to_answer(mine, what)?;
         if (offer.awaiting - mine).is_empty() {
-            self.events_if_accepted(offer.by, what)
+            self.events_if_accepted(offer.by, what, format)
         } else {
             Ok(vec![Event::Accepted { seat, what }])
         }
@@ -40,6 +41,33 @@ impl Room {
     pub(super) fn decide_decline(&self, mine: SeatSet, what: Proposal) -> EventsResult {
         let (_, seat) = self.offer_to_answer(mine, what)?;
         Ok(vec![Event::Declined { seat, what }])
+    }
+
+    pub(super) fn decide_withdraw(&self, mine: SeatSet, what: Proposal) -> EventsResult {
+        let offer = self.current.offers.get(what).filter(|offer| mine.contains(offer.by));
+        let offer = offer.ok_or(Rejection::NotAllowed("You have no such offer to withdraw."))?;
+        Ok(vec![Event::Withdrawn { seat: offer.by, what }])
+    }
+
+    /// The offers that would be refused only because of earlier offers or undos. A client cannot work these out from
+    /// the room's state, which does not hold that history.
+    pub(super) fn barred_offers(&self) -> Vec<(Seat, Proposal)> {
+        let (offers, moves) = (&self.current.offers, self.current.game.moves());
+        if !offers.has_unaccepted() && self.current.undo_floor == 0 {
+            return Vec::new();
+        }
+        let is_barred = |seat, what| {
+            let mine = self.seats_of_holder(seat);
+            let is_undone_already = what == Proposal::Undo
+                && mine != self.all_seats()
+                && moves.iter().rposition(|it| mine.contains(it.seat)).is_some_and(|own| own < self.current.undo_floor);
+            is_undone_already || offers.require_within_limit(mine, what, moves.len()).is_err()
+        };
+        let kinds = [Proposal::Draw, Proposal::Undo, Proposal::Pause, Proposal::Rematch];
+        let open_to_all =
+            kinds.into_iter().filter(|&what| self.require_phase_for(what).is_ok() && offers.get(what).is_none());
+        let pairs = open_to_all.flat_map(|what| self.all_seats().iter().map(move |seat| (seat, what)));
+        pairs.filter(|&(seat, what)| is_barred(seat, what)).collect()
     }
 
     /// The seats whose holders must accept when `seat` proposes `what`. If there are none, it takes effect at once.
@@ -77,10 +105,13 @@ impl Room {
     }
 
     /// The events that carry out the proposal of `seat`, or an error if the rules do not let it propose that.
-    fn events_if_accepted(&self, seat: Seat, what: Proposal) -> EventsResult {
+    fn events_if_accepted(&self, seat: Seat, what: Proposal, format: Format) -> EventsResult {
         Ok(match what {
             Proposal::Draw => vec![Event::Ended { winner: None, why: Ending::Agreed }],
-            Proposal::Undo => vec![Event::Undone { remaining: self.moves_after_undo(self.seats_of_holder(seat))? }],
+            Proposal::Undo => vec![Event::Undone {
+                remaining: self.moves_after_undo(self.seats_of_holder(seat))?,
+                restores_clocks: format >= Format::V2 && self.settings.clock.is_some(),
+            }],
             Proposal::Redo if self.seats_of_holder(seat) != self.all_seats() => {
                 return Err(Rejection::NotAllowed("Redo is only for games at one screen."));
             }

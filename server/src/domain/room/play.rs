@@ -1,6 +1,4 @@
-//! Decisions about the course of a game: moves, resigning, resuming, claims, timeouts and adjudications.
-
-use std::time::Duration;
+//! Decisions about the course of a game: moves, resigning, resuming and adjudications.
 
 use oxo_protocol::{PlayerId, Seq};
 use oxo_rules::{LegalMove, Move, Outcome, Seat, SeatSet};
@@ -8,10 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::command::EventsResult;
 use super::event::Ending;
-use super::{Action, DecisionContext, Event, Phase, Rejection, Room};
-use crate::common::uptime::Uptime;
+use super::{Action, Event, Phase, Rejection, Room};
 
-/// An end to a game that the server imposes, on behalf of a tournament or the operator.
+/// An end to a game that the server imposes, on behalf of a tournament.
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Adjudication {
@@ -59,53 +56,19 @@ impl Room {
         }
     }
 
-    pub(super) fn decide_claim(
-        &self,
-        mine: SeatSet,
-        DecisionContext { now, claim_time }: DecisionContext,
-    ) -> EventsResult {
-        let turn = self.require_playing()?;
-        if self.acting_seat(mine)? == turn {
-            return Err(Rejection::NotAllowed("It is your own turn."));
-        }
-        let claim_time = claim_time.ok_or(Rejection::NotAllowed("The player to move is still here."))?;
-        match claim_time.millis_after(now) {
-            0 => Ok(vec![self.forfeit(turn, Ending::Abandoned)]),
-            left => Err(Rejection::ClaimTooEarly { seconds: left.div_ceil(1000) }),
-        }
-    }
-
-    /// The time from which the others may claim against the player to move, who disconnected at `gone`. It is `None`
-    /// unless the game is running.
-    pub(crate) fn claim_time(&self, gone: Uptime, wait: Duration) -> Option<Uptime> {
-        (self.current.phase == Phase::Playing).then(|| gone.max(self.current.absence_counts_from) + wait)
-    }
-
-    /// The time at which the running clock reaches zero.
-    pub(crate) fn next_deadline(&self) -> Option<Uptime> {
-        self.current.clocks.as_ref()?.deadline()
-    }
-
-    /// The forfeit of the seat to move, if its clock has run out by `now`.
-    pub(crate) fn decide_timeout(&self, now: Uptime) -> Option<Event> {
-        self.next_deadline().filter(|&deadline| deadline <= now)?;
-        let seat = self.turn()?;
-        let is_no_show = self.tournament().is_some() && !self.seats_that_moved().contains(seat);
-        Some(self.forfeit(seat, if is_no_show { Ending::NoShow } else { Ending::Timeout }))
-    }
-
     /// The events with which the operator closes the room. An unfinished game is cancelled.
     pub(crate) fn decide_closure(&self) -> Vec<Event> {
-        self.decide_adjudication(Adjudication::Cancel)
-            .into_iter()
-            .chain((!self.is_closed).then_some(Event::Closed))
-            .collect()
+        let is_over = matches!(self.current.phase, Phase::Finished { .. });
+        let cancellation = (!is_over).then_some(Event::Ended { winner: None, why: Ending::Cancelled });
+        cancellation.into_iter().chain((!self.is_closed).then_some(Event::Closed)).collect()
     }
 
     /// Returns `None` if the adjudication does not apply, as when the game is over or the player is already out.
     pub(crate) fn decide_adjudication(&self, adjudication: Adjudication) -> Option<Event> {
         match adjudication {
             _ if matches!(self.current.phase, Phase::Finished { .. }) => None,
+            // Otherwise an organiser who was losing a rated game could escape by cancelling the tournament.
+            Adjudication::Cancel if self.settings.rated && self.has_everyone_moved() => None,
             Adjudication::Cancel => Some(Event::Ended { winner: None, why: Ending::Cancelled }),
             Adjudication::Forfeit(player, why) => {
                 let seat = (self.seats_of(player) & self.current.game.active()).first();
@@ -115,7 +78,7 @@ impl Room {
     }
 
     /// The event that takes `seat` out of the game. If only one seat remains, the game ends and that seat wins.
-    fn forfeit(&self, seat: Seat, why: Ending) -> Event {
+    pub(super) fn forfeit(&self, seat: Seat, why: Ending) -> Event {
         match self.current.game.active() - seat {
             rest if rest.len() == 1 => Event::Ended { winner: rest.first(), why },
             _ => Event::Retired { seat, why },

@@ -15,7 +15,7 @@ pub(crate) struct WaitingFor {
     pub turn: Option<Seat>,
     /// The seats that owe a move or an answer to an offer.
     pub due: SeatSet,
-    /// The time at which the running clock reaches zero.
+    /// See [`Room::next_deadline`].
     pub deadline: Option<Uptime>,
 }
 

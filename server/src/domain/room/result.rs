@@ -29,6 +29,8 @@ pub(crate) struct GameResult {
     pub participants: Vec<Participant>,
     /// The board whose ratings the game changes, or `None` if it is not rated.
     pub rated: Option<Preset>,
+    /// Whether every seat made a move.
+    has_everyone_moved: bool,
 }
 
 impl Score {
@@ -68,17 +70,18 @@ impl Room {
             score: score(seat),
         });
         // A game in which somebody never moved says nothing about anyone's strength.
-        let is_rated = self.settings.rated && self.seats_that_moved() == self.all_seats();
+        let has_everyone_moved = self.has_everyone_moved();
+        let is_rated = self.settings.rated && has_everyone_moved;
         let rated = Preset::of(self.current.game.rules()).filter(|_| is_rated);
         // Withdrawing from a tournament counts as a loss only once everyone has moved. A timeout or an absence counts
         // only once somebody has moved, since until then the host may still be sending the invitation link.
         let was_played = match why {
             Ending::NoShow => false,
-            Ending::Removed => self.seats_that_moved() == self.all_seats(),
+            Ending::Removed => has_everyone_moved,
             Ending::Timeout | Ending::Abandoned => !self.seats_that_moved().is_empty(),
             _ => !why.is_void(),
         };
-        was_played.then(|| GameResult { participants: participants.collect(), rated })
+        was_played.then(|| GameResult { participants: participants.collect(), rated, has_everyone_moved })
     }
 }
 
@@ -95,6 +98,12 @@ impl GameResult {
     /// not count, so that nobody climbs by beating a weak bot of their own.
     pub(crate) fn counts_for_leaderboard(&self) -> bool {
         self.counts_for_rivalries() && self.participants.windows(2).all(|pair| pair[0].kind == pair[1].kind)
+    }
+
+    /// Whether a player's record takes this score. A game that ends before everyone has moved is a loss for whoever gave
+    /// it up, but a win for nobody, so that wins cannot be collected without playing.
+    pub(crate) fn is_recorded(&self, score: Score) -> bool {
+        self.has_everyone_moved || score != Score::Win
     }
 
     /// The score of `participant` against each of the others. Two players who both lost have no score between them.

@@ -3,8 +3,9 @@
 use oxo_protocol::{PlayerId, Symbol};
 
 use super::command::EventsResult;
-use super::event::Settings;
+use super::event::{Proposal, Settings};
 use super::{Ending, Event, Phase, PlayerKind, Rejection, Room, SeatHolder};
+use crate::common::format::Format;
 
 impl Room {
     pub(super) fn decide_join(&self, who: PlayerId, kind: PlayerKind, symbol: Option<&str>) -> EventsResult {
@@ -29,8 +30,17 @@ impl Room {
         Ok(std::iter::once(joined).chain(started).collect())
     }
 
-    /// Frees the player's seats if the game has not started. A challenger who leaves withdraws the challenge.
-    pub(super) fn decide_leave(&self, who: PlayerId) -> Vec<Event> {
+    /// Frees the player's seats if the game has not started. A challenger who leaves withdraws the challenge. After a
+    /// game, leaving withdraws an offer of a rematch, and declines one that the player has accepted.
+    pub(super) fn decide_leave(&self, who: PlayerId, format: Format) -> Vec<Event> {
+        let (mine, what) = (self.seats_of(who), Proposal::Rematch);
+        if let Some((offer, seat)) = self.current.offers.get(what).zip(mine.first()) {
+            return match (mine.contains(offer.by), (offer.awaiting & mine).is_empty()) {
+                (true, _) if format >= Format::V2 => vec![Event::Withdrawn { seat: offer.by, what }],
+                (false, true) => vec![Event::Declined { seat, what }],
+                _ => Vec::new(),
+            };
+        }
         let freed = self.seats_of(who).iter().filter(|_| self.current.phase == Phase::Waiting);
         let withdrawal = self.challenged().map(|_| Event::Ended { winner: None, why: Ending::Discarded });
         freed.map(|seat| withdrawal.clone().unwrap_or(Event::Left { seat })).collect()

@@ -1,7 +1,7 @@
 //! Converts a room and its stored events to the protocol's types, which clients receive.
 
 use oxo_protocol::{
-    self as wire, Clock, EndReason, Handle, Occupant, OfferKind, OpenOffer, PlayerId, RoomEvent, State,
+    self as wire, BarredOffer, Clock, EndReason, Handle, Occupant, OfferKind, OpenOffer, PlayerId, RoomEvent, State,
 };
 use oxo_rules::{Coord, Outcome, Seat};
 
@@ -43,6 +43,9 @@ impl Room {
         state.clock = self.settings.clock.map(Clock::from);
         state.clocks = self.clocks(now);
         state.clocks_at_ms = self.settings.clock.map(|_| now.0);
+        state.clock_waits_ms = self.clock_waits_ms(now);
+        state.barred = self.barred();
+        state.hints = self.settings.hints;
         state.listed = self.settings.listed;
         state.symbols.clone_from(&self.settings.symbols);
         state.rated = self.settings.rated;
@@ -71,8 +74,11 @@ impl Room {
                 let OpenOffer { what, awaiting, .. } = self.current.offers.get(what)?.into();
                 wire::Event::Accepted { seat, what, awaiting }
             }
-            Event::Declined { seat, what } => wire::Event::Declined { seat, what: what.into() },
-            Event::Undone { remaining } => wire::Event::Undone { moves: remaining, turn: turn? },
+            // Clients of the first release know no other event that closes an offer and changes nothing else.
+            Event::Declined { seat, what } | Event::Withdrawn { seat, what } => {
+                wire::Event::Declined { seat, what: what.into() }
+            }
+            Event::Undone { remaining, .. } => wire::Event::Undone { moves: remaining, turn: turn? },
             Event::Paused { seat } => wire::Event::Paused { seat },
             Event::Resumed { seat } => wire::Event::Resumed { seat },
             Event::Retired { seat, why } => wire::Event::Retired { seat, turn: turn?, reason: why.into() },
@@ -82,11 +88,21 @@ impl Room {
         };
         let mut message = RoomEvent::new(event, self.id, self.seq);
         (message.clocks, message.clocks_at_ms) = (self.clocks(entry.at), self.settings.clock.map(|_| entry.at.0));
+        (message.clock_waits_ms, message.barred) = (self.clock_waits_ms(entry.at), self.barred());
+        message.withdrawn = matches!(entry.event, Event::Withdrawn { .. });
         Some(message)
     }
 
     fn clocks(&self, now: Uptime) -> Vec<u64> {
-        self.current.clocks.as_ref().map(|clocks| clocks.read(now)).unwrap_or_default()
+        self.current.clocks.as_ref().map(|clocks| clocks.read(now, self.excused_ms(now))).unwrap_or_default()
+    }
+
+    fn clock_waits_ms(&self, now: Uptime) -> Option<u64> {
+        self.clock_waits_until(now).map(|end| end.millis_after(now))
+    }
+
+    fn barred(&self) -> Vec<BarredOffer> {
+        self.barred_offers().into_iter().map(|(seat, what)| BarredOffer::new(seat, what.into())).collect()
     }
 
     fn winning_line(&self) -> Vec<Coord> {

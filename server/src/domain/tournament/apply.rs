@@ -20,6 +20,7 @@ impl Tournament {
             barred,
             rounds: None,
             byes,
+            byes_break_ties: false,
             pairings,
             is_cancelled: false,
             next_run: None,
@@ -50,7 +51,8 @@ impl Tournament {
                     (None, _) => {}
                 }
             }
-            Event::Started { ref seeding, rounds } => {
+            Event::Started { ref seeding, rounds, byes_break_ties } => {
+                self.byes_break_ties = byes_break_ties;
                 let seeded = seeding.iter().map(|&player| Some(self.entrants[self.index_of(player)?]));
                 (self.entrants, self.rounds) = (seeded.collect::<Option<_>>()?, Some(rounds));
             }

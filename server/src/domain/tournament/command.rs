@@ -134,7 +134,7 @@ impl Tournament {
             TournamentStatus::Open => {
                 let mut seeding: Vec<_> = self.entrants.iter().map(|entrant| entrant.player).collect();
                 seeding.shuffle(rng);
-                Ok(vec![Event::Started { seeding, rounds: self.planned_rounds() }])
+                Ok(vec![Event::Started { seeding, rounds: self.planned_rounds(), byes_break_ties: true }])
             }
         }
     }

@@ -5,10 +5,11 @@ use oxo_protocol::{PlayerId, RoomId, Title, TournamentId};
 use oxo_rules::Coord;
 use serde::{Deserialize, Serialize};
 
+use crate::common::format::Format;
 use crate::domain::room::{Ending, PlayerKind};
 
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Event {
     /// The first event of every log.
     Created(Settings),
@@ -27,6 +28,9 @@ pub(crate) enum Event {
         #[serde(rename = "draw")]
         seeding: Vec<PlayerId>,
         rounds: u32,
+        /// Whether a Swiss bye counts in the tie-breaks. In format 1 it does not, and those standings must not change.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        byes_break_ties: bool,
     },
     /// The next round was paired.
     Paired {
@@ -62,6 +66,7 @@ pub(crate) enum Event {
 
 /// A tournament's organiser, its pairing system and the terms of its games.
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Settings {
     pub organiser: PlayerId,
     pub created_ms: i64,
@@ -79,7 +84,7 @@ pub(crate) struct Settings {
 }
 
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum PairingSystem {
     RoundRobin,
     Swiss { rounds: Option<u32> },
@@ -87,6 +92,7 @@ pub(crate) enum PairingSystem {
 
 /// A pairing as it is stored: the indexes of its two entrants, and the opening moves of its games.
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Pair {
     pub sides: [usize; 2],
     pub opening: Vec<Coord>,
@@ -94,6 +100,7 @@ pub(crate) struct Pair {
 
 /// Identifies a game within a tournament.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Slot {
     /// The index of the pairing, counted over all rounds.
     pub pairing: usize,
@@ -103,6 +110,7 @@ pub(crate) struct Slot {
 }
 
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct GameOutcome {
     /// The side of the pairing that won. With no winner, a forfeit is a loss for both and any other game is a draw.
     pub winner: Option<usize>,
@@ -117,6 +125,14 @@ impl Slot {
 }
 
 impl Event {
+    /// Leaves out what `format` cannot hold.
+    pub(crate) fn fit_to(mut self, format: Format) -> Self {
+        if let Self::Started { byes_break_ties, .. } = &mut self {
+            *byes_break_ties &= format >= Format::V2;
+        }
+        self
+    }
+
     /// The player whom this event makes a member of the tournament, as its organiser or as an entrant.
     pub(crate) fn new_member(&self) -> Option<PlayerId> {
         match *self {

@@ -7,11 +7,13 @@
 //! - `command` decides on requests from the organiser and the entrants.
 //! - `schedule` decides what happens automatically, using `pairing` and `opening`.
 //! - `event` defines the stored events, and `apply` their effects.
-//! - `standings` computes points and ranks, and `view` converts a tournament for clients.
+//! - `standings` computes points and ranks, `view` converts a tournament for clients, and `notices` words what
+//!   its entrants are told.
 
 mod apply;
 mod command;
 mod event;
+mod notices;
 mod opening;
 mod pairing;
 mod schedule;
@@ -46,6 +48,8 @@ pub(crate) struct Tournament {
     rounds: Option<u32>,
     /// For each round paired so far, the index of the entrant who has a bye, if any.
     byes: Vec<Option<usize>>,
+    /// See [`Event::Started`].
+    byes_break_ties: bool,
     pairings: Vec<Pairing>,
     is_cancelled: bool,
     /// The tournament that was created to run this one again.

@@ -27,14 +27,14 @@ pub(super) fn round_robin(entrants: usize, round: usize) -> Round {
 /// Pairs one Swiss round, given the entrants in order of rank. Returns `None` if two of them would have to meet again.
 ///
 /// From the top down, each entrant gets the nearest one below whom they have not met, provided that the rest can still
-/// be paired. The bye goes to the lowest-ranked of those who have had the fewest byes.
-pub(super) fn swiss(
+/// be paired. The one who sits out is the lowest-ranked of those with the least `bye_order`.
+pub(super) fn swiss<Order: Ord>(
     ranked: &[usize],
     met: impl Fn(usize, usize) -> bool,
-    byes: impl Fn(usize) -> usize,
+    bye_order: impl Fn(usize) -> Order,
 ) -> Option<Round> {
     let mut bye_candidates: Vec<_> = ranked.iter().rev().map(|&entrant| Some(entrant)).collect();
-    bye_candidates.sort_by_key(|entrant| entrant.map(&byes));
+    bye_candidates.sort_by_key(|entrant| entrant.map(&bye_order));
     let bye_candidates = if ranked.len().is_multiple_of(2) { vec![None] } else { bye_candidates };
     let others = |bye: Option<usize>| without(ranked, bye.as_slice());
     let bye = bye_candidates.into_iter().find(|&bye| can_pair(&others(bye), &met))?;

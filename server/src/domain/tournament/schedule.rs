@@ -11,7 +11,7 @@ use crate::domain::room::{self, Adjudication, ArrangedGame, Ending, Rejection};
 
 impl Tournament {
     /// The events that are due now. The caller applies them and calls this again, until it returns none. `is_resting`
-    /// tells whether a player is in their break between two games.
+    /// tells whether a player is in their break between two games, or in a game elsewhere.
     pub(crate) fn next_steps(
         &self,
         is_resting: impl Fn(PlayerId) -> bool,
@@ -21,7 +21,7 @@ impl Tournament {
         if self.status() != TournamentStatus::Running {
             return Vec::new();
         }
-        if let Some(event) = self.next_round(rng) {
+        if let Some(event) = self.next_round(&is_online, rng) {
             return vec![event];
         }
         let forfeits = self.forfeits(is_online);
@@ -29,18 +29,8 @@ impl Tournament {
     }
 
     /// The event that records a game whose room reports it as over, with `seat` as the winner.
-    pub(crate) fn score(
-        &self,
-        slot: Slot,
-        seat: Option<usize>,
-        why: Ending,
-        is_online: impl Fn(PlayerId) -> bool,
-    ) -> Event {
-        // If seat 0 never made its first move, seat 1 has had no turn in which to show that it was present.
-        let winner_never_moved = why == Ending::NoShow && seat == Some(1);
-        let may_win =
-            |&side: &usize| !winner_never_moved || self.sides(slot.pairing)[side].can_win_by_absence(&is_online);
-        let winner = seat.map(|seat| slot.side_in(seat)).filter(may_win);
+    pub(crate) fn score(&self, slot: Slot, seat: Option<usize>, why: Ending) -> Event {
+        let winner = seat.map(|seat| slot.side_in(seat));
         Event::Scored { slot, outcome: GameOutcome { winner, why } }
     }
 
@@ -51,9 +41,11 @@ impl Tournament {
         Ok(ArrangedGame { terms, players: &self.seating(slot), listed, tournament: Some(self.id), opening }.events())
     }
 
-    /// How to stop a running game, if the tournament was cancelled or one of the game's players is out.
+    /// How to stop a running game, if the tournament was cancelled or one of the game's players is out. The organiser
+    /// cannot decide a rated game by removing a player: that game is played to its end.
     pub(crate) fn adjudication_for(&self, slot: Slot) -> Option<Adjudication> {
-        let out = self.sides(slot.pairing).into_iter().find(|entrant| entrant.is_out);
+        let plays_on = |entrant: &Entrant| self.settings.rated && self.barred.contains(&entrant.player);
+        let out = self.sides(slot.pairing).into_iter().find(|entrant| entrant.is_out && !plays_on(entrant));
         if self.is_cancelled {
             Some(Adjudication::Cancel)
         } else {
@@ -73,11 +65,11 @@ impl Tournament {
 
     /// Pairs the next round, if one is due. A Swiss round must wait for all earlier results. A round robin is paired in
     /// full at the start, so that nobody waits for a round to end.
-    fn next_round(&self, rng: &mut impl Rng) -> Option<Event> {
+    fn next_round(&self, is_online: &impl Fn(PlayerId) -> bool, rng: &mut impl Rng) -> Option<Event> {
         let round = match self.settings.system {
             _ if self.rounds_paired() == self.planned_rounds() => return None,
             PairingSystem::RoundRobin => Some(pairing::round_robin(self.entrants.len(), self.byes.len())),
-            PairingSystem::Swiss { .. } if self.is_all_scored() => self.swiss_round(),
+            PairingSystem::Swiss { .. } if self.is_all_scored() => self.swiss_round(is_online),
             PairingSystem::Swiss { .. } => return None,
         };
         let Some(Round { pairs, bye }) = round else { return Some(Event::PairingsExhausted) };
@@ -85,18 +77,21 @@ impl Tournament {
         Some(Event::Paired { pairs: pairs.into_iter().map(|sides| Pair { sides, opening: opening() }).collect(), bye })
     }
 
-    fn swiss_round(&self) -> Option<Round> {
+    /// With an odd number of entrants, one who is away sits the round out, and scores nothing for it. Failing that, the
+    /// bye goes to somebody who has shown that they are there, and has had the fewest byes.
+    fn swiss_round(&self, is_online: &impl Fn(PlayerId) -> bool) -> Option<Round> {
         let mut met = vec![vec![false; self.entrants.len()]; self.entrants.len()];
         for [a, b] in self.pairings.iter().map(|pairing| pairing.sides) {
             (met[a][b], met[b][a]) = (true, true);
         }
         let ranked: Vec<_> =
             self.standings().iter().map(|row| row.entrant).filter(|&it| !self.entrants[it].is_out).collect();
-        pairing::swiss(
-            &ranked,
-            |a, b| met[a][b],
-            |entrant| self.byes.iter().filter(|&&bye| bye == Some(entrant)).count(),
-        )
+        let bye_order = |index: usize| {
+            let (entrant, byes) = (self.entrants[index], self.byes.iter().filter(|&&bye| bye == Some(index)).count());
+            (!entrant.is_away(), !entrant.can_win_by_absence(is_online), byes)
+        };
+        let Round { pairs, bye } = pairing::swiss(&ranked, |a, b| met[a][b], bye_order)?;
+        Some(Round { pairs, bye: bye.filter(|&index| !self.entrants[index].is_away()) })
     }
 
     /// Forfeits the games that will not be played. Those of an entrant who is out are forfeited at once. Those of an

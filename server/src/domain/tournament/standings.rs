@@ -30,7 +30,8 @@ impl Tournament {
         let mut rows: Vec<_> =
             (0..self.entrants.len()).map(|entrant| StandingsRow { entrant, ..StandingsRow::default() }).collect();
         // A bye scores as two wins in a Swiss tournament. In a round robin everyone gets one, so it scores nothing.
-        for &entrant in self.byes.iter().flatten().filter(|_| is_swiss) {
+        let scoring_byes = self.byes.iter().flatten().filter(|_| is_swiss);
+        for &entrant in scoring_byes.clone() {
             rows[entrant].points += 2 * Points::WIN.quarters;
         }
         for (pairing, side) in self.pairing_sides() {
@@ -46,6 +47,11 @@ impl Tournament {
             let scored: u32 = pairing.scores(side).map(|(score, _)| points(score).quarters).sum();
             rows[pairing.sides[side]].buchholz += theirs;
             rows[pairing.sides[side]].sonneborn_berger += scored * theirs / Points::WIN.quarters;
+        }
+        // As in chess, a bye counts as a win against an opponent who ends with the entrant's own points.
+        for &entrant in scoring_byes.filter(|_| self.byes_break_ties) {
+            rows[entrant].buchholz += rows[entrant].points;
+            rows[entrant].sonneborn_berger += 2 * rows[entrant].points;
         }
         let sort_key =
             |row: &StandingsRow| (row.points, is_swiss.then_some(row.buchholz), row.sonneborn_berger, row.tally.wins);

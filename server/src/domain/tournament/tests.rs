@@ -73,7 +73,7 @@ impl TestTournament {
             Some(Adjudication::Forfeit(loser, why)) => (Some(usize::from(players[0] == number(loser))), why),
             None => judge(players),
         };
-        self.record(vec![self.tournament.score(slot, seat, why, |id| number(id) < self.offline_from)]);
+        self.record(vec![self.tournament.score(slot, seat, why)]);
         true
     }
 
@@ -100,7 +100,7 @@ fn lower_wins([first, second]: [usize; 2]) -> (Option<usize>, Ending) {
 /// A judge for which players numbered `absent` or higher never show up, and otherwise the lower number wins.
 fn absent_from(absent: usize) -> impl FnMut([usize; 2]) -> (Option<usize>, Ending) {
     move |players| match players.iter().position(|&player| player >= absent) {
-        Some(seat) => (Some(1 - seat), Ending::NoShow),
+        Some(seat) => (Some(1 - seat).filter(|&other| players[other] < absent), Ending::NoShow),
         None => lower_wins(players),
     }
 }
@@ -189,7 +189,7 @@ proptest! {
         let tournament = TestTournament::started(json!({"size": size, "k": 3, "opening": true}), 2, seed).tournament;
         let [first, second] = [0, 1].map(|game| {
             let events = tournament.room_events(Slot { pairing: 0, game }).unwrap();
-            let log: Vec<_> = events.into_iter().map(|event| Entry { at: Default::default(), event }).collect();
+            let log: Vec<_> = events.into_iter().map(|event| Entry::new(Default::default(), event)).collect();
             let room = Room::replay(RoomId::random(), &log).unwrap().unwrap();
             assert_eq!(room.turn().map(|seat| seat.index()), Some(0));
             (room.players(), log[4..].to_vec())
@@ -286,4 +286,26 @@ fn a_cancelled_tournament_stops_its_games_and_begins_no_more() {
     assert!(
         test.games_begun() == 2 && !test.tournament.is_busy() && view.entrants.iter().all(|it| it.tally.games() == 0)
     );
+}
+
+#[test]
+fn a_swiss_bye_counts_as_an_opponent_with_the_entrants_own_points() {
+    let mut test = TestTournament::started(json!({"system": "swiss", "rounds": 1}), 3, 0);
+    while test.end_a_game(lower_wins) {}
+    let view = test.view();
+    let sitter = view.entrants.iter().find(|entrant| !entrant.byes.is_empty()).unwrap();
+    assert_eq!((json!(sitter.points), json!(sitter.buchholz), sitter.rank), (json!(2), json!(2), 1));
+}
+
+#[test]
+fn an_entrant_who_is_away_gets_no_bye() {
+    for seed in 0..20 {
+        let mut test = TestTournament::open(json!({"system": "swiss", "rounds": 3}), 5, seed);
+        test.offline_from = 4;
+        test.send(ORGANISER, Command::Start).unwrap();
+        test.play_out(absent_from(4));
+        let view = test.view();
+        let absent = view.entrants.iter().find(|entrant| number(entrant.who.player) == 4).unwrap();
+        assert_eq!((json!(absent.points), absent.byes.len()), (json!(0), 0), "seed {seed}");
+    }
 }

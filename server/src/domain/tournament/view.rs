@@ -1,17 +1,15 @@
 //! Converts a tournament to the protocol's types, which clients receive, and to the summary that the store keeps for
 //! lists.
 
-use oxo_protocol::limits::ILLEGAL_MOVES;
 use oxo_protocol::{
-    self as wire, Handle, Notice, PlayerId, Points, System, TournamentId, TournamentSettings, TournamentStatus,
+    self as wire, Handle, PlayerId, Points, System, TournamentId, TournamentSettings, TournamentStatus,
     TournamentSummary,
 };
 use serde::{Deserialize, Serialize};
 
 use super::event::PairingSystem;
 use super::standings::{StandingsRow, points};
-use super::{Pairing, Settings, Slot, Tournament};
-use crate::domain::room::{Ending, Score};
+use super::{Pairing, Settings, Tournament};
 
 /// The summary of a tournament that lists show. It is stored as JSON, so like the events it must stay readable forever.
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
@@ -96,45 +94,5 @@ impl Tournament {
         let mut view = wire::Tournament::new(summary, self.planned_rounds(), entrants, pairings);
         view.next_run = self.next_run;
         view
-    }
-
-    /// The notice that tells the player `to` the outcome of a game. It is `None` if there is no outcome, or the game is
-    /// not theirs.
-    pub(crate) fn report(&self, slot: Slot, to: PlayerId, name: impl Fn(PlayerId) -> Handle) -> Option<Notice> {
-        let (pairing, sides) = (&self.pairings[slot.pairing], self.sides(slot.pairing));
-        let (game, side) = (pairing.games[slot.game], sides.iter().position(|entrant| entrant.player == to)?);
-        let (why, score, opponent) = (game.outcome?.why, pairing.score(slot.game, side), name(sides[1 - side].player));
-        let message = match (score, self.forfeit_reason(why)) {
-            (None, _) => format!("Your game against {opponent} was cancelled with the tournament."),
-            (Some(Score::Draw), _) => format!("You drew with {opponent}."),
-            (Some(Score::Win), None) => format!("You beat {opponent}."),
-            (Some(Score::Loss), None) => format!("You lost to {opponent}."),
-            (Some(Score::Win), Some(reason)) => format!("You win by forfeit: {opponent} {reason}."),
-            (Some(Score::Loss), Some(reason)) => format!("You forfeit a game against {opponent}: you {reason}."),
-        };
-        let points = score.map(points).unwrap_or_default();
-        Some(Notice::Scored { tournament: self.id, room: game.room, points, reason: why.into(), message })
-    }
-
-    /// The games that `player` has lost by forfeit.
-    pub(crate) fn forfeits_of(&self, player: PlayerId) -> impl Iterator<Item = Slot> {
-        let forfeited = self.games().filter(|(_, game)| game.outcome.is_some_and(|outcome| outcome.why.is_forfeit()));
-        forfeited.map(|(slot, _)| slot).filter(move |slot| {
-            let side = self.sides(slot.pairing).iter().position(|entrant| entrant.player == player);
-            side.and_then(|side| self.pairings[slot.pairing].score(slot.game, side)) == Some(Score::Loss)
-        })
-    }
-
-    /// What the loser did, worded to follow their name. It is `None` if the ending is not a forfeit.
-    fn forfeit_reason(&self, why: Ending) -> Option<String> {
-        let seconds = self.settings.move_ms as f64 / 1000.0;
-        Some(match why {
-            Ending::NoShow => "did not show up".into(),
-            Ending::Timeout => format!("made no move within {seconds} s"),
-            Ending::Abandoned => "left and did not come back".into(),
-            Ending::Illegal => format!("made {ILLEGAL_MOVES} illegal moves"),
-            Ending::Removed => "withdrew or got removed".into(),
-            _ => return None,
-        })
     }
 }

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use dashmap::DashMap;
 use oxo_protocol::{ErrorCode, PlayerId, Refusal};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::{Address, Limit, Limits};
 use crate::common::metrics::METRICS;
@@ -29,6 +30,8 @@ pub(crate) struct Limiter {
     full_at: DashMap<Key, Instant>,
     /// For counts: how many permits are out.
     held: Arc<DashMap<Key, u32>>,
+    /// For counts that make a request wait instead of refusing it.
+    turns: DashMap<Key, Arc<Semaphore>>,
 }
 
 /// One unit of a limited count, such as a connection. Dropping it releases it.
@@ -49,7 +52,7 @@ pub(crate) struct Exceeded {
 
 impl Limiter {
     pub(super) fn new(limits: Limits) -> Self {
-        Self { limits, full_at: DashMap::new(), held: Arc::default() }
+        Self { limits, full_at: DashMap::new(), held: Arc::default(), turns: DashMap::new() }
     }
 
     /// Whether a rate would allow one more use. It spends nothing.
@@ -75,10 +78,20 @@ impl Limiter {
         Ok(Permit((limit, who), Arc::clone(&self.held)))
     }
 
-    /// Removes the buckets that are full, which are the same as none.
+    /// Waits for one permit of a count, first come first served. Returns `None` at once if the limit is off.
+    pub(crate) async fn wait_for(&self, limit: Limit, who: Subject) -> Option<OwnedSemaphorePermit> {
+        let count = Some(self.limits.count(limit)).filter(|&count| count < u32::MAX)?;
+        let turns =
+            Arc::clone(&self.turns.entry((limit, who)).or_insert_with(|| Arc::new(Semaphore::new(count as usize))));
+        turns.acquire_owned().await.ok()
+    }
+
+    /// Removes the buckets that are full and the semaphores that nobody uses, which are the same as none.
     pub(crate) fn sweep(&self, now: Instant) {
         self.full_at.retain(|_, full_at| *full_at > now);
         self.full_at.shrink_to_fit();
+        self.turns.retain(|_, turns| Arc::strong_count(turns) > 1);
+        self.turns.shrink_to_fit();
     }
 }
 

@@ -9,7 +9,7 @@ macro_rules! limits {
         #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
         pub(crate) enum Limit { $($limit),* }
 
-        /// Each limit's name, its default, and the words that follow "Too many" in its refusal.
+        /// Each limit's name, its default, and the words that follow "Too many" in its refusal, if it has one.
         const TABLE: &[(&str, &str, &str)] = &[$(($name, $default, $description)),*];
     };
 }
@@ -17,6 +17,9 @@ macro_rules! limits {
 limits! {
     Connections "connections" "50000" "connections to this server",
     AddressConnections "connections-per-address" "1024" "connections from your address",
+    Reserve "reserve" "1024" "reconnections to this server while it is full",
+    AddressReserve "reserve-per-address" "256" "reconnections from your address while it is over its limit",
+    PlayerReserve "reserve-per-player" "2" "reconnections for one player while the server is full",
     AddressSockets "sockets-per-address" "512" "sockets from your address",
     PlayerSockets "sockets-per-player" "32" "sockets for one player",
     SocketRooms "rooms-per-socket" "512" "rooms on one socket",
@@ -42,6 +45,9 @@ limits! {
     Analyses "analyses" "96" "hints and reviews under way on this server",
     PlayerAnalyses "analyses-per-player" "2" "hints and reviews under way",
     AddressAnalyses "analyses-per-address" "64" "hints and reviews under way for your address",
+    PlayerQueries "queries-per-player" "1" "",
+    AddressQueries "queries-per-address" "8" "",
+    PlayerRoomRequests "requests-per-player" "8" "",
     PlayerWrongIds "wrong-ids-per-player" "30/1m" "wrong ids",
     AddressWrongIds "wrong-ids-per-address" "300/1m" "wrong ids from your address",
     AddressWrongSecrets "wrong-secrets-per-address" "120/1m" "wrong tokens and codes from your address",
@@ -52,6 +58,7 @@ limits! {
     HeaderTimeout "header-timeout" "10s" "",
     HelloTimeout "hello-timeout" "30s" "",
     SilenceTimeout "silence-timeout" "75s" "",
+    ReconnectWait "reconnect-wait" "60s" "",
     RoomExpiry "room-expiry" "7d" "",
     TournamentExpiry "tournament-expiry" "30d" "",
     GuestExpiry "guest-expiry" "30d" "",

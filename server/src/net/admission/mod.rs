@@ -1,26 +1,31 @@
 //! Admission control: who may connect, and how much they may ask.
 //!
 //! `limits` holds the configured values, `limiter` counts against them, and `address` works out whom to count a
-//! connection against. `http` and `socket` decide which limits each of their requests is charged to.
+//! connection against. `probation` holds the connections that are over a limit until they show who they are. `http`
+//! and `socket` decide which limits each of their requests is charged to.
 
 mod address;
 mod limiter;
 mod limits;
+mod probation;
 
 use std::net::IpAddr;
+use std::sync::Arc;
 use std::time::Instant;
 
 use axum::http::{HeaderMap, header};
 use ipnet::IpNet;
-use oxo_protocol::{ErrorCode, Refusal, Token};
+use oxo_protocol::{ErrorCode, PlayerId, Refusal, Token};
 use sha2::{Digest, Sha256};
 
 pub(crate) use address::Address;
 pub(crate) use limiter::{Exceeded, Limiter, Permit, SocketRate, Subject};
 pub(crate) use limits::Limit;
 pub use limits::{BadLimit, LimitSetting, Limits};
+pub(crate) use probation::Probation;
+use probation::ProbationPool;
 
-use crate::common::constants::SWEEP_INTERVAL;
+use crate::common::constants::{PROBATION_PLACES, SWEEP_INTERVAL};
 use crate::common::log_throttle::LogThrottle;
 
 /// The operator's settings for who may use the server, and how much.
@@ -43,18 +48,36 @@ pub struct Policy {
 pub(crate) struct Admission {
     pub limiter: Limiter,
     policy: Policy,
+    probation: ProbationPool,
+}
+
+/// The terms on which a TCP connection is served. It keeps this value for as long as it is open.
+#[derive(Clone)]
+pub(crate) enum Entry {
+    Admitted { _permits: Arc<[Option<Permit>; 2]> },
+    OnProbation(Arc<Probation>),
+}
+
+impl Entry {
+    pub(crate) fn probation(&self) -> Option<&Arc<Probation>> {
+        if let Self::OnProbation(probation) = self { Some(probation) } else { None }
+    }
 }
 
 impl Admission {
-    /// The limit on connections is lowered if need be, so that `spare` file descriptors are left for the store.
+    /// The limits are lowered if need be, so that the connections, the reserve and those on probation together leave
+    /// `spare` file descriptors for the store.
     pub(crate) fn new(policy: Policy, spare: u32) -> Self {
         let mut limits = policy.limits.clone();
-        limits.cap(Limit::Connections, raise_descriptor_limit().saturating_sub(spare).max(1));
+        let descriptors = raise_descriptor_limit().saturating_sub(spare);
+        let on_probation = (descriptors / 32).clamp(1, PROBATION_PLACES);
+        limits.cap(Limit::Reserve, descriptors / 16);
+        limits.cap(Limit::Connections, descriptors.saturating_sub(limits.count(Limit::Reserve) + on_probation).max(1));
         let connections = limits.count(Limit::Connections);
         if connections < policy.limits.count(Limit::Connections) {
             tracing::info!("the limit on open files leaves room for {connections} connections");
         }
-        Self { limiter: Limiter::new(limits), policy }
+        Self { limiter: Limiter::new(limits), policy, probation: ProbationPool::new(on_probation) }
     }
 
     pub(crate) fn limits(&self) -> &Limits {
@@ -69,17 +92,51 @@ impl Admission {
         }
     }
 
-    /// Takes the permits for a TCP connection. A trusted proxy serves many clients, so it counts only toward the total.
-    pub(crate) fn admit_connection(&self, peer: IpAddr) -> Result<[Option<Permit>; 2], Exceeded> {
-        let own = || self.limiter.acquire(Limit::AddressConnections, Subject::Address(peer.into()));
-        let own = (!address::is_among(peer, &self.policy.proxies)).then(own).transpose()?;
-        Ok([own, Some(self.limiter.acquire(Limit::Connections, Subject::Server)?)])
+    /// Takes the permits for a TCP connection, or puts it on probation. A trusted proxy serves many clients, so it counts
+    /// only toward the total.
+    pub(crate) fn admit_connection(&self, peer: IpAddr) -> Entry {
+        let permits = || {
+            let own = || self.limiter.acquire(Limit::AddressConnections, Subject::Address(peer.into()));
+            let own = (!address::is_among(peer, &self.policy.proxies)).then(own).transpose()?;
+            Ok([own, Some(self.limiter.acquire(Limit::Connections, Subject::Server)?)])
+        };
+        match permits() {
+            Ok(permits) => Entry::Admitted { _permits: Arc::new(permits) },
+            Err(exceeded) => Entry::OnProbation(self.put_on_probation(peer.into(), exceeded)),
+        }
     }
 
-    /// Charges for a new WebSocket, and takes the permit that it holds while it is open.
-    pub(crate) fn admit_socket(&self, address: Address) -> Result<Permit, Exceeded> {
-        self.spend(Limit::AddressNewSockets, address)?;
-        self.limiter.acquire(Limit::AddressSockets, Subject::Address(address))
+    /// Charges for a new WebSocket, and takes the permit that it holds while it is open. If it or its connection is over
+    /// a limit, the error is its place on probation.
+    pub(crate) fn admit_socket(&self, address: Address, entry: &Entry) -> Result<Permit, Arc<Probation>> {
+        entry.probation().cloned().map_or(Ok(()), Err)?;
+        self.spend(Limit::AddressNewSockets, address)
+            .and_then(|()| self.limiter.acquire(Limit::AddressSockets, Subject::Address(address)))
+            .map_err(|exceeded| self.put_on_probation(address, exceeded))
+    }
+
+    fn put_on_probation(&self, address: Address, exceeded: Exceeded) -> Arc<Probation> {
+        static WARNING: LogThrottle = LogThrottle::new();
+        if WARNING.is_due() {
+            tracing::warn!(limit = exceeded.limit.name(), %address, "connections are being turned away");
+        }
+        self.probation.enter(address, exceeded)
+    }
+
+    /// Takes the permits of the reserve, for a socket on probation whose player has a game to get back to.
+    pub(crate) fn admit_to_reserve(&self, player: PlayerId, address: Address) -> Result<Vec<Permit>, Exceeded> {
+        Ok(vec![
+            self.limiter.acquire(Limit::PlayerReserve, Subject::Player(player))?,
+            self.limiter.acquire(Limit::AddressReserve, Subject::Address(address))?,
+            self.limiter.acquire(Limit::Reserve, Subject::Server)?,
+        ])
+    }
+
+    /// Waits until a query may run, and returns what it holds meanwhile. Each asker runs only so many at a time, so the
+    /// store's queue is shared out equally however many sockets or connections one of them has.
+    pub(crate) async fn wait_for_query_turn(&self, asker: Subject, address: Address) -> impl Send + use<> {
+        let own = self.limiter.wait_for(Limit::PlayerQueries, asker).await;
+        (own, self.limiter.wait_for(Limit::AddressQueries, Subject::Address(address)).await)
     }
 
     /// The address that a request counts against: that of the TCP `peer`, or the one that a trusted proxy forwarded.

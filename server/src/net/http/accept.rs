@@ -7,6 +7,7 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::future::select;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -18,16 +19,15 @@ use tokio_util::either::Either;
 
 use super::tls::Tls;
 use crate::common::constants::{HEADER_BYTES, HTTP_CONNECTION_LIFETIME};
-use crate::common::log_throttle::LogThrottle;
 use crate::common::shutdown::Shutdown;
-use crate::net::admission::{Address, Admission, Limit, Permit};
+use crate::net::admission::{Address, Admission, Entry, Limit};
 use crate::net::socket::Stream;
 
-/// Whom a request is from. It holds the connection's permits, so a WebSocket keeps its `Caller` while it is open.
+/// Whom a request is from.
 #[derive(Clone)]
 pub(super) struct Caller {
     pub address: Address,
-    _permits: Arc<[Option<Permit>; 2]>,
+    pub entry: Entry,
 }
 
 #[derive(Clone)]
@@ -38,7 +38,7 @@ pub(crate) struct HttpServer {
 }
 
 impl HttpServer {
-    /// Accepts connections, and spawns a task for each that is admitted. It never returns.
+    /// Accepts connections, and spawns a task for each. It never returns.
     pub(crate) async fn accept(&self, listener: &TcpListener, tls: Option<&Tls>) {
         let mut is_failing = false;
         loop {
@@ -54,33 +54,39 @@ impl HttpServer {
                 }
             };
             is_failing = false;
-            match self.admission.admit_connection(peer.ip()) {
-                Ok(permits) => {
-                    let connection = serve(self.clone(), stream, peer.ip(), Arc::new(permits), tls.cloned());
-                    let Shutdown { connections, stopping, .. } = &*self.shutdown;
-                    connections.spawn(stopping.clone().run_until_cancelled_owned(connection));
-                }
-                Err(exceeded) => {
-                    static WARNING: LogThrottle = LogThrottle::new();
-                    if WARNING.is_due() {
-                        tracing::warn!(limit = exceeded.limit.name(), address = %peer.ip(), "connections are being turned away");
-                    }
-                    reject(stream, &exceeded.report(), tls.is_some());
-                }
+            let entry = self.admission.admit_connection(peer.ip());
+            let is_on_probation = entry.probation().is_some();
+            let connection = serve_entry(self.clone(), stream, peer.ip(), entry, tls.cloned());
+            let Shutdown { connections, stopping, .. } = &*self.shutdown;
+            connections.spawn(stopping.clone().run_until_cancelled_owned(connection));
+            if is_on_probation {
+                // It may have evicted another connection, which must get the chance to free its file descriptor.
+                tokio::task::yield_now().await;
             }
         }
     }
 }
 
-/// Closes a connection that is over a limit, with a 503 unless it is TLS. It neither waits nor spawns a task, so a
-/// rejected client holds no resources.
+/// Serves a connection, but one that is on probation only until that ends.
+async fn serve_entry(server: HttpServer, stream: TcpStream, peer: IpAddr, entry: Entry, tls: Option<Tls>) {
+    let Some(probation) = entry.probation().cloned() else { return serve(server, stream, peer, entry, tls).await };
+    let mut first_byte = [0];
+    tokio::select! {
+        _ = stream.peek(&mut first_byte) => {
+            select(Box::pin(serve(server, stream, peer, entry, tls)), pin!(probation.ended())).await;
+        }
+        () = probation.ended() => reject(stream, &probation.exceeded.report(), tls.is_some()),
+    }
+}
+
+/// Closes a connection that is over a limit and has sent no request, with a 503 unless it is TLS. It does not wait.
 fn reject(stream: TcpStream, reason: &str, is_tls: bool) {
     use std::io::{Read, Write};
     if let Ok(mut stream) = stream.into_std()
         && !is_tls
     {
         let head = "HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\nretry-after: 5\r\ncontent-length";
-        // Closing with the request unread would reset the connection. If either fails, the client just learns less.
+        // Closing with a request unread would reset the connection. If either fails, the client just learns less.
         let _ = stream.read(&mut [0; 4096]);
         let _ = stream.write_all(format!("{head}: {}\r\n\r\n{reason}\n", reason.len() + 1).as_bytes());
     }
@@ -91,7 +97,7 @@ async fn serve(
     HttpServer { routes, admission, .. }: HttpServer,
     stream: TcpStream,
     peer: IpAddr,
-    permits: Arc<[Option<Permit>; 2]>,
+    entry: Entry,
     tls: Option<Tls>,
 ) {
     // With Nagle's algorithm, a move could wait 40 ms for the acknowledgement of the packet before it.
@@ -114,7 +120,7 @@ async fn serve(
     let routes = TowerToHyperService::new(routes);
     let service = service_fn(|mut request: hyper::Request<_>| {
         let address = admission.client_address(peer, request.headers());
-        request.extensions_mut().insert(Caller { address, _permits: Arc::clone(&permits) });
+        request.extensions_mut().insert(Caller { address, entry: entry.clone() });
         routes.call(request)
     });
     let mut builder = http1::Builder::new();

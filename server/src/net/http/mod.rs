@@ -7,6 +7,7 @@ mod api;
 mod assets;
 mod health;
 mod page;
+mod probation;
 mod qr;
 mod rate_limit;
 mod records;
@@ -75,4 +76,5 @@ pub(crate) fn routes(
         .merge(monitoring)
         .fallback(page::not_found)
         .layer(axum::middleware::from_fn_with_state(Arc::clone(admission), rate_limit::check))
+        .layer(axum::middleware::from_fn(probation::check))
 }

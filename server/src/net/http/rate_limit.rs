@@ -11,7 +11,7 @@ use oxo_protocol::Refusal;
 
 use super::accept::Caller;
 use super::api::Failure;
-use crate::net::admission::{Address, Admission, Limit};
+use crate::net::admission::{Address, Admission, Limit, Subject};
 
 pub(super) async fn check(
     State(admission): State<Arc<Admission>>,
@@ -24,6 +24,12 @@ pub(super) async fn check(
     if let Err(refusal) = admit(&admission, caller.address, route, has_id, &request) {
         return Failure::from(refusal).into_response();
     }
+    // HTTP has no players, so an address gets the share of one. An upload is no query, and may be slow.
+    let _turn = if has_id || route.starts_with("/api/") && route != "/api/records" {
+        Some(admission.wait_for_query_turn(Subject::Address(caller.address), caller.address).await)
+    } else {
+        None
+    };
     let response = next.run(request).await;
     if has_id && response.status() == StatusCode::NOT_FOUND {
         // This limit is separate from the sockets' wrong ids, because any site can make a visitor's browser fetch a

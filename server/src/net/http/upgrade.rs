@@ -48,10 +48,8 @@ pub(super) async fn websocket(
     let (upgrade, connections) = (hyper::upgrade::on(&mut request), shutdown.connections.clone());
     let serve = async move {
         if let Some(websocket) = &mut Box::pin(take_socket(upgrade)).await {
-            socket::serve(websocket, caller.address, handlers, admission, &shutdown).await;
+            socket::serve(websocket, caller.address, caller.entry, handlers, admission, &shutdown).await;
         }
-        // The connection's permits are held until here.
-        drop(caller);
     };
     connections.spawn(serve);
     response

@@ -1,10 +1,12 @@
 //! A socket's task: it reads frames, writes the send queue, and closes with a reason.
 
 use std::future::poll_fn;
+use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::task::{Context, Poll};
 
+use futures::future::select;
 use futures::{SinkExt, StreamExt};
 use oxo_protocol::limits::MESSAGE_BYTES;
 use tokio::io::AsyncWriteExt;
@@ -17,13 +19,14 @@ use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig
 use tokio_tungstenite::tungstenite::{Error, Message};
 use tokio_util::either::Either;
 
+use super::receive::FrameHandler;
 use super::session::{Handlers, SocketSession};
 use super::timeouts;
 use crate::common::constants::{CLOSE_TIMEOUT, READ_BYTES, WRITE_BYTES};
 use crate::common::metrics::METRICS;
 use crate::common::panics::catch_panic;
 use crate::common::shutdown::Shutdown;
-use crate::net::admission::{Address, Admission, Exceeded};
+use crate::net::admission::{Address, Admission, Entry, Probation};
 use crate::outbound::{CloseReason, Outgoing, SocketHandle};
 
 /// A client's connection, with or without TLS.
@@ -45,33 +48,44 @@ pub(crate) async fn open(stream: Stream, read_ahead: Vec<u8>) -> WebSocket {
 pub(crate) async fn serve(
     websocket: &mut WebSocket,
     address: Address,
+    entry: Entry,
     handlers: Arc<Handlers>,
     admission: Arc<Admission>,
     shutdown: &Shutdown,
 ) {
-    let mut session = SocketSession::new(handlers, admission, address);
-    // The limits are checked after the handshake, because a browser tells a page why a socket closed but not why a
-    // handshake failed.
-    let (close_frame, _permit) = match session.admission.admit_socket(address).map_err(Exceeded::report) {
-        Ok(permit) => (catch_panic("a socket", run(websocket, &mut session, shutdown)).await.flatten(), Some(permit)),
-        Err(reason) => (Some(close_frame(CloseCode::Again, &reason)), None),
-    };
+    let mut handler = FrameHandler::new(SocketSession::new(handlers, admission, address), entry);
+    let close_frame = catch_panic("a socket", run(websocket, &mut handler, shutdown)).await.flatten();
+    Box::pin(finish(websocket, handler, close_frame, shutdown)).await;
+}
+
+/// Takes a socket that has ended out of its rooms, and closes its connection.
+async fn finish(websocket: &mut WebSocket, mut handler: FrameHandler, frame: Option<CloseFrame>, shutdown: &Shutdown) {
+    handler.finish_queries().await;
+    let session = &handler.session;
     // While the server stops, every socket is closing, and nobody should be told that their opponent has left.
     if !shutdown.stopping.is_cancelled() {
-        Box::pin(session.disconnect()).await;
+        session.disconnect().await;
     }
-    session.span().in_scope(|| tracing::debug!(code = close_frame.as_ref().map(|it| u16::from(it.code)), "closing"));
-    if !matches!(timeout(CLOSE_TIMEOUT, Box::pin(close(websocket, &session.socket, close_frame))).await, Ok(Ok(()))) {
-        session.span().in_scope(|| tracing::debug!("a socket closed without the handshake"));
+    session.span().in_scope(|| tracing::debug!(code = frame.as_ref().map(|it| u16::from(it.code)), "closing"));
+    let handshake = async {
+        if !matches!(timeout(CLOSE_TIMEOUT, close(websocket, &session.socket, frame)).await, Ok(Ok(()))) {
+            session.span().in_scope(|| tracing::debug!("a socket closed without the handshake"));
+        }
+    };
+    match handler.entry.probation().map(Probation::ended) {
+        // Its file descriptor is counted only for as long as it has its place.
+        Some(ended) => _ = select(pin!(handshake), pin!(ended)).await,
+        None => handshake.await,
     }
     session.charge_wrong_ids();
 }
 
 /// Runs until either side ends the socket. Returns the close frame to send, or `None` if the client has gone.
-async fn run(websocket: &mut WebSocket, session: &mut SocketSession, shutdown: &Shutdown) -> Option<CloseFrame> {
-    let socket = Arc::clone(&session.socket);
+async fn run(websocket: &mut WebSocket, handler: &mut FrameHandler, shutdown: &Shutdown) -> Option<CloseFrame> {
+    let socket = Arc::clone(&handler.session.socket);
+    let exceeded = handler.entry.probation().map(|probation| probation.exceeded);
     let _counted = OpenSocketGauge::new();
-    let _timers = timeouts::spawn(Arc::clone(&socket), session.admission.limits(), shutdown.socket_token());
+    let _timers = timeouts::spawn(Arc::clone(&socket), handler.session.admission.limits(), shutdown.socket_token());
     tokio::select! {
         biased;
         // This is outside `read_and_write`, which a dead client can leave stuck in a write.
@@ -83,8 +97,9 @@ async fn run(websocket: &mut WebSocket, session: &mut SocketSession, shutdown: &
             CloseReason::Flooding => close_frame(CloseCode::Policy, "far too many messages"),
             CloseReason::Silent => close_frame(CloseCode::Away, "no sign of life"),
             CloseReason::Stopping => close_frame(CloseCode::Restart, "the server is restarting"),
+            CloseReason::OverLimit => close_frame(CloseCode::Again, &exceeded.map(|it| it.report()).unwrap_or_default()),
         }),
-        ended = read_and_write(websocket, session, &socket) => ended.err().and_then(close_frame_for),
+        ended = read_and_write(websocket, handler, &socket) => ended.err().and_then(close_frame_for),
     }
 }
 
@@ -108,13 +123,20 @@ impl Drop for OpenSocketGauge {
 /// requests and does not read the replies.
 async fn read_and_write(
     websocket: &mut WebSocket,
-    session: &mut SocketSession,
+    handler: &mut FrameHandler,
     socket: &SocketHandle,
 ) -> Result<(), Error> {
     let mut has_just_written = false;
     loop {
-        let message = match next_io(websocket, socket, std::mem::take(&mut has_just_written)).await {
+        let io = match handler.is_ready() {
+            true => next_io(websocket, socket, std::mem::take(&mut has_just_written)).await,
+            false => Io::Write(poll_fn(|context| socket.poll_outgoing(context)).await),
+        };
+        let message = match io {
             Io::Write(outgoing) => {
+                if let Some(payload) = handler.probe.take_ping() {
+                    websocket.feed(Message::Ping(payload)).await?;
+                }
                 write(websocket, outgoing).await?;
                 has_just_written = true;
                 continue;
@@ -126,9 +148,10 @@ async fn read_and_write(
         tokio::task::coop::consume_budget().await;
         match message {
             // Boxed, so that an idle socket's task holds no memory for handling a request.
-            Some(Ok(Message::Text(text))) => Box::pin(session.receive_text(&text)).await,
+            Some(Ok(Message::Text(text))) => Box::pin(handler.receive_text(&text)).await,
             Some(Ok(Message::Close(_))) | None => return Ok(()),
-            Some(Ok(other)) => session.receive_other(other.is_binary()).await,
+            Some(Ok(Message::Pong(payload))) => handler.receive_pong(&payload),
+            Some(Ok(other)) => handler.receive_other(other.is_binary()).await,
             Some(Err(error)) => return write(websocket, socket.take_outgoing()).await.and(Err(error)),
         }
     }

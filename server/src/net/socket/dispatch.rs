@@ -20,12 +20,16 @@ enum Destination {
     Lobby {
         follow: Option<bool>,
     },
-    /// The socket's own task has the reply already.
+    /// The reply is known already.
     Answered(Box<Reply>),
 }
 
 impl SocketSession {
-    pub(super) async fn dispatch(&self, request: Request, player: Arc<Player>, responder: Responder) {
+    /// Checks a request against the player's limits, and dispatches it.
+    pub(super) async fn serve(&self, request: Request, player: Arc<Player>, mut responder: Responder) {
+        if let Err(refusal) = self.check_limits(&request, &player, &mut responder).await {
+            return responder.answer(Err(refusal));
+        }
         let destination = match RoomRequest::of(&request) {
             Some((room, request)) => self.room_destination(room, request),
             // Boxed, so that a move does not allocate the large future that the other requests need.
@@ -36,8 +40,11 @@ impl SocketSession {
             Ok(Destination::Actor(request)) => {
                 router.send(Envelope::Request { request, player: Some(player), responder }).await
             }
-            Ok(Destination::Analyst(question)) => analyses.answer(*question, responder),
+            Ok(Destination::Analyst(question)) => analyses.answer(player.id, *question, responder),
             Ok(Destination::Lobby { follow }) => Box::pin(lobby.answer(follow, responder)).await,
+            Ok(Destination::Answered(reply)) if matches!(*reply, Reply::Export(_)) => {
+                Box::pin(responder.answer_large(Ok(*reply))).await
+            }
             Ok(Destination::Answered(reply)) => responder.answer(Ok(*reply)),
             Err(refusal) => responder.answer(Err(refusal)),
         }
@@ -49,6 +56,7 @@ impl SocketSession {
         if let RoomRequest::Mute(_) = request {
             require(Subscription::Mute(room))?;
         }
+        let request = request.fit_to(self.handlers.store.format()).map_err(|it| it.in_room(room, None))?;
         Ok(Destination::Actor(RoutedRequest::Room(room, request)))
     }
 

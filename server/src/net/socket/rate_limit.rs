@@ -7,7 +7,7 @@ use oxo_protocol::{GameId, Refusal, Request, RoomId};
 use super::session::SocketSession;
 use crate::common::constants::{FLOOD_WAIT, MESSAGES_PER_MOVE};
 use crate::domain::room::PlayerKind;
-use crate::net::admission::{Exceeded, Limit, Subject};
+use crate::net::admission::{Exceeded, Limit, SocketRate, Subject};
 use crate::outbound::{CloseReason, Responder};
 use crate::players::Player;
 use crate::store::StoreError;
@@ -24,13 +24,13 @@ const WRONG_IDS: LimitPair = [Limit::PlayerWrongIds, Limit::AddressWrongIds];
 impl SocketSession {
     /// Counts a frame of any kind against the socket's own rate, and closes a socket that is far over it. The server's
     /// own bots are exempt from this and from the other limits on requests.
-    pub(super) fn count_frame(&mut self) -> Result<(), Exceeded> {
+    pub(super) fn count_frame(&self, rate: &mut SocketRate) -> Result<(), Exceeded> {
         self.charge_wrong_ids();
         let refund = self.socket.take_move_count() * MESSAGES_PER_MOVE;
         if self.player.as_ref().is_some_and(|player| player.kind() == PlayerKind::Computer) {
             return Ok(());
         }
-        let outcome = self.rate.spend(self.admission.limits(), refund, Instant::now());
+        let outcome = rate.spend(self.admission.limits(), refund, Instant::now());
         if outcome.is_err_and(|exceeded| exceeded.wait > Some(FLOOD_WAIT)) {
             self.socket.close(CloseReason::Flooding);
         }
@@ -76,7 +76,17 @@ impl SocketSession {
             }
             _ => {}
         }
-        Ok(rates_of(request).iter().try_for_each(|&pair| self.spend(pair, player))?)
+        rates_of(request).iter().try_for_each(|&pair| self.spend(pair, player))?;
+        // A player has only so many requests in the rooms and the store at a time, so nobody else's move finds a long
+        // queue there. The next one waits for a reply, and is not refused.
+        if request.room().is_some()
+            && !is_read(request)
+            && let Some(turn) =
+                self.admission.limiter.wait_for(Limit::PlayerRoomRequests, Subject::Player(player.id)).await
+        {
+            responder.keep_permits(turn);
+        }
+        Ok(())
     }
 
     /// Charges the player and then the address. So a player who is over their own limit uses none of the limit that
@@ -141,17 +151,26 @@ fn rates_of(request: &Request) -> &'static [LimitPair] {
         | R::Revoke(_)
         | R::EnterTournament(_)
         | R::LeaveTournament(_) => &[[Limit::PlayerChanges, Limit::AddressChanges]],
-        R::Games(_)
-        | R::Replay(_)
-        | R::Export(_)
-        | R::Ratings(_)
-        | R::Profile(_)
-        | R::Leaderboard(_)
-        | R::Lobby(_)
-        | R::Tournaments(_)
-        | R::Tournament(_)
-        | R::Remind
-        | R::Stay(_) => &[READS],
+        request if is_read(request) => &[READS],
         _ => &[],
     }
+}
+
+/// Whether the request reads a list, a record or a tournament, and changes nothing that outlasts its socket.
+pub(super) fn is_read(request: &Request) -> bool {
+    use Request as R;
+    matches!(
+        request,
+        R::Games(_)
+            | R::Replay(_)
+            | R::Export(_)
+            | R::Ratings(_)
+            | R::Profile(_)
+            | R::Leaderboard(_)
+            | R::Lobby(_)
+            | R::Tournaments(_)
+            | R::Tournament(_)
+            | R::Remind
+            | R::Stay(_)
+    )
 }

@@ -1,12 +1,11 @@
 //! The state of one socket, and the parts of the server that its requests go to.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use tracing::Span;
 
 use crate::lobby::LobbyFeed;
-use crate::net::admission::{Address, Admission, SocketRate};
+use crate::net::admission::{Address, Admission};
 use crate::ops::Admin;
 use crate::outbound::SocketHandle;
 use crate::players::{Player, Players};
@@ -30,20 +29,20 @@ pub(crate) struct Handlers {
     pub store: Arc<Store>,
 }
 
+/// Who a socket is, and all that serving one of its requests needs. A query takes a clone with it into its own task.
+#[derive(Clone)]
 pub(super) struct SocketSession {
     pub handlers: Arc<Handlers>,
     pub admission: Arc<Admission>,
     pub socket: Arc<SocketHandle>,
     pub address: Address,
-    pub rate: SocketRate,
     /// `None` until the socket has said `hello`.
     pub player: Option<Arc<Player>>,
 }
 
 impl SocketSession {
     pub(super) fn new(handlers: Arc<Handlers>, admission: Arc<Admission>, address: Address) -> Self {
-        let (socket, rate) = (SocketHandle::local(), SocketRate::new(Instant::now()));
-        Self { handlers, admission, socket, address, rate, player: None }
+        Self { handlers, admission, socket: SocketHandle::local(), address, player: None }
     }
 
     /// A log span that names the socket. It is made on demand: keeping one would cost half a KiB for each socket, and

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use oxo_protocol::{PlayerId, Reply, RoomId, Seq, ServerMessage};
+use oxo_rules::SeatSet;
 
 use crate::common::uptime::Uptime;
+use crate::domain::room::Room;
 use crate::outbound::{self, Frame, SocketHandle, frame};
 use crate::query::LoadedRoom;
 
@@ -21,6 +23,8 @@ pub(super) struct Member {
     pub player: PlayerId,
     /// Whether the socket has asked not to get chat.
     pub muted: bool,
+    /// Whether the player cannot see the room through this socket just now, as in a hidden browser tab.
+    pub hidden: bool,
 }
 
 impl Audience {
@@ -41,7 +45,7 @@ impl Audience {
     }
 
     pub(super) fn has_socket(&self, socket: &Arc<SocketHandle>) -> bool {
-        self.members.iter().any(|member| member.is(socket))
+        self.player_of(socket).is_some()
     }
 
     pub(super) fn has_player(&self, player: PlayerId) -> bool {
@@ -52,9 +56,20 @@ impl Audience {
         self.members.iter().any(|member| member.player == player && !member.is(than))
     }
 
-    pub(super) fn add(&mut self, socket: &Arc<SocketHandle>, player: PlayerId) {
-        if !self.has_socket(socket) && socket.enter_room(self.room) {
-            self.members.push(Member { socket: Arc::clone(socket), player, muted: false });
+    pub(super) fn player_of(&self, socket: &Arc<SocketHandle>) -> Option<PlayerId> {
+        self.members.iter().find(|member| member.is(socket)).map(|member| member.player)
+    }
+
+    /// The seats whose players have a member for which `counts` holds.
+    pub(super) fn seats_in(&self, room: &Room, counts: impl Fn(&Member) -> bool) -> SeatSet {
+        self.members.iter().filter(|member| counts(member)).flat_map(|it| room.seats_of(it.player).iter()).collect()
+    }
+
+    pub(super) fn add(&mut self, socket: &Arc<SocketHandle>, player: PlayerId, hidden: bool) {
+        if let Some(member) = self.members.iter_mut().find(|member| member.is(socket)) {
+            member.hidden = hidden;
+        } else if socket.enter_room(self.room) {
+            self.members.push(Member { socket: Arc::clone(socket), player, muted: false, hidden });
         }
     }
 
@@ -82,14 +97,19 @@ impl Audience {
         outbound::broadcast(self.room, self.members.iter().map(|member| &member.socket), frames, except);
     }
 
-    /// Sends every member the room's whole state. Spectators share one encoding of it.
-    pub(super) fn send_state(&mut self, LoadedRoom { room, roster, .. }: &LoadedRoom, now: Uptime) {
+    /// Sends the room's whole state to every member but `except`. Spectators share one encoding of it.
+    pub(super) fn send_state(
+        &mut self,
+        LoadedRoom { room, roster, .. }: &LoadedRoom,
+        now: Uptime,
+        except: Option<&Arc<SocketHandle>>,
+    ) {
         self.seq = room.seq();
         let state_for = |viewer| {
             frame(&ServerMessage::Reply { reply: Reply::State(Box::new(room.state(viewer, roster, now))), id: None })
         };
         let mut for_spectators = None;
-        for member in &self.members {
+        for member in self.members.iter().filter(|member| !except.is_some_and(|socket| member.is(socket))) {
             member.socket.send(if room.seats_of(member.player).is_empty() {
                 for_spectators.get_or_insert_with(|| state_for(None)).clone()
             } else {

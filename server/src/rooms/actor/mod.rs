@@ -6,31 +6,39 @@
 
 mod audience;
 mod chat;
+mod commit;
+mod holds;
+mod lag;
 mod lobby_listing;
 mod presence;
 mod requests;
 #[cfg(test)]
 mod tests;
+mod timeouts;
 mod world;
 
+use std::ops::Range;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use futures::FutureExt;
-use oxo_protocol::{ErrorCode, PlayerId, Refusal, Reply, RoomId, ServerMessage};
+use oxo_protocol::{ErrorCode, PlayerId, Refusal, Reply, RoomId};
 
 pub(crate) use world::{RoomConfig, World};
 
 use crate::common::constants::{ROOM_IDLE_TIMEOUT, STORE_RETRY};
 use crate::common::uptime::Uptime;
-use crate::domain::room::{Adjudication, Entry, Event, Room};
-use crate::outbound::{SocketHandle, frame};
+use crate::domain::room::Adjudication;
 use crate::query::LoadedRoom;
 use crate::routing::{Inbox, RoomMessage};
-use crate::store::{Append, StoreError};
+use crate::store::StoreError;
 use audience::Audience;
 use chat::ChatLog;
+use commit::{Origin, remind_players};
+use holds::HoldState;
+use lag::LagQuotas;
 use presence::PresenceTracker;
+use timeouts::Sender;
 
 /// The state that is not in the room's log, and so survives when the room is dropped and loaded again.
 ///
@@ -42,6 +50,8 @@ struct RoomActor<W> {
     audience: Audience,
     presence: PresenceTracker,
     chat: ChatLog,
+    holds: HoldState,
+    lag_quotas: LagQuotas,
     /// Whether the store lists the game in the lobby. `None` until this actor has written that.
     is_in_lobby: Option<bool>,
     /// In a tournament game, one entry for each illegal move by a bot.
@@ -52,7 +62,9 @@ struct RoomActor<W> {
 pub(crate) fn run(world: impl World, inbox: Inbox<RoomId, RoomMessage>) -> impl Future<Output = ()> + Send {
     let id = inbox.id;
     let (audience, presence, chat) = (Audience::new(id), PresenceTracker::new(world.now()), ChatLog::default());
-    RoomActor { world, id, audience, presence, chat, is_in_lobby: None, illegal_moves: Vec::new() }.run(inbox)
+    let (holds, lag_quotas) = (HoldState::default(), LagQuotas::full());
+    RoomActor { world, id, audience, presence, chat, holds, lag_quotas, is_in_lobby: None, illegal_moves: Vec::new() }
+        .run(inbox)
 }
 
 impl<W: World> RoomActor<W> {
@@ -74,14 +86,16 @@ impl<W: World> RoomActor<W> {
     ) -> Option<Box<RoomMessage>> {
         let now = self.world.now();
         let unlist_at = loaded.and_then(|loaded| self.unlist_at(&loaded.room));
+        let must_load = loaded.is_none() && (!self.audience.is_empty() || self.world.interrupted_at(self.id).is_some());
         let wake_at = match loaded {
-            Some(loaded) => {
-                [self.deadline(&loaded.room), self.presence.next_notice(), unlist_at].into_iter().flatten().min()
-            }
-            // The room was dropped or could not be loaded, and its sockets are waiting for it.
-            None => (!self.audience.is_empty()).then(|| now + STORE_RETRY),
+            Some(loaded) => [self.next_clock_check(&loaded.room, now), self.presence.next_notice(), unlist_at]
+                .into_iter()
+                .flatten()
+                .min(),
+            // The room was dropped or could not be loaded, and has sockets to serve or clocks to hold.
+            None => must_load.then(|| now + STORE_RETRY),
         };
-        let may_unload = self.audience.is_empty() && unlist_at.is_none();
+        let may_unload = self.audience.is_empty() && unlist_at.is_none() && !must_load;
         let mut unload_at = may_unload.then(|| if loaded.is_some() { now + ROOM_IDLE_TIMEOUT } else { now });
         loop {
             tokio::select! {
@@ -96,12 +110,6 @@ impl<W: World> RoomActor<W> {
         }
     }
 
-    /// When the player to move loses on time, if a clock is running.
-    fn deadline(&self, room: &Room) -> Option<Uptime> {
-        room.next_deadline()
-            .map(|time| if room.tournament().is_some() { time.max(self.world.config().grace_until) } else { time })
-    }
-
     async fn sleep_until(&self, time: Option<Uptime>) {
         match time {
             Some(time) => self.world.sleep_until(time).await,
@@ -111,40 +119,48 @@ impl<W: World> RoomActor<W> {
 
     /// Handles one message. It takes the room, if that is loaded, and returns it only if it still matches the store.
     async fn handle(&mut self, message: Box<RoomMessage>, loaded: Option<Box<LoadedRoom>>) -> Option<Box<LoadedRoom>> {
-        // These two take effect even if the room cannot be loaded.
+        // These take effect even if the room cannot be loaded.
+        let (mut sender, mut cut_off) = (None, None);
         match &*message {
-            RoomMessage::SocketClosed(socket) => self.audience.remove(socket),
+            RoomMessage::Request { player, responder, .. } => {
+                sender = Some((player.id, Arc::clone(responder.socket())))
+            }
+            RoomMessage::SocketClosed(socket) => {
+                cut_off = self.cut_off_by_closing(socket);
+                self.audience.remove(socket);
+            }
             RoomMessage::Renamed(who) => self.chat.rename(who),
             _ => {}
         }
-        let mut loaded = match self.bring_up_to_date(loaded).await {
+        let mut loaded = match self.bring_up_to_date(loaded, sender.as_ref(), cut_off).await {
             Ok(loaded) => loaded,
             Err(refusal) => {
                 self.refuse(*message, refusal);
                 return None;
             }
         };
+        let mut has_state = None;
         match *message {
             RoomMessage::Request { player, request, responder } => {
+                has_state = sender.filter(|_| request.enters_room()).map(|(_, socket)| socket);
                 self.serve(&mut loaded, player, request, responder).await.ok()?
             }
-            RoomMessage::Hint { player, seen, responder } => match loaded.room.position_for_hint(player.id, seen) {
-                Ok(game) => self.world.hint(game, responder),
-                Err(why) => responder.answer(Err(Refusal::from(why).in_room(self.id, Some(loaded.room.seq())))),
-            },
+            RoomMessage::Hint { player, seen, responder } => self.hint(&loaded.room, player.id, seen, responder),
             RoomMessage::Renamed(who) if !loaded.room.seats_of(who.player).is_empty() => {
                 // The room is loaded again because the stored names of seats at one screen may have been erased too.
                 loaded = Box::pin(self.load()).await.ok()?;
-                self.audience.send_state(&loaded, self.world.now());
+                self.audience.send_state(&loaded, self.world.now(), None);
             }
             RoomMessage::Adjudicate(adjudication) => Box::pin(self.adjudicate(&mut loaded, adjudication)).await.ok()?,
             RoomMessage::Close(responder) => {
                 let (events, now) = (loaded.room.decide_closure(), self.world.now());
-                Box::pin(self.commit(&mut loaded, events, now, None)).await.ok()?;
+                Box::pin(self.commit(&mut loaded, events, now, Origin::default())).await.ok()?;
                 responder.answer(Ok(Reply::Ok { seq: None }));
             }
             RoomMessage::Renamed(_) | RoomMessage::SocketClosed(_) | RoomMessage::Wake => {}
         }
+        self.end_if_unwatched(&mut loaded).await.ok()?;
+        self.publish_hold(&loaded, has_state.as_ref()).await.ok()?;
         self.presence.announce(&loaded.room, &self.audience, &self.world);
         self.update_lobby_listing(&loaded.room).await.ok()?;
         Some(loaded)
@@ -155,6 +171,7 @@ impl<W: World> RoomActor<W> {
         if refusal.code != ErrorCode::Unavailable {
             // The room has expired or is damaged. Its sockets learn that with their next request.
             self.audience.clear();
+            self.world.forget_interruption(self.id);
         }
         if let RoomMessage::Request { responder, .. }
         | RoomMessage::Hint { responder, .. }
@@ -166,66 +183,48 @@ impl<W: World> RoomActor<W> {
 
     async fn adjudicate(&mut self, loaded: &mut LoadedRoom, adjudication: Adjudication) -> Result<(), StoreError> {
         let events = loaded.room.decide_adjudication(adjudication).into_iter().collect();
-        self.commit(loaded, events, self.world.now(), None).await
+        self.commit(loaded, events, self.world.now(), Origin::default()).await
     }
 
-    /// Loads the room if need be, and commits a loss on time that is due, so that no late move can come before it.
-    async fn bring_up_to_date(&mut self, loaded: Option<Box<LoadedRoom>>) -> Result<Box<LoadedRoom>, Refusal> {
+    /// Ends a game that only computer opponents are still playing, once nobody else is in the room.
+    async fn end_if_unwatched(&mut self, loaded: &mut LoadedRoom) -> Result<(), StoreError> {
+        let is_unwatched = |_: &_| self.audience.members().iter().all(|it| loaded.room.is_computer(it.player));
+        match loaded.room.decide_unwatched().filter(is_unwatched) {
+            Some(end) => Box::pin(self.commit(loaded, vec![end], self.world.now(), Origin::default())).await,
+            None => Ok(()),
+        }
+    }
+
+    /// Loads the room if need be, holds the clock of a player who was `cut_off`, and ends a turn that has run out.
+    async fn bring_up_to_date(
+        &mut self,
+        loaded: Option<Box<LoadedRoom>>,
+        sender: Option<&Sender>,
+        cut_off: Option<(PlayerId, Range<Uptime>)>,
+    ) -> Result<Box<LoadedRoom>, Refusal> {
         let mut loaded = match loaded {
             Some(loaded) => loaded,
             None => Box::pin(self.load()).await?,
         };
-        let now = self.world.now();
-        if let Some(timeout) = loaded.room.decide_timeout(now).filter(|_| self.deadline(&loaded.room) <= Some(now)) {
-            Box::pin(self.commit(&mut loaded, vec![timeout], now, None)).await?;
+        if let Some((player, wait)) = cut_off {
+            loaded.room.mark_cut_off(loaded.room.seats_of(player), wait);
+        }
+        if loaded.room.next_deadline().is_some_and(|deadline| deadline <= self.world.now()) {
+            Box::pin(self.end_overdue_turn(&mut loaded, sender)).await?;
         }
         Ok(loaded)
     }
 
     async fn load(&mut self) -> Result<Box<LoadedRoom>, Refusal> {
-        let loaded = self.world.load(self.id).await?;
+        let mut loaded = self.world.load(self.id).await?;
+        self.resume_hold(&mut loaded).await?;
         // The log holds events that were never broadcast if the actor is new, or if a commit that seemed to fail went
         // through.
         if loaded.room.seq() != self.audience.seq() {
-            self.audience.send_state(&loaded, self.world.now());
+            self.audience.send_state(&loaded, self.world.now(), None);
+            self.holds.set_announced(&loaded.room, self.world.now());
             remind_players(&loaded);
         }
         Ok(Box::new(loaded))
     }
-
-    /// Applies `events`, commits them, and only then broadcasts them to every socket but `except`. After an error,
-    /// `loaded` may be ahead of the store and must be dropped.
-    async fn commit(
-        &mut self,
-        loaded: &mut LoadedRoom,
-        events: Vec<Event>,
-        at: Uptime,
-        except: Option<&Arc<SocketHandle>>,
-    ) -> Result<(), StoreError> {
-        if events.is_empty() {
-            return Ok(());
-        }
-        let (status_before, changes_listing) = (loaded.room.status(), events.iter().any(Event::changes_listing));
-        let entries: Vec<_> = events.into_iter().map(|event| Entry { at, event }).collect();
-        let mut frames = Vec::new();
-        for entry in &entries {
-            loaded.room.apply(entry)?;
-            let event = loaded.room.wire_event(entry, &loaded.roster);
-            frames.extend(event.map(|event| frame(&ServerMessage::Event(event))));
-        }
-        self.world.append(Append::new(&loaded.room, loaded.fence, entries)).await?;
-        self.audience.send_events(&frames, loaded.room.seq(), except);
-        remind_players(loaded);
-        if changes_listing {
-            // The commit has rewritten the listing, which puts a game that belongs in the lobby back there.
-            self.is_in_lobby = Some(true);
-            self.world.listing_changed(&loaded.room, status_before);
-        }
-        Ok(())
-    }
-}
-
-/// Sends a reminder to each player whose move or answer the room now waits for.
-fn remind_players(LoadedRoom { room, roster, .. }: &LoadedRoom) {
-    room.players_to_act().for_each(|player| roster.get(player).remind(room.id()));
 }

@@ -44,9 +44,9 @@ impl PresenceTracker {
         self.newcomer = Some(socket);
     }
 
-    /// If the player to move is disconnected, the time from which the others may claim the game.
+    /// If the player to move is disconnected or has not been shown the game, the time from which the others may claim the game.
     pub(super) fn claim_time(&self, room: &Room, world: &impl World) -> Option<Uptime> {
-        let absent = room.turn().filter(|&seat| !self.connected.contains(seat))?;
+        let absent = room.turn().filter(|&seat| !self.connected.contains(seat) || !room.has_been_shown(seat))?;
         room.claim_time(self.absent_since[absent.index()], world.config().claim_after)
     }
 

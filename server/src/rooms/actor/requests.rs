@@ -3,15 +3,17 @@
 use std::sync::Arc;
 
 use oxo_protocol::limits::ILLEGAL_MOVES;
-use oxo_protocol::{ChatLine, ChatText, ErrorCode, Notice, PlayerId, Refusal, Reply, Seq};
+use oxo_protocol::{ChatLine, ChatText, ErrorCode, Hint, Notice, PlayerId, Refusal, Reply, Seq};
 
+use super::commit::Origin;
+use super::holds::mark_arrived;
 use super::{RoomActor, World};
 use crate::domain::room::{
-    Action, Adjudication, Command, Decision, DecisionContext, Ending, PlayerKind, Rejection, Room,
+    Action, Adjudication, Command, Decision, DecisionContext, Ending, HintRequest, PlayerKind, Rejection, Room,
 };
 use crate::outbound::{Responder, SocketHandle};
 use crate::players::Player;
-use crate::query::LoadedRoom;
+use crate::query::{LoadedRoom, Question};
 use crate::routing::RoomRequest;
 use crate::store::StoreError;
 
@@ -42,7 +44,7 @@ impl<W: World> RoomActor<W> {
         responder: Responder,
     ) -> Result<(), Diverged> {
         let (socket, seq_before) = (Arc::clone(responder.socket()), loaded.room.seq());
-        let enters = matches!(request, RoomRequest::Join { .. } | RoomRequest::Watch);
+        let enters = request.enters_room();
         let is_move = matches!(request, RoomRequest::Act { action: Action::Move { .. }, .. });
         let outcome = self.reply_to(request, loaded, &player, &socket).await;
         tracing::debug!(socket = socket.id, seq = loaded.room.seq().0, done = outcome.is_ok(), "request");
@@ -82,31 +84,29 @@ impl<W: World> RoomActor<W> {
         player: &Arc<Player>,
         socket: &Arc<SocketHandle>,
     ) -> Result<Reply, Failure> {
+        let origin = Origin { player: Some(player.id), round_trip_ms: socket.round_trip_ms(), ..Origin::default() };
         match request {
             RoomRequest::Act { seen, action } => {
-                let seq = self.execute(loaded, player, Command::Act { seen, action }, None).await?;
+                mark_arrived(&mut loaded.room, player.id, false, self.world.now());
+                let seq = self.execute(loaded, player, Command::Act { seen, action }, origin).await?;
                 Ok(Reply::Ok { seq: Some(seq) })
             }
-            RoomRequest::Join { symbol } => {
-                let was_under_way = loaded.room.is_under_way();
+            RoomRequest::Join { symbol, hidden } => {
                 // The reply is a state that includes the join's events, so this socket is not sent them as well.
-                self.execute(loaded, player, Command::Join { symbol, kind: player.kind() }, Some(socket)).await?;
-                let state = self.enter(loaded, player, socket);
-                if !was_under_way && loaded.room.is_under_way() {
-                    self.notify_absent_players(loaded);
-                }
-                Ok(state)
+                let origin = Origin { hidden, except: Some(socket), ..origin };
+                self.execute(loaded, player, Command::Join { symbol, kind: player.kind() }, origin).await?;
+                Ok(self.enter(loaded, player, socket, hidden))
             }
-            RoomRequest::Watch => Ok(self.enter(loaded, player, socket)),
+            RoomRequest::Watch => Ok(self.enter(loaded, player, socket, false)),
             RoomRequest::Leave => {
                 if !self.audience.has_another_socket(player.id, socket) {
-                    self.execute(loaded, player, Command::Leave, Some(socket)).await?;
+                    self.execute(loaded, player, Command::Leave, Origin { except: Some(socket), ..origin }).await?;
                 }
                 self.audience.remove(socket);
                 Ok(OK)
             }
             RoomRequest::DeclineChallenge => {
-                self.execute(loaded, player, Command::DeclineChallenge, None).await.map(|_| OK)
+                self.execute(loaded, player, Command::DeclineChallenge, origin).await.map(|_| OK)
             }
             RoomRequest::Chat(text) => {
                 self.say(&loaded.room, player, socket, &text).map(|()| OK).map_err(Failure::Refused)
@@ -125,15 +125,15 @@ impl<W: World> RoomActor<W> {
         loaded: &mut LoadedRoom,
         player: &Arc<Player>,
         command: Command,
-        except: Option<&Arc<SocketHandle>>,
+        origin: Origin<'_>,
     ) -> Result<Seq, Failure> {
-        let context =
-            DecisionContext { now: self.world.now(), claim_time: self.presence.claim_time(&loaded.room, &self.world) };
+        let claim_time = self.presence.claim_time(&loaded.room, &self.world);
+        let context = DecisionContext { now: self.world.now(), claim_time, format: self.world.config().format };
         let Decision { events, seq } = loaded.room.decide(player.id, &command, context)?;
         if matches!(command, Command::Join { .. }) {
             loaded.roster.add(player);
         }
-        self.commit(loaded, events, context.now, except).await.map_err(Failure::Store)?;
+        self.commit(loaded, events, context.now, origin).await.map_err(Failure::Store)?;
         Ok(seq)
     }
 
@@ -148,19 +148,27 @@ impl<W: World> RoomActor<W> {
         self.adjudicate(loaded, Adjudication::Forfeit(player, Ending::Illegal)).await
     }
 
-    /// Tells seated players who have no socket in the room that the game has begun, since their clock may be running.
-    fn notify_absent_players(&self, LoadedRoom { room, roster, .. }: &LoadedRoom) {
-        for (_, holder) in room.seat_holders() {
-            if holder.kind != PlayerKind::Computer && !self.audience.has_player(holder.player) {
-                roster.get(holder.player).notify(Notice::Matched { room: self.id, tournament: None });
-            }
-        }
+    /// Adds the socket to the audience, and returns the state that it starts from.
+    fn enter(&mut self, loaded: &mut LoadedRoom, player: &Player, socket: &Arc<SocketHandle>, hidden: bool) -> Reply {
+        let now = self.world.now();
+        self.audience.add(socket, player.id, hidden);
+        mark_arrived(&mut loaded.room, player.id, hidden, now);
+        Reply::State(Box::new(loaded.room.state(Some(player.id), &loaded.roster, now)))
     }
 
-    /// Adds the socket to the audience, and returns the state that it starts from.
-    fn enter(&mut self, loaded: &LoadedRoom, player: &Arc<Player>, socket: &Arc<SocketHandle>) -> Reply {
-        self.audience.add(socket, player.id);
-        Reply::State(Box::new(loaded.room.state(Some(player.id), &loaded.roster, self.world.now())))
+    /// Passes a request for a hint on to the engine, if the room allows it. A public hint goes to the room's sockets too.
+    pub(super) fn hint(&self, room: &Room, player: PlayerId, seen: Seq, responder: Responder) {
+        let HintRequest { game, seat, is_public } = match room.decide_hint(player, seen) {
+            Ok(request) => request,
+            Err(why) => return responder.answer(Err(Refusal::from(why).in_room(self.id, Some(room.seq())))),
+        };
+        let members = self.audience.members().iter().filter(|_| is_public);
+        let (sockets, room, moves) =
+            (Vec::from_iter(members.map(|it| Arc::clone(&it.socket))), self.id, game.moves().len());
+        let show = move |&Hint { row, col, .. }: &Hint| {
+            sockets.iter().for_each(|socket| socket.notify(Notice::Hinted { room, seat, moves, row, col }))
+        };
+        self.world.hint(player, Question::Hint(game, Box::new(show)), responder);
     }
 
     fn say(&mut self, room: &Room, player: &Player, socket: &Arc<SocketHandle>, text: &str) -> Result<(), Refusal> {

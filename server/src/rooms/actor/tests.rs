@@ -9,6 +9,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::domain::room::Action;
 use crate::outbound::Responder;
+use crate::outbound::SocketHandle;
 use crate::players::Player;
 use crate::routing::{Envelope, RoomRequest, RoutedRequest};
 use crate::{Config, Server};

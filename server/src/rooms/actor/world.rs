@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use oxo_protocol::{GameId, Refusal, RoomId, Status};
-use oxo_rules::Game;
+use oxo_protocol::{GameId, PlayerId, Refusal, RoomId, Status};
 
+use crate::common::format::Format;
 use crate::common::uptime::Uptime;
 use crate::domain::room::{LobbyList, Room};
 use crate::outbound::Responder;
-use crate::query::LoadedRoom;
+use crate::query::{LoadedRoom, Question};
 use crate::store::{Append, StoreError};
 
 /// The clock, the store and the other actors, as a room sees them. The server implements this in `live_world.rs`.
@@ -18,6 +18,12 @@ pub(crate) trait World: Send + Sync + 'static {
     /// Sleeps until `time`. It may return early, so the caller must look at the time again.
     fn sleep_until(&self, time: Uptime) -> impl Future<Output = ()> + Send;
     fn config(&self) -> RoomConfig;
+    /// If a restart or a failover has interrupted the room's game, when this server took it over.
+    fn interrupted_at(&self, room: RoomId) -> Option<Uptime>;
+    /// Called once the room has stored what follows from that interruption.
+    fn forget_interruption(&self, room: RoomId);
+    /// When the server last stalled for so long that clients may have given up their sockets.
+    fn last_long_stall(&self) -> Option<Uptime>;
     /// Rebuilds the room from its stored log.
     fn load(&self, room: RoomId) -> impl Future<Output = Result<LoadedRoom, Refusal>> + Send;
     /// Appends to the room's log. `Ok` means that it is committed. After an error it may or may not be.
@@ -31,7 +37,7 @@ pub(crate) trait World: Send + Sync + 'static {
     /// Called after a commit that changes the game's `Listing`, to tell the room's tournament or its challenged player.
     fn listing_changed(&self, room: &Room, status_before: Status);
     /// Answers a request for a hint in the background.
-    fn hint(&self, game: Game, responder: Responder);
+    fn hint(&self, asker: PlayerId, question: Question, responder: Responder);
     /// Called when the actor has caught a panic.
     fn record_panic(&self);
 }
@@ -41,7 +47,9 @@ pub(crate) trait World: Send + Sync + 'static {
 pub(crate) struct RoomConfig {
     /// How long the player to move must have been disconnected before the others may claim the game.
     pub claim_after: Duration,
-    /// No tournament game is lost on time before this, because players are still reconnecting after a restart.
-    pub grace_until: Uptime,
+    /// How long a clock waits for a player whom the server has cut off.
+    pub reconnect_wait: Duration,
+    /// The format of what may be stored.
+    pub format: Format,
     pub has_chat: bool,
 }

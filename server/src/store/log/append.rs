@@ -2,7 +2,8 @@
 
 use oxo_protocol::{Name, PlayerId, RoomId, Seq};
 
-use crate::domain::room::{Entry, Event, GameResult, Listing, PlayerKind, Room, WaitingFor};
+use crate::common::format::Format;
+use crate::domain::room::{ClockHold, Entry, Event, GameResult, Listing, PlayerKind, Room, Snapshot, WaitingFor};
 
 /// The log's row id and fencing token, which an actor presents with each append.
 #[derive(Clone, Copy, Default, Debug)]
@@ -24,6 +25,8 @@ pub(crate) struct Append {
     pub expected: Seq,
     pub entries: Vec<Entry>,
     pub(in crate::store) waiting_for: WaitingFor,
+    /// The room's [`ClockHold`] as JSON, or `None` if it waits for nobody.
+    pub hold: Option<String>,
     /// It is `None` for an ordinary move, and boxed to keep that common case small.
     pub(in crate::store) projections: Option<Box<Projections>>,
 }
@@ -34,6 +37,7 @@ pub(in crate::store) struct Projections {
     pub is_disposable: bool,
     /// The game's result, if these entries end it.
     pub result: Option<GameResult>,
+    pub snapshot: Option<Snapshot>,
     pub metadata: RoomMetadata,
 }
 
@@ -47,7 +51,8 @@ pub(crate) struct RoomMetadata {
 }
 
 impl Append {
-    /// An append to an existing room. `entries` must already have been applied to `room`.
+    /// An append to an existing room. `entries` must already have been applied to `room`. With none, it stores only the
+    /// room's hold and deadline.
     pub(crate) fn new(room: &Room, fence: Fence, entries: Vec<Entry>) -> Self {
         Self { fence: Some(fence), ..Self::new_room(room, entries, RoomMetadata::default()) }
     }
@@ -55,12 +60,21 @@ impl Append {
     /// An append that creates a room, with its first entries.
     pub(crate) fn new_room(room: &Room, entries: Vec<Entry>, metadata: RoomMetadata) -> Self {
         let has = |is_it: fn(&Event) -> bool| entries.iter().any(|entry| is_it(&entry.event));
-        let projections = (has(Event::changes_listing) || room.is_early_solo_game()).then(|| {
-            let result = room.result().filter(|_| has(|event| matches!(event, Event::Ended { .. })));
-            Box::new(Projections { listing: room.listing(), is_disposable: room.is_disposable(), result, metadata })
-        });
+        let projections =
+            (has(Event::changes_listing) || !entries.is_empty() && room.is_early_solo_game()).then(|| {
+                let result = room.result().filter(|_| has(|event| matches!(event, Event::Ended { .. })));
+                let (listing, is_disposable, snapshot) = (room.listing(), room.is_disposable(), room.snapshot());
+                Box::new(Projections { listing, is_disposable, result, snapshot, metadata })
+            });
         let expected = Seq(room.seq().0 - entries.len() as u64);
-        Self { room: room.id(), fence: None, expected, entries, waiting_for: room.waiting_for(), projections }
+        let hold = Some(room.hold()).filter(|&hold| *hold != ClockHold::default());
+        let hold = hold.map(|hold| serde_json::to_string(hold).expect("a hold has no map"));
+        Self { room: room.id(), fence: None, expected, entries, waiting_for: room.waiting_for(), hold, projections }
+    }
+
+    /// The oldest format that can hold it.
+    pub(in crate::store) fn format(&self) -> Format {
+        self.entries.iter().map(Entry::format).fold(if self.hold.is_some() { Format::V2 } else { Format::V1 }, Ord::max)
     }
 
     /// Whether it changes only the log and the room's own row, as a move in the middle of a game does.

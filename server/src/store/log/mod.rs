@@ -4,27 +4,107 @@
 //! that go with an append are written by `write/room.rs`.
 
 mod append;
+mod json;
 pub(super) mod postgres;
 mod sqlite;
 
-use oxo_protocol::RoomId;
+use oxo_protocol::{GameId, RoomId};
 
 pub(super) use append::Projections;
 pub(crate) use append::{Append, Fence, RoomMetadata};
+pub(super) use json::decode_event;
 
 use super::error::StoreResult;
-use super::sql::{Connection, Reader};
-use crate::domain::room::Entry;
+use super::sql::param::params;
+use super::sql::{Connection, Reader, Row, run};
+use crate::common::constants::SNAPSHOT_INTERVAL;
+use crate::domain::room::{ClockHold, Entry, Snapshot};
+
+/// A stretch of a room's log.
+pub(crate) struct LogSpan {
+    /// What an append to the log must present. Its epoch is 0, for the owner to fill in.
+    pub fence: Fence,
+    /// The room as it stood before `entries`, or `None` if they begin with the log's first.
+    pub snapshot: Option<Snapshot>,
+    pub entries: Vec<Entry>,
+}
+
+/// The last event of a stretch of a log.
+#[derive(Clone, Copy)]
+struct End {
+    seq: u64,
+    /// The event's row on SQLite, from which the log is walked backwards. It is `None` on PostgreSQL.
+    row_id: Option<i64>,
+}
 
 impl Reader<'_> {
-    /// Reads a room's whole log, with the [`Fence`] for appending to it. Returns `None` if the room does not exist, and
-    /// an error if an event is missing.
-    pub(crate) fn log(self, room: RoomId) -> StoreResult<Option<(Fence, Vec<Entry>)>> {
+    /// Reads a room's whole log. Returns `None` if the room does not exist, and an error if an event is missing.
+    pub(crate) fn log(self, room: RoomId) -> StoreResult<Option<LogSpan>> {
+        self.head(room)?.map(|(fence, end)| self.span(room, fence, None, end)).transpose()
+    }
+
+    /// Reads the part of a room's log that holds `game`: from the last snapshot before it to the first one after it.
+    pub(crate) fn log_of_game(self, game: GameId) -> StoreResult<Option<LogSpan>> {
+        let Some((fence, mut end)) = self.head(game.room)? else { return Ok(None) };
+        let mut snapshot = None;
+        if end.seq >= SNAPSHOT_INTERVAL {
+            let number = game.number.unwrap_or(u32::MAX);
+            snapshot = self.snapshot_up_to(fence, number)?;
+            let sql = format!("SELECT {} FROM snapshots WHERE room = ? AND game > ? ORDER BY game LIMIT 1", self.end());
+            end = self.one(&sql, params![fence.row_id, number], read_end)?.unwrap_or(end);
+        }
+        self.span(game.room, fence, snapshot, end).map(Some)
+    }
+
+    /// The room's last snapshot from the start of game `number` or earlier.
+    pub(in crate::store) fn snapshot_up_to(self, room: Fence, number: u32) -> StoreResult<Option<Snapshot>> {
+        let sql = "SELECT snapshot FROM snapshots WHERE room = ? AND game <= ? ORDER BY game DESC LIMIT 1";
+        self.one(sql, params![room.row_id, number], |row| decode_event(&row.get::<String>(0)?))
+    }
+
+    fn head(self, room: RoomId) -> StoreResult<Option<(Fence, End)>> {
+        let sql = format!("SELECT {}, position FROM rooms WHERE id = ?", self.end());
+        self.one(&sql, params![room.as_str()], |row| Ok((Fence { row_id: row.get(2)?, epoch: 0 }, read_end(row)?)))
+    }
+
+    fn span(self, room: RoomId, fence: Fence, snapshot: Option<Snapshot>, end: End) -> StoreResult<LogSpan> {
+        let seqs = snapshot.as_ref().map_or(1, |snapshot| snapshot.seq.0 + 1)..=end.seq;
+        let entries = match self.0 {
+            Connection::Sqlite(_) => sqlite::read(self, room, seqs, end.row_id),
+            Connection::Postgres(_) => postgres::read(self, fence, seqs),
+        };
+        Ok(LogSpan { fence, snapshot, entries: entries? })
+    }
+
+    /// The columns of `rooms` and of `snapshots` that [`read_end`] reads.
+    fn end(self) -> &'static str {
         match self.0 {
-            Connection::Sqlite(_) => sqlite::read(self, room),
-            Connection::Postgres(_) => postgres::read(self, room),
+            Connection::Sqlite(_) => "seq, last_event",
+            Connection::Postgres(_) => "seq, NULL::bigint",
         }
     }
+
+    /// The hold that goes with the end of a room's log.
+    pub(crate) fn hold(self, room: RoomId) -> StoreResult<ClockHold> {
+        let sql = "SELECT hold FROM rooms WHERE id = ? AND hold IS NOT NULL";
+        Ok(self.one(sql, params![room.as_str()], |row| decode_event(&row.get::<String>(0)?))?.unwrap_or_default())
+    }
+}
+
+fn read_end(row: &Row<'_>) -> StoreResult<End> {
+    Ok(End { seq: row.get(0)?, row_id: row.get(1)? })
+}
+
+/// Stores a snapshot of the end of the log of the room whose row has the id `room`.
+pub(super) fn insert_snapshot(db: &Connection, room: i64, snapshot: &Snapshot) -> StoreResult<()> {
+    let sql = match db {
+        Connection::Sqlite(_) => {
+            "INSERT INTO snapshots (room, game, seq, snapshot, last_event)
+             VALUES (?1, ?2, ?3, ?4, (SELECT last_event FROM rooms WHERE position = ?1))"
+        }
+        Connection::Postgres(_) => "INSERT INTO snapshots (room, game, seq, snapshot) VALUES (?, ?, ?, ?)",
+    };
+    run(db, sql, params![room, snapshot.game, snapshot.seq.0, serde_json::to_string(snapshot)?]).map(drop)
 }
 
 /// Appends the entries, and updates the room's row in `rooms`, which is created for a new room. Returns the row's id,

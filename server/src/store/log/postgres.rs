@@ -1,14 +1,15 @@
 //! A room's log on PostgreSQL, where events are indexed by room and sequence number, and appends are fenced.
 
-use oxo_protocol::RoomId;
+use std::ops::RangeInclusive;
 
 use super::append::{Append, Fence};
+use super::json::{decode_entry, encode_entry};
 use crate::common::uptime::Uptime;
 use crate::domain::room::Entry;
 use crate::store::error::{StoreError, StoreResult};
 use crate::store::sql::param::params;
 use crate::store::sql::postgres_connection::PostgresConnection;
-use crate::store::sql::{Connection, Reader, Row, checking_seq, conflict_unless, json_column, missing_event};
+use crate::store::sql::{Connection, Reader, checking_seq, conflict_unless, missing_event};
 
 pub(super) const DELETE: &str = "DELETE FROM events WHERE room = (SELECT position FROM rooms WHERE id = ?)";
 
@@ -19,9 +20,10 @@ pub(super) const DELETE: &str = "DELETE FROM events WHERE room = (SELECT positio
 /// claim to commit and then sees the new epoch, where a `SELECT` would read the old one.
 const APPEND: &str = "
     WITH advanced AS (
-        UPDATE rooms SET seq = new.seq, turn = new.turn, due = new.due, deadline = new.deadline
-        FROM unnest($1::bigint[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bigint[], $7::bigint[])
-            WITH ORDINALITY AS new (position, epoch, expected, seq, turn, due, deadline, number)
+        UPDATE rooms SET seq = new.seq, turn = new.turn, due = new.due, deadline = new.deadline, hold = new.hold
+        FROM unnest($1::bigint[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bigint[], $7::bigint[],
+                    $13::text[])
+            WITH ORDINALITY AS new (position, epoch, expected, seq, turn, due, deadline, hold, number)
         WHERE rooms.position = ANY ($1) AND rooms.position = new.position
             AND rooms.epoch = new.epoch AND rooms.seq = new.expected
             AND rooms.owner + 0 = (SELECT id FROM nodes WHERE id = $8 AND alive)
@@ -33,13 +35,13 @@ const APPEND: &str = "
     )
     SELECT number FROM advanced";
 
-/// The returned fence has epoch 0. The caller fills in the epoch that it got when it claimed the room.
-pub(super) fn read(db: Reader<'_>, room: RoomId) -> StoreResult<Option<(Fence, Vec<Entry>)>> {
-    let (sql, head) = ("SELECT position, seq FROM rooms WHERE id = ?", |row: &Row<'_>| Ok((row.get(0)?, row.get(1)?)));
-    let Some((row_id, length)) = db.one(sql, params![room.as_str()], head)? else { return Ok(None) };
-    let entry = checking_seq(|row| Ok(Entry { at: Uptime(row.get(1)?), event: json_column(row, 2)? }));
-    let log = db.all("SELECT seq, at, event FROM events WHERE room = ? ORDER BY seq", params![row_id], entry)?;
-    if (log.len() as u64) < length { Err(missing_event(length)) } else { Ok(Some((Fence { row_id, epoch: 0 }, log))) }
+/// Reads the entries with these sequence numbers.
+pub(super) fn read(db: Reader<'_>, room: Fence, seqs: RangeInclusive<u64>) -> StoreResult<Vec<Entry>> {
+    let (first, last) = seqs.into_inner();
+    let entry = checking_seq(first, |row| decode_entry(Uptime(row.get(1)?), &row.get::<String>(2)?));
+    let sql = "SELECT seq, at, event FROM events WHERE room = ? AND seq BETWEEN ? AND ? ORDER BY seq";
+    let log = db.all(sql, params![room.row_id, first, last], entry)?;
+    if first + log.len() as u64 <= last { Err(missing_event(last)) } else { Ok(log) }
 }
 
 /// Appends to one room, creating its row if it is new. Returns the id of that row.
@@ -69,7 +71,7 @@ pub(in crate::store) fn append_batch(
             numbers.push(number);
             seqs.push(seq);
             times.push(entry.at.0.cast_signed());
-            events.push(serde_json::to_string(&entry.event)?);
+            events.push(encode_entry(entry)?);
         }
     }
     let rows = connection.query_native(
@@ -87,6 +89,7 @@ pub(in crate::store) fn append_batch(
             &seqs,
             &times,
             &events,
+            &Vec::from_iter(appends.iter().map(|(_, append)| append.hold.as_deref())),
         ],
     )?;
     let mut stored = vec![false; appends.len()];

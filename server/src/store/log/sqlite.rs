@@ -4,36 +4,43 @@
 //! `events` has no index by room, so a commit only adds rows at the end of one table. It writes about one page there,
 //! however many rooms are in the batch.
 
+use std::ops::RangeInclusive;
+
 use oxo_protocol::RoomId;
 use oxo_rules::Seat;
 
 use super::append::{Append, Fence};
+use super::json::{decode_entry, encode_entry};
 use crate::common::uptime::Uptime;
 use crate::domain::room::{Entry, WaitingFor};
 use crate::store::error::{StoreError, StoreResult};
 use crate::store::sql::param::params;
-use crate::store::sql::{Connection, Reader, Row, conflict_unless, json_column, missing_event, run};
+use crate::store::sql::{Connection, Reader, Row, conflict_unless, missing_event, run};
 
 pub(super) const DELETE: &str = "WITH RECURSIVE log (id) AS (
         SELECT last_event FROM rooms WHERE id = ?1 UNION SELECT previous FROM events JOIN log USING (id)
     ) DELETE FROM events WHERE id IN log AND room = ?1";
 
-/// Walks the list from the newest event back to the first.
-pub(super) fn read(db: Reader<'_>, room: RoomId) -> StoreResult<Option<(Fence, Vec<Entry>)>> {
-    let sql = "SELECT position, seq, last_event FROM rooms WHERE id = ?";
-    let head = |row: &Row<'_>| Ok((row.get(0)?, row.get::<u64>(1)?, row.get(2)?));
-    let Some((row_id, length, mut next)) = db.one(sql, params![room.as_str()], head)? else { return Ok(None) };
+/// Reads the entries with these sequence numbers, by walking back from the last one, which is in the row `next`.
+pub(super) fn read(
+    db: Reader<'_>,
+    room: RoomId,
+    seqs: RangeInclusive<u64>,
+    mut next: Option<i64>,
+) -> StoreResult<Vec<Entry>> {
     let mut log = Vec::new();
-    for seq in (1..=length).rev() {
+    for seq in seqs.rev() {
         let sql = "SELECT previous, at, event FROM events WHERE id = ? AND room = ? AND seq = ?";
-        let link = |row: &Row<'_>| Ok((row.get::<Option<i64>>(0)?, Uptime(row.get(1)?), json_column(row, 2)?));
-        let (previous, at, event) =
+        let link = |row: &Row<'_>| {
+            Ok((row.get::<Option<i64>>(0)?, decode_entry(Uptime(row.get(1)?), &row.get::<String>(2)?)?))
+        };
+        let (previous, entry) =
             db.one(sql, params![next, room.as_str(), seq], link)?.ok_or_else(|| missing_event(seq))?;
-        log.push(Entry { at, event });
+        log.push(entry);
         next = previous;
     }
     log.reverse();
-    Ok(Some((Fence { row_id, epoch: 0 }, log)))
+    Ok(log)
 }
 
 /// Appends the entries, and returns the id of the room's row. These are all the statements that an ordinary move costs.
@@ -54,11 +61,11 @@ pub(super) fn append(db: &Connection, sqlite: &rusqlite::Connection, append: &Ap
     for entry in &append.entries {
         seq += 1;
         let sql = "INSERT INTO events (previous, room, seq, at, event) VALUES (?, ?, ?, ?, ?)";
-        run(db, sql, params![last_event, room, seq, entry.at.0, serde_json::to_string(&entry.event)?])?;
+        run(db, sql, params![last_event, room, seq, entry.at.0, encode_entry(entry)?])?;
         last_event = Some(sqlite.last_insert_rowid());
     }
     let WaitingFor { turn, due, deadline } = append.waiting_for;
     let (turn, due, deadline) = (turn.map(Seat::index), due.bits(), deadline.map(|time| time.0));
-    let sql = "UPDATE rooms SET seq = ?, last_event = ?, turn = ?, due = ?, deadline = ? WHERE position = ?";
-    run(db, sql, params![seq, last_event, turn, due, deadline, row_id]).map(|_| row_id)
+    let sql = "UPDATE rooms SET seq = ?, last_event = ?, turn = ?, due = ?, deadline = ?, hold = ? WHERE position = ?";
+    run(db, sql, params![seq, last_event, turn, due, deadline, append.hold.as_deref(), row_id]).map(|_| row_id)
 }

@@ -56,7 +56,7 @@ type Pass<'a> = dyn FnMut(&Table, &mut dyn FnMut()) -> StoreResult<u64> + 'a;
 /// Copies a whole SQLite database into PostgreSQL in one transaction, and leaves the source unchanged. This call
 /// blocks.
 ///
-/// No server may be using either database, and the target must have no players. `progress` is called with the stage,
+/// The source may be of an earlier format. No server may be using either database, and the target must have no players. `progress` is called with the stage,
 /// the number of rows done and their total.
 pub fn copy_to_postgres(
     source: &Path,
@@ -65,9 +65,6 @@ pub fn copy_to_postgres(
 ) -> Result<Copied, OpenError> {
     let from = sqlite::open_to_inspect(source)?;
     let _lock = Lock::acquire(source)?;
-    if sqlite::schema::version(&from, source)? != schema::MIGRATIONS.len() {
-        return Err(OpenError::unusable(source, "it is from an earlier oxo; serve it once with this one first"));
-    }
     let tables = tables(&from).map_err(|error| OpenError::unusable(source, error))?;
     let mut client =
         Connector::new(target)?.connect(AdvisoryLock::Exclusive).map_err(|error| open_error(target, error))?;
@@ -186,6 +183,7 @@ fn finish(from: &rusqlite::Connection, mut to: Transaction<'_>) -> StoreResult<(
     let (uptime, has_chat): (i64, bool) =
         from.query_row("SELECT uptime, has_chat FROM server", [], |row| row.try_into())?;
     to.execute("UPDATE nodes SET uptime = $1 WHERE id = 0", &[&uptime])?;
+    schema::use_latest_format(&mut to)?;
     to.execute("UPDATE server SET has_chat = $1", &[&has_chat])?;
     for (table, column) in IDENTITY_COLUMNS {
         to.batch_execute(&format!(

@@ -14,7 +14,7 @@ pub use copy::{Copied, CopyStage, copy_to_postgres};
 pub(crate) use node::{ActorId, Node, Owner, Ownership};
 
 use super::group_commit::GroupCommit;
-use super::pool::Pool;
+use super::pool::{Pool, Priority};
 use super::sql::postgres_connection::{AdvisoryLock, Connector};
 use super::sql::{Connection, run};
 use super::write::Write;
@@ -31,19 +31,22 @@ impl Store {
         let connector = Connector::new(url)?;
         let connection = |lock| Connection::Postgres(connector.connection(lock));
         let unusable = |error| OpenError::of(url, error);
-        let pool = |size, lock| Pool::start((0..size).map(|_| connection(lock)).collect()).map_err(unusable);
+        let pool = |size, lock, priority| {
+            Pool::start((0..size).map(|_| connection(lock)).collect(), priority).map_err(unusable)
+        };
 
-        let lease_pool = pool(1, if is_alone { AdvisoryLock::Exclusive } else { AdvisoryLock::Shared })?;
+        let lock = if is_alone { AdvisoryLock::Exclusive } else { AdvisoryLock::Shared };
+        let lease_pool = pool(1, lock, Priority::Normal)?;
         let service = lock_and_migrate(&lease_pool, Arc::clone(&connector), url).await?;
 
+        let clock = UptimeClock::counting_from(Uptime::default());
         let appending = connection(AdvisoryLock::None);
         let commit_batch = move |writes: &[Write]| writer::commit_log_appends(&appending, writes);
-        let group_commit = GroupCommit::start(commit_batch).map_err(unusable)?;
-        let play_pool = pool(READING_CONNECTIONS, AdvisoryLock::None)?;
-        let list_pool = pool(READING_CONNECTIONS, AdvisoryLock::None)?;
-        let write_pool = pool(WRITING_CONNECTIONS, AdvisoryLock::None)?;
-        let clock = UptimeClock::counting_from(Uptime::default());
-        let has_chat = Arc::default();
+        let group_commit = GroupCommit::start(commit_batch, clock.clone()).map_err(unusable)?;
+        let play_pool = pool(READING_CONNECTIONS, AdvisoryLock::None, Priority::Normal)?;
+        let list_pool = pool(READING_CONNECTIONS, AdvisoryLock::None, Priority::Low)?;
+        let write_pool = pool(WRITING_CONNECTIONS, AdvisoryLock::None, Priority::Normal)?;
+        let shared = Arc::default();
         let node = Node {
             connector,
             write_pool,
@@ -51,10 +54,10 @@ impl Store {
             clock: clock.clone(),
             renewed_at: None.into(),
             is_alone,
-            has_chat: Arc::clone(&has_chat),
+            shared: Arc::clone(&shared),
             service,
         };
-        Ok(Self { group_commit, play_pool, list_pool, clock, has_chat, node: Some(Arc::new(node)) })
+        Ok(Self { group_commit, play_pool, list_pool, clock, shared, node: Some(Arc::new(node)) })
     }
 }
 

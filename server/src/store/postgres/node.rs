@@ -9,18 +9,19 @@
 //! one, so a former owner that was only frozen cannot write when it wakes.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::time::Instant;
 
 use oxo_protocol::{RoomId, TournamentId};
 use parking_lot::Mutex;
 
-use super::writer;
+use super::{schema, writer};
 use crate::common::constants::{ADOPTION_BATCH, HEARTBEAT_OVERDUE, LEASE};
+use crate::common::format::Format;
 use crate::common::uptime::{Uptime, UptimeClock};
 use crate::store::error::StoreResult;
 use crate::store::pool::Pool;
+use crate::store::shared_state::SharedState;
 use crate::store::sql::param::params;
 use crate::store::sql::postgres_connection::Connector;
 use crate::store::sql::{Connection, Reader, Row, run, text_column};
@@ -41,8 +42,7 @@ pub(crate) struct Owner {
     pub ownership: Ownership,
 }
 
-/// What an actor gets from claiming its room or tournament. On SQLite nothing is claimed, and only `adopted_at`
-/// is ever set.
+/// What an actor gets from claiming its room or tournament. On SQLite nothing is claimed, and this is the default.
 #[derive(Clone, Copy, PartialEq, Default, Debug)]
 pub(crate) struct Ownership {
     /// The fencing token to present with each append.
@@ -50,9 +50,6 @@ pub(crate) struct Ownership {
     /// The room's time minus its owner's uptime, in milliseconds. Each node has its own uptime, so a claim sets this
     /// offset to make the room's clocks continue from the previous owner's last heartbeat.
     pub skew: i64,
-    /// The uptime at which this node took over from a dead owner, if this claim did so. On SQLite it is the time of a
-    /// restart that interrupted a tournament. Either way, tournament players get a grace period from then.
-    pub adopted_at: Option<Uptime>,
 }
 
 pub(crate) struct Node {
@@ -65,8 +62,8 @@ pub(crate) struct Node {
     /// When the last successful renewal was begun.
     pub(super) renewed_at: Mutex<Option<Instant>>,
     pub(super) is_alone: bool,
-    /// The store's cached chat switch. Each renewal refreshes it, since another node may have changed it.
-    pub(super) has_chat: Arc<AtomicBool>,
+    /// Each renewal refreshes the chat switch and the format in this, since another node may have changed them.
+    pub(super) shared: Arc<SharedState>,
     /// A random id of the database, the same for all its nodes. It keeps their NATS messages apart from other
     /// clusters'.
     pub service: String,
@@ -95,8 +92,9 @@ impl Node {
                 "UPDATE nodes SET alive = FALSE WHERE alive AND (? OR process = ?)",
                 params![is_alone, application_name],
             )?;
-            let sql = "INSERT INTO nodes VALUES (?, ?, TRUE, ?, now()) ON CONFLICT DO NOTHING";
-            run(db, sql, params![id.0, application_name, uptime.0])
+            let sql = "INSERT INTO nodes (id, process, alive, uptime, beat_at, format) VALUES (?, ?, TRUE, ?, now(), ?)
+                       ON CONFLICT DO NOTHING";
+            run(db, sql, params![id.0, application_name, uptime.0, Format::LATEST as i64])
         };
         self.lease_pool.run(join).await?;
         self.connector.node.store(id.0, SeqCst);
@@ -117,10 +115,11 @@ impl Node {
                 .then(|| declare_expired_nodes_dead(db, id))
                 .transpose()?;
             let living = Reader(db).all("SELECT id FROM nodes WHERE alive", params![], |row| row.get(0).map(NodeId))?;
-            Ok((living, Reader(db).has_chat()?))
+            Ok((living, Reader(db).has_chat()?, schema::agree_on_format(db)?))
         };
-        let (living, has_chat) = self.lease_pool.run(renew).await?;
-        self.has_chat.store(has_chat, Relaxed);
+        let (living, has_chat, format) = self.lease_pool.run(renew).await?;
+        self.shared.has_chat.store(has_chat, Relaxed);
+        self.shared.set_format(format);
         *self.renewed_at.lock() = Some(began);
         self.clock.run_for(HEARTBEAT_OVERDUE);
         Ok(living)
@@ -151,8 +150,14 @@ impl Node {
     /// Claims an actor for this node unless a living node owns it, and returns the owner either way. Returns `None` if
     /// there is no such room or tournament.
     pub(crate) async fn claim(&self, what: ActorId) -> StoreResult<Option<Owner>> {
-        let (node, clock) = (self.id(), self.clock.clone());
-        self.write_pool.run(move |db| claim(Reader(db), what, node, clock.now())).await
+        let (node, clock, shared) = (self.id(), self.clock.clone(), Arc::clone(&self.shared));
+        let claim = move |db: &Connection| {
+            let now = clock.now();
+            let Some((owner, was_interrupted)) = claim(Reader(db), what, node, now)? else { return Ok(None) };
+            was_interrupted.then(|| shared.interrupted.insert(what, now));
+            Ok(Some(owner))
+        };
+        self.write_pool.run(claim).await
     }
 
     /// Actors whose owner is dead, and which must run without being asked for: rooms with a running clock (`ticking`),
@@ -196,27 +201,28 @@ fn declare_expired_nodes_dead(db: &Connection, by: NodeId) -> StoreResult<()> {
     run(db, sql, params![by.0, LEASE.as_millis() as i64]).map(drop)
 }
 
-fn claim(db: Reader<'_>, what: ActorId, node: NodeId, now: Uptime) -> StoreResult<Option<Owner>> {
-    let (table, row_filter, id) = match &what {
-        ActorId::Room(id) => ("rooms", "id = ?3", id.as_str()),
-        ActorId::Tournament(id) => ("tournaments", "id = ?3", id.as_str()),
-        ActorId::Matchmaker => ("server", "TRUE", ""),
+/// Returns the owner, and whether this claim has taken running games over from a dead node.
+fn claim(db: Reader<'_>, what: ActorId, node: NodeId, now: Uptime) -> StoreResult<Option<(Owner, bool)>> {
+    let (table, row_filter, id, is_running) = match &what {
+        ActorId::Room(id) => ("rooms", "id = ?3", id.as_str(), "ticking"),
+        ActorId::Tournament(id) => ("tournaments", "id = ?3", id.as_str(), "busy"),
+        ActorId::Matchmaker => ("server", "TRUE", "", "FALSE"),
     };
     let (skew, set_skew) = match what {
         ActorId::Room(_) => ("skew", ", skew = CASE WHEN owner = ?1 THEN skew ELSE skew + former.now - ?2 END"),
         ActorId::Tournament(_) | ActorId::Matchmaker => ("0", ""),
     };
     let owner = |row: &Row<'_>| {
-        let ownership =
-            Ownership { epoch: row.get(1)?, skew: row.get(2)?, adopted_at: row.get::<bool>(3)?.then_some(now) };
-        Ok(Owner { node: NodeId(row.get(0)?), ownership })
+        let ownership = Ownership { epoch: row.get(1)?, skew: row.get(2)? };
+        Ok((Owner { node: NodeId(row.get(0)?), ownership }, row.get(3)?))
     };
     // This is a compare-and-swap. If two nodes claim at once, the second waits for the row's lock, and then finds that
     // the owner is no longer `former`.
     let take = format!(
         "UPDATE {table} SET owner = ?1, epoch = {table}.epoch + 1 {set_skew} FROM uptimes AS former
          WHERE {row_filter} AND former.node = owner AND ({table}.epoch = 0 OR NOT former.alive)
-         AND EXISTS (SELECT 1 FROM nodes WHERE nodes.id = ?1 AND alive) RETURNING owner, {table}.epoch, {skew}, NOT former.alive"
+         AND EXISTS (SELECT 1 FROM nodes WHERE nodes.id = ?1 AND alive)
+         RETURNING owner, {table}.epoch, {skew}, {is_running} AND NOT former.alive"
     );
     let values = params![node.0, now.0, id];
     match db.one(&take, values, owner)? {

@@ -76,6 +76,7 @@ fn lock_keys(write: &Write) -> Vec<i64> {
             PlayerChange::Rename(who) | PlayerChange::Erase(who) => vec![NAMES, player(who.player.0)],
             PlayerChange::Seen(id)
             | PlayerChange::Ban(id, _)
+            | PlayerChange::Strike(id, _)
             | PlayerChange::AddToken(id, _)
             | PlayerChange::RevokeAllBut(id, _)
             | PlayerChange::IssueCode { player: id, .. } => vec![player(id.0)],

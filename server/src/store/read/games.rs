@@ -3,6 +3,7 @@
 use oxo_protocol::{GameId, PlayerId, RoomId};
 use oxo_rules::Seat;
 
+use crate::common::uptime::Uptime;
 use crate::domain::room::{Listing, LobbyList};
 use crate::store::error::StoreResult;
 use crate::store::sql::param::params;
@@ -72,6 +73,16 @@ impl Reader<'_> {
             params![game.room.as_str(), game.number.unwrap_or(1), game.number.unwrap_or(u32::MAX)],
             listed_game,
         )
+    }
+
+    /// The player's games in which a clock is running, each with its deadline in its room's own time.
+    pub(crate) fn games_with_running_clock(self, player: PlayerId) -> StoreResult<Vec<(ListedGame, Uptime)>> {
+        let sql = "SELECT games.id, room, listing, turn, created_ms, deadline
+                   FROM game_players INDEXED BY game_players_live
+                   JOIN games ON games.id = game_players.game JOIN rooms ON rooms.id = games.room
+                   WHERE game_players.player = ? AND game_players.live AND deadline IS NOT NULL";
+        let readable = |row: &Row<'_>| Ok(listed_game(row).ok().zip(Some(Uptime(row.get(5)?))));
+        Ok(self.all(sql, params![player.0], readable)?.into_iter().flatten().collect())
     }
 
     /// The live game that the lobby features: the one with the highest score in the column `appeal`.

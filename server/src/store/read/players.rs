@@ -78,6 +78,12 @@ impl Reader<'_> {
             .pop())
     }
 
+    /// The player who made a transfer code, if it can still be used.
+    pub(crate) fn player_with_code(self, code: &TokenHash) -> StoreResult<Option<PlayerRecord>> {
+        let condition = "id = (SELECT player FROM tokens WHERE hash = ? AND expires_ms > ?)";
+        Ok(self.players_where(condition, params![code, wall_ms()])?.pop())
+    }
+
     /// The player who has claimed a name with this [skeleton](crate::domain::confusables::skeletons).
     pub(crate) fn player_with_claim(self, skeleton: &str) -> StoreResult<Option<PlayerRecord>> {
         Ok(self.players_where("id = (SELECT player FROM claims WHERE likeness = ?)", params![skeleton])?.pop())

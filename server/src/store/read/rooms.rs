@@ -52,6 +52,14 @@ impl Reader<'_> {
         )
     }
 
+    /// Whether `player` has a game that has started and is not over.
+    pub(crate) fn has_game_under_way(self, player: PlayerId) -> StoreResult<bool> {
+        let sql = "SELECT 1 FROM game_players INDEXED BY game_players_live
+                   JOIN games ON games.id = game_players.game JOIN rooms ON rooms.id = games.room
+                   WHERE game_players.player = ? AND game_players.live AND rooms.turn IS NOT NULL";
+        self.exists(sql, params![player.0])
+    }
+
     /// The rooms whose game is in the lobby's open list (`shelf` 0) or live list (`shelf` 1).
     pub(crate) fn rooms_in_lobby(self) -> StoreResult<Vec<RoomId>> {
         self.all("SELECT room FROM games WHERE shelf IN (0, 1)", params![], |row| text_column(row, 0))

@@ -10,11 +10,13 @@ use crate::store::error::StoreResult;
 use crate::store::sql::param::params;
 use crate::store::sql::{Reader, Row, text_column};
 
-/// Identifies a leaderboard: the one by wins, or the one by rating on a preset board.
+/// Identifies one of a player's records. Each but the last has a leaderboard.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Ranking {
     Wins,
     Rated(Preset),
+    /// The results against other players that do not count for the leaderboard by wins.
+    Unranked,
 }
 
 /// A row's place on a leaderboard, used as the page cursor. Rows are in descending order of these two fields.
@@ -39,6 +41,7 @@ impl Ranking {
         match self {
             Self::Wins => "wins",
             Self::Rated(preset) => preset.name(),
+            Self::Unranked => "unranked",
         }
     }
 }
@@ -53,7 +56,7 @@ impl Reader<'_> {
     }
 
     /// Up to `limit` rows below the cursor `after`, best first. The column `pool` is 0 for people and 1 for bots.
-    /// Banned players have other values, and so never appear.
+    /// Banned and struck players have other values, and so never appear.
     pub(crate) fn standings(
         self,
         board: Ranking,
@@ -69,12 +72,11 @@ impl Reader<'_> {
         })
     }
 
-    /// A page of the offline leaderboard, the table `household`, by most wins. Each row has a name, whether it is a
+    /// The top of the offline leaderboard, the table `household`, by most wins. Each row has a name, whether it is a
     /// bot's, and its tally.
-    pub(crate) fn offline_leaderboard(self, skip: u64, limit: u32) -> StoreResult<Vec<(Name, bool, Tally)>> {
-        let sql =
-            "SELECT wins, losses, draws, name, bot FROM household ORDER BY wins DESC, losses, name LIMIT ? OFFSET ?";
-        self.all(sql, params![limit, skip], |row| Ok((text_column(row, 3)?, row.get(4)?, tally(row)?)))
+    pub(crate) fn offline_leaderboard(self, limit: u32) -> StoreResult<Vec<(Name, bool, Tally)>> {
+        let sql = "SELECT wins, losses, draws, name, bot FROM household ORDER BY wins DESC, losses, name LIMIT ?";
+        self.all(sql, params![limit], |row| Ok((text_column(row, 3)?, row.get(4)?, tally(row)?)))
     }
 
     /// The player's last `limit` ratings, oldest first.

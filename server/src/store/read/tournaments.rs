@@ -4,6 +4,7 @@ use oxo_protocol::{PlayerId, TournamentId};
 
 use crate::domain::tournament::{Event, Listing};
 use crate::store::error::StoreResult;
+use crate::store::log::decode_event;
 use crate::store::sql::param::params;
 use crate::store::sql::{Reader, checking_seq, json_column, text_column};
 
@@ -20,7 +21,7 @@ impl Reader<'_> {
     /// A tournament's whole log. It is empty if the tournament does not exist.
     pub(crate) fn tournament_log(self, id: TournamentId) -> StoreResult<Vec<Event>> {
         let sql = "SELECT seq, event FROM tournament_events WHERE tournament = ? ORDER BY seq";
-        self.all(sql, params![id.as_str()], checking_seq(|row| json_column(row, 1)))
+        self.all(sql, params![id.as_str()], checking_seq(1, |row| decode_event(&row.get::<String>(1)?)))
     }
 
     pub(crate) fn has_tournament(self, id: TournamentId) -> StoreResult<bool> {
@@ -42,6 +43,13 @@ impl Reader<'_> {
     pub(crate) fn is_member(self, player: PlayerId, id: TournamentId) -> StoreResult<bool> {
         let sql = "SELECT 1 FROM tournament_members WHERE player = ? AND tournament = (SELECT position FROM tournaments WHERE id = ?)";
         self.exists(sql, params![player.0, id.as_str()])
+    }
+
+    /// Whether the player organises or has entered a tournament that is running.
+    pub(crate) fn is_in_running_tournament(self, player: PlayerId) -> StoreResult<bool> {
+        let sql =
+            "SELECT 1 FROM tournament_members JOIN tournaments ON position = tournament WHERE player = ? AND busy";
+        self.exists(sql, params![player.0])
     }
 
     /// Up to `limit` tournaments that have waited unstarted (`spare_ms`) since before `before_ms`.

@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 pub use postgres_url::{BadUrl, PostgresUrl};
 
 use super::error::{StoreError, StoreResult};
-use param::Params;
+use param::{Params, params};
 use postgres_connection::PostgresConnection;
 use postgres_dialect::SqlValue;
 
@@ -58,6 +58,15 @@ impl Reader<'_> {
         let mut one = None;
         self.each(sql, params, &mut |row| read(row).map(|item| one = Some(item)))?;
         Ok(one)
+    }
+
+    /// Whether the database has this table. One that is inspected without being migrated may lack the newer ones.
+    pub(super) fn has_table(self, name: &str) -> StoreResult<bool> {
+        let sql = match self.0 {
+            Connection::Sqlite(_) => "SELECT 1 FROM sqlite_schema WHERE name = ?",
+            Connection::Postgres(_) => "SELECT 1 WHERE to_regclass(?) IS NOT NULL",
+        };
+        self.exists(sql, params![name])
     }
 
     pub(super) fn exists(self, sql: &str, params: Params<'_>) -> StoreResult<bool> {
@@ -159,11 +168,12 @@ pub(super) fn text_column<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> 
     Ok(serde_json::from_value(row.get::<String>(column)?.into())?)
 }
 
-/// Wraps the row reader of a log, to check that the sequence numbers in column 0 run 1, 2, 3… with no gap.
+/// Wraps the row reader of a log, to check that the sequence numbers in column 0 count up from `first`, with no gap.
 pub(super) fn checking_seq<T>(
+    first: u64,
     mut read: impl FnMut(&Row<'_>) -> StoreResult<T>,
 ) -> impl FnMut(&Row<'_>) -> StoreResult<T> {
-    let mut expected = 0;
+    let mut expected = first - 1;
     move |row| {
         expected += 1;
         if row.get::<u64>(0)? == expected { read(row) } else { Err(missing_event(expected)) }

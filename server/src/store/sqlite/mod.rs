@@ -21,7 +21,11 @@ pub(crate) use lock::Lock;
 pub use restore::restore;
 pub(super) use writer::Writer;
 
-use super::OpenError;
+use super::error::StoreResult;
+use super::shared_state::SharedState;
+use super::{ActorId, OpenError, Reader};
+use crate::common::format::Format;
+use crate::common::uptime::Uptime;
 
 /// The kind of failure that an acknowledged move is guaranteed to survive.
 #[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
@@ -61,6 +65,17 @@ pub(super) fn open_for_writing(path: &Path, durability: Durability) -> Result<Co
     db.pragma_update(None, "journal_size_limit", 64 << 20).map_err(unusable)?;
     schema::migrate(&mut db, version, schema::MIGRATIONS).map_err(unusable)?;
     Ok(db)
+}
+
+/// Reads where the last run left off: its uptime, and the games and tournaments that its end interrupted.
+pub(super) fn resume(db: Reader<'_>) -> StoreResult<(Uptime, SharedState)> {
+    let (uptime, mut shared) = (db.saved_uptime()?, SharedState::default());
+    let rooms = db.rooms_with_deadline_by(Uptime(i64::MAX as u64))?.into_iter().map(ActorId::Room);
+    let tournaments = db.busy_tournaments()?.into_iter().map(ActorId::Tournament);
+    shared.interrupted = rooms.chain(tournaments).map(|actor| (actor, uptime)).collect();
+    shared.has_chat = db.has_chat()?.into();
+    shared.set_format(Format::LATEST);
+    Ok((uptime, shared))
 }
 
 /// Opens a file read-only for a check, a backup or a copy, without migrating or taking the lock. It verifies that the

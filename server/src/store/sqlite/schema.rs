@@ -1,13 +1,16 @@
-//! Schema versions and migrations on SQLite. A schema version also covers the format of the stored events.
+//! Schema versions and migrations on SQLite. The schema version is the number of the [`Format`], so it also covers
+//! the stored events.
 
 use std::path::Path;
 
 use rusqlite::Connection;
 
+use crate::common::format::Format;
 use crate::store::OpenError;
 
 /// Migration n, counted from 0, takes a database from version n to n + 1. A released migration is never edited.
-pub(in crate::store) const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+pub(in crate::store) const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
+const _: () = assert!(MIGRATIONS.len() == Format::LATEST as usize);
 
 /// "oxo!" in ASCII. It goes in the field of SQLite's header that identifies the program that a file belongs to.
 const APPLICATION_ID: i64 = 0x6F78_6F21;

@@ -45,7 +45,7 @@ struct LoadedRoom {
 }
 
 fn entries(events: Vec<Event>) -> Vec<Entry> {
-    events.into_iter().map(|event| Entry { at: Uptime(7), event }).collect()
+    events.into_iter().map(|event| Entry::new(Uptime(7), event)).collect()
 }
 
 fn new_room(creator: PlayerId, settings: Value, metadata: RoomMetadata) -> (Room, Append) {
@@ -75,14 +75,17 @@ impl LoadedRoom {
     }
 
     async fn load(store: &Store, id: RoomId) -> Option<Self> {
-        let (fence, log) = store.read_for_play(move |db| db.log(id)).await.unwrap()?;
-        Some(Self { room: Room::replay(id, &log).unwrap().unwrap(), fence })
+        let LogSpan { fence, entries, .. } = store.read_for_play(move |db| db.log(id)).await.unwrap()?;
+        Some(Self { room: Room::replay(id, &entries).unwrap().unwrap(), fence })
     }
 
     /// Decides and applies a command, and returns the append that would store it.
     fn send(&mut self, who: PlayerId, command: Command) -> Append {
         let log = entries(
-            self.room.decide(who, &command, DecisionContext { now: Uptime(7), claim_time: None }).unwrap().events,
+            self.room
+                .decide(who, &command, DecisionContext { now: Uptime(7), claim_time: None, format: Format::LATEST })
+                .unwrap()
+                .events,
         );
         log.iter().for_each(|entry| self.room.apply(entry).unwrap());
         Append::new(&self.room, self.fence, log)

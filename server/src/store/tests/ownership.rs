@@ -67,6 +67,6 @@ async fn a_rooms_time_goes_on_from_its_dead_owners_last_heartbeat() {
     assert_eq!(node(&new).orphans().await.unwrap(), []);
     service.sql(&format!("UPDATE nodes SET alive = FALSE, uptime = 5000000 WHERE id = {}", node(&old).id()));
     assert_eq!(node(&new).orphans().await.unwrap(), [ActorId::Room(loaded.room.id())]);
-    let Ownership { skew, adopted_at, .. } = claim(&new, &mut loaded).await.ownership;
-    assert_eq!(adopted_at.unwrap().shifted(skew), Uptime(5_000_000));
+    let Ownership { skew, .. } = claim(&new, &mut loaded).await.ownership;
+    assert_eq!(new.interrupted_at(ActorId::Room(loaded.room.id())).unwrap().shifted(skew), Uptime(5_000_000));
 }

@@ -8,6 +8,9 @@ use serde::de::DeserializeOwned;
 use crate::domain::room;
 use crate::domain::tournament;
 
+/// The kinds of event that have been added since the last release, whose next database must have them.
+const UNRELEASED: &[&str] = &["withdrawn"];
+
 /// The serde names of an enum's variants, taken from the error message for an unknown variant.
 fn variants<T: DeserializeOwned + std::fmt::Debug>() -> Vec<String> {
     let message = serde_json::from_str::<T>(r#""?""#).unwrap_err().to_string();
@@ -30,7 +33,8 @@ fn the_released_databases_have_every_kind_of_stored_event() {
     let of_rooms = [variants::<room::Event>(), variants::<room::Ending>(), variants::<room::PlayerKind>()].concat();
     for (table, kinds) in [("events", of_rooms), ("tournament_events", variants::<tournament::Event>())] {
         let events = events_in(table);
-        let missing = Vec::from_iter(kinds.iter().filter(|kind| !events.contains(&format!("\"{kind}\""))));
-        assert!(kinds.len() > 10 && missing.is_empty(), "{table} lacks {missing:?}");
+        let is_wrong = |kind: &&String| events.contains(&format!("\"{kind}\"")) == UNRELEASED.contains(&kind.as_str());
+        let missing = Vec::from_iter(kinds.iter().filter(is_wrong));
+        assert!(kinds.len() > 10 && missing.is_empty(), "{missing:?} must be either in {table} or unreleased");
     }
 }

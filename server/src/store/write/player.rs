@@ -24,6 +24,8 @@ pub(crate) enum PlayerChange {
     Seen(PlayerId),
     /// Bans the player, or with `false` lifts the ban.
     Ban(PlayerId, bool),
+    /// Takes the player off the leaderboards, or with `false` puts them back.
+    Strike(PlayerId, bool),
     AddToken(PlayerId, TokenHash),
     /// Revokes all the player's other tokens. It is a conflict unless the token to keep is theirs.
     RevokeAllBut(PlayerId, TokenHash),
@@ -64,9 +66,11 @@ pub(super) fn change(db: &Connection, change: &PlayerChange) -> StoreResult<()> 
         PlayerChange::Seen(player) => conflict_unless(mark_seen(db, *player)?),
         PlayerChange::Ban(player, banned) => {
             run(db, "UPDATE players SET banned = ? WHERE id = ?", params![banned, player.0])?;
-            // `pool` is 0 for people and 1 for bots, plus 2 for a banned player, which takes them off the leaderboards.
-            run(db, "UPDATE standings SET pool = pool % 2 + 2 * ? WHERE player = ?", params![banned, player.0])
-                .map(drop)
+            update_pool(db, *player)
+        }
+        PlayerChange::Strike(player, struck) => {
+            run(db, "UPDATE players SET struck = ? WHERE id = ?", params![struck, player.0])?;
+            update_pool(db, *player)
         }
         PlayerChange::AddToken(player, token) => add_token(db, *player, token),
         PlayerChange::RevokeAllBut(player, token) => {
@@ -89,6 +93,15 @@ pub(super) fn change(db: &Connection, change: &PlayerChange) -> StoreResult<()> 
 /// Records that the player was seen now. Returns false if there is no such player.
 pub(super) fn mark_seen(db: &Connection, player: PlayerId) -> StoreResult<bool> {
     Ok(run(db, "UPDATE players SET seen_ms = ? WHERE id = ?", params![wall_ms(), player.0])? == 1)
+}
+
+/// Takes a banned or struck player off the leaderboards, and puts any other back. The column `pool` is 0 for people and
+/// 1 for bots, plus 2 for those who are left out.
+fn update_pool(db: &Connection, player: PlayerId) -> StoreResult<()> {
+    let sql =
+        "UPDATE standings SET pool = pool % 2 + 2 * (SELECT count(*) FROM players WHERE id = ?1 AND (banned OR struck))
+               WHERE player = ?1";
+    run(db, sql, params![player.0]).map(drop)
 }
 
 fn add_token(db: &Connection, player: PlayerId, token: &TokenHash) -> StoreResult<()> {

@@ -5,6 +5,7 @@ use oxo_protocol::{RoomId, Tally};
 use oxo_rules::Preset;
 use skillratings::glicko2::Glicko2Rating;
 
+use crate::common::constants::WINS_PER_OPPONENT;
 use crate::common::uptime::{time_since, wall_ms};
 use crate::domain::room::{GameResult, Participant, PlayerKind, Score};
 use crate::store::error::StoreResult;
@@ -14,14 +15,29 @@ use crate::store::{Ranking, Standing};
 
 /// `game` is the id of the game's row in `games`.
 pub(super) fn record(db: &Connection, game: i64, listed: bool, result: &GameResult) -> StoreResult<()> {
-    if result.counts_for_leaderboard() {
-        for &participant in &result.participants {
-            store_standing(db, participant, Ranking::Wins, Reader(db).standing(participant.player, Ranking::Wins)?)?;
-        }
-        // Ratings come before the rivalries, because they need each pair's count of repeats from before this game.
-        result.rated.map_or(Ok(()), |preset| update_ratings(db, game, preset, result))?;
+    if !result.counts_for_rivalries() {
+        return Ok(());
     }
-    if result.counts_for_rivalries() { add_to_rivalries(db, listed, result) } else { Ok(()) }
+    let is_ranked = result.counts_for_leaderboard() && !is_won_too_often(db, result)?;
+    let board = if is_ranked { Ranking::Wins } else { Ranking::Unranked };
+    for &participant in result.participants.iter().filter(|it| result.is_recorded(it.score)) {
+        store_standing(db, participant, board, Reader(db).standing(participant.player, board)?)?;
+    }
+    // Ratings come before the rivalries, because they need each pair's count of repeats from before this game.
+    let preset = result.rated.filter(|_| result.counts_for_leaderboard());
+    preset.map_or(Ok(()), |preset| update_ratings(db, game, preset, result))?;
+    add_to_rivalries(db, listed, result)
+}
+
+/// Whether the game has a winner who has already beaten each of its other players [`WINS_PER_OPPONENT`] times.
+fn is_won_too_often(db: &Connection, result: &GameResult) -> StoreResult<bool> {
+    let Some(&winner) = result.participants.iter().find(|it| it.score == Score::Win) else { return Ok(false) };
+    for (loser, _) in result.pairwise_scores(winner) {
+        if Reader(db).rivalry(winner.player, loser.player)?.is_none_or(|(tally, _)| tally.wins < WINS_PER_OPPONENT) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// Adds the game to the offline leaderboard, the table `household`. Offline, one player holds every seat, so people are
@@ -72,13 +88,14 @@ fn store_standing(db: &Connection, participant: Participant, board: Ranking, sta
     // The column `merit` packs a leaderboard's order into one number: by most wins and then fewest losses, or by rating
     // with the provisional ratings last.
     let sort_key = match board {
+        Ranking::Unranked => 0,
         Ranking::Wins => (wins << 32).cast_signed() - losses.cast_signed(),
         Ranking::Rated(_) => (i64::from(!standing.strength.to_wire().provisional) << 32) + (rating * 1000.0) as i64,
     };
-    // `pool` is 0 for people and 1 for bots, plus 2 for a banned player.
+    // `pool` is 0 for people and 1 for bots, plus 2 for a player who is banned or struck.
     let sql = "INSERT INTO standings
                (player, board, pool, merit, wins, losses, draws, rating, deviation, volatility, played_ms)
-               VALUES (?1, ?2, ?3 + 2 * (SELECT count(*) FROM players WHERE id = ?1 AND banned), ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
+               VALUES (?1, ?2, ?3 + 2 * (SELECT count(*) FROM players WHERE id = ?1 AND (banned OR struck)), ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
                ON CONFLICT (player, board) DO UPDATE SET merit = ?4, wins = ?5, losses = ?6, draws = ?7,
                rating = ?8, deviation = ?9, volatility = ?10, played_ms = ?11";
     let (player, bot) = (participant.player.0, participant.kind != PlayerKind::Person);
@@ -93,7 +110,7 @@ fn add_to_rivalries(db: &Connection, listed: bool, result: &GameResult) -> Store
                DO UPDATE SET wins = old.wins + ?4, losses = old.losses + ?5, draws = old.draws + ?6,
                repeats = ?7, counted_ms = ?8";
     for &participant in &result.participants {
-        for (other, score) in result.pairwise_scores(participant) {
+        for (other, score) in result.pairwise_scores(participant).filter(|&(_, score)| result.is_recorded(score)) {
             let Tally { wins, losses, draws } = tally_with(Tally::default(), score);
             let repeats = repeats_of(db, participant, other)? + f64::from(result.rated.is_some());
             let (player, opponent) = (participant.player.0, other.player.0);

@@ -23,7 +23,7 @@ pub(super) fn append(db: &Connection, append: &Append, counts_by_name: bool) -> 
         conflict_unless(Reader(db).room_by_key(*player, key)?.is_none())?;
     }
     let row_id = log::append(db, append)?;
-    let Some(Projections { listing, is_disposable, result, metadata }) = append.projections.as_deref() else {
+    let Some(Projections { listing, is_disposable, result, snapshot, metadata }) = append.projections.as_deref() else {
         return Ok(());
     };
     // `ticking` says whether `deadline` is set. It is indexed in place of the deadline, which changes with every move,
@@ -31,6 +31,7 @@ pub(super) fn append(db: &Connection, append: &Append, counts_by_name: bool) -> 
     let sql = "UPDATE rooms SET ticking = NOT ticking WHERE position = ? AND ticking = (deadline IS NULL)";
     run(db, sql, params![row_id])?;
     insert_metadata(db, room, metadata)?;
+    snapshot.iter().try_for_each(|snapshot| log::insert_snapshot(db, row_id, snapshot))?;
     let game = upsert_game(db, room, listing, *is_disposable)?;
     replace_game_players(db, game, listing, append.waiting_for)?;
     match result {

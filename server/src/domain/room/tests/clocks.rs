@@ -82,16 +82,45 @@ fn resuming_anothers_pause_does_not_open_the_way_to_a_quick_claim() {
 }
 
 #[test]
-fn an_undone_move_gives_its_increment_back_but_never_runs_a_clock_out() {
+fn an_undo_sets_both_clocks_as_they_were_when_that_position_arose() {
+    for (clock, expected) in [
+        (json!({"initial_ms": 5000, "per_move": true}), [5000, 5000]),
+        (json!({"initial_ms": 10_000, "increment_ms": 2000}), [11_000, 11_000]),
+    ] {
+        let mut test = TestRoom::started(json!({"clock": clock}));
+        for cell in [(0, 0), (1, 1), (2, 2)] {
+            test.wait(1000);
+            test.play(&[cell]);
+        }
+        test.offer(ADA, OfferKind::Undo).unwrap();
+        test.wait(4000);
+        test.act(BO, Action::Accept(OfferKind::Undo)).unwrap();
+        assert_eq!(test.state()["clocks"], json!(expected));
+    }
+}
+
+#[test]
+fn an_undo_stored_in_format_1_gives_the_increment_back_but_never_runs_a_clock_out() {
     let mut test = TestRoom::started(json!({"local": [{}, {}], "clock": {"initial_ms": 10_000, "increment_ms": 5000}}));
+    let undo = |test: &mut TestRoom, remaining| test.record(Event::Undone { remaining, restores_clocks: false });
     test.play(&[(0, 0)]);
-    test.offer(ADA, OfferKind::Undo).unwrap();
+    undo(&mut test, 0);
     assert_eq!(test.state()["clocks"], json!([10_000, 10_000]));
     test.offer(ADA, OfferKind::Redo).unwrap();
     assert_eq!(test.state()["clocks"], json!([15_000, 10_000]));
     test.play(&[(1, 1)]);
     test.wait(12_000);
-    test.offer(ADA, OfferKind::Undo).unwrap();
-    test.offer(ADA, OfferKind::Undo).unwrap();
+    undo(&mut test, 1);
+    undo(&mut test, 0);
     assert_eq!(test.state()["clocks"], json!([1000, 10_000]));
+}
+
+#[test]
+fn an_offer_in_mid_turn_does_not_cut_the_refund_of_lag() {
+    let mut test = timed(2);
+    test.wait(299);
+    test.offer(BO, OfferKind::Draw).unwrap();
+    let event = Event::Moved { seat: Seat::FIRST, row: 0, col: 0, seen: test.room.seq() };
+    test.room.apply(&Entry { at: Uptime(test.now.0 + 1), refund_ms: 300, event }).unwrap();
+    assert_eq!(test.state()["clocks"][0], 12_000);
 }

@@ -1,5 +1,6 @@
 //! Tests of the room's rules, in virtual time and with no I/O. This file holds the fixture that they share.
 
+mod absence;
 mod clocks;
 mod competitive;
 mod moves;
@@ -13,6 +14,7 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 use super::{Action, Command, CreateRoom, DecisionContext, Entry, Event, NameLookup, PlayerKind, Room, SeatHolder};
+use crate::common::format::Format;
 use crate::common::uptime::Uptime;
 
 const ADA: PlayerId = PlayerId(Uuid::from_u128(0));
@@ -62,7 +64,7 @@ impl TestRoom {
 
     fn of(events: Vec<Event>) -> Self {
         let now = Uptime(1000);
-        let log: Vec<_> = events.into_iter().map(|event| Entry { at: now, event }).collect();
+        let log: Vec<_> = events.into_iter().map(|event| Entry::new(now, event)).collect();
         Self {
             room: Room::replay(RoomId::random(), &log).unwrap().unwrap(),
             log,
@@ -88,14 +90,15 @@ impl TestRoom {
     }
 
     fn send(&mut self, who: PlayerId, command: Command) -> Result<Seq, ErrorCode> {
-        let context = DecisionContext { now: self.now, claim_time: self.claim_time };
+        let context = DecisionContext { now: self.now, claim_time: self.claim_time, format: Format::LATEST };
         let decision = self.room.decide(who, &command, context).map_err(|rejection| rejection.code())?;
         decision.events.into_iter().for_each(|event| self.record(event));
         Ok(decision.seq)
     }
 
     fn record(&mut self, event: Event) {
-        let entry = Entry { at: self.now, event };
+        let refund_ms = if event.advances_game() { self.room.excused_ms(self.now) } else { 0 };
+        let entry = Entry { at: self.now, refund_ms, event };
         self.room.apply(&entry).unwrap();
         self.announced.push(self.room.wire_event(&entry, &NumbersAsNames).unwrap());
         self.log.push(entry);
@@ -133,7 +136,7 @@ impl TestRoom {
     /// Advances the time, and applies a timeout if one is due.
     fn wait(&mut self, millis: u64) {
         self.now.0 += millis;
-        self.room.decide_timeout(self.now).into_iter().for_each(|event| self.record(event));
+        self.room.decide_timeout(self.now, |_| false).into_iter().for_each(|event| self.record(event));
     }
 
     fn state_for(&self, viewer: PlayerId) -> State {

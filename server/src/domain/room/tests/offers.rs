@@ -129,3 +129,52 @@ fn a_declined_rematch_can_only_come_from_the_other_side() {
     test.act(ADA, Action::Decline(Rematch)).unwrap();
     test.agree(ADA, Rematch, BO);
 }
+
+#[test]
+fn an_offer_can_be_withdrawn_only_by_its_maker_and_then_not_accepted() {
+    let mut test = TestRoom::classic();
+    test.offer(ADA, OfferKind::Draw).unwrap();
+    let seen = test.room.seq();
+    assert_eq!(test.act(BO, Action::Withdraw(OfferKind::Draw)), Err(ErrorCode::NotAllowed));
+    assert_eq!(test.act(ADA, Action::Withdraw(OfferKind::Draw)), Ok(seen.next()));
+    assert_eq!(test.last(), json!({"type": "declined", "seat": 0, "what": "draw"}));
+    assert!(test.announced.last().unwrap().withdrawn);
+    assert_eq!(test.act_at(seen, BO, Action::Accept(OfferKind::Draw)), Err(ErrorCode::NotAllowed));
+    test.act_at(seen, ADA, at(0, 0)).unwrap();
+}
+
+#[test]
+fn a_withdrawn_offer_can_be_made_again_but_not_for_ever() {
+    let mut test = TestRoom::classic();
+    test.play(&FIRST_WINS);
+    for _ in 0..4 {
+        test.offer(ADA, OfferKind::Rematch).unwrap();
+        test.act(ADA, Action::Withdraw(OfferKind::Rematch)).unwrap();
+    }
+    assert_eq!(test.offer(ADA, OfferKind::Rematch), Err(ErrorCode::NotAllowed));
+}
+
+#[test]
+fn leaving_takes_back_a_rematch_that_one_has_offered_or_accepted() {
+    for (leaver, is_open) in [(ADA, false), (BO, false), (CY, true)] {
+        let mut test = TestRoom::started(json!({"size": 4, "players": 3}));
+        [ADA, BO].into_iter().for_each(|player| _ = test.act(player, Action::Resign).unwrap());
+        test.agree(ADA, OfferKind::Rematch, BO);
+        test.send(leaver, Command::Leave).unwrap();
+        assert_eq!(!test.state_for(CY).offers.is_empty(), is_open);
+    }
+}
+
+#[test]
+fn the_state_names_the_offers_that_earlier_ones_have_barred() {
+    let mut test = TestRoom::classic();
+    test.play(&[(0, 0)]);
+    test.agree(ADA, OfferKind::Undo, BO);
+    test.play(&[(0, 0)]);
+    assert_eq!(test.state()["barred"], json!([{"seat": 0, "what": "undo"}]));
+    test.play(&FIRST_WINS[1..]);
+    assert_eq!(test.state()["barred"], Value::Null);
+    test.offer(BO, OfferKind::Rematch).unwrap();
+    test.act(ADA, Action::Decline(OfferKind::Rematch)).unwrap();
+    assert_eq!(test.state()["barred"], json!([{"seat": 1, "what": "rematch"}]));
+}

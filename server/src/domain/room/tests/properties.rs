@@ -31,6 +31,7 @@ fn steps() -> impl Strategy<Value = Vec<(PlayerId, Step)>> {
         10 => kind().prop_map(Action::Offer),
         15 => kind().prop_map(Action::Accept),
         4 => kind().prop_map(Action::Decline),
+        4 => kind().prop_map(Action::Withdraw),
         5 => Just(Action::Resume),
         1 => select(vec![Action::Resign, Action::Claim]),
     ];
@@ -60,7 +61,7 @@ proptest! {
         let mut test = TestRoom::create(request).unwrap();
         steps.into_iter().for_each(|(who, step)| take_step(&mut test, who, step));
         let stored = |entry: &Entry| {
-            Entry { at: entry.at, event: serde_json::from_str(&serde_json::to_string(&entry.event).unwrap()).unwrap() }
+            Entry { event: serde_json::from_str(&serde_json::to_string(&entry.event).unwrap()).unwrap(), ..*entry }
         };
         let log: Vec<_> = test.log.iter().map(stored).collect();
         prop_assert_eq!(Room::replay(test.room.id(), &log), Ok(Some(test.room)));

@@ -1,0 +1,22 @@
+-- Whom the game waits for, as JSON. It is null unless a player has not been shown the game or was cut off.
+ALTER TABLE rooms ADD hold TEXT;
+
+-- Whether the operator has taken the player off the leaderboards. Like a ban, it adds 2 to `standings.pool`.
+ALTER TABLE players ADD struck INTEGER NOT NULL DEFAULT 0;
+
+-- A room as it stood when some of its rematches started, so that a game can be loaded without those before it.
+CREATE TABLE snapshots (
+    room       INTEGER NOT NULL, -- its position
+    game       INTEGER NOT NULL,
+    seq        INTEGER NOT NULL,
+    last_event INTEGER NOT NULL, -- the id of the event with that seq
+    snapshot   TEXT NOT NULL,    -- JSON
+    PRIMARY KEY (room, game)
+) STRICT, WITHOUT ROWID;
+
+-- The board 'unranked' holds a player's results that count for no leaderboard. So far, those were the games between
+-- people and bots.
+INSERT INTO standings (player, board, pool, merit, wins, losses, draws, rating, deviation, volatility, played_ms)
+SELECT player, 'unranked', 0, 0, sum(wins), sum(losses), sum(draws), 0, 0, 0, max(counted_ms)
+FROM rivalries JOIN players AS own ON own.id = player JOIN players AS other ON other.id = opponent
+WHERE NOT only_listed AND own.bot <> other.bot GROUP BY player;
