@@ -1,5 +1,5 @@
 //! A latency probe: two players who move at a steady pace, to show how other load on the server slows a move.
-//! `bot_games` and `stored_games` share it.
+//! `one_guest` and `stored_games` share it.
 
 use std::time::{Duration, Instant};
 

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from glob import glob
 from pathlib import Path
 
+from scripts.common.paths import OXO
 from scripts.common.server import Server
 
 # Debian installs the PostgreSQL and NATS servers outside the default PATH.
@@ -76,7 +77,7 @@ class Cluster:
 
 
 @asynccontextmanager
-async def running_cluster(nodes: int) -> AsyncIterator[Cluster]:
+async def running_cluster(nodes: int, binary: str = OXO) -> AsyncIterator[Cluster]:
     """Runs a cluster with this many nodes and no rate limits, and kills all its processes on exit."""
     async with AsyncExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
@@ -94,7 +95,7 @@ async def running_cluster(nodes: int) -> AsyncIterator[Cluster]:
         async with asyncio.timeout(30):
             while await asyncio.to_thread(subprocess.call, [find_program("pg_isready"), "-qd", postgres.url]) != 0:
                 await asyncio.sleep(0.2)
-        servers = [Server(postgres.url, ("--nats", nats.url, "--rate-limits", "off")) for _ in range(nodes)]
+        servers = [Server(postgres.url, ("--nats", nats.url, "--rate-limits", "off"), binary) for _ in range(nodes)]
         for server in servers:
             await server.start()
             stack.push_async_callback(server.kill)

@@ -14,7 +14,8 @@ class Server:
 
     process: asyncio.subprocess.Process
 
-    def __init__(self, database: str, flags: tuple[str, ...]) -> None:
+    def __init__(self, database: str, flags: tuple[str, ...], binary: str = OXO) -> None:
+        self.binary = binary
         self.database = database
         self.flags = flags
         self.address = "127.0.0.1:0"
@@ -22,7 +23,7 @@ class Server:
     async def start(self) -> None:
         """Starts the server and waits until it listens. A restart uses the same port as before."""
         flags = ("--listen", self.address, "--db", self.database, "--log", "warn", *self.flags)
-        self.process = await asyncio.create_subprocess_exec(OXO, "serve", *flags, stdout=asyncio.subprocess.PIPE)
+        self.process = await asyncio.create_subprocess_exec(self.binary, "serve", *flags, stdout=asyncio.subprocess.PIPE)
         assert self.process.stdout
         self.address = (await self.process.stdout.readline()).decode().strip().split("://")[1]
 
@@ -41,7 +42,7 @@ class Server:
 
     async def check(self) -> bool:
         """Runs `oxo check` on the server's database, and returns whether it found no fault."""
-        check = await asyncio.create_subprocess_exec(OXO, "check", "--db", self.database)
+        check = await asyncio.create_subprocess_exec(self.binary, "check", "--db", self.database)
         return await check.wait() == 0
 
 

@@ -1,4 +1,4 @@
-"""Checks everything that clients received against the rooms' logs in PostgreSQL, for `cluster_faults`."""
+"""Checks everything that clients received against the rooms' logs in PostgreSQL, for the trials of a cluster."""
 
 import json
 from collections import defaultdict
@@ -25,7 +25,9 @@ class History:
         logs: dict[str, Log] = defaultdict(list)
         query = "SELECT id, events.seq, event FROM events JOIN rooms ON position = room ORDER BY room, events.seq"
         for room, seq, event in cluster.sql(query):
-            logs[room].extend(json.loads(event).items())
+            entry = json.loads(event)
+            # An event with a refund of lag is stored inside an object that has both.
+            logs[room].extend(entry.get("event", entry).items())
             assert len(logs[room]) == int(seq), f"the log of {room} has a gap before {seq}"
         for room, log in logs.items():
             cells = [(move["row"], move["col"]) for move in moves(log)]
@@ -39,7 +41,7 @@ class History:
             verify_socket(received, logs)
         endings = [body["why"] for log in logs.values() for kind, body in log if kind == "ended"]
         assert set(endings) == {"line"}, f"games ended off the board: {set(endings)}"
-        counts = cluster.sql("SELECT count(*), (SELECT sum(wins) FROM standings WHERE board = 'wins') FROM ratings")
+        counts = cluster.sql("SELECT count(*), (SELECT sum(wins) FROM standings WHERE board IN ('wins', 'unranked')) FROM ratings")
         assert counts == [[str(2 * len(endings)), str(len(endings))]], f"{len(endings)} games were counted as {counts}"
 
 

@@ -11,17 +11,24 @@ from scripts.common.paths import ROOT
 
 COPY = ROOT / "target/mutated"
 
-ACTOR = "server/src/rooms/actor/mod.rs"
+ACTOR = "server/src/rooms/actor"
 ROOM = "server/src/domain/room"
 APPEND = "self.world.append(Append::new(&loaded.room, loaded.fence, entries)).await?;"
-SEND = "self.audience.send_events(&frames, loaded.room.seq(), except);"
+SEND = "self.audience.send_events(&frames, loaded.room.seq(), origin.except);"
 # Each bug's name, with the file to patch, the text to find there exactly once, and the text to put in its place.
 MUTATIONS = {
-    "send events before the commit": (ACTOR, f"{APPEND}\n        {SEND}", f"{SEND} {APPEND}"),
-    "ignore a failed commit": (ACTOR, APPEND, f"let _ = {APPEND.replace('?', '')}"),
+    "send events before the commit": (f"{ACTOR}/commit.rs", f"{APPEND}\n        {SEND}", f"{SEND} {APPEND}"),
+    "ignore a failed commit": (f"{ACTOR}/commit.rs", APPEND, f"let _ = {APPEND.replace('?', '')}"),
     "no stale check": (f"{ROOM}/command.rs", "(self.last_change..=self.seq)", "(Seq(0)..=self.seq)"),
     "no receipt for a repeat": (f"{ROOM}/play.rs", "receipt.seen == Some(seen)", "receipt.seen > Some(seen)"),
-    "no fresh state after a reload": (ACTOR, "seq() != self.audience", "seq() < self.audience"),
+    "no fresh state after a reload": (f"{ACTOR}/mod.rs", "seq() != self.audience", "seq() < self.audience"),
+    "no refund of lag": (f"{ACTOR}/commit.rs", "refund_ms(seat, origin.round_trip_ms)", "refund_ms(seat, 0)"),
+    "no wait for a move in transit": (f"{ACTOR}/timeouts.rs", "room.next_deadline()? + lag", "room.next_deadline()?"),
+    "no wait after a restart": (f"{ACTOR}/holds.rs", "mark_cut_off(loaded.room.all_seats(), wait)", "mark_cut_off(Default::default(), wait)"),
+    "a hold that is not stored": (f"{ACTOR}/holds.rs", "*room.hold() != self.holds.stored", "false"),
+    "a clock that starts unseen": (f"{ACTOR}/commit.rs", "self.seats_shown(&loaded.room, origin)", "loaded.room.all_seats()"),
+    "a stall that is charged": ("server/src/common/stopwatch.rs", "now - since > STALL", "now - since > STALL * 1000"),
+    "an undo that keeps the clocks": (f"{ROOM}/offers.rs", "format >= Format::V2 &&", "format < Format::V2 &&"),
     "no catching up after a break": (
         "crates/client/src/session/mod.rs",
         "self.rooms.keys().map(",
