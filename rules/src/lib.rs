@@ -13,6 +13,7 @@
 //! ```
 
 mod board;
+mod cell_name;
 mod game;
 mod line;
 mod preset;
@@ -20,6 +21,7 @@ mod rules;
 mod seat;
 
 pub use board::{Board, Coord};
+pub use cell_name::{BadCellName, CellName};
 pub use game::{Game, LegalMove, Move, MoveError, Outcome};
 pub use line::Line;
 pub use preset::Preset;
