@@ -10,7 +10,8 @@ pub enum Update {
     Room {
         /// The room's current state.
         state: Box<State>,
-        /// The event that changed the room. `None` if the whole state was replaced.
+        /// The event that changed the room. `None` if the whole state was replaced. A `Declined` whose seat is the one
+        /// that made the offer means that the offer was withdrawn.
         event: Option<Event>,
     },
     /// The reply to a request made with [`Connection::send`](crate::Connection::send).
@@ -24,7 +25,7 @@ pub enum Update {
     Lobby(Box<Lobby>),
     /// A new snapshot of a tournament that the client follows.
     Tournament(Box<Tournament>),
-    /// Presence, chat, a reminder, or news of a challenge, a quick match or a tournament.
+    /// Presence, chat, a reminder, or news of a challenge, a game in another room, a quick match or a tournament.
     Notice(Notice),
     /// The server refused to let the client back into a room, as after a reconnect. The room gets no more updates.
     Lost(RoomId, Refusal),

@@ -8,12 +8,12 @@ mod subscriptions;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
 use oxo_protocol::{
-    ClientMessage, ErrorCode, Event, InRoom, Notice, PlayerId, Refusal, Reply, Request, RequestId, RoomEvent, RoomId,
-    ServerMessage, State,
+    ClientMessage, ErrorCode, Event, InRoom, Join, Notice, PlayerId, Refusal, Reply, Request, RequestId, RoomEvent,
+    RoomId, ServerMessage, State,
 };
 
 use crate::update::Update;
@@ -30,6 +30,8 @@ pub struct Session {
     /// The requests that have no reply yet. Ids increase, so these are in the order in which they were made.
     unanswered: BTreeMap<RequestId, Pending>,
     rooms: BTreeMap<RoomId, Mirror>,
+    /// The rooms that were last joined with `hidden`, and must stay hidden when they are entered again.
+    hidden_rooms: BTreeSet<RoomId>,
     /// Moves that ended a game, each held back until the `ended` event that follows it. Otherwise the caller would see
     /// a game in progress with nobody to move.
     held_final_moves: BTreeMap<RoomId, Event>,
@@ -46,7 +48,7 @@ struct Pending {
     is_internal: bool,
     /// The delay before the request is retried, if the server has refused it for the time being.
     retry_after: Option<Duration>,
-    /// Whether this is a `seek` that has already been matched, and so must not be recorded as a subscription.
+    /// Whether this is a `seek` that has already been matched or ended, and so must not be recorded as a subscription.
     is_fulfilled: bool,
 }
 
@@ -58,6 +60,7 @@ impl Session {
             last_id: 0,
             unanswered: BTreeMap::new(),
             rooms: BTreeMap::new(),
+            hidden_rooms: BTreeSet::new(),
             held_final_moves: BTreeMap::new(),
             subscriptions: Subscriptions::default(),
             outgoing: Some(Vec::new()),
@@ -100,7 +103,7 @@ impl Session {
         self.outgoing = Some(Vec::new());
         self.updates.push_back(Update::Online);
         let unanswered: Vec<_> = self.unanswered.keys().copied().collect();
-        let rooms = self.rooms.keys().map(|&room| Request::Watch(InRoom::new(room)));
+        let rooms = self.rooms.keys().map(|&room| self.catch_up_request(room));
         for request in rooms.chain(self.subscriptions.requests()).collect::<Vec<_>>() {
             self.enqueue(request, true);
         }
@@ -140,7 +143,7 @@ impl Session {
     }
 
     fn on_notice(&mut self, notice: Notice) {
-        if matches!(notice, Notice::Matched { tournament: None, .. }) {
+        if matches!(notice, Notice::Matched { tournament: None, .. } | Notice::SeekEnded { .. }) {
             self.subscriptions.remove(Topic::Seek);
             // If a resent `seek` was already matched, this notice arrives before its reply.
             self.unanswered
@@ -162,11 +165,22 @@ impl Session {
             let update = |event| Update::Room { state: Box::new(mirror.state().clone()), event: Some(event) };
             return self.updates.extend(events.map(update));
         }
-        // An event was missed or is of an unknown type, so the copy may be wrong. Watching again fetches a fresh state.
-        let catch_up = Request::Watch(InRoom::new(event.room));
+        // An event was missed or is of an unknown type, so the copy may be wrong. Entering again fetches a fresh state.
+        let catch_up = self.catch_up_request(event.room);
         if !self.unanswered.values().any(|pending| pending.request == catch_up || pending.leaves(event.room)) {
             self.enqueue(catch_up, true);
         }
+    }
+
+    /// The request that enters a room again. `watch` would tell the server that the player can see a hidden room.
+    fn catch_up_request(&self, room: RoomId) -> Request {
+        let has_seat = self.rooms.get(&room).is_some_and(|mirror| !mirror.state().you.is_empty());
+        if !has_seat || !self.hidden_rooms.contains(&room) {
+            return Request::Watch(InRoom::new(room));
+        }
+        let mut join = Join::new(room, None);
+        join.hidden = true;
+        Request::Join(join)
     }
 
     fn on_state(&mut self, state: Box<State>) {
@@ -184,11 +198,19 @@ impl Session {
                 self.unanswered.insert(id, pending);
                 return;
             }
-            (Reply::Error(refusal), &Request::Watch(InRoom { room, .. })) if pending.is_internal => {
+            (Reply::Error(refusal), &(Request::Watch(InRoom { room, .. }) | Request::Join(Join { room, .. })))
+                if pending.is_internal =>
+            {
                 self.forget(room);
                 self.updates.push_back(Update::Lost(room, refusal.clone()));
             }
-            (Reply::State(state), _) => self.on_state(state.clone()),
+            (Reply::State(state), request) => {
+                match request {
+                    Request::Join(Join { hidden: true, .. }) => self.hidden_rooms.insert(state.room),
+                    _ => self.hidden_rooms.remove(&state.room),
+                };
+                self.on_state(state.clone());
+            }
             (_, &Request::Leave(InRoom { room, .. })) => self.forget(room),
             (Reply::Error(_), _) => {}
             (_, request) if !pending.is_internal && !pending.is_fulfilled => self.subscriptions.record(request),
@@ -204,6 +226,7 @@ impl Session {
 
     fn forget(&mut self, room: RoomId) {
         self.rooms.remove(&room);
+        self.hidden_rooms.remove(&room);
         self.held_final_moves.remove(&room);
         self.subscriptions.remove(Topic::Mute(room));
     }

@@ -128,3 +128,45 @@ fn chat_is_not_resent_after_a_reconnect() {
         session.updates.iter().any(|it| matches!(it, Update::Reply { id: failed, outcome: Err(_) } if *failed == id))
     );
 }
+
+#[test]
+fn each_event_replaces_the_clocks_wait_and_the_barred_offers() {
+    let mut session = in_a_room();
+    let mut held = moved(5);
+    (held["clock_waits_ms"], held["barred"]) = (json!(60_000), json!([{"seat": 0, "what": "draw"}]));
+    [held, moved(6)].into_iter().for_each(|event| receive(&mut session, event));
+    let copied = |update: &Update| match update {
+        Update::Room { state, .. } => (state.clock_waits_ms, state.barred.len()),
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(Vec::from_iter(session.updates.iter().map(copied)), [(Some(60_000), 1), (None, 0)]);
+}
+
+#[test]
+fn a_search_that_was_ended_elsewhere_is_not_renewed_after_a_reconnect() {
+    let mut session = Session::online(PlayerId(Default::default()));
+    let id = session.request(Request::Seek(Default::default()));
+    receive(&mut session, json!({"type": "ok", "id": id}));
+    receive(&mut session, json!({"type": "seek_ended", "message": ""}));
+    session.disconnected();
+    session.reconnected();
+    assert_eq!(sent(&mut session), [] as [Value; 0]);
+}
+
+#[test]
+fn a_hidden_room_stays_hidden_after_a_reconnect_until_it_is_joined_in_view() {
+    let mut session = in_a_room();
+    let mut after_joining = |hidden| {
+        let mut join = Join::new(ROOM.parse().unwrap(), None);
+        join.hidden = hidden;
+        let mut reply = state(4);
+        reply["id"] = session.request(Request::Join(join)).into();
+        receive(&mut session, reply);
+        session.disconnected();
+        session.reconnected();
+        let frame = sent(&mut session).remove(0);
+        (frame["type"].clone(), frame["hidden"].clone())
+    };
+    assert_eq!(after_joining(true), (json!("join"), json!(true)));
+    assert_eq!(after_joining(false), (json!("watch"), Value::Null));
+}
