@@ -26,6 +26,7 @@ pub(crate) const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
         "play",
         &[
             ("At this screen, or against the computer", "oxo play"),
+            ("Five in a row against the computer, at once", "oxo play --size 15 --level strong"),
             ("With that server's lobby, and invitations to it", "oxo play --server localhost:8080 --name Ada"),
             ("Take up an invitation", "oxo play http://localhost:8080/r/k7m2xq9d --name Bo"),
         ],

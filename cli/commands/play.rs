@@ -2,9 +2,11 @@
 
 use anyhow::Result;
 use oxo_client::Link;
+use oxo_engine::Level;
 use oxo_protocol::Name;
 
 use crate::flags::access_code::AccessCodeFlag;
+use crate::flags::board::two_player_rules;
 use crate::terminal_client::{prepare, run_client};
 
 /// Play or watch in the terminal
@@ -25,6 +27,20 @@ pub(super) struct Arguments {
     /// Take no seat, and enter no tournament
     #[arg(long, requires = "link")]
     watch: bool,
+    /// The side of the board, for new games [default: 3]
+    #[arg(long, value_name = "N", conflicts_with = "link")]
+    size: Option<i64>,
+    /// How many in a row win [default: 5, or the size on a smaller board]
+    #[arg(long, requires = "size")]
+    k: Option<i64>,
+    #[arg(long, conflicts_with = "link", help = format!("Start a game against the computer: {}", Level::list()))]
+    level: Option<Level>,
+    /// Allow hints in the online games that you create. Everyone in the room is shown each hint
+    #[arg(long)]
+    hints: bool,
+    /// Do not ring the terminal's bell when it is your turn or something else needs you
+    #[arg(long)]
+    no_bell: bool,
     /// Lines instead of a full screen. Also chosen when input or output is no terminal
     #[arg(long)]
     plain: bool,
@@ -38,6 +54,9 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
     options.access_code = arguments.access.code();
     options.link = arguments.link.or(arguments.server);
     (options.name, options.symbol, options.watch) = (arguments.name, arguments.symbol, arguments.watch);
+    options.board = arguments.size.map(|size| two_player_rules(size, arguments.k)).transpose()?;
+    options.level = arguments.level.map(|level| level.to_string());
+    (options.hints, options.bell) = (arguments.hints, !arguments.no_bell);
 
     run_client(options, offline, arguments.plain).await
 }

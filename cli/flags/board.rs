@@ -16,7 +16,11 @@ pub(crate) struct BoardFlags {
 
 impl BoardFlags {
     pub(crate) fn rules(&self) -> Result<Rules, UsageError> {
-        Rules::new(self.size, self.k.unwrap_or(Rules::gomoku_k(self.size)), Rules::MIN_PLAYERS.into())
-            .map_err(usage_error)
+        two_player_rules(self.size, self.k)
     }
+}
+
+/// Checks the values of `--size` and `--k`, and supplies the default K.
+pub(crate) fn two_player_rules(size: i64, k: Option<i64>) -> Result<Rules, UsageError> {
+    Rules::new(size, k.unwrap_or(Rules::gomoku_k(size)), Rules::MIN_PLAYERS.into()).map_err(usage_error)
 }

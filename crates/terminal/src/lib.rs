@@ -4,7 +4,7 @@
 //!
 //! - `tui` and `line` are the two clients. They do not import each other.
 //! - `lobby` is everything outside a game: matchmaking, profiles, leaderboards and tournaments.
-//! - `connection` connects to a server as the right player, and enters rooms.
+//! - `connection` connects to a server as the right player, enters rooms, and reports what happens elsewhere.
 //! - `game` holds the settings of a new game, and the state of the room that the user is in.
 //! - `text` turns the protocol's values into sentences.
 //!

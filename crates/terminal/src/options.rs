@@ -4,6 +4,9 @@ use std::path::PathBuf;
 
 use oxo_client::{Link, ServerUrl};
 use oxo_protocol::{CreateTournament, Name, State, Token};
+use oxo_rules::Rules;
+
+use crate::game::{NewGame, board_of};
 
 /// The start-up options of either client.
 #[derive(Clone, Debug)]
@@ -29,6 +32,14 @@ pub struct Options {
     pub tournament: Option<TournamentOptions>,
     /// The code that a private server requires of new players.
     pub access_code: Option<Token>,
+    /// The default board of new games.
+    pub board: Option<Rules>,
+    /// The computer's level. With one, a game against the computer starts at once.
+    pub level: Option<String>,
+    /// Whether new online games allow hints by default.
+    pub hints: bool,
+    /// Whether the terminal's bell rings when something needs the user.
+    pub bell: bool,
 }
 
 /// The options of `oxo tournament`.
@@ -51,6 +62,16 @@ impl Options {
         self.tournament.as_ref().is_some_and(|tournament| tournament.hosted_at.is_some())
     }
 
+    /// The settings that a new game has until the user changes them.
+    pub(crate) fn default_game(&self) -> NewGame {
+        let mut game = NewGame { hints: self.hints, ..NewGame::new(&self.levels) };
+        if let Some(rules) = self.board {
+            (game.size, game.k, game.players) = board_of(rules);
+        }
+        game.level = self.level.clone().unwrap_or(game.level);
+        game
+    }
+
     /// The default options: start at the main menu, and play offline.
     pub fn new(config_folder: PathBuf, levels: Vec<String>) -> Self {
         Self {
@@ -64,6 +85,10 @@ impl Options {
             record: None,
             tournament: None,
             access_code: None,
+            board: None,
+            level: None,
+            hints: false,
+            bell: true,
         }
     }
 }

@@ -1,58 +1,10 @@
-//! The full-screen client. `oxo play` runs on a pseudo-terminal, and a terminal emulator interprets its output.
+//! The full-screen client, on a pseudo-terminal.
 
-use pty_process::{Command, Pty, Size};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::process::Child;
+use serde_json::json;
 
-use crate::support::{Server, TempHome, terminate, with_timeout};
-
-/// A running `oxo play`, and the screen that it has drawn so far.
-struct Terminal {
-    pty: Pty,
-    child: Child,
-    emulator: vt100::Parser,
-}
-
-impl Terminal {
-    fn open(home: &TempHome, arguments: &[&str]) -> Self {
-        let (pty, pts) = pty_process::open().unwrap();
-        pty.resize(Size::new(24, 80)).unwrap();
-        let command = Command::new(env!("CARGO_BIN_EXE_oxo")).arg("play").args(arguments);
-        let child = command.env_clear().env("HOME", home.path()).kill_on_drop(true).spawn(pts).unwrap();
-        Self { pty, child, emulator: vt100::Parser::new(24, 80, 0) }
-    }
-
-    async fn press(&mut self, keys: &str) {
-        self.pty.write_all(keys.as_bytes()).await.unwrap();
-    }
-
-    /// Reads output until `text` is on the screen.
-    async fn wait_for(&mut self, text: &str) {
-        let mut bytes = [0; 4096];
-        while !self.emulator.screen().contents().contains(text) {
-            let waiting = format!("{text:?} on:\n{}", self.emulator.screen().contents());
-            let count = with_timeout(&waiting, self.pty.read(&mut bytes)).await.expect(&waiting);
-            self.emulator.process(&bytes[..count]);
-        }
-    }
-
-    fn word_starting_with(&self, start: &str) -> String {
-        self.emulator
-            .screen()
-            .contents()
-            .split_whitespace()
-            .find(|word_starting_with| word_starting_with.starts_with(start))
-            .unwrap()
-            .into()
-    }
-
-    /// Whether the terminal is back in its normal modes, as a shell expects.
-    fn is_restored(&self) -> bool {
-        let screen = self.emulator.screen();
-        let has_mouse = screen.mouse_protocol_mode() != vt100::MouseProtocolMode::None;
-        !(screen.alternate_screen() || screen.hide_cursor() || screen.bracketed_paste() || has_mouse)
-    }
-}
+use super::pseudo_terminal::Terminal;
+use super::{invitation, room_of};
+use crate::support::{Client, Server, TempHome, terminate, with_timeout};
 
 #[tokio::test]
 async fn a_game_is_played_with_keys_and_the_mouse_and_a_signal_restores_the_terminal() {
@@ -121,4 +73,85 @@ async fn a_replay_leads_back_to_its_list_and_an_empty_id_is_asked_for_again() {
     terminal.wait_for("completed").await;
     terminal.press("j\r\r").await;
     terminal.wait_for("Type the game's id").await;
+}
+
+#[tokio::test]
+async fn flags_start_a_game_against_the_computer_in_which_cells_are_typed_either_way() {
+    let home = TempHome::new();
+    let mut terminal = Terminal::open(&home, &["--size", "15", "--level", "random", "--name", "Ada"]);
+    terminal.wait_for("Your turn, Ada (X).").await;
+    terminal.press("i9\r").await;
+    terminal.wait_for_bells(1).await;
+    terminal.press("u").await;
+    terminal.wait_for("moves were").await;
+    terminal.wait_for("cursor: i9 (6,8)").await;
+    terminal.press("0 14\r").await;
+    terminal.wait_for_bells(2).await;
+    terminal.press("vgl").await;
+    terminal.wait_for("Move 1 of 2.").await;
+    terminal.wait_for("(X) o15").await;
+}
+
+#[tokio::test]
+async fn a_spectator_takes_a_seat_withdraws_an_offer_and_is_warned_on_leaving() {
+    let (server, home) = (Server::start().await, TempHome::new());
+    let mut ada = Client::guest(&server, "Ada").await;
+    let room = ada.request_ok(json!({"type": "create"})).await["room"].take();
+    let mut bo = Terminal::open(&home, &[&invitation(&server, &room), "--watch", "--name", "Bo"]);
+    bo.wait_for("s take a seat").await;
+    bo.press("s").await;
+    bo.wait_for("Ada (X) to move.").await;
+    bo.press("d").await;
+    bo.wait_for("w withdraw").await;
+    bo.press("w").await;
+    bo.wait_for("Bo withdraws the draw offer.").await;
+    bo.press("q").await;
+    bo.wait_for("If you stay away on your turn").await;
+}
+
+/// Creates an online game with a clock of one minute, and returns its room.
+async fn create_timed_game(terminal: &mut Terminal) -> serde_json::Value {
+    terminal.wait_for("New game online").await;
+    terminal.press("jj\r\t\t\t\t\t\t\tl\r").await;
+    terminal.wait_for("Waiting for the other seats").await;
+    room_of(&terminal.word_starting_with("http://"))
+}
+
+#[tokio::test]
+async fn a_game_that_starts_while_its_player_is_at_the_menu_is_announced_and_one_key_opens_it() {
+    let (server, home) = (Server::start().await, TempHome::new());
+    let mut ada = Terminal::open(&home, &["--server", &server.address, "--name", "Ada"]);
+    let (room, mut bo) = (create_timed_game(&mut ada).await, Client::guest(&server, "Bo").await);
+    bo.watch(&room).await;
+    ada.press("q").await;
+    bo.wait_for(json!({"type": "presence", "connected": []})).await;
+    bo.join(&room).await;
+    ada.wait_for("against Bo has started. To open it, press g at a menu.").await;
+    assert_eq!(ada.bells, 1);
+    ada.press("g").await;
+    ada.wait_for("Your turn, Ada (X).").await;
+}
+
+#[tokio::test]
+async fn the_clock_waits_for_a_player_who_is_in_another_window_when_their_match_is_found() {
+    let (server, home) = (Server::start().await, TempHome::new());
+    let mut ada = Terminal::open(&home, &["--server", &server.address, "--name", "Ada"]);
+    ada.wait_for("New game online").await;
+    ada.press("kkk\r\r").await;
+    ada.wait_for("Play 3×3 classic").await;
+    // The escape sequences report that the window has lost the focus, and later that it has it again.
+    ada.press("\r\x1b[O").await;
+    ada.wait_for("Looking for an opponent").await;
+    let mut bo = Client::guest(&server, "Bo").await;
+    bo.request_ok(json!({"type": "seek"})).await;
+    let room = bo.wait_for(json!({"type": "matched"})).await["room"].take();
+    let state = bo.join(&room).await;
+    if state["you"][0] == state["turn"] {
+        bo.request_ok(json!({"type": "move", "room": room, "seq": state["seq"], "row": 0, "col": 0})).await;
+    }
+    ada.wait_for("held  3:00").await;
+    ada.wait_for("Your turn").await;
+    assert!(ada.bells > 0 && bo.join(&room).await["clock_waits_ms"].is_u64());
+    ada.press("\x1b[I").await;
+    assert_eq!(bo.wait_for(json!({"type": "state"})).await.get("clock_waits_ms"), None);
 }

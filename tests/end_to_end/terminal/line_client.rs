@@ -4,18 +4,11 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::json;
 
+use super::assert_in_order;
 use crate::support::{Client, Server, Signal, TempHome};
 
 /// The input that starts a 3×3 game at one screen between Alice and Bob.
 const NEW_GAME: &str = "1\n3\nhuman\nAlice\nBob\nX\nO\n";
-
-/// Asserts that `output` contains each of `parts`, in this order.
-#[track_caller]
-fn assert_in_order(output: &str, parts: &[&str]) {
-    parts
-        .iter()
-        .fold(output, |rest, part| rest.split_once(part).unwrap_or_else(|| panic!("no {part:?} in:\n{rest}")).1);
-}
 
 fn game_id(output: &str) -> &str {
     &output.split_once("Game ID: ").unwrap().1[..8]

@@ -3,3 +3,29 @@
 mod full_screen;
 mod line_client;
 mod line_client_lobby;
+mod line_client_notices;
+mod line_client_online;
+mod line_client_screen;
+mod line_client_setup;
+mod pseudo_terminal;
+
+use serde_json::Value;
+
+use crate::support::Server;
+
+/// Asserts that `output` contains each of `parts`, in this order.
+#[track_caller]
+fn assert_in_order(output: &str, parts: &[&str]) {
+    parts
+        .iter()
+        .fold(output, |rest, part| rest.split_once(part).unwrap_or_else(|| panic!("no {part:?} in:\n{rest}")).1);
+}
+
+fn invitation(server: &Server, room: &Value) -> String {
+    format!("http://{}/r/{}", server.address, room.as_str().unwrap())
+}
+
+/// The room's id at the end of an invitation.
+fn room_of(invitation: &str) -> Value {
+    invitation[invitation.len() - 8..].into()
+}

@@ -7,11 +7,13 @@ use oxo_protocol::{
     ErrorCode, FollowTournament, Name, Refusal, Replay, Request, RoomId, State, Status, Token, Tournament, TournamentId,
 };
 
+use super::listener::Listener;
 use super::location::Location;
+use super::notifier::Notifier;
 use super::preferences::Preferences;
 use super::session::Session;
 use crate::error::Error;
-use crate::game::{CurrentRoom, NewGame};
+use crate::game::{CurrentRoom, Mode, NewGame};
 use crate::options::Options;
 
 /// How long to wait for an offline game to pause when the user leaves it.
@@ -20,6 +22,9 @@ const PAUSE_TIMEOUT: Duration = Duration::from_secs(3);
 /// Opens sessions as the current user.
 pub(crate) struct Connector<L> {
     pub options: Options,
+    pub notifier: Notifier,
+    /// Receives notices from the server on which the user last played, while the lobby does not.
+    listener: Option<Listener>,
     /// Finds or starts the server for offline play.
     offline: L,
     preferences: Preferences,
@@ -30,10 +35,12 @@ pub(crate) struct Connector<L> {
 }
 
 impl<L: Locate + Clone> Connector<L> {
-    pub(crate) fn new(options: Options, offline: L) -> Self {
+    pub(crate) fn new(options: Options, offline: L, notifier: Notifier) -> Self {
         Self {
             preferences: Preferences::load(&options.config_folder),
             options,
+            notifier,
+            listener: None,
             offline,
             timed_offline_room: None,
             remembers_server: true,
@@ -42,7 +49,7 @@ impl<L: Locate + Clone> Connector<L> {
 
     /// A connector for a command that only reads, which must not change the saved server.
     fn read_only(options: Options, offline: L) -> Self {
-        Self { remembers_server: false, ..Self::new(options, offline) }
+        Self { remembers_server: false, ..Self::new(options, offline, Notifier::channel().0) }
     }
 
     /// Where games at one screen and against the computer are played: the server in the options, or else offline.
@@ -158,10 +165,39 @@ impl<L: Locate + Clone> Connector<L> {
         Ok((session, room))
     }
 
-    /// Call this when the user enters a room, so that [`Self::pause_timed_game`] knows which game to pause.
-    pub(crate) fn track_timed_game(&mut self, session: &Session, CurrentRoom { state, .. }: &CurrentRoom) {
-        self.timed_offline_room =
-            (session.location == Location::Offline && state.clock.is_some()).then_some(state.room);
+    /// The game against the computer that the command line asks for, if any.
+    pub(crate) fn game_from_options(&self) -> Option<NewGame> {
+        self.options.level.as_ref()?;
+        let mut game = NewGame { mode: Mode::Computer, ..self.options.default_game() };
+        game.seats[0].name = Some(self.name_at(&self.default_location()));
+        Some(game)
+    }
+
+    /// Call this when the user enters a room from the main menu. Offline, it lets [`Self::pause_timed_game`] know which
+    /// game to pause. Online, it makes sure that news of the room still arrives once the user has left it.
+    pub(crate) async fn track_room(&mut self, session: &Session, CurrentRoom { state, .. }: &CurrentRoom) {
+        let is_offline = session.location == Location::Offline;
+        self.timed_offline_room = (is_offline && state.clock.is_some()).then_some(state.room);
+        self.notifier.forget_room(state.room);
+        // A server that refuses a second connection is no reason to keep the user from their game.
+        if !is_offline
+            && !self.listener.as_ref().is_some_and(|listener| listener.covers(session))
+            && let Ok(second) = self.connect(&session.location).await
+        {
+            self.listen_on(second);
+        }
+    }
+
+    /// Keeps an online session open in the background, and reports its notices. It must not be in any room.
+    pub(crate) fn listen_on(&mut self, session: Session) {
+        if session.location != Location::Offline {
+            self.listener = Some(Listener::start(session, self.notifier.clone()));
+        }
+    }
+
+    /// Stops reporting the notices from `location`, for a caller that reports them itself.
+    pub(crate) fn stop_listening(&mut self, location: &Location) {
+        self.listener.take_if(|listener| listener.location == *location);
     }
 
     /// Pauses the timed offline game that the user has left. Otherwise its clock would run whenever `oxo play` runs.

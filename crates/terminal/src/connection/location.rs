@@ -1,7 +1,7 @@
 //! Where a game is stored: offline, or on a server.
 
 use oxo_client::{Link, ServerUrl};
-use oxo_protocol::GameId;
+use oxo_protocol::{GameId, TournamentId};
 
 /// The offline server on this computer, or a remote one. It displays as a phrase, such as "on this computer".
 #[derive(Clone, PartialEq, Debug)]
@@ -19,6 +19,11 @@ impl Location {
         let mut link = Link::from(game);
         link.server = self.server().cloned();
         link
+    }
+
+    /// The link to a tournament. `None` offline, where there are no tournaments.
+    pub(crate) fn link_to_tournament(&self, tournament: TournamentId) -> Option<Link> {
+        self.server()?.tournament(tournament).parse().ok()
     }
 }
 

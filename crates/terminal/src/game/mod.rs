@@ -1,10 +1,15 @@
 //! The game data that both clients and the lobby share. Nothing here does I/O.
 //!
 //! [`NewGame`] holds the settings of a game before it is created, and [`CurrentRoom`] the state of the room that the
-//! user is in. `connection` sends their requests, and `text` words their messages.
+//! user is in. An [`Intent`] is what they ask for there. `connection` sends the requests, and `text` words the messages.
 
+mod chat_history;
 mod current_room;
+mod intent;
 mod new_game;
+mod typed_cell;
 
-pub(crate) use current_room::{CurrentRoom, Intent};
-pub(crate) use new_game::{CLOCKS, Mode, NewGame, cycle, normalise_symbol, preset_board, preset_title};
+pub(crate) use current_room::CurrentRoom;
+pub(crate) use intent::Intent;
+pub(crate) use new_game::{CLOCKS, Mode, NewGame, board_of, cycle, normalise_symbol, preset_title, rules_title};
+pub(crate) use typed_cell::{BadCell, parse_cell};

@@ -3,6 +3,8 @@
 use oxo_protocol::{Clock, Create, First, LocalSeat, Symbol};
 use oxo_rules::{Preset, Rules, RulesError};
 
+use crate::text;
+
 /// The time controls that the menus offer.
 pub(crate) const CLOCKS: [Clock; 6] =
     [minutes(1, 0), minutes(1, 2), minutes(3, 2), minutes(5, 3), minutes(10, 5), minutes(30, 20)];
@@ -11,9 +13,19 @@ const fn minutes(minutes: i64, increment_seconds: i64) -> Clock {
     Clock::new(minutes * 60_000, increment_seconds * 1000)
 }
 
-/// A preset's size, K and number of players.
-pub(crate) fn preset_board(preset: Preset) -> (i64, i64, i64) {
-    (preset.rules().size().into(), preset.rules().k().into(), preset.rules().players().into())
+/// The size, K and number of players, in the type that requests take.
+pub(crate) fn board_of(rules: Rules) -> (i64, i64, i64) {
+    (rules.size().into(), rules.k().into(), rules.players().into())
+}
+
+/// The title of the preset that has these rules, or else a description of them.
+pub(crate) fn rules_title(rules: Rules) -> String {
+    let board = text::board(rules.size(), rules.k(), rules.exact());
+    match (Preset::of(rules), rules.players()) {
+        (Some(preset), _) => preset_title(preset).into(),
+        (None, 2) => board,
+        (None, players) => format!("{board}, {players} players"),
+    }
 }
 
 pub(crate) fn preset_title(preset: Preset) -> &'static str {
@@ -64,12 +76,14 @@ pub(crate) struct NewGame {
     pub first: First,
     /// Whether an online game appears in public lists.
     pub listed: bool,
+    /// Whether the players of an online game may ask for hints, which everyone in the room is then shown.
+    pub hints: bool,
 }
 
 impl NewGame {
     /// The default settings: 3×3 at one screen, with the middle one of `levels`.
     pub(crate) fn new(levels: &[String]) -> Self {
-        let (size, k, players) = preset_board(Preset::Classic);
+        let (size, k, players) = board_of(Preset::Classic.rules());
         Self {
             mode: Mode::OneScreen,
             size,
@@ -84,11 +98,19 @@ impl NewGame {
             early_draw: false,
             first: First::Creator,
             listed: false,
+            hints: false,
         }
     }
 
     pub(crate) fn rules(&self) -> Result<Rules, RulesError> {
         Rules::new(self.size, self.k, self.players)
+    }
+
+    /// The longest line, up to five, with which a game on this board is unlikely to be drawn.
+    pub(crate) fn suggested_k(&self) -> i64 {
+        let is_contested = |&k: &i64| Rules::new(self.size, k, self.players).is_ok_and(|rules| !rules.is_drawish());
+        let shortest = Rules::MIN_K.into();
+        (shortest..=Rules::gomoku_k(self.size)).rfind(is_contested).unwrap_or(shortest)
     }
 
     pub(crate) fn warning(&self) -> Option<&'static str> {
@@ -125,6 +147,7 @@ impl NewGame {
         if self.mode == Mode::Online {
             create.symbol.clone_from(&self.seats[0].symbol);
             create.listed = Some(self.listed);
+            create.hints = Some(self.hints);
         } else {
             create.local = Some(self.seats[..self.local_seats()].to_vec());
         }

@@ -1,14 +1,16 @@
 //! Standard input and output for the line client.
 //!
 //! A script sends all its lines at once, and a person may type ahead. Lines that arrive before their prompt are
-//! buffered in order.
+//! buffered in order. Notifications are printed whenever a line is awaited.
 
 use std::collections::VecDeque;
+use std::convert::Infallible;
 use std::fmt::Display;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use tokio::sync::mpsc;
 
+use crate::connection::{Notification, Notifier};
 use crate::error::Halt;
 
 /// The capacity of the input channel and of the type-ahead buffer. When both are full, standard input is not read.
@@ -20,16 +22,22 @@ pub(super) struct Console {
     input: mpsc::Receiver<String>,
     /// Lines that have been received and are waiting for a later prompt.
     type_ahead: VecDeque<String>,
+    /// The sending side of `notifications`.
+    pub notifier: Notifier,
+    notifications: mpsc::Receiver<Notification>,
+    has_bell: bool,
     /// Whether both input and output are terminals.
     is_interactive: bool,
     /// Whether a prompt has been printed and is still waiting for its answer.
     in_prompt: bool,
+    last_prompt: String,
     /// The message to print on leaving a game or the program, for whatever reason.
     pub exit_message: Option<String>,
 }
 
 impl Console {
-    pub(super) fn open() -> Self {
+    pub(super) fn open(has_bell: bool) -> Self {
+        let (notifier, notifications) = Notifier::channel();
         let (lines, input) = mpsc::channel(MAX_BUFFERED_LINES);
         // A read of standard input cannot be cancelled, so it runs on a detached thread that does not delay the exit.
         std::thread::spawn(move || {
@@ -39,7 +47,17 @@ impl Console {
             {}
         });
         let is_interactive = io::stdin().is_terminal() && io::stdout().is_terminal();
-        Self { input, type_ahead: VecDeque::new(), is_interactive, in_prompt: false, exit_message: None }
+        Self {
+            input,
+            type_ahead: VecDeque::new(),
+            notifier,
+            notifications,
+            has_bell,
+            is_interactive,
+            in_prompt: false,
+            last_prompt: String::new(),
+            exit_message: None,
+        }
     }
 
     pub(super) fn is_interactive(&self) -> bool {
@@ -62,7 +80,45 @@ impl Console {
     /// Prints a prompt. In a pipe it ends with a newline, because no echoed answer will end the line.
     pub(super) fn prompt(&mut self, text: impl Display) {
         write(format_args!("{text}{}", if self.is_interactive { " " } else { "\n" }));
-        self.in_prompt = true;
+        (self.in_prompt, self.last_prompt) = (true, text.to_string());
+    }
+
+    /// Rings the terminal's bell. A pipe gets nothing.
+    pub(super) fn ring_bell(&self) {
+        if self.has_bell && self.is_interactive {
+            write(format_args!("\x07"));
+        }
+    }
+
+    /// Prints each notification as it arrives, and never returns. It is for waiting after the input has ended.
+    pub(super) async fn print_notifications(&mut self) -> Infallible {
+        while let Some(notification) = self.notifications.recv().await {
+            self.print_notification(notification);
+        }
+        std::future::pending().await
+    }
+
+    fn print_waiting_notifications(&mut self) {
+        while let Ok(notification) = self.notifications.try_recv() {
+            self.print_notification(notification);
+        }
+    }
+
+    /// Prints a notification, and leaves an open prompt open. Only a person gets the prompt again, because a script
+    /// may answer each one that it reads.
+    fn print_notification(&mut self, Notification { text, needs_user, has_destination }: Notification) {
+        let was_in_prompt = self.in_prompt;
+        self.print(format!(
+            "{text}{}",
+            if has_destination { " To open it, type go at a menu or in a game." } else { "" }
+        ));
+        if was_in_prompt && self.is_interactive {
+            self.prompt(self.last_prompt.clone());
+        }
+        self.in_prompt = was_in_prompt;
+        if needs_user {
+            self.ring_bell();
+        }
     }
 
     /// Repeats the prompt until `parse` accepts the answer, and prints the reason for each rejection.
@@ -82,6 +138,7 @@ impl Console {
 
     /// Returns the oldest unused line, or `None` at the end of the input. It is cancel-safe.
     pub(super) async fn next_line(&mut self) -> Option<String> {
+        self.print_waiting_notifications();
         let Some(line) = self.type_ahead.pop_front() else { return self.next_unbuffered_line().await };
         if std::mem::take(&mut self.in_prompt) && self.is_interactive {
             self.print(oxo_protocol::printable(&line));
@@ -91,12 +148,17 @@ impl Console {
 
     /// Returns the next line of input, skipping those in the type-ahead buffer. It is cancel-safe.
     pub(super) async fn next_unbuffered_line(&mut self) -> Option<String> {
-        if self.type_ahead.len() >= MAX_BUFFERED_LINES {
-            return std::future::pending().await;
+        loop {
+            tokio::select! {
+                biased;
+                Some(notification) = self.notifications.recv() => self.print_notification(notification),
+                line = self.input.recv(), if self.type_ahead.len() < MAX_BUFFERED_LINES => {
+                    self.in_prompt &= line.is_none();
+                    return line;
+                }
+                else => std::future::pending().await,
+            }
         }
-        let line = self.input.recv().await?;
-        self.in_prompt = false;
-        Some(line)
     }
 
     /// Moves every line received so far into the type-ahead buffer, for later prompts.
@@ -132,6 +194,7 @@ impl Console {
 
     /// Prints the exit message if there is one, and otherwise ends the line of an open prompt.
     pub(super) fn print_exit_message(&mut self) {
+        self.print_waiting_notifications();
         match self.exit_message.take() {
             Some(exit_message) => self.print(exit_message),
             None if self.in_prompt && self.is_interactive => write(format_args!("\n")),

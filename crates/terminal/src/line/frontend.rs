@@ -62,7 +62,10 @@ impl Frontend for LineFrontend<'_> {
                 self.console.prompt("Type a number or a word in brackets, back, or quit:");
             }
             let Some(line) = self.console.next_line().await else {
-                return if page.waits_after_eof { std::future::pending().await } else { Err(Halt::Quit) };
+                if page.waits_after_eof {
+                    self.console.print_notifications().await;
+                }
+                return Err(Halt::Quit);
             };
             let printed = self.printed.take().unwrap_or_default();
             let by_number = line
@@ -75,6 +78,7 @@ impl Frontend for LineFrontend<'_> {
                 ("back" | "menu", _) => return Ok(Action::Back),
                 ("quit" | "exit" | "q", _) => return Ok(Action::Quit),
                 (_, Some(action)) => return Ok(action.clone()),
+                ("go", None) => return Ok(Action::Go),
                 (_, None) => {
                     self.console.print(format!("\"{:.40}\" is not one of the choices.", printable(&line)));
                     self.printed = Some(printed);
@@ -92,6 +96,15 @@ impl Frontend for LineFrontend<'_> {
 
     fn notify(&mut self, message: String) {
         self.console.print(message);
+    }
+
+    fn ring_bell(&mut self) {
+        self.console.ring_bell();
+    }
+
+    /// A terminal reports its focus only to a program that takes over the keyboard, which the line client does not.
+    fn has_focus(&self) -> bool {
+        true
     }
 
     fn set_exit_message(&mut self, message: Option<String>) {

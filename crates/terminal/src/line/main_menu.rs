@@ -5,10 +5,11 @@ use oxo_protocol::{GameFilter, Reply, Request, Review, State, Status};
 
 use super::console::Console;
 use super::frontend::LineFrontend;
+use super::game_list::GameList;
 use super::menu_text::{MENU, MENU_PROMPT, MenuState};
 use super::{game, new_game, replay};
 use crate::connection::{Connector, Session, links_to_finished_game};
-use crate::error::Halt;
+use crate::error::{Error, Halt};
 use crate::game::{CurrentRoom, normalise_symbol};
 use crate::lobby::{self, EntryPoint};
 use crate::text::{self, analysis};
@@ -16,23 +17,20 @@ use crate::text::{self, analysis};
 struct MainMenu<'a, L> {
     connector: &'a mut Connector<L>,
     console: &'a mut Console,
-    /// The lists that have more pages, which the `more` command prints.
-    unfinished_lists: Vec<GameList>,
+    /// The list of games that was printed last, unless a game has been played since.
+    list: Option<GameList>,
     /// The last game replayed, which the `review` command analyses.
     replayed: Option<State>,
 }
 
-/// One location's list of games, which is printed a page at a time.
-struct GameList {
-    session: Session,
-    filter: Option<GameFilter>,
-    /// Where the next page starts. `None` for the first page.
-    cursor: Option<String>,
-}
+/// The choices that go on to ask for a game.
+const CHOICES_OF_A_GAME: [&str; 4] = ["resume", "replay", "join", "watch"];
+/// A number in a list has at most this many digits. A room's id is longer, and may be all digits too.
+const MAX_NUMBER_DIGITS: usize = 6;
 
 /// Runs the menu until the user quits. An error at start-up ends the program, and a later one is only printed.
 pub(super) async fn run(connector: &mut Connector<impl Locate + Clone>, console: &mut Console) -> Halt {
-    let mut menu = MainMenu { connector, console, unfinished_lists: Vec::new(), replayed: None };
+    let mut menu = MainMenu { connector, console, list: None, replayed: None };
     let mut menu_state = match menu.open_from_options().await {
         Ok(menu_state) => menu_state,
         Err(halt) => return halt,
@@ -51,8 +49,7 @@ pub(super) async fn run(connector: &mut Connector<impl Locate + Clone>, console:
 }
 
 impl<L: Locate + Clone> MainMenu<'_, L> {
-    /// Opens the record, game or tournament that the command line names. If it names none, this connects once, so that
-    /// an unreachable server is reported at start-up.
+    /// Opens the record, game or tournament that the command line names, or starts the game that it describes.
     async fn open_from_options(&mut self) -> Result<MenuState, Halt> {
         if let Some(record) = self.connector.options.record.take() {
             self.print_replay(record);
@@ -63,8 +60,7 @@ impl<L: Locate + Clone> MainMenu<'_, L> {
             return self.open_lobby(entry_point).await;
         }
         let Some(link) = self.connector.options.link.clone().filter(|link| link.game.is_some()) else {
-            self.connector.connect(&self.connector.default_location()).await?;
-            return Ok(MenuState::NotPrinted);
+            return self.start_from_options().await;
         };
         let (session, state) = self.connector.find_game(&link).await?;
         if links_to_finished_game(&link, &state) {
@@ -77,6 +73,22 @@ impl<L: Locate + Clone> MainMenu<'_, L> {
         }
     }
 
+    /// Connects, so that an unreachable server is reported at start-up, and starts a game if there are flags for one.
+    async fn start_from_options(&mut self) -> Result<MenuState, Halt> {
+        let location = self.connector.default_location();
+        let session = self.connector.connect(&location).await?;
+        self.connector.listen_on(session);
+        if let Some(game) = self.connector.game_from_options() {
+            self.console.print_all(game.warning());
+            let (session, room) = self.connector.create_game(&location, &game).await?;
+            self.play(session, room).await
+        } else if self.connector.options.board.is_some() {
+            self.create(false).await
+        } else {
+            Ok(MenuState::NotPrinted)
+        }
+    }
+
     /// Reads one choice from the menu and carries it out.
     async fn run_choice(&mut self, menu_state: MenuState) -> Result<MenuState, Halt> {
         if menu_state == MenuState::NotPrinted {
@@ -84,25 +96,43 @@ impl<L: Locate + Clone> MainMenu<'_, L> {
             self.console.prompt(MENU_PROMPT);
         }
         let line = self.console.next_line().await.ok_or(Halt::Quit)?;
-        match line.trim_end_matches('.').to_lowercase().as_str() {
-            "1" | "new" => return self.create().await,
-            "2" | "resume" => return self.ask_and_join(false).await,
-            "3" | "list" => self.list(None).await?,
-            "more" if !self.unfinished_lists.is_empty() => self.list_more().await?,
+        let choice = match line.split_once(char::is_whitespace) {
+            // In `resume 2`, the second word answers the question of which game.
+            Some((word, game)) if CHOICES_OF_A_GAME.contains(&word.to_lowercase().as_str()) => {
+                self.console.unread(game.trim().into());
+                word
+            }
+            _ => &line,
+        };
+        match choice.trim_end_matches('.').to_lowercase().as_str() {
+            "1" | "new" => return self.create(true).await,
+            "2" | "resume" => return self.ask_and_join(GameFilter::Active, false).await,
+            "3" | "list" => {
+                if !self.list(None).await?.is_empty() {
+                    self.console.print("To open one, type resume or replay with its number, as in: resume 1");
+                }
+            }
+            "more" if let Some(list) = self.list.as_mut().filter(|it| it.has_more()) => {
+                list.print_more(self.console).await?
+            }
             "review" if self.replayed.is_some() => self.review().await?,
             "4" | "replay" => {
-                if let Some((_, state)) = self.ask_for_game(false).await? {
+                if let Some((_, state)) = self.ask_for_game(GameFilter::Finished, false).await? {
                     self.print_replay(state);
                 }
             }
             choice @ ("5" | "join" | "6" | "watch") => {
-                self.list(Some(GameFilter::Listed)).await?;
+                // A number that came with the choice refers to the list that the user has seen.
+                if !line.contains(char::is_whitespace) {
+                    self.list(Some(GameFilter::Listed)).await?;
+                }
                 if matches!(choice, "5" | "join") {
-                    return self.ask_and_join(true).await;
-                } else if let Some((session, state)) = self.ask_for_game(false).await? {
+                    return self.ask_and_join(GameFilter::Listed, true).await;
+                } else if let Some((session, state)) = self.ask_for_game(GameFilter::Listed, false).await? {
                     return self.watch(session, &state).await;
                 }
             }
+            "go" => return self.open_destination().await,
             "lobby" => return self.open_lobby(EntryPoint::Lobby).await,
             "leaderboard" => return self.open_lobby(EntryPoint::Leaderboard).await,
             "7" | "exit" | "quit" | "q" => return Err(Halt::Quit),
@@ -120,19 +150,42 @@ impl<L: Locate + Clone> MainMenu<'_, L> {
         Ok(MenuState::NotPrinted)
     }
 
-    async fn create(&mut self) -> Result<MenuState, Halt> {
-        let (location, game) = new_game::ask(self.connector, self.console).await?;
+    async fn create(&mut self, asks_board: bool) -> Result<MenuState, Halt> {
+        let (location, game) = new_game::ask(self.connector, self.console, asks_board).await?;
         let (session, room) = self.connector.create_game(&location, &game).await?;
         self.play(session, room).await
     }
 
-    /// Asks for a game's id or link, and fetches the game. Returns `None` if the answer is empty, or if it is a link to
-    /// a tournament, which is shown until the user leaves it.
-    async fn ask_for_game(&mut self, should_enter: bool) -> Result<Option<(Session, State)>, Halt> {
-        let parse =
-            |line: &str| (!line.is_empty()).then(|| line.parse::<Link>()).transpose().map_err(|e| format!("{e}."));
-        let Some(link) = self.console.ask("Enter the game's ID or link (nothing goes back):", parse).await? else {
-            return Ok(None);
+    /// Opens the game or the tournament that the latest notification was about.
+    async fn open_destination(&mut self) -> Result<MenuState, Halt> {
+        let link =
+            self.connector.notifier.take_destination(|_| true).ok_or(Error::invalid_input(text::NO_DESTINATION))?;
+        if let Some(entry_point) = EntryPoint::from_link(&link, false) {
+            return self.open_lobby(entry_point).await;
+        }
+        let (session, state) = self.connector.find_game(&link).await?;
+        self.join(session, &state, None).await
+    }
+
+    /// Asks for a game's id, its link or its number in a list of the `wanted` games, and fetches the game. Returns
+    /// `None` if the answer is empty, or if it is a link to a tournament, which is shown until the user leaves it.
+    async fn ask_for_game(&mut self, wanted: GameFilter, should_enter: bool) -> Result<Option<(Session, State)>, Halt> {
+        if self.console.is_interactive() && self.console.peek().is_none() {
+            self.list_for(wanted).await?;
+        }
+        let link = loop {
+            self.console.prompt("Enter the game's ID or link, or its number (nothing goes back):");
+            let line = self.console.next_line().await.ok_or(Halt::Quit)?;
+            let digits = line.trim_start_matches(['#', '[']).trim_end_matches(['.', ']']);
+            let link = match digits.parse::<usize>() {
+                _ if line.is_empty() => return Ok(None),
+                Ok(number) if digits.len() <= MAX_NUMBER_DIGITS => self.list_for(wanted).await?.by_number(number),
+                _ => line.parse::<Link>().map_err(|error| format!("{error}.")),
+            };
+            match link {
+                Ok(link) => break link,
+                Err(reason) => self.console.print(reason),
+            }
         };
         match EntryPoint::from_link(&link, should_enter) {
             Some(entry_point) => self.open_lobby(entry_point).await.map(|_| None),
@@ -140,8 +193,8 @@ impl<L: Locate + Clone> MainMenu<'_, L> {
         }
     }
 
-    async fn ask_and_join(&mut self, asks_symbol: bool) -> Result<MenuState, Halt> {
-        let Some((session, state)) = self.ask_for_game(true).await? else { return Ok(MenuState::NotPrinted) };
+    async fn ask_and_join(&mut self, wanted: GameFilter, asks_symbol: bool) -> Result<MenuState, Halt> {
+        let Some((session, state)) = self.ask_for_game(wanted, true).await? else { return Ok(MenuState::NotPrinted) };
         let takes_seat = state.you.is_empty() && state.status == Status::Waiting;
         let symbol = if asks_symbol && takes_seat { self.ask_symbol().await? } else { None };
         self.join(session, &state, symbol).await
@@ -180,39 +233,23 @@ impl<L: Locate + Clone> MainMenu<'_, L> {
     }
 
     async fn play(&mut self, session: Session, room: CurrentRoom) -> Result<MenuState, Halt> {
-        self.connector.track_timed_game(&session, &room);
+        self.list = None;
+        self.connector.track_room(&session, &room).await;
         let menu = game::play(self.console, session, room, game::ReturnTo::MainMenu).await?;
         self.connector.pause_timed_game().await?;
         Ok(menu)
     }
 
-    async fn list(&mut self, filter: Option<GameFilter>) -> Result<(), Halt> {
-        self.unfinished_lists.clear();
-        for location in self.connector.locations() {
-            match self.connector.connect(&location).await {
-                Ok(session) => self.unfinished_lists.push(GameList { session, filter, cursor: None }),
-                Err(error) => self.console.print(error.to_sentence()),
-            }
-        }
-        self.list_more().await
+    async fn list(&mut self, filter: Option<GameFilter>) -> Result<&GameList, Halt> {
+        Ok(self.list.insert(GameList::print(self.connector, self.console, filter).await?))
     }
 
-    async fn list_more(&mut self) -> Result<(), Halt> {
-        for GameList { mut session, filter, cursor } in std::mem::take(&mut self.unfinished_lists) {
-            let page = session.list_games(filter, cursor).await?;
-            match (filter, page.games.is_empty()) {
-                (None, true) => self.console.print(format!("You have no games {}.", session.location)),
-                (None, false) => self.console.print(format!("Your games {}, newest first:", session.location)),
-                (Some(_), false) => self.console.print(format!("Listed games {}:", session.location)),
-                (Some(_), true) => {}
-            }
-            self.console.print_all(page.games.iter().map(text::game_summary));
-            if page.next.is_some() {
-                self.console.print("For older ones, type more at the menu.");
-                self.unfinished_lists.push(GameList { session, filter, cursor: page.next });
-            }
+    /// The list that a number refers to. It is printed first, unless the last one that was printed will do.
+    async fn list_for(&mut self, wanted: GameFilter) -> Result<&GameList, Halt> {
+        match self.list.take().filter(|list| list.covers(wanted)) {
+            Some(list) => Ok(self.list.insert(list)),
+            None => self.list(Some(wanted)).await,
         }
-        Ok(())
     }
 
     async fn review(&mut self) -> Result<(), Halt> {

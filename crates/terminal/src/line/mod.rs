@@ -1,12 +1,13 @@
 //! The line client (`--plain`), for pipes and screen readers. It uses no cursor movement and no colour.
 //!
-//! `main_menu` is the outer loop. It leads to `new_game`, `game` and `replay`, and through `frontend` to the lobby. All
+//! `main_menu` is the outer loop. It leads to `new_game`, `game`, `game_list` and `replay`, and through `frontend` to the lobby. All
 //! input and output goes through `console`.
 
 mod board;
 mod console;
 mod frontend;
 mod game;
+mod game_list;
 mod main_menu;
 mod menu_text;
 mod new_game;
@@ -22,7 +23,8 @@ use console::Console;
 /// Runs the line client until the user quits, the input ends or `stop` completes. `offline` finds the server for
 /// offline play.
 pub async fn run(options: Options, offline: impl Locate + Clone, stop: impl Future<Output = ()>) -> Result<(), Error> {
-    let (mut connector, mut console) = (Connector::new(options, offline), Console::open());
+    let mut console = Console::open(options.bell);
+    let mut connector = Connector::new(options, offline, console.notifier.clone());
     let halt = tokio::select! {
         halt = main_menu::run(&mut connector, &mut console) => halt,
         () = stop => Halt::Quit,

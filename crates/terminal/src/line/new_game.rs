@@ -6,6 +6,7 @@ use oxo_protocol::{Clock, First, Name, Symbol, printable};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::console::Console;
+use super::game::is_opening_command;
 use crate::connection::{Connector, Location};
 use crate::error::Halt;
 use crate::game::{Mode, NewGame, normalise_symbol};
@@ -19,16 +20,22 @@ first=random  who starts: me, opponent or random
 symbols=XO    the only symbols allowed
 exact         a longer line does not win
 early         a draw as soon as nobody can complete a line
-listed        strangers can find an online game";
+listed        strangers can find an online game
+hints         players online may ask for hints, which everyone is shown";
 
-/// Asks for the board, the mode, the server, the names and the symbols.
+/// Asks for the board, unless `asks_board` is false, and then for the mode, the server, the names and the symbols.
 pub(super) async fn ask(
     connector: &mut Connector<impl Locate + Clone>,
     console: &mut Console,
+    asks_board: bool,
 ) -> Result<(Location, NewGame), Halt> {
-    let levels = connector.options.levels.clone();
-    console.print("Good boards: 3 (classic), 6 4 (6×6, four in a row), 15 5 (five in a row). For more, type help.");
-    let mut game = console.ask("Enter the grid size, from 3 to 20 [3]:", |line| parse_board(line, &levels)).await?;
+    let (levels, mut game) = (connector.options.levels.clone(), connector.options.default_game());
+    if asks_board {
+        console.print("Good boards: 3 (classic), 6 4 (6×6, four in a row), 15 5 (five in a row). For more, type help.");
+        let default = if game.k == game.size { game.size.to_string() } else { format!("{} {}", game.size, game.k) };
+        let prompt = format!("Enter the grid size, from 3 to 20 [{default}]:");
+        game = console.ask(prompt, |line| parse_board(line, &game)).await?;
+    }
     console.print_all(game.warning());
 
     console.print("1. Human: at this screen");
@@ -61,13 +68,33 @@ pub(super) async fn ask(
     if mode == Mode::Online {
         connector.set_online_name(&names[0]);
     }
+    ask_symbols(console, &mut game, &names).await?;
+    Ok((location, game))
+}
+
+/// Asks each player for a symbol. Once the first has chosen, the others need not: a move in place of an answer starts
+/// the game, and they get the first free symbols. So does the end of a script.
+async fn ask_symbols(console: &mut Console, game: &mut NewGame, names: &[Name]) -> Result<(), Halt> {
     for (seat, name) in names.iter().enumerate() {
         let default = game.default_symbol(seat);
-        let pick = |line: &str| check_symbol(normalise_symbol(line).unwrap_or(default.clone()), &game, seat);
-        let symbol = console.ask(format!("{name}, choose your symbol [{default}]:"), pick).await?;
-        game.seats[seat].symbol = Some(symbol);
+        game.seats[seat].symbol = loop {
+            console.prompt(format!("{name}, choose your symbol [{default}]:"));
+            let line = match console.next_line().await {
+                Some(line) => line,
+                None if seat > 0 && !console.is_interactive() => return Ok(()),
+                None => return Err(Halt::Quit),
+            };
+            match check_symbol(normalise_symbol(&line).unwrap_or(default.clone()), game, seat) {
+                Ok(symbol) => break Some(symbol),
+                Err(_) if seat > 0 && line.parse::<Symbol>().is_err() && is_opening_command(&line, game.size as u8) => {
+                    console.unread(line);
+                    return Ok(());
+                }
+                Err(reason) => console.print(reason),
+            }
+        };
     }
-    Ok((location, game))
+    Ok(())
 }
 
 async fn ask_server(connector: &Connector<impl Locate + Clone>, console: &mut Console) -> Result<ServerUrl, Halt> {
@@ -115,8 +142,8 @@ fn parse_mode(line: &str, levels: &[String]) -> Result<(Mode, Option<String>), S
 }
 
 /// Parses a board size and the options in [`BOARD_HELP`]. An error is the text to print, which for `help` is the help.
-fn parse_board(line: &str, levels: &[String]) -> Result<NewGame, String> {
-    let (mut game, mut numbers) = (NewGame::new(levels), 0);
+fn parse_board(line: &str, defaults: &NewGame) -> Result<NewGame, String> {
+    let (mut game, mut numbers) = (defaults.clone(), 0);
     for word in line.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty()) {
         let unknown =
             || format!("\"{:.30}\" is no size or option. Type a number from 3 to 20, or help.", printable(word));
@@ -135,6 +162,7 @@ fn parse_board(line: &str, levels: &[String]) -> Result<NewGame, String> {
             ("exact", "") => game.exact = true,
             ("early", "") => game.early_draw = true,
             ("listed", "") => game.listed = true,
+            ("hints", "") => game.hints = true,
             (text, "") => {
                 numbers += 1;
                 match (numbers, text.split_once(['x', '×'])) {
@@ -174,7 +202,7 @@ mod tests {
 
     #[test]
     fn a_board_is_read_as_people_type_it() {
-        let read = |line| parse_board(line, &[]).map(|game| (game.size, game.k, game.players));
+        let read = |line| parse_board(line, &NewGame::new(&[])).map(|game| (game.size, game.k, game.players));
         assert_eq!(read(""), Ok((3, 3, 2)));
         assert_eq!(read("4X4"), Ok((4, 4, 2)));
         assert_eq!(read("15×15, 5"), Ok((15, 5, 2)));

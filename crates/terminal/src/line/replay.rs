@@ -13,7 +13,7 @@ pub(super) fn print(console: &mut Console, state: &State) {
     }
     let is_over = state.status == Status::Finished;
     console.print(if is_over { "Final board:" } else { "The game is not over. The board so far:" });
-    console.print(board::draw(state));
+    console.print(board::draw(state, console.is_interactive()));
     if is_over {
         console.print_all(text::result(state));
     }

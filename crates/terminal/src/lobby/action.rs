@@ -1,7 +1,7 @@
 //! The actions that a user can choose on the lobby's pages.
 
 use oxo_protocol::{Clock, GameId, Games, Handle, LeaderboardQuery, PlayerId, RoomId, TournamentId, Tournaments};
-use oxo_rules::Preset;
+use oxo_rules::{Preset, Rules};
 
 /// The settings of a game that is started from the lobby, apart from the board, which is chosen last.
 #[derive(Clone, PartialEq, Debug)]
@@ -11,6 +11,8 @@ pub(crate) struct GameTerms {
     pub rated: bool,
     /// Whether a bot may be the opponent. This applies only to an unrated quick match.
     pub accepts_bots: bool,
+    /// Whether the players may ask for hints. This applies only to an unrated game that is not a quick match.
+    pub hints: bool,
 }
 
 #[derive(Clone, PartialEq, Debug)]
@@ -28,6 +30,8 @@ pub(crate) enum Opponent {
 pub(crate) enum Action {
     Back,
     Quit,
+    /// Opens the game or the tournament that the latest notification was about.
+    Go,
     Join(RoomId),
     /// Watches the game, or replays it if it is over.
     ShowGame(GameId),
@@ -37,8 +41,11 @@ pub(crate) enum Action {
     NextClock,
     ToggleRated,
     ToggleBots,
+    ToggleHints,
     /// Creates the room or starts the search, with the chosen terms and this board.
     StartGame(Preset),
+    /// Searches for a quick match with the terms on which somebody else is waiting.
+    Seek(GameTerms, Rules),
     /// Gives up the search for a quick match, and plays the computer instead.
     PlayComputer,
     /// Opens a list of games, with this title.

@@ -17,10 +17,15 @@ pub(crate) trait Frontend {
     async fn ask(&mut self, question: &str, default: &str) -> Result<Option<String>, Halt>;
     /// Shows a message without waiting for the user.
     fn notify(&mut self, message: String);
+    /// Rings the bell, unless the user has switched it off.
+    fn ring_bell(&mut self);
+    /// Whether the terminal has the user's attention, as far as the client can tell.
+    fn has_focus(&self) -> bool;
     /// Sets the message to print if the program exits now.
     fn set_exit_message(&mut self, message: Option<String>);
-    /// Shows a room until the user leaves it. It must be cancel-safe, because a tournament's next game interrupts it.
+    /// Shows a room until the user leaves it. It must be cancel-safe, because a tournament's next game interrupts it
+    /// once the user is no longer playing there.
     async fn play(&mut self, session: Session, room: CurrentRoom) -> Result<(), Halt>;
-    /// Shows the moves of a finished game.
+    /// Shows the moves of a finished game. It must be cancel-safe too.
     async fn replay(&mut self, session: Session, state: State) -> Result<(), Halt>;
 }

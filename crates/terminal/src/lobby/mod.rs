@@ -5,6 +5,7 @@
 //! [`Frontend`] to show that page and return the chosen action, which `controller` then carries out.
 
 mod action;
+mod challenge;
 mod controller;
 mod entry_point;
 mod frontend;
@@ -12,6 +13,8 @@ mod menu_page;
 mod pages;
 
 pub(crate) use action::Action;
+#[cfg(test)]
+pub(crate) use action::TournamentAction;
 pub(crate) use controller::run;
 pub(crate) use entry_point::EntryPoint;
 pub(crate) use frontend::Frontend;

@@ -1,16 +1,27 @@
 //! The text of hints and game reviews. It always says whether a verdict is proved or only estimated.
 
 use oxo_protocol::{Fault, Finding, Hint, State, Status, Verdict};
+use oxo_rules::{Coord, Seat};
 
+use super::cells::{cell, cell_name};
 use super::events::move_played;
 use super::game;
-use super::players::{name_and_symbol, seats, symbol};
+use super::players::{name, name_and_symbol, seats, symbol};
 
 const NOTHING_FOUND: &str = "The review found no missed win, losing move or large mistake. \
                              A game can be lost by small steps, or from the start.";
 
-pub(crate) fn hint(Hint { row, col, verdict, .. }: Hint) -> String {
-    format!("Hint: ({row},{col}){}.", verdict.map(|it| format!(", for {}", outlook(it))).unwrap_or_default())
+const NO_MISSED_WIN: &str =
+    "Nobody missed a win in one move. With three or more players, a review looks for nothing else.";
+
+pub(crate) fn hint(Hint { row, col, verdict, .. }: Hint, size: u8) -> String {
+    let outlook = verdict.map(|it| format!(", for {}", outlook(it))).unwrap_or_default();
+    format!("Hint: ({row},{col}){outlook}. That is {}.", cell_name(Coord { row, col }, size))
+}
+
+/// Describes a hint that another player was given, in a room where everyone is shown them.
+pub(crate) fn hint_given(state: &State, seat: Seat, at: Coord) -> String {
+    format!("{} was given a hint: {}.", name(state, seat), cell(at, state.size))
 }
 
 /// Describes a verdict from the side of the player to move, such as "a win within 3 moves (proved)".
@@ -48,7 +59,7 @@ pub(crate) fn finding(state: &State, finding: &Finding) -> Vec<String> {
 
 pub(crate) fn findings(state: &State, findings: &[Finding]) -> Vec<String> {
     if findings.is_empty() {
-        vec![NOTHING_FOUND.into()]
+        vec![if state.seats.len() > 2 { NO_MISSED_WIN } else { NOTHING_FOUND }.into()]
     } else {
         findings.iter().flat_map(|it| finding(state, it)).collect()
     }

@@ -1,12 +1,14 @@
-//! The messages for things that happen in a room: moves, offers, chat, disconnections and refusals.
+//! The messages for things that happen in a room: moves, pauses, chat, disconnections and refusals.
 
-use oxo_protocol::{ChatLine, ErrorCode, Event, OfferKind, OpenOffer, Presence, Refusal, State};
-use oxo_rules::Move;
+use oxo_protocol::{ChatLine, ErrorCode, Event, Presence, Refusal, State, Status};
+use oxo_rules::{Move, Seat};
 
 use super::game::loss_reason;
+use super::offers::{offer, offer_closed, offer_name};
 use super::players::{label, name, name_and_symbol, seat_label, seats, symbol};
 
 pub(crate) const RECONNECTING: &str = "Connection lost. Reconnecting…";
+pub(crate) const NO_DESTINATION: &str = "No game has been announced to go to.";
 pub(crate) const RECONNECTED: &str = "Connected again.";
 
 pub(crate) fn move_played(state: &State, Move { seat, row, col }: Move) -> String {
@@ -18,17 +20,20 @@ pub(crate) fn event(event: &Event, before: &State, state: &State) -> Option<Stri
     Some(match *event {
         Event::Joined { seat, ref occupant } => format!("{} joined as {}.", seat_label(state, seat), occupant.symbol),
         Event::Left { seat } => format!("{} gave up their seat.", name(before, seat)),
-        Event::Started { game: 1, turn } => format!("The game begins. {} starts.", name_and_symbol(state, turn)),
-        Event::Started { game, turn } => format!("Game {game} begins. {} starts.", name_and_symbol(state, turn)),
+        Event::Started { turn, .. } => game_begins(state, turn),
         Event::Moved { seat, row, col, .. } => move_played(state, Move { seat, row, col }) + ".",
         Event::Offered(ref open) => offer(state, open),
         Event::Accepted { seat, what, .. } => format!("{} accepts the {}.", name(state, seat), offer_name(what)),
-        Event::Declined { seat, what } => format!("{} declines the {}.", name(state, seat), offer_name(what)),
+        Event::Declined { seat, what } => offer_closed(before, seat, what),
         Event::Undone { moves, .. } => match before.moves.len().saturating_sub(moves) {
             1 => "The last move was undone.".into(),
             count => format!("The last {count} moves were undone."),
         },
         Event::Closed => "The operator has closed this room.".into(),
+        Event::Paused { seat } if shares_a_screen(state, seat) => {
+            format!("The game is paused, with {} to move.", name_and_symbol(state, seat))
+        }
+        Event::Resumed { seat } if shares_a_screen(state, seat) => "The game is resumed.".into(),
         Event::Paused { seat } => format!("{} paused the game.", name(state, seat)),
         Event::Resumed { seat } => format!("{} resumed the game.", name(state, seat)),
         Event::Retired { seat, reason, .. } => format!("{} {} and is out.", name(state, seat), loss_reason(reason)?),
@@ -36,39 +41,42 @@ pub(crate) fn event(event: &Event, before: &State, state: &State) -> Option<Stri
     })
 }
 
-/// Describes the moves and offers that were made while the client was disconnected. Moves are listed only if the
-/// earlier position leads straight to the new one, with no undo or rematch in between.
-pub(crate) fn missed_events(before: &State, state: &State) -> Vec<String> {
+fn game_begins(state: &State, turn: Seat) -> String {
+    let game = if state.game == 1 { "The game".into() } else { format!("Game {}", state.game) };
+    format!("{game} begins. {} starts.", name_and_symbol(state, turn))
+}
+
+/// Whether several people play from the screen that holds `seat`. The server then cannot tell which of them has acted,
+/// and names the seat to move.
+fn shares_a_screen(state: &State, seat: Seat) -> bool {
+    let player = state.occupant(seat).map(|occupant| occupant.who.player);
+    state.seats.iter().flatten().filter(|other| Some(other.who.player) == player).count() > 1
+}
+
+/// Describes what is new in a whole state that has replaced `before`. One arrives after a reconnect, after the user takes
+/// a seat, and when a clock starts or stops waiting for its player.
+///
+/// Moves are listed only if the earlier position leads straight to the new one, with no undo or rematch in between.
+pub(crate) fn state_changes(before: &State, state: &State) -> Vec<String> {
+    let new_seats = state.you.iter().filter(|seat| !before.you.contains(seat));
+    let mut lines = Vec::from_iter(new_seats.map(|&seat| format!("You have joined as {}.", symbol(state, seat))));
+    let has_begun = state.status == Status::Playing && (before.status == Status::Waiting || before.game != state.game);
+    let starter = state.moves.first().map(|mark| mark.seat).or(state.turn);
+    lines.extend(starter.filter(|_| has_begun).map(|seat| game_begins(state, seat)));
     let missed = state.moves.strip_prefix(&before.moves[..]).filter(|_| before.game == state.game);
-    let new_offers = state.offers.iter().filter(|open| !before.offers.contains(open)).map(|open| offer(state, open));
-    missed.unwrap_or_default().iter().map(|&mark| move_played(state, mark) + ".").chain(new_offers).collect()
+    lines.extend(missed.unwrap_or_default().iter().map(|&mark| move_played(state, mark) + "."));
+    lines.extend(state.offers.iter().filter(|open| !before.offers.contains(open)).map(|open| offer(state, open)));
+    lines.extend(hold_change(before, state));
+    lines
 }
 
-pub(crate) fn offer(state: &State, offer: &OpenOffer) -> String {
-    let phrase = match offer.what {
-        OfferKind::Draw => "offers a draw",
-        OfferKind::Undo => "asks to take a move back",
-        OfferKind::Redo => "asks to redo a move",
-        OfferKind::Pause => "asks to pause",
-        OfferKind::Rematch => "offers a rematch",
-        _ => "makes an offer that this version does not know",
-    };
-    format!("{} {phrase}.", name(state, offer.seat))
-}
-
-/// Describes the user's own offer while it waits for an answer.
-pub(crate) fn own_offer(what: OfferKind) -> String {
-    format!("You asked for {} {}.", if what == OfferKind::Undo { "an" } else { "a" }, offer_name(what))
-}
-
-fn offer_name(what: OfferKind) -> &'static str {
-    match what {
-        OfferKind::Draw => "draw",
-        OfferKind::Undo => "undo",
-        OfferKind::Redo => "redo",
-        OfferKind::Pause => "pause",
-        OfferKind::Rematch => "rematch",
-        _ => "change",
+/// Says that another player's clock has started or stopped waiting for them, if nothing else has happened.
+fn hold_change(before: &State, state: &State) -> Option<String> {
+    let seat = state.turn.filter(|seat| before.seq == state.seq && !state.you.contains(seat))?;
+    match (before.clock_waits_ms, state.clock_waits_ms) {
+        (None, Some(_)) => Some(format!("{}'s clock is held until they are back.", name(state, seat))),
+        (Some(_), None) => Some(format!("{}'s clock is running.", name(state, seat))),
+        _ => None,
     }
 }
 

@@ -3,10 +3,15 @@
 use std::time::Duration;
 
 use oxo_client::ServerUrl;
-use oxo_protocol::{Clock, EndReason, GameSummary, Rating, State, Status};
-use oxo_rules::Seat;
+use oxo_protocol::{Clock, EndReason, Rating, State, Status};
 
-use super::players::{display_handle, label, name, seats};
+use super::players::{label, name, seats};
+
+/// With a clock that starts at this many milliseconds or more, the server lets nobody claim the game.
+const NO_CLAIM_FROM_MS: i64 = 2 * 60 * 60 * 1000;
+
+/// A wait to claim that is longer than this has been extended, because the player was away when the game resumed.
+const EXTENDED_CLAIM_WAIT: Duration = Duration::from_secs(60 * 60);
 
 pub(crate) const WAITING_FOR_PLAYERS: &str = "Waiting for the other seats to be taken…";
 
@@ -21,7 +26,9 @@ pub(crate) fn board(size: u8, k: u8, exact: bool) -> String {
 }
 
 pub(crate) fn rules(state: &State) -> String {
-    board(state.size, state.k, state.exact) + if state.rated { ", rated" } else { "" }
+    let rated = if state.rated { ", rated" } else { "" };
+    let hints = if state.hints == Some(true) { ", hints allowed" } else { "" };
+    board(state.size, state.k, state.exact) + rated + hints
 }
 
 /// Formats a time control, such as "3+2" (minutes, plus seconds for each move) or "10 s a move".
@@ -44,7 +51,23 @@ pub(crate) fn duration(left: Duration) -> String {
 
 pub(crate) fn ratings(state: &State, ratings: &[Option<Rating>]) -> String {
     let rated = seats(state).zip(ratings).filter_map(|(seat, it)| Some(format!("{} {}", name(state, seat), (*it)?)));
-    format!("Ratings: {}.", rated.collect::<Vec<_>>().join(", "))
+    let is_unplayed = seats(state).any(|seat| state.moves.iter().all(|mark| mark.seat != seat));
+    let is_unrated = state.status == Status::Finished && is_unplayed;
+    let note = if is_unrated { " This game changes none, because not every player moved." } else { "" };
+    format!("Ratings: {}.{note}", rated.collect::<Vec<_>>().join(", "))
+}
+
+/// Why the game cannot be claimed yet against the player to move, as a phrase to follow their name.
+pub(crate) fn absence(wait_to_claim: Duration) -> &'static str {
+    if wait_to_claim > EXTENDED_CLAIM_WAIT { "may not know that the game has resumed" } else { "is away" }
+}
+
+/// The warning for a player who leaves a game in progress, if somebody else could then claim it.
+pub(crate) fn claim_warning(state: &State) -> Option<&'static str> {
+    let is_opponent = |seat| !state.you.contains(&seat) && state.occupant(seat).is_some_and(|it| it.level.is_none());
+    let allows_claims = state.clock.is_none_or(|clock| clock.initial_ms < NO_CLAIM_FROM_MS);
+    (allows_claims && seats(state).any(is_opponent))
+        .then_some("If you stay away on your turn, your opponent may claim the win.")
 }
 
 /// What the loser did, as a phrase to follow their name. `None` if the game ended in any other way.
@@ -69,8 +92,11 @@ pub(crate) fn result(state: &State) -> Vec<String> {
             Some(EndReason::Agreed) => "The players agreed. It's a draw.",
             Some(EndReason::Discarded) => "The game was discarded.",
             Some(EndReason::Declined) => "The challenge was declined.",
-            Some(EndReason::Cancelled) => "The game was cancelled.",
-            _ => "It's a draw.",
+            Some(EndReason::Cancelled) => "The game was called off, and has no result.",
+            Some(EndReason::Abandoned) => "The game was abandoned and called off. Nobody wins.",
+            Some(EndReason::NoShow) => "Neither player came. Nobody wins.",
+            Some(_) => "The game ended with no winner.",
+            None => "It's a draw.",
         };
         return vec![sentence.into()];
     };
@@ -104,23 +130,4 @@ pub(crate) fn invitation(server: Option<&ServerUrl>, &State { room, ref challeng
             [link].into_iter().chain(server.is_this_machine().then_some(warning)).collect()
         }
     }
-}
-
-/// Formats one row of a list of games, such as "k7m2xq9d-1  ongoing    3×3    Alice vs Bob, Bob to move".
-pub(crate) fn game_summary(game: &GameSummary) -> String {
-    let name =
-        |seat: Seat| game.seats.get(seat.index()).and_then(Option::as_ref).map_or("?", |it| it.who.name.as_str());
-    let (status, detail) = match (game.status, game.turn, game.winner) {
-        (Status::Waiting, ..) => ("waiting", "a seat is free".into()),
-        (Status::Finished, _, Some(winner)) => ("completed", format!("{} won", name(winner))),
-        (Status::Finished, ..) => ("completed", "drawn".into()),
-        (_, None, _) => ("ongoing", "under way".into()),
-        (Status::Paused, Some(turn), _) => ("paused", format!("{} to move", name(turn))),
-        (Status::Playing, Some(turn), _) => ("ongoing", format!("{} to move", name(turn))),
-    };
-    let taken = Seat::all()
-        .zip(&game.seats)
-        .filter_map(|(seat, it)| Some(display_handle(it.as_ref()?, game.you.contains(&seat))));
-    let players: Vec<_> = taken.map(|who| label(&who)).collect();
-    format!("{}  {status:9}  {:5}  {}, {detail}", game.game, format!("{0}×{0}", game.size), players.join(" vs "))
 }

@@ -3,12 +3,18 @@
 //! These are pure functions, and they import nothing else from this crate.
 
 pub(crate) mod analysis;
+mod cells;
 mod events;
 mod game;
+mod lists;
+mod offers;
 mod players;
 
+pub(crate) use cells::*;
 pub(crate) use events::*;
 pub(crate) use game::*;
+pub(crate) use lists::*;
+pub(crate) use offers::*;
 pub(crate) use players::*;
 
 /// Quotes `word`, if necessary, so that a shell reads it as one argument.

@@ -13,7 +13,7 @@ use super::widgets::form::{Form, FormModel, FormOutcome, Question, Questions};
 use super::widgets::picker::{Picked, Picker};
 use crate::connection::{Connector, Location, Session, links_to_finished_game};
 use crate::error::{Error, Halt};
-use crate::game::{CurrentRoom, Mode, normalise_symbol};
+use crate::game::{CurrentRoom, Mode, NewGame, normalise_symbol};
 use crate::lobby::{self, EntryPoint};
 use crate::text;
 
@@ -90,7 +90,7 @@ impl<L: Locate + Clone> App<L> {
             let session = self.connector.connect(&self.connector.default_location()).await?;
             return event_loop::replay(&mut self.terminal, session, record).await.and(Err(Halt::Quit));
         }
-        let welcome = self.connector.redeem_transfer_code().await?;
+        let mut notice = self.connector.redeem_transfer_code().await?;
         let options = &self.connector.options;
         if let Some(entry_point) = EntryPoint::from_options(options) {
             self.open_lobby(entry_point).await?;
@@ -98,12 +98,45 @@ impl<L: Locate + Clone> App<L> {
             let purpose = if link.watch || options.watch { MenuItem::Watch } else { MenuItem::Join };
             let symbol = options.symbol.as_deref().and_then(normalise_symbol);
             self.open_link(&link, purpose, symbol).await?;
+        } else if let Some(game) = self.connector.game_from_options() {
+            let location = self.connector.default_location();
+            if let Some((session, room)) =
+                self.terminal.wait_for(self.connector.create_game(&location, &game)).await?.transpose()?
+            {
+                self.play(session, room, game.warning()).await?;
+            }
+        } else if options.server.is_some() {
+            error_to_notice(self.listen_to_server().await, &mut notice)?;
         }
         let mut menu = menu();
-        menu.notice = welcome;
+        menu.notice = notice;
         loop {
-            let Picked::Item(index) = self.run_picker(&mut menu).await? else { return Err(Halt::Quit) };
-            error_to_notice(self.run_menu_item(menu.items[index].1).await, &mut menu.notice)?;
+            let outcome = match self.run_picker(&mut menu).await? {
+                Picked::Item(index) => self.run_menu_item(menu.items[index].1).await,
+                Picked::Go => self.open_destination().await,
+                Picked::Back => return Err(Halt::Quit),
+            };
+            error_to_notice(outcome, &mut menu.notice)?;
+        }
+    }
+
+    /// Connects to the server in the options, so that the user hears of their games there while they are at the menu.
+    async fn listen_to_server(&mut self) -> Result<(), Halt> {
+        let location = self.connector.default_location();
+        if let Some(session) = self.terminal.wait_for(self.connector.connect(&location)).await?.transpose()? {
+            self.connector.listen_on(session);
+        }
+        Ok(())
+    }
+
+    /// Opens the game or the tournament that the latest notification was about.
+    async fn open_destination(&mut self) -> Result<(), Halt> {
+        let link =
+            self.connector.notifier.take_destination(|_| true).ok_or(Error::invalid_input(text::NO_DESTINATION))?;
+        self.terminal.banner.dismiss();
+        match EntryPoint::from_link(&link, false) {
+            Some(entry_point) => self.open_lobby(entry_point).await,
+            None => self.open_link(&link, MenuItem::Resume, None).await,
         }
     }
 
@@ -155,7 +188,7 @@ impl<L: Locate + Clone> App<L> {
     }
 
     async fn play(&mut self, session: Session, room: CurrentRoom, note: Option<&str>) -> Result<(), Halt> {
-        self.connector.track_timed_game(&session, &room);
+        self.connector.track_room(&session, &room).await;
         let outcome = event_loop::play(&mut self.terminal, &mut self.exit_message, session, room, note).await;
         self.connector.pause_timed_game().await?;
         outcome
@@ -167,8 +200,9 @@ impl<L: Locate + Clone> App<L> {
         } else {
             self.connector.name_at(&self.connector.default_location())
         };
+        let game = NewGame { mode, ..self.connector.options.default_game() };
         let fields =
-            NewGameFields::new(mode, self.connector.options.levels.clone(), name, self.connector.suggested_server());
+            NewGameFields::new(game, self.connector.options.levels.clone(), name, self.connector.suggested_server());
         let submit = async |app: &mut Self, fields: &NewGameFields| {
             let mut location = app.connector.default_location();
             if mode == Mode::Online {
@@ -217,7 +251,12 @@ impl<L: Locate + Clone> App<L> {
             picker.notice.get_or_insert("There are no games to list.".into());
         }
         picker.items.push(("Type an id or a link…".into(), GameListRow::ById));
-        while let Picked::Item(index) = self.run_picker(&mut picker).await? {
+        loop {
+            let index = match self.run_picker(&mut picker).await? {
+                Picked::Item(index) => index,
+                Picked::Go => return self.open_destination().await,
+                Picked::Back => return Ok(()),
+            };
             match &picker.items[index].1 {
                 GameListRow::More(location, cursor) => {
                     let rows = self.fetch_rows(location.clone(), filter, cursor.clone()).await?;
@@ -231,7 +270,6 @@ impl<L: Locate + Clone> App<L> {
                 GameListRow::Game(link) => return self.open_link(link, purpose, None).await,
             }
         }
-        Ok(())
     }
 
     async fn fetch_rows(

@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use oxo_client::Update;
-use oxo_protocol::{State, Status};
+use oxo_protocol::{Reply, Request, State, Status};
 
 use super::screens::game::{Command, GameScreen};
 use super::screens::replay::ReplayScreen;
-use super::terminal::Terminal;
-use crate::connection::Session;
+use super::terminal::{Terminal, sleep_until};
+use crate::connection::{Notification, Session};
 use crate::error::Halt;
 use crate::game::{CurrentRoom, Intent};
 
@@ -38,7 +38,7 @@ pub(super) async fn replay(terminal: &mut Terminal, mut session: Session, state:
 pub(super) async fn play(
     terminal: &mut Terminal,
     exit_message: &mut Option<String>,
-    session: Session,
+    mut session: Session,
     room: CurrentRoom,
     note: Option<&str>,
 ) -> Result<(), Halt> {
@@ -46,30 +46,46 @@ pub(super) async fn play(
     screen.log.extend(note.map(String::from));
     // An earlier game may have been interrupted while mouse capture was off.
     terminal.capture_mouse(true)?;
-    let outcome = room_loop(terminal, exit_message, session, screen).await;
+    let outcome = room_loop(terminal, exit_message, &mut session, &mut screen).await;
+    session.withdraw_from_rematch(&screen.room).await;
+    if let Some(text) = session.leaving_warning(&screen.room) {
+        terminal.banner.add(Notification { text, needs_user: true, has_destination: false });
+    }
     terminal.capture_mouse(true).and(outcome)
 }
 
 async fn room_loop(
     terminal: &mut Terminal,
     exit_message: &mut Option<String>,
-    mut session: Session,
-    mut screen: GameScreen,
+    session: &mut Session,
+    screen: &mut GameScreen,
 ) -> Result<(), Halt> {
     // Requests are sent one at a time, so that a key pressed before the last reply arrived is not sent with a stale
     // `seq`.
     let mut queued = VecDeque::from_iter(screen.room.should_resume().then_some(Intent::Resume));
     let (mut pending_request, mut captures_mouse) = (None, true);
+    // A hint takes a while, so no move waits for one. This is its request, and the number of moves that it is for.
+    let mut wanted_hint = None;
     // A replay opened from the room runs inside this loop, because the server closes a connection that is not read.
     let mut replay: Option<ReplayScreen> = None;
     loop {
         screen.room.take_ratings_request().map(|request| session.connection.send(request));
+        screen.room.take_visibility_request(terminal.has_focus).map(|request| session.connection.send(request));
+        if screen.room.take_bell() {
+            terminal.ring_bell();
+        }
         let room = &screen.room;
-        *exit_message = room.has_unfinished_game().then(|| session.resume_hint(&room.state));
+        *exit_message = session.resume_hint(room);
         while pending_request.is_none()
             && let Some(intent) = queued.pop_front()
         {
-            pending_request = room.request_for(intent).map(|request| session.connection.send(request));
+            match intent.into_request(&room.state) {
+                Ok(request @ Request::Hint(_)) => {
+                    wanted_hint = Some((session.connection.send(request), room.state.moves.len()));
+                }
+                Ok(request) => pending_request = Some(session.connection.send(request)),
+                Err(reason) => screen.refusal = Some(reason.into()),
+            }
         }
         // Mouse capture is off while the room waits for players, so that the invitation can be selected and copied.
         if captures_mouse == (room.state.status == Status::Waiting) {
@@ -77,20 +93,27 @@ async fn room_loop(
             terminal.capture_mouse(captures_mouse)?;
         }
         let has_countdown = room.state.clock.is_some() || room.time_until_claim().is_some();
+        let command_due = screen.waiting_command_due();
+        let mut commands = [None, None];
         let input = async {
             match &mut replay {
                 Some(replay) => terminal.draw_and_read(replay).await,
-                None => terminal.draw_and_read(&mut screen).await,
+                None => terminal.draw_and_read(&mut *screen).await,
             }
         };
         tokio::select! {
             biased;
             update = session.connection.next() => {
                 let (update, before) = (update?, screen.status_text());
-                if replay.as_mut().is_some_and(|replay| replay.apply(&update)) {
+                let is_stale_hint = matches!(update, Update::Reply { id, outcome: Ok(Reply::Hint(_)) }
+                    if wanted_hint != Some((id, screen.room.state.moves.len())));
+                if is_stale_hint || replay.as_mut().is_some_and(|replay| replay.apply(&update)) {
                     continue;
                 }
+                let was_in_play = screen.room.is_in_play();
                 screen.apply(&update);
+                // The server takes it that the user sees a game which starts or resumes, so a replay must not cover it.
+                replay.take_if(|_| screen.room.is_in_play() && !was_in_play);
                 if let Some(replay) = &mut replay
                     && (replay.room_status.is_some() || screen.status_text() != before)
                 {
@@ -108,17 +131,20 @@ async fn room_loop(
                     replay.take_if(|replay| !replay.handle_input(&input, |request| session.connection.send(request)));
                     continue;
                 }
-                match screen.handle_input(&input) {
-                    Some(Command::Do(_)) if pending_request.is_some() && !screen.room.is_connected() => {
-                        screen.refusal = Some("Not connected. Your last request is waiting to be sent.".into());
-                    }
-                    Some(Command::Do(intent)) => queued.push_back(intent),
-                    Some(Command::Replay) => replay = Some(ReplayScreen::new(screen.room.state.clone())),
-                    Some(Command::Leave) => return Ok(()),
-                    None => {}
-                }
+                commands = [screen.run_waiting_command_before(&input), screen.handle_input(&input)];
             }
+            () = sleep_until(command_due) => commands[0] = screen.run_waiting_command(),
             () = tokio::time::sleep(REDRAW_INTERVAL), if has_countdown => {}
+        }
+        for command in commands.into_iter().flatten() {
+            match command {
+                Command::Do(_) if pending_request.is_some() && !screen.room.is_connected() => {
+                    screen.refusal = Some("Not connected. Your last request is waiting to be sent.".into());
+                }
+                Command::Do(intent) => queued.push_back(intent),
+                Command::Replay => replay = Some(ReplayScreen::new(screen.room.state.clone())),
+                Command::Leave => return Ok(()),
+            }
         }
     }
 }

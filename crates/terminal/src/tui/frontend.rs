@@ -30,6 +30,9 @@ impl Frontend for TuiFrontend<'_> {
         loop {
             let input = self.terminal.draw_and_read(&mut self.view).await?;
             if let Some(action) = self.view.handle_input(&input) {
+                if action == Action::Go {
+                    self.terminal.banner.dismiss();
+                }
                 return Ok(action);
             }
         }
@@ -50,6 +53,14 @@ impl Frontend for TuiFrontend<'_> {
 
     fn notify(&mut self, message: String) {
         self.view.notice = Some(message);
+    }
+
+    fn ring_bell(&mut self) {
+        self.terminal.ring_bell();
+    }
+
+    fn has_focus(&self) -> bool {
+        self.terminal.has_focus
     }
 
     fn set_exit_message(&mut self, message: Option<String>) {

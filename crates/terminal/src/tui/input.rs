@@ -52,10 +52,18 @@ impl Input {
             Self::Key(KeyCode::Backspace) => {
                 text.truncate(text.grapheme_indices(true).next_back().map_or(0, |it| it.0))
             }
-            Self::Paste(pasted) => text.extend(pasted.trim().replace(char::is_whitespace, " ").chars().take(1000)),
+            Self::Paste(pasted) => {
+                let pasted = pasted.replace(is_direction_mark, "").trim().replace(char::is_whitespace, " ");
+                text.extend(pasted.chars().take(1000))
+            }
             Self::ClearLine => text.clear(),
             _ => return,
         }
         *text = oxo_protocol::printable(text);
     }
+}
+
+/// Whether `c` is one of the invisible bidirectional controls that programs put around copied text.
+fn is_direction_mark(c: char) -> bool {
+    matches!(c, '\u{202A}'..='\u{202D}' | '\u{2066}'..='\u{2069}')
 }

@@ -19,7 +19,7 @@ mod widgets;
 
 use oxo_client::Locate;
 
-use crate::connection::Connector;
+use crate::connection::{Connector, Notifier};
 use crate::error::{Error, Halt};
 use crate::options::Options;
 use app::App;
@@ -27,9 +27,10 @@ use terminal::Terminal;
 
 /// Runs the full-screen client until the user quits or `stop` completes. `offline` finds the server for offline play.
 pub async fn run(options: Options, offline: impl Locate + Clone, stop: impl Future<Output = ()>) -> Result<(), Error> {
+    let (notifier, notifications) = Notifier::channel();
     let mut app = App {
-        connector: Connector::new(options, offline),
-        terminal: Terminal::open().map_err(Error::Terminal)?,
+        terminal: Terminal::open(notifications, options.bell).map_err(Error::Terminal)?,
+        connector: Connector::new(options, offline, notifier),
         exit_message: None,
     };
     let halt = tokio::select! {

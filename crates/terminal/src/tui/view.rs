@@ -13,6 +13,11 @@ use super::palette::Palette;
 pub(crate) trait View {
     fn title(&self) -> Line<'_>;
 
+    /// The number of lines that the body needs. If it is one short of that, it gets the title's line.
+    fn min_body_height(&self) -> u16 {
+        0
+    }
+
     /// Draws the body. It takes `&mut self` so that the view can record its layout, which it needs to interpret clicks.
     fn draw(&mut self, frame: &mut Frame<'_>, body: Rect, palette: Palette);
 
@@ -38,8 +43,9 @@ pub(crate) trait View {
 /// Draws a whole screen, and the help overlay on top of it if `shows_help` is set.
 pub(crate) fn draw(frame: &mut Frame<'_>, view: &mut impl View, palette: Palette, shows_help: bool) {
     use Constraint::{Fill, Length};
+    let title_height = u16::from(frame.area().height != view.min_body_height() + 2);
     let [title, body, status, key_hints] =
-        Layout::vertical([Length(1), Fill(1), Length(1), Length(1)]).areas(frame.area());
+        Layout::vertical([Length(title_height), Fill(1), Length(1), Length(1)]).areas(frame.area());
     view.draw(frame, body, palette);
 
     let name = [Span::raw(" oxo ").reversed().bold(), Span::raw(" ")];

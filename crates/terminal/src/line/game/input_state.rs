@@ -5,7 +5,6 @@ use oxo_rules::Seat;
 
 use super::command::{self, Command};
 use crate::game::{CurrentRoom, Intent};
-use crate::text;
 
 /// What the line client is waiting for.
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -27,10 +26,9 @@ impl InputState {
         let state = &room.state;
         let is_computer = |&seat: &Seat| state.occupant(seat).is_some_and(|occupant| occupant.level.is_some());
         let is_present = |seat: &Seat| room.presence.as_ref().is_none_or(|presence| presence.connected.contains(seat));
-        let is_in_play = state.status == Status::Playing && state.you.iter().any(|seat| !state.retired.contains(seat));
         let expects_quick_answer = awaits_reply
             || state.offers.iter().any(|offer| offer.awaiting.iter().all(is_computer))
-            || is_in_play && state.turn.as_ref().is_some_and(is_computer);
+            || room.is_in_play() && state.turn.as_ref().is_some_and(is_computer);
         let awaits_people =
             state.offers.iter().any(|it| state.you.contains(&it.seat) && it.awaiting.iter().all(is_present));
         match state.status {
@@ -44,30 +42,29 @@ impl InputState {
     }
 }
 
-pub(super) fn is_move(line: &str) -> bool {
-    matches!(command::parse(line), Ok(Command::Do(Intent::Move(..))))
+pub(super) fn is_move(line: &str, size: u8) -> bool {
+    matches!(command::parse(line, size), Ok(Command::Do(Intent::Move(..))))
+}
+
+/// Whether `line` is something that a player would type at the first turn of a game.
+pub(in crate::line) fn is_opening_command(line: &str, size: u8) -> bool {
+    use Command::{Board, Do, Menu, Quit};
+    matches!(
+        command::parse(line, size),
+        Ok(Do(Intent::Move(..) | Intent::Offer(_) | Intent::Hint | Intent::Resign) | Board | Menu | Quit)
+    )
 }
 
 /// Whether a script's next line should run now, although it is not the user's turn.
-pub(super) fn runs_out_of_turn(line: &str, CurrentRoom { state, .. }: &CurrentRoom) -> bool {
-    match command::parse(line) {
+pub(super) fn runs_out_of_turn(line: &str, room: &CurrentRoom) -> bool {
+    let state = &room.state;
+    match command::parse(line, state.size) {
+        Ok(Command::Do(Intent::Withdraw(_))) => room.own_offer().is_some(),
         Ok(Command::Do(Intent::Answer { .. })) => state.offers_to_you().next().is_some(),
         Ok(Command::Do(Intent::Resume)) => state.status == Status::Paused,
-        Ok(Command::Menu | Command::Quit) => state.status != Status::Finished,
+        Ok(Command::Go | Command::Menu | Command::Quit) => state.status != Status::Finished,
         // A spectator has no turn to wait for.
         Ok(_) => state.you.is_empty(),
         Err(_) => false,
-    }
-}
-
-pub(super) fn waiting_message(room: &CurrentRoom) -> String {
-    let state = &room.state;
-    match (state.status, state.turn.map(|seat| text::name_and_symbol(state, seat))) {
-        _ if !room.is_connected() => "Waiting for the server. You can type quit.".into(),
-        (Status::Waiting, _) => text::WAITING_FOR_PLAYERS.into(),
-        (Status::Paused, Some(player)) if state.you.is_empty() => format!("The game is paused, with {player} to move."),
-        (Status::Paused, Some(player)) => format!("The game is paused, with {player} to move. Type resume to go on."),
-        (_, Some(player)) => format!("Waiting for {player} to move…"),
-        (_, None) => "Waiting for an answer…".into(),
     }
 }

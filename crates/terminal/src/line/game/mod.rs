@@ -1,31 +1,29 @@
 //! The line client inside a room: it prints what happens, and reads one line for each prompt.
 //!
 //! `command` parses a line. `input_state` decides when the next one may be read, so that a script that is piped in all
-//! at once plays the same game as a person who waits for each prompt.
+//! at once plays the same game as a person who waits for each prompt. `output` prints the board and the prompts.
 
 mod command;
 mod input_state;
+mod output;
 
 use std::time::Duration;
 
 use oxo_client::Update;
 use oxo_protocol::{Event, Notice, OfferKind, Reply, RequestId, State, Status};
-use oxo_rules::Seat;
 
-use super::board;
 use super::console::Console;
-use super::menu_text::{MENU, MENU_PROMPT, MenuState};
+use super::menu_text::MenuState;
 use crate::connection::Session;
 use crate::error::Halt;
 use crate::game::{CurrentRoom, Intent};
 use crate::text::{self, analysis};
 use command::Command;
-use input_state::{InputState, is_move, runs_out_of_turn, waiting_message};
+pub(super) use input_state::is_opening_command;
+use input_state::{InputState, is_move, runs_out_of_turn};
 
 /// How long to wait for another person's move after a script's input has ended, since that move may end the game.
 const EOF_GRACE_PERIOD: Duration = Duration::from_secs(3);
-
-const AFTER_MOVE_MENU: &str = "1. Continue\n2. Undo Last Move\n3. Pause Game";
 
 /// Where the user returns to after the game.
 #[derive(Clone, Copy, PartialEq)]
@@ -50,8 +48,8 @@ struct Dialogue {
     /// The input state that was last announced in the current position.
     announced: Option<InputState>,
     has_just_moved: bool,
-    /// The number of moves on the board when undo was last chosen from [`AFTER_MOVE_MENU`]. It limits that to once a
-    /// turn.
+    /// The number of moves on the board when undo was last chosen from the menu that follows a move. It limits that to
+    /// once a turn.
     undone_at: Option<usize>,
     input_ended: bool,
     /// Set to leave the room. It is what [`play`] returns.
@@ -66,42 +64,36 @@ pub(super) async fn play(
     return_to: ReturnTo,
 ) -> Result<MenuState, Halt> {
     let mut game = GameLoop { return_to, console, session, room, dialogue: Dialogue::default() };
-    game.print_intro();
-    loop {
-        game.console.exit_message = game.room.has_unfinished_game().then(|| game.session.resume_hint(&game.room.state));
-        if let Some(menu_state) = game.dialogue.exit_with {
-            game.console.print_exit_message();
-            return Ok(menu_state);
-        }
-        game.step().await?;
-    }
+    let outcome = game.run().await;
+    game.session.withdraw_from_rematch(&game.room).await;
+    outcome
 }
 
 impl GameLoop<'_> {
-    fn print_intro(&mut self) {
+    async fn run(&mut self) -> Result<MenuState, Halt> {
         self.console.buffer_typed_lines();
-        let state = &self.room.state;
-        self.console.print(format!("Game ID: {}", state.room));
-        let players: Vec<_> = text::seats(state)
-            .filter(|&seat| state.occupant(seat).is_some())
-            .map(|seat| format!("{} ({})", text::seat_label(state, seat), text::symbol(state, seat)))
-            .collect();
-        self.console.print(format!("{}: {}.", text::rules(state), players.join(" vs ")));
-        if state.status == Status::Waiting {
-            self.console.print_all(text::invitation(self.session.location.server(), state));
-        }
-        self.console.print_all(state.offers.iter().map(|offer| text::offer(state, offer)));
-        self.print_board();
+        self.print_intro();
         if self.room.should_resume() {
             self.send_intent(Intent::Resume);
+        }
+        loop {
+            self.console.exit_message = self.session.resume_hint(&self.room);
+            if let Some(menu_state) = self.dialogue.exit_with {
+                self.console.print_exit_message();
+                return Ok(menu_state);
+            }
+            self.step().await?;
         }
     }
 
     /// Prints the prompt that is due, and handles one update from the server or one line of input.
     async fn step(&mut self) -> Result<(), Halt> {
-        if self.dialogue.pending_request.is_none() {
-            self.dialogue.pending_request =
-                self.room.take_ratings_request().map(|request| self.session.connection.send(request));
+        if self.dialogue.pending_request.is_none()
+            && let Some(request) = self.room.take_ratings_request()
+        {
+            // The next prompt waits for the ratings, unless the user's clock is running meanwhile.
+            let id = self.session.connection.send(request);
+            self.dialogue.pending_request = (!self.room.is_in_play()).then_some(id);
         }
         let input_state =
             InputState::of(&self.room, self.dialogue.pending_request.is_some(), self.dialogue.has_just_moved);
@@ -111,7 +103,8 @@ impl GameLoop<'_> {
             InputState::Busy => false,
             InputState::Waiting if self.dialogue.pending_request.is_some() => false,
             InputState::Waiting => self.console.peek().is_some_and(|line| {
-                self.console.is_interactive() && !is_move(line) || runs_out_of_turn(line, &self.room)
+                self.console.is_interactive() && !is_move(line, self.room.state.size)
+                    || runs_out_of_turn(line, &self.room)
             }),
             _ => true,
         };
@@ -121,12 +114,16 @@ impl GameLoop<'_> {
             && self.console.peek().is_none()
             && !self.room.state.you.is_empty();
         let line = async {
-            if takes_next_line { self.console.next_line().await } else { self.console.next_unbuffered_line().await }
+            match takes_next_line {
+                true => self.console.next_line().await,
+                false if reads_input => self.console.next_unbuffered_line().await,
+                false => match self.console.print_notifications().await {},
+            }
         };
         tokio::select! {
             biased;
             update = self.session.connection.next() => self.on_update(update?),
-            line = line, if reads_input => match line {
+            line = line => match line {
                 Some(line) => self.on_line(line, input_state),
                 None if takes_next_line || self.console.is_interactive() => Err(Halt::Quit),
                 None => {
@@ -135,40 +132,6 @@ impl GameLoop<'_> {
                 }
             },
             () = tokio::time::sleep(EOF_GRACE_PERIOD), if is_in_grace_period => Err(Halt::Quit),
-        }
-    }
-
-    /// Prints the message for `input_state` if it is new, and its prompt unless one is open.
-    fn announce(&mut self, input_state: InputState) {
-        let (state, is_new) = (&self.room.state, self.dialogue.announced != Some(input_state));
-        if input_state == InputState::Busy {
-            return;
-        }
-        self.dialogue.announced = Some(input_state);
-        match input_state {
-            InputState::Waiting if is_new => self.console.print(waiting_message(&self.room)),
-            InputState::AfterMove if is_new => self.console.print(AFTER_MOVE_MENU),
-            InputState::Over if is_new => {
-                self.console.print(if self.return_to == ReturnTo::MainMenu { MENU } else { "Press Enter to go back." });
-                let hint = match state.offers.iter().any(|offer| state.you.contains(&offer.seat)) {
-                    true => "Your rematch is on offer, but not everyone is here to answer.",
-                    false if state.tournament.is_some() => "Or type review to see where the game turned.",
-                    false => "Or type rematch to play again, or review to see where the game turned.",
-                };
-                self.console.print_all((!state.you.is_empty()).then_some(hint));
-            }
-            _ => {}
-        }
-        match (input_state, state.turn) {
-            _ if self.console.is_in_prompt() => {}
-            (InputState::Turn, Some(seat)) => {
-                let time = self.time_left_suffix(seat);
-                let player = text::name_and_symbol(state, seat);
-                self.console.prompt(format!("{player}, your turn{time}. Enter row and column:"));
-            }
-            (InputState::AfterMove, _) => self.console.prompt("Choose an option, or type the next move [1]:"),
-            (InputState::Over, _) => self.console.prompt(MENU_PROMPT),
-            _ => {}
         }
     }
 
@@ -183,6 +146,9 @@ impl GameLoop<'_> {
             (self.room.state.offers_to_you().count(), self.room.time_until_claim().is_some());
         let lines = self.room.apply(&update);
         self.console.print_all(lines);
+        if self.room.take_bell() {
+            self.console.ring_bell();
+        }
         match update {
             Update::Reply { id, outcome } if self.dialogue.pending_request == Some(id) => {
                 self.dialogue.pending_request = None;
@@ -196,10 +162,16 @@ impl GameLoop<'_> {
             }
             Update::Lost(_, refusal) => return Err(refusal.into()),
             Update::Room { event, .. } if position(&self.room.state) != before => self.on_new_position(event.as_ref()),
-            Update::Notice(Notice::Presence(_)) if !could_claim => {
-                let wait = self.room.time_until_claim().map(text::duration);
-                self.console.print_all(wait.map(|wait| format!("If they stay away for {wait}, you can type claim.")));
+            Update::Room { event: Some(Event::Offered(offer)), .. } if self.room.state.you.contains(&offer.seat) => {
+                let state = &self.room.state;
+                let awaits_person =
+                    offer.awaiting.iter().any(|&it| state.occupant(it).is_some_and(|it| it.level.is_none()));
+                self.console.print_all(awaits_person.then_some("To take the offer back, type withdraw."));
             }
+            Update::Room { event: Some(Event::Declined { what: OfferKind::Rematch, .. }), .. } => {
+                self.dialogue.announced = None
+            }
+            Update::Notice(Notice::Presence(_)) if !could_claim => self.print_claim_hint(),
             _ => {}
         }
         if self.room.state.offers_to_you().count() > open_offers {
@@ -237,16 +209,12 @@ impl GameLoop<'_> {
             (InputState::AfterMove, "2" | "undo") => self.undo_once(),
             (InputState::AfterMove, "3") => Ok(Command::Do(Intent::Offer(OfferKind::Pause))),
             (InputState::Waiting, "") => return Ok(()),
-            _ => command::parse(&line),
+            _ => command::parse(&line, self.room.state.size),
         };
         match (input_state, command) {
-            // After the game, a line that is not a room command is meant for the menu. So is `resume`, which both know.
-            (_, Err(_) | Ok(Command::Do(Intent::Resume))) if self.room.state.status == Status::Finished => {
-                if self.return_to == ReturnTo::MainMenu || !line.is_empty() {
-                    self.console.unread(line);
-                }
-                self.dialogue.exit_with = Some(MenuState::Printed);
-            }
+            (_, Ok(Command::Go)) if self.console.notifier.has_destination() => self.pass_to_menu(line),
+            (_, Ok(Command::Go)) => self.console.print(text::NO_DESTINATION),
+            (_, command) if self.is_for_menu(&command) => self.pass_to_menu(line),
             (InputState::Waiting, Ok(Command::Do(_))) if self.dialogue.pending_request.is_some() => {
                 self.console.defer(line)
             }
@@ -264,6 +232,26 @@ impl GameLoop<'_> {
         Ok(())
     }
 
+    /// Whether the game is over, and the line is either no room command or one that the menus know too.
+    fn is_for_menu(&self, command: &Result<Command, String>) -> bool {
+        let is_menu_word = match command {
+            Err(_) | Ok(Command::Do(Intent::Resume | Intent::TakeSeat(_))) => true,
+            Ok(Command::Do(Intent::Withdraw(_))) => self.room.own_offer().is_none(),
+            Ok(_) => false,
+        };
+        is_menu_word && self.room.state.status == Status::Finished
+    }
+
+    /// Leaves the room, and lets the menu read `line`. An empty line only leaves, unless the menu has asked for a choice.
+    fn pass_to_menu(&mut self, line: String) {
+        if line.is_empty() && !self.shows_menu_after_game() {
+            self.dialogue.exit_with = Some(MenuState::NotPrinted);
+        } else {
+            self.console.unread(line);
+            self.dialogue.exit_with = Some(MenuState::Printed);
+        }
+    }
+
     /// Returns the undo command, unless it has already been used on this turn.
     fn undo_once(&mut self) -> Result<Command, String> {
         let moves = Some(self.room.state.moves.len());
@@ -278,42 +266,15 @@ impl GameLoop<'_> {
             Intent::Review if self.room.has_unfinished_game() => return self.console.print(text::NO_REVIEW_YET),
             Intent::Offer(OfferKind::Rematch) => self.dialogue.announced = None,
             Intent::Move(..) => self.dialogue.has_just_moved = false,
-            Intent::Mute(muted) => self.console.print(text::mute_status(muted)),
+            Intent::Mute(muted) => {
+                self.room.is_muted = muted;
+                self.console.print(text::mute_status(muted));
+            }
             _ => {}
         }
-        match self.room.request_for(intent) {
-            Some(request) => self.dialogue.pending_request = Some(self.session.connection.send(request)),
-            None => self.console.print("There is no offer to answer."),
+        match intent.into_request(&self.room.state) {
+            Ok(request) => self.dialogue.pending_request = Some(self.session.connection.send(request)),
+            Err(reason) => self.console.print(reason),
         }
-    }
-
-    /// The seat's time as the end of a sentence, such as ", 2:59 left". It is empty if the game has no clock.
-    fn time_left_suffix(&self, seat: Seat) -> String {
-        self.room.time_left(seat).map(|left| format!(", {} left", text::duration(left))).unwrap_or_default()
-    }
-
-    fn print_board(&mut self) {
-        self.console.print(board::draw(&self.room.state));
-        if self.room.state.status == Status::Finished {
-            self.print_result();
-        }
-    }
-
-    fn print_result(&mut self) {
-        let state = &self.room.state;
-        self.console.print_all(text::result(state));
-        self.console.print_all((state.game > 1).then(|| text::score(state)));
-    }
-
-    /// Prints the board, each player's connection and clock, and the number of spectators.
-    fn print_status(&mut self) {
-        self.print_board();
-        let (state, presence) = (&self.room.state, self.room.presence.as_ref());
-        for seat in text::seats(state).filter(|&seat| state.occupant(seat).is_some()) {
-            let here = if presence.is_none_or(|it| it.connected.contains(&seat)) { "connected" } else { "away" };
-            let time = self.time_left_suffix(seat);
-            self.console.print(format!("{}: {here}{time}.", text::name_and_symbol(state, seat)));
-        }
-        self.console.print_all(presence.map(|presence| format!("Watching: {}.", presence.watchers)));
     }
 }

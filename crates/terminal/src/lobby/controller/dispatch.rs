@@ -20,29 +20,32 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
             (Action::Back, Some(Page::Seeking { .. })) => self.stop_seeking(),
             (Action::Back, _) => self.go_back().await?,
             (Action::Quit, _) => return if self.confirm_quit().await? { Err(Halt::Quit) } else { Ok(()) },
+            (Action::Go, _) => self.open_destination().await?,
             (Action::Join(room), _) => self.open_room(room, true).await?,
             (Action::ShowGame(game), _) => self.show_game(game).await?,
             (Action::DeclineChallenge(room), _) => {
                 self.request(Request::Refuse(InRoom::new(room))).await?;
-                self.challenges.retain(|challenge| challenge.game.room != room);
+                self.challenges.retain(|challenge| challenge.game.game.room != room);
             }
             (Action::ChooseTerms(opponent), _) => self.navigate_to(Page::Terms(GameTerms {
                 opponent,
                 clock: CLOCKS[2],
                 rated: false,
                 accepts_bots: false,
+                hints: self.connector.options.hints,
             })),
             (Action::NextClock, Some(Page::Terms(terms))) => terms.clock = cycle(&CLOCKS, &terms.clock, 1),
             (Action::ToggleRated, Some(Page::Terms(terms))) => terms.rated ^= true,
             (Action::ToggleBots, Some(Page::Terms(terms))) => terms.accepts_bots ^= true,
+            (Action::ToggleHints, Some(Page::Terms(terms))) => terms.hints ^= true,
+            (Action::Seek(terms, rules), _) => self.seek(terms, rules).await?,
             (Action::StartGame(preset), Some(Page::Terms(terms))) => {
                 let terms = terms.clone();
-                self.start_game(terms, preset).await?;
+                self.start_game(terms, preset.rules()).await?;
             }
-            (Action::PlayComputer, Some(Page::Seeking { terms, preset, computer: Some(level) })) => {
-                let mut create = create_request(terms, *preset);
-                (create.rated, create.opponents) =
-                    (None, Some(vec![level.clone(); usize::from(preset.rules().players() - 1)]));
+            (Action::PlayComputer, Some(Page::Seeking { terms, rules, computer: Some(level) })) => {
+                let mut create = create_request(terms, *rules);
+                (create.rated, create.opponents) = (None, Some(vec![level.clone(); usize::from(rules.players() - 1)]));
                 self.stop_seeking();
                 self.create_game(create).await?;
             }
@@ -50,6 +53,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
                 Action::NextClock
                 | Action::ToggleRated
                 | Action::ToggleBots
+                | Action::ToggleHints
                 | Action::StartGame(_)
                 | Action::PlayComputer,
                 _,

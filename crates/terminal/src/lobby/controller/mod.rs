@@ -3,21 +3,21 @@
 //! The other files of this folder add methods to [`Controller`], by subject. All of the lobby's requests are made here.
 
 mod account;
+mod challenges;
 mod dispatch;
 mod games;
 mod navigation;
 mod page;
+mod room;
 mod tournament;
 
 use oxo_client::{Locate, Update};
-use oxo_protocol::{
-    Follow, GameFilter, GameSummary, Handle, Lobby, Notice, Reply, Request, RoomId, Status, Tournament, TournamentId,
-    printable,
-};
+use oxo_protocol::{Follow, Handle, Lobby, Notice, Reply, Request, RoomId, Tournament, TournamentId};
+use tokio::time::{Instant, sleep_until};
 
+use super::challenge::Challenge;
 use super::entry_point::EntryPoint;
 use super::frontend::Frontend;
-use super::pages::lists;
 use crate::connection::{Connector, Location, Session};
 use crate::error::{Error, Halt};
 use crate::text;
@@ -34,12 +34,13 @@ struct Controller<'a, L, F> {
     /// The latest snapshot of the server's lobby.
     lobby: Lobby,
     /// The challenges that are waiting for the user's answer.
-    challenges: Vec<GameSummary>,
+    challenges: Vec<Challenge>,
+    next_challenger_check: Instant,
     /// The latest snapshot of the tournament that the user follows.
     tournament: Option<Tournament>,
-    /// A game that the server has started for the user, which the next step opens.
+    /// A quick match or a tournament game that the server has started for the user, which the next step opens.
     game_to_join: Option<RoomId>,
-    /// The last room in which the user had a seat. It is never opened automatically again.
+    /// The last room in which the user had a seat. A tournament's update never opens it again.
     last_room: Option<RoomId>,
     /// A new run of the followed tournament, which the next step switches to.
     next_run: Option<TournamentId>,
@@ -63,6 +64,7 @@ pub(crate) async fn run<L: Locate + Clone>(
         (EntryPoint::Lobby | EntryPoint::Leaderboard, _) => connector.default_location(),
     };
     let session = connector.connect(&location).await?;
+    connector.stop_listening(&location);
     let mut controller = Controller {
         connector,
         frontend,
@@ -71,23 +73,36 @@ pub(crate) async fn run<L: Locate + Clone>(
         page_stack: Vec::new(),
         lobby: Lobby::default(),
         challenges: Vec::new(),
+        next_challenger_check: Instant::now(),
         tournament: None,
         game_to_join: None,
         last_room: None,
         next_run: None,
     };
-    match entry_point {
-        EntryPoint::Lobby => controller.open_lobby().await?,
-        EntryPoint::Leaderboard => controller.open_leaderboard(Default::default()).await?,
-        EntryPoint::Tournament { tournament, should_enter, .. } => {
-            controller.open_tournament(tournament, should_enter).await?
-        }
-        EntryPoint::OrganiseTournament => return controller.organise_tournament().await.and(Err(Halt::Quit)),
+    let outcome = controller.run_from(entry_point).await;
+    // The connection stays open, so that the user still hears of their games at the main menu.
+    controller.unfollow_tournament();
+    controller.stop_seeking();
+    controller.session.connection.send(Request::Lobby(Follow::new(Some(false))));
+    if !matches!(&outcome, Err(Halt::Failed(error)) if error.is_fatal()) {
+        controller.connector.listen_on(controller.session);
     }
-    controller.run().await
+    outcome
 }
 
 impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
+    async fn run_from(&mut self, entry_point: EntryPoint) -> Result<(), Halt> {
+        match entry_point {
+            EntryPoint::Lobby => self.open_lobby().await?,
+            EntryPoint::Leaderboard => self.open_leaderboard(Default::default()).await?,
+            EntryPoint::Tournament { tournament, should_enter, .. } => {
+                self.open_tournament(tournament, should_enter).await?
+            }
+            EntryPoint::OrganiseTournament => return self.organise_tournament().await.and(Err(Halt::Quit)),
+        }
+        self.run().await
+    }
+
     async fn run(&mut self) -> Result<(), Halt> {
         while !self.page_stack.is_empty() {
             match self.step().await {
@@ -101,14 +116,15 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
     /// Shows the current page, and handles one update from the server or one action of the user.
     async fn step(&mut self) -> Result<(), Halt> {
         if let Some(room) = self.game_to_join.take() {
-            return self.open_room(room, true).await;
+            return self.open_matched_game(room).await;
         }
         self.advance_tournament().await?;
         let page = self.render();
         tokio::select! {
             biased;
-            update = self.session.connection.next() => self.apply_and_notify(update?),
+            update = self.session.connection.next() => self.on_update(update?).await,
             action = self.frontend.choose(page) => self.dispatch(action?).await?,
+            () = sleep_until(self.next_challenger_check), if !self.challenges.is_empty() => self.check_challengers(),
         }
         Ok(())
     }
@@ -118,9 +134,24 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         let Reply::Lobby(lobby) = self.request(Request::Lobby(Follow::new(Some(true)))).await? else {
             return Err(Error::expected_reply("lobby"));
         };
-        self.challenges = self.session.list_games(Some(GameFilter::Challenges), None).await?.games;
+        self.fetch_challenges().await?;
         (self.lobby, self.page_stack) = (*lobby, vec![Page::Lobby]);
         Ok(())
+    }
+
+    /// Handles an update that arrives while a page is shown.
+    async fn on_update(&mut self, update: Update) {
+        match update {
+            // The user is waiting for this game. Any other is only announced, since opening it would start their clock
+            // whether or not they are there.
+            Update::Notice(Notice::Matched { room, tournament: None }) if self.is_seeking() => {
+                self.game_to_join = Some(room)
+            }
+            Update::Notice(Notice::Matched { tournament: Some(_), .. }) => {}
+            Update::Notice(ref notice) => self.connector.notifier.report(&mut self.session, notice).await,
+            _ => {}
+        }
+        self.apply_and_notify(update);
     }
 
     fn apply_and_notify(&mut self, update: Update) {
@@ -129,27 +160,23 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         }
     }
 
-    /// Applies an update from the connection, and returns the messages to show for it.
+    /// Applies an update to the lobby's state, and returns the messages to show with the page.
     fn apply(&mut self, update: Update) -> Vec<String> {
         match update {
             Update::Lobby(lobby) => self.lobby = *lobby,
             Update::Tournament(tournament) => return self.apply_tournament_update(*tournament),
-            Update::Notice(Notice::Matched { room, .. }) if Some(room) != self.last_room => {
+            Update::Notice(Notice::Matched { room, tournament: Some(_) }) if Some(room) != self.last_room => {
                 self.game_to_join = Some(room)
             }
-            Update::Notice(Notice::Scored { message, .. }) => return vec![printable(&message)],
             Update::Notice(Notice::Unmatched { opponent }) => {
                 if let Some(Page::Seeking { computer, .. }) = self.page_stack.last_mut() {
                     *computer = opponent;
                 }
             }
-            Update::Notice(Notice::Challenge { game }) => {
-                self.challenges.retain(|other| other.game != game.game);
-                if game.status == Status::Waiting {
-                    self.challenges.insert(0, *game);
-                    return vec![format!("A challenge waits in the lobby: {}", lists::game_line(&self.challenges[0]))];
-                }
-            }
+            Update::Notice(Notice::SeekEnded { .. }) if self.is_seeking() => _ = self.page_stack.pop(),
+            Update::Notice(Notice::Renamed(me)) => self.me = me,
+            Update::Notice(Notice::Challenge { game }) => return Vec::from_iter(self.apply_challenge(*game)),
+            Update::Reply { outcome: Ok(Reply::Profile(profile)), .. } => self.apply_challenger_profile(&profile),
             Update::Offline => return vec![text::RECONNECTING.into()],
             Update::Online => return vec![text::RECONNECTED.into()],
             _ => {}

@@ -13,8 +13,8 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         match (self.page_stack.last(), &self.tournament) {
             (Some(Page::Lobby), _) => home::lobby(&self.lobby, &self.challenges, &self.me, &self.session.location),
             (Some(Page::Terms(terms)), _) => matchmaking::terms(terms, &self.me),
-            (Some(Page::Seeking { terms, preset, computer }), _) => {
-                matchmaking::seeking(terms, *preset, computer.as_deref())
+            (Some(Page::Seeking { terms, rules, computer }), _) => {
+                matchmaking::seeking(terms, *rules, computer.as_deref(), &self.lobby, &self.me)
             }
             (Some(Page::Games(title, request, list)), _) => lists::games(title, request, list),
             (Some(Page::Tournaments(request, list)), _) => lists::tournaments(request, list),

@@ -1,7 +1,7 @@
 //! The entries of the lobby's page stack.
 
 use oxo_protocol::{GamePage, Games, Leaderboard, LeaderboardQuery, PlayerId, Profile, TournamentPage, Tournaments};
-use oxo_rules::Preset;
+use oxo_rules::Rules;
 
 use crate::lobby::action::GameTerms;
 
@@ -13,7 +13,7 @@ pub(super) enum Page {
     /// The wait for a quick match. `computer` is the level that the server offers instead if nobody comes.
     Seeking {
         terms: GameTerms,
-        preset: Preset,
+        rules: Rules,
         computer: Option<String>,
     },
     /// A list of games: its title, the request that fetched it, and the reply.

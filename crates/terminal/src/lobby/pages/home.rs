@@ -1,17 +1,18 @@
-//! The lobby's home page: its menu, challenges, open seats, live games, tournaments and bots.
+//! The lobby's home page: its menu, challenges, quick matches, open seats, live games, tournaments and bots.
 
-use oxo_protocol::{GameFilter, GameSummary, Games, Handle, Lobby};
+use oxo_protocol::{GameFilter, Games, Handle, Lobby};
 
-use super::lists::{add_games, add_tournaments, game_line};
+use super::lists::{add_games, add_tournaments};
+use super::matchmaking::add_seeks;
 use crate::connection::Location;
 use crate::lobby::action::{Action, Opponent};
+use crate::lobby::challenge::Challenge;
 use crate::lobby::menu_page::MenuPage;
-use crate::text;
+use crate::text::{self, game_line};
 
-pub(crate) fn lobby(lobby: &Lobby, challenges: &[GameSummary], me: &Handle, location: &Location) -> MenuPage {
+pub(crate) fn lobby(lobby: &Lobby, challenges: &[Challenge], me: &Handle, location: &Location) -> MenuPage {
     let mut page = MenuPage::titled(format!("Lobby {location} · you are {me}"));
-    let waiting = if lobby.seeking > 0 { format!(" ({} waiting)", lobby.seeking) } else { String::new() };
-    page.keyword_choice("quick", format!("Quick match{waiting}"), Action::ChooseTerms(Opponent::QuickMatch));
+    page.keyword_choice("quick", "Quick match", Action::ChooseTerms(Opponent::QuickMatch));
     page.keyword_choice("open", "Open a seat for anyone", Action::ChooseTerms(Opponent::Anyone));
     page.keyword_choice("player", "Find a player, to see or challenge", Action::Profile(None));
     page.keyword_choice("leaderboard", "Leaderboard", Action::Leaderboard(Default::default()));
@@ -21,10 +22,12 @@ pub(crate) fn lobby(lobby: &Lobby, challenges: &[GameSummary], me: &Handle, loca
     if !challenges.is_empty() {
         page.heading("Challenges to you");
     }
-    for game in challenges {
-        page.keyword_choice("accept", format!("Accept: {}", game_line(game)), Action::Join(game.game.room));
+    for Challenge { game, is_challenger_offline } in challenges {
+        let accept = if *is_challenger_offline { "Accept, though they are offline" } else { "Accept" };
+        page.keyword_choice("accept", format!("{accept}: {}", game_line(game)), Action::Join(game.game.room));
         page.keyword_choice("decline", "Decline it", Action::DeclineChallenge(game.game.room));
     }
+    add_seeks(&mut page, "Waiting for a quick match", lobby, me, None);
     if let Some(game) = &lobby.featured {
         page.heading("Featured game");
         page.keyword_choice("featured", game_line(game), Action::ShowGame(game.game));

@@ -1,15 +1,11 @@
 //! Lists of games and of tournaments, as whole pages or as sections of other pages.
 
-use oxo_protocol::{GamePage, GameSummary, Games, Status, TournamentPage, TournamentSummary, Tournaments};
-use oxo_rules::Seat;
+use oxo_protocol::{GamePage, Games, Status, TournamentPage, TournamentSummary, Tournaments};
 
 use super::tournament;
 use crate::lobby::action::Action;
 use crate::lobby::menu_page::MenuPage;
-use crate::text;
-
-/// The maximum width of a name in a row, in terminal columns.
-const NAME_WIDTH: usize = 26;
+use crate::text::{self, NAME_WIDTH, game_line};
 
 pub(crate) fn games(title: &'static str, request: &Games, list: &GamePage) -> MenuPage {
     let mut page = MenuPage::titled(title);
@@ -32,26 +28,6 @@ pub(super) fn add_games(page: &mut MenuPage, title: &'static str, request: &Game
         request.cursor.clone_from(&list.next);
         page.keyword_choice("more", "Older ones…", Action::Games(title, request));
     }
-}
-
-/// Formats a game as one row, such as "Ada 1620 vs Bo#k7m2 1500? · 15×15, 5 in a row · 3+2 · rated".
-pub(crate) fn game_line(game: &GameSummary) -> String {
-    let player = |seat: Seat| {
-        let name =
-            text::label_within(&text::display_handle(game.seats.get(seat.index())?.as_ref()?, false), NAME_WIDTH);
-        let rating = game.ratings.get(seat.index()).copied().flatten().map(|rating| format!(" {rating}"));
-        Some(format!("{name}{}{}", rating.unwrap_or_default(), if game.winner == Some(seat) { " (won)" } else { "" }))
-    };
-    let free = game.seats.iter().filter(|seat| seat.is_none()).count();
-    let parts = [
-        Some(Seat::all().filter_map(player).collect::<Vec<_>>().join(" vs ")),
-        Some(text::board(game.size, game.k, game.exact)),
-        game.clock.map(text::time_control),
-        (!game.ratings.is_empty()).then(|| "rated".into()),
-        (free > 0 && game.seats.len() > 2).then(|| format!("{free} of {} seats free", game.seats.len())),
-        (game.status == Status::Finished && game.winner.is_none()).then(|| "drawn".into()),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
 pub(crate) fn tournaments(request: &Tournaments, list: &TournamentPage) -> MenuPage {

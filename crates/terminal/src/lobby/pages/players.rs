@@ -64,6 +64,13 @@ pub(crate) fn profile(profile: &Profile, games: &GamePage, me: &Handle) -> MenuP
     let mut page =
         MenuPage::titled(format!("{} · {}", text::label(who), if profile.online { "online" } else { "not online" }));
     page.text(format!("Games: {}. {}", profile.games, tally(profile.tally)));
+    if profile.unranked.games() > 0 {
+        page.text(format!(
+            "Not counted for the leaderboard: {}. {}",
+            profile.unranked.games(),
+            tally(profile.unranked)
+        ));
+    }
     profile.against_you.inspect(|&against| page.text(format!("Against you: {}", tally(against))));
     if who.player != me.player {
         page.keyword_choice("challenge", "Challenge them", Action::ChooseTerms(Opponent::Player(who.clone())));
@@ -119,6 +126,15 @@ fn chart(history: &[RatingPoint]) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_profile_shows_the_games_that_the_leaderboard_leaves_out() {
+        let me = Handle::nobody("Ada".parse().unwrap());
+        let mut ada = Profile::new(me.clone(), 0, 0, Tally::default());
+        ada.unranked = Tally { wins: 2, losses: 1, draws: 0 };
+        let page = profile(&ada, &GamePage::default(), &me);
+        assert_eq!(page.rows[1].text, "Not counted for the leaderboard: 3. Won 2, lost 1, drawn 0.");
+    }
 
     #[test]
     fn a_chart_spans_the_lowest_to_the_highest_rating_and_ends_with_the_latest() {

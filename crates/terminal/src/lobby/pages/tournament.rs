@@ -102,6 +102,7 @@ fn entrant_note(entrant: &Entrant, status: TournamentStatus) -> String {
     let absence = match entrant {
         Entrant { out: true, .. } => return "out".into(),
         Entrant { away: true, .. } if !status.is_over() => Some("away"),
+        Entrant { busy: true, .. } if !status.is_over() => Some("in another game"),
         // After the tournament, being offline matters only if the entrant has forfeits that could be replayed.
         Entrant { online: false, forfeits, .. } if !status.is_over() || *forfeits > 0 => Some("offline"),
         _ => None,
@@ -223,8 +224,11 @@ pub(crate) fn entrant(tournament: &Tournament, player: PlayerId, me: &Handle) ->
                 '1' | '+' => "won",
                 _ => "lost",
             };
-            let how =
-                game.reason.and_then(text::loss_reason).map(|how| format!(" (the loser {how})")).unwrap_or_default();
+            let how = match game.reason.and_then(text::loss_reason) {
+                Some(_) if game.points == Some([Points::default(); 2]) => " (by both players)".into(),
+                Some(how) => format!(" (the loser {how})"),
+                None => String::new(),
+            };
             let line = format!("Moving {}: {outcome}{how}", if leg == side { "first" } else { "second" });
             match game.room {
                 Some(room) => page.choice(line, Action::ShowGame(GameId { room, number: Some(1) })),

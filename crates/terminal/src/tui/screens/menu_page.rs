@@ -1,8 +1,10 @@
 //! The screen that shows one of the lobby's pages. The server may change the page at any moment.
 
+use std::time::{Duration, Instant};
+
 use crossterm::event::KeyCode;
 use ratatui::Frame;
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::{Margin, Position, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
@@ -15,6 +17,9 @@ use crate::tui::view::{View, draw_notice};
 
 /// How many columns the left and right arrows scroll.
 const HORIZONTAL_STEP: u16 = 16;
+
+/// A second click on the same spot within this time is the other half of a double click.
+const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 pub(crate) struct MenuPageScreen {
@@ -29,13 +34,18 @@ pub(crate) struct MenuPageScreen {
     left: u16,
     /// Where the rows were last drawn.
     area: Rect,
+    /// Where and when the last click was, and the title of the page that it was on.
+    last_click: Option<(Position, Instant, String)>,
 }
 
 impl MenuPageScreen {
     /// Replaces the page. The selection and the scroll position are reset only if the title has changed.
     pub(crate) fn show(&mut self, page: MenuPage) {
         if page.title != self.page.title {
-            (self.selected, self.top, self.left) = (page.choices().next().map(|(_, action)| action.clone()), 0, 0);
+            let first = page.choices().next().map(|(_, action)| action.clone());
+            // Otherwise a second Enter on "Again" would start the new run of a tournament at once.
+            let follows_tournament_action = matches!(self.selected, Some(Action::ForTournament(_)));
+            (self.selected, self.top, self.left) = (first.filter(|_| !follows_tournament_action), 0, 0);
         }
         self.page = page;
     }
@@ -48,6 +58,8 @@ impl MenuPageScreen {
     pub(crate) fn handle_input(&mut self, input: &Input) -> Option<Action> {
         let (current, height) = (self.selected_row(), usize::from(self.area.height));
         let chosen = match (input, input.as_navigation_key()) {
+            (Input::Click(at), _) if self.is_stray_click(*at) => return None,
+            (_, Some(KeyCode::Char('g'))) => return Some(Action::Go),
             (Input::Click(at), _) if self.area.contains(*at) => self.top + usize::from(at.y - self.area.y),
             (_, Some(KeyCode::Enter)) => current?,
             (_, Some(KeyCode::Esc)) => {
@@ -70,6 +82,14 @@ impl MenuPageScreen {
         let (_, action) = self.page.choices().find(|&(row, _)| row == chosen)?;
         (self.selected, self.notice) = (Some(action.clone()), None);
         self.selected.clone()
+    }
+
+    /// Records a click, and returns whether it completes a double click whose first half has opened another page.
+    fn is_stray_click(&mut self, at: Position) -> bool {
+        let last = self.last_click.replace((at, Instant::now(), self.page.title.clone()));
+        last.is_some_and(|(spot, time, title)| {
+            spot == at && time.elapsed() < DOUBLE_CLICK_TIME && title != self.page.title
+        })
     }
 
     /// Whether any row extends past the right edge.

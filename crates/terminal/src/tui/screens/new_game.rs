@@ -4,7 +4,7 @@ use oxo_protocol::{Clock, First, LocalSeat};
 use oxo_rules::{Preset, Rules};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::game::{CLOCKS, Mode, NewGame, cycle, normalise_symbol, preset_board, preset_title};
+use crate::game::{CLOCKS, Mode, NewGame, board_of, cycle, normalise_symbol, preset_title};
 use crate::tui::widgets::form::FormModel;
 
 /// The form's model. Text is kept as it was typed, and [`Self::game`] combines it with the other settings.
@@ -19,6 +19,8 @@ pub(crate) struct NewGameFields {
     names: Vec<String>,
     symbols: Vec<String>,
     symbol_set: String,
+    /// Whether the user has set the length of a line. Until then it follows the size.
+    is_k_chosen: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -38,14 +40,24 @@ pub(crate) enum Setting {
     EarlyDraw,
     SymbolSet,
     Listed,
+    Hints,
 }
 
 impl NewGameFields {
-    pub(crate) fn new(mode: Mode, levels: Vec<String>, default_name: String, default_server: String) -> Self {
-        let (game, blanks) =
-            (NewGame { mode, ..NewGame::new(&levels) }, vec![String::new(); Rules::MAX_PLAYERS.into()]);
-        let (server, symbol_set) = Default::default();
-        Self { game, levels, default_name, default_server, server, names: blanks.clone(), symbols: blanks, symbol_set }
+    pub(crate) fn new(game: NewGame, levels: Vec<String>, default_name: String, default_server: String) -> Self {
+        let blanks = vec![String::new(); Rules::MAX_PLAYERS.into()];
+        let (server, symbol_set, is_k_chosen) = Default::default();
+        Self {
+            game,
+            levels,
+            default_name,
+            default_server,
+            server,
+            names: blanks.clone(),
+            symbols: blanks,
+            symbol_set,
+            is_k_chosen,
+        }
     }
 
     pub(crate) fn server(&self) -> &str {
@@ -82,7 +94,7 @@ impl FormModel for NewGameFields {
         fields.extend(is_online.then_some(Setting::Server));
         fields.extend((0..game.local_seats()).flat_map(|seat| [Setting::Name(seat), Setting::Symbol(seat)]));
         fields.extend([Setting::Clock, Setting::First, Setting::Exact, Setting::EarlyDraw]);
-        fields.extend([Setting::SymbolSet, Setting::Listed].into_iter().filter(|_| is_online));
+        fields.extend([Setting::SymbolSet, Setting::Listed, Setting::Hints].into_iter().filter(|_| is_online));
         fields
     }
 
@@ -112,6 +124,7 @@ impl FormModel for NewGameFields {
             Setting::EarlyDraw => ("Draw when blocked", yes_no(game.early_draw)),
             Setting::SymbolSet => ("Allowed symbols", "any".into()),
             Setting::Listed => ("Listed in public", yes_no(game.listed)),
+            Setting::Hints => ("Hints", if game.hints { "yes, shown to everyone" } else { "no" }.into()),
         };
         (label.into(), value)
     }
@@ -131,10 +144,11 @@ impl FormModel for NewGameFields {
         match field {
             Setting::Preset => {
                 (game.size, game.k, game.players) =
-                    preset_board(preset.map_or(Preset::Classic, |it| cycle(Preset::ALL, &it, step)));
+                    board_of(preset.map_or(Preset::Classic, |it| cycle(Preset::ALL, &it, step)).rules());
+                self.is_k_chosen = false;
             }
             Setting::Size => game.size += step,
-            Setting::K => game.k += step,
+            Setting::K => (game.k, self.is_k_chosen) = (game.k + step, true),
             Setting::Players => game.players += step,
             Setting::Bots => game.bots += step,
             Setting::Level => game.level = cycle(&self.levels, &game.level, step),
@@ -146,12 +160,16 @@ impl FormModel for NewGameFields {
             Setting::Exact => game.exact ^= true,
             Setting::EarlyDraw => game.early_draw ^= true,
             Setting::Listed => game.listed ^= true,
+            Setting::Hints => game.hints ^= true,
             Setting::Server | Setting::Name(_) | Setting::Symbol(_) | Setting::SymbolSet => {}
         }
         game.size = game.size.clamp(Rules::MIN_SIZE.into(), Rules::MAX_SIZE.into());
         game.k = game.k.clamp(Rules::MIN_K.into(), game.size);
         game.players = game.players.clamp(Rules::MIN_PLAYERS.into(), game.size - 1);
         game.bots = game.bots.clamp(0, game.players - 2);
+        if matches!(field, Setting::Size) && !self.is_k_chosen {
+            game.k = game.suggested_k();
+        }
     }
 
     fn warning(&self) -> Option<&str> {

@@ -12,6 +12,7 @@ use crate::text::{self, analysis};
 use crate::tui::input::Input;
 use crate::tui::palette::Palette;
 use crate::tui::view::View;
+use crate::tui::widgets::board::BoardLayout;
 use crate::tui::widgets::side_panel;
 
 pub(crate) struct ReplayScreen {
@@ -126,6 +127,10 @@ fn step_index(key: Option<KeyCode>, from: usize) -> usize {
 impl View for ReplayScreen {
     fn title(&self) -> Line<'_> {
         format!("Replay of {} · {}", self.state.game_id(), text::rules(&self.state)).into()
+    }
+
+    fn min_body_height(&self) -> u16 {
+        BoardLayout::min_height(self.state.size)
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, body: Rect, palette: Palette) {

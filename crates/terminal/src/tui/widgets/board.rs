@@ -3,6 +3,8 @@
 //! On each side of a mark is a column for a marker, which neighbouring cells may share: `[ ]` is the cursor, `( )` the
 //! last move and `* *` the winning line. So nothing depends on colour, and 20×20 fits in 80×24 even with symbols that
 //! are two columns wide.
+//!
+//! The numbers of `row col` are at the top and on the left. The names, as in `h8`, are at the bottom and on the right.
 
 use oxo_protocol::State;
 use oxo_rules::Coord;
@@ -20,7 +22,7 @@ const MARGIN: u16 = 3;
 /// Where a board's cells are on the screen.
 #[derive(Clone, Copy, Default, Debug)]
 pub(crate) struct BoardLayout {
-    /// The board's area, including the row and column numbers.
+    /// The board's area, including its labels.
     pub area: Rect,
     size: u16,
     symbol_width: u16,
@@ -29,13 +31,18 @@ pub(crate) struct BoardLayout {
 }
 
 impl BoardLayout {
+    /// The height of the smallest layout: a line for each row, and two for the columns' labels.
+    pub(crate) fn min_height(size: u8) -> u16 {
+        u16::from(size) + 2
+    }
+
     /// The largest layout that fits at the top left of `area`, or `None` if even the smallest does not.
     pub(crate) fn fit(state: &State, area: Rect) -> Option<Self> {
         let (size, symbol_width) = (u16::from(state.size), text::symbol_width(state) as u16);
         let board = |(gap, rows_per_cell): (u16, u16)| {
             let pitch = (symbol_width + gap, rows_per_cell);
-            let (width, height) =
-                (MARGIN + size * pitch.0 + 1, 1 + size * rows_per_cell + u16::from(rows_per_cell > 1));
+            let names_width = text::row_label(0, state.size).len() as u16 + u16::from(rows_per_cell > 1);
+            let (width, height) = (MARGIN + size * pitch.0 + 1 + names_width, size * rows_per_cell + 2);
             let board = Self { area: Rect { width, height, ..area }, size, symbol_width, pitch };
             (width <= area.width && height <= area.height).then_some(board)
         };
@@ -98,6 +105,9 @@ impl BoardLayout {
         for n in 0..self.size as u8 {
             let Position { x, y } = self.mark_position(Coord { row: n, col: n });
             put((self.area.x, y).into(), &format!("{n:>2}"), dim);
+            let names_x = left + self.size * self.pitch.0 + 1 + u16::from(self.has_grid_lines());
+            put((names_x, y).into(), &text::row_label(n, self.size as u8), dim);
+            put((x, self.area.bottom() - 1).into(), &text::column_label(n, self.size as u8), dim);
             // On the narrowest layout, two-digit numbers would run together, so only even columns are numbered.
             if self.pitch.0 > 2 || self.size <= 10 || n % 2 == 0 {
                 put((x, self.area.y).into(), &n.to_string(), dim);

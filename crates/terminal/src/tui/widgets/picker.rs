@@ -25,6 +25,8 @@ pub(crate) struct Picker<T> {
 pub(crate) enum Picked {
     Item(usize),
     Back,
+    /// The user wants to open what the latest notification was about.
+    Go,
 }
 
 impl<T> Picker<T> {
@@ -38,6 +40,7 @@ impl<T> Picker<T> {
             (Input::Click(at), _) if area.contains(*at) => first + usize::from(at.y - area.y),
             (_, Some(KeyCode::Enter)) => self.selected,
             (_, Some(KeyCode::Esc)) => return Some(Picked::Back),
+            (_, Some(KeyCode::Char('g'))) => return Some(Picked::Go),
             (_, key) => {
                 self.selected = match key? {
                     KeyCode::Up => self.selected.checked_sub(1).unwrap_or(last),

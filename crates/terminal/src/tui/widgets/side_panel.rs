@@ -16,7 +16,7 @@ use crate::tui::view::scroll_offset;
 
 /// The columns reserved for the panel. The board shrinks to leave them free, and takes them only if it cannot otherwise
 /// fit.
-const PREFERRED_WIDTH: u16 = 30;
+const PREFERRED_WIDTH: u16 = 27;
 
 /// Divides `body` between the board and the panel. If the board cannot fit, it draws a message and returns `None`.
 pub(crate) fn lay_out(frame: &mut Frame<'_>, body: Rect, state: &State) -> Option<(BoardLayout, Rect)> {
@@ -70,12 +70,17 @@ fn seat_line(room: &CurrentRoom, seat: Seat, width: u16, palette: Palette) -> Li
     line + Span::raw(text::label_within(&text::display_handle(occupant, state.you.contains(&seat)), columns_left))
 }
 
-/// The seat's number of wins, once the room has finished a game, and the time on its clock.
+/// The seat's number of wins, once the room has finished a game, and the time on its clock. A `?` marks a time that
+/// the server may not agree with.
 fn wins_and_clock(room: &CurrentRoom, seat: Seat) -> String {
     let state = &room.state;
     let wins = state.score.get(seat.index()).filter(|_| state.game > 1 || state.status == Status::Finished);
     let wins = wins.map(|wins| format!(" {wins} won"));
-    wins.into_iter().chain(room.time_left(seat).map(|left| format!(" {:>5}", text::duration(left)))).collect()
+    let (held, uncertain) =
+        (if room.is_clock_held(seat) { " held" } else { "" }, if room.are_clocks_uncertain() { "?" } else { "" });
+    wins.into_iter()
+        .chain(room.time_left(seat).map(|left| format!("{held} {:>5}{uncertain}", text::duration(left))))
+        .collect()
 }
 
 /// Draws as many of the log's latest lines as fit.
