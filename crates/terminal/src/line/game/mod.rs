@@ -91,9 +91,11 @@ impl GameLoop<'_> {
         if self.dialogue.pending_request.is_none()
             && let Some(request) = self.room.take_ratings_request()
         {
-            // The next prompt waits for the ratings, unless the user's clock is running meanwhile.
+            // A person whose clock is running does not wait for the ratings. A script does, since it would otherwise
+            // get its prompt twice.
             let id = self.session.connection.send(request);
-            self.dialogue.pending_request = (!self.room.is_in_play()).then_some(id);
+            let is_hurried = self.room.is_in_play() && self.console.is_interactive();
+            self.dialogue.pending_request = (!is_hurried).then_some(id);
         }
         let input_state =
             InputState::of(&self.room, self.dialogue.pending_request.is_some(), self.dialogue.has_just_moved);
@@ -242,7 +244,8 @@ impl GameLoop<'_> {
         is_menu_word && self.room.state.status == Status::Finished
     }
 
-    /// Leaves the room, and lets the menu read `line`. An empty line only leaves, unless the menu has asked for a choice.
+    /// Leaves the room, and lets the menu read `line`. An empty line only leaves, unless the menu has asked for a
+    /// choice.
     fn pass_to_menu(&mut self, line: String) {
         if line.is_empty() && !self.shows_menu_after_game() {
             self.dialogue.exit_with = Some(MenuState::NotPrinted);
