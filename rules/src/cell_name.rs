@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use crate::board::Coord;
 
-/// A cell as gomoku players write it: a letter for the column, from `a`, and a number for the row, from 1 at the bottom.
+/// A cell as gomoku players write it: a letter for the column, from `a`, and a number for the row, from 1 at the
+/// bottom.
 ///
 /// A [`Coord`] counts rows from the top, so converting between the two needs the board's size.
 ///

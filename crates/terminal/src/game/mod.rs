@@ -1,7 +1,8 @@
 //! The game data that both clients and the lobby share. Nothing here does I/O.
 //!
 //! [`NewGame`] holds the settings of a game before it is created, and [`CurrentRoom`] the state of the room that the
-//! user is in. An [`Intent`] is what they ask for there. `connection` sends the requests, and `text` words the messages.
+//! user is in. An [`Intent`] is what they ask for there. `connection` sends the requests, and `text` words the
+//! messages.
 
 mod chat_history;
 mod current_room;

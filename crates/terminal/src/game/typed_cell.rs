@@ -21,8 +21,8 @@ pub(crate) enum BadCell {
     OffBoard(CellName, u8),
 }
 
-/// Returns the row and the column, counted from 0 at the top left. Two numbers are returned as they are, even if they are
-/// outside the board, and the server then refuses the move.
+/// Returns the row and the column, counted from 0 at the top left. Two numbers are returned as they are, even if they
+/// are outside the board, and the server then refuses the move.
 pub(crate) fn parse_cell(typed: &str, size: u8) -> Result<(i64, i64), BadCell> {
     let bare = typed.trim().trim_start_matches(['(', '[']).trim_end_matches([')', ']']);
     let parts: Vec<_> = bare.split(|c: char| c == ',' || c.is_whitespace()).filter(|part| !part.is_empty()).collect();

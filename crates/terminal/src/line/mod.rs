@@ -1,7 +1,7 @@
 //! The line client (`--plain`), for pipes and screen readers. It uses no cursor movement and no colour.
 //!
-//! `main_menu` is the outer loop. It leads to `new_game`, `game`, `game_list` and `replay`, and through `frontend` to the lobby. All
-//! input and output goes through `console`.
+//! `main_menu` is the outer loop. It leads to `new_game`, `game`, `game_list` and `replay`, and through `frontend` to
+//! the lobby. All input and output goes through `console`.
 
 mod board;
 mod console;

@@ -53,8 +53,8 @@ fn shares_a_screen(state: &State, seat: Seat) -> bool {
     state.seats.iter().flatten().filter(|other| Some(other.who.player) == player).count() > 1
 }
 
-/// Describes what is new in a whole state that has replaced `before`. One arrives after a reconnect, after the user takes
-/// a seat, and when a clock starts or stops waiting for its player.
+/// Describes what is new in a whole state that has replaced `before`. One arrives after a reconnect, after the user
+/// takes a seat, and when a clock starts or stops waiting for its player.
 ///
 /// Moves are listed only if the earlier position leads straight to the new one, with no undo or rematch in between.
 pub(crate) fn state_changes(before: &State, state: &State) -> Vec<String> {

@@ -9,7 +9,8 @@ fn player(number: u8) -> String {
 
 /// A timed game in which the user, Ada, is to move against Bo.
 fn state(changes: Value) -> State {
-    let seats = json!([{"name": "Ada", "symbol": "X", "player": player(1)}, {"name": "Bo", "symbol": "O", "player": player(2)}]);
+    let seats = [("Ada", "X", 1), ("Bo", "O", 2)]
+        .map(|(name, symbol, number)| json!({"name": name, "symbol": symbol, "player": player(number)}));
     let mut state = json!({"room": "k7m2xq9d", "seq": 9, "game": 1, "you": [0], "size": 3, "k": 3,
         "status": "playing", "seats": seats, "moves": [], "turn": 0, "clocks": [60_000, 60_000]});
     state.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());

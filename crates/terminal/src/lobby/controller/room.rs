@@ -122,8 +122,8 @@ struct Background<'a> {
 }
 
 impl Background<'_> {
-    /// Reports notices to the user. It returns when the screen should close: the user's next tournament game has started
-    /// and they are not playing here, or a tournament has scored this game and the result has been displayed.
+    /// Reports notices to the user. It returns when the screen should close: the user's next tournament game has
+    /// started and they are not playing here, or a tournament has scored this game and the result has been displayed.
     async fn run(&mut self) -> Result<(), Halt> {
         let (mut leave_at, mut has_next_game) = (None, false);
         loop {

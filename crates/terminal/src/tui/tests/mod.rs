@@ -1,5 +1,8 @@
 //! Snapshots of the screens, and tests of what keys and clicks do.
 
+mod menus;
+mod typed_cells;
+
 use crossterm::event::KeyCode;
 use insta::assert_snapshot;
 use oxo_client::Update;
@@ -13,15 +16,12 @@ use serde_json::{Value, json};
 use super::input::Input;
 use super::palette::Palette;
 use super::screens::game::{Command, GameScreen};
-use super::screens::menu_page::MenuPageScreen;
 use super::screens::new_game::NewGameFields;
 use super::screens::replay::ReplayScreen;
 use super::view::{self, View};
-use super::widgets::banner::Banner;
 use super::widgets::form::Form;
-use crate::connection::{Location, Notification};
+use crate::connection::Location;
 use crate::game::{CurrentRoom, Intent, Mode, NewGame};
-use crate::lobby::{Action, MenuPage, TournamentAction};
 
 const PLAYER: &str = "00000000-0000-0000-0000-000000000000";
 
@@ -254,55 +254,6 @@ fn a_review_goes_to_its_finding_and_shows_the_better_line() {
     assert_snapshot!(drawn(&mut replay));
 }
 
-/// Types `keys` as the event loop passes them on, with a newline for Enter, and returns the commands that result.
-fn typed(screen: &mut GameScreen, keys: &str) -> Vec<Command> {
-    drawn(screen);
-    let inputs = keys.chars().map(|letter| if letter == '\n' { Input::Key(KeyCode::Enter) } else { key(letter) });
-    inputs
-        .flat_map(|input| [screen.run_waiting_command_before(&input), screen.handle_input(&input)])
-        .flatten()
-        .collect()
-}
-
-fn on_board_of(size: u8) -> GameScreen {
-    in_room(state(["X", "O"], &[], json!({"size": size})))
-}
-
-#[test]
-fn every_column_can_be_typed_without_running_its_letters_command() {
-    for (col, letter) in (0..).zip('a'..='t').chain((0..).zip('A'..='T')) {
-        assert_eq!(
-            typed(&mut on_board_of(20), &format!("{letter}12\n")),
-            [Command::Do(Intent::Move(8, col))],
-            "{letter}"
-        );
-    }
-}
-
-#[test]
-fn a_row_and_a_column_can_be_typed_even_after_moving_the_cursor_with_letters() {
-    for keys in ["6 8\n", "6,8\n", "hl6 8\n", ":i9\n", ":(6, 8)\n"] {
-        assert_eq!(typed(&mut on_board_of(15), keys), [Command::Do(Intent::Move(6, 8))], "{keys}");
-    }
-}
-
-#[test]
-fn a_letter_that_no_digit_follows_runs_its_command() {
-    let mut screen = on_board_of(15);
-    assert!(typed(&mut screen, "i").is_empty() && screen.waiting_command_due().is_some());
-    assert_eq!(screen.run_waiting_command(), Some(Command::Do(Intent::Hint)));
-    assert_eq!(typed(&mut screen, "i\n"), [Command::Do(Intent::Hint)]);
-    assert_eq!(typed(&mut screen, "iv"), [Command::Do(Intent::Hint), Command::Replay]);
-    assert_eq!(typed(&mut on_board_of(3), "i"), [Command::Do(Intent::Hint)]);
-}
-
-#[test]
-fn a_typed_cell_that_is_off_the_board_is_explained() {
-    let mut screen = on_board_of(3);
-    assert!(typed(&mut screen, "h8\n").is_empty());
-    assert!(drawn(&mut screen).to_string().contains("There is no h8: cells go from a1 at the bottom left to c3."));
-}
-
 #[test]
 fn a_held_clock_is_marked_and_explained() {
     let changes = json!({"clocks": [60_000, 60_000], "clock_waits_ms": 90_000});
@@ -317,77 +268,5 @@ fn the_key_hints_leave_out_barred_offers_and_show_how_to_withdraw_an_open_one() 
     let mut screen = in_room(state(["X", "O"], &[], changes));
     let hints = Vec::from_iter(screen.key_hints().into_iter().map(|(_, action)| action));
     assert_eq!(hints, ["play", "cell", "pause", "withdraw", "resign", "talk", "menu"]);
-    assert_eq!(typed(&mut screen, "w"), [Command::Do(Intent::Withdraw(None))]);
-}
-
-#[test]
-fn a_larger_board_gets_a_longer_line_until_the_user_chooses_one() {
-    let mut form = new_game_form(Mode::OneScreen);
-    let mut k_after = |keys: &str| {
-        keys.chars().for_each(|letter| assert_eq!(form.handle_input(&key(letter)), None));
-        form.model.game().k
-    };
-    assert_eq!(["jlll", "llll", "jhkll"].map(&mut k_after), [4, 5, 4]);
-}
-
-#[test]
-fn an_online_game_refuses_hints_unless_the_form_allows_them() {
-    let mut form = new_game_form(Mode::Online);
-    assert_eq!(form.model.game().create_request().hints, Some(false));
-    for input in [KeyCode::Up, KeyCode::Up, KeyCode::Right].map(Input::Key) {
-        form.handle_input(&input);
-    }
-    assert_eq!(form.model.game().create_request().hints, Some(true));
-}
-
-#[test]
-fn direction_marks_around_pasted_text_are_dropped() {
-    let mut text = String::new();
-    Input::Paste("\u{2068}Ada\u{2069}".into()).edit(&mut text);
-    assert_eq!(text, "Ada");
-}
-
-#[test]
-fn a_double_click_chooses_nothing_on_the_page_that_its_first_half_opens() {
-    let mut screen = MenuPageScreen::default();
-    let [first, second] = ["First", "Second"].map(|title| {
-        let mut page = MenuPage::titled(title);
-        page.choice("Back", Action::Back);
-        page
-    });
-    screen.show(first);
-    drawn(&mut screen);
-    let click = Input::Click((4, 2).into());
-    assert_eq!(screen.handle_input(&click), Some(Action::Back));
-    screen.show(second);
-    assert_eq!(screen.handle_input(&click), None);
-    assert_eq!(screen.handle_input(&click), Some(Action::Back));
-}
-
-#[test]
-fn a_second_enter_on_again_does_not_start_the_new_run() {
-    let mut screen = MenuPageScreen::default();
-    let mut enter_on = |title, action| {
-        let mut page = MenuPage::titled(title);
-        page.choice(title, Action::ForTournament(action));
-        screen.show(page);
-        screen.handle_input(&Input::Key(KeyCode::Enter))
-    };
-    assert_eq!(enter_on("Again", TournamentAction::Repeat), Some(Action::ForTournament(TournamentAction::Repeat)));
-    assert_eq!(enter_on("Start", TournamentAction::Start), None);
-}
-
-#[test]
-fn a_notification_that_needs_the_user_is_shown_first_and_replaces_no_other() {
-    let mut banner = Banner::new();
-    for (text, needs_user) in [("You won.", false), ("It is over.", false), ("A challenge.", true)] {
-        banner.add(Notification { text: text.into(), needs_user, has_destination: false });
-    }
-    let shown = [(); 4].map(|()| {
-        let mut terminal = Terminal::new(TestBackend::new(20, 1)).unwrap();
-        terminal.draw(|frame| banner.draw(frame, Palette { colourful: false })).unwrap();
-        banner.dismiss();
-        String::from_iter(terminal.backend().buffer().content().iter().map(|cell| cell.symbol())).trim().to_owned()
-    });
-    assert_eq!(shown, ["A challenge.", "You won.", "It is over.", ""]);
+    assert_eq!(screen.handle_input(&key('w')), Some(Command::Do(Intent::Withdraw(None))));
 }
