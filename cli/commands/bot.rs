@@ -149,7 +149,7 @@ fn describe_result(state: &State) -> String {
     let outcome = match state.winner.and_then(|seat| Some((state.you.contains(&seat), state.occupant(seat)?))) {
         Some((true, winner)) => format!("won: {} ({}) wins", winner.who.name, winner.symbol),
         Some((false, winner)) => format!("lost: {} ({}) wins", winner.who.name, winner.symbol),
-        None if state.reason.is_some_and(|reason| reason.is_void()) => "void: nobody wins".into(),
+        None if state.is_void() => "void: nobody wins".into(),
         None => "draw: nobody wins".into(),
     };
     format!("{outcome} game {} after {} moves", state.game_id(), state.moves.len())

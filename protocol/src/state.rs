@@ -169,6 +169,11 @@ impl State {
         self.status == Status::Playing && self.turn.is_some_and(|seat| self.you.contains(&seat))
     }
 
+    /// Whether the game has ended with no result: it was called off, or every player who was left forfeited it.
+    pub fn is_void(&self) -> bool {
+        self.reason.is_some_and(|reason| reason.is_void() || reason.is_forfeit() && self.winner.is_none())
+    }
+
     /// Whether the recipient holds every seat, as when several people play at one screen.
     pub fn is_at_one_screen(&self) -> bool {
         self.you.len() == self.seats.len()

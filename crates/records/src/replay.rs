@@ -129,7 +129,7 @@ fn set_result(state: &mut State, game: &Game, stated: Option<StatedResult>) {
     };
     state.status = Status::Finished;
     match state.winner {
-        _ if state.reason.is_some_and(EndReason::is_void) => {}
+        _ if state.is_void() => {}
         Some(winner) => state.score[winner.index()] = 1,
         None => state.draws = 1,
     }

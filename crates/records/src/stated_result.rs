@@ -45,7 +45,7 @@ impl StatedResult {
         let how = match state.reason {
             _ if state.status != Status::Finished => return None,
             Some(EndReason::Line | EndReason::Full | EndReason::Blocked) => return None,
-            Some(reason) if reason.is_void() => return Some("Void".into()),
+            _ if state.is_void() => return Some("Void".into()),
             Some(EndReason::Resigned) => " by resignation",
             Some(EndReason::Timeout) => " on time",
             Some(reason) if reason.is_forfeit() => " by forfeit",

@@ -62,8 +62,8 @@ pub(crate) const ROUND_TRIP_INTERVAL: Duration = Duration::from_secs(2);
 pub(crate) const ARRIVAL_WAIT: Duration = Duration::from_secs(60);
 /// [`ARRIVAL_WAIT`] in a tournament, where a missing entrant holds up the others.
 pub(crate) const TOURNAMENT_ARRIVAL_WAIT: Duration = Duration::from_secs(2);
-/// With a clock that starts at this much or more, a win cannot be claimed. Nobody stays connected for such a game.
-pub(crate) const SLOW_CLOCK: Duration = Duration::from_secs(2 * 60 * 60);
+/// A clock that starts at this much or more is for a game that its players do not stay connected to.
+pub(crate) const SLOW_CLOCK: Duration = Duration::from_millis(oxo_protocol::limits::SLOW_CLOCK_MS as u64);
 /// How often a room that has a loss on time due checks whether the node of that player's socket has been heard from.
 pub(crate) const SILENCE_POLL: Duration = Duration::from_millis(50);
 /// How often the server notes that it is running, in order to detect a stall.

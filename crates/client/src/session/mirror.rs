@@ -100,7 +100,7 @@ impl Mirror {
                 state.line.clone_from(line);
                 match winner {
                     Some(seat) => *state.score.get_mut(seat.index())? += 1,
-                    None => state.draws += u32::from(!reason.is_void()),
+                    None => state.draws += u32::from(!state.is_void()),
                 }
             }
             Event::Closed => state.closed = true,

@@ -36,7 +36,7 @@ fn colour(seat: Seat) -> char {
 
 fn result(state: &State) -> String {
     let how = match state.reason {
-        Some(reason) if reason.is_void() => return "Void".into(),
+        _ if state.is_void() => return "Void".into(),
         Some(EndReason::Resigned) => "R",
         Some(EndReason::Timeout) => "T",
         Some(reason) if reason.is_forfeit() => "F",

@@ -7,9 +7,6 @@ use oxo_protocol::{Clock, EndReason, Rating, State, Status};
 
 use super::players::{label, name, seats};
 
-/// With a clock that starts at this many milliseconds or more, the server lets nobody claim the game.
-const NO_CLAIM_FROM_MS: i64 = 2 * 60 * 60 * 1000;
-
 /// A wait to claim that is longer than this has been extended, because the player was away when the game resumed.
 const EXTENDED_CLAIM_WAIT: Duration = Duration::from_secs(60 * 60);
 
@@ -65,7 +62,7 @@ pub(crate) fn absence(wait_to_claim: Duration) -> &'static str {
 /// The warning for a player who leaves a game in progress, if somebody else could then claim it.
 pub(crate) fn claim_warning(state: &State) -> Option<&'static str> {
     let is_opponent = |seat| !state.you.contains(&seat) && state.occupant(seat).is_some_and(|it| it.level.is_none());
-    let allows_claims = state.clock.is_none_or(|clock| clock.initial_ms < NO_CLAIM_FROM_MS);
+    let allows_claims = state.clock.is_none_or(|clock| clock.initial_ms < oxo_protocol::limits::SLOW_CLOCK_MS);
     (allows_claims && seats(state).any(is_opponent))
         .then_some("If you stay away on your turn, your opponent may claim the win.")
 }
