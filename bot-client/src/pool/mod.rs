@@ -53,13 +53,13 @@ impl Pool {
     }
 
     /// Starts a pool that runs this many searches at once for one player, and at least one. It has one more thread for
-    /// other players' searches, and another for jobs that are quick or overdue.
+    /// other players' searches, and two for jobs that are quick or overdue.
     pub fn new(threads: u32) -> Self {
         let queue = Queue::new(threads.max(1));
-        let lanes = std::iter::repeat_n(Lane::Deep, queue.deep_threads() as usize).chain([Lane::Quick]);
+        let lanes = [Lane::Deep, Lane::Quick].map(|lane| std::iter::repeat_n(lane, queue.threads(lane) as usize));
         let state = State { queue, idle_engines: Default::default(), is_closed: false };
         let shared = Arc::new(Shared { state: Mutex::new(state), work_added: Default::default() });
-        for lane in lanes {
+        for lane in lanes.into_iter().flatten() {
             let shared = Arc::clone(&shared);
             std::thread::spawn(move || shared.run_worker(lane));
         }
@@ -121,8 +121,7 @@ impl Pool {
         });
         let arrived = Instant::now();
         shared.state.lock().queue.push(Terms { owner: self.owner, lane, arrived, deadline: arrived + within }, job);
-        // The quick thread must hear of a deep job too, because it watches the deadlines.
-        shared.work_added[lane as usize..].iter().for_each(|idle| _ = idle.notify_one());
+        shared.wake(lane);
         result.await.ok()
     }
 }
@@ -143,7 +142,7 @@ impl Shared {
             let Some((terms, job)) = state.queue.pop(lane, now) else {
                 let engines = &mut state.idle_engines[lane as usize];
                 engines.retain(|(used, _)| now - *used < IDLE_TIMEOUT);
-                let overdue_at = state.queue.nearest_deadline().filter(|_| lane == Lane::Quick);
+                let overdue_at = state.queue.overdue_at().filter(|_| lane == Lane::Quick);
                 self.work_added[lane as usize].wait_until(&mut state, overdue_at.unwrap_or(now + IDLE_TIMEOUT));
                 continue;
             };
@@ -151,7 +150,13 @@ impl Shared {
             let engine = parking_lot::MutexGuard::unlocked(&mut state, || self.run_job(lane, terms, job, idle));
             state.idle_engines[lane as usize].extend(engine.map(|engine| (Instant::now(), engine)));
             state.queue.finish(lane, terms.owner);
+            (lane == Lane::Deep).then(|| self.wake(Lane::Quick));
         }
+    }
+
+    /// Wakes an idle thread of `lane`, and always a quick one, because those watch the deep jobs' deadlines too.
+    fn wake(&self, lane: Lane) {
+        self.work_added[lane as usize..].iter().for_each(|idle| _ = idle.notify_one());
     }
 
     /// Runs a job with `engine` or a new one, and returns that engine unless the job panicked.

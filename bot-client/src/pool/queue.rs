@@ -16,7 +16,7 @@ pub(super) type Owner = Option<PlayerId>;
 pub(super) enum Lane {
     /// For searches that use all the time that they are given.
     Deep,
-    /// For jobs that take milliseconds, and for deep ones whose deadline has passed while they waited.
+    /// For jobs that take milliseconds, and for a deep one whose deadline has passed while other players had the threads.
     Quick,
 }
 
@@ -30,8 +30,8 @@ pub(super) struct Terms {
 }
 
 pub(super) struct Queue<Job> {
-    /// The most deep jobs that one owner runs at once. There is one more deep thread than this, for the others.
-    threads_per_owner: u32,
+    /// The most threads of each [`Lane`] that one owner uses at once.
+    threads_per_owner: [u32; 2],
     /// The owners who have a job waiting or running.
     shares: HashMap<Owner, Share<Job>>,
     /// Counts arrivals and turns, to order them.
@@ -48,12 +48,13 @@ struct Share<Job> {
 }
 
 impl<Job> Queue<Job> {
-    pub(super) fn new(threads_per_owner: u32) -> Self {
-        Self { threads_per_owner, shares: HashMap::new(), counter: 0 }
+    pub(super) fn new(deep_threads_per_owner: u32) -> Self {
+        Self { threads_per_owner: [deep_threads_per_owner, 1], shares: HashMap::new(), counter: 0 }
     }
 
-    pub(super) fn deep_threads(&self) -> u32 {
-        self.threads_per_owner + 1
+    /// How many threads a lane needs: one more than an owner may use, so that nobody can keep the others waiting.
+    pub(super) fn threads(&self, lane: Lane) -> u32 {
+        self.threads_per_owner[lane as usize] + 1
     }
 
     pub(super) fn push(&mut self, terms: Terms, job: Job) {
@@ -66,9 +67,9 @@ impl<Job> Queue<Job> {
     /// Takes the next job for a thread of `lane`, which must call [`Self::finish`] afterwards.
     pub(super) fn pop(&mut self, lane: Lane, now: Instant) -> Option<(Terms, Job)> {
         let ready = self.shares.values_mut().filter_map(|share| {
-            let is_overdue = share.nearest_deadline(Lane::Deep).is_some_and(|deadline| deadline <= now);
+            let is_overdue = share.overdue_at().is_some_and(|deadline| deadline <= now);
             let from = if lane == Lane::Quick && is_overdue { Lane::Deep } else { lane };
-            let may_run = lane == Lane::Quick || share.running[Lane::Deep as usize] < self.threads_per_owner;
+            let may_run = share.running[lane as usize] < self.threads_per_owner[lane as usize];
             (may_run && share.nearest_deadline(from).is_some()).then_some((share, from))
         });
         let (share, from) = ready.min_by_key(|(share, _)| share.last_turn[lane as usize])?;
@@ -87,9 +88,9 @@ impl<Job> Queue<Job> {
         }
     }
 
-    /// When the first of the waiting deep jobs becomes overdue.
-    pub(super) fn nearest_deadline(&self) -> Option<Instant> {
-        self.shares.values().filter_map(|share| share.nearest_deadline(Lane::Deep)).min()
+    /// When a quick thread must next take over a deep job.
+    pub(super) fn overdue_at(&self) -> Option<Instant> {
+        self.shares.values().filter_map(Share::overdue_at).min()
     }
 
     /// How long a job that `began` then may run in all. It shrinks as more jobs arrive.
@@ -98,11 +99,12 @@ impl<Job> Queue<Job> {
         let Some(share) = share else { return terms.deadline.saturating_duration_since(began) };
         // The owner's time until their nearest deadline is divided equally among their jobs.
         let nearest = share.nearest_deadline(Lane::Deep).map_or(terms.deadline, |other| other.min(terms.deadline));
-        let jobs = self.threads_per_owner + share.waiting[Lane::Deep as usize].len() as u32;
-        let among_own = nearest.saturating_duration_since(began) * self.threads_per_owner / jobs;
+        let own_threads = self.threads_per_owner[Lane::Deep as usize];
+        let jobs = own_threads + share.waiting[Lane::Deep as usize].len() as u32;
+        let among_own = nearest.saturating_duration_since(began) * own_threads / jobs;
         // And the threads are divided among the owners, none of whom can want more than their limit.
-        let sharers = self.shares.values().map(|share| share.deep_jobs().min(self.threads_per_owner));
-        let (threads, wanted) = (self.deep_threads(), sharers.sum::<u32>());
+        let sharers = self.shares.values().map(|share| share.deep_jobs().min(own_threads));
+        let (threads, wanted) = (self.threads(Lane::Deep), sharers.sum::<u32>());
         among_own.min((terms.deadline - terms.arrived) * threads / wanted.max(threads))
     }
 }
@@ -110,6 +112,11 @@ impl<Job> Queue<Job> {
 impl<Job> Share<Job> {
     fn nearest_deadline(&self, lane: Lane) -> Option<Instant> {
         self.waiting[lane as usize].keys().next().map(|&(deadline, _)| deadline)
+    }
+
+    /// The deadline of the owner's most urgent deep job, if they have no thread at all.
+    fn overdue_at(&self) -> Option<Instant> {
+        self.nearest_deadline(Lane::Deep).filter(|_| self.running == [0; 2])
     }
 
     fn deep_jobs(&self) -> u32 {
@@ -171,10 +178,10 @@ mod tests {
     }
 
     #[test]
-    fn the_quick_thread_takes_quick_jobs_in_turns_and_deep_ones_only_when_they_are_overdue() {
+    fn quick_threads_run_one_job_for_each_owner_and_a_deep_one_only_when_it_is_overdue() {
         let mut it = Fixture::new();
         it.push(3, Lane::Deep, 50);
         _ = [1, 1, 2].map(|owner| it.push(owner, Lane::Quick, 1000));
-        assert_eq!([0, 0, 0, 49, 50].map(|ms| it.pop(Lane::Quick, ms)), [Some(1), Some(2), Some(1), None, Some(3)]);
+        assert_eq!([0, 0, 49, 50].map(|ms| it.pop(Lane::Quick, ms)), [Some(1), Some(2), None, Some(3)]);
     }
 }
