@@ -66,6 +66,7 @@ async fn games_of_one_player_that_end_at_once_on_every_node_all_count() {
     let start =
         async |node| Game::between([ada.new_socket(node).await, Client::guest(node, "Bo").await], json!({})).await;
     let mut games = join_all(cluster.nodes.iter().cycle().take(30).map(start)).await;
+    join_all(games.iter_mut().map(|game| game.play(&[(0, 0), (1, 1)]))).await;
     join_all(
         games.iter_mut().map(|it| it.seats[1].request_ok(json!({"type": "resign", "room": it.room, "seq": it.seq}))),
     )

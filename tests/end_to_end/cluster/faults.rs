@@ -76,6 +76,21 @@ async fn a_node_that_resumes_after_losing_its_lease_writes_nothing_and_the_game_
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL and nats-server"]
+async fn a_move_that_waits_in_the_players_own_frozen_node_does_not_lose_on_time() {
+    let cluster = Cluster::start().await;
+    let seats = [Client::guest(&cluster.nodes[0], "Ada").await, Client::guest(&cluster.nodes[1], "Bo").await];
+    let mut game = Game::between(seats, json!({"first": "opponent", "clock": {"initial_ms": 3000}})).await;
+    let request = game.move_request((0, 0));
+    cluster.nodes[1].process.suspend().await;
+    game.seats[1].send(&request).await;
+    // The length of the freeze is the subject: it is longer than the clock, and shorter than a lease.
+    tokio::time::sleep(Duration::from_millis(3500)).await;
+    cluster.nodes[1].process.signal(Signal::CONT);
+    game.seats[1].request_with_retry(request).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL and nats-server"]
 async fn a_stopping_node_hands_over_its_rooms_without_waiting_for_its_lease_or_an_unresponsive_socket() {
     let mut cluster = Cluster::start().await;
     let mut game = game_across_nodes(&cluster.nodes[0], [&cluster.nodes[1], &cluster.nodes[2]]).await;

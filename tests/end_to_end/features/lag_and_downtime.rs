@@ -75,7 +75,8 @@ async fn a_move_that_is_made_while_the_server_is_frozen_stands() {
 
 #[tokio::test]
 async fn a_frozen_server_forfeits_nobody_in_a_tournament() {
-    let server = Server::start().await;
+    // One process, because in a cluster the room could be on a node that is not frozen.
+    let server = Server::launch(&["--db", "oxo.db"]).await;
     let mut tournament = Tournament::open(&server, json!({"move_ms": 3000})).await;
     let mut entrants = [tournament.enter_client(&server, "One").await, tournament.enter_client(&server, "Two").await];
     tournament.as_organiser("start").await;
