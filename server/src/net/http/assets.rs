@@ -28,15 +28,32 @@ pub(super) static VERSION: LazyLock<String> = LazyLock::new(|| {
     hash.finalize()[..6].iter().map(|byte| format!("{byte:02x}")).collect()
 });
 
-/// Each file with gzip, made on first use.
-static COMPRESSED: LazyLock<HashMap<String, Bytes>> = LazyLock::new(|| {
-    let compress = |name: &str| {
+/// Each file as it is served, and the same with gzip. They are made on first use.
+static BODIES: LazyLock<HashMap<String, [Bytes; 2]>> = LazyLock::new(|| {
+    let prepare = |name: &str| {
+        let file = Files::get(name)?.data;
+        let plain = if name.ends_with(".js") { without_comments(str::from_utf8(&file).ok()?).into() } else { file };
         let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
-        encoder.write_all(&Files::get(name)?.data).ok()?;
-        Some((name.to_owned(), encoder.finish().ok()?.into()))
+        encoder.write_all(&plain).ok()?;
+        Some((name.to_owned(), [plain.into_owned().into(), encoder.finish().ok()?.into()]))
     };
-    Files::iter().filter_map(|name| compress(&name)).collect()
+    Files::iter().filter_map(|name| prepare(&name)).collect()
 });
+
+/// Blanks the lines of a script that hold only a comment. They are a third of its compressed size, and the page's
+/// source is written to be read. Line numbers in a stack trace stay right.
+///
+/// It needs no parser, because ESLint allows no string to span lines.
+fn without_comments(script: &str) -> Vec<u8> {
+    let mut is_in_block = false;
+    let lines = script.lines().map(|line| {
+        let text = line.trim();
+        let is_block = is_in_block || text.starts_with("/*") && text.find("*/").is_none_or(|at| at + 2 == text.len());
+        is_in_block = is_block && !text.ends_with("*/");
+        if is_block || text.starts_with("//") { "" } else { line }
+    });
+    Vec::from_iter(lines).join("\n").into()
+}
 
 /// A page asks for this when it reconnects, and reloads if the server has been upgraded.
 pub(super) async fn current_version() -> impl IntoResponse {
@@ -44,7 +61,8 @@ pub(super) async fn current_version() -> impl IntoResponse {
 }
 
 pub(super) async fn file(Path((version, name)): Path<(String, String)>, request: HeaderMap) -> Response {
-    let (Some(file), Some(kind), true) = (Files::get(&name), content_type(&name), version == *VERSION) else {
+    let (Some([plain, compressed]), Some(kind), true) = (BODIES.get(&name), content_type(&name), version == *VERSION)
+    else {
         return (StatusCode::NOT_FOUND, [(header::CACHE_CONTROL, "no-store")]).into_response();
     };
     let headers = [
@@ -53,9 +71,10 @@ pub(super) async fn file(Path((version, name)): Path<(String, String)>, request:
         (header::VARY, "accept-encoding"),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     ];
-    match COMPRESSED.get(&name).filter(|_| accepts_gzip(&request)) {
-        Some(compressed) => (headers, [(header::CONTENT_ENCODING, "gzip")], compressed.clone()).into_response(),
-        None => (headers, file.data).into_response(),
+    if accepts_gzip(&request) {
+        (headers, [(header::CONTENT_ENCODING, "gzip")], compressed.clone()).into_response()
+    } else {
+        (headers, plain.clone()).into_response()
     }
 }
 
@@ -74,4 +93,11 @@ fn accepts_gzip(request: &HeaderMap) -> bool {
         let (name, weight) = coding.split_once(";q=").unwrap_or((coding, "1"));
         name.trim() == "gzip" && weight.trim().parse::<f32>().is_ok_and(|weight| weight > 0.0)
     })
+}
+
+#[cfg(test)]
+#[test]
+fn only_lines_that_hold_nothing_but_a_comment_are_blanked() {
+    let script = "// a\n/**\n * b\n */\n  /** c */\n/** @type {D} */ (e).f = g /* h */\ngo(\"http://i\"); // j";
+    assert_eq!(without_comments(script), b"\n\n\n\n\n/** @type {D} */ (e).f = g /* h */\ngo(\"http://i\"); // j");
 }
