@@ -23,7 +23,9 @@ class Server:
     async def start(self) -> None:
         """Starts the server and waits until it listens. A restart uses the same port as before."""
         flags = ("--listen", self.address, "--db", self.database, "--log", "warn", *self.flags)
-        self.process = await asyncio.create_subprocess_exec(self.binary, "serve", *flags, stdout=asyncio.subprocess.PIPE)
+        self.process = await asyncio.create_subprocess_exec(
+            self.binary, "serve", *flags, stdout=asyncio.subprocess.PIPE
+        )
         assert self.process.stdout
         self.address = (await self.process.stdout.readline()).decode().strip().split("://")[1]
 

@@ -41,7 +41,9 @@ class History:
             verify_socket(received, logs)
         endings = [body["why"] for log in logs.values() for kind, body in log if kind == "ended"]
         assert set(endings) == {"line"}, f"games ended off the board: {set(endings)}"
-        counts = cluster.sql("SELECT count(*), (SELECT sum(wins) FROM standings WHERE board IN ('wins', 'unranked')) FROM ratings")
+        counts = cluster.sql(
+            "SELECT count(*), (SELECT sum(wins) FROM standings WHERE board IN ('wins', 'unranked')) FROM ratings"
+        )
         assert counts == [[str(2 * len(endings)), str(len(endings))]], f"{len(endings)} games were counted as {counts}"
 
 

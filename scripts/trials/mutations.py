@@ -24,9 +24,17 @@ MUTATIONS = {
     "no fresh state after a reload": (f"{ACTOR}/mod.rs", "seq() != self.audience", "seq() < self.audience"),
     "no refund of lag": (f"{ACTOR}/commit.rs", "refund_ms(seat, origin.round_trip_ms)", "refund_ms(seat, 0)"),
     "no wait for a move in transit": (f"{ACTOR}/timeouts.rs", "room.next_deadline()? + lag", "room.next_deadline()?"),
-    "no wait after a restart": (f"{ACTOR}/holds.rs", "mark_cut_off(loaded.room.all_seats(), wait)", "mark_cut_off(Default::default(), wait)"),
+    "no wait after a restart": (
+        f"{ACTOR}/holds.rs",
+        "mark_cut_off(loaded.room.all_seats(), wait)",
+        "mark_cut_off(Default::default(), wait)",
+    ),
     "a hold that is not stored": (f"{ACTOR}/holds.rs", "*room.hold() != self.holds.stored", "false"),
-    "a clock that starts unseen": (f"{ACTOR}/commit.rs", "self.seats_shown(&loaded.room, origin)", "loaded.room.all_seats()"),
+    "a clock that starts unseen": (
+        f"{ACTOR}/commit.rs",
+        "self.seats_shown(&loaded.room, origin)",
+        "loaded.room.all_seats()",
+    ),
     "a stall that is charged": ("server/src/common/stopwatch.rs", "now - since > STALL", "now - since > STALL * 1000"),
     "an undo that keeps the clocks": (f"{ROOM}/offers.rs", "format >= Format::V2 &&", "format < Format::V2 &&"),
     "no catching up after a break": (
