@@ -23,7 +23,8 @@ pub const SYMBOL_SET: usize = 64;
 pub const INITIAL_MS: RangeInclusive<i64> = 100..=604_800_000;
 /// The allowed range of a clock's `increment_ms`, which is up to a day.
 pub const INCREMENT_MS: RangeInclusive<i64> = 0..=86_400_000;
-/// With an `initial_ms` of this or more, a win cannot be claimed. Nobody stays connected for such a game.
+/// A win cannot be claimed if the player to move has this much left, or if `initial_ms` and `increment_ms` add up to it.
+/// Nobody stays connected for such a game.
 pub const SLOW_CLOCK_MS: i64 = 7_200_000;
 /// The number of rows on a page when the request gives no `limit`.
 pub const PAGE_DEFAULT: u32 = 20;

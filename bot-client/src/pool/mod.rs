@@ -12,7 +12,7 @@ use oxo_protocol::PlayerId;
 use parking_lot::{Condvar, Mutex};
 use tokio::sync::oneshot;
 
-use queue::{Lane, Owner, Queue, Terms};
+use queue::{JobInfo, Lane, Owner, Queue};
 
 /// An engine that has been unused for this long is dropped, to free the memory.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(60);
@@ -120,7 +120,7 @@ impl Pool {
             }
         });
         let arrived = Instant::now();
-        shared.state.lock().queue.push(Terms { owner: self.owner, lane, arrived, deadline: arrived + within }, job);
+        shared.state.lock().queue.push(JobInfo { owner: self.owner, lane, arrived, deadline: arrived + within }, job);
         shared.wake(lane);
         result.await.ok()
     }
@@ -139,7 +139,7 @@ impl Shared {
         let mut state = self.state.lock();
         while !state.is_closed {
             let now = Instant::now();
-            let Some((terms, job)) = state.queue.pop(lane, now) else {
+            let Some((info, job)) = state.queue.pop(lane, now) else {
                 let engines = &mut state.idle_engines[lane as usize];
                 engines.retain(|(used, _)| now - *used < IDLE_TIMEOUT);
                 let overdue_at = state.queue.overdue_at().filter(|_| lane == Lane::Quick);
@@ -147,9 +147,9 @@ impl Shared {
                 continue;
             };
             let idle = state.idle_engines[lane as usize].pop().map(|(_, engine)| engine);
-            let engine = parking_lot::MutexGuard::unlocked(&mut state, || self.run_job(lane, terms, job, idle));
+            let engine = parking_lot::MutexGuard::unlocked(&mut state, || self.run_job(lane, info, job, idle));
             state.idle_engines[lane as usize].extend(engine.map(|engine| (Instant::now(), engine)));
-            state.queue.finish(lane, terms.owner);
+            state.queue.finish(lane, info.owner);
             (lane == Lane::Deep).then(|| self.wake(Lane::Quick));
         }
     }
@@ -160,13 +160,13 @@ impl Shared {
     }
 
     /// Runs a job with `engine` or a new one, and returns that engine unless the job panicked.
-    fn run_job(&self, lane: Lane, terms: Terms, job: Job, engine: Option<Engine>) -> Option<Engine> {
+    fn run_job(&self, lane: Lane, info: JobInfo, job: Job, engine: Option<Engine>) -> Option<Engine> {
         let memory = if lane == Lane::Deep { Engine::DEFAULT_MEMORY } else { 0 };
         let (mut engine, began) = (engine.unwrap_or_else(|| Engine::new(memory)), Instant::now());
         let is_time_up = || {
             // A lower priority alone would let this thread finish its time slice, milliseconds, before a move is served.
             std::thread::yield_now();
-            began.elapsed() >= self.state.lock().queue.allowance(terms, began)
+            began.elapsed() >= self.state.lock().queue.allowance(info, began)
         };
         std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| job(&mut engine, &is_time_up))).ok().map(|()| engine)
     }

@@ -22,7 +22,7 @@ pub(super) enum Lane {
 
 /// What the queue needs to know about a job.
 #[derive(Clone, Copy)]
-pub(super) struct Terms {
+pub(super) struct JobInfo {
     pub owner: Owner,
     pub lane: Lane,
     pub arrived: Instant,
@@ -40,7 +40,7 @@ pub(super) struct Queue<Job> {
 
 struct Share<Job> {
     /// The waiting jobs of each [`Lane`], by deadline and then by arrival.
-    waiting: [BTreeMap<(Instant, u64), (Terms, Job)>; 2],
+    waiting: [BTreeMap<(Instant, u64), (JobInfo, Job)>; 2],
     /// How many of the owner's jobs the threads of each [`Lane`] are running.
     running: [u32; 2],
     /// When the owner last had a turn in each [`Lane`], or else when they came.
@@ -57,15 +57,15 @@ impl<Job> Queue<Job> {
         self.threads_per_owner[lane as usize] + 1
     }
 
-    pub(super) fn push(&mut self, terms: Terms, job: Job) {
+    pub(super) fn push(&mut self, info: JobInfo, job: Job) {
         self.counter += 1;
         let new = || Share { waiting: Default::default(), running: [0; 2], last_turn: [self.counter; 2] };
-        let share = self.shares.entry(terms.owner).or_insert_with(new);
-        share.waiting[terms.lane as usize].insert((terms.deadline, self.counter), (terms, job));
+        let share = self.shares.entry(info.owner).or_insert_with(new);
+        share.waiting[info.lane as usize].insert((info.deadline, self.counter), (info, job));
     }
 
     /// Takes the next job for a thread of `lane`, which must call [`Self::finish`] afterwards.
-    pub(super) fn pop(&mut self, lane: Lane, now: Instant) -> Option<(Terms, Job)> {
+    pub(super) fn pop(&mut self, lane: Lane, now: Instant) -> Option<(JobInfo, Job)> {
         let ready = self.shares.values_mut().filter_map(|share| {
             let is_overdue = share.overdue_at().is_some_and(|deadline| deadline <= now);
             let from = if lane == Lane::Quick && is_overdue { Lane::Deep } else { lane };
@@ -94,18 +94,18 @@ impl<Job> Queue<Job> {
     }
 
     /// How long a job that `began` then may run in all. It shrinks as more jobs arrive.
-    pub(super) fn allowance(&self, terms: Terms, began: Instant) -> Duration {
-        let share = self.shares.get(&terms.owner).filter(|_| terms.lane == Lane::Deep);
-        let Some(share) = share else { return terms.deadline.saturating_duration_since(began) };
+    pub(super) fn allowance(&self, info: JobInfo, began: Instant) -> Duration {
+        let share = self.shares.get(&info.owner).filter(|_| info.lane == Lane::Deep);
+        let Some(share) = share else { return info.deadline.saturating_duration_since(began) };
         // The owner's time until their nearest deadline is divided equally among their jobs.
-        let nearest = share.nearest_deadline(Lane::Deep).map_or(terms.deadline, |other| other.min(terms.deadline));
+        let nearest = share.nearest_deadline(Lane::Deep).map_or(info.deadline, |other| other.min(info.deadline));
         let own_threads = self.threads_per_owner[Lane::Deep as usize];
         let jobs = own_threads + share.waiting[Lane::Deep as usize].len() as u32;
         let among_own = nearest.saturating_duration_since(began) * own_threads / jobs;
         // And the threads are divided among the owners, none of whom can want more than their limit.
         let sharers = self.shares.values().map(|share| share.deep_jobs().min(own_threads));
         let (threads, wanted) = (self.threads(Lane::Deep), sharers.sum::<u32>());
-        among_own.min((terms.deadline - terms.arrived) * threads / wanted.max(threads))
+        among_own.min((info.deadline - info.arrived) * threads / wanted.max(threads))
     }
 }
 
@@ -136,19 +136,19 @@ mod tests {
             Self(Queue::new(1), Instant::now())
         }
 
-        fn push(&mut self, owner: u8, lane: Lane, within_ms: u64) -> Terms {
+        fn push(&mut self, owner: u8, lane: Lane, within_ms: u64) -> JobInfo {
             let player = PlayerId(format!("{owner:032}").parse().unwrap());
-            let terms = Terms { owner: Some(player), lane, arrived: self.1, deadline: self.at(within_ms) };
-            self.0.push(terms, owner);
-            terms
+            let info = JobInfo { owner: Some(player), lane, arrived: self.1, deadline: self.at(within_ms) };
+            self.0.push(info, owner);
+            info
         }
 
         fn pop(&mut self, lane: Lane, ms: u64) -> Option<u8> {
             self.0.pop(lane, self.at(ms)).map(|(_, owner)| owner)
         }
 
-        fn allowance_ms(&self, terms: Terms) -> u128 {
-            self.0.allowance(terms, self.1).as_millis()
+        fn allowance_ms(&self, info: JobInfo) -> u128 {
+            self.0.allowance(info, self.1).as_millis()
         }
 
         fn at(&self, ms: u64) -> Instant {
@@ -163,7 +163,7 @@ mod tests {
         assert_eq!([it.pop(Lane::Deep, 0), it.pop(Lane::Deep, 0)], [Some(1), None]);
         let other = it.push(2, Lane::Deep, 1000);
         assert_eq!(it.pop(Lane::Deep, 0), Some(2));
-        assert_eq!([greedy[0], other].map(|terms| it.allowance_ms(terms)), [2, 1000]);
+        assert_eq!([greedy[0], other].map(|info| it.allowance_ms(info)), [2, 1000]);
     }
 
     #[test]

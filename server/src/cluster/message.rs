@@ -1,7 +1,7 @@
 //! The messages that nodes send each other, as JSON.
 //!
-//! Two releases meet during a rolling upgrade, so the spelling of these is fixed. A new field or kind of message may
-//! be sent only once `Store::format` says that every node can read it.
+//! Two releases meet during a rolling upgrade, so the spelling of these is fixed. A new kind of message, or a field
+//! that an older node could not safely ignore, may be sent only once `Store::format` says that every node can read it.
 
 use std::num::NonZeroU32;
 

@@ -16,8 +16,9 @@ pub(crate) const REQUESTS_IN_FLIGHT: u32 = 32;
 /// How many bytes may wait to be written to one socket. A socket that falls further behind is closed.
 pub(crate) const SEND_QUEUE_BYTES: usize = 1024 * 1024;
 /// How many bytes of a socket's queries may wait for their turn. Past this, the socket is not read until one has run.
-pub(crate) const QUEUED_QUERY_BYTES: usize = 64 * 1024;
-/// What a query counts as against [`QUEUED_QUERY_BYTES`] at least, so that at most 512 wait.
+pub(crate) const QUEUED_QUERY_BYTES: usize = 256 * 1024;
+/// What a query counts as against [`QUEUED_QUERY_BYTES`] at least, so that at most 2,048 wait. That is more than
+/// the default limits let a socket send at once.
 pub(crate) const MIN_QUERY_BYTES: usize = 128;
 /// The size of each socket's read buffer. It is small because every socket keeps one, and a move is about 70 bytes.
 pub(crate) const READ_BYTES: usize = 512;
@@ -103,6 +104,8 @@ pub(crate) const COMPUTER_AFTER: Duration = Duration::from_secs(10);
 pub(crate) const TOURNAMENT_BREAK: Duration = Duration::from_secs(3);
 /// How often a tournament checks whether an entrant has finished a game that they are playing outside it.
 pub(crate) const OTHER_GAME_POLL: Duration = Duration::from_secs(1);
+/// The longest that one tournament game waits for such games.
+pub(crate) const OTHER_GAME_WAIT: Duration = Duration::from_secs(20 * 60);
 /// How often a tournament reads its games' results from the store, in case the message that one ended was lost.
 pub(crate) const RECONCILE_INTERVAL: Duration = Duration::from_secs(2);
 

@@ -8,7 +8,7 @@ use super::Queries;
 use super::games::list_games;
 use crate::domain::room::Room;
 use crate::players::{Players, Roster};
-use crate::store::{Fence, LogSpan, Reader, Store, StoreError};
+use crate::store::{Backfill, Fence, LogSpan, Reader, Store, StoreError};
 
 /// A room's state, with its players and the fence that the store checks on each append.
 pub(crate) struct LoadedRoom {
@@ -22,6 +22,8 @@ struct StoredRoom {
     room: Room,
     fence: Fence,
     aliases: Vec<Option<Name>>,
+    /// The snapshots that would have made this read a short one.
+    backfill: Option<Backfill>,
 }
 
 /// The room as it stands now, for its actor. Players are waiting, so this does not use the connections for lists.
@@ -58,12 +60,14 @@ impl Queries {
 
 /// Applies the room's log up to the end of `game`, from the last snapshot before it.
 fn replay(db: Reader<'_>, game: GameId) -> Result<Option<StoredRoom>, StoreError> {
-    let Some(LogSpan { fence, snapshot, entries }) = db.log_of_game(game)? else { return Ok(None) };
+    let Some(span) = db.log_of_game(game)? else { return Ok(None) };
+    let backfill = db.backfill(game.room, &span)?;
+    let LogSpan { fence, snapshot, entries } = span;
     let Some(mut room) = Room::restore(game.room, snapshot, &entries, game.number)? else { return Ok(None) };
     if room.is_under_way() {
         room.restore_hold(db.hold(game.room)?);
     }
-    Ok(Some(StoredRoom { room, fence, aliases: db.aliases(game.room)? }))
+    Ok(Some(StoredRoom { room, fence, aliases: db.aliases(game.room)?, backfill }))
 }
 
 /// Checks that `stored` is the game that was asked for, and loads its players.
@@ -73,7 +77,10 @@ async fn load_players(
     game: GameId,
     stored: Option<StoredRoom>,
 ) -> Result<LoadedRoom, Refusal> {
-    let StoredRoom { room, fence, aliases } = stored.ok_or(no_such_room(game.room))?;
+    let StoredRoom { room, fence, aliases, backfill } = stored.ok_or(no_such_room(game.room))?;
+    if let Some(snapshots) = backfill {
+        store.backfill(snapshots).await;
+    }
     if let Some(number) = game.number.filter(|&number| number != room.game_number()) {
         return Err(Refusal::new(ErrorCode::NoSuchRoom, format!("Room {} has no game {number}.", game.room)));
     }

@@ -41,7 +41,7 @@ use oxo_protocol::{GameId, RoomId};
 pub use check::{Findings, check};
 pub use error::OpenError;
 pub(crate) use error::StoreError;
-pub(crate) use log::{Append, Fence, LogSpan, RoomMetadata};
+pub(crate) use log::{Append, Backfill, Fence, LogSpan, RoomMetadata};
 pub(crate) use node_id::NodeId;
 pub(crate) use postgres::{ActorId, Node, Owner, Ownership};
 pub use postgres::{Copied, CopyStage, copy_to_postgres};
@@ -154,6 +154,13 @@ impl Store {
     /// Takes a room whose log cannot be read out of the lobby, the reminders and the deadlines. The log is kept.
     pub(crate) async fn mark_damaged(&self, room: RoomId) -> Result<(), StoreError> {
         self.write(Write::MarkDamaged(room)).await
+    }
+
+    /// Adds snapshots to a log. They only save time, so if this fails, the next reader of the log tries again.
+    pub(crate) async fn backfill(&self, snapshots: Backfill) {
+        if let Err(error) = self.write(Write::Backfill(snapshots)).await {
+            tracing::debug!(%error, "a room's snapshots were not stored");
+        }
     }
 
     /// Deletes a room, a tournament or a guest, unless it has been used since the wall-clock time `before_ms`.

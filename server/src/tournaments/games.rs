@@ -75,7 +75,7 @@ impl TournamentActor {
 
     /// Takes every step that the schedule has due, such as pairing a round or beginning a game.
     pub(super) async fn advance(&mut self, loaded: &mut LoadedTournament) -> Result<(), Refusal> {
-        for player in self.other_games.poll(&self.store).await? {
+        for player in self.other_games.poll(&self.store, &self.players).await? {
             self.on_break.insert(player, self.now() + TOURNAMENT_BREAK);
         }
         loop {
@@ -90,7 +90,7 @@ impl TournamentActor {
                 return Ok(());
             }
             let people = people_called_by(&loaded.tournament, &events);
-            if !self.other_games.start_waiting(&self.store, people).await? {
+            if !self.other_games.start_waiting(&self.store, &self.players, people).await? {
                 self.commit_and_act(loaded, &events).await?;
             }
         }

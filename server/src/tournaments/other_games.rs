@@ -1,13 +1,14 @@
-//! Makes a person's next tournament game wait while they finish a timed game elsewhere, which they would otherwise have
-//! to leave and lose.
+//! Makes a person's next tournament game wait while they play a timed game against somebody elsewhere, which they
+//! would otherwise have to leave and lose.
 
 use std::collections::HashMap;
 
-use oxo_protocol::{GameId, PlayerId};
+use oxo_protocol::PlayerId;
 
-use crate::common::constants::{OTHER_GAME_POLL, SLOW_CLOCK};
+use crate::common::constants::{OTHER_GAME_POLL, OTHER_GAME_WAIT};
 use crate::common::uptime::Uptime;
-use crate::domain::room::TimeControl;
+use crate::domain::room::{Listing, PlayerKind, TimeControl};
+use crate::players::Players;
 use crate::store::{Reader, Store, StoreError};
 
 /// The people who were in other games when their next game here was due.
@@ -15,23 +16,25 @@ use crate::store::{Reader, Store, StoreError};
 pub(super) struct OtherGames(HashMap<PlayerId, Wait>);
 
 struct Wait {
-    /// The games that are waited for. One that starts later is not added, or an entrant could hold the tournament up for
-    /// ever with rematches.
-    games: Vec<GameId>,
+    is_busy: bool,
     next_check: Uptime,
+    /// When the tournament stops waiting, so that no entrant can hold it up for ever.
+    deadline: Uptime,
 }
 
 impl OtherGames {
     pub(super) fn is_waiting_for(&self, player: PlayerId) -> bool {
-        self.0.get(&player).is_some_and(|wait| !wait.games.is_empty())
+        self.0.get(&player).is_some_and(|wait| wait.is_busy)
     }
 
     /// Starts to wait for those of `people` who are in other games. Returns whether there are any.
-    pub(super) async fn start_waiting(&mut self, store: &Store, people: Vec<PlayerId>) -> Result<bool, StoreError> {
-        let unchecked = Vec::from_iter(people.iter().copied().filter(|player| !self.0.contains_key(player)));
-        let next_check = store.clock.now() + OTHER_GAME_POLL;
-        let busy = urgent_games(store, unchecked).await?.into_iter().filter(|(_, games)| !games.is_empty());
-        self.0.extend(busy.map(|(player, games)| (player, Wait { games, next_check })));
+    pub(super) async fn start_waiting(
+        &mut self,
+        store: &Store,
+        players: &Players,
+        people: Vec<PlayerId>,
+    ) -> Result<bool, StoreError> {
+        self.check(store, players, people.clone()).await?;
         let must_wait = people.iter().any(|&player| self.is_waiting_for(player));
         if !must_wait {
             // Their games here are about to begin, so the next ones may wait again.
@@ -40,35 +43,41 @@ impl OtherGames {
         Ok(must_wait)
     }
 
-    /// Drops the games that have ended, and returns the people who have no more to finish.
-    pub(super) async fn poll(&mut self, store: &Store) -> Result<Vec<PlayerId>, StoreError> {
-        let (now, mut freed) = (store.clock.now(), Vec::new());
-        let due = self.0.iter().filter(|(_, wait)| !wait.games.is_empty() && wait.next_check <= now);
-        for (player, running) in urgent_games(store, due.map(|(&player, _)| player).collect()).await? {
-            let Some(wait) = self.0.get_mut(&player) else { continue };
-            wait.games.retain(|game| running.contains(game));
-            wait.next_check = now + OTHER_GAME_POLL;
-            freed.extend(wait.games.is_empty().then_some(player));
+    /// Checks on the people who are waited for, and returns those who are now free.
+    pub(super) async fn poll(&mut self, store: &Store, players: &Players) -> Result<Vec<PlayerId>, StoreError> {
+        let now = store.clock.now();
+        let mut due =
+            Vec::from_iter(self.0.iter().filter(|(_, it)| it.is_busy && it.next_check <= now).map(|it| *it.0));
+        self.check(store, players, due.clone()).await?;
+        due.retain(|&player| !self.is_waiting_for(player));
+        Ok(due)
+    }
+
+    /// Finds out which of `people` are busy. Nobody who is offline is.
+    async fn check(&mut self, store: &Store, players: &Players, people: Vec<PlayerId>) -> Result<(), StoreError> {
+        if people.is_empty() {
+            return Ok(());
         }
-        Ok(freed)
+        let read = move |db: Reader<'_>| {
+            let is_playing =
+                |player| Ok(db.games_with_running_clock(player)?.iter().any(|it| is_urgent(&it.listing, player)));
+            people.into_iter().map(|player| is_playing(player).map(|it| (player, it))).collect()
+        };
+        let (found, now): (Vec<_>, _) = (store.read_for_play(read).await?, store.clock.now());
+        for (player, is_playing) in found {
+            let deadline = self.0.get(&player).map(|wait| wait.deadline);
+            if is_playing || deadline.is_some() {
+                let deadline = deadline.unwrap_or(now + OTHER_GAME_WAIT);
+                let is_busy = is_playing && now < deadline && players.is_online(player);
+                self.0.insert(player, Wait { is_busy, next_check: now + OTHER_GAME_POLL, deadline });
+            }
+        }
+        Ok(())
     }
 }
 
-/// Each player's games in which a clock is running that they could not leave for the length of another game.
-async fn urgent_games(store: &Store, players: Vec<PlayerId>) -> Result<Vec<(PlayerId, Vec<GameId>)>, StoreError> {
-    if players.is_empty() {
-        return Ok(Vec::new());
-    }
-    let now = store.clock.now();
-    let of_player = move |db: Reader<'_>, player| {
-        let mut urgent = Vec::new();
-        for (game, deadline) in db.games_with_running_clock(player)? {
-            let is_near = deadline < db.room_uptime(game.room)?.unwrap_or(now) + SLOW_CLOCK;
-            if is_near && !game.listing.clock.is_some_and(TimeControl::is_slow) {
-                urgent.push(GameId { room: game.room, number: Some(game.listing.number) });
-            }
-        }
-        Ok((player, urgent))
-    };
-    store.read_for_play(move |db| players.into_iter().map(|player| of_player(db, player)).collect()).await
+/// Whether `player` would lose a game with a running clock to another player, by leaving it for a tournament game.
+fn is_urgent(game: &Listing, player: PlayerId) -> bool {
+    let has_opponent = game.seats.iter().flatten().any(|it| it.player != player && it.kind != PlayerKind::Computer);
+    has_opponent && !game.clock.is_some_and(TimeControl::is_slow)
 }

@@ -69,7 +69,7 @@ fn the_protocols_table_of_limits_matches_the_code() {
         ("Symbols in a room's set", limits::SYMBOL_SET.to_string()),
         ("`initial_ms`", range(limits::INITIAL_MS)),
         ("`increment_ms`", range(limits::INCREMENT_MS)),
-        ("`initial_ms` from which nobody can `claim`", limits::SLOW_CLOCK_MS.to_string()),
+        ("Milliseconds on a clock from which nobody can `claim`", limits::SLOW_CLOCK_MS.to_string()),
         ("Characters in a title", limits::TITLE_LENGTH.to_string()),
         ("Entrants in a round robin", limits::ROUND_ROBIN_ENTRANTS.to_string()),
         ("Entrants in a Swiss tournament", limits::SWISS_ENTRANTS.to_string()),

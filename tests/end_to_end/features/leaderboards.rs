@@ -62,3 +62,14 @@ async fn a_player_whom_the_operator_strikes_plays_on_but_is_on_no_board() {
     admin("unstrike").await;
     assert_eq!(column(&server, "wins").await, [2, 0]);
 }
+
+#[tokio::test]
+async fn a_win_by_play_counts_although_a_third_player_resigned_without_moving() {
+    let server = Server::start().await;
+    let mut game = Game::start(&server, json!({"size": 4, "k": 3, "players": 3})).await;
+    let mut third = Client::guest(&server, "Cy").await;
+    let seq = third.join(&game.room).await["seq"].take();
+    game.seq = third.request_ok(json!({"type": "resign", "room": game.room, "seq": seq})).await["seq"].take();
+    game.play(&crate::support::FIRST_WINS).await;
+    assert_eq!(column(&server, "wins").await, [1, 0, 0]);
+}

@@ -53,6 +53,8 @@ async fn an_entrant_is_told_of_a_second_run_and_it_waits_for_the_game_that_they_
     tournament.id = tournament.as_organiser("repeat").await["tournament"].as_str().unwrap().into();
     ada.wait_for(json!({"type": "tournament_update", "what": "entered", "tournament": tournament.id})).await;
 
+    // A game with nobody else in it is not waited for.
+    bo.request_ok(json!({"type": "create", "local": [{}, {}], "clock": {"initial_ms": 600_000}})).await;
     let mut other = Game::between([ada, Client::guest(&server, "Cy").await], rated_settings()).await;
     tournament.as_organiser("start").await;
     let show = json!({"type": "tournament", "tournament": tournament.id, "follow": true});
@@ -60,7 +62,7 @@ async fn an_entrant_is_told_of_a_second_run_and_it_waits_for_the_game_that_they_
     while !pluck(&view["entrants"], "busy").contains(&true.into()) {
         view = bo.wait_for(json!({"type": "tournament"})).await;
     }
-    assert_eq!(server.count_rows("rooms"), 1);
+    assert_eq!(server.count_rows("rooms"), 2);
     other.play(&FIRST_WINS).await;
     other.seats[0].wait_for(json!({"type": "matched", "tournament": tournament.id})).await;
 }

@@ -28,9 +28,9 @@ async fn game_with_a_past(server: &Server) -> Game {
 async fn a_move_does_not_wait_for_the_reads_that_its_socket_sent_before_it() {
     let server = Server::start().await;
     let mut game = game_with_a_past(&server).await;
-    send_many(&mut game.seats[0], json!({"type": "export"}), 500).await;
+    send_many(&mut game.seats[0], json!({"type": "export"}), 1000).await;
     game.play(&FIRST_WINS[..1]).await;
-    assert!(game.seats[0].inbox.iter().filter(|message| message["type"] == "export").count() < 500);
+    assert!(game.seats[0].inbox.iter().filter(|message| message["type"] == "export").count() < 400);
 }
 
 #[tokio::test]
@@ -53,10 +53,10 @@ async fn a_player_with_thirty_sockets_gets_no_more_reads_than_a_player_with_one(
 
 #[tokio::test]
 async fn more_reads_than_can_wait_are_all_answered_in_order() {
-    let server = Server::start().await;
+    let server = Server::without_rate_limits().await;
     let mut ada = Client::guest(&server, "Ada").await;
-    send_many(&mut ada, json!({"type": "leaderboard"}), 1000).await;
-    for id in 1000..2000 {
+    send_many(&mut ada, json!({"type": "leaderboard"}), 2500).await;
+    for id in 1000..3500 {
         assert_has(&ada.next().await, json!({"type": "leaderboard", "id": id}));
     }
 }

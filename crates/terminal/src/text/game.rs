@@ -62,7 +62,8 @@ pub(crate) fn absence(wait_to_claim: Duration) -> &'static str {
 /// The warning for a player who leaves a game in progress, if somebody else could then claim it.
 pub(crate) fn claim_warning(state: &State) -> Option<&'static str> {
     let is_opponent = |seat| !state.you.contains(&seat) && state.occupant(seat).is_some_and(|it| it.level.is_none());
-    let allows_claims = state.clock.is_none_or(|clock| clock.initial_ms < oxo_protocol::limits::SLOW_CLOCK_MS);
+    let allows_claims =
+        state.clock.is_none_or(|clock| clock.initial_ms + clock.increment_ms < oxo_protocol::limits::SLOW_CLOCK_MS);
     (allows_claims && seats(state).any(is_opponent))
         .then_some("If you stay away on your turn, your opponent may claim the win.")
 }

@@ -21,13 +21,20 @@ impl Room {
         let (seat, moved) = (self.turn()?, self.seats_that_moved());
         if self.tournament().is_some() && !moved.contains(seat) {
             // If the first to move does not come, the other has had no turn in which to show that they did.
+            // In a game of format 1 nobody is waited for, so there everyone counts as shown and that proves nothing.
+            let has_opened = |other| moved.contains(other) || self.has_been_shown(other) && !self.has_been_shown(seat);
             let has_come = self
                 .seat_holders()
-                .any(|(other, holder)| other != seat && (self.has_been_shown(other) || is_online(holder.player)));
+                .any(|(other, holder)| other != seat && (has_opened(other) || is_online(holder.player)));
             let why = Ending::NoShow;
             return Some(if has_come { self.forfeit(seat, why) } else { Event::Ended { winner: None, why } });
         }
-        Some(if self.has_been_shown(seat) { self.forfeit(seat, Ending::Timeout) } else { CALLED_OFF })
+        Some(match (self.has_been_shown(seat), moved.contains(seat)) {
+            (true, _) => self.forfeit(seat, Ending::Timeout),
+            // Otherwise a player could escape a loss by agreeing to a pause and never coming back.
+            (false, true) => self.forfeit(seat, Ending::Abandoned),
+            (false, false) => CALLED_OFF,
+        })
     }
 
     pub(super) fn decide_claim(&self, mine: SeatSet, context: DecisionContext) -> EventsResult {
@@ -39,9 +46,9 @@ impl Room {
             return Err(Rejection::NotAllowed("With hours on the clock, only the clock can end the game."));
         }
         let claim_time = context.claim_time.ok_or(Rejection::NotAllowed("The player to move is still here."))?;
-        let is_player = self.has_been_shown(turn) || self.seats_that_moved().contains(turn);
+        let knows_of_game = self.has_been_shown(turn) || self.seats_that_moved().contains(turn);
         match claim_time.millis_after(context.now) {
-            0 if is_player || self.tournament().is_some() => Ok(vec![self.forfeit(turn, Ending::Abandoned)]),
+            0 if knows_of_game || self.tournament().is_some() => Ok(vec![self.forfeit(turn, Ending::Abandoned)]),
             0 => Ok(vec![CALLED_OFF]),
             left => Err(Rejection::ClaimTooEarly { seconds: left.div_ceil(1000) }),
         }
@@ -66,13 +73,14 @@ impl Room {
     }
 
     fn has_slow_clock(&self) -> bool {
-        self.settings.clock.is_some_and(TimeControl::is_slow)
+        let left = self.current.clocks.as_ref().and_then(|clocks| clocks.time_for_turn());
+        self.settings.clock.is_some_and(TimeControl::is_slow) || left.is_some_and(|left| left >= SLOW_CLOCK)
     }
 }
 
 impl TimeControl {
     /// Whether the players have so long that they cannot be expected to stay connected.
     pub(crate) fn is_slow(self) -> bool {
-        Duration::from_millis(self.initial_ms) >= SLOW_CLOCK
+        Duration::from_millis(self.initial_ms + self.increment_ms) >= SLOW_CLOCK
     }
 }

@@ -122,7 +122,7 @@ impl Room {
         }
         let least_wait = match self.tournament() {
             Some(_) => TOURNAMENT_ARRIVAL_WAIT,
-            // The game was paused. This wait is longer than the one for a claim, so that the opponent has the choice.
+            // The game was paused, and the player may have planned to stay away for a while.
             None if self.seats_that_moved().contains(seat) => 2 * RETURN_GRACE,
             None => ARRIVAL_WAIT,
         };

@@ -29,8 +29,8 @@ pub(crate) struct GameResult {
     pub participants: Vec<Participant>,
     /// The board whose ratings the game changes, or `None` if it is not rated.
     pub rated: Option<Preset>,
-    /// Whether every seat made a move.
-    has_everyone_moved: bool,
+    /// Whether the winner and at least one other seat made a move.
+    is_won_by_play: bool,
 }
 
 impl Score {
@@ -81,7 +81,9 @@ impl Room {
             Ending::Timeout | Ending::Abandoned => !self.seats_that_moved().is_empty(),
             _ => !why.is_void(),
         };
-        was_played.then(|| GameResult { participants: participants.collect(), rated, has_everyone_moved })
+        let moved = self.seats_that_moved();
+        let is_won_by_play = winner.is_some_and(|winner| moved.contains(winner)) && moved.len() > 1;
+        was_played.then(|| GameResult { participants: participants.collect(), rated, is_won_by_play })
     }
 }
 
@@ -100,10 +102,10 @@ impl GameResult {
         self.counts_for_rivalries() && self.participants.windows(2).all(|pair| pair[0].kind == pair[1].kind)
     }
 
-    /// Whether a player's record takes this score. A game that ends before everyone has moved is a loss for whoever gave
+    /// Whether a player's record takes this score. A game that ends before two players have moved is a loss for whoever gave
     /// it up, but a win for nobody, so that wins cannot be collected without playing.
     pub(crate) fn is_recorded(&self, score: Score) -> bool {
-        self.has_everyone_moved || score != Score::Win
+        self.is_won_by_play || score != Score::Win
     }
 
     /// The score of `participant` against each of the others. Two players who both lost have no score between them.

@@ -51,11 +51,7 @@ impl Room {
         entries: &[Entry],
         game: Option<u32>,
     ) -> Result<Option<Self>, BrokenLog> {
-        let (room, entries) = match snapshot {
-            Some(snapshot) => (Some(Self::from_snapshot(id, snapshot)?), entries),
-            None => (Self::replay(id, entries.first())?, entries.get(1..).unwrap_or_default()),
-        };
-        let Some(mut room) = room else { return Ok(None) };
+        let (Some(mut room), entries) = Self::start_of(id, snapshot, entries)? else { return Ok(None) };
         for entry in entries {
             let is_rematch = matches!(entry.event, Event::Started { .. }) && room.current.phase != Phase::Waiting;
             if is_rematch && game == Some(room.current.number) {
@@ -64,6 +60,28 @@ impl Room {
             room.apply(entry)?;
         }
         Ok(Some(room))
+    }
+
+    /// Every snapshot that falls due among `entries`, which follow `snapshot` as in [`Self::restore`].
+    pub(crate) fn snapshots_in(
+        id: RoomId,
+        snapshot: Option<Snapshot>,
+        entries: &[Entry],
+    ) -> Result<Vec<Snapshot>, BrokenLog> {
+        let (Some(mut room), entries) = Self::start_of(id, snapshot, entries)? else { return Ok(Vec::new()) };
+        entries.iter().filter_map(|entry| room.apply(entry).map(|()| room.snapshot()).transpose()).collect()
+    }
+
+    /// The room at the start of a stretch of its log, and the entries that are still to be applied to it.
+    fn start_of(
+        id: RoomId,
+        snapshot: Option<Snapshot>,
+        entries: &[Entry],
+    ) -> Result<(Option<Self>, &[Entry]), BrokenLog> {
+        Ok(match snapshot {
+            Some(snapshot) => (Some(Self::from_snapshot(id, snapshot)?), entries),
+            None => (Self::replay(id, entries.first())?, entries.get(1..).unwrap_or_default()),
+        })
     }
 
     fn from_snapshot(id: RoomId, snapshot: Snapshot) -> Result<Self, BrokenLog> {

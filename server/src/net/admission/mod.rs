@@ -53,12 +53,12 @@ pub(crate) struct Admission {
 
 /// The terms on which a TCP connection is served. It keeps this value for as long as it is open.
 #[derive(Clone)]
-pub(crate) enum Entry {
+pub(crate) enum ConnectionPermit {
     Admitted { _permits: Arc<[Option<Permit>; 2]> },
     OnProbation(Arc<Probation>),
 }
 
-impl Entry {
+impl ConnectionPermit {
     pub(crate) fn probation(&self) -> Option<&Arc<Probation>> {
         if let Self::OnProbation(probation) = self { Some(probation) } else { None }
     }
@@ -94,22 +94,22 @@ impl Admission {
 
     /// Takes the permits for a TCP connection, or puts it on probation. A trusted proxy serves many clients, so it counts
     /// only toward the total.
-    pub(crate) fn admit_connection(&self, peer: IpAddr) -> Entry {
+    pub(crate) fn admit_connection(&self, peer: IpAddr) -> ConnectionPermit {
         let permits = || {
             let own = || self.limiter.acquire(Limit::AddressConnections, Subject::Address(peer.into()));
             let own = (!address::is_among(peer, &self.policy.proxies)).then(own).transpose()?;
             Ok([own, Some(self.limiter.acquire(Limit::Connections, Subject::Server)?)])
         };
         match permits() {
-            Ok(permits) => Entry::Admitted { _permits: Arc::new(permits) },
-            Err(exceeded) => Entry::OnProbation(self.put_on_probation(peer.into(), exceeded)),
+            Ok(permits) => ConnectionPermit::Admitted { _permits: Arc::new(permits) },
+            Err(exceeded) => ConnectionPermit::OnProbation(self.put_on_probation(peer.into(), exceeded)),
         }
     }
 
     /// Charges for a new WebSocket, and takes the permit that it holds while it is open. If it or its connection is over
     /// a limit, the error is its place on probation.
-    pub(crate) fn admit_socket(&self, address: Address, entry: &Entry) -> Result<Permit, Arc<Probation>> {
-        entry.probation().cloned().map_or(Ok(()), Err)?;
+    pub(crate) fn admit_socket(&self, address: Address, permit: &ConnectionPermit) -> Result<Permit, Arc<Probation>> {
+        permit.probation().cloned().map_or(Ok(()), Err)?;
         self.spend(Limit::AddressNewSockets, address)
             .and_then(|()| self.limiter.acquire(Limit::AddressSockets, Subject::Address(address)))
             .map_err(|exceeded| self.put_on_probation(address, exceeded))

@@ -20,14 +20,14 @@ use tokio_util::either::Either;
 use super::tls::Tls;
 use crate::common::constants::{HEADER_BYTES, HTTP_CONNECTION_LIFETIME};
 use crate::common::shutdown::Shutdown;
-use crate::net::admission::{Address, Admission, Entry, Limit};
+use crate::net::admission::{Address, Admission, ConnectionPermit, Limit};
 use crate::net::socket::Stream;
 
 /// Whom a request is from.
 #[derive(Clone)]
 pub(super) struct Caller {
     pub address: Address,
-    pub entry: Entry,
+    pub permit: ConnectionPermit,
 }
 
 #[derive(Clone)]
@@ -54,9 +54,9 @@ impl HttpServer {
                 }
             };
             is_failing = false;
-            let entry = self.admission.admit_connection(peer.ip());
-            let is_on_probation = entry.probation().is_some();
-            let connection = serve_entry(self.clone(), stream, peer.ip(), entry, tls.cloned());
+            let permit = self.admission.admit_connection(peer.ip());
+            let is_on_probation = permit.probation().is_some();
+            let connection = serve_while_permitted(self.clone(), stream, peer.ip(), permit, tls.cloned());
             let Shutdown { connections, stopping, .. } = &*self.shutdown;
             connections.spawn(stopping.clone().run_until_cancelled_owned(connection));
             if is_on_probation {
@@ -68,12 +68,18 @@ impl HttpServer {
 }
 
 /// Serves a connection, but one that is on probation only until that ends.
-async fn serve_entry(server: HttpServer, stream: TcpStream, peer: IpAddr, entry: Entry, tls: Option<Tls>) {
-    let Some(probation) = entry.probation().cloned() else { return serve(server, stream, peer, entry, tls).await };
+async fn serve_while_permitted(
+    server: HttpServer,
+    stream: TcpStream,
+    peer: IpAddr,
+    permit: ConnectionPermit,
+    tls: Option<Tls>,
+) {
+    let Some(probation) = permit.probation().cloned() else { return serve(server, stream, peer, permit, tls).await };
     let mut first_byte = [0];
     tokio::select! {
         _ = stream.peek(&mut first_byte) => {
-            select(Box::pin(serve(server, stream, peer, entry, tls)), pin!(probation.ended())).await;
+            select(Box::pin(serve(server, stream, peer, permit, tls)), pin!(probation.ended())).await;
         }
         () = probation.ended() => reject(stream, &probation.exceeded.report(), tls.is_some()),
     }
@@ -97,7 +103,7 @@ async fn serve(
     HttpServer { routes, admission, .. }: HttpServer,
     stream: TcpStream,
     peer: IpAddr,
-    entry: Entry,
+    permit: ConnectionPermit,
     tls: Option<Tls>,
 ) {
     // With Nagle's algorithm, a move could wait 40 ms for the acknowledgement of the packet before it.
@@ -120,7 +126,7 @@ async fn serve(
     let routes = TowerToHyperService::new(routes);
     let service = service_fn(|mut request: hyper::Request<_>| {
         let address = admission.client_address(peer, request.headers());
-        request.extensions_mut().insert(Caller { address, entry: entry.clone() });
+        request.extensions_mut().insert(Caller { address, permit: permit.clone() });
         routes.call(request)
     });
     let mut builder = http1::Builder::new();

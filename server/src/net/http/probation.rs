@@ -9,7 +9,7 @@ use axum::response::{IntoResponse, Response};
 use super::accept::Caller;
 
 pub(super) async fn check(Extension(caller): Extension<Caller>, request: Request, next: Next) -> Response {
-    let Some(probation) = caller.entry.probation() else { return next.run(request).await };
+    let Some(probation) = caller.permit.probation() else { return next.run(request).await };
     let route = request.extensions().get::<MatchedPath>().map_or("", MatchedPath::as_str);
     let mut response = if is_essential(route) {
         next.run(request).await

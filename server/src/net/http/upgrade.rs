@@ -48,7 +48,7 @@ pub(super) async fn websocket(
     let (upgrade, connections) = (hyper::upgrade::on(&mut request), shutdown.connections.clone());
     let serve = async move {
         if let Some(websocket) = &mut Box::pin(take_socket(upgrade)).await {
-            socket::serve(websocket, caller.address, caller.entry, handlers, admission, &shutdown).await;
+            socket::serve(websocket, caller.address, caller.permit, handlers, admission, &shutdown).await;
         }
     };
     connections.spawn(serve);

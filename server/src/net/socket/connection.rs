@@ -26,7 +26,7 @@ use crate::common::constants::{CLOSE_TIMEOUT, READ_BYTES, WRITE_BYTES};
 use crate::common::metrics::METRICS;
 use crate::common::panics::catch_panic;
 use crate::common::shutdown::Shutdown;
-use crate::net::admission::{Address, Admission, Entry, Probation};
+use crate::net::admission::{Address, Admission, ConnectionPermit, Probation};
 use crate::outbound::{CloseReason, Outgoing, SocketHandle};
 
 /// A client's connection, with or without TLS.
@@ -48,12 +48,12 @@ pub(crate) async fn open(stream: Stream, read_ahead: Vec<u8>) -> WebSocket {
 pub(crate) async fn serve(
     websocket: &mut WebSocket,
     address: Address,
-    entry: Entry,
+    permit: ConnectionPermit,
     handlers: Arc<Handlers>,
     admission: Arc<Admission>,
     shutdown: &Shutdown,
 ) {
-    let mut handler = FrameHandler::new(SocketSession::new(handlers, admission, address), entry);
+    let mut handler = FrameHandler::new(SocketSession::new(handlers, admission, address), permit);
     let close_frame = catch_panic("a socket", run(websocket, &mut handler, shutdown)).await.flatten();
     Box::pin(finish(websocket, handler, close_frame, shutdown)).await;
 }
@@ -72,7 +72,7 @@ async fn finish(websocket: &mut WebSocket, mut handler: FrameHandler, frame: Opt
             session.span().in_scope(|| tracing::debug!("a socket closed without the handshake"));
         }
     };
-    match handler.entry.probation().map(Probation::ended) {
+    match handler.permits.probation().map(Probation::ended) {
         // Its file descriptor is counted only for as long as it has its place.
         Some(ended) => _ = select(pin!(handshake), pin!(ended)).await,
         None => handshake.await,
@@ -83,7 +83,7 @@ async fn finish(websocket: &mut WebSocket, mut handler: FrameHandler, frame: Opt
 /// Runs until either side ends the socket. Returns the close frame to send, or `None` if the client has gone.
 async fn run(websocket: &mut WebSocket, handler: &mut FrameHandler, shutdown: &Shutdown) -> Option<CloseFrame> {
     let socket = Arc::clone(&handler.session.socket);
-    let exceeded = handler.entry.probation().map(|probation| probation.exceeded);
+    let exceeded = handler.permits.probation().map(|probation| probation.exceeded);
     let _counted = OpenSocketGauge::new();
     let _timers = timeouts::spawn(Arc::clone(&socket), handler.session.admission.limits(), shutdown.socket_token());
     tokio::select! {

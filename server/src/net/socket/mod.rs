@@ -7,7 +7,7 @@
 mod account;
 mod connection;
 mod dispatch;
-mod entry;
+mod permits;
 mod query_queue;
 mod rate_limit;
 mod receive;

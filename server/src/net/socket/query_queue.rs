@@ -59,7 +59,8 @@ impl QueryQueue {
             waiting_bytes.fetch_sub(bytes, Relaxed);
             // A change is carried out even if its socket has closed, as it would be outside the queue.
             let cancel = if is_read(&query.request) { closed } else { CancellationToken::new() };
-            cancel.run_until_cancelled(catch_panic("a query", answer(&session, query))).await;
+            // Boxed, so that a query that is still waiting takes little memory.
+            cancel.run_until_cancelled(catch_panic("a query", Box::pin(answer(&session, query)))).await;
         };
         self.last = Some(tokio::spawn(run.instrument(span)));
     }

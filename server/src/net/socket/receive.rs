@@ -5,20 +5,20 @@ use std::time::Instant;
 use oxo_protocol::{Admin, ClientMessage, ErrorCode, Refusal, Reply, Request, RequestId, Unreadable};
 use tracing::{Instrument, Span};
 
-use super::entry::SocketEntry;
+use super::permits::SocketPermits;
 use super::query_queue::{Query, QueryQueue};
 use super::rate_limit::is_exempt;
 use super::round_trip::RoundTripProbe;
 use super::session::SocketSession;
 use crate::common::format::Format;
-use crate::net::admission::{Entry, Exceeded, SocketRate};
+use crate::net::admission::{ConnectionPermit, Exceeded, SocketRate};
 use crate::outbound::{CloseReason, Responder};
 use crate::routing::hello_required;
 
 /// Handles the frames that one socket receives. It belongs to the socket's own task.
 pub(super) struct FrameHandler {
     pub session: SocketSession,
-    pub entry: SocketEntry,
+    pub permits: SocketPermits,
     pub probe: RoundTripProbe,
     rate: SocketRate,
     /// `None` until the socket's first query, to keep an idle socket small.
@@ -26,9 +26,9 @@ pub(super) struct FrameHandler {
 }
 
 impl FrameHandler {
-    pub(super) fn new(session: SocketSession, connection: Entry) -> Self {
-        let (entry, rate) = (SocketEntry::new(&session, connection), SocketRate::new(Instant::now()));
-        Self { session, entry, probe: RoundTripProbe::default(), rate, queries: None }
+    pub(super) fn new(session: SocketSession, connection: ConnectionPermit) -> Self {
+        let (permits, rate) = (SocketPermits::new(&session, connection), SocketRate::new(Instant::now()));
+        Self { session, permits, probe: RoundTripProbe::default(), rate, queries: None }
     }
 
     /// Whether the socket may be read. It may not while too many of its queries are waiting.
@@ -43,7 +43,7 @@ impl FrameHandler {
             Ok(message) => message,
             Err(Unreadable { id, refusal, .. }) => return self.refuse(id, refusal).await,
         };
-        if self.entry.probation().is_some() && !Box::pin(self.entry.end_probation(&self.session, &request)).await {
+        if self.permits.probation().is_some() && !Box::pin(self.permits.end_probation(&self.session, &request)).await {
             self.session.socket.close(CloseReason::OverLimit);
             // The socket's task drops this future, and so reads no further request.
             return std::future::pending().await;

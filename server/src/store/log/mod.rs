@@ -6,6 +6,7 @@
 mod append;
 mod json;
 pub(super) mod postgres;
+mod snapshots;
 mod sqlite;
 
 use oxo_protocol::{GameId, RoomId};
@@ -13,10 +14,12 @@ use oxo_protocol::{GameId, RoomId};
 pub(super) use append::Projections;
 pub(crate) use append::{Append, Fence, RoomMetadata};
 pub(super) use json::decode_event;
+pub(crate) use snapshots::Backfill;
+pub(super) use snapshots::{insert_backfill, insert_snapshot};
 
 use super::error::StoreResult;
 use super::sql::param::params;
-use super::sql::{Connection, Reader, Row, run};
+use super::sql::{Connection, Reader, Row};
 use crate::common::constants::SNAPSHOT_INTERVAL;
 use crate::domain::room::{ClockHold, Entry, Snapshot};
 
@@ -93,18 +96,6 @@ impl Reader<'_> {
 
 fn read_end(row: &Row<'_>) -> StoreResult<End> {
     Ok(End { seq: row.get(0)?, row_id: row.get(1)? })
-}
-
-/// Stores a snapshot of the end of the log of the room whose row has the id `room`.
-pub(super) fn insert_snapshot(db: &Connection, room: i64, snapshot: &Snapshot) -> StoreResult<()> {
-    let sql = match db {
-        Connection::Sqlite(_) => {
-            "INSERT INTO snapshots (room, game, seq, snapshot, last_event)
-             VALUES (?1, ?2, ?3, ?4, (SELECT last_event FROM rooms WHERE position = ?1))"
-        }
-        Connection::Postgres(_) => "INSERT INTO snapshots (room, game, seq, snapshot) VALUES (?, ?, ?, ?)",
-    };
-    run(db, sql, params![room, snapshot.game, snapshot.seq.0, serde_json::to_string(snapshot)?]).map(drop)
 }
 
 /// Appends the entries, and updates the room's row in `rooms`, which is created for a new room. Returns the row's id,

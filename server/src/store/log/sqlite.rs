@@ -4,6 +4,7 @@
 //! `events` has no index by room, so a commit only adds rows at the end of one table. It writes about one page there,
 //! however many rooms are in the batch.
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use oxo_protocol::RoomId;
@@ -41,6 +42,14 @@ pub(super) fn read(
     }
     log.reverse();
     Ok(log)
+}
+
+/// The id of each event's row, by its sequence number.
+pub(super) fn rows_by_seq(db: Reader<'_>, room: RoomId) -> StoreResult<HashMap<u64, i64>> {
+    let sql = "WITH RECURSIVE log (id) AS (
+            SELECT last_event FROM rooms WHERE id = ?1 UNION SELECT previous FROM events JOIN log USING (id)
+        ) SELECT seq, id FROM log CROSS JOIN events USING (id)";
+    db.all(sql, params![room.as_str()], |row| Ok((row.get(0)?, row.get(1)?))).map(HashMap::from_iter)
 }
 
 /// Appends the entries, and returns the id of the room's row. These are all the statements that an ordinary move costs.

@@ -67,6 +67,8 @@ fn lock_keys(write: &Write) -> Vec<i64> {
         }
         Write::SetLobbyList(game, _) => vec![id_key(game.room.as_str())],
         Write::MarkDamaged(room) => vec![id_key(room.as_str())],
+        // Snapshots never change, and one that is there already is skipped.
+        Write::Backfill(_) => Vec::new(),
         Write::Expire(what, _) | Write::Touch(what) => vec![match what {
             Expirable::Room(id) => id_key(id.as_str()),
             Expirable::Tournament(id) => id_key(id.as_str()),

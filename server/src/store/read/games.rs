@@ -3,7 +3,6 @@
 use oxo_protocol::{GameId, PlayerId, RoomId};
 use oxo_rules::Seat;
 
-use crate::common::uptime::Uptime;
 use crate::domain::room::{Listing, LobbyList};
 use crate::store::error::StoreResult;
 use crate::store::sql::param::params;
@@ -75,13 +74,13 @@ impl Reader<'_> {
         )
     }
 
-    /// The player's games in which a clock is running, each with its deadline in its room's own time.
-    pub(crate) fn games_with_running_clock(self, player: PlayerId) -> StoreResult<Vec<(ListedGame, Uptime)>> {
-        let sql = "SELECT games.id, room, listing, turn, created_ms, deadline
+    /// The player's games in which a clock is running.
+    pub(crate) fn games_with_running_clock(self, player: PlayerId) -> StoreResult<Vec<ListedGame>> {
+        let sql = "SELECT games.id, room, listing, turn, created_ms
                    FROM game_players INDEXED BY game_players_live
                    JOIN games ON games.id = game_players.game JOIN rooms ON rooms.id = games.room
                    WHERE game_players.player = ? AND game_players.live AND deadline IS NOT NULL";
-        let readable = |row: &Row<'_>| Ok(listed_game(row).ok().zip(Some(Uptime(row.get(5)?))));
+        let readable = |row: &Row<'_>| Ok(listed_game(row).ok());
         Ok(self.all(sql, params![player.0], readable)?.into_iter().flatten().collect())
     }
 

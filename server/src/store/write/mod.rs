@@ -15,10 +15,10 @@ pub(crate) use expiry::Expirable;
 pub(crate) use player::PlayerChange;
 pub(crate) use tournament::TournamentAppend;
 
-use super::Append;
 use super::error::StoreResult;
 use super::sql::param::params;
 use super::sql::{Connection, run};
+use super::{Append, Backfill};
 use crate::domain::room::LobbyList;
 
 /// The size of a disk probe. A disk that takes this much has space for many moves.
@@ -28,6 +28,7 @@ pub(super) enum Write {
     Append(Append),
     SetLobbyList(GameId, Option<LobbyList>),
     MarkDamaged(RoomId),
+    Backfill(Backfill),
     Tournament(Box<TournamentAppend>),
     Player(Box<PlayerChange>),
     /// Deletes it, unless it has been used since this wall-clock time in milliseconds.
@@ -47,6 +48,7 @@ pub(super) fn apply_write(db: &Connection, write: &Write, counts_by_name: bool) 
         Write::Append(append) => room::append(db, append, counts_by_name),
         Write::SetLobbyList(game, lobby_list) => room::set_lobby_list(db, *game, *lobby_list),
         Write::MarkDamaged(room) => room::mark_damaged(db, *room),
+        Write::Backfill(backfill) => super::log::insert_backfill(db, backfill),
         Write::Tournament(append) => tournament::append(db, append),
         Write::Player(change) => player::change(db, change),
         Write::Expire(what, before_ms) => expiry::expire(db, *what, *before_ms),

@@ -31,7 +31,7 @@ pub(super) fn append(db: &Connection, append: &Append, counts_by_name: bool) -> 
     let sql = "UPDATE rooms SET ticking = NOT ticking WHERE position = ? AND ticking = (deadline IS NULL)";
     run(db, sql, params![row_id])?;
     insert_metadata(db, room, metadata)?;
-    snapshot.iter().try_for_each(|snapshot| log::insert_snapshot(db, row_id, snapshot))?;
+    snapshot.iter().try_for_each(|snapshot| log::insert_snapshot(db, row_id, snapshot, None))?;
     let game = upsert_game(db, room, listing, *is_disposable)?;
     replace_game_players(db, game, listing, append.waiting_for)?;
     match result {

@@ -131,3 +131,32 @@ fn a_tournament_game_that_both_players_miss_has_no_winner() {
         assert_eq!(test.last(), json!({"type": "ended", "winner": winner, "reason": "no_show", "line": []}));
     }
 }
+
+#[test]
+fn a_player_who_never_returns_from_a_pause_loses_in_the_end() {
+    let mut test = timed(10_000);
+    test.play(&[(0, 0), (1, 1)]);
+    test.agree(ADA, OfferKind::Pause, BO);
+    test.act(BO, Action::Resume).unwrap();
+    test = test.shown_only_to(BO);
+    test.wait(2 * RETURN_GRACE.as_millis() as u64);
+    assert_eq!((&test.last()["winner"], &test.last()["reason"]), (&json!(1), &json!("abandoned")));
+}
+
+#[test]
+fn hours_that_come_from_the_increment_rule_a_claim_out_too() {
+    let minutes = |count: u64| count * 60_000;
+    for (initial_ms, increment_ms) in [(minutes(60), minutes(1440)), (minutes(70), minutes(30))] {
+        let mut test = TestRoom::started(json!({"clock": {"initial_ms": initial_ms, "increment_ms": increment_ms}}));
+        test.play(&[(0, 0), (1, 1), (0, 1), (0, 2)]);
+        assert_eq!(test.claim_after_a_minute(BO), Err(ErrorCode::NotAllowed));
+    }
+}
+
+#[test]
+fn in_a_tournament_game_with_no_hold_an_entrant_who_is_offline_wins_nothing_by_the_others_absence() {
+    let mut test = timed(5000);
+    test.room.settings.tournament = Some("k7m2xq9d".parse().unwrap());
+    test.wait(5000);
+    assert_eq!((&test.last()["winner"], &test.last()["reason"]), (&Value::Null, &json!("no_show")));
+}

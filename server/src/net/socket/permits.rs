@@ -7,7 +7,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::session::{Handlers, SocketSession};
 use crate::domain::room::PlayerKind;
-use crate::net::admission::{Entry, Limit, Permit, Probation};
+use crate::net::admission::{ConnectionPermit, Limit, Permit, Probation};
 use crate::outbound::CloseReason;
 use crate::store::Reader;
 
@@ -15,16 +15,16 @@ use crate::store::Reader;
 ///
 /// The limits are checked after the handshake, because a browser tells a page why a socket closed but not why a
 /// handshake failed.
-pub(super) struct SocketEntry {
+pub(super) struct SocketPermits {
     /// The connection's own permits, if it has any.
-    _connection: Option<Entry>,
+    _connection: Option<ConnectionPermit>,
     permits: Vec<Permit>,
     /// The socket's place on probation, and the task that closes it when that ends.
     probation: Option<(Arc<Probation>, AbortOnDropHandle<()>)>,
 }
 
-impl SocketEntry {
-    pub(super) fn new(session: &SocketSession, connection: Entry) -> Self {
+impl SocketPermits {
+    pub(super) fn new(session: &SocketSession, connection: ConnectionPermit) -> Self {
         let (permits, probation) = match session.admission.admit_socket(session.address, &connection) {
             Ok(permit) => (vec![permit], None),
             Err(probation) => {
