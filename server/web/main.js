@@ -1,39 +1,42 @@
-// The entry point of the single-page app. It connects to the server, mounts the header and the router, and handles the
-// events that can arrive on any page: a challenge, a game that has started, and a denial of access.
+// The entry point of the single-page app. It connects to the server, builds the model of the player, and mounts the
+// header, the router and the notice area.
 //
 // Imports point down this list. `replay/` and `community/` are fetched on demand, and all the rest is preloaded.
 //
-//   main.js, router.js
+//   main.js, router.js, on-demand.js
 //   home/, game/, replay/   the pages, by subject
 //   community/              the pages for the lobby, players and tournaments, and the account dialogs
 //   components/             widgets that several subjects share
-//   net/                    the WebSocket, the user's identity, and the client's side of a room
+//   player/                 the one model of the user: who they are, and what waits for them
+//   net/                    the WebSocket, the user's credentials, and the client's side of a room
 //   model/                  pure functions of a game's state and settings
 //   lib/                    helpers around the browser's APIs, which know nothing of games
 
 import { header } from "./components/header.js";
-import { assetsVersion, navigate, pathSegments, urlOf } from "./lib/navigation.js";
+import { noticeArea } from "./components/notice-area.js";
+import { installFocusKeeper } from "./lib/focus.js";
+import { assetsVersion, navigate, urlOf } from "./lib/navigation.js";
 import { unlockAudio } from "./lib/sound.js";
 import { historyState } from "./lib/storage.js";
+import { installTapGuard } from "./lib/tap-guard.js";
 import { Connection } from "./net/connection.js";
 import { Identity, TRANSFER_CODE_PREFIX } from "./net/identity.js";
+import { fetchServerStatus } from "./net/server-status.js";
+import { importOnDemand, reloadIfServerIsUp } from "./on-demand.js";
+import { Player } from "./player/player.js";
 import { Router } from "./router.js";
 
-/** @import { GameSummary, Refusal } from "protocol" */
+/** @import { Refusal } from "protocol" */
 
 const identity = new Identity();
 adoptTransferCode();
 const connection = new Connection(identity);
-const router = new Router(connection);
+const player = new Player(connection);
+const router = new Router(connection, player);
 
 let connectionCount = 0;
 connection.subscribe((event) => {
-  if (event.type === "connected") {
-    if (connectionCount++ > 0) reloadIfOutdated();
-    fetchChallenges();
-  }
-  if (event.type === "challenge") notifyOfChallenges([event.game]);
-  if (event.type === "matched") openMatchedGame(event);
+  if (event.type === "connected" && connectionCount++ > 0) reloadIfOutdated();
   if (event.type === "access_denied") showAccessDenied(event.refusal);
 });
 addEventListener("popstate", () => {
@@ -45,7 +48,9 @@ addEventListener("click", handleLinkClick);
 for (const gesture of ["click", "keydown"]) addEventListener(gesture, unlockAudio, { capture: true });
 // A browser resolves the icon's relative URL again whenever the page's URL changes, so it is made absolute.
 document.querySelector("link[rel=icon]")?.setAttribute("href", urlOf(`assets/${assetsVersion}/icons/icon.svg`));
-document.body.append(header(connection, showAccount), router.element);
+document.body.replaceChildren(header(player, showAccount), router.element, noticeArea(player));
+installTapGuard();
+installFocusKeeper();
 router.route();
 
 /**
@@ -68,6 +73,7 @@ function adoptTransferCode() {
  */
 function handleLinkClick(event) {
   const href = event.target instanceof Element && event.target.closest("a:not([download])")?.getAttribute("href");
+  if (event.defaultPrevented) return;
   if (!href || !href.startsWith(urlOf("")) || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
   navigate(href);
@@ -75,42 +81,28 @@ function handleLinkClick(event) {
 
 /** Reloads the app if the server was upgraded while the connection was down. */
 async function reloadIfOutdated() {
-  const response = await fetch(urlOf("assets/version")).catch(() => undefined);
-  if (!response?.ok || (await response.text()) === assetsVersion) return;
+  const { version = assetsVersion } = (await fetchServerStatus()) ?? {};
+  if (version === assetsVersion) return;
   // Requests that were queued while offline have just been resent. The ping's reply comes after they have arrived, so
   // the reload cannot lose them.
   await connection.request({ type: "ping" });
   location.reload();
 }
 
-/** Asks for the challenges that are waiting for the user, who may have been offline when they were sent. */
-async function fetchChallenges() {
-  const reply = await connection.request({ type: "games", filter: "challenges" });
-  if (reply.type === "games" && reply.games.length > 0) notifyOfChallenges(reply.games);
-}
-
-/** @param {GameSummary[]} games */
-async function notifyOfChallenges(games) {
-  (await import("./community/challenges/notifications.js")).showChallenges(connection, games);
-}
-
-/**
- * Takes the user to a game of theirs that has just started. If they are in another game they only get a notification,
- * unless the new game is a tournament's.
- * @param {{ room: string, tournament?: string | null }} match
- */
-async function openMatchedGame({ room, tournament }) {
-  const [route, id] = pathSegments();
-  if (id === room) return;
-  if (tournament || route !== "r") navigate(`r/${room}`);
-  else (await import("./community/challenges/notifications.js")).showGameStarted(connection, room);
-}
-
 /** @param {Refusal} refusal */
 async function showAccessDenied(refusal) {
-  (await import("./community/account/access-dialog.js")).openAccessDialog(connection, refusal);
+  const dialog = await importOnDemand(() => import("./community/account/access-dialog.js"));
+  if (dialog) dialog.openAccessDialog(connection, refusal);
+  else offerReload(refusal.message);
 }
 
 async function showAccount() {
-  (await import("./community/account/account-dialog.js")).openAccountDialog(connection);
+  const dialog = await importOnDemand(() => import("./community/account/account-dialog.js"));
+  if (dialog) dialog.openAccountDialog(connection, player);
+  else offerReload("Your account could not be loaded, because the connection broke.");
+}
+
+/** @param {string} reason */
+function offerReload(reason) {
+  player.notices.post("load failure", reason, { actions: [{ label: "Reload", run: reloadIfServerIsUp }] });
 }

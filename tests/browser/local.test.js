@@ -94,13 +94,17 @@ scenario("after the end a click outside or a key starts again, and a click on a 
   }
 });
 
-scenario("clicks made before the server replies are all played, in order", async ({ newUser, startProxy }) => {
-  const proxy = await startProxy();
-  const release = proxy.holdFrames();
-  const page = await newUser(`${proxy.url}/local`);
-  for (const position of "0-0 1-0 1-0 0-1 1-1 0-2 2-2".split(" ")) await cell(page, position).click();
-  assert.equal(await readBoard(page), "xxx/oo./..o");
-  release();
-  await waitForStatus(page, "Winner: X");
-  await waitForBoard(page, "XXX/OO./...");
-});
+scenario(
+  "clicks made before the server replies are played in order, up to the win",
+  async ({ newUser, startProxy }) => {
+    const proxy = await startProxy();
+    const release = proxy.holdFrames();
+    const page = await newUser(`${proxy.url}/local`);
+    for (const position of "0-0 1-0 1-0 0-1 1-1 0-2 2-2".split(" ")) await cell(page, position).click();
+    assert.equal(await readBoard(page), "xxx/oo./...");
+    await waitForStatus(page, "Winner: X");
+    release();
+    await waitForStatus(page, "Winner: X");
+    await waitForBoard(page, "XXX/OO./...");
+  },
+);

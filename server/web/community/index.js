@@ -4,9 +4,10 @@
 import { lobbyPage } from "./lobby/lobby-page.js";
 import { leaderboardPage } from "./players/leaderboard-page.js";
 import { profilePage } from "./players/profile-page.js";
-import { stylesLoaded } from "./shared/styles.js";
 import { tournamentsPage } from "./tournaments/list-page.js";
 import { tournamentPage } from "./tournaments/tournament-page.js";
+
+export { loadStyles } from "./shared/styles.js";
 
 /** @import { PageContext } from "../components/page.js" */
 
@@ -29,6 +30,6 @@ const PAGES = {
  */
 export async function communityPage(context, name, id = "") {
   // Each page needs to know who the user is. The reply to a ping means that the connection has found that out.
-  await Promise.all([stylesLoaded, context.connection.request({ type: "ping" })]);
+  await context.connection.request({ type: "ping" });
   if (!context.signal.aborted) PAGES[name](context, id);
 }

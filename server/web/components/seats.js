@@ -10,11 +10,14 @@ import { markBadge } from "./mark.js";
 
 /** Below this, a clock is highlighted and shows tenths of a second. */
 const LOW_TIME_MS = 10_000;
+const MAX_SEATS_UNSCROLLED = 4;
 
 export class Seats {
   element = h("ul", { class: "seats", "aria-label": "Players" });
   /** @type {HTMLElement[]} */
   #clocks = [];
+  /** @type {number | null} */
+  #turn = null;
 
   /**
    * @param {State} state
@@ -56,20 +59,31 @@ export class Seats {
         this.#clocks[seat],
       );
     });
-    this.element.classList.toggle("has-few-seats", rows.length <= 4);
+    const isLong = rows.length > MAX_SEATS_UNSCROLLED;
+    this.element.className = `seats ${isLong ? "has-many-seats" : "has-few-seats"} ${rows.length === 3 ? "has-three-seats" : ""}`;
     setChildren(this.element, ...rows);
+    if (!isLong) return this.element.removeAttribute("tabindex");
+    // A long list scrolls, so it must be able to take the focus, and it follows the player to move.
+    this.element.tabIndex = 0;
+    if (state.turn !== null && state.turn !== this.#turn) this.element.scrollTop = rows[state.turn].offsetTop;
+    this.#turn = state.turn;
   }
 
   /**
    * Updates only the clocks.
    * @param {(seat: number) => number | undefined} timeLeft
+   * @param {"held" | "uncertain"} [mark] Why the clock of the player to move is not counting down, if it is not.
    */
-  tick(timeLeft) {
+  tick(timeLeft, mark) {
     for (const [seat, clock] of this.#clocks.entries()) {
       const left = timeLeft(seat);
       if (left === undefined) continue;
       clock.hidden = false;
-      clock.classList.toggle("is-low", left < LOW_TIME_MS);
+      const ownMark = clock.parentElement?.matches(".is-active") ? mark : undefined;
+      clock.classList.toggle("is-low", left < LOW_TIME_MS && !ownMark);
+      clock.classList.toggle("is-held", ownMark === "held");
+      clock.classList.toggle("is-uncertain", ownMark === "uncertain");
+      clock.title = ownMark ? `This clock is ${ownMark}` : "";
       setText(clock, formatTime(left) + (left < LOW_TIME_MS ? `.${Math.floor(left / 100) % 10}` : ""));
     }
   }

@@ -3,8 +3,9 @@
 import { setTitle } from "../components/page.js";
 import { h } from "../lib/dom.js";
 import { playSound } from "../lib/sound.js";
+import { describeMove } from "../model/game-text.js";
 import { isSoloGame, isYourTurn } from "../model/state.js";
-import { describeMove, formatRules } from "../model/text.js";
+import { formatRules } from "../model/text.js";
 
 /** @import { RoomEvent, State } from "protocol" */
 
@@ -26,7 +27,7 @@ export class Announcer {
     const previous = this.#previous?.room === state.room ? this.#previous : undefined;
     this.#previous = state;
     const needsAttention = isYourTurn(state) && state.you.length === 1;
-    setTitle(needsAttention ? "● Your turn" : formatRules(state));
+    setTitle(needsAttention ? "Your turn" : formatRules(state), needsAttention);
     if (!previous) return;
 
     const announcedMoves = previous.game === state.game ? previous.moves.length : 0;
@@ -36,7 +37,7 @@ export class Announcer {
     while (this.element.children.length > LINES_KEPT) this.element.firstChild?.remove();
 
     if (event?.type === "ended") playSound(state.winner !== null && state.you.includes(state.winner) ? "win" : "end");
-    else if (event?.type === "started") playSound("start");
+    else if (state.status === "playing" && previous.status !== "playing") playSound("start");
     else if (event?.type === "offered" && !state.you.includes(event.seat) && !isSoloGame(state)) playSound("notice");
     else if (lines.length) playSound("move");
   }

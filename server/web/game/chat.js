@@ -1,38 +1,58 @@
-// The chat panel of a room, which also shows the number of spectators.
+// The chat panel of a room, which also shows the number of spectators. A message that arrives while the end of the log
+// is out of sight is repeated in the notice area, and counted on a button until the user has scrolled to it.
 
+import { countCharacters } from "../lib/characters.js";
 import { button, h, setChildren, setText } from "../lib/dom.js";
 import { isCancelled, isSoloGame } from "../model/state.js";
 import { formatChatLine } from "../model/text.js";
 
 /** @import { ChatLine, State } from "protocol" */
+/** @import { PageContext } from "../components/page.js" */
 /** @import { RoomClient } from "../net/room-client.js" */
+
+/** The server's limit on the characters in a message. */
+const MAX_LENGTH = 300;
+/** A log that is scrolled to within this distance of its end counts as being at the end. */
+const SCROLL_TOLERANCE_PX = 8;
 
 export class Chat {
   /** @type {RoomClient | undefined} */
   #room;
   /** @type {ChatLine[]} */
   #rendered = [];
+  #unread = 0;
+  #context;
   #watchers = h("span", { class: "muted" });
   #mute = button("Mute", () => this.#toggleMute(), "plain");
   #log = h("div", { class: "chat-log", role: "log", "aria-label": "Messages", tabindex: 0 });
+  #problem = h("p", { class: "error", role: "alert" });
   #input = h("input", {
     "aria-label": "Message",
     autocomplete: "off",
     enterkeyhint: "send",
     dir: "auto",
-    maxlength: 1000,
+    maxlength: MAX_LENGTH,
+    input: () => this.#showLimit(),
   });
   element = h(
     "section",
     { class: "chat", "aria-label": "Chat" },
     h("div", { class: "chat-head" }, h("h2", {}, "Chat"), this.#watchers, this.#mute),
     this.#log,
+    this.#problem,
     h("form", { submit: (event) => this.#submit(event) }, this.#input),
   );
+  /** Shown near the board while there are unread messages. It scrolls to them. */
+  unreadButton = button("", () => this.#scrollToEnd(), "unread");
 
-  /** @param {(message: string, isError?: boolean) => void} showMessage Shows a line of text below the board. */
-  constructor(showMessage) {
-    this.showMessage = showMessage;
+  /** @param {PageContext} context */
+  constructor(context) {
+    const { signal } = context;
+    this.#context = context;
+    this.#setUnread(0);
+    const markRead = () => this.#unread > 0 && this.#isEndInSight() && this.#setUnread(0);
+    for (const type of ["scroll", "resize"]) addEventListener(type, markRead, { signal, capture: true });
+    signal.addEventListener("abort", () => this.#setUnread(0));
   }
 
   /**
@@ -47,31 +67,68 @@ export class Chat {
     setText(this.#watchers, watchers ? `${watchers} watching` : "");
     setText(this.#mute, room.isMuted ? "Unmute" : "Mute");
     this.#input.placeholder = room.isMuted ? "Chat is muted" : placeholderFor(state);
-    this.#input.disabled = this.#log.hidden = room.isMuted;
-    if (room.chat === this.#rendered) return;
+    this.#input.disabled = room.isMuted || Boolean(state.closed);
+    this.#log.hidden = room.isMuted;
+    if (room.chat !== this.#rendered) this.#renderLines(room.chat);
+  }
 
-    // Where possible only the new lines are appended, so that a screen reader does not read the whole log again. After
-    // a reconnect the lines are new objects, so they are also compared by content.
-    const text = (/** @type {ChatLine | undefined} */ line) => line && line.player + line.text;
-    const lastRendered = room.chat.findLastIndex(
-      (line, index) =>
-        line === this.#rendered.at(-1) ||
-        (index === this.#rendered.length - 1 && text(line) === text(this.#rendered.at(-1))),
-    );
-    if (lastRendered < 0) setChildren(this.#log);
-    this.#log.append(...room.chat.slice(lastRendered + 1).map(chatLine));
-    while (this.#log.children.length > room.chat.length) this.#log.firstChild?.remove();
+  /** @param {ChatLine[]} lines */
+  #renderLines(lines) {
+    const wasAtEnd = this.#isScrolledToEnd();
+    const kept = lines.filter((line) => this.#rendered.includes(line)).length;
+    // Where possible only the new lines are appended, so that a screen reader does not read the whole log again.
+    const isAppended = kept === 0 ? this.#rendered.length === 0 : lines[kept - 1] === this.#rendered.at(-1);
+    const added = isAppended ? lines.slice(kept) : lines.slice(this.#rendered.length);
+    if (isAppended) this.#log.append(...added.map(chatLine));
+    else setChildren(this.#log, ...lines.map(chatLine));
+    while (this.#log.children.length > lines.length) this.#log.firstChild?.remove();
+    this.#rendered = lines;
+
+    const { player } = this.#context;
+    const fromOthers = added.filter((line) => line.player !== player.handle?.player);
+    if (wasAtEnd || fromOthers.length < added.length) this.#log.scrollTop = this.#log.scrollHeight;
+    const last = fromOthers.at(-1);
+    if (!last || this.#isEndInSight()) return;
+    this.#setUnread(this.#unread + fromOthers.length);
+    player.notices.post("chat", formatChatLine(last), { kind: "chat", isBrief: true });
+  }
+
+  #isScrolledToEnd() {
+    return this.#log.scrollHeight - this.#log.scrollTop - this.#log.clientHeight <= SCROLL_TOLERANCE_PX;
+  }
+
+  #isEndInSight() {
+    return this.#isScrolledToEnd() && this.#log.getBoundingClientRect().bottom <= innerHeight;
+  }
+
+  #scrollToEnd() {
     this.#log.scrollTop = this.#log.scrollHeight;
-    this.#rendered = room.chat;
-    // If the chat is scrolled out of sight, as on a phone, another person's message is repeated below the board.
-    const last = room.chat.at(-1);
-    const isBelowFold = this.#log.getBoundingClientRect().bottom > innerHeight;
-    if (last && isBelowFold && !state.you.includes(last.seat ?? -1)) this.showMessage(formatChatLine(last));
+    this.element.scrollIntoView({ block: "nearest" });
+    this.#log.focus({ preventScroll: true });
+    this.#setUnread(0);
+  }
+
+  /** @param {number} count */
+  #setUnread(count) {
+    this.#unread = count;
+    this.unreadButton.hidden = count === 0;
+    setText(this.unreadButton, `${count} unread`);
+    if (count === 0) this.#context.player.notices.clear("chat");
   }
 
   #toggleMute() {
     this.#room?.mute(!this.#room.isMuted);
+    this.#setUnread(0);
     if (this.#room?.state) this.render(this.#room, this.#room.state);
+  }
+
+  /** The field takes no more text at the limit, and cuts what is pasted, so it says that it has. */
+  #showLimit() {
+    const { value } = this.#input;
+    setText(
+      this.#problem,
+      value.length < MAX_LENGTH ? "" : `The message is full, at ${countCharacters(value)} characters.`,
+    );
   }
 
   /** @param {SubmitEvent} event */
@@ -80,9 +137,10 @@ export class Chat {
     const text = this.#input.value.replace(/\s+/g, " ").trim();
     if (!text) return;
     this.#input.value = "";
+    this.#showLimit();
     const reply = await this.#room?.sendChat(text);
     if (reply?.type !== "error") return;
-    this.showMessage(reply.message.replace(/^Field `text`: /, ""), true);
+    setText(this.#problem, reply.message.replace(/^Field `text`: /, ""));
     this.#input.value ||= text;
   }
 }

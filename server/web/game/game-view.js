@@ -3,24 +3,20 @@
 
 import { Board } from "../components/board.js";
 import { Seats } from "../components/seats.js";
-import { button, h, setChildren, setText } from "../lib/dom.js";
+import { h, setChildren, setText } from "../lib/dom.js";
 import { navigate } from "../lib/navigation.js";
+import { possibleActions } from "../model/available-actions.js";
+import { describeChange, gameCaption, situationNote, statusDetail, statusText } from "../model/game-text.js";
 import { isTaken, predictMoves } from "../model/predict.js";
 import { isLocalGame, isSoloGame, isYourTurn } from "../model/state.js";
-import {
-  describeEvent,
-  describeVerdict,
-  formatCell,
-  formatRating,
-  gameCaption,
-  statusDetail,
-  statusText,
-} from "../model/text.js";
+import { describeVerdict, formatCell, formatRating, seatName } from "../model/text.js";
 import { Actions } from "./actions.js";
 import { Announcer } from "./announcer.js";
 import { Chat } from "./chat.js";
 import { invitation } from "./invitation.js";
-import { installRestartShortcuts } from "./restart-shortcuts.js";
+import { MessageLine } from "./message-line.js";
+import { RESTART_PROMPT, installRestartShortcuts } from "./restart-shortcuts.js";
+import { roomNotices } from "./room-notices.js";
 
 /** @import { Rating, Refusal, State } from "protocol" */
 /** @import { Cell } from "../components/board.js" */
@@ -30,22 +26,23 @@ import { installRestartShortcuts } from "./restart-shortcuts.js";
 
 /**
  * @typedef {object} GameViewOptions What differs between the pages that show a game.
- * @property {(state: State) => void} onRestart Called to replace a solo game with a new one.
+ * @property {(room: RoomClient, state: State) => void} onRestart Called to replace a solo game with a new one.
  * @property {(state: State) => void} onEnter Called when the view first has the state of a room on the server.
+ * @property {(state: State) => void} onChange Called with each state that is shown.
  * @property {(refusal: Refusal) => void} onEnterFailed
  * @property {HTMLElement} [extras] More controls, shown below the actions.
  */
 
-/** How often the clocks and the claim countdown are updated. */
+/** How often the clocks and the countdowns are updated. */
 const TICK_MS = 100;
-const DOUBLE_TAP_MS = 500;
-const RESTART_PROMPT = "Click outside the board, or press any letter key, Enter or Space, to start again.";
+/** On a larger board, stopping at every cell would put the buttons too many presses of Tab away. */
+const MAX_SIZE_TO_TAB_THROUGH = 5;
 
 export class GameView {
   /** @type {RoomClient | undefined} */
   #room;
-  #roomId = "";
-  #seq = 0;
+  /** @type {State | undefined} The room's state when it was last rendered. */
+  #state;
   /** @type {Cell | undefined} */
   #hinted;
   /** @type {(Rating | null)[]} */
@@ -60,215 +57,220 @@ export class GameView {
     onLeaveSeat: () => this.#leaveSeat(),
     onHint: () => this.#requestHint(),
   });
-  #chat = new Chat((text, isError) => this.#showMessage(text, isError));
   #announcer = new Announcer();
   #caption = h("h1", { class: "caption" });
   #status = h("p", { class: "status", "data-testid": "status", role: "status", "aria-live": "polite" });
   #detail = h("p", { class: "detail" });
-  #message = h("p", { class: "message", role: "alert" });
-  #restartPrompt = h("p", { class: "restart-prompt", hidden: true }, RESTART_PROMPT);
-  #confirmMove = button("", () => this.#playSelectedCell(), "primary wide");
   #invitation = h("div", { class: "invitation-slot" });
+  #chat;
+  #line;
+  #context;
+  #options;
 
   /**
    * @param {PageContext} context
    * @param {GameViewOptions} options
    */
-  constructor({ connection, signal }, options) {
-    this.connection = connection;
-    this.options = options;
-    this.element = h(
+  constructor(context, options) {
+    const { connection, player, signal } = context;
+    this.#context = context;
+    this.#options = options;
+    this.#chat = new Chat(context);
+    this.#line = new MessageLine(
+      () => this.#board.selected && this.#playCell(this.#board.selected),
+      this.#chat.unreadButton,
+    );
+    const playArea = h(
       "div",
-      { class: "game" },
-      this.#announcer.element,
+      { class: "play-area" },
       h("div", { class: "headline" }, this.#caption, this.#status, this.#detail),
       this.#seats.element,
       this.#invitation,
       h("div", { class: "board-frame" }, this.#board.element),
-      h(
-        "div",
-        { class: "controls" },
-        this.#confirmMove,
-        this.#message,
-        this.#restartPrompt,
-        this.#actions.element,
-        options.extras,
-      ),
-      this.#chat.element,
+      h("div", { class: "controls" }, this.#line.element, this.#actions.element),
     );
-    const isOver = () => this.#room?.state?.status === "finished" && isSoloGame(this.#room.state);
-    installRestartShortcuts(this.#board.element, isOver, () => this.#playAgain(), signal);
-    connection.subscribe(({ type }) => type === "connected" && this.#openNextTournamentGame(), signal);
+    this.element = h("div", { class: "game" }, this.#announcer.element, playArea, options.extras, this.#chat.element);
+    installRestartShortcuts(
+      this.#board.element,
+      () => this.#isSoloGameOver(),
+      () => this.#playAgain(),
+      signal,
+    );
+    player.games.subscribe(() => this.#render(), signal);
     const timer = setInterval(() => this.#tick(), TICK_MS);
     signal.addEventListener("abort", () => {
       clearInterval(timer);
       connection.fastHeartbeat = false;
+      player.notices.clear("room");
       this.#room?.close();
     });
   }
 
   /**
-   * Shows `room`. The room that was shown before is closed, and its game is discarded if it is unfinished.
+   * Shows `room`. The caller must close the room that was shown before.
    * @param {RoomClient} room
    */
   show(room) {
-    this.#room?.discard();
     this.#room = room;
-    this.#roomId = "";
-    this.#board.selected = this.#hinted = undefined;
+    this.#state = this.#board.selected = this.#hinted = undefined;
     room.onChange = (change) => this.#onRoomChange(change);
-    this.#showMessage("");
+    this.#line.setMessage("");
     this.#onRoomChange({});
   }
 
   /** @param {RoomChange} change */
-  #onRoomChange({ event, refusal, enterError }) {
-    const state = this.#room?.state;
-    if (enterError) return this.options.onEnterFailed(enterError);
+  #onRoomChange({ event, hint, refusal, enterError }) {
+    const [before, state] = [this.#state, this.#room?.state];
+    if (enterError) return this.#options.onEnterFailed(enterError);
     // Between the last `moved` event and `ended` it is nobody's turn. That state is not worth rendering.
     if (!state || (state.status === "playing" && state.turn === null)) return;
-    if (state.room !== this.#roomId) this.options.onEnter(state);
-    this.#roomId = state.room;
-    if (refusal) this.#showMessage(refusal.message, true);
-    else if (event) this.#showMessage(describeEvent(state, event));
-    else if (state.seq !== this.#seq) this.#showMessage("");
-    if (state.seq !== this.#seq) this.#hinted = undefined;
-    this.#seq = state.seq;
-    this.connection.fastHeartbeat = state.status !== "finished" && !isLocalGame(state);
+    this.#state = state;
+    if (state.seq !== before?.seq) {
+      this.#hinted = undefined;
+      this.#line.setMessage(before ? describeChange(before, state, event) : "");
+    }
+    if (refusal) this.#line.setMessage(refusal.message, true);
+    if (hint && hint.moves === state.moves.length && !state.you.includes(hint.seat)) {
+      this.#hinted = hint;
+      this.#line.setMessage(`${seatName(state, hint.seat)} was given a hint: ${formatCell(hint)}.`);
+    }
+    this.#context.connection.fastHeartbeat = state.status !== "finished" && !isLocalGame(state);
     this.#announcer.update(state, event);
     this.#render();
     if (state.rated) this.#fetchRatings(state);
+    if (state.room !== (before?.room ?? "")) this.#options.onEnter(state);
+    this.#options.onChange(state);
+    this.#tellPlayerModel(state);
+  }
+
+  /**
+   * This comes last in a change, because the model may answer by opening the user's next tournament game.
+   * @param {State} state
+   */
+  #tellPlayerModel(state) {
+    const { games, screen } = this.#context.player;
+    const { room, status, tournament } = state;
+    if (status === "finished") games.noteEndSeen(state);
+    if (this.#context.signal.aborted) return;
+    screen.show({ room, tournament: tournament ?? undefined, mustStay: status === "playing" || !state.you.length });
   }
 
   /** @param {State} state */
   async #fetchRatings({ room, game, status }) {
     if (this.#ratingsKey === room + game + status) return;
     this.#ratingsKey = room + game + status;
-    const reply = await this.connection.request({ type: "ratings", game: `${room}-${game}` });
+    const reply = await this.#context.connection.request({ type: "ratings", game: `${room}-${game}` });
     if (reply.type !== "ratings") return;
     this.#ratings = reply.ratings;
-    const own = reply.ratings[this.#room?.state?.you[0] ?? -1];
-    if (typeof own?.change === "number") this.#showMessage(`Your rating is ${formatRating(own)}.`);
+    const own = reply.ratings[this.#state?.you[0] ?? -1];
+    if (typeof own?.change === "number") this.#line.setMessage(`Your rating is ${formatRating(own)}.`);
     this.#render();
   }
 
-  /** After a reconnect, looks for the user's next tournament game, since its `matched` message may have been lost. */
-  async #openNextTournamentGame() {
-    const { tournament, you } = this.#room?.state ?? {};
-    if (tournament && you?.length)
-      (await import("../community/tournaments/current-game.js")).openCurrentGame(
-        this.connection,
-        tournament,
-        this.#roomId,
-      );
-  }
-
   #render() {
-    const room = this.#room;
-    const state = this.#room?.state;
-    if (!room || !state) return;
-    const { pending, turn } = predictMoves(state, room.queue);
-    // In a local game the status shows the predicted turn, so the next player need not wait for the server.
-    const shown = isLocalGame(state) ? { ...state, turn } : state;
-    const mover = isYourTurn({ ...state, turn }) && turn !== null ? turn : undefined;
-    this.#board.tabsThroughCells = isLocalGame(state);
-    this.#board.render({ state, pending, mover, hinted: this.#hinted });
-    this.#confirmMove.hidden = !this.#board.selected;
-    if (this.#board.selected) setText(this.#confirmMove, `Play at ${formatCell(this.#board.selected)}`);
+    const [room, state] = [this.#room, this.#state];
+    if (!room || !state || this.#context.signal.aborted) return;
+    const { pending, predicted } = predictMoves(state, room.queue);
+    // A local game shows the predicted turn and result, so that its players need not wait for the server.
+    const shown = isLocalGame(state) ? predicted : state;
+    const mover = isYourTurn(predicted) ? (predicted.turn ?? undefined) : undefined;
+    this.#board.tabsThroughCells = isLocalGame(state) && state.size <= MAX_SIZE_TO_TAB_THROUGH;
+    this.#board.render({ state: shown, pending, mover, hinted: this.#hinted });
+    this.#line.setSelected(this.#board.selected);
 
     setText(this.#caption, gameCaption(state));
     setText(this.#status, statusText(shown));
     setText(this.#detail, statusDetail(shown));
-    this.#restartPrompt.hidden = state.status !== "finished" || !isSoloGame(state);
     const showsInvitation = state.status === "waiting" && state.you.length > 0 && !state.challenged;
     if (showsInvitation !== this.#invitation.hasChildNodes())
       setChildren(this.#invitation, showsInvitation && invitation(state));
     this.#seats.render(shown, room.presence, this.#ratings);
-    this.#actions.render(state, room.queue);
+    this.#actions.render(shown, room.queue, !this.#context.player.games.isCompeting);
     this.#chat.render(room, state);
     this.#tick();
   }
 
+  /** Renders what changes with time alone. */
   #tick() {
-    const room = this.#room;
-    const state = this.#room?.state;
+    const [room, state] = [this.#room, this.#state];
     if (!room || !state) return;
+    const { isUncertain } = room.clock;
+    const clockWaitMs = room.clock.waitLeft(state);
+    const claimWaitMs = possibleActions(state, room.queue).claim && !isUncertain ? room.msUntilClaim() : undefined;
+    const isHeld = state.status === "playing" && (isUncertain || clockWaitMs !== undefined);
+    const mark = isUncertain ? "uncertain" : "held";
     // The clocks are read one tick ahead, so that they never show too much time before the next update.
-    this.#seats.tick((seat) => room.timeLeft(seat, TICK_MS));
-    this.#actions.tick(state.you.length && !isYourTurn(state) ? room.msUntilClaim() : undefined);
+    this.#seats.tick((seat) => room.clock.timeLeft(state, seat, TICK_MS), isHeld ? mark : undefined);
+    this.#line.setNote(
+      this.#isSoloGameOver() ? RESTART_PROMPT : situationNote(state, { isUncertain, clockWaitMs, claimWaitMs }),
+    );
+    this.#context.player.notices.set(
+      "room",
+      roomNotices(state, claimWaitMs, (command) => this.#sendOnce(command)),
+    );
   }
 
-  /**
-   * Plays the selected cell from the confirm button. That button then disappears and the actions move up into its
-   * place, so they are disabled briefly in case of a double tap.
-   */
-  #playSelectedCell() {
-    if (this.#board.selected) this.#playCell(this.#board.selected);
-    this.#actions.element.inert = true;
-    setTimeout(() => (this.#actions.element.inert = false), DOUBLE_TAP_MS);
+  #isSoloGameOver() {
+    const [room, state] = [this.#room, this.#state];
+    if (!room || !state || !isSoloGame(state)) return false;
+    return (isLocalGame(state) ? predictMoves(state, room.queue).predicted : state).status === "finished";
   }
 
   /** @param {Cell} cell */
   #playCell(cell) {
-    const room = this.#room;
-    const state = this.#room?.state;
-    if (!room || !state?.you.length || state.status === "finished") return;
+    const [room, state] = [this.#room, this.#state];
+    if (!room || !state?.you.length) return;
+    const { predicted } = predictMoves(state, room.queue);
+    if (predicted.status === "finished") return;
     // A click on a taken cell is ignored, unless a queued undo may free the cell first.
     if (isTaken(state.moves, cell) && room.queue.every(({ type }) => type === "move")) return;
-    if (isYourTurn({ ...state, turn: predictMoves(state, room.queue).turn })) this.#send({ type: "move", ...cell });
-    else this.#showMessage(state.status === "playing" ? "It is not your turn." : `The game is ${state.status}.`);
+    if (isYourTurn(predicted)) this.#send({ type: "move", ...cell });
+    else this.#line.setMessage(state.status === "playing" ? "It is not your turn." : `The game is ${state.status}.`);
   }
 
   /** @param {Command} command */
   #send(command) {
-    this.#showMessage("");
+    this.#line.setMessage("");
+    this.#board.selected = undefined;
     this.#room?.send(command);
   }
 
   /**
-   * Sends a button's command, but ignores a second press while the first has no reply. Undo and Redo in a solo game are
+   * Sends a button's command, but ignores a second press while the first has no reply. Undo and Redo in a local game are
    * the exception, since each press is one more step.
    * @param {Command} command
    */
   #sendOnce(command) {
-    const room = this.#room;
-    const state = this.#room?.state;
+    const [room, state] = [this.#room, this.#state];
     if (!room || !state) return;
     const isRepeat = JSON.stringify(room.queue.at(-1)) === JSON.stringify(command);
-    const isStep = isSoloGame(state) && "what" in command && ["undo", "redo"].includes(command.what);
+    const isStep = isLocalGame(state) && "what" in command && ["undo", "redo"].includes(command.what);
     if (isStep || !isRepeat) this.#send(command);
   }
 
   #playAgain() {
-    const state = this.#room?.state;
-    if (state && isSoloGame(state)) this.options.onRestart(state);
+    const [room, state] = [this.#room, this.#state];
+    if (room && state && isSoloGame(state)) this.#options.onRestart(room, state);
     else this.#sendOnce({ type: "offer", what: "rematch" });
   }
 
   async #requestHint() {
-    const { room, seq } = this.#room?.state ?? { room: "", seq: 0 };
-    this.#showMessage("Thinking…");
-    const reply = await this.connection.request({ type: "hint", room, seq });
-    if (room !== this.#roomId || seq !== this.#seq) return;
-    if (reply.type === "error") return this.#showMessage(reply.message, true);
+    if (!this.#state) return;
+    const { room, seq } = this.#state;
+    this.#board.selected = undefined;
+    this.#line.setMessage("Thinking…");
+    this.#render();
+    const reply = await this.#context.connection.request({ type: "hint", room, seq });
+    if (room !== this.#state?.room || seq !== this.#state.seq) return;
+    if (reply.type === "error") return this.#line.setMessage(reply.message, true);
     if (reply.type !== "hint") return;
     this.#hinted = reply;
-    this.#showMessage(`Try ${formatCell(reply)}${reply.verdict ? `, for ${describeVerdict(reply.verdict)}` : ""}.`);
+    this.#line.setMessage(`Try ${formatCell(reply)}${reply.verdict ? `, for ${describeVerdict(reply.verdict)}` : ""}.`);
     this.#render();
   }
 
   async #leaveSeat() {
     await this.#room?.leaveSeat();
-    if (this.element.isConnected) navigate("");
-  }
-
-  /**
-   * Shows one line of text below the board, in place of the last.
-   * @param {string} text
-   * @param {boolean} [isError]
-   */
-  #showMessage(text, isError = false) {
-    this.#message.classList.toggle("error", isError);
-    setText(this.#message, text);
+    if (!this.#context.signal.aborted) navigate("");
   }
 }

@@ -2,7 +2,13 @@
 
 import { handlesOwnKeys } from "../lib/dom.js";
 
+export const RESTART_PROMPT = "Click outside the board, or press any letter key, Enter or Space, to start again.";
+
 const CONTROLS = "a, button, input, select, label, summary, dialog, .chat";
+/** A press that just misses a button in one of these is no request for a new game. */
+const BUTTON_AREAS = ".actions, .notices";
+/** A press this soon after one on the board or a button, and this near to it, is the second half of a double tap. */
+const DOUBLE_TAP = { ms: 1000, px: 48 };
 
 /**
  * @param {Element} board
@@ -15,11 +21,18 @@ export function installRestartShortcuts(board, isOver, restart, signal) {
   let isArmed = false;
   // The listeners use the capture phase, so they see the game as it was before the board handles the event.
   const options = { signal, capture: true };
-  const isOnControl = (/** @type {Event} */ { target }) =>
-    target instanceof Element && target.closest(CONTROLS) !== null;
+  const isOnControl = (/** @type {Event} */ event) => isWithin(event, CONTROLS);
   const isOnBoard = (/** @type {Event} */ event) => event.composedPath().includes(board);
 
-  addEventListener("pointerdown", (event) => (isArmed = isOver() && !isOnBoard(event) && !isOnControl(event)), options);
+  /** @type {PointerEvent | undefined} */
+  let lastPressInside;
+  const onPress = (/** @type {PointerEvent} */ event) => {
+    const isInside = isOnBoard(event) || isOnControl(event) || isWithin(event, BUTTON_AREAS);
+    isArmed = isOver() && !isInside && !isDoubleTap(lastPressInside, event);
+    if (isInside) lastPressInside = event;
+  };
+
+  addEventListener("pointerdown", onPress, options);
   addEventListener(
     "click",
     (event) => isArmed && isOver() && !isOnBoard(event) && !isOnControl(event) && restart(),
@@ -42,4 +55,22 @@ export function installRestartShortcuts(board, isOver, restart, signal) {
     },
     options,
   );
+}
+
+/**
+ * @param {Event} event
+ * @param {string} selector
+ */
+function isWithin({ target }, selector) {
+  return target instanceof Element && target.closest(selector) !== null;
+}
+
+/**
+ * The button that played the winning move is gone by the second tap, which then lands outside the board.
+ * @param {PointerEvent | undefined} first
+ * @param {PointerEvent} second
+ */
+function isDoubleTap(first, second) {
+  if (!first || second.timeStamp - first.timeStamp > DOUBLE_TAP.ms) return false;
+  return Math.hypot(second.clientX - first.clientX, second.clientY - first.clientY) <= DOUBLE_TAP.px;
 }

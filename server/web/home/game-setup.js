@@ -2,15 +2,17 @@
 // choice.
 
 import { presetButton } from "../components/preset-button.js";
-import { field, h, numberOptions, setOptions, setText } from "../lib/dom.js";
+import { checkbox, field, h, numberOptions, setOptions, setText } from "../lib/dom.js";
 import { getStored, setStored } from "../lib/storage.js";
 import {
   CLOCK_OPTIONS,
+  FIRST_OPTIONS,
   PRESETS,
   SIZE_OPTIONS,
   drawWarning,
   settingsFromQuery,
   settingsToQuery,
+  symbolProblem,
   withSize,
 } from "../model/settings.js";
 
@@ -40,7 +42,9 @@ export class GameSetup {
     checked: this.settings.early,
     change: () => this.#change({ early: this.#early.checked }),
   });
-  #first = h("select");
+  #first = h("select", { change: () => this.#change({ first: /** @type {First} */ (this.#first.value) }) });
+  #hints = checkbox("Allow hints against a friend, shown to both");
+  #symbolError = h("p", { class: "error", role: "alert" });
   #warning = h("p", { class: "muted", "aria-live": "polite" });
   #presets = PRESETS.map((preset) => {
     const { size, k, players } = preset;
@@ -60,6 +64,7 @@ export class GameSetup {
       field("Symbol", this.#symbol),
       field("Clock", this.#clock),
     ),
+    this.#symbolError,
     h(
       "details",
       { open: this.settings.exact || this.settings.early },
@@ -70,6 +75,7 @@ export class GameSetup {
         field("Who starts", this.#first),
         h("label", {}, this.#exact, "A longer line does not win"),
         h("label", {}, this.#early, "Draw once no line is possible"),
+        this.#hints[0],
       ),
     ),
     this.#warning,
@@ -78,37 +84,41 @@ export class GameSetup {
   /** @param {(settings: Settings) => void} onChange Called at once, and after every change. */
   constructor(onChange) {
     this.onChange = onChange;
-    setOptions(
-      this.#first,
-      [
-        ["creator", "You"],
-        ["opponent", "Your opponent"],
-        ["random", "Drawn by lot"],
-      ],
-      "creator",
-    );
     this.#render();
   }
 
-  /** Who moves first. Unlike `settings`, this is not remembered. */
-  get first() {
-    return /** @type {First} */ (this.#first.value);
+  /** Whether a game against a friend allows hints. This is not remembered, so that they are never on by accident. */
+  get allowsHints() {
+    return this.#hints[1].checked;
+  }
+
+  /** Returns whether the settings can be played. If not, it moves the focus to the field that is wrong. */
+  validate() {
+    const isValid = !symbolProblem(this.settings.symbol);
+    if (!isValid) this.#symbol.focus();
+    return isValid;
   }
 
   /** @param {Partial<Settings>} changes */
   #change(changes) {
     const query = settingsToQuery({ ...this.settings, ...changes });
     this.settings = settingsFromQuery(query);
+    // Who starts is chosen anew for each game.
+    query.delete("first");
+    if (symbolProblem(this.settings.symbol)) query.delete("symbol");
     setStored("settings", query.toString());
     this.#render();
   }
 
   #render() {
-    const { size, k, players, clock } = this.settings;
+    const { size, k, players, clock, first, symbol } = this.settings;
     setOptions(this.#size, SIZE_OPTIONS, size);
     setOptions(this.#k, numberOptions(3, size), k);
     setOptions(this.#players, numberOptions(2, size - 1), players);
     setOptions(this.#clock, [["", "None"], ...CLOCK_OPTIONS], clock);
+    setOptions(this.#first, FIRST_OPTIONS, first);
+    setText(this.#symbolError, symbolProblem(symbol));
+    this.#symbol.setAttribute("aria-invalid", String(Boolean(symbolProblem(symbol))));
     setText(this.#warning, drawWarning(this.settings));
     for (const [index, preset] of PRESETS.entries()) {
       const isChosen = preset.size === size && preset.k === k && preset.players === players;

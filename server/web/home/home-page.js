@@ -1,10 +1,12 @@
 // The page at `/`, where the user sets up a game against a friend, against the computer, or at one screen.
 
-import { button, h, setChildren, setOptions, setText } from "../lib/dom.js";
-import { navigate, urlOf } from "../lib/navigation.js";
+import { setTitle } from "../components/page.js";
+import { button, h, setOptions, setText } from "../lib/dom.js";
+import { urlOf } from "../lib/navigation.js";
+import { patch } from "../lib/patch.js";
 import { getStored, setStored } from "../lib/storage.js";
 import { settingsToQuery, toCreateRequest } from "../model/settings.js";
-import { createMessage } from "../net/room-client.js";
+import { createAndOpenRoom } from "../net/create-room.js";
 import { GameSetup } from "./game-setup.js";
 import { myGameRow } from "./my-game-row.js";
 
@@ -13,10 +15,10 @@ import { myGameRow } from "./my-game-row.js";
 const GAMES_SHOWN = 3;
 
 /** @param {PageContext} context */
-export function homePage({ connection, signal, show }) {
+export function homePage({ connection, player, signal, show }) {
   const error = h("p", { class: "error", role: "alert" });
   const level = h("select", { "aria-label": "Level", change: () => setStored("level", level.value) });
-  const local = h("a", { class: "button large" });
+  const local = h("a", { class: "button large", click: (event) => setup.validate() || event.preventDefault() });
   const setup = new GameSetup((settings) => {
     local.href = urlOf(`local?${settingsToQuery(settings)}`);
     setText(local, `${settings.players === 2 ? "Two" : settings.players} players at this screen`);
@@ -26,21 +28,18 @@ export function homePage({ connection, signal, show }) {
   let isCreating = false;
   /** @param {boolean} againstComputer */
   async function create(againstComputer) {
-    if (isCreating) return;
+    if (isCreating || !setup.validate()) return;
     isCreating = true;
     await connection.request({ type: "ping" }); // Waits for the connection, which brings the computer's levels.
-    const opponents = Array(againstComputer ? setup.settings.players - 1 : 0).fill(level.value);
-    const reply = await connection.request(
-      createMessage({ ...toCreateRequest(setup.settings), first: setup.first, opponents }),
-    );
+    const opponents = againstComputer
+      ? { opponents: Array(setup.settings.players - 1).fill(level.value) }
+      : { hints: setup.allowsHints };
+    if (!signal.aborted)
+      setText(error, await createAndOpenRoom(connection, { ...toCreateRequest(setup.settings), ...opponents }));
     isCreating = false;
-    if (reply.type === "error") setText(error, reply.message);
-    else if (reply.type === "state" && !signal.aborted) navigate(`r/${reply.room}`);
   }
 
-  const unfinished = h("section", { class: "stack" });
-  /** Fills in the computer's levels and the user's unfinished games. */
-  async function loadFromServer() {
+  function renderLevels() {
     const levels = connection.welcome?.levels ?? [];
     const chosen = levels.find((it) => it === getStored("level")) ?? levels[levels.length >> 1];
     setOptions(
@@ -48,18 +47,24 @@ export function homePage({ connection, signal, show }) {
       levels.map((it) => [it, it[0].toUpperCase() + it.slice(1)]),
       chosen,
     );
-    const page = await connection.request({ type: "games", filter: "active", limit: GAMES_SHOWN });
-    if (page.type !== "games" || page.games.length === 0) return;
-    setChildren(
+  }
+
+  const unfinished = h("section", { class: "stack" });
+  function renderGames() {
+    const rows = player.games.active.slice(0, GAMES_SHOWN).map(myGameRow);
+    patch(
       unfinished,
-      h("h2", {}, "In progress"),
-      h("ul", { class: "game-list card" }, ...page.games.map(myGameRow)),
+      ...(rows.length > 0 ? [h("h2", {}, "In progress"), h("ul", { class: "game-list card" }, ...rows)] : []),
     );
   }
-  connection.subscribe(({ type }) => type === "connected" && loadFromServer(), signal);
-  if (connection.isConnected) loadFromServer();
 
-  document.title = "oxo";
+  connection.subscribe(({ type }) => type === "connected" && renderLevels(), signal);
+  renderLevels();
+  player.games.subscribe(renderGames, signal);
+  renderGames();
+  player.games.refresh();
+
+  setTitle();
   show(
     h(
       "div",

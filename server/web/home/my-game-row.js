@@ -2,8 +2,8 @@
 
 import { h } from "../lib/dom.js";
 import { urlOf } from "../lib/navigation.js";
-import { isLocalGame, isYourTurn, roomIdOf } from "../model/state.js";
-import { displayName, formatRules, seatSymbol } from "../model/text.js";
+import { isCancelled, isLocalGame, isYourTurn, roomIdOf } from "../model/state.js";
+import { displayName, formatRules, opponentNames, seatSymbol } from "../model/text.js";
 
 /** @import { GameSummary } from "protocol" */
 
@@ -11,12 +11,10 @@ const dateTimeFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium",
 
 /** @param {GameSummary} game */
 export function myGameRow(game) {
-  const { status, you, seats } = game;
-  const others = seats.flatMap((occupant, seat) =>
-    occupant && !you.includes(seat) ? [displayName(occupant) + (occupant.bot && !occupant.level ? " (bot)" : "")] : [],
-  );
+  const { status } = game;
+  const others = opponentNames(game);
   const waiting = game.challenged ? `Challenge to ${displayName(game.challenged)}` : "Invitation";
-  const title = isLocalGame(game) ? "At one screen" : others.length ? `Against ${others.join(", ")}` : waiting;
+  const title = isLocalGame(game) ? "At one screen" : others ? `Against ${others}` : waiting;
   const isUsersTurn = isYourTurn(game);
   const href = urlOf(status === "finished" ? `w/${game.game}` : `r/${roomIdOf(game.game)}`);
   return h(
@@ -44,6 +42,6 @@ export function myGameRow(game) {
 function rowStatus(game) {
   const { status, winner, you } = game;
   if (status !== "finished") return { waiting: "Waiting", paused: "Paused", playing: "Their turn" }[status];
-  if (winner === null) return "Draw";
+  if (winner === null) return isCancelled(game) ? "No result" : "Draw";
   return you.length > 1 ? `${seatSymbol(game, winner)} won` : you.includes(winner) ? "Won" : "Lost";
 }

@@ -1,48 +1,53 @@
-// The page at `/my`, which lists the user's games to resume or replay.
+// The page at `/my`, which lists the user's games to resume or replay. Both lists follow the model of the player.
 
 import { linkButton } from "../components/link-button.js";
 import { setTitle } from "../components/page.js";
+import { pagedList } from "../components/paged-list.js";
 import { button, h } from "../lib/dom.js";
 import { urlOf } from "../lib/navigation.js";
+import { patch } from "../lib/patch.js";
 import { myGameRow } from "./my-game-row.js";
 
-/** @import { GameFilter } from "protocol" */
 /** @import { PageContext } from "../components/page.js" */
 
 /** @param {PageContext} context */
 export async function myGamesPage(context) {
+  const { connection, player, signal } = context;
   setTitle("My games");
-  const sections = await Promise.all([
-    gameSection(context, "active", "In progress"),
-    gameSection(context, "finished", "Finished"),
+  const [active, finished] = [h("ul", { class: "game-list card" }), h("ul", { class: "game-list card" })];
+  const moreActive = button("Older games", () => player.games.loadMore());
+  const [finishedPages] = await Promise.all([
+    pagedList(context, {
+      name: "finished games",
+      list: finished,
+      moreLabel: "Older games",
+      async fetchPage(cursor) {
+        const page = await connection.request({ type: "games", filter: "finished", cursor });
+        return page.type === "games" ? { rows: page.games.map(myGameRow), next: page.next } : undefined;
+      },
+    }),
+    player.games.refresh(),
   ]);
+  const sections = [
+    h("section", { class: "stack" }, h("h2", {}, "In progress"), active, moreActive),
+    h("section", { class: "stack" }, h("h2", {}, "Finished"), finished, finishedPages.more),
+  ];
   const none = h("p", { class: "muted" }, "You have no games yet. ", h("a", { href: urlOf("") }, "Start one."));
-  const open = linkButton("Open a game from a file", "import");
-  context.show(
-    h("div", { class: "page stack" }, h("h1", {}, "My games"), ...sections, !sections.some(Boolean) && none, open),
-  );
-}
 
-/**
- * A titled list of games that loads more on request, or false if there are none.
- * @param {PageContext} context
- * @param {GameFilter} filter
- * @param {string} title
- */
-async function gameSection({ connection }, filter, title) {
-  const list = h("ul", { class: "game-list card" });
-  const more = button("Older games", () => load());
-  /** @type {string | null} */
-  let cursor = null;
-  async function load() {
-    more.disabled = true;
-    const page = await connection.request({ type: "games", filter, cursor });
-    if (page.type !== "games") return;
-    list.append(...page.games.map(myGameRow));
-    cursor = page.next;
-    more.disabled = false;
-    more.hidden = cursor === null;
+  function render() {
+    patch(active, ...player.games.active.map(myGameRow));
+    moreActive.hidden = !player.games.hasMore;
+    sections[0].hidden = !active.hasChildNodes();
+    sections[1].hidden = !finished.hasChildNodes();
+    none.hidden = sections.some((section) => !section.hidden);
   }
-  await load();
-  return list.hasChildNodes() && h("section", { class: "stack" }, h("h2", {}, title), list, more);
+
+  player.games.subscribe(async (ended) => {
+    const hasGameLeft = player.games.active.length < active.children.length;
+    render();
+    if (ended || hasGameLeft) await finishedPages.reload().then(render);
+  }, signal);
+  render();
+  const open = linkButton("Open a game from a file", "import");
+  context.show(h("div", { class: "page stack" }, h("h1", {}, "My games"), ...sections, none, open));
 }

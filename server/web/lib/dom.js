@@ -63,6 +63,16 @@ export function field(label, control) {
 }
 
 /**
+ * @param {string} label
+ * @param {boolean} [checked]
+ * @returns {[HTMLLabelElement, HTMLInputElement]}
+ */
+export function checkbox(label, checked = false) {
+  const box = h("input", { type: "checkbox", checked });
+  return [h("label", {}, box, label), box];
+}
+
+/**
  * Sets the options and the value of a `<select>`. The options are rebuilt only if they have changed.
  * @param {HTMLSelectElement} select
  * @param {SelectOption[]} options

@@ -26,6 +26,7 @@ export function pathSegments() {
  * @param {string} path
  */
 export function navigate(path) {
+  saveInHistory({ scrollY, focusedLink: document.activeElement?.getAttribute("href") });
   history.pushState(historyState(), "", urlOf(path));
   dispatchEvent(new PopStateEvent("popstate"));
 }
@@ -37,6 +38,14 @@ export function navigate(path) {
  */
 export function replaceUrl(path, state) {
   history.replaceState(historyState(state), "", urlOf(path));
+}
+
+/**
+ * Adds values to the state of the current history entry, where the page finds them again after Back or a reload.
+ * @param {object} values
+ */
+export function saveInHistory(values) {
+  history.replaceState(historyState({ ...history.state, ...values }), "");
 }
 
 /** Whether the app was opened at a host name that other devices cannot reach. */

@@ -15,7 +15,9 @@ import { isCancelled } from "./state.js";
 export function applyEvent(state, event, ownPlayerId) {
   const changes = event.seq === state.seq + 1 && changedFields(state, event);
   if (!changes) return undefined;
-  const next = { ...state, ...changes, seq: event.seq, clocks: event.clocks, clocks_at_ms: event.clocks_at_ms };
+  // Every event carries these in full, so one that it leaves out no longer applies.
+  const { seq, clocks, clocks_at_ms, clock_waits_ms, barred } = event;
+  const next = { ...state, ...changes, seq, clocks, clocks_at_ms, clock_waits_ms, barred };
   return {
     ...next,
     you: next.seats.flatMap((occupant, seat) => (occupant && occupant.player === ownPlayerId ? [seat] : [])),

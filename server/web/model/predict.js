@@ -4,9 +4,17 @@
 
 /**
  * @typedef {{ type: "move", row: number, col: number }
- *   | { type: "offer" | "accept" | "decline", what: OfferKind }
+ *   | { type: "offer" | "accept" | "decline" | "withdraw", what: OfferKind }
  *   | { type: "resign" | "resume" | "claim" | "discard" }} Command A request to a room, without its `room` and `seq`.
  */
+
+/** The steps along a row, a column and the two diagonals. */
+const DIRECTIONS = [
+  [0, 1],
+  [1, 0],
+  [1, 1],
+  [1, -1],
+];
 
 /**
  * @param {Move[]} moves
@@ -17,19 +25,52 @@ export function isTaken(moves, { row, col }) {
 }
 
 /**
- * Returns the moves that the queued commands will make if the server accepts them, and the seat to move after those.
+ * Returns the moves that the queued commands will make if the server accepts them, and the state after those, with its
+ * confirmed moves only. A line or a full board ends the game, so that play at one screen stops even with no connection.
  * @param {State} state
  * @param {Command[]} queue
+ * @returns {{ pending: Move[], predicted: State }}
  */
-export function predictMoves({ moves, seats, retired = [], turn, you }, queue) {
+export function predictMoves(state, queue) {
+  const { moves, seats, retired = [], you, size } = state;
+  let { turn } = state;
   /** @type {Move[]} */
   const pending = [];
   for (const command of queue) {
     if (command.type !== "move" || turn === null || !you.includes(turn)) break;
     if (isTaken([...moves, ...pending], command)) continue;
-    pending.push({ seat: turn, row: command.row, col: command.col });
+    const move = { seat: turn, row: command.row, col: command.col };
+    pending.push(move);
+    const line = winningLine(state, [...moves, ...pending], move);
+    if (line || moves.length + pending.length === size * size) {
+      const winner = line ? turn : null;
+      return {
+        pending,
+        predicted: { ...state, status: "finished", turn: null, winner, reason: line ? "line" : "full", line },
+      };
+    }
     do turn = (turn + 1) % seats.length;
     while (retired.includes(turn));
   }
-  return { pending, turn };
+  return { pending, predicted: { ...state, turn } };
+}
+
+/**
+ * The winning line that `last` completes, if there is one.
+ * @param {Pick<State, "k" | "exact">} rules
+ * @param {Move[]} moves
+ * @param {Move} last
+ */
+function winningLine({ k, exact }, moves, last) {
+  const own = moves.filter(({ seat }) => seat === last.seat);
+  const lines = DIRECTIONS.map(([down, right]) => {
+    const cellAt = (/** @type {number} */ step) => ({ row: last.row + step * down, col: last.col + step * right });
+    let step = 0;
+    while (isTaken(own, cellAt(step - 1))) step--;
+    /** @type {[number, number][]} */
+    const line = [];
+    for (; isTaken(own, cellAt(step)); step++) line.push([cellAt(step).row, cellAt(step).col]);
+    return line;
+  });
+  return lines.find(({ length }) => length === k || (length > k && !exact));
 }

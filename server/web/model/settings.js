@@ -1,9 +1,10 @@
 // The settings of a new game: the presets and ranges on offer, and conversions to and from a URL query and a `create`
 // request. A test checks the presets, the symbols and the draw warning against the server's.
 
+import { countCharacters } from "../lib/characters.js";
 import { range } from "../lib/dom.js";
 
-/** @import { Create, Preset, State } from "protocol" */
+/** @import { Create, First, Preset, State } from "protocol" */
 /** @import { SelectOption } from "../lib/dom.js" */
 
 /**
@@ -13,6 +14,7 @@ import { range } from "../lib/dom.js";
  * @property {number} players
  * @property {string} symbol The first player's symbol, or empty for X.
  * @property {string} clock A time control such as "5+3", or empty for no clock.
+ * @property {First} first Who makes the first move.
  * @property {boolean} exact Whether a line longer than `k` does not win.
  * @property {boolean} early Whether the game is drawn as soon as no line is possible.
  */
@@ -27,6 +29,13 @@ export const CLOCKS = ["1+0", "1+2", "3+2", "5+3", "10+5", "30+20"];
 
 /** @type {SelectOption[]} */
 export const CLOCK_OPTIONS = CLOCKS.map((clock) => [clock, `${clock.replace("+", " min + ")} s`]);
+
+/** @type {[First, string][]} */
+export const FIRST_OPTIONS = [
+  ["creator", "You"],
+  ["opponent", "Your opponent"],
+  ["random", "Drawn by lot"],
+];
 
 /**
  * @typedef {object} BoardPreset A named board. Only these boards have ratings.
@@ -66,31 +75,61 @@ export function settingsFromQuery(query) {
     symbol: symbol.replace(/^[xo]$/, (letter) => letter.toUpperCase()),
     // In a URL that was typed by hand, the plus sign is decoded as a space.
     clock: /^[1-9]\d{0,2}[+ ]\d{1,3}$/.exec(query.get("clock") ?? "")?.[0].replace(" ", "+") ?? "",
+    first: FIRST_OPTIONS.find(([first]) => first === query.get("first"))?.[0] ?? "creator",
     exact: query.has("exact"),
     early: query.has("early"),
   };
 }
 
 /** @param {Settings} settings */
-export function settingsToQuery({ size, k, players, symbol, clock, exact, early }) {
-  const optional = { players: players > 2 && players, symbol, clock, exact: exact && 1, early: early && 1 };
+export function settingsToQuery({ size, k, players, symbol, clock, first, exact, early }) {
+  const optional = {
+    players: players > 2 && players,
+    symbol,
+    clock,
+    first: first !== "creator" && first,
+    exact: exact && 1,
+    early: early && 1,
+  };
   const given = Object.entries({ size, k, ...optional }).filter(([, value]) => value);
   return new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
 }
 
 /**
- * Changes the board's size, and lowers `k` and the number of players to what that size allows.
- * @param {Settings} settings
+ * Changes the board's size, and lowers the number of players to what that size allows. If `k` was the usual one for the
+ * old size, it becomes the usual one for the new.
+ * @template {Pick<Settings, "size" | "k" | "players">} Board
+ * @param {Board} settings
  * @param {number} size
- * @returns {Settings}
+ * @returns {Board}
  */
 export function withSize(settings, size) {
-  return { ...settings, size, k: Math.min(settings.k, size), players: Math.min(settings.players, size - 1) };
+  const players = Math.min(settings.players, size - 1);
+  const isUsual = settings.k === usualLineLength(settings.size, settings.players);
+  return { ...settings, size, players, k: isUsual ? usualLineLength(size, players) : Math.min(settings.k, size) };
+}
+
+/**
+ * How many in a row make a good game on a board of this size.
+ * @param {number} size
+ * @param {number} players
+ */
+function usualLineLength(size, players) {
+  return size >= 10 && players === 2 ? 5 : Math.min(size, 4);
+}
+
+/**
+ * Why the server would refuse this symbol, in the server's words, and otherwise an empty string.
+ * @param {string} symbol
+ */
+export function symbolProblem(symbol) {
+  if (symbol && !/[^\p{C}\p{Z}\p{M}]/u.test(symbol)) return "A symbol needs a visible character.";
+  return countCharacters(symbol) > 1 ? "A symbol has at most 1 character." : "";
 }
 
 /**
  * A warning if these settings almost always lead to a draw, and otherwise an empty string.
- * @param {Settings} settings
+ * @param {Pick<Settings, "size" | "k" | "players">} settings
  */
 export function drawWarning({ size, k, players }) {
   /**
@@ -116,9 +155,9 @@ export function parseClock(clock) {
  * @param {Settings} settings
  * @returns {Create}
  */
-export function toCreateRequest({ size, k, players, symbol, clock, exact, early }) {
+export function toCreateRequest({ size, k, players, symbol, clock, first, exact, early }) {
   const timeControl = clock ? parseClock(clock) : undefined;
-  return { size, k, players, symbol: symbol || undefined, clock: timeControl, exact, early_draw: early };
+  return { size, k, players, symbol: symbol || undefined, clock: timeControl, first, exact, early_draw: early };
 }
 
 /**
@@ -135,7 +174,8 @@ export function localGameDraft(settings) {
   const seats = local.map((seat) => ({ ...seat, player: "" }));
   const { clock } = request;
   const clocks = clock ? seats.map(() => clock.initial_ms) : undefined;
-  const start = { room: "", seq: 0, game: 1, moves: [], turn: 0, winner: null, score: seats.map(() => 0) };
+  const turn = settings.first === "opponent" ? 1 : 0;
+  const start = { room: "", seq: 0, game: 1, moves: [], turn, winner: null, score: seats.map(() => 0) };
   return [request, { ...start, status: "playing", you: range(0, players - 1), size, k, exact, seats, clock, clocks }];
 }
 

@@ -1,8 +1,11 @@
 // Small questions about a game's state, from the user's point of view. `state.you` lists the seats that the user holds.
 
-/** @import { EndReason, State } from "protocol" */
+/** @import { Clock, EndReason, State } from "protocol" */
 
 /** @typedef {Pick<State, "seats" | "you">} Seating Who holds each seat, and which seats are the user's. */
+
+/** If a game ends for one of these reasons and has no winner, it was called off or everyone left in it forfeited. */
+const REASONS_WITHOUT_DRAW = ["discarded", "declined", "cancelled", "abandoned", "no_show", "timeout", "removed"];
 
 /** @param {Pick<State, "status" | "turn" | "you">} state */
 export function isYourTurn({ status, turn, you }) {
@@ -18,11 +21,27 @@ export function isLocalGame({ you, seats }) {
 }
 
 /**
- * Whether the game ended without a result.
- * @param {{ reason?: EndReason | null }} game
+ * Whether the user holds a seat that has not dropped out of the game.
+ * @param {Pick<State, "you" | "retired">} state
  */
-export function isCancelled({ reason }) {
-  return reason === "discarded" || reason === "declined" || reason === "cancelled";
+export function isStillIn({ you, retired }) {
+  return you.some((seat) => !retired?.includes(seat));
+}
+
+/**
+ * Whether the game ended with neither a winner nor a draw.
+ * @param {{ reason?: EndReason | null, winner: number | null }} game
+ */
+export function isCancelled({ reason, winner }) {
+  return winner === null && REASONS_WITHOUT_DRAW.includes(reason ?? "");
+}
+
+/**
+ * Whether the players have so much time that they are not expected to stay, and the server allows no claim.
+ * @param {{ clock?: Clock | null }} game
+ */
+export function hasSlowClock({ clock }) {
+  return (clock?.initial_ms ?? 0) >= 2 * 60 * 60_000;
 }
 
 /**

@@ -1,27 +1,9 @@
-// The text that describes games, players and events to the user.
+// Formats names, settings, times and ratings for the user. The sentences about a game's course are in `game-text.js`.
 
-import { isCancelled, isLocalGame } from "./state.js";
-
-/** @import { EndReason, Handle, Move, OfferKind, Rating, RoomEvent, State, Verdict } from "protocol" */
+/** @import { Clock, EndReason, GameSummary, Handle, Rating, Verdict } from "protocol" */
 /** @import { Seating } from "./state.js" */
 
-/** @type {Record<OfferKind, string>} Each text follows the name of the player who made the offer. */
-export const OFFER_TEXTS = {
-  draw: "offers a draw",
-  undo: "asks to take a move back",
-  redo: "asks to redo a move",
-  pause: "asks to pause",
-  rematch: "offers a rematch",
-};
-
-/** @type {Record<OfferKind, string>} */
-export const OWN_OFFER_TEXTS = {
-  draw: "You offered a draw",
-  undo: "You asked to take your move back",
-  redo: "You asked to redo a move",
-  pause: "You asked to pause",
-  rematch: "You offered a rematch",
-};
+export const dateFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 
 /** @type {Partial<Record<EndReason, string>>} Each text follows the name of the player who lost. */
 export const LOSS_REASONS = {
@@ -32,9 +14,6 @@ export const LOSS_REASONS = {
   illegal: "kept making illegal moves",
   removed: "is out of the tournament",
 };
-
-/** @type {Partial<Record<EndReason, string>>} */
-const DRAW_REASONS = { full: "The board is full.", blocked: "Nobody can complete a line.", agreed: "By agreement." };
 
 /**
  * A player's name with its tag, such as "Ada#k7m2". A name in a right-to-left script is wrapped in Unicode isolates, so
@@ -78,18 +57,31 @@ export function formatRules({ size, k, exact }) {
   return `${size}×${size}, ${exact ? "exactly " : ""}${k} in a row`;
 }
 
+/** @param {Pick<Clock, "initial_ms" | "per_move"> & Partial<Clock>} clock */
+export function formatClock({ initial_ms, increment_ms = 0, per_move }) {
+  return per_move
+    ? `${initial_ms / 1000} s a move`
+    : `${Number((initial_ms / 60_000).toFixed(2))}+${increment_ms / 1000}`;
+}
+
 /**
- * The small heading of a game, such as "6×6, 4 in a row · rated".
- * @param {State} state
+ * For example "12×12, 4 in a row · 3 players · 3+2 · rated".
+ * @param {{ size: number, k: number, exact?: boolean, players: number, clock?: Clock | null, rated: boolean }} terms
  */
-export function gameCaption(state) {
+export function formatTerms(terms) {
+  const { players, clock, rated } = terms;
   const parts = [
-    formatRules(state),
-    state.rated && "rated",
-    state.game > 1 && `game ${state.game}`,
-    !state.you.length && "watching",
+    formatRules(terms),
+    players > 2 && `${players} players`,
+    clock && formatClock(clock),
+    rated && "rated",
   ];
   return parts.filter(Boolean).join(" · ");
+}
+
+/** @param {GameSummary} game */
+export function formatGameSettings(game) {
+  return formatTerms({ ...game, players: game.seats.length, rated: Boolean(game.ratings) });
 }
 
 /** @param {{ row: number, col: number }} cell */
@@ -98,59 +90,14 @@ export function formatCell({ row, col }) {
 }
 
 /**
- * @param {Seating} state
- * @param {Move} move
+ * The names of the other players of a game, as one text. It is empty if there are none.
+ * @param {Seating} game
  */
-export function describeMove(state, move) {
-  return `${seatName(state, move.seat)} played ${seatSymbol(state, move.seat)} at ${formatCell(move)}.`;
-}
-
-/**
- * The status line, such as "Turn: X". Programs read these texts, so they must not change.
- * @param {State} state
- */
-export function statusText(state) {
-  if (state.status === "waiting") return "Waiting for players";
-  if (state.status === "paused") return "Paused";
-  if (state.turn !== null) return `Turn: ${seatSymbol(state, state.turn)}`;
-  if (state.winner !== null) return `Winner: ${seatSymbol(state, state.winner)}`;
-  return isCancelled(state) ? "Game cancelled" : "Draw!";
-}
-
-/**
- * The sentence below the status line, which says whose move it is or why the game ended.
- * @param {State} state
- */
-export function statusDetail(state) {
-  const { turn, winner, reason, you, seats } = state;
-  if (state.status === "waiting") {
-    return state.challenged
-      ? `${displayName(state.challenged)} has been challenged.`
-      : "The game starts when every seat is taken.";
-  }
-  if (reason === "declined") return "The challenge was declined.";
-  if (isCancelled(state)) return seats.includes(null) ? "The invitation was withdrawn." : "";
-  const isYou = (/** @type {number} */ seat) => you.length === 1 && you[0] === seat;
-  if (turn !== null) {
-    const mover = isYou(turn) ? "Your move" : `${seatName(state, turn)} to move`;
-    return state.status === "paused" ? `${mover} once the game resumes.` : `${mover}.`;
-  }
-  if (winner === null) return (reason && DRAW_REASONS[reason]) ?? "";
-  const loser = seats.findIndex((_, seat) => seat !== winner && !state.retired?.includes(seat));
-  const cause = reason && LOSS_REASONS[reason] ? `${seatName(state, loser)} ${LOSS_REASONS[reason]}. ` : "";
-  return cause + (isYou(winner) ? "You win!" : `${seatName(state, winner)} wins.`);
-}
-
-/**
- * A sentence for an event that neither the board nor the status line shows, and otherwise an empty string.
- * @param {State} state
- * @param {RoomEvent} event
- */
-export function describeEvent(state, event) {
-  if (event.type === "declined") return `${seatName(state, event.seat)} declined the ${event.what}.`;
-  if (event.type === "retired") return `${seatName(state, event.seat)} ${LOSS_REASONS[event.reason] ?? "is out"}.`;
-  if (event.type === "undone" && !isLocalGame(state)) return "The move was taken back.";
-  return "";
+export function opponentNames({ seats, you }) {
+  const names = seats.flatMap((occupant, seat) =>
+    occupant && !you.includes(seat) ? [displayName(occupant) + (occupant.bot && !occupant.level ? " (bot)" : "")] : [],
+  );
+  return [...new Set(names)].join(", ");
 }
 
 /**

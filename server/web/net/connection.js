@@ -1,7 +1,9 @@
 // The WebSocket to the server. It matches replies to requests, detects a dead socket with pings, reconnects with
 // backoff, and resends every unanswered request.
 
+import { Emitter } from "../lib/emitter.js";
 import { urlOf } from "../lib/navigation.js";
+import { fetchServerStatus } from "./server-status.js";
 
 /** @import { ClientMessage as Request, Notice, Refusal, RoomEvent, ServerMessage, Welcome } from "protocol" */
 /** @import { Identity } from "./identity.js" */
@@ -12,7 +14,7 @@ import { urlOf } from "../lib/navigation.js";
 /**
  * @typedef {ServerMessage
  *   | { type: "connected" | "disconnected" }
- *   | { type: "connection_problem", message: string }
+ *   | { type: "rejected" | "credentials_refused", message: string }
  *   | { type: "access_denied", refusal: Refusal }} ConnectionEvent
  *   What subscribers receive: a message that the server pushed, or a change in the connection itself.
  */
@@ -32,8 +34,9 @@ const CLOSE_TRY_AGAIN_LATER = 1013;
 /** Requests whose rate-limit error is shown to the user. The app needs all others, so it retries them silently. */
 const SHOWS_RATE_LIMIT_ERROR = /^(create|seek|chat|offer|hint|review|rename|claim_name)/;
 
-export class Connection {
-  /** @type {Welcome | undefined} The server's latest reply to `hello`, which says who the user is. */
+/** @extends {Emitter<ConnectionEvent>} */
+export class Connection extends Emitter {
+  /** @type {Welcome | undefined} The server's latest reply to `hello`. The user's present name is in `Player`. */
   welcome;
   /** Whether the socket is open and the server has accepted its `hello`. */
   isConnected = false;
@@ -41,9 +44,9 @@ export class Connection {
   #socket;
   /** @type {Map<number, PendingRequest>} The unanswered requests, by id. */
   #pending = new Map();
-  /** @type {Set<(event: ConnectionEvent) => void>} */
-  #listeners = new Set();
   #lastId = 0;
+  /** Counts the attempts to connect, so that one which has been overtaken can stop. */
+  #attempts = 0;
   #fastHeartbeat = false;
   #isAccessDenied = false;
   #backoffMs = BACKOFF_MS.first;
@@ -55,12 +58,13 @@ export class Connection {
 
   /** @param {Identity} identity */
   constructor(identity) {
+    super();
     this.identity = identity;
     // After sleep or a change of network the socket may be dead without having closed, so these events test it.
     const checkSocket = () => {
       if (document.hidden || this.#isAccessDenied) return;
       if (this.isConnected) this.#sendPing();
-      else this.reconnect();
+      else this.#reconnectOnceServerIsUp();
     };
     document.addEventListener("visibilitychange", checkSocket);
     addEventListener("online", checkSocket);
@@ -76,16 +80,6 @@ export class Connection {
   }
 
   /**
-   * Calls `listener` with every event, until `signal` is aborted.
-   * @param {(event: ConnectionEvent) => void} listener
-   * @param {AbortSignal} [signal]
-   */
-  subscribe(listener, signal) {
-    this.#listeners.add(listener);
-    signal?.addEventListener("abort", () => this.#listeners.delete(listener));
-  }
-
-  /**
    * Sends a request, and resolves with its reply, which may be an `error`. It never rejects: while the connection is
    * down, the request waits and is sent after the reconnect.
    * @param {Request} request
@@ -98,19 +92,10 @@ export class Connection {
     });
   }
 
-  /**
-   * Records the user's new name from the reply to a rename, and tells the subscribers.
-   * @param {Extract<Reply, { type: "you" }>} you
-   */
-  applyRename(you) {
-    if (this.welcome) this.welcome = { ...this.welcome, name: you.name, tag: you.tag };
-    this.identity.setName(you.name);
-    this.#emit(you);
-  }
-
   /** Closes the current socket, if there is one, and opens a new one at once. */
   reconnect() {
     this.#disconnect();
+    this.#attempts++;
     this.#isAccessDenied = false;
     const socket = new WebSocket(urlOf("ws").replace(/^http/, "ws"));
     socket.onopen = () => this.#sendHello();
@@ -141,19 +126,33 @@ export class Connection {
         sentAt,
       });
     }
-    this.#emit({ type: "disconnected" });
+    this.emit({ type: "disconnected" });
   }
 
   #reconnectWithBackoff() {
     this.#disconnect();
-    this.#setTimer(this.#backoffMs * (0.25 + 0.75 * Math.random()), () => this.reconnect());
+    this.#setTimer(this.#backoffMs * (0.25 + 0.75 * Math.random()), () => this.#reconnectOnceServerIsUp());
     this.#backoffMs = Math.min(2 * this.#backoffMs, BACKOFF_MS.longest);
+  }
+
+  /**
+   * Opens a socket only if the server answers over HTTP. After each socket that fails, Firefox delays the next one for
+   * longer, up to a minute, and that would go on after the server is back.
+   */
+  async #reconnectOnceServerIsUp() {
+    this.#disconnect();
+    clearTimeout(this.#timer);
+    const attempt = ++this.#attempts;
+    const isUp = await fetchServerStatus();
+    if (attempt !== this.#attempts) return;
+    if (isUp) this.reconnect();
+    else this.#reconnectWithBackoff();
   }
 
   /** @param {string} reason The server's explanation, which is shown to the user. */
   #reconnectAfterRejection(reason) {
     this.#disconnect();
-    this.#emit({ type: "connection_problem", message: reason });
+    this.emit({ type: "rejected", message: reason });
     this.#setTimer(REJECTED_RETRY_MS, () => this.reconnect());
   }
 
@@ -184,7 +183,7 @@ export class Connection {
     this.#schedulePing();
     const id = message.id ?? 0;
     const pending = this.#pending.get(id);
-    if (!pending) return this.#emit(message);
+    if (!pending) return this.emit(message);
     const shouldRetry =
       message.type === "error" &&
       (message.code === "unavailable" || (message.retry_in_ms && !SHOWS_RATE_LIMIT_ERROR.test(pending.request.type)));
@@ -196,8 +195,8 @@ export class Connection {
   /** @param {ServerMessage} message */
   #receiveHelloReply(message) {
     if (message.type === "error" && message.code === "bad_token") {
-      const expired = "That private link has been used, or is too old. Make a new one in the other browser.";
-      if (this.identity.dropCredentials()) this.#emit({ type: "connection_problem", message: expired });
+      const explanation = this.identity.dropCredentials();
+      if (explanation) this.emit({ type: "credentials_refused", message: explanation });
       return this.#sendHello();
     }
     if (message.type === "error" && message.code === "rate_limited")
@@ -206,7 +205,7 @@ export class Connection {
       this.#disconnect();
       clearTimeout(this.#timer);
       this.#isAccessDenied = true;
-      return this.#emit({ type: "access_denied", refusal: message });
+      return this.emit({ type: "access_denied", refusal: message });
     }
     if (message.type !== "welcome") return this.#reconnectWithBackoff();
     this.identity.acceptWelcome(message);
@@ -217,7 +216,7 @@ export class Connection {
     this.#schedulePing();
     const unanswered = [...this.#pending.keys()];
     // Subscribers re-enter their rooms first, so that they receive the events that the resent requests cause.
-    this.#emit({ type: "connected" });
+    this.emit({ type: "connected" });
     unanswered.forEach((id) => this.#send(id));
   }
 
@@ -227,11 +226,6 @@ export class Connection {
     if (!pending || !this.isConnected) return;
     pending.sentAt = performance.now();
     this.#socket?.send(JSON.stringify({ ...pending.request, id }));
-  }
-
-  /** @param {ConnectionEvent} event */
-  #emit(event) {
-    [...this.#listeners].forEach((listener) => listener(event));
   }
 
   /**

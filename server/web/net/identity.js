@@ -8,6 +8,9 @@ import { getStored, setStored } from "../lib/storage.js";
 /** A private link carries its transfer code in the URL's fragment, which a browser never sends to a server. */
 export const TRANSFER_CODE_PREFIX = "#me=";
 
+const SIGNED_OUT =
+  "This browser was signed out, as its token was replaced or has expired. You are a new guest. A private link signs you back in.";
+
 const ADJECTIVES = "Bold Brisk Calm Clever Eager Gentle Jolly Keen Lucky Merry Nimble Quiet Sly Sunny Swift Witty";
 const ANIMALS = "Badger Crane Falcon Finch Fox Gecko Hare Heron Ibex Koala Lynx Marten Otter Owl Panda Wren";
 
@@ -49,20 +52,21 @@ export class Identity {
     return { type: "hello", v: 1, ...credentials };
   }
 
-  /** Forgets the credentials that the server has just refused. Returns whether they were a transfer code. */
+  /** Forgets the credentials that the server has just refused. Returns what to tell the user, if anything. */
   dropCredentials() {
-    const wasCode = this.#transferCode !== undefined;
-    if (wasCode) this.#transferCode = undefined;
+    if (this.#transferCode !== undefined) {
+      this.#transferCode = undefined;
+      return "That private link has been used, or is too old. Make a new one in the other browser.";
+    }
     // If another tab has stored a newer token, try that one. An empty token makes the next `hello` a new player's.
-    else this.#token = this.#token === getStored("token") ? "" : (getStored("token") ?? "");
-    return wasCode;
+    this.#token = this.#token === getStored("token") ? "" : (getStored("token") ?? "");
+    return this.#token ? "" : SIGNED_OUT;
   }
 
   /** @param {Welcome} welcome */
-  acceptWelcome({ token, name }) {
+  acceptWelcome({ token }) {
     this.#transferCode = undefined;
     this.setToken(token);
-    this.setName(name);
   }
 
   /** @param {string} token */

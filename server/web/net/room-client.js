@@ -2,7 +2,11 @@
 // to the server in order.
 
 import { applyEvent } from "../model/apply-event.js";
+import { mergeChat, withCurrentNames } from "../model/chat-log.js";
 import { isTaken } from "../model/predict.js";
+import { isSoloGame } from "../model/state.js";
+import { createMessage } from "./create-room.js";
+import { RoomClock } from "./room-clock.js";
 
 /** @import { ChatLine, ClientMessage as Request, Create, Presence, Refusal, RoomEvent, State } from "protocol" */
 /** @import { Command } from "../model/predict.js" */
@@ -11,26 +15,15 @@ import { isTaken } from "../model/predict.js";
 /**
  * @typedef {object} RoomChange Why `onChange` was called. It is empty for a change that has none of these causes.
  * @property {RoomEvent} [event] The event that has just been applied to the state.
+ * @property {Extract<ConnectionEvent, { type: "hinted" }>} [hint] A hint that a player was given, for all to see.
  * @property {Refusal} [refusal] The server's error for one of the user's commands.
  * @property {Refusal} [enterError] The server's error for the request to enter the room.
  */
 
 const MAX_CHAT_LINES = 100;
-const MAX_CLOCK_DRIFT_MS = 3000;
 
-/**
- * A `create` request with an idempotency key, so that a resend does not create a second room.
- * @param {Create} settings
- * @returns {Request}
- */
-export function createMessage(settings) {
-  return { ...settings, type: "create", key: newIdempotencyKey() };
-}
-
-/** A random key. `crypto.randomUUID` cannot be used, because it is missing over plain HTTP. */
-export function newIdempotencyKey() {
-  return crypto.getRandomValues(new Uint32Array(4)).join("-");
-}
+/** @type {Set<RoomClient>} The clients that are not closed. Those of one room share the socket's subscription. */
+const openClients = new Set();
 
 export class RoomClient {
   /** @type {State | undefined} */
@@ -40,6 +33,7 @@ export class RoomClient {
   /** @type {ChatLine[]} */
   chat = [];
   isMuted = false;
+  clock = new RoomClock();
   /**
    * The commands that have no reply yet, oldest first. They are sent one at a time, because each must carry the
    * sequence number (`seq`) that the previous one led to.
@@ -56,15 +50,22 @@ export class RoomClient {
   /** Resolves once the latest request to enter the room has its reply. */
   #entered = Promise.resolve();
   #isEntering = false;
-  #isSending = false;
-  #isDiscarded = false;
-  /** An upper bound, in milliseconds, on how far the server's clock is ahead of `performance.now()`. */
-  #serverClockOffset = 0;
+  /** @type {Promise<void> | undefined} Resolves once the queue is empty. It is set while commands are being sent. */
+  #sending;
+  #isInBackground;
+  /** Whether the server was last told that the user cannot see the room. */
+  #isReportedHidden = false;
   /** `performance.now()` when `presence` arrived. */
   #presenceAt = 0;
 
-  /** @param {Connection} connection */
-  constructor(connection) {
+  /**
+   * @param {Connection} connection
+   * @param {object} [options]
+   * @param {boolean} [options.isInBackground] Set if the board is not drawn, so that a new game waits for the user.
+   */
+  constructor(connection, { isInBackground = false } = {}) {
+    openClients.add(this);
+    this.#isInBackground = isInBackground;
     this.#connection = connection;
     connection.subscribe((event) => this.#onConnectionEvent(event), this.#closed.signal);
     document.addEventListener("visibilitychange", () => this.#onVisibilityChange(), { signal: this.#closed.signal });
@@ -93,31 +94,59 @@ export class RoomClient {
   /** @param {Request} request */
   async #enter(request) {
     this.#isEntering = true;
-    let reply = await this.#connection.request(request);
+    this.#isReportedHidden = request.type === "join" && this.#isHidden;
+    let reply = await this.#connection.request(
+      request.type === "join" ? { ...request, hidden: this.#isHidden } : request,
+    );
     if (reply.type === "error" && reply.room && ["room_full", "game_over"].includes(reply.code)) {
       reply = await this.#connection.request({ type: "watch", room: reply.room });
     }
     this.#isEntering = false;
     if (reply.type === "error") return this.onChange({ enterError: reply });
     if (reply.type !== "state") return;
-    this.state = reply;
+    this.#replaceState(reply);
     this.#draft = undefined;
-    this.#serverClockOffset = (reply.clocks_at_ms ?? 0) - reply.sentAt;
+    this.clock.synchronize(reply);
     // The user navigated away while the request was in flight. They may have come back to this room since, so a `leave`
     // would be wrong. Reconnecting drops every subscription, and the current page renews its own.
     if (this.#closed.signal.aborted) return this.#connection.reconnect();
     if (this.isMuted) this.mute(true);
     this.onChange({});
+    if (this.#isAwaitedByOthers && this.#isReportedHidden !== this.#isHidden) this.#refresh();
+  }
+
+  get #isHidden() {
+    return this.#isInBackground || document.hidden;
+  }
+
+  /** Whether the user has a seat in a room where somebody else can start or resume a game. */
+  get #isAwaitedByOthers() {
+    const { state } = this;
+    const player = this.#connection.welcome?.player;
+    return (
+      state !== undefined && !state.closed && !isSoloGame(state) && state.seats.some((it) => it?.player === player)
+    );
   }
 
   /** Fetches the whole state again, unless a request for it is already in flight. */
   #refresh() {
-    if (this.state?.room && !this.#isEntering) this.enter({ type: "watch", room: this.state.room });
+    if (!this.state?.room || this.#isEntering) return;
+    // Only `join` can say that the tab is hidden. For a player who has a seat, it is otherwise the same as `watch`.
+    this.enter({ type: this.#isAwaitedByOthers ? "join" : "watch", room: this.state.room });
   }
 
-  /** `performance.now()` may stop while a device sleeps, and the game's clocks would then show too much time. */
+  /**
+   * The server must know whether the user can see a game that starts. Besides, `performance.now()` may stop while a
+   * device sleeps, and the game's clocks would then show too much time.
+   */
   #onVisibilityChange() {
-    if (!document.hidden && this.state?.clock) this.#refresh();
+    if (this.#isAwaitedByOthers || (!document.hidden && this.state?.clock)) this.#refresh();
+  }
+
+  /** @param {State} state */
+  #replaceState(state) {
+    this.state = state;
+    this.chat = withCurrentNames(this.chat, state.seats);
   }
 
   /**
@@ -143,11 +172,15 @@ export class RoomClient {
 
   /** Discards the game on the server if it is unfinished, and then closes this client. */
   discard() {
+    this.queue = this.#draft && !this.#isEntering ? [] : [{ type: "discard" }];
+    return this.closeWhenSent();
+  }
+
+  /** Closes this client once the commands in its queue have their replies. */
+  async closeWhenSent() {
     this.onChange = () => {};
-    this.#isDiscarded = true;
-    if (this.#draft && !this.#isEntering) return this.close();
-    this.queue = [{ type: "discard" }];
-    this.#flushQueue();
+    if (this.queue.length > 0) await this.#flushQueue();
+    this.close();
   }
 
   /** Gives up the user's seat in a game that has not started. */
@@ -159,27 +192,11 @@ export class RoomClient {
   close() {
     this.onChange = () => {};
     this.#closed.abort();
-    if (this.#isEntering) return;
+    if (!openClients.delete(this) || this.#isEntering) return;
+    if ([...openClients].some((other) => other.state?.room === this.state?.room)) return;
     // Before the game starts, `leave` would also free the seat, so the only way to unsubscribe is to reconnect.
     if (this.state?.status === "waiting") this.#connection.reconnect();
     else if (this.state?.room) this.#connection.request({ type: "leave", room: this.state.room });
-  }
-
-  /**
-   * The milliseconds on a seat's clock, or undefined in a game without clocks. The result is never more than the
-   * server's own value, however late the last message arrived.
-   * @param {number} seat
-   * @param {number} aheadMs How far in the future to read the clock.
-   */
-  timeLeft(seat, aheadMs) {
-    const { clocks, clocks_at_ms, status, turn } = this.state ?? {};
-    if (!clocks) return undefined;
-    const isRunning = status === "playing" && turn === seat && typeof clocks_at_ms === "number";
-    return Math.max(
-      0,
-      clocks[seat] -
-        (isRunning ? Math.max(0, performance.now() + aheadMs + this.#serverClockOffset - clocks_at_ms) : 0),
-    );
   }
 
   /** If the player to move has disconnected, the time until the others may claim the game. Otherwise undefined. */
@@ -188,9 +205,11 @@ export class RoomClient {
     return typeof wait === "number" ? Math.max(0, this.#presenceAt + wait - performance.now()) : undefined;
   }
 
-  async #flushQueue() {
-    if (this.#isSending) return;
-    this.#isSending = true;
+  #flushQueue() {
+    return (this.#sending ??= this.#sendQueue());
+  }
+
+  async #sendQueue() {
     await this.#entered;
     if (this.#draft) await this.enter(createMessage(this.#draft));
     while (this.queue.length && this.state?.room) {
@@ -200,7 +219,7 @@ export class RoomClient {
       this.#finishCommand(command, reply);
       await this.#entered; // The next command needs the `seq` of any state that is being fetched.
     }
-    this.#isSending = false;
+    this.#sending = undefined;
   }
 
   /**
@@ -224,21 +243,25 @@ export class RoomClient {
     if (command.type === "discard" && refusal?.code === "stale_seq" && refusal.seq === this.state?.seq) return;
     if (this.queue[0] === command) this.queue.shift();
     if (refusal) this.queue = this.queue.filter(({ type }) => type === "discard");
-    if (command.type === "discard" && this.#isDiscarded) this.close();
     this.onChange({ refusal });
   }
 
   /** @param {ConnectionEvent} event */
   #onConnectionEvent(event) {
     if (event.type === "connected") return this.#refresh();
+    if (event.type === "disconnected" && this.state?.room) this.clock.markDisconnected();
     if (!this.state || !("room" in event) || event.room !== this.state.room) return;
+    if (event.type === "hinted") return this.onChange({ hint: event });
     if (event.type === "presence") {
       this.presence = event;
       this.#presenceAt = performance.now();
     } else if (event.type === "chat") this.chat = [...this.chat.slice(1 - MAX_CHAT_LINES), event];
-    else if (event.type === "chat_log" && !this.isMuted) this.chat = event.lines;
-    else if (event.type === "state") this.state = event;
-    else if ("seq" in event) return this.#applyRoomEvent(this.state, /** @type {RoomEvent} */ (event));
+    else if (event.type === "chat_log" && !this.isMuted)
+      this.chat = mergeChat(this.chat, event.lines).slice(-MAX_CHAT_LINES);
+    else if (event.type === "state") {
+      this.#replaceState(event);
+      if (this.clock.hasDrifted(event)) this.#refresh();
+    } else if ("seq" in event) return this.#applyRoomEvent(this.state, /** @type {RoomEvent} */ (event));
     this.onChange({});
   }
 
@@ -251,10 +274,7 @@ export class RoomClient {
     const next = applyEvent(state, event, this.#connection.welcome?.player);
     if (!next) return this.#refresh();
     this.state = next;
-    // The server's clock stops while its database is failing, which makes the offset too large. A refresh measures it
-    // again.
-    if (performance.now() + this.#serverClockOffset - (event.clocks_at_ms ?? Infinity) > MAX_CLOCK_DRIFT_MS)
-      this.#refresh();
+    if (this.clock.hasDrifted(event)) this.#refresh();
     this.onChange({ event });
   }
 }

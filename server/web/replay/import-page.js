@@ -29,11 +29,25 @@ export function importPage(context) {
     else if (!context.signal.aborted) showRecord(context, reply);
   }
 
-  const file = h("input", { type: "file", change: () => upload(file.files?.[0]) });
-  const text = h("textarea", { rows: 5, placeholder: "h8 i9 h9 …", spellcheck: "false" });
+  /** Whether the file was chosen after the text was last edited. Open takes the newer of the two. */
+  let isFileNewer = false;
+  const chooseFile = () => {
+    isFileNewer = true;
+    upload(file.files?.[0]);
+  };
+  const file = h("input", { type: "file", change: chooseFile });
+  const text = h("textarea", {
+    rows: 5,
+    placeholder: "h8 i9 h9 …",
+    spellcheck: "false",
+    input: () => (isFileNewer = false),
+  });
   const submit = (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
-    upload(new Blob([text.value]));
+    const pasted = text.value.trim() ? new Blob([text.value]) : undefined;
+    const body = isFileNewer ? (file.files?.[0] ?? pasted) : (pasted ?? file.files?.[0]);
+    if (body) upload(body);
+    else setText(error, "Choose a file, or paste a game.");
   };
   setTitle("Open a game");
   context.show(

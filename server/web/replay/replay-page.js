@@ -2,10 +2,10 @@
 
 import { linkButton } from "../components/link-button.js";
 import { showNotFound } from "../components/not-found.js";
-import { h, setText } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 import { replaceUrl, urlOf } from "../lib/navigation.js";
 import { isSoloGame } from "../model/state.js";
-import { OFFER_TEXTS, formatChatLine, seatName } from "../model/text.js";
+import { formatChatLine } from "../model/text.js";
 import { RoomClient } from "../net/room-client.js";
 import { showViewer } from "./viewer.js";
 
@@ -23,11 +23,8 @@ export async function replayPage(context, game) {
   const id = `${record.room}-${record.game}`;
   const download = (/** @type {[string, string]} */ [format, label]) =>
     h("a", { href: urlOf(`api/rooms/${id}/${format}`), download: true }, label);
+  if (record.you.length && record.status === "finished" && !isSoloGame(record)) followRoom(context, record);
   showViewer(context, record, {
-    notice:
-      record.you.length && record.status === "finished" && !isSoloGame(record)
-        ? roomNotice(context, record)
-        : undefined,
     extras: [
       linkButton("Go to the room", `${record.you.length ? "r" : "w"}/${record.room}`),
       h("p", { class: "downloads muted" }, "Download as", ...formatsFor(record).map(download)),
@@ -38,32 +35,24 @@ export async function replayPage(context, game) {
 }
 
 /**
- * A banner for a player who is reviewing their game. It stays subscribed to the room, and appears when there is an
- * offer, a chat message or a new game.
+ * Keeps a player who is reviewing their game in its room, so that they still get its chat. The server then leaves it to
+ * this page to report a new game there.
  * @param {PageContext} context
  * @param {State} record
  */
-function roomNotice({ connection, signal }, record) {
-  const room = new RoomClient(connection);
-  const text = h("p", { role: "status" });
-  const back = linkButton("Back to the game", `r/${record.room}`, "primary");
-  const element = h("div", { class: "offer", hidden: true }, text, back);
-  room.onChange = () => {
-    const { state } = room;
-    if (!state) return;
-    const offer = state.offers?.find(({ awaiting }) => awaiting.some((seat) => state.you.includes(seat)));
-    const line = room.chat.slice(-1).find(({ seat }) => !state.you.includes(seat ?? -1));
-    const sentences = [
-      state.status === "playing" && "Another game is under way.",
-      offer && `${seatName(state, offer.seat)} ${OFFER_TEXTS[offer.what]}.`,
-      line && formatChatLine(line),
-    ];
-    setText(text, sentences.filter(Boolean).join(" "));
-    element.hidden = !text.textContent;
+function followRoom({ connection, player, signal }, record) {
+  const room = new RoomClient(connection, { isInBackground: true });
+  const actions = [{ label: "Reply", path: `r/${record.room}` }];
+  room.onChange = ({ event }) => {
+    if (event?.type === "started" || event?.type === "resumed") player.alerts.announceStart(record.room);
+    else if (event) player.games.refresh();
   };
+  connection.subscribe((line) => {
+    if (line.type !== "chat" || line.room !== record.room || line.player === player.handle?.player) return;
+    player.notices.post("chat", formatChatLine(line), { kind: "chat", actions, isBrief: true });
+  }, signal);
   signal.addEventListener("abort", () => room.close());
-  room.enter({ type: "watch", room: record.room });
-  return element;
+  room.enter({ type: "join", room: record.room });
 }
 
 /**

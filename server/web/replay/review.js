@@ -8,6 +8,8 @@ import { describeVerdict, formatCell, seatName } from "../model/text.js";
 
 const NOTHING_FOUND =
   "The review found no missed win, losing move or large mistake. A game can be lost by small steps, or from the start.";
+const NOTHING_FOUND_AMONG_MANY =
+  "Nobody missed a win in one move. With three or more players, that is all that a review looks for.";
 
 /** @type {Record<Fault, string>} */
 const FAULT_TEXTS = { missed_win: "missed a win", losing_move: "made a losing move", mistake: "made a mistake" };
@@ -34,7 +36,7 @@ export function reviewPanel(connection, record, onShow) {
     if (reply.type === "error") setText(message, reply.message);
     if (reply.type !== "review") return;
     findings = reply.findings;
-    setText(message, findings.length ? "" : NOTHING_FOUND);
+    setText(message, findings.length ? "" : seats.length > 2 ? NOTHING_FOUND_AMONG_MANY : NOTHING_FOUND);
     setChildren(list, ...findings.map(findingRow));
     const decisive = findings.at(-1);
     if (decisive) onShow(decisive, false);

@@ -4,7 +4,8 @@ import { Board } from "../components/board.js";
 import { setTitle } from "../components/page.js";
 import { Seats } from "../components/seats.js";
 import { button, h, handlesOwnKeys, setText } from "../lib/dom.js";
-import { describeMove, formatRules, statusDetail, statusText } from "../model/text.js";
+import { describeMove, statusDetail, statusText } from "../model/game-text.js";
+import { formatRules } from "../model/text.js";
 import { reviewPanel } from "./review.js";
 
 /** @import { Finding, State } from "protocol" */
@@ -17,11 +18,10 @@ const URL_UPDATE_DELAY_MS = 150;
  * @param {PageContext} context
  * @param {State} record
  * @param {object} options
- * @param {HTMLElement} [options.notice] Shown above the controls.
  * @param {HTMLElement[]} options.extras Shown below the controls.
  * @param {(move: number) => void} options.onStep Called with the move that is shown, to put it in the URL.
  */
-export function showViewer(context, record, { notice, extras, onStep }) {
+export function showViewer(context, record, { extras, onStep }) {
   const board = new Board({});
   const seats = new Seats();
   const status = h("p", { class: "status", "data-testid": "status", role: "status", "aria-live": "polite" });
@@ -79,11 +79,11 @@ export function showViewer(context, record, { notice, extras, onStep }) {
   context.show(
     h(
       "div",
-      { class: "game" },
+      { class: "game replay" },
       h("div", { class: "headline" }, h("h1", { class: "caption" }, `${formatRules(record)} · replay`), status, detail),
       seats.element,
       h("div", { class: "board-frame" }, board.element),
-      h("div", { class: "controls" }, notice, slider, steps, review.element, ...extras),
+      h("div", { class: "controls" }, slider, steps, review.element, ...extras),
     ),
   );
 }

@@ -2,36 +2,47 @@
 // browser, replace their token, and export their games.
 
 import { shareLink } from "../../components/share-link.js";
-import { button, field, h, setChildren, setText } from "../../lib/dom.js";
+import { button, checkbox, field, h, setChildren, setText } from "../../lib/dom.js";
 import { urlOf } from "../../lib/navigation.js";
 import { displayName } from "../../model/text.js";
 import { TRANSFER_CODE_PREFIX } from "../../net/identity.js";
-import { checkbox, openDialog } from "../shared/controls.js";
-import { stylesLoaded } from "../shared/styles.js";
+import { openDialog } from "../shared/controls.js";
+import { nameField } from "../shared/name-field.js";
 
-/** @import { ClientMessage as Request } from "protocol" */
+export { loadStyles } from "../shared/styles.js";
+
 /** @import { Connection } from "../../net/connection.js" */
+/** @import { Player } from "../../player/player.js" */
 
-/** @param {Connection} connection */
-export async function openAccountDialog(connection) {
-  await Promise.all([stylesLoaded, connection.request({ type: "ping" })]);
-  const input = h("input", { value: connection.identity.name, autocomplete: "nickname", dir: "auto", maxlength: 400 });
-  const [claimLabel, claims] = checkbox(
-    "Claim it, so that nobody else can, and drop the tag",
-    !connection.welcome?.tag,
-  );
+/**
+ * @param {Connection} connection
+ * @param {Player} player
+ */
+export function openAccountDialog(connection, player) {
+  const closed = new AbortController();
+  const input = nameField(player, closed.signal);
+  const [claimLabel, claims] = checkbox("Claim it, so that nobody else can, and drop the tag");
+  const profileLink = h("a");
+  const seenAs = h("p", { class: "muted" }, "Others see you as ", profileLink, ".");
   const error = h("p", { class: "error", role: "alert" });
   const status = h("p", { role: "status" });
 
-  /** @param {Request} request */
+  function render() {
+    const { handle } = player;
+    claims.checked = player.hasClaimedName;
+    seenAs.hidden = !handle;
+    if (!handle) return;
+    profileLink.href = urlOf(`p/${handle.player}`);
+    setText(profileLink, displayName(handle));
+  }
+  player.subscribe(render, closed.signal);
+  render();
+
+  /** @param {Parameters<Player["changeName"]>[0]} request */
   async function changeName(request) {
-    const reply = await connection.request(request);
-    if (reply.type === "error") return setText(error, reply.message);
-    if (reply.type !== "you") return;
-    connection.applyRename(reply);
-    dialog.close();
-    // A profile page gets no live updates, so it is routed again to show the new name.
-    if (location.href.startsWith(urlOf("p/"))) dispatchEvent(new PopStateEvent("popstate", { state: history.state }));
+    const refusal = await player.changeName(request);
+    if (refusal) setText(error, refusal);
+    else dialog.close();
   }
   const submit = (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
@@ -52,14 +63,7 @@ export async function openAccountDialog(connection) {
     ),
     h("div", { class: "options" }, claimLabel),
     error,
-    connection.welcome &&
-      h(
-        "p",
-        { class: "muted" },
-        "Others see you as ",
-        h("a", { href: urlOf(`p/${connection.welcome.player}`) }, displayName(connection.welcome)),
-        ".",
-      ),
+    seenAs,
     h("h2", {}, "Go on in another browser"),
     h(
       "p",
@@ -79,6 +83,7 @@ export async function openAccountDialog(connection) {
     ),
     status,
   );
+  dialog.addEventListener("close", () => closed.abort());
   input.select();
 }
 

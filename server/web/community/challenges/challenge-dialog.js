@@ -1,11 +1,10 @@
 // The dialog that creates a room for a challenge to one player, or with an open seat for anyone.
 
-import { button, field, h, setOptions, setText } from "../../lib/dom.js";
-import { navigate } from "../../lib/navigation.js";
+import { button, checkbox, field, h, setOptions, setText } from "../../lib/dom.js";
 import { PRESETS } from "../../model/settings.js";
 import { displayName } from "../../model/text.js";
-import { createMessage } from "../../net/room-client.js";
-import { checkbox, openDialog } from "../shared/controls.js";
+import { createAndOpenRoom } from "../../net/create-room.js";
+import { openDialog } from "../shared/controls.js";
 import { matchOptions } from "./match-options.js";
 
 /** @import { Handle } from "protocol" */
@@ -26,7 +25,11 @@ export function openChallengeDialog(connection, opponent) {
   );
   const options = matchOptions(!opponent || Boolean(opponent.bot) === Boolean(connection.welcome?.bot));
   const [label, listed] = checkbox(opponent ? "Anyone can find and watch it" : "Show it in the lobby", !opponent);
-  options.element.append(label);
+  const [hintsLabel, hints] = checkbox("Allow hints, shown to both");
+  const disableHintsIfRated = () => (hints.disabled = options.read().rated);
+  options.element.addEventListener("change", disableHintsIfRated);
+  disableHintsIfRated();
+  options.element.append(label, hintsLabel);
   const error = h("p", { class: "error", role: "alert" });
   const submit = button(
     opponent ? "Send the challenge" : "Open the seat",
@@ -34,10 +37,9 @@ export function openChallengeDialog(connection, opponent) {
       const { size, k, players } = presets[Number(board.value)];
       submit.disabled = true;
       const settings = { size, k, players, ...options.read(), listed: listed.checked, challenge: opponent?.player };
-      const reply = await connection.request(createMessage({ ...settings, first: "random" }));
+      const allowsHints = hints.checked && !hints.disabled;
+      setText(error, await createAndOpenRoom(connection, { ...settings, hints: allowsHints, first: "random" }));
       submit.disabled = false;
-      if (reply.type === "error") setText(error, reply.message);
-      if (reply.type === "state") navigate(`r/${reply.room}`);
     },
     "primary",
   );

@@ -1,9 +1,8 @@
 // The options that challenges and quick matches share: the clock, and whether the game is rated. Both are remembered.
 
-import { field, h, setOptions } from "../../lib/dom.js";
+import { checkbox, field, h, setOptions } from "../../lib/dom.js";
 import { getStored, setStored } from "../../lib/storage.js";
 import { CLOCKS, CLOCK_OPTIONS, parseClock } from "../../model/settings.js";
-import { checkbox } from "../shared/controls.js";
 
 /** @param {boolean} canBeRated */
 export function matchOptions(canBeRated) {

@@ -4,9 +4,9 @@ import { Board } from "../../components/board.js";
 import { h, setChildren } from "../../lib/dom.js";
 import { urlOf } from "../../lib/navigation.js";
 import { roomIdOf } from "../../model/state.js";
+import { formatGameSettings } from "../../model/text.js";
 import { RoomClient } from "../../net/room-client.js";
 import { playerNames } from "../shared/public-games.js";
-import { formatGameSettings } from "../shared/text.js";
 
 /** @import { GameSummary } from "protocol" */
 /** @import { PageContext } from "../../components/page.js" */
@@ -15,15 +15,17 @@ import { formatGameSettings } from "../shared/text.js";
  * Returns the section's element, and the function that switches it to another game or to none.
  * @param {PageContext} context
  */
-export function featuredGame({ connection, signal }) {
+export function featuredGame({ connection, player, signal }) {
   const element = h("section", { class: "stack" });
   /** @type {RoomClient | undefined} */
   let room;
   let shown = "";
   signal.addEventListener("abort", () => room?.close());
 
-  /** @param {GameSummary | null} game */
-  function render(game) {
+  /** @param {GameSummary | null} featured */
+  function render(featured) {
+    // Watching one's own game would count as being at its board, and would start a clock that waits for the user.
+    const game = featured?.seats.some((it) => it?.player === player.handle?.player) ? null : featured;
     if (shown === (game?.game ?? "")) return;
     room?.close();
     room = undefined;

@@ -1,39 +1,42 @@
 // The page at `/lobby`: quick match, open seats, live games, tournaments and the bots that are online. The server
 // pushes an update whenever these change.
 
-import { button, h, setText } from "../../lib/dom.js";
+import { button, h } from "../../lib/dom.js";
+import { saveInHistory } from "../../lib/navigation.js";
+import { patch } from "../../lib/patch.js";
 import { displayName } from "../../model/text.js";
 import { openChallengeDialog } from "../challenges/challenge-dialog.js";
 import { rowButton } from "../shared/controls.js";
 import { section, showWithTabs } from "../shared/layout.js";
-import { patch } from "../shared/patch.js";
 import { playerSearchForm, profileLink } from "../shared/players.js";
 import { publicGameRow } from "../shared/public-games.js";
 import { tournamentRow } from "../tournaments/tournament-row.js";
 import { featuredGame } from "./featured-game.js";
 import { quickMatch } from "./quick-match.js";
+import { waitingPlayers } from "./waiting-players.js";
 
-/** @import { GamePage, Lobby } from "protocol" */
+/** @import { GamePage, Lobby, SeekGroup } from "protocol" */
 /** @import { PageContext } from "../../components/page.js" */
 
 /** @param {PageContext} context */
 export async function lobbyPage(context) {
-  const { connection, signal } = context;
+  const { connection, player, signal } = context;
   const open = pagedGameList(context, "open", "No seat is open. Open one, or pick a board above.");
   const live = pagedGameList(context, "live", "No public game is being played.");
   const featured = featuredGame(context);
   const rest = h("div", { class: "stack spacious" });
-  const seeking = h("p", { class: "muted" });
+  const waiting = h("div", { class: "stack spacious" });
+  /** @type {SeekGroup[]} */
+  let seeks = [];
+  const renderWaiting = () => patch(waiting, waitingPlayers(seeks, player.search));
 
   /** @param {Lobby} lobby */
   function render(lobby) {
     open.render(lobby.open);
     live.render(lobby.live);
     featured.render(lobby.featured);
-    setText(
-      seeking,
-      `Pick a board to meet somebody of your strength.${lobby.seeking ? ` Waiting now: ${lobby.seeking}.` : ""}`,
-    );
+    seeks = lobby.seeks ?? [];
+    renderWaiting();
     const bots = lobby.bots.map((bot) =>
       h(
         "li",
@@ -56,16 +59,19 @@ export async function lobbyPage(context) {
     if (event.type === "lobby") render(event);
   }, signal);
   signal.addEventListener("abort", () => connection.request({ type: "lobby", follow: false }));
-  await follow();
+  await Promise.all([follow(), open.restore(), live.restore()]);
+  if (signal.aborted) return;
 
   const main = h(
     "div",
     { class: "stack spacious" },
+    waiting,
     section("Open seats", open.element),
     section("Live games", live.element),
   );
   const side = h("div", { class: "stack spacious" }, featured.element, rest, playerSearchForm());
-  const quick = h("div", { class: "stack" }, h("div", {}, h("h1", {}, "Quick match"), seeking), ...quickMatch(context));
+  const about = h("p", { class: "muted" }, "Pick a board to meet somebody of your strength.");
+  const quick = h("div", { class: "stack" }, h("div", {}, h("h1", {}, "Quick match"), about), ...quickMatch(context));
   showWithTabs(
     context,
     "Lobby",
@@ -79,36 +85,53 @@ export async function lobbyPage(context) {
  * @param {"open" | "live"} filter
  * @param {string} emptyText
  */
-function pagedGameList({ connection }, filter, emptyText) {
+function pagedGameList({ connection, signal }, filter, emptyText) {
   const element = h("div", { class: "stack" });
   /** @type {GamePage} */
   let newest = { games: [], next: null };
   /** @type {GamePage[]} */
   const olderPages = [];
 
-  async function loadOlder() {
-    const page = await connection.request({ type: "games", filter, cursor: (olderPages.at(-1) ?? newest).next });
-    if (page.type === "games") olderPages.push(page);
+  /** @type {string[]} The cursor of each older page. The history entry keeps them, so that Back finds the same page. */
+  const cursors = [];
+  const historyKey = `cursors of ${filter} games`;
+
+  /** @param {string} cursor */
+  async function showOlder(cursor) {
+    const page = await connection.request({ type: "games", filter, cursor });
+    if (page.type !== "games" || cursors.includes(cursor) || signal.aborted) return;
+    olderPages.push(page);
+    cursors.push(cursor);
+    saveInHistory({ [historyKey]: cursors });
     render(newest);
   }
 
   function showNewer() {
     olderPages.pop();
+    cursors.pop();
+    saveInHistory({ [historyKey]: cursors });
     render(newest);
+  }
+
+  async function restore() {
+    for (const cursor of history.state?.[historyKey] ?? []) await showOlder(cursor);
   }
 
   /** @param {GamePage} first */
   function render(first) {
     const { games, next } = olderPages.at(-1) ?? first;
     newest = first;
-    const newer = olderPages.length > 0 && button("Newer", showNewer);
+    const newer = button("Newer", showNewer);
+    const older = button("Older", () => showOlder((olderPages.at(-1) ?? newest).next ?? ""));
+    newer.disabled = olderPages.length === 0;
+    older.disabled = next === null;
     patch(
       element,
       games.length
         ? h("ul", { class: "game-list card" }, ...games.map((game) => publicGameRow(game, connection)))
         : h("p", { class: "muted" }, emptyText),
-      (newer || next) && h("div", { class: "buttons" }, newer, next && button("Older", loadOlder)),
+      (olderPages.length > 0 || next) && h("div", { class: "buttons" }, newer, older),
     );
   }
-  return { element, render };
+  return { element, render, restore };
 }

@@ -1,10 +1,10 @@
 // The page at `/leaderboard`, which ranks people or bots, by wins or by their rating on one preset board.
 
+import { pagedList } from "../../components/paged-list.js";
 import { h } from "../../lib/dom.js";
 import { urlOf } from "../../lib/navigation.js";
 import { PRESETS } from "../../model/settings.js";
 import { formatRating } from "../../model/text.js";
-import { loadMoreButton } from "../shared/controls.js";
 import { showWithTabs, table, tableCells } from "../shared/layout.js";
 import { profileLink } from "../shared/players.js";
 
@@ -28,13 +28,16 @@ export async function leaderboardPage(context) {
       ...figures,
     );
   };
-  /** @type {(cursor?: string) => Promise<[Node[], string | null]>} */
-  const fetchPage = async (cursor) => {
-    const page = await context.connection.request({ type: "leaderboard", preset, bots, cursor, limit: 50 });
-    return page.type === "leaderboard" ? [page.players.map(row), page.next] : [[], cursor ?? null];
-  };
-  const [rows, next] = await fetchPage();
-  const body = h("tbody", {}, ...rows);
+  const body = h("tbody");
+  const { more } = await pagedList(context, {
+    name: "players",
+    list: body,
+    moreLabel: "Further down",
+    async fetchPage(cursor) {
+      const page = await context.connection.request({ type: "leaderboard", preset, bots, cursor, limit: 50 });
+      return page.type === "leaderboard" ? { rows: page.players.map(row), next: page.next } : undefined;
+    },
+  });
 
   /** @type {(label: string, onPreset: string | undefined, ofBots: boolean) => HTMLElement} */
   const filterLink = (label, onPreset, ofBots) => {
@@ -67,10 +70,10 @@ export async function leaderboardPage(context) {
         filterLink("Bots", preset, true),
       ),
     ),
-    rows.length
+    body.hasChildNodes()
       ? table("Leaderboard", ["Rank", "Name", ...(preset ? ["Rating"] : []), "Won", "Lost", "Drawn"], body, "ranked")
       : h("p", {}, "No game has counted here yet."),
-    loadMoreButton("Further down", body, next, fetchPage),
+    more,
     h("p", { class: "muted" }, explanation),
   );
 }

@@ -1,14 +1,13 @@
 // The page at `/p/PLAYER`: one player's totals, ratings, head-to-head results and public games.
 
-import { button, h } from "../../lib/dom.js";
+import { button, h, setChildren } from "../../lib/dom.js";
 import { PRESETS } from "../../model/settings.js";
-import { displayName, formatRating } from "../../model/text.js";
+import { dateFormat, displayName, formatRating } from "../../model/text.js";
 import { openAccountDialog } from "../account/account-dialog.js";
 import { openChallengeDialog } from "../challenges/challenge-dialog.js";
 import { section, showWithTabs, table, tableCells } from "../shared/layout.js";
 import { playerName, playerSearchForm, profileLink } from "../shared/players.js";
 import { publicGameList } from "../shared/public-games.js";
-import { dateFormat } from "../shared/text.js";
 import { ratingChart } from "./rating-chart.js";
 
 /** @import { RatingHistory } from "protocol" */
@@ -28,7 +27,7 @@ export async function profilePage(context, segment) {
     new URLSearchParams(`it=${segment.replaceAll("+", "%2B").replaceAll("&", "%26")}`).get("it") + location.hash;
   const [profile, games] = await Promise.all([
     connection.request({ type: "profile", player }),
-    connection.request({ type: "games", player }),
+    publicGameList(context, player),
   ]);
   if (profile.type !== "profile") {
     const hint =
@@ -36,12 +35,21 @@ export async function profilePage(context, segment) {
     return showWithTabs(context, "No such player", h("h1", {}, "No such player"), h("p", {}, hint), playerSearchForm());
   }
 
-  const { wins, losses, draws, against_you: against } = profile;
-  const counts = Object.entries({ Games: profile.games, Won: wins, Lost: losses, Drawn: draws });
+  const { against_you: against, unranked = { wins: 0, losses: 0, draws: 0 } } = profile;
+  const unrankedGames = unranked.wins + unranked.losses + unranked.draws;
+  const counts = Object.entries({
+    Games: profile.games + unrankedGames,
+    Won: profile.wins + unranked.wins,
+    Lost: profile.losses + unranked.losses,
+    Drawn: profile.draws + unranked.draws,
+  });
   const rivals = profile.rivals.map((it) =>
     h("tr", {}, h("th", { scope: "row" }, profileLink(it)), ...tableCells(it.wins, it.losses, it.draws)),
   );
   const isYou = profile.player === connection.welcome?.player;
+  const name = h("h1", {}, playerName(profile));
+  if (isYou)
+    context.player.subscribe(() => setChildren(name, playerName(context.player.handle ?? profile)), context.signal);
   const about = `${profile.online ? "Online" : "Not online"} · here since ${dateFormat.format(profile.created_ms)}`;
   showWithTabs(
     context,
@@ -49,9 +57,9 @@ export async function profilePage(context, segment) {
     h(
       "div",
       { class: "space-between" },
-      h("div", { class: "title-block" }, h("h1", {}, playerName(profile)), h("small", {}, about)),
+      h("div", { class: "title-block" }, name, h("small", {}, about)),
       isYou
-        ? button("Name and account", () => openAccountDialog(connection))
+        ? button("Name and account", () => openAccountDialog(connection, context.player))
         : button("Challenge", () => openChallengeDialog(connection, profile), "primary"),
     ),
     h(
@@ -59,6 +67,7 @@ export async function profilePage(context, segment) {
       { class: "counts" },
       ...counts.map(([what, count]) => h("div", { class: "card" }, h("dt", {}, what), h("dd", {}, String(count)))),
     ),
+    unrankedGames > 0 && h("p", { class: "muted" }, `The leaderboard counts ${profile.games} of these games.`),
     against && h("p", {}, `Against you: won ${against.wins}, lost ${against.losses}, drawn ${against.draws}.`),
     section(
       "Ratings",
@@ -68,7 +77,7 @@ export async function profilePage(context, segment) {
     ),
     rivals.length > 0 &&
       section("Head to head", table("Head to head", ["Against", "Won", "Lost", "Drawn"], h("tbody", {}, ...rivals))),
-    games.type === "games" && section("Public games", ...publicGameList(connection, { player }, games)),
+    section("Public games", ...games),
   );
 }
 

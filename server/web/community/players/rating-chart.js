@@ -1,7 +1,7 @@
 // An SVG line chart of a player's rating over time.
 
 import { h } from "../../lib/dom.js";
-import { dateFormat } from "../shared/text.js";
+import { dateFormat } from "../../model/text.js";
 
 /** @import { RatingPoint } from "protocol" */
 

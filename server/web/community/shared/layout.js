@@ -13,7 +13,8 @@ import { urlOf } from "../../lib/navigation.js";
  * @param {string} title
  * @param {...Child} content
  */
-export function showWithTabs({ connection, show }, title, ...content) {
+export function showWithTabs({ connection, signal, show }, title, ...content) {
+  if (signal.aborted) return;
   setTitle(title);
   const paths = {
     Lobby: "lobby",

@@ -6,7 +6,7 @@ import { navigate, urlOf } from "../../lib/navigation.js";
 /** @import { Handle } from "protocol" */
 
 /**
- * A name with its tag and its bot label. They are separate elements, so that only the name is truncated.
+ * A name with its tag and its bot label. They are separate elements, so that a long name wraps between them.
  * @param {Handle} player
  */
 export function playerName({ name, tag, bot }) {
@@ -28,7 +28,9 @@ export function playerSearchForm() {
   const name = h("input", { placeholder: "Ada, or Ada#k7m2", autocomplete: "off", dir: "auto", required: true });
   const submit = (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
-    if (name.value.trim()) navigate(`p/${encodeURIComponent(name.value.trim())}`);
+    // In a URL, "." and ".." name folders. With a space after it, such a name is an ordinary segment.
+    const wanted = name.value.trim().replace(/^\.\.?$/, "$& ");
+    if (wanted) navigate(`p/${encodeURIComponent(wanted)}`);
   };
   return h(
     "form",

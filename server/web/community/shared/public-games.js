@@ -1,14 +1,14 @@
 // Lists of public games, for the lobby and for profiles.
 
+import { pagedList } from "../../components/paged-list.js";
 import { h } from "../../lib/dom.js";
 import { urlOf } from "../../lib/navigation.js";
-import { roomIdOf } from "../../model/state.js";
-import { formatRating } from "../../model/text.js";
-import { loadMoreButton } from "./controls.js";
+import { isCancelled, roomIdOf } from "../../model/state.js";
+import { dateFormat, formatGameSettings, formatRating } from "../../model/text.js";
 import { playerName } from "./players.js";
-import { dateFormat, formatGameSettings } from "./text.js";
 
-/** @import { GamePage, GameSummary, Games } from "protocol" */
+/** @import { GameSummary } from "protocol" */
+/** @import { PageContext } from "../../components/page.js" */
 /** @import { Connection } from "../../net/connection.js" */
 
 /**
@@ -63,25 +63,31 @@ export function publicGameRow(game, connection) {
  * @param {string | undefined} ownPlayerId
  * @returns {[path: string, label: string]}
  */
-function destinationOf({ game, status, seats, winner }, ownPlayerId) {
-  if (status === "finished") return [`w/${game}`, winner === null ? "Draw" : "Replay"];
+function destinationOf({ game, status, seats, winner, reason }, ownPlayerId) {
+  if (status === "finished")
+    return [`w/${game}`, isCancelled({ winner, reason }) ? "No result" : winner === null ? "Draw" : "Replay"];
   const room = roomIdOf(game);
   if (seats.some((occupant) => occupant?.player === ownPlayerId)) return [`r/${room}`, "Return"];
   return status === "waiting" ? [`r/${room}`, "Join"] : [`w/${room}`, "Watch"];
 }
 
 /**
- * @param {Connection} connection
- * @param {Games} request The request that returned `page`. It is repeated with a cursor to get older games.
- * @param {GamePage} page
+ * The list of one player's public games, and its button for older ones.
+ * @param {PageContext} context
+ * @param {string} player
  */
-export function publicGameList(connection, request, page) {
-  const list = h("ul", { class: "game-list card" }, ...page.games.map((game) => publicGameRow(game, connection)));
-  const more = loadMoreButton("Older games", list, page.next, async (cursor) => {
-    const older = await connection.request({ ...request, type: "games", cursor });
-    return older.type === "games"
-      ? [older.games.map((game) => publicGameRow(game, connection)), older.next]
-      : [[], cursor];
+export async function publicGameList(context, player) {
+  const { connection } = context;
+  const list = h("ul", { class: "game-list card" });
+  const { more } = await pagedList(context, {
+    name: "public games",
+    list,
+    moreLabel: "Older games",
+    async fetchPage(cursor) {
+      const page = await connection.request({ type: "games", player, cursor });
+      if (page.type !== "games") return undefined;
+      return { rows: page.games.map((game) => publicGameRow(game, connection)), next: page.next };
+    },
   });
-  return page.games.length ? [list, more] : [h("p", { class: "muted" }, "None yet.")];
+  return list.hasChildNodes() ? [list, more] : [h("p", { class: "muted" }, "None yet.")];
 }

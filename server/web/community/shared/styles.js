@@ -1,15 +1,24 @@
-// Loads the stylesheets of the community pages, as soon as this module is imported.
+// Loads the stylesheets of the community pages and dialogs.
 
 import { h } from "../../lib/dom.js";
 
-/** Resolves once both stylesheets have loaded or failed. Await it before rendering, to avoid unstyled content. */
-export const stylesLoaded = Promise.all(
-  ["../../styles/community.css", "../../styles/tournament.css"].map(
-    (name) =>
-      new Promise((done) => {
-        document.head.append(
-          h("link", { rel: "stylesheet", href: new URL(name, import.meta.url).href, load: done, error: done }),
-        );
-      }),
-  ),
-);
+/** @type {Promise<unknown> | undefined} */
+let loading;
+
+/**
+ * Resolves once both stylesheets have loaded. If one fails it rejects, and the next call tries again. A module that is
+ * imported on demand exports this function, and `importOnDemand` awaits it, so nothing is shown without its styles.
+ */
+export function loadStyles() {
+  loading ??= Promise.all(["community.css", "tournament.css"].map(loadStylesheet)).catch((error) => {
+    loading = undefined;
+    throw error;
+  });
+  return loading;
+}
+
+/** @param {string} name */
+function loadStylesheet(name) {
+  const { href } = new URL(`../../styles/${name}`, import.meta.url);
+  return new Promise((load, error) => document.head.append(h("link", { rel: "stylesheet", href, load, error })));
+}

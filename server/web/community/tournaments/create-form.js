@@ -1,10 +1,9 @@
 // The form that creates a tournament.
 
-import { field, h, numberOptions, range, setOptions, setText } from "../../lib/dom.js";
+import { checkbox, field, h, numberOptions, range, setOptions, setText } from "../../lib/dom.js";
 import { navigate } from "../../lib/navigation.js";
-import { SIZE_OPTIONS, drawWarning, settingsFromQuery } from "../../model/settings.js";
-import { newIdempotencyKey } from "../../net/room-client.js";
-import { checkbox } from "../shared/controls.js";
+import { SIZE_OPTIONS, drawWarning, withSize } from "../../model/settings.js";
+import { newIdempotencyKey } from "../../net/create-room.js";
 import { SYSTEM_LABELS } from "./text.js";
 
 /** @import { System } from "protocol" */
@@ -18,7 +17,8 @@ export function createForm({ connection, signal }) {
   const [system, rounds, size, k, time] = range(1, 5).map(() => h("select"));
   setOptions(system, Object.entries(SYSTEM_LABELS), "round_robin");
   setOptions(rounds, [["", "As needed"], ...numberOptions(1, 20)], "");
-  setOptions(size, SIZE_OPTIONS, 15);
+  let board = { size: 15, k: 5, players: 2 };
+  setOptions(size, SIZE_OPTIONS, board.size);
   setOptions(
     time,
     MOVE_SECONDS.map((it) => [it * 1000, `${it} s`]),
@@ -31,10 +31,11 @@ export function createForm({ connection, signal }) {
   let key = "";
 
   function change() {
-    const boardSize = Number(size.value);
-    setOptions(k, numberOptions(3, boardSize), Math.min(Number(k.value) || 5, boardSize));
+    board = { ...board, k: Number(k.value) || board.k };
+    if (board.size !== Number(size.value)) board = withSize(board, Number(size.value));
+    setOptions(k, numberOptions(3, board.size), board.k);
     rounds.disabled = system.value !== "swiss";
-    setText(warning, drawWarning(settingsFromQuery(new URLSearchParams({ size: size.value, k: k.value }))));
+    setText(warning, drawWarning(board));
     setText(error, "");
     key = newIdempotencyKey();
   }

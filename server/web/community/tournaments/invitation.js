@@ -6,8 +6,8 @@ import { isLocalhost, urlOf } from "../../lib/navigation.js";
 
 /** @import { Tournament } from "protocol" */
 
-/** @param {Tournament} tournament */
-export function tournamentInvitation({ tournament }) {
+/** @param {string} tournament The tournament's id. */
+export function tournamentInvitation(tournament) {
   const url = urlOf(`t/${tournament}`);
   const instructions = h(
     "div",
@@ -33,12 +33,13 @@ export function tournamentInvitation({ tournament }) {
 /** @param {Tournament} tournament */
 export function projectorInvitation({ tournament }) {
   const url = urlOf(`t/${tournament}`);
+  const path = `/t/${tournament}`;
   return h(
     "div",
     { class: "projector-invitation" },
     tournamentQrCode(url),
     // The URL is split before `/t/`, so that a long one wraps there.
-    h("p", {}, ...url.split(/(?<=[^/])(?=\/t\/)/).map((part) => h("span", {}, part))),
+    h("p", {}, h("span", {}, url.slice(0, -path.length)), h("span", {}, path)),
     h("small", {}, "Start your bot with it: python bot.py LINK NAME"),
   );
 }

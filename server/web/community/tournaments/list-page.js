@@ -1,7 +1,7 @@
 // The page at `/tournaments`: the form for a new tournament, the user's own tournaments, and the publicly listed ones.
 
+import { pagedList } from "../../components/paged-list.js";
 import { h } from "../../lib/dom.js";
-import { loadMoreButton } from "../shared/controls.js";
 import { section, showWithTabs } from "../shared/layout.js";
 import { createForm } from "./create-form.js";
 import { tournamentRow } from "./tournament-row.js";
@@ -29,13 +29,16 @@ export async function tournamentsPage(context) {
  * @param {string} title
  * @param {boolean} mine
  */
-async function tournamentList({ connection }, title, mine) {
-  /** @type {(cursor?: string) => Promise<[Node[], string | null]>} */
-  const fetchPage = async (cursor) => {
-    const page = await connection.request({ type: "tournaments", mine, cursor });
-    return page.type === "tournaments" ? [page.tournaments.map(tournamentRow), page.next] : [[], cursor ?? null];
-  };
-  const [rows, next] = await fetchPage();
-  const element = h("ul", { class: "game-list card" }, ...rows);
-  return rows.length > 0 && section(title, element, loadMoreButton("Older tournaments", element, next, fetchPage));
+async function tournamentList(context, title, mine) {
+  const list = h("ul", { class: "game-list card" });
+  const { more } = await pagedList(context, {
+    name: title,
+    list,
+    moreLabel: "Older tournaments",
+    async fetchPage(cursor) {
+      const page = await context.connection.request({ type: "tournaments", mine, cursor });
+      return page.type === "tournaments" ? { rows: page.tournaments.map(tournamentRow), next: page.next } : undefined;
+    },
+  });
+  return list.hasChildNodes() && section(title, list, more);
 }

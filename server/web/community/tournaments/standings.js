@@ -16,8 +16,9 @@ const PROJECTOR_ROWS = 16;
  * @param {Entrant} entrant
  * @param {Tournament} tournament
  */
-function absenceLabel({ out, away, online }, { status }) {
-  const note = out ? "out" : status !== "open" && status !== "running" ? "" : away ? "away" : !online && "offline";
+function absenceLabel({ out, away, online, busy }, { status }) {
+  const isOver = status !== "open" && status !== "running";
+  const note = out ? "out" : !isOver && (away ? "away" : !online ? "offline" : busy && "in another game");
   return note && h("small", { class: "label warning" }, note);
 }
 
@@ -39,7 +40,12 @@ export function standings(tournament, ownPlayerId, remove) {
       ...tableCells(hasBegun ? it.rank : index + 1),
       h("th", { scope: "row" }, h("span", { class: "player" }, profileLink(it), absenceLabel(it, tournament))),
       ...(hasBegun ? tableCells(...points, it.wins, it.draws, it.losses, it.forfeits) : []),
-      remove && h("td", {}, !it.out && rowButton("Remove", `Remove ${displayName(it)}`, () => remove(it), "plain")),
+      remove &&
+        h(
+          "td",
+          { class: "row-action" },
+          !it.out && rowButton("Remove", `Remove ${displayName(it)}`, () => remove(it), "plain"),
+        ),
     );
   });
   const removeHeading = remove ? [h("span", { class: "visually-hidden" }, "Organiser")] : [];

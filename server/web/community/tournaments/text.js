@@ -1,7 +1,6 @@
 // Labels and formats for tournaments.
 
-import { formatRules } from "../../model/text.js";
-import { formatClock } from "../shared/text.js";
+import { formatClock, formatRules } from "../../model/text.js";
 
 /** @import { System, TournamentSettings, TournamentStatus } from "protocol" */
 

@@ -1,16 +1,15 @@
-// The page at `/t/ID`, which follows one tournament live and takes each entrant to their games. With `?projector`, the
-// standings fill the screen.
+// The page at `/t/ID`, which follows one tournament live. With `?projector`, the standings fill the screen.
 
 import { showNotFound } from "../../components/not-found.js";
 import { setTitle } from "../../components/page.js";
 import { field, h, setText } from "../../lib/dom.js";
 import { navigate, urlOf } from "../../lib/navigation.js";
+import { patch } from "../../lib/patch.js";
 import { displayName } from "../../model/text.js";
 import { section, showWithTabs } from "../shared/layout.js";
-import { patch } from "../shared/patch.js";
+import { nameField } from "../shared/name-field.js";
 import { tournamentActions } from "./actions.js";
 import { crosstable, forfeitList } from "./crosstable.js";
-import { currentRoom } from "./current-game.js";
 import { projectorInvitation, tournamentInvitation } from "./invitation.js";
 import { projectorStandings, standings } from "./standings.js";
 import { STATUS_LABELS, formatTournamentSettings } from "./text.js";
@@ -24,20 +23,18 @@ const TIE_BREAK_RULES = {
     "A bye is worth 2. Ties are broken by Buchholz (the opponents' points), then by Sonneborn–Berger (SB), and then by wins.",
 };
 
-/** The rooms that this page has already opened for the user, who is not sent to the same room twice. */
-const visited = new Set();
-
 /**
  * @param {PageContext} context
  * @param {string} id
  */
 export async function tournamentPage(context, id) {
-  const { connection, signal } = context;
+  const { connection, player, signal } = context;
   const isProjector = new URLSearchParams(location.search).has("projector");
   const top = h("div", { class: isProjector ? "projector" : "stack" });
   const rest = h("div", { class: "stack spacious" });
   const error = h("p", { class: "error", role: "alert" });
-  const name = h("input", { value: connection.identity.name, autocomplete: "nickname", dir: "auto", maxlength: 400 });
+  const name = nameField(player, signal);
+  const invitation = h("div");
   const entryForm = h(
     "form",
     { class: "input-row", submit: enter },
@@ -46,6 +43,8 @@ export async function tournamentPage(context, id) {
   );
   /** @type {Tournament | undefined} */
   let shown;
+  /** @type {Set<string>} The requests that have no reply yet. */
+  const inFlight = new Set();
 
   /**
    * Sends a request, and shows its error or the tournament that it returns.
@@ -54,21 +53,32 @@ export async function tournamentPage(context, id) {
   async function send(request) {
     const reply = await connection.request(request);
     setText(error, reply.type === "error" ? reply.message : "");
-    if (reply.type === "you") connection.applyRename(reply);
     if (reply.type === "tournament") render(reply);
     return reply;
+  }
+
+  /**
+   * Sends a button's request, but ignores a second press while the first has no reply.
+   * @param {Request} request
+   */
+  async function sendOnce(request) {
+    const key = JSON.stringify(request);
+    if (inFlight.has(key)) return;
+    inFlight.add(key);
+    await send(request);
+    inFlight.delete(key);
   }
 
   /** @param {SubmitEvent} event */
   async function enter(event) {
     event.preventDefault();
     const wanted = name.value.trim();
-    if (wanted !== connection.identity.name) {
-      // A player without a tag has claimed their name, and so claims the new one.
-      const reply = await send({ type: connection.welcome?.tag ? "rename" : "claim_name", name: wanted });
-      if (reply.type === "error") return;
+    if (wanted !== player.name) {
+      // A player who has claimed their name claims the new one too.
+      const refusal = await player.changeName({ type: player.hasClaimedName ? "claim_name" : "rename", name: wanted });
+      if (refusal) return setText(error, refusal);
     }
-    send({ type: "enter_tournament", tournament: id });
+    sendOnce({ type: "enter_tournament", tournament: id });
   }
 
   /** @param {Tournament} tournament */
@@ -77,11 +87,7 @@ export async function tournamentPage(context, id) {
     const next = shown && nextRunToOpen(shown, tournament);
     if (next) return navigate(`t/${next}${location.search}`);
     shown = tournament;
-    const game = currentRoom(tournament, connection);
-    if (game && !visited.has(game) && !isProjector) {
-      visited.add(game);
-      return navigate(`r/${game}`);
-    }
+    player.tournaments.update(tournament);
     if (isProjector)
       return patch(
         top,
@@ -99,10 +105,13 @@ export async function tournamentPage(context, id) {
     const hasBegun = tournament.pairings.length > 0;
     entryForm.hidden =
       tournament.status !== "open" || tournament.entrants.some((it) => it.player === connection.welcome?.player);
-    patch(top, heading(tournament), tournamentActions(tournament, connection, send));
+    patch(top, heading(tournament), tournamentActions(tournament, player.handle?.player, sendOnce));
+    invitation.hidden = tournament.status !== "open";
+    // The invitation is drawn once, because its Copy button has a state of its own.
+    if (!invitation.hidden && !invitation.hasChildNodes())
+      invitation.append(tournamentInvitation(tournament.tournament));
     patch(
       rest,
-      tournament.status === "open" && tournamentInvitation(tournament),
       section(
         hasBegun ? "Standings" : "Entrants",
         standings(tournament, connection.welcome?.player, isOrganiser ? remove : undefined),
@@ -132,9 +141,14 @@ export async function tournamentPage(context, id) {
   const reply = await follow();
   if (reply.type !== "tournament")
     return showNotFound(context, "Check that the whole link was copied.", "No such tournament");
-  if (!isProjector) return showWithTabs(context, reply.settings.title, top, entryForm, error, rest);
-  setTitle(reply.settings.title);
-  context.show(top);
+  if (signal.aborted) return;
+  if (isProjector) {
+    setTitle(reply.settings.title);
+    context.show(top);
+  } else {
+    showWithTabs(context, reply.settings.title, top, entryForm, error, invitation, rest);
+  }
+  player.screen.show({ tournament: reply.tournament, mustStay: isProjector });
 }
 
 /**

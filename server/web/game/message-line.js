@@ -1,0 +1,42 @@
+// The line between the board and the buttons. Its height is fixed, so nothing moves when its content changes. It shows
+// the first there is of: the button that plays a selected cell, a message about the last action, or a standing note.
+
+import { button, h, setText } from "../lib/dom.js";
+import { formatCell } from "../model/text.js";
+
+/** @import { Cell } from "../components/board.js" */
+
+export class MessageLine {
+  #message = h("p", { class: "message", role: "alert" });
+  #note = h("p", { class: "note" });
+  #confirm = button("", () => this.onConfirm(), "primary confirm-move");
+
+  /**
+   * @param {() => void} onConfirm Plays the selected cell.
+   * @param {HTMLElement} chatButton Shown at the end of the line.
+   */
+  constructor(onConfirm, chatButton) {
+    this.onConfirm = onConfirm;
+    this.element = h("div", { class: "message-line" }, this.#confirm, this.#message, this.#note, chatButton);
+  }
+
+  /** @param {Cell | undefined} cell */
+  setSelected(cell) {
+    this.#confirm.hidden = !cell;
+    if (cell) setText(this.#confirm, `Play at ${formatCell(cell)}`);
+  }
+
+  /**
+   * @param {string} text
+   * @param {boolean} [isError]
+   */
+  setMessage(text, isError = false) {
+    this.#message.classList.toggle("error", isError);
+    setText(this.#message, text);
+  }
+
+  /** @param {string} text */
+  setNote(text) {
+    setText(this.#note, text);
+  }
+}
