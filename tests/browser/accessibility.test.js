@@ -12,6 +12,7 @@ import {
   waitForBoard,
   waitForStatus,
 } from "./support/game.js";
+import { SMALL_PHONE, findCutTexts } from "./support/phone.js";
 import { PHONE, scenario } from "./support/scenario.js";
 import { visitEveryScreen } from "./support/screens.js";
 import { waitForValue } from "./support/wait.js";
@@ -28,9 +29,9 @@ async function tabTo(page, target) {
 
 for (const [name, options] of [
   ["a light desktop", {}],
-  ["a dark phone", { ...PHONE, colorScheme: "dark" }],
+  ["a dark phone", { ...SMALL_PHONE, viewport: { width: 360, height: 553 }, colorScheme: "dark" }],
 ]) {
-  scenario(`on ${name} every screen fits and axe finds no violation`, ({ newUser }) =>
+  scenario(`on ${name} every screen fits, no text is cut, and axe finds no violation`, ({ newUser }) =>
     visitEveryScreen(newUser, { ...options, reducedMotion: "reduce" }, async (screen, page) => {
       await page.evaluate(axe.source);
       const { violations } = await page.evaluate(() => window.axe.run());
@@ -39,6 +40,7 @@ for (const [name, options] of [
         [],
       );
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), page.viewportSize().width, screen);
+      assert.deepEqual(await page.evaluate(findCutTexts), [], screen);
       assert.deepEqual(await page.evaluate(() => document.getAnimations().length), 0, screen);
     }),
   );

@@ -4,26 +4,18 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { FIRST_PLAYER_WINS, clickButton, playMoves, startGame, waitForStatus, waitForText } from "./support/game.js";
 import { scenario } from "./support/scenario.js";
 import { binary } from "./support/server.js";
+import { freePort } from "./support/system.js";
 import { waitForValue } from "./support/wait.js";
 
 async function restart(server, ...flags) {
   await server.kill();
   server.flags = flags;
   await server.start();
-}
-
-async function freePort() {
-  const listener = createServer().listen(0, "127.0.0.1");
-  await once(listener, "listening");
-  const { port } = listener.address();
-  await once(listener.close(), "close");
-  return port;
 }
 
 /**

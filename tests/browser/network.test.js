@@ -7,6 +7,7 @@ import {
   createInvitation,
   playMoves,
   readBoard,
+  setHidden,
   startGame,
   waitForBoard,
   waitForStatus,
@@ -24,12 +25,6 @@ async function startProxiedGame({ server, newUser, startProxy }, configure) {
   const bo = await newUser(link.replace(proxy.url, server.url));
   await Promise.all([waitForStatus(ada, "Turn: X"), waitForStatus(bo, "Turn: X")]);
   return { proxy, ada, bo, room: link.slice(-8) };
-}
-
-/** Runs in the page, and simulates the tab being hidden or shown. */
-function setHidden(hidden) {
-  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
-  document.dispatchEvent(new Event("visibilitychange"));
 }
 
 /** Runs in the page, and collects every error message in `window.shownErrors`, even one that is soon replaced. */
@@ -240,3 +235,25 @@ scenario(
     await waitForBoard(page, ".../.X./...");
   },
 );
+
+scenario("a page whose code cannot be fetched says so, and opens once the network is back", async ({ newUser }) => {
+  const page = await newUser("/");
+  await page.route("**/community/**", (route) => route.abort());
+  await page.getByRole("link", { name: "Lobby" }).click();
+  await waitForText(page, "Could not load this page");
+  await page.unroute("**/community/**");
+  await page.evaluate(() => dispatchEvent(new Event("online")));
+  await waitForText(page, "Open seats");
+
+  await page.route("**/account-dialog.js", (route) => route.abort());
+  await page.goto(new URL("/", page.url()).href);
+  await page.getByTitle("Your name").click();
+  await waitForText(page, "Your account could not be loaded");
+
+  await page.route("**/router.js", (route) => route.abort());
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await page.reload();
+  await page.unroute("**/router.js");
+  await page.getByRole("link", { name: "Try again" }).click();
+  await waitForText(page, "Play a friend");
+});

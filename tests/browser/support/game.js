@@ -6,9 +6,15 @@ import { waitForValue } from "./wait.js";
 export const FIRST_PLAYER_WINS = "0-0 1-0 0-1 1-1 0-2";
 
 export const cell = (page, position) => page.getByTestId(`cell-${position}`);
-export const clickButton = (page, name) => page.getByRole("button", { name, exact: true }).click();
+export const clickButton = (page, name) => clickWhenReady(page.getByRole("button", { name, exact: true }));
 export const waitForText = (page, text) => page.getByText(text).first().waitFor();
 export const waitForStatus = (page, text) => waitForValue(() => page.getByTestId("status").textContent(), text);
+
+/** Playwright waits for a control that ignores taps by itself, but looks again so seldom that the tests would be slow. */
+async function clickWhenReady(control) {
+  await waitForValue(() => control.isEnabled(), true);
+  await control.click();
+}
 
 /** The board as text, row by row, as in "X.O/.../...". A move that the server has not confirmed is in lower case. */
 export function readBoard(page) {
@@ -44,4 +50,26 @@ export async function startGame(newUser, { home = "/", configure, ...options } =
   const bo = await newUser(link, options);
   await Promise.all([waitForStatus(ada, "Turn: X"), waitForStatus(bo, "Turn: X")]);
   return [ada, bo, link];
+}
+
+/** Waits for a text in the notice area, and returns the notice that has it. */
+export async function waitForNotice(page, text) {
+  const notice = page.locator(".notice").filter({ hasText: text });
+  await notice.waitFor();
+  return notice;
+}
+
+/** Runs in the page, and simulates the tab being hidden or shown. */
+export function setHidden(hidden) {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}
+
+/** Runs in the page, and collects the pitch of each tone in `window.pitches` in place of playing it. */
+export function recordTones() {
+  window.pitches = [];
+  OscillatorNode.prototype.start = function () {
+    window.pitches.push(this.frequency.value);
+  };
+  OscillatorNode.prototype.stop = () => {};
 }

@@ -1,26 +1,20 @@
 // The test fixture. The tests of one file share a Chromium, and each test gets a server of its own.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { after, test } from "node:test";
 import { chromium } from "playwright-core";
 import { Proxy } from "./proxy.js";
 import { Server } from "./server.js";
+import { findProgram } from "./system.js";
 
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
 
-function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
-  const found = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
-  assert(found, "these tests need Chromium on the PATH, or its path in CHROMIUM");
-  return found;
-}
-
 // A page from lan.test is not a secure context, just like one from an address on a local network.
 const args = ["--host-resolver-rules=MAP lan.test 127.0.0.1", "--no-proxy-server"];
-const browser = await chromium.launch({ executablePath: findChromium(), args });
+const browser = await chromium.launch({
+  executablePath: findProgram("CHROMIUM", "chromium", "chromium-browser", "google-chrome"),
+  args,
+});
 after(() => browser.close());
 
 /**
