@@ -41,7 +41,7 @@ export function isCancelled({ reason, winner }) {
  * @param {{ clock?: Clock | null }} game
  */
 export function hasSlowClock({ clock }) {
-  return (clock?.initial_ms ?? 0) >= 2 * 60 * 60_000;
+  return (clock?.initial_ms ?? 0) + (clock?.increment_ms ?? 0) >= 2 * 60 * 60_000;
 }
 
 /**
