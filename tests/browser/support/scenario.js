@@ -12,7 +12,8 @@ export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, is
 // A page from lan.test is not a secure context, just like one from an address on a local network.
 const args = ["--host-resolver-rules=MAP lan.test 127.0.0.1", "--no-proxy-server"];
 const browser = await chromium.launch({
-  executablePath: findProgram("CHROMIUM", "chromium", "chromium-browser", "google-chrome"),
+  // The headless shell is preferred because it builds no window for each profile, so the tests take much less CPU.
+  executablePath: findProgram("CHROMIUM", "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"),
   args,
 });
 after(() => browser.close());

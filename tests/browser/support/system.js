@@ -8,7 +8,7 @@ import { delimiter, join } from "node:path";
 
 /** The path in the environment variable, or else that of the first of `names` on the PATH. It fails if there is none. */
 export function findProgram(variable, ...names) {
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const onPath = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
   const found = process.env[variable] ?? onPath.find((path) => existsSync(path));
   assert(found, `these tests need ${names[0]} on the PATH, or its path in ${variable}`);
   return found;
