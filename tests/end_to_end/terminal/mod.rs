@@ -7,6 +7,7 @@ mod line_client_notices;
 mod line_client_online;
 mod line_client_screen;
 mod line_client_setup;
+mod offline_server;
 mod pseudo_terminal;
 
 use serde_json::Value;

@@ -10,6 +10,7 @@ use oxo_protocol::{
 use super::listener::Listener;
 use super::location::Location;
 use super::notifier::Notifier;
+use super::offline;
 use super::preferences::Preferences;
 use super::session::Session;
 use crate::error::Error;
@@ -136,7 +137,7 @@ impl<L: Locate + Clone> Connector<L> {
         let login = login.with_access(self.options.access_code.clone());
         let connection = match server {
             Some(server) => Connection::open(server.clone(), &login).await?,
-            None => Connection::open(self.offline.clone(), &login).await.map_err(explain_offline_failure)?,
+            None => offline::connect(self.offline.clone(), &login).await?,
         };
         host_tokens
             .iter()
@@ -252,20 +253,6 @@ pub async fn fetch_tournament(
 /// Whether `link` names one finished game, which is to be replayed, rather than its room.
 pub(crate) fn links_to_finished_game(link: &Link, state: &State) -> bool {
     state.status == Status::Finished && link.game.is_some_and(|game| game.number.is_some())
-}
-
-/// Rewords the error for an offline server that has an address but does not answer. Such a server runs inside another
-/// terminal's `oxo play`, which may be suspended.
-fn explain_offline_failure(error: oxo_client::Error) -> oxo_client::Error {
-    match error {
-        oxo_client::Error::Unreachable { server, .. } if server.parse::<ServerUrl>().is_ok() => {
-            oxo_client::Error::Unreachable {
-                server: "your offline games".into(),
-                cause: "another oxo play holds them and does not answer; if it is suspended, resume or close it".into(),
-            }
-        }
-        other => other,
-    }
 }
 
 fn os_user_name() -> String {

@@ -11,6 +11,7 @@ mod connector;
 mod listener;
 mod location;
 mod notifier;
+mod offline;
 mod preferences;
 mod session;
 
