@@ -48,6 +48,9 @@ struct Dialogue {
     /// The input state that was last announced in the current position.
     announced: Option<InputState>,
     has_just_moved: bool,
+    /// Whether to say how to withdraw the offer just made. That waits for the reply, because a line that arrives before
+    /// it is kept for a later prompt.
+    is_withdraw_hint_due: bool,
     /// The number of moves on the board when undo was last chosen from the menu that follows a move. It limits that to
     /// once a turn.
     undone_at: Option<usize>,
@@ -166,15 +169,17 @@ impl GameLoop<'_> {
             Update::Room { event, .. } if position(&self.room.state) != before => self.on_new_position(event.as_ref()),
             Update::Room { event: Some(Event::Offered(offer)), .. } if self.room.state.you.contains(&offer.seat) => {
                 let state = &self.room.state;
-                let awaits_person =
+                self.dialogue.is_withdraw_hint_due =
                     offer.awaiting.iter().any(|&it| state.occupant(it).is_some_and(|it| it.level.is_none()));
-                self.console.print_all(awaits_person.then_some("To take the offer back, type withdraw."));
             }
             Update::Room { event: Some(Event::Declined { what: OfferKind::Rematch, .. }), .. } => {
                 self.dialogue.announced = None
             }
             Update::Notice(Notice::Presence(_)) if !could_claim => self.print_claim_hint(),
             _ => {}
+        }
+        if self.dialogue.pending_request.is_none() && std::mem::take(&mut self.dialogue.is_withdraw_hint_due) {
+            self.console.print("To take the offer back, type withdraw.");
         }
         if self.room.state.offers_to_you().count() > open_offers {
             self.console.print("Type accept or decline.");
