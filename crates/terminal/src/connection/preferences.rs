@@ -4,6 +4,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
 
 const FILE: &str = "preferences.json";
 
@@ -22,7 +23,29 @@ impl Preferences {
         fs::read(folder.join(FILE)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
     }
 
+    /// Replaces the file atomically, because another terminal may be reading it.
     pub(crate) fn save(&self, folder: &Path) -> io::Result<()> {
-        fs::write(folder.join(FILE), serde_json::to_vec_pretty(self)?)
+        let mut file = NamedTempFile::new_in(folder)?;
+        serde_json::to_writer_pretty(&mut file, self)?;
+        file.persist(folder.join(FILE))?;
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reader_never_sees_a_half_written_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let saved = Preferences { server: Some("localhost:8080".into()), name: Some("Ada".into()) };
+        saved.save(folder.path()).unwrap();
+        std::thread::scope(|scope| {
+            let writer = scope.spawn(|| (0..200).for_each(|_| saved.save(folder.path()).unwrap()));
+            while !writer.is_finished() {
+                assert_eq!(Preferences::load(folder.path()), saved);
+            }
+        });
     }
 }
