@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use oxo_arena::{Contestant, openings, play_match};
 use oxo_engine::Level;
 
-use crate::flags::board::BoardFlags;
+use crate::flags::board::{BoardFlags, USUAL_SIZE};
 use crate::flags::duration;
 use crate::{external_engine, output, progress};
 
@@ -32,9 +32,6 @@ pub(super) struct Arguments {
     nodes_b: Option<u64>,
     #[command(flatten)]
     board: BoardFlags,
-    /// A longer line does not win
-    #[arg(long)]
-    exact: bool,
     /// One opening on each line, as `h8 i9` or `[[7,7],[8,8]]` [default: random, and about even]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
@@ -47,8 +44,8 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { exact, pairs, move_time, .. } = arguments;
-    let rules = arguments.board.rules()?.with_exact(exact);
+    let Arguments { pairs, move_time, .. } = arguments;
+    let rules = arguments.board.ruleset(USUAL_SIZE)?.rules();
     let seed = arguments.seed.unwrap_or_else(rand::random);
     let mut openings = match &arguments.openings {
         Some(path) => openings::read(path, rules).with_context(|| path.display().to_string())?,

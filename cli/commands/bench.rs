@@ -7,10 +7,11 @@ use anyhow::{Result, ensure};
 use clap::{ValueEnum, value_parser};
 use oxo_client::ServerUrl;
 use oxo_loadgen::{ChildConfig, ChildDatabase, Target, Workload};
+use oxo_rules::Rules;
 
 use crate::error::usage_error;
 use crate::flags::access_code::AccessCodeFlag;
-use crate::flags::board::BoardFlags;
+use crate::flags::board::USUAL_SIZE;
 use crate::flags::database::{self, SyncMode};
 use crate::flags::duration;
 use crate::{output, progress, signals, user_folders};
@@ -32,8 +33,12 @@ pub(super) struct Arguments {
     /// Spectators in each room
     #[arg(long, value_name = "N", default_value_t = 0)]
     spectators: u32,
-    #[command(flatten)]
-    board: BoardFlags,
+    /// The side of the board
+    #[arg(long, value_name = "N", default_value_t = USUAL_SIZE)]
+    size: i64,
+    /// How many in a row win [default: 5, or the size on a smaller board]
+    #[arg(long)]
+    k: Option<i64>,
     /// Play with clocks
     #[arg(long)]
     clock: bool,
@@ -68,9 +73,9 @@ struct ChildServerFlags {
 }
 
 pub(super) async fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { server: servers, access, rooms, spectators, board, clock, rate, duration, json, child_server } =
+    let Arguments { server: servers, access, rooms, spectators, size, k, clock, rate, duration, json, child_server } =
         arguments;
-    let rules = board.rules()?;
+    let rules = Rules::new(size, k.unwrap_or(Rules::gomoku_k(size)), Rules::MIN_PLAYERS.into()).map_err(usage_error)?;
     ensure!(duration >= Duration::from_secs(1), usage_error("--duration must be at least a second"));
     let (sockets, descriptor_limit) =
         (u64::from(rooms) * (2 + u64::from(spectators)), oxo_server::raise_descriptor_limit());

@@ -4,16 +4,17 @@ use anyhow::Result;
 use oxo_client::Link;
 use oxo_engine::Level;
 use oxo_protocol::Name;
+use oxo_rules::Rules;
 
 use crate::flags::access_code::AccessCodeFlag;
-use crate::flags::board::two_player_rules;
+use crate::flags::board::BoardFlags;
 use crate::terminal_client::{prepare, run_client};
 
 /// Play or watch in the terminal
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// A game to join, resume or watch, a tournament to enter, or a private link. Without one, the menu opens
-    #[arg(value_name = "ROOM_OR_LINK")]
+    #[arg(value_name = "ROOM_OR_LINK", conflicts_with = "BoardFlags")]
     link: Option<Link>,
     /// The server for every game: host:port, a URL or an invitation [default: offline]
     #[arg(long, value_name = "URL", value_parser = Link::to_server)]
@@ -27,12 +28,6 @@ pub(super) struct Arguments {
     /// Take no seat, and enter no tournament
     #[arg(long, requires = "link")]
     watch: bool,
-    /// The side of the board, for new games [default: 3]
-    #[arg(long, value_name = "N", conflicts_with = "link")]
-    size: Option<i64>,
-    /// How many in a row win [default: 5, or the size on a smaller board]
-    #[arg(long, requires = "size")]
-    k: Option<i64>,
     #[arg(long, conflicts_with = "link", help = format!("Start a game against the computer: {}", Level::list()))]
     level: Option<Level>,
     /// Allow hints in the online games that you create. Everyone in the room is shown each hint
@@ -46,6 +41,8 @@ pub(super) struct Arguments {
     plain: bool,
     #[command(flatten)]
     access: AccessCodeFlag,
+    #[command(flatten, next_help_heading = "New games")]
+    board: BoardFlags,
 }
 
 pub(super) async fn run(arguments: Arguments) -> Result<()> {
@@ -54,7 +51,12 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
     options.access_code = arguments.access.code();
     options.link = arguments.link.or(arguments.server);
     (options.name, options.symbol, options.watch) = (arguments.name, arguments.symbol, arguments.watch);
-    options.board = arguments.size.map(|size| two_player_rules(size, arguments.k)).transpose()?;
+    options.board = arguments
+        .board
+        .is_given()
+        .then(|| arguments.board.ruleset(Rules::MIN_SIZE.into()))
+        .transpose()?
+        .map(|it| it.rules());
     options.level = arguments.level.map(|level| level.to_string());
     (options.hints, options.bell) = (arguments.hints, !arguments.no_bell);
 

@@ -10,13 +10,15 @@ use oxo_client::{Link, ServerUrl};
 use oxo_host::Host;
 use oxo_host::OfflineServer;
 use oxo_protocol::limits::{INITIAL_MS, ROUND_ROBIN_ENTRANTS, SWISS_ENTRANTS};
-use oxo_protocol::{CreateTournament, Name, Reply, System, Title, Tournament, TournamentId, TournamentSettings};
+use oxo_protocol::{
+    CreateTournament, HasRuleset, Name, Reply, System, Title, Tournament, TournamentId, TournamentSettings,
+};
 use oxo_server::{Config, Database, OpenError, StartError};
 use oxo_terminal::{Options, TournamentOptions};
 
 use crate::error::usage_error;
 use crate::flags::access_code::AccessCodeFlag;
-use crate::flags::board::BoardFlags;
+use crate::flags::board::{BoardFlags, USUAL_SIZE};
 use crate::flags::database::DatabaseFlag;
 use crate::flags::duration;
 use crate::{listen_address, output, terminal_client};
@@ -212,8 +214,10 @@ impl NewTournamentFlags {
     /// Validates the flags and builds the request. It leaves no field to the server's defaults, so that it can be
     /// compared with the settings of an existing tournament.
     fn request(self, start_at: Option<usize>) -> Result<CreateTournament> {
-        let (mut request, rules, is_swiss) =
-            (CreateTournament::default(), self.board.rules()?, self.system == PairingSystem::Swiss);
+        let (mut request, is_swiss) = (
+            CreateTournament::default().with_ruleset(&self.board.ruleset(USUAL_SIZE)?),
+            self.system == PairingSystem::Swiss,
+        );
         ensure!(is_swiss || self.rounds.is_none(), usage_error("--rounds is for --system swiss"));
         let max_entrants = if is_swiss { SWISS_ENTRANTS } else { ROUND_ROBIN_ENTRANTS };
         ensure!(
@@ -225,7 +229,6 @@ impl NewTournamentFlags {
         ensure!((shortest..=longest).contains(&self.move_time), usage_error(range));
         (request.title, request.rounds) = (Some(self.title.to_string()), self.rounds.map(i64::from));
         request.system = Some(if is_swiss { System::Swiss } else { System::RoundRobin });
-        (request.size, request.k) = (Some(rules.size().into()), Some(rules.k().into()));
         (request.move_ms, request.opening) = (Some(self.move_time.as_millis() as i64), Some(self.random_openings));
         (request.rated, request.listed) = (Some(self.rated), Some(self.listed));
         Ok(request)

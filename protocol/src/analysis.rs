@@ -1,12 +1,13 @@
 //! Messages for the engine's analysis: a hint for the next move, and a review of a whole game.
 
 use derive_new::new;
-use oxo_rules::{Game, Move, Rules, Seat};
+use oxo_rules::{Choice, Chosen, Game, Move, Position, Ruleset, Setup};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::common::is_default;
 use crate::error::{ErrorCode, Refusal};
+use crate::ruleset::{HasRuleset, VariantFields};
 use crate::state::State;
 
 /// The engine's evaluation of a position for one player. `win`, `loss` and `draw` are proved, and `estimate` is not.
@@ -47,6 +48,10 @@ pub struct Hint {
     pub col: u8,
     /// The evaluation for the player to move. With three or more players it is `null`, unless the move wins at once.
     pub verdict: Option<Verdict>,
+    /// If a choice is due, the one to make. `row` and `col` are then the best move for the side that moves after it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
+    pub choice: Option<Choice>,
 }
 
 /// The body of `review`: the game to analyse. It need not have been played on this server.
@@ -63,28 +68,48 @@ pub struct Review {
     /// If true, a line longer than `k` does not win. The default is false.
     #[serde(default, skip_serializing_if = "is_default")]
     pub exact: Option<bool>,
-    /// The game's moves, oldest first.
+    /// The game's moves, oldest first, including those of `start`.
     pub moves: Vec<Move>,
+    /// The choices that were made under the opening rule. Any that are left out are worked out from the moves' seats.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub chosen: Vec<Chosen>,
+    /// The variant, the opening rule and the starting moves.
+    #[serde(flatten)]
+    pub variant: VariantFields,
 }
 
 impl Review {
     /// Builds the request to review the game in `state`.
     pub fn of(state: &State) -> Self {
         let (players, exact) = (Some(state.seats.len() as i64), Some(state.exact));
-        Self { size: state.size.into(), k: state.k.into(), players, exact, moves: state.moves.clone() }
+        let (moves, chosen, variant) = (state.moves.clone(), state.playable.chosen.clone(), state.variant.clone());
+        Self { size: state.size.into(), k: state.k.into(), players, exact, moves, chosen, variant }
     }
 
-    /// Replays the moves and returns the game. Fails if a setting is out of range or a move is illegal.
+    /// Replays the moves and returns the last position. Fails if the settings conflict or a move is illegal.
+    pub fn position(&self) -> Result<Position, Refusal> {
+        let ruleset = self.ruleset().map_err(|error| Refusal::new(ErrorCode::BadSettings, error))?;
+        let bad_moves = |error| Refusal::new(ErrorCode::BadMessage, format!("Field `moves`: {error}"));
+        Position::replay(ruleset, &self.moves, &self.chosen, None).map_err(bad_moves)
+    }
+
+    /// Like [`Self::position`], for a program that plays only plain K in a row. Fails for a variant too.
     pub fn game(&self) -> Result<Game, Refusal> {
-        let rules = Rules::new(self.size, self.k, self.players.unwrap_or(2));
-        let rules =
-            rules.map_err(|error| Refusal::new(ErrorCode::BadSettings, error))?.with_exact(self.exact == Some(true));
-        let bad_moves = |fault: String| Refusal::new(ErrorCode::BadMessage, format!("Field `moves`: {fault}"));
-        if rules.players() == 2 && self.moves.windows(2).any(|pair| pair[0].seat == pair[1].seat) {
-            return Err(bad_moves("Two players move in turn.".into()));
-        }
-        let turn = self.moves.last().and_then(|last| rules.seats().after(last.seat)).unwrap_or(Seat::FIRST);
-        Game::from_moves(rules, &self.moves, turn).map_err(|error| bad_moves(error.to_string()))
+        let not_plain = || Refusal::new(ErrorCode::BadSettings, "That game is not plain K in a row.");
+        Game::of(&self.position()?).ok_or_else(not_plain)
+    }
+}
+
+impl HasRuleset for Review {
+    fn setup(&self) -> Setup {
+        self.variant.setup(Some(self.size), Some(self.k), self.players, self.exact == Some(true))
+    }
+
+    fn set_ruleset(&mut self, ruleset: &Ruleset) {
+        let rules = ruleset.rules();
+        (self.size, self.k) = (rules.size().into(), rules.k().into());
+        (self.players, self.exact) = (Some(rules.players().into()), Some(rules.exact()));
+        self.variant = VariantFields::of(ruleset);
     }
 }
 

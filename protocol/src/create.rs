@@ -1,10 +1,12 @@
 //! The request that creates a room, with all of the room's settings.
 
 use derive_new::new;
+use oxo_rules::{Ruleset, Setup};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::common::is_default;
+use crate::ruleset::{HasRuleset, VariantFields};
 use crate::state::Clock;
 
 /// The body of `create`: the settings of a new room. Every field is optional.
@@ -12,10 +14,10 @@ use crate::state::Clock;
 #[serde(default)]
 #[non_exhaustive]
 pub struct Create {
-    /// The number of rows and of columns on the board, from 3 to 20. The default is 3.
+    /// The number of rows and of columns on the board, from 3 to 20. The default is the variant's, or else 3.
     #[serde(skip_serializing_if = "is_default")]
     pub size: Option<i64>,
-    /// The number of marks in a row that wins, from 3 to `size`. The default is `size`.
+    /// The number of marks in a row that wins, from 3 to `size`. The default is the variant's, or else `size`.
     #[serde(skip_serializing_if = "is_default")]
     pub k: Option<i64>,
     /// The number of seats, from 2 to `size` - 1. The default is 2, or the number that this request fills.
@@ -65,6 +67,24 @@ pub struct Create {
     /// An idempotency key. A player who repeats a key gets the same room, so the request is safe to retry.
     #[serde(skip_serializing_if = "is_default")]
     pub key: Option<String>,
+    /// The variant, the opening rule and the starting moves.
+    #[serde(flatten)]
+    pub variant: VariantFields,
+}
+
+impl HasRuleset for Create {
+    fn setup(&self) -> Setup {
+        let mut setup = self.variant.setup(self.size, self.k, self.players, self.exact == Some(true));
+        setup.early_draw = self.early_draw == Some(true);
+        setup
+    }
+
+    fn set_ruleset(&mut self, ruleset: &Ruleset) {
+        let Setup { size, k, players, exact, early_draw, .. } = ruleset.setup();
+        (self.size, self.k, self.players) = (size, k, players);
+        (self.exact, self.early_draw) = (exact.then_some(true), early_draw.then_some(true));
+        self.variant = VariantFields::of(ruleset);
+    }
 }
 
 /// One of the seats that a room's creator holds when several people play at one screen.

@@ -65,10 +65,13 @@ pub enum ErrorCode {
     Unavailable,
     /// The server cannot read its stored data for this request. Retrying will not help.
     Damaged,
+    /// The variant or the opening rule forbids the move or the choice. The message names the rule.
+    IllegalMove = 28,
     /// An error code that was added in a later release.
+    // Serde wants it last, and it keeps the number that it was released with.
     #[serde(other)]
     #[schemars(skip)]
-    Unknown,
+    Unknown = 27,
 }
 
 /// The `error` reply, which says why a request failed.

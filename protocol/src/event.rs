@@ -1,12 +1,13 @@
 //! The events of a room's log, which the server sends to every connection that is subscribed to the room.
 
 use derive_new::new;
-use oxo_rules::{Coord, Seat};
+use oxo_rules::{Choice, Coord, Seat};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::common::is_default;
 use crate::id::{RoomId, Seq};
+use crate::playable::Playable;
 use crate::state::{BarredOffer, EndReason, Occupant, OfferKind, OpenOffer};
 
 /// An event in a room, with its sequence number. Every connection that is subscribed to the room receives it.
@@ -40,6 +41,10 @@ pub struct RoomEvent {
     #[serde(default, skip_serializing_if = "is_default")]
     #[new(default)]
     pub withdrawn: bool,
+    /// What may be played after an event that changes the board, the turn or the status, as in `state`.
+    #[serde(flatten)]
+    #[new(default)]
+    pub playable: Playable,
 }
 
 /// A change to a room's state. The `type` field says which one it is.
@@ -60,7 +65,7 @@ pub enum Event {
         /// The seat that is free again.
         seat: Seat,
     },
-    /// A game started on an empty board.
+    /// A game started on an empty board. If the room has a `start`, its moves follow at once as events of their own.
     Started {
         /// The number of the game within its room, counted from 1.
         game: u32,
@@ -80,6 +85,15 @@ pub enum Event {
         /// True if this move restores one that was undone.
         #[serde(default, skip_serializing_if = "is_default")]
         redo: bool,
+    },
+    /// A player made a choice under the opening rule.
+    Chose {
+        /// The seat that chose.
+        seat: Seat,
+        /// What it chose.
+        choice: Choice,
+        /// The seat that moves next.
+        turn: Seat,
     },
     /// A player made an offer that other players must accept or decline.
     Offered(OpenOffer),

@@ -13,6 +13,7 @@ use crate::id::{BadId, RequestId, TournamentId};
 use crate::notice::Notice;
 use crate::reply::Reply;
 use crate::request::{Offer, Request};
+use crate::ruleset::VariantFields;
 use crate::state::OfferKind;
 use crate::tournament::{CreateTournament, System};
 
@@ -79,11 +80,12 @@ fn decode_request(kind: &Value, text: &str) -> Result<Request, Refusal> {
         "new_token" => Request::NewToken,
         "revoke" => Request::Revoke(decode_body(text)?),
         "export" => Request::Export(decode_body(text)?),
-        "create" => Request::Create(decode_body(text)?),
+        "create" => Request::Create(decode_with_ruleset(text)?),
         "join" => Request::Join(decode_body(text)?),
         "watch" => Request::Watch(decode_body(text)?),
         "leave" => Request::Leave(decode_body(text)?),
         "move" => Request::Move(decode_body(text)?),
+        "choose" => Request::Choose(decode_body(text)?),
         "resign" => Request::Resign(decode_body(text)?),
         "resume" => Request::Resume(decode_body(text)?),
         "claim" => Request::Claim(decode_body(text)?),
@@ -99,10 +101,10 @@ fn decode_request(kind: &Value, text: &str) -> Result<Request, Refusal> {
         "remind" => Request::Remind,
         "transfer" => Request::Transfer,
         "hint" => Request::Hint(decode_body(text)?),
-        "review" => Request::Review(decode_body(text)?),
+        "review" => Request::Review(decode_with_ruleset(text)?),
         "refuse" => Request::Refuse(decode_body(text)?),
         "lobby" => Request::Lobby(decode_body(text)?),
-        "seek" => Request::Seek(decode_body(text)?),
+        "seek" => Request::Seek(decode_with_ruleset(text)?),
         "stay" => Request::Stay(decode_body(text)?),
         "profile" => Request::Profile(decode_body(text)?),
         "leaderboard" => Request::Leaderboard(decode_body(text)?),
@@ -134,12 +136,17 @@ fn decode_offer(text: &str) -> Result<Offer, Refusal> {
 }
 
 fn decode_create_tournament(text: &str) -> Result<Box<CreateTournament>, Refusal> {
-    match decode_body(text)? {
+    match decode_with_ruleset(text)? {
         CreateTournament { system: Some(System::Unknown), .. } => {
             Err(bad_message("Field `system` must be round_robin or swiss."))
         }
         request => Ok(Box::new(request)),
     }
+}
+
+/// Checks the [`VariantFields`] alone first, because serde's error for a flattened field does not name it.
+fn decode_with_ruleset<T: DeserializeOwned>(text: &str) -> Result<T, Refusal> {
+    decode_body::<VariantFields>(text).and_then(|_| decode_body(text))
 }
 
 /// Checks the version before the rest of a `hello`, because other versions may have other fields.

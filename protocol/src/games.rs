@@ -1,13 +1,14 @@
 //! Messages that list games, or ask for a single game.
 
 use derive_new::new;
-use oxo_rules::Seat;
+use oxo_rules::{Ruleset, Seat, Setup};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::common::is_default;
 use crate::id::{GameId, TournamentId};
 use crate::player::{Handle, Rating};
+use crate::ruleset::{HasRuleset, VariantFields};
 use crate::state::{Clock, EndReason, Occupant, Status};
 
 /// The body of `games`, which lists games one page at a time. Every field is optional.
@@ -77,7 +78,7 @@ pub struct GameSummary {
     pub game: GameId,
     /// Whether the game is waiting for players, in progress, paused or finished.
     pub status: Status,
-    /// The number of rows and of columns on the board.
+    /// The number of columns on the board, and of rows unless there is `rows`.
     pub size: u8,
     /// The number of marks in a row that wins.
     pub k: u8,
@@ -119,4 +120,21 @@ pub struct GameSummary {
     #[serde(default, skip_serializing_if = "is_default")]
     #[new(default)]
     pub tournament: Option<TournamentId>,
+    /// The variant, the opening rule and the starting moves.
+    #[serde(flatten)]
+    #[new(default)]
+    pub variant: VariantFields,
+}
+
+impl HasRuleset for GameSummary {
+    fn setup(&self) -> Setup {
+        self.variant.setup(Some(self.size.into()), Some(self.k.into()), Some(self.seats.len() as i64), self.exact)
+    }
+
+    fn set_ruleset(&mut self, ruleset: &Ruleset) {
+        let rules = ruleset.rules();
+        (self.size, self.k, self.exact) = (rules.size(), rules.k(), rules.exact());
+        self.seats.resize(rules.players().into(), None);
+        self.variant = VariantFields::of(ruleset);
+    }
 }

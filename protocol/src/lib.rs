@@ -24,9 +24,11 @@ mod id;
 pub mod limits;
 mod lobby;
 mod notice;
+mod playable;
 mod player;
 mod reply;
 mod request;
+mod ruleset;
 mod schema;
 mod state;
 mod text;
@@ -44,12 +46,14 @@ pub use games::{GameFilter, GamePage, GameSummary, Games, Replay};
 pub use id::{BadId, GameId, PlayerId, RequestId, RoomId, Seq, Token, TournamentId};
 pub use lobby::{Follow, Lobby, Seek, SeekGroup, Stay};
 pub use notice::{ChatLine, Notice, Presence, TournamentChange};
+pub use playable::Playable;
 pub use player::{
     Handle, Leaderboard, LeaderboardQuery, Placing, Profile, ProfileQuery, Rating, RatingHistory, RatingPoint, Rival,
     Tally,
 };
 pub use reply::{Reply, Welcome};
-pub use request::{AtSeq, Chat, Hello, InRoom, Join, Mute, Offer, Play, Request};
+pub use request::{AtSeq, Chat, Choose, Hello, InRoom, Join, Mute, Offer, Play, Request};
+pub use ruleset::{HasRuleset, VariantFields};
 pub use schema::schema;
 pub use state::{BarredOffer, Clock, EndReason, Occupant, OfferKind, OpenOffer, State, Status};
 pub use text::{BadText, ChatText, Name, Symbol, Tag, Title, printable};

@@ -1,13 +1,14 @@
 //! Messages for the lobby and for matchmaking, with which a player finds an opponent or a game to watch.
 
 use derive_new::new;
-use oxo_rules::Preset;
+use oxo_rules::{Preset, Ruleset, Setup};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::common::is_default;
 use crate::games::{GamePage, GameSummary};
 use crate::player::Handle;
+use crate::ruleset::{HasRuleset, VariantFields};
 use crate::state::Clock;
 use crate::tournament::TournamentSummary;
 
@@ -45,10 +46,10 @@ pub struct Lobby {
 }
 
 /// The players who are waiting for a quick match with the same settings. A `seek` with these settings can match them.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct SeekGroup {
-    /// The number of rows and of columns on the board.
+    /// The number of columns on the board, and of rows unless there is `rows`.
     pub size: u8,
     /// The number of marks in a row that wins.
     pub k: u8,
@@ -63,6 +64,26 @@ pub struct SeekGroup {
     /// How many are waiting. The recipient is among them if they have sent such a `seek`.
     #[new(default)]
     pub waiting: usize,
+    /// If true, a line longer than `k` does not win.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
+    pub exact: bool,
+    /// The variant, the opening rule and the starting moves.
+    #[serde(flatten)]
+    #[new(default)]
+    pub variant: VariantFields,
+}
+
+impl HasRuleset for SeekGroup {
+    fn setup(&self) -> Setup {
+        self.variant.setup(Some(self.size.into()), Some(self.k.into()), Some(self.players.into()), self.exact)
+    }
+
+    fn set_ruleset(&mut self, ruleset: &Ruleset) {
+        let rules = ruleset.rules();
+        (self.size, self.k, self.players, self.exact) = (rules.size(), rules.k(), rules.players(), rules.exact());
+        self.variant = VariantFields::of(ruleset);
+    }
 }
 
 /// The body of `seek`: the settings of the quick match that the sender wants. Every field is optional.
@@ -70,10 +91,10 @@ pub struct SeekGroup {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Seek {
-    /// The number of rows and of columns on the board. The default is 3.
+    /// The number of rows and of columns on the board. The default is the variant's, or else 3.
     #[serde(skip_serializing_if = "is_default")]
     pub size: Option<i64>,
-    /// The number of marks in a row that wins. The default is `size`.
+    /// The number of marks in a row that wins. The default is the variant's, or else `size`.
     #[serde(skip_serializing_if = "is_default")]
     pub k: Option<i64>,
     /// The number of players. The default is 2.
@@ -91,6 +112,24 @@ pub struct Seek {
     /// An idempotency key. A player who repeats a key gets the same game, so the request is safe to retry.
     #[serde(skip_serializing_if = "is_default")]
     pub key: Option<String>,
+    /// If true, a line longer than `k` does not win. The default is false.
+    #[serde(skip_serializing_if = "is_default")]
+    pub exact: Option<bool>,
+    /// The variant, the opening rule and the starting moves.
+    #[serde(flatten)]
+    pub variant: VariantFields,
+}
+
+impl HasRuleset for Seek {
+    fn setup(&self) -> Setup {
+        self.variant.setup(self.size, self.k, self.players, self.exact == Some(true))
+    }
+
+    fn set_ruleset(&mut self, ruleset: &Ruleset) {
+        let Setup { size, k, players, exact, .. } = ruleset.setup();
+        (self.size, self.k, self.players, self.exact) = (size, k, players, exact.then_some(true));
+        self.variant = VariantFields::of(ruleset);
+    }
 }
 
 /// The body of `stay`, with which a bot makes itself available for challenges and quick matches.

@@ -1,7 +1,7 @@
 //! Notifications that the server pushes to a connection. Unlike events, they are not stored and have no `seq`.
 
 use derive_new::new;
-use oxo_rules::Seat;
+use oxo_rules::{Choice, Seat, VariantSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -65,6 +65,9 @@ pub enum Notice {
         row: u8,
         /// The column of the recommended move.
         col: u8,
+        /// The recommended choice, if one was due.
+        #[serde(default, skip_serializing_if = "is_default")]
+        choice: Option<Choice>,
     },
     /// The recipient's name has been changed, claimed or erased, by another of their connections or by the operator.
     Renamed(Handle),
@@ -104,6 +107,14 @@ pub enum Notice {
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
+}
+
+impl Notice {
+    /// The variants that a client must have named in `hello` to be sent this notice.
+    pub fn needs(&self) -> VariantSet {
+        let Self::Challenge { game } = self else { return VariantSet::default() };
+        VariantSet::from_names(game.variant.variant.iter().chain(&game.variant.opening_rule))
+    }
 }
 
 /// What a `tournament_update` tells an entrant.

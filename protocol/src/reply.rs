@@ -1,5 +1,6 @@
 //! The server's replies. Every request gets exactly one.
 
+use oxo_rules::VariantSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -98,11 +99,16 @@ pub struct Welcome {
     /// The levels of the built-in bots, weakest first. `create` accepts them as `opponent`.
     #[serde(default)]
     pub levels: Vec<String>,
+    /// The variants and opening rules that the server can play. A server that omits this ignores the fields that ask for
+    /// them, and `start` too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(with = "Vec<String>")]
+    pub variants: VariantSet,
 }
 
 impl Welcome {
     /// Builds a `welcome` for the current protocol version.
     pub fn new(who: Handle, token: Token, levels: Vec<String>) -> Self {
-        Self { v: VERSION, who, token, levels }
+        Self { v: VERSION, who, token, levels, variants: VariantSet::default() }
     }
 }

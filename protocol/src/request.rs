@@ -1,6 +1,7 @@
 //! The requests that a client can send, and the bodies of those that sign in or act in a room.
 
 use derive_new::new;
+use oxo_rules::{Choice, Setup, VariantSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +14,7 @@ use crate::games::{Games, Replay};
 use crate::id::{RoomId, Seq, Token, TournamentId};
 use crate::lobby::{Follow, Seek, Stay};
 use crate::player::{LeaderboardQuery, ProfileQuery};
+use crate::ruleset::HasRuleset;
 use crate::state::OfferKind;
 use crate::tournament::{CreateTournament, FollowTournament, InTournament, RemoveEntrant, ReplayPairing, Tournaments};
 
@@ -52,6 +54,8 @@ pub enum Request {
     Leave(InRoom),
     /// Places the sender's mark on a cell. It is safe to retry with the same `seq`. The reply is `ok`.
     Move(Play),
+    /// Makes the choice that the opening rule asks for. It is safe to retry with the same `seq`. The reply is `ok`.
+    Choose(Choose),
     /// Resigns the game. The reply is `ok`.
     Resign(AtSeq),
     /// Resumes a paused game. Any player may send it. The reply is `ok`.
@@ -135,12 +139,24 @@ impl Request {
         Some(match self {
             Self::Join(Join { room, .. })
             | Self::Move(Play { room, .. })
+            | Self::Choose(Choose { room, .. })
             | Self::Chat(Chat { room, .. })
             | Self::Mute(Mute { room, .. }) => *room,
             Self::Watch(it) | Self::Leave(it) | Self::Refuse(it) => it.room,
             Self::Resign(it) | Self::Resume(it) | Self::Claim(it) | Self::Discard(it) | Self::Hint(it) => it.room,
             Self::Offer(it) | Self::Accept(it) | Self::Decline(it) | Self::Withdraw(it) => it.room,
             Self::Replay(it) | Self::Ratings(it) => it.game.room,
+            _ => return None,
+        })
+    }
+
+    /// The settings of the game that the request asks for or asks about, if it has any.
+    pub fn setup(&self) -> Option<Setup> {
+        Some(match self {
+            Self::Create(it) => it.setup(),
+            Self::Seek(it) => it.setup(),
+            Self::CreateTournament(it) => it.setup(),
+            Self::Review(it) => it.setup(),
             _ => return None,
         })
     }
@@ -182,22 +198,31 @@ pub struct Hello {
     /// The server's access code. A new player must send it if the operator has set one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub access: Option<Token>,
+    /// The variants and opening rules that the client can play. It is kept out of games that have any other.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(with = "Vec<String>")]
+    pub variants: VariantSet,
 }
 
 impl Hello {
     /// Builds the `hello` of a new player.
     pub fn guest(name: impl Into<String>, bot: bool) -> Self {
-        Self { v: VERSION, name: Some(name.into()), token: None, code: None, bot: bot.then_some(true), access: None }
+        Self { name: Some(name.into()), bot: bot.then_some(true), ..Self::empty() }
     }
 
     /// Builds the `hello` of a player who has a token.
     pub fn returning(token: Token) -> Self {
-        Self { v: VERSION, name: None, token: Some(token), code: None, bot: None, access: None }
+        Self { token: Some(token), ..Self::empty() }
     }
 
     /// Builds the `hello` that signs in as the player who created a transfer code.
     pub fn transferred(code: Token) -> Self {
-        Self { v: VERSION, name: None, token: None, code: Some(code), bot: None, access: None }
+        Self { code: Some(code), ..Self::empty() }
+    }
+
+    fn empty() -> Self {
+        let variants = VariantSet::default();
+        Self { v: VERSION, name: None, token: None, code: None, bot: None, access: None, variants }
     }
 }
 
@@ -248,6 +273,18 @@ pub struct Play {
     pub row: i64,
     /// The column of the cell, counted from 0 at the left.
     pub col: i64,
+}
+
+/// The body of `choose`, which answers the `choices` of a state.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
+pub struct Choose {
+    /// The id of the room.
+    pub room: RoomId,
+    /// The last sequence number that the sender saw in this room, as in `move`.
+    pub seq: Seq,
+    /// One of the state's `choices`.
+    pub choice: Choice,
 }
 
 /// The body of `offer`, `accept`, `decline` and `withdraw`.

@@ -1,13 +1,15 @@
 //! The snapshot of a room that a client receives, and the types of its fields.
 
 use derive_new::new;
-use oxo_rules::{Coord, Game, Move, Rules, Seat};
+use oxo_rules::{Coord, Game, Move, Position, Rules, Ruleset, Seat, Setup};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::common::is_default;
 use crate::id::{GameId, RoomId, Seq, TournamentId};
+use crate::playable::Playable;
 use crate::player::Handle;
+use crate::ruleset::{HasRuleset, VariantFields};
 use crate::text::Symbol;
 
 /// A snapshot of a room and one of its games. Apply the events that follow `seq` to keep it up to date.
@@ -22,7 +24,7 @@ pub struct State {
     pub game: u32,
     /// The seats that the recipient holds: none for a spectator, and several when people play at one screen.
     pub you: Vec<Seat>,
-    /// The number of rows and of columns on the board.
+    /// The number of columns on the board, and of rows unless there is `rows`.
     pub size: u8,
     /// The number of marks in a row that wins.
     pub k: u8,
@@ -103,6 +105,29 @@ pub struct State {
     /// True if the operator has closed the room.
     #[serde(default, skip_serializing_if = "is_default")]
     pub closed: bool,
+    /// The variant, the opening rule and the starting moves.
+    #[serde(flatten)]
+    pub variant: VariantFields,
+    /// What may be played next.
+    #[serde(flatten)]
+    pub playable: Playable,
+}
+
+impl HasRuleset for State {
+    fn setup(&self) -> Setup {
+        let (size, k, players) = (self.size.into(), self.k.into(), self.seats.len() as i64);
+        let mut setup = self.variant.setup(Some(size), Some(k), Some(players), self.exact);
+        setup.early_draw = self.early_draw;
+        setup
+    }
+
+    fn set_ruleset(&mut self, ruleset: &Ruleset) {
+        let rules = ruleset.rules();
+        (self.size, self.k, self.exact, self.early_draw) = (rules.size(), rules.k(), rules.exact(), rules.early_draw());
+        self.seats.resize(rules.players().into(), None);
+        self.score.resize(rules.players().into(), 0);
+        self.variant = VariantFields::of(ruleset);
+    }
 }
 
 impl State {
@@ -141,17 +166,31 @@ impl State {
             challenged: None,
             tournament: None,
             closed: false,
+            variant: VariantFields::default(),
+            playable: Playable::default(),
         }
     }
 
-    /// Replays the moves into a [`Game`], for a bot to search. Returns `None` if the state breaks the rules.
-    pub fn game(&self) -> Option<Game> {
-        let rules = Rules::new(self.size.into(), self.k.into(), self.seats.len() as i64).ok()?;
+    /// Replays the moves into a [`Position`], for a bot to search. Returns `None` if the state breaks the rules, or has
+    /// a variant from a later release.
+    pub fn position(&self) -> Option<Position> {
+        let mut setup = self.setup();
         // The state does not say when a seat retired, so a replay could detect an early draw that never happened.
-        let rules = rules.with_exact(self.exact).with_early_draw(self.early_draw && self.retired.is_empty());
-        let mut game = Game::from_moves(rules, &self.moves, self.turn.unwrap_or(Seat::FIRST)).ok()?;
-        self.retired.iter().for_each(|&seat| game.retire(seat));
-        Some(game)
+        setup.early_draw &= self.retired.is_empty();
+        let mut position =
+            Position::replay(setup.ruleset().ok()?, &self.moves, &self.playable.chosen, self.turn).ok()?;
+        self.retired.iter().for_each(|&seat| position.retire(seat));
+        Some(position)
+    }
+
+    /// Like [`Self::position`], for a program that plays only plain K in a row. Returns `None` for a variant too.
+    pub fn game(&self) -> Option<Game> {
+        Game::of(&self.position()?)
+    }
+
+    /// The number of rows on the board.
+    pub fn rows(&self) -> u8 {
+        self.variant.rows.and_then(|rows| rows.try_into().ok()).unwrap_or(self.size)
     }
 
     /// The id of this game, as `ROOM-N`.
@@ -301,9 +340,9 @@ pub struct BarredOffer {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum EndReason {
-    /// The winner completed a line.
+    /// A line was completed, which decides the game.
     Line,
-    /// The game was drawn because the board is full.
+    /// The game was drawn because no move is left: the board is full, or the variant allows none of its empty cells.
     Full,
     /// The game was drawn because nobody can complete a line, in a room with `early_draw`.
     Blocked,

@@ -3,12 +3,14 @@
 use std::fmt;
 
 use derive_new::new;
+use oxo_rules::{Ruleset, Setup};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::common::is_default;
 use crate::id::{PlayerId, RoomId, TournamentId};
 use crate::player::{Handle, Tally};
+use crate::ruleset::{HasRuleset, VariantFields};
 use crate::state::EndReason;
 use crate::text::Title;
 
@@ -26,10 +28,10 @@ pub struct CreateTournament {
     /// The maximum number of rounds of a Swiss tournament. By default it depends on the number of entrants.
     #[serde(skip_serializing_if = "is_default")]
     pub rounds: Option<i64>,
-    /// The number of rows and of columns on the board. The default is 3.
+    /// The number of rows and of columns on the board. The default is the variant's, or else 3.
     #[serde(skip_serializing_if = "is_default")]
     pub size: Option<i64>,
-    /// The number of marks in a row that wins. The default is `size`.
+    /// The number of marks in a row that wins. The default is the variant's, or else `size`.
     #[serde(skip_serializing_if = "is_default")]
     pub k: Option<i64>,
     /// The time for each move, in milliseconds. The default is 10000.
@@ -47,6 +49,24 @@ pub struct CreateTournament {
     /// An idempotency key. A player who repeats a key gets the same tournament, so the request is safe to retry.
     #[serde(skip_serializing_if = "is_default")]
     pub key: Option<String>,
+    /// If true, a line longer than `k` does not win. The default is false.
+    #[serde(skip_serializing_if = "is_default")]
+    pub exact: Option<bool>,
+    /// The variant, the opening rule and the starting moves.
+    #[serde(flatten)]
+    pub variant: VariantFields,
+}
+
+impl HasRuleset for CreateTournament {
+    fn setup(&self) -> Setup {
+        self.variant.setup(self.size, self.k, None, self.exact == Some(true))
+    }
+
+    fn set_ruleset(&mut self, ruleset: &Ruleset) {
+        let Setup { size, k, exact, .. } = ruleset.setup();
+        (self.size, self.k, self.exact) = (size, k, exact.then_some(true));
+        self.variant = VariantFields::of(ruleset);
+    }
 }
 
 /// The pairing system of a tournament, which decides who plays whom.
@@ -161,7 +181,7 @@ pub struct TournamentSettings {
     /// The maximum number of rounds, or `null` if the organiser gave none.
     #[new(default)]
     pub rounds: Option<u32>,
-    /// The number of rows and of columns on the board.
+    /// The number of columns on the board, and of rows unless there is `rows`.
     pub size: u8,
     /// The number of marks in a row that wins.
     pub k: u8,
@@ -176,6 +196,26 @@ pub struct TournamentSettings {
     /// If true, the tournament and its games appear in the lobby and in public lists.
     #[new(default)]
     pub listed: bool,
+    /// If true, a line longer than `k` does not win.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
+    pub exact: bool,
+    /// The variant, the opening rule and the starting moves.
+    #[serde(flatten)]
+    #[new(default)]
+    pub variant: VariantFields,
+}
+
+impl HasRuleset for TournamentSettings {
+    fn setup(&self) -> Setup {
+        self.variant.setup(Some(self.size.into()), Some(self.k.into()), None, self.exact)
+    }
+
+    fn set_ruleset(&mut self, ruleset: &Ruleset) {
+        let rules = ruleset.rules();
+        (self.size, self.k, self.exact) = (rules.size(), rules.k(), rules.exact());
+        self.variant = VariantFields::of(ruleset);
+    }
 }
 
 impl TournamentSettings {

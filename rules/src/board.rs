@@ -27,33 +27,44 @@ impl From<Coord> for [u8; 2] {
     }
 }
 
-/// A square grid in which each cell is empty or holds one seat's mark.
+/// A grid in which each cell is empty or holds one seat's mark.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct Board {
-    size: u8,
+    rows: u8,
+    columns: u8,
     cells: Box<[Option<Seat>]>,
 }
 
 impl Board {
-    pub(crate) fn new(size: u8) -> Self {
-        Self { size, cells: vec![None; usize::from(size).pow(2)].into() }
+    pub(crate) fn new(rows: u8, columns: u8) -> Self {
+        Self { rows, columns, cells: vec![None; usize::from(rows) * usize::from(columns)].into() }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> u8 {
+        self.rows
+    }
+
+    /// The number of columns.
+    pub fn columns(&self) -> u8 {
+        self.columns
     }
 
     /// Converts unchecked numbers to coordinates. Returns `None` if they are outside the board.
     pub fn coord(&self, row: i64, col: i64) -> Option<Coord> {
-        let inside = |number| u8::try_from(number).ok().filter(|&number| number < self.size);
-        Some(Coord { row: inside(row)?, col: inside(col)? })
+        let inside = |number, count| u8::try_from(number).ok().filter(|&number| number < count);
+        Some(Coord { row: inside(row, self.rows)?, col: inside(col, self.columns)? })
     }
 
     /// The seat whose mark is at `at`, or `None` if the cell is empty or outside the board.
     pub fn get(&self, at: Coord) -> Option<Seat> {
-        (at.row < self.size && at.col < self.size).then(|| self.cells[self.index(at)])?
+        (at.row < self.rows && at.col < self.columns).then(|| self.cells[self.index(at)])?
     }
 
     /// Every cell, row by row.
     pub fn coords(&self) -> impl Iterator<Item = Coord> + use<> {
-        let size = self.size;
-        (0..size).flat_map(move |row| (0..size).map(move |col| Coord { row, col }))
+        let columns = self.columns;
+        (0..self.rows).flat_map(move |row| (0..columns).map(move |col| Coord { row, col }))
     }
 
     /// The empty cells, row by row.
@@ -70,6 +81,6 @@ impl Board {
     }
 
     fn index(&self, at: Coord) -> usize {
-        usize::from(at.row) * usize::from(self.size) + usize::from(at.col)
+        usize::from(at.row) * usize::from(self.columns) + usize::from(at.col)
     }
 }

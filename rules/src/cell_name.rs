@@ -8,7 +8,8 @@ use crate::board::Coord;
 /// A cell as gomoku players write it: a letter for the column, from `a`, and a number for the row, from 1 at the
 /// bottom.
 ///
-/// A [`Coord`] counts rows from the top, so converting between the two needs the board's size.
+/// A [`Coord`] counts rows from the top, so converting between the two needs the board's size. For a board that may
+/// not be square, use [`Ruleset::cell_name`](crate::Ruleset::cell_name) and [`Ruleset::cell`](crate::Ruleset::cell).
 ///
 /// ```
 /// use oxo_rules::{CellName, Coord};
@@ -36,13 +37,21 @@ pub struct BadCellName;
 impl CellName {
     /// The name of `at` on a board with `size` rows and columns, or `None` if it is outside that board.
     pub fn of(at: Coord, size: u8) -> Option<Self> {
-        (at.row < size && at.col < size.min(LETTERS)).then(|| Self { col: at.col, number: (size - at.row).into() })
+        Self::on_board(at, size, size)
+    }
+
+    pub(crate) fn on_board(at: Coord, rows: u8, columns: u8) -> Option<Self> {
+        (at.row < rows && at.col < columns.min(LETTERS)).then(|| Self { col: at.col, number: (rows - at.row).into() })
     }
 
     /// The cell that has this name on a board with `size` rows and columns, or `None` if it is outside that board.
     pub fn coord(self, size: u8) -> Option<Coord> {
-        let number = u8::try_from(self.number).ok().filter(|number| (1..=size).contains(number))?;
-        (self.col < size).then_some(Coord { row: size - number, col: self.col })
+        self.coord_on_board(size, size)
+    }
+
+    pub(crate) fn coord_on_board(self, rows: u8, columns: u8) -> Option<Coord> {
+        let number = u8::try_from(self.number).ok().filter(|number| (1..=rows).contains(number))?;
+        (self.col < columns).then_some(Coord { row: rows - number, col: self.col })
     }
 
     /// The column's letter, in lower case.

@@ -5,11 +5,12 @@ use crate::rules::Rules;
 use crate::seat::Seat;
 
 /// One step along a line, as (rows down, columns to the right).
-type Direction = (i8, i8);
+pub(crate) type Direction = (i8, i8);
 
-const DIRECTIONS: [Direction; 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
+pub(crate) const DIRECTIONS: [Direction; 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
 
-/// A run of neighbouring cells along a row, a column or a diagonal.
+/// A run of cells along a row, a column or a diagonal. They are neighbours, except in a line of small boards, which has
+/// the centre of each.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Line {
     start: Coord,
@@ -18,6 +19,10 @@ pub struct Line {
 }
 
 impl Line {
+    pub(crate) fn new(start: Coord, direction: Direction, length: u8) -> Self {
+        Self { start, direction, length }
+    }
+
     /// The line's cells from top to bottom, or from left to right if it is a row.
     pub fn cells(self) -> impl Iterator<Item = Coord> {
         let (Coord { row, col }, (down, across)) = (self.start, self.direction);
@@ -65,6 +70,6 @@ impl Line {
 }
 
 /// The cell `n` steps from `from`, if it is on the board.
-fn step(board: &Board, from: Coord, (down, across): Direction, n: i64) -> Option<Coord> {
+pub(crate) fn step(board: &Board, from: Coord, (down, across): Direction, n: i64) -> Option<Coord> {
     board.coord(i64::from(from.row) + n * i64::from(down), i64::from(from.col) + n * i64::from(across))
 }

@@ -7,6 +7,8 @@ use crate::seat::{MAX_SEATS, Seat, SeatSet};
 const _: () = assert!(Rules::MAX_PLAYERS == Rules::MAX_SIZE - 1);
 
 /// The board's size, the length K of a winning line, the number of players, and the optional rules.
+///
+/// These describe plain K in a row. A [`Ruleset`](crate::Ruleset) adds a variant, an opening rule and starting moves.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Rules {
     size: u8,
@@ -112,6 +114,6 @@ impl Rules {
     }
 }
 
-fn within(number: i64, range: RangeInclusive<u8>) -> Option<u8> {
+pub(crate) fn within(number: i64, range: RangeInclusive<u8>) -> Option<u8> {
     u8::try_from(number).ok().filter(|number| range.contains(number))
 }

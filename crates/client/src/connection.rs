@@ -6,6 +6,7 @@ use tokio::time::{Instant, timeout_at};
 
 use crate::error::Error;
 use crate::login::Login;
+use crate::server_support::require_support;
 use crate::session::Session;
 use crate::transport::{self, Locate, Outgoing, TransportEvent};
 use crate::update::Update;
@@ -34,6 +35,8 @@ impl Connection {
     }
 
     /// Sends a request now, or after reconnecting if the socket is down. The reply arrives as an [`Update::Reply`].
+    ///
+    /// A request for a variant that the server lacks is not sent, and is answered with `not_allowed`.
     pub fn send(&mut self, mut request: Request) -> RequestId {
         // A request that creates something gets an idempotency key, so that resending it cannot create a second one.
         let key = match &mut request {
@@ -43,6 +46,9 @@ impl Connection {
             _ => &mut Some(String::new()),
         };
         key.get_or_insert_with(|| format!("{:032x}", rand::random::<u128>()));
+        if let Err(refusal) = require_support(&request, self.welcome.variants) {
+            return self.session.refuse(refusal);
+        }
         let id = self.session.request(request);
         self.flush();
         id
@@ -98,8 +104,8 @@ impl Connection {
         match event {
             Ok(Some(TransportEvent::Frame(message))) => self.session.receive(message),
             Ok(Some(TransportEvent::Disconnected)) => self.session.disconnected(),
-            Ok(Some(TransportEvent::Connected(outgoing))) => {
-                self.outgoing = outgoing;
+            Ok(Some(TransportEvent::Connected(outgoing, variants))) => {
+                (self.outgoing, self.welcome.variants) = (outgoing, variants);
                 self.session.reconnected();
             }
             Ok(Some(TransportEvent::Fatal(error))) => return Err(error),

@@ -10,6 +10,7 @@ mod address;
 mod connection;
 mod error;
 mod login;
+mod server_support;
 mod session;
 mod socket;
 mod token_file;

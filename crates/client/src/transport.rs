@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use futures::{SinkExt, StreamExt};
-use oxo_protocol::{ErrorCode, Hello, Reply, Request, ServerMessage, Token, Welcome};
+use oxo_protocol::{ErrorCode, Hello, Reply, Request, ServerMessage, Welcome};
+use oxo_rules::VariantSet;
 use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
 use tokio_tungstenite::tungstenite::Message;
@@ -34,7 +35,8 @@ impl Locate for ServerUrl {
 /// What the transport task reports to its connection.
 pub(crate) enum TransportEvent {
     /// A new socket is open. Each socket has its own queue, so a frame meant for an old one is never sent on the next.
-    Connected(Outgoing),
+    /// It has the variants that the server now names, as that may have been upgraded or rolled back.
+    Connected(Outgoing, VariantSet),
     Frame(ServerMessage),
     Disconnected,
     /// Reconnecting can never succeed, and the task has ended.
@@ -53,10 +55,10 @@ pub(crate) async fn start(
     let (socket, welcome) = connect(&mut server, login.attempts()).await?;
     let (events, receiver) = mpsc::channel(256);
     let (outgoing, queue) = mpsc::unbounded_channel();
-    let (token, shutdown) = (welcome.token.clone(), events.clone());
+    let (hello, shutdown) = (login.returning(welcome.token.clone()), events.clone());
     tokio::spawn(async move {
         tokio::select! {
-            _ = stay_connected(server, token, socket, queue, events) => {}
+            _ = stay_connected(server, hello, socket, queue, events) => {}
             () = shutdown.closed() => {}
         }
     });
@@ -65,7 +67,7 @@ pub(crate) async fn start(
 
 async fn stay_connected(
     mut server: impl Locate,
-    token: Token,
+    hello: Hello,
     mut socket: Socket,
     mut queue: mpsc::UnboundedReceiver<String>,
     events: mpsc::Sender<TransportEvent>,
@@ -73,13 +75,13 @@ async fn stay_connected(
     loop {
         forward_frames(socket, queue, &events).await;
         events.send(TransportEvent::Disconnected).await.ok()?;
-        let next = match reconnect(&mut server, &token).await {
+        let (next, welcome) = match reconnect(&mut server, &hello).await {
             Ok(next) => next,
             Err(error) => return events.send(TransportEvent::Fatal(error)).await.ok(),
         };
         let (outgoing, next_queue) = mpsc::unbounded_channel();
         (socket, queue) = (next, next_queue);
-        events.send(TransportEvent::Connected(outgoing)).await.ok()?;
+        events.send(TransportEvent::Connected(outgoing, welcome.variants)).await.ok()?;
     }
 }
 
@@ -123,12 +125,12 @@ async fn forward_frames(
 
 /// Reconnects with exponential backoff. The delays have jitter, so that a restarted server's clients do not all arrive
 /// at once. It gives up only if the server does not know the token, or has banned the player.
-async fn reconnect(server: &mut impl Locate, token: &Token) -> Result<Socket, Error> {
+async fn reconnect(server: &mut impl Locate, hello: &Hello) -> Result<(Socket, Welcome), Error> {
     let mut backoff = INITIAL_BACKOFF;
     loop {
         sleep(backoff.mul_f64(rand::random_range(0.25..1.0))).await;
-        match connect(server, vec![Hello::returning(token.clone())]).await {
-            Ok((socket, _)) => return Ok(socket),
+        match connect(server, vec![hello.clone()]).await {
+            Ok(connected) => return Ok(connected),
             Err(Error::Refused(refusal)) if refusal.code == ErrorCode::BadToken => return Err(Error::Disowned),
             Err(Error::Refused(refusal)) if refusal.code == ErrorCode::Banned => return Err(refusal.into()),
             Err(error) => tracing::debug!(%error, "not connected yet"),

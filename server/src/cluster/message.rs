@@ -6,6 +6,7 @@
 use std::num::NonZeroU32;
 
 use oxo_protocol::{ErrorCode, PlayerId, Refusal, Reply, RequestId, RoomId, ServerMessage, TournamentId};
+use oxo_rules::VariantSet;
 use serde::{Deserialize, Serialize};
 
 use crate::domain::room::Adjudication;
@@ -27,6 +28,9 @@ pub(super) enum NodeMessage {
         /// The socket's round trip to its client. It is not measured before format 2.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         round_trip_ms: Option<NonZeroU32>,
+        /// The variants that the socket's client can play. A move leaves them out, as it follows a request that had them.
+        #[serde(default, skip_serializing_if = "VariantSet::is_empty")]
+        variants: VariantSet,
     },
     /// One of the sender's sockets has closed.
     #[serde(rename = "closed")]
@@ -55,11 +59,13 @@ pub(super) enum NodeMessage {
         #[serde(rename = "reach")]
         connectivity: Connectivity,
     },
-    /// An encoded notice for all of a player's sockets.
+    /// An encoded notice for those of a player's sockets whose clients can play `variants`.
     #[serde(rename = "tell")]
     Notify {
         player: PlayerId,
         text: String,
+        #[serde(default, skip_serializing_if = "VariantSet::is_empty")]
+        variants: VariantSet,
     },
     /// A reminder that `room` waits for a player.
     #[serde(rename = "due")]

@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use oxo_protocol::{PlayerId, RequestId};
+use oxo_rules::VariantSet;
 use tokio::sync::mpsc;
 
 use super::local_node::LocalNode;
@@ -35,6 +36,7 @@ pub(super) struct RemoteRequest {
     pub player: Option<PlayerId>,
     pub request: RoutedRequest,
     pub round_trip_ms: Option<NonZeroU32>,
+    pub variants: VariantSet,
 }
 
 impl RemoteSockets {
@@ -48,6 +50,9 @@ impl RemoteSockets {
         });
         proxy.player = request.player.or(proxy.player);
         proxy.handle.set_round_trip_ms(request.round_trip_ms.map_or(0, NonZeroU32::get));
+        if !request.variants.is_empty() {
+            proxy.handle.set_variants(request.variants);
+        }
         let responder = Responder::for_node(&proxy.handle, request.id, request.ticket);
         // This fails only while the runtime shuts down.
         let _ = proxy.queue.send(Box::new((request, responder)));

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use oxo_protocol::{PlayerId, RoomId};
+use oxo_rules::VariantSet;
 use parking_lot::Mutex;
 use tokio::sync::{Notify, oneshot};
 
@@ -13,7 +14,7 @@ use super::outbox::Outbox;
 use super::remote_sockets::RemoteSockets;
 use crate::outbound::SocketId;
 use crate::players::Connectivity;
-use crate::routing::{Envelope, QueueCounts};
+use crate::routing::{Envelope, QueueCounts, RoomRequest, RoutedRequest};
 use crate::store::NodeId;
 
 /// A session is valid only while no message between the two nodes is lost. After a loss both drop theirs whole and
@@ -52,6 +53,8 @@ impl NodeSession {
             (Envelope::Request { request, player, responder }, Some(forwarded)) if responder.socket().is_open() => {
                 let (socket, id, player_id) = (responder.socket().id, responder.id(), player.as_ref().map(|it| it.id));
                 let round_trip_ms = responder.socket().round_trip_ms().try_into().ok();
+                let is_action = matches!(request, RoutedRequest::Room(_, RoomRequest::Act { .. }));
+                let variants = if is_action { VariantSet::default() } else { responder.socket().variants() };
                 let ticket = forwarded.add_request(&request, player, responder);
                 self.outbox.push(NodeMessage::Request {
                     socket,
@@ -60,6 +63,7 @@ impl NodeSession {
                     player: player_id,
                     request,
                     round_trip_ms,
+                    variants,
                 });
             }
             (request @ Envelope::Request { .. }, _) => request.refuse(owner_unreachable()),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use futures::FutureExt;
 use futures::future::{BoxFuture, join_all};
 use oxo_protocol::{PlayerId, RoomId};
+use oxo_rules::VariantSet;
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::Notify;
 
@@ -103,8 +104,12 @@ impl RemotePresence for NodeSessions {
         self.all().iter().flat_map(|session| session.remote_sockets.lock().sockets_of(player)).collect()
     }
 
-    fn notify(&self, player: PlayerId, notice: &Frame) {
-        self.send_to_player(player, |_| true, || NodeMessage::Notify { player, text: notice.as_str().into() });
+    fn notify(&self, player: PlayerId, notice: &Frame, variants: VariantSet) {
+        self.send_to_player(
+            player,
+            |_| true,
+            || NodeMessage::Notify { player, text: notice.as_str().into(), variants },
+        );
     }
 
     fn remind(&self, player: PlayerId, room: RoomId) {

@@ -142,8 +142,8 @@ impl<'a> Transport<'a> {
         METRICS.node_messages_received.with_label_values(&[message.kind()]).inc();
         let LocalNode { players, router, .. } = self.local;
         match message {
-            NodeMessage::Request { socket, ticket, id, player, request, round_trip_ms } => {
-                let request = RemoteRequest { socket, ticket, id, player, request, round_trip_ms };
+            NodeMessage::Request { socket, ticket, id, player, request, round_trip_ms, variants } => {
+                let request = RemoteRequest { socket, ticket, id, player, request, round_trip_ms, variants };
                 session.remote_sockets.lock().receive(self.local, &session.outbox, request);
             }
             NodeMessage::SocketClosed { socket } => session.remote_sockets.lock().remove(socket),
@@ -160,7 +160,9 @@ impl<'a> Transport<'a> {
             NodeMessage::Connectivity { player, connectivity } => {
                 session.players.lock().insert(player, connectivity);
             }
-            NodeMessage::Notify { player, text } => _ = players.get(player).map(|it| it.notify_locally(&text.into())),
+            NodeMessage::Notify { player, text, variants } => {
+                _ = players.get(player).map(|it| it.notify_locally(&text.into(), variants))
+            }
             NodeMessage::Remind { player, room } => _ = players.get(player).map(|it| it.remind_locally(room)),
             NodeMessage::PlayerChanged { player } => {
                 players.changes().record(player);

@@ -7,8 +7,8 @@ use std::sync::{Arc, Weak};
 
 use futures::FutureExt;
 use futures::future::{BoxFuture, join_all};
-use oxo_protocol::{Notice, PlayerId, Refusal, Reply, RoomId, Seek, Stay};
-use oxo_rules::{Preset, Rules};
+use oxo_protocol::{HasRuleset, Notice, PlayerId, Refusal, Reply, RoomId, Seek, Stay};
+use oxo_rules::{Preset, Ruleset};
 use parking_lot::{Mutex, MutexGuard};
 use rand::seq::SliceRandom;
 use tokio::sync::Notify;
@@ -16,17 +16,19 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::queue::{Match, Queue, ResidentBot, Seeker};
 use crate::common::constants::{LOBBY_BOTS, QUICK_CLOCK, TICK};
-use crate::domain::room::{ArrangedGame, GameTerms, PlayerKind, Rejection, time_control};
+use crate::domain::room::{ArrangedGame, GameTerms, PlayerKind, Rejection, require_known, time_control};
 use crate::outbound::{Responder, SocketHandle};
 use crate::players::{Player, Players};
 use crate::rooms::{RoomCreator, checked_key};
 use crate::routing::{MatchHandler, MatchRequest, QueueCounts};
-use crate::store::{Ranking, RoomMetadata, Store, StoreError};
+use crate::store::{GameList, Ranking, Reader, RoomMetadata, Store, StoreError};
 
 /// A seeker with this rating is offered the computer's middle level.
 const MIDDLE_LEVEL_RATING: f64 = 1500.0;
 /// The difference in rating from one offered level to the next.
 const LEVEL_RATING_STEP: f64 = 250.0;
+/// How many of a seeker's games are searched for one by the same ruleset.
+const RECENT_GAMES: u32 = 10;
 
 pub(crate) struct Matchmaker {
     store: Arc<Store>,
@@ -102,9 +104,10 @@ impl Matchmaker {
     /// a game already, the player is told of that room instead.
     async fn seek(&self, socket: &Arc<SocketHandle>, who: Arc<Player>, request: Seek) -> Result<(), Refusal> {
         let (player, kind, key) = (who.id, who.kind(), checked_key(request.key.clone())?);
-        let rules = GameTerms::rules(request.size, request.k, request.players.unwrap_or(Rules::MIN_PLAYERS.into()))?;
+        let ruleset = request.ruleset().map_err(Rejection::from)?;
+        require_known(socket.variants(), &ruleset)?;
         let clock = time_control(request.clock.unwrap_or(QUICK_CLOCK))?;
-        let terms = GameTerms::new(rules, Some(clock), request.rated.unwrap_or_default())?;
+        let terms = GameTerms::new(ruleset.clone(), Some(clock), request.rated.unwrap_or_default())?;
         let takes_bots = request.bots.unwrap_or(kind == PlayerKind::Bot);
         if takes_bots && terms.rated && kind == PlayerKind::Person {
             return Err(Rejection::RatedPersonAgainstBot.into());
@@ -112,11 +115,12 @@ impl Matchmaker {
         // This comes before the key is looked up, so that a room which is being opened for that key is found.
         self.unseek(player, socket).await;
         let wanted = key.clone();
-        let (earlier, standing) = self
+        let (earlier, standing, started_last) = self
             .store
             .read_for_play(move |db| {
                 let earlier = wanted.map(|key| db.room_by_key(player, &key)).transpose()?.flatten();
-                Ok((earlier, Preset::of(rules).map(|preset| db.standing(player, Ranking::Rated(preset))).transpose()?))
+                let standing = Preset::of_ruleset(&ruleset).map(|preset| db.standing(player, Ranking::Rated(preset)));
+                Ok((earlier, standing.transpose()?, started_last(db, player, &ruleset)?))
             })
             .await?;
         if let Some(room) = earlier {
@@ -130,6 +134,7 @@ impl Matchmaker {
             kind,
             terms,
             rating: standing.unwrap_or_default().strength.to_wire().rating,
+            started_last,
             takes_bots,
             key,
             since: self.store.clock.now(),
@@ -169,16 +174,21 @@ impl Matchmaker {
         let (player, client) = (who.id, Client { socket: Arc::downgrade(socket), player: who });
         let mut queue = self.queue();
         queue.bots.retain(|bot| bot.player != player);
-        queue.bots.push(ResidentBot { client, player, presets: request.presets });
+        queue.bots.push(ResidentBot { client, player, presets: request.presets, variants: socket.variants() });
         Ok(())
     }
 
-    /// Opens the room for a match, with the seats in random order, and tells its players.
+    /// Opens the room for a match, and tells its players. One who did not start their last such game moves first, and
+    /// otherwise the seats are in random order.
     async fn open_room(&self, rooms: &RoomCreator, Match { terms, seekers, bots }: Match<Client>) {
         let mut players: Vec<_> = seekers.iter().map(|seeker| (seeker.player, seeker.kind)).collect();
         players.extend(bots.iter().map(|&bot| (bot, PlayerKind::Bot)));
         players.shuffle(&mut rand::rng());
-        let events = ArrangedGame { terms, players: &players, listed: true, tournament: None, opening: &[] }.events();
+        players.sort_by_key(|&(player, _)| {
+            seekers.iter().find(|it| it.player == player).map_or(1, |it| 2 * u8::from(it.started_last))
+        });
+        let events =
+            ArrangedGame { terms: &terms, players: &players, listed: true, tournament: None, opening: &[] }.events();
         let keys = seekers.iter().filter_map(|seeker| Some((seeker.player, seeker.key.clone()?))).collect();
         match rooms.open(RoomId::random(), events, RoomMetadata { keys, aliases: None }, None).await {
             Ok(room) => {
@@ -224,6 +234,14 @@ impl Matchmaker {
         queue.bots.retain(|bot| is_open(&bot.client));
         queue
     }
+}
+
+/// Whether the player moved first in the latest of their recent games by this ruleset.
+fn started_last(db: Reader<'_>, player: PlayerId, ruleset: &Ruleset) -> Result<bool, StoreError> {
+    let mut recent = db.games(GameList::Own(player), i64::MAX, RECENT_GAMES)?.into_iter().filter_map(|(_, game)| game);
+    Ok(recent
+        .find(|game| game.listing.ruleset().as_ref() == Some(ruleset))
+        .is_some_and(|it| it.listing.usual_starter() == Some(player)))
 }
 
 /// The level of the computer that suits a rating. `levels` is weakest first.

@@ -1,7 +1,7 @@
 //! The queue for quick matches, and the rules by which its players are matched. It does no I/O.
 
-use oxo_protocol::{Clock, PlayerId, SeekGroup};
-use oxo_rules::Preset;
+use oxo_protocol::{Clock, HasRuleset, PlayerId, SeekGroup};
+use oxo_rules::{Preset, VariantSet};
 use rand::seq::IteratorRandom;
 
 use crate::common::constants::{BOTS_AFTER, COMPUTER_AFTER, LOBBY_SEEK_GROUPS, RATING_WINDOW};
@@ -15,6 +15,8 @@ pub(super) struct Seeker<C> {
     pub kind: PlayerKind,
     pub terms: GameTerms,
     pub rating: i32,
+    /// Whether they moved first in their last game by this ruleset, so that it is somebody else's turn to.
+    pub started_last: bool,
     /// Whether a resident bot will do as an opponent.
     pub takes_bots: bool,
     /// The request's idempotency key.
@@ -29,6 +31,8 @@ pub(super) struct ResidentBot<C> {
     pub player: PlayerId,
     /// The boards that it plays, or `None` for all.
     pub presets: Option<Vec<Preset>>,
+    /// The variants that its client can play.
+    pub variants: VariantSet,
 }
 
 /// The players of one game.
@@ -50,7 +54,7 @@ impl<C> Queue<C> {
     pub(super) fn take_matches(&mut self, now: Uptime) -> Vec<Match<C>> {
         let (mut matches, mut next) = (Vec::new(), 0);
         while let Some(first) = self.seekers.get(next) {
-            let (terms, seats) = (first.terms, usize::from(first.terms.rules.players()));
+            let (terms, seats) = (first.terms.clone(), usize::from(first.terms.ruleset.rules().players()));
             let players = self.group(next, seats, now);
             let bots = self.bots_for(first, &players, seats, now);
             if players.len() + bots.len() < seats {
@@ -66,10 +70,11 @@ impl<C> Queue<C> {
     /// The seekers, counted by the settings that they ask for.
     pub(super) fn groups(&self) -> Vec<SeekGroup> {
         let mut groups: Vec<SeekGroup> = Vec::new();
-        for &Seeker { terms: GameTerms { rules, clock, rated }, kind, .. } in &self.seekers {
-            let Some(clock) = clock.map(Clock::from) else { continue };
+        for Seeker { terms: GameTerms { ruleset, clock, rated }, kind, .. } in &self.seekers {
+            let (Some(clock), rules) = (clock.map(Clock::from), ruleset.rules()) else { continue };
             let mut own =
-                SeekGroup::new(rules.size(), rules.k(), rules.players(), clock, rated, kind == PlayerKind::Bot);
+                SeekGroup::new(rules.size(), rules.k(), rules.players(), clock, *rated, *kind == PlayerKind::Bot)
+                    .with_ruleset(ruleset);
             let is_own = |group: &&mut SeekGroup| {
                 own.waiting = group.waiting;
                 **group == own
@@ -109,9 +114,10 @@ impl<C> Queue<C> {
         if is_hurried || now < first.since + BOTS_AFTER || !group.all(|seeker| seeker.takes_bots) {
             return Vec::new();
         }
-        let preset = Preset::of(first.terms.rules);
+        let (preset, needed) = (Preset::of_ruleset(&first.terms.ruleset), VariantSet::needed_for(&first.terms.ruleset));
         let plays_it = |resident: &&ResidentBot<C>| {
-            resident.presets.as_ref().is_none_or(|all| all.iter().any(|&it| Some(it) == preset))
+            resident.variants.lacks(needed).is_none()
+                && resident.presets.as_ref().is_none_or(|all| all.iter().any(|&it| Some(it) == preset))
         };
         let free = self.bots.iter().filter(plays_it).map(|it| it.player).filter(|player| !players.contains(player));
         free.sample(&mut rand::rng(), seats - players.len())
@@ -130,7 +136,7 @@ mod tests {
 
     /// A person whose id is their rating.
     fn seeker(rating: i32, preset: Preset) -> Seeker<()> {
-        let (terms, since) = (GameTerms::new(preset.rules(), None, false).unwrap(), Uptime(0));
+        let (terms, since) = (GameTerms::new(preset.ruleset(), None, false).unwrap(), Uptime(0));
         let (player, kind) = (id(rating), PlayerKind::Person);
         Seeker {
             client: (),
@@ -138,6 +144,7 @@ mod tests {
             kind,
             terms,
             rating,
+            started_last: false,
             takes_bots: false,
             key: None,
             since,
@@ -172,7 +179,12 @@ mod tests {
 
     #[test]
     fn a_resident_bot_plays_a_willing_seeker_after_a_wait_but_never_itself() {
-        let resident = |number, preset| ResidentBot { client: (), player: id(number), presets: Some(vec![preset]) };
+        let resident = |number, preset| ResidentBot {
+            client: (),
+            player: id(number),
+            presets: Some(vec![preset]),
+            variants: VariantSet::default(),
+        };
         let willing = |rating, preset| Seeker { takes_bots: true, ..seeker(rating, preset) };
         let seekers = vec![willing(1, Preset::Five), seeker(2, Preset::Four), willing(7, Preset::Classic)];
         let bots = vec![resident(7, Preset::Classic), resident(8, Preset::Four), resident(9, Preset::Five)];

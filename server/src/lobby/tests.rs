@@ -34,7 +34,8 @@ async fn a_seekers_node_gets_the_match_before_it_is_told_to_forget_the_seek() {
     let (node, mut sent) = mpsc::unbounded_channel::<Value>();
     let sockets = [1, 2].map(|id| SocketHandle::remote(RemoteSocket { node: Arc::new(node.clone()), id }));
     for socket in &sockets {
-        let (player, _) = rooms.players.add_guest(&rooms.store, "Ada".parse().unwrap(), false).await.unwrap();
+        let (player, _) =
+            rooms.players.add_guest(&rooms.store, "Ada".parse().unwrap(), false, Default::default()).await.unwrap();
         matchmaker.handle(player, MatchRequest::Seek(Box::default()), Responder::for_node(socket, None, 0)).await;
     }
     while sent.try_recv().is_ok() {}

@@ -8,6 +8,7 @@ use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use oxo_protocol::{ErrorCode, Notice, RoomId, Seek, ServerMessage, TournamentId};
+use oxo_rules::VariantSet;
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
@@ -81,6 +82,8 @@ struct State {
     rooms: Option<Vec<RoomId>>,
     /// Subscriptions that were lost with another node and are not restored yet.
     lost: Vec<Subscription>,
+    /// What the client named in `hello`.
+    variants: VariantSet,
 }
 
 impl State {
@@ -267,8 +270,17 @@ impl SocketHandle {
     }
 }
 
-/// The state of the connection, for the game clocks.
+/// What is known of the client and of the connection to it.
 impl SocketHandle {
+    /// The variants that the client can play.
+    pub(crate) fn variants(&self) -> VariantSet {
+        self.state.lock().variants
+    }
+
+    pub(crate) fn set_variants(&self, variants: VariantSet) {
+        self.state.lock().variants = variants;
+    }
+
     pub(crate) fn round_trip_ms(&self) -> u32 {
         self.round_trip_ms.load(Relaxed)
     }

@@ -1,6 +1,7 @@
 //! Changes to a player's stored record: their name, their tokens and a ban.
 
 use oxo_protocol::{ErrorCode, Handle, Name, Refusal, Token};
+use oxo_rules::VariantSet;
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
@@ -64,6 +65,16 @@ impl Player {
             self.close_sockets(CloseReason::Banned);
         }
         Ok(())
+    }
+
+    /// Records the variants that the player's client can play, if they have changed. A failure only leaves the old
+    /// ones, and must not keep the player from their games.
+    pub(crate) async fn record_variants(&self, store: &Store, variants: VariantSet) {
+        let has_changed = self.record.lock().variants != variants;
+        if has_changed && store.change_player(PlayerChange::Variants(self.id, variants)).await.is_ok() {
+            self.record.lock().variants = variants;
+            self.publish_change();
+        }
     }
 
     /// Creates a transfer code, which another device can exchange once for a token of this player.

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use dashmap::DashMap;
 use oxo_protocol::{Handle, Name, Notice, PlayerId, RoomId, ServerMessage, Token};
+use oxo_rules::VariantSet;
 use uuid::Uuid;
 
 use super::account::hash;
@@ -56,7 +57,7 @@ impl Players {
             if let Some(record) = store.read_for_play(move |db| db.player_of_level(&wanted)).await? {
                 break record;
             }
-            match insert(store, name.clone(), true, Some(level.into()), None).await {
+            match insert(store, new_record(name.clone(), true, Some(level.into())), None).await {
                 // Another node that started at the same time has created it.
                 Err(StoreError::Conflict) => {}
                 inserted => break inserted?,
@@ -73,9 +74,10 @@ impl Players {
         store: &Store,
         name: Name,
         is_bot: bool,
+        variants: VariantSet,
     ) -> Result<(Arc<Player>, Token), StoreError> {
-        let token = Token::random();
-        Ok((self.cache(insert(store, name, is_bot, None, Some(hash(&token))).await?), token))
+        let (token, record) = (Token::random(), PlayerRecord { variants, ..new_record(name, is_bot, None) });
+        Ok((self.cache(insert(store, record, Some(hash(&token))).await?), token))
     }
 
     /// The player whom `token` belongs to. It also saves the visit, since a guest who stays away for `guest_expiry` may
@@ -192,7 +194,10 @@ impl Players {
     pub(crate) fn notify(&self, id: PlayerId, notice: Notice) {
         match self.get(id) {
             Some(player) => player.notify(notice),
-            None => self.directory.remote.notify(id, &frame(&ServerMessage::Notice(notice))),
+            None => {
+                let variants = notice.needs();
+                self.directory.remote.notify(id, &frame(&ServerMessage::Notice(notice)), variants);
+            }
         }
     }
 
@@ -212,14 +217,10 @@ impl Players {
 }
 
 /// Stores a new player. One with a `level` is the server's own bot, whose name is claimed so that nobody else can.
-async fn insert(
-    store: &Store,
-    name: Name,
-    is_bot: bool,
-    level: Option<String>,
-    token: Option<TokenHash>,
-) -> Result<PlayerRecord, StoreError> {
-    let who = Handle::new(PlayerId(Uuid::new_v4()), name, level.is_some(), is_bot);
-    let record = PlayerRecord::new(who, level);
+fn new_record(name: Name, is_bot: bool, level: Option<String>) -> PlayerRecord {
+    PlayerRecord::new(Handle::new(PlayerId(Uuid::new_v4()), name, level.is_some(), is_bot), level)
+}
+
+async fn insert(store: &Store, record: PlayerRecord, token: Option<TokenHash>) -> Result<PlayerRecord, StoreError> {
     store.change_player(PlayerChange::Add(record.clone(), token)).await.map(|()| record)
 }

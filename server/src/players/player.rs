@@ -4,6 +4,7 @@ use std::sync::{Arc, Weak};
 
 use dashmap::DashMap;
 use oxo_protocol::{Handle, Notice, PlayerId, RoomId, ServerMessage};
+use oxo_rules::VariantSet;
 use parking_lot::Mutex;
 
 use super::changes::Changes;
@@ -119,15 +120,18 @@ impl Player {
         is_local || self.directory.remote.is_online(self.id)
     }
 
-    /// Sends a notice to all of the player's sockets, on every node.
+    /// Sends a notice to all of the player's sockets, on every node. A challenge skips those that could not play it.
     pub(crate) fn notify(&self, notice: Notice) {
-        let notice = frame(&ServerMessage::Notice(notice));
-        self.notify_locally(&notice);
-        self.directory.remote.notify(self.id, &notice);
+        let (variants, notice) = (notice.needs(), frame(&ServerMessage::Notice(notice)));
+        self.notify_locally(&notice, variants);
+        self.directory.remote.notify(self.id, &notice, variants);
     }
 
-    pub(crate) fn notify_locally(&self, notice: &Frame) {
-        self.sockets.lock().iter().for_each(|socket| socket.send(notice.clone()));
+    /// Sends a notice to the sockets on this node whose clients can play `variants`.
+    pub(crate) fn notify_locally(&self, notice: &Frame, variants: VariantSet) {
+        for socket in self.sockets.lock().iter().filter(|socket| socket.variants().lacks(variants).is_none()) {
+            socket.send(notice.clone());
+        }
     }
 
     /// Tells the sockets that asked for reminders, on every node, that `room` waits for the player.

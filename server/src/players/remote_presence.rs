@@ -5,6 +5,7 @@ use std::sync::Arc;
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use oxo_protocol::{PlayerId, RoomId};
+use oxo_rules::VariantSet;
 use serde::{Deserialize, Serialize};
 
 use crate::outbound::{Frame, SocketHandle};
@@ -19,8 +20,8 @@ pub(crate) trait RemotePresence: Send + Sync {
     fn is_online(&self, player: PlayerId) -> bool;
     /// The player's sockets on other nodes that have sent requests to this one.
     fn sockets_of(&self, player: PlayerId) -> Vec<Arc<SocketHandle>>;
-    /// Sends a notice to the player's sockets on other nodes.
-    fn notify(&self, player: PlayerId, notice: &Frame);
+    /// Sends a notice to the player's sockets on other nodes, if their clients can play `variants`.
+    fn notify(&self, player: PlayerId, notice: &Frame, variants: VariantSet);
     /// Sends a `due` notice to those of the player's sockets on other nodes that asked for reminders.
     fn remind(&self, player: PlayerId, room: RoomId);
     /// Tells the other nodes that the player's stored record has changed, so that they read it again.
@@ -55,7 +56,7 @@ impl RemotePresence for NoOtherNodes {
         Vec::new()
     }
 
-    fn notify(&self, _: PlayerId, _: &Frame) {}
+    fn notify(&self, _: PlayerId, _: &Frame, _: VariantSet) {}
 
     fn remind(&self, _: PlayerId, _: RoomId) {}
 

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use futures::future::BoxFuture;
+use futures::FutureExt;
+use futures::future::{BoxFuture, ready};
 use oxo_protocol::{ErrorCode, Finding, Hint, PlayerId, Refusal, Reply};
-use oxo_rules::Game;
+use oxo_rules::{Game, Position};
 
 use crate::outbound::Responder;
 
@@ -15,6 +16,16 @@ pub trait Analyst: std::fmt::Debug + Send + Sync {
     fn hint(&self, game: Game) -> BoxFuture<'static, Option<Hint>>;
     /// The mistakes that were made in a game, or `None` if the search failed.
     fn review(&self, game: Game) -> BoxFuture<'static, Option<Vec<Finding>>>;
+
+    /// Like [`Self::hint`], under any ruleset. By default it passes a plain game on to that, and fails for any other.
+    fn hint_in(&self, position: Position) -> BoxFuture<'static, Option<Hint>> {
+        Game::of(&position).map_or_else(|| ready(None).boxed(), |game| self.hint(game))
+    }
+
+    /// Like [`Self::review`], under any ruleset. By default it passes a plain game on to that, and fails for any other.
+    fn review_of(&self, position: Position) -> BoxFuture<'static, Option<Vec<Finding>>> {
+        Game::of(&position).map_or_else(|| ready(None).boxed(), |game| self.review(game))
+    }
 
     /// An analyst whose searches come out of this player's share of the engine. With `None`, which is the default, this
     /// analyst serves every player alike.
@@ -27,8 +38,8 @@ pub(crate) type OnHint = Box<dyn FnOnce(&Hint) + Send>;
 
 pub(crate) enum Question {
     /// The function is called with the hint before the reply is sent, to show it to others.
-    Hint(Game, OnHint),
-    Review(Game),
+    Hint(Position, OnHint),
+    Review(Position),
 }
 
 /// The server's analyst, if it has one.
@@ -45,8 +56,10 @@ impl Analyses {
         let analyst = analyst.for_player(asker).unwrap_or(analyst);
         tokio::spawn(async move {
             let reply = match question {
-                Question::Hint(game, on_hint) => analyst.hint(game).await.inspect(on_hint).map(Reply::Hint),
-                Question::Review(game) => analyst.review(game).await.map(|findings| Reply::Review { findings }),
+                Question::Hint(position, on_hint) => analyst.hint_in(position).await.inspect(on_hint).map(Reply::Hint),
+                Question::Review(position) => {
+                    analyst.review_of(position).await.map(|findings| Reply::Review { findings })
+                }
             };
 
             responder.answer(

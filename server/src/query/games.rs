@@ -1,7 +1,7 @@
 //! Lists of games.
 
 use oxo_protocol::{
-    ErrorCode, GameFilter, GameId, GamePage, GameSummary, Games, PlayerId, Rating, Refusal, Reply, Status,
+    ErrorCode, GameFilter, GameId, GamePage, GameSummary, Games, HasRuleset, PlayerId, Rating, Refusal, Reply, Status,
 };
 use oxo_rules::Seat;
 
@@ -78,7 +78,8 @@ pub(super) fn summarize(db: Reader<'_>, asker: Option<PlayerId>, game: ListedGam
     summary.you = Seat::all().filter(is_askers).collect();
     summary.turn = game.turn.filter(|_| listing.status() != Status::Finished);
     (summary.winner, summary.reason) = (winner.flatten(), why.map(Into::into));
-    (summary.clock, summary.exact) = (listing.clock.map(Into::into), listing.exact);
+    summary.clock = listing.clock.map(Into::into);
+    listing.ruleset().inspect(|ruleset| summary.set_ruleset(ruleset));
     summary.ratings = ratings_in(db, &game)?;
     summary.challenged = listing.challenged.map(|player| db.player(player)).transpose()?.map(|player| player.who);
     summary.tournament = listing.tournament;

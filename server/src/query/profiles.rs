@@ -39,7 +39,7 @@ pub(crate) fn find_player(db: Reader<'_>, text: &str) -> Result<PlayerRecord, Re
 /// The whole profile except `online`, which the store does not know.
 fn stored_profile(db: Reader<'_>, asker: Option<PlayerId>, of: PlayerRecord) -> Result<Profile, StoreError> {
     let (player, mut ratings, mut rivals) = (of.who.player, Vec::new(), Vec::new());
-    for &preset in Preset::ALL {
+    for preset in Preset::all() {
         let standing = db.standing(player, Ranking::Rated(preset))?;
         if standing.played_ms.is_some() {
             let (current, mut history) =

@@ -28,6 +28,7 @@ pub(crate) async fn send_challenge(store: &Store, players: &Players, player: Pla
 pub(crate) async fn send_pending(store: &Store, player: PlayerId, socket: &SocketHandle) -> Result<(), StoreError> {
     let rooms = store.read_for_play(move |db| db.rooms_waiting_for(player)).await?;
     let challenges = store.read_for_lists(move |db| open_challenges(db, player)).await?;
+    let challenges = challenges.into_iter().filter(|notice| socket.variants().lacks(notice.needs()).is_none());
     rooms.into_iter().map(|room| Notice::Due { room }).chain(challenges).for_each(|notice| socket.notify(notice));
     Ok(())
 }

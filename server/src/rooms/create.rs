@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use oxo_protocol::limits::KEY_BYTES;
 use oxo_protocol::{Create, PlayerId, Refusal, RoomId};
-use oxo_rules::SeatSet;
+use oxo_rules::{SeatSet, VariantSet};
 
 use crate::common::format::Format;
 use crate::common::uptime::Uptime;
@@ -24,7 +24,13 @@ pub(crate) struct RoomCreator {
 
 impl RoomCreator {
     /// Serves a `create` request. If the player has used its idempotency key before, the earlier room is returned.
-    pub(crate) async fn create(&self, creator: &Player, request: &Create) -> Result<RoomId, Refusal> {
+    /// `variants` are those that the creator's client can play.
+    pub(crate) async fn create(
+        &self,
+        creator: &Player,
+        variants: VariantSet,
+        request: &Create,
+    ) -> Result<RoomId, Refusal> {
         let (id, key) = (creator.id, checked_key(request.key.clone())?);
         let levels = request.opponent.iter().chain(request.opponents.iter().flatten());
         let bots = levels.map(|level| self.bot_of_level(level)).collect::<Result<Vec<_>, _>>()?;
@@ -32,10 +38,18 @@ impl RoomCreator {
             Some(name) => Some(self.store.read_for_play(move |db| Ok(find_player(db, &name))).await??),
             None => None,
         };
+        let known_variants = [variants, challenged.as_ref().map(|player| player.variants).unwrap_or_default()];
         let challenged = challenged.map(|player| (player.who.player, player.kind()));
-        let create =
-            CreateRoom { request, creator: (id, creator.kind()), challenged, bots: &bots, random: rand::random() };
+        let create = CreateRoom {
+            request,
+            creator: (id, creator.kind()),
+            challenged,
+            known_variants,
+            bots: &bots,
+            random: rand::random(),
+        };
         let (events, aliases) = (create.decide()?, create.aliases()?);
+        events.iter().try_for_each(|event| self.store.format().require(event.required_format()))?;
         let aliases = aliases.iter().any(Option::is_some).then_some((id, aliases));
         let metadata = RoomMetadata { keys: key.clone().map(|key| (id, key)).into_iter().collect(), aliases };
         loop {

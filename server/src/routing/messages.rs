@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use oxo_protocol::{Handle, Refusal, Request, RoomId, Seek, SeekGroup, Seq, Stay};
+use oxo_protocol::{Handle, Refusal, Request, RoomId, Seek, SeekGroup, Seq, Stay, VariantFields};
 use serde::{Deserialize, Serialize};
 
 use crate::common::format::Format;
@@ -70,6 +70,7 @@ impl RoomRequest {
         let act = |seen, action| Self::Act { seen, action };
         let translated = match request {
             Request::Move(play) => act(play.seq, Action::Move { row: play.row, col: play.col }),
+            Request::Choose(it) => act(it.seq, Action::Choose(it.choice)),
             Request::Resign(at) => act(at.seq, Action::Resign),
             Request::Resume(at) => act(at.seq, Action::Resume),
             Request::Discard(at) => act(at.seq, Action::Discard),
@@ -97,7 +98,7 @@ impl RoomRequest {
     /// The request as a node that reads only `format` can take it, or a refusal if it must wait for the upgrade.
     pub(crate) fn fit_to(mut self, format: Format) -> Result<Self, Refusal> {
         match &mut self {
-            Self::Act { action: Action::Withdraw(_), .. } => format.require(Format::V2)?,
+            Self::Act { action: Action::Withdraw(_) | Action::Choose(_), .. } => format.require(Format::V2)?,
             Self::Join { hidden, .. } => *hidden &= format >= Format::V2,
             _ => {}
         }
@@ -141,6 +142,22 @@ pub(crate) enum MatchRequest {
     Unseek,
     /// Registers a resident bot, which plays anyone who asks for as long as its socket is open.
     Stay(Stay),
+}
+
+impl MatchRequest {
+    /// Like [`RoomRequest::fit_to`]. An older node would ignore the settings that it does not know.
+    pub(crate) fn fit_to(mut self, format: Format) -> Result<Self, Refusal> {
+        match &mut self {
+            Self::Seek(seek) if seek.exact == Some(true) || seek.variant != VariantFields::default() => {
+                format.require(Format::V2)?;
+            }
+            Self::Stay(Stay { presets: Some(presets), .. }) if format < Format::V2 => {
+                presets.retain(|preset| preset.ruleset().is_plain());
+            }
+            _ => {}
+        }
+        Ok(self)
+    }
 }
 
 /// What the lobby shows of the matchmaker's queue. It goes between nodes too.

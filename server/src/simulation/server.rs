@@ -66,10 +66,16 @@ struct SimState {
 impl SimServer {
     /// A server with a room that `request` has created, or `None` if its settings are invalid.
     pub(super) fn with_room(request: &Create, creator: PlayerId) -> Option<Self> {
-        let events =
-            CreateRoom { request, creator: (creator, PlayerKind::Person), challenged: None, bots: &[], random: 0 }
-                .decide()
-                .ok()?;
+        let events = CreateRoom {
+            request,
+            creator: (creator, PlayerKind::Person),
+            challenged: None,
+            known_variants: [oxo_rules::VariantSet::all(); 2],
+            bots: &[],
+            random: 0,
+        }
+        .decide()
+        .ok()?;
         let log = events.into_iter().map(|event| Entry::new(Uptime(0), event)).collect();
         let now = Instant::now();
         let mut uptime = Stopwatch::running_from(Duration::ZERO, now);

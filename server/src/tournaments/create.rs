@@ -13,7 +13,9 @@ pub(crate) async fn create(
     organiser: PlayerId,
     request: CreateTournament,
 ) -> Result<TournamentId, Refusal> {
-    let events = vec![Event::Created(settings(&request, organiser, wall_ms())?)];
+    let settings = settings(&request, organiser, wall_ms())?;
+    store.format().require(settings.format())?;
+    let events = vec![Event::Created(settings)];
     Ok(insert(store, organiser, events, checked_key(request.key)?, None).await?)
 }
 

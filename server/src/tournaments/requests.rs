@@ -33,7 +33,13 @@ impl TournamentActor {
                 self.forward(next, player, request, responder).await;
                 return Ok(());
             }
-            (TournamentRequest::Command(command), _) => loaded.tournament.decide(player.id, command, &mut rand::rng()),
+            (TournamentRequest::Command(command), _) => {
+                let known = responder.socket().variants();
+                loaded
+                    .tournament
+                    .require_known_for(command, known)
+                    .and_then(|()| loaded.tournament.decide(player.id, command, &mut rand::rng()))
+            }
             (TournamentRequest::Repeat, _) => loaded.tournament.decide_repeat(player.id, wall_ms()),
         };
         let events = match decided {

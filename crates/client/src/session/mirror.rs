@@ -28,7 +28,7 @@ impl Mirror {
 
     /// Applies the room's next event.
     pub fn apply(&mut self, event: &RoomEvent) -> Result<(), Gap> {
-        let RoomEvent { event, seq, clocks, clocks_at_ms, clock_waits_ms, barred, .. } = event;
+        let RoomEvent { seq, clocks, clocks_at_ms, clock_waits_ms, barred, .. } = event;
         if *seq != self.state.seq.next() {
             return Err(Gap);
         }
@@ -42,9 +42,9 @@ impl Mirror {
     }
 
     /// Returns `None` if the event does not fit the state.
-    fn apply_event(&mut self, event: &Event) -> Option<()> {
+    fn apply_event(&mut self, event: &RoomEvent) -> Option<()> {
         let state = &mut self.state;
-        match *event {
+        match event.event {
             Event::Joined { seat, ref occupant } => *state.seats.get_mut(seat.index())? = Some(occupant.clone()),
             Event::Left { seat } => *state.seats.get_mut(seat.index())? = None,
             Event::Offered(ref offer) => state.offers.push(offer.clone()),
@@ -60,9 +60,9 @@ impl Mirror {
     }
 
     /// Applies an event that changes the board, the turn or the status. Each of these cancels all open offers.
-    fn change_position(&mut self, event: &Event) -> Option<()> {
+    fn change_position(&mut self, event: &RoomEvent) -> Option<()> {
         let state = &mut self.state;
-        match *event {
+        match event.event {
             Event::Started { game, turn } => {
                 state.game = game;
                 state.status = Status::Playing;
@@ -79,6 +79,7 @@ impl Mirror {
                 state.turn = turn;
                 state.undone = if redo { state.undone.saturating_sub(1) } else { 0 };
             }
+            Event::Chose { turn, .. } => (state.turn, state.undone) = (Some(turn), 0),
             Event::Undone { moves, turn } => {
                 state.undone += state.moves.len().checked_sub(moves)?;
                 state.moves.truncate(moves);
@@ -107,6 +108,7 @@ impl Mirror {
             _ => return Some(()),
         }
         state.offers.clear();
+        state.playable.clone_from(&event.playable);
         Some(())
     }
 }

@@ -83,6 +83,13 @@ impl Session {
         self.enqueue(request, false)
     }
 
+    /// Answers a request without sending it.
+    pub(crate) fn refuse(&mut self, refusal: Refusal) -> RequestId {
+        self.last_id += 1;
+        self.updates.push_back(Update::Reply { id: self.last_id, outcome: Err(refusal) });
+        self.last_id
+    }
+
     /// Tells the session that its socket has closed.
     pub fn disconnected(&mut self) {
         self.outgoing = None;

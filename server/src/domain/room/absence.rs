@@ -68,7 +68,7 @@ impl Room {
     /// The event that ends a game in which only computer opponents are left, for when nobody is watching it.
     pub(crate) fn decide_unwatched(&self) -> Option<Event> {
         let has_nobody =
-            self.is_under_way() && (self.current.game.active() & self.seats_that_can_be_absent()).is_empty();
+            self.is_under_way() && (self.current.position.active() & self.seats_that_can_be_absent()).is_empty();
         has_nobody.then_some(Event::Ended { winner: None, why: Ending::Abandoned })
     }
 

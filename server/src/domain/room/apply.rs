@@ -1,7 +1,7 @@
 //! Applies events to a room. This is the only code that changes a game, in live play and in a replay alike.
 
 use oxo_protocol::{RoomId, Seq};
-use oxo_rules::{Game, Rules, Seat};
+use oxo_rules::{Action, Position, Seat};
 
 use super::clocks::Clocks;
 use super::event::{Proposal, Settings};
@@ -59,7 +59,7 @@ impl Room {
 
     /// Returns `None` if the event is impossible in the current state.
     fn apply_event(&mut self, event: &Event) -> Option<()> {
-        let moves = self.current.game.moves().len();
+        let moves = self.current.position.moves().len();
         match *event {
             Event::Created(_) => return None,
             Event::Joined { seat, ref holder } => *self.seats.get_mut(seat.index())? = Some(holder.clone()),
@@ -80,12 +80,19 @@ impl Room {
                 self.last_starts = [self.last_starts[1], self.seq];
             }
             Event::Moved { seat, row, col, seen } => {
-                self.current.game.play(self.current.game.check(seat, row.into(), col.into()).ok()?);
+                self.current.position.play(self.current.position.check(seat, row.into(), col.into()).ok()?);
                 self.current.record_move(seat, MoveReceipt { seen: Some(seen), ok_seq: self.seq });
             }
+            Event::Chose { seat, choice, seen } => {
+                self.current.position.check_choice(seat, choice).ok()?;
+                self.current.position.apply(Action::Choose(choice)).ok()?;
+                self.current.record_choice(seat, MoveReceipt { seen: Some(seen), ok_seq: self.seq });
+            }
             Event::Redone => {
-                let seat = self.current.game.redo()?.seat;
-                self.current.record_move(seat, MoveReceipt { seen: None, ok_seq: self.seq });
+                let (seat, receipt) =
+                    (self.current.position.redo()?.seat, MoveReceipt { seen: None, ok_seq: self.seq });
+                self.current.record_move(seat, receipt);
+                self.current.receipts.resize(self.current.history_len(), receipt);
             }
             Event::Undone { remaining, restores_clocks } => {
                 (remaining..moves).try_for_each(|_| self.current.undo_move(restores_clocks))?;
@@ -104,7 +111,7 @@ impl Room {
                 self.current.phase = Phase::Playing;
             }
             Event::Closed => self.is_closed = true,
-            Event::Retired { seat, .. } => self.current.game.retire(seat),
+            Event::Retired { seat, .. } => self.current.position.retire(seat),
             Event::Ended { winner, why } => {
                 self.current.phase = Phase::Finished { winner, why };
                 match winner {
@@ -156,12 +163,27 @@ impl CurrentGame {
     /// Keeps the receipt for the move that `seat` has just made, and credits the move to its clock.
     fn record_move(&mut self, seat: Seat, receipt: MoveReceipt) {
         self.receipts.push(receipt);
-        self.clocks.iter_mut().for_each(|clocks| clocks.credit_move(seat));
+        if self.position.moves().len() > self.position.ruleset().start().len() {
+            self.clocks.iter_mut().for_each(|clocks| clocks.credit_move(seat));
+        }
+    }
+
+    /// Like [`Self::record_move`], for a choice. What the start has done earns no time.
+    fn record_choice(&mut self, seat: Seat, receipt: MoveReceipt) {
+        self.receipts.push(receipt);
+        if self.position.next_of_start().is_none() {
+            self.clocks.iter_mut().for_each(|clocks| clocks.credit_choice(seat));
+        }
+    }
+
+    /// The number of moves and choices in the position.
+    fn history_len(&self) -> usize {
+        self.position.moves().len() + self.position.chosen().len()
     }
 
     fn undo_move(&mut self, restores_clocks: bool) -> Option<()> {
-        let seat = self.game.undo()?.seat;
-        self.receipts.pop();
+        let seat = self.position.undo()?.seat;
+        self.receipts.truncate(self.history_len());
         match &mut self.clocks {
             Some(clocks) if restores_clocks => clocks.restore_before_move(),
             Some(clocks) => clocks.take_back_increment(seat),
@@ -171,12 +193,11 @@ impl CurrentGame {
     }
 
     pub(super) fn new(settings: &Settings, number: u32, phase: Phase, first: Seat) -> Option<Self> {
-        let rules = Rules::new(settings.size.into(), settings.k.into(), settings.players.into()).ok()?;
-        let rules = rules.with_exact(settings.exact).with_early_draw(settings.early_draw);
-        rules.seats().contains(first).then(|| Self {
+        let ruleset = settings.ruleset().ok().filter(|it| it.rules().players() == settings.players)?;
+        ruleset.rules().seats().contains(first).then(|| Self {
             number,
             phase,
-            game: Game::new(rules, first),
+            position: Position::before_start(ruleset, first),
             receipts: Vec::new(),
             clocks: settings.clock.map(|control| Clocks::new(control, settings.players)),
             offers: OfferTracker::default(),

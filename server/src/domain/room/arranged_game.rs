@@ -1,22 +1,22 @@
 //! The first events of a room that the server creates itself, for a quick match or a tournament game.
 
-use oxo_protocol::{PlayerId, Seq, Symbol, TournamentId};
-use oxo_rules::{Coord, Preset, Rules, Seat};
+use oxo_protocol::{PlayerId, Symbol, TournamentId};
+use oxo_rules::{Action, Coord, Position, Preset, Ruleset, Seat};
 
 use super::event::Settings;
-use super::{Event, PlayerKind, Rejection, SeatHolder, TimeControl};
+use super::{Event, PlayerKind, Rejection, SeatHolder, TimeControl, stored_ruleset};
 
-/// The board, the clock and the rated flag of a game, validated as a combination.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+/// The ruleset, the clock and the rated flag of a game, validated as a combination.
+#[derive(Clone, PartialEq, Eq, Debug)]
 pub(crate) struct GameTerms {
-    pub rules: Rules,
+    pub ruleset: Ruleset,
     pub clock: Option<TimeControl>,
     pub rated: bool,
 }
 
 /// A game whose players are all known in advance, in seat order. Seat 0 moves first.
 pub(crate) struct ArrangedGame<'a> {
-    pub terms: GameTerms,
+    pub terms: &'a GameTerms,
     pub players: &'a [(PlayerId, PlayerKind)],
     pub listed: bool,
     pub tournament: Option<TournamentId>,
@@ -25,36 +25,29 @@ pub(crate) struct ArrangedGame<'a> {
 }
 
 impl GameTerms {
-    /// Validates a requested board. `size` defaults to the smallest board, and `k` to `size`.
-    pub(crate) fn rules(size: Option<i64>, k: Option<i64>, players: i64) -> Result<Rules, Rejection> {
-        let size = size.unwrap_or(Rules::MIN_SIZE.into());
-        Ok(Rules::new(size, k.unwrap_or(size), players)?)
-    }
-
-    pub(crate) fn new(rules: Rules, clock: Option<TimeControl>, rated: bool) -> Result<Self, Rejection> {
-        if rated && Preset::of(rules).is_none() {
-            let describe =
-                |rules: Rules| format!("size {}, k {}, {} players", rules.size(), rules.k(), rules.players());
-            let boards: Vec<_> = Preset::ALL.iter().map(|preset| describe(preset.rules())).collect();
-            let boards = boards.join("; ");
-            Err(Rejection::BadSettings(format!(
-                "A rated game needs one of these boards: {boards}. It lets longer lines win."
-            )))
+    pub(crate) fn new(ruleset: Ruleset, clock: Option<TimeControl>, rated: bool) -> Result<Self, Rejection> {
+        if rated && !ruleset.start().is_empty() {
+            Err(Rejection::BadSettings("A game from a starting position cannot be rated.".into()))
+        } else if rated && Preset::of_ruleset(&ruleset).is_none() {
+            let presets = Vec::from_iter(Preset::all().map(|preset| preset.ruleset().to_string())).join("; ");
+            Err(Rejection::BadSettings(format!("A rated game must be one of these: {presets}. This is {ruleset}.")))
         } else if rated && clock.is_none() {
             Err(Rejection::BadSettings("A rated game needs a clock.".into()))
         } else {
-            Ok(Self { rules, clock, rated })
+            Ok(Self { ruleset, clock, rated })
         }
     }
 
     /// The settings of an unlisted room on these terms, with every other option at its default.
-    pub(super) fn settings(self) -> Settings {
+    pub(super) fn settings(&self) -> Settings {
+        let rules = self.ruleset.rules();
         Settings {
-            size: self.rules.size(),
-            k: self.rules.k(),
-            players: self.rules.players(),
-            exact: self.rules.exact(),
-            early_draw: false,
+            size: rules.size(),
+            k: rules.k(),
+            players: rules.players(),
+            exact: rules.exact(),
+            early_draw: rules.early_draw(),
+            whole_ruleset: stored_ruleset::beyond(rules, &self.ruleset),
             first: Seat::FIRST,
             listed: false,
             clock: self.clock,
@@ -78,9 +71,8 @@ impl ArrangedGame<'_> {
         let seat_holders =
             players.iter().zip(Symbol::defaults()).map(|(&(player, kind), symbol)| SeatHolder { player, symbol, kind });
         let joined = Seat::all().zip(seat_holders).map(|(seat, holder)| Event::Joined { seat, holder });
-        let turns = Seat::all().take(players.len()).cycle();
-        let moved = turns.zip(opening).map(|(seat, at)| Event::Moved { seat, row: at.row, col: at.col, seen: Seq(0) });
-        let started = Event::Started { first: Seat::FIRST };
-        [Event::Created(settings)].into_iter().chain(joined).chain([started]).chain(moved).collect()
+        let mut position = Position::new(terms.ruleset.clone(), Seat::FIRST);
+        opening.iter().for_each(|&at| position.apply(Action::Place(at)).expect("an opening is drawn from legal moves"));
+        [Event::Created(settings)].into_iter().chain(joined).chain(Event::starting(&position)).collect()
     }
 }

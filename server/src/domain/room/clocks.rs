@@ -17,7 +17,7 @@ pub(super) struct Clocks {
     remaining_ms: Vec<u64>,
     /// The seat whose clock is running, and when it was started.
     running: Option<(Seat, Uptime)>,
-    /// `remaining_ms` as it was when each position of the game arose, one after another, from the empty board on.
+    /// `remaining_ms` as it was when each position of the game arose, one after another, from the first on.
     history: Vec<u64>,
 }
 
@@ -44,6 +44,12 @@ impl Clocks {
         let remaining = &mut self.remaining_ms[seat.index()];
         *remaining = if per_move { initial_ms } else { *remaining + increment_ms };
         self.history.extend(&self.remaining_ms);
+    }
+
+    /// A choice earns as much as a move. It cannot be undone alone, so it gets no place of its own in the history.
+    pub(super) fn credit_choice(&mut self, seat: Seat) {
+        self.history.truncate(self.history.len() - self.remaining_ms.len());
+        self.credit_move(seat);
     }
 
     /// Sets every clock to what it showed before the last move was thought about.

@@ -1,7 +1,7 @@
 //! The commands that players send to a room, and the validation that they share.
 
 use oxo_protocol::{OfferKind, PlayerId, Seq};
-use oxo_rules::{MoveError, Seat, SeatSet};
+use oxo_rules::{Choice, MoveError, Seat, SeatSet};
 use serde::{Deserialize, Serialize};
 
 use super::event::Proposal;
@@ -30,6 +30,8 @@ pub(crate) enum Action {
         row: i64,
         col: i64,
     },
+    /// Makes a choice under the opening rule. It needs [`Format::V2`].
+    Choose(Choice),
     Resign,
     Resume,
     /// Calls off a game that has no other player in it but the computer.
@@ -91,6 +93,7 @@ impl Room {
     fn decide_action(&self, mine: SeatSet, seen: Seq, action: Action, context: DecisionContext) -> EventsResult {
         match action {
             Action::Move { row, col } => self.decide_move(mine, seen, row, col),
+            Action::Choose(choice) => self.decide_choice(mine, seen, choice),
             Action::Resign => self.decide_resign(mine),
             Action::Resume => self.decide_resume(mine),
             Action::Discard => self.decide_discard(mine),
@@ -142,6 +145,6 @@ impl Room {
     /// The seats that may act and whose consent an offer needs: those not yet retired during a game, and all of them
     /// between games.
     pub(super) fn participating_seats(&self) -> SeatSet {
-        if self.is_under_way() { self.current.game.active() } else { self.all_seats() }
+        if self.is_under_way() { self.current.position.active() } else { self.all_seats() }
     }
 }

@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 
 use oxo_protocol::limits::{INCREMENT_MS, INITIAL_MS, SYMBOL_SET};
-use oxo_protocol::{Clock, Create, First, LocalSeat, Name, PlayerId, Symbol};
-use oxo_rules::{Rules, Seat};
+use oxo_protocol::{Clock, Create, First, HasRuleset, LocalSeat, Name, PlayerId, Symbol};
+use oxo_rules::{Position, Rules, Seat, VariantSet};
 
 use super::command::EventsResult;
 use super::event::{Settings, TimeControl};
-use super::{Event, GameTerms, PlayerKind, Rejection, SeatHolder};
+use super::{Event, GameTerms, PlayerKind, Rejection, SeatHolder, require_known};
 
 /// A `create` request, together with the lookups and the randomness that deciding on it needs.
 pub(crate) struct CreateRoom<'a> {
@@ -16,6 +16,8 @@ pub(crate) struct CreateRoom<'a> {
     pub creator: (PlayerId, PlayerKind),
     /// The player that the request named in `challenge`.
     pub challenged: Option<(PlayerId, PlayerKind)>,
+    /// The variants that the creator's client can play, and those that the challenged player's can.
+    pub known_variants: [VariantSet; 2],
     /// The computer opponents that the request named.
     pub bots: &'a [PlayerId],
     /// A random number, which picks the starting seat if the request has `first: "random"`.
@@ -27,8 +29,9 @@ impl CreateRoom<'_> {
         let own = self.own_seats();
         let settings = self.settings(own.len() + self.bots.len())?;
         let seat_holders = self.seat_holders(&settings, &own)?;
-        let started =
-            (seat_holders.len() == usize::from(settings.players)).then_some(Event::Started { first: settings.first });
+        let is_full = seat_holders.len() == usize::from(settings.players);
+        let position = Position::new(settings.ruleset()?, settings.first);
+        let started = if is_full { Event::starting(&position) } else { Vec::new() };
         let joined = Seat::all().zip(seat_holders).map(|(seat, holder)| Event::Joined { seat, holder });
         Ok(std::iter::once(Event::Created(settings)).chain(joined).chain(started).collect())
     }
@@ -53,10 +56,13 @@ impl CreateRoom<'_> {
         let request = self.request;
         let is_local = request.local.is_some();
         let players = request.players.unwrap_or(if is_local { filled } else { filled.max(2) } as i64);
-        let rules = GameTerms::rules(request.size, request.k, players)?.with_exact(request.exact.unwrap_or_default());
-        let clock = request.clock.map(time_control).transpose()?;
-        let terms = GameTerms::new(rules, clock, request.rated.unwrap_or_default())?;
-        self.require_valid_opponents(terms, filled)?;
+        let mut setup = request.setup();
+        setup.players = Some(players);
+        let ruleset = setup.ruleset()?;
+        require_known(self.known_variants[0], &ruleset)?;
+        let (rules, clock) = (ruleset.rules(), request.clock.map(time_control).transpose()?);
+        let terms = GameTerms::new(ruleset, clock, request.rated.unwrap_or_default())?;
+        self.require_valid_opponents(&terms, filled)?;
         if filled == self.bots.len() {
             return Err(Rejection::BadSettings("`local` needs at least one seat.".into()));
         }
@@ -69,7 +75,6 @@ impl CreateRoom<'_> {
             _ => 0,
         };
         Ok(Settings {
-            early_draw: request.early_draw.unwrap_or_default(),
             first: rules.seats().iter().nth(first as usize).unwrap_or(Seat::FIRST),
             listed: request.listed.unwrap_or_default(),
             hints: request.hints,
@@ -79,7 +84,7 @@ impl CreateRoom<'_> {
         })
     }
 
-    fn require_valid_opponents(&self, terms: GameTerms, filled: usize) -> Result<(), Rejection> {
+    fn require_valid_opponents(&self, terms: &GameTerms, filled: usize) -> Result<(), Rejection> {
         let bad = |why: &str| Err(Rejection::BadSettings(why.into()));
         match self.challenged {
             _ if terms.rated && (self.request.local.is_some() || filled > 1) => {
@@ -88,9 +93,12 @@ impl CreateRoom<'_> {
             None => Ok(()),
             Some((player, _)) if player == self.creator.0 => bad("You cannot challenge yourself."),
             Some((_, PlayerKind::Computer)) => bad("To play the computer, name its level as `opponent`."),
-            Some(_) if filled > 1 || terms.rules.players() > 2 => bad("A challenge is for two players."),
+            Some(_) if filled > 1 || terms.ruleset.rules().players() > 2 => bad("A challenge is for two players."),
             Some((_, kind)) if terms.rated && kind != self.creator.1 => Err(Rejection::RatedPersonAgainstBot),
-            Some(_) => Ok(()),
+            Some(_) => match self.known_variants[1].lacks(VariantSet::needed_for(&terms.ruleset)) {
+                Some(title) => Err(Rejection::UnknownToOpponent(title)),
+                None => Ok(()),
+            },
         }
     }
 

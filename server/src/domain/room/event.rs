@@ -5,9 +5,10 @@
 //! field that a server does not know is an error, because ignoring it would play the game by other rules.
 
 use oxo_protocol::{PlayerId, Seq, Symbol, TournamentId};
-use oxo_rules::Seat;
+use oxo_rules::{Action, Choice, Position, Rules, RulesError, Ruleset, Seat};
 use serde::{Deserialize, Serialize};
 
+use super::stored_ruleset;
 use crate::common::format::Format;
 use crate::common::uptime::Uptime;
 
@@ -29,7 +30,8 @@ impl Entry {
     /// The oldest format that can hold this entry.
     pub(crate) fn format(&self) -> Format {
         match self.event {
-            Event::Created(Settings { hints: Some(_), .. })
+            Event::Created(Settings { hints: Some(_), .. } | Settings { whole_ruleset: Some(_), .. })
+            | Event::Chose { .. }
             | Event::Withdrawn { .. }
             | Event::Undone { restores_clocks: true, .. } => Format::V2,
             _ if self.refund_ms > 0 => Format::V2,
@@ -60,6 +62,12 @@ pub(crate) enum Event {
         seat: Seat,
         row: u8,
         col: u8,
+        seen: Seq,
+    },
+    /// A choice under the opening rule. `seen` is as in `Moved`.
+    Chose {
+        seat: Seat,
+        choice: Choice,
         seen: Seq,
     },
     Offered {
@@ -109,6 +117,26 @@ pub(crate) enum Event {
 }
 
 impl Event {
+    /// The event in which `seat` makes `action`, which is legal, at the request of a client that had seen `seen`.
+    pub(super) fn of_action(seat: Seat, action: Action, seen: Seq) -> Self {
+        match action {
+            Action::Place(at) => Self::Moved { seat, row: at.row, col: at.col, seen },
+            Action::Choose(choice) => Self::Chose { seat, choice, seen },
+        }
+    }
+
+    /// The events that start a game: `Started`, and the moves that the server has made in `position`. Those are
+    /// ordinary events, so that a client needs to know nothing of starting positions.
+    pub(super) fn starting(position: &Position) -> Vec<Self> {
+        let made = position.history().map(|(seat, action)| Self::of_action(seat, action, Seq(0)));
+        std::iter::once(Self::Started { first: position.first() }).chain(made).collect()
+    }
+
+    /// The oldest format that can hold what [`Self::fit_to`] cannot leave out of a new room's events.
+    pub(crate) fn required_format(&self) -> Format {
+        Entry::new(Uptime::default(), self.clone().fit_to(Format::V1)).format()
+    }
+
     /// Leaves out the settings that `format` cannot hold, and that a room can do without.
     pub(crate) fn fit_to(mut self, format: Format) -> Self {
         if let (Self::Created(settings), Format::V1) = (&mut self, format) {
@@ -147,6 +175,17 @@ pub(crate) struct Settings {
     /// and nobody is told.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hints: Option<bool>,
+    /// See [`stored_ruleset`].
+    #[serde(default, rename = "ruleset", skip_serializing_if = "Option::is_none")]
+    pub whole_ruleset: Option<Ruleset>,
+}
+
+impl Settings {
+    pub(super) fn ruleset(&self) -> Result<Ruleset, RulesError> {
+        let basic = Rules::new(self.size.into(), self.k.into(), self.players.into());
+        let basic = basic.map(|rules| rules.with_exact(self.exact).with_early_draw(self.early_draw));
+        stored_ruleset::read(basic, self.whole_ruleset.as_ref())
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]

@@ -1,14 +1,14 @@
 //! Decides whether a player may have a hint.
 
 use oxo_protocol::{PlayerId, Seq};
-use oxo_rules::{Game, Seat};
+use oxo_rules::{Position, Seat};
 
 use super::{Rejection, Room};
 
 /// A hint that the room allows.
 #[derive(Debug)]
 pub(crate) struct HintRequest {
-    pub game: Game,
+    pub position: Position,
     pub seat: Seat,
     /// Whether everyone in the room is to be shown the hint.
     pub is_public: bool,
@@ -23,7 +23,7 @@ impl Room {
         let seat = self.require_own_turn(mine)?;
         match self.settings.hints.filter(|_| !self.is_only_person(mine)) {
             Some(false) => Err(Rejection::NotAllowed("Hints are off in this game. An invitation can allow them.")),
-            rule => Ok(HintRequest { game: self.current.game.clone(), seat, is_public: rule.is_some() }),
+            rule => Ok(HintRequest { position: self.current.position.clone(), seat, is_public: rule.is_some() }),
         }
     }
 }

@@ -31,12 +31,14 @@ mod rejection;
 mod result;
 mod seating;
 mod snapshot;
+pub(crate) mod stored_ruleset;
 #[cfg(test)]
 mod tests;
+mod variant_support;
 mod view;
 
 use oxo_protocol::{PlayerId, RoomId, Seq, Status, TournamentId};
-use oxo_rules::{Game, Seat, SeatSet};
+use oxo_rules::{Action as BoardAction, Position, Ruleset, Seat, SeatSet};
 
 pub(crate) use apply::BrokenLog;
 pub(crate) use arranged_game::{ArrangedGame, GameTerms};
@@ -50,6 +52,7 @@ pub(crate) use projections::{Listing, LobbyList, WaitingFor};
 pub(crate) use rejection::Rejection;
 pub(crate) use result::{GameResult, Participant, Score};
 pub(crate) use snapshot::Snapshot;
+pub(crate) use variant_support::require_known;
 pub(crate) use view::NameLookup;
 
 use crate::common::uptime::Uptime;
@@ -83,8 +86,8 @@ struct CurrentGame {
     /// The game's number in the room, counted from 1.
     number: u32,
     phase: Phase,
-    game: Game,
-    /// One receipt for each move on the board, in the same order.
+    position: Position,
+    /// One receipt for each entry of the position's history, in the same order.
     receipts: Vec<MoveReceipt>,
     clocks: Option<Clocks>,
     offers: OfferTracker,
@@ -105,10 +108,10 @@ enum Phase {
     Finished { winner: Option<Seat>, why: Ending },
 }
 
-/// Makes a move idempotent: a client that resends the move after a reconnect gets the same `ok` again.
+/// Makes a move or a choice idempotent: a client that resends it after a reconnect gets the same `ok` again.
 #[derive(Clone, Copy, PartialEq, Debug)]
 struct MoveReceipt {
-    /// The `seq` in the `move` request. It is `None` for a move made by a redo, which had no such request.
+    /// The `seq` in the request. It is `None` for what was made by a redo, which had no such request.
     seen: Option<Seq>,
     /// The `seq` in the `ok` that answered the request.
     ok_seq: Seq,
@@ -161,7 +164,7 @@ impl Room {
 
     /// The seat to move, if the game is running or paused.
     pub(crate) fn turn(&self) -> Option<Seat> {
-        self.current.game.turn().filter(|_| self.is_under_way())
+        self.current.position.turn().filter(|_| self.is_under_way())
     }
 
     /// The seat to move, if the game is running and not paused.
@@ -188,12 +191,27 @@ impl Room {
     }
 
     pub(crate) fn all_seats(&self) -> SeatSet {
-        self.current.game.rules().seats()
+        self.ruleset().rules().seats()
     }
 
-    /// The seats that have made a move in this game, not counting opening moves that the server made for them.
+    pub(crate) fn ruleset(&self) -> &Ruleset {
+        self.current.position.ruleset()
+    }
+
+    /// Whether the ruleset's starting moves have all been made.
+    pub(crate) fn is_past_start(&self) -> bool {
+        self.current.position.next_of_start().is_none()
+    }
+
+    /// The seats that have moved or chosen in this game, not counting the first moves that the server made for them.
     fn seats_that_moved(&self) -> SeatSet {
-        self.current.game.moves().iter().skip(self.settings.opening_moves).map(|mark| mark.seat).collect()
+        self.own_actions().map(|(seat, _)| seat).collect()
+    }
+
+    /// The moves and choices that the players have made themselves.
+    fn own_actions(&self) -> impl Iterator<Item = (Seat, BoardAction)> {
+        let position = &self.current.position;
+        position.history().skip(position.actions_of_start() + self.settings.opening_moves)
     }
 
     /// Whether every seat has made a move of its own in this game.

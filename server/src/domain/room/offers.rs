@@ -25,7 +25,7 @@ impl Room {
             None => {}
         }
         let events = self.events_if_accepted(seat, what, format)?;
-        self.current.offers.require_within_limit(mine, what, self.current.game.moves().len())?;
+        self.current.offers.require_within_limit(mine, what, self.current.position.moves().len())?;
         Ok(if self.consent_needed(seat, what).is_empty() { events } else { vec![Event::Offered { seat, what }] })
     }
 
@@ -52,7 +52,7 @@ impl Room {
     /// The offers that would be refused only because of earlier offers or undos. A client cannot work these out from
     /// the room's state, which does not hold that history.
     pub(super) fn barred_offers(&self) -> Vec<(Seat, Proposal)> {
-        let (offers, moves) = (&self.current.offers, self.current.game.moves());
+        let (offers, moves) = (&self.current.offers, self.current.position.moves());
         if !offers.has_unaccepted() && self.current.undo_floor == 0 {
             return Vec::new();
         }
@@ -117,23 +117,26 @@ impl Room {
             }
             Proposal::Redo => {
                 let next =
-                    self.current.game.undone().last().ok_or(Rejection::NotAllowed("There is no move to redo."))?;
+                    self.current.position.undone().last().ok_or(Rejection::NotAllowed("There is no move to redo."))?;
                 events_for_move(Event::Redone, *next)
             }
             Proposal::Pause if self.turn() != Some(seat) => return Err(MoveError::NotYourTurn.into()),
             Proposal::Pause => vec![Event::Paused { seat }],
-            Proposal::Rematch => vec![Event::Started { first: self.starter_of(self.current.number + 1) }],
+            Proposal::Rematch => self.start_game(self.starter_of(self.current.number + 1)),
         })
     }
 
     /// How many moves stay on the board if the holder of `mine` takes back their last one.
     fn moves_after_undo(&self, mine: SeatSet) -> Result<usize, Rejection> {
-        let moves = self.current.game.moves();
+        let moves = self.current.position.moves();
         let own = moves.iter().rposition(|mark| mine.contains(mark.seat));
+        let own = own.filter(|&own| own >= self.ruleset().start().len());
         let own = own.ok_or(Rejection::NotAllowed("You have no move to take back."))?;
+        let mut choices_since = self.current.position.chosen().iter().filter(|it| it.moves > own);
+        let is_answered = own + 1 < moves.len() || choices_since.any(|it| !mine.contains(it.seat));
         if mine == self.all_seats() {
             Ok(own)
-        } else if own + 1 < moves.len() && !self.is_only_person(mine) {
+        } else if is_answered && !self.is_only_person(mine) {
             Err(Rejection::NotAllowed("You can take a move back only before the next player moves."))
         } else if own < self.current.undo_floor {
             Err(Rejection::NotAllowed("Only one move can be taken back in a turn."))

@@ -1,7 +1,7 @@
-//! Decisions about the course of a game: moves, resigning, resuming and adjudications.
+//! Decisions about the course of a game: moves, choices, resigning, resuming and adjudications.
 
 use oxo_protocol::{PlayerId, Seq};
-use oxo_rules::{LegalMove, Move, Outcome, Seat, SeatSet};
+use oxo_rules::{Action as BoardAction, Choice, LegalMove, Outcome, Seat, SeatSet};
 use serde::{Deserialize, Serialize};
 
 use super::command::EventsResult;
@@ -19,18 +19,26 @@ pub(crate) enum Adjudication {
 impl Room {
     pub(super) fn decide_move(&self, mine: SeatSet, seen: Seq, row: i64, col: i64) -> EventsResult {
         let seat = self.require_own_turn(mine)?;
-        let legal = self.current.game.check(seat, row, col)?;
-        let Move { row, col, .. } = legal.mark();
-        Ok(events_for_move(Event::Moved { seat, row, col, seen }, legal))
+        let legal = self.current.position.check(seat, row, col)?;
+        Ok(events_for_move(Event::of_action(seat, BoardAction::Place(legal.mark().at()), seen), legal))
     }
 
-    /// Recognises a resent move. Returns the `seq` of its original `ok`, provided that the move is still on the board.
+    pub(super) fn decide_choice(&self, mine: SeatSet, seen: Seq, choice: Choice) -> EventsResult {
+        let seat = self.require_own_turn(mine)?;
+        self.current.position.check_choice(seat, choice)?;
+        Ok(vec![Event::Chose { seat, choice, seen }])
+    }
+
+    /// Recognises a resent move or choice. Returns the `seq` of its original `ok`, provided that it was not undone.
     pub(super) fn seq_of_resent_move(&self, mine: SeatSet, seen: Seq, action: Action) -> Option<Seq> {
-        let Action::Move { row, col } = action else { return None };
-        let at = self.current.game.board().coord(row, col)?;
-        let (mark, receipt) =
-            self.current.game.moves().iter().zip(&self.current.receipts).rfind(|(m, _)| m.at() == at)?;
-        (mine.contains(mark.seat) && receipt.seen == Some(seen)).then_some(receipt.ok_seq)
+        let position = &self.current.position;
+        let resent = match action {
+            Action::Move { row, col } => BoardAction::Place(position.board().coord(row, col)?),
+            Action::Choose(choice) => BoardAction::Choose(choice),
+            _ => return None,
+        };
+        let ((seat, _), receipt) = position.history().zip(&self.current.receipts).find(|((_, it), _)| *it == resent)?;
+        (mine.contains(seat) && receipt.seen == Some(seen)).then_some(receipt.ok_seq)
     }
 
     pub(super) fn decide_resign(&self, mine: SeatSet) -> EventsResult {
@@ -71,7 +79,7 @@ impl Room {
             Adjudication::Cancel if self.settings.rated && self.has_everyone_moved() => None,
             Adjudication::Cancel => Some(Event::Ended { winner: None, why: Ending::Cancelled }),
             Adjudication::Forfeit(player, why) => {
-                let seat = (self.seats_of(player) & self.current.game.active()).first();
+                let seat = (self.seats_of(player) & self.current.position.active()).first();
                 seat.filter(|_| self.is_under_way()).map(|seat| self.forfeit(seat, why))
             }
         }
@@ -79,7 +87,7 @@ impl Room {
 
     /// The event that takes `seat` out of the game. If only one seat remains, the game ends and that seat wins.
     pub(super) fn forfeit(&self, seat: Seat, why: Ending) -> Event {
-        match self.current.game.active() - seat {
+        match self.current.position.active() - seat {
             rest if rest.len() == 1 => Event::Ended { winner: rest.first(), why },
             _ => Event::Retired { seat, why },
         }

@@ -2,11 +2,11 @@
 //! be queried without a replay.
 
 use oxo_protocol::{PlayerId, Status, TournamentId};
-use oxo_rules::{Preset, Rules, Seat, SeatSet};
+use oxo_rules::{Preset, Rules, Ruleset, Seat, SeatSet};
 use serde::{Deserialize, Serialize};
 
 use super::event::Settings;
-use super::{Ending, Event, Phase, PlayerKind, Room, SeatHolder, TimeControl};
+use super::{Ending, Event, Phase, PlayerKind, Room, SeatHolder, TimeControl, stored_ruleset};
 use crate::common::uptime::Uptime;
 
 /// Whose action a room is waiting for, and until when. It is stored with every append.
@@ -25,7 +25,10 @@ pub(crate) struct Listing {
     pub number: u32,
     pub size: u8,
     pub k: u8,
-    pub exact: bool,
+    exact: bool,
+    /// See [`stored_ruleset`].
+    #[serde(default, rename = "ruleset", skip_serializing_if = "Option::is_none")]
+    whole_ruleset: Option<Ruleset>,
     pub clock: Option<TimeControl>,
     pub listed: bool,
     pub rated: bool,
@@ -79,7 +82,8 @@ impl Room {
         };
         let Settings { size, k, exact, clock, listed, rated, challenged, tournament, .. } = self.settings;
         let (number, seats, listed) = (self.current.number, self.seats.clone(), listed && !self.is_closed);
-        Listing { number, size, k, exact, clock, listed, rated, challenged, tournament, seats, status }
+        let whole_ruleset = self.settings.whole_ruleset.clone();
+        Listing { number, size, k, exact, whole_ruleset, clock, listed, rated, challenged, tournament, seats, status }
     }
 
     /// Whether the room holds nothing worth keeping, so that it may expire. That is so if its first game has not
@@ -93,13 +97,15 @@ impl Room {
         is_first && (self.status() == Status::Waiting || self.listing().is_void() || is_untouched)
     }
 
-    /// Whether one player has the room to themselves or plays the computer, and no seat has moved twice. Only then can
+    /// Whether one player has the room to themselves or plays the computer, and has moved at most once. Only then can
     /// a move change [`is_disposable`](Self::is_disposable).
     pub(crate) fn is_early_solo_game(&self) -> bool {
         let mut players =
             self.seat_holders().filter(|(_, it)| it.kind != PlayerKind::Computer).map(|(_, it)| it.player);
-        self.current.game.moves().len() <= self.seats.len()
-            && players.next().is_some_and(|one| players.all(|it| it == one))
+        players.next().is_some_and(|one| players.all(|it| it == one)) && {
+            let is_by_person = |(seat, _): &(Seat, _)| self.seats_that_can_be_absent().contains(*seat);
+            self.own_actions().filter(is_by_person).nth(1).is_none()
+        }
     }
 
     /// Whether the lobby should show the game as open or live, as long as one of its players is connected.
@@ -111,7 +117,7 @@ impl Room {
 impl Event {
     /// Whether the [`Listing`] must be stored again. Moves and undos do not need that, which keeps them cheap to store.
     pub(crate) fn changes_listing(&self) -> bool {
-        !matches!(self, Self::Moved { .. } | Self::Redone | Self::Undone { .. })
+        !matches!(self, Self::Moved { .. } | Self::Chose { .. } | Self::Redone | Self::Undone { .. })
     }
 }
 
@@ -146,10 +152,21 @@ impl Listing {
         }
     }
 
-    /// The board whose ratings apply, if the game is rated.
+    /// The game's ruleset, without its rule for early draws. It is `None` only if the listing is damaged.
+    pub(crate) fn ruleset(&self) -> Option<Ruleset> {
+        let basic = Rules::new(self.size.into(), self.k.into(), self.seats.len() as i64);
+        stored_ruleset::read(basic.map(|rules| rules.with_exact(self.exact)), self.whole_ruleset.as_ref()).ok()
+    }
+
+    /// The player who moves first, if seat 0 did in the room's first game. It always does in a quick match.
+    pub(crate) fn usual_starter(&self) -> Option<PlayerId> {
+        let seat = (self.number as usize).checked_sub(1)?.checked_rem(self.seats.len())?;
+        Some(self.seats[seat].as_ref()?.player)
+    }
+
+    /// The preset whose ratings apply, if the game is rated.
     pub(crate) fn rated_on(&self) -> Option<Preset> {
-        let rules = Rules::new(self.size.into(), self.k.into(), self.seats.len() as i64).ok()?;
-        Preset::of(rules).filter(|_| self.rated)
+        self.rated.then(|| Preset::of_ruleset(&self.ruleset()?))?
     }
 
     /// Whether this is a rated or tournament game under way. Its players are denied the engine's help meanwhile.

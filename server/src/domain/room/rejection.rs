@@ -1,7 +1,7 @@
 //! The reasons for which a room or a tournament rejects a command, each with its message and its protocol error code.
 
 use oxo_protocol::{BadText, ErrorCode, Refusal, Symbol};
-use oxo_rules::{MoveError, RulesError};
+use oxo_rules::{ActionError, MoveError, RulesError, SetupError};
 
 #[derive(Clone, PartialEq, Debug, thiserror::Error)]
 pub(crate) enum Rejection {
@@ -17,6 +17,12 @@ pub(crate) enum Rejection {
     GameOver,
     #[error(transparent)]
     Move(#[from] MoveError),
+    /// The cell is outside a board that is not square.
+    #[error(transparent)]
+    OutsideRectangle(ActionError),
+    /// The variant or the opening rule forbids a move or a choice.
+    #[error(transparent)]
+    IllegalMove(ActionError),
     #[error("Every seat in this room is taken.")]
     RoomFull,
     #[error("The free seat is kept for the player who was challenged.")]
@@ -35,6 +41,11 @@ pub(crate) enum Rejection {
     NotAllowed(&'static str),
     #[error("People and bots are rated apart, so a game between them cannot be rated.")]
     RatedPersonAgainstBot,
+    /// The sender's client did not name the variant or opening rule with this title in `hello`.
+    #[error("This game is {0}, which your program cannot play. Upgrade it, or reload the page.")]
+    UnknownToClient(&'static str),
+    #[error("That player's program cannot play {0}. They need to upgrade it, or open the page again.")]
+    UnknownToOpponent(&'static str),
     #[error("You can claim in {seconds} s, if they have not come back.")]
     ClaimTooEarly { seconds: u64 },
 }
@@ -48,14 +59,19 @@ impl Rejection {
             Self::Paused => ErrorCode::Paused,
             Self::GameOver | Self::Move(MoveError::GameOver) => ErrorCode::GameOver,
             Self::Move(MoveError::NotYourTurn) => ErrorCode::NotYourTurn,
-            Self::Move(MoveError::OutOfBounds(_)) => ErrorCode::OutOfBounds,
+            Self::Move(MoveError::OutOfBounds(_)) | Self::OutsideRectangle(_) => ErrorCode::OutOfBounds,
             Self::Move(MoveError::Occupied) => ErrorCode::Occupied,
+            Self::IllegalMove(_) => ErrorCode::IllegalMove,
             Self::RoomFull | Self::Reserved => ErrorCode::RoomFull,
             Self::BadName(_) => ErrorCode::BadName,
             Self::BadSymbol(_) | Self::SymbolNotInSet(_) => ErrorCode::BadSymbol,
             Self::SymbolTaken(_) => ErrorCode::SymbolTaken,
             Self::BadSettings(_) => ErrorCode::BadSettings,
-            Self::NotAllowed(_) | Self::RatedPersonAgainstBot | Self::ClaimTooEarly { .. } => ErrorCode::NotAllowed,
+            Self::NotAllowed(_)
+            | Self::UnknownToClient(_)
+            | Self::UnknownToOpponent(_)
+            | Self::RatedPersonAgainstBot
+            | Self::ClaimTooEarly { .. } => ErrorCode::NotAllowed,
         }
     }
 }
@@ -63,6 +79,22 @@ impl Rejection {
 impl From<RulesError> for Rejection {
     fn from(error: RulesError) -> Self {
         Self::BadSettings(error.to_string())
+    }
+}
+
+impl From<SetupError> for Rejection {
+    fn from(error: SetupError) -> Self {
+        Self::BadSettings(error.to_string())
+    }
+}
+
+impl From<ActionError> for Rejection {
+    fn from(error: ActionError) -> Self {
+        match error {
+            ActionError::Basic(error) => Self::Move(error),
+            ActionError::OutsideRectangle { .. } => Self::OutsideRectangle(error),
+            _ => Self::IllegalMove(error),
+        }
     }
 }
 

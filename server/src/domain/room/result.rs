@@ -27,7 +27,7 @@ pub(crate) struct Participant {
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) struct GameResult {
     pub participants: Vec<Participant>,
-    /// The board whose ratings the game changes, or `None` if it is not rated.
+    /// The preset whose ratings the game changes, or `None` if it is not rated.
     pub rated: Option<Preset>,
     /// Whether the winner and at least one other seat made a move.
     is_won_by_play: bool,
@@ -46,7 +46,7 @@ impl Score {
 impl Room {
     /// A consistency check: a game has ended by a line or a full or blocked board exactly if the board shows that.
     pub(crate) fn result_matches_board(&self) -> bool {
-        let on_board = self.current.game.outcome().map(winner_and_reason);
+        let on_board = self.current.position.outcome().map(winner_and_reason);
         match self.current.phase {
             Phase::Finished { winner, why: why @ (Ending::Line | Ending::Full | Ending::Blocked) } => {
                 on_board == Some((winner, why))
@@ -60,7 +60,7 @@ impl Room {
         let Phase::Finished { winner, why } = self.current.phase else { return None };
         let score = |seat| match winner {
             Some(winner) if winner == seat => Score::Win,
-            None if self.current.game.active().contains(seat) => Score::Draw,
+            None if self.current.position.active().contains(seat) => Score::Draw,
             _ => Score::Loss,
         };
         let participants = self.seat_holders().map(|(seat, it)| Participant {
@@ -72,7 +72,7 @@ impl Room {
         // A game in which somebody never moved says nothing about anyone's strength.
         let has_everyone_moved = self.has_everyone_moved();
         let is_rated = self.settings.rated && has_everyone_moved;
-        let rated = Preset::of(self.current.game.rules()).filter(|_| is_rated);
+        let rated = Preset::of_ruleset(self.ruleset()).filter(|_| is_rated);
         // Withdrawing from a tournament counts as a loss only once everyone has moved. A timeout or an absence counts
         // only once somebody has moved, since until then the host may still be sending the invitation link.
         let was_played = match why {

@@ -1,6 +1,7 @@
 //! Decisions about seats: joining, leaving, declining a challenge, and choosing a symbol.
 
 use oxo_protocol::{PlayerId, Symbol};
+use oxo_rules::{Position, Seat};
 
 use super::command::EventsResult;
 use super::event::{Proposal, Settings};
@@ -26,8 +27,13 @@ impl Room {
         let taken: Vec<_> = self.seat_holders().map(|(_, holder)| holder.symbol.clone()).collect();
         let symbol = self.settings.pick_symbol(symbol, &taken)?;
         let joined = Event::Joined { seat, holder: SeatHolder { player: who, symbol, kind } };
-        let started = (free.len() == 1).then_some(Event::Started { first: self.settings.first });
+        let started = if free.len() == 1 { self.start_game(self.settings.first) } else { Vec::new() };
         Ok(std::iter::once(joined).chain(started).collect())
+    }
+
+    /// The events that start a game in this room, with `first` to place the first mark.
+    pub(super) fn start_game(&self, first: Seat) -> Vec<Event> {
+        Event::starting(&Position::new(self.ruleset().clone(), first))
     }
 
     /// Frees the player's seats if the game has not started. A challenger who leaves withdraws the challenge. After a

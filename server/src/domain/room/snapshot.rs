@@ -1,7 +1,7 @@
 //! Snapshots of a room between games, so that loading one game does not replay all the games before it.
 
 use oxo_protocol::{RoomId, Seq};
-use oxo_rules::Seat;
+use oxo_rules::{Position, Seat};
 use serde::{Deserialize, Serialize};
 
 use super::event::Settings;
@@ -13,7 +13,7 @@ use crate::common::uptime::Uptime;
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Snapshot {
-    /// The sequence number and the time of the game's `Started` event.
+    /// The sequence number and the time of the game's `Started` event, or of the last starting move that follows it.
     pub seq: Seq,
     at: Uptime,
     /// The game's number, and the seat that starts it.
@@ -26,11 +26,12 @@ pub(crate) struct Snapshot {
 }
 
 impl Room {
-    /// A snapshot, if the last event started a rematch and enough events have passed for one to be worth storing.
+    /// A snapshot, if the last events started a rematch and enough have passed for one to be worth storing.
     pub(crate) fn snapshot(&self) -> Option<Snapshot> {
-        let [previous, current] = self.last_starts;
-        let is_due = current == self.seq && previous.0 / SNAPSHOT_INTERVAL < current.0 / SNAPSHOT_INTERVAL;
-        let first = self.turn().filter(|_| is_due && self.current.number > 1)?;
+        let ([previous, current], position) = (self.last_starts, &self.current.position);
+        let has_just_started = current.0 + position.actions_of_start() as u64 == self.seq.0 && self.is_past_start();
+        let is_due = has_just_started && previous.0 / SNAPSHOT_INTERVAL < current.0 / SNAPSHOT_INTERVAL;
+        let first = Some(position.first()).filter(|_| is_due && self.current.number > 1)?;
         Some(Snapshot {
             seq: self.seq,
             at: self.current.turn_began,
@@ -90,7 +91,12 @@ impl Room {
         let current = CurrentGame::new(&settings, game, Phase::Playing, first).filter(|_| has_every_seat);
         let mut current = current.ok_or(BrokenLog(seq))?;
         current.begin_turn(Some(first), at);
+        let start = Event::starting(&Position::new(current.position.ruleset().clone(), first)).split_off(1);
+        let seq = Seq(seq.0.checked_sub(start.len() as u64).ok_or(BrokenLog(seq))?);
         let last_starts = [seq; 2];
-        Ok(Self { id, seq, last_change: seq, last_starts, settings, seats, score, draws, current, is_closed: false })
+        let mut room =
+            Self { id, seq, last_change: seq, last_starts, settings, seats, score, draws, current, is_closed: false };
+        start.into_iter().try_for_each(|event| room.apply(&Entry::new(at, event)))?;
+        Ok(room)
     }
 }

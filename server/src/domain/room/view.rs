@@ -1,7 +1,8 @@
 //! Converts a room and its stored events to the protocol's types, which clients receive.
 
 use oxo_protocol::{
-    self as wire, BarredOffer, Clock, EndReason, Handle, Occupant, OfferKind, OpenOffer, PlayerId, RoomEvent, State,
+    self as wire, BarredOffer, Clock, EndReason, Handle, HasRuleset, Occupant, OfferKind, OpenOffer, Playable,
+    PlayerId, RoomEvent, State,
 };
 use oxo_rules::{Coord, Outcome, Seat};
 
@@ -23,23 +24,23 @@ pub(crate) trait NameLookup {
 impl Room {
     /// A snapshot of the room for `viewer`, with the clocks as they read at `now`.
     pub(crate) fn state(&self, viewer: Option<PlayerId>, names: &impl NameLookup, now: Uptime) -> State {
-        let (current, game) = (&self.current, &self.current.game);
-        let mut state = State::empty(self.id, game.rules());
+        let (current, position) = (&self.current, &self.current.position);
+        let mut state = State::empty(self.id, self.ruleset().rules()).with_ruleset(self.ruleset());
         state.seq = self.seq;
         state.game = current.number;
         state.you = viewer.into_iter().flat_map(|viewer| self.seats_of(viewer).iter()).collect();
         state.status = self.status();
         state.seats = names.occupants(&self.seats);
-        state.moves = game.moves().to_vec();
+        state.moves = position.moves().to_vec();
         state.turn = self.turn();
         if let Phase::Finished { winner, why } = current.phase {
             (state.winner, state.reason, state.line) = (winner, Some(why.into()), self.winning_line());
         }
         state.score.clone_from(&self.score);
         state.draws = self.draws;
-        state.retired = (self.all_seats() - game.active()).iter().collect();
+        state.retired = (self.all_seats() - position.active()).iter().collect();
         state.offers = current.offers.pending().iter().map(|&offer| offer.into()).collect();
-        state.undone = game.undone().len();
+        state.undone = position.undone().len();
         state.clock = self.settings.clock.map(Clock::from);
         state.clocks = self.clocks(now);
         state.clocks_at_ms = self.settings.clock.map(|_| now.0);
@@ -51,6 +52,7 @@ impl Room {
         state.rated = self.settings.rated;
         state.challenged = self.settings.challenged.map(|player| names.handle(player));
         state.tournament = self.settings.tournament;
+        state.playable = self.playable();
         state.closed = self.is_closed;
         state
     }
@@ -66,9 +68,10 @@ impl Room {
             Event::Left { seat } => wire::Event::Left { seat },
             Event::Started { first } => wire::Event::Started { game: self.current.number, turn: first },
             Event::Moved { .. } | Event::Redone => {
-                let (mark, redo) = (self.current.game.moves().last()?, entry.event == Event::Redone);
+                let (mark, redo) = (self.current.position.moves().last()?, entry.event == Event::Redone);
                 wire::Event::Moved { seat: mark.seat, row: mark.row, col: mark.col, turn, redo }
             }
+            Event::Chose { seat, choice, .. } => wire::Event::Chose { seat, choice, turn: turn? },
             Event::Offered { what, .. } => wire::Event::Offered(self.current.offers.get(what)?.into()),
             Event::Accepted { seat, what } => {
                 let OpenOffer { what, awaiting, .. } = self.current.offers.get(what)?.into();
@@ -90,7 +93,14 @@ impl Room {
         (message.clocks, message.clocks_at_ms) = (self.clocks(entry.at), self.settings.clock.map(|_| entry.at.0));
         (message.clock_waits_ms, message.barred) = (self.clock_waits_ms(entry.at), self.barred());
         message.withdrawn = matches!(entry.event, Event::Withdrawn { .. });
+        if entry.event.advances_game() {
+            message.playable = self.playable();
+        }
         Some(message)
+    }
+
+    fn playable(&self) -> Playable {
+        Playable::of(&self.current.position, self.is_under_way())
     }
 
     fn clocks(&self, now: Uptime) -> Vec<u64> {
@@ -106,7 +116,7 @@ impl Room {
     }
 
     fn winning_line(&self) -> Vec<Coord> {
-        match self.current.game.outcome() {
+        match self.current.position.outcome() {
             Some(Outcome::Won(_, line)) => line.cells().collect(),
             _ => Vec::new(),
         }

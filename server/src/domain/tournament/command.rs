@@ -2,15 +2,17 @@
 //! events, so it is safe to retry.
 
 use oxo_protocol::limits::{INITIAL_MS, ROUND_ROBIN_ENTRANTS, SWISS_ENTRANTS, SWISS_ROUNDS};
-use oxo_protocol::{CreateTournament, PlayerId, System, TournamentSettings, TournamentStatus};
-use oxo_rules::Rules;
+use oxo_protocol::{CreateTournament, HasRuleset, PlayerId, System, TournamentSettings, TournamentStatus};
+use oxo_rules::VariantSet;
 use rand::Rng;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use super::event::PairingSystem;
 use super::{Event, Settings, Slot, Tournament};
-use crate::domain::room::{GameTerms, PlayerKind, Rejection, TimeControl, require_in_range};
+use crate::domain::room::{
+    GameTerms, PlayerKind, Rejection, TimeControl, require_in_range, require_known, stored_ruleset,
+};
 
 /// Commands are sent between the nodes of a cluster, so their serde names are fixed.
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
@@ -42,7 +44,11 @@ pub(crate) fn settings(
         _ if rounds.is_some() => return Err(Rejection::BadSettings("Only a Swiss tournament takes `rounds`.".into())),
         _ => PairingSystem::RoundRobin,
     };
-    let rules = GameTerms::rules(request.size, request.k, Rules::MIN_PLAYERS.into())?;
+    let ruleset = request.ruleset()?;
+    if request.opening == Some(true) && !ruleset.start().is_empty() {
+        return Err(Rejection::BadSettings("`opening` and `start` both set the first moves. Give only one.".into()));
+    }
+    let rules = ruleset.rules().with_exact(false);
     let title = request.title.as_deref().unwrap_or(TournamentSettings::USUAL_TITLE).parse();
     let settings = Settings {
         organiser,
@@ -51,6 +57,7 @@ pub(crate) fn settings(
         system,
         size: rules.size(),
         k: rules.k(),
+        whole_ruleset: stored_ruleset::beyond(rules, &ruleset),
         move_ms: require_in_range(
             "`move_ms`",
             request.move_ms.unwrap_or(TournamentSettings::USUAL_MOVE_MS.into()),
@@ -65,9 +72,8 @@ pub(crate) fn settings(
 
 impl Settings {
     pub(super) fn terms(&self) -> Result<GameTerms, Rejection> {
-        let rules = Rules::new(self.size.into(), self.k.into(), Rules::MIN_PLAYERS.into())?;
         GameTerms::new(
-            rules,
+            self.ruleset()?,
             Some(TimeControl { initial_ms: self.move_ms, increment_ms: 0, per_move: true }),
             self.rated,
         )
@@ -85,6 +91,11 @@ impl Tournament {
             Command::Remove(player) => self.require_organiser(who).and_then(|()| self.decide_remove(player)),
             Command::Replay { pairing } => self.require_organiser(who).and_then(|()| self.decide_replay(pairing)),
         }
+    }
+
+    /// Refuses an entry from a client that can play only `known`, if the games need more.
+    pub(crate) fn require_known_for(&self, command: Command, known: VariantSet) -> Result<(), Rejection> {
+        if matches!(command, Command::Enter(_)) { require_known(known, &self.settings.ruleset()?) } else { Ok(()) }
     }
 
     /// The events with which the operator closes the tournament: it is cancelled unless it is over, and unlisted.

@@ -2,11 +2,11 @@
 //! readable forever.
 
 use oxo_protocol::{PlayerId, RoomId, Title, TournamentId};
-use oxo_rules::Coord;
+use oxo_rules::{Coord, Rules, RulesError, Ruleset};
 use serde::{Deserialize, Serialize};
 
 use crate::common::format::Format;
-use crate::domain::room::{Ending, PlayerKind};
+use crate::domain::room::{Ending, PlayerKind, stored_ruleset};
 
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -81,6 +81,21 @@ pub(crate) struct Settings {
     pub opening: bool,
     pub rated: bool,
     pub listed: bool,
+    /// See [`stored_ruleset`].
+    #[serde(default, rename = "ruleset", skip_serializing_if = "Option::is_none")]
+    pub whole_ruleset: Option<Ruleset>,
+}
+
+impl Settings {
+    pub(crate) fn ruleset(&self) -> Result<Ruleset, RulesError> {
+        let basic = Rules::new(self.size.into(), self.k.into(), Rules::MIN_PLAYERS.into());
+        stored_ruleset::read(basic, self.whole_ruleset.as_ref())
+    }
+
+    /// The oldest format that can hold these settings.
+    pub(crate) fn format(&self) -> Format {
+        if self.whole_ruleset.is_some() { Format::V2 } else { Format::V1 }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]

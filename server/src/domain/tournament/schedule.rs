@@ -38,7 +38,8 @@ impl Tournament {
     pub(crate) fn room_events(&self, slot: Slot) -> Result<Vec<room::Event>, Rejection> {
         let (terms, listed, opening) =
             (self.settings.terms()?, self.settings.listed, &self.pairings[slot.pairing].opening);
-        Ok(ArrangedGame { terms, players: &self.seating(slot), listed, tournament: Some(self.id), opening }.events())
+        Ok(ArrangedGame { terms: &terms, players: &self.seating(slot), listed, tournament: Some(self.id), opening }
+            .events())
     }
 
     /// How to stop a running game, if the tournament was cancelled or one of the game's players is out. The organiser
@@ -73,7 +74,8 @@ impl Tournament {
             PairingSystem::Swiss { .. } => return None,
         };
         let Some(Round { pairs, bye }) = round else { return Some(Event::PairingsExhausted) };
-        let mut opening = || if self.settings.opening { opening::random(self.settings.size, rng) } else { Vec::new() };
+        let ruleset = self.settings.ruleset().ok().filter(|_| self.settings.opening);
+        let mut opening = || ruleset.as_ref().map(|ruleset| opening::random(ruleset, rng)).unwrap_or_default();
         Some(Event::Paired { pairs: pairs.into_iter().map(|sides| Pair { sides, opening: opening() }).collect(), bye })
     }
 

@@ -2,7 +2,7 @@
 //! lists.
 
 use oxo_protocol::{
-    self as wire, Handle, PlayerId, Points, System, TournamentId, TournamentSettings, TournamentStatus,
+    self as wire, Handle, HasRuleset, PlayerId, Points, System, TournamentId, TournamentSettings, TournamentStatus,
     TournamentSummary,
 };
 use serde::{Deserialize, Serialize};
@@ -48,6 +48,7 @@ impl Listing {
         };
         let mut settings = TournamentSettings::new(title.clone(), system, size, k, move_ms);
         (settings.rounds, settings.opening, settings.rated, settings.listed) = (rounds, opening, rated, listed);
+        self.settings.whole_ruleset.iter().for_each(|ruleset| settings.set_ruleset(ruleset));
         TournamentSummary::new(tournament, organiser, self.status(), self.entrants, created_ms, settings)
     }
 }

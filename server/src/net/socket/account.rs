@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use oxo_protocol::{ErrorCode, Hello, Name, Refusal, Reply, Request, Token, Welcome};
+use oxo_rules::VariantSet;
 
 use super::session::{Handlers, SocketSession};
 use crate::common::constants::TRANSFER_CODE_LIFETIME;
@@ -16,6 +17,7 @@ impl SocketSession {
     /// Signs the socket in: with a transfer code, with a token, or as a new guest with a name.
     pub(super) async fn hello(&mut self, hello: &Hello) -> Result<Reply, Refusal> {
         let (Handlers { players, store, .. }, admission) = (&*self.handlers, &self.admission);
+        self.socket.set_variants(hello.variants);
         let (player, token) = match (&hello.code, &hello.token, &hello.name) {
             (Some(code), ..) => self.attach_by_code(code).await?,
             (None, Some(token), _) => {
@@ -27,14 +29,17 @@ impl SocketSession {
                 admission.require_access(hello.access.as_ref().map(Token::reveal), self.address)?;
                 let name = parse_name(text)?;
                 admission.spend(Limit::AddressIdentities, self.address)?;
-                let (player, token) = players.add_guest(store, name, hello.bot.unwrap_or_default()).await?;
+                let (player, token) =
+                    players.add_guest(store, name, hello.bot.unwrap_or_default(), hello.variants).await?;
                 (self.attach(player)?, token)
             }
             _ => return Err(Refusal::new(ErrorCode::BadMessage, "`hello` needs a `name` or a `token`.")),
         };
-        let welcome = Welcome::new(player.handle(), token, players.levels());
-        self.player = Some(player);
+        let mut welcome = Welcome::new(player.handle(), token, players.levels());
+        welcome.variants = VariantSet::all();
+        self.player = Some(Arc::clone(&player));
         self.socket.has_said_hello.store(true, Relaxed);
+        player.record_variants(store, hello.variants).await;
         Ok(Reply::Welcome(welcome))
     }
 

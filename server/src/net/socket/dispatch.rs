@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use oxo_protocol::{ErrorCode, ProfileQuery, Refusal, Reply, Request, RoomId};
+use oxo_protocol::{ErrorCode, HasRuleset, ProfileQuery, Refusal, Reply, Request, RoomId, Status};
 
 use super::session::{Handlers, SocketSession};
-use crate::domain::room::{PlayerKind, Rejection};
+use crate::domain::room::{PlayerKind, Rejection, require_known};
 use crate::domain::tournament::Command;
 use crate::outbound::{Responder, Subscription};
 use crate::players::Player;
@@ -64,7 +64,9 @@ impl SocketSession {
     async fn destination(&self, request: Request, player: &Arc<Player>) -> Result<Destination, Refusal> {
         let to_tournament = |id, request| Destination::Actor(RoutedRequest::Tournament(id, request));
         let command = |id, command| to_tournament(id, TournamentRequest::Command(command));
-        let to_matchmaker = |request| Destination::Actor(RoutedRequest::Match(request));
+        let to_matchmaker = |request: MatchRequest| {
+            request.fit_to(self.handlers.store.format()).map(|it| Destination::Actor(RoutedRequest::Match(it)))
+        };
         match &request {
             Request::Seek(_) | Request::Unseek => self.require_not_lost(Subscription::Seek)?,
             Request::Stay(_) => self.require_not_lost(Subscription::Stay)?,
@@ -73,7 +75,7 @@ impl SocketSession {
         }
         Ok(match request {
             Request::Create(create) => {
-                let room = self.handlers.room_creator.create(player, &create).await?;
+                let room = self.handlers.room_creator.create(player, self.socket.variants(), &create).await?;
                 Destination::Actor(RoutedRequest::Room(room, RoomRequest::Watch))
             }
             Request::Hint(at) => {
@@ -82,17 +84,17 @@ impl SocketSession {
             }
             Request::Review(review) => {
                 self.require_no_competitive_game(player).await?;
-                Destination::Analyst(Box::new(Question::Review(review.game()?)))
+                Destination::Analyst(Box::new(Question::Review(review.position()?)))
             }
             Request::Lobby(lobby) => Destination::Lobby { follow: lobby.follow },
-            Request::Seek(seek) => to_matchmaker(MatchRequest::Seek(Box::new(seek))),
-            Request::Unseek => to_matchmaker(MatchRequest::Unseek),
+            Request::Seek(seek) => to_matchmaker(MatchRequest::Seek(Box::new(seek)))?,
+            Request::Unseek => to_matchmaker(MatchRequest::Unseek)?,
             Request::Stay(stay) => {
                 // A resident bot plays from reminders. The matchmaker refuses anyone who is not a bot.
                 if player.kind() == PlayerKind::Bot {
                     self.enable_reminders(player).await?;
                 }
-                to_matchmaker(MatchRequest::Stay(stay))
+                to_matchmaker(MatchRequest::Stay(stay))?
             }
             Request::CreateTournament(create) => {
                 let id = tournaments::create(&self.handlers.store, player.id, *create).await?;
@@ -115,7 +117,13 @@ impl SocketSession {
         let (queries, asker) = (&self.handlers.queries, Some(player.id));
         match request {
             Request::Games(games) => queries.games(asker, games).await,
-            Request::Replay(replay) => Ok(Reply::Record(Box::new(queries.game_state(asker, replay.game).await?))),
+            Request::Replay(replay) => {
+                let record = queries.game_state(asker, replay.game).await?;
+                if record.status != Status::Finished {
+                    require_known(self.socket.variants(), &record.ruleset().map_err(Rejection::from)?)?;
+                }
+                Ok(Reply::Record(Box::new(record)))
+            }
             Request::Export(export) => queries.export(player.id, export).await,
             Request::Ratings(of) => queries.ratings(of.game).await,
             Request::Profile(ProfileQuery { player: name, .. }) => {

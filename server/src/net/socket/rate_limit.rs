@@ -130,7 +130,15 @@ impl SocketSession {
 
 /// Whether a request is served even on a socket that is over its own rate. These keep a game going, or reduce the load.
 pub(super) fn is_exempt(request: &Request) -> bool {
-    matches!(request, Request::Move(_) | Request::Resign(_) | Request::Leave(_) | Request::Unseek | Request::Ping)
+    matches!(
+        request,
+        Request::Move(_)
+            | Request::Choose(_)
+            | Request::Resign(_)
+            | Request::Leave(_)
+            | Request::Unseek
+            | Request::Ping
+    )
 }
 
 /// The rate limits that a request is charged to, beside the socket's own.

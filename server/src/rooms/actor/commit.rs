@@ -68,7 +68,7 @@ impl<W: World> RoomActor<W> {
     /// The part of the present turn that is not charged, if `event` ends that turn.
     fn refund_for(&mut self, event: &Event, room: &Room, at: Uptime, origin: Origin<'_>) -> u64 {
         match (event, room.timed_turn()) {
-            (Event::Moved { .. }, Some(seat)) => {
+            (Event::Moved { .. } | Event::Chose { .. }, Some(seat)) if room.is_past_start() => {
                 room.excused_ms(at) + self.lag_quotas.refund_ms(seat, origin.round_trip_ms)
             }
             _ if event.advances_game() => room.excused_ms(at),

@@ -10,6 +10,7 @@ use super::holds::mark_arrived;
 use super::{RoomActor, World};
 use crate::domain::room::{
     Action, Adjudication, Command, Decision, DecisionContext, Ending, HintRequest, PlayerKind, Rejection, Room,
+    require_known,
 };
 use crate::outbound::{Responder, SocketHandle};
 use crate::players::Player;
@@ -45,7 +46,7 @@ impl<W: World> RoomActor<W> {
     ) -> Result<(), Diverged> {
         let (socket, seq_before) = (Arc::clone(responder.socket()), loaded.room.seq());
         let enters = request.enters_room();
-        let is_move = matches!(request, RoomRequest::Act { action: Action::Move { .. }, .. });
+        let is_move = matches!(request, RoomRequest::Act { action: Action::Move { .. } | Action::Choose(_), .. });
         let outcome = self.reply_to(request, loaded, &player, &socket).await;
         tracing::debug!(socket = socket.id, seq = loaded.room.seq().0, done = outcome.is_ok(), "request");
         match outcome {
@@ -61,7 +62,8 @@ impl<W: World> RoomActor<W> {
                 }
             }
             Err(Failure::Refused(refusal)) => {
-                let is_illegal = matches!(refusal.code, ErrorCode::Occupied | ErrorCode::OutOfBounds);
+                let is_illegal =
+                    matches!(refusal.code, ErrorCode::Occupied | ErrorCode::OutOfBounds | ErrorCode::IllegalMove);
                 responder.answer(Err(refusal.in_room(self.id, Some(loaded.room.seq()))));
                 if is_illegal && loaded.room.tournament().is_some() && player.kind() == PlayerKind::Bot {
                     Box::pin(self.count_illegal_move(loaded, player.id)).await.map_err(|_| Diverged)?;
@@ -85,6 +87,9 @@ impl<W: World> RoomActor<W> {
         socket: &Arc<SocketHandle>,
     ) -> Result<Reply, Failure> {
         let origin = Origin { player: Some(player.id), round_trip_ms: socket.round_trip_ms(), ..Origin::default() };
+        if request.enters_room() {
+            require_known(socket.variants(), loaded.room.ruleset())?;
+        }
         match request {
             RoomRequest::Act { seen, action } => {
                 mark_arrived(&mut loaded.room, player.id, false, self.world.now());
@@ -158,17 +163,17 @@ impl<W: World> RoomActor<W> {
 
     /// Passes a request for a hint on to the engine, if the room allows it. A public hint goes to the room's sockets too.
     pub(super) fn hint(&self, room: &Room, player: PlayerId, seen: Seq, responder: Responder) {
-        let HintRequest { game, seat, is_public } = match room.decide_hint(player, seen) {
+        let HintRequest { position, seat, is_public } = match room.decide_hint(player, seen) {
             Ok(request) => request,
             Err(why) => return responder.answer(Err(Refusal::from(why).in_room(self.id, Some(room.seq())))),
         };
         let members = self.audience.members().iter().filter(|_| is_public);
         let (sockets, room, moves) =
-            (Vec::from_iter(members.map(|it| Arc::clone(&it.socket))), self.id, game.moves().len());
-        let show = move |&Hint { row, col, .. }: &Hint| {
-            sockets.iter().for_each(|socket| socket.notify(Notice::Hinted { room, seat, moves, row, col }))
+            (Vec::from_iter(members.map(|it| Arc::clone(&it.socket))), self.id, position.moves().len());
+        let show = move |&Hint { row, col, choice, .. }: &Hint| {
+            sockets.iter().for_each(|socket| socket.notify(Notice::Hinted { room, seat, moves, row, col, choice }))
         };
-        self.world.hint(player, Question::Hint(game, Box::new(show)), responder);
+        self.world.hint(player, Question::Hint(position, Box::new(show)), responder);
     }
 
     fn say(&mut self, room: &Room, player: &Player, socket: &Arc<SocketHandle>, text: &str) -> Result<(), Refusal> {

@@ -29,9 +29,10 @@ impl Fixture {
         let config = Config::new(([127, 0, 0, 1], 0).into(), crate::Database::Sqlite(folder.path().join("oxo.db")));
         let server = Server::start(config).await.unwrap();
         let rooms = &server.room_creator;
-        let (player, _) = rooms.players.add_guest(&rooms.store, "Ada".parse().unwrap(), false).await.unwrap();
+        let (player, _) =
+            rooms.players.add_guest(&rooms.store, "Ada".parse().unwrap(), false, Default::default()).await.unwrap();
         let request: Create = serde_json::from_value(json!({"local": [{}, {}]})).unwrap();
-        let room = rooms.create(&player, &request).await.unwrap();
+        let room = rooms.create(&player, Default::default(), &request).await.unwrap();
         let fixture = Self { server, folder, room, player, socket: SocketHandle::local() };
         fixture.request(RoomRequest::Watch).await;
         fixture

@@ -77,6 +77,7 @@ fn lock_keys(write: &Write) -> Vec<i64> {
         Write::Player(change) => match &**change {
             PlayerChange::Rename(who) | PlayerChange::Erase(who) => vec![NAMES, player(who.player.0)],
             PlayerChange::Seen(id)
+            | PlayerChange::Variants(id, _)
             | PlayerChange::Ban(id, _)
             | PlayerChange::Strike(id, _)
             | PlayerChange::AddToken(id, _)

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use oxo_protocol::{Handle, Name, Occupant, PlayerId};
+use oxo_rules::VariantSet;
 
 use crate::common::uptime::wall_ms;
 use crate::domain::room::{PlayerKind, SeatHolder};
@@ -24,11 +25,21 @@ pub(crate) struct PlayerRecord {
     pub seen_ms: i64,
     /// How many times the player has revoked their other tokens.
     pub revocations: u32,
+    /// The variants that their client named when they last signed in. They can be challenged only to these.
+    pub variants: VariantSet,
 }
 
 impl PlayerRecord {
     pub(crate) fn new(who: Handle, level: Option<String>) -> Self {
-        Self { who, level, banned: false, created_ms: wall_ms(), seen_ms: wall_ms(), revocations: 0 }
+        Self {
+            who,
+            level,
+            banned: false,
+            created_ms: wall_ms(),
+            seen_ms: wall_ms(),
+            revocations: 0,
+            variants: VariantSet::default(),
+        }
     }
 
     /// The name shown for a player who has erased theirs, or has expired.
@@ -95,7 +106,8 @@ impl Reader<'_> {
 
     fn players_where(self, condition: &'static str, values: Params<'_>) -> StoreResult<Vec<PlayerRecord>> {
         let sql = format!(
-            "SELECT id, name, claimed, bot, level, created_ms, seen_ms, banned, revocations FROM players WHERE {condition}"
+            "SELECT id, name, claimed, bot, level, created_ms, seen_ms, banned, revocations, variants
+             FROM players WHERE {condition}"
         );
         self.all(&sql, values, |row| {
             let who = Handle::new(PlayerId(row.get(0)?), text_column(row, 1)?, row.get(2)?, row.get(3)?);
@@ -106,6 +118,7 @@ impl Reader<'_> {
                 seen_ms: row.get(6)?,
                 banned: row.get(7)?,
                 revocations: row.get(8)?,
+                variants: VariantSet::from_names(row.get::<Option<String>>(9)?.unwrap_or_default().split(' ')),
             })
         })
     }

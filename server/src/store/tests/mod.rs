@@ -51,9 +51,16 @@ fn entries(events: Vec<Event>) -> Vec<Entry> {
 fn new_room(creator: PlayerId, settings: Value, metadata: RoomMetadata) -> (Room, Append) {
     let request: &Create = &serde_json::from_value(settings).unwrap();
     let log = entries(
-        CreateRoom { request, creator: (creator, PlayerKind::Person), challenged: None, bots: &[], random: 0 }
-            .decide()
-            .unwrap(),
+        CreateRoom {
+            request,
+            creator: (creator, PlayerKind::Person),
+            challenged: None,
+            known_variants: [oxo_rules::VariantSet::all(); 2],
+            bots: &[],
+            random: 0,
+        }
+        .decide()
+        .unwrap(),
     );
     let room = Room::replay(RoomId::random(), &log).unwrap().unwrap();
     let append = Append::new_room(&room, log, metadata);

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use oxo_protocol::{Handle, PlayerId};
+use oxo_rules::VariantSet;
 
 use crate::common::uptime::wall_ms;
 use crate::domain::confusables::skeletons;
@@ -22,6 +23,8 @@ pub(crate) enum PlayerChange {
     Erase(Handle),
     /// Records a visit, which postpones a guest's expiry. It is a conflict if the player has already expired.
     Seen(PlayerId),
+    /// Records the variants that the player's client can play.
+    Variants(PlayerId, VariantSet),
     /// Bans the player, or with `false` lifts the ban.
     Ban(PlayerId, bool),
     /// Takes the player off the leaderboards, or with `false` puts them back.
@@ -44,14 +47,12 @@ pub(crate) enum PlayerChange {
 
 pub(super) fn change(db: &Connection, change: &PlayerChange) -> StoreResult<()> {
     match change {
-        PlayerChange::Add(PlayerRecord { who, level, banned, created_ms, seen_ms, revocations }, token) => {
-            let sql = "INSERT INTO players (id, name, claimed, bot, level, banned, created_ms, seen_ms, revocations)
-                       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
-            let (id, name, claimed) = (who.player.0, who.name.as_str(), who.tag.is_none());
-            conflict_unless(
-                run(db, sql, params![id, name, claimed, who.bot, level, banned, created_ms, seen_ms, revocations])?
-                    == 1,
-            )?;
+        PlayerChange::Add(PlayerRecord { who, level, banned, created_ms, seen_ms, revocations, variants }, token) => {
+            let sql = "INSERT INTO players (id, name, claimed, bot, level, banned, created_ms, seen_ms, revocations, variants)
+                       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
+            let (id, name, claimed, variants) = (who.player.0, who.name.as_str(), who.tag.is_none(), names(*variants));
+            let values = params![id, name, claimed, who.bot, level, banned, created_ms, seen_ms, revocations, variants];
+            conflict_unless(run(db, sql, values)? == 1)?;
             insert_claims(db, who)?;
             token.map_or(Ok(()), |token| add_token(db, who.player, &token))
         }
@@ -64,6 +65,9 @@ pub(super) fn change(db: &Connection, change: &PlayerChange) -> StoreResult<()> 
             rename(db, who)
         }
         PlayerChange::Seen(player) => conflict_unless(mark_seen(db, *player)?),
+        PlayerChange::Variants(player, variants) => {
+            run(db, "UPDATE players SET variants = ? WHERE id = ?", params![names(*variants), player.0]).map(drop)
+        }
         PlayerChange::Ban(player, banned) => {
             run(db, "UPDATE players SET banned = ? WHERE id = ?", params![banned, player.0])?;
             update_pool(db, *player)
@@ -126,4 +130,9 @@ fn insert_claims(db: &Connection, who: &Handle) -> StoreResult<()> {
 /// The skeletons that a name reserves, which are stored in `claims.likeness`. A name with a tag reserves none.
 fn claims_of(who: &Handle) -> Vec<String> {
     if who.tag.is_none() { skeletons(&who.name) } else { Vec::new() }
+}
+
+/// The value of the column `variants`.
+fn names(variants: VariantSet) -> String {
+    Vec::from_iter(variants.names()).join(" ")
 }

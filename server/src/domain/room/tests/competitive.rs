@@ -14,19 +14,22 @@ fn rated(mut request: Value) -> Value {
 /// A tournament game of Ada against Bo, with two opening moves and one second for each move.
 fn in_a_tournament() -> TestRoom {
     let clock = TimeControl { initial_ms: 1000, increment_ms: 0, per_move: true };
-    let terms = GameTerms::new(Preset::Classic.rules(), Some(clock), true).unwrap();
+    let terms = GameTerms::new(Preset::Classic.ruleset(), Some(clock), true).unwrap();
     let (players, tournament) =
         ([(ADA, PlayerKind::Bot), (BO, PlayerKind::Bot)], Some(oxo_protocol::TournamentId::random()));
     let opening = [(2, 0), (2, 2)].map(|(row, col)| oxo_rules::Coord { row, col });
-    TestRoom::of(ArrangedGame { terms, players: &players, listed: false, tournament, opening: &opening }.events())
+    TestRoom::of(
+        ArrangedGame { terms: &terms, players: &players, listed: false, tournament, opening: &opening }.events(),
+    )
 }
 
 #[test]
 fn a_rated_game_needs_a_preset_a_clock_and_real_opponents() {
     for (request, expected_message) in [
         (json!({"rated": true}), "needs a clock"),
-        (rated(json!({"size": 9})), "size 15, k 5, 2 players"),
-        (rated(json!({"exact": true})), "lets longer lines win"),
+        (rated(json!({"size": 9})), "15×15, 5 in a row; "),
+        (rated(json!({"exact": true})), "This is 3×3, exactly 3 in a row."),
+        (rated(json!({"start": [[1, 1]]})), "starting position cannot be rated"),
         (rated(json!({"opponent": "random"})), "cannot be rated"),
         (rated(json!({"local": [{}, {}]})), "cannot be rated"),
     ] {

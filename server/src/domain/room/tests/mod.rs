@@ -53,8 +53,14 @@ impl TestRoom {
         let request: Create = serde_json::from_value(request).unwrap();
         let bots = vec![COMPUTER; request.opponent.iter().chain(request.opponents.iter().flatten()).count()];
         let challenged = request.challenge.as_ref().map(|_| (BO, PlayerKind::Person));
-        let opening =
-            CreateRoom { request: &request, creator: (ADA, PlayerKind::Person), challenged, bots: &bots, random: 5 };
+        let opening = CreateRoom {
+            request: &request,
+            creator: (ADA, PlayerKind::Person),
+            challenged,
+            known_variants: [oxo_rules::VariantSet::all(); 2],
+            bots: &bots,
+            random: 5,
+        };
         let events = opening
             .aliases()
             .and_then(|_| opening.decide())

@@ -33,5 +33,5 @@ END
 $$;
 CREATE TRIGGER nodes_can_read_the_format BEFORE INSERT ON nodes FOR EACH ROW EXECUTE FUNCTION refuse_outdated_node();
 
-ALTER TABLE players ADD struck BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE players ADD struck BOOLEAN NOT NULL DEFAULT FALSE, ADD variants TEXT;
 ALTER TABLE rooms ADD hold TEXT;

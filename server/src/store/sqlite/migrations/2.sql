@@ -20,3 +20,6 @@ INSERT INTO standings (player, board, pool, merit, wins, losses, draws, rating, 
 SELECT player, 'unranked', 0, 0, sum(wins), sum(losses), sum(draws), 0, 0, 0, max(counted_ms)
 FROM rivalries JOIN players AS own ON own.id = player JOIN players AS other ON other.id = opponent
 WHERE NOT only_listed AND own.bot <> other.bot GROUP BY player;
+
+-- The variants that the player's client named when it last signed in, with spaces between them.
+ALTER TABLE players ADD variants TEXT;

@@ -1,0 +1,29 @@
+//! Gravity: a disc falls to the lowest empty cell of its column.
+
+use super::definition::{BoardShape, Definition, MoveRules};
+use super::turn::Turn;
+use crate::board::Coord;
+
+pub(super) const DEFINITION: Definition = Definition {
+    name: "gravity",
+    title: "Gravity",
+    summary: "Pick a column, and your disc falls to its lowest empty cell. A line across, up or along a diagonal wins.",
+    board: BoardShape::Rectangle { size: 7, rows: 6, k: 4 },
+    is_for_two: false,
+    has_colours: false,
+    rules: &Gravity,
+};
+
+struct Gravity;
+
+impl MoveRules for Gravity {
+    fn check(&self, turn: Turn<'_>, at: Coord) -> Result<(), &'static str> {
+        let below = Coord { row: at.row + 1, ..at };
+        let is_supported = below.row == turn.board.rows() || turn.board.get(below).is_some();
+        is_supported.then_some(()).ok_or("With gravity, a disc falls to the lowest empty cell of its column.")
+    }
+
+    fn confined_to(&self, turn: Turn<'_>) -> Option<Vec<Coord>> {
+        Some(turn.board.empty_cells().filter(|&at| self.check(turn, at).is_ok()).collect())
+    }
+}
