@@ -10,5 +10,10 @@ pub(crate) fn opponent(seat: Seat) -> Seat {
 
 /// The seat that made the game's first move, or that is about to.
 pub(crate) fn first_to_move(state: &State) -> Seat {
-    state.moves.first().map(|mark| mark.seat).or(state.turn).unwrap_or(Seat::FIRST)
+    state.moves.first().map(|mark| mark.seat).or(state.turn).or(state.playable.black.flatten()).unwrap_or(Seat::FIRST)
+}
+
+/// The seat that owns the first stone. That is the starter, unless an opening rule has given the stone to the other.
+pub(crate) fn black(state: &State) -> Seat {
+    state.playable.black.flatten().unwrap_or_else(|| first_to_move(state))
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use oxo_protocol::printable;
-use oxo_rules::RulesError;
+use oxo_rules::{ActionError, Choice, RulesError, SetupError, Variant};
 
 use crate::format::Format;
 
@@ -33,6 +33,12 @@ pub enum WriteError {
     /// The format supports only two players, and the game has the given number.
     #[error("The {0} format holds games of two players, and this one has {1}; JSON can hold it.")]
     Players(Format, usize),
+    /// The format is for Gomoku and Renju, and the game has the given variant.
+    #[error("The {0} format holds only Gomoku and Renju, and this game is {title}; JSON can hold it.", title = .1.title())]
+    Variant(Format, Variant),
+    /// The game does not follow rules that this release knows, as when its variant is from a later one.
+    #[error("The {0} format holds only games that follow rules which this oxo knows; JSON can hold this one.")]
+    UnknownRules(Format),
 }
 
 /// What is wrong with a file, without the location.
@@ -54,10 +60,24 @@ pub(crate) enum Cause {
     Version(u32),
     #[error("the record is of {0} (GM[{1}]), not of Gomoku (GM[4])")]
     OtherGame(&'static str, u32),
-    #[error("the board is {0}×{1}, and oxo plays only on square boards")]
+    #[error("the board is {0}×{1}, and this game is played only on square boards")]
     NotSquare(i64, i64),
     #[error("{}", as_clause(.0))]
     Rules(RulesError),
+    #[error("{}", printable(.0.to_string().trim_end_matches('.')))]
+    Ruleset(SetupError),
+    #[error("there is no {0} {1}; it is misspelt, or takes a newer oxo")]
+    Unknown(&'static str, Excerpt),
+    #[error("the setting {0} is misspelt, or takes a newer oxo")]
+    Setting(Excerpt),
+    #[error("the game type is that of a variant, and no RU property names one")]
+    NoVariant,
+    #[error("the start is said to have {0} moves, and the game has only {1}")]
+    ShortStart(usize, usize),
+    #[error("the choice `{0}` is not one that an opening rule offers after {1} moves")]
+    Choice(Choice, usize),
+    #[error("seat {0} is said to hold Black, but the moves and choices give Black to seat {1}")]
+    Black(usize, usize),
     #[error("a game of {1} players has no seat {0}")]
     NoSuchSeat(usize, u8),
     #[error("the setup stones cannot be ordered into a game, because {0}")]
@@ -76,10 +96,21 @@ pub(crate) enum IllegalMove {
     AfterDraw,
     #[error("is out of turn")]
     OutOfTurn,
-    #[error("is off the {size}×{size} board{}", if *.guessed { "; if the board is larger, give the size" } else { "" })]
-    OffBoard { size: u8, guessed: bool },
+    #[error("is off the {columns}×{rows} board{}", if *.guessed { "; if the board is larger, give the size" } else { "" })]
+    OffBoard { columns: u8, rows: u8, guessed: bool },
     #[error("is on an occupied cell")]
     Occupied,
+    #[error("differs from the starting position")]
+    NotTheStart,
+    #[error("comes when the opening rule asks for a choice, and `chosen` does not give it")]
+    BeforeChoice,
+    /// `fits_upside_down` means that the move would be legal if rows counted from the bottom.
+    #[error(
+        "is illegal. {}{}",
+        .rule.to_string().trim_end_matches('.'),
+        if *.fits_upside_down { ". In this format, rows count from the top" } else { "" }
+    )]
+    Rule { rule: ActionError, fits_upside_down: bool },
 }
 
 fn as_clause(error: &RulesError) -> String {

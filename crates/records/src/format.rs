@@ -9,9 +9,9 @@ use std::str::FromStr;
 pub enum Format {
     /// oxo's own format, and the only one that can hold every game.
     Json,
-    /// The Smart Game Format (SGF), for Gomoku.
+    /// The Smart Game Format (SGF). It holds every game for two.
     Sgf,
-    /// The format of the Piskvork manager, which the Gomocup tournament uses.
+    /// The format of the Piskvork manager, which the Gomocup tournament uses. It holds only Gomoku and Renju.
     Psq,
     /// A plain list of moves, such as `h8 i9`.
     Moves,

@@ -7,21 +7,28 @@
 use oxo_protocol::State;
 use oxo_rules::Rules;
 
+use crate::clauses;
 use crate::error::{Cause, ParseError, offset};
 use crate::record::{RawMove, Record, index_of, letter};
-use crate::settings::{self, DEFAULT_SIZE};
+use crate::ruleset::DEFAULT_SIZE;
+use crate::settings::Vocabulary;
 use crate::stated_result::StatedResult;
+use crate::writable::is_plain;
 
 const MOVE: &str = "a move such as h8";
 
-pub(crate) fn read(text: &str) -> Result<Record<'_>, ParseError<'_>> {
-    let mut record = Record::default();
+pub(crate) fn read(text: &str, vocabulary: Vocabulary) -> Result<Record<'_>, ParseError<'_>> {
+    let mut record = Record::by_colour(vocabulary);
     // `trailer` is the first word after the moves. If another move follows it, it was a mistyped move.
     let mut trailer = None;
     let mut has_title = false;
     for line in text.lines() {
         let (line, comment) = split_comment(line);
-        record.settings.read_clauses(comment);
+        record.settings.read_clauses(comment)?;
+        if clauses::is_marked(line) {
+            record.settings.read_clauses(line)?;
+            continue;
+        }
         let (moves, prose) = leading_moves(line, record.moves.len());
         if let (Some(typo), false) = (trailer, moves.is_empty()) {
             return Err(ParseError::expected(MOVE, typo));
@@ -30,7 +37,7 @@ pub(crate) fn read(text: &str) -> Result<Record<'_>, ParseError<'_>> {
         record.moves.extend(moves);
         let Some(word) = words(prose).next() else { continue };
 
-        let result = StatedResult::parse(prose, record.settings.first_to_move());
+        let result = StatedResult::parse(prose);
         let is_result = result.is_some() || word == "*";
         let is_last_move = |word: &str| record.moves.last().is_some_and(|last| last.text.eq_ignore_ascii_case(word));
         let hides_move = words(prose).any(|word| parse_moves(word).is_some() && !(is_result && is_last_move(word)));
@@ -40,12 +47,12 @@ pub(crate) fn read(text: &str) -> Result<Record<'_>, ParseError<'_>> {
         record.result = record.result.or(result);
         if record.moves.is_empty() {
             has_title |= !is_result;
-            record.settings.read_clauses(prose);
+            record.settings.read_clauses(prose)?;
         } else {
             trailer = trailer.or(Some(word));
         }
     }
-    if record.moves.is_empty() && (has_title || record.settings.size.is_none()) {
+    if record.moves.is_empty() && !record.settings.is_marked && (has_title || record.settings.size.is_none()) {
         let first_line = text.lines().find(|line| !line.trim().is_empty());
         return Err(first_line.map_or(Cause::Empty.without_span(), |line| Cause::NoGame.at(line)));
     }
@@ -119,8 +126,10 @@ fn resembles_move(word: &str, line: &str) -> bool {
 
 pub(crate) fn write(state: &State) -> String {
     let inferred_size = inferred_size(state.moves.iter().map(|mark| mark.row.max(mark.col).into()));
-    let is_plain = !state.moves.is_empty() && inferred_size == i64::from(state.size) && settings::are_default(state);
-    let mut text = if is_plain { String::new() } else { settings::comment_line(state) };
+    let is_implied = !state.moves.is_empty() && inferred_size == i64::from(state.size) && clauses::are_default(state);
+    // The settings of a game that is not plain are no comment, so that a reader which does not know them stops there.
+    let comment = if is_plain(state) { "# " } else { "" };
+    let mut text = if is_implied { String::new() } else { format!("{comment}{}\n", clauses::settings_line(state)) };
     let moves: Vec<_> = state.moves.iter().map(|m| format!("{}{}", letter(m.col), u16::from(m.row) + 1)).collect();
     let lines = (!moves.is_empty()).then(|| moves.join(" ")).into_iter().chain(StatedResult::describe(state));
     text.extend(lines.map(|line| line + "\n"));

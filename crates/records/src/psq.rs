@@ -2,13 +2,14 @@
 //! trailer with the players' names and some end codes.
 
 use oxo_protocol::State;
-use oxo_rules::Seat;
+use oxo_rules::Variant;
 
-use crate::colours::{first_to_move, opponent};
+use crate::colours::{black, opponent};
 use crate::error::{Cause, ParseError, offset};
 use crate::record::{Player, RawMove, Record};
+use crate::settings::{Size, Vocabulary};
 use crate::stated_result::StatedResult;
-use crate::{occupants, settings};
+use crate::{clauses, occupants};
 
 const MOVE: &str = "a move such as 8,8,0 (column, row, milliseconds)";
 
@@ -22,11 +23,11 @@ fn is_header(line: &str) -> bool {
     line.starts_with("piskvorky") || line.starts_with("piškvorky")
 }
 
-pub(crate) fn read(text: &str) -> Result<Record<'_>, ParseError<'_>> {
+pub(crate) fn read(text: &str, vocabulary: Vocabulary) -> Result<Record<'_>, ParseError<'_>> {
     let lines = text.lines().skip_while(|line| !is_header(line)).map(|line| line.trim_matches(is_separator));
     let mut lines = lines.filter(|line| !line.is_empty());
     let header = lines.next().ok_or(Cause::NoGame.without_span())?;
-    let mut record = Record::default();
+    let mut record = Record::by_colour(vocabulary);
     record.settings.size = Some((parse_size(header)?, header));
 
     let (mut trailer, mut comments) = (Vec::new(), Vec::new());
@@ -46,19 +47,22 @@ pub(crate) fn read(text: &str) -> Result<Record<'_>, ParseError<'_>> {
         return Err(ParseError::expected(MOVE, trailer[0]));
     }
 
-    comments.iter().for_each(|comment| record.settings.read_clauses(comment));
-    let is_standard = |name: &str| name.to_ascii_lowercase().starts_with("standard");
-    record.settings.exact |= codes.iter().filter_map(|line| rule_name(line)).any(is_standard);
-    let black = record.settings.first_to_move();
-    record.result = comments.iter().rev().find_map(|comment| StatedResult::parse(comment, black));
-    if let [first, second, ..] = *names {
-        let by_seat = if black == Seat::FIRST { [first, second] } else { [second, first] };
-        record.players = by_seat.map(Player::named).into();
+    for name in codes.iter().filter_map(|line| rule_name(line)) {
+        let is = |rule: &str| name.to_ascii_lowercase().starts_with(rule);
+        record.settings.exact |= is("standard");
+        if is(Variant::Renju.name()) {
+            record.settings.name_variant(Variant::Renju, name);
+        }
+    }
+    comments.iter().try_for_each(|comment| record.settings.read_clauses(comment))?;
+    record.result = comments.iter().rev().find_map(|comment| StatedResult::parse(comment));
+    if let [black, white, ..] = *names {
+        record.players = [black, white].map(Player::named).into();
     }
     Ok(record)
 }
 
-fn parse_size(header: &str) -> Result<i64, ParseError<'_>> {
+fn parse_size(header: &str) -> Result<Size, ParseError<'_>> {
     let sides = || {
         let rest = header.trim_start_matches(|c: char| !c.is_ascii_digit());
         let (width, rest) = rest.split_once(['x', 'X', '×'])?;
@@ -66,7 +70,8 @@ fn parse_size(header: &str) -> Result<i64, ParseError<'_>> {
     };
     let (width, height) =
         sides().ok_or_else(|| ParseError::expected("a header such as Piskvorky 20x20, 11:11, 0", header))?;
-    if width == height { Ok(width) } else { Err(Cause::NotSquare(width, height).at(header)) }
+    let size = Size { columns: width, rows: Some(height) };
+    if width == height { Ok(size) } else { Err(Cause::NotSquare(width, height).at(header)) }
 }
 
 fn is_separator(c: char) -> bool {
@@ -108,14 +113,14 @@ pub(crate) fn write(state: &State) -> String {
     let (size, centre) = (state.size, state.size / 2 + 1);
     let mut text = format!("Piskvorky {size}x{size}, {centre}:{centre}, 0\n");
     text.extend(state.moves.iter().map(|mark| format!("{},{},0\n", u16::from(mark.col) + 1, u16::from(mark.row) + 1)));
-    for seat in [first_to_move(state), opponent(first_to_move(state))] {
+    for seat in [black(state), opponent(black(state))] {
         let name = state.occupant(seat).map(|occupant| occupant.who.name.clone());
         let name = name.filter(|name| can_be_written_as_name(name.as_str()));
         text += &format!("{}\n", name.unwrap_or_else(|| occupants::default_name(seat.index())));
     }
     text += "-1\n";
-    if !settings::are_default(state) {
-        text += &settings::comment_line(state);
+    if !clauses::are_default(state) {
+        text += &format!("# {}\n", clauses::settings_line(state));
     }
     text.extend(StatedResult::describe(state).map(|result| format!("# {result}\n")));
     text

@@ -2,7 +2,7 @@
 
 use oxo_rules::Seat;
 
-use crate::settings::Settings;
+use crate::settings::{Settings, Vocabulary};
 use crate::stated_result::StatedResult;
 
 /// The contents of a file, before validation against the rules. Its `&str`s are spans for error messages.
@@ -11,12 +11,24 @@ pub(crate) struct Record<'a> {
     pub(crate) settings: Settings<'a>,
     /// The board size that the moves suggest. It applies if neither the file nor the user gives one.
     pub(crate) inferred_size: Option<i64>,
+    /// Whether the seats in `players`, `moves` and `result` stand for colours, with seat 0 for Black. Black is whoever
+    /// owns the first stone, which under an opening rule only the replay can tell.
+    pub(crate) is_by_colour: bool,
+    /// The seat that the file says holds Black. The replay must agree.
+    pub(crate) black: Option<(Seat, &'a str)>,
     pub(crate) players: Vec<Player>,
     pub(crate) moves: Vec<RawMove<'a>>,
     /// The number of leading `moves` that are SGF setup stones, whose order the file does not specify.
     pub(crate) setup: usize,
     pub(crate) retired: Vec<(Seat, &'a str)>,
     pub(crate) result: Option<StatedResult>,
+}
+
+impl Record<'_> {
+    /// An empty record of a format that knows only Black and White.
+    pub(crate) fn by_colour(vocabulary: Vocabulary) -> Self {
+        Self { settings: Settings::new(vocabulary), is_by_colour: true, ..Self::default() }
+    }
 }
 
 /// A player's name and symbol as the file has them. Either may be empty.

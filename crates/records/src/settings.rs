@@ -1,20 +1,12 @@
-//! The game settings that a file or the user gives.
-//!
-//! Formats that have no fields for them carry them as text, such as `size 6, k 4, exact`, which is parsed and written
-//! here.
+//! The game settings that a file or the user gives, before they are validated.
 
-use oxo_protocol::State;
-use oxo_rules::{Rules, Seat};
-
-use crate::colours::{first_to_move, opponent};
-
-pub(crate) const DEFAULT_SIZE: i64 = 15;
+use oxo_rules::{Choice, OpeningRule, Ruleset, Seat, Setup, Variant};
 
 /// The settings that the user supplies for a file that does not state them. What the file states takes precedence.
 #[derive(Default, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Assumed {
-    /// The number of rows and of columns on the board.
+    /// The number of columns on the board, and of rows on a square one.
     pub size: Option<u8>,
     /// The number of marks in a row that wins.
     pub k: Option<u8>,
@@ -27,66 +19,87 @@ impl Assumed {
     }
 }
 
+/// The settings that a parser looks for.
+#[derive(Clone, Copy, PartialEq, Default)]
+pub(crate) enum Vocabulary {
+    /// Only those of plain K in a row. What a file says about a variant is then a remark like any other.
+    Plain,
+    #[default]
+    Full,
+}
+
 /// The settings that a file states. Each value comes with its span, for error messages.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Settings<'a> {
-    pub(crate) size: Option<(i64, &'a str)>,
+    pub(crate) vocabulary: Vocabulary,
+    /// Whether the file has a marker of oxo's own, such as `oxo2`, and so must be read by its settings or not at all.
+    pub(crate) is_marked: bool,
+    pub(crate) size: Option<(Size, &'a str)>,
+    /// The number of rows, where it is stated apart from the size.
+    pub(crate) rows: Option<i64>,
     pub(crate) k: Option<(i64, &'a str)>,
     pub(crate) players: Option<(i64, &'a str)>,
+    /// The seat that places the first mark.
     pub(crate) first: Option<(Seat, &'a str)>,
     pub(crate) exact: bool,
     pub(crate) early_draw: bool,
+    pub(crate) variant: Option<(Variant, &'a str)>,
+    pub(crate) opening_rule: Option<(OpeningRule, &'a str)>,
+    /// The choices that were made under the opening rule, oldest first.
+    pub(crate) chosen: Vec<(Choice, &'a str)>,
+    pub(crate) start: Option<(Start, &'a str)>,
+}
+
+/// A board's size. It has `rows` if it was stated with both sides, as in `7x6`.
+#[derive(Clone, Copy)]
+pub(crate) struct Size {
+    pub(crate) columns: i64,
+    pub(crate) rows: Option<i64>,
+}
+
+/// The two ways in which a file states the starting position.
+#[derive(Clone)]
+pub(crate) enum Start {
+    /// It is this many of the game's first moves.
+    FirstMoves(usize),
+    Cells(Vec<[i64; 2]>),
 }
 
 impl<'a> Settings<'a> {
-    /// Reads the settings in a comment. A clause counts only if it consists entirely of settings, so that prose such as
-    /// "an exact copy" sets nothing.
-    pub(crate) fn read_clauses(&mut self, text: &'a str) {
-        for clause in text.split([',', ';']) {
-            *self = self.with_clause(clause).unwrap_or(*self);
-        }
+    pub(crate) fn new(vocabulary: Vocabulary) -> Self {
+        Self { vocabulary, ..Self::default() }
     }
 
-    /// These settings with the clause applied, or `None` if it has a word that is not a setting.
-    fn with_clause(mut self, clause: &'a str) -> Option<Self> {
-        let lower = clause.to_lowercase().replace('×', "x");
-        let words: Vec<_> = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        let mut rest = &words[..];
-        while !rest.is_empty() {
-            let used = match rest {
-                ["board" | "rule" | "rules" | "freestyle" | "gomoku", ..] => 1,
-                ["size", size, ..] => {
-                    self.size = Some((size.parse().ok().or_else(|| parse_square_size(size))?, clause));
-                    2
-                }
-                ["k", k, ..] => {
-                    self.k = Some((k.parse().ok()?, clause));
-                    2
-                }
-                [k, "in", "a", "row", ..] => {
-                    self.k = Some((k.parse().ok()?, clause));
-                    4
-                }
-                ["exact" | "standard", ..] => {
-                    self.exact = true;
-                    1
-                }
-                ["early", "draw", ..] => {
-                    self.early_draw = true;
-                    2
-                }
-                ["player", "2", "starts", ..] => {
-                    self.first = Some((opponent(Seat::FIRST), clause));
-                    3
-                }
-                _ => {
-                    self.size = Some((parse_square_size(rest[0])?, clause));
-                    1
-                }
-            };
-            rest = &rest[used..];
-        }
-        Some(self)
+    /// Sets the variant that a format's own convention names, unless only plain settings are looked for.
+    pub(crate) fn name_variant(&mut self, variant: Variant, span: &'a str) {
+        self.variant = Some((variant, span)).filter(|_| self.vocabulary == Vocabulary::Full);
+    }
+
+    pub(crate) fn variant(&self) -> Option<Variant> {
+        self.variant.map(|(variant, _)| variant)
+    }
+
+    /// The opening rule to replay by. Gomoku programs name one without the choices that were made under it, and such a
+    /// game can only be replayed as stones in turn.
+    pub(crate) fn opening_rule(&self) -> Option<OpeningRule> {
+        self.opening_rule.filter(|_| !self.may_be_plain() || !self.chosen.is_empty()).map(|(rule, _)| rule)
+    }
+
+    /// Whether the file has a marker, or names a variant or an opening rule to replay by.
+    pub(crate) fn go_beyond_plain(&self) -> bool {
+        self.is_marked || self.variant.is_some() || self.opening_rule().is_some()
+    }
+
+    /// Whether the file may be from a gomoku program, whose games are also valid as plain K in a row.
+    pub(crate) fn may_be_plain(&self) -> bool {
+        !self.is_marked && is_gomoku(self.variant())
+    }
+
+    /// Whether it matters to the rules which side is Black.
+    pub(crate) fn have_colours(&self) -> bool {
+        let mut setup = Setup::default();
+        setup.variant = self.variant().map(|variant| variant.name().into());
+        self.opening_rule().is_some() || setup.ruleset().as_ref().is_ok_and(Ruleset::has_colours)
     }
 
     pub(crate) fn first_to_move(&self) -> Seat {
@@ -94,25 +107,26 @@ impl<'a> Settings<'a> {
     }
 }
 
-fn parse_square_size(word: &str) -> Option<i64> {
-    word.split_once('x').filter(|(width, height)| width == height)?.0.parse().ok()
+/// Whether gomoku programs know the game. Even one that ignores Renju's limits shows the right stones and winner.
+pub(crate) fn is_gomoku(variant: Option<Variant>) -> bool {
+    matches!(variant, None | Some(Variant::Renju))
 }
 
-/// K and the optional rules as text, such as `k 4, exact`.
-pub(crate) fn describe_rules(state: &State) -> String {
-    let exact = if state.exact { ", exact" } else { "" };
-    let early_draw = if state.early_draw { ", early draw" } else { "" };
-    format!("k {}{exact}{early_draw}", state.k)
+/// The variant with this name or title, in any case.
+pub(crate) fn variant_named(word: &str) -> Option<Variant> {
+    Variant::ALL.iter().copied().find(|it| is_one_of(word, [it.name(), it.title()]))
 }
 
-/// A comment line that states every setting.
-pub(crate) fn comment_line(state: &State) -> String {
-    let first = if first_to_move(state) == Seat::FIRST { "" } else { ", player 2 starts" };
-    format!("# size {}, {}{first}\n", state.size, describe_rules(state))
+/// The opening rule with this name or title, in any case.
+pub(crate) fn opening_rule_named(word: &str) -> Option<OpeningRule> {
+    OpeningRule::ALL.iter().copied().find(|it| is_one_of(word, [it.name(), it.title()]))
 }
 
-/// Whether every setting but the size has its default, so that a file need not state them.
-pub(crate) fn are_default(state: &State) -> bool {
-    let plain = !state.exact && !state.early_draw;
-    plain && state.k == Rules::gomoku_k(state.size) && first_to_move(state) == Seat::FIRST
+/// The choice with this name, in any case.
+pub(crate) fn choice_named(word: &str) -> Option<Choice> {
+    serde_json::from_value(word.trim().to_lowercase().into()).ok()
+}
+
+fn is_one_of(word: &str, names: [&str; 2]) -> bool {
+    names.map(str::to_lowercase).contains(&word.trim().to_lowercase())
 }

@@ -3,7 +3,7 @@
 use oxo_protocol::{EndReason, State, Status};
 use oxo_rules::Seat;
 
-use crate::colours::{first_to_move, opponent};
+use crate::colours::{black, opponent};
 
 /// The result that a file states. It is used only if the moves do not end the game. A draw has no winner.
 #[derive(Clone, Copy)]
@@ -13,12 +13,12 @@ pub(crate) struct StatedResult {
 }
 
 impl StatedResult {
-    /// Parses `B+R`, `1-0`, `Black wins on time`, `White resigns`, `draw` and the like. `black` is Black's seat.
-    pub(crate) fn parse(text: &str, black: Seat) -> Option<Self> {
+    /// Parses `B+R`, `1-0`, `Black wins on time`, `White resigns`, `draw` and the like. Seat 0 stands for Black.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
         let lower = text.to_lowercase().replace(['–', '—'], "-");
         let is_separator = |c: char| !c.is_alphanumeric() && !"+-/".contains(c);
         let words: Vec<_> = lower.split(is_separator).filter(|word| !["", "result", "-"].contains(word)).collect();
-        let white = opponent(black);
+        let (black, white) = (Seat::FIRST, opponent(Seat::FIRST));
         let side = |word| match word {
             "b" | "black" => Some(black),
             "w" | "white" => Some(white),
@@ -40,7 +40,7 @@ impl StatedResult {
         Some(Self { winner: Some(winner), reason: how.into_iter().chain(words).find_map(reason) })
     }
 
-    /// The result in words, or `None` if the game is unfinished or its moves show the result. Black is whoever started.
+    /// The result in words, or `None` if the game is unfinished or its moves show the result.
     pub(crate) fn describe(state: &State) -> Option<String> {
         let how = match state.reason {
             _ if state.status != Status::Finished => return None,
@@ -51,7 +51,7 @@ impl StatedResult {
             Some(reason) if reason.is_forfeit() => " by forfeit",
             _ => "",
         };
-        let side = |winner| if winner == first_to_move(state) { "Black" } else { "White" };
+        let side = |winner| if winner == black(state) { "Black" } else { "White" };
         Some(state.winner.map_or("Draw".into(), |winner| format!("{} wins{how}", side(winner))))
     }
 }

@@ -139,7 +139,7 @@ fn an_error_names_the_line_and_the_cause() {
         ("{\"moves\": [\n{\"row\": 1}]}", "Line 2: expected a move"),
         ("{\"moves\": [],\n\"turn\": 2}", "Line 2: a game of 2 players has no seat 2."),
         ("{\n\"moves\" []}", "Line 2: the JSON is not a game record"),
-        ("{\"version\": 2}", "Line 1: the record has version 2"),
+        ("{\"version\": 3}", "Line 1: the record has version 3"),
     ] {
         assert!(error(text).starts_with(start), "{text}: {}", error(text));
     }

@@ -1,4 +1,6 @@
-//! The Smart Game Format (SGF) for Gomoku, which is `GM[4]`. Black is seat 0.
+//! The Smart Game Format (SGF) for Gomoku and Renju, and for oxo's other games under a game type of its own.
+//!
+//! Where the rules have colours, `B` and `W` are those colours. Elsewhere `B` is seat 0, and either side may start.
 //!
 //! `syntax` splits the text into properties, `read` turns those into a `Record`, and `write` serializes a game.
 
@@ -9,3 +11,11 @@ mod write;
 pub(crate) use read::read;
 pub(crate) use syntax::find_start;
 pub(crate) use write::write;
+
+/// The standard's game type (`GM`) for Gomoku and Renju.
+const GOMOKU: u32 = 4;
+/// The game type for a variant that the standard has no number for. A program that reads Gomoku refuses it, where it
+/// would otherwise play the stones by the wrong rules.
+const OTHER_VARIANT: u32 = 1004;
+/// The private property for the settings that SGF has none for: the opening rule, its choices and the start.
+const OPENING_PROPERTY: &str = "OXO";

@@ -1,30 +1,39 @@
 //! Interprets the properties of an SGF file's main line as a `Record`.
 
-use oxo_rules::{Rules, Seat};
+use oxo_rules::{Rules, Seat, Variant};
 
 use super::syntax::{Property, main_line, unescape};
+use super::{GOMOKU, OPENING_PROPERTY, OTHER_VARIANT};
 use crate::colours::opponent;
 use crate::error::{Cause, ParseError};
 use crate::record::{Player, RawMove, Record, index_of};
+use crate::settings::{Settings, Size, Vocabulary};
 use crate::stated_result::StatedResult;
 
 const POINT: &str = "a point of two letters, such as hh";
 
-pub(crate) fn read(text: &str) -> Result<Record<'_>, ParseError<'_>> {
+pub(crate) fn read(text: &str, vocabulary: Vocabulary) -> Result<Record<'_>, ParseError<'_>> {
     let properties = main_line(text)?;
-    properties.iter().filter(|property| property.name == "GM").try_for_each(require_gomoku)?;
-    let mut record = Record { players: vec![Player::default(); 2], ..Record::default() };
-    let mut stones = Vec::new();
+    let mut other_variant = None;
+    for property in properties.iter().filter(|property| property.name == "GM") {
+        other_variant = other_variant.or((game_type(property)? == OTHER_VARIANT).then_some(property.text));
+    }
+    let settings = Settings::new(vocabulary);
+    let mut record = Record { settings, players: vec![Player::default(); 2], ..Record::default() };
+    let (mut stones, mut to_play) = (Vec::new(), None);
     for Property { name, value, text } in properties {
         let value = value.trim();
         match &*name {
             "SZ" => record.settings.size = Some((parse_size(value, text)?, text)),
-            // Gomocup identifies rule sets by number, and 1 means exactly five in a row.
+            "RU" if other_variant.is_some() => record.settings.read_marked_clauses(value)?,
+            // Gomocup identifies rule sets by number: 1 means exactly five in a row, and 4 means Renju.
             "RU" if value == "1" => record.settings.exact = true,
-            "RU" => record.settings.read_clauses(value),
+            "RU" if value == "4" => record.settings.name_variant(Variant::Renju, text),
+            "RU" => record.settings.read_clauses(value)?,
+            OPENING_PROPERTY => record.settings.read_marked_clauses(value)?,
             "PB" | "PW" => record.players[seat_of(&name[1..]).index()] = Player::named(&unescape(value)),
-            "RE" => record.result = StatedResult::parse(if value == "0" { "draw" } else { value }, Seat::FIRST),
-            "PL" if record.moves.is_empty() => record.settings.first = Some((seat_of(value), text)),
+            "RE" => record.result = StatedResult::parse(if value == "0" { "draw" } else { value }),
+            "PL" if record.moves.is_empty() => to_play = Some((seat_of(value), text)),
             // An empty value is a pass. It is harmless at the end, and elsewhere the next move fails as out of turn.
             "B" | "W" | "AB" | "AW" | "AE" if value.is_empty() => {}
             "B" | "W" => {
@@ -37,19 +46,28 @@ pub(crate) fn read(text: &str) -> Result<Record<'_>, ParseError<'_>> {
             _ => {}
         }
     }
-    let next = record.moves.first().and_then(|mark| mark.seat).unwrap_or(record.settings.first_to_move());
+    if let Some(span) = other_variant.filter(|_| record.settings.variant.is_none()) {
+        return Err(Cause::NoVariant.at(span));
+    }
+    record.is_by_colour = record.settings.have_colours();
+    if !record.is_by_colour {
+        record.settings.first = to_play.or(record.settings.first);
+    }
+    let first = if record.is_by_colour { to_play } else { record.settings.first };
+    let next = record.moves.first().and_then(|mark| mark.seat).or(first.map(|(seat, _)| seat)).unwrap_or(Seat::FIRST);
     record.setup = stones.len();
     record.moves.splice(..0, interleave_stones(&stones, next)?);
     Ok(record)
 }
 
-fn require_gomoku<'a>(property: &Property<'a>) -> Result<(), ParseError<'a>> {
+/// The number in a `GM` property. Fails if it is of a game that oxo does not play.
+fn game_type<'a>(property: &Property<'a>) -> Result<u32, ParseError<'a>> {
     let number = property.value.trim().parse().map_err(|_| ParseError::expected("GM[4], for Gomoku", property.text))?;
     let game = match number {
+        GOMOKU | OTHER_VARIANT => return Ok(number),
         1 => "Go",
         2 => "Othello",
         3 => "chess",
-        4 => return Ok(()),
         5 => "Nine Men's Morris",
         6 => "backgammon",
         7 => "Chinese chess",
@@ -66,11 +84,10 @@ fn seat_of(colour: &str) -> Seat {
     if colour.starts_with(['W', 'w', '2']) { opponent(Seat::FIRST) } else { Seat::FIRST }
 }
 
-fn parse_size<'a>(value: &str, text: &'a str) -> Result<i64, ParseError<'a>> {
+fn parse_size<'a>(value: &str, text: &'a str) -> Result<Size, ParseError<'a>> {
     let (width, height) = value.split_once([':', 'x', 'X']).unwrap_or((value, value));
     let number = |side: &str| side.trim().parse().map_err(|_| ParseError::expected("a size such as SZ[15]", text));
-    let (width, height) = (number(width)?, number(height)?);
-    if width == height { Ok(width) } else { Err(Cause::NotSquare(width, height).at(text)) }
+    Ok(Size { columns: number(width)?, rows: Some(number(height)?) })
 }
 
 /// Parses SGF's column and row letters into (row, column).

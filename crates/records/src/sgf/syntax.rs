@@ -3,11 +3,12 @@
 //! Only the main line is needed, and that is everything before the first `)`. So variations of any depth are skipped
 //! with a counter and no recursion.
 
+use super::OPENING_PROPERTY;
 use crate::error::{Cause, ParseError};
 
 /// One value of a property. A property with several values yields one of these for each.
 pub(super) struct Property<'a> {
-    /// The identifier in upper case. It is empty if it has more than two letters, since oxo reads no such property.
+    /// The identifier in upper case. It is empty if it is too long to be one that oxo reads.
     pub(super) name: String,
     /// The value between the brackets, still escaped.
     pub(super) value: &'a str,
@@ -75,6 +76,9 @@ fn property<'a>(rest: &mut &'a str) -> Result<Vec<Property<'a>>, ParseError<'a>>
 
 /// Normalises an identifier. Old SGF versions spell them out, as in `AddBlack`, and only the capitals count.
 fn short_name(name: &str) -> String {
+    if name.eq_ignore_ascii_case(OPENING_PROPERTY) {
+        return OPENING_PROPERTY.into();
+    }
     let short = if name.len() <= 2 { name.to_ascii_uppercase() } else { name.replace(char::is_lowercase, "") };
     if short.len() <= 2 { short } else { String::new() }
 }
