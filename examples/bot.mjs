@@ -2,14 +2,20 @@
 
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 
+const variants = ["swap2", "renju", "ultimate", "gravity"]; // What `choose` can play, beside plain K in a row.
+
 /**
- * Your strategy goes here. This one plays any empty cell.
- * @param {{ size: number, moves: { seat: number, row: number, col: number }[] }} state
+ * Your strategy goes here. This one plays any legal move. If there are `choices`, an opening rule asks for one of them.
+ * @param {{ size: number, rows?: number, moves: { seat: number, row: number, col: number }[],
+ *   legal?: number[][], forbidden?: number[][], choices?: string[] }} state
  */
-function choose({ size, moves }) {
-  const cells = Array.from({ length: size * size }, (_, i) => ({ row: Math.floor(i / size), col: i % size }));
-  const empty = cells.filter(({ row, col }) => !moves.some((move) => move.row === row && move.col === col));
-  return empty[Math.floor(Math.random() * empty.length)];
+function choose({ size, rows = size, moves, legal, forbidden = [], choices }) {
+  if (choices) return { choice: choices[Math.floor(Math.random() * choices.length)] };
+  const cells = Array.from({ length: rows * size }, (_, i) => [Math.floor(i / size), i % size]);
+  const closed = [...moves.map(({ row, col }) => [row, col]), ...forbidden];
+  const open = legal ?? cells.filter(([row, col]) => !closed.some((cell) => cell[0] === row && cell[1] === col));
+  const [row, col] = open[Math.floor(Math.random() * open.length)];
+  return { row, col };
 }
 
 const [url = "localhost:8080", name = "JavaScript bot"] = process.argv.slice(2);
@@ -22,7 +28,7 @@ function connect() {
   const send = (type, fields) => socket.send(JSON.stringify({ type, ...fields }));
   const lastSeq = new Map(); // By room, so that a turn that is announced twice gets one move.
   const token = existsSync(tokenFile) ? readFileSync(tokenFile, "utf8") : null;
-  socket.onopen = () => send("hello", { v: 1, name, bot: true, token, access: process.env.OXO_ACCESS_CODE });
+  socket.onopen = () => send("hello", { v: 1, name, bot: true, token, variants, access: process.env.OXO_ACCESS_CODE });
   socket.onclose = socket.onerror = () => {
     socket.onclose = socket.onerror = null;
     console.log(`No oxo server answers at ${server}. Trying again.`);
@@ -40,8 +46,10 @@ function connect() {
     } else if (type === "due" || type === "matched") {
       send("watch", { room }); // It is our turn, or a game has begun. `watch` fetches the room's state.
     } else if (type === "state" && event.status === "playing" && event.you.includes(event.turn)) {
-      if (lastSeq.get(room) !== event.seq) send("move", { room, seq: event.seq, ...choose(event) });
+      if (lastSeq.get(room) === event.seq) return;
       lastSeq.set(room, event.seq);
+      const action = choose(event);
+      send("choice" in action ? "choose" : "move", { room, seq: event.seq, ...action });
     } else if (type === "ended") {
       console.log(`Game over (${event.reason}): ${server}/w/${room}`);
       send("leave", { room });

@@ -11,17 +11,23 @@ from typing import Any
 from websockets import WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
+VARIANTS = ["swap2", "renju", "ultimate", "gravity"]  # What `choose` can play, beside plain K in a row.
 
-def choose(state: dict[str, Any]) -> dict[str, int]:  # Your strategy goes here. This one plays any empty cell.
-    taken, indices = {(move["row"], move["col"]) for move in state["moves"]}, range(state["size"])
-    return random.choice([{"row": row, "col": col} for row in indices for col in indices if (row, col) not in taken])
+
+def choose(state: dict[str, Any]) -> dict[str, Any]:  # Your strategy goes here. This one plays any legal move.
+    if "choices" in state:  # An opening rule asks for a choice, such as a colour, in place of a move.
+        return {"choice": random.choice(state["choices"])}
+    cells = [[row, col] for row in range(state.get("rows", state["size"])) for col in range(state["size"])]
+    closed = [[move["row"], move["col"]] for move in state["moves"]] + state.get("forbidden", [])
+    row, col = random.choice(state.get("legal") or [cell for cell in cells if cell not in closed])
+    return {"row": row, "col": col}
 
 
 def play(socket: ClientConnection, token: str | None, last_seq: dict[str, int]) -> None:
     def send(kind: str, **fields: object) -> None:
         socket.send(json.dumps({"type": kind, **fields}))
 
-    send("hello", v=1, name=name, bot=True, token=token, access=os.environ.get("OXO_ACCESS_CODE"))
+    send("hello", v=1, name=name, bot=True, token=token, variants=VARIANTS, access=os.environ.get("OXO_ACCESS_CODE"))
     for event in map(json.loads, socket):
         match event["type"]:
             case "welcome":
@@ -37,7 +43,8 @@ def play(socket: ClientConnection, token: str | None, last_seq: dict[str, int]) 
             case "state" if event["status"] == "playing" and event["turn"] in event["you"]:
                 if last_seq.get(event["room"]) != event["seq"]:  # Move once, even if a turn is announced twice.
                     last_seq[event["room"]] = event["seq"]
-                    send("move", room=event["room"], seq=event["seq"], **choose(event))
+                    action = choose(event)
+                    send("choose" if "choice" in action else "move", room=event["room"], seq=event["seq"], **action)
             case "ended":
                 print(f"Game over ({event['reason']}): {server}/w/{event['room']}", flush=True)
                 send("leave", room=event["room"])

@@ -1,56 +1,24 @@
 // Runs the example bots against the real server.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
-import { Server, binary } from "../browser/support/server.js";
+import { binary } from "../browser/support/server.js";
 import { waitForValue } from "../browser/support/wait.js";
-
-const file = (name) => fileURLToPath(new URL(`../../examples/${name}`, import.meta.url));
-const PYTHON = ["python3", file("bot.py")];
-const NODE = [process.execPath, "--experimental-websocket", file("bot.mjs")];
-
-/**
- * Starts a server for one test. `run(command, ...args)` spawns a process that collects its stdout in `output` and is
- * killed when the test ends, and `api(path)` fetches JSON from the server.
- */
-async function setUp(t) {
-  const server = await new Server().start();
-  const children = [];
-  const kill = async (child) => child.kill("SIGKILL") && (await once(child, "exit"));
-  t.after(async () => {
-    await Promise.all(children.map(kill));
-    await server.remove();
-  });
-  const run = (command, ...rest) => {
-    const options = { cwd: server.folder, env: { ...process.env, XDG_CONFIG_HOME: server.folder } };
-    const child = spawn(command[0], [...command.slice(1), ...rest], { ...options, stdio: ["pipe", "pipe", "inherit"] });
-    children.push(Object.assign(child, { output: "" }));
-    child.stdout.on("data", (text) => (child.output += text));
-    return child;
-  };
-  const api = async (path) => (await fetch(`${server.url}/api/${path}`)).json();
-  return { server, run, kill, api };
-}
+import { NODE, PYTHON, setUp } from "./support.js";
 
 for (const command of [PYTHON, NODE]) {
   const name = command.at(-1).split("/").at(-1);
 
-  test(`${name} has under 60 lines`, () =>
-    assert(readFileSync(command.at(-1), "utf8").trimEnd().split("\n").length < 60));
+  test(`${name} has under 70 lines`, () =>
+    assert(readFileSync(command.at(-1), "utf8").trimEnd().split("\n").length < 70));
 
   test(`${name} thinks once about each turn`, async (t) => {
     const { server, run } = await setUp(t);
     // A copy of the bot that prints a line each time that it chooses a move.
     const source = readFileSync(command.at(-1), "utf8")
-      .replace("    taken, indices =", '    print("thinks", state["room"], state["seq"], flush=True)\n$&')
-      .replace(
-        "function choose({ size, moves }) {",
-        'function choose({ size, moves, room, seq }) { console.log("thinks", room, seq);',
-      );
+      .replace('    if "choices" in state', '    print("thinks", state["room"], state["seq"], flush=True)\n$&')
+      .replace(/function choose\((.*) }\) {/, 'function choose($1, room, seq }) { console.log("thinks", room, seq);');
     writeFileSync(`${server.folder}/${name}`, source);
     const organiser = run([binary], "tournament", "--server", server.url, "--size", "3", "--start-at", "2");
     await waitForValue(() => /Link: \S+/.test(organiser.output), true);
