@@ -1,8 +1,9 @@
 //! Fuzzes the readers of game records. Any bytes must give a game or a printable error, and a game must survive writing
-//! and reading again in each format.
+//! and reading again in each format that holds it, with its ruleset, its choices and the seat that placed each mark.
 
 #![no_main]
 
+use oxo_protocol::HasRuleset;
 use oxo_records::{Assumed, Format, read, write};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -14,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         // Not every format can hold every game.
         let Ok(text) = write(&state, format) else { continue };
         let again = read(text.as_bytes(), Assumed::default()).unwrap_or_else(|error| panic!("{error} in {text}"));
-        let cells = |moves: &[_]| Vec::from_iter(moves.iter().map(|it: &oxo_rules::Move| it.at()));
-        assert_eq!((again.size, again.k, cells(&again.moves)), (state.size, state.k, cells(&state.moves)), "{text}");
+        let [before, after] = [&state, &again].map(|it| (it.setup(), &it.moves, &it.playable, it.winner));
+        assert_eq!(after, before, "{text}");
     }
 });
