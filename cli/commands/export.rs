@@ -11,7 +11,7 @@ use crate::output;
 pub(super) struct Arguments {
     #[command(flatten)]
     source: GameSource,
-    /// json, sgf, psq or moves
+    /// json (any game), sgf or moves (any game for two), or psq (Gomoku and Renju)
     #[arg(long, default_value_t = Format::Json)]
     format: Format,
 }

@@ -20,7 +20,7 @@ pub(crate) struct GameSource {
     /// Where the game with that id is [default: offline, or the last server used]
     #[arg(long, value_name = "URL")]
     server: Option<ServerUrl>,
-    /// The side of the board, for a record that does not say
+    /// The side of the board, or its columns, for a record that does not say
     #[arg(long)]
     size: Option<u8>,
     /// How many in a row win, for a record that does not say

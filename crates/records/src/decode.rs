@@ -7,7 +7,7 @@
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-/// The file's text, with every line ending as `\n`, and without trailing NULs or DOS end-of-file marks.
+/// The file's text, with every line ending as `\n`, and without trailing NULs, DOS end-of-file marks or colour codes.
 pub(crate) fn text(bytes: &[u8]) -> String {
     let encoding = utf_16_without_bom(bytes)
         .or_else(|| str::from_utf8(bytes).is_ok().then_some(UTF_8))
@@ -16,7 +16,21 @@ pub(crate) fn text(bytes: &[u8]) -> String {
     // If there is a byte order mark, `decode` follows it and ignores `encoding`.
     let (text, ..) = encoding.decode(bytes);
     let text = text.trim_start_matches('\u{FEFF}').trim_end_matches(['\0', '\x1A']);
-    text.replace("\r\n", "\n").replace('\r', "\n")
+    without_colour_codes(&text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// Removes the colour codes of text that was captured from a terminal. They would make a line of settings or a result
+/// look like a remark.
+fn without_colour_codes(text: &str) -> String {
+    let mut parts = text.split("\x1B[");
+    let mut plain = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        match part.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix('m') {
+            Some(rest) => plain += rest,
+            None => plain.extend(["\x1B[", part]),
+        }
+    }
+    plain
 }
 
 /// Recognises UTF-16 by its zero bytes. Records are mostly ASCII, which in UTF-16 has a zero in every other byte.

@@ -104,6 +104,13 @@ fn a_variant_is_known_by_its_name_or_its_title_as_people_type_them() {
 }
 
 #[test]
+fn a_terminals_colour_codes_hide_neither_the_settings_nor_the_result() {
+    let file = convert(SWAPPED, Format::Moves);
+    let coloured = String::from_iter(file.lines().map(|line| format!("\x1B[1;32m{line}\x1B[0m\n")));
+    assert_eq!(game(&coloured), game(&file));
+}
+
+#[test]
 fn a_file_that_says_renju_is_renju_unless_it_breaks_those_rules() {
     for file in ["(;RU[Renju];B[hh])", "(;RU[4];B[hh])", "Piskvorky 15x15\n8,8,0\nA\nB\n-1\n2,Renju", "Renju\nh8"] {
         assert_eq!(rules(file), "Renju", "{file}");
