@@ -42,6 +42,7 @@ struct Socket {
 impl Socket {
     fn new(round_trip_ms: u32) -> Self {
         let handle = SocketHandle::local();
+        handle.set_variants(oxo_rules::VariantSet::all());
         handle.set_round_trip_ms(round_trip_ms);
         Self { handle, to_server: VecDeque::new(), to_client: VecDeque::new(), seq: None, unanswered: 0 }
     }
@@ -91,7 +92,8 @@ impl Client {
 
     /// The link's round trip if a move is on its way, and otherwise zero, or a slow link would leave no time to play.
     pub(super) fn time_in_transit(&self) -> Duration {
-        let has_move = self.socket.iter().flat_map(|socket| &socket.to_server).any(|frame| frame.contains(r#""move""#));
+        let is_move = |frame: &String| frame.contains(r#""move""#) || frame.contains(r#""choose""#);
+        let has_move = self.socket.iter().flat_map(|socket| &socket.to_server).any(is_move);
         Duration::from_millis(if has_move { self.round_trip_ms.into() } else { 0 })
     }
 

@@ -1,7 +1,10 @@
 //! What simulated players ask for: mostly what makes sense in the position that they see, and sometimes anything.
 
 use oxo_protocol::OfferKind::{Draw, Pause, Redo, Rematch, Undo};
-use oxo_protocol::{AtSeq, Clock, Create, First, Join, LocalSeat, Offer, Play, Request, Seq, State, Status};
+use oxo_protocol::{
+    AtSeq, Choose, Clock, Create, First, HasRuleset, Join, LocalSeat, Offer, Play, Request, Seq, State, Status,
+};
+use oxo_rules::{Action, BoardShape, Choice, Position, Seat, Variant};
 
 use super::Choices;
 
@@ -19,7 +22,29 @@ pub(super) fn any_room(choices: &mut Choices<'_>) -> Create {
             && create.exact != Some(true)
             && choices.below(2) == 0,
     );
+    if create.rated == Some(false) && choices.below(2) == 0 {
+        vary_rules(&mut create, choices);
+    }
     create
+}
+
+/// Adds some of a variant, Swap2 and starting moves, unless they do not go with the room's other settings.
+fn vary_rules(create: &mut Create, choices: &mut Choices<'_>) -> Option<()> {
+    let (mut setup, variant) = (create.setup(), Variant::ALL.get(choices.below(Variant::ALL.len() + 1)));
+    setup.variant = variant.map(|it| it.name().into());
+    if choices.below(2) == 0 && setup.players == Some(2) {
+        (setup.opening_rule, setup.size, setup.k) = (Some("swap2".into()), Some(4), Some(4));
+    }
+    if let Some(BoardShape::Fixed { .. }) = variant.map(|it| it.board()) {
+        (setup.size, setup.k, setup.exact, setup.early_draw) = (None, None, false, false);
+    }
+    let mut position = Position::new(setup.ruleset().ok()?, Seat::FIRST);
+    for _ in 0..choices.pick(&[0, 0, 1, 4]) {
+        position.apply(choices.pick(&position.legal_actions())).ok()?;
+    }
+    let start = Vec::from_iter(position.moves().iter().map(|mark| mark.at()));
+    create.set_ruleset(&position.ruleset().clone().with_start(&start).ok()?);
+    Some(())
 }
 
 /// A request that suits `state` or, one time in eight, an arbitrary one. `None` if the player has nothing to do.
@@ -30,7 +55,8 @@ pub(super) fn any_request(state: &State, choices: &mut Choices<'_>) -> Option<Re
     let cell = |choices: &mut Choices<'_>| choices.below(usize::from(state.size) + usize::from(is_erratic)) as i64;
     Some(match (state.offers_to_you().next(), state.status) {
         _ if is_erratic => match choices.below(12) {
-            0..4 => Request::Move(Play::new(room, seq, cell(choices), cell(choices))),
+            0 => Request::Choose(Choose::new(room, seq, choices.pick(&[Choice::Black, Choice::More]))),
+            1..4 => Request::Move(Play::new(room, seq, cell(choices), cell(choices))),
             4..9 => Request::Offer(offer(choices.pick(&[Undo, Undo, Undo, Redo, Draw, Pause, Rematch]))),
             9 => choices.pick(&[Request::Accept, Request::Withdraw])(offer(choices.pick(&[Undo, Draw, Rematch]))),
             10 => Request::Join(Join::new(room, choices.pick(&[None, Some("X".into()), Some("🐱".into())]))),
@@ -41,10 +67,10 @@ pub(super) fn any_request(state: &State, choices: &mut Choices<'_>) -> Option<Re
         _ if state.you.is_empty() => return None,
         (_, Status::Paused) => Request::Resume(at),
         (_, Status::Finished) if state.offers.is_empty() => Request::Offer(offer(Rematch)),
-        _ if state.is_your_turn() => {
-            let at = choices.pick(&Vec::from_iter(state.game()?.board().empty_cells()));
-            Request::Move(Play::new(room, seq, at.row.into(), at.col.into()))
-        }
+        _ if state.is_your_turn() => match choices.pick(&state.position()?.legal_actions()) {
+            Action::Place(at) => Request::Move(Play::new(room, seq, at.row.into(), at.col.into())),
+            Action::Choose(choice) => Request::Choose(Choose::new(room, seq, choice)),
+        },
         _ => return None,
     })
 }

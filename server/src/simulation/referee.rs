@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use oxo_protocol::{self as wire, ErrorCode, Play, PlayerId, Refusal, Reply, Request, RequestId, Seq, ServerMessage};
+use oxo_protocol::{self as wire, ErrorCode, PlayerId, Refusal, Reply, Request, RequestId, Seq, ServerMessage};
 
 use crate::domain::room::{Entry, Event};
 
@@ -31,11 +31,11 @@ pub(super) fn check_message(
             assert!(last.replace(state.seq) <= Some(state.seq), "a room has gone back in time");
         }
         ServerMessage::Reply { reply, id: Some(id) } => match (reply, &sent[id]) {
-            (Reply::Ok { seq: Some(seq) }, Request::Move(play)) => {
-                assert!(is_move(stored(*seq), play), "an acknowledged move is not stored");
+            (Reply::Ok { seq: Some(seq) }, request @ (Request::Move(_) | Request::Choose(_))) => {
+                assert!(is_move(stored(*seq), request), "an acknowledged move is not stored");
             }
             (Reply::Ok { seq: Some(seq) }, _) => _ = stored(*seq),
-            (Reply::Error(refusal), Request::Move(play)) => check_refusal(refusal, play, to, log),
+            (Reply::Error(refusal), request) => check_refusal(refusal, request, to, log),
             _ => {}
         },
         _ => {}
@@ -43,23 +43,27 @@ pub(super) fn check_message(
 }
 
 /// Checks that a repeat of a move which is still on the board is not refused. Its sender would think that it was lost.
-fn check_refusal(refusal: &Refusal, play: &Play, me: PlayerId, log: &[Entry]) {
+fn check_refusal(refusal: &Refusal, request: &Request, me: PlayerId, log: &[Entry]) {
     let Some(seq) = refusal.seq.filter(|_| refusal.code == ErrorCode::StaleSeq) else { return };
     let holds = |held| {
         log.iter().any(|it| matches!(&it.event, Event::Joined { seat, holder } if (*seat, holder.player) == (held, me)))
     };
     let since = log[..seq.0 as usize].iter().rev().map(|entry| &entry.event);
     let mut standing = since.take_while(|event| !matches!(event, Event::Undone { .. } | Event::Started { .. }));
-    let is_own = |event: &Event| matches!(event, Event::Moved { seat, .. } if holds(*seat));
-    assert!(!standing.any(|event| is_own(event) && is_move(event, play)), "a move that stands was refused as stale");
+    let is_own = |event: &Event| matches!(event, Event::Moved { seat, .. } | Event::Chose { seat, .. } if holds(*seat));
+    assert!(!standing.any(|event| is_own(event) && is_move(event, request)), "a move that stands was refused as stale");
 }
 
 /// Checks that each move was meant for the position that it was made in, which also means that none was made twice.
 pub(super) fn check_log(log: &[Entry]) {
-    let mut position = 0;
+    let (mut position, mut is_in_start) = (0, false);
     for (seq, Entry { event, .. }) in (1..).zip(log) {
-        if let Event::Moved { seen, .. } = event {
-            assert!((position..seq).contains(&seen.0), "move {seq} was aimed at another position");
+        if let Event::Moved { seen, .. } | Event::Chose { seen, .. } = event {
+            // The server makes a game's starting moves itself, before any player's.
+            is_in_start &= seen.0 == 0;
+            assert!(is_in_start || (position..seq).contains(&seen.0), "move {seq} was aimed at another position");
+        } else {
+            is_in_start = matches!(event, Event::Started { .. });
         }
         use Event::{Accepted, Declined, Joined, Left, Offered, Withdrawn};
         if !matches!(
@@ -71,6 +75,13 @@ pub(super) fn check_log(log: &[Entry]) {
     }
 }
 
-fn is_move(event: &Event, play: &Play) -> bool {
-    matches!(*event, Event::Moved { row, col, seen, .. } if (row.into(), col.into(), seen) == (play.row, play.col, play.seq))
+/// Whether `event` is the move or the choice that `request` asks for.
+fn is_move(event: &Event, request: &Request) -> bool {
+    match (event, request) {
+        (&Event::Moved { row, col, seen, .. }, Request::Move(it)) => {
+            (row.into(), col.into(), seen) == (it.row, it.col, it.seq)
+        }
+        (&Event::Chose { choice, seen, .. }, Request::Choose(it)) => (choice, seen) == (it.choice, it.seq),
+        _ => false,
+    }
 }

@@ -1,14 +1,15 @@
 //! Fails any loss on time that the player's own thinking does not explain.
 //!
 //! It keeps a second set of clocks, from the stored log and from what the simulation has done, and shares no code with
-//! the room's. A player is charged only for time in which all of these hold: it is their turn, the server is not
+//! the room's but the rules, which say whose turn it is. A player is charged only for time in which all of these hold: it is their turn, the server is not
 //! stalled, they have been shown the game, and the server is not waiting for them after a crash. Their link's round
 //! trip is not thinking either.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use oxo_protocol::PlayerId;
+use oxo_protocol::{PlayerId, Seq};
+use oxo_rules::{Action, Coord, Position, Seat};
 
 use super::server::{RECONNECT_WAIT, SimServer};
 use crate::domain::room::{Ending, Event, TimeControl};
@@ -21,13 +22,14 @@ pub(super) struct TimeReferee {
     read: usize,
     control: Option<TimeControl>,
     seats: Vec<SeatTime>,
+    position: Option<Position>,
     /// The seat to move, and whether the game is running.
     turn: usize,
     is_running: bool,
     /// What has been charged in the present turn.
     charged_ms: i64,
-    /// For each position of the game, its seat to move and every seat's time when it arose.
-    positions: Vec<(usize, Vec<i64>)>,
+    /// By the number of moves on the board, every seat's time when the next move began to be thought about.
+    times: BTreeMap<usize, Vec<i64>>,
     /// Who had a socket while the last commit was pending.
     connected_at_commit: Vec<PlayerId>,
     pub losses_on_time: usize,
@@ -37,7 +39,6 @@ pub(super) struct TimeReferee {
 struct SeatTime {
     player: Option<PlayerId>,
     left_ms: i64,
-    is_retired: bool,
     is_shown: bool,
     /// For how much longer the server has to wait for the player after a crash.
     wait: Duration,
@@ -99,41 +100,35 @@ impl TimeReferee {
         match *event {
             Event::Created(ref settings) => {
                 (self.control, self.seats) = (settings.clock, vec![SeatTime::default(); settings.players.into()]);
+                self.position = Some(Position::before_start(settings.ruleset().unwrap(), settings.first));
                 self.connected_at_commit.extend(self.round_trips.keys());
             }
             Event::Joined { seat, ref holder } => self.seats[seat.index()].player = Some(holder.player),
             Event::Started { first } => {
                 let left_ms = self.control.map_or(0, |control| control.initial_ms.cast_signed());
-                self.seats.iter_mut().for_each(|seat| (seat.left_ms, seat.is_retired) = (left_ms, false));
-                (self.turn, self.positions) = (first.index(), Vec::new());
-                self.record_position();
+                self.seats.iter_mut().for_each(|seat| seat.left_ms = left_ms);
+                *self.position() = Position::new(self.position().ruleset().clone(), first);
+                self.record_times();
                 self.start_clocks();
             }
             Event::Resumed { .. } => self.start_clocks(),
-            Event::Moved { .. } | Event::Redone => {
-                let seat = &mut self.seats[self.turn];
-                if let (Event::Moved { .. }, Some(player)) = (event, seat.player) {
-                    seat.left_ms += self.charged_ms.min(self.round_trips[&player].into());
-                }
-                if let Some(TimeControl { initial_ms, increment_ms, per_move }) = self.control {
-                    let after =
-                        if per_move { initial_ms.cast_signed() } else { seat.left_ms + increment_ms.cast_signed() };
-                    seat.left_ms = after;
-                }
-                self.pass_turn();
-                self.record_position();
+            // The new position has the starting moves already, and they cost and earn no time.
+            Event::Moved { seen: Seq(0), .. } | Event::Chose { seen: Seq(0), .. } => {}
+            Event::Moved { row, col, .. } => self.act(Action::Place(Coord { row, col })),
+            Event::Chose { choice, .. } => self.act(Action::Choose(choice)),
+            Event::Redone => {
+                self.position().redo().unwrap();
+                self.credit_move();
             }
             Event::Undone { remaining, .. } => {
-                self.positions.truncate(remaining + 1);
-                let (turn, times) = &self.positions[remaining];
-                self.seats.iter_mut().zip(times).for_each(|(seat, &time)| seat.left_ms = time);
-                self.turn = *turn;
-                self.skip_retired();
+                while self.position().moves().len() > remaining {
+                    self.position().undo().unwrap();
+                }
+                self.seats.iter_mut().zip(&self.times[&remaining]).for_each(|(seat, &time)| seat.left_ms = time);
             }
             Event::Retired { seat, why } => {
                 self.losses_on_time += usize::from(why == Ending::Timeout);
-                self.seats[seat.index()].is_retired = true;
-                self.skip_retired();
+                self.position().retire(seat);
             }
             Event::Paused { .. } => self.is_running = false,
             Event::Ended { why, .. } => {
@@ -142,7 +137,27 @@ impl TimeReferee {
             }
             _ => return,
         }
-        self.charged_ms = 0;
+        (self.charged_ms, self.turn) = (0, self.position().turn().map_or(0, Seat::index));
+    }
+
+    fn position(&mut self) -> &mut Position {
+        self.position.as_mut().expect("a log begins with the room's settings")
+    }
+
+    /// Makes a player's move or choice, and refunds its lag.
+    fn act(&mut self, action: Action) {
+        self.position().apply(action).unwrap();
+        let seat = &mut self.seats[self.turn];
+        seat.left_ms += self.charged_ms.min(self.round_trips[&seat.player.expect("it is seated")].into());
+        self.credit_move();
+    }
+
+    fn credit_move(&mut self) {
+        let seat = &mut self.seats[self.turn];
+        if let Some(TimeControl { initial_ms, increment_ms, per_move }) = self.control {
+            seat.left_ms = if per_move { initial_ms.cast_signed() } else { seat.left_ms + increment_ms.cast_signed() };
+        }
+        self.record_times();
     }
 
     fn start_clocks(&mut self) {
@@ -153,18 +168,8 @@ impl TimeReferee {
         }
     }
 
-    fn record_position(&mut self) {
-        self.positions.push((self.turn, self.seats.iter().map(|seat| seat.left_ms).collect()));
-    }
-
-    fn pass_turn(&mut self) {
-        self.turn = (self.turn + 1) % self.seats.len();
-        self.skip_retired();
-    }
-
-    fn skip_retired(&mut self) {
-        if self.seats[self.turn].is_retired {
-            self.pass_turn();
-        }
+    fn record_times(&mut self) {
+        let moves = self.position().moves().len();
+        self.times.insert(moves, self.seats.iter().map(|seat| seat.left_ms).collect());
     }
 }

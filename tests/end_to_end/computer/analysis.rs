@@ -20,8 +20,12 @@ async fn a_hint_is_for_the_player_to_move() {
 async fn a_review_of_moves_that_break_the_rules_says_so() {
     let server = Server::start().await;
     let mut ada = Client::guest(&server, "Ada").await;
-    for (seat, col, fault) in [(1, 0, "occupied"), (0, 1, "Move 2 is illegal. It is not your turn"), (1, 9, "out of bounds"), (5, 1, "not your turn")]
-    {
+    for (seat, col, fault) in [
+        (1, 0, "occupied"),
+        (0, 1, "Move 2 is illegal. It is not your turn"),
+        (1, 9, "out of bounds"),
+        (5, 1, "not your turn"),
+    ] {
         let moves = json!([{"seat": 0, "row": 0, "col": 0}, {"seat": seat, "row": 0, "col": col}]);
         let refusal = ada.request(json!({"type": "review", "size": 3, "k": 3, "moves": moves})).await;
         assert!(refusal["code"] == "bad_message" && refusal["message"].as_str().unwrap().contains(fault), "{refusal}");

@@ -181,7 +181,7 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub(super) fn ruleset(&self) -> Result<Ruleset, RulesError> {
+    pub(crate) fn ruleset(&self) -> Result<Ruleset, RulesError> {
         let basic = Rules::new(self.size.into(), self.k.into(), self.players.into());
         let basic = basic.map(|rules| rules.with_exact(self.exact).with_early_draw(self.early_draw));
         stored_ruleset::read(basic, self.whole_ruleset.as_ref())

@@ -7,6 +7,7 @@ mod moves;
 mod offers;
 mod properties;
 mod seating;
+mod variants;
 
 use oxo_protocol::{Create, ErrorCode, Handle, Occupant, OfferKind, PlayerId, RoomEvent, RoomId, Seq, State};
 use oxo_rules::Seat;

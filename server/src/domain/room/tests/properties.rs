@@ -1,4 +1,5 @@
 use oxo_client::Mirror;
+use oxo_rules::Choice;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -20,6 +21,10 @@ fn rooms() -> impl Strategy<Value = Value> {
         json!({"opponent": "any", "first": "opponent"}),
         json!({"size": 4, "k": 3, "players": 3, "exact": true, "clock": {"initial_ms": 5000, "increment_ms": 100}}),
         json!({"size": 5, "k": 3, "players": 4, "opponents": ["a", "b"], "listed": true}),
+        json!({"variant": "gravity", "size": 4, "rows": 3, "k": 3, "players": 3, "start": [[2, 1], [1, 1]]}),
+        json!({"variant": "ultimate", "local": [{}, {}], "start": [[0, 1], [0, 3], [0, 2], [0, 6], [0, 0]]}),
+        json!({"size": 4, "opening_rule": "swap2", "local": [{}, {}], "clock": {"initial_ms": 9000, "increment_ms": 9}}),
+        json!({"variant": "renju", "opening_rule": "swap2", "start": [[1, 1], [9, 9], [1, 2], [9, 7]]}),
     ])
 }
 
@@ -28,6 +33,7 @@ fn steps() -> impl Strategy<Value = Vec<(PlayerId, Step)>> {
     let kind = || select(vec![Draw, Undo, Undo, Redo, Pause, Rematch]);
     let action = prop_oneof![
         40 => (0..4_i64, 0..4_i64).prop_map(|(row, col)| at(row, col)),
+        8 => select(vec![Choice::Black, Choice::White, Choice::More]).prop_map(Action::Choose),
         10 => kind().prop_map(Action::Offer),
         15 => kind().prop_map(Action::Accept),
         4 => kind().prop_map(Action::Decline),
