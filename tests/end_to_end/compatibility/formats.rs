@@ -9,8 +9,12 @@ use crate::support::{Client, FIRST_WINS, Game, Server, assert_has, eventually};
 
 #[tokio::test]
 async fn a_room_with_an_unknown_event_or_setting_is_refused_and_opens_once_that_is_understood() {
-    for (known, unknown) in [(r#"{"moved":"#, r#"{"dropped":"#), (r#"{"created":{"#, r#"{"created":{"gravity":true,"#)]
-    {
+    let created = r#"{"created":{"#;
+    for (known, unknown) in [
+        (r#"{"moved":"#, r#"{"dropped":"#),
+        (created, r#"{"created":{"gravity":true,"#),
+        (created, r#"{"created":{"ruleset":{"variant":"hex"},"#),
+    ] {
         let mut server = Server::start().await;
         let mut game = Game::start(&server, json!({"clock": {"initial_ms": 600_000}})).await;
         game.play(&FIRST_WINS[..2]).await;
@@ -43,6 +47,10 @@ async fn a_cluster_keeps_to_the_old_format_until_the_last_old_node_has_gone_and_
 
     let mut ada = Client::guest(&server, "Ada").await;
     assert_eq!(ada.request(json!({"type": "create", "hints": false})).await["type"], "state");
+    let with_start = |kind| json!({"type": kind, "start": [[1, 1]]});
+    for kind in ["create", "seek", "create_tournament"] {
+        assert_eq!(ada.request(with_start(kind)).await["code"], "unavailable");
+    }
     let mut game = Game::start(&server, json!({"clock": {"initial_ms": 600_000}})).await;
     game.play(&FIRST_WINS[..1]).await;
     game.command(0, "offer", "undo").await;
@@ -56,6 +64,7 @@ async fn a_cluster_keeps_to_the_old_format_until_the_last_old_node_has_gone_and_
     postgres.sql("UPDATE nodes SET alive = FALSE WHERE id = 7");
     eventually("the new format", async || game.command(0, "withdraw", "draw").await["type"] == "ok").await;
     assert_eq!(postgres.sql("SELECT version FROM oxo_schema"), "2");
+    ada.request_ok(with_start("create")).await;
     postgres.sql(&format!("DO $$ BEGIN {}; EXCEPTION WHEN raise_exception THEN NULL; END $$", old_node(8)));
     assert_eq!(postgres.sql("SELECT count(*) FROM nodes WHERE id = 8"), "0");
 }

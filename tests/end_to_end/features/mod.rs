@@ -16,3 +16,4 @@ mod rooms;
 mod tournament_fairness;
 mod tournaments;
 mod unseen_games;
+mod variants;
