@@ -3,11 +3,12 @@
 use std::fmt;
 use std::str::FromStr;
 
-/// A difficulty level, which decides how the engine chooses its moves.
+/// A difficulty level, which decides how the engine chooses its moves. In the variants that the general search plays,
+/// `Easy` and `Heuristic` judge moves by a few playouts instead of by lines.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[non_exhaustive]
 pub enum Level {
-    /// Plays a uniformly random empty cell.
+    /// Plays a uniformly random legal move.
     Random,
     /// Always takes a win, but otherwise builds its own lines and often overlooks a threat.
     Easy,

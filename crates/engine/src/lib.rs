@@ -1,21 +1,26 @@
-//! The computer player: it chooses moves and analyses games, on every board that the rules allow. `docs/engine.md`
+//! The computer player: it chooses moves and analyses games, under every ruleset. `docs/engine.md`
 //! explains the search.
 //!
 //! [`Engine`] is the entry point. The weak levels use `heuristic`. With two players the strong levels use the
 //! alpha-beta search in `search`, which works on a `position` that is updated incrementally from `pattern` and `shape`,
-//! and is evaluated by `network`. With three or more they use `monte_carlo`.
+//! and is evaluated by `network`. With three or more they use `monte_carlo`. All of that is for the games
+//! that `line_game` names. Every other variant is played by `tree_search`, which knows only the legal actions and the
+//! outcome. `opening_rule` places the stones and makes the choices of an opening rule.
 //!
 //! The crate does no I/O and reads no clock: the caller passes a [`Budget`] that says when to stop. It depends only on
 //! `oxo-rules`. The bots and `oxo-gomocup` call it, and the server does not.
 
 mod budget;
+mod draw_offer;
 mod engine;
 mod heuristic;
 mod level;
+mod line_game;
 mod monte_carlo;
 mod move_ordering;
 mod network;
 mod opening;
+mod opening_rule;
 mod pattern;
 mod position;
 mod review;
@@ -24,11 +29,12 @@ mod shape;
 mod time_management;
 #[doc(hidden)]
 pub mod training;
+mod tree_search;
 mod verdict;
 
 pub use budget::Budget;
+pub use draw_offer::{can_still_win, has_winning_chances};
 pub use engine::{Analysis, Engine};
-pub use heuristic::can_still_win;
 pub use level::{Level, UnknownLevel};
 pub use opening::even_opening;
 pub use review::{Fault, Finding, Review};

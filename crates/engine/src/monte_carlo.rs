@@ -4,7 +4,7 @@
 //! It takes the heuristic's best few moves and plays many quick games (playouts) from each. The UCB1 bandit rule gives
 //! more playouts to the moves that do well. No tree is built below the root.
 
-use oxo_rules::{Coord, Game, Line, Seat};
+use oxo_rules::{Coord, Line, Position, Seat};
 use rand::{Rng, RngExt};
 
 use crate::budget::Budget;
@@ -20,11 +20,11 @@ const EXPLORATION: f64 = 0.5;
 const DEAD: u8 = u8::MAX;
 
 /// Returns the candidate that got the most playouts, and the total number of moves in all playouts.
-pub(crate) fn search(game: &Game, seat: Seat, budget: Budget<'_>, rng: &mut impl Rng) -> Option<(Coord, u64)> {
-    let mut cells = ranked_moves(game, seat, rng);
+pub(crate) fn search(position: &Position, seat: Seat, budget: Budget<'_>, rng: &mut impl Rng) -> Option<(Coord, u64)> {
+    let mut cells = ranked_moves(position, seat, rng);
     cells.truncate(CANDIDATES);
-    let line_map = LineMap::of(game);
-    let start = Playout::of(game, seat, &line_map);
+    let line_map = LineMap::of(position);
+    let start = Playout::of(position, seat, &line_map);
     // `results` holds the total points and the number of playouts of each candidate.
     let (mut results, mut nodes) = (vec![(0.0, 0.0); cells.len()], 0);
     for round in (1..).take_while(|_| cells.len() > 1) {
@@ -58,10 +58,10 @@ struct LineMap {
 }
 
 impl LineMap {
-    fn of(game: &Game) -> Self {
-        let (size, k) = (game.rules().size().into(), game.rules().k());
+    fn of(position: &Position) -> Self {
+        let (size, k) = (position.ruleset().rules().size().into(), position.ruleset().rules().k());
         let mut line_map = Self { size, k, cells_of: Vec::new(), lines_through: vec![Vec::new(); size * size] };
-        for (number, line) in Line::all(game.rules(), game.board()).enumerate() {
+        for (number, line) in Line::all(position.ruleset().rules(), position.board()).enumerate() {
             let cells: Vec<_> = line.cells().map(|at| line_map.cell_index(at)).collect();
             cells.iter().for_each(|&cell| line_map.lines_through[cell].push(number));
             line_map.cells_of.push(cells);
@@ -89,8 +89,8 @@ struct Playout<'a> {
 }
 
 impl<'a> Playout<'a> {
-    fn of(game: &Game, seat: Seat, line_map: &'a LineMap) -> Self {
-        let (rules, board, active) = (game.rules(), game.board(), game.active());
+    fn of(position: &Position, seat: Seat, line_map: &'a LineMap) -> Self {
+        let (rules, board, active) = (position.ruleset().rules(), position.board(), position.active());
         let line_state = |line: Line| {
             let held = |(player, seat)| Some((player, rules.k() - line.marks_needed(rules, board, seat)? as u8));
             (0..).zip(active.round_from(seat)).find_map(held).unwrap_or((DEAD, 0))

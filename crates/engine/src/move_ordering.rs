@@ -4,7 +4,7 @@ use oxo_rules::Coord;
 
 use crate::network::{EDGE_DISTANCES, Network, PROXIMITIES, offset};
 use crate::pattern::PATTERN_COUNT;
-use crate::position::{Cell, NO_CELL, Position};
+use crate::position::{Cell, NO_CELL, PatternBoard};
 use crate::shape::ShapeClass;
 
 /// The proximity class of a cell, indexed by its distance in rows and in columns from an earlier move. Classes 1 to 4
@@ -14,13 +14,13 @@ const PROXIMITY_BY_OFFSET: [[u8; 6]; 6] =
 
 /// Scores the moves of one position.
 pub(crate) struct MoveScorer<'a> {
-    position: &'a Position<'a>,
+    position: &'a PatternBoard<'a>,
     /// The last move of the side to move, and then the opponent's. A missing move is placed far outside the board.
     last_moves: [Coord; 2],
 }
 
 impl<'a> MoveScorer<'a> {
-    pub(crate) fn new(position: &'a Position<'a>) -> Self {
+    pub(crate) fn new(position: &'a PatternBoard<'a>) -> Self {
         let [theirs, ours] =
             position.last_moves().map(|it| if it == NO_CELL { [u8::MAX; 2].into() } else { position.coord(it) });
         Self { position, last_moves: [ours, theirs] }

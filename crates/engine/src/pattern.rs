@@ -3,8 +3,6 @@
 //! The names are Gomoku's. For any K, "five" is a win, "four" is one mark short of a win, "three" is two short, and
 //! "two" is three short.
 
-use oxo_rules::Rules;
-
 /// The pattern that a mark would make along one line, from weakest to strongest. The value 0 means an occupied cell.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub(crate) enum Pattern {
@@ -52,7 +50,8 @@ const TABLE_REACH: u32 = 5;
 /// A lazily filled lookup table from the window of cells around an empty cell to both sides' patterns there.
 pub(crate) struct PatternTable {
     k: u32,
-    exact: bool,
+    /// For each side, whether it needs exactly K in a row.
+    exact: [bool; 2],
     /// The number of cells in each direction that can affect a cell's pattern.
     reach: u32,
     /// The cache, in which 0 means not computed yet. It is empty if the reach is beyond [`TABLE_REACH`].
@@ -60,15 +59,15 @@ pub(crate) struct PatternTable {
 }
 
 impl PatternTable {
-    pub(crate) fn new(k: u8, exact: bool) -> Self {
-        let (k, reach) = (k.into(), u32::from(k) - u32::from(!exact));
+    pub(crate) fn new(k: u8, exact: [bool; 2]) -> Self {
+        let (k, reach) = (k.into(), u32::from(k) - u32::from(exact == [false; 2]));
         Self { k, exact, reach, table: vec![0; if reach <= TABLE_REACH { 1 << (4 * reach) } else { 0 }] }
     }
 
     /// Rebuilds the table if K or the exact-K rule has changed.
-    pub(crate) fn reset_for(&mut self, rules: Rules) {
-        if (self.k, self.exact) != (rules.k().into(), rules.exact()) {
-            *self = Self::new(rules.k(), rules.exact());
+    pub(crate) fn reset_for(&mut self, k: u8, exact: [bool; 2]) {
+        if (self.k, self.exact) != (k.into(), exact) {
+            *self = Self::new(k, exact);
         }
     }
 
@@ -95,22 +94,22 @@ impl PatternTable {
     fn compute(&self, line: LineBits, index: u32) -> u8 {
         let cells = |content| (0..32).filter(|n| line >> (2 * n) & WALL == content).fold(0, |bits, n| bits | 1 << n);
         let (empty, centre) = (cells(0), 1 << index);
-        let of = |side: u32| self.classify(cells(1 << side) | centre, empty & !centre, index) as u8;
+        let of = |side: usize| self.classify(cells(1 << side) | centre, empty & !centre, index, self.exact[side]) as u8;
         of(0) | of(1) << 4
     }
 
     /// Works out the pattern through `index`. `own` and `empty` have one bit for each cell, and `own` includes `index`.
-    fn classify(&self, own: u64, empty: u64, index: u32) -> Pattern {
+    fn classify(&self, own: u64, empty: u64, index: u32, exact: bool) -> Pattern {
         use Pattern::*;
         let windows = (index.saturating_sub(self.k - 1)..=index).map(|start| ((1_u64 << self.k) - 1) << start);
-        let is_too_long = |window: u64| self.exact && (window << 1 | window >> 1) & !window & own != 0;
+        let is_too_long = |window: u64| exact && (window << 1 | window >> 1) & !window & own != 0;
         let gaps = windows.filter(|&it| it & !(own | empty) == 0 && !is_too_long(it)).map(|window| window & empty);
         let Some(needed) = gaps.clone().map(u64::count_ones).min() else { return Dead };
         let useful = gaps.clone().filter(|gap| gap.count_ones() == needed).fold(0, |cells, gap| cells | gap);
         // Counts the cells where one more mark would make the pattern `least` or a stronger one.
         let ways_to = |least| {
             let next = (0..32).map(|n| 1 << n).filter(|cell| useful & cell != 0);
-            next.filter(|cell| self.classify(own | cell, empty & !cell, index) >= least).count()
+            next.filter(|cell| self.classify(own | cell, empty & !cell, index, exact) >= least).count()
         };
         match needed {
             0 => Five,
@@ -148,7 +147,7 @@ mod tests {
     fn pattern(k: u8, exact: bool, picture: &str) -> u8 {
         let bits = picture.chars().map(|cell| "?.XO".find(cell).unwrap().saturating_sub(1) as u64);
         let line = (PADDING..).zip(bits).fold(u64::MAX, |line, (index, bits)| line ^ (WALL ^ bits) << (2 * index));
-        PatternTable::new(k, exact).at(line, PADDING + picture.find('?').unwrap() as u32) & 0xF
+        PatternTable::new(k, [exact; 2]).at(line, PADDING + picture.find('?').unwrap() as u32) & 0xF
     }
 
     #[test]

@@ -3,11 +3,13 @@
 //! It works backwards from the last move, because a result that is proved for one position helps to evaluate the
 //! positions before it.
 
-use oxo_rules::{Coord, Game, Move, Outcome};
+use oxo_rules::{Coord, Game, Move, Outcome, Position};
 
 use crate::budget::Budget;
-use crate::engine::{Analysis, Engine, SearchGoal};
+use crate::engine::{Analysis, Engine, SearchGoal, cell_of};
 use crate::heuristic;
+use crate::line_game::is_line_game;
+use crate::tree_search::winning_actions;
 use crate::verdict::Verdict;
 
 /// A move is a mistake if it lowers the expected score by at least this many percentage points.
@@ -48,8 +50,10 @@ pub struct Finding {
 /// A review in progress. It advances one search at a time, so that it can share a thread with other work.
 pub struct Review {
     /// The game, with the moves that have already been reviewed undone.
-    game: Game,
-    /// The evaluation of `game` for the side that moved last, once it is known.
+    position: Position,
+    /// The index of the earliest move to review.
+    first_reviewed: usize,
+    /// The evaluation of `position` for the side that moved last, once it is known.
     after: Option<Verdict>,
     /// A move and its winning alternative. The move gets a search of its own before it is reported, as it may win too.
     suspected_miss: Option<(Move, Analysis)>,
@@ -59,48 +63,67 @@ pub struct Review {
 impl Review {
     /// Starts a review of all moves of `game`.
     pub fn new(game: Game) -> Self {
-        let after =
-            game.outcome().map(|it| if matches!(it, Outcome::Won(..)) { Verdict::Win(1) } else { Verdict::Draw });
-        Self { game, after, suspected_miss: None, findings: Vec::new() }
+        Self::of(game.into())
+    }
+
+    /// Starts a review under any ruleset. It leaves out the starting moves, which nobody made, and the stones of an
+    /// opening rule, which are not meant to be strong.
+    pub fn of(position: Position) -> Self {
+        let last_mover = position.moves().last().map(|mark| mark.seat);
+        let after = position.outcome().map(|outcome| match outcome {
+            Outcome::Won(winner, _) if Some(winner) == last_mover => Verdict::Win(1),
+            Outcome::Won(..) => Verdict::Loss(1),
+            _ => Verdict::Draw,
+        });
+        let opening_stones = match position.chosen().last() {
+            _ if !position.are_sides_settled() => position.moves().len(),
+            last_choice => last_choice.map_or(0, |chosen| chosen.moves),
+        };
+        let first_reviewed = opening_stones.max(position.ruleset().start().len());
+        Self { position, first_reviewed, after, suspected_miss: None, findings: Vec::new() }
     }
 
     /// A lower bound on the remaining calls of [`Self::step`]. The review is complete when it is 0.
     pub fn steps_left(&self) -> usize {
-        let moves = self.game.moves().len();
+        let moves = self.position.moves().len().saturating_sub(self.first_reviewed);
         moves
-            + usize::from(moves > 0 && self.after.is_none() && self.game.rules().players() == 2)
+            + usize::from(moves > 0 && self.after.is_none() && self.position.ruleset().rules().players() == 2)
             + usize::from(self.suspected_miss.is_some())
     }
 
     /// Advances the review by at most one search, which usually settles one move.
     pub fn step(&mut self, engine: &mut Engine, budget: Budget<'_>) {
-        if self.game.rules().players() > 2 {
+        if self.steps_left() == 0 {
+            return;
+        }
+        if self.position.ruleset().rules().players() > 2 {
             // With three or more players, a missed immediate win is the only error that can be proved.
-            self.game.undo().map(|played| self.record_missed_immediate_win(played, None));
+            self.position.undo().map(|played| self.record_missed_immediate_win(played, None));
             return;
         }
         let Some(after) = self.after else {
-            self.after = engine.analyse(&self.game, budget).and_then(|it| it.verdict).map(Verdict::one_ply_earlier);
+            self.after =
+                engine.analyse_position(&self.position, budget).and_then(|it| it.verdict).map(Verdict::one_ply_earlier);
             return;
         };
         if let Some((played, other)) = self.suspected_miss.take() {
-            let own = engine.analysis(&self.game, played.seat, budget, SearchGoal::Only(played.at())).verdict;
+            let own = engine.analysis(&self.position, 0, budget, SearchGoal::Only(played.at())).verdict;
             return self.compare_with_alternative(
                 own.filter(|it| !matches!(it, Verdict::Estimate(_))).unwrap_or(after),
                 other,
             );
         }
-        let Some(played) = self.game.undo() else { return };
+        let Some(played) = self.position.undo() else { return };
         if self.record_missed_immediate_win(played, Some(after)) {
             self.after = Some(Verdict::Win(1).one_ply_earlier());
             return;
         }
         // No search is needed for a move that is proved to win, or that had no alternative.
-        if matches!(after, Verdict::Win(_)) || self.game.board().empty_cells().nth(1).is_none() {
+        if matches!(after, Verdict::Win(_)) || self.position.legal_actions().len() == 1 {
             self.after = Some(after.one_ply_earlier());
             return;
         }
-        let other = engine.analysis(&self.game, played.seat, budget, SearchGoal::Alternative(played.at()));
+        let other = engine.analysis(&self.position, 0, budget, SearchGoal::Alternative(played.at()));
         if matches!((other.verdict, after), (Some(Verdict::Win(_)), Verdict::Estimate(_))) {
             self.suspected_miss = Some((played, other));
         } else {
@@ -113,8 +136,8 @@ impl Review {
         let before = better_of(after, other.verdict.unwrap_or(after));
         self.findings.extend(fault(before, after).map(|fault| {
             let length = if matches!(before, Verdict::Estimate(_)) { MAX_ESTIMATED_LINE } else { usize::MAX };
-            let better = moves_of(&self.game, other.line.into_iter().take(length));
-            Finding { index: self.game.moves().len(), fault, before, after: Some(after), better }
+            let better = moves_of(&self.position, other.line.into_iter().take(length));
+            Finding { index: self.position.moves().len(), fault, before, after: Some(after), better }
         }));
         self.after = Some(before.one_ply_earlier());
     }
@@ -127,9 +150,15 @@ impl Review {
 
     /// Records a finding if `played` missed an immediate win, even if it still wins later. Returns whether it did.
     fn record_missed_immediate_win(&mut self, played: Move, after: Option<Verdict>) -> bool {
-        let wins = heuristic::winning_cells(&self.game, played.seat);
+        let wins = if is_line_game(&self.position) {
+            heuristic::winning_cells(&self.position, played.seat)
+        } else {
+            // Undoing the move of a seat that has since retired gives the turn to another.
+            let is_own_turn = self.position.turn() == Some(played.seat);
+            winning_actions(&self.position).filter_map(cell_of).filter(|_| is_own_turn).collect()
+        };
         let Some(&Coord { row, col }) = wins.first().filter(|_| !wins.contains(&played.at())) else { return false };
-        let (index, better) = (self.game.moves().len(), vec![Move { row, col, ..played }]);
+        let (index, better) = (self.position.moves().len(), vec![Move { row, col, ..played }]);
         self.findings.push(Finding { index, fault: Fault::MissedWin, before: Verdict::Win(1), after, better });
         true
     }
@@ -156,12 +185,12 @@ fn fault(before: Verdict, after: Verdict) -> Option<Fault> {
     }
 }
 
-/// Turns a variation into moves with their seats, by playing it from `game`.
-fn moves_of(game: &Game, cells: impl Iterator<Item = Coord>) -> Vec<Move> {
-    let mut game = game.clone();
+/// Turns a variation into moves with their seats, by playing it from `position`.
+fn moves_of(position: &Position, cells: impl Iterator<Item = Coord>) -> Vec<Move> {
+    let mut position = position.clone();
     let play = |at: Coord| {
-        let legal = game.check(game.turn()?, at.row.into(), at.col.into()).ok()?;
-        game.play(legal);
+        let legal = position.check(position.turn()?, at.row.into(), at.col.into()).ok()?;
+        position.play(legal);
         Some(legal.mark())
     };
     cells.map_while(play).collect()

@@ -9,7 +9,7 @@ use crate::engine::{Engine, SearchGoal};
 use crate::move_ordering::MoveScorer;
 use crate::network::{self, Network, offset, pattern_features};
 use crate::pattern::PatternTable;
-use crate::position::{Position, TacticalState};
+use crate::position::{PatternBoard, TacticalState};
 use crate::shape::SHAPE_CLASSES;
 
 /// The number of units in the hidden layer.
@@ -34,8 +34,7 @@ pub fn engine(weights: Option<Vec<i32>>) -> Engine {
 
 /// Returns the best move and its score in log-odds. The game must not be over.
 pub fn search(engine: &mut Engine, game: &Game, seed: u64, nodes: u64) -> (Coord, f32) {
-    let found =
-        engine.search(game, game.turn().expect("the game goes on"), seed, Budget::nodes(nodes), SearchGoal::Verdict);
+    let found = engine.search(&game.clone().into(), seed, Budget::nodes(nodes), SearchGoal::Verdict);
     (found.line[0], found.score as f32 / network::POINTS_PER_LOGIT as f32)
 }
 
@@ -52,7 +51,7 @@ pub struct FeatureExtractor(PatternTable);
 
 impl Default for FeatureExtractor {
     fn default() -> Self {
-        Self(PatternTable::new(5, false))
+        Self(PatternTable::new(5, [false; 2]))
     }
 }
 
@@ -60,7 +59,8 @@ impl FeatureExtractor {
     /// Returns `None` if the position is decided or its next move is forced, because the search never evaluates those.
     pub fn features(&mut self, game: &Game, with_moves: bool) -> Option<Features> {
         let seat = game.turn()?;
-        let mut position = Position::new(game, [seat, game.active().after(seat)?], &mut self.0, &network::TRAINED);
+        let sides = [seat, game.active().after(seat)?];
+        let mut position = PatternBoard::new(&game.clone().into(), sides, &mut self.0, &network::TRAINED);
         let connected = position.connected_cells();
         let candidates = match position.tactical_state() {
             TacticalState::Quiet => connected,

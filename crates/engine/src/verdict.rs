@@ -26,20 +26,31 @@ impl Verdict {
         match score {
             PROVED.. => Self::Win(plies),
             _ if score <= -PROVED => Self::Loss(plies),
-            _ => {
-                let percent = 100.0 / (1.0 + (-f64::from(score) / f64::from(POINTS_PER_LOGIT)).exp());
-                Self::Estimate(percent.round().clamp(1.0, 99.0) as u8)
-            }
+            _ => Self::estimate(1.0 / (1.0 + (-f64::from(score) / f64::from(POINTS_PER_LOGIT)).exp())),
+        }
+    }
+
+    /// The estimate for an expected score from 0 to 1. It is never 0% or 100%, which only a proof deserves.
+    pub(crate) fn estimate(score: f64) -> Self {
+        Self::Estimate((100.0 * score).round().clamp(1.0, 99.0) as u8)
+    }
+
+    /// The same evaluation for the other side.
+    pub(crate) fn for_opponent(self) -> Self {
+        match self {
+            Self::Win(plies) => Self::Loss(plies),
+            Self::Loss(plies) => Self::Win(plies),
+            Self::Draw => Self::Draw,
+            Self::Estimate(percent) => Self::Estimate(100 - percent),
         }
     }
 
     /// The same evaluation for the side whose move led to this position.
     pub(crate) fn one_ply_earlier(self) -> Self {
-        match self {
-            Self::Win(plies) => Self::Loss(plies + 1),
-            Self::Loss(plies) => Self::Win(plies + 1),
-            Self::Draw => Self::Draw,
-            Self::Estimate(percent) => Self::Estimate(100 - percent),
+        match self.for_opponent() {
+            Self::Win(plies) => Self::Win(plies + 1),
+            Self::Loss(plies) => Self::Loss(plies + 1),
+            verdict => verdict,
         }
     }
 

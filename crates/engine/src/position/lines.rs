@@ -8,7 +8,7 @@ use crate::pattern::{LineBits, PADDING};
 /// The location of a cell in the bitboard of one row, column or diagonal.
 #[derive(Clone, Copy)]
 pub(super) struct LineSlot {
-    /// The index of the line in `Position::lines`. Each of the four directions has a block of 64.
+    /// The index of the line in `PatternBoard::lines`. Each of the four directions has a block of 64.
     pub line: u8,
     /// The index of the cell within the line, including the padding.
     pub index: u8,

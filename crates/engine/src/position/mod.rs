@@ -8,18 +8,21 @@
 //! This module builds on `pattern`, `shape` and `network`, and `search` drives it.
 
 mod cell_set;
+mod forbidden;
 mod lines;
 mod ply_state;
 mod tactics;
 
-use oxo_rules::{Coord, Game, Seat};
+use oxo_rules::{Coord, Position, Seat};
 
 pub(crate) use cell_set::{Cell, CellSet, MAX_CELLS};
 pub(crate) use tactics::TacticalState;
 
+use crate::line_game::{line_rules, restricted_seat};
 use crate::network::Network;
 use crate::pattern::{LineBits, PatternTable, WALL};
 use crate::shape::{SHAPE_CLASSES, Shape, ShapeClass, Threat};
+use forbidden::Restriction;
 use lines::LineSlot;
 use ply_state::{ChangeList, PlyState, ShapeChange};
 
@@ -27,7 +30,7 @@ use ply_state::{ChangeList, PlyState, ShapeChange};
 pub(crate) const NO_CELL: Cell = Cell::MAX;
 
 /// A position in the search. Side 0 is to move at the root, and side 1 is its opponent.
-pub(crate) struct Position<'a> {
+pub(crate) struct PatternBoard<'a> {
     size: u16,
     patterns: &'a mut PatternTable,
     classes: &'static [ShapeClass; 1 << 16],
@@ -42,13 +45,17 @@ pub(crate) struct Position<'a> {
     /// Scratch space for each side's shape changes in the move that is being made.
     changes: [ChangeList; 2],
     coords: Vec<Coord>,
+    /// The side that has forbidden points, in Renju.
+    restriction: Option<Restriction>,
 }
 
-impl<'a> Position<'a> {
+impl<'a> PatternBoard<'a> {
     /// Sets up the root position, with `sides[0]` to move. The marks of any third seat become walls.
-    pub(crate) fn new(game: &Game, sides: [Seat; 2], patterns: &'a mut PatternTable, network: &'a Network) -> Self {
-        patterns.reset_for(game.rules());
-        let (board, size) = (game.board(), u16::from(game.rules().size()));
+    pub(crate) fn new(game: &Position, sides: [Seat; 2], patterns: &'a mut PatternTable, network: &'a Network) -> Self {
+        let (rules, board) = (game.ruleset().rules(), game.board());
+        patterns.reset_for(rules.k(), sides.map(|seat| line_rules(game, seat).exact()));
+        let restricted = sides.iter().position(|&seat| Some(seat) == restricted_seat(game));
+        let size = u16::from(rules.size());
         let cell_of = |at: Coord| u16::from(at.row) * size + u16::from(at.col);
         let last_moves =
             [0, 1].map(|back| game.moves().iter().nth_back(back).map_or(NO_CELL, |mark| cell_of(mark.at())));
@@ -60,7 +67,10 @@ impl<'a> Position<'a> {
             empty: board.empty_cells().map(cell_of).collect(),
             empty_count: board.empty_cells().count() as u16,
             hash: splitmix64(
-                u64::from(size) << 48 | u64::from(game.rules().k()) << 40 | u64::from(game.rules().exact()) << 32,
+                u64::from(size) << 48
+                    | u64::from(rules.k()) << 40
+                    | u64::from(rules.exact()) << 32
+                    | restricted.map_or(0, |side| 1 << (24 + side)),
             ),
             last_moves,
         };
@@ -96,6 +106,7 @@ impl<'a> Position<'a> {
             ply: 0,
             changes: [ChangeList::new(); 2],
             coords: board.coords().collect(),
+            restriction: restricted.map(|side| Restriction::new(side, game)),
         }
     }
 

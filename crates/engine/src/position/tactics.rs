@@ -2,7 +2,7 @@
 //!
 //! These need no search, and are exact. The search relies on that when it reports a proof.
 
-use super::{Cell, CellSet, Position};
+use super::{Cell, CellSet, PatternBoard};
 use crate::pattern::Pattern;
 use crate::shape::Threat;
 
@@ -11,19 +11,19 @@ use crate::shape::Threat;
 pub(crate) enum TacticalState {
     /// It wins in this many plies, starting at this cell.
     Wins(i32, Cell),
-    /// The opponent has two winning cells, and this is one of them.
+    /// The opponent wins at this cell, which is forbidden to the side to move or is one of two.
     Loses(Cell),
-    /// The board is full, so the game is drawn.
+    /// The board is full, so the game is drawn. In Renju this also stands for a board that is too full to judge.
     Full,
     /// The opponent would win at this cell, so it is the only move.
     MustBlock(Cell),
-    /// The opponent threatens to make an open four or a double four. See [`Position::defences`].
+    /// The opponent threatens to make an open four or a double four. See [`PatternBoard::defences`].
     Threatened,
     /// Nothing is forced.
     Quiet,
 }
 
-impl Position<'_> {
+impl PatternBoard<'_> {
     pub(crate) fn tactical_state(&self) -> TacticalState {
         let (side_to_move, opponent) = (self.side_to_move(), self.opponent());
         let first = |side, threat| {
@@ -31,20 +31,27 @@ impl Position<'_> {
         };
         if let Some(cell) = first(side_to_move, Threat::Five) {
             TacticalState::Wins(1, cell)
+        } else if self.may_run_out_of_moves() {
+            TacticalState::Full
         } else if let Some(cell) = first(opponent, Threat::Five) {
-            if self.threat_count(opponent, Threat::Five) > 1 {
+            if self.threat_count(opponent, Threat::Five) > 1 || !self.is_allowed(cell) {
                 TacticalState::Loses(cell)
             } else {
                 TacticalState::MustBlock(cell)
             }
-        } else if let Some(cell) = first(side_to_move, Threat::Unstoppable) {
+        } else if self.threat_count(side_to_move, Threat::Unstoppable) > 0
+            && let Some(cell) =
+                self.threat_cells(side_to_move, Threat::Unstoppable).iter().find(|&it| self.is_allowed(it))
+        {
             TacticalState::Wins(3, cell)
         } else if self.threat_count(opponent, Threat::Four) == 0
+            && !self.is_restricted(side_to_move)
             && let Some(cell) = first(side_to_move, Threat::Fork)
         {
-            // One mark cannot block both lines, and the opponent has no four with which to gain a tempo.
+            // One mark cannot block both lines, and the opponent has no four with which to gain a tempo. A side with
+            // forbidden points gets no such shortcut, because the fork or the move after it may be one of them.
             TacticalState::Wins(5, cell)
-        } else if self.threat_count(opponent, Threat::Unstoppable) > 0 {
+        } else if self.threat_count(opponent, Threat::Unstoppable) > 0 && self.unstoppable_cell().is_some() {
             TacticalState::Threatened
         } else if self.empty_count() == 0 {
             TacticalState::Full
@@ -55,14 +62,18 @@ impl Position<'_> {
 
     /// A cell where the opponent would make an unstoppable threat. It is the move to play when every defence loses.
     pub(crate) fn unstoppable_cell(&self) -> Option<Cell> {
-        self.threat_cells(self.opponent(), Threat::Unstoppable).iter().next()
+        let opponent = self.opponent();
+        self.threat_cells(opponent, Threat::Unstoppable).iter().find(|&cell| self.stays_allowed(cell, opponent))
     }
 
     /// In a threatened position, every move that does not lose at once: those that block all threats, and own fours.
+    /// Some of them may be forbidden.
     pub(crate) fn defences(&mut self) -> CellSet {
         let mut blocks = self.empty();
         for threat in self.threat_cells(self.opponent(), Threat::Unstoppable).iter() {
-            blocks = self.blocks_of(threat, &blocks);
+            if self.stays_allowed(threat, self.opponent()) {
+                blocks = self.blocks_of(threat, &blocks);
+            }
         }
         blocks.combine(&self.threat_cells(self.side_to_move(), Threat::Four), |a, b| a | b)
     }

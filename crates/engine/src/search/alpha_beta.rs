@@ -230,6 +230,9 @@ impl Search<'_> {
     /// Searches one move by PVS: every move but the first gets a reduced null-window search, and is searched again if
     /// it beats alpha. Returns true on a beta cutoff, or if the search has stopped.
     fn search_move(&mut self, node: &mut Node, cell: Cell, reduction: i32) -> bool {
+        if !self.position.is_allowed(cell) {
+            return false;
+        }
         let Node { alpha, beta, next_depth: depth, .. } = *node;
         let mut score = alpha + 1;
         if node.tried > 0 {

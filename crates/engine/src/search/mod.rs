@@ -2,7 +2,7 @@
 //!
 //! This file has the iterative deepening loop. `alpha_beta` searches the nodes, in the order that `move_picker` gives.
 //! `threat_space` looks for forced wins, at the leaves and between iterations. `Engine` starts a search on a
-//! `Position`.
+//! `PatternBoard`.
 //!
 //! A score beyond [`PROVED`] is a proof. Moves are pruned only at a node that already has a move that does not lose, so
 //! the search never reports a loss while a defence is untried.
@@ -17,7 +17,7 @@ use oxo_rules::Coord;
 pub(crate) use transposition::TranspositionTable;
 
 use crate::budget::Budget;
-use crate::position::{Cell, CellSet, MAX_CELLS, NO_CELL, Position, TacticalState, splitmix64};
+use crate::position::{Cell, CellSet, MAX_CELLS, NO_CELL, PatternBoard, TacticalState, splitmix64};
 use crate::verdict::{PROVED, WIN};
 
 /// One ply of depth. Depth is counted in sixteenths of a ply, so that reductions can be fractional.
@@ -34,7 +34,7 @@ const NODES_BETWEEN_CHECKS: u64 = 256;
 
 /// The state of one search.
 pub(crate) struct Search<'a> {
-    position: Position<'a>,
+    position: PatternBoard<'a>,
     table: &'a mut TranspositionTable,
     budget: Budget<'a>,
     seed: u64,
@@ -66,7 +66,7 @@ pub(crate) struct SearchResult {
 impl<'a> Search<'a> {
     /// `position` must have an empty cell, and `root_moves` must not be empty if it is given.
     pub(crate) fn new(
-        position: Position<'a>,
+        position: PatternBoard<'a>,
         table: &'a mut TranspositionTable,
         budget: Budget<'a>,
         seed: u64,
@@ -174,7 +174,7 @@ impl<'a> Search<'a> {
     /// The best move, followed by the best play for as long as it is forced or is in the transposition table.
     fn principal_variation(&mut self) -> Vec<Coord> {
         let (mut line, mut next) = (Vec::new(), Some(self.best_move));
-        while let Some(cell) = next {
+        while let Some(cell) = next.and_then(|cell| self.allowed_in_place_of(cell)) {
             line.push(self.position.coord(cell));
             if matches!(self.position.tactical_state(), TacticalState::Wins(1, winning) if winning == cell) {
                 break;
@@ -183,6 +183,17 @@ impl<'a> Search<'a> {
             next = self.expected_move();
         }
         line
+    }
+
+    /// `cell`, or else the allowed cell that is nearest to it. A lost position's move may be a forbidden block.
+    fn allowed_in_place_of(&self, cell: Cell) -> Option<Cell> {
+        if self.position.is_allowed(cell) {
+            return Some(cell);
+        }
+        let wanted = self.position.coord(cell);
+        let distance = |at: Coord| at.row.abs_diff(wanted.row) + at.col.abs_diff(wanted.col);
+        let allowed = self.position.empty().iter().filter(|&cell| self.position.is_allowed(cell));
+        allowed.min_by_key(|&cell| distance(self.position.coord(cell)))
     }
 
     /// The next move of the principal variation, if one is known.

@@ -44,6 +44,7 @@ impl Search<'_> {
             if !(shape_class.has(Threat::Unstoppable)
                 || shape_class.has(Threat::Fork)
                 || follows && shape_class.has(Threat::FourAndMore))
+                || !self.position.is_allowed(cell)
             {
                 continue;
             }
@@ -145,6 +146,9 @@ impl Search<'_> {
 
     /// Plays `cell`, and returns a win only if it makes a threat against which every reply loses.
     fn try_threat(&mut self, cell: Cell, threes: i32, previous: Option<Cell>) -> Option<(i32, Cell)> {
+        if !self.position.is_allowed(cell) {
+            return None;
+        }
         self.position.make_move_without_eval(cell);
         let ply = self.position.ply() as i32;
         let replies = match self.position.tactical_state() {
@@ -155,6 +159,9 @@ impl Search<'_> {
         };
         let score = replies.and_then(|(replies, plies_to_win)| {
             replies.iter().try_fold(WIN - ply - plies_to_win, |slowest: i32, reply| {
+                if !self.position.is_allowed(reply) {
+                    return Some(slowest);
+                }
                 self.position.make_move_without_eval(reply);
                 let won = self.vct(threes, previous);
                 self.position.unmake_move();

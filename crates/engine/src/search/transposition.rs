@@ -35,13 +35,21 @@ pub(super) struct Entry {
 struct Bucket([Entry; 5]);
 
 pub(crate) struct TranspositionTable {
+    /// The entries. It is empty after [`Self::release`].
     buckets: Vec<Bucket>,
+    bytes: usize,
     generation: u8,
 }
 
 impl TranspositionTable {
     pub(crate) fn new(bytes: usize) -> Self {
-        Self { buckets: vec![Bucket::default(); (bytes / size_of::<Bucket>()).max(1)], generation: 0 }
+        Self { buckets: vec![Bucket::default(); bucket_count(bytes)], bytes, generation: 0 }
+    }
+
+    /// Frees the table's memory until the next search that needs it, and returns how many bytes that is.
+    pub(crate) fn release(&mut self) -> usize {
+        self.buckets = Vec::new();
+        self.bytes
     }
 
     pub(crate) fn clear(&mut self) {
@@ -50,6 +58,7 @@ impl TranspositionTable {
 
     /// Starts a new generation. Entries of earlier searches stay usable, but are the first to be replaced.
     pub(super) fn begin_search(&mut self) {
+        self.buckets.resize(bucket_count(self.bytes), Bucket::default());
         self.generation = self.generation.wrapping_add(1);
     }
 
@@ -82,6 +91,10 @@ impl Entry {
     pub(super) fn score(self, ply: i32) -> i32 {
         shift_proved_score(self.score.into(), -ply)
     }
+}
+
+fn bucket_count(bytes: usize) -> usize {
+    (bytes / size_of::<Bucket>()).max(1)
 }
 
 fn shift_proved_score(score: i32, plies: i32) -> i32 {
