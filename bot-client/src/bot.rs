@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 
 use oxo_client::{Connection, Update};
-use oxo_protocol::{AtSeq, ErrorCode, Event, InRoom, Join, Offer, Play, Request, RequestId, RoomId, State, Status};
-use oxo_rules::Coord;
+use oxo_protocol::{
+    AtSeq, Choose, ErrorCode, Event, InRoom, Join, Offer, Play, Request, RequestId, RoomId, State, Status, printable,
+};
+use oxo_rules::{Action, Coord};
 use tokio::task::{AbortHandle, Id, JoinSet};
 
 use crate::error::BotError;
@@ -17,7 +19,7 @@ pub struct Bot {
     pub(crate) thinker: Thinker,
     pub(crate) rooms: HashMap<RoomId, TrackedRoom>,
     /// The running searches for a move, at most one for each room.
-    searches: JoinSet<(RoomId, Result<Coord, BotError>)>,
+    searches: JoinSet<(RoomId, Result<Action, BotError>)>,
 }
 
 /// A room that the bot is in, or is entering.
@@ -59,18 +61,25 @@ impl Bot {
     }
 
     /// Waits for the connection's next update, and meanwhile sends each move as its search finishes. If a search fails,
-    /// the bot resigns that game and returns the error.
+    /// or the server finds its move illegal, the bot resigns that game and returns the error.
     pub(crate) async fn next(&mut self) -> Result<Update, BotError> {
         loop {
             tokio::select! {
                 update = self.connection.next() => match update? {
                     Update::Reply { id, outcome: Err(refusal) } if refusal.code == ErrorCode::StaleSeq => {
-                        refusal.room.into_iter().for_each(|room| self.retry_stale_move(room, id));
+                        self.retry_stale_move(id);
                     }
+                    Update::Reply { id, outcome: Err(refusal) }
+                        if is_about_the_rules(refusal.code) && let Some(room) = self.room_that_sent(id) =>
+                    {
+                        let error = BotError::IllegalMove(printable(&refusal.message).to_string());
+                        return self.resign(room).await.and(Err(error));
+                    }
+                    Update::Room { state, .. } if awaits_starting_moves(&state) => {}
                     update => return Ok(update),
                 },
                 Some(search) = self.searches.join_next_with_id() => match search {
-                    Ok((search, (room, Ok(at)))) => self.send_move(search, room, at),
+                    Ok((search, (room, Ok(action)))) => self.send_action(search, room, action),
                     Ok((_, (room, Err(error)))) => return self.resign(room).await.and(Err(error)),
                     Err(_aborted) => {}
                 },
@@ -99,7 +108,8 @@ impl Bot {
             let answer = if offer_policy::accepts(what, &state) { Request::Accept } else { Request::Decline };
             self.connection.send(answer(Offer::new(room, seq, what)));
         }
-        let position = |state: &State| (state.game, state.status, state.turn, state.moves.clone());
+        let position =
+            |state: &State| (state.game, state.status, state.turn, state.moves.clone(), state.playable.chosen.len());
         if tracked.state.as_deref().map(position) != Some(position(&state)) {
             tracked.turn = Turn::NotStarted;
         }
@@ -118,24 +128,43 @@ impl Bot {
 
     /// Searches again after a move was refused as stale. That can happen in a position that looks unchanged, as when
     /// the game was paused and resumed while the bot was disconnected.
-    fn retry_stale_move(&mut self, room: RoomId, refused: RequestId) {
-        if let Some(tracked) = self.rooms.get_mut(&room)
-            && matches!(tracked.turn, Turn::Sent(id) if id == refused)
+    fn retry_stale_move(&mut self, refused: RequestId) {
+        if let Some(room) = self.room_that_sent(refused)
+            && let Some(tracked) = self.rooms.get_mut(&room)
         {
             tracked.turn = Turn::NotStarted;
             self.think(room);
         }
     }
 
-    /// Sends the move that `search` found, unless the position has changed since the search began.
-    fn send_move(&mut self, search: Id, room: RoomId, Coord { row, col }: Coord) {
+    /// The room in which `request` is the bot's move or choice for the current position.
+    fn room_that_sent(&self, request: RequestId) -> Option<RoomId> {
+        self.rooms.iter().find(|(_, it)| matches!(it.turn, Turn::Sent(id) if id == request)).map(|(&room, _)| room)
+    }
+
+    /// Sends the move or choice that `search` found, unless the position has changed since the search began.
+    fn send_action(&mut self, search: Id, room: RoomId, action: Action) {
         if let Some(TrackedRoom { state: Some(state), turn }) = self.rooms.get_mut(&room)
             && matches!(turn, Turn::Thinking(current) if current.id() == search)
         {
-            let play = Play::new(room, state.seq, row.into(), col.into());
-            *turn = Turn::Sent(self.connection.send(Request::Move(play)));
+            let request = match action {
+                Action::Place(Coord { row, col }) => Request::Move(Play::new(room, state.seq, row.into(), col.into())),
+                Action::Choose(choice) => Request::Choose(Choose::new(room, state.seq, choice)),
+            };
+            *turn = Turn::Sent(self.connection.send(request));
         }
     }
+}
+
+/// Whether the server is still sending a game's starting moves, each as an event. The turn means nothing until the last.
+fn awaits_starting_moves(state: &State) -> bool {
+    state.status == Status::Playing && state.variant.start.as_ref().is_some_and(|start| state.moves.len() < start.len())
+}
+
+/// Whether a refusal means that the server and the bot disagree about the rules. Searching again would not help, and
+/// the opponent would wait for ever.
+fn is_about_the_rules(code: ErrorCode) -> bool {
+    matches!(code, ErrorCode::IllegalMove | ErrorCode::Occupied | ErrorCode::OutOfBounds)
 }
 
 impl Drop for Turn {

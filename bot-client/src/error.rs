@@ -13,4 +13,7 @@ pub enum BotError {
     /// oxo's own engine failed, so the bot resigned.
     #[error("the bot has resigned: the engine found no move")]
     NoMove,
+    /// The server refused the engine's move as illegal, with this sentence, so the bot resigned.
+    #[error("the bot has resigned: the server refused its move. {0}")]
+    IllegalMove(String),
 }

@@ -5,7 +5,8 @@ use std::convert::Infallible;
 
 use oxo_client::Update;
 use oxo_protocol::{
-    GameSummary, InRoom, InTournament, Join, Notice, Presence, Request, RoomId, State, Status, Stay, TournamentId,
+    GameSummary, HasRuleset, InRoom, InTournament, Join, Notice, Presence, Request, RoomId, State, Status, Stay,
+    TournamentId,
 };
 use oxo_rules::Preset;
 
@@ -49,10 +50,8 @@ impl Bot {
         mut report: impl FnMut(Report<'_>),
     ) -> Result<Infallible, BotError> {
         let mut stay = Stay::default();
-        let plays = |preset: &Preset| {
-            self.thinker.can_play(preset.rules().size(), preset.rules().k(), preset.rules().players())
-        };
-        stay.presets = self.thinker.is_external().then(|| Preset::ALL.iter().copied().filter(plays).collect());
+        let plays = |preset: &Preset| self.thinker.can_play(&preset.ruleset());
+        stay.presets = self.thinker.is_external().then(|| Preset::all().filter(plays).collect());
         self.connection.send(if options.all_comers { Request::Stay(stay) } else { Request::Remind });
         loop {
             match self.next().await? {
@@ -119,7 +118,8 @@ impl Bot {
     fn answer_challenge(&mut self, challenge: &GameSummary, options: RunOptions) {
         let room = challenge.game.room;
         let is_unfair = !challenge.ratings.is_empty() && challenge.clock.is_some_and(|clock| clock.is_hurried());
-        if options.all_comers && !is_unfair && self.thinker.can_play(challenge.size, challenge.k, 2) {
+        let can_play = challenge.ruleset().is_ok_and(|ruleset| self.thinker.can_play(&ruleset));
+        if options.all_comers && !is_unfair && can_play {
             self.enter_room(room, Request::Join(Join::new(room, None)));
         } else {
             self.connection.send(Request::Refuse(InRoom::new(room)));

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use oxo_engine::{Budget, Engine, Level, time_for_move};
 use oxo_gomocup::{ExternalEngine, SearchLimits};
 use oxo_protocol::{PlayerId, State};
-use oxo_rules::{Coord, Rules};
+use oxo_rules::{Action, Game, Ruleset, VariantSet};
 use parking_lot::Mutex;
 
 use crate::error::BotError;
@@ -60,13 +60,19 @@ impl Thinker {
         matches!(self.backend, Backend::External(_))
     }
 
-    /// Whether it can play by these rules. The Gomocup protocol has no way to set K or to add a third player.
-    pub(crate) fn can_play(&self, size: u8, k: u8, players: u8) -> bool {
-        !self.is_external() || k == Rules::gomoku_k(size) && players == Rules::MIN_PLAYERS
+    /// The variants and opening rules that it plays, for [`Login::with_variants`](oxo_client::Login::with_variants).
+    /// An external engine plays none.
+    pub fn variants(&self) -> VariantSet {
+        if self.is_external() { VariantSet::default() } else { VariantSet::all() }
     }
 
-    pub(crate) async fn choose(self, state: Box<State>) -> Result<Coord, BotError> {
-        let (game, nodes) = (state.game().ok_or(BotError::NoMove)?, self.limits.nodes);
+    /// Whether it can play by `ruleset`. The Gomocup protocol has no way to set K or to add a third player.
+    pub(crate) fn can_play(&self, ruleset: &Ruleset) -> bool {
+        !self.is_external() || ExternalEngine::check_ruleset(ruleset).is_ok_and(|unusual_k| unusual_k.is_none())
+    }
+
+    pub(crate) async fn choose(self, state: Box<State>) -> Result<Action, BotError> {
+        let (position, nodes) = (state.position().ok_or(BotError::NoMove)?, self.limits.nodes);
         let time = match state.clock.zip(state.turn.and_then(|seat| state.clocks.get(seat.index()))) {
             Some((clock, &left)) => {
                 let increment = if clock.per_move { clock.initial_ms } else { clock.increment_ms };
@@ -80,7 +86,7 @@ impl Thinker {
                 let seed = seed.unwrap_or_else(rand::random);
                 let pool = opponent(&state).map(|player| pool.for_player(player)).unwrap_or(pool);
                 let search = move |engine: &mut Engine, budget: Budget<'_>| {
-                    engine.choose(level, &game, seed, budget.within(nodes))
+                    engine.choose_action(level, &position, seed, budget.within(nodes))
                 };
                 let choice = if level == Level::Best {
                     pool.run(time, search).await
@@ -90,13 +96,14 @@ impl Thinker {
                 choice.flatten().ok_or(BotError::NoMove)
             }
             Backend::External(engine) => {
-                let asked = Instant::now();
+                ExternalEngine::check_ruleset(position.ruleset())?;
+                let (game, asked) = (Game::of(&position).ok_or(BotError::NoMove)?, Instant::now());
                 let choice = tokio::task::spawn_blocking(move || {
                     // The bot's other games may hold the lock, and this game's clock runs during the wait.
                     let mut engine = engine.lock();
                     engine.choose(&game, SearchLimits::new(time_left(time, asked.elapsed()), nodes))
                 });
-                Ok(choice.await.map_err(|_| BotError::NoMove)??)
+                Ok(Action::Place(choice.await.map_err(|_| BotError::NoMove)??))
             }
         }
     }

@@ -28,10 +28,10 @@ pub(super) struct Arguments {
 
 pub(super) async fn run(Arguments { source, move_time, json }: Arguments) -> Result<()> {
     let state = source.read().await?;
-    let (game, moves) = (Review::of(&state).game()?, state.moves.len());
+    let (position, moves) = (Review::of(&state).position()?, state.moves.len());
     let bar = progress::bar(moves as u64);
     let show_progress = |left: usize| bar.set_position(moves.saturating_sub(left) as u64);
-    let review = EngineAnalyst(Pool::new(1)).review(game, move_time, show_progress);
+    let review = EngineAnalyst(Pool::new(1)).review(position, move_time, show_progress);
     let findings = review.await.context("the engine could not judge the game")?;
     bar.finish_and_clear();
 

@@ -56,7 +56,7 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
     let a = Contestant::new(&arguments.a, move_time, arguments.nodes_a)?;
     let mut contestants = [a, Contestant::new(&arguments.b, move_time, arguments.nodes_b)?];
     if contestants.iter().any(Contestant::is_external) {
-        external_engine::check_rules(rules)?;
+        external_engine::check_ruleset(&rules.into())?;
     }
     let bar = progress::bar(2 * openings.len() as u64);
     let score = play_match(&mut contestants, openings, seed, |score| {

@@ -7,11 +7,10 @@ use oxo_bot_client::{Bot, Pool, Report, RunOptions, Thinker};
 use oxo_client::{Connection, Link, Login, ServerUrl, TokenFile};
 use oxo_engine::Level;
 use oxo_gomocup::{ExternalEngine, SearchLimits};
-use oxo_protocol::{GameId, InTournament, Join, Name, Replay, Request, State, printable};
-use oxo_rules::Rules;
+use oxo_protocol::{GameId, HasRuleset, InTournament, Join, Name, Replay, Request, State, printable};
 
 use crate::error::usage_error;
-use crate::external_engine::check_rules;
+use crate::external_engine::check_ruleset;
 use crate::flags::access_code::AccessCodeFlag;
 use crate::flags::duration;
 use crate::{output, signals, user_folders};
@@ -88,10 +87,11 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
     let game = game.ok_or_else(|| {
         usage_error("name a room with --room or a tournament with --tournament, or wait for games with --stay")
     })?;
-    let mut connection = Connection::open(server, &Login::bot(name).with_access(arguments.access.code())).await?;
+    let login = Login::bot(name).with_access(arguments.access.code()).with_variants(thinker.variants());
+    let mut connection = Connection::open(server, &login).await?;
     if arguments.engine.is_some() {
         let state = connection.ask_state(Request::Replay(Replay::new(game))).await?;
-        check_rules(state.game().context("the room's state breaks the rules")?.rules())?;
+        check_ruleset(&state.ruleset()?)?;
     }
     let state = Bot::new(connection, thinker).play_one(game.room, arguments.symbol).await?;
     Ok(output::print_line(describe_result(&state))?)
@@ -111,6 +111,7 @@ async fn stay_online(
     let stop = signals::shutdown(false)?;
     let login = Login::bot(name)
         .with_access(arguments.access.code())
+        .with_variants(thinker.variants())
         .with_tokens(tokens.load().with_context(token_file_error)?);
     let mut connection = Connection::open(server.clone(), &login).await?;
     tokens.save(&connection.welcome().token).with_context(token_file_error)?;
@@ -120,7 +121,7 @@ async fn stay_online(
         let settings =
             connection.ask_tournament(Request::EnterTournament(InTournament::new(tournament))).await?.summary.settings;
         if arguments.engine.is_some() {
-            check_rules(Rules::new(settings.size.into(), settings.k.into(), Rules::MIN_PLAYERS.into())?)?;
+            check_ruleset(&settings.ruleset()?)?;
         }
         output::print_status(format!(
             "entered {}; it stays for replays and further runs, until Ctrl-C",

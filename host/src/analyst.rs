@@ -8,7 +8,7 @@ use futures::future::BoxFuture;
 use oxo_bot_client::{Pool, Thinker};
 use oxo_engine::Review;
 use oxo_protocol::{Fault, Finding, Hint, PlayerId, Verdict};
-use oxo_rules::Game;
+use oxo_rules::{Game, Position};
 
 /// How long the engine searches for a hint.
 const HINT_TIME: Duration = Duration::from_millis(700);
@@ -22,12 +22,17 @@ pub const REVIEW_MOVE_TIME: Duration = Duration::from_millis(200);
 pub struct EngineAnalyst(pub Pool);
 
 impl EngineAnalyst {
-    /// Reviews `game`, and calls `on_progress` with the number of steps left after each one. Returns `None` if the
+    /// Reviews the game that led to `position`, and calls `on_progress` with the number of steps left after each one. Returns `None` if the
     /// engine panicked.
     ///
     /// Each move is a separate job for the pool, so that a long review does not delay the bots' moves.
-    pub async fn review(self, game: Game, move_time: Duration, on_progress: impl Fn(usize)) -> Option<Vec<Finding>> {
-        let mut review = Review::new(game);
+    pub async fn review(
+        self,
+        position: Position,
+        move_time: Duration,
+        on_progress: impl Fn(usize),
+    ) -> Option<Vec<Finding>> {
+        let mut review = Review::of(position);
         while review.steps_left() > 0 {
             let step = move |engine: &mut _, budget: oxo_engine::Budget<'_>| {
                 review.step(engine, budget);
@@ -42,18 +47,30 @@ impl EngineAnalyst {
 
 impl oxo_server::Analyst for EngineAnalyst {
     fn hint(&self, game: Game) -> BoxFuture<'static, Option<Hint>> {
+        self.hint_in(game.into())
+    }
+
+    fn review(&self, game: Game) -> BoxFuture<'static, Option<Vec<Finding>>> {
+        self.review_of(game.into())
+    }
+
+    fn hint_in(&self, position: Position) -> BoxFuture<'static, Option<Hint>> {
         let pool = self.0.clone();
         async move {
-            let analysis = pool.run(HINT_TIME, move |engine, budget| engine.analyse(&game, budget)).await??;
+            let analysis =
+                pool.run(HINT_TIME, move |engine, budget| engine.analyse_position(&position, budget)).await??;
             let at = analysis.line.first()?;
-            Some(Hint::new(at.row, at.col, analysis.verdict.map(to_protocol_verdict)))
+            let mut hint = Hint::new(at.row, at.col, analysis.verdict.map(to_protocol_verdict));
+            hint.choice = analysis.choice;
+            Some(hint)
         }
         .boxed()
     }
 
-    fn review(&self, game: Game) -> BoxFuture<'static, Option<Vec<Finding>>> {
-        let move_time = REVIEW_MOVE_TIME.min(REVIEW_TIME / game.moves().len().max(1) as u32);
-        self.clone().review(game, move_time, |_| {}).boxed()
+    fn review_of(&self, position: Position) -> BoxFuture<'static, Option<Vec<Finding>>> {
+        let moves = position.moves().len().saturating_sub(position.ruleset().start().len());
+        let move_time = REVIEW_MOVE_TIME.min(REVIEW_TIME / moves.max(1) as u32);
+        self.clone().review(position, move_time, |_| {}).boxed()
     }
 
     fn for_player(&self, player: PlayerId) -> Option<Arc<dyn oxo_server::Analyst>> {

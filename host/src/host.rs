@@ -78,7 +78,7 @@ impl HostHandle {
 
 /// Plays as the computer opponent of one level. After any error it waits a second and reconnects.
 async fn run_bot(url: ServerUrl, account: BotAccount, thinker: Thinker) {
-    let login = Login::bot(&account.level).with_tokens(vec![account.token]).with_variants(oxo_rules::VariantSet::all());
+    let login = Login::bot(&account.level).with_tokens(vec![account.token]).with_variants(thinker.variants());
     let mut run_options = RunOptions::default();
     run_options.leaves_between_turns = true;
     loop {

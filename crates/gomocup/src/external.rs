@@ -5,7 +5,7 @@ use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use oxo_rules::{Coord, Game, Rules};
+use oxo_rules::{Coord, Game, Rules, Ruleset, VariantSet};
 
 use crate::parse::parse_numbers;
 
@@ -41,6 +41,9 @@ pub enum ExternalEngineError {
     /// The game has more than two players.
     #[error("the Gomocup protocol is for two players")]
     TooManyPlayers,
+    /// The game has the variant or the opening rule with this title.
+    #[error("oxo cannot pass {0} on to a Gomocup engine; only its own levels play that")]
+    UnsupportedVariant(&'static str),
 }
 
 /// An engine's limits for one move, in time and optionally in nodes.
@@ -96,6 +99,14 @@ impl ExternalEngine {
     pub fn check(rules: Rules) -> Result<Option<u8>, ExternalEngineError> {
         let k = Some(rules.k()).filter(|&k| k != Rules::gomoku_k(rules.size()));
         if rules.players() > 2 { Err(ExternalEngineError::TooManyPlayers) } else { Ok(k) }
+    }
+
+    /// Like [`Self::check`], for a whole ruleset. Starting moves are supported, but no variant or opening rule is.
+    pub fn check_ruleset(ruleset: &Ruleset) -> Result<Option<u8>, ExternalEngineError> {
+        match VariantSet::default().lacks(VariantSet::needed_for(ruleset)) {
+            Some(title) => Err(ExternalEngineError::UnsupportedVariant(title)),
+            None => Self::check(ruleset.rules()),
+        }
     }
 
     /// Makes the next call of [`Self::choose`] start a new game.
