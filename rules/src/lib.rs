@@ -44,5 +44,5 @@ pub use rules::{Rules, RulesError};
 pub use ruleset::Ruleset;
 pub use seat::{NoSuchSeat, Seat, SeatSet};
 pub use setup::{Setup, SetupError};
-pub use variant::{BoardShape, Region, Variant};
+pub use variant::{BoardShape, Layout, Region, Variant};
 pub use variant_set::VariantSet;

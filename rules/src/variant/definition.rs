@@ -13,7 +13,9 @@ pub(crate) struct Definition {
     pub name: &'static str,
     pub title: &'static str,
     pub summary: &'static str,
+    pub example: &'static str,
     pub board: BoardShape,
+    pub layout: Layout,
     pub is_for_two: bool,
     /// Whether the rules treat Black and White differently, so that players must be told who is which.
     pub has_colours: bool,
@@ -42,6 +44,18 @@ pub enum BoardShape {
         /// The number of marks in a row that wins.
         k: u8,
     },
+}
+
+/// How a client shows a variant's board, and takes a move on it. It has no bearing on the rules.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Layout {
+    /// One grid, in which a player picks a cell.
+    Cells,
+    /// One grid, in which a player picks a column, because no column has more than one legal cell.
+    Columns,
+    /// Square small boards with this many cells along a side, in which a player picks a cell.
+    SmallBoards(u8),
 }
 
 /// A square part of the board that is decided and takes no more marks, such as a small board of Ultimate.
@@ -97,7 +111,9 @@ pub(crate) const PLAIN: Definition = Definition {
     name: "",
     title: "K in a row",
     summary: "",
+    example: "",
     board: BoardShape::Square,
+    layout: Layout::Cells,
     is_for_two: false,
     has_colours: false,
     rules: &Plain,

@@ -1,6 +1,6 @@
 //! Gravity: a disc falls to the lowest empty cell of its column.
 
-use super::definition::{BoardShape, Definition, MoveRules};
+use super::definition::{BoardShape, Definition, Layout, MoveRules};
 use super::turn::Turn;
 use crate::board::Coord;
 
@@ -8,7 +8,9 @@ pub(super) const DEFINITION: Definition = Definition {
     name: "gravity",
     title: "Gravity",
     summary: "Pick a column, and your disc falls to its lowest empty cell. A line across, up or along a diagonal wins.",
+    example: "d1 d2 c1 e1 c2 b1 d3",
     board: BoardShape::Rectangle { size: 7, rows: 6, k: 4 },
+    layout: Layout::Columns,
     is_for_two: false,
     has_colours: false,
     rules: &Gravity,

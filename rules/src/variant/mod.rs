@@ -7,7 +7,7 @@ mod renju;
 mod turn;
 mod ultimate;
 
-pub use definition::{BoardShape, Region};
+pub use definition::{BoardShape, Layout, Region};
 pub(crate) use definition::{Definition, PLAIN};
 pub(crate) use turn::Turn;
 
@@ -48,6 +48,17 @@ impl Variant {
     /// The rules in a few sentences, for a player who is new to them.
     pub fn summary(self) -> &'static str {
         self.definition().summary
+    }
+
+    /// A few moves on the variant's default board, whose position illustrates [`Self::summary`]. They are cells as people
+    /// write them, with spaces between them.
+    pub fn example(self) -> &'static str {
+        self.definition().example
+    }
+
+    /// How a client shows the board.
+    pub fn layout(self) -> Layout {
+        self.definition().layout
     }
 
     /// The boards that it can be played on.

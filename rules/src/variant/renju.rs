@@ -3,7 +3,7 @@
 //! The terms are the game's own. A *four* is one move from exactly five. An *open four* is four stones in a row that
 //! make five at either end. A *three* is one allowed move from an open four. An *overline* is six or more in a row.
 
-use super::definition::{BoardShape, Definition, MoveRules};
+use super::definition::{BoardShape, Definition, Layout, MoveRules};
 use super::turn::Turn;
 use crate::action::Outcome;
 use crate::board::{Board, Coord};
@@ -15,7 +15,9 @@ pub(super) const DEFINITION: Definition = Definition {
     title: "Renju",
     summary: "Five in a row wins. Black moves first, and so may not make two open threes at once, two fours at once, or \
         six in a row, unless the move makes exactly five. White has no such limits.",
+    example: "f8 g9 g8 i10 h9 g7 h10 i7",
     board: BoardShape::Fixed { size: 15, k: 5 },
+    layout: Layout::Cells,
     is_for_two: true,
     has_colours: true,
     rules: &Renju,

@@ -2,7 +2,7 @@
 //!
 //! A small board is named by its top left cell. Nine cells, or nine boards, are numbered row by row from 0 to 8.
 
-use super::definition::{BoardShape, Definition, MoveRules, Region};
+use super::definition::{BoardShape, Definition, Layout, MoveRules, Region};
 use super::turn::Turn;
 use crate::action::Outcome;
 use crate::board::{Board, Coord};
@@ -14,7 +14,9 @@ pub(super) const DEFINITION: Definition = Definition {
     title: "Ultimate",
     summary: "Three in a row wins a small board, and three small boards in a row win the game. Your move's place in its \
         small board sends your opponent to the board in that place. If that one is won or full, they may pick any.",
+    example: "b9 d9 c9 g9 a9 f5",
     board: BoardShape::Fixed { size: SIDE * SIDE, k: SIDE },
+    layout: Layout::SmallBoards(SIDE),
     is_for_two: true,
     has_colours: false,
     rules: &Ultimate,
