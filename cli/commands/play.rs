@@ -7,7 +7,7 @@ use oxo_protocol::Name;
 use oxo_rules::Rules;
 
 use crate::flags::access_code::AccessCodeFlag;
-use crate::flags::board::BoardFlags;
+use crate::flags::board::{BoardFlags, USUAL_SIZE};
 use crate::terminal_client::{prepare, run_client};
 
 /// Play or watch in the terminal
@@ -51,12 +51,8 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
     options.access_code = arguments.access.code();
     options.link = arguments.link.or(arguments.server);
     (options.name, options.symbol, options.watch) = (arguments.name, arguments.symbol, arguments.watch);
-    options.board = arguments
-        .board
-        .is_given()
-        .then(|| arguments.board.ruleset(Rules::MIN_SIZE.into()))
-        .transpose()?
-        .map(|it| it.rules());
+    let default_size = if arguments.board.outgrow_smallest_board() { USUAL_SIZE } else { Rules::MIN_SIZE.into() };
+    options.ruleset = arguments.board.is_given().then(|| arguments.board.ruleset(default_size)).transpose()?;
     options.level = arguments.level.map(|level| level.to_string());
     (options.hints, options.bell) = (arguments.hints, !arguments.no_bell);
 

@@ -19,7 +19,7 @@ pub(crate) struct BoardFlags {
     #[arg(long, value_name = "NAME", ignore_case = true)]
     #[arg(value_parser = one_of(Variant::ALL.iter().copied(), Variant::name))]
     variant: Option<Variant>,
-    /// The side of the board, or its columns [default: the variant's; else 3 for `play`, and 15 otherwise]
+    /// The side of the board, or its columns [default: the variant's; else 15, or for `play` 3 if that will do]
     #[arg(long, value_name = "N")]
     size: Option<i64>,
     /// The rows, where the variant's board need not be square
@@ -44,6 +44,12 @@ impl BoardFlags {
     /// Whether any of these flags is on the command line.
     pub(crate) fn is_given(&self) -> bool {
         *self != Self::default()
+    }
+
+    /// Whether the flags ask for what 3×3 has no room for: an opening rule, or a start with a cell beyond c3.
+    pub(crate) fn outgrow_smallest_board(&self) -> bool {
+        let is_beyond = |letter: char| letter.is_alphanumeric() && !"abcABC123".contains(letter);
+        self.opening_rule.is_some() || self.start.as_ref().is_some_and(|start| start.contains(is_beyond))
     }
 
     /// Checks the flags. `default_size` applies unless they name a size, a game, or a variant with a board of its own.

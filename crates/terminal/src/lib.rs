@@ -6,7 +6,9 @@
 //! - `lobby` is everything outside a game: matchmaking, profiles, leaderboards and tournaments.
 //! - `connection` connects to a server as the right player, enters rooms, and reports what happens elsewhere.
 //! - `game` holds the settings of a new game, and the state of the room that the user is in.
+//! - `diagram` says what each cell of a board shows, and illustrates a game's rules.
 //! - `text` turns the protocol's values into sentences.
+//! - `grid` is the shape of a board, and the names of its cells.
 //!
 //! Of oxo's crates this one imports `client`, `protocol` and `rules`. It contains no server: for offline play, the
 //! caller passes a [`Locate`](oxo_client::Locate) that finds or starts one.
@@ -16,8 +18,10 @@
 #![doc(hidden)]
 
 mod connection;
+mod diagram;
 mod error;
 mod game;
+mod grid;
 mod line;
 mod lobby;
 mod options;

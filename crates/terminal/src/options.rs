@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use oxo_client::{Link, ServerUrl};
 use oxo_protocol::{CreateTournament, Name, State, Token};
-use oxo_rules::Rules;
+use oxo_rules::Ruleset;
 
-use crate::game::{NewGame, board_of};
+use crate::game::NewGame;
 
 /// The start-up options of either client.
 #[derive(Clone, Debug)]
@@ -32,8 +32,8 @@ pub struct Options {
     pub tournament: Option<TournamentOptions>,
     /// The code that a private server requires of new players.
     pub access_code: Option<Token>,
-    /// The default board of new games.
-    pub board: Option<Rules>,
+    /// The default ruleset of new games.
+    pub ruleset: Option<Ruleset>,
     /// The computer's level. With one, a game against the computer starts at once.
     pub level: Option<String>,
     /// Whether new online games allow hints by default.
@@ -65,8 +65,8 @@ impl Options {
     /// The settings that a new game has until the user changes them.
     pub(crate) fn default_game(&self) -> NewGame {
         let mut game = NewGame { hints: self.hints, ..NewGame::new(&self.levels) };
-        if let Some(rules) = self.board {
-            (game.size, game.k, game.players) = board_of(rules);
+        if let Some(ruleset) = &self.ruleset {
+            game.set_ruleset(ruleset);
         }
         game.level = self.level.clone().unwrap_or(game.level);
         game
@@ -85,7 +85,7 @@ impl Options {
             record: None,
             tournament: None,
             access_code: None,
-            board: None,
+            ruleset: None,
             level: None,
             hints: false,
             bell: true,

@@ -6,6 +6,7 @@ use oxo_client::{Connection, Link, Locate, Login, ServerUrl, TokenFile};
 use oxo_protocol::{
     ErrorCode, FollowTournament, Name, Refusal, Replay, Request, RoomId, State, Status, Token, Tournament, TournamentId,
 };
+use oxo_rules::VariantSet;
 
 use super::listener::Listener;
 use super::location::Location;
@@ -115,7 +116,7 @@ impl<L: Locate + Clone> Connector<L> {
         else {
             return Ok(None);
         };
-        let login = Login::transferred(code);
+        let login = Login::transferred(code).with_variants(VariantSet::all());
         let (welcome, location) =
             (Connection::open(server.clone(), &login).await?.welcome().clone(), Location::Online(server));
         if self.options.name.is_none() {
@@ -134,7 +135,7 @@ impl<L: Locate + Clone> Connector<L> {
         let host_tokens = is_host.then(|| TokenFile::new(&self.options.config_folder, None, &format!("host: {name}")));
         let known = host_tokens.iter().chain([&tokens]).map(TokenFile::load).collect::<Result<Vec<_>, _>>();
         let login = Login::guest(&name).with_tokens(known.map_err(Error::in_file(tokens.path()))?.concat());
-        let login = login.with_access(self.options.access_code.clone());
+        let login = login.with_access(self.options.access_code.clone()).with_variants(VariantSet::all());
         let connection = match server {
             Some(server) => Connection::open(server.clone(), &login).await?,
             None => offline::connect(self.offline.clone(), &login).await?,
@@ -161,8 +162,9 @@ impl<L: Locate + Clone> Connector<L> {
         location: &Location,
         game: &NewGame,
     ) -> Result<(Session, CurrentRoom), Error> {
+        let create = game.create_request().map_err(Error::invalid_input)?;
         let mut session = self.connect(location).await?;
-        let room = session.enter_room(Request::Create(Box::new(game.create_request()))).await?;
+        let room = session.enter_room(Request::Create(Box::new(create))).await?;
         Ok((session, room))
     }
 

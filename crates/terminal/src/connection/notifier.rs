@@ -54,7 +54,7 @@ impl Notifier {
             Notice::Matched { room, tournament: None } => {
                 let game = GameId { room, number: None };
                 let state = look_up(session, game).await;
-                let change = if state.as_ref().is_some_and(|it| !it.moves.is_empty()) { "resumed" } else { "started" };
+                let change = if state.as_ref().is_some_and(text::has_anyone_moved) { "resumed" } else { "started" };
                 let text = format!("Your game {} has {change}.", describe(game, state.as_ref()));
                 self.alert_with_destination(text, Some(session.location.link_to(game)));
             }

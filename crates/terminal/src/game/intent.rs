@@ -1,12 +1,17 @@
 //! What the user can ask for in a room, and the request that carries it out.
 
-use oxo_protocol::{AtSeq, Chat, Join, Mute, Offer, OfferKind, Play, Request, Review, State};
+use oxo_protocol::{AtSeq, Chat, Choose, Join, Mute, Offer, OfferKind, Play, Request, Review, State};
+use oxo_rules::Choice;
+
+use crate::grid::Grid;
 
 /// Something that the user wants to do in the room. [`Self::into_request`] turns it into a request.
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) enum Intent {
-    /// Plays at this row and column.
+    /// Plays at this row and column. Where a player picks a column, any of its rows means its legal cell.
     Move(i64, i64),
+    /// Makes the choice that the opening rule asks for.
+    Choose(Choice),
     Offer(OfferKind),
     /// Accepts or declines the oldest offer that is waiting for the user.
     Answer {
@@ -33,7 +38,8 @@ impl Intent {
     pub(crate) fn into_request(self, state: &State) -> Result<Request, &'static str> {
         let (room, seq) = (state.room, state.seq);
         Ok(match self {
-            Self::Move(row, col) => Request::Move(Play::new(room, seq, row, col)),
+            Self::Move(row, col) => Request::Move(Play::new(room, seq, row_to_play(state, row, col)?, col)),
+            Self::Choose(choice) => Request::Choose(Choose::new(room, seq, choice)),
             Self::Offer(what) => Request::Offer(Offer::new(room, seq, what)),
             Self::Answer { accept } => {
                 let offer = state.offers_to_you().next().ok_or("There is no offer to answer.")?;
@@ -56,5 +62,17 @@ impl Intent {
             Self::Say(text) => Request::Chat(Chat::new(room, text)),
             Self::Mute(muted) => Request::Mute(Mute::new(room, muted)),
         })
+    }
+}
+
+/// The row of the column's legal cell, where a player picks a column. In every other case it is `row`, for the server
+/// to judge.
+fn row_to_play(state: &State, row: i64, col: i64) -> Result<i64, &'static str> {
+    let grid = Grid::of(state);
+    match state.playable.legal.as_ref().zip(grid.coord(row, col)).filter(|_| grid.is_played_by_column()) {
+        Some((legal, picked)) => {
+            legal.iter().find(|at| at.col == picked.col).map(|at| at.row.into()).ok_or("That column is full.")
+        }
+        None => Ok(row),
     }
 }

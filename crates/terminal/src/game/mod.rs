@@ -6,11 +6,13 @@
 
 mod chat_history;
 mod current_room;
+mod games;
 mod intent;
 mod new_game;
 mod typed_cell;
 
 pub(crate) use current_room::CurrentRoom;
+pub(crate) use games::{Game, games};
 pub(crate) use intent::Intent;
-pub(crate) use new_game::{CLOCKS, Mode, NewGame, board_of, cycle, normalise_symbol, preset_title, rules_title};
+pub(crate) use new_game::{CLOCKS, Mode, NewGame, cycle, normalise_symbol};
 pub(crate) use typed_cell::{BadCell, parse_cell};

@@ -1,9 +1,9 @@
 //! The settings of a new game. Each client collects them in its own way.
 
-use oxo_protocol::{Clock, Create, First, LocalSeat, Symbol};
-use oxo_rules::{Preset, Rules, RulesError};
+use oxo_protocol::{Clock, Create, First, HasRuleset, LocalSeat, Symbol};
+use oxo_rules::{Preset, Rules, Ruleset, Setup, SetupError, Variant};
 
-use crate::text;
+use crate::grid::{Grid, variant_named};
 
 /// The time controls that the menus offer.
 pub(crate) const CLOCKS: [Clock; 6] =
@@ -11,31 +11,6 @@ pub(crate) const CLOCKS: [Clock; 6] =
 
 const fn minutes(minutes: i64, increment_seconds: i64) -> Clock {
     Clock::new(minutes * 60_000, increment_seconds * 1000)
-}
-
-/// The size, K and number of players, in the type that requests take.
-pub(crate) fn board_of(rules: Rules) -> (i64, i64, i64) {
-    (rules.size().into(), rules.k().into(), rules.players().into())
-}
-
-/// The title of the preset that has these rules, or else a description of them.
-pub(crate) fn rules_title(rules: Rules) -> String {
-    let board = text::board(rules.size(), rules.k(), rules.exact());
-    match (Preset::of(rules), rules.players()) {
-        (Some(preset), _) => preset_title(preset).into(),
-        (None, 2) => board,
-        (None, players) => format!("{board}, {players} players"),
-    }
-}
-
-pub(crate) fn preset_title(preset: Preset) -> &'static str {
-    match preset {
-        Preset::Classic => "3×3 classic",
-        Preset::Four => "6×6, four in a row",
-        Preset::Five => "15×15, five in a row",
-        Preset::Party => "12×12 party, three players",
-        other => other.name(),
-    }
 }
 
 /// The choice that is `step` positions after `current`, wrapping around at either end.
@@ -56,10 +31,10 @@ pub(crate) enum Mode {
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) struct NewGame {
     pub mode: Mode,
-    pub size: i64,
-    /// How many marks in a row win.
-    pub k: i64,
-    pub players: i64,
+    /// The settings of the ruleset apart from its start. They may conflict while the user edits them.
+    pub setup: Setup,
+    /// The starting moves as they were typed, such as `h8i9`.
+    pub start: String,
     /// How many seats the computer takes. In [`Mode::Computer`] it takes all but one.
     pub bots: i64,
     /// The computer's level.
@@ -69,10 +44,6 @@ pub(crate) struct NewGame {
     /// The only symbols that players may use. If it is empty, any symbol is allowed.
     pub symbols: Vec<String>,
     pub clock: Option<Clock>,
-    /// Whether a line must have exactly K marks, so that a longer one does not win.
-    pub exact: bool,
-    /// Whether the game is drawn as soon as nobody can complete a line.
-    pub early_draw: bool,
     pub first: First,
     /// Whether an online game appears in public lists.
     pub listed: bool,
@@ -83,49 +54,67 @@ pub(crate) struct NewGame {
 impl NewGame {
     /// The default settings: 3×3 at one screen, with the middle one of `levels`.
     pub(crate) fn new(levels: &[String]) -> Self {
-        let (size, k, players) = board_of(Preset::Classic.rules());
         Self {
             mode: Mode::OneScreen,
-            size,
-            k,
-            players,
+            setup: Preset::Classic.ruleset().setup(),
+            start: String::new(),
             bots: 0,
             level: levels.get(levels.len() / 2).cloned().unwrap_or_default(),
             seats: vec![LocalSeat::default(); Rules::MAX_PLAYERS.into()],
             symbols: Vec::new(),
             clock: None,
-            exact: false,
-            early_draw: false,
             first: First::Creator,
             listed: false,
             hints: false,
         }
     }
 
-    pub(crate) fn rules(&self) -> Result<Rules, RulesError> {
-        Rules::new(self.size, self.k, self.players)
+    /// Replaces every setting of the ruleset.
+    pub(crate) fn set_ruleset(&mut self, ruleset: &Ruleset) {
+        self.start = ruleset.start().iter().map(|&at| Grid::of_ruleset(ruleset).cell_name(at)).collect();
+        self.setup = ruleset.setup();
+        self.setup.start.clear();
     }
 
-    /// The longest line, up to five, with which a game on this board is unlikely to be drawn.
-    pub(crate) fn suggested_k(&self) -> i64 {
-        let is_contested = |&k: &i64| Rules::new(self.size, k, self.players).is_ok_and(|rules| !rules.is_drawish());
+    /// Validates the settings of the ruleset.
+    pub(crate) fn ruleset(&self) -> Result<Ruleset, SetupError> {
+        self.setup.ruleset()?.with_start_named(&self.start)
+    }
+
+    pub(crate) fn variant(&self) -> Option<Variant> {
+        variant_named(self.setup.variant.as_deref())
+    }
+
+    pub(crate) fn players(&self) -> i64 {
+        self.setup.players.unwrap_or(Rules::MIN_PLAYERS.into())
+    }
+
+    /// Whether the players are Black and White, so that they need no symbols.
+    pub(crate) fn has_colours(&self) -> bool {
+        self.setup.ruleset().is_ok_and(|ruleset| ruleset.has_colours())
+    }
+
+    /// The longest line, up to five, with which plain K in a row on this board is unlikely to be drawn.
+    pub(crate) fn suggested_k(&self, size: i64) -> i64 {
+        let is_contested = |&k: &i64| Rules::new(size, k, self.players()).is_ok_and(|rules| !rules.is_drawish());
         let shortest = Rules::MIN_K.into();
-        (shortest..=Rules::gomoku_k(self.size)).rfind(is_contested).unwrap_or(shortest)
+        (shortest..=Rules::gomoku_k(size)).rfind(is_contested).unwrap_or(shortest)
     }
 
+    /// Warns of a likely draw. That is known only for plain K in a row.
     pub(crate) fn warning(&self) -> Option<&'static str> {
-        let drawish = self.rules().is_ok_and(Rules::is_drawish);
+        let drawish = self.setup.ruleset().is_ok_and(|it| it.variant().is_none() && it.rules().is_drawish());
         drawish.then_some("With these settings the game is all but certain to be a draw.")
     }
 
     pub(crate) fn bot_seats(&self) -> usize {
-        let wanted = if self.mode == Mode::Computer { self.players } else { self.bots };
-        wanted.min(self.players - 1).max(0) as usize
+        let wanted = if self.mode == Mode::Computer { self.players() } else { self.bots };
+        wanted.min(self.players() - 1).max(0) as usize
     }
 
     /// How many seats the people at this terminal take.
     pub(crate) fn local_seats(&self) -> usize {
-        if self.mode == Mode::Online { 1 } else { self.players as usize - self.bot_seats() }
+        if self.mode == Mode::Online { 1 } else { self.players() as usize - self.bot_seats() }
     }
 
     /// The symbol that `seat` gets if its player chooses none.
@@ -139,11 +128,8 @@ impl NewGame {
         free.nth(before).map(|symbol| symbol.to_string()).unwrap_or_default()
     }
 
-    pub(crate) fn create_request(&self) -> Create {
-        let mut create = Create::default();
-        create.size = Some(self.size);
-        create.k = Some(self.k);
-        create.players = Some(self.players);
+    pub(crate) fn create_request(&self) -> Result<Create, SetupError> {
+        let mut create = Create::default().with_ruleset(&self.ruleset()?);
         if self.mode == Mode::Online {
             create.symbol.clone_from(&self.seats[0].symbol);
             create.listed = Some(self.listed);
@@ -155,9 +141,7 @@ impl NewGame {
         create.symbols = Some(self.symbols.clone()).filter(|set| !set.is_empty());
         create.clock = self.clock;
         create.first = Some(self.first);
-        create.exact = Some(self.exact);
-        create.early_draw = Some(self.early_draw);
-        create
+        Ok(create)
     }
 }
 

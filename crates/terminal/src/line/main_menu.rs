@@ -82,7 +82,7 @@ impl<L: Locate + Clone> MainMenu<'_, L> {
             self.console.print_all(game.warning());
             let (session, room) = self.connector.create_game(&location, &game).await?;
             self.play(session, room).await
-        } else if self.connector.options.board.is_some() {
+        } else if self.connector.options.ruleset.is_some() {
             self.create(false).await
         } else {
             Ok(MenuState::NotPrinted)
@@ -196,7 +196,8 @@ impl<L: Locate + Clone> MainMenu<'_, L> {
     async fn ask_and_join(&mut self, wanted: GameFilter, asks_symbol: bool) -> Result<MenuState, Halt> {
         let Some((session, state)) = self.ask_for_game(wanted, true).await? else { return Ok(MenuState::NotPrinted) };
         let takes_seat = state.you.is_empty() && state.status == Status::Waiting;
-        let symbol = if asks_symbol && takes_seat { self.ask_symbol().await? } else { None };
+        let symbol =
+            if asks_symbol && takes_seat && !text::has_colours(&state) { self.ask_symbol().await? } else { None };
         self.join(session, &state, symbol).await
     }
 

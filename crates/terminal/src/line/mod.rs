@@ -8,6 +8,7 @@ mod console;
 mod frontend;
 mod game;
 mod game_list;
+mod game_settings;
 mod main_menu;
 mod menu_text;
 mod new_game;

@@ -1,7 +1,7 @@
 //! The actions that a user can choose on the lobby's pages.
 
 use oxo_protocol::{Clock, GameId, Games, Handle, LeaderboardQuery, PlayerId, RoomId, TournamentId, Tournaments};
-use oxo_rules::{Preset, Rules};
+use oxo_rules::{Preset, Ruleset};
 
 /// The settings of a game that is started from the lobby, apart from the board, which is chosen last.
 #[derive(Clone, PartialEq, Debug)]
@@ -45,7 +45,9 @@ pub(crate) enum Action {
     /// Creates the room or starts the search, with the chosen terms and this board.
     StartGame(Preset),
     /// Searches for a quick match with the terms on which somebody else is waiting.
-    Seek(GameTerms, Rules),
+    Seek(GameTerms, Ruleset),
+    /// Opens the page that explains these games.
+    Rules(Vec<Ruleset>),
     /// Gives up the search for a quick match, and plays the computer instead.
     PlayComputer,
     /// Opens a list of games, with this title.

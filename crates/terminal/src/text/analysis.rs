@@ -1,12 +1,13 @@
 //! The text of hints and game reviews. It always says whether a verdict is proved or only estimated.
 
 use oxo_protocol::{Fault, Finding, Hint, State, Status, Verdict};
-use oxo_rules::{Coord, Seat};
+use oxo_rules::{Choice, Coord, Move, Seat};
 
-use super::cells::{cell, cell_name};
 use super::events::move_played;
 use super::game;
-use super::players::{name, name_and_symbol, seats, symbol};
+use super::opening::choice_label;
+use super::players::{name, name_and_symbol, seats, symbol_of_move};
+use crate::grid::Grid;
 
 const NOTHING_FOUND: &str = "The review found no missed win, losing move or large mistake. \
                              A game can be lost by small steps, or from the start.";
@@ -14,14 +15,18 @@ const NOTHING_FOUND: &str = "The review found no missed win, losing move or larg
 const NO_MISSED_WIN: &str =
     "Nobody missed a win in one move. With three or more players, a review looks for nothing else.";
 
-pub(crate) fn hint(Hint { row, col, verdict, .. }: Hint, size: u8) -> String {
+pub(crate) fn hint(Hint { row, col, verdict, choice, .. }: Hint, grid: Grid) -> String {
     let outlook = verdict.map(|it| format!(", for {}", outlook(it))).unwrap_or_default();
-    format!("Hint: ({row},{col}){outlook}. That is {}.", cell_name(Coord { row, col }, size))
+    match choice {
+        Some(choice) => format!("Hint: {}{outlook}.", choice_label(choice)),
+        None => format!("Hint: ({row},{col}){outlook}. That is {}.", grid.cell_name(Coord { row, col })),
+    }
 }
 
 /// Describes a hint that another player was given, in a room where everyone is shown them.
-pub(crate) fn hint_given(state: &State, seat: Seat, at: Coord) -> String {
-    format!("{} was given a hint: {}.", name(state, seat), cell(at, state.size))
+pub(crate) fn hint_given(state: &State, seat: Seat, at: Coord, choice: Option<Choice>) -> String {
+    let advice = choice.map_or_else(|| Grid::of(state).cell(at), |choice| choice_label(choice).into());
+    format!("{} was given a hint: {advice}.", name(state, seat))
 }
 
 /// Describes a verdict from the side of the player to move, such as "a win within 3 moves (proved)".
@@ -47,12 +52,21 @@ pub(crate) fn fault(finding: &Finding) -> &'static str {
 
 /// Describes one finding of a review in two lines: the mistake, and the better moves.
 pub(crate) fn finding(state: &State, finding: &Finding) -> Vec<String> {
-    let Some(&played) = state.moves.get(finding.index) else { return Vec::new() };
+    if finding.index >= state.moves.len() {
+        return Vec::new();
+    }
     let after = finding.after.map(|after| format!(", which leaves {}", outlook(after))).unwrap_or_default();
-    let line: Vec<_> =
-        finding.better.iter().map(|it| format!("{} ({},{})", symbol(state, it.seat), it.row, it.col)).collect();
+    let step = |(index, mark): (usize, &Move)| {
+        let symbol = symbol_of_move(state, index, mark.seat);
+        match game::has_special_rules(state) {
+            true => format!("{symbol} {}", Grid::of(state).cell_name(mark.at())),
+            false => format!("{symbol} ({},{})", mark.row, mark.col),
+        }
+    };
+    let (line, played) =
+        (Vec::from_iter((finding.index..).zip(&finding.better).map(step)), move_played(state, finding.index));
     vec![
-        format!("Move {}: {}: {}{after}.", finding.index + 1, move_played(state, played), fault(finding)),
+        format!("Move {}: {played}: {}{after}.", finding.index + 1, fault(finding)),
         format!("  Better, for {}: {}", outlook(finding.before), line.join(", ")),
     ]
 }

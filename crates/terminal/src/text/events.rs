@@ -3,25 +3,57 @@
 use oxo_protocol::{ChatLine, ErrorCode, Event, Presence, Refusal, State, Status};
 use oxo_rules::{Move, Seat};
 
-use super::game::loss_reason;
+use super::game::{has_anyone_moved, has_special_rules, loss_reason, start_length};
 use super::offers::{offer, offer_closed, offer_name};
-use super::players::{label, name, name_and_symbol, seat_label, seats, symbol};
+use super::opening::{choice_made, colour_change};
+use super::players::{Colour, has_colours, label, name, name_and_symbol, seat_label, seats, symbol};
+use super::turn::regions_decided;
+use crate::grid::Grid;
 
 pub(crate) const RECONNECTING: &str = "Connection lost. Reconnecting…";
 pub(crate) const NO_DESTINATION: &str = "No game has been announced to go to.";
 pub(crate) const RECONNECTED: &str = "Connected again.";
 
-pub(crate) fn move_played(state: &State, Move { seat, row, col }: Move) -> String {
-    format!("{} placed '{}' at ({row},{col})", name(state, seat), symbol(state, seat))
+/// Describes the move that has this index in the game's moves.
+pub(crate) fn move_played(state: &State, index: usize) -> String {
+    let Some(&mark @ Move { seat, row, col }) = state.moves.get(index) else { return String::new() };
+    let (player, cell) = (name(state, seat), Grid::of(state).cell(mark.at()));
+    if has_colours(state) {
+        format!("{player} placed a {} stone at {cell}", Colour::of_move(index).adjective)
+    } else if has_special_rules(state) {
+        format!("{player} placed '{}' at {cell}", symbol(state, seat))
+    } else {
+        format!("{player} placed '{}' at ({row},{col})", symbol(state, seat))
+    }
 }
 
-/// Describes an event, given the state before and after it. `None` for an event that needs no message of its own.
-pub(crate) fn event(event: &Event, before: &State, state: &State) -> Option<String> {
+/// Describes what came of the move with this index: the small boards that it decided, and the choices after it.
+pub(crate) fn after_move(state: &State, index: usize) -> impl Iterator<Item = String> {
+    let choices = state.playable.chosen.iter().filter(move |chosen| chosen.moves == index + 1);
+    regions_decided(state, index).chain(choices.map(|chosen| choice_made(state, chosen.seat, chosen.choice)))
+}
+
+fn move_and_after(state: &State, index: usize) -> impl Iterator<Item = String> {
+    [move_played(state, index) + "."].into_iter().chain(after_move(state, index))
+}
+
+/// Describes an event, given the state before and after it. The first message for a move is the move itself.
+pub(crate) fn event(event: &Event, before: &State, state: &State) -> Vec<String> {
+    let mut lines = match event {
+        Event::Moved { .. } => Vec::from_iter(move_and_after(state, state.moves.len().saturating_sub(1))),
+        _ => Vec::from_iter(event_sentence(event, before, state)),
+    };
+    lines.extend(colour_change(before, state));
+    lines
+}
+
+/// `None` for an event that needs no message of its own.
+fn event_sentence(event: &Event, before: &State, state: &State) -> Option<String> {
     Some(match *event {
-        Event::Joined { seat, ref occupant } => format!("{} joined as {}.", seat_label(state, seat), occupant.symbol),
+        Event::Joined { seat, .. } => format!("{} joined{}.", seat_label(state, seat), joined_as(state, seat)),
         Event::Left { seat } => format!("{} gave up their seat.", name(before, seat)),
         Event::Started { turn, .. } => game_begins(state, turn),
-        Event::Moved { seat, row, col, .. } => move_played(state, Move { seat, row, col }) + ".",
+        Event::Chose { seat, choice, .. } => choice_made(state, seat, choice),
         Event::Offered(ref open) => offer(state, open),
         Event::Accepted { seat, what, .. } => format!("{} accepts the {}.", name(state, seat), offer_name(what)),
         Event::Declined { seat, what } => offer_closed(before, seat, what),
@@ -43,7 +75,13 @@ pub(crate) fn event(event: &Event, before: &State, state: &State) -> Option<Stri
 
 fn game_begins(state: &State, turn: Seat) -> String {
     let game = if state.game == 1 { "The game".into() } else { format!("Game {}", state.game) };
-    format!("{game} begins. {} starts.", name_and_symbol(state, turn))
+    let start = if start_length(state) > 0 { " from its set position" } else { "" };
+    format!("{game} begins{start}. {} starts.", name_and_symbol(state, turn))
+}
+
+/// The symbol that a new player has, as in " as X". It is empty in a game with colours, which shows no symbols.
+fn joined_as(state: &State, seat: Seat) -> String {
+    if has_colours(state) { String::new() } else { format!(" as {}", symbol(state, seat)) }
 }
 
 /// Whether several people play from the screen that holds `seat`. The server then cannot tell which of them has acted,
@@ -59,12 +97,18 @@ fn shares_a_screen(state: &State, seat: Seat) -> bool {
 /// Moves are listed only if the earlier position leads straight to the new one, with no undo or rematch in between.
 pub(crate) fn state_changes(before: &State, state: &State) -> Vec<String> {
     let new_seats = state.you.iter().filter(|seat| !before.you.contains(seat));
-    let mut lines = Vec::from_iter(new_seats.map(|&seat| format!("You have joined as {}.", symbol(state, seat))));
+    let mut lines = Vec::from_iter(new_seats.map(|&seat| format!("You have joined{}.", joined_as(state, seat))));
     let has_begun = state.status == Status::Playing && (before.status == Status::Waiting || before.game != state.game);
-    let starter = state.moves.first().map(|mark| mark.seat).or(state.turn);
+    let starter = state.moves.get(start_length(state)).map(|mark| mark.seat).or(state.turn);
     lines.extend(starter.filter(|_| has_begun).map(|seat| game_begins(state, seat)));
-    let missed = state.moves.strip_prefix(&before.moves[..]).filter(|_| before.game == state.game);
-    lines.extend(missed.unwrap_or_default().iter().map(|&mark| move_played(state, mark) + "."));
+    if before.game == state.game && state.moves.starts_with(&before.moves) {
+        let new_choices = state.playable.chosen.iter().skip(before.playable.chosen.len());
+        let before_moves = new_choices.filter(|chosen| chosen.moves == before.moves.len());
+        lines.extend(before_moves.map(|chosen| choice_made(state, chosen.seat, chosen.choice)));
+        let missed = before.moves.len().max(start_length(state))..state.moves.len();
+        lines.extend(missed.flat_map(|index| move_and_after(state, index)));
+    }
+    lines.extend(colour_change(before, state));
     lines.extend(state.offers.iter().filter(|open| !before.offers.contains(open)).map(|open| offer(state, open)));
     lines.extend(hold_change(before, state));
     lines
@@ -86,7 +130,7 @@ pub(crate) fn presence_changes(before: Option<&Presence>, now: &Presence, state:
     let change = |seat| match (before.connected.contains(&seat), now.connected.contains(&seat)) {
         (true, false) => Some(format!("{} has disconnected.", state.occupant(seat).map(|_| name(state, seat))?)),
         // Before the first move, the `joined` event already reports the arrival.
-        (false, true) if !state.moves.is_empty() => Some(format!("{} is back.", name(state, seat))),
+        (false, true) if has_anyone_moved(state) => Some(format!("{} is back.", name(state, seat))),
         _ => None,
     };
     seats(state).filter(|seat| !state.you.contains(seat)).filter_map(change).collect()

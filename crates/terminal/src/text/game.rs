@@ -3,9 +3,11 @@
 use std::time::Duration;
 
 use oxo_client::ServerUrl;
-use oxo_protocol::{Clock, EndReason, Rating, State, Status};
+use oxo_protocol::{Clock, EndReason, HasRuleset, Rating, State, Status};
 
 use super::players::{label, name, seats};
+use super::rulesets::{brief_settings, settings};
+use crate::grid::Grid;
 
 /// A wait to claim that is longer than this has been extended, because the player was away when the game resumed.
 const EXTENDED_CLAIM_WAIT: Duration = Duration::from_secs(60 * 60);
@@ -17,15 +19,40 @@ pub(crate) const ROOM_FULL: &str =
 
 pub(crate) const NO_REVIEW_YET: &str = "A review is for when the game is over. You can ask for a hint.";
 
-/// Describes a board, such as "15×15, 5 in a row".
-pub(crate) fn board(size: u8, k: u8, exact: bool) -> String {
-    format!("{size}×{size}, {}{k} in a row", if exact { "exactly " } else { "" })
+pub(crate) fn rules(state: &State) -> String {
+    settings(&state.setup()) + &conditions(state)
 }
 
-pub(crate) fn rules(state: &State) -> String {
+/// Like [`rules`], for a line that has no room for all the settings.
+pub(crate) fn brief_rules(state: &State) -> String {
+    brief_settings(&state.setup()) + &conditions(state)
+}
+
+fn conditions(state: &State) -> String {
     let rated = if state.rated { ", rated" } else { "" };
-    let hints = if state.hints == Some(true) { ", hints allowed" } else { "" };
-    board(state.size, state.k, state.exact) + rated + hints
+    format!("{rated}{}", if state.hints == Some(true) { ", hints allowed" } else { "" })
+}
+
+/// Whether the game has a variant or an opening rule.
+pub(crate) fn has_special_rules(state: &State) -> bool {
+    state.variant.variant.is_some() || state.variant.opening_rule.is_some()
+}
+
+/// The number of moves in the game's starting position.
+pub(crate) fn start_length(state: &State) -> usize {
+    state.variant.start.as_ref().map_or(0, Vec::len)
+}
+
+/// Whether a player has made a move. The moves of a starting position do not count.
+pub(crate) fn has_anyone_moved(state: &State) -> bool {
+    state.moves.len() > start_length(state)
+}
+
+/// Lists the moves of the game's starting position. `None` if it has none.
+pub(crate) fn starting_position(state: &State) -> Option<String> {
+    let grid = Grid::of(state);
+    let cells = state.variant.start.as_ref()?.iter().filter_map(|&[row, col]| grid.coord(row, col));
+    Some(format!("Starting position: {}.", Vec::from_iter(cells.map(|at| grid.cell_name(at))).join(" ")))
 }
 
 /// Formats a time control, such as "3+2" (minutes, plus seconds for each move) or "10 s a move".
@@ -48,7 +75,8 @@ pub(crate) fn duration(left: Duration) -> String {
 
 pub(crate) fn ratings(state: &State, ratings: &[Option<Rating>]) -> String {
     let rated = seats(state).zip(ratings).filter_map(|(seat, it)| Some(format!("{} {}", name(state, seat), (*it)?)));
-    let is_unplayed = seats(state).any(|seat| state.moves.iter().all(|mark| mark.seat != seat));
+    let has_chosen = |seat| state.playable.chosen.iter().any(|chosen| chosen.seat == seat);
+    let is_unplayed = seats(state).any(|seat| state.moves.iter().all(|mark| mark.seat != seat) && !has_chosen(seat));
     let is_unrated = state.status == Status::Finished && is_unplayed;
     let note = if is_unrated { " This game changes none, because not every player moved." } else { "" };
     format!("Ratings: {}.{note}", rated.collect::<Vec<_>>().join(", "))
@@ -85,6 +113,9 @@ pub(crate) fn loss_reason(reason: EndReason) -> Option<&'static str> {
 pub(crate) fn result(state: &State) -> Vec<String> {
     let Some(winner) = state.winner else {
         let sentence = match state.reason {
+            Some(EndReason::Full) if state.moves.len() < Grid::of(state).cells().count() => {
+                "No move is left. It's a draw."
+            }
             Some(EndReason::Full) => "The board is full! It's a draw.",
             Some(EndReason::Blocked) => "Nobody can complete a line. It's a draw.",
             Some(EndReason::Agreed) => "The players agreed. It's a draw.",
@@ -99,8 +130,10 @@ pub(crate) fn result(state: &State) -> Vec<String> {
         return vec![sentence.into()];
     };
     let loser = seats(state).find(|seat| *seat != winner && !state.retired.contains(seat));
-    let cause =
-        loser.zip(state.reason.and_then(loss_reason)).map(|(loser, how)| format!("{} {how}.", name(state, loser)));
+    let is_losers_line =
+        state.reason == Some(EndReason::Line) && state.moves.last().is_some_and(|it| it.seat != winner);
+    let how = if is_losers_line { Some("completed a line") } else { state.reason.and_then(loss_reason) };
+    let cause = loser.zip(how).map(|(loser, how)| format!("{} {how}.", name(state, loser)));
     cause.into_iter().chain([format!("{} wins the game!", name(state, winner))]).collect()
 }
 

@@ -1,10 +1,11 @@
 //! How a game is described in one row of a list.
 
-use oxo_protocol::{EndReason, GameSummary, Status};
+use oxo_protocol::{EndReason, GameSummary, HasRuleset, Status};
 use oxo_rules::Seat;
 
-use super::game::{board, time_control};
+use super::game::time_control;
 use super::players::{display_handle, label, label_within};
+use super::rulesets::{brief_settings, settings};
 
 /// The maximum width of a name in a row, in terminal columns.
 pub(crate) const NAME_WIDTH: usize = 26;
@@ -25,7 +26,7 @@ pub(crate) fn game_summary(game: &GameSummary) -> String {
         .zip(&game.seats)
         .filter_map(|(seat, it)| Some(display_handle(it.as_ref()?, game.you.contains(&seat))));
     let players: Vec<_> = taken.map(|who| label(&who)).collect();
-    format!("{}  {status:9}  {:5}  {}, {detail}", game.game, format!("{0}×{0}", game.size), players.join(" vs "))
+    format!("{}  {status:9}  {:5}  {}, {detail}", game.game, brief_settings(&game.setup()), players.join(" vs "))
 }
 
 /// Formats a game as one row, such as "Ada 1620 vs Bo#k7m2 1500? · 15×15, 5 in a row · 3+2 · rated".
@@ -38,7 +39,7 @@ pub(crate) fn game_line(game: &GameSummary) -> String {
     let free = game.seats.iter().filter(|seat| seat.is_none()).count();
     let parts = [
         Some(Seat::all().filter_map(player).collect::<Vec<_>>().join(" vs ")),
-        Some(board(game.size, game.k, game.exact)),
+        Some(settings(&game.setup())),
         game.clock.map(time_control),
         (!game.ratings.is_empty()).then(|| "rated".into()),
         (free > 0 && game.seats.len() > 2).then(|| format!("{free} of {} seats free", game.seats.len())),

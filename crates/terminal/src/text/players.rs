@@ -1,6 +1,6 @@
 //! How players are named in sentences and in lists.
 
-use oxo_protocol::{Handle, Occupant, State};
+use oxo_protocol::{Handle, Occupant, State, Status};
 use oxo_rules::Seat;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
@@ -17,18 +17,65 @@ pub(crate) fn name(state: &State, seat: Seat) -> String {
     if has_namesake { who.to_string() } else { who.name.to_string() }
 }
 
-pub(crate) fn symbol(state: &State, seat: Seat) -> &str {
-    state.occupant(seat).map_or("?", |occupant| occupant.symbol.as_str())
+/// The sides of a game with colours, in the order in which they move. Its stones are drawn in place of the players'
+/// symbols, so that they look the same whoever comes to own them.
+pub(crate) const COLOURS: [Colour; 2] = [
+    Colour { side: "Black", adjective: "black", stone: "●" },
+    Colour { side: "White", adjective: "white", stone: "○" },
+];
+
+/// The words and the sign for one side of a game with colours.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Colour {
+    pub side: &'static str,
+    pub adjective: &'static str,
+    pub stone: &'static str,
 }
 
-/// The width of the room's widest symbol, in terminal columns.
-pub(crate) fn symbol_width(state: &State) -> usize {
-    state.seats.iter().flatten().map(|occupant| occupant.symbol.as_str().width()).max().unwrap_or(1).max(1)
+impl Colour {
+    /// The colour of the move that has this index in a game's moves.
+    pub(crate) fn of_move(index: usize) -> Self {
+        COLOURS[index % COLOURS.len()]
+    }
+
+    /// The colour that `seat` holds. `None` until that is settled, and in a game without colours.
+    pub(crate) fn of_seat(state: &State, seat: Seat) -> Option<Self> {
+        let black = state.playable.black.flatten().filter(|_| state.status != Status::Waiting)?;
+        Some(COLOURS[usize::from(seat != black)])
+    }
+}
+
+/// Whether the players are Black and White.
+pub(crate) fn has_colours(state: &State) -> bool {
+    state.playable.black.is_some()
+}
+
+/// The sign for the marks of `seat`. It is `?` for a free seat, and for a player whose colour is not settled.
+pub(crate) fn symbol(state: &State, seat: Seat) -> &str {
+    match has_colours(state) {
+        true => Colour::of_seat(state, seat).map_or("?", |colour| colour.stone),
+        false => state.occupant(seat).map_or("?", |occupant| occupant.symbol.as_str()),
+    }
+}
+
+/// The sign for the mark that `seat` placed as the move with this index.
+pub(crate) fn symbol_of_move(state: &State, index: usize, seat: Seat) -> &str {
+    if has_colours(state) { Colour::of_move(index).stone } else { symbol(state, seat) }
+}
+
+/// What follows a player's name to say which marks are theirs, such as " (X)" or " (Black ●)". It is empty while their
+/// colour is not settled.
+pub(crate) fn symbol_suffix(state: &State, seat: Seat) -> String {
+    match Colour::of_seat(state, seat) {
+        Some(Colour { side, stone, .. }) => format!(" ({side} {stone})"),
+        None if has_colours(state) => String::new(),
+        None => format!(" ({})", symbol(state, seat)),
+    }
 }
 
 /// Names a player with their symbol, such as "Alice (X)".
 pub(crate) fn name_and_symbol(state: &State, seat: Seat) -> String {
-    format!("{} ({})", name(state, seat), symbol(state, seat))
+    name(state, seat) + &symbol_suffix(state, seat)
 }
 
 /// A [`label`] of at most `width` columns. Only the name is truncated, because the tag and the bot marker are what tell

@@ -54,6 +54,11 @@ pub(super) async fn play(
     terminal.capture_mouse(true).and(outcome)
 }
 
+/// The number of moves and choices that have been made in the game.
+fn progress(state: &State) -> usize {
+    state.moves.len() + state.playable.chosen.len()
+}
+
 async fn room_loop(
     terminal: &mut Terminal,
     exit_message: &mut Option<String>,
@@ -64,7 +69,7 @@ async fn room_loop(
     // `seq`.
     let mut queued = VecDeque::from_iter(screen.room.should_resume().then_some(Intent::Resume));
     let (mut pending_request, mut captures_mouse) = (None, true);
-    // A hint takes a while, so no move waits for one. This is its request, and the number of moves that it is for.
+    // A hint takes a while, so no move waits for one. This is its request, and the position that it is for.
     let mut wanted_hint = None;
     // A replay opened from the room runs inside this loop, because the server closes a connection that is not read.
     let mut replay: Option<ReplayScreen> = None;
@@ -81,7 +86,7 @@ async fn room_loop(
         {
             match intent.into_request(&room.state) {
                 Ok(request @ Request::Hint(_)) => {
-                    wanted_hint = Some((session.connection.send(request), room.state.moves.len()));
+                    wanted_hint = Some((session.connection.send(request), progress(&room.state)));
                 }
                 Ok(request) => pending_request = Some(session.connection.send(request)),
                 Err(reason) => screen.refusal = Some(reason.into()),
@@ -106,7 +111,7 @@ async fn room_loop(
             update = session.connection.next() => {
                 let (update, before) = (update?, screen.status_text());
                 let is_stale_hint = matches!(update, Update::Reply { id, outcome: Ok(Reply::Hint(_)) }
-                    if wanted_hint != Some((id, screen.room.state.moves.len())));
+                    if wanted_hint != Some((id, progress(&screen.room.state))));
                 if is_stale_hint || replay.as_mut().is_some_and(|replay| replay.apply(&update)) {
                     continue;
                 }

@@ -13,9 +13,10 @@ impl Palette {
         if self.colourful { Style::new().fg(colour) } else { Style::new() }
     }
 
-    pub(crate) fn seat(self, seat: oxo_rules::Seat) -> Style {
+    /// The style for the marks of a seat, or of Black (0) or White (1).
+    pub(crate) fn side(self, index: usize) -> Style {
         use Color::{Blue, Cyan, Green, Magenta, Red, Yellow};
-        self.colour([Cyan, Magenta, Green, Yellow, Red, Blue][seat.index() % 6]).bold()
+        self.colour([Cyan, Magenta, Green, Yellow, Red, Blue][index % 6]).bold()
     }
 
     pub(crate) fn warning(self) -> Style {

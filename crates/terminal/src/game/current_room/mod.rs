@@ -10,6 +10,7 @@ use oxo_rules::{Coord, Seat};
 use tokio::sync::watch;
 
 use super::chat_history::ChatHistory;
+use crate::grid::Grid;
 use crate::text::{self, analysis};
 
 /// The client's view of one room, which [`Self::apply`] keeps up to date.
@@ -60,11 +61,12 @@ impl CurrentRoom {
     /// Applies an update from the connection, and returns the messages to show for it.
     pub(crate) fn apply(&mut self, update: &Update) -> Vec<String> {
         match update {
+            Update::Room { state, .. } if is_placing_start(state) => Vec::new(),
             Update::Room { state, event } if state.room == self.state.room && state.seq >= self.state.seq => {
                 self.apply_state(state, event.as_ref())
             }
             Update::Notice(notice) => self.apply_notice(notice),
-            Update::Reply { outcome: Ok(Reply::Hint(hint)), .. } => vec![analysis::hint(*hint, self.state.size)],
+            Update::Reply { outcome: Ok(Reply::Hint(hint)), .. } => vec![analysis::hint(*hint, Grid::of(&self.state))],
             Update::Reply { outcome: Ok(Reply::Ratings { ratings, .. }), .. } => {
                 vec![text::ratings(&self.state, ratings)]
             }
@@ -87,7 +89,8 @@ impl CurrentRoom {
         self.came_to_play |= before.you.len() < state.you.len();
         self.is_bell_due |= needs_user(&before, state);
         self.in_play.send_replace(is_in_play(state));
-        match event {
+        // The last move of a starting position stands for all the events since the game began.
+        match event.filter(|event| !matches!(event, Event::Moved { .. }) || text::has_anyone_moved(state)) {
             Some(event) => {
                 let lapsed = text::lapsed_offers(event, &before, state);
                 text::event(event, &before, state).into_iter().chain(lapsed).collect()
@@ -106,8 +109,8 @@ impl CurrentRoom {
                 let before = self.presence.replace(presence.clone());
                 text::presence_changes(before.as_ref(), presence, &self.state)
             }
-            Notice::Hinted { seat, row, col, .. } if !self.state.you.contains(&seat) => {
-                vec![analysis::hint_given(&self.state, seat, Coord { row, col })]
+            Notice::Hinted { seat, row, col, choice, .. } if !self.state.you.contains(&seat) => {
+                vec![analysis::hint_given(&self.state, seat, Coord { row, col }, choice)]
             }
             Notice::Chat(ref line) => {
                 self.chat.add(line);
@@ -190,6 +193,7 @@ impl CurrentRoom {
             OfferKind::Draw => self.is_in_play(),
             _ if state.tournament.is_some() => false,
             OfferKind::Rematch => state.status == Status::Finished && !state.reason.is_some_and(EndReason::is_void),
+            OfferKind::Undo if text::start_length(state) > 0 && !text::has_anyone_moved(state) => false,
             OfferKind::Undo => self.is_in_play() && !state.rated,
             _ => self.is_in_play(),
         };
@@ -236,6 +240,11 @@ impl CurrentRoom {
     fn time_since_clocks_were_read(&self) -> Duration {
         self.clocks_uncertain_since.unwrap_or_else(Instant::now).saturating_duration_since(self.clocks_read_at)
     }
+}
+
+/// Whether the server is still sending the moves of the starting position. The user is shown only the result.
+fn is_placing_start(state: &State) -> bool {
+    state.status == Status::Playing && state.moves.len() < text::start_length(state)
 }
 
 fn is_in_play(state: &State) -> bool {

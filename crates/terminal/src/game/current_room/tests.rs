@@ -69,7 +69,8 @@ fn a_held_clock_does_not_run_and_its_release_is_reported_once() {
 fn a_closed_offer_is_reported_as_declined_withdrawn_or_lapsed() {
     let messages = |closing: Value| {
         let offers = json!([{"seat": 1, "what": "draw", "awaiting": [0]}]);
-        CurrentRoom::new(state(json!({"offers": offers}))).apply(&event(closing, json!({"seq": 10})))
+        let moves = Vec::from_iter((closing["type"] == "moved").then(|| json!({"seat": 0, "row": 1, "col": 1})));
+        CurrentRoom::new(state(json!({"offers": offers}))).apply(&event(closing, json!({"seq": 10, "moves": moves})))
     };
     assert_eq!(messages(json!({"type": "declined", "seat": 0, "what": "draw"})), ["Ada declines the draw."]);
     assert_eq!(messages(json!({"type": "declined", "seat": 1, "what": "draw"})), ["Bo withdraws the draw offer."]);

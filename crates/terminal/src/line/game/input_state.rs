@@ -1,10 +1,12 @@
 //! Decides what the next line of input means in a room, and whether to read it yet.
 
-use oxo_protocol::Status;
+use oxo_protocol::{State, Status};
 use oxo_rules::Seat;
 
 use super::command::{self, Command};
 use crate::game::{CurrentRoom, Intent};
+use crate::grid::Grid;
+use crate::text::opening;
 
 /// What the line client is waiting for.
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -36,29 +38,35 @@ impl InputState {
             _ if expects_quick_answer => Self::Waiting,
             Status::Finished if !awaits_people => Self::Over,
             _ if !state.is_your_turn() => Self::Waiting,
-            _ if has_just_moved && state.is_at_one_screen() => Self::AfterMove,
+            _ if has_just_moved && has_menu_after_move(state) => Self::AfterMove,
             _ => Self::Turn,
         }
     }
 }
 
-pub(super) fn is_move(line: &str, size: u8) -> bool {
-    matches!(command::parse(line, size), Ok(Command::Do(Intent::Move(..))))
+/// Whether a numbered menu follows each move. It would interrupt an opening, and its numbers could be columns.
+fn has_menu_after_move(state: &State) -> bool {
+    state.is_at_one_screen() && !opening::is_unsettled(state) && !Grid::of(state).is_played_by_column()
+}
+
+/// Whether `line` is a move or a choice, which needs the user's turn.
+pub(super) fn needs_turn(line: &str, state: &State) -> bool {
+    matches!(command::parse(line, state), Ok(Command::Do(Intent::Move(..) | Intent::Choose(_))))
 }
 
 /// Whether `line` is something that a player would type at the first turn of a game.
-pub(in crate::line) fn is_opening_command(line: &str, size: u8) -> bool {
-    use Command::{Board, Do, Menu, Quit};
+pub(in crate::line) fn is_opening_command(line: &str, grid: Grid) -> bool {
+    use Command::{Board, Do, Menu, Quit, Rules};
     matches!(
-        command::parse(line, size),
-        Ok(Do(Intent::Move(..) | Intent::Offer(_) | Intent::Hint | Intent::Resign) | Board | Menu | Quit)
+        command::parse_on(line, grid),
+        Ok(Do(Intent::Move(..) | Intent::Offer(_) | Intent::Hint | Intent::Resign) | Board | Rules | Menu | Quit)
     )
 }
 
 /// Whether a script's next line should run now, although it is not the user's turn.
 pub(super) fn runs_out_of_turn(line: &str, room: &CurrentRoom) -> bool {
     let state = &room.state;
-    match command::parse(line, state.size) {
+    match command::parse(line, state) {
         Ok(Command::Do(Intent::Withdraw(_))) => room.own_offer().is_some(),
         Ok(Command::Do(Intent::Answer { .. })) => state.offers_to_you().next().is_some(),
         Ok(Command::Do(Intent::Resume)) => state.status == Status::Paused,

@@ -20,7 +20,7 @@ use crate::game::{CurrentRoom, Intent};
 use crate::text::{self, analysis};
 use command::Command;
 pub(super) use input_state::is_opening_command;
-use input_state::{InputState, is_move, runs_out_of_turn};
+use input_state::{InputState, needs_turn, runs_out_of_turn};
 
 /// How long to wait for another person's move after a script's input has ended, since that move may end the game.
 const EOF_GRACE_PERIOD: Duration = Duration::from_secs(3);
@@ -108,7 +108,7 @@ impl GameLoop<'_> {
             InputState::Busy => false,
             InputState::Waiting if self.dialogue.pending_request.is_some() => false,
             InputState::Waiting => self.console.peek().is_some_and(|line| {
-                self.console.is_interactive() && !is_move(line, self.room.state.size)
+                self.console.is_interactive() && !needs_turn(line, &self.room.state)
                     || runs_out_of_turn(line, &self.room)
             }),
             _ => true,
@@ -145,7 +145,7 @@ impl GameLoop<'_> {
             // Lines received so far were typed before the user saw this reply, so they are meant for later prompts.
             self.console.buffer_typed_lines();
         }
-        let position = |state: &State| (state.game, state.status, state.moves.clone());
+        let position = |state: &State| (state.game, state.status, state.moves.clone(), state.playable.chosen.len());
         let before = position(&self.room.state);
         let (open_offers, could_claim) =
             (self.room.state.offers_to_you().count(), self.room.time_until_claim().is_some());
@@ -189,7 +189,8 @@ impl GameLoop<'_> {
 
     fn on_new_position(&mut self, event: Option<&Event>) {
         self.dialogue.announced = None;
-        self.dialogue.has_just_moved = matches!(event, Some(Event::Moved { redo: false, .. }));
+        let has_begun = !text::has_anyone_moved(&self.room.state);
+        self.dialogue.has_just_moved = matches!(event, Some(Event::Moved { redo: false, .. })) && !has_begun;
         if self.room.state.status == Status::Finished || matches!(event, Some(Event::Undone { .. })) {
             self.console.discard_type_ahead();
         }
@@ -197,9 +198,9 @@ impl GameLoop<'_> {
             Some(Event::Paused { seat }) if self.room.state.you.contains(seat) => {
                 self.dialogue.exit_with = Some(MenuState::NotPrinted)
             }
-            Some(Event::Paused { .. } | Event::Resumed { .. }) => {}
+            Some(Event::Paused { .. } | Event::Resumed { .. } | Event::Chose { .. }) => self.print_turn_guide(),
             Some(Event::Ended { .. }) => self.print_result(),
-            Some(Event::Started { .. }) => {
+            Some(Event::Started { .. } | Event::Moved { .. }) if has_begun => {
                 self.dialogue.undone_at = None;
                 self.print_board();
             }
@@ -216,7 +217,7 @@ impl GameLoop<'_> {
             (InputState::AfterMove, "2" | "undo") => self.undo_once(),
             (InputState::AfterMove, "3") => Ok(Command::Do(Intent::Offer(OfferKind::Pause))),
             (InputState::Waiting, "") => return Ok(()),
-            _ => command::parse(&line, self.room.state.size),
+            _ => command::parse(&line, &self.room.state),
         };
         match (input_state, command) {
             (_, Ok(Command::Go)) if self.console.notifier.has_destination() => self.pass_to_menu(line),
@@ -225,12 +226,15 @@ impl GameLoop<'_> {
             (InputState::Waiting, Ok(Command::Do(_))) if self.dialogue.pending_request.is_some() => {
                 self.console.defer(line)
             }
-            (InputState::Waiting, Ok(Command::Do(Intent::Move(..)))) if self.room.has_unfinished_game() => {
+            (InputState::Waiting, Ok(Command::Do(Intent::Move(..) | Intent::Choose(_))))
+                if self.room.has_unfinished_game() =>
+            {
                 self.console.print("It is not your turn yet. That move will be tried when it is.");
                 self.console.defer(line);
             }
             (_, Ok(Command::Do(intent))) => self.send_intent(intent),
             (_, Ok(Command::Board)) => self.print_status(),
+            (_, Ok(Command::Rules)) => self.print_rules(),
             (_, Ok(Command::Help)) => self.console.print(command::HELP),
             (_, Ok(Command::Menu)) => self.dialogue.exit_with = Some(MenuState::NotPrinted),
             (_, Ok(Command::Quit)) => return Err(Halt::Quit),

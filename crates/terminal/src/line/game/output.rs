@@ -1,14 +1,17 @@
 //! What the line client prints in a room, apart from the events: the board, the result, the status and the prompts.
 
-use oxo_protocol::{OfferKind, Status};
+use oxo_protocol::{HasRuleset, OfferKind, State, Status};
 use oxo_rules::Seat;
 
+use super::command::choice_words;
 use super::input_state::InputState;
 use super::{GameLoop, ReturnTo};
+use crate::diagram::{Diagram, how_to_play};
 use crate::game::CurrentRoom;
+use crate::grid::Grid;
 use crate::line::board;
 use crate::line::menu_text::{MENU, MENU_PROMPT};
-use crate::text;
+use crate::text::{self, opening};
 
 const AFTER_MOVE_MENU: &str = "1. Continue\n2. Undo Last Move\n3. Pause Game";
 
@@ -18,6 +21,8 @@ const SCREEN_LINES: usize = 24;
 const LINES_AROUND_MENU: usize = 4;
 /// The lines that may follow the menu after a move with no new board: its prompt, and five more if a player resigns.
 const LINES_AFTER_MOVE_MENU: usize = 6;
+/// The lines that accompany the choices of an opening rule: the question and the prompt.
+const LINES_AROUND_CHOICES: usize = 2;
 
 impl GameLoop<'_> {
     pub(super) fn print_intro(&mut self) {
@@ -25,17 +30,17 @@ impl GameLoop<'_> {
         self.console.print(format!("Game ID: {}", state.room));
         let players: Vec<_> = text::seats(state)
             .filter(|&seat| state.occupant(seat).is_some())
-            .map(|seat| format!("{} ({})", text::seat_label(state, seat), text::symbol(state, seat)))
+            .map(|seat| text::seat_label(state, seat) + &text::symbol_suffix(state, seat))
             .collect();
         self.console.print(format!("{}: {}.", text::rules(state), players.join(" vs ")));
         if state.status == Status::Waiting {
             self.console.print_all(text::invitation(self.session.location.server(), state));
         }
         if self.console.is_interactive() && self.room.has_unfinished_game() {
-            let (last, name) = (state.size - 1, text::row_label(0, state.size));
-            self.console
-                .print(format!("Type a cell either way: the top right is 0 {last}, or {name}. For more, type help."));
+            self.console.print(how_to_move(Grid::of(state)));
         }
+        self.console.print_all(text::has_special_rules(state).then_some("To see how this game is played, type rules."));
+        self.console.print_all(text::starting_position(state));
         self.console.print_all(state.offers.iter().map(|offer| text::offer(state, offer)));
         self.print_board();
     }
@@ -54,6 +59,7 @@ impl GameLoop<'_> {
                 self.console.print(AFTER_MOVE_MENU)
             }
             InputState::AfterMove if is_new => self.console.print(AFTER_MOVE_MENU.replace('\n', "   ")),
+            InputState::Turn if is_new => self.print_choices(),
             InputState::Over if is_new => self.print_ways_on(),
             _ => {}
         }
@@ -61,11 +67,22 @@ impl GameLoop<'_> {
             _ if self.console.is_in_prompt() => {}
             (InputState::Turn, Some(seat)) => {
                 let (player, time) = (text::name_and_symbol(&self.room.state, seat), self.time_left_suffix(seat));
-                self.console.prompt(format!("{player}, your turn{time}. Enter row and column:"));
+                self.console.prompt(format!("{player}, your turn{time}. {}:", what_to_enter(&self.room.state)));
             }
             (InputState::AfterMove, _) => self.console.prompt("Choose an option, or type the next move [1]:"),
             (InputState::Over, _) => self.console.prompt(MENU_PROMPT),
             _ => {}
+        }
+    }
+
+    /// Prints what each of the user's choices means, if one is due. Under a tall board they share a paragraph.
+    fn print_choices(&mut self) {
+        let state = &self.room.state;
+        let describe = |&choice| format!("{choice}: {}", opening::choice_meaning(state, choice));
+        let lines = Vec::from_iter(state.playable.choices.iter().map(describe));
+        if !lines.is_empty() {
+            let has_room = self.fits_under_board(lines.len() + LINES_AROUND_CHOICES);
+            self.console.print(lines.join(if has_room { "\n" } else { " " }));
         }
     }
 
@@ -88,7 +105,7 @@ impl GameLoop<'_> {
             None if self.room.may_offer(OfferKind::Rematch) => {
                 Some("Or type rematch to play again, or review to see where the game turned.")
             }
-            None if self.room.state.moves.is_empty() => None,
+            None if !text::has_anyone_moved(&self.room.state) => None,
             None => Some("Or type review to see where the game turned."),
         };
         self.console.print_all(hint);
@@ -105,9 +122,25 @@ impl GameLoop<'_> {
     }
 
     pub(super) fn print_board(&mut self) {
-        self.console.print(board::draw(&self.room.state, self.console.is_interactive()));
+        let state = &self.room.state;
+        match (state.status == Status::Waiting).then(|| Diagram::of_start(state)).flatten() {
+            Some(start) => self.console.print_all(start.lines()),
+            None => self.console.print(board::draw(state, self.console.is_interactive())),
+        }
+        self.print_turn_guide();
         if self.room.state.status == Status::Finished {
             self.print_result();
+        }
+    }
+
+    pub(super) fn print_turn_guide(&mut self) {
+        self.console.print_all(text::turn_guide(&self.room.state));
+    }
+
+    pub(super) fn print_rules(&mut self) {
+        match self.room.state.ruleset() {
+            Ok(ruleset) => self.console.print_all(how_to_play(&ruleset)),
+            Err(unknown) => self.console.print(unknown),
         }
     }
 
@@ -141,6 +174,27 @@ impl GameLoop<'_> {
     }
 }
 
+fn how_to_move(grid: Grid) -> String {
+    match grid.is_played_by_column() {
+        true => "Type a column by its number or its letter. For more, type help.".into(),
+        false => {
+            let (last, name) = (grid.columns - 1, grid.row_label(0));
+            format!("Type a cell either way: the top right is 0 {last}, or {name}. For more, type help.")
+        }
+    }
+}
+
+/// The end of the prompt on the user's turn.
+fn what_to_enter(state: &State) -> String {
+    let grid = Grid::of(state);
+    match opening::next_stone(state) {
+        Some(stone) => format!("Place {stone}"),
+        None if opening::is_choice_due(state) => format!("Type {}", choice_words(&state.playable.choices)),
+        None if grid.is_played_by_column() => format!("Enter a column, {}", grid.column_range()),
+        None => "Enter row and column".into(),
+    }
+}
+
 fn waiting_message(room: &CurrentRoom) -> String {
     let state = &room.state;
     match (state.status, state.turn.map(|seat| text::name_and_symbol(state, seat))) {
@@ -154,7 +208,7 @@ fn waiting_message(room: &CurrentRoom) -> String {
         (_, Some(player)) if let Some(wait) = room.hold_left() => {
             format!("Waiting for {player} to move… Their clock is held for up to {}.", text::duration(wait))
         }
-        (_, Some(player)) => format!("Waiting for {player} to move…"),
+        (_, Some(player)) => format!("Waiting for {player} {}…", text::task(state)),
         (_, None) => "Waiting for an answer…".into(),
     }
 }

@@ -38,14 +38,15 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
             (Action::ToggleRated, Some(Page::Terms(terms))) => terms.rated ^= true,
             (Action::ToggleBots, Some(Page::Terms(terms))) => terms.accepts_bots ^= true,
             (Action::ToggleHints, Some(Page::Terms(terms))) => terms.hints ^= true,
-            (Action::Seek(terms, rules), _) => self.seek(terms, rules).await?,
+            (Action::Seek(terms, ruleset), _) => self.seek(terms, ruleset).await?,
+            (Action::Rules(rulesets), _) => self.navigate_to(Page::Rules(rulesets)),
             (Action::StartGame(preset), Some(Page::Terms(terms))) => {
                 let terms = terms.clone();
-                self.start_game(terms, preset.rules()).await?;
+                self.start_game(terms, preset.ruleset()).await?;
             }
-            (Action::PlayComputer, Some(Page::Seeking { terms, rules, computer: Some(level) })) => {
-                let mut create = create_request(terms, *rules);
-                (create.rated, create.opponents) = (None, Some(vec![level.clone(); usize::from(rules.players() - 1)]));
+            (Action::PlayComputer, Some(Page::Seeking { terms, ruleset, computer: Some(level) })) => {
+                let (mut create, others) = (create_request(terms, ruleset), ruleset.rules().players() - 1);
+                (create.rated, create.opponents) = (None, Some(vec![level.clone(); others.into()]));
                 self.stop_seeking();
                 self.create_game(create).await?;
             }

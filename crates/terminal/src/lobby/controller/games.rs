@@ -1,38 +1,36 @@
 //! Starting games from the lobby: open seats, challenges and quick matches.
 
 use oxo_client::Locate;
-use oxo_protocol::{Create, First, Request, Seek};
-use oxo_rules::Rules;
+use oxo_protocol::{Create, First, HasRuleset, Request, Seek};
+use oxo_rules::Ruleset;
 
 use super::Controller;
 use super::page::Page;
 use crate::error::Halt;
-use crate::game::board_of;
 use crate::lobby::action::{GameTerms, Opponent};
 use crate::lobby::frontend::Frontend;
 
 impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
     /// Opens a listed room, sends a challenge or starts a search for a quick match, as `terms` says.
-    pub(super) async fn start_game(&mut self, terms: GameTerms, rules: Rules) -> Result<(), Halt> {
-        let mut create = create_request(&terms, rules);
+    pub(super) async fn start_game(&mut self, terms: GameTerms, ruleset: Ruleset) -> Result<(), Halt> {
+        let mut create = create_request(&terms, &ruleset);
         match &terms.opponent {
             Opponent::Anyone => create.listed = Some(true),
             Opponent::Player(who) => create.challenge = Some(who.player.0.to_string()),
-            Opponent::QuickMatch => return self.seek(terms, rules).await,
+            Opponent::QuickMatch => return self.seek(terms, ruleset).await,
         }
         self.page_stack.pop();
         self.create_game(create).await
     }
 
     /// Searches for a quick match, in place of any earlier search.
-    pub(super) async fn seek(&mut self, terms: GameTerms, rules: Rules) -> Result<(), Halt> {
-        let (mut seek, (size, k, players)) = (Seek::default(), board_of(rules));
-        (seek.size, seek.k, seek.players) = (Some(size), Some(k), Some(players));
+    pub(super) async fn seek(&mut self, terms: GameTerms, ruleset: Ruleset) -> Result<(), Halt> {
+        let mut seek = Seek::default().with_ruleset(&ruleset);
         (seek.clock, seek.rated) = (Some(terms.clock), Some(terms.rated));
         seek.bots = Some(terms.accepts_bots && !terms.rated);
         self.request(Request::Seek(seek)).await?;
         self.page_stack.pop_if(|page| matches!(page, Page::Terms(_) | Page::Seeking { .. }));
-        self.page_stack.push(Page::Seeking { terms, rules, computer: None });
+        self.page_stack.push(Page::Seeking { terms, ruleset, computer: None });
         Ok(())
     }
 
@@ -54,9 +52,8 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
     }
 }
 
-pub(super) fn create_request(terms: &GameTerms, rules: Rules) -> Create {
-    let (mut create, (size, k, players)) = (Create::default(), board_of(rules));
-    (create.size, create.k, create.players) = (Some(size), Some(k), Some(players));
+pub(super) fn create_request(terms: &GameTerms, ruleset: &Ruleset) -> Create {
+    let mut create = Create::default().with_ruleset(ruleset);
     (create.clock, create.rated, create.first) = (Some(terms.clock), Some(terms.rated), Some(First::Random));
     create.hints = Some(terms.hints && !terms.rated);
     create

@@ -6,19 +6,22 @@ use super::Controller;
 use super::page::Page;
 use crate::lobby::frontend::Frontend;
 use crate::lobby::menu_page::MenuPage;
-use crate::lobby::pages::{account, home, lists, matchmaking, players, tournament};
+use crate::lobby::pages::{account, home, lists, matchmaking, players, rules, tournament};
 
 impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
     pub(super) fn render(&self) -> MenuPage {
         match (self.page_stack.last(), &self.tournament) {
             (Some(Page::Lobby), _) => home::lobby(&self.lobby, &self.challenges, &self.me, &self.session.location),
             (Some(Page::Terms(terms)), _) => matchmaking::terms(terms, &self.me),
-            (Some(Page::Seeking { terms, rules, computer }), _) => {
-                matchmaking::seeking(terms, *rules, computer.as_deref(), &self.lobby, &self.me)
+            (Some(Page::Seeking { terms, ruleset, computer }), _) => {
+                matchmaking::seeking(terms, ruleset, computer.as_deref(), &self.lobby, &self.me)
             }
+            (Some(Page::Rules(rulesets)), _) => rules::rules(rulesets),
             (Some(Page::Games(title, request, list)), _) => lists::games(title, request, list),
             (Some(Page::Tournaments(request, list)), _) => lists::tournaments(request, list),
-            (Some(Page::Leaderboard(query, board)), _) => players::leaderboard(query, board, &self.session.location),
+            (Some(Page::Leaderboard(query, board)), _) => {
+                players::leaderboard(query, board, &self.session.location, self.session.connection.welcome().variants)
+            }
             (Some(Page::Profile(profile, games)), _) => players::profile(profile, games, &self.me),
             (Some(Page::Account), _) => account::account(&self.me),
             (Some(Page::Crosstable), Some(tournament)) => tournament::crosstable(tournament),

@@ -1,7 +1,7 @@
 //! The entries of the lobby's page stack.
 
 use oxo_protocol::{GamePage, Games, Leaderboard, LeaderboardQuery, PlayerId, Profile, TournamentPage, Tournaments};
-use oxo_rules::Rules;
+use oxo_rules::Ruleset;
 
 use crate::lobby::action::GameTerms;
 
@@ -13,9 +13,11 @@ pub(super) enum Page {
     /// The wait for a quick match. `computer` is the level that the server offers instead if nobody comes.
     Seeking {
         terms: GameTerms,
-        rules: Rules,
+        ruleset: Ruleset,
         computer: Option<String>,
     },
+    /// The explanation of these games.
+    Rules(Vec<Ruleset>),
     /// A list of games: its title, the request that fetched it, and the reply.
     Games(&'static str, Games, GamePage),
     Leaderboard(LeaderboardQuery, Leaderboard),

@@ -3,8 +3,8 @@
 use oxo_client::{Locate, ServerUrl, TokenFile};
 use oxo_protocol::limits::PAGE_MAX;
 use oxo_protocol::{
-    CreateTournament, FollowTournament, InTournament, RemoveEntrant, ReplayPairing, Reply, Request, Tournament,
-    TournamentId, TournamentStatus, TournamentSummary, Tournaments,
+    CreateTournament, FollowTournament, HasRuleset, InTournament, RemoveEntrant, ReplayPairing, Reply, Request,
+    Tournament, TournamentId, TournamentStatus, TournamentSummary, Tournaments,
 };
 use serde_json::json;
 
@@ -47,7 +47,11 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
             let (asked, has) = (json!(request), json!(it.settings));
             let has_same_settings =
                 has.as_object().is_some_and(|has| has.iter().all(|(field, value)| asked[field] == *value));
-            has_same_settings && it.organiser.player == self.me.player && !it.status.is_over()
+            // The settings leave out what a plain game lacks, such as a variant, so the rulesets are compared too.
+            has_same_settings
+                && it.settings.ruleset() == request.ruleset()
+                && it.organiser.player == self.me.player
+                && !it.status.is_over()
         };
         if let Some(unfinished) = own.tournaments.iter().find(is_same) {
             self.frontend.notify("Going on with your unfinished tournament. For another, give a new --title.".into());

@@ -1,6 +1,6 @@
 //! Lists of games and of tournaments, as whole pages or as sections of other pages.
 
-use oxo_protocol::{GamePage, Games, Status, TournamentPage, TournamentSummary, Tournaments};
+use oxo_protocol::{GamePage, Games, HasRuleset, Status, TournamentPage, TournamentSummary, Tournaments};
 
 use super::tournament;
 use crate::lobby::action::Action;
@@ -54,7 +54,8 @@ pub(crate) fn tournaments(request: &Tournaments, list: &TournamentPage) -> MenuP
 pub(super) fn add_tournaments(page: &mut MenuPage, tournaments: &[TournamentSummary]) {
     for it in tournaments {
         let (status, organiser) = (tournament::status(it.status), text::label_within(&it.organiser, NAME_WIDTH));
-        let line = format!("{} · by {organiser} · {} entered · {status}", it.settings.title, it.players);
+        let game = text::brief_settings(&it.settings.setup());
+        let line = format!("{} · by {organiser} · {} entered · {status} · {game}", it.settings.title, it.players);
         page.choice(line, Action::Tournament(it.tournament));
     }
 }

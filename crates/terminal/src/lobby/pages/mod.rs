@@ -5,4 +5,5 @@ pub(super) mod home;
 pub(super) mod lists;
 pub(super) mod matchmaking;
 pub(super) mod players;
+pub(super) mod rules;
 pub(super) mod tournament;

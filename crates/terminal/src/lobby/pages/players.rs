@@ -1,20 +1,25 @@
 //! The pages for the leaderboards and for a player's profile.
 
 use oxo_protocol::{GamePage, Games, Handle, Leaderboard, LeaderboardQuery, Profile, RatingPoint, Tally};
-use oxo_rules::Preset;
+use oxo_rules::{Preset, VariantSet};
 
 use super::lists::add_games;
 use crate::connection::Location;
-use crate::game::preset_title;
 use crate::lobby::action::{Action, Opponent};
 use crate::lobby::menu_page::{MenuPage, padded};
-use crate::text;
+use crate::text::{self, preset_title};
 
 const NAME_WIDTH: usize = 34;
 /// The maximum width of a rating chart in columns, and its height in lines.
 const CHART_SIZE: (usize, usize) = (60, 3);
 
-pub(crate) fn leaderboard(query: &LeaderboardQuery, board: &Leaderboard, location: &Location) -> MenuPage {
+/// `variants` are those that the server offers.
+pub(crate) fn leaderboard(
+    query: &LeaderboardQuery,
+    board: &Leaderboard,
+    location: &Location,
+    variants: VariantSet,
+) -> MenuPage {
     let (bots, is_offline) = (query.bots == Some(true), *location == Location::Offline);
     let by = query.preset.map_or("wins".into(), |preset| format!("rating on {}", preset_title(preset)));
     let whom = if bots { "Bots" } else { "People" };
@@ -46,15 +51,21 @@ pub(crate) fn leaderboard(query: &LeaderboardQuery, board: &Leaderboard, locatio
     if !is_offline {
         page.heading("Other boards");
         page.keyword_choice("wins", "Most wins", open_board(None, bots, None));
-        for &preset in Preset::ALL {
-            page.keyword_choice(
-                preset.name(),
-                format!("Rating on {}", preset_title(preset)),
-                open_board(Some(preset), bots, None),
-            );
-        }
+        let offered =
+            Preset::all().filter(|preset| variants.lacks(VariantSet::needed_for(&preset.ruleset())).is_none());
+        let (plain, others): (Vec<_>, Vec<_>) = offered.partition(|preset| preset.ruleset().is_plain());
+        let add_preset = |page: &mut MenuPage, preset: Preset| {
+            let title = format!("Rating on {}", preset_title(preset));
+            page.keyword_choice(preset.name(), title, open_board(Some(preset), bots, None));
+        };
+        plain.into_iter().for_each(|preset| add_preset(&mut page, preset));
         let whom = if bots { "people" } else { "bots" };
         page.keyword_choice(whom, if bots { "People" } else { "Bots" }, open_board(query.preset, !bots, None));
+        // These come last, because scripts choose the rows above by their numbers.
+        if !others.is_empty() {
+            page.heading("Other games");
+        }
+        others.into_iter().for_each(|preset| add_preset(&mut page, preset));
     }
     page
 }

@@ -2,7 +2,8 @@
 
 use oxo_client::ServerUrl;
 use oxo_protocol::{
-    Clock, EndReason, Entrant, GameId, Handle, Pairing, PlayerId, Points, RoomId, System, Tournament, TournamentStatus,
+    Clock, EndReason, Entrant, GameId, Handle, HasRuleset, Pairing, PlayerId, Points, RoomId, System, Tournament,
+    TournamentStatus,
 };
 
 use crate::lobby::action::{AccountAction, Action, TournamentAction};
@@ -38,7 +39,7 @@ pub(crate) fn standings(tournament: &Tournament, me: &Handle, server: Option<&Se
     let is_swiss = settings.system == System::Swiss;
     let terms = [
         Some(if is_swiss { "Swiss" } else { "Round robin" }.into()),
-        Some(text::board(settings.size, settings.k, false)),
+        Some(text::settings(&settings.setup())),
         Some(text::time_control(Clock::per_move(settings.move_ms.cast_signed()))),
         settings.opening.then(|| "random openings".into()),
         settings.rated.then(|| "rated".into()),
@@ -93,6 +94,9 @@ pub(crate) fn standings(tournament: &Tournament, me: &Handle, server: Option<&Se
         page.text("A bye is 2. Ties: Buchholz (Buch), Sonneborn-Berger (SB), wins.");
     } else {
         page.text("A bye is nothing. Ties: Sonneborn-Berger (SB), wins.");
+    }
+    if let Some(ruleset) = settings.ruleset().ok().filter(|ruleset| !ruleset.is_plain()) {
+        page.keyword_choice("rules", "How the game is played", Action::Rules(vec![ruleset]));
     }
     page
 }

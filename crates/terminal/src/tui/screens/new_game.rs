@@ -1,10 +1,11 @@
 //! The fields of the form that sets up a new game.
 
 use oxo_protocol::{Clock, First, LocalSeat};
-use oxo_rules::{Preset, Rules};
+use oxo_rules::{BoardShape, OpeningRule, Rules, Ruleset, Variant};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::game::{CLOCKS, Mode, NewGame, board_of, cycle, normalise_symbol, preset_title};
+use crate::game::{CLOCKS, Mode, NewGame, cycle, games, normalise_symbol};
+use crate::text;
 use crate::tui::widgets::form::FormModel;
 
 /// The form's model. Text is kept as it was typed, and [`Self::game`] combines it with the other settings.
@@ -26,8 +27,9 @@ pub(crate) struct NewGameFields {
 #[derive(Clone, Copy)]
 pub(crate) enum Setting {
     Server,
-    Preset,
+    Game,
     Size,
+    Rows,
     K,
     Players,
     Bots,
@@ -38,6 +40,8 @@ pub(crate) enum Setting {
     First,
     Exact,
     EarlyDraw,
+    OpeningRule,
+    Start,
     SymbolSet,
     Listed,
     Hints,
@@ -78,9 +82,52 @@ impl NewGameFields {
         }
     }
 
-    fn preset(&self) -> Option<Preset> {
-        Preset::of(self.game.rules().ok()?)
+    /// The game of the list that these settings are, if the start and the optional rules that it lacks are left aside.
+    fn listed_game(&self) -> Option<Ruleset> {
+        let mut setup = self.game.setup.clone();
+        setup.early_draw = false;
+        let (with_exact, listed) = (setup.ruleset().ok()?, listed_games());
+        setup.exact = false;
+        [with_exact].into_iter().chain(setup.ruleset()).find(|ruleset| listed.contains(ruleset))
     }
+
+    /// Moves along the list of games. From settings of the user's own, it returns to the first game of their variant.
+    fn change_game(&mut self, step: i64) {
+        let listed = listed_games();
+        let next = match self.listed_game() {
+            Some(current) => Some(cycle(&listed, &current, step)),
+            None => listed.into_iter().find(|ruleset| ruleset.variant() == self.game.variant()),
+        };
+        next.inspect(|ruleset| self.game.set_ruleset(ruleset));
+        self.is_k_chosen = false;
+    }
+
+    /// The opening rules that these settings allow, or have already.
+    fn opening_rules(&self) -> impl Iterator<Item = OpeningRule> {
+        OpeningRule::ALL.iter().copied().filter(|&rule| {
+            let mut setup = self.game.setup.clone();
+            setup.opening_rule = Some(rule.name().into());
+            self.opening_rule() == Some(rule) || setup.ruleset().is_ok()
+        })
+    }
+
+    fn opening_rule(&self) -> Option<OpeningRule> {
+        OpeningRule::ALL.iter().copied().find(|rule| Some(rule.name()) == self.game.setup.opening_rule.as_deref())
+    }
+
+    /// Brings the numbers back into their ranges after a change.
+    fn clamp(&mut self) {
+        let (setup, sides) = (&mut self.game.setup, Rules::MIN_SIZE.into()..=i64::from(Rules::MAX_SIZE));
+        let size = setup.size.unwrap_or_default().clamp(*sides.start(), *sides.end());
+        (setup.size, setup.rows) = (Some(size), setup.rows.map(|rows| rows.clamp(*sides.start(), *sides.end())));
+        setup.k = setup.k.map(|k| k.clamp(Rules::MIN_K.into(), size));
+        setup.players = setup.players.map(|players| players.clamp(Rules::MIN_PLAYERS.into(), size - 1));
+        self.game.bots = self.game.bots.clamp(0, self.game.players() - 2);
+    }
+}
+
+fn listed_games() -> Vec<Ruleset> {
+    games().into_iter().map(|game| game.ruleset).collect()
 }
 
 impl FormModel for NewGameFields {
@@ -88,18 +135,34 @@ impl FormModel for NewGameFields {
 
     fn fields(&self) -> Vec<Setting> {
         let (game, is_online) = (&self.game, self.game.mode == Mode::Online);
-        let mut fields = vec![Setting::Preset, Setting::Size, Setting::K, Setting::Players];
-        fields.extend((game.mode != Mode::Computer && game.players > 2).then_some(Setting::Bots));
+        let shape = game.variant().map_or(BoardShape::Square, Variant::board);
+        let (is_fixed, has_symbols) = (matches!(shape, BoardShape::Fixed { .. }), !game.has_colours());
+        let mut fields = vec![Setting::Game];
+        fields.extend((!is_fixed).then_some(Setting::Size));
+        fields.extend(game.setup.rows.map(|_| Setting::Rows));
+        fields.extend((!is_fixed).then_some(Setting::K));
+        let is_for_two = game.variant().is_some_and(Variant::is_for_two) || self.opening_rule().is_some();
+        fields.extend((!is_for_two).then_some(Setting::Players));
+        fields.extend((game.mode != Mode::Computer && game.players() > 2).then_some(Setting::Bots));
         fields.extend((game.bot_seats() > 0).then_some(Setting::Level));
         fields.extend(is_online.then_some(Setting::Server));
-        fields.extend((0..game.local_seats()).flat_map(|seat| [Setting::Name(seat), Setting::Symbol(seat)]));
-        fields.extend([Setting::Clock, Setting::First, Setting::Exact, Setting::EarlyDraw]);
-        fields.extend([Setting::SymbolSet, Setting::Listed, Setting::Hints].into_iter().filter(|_| is_online));
+        for seat in 0..game.local_seats() {
+            fields.push(Setting::Name(seat));
+            fields.extend(has_symbols.then_some(Setting::Symbol(seat)));
+        }
+        fields.extend([Setting::Clock, Setting::First]);
+        fields.extend([Setting::Exact, Setting::EarlyDraw].into_iter().filter(|_| !is_fixed));
+        fields.extend(self.opening_rules().next().map(|_| Setting::OpeningRule));
+        fields.push(Setting::Start);
+        fields.extend((is_online && has_symbols).then_some(Setting::SymbolSet));
+        fields.extend([Setting::Listed, Setting::Hints].into_iter().filter(|_| is_online));
         fields
     }
 
     fn describe(&self, field: Setting) -> (String, String) {
-        let game = &self.game;
+        let (game, setup) = (&self.game, &self.game.setup);
+        let [size, rows, k] = [setup.size, setup.rows, setup.k].map(Option::unwrap_or_default);
+        let custom = || game.variant().map_or("custom".into(), |variant| format!("{}, custom", variant.title()));
         let yes_no = |yes| if yes { "yes" } else { "no" }.to_owned();
         let whose = |seat: usize, what| match game.local_seats() {
             1 => format!("Your {what}"),
@@ -110,18 +173,22 @@ impl FormModel for NewGameFields {
             Setting::Name(seat) => return (whose(seat, "name"), self.name(seat)),
             Setting::Symbol(seat) => return (whose(seat, "symbol"), self.game().default_symbol(seat)),
             Setting::Server => ("Server", self.default_server.clone()),
-            Setting::Preset => ("Board", self.preset().map_or("custom", preset_title).into()),
-            Setting::Size => ("Size", format!("{0}×{0}", game.size)),
-            Setting::K => ("In a row", game.k.to_string()),
-            Setting::Players => ("Players", game.players.to_string()),
+            Setting::Game => ("Game", self.listed_game().as_ref().map_or_else(custom, text::ruleset_title)),
+            Setting::Size if setup.rows.is_some() => ("Columns", size.to_string()),
+            Setting::Size => ("Size", format!("{size}×{size}")),
+            Setting::Rows => ("Rows", rows.to_string()),
+            Setting::K => ("In a row", k.to_string()),
+            Setting::Players => ("Players", game.players().to_string()),
             Setting::Bots => ("Of them computers", game.bots.to_string()),
             Setting::Level => ("Level", game.level.clone()),
             Setting::Clock => ("Clock", game.clock.map_or("none".into(), clock)),
             Setting::First if game.first == First::Random => ("Who starts", "drawn by lot".into()),
             Setting::First if game.first == First::Creator => ("Who starts", self.name(0)),
             Setting::First => ("Who starts", "the second player".into()),
-            Setting::Exact => ("Longer lines win", yes_no(!game.exact)),
-            Setting::EarlyDraw => ("Draw when blocked", yes_no(game.early_draw)),
+            Setting::Exact => ("Longer lines win", yes_no(!setup.exact)),
+            Setting::EarlyDraw => ("Draw when blocked", yes_no(setup.early_draw)),
+            Setting::OpeningRule => ("Opening rule", self.opening_rule().map_or("none", OpeningRule::title).into()),
+            Setting::Start => ("Start from", "an empty board".into()),
             Setting::SymbolSet => ("Allowed symbols", "any".into()),
             Setting::Listed => ("Listed in public", yes_no(game.listed)),
             Setting::Hints => ("Hints", if game.hints { "yes, shown to everyone" } else { "no" }.into()),
@@ -135,21 +202,21 @@ impl FormModel for NewGameFields {
             Setting::Name(seat) => Some(&mut self.names[seat]),
             Setting::Symbol(seat) => Some(&mut self.symbols[seat]),
             Setting::SymbolSet => Some(&mut self.symbol_set),
+            Setting::Start => Some(&mut self.game.start),
             _ => None,
         }
     }
 
     fn change(&mut self, field: Setting, step: i64) {
-        let (preset, game) = (self.preset(), &mut self.game);
+        let rules = Vec::from_iter([None].into_iter().chain(self.opening_rules().map(Some)));
+        let (rule, game) = (self.opening_rule(), &mut self.game);
+        let stepped = |number: Option<i64>| number.map(|number| number + step);
         match field {
-            Setting::Preset => {
-                (game.size, game.k, game.players) =
-                    board_of(preset.map_or(Preset::Classic, |it| cycle(Preset::ALL, &it, step)).rules());
-                self.is_k_chosen = false;
-            }
-            Setting::Size => game.size += step,
-            Setting::K => (game.k, self.is_k_chosen) = (game.k + step, true),
-            Setting::Players => game.players += step,
+            Setting::Game => self.change_game(step),
+            Setting::Size => game.setup.size = stepped(game.setup.size),
+            Setting::Rows => game.setup.rows = stepped(game.setup.rows),
+            Setting::K => (game.setup.k, self.is_k_chosen) = (stepped(game.setup.k), true),
+            Setting::Players => game.setup.players = stepped(Some(game.players())),
             Setting::Bots => game.bots += step,
             Setting::Level => game.level = cycle(&self.levels, &game.level, step),
             Setting::Clock => {
@@ -157,22 +224,30 @@ impl FormModel for NewGameFields {
                 game.clock = cycle(&[&[None], &timed[..]].concat(), &game.clock, step);
             }
             Setting::First => game.first = cycle(&[First::Creator, First::Opponent, First::Random], &game.first, step),
-            Setting::Exact => game.exact ^= true,
-            Setting::EarlyDraw => game.early_draw ^= true,
+            Setting::Exact => game.setup.exact ^= true,
+            Setting::EarlyDraw => game.setup.early_draw ^= true,
+            Setting::OpeningRule => game.setup.opening_rule = cycle(&rules, &rule, step).map(|it| it.name().into()),
             Setting::Listed => game.listed ^= true,
             Setting::Hints => game.hints ^= true,
-            Setting::Server | Setting::Name(_) | Setting::Symbol(_) | Setting::SymbolSet => {}
+            Setting::Server | Setting::Name(_) | Setting::Symbol(_) | Setting::SymbolSet | Setting::Start => {}
         }
-        game.size = game.size.clamp(Rules::MIN_SIZE.into(), Rules::MAX_SIZE.into());
-        game.k = game.k.clamp(Rules::MIN_K.into(), game.size);
-        game.players = game.players.clamp(Rules::MIN_PLAYERS.into(), game.size - 1);
-        game.bots = game.bots.clamp(0, game.players - 2);
-        if matches!(field, Setting::Size) && !self.is_k_chosen {
-            game.k = game.suggested_k();
+        self.clamp();
+        if matches!(field, Setting::Size) && !self.is_k_chosen && self.game.variant().is_none() {
+            self.game.setup.k = self.game.setup.size.map(|size| self.game.suggested_k(size));
         }
     }
 
-    fn warning(&self) -> Option<&str> {
-        self.game.warning()
+    fn warning(&self) -> Option<String> {
+        self.game.ruleset().err().map(|conflict| conflict.to_string()).or(self.game.warning().map(String::from))
+    }
+
+    fn note(&self, field: Setting) -> Option<String> {
+        let opening = self.opening_rule().map(|rule| format!("{}: {}", rule.title(), rule.summary()));
+        match field {
+            Setting::Game => self.game.variant().map(|variant| variant.summary().into()).or(opening),
+            Setting::OpeningRule => opening,
+            Setting::Start => Some("Moves that are already made, in turn, as in b2a1. They cannot be undone.".into()),
+            _ => None,
+        }
     }
 }

@@ -8,12 +8,14 @@ use ratatui::layout::Rect;
 use ratatui::style::Stylize;
 use ratatui::text::Line;
 
+use crate::diagram::Diagram;
+use crate::grid::Grid;
 use crate::text::{self, analysis};
 use crate::tui::input::Input;
 use crate::tui::palette::Palette;
 use crate::tui::view::View;
 use crate::tui::widgets::board::BoardLayout;
-use crate::tui::widgets::side_panel;
+use crate::tui::widgets::{rules, side_panel};
 
 pub(crate) struct ReplayScreen {
     state: State,
@@ -25,6 +27,8 @@ pub(crate) struct ReplayScreen {
     /// The finding whose better line is being shown instead of the game, and how many of that line's moves are on the
     /// board.
     variation: Option<(Finding, usize)>,
+    /// Whether the game's rules are shown in place of the board.
+    shows_rules: bool,
 }
 
 enum ReviewState {
@@ -42,12 +46,17 @@ impl ReplayScreen {
             room_status: None,
             review: ReviewState::NotRequested,
             variation: None,
+            shows_rules: false,
         }
     }
 
     /// Handles one input, and returns false if it closes the screen. `send` sends a request to the server.
     pub(crate) fn handle_input(&mut self, input: &Input, send: impl FnOnce(Request) -> RequestId) -> bool {
         let key = input.as_navigation_key();
+        if *input != Input::Redraw && (self.shows_rules || key == Some(rules::KEY)) {
+            self.shows_rules ^= true;
+            return true;
+        }
         if let Some((finding, depth)) = &mut self.variation {
             *depth = step_index(key, *depth).clamp(1, finding.better.len());
             self.variation.take_if(|_| matches!(key, Some(KeyCode::Esc | KeyCode::Char('b'))));
@@ -67,7 +76,10 @@ impl ReplayScreen {
                 self.variation =
                     self.finding(self.moves_shown).filter(|it| !it.better.is_empty()).map(|it| (it.clone(), 1));
             }
-            _ => self.moves_shown = step_index(key, self.moves_shown).min(self.state.moves.len()),
+            _ => {
+                self.moves_shown =
+                    step_index(key, self.moves_shown).max(text::start_length(&self.state)).min(self.state.moves.len())
+            }
         }
         true
     }
@@ -97,13 +109,21 @@ impl ReplayScreen {
     }
 
     fn log(&self) -> Vec<String> {
-        let move_line = |(number, &mark)| {
-            let fault = self.finding(number).map(|it| format!(": {}", analysis::fault(it))).unwrap_or_default();
-            format!("{number}. {}{fault}", text::move_played(&self.state, mark))
-        };
-        let mut log: Vec<_> = (1..).zip(&self.state.moves[..self.moves_shown]).map(move_line).collect();
+        let (state, start) = (&self.state, text::start_length(&self.state));
+        let mut log = Vec::from_iter(text::starting_position(state));
+        for number in start.max(1)..=self.moves_shown {
+            match self.finding(number) {
+                _ if number == start => {}
+                Some(finding) if number == self.moves_shown => log.extend(analysis::finding(state, finding)),
+                finding => {
+                    let fault = finding.map(|it| format!(": {}", analysis::fault(it))).unwrap_or_default();
+                    log.push(format!("{number}. {}{fault}", text::move_played(state, number - 1)));
+                }
+            }
+            log.extend(text::after_move(state, number - 1));
+        }
         match (&self.review, self.finding(self.moves_shown)) {
-            (_, Some(finding)) => drop(log.splice(log.len() - 1.., analysis::finding(&self.state, finding))),
+            (_, Some(_)) => {}
             (ReviewState::Pending(_), _) => log.push("Reviewing…".into()),
             (ReviewState::Refused(why), _) => log.push(why.clone()),
             (ReviewState::Done(findings), _) if findings.is_empty() => log.extend(analysis::findings(&self.state, &[])),
@@ -130,19 +150,20 @@ impl View for ReplayScreen {
     }
 
     fn min_body_height(&self) -> u16 {
-        BoardLayout::min_height(self.state.size)
+        BoardLayout::min_height(Grid::of(&self.state))
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, body: Rect, palette: Palette) {
-        let Some((board, side)) = side_panel::lay_out(frame, body, &self.state) else { return };
-        if let Some((finding, depth)) = &self.variation {
-            let mut other = self.state.clone();
-            other.moves.splice(finding.index.., finding.better[..*depth].iter().copied());
-            other.line.clear();
-            board.draw(frame, &other, other.moves.len(), None, palette);
-        } else {
-            board.draw(frame, &self.state, self.moves_shown, None, palette);
+        if self.shows_rules {
+            return rules::draw(frame, body, &self.state);
         }
+        let moves = match &self.variation {
+            Some((finding, depth)) => [&self.state.moves[..finding.index], &finding.better[..*depth]].concat(),
+            None => self.state.moves[..self.moves_shown].to_vec(),
+        };
+        let diagram = Diagram::after(&self.state, &moves);
+        let Some((board, side)) = side_panel::lay_out(frame, body, &diagram) else { return };
+        board.draw(frame, &diagram, None, palette);
         side_panel::draw_log(frame, side, &self.log());
     }
 
@@ -166,6 +187,13 @@ impl View for ReplayScreen {
             (ReviewState::Done(_), _) => &[("r", "next finding")],
             _ => &[("r", "review")],
         };
-        [&[("←→ hl", "step"), ("g G", "start, end")], review_keys, &[("q", "back")]].concat()
+        let rules_hint = text::has_special_rules(&self.state).then_some(rules::KEY_HINT);
+        match self.shows_rules {
+            true => vec![rules::CLOSE_HINT],
+            false => {
+                [&[("←→ hl", "step"), ("g G", "start, end")], review_keys, rules_hint.as_slice(), &[("q", "back")]]
+                    .concat()
+            }
+        }
     }
 }

@@ -11,7 +11,7 @@ fn a_larger_board_gets_a_longer_line_until_the_user_chooses_one() {
     let mut form = new_game_form(Mode::OneScreen);
     let mut k_after = |keys: &str| {
         keys.chars().for_each(|letter| assert_eq!(form.handle_input(&key(letter)), None));
-        form.model.game().k
+        form.model.game().setup.k.unwrap()
     };
     assert_eq!(["jlll", "llll", "jhkll"].map(&mut k_after), [4, 5, 4]);
 }
@@ -19,11 +19,11 @@ fn a_larger_board_gets_a_longer_line_until_the_user_chooses_one() {
 #[test]
 fn an_online_game_refuses_hints_unless_the_form_allows_them() {
     let mut form = new_game_form(Mode::Online);
-    assert_eq!(form.model.game().create_request().hints, Some(false));
+    assert_eq!(form.model.game().create_request().unwrap().hints, Some(false));
     for input in [KeyCode::Up, KeyCode::Up, KeyCode::Right].map(Input::Key) {
         form.handle_input(&input);
     }
-    assert_eq!(form.model.game().create_request().hints, Some(true));
+    assert_eq!(form.model.game().create_request().unwrap().hints, Some(true));
 }
 
 #[test]

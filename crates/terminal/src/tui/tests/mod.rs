@@ -237,7 +237,7 @@ fn a_click_on_a_label_changes_nothing_and_one_on_its_arrows_does() {
     drawn(&mut form);
     let sizes = [29, 29, 4, 21].map(|x| {
         form.handle_input(&Input::Click((x, 3).into()));
-        form.model.game().size
+        form.model.game().setup.size.unwrap()
     });
     assert_eq!(sizes, [4, 5, 5, 4]);
 }

@@ -25,7 +25,11 @@ pub(crate) trait FormModel {
     fn text(&mut self, field: Self::Field) -> Option<&mut String>;
     /// Selects the field's next value if `step` is 1, or its previous value if it is -1.
     fn change(&mut self, _field: Self::Field, _step: i64) {}
-    fn warning(&self) -> Option<&str> {
+    fn warning(&self) -> Option<String> {
+        None
+    }
+    /// Explains the field while it is selected.
+    fn note(&self, _field: Self::Field) -> Option<String> {
         None
     }
 }
@@ -55,6 +59,8 @@ impl<M: FormModel> Form<M> {
         // The submit button is the row after the last field.
         let (fields, (area, first)) = (self.model.fields(), self.viewport);
         let (rows, field) = (fields.len() + 1, fields.get(self.selected).copied());
+        // The reason why the form was refused gives way to what the next change has to say.
+        self.notice.take_if(|_| *input != Input::Redraw);
         let text = field.and_then(|field| self.model.text(field));
         let key = match input {
             Input::Key(KeyCode::Char(' ')) if field.is_some() && text.is_none() => Some(KeyCode::Right),
@@ -106,9 +112,10 @@ impl<M: FormModel> View for Form<M> {
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, body: Rect, palette: Palette) {
-        let notice = self.notice.as_deref().or(self.model.warning());
-        let area = draw_notice(frame, body.inner(Margin::new(1, 1)), notice, palette);
         let fields = self.model.fields();
+        let note = || self.model.note(*fields.get(self.selected)?);
+        let notice = self.notice.clone().or_else(|| self.model.warning()).or_else(note);
+        let area = draw_notice(frame, body.inner(Margin::new(1, 1)), notice.as_deref(), palette);
         let first = scroll_offset(self.selected, fields.len() + 1, area.height.into());
         let mut lines = Vec::new();
         self.is_typing = false;

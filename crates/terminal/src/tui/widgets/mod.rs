@@ -4,4 +4,5 @@ pub(super) mod banner;
 pub(super) mod board;
 pub(super) mod form;
 pub(super) mod picker;
+pub(super) mod rules;
 pub(super) mod side_panel;

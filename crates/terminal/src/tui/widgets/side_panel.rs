@@ -1,16 +1,20 @@
 //! The panel beside the board, which shows the players and a log.
 
-use oxo_protocol::{State, Status};
+use std::borrow::Cow;
+
+use oxo_protocol::Status;
 use oxo_rules::Seat;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::style::Stylize;
+use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
 
 use super::board::BoardLayout;
+use crate::diagram::Diagram;
 use crate::game::CurrentRoom;
-use crate::text;
+use crate::grid::Grid;
+use crate::text::{self, COLOURS, Colour};
 use crate::tui::palette::Palette;
 use crate::tui::view::scroll_offset;
 
@@ -19,10 +23,11 @@ use crate::tui::view::scroll_offset;
 const PREFERRED_WIDTH: u16 = 27;
 
 /// Divides `body` between the board and the panel. If the board cannot fit, it draws a message and returns `None`.
-pub(crate) fn lay_out(frame: &mut Frame<'_>, body: Rect, state: &State) -> Option<(BoardLayout, Rect)> {
-    let fit_beside = |panel| BoardLayout::fit(state, Rect { width: body.width.saturating_sub(panel), ..body });
+pub(crate) fn lay_out(frame: &mut Frame<'_>, body: Rect, diagram: &Diagram) -> Option<(BoardLayout, Rect)> {
+    let fit_beside = |panel| BoardLayout::fit(diagram, Rect { width: body.width.saturating_sub(panel), ..body });
     let Some(board) = [PREFERRED_WIDTH, PREFERRED_WIDTH / 2, 0].into_iter().find_map(fit_beside) else {
-        let message = format!("This window is too small for a {0}×{0} board. Make it larger.", state.size);
+        let Grid { rows, columns, .. } = diagram.grid;
+        let message = format!("This window is too small for a {columns}×{rows} board. Make it larger.");
         frame.render_widget(Paragraph::new(message).wrap(Wrap { trim: true }), body);
         return None;
     };
@@ -63,7 +68,12 @@ fn seat_line(room: &CurrentRoom, seat: Seat, width: u16, palette: Palette) -> Li
         Some(presence) if !presence.connected.contains(&seat) => "(away) ",
         _ => "",
     };
-    let symbol = Span::styled(occupant.symbol.as_str(), palette.seat(seat));
+    let symbol = match Colour::of_seat(state, seat) {
+        Some(colour) => {
+            Span::styled(format!("{} {}", colour.stone, colour.side), palette.side((colour != COLOURS[0]).into()))
+        }
+        None => Span::styled(text::symbol(state, seat), palette.side(seat.index())),
+    };
     let line =
         Line::from(vec![if state.turn == Some(seat) { "> " } else { "  " }.into(), symbol, " ".into(), note.dim()]);
     let columns_left = usize::from(width).saturating_sub(line.width());
@@ -83,11 +93,22 @@ fn wins_and_clock(room: &CurrentRoom, seat: Seat) -> String {
         .collect()
 }
 
+/// Draws `text` at the top of `area`, wrapped and indented as in the log. Returns its own area, and what is left.
+pub(crate) fn draw_paragraph(frame: &mut Frame<'_>, area: Rect, text: &str, style: Style) -> [Rect; 2] {
+    let lines = Vec::from_iter(wrapped(text, area).into_iter().map(Line::from));
+    let areas = Layout::vertical([Constraint::Length(lines.len() as u16), Constraint::Fill(1)]).areas(area);
+    frame.render_widget(Paragraph::new(lines).style(style), areas[0]);
+    areas
+}
+
+/// Continuation lines are indented, so that a long chat message cannot forge an entry of its own.
+fn wrapped(text: &str, area: Rect) -> Vec<Cow<'_, str>> {
+    textwrap::wrap(text, textwrap::Options::new(usize::from(area.width).max(4)).subsequent_indent("  "))
+}
+
 /// Draws as many of the log's latest lines as fit.
 pub(crate) fn draw_log(frame: &mut Frame<'_>, area: Rect, log: &[String]) {
-    // Continuation lines are indented, so that a long chat message cannot forge an entry of its own.
-    let options = textwrap::Options::new(usize::from(area.width).max(4)).subsequent_indent("  ");
-    let newest_first = log.iter().rev().flat_map(|entry| textwrap::wrap(entry, &options).into_iter().rev());
+    let newest_first = log.iter().rev().flat_map(|entry| wrapped(entry, area).into_iter().rev());
     let mut lines: Vec<_> = newest_first.take(area.height.into()).map(Line::from).collect();
     lines.reverse();
     frame.render_widget(Paragraph::new(lines), area);

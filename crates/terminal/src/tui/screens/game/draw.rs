@@ -1,19 +1,25 @@
-//! Draws a room: its title, board, status line and key hints.
+//! Draws a room: its title, board, side panel and status line.
 
-use oxo_protocol::{OfferKind, Status};
+use oxo_protocol::Status;
 use ratatui::Frame;
-use ratatui::layout::{Margin, Rect};
-use ratatui::style::Stylize;
-use ratatui::text::Line;
+use ratatui::layout::{Constraint, Layout, Margin, Rect};
+use ratatui::style::{Style, Stylize};
+use ratatui::text::{Line, Text};
 use ratatui::widgets::{Paragraph, Wrap};
+use unicode_width::UnicodeWidthStr;
 
+use super::key_hints::choice_key;
 use super::{GameScreen, Prompt};
 use crate::connection::Location;
-use crate::text;
+use crate::diagram::Diagram;
+use crate::text::{self, opening};
 use crate::tui::palette::Palette;
 use crate::tui::view::{View, visible_tail};
 use crate::tui::widgets::board::BoardLayout;
-use crate::tui::widgets::side_panel;
+use crate::tui::widgets::{rules, side_panel};
+
+/// The columns that the title has beside the program's name, in a window of 80.
+const MAX_TITLE_WIDTH: usize = 74;
 
 impl GameScreen {
     /// Describes the state of the game and any open offer, in one line.
@@ -42,8 +48,9 @@ impl GameScreen {
                 format!("Waiting for {to_move} to arrive. Their clock is held for up to {}.", text::duration(wait))
             }
             (_, Some(wait)) => format!("{to_move} {}. You can claim in {}.", text::absence(wait), text::duration(wait)),
-            _ if state.is_your_turn() && state.you.len() == 1 => format!("Your turn, {to_move}."),
-            _ => format!("{to_move} to move."),
+            _ if !state.is_your_turn() || state.you.len() > 1 => format!("{to_move} {}.", text::task(state)),
+            _ if opening::is_unsettled(state) => format!("Your turn, {to_move}, {}.", text::task(state)),
+            _ => format!("Your turn, {to_move}."),
         }
     }
 
@@ -51,6 +58,7 @@ impl GameScreen {
     fn text_field(&self) -> Option<(&'static str, String)> {
         match (&self.prompt, self.last_letter) {
             (Some(Prompt::Chat(text)), _) => Some(("Say", text.clone())),
+            (Some(Prompt::Cell(text)), _) if self.grid().is_played_by_column() => Some(("Column", text.clone())),
             (Some(Prompt::Cell(text)), _) => Some(("Cell", text.clone())),
             (None, Some(last)) if last.command_due.is_some() => Some(("Cell", last.letter.into())),
             _ => None,
@@ -59,32 +67,71 @@ impl GameScreen {
 
     /// Names the cursor's cell at the right end of the status line, if the status leaves room for that.
     fn draw_cursor_name(&self, frame: &mut Frame<'_>, line: Rect, palette: Palette) {
-        let name = Line::from(format!("cursor: {}", text::cell(self.cursor, self.room.state.size))).dim();
+        let name = Line::from(format!("cursor: {}", self.grid().cell(self.aimed_cell()))).dim();
         if self.status(palette).width() + name.width() < line.width.into() {
             frame.render_widget(name.right_aligned(), line);
         }
     }
 
-    /// The hints for the offers that the user can make or take back.
-    fn offer_hints(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        let offers = [
-            (OfferKind::Undo, ("u", "undo")),
-            (OfferKind::Pause, ("p", "pause")),
-            (OfferKind::Draw, ("d", "draw")),
-            (OfferKind::Rematch, ("r", "rematch")),
-        ];
-        let possible = offers.into_iter().filter(|&(what, _)| self.room.may_offer(what)).map(|(_, hint)| hint);
-        possible.chain(self.room.own_offer().map(|_| ("w", "withdraw")))
+    /// Draws the board and the panel beside it.
+    fn draw_game(&mut self, frame: &mut Frame<'_>, body: Rect, status_line: Rect, palette: Palette) {
+        let diagram = Diagram::of(&self.room.state);
+        let Some((board, side)) = side_panel::lay_out(frame, body, &diagram) else { return };
+        let (cursor, preview) = self.visible_cursor().unzip();
+        board.draw(frame, &diagram, cursor, palette);
+        let rest = side_panel::draw_seats(frame, side, &self.room, palette);
+        let rest = self.draw_turn_guide(frame, rest, preview.flatten(), palette);
+        side_panel::draw_log(frame, rest, &self.log);
+        self.board = Some(board);
+        if cursor.is_some() && !matches!(self.prompt, Some(Prompt::Chat(_))) {
+            self.draw_cursor_name(frame, status_line, palette);
+        }
+    }
+
+    /// Draws what is special about this turn, the user's choices and the `preview` of their move. Returns the area that
+    /// is left.
+    fn draw_turn_guide(
+        &mut self,
+        frame: &mut Frame<'_>,
+        area: Rect,
+        preview: Option<String>,
+        palette: Palette,
+    ) -> Rect {
+        let (state, mut rest) = (&self.room.state, area);
+        for sentence in text::turn_guide(state) {
+            [_, rest] = side_panel::draw_paragraph(frame, rest, &sentence, Style::new().bold());
+        }
+        for choice in self.own_choices().to_vec() {
+            let button = format!("[{}] {}", choice_key(choice), opening::choice_meaning(state, choice));
+            let [own, below] = side_panel::draw_paragraph(frame, rest, &button, palette.warning());
+            self.choice_areas.push((choice, own));
+            rest = below;
+        }
+        if let Some(preview) = preview {
+            [_, rest] = side_panel::draw_paragraph(frame, rest, &preview, palette.warning());
+        }
+        if rest == area { area } else { side_panel::draw_paragraph(frame, rest, "", Style::new())[1] }
     }
 
     fn draw_invitation(&self, frame: &mut Frame<'_>, body: Rect, palette: Palette) {
-        let text: Vec<_> =
-            text::invitation(self.location.server(), &self.room.state).into_iter().map(Line::from).collect();
+        let state = &self.room.state;
+        let text: Vec<_> = text::invitation(self.location.server(), state).into_iter().map(Line::from).collect();
         let body = body.inner(Margin::new(1, 1));
         frame
             .render_widget(Paragraph::new(text).wrap(Wrap { trim: true }), Rect { height: body.height.min(4), ..body });
-        let below = Rect { y: body.y + 4, height: body.height.saturating_sub(4), ..body };
-        let rest = side_panel::draw_seats(frame, below, &self.room, palette);
+        let mut below = Rect { y: body.y + 4, height: body.height.saturating_sub(4), ..body };
+        // A starting position that is too large for a picture is still listed beside the seats.
+        let picture = Diagram::of_start(state).map(|start| Text::from(start.cropped_lines().join("\n")));
+        if let Some(picture) = picture.filter(|it| it.height() <= below.height.into()) {
+            let columns = [Constraint::Length(picture.width() as u16 + 3), Constraint::Fill(1)];
+            let [left, right] = Layout::horizontal(columns).areas(below);
+            frame.render_widget(picture, left);
+            below = right;
+        }
+        let mut rest = side_panel::draw_seats(frame, below, &self.room, palette);
+        if let Some(start) = text::starting_position(state) {
+            [_, rest] = side_panel::draw_paragraph(frame, rest, &start, Style::new());
+        }
         side_panel::draw_log(frame, rest, &self.log);
     }
 }
@@ -98,31 +145,27 @@ impl View for GameScreen {
             (Location::Online(_), _) => "connected".dim(),
         };
         let watching = if state.you.is_empty() { " · watching" } else { "" };
-        Line::from(vec![
-            format!("{} · game {} · {}{watching} · ", state.room, state.game, text::rules(state)).into(),
-            connection,
-        ])
+        let title = |rules| format!("{} · game {} · {rules}{watching} · ", state.room, state.game);
+        let is_too_long = title(text::rules(state)).width() + connection.width() > MAX_TITLE_WIDTH;
+        let rules = if is_too_long { text::brief_rules(state) } else { text::rules(state) };
+        Line::from(vec![title(rules).into(), connection])
     }
 
     fn min_body_height(&self) -> u16 {
-        BoardLayout::min_height(self.room.state.size)
+        BoardLayout::min_height(self.grid())
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, body: Rect, palette: Palette) {
         let state = &self.room.state;
         let status_line = Rect { y: body.bottom(), height: 1, ..body }.intersection(frame.area());
         self.board = None;
-        if state.status == Status::Waiting {
+        self.choice_areas.clear();
+        if self.shows_rules {
+            rules::draw(frame, body, state);
+        } else if state.status == Status::Waiting {
             self.draw_invitation(frame, body, palette);
-        } else if let Some((board, side)) = side_panel::lay_out(frame, body, state) {
-            let shows_cursor = self.room.is_in_play();
-            board.draw(frame, state, state.moves.len(), shows_cursor.then_some(self.cursor), palette);
-            let rest = side_panel::draw_seats(frame, side, &self.room, palette);
-            side_panel::draw_log(frame, rest, &self.log);
-            self.board = Some(board);
-            if shows_cursor && !matches!(self.prompt, Some(Prompt::Chat(_))) {
-                self.draw_cursor_name(frame, status_line, palette);
-            }
+        } else {
+            self.draw_game(frame, body, status_line, palette);
         }
         if let Some((label, text)) = self.text_field() {
             let width = usize::from(body.width).saturating_sub(label.len() + 3);
@@ -145,43 +188,11 @@ impl View for GameScreen {
     }
 
     fn key_hints(&self) -> Vec<(&'static str, &'static str)> {
-        let state = &self.room.state;
-        let (before_offers, after_offers): (&[_], &[_]) = match (&self.prompt, state.status) {
-            (Some(Prompt::Chat(_)), _) => return vec![("Enter", "send"), ("Esc", "cancel")],
-            (Some(Prompt::Cell(_)), _) => return vec![("Enter", "play"), ("Esc", "cancel")],
-            _ if self.room.can_take_seat() => (&[("s", "take a seat")], &[]),
-            _ if self.room.is_in_play() => (&[("Enter", "play"), (":", "cell")], &[("R", "resign")]),
-            (_, Status::Finished) if state.moves.is_empty() => (&[], &[]),
-            (_, Status::Finished) => (&[], &[("v", "replay and review")]),
-            (_, Status::Waiting) if !state.you.is_empty() => (&[("x", "discard")], &[]),
-            (_, Status::Paused) if !state.you.is_empty() => (&[("p", "resume"), ("R", "resign")], &[]),
-            _ => (&[("v", "replay")], &[]),
-        };
-        let offers = Vec::from_iter(self.offer_hints());
-        [before_offers, &offers, after_offers, &[("t", "talk"), ("q", "menu")]].concat()
+        self.useful_keys()
     }
 
     fn all_keys(&self) -> Vec<(&'static str, &'static str)> {
-        vec![
-            ("arrows hjkl", "move the cursor, shown as [ ]"),
-            ("Enter Space", "play there; a click does too"),
-            ("h8  or  7 7", "type a cell, then Enter; or start with :"),
-            ("u  U", "undo; redo, at one screen"),
-            ("p", "pause, or resume"),
-            ("d", "offer a draw"),
-            ("y  n", "accept or decline an offer"),
-            ("w", "withdraw your own offer"),
-            ("i", "a hint"),
-            ("R", "resign"),
-            ("r", "offer a rematch"),
-            ("c", "claim against a player who has gone"),
-            ("x", "discard a game that nobody else is in"),
-            ("s", "take a free seat while you watch"),
-            ("t  m", "talk; mute the chat"),
-            ("v", "step through the moves, and review them"),
-            ("q Esc", "back to the menu; the game is kept"),
-            ("( )  * *", "mark the last move and the winning line"),
-        ]
+        self.every_key()
     }
 
     fn is_typing(&self) -> bool {

@@ -1,7 +1,8 @@
 //! What keys, clicks and pastes do in a room.
 //!
 //! Many letters are both a command and a column, as `i` asks for a hint and `i9` is a cell. During play, a letter that
-//! is followed by a digit is always a cell. So a command that has an effect waits a moment for that digit.
+//! is followed by a digit is always a cell. So a command that has an effect waits a moment for that digit. Where a
+//! player picks a column, its letter alone does that, and the command is the capital.
 
 use std::time::{Duration, Instant};
 
@@ -11,10 +12,12 @@ use oxo_protocol::{OfferKind, Status};
 use oxo_rules::Coord;
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::key_hints::choice_key;
 use super::{Command, GameScreen, Prompt};
 use crate::game::{Intent, parse_cell};
 use crate::text;
 use crate::tui::input::Input;
+use crate::tui::widgets::rules;
 
 /// How long a letter's command waits for a digit.
 const DIGIT_WAIT: Duration = Duration::from_secs(1);
@@ -34,7 +37,13 @@ impl GameScreen {
         if *input == Input::Redraw {
             return None;
         }
+        if std::mem::take(&mut self.shows_rules) {
+            return None;
+        }
         self.refusal = None;
+        if self.prompt.is_none() && !self.own_choices().is_empty() {
+            return self.on_input_while_choosing(input);
+        }
         let (last, is_in_play) = (self.last_letter.take(), self.room.is_in_play());
         let waiting = last.filter(|last| last.command_due.is_some());
         match (self.prompt.take(), input) {
@@ -78,6 +87,27 @@ impl GameScreen {
         }
     }
 
+    /// No cell can be played while a choice is due, so each letter is a choice or a command at once.
+    fn on_input_while_choosing(&mut self, input: &Input) -> Option<Command> {
+        let choice = match *input {
+            Input::Click(at) => self.choice_areas.iter().find(|(_, area)| area.contains(at)).map(|&(choice, _)| choice),
+            Input::Key(KeyCode::Char(letter)) => {
+                self.own_choices().iter().copied().find(|&it| choice_key(it).starts_with(letter.to_ascii_lowercase()))
+            }
+            _ => None,
+        };
+        match (choice, input.as_navigation_key()) {
+            (Some(choice), _) => Some(Command::Do(Intent::Choose(choice))),
+            (None, None | Some(KeyCode::Enter | KeyCode::Char('0'..='9' | ':'))) => {
+                let keys = Vec::from_iter(self.own_choices().iter().copied().map(choice_key));
+                self.refusal = Some(format!("A choice is due first. Press one of: {}", keys.join(" ")));
+                None
+            }
+            (None, Some(KeyCode::Char('d'))) => self.ask_about_draw(),
+            (None, Some(key)) => self.on_key(key),
+        }
+    }
+
     fn on_prompt_input(&mut self, prompt: Prompt, input: &Input) -> Option<Command> {
         match (prompt, input) {
             (Prompt::Confirm(_, intent), Input::Key(KeyCode::Char('y' | 'Y'))) => Some(Command::Do(intent)),
@@ -91,7 +121,7 @@ impl GameScreen {
                 self.prompt = Some(Prompt::Chat(truncated(text, CHAT_LENGTH)));
                 None
             }
-            (Prompt::Cell(text), Input::Key(KeyCode::Enter)) => match parse_cell(&text, self.room.state.size) {
+            (Prompt::Cell(text), Input::Key(KeyCode::Enter)) => match parse_cell(&text, self.grid()) {
                 Ok((row, col)) => self.board.map(|_| Command::Do(Intent::Move(row, col))),
                 Err(reason) => {
                     self.refusal = Some(format!("{reason}."));
@@ -108,32 +138,42 @@ impl GameScreen {
 
     /// Opens the prompt for a cell with `text` in it, and moves the cursor there if it is a cell already.
     fn show_typed_cell(&mut self, mut text: String) -> Option<Command> {
-        let size = self.room.state.size;
+        let grid = self.grid();
         // In `l7 7`, the letter was a key that came before the two numbers.
         if text.starts_with(|first: char| first.is_ascii_alphabetic())
-            && parse_cell(&text[1..], size).is_ok()
+            && text.contains([' ', ','])
+            && parse_cell(&text[1..], grid).is_ok()
             && text[1..].starts_with(|next: char| next.is_ascii_digit())
         {
             text.remove(0);
         }
-        let on_board = |number: i64| u8::try_from(number).ok().filter(|&number| number < size);
-        if let Some((row, col)) = parse_cell(&text, size).ok().and_then(|(row, col)| on_board(row).zip(on_board(col))) {
-            self.cursor = Coord { row, col };
-        }
+        self.cursor = parse_cell(&text, grid).ok().and_then(|(row, col)| grid.coord(row, col)).unwrap_or(self.cursor);
         self.prompt = Some(Prompt::Cell(text));
         None
     }
 
+    /// The column that `letter` picks by itself. The letters that move the cursor go on doing that.
+    pub(super) fn column_picked_by(&self, letter: char) -> Option<u8> {
+        let picks = self.grid().is_played_by_column() && self.room.is_in_play() && letter.is_ascii_lowercase();
+        self.grid().column_of(letter).filter(|_| picks && !"hjkl".contains(letter))
+    }
+
     fn on_letter_in_play(&mut self, letter: char) -> Option<Command> {
-        let state = &self.room.state;
-        let is_column = letter.to_ascii_lowercase() as u8 - b'a' < state.size;
-        self.last_letter = Some(LastLetter { letter, command_due: None });
+        let (grid, small) = (self.grid(), letter.to_ascii_lowercase());
+        let is_column = grid.column_of(letter).is_some();
+        self.last_letter =
+            (is_column || !grid.is_played_by_column()).then_some(LastLetter { letter, command_due: None });
         match letter {
+            _ if let Some(col) = self.column_picked_by(letter) => {
+                self.cursor.col = col;
+                None
+            }
             _ if !is_column => self.on_letter(letter),
+            'D' if grid.is_played_by_column() => self.ask_about_draw(),
+            'C' | 'I' | 'M' | 'N' | 'P' | 'Q' | 'T' if grid.is_played_by_column() => self.on_letter(small),
             // These only move the cursor or ask a question, so they need not wait.
             'h' | 'j' | 'k' | 'l' | 'R' => self.on_letter(letter),
-            'd' if state.is_at_one_screen() => self.on_letter(letter),
-            'd' => self.ask("Offer a draw?", Intent::Offer(OfferKind::Draw)),
+            'd' => self.ask_about_draw(),
             'c' | 'i' | 'm' | 'n' | 'p' | 'q' | 't' => {
                 self.last_letter = Some(LastLetter { letter, command_due: Some(Instant::now() + DIGIT_WAIT) });
                 None
@@ -157,7 +197,7 @@ impl GameScreen {
             KeyCode::Char('u') => Intent::Offer(OfferKind::Undo),
             KeyCode::Char('U') => Intent::Offer(OfferKind::Redo),
             KeyCode::Char('d') if !state.is_at_one_screen() => Intent::Offer(OfferKind::Draw),
-            KeyCode::Char('d') if is_playing => return self.ask("Call it a draw?", Intent::Offer(OfferKind::Draw)),
+            KeyCode::Char('d') if is_playing => return self.ask_about_draw(),
             KeyCode::Char('R') if is_playing => return self.ask("Resign?", Intent::Resign),
             KeyCode::Char('x') if is_playing => return self.ask("Discard this game?", Intent::Discard),
             KeyCode::Char('r') => Intent::Offer(OfferKind::Rematch),
@@ -181,22 +221,23 @@ impl GameScreen {
         Some(Command::Do(intent))
     }
 
+    fn ask_about_draw(&mut self) -> Option<Command> {
+        let question = if self.room.state.is_at_one_screen() { "Call it a draw?" } else { "Offer a draw?" };
+        self.ask(question, Intent::Offer(OfferKind::Draw))
+    }
+
     /// Opens a yes-or-no question, to which a yes means `intent`.
     fn ask(&mut self, question: &'static str, intent: Intent) -> Option<Command> {
         self.prompt = Some(Prompt::Confirm(question, intent));
         None
     }
 
-    /// Handles the keys that move the cursor or open the chat.
+    /// Handles the keys that move the cursor, or open the chat or the rules.
     fn on_local_key(&mut self, key: KeyCode) {
-        let (last, cursor) = (self.room.state.size - 1, &mut self.cursor);
         match key {
-            KeyCode::Up => cursor.row = cursor.row.saturating_sub(1),
-            KeyCode::Down => cursor.row = last.min(cursor.row + 1),
-            KeyCode::Left => cursor.col = cursor.col.saturating_sub(1),
-            KeyCode::Right => cursor.col = last.min(cursor.col + 1),
             KeyCode::Char('t') => self.prompt = Some(Prompt::Chat(String::new())),
-            _ => {}
+            rules::KEY => self.shows_rules = true,
+            _ => self.step_cursor(key),
         }
     }
 }
