@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         // Not every format can hold every game.
         let Ok(text) = write(&state, format) else { continue };
         let again = read(text.as_bytes(), Assumed::default()).unwrap_or_else(|error| panic!("{error} in {text}"));
-        let [before, after] = [&state, &again].map(|it| (it.setup(), &it.moves, &it.playable, it.winner));
+        let [before, after] = [&state, &again].map(|it| (it.setup(), &it.moves, &it.playable.chosen));
         assert_eq!(after, before, "{text}");
     }
 });

@@ -1,5 +1,6 @@
 //! Hints, game reviews, and exporting and importing game records.
 
+use oxo_rules::{Action, Position, Preset, Ruleset, Seat, Setup, Variant};
 use serde_json::{Value, json};
 
 use crate::support::{Client, FIRST_WINS, Game, Server, TempHome, assert_has};
@@ -49,6 +50,96 @@ async fn a_game_is_exported_in_each_format_and_each_is_analysed_as_the_same_game
         assert_has(&report["findings"][0], json!({"index": 1, "fault": "losing_move", "before": {"kind": "draw"}}));
     }
     assert_eq!(server.get(&format!("/api/rooms/{id}/pdf")).await.0, 400);
+}
+
+/// Each variant on its default board, and Swap2.
+fn rulesets_beyond_plain() -> impl Iterator<Item = Ruleset> {
+    let of_variant = |variant: &Variant| {
+        let mut setup = Setup::default();
+        setup.variant = Some(variant.name().into());
+        setup.ruleset().unwrap()
+    };
+    Variant::ALL.iter().map(of_variant).chain([Preset::Gomoku.ruleset()])
+}
+
+/// Plays a game at one screen to its end, with the first legal action each time and the first move as its start.
+/// Returns the last state.
+async fn play_out(server: &Server, ruleset: Ruleset) -> Value {
+    let variants = Client::guest(server, "Scout").await.welcome["variants"].take();
+    let mut ada =
+        Client::open(server).await.hello(json!({"type": "hello", "v": 1, "name": "Ada", "variants": variants})).await;
+    let Action::Place(at) = Position::new(ruleset.clone(), Seat::FIRST).legal_actions()[0] else { unreachable!() };
+    let mut position = Position::new(ruleset.with_start(&[at]).unwrap(), Seat::FIRST);
+    let mut create = json!(position.ruleset());
+    (create["type"], create["local"]) = (json!("create"), json!([{"name": "Ada"}, {"name": "Bo"}]));
+    let mut reply = ada.request_ok(create).await;
+    let room = reply["room"].take();
+    while let Some(&action) = position.legal_actions().first() {
+        let mut request = match action {
+            Action::Place(at) => json!({"type": "move", "row": at.row, "col": at.col}),
+            Action::Choose(choice) => json!({"type": "choose", "choice": choice}),
+        };
+        (request["room"], request["seq"]) = (room.clone(), reply["seq"].take());
+        reply = ada.request_ok(request).await;
+        position.apply(action).unwrap();
+    }
+    ada.join(&room).await
+}
+
+/// Posts a file to the import route, and returns the JSON of the response.
+async fn import(server: &Server, file: &str) -> Value {
+    // `http` ends what it sends with a CRLF, which here is the end of the body.
+    let response = server.http("POST /api/records", &format!("Content-Length: {}\r\n\r\n{file}", file.len() + 2)).await;
+    response.split_once("\r\n\r\n").unwrap().1.parse().unwrap()
+}
+
+#[tokio::test]
+async fn a_game_of_each_variant_is_downloaded_and_imported_as_the_same_game() {
+    let server = Server::without_rate_limits().await;
+    for ruleset in rulesets_beyond_plain() {
+        let fits_psq = matches!(ruleset.variant(), None | Some(Variant::Renju));
+        let state = play_out(&server, ruleset).await;
+        let id = state["room"].as_str().unwrap();
+        for format in ["json", "sgf", "psq", "moves"] {
+            let (status, text) = server.get(&format!("/api/rooms/{id}-1/{format}")).await;
+            if format == "psq" && !fits_psq {
+                assert!(status == 400 && text.contains("JSON can hold it"), "{status} {text}");
+                continue;
+            }
+            let export = ["export", id, "--server", &server.address, "--format", format];
+            assert_eq!((status, &text), (200, &server.home.start(&export).finish().await.stdout));
+            let imported = import(&server, &text).await;
+            for field in
+                "size rows k exact variant opening_rule start moves chosen black regions winner line".split(' ')
+            {
+                assert_eq!(imported[field], state[field], "{field} of {text}");
+            }
+        }
+    }
+    let refusal = import(&server, "oxo2, gravity\nd6\nd3").await;
+    assert!(refusal["message"].as_str().unwrap().starts_with("Line 3: move 2, `d3`, is illegal. With gravity"));
+}
+
+#[tokio::test]
+async fn a_record_of_each_variant_is_analysed_and_replayed_by_its_rules() {
+    let server = Server::without_rate_limits().await;
+    for ruleset in rulesets_beyond_plain() {
+        let state = play_out(&server, ruleset).await;
+        let text = server.get(&format!("/api/rooms/{}/sgf", state["room"].as_str().unwrap())).await.1;
+        std::fs::write(server.home.path().join("game"), &text).unwrap();
+        let analysed = server.home.start(&["analyze", "game", "--json", "--move-time", "10ms"]).finish().await;
+        let report: Value = analysed.stdout.parse().unwrap_or_else(|_| panic!("{}\n{text}", analysed.stderr));
+        assert_has(&report, json!({"moves": state["moves"], "winner": state["winner"]}));
+        assert!(report["findings"].is_array() && report["variant"] == state["variant"], "{report}");
+        let replayed = server.home.start(&["replay", "game"]).finish().await;
+        let last_move = format!("Move {}", state["moves"].as_array().unwrap().len());
+        assert!(replayed.stdout.contains(&last_move), "{}{}", replayed.stdout, replayed.stderr);
+    }
+
+    // The last move passes over a win at either end of the bottom row's three.
+    std::fs::write(server.home.path().join("game"), "# gravity\nd6 d5 e6 e5 f6 f5 a6").unwrap();
+    let report: Value = server.home.start(&["analyze", "game", "--json"]).finish().await.stdout.parse().unwrap();
+    assert_has(report["findings"].as_array().unwrap().last().unwrap(), json!({"index": 6, "fault": "missed_win"}));
 }
 
 #[tokio::test]
