@@ -54,6 +54,7 @@ pub(crate) const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
         "arena",
         &[
             ("Two levels", "oxo arena best strong --pairs 10"),
+            ("Whom a game favours", "oxo arena best best --game gravity --first-player --pairs 10"),
             ("Against a Gomocup engine", "oxo arena best ./pbrain-mine --move-time 500ms"),
         ],
     ),

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use oxo_engine::{Budget, Engine, Level};
 use oxo_gomocup::{ExternalEngine, SearchLimits};
-use oxo_rules::{Coord, Game};
+use oxo_rules::{Action, Game, Position};
 
 /// The time limit for a move when the search has a node limit. It only guards against an engine that hangs.
 const TIMEOUT_WITH_NODE_LIMIT: Duration = Duration::from_secs(30);
@@ -42,6 +42,10 @@ impl Contestant {
         matches!(self.kind, Kind::External(_))
     }
 
+    pub(crate) fn is_same_level_as(&self, other: &Self) -> bool {
+        matches!((&self.kind, &other.kind), (Kind::BuiltIn(a, _), Kind::BuiltIn(b, _)) if a == b)
+    }
+
     /// Tells an external engine that the next move belongs to a new game.
     pub(crate) fn new_game(&mut self) {
         if let Kind::External(engine) = &mut self.kind {
@@ -49,14 +53,19 @@ impl Contestant {
         }
     }
 
-    pub(crate) fn choose(&mut self, game: &Game, seed: u64) -> Result<Coord> {
+    pub(crate) fn choose(&mut self, position: &Position, seed: u64) -> Result<Action> {
         let (started, SearchLimits { time, nodes, .. }) = (Instant::now(), self.limits);
         match &mut self.kind {
             Kind::BuiltIn(level, engine) => {
                 let is_time_up = || started.elapsed() >= time;
-                engine.choose(*level, game, seed, Budget::until(&is_time_up).within(nodes)).context("the game is over")
+                engine
+                    .choose_action(*level, position, seed, Budget::until(&is_time_up).within(nodes))
+                    .context("the game is over")
             }
-            Kind::External(engine) => Ok(engine.choose(game, self.limits)?),
+            Kind::External(engine) => {
+                let game = Game::of(position).context("a Gomocup engine plays only plain K in a row")?;
+                Ok(Action::Place(engine.choose(&game, self.limits)?))
+            }
         }
     }
 }

@@ -36,7 +36,7 @@ pub use budget::Budget;
 pub use draw_offer::{can_still_win, has_winning_chances};
 pub use engine::{Analysis, Engine};
 pub use level::{Level, UnknownLevel};
-pub use opening::even_opening;
+pub use opening::{even_opening, even_position};
 pub use review::{Fault, Finding, Review};
 pub use time_management::time_for_move;
 pub use verdict::Verdict;
