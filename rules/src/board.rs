@@ -72,6 +72,11 @@ impl Board {
         self.coords().filter(|&at| self.get(at).is_none())
     }
 
+    /// The cells of one row, from the left.
+    pub(crate) fn row(&self, row: u8) -> &[Option<Seat>] {
+        &self.cells[self.index(Coord { row, col: 0 })..][..self.columns.into()]
+    }
+
     pub(crate) fn area(&self) -> usize {
         self.cells.len()
     }

@@ -26,6 +26,13 @@ impl MoveRules for Gravity {
     }
 
     fn confined_to(&self, turn: Turn<'_>) -> Option<Vec<Coord>> {
-        Some(turn.board.empty_cells().filter(|&at| self.check(turn, at).is_ok()).collect())
+        let lowest_empty = |col| {
+            let column = (0..turn.board.rows()).map(|row| Coord { row, col });
+            column.take_while(|&at| turn.board.get(at).is_none()).last()
+        };
+        let mut legal = Vec::with_capacity(turn.board.columns().into());
+        legal.extend((0..turn.board.columns()).filter_map(lowest_empty));
+        legal.sort_unstable();
+        Some(legal)
     }
 }

@@ -27,8 +27,52 @@ const SIDE: u8 = 3;
 /// The lines of a 3×3 grid.
 const LINES: [[usize; 3]; 8] = [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
 
-/// Who holds each cell of a small board, or each small board of the whole one.
-type Grid = [Option<Seat>; 9];
+/// For each set of the nine places, as a bit mask, whether it includes one of [`LINES`]. A search asks this millions of
+/// times a second.
+static HAS_LINE: [bool; 1 << 9] = {
+    let (mut table, mut index) = ([false; 1 << 9], 0);
+    while index < table.len() * LINES.len() {
+        let (places, [a, b, c]) = (index / LINES.len(), LINES[index % LINES.len()]);
+        table[places] |= places >> a & places >> b & places >> c & 1 == 1;
+        index += 1;
+    }
+    table
+};
+
+/// For each seat, a bit mask of the cells that it holds in a small board, or of the small boards that it has won.
+#[derive(Clone, Copy)]
+struct Grid([u16; 2]);
+
+impl Grid {
+    /// The grid with these owners. It is built without branches, which the marks of a game would make unpredictable.
+    #[inline]
+    fn of(owners: [Option<Seat>; 9]) -> Self {
+        let (mut taken, mut second) = (0, 0);
+        for (place, owner) in owners.into_iter().enumerate() {
+            taken |= u16::from(owner.is_some()) << place;
+            second |= (owner.map_or(0, Seat::index) as u16) << place;
+        }
+        Self([taken ^ second, second])
+    }
+
+    fn with(self, place: u8, seat: Seat) -> Self {
+        let bit = |index| u16::from(seat.index() == index) << place;
+        Self([self.0[0] | bit(0), self.0[1] | bit(1)])
+    }
+
+    fn winner(self) -> Option<Seat> {
+        Seat::all().zip(self.0).find(|&(_, places)| HAS_LINE[usize::from(places)]).map(|(seat, _)| seat)
+    }
+
+    fn winning_line(self) -> Option<[usize; 3]> {
+        let places = self.0[self.winner()?.index()];
+        LINES.into_iter().find(|line| line.iter().all(|place| places >> place & 1 == 1))
+    }
+
+    fn is_closed(self) -> bool {
+        self.winner().is_some() || (self.0[0] | self.0[1]).count_ones() == 9
+    }
+}
 
 struct Ultimate;
 
@@ -36,7 +80,7 @@ impl MoveRules for Ultimate {
     fn check(&self, turn: Turn<'_>, at: Coord) -> Result<(), &'static str> {
         match required_board(turn) {
             Some(required) if required == board_of(at) => Ok(()),
-            _ if is_closed(&grid(turn.board, board_of(at))) => {
+            _ if grid(turn.board, board_of(at)).is_closed() => {
                 Err("In Ultimate, a small board that is won takes no more marks.")
             }
             Some(_) => Err("In Ultimate, you must play on the small board that the last move sent you to."),
@@ -45,33 +89,33 @@ impl MoveRules for Ultimate {
     }
 
     fn outcome(&self, turn: Turn<'_>, at: Coord) -> Option<Outcome> {
-        let mut own = grid(turn.board, board_of(at));
-        own[usize::from(at.row % SIDE * SIDE + at.col % SIDE)] = Some(turn.side);
-        if !is_closed(&own) {
+        let own = grid(turn.board, board_of(at)).with(at.row % SIDE * SIDE + at.col % SIDE, turn.side);
+        if !own.is_closed() {
             return None;
         }
         let grids = boards().map(|corner| if corner == board_of(at) { own } else { grid(turn.board, corner) });
-        match winning_line(&grids.map(|grid| winner(&grid))) {
+        match Grid::of(grids.map(Grid::winner)).winning_line() {
             Some(line) => Some(Outcome::Won(turn.side, through_centres(line))),
-            None => grids.iter().all(is_closed).then_some(Outcome::Full),
+            None => grids.into_iter().all(Grid::is_closed).then_some(Outcome::Full),
         }
     }
 
     fn confined_to(&self, turn: Turn<'_>) -> Option<Vec<Coord>> {
-        let open = match required_board(turn) {
-            Some(corner) => vec![corner],
-            None => boards().into_iter().filter(|&corner| !is_closed(&grid(turn.board, corner))).collect(),
-        };
-        let mut legal: Vec<_> = open.into_iter().flat_map(cells).filter(|&at| turn.board.get(at).is_none()).collect();
+        let mut legal = Vec::with_capacity(9);
+        let mut add = |corner| legal.extend(cells(corner).into_iter().filter(|&at| turn.board.get(at).is_none()));
+        match required_board(turn) {
+            Some(corner) => add(corner),
+            None => boards().into_iter().filter(|&corner| !grid(turn.board, corner).is_closed()).for_each(add),
+        }
         legal.sort_unstable();
         Some(legal)
     }
 
     fn regions(&self, turn: Turn<'_>) -> Vec<Region> {
         let region = |corner: Coord| {
-            let grid = Some(grid(turn.board, corner)).filter(is_closed)?;
+            let grid = Some(grid(turn.board, corner)).filter(|grid| grid.is_closed())?;
             let moves = turn.moves.iter().rposition(|mark| board_of(mark.at()) == corner)? + 1;
-            Some(Region { row: corner.row, col: corner.col, size: SIDE, winner: winner(&grid), moves })
+            Some(Region { row: corner.row, col: corner.col, size: SIDE, winner: grid.winner(), moves })
         };
         boards().into_iter().filter_map(region).collect()
     }
@@ -81,7 +125,7 @@ impl MoveRules for Ultimate {
 fn required_board(turn: Turn<'_>) -> Option<Coord> {
     let last = turn.moves.last()?;
     Some(Coord { row: last.row % SIDE * SIDE, col: last.col % SIDE * SIDE })
-        .filter(|&corner| !is_closed(&grid(turn.board, corner)))
+        .filter(|&corner| !grid(turn.board, corner).is_closed())
 }
 
 fn board_of(at: Coord) -> Coord {
@@ -97,19 +141,9 @@ fn cells(corner: Coord) -> [Coord; 9] {
 }
 
 fn grid(board: &Board, corner: Coord) -> Grid {
-    cells(corner).map(|at| board.get(at))
-}
-
-fn winning_line(grid: &Grid) -> Option<[usize; 3]> {
-    LINES.into_iter().find(|&[a, b, c]| grid[a].is_some() && grid[a] == grid[b] && grid[b] == grid[c])
-}
-
-fn winner(grid: &Grid) -> Option<Seat> {
-    grid[winning_line(grid)?[0]]
-}
-
-fn is_closed(grid: &Grid) -> bool {
-    winning_line(grid).is_some() || grid.iter().all(Option::is_some)
+    let row = |down| &board.row(corner.row + down)[corner.col.into()..][..SIDE.into()];
+    let [a, b, c] = [row(0), row(1), row(2)];
+    Grid::of([a[0], a[1], a[2], b[0], b[1], b[2], c[0], c[1], c[2]])
 }
 
 /// The line through the centre cells of three small boards.
