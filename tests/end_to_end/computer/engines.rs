@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::support::{Client, Server, TempHome, assert_has, fake_engine};
 
 /// The command that runs oxo's own engine as if it were an external one.
-const OWN_ENGINE: &str = concat!("'", env!("CARGO_BIN_EXE_oxo"), "' engine --level heuristic");
+pub(super) const OWN_ENGINE: &str = concat!("'", env!("CARGO_BIN_EXE_oxo"), "' engine --level heuristic");
 
 #[tokio::test]
 async fn the_engine_answers_line_by_line_and_exits_on_the_end_command() {

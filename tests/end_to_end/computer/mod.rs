@@ -3,3 +3,4 @@
 mod analysis;
 mod bots;
 mod engines;
+mod variants;
