@@ -7,7 +7,8 @@ use oxo_bot_client::{Bot, Pool, Report, RunOptions, Thinker};
 use oxo_client::{Connection, Link, Login, ServerUrl, TokenFile};
 use oxo_engine::Level;
 use oxo_gomocup::{ExternalEngine, SearchLimits};
-use oxo_protocol::{GameId, HasRuleset, InTournament, Join, Name, Replay, Request, State, printable};
+use oxo_protocol::{FollowTournament, GameId, HasRuleset, InTournament, Join, Name, Replay, Request, State, printable};
+use oxo_rules::VariantSet;
 
 use crate::error::usage_error;
 use crate::external_engine::check_ruleset;
@@ -87,7 +88,8 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
     let game = game.ok_or_else(|| {
         usage_error("name a room with --room or a tournament with --tournament, or wait for games with --stay")
     })?;
-    let login = Login::bot(name).with_access(arguments.access.code()).with_variants(thinker.variants());
+    // Even an external engine's bot names every variant here, so that it may read the room and say why it cannot play.
+    let login = Login::bot(name).with_access(arguments.access.code()).with_variants(VariantSet::all());
     let mut connection = Connection::open(server, &login).await?;
     if arguments.engine.is_some() {
         let state = connection.ask_state(Request::Replay(Replay::new(game))).await?;
@@ -118,11 +120,12 @@ async fn stay_online(
     output::print_status(format!("online at {server} as {}", connection.welcome().who));
 
     if let Some(tournament) = run_options.tournament {
+        if arguments.engine.is_some() {
+            let fetch = Request::Tournament(FollowTournament::new(tournament, None));
+            check_ruleset(&connection.ask_tournament(fetch).await?.summary.settings.ruleset()?)?;
+        }
         let settings =
             connection.ask_tournament(Request::EnterTournament(InTournament::new(tournament))).await?.summary.settings;
-        if arguments.engine.is_some() {
-            check_ruleset(&settings.ruleset()?)?;
-        }
         output::print_status(format!(
             "entered {}; it stays for replays and further runs, until Ctrl-C",
             settings.title

@@ -1,8 +1,14 @@
 //! Variants, opening rules and starting moves, as the server's computer, `oxo bot` and `oxo arena` play them.
 
+use std::net::SocketAddr;
+
+use futures::{StreamExt, TryStreamExt};
 use oxo_protocol::State;
 use oxo_rules::{Action, BoardShape, OpeningRule, Preset, Variant, VariantSet};
 use serde_json::{Value, json};
+use tokio::net::TcpListener;
+use tokio_tungstenite::accept_async;
+use tokio_tungstenite::tungstenite::Message;
 
 use super::engines::OWN_ENGINE;
 use crate::support::{Client, Server, TempHome, assert_has};
@@ -120,8 +126,44 @@ async fn an_external_engine_plays_from_starting_moves_and_is_kept_out_of_variant
             assert_eq!(ada.watch(&room).await["seats"][1], Value::Null);
         }
     }
-    let finished = server.home.start(&["arena", OWN_ENGINE, "random", "--game", "renju"]).finish().await;
-    assert!(!finished.status.success() && finished.stderr.contains("cannot pass Renju"), "{}", finished.stderr);
+    let create = json!({"type": "create_tournament", "title": "Cup", "variant": "renju"});
+    let tournament = player(&server).await.request_ok(create).await["tournament"].take();
+    let link = format!("http://{}/t/{}", server.address, tournament.as_str().unwrap());
+    for command in [&["arena", OWN_ENGINE, "random", "--game", "renju"][..], &["bot", &link, "--engine", OWN_ENGINE]] {
+        let finished = server.home.start(command).finish().await;
+        assert!(!finished.status.success() && finished.stderr.contains("cannot pass Renju"), "{}", finished.stderr);
+    }
+}
+
+/// Relays one WebSocket to the server, and changes the row of every move to 0. Returns the relay's address.
+async fn relay_that_lifts_moves(server: &Server) -> SocketAddr {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let (address, (to_server, from_server)) =
+        (listener.local_addr().unwrap(), Client::open(server).await.socket.split());
+    let lift = |message: Message| match serde_json::from_slice::<Value>(&message.clone().into_data()) {
+        Ok(mut request) if request["type"] == "move" => {
+            request["row"] = 0.into();
+            Message::text(request.to_string())
+        }
+        _ => message,
+    };
+    tokio::spawn(async move {
+        let (to_bot, from_bot) = accept_async(listener.accept().await.unwrap().0).await.unwrap().split();
+        _ = tokio::join!(from_bot.map_ok(lift).forward(to_server), from_server.forward(to_bot));
+    });
+    address
+}
+
+#[tokio::test]
+async fn a_bot_whose_move_the_server_finds_illegal_resigns_and_says_why() {
+    let server = Server::start().await;
+    let mut ada = player(&server).await;
+    let room =
+        ada.request_ok(json!({"type": "create", "variant": "gravity", "first": "opponent"})).await["room"].take();
+    let link = format!("http://{}/r/{}", relay_that_lifts_moves(&server).await, room.as_str().unwrap());
+    let stderr = server.home.start(&["bot", &link]).finish().await.stderr;
+    assert!(stderr.contains("resigned") && stderr.contains("lowest empty cell"), "{stderr}");
+    assert_has(&ada.watch(&room).await, json!({"winner": 0, "reason": "resigned"}));
 }
 
 /// Runs `oxo arena` with these words, and returns its JSON.
