@@ -1,18 +1,23 @@
 //! The terminal client, `oxo play`, in both its line mode and its full-screen mode.
 
 mod full_screen;
+mod full_screen_variants;
 mod line_client;
 mod line_client_lobby;
 mod line_client_notices;
 mod line_client_online;
 mod line_client_screen;
 mod line_client_setup;
+mod line_client_variants;
 mod offline_server;
 mod pseudo_terminal;
 
 use serde_json::Value;
 
 use crate::support::Server;
+
+/// The shortest kind of game of Ultimate, in which the first player wins the three top boards.
+const ULTIMATE_GAME: &str = "a7 a3 b7 d3 c7 h3 d7 b3 e7 e3 f7 i3 g7 c3 h7 f3 i7";
 
 /// Asserts that `output` contains each of `parts`, in this order.
 #[track_caller]

@@ -20,7 +20,7 @@ pub(crate) enum BadCell {
     /// A name, and the board that has no such cell.
     #[error("There is no {0}: cells go from a1 at the bottom left to {last}", last = .1.row_label(0))]
     OffBoard(CellName, Grid),
-    #[error("There is no such column: they go from {}", .0.column_range())]
+    #[error("The columns are {}", .0.column_range())]
     NoSuchColumn(Grid),
 }
 
@@ -85,7 +85,7 @@ mod tests {
         assert_eq!(["3", "d", " D ", "d6"].map(|typed| parse_cell(typed, gravity)), [const { Ok((0, 3)) }; 4]);
         for typed in ["7", "h", "-1"] {
             let message = parse_cell(typed, gravity).unwrap_err().to_string();
-            assert_eq!(message, "There is no such column: they go from 0 to 6 or a to g");
+            assert_eq!(message, "The columns are 0 to 6 or a to g");
         }
         assert_eq!(parse_cell("3", Grid::new(7, 7, None)), Err(BadCell::OneNumber));
     }

@@ -7,7 +7,6 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::diagram::how_to_play;
 use crate::game::{Game, NewGame, games};
-use crate::text;
 
 const OPTIONS_HELP: &str = "\
 Type the size, and then how many in a row win if that is fewer. After those you can add:
@@ -24,19 +23,26 @@ start=h8i9    moves that are already made";
 
 /// The line that offers the games which a size alone cannot name.
 pub(super) fn other_games() -> String {
-    let names = Vec::from_iter(special_games().map(|game| game.name));
-    format!("Other games: {}. To learn one, type rules and its name.", names.join(", "))
+    format!("Or type a game: {}. For its rules: rules NAME.", special_names())
 }
 
 fn special_games() -> impl Iterator<Item = Game> {
     games().into_iter().filter(|game| !game.ruleset.is_plain())
 }
 
+fn special_names() -> String {
+    Vec::from_iter(special_games().map(|game| game.name)).join(", ")
+}
+
 fn help() -> String {
-    let rules = OpeningRule::ALL.iter().map(|it| format!("{:13} open by {}, for a fair start", it.name(), it.title()));
-    let games = special_games().map(|game| format!("{:13} {}", game.name, text::settings(&game.ruleset.setup())));
-    let heading = "Or begin with a game's name. Some take a size too, as columns x rows: 8x7.".into();
-    Vec::from_iter([OPTIONS_HELP.into()].into_iter().chain(rules).chain([heading]).chain(games)).join("\n")
+    let rules =
+        OpeningRule::ALL.iter().map(|it| format!("{:13} open by {}, for a fair start\n", it.name(), it.title()));
+    format!(
+        "{OPTIONS_HELP}\n{}Or begin with a game's name: {}.\nIf its board can vary, add the columns and the rows, as in: \
+         8x7",
+        String::from_iter(rules),
+        special_names()
+    )
 }
 
 /// The ruleset of `game`, in the words that [`parse`] reads.

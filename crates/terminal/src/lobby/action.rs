@@ -46,8 +46,8 @@ pub(crate) enum Action {
     StartGame(Preset),
     /// Searches for a quick match with the terms on which somebody else is waiting.
     Seek(GameTerms, Ruleset),
-    /// Opens the page that explains these games.
-    Rules(Vec<Ruleset>),
+    /// Opens the page that explains a game. With `None`, it opens a list of games to pick from.
+    Rules(Option<Ruleset>),
     /// Gives up the search for a quick match, and plays the computer instead.
     PlayComputer,
     /// Opens a list of games, with this title.

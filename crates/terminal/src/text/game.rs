@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use oxo_client::ServerUrl;
 use oxo_protocol::{Clock, EndReason, HasRuleset, Rating, State, Status};
+use unicode_width::UnicodeWidthStr;
 
 use super::players::{label, name, seats};
 use super::rulesets::{brief_settings, settings};
@@ -23,9 +24,10 @@ pub(crate) fn rules(state: &State) -> String {
     settings(&state.setup()) + &conditions(state)
 }
 
-/// Like [`rules`], for a line that has no room for all the settings.
-pub(crate) fn brief_rules(state: &State) -> String {
-    brief_settings(&state.setup()) + &conditions(state)
+/// Like [`rules`], but it names the game in brief if all the settings would take more than `width` columns.
+pub(crate) fn rules_within(state: &State, width: usize) -> String {
+    let whole = Some(rules(state)).filter(|whole| whole.width() <= width);
+    whole.unwrap_or_else(|| brief_settings(&state.setup()) + &conditions(state))
 }
 
 fn conditions(state: &State) -> String {

@@ -30,11 +30,18 @@ pub(crate) fn next_stone(state: &State) -> Option<String> {
 pub(super) fn guide(state: &State, seat: Seat) -> String {
     let (player, other) = (name(state, seat), name(state, opponent(state, seat)));
     match (is_choice_due(state), state.you.contains(&seat)) {
-        (false, true) => format!("{player} places both colours, and then {other} picks one. So keep it even."),
+        (false, true) => format!("{player}, you place both colours. {other} then picks one, so keep it even."),
         (false, false) => format!("{player} places stones of both colours, and then {other} picks one."),
         (true, true) => format!("{player}, which colour do you want? {} moves next.", next_side(state)),
         (true, false) => format!("{player} now picks a colour. {} moves next.", next_side(state)),
     }
+}
+
+/// Explains all the choices that are due in one short line, in place of [`guide`] and [`choice_meaning`].
+pub(crate) fn choices_in_brief(state: &State) -> String {
+    let more =
+        if state.playable.choices.contains(&Choice::More) { ", or add more stones and let them pick" } else { "" };
+    format!("{} moves next. Pick your colour{more}.", next_side(state))
 }
 
 /// A choice in a few words, such as "take Black".

@@ -9,6 +9,9 @@ use unicode_width::UnicodeWidthStr;
 
 use super::palette::Palette;
 
+/// The columns that a title has beside the program's name, in a window of 80.
+pub(crate) const TITLE_WIDTH: usize = 74;
+
 /// A screen: a title, a body, a status line and a line of key hints, from top to bottom.
 pub(crate) trait View {
     fn title(&self) -> Line<'_>;

@@ -159,3 +159,32 @@ fn a_rated_game_in_which_a_player_never_moved_is_said_to_change_no_rating() {
     let moves = [json!({"seat": 0, "row": 0, "col": 0}), json!({"seat": 1, "row": 1, "col": 1})];
     assert_eq!([says_so(&moves[..1]), says_so(&moves)], [true, false]);
 }
+
+#[test]
+fn the_moves_of_a_starting_position_come_as_one_message_and_one_bell() {
+    let start = json!([[0, 0], [1, 1], [2, 2]]);
+    let mut room = CurrentRoom::new(state(json!({"status": "waiting", "turn": null, "start": start})));
+    let marks = [0, 1, 2].map(|n| json!({"seat": n % 2, "row": n, "col": n}));
+    let steps = [0_usize, 1, 2, 3].map(|count| {
+        let cause = match count.checked_sub(1) {
+            None => json!({"type": "started", "game": 1, "turn": 0}),
+            Some(n) => json!({"type": "moved", "seat": n % 2, "row": n, "col": n, "turn": count % 2}),
+        };
+        let changes = json!({"seq": 10 + count, "start": start, "moves": marks[..count], "turn": count % 2});
+        (room.apply(&event(cause, changes)).concat(), room.take_bell())
+    });
+    assert_eq!(steps[..3], [const { (String::new(), false) }; 3]);
+    assert_eq!(steps[3], ("The game begins from its set position. Bo (O) starts.".into(), true));
+    assert!(!room.may_offer(OfferKind::Undo));
+}
+
+#[test]
+fn a_result_says_if_the_loser_made_the_line_or_cells_were_left() {
+    let ended = |winner: Value, reason| {
+        let moves = json!([{"seat": 0, "row": 0, "col": 0}]);
+        text::result(&state(json!({"status": "finished", "winner": winner, "reason": reason, "moves": moves})))
+    };
+    assert_eq!(ended(json!(1), "line"), ["Ada completed a line.", "Bo wins the game!"]);
+    assert_eq!(ended(json!(0), "line"), ["Ada wins the game!"]);
+    assert_eq!(ended(Value::Null, "full"), ["No move is left. It's a draw."]);
+}

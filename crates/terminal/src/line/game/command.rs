@@ -6,7 +6,7 @@ use oxo_rules::{Choice, Layout};
 use crate::game::{BadCell, Intent, normalise_symbol, parse_cell};
 use crate::grid::Grid;
 
-pub(super) const HELP: &str = "\
+const COMMANDS: &str = "\
 ROW COL    place your mark; both count from 0 at the top left, as in: 0 2
 CELL       the same, by column letter and row from 1 at the bottom, as in: c3
 rules      show how this game is played
@@ -27,6 +27,15 @@ board      show the board, the clocks and who is here
 go         open the other game that you have been told of
 menu       go back to the menu; the game is kept
 quit       leave; the game is kept";
+
+/// Lists what can be typed in the room that has this state.
+pub(super) fn help(state: &State) -> String {
+    let column =
+        Grid::of(state).is_played_by_column().then(|| "COLUMN     drop your mark there, as in: 3, or d".into());
+    let choices = Some(&state.playable.choices).filter(|choices| !choices.is_empty());
+    let choice = choices.map(|choices| format!("CHOICE     {}; its first letter is enough", choice_words(choices)));
+    Vec::from_iter([column, choice, Some(COMMANDS.into())].into_iter().flatten()).join("\n")
+}
 
 #[derive(Clone, PartialEq, Debug)]
 pub(super) enum Command {

@@ -235,7 +235,7 @@ impl GameLoop<'_> {
             (_, Ok(Command::Do(intent))) => self.send_intent(intent),
             (_, Ok(Command::Board)) => self.print_status(),
             (_, Ok(Command::Rules)) => self.print_rules(),
-            (_, Ok(Command::Help)) => self.console.print(command::HELP),
+            (_, Ok(Command::Help)) => self.console.print(command::help(&self.room.state)),
             (_, Ok(Command::Menu)) => self.dialogue.exit_with = Some(MenuState::NotPrinted),
             (_, Ok(Command::Quit)) => return Err(Halt::Quit),
             (_, Err(reason)) => self.console.print(reason),

@@ -33,9 +33,11 @@ impl GameLoop<'_> {
             .map(|seat| text::seat_label(state, seat) + &text::symbol_suffix(state, seat))
             .collect();
         self.console.print(format!("{}: {}.", text::rules(state), players.join(" vs ")));
-        if state.status == Status::Waiting {
-            self.console.print_all(text::invitation(self.session.location.server(), state));
-        }
+        let invitation =
+            (state.status == Status::Waiting).then(|| text::invitation(self.session.location.server(), state));
+        // A starting position may be tall, so the invitation follows it in order to stay on the screen.
+        let (above, below) = if text::start_length(state) > 0 { (None, invitation) } else { (invitation, None) };
+        self.console.print_all(above.unwrap_or_default());
         if self.console.is_interactive() && self.room.has_unfinished_game() {
             self.console.print(how_to_move(Grid::of(state)));
         }
@@ -43,6 +45,7 @@ impl GameLoop<'_> {
         self.console.print_all(text::starting_position(state));
         self.console.print_all(state.offers.iter().map(|offer| text::offer(state, offer)));
         self.print_board();
+        self.console.print_all(below.unwrap_or_default());
     }
 
     /// Prints the message for `input_state` if it is new, and its prompt unless one is open.
@@ -59,7 +62,6 @@ impl GameLoop<'_> {
                 self.console.print(AFTER_MOVE_MENU)
             }
             InputState::AfterMove if is_new => self.console.print(AFTER_MOVE_MENU.replace('\n', "   ")),
-            InputState::Turn if is_new => self.print_choices(),
             InputState::Over if is_new => self.print_ways_on(),
             _ => {}
         }
@@ -72,17 +74,6 @@ impl GameLoop<'_> {
             (InputState::AfterMove, _) => self.console.prompt("Choose an option, or type the next move [1]:"),
             (InputState::Over, _) => self.console.prompt(MENU_PROMPT),
             _ => {}
-        }
-    }
-
-    /// Prints what each of the user's choices means, if one is due. Under a tall board they share a paragraph.
-    fn print_choices(&mut self) {
-        let state = &self.room.state;
-        let describe = |&choice| format!("{choice}: {}", opening::choice_meaning(state, choice));
-        let lines = Vec::from_iter(state.playable.choices.iter().map(describe));
-        if !lines.is_empty() {
-            let has_room = self.fits_under_board(lines.len() + LINES_AROUND_CHOICES);
-            self.console.print(lines.join(if has_room { "\n" } else { " " }));
         }
     }
 
@@ -124,7 +115,7 @@ impl GameLoop<'_> {
     pub(super) fn print_board(&mut self) {
         let state = &self.room.state;
         match (state.status == Status::Waiting).then(|| Diagram::of_start(state)).flatten() {
-            Some(start) => self.console.print_all(start.lines()),
+            Some(start) => self.console.print_all(start.cropped_lines()),
             None => self.console.print(board::draw(state, self.console.is_interactive())),
         }
         self.print_turn_guide();
@@ -133,8 +124,15 @@ impl GameLoop<'_> {
         }
     }
 
+    /// Prints what is special about this turn, and what each of the user's choices means.
     pub(super) fn print_turn_guide(&mut self) {
-        self.console.print_all(text::turn_guide(&self.room.state));
+        let state = &self.room.state;
+        let choices = if state.is_your_turn() { &state.playable.choices[..] } else { &[] };
+        if !choices.is_empty() && !self.fits_under_board(choices.len() + LINES_AROUND_CHOICES) {
+            return self.console.print(opening::choices_in_brief(state));
+        }
+        self.console.print_all(text::turn_guide(state));
+        self.console.print_all(choices.iter().map(|&it| format!("{it}: {}", opening::choice_meaning(state, it))));
     }
 
     pub(super) fn print_rules(&mut self) {

@@ -39,7 +39,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
             (Action::ToggleBots, Some(Page::Terms(terms))) => terms.accepts_bots ^= true,
             (Action::ToggleHints, Some(Page::Terms(terms))) => terms.hints ^= true,
             (Action::Seek(terms, ruleset), _) => self.seek(terms, ruleset).await?,
-            (Action::Rules(rulesets), _) => self.navigate_to(Page::Rules(rulesets)),
+            (Action::Rules(ruleset), _) => self.navigate_to(Page::Rules(ruleset)),
             (Action::StartGame(preset), Some(Page::Terms(terms))) => {
                 let terms = terms.clone();
                 self.start_game(terms, preset.ruleset()).await?;

@@ -16,7 +16,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
             (Some(Page::Seeking { terms, ruleset, computer }), _) => {
                 matchmaking::seeking(terms, ruleset, computer.as_deref(), &self.lobby, &self.me)
             }
-            (Some(Page::Rules(rulesets)), _) => rules::rules(rulesets),
+            (Some(Page::Rules(ruleset)), _) => ruleset.as_ref().map_or_else(rules::index, rules::rules),
             (Some(Page::Games(title, request, list)), _) => lists::games(title, request, list),
             (Some(Page::Tournaments(request, list)), _) => lists::tournaments(request, list),
             (Some(Page::Leaderboard(query, board)), _) => {

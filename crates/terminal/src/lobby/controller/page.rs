@@ -16,8 +16,8 @@ pub(super) enum Page {
         ruleset: Ruleset,
         computer: Option<String>,
     },
-    /// The explanation of these games.
-    Rules(Vec<Ruleset>),
+    /// The explanation of a game, or with `None` the list of those that have one.
+    Rules(Option<Ruleset>),
     /// A list of games: its title, the request that fetched it, and the reply.
     Games(&'static str, Games, GamePage),
     Leaderboard(LeaderboardQuery, Leaderboard),

@@ -35,7 +35,7 @@ pub(crate) fn terms(terms: &GameTerms, me: &Handle) -> MenuPage {
     // These come last, because scripts choose the rows above by their numbers.
     page.heading("Other games");
     add_presets(&mut page, &others);
-    page.keyword_choice("rules", "How these are played", Action::Rules(others.iter().map(|it| it.ruleset()).collect()));
+    page.keyword_choice("rules", "How these are played", Action::Rules(None));
     page
 }
 

@@ -1,13 +1,23 @@
-//! The page that explains how games are played.
+//! The pages that explain how games are played.
 
-use oxo_rules::Ruleset;
+use oxo_rules::{Preset, Ruleset};
 
 use crate::diagram::how_to_play;
+use crate::lobby::action::Action;
 use crate::lobby::menu_page::MenuPage;
+use crate::text;
 
-pub(crate) fn rules(rulesets: &[Ruleset]) -> MenuPage {
+/// Lists the presets that have a variant or an opening rule.
+pub(crate) fn index() -> MenuPage {
+    let mut page = MenuPage::titled("Which game's rules?");
+    for preset in Preset::all().filter(|preset| !preset.ruleset().is_plain()) {
+        page.keyword_choice(preset.name(), text::preset_title(preset), Action::Rules(Some(preset.ruleset())));
+    }
+    page
+}
+
+pub(crate) fn rules(ruleset: &Ruleset) -> MenuPage {
     let mut page = MenuPage::titled("How to play");
-    let explanations = Vec::from_iter(rulesets.iter().map(how_to_play));
-    explanations.join(&String::new()).into_iter().for_each(|line| page.text(line));
+    how_to_play(ruleset).into_iter().for_each(|line| page.text(line));
     page
 }

@@ -96,7 +96,7 @@ pub(crate) fn standings(tournament: &Tournament, me: &Handle, server: Option<&Se
         page.text("A bye is nothing. Ties: Sonneborn-Berger (SB), wins.");
     }
     if let Some(ruleset) = settings.ruleset().ok().filter(|ruleset| !ruleset.is_plain()) {
-        page.keyword_choice("rules", "How the game is played", Action::Rules(vec![ruleset]));
+        page.keyword_choice("rules", "How the game is played", Action::Rules(Some(ruleset)));
     }
     page
 }

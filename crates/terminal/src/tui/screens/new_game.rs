@@ -185,7 +185,7 @@ impl FormModel for NewGameFields {
             Setting::First if game.first == First::Random => ("Who starts", "drawn by lot".into()),
             Setting::First if game.first == First::Creator => ("Who starts", self.name(0)),
             Setting::First => ("Who starts", "the second player".into()),
-            Setting::Exact => ("Longer lines win", yes_no(!setup.exact)),
+            Setting::Exact => ("Long lines count", yes_no(!setup.exact)),
             Setting::EarlyDraw => ("Draw when blocked", yes_no(setup.early_draw)),
             Setting::OpeningRule => ("Opening rule", self.opening_rule().map_or("none", OpeningRule::title).into()),
             Setting::Start => ("Start from", "an empty board".into()),

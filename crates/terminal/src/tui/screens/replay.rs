@@ -13,7 +13,7 @@ use crate::grid::Grid;
 use crate::text::{self, analysis};
 use crate::tui::input::Input;
 use crate::tui::palette::Palette;
-use crate::tui::view::View;
+use crate::tui::view::{TITLE_WIDTH, View};
 use crate::tui::widgets::board::BoardLayout;
 use crate::tui::widgets::{rules, side_panel};
 
@@ -146,7 +146,8 @@ fn step_index(key: Option<KeyCode>, from: usize) -> usize {
 
 impl View for ReplayScreen {
     fn title(&self) -> Line<'_> {
-        format!("Replay of {} · {}", self.state.game_id(), text::rules(&self.state)).into()
+        let game = format!("Replay of {} · ", self.state.game_id());
+        format!("{game}{}", text::rules_within(&self.state, TITLE_WIDTH.saturating_sub(game.chars().count()))).into()
     }
 
     fn min_body_height(&self) -> u16 {
@@ -187,7 +188,8 @@ impl View for ReplayScreen {
             (ReviewState::Done(_), _) => &[("r", "next finding")],
             _ => &[("r", "review")],
         };
-        let rules_hint = text::has_special_rules(&self.state).then_some(rules::KEY_HINT);
+        // The line has no room for the rules beside both keys of a finding.
+        let rules_hint = (text::has_special_rules(&self.state) && review_keys.len() < 2).then_some(rules::KEY_HINT);
         match self.shows_rules {
             true => vec![rules::CLOSE_HINT],
             false => {

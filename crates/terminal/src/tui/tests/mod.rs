@@ -2,6 +2,7 @@
 
 mod menus;
 mod typed_cells;
+mod variants;
 
 use crossterm::event::KeyCode;
 use insta::assert_snapshot;

@@ -3,7 +3,7 @@
 use super::*;
 
 /// Types `keys` as the event loop passes them on, with a newline for Enter, and returns the commands that result.
-fn typed(screen: &mut GameScreen, keys: &str) -> Vec<Command> {
+pub(super) fn typed(screen: &mut GameScreen, keys: &str) -> Vec<Command> {
     drawn(screen);
     let inputs = keys.chars().map(|letter| if letter == '\n' { Input::Key(KeyCode::Enter) } else { key(letter) });
     inputs

@@ -14,12 +14,9 @@ use crate::connection::Location;
 use crate::diagram::Diagram;
 use crate::text::{self, opening};
 use crate::tui::palette::Palette;
-use crate::tui::view::{View, visible_tail};
+use crate::tui::view::{TITLE_WIDTH, View, visible_tail};
 use crate::tui::widgets::board::BoardLayout;
 use crate::tui::widgets::{rules, side_panel};
-
-/// The columns that the title has beside the program's name, in a window of 80.
-const MAX_TITLE_WIDTH: usize = 74;
 
 impl GameScreen {
     /// Describes the state of the game and any open offer, in one line.
@@ -146,8 +143,8 @@ impl View for GameScreen {
         };
         let watching = if state.you.is_empty() { " · watching" } else { "" };
         let title = |rules| format!("{} · game {} · {rules}{watching} · ", state.room, state.game);
-        let is_too_long = title(text::rules(state)).width() + connection.width() > MAX_TITLE_WIDTH;
-        let rules = if is_too_long { text::brief_rules(state) } else { text::rules(state) };
+        let rules =
+            text::rules_within(state, TITLE_WIDTH.saturating_sub(title(String::new()).width() + connection.width()));
         Line::from(vec![title(rules).into(), connection])
     }
 

@@ -152,10 +152,12 @@ impl GameScreen {
         None
     }
 
-    /// The column that `letter` picks by itself. The letters that move the cursor go on doing that.
+    /// The column that `letter` picks by itself. The letters that move the cursor or decline an offer go on doing
+    /// that.
     pub(super) fn column_picked_by(&self, letter: char) -> Option<u8> {
         let picks = self.grid().is_played_by_column() && self.room.is_in_play() && letter.is_ascii_lowercase();
-        self.grid().column_of(letter).filter(|_| picks && !"hjkl".contains(letter))
+        let declines = letter == 'n' && self.room.state.offers_to_you().next().is_some();
+        self.grid().column_of(letter).filter(|_| picks && !declines && !"hjkl".contains(letter))
     }
 
     fn on_letter_in_play(&mut self, letter: char) -> Option<Command> {
@@ -170,7 +172,7 @@ impl GameScreen {
             }
             _ if !is_column => self.on_letter(letter),
             'D' if grid.is_played_by_column() => self.ask_about_draw(),
-            'C' | 'I' | 'M' | 'N' | 'P' | 'Q' | 'T' if grid.is_played_by_column() => self.on_letter(small),
+            'C' | 'I' | 'M' | 'N' | 'n' | 'P' | 'Q' | 'T' if grid.is_played_by_column() => self.on_letter(small),
             // These only move the cursor or ask a question, so they need not wait.
             'h' | 'j' | 'k' | 'l' | 'R' => self.on_letter(letter),
             'd' => self.ask_about_draw(),
