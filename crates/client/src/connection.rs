@@ -102,7 +102,7 @@ impl Connection {
             None => Ok(self.events.recv().await),
         };
         match event {
-            Ok(Some(TransportEvent::Frame(message))) => self.session.receive(message),
+            Ok(Some(TransportEvent::Frame(message))) => self.session.receive(*message),
             Ok(Some(TransportEvent::Disconnected)) => self.session.disconnected(),
             Ok(Some(TransportEvent::Connected(outgoing, variants))) => {
                 (self.outgoing, self.welcome.variants) = (outgoing, variants);

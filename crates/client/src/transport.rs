@@ -37,7 +37,7 @@ pub(crate) enum TransportEvent {
     /// A new socket is open. Each socket has its own queue, so a frame meant for an old one is never sent on the next.
     /// It has the variants that the server now names, as that may have been upgraded or rolled back.
     Connected(Outgoing, VariantSet),
-    Frame(ServerMessage),
+    Frame(Box<ServerMessage>),
     Disconnected,
     /// Reconnecting can never succeed, and the task has ended.
     Fatal(Error),
@@ -114,7 +114,7 @@ async fn forward_frames(
             };
             if let Message::Text(text) = received?.ok()? {
                 match ServerMessage::decode(&text) {
-                    Ok(message) => events.send(TransportEvent::Frame(message)).await.ok()?,
+                    Ok(message) => events.send(TransportEvent::Frame(Box::new(message))).await.ok()?,
                     Err(error) => tracing::warn!(%error, "a message from the server was skipped"),
                 }
             }

@@ -23,6 +23,7 @@ use crate::variant::{Region, Turn};
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Position {
     ruleset: Ruleset,
+    /// The starter, from whom an opening rule counts.
     first: Seat,
     /// The seat that owns the first mark on the board.
     black: Seat,
