@@ -1,11 +1,12 @@
 // The entry point of the single-page app. It connects to the server, builds the model of the player, and mounts the
 // header, the router and the notice area.
 //
-// Imports point down this list. `replay/` and `community/` are fetched on demand, and all the rest is preloaded.
+// Imports point down this list. `replay/`, `community/` and `dialogs/` are fetched on demand, and the rest is preloaded.
 //
-//   main.js, router.js, on-demand.js
+//   main.js, router.js
 //   home/, game/, replay/   the pages, by subject
 //   community/              the pages for the lobby, players and tournaments, and the account dialogs
+//   dialogs/                the modal dialog, and the rules of a game, which a button in components/ fetches
 //   components/             widgets that several subjects share
 //   player/                 the one model of the user: who they are, and what waits for them
 //   net/                    the WebSocket, the user's credentials, and the client's side of a room
@@ -21,8 +22,8 @@ import { historyState } from "./lib/storage.js";
 import { installTapGuard } from "./lib/tap-guard.js";
 import { Connection } from "./net/connection.js";
 import { Identity, TRANSFER_CODE_PREFIX } from "./net/identity.js";
+import { importOnDemand, reloadIfServerIsUp } from "./net/on-demand.js";
 import { fetchServerStatus } from "./net/server-status.js";
-import { importOnDemand, reloadIfServerIsUp } from "./on-demand.js";
 import { Player } from "./player/player.js";
 import { Router } from "./router.js";
 

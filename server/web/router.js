@@ -8,7 +8,7 @@ import { myGamesPage } from "./home/my-games-page.js";
 import { h } from "./lib/dom.js";
 import { pathSegments, saveInHistory } from "./lib/navigation.js";
 import { noteNewScreen } from "./lib/tap-guard.js";
-import { importOnDemand, reloadIfServerIsUp } from "./on-demand.js";
+import { importOnDemand, reloadIfServerIsUp } from "./net/on-demand.js";
 
 /** @import { PageContext } from "./components/page.js" */
 /** @import { Connection } from "./net/connection.js" */

@@ -1,21 +1,15 @@
-// The board: a grid of buttons that works by mouse, touch and keyboard. It knows no rules. It renders the marks that it
+// The board: a grid of buttons that works by mouse, touch and keyboard. It judges no move. It renders the state that it
 // is given, and reports the cell that the user plays.
 
 import { h, range, setText } from "../lib/dom.js";
-import { formatCell, seatSymbol } from "../model/text.js";
-import { markClass } from "./mark.js";
+import { patch } from "../lib/patch.js";
+import { hasStones } from "../model/opening.js";
+import { isPlayable, isTaken, targetOf } from "../model/predict.js";
+import { hasPlainRules, rowsOf, variantOf } from "../model/ruleset.js";
+import { cellAppearance, isSameCell } from "./cell-appearance.js";
+import { smallBoardCovers } from "./small-board-overlay.js";
 
-/** @import { Move, State } from "protocol" */
-
-/** @typedef {{ row: number, col: number }} Cell */
-
-/**
- * @typedef {object} BoardView What the board is to show.
- * @property {Pick<State, "size" | "seats" | "you" | "moves" | "line">} state
- * @property {Move[]} [pending] The user's moves that the server has not confirmed yet.
- * @property {Cell} [hinted]
- * @property {number} [mover] The seat that the user can move for. Without it, the board does not look playable.
- */
+/** @import { BoardView, Cell } from "./cell-appearance.js" */
 
 /** A smaller cell is hard to hit with a finger, so it takes one tap to select and a second to play. */
 const MIN_TOUCH_TARGET_PX = 40;
@@ -34,13 +28,18 @@ const KEY_STEPS = {
 
 export class Board {
   element = h("div", { class: "board", role: "grid", "aria-label": "Board" });
+  /** The box around `element`, in which the board grows as large as its shape allows. */
+  frame = h("div", { class: "board-frame" }, this.element);
   /** @type {Cell | undefined} The cell that a first tap has selected, which a second tap will play. */
   selected;
   /** Whether Tab stops at every cell, rather than once for the board. */
   tabsThroughCells = false;
   /** @type {HTMLButtonElement[][]} */
   #cells = [];
+  #overlay = h("span", { class: "small-boards", "aria-hidden": "true" });
   #focus = { row: 0, col: 0 };
+  /** @type {Cell | undefined} The cell under the mouse, or the one that the keyboard has moved to. */
+  #pointed;
   #isTouchInput = false;
   /** @type {BoardView | undefined} */
   #view;
@@ -53,52 +52,52 @@ export class Board {
   constructor(callbacks) {
     this.callbacks = callbacks;
     this.element.addEventListener("pointerdown", (event) => (this.#isTouchInput = event.pointerType !== "mouse"));
+    this.element.addEventListener("pointerleave", () => this.#point(undefined));
   }
 
   /** @param {BoardView} view */
   render(view) {
     this.#view = view;
-    const { state, pending = [], mover, hinted } = view;
-    if (state.size !== this.#cells.length) this.#build(state.size);
-    const indexOf = (/** @type {Cell} */ { row, col }) => row * state.size + col;
-    const marks = new Map([...state.moves, ...pending].map((move) => [indexOf(move), move]));
-    const winning = new Set(state.line?.map(([row, col]) => indexOf({ row, col })));
-    if (mover === undefined || (this.selected && marks.has(indexOf(this.selected)))) this.selected = undefined;
-    this.element.className = `board ${state.size < 9 ? "board-small" : ""} ${mover === undefined ? "" : "is-playable"}`;
+    const { state, pending = [], mover } = view;
+    const [rows, columns] = [rowsOf(state), state.size];
+    if (rows !== this.#cells.length || columns !== this.#cells[0].length) this.#build(rows, columns);
+    const isEmpty = (/** @type {Cell} */ cell) => !isTaken([...state.moves, ...pending], cell);
+    if (mover === undefined || (this.selected && !isEmpty(this.selected))) this.selected = undefined;
+    const aimedAt = this.selected ?? (this.#pointed && targetOf(state, this.#pointed));
+    const showsPreview = mover !== undefined && pending.length === 0 && !hasPlainRules(state);
+    const previewed = showsPreview && aimedAt && isEmpty(aimedAt) && isPlayable(state, aimedAt) ? aimedAt : undefined;
+    const { dropsInColumn } = variantOf(state);
+    const classes = [
+      Math.max(rows, columns) < 9 && "board-small",
+      mover !== undefined && "is-playable",
+      hasStones(state) ? "has-stones" : dropsInColumn && "has-discs",
+    ];
+    setAttributeIfChanged(this.element, "class", ["board", ...classes].filter(Boolean).join(" "));
 
+    const appearanceOf = cellAppearance(view, this.selected, previewed);
     for (const [row, cells] of this.#cells.entries()) {
       for (const [col, cell] of cells.entries()) {
-        const move = marks.get(indexOf({ row, col }));
-        const symbol = move ? seatSymbol(state, move.seat) : "";
-        const modifiers = {
-          "cell-pending": move && pending.includes(move),
-          "cell-last": move && move === state.moves.at(-1),
-          "cell-winning": winning.has(indexOf({ row, col })),
-          "cell-hinted": row === hinted?.row && col === hinted.col,
-          "cell-selected": row === this.selected?.row && col === this.selected.col,
-          "cell-crosshair": row === this.selected?.row || col === this.selected?.col,
-        };
-        const classes = Object.entries(modifiers).flatMap(([name, applies]) => (applies ? [name] : []));
-        const note = modifiers["cell-winning"] ? ", winning" : "";
-        const isTabStop = this.tabsThroughCells || (row === this.#focus.row && col === this.#focus.col);
-        setText(cell, symbol);
-        setAttributeIfChanged(
-          cell,
-          "class",
-          ["cell", ...classes, move ? markClass(symbol, move.seat) : ""].join(" ").trim(),
-        );
-        setAttributeIfChanged(
-          cell,
-          "aria-label",
-          `${formatCell({ row, col }).replace("r", "R")}: ${symbol || "empty"}${note}`,
-        );
+        const { text, className, label } = appearanceOf({ row, col });
+        const isTabStop = this.tabsThroughCells || isSameCell({ row, col }, this.#focus);
+        setText(cell, text);
+        setAttributeIfChanged(cell, "class", className);
+        setAttributeIfChanged(cell, "aria-label", label);
         setAttributeIfChanged(cell, "tabindex", isTabStop ? "0" : "-1");
       }
     }
+    patch(this.#overlay, ...smallBoardCovers(state, previewed));
   }
 
-  /** @param {number} size */
-  #build(size) {
+  /** Moves the focus to the cell that last had it. */
+  focus() {
+    this.#cells[this.#focus.row]?.[this.#focus.col].focus({ preventScroll: true });
+  }
+
+  /**
+   * @param {number} rows
+   * @param {number} columns
+   */
+  #build(rows, columns) {
     const cell = (/** @type {Cell} */ at) =>
       h("button", {
         type: "button",
@@ -109,12 +108,17 @@ export class Board {
         // A button clicks when Space is released, but `keydown` has already played the cell or restarted the game.
         keyup: (event) => event.key === " " && event.preventDefault(),
         focus: () => this.#onFocus(at),
+        blur: () => isSameCell(at, this.#pointed) && this.#point(undefined),
+        pointerenter: (event) => event.pointerType === "mouse" && this.#point(at),
       });
-    this.#cells = range(0, size - 1).map((row) => range(0, size - 1).map((col) => cell({ row, col })));
     this.#focus = { row: 0, col: 0 };
-    this.selected = undefined;
-    this.element.style.setProperty("--size", String(size));
-    this.element.replaceChildren(...this.#cells.map((cells) => h("div", { role: "row" }, ...cells)));
+    this.selected = this.#pointed = undefined;
+    this.#cells = range(0, rows - 1).map((row) => range(0, columns - 1).map((col) => cell({ row, col })));
+    this.frame.style.setProperty("--size", String(columns));
+    this.frame.style.setProperty("--rows", String(rows));
+    // The frame is square, or lower for a board that is wider than it is tall.
+    this.frame.style.aspectRatio = String(Math.max(1, columns / rows));
+    this.element.replaceChildren(...this.#cells.map((cells) => h("div", { role: "row" }, ...cells)), this.#overlay);
   }
 
   /**
@@ -122,12 +126,16 @@ export class Board {
    * @param {MouseEvent} event
    */
   #onClick(at, event) {
-    const cell = this.#cells[at.row][at.col];
+    if (!this.#view) return;
+    const { state, mover } = this.#view;
+    const target = targetOf(state, at);
+    // A finger cannot hover, so where a move sends the opponent is previewed by the first tap, however large the cell.
+    const isHardToAim =
+      this.#cells[at.row][at.col].offsetWidth < MIN_TOUCH_TARGET_PX || variantOf(state).smallBoardSize !== undefined;
     // A screen reader's click has a `detail` of 0. It cannot miss, so it needs no confirmation.
-    const needsConfirmation = this.#isTouchInput && event.detail > 0 && cell.offsetWidth < MIN_TOUCH_TARGET_PX;
-    const isSelected = at.row === this.selected?.row && at.col === this.selected.col;
-    if (needsConfirmation && !isSelected && this.#view?.mover !== undefined) {
-      this.selected = at;
+    const needsConfirmation = this.#isTouchInput && event.detail > 0 && isHardToAim && isPlayable(state, target);
+    if (needsConfirmation && !isSameCell(target, this.selected) && mover !== undefined) {
+      this.selected = target;
       this.callbacks.onSelect?.();
     } else {
       this.callbacks.onPlay?.(at);
@@ -142,8 +150,9 @@ export class Board {
     const step = KEY_STEPS[event.key];
     if (!this.callbacks.onPlay || event.altKey || event.ctrlKey || event.metaKey || event.defaultPrevented) return;
     if (step) {
-      const clamp = (/** @type {number} */ index) => Math.max(0, Math.min(index, this.#cells.length - 1));
-      this.#cells[clamp(at.row + step[0])][clamp(at.col + step[1])].focus();
+      /** @type {<Item>(items: Item[], index: number) => Item} */
+      const nearest = (items, index) => items[Math.max(0, Math.min(index, items.length - 1))];
+      nearest(nearest(this.#cells, at.row + step[0]), at.col + step[1]).focus();
     } else if (event.key !== "Enter" && event.key !== " ") {
       return;
     } else if (!event.repeat) {
@@ -155,7 +164,14 @@ export class Board {
   /** @param {Cell} at */
   #onFocus(at) {
     this.#focus = at;
+    if (this.#cells[at.row][at.col].matches(":focus-visible")) this.#pointed = at;
     if (this.#view) this.render(this.#view);
+  }
+
+  /** @param {Cell | undefined} at */
+  #point(at) {
+    this.#pointed = at;
+    if (this.#view && !hasPlainRules(this.#view.state)) this.render(this.#view);
   }
 }
 

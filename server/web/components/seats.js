@@ -2,6 +2,7 @@
 
 import { h, setChildren, setText } from "../lib/dom.js";
 import { urlOf } from "../lib/navigation.js";
+import { COLOUR_NAMES, colourOfSeat } from "../model/opening.js";
 import { isCancelled, isSoloGame } from "../model/state.js";
 import { formatRating, formatTime } from "../model/text.js";
 import { markBadge } from "./mark.js";
@@ -32,10 +33,17 @@ export class Seats {
       if (!occupant) return h("li", { class: "seat is-free" }, "Free seat");
       // After a tournament game the players leave for their next one, so they are not marked as away.
       const isAway = !(state.tournament && hasResult) && presence && !presence.connected.includes(seat);
-      const rating = ratings[seat];
       const isYou = state.you.includes(seat);
       const absence = state.retired?.includes(seat) ? "out" : isAway && "away";
-      const notes = [roleOf(state, occupant, seat), absence, rating && formatRating({ ...rating, change: null })];
+      const colour = colourOfSeat(state, seat);
+      // A phone has no room for the user's own rating beside their colour, and a second line would move the board.
+      const rating = isYou && colour && !hasResult ? undefined : ratings[seat];
+      const notes = [
+        colour && COLOUR_NAMES[colour],
+        roleOf(state, occupant, seat),
+        absence,
+        rating && formatRating({ ...rating, change: null }),
+      ];
       // A name links to its profile, but not during the user's own game, where a stray tap would leave the board. An id
       // without a non-zero digit belongs to no real player.
       const hasLink = /[1-9a-f]/.test(occupant.player) && !isSoloGame(state) && (!state.you.length || hasResult);
@@ -43,7 +51,7 @@ export class Seats {
       return h(
         "li",
         { class: `seat ${seat === state.turn || seat === state.winner ? "is-active" : ""} ${isAway ? "is-away" : ""}` },
-        markBadge(occupant.symbol, seat),
+        markBadge(state, seat),
         h(
           "span",
           { class: "title-block" },

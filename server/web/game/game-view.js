@@ -2,24 +2,35 @@
 // seats, the actions and the chat, and turns the user's input into commands.
 
 import { Board } from "../components/board.js";
+import { rulesButton } from "../components/rules-button.js";
 import { Seats } from "../components/seats.js";
 import { h, setChildren, setText } from "../lib/dom.js";
 import { navigate } from "../lib/navigation.js";
 import { possibleActions } from "../model/available-actions.js";
-import { describeChange, gameCaption, situationNote, statusDetail, statusText } from "../model/game-text.js";
-import { isTaken, predictMoves } from "../model/predict.js";
+import {
+  describeChange,
+  describeHint,
+  gameCaption,
+  situationNote,
+  statusDetail,
+  statusText,
+} from "../model/game-text.js";
+import { predictMoves } from "../model/predict.js";
+import { rowsOf, startLength } from "../model/ruleset.js";
 import { isLocalGame, isSoloGame, isYourTurn } from "../model/state.js";
-import { describeVerdict, formatCell, formatRating, seatName } from "../model/text.js";
+import { describeVerdict, formatRating, seatName } from "../model/text.js";
 import { Actions } from "./actions.js";
 import { Announcer } from "./announcer.js";
 import { Chat } from "./chat.js";
+import { choiceButtons } from "./choice-buttons.js";
 import { invitation } from "./invitation.js";
 import { MessageLine } from "./message-line.js";
+import { answerClick } from "./move-input.js";
 import { RESTART_PROMPT, installRestartShortcuts } from "./restart-shortcuts.js";
 import { roomNotices } from "./room-notices.js";
 
-/** @import { Rating, Refusal, State } from "protocol" */
-/** @import { Cell } from "../components/board.js" */
+/** @import { Choice, Hint, Rating, Refusal, State } from "protocol" */
+/** @import { Cell } from "../components/cell-appearance.js" */
 /** @import { PageContext } from "../components/page.js" */
 /** @import { Command } from "../model/predict.js" */
 /** @import { RoomChange, RoomClient } from "../net/room-client.js" */
@@ -43,7 +54,7 @@ export class GameView {
   #room;
   /** @type {State | undefined} The room's state when it was last rendered. */
   #state;
-  /** @type {Cell | undefined} */
+  /** @type {Omit<Hint, "verdict"> | undefined} */
   #hinted;
   /** @type {(Rating | null)[]} */
   #ratings = [];
@@ -51,6 +62,7 @@ export class GameView {
   #ratingsKey = "";
   #board = new Board({ onPlay: (cell) => this.#playCell(cell), onSelect: () => this.#render() });
   #seats = new Seats();
+  #choices = choiceButtons((choice) => this.#choose(choice));
   #actions = new Actions({
     onCommand: (command) => this.#sendOnce(command),
     onPlayAgain: () => this.#playAgain(),
@@ -78,15 +90,17 @@ export class GameView {
     this.#chat = new Chat(context);
     this.#line = new MessageLine(
       () => this.#board.selected && this.#playCell(this.#board.selected),
+      this.#choices.element,
       this.#chat.unreadButton,
     );
+    const rules = rulesButton(context, () => this.#state);
     const playArea = h(
       "div",
       { class: "play-area" },
-      h("div", { class: "headline" }, this.#caption, this.#status, this.#detail),
+      h("div", { class: "headline" }, this.#caption, this.#status, this.#detail, rules),
       this.#seats.element,
       this.#invitation,
-      h("div", { class: "board-frame" }, this.#board.element),
+      this.#board.frame,
       h("div", { class: "controls" }, this.#line.element, this.#actions.element),
     );
     this.element = h("div", { class: "game" }, this.#announcer.element, playArea, options.extras, this.#chat.element);
@@ -122,8 +136,10 @@ export class GameView {
   #onRoomChange({ event, hint, refusal, enterError }) {
     const [before, state] = [this.#state, this.#room?.state];
     if (enterError) return this.#options.onEnterFailed(enterError);
-    // Between the last `moved` event and `ended` it is nobody's turn. That state is not worth rendering.
-    if (!state || (state.status === "playing" && state.turn === null)) return;
+    // Two states last only until the next event, and are not worth rendering: the one between the last `moved` and
+    // `ended`, in which it is nobody's turn, and one in which the starting position is only partly set up.
+    if (!state || (state.status === "playing" && (state.turn === null || state.moves.length < startLength(state))))
+      return;
     this.#state = state;
     if (state.seq !== before?.seq) {
       this.#hinted = undefined;
@@ -132,7 +148,7 @@ export class GameView {
     if (refusal) this.#line.setMessage(refusal.message, true);
     if (hint && hint.moves === state.moves.length && !state.you.includes(hint.seat)) {
       this.#hinted = hint;
-      this.#line.setMessage(`${seatName(state, hint.seat)} was given a hint: ${formatCell(hint)}.`);
+      this.#line.setMessage(`${seatName(state, hint.seat)} was given a hint: ${describeHint(hint)}.`);
     }
     this.#context.connection.fastHeartbeat = state.status !== "finished" && !isLocalGame(state);
     this.#announcer.update(state, event);
@@ -172,10 +188,12 @@ export class GameView {
     if (!room || !state || this.#context.signal.aborted) return;
     const { pending, predicted } = predictMoves(state, room.queue);
     // A local game shows the predicted turn and result, so that its players need not wait for the server.
-    const shown = isLocalGame(state) ? predicted : state;
-    const mover = isYourTurn(predicted) ? (predicted.turn ?? undefined) : undefined;
-    this.#board.tabsThroughCells = isLocalGame(state) && state.size <= MAX_SIZE_TO_TAB_THROUGH;
-    this.#board.render({ state: shown, pending, mover, hinted: this.#hinted });
+    const shown = isLocalGame(state) ? predicted : { ...state, legal: predicted.legal, forbidden: predicted.forbidden };
+    const choices = isYourTurn(state) ? (state.choices ?? []) : [];
+    const mover = isYourTurn(predicted) && choices.length === 0 ? (predicted.turn ?? undefined) : undefined;
+    this.#board.tabsThroughCells = isLocalGame(state) && Math.max(state.size, rowsOf(state)) <= MAX_SIZE_TO_TAB_THROUGH;
+    this.#board.render({ state: shown, pending, mover, hinted: this.#hinted?.choice ? undefined : this.#hinted });
+    this.#choices.render(choices, this.#hinted?.choice);
     this.#line.setSelected(this.#board.selected);
 
     setText(this.#caption, gameCaption(state));
@@ -219,13 +237,17 @@ export class GameView {
   /** @param {Cell} cell */
   #playCell(cell) {
     const [room, state] = [this.#room, this.#state];
-    if (!room || !state?.you.length) return;
-    const { predicted } = predictMoves(state, room.queue);
-    if (predicted.status === "finished") return;
-    // A click on a taken cell is ignored, unless a queued undo may free the cell first.
-    if (isTaken(state.moves, cell) && room.queue.every(({ type }) => type === "move")) return;
-    if (isYourTurn(predicted)) this.#send({ type: "move", ...cell });
-    else this.#line.setMessage(state.status === "playing" ? "It is not your turn." : `The game is ${state.status}.`);
+    if (!room || !state) return;
+    const { move, message } = answerClick(state, room.queue, cell, this.#context.connection.isConnected);
+    if (move) this.#send(move);
+    else if (message) this.#line.setMessage(message);
+  }
+
+  /** @param {Choice} choice */
+  #choose(choice) {
+    // The buttons are about to go, and the next thing to do is on the board.
+    this.#board.focus();
+    if (!this.#room?.queue.some(({ type }) => type === "choose")) this.#send({ type: "choose", choice });
   }
 
   /** @param {Command} command */
@@ -265,7 +287,9 @@ export class GameView {
     if (reply.type === "error") return this.#line.setMessage(reply.message, true);
     if (reply.type !== "hint") return;
     this.#hinted = reply;
-    this.#line.setMessage(`Try ${formatCell(reply)}${reply.verdict ? `, for ${describeVerdict(reply.verdict)}` : ""}.`);
+    this.#line.setMessage(
+      `Try ${describeHint(reply)}${reply.verdict ? `, for ${describeVerdict(reply.verdict)}` : ""}.`,
+    );
     this.#render();
   }
 

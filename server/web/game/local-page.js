@@ -1,23 +1,19 @@
 // The page at `/local?size=N&k=K`, where people take turns at one screen.
 
-import { field, h, numberOptions, setOptions, setText } from "../lib/dom.js";
+import { showNotFound } from "../components/not-found.js";
+import { RulesetFields } from "../components/ruleset-fields.js";
+import { h, setText } from "../lib/dom.js";
 import { replaceUrl } from "../lib/navigation.js";
 import { predictMoves } from "../model/predict.js";
-import {
-  SIZE_OPTIONS,
-  drawWarning,
-  localGameDraft,
-  settingsFromQuery,
-  settingsToQuery,
-  symbolProblem,
-  withSize,
-} from "../model/settings.js";
+import { hasPlainRules, parseStart, startLength, variantOf } from "../model/ruleset.js";
+import { drawWarning, localGameDraft, settingsFromQuery, settingsToQuery, symbolProblem } from "../model/settings.js";
 import { createMessage } from "../net/create-room.js";
 import { RoomClient } from "../net/room-client.js";
 import { GameView } from "./game-view.js";
 
-/** @import { Move } from "protocol" */
+/** @import { Move, State } from "protocol" */
 /** @import { PageContext } from "../components/page.js" */
+/** @import { Command } from "../model/predict.js" */
 /** @import { Settings } from "../model/settings.js" */
 
 const NOTICE = "discarded game";
@@ -29,21 +25,36 @@ export function localPage(context) {
   /** @type {RoomClient | undefined} */
   let room;
 
-  const size = h("select", { change: () => restart(changeSize(settings, Number(size.value))) });
-  const k = h("select", { change: () => restart({ ...settings, k: Number(k.value) }) });
+  /** Whether the room was named by the history entry, and may be gone. */
+  let isResumed = false;
+
+  // A variant's room exists before its first move. If none is made, it must not stay in the list of the user's games.
+  signal.addEventListener("abort", () => {
+    if (!room || !needsRoomFirst(settings) || room.queue.length > 0) return;
+    if (room.state ? isUntouched(room.state) : !isResumed) room.discard().then(() => player.games.refresh());
+  });
+  const fields = new RulesetFields(connection, (changes) => restart(changeBoard(settings, changes)));
+  fields.size.querySelector("label")?.replaceChildren("Board size");
+  const { shape } = variantOf(settings);
   const warning = h("p", { class: "muted" });
+  // A starting position is for one board.
+  const pickers =
+    shape === "fixed" || settings.start ? [] : [fields.size, shape === "rectangle" && fields.rows, fields.k];
   const view = new GameView(context, {
-    extras: h("div", { class: "size-pickers" }, field("Board size", size), field("In a row", k), warning),
+    extras: h("div", { class: "size-pickers" }, ...pickers, warning),
     onEnter: ({ room }) => replaceUrl(`local?${settingsToQuery(settings)}`, { room }),
-    onChange({ moves }) {
+    onChange(state) {
+      if (isResumed && state.reason === "discarded" && isUntouched(state)) return restart(settings);
       context.show(view.element);
-      if (moves.length > 0) player.notices.clear(NOTICE);
+      if (!isUntouched(state)) player.notices.clear(NOTICE);
     },
     onRestart: () => restart(settings),
     onEnterFailed(refusal) {
-      // The only setting that the server can refuse is a symbol from the URL. Any other error means that the room no
+      // The server may refuse a variant's settings, or a symbol from the URL. Any other error means that the room no
       // longer exists, or that no more can be created just now.
       room?.close();
+      if (needsRoomFirst(settings) && !isResumed && !refusal.code.includes("symbol"))
+        return showNotFound(context, refusal.message);
       const first = settings.first === "random" ? "creator" : settings.first;
       start({ ...settings, first, symbol: refusal.code.includes("symbol") ? "" : settings.symbol });
       setText(warning, refusal.message);
@@ -58,16 +69,16 @@ export function localPage(context) {
   function start(chosen, id) {
     settings = chosen;
     replaceUrl(`local?${settingsToQuery(settings)}`, { room: id });
-    setOptions(size, SIZE_OPTIONS, settings.size);
-    setOptions(k, numberOptions(3, settings.size), settings.k);
+    isResumed = Boolean(id);
+    fields.render(settings);
     setText(warning, drawWarning(settings));
     const [request, draft] = localGameDraft(settings);
-    // If the first player is drawn by lot, only the server knows who it is, so the board must wait for the room.
-    const isDrawn = settings.first === "random";
-    room = isDrawn ? new RoomClient(connection) : new RoomClient(connection).withDraft(request, draft);
+    // If the first player is drawn by lot, only the server knows who it is, so then too the board waits for the room.
+    const waitsForRoom = settings.first === "random" || needsRoomFirst(settings);
+    room = waitsForRoom ? new RoomClient(connection) : new RoomClient(connection).withDraft(request, draft);
     view.show(room);
     if (id) room.enter({ type: "watch", room: id });
-    else if (isDrawn) room.enter(createMessage(request));
+    else if (waitsForRoom) room.enter(createMessage(request));
     return room;
   }
 
@@ -82,9 +93,10 @@ export function localPage(context) {
       room?.closeWhenSent();
     } else {
       room?.discard();
-      const actions = [{ label: "Bring it back", run: () => restore(before, moves) }];
+      const commands = predicted ? commandsOf({ ...predicted, moves }) : [];
+      const actions = [{ label: "Bring it back", run: () => restore(before, moves[0], commands) }];
       // A new room can start with the first or the second seat, but not with a later one that was drawn by lot.
-      if (moves[0]?.seat <= 1)
+      if (commands.length > 0 && moves[0].seat <= 1)
         player.notices.set(NOTICE, [{ id: NOTICE, kind: "news", text: "Your last game was discarded.", actions }]);
     }
     start(chosen);
@@ -92,16 +104,19 @@ export function localPage(context) {
 
   /**
    * @param {Settings} before
-   * @param {Move[]} moves
+   * @param {Move} firstMove
+   * @param {Command[]} commands
    */
-  function restore(before, moves) {
+  function restore(before, firstMove, commands) {
     player.notices.clear(NOTICE);
     room?.discard();
-    const restored = start({ ...before, first: moves[0].seat === 0 ? "creator" : "opponent" });
-    for (const { row, col } of moves) restored.send({ type: "move", row, col });
+    const restored = start({ ...before, first: firstMove.seat === 0 ? "creator" : "opponent" });
+    for (const command of commands) restored.send(command);
   }
 
   signal.addEventListener("abort", () => player.notices.clear(NOTICE));
+  const startProblem = parseStart(settings.start, settings).problem;
+  if (startProblem) return showNotFound(context, startProblem);
   const problem = symbolProblem(settings.symbol);
   // After a reload, the history entry names the room that it showed.
   start(problem ? { ...settings, symbol: "" } : settings, history.state?.room);
@@ -109,10 +124,42 @@ export function localPage(context) {
 }
 
 /**
- * Changes the board's size. If a winning line spanned the old board, it spans the new one too.
+ * Whether the board cannot be drawn until the room exists, because only the server knows what may be played on it.
  * @param {Settings} settings
- * @param {number} size
  */
-function changeSize(settings, size) {
-  return { ...withSize(settings, size), k: settings.k === settings.size ? size : Math.min(settings.k, size) };
+function needsRoomFirst(settings) {
+  return !hasPlainRules(settings) || settings.start !== "";
+}
+
+/** @param {State} state */
+function isUntouched(state) {
+  return commandsOf(state).length === 0 && !state.undone;
+}
+
+/**
+ * The moves and the choices that lead from the starting position to this state.
+ * @param {State} state
+ * @returns {Command[]}
+ */
+function commandsOf(state) {
+  const start = startLength(state);
+  return state.moves.flatMap(({ row, col }, index) => {
+    const chosen = state.chosen?.filter(({ moves }) => moves === index + 1 && moves >= start) ?? [];
+    /** @type {Command[]} */
+    const choices = chosen.map(({ choice }) => ({ type: "choose", choice }));
+    return index < start ? choices : [{ type: "move", row, col }, ...choices];
+  });
+}
+
+/**
+ * Applies a picker's change. A new size keeps `k` where it can, but if a winning line spanned a board with no variant,
+ * it spans the new one too.
+ * @param {Settings} settings
+ * @param {Partial<Settings>} changes
+ */
+function changeBoard(settings, changes) {
+  const changed = { ...settings, ...changes };
+  const { size, k, variant } = settings;
+  if (changed.size === size) return changed;
+  return { ...changed, k: k === size && !variant ? changed.size : Math.min(k, changed.size) };
 }

@@ -4,7 +4,7 @@
 import { button, h, setText } from "../lib/dom.js";
 import { formatCell } from "../model/text.js";
 
-/** @import { Cell } from "../components/board.js" */
+/** @import { Cell } from "../components/cell-appearance.js" */
 
 export class MessageLine {
   #message = h("p", { class: "message", role: "alert" });
@@ -13,11 +13,12 @@ export class MessageLine {
 
   /**
    * @param {() => void} onConfirm Plays the selected cell.
+   * @param {HTMLElement} choices The buttons for an opening's choice, which take the whole line while they are shown.
    * @param {HTMLElement} chatButton Shown at the end of the line.
    */
-  constructor(onConfirm, chatButton) {
+  constructor(onConfirm, choices, chatButton) {
     this.onConfirm = onConfirm;
-    this.element = h("div", { class: "message-line" }, this.#confirm, this.#message, this.#note, chatButton);
+    this.element = h("div", { class: "message-line" }, choices, this.#confirm, this.#message, this.#note, chatButton);
   }
 
   /** @param {Cell | undefined} cell */

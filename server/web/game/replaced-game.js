@@ -2,6 +2,7 @@
 // one, and a notice leads back to it. If they leave instead, it stays in their list of games.
 
 import { navigate } from "../lib/navigation.js";
+import { startLength } from "../model/ruleset.js";
 import { isYourTurn } from "../model/state.js";
 import { RoomClient } from "../net/room-client.js";
 
@@ -55,6 +56,9 @@ export class ReplacedGame {
 }
 
 /** @param {State} state */
-function countOwnMoves({ moves, you }) {
-  return moves.filter(({ seat }) => you.includes(seat)).length;
+function countOwnMoves(state) {
+  const { moves, chosen = [], you } = state;
+  const start = startLength(state);
+  const actions = [...moves.slice(start), ...chosen.filter((it) => it.moves >= start)];
+  return actions.filter(({ seat }) => you.includes(seat)).length;
 }

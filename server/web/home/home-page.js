@@ -15,11 +15,12 @@ import { myGameRow } from "./my-game-row.js";
 const GAMES_SHOWN = 3;
 
 /** @param {PageContext} context */
-export function homePage({ connection, player, signal, show }) {
+export function homePage(context) {
+  const { connection, player, signal, show } = context;
   const error = h("p", { class: "error", role: "alert" });
   const level = h("select", { "aria-label": "Level", change: () => setStored("level", level.value) });
   const local = h("a", { class: "button large", click: (event) => setup.validate() || event.preventDefault() });
-  const setup = new GameSetup((settings) => {
+  const setup = new GameSetup(context, (settings) => {
     local.href = urlOf(`local?${settingsToQuery(settings)}`);
     setText(local, `${settings.players === 2 ? "Two" : settings.players} players at this screen`);
     setText(error, "");
@@ -73,7 +74,7 @@ export function homePage({ connection, player, signal, show }) {
         "div",
         { class: "intro" },
         h("h1", {}, "Get them in a row"),
-        h("p", { class: "muted" }, "Pick a board and play. Nobody signs up."),
+        h("p", { class: "muted" }, "Pick a game and play. Nobody signs up."),
       ),
       setup.element,
       error,

@@ -2,8 +2,9 @@
 
 import { h } from "../lib/dom.js";
 import { urlOf } from "../lib/navigation.js";
+import { variantOf } from "../model/ruleset.js";
 import { isCancelled, isLocalGame, isYourTurn, roomIdOf } from "../model/state.js";
-import { displayName, formatRules, opponentNames, seatSymbol } from "../model/text.js";
+import { displayName, formatRules, opponentNames, seatName, seatSymbol } from "../model/text.js";
 
 /** @import { GameSummary } from "protocol" */
 
@@ -43,5 +44,8 @@ function rowStatus(game) {
   const { status, winner, you } = game;
   if (status !== "finished") return { waiting: "Waiting", paused: "Paused", playing: "Their turn" }[status];
   if (winner === null) return isCancelled(game) ? "No result" : "Draw";
-  return you.length > 1 ? `${seatSymbol(game, winner)} won` : you.includes(winner) ? "Won" : "Lost";
+  if (you.length <= 1) return you.includes(winner) ? "Won" : "Lost";
+  // A game with stones shows no symbols, and a list does not say who held which colour.
+  const hasColours = game.opening_rule || variantOf(game).hasColours;
+  return `${hasColours ? seatName(game, winner) : seatSymbol(game, winner)} won`;
 }

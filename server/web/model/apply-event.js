@@ -4,6 +4,9 @@ import { isCancelled } from "./state.js";
 
 /** @import { RoomEvent, State } from "protocol" */
 
+/** The events that leave the board, the turn and the status alone, and so do not say what may be played. */
+const EVENTS_BESIDE_PLAY = ["joined", "left", "offered", "accepted", "declined"];
+
 /**
  * Returns the state after `event`. Returns undefined if the event is out of sequence or of an unknown type, and then
  * the caller must fetch the whole state.
@@ -17,7 +20,9 @@ export function applyEvent(state, event, ownPlayerId) {
   if (!changes) return undefined;
   // Every event carries these in full, so one that it leaves out no longer applies.
   const { seq, clocks, clocks_at_ms, clock_waits_ms, barred } = event;
-  const next = { ...state, ...changes, seq, clocks, clocks_at_ms, clock_waits_ms, barred };
+  const { legal, forbidden, choices, chosen, black, regions } = EVENTS_BESIDE_PLAY.includes(event.type) ? state : event;
+  const playable = { legal, forbidden, choices, chosen, black, regions };
+  const next = { ...state, ...changes, ...playable, seq, clocks, clocks_at_ms, clock_waits_ms, barred };
   return {
     ...next,
     you: next.seats.flatMap((occupant, seat) => (occupant && occupant.player === ownPlayerId ? [seat] : [])),
@@ -47,6 +52,8 @@ function changedFields(state, event) {
     }
     case "moved":
       return { offers: [], moves: [...moves, event], turn: event.turn, undone: event.redo ? undone - 1 : 0 };
+    case "chose":
+      return { offers: [], turn: event.turn, undone: 0 };
     case "undone": {
       const remaining = moves.slice(0, event.moves);
       return { offers: [], moves: remaining, turn: event.turn, undone: undone + moves.length - event.moves };

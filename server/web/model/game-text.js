@@ -1,9 +1,20 @@
 // The sentences that say how a game stands, and what has just happened in it.
 
-import { isCancelled, isLocalGame, isSoloGame, isStillIn } from "./state.js";
+import {
+  CHOICE_TEXTS,
+  COLOUR_NAMES,
+  colourOfMove,
+  colourOfSeat,
+  describeChoice,
+  hasStones,
+  openingPrompt,
+} from "./opening.js";
+import { hasPlainRules, rowsOf, startLength } from "./ruleset.js";
+import { SmallBoards, describeBoards } from "./small-boards.js";
+import { isCancelled, isLocalGame, isSoloGame, isStillIn, lineLost } from "./state.js";
 import { LOSS_REASONS, displayName, formatCell, formatRules, formatTime, seatName, seatSymbol } from "./text.js";
 
-/** @import { EndReason, Move, OfferKind, OpenOffer, RoomEvent, State } from "protocol" */
+/** @import { EndReason, Hint, Move, OfferKind, OpenOffer, RoomEvent, State } from "protocol" */
 /** @import { Seating } from "./state.js" */
 
 /** @type {Record<OfferKind, [byOther: string, byUser: string]>} Each text follows the name of who made the offer. */
@@ -43,9 +54,19 @@ export function gameCaption(state) {
 export function statusText(state) {
   if (state.status === "waiting") return "Waiting for players";
   if (state.status === "paused") return "Paused";
-  if (state.turn !== null) return `Turn: ${seatSymbol(state, state.turn)}`;
-  if (state.winner !== null) return `Winner: ${seatSymbol(state, state.winner)}`;
+  if (state.turn !== null) return state.black === null ? "Opening" : `Turn: ${sideName(state, state.turn)}`;
+  if (state.winner !== null) return state.black === null ? "Game over" : `Winner: ${sideName(state, state.winner)}`;
   return isCancelled(state) ? "Game cancelled" : "Draw!";
+}
+
+/**
+ * A seat's colour in a game with stones, and otherwise its symbol.
+ * @param {State} state
+ * @param {number} seat
+ */
+function sideName(state, seat) {
+  const colour = colourOfSeat(state, seat);
+  return colour ? COLOUR_NAMES[colour] : seatSymbol(state, seat);
 }
 
 /**
@@ -63,11 +84,14 @@ export function statusDetail(state) {
   const isYou = (/** @type {number} */ seat) => you.length === 1 && you[0] === seat;
   if (turn !== null) {
     const mover = isYou(turn) ? "Your move" : `${seatName(state, turn)} to move`;
-    return state.status === "paused" ? `${mover} once the game resumes.` : `${mover}.`;
+    return state.status === "paused" ? `${mover} once the game resumes.` : (openingPrompt(state)?.task ?? `${mover}.`);
   }
+  if (reason === "full" && state.moves.length < state.size * rowsOf(state) && !hasPlainRules(state))
+    return "No move is left.";
   if (winner === null) return (reason && DRAW_REASONS[reason]) ?? "";
   const loser = seats.findIndex((_, seat) => seat !== winner && !state.retired?.includes(seat));
-  const cause = reason && LOSS_REASONS[reason] ? `${seatName(state, loser)} ${LOSS_REASONS[reason]}. ` : "";
+  const loss = lineLost(state) ? "completed a line" : reason && LOSS_REASONS[reason];
+  const cause = loss ? `${seatName(state, loser)} ${loss}. ` : "";
   return cause + (isYou(winner) ? "You win!" : `${seatName(state, winner)} wins.`);
 }
 
@@ -87,7 +111,8 @@ function cancellationReason({ reason, closed, tournament, seats }) {
  * @param {State} state
  */
 function endedUnrated(state) {
-  const hasEveryoneMoved = state.seats.every((_, seat) => state.moves.some((move) => move.seat === seat));
+  const actions = [...state.moves, ...(state.chosen ?? [])];
+  const hasEveryoneMoved = state.seats.every((_, seat) => actions.some((it) => it.seat === seat));
   return state.status === "finished" && (!hasEveryoneMoved || isCancelled(state) || state.reason === "no_show");
 }
 
@@ -110,16 +135,42 @@ export function situationNote(state, { isUncertain, clockWaitMs, claimWaitMs = 0
   if (claimWaitMs > LONG_CLAIM_WAIT_MS) return `${mover} was not here when the game resumed, and has a day to return.`;
   if (clockWaitMs !== undefined)
     return `The clock waits up to ${formatTime(clockWaitMs)} for ${mover} to see the game.`;
-  const isUntimedOpening = !clock && moves.length < seats.length && isStillIn(state) && !isSoloGame(state);
+  const guidance = turnGuidance(state);
+  if (guidance) return guidance;
+  const isUntimedOpening =
+    !clock && moves.length - startLength(state) < seats.length && isStillIn(state) && !isSoloGame(state);
   return isUntimedOpening ? "Pause before you leave, or after a short wait the game can be claimed against you." : "";
 }
 
 /**
- * @param {Seating} state
- * @param {Move} move
+ * What a variant or an opening rule asks of the player to move, and otherwise an empty string.
+ * @param {State} state
  */
-export function describeMove(state, move) {
-  return `${seatName(state, move.seat)} played ${seatSymbol(state, move.seat)} at ${formatCell(move)}.`;
+export function turnGuidance(state) {
+  const boards = SmallBoards.of(state)?.playable;
+  if (boards?.length && state.moves.length > 0) return `The next move is on ${describeBoards(boards)}.`;
+  return openingPrompt(state)?.reason ?? "";
+}
+
+/**
+ * @param {State} state
+ * @param {Move} move
+ * @param {number} index The move's place in the game.
+ */
+export function describeMove(state, move, index) {
+  const mark = hasStones(state) ? colourOfMove(index) : seatSymbol(state, move.seat);
+  const boards = SmallBoards.of(state);
+  const [board, region] = [...(boards?.decided ?? [])].find(([, it]) => it.moves === index + 1) ?? [0];
+  const effect = region ? ` That ${region.winner === null ? "fills" : "wins"} ${describeBoards([board])}.` : "";
+  return `${seatName(state, move.seat)} played ${mark} at ${formatCell(move)}.${effect}`;
+}
+
+/**
+ * What a hint recommends: a choice if one is due, and otherwise a cell.
+ * @param {Pick<Hint, "row" | "col" | "choice">} hint
+ */
+export function describeHint(hint) {
+  return hint.choice ? `“${CHOICE_TEXTS[hint.choice].label}”` : formatCell(hint);
 }
 
 /**
@@ -144,6 +195,8 @@ export function describeChange(before, state, event) {
     const who = state.you.includes(event.seat) ? "You" : seatName(state, event.seat);
     return event.withdrawn ? `${who} withdrew the ${event.what} offer.` : `${who} declined the ${event.what}.`;
   }
+  // After `more`, the prompt for the next stone says what is going on.
+  if (event?.type === "chose" && event.choice !== "more") return describeChoice(state, event);
   if (event?.type === "retired") return `${seatName(state, event.seat)} ${LOSS_REASONS[event.reason] ?? "is out"}.`;
   if (event?.type === "undone" && !isLocalGame(state)) return "The move was taken back.";
   const closed = before.offers?.find(({ what }) => !state.offers?.some((it) => it.what === what));

@@ -1,9 +1,12 @@
 // Optimistic updates: predicts the board while the user's moves are still waiting for the server's reply.
 
-/** @import { Move, OfferKind, State } from "protocol" */
+import { hasPlainRules, variantOf } from "./ruleset.js";
+
+/** @import { Choice, Move, OfferKind, State } from "protocol" */
 
 /**
  * @typedef {{ type: "move", row: number, col: number }
+ *   | { type: "choose", choice: Choice }
  *   | { type: "offer" | "accept" | "decline" | "withdraw", what: OfferKind }
  *   | { type: "resign" | "resume" | "claim" | "discard" }} Command A request to a room, without its `room` and `seq`.
  */
@@ -25,6 +28,26 @@ export function isTaken(moves, { row, col }) {
 }
 
 /**
+ * Whether the server's lists allow a mark on this cell, provided that it is empty.
+ * @param {State} state
+ * @param {{ row: number, col: number }} cell
+ */
+export function isPlayable({ legal, forbidden, choices }, cell) {
+  const isCell = (/** @type {number[]} */ [row, col]) => row === cell.row && col === cell.col;
+  return !choices?.length && !forbidden?.some(isCell) && (legal?.some(isCell) ?? true);
+}
+
+/**
+ * The cell that a click on `cell` plays. With gravity that is the legal cell of its column, if it has one.
+ * @param {State} state
+ * @param {{ row: number, col: number }} cell
+ */
+export function targetOf(state, { row, col }) {
+  const landing = variantOf(state).dropsInColumn ? state.legal?.find((it) => it[1] === col) : undefined;
+  return { row: landing?.[0] ?? row, col };
+}
+
+/**
  * Returns the moves that the queued commands will make if the server accepts them, and the state after those, with its
  * confirmed moves only. A line or a full board ends the game, so that play at one screen stops even with no connection.
  * @param {State} state
@@ -32,6 +55,7 @@ export function isTaken(moves, { row, col }) {
  * @returns {{ pending: Move[], predicted: State }}
  */
 export function predictMoves(state, queue) {
+  if (!hasPlainRules(state)) return predictInVariant(state, queue);
   const { moves, seats, retired = [], you, size } = state;
   let { turn } = state;
   /** @type {Move[]} */
@@ -56,12 +80,27 @@ export function predictMoves(state, queue) {
 }
 
 /**
+ * In a variant only the server knows what follows from a move. So only the first queued move is shown, if the server
+ * has said that it is legal. The turn and the result stay as they are, and the lists of cells no longer apply.
+ * @param {State} state
+ * @param {Command[]} queue
+ */
+function predictInVariant(state, queue) {
+  const { moves, turn, you } = state;
+  const next = queue.find((it) => it.type !== "move" || !isTaken(moves, it));
+  if (next?.type !== "move" || turn === null || !you.includes(turn) || !isPlayable(state, next))
+    return { pending: [], predicted: state };
+  const pending = [{ seat: turn, row: next.row, col: next.col }];
+  return { pending, predicted: { ...state, legal: undefined, forbidden: undefined } };
+}
+
+/**
  * The winning line that `last` completes, if there is one.
  * @param {Pick<State, "k" | "exact">} rules
  * @param {Move[]} moves
  * @param {Move} last
  */
-function winningLine({ k, exact }, moves, last) {
+export function winningLine({ k, exact }, moves, last) {
   const own = moves.filter(({ seat }) => seat === last.seat);
   const lines = DIRECTIONS.map(([down, right]) => {
     const cellAt = (/** @type {number} */ step) => ({ row: last.row + step * down, col: last.col + step * right });

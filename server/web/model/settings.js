@@ -1,15 +1,19 @@
-// The settings of a new game: the presets and ranges on offer, and conversions to and from a URL query and a `create`
-// request. A test checks the presets, the symbols and the draw warning against the server's.
+// The settings of a new game: the ranges on offer, and conversions to and from a URL query and a `create`
+// request. A test checks the symbols and the draw warning against the server's.
 
 import { countCharacters } from "../lib/characters.js";
 import { range } from "../lib/dom.js";
+import { parseStart, rulesetOf, variantOf } from "./ruleset.js";
 
-/** @import { Create, First, Preset, State } from "protocol" */
+/** @import { Create, First, State } from "protocol" */
 /** @import { SelectOption } from "../lib/dom.js" */
+/** @import { Game } from "./variants.js" */
 
 /**
  * @typedef {object} Settings
- * @property {number} size
+ * @property {string} variant Empty for plain K in a row.
+ * @property {number} size The number of columns.
+ * @property {number} rows The number of rows, or 0 if the variant's board is always square.
  * @property {number} k How many marks in a row win.
  * @property {number} players
  * @property {string} symbol The first player's symbol, or empty for X.
@@ -17,12 +21,11 @@ import { range } from "../lib/dom.js";
  * @property {First} first Who makes the first move.
  * @property {boolean} exact Whether a line longer than `k` does not win.
  * @property {boolean} early Whether the game is drawn as soon as no line is possible.
+ * @property {string} opening_rule Empty for none.
+ * @property {string} start The starting position as it was typed, such as "h8i9".
  */
 
 export const SIZES = range(3, 20);
-
-/** @type {SelectOption[]} */
-export const SIZE_OPTIONS = SIZES.map((size) => [size, `${size}×${size}`]);
 
 /** The time controls on offer: initial minutes, plus seconds added after each move. */
 export const CLOCKS = ["1+0", "1+2", "3+2", "5+3", "10+5", "30+20"];
@@ -37,52 +40,44 @@ export const FIRST_OPTIONS = [
   ["random", "Drawn by lot"],
 ];
 
-/**
- * @typedef {object} BoardPreset A named board. Only these boards have ratings.
- * @property {Preset} id
- * @property {string} name
- * @property {number} size
- * @property {number} k
- * @property {number} players
- * @property {string} picture A sample position for the thumbnail, row by row. A digit is the mark of that seat.
- */
-
-/** @type {BoardPreset[]} */
-export const PRESETS = [
-  { id: "classic", name: "Classic", size: 3, k: 3, players: 2, picture: "0.1/.01/..0" },
-  { id: "four", name: "Four in a row", size: 6, k: 4, players: 2, picture: "...0/.10./101./0..." },
-  { id: "five", name: "Five in a row", size: 15, k: 5, players: 2, picture: "0..1./.01../.101./..10./....0" },
-  { id: "party", name: "Party", size: 12, k: 4, players: 3, picture: "0.2./.12./0.10/.2.1" },
-];
-
 /** The default symbols, in the order in which the server assigns them. */
 const SYMBOLS = [..."XOABCDEFGHJKLMNPRST"];
 
 /**
- * Reads settings from a URL query. A value that is missing or invalid gets its default.
+ * Reads settings from a URL query. A value that is missing or invalid gets its default. The names of the rules and the
+ * starting position are kept as they are, so that the user is told if they cannot be played.
  * @param {URLSearchParams} query
  * @returns {Settings}
  */
 export function settingsFromQuery(query) {
   /** @type {(name: string, min: number, max: number, fallback: number) => number} */
   const number = (name, min, max, fallback) => range(min, max).find((it) => it === Number(query.get(name))) ?? fallback;
-  const size = number("size", 3, 20, 3);
+  const name = (/** @type {string} */ key) => (query.get(key) ?? "").trim().toLowerCase();
+  const { shape, board, isForTwo } = variantOf({ variant: name("variant") });
+  const isFixed = shape === "fixed";
+  const size = isFixed ? board.size : number("size", 3, 20, board.size);
+  const defaultK = shape === "square" && size !== board.size ? size : Math.min(size, board.k);
   const symbol = (query.get("symbol") ?? "").trim();
   return {
+    variant: name("variant"),
     size,
-    k: number("k", 3, size, size),
-    players: number("players", 2, size - 1, 2),
+    rows: board.rows ? number("rows", 3, 20, board.rows) : 0,
+    k: isFixed ? board.k : number("k", 3, size, defaultK),
+    players: isForTwo ? 2 : number("players", 2, size - 1, 2),
     symbol: symbol.replace(/^[xo]$/, (letter) => letter.toUpperCase()),
     // In a URL that was typed by hand, the plus sign is decoded as a space.
     clock: /^[1-9]\d{0,2}[+ ]\d{1,3}$/.exec(query.get("clock") ?? "")?.[0].replace(" ", "+") ?? "",
     first: FIRST_OPTIONS.find(([first]) => first === query.get("first"))?.[0] ?? "creator",
-    exact: query.has("exact"),
-    early: query.has("early"),
+    exact: query.has("exact") && !isFixed,
+    early: query.has("early") && !isFixed,
+    opening_rule: name("opening_rule"),
+    start: query.get("start") ?? "",
   };
 }
 
 /** @param {Settings} settings */
-export function settingsToQuery({ size, k, players, symbol, clock, first, exact, early }) {
+export function settingsToQuery(settings) {
+  const { variant, size, rows, k, players, symbol, clock, first, exact, early, opening_rule, start } = settings;
   const optional = {
     players: players > 2 && players,
     symbol,
@@ -90,22 +85,41 @@ export function settingsToQuery({ size, k, players, symbol, clock, first, exact,
     first: first !== "creator" && first,
     exact: exact && 1,
     early: early && 1,
+    opening_rule,
+    start,
   };
-  const given = Object.entries({ size, k, ...optional }).filter(([, value]) => value);
+  const given = Object.entries({ variant, size, rows, k, ...optional }).filter(([, value]) => value);
   return new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
 }
 
 /**
- * Changes the board's size, and lowers the number of players to what that size allows. If `k` was the usual one for the
- * old size, it becomes the usual one for the new.
- * @template {Pick<Settings, "size" | "k" | "players">} Board
- * @param {Board} settings
+ * The settings after a change, with any that no longer apply back at their defaults.
+ * @param {Settings} settings
+ * @param {Partial<Settings>} changes
+ */
+export function withChanges(settings, changes) {
+  return settingsFromQuery(settingsToQuery({ ...settings, ...changes }));
+}
+
+/**
+ * The changes that pick a game from the gallery.
+ * @param {Game} game
+ * @returns {Partial<Settings>}
+ */
+export function settingsOfGame({ ruleset }) {
+  return { variant: "", rows: 0, exact: false, opening_rule: "", start: "", ...ruleset };
+}
+
+/**
+ * Changes the board's size, and lowers the number of players to what that size allows. In a game with no variant, if
+ * `k` was the usual one for the old size, it becomes the usual one for the new.
+ * @param {Settings} settings
  * @param {number} size
- * @returns {Board}
+ * @returns {Settings}
  */
 export function withSize(settings, size) {
   const players = Math.min(settings.players, size - 1);
-  const isUsual = settings.k === usualLineLength(settings.size, settings.players);
+  const isUsual = !settings.variant && settings.k === usualLineLength(settings.size, settings.players);
   return { ...settings, size, players, k: isUsual ? usualLineLength(size, players) : Math.min(settings.k, size) };
 }
 
@@ -129,9 +143,10 @@ export function symbolProblem(symbol) {
 
 /**
  * A warning if these settings almost always lead to a draw, and otherwise an empty string.
- * @param {Pick<Settings, "size" | "k" | "players">} settings
+ * @param {Pick<Settings, "size" | "k" | "players" | "variant">} settings
  */
-export function drawWarning({ size, k, players }) {
+export function drawWarning({ size, k, players, variant }) {
+  if (variant) return "";
   /**
    * The smallest board on which blocking does not force a draw, keyed by "players,k".
    * @type {Record<string, number>}
@@ -151,18 +166,24 @@ export function parseClock(clock) {
   return { initial_ms: minutes * 60_000, increment_ms: seconds * 1000 };
 }
 
+/** @param {Settings} settings */
+export function toRuleset(settings) {
+  return rulesetOf({ ...settings, start: parseStart(settings.start, settings).start });
+}
+
 /**
  * @param {Settings} settings
  * @returns {Create}
  */
-export function toCreateRequest({ size, k, players, symbol, clock, first, exact, early }) {
+export function toCreateRequest(settings) {
+  const { players, symbol, clock, first, early } = settings;
   const timeControl = clock ? parseClock(clock) : undefined;
-  return { size, k, players, symbol: symbol || undefined, clock: timeControl, first, exact, early_draw: early };
+  return { ...toRuleset(settings), players, symbol: symbol || undefined, clock: timeControl, first, early_draw: early };
 }
 
 /**
  * The request that creates a local game, and the state that the server will answer it with. The state lets the board be
- * shown before the room exists.
+ * shown before the room exists, but it is right only for plain K in a row from an empty board.
  * @param {Settings} settings
  * @returns {[Create, State]}
  */
@@ -184,10 +205,11 @@ export function localGameDraft(settings) {
  * @param {State} state
  * @returns {Create}
  */
-export function restartRequest({ size, k, clock, exact, early_draw, seats, you, moves, turn }) {
+export function restartRequest(state) {
+  const { clock, early_draw, seats, you, moves, turn } = state;
   const own = seats.flatMap((it, seat) => (it && you.includes(seat) ? [{ name: it.name, symbol: it.symbol }] : []));
   const opponents = seats.flatMap((occupant) => occupant?.level ?? []);
   const first = (moves[0]?.seat ?? turn) ? "opponent" : "creator";
   const ownSeats = own.length > 1 ? { local: own } : { symbol: own[0].symbol };
-  return { size, k, clock, exact, early_draw, opponents, first, ...ownSeats };
+  return { ...rulesetOf(state), clock, early_draw, opponents, first, ...ownSeats };
 }

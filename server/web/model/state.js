@@ -37,6 +37,14 @@ export function isCancelled({ reason, winner }) {
 }
 
 /**
+ * Whether the game ended with a line that lost it for the player who completed it.
+ * @param {Pick<State, "reason" | "winner" | "moves">} state
+ */
+export function lineLost({ reason, winner, moves }) {
+  return reason === "line" && winner !== null && moves.length > 0 && moves.at(-1)?.seat !== winner;
+}
+
+/**
  * Whether the players have so much time that they are not expected to stay, and the server allows no claim.
  * @param {{ clock?: Clock | null }} game
  */

@@ -1,6 +1,9 @@
 // Formats names, settings, times and ratings for the user. The sentences about a game's course are in `game-text.js`.
 
+import { gameOf, openingRuleOf, rowsOf, startLength, variantOf } from "./ruleset.js";
+
 /** @import { Clock, EndReason, GameSummary, Handle, Rating, Verdict } from "protocol" */
+/** @import { Ruleset } from "./ruleset.js" */
 /** @import { Seating } from "./state.js" */
 
 export const dateFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
@@ -52,9 +55,21 @@ export function seatSymbol({ seats }, seat) {
   return seats[seat]?.symbol ?? "";
 }
 
-/** @param {{ size: number, k: number, exact?: boolean }} rules */
-export function formatRules({ size, k, exact }) {
-  return `${size}×${size}, ${exact ? "exactly " : ""}${k} in a row`;
+/**
+ * For example "6×6, 4 in a row", "Gravity, 7×6, 4 in a row" or "Gomoku, Swap2".
+ * @param {Ruleset} ruleset
+ */
+export function formatRules(ruleset) {
+  const { size, k, exact, variant, opening_rule } = ruleset;
+  const { title, shape } = variantOf(ruleset);
+  const board = `${size}×${rowsOf(ruleset)}, ${exact ? "exactly " : ""}${k} in a row`;
+  const parts = [
+    variant && title,
+    shape !== "fixed" && ((opening_rule && !variant && gameOf(ruleset)?.name) || board),
+    openingRuleOf(ruleset)?.title ?? opening_rule,
+    startLength(ruleset) > 0 && "from a set position",
+  ];
+  return parts.filter(Boolean).join(", ");
 }
 
 /** @param {Pick<Clock, "initial_ms" | "per_move"> & Partial<Clock>} clock */
@@ -66,7 +81,7 @@ export function formatClock({ initial_ms, increment_ms = 0, per_move }) {
 
 /**
  * For example "12×12, 4 in a row · 3 players · 3+2 · rated".
- * @param {{ size: number, k: number, exact?: boolean, players: number, clock?: Clock | null, rated: boolean }} terms
+ * @param {Ruleset & { players: number, clock?: Clock | null, rated: boolean }} terms
  */
 export function formatTerms(terms) {
   const { players, clock, rated } = terms;

@@ -3,6 +3,7 @@
 
 import { Emitter } from "../lib/emitter.js";
 import { urlOf } from "../lib/navigation.js";
+import { lackedBy } from "../model/ruleset.js";
 import { fetchServerStatus } from "./server-status.js";
 
 /** @import { ClientMessage as Request, Notice, Refusal, RoomEvent, ServerMessage, Welcome } from "protocol" */
@@ -225,6 +226,13 @@ export class Connection extends Emitter {
     const pending = this.#pending.get(id);
     if (!pending || !this.isConnected) return;
     pending.sentAt = performance.now();
+    // A server of the first release would ignore the fields that it does not know, and open a plain game.
+    const lacked = lackedBy(this.welcome, /** @type {{}} */ (pending.request));
+    if (lacked) {
+      this.#pending.delete(id);
+      const message = `This server cannot play ${lacked}.`;
+      return pending.resolve({ type: "error", code: "bad_settings", message, sentAt: pending.sentAt });
+    }
     this.#socket?.send(JSON.stringify({ ...pending.request, id }));
   }
 

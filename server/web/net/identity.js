@@ -2,6 +2,7 @@
 // on.
 
 import { getStored, setStored } from "../lib/storage.js";
+import { KNOWN_NAMES } from "../model/ruleset.js";
 
 /** @import { ClientMessage, Welcome } from "protocol" */
 
@@ -49,7 +50,7 @@ export class Identity {
       : this.#token
         ? { token: this.#token }
         : { name: this.name, access: this.accessCode };
-    return { type: "hello", v: 1, ...credentials };
+    return { type: "hello", v: 1, variants: KNOWN_NAMES, ...credentials };
   }
 
   /** Forgets the credentials that the server has just refused. Returns what to tell the user, if anything. */

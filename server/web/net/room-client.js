@@ -3,7 +3,7 @@
 
 import { applyEvent } from "../model/apply-event.js";
 import { mergeChat, withCurrentNames } from "../model/chat-log.js";
-import { isTaken } from "../model/predict.js";
+import { isTaken, targetOf } from "../model/predict.js";
 import { isSoloGame } from "../model/state.js";
 import { createMessage } from "./create-room.js";
 import { RoomClock } from "./room-clock.js";
@@ -215,6 +215,8 @@ export class RoomClient {
     while (this.queue.length && this.state?.room) {
       const command = this.queue[0];
       const { room, seq } = this.state;
+      // A disc that was queued behind another lands wherever its column has room by now.
+      if (command.type === "move") Object.assign(command, targetOf(this.state, command));
       const reply = this.#isObsolete(command) ? undefined : await this.#connection.request({ ...command, room, seq });
       this.#finishCommand(command, reply);
       await this.#entered; // The next command needs the `seq` of any state that is being fetched.

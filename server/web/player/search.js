@@ -1,14 +1,16 @@
 // This tab's search for a quick match. The server forgets it with the socket, so it is sent again after a reconnect.
 
 import { Emitter } from "../lib/emitter.js";
+import { rulesetOf } from "../model/ruleset.js";
 import { createAndOpenRoom, newIdempotencyKey } from "../net/create-room.js";
 
 /** @import { Seek } from "protocol" */
+/** @import { Ruleset } from "../model/ruleset.js" */
 /** @import { Connection } from "../net/connection.js" */
 /** @import { Notices } from "./notices.js" */
 
 export class Search extends Emitter {
-  /** @type {Seek | undefined} The terms of the search in progress. */
+  /** @type {(Seek & Ruleset) | undefined} The terms of the search in progress. */
   request;
   #connection;
   #notices;
@@ -31,7 +33,7 @@ export class Search extends Emitter {
 
   /**
    * Starts a search, in place of any earlier one.
-   * @param {Seek} terms
+   * @param {Seek & Ruleset} terms
    */
   start(terms) {
     this.request = { ...terms, key: newIdempotencyKey() };
@@ -77,10 +79,12 @@ export class Search extends Emitter {
 
   /** @param {string} level */
   async #playComputer(level) {
-    const { size, k, players, clock } = this.request ?? {};
+    if (!this.request) return;
+    const { players, clock } = this.request;
+    const settings = { ...rulesetOf(this.request), players, clock };
     this.stop();
     const opponents = Array((players ?? 2) - 1).fill(level);
-    const refusal = await createAndOpenRoom(this.#connection, { size, k, players, clock, opponents, first: "random" });
+    const refusal = await createAndOpenRoom(this.#connection, { ...settings, opponents, first: "random" });
     if (refusal) this.#notices.post("search", refusal);
   }
 }

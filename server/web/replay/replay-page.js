@@ -4,6 +4,7 @@ import { linkButton } from "../components/link-button.js";
 import { showNotFound } from "../components/not-found.js";
 import { h } from "../lib/dom.js";
 import { replaceUrl, urlOf } from "../lib/navigation.js";
+import { variantOf } from "../model/ruleset.js";
 import { isSoloGame } from "../model/state.js";
 import { formatChatLine } from "../model/text.js";
 import { RoomClient } from "../net/room-client.js";
@@ -60,13 +61,14 @@ function followRoom({ connection, player, signal }, record) {
  * @param {State} record
  * @returns {[format: string, label: string][]}
  */
-function formatsFor({ seats }) {
-  return seats.length > 2
-    ? [["json", "JSON"]]
-    : [
-        ["json", "JSON"],
-        ["sgf", "SGF"],
-        ["psq", "PSQ"],
-        ["moves", "Text"],
-      ];
+function formatsFor(record) {
+  /** @type {[string, string][]} */
+  const formats = [
+    ["json", "JSON"],
+    ["sgf", "SGF"],
+    ["psq", "PSQ"],
+    ["moves", "Text"],
+  ];
+  if (record.seats.length > 2) return formats.slice(0, 1);
+  return formats.filter(([format]) => format !== "psq" || variantOf(record).fitsPsq);
 }

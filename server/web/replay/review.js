@@ -1,6 +1,7 @@
 // The panel for the engine's review of a game. It lists the findings: missed wins, losing moves and large mistakes.
 
 import { button, h, setChildren, setText } from "../lib/dom.js";
+import { rulesetOf, startLength } from "../model/ruleset.js";
 import { describeVerdict, formatCell, seatName } from "../model/text.js";
 
 /** @import { Fault, Finding, State } from "protocol" */
@@ -28,10 +29,16 @@ export function reviewPanel(connection, record, onShow) {
   const isBeingPlayed = record.you.length > 0 && record.status !== "finished";
 
   async function start() {
-    const { size, k, exact, seats, moves } = record;
+    const { seats, moves, chosen } = record;
     startButton.hidden = true;
     setText(message, "Reviewing…");
-    const reply = await connection.request({ type: "review", size, k, exact, players: seats.length, moves });
+    const reply = await connection.request({
+      type: "review",
+      ...rulesetOf(record),
+      players: seats.length,
+      moves,
+      chosen,
+    });
     startButton.hidden = reply.type === "review";
     if (reply.type === "error") setText(message, reply.message);
     if (reply.type !== "review") return;
@@ -63,7 +70,7 @@ export function reviewPanel(connection, record, onShow) {
   return {
     element: h(
       "div",
-      { class: "stack", hidden: isBeingPlayed || record.moves.length === 0 },
+      { class: "stack", hidden: isBeingPlayed || record.moves.length <= startLength(record) },
       startButton,
       message,
       list,

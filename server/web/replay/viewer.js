@@ -2,13 +2,16 @@
 
 import { Board } from "../components/board.js";
 import { setTitle } from "../components/page.js";
+import { rulesButton } from "../components/rules-button.js";
 import { Seats } from "../components/seats.js";
 import { button, h, handlesOwnKeys, setText } from "../lib/dom.js";
 import { describeMove, statusDetail, statusText } from "../model/game-text.js";
+import { describeChoice } from "../model/opening.js";
+import { startLength } from "../model/ruleset.js";
 import { formatRules } from "../model/text.js";
 import { reviewPanel } from "./review.js";
 
-/** @import { Finding, State } from "protocol" */
+/** @import { Finding, Move, State } from "protocol" */
 /** @import { PageContext } from "../components/page.js" */
 
 /** URL updates are debounced, because Safari allows only 100 in 10 s and a dragged slider would exceed that. */
@@ -22,13 +25,14 @@ const URL_UPDATE_DELAY_MS = 150;
  * @param {(move: number) => void} options.onStep Called with the move that is shown, to put it in the URL.
  */
 export function showViewer(context, record, { extras, onStep }) {
+  const firstShown = Math.min(startLength(record), record.moves.length);
   const board = new Board({});
   const seats = new Seats();
   const status = h("p", { class: "status", "data-testid": "status", role: "status", "aria-live": "polite" });
   const detail = h("p", { class: "detail" });
   const slider = h("input", {
     type: "range",
-    min: 0,
+    min: firstShown,
     "aria-label": "Move",
     input: () => showMove(Number(slider.value)),
   });
@@ -44,15 +48,14 @@ export function showViewer(context, record, { extras, onStep }) {
   function showMove(move) {
     if (variation && move <= variation.index) variation = undefined;
     const moves = variation ? [...record.moves.slice(0, variation.index), ...variation.better] : record.moves;
-    shown = Math.max(0, Math.min(move, moves.length));
+    shown = Math.max(firstShown, Math.min(move, moves.length));
     const isEnd = !variation && shown === moves.length && record.status === "finished";
-    const turn = moves[shown]?.seat ?? record.turn;
-    const state = isEnd ? record : { ...record, moves: moves.slice(0, shown), line: [], winner: null, turn };
+    const state = isEnd ? record : stateAfter(record, moves, shown, variation?.index ?? shown);
     board.render({ state, hinted: variation ? undefined : review.findingAt(shown)?.better[0] });
     seats.render(state);
     review.highlight(variation ? variation.index + 1 : shown);
 
-    const description = shown ? describeMove(record, moves[shown - 1]) : "The empty board.";
+    const description = describeStep(state);
     const progress = variation
       ? `Better: ${shown - variation.index} of ${variation.better.length}`
       : `Move ${shown} of ${moves.length}`;
@@ -80,12 +83,57 @@ export function showViewer(context, record, { extras, onStep }) {
     h(
       "div",
       { class: "game replay" },
-      h("div", { class: "headline" }, h("h1", { class: "caption" }, `${formatRules(record)} · replay`), status, detail),
+      h(
+        "div",
+        { class: "headline" },
+        h("h1", { class: "caption" }, `${formatRules(record)} · replay`),
+        status,
+        detail,
+        rulesButton(context, () => record),
+      ),
       seats.element,
-      h("div", { class: "board-frame" }, board.element),
+      board.frame,
       h("div", { class: "controls" }, slider, steps, review.element, ...extras),
     ),
   );
+}
+
+/**
+ * The state part of the way through a game. A record does not say which cells were playable then, so none is marked.
+ * @param {State} record
+ * @param {Move[]} moves The record's moves, or those of a better line.
+ * @param {number} count How many of them are on the board.
+ * @param {number} played How many of those are the record's own.
+ * @returns {State}
+ */
+function stateAfter(record, moves, count, played) {
+  const chosen = record.chosen?.filter((it) => it.moves <= played);
+  return {
+    ...record,
+    moves: moves.slice(0, count),
+    turn: moves[count]?.seat ?? record.turn,
+    line: [],
+    winner: null,
+    legal: undefined,
+    forbidden: undefined,
+    choices: undefined,
+    chosen,
+    black: chosen?.length === record.chosen?.length ? record.black : null,
+    regions: record.regions?.filter((it) => it.moves <= played),
+  };
+}
+
+/**
+ * Describes the last move of a state, and any choice that followed it.
+ * @param {State} state
+ */
+function describeStep(state) {
+  const { moves, chosen = [] } = state;
+  const last = moves.at(-1);
+  if (!last) return "The empty board.";
+  const move =
+    moves.length > startLength(state) ? describeMove(state, last, moves.length - 1) : "The starting position.";
+  return [move, ...chosen.filter((it) => it.moves === moves.length).map((it) => describeChoice(state, it))].join(" ");
 }
 
 /**

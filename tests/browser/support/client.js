@@ -28,13 +28,18 @@ export class Client {
     return Object.assign(client, { player, token });
   }
 
-  /** Resolves with the reply, and fails if that is an error. */
-  async request(message) {
+  /** Resolves with the reply, which may be an error. */
+  exchange(message) {
     const id = this.#replies.size + 1;
-    const reply = await new Promise((resolve) => {
+    return new Promise((resolve) => {
       this.#replies.set(id, resolve);
       this.#socket.send(JSON.stringify({ ...message, id }));
     });
+  }
+
+  /** Resolves with the reply, and fails if that is an error. */
+  async request(message) {
+    const reply = await this.exchange(message);
     assert.notEqual(reply.type, "error", `${message.type}: ${reply.message}`);
     return reply;
   }

@@ -2,6 +2,7 @@
 
 import { visitCommunityScreens } from "./community.js";
 import { cell, clickButton, createInvitation, playMoves, waitForStatus, waitForText } from "./game.js";
+import { visitVariantScreens } from "./variants.js";
 
 /** Calls `visit(name, page)` at each screen. */
 export async function visitEveryScreen(newUser, options, visit) {
@@ -51,5 +52,6 @@ export async function visitEveryScreen(newUser, options, visit) {
   await ada.goto(new URL("zzzzzzzz", link).href);
   await waitForText(ada, "No such game");
   await visit("missing", ada);
+  await visitVariantScreens(ada, visit);
   await visitCommunityScreens(newUser, options, visit);
 }

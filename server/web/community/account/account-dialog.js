@@ -1,12 +1,12 @@
 // The account dialog, opened from the user's name. There they can change, claim or erase the name, move to another
 // browser, replace their token, and export their games.
 
+import { openDialog } from "../../dialogs/dialog.js";
 import { shareLink } from "../../components/share-link.js";
 import { button, checkbox, field, h, setChildren, setText } from "../../lib/dom.js";
 import { urlOf } from "../../lib/navigation.js";
 import { displayName } from "../../model/text.js";
 import { TRANSFER_CODE_PREFIX } from "../../net/identity.js";
-import { openDialog } from "../shared/controls.js";
 import { nameField } from "../shared/name-field.js";
 
 export { loadStyles } from "../shared/styles.js";

@@ -1,10 +1,11 @@
 // The dialog that creates a room for a challenge to one player, or with an open seat for anyone.
 
+import { openDialog } from "../../dialogs/dialog.js";
 import { button, checkbox, field, h, setOptions, setText } from "../../lib/dom.js";
-import { PRESETS } from "../../model/settings.js";
+import { lackedBy, rowsOf } from "../../model/ruleset.js";
 import { displayName } from "../../model/text.js";
+import { GAMES } from "../../model/variants.js";
 import { createAndOpenRoom } from "../../net/create-room.js";
-import { openDialog } from "../shared/controls.js";
 import { matchOptions } from "./match-options.js";
 
 /** @import { Handle } from "protocol" */
@@ -17,10 +18,12 @@ import { matchOptions } from "./match-options.js";
  */
 export function openChallengeDialog(connection, opponent) {
   const board = h("select");
-  const presets = PRESETS.filter(({ players }) => !opponent || players === 2);
+  const games = GAMES.filter(
+    ({ ruleset }) => (!opponent || ruleset.players === 2) && !lackedBy(connection.welcome, ruleset),
+  );
   setOptions(
     board,
-    presets.map(({ name, size }, index) => [index, `${name}, ${size}×${size}`]),
+    games.map(({ name, ruleset }, index) => [index, `${name}, ${ruleset.size}×${rowsOf(ruleset)}`]),
     1,
   );
   const options = matchOptions(!opponent || Boolean(opponent.bot) === Boolean(connection.welcome?.bot));
@@ -34,9 +37,9 @@ export function openChallengeDialog(connection, opponent) {
   const submit = button(
     opponent ? "Send the challenge" : "Open the seat",
     async () => {
-      const { size, k, players } = presets[Number(board.value)];
+      const { ruleset } = games[Number(board.value)];
       submit.disabled = true;
-      const settings = { size, k, players, ...options.read(), listed: listed.checked, challenge: opponent?.player };
+      const settings = { ...ruleset, ...options.read(), listed: listed.checked, challenge: opponent?.player };
       const allowsHints = hints.checked && !hints.disabled;
       setText(error, await createAndOpenRoom(connection, { ...settings, hints: allowsHints, first: "random" }));
       submit.disabled = false;

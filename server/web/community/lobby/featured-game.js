@@ -37,11 +37,11 @@ export function featuredGame({ connection, player, signal }) {
     watched.onChange = () => watched.state && board.render({ state: watched.state, pending: [] });
     room = watched;
     room.enter({ type: "watch", room: id });
-    const picture = h("div", { class: "board-frame", inert: true }, board.element);
+    board.frame.inert = true;
     const card = h(
       "a",
       { class: "featured card stack", href: urlOf(`w/${id}`) },
-      picture,
+      board.frame,
       playerNames(game),
       h("small", {}, formatGameSettings(game)),
     );

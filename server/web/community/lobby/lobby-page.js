@@ -21,7 +21,7 @@ import { waitingPlayers } from "./waiting-players.js";
 /** @param {PageContext} context */
 export async function lobbyPage(context) {
   const { connection, player, signal } = context;
-  const open = pagedGameList(context, "open", "No seat is open. Open one, or pick a board above.");
+  const open = pagedGameList(context, "open", "No seat is open. Open one, or pick a game above.");
   const live = pagedGameList(context, "live", "No public game is being played.");
   const featured = featuredGame(context);
   const rest = h("div", { class: "stack spacious" });
@@ -70,7 +70,7 @@ export async function lobbyPage(context) {
     section("Live games", live.element),
   );
   const side = h("div", { class: "stack spacious" }, featured.element, rest, playerSearchForm());
-  const about = h("p", { class: "muted" }, "Pick a board to meet somebody of your strength.");
+  const about = h("p", { class: "muted" }, "Pick a game to meet somebody of your strength.");
   const quick = h("div", { class: "stack" }, h("div", {}, h("h1", {}, "Quick match"), about), ...quickMatch(context));
   showWithTabs(
     context,

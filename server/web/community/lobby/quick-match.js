@@ -1,30 +1,27 @@
-// The form for a quick match: the user picks a preset board. The search itself is part of the model of the player, and
+// The form for a quick match: the user picks a game from the gallery. The search itself is part of the model of the player, and
 // its progress is shown in the notice area.
 
-import { presetButton } from "../../components/preset-button.js";
-import { button, checkbox, h } from "../../lib/dom.js";
-import { PRESETS } from "../../model/settings.js";
+import { gallery } from "../../components/gallery.js";
+import { button, checkbox } from "../../lib/dom.js";
+import { isSameRuleset } from "../../model/ruleset.js";
+import { GAMES } from "../../model/variants.js";
 import { openChallengeDialog } from "../challenges/challenge-dialog.js";
 import { matchOptions } from "../challenges/match-options.js";
 
 /** @import { PageContext } from "../../components/page.js" */
 
 /** @param {PageContext} context */
-export function quickMatch({ connection, player: { search }, signal }) {
+export function quickMatch(context) {
+  const { connection, signal } = context;
+  const { search } = context.player;
   const options = matchOptions(true);
   const [botsLabel, bots] = checkbox("A bot will do");
   const choices = () => ({ ...options.read(), bots: bots.checked && !options.read().rated });
-  const presetButtons = PRESETS.map((preset) => {
-    const { size, k, players } = preset;
-    return presetButton(preset, () => search.start({ size, k, players, ...choices() }));
-  });
+  const games = gallery(context, "Quick match", ({ ruleset }) => search.start({ ...ruleset, ...choices() }));
 
   function render() {
     const { request } = search;
-    for (const [index, { size, k, players }] of PRESETS.entries()) {
-      const isSought = size === request?.size && k === request.k && players === request.players;
-      presetButtons[index].setAttribute("aria-pressed", String(isSought));
-    }
+    games.select(request && GAMES.find(({ ruleset }) => isSameRuleset(ruleset, request)));
     bots.disabled = options.read().rated;
   }
 
@@ -39,8 +36,5 @@ export function quickMatch({ connection, player: { search }, signal }) {
     button("Open a seat…", () => openChallengeDialog(connection)),
   );
   render();
-  return [
-    h("div", { class: "presets", role: "group", "aria-label": "Quick match" }, ...presetButtons),
-    options.element,
-  ];
+  return [games.element, options.element];
 }

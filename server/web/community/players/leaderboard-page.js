@@ -1,20 +1,22 @@
-// The page at `/leaderboard`, which ranks people or bots, by wins or by their rating on one preset board.
+// The page at `/leaderboard`, which ranks people or bots, by wins or by their rating on one preset.
 
 import { pagedList } from "../../components/paged-list.js";
 import { h } from "../../lib/dom.js";
 import { urlOf } from "../../lib/navigation.js";
-import { PRESETS } from "../../model/settings.js";
+import { lackedBy } from "../../model/ruleset.js";
 import { formatRating } from "../../model/text.js";
+import { PRESETS } from "../../model/variants.js";
 import { showWithTabs, table, tableCells } from "../shared/layout.js";
 import { profileLink } from "../shared/players.js";
 
-/** @import { Placing } from "protocol" */
+/** @import { Placing, Preset } from "protocol" */
 /** @import { PageContext } from "../../components/page.js" */
 
 /** @param {PageContext} context */
 export async function leaderboardPage(context) {
   const query = new URLSearchParams(location.search);
-  const preset = PRESETS.find(({ id }) => id === query.get("preset"))?.id;
+  const presets = PRESETS.filter(({ ruleset }) => !lackedBy(context.connection.welcome, ruleset));
+  const preset = /** @type {Preset | undefined} */ (presets.find(({ id }) => id === query.get("preset"))?.id);
   const bots = query.get("bots") === "true";
 
   const row = (/** @type {Placing} */ it) => {
@@ -50,7 +52,7 @@ export async function leaderboardPage(context) {
   };
   const rankingLinks = [
     filterLink("Most wins", undefined, bots),
-    ...PRESETS.map(({ id, name }) => filterLink(name, id, bots)),
+    ...presets.map(({ id, name }) => filterLink(name, id, bots)),
   ];
   const explanation = preset
     ? "Glicko-2, from rated games. A rating with ? is provisional, and stands below the settled ones."

@@ -1,8 +1,8 @@
 // The page at `/p/PLAYER`: one player's totals, ratings, head-to-head results and public games.
 
 import { button, h, setChildren } from "../../lib/dom.js";
-import { PRESETS } from "../../model/settings.js";
 import { dateFormat, displayName, formatRating } from "../../model/text.js";
+import { PRESETS } from "../../model/variants.js";
 import { openAccountDialog } from "../account/account-dialog.js";
 import { openChallengeDialog } from "../challenges/challenge-dialog.js";
 import { section, showWithTabs, table, tableCells } from "../shared/layout.js";

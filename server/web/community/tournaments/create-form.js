@@ -1,24 +1,36 @@
 // The form that creates a tournament.
 
+import { RulesetFields } from "../../components/ruleset-fields.js";
 import { checkbox, field, h, numberOptions, range, setOptions, setText } from "../../lib/dom.js";
 import { navigate } from "../../lib/navigation.js";
-import { SIZE_OPTIONS, drawWarning, withSize } from "../../model/settings.js";
+import { gameOf, lackedBy } from "../../model/ruleset.js";
+import { drawWarning, settingsFromQuery, settingsOfGame, toRuleset, withChanges } from "../../model/settings.js";
+import { GAMES } from "../../model/variants.js";
 import { newIdempotencyKey } from "../../net/create-room.js";
 import { SYSTEM_LABELS } from "./text.js";
 
 /** @import { System } from "protocol" */
 /** @import { PageContext } from "../../components/page.js" */
+/** @import { SelectOption } from "../../lib/dom.js" */
 
 const MOVE_SECONDS = [0.5, 1, 2, 5, 10, 15, 30, 60, 300];
 
 /** @param {PageContext} context */
 export function createForm({ connection, signal }) {
   const title = h("input", { placeholder: "Tournament", autocomplete: "off", dir: "auto", maxlength: 400 });
-  const [system, rounds, size, k, time] = range(1, 5).map(() => h("select"));
+  const [system, rounds, time] = range(1, 3).map(() => h("select"));
   setOptions(system, Object.entries(SYSTEM_LABELS), "round_robin");
   setOptions(rounds, [["", "As needed"], ...numberOptions(1, 20)], "");
-  let board = { size: 15, k: 5, players: 2 };
-  setOptions(size, SIZE_OPTIONS, board.size);
+  let board = settingsFromQuery(new URLSearchParams("size=15&k=5"));
+  // These listeners run before the form's own, which renders the change.
+  const fields = new RulesetFields(connection, (changes) => (board = withChanges(board, changes)));
+  const games = GAMES.filter(({ ruleset }) => ruleset.players === 2 && !lackedBy(connection.welcome, ruleset));
+  const game = h("select", {
+    change() {
+      const picked = games.find(({ id }) => id === game.value);
+      if (picked) board = withChanges(board, settingsOfGame(picked));
+    },
+  });
   setOptions(
     time,
     MOVE_SECONDS.map((it) => [it * 1000, `${it} s`]),
@@ -31,9 +43,11 @@ export function createForm({ connection, signal }) {
   let key = "";
 
   function change() {
-    board = { ...board, k: Number(k.value) || board.k };
-    if (board.size !== Number(size.value)) board = withSize(board, Number(size.value));
-    setOptions(k, numberOptions(3, board.size), board.k);
+    const chosen = gameOf(board);
+    /** @type {SelectOption[]} */
+    const options = games.map(({ id, name }) => [id, name]);
+    setOptions(game, chosen ? options : [...options, ["", "Custom"]], chosen?.id ?? "");
+    fields.render(board);
     rounds.disabled = system.value !== "swiss";
     setText(warning, drawWarning(board));
     setText(error, "");
@@ -43,14 +57,14 @@ export function createForm({ connection, signal }) {
   /** @param {SubmitEvent} event */
   async function submit(event) {
     event.preventDefault();
+    if (!fields.validate()) return;
     const [opening, rated, listed] = boxes.map(([, box]) => box.checked);
     const reply = await connection.request({
       type: "create_tournament",
       title: title.value.trim() || null,
       system: /** @type {System} */ (system.value),
       rounds: (!rounds.disabled && Number(rounds.value)) || null,
-      size: Number(size.value),
-      k: Number(k.value),
+      ...toRuleset(board),
       move_ms: Number(time.value),
       opening,
       rated,
@@ -65,17 +79,23 @@ export function createForm({ connection, signal }) {
   return h(
     "form",
     { class: "card stack padded", submit, change },
-    field("Title", title),
+    h("div", { class: "input-row" }, field("Title", title), field("Game", game)),
     h(
       "div",
       { class: "settings" },
       field("System", system),
       field("Rounds", rounds),
-      field("Size", size),
-      field("In a row", k),
+      fields.size,
+      fields.k,
       field("Time for a move", time),
     ),
     h("div", { class: "options" }, ...boxes.map(([label]) => label)),
+    h(
+      "details",
+      {},
+      h("summary", {}, "More rules"),
+      h("div", { class: "options" }, fields.rows, fields.opening, fields.start, fields.exact),
+    ),
     warning,
     error,
     h("button", { class: "button primary large" }, "Create the tournament"),

@@ -1,6 +1,6 @@
 // Imports the modules that are no part of a first visit, and recovers if the network fails while they are fetched.
 
-import { fetchServerStatus } from "./net/server-status.js";
+import { fetchServerStatus } from "./server-status.js";
 
 let hasFailed = false;
 
