@@ -3,7 +3,7 @@
 use oxo_protocol::{
     ErrorCode, GameFilter, GameId, GamePage, GameSummary, Games, HasRuleset, PlayerId, Rating, Refusal, Reply, Status,
 };
-use oxo_rules::Seat;
+use oxo_rules::{Ruleset, Seat};
 
 use super::Queries;
 use super::pagination::{Page, require_asker};
@@ -16,8 +16,9 @@ impl Queries {
         Ok(Reply::Games(self.store.read_for_lists(move |db| list_games(db, asker, request)).await?))
     }
 
-    pub(crate) async fn has_game(&self, game: GameId) -> Result<bool, StoreError> {
-        self.store.read_for_lists(move |db| db.game(game).map(|found| found.is_some())).await
+    /// The ruleset of a game, or `None` if there is no such game.
+    pub(crate) async fn ruleset_of_game(&self, game: GameId) -> Result<Option<Ruleset>, StoreError> {
+        self.store.read_for_lists(move |db| db.game(game).map(|found| found?.listing.ruleset())).await
     }
 
     /// The ratings of a game's players, by seat.

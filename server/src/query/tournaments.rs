@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use oxo_protocol::{ErrorCode, PlayerId, Refusal, Reply, Tournament, TournamentId, TournamentPage, Tournaments};
+use oxo_rules::Ruleset;
 
 use super::Queries;
 use super::pagination::{Page, require_asker};
@@ -23,8 +24,10 @@ impl Queries {
         Ok(found)
     }
 
-    pub(crate) async fn has_tournament(&self, id: TournamentId) -> Result<bool, StoreError> {
-        self.store.read_for_lists(move |db| db.has_tournament(id)).await
+    /// The ruleset of a tournament's games, or `None` if there is no such tournament.
+    pub(crate) async fn ruleset_of_tournament(&self, id: TournamentId) -> Result<Option<Ruleset>, StoreError> {
+        let listing = self.store.read_for_lists(move |db| db.tournament_listing(id)).await?;
+        Ok(listing.and_then(|listing| listing.settings.ruleset().ok()))
     }
 
     pub(crate) async fn tournaments(&self, asker: Option<PlayerId>, request: Tournaments) -> Result<Reply, Refusal> {

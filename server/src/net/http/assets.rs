@@ -32,25 +32,30 @@ pub(super) static VERSION: LazyLock<String> = LazyLock::new(|| {
 static BODIES: LazyLock<HashMap<String, [Bytes; 2]>> = LazyLock::new(|| {
     let prepare = |name: &str| {
         let file = Files::get(name)?.data;
-        let plain = if name.ends_with(".js") { without_comments(str::from_utf8(&file).ok()?).into() } else { file };
-        let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
-        encoder.write_all(&plain).ok()?;
-        Some((name.to_owned(), [plain.into_owned().into(), encoder.finish().ok()?.into()]))
+        let is_code = name.ends_with(".js") || name.ends_with(".css");
+        let plain = if is_code { minified(str::from_utf8(&file).ok()?) } else { file.into_owned() };
+        let compressed = gzip(&plain, Compression::best());
+        Some((name.to_owned(), [plain.into(), compressed.into()]))
     };
     Files::iter().filter_map(|name| prepare(&name)).collect()
 });
 
-/// Blanks the lines of a script that hold only a comment. They are a third of its compressed size, and the page's
-/// source is written to be read. Line numbers in a stack trace stay right.
+pub(super) fn gzip(plain: &[u8], level: Compression) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), level);
+    encoder.write_all(plain).and_then(|()| encoder.finish()).expect("writing to memory does not fail")
+}
+
+/// Removes the indentation of a script or a stylesheet, and blanks the lines that hold only a comment. These are a third
+/// of its compressed size, as the page's source is written to be read. Line numbers in a stack trace stay right.
 ///
 /// It needs no parser, because ESLint allows no string to span lines.
-fn without_comments(script: &str) -> Vec<u8> {
+fn minified(script: &str) -> Vec<u8> {
     let mut is_in_block = false;
     let lines = script.lines().map(|line| {
         let text = line.trim();
         let is_block = is_in_block || text.starts_with("/*") && text.find("*/").is_none_or(|at| at + 2 == text.len());
         is_in_block = is_block && !text.ends_with("*/");
-        if is_block || text.starts_with("//") { "" } else { line }
+        if is_block || text.starts_with("//") { "" } else { text }
     });
     Vec::from_iter(lines).join("\n").into()
 }
@@ -87,7 +92,7 @@ fn content_type(name: &str) -> Option<&'static str> {
     }
 }
 
-fn accepts_gzip(request: &HeaderMap) -> bool {
+pub(super) fn accepts_gzip(request: &HeaderMap) -> bool {
     let offered = request.get(header::ACCEPT_ENCODING).and_then(|value| value.to_str().ok()).unwrap_or_default();
     offered.split(',').any(|coding| {
         let (name, weight) = coding.split_once(";q=").unwrap_or((coding, "1"));
@@ -97,7 +102,7 @@ fn accepts_gzip(request: &HeaderMap) -> bool {
 
 #[cfg(test)]
 #[test]
-fn only_lines_that_hold_nothing_but_a_comment_are_blanked() {
-    let script = "// a\n/**\n * b\n */\n  /** c */\n/** @type {D} */ (e).f = g /* h */\ngo(\"http://i\"); // j";
-    assert_eq!(without_comments(script), b"\n\n\n\n\n/** @type {D} */ (e).f = g /* h */\ngo(\"http://i\"); // j");
+fn only_indentation_and_lines_that_hold_nothing_but_a_comment_are_removed() {
+    let script = "// a\n/**\n * b\n */\n  /** c */\n/** @type {D} */ (e).f = g /* h */\n  go(\"http://i\"); // j";
+    assert_eq!(minified(script), b"\n\n\n\n\n/** @type {D} */ (e).f = g /* h */\ngo(\"http://i\"); // j");
 }

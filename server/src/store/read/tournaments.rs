@@ -24,8 +24,8 @@ impl Reader<'_> {
         self.all(sql, params![id.as_str()], checking_seq(1, |row| decode_event(&row.get::<String>(1)?)))
     }
 
-    pub(crate) fn has_tournament(self, id: TournamentId) -> StoreResult<bool> {
-        self.exists("SELECT 1 FROM tournaments WHERE id = ?", params![id.as_str()])
+    pub(crate) fn tournament_listing(self, id: TournamentId) -> StoreResult<Option<Listing>> {
+        self.one("SELECT listing FROM tournaments WHERE id = ?", params![id.as_str()], |row| json_column(row, 0))
     }
 
     /// The tournament that the organiser created with this idempotency key.

@@ -199,5 +199,5 @@ async fn a_tournament_is_stored_once_listed_and_expired(store: &Store) {
     };
     assert_eq!(store.read_for_play(check).await.unwrap(), events);
     store.expire(Expirable::Tournament(id), i64::MAX).await.unwrap();
-    assert!(!store.read_for_play(move |db| db.has_tournament(id)).await.unwrap());
+    assert!(store.read_for_play(move |db| db.tournament_listing(id)).await.unwrap().is_none());
 }
