@@ -25,6 +25,7 @@ mod pattern;
 mod position;
 mod review;
 mod search;
+mod searcher;
 mod shape;
 mod time_management;
 #[doc(hidden)]
@@ -34,9 +35,10 @@ mod verdict;
 
 pub use budget::Budget;
 pub use draw_offer::{can_still_win, has_winning_chances};
-pub use engine::{Analysis, Engine};
+pub use engine::Engine;
 pub use level::{Level, UnknownLevel};
 pub use opening::{even_opening, even_position};
 pub use review::{Fault, Finding, Review};
+pub use searcher::Analysis;
 pub use time_management::time_for_move;
 pub use verdict::Verdict;

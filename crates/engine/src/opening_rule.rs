@@ -8,7 +8,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, RngExt};
 
 use crate::budget::Budget;
-use crate::engine::{Analysis, Engine, SearchGoal, cell_of};
+use crate::searcher::{Analysis, SearchGoal, Searcher, cell_of};
 use crate::verdict::Verdict;
 
 /// The chooser asks for more stones if neither side's expected score is more than this many points above 50%. Neither
@@ -29,18 +29,23 @@ const TRUST_PER_SEARCH: i32 = 2;
 const TABLE_BYTES: usize = 512 << 10;
 
 /// Finds the next stone or choice in a position whose colours are not settled.
-pub(crate) fn analyse(engine: &mut Engine, position: &Position, budget: Budget<'_>, rng: &mut impl Rng) -> Analysis {
+pub(crate) fn analyse(
+    searcher: &mut Searcher,
+    position: &Position,
+    budget: Budget<'_>,
+    rng: &mut impl Rng,
+) -> Analysis {
     if position.choices().is_empty() {
-        place(engine, position, budget, rng)
+        place(searcher, position, budget, rng)
     } else {
-        choose(engine, position, budget, rng)
+        choose(searcher, position, budget, rng)
     }
 }
 
-fn choose(engine: &mut Engine, position: &Position, budget: Budget<'_>, rng: &mut impl Rng) -> Analysis {
+fn choose(searcher: &mut Searcher, position: &Position, budget: Budget<'_>, rng: &mut impl Rng) -> Analysis {
     let outcomes = position.choices().iter().map(|&choice| (choice, after(position, Action::Choose(choice))));
     let (colours, deferrals): (Vec<_>, Vec<_>) = outcomes.partition(|(_, next)| next.are_sides_settled());
-    let analysis = engine.analysis(&colours[0].1, rng.random(), budget, SearchGoal::Verdict);
+    let analysis = searcher.analysis(&colours[0].1, rng.random(), budget, SearchGoal::Verdict);
     let to_move = analysis.verdict.expect("an opening rule is for two players");
     let is_even = matches!(to_move, Verdict::Estimate(percent) if percent.abs_diff(50) <= EVEN_MARGIN);
     if let Some((choice, next)) = deferrals.first().filter(|_| is_even) {
@@ -54,12 +59,12 @@ fn choose(engine: &mut Engine, position: &Position, budget: Budget<'_>, rng: &mu
     Analysis { choice: Some(choice), verdict: Some(verdict), ..analysis }
 }
 
-fn place(engine: &mut Engine, position: &Position, budget: Budget<'_>, rng: &mut impl Rng) -> Analysis {
+fn place(searcher: &mut Searcher, position: &Position, budget: Budget<'_>, rng: &mut impl Rng) -> Analysis {
     let at = random_stone(position, rng);
     if after(position, Action::Place(at)).choices().is_empty() {
         return Analysis { line: vec![at], choice: None, verdict: None, nodes: 0 };
     }
-    engine.with_own_table(TABLE_BYTES, |engine| most_even_stone(engine, position, budget, rng))
+    searcher.with_own_table(TABLE_BYTES, |searcher| most_even_stone(searcher, position, budget, rng))
 }
 
 /// A cell for the last stone.
@@ -71,7 +76,7 @@ struct Candidate {
 }
 
 /// Searches some random cells briefly, and then those that look most even ever more deeply.
-fn most_even_stone(engine: &mut Engine, position: &Position, budget: Budget<'_>, rng: &mut impl Rng) -> Analysis {
+fn most_even_stone(searcher: &mut Searcher, position: &Position, budget: Budget<'_>, rng: &mut impl Rng) -> Analysis {
     let mut cells = cells_of(position);
     cells.shuffle(rng);
     let mut candidates =
@@ -83,7 +88,7 @@ fn most_even_stone(engine: &mut Engine, position: &Position, budget: Budget<'_>,
         let wanted = FIRST_SEARCH_NODES * DEEPENING_FACTOR.pow(next.searches);
         let limit = budget.nodes.map_or(wanted, |limit| wanted.min(limit.saturating_sub(nodes)));
         let settled = with_any_colour(after(position, Action::Place(next.at)));
-        let analysis = engine.analysis(&settled, rng.random(), budget.within(Some(limit)), SearchGoal::Verdict);
+        let analysis = searcher.analysis(&settled, rng.random(), budget.within(Some(limit)), SearchGoal::Verdict);
         nodes += analysis.nodes.max(1);
         // A search that was cut short may be shallower than the one before it.
         if next.searches == 0 || !budget.is_exhausted(nodes) {

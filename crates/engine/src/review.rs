@@ -6,9 +6,10 @@
 use oxo_rules::{Coord, Game, Move, Outcome, Position};
 
 use crate::budget::Budget;
-use crate::engine::{Analysis, Engine, SearchGoal, cell_of};
+use crate::engine::Engine;
 use crate::heuristic;
 use crate::line_game::is_line_game;
+use crate::searcher::{Analysis, SearchGoal, cell_of};
 use crate::tree_search::winning_actions;
 use crate::verdict::Verdict;
 
@@ -107,7 +108,7 @@ impl Review {
             return;
         };
         if let Some((played, other)) = self.suspected_miss.take() {
-            let own = engine.analysis(&self.position, 0, budget, SearchGoal::Only(played.at())).verdict;
+            let own = engine.searcher.analysis(&self.position, 0, budget, SearchGoal::Only(played.at())).verdict;
             return self.compare_with_alternative(
                 own.filter(|it| !matches!(it, Verdict::Estimate(_))).unwrap_or(after),
                 other,
@@ -123,7 +124,7 @@ impl Review {
             self.after = Some(after.one_ply_earlier());
             return;
         }
-        let other = engine.analysis(&self.position, 0, budget, SearchGoal::Alternative(played.at()));
+        let other = engine.searcher.analysis(&self.position, 0, budget, SearchGoal::Alternative(played.at()));
         if matches!((other.verdict, after), (Some(Verdict::Win(_)), Verdict::Estimate(_))) {
             self.suspected_miss = Some((played, other));
         } else {

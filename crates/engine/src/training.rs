@@ -5,11 +5,12 @@ use std::sync::Arc;
 use oxo_rules::{Coord, Game};
 
 use crate::budget::Budget;
-use crate::engine::{Engine, SearchGoal};
+use crate::engine::Engine;
 use crate::move_ordering::MoveScorer;
 use crate::network::{self, Network, offset, pattern_features};
 use crate::pattern::PatternTable;
 use crate::position::{PatternBoard, TacticalState};
+use crate::searcher::SearchGoal;
 use crate::shape::SHAPE_CLASSES;
 
 /// The number of units in the hidden layer.
@@ -28,13 +29,13 @@ pub const WEIGHT_SCALE: f32 = network::WEIGHT_SCALE as f32;
 /// Creates an engine with the smallest transposition table, and with these weights in place of the built-in ones.
 pub fn engine(weights: Option<Vec<i32>>) -> Engine {
     let mut engine = Engine::new(0);
-    engine.network = weights.map_or(engine.network, |weights| Arc::new(Network::new(weights)));
+    engine.searcher.network = weights.map_or(engine.searcher.network, |weights| Arc::new(Network::new(weights)));
     engine
 }
 
 /// Returns the best move and its score in log-odds. The game must not be over.
 pub fn search(engine: &mut Engine, game: &Game, seed: u64, nodes: u64) -> (Coord, f32) {
-    let found = engine.search(&game.clone().into(), seed, Budget::nodes(nodes), SearchGoal::Verdict);
+    let found = engine.searcher.search(&game.clone().into(), seed, Budget::nodes(nodes), SearchGoal::Verdict);
     (found.line[0], found.score as f32 / network::POINTS_PER_LOGIT as f32)
 }
 
