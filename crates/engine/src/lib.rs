@@ -1,11 +1,12 @@
-//! The computer player: it chooses moves and analyses games, under every ruleset. `docs/engine.md`
-//! explains the search.
+//! The computer player: it chooses moves and analyses games, under every ruleset. `docs/engine.md` explains the
+//! searches.
 //!
-//! [`Engine`] is the entry point. The weak levels use `heuristic`. With two players the strong levels use the
-//! alpha-beta search in `search`, which works on a `position` that is updated incrementally from `pattern` and `shape`,
-//! and is evaluated by `network`. With three or more they use `monte_carlo`. All of that is for the games
-//! that `line_game` names. Every other variant is played by `tree_search`, which knows only the legal actions and the
-//! outcome. `opening_rule` places the stones and makes the choices of an opening rule.
+//! [`Engine`] is the entry point. In the games that `line_game` names, the weak levels use `heuristic`. With two players
+//! the strong levels use the alpha-beta search in `search`, which works on a `position` that is updated incrementally
+//! from `pattern` and `shape`, and is evaluated by `network`. With three or more they use `monte_carlo`.
+//!
+//! Every other variant is played by `tree_search`, which knows only the legal actions and the outcome. `searcher` picks
+//! between that and the alpha-beta search. `opening_rule` places the stones and makes the choices of an opening rule.
 //!
 //! The crate does no I/O and reads no clock: the caller passes a [`Budget`] that says when to stop. It depends only on
 //! `oxo-rules`. The bots and `oxo-gomocup` call it, and the server does not.
