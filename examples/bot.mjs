@@ -2,7 +2,7 @@
 
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 
-const variants = ["swap2", "renju", "ultimate", "gravity"]; // What `choose` can play, beside plain K in a row.
+const variants = ["swap2", "renju", "ultimate", "gravity", "misere"]; // What `choose` can play, beside plain K in a row.
 
 /**
  * Your strategy goes here. This one plays any legal move. If there are `choices`, an opening rule asks for one of them.

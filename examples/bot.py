@@ -11,7 +11,7 @@ from typing import Any
 from websockets import WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
-VARIANTS = ["swap2", "renju", "ultimate", "gravity"]  # What `choose` can play, beside plain K in a row.
+VARIANTS = ["swap2", "renju", "ultimate", "gravity", "misere"]  # What `choose` can play, beside plain K in a row.
 
 
 def choose(state: dict[str, Any]) -> dict[str, Any]:  # Your strategy goes here. This one plays any legal move.

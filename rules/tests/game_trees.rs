@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use oxo_rules::{Position, Preset, Seat, Setup};
+use oxo_rules::{Outcome, Position, Preset, Seat, Setup};
 
 /// The number of ways to play `depth` more actions, known to chess programmers as perft.
 fn sequences(position: &mut Position, depth: usize) -> usize {
@@ -64,6 +64,26 @@ fn gravity_on_four_by_four_has_the_known_positions_in_all() {
 fn ultimate_has_the_known_numbers_of_move_sequences() {
     let counts = [1, 2, 3, 4, 5, 6].map(|depth| sequences(&mut start_of(Preset::Ultimate), depth));
     assert_eq!(counts, [81, 720, 6336, 55_080, 473_256, 4_020_960]);
+}
+
+/// The games are those of tic-tac-toe, whose totals are well known, with each winner turned into the loser.
+#[test]
+fn misere_on_three_by_three_has_the_known_results() {
+    fn count(position: &mut Position, results: &mut [usize; 3]) {
+        match position.outcome() {
+            Some(Outcome::Won(winner, _)) => results[winner.index()] += 1,
+            Some(_) => results[2] += 1,
+            None => position.legal_actions().into_iter().for_each(|action| {
+                position.apply(action).unwrap();
+                count(position, results);
+                position.take_back();
+            }),
+        }
+    }
+    let (mut setup, mut results) = (Setup::default(), [0; 3]);
+    setup.variant = Some("misere".into());
+    count(&mut Position::new(setup.ruleset().unwrap(), Seat::FIRST), &mut results);
+    assert_eq!(results, [77_904, 131_184, 46_080]);
 }
 
 #[test]

@@ -65,7 +65,7 @@ function hideVariants() {
 
 scenario("a game that the server lacks is not offered, and a link to it says so", async ({ server, newUser }) => {
   const page = await newUser("/", { initScript: hideVariants });
-  await waitForText(page, "This server cannot play Gomoku, Renju, Ultimate, Gravity");
+  await waitForText(page, "This server cannot play Gomoku, Renju, Ultimate, Gravity, Misère");
   assert.deepEqual(await page.locator(".preset:enabled b").allTextContents(), [
     "Classic",
     "Four in a row",

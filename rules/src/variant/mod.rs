@@ -3,6 +3,7 @@
 
 mod definition;
 mod gravity;
+mod misere;
 mod renju;
 mod turn;
 mod ultimate;
@@ -21,17 +22,20 @@ pub enum Variant {
     Ultimate,
     /// A mark falls to the lowest empty cell of its column.
     Gravity,
+    /// Whoever completes a line loses.
+    Misere,
 }
 
 impl Variant {
     /// Every variant.
-    pub const ALL: &[Self] = &[Self::Renju, Self::Ultimate, Self::Gravity];
+    pub const ALL: &[Self] = &[Self::Renju, Self::Ultimate, Self::Gravity, Self::Misere];
 
     pub(crate) fn definition(self) -> &'static Definition {
         match self {
             Self::Renju => &renju::DEFINITION,
             Self::Ultimate => &ultimate::DEFINITION,
             Self::Gravity => &gravity::DEFINITION,
+            Self::Misere => &misere::DEFINITION,
         }
     }
 

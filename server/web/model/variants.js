@@ -98,6 +98,18 @@ export const VARIANTS = [
       caption: "A disc in the fourth column lands on the ring, and gives X four along a diagonal.",
     },
   },
+  {
+    name: "misere",
+    title: "Misère",
+    shape: "square",
+    board: { size: 4, k: 3 },
+    isForTwo: true,
+    rules: [
+      "Whoever makes {k} in a row loses: across, down or along a diagonal.",
+      "So keep your marks apart, and leave your opponent no safe cell. A full board is a draw.",
+    ],
+    picture: { cells: "00*./..1./1.../....", caption: "X would lose by playing on the ring." },
+  },
 ];
 
 /**
