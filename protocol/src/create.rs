@@ -5,9 +5,9 @@ use oxo_rules::{Ruleset, Setup};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::clock::Clock;
 use crate::common::is_default;
 use crate::ruleset::{HasRuleset, VariantFields};
-use crate::state::Clock;
 
 /// The body of `create`: the settings of a new room. Every field is optional.
 #[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]

@@ -6,9 +6,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::common::is_default;
+use crate::end_reason::EndReason;
 use crate::id::{RoomId, Seq};
+use crate::offer::{BarredOffer, OfferKind, OpenOffer};
 use crate::playable::Playable;
-use crate::state::{BarredOffer, EndReason, Occupant, OfferKind, OpenOffer};
+use crate::state::Occupant;
 
 /// An event in a room, with its sequence number. Every connection that is subscribed to the room receives it.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]

@@ -11,10 +11,10 @@ use crate::error::{ErrorCode, Refusal};
 use crate::event::RoomEvent;
 use crate::id::{BadId, RequestId, TournamentId};
 use crate::notice::Notice;
+use crate::offer::OfferKind;
 use crate::reply::Reply;
 use crate::request::{Offer, Request};
 use crate::ruleset::VariantFields;
-use crate::state::OfferKind;
 use crate::tournament::{CreateTournament, System};
 
 /// A message from a client to the server: one request, with an optional `id`.

@@ -5,11 +5,13 @@ use oxo_rules::{Ruleset, Seat, Setup};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::clock::Clock;
 use crate::common::is_default;
+use crate::end_reason::EndReason;
 use crate::id::{GameId, TournamentId};
 use crate::player::{Handle, Rating};
 use crate::ruleset::{HasRuleset, VariantFields};
-use crate::state::{Clock, EndReason, Occupant, Status};
+use crate::state::{Occupant, Status};
 
 /// The body of `games`, which lists games one page at a time. Every field is optional.
 #[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]

@@ -14,8 +14,10 @@
 mod account;
 mod admin;
 mod analysis;
+mod clock;
 mod common;
 mod create;
+mod end_reason;
 mod error;
 mod event;
 mod frame;
@@ -24,8 +26,10 @@ mod id;
 pub mod limits;
 mod lobby;
 mod notice;
+mod offer;
 mod playable;
 mod player;
+mod points;
 mod reply;
 mod request;
 mod ruleset;
@@ -37,8 +41,10 @@ mod tournament;
 pub use account::{Export, Exported, Rename, Revoke};
 pub use admin::{Admin, Order};
 pub use analysis::{Fault, Finding, Hint, Review, Verdict};
+pub use clock::Clock;
 pub use common::VERSION;
 pub use create::{Create, First, LocalSeat};
+pub use end_reason::EndReason;
 pub use error::{ErrorCode, Refusal};
 pub use event::{Event, RoomEvent};
 pub use frame::{ClientMessage, ServerMessage, Unreadable};
@@ -46,18 +52,20 @@ pub use games::{GameFilter, GamePage, GameSummary, Games, Replay};
 pub use id::{BadId, GameId, PlayerId, RequestId, RoomId, Seq, Token, TournamentId};
 pub use lobby::{Follow, Lobby, Seek, SeekGroup, Stay};
 pub use notice::{ChatLine, Notice, Presence, TournamentChange};
+pub use offer::{BarredOffer, OfferKind, OpenOffer};
 pub use playable::Playable;
 pub use player::{
     Handle, Leaderboard, LeaderboardQuery, Placing, Profile, ProfileQuery, Rating, RatingHistory, RatingPoint, Rival,
     Tally,
 };
+pub use points::Points;
 pub use reply::{Reply, Welcome};
 pub use request::{AtSeq, Chat, Choose, Hello, InRoom, Join, Mute, Offer, Play, Request};
 pub use ruleset::{HasRuleset, VariantFields};
 pub use schema::schema;
-pub use state::{BarredOffer, Clock, EndReason, Occupant, OfferKind, OpenOffer, State, Status};
+pub use state::{Occupant, State, Status};
 pub use text::{BadText, ChatText, Name, Symbol, Tag, Title, printable};
 pub use tournament::{
-    CreateTournament, Entrant, FollowTournament, InTournament, Leg, Pairing, Points, RemoveEntrant, ReplayPairing,
-    System, Tournament, TournamentPage, TournamentSettings, TournamentStatus, TournamentSummary, Tournaments,
+    CreateTournament, Entrant, FollowTournament, InTournament, Leg, Pairing, RemoveEntrant, ReplayPairing, System,
+    Tournament, TournamentPage, TournamentSettings, TournamentStatus, TournamentSummary, Tournaments,
 };

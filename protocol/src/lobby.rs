@@ -5,11 +5,11 @@ use oxo_rules::{Preset, Ruleset, Setup};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::clock::Clock;
 use crate::common::is_default;
 use crate::games::{GamePage, GameSummary};
 use crate::player::Handle;
 use crate::ruleset::{HasRuleset, VariantFields};
-use crate::state::Clock;
 use crate::tournament::TournamentSummary;
 
 /// The body of `lobby`, which fetches the lobby and may subscribe to it.

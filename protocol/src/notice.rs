@@ -6,12 +6,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::common::is_default;
+use crate::end_reason::EndReason;
 use crate::games::GameSummary;
 use crate::id::{GameId, RoomId, TournamentId};
 use crate::player::Handle;
-use crate::state::EndReason;
+use crate::points::Points;
 use crate::text::ChatText;
-use crate::tournament::Points;
 
 /// A notification from the server. It is not stored, and has no `seq`. The `type` field says which one it is.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]

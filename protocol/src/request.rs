@@ -13,9 +13,9 @@ use crate::create::Create;
 use crate::games::{Games, Replay};
 use crate::id::{RoomId, Seq, Token, TournamentId};
 use crate::lobby::{Follow, Seek, Stay};
+use crate::offer::OfferKind;
 use crate::player::{LeaderboardQuery, ProfileQuery};
 use crate::ruleset::HasRuleset;
-use crate::state::OfferKind;
 use crate::tournament::{CreateTournament, FollowTournament, InTournament, RemoveEntrant, ReplayPairing, Tournaments};
 
 /// A request from a client. The `type` field says which one it is.

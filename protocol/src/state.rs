@@ -1,12 +1,14 @@
-//! The snapshot of a room that a client receives, and the types of its fields.
+//! The snapshot of a room that a client receives.
 
-use derive_new::new;
 use oxo_rules::{Coord, Game, Move, Position, Rules, Ruleset, Seat, Setup};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::clock::Clock;
 use crate::common::is_default;
+use crate::end_reason::EndReason;
 use crate::id::{GameId, RoomId, Seq, TournamentId};
+use crate::offer::{BarredOffer, OpenOffer};
 use crate::playable::Playable;
 use crate::player::Handle;
 use crate::ruleset::{HasRuleset, VariantFields};
@@ -256,131 +258,5 @@ impl Occupant {
     /// Builds an occupant who is not one of the server's built-in bots.
     pub fn new(who: Handle, symbol: Symbol) -> Self {
         Self { who, symbol, level: None }
-    }
-}
-
-/// A time control. Each player starts with `initial_ms`, and gains `increment_ms` with each of their moves.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Clock {
-    /// The time that each player starts with, in milliseconds.
-    pub initial_ms: i64,
-    /// The time added to a player's clock after each of their moves, in milliseconds.
-    #[serde(default)]
-    pub increment_ms: i64,
-    /// If true, a player has `initial_ms` for every move, and unused time is not carried over.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub per_move: bool,
-}
-
-impl Clock {
-    /// A Fischer clock: one allowance for the whole game, and an increment after each move.
-    pub const fn new(initial_ms: i64, increment_ms: i64) -> Self {
-        Self { initial_ms, increment_ms, per_move: false }
-    }
-
-    /// Whether the time is so short that network latency alone could make a bot lose. With such a clock, no bot stands
-    /// in for a missing opponent in a quick match, and oxo's bots decline rated challenges.
-    pub fn is_hurried(self) -> bool {
-        self.initial_ms < if self.per_move { 1000 } else { 30_000 }
-    }
-
-    /// A clock that gives the same time for each move.
-    pub const fn per_move(ms: i64) -> Self {
-        Self { initial_ms: ms, increment_ms: 0, per_move: true }
-    }
-}
-
-/// The kinds of offer that a player can make.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum OfferKind {
-    /// The players agree to end the game as a draw.
-    Draw,
-    /// The last move of the player who offers is taken back.
-    Undo,
-    /// A move that was undone is played again. This is possible only when people play at one screen.
-    Redo,
-    /// The game and its clocks are stopped until a player sends `resume`.
-    Pause,
-    /// A new game starts in the same room.
-    Rematch,
-    /// A kind of offer that was added in a later release.
-    #[serde(other)]
-    #[schemars(skip)]
-    Unknown,
-}
-
-/// An offer that is waiting for an answer. It lapses when the board, the turn or the status changes.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
-#[non_exhaustive]
-pub struct OpenOffer {
-    /// The seat that made the offer.
-    pub seat: Seat,
-    /// The kind of offer.
-    pub what: OfferKind,
-    /// The seats that have yet to accept.
-    #[serde(default)]
-    pub awaiting: Vec<Seat>,
-}
-
-/// A kind of offer that a seat may not make at the moment, because of the offers or undos that came before.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
-#[non_exhaustive]
-pub struct BarredOffer {
-    /// The seat that may not make the offer.
-    pub seat: Seat,
-    /// The kind of offer.
-    pub what: OfferKind,
-}
-
-/// The reason why a game ended, or why a player dropped out of it.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum EndReason {
-    /// A line was completed, which decides the game.
-    Line,
-    /// The game was drawn because no move is left: the board is full, or the variant allows none of its empty cells.
-    Full,
-    /// The game was drawn because nobody can complete a line, in a room with `early_draw`.
-    Blocked,
-    /// A player resigned.
-    Resigned,
-    /// A player's time ran out.
-    Timeout,
-    /// The players agreed to a draw.
-    Agreed,
-    /// A player was disconnected for too long, and another player sent `claim`.
-    Abandoned,
-    /// The only person in the game discarded it. The game has no result.
-    Discarded,
-    /// The challenge was declined. The game has no result.
-    Declined,
-    /// The game was called off and has no result: its tournament was cancelled, the operator closed the room, or a
-    /// player never came to it.
-    Cancelled,
-    /// In a tournament, a player's time ran out before they had made any move. If neither player came, nobody wins.
-    NoShow,
-    /// In a tournament, a bot tried too many illegal moves.
-    Illegal,
-    /// A player withdrew from the tournament, or was removed.
-    Removed,
-    /// A reason that was added in a later release.
-    #[serde(other)]
-    #[schemars(skip)]
-    Unknown,
-}
-
-impl EndReason {
-    /// Whether the game has no result: it counts as neither a win nor a draw.
-    pub fn is_void(self) -> bool {
-        matches!(self, Self::Discarded | Self::Declined | Self::Cancelled)
-    }
-
-    /// Whether the loser forfeited by failing to play, as opposed to losing on the board or resigning.
-    pub fn is_forfeit(self) -> bool {
-        matches!(self, Self::Timeout | Self::Abandoned | Self::NoShow | Self::Illegal | Self::Removed)
     }
 }
