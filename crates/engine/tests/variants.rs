@@ -170,3 +170,14 @@ fn a_player_has_winning_chances_at_the_start_and_none_just_before_a_full_board()
     let last = games.find(is_drawn).unwrap();
     assert!(!has_winning_chances(&last, last.turn().unwrap()));
 }
+
+#[test]
+fn a_review_does_not_take_the_luck_of_a_few_playouts_for_mistakes() {
+    let mut setup = oxo_rules::Setup::default();
+    (setup.variant, setup.size, setup.k) = (Some("misere".into()), Some(9), Some(5));
+    let mut position = Position::new(setup.ruleset().unwrap(), Seat::FIRST);
+    for cell in [[0, 0], [8, 8], [0, 8], [8, 0], [0, 4], [8, 4], [4, 0], [4, 8]] {
+        position.apply(Action::Place(cell.into())).unwrap();
+    }
+    assert_eq!(review(position), []);
+}

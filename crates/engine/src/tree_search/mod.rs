@@ -19,7 +19,7 @@ use crate::verdict::Verdict;
 use node::{Node, Solution};
 use playout::{outcome_of, winner_of};
 
-/// The moves that are played whatever the budget says. They take about a millisecond.
+/// The moves that are played whatever the budget says. They take from a millisecond to about ten, on the largest board.
 pub(crate) const MIN_NODES: u64 = 2000;
 const NODES_BETWEEN_CHECKS: u64 = 256;
 /// A leaf gets its children after this many playouts, so that no memory goes to actions that are tried only once.
@@ -172,7 +172,11 @@ impl<R: Rng> TreeSearch<R> {
             Some(Solution { plies, .. }) => Verdict::Loss(plies),
             None => {
                 let best = &self.tree[self.best_child(ROOT)?];
-                Verdict::estimate(f64::from(if best.is_draw() { self.draw_points } else { best.points }))
+                Verdict::estimate(f64::from(if best.is_draw() {
+                    self.draw_points
+                } else {
+                    best.cautious_points(self.draw_points)
+                }))
             }
         };
         Some(verdict).filter(|&verdict| self.position.active().len() <= 2 || verdict == Verdict::Win(1))

@@ -7,6 +7,9 @@ use oxo_rules::{Action, Seat};
 
 /// The exploration constant of UCB1, which favours the actions that have had few playouts.
 const EXPLORATION: f32 = 0.7;
+/// Three times the largest standard deviation of one visit's result. The best of a few hundred averages is often that
+/// many standard errors too high, by luck alone.
+const NOISE: f32 = 1.5;
 
 /// An action, and the position after it.
 pub(super) struct Node {
@@ -49,6 +52,12 @@ impl Node {
     pub(super) fn record(&mut self, points: f32) {
         self.visits += 1;
         self.points += (points - self.points) / self.visits as f32;
+    }
+
+    /// The average result, moved towards `even` by as much as luck could explain. With few visits it is `even`.
+    pub(super) fn cautious_points(&self, even: f32) -> f32 {
+        let margin = NOISE / (self.visits as f32).sqrt();
+        even.clamp(self.points - margin, self.points + margin)
     }
 
     /// The UCB1 value, given the logarithm of the parent's visits. An action that is untried comes first.
