@@ -32,13 +32,20 @@ pub(crate) fn hint_given(state: &State, seat: Seat, at: Coord, choice: Option<Ch
 /// Describes a verdict from the side of the player to move, such as "a win within 3 moves (proved)".
 fn outlook(verdict: Verdict) -> String {
     match verdict {
-        Verdict::Win { plies: 1 } => "a win at once (proved)".into(),
-        Verdict::Win { plies } => format!("a win within {} moves (proved)", plies.div_ceil(2)),
-        Verdict::Loss { plies: 2 } => "a loss on the next move (proved)".into(),
-        Verdict::Loss { plies } => format!("a loss within {} moves (proved)", plies / 2),
+        Verdict::Win { plies } => format!("a win {} (proved)", how_soon(plies)),
+        Verdict::Loss { plies } => format!("a loss {} (proved)", how_soon(plies)),
         Verdict::Draw => "a draw (proved)".into(),
         Verdict::Estimate { percent } => format!("chances of {percent}% (estimated)"),
         _ => "unclear".into(),
+    }
+}
+
+/// When a result comes, counted in the player's own moves. Either player's move can bring either result, as in misère.
+fn how_soon(plies: u16) -> String {
+    match plies {
+        ..=1 => "at once".into(),
+        2 => "on the next move".into(),
+        _ => format!("within {} moves", plies.div_ceil(2)),
     }
 }
 
@@ -84,6 +91,15 @@ pub fn review_report(state: &State, found: &[Finding]) -> String {
     let players: Vec<_> = seats(state).map(|seat| name_and_symbol(state, seat)).collect();
     let result =
         if state.status == Status::Finished { game::result(state).join(" ") } else { "It is not over.".into() };
-    let heading = format!("{}: {}, {} moves. {result}", game::rules(state), players.join(" vs "), state.moves.len());
+    let moves = if state.moves.len() == 1 { "1 move".into() } else { format!("{} moves", state.moves.len()) };
+    let heading = format!("{}: {}, {moves}. {result}", game::rules(state), players.join(" vs "));
     [vec![heading], findings(state, found)].concat().join("\n")
+}
+
+#[cfg(test)]
+#[test]
+fn a_result_that_comes_with_either_players_move_is_described() {
+    let verdicts = [Verdict::Loss { plies: 1 }, Verdict::Win { plies: 2 }, Verdict::Loss { plies: 3 }];
+    let expected = ["a loss at once (proved)", "a win on the next move (proved)", "a loss within 2 moves (proved)"];
+    assert_eq!(verdicts.map(outlook), expected);
 }
