@@ -84,7 +84,11 @@ impl Setup {
         let (rules, rows) = self.board(definition, players)?;
         if let Some(rule) = opening_rule {
             require(rules.k() >= rule.min_k(), || {
-                format!("{} needs k to be at least {}, and here it is {}.", rule.title(), rule.min_k(), rules.k())
+                let (title, least, k) = (rule.title(), rule.min_k(), rules.k());
+                match definition.board {
+                    BoardShape::Fixed { .. } => format!("{title} does not go with {}.", definition.title),
+                    _ => format!("{title} needs k to be at least {least}, and here it is {k}."),
+                }
             })?;
         }
         Ruleset { rules, rows, variant, opening_rule, start: Vec::new() }.with_unchecked_start(&self.start)

@@ -40,6 +40,7 @@ fn settings_that_conflict_are_named() {
         (json!({"size": 7, "rows": 6}), "square board"),
         (json!({"variant": "chess\n"}), r#"There is no variant "chess\n". The choices are: renju, ultimate, gravity"#),
         (json!({"opening_rule": "swap"}), "The choices are: swap2."),
+        (json!({"opening_rule": "swap2", "variant": "ultimate"}), "Swap2 does not go with Ultimate."),
         (json!({"opening_rule": "swap2"}), "Swap2 needs k to be at least 4, and here it is 3."),
         (json!({"opening_rule": "swap2", "size": 9, "players": 3}), "Swap2 is for two players, not 3."),
         (json!({"opening_rule": "swap2", "size": 9, "start": six_moves}), "more than the 5 moves of the opening rule"),

@@ -236,12 +236,12 @@ impl Matchmaker {
     }
 }
 
-/// Whether the player moved first in the latest of their recent games by this ruleset.
+/// Whether the player moved first in the latest of their recent public games by this ruleset, as quick matches are.
 fn started_last(db: Reader<'_>, player: PlayerId, ruleset: &Ruleset) -> Result<bool, StoreError> {
-    let mut recent = db.games(GameList::Own(player), i64::MAX, RECENT_GAMES)?.into_iter().filter_map(|(_, game)| game);
-    Ok(recent
-        .find(|game| game.listing.ruleset().as_ref() == Some(ruleset))
-        .is_some_and(|it| it.listing.usual_starter() == Some(player)))
+    let recent = db.games(GameList::Own(player), i64::MAX, RECENT_GAMES)?;
+    let mut listings = recent.into_iter().filter_map(|(_, game)| Some(game?.listing));
+    let latest = listings.find(|listing| listing.listed && listing.ruleset().as_ref() == Some(ruleset));
+    Ok(latest.is_some_and(|listing| listing.usual_starter() == Some(player)))
 }
 
 /// The level of the computer that suits a rating. `levels` is weakest first.

@@ -13,7 +13,7 @@ use crate::domain::room::{CreateRoom, Entry, Event, Rejection, Room};
 use crate::players::{Player, Players};
 use crate::query::{find_player, reminders};
 use crate::routing::{Envelope, Router};
-use crate::store::{Append, RoomMetadata, Store, StoreError};
+use crate::store::{Append, PlayerRecord, RoomMetadata, Store, StoreError};
 
 #[derive(Clone)]
 pub(crate) struct RoomCreator {
@@ -38,7 +38,7 @@ impl RoomCreator {
             Some(name) => Some(self.store.read_for_play(move |db| Ok(find_player(db, &name))).await??),
             None => None,
         };
-        let known_variants = [variants, challenged.as_ref().map(|player| player.variants).unwrap_or_default()];
+        let known_variants = [variants, challenged.as_ref().map(|player| self.variants_of(player)).unwrap_or_default()];
         let challenged = challenged.map(|player| (player.who.player, player.kind()));
         let create = CreateRoom {
             request,
@@ -97,6 +97,12 @@ impl RoomCreator {
             self.router.send_in_background(Envelope::WakeNewRoom(id));
         }
         Ok(id)
+    }
+
+    /// The variants that the player's latest client can play, or any other that this node can see.
+    fn variants_of(&self, player: &PlayerRecord) -> VariantSet {
+        let connected = self.players.sockets_of(player.who.player).into_iter().map(|socket| socket.variants());
+        VariantSet::from_names(connected.chain([player.variants]).flat_map(VariantSet::names))
     }
 
     fn bot_of_level(&self, level: &str) -> Result<PlayerId, Rejection> {

@@ -111,6 +111,25 @@ async fn a_tournament_plays_its_variant_from_random_openings() {
 }
 
 #[tokio::test]
+async fn a_move_that_the_variant_refuses_never_forfeits_a_bots_tournament_game() {
+    let server = Server::start().await;
+    let mut tournament = Tournament::open(&server, json!({"variant": "gravity"})).await;
+    let mut bots = [modern(&server, "Ada", true).await, modern(&server, "Bo", true).await];
+    for bot in &mut bots {
+        bot.request_ok(tournament.message("enter")).await;
+    }
+    tournament.as_organiser("start").await;
+    let room = bots[0].wait_for(json!({"type": "matched"})).await["room"].take();
+    let state = bots[0].join(&room).await;
+    let mover = &mut bots[usize::from(state["turn"] != state["you"][0])];
+    for row in 0..5 {
+        let floating = json!({"type": "move", "room": room, "seq": state["seq"], "row": row, "col": 0});
+        assert_eq!(mover.request(floating).await["code"], "illegal_move");
+    }
+    mover.request_ok(first_playable(&state)).await;
+}
+
+#[tokio::test]
 async fn a_choice_and_its_answer_survive_a_restart() {
     let mut server = Server::start().await;
     let request = asking_for(Preset::Gomoku, json!({"start": [[7, 7], [7, 8], [8, 8]]}));
@@ -139,7 +158,10 @@ async fn an_older_client_can_read_of_a_variant_but_never_gets_into_one() {
         assert_told_to_upgrade(&old.request(request).await);
     }
     assert_eq!(old.request_ok(json!({"type": "lobby"})).await["open"]["games"][0]["variant"], "renju");
-    assert_eq!(ada.join(&room).await["status"], "waiting");
+    let state = ada.join(&room).await;
+    assert_eq!(state["status"], "waiting");
+    ada.request_ok(json!({"type": "discard", "room": room, "seq": state["seq"]})).await;
+    assert_told_to_upgrade(&old.request(json!({"type": "replay", "game": room})).await);
 }
 
 #[tokio::test]
@@ -152,6 +174,10 @@ async fn a_challenge_to_a_variant_reaches_only_a_client_that_can_play_it() {
     let hello = json!({"type": "hello", "v": 1, "token": old.welcome["token"], "variants": ["ultimate"]});
     let mut upgraded = Client::open(&server).await.hello(hello).await;
     upgraded.request_ok(json!({"type": "remind"})).await;
+    if !server.is_cluster() {
+        // A later sign-in by an older client does not count against one that the server can see.
+        drop(old.new_socket(&server).await);
+    }
     ada.request_ok(challenge).await;
     assert_eq!(upgraded.wait_for(json!({"type": "challenge"})).await["game"]["variant"], "ultimate");
     old.request_ok(json!({"type": "remind"})).await;

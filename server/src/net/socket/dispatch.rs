@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use oxo_protocol::{ErrorCode, HasRuleset, ProfileQuery, Refusal, Reply, Request, RoomId, Status};
+use oxo_protocol::{ErrorCode, HasRuleset, ProfileQuery, Refusal, Reply, Request, RoomId};
 
 use super::session::{Handlers, SocketSession};
 use crate::domain::room::{PlayerKind, Rejection, require_known};
@@ -119,9 +119,8 @@ impl SocketSession {
             Request::Games(games) => queries.games(asker, games).await,
             Request::Replay(replay) => {
                 let record = queries.game_state(asker, replay.game).await?;
-                if record.status != Status::Finished {
-                    require_known(self.socket.variants(), &record.ruleset().map_err(Rejection::from)?)?;
-                }
+                // An older client would take even a finished game for a plain one, and could name the wrong winner.
+                require_known(self.socket.variants(), &record.ruleset().map_err(Rejection::from)?)?;
                 Ok(Reply::Record(Box::new(record)))
             }
             Request::Export(export) => queries.export(player.id, export).await,

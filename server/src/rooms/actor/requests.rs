@@ -62,8 +62,7 @@ impl<W: World> RoomActor<W> {
                 }
             }
             Err(Failure::Refused(refusal)) => {
-                let is_illegal =
-                    matches!(refusal.code, ErrorCode::Occupied | ErrorCode::OutOfBounds | ErrorCode::IllegalMove);
+                let is_illegal = matches!(refusal.code, ErrorCode::Occupied | ErrorCode::OutOfBounds);
                 responder.answer(Err(refusal.in_room(self.id, Some(loaded.room.seq()))));
                 if is_illegal && loaded.room.tournament().is_some() && player.kind() == PlayerKind::Bot {
                     Box::pin(self.count_illegal_move(loaded, player.id)).await.map_err(|_| Diverged)?;
