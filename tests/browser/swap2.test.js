@@ -1,6 +1,7 @@
 // The opening rule Swap2: its prompts, its choices, and the colours after them.
 
 import assert from "node:assert/strict";
+import { clickLink } from "./support/community.js";
 import { cell, clickButton, createInvitation, playMoves, waitForStatus, waitForText } from "./support/game.js";
 import { SMALL_PHONE, waitUntilInSight } from "./support/phone.js";
 import { scenario } from "./support/scenario.js";
@@ -98,4 +99,31 @@ scenario("at one screen a choice is made by keyboard, undone, redone and brought
   await clickButton(page, "Bring it back");
   await waitForStatus(page, "Turn: White");
   assert.deepEqual(await seatNotes(page), ["Black", "White"]);
+});
+
+scenario("choosing Swap2 fits the other settings to it, and Ultimate does not offer it", async ({ newUser }) => {
+  const page = await newUser("/");
+  await page.getByText("More rules").click();
+  await page.getByRole("button", { name: /Ultimate/ }).click();
+  assert(await page.getByLabel("Opening rule").isDisabled());
+  for (const [game, rules] of [
+    [/Party/, "12×12, 4 in a row, Swap2"],
+    [/Misère/, "Misère, 4×4, 4 in a row loses, Swap2"],
+  ]) {
+    await page.getByRole("button", { name: game }).click();
+    await page.getByLabel("Opening rule").selectOption("swap2");
+    assert(await page.getByLabel("Players").isDisabled());
+    await clickLink(page, "Two players at this screen");
+    await waitForText(page, rules);
+    await page.goBack();
+  }
+});
+
+scenario("stones stand on a board with five dots, or with gravity in holes", async ({ server, newUser }) => {
+  const page = await newUser("/local?size=15&k=5&opening_rule=swap2");
+  await waitForValue(() => page.locator(".cell-landmark").count(), 5);
+  assert.match(await cell(page, "7-7").evaluate((it) => getComputedStyle(it, "::before").display), /block/);
+  await page.goto(`${server.url}/local?variant=gravity&opening_rule=swap2`);
+  await cell(page, "0-3").click();
+  await page.locator(".board.has-discs .stone-black.cell-last").and(cell(page, "5-3")).waitFor();
 });

@@ -97,6 +97,8 @@ scenario("with gravity a click or a key anywhere in a column drops a disc there"
   for (const position of ["0-0", "2-0", "2-0"]) await cell(page, position).click();
   await waitForBoard(page, "X..../O..../X....");
   assert.equal(await labelOf(page, "1-0"), "Row 2, column 1: O, column full");
+  await cell(page, "2-0").click();
+  await waitForText(page, "That column is full.");
   for (const key of "Enter End Enter Home ArrowRight Space Space ArrowRight Enter Enter ArrowRight Enter".split(" "))
     await page.keyboard.press(key);
   await waitForBoard(page, "X..../OOO../XXXXO");
@@ -177,3 +179,20 @@ scenario(
     await playMoves([page], "4-4");
   },
 );
+
+scenario("a starting position may have move numbers, and is not faulted while it is typed", async ({ newUser }) => {
+  const page = await newUser("/");
+  await page.getByText("More rules").click();
+  await page.getByLabel("Starting position").fill("1. a1 2. b");
+  assert.equal(await page.locator(".error:not(:empty)").count(), 0);
+  await clickLink(page, "Two players at this screen");
+  await waitForText(page, "has “b”");
+  await page.getByLabel("Starting position").fill("1. a1 2.b2");
+  assert.equal(await page.locator(".error:not(:empty)").count(), 0);
+  await clickLink(page, "Two players at this screen");
+  await waitForBoard(page, ".../.O./X..");
+});
+
+scenario("on a small phone the first button to play is in sight below the gallery", async ({ newUser }) => {
+  await waitUntilInSight(buttonNamed(await newUser("/", SMALL_PHONE), "Play a friend"));
+});

@@ -70,7 +70,8 @@ export class Board {
     const classes = [
       Math.max(rows, columns) < 9 && "board-small",
       mover !== undefined && "is-playable",
-      hasStones(state) ? "has-stones" : dropsInColumn && "has-discs",
+      hasStones(state) && "has-stones",
+      dropsInColumn && "has-discs",
     ];
     setAttributeIfChanged(this.element, "class", ["board", ...classes].filter(Boolean).join(" "));
 

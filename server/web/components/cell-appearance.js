@@ -24,6 +24,9 @@ import { markClass, stoneClass } from "./mark.js";
 
 const STONE_TEXTS = { black: "●", white: "○" };
 
+/** The points of a 15×15 board with stones that have a dot. */
+const LANDMARKS = ["3-3", "3-11", "7-7", "11-3", "11-11"];
+
 /**
  * @param {Cell} cell
  * @param {Cell | undefined} other
@@ -47,6 +50,7 @@ export function cellAppearance({ state, pending = [], mover, hinted }, selected,
   const [line, forbidden] = [state.line, state.forbidden].map((cells) => new Set(cells?.map(keyOf)));
   const { dropsInColumn } = variantOf(state);
   const smallBoards = SmallBoards.of(state);
+  const hasLandmarks = hasStones(state) && state.size === 15 && !dropsInColumn;
   const nextStone = hasStones(state) ? stoneClass(colourOfMove(moves.length)) : `seat-${(mover ?? 0) % 6}`;
 
   return (/** @type {Cell} */ cell) => {
@@ -58,6 +62,7 @@ export function cellAppearance({ state, pending = [], mover, hinted }, selected,
       "cell-last": isSameCell(cell, state.moves.at(-1)),
       "cell-winning": isOnLine,
       "cell-losing": isOnLine && lineLost(state),
+      "cell-landmark": hasLandmarks && LANDMARKS.includes(`${cell.row}-${cell.col}`),
       "cell-forbidden": forbidden.has(key),
       "cell-closed": !dropsInColumn && !isPlayable(state, cell),
       "cell-hinted": isSameCell(cell, hinted),

@@ -15,13 +15,14 @@ import { drawPicture } from "./picture.js";
  * @param {(game: Game) => unknown} onPick
  */
 export function gallery({ connection, signal }, label, onPick) {
-  const buttons = GAMES.map((game) =>
+  const subtitles = GAMES.map((game) => h("small", {}, subtitle(game)));
+  const buttons = GAMES.map((game, index) =>
     h(
       "button",
       { type: "button", class: "preset card", "aria-pressed": "false", click: () => onPick(game) },
       drawPicture(game.picture),
       h("b", {}, game.name),
-      h("small", {}, subtitle(game)),
+      subtitles[index],
     ),
   );
   const grid = h("div", { class: "presets", role: "group", "aria-label": label }, ...buttons);
@@ -40,6 +41,9 @@ export function gallery({ connection, signal }, label, onPick) {
     element: h("div", { class: "stack" }, grid, note),
     /** @param {Game | undefined} chosen */
     select: (chosen) => GAMES.forEach((it, index) => buttons[index].setAttribute("aria-pressed", `${it === chosen}`)),
+    /** @param {boolean} wantsRated If true, the games that have no ratings say so. */
+    markUnrated: (wantsRated) =>
+      GAMES.forEach((it, index) => setText(subtitles[index], wantsRated && !it.isRated ? "not rated" : subtitle(it))),
   };
 }
 

@@ -3,7 +3,7 @@
 
 import { checkbox, field, h, numberOptions, setOptions, setText } from "../lib/dom.js";
 import { lackedBy, openingRuleOf, parseStart, rowsOf, variantOf } from "../model/ruleset.js";
-import { SIZES, withSize } from "../model/settings.js";
+import { SIZES, withOpeningRule, withSize } from "../model/settings.js";
 import { OPENING_RULES } from "../model/variants.js";
 
 /** @import { Settings } from "../model/settings.js" */
@@ -18,7 +18,9 @@ export class RulesetFields {
   });
   #rows = h("select", { change: () => this.onChange({ rows: Number(this.#rows.value) }) });
   #k = h("select", { change: () => this.onChange({ k: Number(this.#k.value) }) });
-  #opening = h("select", { change: () => this.onChange({ opening_rule: this.#opening.value }) });
+  #opening = h("select", {
+    change: () => this.#settings && this.onChange(withOpeningRule(this.#settings, this.#opening.value)),
+  });
   #start = h("input", {
     placeholder: "b2 c3",
     autocomplete: "off",
@@ -26,7 +28,8 @@ export class RulesetFields {
     spellcheck: "false",
     input: () => this.onChange({ start: this.#start.value }),
   });
-  #exact = checkbox("A longer line does not win");
+  #exact = checkbox("");
+  #exactText = h("span");
   #startError = h("p", { class: "error", role: "alert" });
   #startHelp = h(
     "small",
@@ -49,6 +52,7 @@ export class RulesetFields {
     this.#connection = connection;
     this.onChange = onChange;
     this.#exact[1].addEventListener("change", () => onChange({ exact: this.#exact[1].checked }));
+    this.exact.append(this.#exactText);
     this.#start.setAttribute("aria-describedby", this.#startHelp.id);
     this.start.classList.add("wide");
     this.start.append(this.#startHelp, this.#startError);
@@ -58,7 +62,7 @@ export class RulesetFields {
   render(settings) {
     this.#settings = settings;
     const { size, rows, k, exact, opening_rule, start } = settings;
-    const { shape } = variantOf(settings);
+    const { shape, lineLoses } = variantOf(settings);
     const shortest = Math.min(k, openingRuleOf(settings)?.minK ?? SIZES[0]);
     const sizes = SIZES.filter((it) => it >= shortest);
     setOptions(
@@ -68,26 +72,38 @@ export class RulesetFields {
     );
     setOptions(this.#rows, numberOptions(SIZES[0], Math.max(...SIZES)), rowsOf(settings));
     setOptions(this.#k, numberOptions(shortest, size), k);
-    const rules = OPENING_RULES.filter(({ name }) => !lackedBy(this.#connection.welcome, { opening_rule: name }));
+    const rules = OPENING_RULES.filter(
+      ({ name, minK }) =>
+        !lackedBy(this.#connection.welcome, { opening_rule: name }) && (shape !== "fixed" || k >= minK),
+    );
     setOptions(
       this.#opening,
       [["", "None"], ...rules.map((it) => /** @type {[string, string]} */ ([it.name, it.title]))],
       opening_rule,
     );
+    this.#opening.disabled = rules.length === 0;
     this.#exact[1].checked = exact;
+    setText(this.#exactText, `A longer line does not ${lineLoses ? "lose" : "win"}`);
     this.#size.disabled = this.#k.disabled = this.#exact[1].disabled = shape === "fixed";
     this.#rows.disabled = shape !== "rectangle";
     if (this.#start.value !== start) this.#start.value = start;
-    const { problem } = parseStart(start, settings);
-    setText(this.#startError, problem);
-    this.#start.setAttribute("aria-invalid", String(Boolean(problem)));
+    // A cell that is half typed is no mistake yet, so only `validate` brings up an error. Here one is kept up to date.
+    if (this.#startError.textContent) this.#checkStart();
   }
 
   /** Returns whether the starting position can be read. If not, it unfolds that field and moves the focus to it. */
   validate() {
-    if (!this.#startError.textContent) return true;
+    if (this.#checkStart()) return true;
     this.#start.closest("details")?.setAttribute("open", "");
     this.#start.focus();
     return false;
+  }
+
+  /** Shows what is wrong with the starting position, and returns true if nothing is. */
+  #checkStart() {
+    const problem = this.#settings ? parseStart(this.#start.value, this.#settings).problem : "";
+    setText(this.#startError, problem);
+    this.#start.setAttribute("aria-invalid", String(Boolean(problem)));
+    return !problem;
   }
 }

@@ -2,7 +2,7 @@
 
 import { drawPicture } from "../components/picture.js";
 import { h } from "../lib/dom.js";
-import { openingRuleOf, startLength, variantOf } from "../model/ruleset.js";
+import { describeLine, openingRuleOf, startLength, variantOf } from "../model/ruleset.js";
 import { formatRules } from "../model/text.js";
 import { PLAIN } from "../model/variants.js";
 import { openDialog } from "./dialog.js";
@@ -13,8 +13,7 @@ import { openDialog } from "./dialog.js";
 /** @param {Ruleset} ruleset */
 export function openRulesDialog(ruleset) {
   const [variant, opening] = [variantOf(ruleset), openingRuleOf(ruleset)];
-  const lineLength = `${ruleset.exact ? "exactly " : ""}${ruleset.k}`;
-  const rules = variant.rules.map((text) => text.replace("{k}", lineLength));
+  const rules = variant.rules.map((text) => text.replace("{line}", describeLine(ruleset)));
   if (ruleset.exact) rules.push("A longer line does not count.");
   if (startLength(ruleset) > 0) rules.push("The game begins from a set position, whose moves cannot be undone.");
   // The plain picture has X and O, which a game with an opening rule does not use.

@@ -1,4 +1,4 @@
-// The page at `/local?size=N&k=K`, where people take turns at one screen.
+// The page at `/local`, where people take turns at one screen. The URL's query holds the game's settings.
 
 import { showNotFound } from "../components/not-found.js";
 import { RulesetFields } from "../components/ruleset-fields.js";
@@ -73,7 +73,7 @@ export function localPage(context) {
     fields.render(settings);
     setText(warning, drawWarning(settings));
     const [request, draft] = localGameDraft(settings);
-    // If the first player is drawn by lot, only the server knows who it is, so then too the board waits for the room.
+    // If the first player is drawn by lot, only the server knows who it is, so the board must wait for the room.
     const waitsForRoom = settings.first === "random" || needsRoomFirst(settings);
     room = waitsForRoom ? new RoomClient(connection) : new RoomClient(connection).withDraft(request, draft);
     view.show(room);

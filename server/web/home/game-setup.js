@@ -126,7 +126,7 @@ export class GameSetup {
     const { shape, isForTwo = false } = variantOf(this.settings);
     this.#gallery.select(gameOf(this.settings));
     this.#fields.render(this.settings);
-    this.#players.disabled = isForTwo;
+    this.#players.disabled = isForTwo || (players === 2 && this.settings.opening_rule !== "");
     this.#early.checked = early;
     this.#early.disabled = shape === "fixed";
     setOptions(this.#players, numberOptions(2, size - 1), players);

@@ -5,7 +5,7 @@ import { isCancelled } from "./state.js";
 /** @import { RoomEvent, State } from "protocol" */
 
 /** The events that leave the board, the turn and the status alone, and so do not say what may be played. */
-const EVENTS_BESIDE_PLAY = ["joined", "left", "offered", "accepted", "declined"];
+const EVENTS_THAT_KEEP_POSITION = ["joined", "left", "offered", "accepted", "declined"];
 
 /**
  * Returns the state after `event`. Returns undefined if the event is out of sequence or of an unknown type, and then
@@ -20,7 +20,9 @@ export function applyEvent(state, event, ownPlayerId) {
   if (!changes) return undefined;
   // Every event carries these in full, so one that it leaves out no longer applies.
   const { seq, clocks, clocks_at_ms, clock_waits_ms, barred } = event;
-  const { legal, forbidden, choices, chosen, black, regions } = EVENTS_BESIDE_PLAY.includes(event.type) ? state : event;
+  const { legal, forbidden, choices, chosen, black, regions } = EVENTS_THAT_KEEP_POSITION.includes(event.type)
+    ? state
+    : event;
   const playable = { legal, forbidden, choices, chosen, black, regions };
   const next = { ...state, ...changes, ...playable, seq, clocks, clocks_at_ms, clock_waits_ms, barred };
   return {

@@ -9,9 +9,9 @@ import {
   hasStones,
   openingPrompt,
 } from "./opening.js";
-import { hasPlainRules, rowsOf, startLength } from "./ruleset.js";
+import { describeLine, hasPlainRules, rowsOf, startLength, variantOf } from "./ruleset.js";
 import { SmallBoards, describeBoards } from "./small-boards.js";
-import { isCancelled, isLocalGame, isSoloGame, isStillIn, lineLost } from "./state.js";
+import { isCancelled, isLocalGame, isSoloGame, isStillIn, isYourTurn, lineLost } from "./state.js";
 import { LOSS_REASONS, displayName, formatCell, formatRules, formatTime, seatName, seatSymbol } from "./text.js";
 
 /** @import { EndReason, Hint, Move, OfferKind, OpenOffer, RoomEvent, State } from "protocol" */
@@ -149,7 +149,10 @@ export function situationNote(state, { isUncertain, clockWaitMs, claimWaitMs = 0
 export function turnGuidance(state) {
   const boards = SmallBoards.of(state)?.playable;
   if (boards?.length && state.moves.length > 0) return `The next move is on ${describeBoards(boards)}.`;
-  return openingPrompt(state)?.reason ?? "";
+  // An invited player may not have read the rules, and would otherwise try for a line.
+  const isFirstTurn = isYourTurn(state) && state.moves.length - startLength(state) < state.seats.length;
+  const warning = isFirstTurn && variantOf(state).lineLoses ? `Whoever makes ${describeLine(state)} loses.` : "";
+  return openingPrompt(state)?.reason ?? warning;
 }
 
 /**

@@ -1,7 +1,7 @@
 // Questions about a ruleset: the board, the variant, the opening rule and the starting moves of a game. A state, a
 // game in a list, a search and a tournament's settings all have these fields.
 
-import { GAMES, OPENING_RULES, PLAIN, VARIANTS } from "./variants.js";
+import { GAMES, OPENING_RULES, PLAIN, PRESETS, VARIANTS } from "./variants.js";
 
 /** @import { Welcome } from "protocol" */
 
@@ -33,6 +33,14 @@ export function openingRuleOf({ opening_rule }) {
  */
 export function hasPlainRules({ variant, opening_rule }) {
   return !variant && !opening_rule;
+}
+
+/**
+ * For example "4 in a row" or "exactly 5 in a row".
+ * @param {Pick<Ruleset, "k" | "exact">} ruleset
+ */
+export function describeLine({ k, exact }) {
+  return `${exact ? "exactly " : ""}${k} in a row`;
 }
 
 /** @param {{ size: number, rows?: number | null }} ruleset */
@@ -73,8 +81,14 @@ export function isSameRuleset(one, other) {
   return first === second;
 }
 
+/** @param {Ruleset & { players?: number | null }} ruleset */
+export function hasRatings(ruleset) {
+  return PRESETS.some((preset) => isSameRuleset(preset.ruleset, ruleset));
+}
+
 /**
- * The entry of the gallery that has this board, or else this variant. The starting moves make no difference.
+ * The gallery's entry for a ruleset. A variant has its entry on any board, and a game with no variant only on the
+ * entry's own. The starting moves make no difference.
  * @param {Omit<Ruleset, "start"> & { players?: number | null }} ruleset
  */
 export function gameOf(ruleset) {
@@ -100,7 +114,7 @@ export function lackedBy(welcome, ruleset) {
 }
 
 /**
- * Reads cells as people write them, such as "h8i9c2" or "H8, i9": a letter for the column, and a number for the row,
+ * Reads cells as people write them, such as "h8i9c2", "H8, i9" or "1. h8 2. i9": a letter for the column, and a number for the row,
  * from 1 at the bottom. Whether they are legal moves is for the server to say.
  * @param {string} text
  * @param {{ size: number, rows?: number | null }} board
@@ -110,7 +124,8 @@ export function parseStart(text, board) {
   /** @type {[number, number][]} */
   const start = [];
   const rows = rowsOf(board);
-  for (const name of text.toLowerCase().match(/[a-z]\d+|[^\s,;]+/g) ?? []) {
+  const withoutMoveNumbers = text.replace(/(^|[\s,;])\d+\./g, " ");
+  for (const name of withoutMoveNumbers.toLowerCase().match(/[a-z]\d+|[^\s,;]+/g) ?? []) {
     if (!/^[a-z]\d+$/.test(name))
       return { start, problem: `The starting position has “${name}”. A cell is a letter and a number, as in b2.` };
     const [row, col] = [rows - Number(name.slice(1)), name.charCodeAt(0) - "a".charCodeAt(0)];

@@ -3,7 +3,7 @@
 
 import { countCharacters } from "../lib/characters.js";
 import { range } from "../lib/dom.js";
-import { parseStart, rulesetOf, variantOf } from "./ruleset.js";
+import { openingRuleOf, parseStart, rulesetOf, variantOf } from "./ruleset.js";
 
 /** @import { Create, First, State } from "protocol" */
 /** @import { SelectOption } from "../lib/dom.js" */
@@ -108,6 +108,19 @@ export function withChanges(settings, changes) {
  */
 export function settingsOfGame({ ruleset }) {
   return { variant: "", rows: 0, exact: false, opening_rule: "", start: "", ...ruleset };
+}
+
+/**
+ * Changes the opening rule. One that is chosen gets what it needs: two players, and a line that is long enough.
+ * @param {Settings} settings
+ * @param {string} opening_rule
+ * @returns {Settings}
+ */
+export function withOpeningRule(settings, opening_rule) {
+  const rule = openingRuleOf({ opening_rule });
+  if (!rule) return { ...settings, opening_rule };
+  const k = Math.max(settings.k, rule.minK);
+  return { ...settings, opening_rule, k, size: Math.max(settings.size, k), players: 2 };
 }
 
 /**

@@ -1,6 +1,6 @@
 // Formats names, settings, times and ratings for the user. The sentences about a game's course are in `game-text.js`.
 
-import { gameOf, openingRuleOf, rowsOf, startLength, variantOf } from "./ruleset.js";
+import { describeLine, gameOf, openingRuleOf, rowsOf, startLength, variantOf } from "./ruleset.js";
 
 /** @import { Clock, EndReason, GameSummary, Handle, Rating, Verdict } from "protocol" */
 /** @import { Ruleset } from "./ruleset.js" */
@@ -60,9 +60,9 @@ export function seatSymbol({ seats }, seat) {
  * @param {Ruleset} ruleset
  */
 export function formatRules(ruleset) {
-  const { size, k, exact, variant, opening_rule } = ruleset;
-  const { title, shape } = variantOf(ruleset);
-  const board = `${size}×${rowsOf(ruleset)}, ${exact ? "exactly " : ""}${k} in a row`;
+  const { size, variant, opening_rule } = ruleset;
+  const { title, shape, lineLoses } = variantOf(ruleset);
+  const board = `${size}×${rowsOf(ruleset)}, ${describeLine(ruleset)}${lineLoses ? " loses" : ""}`;
   const parts = [
     variant && title,
     shape !== "fixed" && ((opening_rule && !variant && gameOf(ruleset)?.name) || board),
@@ -141,6 +141,6 @@ export function formatTime(ms) {
 export function describeVerdict(verdict) {
   if (verdict.kind === "estimate") return `chances of ${verdict.percent}% (estimated)`;
   if (verdict.kind === "draw") return "a draw (proved)";
-  const soon = verdict.kind === "win" ? "at once" : "on the next move";
+  const soon = verdict.plies === 1 ? "at once" : "on the next move";
   return `a ${verdict.kind} ${verdict.plies > 2 ? `within ${Math.ceil(verdict.plies / 2)} moves` : soon} (proved)`;
 }

@@ -20,9 +20,10 @@
  * @property {boolean} [isRated] Whether that board is a preset, which has the variant's name.
  * @property {boolean} [hasColours] Whether the sides are Black and White.
  * @property {boolean} [fitsPsq] Whether a game of it can be saved in Piskvork's format.
+ * @property {boolean} [lineLoses] Whether a line loses the game for the player who completes it.
  * @property {boolean} [dropsInColumn] Whether a click anywhere in a column plays that column's legal cell.
  * @property {number} [smallBoardSize] The side of the small boards that it is divided into.
- * @property {string[]} rules In these, `{k}` stands for the length of a line, as in "4" or "exactly 5".
+ * @property {string[]} rules In these, `{line}` stands for words such as "4 in a row" or "exactly 5 in a row".
  * @property {Picture} picture
  */
 
@@ -34,7 +35,7 @@ export const PLAIN = {
   board: { size: 3, k: 3 },
   fitsPsq: true,
   rules: [
-    "Take turns to mark an empty cell. The first with {k} in a row wins: across, down or along a diagonal.",
+    "Take turns to mark an empty cell. The first with {line} wins: across, down or along a diagonal.",
     "A full board is a draw.",
   ],
   picture: { cells: "0.1/.01/..0", caption: "X has three in a row." },
@@ -71,9 +72,9 @@ export const VARIANTS = [
     isRated: true,
     smallBoardSize: 3,
     rules: [
-      "Three in a row wins a small board, and three small boards in a row win the game.",
+      "Three in a row wins a small board, and three small boards in a row win the game. If no move is left, it is a draw.",
       "Your move's place in its small board sends your opponent to the board in that place. If that one is won or full, they may play on any open board.",
-      "The boards that may be played are lit. Point at a cell, and a dashed frame shows where it sends your opponent.",
+      "The boards that may be played are lit. Point at a cell or tap it once, and a dashed frame shows where it sends your opponent.",
     ],
     picture: {
       cells: "........./....1..../........./.....*.../.0......./.......0./........./.1......./.........",
@@ -90,7 +91,7 @@ export const VARIANTS = [
     dropsInColumn: true,
     rules: [
       "Pick a column, and your disc falls to its lowest empty cell.",
-      "The first with {k} in a row wins: across, up or along a diagonal. A full board is a draw.",
+      "The first with {line} wins: across, up or along a diagonal. A full board is a draw.",
     ],
     picture: {
       cells: "...../...*./..01./.010./01101",
@@ -104,8 +105,9 @@ export const VARIANTS = [
     shape: "square",
     board: { size: 4, k: 3 },
     isForTwo: true,
+    lineLoses: true,
     rules: [
-      "Whoever makes {k} in a row loses: across, down or along a diagonal.",
+      "Whoever makes {line} loses: across, down or along a diagonal.",
       "So keep your marks apart, and leave your opponent no safe cell. A full board is a draw.",
     ],
     picture: { cells: "00*./..1./1.../....", caption: "X would lose by playing on the ring." },

@@ -2,6 +2,7 @@
 
 import { button, h, setChildren, setText } from "../lib/dom.js";
 import { rulesetOf, startLength } from "../model/ruleset.js";
+import { lineLost } from "../model/state.js";
 import { describeVerdict, formatCell, seatName } from "../model/text.js";
 
 /** @import { Fault, Finding, State } from "protocol" */
@@ -52,7 +53,8 @@ export function reviewPanel(connection, record, onShow) {
   /** @param {Finding} finding */
   function findingRow(finding) {
     const { index, fault, before, after, better } = finding;
-    const outcome = after ? `That leaves ${describeVerdict(after)}. ` : "";
+    const endsGame = lineLost(record) && index === record.moves.length - 1;
+    const outcome = endsGame ? "That completes a line. " : after ? `That leaves ${describeVerdict(after)}. ` : "";
     return h(
       "li",
       { class: "finding" },

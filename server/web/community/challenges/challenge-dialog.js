@@ -29,9 +29,12 @@ export function openChallengeDialog(connection, opponent) {
   const options = matchOptions(!opponent || Boolean(opponent.bot) === Boolean(connection.welcome?.bot));
   const [label, listed] = checkbox(opponent ? "Anyone can find and watch it" : "Show it in the lobby", !opponent);
   const [hintsLabel, hints] = checkbox("Allow hints, shown to both");
-  const disableHintsIfRated = () => (hints.disabled = options.read().rated);
-  options.element.addEventListener("change", disableHintsIfRated);
-  disableHintsIfRated();
+  function disableWhatDoesNotApply() {
+    options.allowRated(Boolean(games[Number(board.value)].isRated));
+    hints.disabled = options.read().rated;
+  }
+  for (const control of [board, options.element]) control.addEventListener("change", disableWhatDoesNotApply);
+  disableWhatDoesNotApply();
   options.element.append(label, hintsLabel);
   const error = h("p", { class: "error", role: "alert" });
   const submit = button(

@@ -3,7 +3,7 @@
 import { RulesetFields } from "../../components/ruleset-fields.js";
 import { checkbox, field, h, numberOptions, range, setOptions, setText } from "../../lib/dom.js";
 import { navigate } from "../../lib/navigation.js";
-import { gameOf, lackedBy } from "../../model/ruleset.js";
+import { gameOf, hasRatings, lackedBy } from "../../model/ruleset.js";
 import { drawWarning, settingsFromQuery, settingsOfGame, toRuleset, withChanges } from "../../model/settings.js";
 import { GAMES } from "../../model/variants.js";
 import { newIdempotencyKey } from "../../net/create-room.js";
@@ -48,6 +48,9 @@ export function createForm({ connection, signal }) {
     const options = games.map(({ id, name }) => [id, name]);
     setOptions(game, chosen ? options : [...options, ["", "Custom"]], chosen?.id ?? "");
     fields.render(board);
+    const [, rated] = boxes[1];
+    rated.disabled = !hasRatings(toRuleset(board));
+    if (rated.disabled) rated.checked = false;
     rounds.disabled = system.value !== "swiss";
     setText(warning, drawWarning(board));
     setText(error, "");
