@@ -56,7 +56,8 @@ scenario("Back returns to the same rows of a list, at the same place", async ({ 
   await clickLink(page, "My games");
   await clickButton(page, "Older games");
   const row = page.locator(".game-row").nth(22);
-  await row.scrollIntoViewIfNeeded();
+  // A click that has to wait for the tap guard scrolls again, so the place is read once the row takes clicks.
+  await row.click({ trial: true });
   const place = await row.boundingBox();
   await row.click();
   await waitForText(page, "replay");
