@@ -17,6 +17,8 @@ mod terminal_client;
 mod tests;
 mod user_folders;
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::FromArgMatches;
@@ -28,12 +30,25 @@ use crate::commands::{Cli, definition, run};
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    let cli = definition().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
+    let cli = definition().try_get_matches_from(arguments()).and_then(|matches| Cli::from_arg_matches(&matches));
     let cli = cli.unwrap_or_else(|error| error::redact_passwords(error).exit());
     match runtime().map_err(Into::into).and_then(|runtime| runtime.block_on(run(cli))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => error::report(&error),
     }
+}
+
+/// The command line. A copy of the binary whose name starts with `pbrain-` is `oxo engine`, because Gomocup's managers
+/// find engines by that name and pass them no arguments.
+fn arguments() -> Vec<OsString> {
+    let mut arguments = Vec::from_iter(std::env::args_os());
+    let name = arguments.first().and_then(|path| Path::new(path).file_name()).unwrap_or_default();
+    if name.to_string_lossy().to_ascii_lowercase().starts_with("pbrain-")
+        && arguments.get(1).is_none_or(|it| it != "engine")
+    {
+        arguments.insert(1, "engine".into());
+    }
+    arguments
 }
 
 /// Builds the Tokio runtime. On a single core it is single-threaded, because a worker beside the main thread would only

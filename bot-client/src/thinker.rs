@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use oxo_engine::{Budget, Engine, Level, time_for_move};
 use oxo_gomocup::{ExternalEngine, SearchLimits};
 use oxo_protocol::{PlayerId, State};
-use oxo_rules::{Action, Game, Ruleset, VariantSet};
+use oxo_rules::{Action, Ruleset, VariantSet};
 use parking_lot::Mutex;
 
 use crate::error::BotError;
@@ -61,14 +61,15 @@ impl Thinker {
     }
 
     /// The variants and opening rules that it plays, for [`Login::with_variants`](oxo_client::Login::with_variants).
-    /// An external engine plays none.
     pub fn variants(&self) -> VariantSet {
-        if self.is_external() { VariantSet::default() } else { VariantSet::all() }
+        if self.is_external() { ExternalEngine::variants() } else { VariantSet::all() }
     }
 
-    /// Whether it can play by `ruleset`. The Gomocup protocol has no way to set K or to add a third player.
+    /// Whether it can take any player's offer of a game by `ruleset`. The Gomocup protocol has no way to set K or to add a
+    /// third player, or to ask an engine whether it knows a variant.
     pub(crate) fn can_play(&self, ruleset: &Ruleset) -> bool {
-        !self.is_external() || ExternalEngine::check_ruleset(ruleset).is_ok_and(|unusual_k| unusual_k.is_none())
+        let is_usual = matches!(ExternalEngine::check(ruleset.rules()), Ok(None));
+        !self.is_external() || is_usual && VariantSet::needed_for(ruleset).is_empty()
     }
 
     pub(crate) async fn choose(self, state: Box<State>) -> Result<Action, BotError> {
@@ -96,14 +97,13 @@ impl Thinker {
                 choice.flatten().ok_or(BotError::NoMove)
             }
             Backend::External(engine) => {
-                ExternalEngine::check_ruleset(position.ruleset())?;
-                let (game, asked) = (Game::of(&position).ok_or(BotError::NoMove)?, Instant::now());
+                let asked = Instant::now();
                 let choice = tokio::task::spawn_blocking(move || {
                     // The bot's other games may hold the lock, and this game's clock runs during the wait.
                     let mut engine = engine.lock();
-                    engine.choose(&game, SearchLimits::new(time_left(time, asked.elapsed()), nodes))
+                    engine.choose_action(&position, SearchLimits::new(time_left(time, asked.elapsed()), nodes))
                 });
-                Ok(Action::Place(choice.await.map_err(|_| BotError::NoMove)??))
+                Ok(choice.await.map_err(|_| BotError::NoMove)??)
             }
         }
     }

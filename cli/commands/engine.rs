@@ -6,6 +6,7 @@ use anyhow::Result;
 use oxo_engine::Level;
 use oxo_gomocup::Brain;
 
+use crate::flags::threads::Threads;
 use crate::output;
 
 /// Speak the Gomocup protocol on standard input and output
@@ -19,12 +20,16 @@ pub(super) struct Arguments {
     /// With INFO max_node, makes the engine's choices repeatable
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    #[command(flatten)]
+    threads: Threads,
 }
 
-pub(super) fn run(Arguments { level, k, seed }: Arguments) -> Result<()> {
-    let mut brain = Brain::new(level, k, seed);
+pub(super) fn run(Arguments { level, k, seed, threads }: Arguments) -> Result<()> {
+    let mut brain = Brain::new(level, k, seed).with_threads(threads.count());
     for line in stdin().lock().split(b'\n') {
-        if let Some(answer) = brain.answer(&String::from_utf8_lossy(&line?)) {
+        // If the manager has gone, printing the answer fails too, and reports it.
+        let mut print_message = |message| _ = output::print_line(message);
+        if let Some(answer) = brain.answer_with_messages(&String::from_utf8_lossy(&line?), &mut print_message) {
             output::print_line(answer)?;
         }
         if brain.has_ended() {

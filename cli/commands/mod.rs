@@ -69,7 +69,7 @@ pub(crate) async fn run(Cli { command }: Cli) -> anyhow::Result<()> {
         Command::Bot(arguments) => bot::run(*arguments).await,
         Command::Tournament(arguments) => tournament::run(arguments).await,
         Command::Engine(arguments) => engine::run(arguments),
-        Command::Arena(arguments) => arena::run(arguments),
+        Command::Arena(arguments) => arena::run(arguments).await,
         Command::Analyze(arguments) => analyze::run(arguments).await,
         Command::Replay(arguments) => replay::run(arguments).await,
         Command::Export(arguments) => export::run(arguments).await,

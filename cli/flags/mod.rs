@@ -8,3 +8,4 @@ pub(crate) mod board;
 pub(crate) mod database;
 pub(crate) mod duration;
 pub(crate) mod game_source;
+pub(crate) mod threads;

@@ -1,12 +1,13 @@
 //! Implements the server's `Analyst` trait with the engine, and converts the engine's results to the protocol's types.
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use oxo_bot_client::{Pool, Thinker};
-use oxo_engine::Review;
+use oxo_engine::{Budget, Engine, Review};
 use oxo_protocol::{Fault, Finding, Hint, PlayerId, Verdict};
 use oxo_rules::{Game, Position};
 
@@ -22,19 +23,21 @@ pub const REVIEW_MOVE_TIME: Duration = Duration::from_millis(200);
 pub struct EngineAnalyst(pub Pool);
 
 impl EngineAnalyst {
-    /// Reviews the game that led to `position`, and calls `on_progress` with the number of steps left after each one. Returns `None` if the
-    /// engine panicked.
+    /// Reviews the game that led to `position`, with this many threads for each search. It calls `on_progress` with the
+    /// number of steps left after each one. Returns `None` if the engine panicked.
     ///
     /// Each move is a separate job for the pool, so that a long review does not delay the bots' moves.
     pub async fn review(
         self,
         position: Position,
         move_time: Duration,
+        threads: NonZeroUsize,
         on_progress: impl Fn(usize),
     ) -> Option<Vec<Finding>> {
         let mut review = Review::of(position);
         while review.steps_left() > 0 {
-            let step = move |engine: &mut _, budget: oxo_engine::Budget<'_>| {
+            let step = move |engine: &mut Engine, budget: Budget<'_>| {
+                engine.set_threads(threads);
                 review.step(engine, budget);
                 review
             };
@@ -70,7 +73,7 @@ impl oxo_server::Analyst for EngineAnalyst {
     fn review_of(&self, position: Position) -> BoxFuture<'static, Option<Vec<Finding>>> {
         let moves = position.moves().len().saturating_sub(position.ruleset().start().len());
         let move_time = REVIEW_MOVE_TIME.min(REVIEW_TIME / moves.max(1) as u32);
-        self.clone().review(position, move_time, |_| {}).boxed()
+        self.clone().review(position, move_time, NonZeroUsize::MIN, |_| {}).boxed()
     }
 
     fn for_player(&self, player: PlayerId) -> Option<Arc<dyn oxo_server::Analyst>> {

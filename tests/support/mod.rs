@@ -48,7 +48,7 @@ pub(crate) fn rated_settings() -> serde_json::Value {
 
 /// The command for a minimal Gomocup engine that runs the shell code `answer` when it is asked to move.
 pub(crate) fn fake_engine(answer: &str) -> String {
-    format!("/bin/sh -c 'while read line; do case $line in START*) echo OK;; DONE) {answer};; esac; done'")
+    format!("/bin/sh -c 'while read line; do case $line in *START*) echo OK;; DONE|TURN*|BEGIN) {answer};; esac; done'")
 }
 
 /// Polls `holds` until it returns true, and fails the test if it never does.

@@ -1,11 +1,13 @@
 //! One side of a match: a built-in level, or an external Gomocup engine.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use oxo_engine::{Budget, Engine, Level};
-use oxo_gomocup::{ExternalEngine, SearchLimits};
-use oxo_rules::{Action, Game, Position};
+use oxo_gomocup::{ExternalEngine, ExternalEngineError, SearchLimits};
+use oxo_rules::{Action, Position, Ruleset};
 
 /// The time limit for a move when the search has a node limit. It only guards against an engine that hangs.
 const TIMEOUT_WITH_NODE_LIMIT: Duration = Duration::from_secs(30);
@@ -18,7 +20,7 @@ pub struct Contestant {
 
 enum Kind {
     BuiltIn(Level, Engine),
-    External(ExternalEngine),
+    External(Box<ExternalEngine>),
 }
 
 impl Contestant {
@@ -29,7 +31,8 @@ impl Contestant {
             Ok(level) => Kind::BuiltIn(level, Engine::default()),
             Err(_) => Kind::External(
                 ExternalEngine::spawn(name)
-                    .with_context(|| format!("{name:?} is neither a level ({}) nor a program", Level::list()))?,
+                    .with_context(|| format!("{name:?} is neither a level ({}) nor a program", Level::list()))?
+                    .into(),
             ),
         };
         Ok(Self {
@@ -38,8 +41,21 @@ impl Contestant {
         })
     }
 
+    /// The level `best` of this engine, with a node limit.
+    pub fn of_engine(engine: Engine, nodes: u64) -> Self {
+        Self {
+            kind: Kind::BuiltIn(Level::Best, engine),
+            limits: SearchLimits::new(TIMEOUT_WITH_NODE_LIMIT, Some(nodes)),
+        }
+    }
+
     pub fn is_external(&self) -> bool {
         matches!(self.kind, Kind::External(_))
+    }
+
+    /// Checks that an external engine accepts the board. One that does not would only forfeit every game.
+    pub fn start(&mut self, ruleset: &Ruleset) -> Result<(), ExternalEngineError> {
+        if let Kind::External(engine) = &mut self.kind { engine.start_game(ruleset) } else { Ok(()) }
     }
 
     pub(crate) fn is_same_level_as(&self, other: &Self) -> bool {
@@ -53,19 +69,21 @@ impl Contestant {
         }
     }
 
-    pub(crate) fn choose(&mut self, position: &Position, seed: u64) -> Result<Action> {
+    /// A legal action in a game that is not over. A built-in level stops thinking once `stop` is set.
+    pub(crate) fn choose(
+        &mut self,
+        position: &Position,
+        seed: u64,
+        stop: &AtomicBool,
+    ) -> Result<Action, ExternalEngineError> {
         let (started, SearchLimits { time, nodes, .. }) = (Instant::now(), self.limits);
         match &mut self.kind {
             Kind::BuiltIn(level, engine) => {
-                let is_time_up = || started.elapsed() >= time;
-                engine
-                    .choose_action(*level, position, seed, Budget::until(&is_time_up).within(nodes))
-                    .context("the game is over")
+                let is_time_up = || started.elapsed() >= time || stop.load(Relaxed);
+                let budget = Budget::until(&is_time_up).within(nodes);
+                Ok(engine.choose_action(*level, position, seed, budget).expect("the game is not over"))
             }
-            Kind::External(engine) => {
-                let game = Game::of(position).context("a Gomocup engine plays only plain K in a row")?;
-                Ok(Action::Place(engine.choose(&game, self.limits)?))
-            }
+            Kind::External(engine) => engine.choose_action(position, self.limits),
         }
     }
 }

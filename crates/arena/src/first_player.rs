@@ -18,9 +18,9 @@ pub struct FirstPlayerScore {
 }
 
 impl FirstPlayerScore {
-    pub(crate) fn add(&mut self, points: f64, end: &Position) {
-        self.points.0.push(points);
-        self.games.insert(end.history().map(|(_, action)| action).collect());
+    pub(crate) fn add_pair(&mut self, points: [f64; 2], ends: [&Position; 2]) {
+        self.points.add_pair(points);
+        self.games.extend(ends.map(|end| end.history().map(|(_, action)| action).collect()));
     }
 
     /// Returns the result as JSON.
@@ -35,7 +35,7 @@ impl FirstPlayerScore {
 impl fmt::Display for FirstPlayerScore {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (Self { points, games }, [low, high]) = (self, self.points.confidence_interval());
-        let (mean, different, all) = (points.mean(), games.len(), points.0.len());
+        let (mean, different, all) = (points.mean(), games.len(), points.games());
         write!(f, "{}, score {mean:.2} (95%: {low:.2} to {high:.2}); {different} of {all} games differ", points.tally())
     }
 }

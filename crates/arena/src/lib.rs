@@ -1,8 +1,9 @@
 //! Plays a match between two engines, with no server. It estimates their difference in Elo, and how much the game
 //! favours the first player.
 //!
-//! Each [`Contestant`] is one of oxo's levels or an external Gomocup engine. Of oxo's crates this one imports `engine`,
-//! `gomocup`, `records` and `rules`.
+//! Each [`Contestant`] is one of oxo's levels or an external Gomocup engine. This file shares the openings out among
+//! threads, `game` plays them, `results` adds them up, and `sprt` says when enough have been played. Of oxo's crates
+//! this one imports `engine`, `gomocup`, `records` and `rules`.
 //!
 //! This crate is part of the `oxo` command. No promise covers its items.
 
@@ -10,64 +11,72 @@
 
 mod contestant;
 mod first_player;
+mod game;
 pub mod openings;
 mod points;
+mod results;
 mod score;
+mod sprt;
 
-use anyhow::{Context, Result};
-use oxo_rules::{Outcome, Position, Seat};
+use std::collections::BTreeMap;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::mpsc;
 
 pub use contestant::Contestant;
 pub use first_player::FirstPlayerScore;
+pub use openings::Openings;
+pub use results::{Forfeit, Results};
 pub use score::Score;
+pub use sprt::{Sprt, SprtResult};
 
-/// The results of a match.
-#[derive(Default)]
-pub struct Results {
-    /// The score of A, the first contestant.
-    pub score: Score,
-    pub first_player: FirstPlayerScore,
+/// What a match is to play.
+pub struct Match {
+    pub openings: Openings,
+    /// The most openings to play. Each is played twice, with the seats swapped.
+    pub pairs: u64,
+    pub seed: u64,
+    /// A test that ends the match early, once it is decided.
+    pub sprt: Option<Sprt>,
 }
 
-/// Plays each opening twice, with the seats swapped. `after_game` is called with A's score so far.
-pub fn play_match(
-    contestants: &mut [Contestant; 2],
-    openings: Vec<Position>,
-    seed: u64,
-    mut after_game: impl FnMut(&Score),
-) -> Result<Results> {
-    let mut results = Results::default();
-    for (number, opening) in (0..).zip(openings) {
-        for seat_of_a in 0..2 {
-            // Two copies of one level would play the same game twice if both games had the same seed.
-            let own_seed = if contestants[0].is_same_level_as(&contestants[1]) { (seat_of_a as u64) << 32 } else { 0 };
-            let end = play_game(contestants, opening.clone(), seat_of_a, seed.wrapping_add(number) ^ own_seed)?;
-            let first_players_points = points(&end, Seat::FIRST);
-            results.score.add(if seat_of_a == 0 { first_players_points } else { 1.0 - first_players_points });
-            results.first_player.add(first_players_points, &end);
-            after_game(&results.score);
-        }
+impl Match {
+    /// Plays the match, with one thread for each two contestants in `tables`, until it is over or `stop` is set.
+    /// `after_pair` is called with the results so far.
+    ///
+    /// The pairs are counted in the order of their openings, whichever ends first. So short games are not favoured, and
+    /// with node limits the result does not depend on the number of threads.
+    pub fn play(
+        &self,
+        tables: Vec<[Contestant; 2]>,
+        stop: &AtomicBool,
+        mut after_pair: impl FnMut(&Results),
+    ) -> Results {
+        let (next_number, (sender, finished)) = (&AtomicU64::new(0), mpsc::channel());
+        std::thread::scope(|scope| {
+            for (mut contestants, sender) in tables.into_iter().zip(std::iter::repeat(sender)) {
+                scope.spawn(move || {
+                    let numbers = std::iter::repeat_with(|| next_number.fetch_add(1, Relaxed));
+                    let play = |number: u64| {
+                        let (opening, seed) = (self.openings.get(number, self.seed), self.seed.wrapping_add(number));
+                        sender.send((number, game::play_pair(&mut contestants, &opening, seed, stop)?)).ok()
+                    };
+                    numbers.take_while(|&number| number < self.pairs).try_for_each(play)
+                });
+            }
+            let (mut results, mut waiting) = (Results::default(), BTreeMap::new());
+            for (number, games) in finished {
+                waiting.insert(number, games);
+                while let Some(games) = waiting.remove(&u64::from(results.score.games() / 2)) {
+                    results.add_pair(games);
+                    after_pair(&results);
+                    if self.sprt.is_some_and(|test| test.judge(&results.score).has_passed().is_some()) {
+                        stop.store(true, Relaxed);
+                        return results;
+                    }
+                }
+            }
+            results
+        })
     }
-    Ok(results)
-}
-
-/// Plays from `position` to the end of the game, with A in the seat `seat_of_a`.
-fn play_game(
-    contestants: &mut [Contestant; 2],
-    mut position: Position,
-    seat_of_a: usize,
-    seed: u64,
-) -> Result<Position> {
-    contestants.iter_mut().for_each(Contestant::new_game);
-    while let Some(seat) = position.turn() {
-        let contestant = seat.index() ^ seat_of_a;
-        let action = contestants[contestant].choose(&position, seed).with_context(|| ["A", "B"][contestant])?;
-        position.apply(action)?;
-    }
-    Ok(position)
-}
-
-/// The points of `seat` in a finished game: 1 for a win, 0.5 for a draw and 0 for a loss.
-fn points(end: &Position, seat: Seat) -> f64 {
-    if let Some(Outcome::Won(winner, _)) = end.outcome() { f64::from(winner == seat) } else { 0.5 }
 }

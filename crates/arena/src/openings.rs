@@ -2,23 +2,39 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use oxo_engine::{Engine, even_position};
 use oxo_records::Assumed;
 use oxo_rules::{Coord, Position, Ruleset, Seat};
 
-/// Returns an endless sequence of roughly balanced openings. The same seed gives the same sequence.
-pub fn random(ruleset: &Ruleset, seed: u64) -> impl Iterator<Item = Position> {
-    let mut engine = Engine::new(0);
-    (0..).map(move |number: u64| even_position(&mut engine, ruleset, seed ^ number.rotate_right(24)))
+/// Where each pair of games starts.
+pub enum Openings {
+    /// From a few random moves that leave the game about even.
+    Random(Ruleset),
+    /// From these positions in turn, and then from the first again.
+    Listed(Vec<Position>),
+}
+
+impl Openings {
+    /// The opening with this number. The same seed gives the same one.
+    pub(crate) fn get(&self, number: u64, seed: u64) -> Position {
+        match self {
+            Self::Random(ruleset) => even_position(&mut Engine::new(0), ruleset, seed ^ number.rotate_right(24)),
+            Self::Listed(positions) => positions[number as usize % positions.len()].clone(),
+        }
+    }
 }
 
 /// Reads one opening from each line of a file, skipping blank lines and lines that start with `#`. Rows count from the
-/// top, as in a list of moves, unless the file's name ends in `.pos`.
+/// top, as in a list of moves, unless the file's name ends in `.pos`. A line of numbers is in Gomocup's form.
 pub fn read(path: &Path, ruleset: &Ruleset) -> Result<Vec<Position>> {
     let is_pos = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pos"));
     let parse = |line| {
-        let cells = if is_pos { pos_cells(line, ruleset)? } else { move_list_cells(line, ruleset)? };
+        let cells = match offsets(line) {
+            Some(offsets) => offset_cells(&offsets, ruleset)?,
+            None if is_pos => pos_cells(line, ruleset)?,
+            None => move_list_cells(line, ruleset)?,
+        };
         let ruleset = ruleset.clone().with_start(&[ruleset.start(), &cells].concat())?;
         anyhow::Ok(Position::new(ruleset, Seat::FIRST))
     };
@@ -26,11 +42,35 @@ pub fn read(path: &Path, ruleset: &Ruleset) -> Result<Vec<Position>> {
     let lines = (1..).zip(text.trim_start_matches('\u{FEFF}').lines().map(str::trim));
     let lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
     let rows_from = if is_pos { "bottom" } else { "top" };
-    let place = |number| format!("opening on line {number}, with rows counted from the {rows_from}");
-    let openings = lines.map(|(number, line)| parse(line).with_context(|| place(number)));
+    let place = |number, line| match offsets(line) {
+        Some(_) => format!("opening on line {number}, as offsets from the centre"),
+        None => format!("opening on line {number}, with rows counted from the {rows_from}"),
+    };
+    let openings = lines.map(|(number, line)| parse(line).with_context(|| place(number, line)));
     let openings = openings.collect::<Result<Vec<_>>>()?;
     ensure!(!openings.is_empty(), "there is no opening in it");
     Ok(openings)
+}
+
+/// The numbers of a line in Gomocup's form, such as `0,0, 1,0, -1,1`. Returns `None` if it has anything else.
+fn offsets(line: &str) -> Option<Vec<i32>> {
+    let words = line.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
+    words.map(|word| word.parse().ok()).collect::<Option<_>>().filter(|numbers: &Vec<_>| !numbers.is_empty())
+}
+
+/// Reads pairs of numbers as steps to the right and down from the centre.
+fn offset_cells(offsets: &[i32], ruleset: &Ruleset) -> Result<Vec<Coord>> {
+    let (pairs, []) = offsets.as_chunks() else {
+        bail!("each stone needs two numbers, but there are {}", offsets.len())
+    };
+    let along = |length: u8, offset: i32| {
+        u8::try_from(i64::from(length / 2) + i64::from(offset)).ok().filter(|&it| it < length)
+    };
+    let cell = |&[x, y]: &[i32; 2]| {
+        let at = along(ruleset.rows(), y).zip(along(ruleset.rules().size(), x));
+        at.map(|(row, col)| Coord { row, col }).with_context(|| format!("{x},{y} is off the board"))
+    };
+    pairs.iter().map(cell).collect()
 }
 
 /// Reads a list of moves, written as `h8 i9` or as `[[7,7],[8,8]]`.

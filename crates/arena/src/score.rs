@@ -8,11 +8,12 @@ use crate::points::Points;
 
 /// The results of contestant A.
 #[derive(Default)]
-pub struct Score(Points);
+pub struct Score(pub(crate) Points);
 
 impl Score {
-    pub(crate) fn add(&mut self, points: f64) {
-        self.0.0.push(points);
+    /// The number of games so far.
+    pub fn games(&self) -> u32 {
+        self.0.games()
     }
 
     /// Formats A's wins, draws and losses, as in `+12 =3 -5`.
@@ -45,16 +46,22 @@ impl fmt::Display for Score {
 mod tests {
     use super::*;
 
+    fn score(pairs: &[[f64; 2]]) -> Score {
+        let mut score = Score::default();
+        pairs.iter().for_each(|&pair| score.0.add_pair(pair));
+        score
+    }
+
     #[test]
     fn three_points_in_four_are_191_elo_and_more_games_narrow_the_interval() {
-        let score = |repeats| Score(Points([1.0, 1.0, 1.0, 0.0].repeat(repeats))).to_string();
+        let score = |repeats| score(&[[1.0, 1.0], [1.0, 0.0]].repeat(repeats)).to_string();
         assert_eq!(score(25), "+75 =0 -25, score 0.75, Elo +191 (95%: +120 to +256)");
         assert_eq!(score(250), "+750 =0 -250, score 0.75, Elo +191 (95%: +170 to +211)");
     }
 
     #[test]
     fn a_clean_sweep_still_has_a_lower_bound() {
-        let json = Score(Points(vec![1.0; 20])).json();
+        let json = score(&[[1.0; 2]; 10]).json();
         assert!(json["elo"].is_null() && json["elo_95"][0].as_f64().is_some_and(|low| (100.0..300.0).contains(&low)));
     }
 }

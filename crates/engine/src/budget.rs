@@ -1,16 +1,21 @@
 //! The limits of a search, in time and in nodes.
 
-/// Says when a search must stop. Whatever the budget, a search takes the millisecond that it needs for a sound move.
+/// The nodes that are searched whatever the limits say. They are enough to solve 3×3.
+pub(crate) const MIN_NODES: u64 = 2000;
+
+/// Says when a search must stop. Whatever the budget, a search takes the few milliseconds that it needs for a sound move.
 #[derive(Clone, Copy)]
 pub struct Budget<'a> {
     pub(crate) nodes: Option<u64>,
-    is_time_up: &'a dyn Fn() -> bool,
+    /// [`MIN_NODES`], except in training games.
+    pub(crate) min_nodes: u64,
+    pub(crate) is_time_up: &'a dyn Fn() -> bool,
 }
 
 impl<'a> Budget<'a> {
     /// Searches until the callback `is_time_up` returns true. It is polled several times a millisecond.
     pub fn until(is_time_up: &'a dyn Fn() -> bool) -> Self {
-        Self { nodes: None, is_time_up }
+        Self { nodes: None, min_nodes: MIN_NODES, is_time_up }
     }
 
     /// Searches about this many nodes, with no time limit.

@@ -4,8 +4,9 @@ use oxo_rules::{Game, Line, Position, Seat};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
+use crate::budget::MIN_NODES;
 use crate::line_game::{is_line_game, line_rules};
-use crate::tree_search::{MIN_NODES, play_out};
+use crate::tree_search::play_out;
 
 /// Whether `seat` has a line that no other seat has blocked.
 pub fn can_still_win(game: &Game, seat: Seat) -> bool {
@@ -13,7 +14,7 @@ pub fn can_still_win(game: &Game, seat: Seat) -> bool {
 }
 
 /// Like [`can_still_win`], under any ruleset. In a variant where an open line means little, it says whether `seat` wins
-/// any of the nearly random games that can be played in about a millisecond.
+/// any of the nearly random games that can be played in a few milliseconds.
 pub fn has_winning_chances(position: &Position, seat: Seat) -> bool {
     if is_line_game(position) {
         let (rules, board) = (line_rules(position, seat), position.board());

@@ -1,13 +1,17 @@
 //! The engine's entry point, which picks the algorithm for a ruleset, a level and a number of players.
 
+use std::cell::RefCell;
+use std::num::NonZeroUsize;
+
 use oxo_rules::{Action, Coord, Game, Position};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
+use crate::analysis::{Analysis, Request, SearchGoal, cell_of, seeded_rng};
 use crate::budget::Budget;
 use crate::level::Level;
 use crate::line_game::{is_line_game, legal_cells};
-use crate::searcher::{Analysis, SearchGoal, Searcher, cell_of, seeded_rng};
+use crate::searcher::Searcher;
 use crate::verdict::Verdict;
 use crate::{heuristic, monte_carlo, opening_rule, tree_search};
 
@@ -35,12 +39,20 @@ impl Default for Engine {
 impl Engine {
     /// The memory limit of [`Engine::default`], in bytes.
     pub const DEFAULT_MEMORY: usize = 20 << 20;
+    /// The most bytes that a further thread needs.
+    pub const MEMORY_PER_THREAD: usize = 3 << 20;
     /// The bytes that an engine needs besides its transposition table, on the largest board.
     const FIXED_MEMORY: usize = 4 << 20;
 
     /// Creates an engine that uses at most `memory` bytes, or its minimum of 4.1 MiB if that is more.
     pub fn new(memory: usize) -> Self {
         Self { searcher: Searcher::new(memory.saturating_sub(Self::FIXED_MEMORY).max(MIN_TABLE_BYTES)) }
+    }
+
+    /// Lets each search run on this many threads. The default is one, and only then is a search repeatable. Each further
+    /// thread may take [`Self::MEMORY_PER_THREAD`] beyond the engine's limit. The general search always uses one.
+    pub fn set_threads(&mut self, threads: NonZeroUsize) {
+        self.searcher.threads = threads;
     }
 
     /// Chooses a move for the seat whose turn it is, or returns `None` if the game is over. Only [`Level::Best`] uses
@@ -57,9 +69,25 @@ impl Engine {
         seed: u64,
         budget: Budget<'_>,
     ) -> Option<Action> {
+        self.choose_with_progress(level, position, seed, budget, |_| {})
+    }
+
+    /// Like [`Self::choose_action`], and passes the best line so far to `on_progress` as the search deepens. The levels
+    /// that do not search report nothing.
+    pub fn choose_with_progress(
+        &mut self,
+        level: Level,
+        position: &Position,
+        seed: u64,
+        budget: Budget<'_>,
+        on_progress: impl FnMut(&Analysis),
+    ) -> Option<Action> {
         position.turn()?;
+        let on_progress = RefCell::new(on_progress);
+        let on_progress = &|lines: &[Analysis]| on_progress.borrow_mut()(&lines[0]);
+        let request = Request { on_progress, ..Request::new(SearchGoal::Move, seed, budget) };
         if is_line_game(position) && position.are_sides_settled() {
-            return self.choose_in_line_game(level, position, seed, budget).map(Action::Place);
+            return self.choose_in_line_game(level, position, request).map(Action::Place);
         }
         let rng = &mut seeded_rng(position, seed);
         let budget = match level {
@@ -73,20 +101,16 @@ impl Engine {
             Level::Best => budget,
         };
         let analysis = if position.are_sides_settled() {
-            self.searcher.analysis(position, seed, budget, SearchGoal::Move)
+            let goal = if level == Level::Best { SearchGoal::Move } else { SearchGoal::Shallow };
+            self.searcher.best_line(position, Request { budget, goal, ..request })
         } else {
             opening_rule::analyse(&mut self.searcher, position, budget, rng)
         };
         Some(analysis.choice.map_or(Action::Place(analysis.line[0]), Action::Choose))
     }
 
-    fn choose_in_line_game(
-        &mut self,
-        level: Level,
-        position: &Position,
-        seed: u64,
-        budget: Budget<'_>,
-    ) -> Option<Coord> {
+    fn choose_in_line_game(&mut self, level: Level, position: &Position, request: Request<'_>) -> Option<Coord> {
+        let Request { seed, budget, .. } = request;
         let (seat, rng) = (position.turn()?, &mut seeded_rng(position, seed));
         match level {
             Level::Random => legal_cells(position).choose(rng),
@@ -98,9 +122,9 @@ impl Engine {
             }
             // Use an empty table, because entries from deeper searches would make this level too strong.
             Level::Strong => self.searcher.with_own_table(MIN_TABLE_BYTES, |searcher| {
-                searcher.search(position, seed, budget, SearchGoal::Shallow).line.first().copied()
+                searcher.best_line(position, Request { goal: SearchGoal::Shallow, ..request }).line.first().copied()
             }),
-            Level::Best => self.searcher.search(position, seed, budget, SearchGoal::Move).line.first().copied(),
+            Level::Best => self.searcher.best_line(position, request).line.first().copied(),
         }
     }
 
@@ -111,15 +135,36 @@ impl Engine {
 
     /// Like [`Self::analyse`], under any ruleset.
     pub fn analyse_position(&mut self, position: &Position, budget: Budget<'_>) -> Option<Analysis> {
-        let (seat, rng) = (position.turn()?, &mut seeded_rng(position, 0));
+        self.best_lines(position, NonZeroUsize::MIN, budget, |_| {}).into_iter().next()
+    }
+
+    /// Finds the best `count` lines, best first, each with a different first move. There are fewer if there are fewer
+    /// moves, and none if the game is over. There is only one while an opening rule applies, and in K in a row for
+    /// three or more players.
+    ///
+    /// `on_progress` receives the lines so far as the search deepens. The search can be stopped at any moment through
+    /// its budget, and then returns the best that it has.
+    pub fn best_lines(
+        &mut self,
+        position: &Position,
+        count: NonZeroUsize,
+        budget: Budget<'_>,
+        on_progress: impl FnMut(&[Analysis]),
+    ) -> Vec<Analysis> {
+        let Some(seat) = position.turn() else { return Vec::new() };
+        let rng = &mut seeded_rng(position, 0);
         if !position.are_sides_settled() {
-            return Some(opening_rule::analyse(&mut self.searcher, position, budget, rng));
+            return vec![opening_rule::analyse(&mut self.searcher, position, budget, rng)];
         }
         if position.active().len() <= 2 || !is_line_game(position) {
-            return Some(self.searcher.analysis(position, 0, budget, SearchGoal::Verdict));
+            let on_progress = RefCell::new(on_progress);
+            let on_progress = &|lines: &[Analysis]| on_progress.borrow_mut()(lines);
+            let request = Request { lines: count, on_progress, ..Request::new(SearchGoal::Verdict, 0, budget) };
+            return self.searcher.best_lines(position, request);
         }
-        let (at, nodes) = monte_carlo::search(position, seat, budget, rng)?;
-        let verdict = heuristic::winning_cells(position, seat).contains(&at).then_some(Verdict::Win(1));
-        Some(Analysis { line: vec![at], choice: None, verdict, nodes })
+        Vec::from_iter(monte_carlo::search(position, seat, budget, rng).map(|(at, nodes)| {
+            let verdict = heuristic::winning_cells(position, seat).contains(&at).then_some(Verdict::Win(1));
+            Analysis { line: vec![at], choice: None, verdict, nodes, depth: 1 }
+        }))
     }
 }

@@ -11,14 +11,17 @@
 //! The crate does no I/O and reads no clock: the caller passes a [`Budget`] that says when to stop. It depends only on
 //! `oxo-rules`. The bots and `oxo-gomocup` call it, and the server does not.
 
+mod analysis;
+mod bitboard;
 mod budget;
+mod deepening;
 mod draw_offer;
 mod engine;
 mod heuristic;
 mod level;
+mod line_bits;
 mod line_game;
 mod monte_carlo;
-mod move_ordering;
 mod network;
 mod opening;
 mod opening_rule;
@@ -31,15 +34,16 @@ mod shape;
 mod time_management;
 #[doc(hidden)]
 pub mod training;
+mod transposition;
 mod tree_search;
 mod verdict;
 
+pub use analysis::Analysis;
 pub use budget::Budget;
 pub use draw_offer::{can_still_win, has_winning_chances};
 pub use engine::Engine;
 pub use level::{Level, UnknownLevel};
 pub use opening::{even_opening, even_position};
 pub use review::{Fault, Finding, Review};
-pub use searcher::Analysis;
 pub use time_management::time_for_move;
 pub use verdict::Verdict;

@@ -1,5 +1,5 @@
 //! Which positions the fast search and the heuristic understand: those in which a mark may go on nearly any empty cell,
-//! and K in a row wins. This is the only file of the engine that names a variant.
+//! and K in a row wins.
 
 use oxo_rules::{Coord, Position, Rules, Seat, Variant};
 

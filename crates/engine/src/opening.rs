@@ -32,7 +32,8 @@ pub fn even_position(engine: &mut Engine, ruleset: &Ruleset, seed: u64) -> Posit
     found.map_or(start, |(_, position)| position)
 }
 
-fn random_opening(mut position: Position, rng: &mut Xoshiro256PlusPlus) -> Position {
+/// Makes a few random moves that are close together, with no regard to whom they favour.
+pub fn random_opening(mut position: Position, rng: &mut Xoshiro256PlusPlus) -> Position {
     let size = i64::from(position.board().columns());
     let centre = [(); 2].map(|()| rng.random_range(1..size - 1));
     let mut attempts = rng.random_range(2..=6);

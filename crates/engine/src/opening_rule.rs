@@ -7,8 +7,9 @@ use oxo_rules::{Action, Choice, Coord, Position};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, RngExt};
 
+use crate::analysis::{Analysis, Request, SearchGoal, cell_of};
 use crate::budget::Budget;
-use crate::searcher::{Analysis, SearchGoal, Searcher, cell_of};
+use crate::searcher::Searcher;
 use crate::verdict::Verdict;
 
 /// The chooser asks for more stones if neither side's expected score is more than this many points above 50%. Neither
@@ -45,7 +46,7 @@ pub(crate) fn analyse(
 fn choose(searcher: &mut Searcher, position: &Position, budget: Budget<'_>, rng: &mut impl Rng) -> Analysis {
     let outcomes = position.choices().iter().map(|&choice| (choice, after(position, Action::Choose(choice))));
     let (colours, deferrals): (Vec<_>, Vec<_>) = outcomes.partition(|(_, next)| next.are_sides_settled());
-    let analysis = searcher.analysis(&colours[0].1, rng.random(), budget, SearchGoal::Verdict);
+    let analysis = searcher.best_line(&colours[0].1, Request::new(SearchGoal::Verdict, rng.random(), budget));
     let to_move = analysis.verdict.expect("an opening rule is for two players");
     let is_even = matches!(to_move, Verdict::Estimate(percent) if percent.abs_diff(50) <= EVEN_MARGIN);
     if let Some((choice, next)) = deferrals.first().filter(|_| is_even) {
@@ -62,7 +63,7 @@ fn choose(searcher: &mut Searcher, position: &Position, budget: Budget<'_>, rng:
 fn place(searcher: &mut Searcher, position: &Position, budget: Budget<'_>, rng: &mut impl Rng) -> Analysis {
     let at = random_stone(position, rng);
     if after(position, Action::Place(at)).choices().is_empty() {
-        return Analysis { line: vec![at], choice: None, verdict: None, nodes: 0 };
+        return Analysis { line: vec![at], choice: None, verdict: None, nodes: 0, depth: 0 };
     }
     searcher.with_own_table(TABLE_BYTES, |searcher| most_even_stone(searcher, position, budget, rng))
 }
@@ -88,7 +89,8 @@ fn most_even_stone(searcher: &mut Searcher, position: &Position, budget: Budget<
         let wanted = FIRST_SEARCH_NODES * DEEPENING_FACTOR.pow(next.searches);
         let limit = budget.nodes.map_or(wanted, |limit| wanted.min(limit.saturating_sub(nodes)));
         let settled = with_any_colour(after(position, Action::Place(next.at)));
-        let analysis = searcher.analysis(&settled, rng.random(), budget.within(Some(limit)), SearchGoal::Verdict);
+        let analysis =
+            searcher.best_line(&settled, Request::new(SearchGoal::Verdict, rng.random(), budget.within(Some(limit))));
         nodes += analysis.nodes.max(1);
         // A search that was cut short may be shallower than the one before it.
         if next.searches == 0 || !budget.is_exhausted(nodes) {
@@ -100,7 +102,7 @@ fn most_even_stone(searcher: &mut Searcher, position: &Position, budget: Budget<
     let best = searched.min_by_key(|it| i32::from(it.imbalance) - trust(it)).expect("one search is always made");
     // The opponent will take the better side.
     let verdict = Verdict::Estimate((50 - best.imbalance).max(1));
-    Analysis { line: vec![best.at], choice: None, verdict: Some(verdict), nodes }
+    Analysis { line: vec![best.at], choice: None, verdict: Some(verdict), nodes, depth: 1 }
 }
 
 /// A random legal cell: near the last stone, or away from the edges if it is the first.

@@ -3,6 +3,11 @@
 //! The names are Gomoku's. For any K, "five" is a win, "four" is one mark short of a win, "three" is two short, and
 //! "two" is three short.
 
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::line_bits::{HalfForms, LineBits, WALL};
+
 /// The pattern that a mark would make along one line, from weakest to strongest. The value 0 means an occupied cell.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub(crate) enum Pattern {
@@ -34,41 +39,33 @@ pub(crate) enum Pattern {
     Five,
 }
 
-pub(crate) const PATTERN_COUNT: usize = Pattern::Five as usize + 1;
+/// The half windows by which patterns are cached, of five cells each.
+type Halves = HalfForms<1024>;
+static FORMS: Halves = Halves::new(0);
 
-/// A whole row, column or diagonal as a bitboard with two bits for each cell: 0 is empty, 1 is side 0, 2 is side 1.
-pub(crate) type LineBits = u64;
-/// The content of a cell that neither side can use: one outside the board, or one with a third player's mark.
-pub(crate) const WALL: u64 = 0b11;
-/// The number of wall cells before a line's first cell, so that no window starts below bit 0. A line of 20 cells has as
-/// many after it.
-pub(crate) const PADDING: u32 = 6;
+/// Both sides' patterns by the forms of the two half windows, where 0 means not computed yet.
+type Cache = [AtomicU8; 128 * 128];
+/// A cache for each K from 3 to 6, and for each pair of exact-K rules. All searches share them. They take memory only
+/// once they are used.
+static CACHES: [[Cache; 4]; 4] = [const { [const { [const { AtomicU8::new(0) }; _] }; _] }; _];
 
-/// The largest reach for which patterns are cached. The table then takes 1 MiB.
-const TABLE_REACH: u32 = 5;
-
-/// A lazily filled lookup table from the window of cells around an empty cell to both sides' patterns there.
+/// Looks up both sides' patterns in an empty cell, from the cells around it.
+#[derive(Clone, Copy)]
 pub(crate) struct PatternTable {
     k: u32,
     /// For each side, whether it needs exactly K in a row.
     exact: [bool; 2],
     /// The number of cells in each direction that can affect a cell's pattern.
     reach: u32,
-    /// The cache, in which 0 means not computed yet. It is empty if the reach is beyond [`TABLE_REACH`].
-    table: Vec<u8>,
+    /// It is `None` if the reach is beyond that of [`Halves`].
+    cache: Option<&'static Cache>,
 }
 
 impl PatternTable {
     pub(crate) fn new(k: u8, exact: [bool; 2]) -> Self {
-        let (k, reach) = (k.into(), u32::from(k) - u32::from(exact == [false; 2]));
-        Self { k, exact, reach, table: vec![0; if reach <= TABLE_REACH { 1 << (4 * reach) } else { 0 }] }
-    }
-
-    /// Rebuilds the table if K or the exact-K rule has changed.
-    pub(crate) fn reset_for(&mut self, k: u8, exact: [bool; 2]) {
-        if (self.k, self.exact) != (k.into(), exact) {
-            *self = Self::new(k, exact);
-        }
+        let reach = u32::from(k) - u32::from(exact == [false; 2]);
+        let cache = || &CACHES[usize::from(k) - 3][usize::from(exact[0]) * 2 + usize::from(exact[1])];
+        Self { k: k.into(), exact, reach, cache: (reach <= Halves::REACH).then(cache) }
     }
 
     pub(crate) fn reach(&self) -> u32 {
@@ -77,20 +74,21 @@ impl PatternTable {
 
     /// The patterns of the empty cell at `index` in `line`: side 0's in the low four bits, and side 1's in the high
     /// four.
-    #[inline]
-    pub(crate) fn at(&mut self, line: LineBits, index: u32) -> u8 {
-        if self.table.is_empty() {
-            return self.compute(line, index);
+    #[inline(always)]
+    pub(crate) fn at(&self, line: LineBits, index: u32) -> u8 {
+        let Some(cache) = self.cache else { return self.compute(line, index) };
+        let [before, after] = FORMS.around(line, index);
+        let slot = &cache[(before * 128 + after) % cache.len()];
+        let mut patterns = slot.load(Relaxed);
+        if patterns == 0 {
+            patterns = self.compute(line, index);
+            slot.store(patterns, Relaxed);
         }
-        let (window, half) = (line >> (2 * (index - self.reach)), (1 << (2 * self.reach)) - 1);
-        let key = (window & half | window >> 2 & half << (2 * self.reach)) as usize;
-        if self.table[key] == 0 {
-            self.table[key] = self.compute(line, index);
-        }
-        self.table[key]
+        patterns
     }
 
     #[cold]
+    #[inline(never)]
     fn compute(&self, line: LineBits, index: u32) -> u8 {
         let cells = |content| (0..32).filter(|n| line >> (2 * n) & WALL == content).fold(0, |bits, n| bits | 1 << n);
         let (empty, centre) = (cells(0), 1 << index);
@@ -142,12 +140,24 @@ impl PatternTable {
 mod tests {
     use super::Pattern::*;
     use super::*;
+    use crate::line_bits::PADDING;
 
     /// X's pattern at the `?` in `picture`, which shows a whole line from edge to edge.
     fn pattern(k: u8, exact: bool, picture: &str) -> u8 {
         let bits = picture.chars().map(|cell| "?.XO".find(cell).unwrap().saturating_sub(1) as u64);
         let line = (PADDING..).zip(bits).fold(u64::MAX, |line, (index, bits)| line ^ (WALL ^ bits) << (2 * index));
         PatternTable::new(k, [exact; 2]).at(line, PADDING + picture.find('?').unwrap() as u32) & 0xF
+    }
+
+    #[test]
+    fn lines_that_share_an_entry_of_the_cache_have_the_same_patterns() {
+        for (k, exact) in [(3, [false; 2]), (4, [true; 2]), (5, [false; 2]), (5, [true, false]), (6, [false; 2])] {
+            let table = PatternTable::new(k, exact);
+            for bits in (0..1_u64 << 20).step_by(7) {
+                let line = (bits & 1023 | bits >> 10 << 12) << 2;
+                assert_eq!(table.at(line, PADDING), table.compute(line, PADDING), "{line:b} with K = {k}");
+            }
+        }
     }
 
     #[test]

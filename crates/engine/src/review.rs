@@ -5,11 +5,11 @@
 
 use oxo_rules::{Coord, Game, Move, Outcome, Position};
 
+use crate::analysis::{Analysis, Request, SearchGoal, cell_of};
 use crate::budget::Budget;
 use crate::engine::Engine;
 use crate::heuristic;
 use crate::line_game::is_line_game;
-use crate::searcher::{Analysis, SearchGoal, cell_of};
 use crate::tree_search::winning_actions;
 use crate::verdict::Verdict;
 
@@ -108,7 +108,10 @@ impl Review {
             return;
         };
         if let Some((played, other)) = self.suspected_miss.take() {
-            let own = engine.searcher.analysis(&self.position, 0, budget, SearchGoal::Only(played.at())).verdict;
+            let own = engine
+                .searcher
+                .best_line(&self.position, Request::new(SearchGoal::Only(played.at()), 0, budget))
+                .verdict;
             return self.compare_with_alternative(
                 own.filter(|it| !matches!(it, Verdict::Estimate(_))).unwrap_or(after),
                 other,
@@ -124,7 +127,8 @@ impl Review {
             self.after = Some(after.one_ply_earlier());
             return;
         }
-        let other = engine.searcher.analysis(&self.position, 0, budget, SearchGoal::Alternative(played.at()));
+        let other =
+            engine.searcher.best_line(&self.position, Request::new(SearchGoal::Alternative(played.at()), 0, budget));
         if matches!((other.verdict, after), (Some(Verdict::Win(_)), Verdict::Estimate(_))) {
             self.suspected_miss = Some((played, other));
         } else {

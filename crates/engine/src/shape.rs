@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::pattern::{PATTERN_COUNT, Pattern};
+use crate::pattern::Pattern;
 
 /// One side's patterns in a cell, with four bits for each of the four directions. It is 0 for an occupied cell.
 pub(crate) type Shape = u16;
@@ -28,47 +28,22 @@ pub(crate) enum Threat {
 
 pub(crate) const THREAT_COUNT: usize = Threat::Connected as usize + 1;
 
-/// The class of all shapes that have the same four patterns, in whichever directions.
+/// The threats that a shape amounts to, with bit n set for the [`Threat`] whose value is n.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct ShapeClass {
-    /// The index of the class in [`ShapeClasses::patterns`].
-    pub index: u16,
-    /// The threats of the class, with bit n set for the [`Threat`] whose value is n.
-    pub threats: u8,
-    /// The strongest of the four patterns.
-    pub strongest: u8,
-}
+pub(crate) struct Threats(pub u8);
 
-/// The lookup tables of all shape classes.
-pub(crate) struct ShapeClasses {
-    /// The class of each shape.
-    pub of_shape: Box<[ShapeClass; 1 << 16]>,
-    /// The patterns of each class, weakest first. Class 0 is an occupied cell.
-    pub patterns: Vec<[u8; 4]>,
-}
-
-pub(crate) static SHAPE_CLASSES: LazyLock<ShapeClasses> = LazyLock::new(|| {
-    let (mut of_shape, mut patterns) = (vec![ShapeClass::default(); 1 << 16], vec![[0; 4]]);
-    for shape in 0..=Shape::MAX {
-        let mut sorted = [12, 8, 4, 0].map(|shift| (shape >> shift & 0xF) as u8);
-        sorted.sort_unstable();
-        if sorted[0] == 0 || usize::from(sorted[3]) >= PATTERN_COUNT {
-            continue;
-        }
-        // The sorted shape is the smallest number in its class, so the loop reaches it before the others.
-        let first = sorted.iter().fold(0, |shape, &pattern| shape << 4 | Shape::from(pattern));
-        of_shape[usize::from(shape)] = if shape == first {
-            patterns.push(sorted);
-            ShapeClass { index: patterns.len() as u16 - 1, threats: threats(sorted), strongest: sorted[3] }
-        } else {
-            of_shape[usize::from(first)]
-        };
-    }
-    ShapeClasses { of_shape: of_shape.try_into().ok().expect("the length is right"), patterns }
+/// The threats of each shape.
+pub(crate) static THREATS_OF_SHAPE: LazyLock<Box<[Threats; 1 << 16]>> = LazyLock::new(|| {
+    let of_shape = |shape: Shape| {
+        let [a, b, c, d] = [0, 4, 8, 12].map(|shift| (shape >> shift & 0xF) as u8);
+        let (firsts, seconds) = ([a.max(b), c.max(d)], [a.min(b), c.min(d)]);
+        threats(firsts[0].max(firsts[1]), firsts[0].min(firsts[1]).max(seconds[0]).max(seconds[1]))
+    };
+    Vec::from_iter((0..=Shape::MAX).map(of_shape)).try_into().ok().expect("the length is right")
 });
 
-/// The bit mask of the threats that these patterns make. They are sorted from weakest to strongest.
-fn threats([.., second, best]: [u8; 4]) -> u8 {
+/// The threats of a shape, given its two strongest patterns.
+fn threats(best: u8, second: u8) -> Threats {
     let is = |pattern: u8, least: Pattern| pattern >= least as u8;
     let holds = [
         (Threat::Five, is(best, Pattern::Five)),
@@ -79,11 +54,11 @@ fn threats([.., second, best]: [u8; 4]) -> u8 {
         (Threat::OpenThree, is(best, Pattern::OpenThree)),
         (Threat::Connected, is(best, Pattern::Two)),
     ];
-    holds.into_iter().map(|(threat, holds)| u8::from(holds) << threat as u8).sum()
+    Threats(holds.into_iter().map(|(threat, holds)| u8::from(holds) << threat as u8).sum())
 }
 
-impl ShapeClass {
+impl Threats {
     pub(crate) fn has(self, threat: Threat) -> bool {
-        self.threats >> threat as u8 & 1 == 1
+        self.0 >> threat as u8 & 1 == 1
     }
 }

@@ -1,98 +1,97 @@
-//! The engine's internals that the trainer in `examples/tune` needs. This module is not part of the stable API.
+//! The engine's internals that the crate `oxo-trainer` needs. This module is not part of the stable API.
 
-use std::sync::Arc;
+use oxo_rules::{Coord, Position, Ruleset, Seat};
 
-use oxo_rules::{Coord, Game};
+pub use crate::network::{
+    CHANNELS, Features, MAX_FEATURE, MoveInput, Pooled, features, head, line_input, round, weights,
+};
+pub use crate::opening::random_opening;
 
+use crate::analysis::{Request, SearchGoal};
 use crate::budget::Budget;
 use crate::engine::Engine;
-use crate::move_ordering::MoveScorer;
-use crate::network::{self, Network, offset, pattern_features};
+use crate::line_bits::PADDING;
+use crate::network::line_input::{WINDOW_REACH, WINDOWS};
+use crate::network::weights::{Game, Weights};
+use crate::network::{MOVE_POINTS_PER_LOGIT, Network, TRAINED};
 use crate::pattern::PatternTable;
-use crate::position::{PatternBoard, TacticalState};
-use crate::searcher::SearchGoal;
-use crate::shape::SHAPE_CLASSES;
+use crate::position::{CellSet, PatternBoard, TacticalState};
+use crate::search;
+use crate::searcher::Searcher;
+use crate::verdict::POINTS_PER_LOGIT;
 
-/// The number of units in the hidden layer.
-pub const HIDDEN: usize = network::HIDDEN;
-/// The number of inputs of the evaluation network. Input n has [`HIDDEN`] weights, starting at n × [`HIDDEN`].
-pub const INPUTS: usize = 2 * network::FEATURES;
-/// The offset of the hidden layer's biases.
-pub const BIAS: usize = offset::BIAS;
-/// The offset of the output weights.
-pub const OUTPUT: usize = offset::OUTPUT;
-/// The total number of weights.
-pub const WEIGHTS: usize = offset::END;
-/// The stored integer that stands for a weight of 1.
-pub const WEIGHT_SCALE: f32 = network::WEIGHT_SCALE as f32;
+/// The weights that are built into the engine.
+pub fn built_in_weights() -> Weights {
+    TRAINED.weights.clone()
+}
 
-/// Creates an engine with the smallest transposition table, and with these weights in place of the built-in ones.
-pub fn engine(weights: Option<Vec<i32>>) -> Engine {
-    let mut engine = Engine::new(0);
-    engine.searcher.network = weights.map_or(engine.searcher.network, |weights| Arc::new(Network::new(weights)));
+/// Makes `engine` use these weights in place of the built-in ones.
+pub fn with_weights(mut engine: Engine, weights: Weights) -> Engine {
+    engine.searcher.network = Some(Box::new(Network::new(weights)));
     engine
 }
 
-/// Returns the best move and its score in log-odds. The game must not be over.
-pub fn search(engine: &mut Engine, game: &Game, seed: u64, nodes: u64) -> (Coord, f32) {
-    let found = engine.searcher.search(&game.clone().into(), seed, Budget::nodes(nodes), SearchGoal::Verdict);
-    (found.line[0], found.score as f32 / network::POINTS_PER_LOGIT as f32)
+/// Returns the best move and its score in log-odds. The game must be one that the network plays, and not be over.
+///
+/// Unlike other searches with a node limit, it keeps the transposition table, and may be very short.
+pub fn search(engine: &mut Engine, position: &Position, seed: u64, nodes: u64) -> (Coord, f32) {
+    let Searcher { table, network, threads } = &mut engine.searcher;
+    let request = Request::new(SearchGoal::Move, seed, Budget { min_nodes: 0, ..Budget::nodes(nodes) });
+    let network = network.as_deref().unwrap_or(&TRAINED);
+    let best = search::search(network, position, request, table.begin_search(None), *threads).swap_remove(0);
+    (best.line[0], best.score as f32 / POINTS_PER_LOGIT as f32)
 }
 
-/// The inputs of both models for one position.
-pub struct Features {
-    /// The index and count of each nonzero input of the evaluation network.
-    pub inputs: Vec<(u16, u16)>,
-    /// The moves that the search would generate, each with the indices of the weights that add up to its score.
-    pub moves: Vec<(Coord, Vec<u16>)>,
+/// The moves that a search would consider, each with the network's log-odds that it is best. There are none if the
+/// position is decided or its next move is forced.
+pub fn likely_moves(engine: &Engine, position: &Position) -> Vec<(Coord, f32)> {
+    let mut board = PatternBoard::new(position, engine.searcher.network.as_deref().unwrap_or(&TRAINED));
+    let (cells, mut moves, mut scores) = (candidates(&board).unwrap_or_default(), Vec::new(), Vec::new());
+    board.score_moves(cells, &mut moves, &mut scores);
+    let allowed = moves.into_iter().zip(scores).filter(|&(cell, _)| board.is_allowed(cell));
+    allowed.map(|(cell, score)| (board.coord(cell), score as f32 / MOVE_POINTS_PER_LOGIT as f32)).collect()
 }
 
-/// Extracts the features of positions. It caches line patterns between calls.
-pub struct FeatureExtractor(PatternTable);
-
-impl Default for FeatureExtractor {
-    fn default() -> Self {
-        Self(PatternTable::new(5, [false; 2]))
+/// For each window of five in a row, the input that the same line has as a pair of patterns.
+pub fn patterns_of_windows() -> Vec<u16> {
+    let (table, mut patterns) = (PatternTable::new(5, [false; 2]), vec![None; WINDOWS]);
+    for bits in 0..1_u64 << 16 {
+        let line = (bits & 255 | bits >> 8 << 10) << (2 * (PADDING - WINDOW_REACH));
+        patterns[usize::from(line_input::window(line, PADDING, 0))]
+            .get_or_insert_with(|| table.at(line, PADDING).into());
     }
+    patterns.into_iter().flatten().collect()
 }
 
-impl FeatureExtractor {
-    /// Returns `None` if the position is decided or its next move is forced, because the search never evaluates those.
-    pub fn features(&mut self, game: &Game, with_moves: bool) -> Option<Features> {
-        let seat = game.turn()?;
-        let sides = [seat, game.active().after(seat)?];
-        let mut position = PatternBoard::new(&game.clone().into(), sides, &mut self.0, &network::TRAINED);
-        let connected = position.connected_cells();
-        let candidates = match position.tactical_state() {
-            TacticalState::Quiet => connected,
-            TacticalState::Threatened => position.defences(),
-            _ => return None,
-        };
-        let features_of = |cell| {
-            let of = |role: usize| {
-                pattern_features(SHAPE_CLASSES.patterns[usize::from(position.shape_class(cell, role).index)])
-                    .map(move |it| role * network::FEATURES + it)
-            };
-            of(0).chain(of(1))
-        };
-        let mut counts = [0; INPUTS];
-        connected.iter().flat_map(features_of).for_each(|input| counts[input] += 1);
-        let scorer = MoveScorer::new(&position);
-        let weights_of = |cell| {
-            let context_weights = scorer.context_weights(cell, scorer.classes(cell));
-            features_of(cell)
-                .map(|feature| offset::MOVE + feature)
-                .chain(context_weights)
-                .map(|index| index as u16)
-                .collect()
-        };
-        Some(Features {
-            inputs: (0..).zip(counts).filter(|&(_, count)| count > 0).collect(),
-            moves: candidates
-                .iter()
-                .filter(|_| with_moves)
-                .map(|cell| (position.coord(cell), weights_of(cell)))
-                .collect(),
-        })
+/// What the network sees of one position.
+pub struct PositionInput {
+    /// The weights that apply.
+    pub game: Game,
+    /// Every empty cell. The moves that a search would consider come first.
+    pub cells: Vec<MoveInput>,
+    /// Where those moves are.
+    pub moves: Vec<Coord>,
+}
+
+/// The network's input before each of `moves`, which must be legal. It is `None` where the position is decided or its
+/// next move is forced, because the search never evaluates those.
+pub fn inputs(ruleset: &Ruleset, moves: impl Iterator<Item = Coord>) -> Vec<Option<PositionInput>> {
+    let mut board = PatternBoard::new(&Position::new(ruleset.clone(), Seat::FIRST), &TRAINED);
+    let read_and_play = |at| {
+        let input = candidates(&board).map(|moves| {
+            let (game, cells) = board.move_inputs(moves.iter().chain(board.empty().without(&moves).iter()));
+            PositionInput { game, cells, moves: moves.iter().map(|it| board.coord(it)).collect() }
+        });
+        board.make_move(board.cell(at));
+        input
+    };
+    moves.map(read_and_play).collect()
+}
+
+fn candidates(board: &PatternBoard<'_>) -> Option<CellSet> {
+    match board.tactical_state() {
+        TacticalState::Quiet => Some(board.candidate_cells()),
+        TacticalState::Threatened => Some(board.defences()),
+        _ => None,
     }
 }

@@ -1,11 +1,18 @@
 //! The search's scores, and their public form as a proved result or an estimate.
 
-use crate::network::POINTS_PER_LOGIT;
-
+/// The scale of evaluations: a score of this many points means winning odds of e to 1.
+pub(crate) const POINTS_PER_LOGIT: i32 = 200;
 /// A score of `WIN - n` is a win in n plies from the root, and its negative is a loss in n plies.
 pub(crate) const WIN: i32 = 30_000;
 /// Scores beyond this are proved wins or losses. A static evaluation never reaches it.
 pub(crate) const PROVED: i32 = WIN - 1000;
+
+/// A few points to add to an evaluation, which make games vary. They depend only on the position and the seed, so they
+/// are consistent within a search.
+#[inline]
+pub(crate) fn noise(hash: u64, seed: u64) -> i32 {
+    ((hash ^ seed).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 61) as i32 - 4
+}
 
 /// The evaluation of a position for one side.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

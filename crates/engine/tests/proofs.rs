@@ -6,20 +6,7 @@ use oxo_engine::{Budget, Engine, Level, Verdict};
 use oxo_rules::{Action, Coord, Outcome, Position, Preset, Seat};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
-use support::{after, random_game, rng, small_rulesets, winner};
-
-/// Whether `seat` can force a win within this many plies.
-fn can_force_win(position: &mut Position, seat: Seat, plies: u16) -> bool {
-    let Some(mover) = position.turn().filter(|_| plies > 0) else { return winner(position) == Some(seat) };
-    let mut actions = position.legal_actions().into_iter();
-    let wins = |action| {
-        position.apply(action).unwrap();
-        let wins = can_force_win(position, seat, plies - 1);
-        position.take_back();
-        wins
-    };
-    if mover == seat { actions.any(wins) } else { actions.all(wins) }
-}
+use support::{after, can_force_win, is_true_of_move, random_game, rng, small_rulesets};
 
 fn opponent(position: &Position) -> Seat {
     position.active().after(position.turn().unwrap()).unwrap()
@@ -58,20 +45,63 @@ fn near_the_end_of_every_two_player_ruleset_the_proofs_agree_with_brute_force() 
     assert!(counts.iter().all(|&count| count >= 20), "too few wins, losses or draws were tried: {counts:?}");
 }
 
-#[test]
-fn in_the_middle_of_a_gravity_game_the_proofs_agree_with_brute_force() {
-    let (mut engine, mut proofs) = (Engine::new(0), 0);
-    for mut position in (0..40).flat_map(|seed| random_game(&Preset::Gravity.ruleset(), &mut rng(seed))) {
-        let (me, other) = (position.turn().unwrap(), opponent(&position));
-        let (seat, plies) = match engine.analyse_position(&position, Budget::nodes(5000)).unwrap().verdict {
-            Some(Verdict::Win(plies @ 3..=7)) => (me, plies),
-            Some(Verdict::Loss(plies @ 3..=7)) => (other, plies),
+/// Checks each proof of from 3 to `most_plies` plies by brute force, and returns how many wins and losses there were.
+fn check_short_proofs(positions: impl Iterator<Item = Position>, most_plies: u16) -> [u32; 2] {
+    let (mut engine, mut proofs) = (Engine::new(0), [0; 2]);
+    for mut position in positions {
+        let analysis = engine.analyse_position(&position, Budget::nodes(5000)).unwrap();
+        let (kind, is_true) = match analysis.verdict {
+            Some(Verdict::Win(plies @ 3..)) if plies <= most_plies => {
+                (0, is_true_of_move(&position, &analysis).unwrap())
+            }
+            Some(Verdict::Loss(plies @ 3..)) if plies <= most_plies => {
+                let other = opponent(&position);
+                (1, can_force_win(&mut position, other, plies))
+            }
             _ => continue,
         };
-        assert!(can_force_win(&mut position, seat, plies), "{position:?}");
-        proofs += 1;
+        assert!(is_true, "{analysis:?} in {position:?}");
+        proofs[kind] += 1;
     }
-    assert!(proofs >= 30, "{proofs}");
+    proofs
+}
+
+#[test]
+fn in_the_middle_of_a_game_with_gravity_or_of_ultimate_the_proofs_agree_with_brute_force() {
+    for preset in [Preset::Gravity, Preset::Ultimate] {
+        let proofs = check_short_proofs((0..40).flat_map(|seed| random_game(&preset.ruleset(), &mut rng(seed))), 7);
+        assert!(proofs.iter().all(|&count| count >= 10), "{preset:?}: {proofs:?}");
+    }
+}
+
+/// Renju on a small board: all but 7×7 cells in the middle are filled, with never more than two stones in a row.
+fn small_renju() -> Position {
+    let mut position = Position::new(Preset::Renju.ruleset(), Seat::FIRST);
+    let outside = Vec::from_iter(position.board().coords().filter(|at| at.row.abs_diff(7).max(at.col.abs_diff(7)) > 3));
+    loop {
+        let own = outside.iter().filter(|at| usize::from(at.row + at.col / 2) % 2 == position.moves().len() % 2);
+        let mut legal =
+            own.filter_map(|at| position.check(position.turn().unwrap(), at.row.into(), at.col.into()).ok());
+        let Some(legal) = legal.next() else { return position };
+        position.play(legal);
+    }
+}
+
+#[test]
+fn on_a_small_renju_board_with_forbidden_points_the_proofs_agree_with_brute_force() {
+    let start = small_renju();
+    assert!(start.board().empty_cells().count() < 55);
+    let position = |seed| {
+        let (mut position, rng) = (start.clone(), &mut rng(seed));
+        for _ in 0..rng.random_range(10..17) {
+            position =
+                Some(after(&position, *position.legal_actions().choose(rng)?)).filter(|it| it.turn().is_some())?;
+        }
+        let next = after(&position, position.legal_actions()[0]);
+        [&position, &next].iter().any(|it| it.forbidden().is_some_and(|cells| !cells.is_empty())).then_some(position)
+    };
+    let proofs = check_short_proofs((0..1500).filter_map(position), 5);
+    assert!(proofs[0] >= 50 && proofs[1] >= 5, "{proofs:?}");
 }
 
 fn renju(cells: &str) -> Position {

@@ -8,7 +8,7 @@
 
 mod brain;
 mod external;
-mod parse;
+mod notation;
 
 pub use brain::Brain;
 pub use external::{ExternalEngine, ExternalEngineError, SearchLimits};

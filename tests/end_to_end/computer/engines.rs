@@ -1,5 +1,5 @@
 //! The Gomocup protocol, with oxo as the engine (`oxo engine`) and as the manager of an external engine
-//! (`oxo bot --engine` and `oxo arena`).
+//! (`oxo bot --engine`).
 
 use serde_json::{Value, json};
 
@@ -11,17 +11,27 @@ pub(super) const OWN_ENGINE: &str = concat!("'", env!("CARGO_BIN_EXE_oxo"), "' e
 #[tokio::test]
 async fn the_engine_answers_line_by_line_and_exits_on_the_end_command() {
     let home = TempHome::new();
-    let mut engine = home.start(&["engine", "--k", "3"]);
+    let mut engine = home.start(&["engine", "--k", "3", "--threads", "2"]);
     engine.write("ABOUT\r\nINFO timeout_turn 0\r\nSTART 9\r\n").await;
     engine.expect("name=\"oxo\"").await;
     engine.expect("OK").await;
     engine.write("BOARD\n0,0,1\n8,8,2\n0,1,1\n8,7,2\nDONE\nDANCE\nEND\nABOUT\n").await;
     let finished = engine.finish().await;
     assert!(
-        finished.status.success() && finished.stdout.ends_with("OK\n0,2\nUNKNOWN command DANCE\n"),
+        finished.status.success()
+            && finished.stdout.contains("OK\nMESSAGE depth 1 | score win in 1 |")
+            && finished.stdout.ends_with("| line 0,2\n0,2\nUNKNOWN command DANCE\n"),
         "{}",
         finished.stdout
     );
+}
+
+#[test]
+fn a_binary_named_pbrain_is_the_engine() {
+    let (home, script) = (TempHome::new(), "echo ABOUT | ./pbrain-oxo; echo ABOUT | ./pbrain-oxo --level easy");
+    std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_oxo"), home.path().join("pbrain-oxo")).unwrap();
+    let output = std::process::Command::new("/bin/sh").args(["-c", script]).current_dir(home.path()).output().unwrap();
+    assert_eq!(String::from_utf8(output.stdout).unwrap().matches("name=\"oxo\"").count(), 2);
 }
 
 /// Runs `oxo bot --engine COMMAND` against a player who makes one move, and resigns if the engine answers it.
@@ -58,6 +68,13 @@ async fn an_external_engine_takes_a_seat_and_its_message_and_debug_lines_are_ski
 }
 
 #[tokio::test]
+async fn a_move_that_an_engine_suggests_is_confirmed_and_played() {
+    let engine = fake_engine("echo SUGGEST 2,1; read word cell; [ $word = PLAY ] && echo $cell");
+    let (stderr, state) = play_against_engine(&Server::start().await, &engine).await;
+    assert_eq!((&*stderr, &state["moves"][1]), ("", &json!({"seat": 1, "row": 1, "col": 2})));
+}
+
+#[tokio::test]
 async fn an_engine_that_hangs_exits_or_plays_an_illegal_move_is_reported_and_resigns() {
     let server = Server::start().await;
     for (answer, fault) in
@@ -67,22 +84,6 @@ async fn an_engine_that_hangs_exits_or_plays_an_illegal_move_is_reported_and_res
         assert!(stderr.contains(fault) && stderr.contains("resigned"), "{stderr}");
         assert_has(&state, json!({"winner": 0, "reason": "resigned"}));
     }
-}
-
-#[tokio::test]
-async fn the_arena_plays_each_opening_from_both_sides() {
-    let home = TempHome::new();
-    std::fs::write(home.path().join("openings"), "h8 i9\r\n\r\n[[3,3],[4,4],[3,5]]\r\n").unwrap();
-    let finished = home.start(&["arena", OWN_ENGINE, "random", "--openings", "openings", "--json"]).finish().await;
-    assert_has(&finished.stdout.parse().unwrap(), json!({"wins": 4, "draws": 0, "losses": 0, "score": 1.0}));
-    assert_eq!(finished.stderr, "");
-
-    let finished = home.start(&["arena", "bset", "random"]).finish().await;
-    assert!(
-        finished.stderr.contains("neither a level (random, easy") && finished.stderr.contains("bset"),
-        "{}",
-        finished.stderr
-    );
 }
 
 #[tokio::test]

@@ -110,14 +110,15 @@ async fn a_hint_names_the_choice_when_one_is_due() {
 }
 
 #[tokio::test]
-async fn an_external_engine_plays_from_starting_moves_and_is_kept_out_of_variants() {
+async fn an_external_engine_plays_renju_swap2_and_starting_moves_and_is_kept_out_of_other_variants() {
     let server = Server::start().await;
     for create in games() {
         let mut ada = player(&server).await;
-        let is_supported = create.get("variant").or(create.get("opening_rule")).is_none();
+        let is_supported = create.get("variant").is_none_or(|variant| variant == "renju");
+        let k = create["k"].as_u64().unwrap_or(5);
         let room = ada.request_ok(create).await["room"].take();
         let link = format!("http://{}/r/{}", server.address, room.as_str().unwrap());
-        let mut bot = server.home.start(&["bot", &link, "--engine", &format!("{OWN_ENGINE} --k 4")]);
+        let mut bot = server.home.start(&["bot", &link, "--engine", &format!("{OWN_ENGINE} --k {k}")]);
         if is_supported {
             assert_played_out(&play_to_the_end(&mut ada, &room).await);
         } else {
@@ -126,12 +127,13 @@ async fn an_external_engine_plays_from_starting_moves_and_is_kept_out_of_variant
             assert_eq!(ada.watch(&room).await["seats"][1], Value::Null);
         }
     }
-    let create = json!({"type": "create_tournament", "title": "Cup", "variant": "renju"});
+    let create = json!({"type": "create_tournament", "title": "Cup", "variant": "ultimate"});
     let tournament = player(&server).await.request_ok(create).await["tournament"].take();
     let link = format!("http://{}/t/{}", server.address, tournament.as_str().unwrap());
-    for command in [&["arena", OWN_ENGINE, "random", "--game", "renju"][..], &["bot", &link, "--engine", OWN_ENGINE]] {
+    for command in [&["arena", OWN_ENGINE, "random", "--game", "ultimate"][..], &["bot", &link, "--engine", OWN_ENGINE]]
+    {
         let finished = server.home.start(command).finish().await;
-        assert!(!finished.status.success() && finished.stderr.contains("cannot pass Renju"), "{}", finished.stderr);
+        assert!(!finished.status.success() && finished.stderr.contains("cannot pass Ultimate"), "{}", finished.stderr);
     }
 }
 

@@ -1,10 +1,17 @@
 //! Cell indices, and sets of cells as bitboards.
 
+use oxo_rules::Coord;
+
 /// The index of a cell: `row * size + col`.
 pub(crate) type Cell = u16;
 
 pub(crate) const MAX_CELLS: usize = 400;
 const WORDS: usize = MAX_CELLS.div_ceil(64);
+
+/// The index of a cell on a board of this size.
+pub(crate) fn cell_at(at: Coord, size: u8) -> Cell {
+    Cell::from(at.row) * Cell::from(size) + Cell::from(at.col)
+}
 
 /// A set of cells, with one bit for each.
 #[derive(Clone, Copy, PartialEq, Default, Debug)]
@@ -27,6 +34,10 @@ impl CellSet {
     /// Applies a bitwise operation to the two sets, such as `|a, b| a | b` for their union.
     pub(crate) fn combine(self, other: &Self, words: impl Fn(u64, u64) -> u64) -> Self {
         Self(std::array::from_fn(|n| words(self.0[n], other.0[n])))
+    }
+
+    pub(crate) fn without(self, other: &Self) -> Self {
+        self.combine(other, |ours, theirs| ours & !theirs)
     }
 
     pub(crate) fn iter(self) -> impl Iterator<Item = Cell> {

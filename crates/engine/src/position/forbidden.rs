@@ -9,7 +9,8 @@ use oxo_rules::{Action, Position};
 
 use super::lines::LineSlot;
 use super::{Cell, PatternBoard};
-use crate::pattern::{Pattern, WALL};
+use crate::line_bits::WALL;
+use crate::pattern::Pattern;
 use crate::shape::Threat;
 
 /// The search scores a position with at most this many empty cells as even, and proves nothing from it. With more, it
@@ -52,7 +53,7 @@ impl PatternBoard<'_> {
     /// strongest pattern alone. A cell for which this is false may still be allowed.
     #[inline]
     pub(super) fn stays_allowed(&self, cell: Cell, side: usize) -> bool {
-        !self.is_restricted(side) || self.shape_class(cell, side).has(Threat::Five) || !self.looks_forbidden(cell, side)
+        !self.is_restricted(side) || self.threats_at(cell, side).has(Threat::Five) || !self.looks_forbidden(cell, side)
     }
 
     /// Whether a mark would make an overline, two fours, or two shapes that may be open threes.

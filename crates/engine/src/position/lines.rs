@@ -3,7 +3,7 @@
 use oxo_rules::Coord;
 
 use super::Cell;
-use crate::pattern::{LineBits, PADDING};
+use crate::line_bits::{LineBits, PADDING};
 
 /// The location of a cell in the bitboard of one row, column or diagonal.
 #[derive(Clone, Copy)]

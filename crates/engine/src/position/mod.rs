@@ -1,27 +1,32 @@
-//! The board representation of the two-player search, with incremental evaluation.
+//! The board representation of the two-player search.
 //!
 //! For every empty cell and both sides, a position stores the shape that a mark there would make. A move changes only
-//! the cells within reach on its four lines. Their patterns are looked up again, and the threat sets and the network's
-//! accumulators are updated from the differences. That state is copied for each move (copy-make), so unmaking a move is
-//! almost free.
+//! the cells within reach on its four lines. Their patterns are looked up again, and the threat sets are updated from
+//! the differences. That state is copied for each move (copy-make), so unmaking a move is almost free.
 //!
 //! This module builds on `pattern`, `shape` and `network`, and `search` drives it.
 
 mod cell_set;
+mod evaluation;
 mod forbidden;
 mod lines;
 mod ply_state;
 mod tactics;
+#[cfg(test)]
+mod tests;
 
-use oxo_rules::{Coord, Position, Seat};
+use oxo_rules::{Coord, Position};
 
-pub(crate) use cell_set::{Cell, CellSet, MAX_CELLS};
+pub(crate) use cell_set::{Cell, CellSet, MAX_CELLS, cell_at};
 pub(crate) use tactics::TacticalState;
 
+use crate::line_bits::{LineBits, WALL};
 use crate::line_game::{line_rules, restricted_seat};
-use crate::network::Network;
-use crate::pattern::{LineBits, PatternTable, WALL};
-use crate::shape::{SHAPE_CLASSES, Shape, ShapeClass, Threat};
+use crate::network::weights::Game;
+use crate::network::{Network, vectorised};
+use crate::pattern::PatternTable;
+use crate::shape::{Shape, THREATS_OF_SHAPE, Threat, Threats};
+use evaluation::View;
 use forbidden::Restriction;
 use lines::LineSlot;
 use ply_state::{ChangeList, PlyState, ShapeChange};
@@ -31,10 +36,12 @@ pub(crate) const NO_CELL: Cell = Cell::MAX;
 
 /// A position in the search. Side 0 is to move at the root, and side 1 is its opponent.
 pub(crate) struct PatternBoard<'a> {
-    size: u16,
-    patterns: &'a mut PatternTable,
-    classes: &'static [ShapeClass; 1 << 16],
+    size: u8,
+    patterns: PatternTable,
+    threats_of_shape: &'static [Threats; 1 << 16],
     network: &'a Network,
+    /// The network's view of the position for each side.
+    views: [View; 2],
     /// The bitboard of every row, column and diagonal.
     lines: [LineBits; 256],
     /// The location of each cell in its four lines.
@@ -50,20 +57,28 @@ pub(crate) struct PatternBoard<'a> {
 }
 
 impl<'a> PatternBoard<'a> {
-    /// Sets up the root position, with `sides[0]` to move. The marks of any third seat become walls.
-    pub(crate) fn new(game: &Position, sides: [Seat; 2], patterns: &'a mut PatternTable, network: &'a Network) -> Self {
+    /// Sets up the root position of a game that is not over. The marks of any third seat become walls.
+    pub(crate) fn new(game: &Position, network: &'a Network) -> Self {
+        let seat = game.turn().expect("the game is not over");
+        let sides = [seat, game.active().after(seat).unwrap_or(seat)];
         let (rules, board) = (game.ruleset().rules(), game.board());
-        patterns.reset_for(rules.k(), sides.map(|seat| line_rules(game, seat).exact()));
+        let patterns = PatternTable::new(rules.k(), sides.map(|seat| line_rules(game, seat).exact()));
         let restricted = sides.iter().position(|&seat| Some(seat) == restricted_seat(game));
-        let size = u16::from(rules.size());
-        let cell_of = |at: Coord| u16::from(at.row) * size + u16::from(at.col);
+        let games = [0, 1].map(|side| match restricted {
+            Some(black) if black == side => Game::RenjuBlack,
+            Some(_) => Game::RenjuWhite,
+            None if rules.k() != 5 => Game::OtherK,
+            None if rules.exact() => Game::ExactlyFive,
+            None => Game::Five,
+        });
+        let size = rules.size();
+        let cell_of = |at: Coord| cell_at(at, size);
         let last_moves =
             [0, 1].map(|back| game.moves().iter().nth_back(back).map_or(NO_CELL, |mark| cell_of(mark.at())));
         let mut root = PlyState {
             shapes: [[0; 2]; MAX_CELLS],
             threats: Default::default(),
             counts: Default::default(),
-            accumulator: Default::default(),
             empty: board.empty_cells().map(cell_of).collect(),
             empty_count: board.empty_cells().count() as u16,
             hash: splitmix64(
@@ -74,7 +89,7 @@ impl<'a> PatternBoard<'a> {
             ),
             last_moves,
         };
-        let slots = board.coords().map(|at| LineSlot::through(at, size)).collect::<Vec<_>>();
+        let slots = board.coords().map(|at| LineSlot::through(at, size.into())).collect::<Vec<_>>();
         let mut lines = [u64::MAX; 256];
         for at in board.coords() {
             let content =
@@ -84,7 +99,7 @@ impl<'a> PatternBoard<'a> {
                 .for_each(|slot| lines[usize::from(slot.line)] ^= slot.bits(WALL ^ content));
             root.hash ^= zobrist_key(cell_of(at), content);
         }
-        let classes = &*SHAPE_CLASSES.of_shape;
+        let threats_of_shape = &**THREATS_OF_SHAPE;
         for cell in root.empty.iter() {
             let both =
                 slots[usize::from(cell)].map(|slot| patterns.at(lines[usize::from(slot.line)], slot.index.into()));
@@ -92,14 +107,15 @@ impl<'a> PatternBoard<'a> {
                 let shape =
                     (0..4).map(|direction| Shape::from(both[direction] >> (4 * side) & 0xF) << (4 * direction)).sum();
                 root.shapes[usize::from(cell)][side] = shape;
-                root.apply_changes(side, &[ShapeChange { cell, old: 0, new: shape }], classes, Some(network));
+                root.apply_changes(side, &[ShapeChange { cell, old: 0, new: shape }], threats_of_shape);
             }
         }
         Self {
             size,
             patterns,
-            classes,
+            threats_of_shape,
             network,
+            views: games.map(View::new),
             lines,
             slots,
             states: vec![root],
@@ -112,16 +128,16 @@ impl<'a> PatternBoard<'a> {
 
     /// Places a mark for the side to move.
     pub(crate) fn make_move(&mut self, cell: Cell) {
-        self.apply_move(cell, Some(self.network));
-    }
-
-    /// A faster [`Self::make_move`] that skips the accumulators. [`Self::evaluate`] is invalid until it is unmade.
-    pub(crate) fn make_move_without_eval(&mut self, cell: Cell) {
-        self.apply_move(cell, None);
+        // This has no vectors, but the instruction sets that do also have faster shifts and bit counts.
+        vectorised(
+            self.network.instructions,
+            #[inline(always)]
+            || self.apply_move(cell),
+        );
     }
 
     #[inline(always)]
-    fn apply_move(&mut self, cell: Cell, network: Option<&Network>) {
+    fn apply_move(&mut self, cell: Cell) {
         let (content, ply) = (1 << self.side_to_move(), self.ply);
         if self.states.len() == ply + 1 {
             self.states.extend_from_within(ply..);
@@ -136,7 +152,7 @@ impl<'a> PatternBoard<'a> {
         state.last_moves = [cell, state.last_moves[0]];
 
         // Collect the changes first and apply them afterwards, because a branch for each one would be mispredicted.
-        let changes = &mut self.changes;
+        let (changes, patterns) = (&mut self.changes, self.patterns);
         changes.iter_mut().zip(std::mem::take(&mut state.shapes[usize::from(cell)])).for_each(|(list, old)| {
             list.clear();
             list.add(cell, old, 0);
@@ -144,8 +160,8 @@ impl<'a> PatternBoard<'a> {
         for (slot, shift) in self.slots[usize::from(cell)].into_iter().zip([0, 4, 8, 12]) {
             self.lines[usize::from(slot.line)] ^= slot.bits(content);
             let line = self.lines[usize::from(slot.line)];
-            for (neighbour, index) in slot.empty_cells(cell, line, self.patterns.reach()) {
-                let both = Shape::from(self.patterns.at(line, index));
+            for (neighbour, index) in slot.empty_cells(cell, line, patterns.reach()) {
+                let both = Shape::from(patterns.at(line, index));
                 let shapes = &mut state.shapes[usize::from(neighbour)];
                 for (side, pattern) in [both & 0xF, both >> 4].into_iter().enumerate() {
                     let new = shapes[side] & !(0xF << shift) | pattern << shift;
@@ -154,25 +170,23 @@ impl<'a> PatternBoard<'a> {
             }
         }
         for (side, changes) in changes.iter().enumerate() {
-            state.apply_changes(side, changes.as_slice(), self.classes, network);
+            state.apply_changes(side, changes.as_slice(), self.threats_of_shape);
         }
     }
 
     pub(crate) fn unmake_move(&mut self) {
         let cell = self.state().last_moves[0];
         self.ply -= 1;
-        let content = 1 << self.side_to_move();
-        self.slots[usize::from(cell)].iter().for_each(|slot| self.lines[usize::from(slot.line)] ^= slot.bits(content));
+        self.toggle_in_lines(cell, self.side_to_move());
+        self.views.iter_mut().for_each(|view| view.go_back_to(self.ply));
     }
 
-    /// The network's static evaluation for the side to move.
-    pub(crate) fn evaluate(&self) -> i32 {
-        self.network
-            .evaluate(&self.state().accumulator[self.side_to_move()], &self.state().accumulator[self.opponent()])
-    }
-
-    pub(crate) fn network(&self) -> &'a Network {
-        self.network
+    /// Adds or removes a mark of `side` in the bitboards of the cell's four lines.
+    #[inline(always)]
+    fn toggle_in_lines(&mut self, cell: Cell, side: usize) {
+        for slot in self.slots[usize::from(cell)] {
+            self.lines[usize::from(slot.line)] ^= slot.bits(1 << side);
+        }
     }
 
     /// The number of moves made since the root.
@@ -186,10 +200,6 @@ impl<'a> PatternBoard<'a> {
 
     pub(crate) fn opponent(&self) -> usize {
         self.side_to_move() ^ 1
-    }
-
-    pub(crate) fn size(&self) -> u16 {
-        self.size
     }
 
     /// The Zobrist hash of the position, which also covers the rules and the side to move.
@@ -209,8 +219,8 @@ impl<'a> PatternBoard<'a> {
         self.state().empty_count
     }
 
-    pub(crate) fn shape_class(&self, cell: Cell, side: usize) -> ShapeClass {
-        self.classes[usize::from(self.state().shapes[usize::from(cell)][side])]
+    pub(crate) fn threats_at(&self, cell: Cell, side: usize) -> Threats {
+        self.threats_of_shape[usize::from(self.state().shapes[usize::from(cell)][side])]
     }
 
     /// The cells where a mark of `side` would make `threat`.
@@ -218,9 +228,11 @@ impl<'a> PatternBoard<'a> {
         self.state().threats[side][threat as usize]
     }
 
-    /// The empty cells where either side would make at least a two. These are the search's usual candidate moves.
-    pub(crate) fn connected_cells(&self) -> CellSet {
-        self.threat_cells(0, Threat::Connected).combine(&self.threat_cells(1, Threat::Connected), |a, b| a | b)
+    /// The moves to search in a quiet position: where either side would make at least a two, or else every empty cell.
+    pub(crate) fn candidate_cells(&self) -> CellSet {
+        let near =
+            self.threat_cells(0, Threat::Connected).combine(&self.threat_cells(1, Threat::Connected), |a, b| a | b);
+        if near == CellSet::default() { self.empty() } else { near }
     }
 
     pub(crate) fn threat_count(&self, side: usize, threat: Threat) -> u16 {
@@ -232,7 +244,7 @@ impl<'a> PatternBoard<'a> {
     }
 
     pub(crate) fn cell(&self, at: Coord) -> Cell {
-        u16::from(at.row) * self.size + u16::from(at.col)
+        cell_at(at, self.size)
     }
 
     fn state(&self) -> &PlyState {

@@ -1,8 +1,7 @@
 //! The part of a position that is copied for each move, and its incremental update.
 
 use super::{Cell, CellSet, MAX_CELLS};
-use crate::network::{Accumulator, Network};
-use crate::shape::{Shape, ShapeClass, THREAT_COUNT, Threat};
+use crate::shape::{Shape, THREAT_COUNT, Threat, Threats};
 
 /// Everything that a move changes, except for the line bitboards. Each array of two is indexed by side.
 #[derive(Clone, Copy)]
@@ -13,7 +12,6 @@ pub(super) struct PlyState {
     pub threats: [[CellSet; THREAT_COUNT]; 2],
     /// The size of each set in `threats`. It is not kept for [`Threat::Connected`], where nothing needs it.
     pub counts: [[u16; THREAT_COUNT]; 2],
-    pub accumulator: [Accumulator; 2],
     pub empty: CellSet,
     pub empty_count: u16,
     pub hash: u64,
@@ -58,34 +56,28 @@ impl ChangeList {
 }
 
 impl PlyState {
-    /// Updates the side's threat sets for these changes, and also its accumulator if a network is given.
+    /// Updates the side's threat sets for these changes.
     #[inline(always)]
     pub(super) fn apply_changes(
         &mut self,
         side: usize,
         changes: &[ShapeChange],
-        classes: &[ShapeClass; 1 << 16],
-        network: Option<&Network>,
+        threats_of_shape: &[Threats; 1 << 16],
     ) {
         const CONNECTED: usize = Threat::Connected as usize;
         let threats = &mut self.threats[side];
         let counts = &mut self.counts[side];
-        let mut accumulator = self.accumulator[side];
         for &ShapeChange { cell, old, new } in changes {
-            let (old, new) = (classes[usize::from(old)], classes[usize::from(new)]);
-            if let Some(network) = network {
-                network.update(&mut accumulator, old, new);
-            }
-            let mut changed = old.threats ^ new.threats;
+            let (old, new) = (threats_of_shape[usize::from(old)], threats_of_shape[usize::from(new)]);
+            let mut changed = old.0 ^ new.0;
             threats[CONNECTED].toggle_if(changed >> CONNECTED != 0, cell);
             changed &= (1 << CONNECTED) - 1;
             while changed != 0 {
                 let threat = changed.trailing_zeros() as usize;
                 threats[threat].toggle(cell);
-                counts[threat] = counts[threat] + 2 * u16::from(new.threats >> threat & 1) - 1;
+                counts[threat] = counts[threat] + 2 * u16::from(new.0 >> threat & 1) - 1;
                 changed &= changed - 1;
             }
         }
-        self.accumulator[side] = accumulator;
     }
 }

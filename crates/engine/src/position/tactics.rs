@@ -68,7 +68,7 @@ impl PatternBoard<'_> {
 
     /// In a threatened position, every move that does not lose at once: those that block all threats, and own fours.
     /// Some of them may be forbidden.
-    pub(crate) fn defences(&mut self) -> CellSet {
+    pub(crate) fn defences(&self) -> CellSet {
         let mut blocks = self.empty();
         for threat in self.threat_cells(self.opponent(), Threat::Unstoppable).iter() {
             if self.stays_allowed(threat, self.opponent()) {
@@ -79,7 +79,7 @@ impl PatternBoard<'_> {
     }
 
     /// The cells of `among` after which the opponent's mark at `threat` would not be unstoppable.
-    fn blocks_of(&mut self, threat: Cell, among: &CellSet) -> CellSet {
+    fn blocks_of(&self, threat: Cell, among: &CellSet) -> CellSet {
         let (side, content) = (self.opponent(), 1 << self.side_to_move());
         let shape = self.state().shapes[usize::from(threat)][side];
         let mut blocks: CellSet = [threat].into_iter().filter(|&cell| among.contains(cell)).collect();
@@ -94,7 +94,7 @@ impl PatternBoard<'_> {
             {
                 let pattern = self.patterns.at(line | content << (2 * index), slot.index.into()) >> (4 * side) & 0xF;
                 let blocked_shape = shape & !(0xF << shift) | u16::from(pattern) << shift;
-                if !self.classes[usize::from(blocked_shape)].has(Threat::Unstoppable) {
+                if !self.threats_of_shape[usize::from(blocked_shape)].has(Threat::Unstoppable) {
                     blocks.toggle(cell);
                 }
             }

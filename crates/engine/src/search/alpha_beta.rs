@@ -2,12 +2,12 @@
 //!
 //! All depths and reductions are in fractions of a ply. See [`PLY`].
 
-use super::transposition::Bound;
-use super::{EXHAUSTIVE, PLY, Search};
-use crate::network::WEIGHT_SCALE;
-use crate::position::{Cell, CellSet, NO_CELL, TacticalState, splitmix64};
+use super::{PLY, Search};
+use crate::deepening::EXHAUSTIVE;
+use crate::network::MOVE_POINTS_PER_LOGIT;
+use crate::position::{Cell, CellSet, NO_CELL, TacticalState};
 use crate::shape::Threat;
-use crate::verdict::{PROVED, WIN};
+use crate::verdict::{PROVED, WIN, noise};
 
 /// Static evaluations are clamped to this, far below the scores of proved results.
 const MAX_EVAL: i32 = 3000;
@@ -53,10 +53,10 @@ impl Search<'_> {
     /// set.
     pub(super) fn search(&mut self, alpha: i32, beta: i32, depth: i32) -> i32 {
         let (ply, tactical_state) = (self.position.ply() as i32, self.position.tactical_state());
-        if self.count_node() {
+        if self.control.count_node() {
             return 0;
         }
-        let root_moves = self.root_moves.filter(|_| ply == 0);
+        let root_moves = self.control.root_moves.filter(|_| ply == 0);
         let (score, cell) = match tactical_state {
             _ if root_moves.is_some() => return self.search_node(alpha, beta, depth.max(PLY), false, root_moves),
             TacticalState::Full => return 0,
@@ -70,7 +70,7 @@ impl Search<'_> {
             _ => return self.search_node(alpha, beta, depth, tactical_state == TacticalState::Threatened, None),
         };
         if ply == 0 {
-            self.best_move = cell;
+            self.control.best_move = cell;
         }
         score
     }
@@ -78,7 +78,7 @@ impl Search<'_> {
     /// Makes the move, searches the resulting position, and returns the score for the side that moved.
     fn search_child(&mut self, cell: Cell, alpha: i32, beta: i32, depth: i32) -> i32 {
         // An immediate win gets here only at a root whose moves the caller has restricted.
-        if self.position.ply() == 0 && self.position.shape_class(cell, 0).has(Threat::Five) {
+        if self.position.ply() == 0 && self.position.threats_at(cell, 0).has(Threat::Five) {
             return WIN - 1;
         }
         self.position.make_move(cell);
@@ -87,11 +87,8 @@ impl Search<'_> {
         score
     }
 
-    /// The network's evaluation plus a little noise, which makes games vary. The noise depends only on the position and
-    /// the seed, so it is consistent within a search.
-    fn static_eval(&self) -> i32 {
-        let noise = (splitmix64(self.position.hash() ^ self.seed) % 9) as i32 - 4;
-        self.position.evaluate().clamp(-MAX_EVAL, MAX_EVAL) + noise
+    fn static_eval(&mut self) -> i32 {
+        self.position.evaluate().clamp(-MAX_EVAL, MAX_EVAL) + noise(self.position.hash(), self.seed)
     }
 
     /// The score at the horizon: the static evaluation, unless the side to move wins by continuous fours.
@@ -112,13 +109,8 @@ impl Search<'_> {
     ) -> i32 {
         let (ply, hash, is_null_window) = (self.position.ply() as i32, self.position.hash(), beta - alpha == 1);
         let entry = self.table.probe(hash);
-        if let Some(entry) = entry.filter(|_| ply > 0) {
-            let (score, is_deep) = (entry.score(ply), is_null_window && i32::from(entry.depth) >= depth);
-            let fails_high = score >= beta && entry.bound != Bound::Upper && (is_deep || score >= PROVED);
-            let fails_low = score <= alpha && entry.bound != Bound::Lower && (is_deep || score <= -PROVED);
-            if fails_high || fails_low {
-                return score;
-            }
+        if let Some(score) = entry.filter(|_| ply > 0).and_then(|entry| entry.cutoff(ply, alpha, beta, depth)) {
+            return score;
         }
         if is_null_window
             && ply > 0
@@ -129,9 +121,9 @@ impl Search<'_> {
             return score;
         }
 
-        let cells =
-            root_moves.unwrap_or_else(|| if is_threatened { self.position.defences() } else { self.candidate_cells() });
-        let table_move = if ply == 0 { Some(self.best_move) } else { entry.map(|entry| entry.best) };
+        let cells = root_moves
+            .unwrap_or_else(|| if is_threatened { self.position.defences() } else { self.position.candidate_cells() });
+        let table_move = if ply == 0 { Some(self.control.best_move) } else { entry.map(|entry| entry.best()) };
         let table_move = table_move.filter(|&cell| cell != NO_CELL && cells.contains(cell));
         let cost = if is_threatened { DEFENCE_COST } else { PLY }
             + if table_move.is_none() && depth > 3 * PLY { NO_TABLE_MOVE_REDUCTION } else { 0 };
@@ -145,7 +137,7 @@ impl Search<'_> {
             && node.alpha < beta
             && (node.best.0 <= -PROVED || depth == EXHAUSTIVE)
         {
-            self.search_moves(&mut node, self.position.empty().combine(&cells, |all, tried| all & !tried), None);
+            self.search_moves(&mut node, self.position.empty().without(&cells), None);
         }
         if node.tried == 0 {
             // There is no defence against the threat.
@@ -153,19 +145,11 @@ impl Search<'_> {
         }
 
         let (score, cell) = node.best;
-        if ply == 0 && self.best_move == NO_CELL {
-            self.best_move = cell;
+        if ply == 0 && self.control.best_move == NO_CELL {
+            self.control.best_move = cell;
         }
-        if !self.stopped && root_moves.is_none() {
-            let bound = if score >= beta {
-                Bound::Lower
-            } else if score > alpha {
-                Bound::Exact
-            } else {
-                Bound::Upper
-            };
-            let has_best_move = bound != Bound::Upper || score <= -PROVED;
-            self.table.store(hash, ply, (score, bound), if has_best_move { cell } else { NO_CELL }, depth);
+        if !self.control.stopped && root_moves.is_none() {
+            self.table.store_result(hash, ply, (alpha, beta), node.best, depth);
         }
         score
     }
@@ -195,7 +179,7 @@ impl Search<'_> {
         }
         let mut list = self.generate_moves(cells);
         let (start, mut top) = (list.start, None);
-        while let Some(next) = self.pick_best(&mut list) {
+        while let Some(next) = self.moves.pick_best(&mut list) {
             let score_gap = *top.get_or_insert(next.score) - next.score;
             let reduction = self.reduction(node, score_gap);
             let may_prune =
@@ -209,7 +193,7 @@ impl Search<'_> {
             if self.search_move(node, next.cell, reduction) {
                 let bonus = node.depth.min(12 * PLY);
                 self.update_history(next.cell, bonus);
-                (start..list.start - 1).for_each(|index| self.update_history(self.moves[index].cell, -bonus / 2));
+                (start..list.start - 1).for_each(|index| self.update_history(self.moves.cell(index), -bonus / 2));
                 break;
             }
         }
@@ -223,7 +207,8 @@ impl Search<'_> {
             return 0;
         }
         let lateness = ((node.tried + 1) as f32).ln() * (1.0 + node.depth as f32 / PLY as f32).ln();
-        let reduction = (lateness * LATE_MOVE_REDUCTION) as i32 + score_gap * LOW_SCORE_REDUCTION / WEIGHT_SCALE;
+        let reduction =
+            (lateness * LATE_MOVE_REDUCTION) as i32 + score_gap * LOW_SCORE_REDUCTION / MOVE_POINTS_PER_LOGIT;
         if node.beta - node.alpha > 1 { reduction * 3 / 4 } else { reduction }
     }
 
@@ -244,7 +229,7 @@ impl Search<'_> {
         if node.tried == 0 || alpha < score && score < beta {
             score = self.search_child(cell, alpha, beta, depth);
         }
-        if self.stopped {
+        if self.control.stopped {
             return true;
         }
         node.tried += 1;
@@ -254,7 +239,7 @@ impl Search<'_> {
         if score > alpha {
             node.alpha = score;
             if self.position.ply() == 0 {
-                self.best_move = cell;
+                self.control.best_move = cell;
             }
         }
         score >= beta

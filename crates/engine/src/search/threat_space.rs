@@ -4,10 +4,10 @@
 //! may also be open threes). Each function returns the score and the first move of the win that it finds.
 
 use super::Search;
-use super::transposition::Bound;
 use crate::pattern::Pattern;
 use crate::position::{Cell, CellSet, NO_CELL, TacticalState};
 use crate::shape::Threat;
+use crate::transposition::Bound;
 use crate::verdict::{PROVED, WIN};
 
 /// The maximum number of fours in a VCF.
@@ -32,28 +32,28 @@ impl Search<'_> {
         let cells: CellSet = match self.position.tactical_state() {
             TacticalState::Wins(plies, cell) => return Some((WIN - ply - plies, cell)),
             _ if left == 0 || self.position.threat_count(side_to_move, Threat::Four) == 0 => return None,
-            TacticalState::MustBlock(cell) if self.position.shape_class(cell, side_to_move).has(Threat::Four) => {
+            TacticalState::MustBlock(cell) if self.position.threats_at(cell, side_to_move).has(Threat::Four) => {
                 [cell].into_iter().collect()
             }
             TacticalState::Quiet | TacticalState::Threatened => self.position.threat_cells(side_to_move, Threat::Four),
             _ => return None,
         };
         for cell in cells.iter() {
-            let shape_class = self.position.shape_class(cell, side_to_move);
+            let threats = self.position.threats_at(cell, side_to_move);
             let follows = previous.is_none_or(|previous| self.position.builds_on(cell, previous, Pattern::Three));
-            if !(shape_class.has(Threat::Unstoppable)
-                || shape_class.has(Threat::Fork)
-                || follows && shape_class.has(Threat::FourAndMore))
+            if !(threats.has(Threat::Unstoppable)
+                || threats.has(Threat::Fork)
+                || follows && threats.has(Threat::FourAndMore))
                 || !self.position.is_allowed(cell)
             {
                 continue;
             }
-            self.position.make_move_without_eval(cell);
+            self.position.make_move(cell);
             let score = match self.position.tactical_state() {
-                _ if self.count_node() => None,
+                _ if self.control.count_node() => None,
                 TacticalState::Loses(_) => Some(WIN - ply - 3),
                 TacticalState::MustBlock(block) => {
-                    self.position.make_move_without_eval(block);
+                    self.position.make_move(block);
                     let won = self.vcf(left - 1, Some(cell));
                     self.position.unmake_move();
                     won.map(|(score, _)| score)
@@ -71,11 +71,11 @@ impl Search<'_> {
     /// Looks for a VCT at the root. If there is one, it becomes the best move and its score is returned. Otherwise this
     /// looks for the opponent's VCT after the best move, which the main search then finds in the transposition table.
     pub(super) fn run_threat_space_search(&mut self) -> Option<i32> {
-        if let Some((score, cell)) = self.find_vct(self.root_moves) {
-            self.best_move = cell;
+        if let Some((score, cell)) = self.find_vct(self.control.root_moves) {
+            self.control.best_move = cell;
             return Some(score);
         }
-        self.position.make_move(self.best_move);
+        self.position.make_move(self.control.best_move);
         self.find_vct(None);
         self.position.unmake_move();
         None
@@ -84,14 +84,13 @@ impl Search<'_> {
     /// Looks for a VCT by iterative deepening, within its share of the nodes. `among` restricts the first move at the
     /// root.
     fn find_vct(&mut self, among: Option<CellSet>) -> Option<(i32, Cell)> {
-        self.node_limit = self.nodes + self.nodes * NODE_BUDGET_PERCENT / 100;
+        self.control.limit_to(self.control.nodes * NODE_BUDGET_PERCENT / 100);
         let threats = among.map(|cells| cells.combine(&self.position.threat_cells(0, Threat::OpenThree), |a, b| a & b));
         let won = (1..=MAX_THREES).find_map(|threes| match threats {
             Some(cells) => cells.iter().find_map(|cell| self.try_threat(cell, threes - 1, Some(cell))),
             None => self.vct(threes, None),
         });
-        self.node_limit = u64::MAX;
-        self.stopped = self.is_out_of_budget();
+        self.control.lift_limit();
         won
     }
 
@@ -106,7 +105,7 @@ impl Search<'_> {
         let hash = self.position.hash();
         let cells = match self.position.tactical_state() {
             TacticalState::Wins(plies, cell) => return Some((WIN - ply - plies, cell)),
-            _ if self.count_node() => return None,
+            _ if self.control.count_node() => return None,
             TacticalState::Loses(_) | TacticalState::Full => return None,
             TacticalState::MustBlock(cell) => return self.try_threat(cell, threes, previous),
             _ if threes == 0 => return self.find_vcf(),
@@ -116,29 +115,32 @@ impl Search<'_> {
                 .combine(&self.position.defences(), |a, b| a & b),
             TacticalState::Quiet => self.position.threat_cells(side_to_move, Threat::OpenThree),
         };
-        let proved = self.table.probe(hash).filter(|it| it.bound != Bound::Upper && it.score(ply) >= PROVED);
-        if let Some(entry) = proved.filter(|entry| entry.best != NO_CELL && self.position.empty().contains(entry.best))
+        let proved = self.table.probe(hash).filter(|it| it.is_lower_bound() && it.score(ply) >= PROVED);
+        if let Some(entry) =
+            proved.filter(|entry| entry.best() != NO_CELL && self.position.empty().contains(entry.best()))
         {
-            return Some((entry.score(ply), entry.best));
+            return Some((entry.score(ply), entry.best()));
         }
-        if self.table.probe(self.threat_hash()).is_some_and(|entry| i32::from(entry.depth) >= threes) {
+        if self.table.probe(self.threat_hash()).is_some_and(|entry| entry.depth() >= threes) {
             return None;
         }
         let follows = |&cell: &Cell| {
-            self.position.shape_class(cell, side_to_move).has(Threat::Fork)
+            self.position.threats_at(cell, side_to_move).has(Threat::Fork)
                 || previous.is_none_or(|it| self.position.builds_on(cell, it, Pattern::Two))
         };
         let mut list = self.generate_moves(cells.iter().filter(follows).collect());
         let (start, mut won) = (list.start, self.find_vcf());
         while won.is_none()
-            && let Some(next) = self.pick_best(&mut list)
+            && let Some(next) = self.moves.pick_best(&mut list)
         {
             won = self.try_threat(next.cell, threes - 1, Some(next.cell));
         }
         self.moves.truncate(start);
         match won {
             Some((score, cell)) => self.table.store(hash, ply, (score, Bound::Lower), cell, 0),
-            None if !self.stopped => self.table.store(self.threat_hash(), ply, (0, Bound::Upper), NO_CELL, threes),
+            None if !self.control.stopped => {
+                self.table.store(self.threat_hash(), ply, (0, Bound::Upper), NO_CELL, threes)
+            }
             None => {}
         }
         won
@@ -149,7 +151,7 @@ impl Search<'_> {
         if !self.position.is_allowed(cell) {
             return None;
         }
-        self.position.make_move_without_eval(cell);
+        self.position.make_move(cell);
         let ply = self.position.ply() as i32;
         let replies = match self.position.tactical_state() {
             TacticalState::Loses(_) => Some((CellSet::default(), 2)),
@@ -162,7 +164,7 @@ impl Search<'_> {
                 if !self.position.is_allowed(reply) {
                     return Some(slowest);
                 }
-                self.position.make_move_without_eval(reply);
+                self.position.make_move(reply);
                 let won = self.vct(threes, previous);
                 self.position.unmake_move();
                 Some(slowest.min(won?.0))

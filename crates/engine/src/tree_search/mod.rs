@@ -3,53 +3,47 @@
 //! It knows only what a [`Position`] tells it: the legal actions, whose turn it is and who has won. So it needs no
 //! change for a new variant, even one in which a line loses. Each iteration walks down the tree by the UCB1 rule, plays
 //! a quick game from there with `playout`, and credits the result to the actions on the way. `node` holds the tree's
-//! statistics and the solver, which passes exact results up from the ends of games.
+//! statistics and the solver, which passes exact results up from the ends of games. `lines` reads the result.
 
+mod lines;
 mod node;
 mod playout;
 
 use oxo_rules::{Action, Position, Seat};
-use rand::Rng;
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 
 pub(crate) use playout::{play_out, winning_actions};
 
-use crate::budget::Budget;
-use crate::verdict::Verdict;
+use crate::analysis::{Analysis, Request, SearchGoal, cell_of, seeded_rng};
 use node::{Node, Solution};
 use playout::{outcome_of, winner_of};
 
-/// The moves that are played whatever the budget says. They take from a millisecond to about ten, on the largest board.
-pub(crate) const MIN_NODES: u64 = 2000;
 const NODES_BETWEEN_CHECKS: u64 = 256;
 /// A leaf gets its children after this many playouts, so that no memory goes to actions that are tried only once.
 const PLAYOUTS_BEFORE_EXPANSION: u32 = 2;
+/// Progress is first reported after this many moves, and again whenever their number has doubled.
+const FIRST_REPORT: u64 = 8000;
 const ROOT: usize = 0;
 
 /// The state of one search.
-pub(crate) struct TreeSearch<R> {
+pub(crate) struct TreeSearch {
     /// The position of the node that is being visited.
     position: Position,
     /// The nodes, with the children of each side by side. The tree stops growing when the vector is at its capacity.
     tree: Vec<Node>,
-    rng: R,
+    rng: Xoshiro256PlusPlus,
     /// The number of moves made so far, in the tree and in playouts. The budget counts these as its nodes.
     moves_made: u64,
     /// What a draw is worth to each player, where a win is worth 1.
     draw_points: f32,
 }
 
-pub(crate) struct TreeResult {
-    /// The best action, followed by the expected continuation. It is never empty.
-    pub line: Vec<Action>,
-    /// The evaluation for the seat to move. With three or more players it is `None`, unless the action wins at once.
-    pub verdict: Option<Verdict>,
-    pub nodes: u64,
-}
-
-impl<R: Rng> TreeSearch<R> {
-    /// Prepares to compare `actions`, which must be legal and not empty, in a tree of at most `bytes`.
-    pub(crate) fn new(position: &Position, actions: Vec<Action>, bytes: usize, rng: R) -> Self {
+impl TreeSearch {
+    /// Prepares to compare the actions that the request allows, in a tree of at most `bytes`.
+    pub(crate) fn new(position: &Position, request: Request<'_>, bytes: usize) -> Self {
+        let (mut actions, rng) = (position.legal_actions(), seeded_rng(position, request.seed));
+        actions.retain(|&action| cell_of(action).is_none_or(|at| request.goal.includes(at)));
         let mut tree = Vec::with_capacity((bytes / size_of::<Node>()).max(actions.len() + 1));
         tree.push(Node::new(actions[0], None));
         let draw_points = 1.0 / position.active().len() as f32;
@@ -59,21 +53,35 @@ impl<R: Rng> TreeSearch<R> {
         search
     }
 
-    /// Searches until the root is solved or the budget is used up. With `skip_if_forced`, it stops as soon as only one
-    /// action is left that does not lose.
-    pub(crate) fn run(mut self, budget: Budget<'_>, skip_if_forced: bool) -> TreeResult {
-        let mut next_check = MIN_NODES;
-        while self.tree[ROOT].solution.is_none() {
+    /// Searches until the lines that are asked for are solved, or the budget is used up. If only a move is wanted, it
+    /// stops as soon as only one action is left that does not lose.
+    pub(crate) fn run(mut self, Request { goal, budget, lines, on_progress, .. }: Request<'_>) -> Vec<Analysis> {
+        let skip_if_forced = matches!(goal, SearchGoal::Move | SearchGoal::Shallow);
+        let (mut next_check, mut next_report) = (budget.min_nodes, FIRST_REPORT);
+        while self.tree[ROOT].solution.is_none() || !self.has_solved(lines.get()) {
             if self.moves_made >= next_check {
                 next_check = self.moves_made + NODES_BETWEEN_CHECKS;
                 if budget.is_exhausted(self.moves_made) || skip_if_forced && self.is_forced() {
                     break;
                 }
             }
+            if self.moves_made >= next_report {
+                next_report *= 2;
+                on_progress(&self.best_lines(lines.get()));
+            }
+            // One win solves the root, but the further lines are still to be searched.
+            self.tree[ROOT].solution = None;
             self.visit(ROOT);
             self.tree[ROOT].visits += 1;
         }
-        TreeResult { verdict: self.verdict(), line: self.principal_variation(), nodes: self.moves_made }
+        self.best_lines(lines.get())
+    }
+
+    /// Whether this many of the root's actions are solved as wins, or all of them are solved.
+    fn has_solved(&self, lines: usize) -> bool {
+        let solutions = self.children(ROOT).iter().map(|child| child.solution);
+        let wins = solutions.clone().flatten().filter(|it| it.winner == self.position.turn());
+        wins.count() >= lines || solutions.into_iter().all(|it| it.is_some())
     }
 
     /// Runs one iteration below an unsolved node, and returns the winner of the game that it played.
@@ -131,7 +139,7 @@ impl<R: Rng> TreeSearch<R> {
     /// such a threat.
     fn solve_actions_that_allow_a_win(&mut self) {
         for child in self.tree[ROOT].children() {
-            if self.tree[ROOT].solution.is_none() && self.tree[child].solution.is_none() {
+            if self.tree[child].solution.is_none() {
                 self.apply(self.tree[child].action);
                 if winning_actions(&self.position).next().is_some() {
                     self.tree[child].solution = Some(Solution { winner: self.position.turn(), plies: 1 });
@@ -148,50 +156,6 @@ impl<R: Rng> TreeSearch<R> {
 
     fn is_forced(&self) -> bool {
         self.children(ROOT).iter().filter(|child| child.solution.is_none() || child.is_draw()).nth(1).is_none()
-    }
-
-    /// The child to play, or `None` at a leaf: the one that solves the node, or else the most visited one, unless a
-    /// solved draw is better than that.
-    fn best_child(&self, index: usize) -> Option<usize> {
-        let (mover, children) = (self.position.turn()?, self.tree[index].children());
-        let solved = children.clone().filter_map(|child| Some((child, self.tree[child].solution?.rank_for(mover))));
-        let best_solved = solved.max_by_key(|&(_, rank)| rank).map(|(child, _)| child);
-        if self.tree[index].solution.is_some() {
-            return best_solved;
-        }
-        let unsolved = children.filter(|&child| self.tree[child].solution.is_none());
-        let most_visited = unsolved.max_by(|&a, &b| self.tree[a].compare_visits(&self.tree[b]))?;
-        let draw = best_solved.filter(|&child| self.tree[child].is_draw());
-        draw.filter(|_| self.tree[most_visited].points < self.draw_points).or(Some(most_visited))
-    }
-
-    fn verdict(&self) -> Option<Verdict> {
-        let verdict = match self.tree[ROOT].solution {
-            Some(Solution { winner: None, .. }) => Verdict::Draw,
-            Some(Solution { winner, plies }) if winner == self.position.turn() => Verdict::Win(plies),
-            Some(Solution { plies, .. }) => Verdict::Loss(plies),
-            None => {
-                let best = &self.tree[self.best_child(ROOT)?];
-                Verdict::estimate(f64::from(if best.is_draw() {
-                    self.draw_points
-                } else {
-                    best.cautious_points(self.draw_points)
-                }))
-            }
-        };
-        Some(verdict).filter(|&verdict| self.position.active().len() <= 2 || verdict == Verdict::Win(1))
-    }
-
-    /// Follows the best children from the root. It leaves the position at the end of the line.
-    fn principal_variation(&mut self) -> Vec<Action> {
-        let (mut line, mut index) = (Vec::new(), ROOT);
-        while let Some(child) = self.best_child(index) {
-            line.push(self.tree[child].action);
-            self.position.apply(self.tree[child].action).expect("the tree holds only legal actions");
-            index = child;
-        }
-        line.extend(winning_actions(&self.position).next());
-        line
     }
 
     fn children(&self, index: usize) -> &[Node] {

@@ -1,5 +1,8 @@
 //! The rulesets and random games that the tests of variants share.
 
+#![allow(dead_code, reason = "each test binary uses only some of these")]
+
+use oxo_engine::{Analysis, Verdict};
 use oxo_rules::{Action, BoardShape, OpeningRule, Outcome, Position, Ruleset, Seat, Setup, Variant};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -46,4 +49,29 @@ pub(crate) fn random_game(ruleset: &Ruleset, rng: &mut Xoshiro256PlusPlus) -> Ve
         Some(after(position, *position.legal_actions().choose(rng)?)).filter(|next| next.outcome().is_none())
     };
     std::iter::successors(Some(Position::new(ruleset.clone(), Seat::FIRST)), next).collect()
+}
+
+/// Whether `seat` can force a win within this many plies.
+pub(crate) fn can_force_win(position: &mut Position, seat: Seat, plies: u16) -> bool {
+    let Some(mover) = position.turn().filter(|_| plies > 0) else { return winner(position) == Some(seat) };
+    let mut actions = position.legal_actions().into_iter();
+    let wins = |action| {
+        position.apply(action).unwrap();
+        let wins = can_force_win(position, seat, plies - 1);
+        position.take_back();
+        wins
+    };
+    if mover == seat { actions.any(wins) } else { actions.all(wins) }
+}
+
+/// Whether brute force agrees with a line's verdict on its first move. It is `None` for an estimate.
+pub(crate) fn is_true_of_move(position: &Position, analysis: &Analysis) -> Option<bool> {
+    let (me, next) = (position.turn().unwrap(), &mut after(position, Action::Place(analysis.line[0])));
+    let other = position.active().after(me).unwrap();
+    match analysis.verdict.unwrap() {
+        Verdict::Win(plies) => Some(can_force_win(next, me, plies - 1)),
+        Verdict::Loss(plies) => Some(can_force_win(next, other, plies - 1)),
+        Verdict::Draw => Some(!can_force_win(next, me, 99) && !can_force_win(next, other, 99)),
+        Verdict::Estimate(_) => None,
+    }
 }

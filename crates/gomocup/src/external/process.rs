@@ -1,0 +1,76 @@
+//! An external engine's child process, as lines of text in and out.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use super::error::ExternalEngineError;
+
+/// How long an engine has to exit after `END` before it is killed.
+const EXIT_TIMEOUT: Duration = Duration::from_millis(200);
+const MAX_LINE_BYTES: u64 = 64 * 1024;
+
+/// A running engine. Dropping this sends it `END` and then kills it.
+pub(super) struct Process {
+    child: Child,
+    input: ChildStdin,
+    /// The engine's answers. A thread reads them, so that waiting for one can time out.
+    lines: Receiver<String>,
+}
+
+impl Process {
+    /// `command` is the path of a file, or else is split into words by shell rules. No shell runs it.
+    pub(super) fn spawn(command: &str) -> Result<Self, ExternalEngineError> {
+        let failed = |cause| ExternalEngineError::Spawn(command.into(), cause);
+        let is_file = std::path::Path::new(command).is_file();
+        let words = if is_file { vec![command.into()] } else { shlex::split(command).unwrap_or_default() };
+        let (program, arguments) =
+            words.split_first().ok_or_else(|| failed(std::io::Error::other("it is empty, or a quote is open")))?;
+        let mut command = Command::new(program);
+        // Ctrl-C would otherwise reach the engine too, and its exit would look like a crash.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut child = command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(failed)?;
+        let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both were piped");
+        let (sender, lines) = mpsc::sync_channel(16);
+        std::thread::spawn(move || forward_answers(BufReader::new(output), &sender));
+        Ok(Self { child, input, lines })
+    }
+
+    /// Sends `lines`, and waits for the answer. A broken pipe is ignored, so that the engine's last words are reported.
+    pub(super) fn ask(&mut self, lines: &str, timeout: Duration) -> Result<String, ExternalEngineError> {
+        if self.input.write_all(lines.as_bytes()).is_err_and(|error| error.kind() != std::io::ErrorKind::BrokenPipe) {
+            return Err(ExternalEngineError::Exited);
+        }
+        self.lines.recv_timeout(timeout).map_err(|error| match error {
+            RecvTimeoutError::Timeout => ExternalEngineError::Hung(timeout),
+            RecvTimeoutError::Disconnected => ExternalEngineError::Exited,
+        })
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Errors are ignored, because each of these steps fails only if the engine has already exited.
+        let _ = self.input.write_all(b"END\n");
+        let deadline = Instant::now() + EXIT_TIMEOUT;
+        while self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now())).is_ok()
+            && Instant::now() < deadline
+        {}
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// Sends the engine's output to the channel line by line, skipping its `MESSAGE` and `DEBUG` log lines.
+fn forward_answers(mut output: impl BufRead, answers: &mpsc::SyncSender<String>) {
+    let mut bytes = Vec::new();
+    while output.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).is_ok_and(|count| count > 0) {
+        let line: String = String::from_utf8_lossy(&std::mem::take(&mut bytes)).trim().chars().take(200).collect();
+        let is_log_line = ["MESSAGE", "DEBUG"].iter().any(|word| line.to_ascii_uppercase().starts_with(word));
+        if !line.is_empty() && !is_log_line && answers.send(line).is_err() {
+            return;
+        }
+    }
+}
