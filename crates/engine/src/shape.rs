@@ -16,17 +16,18 @@ pub(crate) enum Threat {
     Unstoppable,
     /// A four-three or a double three: an open three, with a four or an open three on another line.
     Fork,
-    /// A four, with at least a two on another line to continue the attack.
-    FourAndMore,
     /// A four, which forces the opponent to block.
     Four,
+    /// A four, with at least a two on another line to continue the attack.
+    FourAndMore,
     /// An open three, which threatens an open four.
     OpenThree,
     /// At least a two, which means that the cell is in line with a nearby mark of the same side.
     Connected,
 }
 
-pub(crate) const THREAT_COUNT: usize = Threat::Connected as usize + 1;
+/// A position keeps the set of cells for this many threats, from the first on. The others are looked up cell by cell.
+pub(crate) const TRACKED_THREATS: usize = Threat::Four as usize + 1;
 
 /// The threats that a shape amounts to, with bit n set for the [`Threat`] whose value is n.
 #[derive(Clone, Copy, Default)]

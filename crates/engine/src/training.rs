@@ -46,10 +46,10 @@ pub fn search(engine: &mut Engine, position: &Position, seed: u64, nodes: u64) -
 /// position is decided or its next move is forced.
 pub fn likely_moves(engine: &Engine, position: &Position) -> Vec<(Coord, f32)> {
     let mut board = PatternBoard::new(position, engine.searcher.network.as_deref().unwrap_or(&TRAINED));
-    let (cells, mut moves, mut scores) = (candidates(&board).unwrap_or_default(), Vec::new(), Vec::new());
-    board.score_moves(cells, &mut moves, &mut scores);
-    let allowed = moves.into_iter().zip(scores).filter(|&(cell, _)| board.is_allowed(cell));
-    allowed.map(|(cell, score)| (board.coord(cell), score as f32 / MOVE_POINTS_PER_LOGIT as f32)).collect()
+    let mut moves = Vec::new();
+    board.score_moves(candidates(&board).unwrap_or_default(), |cell, score| moves.push((cell, score)));
+    moves.retain(|&(cell, _)| board.is_allowed(cell));
+    moves.into_iter().map(|(cell, score)| (board.coord(cell), score as f32 / MOVE_POINTS_PER_LOGIT as f32)).collect()
 }
 
 /// For each window of five in a row, the input that the same line has as a pair of patterns.

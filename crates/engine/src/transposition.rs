@@ -152,7 +152,7 @@ impl Entry {
     }
 
     /// Whether the true score is at most [`Self::score`].
-    fn is_upper_bound(self) -> bool {
+    pub(crate) fn is_upper_bound(self) -> bool {
         self.0 >> 48 & Bound::Upper as u64 != 0
     }
 

@@ -28,7 +28,7 @@ const ITERATIONS_AFTER_PROOF: u32 = 4;
 /// A proof of at most this many plies cannot be improved.
 const SHORTEST_PROOF: i32 = 5;
 /// How far the first aspiration window reaches to each side of the previous score.
-const ASPIRATION_WIDTH: i32 = 30;
+const ASPIRATION_WIDTH: i32 = 42;
 
 /// What a search can tell about its root before it begins.
 pub(crate) struct Outlook {

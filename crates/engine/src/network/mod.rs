@@ -18,7 +18,7 @@ use std::sync::LazyLock;
 use pulp::{Arch, Simd};
 
 use crate::verdict::POINTS_PER_LOGIT;
-use head::{FIRST_LAYER, HIDDEN, Head, OUTPUT_ROW, POLICY_LAYER, PROXIMITIES, PROXIMITY_ROWS, SECOND_LAYER};
+use head::{FIRST_LAYER, HIDDEN, Head, HeadRow, OUTPUT_ROW, POLICY_LAYER, PROXIMITIES, PROXIMITY_ROWS, SECOND_LAYER};
 use line_input::CellInput;
 use weights::{Game, GameWeights, LineRow, Weights};
 
@@ -29,7 +29,9 @@ pub const MAX_FEATURE: i8 = i8::MAX;
 /// The scale of moves' scores: a move with this many more points is e times as likely to be best.
 pub(crate) const MOVE_POINTS_PER_LOGIT: i32 = 1024;
 /// The integer that stands for 1 in the weights that score moves.
-const POLICY_WEIGHT_SCALE: i32 = 256;
+const POLICY_WEIGHT_SCALE: i32 = 128;
+/// The largest such weight. It keeps the sum for a move below 2²⁴.
+const MAX_POLICY_WEIGHT: i16 = 2047;
 
 /// The features of one cell.
 pub type Features = [i8; CHANNELS];
@@ -99,9 +101,9 @@ pub(crate) fn evaluate(simd: impl Simd, weights: &Head, pooled: &Pooled) -> i32 
 pub(crate) struct MoveScorer<'a> {
     lines: &'a [LineRow],
     /// The weights for a cell's features, by its proximity to the mover's last move.
-    weights: [[i32; HIDDEN]; PROXIMITIES],
+    weights: [HeadRow; PROXIMITIES],
     /// What is added to those, by its proximity to the opponent's last move.
-    corrections: [[i32; HIDDEN]; PROXIMITIES],
+    corrections: [HeadRow; PROXIMITIES],
 }
 
 impl<'a> MoveScorer<'a> {
@@ -109,7 +111,7 @@ impl<'a> MoveScorer<'a> {
     pub(crate) fn new(simd: impl Simd, GameWeights { lines, head: rows }: &'a GameWeights, pooled: &Pooled) -> Self {
         let first = head::hidden(simd, &rows.0[FIRST_LAYER], &head::scaled(pooled));
         let (common, near) = (head::linear(simd, &rows.0[POLICY_LAYER], &first), &rows.0[PROXIMITY_ROWS]);
-        let (mut weights, mut corrections) = ([[0; HIDDEN]; PROXIMITIES], [[0; HIDDEN]; PROXIMITIES]);
+        let (mut weights, mut corrections) = ([[0.0; HIDDEN]; PROXIMITIES], [[0.0; HIDDEN]; PROXIMITIES]);
         for proximity in 0..PROXIMITIES {
             let mut own = common;
             head::add_scaled(simd, &mut own, &near[proximity], 1.0);
@@ -122,16 +124,17 @@ impl<'a> MoveScorer<'a> {
     #[inline(always)]
     pub(crate) fn score<S: Simd>(&self, simd: S, MoveInput { cell, proximities: [own, other] }: MoveInput) -> i32 {
         let (weights, corrections) = (&self.weights[usize::from(own)], &self.corrections[usize::from(other)]);
-        let (bytes, mut features) = (features::<HIDDEN>(self.lines, cell), [0; HIDDEN]);
+        let (bytes, mut features) = (features::<HIDDEN>(self.lines, cell), [0.0; HIDDEN]);
         for n in 0..HIDDEN {
-            features[n] = i32::from(bytes[n]);
+            features[n] = f32::from(bytes[n]);
         }
-        let (weights, corrections) = (S::as_simd_i32s(weights).0, S::as_simd_i32s(corrections).0);
-        let mut sums = simd.splat_i32s(0);
-        for (n, &features) in S::as_simd_i32s(&features).0.iter().enumerate() {
-            sums = simd.add_i32s(sums, simd.mul_i32s(simd.add_i32s(weights[n], corrections[n]), features));
+        let (weights, corrections) = (S::as_simd_f32s(weights).0, S::as_simd_f32s(corrections).0);
+        // These are all whole numbers below 2²⁴, so nothing is rounded, and the order of the additions does not matter.
+        let mut sums = simd.splat_f32s(0.0);
+        for (n, &features) in S::as_simd_f32s(&features).0.iter().enumerate() {
+            sums = simd.mul_add_e_f32s(simd.add_f32s(weights[n], corrections[n]), features, sums);
         }
-        let sum: i32 = pulp::bytemuck::cast_slice(&[sums]).iter().sum();
+        let sum = simd.reduce_sum_f32s(sums) as i32;
         sum >> (POLICY_WEIGHT_SCALE * (i32::from(MAX_FEATURE) + 1) / MOVE_POINTS_PER_LOGIT).ilog2()
     }
 }
@@ -156,12 +159,12 @@ pub fn features<const COUNT: usize>(lines: &[LineRow], cell: CellInput) -> [i8; 
     features
 }
 
-/// Rounds weights to fixed point.
+/// Scales weights and rounds them to whole numbers, of at most [`MAX_POLICY_WEIGHT`].
 #[inline(always)]
-fn quantised(weights: &[f32; HIDDEN]) -> [i32; HIDDEN] {
-    let mut row = [0; HIDDEN];
+fn quantised(weights: &HeadRow) -> HeadRow {
+    let mut row = [0.0; HIDDEN];
     for n in 0..HIDDEN {
-        row[n] = round(weights[n] * POLICY_WEIGHT_SCALE as f32).into();
+        row[n] = round(weights[n] * POLICY_WEIGHT_SCALE as f32).clamp(-MAX_POLICY_WEIGHT, MAX_POLICY_WEIGHT).into();
     }
     row
 }

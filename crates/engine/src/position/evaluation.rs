@@ -18,8 +18,20 @@ const MAX_CHANGES: usize = 128;
 
 /// The proximity class of a cell, indexed by its distance in rows and in columns from an earlier move. Classes 1 to 4
 /// are that far away on a shared line, 5 is a knight's move away, and 0 is anywhere else.
-const PROXIMITY_BY_OFFSET: [[u8; 6]; 6] =
-    [[0, 1, 2, 3, 4, 0], [1, 1, 5, 0, 0, 0], [2, 5, 2, 0, 0, 0], [3, 0, 0, 3, 0, 0], [4, 0, 0, 0, 4, 0], [0; 6]];
+const PROXIMITY_BY_DISTANCE: [[u8; 5]; 5] =
+    [[0, 1, 2, 3, 4], [1, 1, 5, 0, 0], [2, 5, 2, 0, 0], [3, 0, 0, 3, 0], [4, 0, 0, 0, 4]];
+/// The same classes by the difference of two [`grid_index`]es, modulo the table's length.
+static PROXIMITY: [u8; 4096] = {
+    let (mut table, mut index) = ([0; 4096], 0);
+    while index < 81 {
+        let (down, across): (isize, isize) = (index / 9 - 4, index % 9 - 4);
+        table[(64 * down + across) as usize % 4096] = PROXIMITY_BY_DISTANCE[down.unsigned_abs()][across.unsigned_abs()];
+        index += 1;
+    }
+    table
+};
+/// Where a move that has not been made counts as being: far from every cell.
+const NOWHERE: Coord = Coord { row: 40, col: 40 };
 
 /// The position as the network sees it for one side. It may be some plies behind the search.
 pub(super) struct View {
@@ -54,35 +66,36 @@ impl View {
 impl PatternBoard<'_> {
     /// The network's evaluation for the side to move.
     pub(crate) fn evaluate(&mut self) -> i32 {
-        self.update_view(self.side_to_move(), self.ply);
+        self.update_view(self.side_to_move(), self.ply());
         self.network.instructions.dispatch(Evaluate(self))
     }
 
-    /// Appends each of `cells` to `moves`, and the network's score of it to `scores`.
-    pub(crate) fn score_moves(&mut self, cells: CellSet, moves: &mut Vec<Cell>, scores: &mut Vec<i32>) {
-        self.update_view(self.side_to_move(), self.ply);
-        self.network.instructions.dispatch(ScoreMoves { board: self, cells, moves, scores });
+    /// Passes each of `cells` to `on_move`, with the network's score of it.
+    pub(crate) fn score_moves(&mut self, cells: CellSet, on_move: impl FnMut(Cell, i32)) {
+        self.update_view(self.side_to_move(), self.ply());
+        self.network.instructions.dispatch(ScoreMoves { board: self, cells, on_move });
     }
 
     /// The weights that apply to the side to move, and the network's input for a move on each of `cells`.
     pub(crate) fn move_inputs(&mut self, cells: impl Iterator<Item = Cell>) -> (Game, Vec<MoveInput>) {
-        self.update_view(self.side_to_move(), self.ply);
-        let (last_moves, mut inputs) = (self.last_coords(), Vec::with_capacity(self.empty_count().into()));
-        inputs.extend(cells.map(|cell| self.move_input(cell, last_moves)));
+        self.update_view(self.side_to_move(), self.ply());
+        let (last_moves, mut inputs) = (self.last_places(), Vec::with_capacity(self.empty_count().into()));
+        inputs.extend(cells.map(|cell| self.move_input(&self.views[self.side_to_move()], cell, last_moves)));
         (self.views[self.side_to_move()].game, inputs)
     }
 
-    /// The last move of the side to move, and then the opponent's. A missing move is placed far outside the board.
+    /// The [`grid_index`] of the last move of the side to move, and then of the opponent's.
     #[inline(always)]
-    fn last_coords(&self) -> [Coord; 2] {
-        let coord = |cell| if cell == NO_CELL { [u8::MAX; 2].into() } else { self.coord(cell) };
-        [coord(self.last_moves()[1]), coord(self.last_moves()[0])]
+    fn last_places(&self) -> [usize; 2] {
+        let place = |cell| grid_index(if cell == NO_CELL { NOWHERE } else { self.coord(cell) });
+        [place(self.last_moves()[1]), place(self.last_moves()[0])]
     }
 
     #[inline(always)]
-    fn move_input(&self, cell: Cell, [ours, theirs]: [Coord; 2]) -> MoveInput {
-        let (here, cell) = (self.coord(cell), self.views[self.side_to_move()].inputs[usize::from(cell)]);
-        MoveInput { cell, proximities: [proximity(here, ours), proximity(here, theirs)] }
+    fn move_input(&self, view: &View, cell: Cell, [ours, theirs]: [usize; 2]) -> MoveInput {
+        let here = grid_index(self.coord(cell));
+        let proximity = |last: usize| PROXIMITY[here.wrapping_sub(last) % PROXIMITY.len()];
+        MoveInput { cell: view.inputs[usize::from(cell)], proximities: [proximity(ours), proximity(theirs)] }
     }
 
     /// Brings the view of `side` up to `ply`. The line bitboards must be those of that ply.
@@ -91,11 +104,11 @@ impl PatternBoard<'_> {
         if plies_seen < ply + 1 && ply == 0 {
             self.start_view(side);
         } else if plies_seen < ply + 1 {
-            let (cell, mover) = (self.states[ply].last_moves[0], (ply - 1) & 1);
+            let (cell, mover) = (self.path()[ply - 1], (ply - 1) & 1);
             if plies_seen < ply {
-                self.toggle_in_lines(cell, mover);
+                self.lines.toggle(cell, 1 << mover);
                 self.update_view(side, ply - 1);
-                self.toggle_in_lines(cell, mover);
+                self.lines.toggle(cell, 1 << mover);
             }
             network::vectorised(
                 self.network.instructions,
@@ -108,10 +121,10 @@ impl PatternBoard<'_> {
     #[cold]
     fn start_view(&mut self, side: usize) {
         let mut changes = Vec::new();
-        for cell in self.states[0].empty.iter() {
+        for cell in Vec::from_iter(self.empty.iter().chain(self.path().iter().copied())) {
             let mut new = OCCUPIED;
-            for (direction, slot) in self.slots[usize::from(cell)].into_iter().enumerate() {
-                let (game, line) = (self.views[side].game, self.lines[usize::from(slot.line)]);
+            for (direction, slot) in self.lines.slots(cell).into_iter().enumerate() {
+                let (game, line) = (self.views[side].game, self.lines.of(slot));
                 new = new.with(direction, line_input(game, &self.patterns, line, slot.index.into(), side));
             }
             self.views[side].inputs[usize::from(cell)] = new;
@@ -131,8 +144,8 @@ impl PatternBoard<'_> {
         let old = std::mem::replace(&mut view.inputs[usize::from(cell)], OCCUPIED);
         changes[0] = InputChange { cell, old, new: OCCUPIED };
         let (mut count, reach) = (1, if view.game == Game::OtherK { patterns.reach() } else { WINDOW_REACH });
-        for (direction, slot) in self.slots[usize::from(cell)].into_iter().enumerate() {
-            let line = self.lines[usize::from(slot.line)];
+        for (direction, slot) in self.lines.slots(cell).into_iter().enumerate() {
+            let line = self.lines.of(slot);
             for (cell, index) in slot.empty_cells(cell, line, reach) {
                 let input = &mut view.inputs[usize::from(cell)];
                 let (old, new) = (*input, input.with(direction, line_input(view.game, patterns, line, index, side)));
@@ -155,9 +168,10 @@ fn line_input(game: Game, patterns: &PatternTable, line: LineBits, index: u32, s
     }
 }
 
+/// The index of a cell in a grid that is so wide that each difference of indices stands for only one offset.
 #[inline(always)]
-fn proximity(a: Coord, b: Coord) -> u8 {
-    PROXIMITY_BY_OFFSET[usize::from(a.row.abs_diff(b.row).min(5))][usize::from(a.col.abs_diff(b.col).min(5))]
+fn grid_index(at: Coord) -> usize {
+    64 * usize::from(at.row) + usize::from(at.col)
 }
 
 /// [`PatternBoard::evaluate`], in the form that `pulp` compiles for each set of vector instructions.
@@ -174,24 +188,22 @@ impl WithSimd for Evaluate<'_> {
 }
 
 /// The same for [`PatternBoard::score_moves`].
-struct ScoreMoves<'a> {
+struct ScoreMoves<'a, F> {
     board: &'a PatternBoard<'a>,
     cells: CellSet,
-    moves: &'a mut Vec<Cell>,
-    scores: &'a mut Vec<i32>,
+    on_move: F,
 }
 
-impl WithSimd for ScoreMoves<'_> {
+impl<F: FnMut(Cell, i32)> WithSimd for ScoreMoves<'_, F> {
     type Output = ();
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let Self { board, cells, moves, scores } = self;
-        let (view, last_moves) = (&board.views[board.side_to_move()], board.last_coords());
+        let Self { board, cells, mut on_move } = self;
+        let (view, last_moves) = (&board.views[board.side_to_move()], board.last_places());
         let scorer = MoveScorer::new(simd, board.network.of(view.game), view.pooled());
         for cell in cells.iter() {
-            moves.push(cell);
-            scores.push(scorer.score(simd, board.move_input(cell, last_moves)));
+            on_move(cell, scorer.score(simd, board.move_input(view, cell, last_moves)));
         }
     }
 }

@@ -58,8 +58,8 @@ impl PatternBoard<'_> {
 
     /// Whether a mark would make an overline, two fours, or two shapes that may be open threes.
     fn looks_forbidden(&self, cell: Cell, side: usize) -> bool {
-        let (shape, mut fours, mut threes) = (self.state().shapes[usize::from(cell)][side], 0, 0);
-        for (slot, shift) in self.slots[usize::from(cell)].into_iter().zip([0, 4, 8, 12]) {
+        let (shape, mut fours, mut threes) = (self.threats.shape(cell, side), 0, 0);
+        for (slot, shift) in self.lines.slots(cell).into_iter().zip([0, 4, 8, 12]) {
             let (pattern, run) = (shape >> shift & 0xF, self.run_through(slot, side));
             // Two winning cells around fewer than four in a row, as in `X.XXX.X`, are two fours on one line.
             if run > 5 || pattern == Pattern::OpenFour as u16 && run < 4 {
@@ -73,7 +73,7 @@ impl PatternBoard<'_> {
 
     /// The length of the unbroken row that a mark of `side` in this slot would be part of.
     fn run_through(&self, slot: LineSlot, side: usize) -> usize {
-        let is_own = |index: &u8| self.lines[usize::from(slot.line)] >> (2 * index) & WALL == 1 << side;
+        let is_own = |index: &u8| self.lines.of(slot) >> (2 * index) & WALL == 1 << side;
         (0..slot.index).rev().take_while(is_own).count() + 1 + (slot.index + 1..).take_while(is_own).count()
     }
 
@@ -81,7 +81,7 @@ impl PatternBoard<'_> {
     fn ask_referee(&self, cell: Cell) -> bool {
         let Some(Restriction { referee, moves_at_root, .. }) = &self.restriction else { return true };
         let mut referee = referee.borrow_mut();
-        let path = self.states[1..=self.ply].iter().map(|state| self.coord(state.last_moves[0]));
+        let path = self.path().iter().map(|&cell| self.coord(cell));
         let made = referee.moves()[*moves_at_root..].iter();
         let shared = made.zip(path.clone()).take_while(|(made, at)| made.at() == *at).count();
         while referee.moves().len() > moves_at_root + shared {

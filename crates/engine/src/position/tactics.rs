@@ -81,20 +81,20 @@ impl PatternBoard<'_> {
     /// The cells of `among` after which the opponent's mark at `threat` would not be unstoppable.
     fn blocks_of(&self, threat: Cell, among: &CellSet) -> CellSet {
         let (side, content) = (self.opponent(), 1 << self.side_to_move());
-        let shape = self.state().shapes[usize::from(threat)][side];
+        let shape = self.threats.shape(threat, side);
         let mut blocks: CellSet = [threat].into_iter().filter(|&cell| among.contains(cell)).collect();
-        for (slot, shift) in self.slots[usize::from(threat)].into_iter().zip([0, 4, 8, 12]) {
+        for (slot, shift) in self.lines.slots(threat).into_iter().zip([0, 4, 8, 12]) {
             if shape >> shift & 0xF < Pattern::Four as u16 {
                 continue;
             }
-            let line = self.lines[usize::from(slot.line)];
+            let line = self.lines.of(slot);
             for (cell, index) in slot
                 .empty_cells(threat, line, self.patterns.reach())
                 .filter(|&(cell, _)| cell != threat && among.contains(cell))
             {
                 let pattern = self.patterns.at(line | content << (2 * index), slot.index.into()) >> (4 * side) & 0xF;
                 let blocked_shape = shape & !(0xF << shift) | u16::from(pattern) << shift;
-                if !self.threats_of_shape[usize::from(blocked_shape)].has(Threat::Unstoppable) {
+                if !self.threats.threats_of(blocked_shape).has(Threat::Unstoppable) {
                     blocks.toggle(cell);
                 }
             }
@@ -104,8 +104,8 @@ impl PatternBoard<'_> {
 
     /// Whether `cell` is within reach of `other` on a line where the side to move would make `least` or better.
     pub(crate) fn builds_on(&self, cell: Cell, other: Cell, least: Pattern) -> bool {
-        let shape = self.state().shapes[usize::from(cell)][self.side_to_move()];
-        let pairs = self.slots[usize::from(cell)].iter().zip(&self.slots[usize::from(other)]);
+        let shape = self.threats.shape(cell, self.side_to_move());
+        let pairs = self.lines.slots(cell).into_iter().zip(self.lines.slots(other));
         pairs.zip([0, 4, 8, 12]).any(|((ours, theirs), shift)| {
             let is_near =
                 ours.line == theirs.line && u32::from(ours.index.abs_diff(theirs.index)) <= self.patterns.reach();

@@ -12,7 +12,7 @@ use crate::network::{Network, TRAINED};
 /// The evaluation, and the score of every move.
 fn numbers(board: &mut PatternBoard<'_>) -> (i32, Vec<i32>) {
     let mut scores = Vec::new();
-    board.score_moves(board.empty(), &mut Vec::new(), &mut scores);
+    board.score_moves(board.empty(), |_, score| scores.push(score));
     (board.evaluate(), scores)
 }
 

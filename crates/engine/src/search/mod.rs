@@ -1,15 +1,17 @@
 //! The search of K in a row and Renju for two players: alpha-beta with a neural network and a transposition table.
 //!
-//! `setup` starts a search on a `PatternBoard`, and `deepening` drives it. `alpha_beta` searches the nodes, in
-//! the order that `move_picker` gives. `threat_space` looks for forced wins, at the leaves and between iterations. This
+//! `setup` starts a search on a `PatternBoard`, and `deepening` drives it. `alpha_beta` searches the nodes that
+//! `pruning` does not settle, in the order that `move_picker` gives. `threat_space` looks for forced wins, at the leaves and between iterations. This
 //! file has the state that they share.
 //!
-//! A score beyond [`PROVED`](crate::verdict::PROVED) is a proof. Moves are pruned only at a node that already has a
-//! move that does not lose, so the search never reports a loss while a defence is untried.
+//! A score beyond [`PROVED`](crate::verdict::PROVED) is a proof. A node whose moves are pruned never has
+//! the score of a proved loss, so the search never reports one while a defence is untried.
 
 mod alpha_beta;
+mod evaluation_cache;
 mod move_picker;
 mod principal_variation;
+mod pruning;
 mod setup;
 mod threat_space;
 
@@ -20,7 +22,9 @@ pub(crate) use setup::search;
 use crate::deepening::{AlphaBeta, Control, EXHAUSTIVE, Outlook};
 use crate::position::{Cell, MAX_CELLS, PatternBoard, TacticalState};
 use crate::transposition::TranspositionTable;
+use evaluation_cache::EvaluationCache;
 use move_picker::MoveStack;
+use pruning::Treatment;
 
 /// One ply of depth. Depth is counted in sixteenths of a ply, so that reductions can be fractional.
 const PLY: i32 = 16;
@@ -38,6 +42,9 @@ struct Search<'a> {
     moves: MoveStack,
     /// The history heuristic: for each side and cell, how often a move there has recently caused a beta cutoff.
     history: [[i16; MAX_CELLS]; 2],
+    /// The killer heuristic: for each ply, the move that last caused a beta cutoff there.
+    killers: [Cell; MAX_CELLS],
+    evaluations: EvaluationCache,
 }
 
 impl<'a> AlphaBeta<'a> for Search<'a> {
@@ -54,7 +61,7 @@ impl<'a> AlphaBeta<'a> for Search<'a> {
     }
 
     fn search_root(&mut self, alpha: i32, beta: i32, depth: i32) -> i32 {
-        self.search(alpha, beta, if depth == EXHAUSTIVE { depth } else { depth * PLY })
+        self.search(alpha, beta, if depth == EXHAUSTIVE { depth } else { depth * PLY }, Treatment::Open)
     }
 
     fn look_for_win(&mut self, depth: i32) -> Option<i32> {

@@ -1,8 +1,9 @@
-//! Move ordering for one node, by the network's scores plus the history heuristic.
+//! Move ordering for one node, by the network's scores plus the history and killer heuristics.
 
 use std::ops::Range;
 
 use super::Search;
+use crate::network::vectorised;
 use crate::position::{Cell, CellSet};
 
 #[derive(Clone, Copy)]
@@ -11,48 +12,55 @@ pub(super) struct ScoredMove {
     pub cell: Cell,
 }
 
-/// The moves of all nodes from the root to the current one. The scores have a vector of their own, in which the best is
-/// found with vector instructions.
+/// The moves of all nodes from the root to the current one. Each is packed into one number, with its cell in the low
+/// [`CELL_BITS`], so that the best is simply the largest.
 #[derive(Default)]
-pub(super) struct MoveStack {
-    scores: Vec<i32>,
-    cells: Vec<Cell>,
-}
+pub(super) struct MoveStack(Vec<i32>);
 
+const CELL_BITS: u32 = 9;
 /// The bound on a history value, in the units of a move's score.
 const HISTORY_LIMIT: i32 = 1500;
+/// What the killer move adds to its score.
+const KILLER_BONUS: i32 = 500;
 
 impl MoveStack {
-    /// Removes the best remaining move from `list`. Most nodes need only a few moves, so a full sort would be wasted.
-    pub(super) fn pick_best(&mut self, list: &mut Range<usize>) -> Option<ScoredMove> {
-        let rest = &self.scores[list.clone()];
-        let score = rest.iter().copied().max()?;
-        let index = list.start + rest.iter().position(|&it| it == score)?;
-        self.scores.swap(list.start, index);
-        self.cells.swap(list.start, index);
-        list.next().map(|index| ScoredMove { score, cell: self.cells[index] })
-    }
-
-    pub(super) fn cell(&self, index: usize) -> Cell {
-        self.cells[index]
+    pub(super) fn get(&self, index: usize) -> ScoredMove {
+        ScoredMove { score: self.0[index] >> CELL_BITS, cell: self.0[index] as Cell % (1 << CELL_BITS) }
     }
 
     /// Pops the list that began at `start`.
     pub(super) fn truncate(&mut self, start: usize) {
-        self.scores.truncate(start);
-        self.cells.truncate(start);
+        self.0.truncate(start);
     }
 }
 
 impl Search<'_> {
     /// Scores `cells` and pushes them on [`Search::moves`]. Returns their range, which the caller must pop again.
     pub(super) fn generate_moves(&mut self, cells: CellSet) -> Range<usize> {
-        let (start, history) = (self.moves.cells.len(), &self.history[self.position.side_to_move()]);
-        self.position.score_moves(cells, &mut self.moves.cells, &mut self.moves.scores);
-        for (score, &cell) in self.moves.scores[start..].iter_mut().zip(&self.moves.cells[start..]) {
-            *score += i32::from(history[usize::from(cell)]);
-        }
-        start..self.moves.cells.len()
+        let (start, history) = (self.moves.0.len(), &self.history[self.position.side_to_move()]);
+        let (moves, killer) = (&mut self.moves.0, self.killers[self.position.ply()]);
+        self.position.score_moves(cells, |cell, score| {
+            let bonus = i32::from(history[usize::from(cell)]) + if cell == killer { KILLER_BONUS } else { 0 };
+            moves.push((score + bonus) << CELL_BITS | i32::from(cell));
+        });
+        start..self.moves.0.len()
+    }
+
+    /// Removes the best remaining move from `list`. Most nodes need only a few moves, so a full sort would be wasted.
+    pub(super) fn pick_best(&mut self, list: &mut Range<usize>) -> Option<ScoredMove> {
+        let rest = &mut self.moves.0[list.clone()];
+        let first = *rest.first()?;
+        // Swapping by value needs no search for the best move's index, so both loops are vectorised.
+        rest[0] = vectorised(
+            self.position.instructions(),
+            #[inline(always)]
+            || {
+                let best = rest.iter().fold(first, |best, &it| best.max(it));
+                rest.iter_mut().for_each(|it| *it = if *it == best { first } else { *it });
+                best
+            },
+        );
+        list.next().map(|index| self.moves.get(index))
     }
 
     /// Adds `bonus` to the cell's history value, scaled down as the value nears [`HISTORY_LIMIT`].

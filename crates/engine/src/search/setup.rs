@@ -5,11 +5,12 @@ use std::num::NonZeroUsize;
 use oxo_rules::Position;
 
 use super::Search;
+use super::evaluation_cache::EvaluationCache;
 use crate::analysis::{Request, SearchGoal, seeded_rng};
 use crate::deepening::{Control, Plan, RootLine, deepen, search_on_threads};
 use crate::heuristic;
 use crate::network::Network;
-use crate::position::{MAX_CELLS, PatternBoard, splitmix64};
+use crate::position::{MAX_CELLS, NO_CELL, PatternBoard, splitmix64};
 use crate::transposition::TranspositionTable;
 
 /// The search depth of the `strong` level, in plies. Forced moves do not count.
@@ -24,9 +25,17 @@ pub(crate) fn search(
     threads: NonZeroUsize,
 ) -> Vec<RootLine> {
     search_on_threads(threads, plan(position, request), request, |task| {
-        let (position, control) = (PatternBoard::new(position, network), Control::new(task.budget));
-        let (seed, history) = (splitmix64(task.seed), [[0; MAX_CELLS]; 2]);
-        deepen(&mut Search { position, table, control, seed, moves: Default::default(), history }, task)
+        let mut search = Search {
+            position: PatternBoard::new(position, network),
+            table,
+            control: Control::new(task.budget),
+            seed: splitmix64(task.seed),
+            moves: Default::default(),
+            history: [[0; MAX_CELLS]; 2],
+            killers: [NO_CELL; MAX_CELLS],
+            evaluations: EvaluationCache::new(task.budget),
+        };
+        deepen(&mut search, task)
     })
 }
 

@@ -11,7 +11,7 @@ use crate::transposition::Bound;
 use crate::verdict::{PROVED, WIN};
 
 /// The maximum number of fours in a VCF.
-const MAX_FOURS: i32 = 10;
+const MAX_FOURS: i32 = 13;
 /// The maximum number of threats in a VCT, before the VCF that ends it.
 const MAX_THREES: i32 = 20;
 /// Each VCT search may use this percentage of the nodes that have been searched so far.
@@ -131,7 +131,7 @@ impl Search<'_> {
         let mut list = self.generate_moves(cells.iter().filter(follows).collect());
         let (start, mut won) = (list.start, self.find_vcf());
         while won.is_none()
-            && let Some(next) = self.moves.pick_best(&mut list)
+            && let Some(next) = self.pick_best(&mut list)
         {
             won = self.try_threat(next.cell, threes - 1, Some(next.cell));
         }
