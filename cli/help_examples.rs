@@ -55,6 +55,7 @@ pub(crate) const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
         &[
             ("Two levels", "oxo arena best strong --pairs 10"),
             ("Whom a game favours", "oxo arena best best --game gravity --first-player --pairs 10"),
+            ("Until it is clear whether a change helps", "oxo arena ./pbrain-new ./pbrain-old --sprt 0,20 --jobs 2"),
             ("Against a Gomocup engine", "oxo arena best ./pbrain-mine --move-time 500ms"),
         ],
     ),

@@ -66,9 +66,10 @@ pub(super) struct Arguments {
 pub(super) async fn run(arguments: Arguments) -> Result<()> {
     let ruleset = arguments.board.ruleset(USUAL_SIZE)?;
     let plan = match_of(&arguments, &ruleset)?;
-    let tables = tables(&arguments, &ruleset, u64::from(arguments.jobs).min(plan.pairs))?;
+    let stop = Arc::new(AtomicBool::new(false));
+    let tables = tables(&arguments, &ruleset, u64::from(arguments.jobs).min(plan.pairs), &stop)?;
 
-    let (stop, interrupted) = (Arc::new(AtomicBool::new(false)), signals::shutdown(false)?);
+    let interrupted = signals::shutdown(false)?;
     let mut playing = tokio::task::spawn_blocking({
         let stop = Arc::clone(&stop);
         move || play(&plan, tables, &stop)
@@ -102,9 +103,15 @@ fn match_of(arguments: &Arguments, ruleset: &Ruleset) -> Result<Match> {
 }
 
 /// Starts both contestants `count` times.
-fn tables(arguments: &Arguments, ruleset: &Ruleset, count: u64) -> Result<Vec<[Contestant; 2]>> {
+fn tables(
+    arguments: &Arguments,
+    ruleset: &Ruleset,
+    count: u64,
+    stop: &Arc<AtomicBool>,
+) -> Result<Vec<[Contestant; 2]>> {
     let Arguments { a, b, move_time, nodes_a, nodes_b, .. } = arguments;
-    let table = |_| Ok([Contestant::new(a, *move_time, *nodes_a)?, Contestant::new(b, *move_time, *nodes_b)?]);
+    let table =
+        |_| Ok([Contestant::new(a, *move_time, *nodes_a, stop)?, Contestant::new(b, *move_time, *nodes_b, stop)?]);
     let mut tables = (0..count).map(table).collect::<Result<Vec<_>>>()?;
     if tables[0].iter().any(Contestant::is_external) {
         external_engine::check_ruleset(ruleset)?;

@@ -1,5 +1,6 @@
 //! One side of a match: a built-in level, or an external Gomocup engine.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -25,13 +26,14 @@ enum Kind {
 
 impl Contestant {
     /// Creates the built-in level called `name`. If there is none, runs `name` as the command of a Gomocup engine. A
-    /// node limit, if given, replaces `time`.
-    pub fn new(name: &str, time: Duration, nodes: Option<u64>) -> Result<Self> {
+    /// node limit, if given, replaces `time`. `stop` must be the flag that the match is played with.
+    pub fn new(name: &str, time: Duration, nodes: Option<u64>, stop: &Arc<AtomicBool>) -> Result<Self> {
         let kind = match name.parse() {
             Ok(level) => Kind::BuiltIn(level, Engine::default()),
             Err(_) => Kind::External(
                 ExternalEngine::spawn(name)
                     .with_context(|| format!("{name:?} is neither a level ({}) nor a program", Level::list()))?
+                    .stopped_by(Arc::clone(stop))
                     .into(),
             ),
         };
@@ -69,7 +71,7 @@ impl Contestant {
         }
     }
 
-    /// A legal action in a game that is not over. A built-in level stops thinking once `stop` is set.
+    /// A legal action in a game that is not over. It stops thinking once `stop` is set.
     pub(crate) fn choose(
         &mut self,
         position: &Position,

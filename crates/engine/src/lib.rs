@@ -1,12 +1,16 @@
 //! The computer player: it chooses moves and analyses games, under every ruleset. `docs/engine.md` explains the
 //! searches.
 //!
-//! [`Engine`] is the entry point. In the games that `line_game` names, the weak levels use `heuristic`. With two players
-//! the strong levels use the alpha-beta search in `search`, which works on a `position` that is updated incrementally
-//! from `pattern` and `shape`, and is evaluated by `network`. With three or more they use `monte_carlo`.
+//! [`Engine`] is the entry point, and `searcher` picks one of three searches:
 //!
-//! Every other variant is played by `tree_search`, which knows only the legal actions and the outcome. `searcher` picks
-//! between that and the alpha-beta search. `opening_rule` places the stones and makes the choices of an opening rule.
+//! - `search` plays K in a row and Renju for two. It works on a `position`, which tracks threats from `pattern` and
+//!   `shape`, and is evaluated by the `network`.
+//! - `bitboard` plays Ultimate, and four in a row with gravity.
+//! - `tree_search` plays every other variant. It knows only the legal actions and the outcome.
+//!
+//! The first two are alpha-beta searches, and share `deepening` and `transposition`. In K in a row the weak levels use
+//! `heuristic`, and three or more players `monte_carlo`. `opening_rule` places the stones and makes the choices of an
+//! opening rule.
 //!
 //! The crate does no I/O and reads no clock: the caller passes a [`Budget`] that says when to stop. It depends only on
 //! `oxo-rules`. The bots and `oxo-gomocup` call it, and the server does not.

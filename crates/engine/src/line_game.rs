@@ -1,4 +1,4 @@
-//! Which positions the fast search and the heuristic understand: those in which a mark may go on nearly any empty cell,
+//! Which positions the network and the heuristic understand: those in which a mark may go on nearly any empty cell,
 //! and K in a row wins.
 
 use oxo_rules::{Coord, Position, Rules, Seat, Variant};

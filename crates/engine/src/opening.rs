@@ -9,8 +9,8 @@ use crate::budget::Budget;
 use crate::engine::Engine;
 use crate::line_game::is_line_game;
 
-/// The nodes with which the general search judges an opening. Fewer would give it too few playouts to tell.
-const TREE_SEARCH_NODES: u64 = 20_000;
+/// The nodes with which an opening is judged in a game that has no network. Fewer would be too few to tell.
+const NODES_WITHOUT_NETWORK: u64 = 20_000;
 
 /// Generates an opening of a few random moves, close together, that a short search rates as about even. The game that
 /// it returns is never over.
@@ -22,7 +22,7 @@ pub fn even_opening(engine: &mut Engine, rules: Rules, seed: u64) -> Game {
 /// stones before the next choice, which is left to the players.
 pub fn even_position(engine: &mut Engine, ruleset: &Ruleset, seed: u64) -> Position {
     let (start, mut rng) = (Position::new(ruleset.clone(), Seat::FIRST), Xoshiro256PlusPlus::seed_from_u64(seed));
-    let nodes = if is_line_game(&start) { 0 } else { TREE_SEARCH_NODES };
+    let nodes = if is_line_game(&start) { 0 } else { NODES_WITHOUT_NETWORK };
     // The accepted margin grows with each attempt, because on some boards no opening is even.
     let is_even = |(margin, position): &(u8, Position)| {
         let analysis = engine.analyse_position(position, Budget::nodes(nodes));

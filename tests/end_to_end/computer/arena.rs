@@ -134,6 +134,16 @@ async fn ctrl_c_prints_the_score_so_far() {
 }
 
 #[tokio::test]
+async fn ctrl_c_does_not_wait_for_an_engine_that_is_thinking() {
+    let home = TempHome::new();
+    let mut running = home.start(&["arena", &fake_engine("touch sent"), "random", "--move-time", "1h"]);
+    eventually("the engine's first turn", async || home.path().join("sent").exists()).await;
+    running.signal(rustix::process::Signal::INT);
+    let finished = running.finish().await;
+    assert_eq!((&*finished.stdout, &*finished.stderr), ("", "error: interrupted after 0 games\n"));
+}
+
+#[tokio::test]
 async fn a_sequential_test_stops_once_it_is_decided_and_at_the_same_game_on_any_number_of_threads() {
     let home = TempHome::new();
     let run = async |a, b, jobs| arena(&home, &[a, b, "--size", "7", "--sprt", "-10,40", "--jobs", jobs]).await.0;

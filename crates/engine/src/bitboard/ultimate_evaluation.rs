@@ -14,15 +14,18 @@ pub(super) const ALL: u16 = 0x1FF;
 
 const LINES: [[usize; 3]; 8] = [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
 
-pub(super) static P: LazyLock<[f32; 8]> = LazyLock::new(|| {
-    let mut p = [0.4, 0.3, 3.0, 0.5, 0.25, 0.1, 0.0, 0.0];
-    if let Ok(s) = std::env::var("UP") {
-        for (i, x) in s.split(',').enumerate() {
-            p[i] = x.parse().unwrap()
-        }
-    }
-    p
-});
+/// How often a side that moves in a small board gets to take its best place there. Where a move sends the opponent
+/// usually matters more, so otherwise every place is taken to be as likely.
+const BEST_PLACE_SHARE: f32 = 0.4;
+/// What a chance is multiplied by for each move that it still needs, because the game may end first.
+const DISCOUNT: f32 = 0.9;
+/// How much it counts that the side to move can move in a small board now: if it must, and if it may pick any.
+const FORCED_BOARD_SHARE: f32 = 0.5;
+const FREE_CHOICE_SHARE: f32 = 0.25;
+/// The weight of a draw beside the two sides' chances of a line. It keeps small chances from looking decisive.
+const DRAW_WEIGHT: f32 = 0.3;
+/// The log-odds of winning for a side that has all the chances.
+const MAX_LOGIT: f32 = 3.0;
 
 /// For each set of places, the places that would complete a line with it.
 static COMPLETING_PLACES: [u16; 512] = {
@@ -84,17 +87,16 @@ fn chances(table: &[[[f32; 2]; 3]], grid: Grid) -> [[f32; 2]; 3] {
             .expect("a place is empty");
         [0, 1].map(|winner| {
             let average = next.clone().map(|it| it[winner]).sum::<f32>() / empty.count_ones() as f32;
-            P[0] * best[winner] + (1.0 - P[0]) * average
+            BEST_PLACE_SHARE * best[winner] + (1.0 - BEST_PLACE_SHARE) * average
         })
     });
-    [[0, 1].map(|winner| (first[winner] + second[winner]) / 2.0 * (1.0 - P[5])), first, second]
+    [[0, 1].map(|winner| (first[winner] + second[winner]) / 2.0 * DISCOUNT), first, second]
 }
 
 /// The score for `side`, which is to move in one of the `playable` boards.
 pub(super) fn evaluate(grids: &[Grid; 9], playable: u16, side: usize) -> i32 {
-    let (table, p) = (&*CHANCES, &*P);
-    let mut chances = [[0.0; 2]; 9];
-    let share = if playable.is_power_of_two() { p[3] } else { p[4] };
+    let (table, mut chances) = (&*CHANCES, [[0.0; 2]; 9]);
+    let share = if playable.is_power_of_two() { FORCED_BOARD_SHARE } else { FREE_CHOICE_SHARE };
     for (board, chances) in chances.iter_mut().enumerate() {
         let all = &table[index(grids[board])];
         let share = share * f32::from(playable >> board & 1);
@@ -105,6 +107,5 @@ pub(super) fn evaluate(grids: &[Grid; 9], playable: u16, side: usize) -> i32 {
         (0..2).for_each(|it| sums[it] += chances[a][it] * chances[b][it] * chances[c][it]);
     }
     let (own, other) = (sums[side & 1], sums[!side & 1]);
-    let free = if playable.is_power_of_two() { p[7] } else { p[6] };
-    (((own - other) / (own + other + p[1]) * p[2] + free) * POINTS_PER_LOGIT as f32) as i32
+    ((own - other) / (own + other + DRAW_WEIGHT) * MAX_LOGIT * POINTS_PER_LOGIT as f32) as i32
 }

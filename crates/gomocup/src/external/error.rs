@@ -33,4 +33,7 @@ pub enum ExternalEngineError {
     /// The engine played this cell, which this rule forbids.
     #[error("the engine played {0}, which is illegal. {1}")]
     Forbidden(String, String),
+    /// The flag of [`ExternalEngine::stopped_by`](super::ExternalEngine::stopped_by) was set.
+    #[error("the engine was stopped")]
+    Stopped,
 }

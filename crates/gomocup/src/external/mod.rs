@@ -6,6 +6,8 @@
 mod error;
 mod process;
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use oxo_rules::{Action, Choice, Coord, Game, Move, OpeningRule, Position, Rules, Ruleset, Variant, VariantSet};
@@ -48,6 +50,7 @@ pub struct ExternalEngine {
     size: Option<u8>,
     /// The game on the engine's board, up to its last answer. It is `None` if the board is empty.
     game: Option<KnownGame>,
+    stop: Arc<AtomicBool>,
 }
 
 struct KnownGame {
@@ -63,7 +66,19 @@ impl ExternalEngine {
     /// Starts the engine. `command` is the path of a file, or else is split into words by shell rules. No shell runs
     /// it.
     pub fn spawn(command: &str) -> Result<Self, ExternalEngineError> {
-        Ok(Self { command: command.into(), process: Some(Process::spawn(command)?), size: None, game: None })
+        Ok(Self {
+            command: command.into(),
+            process: Some(Process::spawn(command)?),
+            size: None,
+            game: None,
+            stop: Arc::default(),
+        })
+    }
+
+    /// Makes every wait for the engine fail once `stop` is set.
+    #[must_use]
+    pub fn stopped_by(self, stop: Arc<AtomicBool>) -> Self {
+        Self { stop, ..self }
     }
 
     /// The variants and opening rules that the protocol can express. An engine need not play them all.
@@ -180,7 +195,7 @@ impl ExternalEngine {
 
     fn ask(&mut self, lines: &str, timeout: Duration) -> Result<String, ExternalEngineError> {
         let process = self.process.take().map_or_else(|| Process::spawn(&self.command), Ok)?;
-        self.process.insert(process).ask(lines, timeout)
+        self.process.insert(process).ask(lines, timeout, &self.stop)
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -9,6 +11,8 @@ use super::error::ExternalEngineError;
 
 /// How long an engine has to exit after `END` before it is killed.
 const EXIT_TIMEOUT: Duration = Duration::from_millis(200);
+/// How often a wait for an answer checks whether it is to stop.
+const STOP_CHECK_INTERVAL: Duration = Duration::from_millis(50);
 const MAX_LINE_BYTES: u64 = 64 * 1024;
 
 /// A running engine. Dropping this sends it `END` and then kills it.
@@ -39,14 +43,27 @@ impl Process {
     }
 
     /// Sends `lines`, and waits for the answer. A broken pipe is ignored, so that the engine's last words are reported.
-    pub(super) fn ask(&mut self, lines: &str, timeout: Duration) -> Result<String, ExternalEngineError> {
+    pub(super) fn ask(
+        &mut self,
+        lines: &str,
+        timeout: Duration,
+        stop: &AtomicBool,
+    ) -> Result<String, ExternalEngineError> {
         if self.input.write_all(lines.as_bytes()).is_err_and(|error| error.kind() != std::io::ErrorKind::BrokenPipe) {
             return Err(ExternalEngineError::Exited);
         }
-        self.lines.recv_timeout(timeout).map_err(|error| match error {
-            RecvTimeoutError::Timeout => ExternalEngineError::Hung(timeout),
-            RecvTimeoutError::Disconnected => ExternalEngineError::Exited,
-        })
+        let asked = Instant::now();
+        while !stop.load(Relaxed) {
+            match self.lines.recv_timeout(timeout.saturating_sub(asked.elapsed()).min(STOP_CHECK_INTERVAL)) {
+                Ok(line) => return Ok(line),
+                Err(RecvTimeoutError::Disconnected) => return Err(ExternalEngineError::Exited),
+                Err(RecvTimeoutError::Timeout) if asked.elapsed() >= timeout => {
+                    return Err(ExternalEngineError::Hung(timeout));
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+        Err(ExternalEngineError::Stopped)
     }
 }
 
