@@ -135,7 +135,7 @@ impl ThreatSets {
 #[inline(always)]
 fn with_line(shapes: Shapes, direction: usize, patterns: u8) -> Shapes {
     const BOTH: Shapes = 0x000F_000F;
-    shapes & !(BOTH << (4 * direction)) | (Shapes::from(patterns) * 0x1001 & BOTH) << (4 * direction)
+    shapes & !(BOTH << (4 * direction)) | ((Shapes::from(patterns) * 0x1001) & BOTH) << (4 * direction)
 }
 
 #[inline(always)]
