@@ -34,7 +34,7 @@ pub(super) struct Arguments {
     /// Stop as soon as it is clear which of two leads of A, in Elo, fits the results better: for example 0,20
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
-    /// How many games to play side by side, each with its own two engines. With timed moves, at most one for each core
+    /// How many games to play side by side, each with its own two engines. With timed moves, use no more than there are cores
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
     jobs: u16,
     /// The time for each move: seconds, or as in 500ms
@@ -94,7 +94,13 @@ fn match_of(arguments: &Arguments, ruleset: &Ruleset) -> Result<Match> {
     let (pairs, openings) = match &arguments.openings {
         Some(path) => {
             let all = openings::read(path, ruleset).with_context(|| path.display().to_string())?;
-            (asked.unwrap_or(u64::MAX).min(all.len() as u64), Openings::Listed(all))
+            let count = all.len() as u64;
+            if let Some(asked) = asked.filter(|&asked| asked > count) {
+                output::print_error(format!(
+                    "only {count} of {asked} pairs are played, because the file has no more openings"
+                ));
+            }
+            (asked.unwrap_or(count).min(count), Openings::Listed(all))
         }
         None if arguments.first_player => (usual, Openings::Listed(vec![Position::new(ruleset.clone(), Seat::FIRST)])),
         None => (usual, Openings::Random(ruleset.clone())),

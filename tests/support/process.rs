@@ -113,7 +113,7 @@ impl Process {
         }
         let mut stderr = String::new();
         if let Some(pipe) = &mut self.child.stderr {
-            pipe.read_to_string(&mut stderr).await.unwrap();
+            with_timeout("the end of standard error", pipe.read_to_string(&mut stderr)).await.unwrap();
         }
         Finished {
             status: with_timeout("the exit", self.child.wait()).await.unwrap(),

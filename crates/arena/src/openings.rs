@@ -25,12 +25,15 @@ impl Openings {
     }
 }
 
-/// Reads one opening from each line of a file, skipping blank lines and lines that start with `#`. Rows count from the
+/// Reads one opening from each line of a file, skipping blank lines and all that follows a `#`. Rows count from the
 /// top, as in a list of moves, unless the file's name ends in `.pos`. A line of numbers is in Gomocup's form.
 pub fn read(path: &Path, ruleset: &Ruleset) -> Result<Vec<Position>> {
     let is_pos = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pos"));
     let parse = |line| {
         let cells = match offsets(line) {
+            Some(offsets) if could_be_cells(line, &offsets) => bail!(
+                "these pairs could also be cells. Write offsets with a comma after each pair, as `0,0, 1,1`, and cells as `h8 i9`"
+            ),
             Some(offsets) => offset_cells(&offsets, ruleset)?,
             None if is_pos => pos_cells(line, ruleset)?,
             None => move_list_cells(line, ruleset)?,
@@ -38,9 +41,10 @@ pub fn read(path: &Path, ruleset: &Ruleset) -> Result<Vec<Position>> {
         let ruleset = ruleset.clone().with_start(&[ruleset.start(), &cells].concat())?;
         anyhow::Ok(Position::new(ruleset, Seat::FIRST))
     };
-    let text = std::fs::read_to_string(path)?;
-    let lines = (1..).zip(text.trim_start_matches('\u{FEFF}').lines().map(str::trim));
-    let lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+    let text = std::fs::read_to_string(path)?.replace("\r\n", "\n");
+    let lines = text.trim_start_matches('\u{FEFF}').split(['\n', '\r']);
+    let lines = lines.map(|line| line.split_once('#').map_or(line, |(opening, _)| opening).trim());
+    let lines = (1..).zip(lines).filter(|(_, line)| !line.is_empty());
     let rows_from = if is_pos { "bottom" } else { "top" };
     let place = |number, line| match offsets(line) {
         Some(_) => format!("opening on line {number}, as offsets from the centre"),
@@ -56,6 +60,11 @@ pub fn read(path: &Path, ruleset: &Ruleset) -> Result<Vec<Position>> {
 fn offsets(line: &str) -> Option<Vec<i32>> {
     let words = line.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
     words.map(|word| word.parse().ok()).collect::<Option<_>>().filter(|numbers: &Vec<_>| !numbers.is_empty())
+}
+
+/// Whether a line of numbers looks like the protocol's cells, such as `7,7 6,6`, which count from a corner.
+fn could_be_cells(line: &str, numbers: &[i32]) -> bool {
+    line.matches(',').count() + 1 < numbers.len() && numbers.iter().all(|&number| number >= 0)
 }
 
 /// Reads pairs of numbers as steps to the right and down from the centre.

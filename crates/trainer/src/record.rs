@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Context, Result, bail};
-use oxo_rules::{Coord, Ruleset, Setup};
+use anyhow::{Context, Result, bail, ensure};
+use oxo_rules::{Action, Coord, Position, Ruleset, Seat, Setup};
 
 /// A score beyond this, in log-odds, is a proved win or loss.
 pub(crate) const PROVED_SCORE: f32 = 100.0;
@@ -52,7 +52,7 @@ pub(crate) fn sigmoid(logit: f32) -> f32 {
 /// The ruleset that is written `SIZE,K,RULE`, where the rule is `free`, `exact` or `renju`.
 pub(crate) fn ruleset(text: &str) -> Result<Ruleset> {
     let [size, k, rule @ ("free" | "exact" | "renju")] = text.split(',').collect::<Vec<_>>()[..] else {
-        bail!("{text:?} is not a ruleset");
+        bail!("{text:?} is not a ruleset such as 15,5,free, 15,5,exact or 15,5,renju");
     };
     let mut setup = Setup::default();
     (setup.size, setup.k, setup.exact) = (Some(size.parse()?), Some(k.parse()?), rule == "exact");
@@ -95,7 +95,13 @@ impl FromStr for Record {
         };
         let mut words = line.split(' ');
         let ruleset = ruleset(words.next().context("the line is empty")?)?;
-        Ok(Self { ruleset, turns: words.map(turn).collect::<Result<_>>()? })
+        let turns: Vec<_> = words.map(turn).collect::<Result<_>>()?;
+        let mut position = Position::new(ruleset.clone(), Seat::FIRST);
+        for (number, Turn { played, search }) in (1..).zip(&turns) {
+            ensure!(search.is_none_or(|(_, score)| score.is_finite()), "move {number} has no finite score");
+            position.apply(Action::Place(*played)).with_context(|| format!("move {number} is illegal"))?;
+        }
+        Ok(Self { ruleset, turns })
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::mpsc;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use oxo_engine::training::weights::Weights;
 use oxo_engine::{Engine, training};
 use rand::seq::SliceRandom;
@@ -53,11 +53,13 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
+    ensure!(options.rate > 0.0 && options.rate <= 1.0, "--rate must be above 0 and at most 1");
     let (folder, rng) = (Folder::open(&options.folder)?, &mut rand::rng());
     let last_round = folder.last_round()?;
-    if last_round.is_none() {
-        folder
-            .write_weights(0, &if options.from_scratch { random_weights(rng) } else { training::built_in_weights() })?;
+    match last_round {
+        Some(round) => println!("going on from {}", folder.weights_path(round).display()),
+        None if options.from_scratch => folder.write_weights(0, &random_weights(rng))?,
+        None => folder.write_weights(0, &training::built_in_weights())?,
     }
     for round in last_round.unwrap_or(0) + 1..=options.rounds.unwrap_or(u32::MAX) {
         let (began, weights) = (Instant::now(), read_weights(&folder.weights_path(round - 1))?);

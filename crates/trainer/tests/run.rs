@@ -22,10 +22,10 @@ fn a_run_that_was_stopped_in_the_middle_of_a_line_goes_on_with_the_games_that_it
     fs::write(&games, "15,5,free 7,7 7,8,0.10\n15,5,free 7,7 7,").unwrap();
 
     let printed = stdout_of(folder.path(), &format!("{run} 2"));
-    assert!(printed.contains("weights-2.bin") && !printed.contains("weights-1.bin"), "{printed}");
+    assert!(printed.starts_with("going on from ./weights-1.bin\n./weights-2.bin: "), "{printed}");
     let games = fs::read_to_string(games).unwrap();
     assert!(games.starts_with("15,5,free 7,7 7,8,0.10\n") && games.lines().count() == 6, "{games}");
-    assert_eq!(stdout_of(folder.path(), &format!("{run} 2")), "");
+    assert_eq!(stdout_of(folder.path(), &format!("{run} 2")), "going on from ./weights-2.bin\n");
 }
 
 #[test]
@@ -39,11 +39,23 @@ fn one_round_from_random_weights_makes_the_engine_stronger() {
 #[test]
 fn a_damaged_file_is_named() {
     let folder = tempfile::tempdir().unwrap();
-    for (file, text, cause) in
-        [("games-1.txt", "15,5,free 7;7\n", "line 1"), ("weights-0.bin", "short", "these are 5 bytes")]
-    {
+    for (file, text, cause) in [
+        ("games-1.txt", "15,5,free 7;7\n", "line 1"),
+        ("games-1.txt", "15,5,free 7,7 7,7,0.1\n", "move 2 is illegal"),
+        ("games-1.txt", "15,5,free 40,40,0.1\n", "move 1 is illegal"),
+        ("games-1.txt", "15,5,free 7,7,NaN\n", "no finite score"),
+        ("weights-0.bin", "short", "these are 5 bytes"),
+    ] {
         fs::write(folder.path().join(file), text).unwrap();
         let stderr = String::from_utf8(trainer(folder.path(), "run . --rounds 1").stderr).unwrap();
         assert!(stderr.contains(file) && stderr.contains(cause), "{stderr}");
+    }
+}
+
+#[test]
+fn a_learning_rate_that_would_ruin_the_weights_is_refused() {
+    for rate in ["nan", "-1", "0", "2"] {
+        let output = trainer(tempfile::tempdir().unwrap().path(), &format!("run . --rate={rate}"));
+        assert!(String::from_utf8(output.stderr).unwrap().contains("--rate must be"));
     }
 }

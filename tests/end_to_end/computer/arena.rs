@@ -44,11 +44,58 @@ async fn gomocups_openings_are_offsets_from_the_centre() {
     arena(&home, &[&recorded_engine(), "random", "--openings", "openings", "--size", "20"]).await;
     assert!(sent(&home).contains("BOARD\n10,10,2\n11,10,1\n7,12,2\nDONE\n"), "{}", sent(&home));
 
-    for (opening, cause) in [("0,0, 8,0", "8,0 is off the board"), ("0,0, 1", "two numbers"), ("0,0, 0,0", "line 1")] {
+    for (opening, cause) in [
+        ("7,7 6,6", "could also be cells"),
+        ("0,0, 8,0", "8,0 is off the board"),
+        ("0,0, 1", "two numbers"),
+        ("0,0, 0,0", "line 1"),
+    ] {
         let finished =
             home_with_openings(opening).start(&["arena", "easy", "easy", "--openings", "openings"]).finish().await;
         assert!(finished.stderr.contains(cause) && finished.stderr.contains("from the centre"), "{}", finished.stderr);
     }
+}
+
+#[tokio::test]
+async fn openings_may_have_comments_and_any_line_ending_and_a_lack_of_them_is_reported() {
+    let home = home_with_openings("# three\r0,0, 1,0 # direct\r0,0 -1,1\nh8 i9 # indirect\r\n");
+    let (report, stderr) = arena(&home, &["heuristic", "random", "--openings", "openings", "--pairs", "5"]).await;
+    assert_has(&report, json!({"wins": 6}));
+    assert!(stderr.contains("only 3 of 5 pairs"), "{stderr}");
+}
+
+#[tokio::test]
+async fn an_engine_in_the_current_folder_needs_no_path() {
+    let home = TempHome::new();
+    std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_oxo"), home.path().join("pbrain-oxo")).unwrap();
+    assert_has(&arena(&home, &["pbrain-oxo", "random", "--pairs", "1", "--nodes-a", "1"]).await.0, json!({"wins": 2}));
+}
+
+#[tokio::test]
+async fn a_request_that_an_engine_refuses_once_is_sent_again() {
+    let refuses_once = format!("/bin/sh -c \"mkdir ran && echo OK && echo ERROR what && exec cat; exec {OWN_ENGINE}\"");
+    let (report, _) = arena(&TempHome::new(), &[&refuses_once, "random", "--pairs", "1"]).await;
+    assert_has(&report, json!({"wins": 2, "forfeits": [0, 0]}));
+}
+
+#[tokio::test]
+async fn an_engine_that_needs_owners_in_swap2_gets_them() {
+    let home = TempHome::new();
+    // This spoils a stone that has no owner, and takes the owner off one that has.
+    let filter = "/^SWAP2BOARD/,/^DONE/{s/^[0-9]+,[0-9]+$/bad/;s/,[12]$//}";
+    std::fs::write(home.path().join("filter"), filter).unwrap();
+    let engine = format!("/bin/sh -c \"tee -a sent | sed -uEf filter | {OWN_ENGINE}\"");
+    let arguments = [&engine, "easy", "--game", "gomoku", "--start", "h8 i9 j6", "--first-player", "--pairs", "2"];
+    assert_has(&arena(&home, &arguments).await.0, json!({"forfeits": [0, 0]}));
+    assert_eq!(sent(&home).matches("SWAP2BOARD\n7,7\n").count(), 1);
+    assert_eq!(sent(&home).matches("SWAP2BOARD\n7,7,2\n8,6,1\n9,9,2\nDONE").count(), 2);
+}
+
+#[tokio::test]
+async fn the_children_of_an_engine_end_with_it() {
+    // The child holds the arena's standard error open, so the run would not finish while it lived.
+    let engine = fake_engine("sleep 600 & echo 99,99");
+    assert_has(&arena(&TempHome::new(), &[&engine, "easy", "--pairs", "1"]).await.0, json!({"forfeits": [2, 0]}));
 }
 
 #[tokio::test]

@@ -26,6 +26,23 @@ async fn the_engine_answers_line_by_line_and_exits_on_the_end_command() {
     );
 }
 
+#[tokio::test]
+async fn the_engine_leaves_room_under_max_memory_for_the_binarys_own_pages() {
+    /// What the pages of a release build take. This build's take more, so only the rest is measured.
+    const BINARY_KIB: u64 = 12 << 10;
+    for (threads, limit_kib) in [("1", 32_u64 << 10), ("2", 70 << 10)] {
+        let home = TempHome::new();
+        let mut engine = home.start(&["engine", "--threads", threads]);
+        let limits = format!("INFO max_memory {}\nINFO timeout_turn 9000", limit_kib << 10);
+        engine.write(&format!("START 20\n{limits}\nTURN 9,9\n")).await;
+        engine.expect("MESSAGE depth 6").await;
+        let status = std::fs::read_to_string(format!("/proc/{}/status", engine.pid().as_raw_pid())).unwrap();
+        let used: u64 = status.split_once("RssAnon:").unwrap().1.split_whitespace().next().unwrap().parse().unwrap();
+        assert!((limit_kib / 3..limit_kib - BINARY_KIB).contains(&used), "{used} KiB of {limit_kib}");
+        engine.kill().await;
+    }
+}
+
 #[test]
 fn a_binary_named_pbrain_is_the_engine() {
     let (home, script) = (TempHome::new(), "echo ABOUT | ./pbrain-oxo; echo ABOUT | ./pbrain-oxo --level easy");

@@ -213,7 +213,7 @@ impl Brain {
         time: Duration,
         on_message: &mut dyn FnMut(String),
     ) -> Result<Action, String> {
-        let memory = self.settings.engine_memory(self.threads);
+        let memory = self.settings.engine_memory(self.threads, self.engine.as_ref().map(|&(_, limit)| limit));
         self.engine.take_if(|(_, limit)| *limit != memory);
         let (engine, _) = self.engine.get_or_insert_with(|| (Engine::new(memory), memory));
         engine.set_threads(self.threads);

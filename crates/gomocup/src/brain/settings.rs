@@ -9,8 +9,9 @@ use crate::notation::{EXACT_RULE, RENJU_RULE};
 
 /// The time for each move if the manager sends no `timeout_turn`.
 const DEFAULT_TURN_TIME: Duration = Duration::from_secs(1);
-/// The part of `max_memory` that is set aside for the process itself. The engine gets the rest.
-const PROCESS_OVERHEAD_BYTES: usize = 10 << 20;
+/// The part of `max_memory` that is set aside for the process itself, which is mostly the pages of the binary. The
+/// engine gets the rest.
+const PROCESS_OVERHEAD_BYTES: usize = 15 << 20;
 /// The memory that one thread fills in a second of search. More would only take time to clear.
 const BYTES_PER_SECOND: usize = 8 << 20;
 /// The most memory that the engine takes, however much time it has.
@@ -94,13 +95,14 @@ impl Settings {
         self.time_left.or(self.match_time).filter(|_| self.match_time != Some(Duration::ZERO))
     }
 
-    /// The memory for [`Engine::new`]. It does not change while the clock runs down, so the engine is kept.
-    pub(super) fn engine_memory(&self, threads: NonZeroUsize) -> usize {
-        let whole_game = self.match_time.filter(|time| !time.is_zero());
-        let longest = whole_game.map_or(self.turn_time, |left| time_for_move(self.turn_time, left, Duration::ZERO));
-        let useful = BYTES_PER_SECOND.saturating_mul(threads.get()).saturating_mul(longest.as_secs() as usize);
+    /// The memory for [`Engine::new`]. An engine that already has `current` bytes keeps them while the clock runs down,
+    /// because a new one would have an empty table.
+    pub(super) fn engine_memory(&self, threads: NonZeroUsize, current: Option<usize>) -> usize {
+        let time = self.clock().map_or(self.turn_time, |left| time_for_move(self.turn_time, left, Duration::ZERO));
+        let useful = BYTES_PER_SECOND.saturating_mul(threads.get()).saturating_mul(time.as_secs() as usize);
         let overhead = PROCESS_OVERHEAD_BYTES + (threads.get() - 1) * Engine::MEMORY_PER_THREAD;
-        useful.clamp(Engine::DEFAULT_MEMORY, MAX_ENGINE_BYTES).min(self.max_memory.saturating_sub(overhead))
+        let wanted = useful.clamp(current.unwrap_or(0).max(Engine::DEFAULT_MEMORY), MAX_ENGINE_BYTES);
+        wanted.min(self.max_memory.saturating_sub(overhead))
     }
 }
 
@@ -116,11 +118,19 @@ mod tests {
 
     #[test]
     fn memory_grows_with_the_time_for_a_move_up_to_the_managers_limit() {
-        let mebibytes = |lines| settings(lines).engine_memory(NonZeroUsize::MIN) >> 20;
+        let mebibytes = |lines| settings(lines).engine_memory(NonZeroUsize::MIN, None) >> 20;
         assert_eq!(mebibytes("timeout_turn 100"), 20);
         assert_eq!(mebibytes("timeout_turn 30000;timeout_match 180000;max_memory 367001600"), 96);
-        assert_eq!(mebibytes("timeout_turn 30000;max_memory 83886080"), 70);
+        assert_eq!(mebibytes("timeout_turn 30000;max_memory 83886080"), 65);
         assert_eq!(mebibytes("timeout_turn 9000000000000000;max_memory 0"), 256);
+    }
+
+    #[test]
+    fn a_short_clock_gets_no_large_table_but_keeps_one_that_it_has() {
+        let mebibytes = |lines, current| settings(lines).engine_memory(NonZeroUsize::MIN, current) >> 20;
+        assert_eq!(mebibytes("timeout_turn 30000;time_left 100", None), 20);
+        assert_eq!(mebibytes("timeout_turn 30000;time_left 100", Some(96 << 20)), 96);
+        assert_eq!(mebibytes("timeout_turn 30000;time_left 100;max_memory 83886080", Some(96 << 20)), 65);
     }
 
     #[test]

@@ -5,17 +5,19 @@
 
 mod error;
 mod process;
+mod turn;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use oxo_rules::{Action, Choice, Coord, Game, Move, OpeningRule, Position, Rules, Ruleset, Variant, VariantSet};
+use oxo_rules::{Action, Coord, Game, OpeningRule, Position, Rules, Ruleset, Variant, VariantSet};
 
 pub use error::ExternalEngineError;
 
-use crate::notation::{SWAP, parse_cells, rule_number, write_cells};
+use crate::notation::{rule_number, write_cells};
 use process::Process;
+use turn::{after_answer, is_one_move_after, whole_board};
 
 /// The timeout for the answer to `START`. It is long, because engines may load large files first.
 const START_TIMEOUT: Duration = Duration::from_secs(10);
@@ -50,6 +52,8 @@ pub struct ExternalEngine {
     size: Option<u8>,
     /// The game on the engine's board, up to its last answer. It is `None` if the board is empty.
     game: Option<KnownGame>,
+    /// Whether `SWAP2BOARD` is sent with an owner for each stone. It changes when the engine refuses one.
+    wants_swap2_owners: bool,
     stop: Arc<AtomicBool>,
 }
 
@@ -71,6 +75,7 @@ impl ExternalEngine {
             process: Some(Process::spawn(command)?),
             size: None,
             game: None,
+            wants_swap2_owners: false,
             stop: Arc::default(),
         })
     }
@@ -146,12 +151,23 @@ impl ExternalEngine {
     pub fn choose_action(&mut self, position: &Position, limits: SearchLimits) -> Result<Action, ExternalEngineError> {
         Self::check_ruleset(position.ruleset())?;
         if self.answer_in(position).is_none() {
-            self.ask_for_turn(position, limits)
-                .inspect_err(|_| (self.process, self.size, self.game) = (None, None, None))?;
+            match self.ask_for_turn(position, limits).inspect_err(|_| self.end_process()) {
+                // A refused request gets a second try, because the engine may have dropped a part of it, or may want
+                // the other form of `SWAP2BOARD`.
+                Err(ExternalEngineError::Unexpected(answer, _)) if is_refusal(&answer) => {
+                    self.wants_swap2_owners ^= !position.choices().is_empty();
+                    self.ask_for_turn(position, limits).inspect_err(|_| self.end_process())?;
+                }
+                outcome => outcome?,
+            }
         }
         let action = self.answer_in(position).expect("an answer has at least one action");
         self.game.iter_mut().for_each(|game| game.answer_from += 1);
         Ok(action)
+    }
+
+    fn end_process(&mut self) {
+        (self.process, self.size, self.game) = (None, None, None);
     }
 
     /// The action that the engine's last answer has for this position, if it has not been used yet.
@@ -175,7 +191,7 @@ impl ExternalEngine {
                 format!("TURN {}", write_cells(moves.last().map(|it| it.at())))
             }
             _ => {
-                let command = whole_board(position)?;
+                let command = whole_board(position, self.wants_swap2_owners)?;
                 self.start_game(position.ruleset())?;
                 request += &format!("INFO rule {}\nINFO timeout_match 0\n", rule_number(position.ruleset()));
                 command
@@ -201,52 +217,14 @@ impl ExternalEngine {
 
 /// Whether the answer is `OK`, which a message may follow.
 fn is_ok(answer: &str) -> bool {
-    answer.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case("OK"))
+    starts_with_word(answer, "OK")
 }
 
-fn is_one_move_after(position: &Position, known: &Position) -> bool {
-    let is_opponents = |last: &Move| Some(last.seat) != position.turn();
-    position.ruleset() == known.ruleset()
-        && position.moves().split_last().is_some_and(|(last, earlier)| earlier == known.moves() && is_opponents(last))
+/// Whether the answer says that the engine did not accept or know a command.
+fn is_refusal(answer: &str) -> bool {
+    starts_with_word(answer, "ERROR") || starts_with_word(answer, "UNKNOWN")
 }
 
-/// The command that sends a position to an engine whose board is empty.
-fn whole_board(position: &Position) -> Result<String, ExternalEngineError> {
-    let cells = position.moves().iter().map(|mark| mark.at());
-    if position.are_sides_settled() {
-        let owner = |at| if position.board().get(at) == position.turn() { 1 } else { 2 };
-        let stones: String = cells.map(|at| format!("{},{}\n", write_cells([at]), owner(at))).collect();
-        Ok(if stones.is_empty() { "BEGIN".into() } else { format!("BOARD\n{stones}DONE") })
-    } else if position.moves().is_empty() || !position.choices().is_empty() {
-        Ok(format!("SWAP2BOARD\n{}DONE", cells.map(|at| write_cells([at]) + "\n").collect::<String>()))
-    } else {
-        Err(ExternalEngineError::PartOfOpening)
-    }
-}
-
-/// Referees an answer: returns the position after it, in which the engine's turn is over.
-fn after_answer(position: &Position, answer: String) -> Result<Position, ExternalEngineError> {
-    let unexpected = |answer| {
-        ExternalEngineError::Unexpected(answer, if position.are_sides_settled() { "a move" } else { "a turn of Swap2" })
-    };
-    let cells = if answer.eq_ignore_ascii_case(SWAP) { Some(Vec::new()) } else { parse_cells(&answer) };
-    let Some(cells) = cells else { return Err(unexpected(answer)) };
-    let mut next = position.clone();
-    // The number of stones says what the engine chose.
-    let choice =
-        [Choice::Black, Choice::White, Choice::More].get(cells.len()).filter(|_| !position.choices().is_empty());
-    if choice.is_some_and(|&choice| next.apply(Action::Choose(choice)).is_err()) {
-        return Err(unexpected(answer));
-    }
-    for [x, y] in cells {
-        let Some(at) = next.board().coord(y, x).filter(|&at| next.board().get(at).is_none()) else {
-            return Err(ExternalEngineError::Illegal(answer));
-        };
-        if next.turn() != position.turn() || !next.choices().is_empty() {
-            return Err(unexpected(answer));
-        }
-        next.apply(Action::Place(at))
-            .map_err(|error| ExternalEngineError::Forbidden(write_cells([at]), error.to_string()))?;
-    }
-    if next.turn() == position.turn() { Err(unexpected(answer)) } else { Ok(next) }
+fn starts_with_word(answer: &str, word: &str) -> bool {
+    answer.split_whitespace().next().is_some_and(|first| first.eq_ignore_ascii_case(word))
 }

@@ -1,6 +1,7 @@
 //! An external engine's child process, as lines of text in and out.
 
 use std::io::{BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -27,8 +28,10 @@ impl Process {
     /// `command` is the path of a file, or else is split into words by shell rules. No shell runs it.
     pub(super) fn spawn(command: &str) -> Result<Self, ExternalEngineError> {
         let failed = |cause| ExternalEngineError::Spawn(command.into(), cause);
-        let is_file = std::path::Path::new(command).is_file();
-        let words = if is_file { vec![command.into()] } else { shlex::split(command).unwrap_or_default() };
+        // With a folder in front, a bare file name is not looked up in `PATH`.
+        let file = Path::new(".").join(command);
+        let split = || shlex::split(command).unwrap_or_default().into_iter().map(PathBuf::from).collect();
+        let words: Vec<_> = if file.is_file() { vec![file] } else { split() };
         let (program, arguments) =
             words.split_first().ok_or_else(|| failed(std::io::Error::other("it is empty, or a quote is open")))?;
         let mut command = Command::new(program);
@@ -75,6 +78,12 @@ impl Drop for Process {
         while self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now())).is_ok()
             && Instant::now() < deadline
         {}
+        // An engine may be a script that starts the real one, so its whole process group is killed.
+        #[cfg(unix)]
+        let _ = rustix::process::kill_process_group(
+            rustix::process::Pid::from_child(&self.child),
+            rustix::process::Signal::KILL,
+        );
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
