@@ -16,22 +16,27 @@ use crate::verdict::{PROVED, WIN};
 const PROBABLY_LOST: i32 = -MAX_EVAL - 100;
 
 /// The depth that a defence against a threat uses up. It is less than a ply, because there are few defences to try.
-const DEFENCE_COST: i32 = 11;
+const DEFENCE_COST: i32 = 9;
+/// The depth that is given back to a move which makes an open three, because long wins are made of those.
+const OPEN_THREE_EXTENSION: i32 = 7;
 /// Internal iterative reduction: a node with no best move in the transposition table is unlikely to matter.
 const NO_TABLE_MOVE_REDUCTION: i32 = 4;
 /// Late move reduction, for each unit of the product of the logarithms of the move's number and of the depth.
 const LATE_MOVE_REDUCTION: f32 = 9.0;
 /// A further reduction for each factor of e by which move ordering rates a move below the top one.
-const LOW_SCORE_REDUCTION: i32 = 10;
+const LOW_SCORE_REDUCTION: i32 = 13;
 
 /// The remaining moves are pruned once a move's reduced depth is this far below zero.
-const PRUNE_BEYOND_HORIZON: i32 = 27;
+const PRUNE_BEYOND_HORIZON: i32 = 35;
 /// Late move pruning skips the remaining moves after this many, plus depth² / [`DEPTH_SQUARED_PER_MOVE`].
-const MIN_MOVES_BEFORE_PRUNING: i32 = 5;
+const MIN_MOVES_BEFORE_PRUNING: i32 = 3;
 const DEPTH_SQUARED_PER_MOVE: i32 = 350;
 /// What is added to those two limits while every move so far loses.
 const EXTRA_HORIZON_WHEN_LOSING: i32 = 36;
 const EXTRA_MOVES_WHEN_LOSING: i32 = 4;
+
+/// A cutoff at a greater depth than this counts as no more for move ordering.
+const MAX_HISTORY_DEPTH: i32 = 12 * PLY;
 
 /// The natural logarithms of the numbers up to any move's number or depth.
 static LOGARITHMS: LazyLock<[f32; 2048]> = LazyLock::new(|| std::array::from_fn(|number| (number as f32).ln()));
@@ -92,7 +97,8 @@ impl Search<'_> {
             TacticalState::Wins(plies, cell) => (WIN - ply - plies, cell),
             TacticalState::Loses(cell) => (ply + 2 - WIN, cell),
             TacticalState::MustBlock(cell) => (self.search_child(cell, alpha, beta, depth), cell),
-            // Mate distance pruning: from here, no win is faster than 5 plies and no loss is faster than 4.
+            // Mate distance pruning: from here, no win is faster than 5 plies and no loss is faster than 4. In Renju a
+            // four with a forbidden block wins in 3, so a win there may be reported as 2 plies longer than it is.
             _ if ply > 0 && alpha >= WIN - ply - 5 => return WIN - ply - 5,
             _ if ply > 0 && beta <= ply + 4 - WIN => return ply + 4 - WIN,
             _ if let Treatment::Quiescence(evaluation) = treatment => return self.quiescence(evaluation),
@@ -171,7 +177,8 @@ impl Search<'_> {
             self.control.best_move = cell;
         }
         if !self.control.stopped && root_moves.is_none() {
-            self.table.store_result(hash, ply, (alpha, beta), node.best, depth);
+            self.table.store_result(hash, ply, (alpha, beta), node.best, node.depth);
+            self.learn_correction(score, (alpha, beta), node.depth);
         }
         score
     }
@@ -195,10 +202,9 @@ impl Search<'_> {
                 break;
             }
             if self.search_move(node, next.cell, reduction) {
-                self.killers[self.position.ply()] = next.cell;
-                let bonus = node.depth.min(12 * PLY) * 3 / 4;
-                self.update_history(next.cell, bonus);
-                (start..list.start - 1).for_each(|index| self.update_history(self.moves.get(index).cell, -bonus / 2));
+                let failed = (start..list.start - 1).map(|index| self.moves.get(index).cell);
+                let weight = node.depth.min(MAX_HISTORY_DEPTH) * 3 / 2;
+                self.history.record_cutoff(&self.position, next.cell, failed, weight);
                 break;
             }
         }
@@ -211,7 +217,10 @@ impl Search<'_> {
         if !self.position.is_allowed(cell) {
             return false;
         }
-        let Node { alpha, beta, next_depth: depth, .. } = *node;
+        let Node { alpha, beta, next_depth, .. } = *node;
+        let threats = self.position.threats_at(cell, self.position.side_to_move());
+        let is_extended = threats.has(Threat::OpenThree) && !threats.has(Threat::Four) && next_depth != EXHAUSTIVE;
+        let depth = next_depth + if is_extended { OPEN_THREE_EXTENSION } else { 0 };
         let mut score = alpha + 1;
         if node.tried > 0 {
             score = self.search_child(cell, alpha, alpha + 1, depth - reduction);

@@ -1,14 +1,17 @@
 //! The search of K in a row and Renju for two players: alpha-beta with a neural network and a transposition table.
 //!
 //! `setup` starts a search on a `PatternBoard`, and `deepening` drives it. `alpha_beta` searches the nodes that
-//! `pruning` does not settle, in the order that `move_picker` gives. `threat_space` looks for forced wins, at the leaves and between iterations. This
-//! file has the state that they share.
+//! `pruning` does not settle, in the order that `move_picker` gives. `history` and `correction` learn from the nodes
+//! searched so far. `threat_space` looks for forced wins, at the leaves and between iterations. This file has the state
+//! that they share.
 //!
 //! A score beyond [`PROVED`](crate::verdict::PROVED) is a proof. A node whose moves are pruned never has
 //! the score of a proved loss, so the search never reports one while a defence is untried.
 
 mod alpha_beta;
+mod correction;
 mod evaluation_cache;
+mod history;
 mod move_picker;
 mod principal_variation;
 mod pruning;
@@ -20,9 +23,11 @@ use oxo_rules::Coord;
 pub(crate) use setup::search;
 
 use crate::deepening::{AlphaBeta, Control, EXHAUSTIVE, Outlook};
-use crate::position::{Cell, MAX_CELLS, PatternBoard, TacticalState};
+use crate::position::{Cell, PatternBoard, TacticalState};
 use crate::transposition::TranspositionTable;
+use correction::Corrections;
 use evaluation_cache::EvaluationCache;
+use history::History;
 use move_picker::MoveStack;
 use pruning::Treatment;
 
@@ -40,10 +45,8 @@ struct Search<'a> {
     control: Control<'a>,
     seed: u64,
     moves: MoveStack,
-    /// The history heuristic: for each side and cell, how often a move there has recently caused a beta cutoff.
-    history: [[i16; MAX_CELLS]; 2],
-    /// The killer heuristic: for each ply, the move that last caused a beta cutoff there.
-    killers: [Cell; MAX_CELLS],
+    history: History,
+    corrections: Corrections,
     evaluations: EvaluationCache,
 }
 

@@ -1,4 +1,4 @@
-//! Move ordering for one node, by the network's scores plus the history and killer heuristics.
+//! Move ordering for one node, by the network's scores plus the bonuses from `history`.
 
 use std::ops::Range;
 
@@ -18,10 +18,6 @@ pub(super) struct ScoredMove {
 pub(super) struct MoveStack(Vec<i32>);
 
 const CELL_BITS: u32 = 9;
-/// The bound on a history value, in the units of a move's score.
-const HISTORY_LIMIT: i32 = 1500;
-/// What the killer move adds to its score.
-const KILLER_BONUS: i32 = 500;
 
 impl MoveStack {
     pub(super) fn get(&self, index: usize) -> ScoredMove {
@@ -37,12 +33,9 @@ impl MoveStack {
 impl Search<'_> {
     /// Scores `cells` and pushes them on [`Search::moves`]. Returns their range, which the caller must pop again.
     pub(super) fn generate_moves(&mut self, cells: CellSet) -> Range<usize> {
-        let (start, history) = (self.moves.0.len(), &self.history[self.position.side_to_move()]);
-        let (moves, killer) = (&mut self.moves.0, self.killers[self.position.ply()]);
-        self.position.score_moves(cells, |cell, score| {
-            let bonus = i32::from(history[usize::from(cell)]) + if cell == killer { KILLER_BONUS } else { 0 };
-            moves.push((score + bonus) << CELL_BITS | i32::from(cell));
-        });
+        let (start, moves, bonus) = (self.moves.0.len(), &mut self.moves.0, self.history.bonuses(&self.position));
+        self.position
+            .score_moves(cells, |cell, score| moves.push((score + bonus(cell)) << CELL_BITS | i32::from(cell)));
         start..self.moves.0.len()
     }
 
@@ -61,11 +54,5 @@ impl Search<'_> {
             },
         );
         list.next().map(|index| self.moves.get(index))
-    }
-
-    /// Adds `bonus` to the cell's history value, scaled down as the value nears [`HISTORY_LIMIT`].
-    pub(super) fn update_history(&mut self, cell: Cell, bonus: i32) {
-        let entry = &mut self.history[self.position.side_to_move()][usize::from(cell)];
-        *entry += (bonus - i32::from(*entry) * bonus.abs() / HISTORY_LIMIT) as i16;
     }
 }

@@ -10,11 +10,11 @@ use crate::verdict::noise;
 pub(super) const MAX_EVAL: i32 = 3000;
 
 /// Reverse futility pruning skips a node whose static evaluation is this far above beta for each ply of depth.
-const REVERSE_FUTILITY_MARGIN: i32 = 76;
+const REVERSE_FUTILITY_MARGIN: i32 = 88;
 /// Added to that margin when the side to move is under threat.
-const THREATENED_MARGIN: i32 = 85;
+const THREATENED_MARGIN: i32 = 130;
 /// Razoring goes straight to quiescence if the static evaluation is this far below alpha for each ply of depth, plus one.
-const RAZORING_MARGIN: i32 = 120;
+const RAZORING_MARGIN: i32 = 160;
 
 /// What is to be done with a node.
 pub(super) enum Treatment {
@@ -40,10 +40,14 @@ impl Search<'_> {
             return Treatment::Open;
         }
         let leaf = self.leaf();
-        let guess = entry.map_or(leaf.evaluation, |entry| refined(leaf.evaluation, entry, ply));
+        let evaluation = self.corrected(leaf);
+        let guess = entry.map_or(evaluation, |entry| refined(evaluation, entry, ply));
         let margin = REVERSE_FUTILITY_MARGIN * depth / PLY + if may_be_threatened { THREATENED_MARGIN } else { 0 };
-        if guess - if depth > 0 { margin } else { 0 } >= beta {
+        if depth <= 0 && guess >= beta {
             Treatment::Settled(guess)
+        } else if depth > 0 && guess - margin >= beta {
+            // A search would probably have found less than the guess.
+            Treatment::Settled(guess.midpoint(beta))
         } else if depth > 0 && guess + RAZORING_MARGIN * (depth + PLY) / PLY > alpha {
             Treatment::Open
         } else if leaf.has_no_vcf {
@@ -61,6 +65,22 @@ impl Search<'_> {
         let leaf = Leaf { has_no_vcf: true, ..self.leaf() };
         self.evaluations.set(self.position.hash(), leaf);
         evaluation
+    }
+
+    /// Learns from the `score` of a search between `alpha` and `beta`, unless it is a bound that the evaluation meets.
+    pub(super) fn learn_correction(&mut self, score: i32, (alpha, beta): (i32, i32), depth: i32) {
+        if depth == EXHAUSTIVE || score.abs() >= MAX_EVAL {
+            return;
+        }
+        let leaf = self.leaf();
+        let error = score - self.corrected(leaf);
+        if error > 0 && score > alpha || error < 0 && score < beta {
+            self.corrections.learn(&self.position, error, depth / PLY);
+        }
+    }
+
+    fn corrected(&self, leaf: Leaf) -> i32 {
+        (leaf.evaluation + self.corrections.of(&self.position)).clamp(-MAX_EVAL, MAX_EVAL)
     }
 
     fn leaf(&mut self) -> Leaf {

@@ -5,12 +5,14 @@ use std::num::NonZeroUsize;
 use oxo_rules::Position;
 
 use super::Search;
+use super::correction::Corrections;
 use super::evaluation_cache::EvaluationCache;
+use super::history::History;
 use crate::analysis::{Request, SearchGoal, seeded_rng};
 use crate::deepening::{Control, Plan, RootLine, deepen, search_on_threads};
 use crate::heuristic;
 use crate::network::Network;
-use crate::position::{MAX_CELLS, NO_CELL, PatternBoard, splitmix64};
+use crate::position::{PatternBoard, splitmix64};
 use crate::transposition::TranspositionTable;
 
 /// The search depth of the `strong` level, in plies. Forced moves do not count.
@@ -31,8 +33,8 @@ pub(crate) fn search(
             control: Control::new(task.budget),
             seed: splitmix64(task.seed),
             moves: Default::default(),
-            history: [[0; MAX_CELLS]; 2],
-            killers: [NO_CELL; MAX_CELLS],
+            history: History::new(),
+            corrections: Corrections::new(),
             evaluations: EvaluationCache::new(task.budget),
         };
         deepen(&mut search, task)
