@@ -18,12 +18,13 @@ const EVEN_MARGIN: u8 = 1;
 /// A random stone goes at most this many rows and columns from the one before it.
 const STONE_DISTANCE: u8 = 2;
 /// The number of cells that are compared for the last stone.
-const CANDIDATES: usize = 24;
-/// The nodes of a candidate's first search. Each further search of it has [`DEEPENING_FACTOR`] times as many.
-const FIRST_SEARCH_NODES: u64 = 2000;
+const CANDIDATES: usize = 32;
+/// The nodes of a candidate's first search. It is short, so that even a small budget reaches every candidate. Each
+/// further search of it has [`DEEPENING_FACTOR`] times as many.
+const FIRST_SEARCH_NODES: u64 = 200;
 const DEEPENING_FACTOR: u64 = 3;
 /// The most searches of one candidate.
-const MAX_SEARCHES: u32 = 6;
+const MAX_SEARCHES: u32 = 8;
 /// Each further search makes a candidate's evaluation more trusted, by this many percentage points.
 const TRUST_PER_SEARCH: i32 = 2;
 /// The size of the transposition table for the candidates' searches. It is small because each search clears it.
@@ -83,14 +84,14 @@ fn most_even_stone(searcher: &mut Searcher, position: &Position, budget: Budget<
     let mut candidates =
         Vec::from_iter(cells.into_iter().take(CANDIDATES).map(|at| Candidate { at, imbalance: 0, searches: 0 }));
     let (mut nodes, trust) = (0, |it: &Candidate| TRUST_PER_SEARCH * it.searches as i32);
-    while nodes == 0 || !budget.is_exhausted(nodes) {
+    while nodes <= budget.min_nodes || !budget.is_exhausted(nodes) {
         let open = candidates.iter_mut().filter(|it| it.searches < MAX_SEARCHES);
         let Some(next) = open.min_by_key(|it| i32::from(it.imbalance) + trust(it)) else { break };
         let wanted = FIRST_SEARCH_NODES * DEEPENING_FACTOR.pow(next.searches);
         let limit = budget.nodes.map_or(wanted, |limit| wanted.min(limit.saturating_sub(nodes)));
         let settled = with_any_colour(after(position, Action::Place(next.at)));
-        let analysis =
-            searcher.best_line(&settled, Request::new(SearchGoal::Verdict, rng.random(), budget.within(Some(limit))));
+        let share = Budget { min_nodes: FIRST_SEARCH_NODES, ..budget.within(Some(limit)) };
+        let analysis = searcher.best_line(&settled, Request::new(SearchGoal::Verdict, rng.random(), share));
         nodes += analysis.nodes.max(1);
         // A search that was cut short may be shallower than the one before it.
         if next.searches == 0 || !budget.is_exhausted(nodes) {

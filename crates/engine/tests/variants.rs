@@ -110,21 +110,21 @@ fn the_chooser_takes_the_colour_that_is_far_ahead() {
 }
 
 #[test]
-fn the_starter_offers_varied_openings_that_are_nearly_even() {
+fn the_starter_offers_varied_openings_that_are_nearly_even_on_a_small_budget() {
     let (mut engine, mut offered, mut imbalance) = (Engine::new(0), Vec::new(), 0);
-    for seed in 0..10 {
+    for seed in 0..40 {
         let mut position = Position::new(Preset::Gomoku.ruleset(), Seat::FIRST);
         while position.choices().is_empty() {
             position =
-                after(&position, engine.choose_action(Level::Best, &position, seed, Budget::nodes(100_000)).unwrap());
+                after(&position, engine.choose_action(Level::Best, &position, seed, Budget::nodes(20_000)).unwrap());
         }
         let verdict = engine.analyse_position(&position, Budget::nodes(20_000)).unwrap().verdict;
         let Some(Verdict::Estimate(percent)) = verdict else { panic!("{verdict:?} after {:?}", position.moves()) };
-        imbalance += percent.abs_diff(50);
+        imbalance += u32::from(percent.abs_diff(50));
         assert!(!offered.contains(&position));
         offered.push(position);
     }
-    assert!(imbalance <= 10 * 8, "the chooser is {imbalance} points ahead over ten openings");
+    assert!(imbalance <= 40 * 8, "the chooser is {imbalance} points ahead over 40 openings");
 }
 
 #[test]
