@@ -1,8 +1,10 @@
 //! Tournaments, played by real `oxo bot` processes and by clients that misbehave on purpose.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use serde_json::{Value, json};
+use tokio::time::{sleep, timeout};
 
 use crate::support::{Client, ReservedPort, Server, TempHome, Tournament, assert_has, fake_engine, pluck};
 
@@ -28,10 +30,19 @@ async fn thirty_two_bots_play_through_two_kills_and_no_game_is_lost_paired_twice
         bots.push(tournament.enter_bot(&server, &format!("Bot {number}"), ["--level", "easy"]).await);
     }
     tournament.as_organiser("start").await;
+    // Progress is read from the database. The API reads at a low priority, and on a busy machine lags far behind.
     for progress in [10, 70] {
-        let before = tournament.poll_until(&server, |it| scored_games(it) >= progress).await;
+        let finished_games = async {
+            loop {
+                match server.count_rows("ratings") / 2 {
+                    count if count >= progress => break count,
+                    _ => sleep(Duration::from_millis(60)).await,
+                }
+            }
+        };
+        let before = timeout(Duration::from_secs(120), finished_games).await.expect("the tournament goes on");
         server.kill_and_restart().await;
-        assert!(!is_finished(&before));
+        assert!(before < 6 * 32, "the tournament was over before the kill");
     }
     let end = tournament.poll_until(&server, is_finished).await;
 
