@@ -52,12 +52,12 @@ pub(crate) struct Options {
     from_scratch: bool,
 }
 
-pub(crate) fn run(options: &Options) -> Result<()> {
+pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<()> {
     ensure!(options.rate > 0.0 && options.rate <= 1.0, "--rate must be above 0 and at most 1");
     let (folder, rng) = (Folder::open(&options.folder)?, &mut rand::rng());
     let last_round = folder.last_round()?;
     match last_round {
-        Some(round) => println!("going on from {}", folder.weights_path(round).display()),
+        Some(round) => writeln!(out, "going on from {}", folder.weights_path(round).display())?,
         None if options.from_scratch => folder.write_weights(0, &random_weights(rng))?,
         None => folder.write_weights(0, &training::built_in_weights())?,
     }
@@ -75,7 +75,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         games[new_games..].shuffle(rng);
         let lesson = games.iter().cycle().take(options.reuse * new_games).collect();
         folder.write_weights(round, &fit::fit(weights, lesson, options.rate, rng))?;
-        println!("{}: {:.0?}; before it, {loss}", folder.weights_path(round).display(), began.elapsed());
+        writeln!(out, "{}: {:.0?}; before it, {loss}", folder.weights_path(round).display(), began.elapsed())?;
     }
     Ok(())
 }

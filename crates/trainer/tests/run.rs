@@ -2,16 +2,21 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Output};
 
-fn trainer(folder: &Path, arguments: &str) -> Output {
-    Command::new(env!("CARGO_BIN_EXE_oxo-trainer")).args(arguments.split(' ')).current_dir(folder).output().unwrap()
+use clap::Parser;
+use oxo_trainer::Trainer;
+
+/// Runs the trainer, and returns its output or its error. In the arguments and the output, `.` stands for `folder`.
+fn trainer(folder: &Path, arguments: &str) -> Result<String, String> {
+    let (folder, mut out) = (folder.to_str().unwrap(), Vec::new());
+    let in_folder = |word: &str| word.strip_prefix('.').map_or(word.to_owned(), |rest| format!("{folder}{rest}"));
+    let command = Trainer::try_parse_from(format!("train {arguments}").split(' ').map(in_folder)).unwrap();
+    command.run(&mut out).map_err(|error| format!("{error:#}"))?;
+    Ok(String::from_utf8(out).unwrap().replace(folder, "."))
 }
 
 fn stdout_of(folder: &Path, arguments: &str) -> String {
-    let output = trainer(folder, arguments);
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
+    trainer(folder, arguments).unwrap()
 }
 
 #[test]
@@ -32,10 +37,10 @@ fn a_run_that_was_stopped_in_the_middle_of_a_line_goes_on_with_the_games_that_it
 fn one_round_on_good_games_makes_random_weights_stronger() {
     let folder = tempfile::tempdir().unwrap();
     // The built-in weights play the games. Those of random weights teach too little for a short match to show.
-    stdout_of(folder.path(), "run teacher --games 400 --nodes 0 --reuse 1 --rounds 1");
+    stdout_of(folder.path(), "run ./teacher --games 400 --nodes 0 --reuse 1 --rounds 1");
     fs::copy(folder.path().join("teacher/games-1.txt"), folder.path().join("games-1.txt")).unwrap();
     stdout_of(folder.path(), "run . --from-scratch --games 400 --nodes 0 --reuse 12 --rate 0.004 --rounds 1");
-    let result = stdout_of(folder.path(), "match weights-1.bin weights-0.bin --nodes 0 --sprt 0,100");
+    let result = stdout_of(folder.path(), "match ./weights-1.bin ./weights-0.bin --nodes 0 --sprt 0,100");
     assert!(result.contains("passed"), "{result}");
 }
 
@@ -50,15 +55,15 @@ fn a_damaged_file_is_named() {
         ("weights-0.bin", "short", "these are 5 bytes"),
     ] {
         fs::write(folder.path().join(file), text).unwrap();
-        let stderr = String::from_utf8(trainer(folder.path(), "run . --rounds 1").stderr).unwrap();
-        assert!(stderr.contains(file) && stderr.contains(cause), "{stderr}");
+        let error = trainer(folder.path(), "run . --rounds 1").unwrap_err();
+        assert!(error.contains(file) && error.contains(cause), "{error}");
     }
 }
 
 #[test]
 fn a_learning_rate_that_would_ruin_the_weights_is_refused() {
     for rate in ["nan", "-1", "0", "2"] {
-        let output = trainer(tempfile::tempdir().unwrap().path(), &format!("run . --rate={rate}"));
-        assert!(String::from_utf8(output.stderr).unwrap().contains("--rate must be"));
+        let result = trainer(tempfile::tempdir().unwrap().path(), &format!("run . --rate={rate}"));
+        assert!(result.unwrap_err().contains("--rate must be"));
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! `run` is the loop, and keeps its state in a `folder`. `self_play` plays the games, each of which becomes a `record`
 //! and then `samples`. `fit` feeds those to the `model`, which learns by `gradient` and `optimiser`.
+//!
+//! `examples/train.rs` runs it. No promise covers this crate's items.
 
 mod fit;
 mod folder;
@@ -13,17 +15,24 @@ mod run;
 mod samples;
 mod self_play;
 
+use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{Parser, Subcommand};
 use oxo_arena::{Contestant, Match, Openings, Sprt};
 use oxo_engine::{Engine, training};
 
 /// Train the network of oxo's engine
 #[derive(Parser)]
+pub struct Trainer {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
 enum Command {
     /// Play games and learn from them, round after round. Stop it at any time, and run it again to go on
     Run(run::Options),
@@ -54,14 +63,18 @@ struct MatchOptions {
     threads: Option<NonZeroUsize>,
 }
 
-fn main() -> Result<()> {
-    match Command::parse() {
-        Command::Run(options) => run::run(&options),
-        Command::Match(options) => play_match(options),
+impl Trainer {
+    /// Runs the command, and writes its progress and result to `out`.
+    pub fn run(self, out: &mut impl Write) -> Result<()> {
+        match self.command {
+            Command::Run(options) => run::run(&options, out),
+            Command::Match(options) => play_match(options, out),
+        }
     }
 }
 
-fn play_match(MatchOptions { a, b, game, pairs, nodes, sprt, threads }: MatchOptions) -> Result<()> {
+fn play_match(options: MatchOptions, out: &mut impl Write) -> Result<()> {
+    let MatchOptions { a, b, game, pairs, nodes, sprt, threads } = options;
     let b = b.as_deref().map(folder::read_weights).transpose()?;
     let weights = [folder::read_weights(&a)?, b.unwrap_or_else(training::built_in_weights)];
     let table =
@@ -69,7 +82,9 @@ fn play_match(MatchOptions { a, b, game, pairs, nodes, sprt, threads }: MatchOpt
     let tables = (0..threads.map_or_else(std::thread::available_parallelism, Ok)?.get()).map(table).collect();
     let plan = Match { openings: Openings::Random(record::ruleset(&game)?), pairs, seed: rand::random(), sprt };
     let score = plan.play(tables, &AtomicBool::new(false), |_| {}).score;
-    println!("{score}");
-    sprt.inspect(|test| println!("the sequential test: {}", test.judge(&score)));
+    writeln!(out, "{score}")?;
+    if let Some(test) = sprt {
+        writeln!(out, "the sequential test: {}", test.judge(&score))?;
+    }
     Ok(())
 }
