@@ -1,12 +1,10 @@
 //! Tournaments, played by real `oxo bot` processes and by clients that misbehave on purpose.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
 
 use serde_json::{Value, json};
-use tokio::time::{sleep, timeout};
 
-use crate::support::{Client, ReservedPort, Server, TempHome, Tournament, assert_has, fake_engine, pluck};
+use crate::support::{Client, ReservedPort, Server, TempHome, Tournament, assert_has, eventually, fake_engine, pluck};
 
 fn is_finished(view: &Value) -> bool {
     view["status"] == "finished"
@@ -31,16 +29,10 @@ async fn thirty_two_bots_play_through_two_kills_and_no_game_is_lost_paired_twice
     }
     tournament.as_organiser("start").await;
     // Progress is read from the database. The API reads at a low priority, and on a busy machine lags far behind.
+    let finished_games = |server: &Server| server.count_rows("ratings") / 2;
     for progress in [10, 70] {
-        let finished_games = async {
-            loop {
-                match server.count_rows("ratings") / 2 {
-                    count if count >= progress => break count,
-                    _ => sleep(Duration::from_millis(60)).await,
-                }
-            }
-        };
-        let before = timeout(Duration::from_secs(120), finished_games).await.expect("the tournament goes on");
+        eventually("the tournament to go on", async || finished_games(&server) >= progress).await;
+        let before = finished_games(&server);
         server.kill_and_restart().await;
         assert!(before < 6 * 32, "the tournament was over before the kill");
     }
