@@ -11,7 +11,8 @@ pub(crate) const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
         &[
             ("Play in browsers, phones on your network too", "oxo serve --listen 0.0.0.0:8080"),
             ("Play in this terminal, with no server", "oxo play"),
-            ("Run a class's tournament", "oxo tournament --title 'Friday bots'"),
+            ("Write a bot, and see how it does", "oxo bot new mybot.py"),
+            ("Mark a class's bots", "oxo tournament --bots class --out marks"),
         ],
     ),
     (
@@ -34,6 +35,9 @@ pub(crate) const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
     (
         "bot",
         &[
+            ("Write a bot to start from", "oxo bot new mybot.py"),
+            ("Enter it in a tournament or a ladder", "oxo bot mybot.py http://localhost:8080/t/p4w8n3ha"),
+            ("Ask it for move 7 of a game", "oxo bot try mybot.py game.json --move 7"),
             ("Play one game", "oxo bot http://localhost:8080/r/k7m2xq9d --level best"),
             ("Wait for challenges", "oxo bot --server localhost:8080 --stay --name Sparring"),
             (
@@ -46,13 +50,23 @@ pub(crate) const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
         "tournament",
         &[
             ("Open one, and show its link", "oxo tournament --title 'Friday bots' --move-time 2 --random-openings"),
+            ("Mark a folder of bots", "oxo tournament --bots class --out marks --size 9 --yardsticks easy,strong"),
+            ("The same before an audience", "oxo tournament --bots class --out final --wait --pace 300ms"),
             ("Save its standings", "oxo tournament p4w8n3ha --results standings > standings.csv"),
+        ],
+    ),
+    (
+        "ladder",
+        &[
+            ("For the bots in a folder", "oxo ladder --bots class --out ladder --size 9 --yardsticks easy,strong"),
+            ("For bots that stay online", "oxo ladder --out ladder --every 1min"),
         ],
     ),
     ("engine", &[("Ask for a first move", "printf 'START 15\\nBEGIN\\nEND\\n' | oxo engine --level strong")]),
     (
         "arena",
         &[
+            ("Your bot against a level", "oxo arena mybot.py easy"),
             ("Two levels", "oxo arena best strong --pairs 10"),
             ("Whom a game favours", "oxo arena best best --game gravity --first-player --pairs 10"),
             ("Until it is clear whether a change helps", "oxo arena ./pbrain-new ./pbrain-old --sprt 0,20 --jobs 2"),

@@ -3,13 +3,17 @@
 //! `commands` has one file for each subcommand, and `flags` has the arguments that several of them take. The other
 //! modules are helpers that the subcommands share, and none of them imports `commands`.
 
+mod bot_feedback;
+mod class_run;
 mod commands;
+mod embedded_server;
 mod error;
 mod external_engine;
 mod flags;
 mod help_examples;
 mod listen_address;
 mod output;
+mod program_argument;
 mod progress;
 mod signals;
 mod terminal_client;
@@ -30,7 +34,12 @@ use crate::commands::{Cli, definition, run};
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    let cli = definition().try_get_matches_from(arguments()).and_then(|matches| Cli::from_arg_matches(&matches));
+    let arguments = arguments();
+    // This runs for every game of a submission, so it comes before the parser and the runtime are built.
+    if arguments.get(1).is_some_and(|first| first == oxo_submissions::SUPERVISOR_ARGUMENT) {
+        return oxo_submissions::supervise(&arguments[2..]);
+    }
+    let cli = definition().try_get_matches_from(arguments).and_then(|matches| Cli::from_arg_matches(&matches));
     let cli = cli.unwrap_or_else(|error| error::redact_passwords(error).exit());
     match runtime().map_err(Into::into).and_then(|runtime| runtime.block_on(run(cli))) {
         Ok(()) => ExitCode::SUCCESS,

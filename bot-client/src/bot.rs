@@ -4,13 +4,15 @@ use std::collections::HashMap;
 
 use oxo_client::{Connection, Update};
 use oxo_protocol::{
-    AtSeq, Choose, ErrorCode, Event, InRoom, Join, Offer, Play, Request, RequestId, RoomId, State, Status, printable,
+    AtSeq, Choose, ErrorCode, Event, Forfeit, InRoom, Join, Offer, Play, Request, RequestId, RoomId, State, Status,
+    printable,
 };
 use oxo_rules::{Action, Coord};
 use tokio::task::{AbortHandle, Id, JoinSet};
 
 use crate::error::BotError;
 use crate::offer_policy;
+use crate::strategy::Decision;
 use crate::thinker::Thinker;
 
 /// A player that sends the moves of a [`Thinker`] over a [`Connection`].
@@ -19,7 +21,7 @@ pub struct Bot {
     pub(crate) thinker: Thinker,
     pub(crate) rooms: HashMap<RoomId, TrackedRoom>,
     /// The running searches for a move, at most one for each room.
-    searches: JoinSet<(RoomId, Result<Action, BotError>)>,
+    searches: JoinSet<(RoomId, Result<Decision, BotError>)>,
 }
 
 /// A room that the bot is in, or is entering.
@@ -75,15 +77,34 @@ impl Bot {
                         let error = BotError::IllegalMove(printable(&refusal.message).to_string());
                         return self.resign(room).await.and(Err(error));
                     }
+                    // The server is of a release that has no `forfeit`.
+                    Update::Reply { id, outcome: Err(refusal) }
+                        if refusal.code == ErrorCode::BadMessage && let Some(room) = self.room_that_sent(id) =>
+                    {
+                        self.resign(room).await?;
+                    }
                     Update::Room { state, .. } if awaits_starting_moves(&state) => {}
-                    update => return Ok(update),
+                    update => {
+                        self.note_end_of_game(&update);
+                        return Ok(update);
+                    }
                 },
                 Some(search) = self.searches.join_next_with_id() => match search {
-                    Ok((search, (room, Ok(action)))) => self.send_action(search, room, action),
+                    Ok((search, (room, Ok(decision)))) => self.send_decision(search, room, decision),
                     Ok((_, (room, Err(error)))) => return self.resign(room).await.and(Err(error)),
                     Err(_aborted) => {}
                 },
             }
+        }
+    }
+
+    fn note_end_of_game(&self, update: &Update) {
+        match update {
+            Update::Room { state, .. } if state.status == Status::Finished => {
+                self.thinker.end_game(state.room, Some(state))
+            }
+            Update::Lost(room, _) => self.thinker.end_game(*room, None),
+            _ => {}
         }
     }
 
@@ -142,14 +163,19 @@ impl Bot {
         self.rooms.iter().find(|(_, it)| matches!(it.turn, Turn::Sent(id) if id == request)).map(|(&room, _)| room)
     }
 
-    /// Sends the move or choice that `search` found, unless the position has changed since the search began.
-    fn send_action(&mut self, search: Id, room: RoomId, action: Action) {
+    /// Sends what `search` has decided, unless the position has changed since the search began.
+    fn send_decision(&mut self, search: Id, room: RoomId, decision: Decision) {
         if let Some(TrackedRoom { state: Some(state), turn }) = self.rooms.get_mut(&room)
             && matches!(turn, Turn::Thinking(current) if current.id() == search)
         {
-            let request = match action {
-                Action::Place(Coord { row, col }) => Request::Move(Play::new(room, state.seq, row.into(), col.into())),
-                Action::Choose(choice) => Request::Choose(Choose::new(room, state.seq, choice)),
+            let request = match decision {
+                Decision::Act(Action::Place(Coord { row, col }), time) => {
+                    let mut play = Play::new(room, state.seq, row.into(), col.into());
+                    play.think_ms = time.map(|time| time.as_millis() as u32);
+                    Request::Move(play)
+                }
+                Decision::Act(Action::Choose(choice), _) => Request::Choose(Choose::new(room, state.seq, choice)),
+                Decision::Forfeit(fault) => Request::Forfeit(Forfeit::new(room, state.seq, fault)),
             };
             *turn = Turn::Sent(self.connection.send(request));
         }

@@ -9,6 +9,7 @@ mod error;
 mod offer_policy;
 mod pool;
 mod run_forever;
+mod strategy;
 mod thinker;
 
 pub use bot::Bot;
@@ -17,4 +18,6 @@ pub use pool::Pool;
 #[expect(deprecated, reason = "programs written against the old name must still compile")]
 pub use run_forever::Duties;
 pub use run_forever::{Report, RunOptions};
+#[doc(hidden)]
+pub use strategy::{Decision, Strategy};
 pub use thinker::Thinker;

@@ -40,6 +40,8 @@ pub enum Report<'a> {
     Scored(&'a str),
     /// The connection has been lost (`false`) or restored (`true`).
     Connected(bool),
+    /// The bot's tournament has started or ended, or something else in it concerns the bot, as this message says.
+    Tournament(&'a str),
 }
 
 impl Bot {
@@ -62,6 +64,7 @@ impl Bot {
                     self.answer_challenge(&game, options)
                 }
                 Update::Notice(Notice::Scored { message, .. }) => report(Report::Scored(&message)),
+                Update::Notice(Notice::TournamentUpdate { message, .. }) => report(Report::Tournament(&message)),
                 Update::Room { state, event } if should_stay_in_room(&state, options) => {
                     self.on_room_update(state, event.as_ref())
                 }

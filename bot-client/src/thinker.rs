@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 
 use oxo_engine::{Budget, Engine, Level, time_for_move};
 use oxo_gomocup::{ExternalEngine, SearchLimits};
-use oxo_protocol::{PlayerId, State};
-use oxo_rules::{Action, Ruleset, VariantSet};
+use oxo_protocol::{PlayerId, RoomId, State};
+use oxo_rules::{Ruleset, VariantSet};
 use parking_lot::Mutex;
 
 use crate::error::BotError;
 use crate::pool::Pool;
+use crate::strategy::{Decision, Strategy};
 
 /// Chooses a bot's moves. It searches on other threads, so that it never blocks those that serve sockets.
 #[derive(Clone)]
@@ -23,6 +24,7 @@ pub struct Thinker {
 enum Backend {
     BuiltIn { level: Level, seed: Option<u64>, pool: Pool },
     External(Arc<Mutex<ExternalEngine>>),
+    Strategy(Arc<dyn Strategy>),
 }
 
 impl Thinker {
@@ -46,6 +48,12 @@ impl Thinker {
         Self::external(engine)
     }
 
+    /// Leaves each move to `strategy`, which keeps its own limits.
+    #[doc(hidden)]
+    pub fn of_strategy(strategy: Arc<dyn Strategy>) -> Self {
+        Self::with_backend(Backend::Strategy(strategy))
+    }
+
     fn with_backend(backend: Backend) -> Self {
         Self { backend, limits: SearchLimits::new(Self::USUAL_TIME, None) }
     }
@@ -57,7 +65,17 @@ impl Thinker {
     }
 
     pub(crate) fn is_external(&self) -> bool {
-        matches!(self.backend, Backend::External(_))
+        match &self.backend {
+            Backend::BuiltIn { .. } => false,
+            Backend::External(_) => true,
+            Backend::Strategy(strategy) => strategy.is_gomocup(),
+        }
+    }
+
+    pub(crate) fn end_game(&self, room: RoomId, end: Option<&State>) {
+        if let Backend::Strategy(strategy) = &self.backend {
+            Arc::clone(strategy).end_game(room, end);
+        }
     }
 
     /// The variants and opening rules that it plays, for [`Login::with_variants`](oxo_client::Login::with_variants).
@@ -72,7 +90,7 @@ impl Thinker {
         !self.is_external() || is_usual && VariantSet::needed_for(ruleset).is_empty()
     }
 
-    pub(crate) async fn choose(self, state: Box<State>) -> Result<Action, BotError> {
+    pub(crate) async fn choose(self, state: Box<State>) -> Result<Decision, BotError> {
         let (position, nodes) = (state.position().ok_or(BotError::NoMove)?, self.limits.nodes);
         let time = match state.clock.zip(state.turn.and_then(|seat| state.clocks.get(seat.index()))) {
             Some((clock, &left)) => {
@@ -82,7 +100,8 @@ impl Thinker {
             }
             None => self.limits.time,
         };
-        match self.backend {
+        let action = match self.backend {
+            Backend::Strategy(strategy) => return Ok(strategy.decide(state).await),
             Backend::BuiltIn { level, seed, pool } => {
                 let seed = seed.unwrap_or_else(rand::random);
                 let pool = opponent(&state).map(|player| pool.for_player(player)).unwrap_or(pool);
@@ -94,7 +113,7 @@ impl Thinker {
                 } else {
                     pool.run_quick(time, search).await
                 };
-                choice.flatten().ok_or(BotError::NoMove)
+                choice.flatten().ok_or(BotError::NoMove)?
             }
             Backend::External(engine) => {
                 let asked = Instant::now();
@@ -103,9 +122,10 @@ impl Thinker {
                     let mut engine = engine.lock();
                     engine.choose_action(&position, SearchLimits::new(time_left(time, asked.elapsed()), nodes))
                 });
-                Ok(choice.await.map_err(|_| BotError::NoMove)??)
+                choice.await.map_err(|_| BotError::NoMove)??
             }
-        }
+        };
+        Ok(Decision::Act(action, None))
     }
 }
 

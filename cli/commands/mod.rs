@@ -1,4 +1,4 @@
-//! The subcommands, one in each file. Each file has an `Arguments` struct and a `run` function, and imports no other
+//! The subcommands, one in each file or folder. Each has an `Arguments` struct and a `run` function, and imports no other
 //! subcommand.
 //!
 //! clap prints the doc comments on `Arguments` and its fields as the text of `--help`. A new subcommand also needs a
@@ -14,6 +14,7 @@ mod check;
 mod completions;
 mod engine;
 mod export;
+mod ladder;
 mod man;
 mod migrate;
 mod play;
@@ -40,7 +41,8 @@ enum Command {
     Serve(serve::Arguments),
     Play(play::Arguments),
     Bot(Box<bot::Arguments>),
-    Tournament(tournament::Arguments),
+    Tournament(Box<tournament::Arguments>),
+    Ladder(Box<ladder::Arguments>),
     Engine(engine::Arguments),
     Arena(arena::Arguments),
     Analyze(analyze::Arguments),
@@ -67,7 +69,8 @@ pub(crate) async fn run(Cli { command }: Cli) -> anyhow::Result<()> {
         Command::Serve(arguments) => serve::run(arguments).await,
         Command::Play(arguments) => play::run(arguments).await,
         Command::Bot(arguments) => bot::run(*arguments).await,
-        Command::Tournament(arguments) => tournament::run(arguments).await,
+        Command::Tournament(arguments) => tournament::run(*arguments).await,
+        Command::Ladder(arguments) => ladder::run(*arguments).await,
         Command::Engine(arguments) => engine::run(arguments),
         Command::Arena(arguments) => arena::run(arguments).await,
         Command::Analyze(arguments) => analyze::run(arguments).await,

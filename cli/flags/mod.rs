@@ -8,4 +8,8 @@ pub(crate) mod board;
 pub(crate) mod database;
 pub(crate) mod duration;
 pub(crate) mod game_source;
+pub(crate) mod hosted_bots;
+pub(crate) mod sandbox;
+pub(crate) mod server;
 pub(crate) mod threads;
+pub(crate) mod tournament_terms;

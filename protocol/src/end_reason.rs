@@ -31,14 +31,16 @@ pub enum EndReason {
     Cancelled,
     /// In a tournament, a player's time ran out before they had made any move. If neither player came, nobody wins.
     NoShow,
-    /// In a tournament, a bot tried too many illegal moves.
+    /// A bot gave an answer that is no legal move.
     Illegal,
     /// A player withdrew from the tournament, or was removed.
     Removed,
+    /// A bot's program failed, or could not start.
+    Crashed = 14,
     /// A reason that was added in a later release.
     #[serde(other)]
     #[schemars(skip)]
-    Unknown,
+    Unknown = 13,
 }
 
 impl EndReason {
@@ -49,6 +51,6 @@ impl EndReason {
 
     /// Whether the loser forfeited by failing to play, as opposed to losing on the board or resigning.
     pub fn is_forfeit(self) -> bool {
-        matches!(self, Self::Timeout | Self::Abandoned | Self::NoShow | Self::Illegal | Self::Removed)
+        matches!(self, Self::Timeout | Self::Abandoned | Self::NoShow | Self::Illegal | Self::Removed | Self::Crashed)
     }
 }

@@ -11,6 +11,7 @@ use crate::id::{RoomId, Seq};
 use crate::offer::{BarredOffer, OfferKind, OpenOffer};
 use crate::playable::Playable;
 use crate::state::Occupant;
+use crate::text::Detail;
 
 /// An event in a room, with its sequence number. Every connection that is subscribed to the room receives it.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
@@ -43,6 +44,10 @@ pub struct RoomEvent {
     #[serde(default, skip_serializing_if = "is_default")]
     #[new(default)]
     pub withdrawn: bool,
+    /// In `ended`, what the bot that forfeited did, as in `state`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
+    pub detail: Option<Detail>,
     /// What may be played after an event that changes the board, the turn or the status, as in `state`.
     #[serde(flatten)]
     #[new(default)]

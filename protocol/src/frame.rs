@@ -119,6 +119,9 @@ fn decode_request(kind: &Value, text: &str) -> Result<Request, Refusal> {
         "repeat_tournament" => Request::RepeatTournament(decode_body(text)?),
         "remove_entrant" => Request::RemoveEntrant(decode_body(text)?),
         "replay_pairing" => Request::ReplayPairing(decode_body(text)?),
+        "forfeit" => Request::Forfeit(decode_body(text)?),
+        "host_entrant" => Request::HostEntrant(decode_body(text)?),
+        "set_version" => Request::SetVersion(decode_body(text)?),
         "unseek" => Request::Unseek,
         "admin" => Request::Admin(decode_body(text)?),
         "ping" => Request::Ping,
@@ -138,7 +141,7 @@ fn decode_offer(text: &str) -> Result<Offer, Refusal> {
 fn decode_create_tournament(text: &str) -> Result<Box<CreateTournament>, Refusal> {
     match decode_with_ruleset(text)? {
         CreateTournament { system: Some(System::Unknown), .. } => {
-            Err(bad_message("Field `system` must be round_robin or swiss."))
+            Err(bad_message("Field `system` must be round_robin, swiss or ladder."))
         }
         request => Ok(Box::new(request)),
     }
@@ -198,6 +201,7 @@ fn bad_message(message: impl ToString) -> Refusal {
 /// A message from the server to a client: a reply, a room event or a notice.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
+#[allow(clippy::large_enum_variant, reason = "the variants are released, and an event is the common case")]
 pub enum ServerMessage {
     /// The reply to a request. `state`, `lobby` and `tournament` are also pushed to subscribers, with no `id`.
     Reply {

@@ -22,7 +22,9 @@ mod error;
 mod event;
 mod frame;
 mod games;
+mod hosting;
 mod id;
+mod ladder;
 pub mod limits;
 mod lobby;
 mod notice;
@@ -49,7 +51,9 @@ pub use error::{ErrorCode, Refusal};
 pub use event::{Event, RoomEvent};
 pub use frame::{ClientMessage, ServerMessage, Unreadable};
 pub use games::{GameFilter, GamePage, GameSummary, Games, Replay};
+pub use hosting::{BotFault, Forfeit, HostEntrant};
 pub use id::{BadId, GameId, PlayerId, RequestId, RoomId, Seq, Token, TournamentId};
+pub use ladder::{BotVersion, LadderRating, SetVersion};
 pub use lobby::{Follow, Lobby, Seek, SeekGroup, Stay};
 pub use notice::{ChatLine, Notice, Presence, TournamentChange};
 pub use offer::{BarredOffer, OfferKind, OpenOffer};
@@ -64,7 +68,7 @@ pub use request::{AtSeq, Chat, Choose, Hello, InRoom, Join, Mute, Offer, Play, R
 pub use ruleset::{HasRuleset, VariantFields};
 pub use schema::schema;
 pub use state::{Occupant, State, Status};
-pub use text::{BadText, ChatText, Name, Symbol, Tag, Title, printable};
+pub use text::{BadText, ChatText, Detail, Name, Symbol, Tag, Title, VersionLabel, printable};
 pub use tournament::{
     CreateTournament, Entrant, FollowTournament, InTournament, Leg, Pairing, RemoveEntrant, ReplayPairing, System,
     Tournament, TournamentPage, TournamentSettings, TournamentStatus, TournamentSummary, Tournaments,

@@ -42,3 +42,15 @@ pub const SWISS_ENTRANTS: usize = 256;
 pub const SWISS_ROUNDS: RangeInclusive<i64> = 1..=20;
 /// A bot forfeits a tournament game when it has tried this many illegal moves in it.
 pub const ILLEGAL_MOVES: u8 = 3;
+/// The maximum length of a forfeit's `detail`, in grapheme clusters.
+pub const DETAIL_LENGTH: usize = 200;
+/// The maximum length of the label of a bot's version, in grapheme clusters.
+pub const VERSION_LENGTH: usize = 40;
+/// The maximum number of entrants on a ladder.
+pub const LADDER_ENTRANTS: usize = 128;
+/// The allowed range of a ladder's `round_ms`, which is from a second to a week.
+pub const ROUND_MS: RangeInclusive<i64> = 1000..=604_800_000;
+/// The maximum number of points in the history of a rating on a ladder.
+pub const LADDER_POINTS: usize = 100;
+/// The number of a bot's latest versions that a ladder keeps.
+pub const LADDER_VERSIONS: usize = 50;

@@ -11,7 +11,9 @@ use crate::analysis::Review;
 use crate::common::{VERSION, is_default};
 use crate::create::Create;
 use crate::games::{Games, Replay};
+use crate::hosting::{Forfeit, HostEntrant};
 use crate::id::{RoomId, Seq, Token, TournamentId};
+use crate::ladder::SetVersion;
 use crate::lobby::{Follow, Seek, Stay};
 use crate::offer::OfferKind;
 use crate::player::{LeaderboardQuery, ProfileQuery};
@@ -131,6 +133,12 @@ pub enum Request {
     Admin(Admin),
     /// Checks that the connection is alive, and needs no `hello`. The reply is `pong`.
     Ping,
+    /// Gives up a game because the sender's program has failed. Only a bot may send it. The reply is `ok`.
+    Forfeit(Forfeit),
+    /// Says that the organiser runs and times an entrant's program. Only they may send it. The reply is `tournament`.
+    HostEntrant(HostEntrant),
+    /// Marks a new version of the sender's program on a ladder. The reply is `tournament`.
+    SetVersion(SetVersion),
 }
 
 impl Request {
@@ -140,6 +148,7 @@ impl Request {
             Self::Join(Join { room, .. })
             | Self::Move(Play { room, .. })
             | Self::Choose(Choose { room, .. })
+            | Self::Forfeit(Forfeit { room, .. })
             | Self::Chat(Chat { room, .. })
             | Self::Mute(Mute { room, .. }) => *room,
             Self::Watch(it) | Self::Leave(it) | Self::Refuse(it) => it.room,
@@ -172,6 +181,8 @@ impl Request {
             Self::Tournament(it) => it.tournament,
             Self::RemoveEntrant(it) => it.tournament,
             Self::ReplayPairing(it) => it.tournament,
+            Self::HostEntrant(it) => it.tournament,
+            Self::SetVersion(it) => it.tournament,
             _ => return None,
         })
     }
@@ -273,6 +284,10 @@ pub struct Play {
     pub row: i64,
     /// The column of the cell, counted from 0 at the left.
     pub col: i64,
+    /// How long a hosted bot thought, in milliseconds. Its clock is charged no more. From anyone else it is ignored.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
+    pub think_ms: Option<u32>,
 }
 
 /// The body of `choose`, which answers the `choices` of a state.

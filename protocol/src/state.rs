@@ -12,7 +12,7 @@ use crate::offer::{BarredOffer, OpenOffer};
 use crate::playable::Playable;
 use crate::player::Handle;
 use crate::ruleset::{HasRuleset, VariantFields};
-use crate::text::Symbol;
+use crate::text::{Detail, Symbol};
 
 /// A snapshot of a room and one of its games. Apply the events that follow `seq` to keep it up to date.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
@@ -107,6 +107,12 @@ pub struct State {
     /// True if the operator has closed the room.
     #[serde(default, skip_serializing_if = "is_default")]
     pub closed: bool,
+    /// If a bot forfeited the game by a fault, what it did: for example its illegal move, or its exception.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub detail: Option<Detail>,
+    /// The milliseconds that each of `moves` was charged for. It is present only in the replay of a tournament's game.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub times_ms: Vec<u32>,
     /// The variant, the opening rule and the starting moves.
     #[serde(flatten)]
     pub variant: VariantFields,
@@ -168,6 +174,8 @@ impl State {
             challenged: None,
             tournament: None,
             closed: false,
+            detail: None,
+            times_ms: Vec::new(),
             variant: VariantFields::default(),
             playable: Playable::default(),
         }

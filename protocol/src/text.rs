@@ -13,7 +13,9 @@ use unicode_normalization::char::is_combining_mark;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthChar;
 
-use crate::limits::{CHAT_LENGTH, CODE_POINTS_PER_CHARACTER, NAME_LENGTH, TAG_LENGTH, TITLE_LENGTH};
+use crate::limits::{
+    CHAT_LENGTH, CODE_POINTS_PER_CHARACTER, DETAIL_LENGTH, NAME_LENGTH, TAG_LENGTH, TITLE_LENGTH, VERSION_LENGTH,
+};
 
 /// The reason why text is invalid. Each variant holds the kind of text, such as "name", for its message.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
@@ -89,8 +91,28 @@ validated_text!(
     /// The text of a chat message: one line of up to 300 characters.
     ChatText, "message", CHAT_LENGTH
 );
+validated_text!(
+    /// What a bot did that forfeited a game, such as its move or its exception: one line of up to 200 characters.
+    Detail, "detail", DETAIL_LENGTH
+);
+validated_text!(
+    /// The label of one version of a bot, of up to 40 characters.
+    VersionLabel, "version", VERSION_LENGTH
+);
+
+impl Detail {
+    /// Makes any text fit, by joining its lines, replacing what cannot be shown, and cutting it short.
+    pub fn fitted(text: &str) -> Self {
+        Self(fit(text, DETAIL_LENGTH))
+    }
+}
 
 impl Name {
+    /// Makes any text fit, as [`Detail::fitted`] does. It is for a name that nobody typed, such as a file's.
+    pub fn fitted(text: &str) -> Self {
+        Self(fit(text, NAME_LENGTH))
+    }
+
     /// The characters that are rendered: the visible ones and their combining marks.
     pub fn drawn(&self) -> impl Iterator<Item = char> {
         self.0.chars().filter(|&c| is_visible(c) || is_combining_mark(c) && !is_ignorable(c))
@@ -140,6 +162,18 @@ fn validate(text: &str, what: &'static str, max_length: usize) -> Result<Box<str
     } else {
         Ok(trimmed.concat().into())
     }
+}
+
+/// The nearest text that [`validate`] accepts.
+fn fit(text: &str, max_length: usize) -> Box<str> {
+    let line = printable(&Vec::from_iter(text.split_whitespace()).join(" "));
+    let unstack =
+        |character| if str::chars(character).count() > CODE_POINTS_PER_CHARACTER { "\u{FFFD}" } else { character };
+    let mut characters = Vec::from_iter(line.graphemes(true).take(max_length + 1).map(unstack));
+    if characters.len() > max_length {
+        characters.splice(max_length - 1.., ["…"]);
+    }
+    validate(&characters.concat(), "text", max_length).unwrap_or_else(|_| "\u{FFFD}".into())
 }
 
 /// Whether `c` is a control code, a line or paragraph separator, or a bidirectional override or isolate.
@@ -205,6 +239,14 @@ mod tests {
         assert_eq!("a".repeat(NAME_LENGTH + 1).parse::<Name>(), Err(BadText::TooLong("name", NAME_LENGTH)));
         assert_eq!(format!("a{}", "\u{301}".repeat(50)).parse::<Name>(), Err(BadText::Stacked("name")));
         assert_eq!("XO".parse::<Symbol>().unwrap_err().to_string(), "A symbol has at most 1 character.");
+    }
+
+    #[test]
+    fn any_text_can_be_made_to_fit() {
+        assert_eq!(Name::fitted(" Zoe\u{308}\n\x1b[2J ").as_str(), "Zoë \u{FFFD}[2J");
+        assert_eq!(Name::fitted(&"é".repeat(33)).as_str(), format!("{}…", "é".repeat(31)));
+        assert_eq!(Name::fitted(&format!("a{}b", "\u{301}".repeat(50))).as_str(), "\u{FFFD}b");
+        assert_eq!(Detail::fitted("\u{200B}").as_str(), "\u{FFFD}");
     }
 
     #[test]

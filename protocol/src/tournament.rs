@@ -7,11 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::common::is_default;
 use crate::end_reason::EndReason;
+use crate::hosting::BotFault;
 use crate::id::{PlayerId, RoomId, TournamentId};
+use crate::ladder::LadderRating;
 use crate::player::{Handle, Tally};
 use crate::points::Points;
 use crate::ruleset::{HasRuleset, VariantFields};
-use crate::text::Title;
+use crate::text::{Detail, Title};
 
 /// The body of `create_tournament`: the settings of a new tournament. Every field is optional.
 #[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
@@ -51,6 +53,15 @@ pub struct CreateTournament {
     /// If true, a line longer than `k` does not win. The default is false.
     #[serde(skip_serializing_if = "is_default")]
     pub exact: Option<bool>,
+    /// Fixes the random order of the entrants and the random openings. It is shown to nobody.
+    #[serde(skip_serializing_if = "is_default")]
+    pub seed: Option<u64>,
+    /// The most games between two hosted bots that are played at a time. By default there is no limit.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hosted_games: Option<i64>,
+    /// The least time from the start of one round of a ladder to the next, in milliseconds. The default is 600000.
+    #[serde(skip_serializing_if = "is_default")]
+    pub round_ms: Option<i64>,
     /// The variant, the opening rule and the starting moves.
     #[serde(flatten)]
     pub variant: VariantFields,
@@ -78,10 +89,12 @@ pub enum System {
     RoundRobin,
     /// Each round pairs entrants who are close in the standings and have not played each other.
     Swiss,
+    /// Each round pairs the bots that are online by rating. Bots may enter at any time, and it runs until it is cancelled.
+    Ladder = 3,
     /// A pairing system that was added in a later release.
     #[serde(other)]
     #[schemars(skip)]
-    Unknown,
+    Unknown = 2,
 }
 
 /// The body of a request that needs only a tournament.
@@ -199,6 +212,10 @@ pub struct TournamentSettings {
     #[serde(default, skip_serializing_if = "is_default")]
     #[new(default)]
     pub exact: bool,
+    /// On a ladder, the least time from the start of one round to the next, in milliseconds.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
+    pub round_ms: Option<u64>,
     /// The variant, the opening rule and the starting moves.
     #[serde(flatten)]
     #[new(default)]
@@ -220,6 +237,8 @@ impl HasRuleset for TournamentSettings {
 impl TournamentSettings {
     /// The default time for each move, in milliseconds.
     pub const USUAL_MOVE_MS: u32 = 10_000;
+    /// The default time between a ladder's rounds, in milliseconds.
+    pub const USUAL_ROUND_MS: u32 = 600_000;
     /// The default title.
     pub const USUAL_TITLE: &str = "Tournament";
 }
@@ -252,15 +271,21 @@ pub struct Tournament {
     /// The fields that a list of tournaments also has.
     #[serde(flatten)]
     pub summary: TournamentSummary,
-    /// The number of rounds. Before the start, it is the number for the entrants so far.
+    /// The number of rounds. Before the start, it is the number for the entrants so far. On a ladder, it is the
+    /// number that have begun.
     pub rounds: u32,
     /// The standings, best first.
     pub entrants: Vec<Entrant>,
-    /// The pairings, ordered by round. A Swiss round appears once the previous round is over.
+    /// The pairings, ordered by round. A Swiss round appears once the previous round is over. A ladder has only
+    /// those of its latest round.
     pub pairings: Vec<Pairing>,
     /// The id of the tournament that `repeat_tournament` created from this one, or `null` if there is none.
     #[new(default)]
     pub next_run: Option<TournamentId>,
+    /// On a ladder that has had a round, the earliest time of the next, as Unix time in milliseconds.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
+    pub next_round_ms: Option<i64>,
 }
 
 /// One row of a tournament's standings: an entrant with their rank and results.
@@ -307,6 +332,22 @@ pub struct Entrant {
     #[serde(default, skip_serializing_if = "is_default")]
     #[new(default)]
     pub busy: bool,
+    /// The number of the entrant's wins in which the opponent forfeited.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
+    pub forfeit_wins: u32,
+    /// True if the organiser runs the entrant's program, and times its moves.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
+    pub hosted: bool,
+    /// Why a hosted entrant's program cannot start, if so.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
+    pub fault: Option<BotFault>,
+    /// On a ladder, the entrant's rating, which decides the rank.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
+    pub ladder: Option<LadderRating>,
 }
 
 /// Two entrants who meet in a round, and the two games that they play.
@@ -335,6 +376,10 @@ pub struct Leg {
     /// The reason why the game ended. It is omitted until the game is over.
     #[serde(skip_serializing_if = "is_default")]
     pub reason: Option<EndReason>,
+    /// What the bot that forfeited did, as in `state`. If it could not start at all, its entrant's `fault` says why.
+    #[serde(skip_serializing_if = "is_default")]
+    #[new(default)]
+    pub detail: Option<Detail>,
 }
 
 impl Leg {

@@ -59,7 +59,7 @@ fn field(kind: &str) -> Json {
         "what" => word("draw undo redo pause rematch"),
         "status" => word("waiting playing paused finished"),
         "reason" => word(
-            "line full blocked resigned timeout agreed abandoned discarded declined cancelled no_show illegal removed",
+            "line full blocked resigned timeout agreed abandoned discarded declined cancelled no_show illegal removed crashed",
         ),
         "code" => word("bad_message stale_seq not_a_player unavailable bad_access_code banned damaged"),
         "first" => word("creator opponent random"),

@@ -1,9 +1,9 @@
-//! Plays a match between two engines, with no server. It estimates their difference in Elo, and how much the game
+//! Plays a match between two programs, with no server. It estimates their difference in Elo, and how much the game
 //! favours the first player.
 //!
-//! Each [`Contestant`] is one of oxo's levels or an external Gomocup engine. This file shares the openings out among
-//! threads, `game` plays them, `results` adds them up, and `sprt` says when enough have been played. Of oxo's crates
-//! this one imports `engine`, `gomocup`, `records` and `rules`.
+//! Each [`Contestant`] is one of oxo's levels, a submission or an external Gomocup engine. This file shares the openings
+//! out among threads, `game` plays them, `results` adds them up, `sprt` says when enough have been played, and
+//! `saved_games` keeps them. Of oxo's crates this one imports `engine`, `records`, `submissions` and what those do.
 //!
 //! This crate is part of the `oxo` command. No promise covers its items.
 
@@ -15,6 +15,7 @@ mod game;
 pub mod openings;
 mod points;
 mod results;
+mod saved_games;
 mod score;
 mod sprt;
 
@@ -25,8 +26,10 @@ use std::sync::mpsc;
 
 pub use contestant::Contestant;
 pub use first_player::FirstPlayerScore;
+pub use game::Game;
 pub use openings::Openings;
 pub use results::{Forfeit, Results};
+pub use saved_games::{Lessons, SavedGame, SavedGames, mistakes};
 pub use score::Score;
 pub use sprt::{Sprt, SprtResult};
 
@@ -42,7 +45,7 @@ pub struct Match {
 
 impl Match {
     /// Plays the match, with one thread for each two contestants in `tables`, until it is over or `stop` is set.
-    /// `after_pair` is called with the results so far.
+    /// `after_pair` is called with the results so far, and the pair's games.
     ///
     /// The pairs are counted in the order of their openings, whichever ends first. So short games are not favoured, and
     /// with node limits the result does not depend on the number of threads.
@@ -50,7 +53,7 @@ impl Match {
         &self,
         tables: Vec<[Contestant; 2]>,
         stop: &AtomicBool,
-        mut after_pair: impl FnMut(&Results),
+        mut after_pair: impl FnMut(&Results, &[Game; 2]),
     ) -> Results {
         let (next_number, (sender, finished)) = (&AtomicU64::new(0), mpsc::channel());
         std::thread::scope(|scope| {
@@ -68,8 +71,8 @@ impl Match {
             for (number, games) in finished {
                 waiting.insert(number, games);
                 while let Some(games) = waiting.remove(&u64::from(results.score.games() / 2)) {
-                    results.add_pair(games);
-                    after_pair(&results);
+                    results.add_pair(&games);
+                    after_pair(&results, &games);
                     if self.sprt.is_some_and(|test| test.judge(&results.score).has_passed().is_some()) {
                         stop.store(true, Relaxed);
                         return results;

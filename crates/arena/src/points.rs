@@ -26,6 +26,11 @@ impl Points {
         self.games.iter().sum()
     }
 
+    pub(crate) fn wins_draws_losses(&self) -> [u32; 3] {
+        let [losses, draws, wins] = self.games;
+        [wins, draws, losses]
+    }
+
     /// Formats the wins, draws and losses, as in `+12 =3 -5`.
     pub(crate) fn tally(&self) -> String {
         let [losses, draws, wins] = self.games;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use oxo_gomocup::ExternalEngineError;
+use oxo_protocol::Detail;
 
 use crate::first_player::FirstPlayerScore;
 use crate::game::Game;
@@ -18,7 +18,7 @@ pub struct Results {
     pub forfeits: Vec<Forfeit>,
 }
 
-/// A game that an engine lost by crashing, hanging or playing an illegal move.
+/// A game that a contestant lost by crashing, hanging or playing an illegal move.
 pub struct Forfeit {
     /// The number of the game, counted from 1.
     game: u32,
@@ -26,18 +26,20 @@ pub struct Forfeit {
     move_number: usize,
     /// 0 for A, and 1 for B.
     pub contestant: usize,
-    fault: ExternalEngineError,
+    fault: Detail,
 }
 
 impl Results {
     /// Adds the games of one opening. A was the first player in the first of them.
-    pub(crate) fn add_pair(&mut self, games: [Game; 2]) {
+    pub(crate) fn add_pair(&mut self, games: &[Game; 2]) {
         let (earlier, [first, second]) = (self.score.games(), games.each_ref().map(Game::first_players_points));
         self.score.0.add_pair([first, 1.0 - second]);
         self.first_player.add_pair([first, second], games.each_ref().map(|game| &game.end));
-        for (game, Game { end, forfeit }) in (earlier + 1..).zip(games) {
+        for (game, Game { end, forfeit, .. }) in (earlier + 1..).zip(games) {
             let move_number = end.moves().len() + 1;
-            self.forfeits.extend(forfeit.map(|(contestant, fault)| Forfeit { game, move_number, contestant, fault }));
+            if let &Some((contestant, ref fault)) = forfeit {
+                self.forfeits.push(Forfeit { game, move_number, contestant, fault: fault.detail.clone() });
+            }
         }
     }
 }

@@ -42,6 +42,8 @@ pub use format::{Format, UnknownFormat};
 use record::Record;
 pub use settings::Assumed;
 use settings::Vocabulary;
+#[doc(hidden)]
+pub use tournament_csv::{Columns, games_csv_with, standings_csv_with};
 pub use tournament_csv::{games_csv, standings_csv};
 
 /// Parses a file in any supported format. The result is game 1 of a room whose id is `imported`.

@@ -22,6 +22,10 @@ pub(crate) struct Record<'a> {
     pub(crate) setup: usize,
     pub(crate) retired: Vec<(Seat, &'a str)>,
     pub(crate) result: Option<StatedResult>,
+    /// What the bot that forfeited did. It may be empty.
+    pub(crate) detail: String,
+    /// The time of each move. It counts only if there is one for every move.
+    pub(crate) times_ms: Vec<u32>,
 }
 
 impl Record<'_> {

@@ -1,6 +1,6 @@
 //! Builds the state of a game that has been replayed: its players, its moves and its result.
 
-use oxo_protocol::{EndReason, HasRuleset, Playable, State, Status};
+use oxo_protocol::{Detail, EndReason, HasRuleset, Playable, State, Status};
 use oxo_rules::{Outcome, Position, Ruleset, Seat};
 
 use crate::colours::opponent;
@@ -19,6 +19,9 @@ pub(crate) fn build(mut record: Record<'_>, ruleset: &Ruleset, position: &Positi
     state.moves = position.moves().to_vec();
     state.retired = (rules.seats() - position.active()).iter().collect();
     set_result(&mut state, position, record.result);
+    let has_detail = !record.detail.trim().is_empty() && state.reason.is_some_and(EndReason::is_forfeit);
+    state.detail = has_detail.then(|| Detail::fitted(&record.detail));
+    state.times_ms = Some(record.times_ms).filter(|times| times.len() == state.moves.len()).unwrap_or_default();
     state.playable = Playable::of(position, state.status == Status::Playing);
     state
 }

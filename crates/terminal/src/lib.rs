@@ -29,8 +29,10 @@ mod text;
 mod tui;
 
 pub use connection::{fetch_game, fetch_tournament};
+pub use diagram::board_text;
 pub use error::Error;
 pub use line::run as run_line_client;
 pub use options::{Options, TournamentOptions};
 pub use text::analysis::review_report;
+pub use text::game::result_text;
 pub use tui::run as run_full_screen;

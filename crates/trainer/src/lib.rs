@@ -81,7 +81,7 @@ fn play_match(options: MatchOptions, out: &mut impl Write) -> Result<()> {
         |_| weights.clone().map(|it| Contestant::of_engine(training::with_weights(Engine::default(), it), nodes));
     let tables = (0..threads.map_or_else(std::thread::available_parallelism, Ok)?.get()).map(table).collect();
     let plan = Match { openings: Openings::Random(record::ruleset(&game)?), pairs, seed: rand::random(), sprt };
-    let score = plan.play(tables, &AtomicBool::new(false), |_| {}).score;
+    let score = plan.play(tables, &AtomicBool::new(false), |_, _| {}).score;
     writeln!(out, "{score}")?;
     if let Some(test) = sprt {
         writeln!(out, "the sequential test: {}", test.judge(&score))?;

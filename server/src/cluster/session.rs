@@ -53,7 +53,8 @@ impl NodeSession {
             (Envelope::Request { request, player, responder }, Some(forwarded)) if responder.socket().is_open() => {
                 let (socket, id, player_id) = (responder.socket().id, responder.id(), player.as_ref().map(|it| it.id));
                 let round_trip_ms = responder.socket().round_trip_ms().try_into().ok();
-                let is_action = matches!(request, RoutedRequest::Room(_, RoomRequest::Act { .. }));
+                let is_action =
+                    matches!(request, RoutedRequest::Room(_, RoomRequest::Act { .. } | RoomRequest::Forfeit { .. }));
                 let variants = if is_action { VariantSet::default() } else { responder.socket().variants() };
                 let ticket = forwarded.add_request(&request, player, responder);
                 self.outbox.push(NodeMessage::Request {

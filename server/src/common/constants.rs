@@ -63,6 +63,8 @@ pub(crate) const ROUND_TRIP_INTERVAL: Duration = Duration::from_secs(2);
 pub(crate) const ARRIVAL_WAIT: Duration = Duration::from_secs(60);
 /// [`ARRIVAL_WAIT`] in a tournament, where a missing entrant holds up the others.
 pub(crate) const TOURNAMENT_ARRIVAL_WAIT: Duration = Duration::from_secs(2);
+/// How long past its clock a hosted bot's move may arrive. The organiser's client enforces the real limit.
+pub(crate) const HOSTED_GRACE: Duration = Duration::from_secs(60 * 60);
 /// A clock that starts at this much or more is for a game that its players do not stay connected to.
 pub(crate) const SLOW_CLOCK: Duration = Duration::from_millis(oxo_protocol::limits::SLOW_CLOCK_MS as u64);
 /// How often a room that has a loss on time due checks whether the node of that player's socket has been heard from.
@@ -108,6 +110,8 @@ pub(crate) const OTHER_GAME_POLL: Duration = Duration::from_secs(1);
 pub(crate) const OTHER_GAME_WAIT: Duration = Duration::from_secs(20 * 60);
 /// How often a tournament reads its games' results from the store, in case the message that one ended was lost.
 pub(crate) const RECONCILE_INTERVAL: Duration = Duration::from_secs(2);
+/// A ladder's log is replaced by a checkpoint once in this many rounds, so that loading it stays quick all term.
+pub(crate) const ROUNDS_PER_CHECKPOINT: u32 = 20;
 
 // Players.
 

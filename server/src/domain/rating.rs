@@ -6,6 +6,7 @@
 use std::time::Duration;
 
 use oxo_protocol::Rating;
+use serde::{Deserialize, Serialize};
 use skillratings::Outcomes;
 use skillratings::glicko2::{Glicko2Config, Glicko2Rating, decay_deviation, glicko2_rating_period};
 
@@ -13,6 +14,8 @@ use crate::domain::room::Score;
 
 /// A rating whose deviation is above this is too uncertain to trust, and is shown as provisional.
 const PROVISIONAL_DEVIATION: f64 = 110.0;
+/// The least deviation with which a new version of a bot starts on a ladder.
+const NEW_VERSION_DEVIATION: f64 = 200.0;
 /// A rating's deviation grows once for each period of this length in which the player does not play.
 const IDLE_PERIOD: Duration = Duration::from_secs(5 * 24 * 60 * 60);
 /// The weight of a game relative to the previous one between the same two players. The weights are a geometric series,
@@ -28,10 +31,28 @@ pub(crate) fn decayed_repeats(repeats: f64, idle: Duration) -> f64 {
 }
 
 /// A player's full Glicko-2 state: rating, deviation and volatility. Clients see the rounded [`Rating`].
-#[derive(Clone, Copy, PartialEq, Default, Debug)]
+#[derive(Clone, Copy, PartialEq, Default, Debug, Serialize, Deserialize)]
+#[serde(from = "[f64; 3]", into = "[f64; 3]")]
 pub(crate) struct Strength(pub Glicko2Rating);
 
+impl From<[f64; 3]> for Strength {
+    fn from([rating, deviation, volatility]: [f64; 3]) -> Self {
+        Self(Glicko2Rating { rating, deviation, volatility })
+    }
+}
+
+impl From<Strength> for [f64; 3] {
+    fn from(Strength(Glicko2Rating { rating, deviation, volatility }): Strength) -> Self {
+        [rating, deviation, volatility]
+    }
+}
+
 impl Strength {
+    /// The strength of a bot whose program has changed. It is less certain, and so moves faster.
+    pub(crate) fn after_new_version(self) -> Self {
+        Self(Glicko2Rating { deviation: self.0.deviation.max(NEW_VERSION_DEVIATION), ..self.0 })
+    }
+
     pub(crate) fn after_idling(self, idle: Duration) -> Self {
         let periods = idle.as_secs() / IDLE_PERIOD.as_secs();
         Self((0..periods).fold(self.0, |rating, _| decay_deviation(&rating)))

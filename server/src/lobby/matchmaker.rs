@@ -187,8 +187,15 @@ impl Matchmaker {
         players.sort_by_key(|&(player, _)| {
             seekers.iter().find(|it| it.player == player).map_or(1, |it| 2 * u8::from(it.started_last))
         });
-        let events =
-            ArrangedGame { terms: &terms, players: &players, listed: true, tournament: None, opening: &[] }.events();
+        let events = ArrangedGame {
+            terms: &terms,
+            players: &players,
+            listed: true,
+            tournament: None,
+            opening: &[],
+            hosted: &[],
+        }
+        .events();
         let keys = seekers.iter().filter_map(|seeker| Some((seeker.player, seeker.key.clone()?))).collect();
         match rooms.open(RoomId::random(), events, RoomMetadata { keys, aliases: None }, None).await {
             Ok(room) => {

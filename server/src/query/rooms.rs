@@ -38,7 +38,7 @@ impl Queries {
         let read = move |db: Reader<'_>| Ok::<_, StoreError>((replay(db, game)?, db.room_uptime(game.room)?));
         let (stored, uptime) = self.store.read_for_lists(read).await?;
         let LoadedRoom { room, roster, .. } = load_players(&self.store, &self.players, game, stored).await?;
-        Ok(room.state(asker, &roster, uptime.unwrap_or_else(|| self.store.clock.now())))
+        Ok(room.record(asker, &roster, uptime.unwrap_or_else(|| self.store.clock.now())))
     }
 
     /// One page of the player's own games, with all their moves. A damaged game is left out.

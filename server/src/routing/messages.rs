@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use oxo_protocol::{Handle, Refusal, Request, RoomId, Seek, SeekGroup, Seq, Stay, VariantFields};
+use oxo_protocol::{BotFault, Handle, Play, Refusal, Request, RoomId, Seek, SeekGroup, Seq, Stay, VariantFields};
 use serde::{Deserialize, Serialize};
 
 use crate::common::format::Format;
@@ -56,6 +56,14 @@ pub(crate) enum RoomRequest {
     Act {
         seen: Seq,
         action: Action,
+        /// How long a hosted bot thought about its move.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        think_ms: Option<u32>,
+    },
+    /// A bot gives up, because its program has failed. It needs [`Format::V2`].
+    Forfeit {
+        seen: Seq,
+        fault: BotFault,
     },
     Chat(String),
     Mute(bool),
@@ -67,9 +75,12 @@ pub(crate) enum RoomRequest {
 impl RoomRequest {
     /// Translates a client's request, if it is one that a room answers by itself.
     pub(crate) fn of(request: &Request) -> Option<(RoomId, Self)> {
-        let act = |seen, action| Self::Act { seen, action };
+        let act = |seen, action| Self::Act { seen, action, think_ms: None };
         let translated = match request {
-            Request::Move(play) => act(play.seq, Action::Move { row: play.row, col: play.col }),
+            &Request::Move(Play { seq, row, col, think_ms, .. }) => {
+                Self::Act { seen: seq, action: Action::Move { row, col }, think_ms }
+            }
+            Request::Forfeit(it) => Self::Forfeit { seen: it.seq, fault: it.fault.clone() },
             Request::Choose(it) => act(it.seq, Action::Choose(it.choice)),
             Request::Resign(at) => act(at.seq, Action::Resign),
             Request::Resume(at) => act(at.seq, Action::Resume),
@@ -98,7 +109,9 @@ impl RoomRequest {
     /// The request as a node that reads only `format` can take it, or a refusal if it must wait for the upgrade.
     pub(crate) fn fit_to(mut self, format: Format) -> Result<Self, Refusal> {
         match &mut self {
-            Self::Act { action: Action::Withdraw(_) | Action::Choose(_), .. } => format.require(Format::V2)?,
+            Self::Act { action: Action::Withdraw(_) | Action::Choose(_), .. } | Self::Forfeit { .. } => {
+                format.require(Format::V2)?
+            }
             Self::Join { hidden, .. } => *hidden &= format >= Format::V2,
             _ => {}
         }
@@ -120,7 +133,7 @@ pub(crate) enum TournamentMessage {
 }
 
 /// What a player can ask of a tournament.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum TournamentRequest {
     /// Asks for its state. If `follow` is given, it also subscribes or unsubscribes the socket.

@@ -84,6 +84,10 @@ impl LoadedTournament {
     pub(super) fn is_online(&self, player: PlayerId) -> bool {
         self.roster.get(player).is_online()
     }
+
+    fn has_work(&self) -> bool {
+        self.tournament.is_busy() || self.tournament.awaits_round(|player| self.is_online(player))
+    }
 }
 
 impl TournamentActor {
@@ -98,7 +102,7 @@ impl TournamentActor {
                 Err(_) => None,
             };
             match catch_panic("the tournament", self.step(message, loaded.take())).await {
-                Some(Ok(current)) => has_work = loaded.insert(current).tournament.is_busy(),
+                Some(Ok(current)) => has_work = loaded.insert(current).has_work(),
                 Some(Err(refusal)) => has_work = refusal.code == ErrorCode::Unavailable,
                 None => has_work = true,
             }
@@ -184,7 +188,8 @@ impl TournamentActor {
         let mut append = TournamentAppend::new(&loaded.tournament, events);
         append.epoch = Some(self.epoch);
         self.store.append_to_tournament(append).await?;
-        loaded.tournament.updates_since(&before).into_iter().for_each(|(to, notice)| self.players.notify(to, notice));
+        let updates = loaded.tournament.updates_since(&before, |player| loaded.roster.handle(player));
+        updates.into_iter().for_each(|(to, notice)| self.players.notify(to, notice));
         Ok(())
     }
 }

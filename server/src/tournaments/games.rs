@@ -1,11 +1,12 @@
 //! How the actor runs a tournament's games: it opens their rooms, adjudicates them, and reads their results.
 
 use futures::future::join_all;
-use oxo_protocol::{GameId, Notice, PlayerId, Refusal, RoomId, TournamentId};
+use oxo_protocol::{Detail, GameId, Notice, PlayerId, Refusal, RoomId, TournamentId};
 use oxo_rules::Seat;
 
 use super::actor::{LoadedTournament, TournamentActor};
 use crate::common::constants::TOURNAMENT_BREAK;
+use crate::common::uptime::wall_ms;
 use crate::domain::room::{Ending, NameLookup, PlayerKind};
 use crate::domain::tournament::{Event, Slot, Tournament};
 use crate::routing::Envelope;
@@ -16,7 +17,7 @@ enum Progress {
     /// The room does not exist yet, for example because the server crashed just after logging its id.
     Unopened,
     Running,
-    Ended(Option<Seat>, Ending),
+    Ended(Option<Seat>, Ending, Option<Detail>),
     /// The room is damaged, or its random id belongs to another room. The game needs a new one.
     Unusable,
 }
@@ -25,13 +26,13 @@ fn progress(db: Reader<'_>, tournament: TournamentId, room: RoomId) -> Result<Pr
     let result = match db.game(GameId { room, number: None }) {
         Ok(None) => return Ok(Progress::Unopened),
         Ok(Some(game)) if game.listing.tournament != Some(tournament) => return Ok(Progress::Unusable),
-        Ok(Some(game)) => game.listing.result(),
+        Ok(Some(game)) => game.listing.result().map(|result| (result, game.listing.detail)),
         // Only the game's row in the lists is damaged, and the end of the game rewrites that row.
         Err(StoreError::Unreadable(_)) => None,
         Err(error) => return Err(error),
     };
     Ok(match result {
-        Some((winner, why)) => Progress::Ended(winner, why),
+        Some(((winner, why), detail)) => Progress::Ended(winner, why, detail),
         // A tournament game's clock stops only when the game ends, or when its room is marked as damaged.
         None if db.clock_runs_in(room)? => Progress::Running,
         None => Progress::Unusable,
@@ -60,8 +61,8 @@ impl TournamentActor {
             match progress {
                 Progress::Unopened => self.open(loaded, slot, room).await?,
                 Progress::Unusable => events.push(Event::Begun { slot, room: RoomId::random() }),
-                Progress::Ended(winner, why) => {
-                    events.push(loaded.tournament.score(slot, winner.map(Seat::index), why));
+                Progress::Ended(winner, why, detail) => {
+                    events.push(loaded.tournament.score(slot, winner.map(Seat::index), why, detail));
                 }
                 Progress::Running => {
                     if let Some(adjudication) = loaded.tournament.adjudication_for(slot) {
@@ -84,6 +85,7 @@ impl TournamentActor {
             let events = loaded.tournament.next_steps(
                 |player| self.on_break.contains_key(&player) || self.other_games.is_waiting_for(player),
                 |it| loaded.is_online(it),
+                wall_ms(),
                 &mut rand::rng(),
             );
             if events.is_empty() {

@@ -23,13 +23,16 @@ impl TournamentActor {
         request: TournamentRequest,
         responder: Responder,
     ) -> Result<(), StoreError> {
-        let decided = match (request, loaded.tournament.next()) {
+        let decided = match (request.clone(), loaded.tournament.next()) {
             (TournamentRequest::Show { follow }, _) => {
                 self.answer_with_view(loaded, follow, responder).await;
                 return Ok(());
             }
             // Entries go to the latest run, so that a link which was handed out once keeps working.
-            (TournamentRequest::Command(Command::Enter(_) | Command::Withdraw), Some(next)) => {
+            (
+                TournamentRequest::Command(Command::Enter(_) | Command::Withdraw | Command::SetVersion { .. }),
+                Some(next),
+            ) => {
                 self.forward(next, player, request, responder).await;
                 return Ok(());
             }
@@ -37,7 +40,7 @@ impl TournamentActor {
                 let known = responder.socket().variants();
                 loaded
                     .tournament
-                    .require_known_for(command, known)
+                    .require_known_for(&command, known)
                     .and_then(|()| loaded.tournament.decide(player.id, command, &mut rand::rng()))
             }
             (TournamentRequest::Repeat, _) => loaded.tournament.decide_repeat(player.id, wall_ms()),

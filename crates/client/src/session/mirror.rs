@@ -68,7 +68,7 @@ impl Mirror {
                 state.status = Status::Playing;
                 state.turn = Some(turn);
                 state.winner = None;
-                state.reason = None;
+                (state.reason, state.detail) = (None, None);
                 state.undone = 0;
                 state.moves.clear();
                 state.line.clear();
@@ -97,7 +97,7 @@ impl Mirror {
                 state.status = Status::Finished;
                 state.turn = None;
                 state.winner = winner;
-                state.reason = Some(reason);
+                (state.reason, state.detail) = (Some(reason), event.detail.clone());
                 state.line.clone_from(line);
                 match winner {
                     Some(seat) => *state.score.get_mut(seat.index())? += 1,

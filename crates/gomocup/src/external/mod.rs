@@ -5,6 +5,7 @@
 
 mod error;
 mod process;
+mod transport;
 mod turn;
 
 use std::sync::Arc;
@@ -14,9 +15,10 @@ use std::time::Duration;
 use oxo_rules::{Action, Coord, Game, OpeningRule, Position, Rules, Ruleset, Variant, VariantSet};
 
 pub use error::ExternalEngineError;
+pub use process::EngineCommand;
+pub use transport::Transport;
 
 use crate::notation::{rule_number, write_cells};
-use process::Process;
 use turn::{after_answer, is_one_move_after, whole_board};
 
 /// The timeout for the answer to `START`. It is long, because engines may load large files first.
@@ -44,17 +46,14 @@ impl SearchLimits {
 }
 
 /// An external engine, running as a child process. Dropping this sends it `END` and then kills it.
-pub struct ExternalEngine {
-    command: String,
-    /// It is `None` after a fault, and the next move then runs the command again.
-    process: Option<Process>,
+pub struct ExternalEngine<T = EngineCommand> {
+    transport: T,
     /// The size that was sent with `START`.
     size: Option<u8>,
     /// The game on the engine's board, up to its last answer. It is `None` if the board is empty.
     game: Option<KnownGame>,
     /// Whether `SWAP2BOARD` is sent with an owner for each stone. It changes when the engine refuses one.
     wants_swap2_owners: bool,
-    stop: Arc<AtomicBool>,
 }
 
 struct KnownGame {
@@ -70,20 +69,14 @@ impl ExternalEngine {
     /// Starts the engine. `command` is the path of a file, or else is split into words by shell rules. No shell runs
     /// it.
     pub fn spawn(command: &str) -> Result<Self, ExternalEngineError> {
-        Ok(Self {
-            command: command.into(),
-            process: Some(Process::spawn(command)?),
-            size: None,
-            game: None,
-            wants_swap2_owners: false,
-            stop: Arc::default(),
-        })
+        EngineCommand::spawn(command).map(Self::over)
     }
 
     /// Makes every wait for the engine fail once `stop` is set.
     #[must_use]
-    pub fn stopped_by(self, stop: Arc<AtomicBool>) -> Self {
-        Self { stop, ..self }
+    pub fn stopped_by(mut self, stop: Arc<AtomicBool>) -> Self {
+        self.transport.stop = stop;
+        self
     }
 
     /// The variants and opening rules that the protocol can express. An engine need not play them all.
@@ -108,6 +101,19 @@ impl ExternalEngine {
             None => Self::check(ruleset.rules()),
         }
     }
+}
+
+impl<T: Transport> ExternalEngine<T> {
+    /// Talks to an engine that the caller runs.
+    #[doc(hidden)]
+    pub fn over(transport: T) -> Self {
+        Self { transport, size: None, game: None, wants_swap2_owners: false }
+    }
+
+    #[doc(hidden)]
+    pub fn transport(&mut self) -> &mut T {
+        &mut self.transport
+    }
 
     /// Makes the next call of [`Self::choose`] start a new game.
     pub fn forget_game(&mut self) {
@@ -121,16 +127,16 @@ impl ExternalEngine {
     pub fn start_game(&mut self, ruleset: &Ruleset) -> Result<(), ExternalEngineError> {
         let size = ruleset.rules().size();
         let is_ready =
-            self.size == Some(size) && (self.game.is_none() || is_ok(&self.ask("RESTART\n", START_TIMEOUT)?));
+            self.size == Some(size) && (self.game.is_none() || is_ok(&self.transport.ask("RESTART\n", START_TIMEOUT)?));
         self.game = None;
         if is_ready {
             return Ok(());
         }
         // `START` is sent only once to a process. One that does not know `RESTART` is run again, too.
         if self.size.take().is_some() {
-            self.process = None;
+            self.transport.end();
         }
-        match self.ask(&format!("START {size}\n"), START_TIMEOUT)? {
+        match self.transport.ask(&format!("START {size}\n"), START_TIMEOUT)? {
             answer if is_ok(&answer) => self.size = Some(size),
             answer => return Err(ExternalEngineError::Unexpected(answer, "OK")),
         }
@@ -149,7 +155,7 @@ impl ExternalEngine {
     /// Like [`Self::choose`], under any ruleset that [`Self::check_ruleset`] accepts. The action is legal. After an
     /// error, the next call runs the engine's command again.
     pub fn choose_action(&mut self, position: &Position, limits: SearchLimits) -> Result<Action, ExternalEngineError> {
-        Self::check_ruleset(position.ruleset())?;
+        ExternalEngine::check_ruleset(position.ruleset())?;
         if self.answer_in(position).is_none() {
             match self.ask_for_turn(position, limits).inspect_err(|_| self.end_process()) {
                 // A refused request gets a second try, because the engine may have dropped a part of it, or may want
@@ -167,7 +173,8 @@ impl ExternalEngine {
     }
 
     fn end_process(&mut self) {
-        (self.process, self.size, self.game) = (None, None, None);
+        self.transport.end();
+        (self.size, self.game) = (None, None);
     }
 
     /// The action that the engine's last answer has for this position, if it has not been used yet.
@@ -200,18 +207,13 @@ impl ExternalEngine {
         request += &nodes.map(|nodes| format!("INFO max_node {nodes}\n")).unwrap_or_default();
         request += &format!("INFO timeout_turn {}\nINFO time_left {}\n{command}\n", time.as_millis(), i32::MAX);
 
-        let mut answer = self.ask(&request, time + MOVE_GRACE_PERIOD)?;
+        let mut answer = self.transport.ask(&request, time + MOVE_GRACE_PERIOD)?;
         if let Some((_, cell)) = answer.split_once(' ').filter(|(word, _)| word.eq_ignore_ascii_case("SUGGEST")) {
-            answer = self.ask(&format!("PLAY {}\n", cell.trim()), MOVE_GRACE_PERIOD)?;
+            answer = self.transport.ask(&format!("PLAY {}\n", cell.trim()), MOVE_GRACE_PERIOD)?;
         }
         let (answer_from, can_continue) = (position.history().count(), position.are_sides_settled());
         self.game = Some(KnownGame { position: after_answer(position, answer)?, answer_from, can_continue });
         Ok(())
-    }
-
-    fn ask(&mut self, lines: &str, timeout: Duration) -> Result<String, ExternalEngineError> {
-        let process = self.process.take().map_or_else(|| Process::spawn(&self.command), Ok)?;
-        self.process.insert(process).ask(lines, timeout, &self.stop)
     }
 }
 

@@ -3,12 +3,14 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use super::error::ExternalEngineError;
+use super::transport::Transport;
 
 /// How long an engine has to exit after `END` before it is killed.
 const EXIT_TIMEOUT: Duration = Duration::from_millis(200);
@@ -16,8 +18,34 @@ const EXIT_TIMEOUT: Duration = Duration::from_millis(200);
 const STOP_CHECK_INTERVAL: Duration = Duration::from_millis(50);
 const MAX_LINE_BYTES: u64 = 64 * 1024;
 
+/// An engine's command, which is run again after each fault.
+#[doc(hidden)]
+pub struct EngineCommand {
+    command: String,
+    process: Option<Process>,
+    /// Every wait for the engine fails once this is set.
+    pub(super) stop: Arc<AtomicBool>,
+}
+
+impl EngineCommand {
+    pub(super) fn spawn(command: &str) -> Result<Self, ExternalEngineError> {
+        Ok(Self { command: command.into(), process: Some(Process::spawn(command)?), stop: Arc::default() })
+    }
+}
+
+impl Transport for EngineCommand {
+    fn ask(&mut self, lines: &str, timeout: Duration) -> Result<String, ExternalEngineError> {
+        let process = self.process.take().map_or_else(|| Process::spawn(&self.command), Ok)?;
+        self.process.insert(process).ask(lines, timeout, &self.stop)
+    }
+
+    fn end(&mut self) {
+        self.process = None;
+    }
+}
+
 /// A running engine. Dropping this sends it `END` and then kills it.
-pub(super) struct Process {
+struct Process {
     child: Child,
     input: ChildStdin,
     /// The engine's answers. A thread reads them, so that waiting for one can time out.
@@ -26,7 +54,7 @@ pub(super) struct Process {
 
 impl Process {
     /// `command` is the path of a file, or else is split into words by shell rules. No shell runs it.
-    pub(super) fn spawn(command: &str) -> Result<Self, ExternalEngineError> {
+    fn spawn(command: &str) -> Result<Self, ExternalEngineError> {
         let failed = |cause| ExternalEngineError::Spawn(command.into(), cause);
         // With a folder in front, a bare file name is not looked up in `PATH`.
         let file = Path::new(".").join(command);
@@ -46,12 +74,7 @@ impl Process {
     }
 
     /// Sends `lines`, and waits for the answer. A broken pipe is ignored, so that the engine's last words are reported.
-    pub(super) fn ask(
-        &mut self,
-        lines: &str,
-        timeout: Duration,
-        stop: &AtomicBool,
-    ) -> Result<String, ExternalEngineError> {
+    fn ask(&mut self, lines: &str, timeout: Duration, stop: &AtomicBool) -> Result<String, ExternalEngineError> {
         if self.input.write_all(lines.as_bytes()).is_err_and(|error| error.kind() != std::io::ErrorKind::BrokenPipe) {
             return Err(ExternalEngineError::Exited);
         }

@@ -36,7 +36,8 @@ struct Document<'a> {
     retired: Vec<&'a RawValue>,
     #[serde(default)]
     options: Options,
-    result: Option<Ending>,
+    times_ms: Option<&'a RawValue>,
+    result: Option<Ending<'a>>,
     // A `state` message has its options and its result at the top level.
     #[serde(default)]
     exact: bool,
@@ -45,6 +46,7 @@ struct Document<'a> {
     status: Option<Status>,
     winner: Option<Seat>,
     reason: Option<EndReason>,
+    detail: Option<&'a RawValue>,
 }
 
 /// Only the version. It is read first, because a newer version may have other fields.
@@ -71,9 +73,11 @@ struct Holder<'a> {
 
 /// The `result` object.
 #[derive(Clone, Copy, Deserialize)]
-struct Ending {
+struct Ending<'a> {
     winner: Option<Seat>,
     reason: Option<EndReason>,
+    #[serde(borrow)]
+    detail: Option<&'a RawValue>,
 }
 
 /// An entry of `chosen`. The opening rule decides who chooses and when, so `seat` and `moves` are not needed.
@@ -123,13 +127,16 @@ pub(crate) fn read(text: &str, vocabulary: Vocabulary) -> Result<Record<'_>, Par
     };
     let player = |seat: &Holder| Player { name: source.string(seat.name), symbol: source.string(seat.symbol) };
     let is_over = document.status == Some(Status::Finished) || document.winner.is_some();
-    let ending = document.result.or(is_over.then_some(Ending { winner: document.winner, reason: document.reason }));
+    let Document { winner, reason, detail, .. } = document;
+    let ending = document.result.or(is_over.then_some(Ending { winner, reason, detail }));
     let mut record = Record {
         settings,
         players: document.seats.iter().map(|seat| seat.as_ref().map(player).unwrap_or_default()).collect(),
         moves,
         retired: document.retired.iter().map(|raw| source.seat(raw)).collect::<Result<_, _>>()?,
-        result: ending.map(|Ending { winner, reason }| StatedResult { winner, reason }),
+        result: ending.map(|Ending { winner, reason, .. }| StatedResult { winner, reason }),
+        detail: source.string(ending.and_then(|it| it.detail)),
+        times_ms: document.times_ms.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default(),
         ..Record::default()
     };
     if vocabulary == Vocabulary::Full {

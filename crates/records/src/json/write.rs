@@ -15,7 +15,10 @@ pub(crate) fn write(state: &State) -> String {
     let moves =
         state.moves.iter().map(|m| format!(r#"{{"seat": {}, "row": {}, "col": {}}}"#, m.seat.index(), m.row, m.col));
     let result = match state.status {
-        Status::Finished => format!(r#"{{"winner": {}, "reason": {}}}"#, json!(state.winner), json!(state.reason)),
+        Status::Finished => {
+            let detail = state.detail.as_ref().map(|it| format!(r#", "detail": {}"#, json!(it))).unwrap_or_default();
+            format!(r#"{{"winner": {}, "reason": {}{detail}}}"#, json!(state.winner), json!(state.reason))
+        }
         _ => "null".into(),
     };
     let chosen = state
@@ -36,6 +39,7 @@ pub(crate) fn write(state: &State) -> String {
         ("start", state.variant.start.as_ref().map(|cells| format!("{cells:?}"))),
         ("seats", Some(array(seats))),
         ("moves", Some(array(moves))),
+        ("times_ms", (!state.times_ms.is_empty()).then(|| format!("{:?}", state.times_ms))),
         ("chosen", state.variant.opening_rule.is_some().then(|| array(chosen))),
         ("black", state.playable.black.map(|seat| json!(seat).to_string())),
         ("retired", (!state.retired.is_empty()).then(|| json!(state.retired).to_string())),

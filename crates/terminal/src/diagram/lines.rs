@@ -13,6 +13,11 @@ use super::Diagram;
 /// The width of a row's number, with the space after it.
 const MARGIN: usize = 3;
 
+/// A game's board, with the numbers of its rows and columns.
+pub fn board_text(state: &oxo_protocol::State) -> String {
+    Diagram::of(state).lines().join("\n")
+}
+
 impl Diagram {
     /// The whole board.
     pub(crate) fn lines(&self) -> Vec<String> {

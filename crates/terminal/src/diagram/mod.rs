@@ -13,6 +13,8 @@ use oxo_protocol::{HasRuleset, Playable, State, Symbol};
 use oxo_rules::{Coord, Move, Outcome, Position, Region, Seat};
 use unicode_width::UnicodeWidthStr;
 
+pub use lines::board_text;
+
 use crate::grid::Grid;
 use crate::text::{self, COLOURS};
 

@@ -105,7 +105,8 @@ pub(crate) fn loss_reason(reason: EndReason) -> Option<&'static str> {
         EndReason::Timeout => Some("ran out of time"),
         EndReason::Abandoned => Some("did not come back"),
         EndReason::NoShow => Some("did not show up"),
-        EndReason::Illegal => Some("kept making illegal moves"),
+        EndReason::Illegal => Some("made an illegal move"),
+        EndReason::Crashed => Some("crashed"),
         EndReason::Removed => Some("is out of the tournament"),
         _ => None,
     }
@@ -135,8 +136,14 @@ pub(crate) fn result(state: &State) -> Vec<String> {
     let is_losers_line =
         state.reason == Some(EndReason::Line) && state.moves.last().is_some_and(|it| it.seat != winner);
     let how = if is_losers_line { Some("completed a line") } else { state.reason.and_then(loss_reason) };
-    let cause = loser.zip(how).map(|(loser, how)| format!("{} {how}.", name(state, loser)));
+    let detail = state.detail.as_ref().map(|detail| format!(" [{detail}]")).unwrap_or_default();
+    let cause = loser.zip(how).map(|(loser, how)| format!("{} {how}{detail}.", name(state, loser)));
     cause.into_iter().chain([format!("{} wins the game!", name(state, winner))]).collect()
+}
+
+/// How a finished game ended and who won, on one line.
+pub fn result_text(state: &State) -> String {
+    result(state).join(" ")
 }
 
 /// Formats the room's score, such as "Score: Alice 2, Bob 1, drawn 0."

@@ -4,7 +4,7 @@
 
 pub(crate) mod analysis;
 mod events;
-mod game;
+pub(crate) mod game;
 mod lists;
 mod offers;
 pub(crate) mod opening;

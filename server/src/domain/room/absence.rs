@@ -12,7 +12,7 @@ use super::{DecisionContext, Ending, Event, Rejection, Room, TimeControl};
 use crate::common::constants::{RETURN_GRACE, SLOW_CLOCK};
 use crate::common::uptime::Uptime;
 
-const CALLED_OFF: Event = Event::Ended { winner: None, why: Ending::Cancelled };
+const CALLED_OFF: Event = Event::ended(None, Ending::Cancelled);
 
 impl Room {
     /// The event that ends the present turn, if its deadline has passed by `now`.
@@ -27,7 +27,7 @@ impl Room {
                 .seat_holders()
                 .any(|(other, holder)| other != seat && (has_opened(other) || is_online(holder.player)));
             let why = Ending::NoShow;
-            return Some(if has_come { self.forfeit(seat, why) } else { Event::Ended { winner: None, why } });
+            return Some(if has_come { self.forfeit(seat, why) } else { Event::ended(None, why) });
         }
         Some(match (self.has_been_shown(seat), moved.contains(seat)) {
             (true, _) => self.forfeit(seat, Ending::Timeout),
@@ -69,7 +69,7 @@ impl Room {
     pub(crate) fn decide_unwatched(&self) -> Option<Event> {
         let has_nobody =
             self.is_under_way() && (self.current.position.active() & self.seats_that_can_be_absent()).is_empty();
-        has_nobody.then_some(Event::Ended { winner: None, why: Ending::Abandoned })
+        has_nobody.then_some(Event::ended(None, Ending::Abandoned))
     }
 
     fn has_slow_clock(&self) -> bool {

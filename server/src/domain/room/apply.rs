@@ -47,18 +47,19 @@ impl Room {
     pub(crate) fn apply(&mut self, &Entry { at, refund_ms, ref event }: &Entry) -> Result<(), BrokenLog> {
         self.seq = self.seq.next();
         if !event.advances_game() {
-            return self.apply_event(event).ok_or(BrokenLog(self.seq));
+            return self.apply_event(event, 0).ok_or(BrokenLog(self.seq));
         }
         self.current.clocks.iter_mut().for_each(|clocks| clocks.stop(at, refund_ms));
-        self.apply_event(event).ok_or(BrokenLog(self.seq))?;
+        let spent_ms = at.millis_after(self.current.turn_began).saturating_sub(refund_ms);
+        self.apply_event(event, spent_ms.try_into().unwrap_or(u32::MAX)).ok_or(BrokenLog(self.seq))?;
         self.last_change = self.seq;
         self.current.is_resumed_by_another = self.is_resumed_for_another(event);
         self.current.begin_turn(self.running_turn(), at);
         Ok(())
     }
 
-    /// Returns `None` if the event is impossible in the current state.
-    fn apply_event(&mut self, event: &Event) -> Option<()> {
+    /// Returns `None` if the event is impossible in the current state. `spent_ms` is the length of the turn that it ends.
+    fn apply_event(&mut self, event: &Event, spent_ms: u32) -> Option<()> {
         let moves = self.current.position.moves().len();
         match *event {
             Event::Created(_) => return None,
@@ -81,16 +82,16 @@ impl Room {
             }
             Event::Moved { seat, row, col, seen } => {
                 self.current.position.play(self.current.position.check(seat, row.into(), col.into()).ok()?);
-                self.current.record_move(seat, MoveReceipt { seen: Some(seen), ok_seq: self.seq });
+                self.current.record_move(seat, MoveReceipt { seen: Some(seen), ok_seq: self.seq, spent_ms });
             }
             Event::Chose { seat, choice, seen } => {
                 self.current.position.check_choice(seat, choice).ok()?;
                 self.current.position.apply(Action::Choose(choice)).ok()?;
-                self.current.record_choice(seat, MoveReceipt { seen: Some(seen), ok_seq: self.seq });
+                self.current.record_choice(seat, MoveReceipt { seen: Some(seen), ok_seq: self.seq, spent_ms });
             }
             Event::Redone => {
                 let (seat, receipt) =
-                    (self.current.position.redo()?.seat, MoveReceipt { seen: None, ok_seq: self.seq });
+                    (self.current.position.redo()?.seat, MoveReceipt { seen: None, ok_seq: self.seq, spent_ms });
                 self.current.record_move(seat, receipt);
                 self.current.receipts.resize(self.current.history_len(), receipt);
             }
@@ -112,7 +113,8 @@ impl Room {
             }
             Event::Closed => self.is_closed = true,
             Event::Retired { seat, .. } => self.current.position.retire(seat),
-            Event::Ended { winner, why } => {
+            Event::Ended { winner, why, ref detail } => {
+                self.current.detail.clone_from(detail);
                 self.current.phase = Phase::Finished { winner, why };
                 match winner {
                     Some(seat) => *self.score.get_mut(seat.index())? += 1,
@@ -197,6 +199,7 @@ impl CurrentGame {
         ruleset.rules().seats().contains(first).then(|| Self {
             number,
             phase,
+            detail: None,
             position: Position::before_start(ruleset, first),
             receipts: Vec::new(),
             clocks: settings.clock.map(|control| Clocks::new(control, settings.players)),

@@ -22,6 +22,8 @@ pub(crate) struct ArrangedGame<'a> {
     pub tournament: Option<TournamentId>,
     /// Moves that the server plays for the seats in turn before they take over.
     pub opening: &'a [Coord],
+    /// The seats whose bots the tournament's organiser runs.
+    pub hosted: &'a [Seat],
 }
 
 impl GameTerms {
@@ -57,17 +59,18 @@ impl GameTerms {
             tournament: None,
             opening_moves: 0,
             hints: None,
+            hosted: Vec::new(),
         }
     }
 }
 
 impl ArrangedGame<'_> {
     pub(crate) fn events(&self) -> Vec<Event> {
-        let Self { terms, players, listed, tournament, opening } = *self;
+        let Self { terms, players, listed, tournament, opening, hosted } = *self;
         let rated = terms.rated && players.windows(2).all(|pair| pair[0].1 == pair[1].1);
         // No invitation has allowed hints.
-        let (opening_moves, hints) = (opening.len(), Some(false));
-        let settings = Settings { rated, listed, tournament, opening_moves, hints, ..terms.settings() };
+        let (opening_moves, hints, hosted) = (opening.len(), Some(false), hosted.to_vec());
+        let settings = Settings { rated, listed, tournament, opening_moves, hints, hosted, ..terms.settings() };
         let seat_holders =
             players.iter().zip(Symbol::defaults()).map(|(&(player, kind), symbol)| SeatHolder { player, symbol, kind });
         let joined = Seat::all().zip(seat_holders).map(|(seat, holder)| Event::Joined { seat, holder });

@@ -5,7 +5,7 @@ use oxo_rules::{Choice, MoveError, Seat, SeatSet};
 use serde::{Deserialize, Serialize};
 
 use super::event::Proposal;
-use super::{Event, Phase, PlayerKind, Rejection, Room};
+use super::{Event, Fault, Phase, PlayerKind, Rejection, Room};
 use crate::common::format::Format;
 use crate::common::uptime::Uptime;
 
@@ -20,6 +20,8 @@ pub(crate) enum Command {
     /// An action in the game. `seen` is the last sequence number that the client had seen, and the action is rejected
     /// as stale if the game has advanced since (optimistic concurrency).
     Act { seen: Seq, action: Action },
+    /// A bot gives up, because its program has failed. `seen` is as in `Act`.
+    Forfeit { seen: Seq, fault: Fault },
 }
 
 /// What a seated player can do. Actions are sent between the nodes of a cluster, so their serde names are fixed.
@@ -78,6 +80,7 @@ impl Room {
             Command::Join { ref symbol, kind } => self.decide_join(who, kind, symbol.as_deref())?,
             Command::DeclineChallenge => self.decide_decline_challenge(who)?,
             Command::Leave => self.decide_leave(who, context.format),
+            Command::Forfeit { seen, ref fault } => self.decide_forfeit(who, seen, fault, context.format)?,
             Command::Act { seen, action } => {
                 let mine = self.require_seats(who)?;
                 if let Err(stale) = self.require_fresh(seen) {

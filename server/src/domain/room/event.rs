@@ -4,7 +4,7 @@
 //! event must stay readable forever, so only add variants and optional fields, and list them in [`Entry::format`]. A
 //! field that a server does not know is an error, because ignoring it would play the game by other rules.
 
-use oxo_protocol::{PlayerId, Seq, Symbol, TournamentId};
+use oxo_protocol::{Detail, PlayerId, Seq, Symbol, TournamentId};
 use oxo_rules::{Action, Choice, Position, Rules, RulesError, Ruleset, Seat};
 use serde::{Deserialize, Serialize};
 
@@ -30,7 +30,10 @@ impl Entry {
     /// The oldest format that can hold this entry.
     pub(crate) fn format(&self) -> Format {
         match self.event {
+            Event::Created(Settings { ref hosted, .. }) if !hosted.is_empty() => Format::V2,
             Event::Created(Settings { hints: Some(_), .. } | Settings { whole_ruleset: Some(_), .. })
+            | Event::Ended { detail: Some(_), .. }
+            | Event::Retired { why: Ending::Crashed, .. }
             | Event::Chose { .. }
             | Event::Withdrawn { .. }
             | Event::Undone { restores_clocks: true, .. } => Format::V2,
@@ -111,12 +114,19 @@ pub(crate) enum Event {
     Ended {
         winner: Option<Seat>,
         why: Ending,
+        /// If a bot forfeited by a fault, what it did.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        detail: Option<Detail>,
     },
     /// The operator closed the room. No event follows this one.
     Closed,
 }
 
 impl Event {
+    pub(crate) const fn ended(winner: Option<Seat>, why: Ending) -> Self {
+        Self::Ended { winner, why, detail: None }
+    }
+
     /// The event in which `seat` makes `action`, which is legal, at the request of a client that had seen `seen`.
     pub(super) fn of_action(seat: Seat, action: Action, seen: Seq) -> Self {
         match action {
@@ -175,6 +185,9 @@ pub(crate) struct Settings {
     /// and nobody is told.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hints: Option<bool>,
+    /// The seats of the bots whose programs a tournament's organiser runs and times. See `bot_faults`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hosted: Vec<Seat>,
     /// See [`stored_ruleset`].
     #[serde(default, rename = "ruleset", skip_serializing_if = "Option::is_none")]
     pub whole_ruleset: Option<Ruleset>,
@@ -245,4 +258,5 @@ pub(crate) enum Ending {
     NoShow,
     Illegal,
     Removed,
+    Crashed,
 }

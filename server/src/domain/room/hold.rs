@@ -14,7 +14,7 @@ use oxo_rules::{Seat, SeatSet};
 use serde::{Deserialize, Serialize};
 
 use super::{PlayerKind, Room};
-use crate::common::constants::{ARRIVAL_WAIT, RETURN_GRACE, TOURNAMENT_ARRIVAL_WAIT};
+use crate::common::constants::{ARRIVAL_WAIT, HOSTED_GRACE, RETURN_GRACE, TOURNAMENT_ARRIVAL_WAIT};
 use crate::common::uptime::Uptime;
 
 /// Whom the current game waits for. It is stored as JSON, unless it is the default.
@@ -50,7 +50,7 @@ impl Room {
 
     /// Makes a game that has just started or resumed wait for every player who is not in `shown`.
     pub(crate) fn wait_for_all_but(&mut self, shown: SeatSet) {
-        self.current.hold.unshown = (self.seats_that_can_be_absent() - shown).iter().collect();
+        self.current.hold.unshown = (self.seats_that_can_be_absent() - self.hosted_seats() - shown).iter().collect();
     }
 
     /// Makes the clocks of these seats wait during `wait`, because the server has cut their players off.
@@ -117,6 +117,9 @@ impl Room {
     pub(crate) fn next_deadline(&self) -> Option<Uptime> {
         let (seat, began) = (self.timed_turn()?, self.current.turn_began);
         let time = self.current.clocks.as_ref()?.time_for_turn()?;
+        if self.hosted_seats().contains(seat) {
+            return Some(began + time + HOSTED_GRACE);
+        }
         if self.has_been_shown(seat) {
             return Some(began + time + Duration::from_millis(self.excused_ms(Uptime(u64::MAX))));
         }

@@ -4,7 +4,8 @@
 //! to change a game, and a room is loaded by applying its stored log. So live play, a restart and a replay all share
 //! one code path.
 //!
-//! - `command` is the entry point for decisions, which `seating`, `play`, `offers` and `absence` make.
+//! - `command` is the entry point for decisions, which `seating`, `play`, `offers`, `absence` and `bot_faults`
+//!   make.
 //! - `clocks` are the game clocks, and `hold` stops one while its player cannot be expected to move.
 //! - `create` and `arranged_game` produce a new room's first events.
 //! - `event` defines the stored events, and `apply` their effects.
@@ -17,6 +18,7 @@
 mod absence;
 mod apply;
 mod arranged_game;
+mod bot_faults;
 mod clocks;
 mod command;
 mod create;
@@ -37,11 +39,12 @@ mod tests;
 mod variant_support;
 mod view;
 
-use oxo_protocol::{PlayerId, RoomId, Seq, Status, TournamentId};
+use oxo_protocol::{Detail, PlayerId, RoomId, Seq, Status, TournamentId};
 use oxo_rules::{Action as BoardAction, Position, Ruleset, Seat, SeatSet};
 
 pub(crate) use apply::BrokenLog;
 pub(crate) use arranged_game::{ArrangedGame, GameTerms};
+pub(crate) use bot_faults::Fault;
 pub(crate) use command::{Action, Command, Decision, DecisionContext};
 pub(crate) use create::{CreateRoom, require_in_range, time_control};
 pub(crate) use event::{Ending, Entry, Event, PlayerKind, SeatHolder, TimeControl};
@@ -86,6 +89,8 @@ struct CurrentGame {
     /// The game's number in the room, counted from 1.
     number: u32,
     phase: Phase,
+    /// If a bot has forfeited the game by a fault, what it did.
+    detail: Option<Detail>,
     position: Position,
     /// One receipt for each entry of the position's history, in the same order.
     receipts: Vec<MoveReceipt>,
@@ -115,6 +120,8 @@ struct MoveReceipt {
     seen: Option<Seq>,
     /// The `seq` in the `ok` that answered the request.
     ok_seq: Seq,
+    /// The time that the player was charged for it.
+    spent_ms: u32,
 }
 
 impl Room {

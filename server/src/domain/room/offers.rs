@@ -107,7 +107,7 @@ impl Room {
     /// The events that carry out the proposal of `seat`, or an error if the rules do not let it propose that.
     fn events_if_accepted(&self, seat: Seat, what: Proposal, format: Format) -> EventsResult {
         Ok(match what {
-            Proposal::Draw => vec![Event::Ended { winner: None, why: Ending::Agreed }],
+            Proposal::Draw => vec![Event::ended(None, Ending::Agreed)],
             Proposal::Undo => vec![Event::Undone {
                 remaining: self.moves_after_undo(self.seats_of_holder(seat))?,
                 restores_clocks: format >= Format::V2 && self.settings.clock.is_some(),

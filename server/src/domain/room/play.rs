@@ -58,7 +58,7 @@ impl Room {
         if matches!(self.current.phase, Phase::Finished { .. }) {
             Err(Rejection::GameOver)
         } else if self.is_only_person(mine) {
-            Ok(vec![Event::Ended { winner: None, why: Ending::Discarded }])
+            Ok(vec![Event::ended(None, Ending::Discarded)])
         } else {
             Err(Rejection::NotAllowed("A game with another player in it cannot be discarded. You can resign."))
         }
@@ -67,7 +67,7 @@ impl Room {
     /// The events with which the operator closes the room. An unfinished game is cancelled.
     pub(crate) fn decide_closure(&self) -> Vec<Event> {
         let is_over = matches!(self.current.phase, Phase::Finished { .. });
-        let cancellation = (!is_over).then_some(Event::Ended { winner: None, why: Ending::Cancelled });
+        let cancellation = (!is_over).then_some(Event::ended(None, Ending::Cancelled));
         cancellation.into_iter().chain((!self.is_closed).then_some(Event::Closed)).collect()
     }
 
@@ -77,7 +77,7 @@ impl Room {
             _ if matches!(self.current.phase, Phase::Finished { .. }) => None,
             // Otherwise an organiser who was losing a rated game could escape by cancelling the tournament.
             Adjudication::Cancel if self.settings.rated && self.has_everyone_moved() => None,
-            Adjudication::Cancel => Some(Event::Ended { winner: None, why: Ending::Cancelled }),
+            Adjudication::Cancel => Some(Event::ended(None, Ending::Cancelled)),
             Adjudication::Forfeit(player, why) => {
                 let seat = (self.seats_of(player) & self.current.position.active()).first();
                 seat.filter(|_| self.is_under_way()).map(|seat| self.forfeit(seat, why))
@@ -88,7 +88,7 @@ impl Room {
     /// The event that takes `seat` out of the game. If only one seat remains, the game ends and that seat wins.
     pub(super) fn forfeit(&self, seat: Seat, why: Ending) -> Event {
         match self.current.position.active() - seat {
-            rest if rest.len() == 1 => Event::Ended { winner: rest.first(), why },
+            rest if rest.len() == 1 => Event::ended(rest.first(), why),
             _ => Event::Retired { seat, why },
         }
     }
@@ -96,7 +96,7 @@ impl Room {
 
 /// The event that places the move `legal`, followed by `Ended` if the move finishes the game.
 pub(super) fn events_for_move(placing: Event, legal: LegalMove) -> Vec<Event> {
-    let ending = legal.outcome().map(winner_and_reason).map(|(winner, why)| Event::Ended { winner, why });
+    let ending = legal.outcome().map(winner_and_reason).map(|(winner, why)| Event::ended(winner, why));
     std::iter::once(placing).chain(ending).collect()
 }
 

@@ -1,7 +1,7 @@
 //! Projections of a room: derived data that the store keeps beside the log, so that lists, reminders and deadlines can
 //! be queried without a replay.
 
-use oxo_protocol::{PlayerId, Status, TournamentId};
+use oxo_protocol::{Detail, PlayerId, Status, TournamentId};
 use oxo_rules::{Preset, Rules, Ruleset, Seat, SeatSet};
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +37,9 @@ pub(crate) struct Listing {
     pub seats: Vec<Option<SeatHolder>>,
     #[serde(rename = "stage")]
     status: StoredStatus,
+    /// If a bot forfeited the game by a fault, what it did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Detail>,
 }
 
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
@@ -82,8 +85,22 @@ impl Room {
         };
         let Settings { size, k, exact, clock, listed, rated, challenged, tournament, .. } = self.settings;
         let (number, seats, listed) = (self.current.number, self.seats.clone(), listed && !self.is_closed);
-        let whole_ruleset = self.settings.whole_ruleset.clone();
-        Listing { number, size, k, exact, whole_ruleset, clock, listed, rated, challenged, tournament, seats, status }
+        let (whole_ruleset, detail) = (self.settings.whole_ruleset.clone(), self.current.detail.clone());
+        Listing {
+            number,
+            size,
+            k,
+            exact,
+            whole_ruleset,
+            clock,
+            listed,
+            rated,
+            challenged,
+            tournament,
+            seats,
+            status,
+            detail,
+        }
     }
 
     /// Whether the room holds nothing worth keeping, so that it may expire. That is so if its first game has not

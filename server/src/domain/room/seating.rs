@@ -48,14 +48,14 @@ impl Room {
             };
         }
         let freed = self.seats_of(who).iter().filter(|_| self.current.phase == Phase::Waiting);
-        let withdrawal = self.challenged().map(|_| Event::Ended { winner: None, why: Ending::Discarded });
+        let withdrawal = self.challenged().map(|_| Event::ended(None, Ending::Discarded));
         freed.map(|seat| withdrawal.clone().unwrap_or(Event::Left { seat })).collect()
     }
 
     pub(super) fn decide_decline_challenge(&self, who: PlayerId) -> EventsResult {
         match self.current.phase {
             _ if self.challenged() != Some(who) => Err(Rejection::NotAllowed("That room holds no challenge to you.")),
-            Phase::Waiting => Ok(vec![Event::Ended { winner: None, why: Ending::Declined }]),
+            Phase::Waiting => Ok(vec![Event::ended(None, Ending::Declined)]),
             Phase::Finished { why, .. } if why.is_void() => Ok(Vec::new()),
             _ => Err(Rejection::NotAllowed("You have accepted that challenge.")),
         }

@@ -4,7 +4,7 @@ use oxo_protocol::{
     self as wire, BarredOffer, Clock, EndReason, Handle, HasRuleset, Occupant, OfferKind, OpenOffer, Playable,
     PlayerId, RoomEvent, State,
 };
-use oxo_rules::{Coord, Outcome, Seat};
+use oxo_rules::{Action, Coord, Outcome, Seat};
 
 use super::event::{Ending, Proposal, TimeControl};
 use super::offer_tracker::PendingOffer;
@@ -36,6 +36,7 @@ impl Room {
         if let Phase::Finished { winner, why } = current.phase {
             (state.winner, state.reason, state.line) = (winner, Some(why.into()), self.winning_line());
         }
+        state.detail.clone_from(&current.detail);
         state.score.clone_from(&self.score);
         state.draws = self.draws;
         state.retired = (self.all_seats() - position.active()).iter().collect();
@@ -54,6 +55,17 @@ impl Room {
         state.tournament = self.settings.tournament;
         state.playable = self.playable();
         state.closed = self.is_closed;
+        state
+    }
+
+    /// Like [`Self::state`], for a replay. A finished game of a tournament also has the time of each move.
+    pub(crate) fn record(&self, viewer: Option<PlayerId>, names: &impl NameLookup, now: Uptime) -> State {
+        let mut state = self.state(viewer, names, now);
+        if self.tournament().is_some() && !self.is_under_way() {
+            let actions = self.current.position.history().zip(&self.current.receipts);
+            let moves = actions.filter(|((_, action), _)| matches!(action, Action::Place(_)));
+            state.times_ms = moves.map(|(_, receipt)| receipt.spent_ms).collect();
+        }
         state
     }
 
@@ -85,7 +97,7 @@ impl Room {
             Event::Paused { seat } => wire::Event::Paused { seat },
             Event::Resumed { seat } => wire::Event::Resumed { seat },
             Event::Retired { seat, why } => wire::Event::Retired { seat, turn: turn?, reason: why.into() },
-            Event::Ended { winner, why } => {
+            Event::Ended { winner, why, .. } => {
                 wire::Event::Ended { winner, reason: why.into(), line: self.winning_line() }
             }
         };
@@ -93,6 +105,9 @@ impl Room {
         (message.clocks, message.clocks_at_ms) = (self.clocks(entry.at), self.settings.clock.map(|_| entry.at.0));
         (message.clock_waits_ms, message.barred) = (self.clock_waits_ms(entry.at), self.barred());
         message.withdrawn = matches!(entry.event, Event::Withdrawn { .. });
+        if let Event::Ended { detail, .. } = &entry.event {
+            message.detail.clone_from(detail);
+        }
         if entry.event.advances_game() {
             message.playable = self.playable();
         }
@@ -178,6 +193,7 @@ impl From<Ending> for EndReason {
             Ending::NoShow => Self::NoShow,
             Ending::Illegal => Self::Illegal,
             Ending::Removed => Self::Removed,
+            Ending::Crashed => Self::Crashed,
         }
     }
 }

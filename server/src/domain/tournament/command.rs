@@ -1,8 +1,10 @@
 //! Decisions on the commands of the organiser and the entrants. A command that has already taken effect returns no
 //! events, so it is safe to retry.
 
-use oxo_protocol::limits::{INITIAL_MS, ROUND_ROBIN_ENTRANTS, SWISS_ENTRANTS, SWISS_ROUNDS};
-use oxo_protocol::{CreateTournament, HasRuleset, PlayerId, System, TournamentSettings, TournamentStatus};
+use oxo_protocol::limits::{INITIAL_MS, LADDER_ENTRANTS, ROUND_MS, ROUND_ROBIN_ENTRANTS, SWISS_ENTRANTS, SWISS_ROUNDS};
+use oxo_protocol::{
+    CreateTournament, HasRuleset, PlayerId, System, TournamentSettings, TournamentStatus, VersionLabel,
+};
 use oxo_rules::VariantSet;
 use rand::Rng;
 use rand::seq::SliceRandom;
@@ -11,11 +13,11 @@ use serde::{Deserialize, Serialize};
 use super::event::PairingSystem;
 use super::{Event, Settings, Slot, Tournament};
 use crate::domain::room::{
-    GameTerms, PlayerKind, Rejection, TimeControl, require_in_range, require_known, stored_ruleset,
+    Fault, GameTerms, PlayerKind, Rejection, TimeControl, require_in_range, require_known, stored_ruleset,
 };
 
 /// Commands are sent between the nodes of a cluster, so their serde names are fixed.
-#[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Command {
     /// Enters the tournament, or reports back after no-shows.
@@ -27,6 +29,16 @@ pub(crate) enum Command {
     /// Has the forfeited games of a pairing played again.
     Replay {
         pairing: usize,
+    },
+    /// See [`Event::Hosted`]. Like the next, it needs format 2.
+    Host {
+        player: PlayerId,
+        fault: Option<Fault>,
+    },
+    /// See [`Event::Versioned`].
+    SetVersion {
+        label: VersionLabel,
+        at_ms: i64,
     },
 }
 
@@ -42,8 +54,16 @@ pub(crate) fn settings(
     let system = match request.system.unwrap_or_default() {
         System::Swiss => PairingSystem::Swiss { rounds: rounds.map(|rounds| rounds as u32) },
         _ if rounds.is_some() => return Err(Rejection::BadSettings("Only a Swiss tournament takes `rounds`.".into())),
+        System::Ladder => {
+            let round_ms = request.round_ms.unwrap_or(TournamentSettings::USUAL_ROUND_MS.into());
+            PairingSystem::Ladder { round_ms: require_in_range("`round_ms`", round_ms, ROUND_MS)? }
+        }
         _ => PairingSystem::RoundRobin,
     };
+    if request.round_ms.is_some() && request.system != Some(System::Ladder) {
+        return Err(Rejection::BadSettings("Only a ladder takes `round_ms`.".into()));
+    }
+    let hosted_games = request.hosted_games.map(|it| require_in_range("`hosted_games`", it, 1..=SWISS_ENTRANTS as i64));
     let ruleset = request.ruleset()?;
     if request.opening == Some(true) && !ruleset.start().is_empty() {
         return Err(Rejection::BadSettings("`opening` and `start` both set the first moves. Give only one.".into()));
@@ -66,6 +86,8 @@ pub(crate) fn settings(
         opening: request.opening.unwrap_or_default(),
         rated: request.rated.unwrap_or_default(),
         listed: request.listed.unwrap_or_default(),
+        seed: request.seed,
+        hosted_games: hosted_games.transpose()?,
     };
     settings.terms().map(|_| settings)
 }
@@ -90,11 +112,15 @@ impl Tournament {
             Command::Cancel => self.require_organiser(who).and_then(|()| self.decide_cancel()),
             Command::Remove(player) => self.require_organiser(who).and_then(|()| self.decide_remove(player)),
             Command::Replay { pairing } => self.require_organiser(who).and_then(|()| self.decide_replay(pairing)),
+            Command::Host { player, fault } => {
+                self.require_organiser(who).and_then(|()| self.decide_host(player, fault))
+            }
+            Command::SetVersion { label, at_ms } => self.decide_version(who, label, at_ms),
         }
     }
 
     /// Refuses an entry from a client that can play only `known`, if the games need more.
-    pub(crate) fn require_known_for(&self, command: Command, known: VariantSet) -> Result<(), Rejection> {
+    pub(crate) fn require_known_for(&self, command: &Command, known: VariantSet) -> Result<(), Rejection> {
         if matches!(command, Command::Enter(_)) { require_known(known, &self.settings.ruleset()?) } else { Ok(()) }
     }
 
@@ -121,10 +147,17 @@ impl Tournament {
     }
 
     fn decide_enter(&self, player: PlayerId, kind: PlayerKind) -> EventsResult {
-        let max_entrants =
-            if self.settings.system == PairingSystem::RoundRobin { ROUND_ROBIN_ENTRANTS } else { SWISS_ENTRANTS };
-        let refusal = match (self.index_of(player).map(|index| self.entrants[index]), self.status()) {
+        let max_entrants = match self.settings.system {
+            PairingSystem::RoundRobin => ROUND_ROBIN_ENTRANTS,
+            PairingSystem::Swiss { .. } => SWISS_ENTRANTS,
+            PairingSystem::Ladder { .. } => LADDER_ENTRANTS,
+        };
+        let is_open_ladder = self.ladder.is_some() && !self.is_cancelled;
+        let status = if is_open_ladder { TournamentStatus::Open } else { self.status() };
+        let refusal = match (self.index_of(player).map(|index| self.entrants[index]), status) {
             _ if self.barred.contains(&player) => "The organiser has removed you from this tournament.",
+            _ if is_open_ladder && kind != PlayerKind::Bot => "Only bots can enter a ladder.",
+            (Some(entrant), _) if entrant.is_out && is_open_ladder => return Ok(vec![Event::Entered { player, kind }]),
             (Some(entrant), _) if entrant.is_out => "You have withdrawn from this tournament.",
             (Some(entrant), status) if entrant.no_shows == 0 || status.is_over() => return Ok(Vec::new()),
             (None, TournamentStatus::Open) if self.entrants.len() >= max_entrants => "This tournament is full.",
@@ -144,7 +177,7 @@ impl Tournament {
             }
             TournamentStatus::Open => {
                 let mut seeding: Vec<_> = self.entrants.iter().map(|entrant| entrant.player).collect();
-                seeding.shuffle(rng);
+                seeding.shuffle(&mut self.rng_for(0, rng));
                 Ok(vec![Event::Started { seeding, rounds: self.planned_rounds(), byes_break_ties: true }])
             }
         }
@@ -175,7 +208,9 @@ impl Tournament {
         let games = self.pairings.get(pairing).ok_or(Rejection::NotAllowed("There is no such pairing."))?.games;
         let forfeited = (0..2).filter(|&game| games[game].outcome.is_some_and(|outcome| outcome.why.is_forfeit()));
         let events: Vec<_> = forfeited.map(|game| Event::Reopened { slot: Slot { pairing, game } }).collect();
-        if self.is_cancelled || self.next_run.is_some() {
+        if self.ladder.is_some() {
+            Err(Rejection::NotAllowed("A ladder's games are not played again."))
+        } else if self.is_cancelled || self.next_run.is_some() {
             Err(Rejection::NotAllowed("This tournament was cancelled or run again, so its results stand."))
         } else if self.sides(pairing).iter().any(|entrant| entrant.is_out) {
             Err(Rejection::NotAllowed("One of that pairing's players is out of the tournament."))
@@ -184,6 +219,22 @@ impl Tournament {
         } else {
             Ok(events)
         }
+    }
+
+    fn decide_host(&self, player: PlayerId, fault: Option<Fault>) -> EventsResult {
+        match self.hosted.get(&player) {
+            Some(known) if *known == fault => Ok(Vec::new()),
+            _ if self.status().is_over() => Err(Rejection::NotAllowed("This tournament is over.")),
+            None if self.hosted.len() >= SWISS_ENTRANTS => Err(Rejection::NotAllowed("This tournament is full.")),
+            _ => Ok(vec![Event::Hosted { player, fault }]),
+        }
+    }
+
+    fn decide_version(&self, player: PlayerId, label: VersionLabel, at_ms: i64) -> EventsResult {
+        let ladder = self.ladder.as_ref().ok_or(Rejection::NotAllowed("Only a ladder keeps versions."))?;
+        self.index_of(player).ok_or(Rejection::NotAllowed("Enter the ladder first."))?;
+        let is_new = ladder.record(player).version() != Some(&label) && !self.is_cancelled;
+        Ok(is_new.then_some(Event::Versioned { player, label, at_ms }).into_iter().collect())
     }
 
     fn require_organiser(&self, who: PlayerId) -> Result<(), Rejection> {

@@ -1,17 +1,18 @@
 //! The events of a tournament's log, in the form in which they are stored. Like a room's events, they must stay
 //! readable forever.
 
-use oxo_protocol::{PlayerId, RoomId, Title, TournamentId};
+use oxo_protocol::{Detail, PlayerId, RoomId, Title, TournamentId, VersionLabel};
 use oxo_rules::{Coord, Rules, RulesError, Ruleset};
 use serde::{Deserialize, Serialize};
 
+use super::checkpoint::Checkpoint;
 use crate::common::format::Format;
-use crate::domain::room::{Ending, PlayerKind, stored_ruleset};
+use crate::domain::room::{Ending, Fault, PlayerKind, stored_ruleset};
 
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Event {
-    /// The first event of every log.
+    /// The first event of a log, until a checkpoint replaces it.
     Created(Settings),
     /// A player entered. For one who is already an entrant, it resets their count of no-shows.
     Entered {
@@ -50,6 +51,9 @@ pub(crate) enum Event {
         slot: Slot,
         #[serde(rename = "verdict")]
         outcome: GameOutcome,
+        /// If a bot forfeited the game by a fault, what it did.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        detail: Option<Detail>,
     },
     /// The organiser ordered a forfeited game to be played again.
     Reopened {
@@ -62,6 +66,24 @@ pub(crate) enum Event {
     Repeated {
         next: TournamentId,
     },
+    /// The organiser runs this player's program. With a `fault`, that cannot start.
+    Hosted {
+        player: PlayerId,
+        fault: Option<Fault>,
+    },
+    /// An entrant of a ladder plays with a new version of its program.
+    Versioned {
+        player: PlayerId,
+        label: VersionLabel,
+        at_ms: i64,
+    },
+    /// A ladder dropped its last round and the entrants who have left, which changes the indexes of the rest. `Paired`
+    /// follows.
+    RoundBegan {
+        at_ms: i64,
+    },
+    /// A ladder's whole state. The store deletes the events before it.
+    Checkpoint(Box<Checkpoint>),
 }
 
 /// A tournament's organiser, its pairing system and the terms of its games.
@@ -81,6 +103,12 @@ pub(crate) struct Settings {
     pub opening: bool,
     pub rated: bool,
     pub listed: bool,
+    /// Fixes the seeding and the random openings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// The most games between two hosted bots at a time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hosted_games: Option<u64>,
     /// See [`stored_ruleset`].
     #[serde(default, rename = "ruleset", skip_serializing_if = "Option::is_none")]
     pub whole_ruleset: Option<Ruleset>,
@@ -94,7 +122,9 @@ impl Settings {
 
     /// The oldest format that can hold these settings.
     pub(crate) fn format(&self) -> Format {
-        if self.whole_ruleset.is_some() { Format::V2 } else { Format::V1 }
+        let is_ladder = matches!(self.system, PairingSystem::Ladder { .. });
+        let is_newer = is_ladder || self.whole_ruleset.is_some() || self.seed.or(self.hosted_games).is_some();
+        if is_newer { Format::V2 } else { Format::V1 }
     }
 }
 
@@ -102,7 +132,13 @@ impl Settings {
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum PairingSystem {
     RoundRobin,
-    Swiss { rounds: Option<u32> },
+    Swiss {
+        rounds: Option<u32>,
+    },
+    /// `round_ms` is the least time from the start of one round to the next.
+    Ladder {
+        round_ms: u64,
+    },
 }
 
 /// A pairing as it is stored: the indexes of its two entrants, and the opening moves of its games.
@@ -146,6 +182,11 @@ impl Event {
             *byes_break_ties &= format >= Format::V2;
         }
         self
+    }
+
+    /// The sequence number of this event, if it is the first in a log.
+    pub(crate) fn seq_as_first(&self) -> u64 {
+        if let Self::Checkpoint(checkpoint) = self { checkpoint.seq } else { 1 }
     }
 
     /// The player whom this event makes a member of the tournament, as its organiser or as an entrant.

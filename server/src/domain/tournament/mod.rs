@@ -7,12 +7,16 @@
 //! - `command` decides on requests from the organiser and the entrants.
 //! - `schedule` decides what happens automatically, using `pairing` and `opening`.
 //! - `event` defines the stored events, and `apply` their effects.
+//! - `ladder` holds a ladder's ratings, `ladder_rounds` schedules it, and `checkpoint` keeps its log short.
 //! - `standings` computes points and ranks, `view` converts a tournament for clients, and `notices` words what
 //!   its entrants are told.
 
 mod apply;
+mod checkpoint;
 mod command;
 mod event;
+mod ladder;
+mod ladder_rounds;
 mod notices;
 mod opening;
 mod pairing;
@@ -22,14 +26,20 @@ mod standings;
 mod tests;
 mod view;
 
-use oxo_protocol::{PlayerId, RoomId, TournamentId, TournamentStatus};
+use std::collections::BTreeMap;
+
+use oxo_protocol::{Detail, PlayerId, RoomId, TournamentId, TournamentStatus};
 use oxo_rules::Coord;
+use rand::rngs::StdRng;
+use rand::{Rng, SeedableRng};
+use serde::{Deserialize, Serialize};
 
 pub(crate) use command::{Command, settings};
 pub(crate) use event::{Event, GameOutcome, Settings, Slot};
 pub(crate) use view::Listing;
 
-use crate::domain::room::PlayerKind;
+use crate::domain::room::{Fault, PlayerKind};
+use ladder::Ladder;
 
 /// After this many no-shows in a row an entrant is marked as away, and no further game is started for them.
 const NO_SHOWS_UNTIL_AWAY: u8 = 2;
@@ -37,14 +47,16 @@ const NO_SHOWS_UNTIL_AWAY: u8 = 2;
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) struct Tournament {
     id: TournamentId,
-    /// The number of events applied, which is the length of the log.
+    /// The sequence number of the last event applied.
     seq: u64,
     settings: Settings,
     /// The entrants: in order of entry before the start, and in the random order of the seeding after it.
     entrants: Vec<Entrant>,
     /// The players whom the organiser has removed. They may not enter again.
     barred: Vec<PlayerId>,
-    /// The number of rounds to be played. It is `None` before the start.
+    hosted: Hosted,
+    ladder: Option<Ladder>,
+    /// The number of rounds to be played. It is `None` before the start. A ladder starts at once, and never gets there.
     rounds: Option<u32>,
     /// For each round paired so far, the index of the entrant who has a bye, if any.
     byes: Vec<Option<usize>>,
@@ -56,7 +68,12 @@ pub(crate) struct Tournament {
     next_run: Option<TournamentId>,
 }
 
-#[derive(Clone, Copy, PartialEq, Debug)]
+/// The bots whose programs the organiser runs, each with the reason why it cannot start, if there is one.
+type Hosted = BTreeMap<PlayerId, Option<Fault>>;
+
+/// It is stored in a checkpoint, so its serde names are fixed.
+#[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Entrant {
     player: PlayerId,
     kind: PlayerKind,
@@ -76,6 +93,8 @@ struct Pairing {
     /// The opening moves that both games start from.
     opening: Vec<Coord>,
     games: [PairingGame; 2],
+    /// For each game that a bot forfeited by a fault, what it did.
+    details: [Option<Detail>; 2],
 }
 
 /// One of a pairing's two games. It gets a room when it starts, and an outcome when it ends or is forfeited unplayed.
@@ -113,13 +132,29 @@ impl Tournament {
         }
     }
 
+    /// Whether it has been started or, if it is a ladder, has had a round.
     pub(crate) fn has_started(&self) -> bool {
-        self.rounds.is_some()
+        self.ladder.as_ref().map_or(self.rounds.is_some(), |ladder| ladder.round > 0)
     }
 
     /// Whether it still has games to start, to score or to stop, and so needs a running actor.
     pub(crate) fn is_busy(&self) -> bool {
-        self.status() == TournamentStatus::Running || self.running().next().is_some()
+        let is_between_rounds = self.ladder.is_some() && self.is_all_scored();
+        self.status() == TournamentStatus::Running && !is_between_rounds || self.running().next().is_some()
+    }
+
+    fn is_hosted(&self, entrant: Entrant) -> bool {
+        entrant.kind == PlayerKind::Bot && self.hosted.contains_key(&entrant.player)
+    }
+
+    /// Why a hosted entrant's program cannot start, if so.
+    fn fault_of(&self, entrant: Entrant) -> Option<&Fault> {
+        self.hosted.get(&entrant.player)?.as_ref().filter(|_| self.is_hosted(entrant))
+    }
+
+    /// The random numbers for one `step` of the tournament. With a seed, they are the same in every run.
+    fn rng_for(&self, step: u32, unseeded: &mut impl Rng) -> StdRng {
+        StdRng::seed_from_u64(self.settings.seed.unwrap_or_else(|| unseeded.next_u64()) ^ u64::from(step) << 32)
     }
 
     /// The games that have a room and no outcome yet.
@@ -157,6 +192,11 @@ impl Tournament {
 
     fn rounds_paired(&self) -> u32 {
         self.byes.len() as u32
+    }
+
+    /// The number of the latest round. A ladder keeps only that round, and so counts its rounds by itself.
+    fn round_number(&self) -> u32 {
+        self.ladder.as_ref().map_or(self.rounds_paired(), |ladder| ladder.round)
     }
 
     fn index_of(&self, player: PlayerId) -> Option<usize> {

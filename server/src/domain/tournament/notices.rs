@@ -1,9 +1,8 @@
 //! What a tournament's entrants are told: each game's result, and each change that concerns them.
 
-use oxo_protocol::limits::ILLEGAL_MOVES;
 use oxo_protocol::{Handle, Notice, PlayerId, TournamentChange, TournamentStatus};
 
-use super::standings::points;
+use super::standings::{StandingsRow, points};
 use super::{Slot, Tournament};
 use crate::domain::room::{Ending, Score};
 
@@ -20,7 +19,7 @@ impl Tournament {
     }
 
     /// The notices of what has changed since `before`, each with its recipient.
-    pub(crate) fn updates_since(&self, before: &Known) -> Vec<(PlayerId, Notice)> {
+    pub(crate) fn updates_since(&self, before: &Known, name: impl Fn(PlayerId) -> Handle) -> Vec<(PlayerId, Notice)> {
         let new_status = match self.status() {
             status if status == before.status => None,
             TournamentStatus::Running if before.status == TournamentStatus::Open => Some(TournamentChange::Started),
@@ -32,7 +31,27 @@ impl Tournament {
         let away = self.away().filter(|it| !before.away.contains(it) && !self.status().is_over());
         let everyone = new_status.into_iter().flat_map(|what| self.remaining().map(move |player| (player, what)));
         let changes = removed.chain(away.map(|player| (player, TournamentChange::Away))).chain(everyone);
-        changes.map(|(player, what)| (player, self.update(what))).collect()
+        let standings = if new_status == Some(TournamentChange::Finished) { self.standings() } else { Vec::new() };
+        let notice = |player, what| match self.update(what) {
+            Notice::TournamentUpdate { tournament, what: TournamentChange::Finished, message } => {
+                let message = format!("{message} {}", self.final_result(&standings, player, &name));
+                Notice::TournamentUpdate { tournament, what, message }
+            }
+            notice => notice,
+        };
+        changes.map(|(player, what)| (player, notice(player, what))).collect()
+    }
+
+    /// Tells the entrant `to` their own rank, and who won.
+    fn final_result(&self, standings: &[StandingsRow], to: PlayerId, name: impl Fn(PlayerId) -> Handle) -> String {
+        let player = |row: &StandingsRow| self.entrants[row.entrant].player;
+        let rank = standings.iter().find(|row| player(row) == to).map_or(0, |row| row.rank);
+        let winners = match standings.partition_point(|row| row.rank == 1) {
+            1 => format!("{} won", name(player(&standings[0]))),
+            2 => format!("{} and {} won", name(player(&standings[0])), name(player(&standings[1]))),
+            count => format!("{count} entrants share first place"),
+        };
+        format!("Your rank is {rank} of {}, and {winners}.", standings.len())
     }
 
     /// The notices for the entrants whom the organiser has entered in this run of an earlier tournament.
@@ -75,6 +94,7 @@ impl Tournament {
             (Some(Score::Win), Some(reason)) => format!("You win by forfeit: {opponent} {reason}."),
             (Some(Score::Loss), Some(reason)) => format!("You forfeit a game against {opponent}: you {reason}."),
         };
+        let message = pairing.details[slot.game].as_ref().map_or(message.clone(), |it| format!("{message} [{it}]"));
         let points = score.map(points).unwrap_or_default();
         Some(Notice::Scored { tournament: self.id, room: game.room, points, reason: why.into(), message })
     }
@@ -95,7 +115,8 @@ impl Tournament {
             Ending::NoShow => "did not show up".into(),
             Ending::Timeout => format!("made no move within {seconds} s"),
             Ending::Abandoned => "left and did not come back".into(),
-            Ending::Illegal => format!("made {ILLEGAL_MOVES} illegal moves"),
+            Ending::Illegal => "made an illegal move".into(),
+            Ending::Crashed => "crashed".into(),
             Ending::Removed => "withdrew or got removed".into(),
             _ => return None,
         })

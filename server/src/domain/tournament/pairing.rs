@@ -1,7 +1,18 @@
-//! The pairing algorithms for round-robin and Swiss tournaments. An entrant is just an index here.
+//! The pairing algorithms for round robins, Swiss tournaments and ladders. An entrant is just an index here.
 
 use petgraph::algo::maximum_matching;
 use petgraph::graph::UnGraph;
+use rand::{Rng, RngExt};
+
+/// How far a rating may be moved at random for pairing, beyond its own deviation.
+const RATING_SPREAD: f64 = 150.0;
+
+/// An entrant of a ladder who can be paired.
+pub(super) struct Rated {
+    pub entrant: usize,
+    pub rating: f64,
+    pub deviation: f64,
+}
 
 #[derive(Clone, PartialEq, Debug)]
 pub(super) struct Round {
@@ -46,6 +57,15 @@ pub(super) fn swiss<Order: Ord>(
         waiting = without(below, &[other]);
     }
     (!pairs.is_empty()).then_some(Round { pairs, bye })
+}
+
+/// Pairs one round of a ladder: neighbours in rating meet. Each rating is first moved a little at random, so that the
+/// same two do not meet every time. With an odd number, one sits out at random.
+pub(super) fn by_rating(mut rated: Vec<Rated>, rng: &mut impl Rng) -> Round {
+    let bye = (rated.len() % 2 == 1).then(|| rated.remove(rng.random_range(0..rated.len())).entrant);
+    rated.iter_mut().for_each(|it| it.rating += (it.deviation + RATING_SPREAD) * rng.random_range(-1.0..1.0));
+    rated.sort_by(|a, b| b.rating.total_cmp(&a.rating));
+    Round { pairs: rated.as_chunks().0.iter().map(|[a, b]| [a.entrant, b.entrant]).collect(), bye }
 }
 
 fn without(entrants: &[usize], gone: &[usize]) -> Vec<usize> {

@@ -3,8 +3,10 @@
 use std::cmp::Reverse;
 
 use oxo_protocol::{Points, Tally};
+use serde::{Deserialize, Serialize};
 
 use super::event::PairingSystem;
+use super::ladder::Ladder;
 use super::{GameOutcome, Pairing, Tournament};
 use crate::domain::room::{Ending, Score};
 
@@ -19,13 +21,34 @@ pub(super) struct StandingsRow {
     pub buchholz: u32,
     /// The Sonneborn–Berger tie-break: the sum of the opponents' points, each weighted by the score against them.
     pub sonneborn_berger: u32,
+    pub results: Results,
+}
+
+/// The counts of an entrant's games. A ladder's checkpoint stores them, so the serde names are fixed.
+#[derive(Clone, Copy, PartialEq, Default, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Results {
     pub tally: Tally,
+    /// The losses that were forfeits.
     pub forfeits: u32,
+    /// The wins in which the opponent forfeited.
+    pub forfeit_wins: u32,
+}
+
+impl Results {
+    pub(super) fn add(&mut self, score: Score, why: Ending) {
+        score.add_to(&mut self.tally);
+        self.forfeits += u32::from(score == Score::Loss && why.is_forfeit());
+        self.forfeit_wins += u32::from(score == Score::Win && why.is_forfeit());
+    }
 }
 
 impl Tournament {
     /// The standings, best first. Entrants who share a rank stay in seeding order.
     pub(super) fn standings(&self) -> Vec<StandingsRow> {
+        if let Some(ladder) = &self.ladder {
+            return self.ladder_standings(ladder);
+        }
         let is_swiss = self.settings.system != PairingSystem::RoundRobin;
         let mut rows: Vec<_> =
             (0..self.entrants.len()).map(|entrant| StandingsRow { entrant, ..StandingsRow::default() }).collect();
@@ -37,9 +60,8 @@ impl Tournament {
         for (pairing, side) in self.pairing_sides() {
             let row = &mut rows[pairing.sides[side]];
             for (score, why) in pairing.scores(side) {
-                score.add_to(&mut row.tally);
+                row.results.add(score, why);
                 row.points += points(score).quarters;
-                row.forfeits += u32::from(score == Score::Loss && why.is_forfeit());
             }
         }
         for (pairing, side) in self.pairing_sides().filter(|&(pairing, side)| pairing.scores(side).next().is_some()) {
@@ -53,16 +75,33 @@ impl Tournament {
             rows[entrant].buchholz += rows[entrant].points;
             rows[entrant].sonneborn_berger += 2 * rows[entrant].points;
         }
-        let sort_key =
-            |row: &StandingsRow| (row.points, is_swiss.then_some(row.buchholz), row.sonneborn_berger, row.tally.wins);
-        rows.sort_by_key(|row| Reverse(sort_key(row)));
-        let rank = |row: &StandingsRow| 1 + rows.partition_point(|other| sort_key(other) > sort_key(row));
-        rows.iter().map(|row| StandingsRow { rank: rank(row), ..*row }).collect()
+        ranked(rows, |row| (row.points, is_swiss.then_some(row.buchholz), row.sonneborn_berger, row.results.tally.wins))
+    }
+
+    /// A ladder is ranked by rating. Those who have left or have not played yet come last.
+    fn ladder_standings(&self, ladder: &Ladder) -> Vec<StandingsRow> {
+        let record = |entrant: usize| ladder.record(self.entrants[entrant].player);
+        let row = |entrant| {
+            let results @ Results { tally, .. } = record(entrant).results;
+            let points = tally.wins as u32 * Points::WIN.quarters + tally.draws as u32 * Points::DRAW.quarters;
+            StandingsRow { entrant, points, results, ..StandingsRow::default() }
+        };
+        ranked((0..self.entrants.len()).map(row).collect(), |row| {
+            let is_ranked = !self.entrants[row.entrant].is_out && row.results.tally.games() > 0;
+            (is_ranked, record(row.entrant).strength.to_wire().rating)
+        })
     }
 
     fn pairing_sides(&self) -> impl Iterator<Item = (&Pairing, usize)> {
         self.pairings.iter().flat_map(|pairing| [(pairing, 0), (pairing, 1)])
     }
+}
+
+/// Sorts the rows with the greatest key first, and gives the same rank to those whose keys are equal.
+fn ranked<Key: Ord>(mut rows: Vec<StandingsRow>, key: impl Fn(&StandingsRow) -> Key) -> Vec<StandingsRow> {
+    rows.sort_by_key(|row| Reverse(key(row)));
+    let rank = |row: &StandingsRow| 1 + rows.partition_point(|other| key(other) > key(row));
+    rows.iter().map(|row| StandingsRow { rank: rank(row), ..*row }).collect()
 }
 
 impl Pairing {

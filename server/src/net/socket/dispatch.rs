@@ -5,7 +5,9 @@ use std::sync::Arc;
 use oxo_protocol::{ErrorCode, HasRuleset, ProfileQuery, Refusal, Reply, Request, RoomId};
 
 use super::session::{Handlers, SocketSession};
-use crate::domain::room::{PlayerKind, Rejection, require_known};
+use crate::common::format::Format;
+use crate::common::uptime::wall_ms;
+use crate::domain::room::{Fault, PlayerKind, Rejection, require_known};
 use crate::domain::tournament::Command;
 use crate::outbound::{Responder, Subscription};
 use crate::players::Player;
@@ -108,6 +110,17 @@ impl SocketSession {
             Request::CancelTournament(it) => command(it.tournament, Command::Cancel),
             Request::RemoveEntrant(it) => command(it.tournament, Command::Remove(it.player)),
             Request::ReplayPairing(it) => command(it.tournament, Command::Replay { pairing: it.pairing }),
+            Request::HostEntrant(it) => {
+                self.handlers.store.format().require(Format::V2)?;
+                let fault = it.fault.as_ref().map(Fault::of).transpose()?;
+                command(it.tournament, Command::Host { player: it.player, fault })
+            }
+            Request::SetVersion(it) => {
+                self.handlers.store.format().require(Format::V2)?;
+                let bad_label = |error| Refusal::new(ErrorCode::BadMessage, format!("Field `version`: {error}"));
+                let label = it.version.parse().map_err(bad_label)?;
+                command(it.tournament, Command::SetVersion { label, at_ms: wall_ms() })
+            }
             other => Destination::Answered(Box::new(self.answer(other, player).await?)),
         })
     }

@@ -135,6 +135,7 @@ pub(super) fn is_exempt(request: &Request) -> bool {
         Request::Move(_)
             | Request::Choose(_)
             | Request::Resign(_)
+            | Request::Forfeit(_)
             | Request::Leave(_)
             | Request::Unseek
             | Request::Ping
@@ -158,6 +159,7 @@ fn rates_of(request: &Request) -> &'static [LimitPair] {
         | R::NewToken
         | R::Revoke(_)
         | R::EnterTournament(_)
+        | R::SetVersion(_)
         | R::LeaveTournament(_) => &[[Limit::PlayerChanges, Limit::AddressChanges]],
         request if is_read(request) => &[READS],
         _ => &[],

@@ -21,6 +21,8 @@ pub(super) struct Origin<'a> {
     /// Whether the player cannot see the room.
     pub hidden: bool,
     pub round_trip_ms: u32,
+    /// How long the player says that they thought. Only a hosted bot is believed.
+    pub think_ms: Option<u32>,
     /// A socket that is not to be sent the events.
     pub except: Option<&'a Arc<SocketHandle>>,
 }
@@ -69,7 +71,8 @@ impl<W: World> RoomActor<W> {
     fn refund_for(&mut self, event: &Event, room: &Room, at: Uptime, origin: Origin<'_>) -> u64 {
         match (event, room.timed_turn()) {
             (Event::Moved { .. } | Event::Chose { .. }, Some(seat)) if room.is_past_start() => {
-                room.excused_ms(at) + self.lag_quotas.refund_ms(seat, origin.round_trip_ms)
+                let hosted = origin.think_ms.and_then(|think_ms| room.hosted_refund_ms(seat, at, think_ms));
+                hosted.unwrap_or_else(|| room.excused_ms(at) + self.lag_quotas.refund_ms(seat, origin.round_trip_ms))
             }
             _ if event.advances_game() => room.excused_ms(at),
             _ => 0,

@@ -8,6 +8,7 @@ mod audience;
 mod chat;
 mod commit;
 mod holds;
+mod illegal_moves;
 mod lag;
 mod lobby_listing;
 mod presence;
@@ -36,6 +37,7 @@ use audience::Audience;
 use chat::ChatLog;
 use commit::{Origin, remind_players};
 use holds::HoldState;
+use illegal_moves::IllegalMove;
 use lag::LagQuotas;
 use presence::PresenceTracker;
 use timeouts::Sender;
@@ -54,8 +56,7 @@ struct RoomActor<W> {
     lag_quotas: LagQuotas,
     /// Whether the store lists the game in the lobby. `None` until this actor has written that.
     is_in_lobby: Option<bool>,
-    /// In a tournament game, one entry for each illegal move by a bot.
-    illegal_moves: Vec<PlayerId>,
+    illegal_moves: Vec<IllegalMove>,
 }
 
 /// Runs a room's actor, until it has been idle for a while or its mailbox is dropped.

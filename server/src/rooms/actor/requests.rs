@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use oxo_protocol::limits::ILLEGAL_MOVES;
 use oxo_protocol::{ChatLine, ChatText, ErrorCode, Hint, Notice, PlayerId, Refusal, Reply, Seq};
 
 use super::commit::Origin;
 use super::holds::mark_arrived;
-use super::{RoomActor, World};
+use super::{RoomActor, World, illegal_moves};
 use crate::domain::room::{
-    Action, Adjudication, Command, Decision, DecisionContext, Ending, HintRequest, PlayerKind, Rejection, Room,
-    require_known,
+    Action, Command, Decision, DecisionContext, Fault, HintRequest, PlayerKind, Rejection, Room, require_known,
 };
 use crate::outbound::{Responder, SocketHandle};
 use crate::players::Player;
@@ -46,7 +44,8 @@ impl<W: World> RoomActor<W> {
     ) -> Result<(), Diverged> {
         let (socket, seq_before) = (Arc::clone(responder.socket()), loaded.room.seq());
         let enters = request.enters_room();
-        let is_move = matches!(request, RoomRequest::Act { action: Action::Move { .. } | Action::Choose(_), .. });
+        let action = if let RoomRequest::Act { action, .. } = request { Some(action) } else { None };
+        let is_move = matches!(action, Some(Action::Move { .. } | Action::Choose(_)));
         let outcome = self.reply_to(request, loaded, &player, &socket).await;
         tracing::debug!(socket = socket.id, seq = loaded.room.seq().0, done = outcome.is_ok(), "request");
         match outcome {
@@ -62,10 +61,11 @@ impl<W: World> RoomActor<W> {
                 }
             }
             Err(Failure::Refused(refusal)) => {
-                let is_illegal = matches!(refusal.code, ErrorCode::Occupied | ErrorCode::OutOfBounds);
+                let is_counted = loaded.room.tournament().is_some() && player.kind() == PlayerKind::Bot;
+                let illegal = action.filter(|_| is_counted).and_then(|it| illegal_moves::describe(it, &refusal));
                 responder.answer(Err(refusal.in_room(self.id, Some(loaded.room.seq()))));
-                if is_illegal && loaded.room.tournament().is_some() && player.kind() == PlayerKind::Bot {
-                    Box::pin(self.count_illegal_move(loaded, player.id)).await.map_err(|_| Diverged)?;
+                if let Some(detail) = illegal {
+                    Box::pin(self.count_illegal_move(loaded, player.id, detail)).await.map_err(|_| Diverged)?;
                 }
             }
             Err(Failure::Store(error)) => {
@@ -90,7 +90,12 @@ impl<W: World> RoomActor<W> {
             require_known(socket.variants(), loaded.room.ruleset())?;
         }
         match request {
-            RoomRequest::Act { seen, action } => {
+            RoomRequest::Forfeit { seen, fault } => {
+                let command = Command::Forfeit { seen, fault: Fault::of(&fault)? };
+                Ok(Reply::Ok { seq: Some(self.execute(loaded, player, command, origin).await?) })
+            }
+            RoomRequest::Act { seen, action, think_ms } => {
+                let origin = Origin { think_ms, ..origin };
                 mark_arrived(&mut loaded.room, player.id, false, self.world.now());
                 let seq = self.execute(loaded, player, Command::Act { seen, action }, origin).await?;
                 Ok(Reply::Ok { seq: Some(seq) })
@@ -139,17 +144,6 @@ impl<W: World> RoomActor<W> {
         }
         self.commit(loaded, events, context.now, origin).await.map_err(Failure::Store)?;
         Ok(seq)
-    }
-
-    /// Counts a bot's illegal move in a tournament game, and forfeits the game at the limit. People are not counted.
-    async fn count_illegal_move(&mut self, loaded: &mut LoadedRoom, player: PlayerId) -> Result<(), StoreError> {
-        self.illegal_moves.push(player);
-        if self.illegal_moves.iter().filter(|&&it| it == player).count() < ILLEGAL_MOVES.into() {
-            // A bot that moves only when reminded would otherwise wait, and lose on time instead of for illegal moves.
-            loaded.roster.get(player).remind(self.id);
-            return Ok(());
-        }
-        self.adjudicate(loaded, Adjudication::Forfeit(player, Ending::Illegal)).await
     }
 
     /// Adds the socket to the audience, and returns the state that it starts from.

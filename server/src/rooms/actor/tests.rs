@@ -49,7 +49,8 @@ impl Fixture {
     }
 
     async fn play(&self, seen: u64) -> Vec<Value> {
-        self.request(RoomRequest::Act { seen: Seq(seen), action: Action::Move { row: 1, col: 1 } }).await
+        self.request(RoomRequest::Act { seen: Seq(seen), action: Action::Move { row: 1, col: 1 }, think_ms: None })
+            .await
     }
 
     fn sql(&self, sql: &str) {

@@ -46,7 +46,9 @@ impl<W: World> RoomActor<W> {
             }
             return Ok(());
         }
-        let events = room.decide_timeout(now, |player| loaded.roster.get(player).is_online()).into_iter().collect();
+        let timeout = room.decide_timeout(now, |player| loaded.roster.get(player).is_online());
+        let events =
+            timeout.map(|timeout| self.forfeit_for_illegal_move(room).unwrap_or(timeout)).into_iter().collect();
         self.commit(loaded, events, now, Origin::default()).await
     }
 

@@ -6,7 +6,7 @@ use crate::domain::tournament::{Event, Listing};
 use crate::store::error::StoreResult;
 use crate::store::log::decode_event;
 use crate::store::sql::param::params;
-use crate::store::sql::{Reader, checking_seq, json_column, text_column};
+use crate::store::sql::{Reader, Row, json_column, missing_event, text_column};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum TournamentList {
@@ -18,10 +18,14 @@ pub(crate) enum TournamentList {
 }
 
 impl Reader<'_> {
-    /// A tournament's whole log. It is empty if the tournament does not exist.
+    /// A tournament's log, from its creation or its checkpoint on. It is empty if the tournament does not exist.
     pub(crate) fn tournament_log(self, id: TournamentId) -> StoreResult<Vec<Event>> {
         let sql = "SELECT seq, event FROM tournament_events WHERE tournament = ? ORDER BY seq";
-        self.all(sql, params![id.as_str()], checking_seq(1, |row| decode_event(&row.get::<String>(1)?)))
+        let read = |row: &Row<'_>| Ok((row.get::<u64>(0)?, decode_event(&row.get::<String>(1)?)?));
+        let rows: Vec<(u64, Event)> = self.all(sql, params![id.as_str()], read)?;
+        let first = rows.first().map_or(1, |(_, event)| event.seq_as_first());
+        let check = |(expected, (seq, event))| if seq == expected { Ok(event) } else { Err(missing_event(expected)) };
+        (first..).zip(rows).map(check).collect()
     }
 
     pub(crate) fn tournament_listing(self, id: TournamentId) -> StoreResult<Option<Listing>> {

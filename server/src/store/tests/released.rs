@@ -9,7 +9,7 @@ use crate::domain::room;
 use crate::domain::tournament;
 
 /// The kinds of event that have been added since the last release, whose next database must have them.
-const UNRELEASED: &[&str] = &["withdrawn", "chose"];
+const UNRELEASED: &[&str] = &["withdrawn", "chose", "crashed", "hosted", "versioned", "round_began", "checkpoint"];
 
 /// The serde names of an enum's variants, taken from the error message for an unknown variant.
 fn variants<T: DeserializeOwned + std::fmt::Debug>() -> Vec<String> {

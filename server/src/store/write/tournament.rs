@@ -67,6 +67,9 @@ pub(super) fn append(db: &Connection, append: &TournamentAppend) -> StoreResult<
     for (seq, event) in (expected + 1..).zip(events) {
         let sql = "INSERT INTO tournament_events (tournament, seq, event) VALUES (?, ?, ?)";
         run(db, sql, params![id, seq, serde_json::to_string(event)?])?;
+        if let Event::Checkpoint(_) = event {
+            run(db, "DELETE FROM tournament_events WHERE tournament = ? AND seq < ?", params![id, seq])?;
+        }
         if let Some(member) = event.new_member() {
             let sql = "INSERT INTO tournament_members (player, tournament)
                        VALUES (?, (SELECT position FROM tournaments WHERE id = ?)) ON CONFLICT DO NOTHING";

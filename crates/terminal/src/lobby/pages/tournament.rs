@@ -36,9 +36,13 @@ pub(crate) fn standings(tournament: &Tournament, me: &Handle, server: Option<&Se
     let (summary, settings) = (&tournament.summary, &tournament.summary.settings);
     let mut page = MenuPage::titled(format!("{} · {}", settings.title, status(summary.status)));
     (page.reprint_key, page.waits_after_eof) = (summary.tournament.to_string(), !summary.status.is_over());
-    let is_swiss = settings.system == System::Swiss;
+    let is_ladder = settings.system == System::Ladder;
     let terms = [
-        Some(if is_swiss { "Swiss" } else { "Round robin" }.into()),
+        Some(match settings.system {
+            System::Swiss => "Swiss".into(),
+            System::Ladder => "Ladder".into(),
+            _ => "Round robin".into(),
+        }),
         Some(text::settings(&settings.setup())),
         Some(text::time_control(Clock::per_move(settings.move_ms.cast_signed()))),
         settings.opening.then(|| "random openings".into()),
@@ -47,14 +51,46 @@ pub(crate) fn standings(tournament: &Tournament, me: &Handle, server: Option<&Se
     page.text(terms.into_iter().flatten().collect::<Vec<String>>().join(" · "));
     if let Some(server) = server {
         page.text(format!("Link: {}", server.tournament(summary.tournament)));
-        if summary.status == TournamentStatus::Open {
-            page.text("People open it, or run: oxo play LINK");
-            page.text("Bots: python bot.py LINK NAME, or oxo bot LINK --name NAME");
+        let is_open = summary.status == TournamentStatus::Open;
+        is_open.then(|| page.text("People open it, or run: oxo play LINK"));
+        if is_open || is_ladder && !summary.status.is_over() {
+            page.text("Bots: oxo bot mybot.py LINK, or python bot.py LINK NAME");
             server.is_this_machine().then(|| page.text("This link works only on this machine."));
         }
     }
     add_actions(&mut page, tournament, me);
+    if is_ladder {
+        add_ladder_standings(&mut page, tournament);
+    } else {
+        add_standings(&mut page, tournament);
+    }
+    if let Some(ruleset) = settings.ruleset().ok().filter(|ruleset| !ruleset.is_plain()) {
+        page.keyword_choice("rules", "How the game is played", Action::Rules(Some(ruleset)));
+    }
+    page
+}
 
+fn add_ladder_standings(page: &mut MenuPage, tournament: &Tournament) {
+    page.heading(format!("Standings (round {})", tournament.rounds));
+    page.text(format!("Rank {:NAME_WIDTH$} Rating Version     W     D     L", "Name"));
+    for entrant @ Entrant { rank, who, tally, ladder, .. } in &tournament.entrants {
+        let (name, note) = (
+            padded(&text::label_within(who, NAME_WIDTH), NAME_WIDTH),
+            entrant_note(entrant, tournament.summary.status),
+        );
+        let rating = ladder.as_ref().map(|it| it.rating.to_string()).unwrap_or_default();
+        let version =
+            ladder.as_ref().and_then(|it| it.versions.last()).map(|it| it.number.to_string()).unwrap_or_default();
+        let line = format!(
+            "{rank:4} {name} {rating:>6} {version:>7} {:5} {:5} {:5} {note}",
+            tally.wins, tally.draws, tally.losses
+        );
+        page.keyword_choice(who, line.trim_end(), Action::Entrant(who.player));
+    }
+}
+
+fn add_standings(page: &mut MenuPage, tournament: &Tournament) {
+    let (summary, is_swiss) = (&tournament.summary, tournament.summary.settings.system == System::Swiss);
     let scored = tournament.pairings.iter().flat_map(|it| &it.games).filter(|game| game.reason.is_some()).count();
     let round = tournament
         .pairings
@@ -95,16 +131,13 @@ pub(crate) fn standings(tournament: &Tournament, me: &Handle, server: Option<&Se
     } else {
         page.text("A bye is nothing. Ties: Sonneborn-Berger (SB), wins.");
     }
-    if let Some(ruleset) = settings.ruleset().ok().filter(|ruleset| !ruleset.is_plain()) {
-        page.keyword_choice("rules", "How the game is played", Action::Rules(Some(ruleset)));
-    }
-    page
 }
 
 /// The remark at the end of an entrant's row, such as "2 forfeited, offline".
 fn entrant_note(entrant: &Entrant, status: TournamentStatus) -> String {
     let absence = match entrant {
         Entrant { out: true, .. } => return "out".into(),
+        Entrant { fault: Some(_), .. } => return "could not start".into(),
         Entrant { away: true, .. } if !status.is_over() => Some("away"),
         Entrant { busy: true, .. } if !status.is_over() => Some("in another game"),
         // After the tournament, being offline matters only if the entrant has forfeits that could be replayed.
@@ -112,7 +145,8 @@ fn entrant_note(entrant: &Entrant, status: TournamentStatus) -> String {
         _ => None,
     };
     let forfeits = (entrant.forfeits > 0).then(|| format!("{} forfeited", entrant.forfeits));
-    Vec::from_iter(forfeits.into_iter().chain(absence.map(String::from))).join(", ")
+    let gifts = (entrant.forfeit_wins > 0).then(|| format!("{} won by forfeit", entrant.forfeit_wins));
+    Vec::from_iter(gifts.into_iter().chain(forfeits).chain(absence.map(String::from))).join(", ")
 }
 
 /// Adds the actions that are open to the user, as the organiser, an entrant or a spectator.
@@ -132,7 +166,12 @@ fn add_actions(page: &mut MenuPage, tournament: &Tournament, me: &Handle) {
             "You are back: play on",
             Action::ForTournament(TournamentAction::Enter),
         ),
-        (!is_open, "crosstable", "Crosstable", Action::Crosstable),
+        (
+            !is_open && tournament.summary.settings.system != System::Ladder,
+            "crosstable",
+            "Crosstable",
+            Action::Crosstable,
+        ),
         (is_open && own_entry.is_none(), "enter", "Enter it yourself", Action::ForTournament(TournamentAction::Enter)),
         (is_playing, "withdraw", "Withdraw", Action::ForTournament(TournamentAction::Withdraw)),
         (
@@ -209,6 +248,7 @@ pub(crate) fn entrant(tournament: &Tournament, player: PlayerId, me: &Handle) ->
     };
     let is_organiser = tournament.summary.organiser.player == me.player;
     let mut page = MenuPage::titled(format!("{} in {}", text::label(&entrant.who), tournament.summary.settings.title));
+    entrant.fault.iter().for_each(|fault| page.text(format!("It could not start: {}", fault.detail)));
     page.keyword_choice("profile", "Profile", Action::Profile(Some(player)));
     if is_organiser && !entrant.out {
         page.keyword_choice(
@@ -230,6 +270,7 @@ pub(crate) fn entrant(tournament: &Tournament, player: PlayerId, me: &Handle) ->
             };
             let how = match game.reason.and_then(text::loss_reason) {
                 Some(_) if game.points == Some([Points::default(); 2]) => " (by both players)".into(),
+                Some(how) if let Some(detail) = &game.detail => format!(" (the loser {how}: {detail})"),
                 Some(how) => format!(" (the loser {how})"),
                 None => String::new(),
             };
@@ -240,6 +281,7 @@ pub(crate) fn entrant(tournament: &Tournament, player: PlayerId, me: &Handle) ->
             }
         }
         if is_organiser
+            && entrant.ladder.is_none()
             && !entrant.out
             && !opponent.out
             && pairing.games.iter().any(|it| it.reason.is_some_and(EndReason::is_forfeit))

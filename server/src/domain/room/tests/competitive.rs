@@ -1,9 +1,10 @@
 //! Rated games, challenges and tournament games.
 
+use oxo_protocol::Detail;
 use oxo_rules::Preset;
 
 use super::*;
-use crate::domain::room::{Adjudication, ArrangedGame, Ending, GameTerms, Score, TimeControl};
+use crate::domain::room::{Adjudication, ArrangedGame, Ending, Fault, GameTerms, Score, TimeControl};
 
 fn rated(mut request: Value) -> Value {
     request["rated"] = true.into();
@@ -13,13 +14,18 @@ fn rated(mut request: Value) -> Value {
 
 /// A tournament game of Ada against Bo, with two opening moves and one second for each move.
 fn in_a_tournament() -> TestRoom {
+    in_a_tournament_that_hosts(&[])
+}
+
+fn in_a_tournament_that_hosts(hosted: &[Seat]) -> TestRoom {
     let clock = TimeControl { initial_ms: 1000, increment_ms: 0, per_move: true };
     let terms = GameTerms::new(Preset::Classic.ruleset(), Some(clock), true).unwrap();
     let (players, tournament) =
         ([(ADA, PlayerKind::Bot), (BO, PlayerKind::Bot)], Some(oxo_protocol::TournamentId::random()));
     let opening = [(2, 0), (2, 2)].map(|(row, col)| oxo_rules::Coord { row, col });
     TestRoom::of(
-        ArrangedGame { terms: &terms, players: &players, listed: false, tournament, opening: &opening }.events(),
+        ArrangedGame { terms: &terms, players: &players, listed: false, tournament, opening: &opening, hosted }
+            .events(),
     )
 }
 
@@ -121,4 +127,33 @@ fn a_tournaments_game_takes_no_offer_but_a_draw_and_an_adjudication_ends_it_once
     test.record(test.room.decide_adjudication(Adjudication::Forfeit(ADA, Ending::Illegal)).unwrap());
     assert_eq!((&test.last()["winner"], test.room.decide_adjudication(Adjudication::Cancel)), (&json!(1), None));
     assert_eq!(test.offer(BO, OfferKind::Rematch), Err(ErrorCode::NotAllowed));
+}
+
+#[test]
+fn a_hosted_bot_is_charged_only_its_own_thinking_and_its_opponent_as_ever() {
+    let mut test = in_a_tournament_that_hosts(&[Seat::FIRST]);
+    test.wait(30_000);
+    let refunds =
+        Vec::from_iter(test.room.all_seats().iter().map(|seat| test.room.hosted_refund_ms(seat, test.now, 40)));
+    assert_eq!(refunds, [Some(29_960), None]);
+    test.play(&[(0, 0)]);
+    test.wait(1000);
+    assert_eq!((&test.last()["winner"], &test.last()["reason"]), (&json!(0), &json!("no_show")));
+}
+
+#[test]
+fn only_a_bot_can_forfeit_by_a_fault_and_the_game_keeps_what_happened() {
+    let forfeit = |test: &mut TestRoom| {
+        let fault = Fault { why: Ending::Crashed, detail: Detail::fitted("KeyError: 'x'") };
+        test.send(ADA, Command::Forfeit { seen: test.room.seq(), fault })
+    };
+    assert_eq!(forfeit(&mut TestRoom::classic()), Err(ErrorCode::NotAllowed));
+    let mut test = in_a_tournament();
+    forfeit(&mut test).unwrap();
+    let state = test.state();
+    assert_eq!(
+        [&state["winner"], &state["reason"], &state["detail"]],
+        [&json!(1), &json!("crashed"), &json!("KeyError: 'x'")]
+    );
+    assert_eq!(forfeit(&mut test), Err(ErrorCode::GameOver));
 }

@@ -1,5 +1,8 @@
 //! Tests that play whole tournaments, with each game's result chosen at random or by a rule.
 
+mod hosting;
+mod ladder;
+
 use std::collections::BTreeSet;
 
 use oxo_protocol::{self as wire, Handle, TournamentStatus};
@@ -28,13 +31,15 @@ struct TestTournament {
     rng: Xoshiro256PlusPlus,
     /// Players with this number or a higher one are not connected.
     offline_from: usize,
+    now_ms: i64,
 }
 
 impl TestTournament {
     fn open(request: Value, entrants: usize, seed: u64) -> Self {
         let log = vec![Event::Created(settings(&serde_json::from_value(request).unwrap(), ORGANISER, 0).unwrap())];
         let tournament = Tournament::replay(TournamentId::random(), &log).unwrap().unwrap();
-        let mut test = Self { tournament, log, rng: SeedableRng::seed_from_u64(seed), offline_from: usize::MAX };
+        let mut test =
+            Self { tournament, log, rng: SeedableRng::seed_from_u64(seed), offline_from: usize::MAX, now_ms: 0 };
         (0..entrants).for_each(|number| test.send(player(number), Command::Enter(PlayerKind::Bot)).unwrap());
         test
     }
@@ -56,7 +61,8 @@ impl TestTournament {
         while !events.is_empty() {
             events.iter().for_each(|event| self.tournament.apply(event).unwrap());
             self.log.extend(events);
-            events = self.tournament.next_steps(|_| false, |id| number(id) < self.offline_from, &mut self.rng);
+            events =
+                self.tournament.next_steps(|_| false, |id| number(id) < self.offline_from, self.now_ms, &mut self.rng);
         }
         let seated: Vec<_> = self.tournament.running().flat_map(|(slot, _)| self.tournament.seating(slot)).collect();
         assert_eq!(BTreeSet::from_iter(seated.iter().map(|it| it.0)).len(), seated.len(), "one game at a time");
@@ -73,7 +79,7 @@ impl TestTournament {
             Some(Adjudication::Forfeit(loser, why)) => (Some(usize::from(players[0] == number(loser))), why),
             None => judge(players),
         };
-        self.record(vec![self.tournament.score(slot, seat, why)]);
+        self.record(vec![self.tournament.score(slot, seat, why, None)]);
         true
     }
 
