@@ -21,7 +21,7 @@ export default [
       ],
     },
   },
-  { files: ["examples/**"], languageOptions: { globals: globals.node } },
+  { files: ["examples/**", "crates/submissions/scripts/**"], languageOptions: { globals: globals.node } },
   // Tests run in Node but pass functions to the page, so they may use the globals of both.
   { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -22,11 +22,18 @@ pub(crate) fn submission_named(word: &str) -> Result<Option<Submission>> {
     let submission = Submission::at(path);
     let is_engine = match submission.kind() {
         _ if path.is_dir() => false,
-        Some(Kind::Gomocup) => true,
+        Some(Kind::Gomocup) => is_executable(path),
         Some(Kind::JsonLines) | None => speaks_gomocup(&submission),
         Some(Kind::Python | Kind::JavaScript) => false,
     };
     Ok((!is_engine).then_some(submission))
+}
+
+fn is_executable(path: &Path) -> bool {
+    #[cfg(unix)]
+    return rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok();
+    #[cfg(not(unix))]
+    return true;
 }
 
 /// Fails, after printing what the bot printed, if it cannot start.

@@ -109,7 +109,7 @@ def pack_deb(tree: Path, version: str, folder: Path) -> Path:
         "Maintainer": "The oxo developers",
         "Installed-Size": sum(file.stat().st_size for file in tree.rglob("*")) // 1024,
         "Depends": libraries.strip().removeprefix("shlibs:Depends="),
-        "Recommends": "ca-certificates",
+        "Recommends": "bubblewrap, ca-certificates",
         "Section": "games",
         "Priority": "optional",
         "Description": DESCRIPTION,

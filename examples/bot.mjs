@@ -1,4 +1,4 @@
-// A complete oxo bot, for Node 22 or later: `node bot.mjs SERVER_OR_TOURNAMENT_LINK [NAME]`.
+// A bot on the socket, for Node 22 or later: `node bot.mjs SERVER_OR_TOURNAMENT_LINK [NAME]`.
 
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 
@@ -27,6 +27,7 @@ function connect() {
   /** @type {(type: string, fields?: object) => void} */
   const send = (type, fields) => socket.send(JSON.stringify({ type, ...fields }));
   const lastSeq = new Map(); // By room, so that a turn that is announced twice gets one move.
+  const seats = new Map(); // This bot's seat in each room.
   const token = existsSync(tokenFile) ? readFileSync(tokenFile, "utf8") : null;
   socket.onopen = () => send("hello", { v: 1, name, bot: true, token, variants, access: process.env.OXO_ACCESS_CODE });
   socket.onclose = socket.onerror = () => {
@@ -45,18 +46,21 @@ function connect() {
       send(tournament ? "refuse" : "join", { room: event.game.game });
     } else if (type === "due" || type === "matched") {
       send("watch", { room }); // It is our turn, or a game has begun. `watch` fetches the room's state.
-    } else if (type === "state" && event.status === "playing" && event.you.includes(event.turn)) {
-      if (lastSeq.get(room) === event.seq) return;
+    } else if (type === "state" && event.status === "playing") {
+      seats.set(room, event.you[0]);
+      if (!event.you.includes(event.turn) || lastSeq.get(room) === event.seq) return;
       lastSeq.set(room, event.seq);
       const action = choose(event);
       send("choice" in action ? "choose" : "move", { room, seq: event.seq, ...action });
     } else if (type === "ended") {
-      console.log(`Game over (${event.reason}): ${server}/w/${room}`);
+      const result = event.winner === null ? "Nobody won" : event.winner === seats.get(room) ? "I won" : "I lost";
+      console.log(`Game over (${event.reason}): ${server}/w/${room} ${result}.`);
+      seats.delete(room);
       send("leave", { room });
     } else if (event.code === "bad_token") {
       rmSync(tokenFile); // The server does not know this token, so reconnect as a new player.
       socket.close();
-    } else if (type === "scored" || (type === "error" && event.code !== "stale_seq")) {
+    } else if (["scored", "tournament_update"].includes(type) || (type === "error" && event.code !== "stale_seq")) {
       console.log(event.message);
     }
   };

@@ -1,4 +1,4 @@
-"""A complete oxo bot. Run `pip install websockets`, then `python bot.py SERVER_OR_TOURNAMENT_LINK [NAME]`."""
+"""A bot on the socket. Run `pip install websockets`, then `python bot.py SERVER_OR_TOURNAMENT_LINK [NAME]`."""
 
 import json
 import os
@@ -23,7 +23,7 @@ def choose(state: dict[str, Any]) -> dict[str, Any]:  # Your strategy goes here.
     return {"row": row, "col": col}
 
 
-def play(socket: ClientConnection, token: str | None, last_seq: dict[str, int]) -> None:
+def play(socket: ClientConnection, token: str | None, last_seq: dict[str, int], seats: dict[str, int]) -> None:
     def send(kind: str, **fields: object) -> None:
         socket.send(json.dumps({"type": kind, **fields}))
 
@@ -40,17 +40,20 @@ def play(socket: ClientConnection, token: str | None, last_seq: dict[str, int]) 
                 send("refuse" if tournament else "join", room=event["game"]["game"])
             case "due" | "matched":  # It is our turn, or a game has begun. `watch` fetches the room's state.
                 send("watch", room=event["room"])
-            case "state" if event["status"] == "playing" and event["turn"] in event["you"]:
-                if last_seq.get(event["room"]) != event["seq"]:  # Move once, even if a turn is announced twice.
+            case "state" if event["status"] == "playing":
+                seats[event["room"]] = event["you"][0]
+                # Move once, even if a turn is announced twice.
+                if event["turn"] in event["you"] and last_seq.get(event["room"]) != event["seq"]:
                     last_seq[event["room"]] = event["seq"]
                     action = choose(event)
                     send("choose" if "choice" in action else "move", room=event["room"], seq=event["seq"], **action)
             case "ended":
-                print(f"Game over ({event['reason']}): {server}/w/{event['room']}", flush=True)
+                result = {None: "Nobody won", seats.pop(event["room"], -1): "I won"}.get(event["winner"], "I lost")
+                print(f"Game over ({event['reason']}): {server}/w/{event['room']} {result}.", flush=True)
                 send("leave", room=event["room"])
             case "error" if event["code"] == "bad_token":  # The server does not know us, so reconnect as a new player.
                 return token_file.unlink()
-            case "error" | "scored" if event.get("code") != "stale_seq":
+            case "error" | "scored" | "tournament_update" if event.get("code") != "stale_seq":
                 print(event["message"], flush=True)
 
 
@@ -60,7 +63,7 @@ token_file = Path(f"{name} {server}.token".replace("/", "_").replace(":", "_")) 
 while True:  # Reconnect whenever the connection ends.
     try:
         with connect(f"{server.replace('http', 'ws', 1)}/ws") as socket:
-            play(socket, token_file.read_text() if token_file.exists() else None, {})
+            play(socket, token_file.read_text() if token_file.exists() else None, {}, {})
     except (OSError, WebSocketException) as error:
         print(f"{type(error).__name__}: {error}. Trying {server} again.", flush=True)
     time.sleep(1)

@@ -1,7 +1,7 @@
 // Accessibility: axe-core on every screen, and play by keyboard, by touch and with a screen reader.
 
 import assert from "node:assert/strict";
-import axe from "axe-core";
+import { assertAccessible } from "./support/axe.js";
 import {
   FIRST_PLAYER_WINS,
   cell,
@@ -33,12 +33,7 @@ for (const [name, options] of [
 ]) {
   scenario(`on ${name} every screen fits, no text is cut, and axe finds no violation`, ({ newUser }) =>
     visitEveryScreen(newUser, { ...options, reducedMotion: "reduce" }, async (screen, page) => {
-      await page.evaluate(axe.source);
-      const { violations } = await page.evaluate(() => window.axe.run());
-      assert.deepEqual(
-        violations.map(({ id, nodes }) => `${screen}: ${id} at ${nodes[0].target}`),
-        [],
-      );
+      await assertAccessible(page, screen);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), page.viewportSize().width, screen);
       assert.deepEqual(await page.evaluate(findCutTexts), [], screen);
       assert.deepEqual(await page.evaluate(() => document.getAnimations().length), 0, screen);

@@ -12,6 +12,7 @@ mod features;
 mod operations;
 mod rust_client;
 // It is outside this folder because the released transcripts, which are never edited, refer to it by its path.
+mod submissions;
 #[path = "../support/mod.rs"]
 mod support;
 mod terminal;

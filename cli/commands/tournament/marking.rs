@@ -32,7 +32,7 @@ pub(super) async fn run(arguments: &Arguments, bots: &Path, out: &Path) -> Resul
     let (organiser, hosted, server) = (arguments.name.clone(), &arguments.hosted, &arguments.server);
     let settings = Settings { bots: Some(bots), out, organiser, request, hosted, server, needs_port: takes_entries };
     let bar = progress::bar(0);
-    let mut run = ClassRun::open(settings, &submissions, show_news(bar.clone(), arguments.wait)).await?;
+    let mut run = ClassRun::open(settings, &submissions, show_news(bar.clone(), own.max(1), arguments.wait)).await?;
     let start_at = arguments.start_at.map_or(if arguments.wait { usize::MAX } else { own }, usize::from);
     let play = async {
         let status = run.organiser.tournament.summary.status;
@@ -69,12 +69,15 @@ async fn enter_key(is_wanted: bool) {
     let _ = line.await;
 }
 
-fn show_news(bar: ProgressBar, waits_for_key: bool) -> impl Fn(News<'_>) {
+/// Entries are reported once the `own` bots are in.
+fn show_news(bar: ProgressBar, own: usize, waits_for_key: bool) -> impl Fn(News<'_>) {
     let last_count = Mutex::new(0);
     move |news| match news {
         News::Progress(tournament) if tournament.summary.status == TournamentStatus::Open => {
             let count = tournament.entrants.len();
-            if std::mem::replace(&mut *last_count.lock().expect("nothing panics with the lock"), count) != count {
+            if std::mem::replace(&mut *last_count.lock().expect("nothing panics with the lock"), count) != count
+                && count >= own
+            {
                 output::print_status(format!(
                     "{count} have entered.{}",
                     if waits_for_key { " Press Enter to start." } else { "" }

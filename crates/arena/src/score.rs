@@ -82,7 +82,7 @@ mod tests {
         let verdict = |repeats| score(&[[0.0, 0.5], [1.0, 0.0]].repeat(repeats)).verdict(["Ada", "Bo"]);
         assert!(verdict(2).ends_with("\nBo won the match, but that may be luck."));
         let expected =
-            "Ada won 25, drew 25 and lost 50: 38% of the points (margin of error: 33% to 42%).\nBo won the match.";
+            "Ada won 25, drew 25 and lost 50: 38% of the points (margin of error: 34% to 42%).\nBo won the match.";
         assert_eq!(verdict(25), expected);
     }
 

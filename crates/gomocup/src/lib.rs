@@ -12,7 +12,7 @@ mod notation;
 
 pub use brain::Brain;
 #[doc(hidden)]
-pub use external::{EngineCommand, Transport};
+pub use external::{EngineCommand, Transport, answer_to, is_start};
 pub use external::{ExternalEngine, ExternalEngineError, SearchLimits};
 // The earlier name of the error. It is a re-export because a type alias would not let users import the variants.
 pub use external::ExternalEngineError as OutsideError;

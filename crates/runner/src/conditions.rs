@@ -21,7 +21,7 @@ pub struct Conditions {
     pub sandbox: Sandbox,
     pub cores: Cores,
     pub seed: u64,
-    /// Whether the same players get the same seed whenever they meet in the same seats. Otherwise each game has its own.
+    /// Whether a bot has one seed for all its games. On a ladder each game needs its own, as the same bots meet again.
     pub repeats_games: bool,
     pub timing: Timing,
 }
@@ -35,10 +35,12 @@ pub enum Timing {
 }
 
 impl Conditions {
+    /// The seed of the bot that is to move. It does not depend on the opponent, so two identical opponents meet the same
+    /// luck, and get the same marks.
     pub(crate) fn seed_for(&self, state: &State) -> u64 {
-        let names = state.seats.iter().flatten().map(|seat| seat.who.name.as_str());
+        let name = state.turn.and_then(|seat| state.occupant(seat)).map(|it| it.who.name.as_str());
         let game = if self.repeats_games { String::new() } else { state.game_id().to_string() };
-        game_seed(self.seed, &Vec::from_iter(names.chain([game.as_str()])))
+        game_seed(self.seed, &[name.unwrap_or_default(), &game])
     }
 
     /// Thinks about a move on a free core, and then waits for the pace.

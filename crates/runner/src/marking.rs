@@ -32,8 +32,7 @@ pub async fn run_to_the_end(
         }
         if status == TournamentStatus::Open && entrants >= 2 && (may_start || entrants >= start_at) {
             let start = Request::StartTournament(InTournament::new(organiser.id()));
-            organiser.tournament = organiser.connection.ask_tournament(start).await?;
-            continue;
+            organiser.connection.ask(start).await?;
         }
         tokio::select! {
             changed = organiser.next_change() => changed?,

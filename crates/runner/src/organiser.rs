@@ -34,7 +34,7 @@ pub enum News<'a> {
     CannotStart(&'a Name, &'a Fault, PathBuf),
     /// A ladder has taken on this version of a submission.
     NewVersion(&'a Name, &'a str),
-    /// The tournament as it is now. The first comes when the bots have entered.
+    /// The tournament as it is now.
     Progress(&'a Tournament),
     /// Something has gone wrong that the run can go on without.
     Warning(anyhow::Error),
@@ -45,6 +45,8 @@ pub struct Organiser {
     pub tournament: Tournament,
     pub(crate) plan: Plan,
     pub(crate) connection: Connection,
+    /// The only source of `tournament`. If it also made requests, a reply could overtake an earlier update.
+    follower: Connection,
     conditions: Arc<Conditions>,
     ruleset: Ruleset,
     /// Each ends only if its bot cannot go on.
@@ -75,7 +77,8 @@ impl Organiser {
             (Some(run.key), Some(run.seed), Some(games.min(128) as i64));
         let mut connection = sign_in(&plan, &out, Login::guest(plan.organiser.as_str()), "organiser").await?;
         let id = connection.ask_tournament(Request::CreateTournament(Box::new(request))).await?.summary.tournament;
-        let tournament = connection.ask_tournament(Request::Tournament(FollowTournament::new(id, Some(true)))).await?;
+        let mut follower = sign_in(&plan, &out, Login::guest(plan.organiser.as_str()), "organiser").await?;
+        let tournament = follower.ask_tournament(Request::Tournament(FollowTournament::new(id, Some(true)))).await?;
 
         let settings = &tournament.summary.settings;
         let timing = Timing::Hosted { move_time: Duration::from_millis(settings.move_ms), pace: plan.pace };
@@ -83,7 +86,7 @@ impl Organiser {
             Conditions { sandbox, cores: plan.cores.clone(), seed: run.seed, repeats_games: !is_ladder, timing };
         let (out, conditions, ruleset, news) =
             (Arc::new(out), Arc::new(conditions), settings.ruleset()?, Arc::new(news));
-        Ok(Self { out, tournament, plan, connection, conditions, ruleset, bots: JoinSet::new(), news })
+        Ok(Self { out, tournament, plan, connection, follower, conditions, ruleset, bots: JoinSet::new(), news })
     }
 
     pub(crate) fn id(&self) -> TournamentId {
@@ -112,10 +115,12 @@ impl Organiser {
     pub(crate) async fn next_change(&mut self) -> Result<()> {
         loop {
             tokio::select! {
-                update = self.connection.next() => if let Update::Tournament(tournament) = update? {
+                update = self.follower.next() => if let Update::Tournament(tournament) = update? {
                     self.tournament = *tournament;
                     return Ok(());
                 },
+                // A connection that is not read stops answering the server's pings.
+                update = self.connection.next() => drop(update?),
                 Some(ended) = self.bots.join_next() => return Err(ended?),
             }
         }
@@ -186,7 +191,7 @@ impl Organiser {
         let who = connection.welcome().who.clone();
         self.host(who.player, fault).await?;
         match connection.ask_tournament(Request::EnterTournament(InTournament::new(self.id()))).await {
-            Ok(tournament) => self.tournament = tournament,
+            Ok(_) => {}
             Err(oxo_client::Error::Refused(refusal)) => {
                 (self.news)(News::Warning(anyhow!("{} is not entered: {}", who.name, refusal.message)));
                 return Ok(());
@@ -207,8 +212,7 @@ impl Organiser {
     pub(crate) async fn host(&mut self, player: PlayerId, fault: Option<BotFault>) -> Result<()> {
         let hosted =
             self.connection.ask_tournament(Request::HostEntrant(HostEntrant::new(self.id(), player, fault))).await;
-        self.tournament = hosted.context("the server does not let this command run a tournament's bots")?;
-        Ok(())
+        hosted.map(drop).context("the server does not let this command run a tournament's bots")
     }
 }
 

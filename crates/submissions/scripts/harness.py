@@ -8,10 +8,10 @@ import sys
 # The bot's folder comes last, so that a bot named random.py does not hide the standard module.
 sys.path = [folder for folder in sys.path if folder] + [""]
 
-import faulthandler  # noqa: E402
-import json  # noqa: E402
-import os  # noqa: E402
-import random  # noqa: E402
+import faulthandler
+import json
+import os
+import random
 
 PREFIX = "\x1eoxo "
 ONLY_ITS_FILE = "A bot gets only its own file. To use more files, put them all in a folder, and give that as the bot."
@@ -45,7 +45,7 @@ def main(path: str) -> None:
     states, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    sys.stdout = sys.stderr = output = open(2, "w", buffering=1, errors="backslashreplace", closefd=False)
+    sys.stdout = sys.stderr = output = os.fdopen(2, "w", buffering=1, errors="backslashreplace", closefd=False)
 
     def reply(message: object) -> None:
         try:
@@ -64,7 +64,7 @@ def main(path: str) -> None:
         random.seed(0)
         untouched = random.getstate()
         with open(path, "rb") as file:
-            exec(compile(file.read(), path, "exec"), vars(bot))
+            exec(compile(file.read(), path, "exec"), vars(bot))  # noqa: S102
         if not callable(getattr(bot, "choose", None)):
             return reply({"error": "it defines no function choose(state)"})
         # A bot that seeds or uses the generator as it loads keeps it to itself.
@@ -78,7 +78,7 @@ def main(path: str) -> None:
             answer = bot.choose(state)
             faulthandler.cancel_dump_traceback_later()
             reply({"answer": answer})
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001
         sys.stderr = output
         reply({"error": describe(error)})
 

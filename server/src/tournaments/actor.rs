@@ -178,16 +178,21 @@ impl TournamentActor {
 
     /// Applies `events`, commits them, and tells the entrants whom they concern. After an error, `loaded` may be ahead of
     /// the store and must be dropped.
-    pub(super) async fn commit(&self, loaded: &mut LoadedTournament, events: &[Event]) -> Result<(), StoreError> {
+    pub(super) async fn commit(&mut self, loaded: &mut LoadedTournament, events: &[Event]) -> Result<(), StoreError> {
         if events.is_empty() {
             return Ok(());
         }
-        let events = Vec::from_iter(events.iter().map(|event| event.clone().fit_to(self.store.format())));
+        let stored = Vec::from_iter(events.iter().map(|event| event.clone().fit_to(self.store.format())));
         let before = loaded.tournament.known();
-        events.iter().try_for_each(|event| loaded.tournament.apply(event))?;
-        let mut append = TournamentAppend::new(&loaded.tournament, events);
+        stored.iter().try_for_each(|event| loaded.tournament.apply(event))?;
+        let mut append = TournamentAppend::new(&loaded.tournament, stored);
         append.epoch = Some(self.epoch);
         self.store.append_to_tournament(append).await?;
+        for event in events {
+            if let Event::Scored { slot, .. } = *event {
+                self.send_result(loaded, slot);
+            }
+        }
         let updates = loaded.tournament.updates_since(&before, |player| loaded.roster.handle(player));
         updates.into_iter().for_each(|(to, notice)| self.players.notify(to, notice));
         Ok(())

@@ -71,7 +71,7 @@ impl TournamentActor {
                 }
             }
         }
-        self.commit_and_act(loaded, &events).await
+        self.commit_and_open(loaded, &events).await
     }
 
     /// Takes every step that the schedule has due, such as pairing a round or beginning a game.
@@ -93,23 +93,17 @@ impl TournamentActor {
             }
             let people = people_called_by(&loaded.tournament, &events);
             if !self.other_games.start_waiting(&self.store, &self.players, people).await? {
-                self.commit_and_act(loaded, &events).await?;
+                self.commit_and_open(loaded, &events).await?;
             }
         }
     }
 
-    /// Commits `events`, then sends the results and opens the rooms that they call for.
-    async fn commit_and_act(&mut self, loaded: &mut LoadedTournament, events: &[Event]) -> Result<(), Refusal> {
+    /// Commits `events`, and then opens the rooms that they call for.
+    async fn commit_and_open(&mut self, loaded: &mut LoadedTournament, events: &[Event]) -> Result<(), Refusal> {
         self.commit(loaded, events).await?;
-        let mut begun = Vec::new();
-        for event in events {
-            match *event {
-                Event::Begun { slot, room } => begun.push((slot, room)),
-                Event::Scored { slot, .. } => self.send_result(loaded, slot),
-                _ => {}
-            }
-        }
-        join_all(begun.into_iter().map(|(slot, room)| self.open(loaded, slot, room))).await.into_iter().collect()
+        let begun = |event: &Event| if let Event::Begun { slot, room } = *event { Some((slot, room)) } else { None };
+        let rooms = events.iter().filter_map(begun).map(|(slot, room)| self.open(loaded, slot, room));
+        join_all(rooms).await.into_iter().collect()
     }
 
     async fn open(
@@ -131,7 +125,7 @@ impl TournamentActor {
     }
 
     /// Tells both players a game's result, and starts a person's break.
-    fn send_result(&mut self, LoadedTournament { tournament, roster }: &LoadedTournament, slot: Slot) {
+    pub(super) fn send_result(&mut self, LoadedTournament { tournament, roster }: &LoadedTournament, slot: Slot) {
         for (player, kind) in tournament.seating(slot) {
             let report = tournament.report(slot, player, |player| roster.handle(player));
             report.into_iter().for_each(|report| roster.get(player).notify(report));

@@ -50,7 +50,7 @@ function changedFields(state, event) {
       return { offers: offers.filter((offer) => offer.what !== event.what) };
     case "started": {
       const fresh = { moves: [], line: [], retired: [], offers: [], undone: 0, winner: null, reason: null };
-      return { ...fresh, status: "playing", game: event.game, turn: event.turn };
+      return { ...fresh, detail: null, status: "playing", game: event.game, turn: event.turn };
     }
     case "moved":
       return { offers: [], moves: [...moves, event], turn: event.turn, undone: event.redo ? undone - 1 : 0 };
@@ -67,10 +67,10 @@ function changedFields(state, event) {
     case "retired":
       return { offers: [], retired: [...(state.retired ?? []), event.seat], turn: event.turn, undone: 0 };
     case "ended": {
-      const { winner, reason, line } = event;
+      const { winner, reason, line, detail } = event;
       const score = state.score.map((wins, seat) => wins + Number(seat === winner));
       const draws = (state.draws ?? 0) + Number(winner === null && !isCancelled(event));
-      return { offers: [], status: "finished", turn: null, winner, reason, line, score, draws };
+      return { offers: [], status: "finished", turn: null, winner, reason, line, detail, score, draws };
     }
     case "closed":
       return { offers: [], closed: true };

@@ -91,7 +91,7 @@ export function statusDetail(state) {
   if (winner === null) return (reason && DRAW_REASONS[reason]) ?? "";
   const loser = seats.findIndex((_, seat) => seat !== winner && !state.retired?.includes(seat));
   const loss = lineLost(state) ? "completed a line" : reason && LOSS_REASONS[reason];
-  const cause = loss ? `${seatName(state, loser)} ${loss}. ` : "";
+  const cause = loss ? `${seatName(state, loser)} ${loss}${state.detail ? ` [${state.detail}]` : ""}. ` : "";
   return cause + (isYou(winner) ? "You win!" : `${seatName(state, winner)} wins.`);
 }
 

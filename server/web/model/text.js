@@ -14,7 +14,8 @@ export const LOSS_REASONS = {
   timeout: "ran out of time",
   abandoned: "did not come back",
   no_show: "did not show up",
-  illegal: "kept making illegal moves",
+  illegal: "made an illegal move",
+  crashed: "crashed",
   removed: "is out of the tournament",
 };
 

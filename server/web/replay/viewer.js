@@ -10,8 +10,9 @@ import { describeChoice } from "../model/opening.js";
 import { startLength } from "../model/ruleset.js";
 import { formatRules } from "../model/text.js";
 import { reviewPanel } from "./review.js";
+import { stateAfter } from "./state-after.js";
 
-/** @import { Finding, Move, State } from "protocol" */
+/** @import { Finding, State } from "protocol" */
 /** @import { PageContext } from "../components/page.js" */
 
 /** URL updates are debounced, because Safari allows only 100 in 10 s and a dragged slider would exceed that. */
@@ -55,7 +56,9 @@ export function showViewer(context, record, { extras, onStep }) {
     seats.render(state);
     review.highlight(variation ? variation.index + 1 : shown);
 
-    const description = describeStep(state);
+    const time = variation ? undefined : record.times_ms?.[shown - 1];
+    const description =
+      describeStep(state) + (time ? ` It took ${time < 1000 ? `${time} ms` : `${(time / 1000).toFixed(1)} s`}.` : "");
     const progress = variation
       ? `Better: ${shown - variation.index} of ${variation.better.length}`
       : `Move ${shown} of ${moves.length}`;
@@ -96,31 +99,6 @@ export function showViewer(context, record, { extras, onStep }) {
       h("div", { class: "controls" }, slider, steps, review.element, ...extras),
     ),
   );
-}
-
-/**
- * The state part of the way through a game. A record does not say which cells were playable then, so none is marked.
- * @param {State} record
- * @param {Move[]} moves The record's moves, or those of a better line.
- * @param {number} count How many of them are on the board.
- * @param {number} played How many of those are the record's own.
- * @returns {State}
- */
-function stateAfter(record, moves, count, played) {
-  const chosen = record.chosen?.filter((it) => it.moves <= played);
-  return {
-    ...record,
-    moves: moves.slice(0, count),
-    turn: moves[count]?.seat ?? record.turn,
-    line: [],
-    winner: null,
-    legal: undefined,
-    forbidden: undefined,
-    choices: undefined,
-    chosen,
-    black: chosen?.length === record.chosen?.length ? record.black : null,
-    regions: record.regions?.filter((it) => it.moves <= played),
-  };
 }
 
 /**

@@ -88,6 +88,6 @@ export async function visitCommunityScreens(newUser, options, visit) {
   await waitForText(cy, "1 of 2 games");
   await visit("tournament", cy);
   await clickLink(cy, "Projector");
-  await waitForText(cy, "SB 0");
+  await waitForText(cy, "· move ");
   await visit("projector", cy);
 }

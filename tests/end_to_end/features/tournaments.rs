@@ -75,7 +75,7 @@ async fn a_bot_that_never_shows_stalls_or_makes_illegal_moves_forfeits_and_is_to
         );
     }
     let told = bad.wait_for(json!({"type": "scored", "reason": "illegal", "points": 0})).await;
-    assert!(told["message"].as_str().unwrap().ends_with("you made 3 illegal moves."));
+    assert!(told["message"].as_str().unwrap().contains("you made an illegal move. [played row "));
     assert!(good.expect("You win by forfeit: Bad#").await.ends_with("made 3 illegal moves."));
 
     let absent = bad.new_socket(&server).await;

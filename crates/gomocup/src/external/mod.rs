@@ -16,7 +16,7 @@ use oxo_rules::{Action, Coord, Game, OpeningRule, Position, Rules, Ruleset, Vari
 
 pub use error::ExternalEngineError;
 pub use process::EngineCommand;
-pub use transport::Transport;
+pub use transport::{Transport, answer_to, is_start};
 
 use crate::notation::{rule_number, write_cells};
 use turn::{after_answer, is_one_move_after, whole_board};

@@ -10,7 +10,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use super::error::ExternalEngineError;
-use super::transport::Transport;
+use super::transport::{Transport, answer_to};
 
 /// How long an engine has to exit after `END` before it is killed.
 const EXIT_TIMEOUT: Duration = Duration::from_millis(200);
@@ -78,15 +78,17 @@ impl Process {
         if self.input.write_all(lines.as_bytes()).is_err_and(|error| error.kind() != std::io::ErrorKind::BrokenPipe) {
             return Err(ExternalEngineError::Exited);
         }
-        let asked = Instant::now();
+        // If no answer comes, the last other line was probably meant as one, and the error quotes it.
+        let (asked, mut other) = (Instant::now(), None);
         while !stop.load(Relaxed) {
             match self.lines.recv_timeout(timeout.saturating_sub(asked.elapsed()).min(STOP_CHECK_INTERVAL)) {
-                Ok(line) => return Ok(line),
-                Err(RecvTimeoutError::Disconnected) => return Err(ExternalEngineError::Exited),
-                Err(RecvTimeoutError::Timeout) if asked.elapsed() >= timeout => {
-                    return Err(ExternalEngineError::Hung(timeout));
-                }
+                Ok(line) if answer_to(lines, &line).is_some() => return Ok(line),
+                Ok(line) => other = Some(line),
+                Err(RecvTimeoutError::Disconnected) => return other.ok_or(ExternalEngineError::Exited),
                 Err(RecvTimeoutError::Timeout) => {}
+            }
+            if asked.elapsed() >= timeout {
+                return other.ok_or(ExternalEngineError::Hung(timeout));
             }
         }
         Err(ExternalEngineError::Stopped)

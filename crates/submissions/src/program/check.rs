@@ -59,7 +59,7 @@ pub fn speaks_gomocup(submission: &Submission) -> bool {
     let (mut stdin, stdout) = child.stdin.take().zip(child.stdout.take()).expect("both were piped");
     let (sender, verdict) = mpsc::channel();
     std::thread::spawn(move || {
-        let is_engines = |line: Vec<u8>| super::gomocup::answer_in(&String::from_utf8_lossy(&line), false).is_some();
+        let is_engines = |line: Vec<u8>| oxo_gomocup::answer_to("START", &String::from_utf8_lossy(&line)).is_some();
         sender.send(BufReader::new(stdout.take(1 << 20)).split(b'\n').map_while(Result::ok).any(is_engines))
     });
     // A program that has exited already is no engine, which the end of its output shows.

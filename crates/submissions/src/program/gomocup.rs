@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use oxo_gomocup::{ExternalEngine, ExternalEngineError, SearchLimits, Transport};
+use oxo_gomocup::{ExternalEngine, ExternalEngineError, SearchLimits, Transport, answer_to, is_start};
 use oxo_rules::Position;
 
 use super::{Answer, Turn, not_answered, not_started};
@@ -34,12 +34,12 @@ impl Transport for EngineProcess {
     fn ask(&mut self, lines: &str, _: Duration) -> Result<String, ExternalEngineError> {
         self.process.send(lines);
         let asked = Instant::now();
-        let answer = if lines.starts_with("START") || lines.starts_with("RESTART") {
-            let answer = self.process.receive(asked + self.start_time, |line| answer_in(line, false));
+        let answer = if is_start(lines) {
+            let answer = self.process.receive(asked + self.start_time, |line| answer_to(lines, line));
             answer.map_err(|cause| not_started(cause, self.start_time))
         } else {
             let answer =
-                self.process.receive(asked + self.turn.limit.saturating_sub(self.used), |it| answer_in(it, true));
+                self.process.receive(asked + self.turn.limit.saturating_sub(self.used), |it| answer_to(lines, it));
             self.used += asked.elapsed();
             answer.map_err(|cause| not_answered(cause, self.turn))
         };
@@ -51,15 +51,6 @@ impl Transport for EngineProcess {
 
     /// The process lives for one game, and a further `START` goes to the same one.
     fn end(&mut self) {}
-}
-
-/// The line, if it is one of the protocol's answers. Whatever else an engine prints goes to its log.
-pub(super) fn answer_in(line: &str, is_move_due: bool) -> Option<String> {
-    let word = line.split_whitespace().next()?.to_ascii_uppercase();
-    let is_cells =
-        line.contains(',') && line.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || ",-".contains(c));
-    let is_expected = if is_move_due { is_cells || word == "SWAP" || word == "SUGGEST" } else { word == "OK" };
-    (is_expected || word == "ERROR" || word == "UNKNOWN").then(|| line.trim().chars().take(200).collect())
 }
 
 pub(super) fn ask(

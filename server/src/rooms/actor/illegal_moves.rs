@@ -1,7 +1,8 @@
-//! Counts the illegal moves of bots in a tournament game, so that a forfeit gets its real reason.
+//! Keeps the illegal moves of bots in a tournament game, so that a forfeit gets its real reason.
 //!
-//! A bot forfeits at its third illegal move. One that tries fewer and then lets its time run out forfeits for the last
-//! of them. People are not counted, and the count is kept in memory only.
+//! A bot forfeits at its third move to a cell that is occupied or off the board. A move that only the variant forbids is
+//! not counted. If a bot lets its time run out after either kind, it forfeits for that move. People are not counted, and
+//! all this is kept in memory only.
 
 use oxo_protocol::limits::ILLEGAL_MOVES;
 use oxo_protocol::{Detail, ErrorCode, PlayerId, Refusal, Seq};
@@ -12,37 +13,39 @@ use crate::domain::room::{Action, Event, Room};
 use crate::query::LoadedRoom;
 use crate::store::StoreError;
 
-pub(super) struct IllegalMove {
-    player: PlayerId,
-    /// The room's sequence number when it was tried.
-    seq: Seq,
-    detail: Detail,
-}
-
-/// Describes `action`, if `refusal` says that it breaks the rules of the board.
-pub(super) fn describe(action: Action, refusal: &Refusal) -> Option<Detail> {
-    let tried = match action {
-        _ if !matches!(refusal.code, ErrorCode::Occupied | ErrorCode::OutOfBounds | ErrorCode::IllegalMove) => {
-            return None;
-        }
-        Action::Move { row, col } => format!("played row {row}, col {col}"),
-        Action::Choose(choice) => format!("chose {choice}"),
-        _ => return None,
-    };
-    Some(Detail::fitted(&format!("{tried}: {}", refusal.message)))
+#[derive(Default)]
+pub(super) struct IllegalMoves {
+    /// One entry for each move that is counted.
+    counted: Vec<PlayerId>,
+    /// The latest move, with the room's sequence number when it was tried.
+    last: Option<(Seq, Detail)>,
 }
 
 impl<W: World> RoomActor<W> {
-    pub(super) async fn count_illegal_move(
+    /// Takes note of a bot's `action`, if `refusal` says that it breaks the rules of the board.
+    pub(super) async fn note_refusal(
         &mut self,
         loaded: &mut LoadedRoom,
-        player: PlayerId,
-        detail: Detail,
+        bot: PlayerId,
+        action: Action,
+        refusal: &Refusal,
     ) -> Result<(), StoreError> {
-        self.illegal_moves.push(IllegalMove { player, seq: loaded.room.seq(), detail });
-        if self.illegal_moves.iter().filter(|it| it.player == player).count() < ILLEGAL_MOVES.into() {
+        let is_counted = matches!(refusal.code, ErrorCode::Occupied | ErrorCode::OutOfBounds);
+        let tried = match action {
+            _ if !is_counted && refusal.code != ErrorCode::IllegalMove => return Ok(()),
+            Action::Move { row, col } => format!("played row {row}, col {col}"),
+            Action::Choose(choice) => format!("chose {choice}"),
+            _ => return Ok(()),
+        };
+        let IllegalMoves { counted, last } = &mut **self.illegal_moves.get_or_insert_default();
+        *last = Some((loaded.room.seq(), Detail::fitted(&format!("{tried}: {}", refusal.message))));
+        if !is_counted {
+            return Ok(());
+        }
+        counted.push(bot);
+        if counted.iter().filter(|&&it| it == bot).count() < ILLEGAL_MOVES.into() {
             // A bot that moves only when it is reminded gets its next try at once.
-            loaded.roster.get(player).remind(self.id);
+            loaded.roster.get(bot).remind(self.id);
             return Ok(());
         }
         let events = self.forfeit_for_illegal_move(&loaded.room).into_iter().collect();
@@ -51,7 +54,7 @@ impl<W: World> RoomActor<W> {
 
     /// The event in which the seat to move forfeits, if it has tried an illegal move in this turn.
     pub(super) fn forfeit_for_illegal_move(&self, room: &Room) -> Option<Event> {
-        let IllegalMove { seq, detail, .. } = self.illegal_moves.last()?;
-        room.decide_illegal(*seq, detail.clone(), self.world.config().format)
+        let (seq, detail) = self.illegal_moves.as_ref()?.last.clone()?;
+        room.decide_illegal(seq, detail, self.world.config().format)
     }
 }

@@ -37,7 +37,7 @@ use audience::Audience;
 use chat::ChatLog;
 use commit::{Origin, remind_players};
 use holds::HoldState;
-use illegal_moves::IllegalMove;
+use illegal_moves::IllegalMoves;
 use lag::LagQuotas;
 use presence::PresenceTracker;
 use timeouts::Sender;
@@ -56,7 +56,7 @@ struct RoomActor<W> {
     lag_quotas: LagQuotas,
     /// Whether the store lists the game in the lobby. `None` until this actor has written that.
     is_in_lobby: Option<bool>,
-    illegal_moves: Vec<IllegalMove>,
+    illegal_moves: Option<Box<IllegalMoves>>,
 }
 
 /// Runs a room's actor, until it has been idle for a while or its mailbox is dropped.
@@ -64,7 +64,7 @@ pub(crate) fn run(world: impl World, inbox: Inbox<RoomId, RoomMessage>) -> impl 
     let id = inbox.id;
     let (audience, presence, chat) = (Audience::new(id), PresenceTracker::new(world.now()), ChatLog::default());
     let (holds, lag_quotas) = (HoldState::default(), LagQuotas::full());
-    RoomActor { world, id, audience, presence, chat, holds, lag_quotas, is_in_lobby: None, illegal_moves: Vec::new() }
+    RoomActor { world, id, audience, presence, chat, holds, lag_quotas, is_in_lobby: None, illegal_moves: None }
         .run(inbox)
 }
 

@@ -6,7 +6,7 @@ use oxo_protocol::{ChatLine, ChatText, ErrorCode, Hint, Notice, PlayerId, Refusa
 
 use super::commit::Origin;
 use super::holds::mark_arrived;
-use super::{RoomActor, World, illegal_moves};
+use super::{RoomActor, World};
 use crate::domain::room::{
     Action, Command, Decision, DecisionContext, Fault, HintRequest, PlayerKind, Rejection, Room, require_known,
 };
@@ -61,11 +61,10 @@ impl<W: World> RoomActor<W> {
                 }
             }
             Err(Failure::Refused(refusal)) => {
-                let is_counted = loaded.room.tournament().is_some() && player.kind() == PlayerKind::Bot;
-                let illegal = action.filter(|_| is_counted).and_then(|it| illegal_moves::describe(it, &refusal));
-                responder.answer(Err(refusal.in_room(self.id, Some(loaded.room.seq()))));
-                if let Some(detail) = illegal {
-                    Box::pin(self.count_illegal_move(loaded, player.id, detail)).await.map_err(|_| Diverged)?;
+                responder.answer(Err(refusal.clone().in_room(self.id, Some(loaded.room.seq()))));
+                let is_in_tournament = loaded.room.tournament().is_some();
+                if let Some(action) = action.filter(|_| is_in_tournament && player.kind() == PlayerKind::Bot) {
+                    Box::pin(self.note_refusal(loaded, player.id, action, &refusal)).await.map_err(|_| Diverged)?;
                 }
             }
             Err(Failure::Store(error)) => {

@@ -6,11 +6,11 @@ import { h } from "../../lib/dom.js";
 let loading;
 
 /**
- * Resolves once both stylesheets have loaded. If one fails it rejects, and the next call tries again. A module that is
+ * Resolves once the stylesheets have loaded. If one fails it rejects, and the next call tries again. A module that is
  * imported on demand exports this function, and `importOnDemand` awaits it, so nothing is shown without its styles.
  */
 export function loadStyles() {
-  loading ??= Promise.all(["community.css", "tournament.css"].map(loadStylesheet)).catch((error) => {
+  loading ??= Promise.all(["community.css", "tournament.css", "projector.css"].map(loadStylesheet)).catch((error) => {
     loading = undefined;
     throw error;
   });

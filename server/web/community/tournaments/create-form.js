@@ -7,20 +7,26 @@ import { gameOf, hasRatings, lackedBy } from "../../model/ruleset.js";
 import { drawWarning, settingsFromQuery, settingsOfGame, toRuleset, withChanges } from "../../model/settings.js";
 import { GAMES } from "../../model/variants.js";
 import { newIdempotencyKey } from "../../net/create-room.js";
-import { SYSTEM_LABELS } from "./text.js";
+import { SYSTEM_LABELS, formatInterval } from "./text.js";
 
 /** @import { System } from "protocol" */
 /** @import { PageContext } from "../../components/page.js" */
 /** @import { SelectOption } from "../../lib/dom.js" */
 
 const MOVE_SECONDS = [0.5, 1, 2, 5, 10, 15, 30, 60, 300];
+/** @type {{ choices: SelectOption[], usual: string }} How many rounds there are. */
+const SWISS_ROUNDS = { choices: [["", "As needed"], ...numberOptions(1, 20)], usual: "" };
+/** @type {typeof SWISS_ROUNDS} How often a round begins. */
+const LADDER_ROUNDS = {
+  choices: [10_000, 60_000, 600_000, 3_600_000].map((ms) => [ms, `Every ${formatInterval(ms)}`]),
+  usual: "600000",
+};
 
 /** @param {PageContext} context */
 export function createForm({ connection, signal }) {
   const title = h("input", { placeholder: "Tournament", autocomplete: "off", dir: "auto", maxlength: 400 });
   const [system, rounds, time] = range(1, 3).map(() => h("select"));
   setOptions(system, Object.entries(SYSTEM_LABELS), "round_robin");
-  setOptions(rounds, [["", "As needed"], ...numberOptions(1, 20)], "");
   let board = settingsFromQuery(new URLSearchParams("size=15&k=5"));
   // These listeners run before the form's own, which renders the change.
   const fields = new RulesetFields(connection, (changes) => (board = withChanges(board, changes)));
@@ -51,7 +57,9 @@ export function createForm({ connection, signal }) {
     const [, rated] = boxes[1];
     rated.disabled = !hasRatings(toRuleset(board));
     if (rated.disabled) rated.checked = false;
-    rounds.disabled = system.value !== "swiss";
+    const { choices, usual } = system.value === "ladder" ? LADDER_ROUNDS : SWISS_ROUNDS;
+    setOptions(rounds, choices, choices.some(([value]) => String(value) === rounds.value) ? rounds.value : usual);
+    rounds.disabled = system.value === "round_robin";
     setText(warning, drawWarning(board));
     setText(error, "");
     key = newIdempotencyKey();
@@ -66,7 +74,8 @@ export function createForm({ connection, signal }) {
       type: "create_tournament",
       title: title.value.trim() || null,
       system: /** @type {System} */ (system.value),
-      rounds: (!rounds.disabled && Number(rounds.value)) || null,
+      rounds: (system.value === "swiss" && Number(rounds.value)) || null,
+      round_ms: system.value === "ladder" ? Number(rounds.value) : null,
       ...toRuleset(board),
       move_ms: Number(time.value),
       opening,

@@ -14,7 +14,7 @@ import { formatPoints } from "./text.js";
  * Whether a game was lost other than on the board or by resigning.
  * @param {Leg} game
  */
-function isForfeit({ reason }) {
+export function isForfeit({ reason }) {
   return Boolean(reason && reason !== "resigned" && LOSS_REASONS[reason]);
 }
 
@@ -56,7 +56,7 @@ export function crosstable(tournament) {
  * @param {number} side Which of the pairing's two entrants the result is for: 0 or 1.
  * @param {string} matchup
  */
-function gameResult(game, side, matchup) {
+export function gameResult(game, side, matchup) {
   const points = game.points?.[side];
   const isLive = Boolean(game.room && !game.reason);
   const outcome = points === undefined ? (isLive ? "live" : "unplayed") : ["lost", "drawn", "won"][2 * points];
@@ -77,12 +77,14 @@ function gameResult(game, side, matchup) {
 export function forfeitList({ entrants, pairings, status, next_run }, replay) {
   const row = (/** @type {Pairing} */ pairing, /** @type {number} */ index) => {
     const sides = pairing.entrants.map((entrant) => entrants[entrant]);
-    const reasons = pairing.games.filter(isForfeit).flatMap(({ points, reason }) => {
+    const reasons = pairing.games.filter(isForfeit).flatMap(({ points, reason, detail }) => {
       return sides.flatMap((it, side) =>
-        reason && points?.[side] === 0 ? `${displayName(it)} ${LOSS_REASONS[reason]}.` : [],
+        reason && points?.[side] === 0
+          ? `${displayName(it)} ${LOSS_REASONS[reason]}${detail ? ` [${detail}]` : ""}.`
+          : [],
       );
     });
-    if (reasons.length === 0 || sides.some((it) => it.out)) return [];
+    if (reasons.length === 0 || sides.some((it) => it.out || it.fault)) return [];
     const matchup = `Round ${pairing.round}: ${sides.map(displayName).join(" against ")}`;
     const about = h(
       "span",
@@ -100,6 +102,11 @@ export function forfeitList({ entrants, pairings, status, next_run }, replay) {
         rowButton("Play again", `Play again: ${matchup}`, () => replay(index)),
     );
   };
-  const rows = pairings.flatMap(row);
+  const unstarted = entrants.flatMap((it) => {
+    if (!it.fault) return [];
+    const about = [h("b", {}, `${displayName(it)} cannot start`), h("small", {}, it.fault.detail)];
+    return h("li", { class: "game-row" }, h("span", { class: "title-block" }, ...about));
+  });
+  const rows = [...unstarted, ...pairings.flatMap(row)];
   return rows.length > 0 && section("Forfeits", h("ul", { class: "game-list card scrollable", tabindex: 0 }, ...rows));
 }

@@ -6,8 +6,9 @@ import { isLocalhost, urlOf } from "../../lib/navigation.js";
 
 /** @import { Tournament } from "protocol" */
 
-/** @param {string} tournament The tournament's id. */
-export function tournamentInvitation(tournament) {
+/** @param {Tournament} tournament */
+export function tournamentInvitation({ tournament, settings }) {
+  const takesPeople = settings.system !== "ladder";
   const url = urlOf(`t/${tournament}`);
   const instructions = h(
     "div",
@@ -17,8 +18,9 @@ export function tournamentInvitation(tournament) {
     h(
       "p",
       { class: "muted" },
-      "People open it. A bot is started with it: ",
-      h("code", {}, `python bot.py ${url} NAME`),
+      takesPeople && "People open it. ",
+      "A bot is started with it: ",
+      h("code", {}, `oxo bot mybot.py ${url}`),
     ),
     isLocalhost() &&
       h(
@@ -40,7 +42,7 @@ export function projectorInvitation({ tournament }) {
     tournamentQrCode(url),
     // The URL is split before `/t/`, so that a long one wraps there.
     h("p", {}, h("span", {}, url.slice(0, -path.length)), h("span", {}, path)),
-    h("small", {}, "Start your bot with it: python bot.py LINK NAME"),
+    h("small", {}, "Start your bot with it: oxo bot mybot.py LINK"),
   );
 }
 

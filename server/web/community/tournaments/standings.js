@@ -5,7 +5,7 @@ import { displayName } from "../../model/text.js";
 import { rowButton } from "../shared/controls.js";
 import { table, tableCells } from "../shared/layout.js";
 import { playerName, profileLink } from "../shared/players.js";
-import { formatPoints } from "./text.js";
+import { formatPoints, formatScore } from "./text.js";
 
 /** @import { Entrant, Tournament } from "protocol" */
 
@@ -16,9 +16,10 @@ const PROJECTOR_ROWS = 16;
  * @param {Entrant} entrant
  * @param {Tournament} tournament
  */
-function absenceLabel({ out, away, online, busy }, { status }) {
+export function absenceLabel({ out, away, online, busy, fault }, { status }) {
   const isOver = status !== "open" && status !== "running";
-  const note = out ? "out" : !isOver && (away ? "away" : !online ? "offline" : busy && "in another game");
+  const absence = !isOver && (away ? "away" : !online ? "offline" : busy && "in another game");
+  const note = out ? "out" : fault ? "cannot start" : absence;
   return note && h("small", { class: "label warning" }, note);
 }
 
@@ -31,21 +32,20 @@ export function standings(tournament, ownPlayerId, remove) {
   if (tournament.entrants.length === 0) return h("p", { class: "muted" }, "Nobody has entered yet.");
   const hasBegun = tournament.pairings.length > 0;
   const isSwiss = tournament.settings.system === "swiss";
-  const headings = ["Points", ...(isSwiss ? ["Buchholz"] : []), "SB", "Won", "Drawn", "Lost", "Forfeited"];
+  const hasForfeitWins = tournament.entrants.some((it) => it.forfeit_wins);
+  const wins = hasForfeitWins ? ["Won by play", "Won by forfeit"] : ["Won"];
+  const headings = ["Points", ...(isSwiss ? ["Buchholz"] : []), "SB", ...wins, "Drawn", "Lost", "Forfeited"];
   const rows = tournament.entrants.map((it, index) => {
     const points = [it.points, ...(isSwiss ? [it.buchholz] : []), it.sonneborn_berger].map(formatPoints);
+    const byForfeit = it.forfeit_wins ?? 0;
+    const won = hasForfeitWins ? [it.wins - byForfeit, byForfeit] : [it.wins];
     return h(
       "tr",
       { class: it.player === ownPlayerId && "is-you" },
       ...tableCells(hasBegun ? it.rank : index + 1),
       h("th", { scope: "row" }, h("span", { class: "player" }, profileLink(it), absenceLabel(it, tournament))),
-      ...(hasBegun ? tableCells(...points, it.wins, it.draws, it.losses, it.forfeits) : []),
-      remove &&
-        h(
-          "td",
-          { class: "row-action" },
-          !it.out && rowButton("Remove", `Remove ${displayName(it)}`, () => remove(it), "plain"),
-        ),
+      ...(hasBegun ? tableCells(...points, ...won, it.draws, it.losses, it.forfeits) : []),
+      remove && h("td", { class: "row-action" }, removeButton(it, remove)),
     );
   });
   const removeHeading = remove ? [h("span", { class: "visually-hidden" }, "Organiser")] : [];
@@ -58,6 +58,14 @@ export function standings(tournament, ownPlayerId, remove) {
 }
 
 /**
+ * @param {Entrant} entrant
+ * @param {(entrant: Entrant) => unknown} remove
+ */
+export function removeButton(entrant, remove) {
+  return !entrant.out && rowButton("Remove", `Remove ${displayName(entrant)}`, () => remove(entrant), "plain");
+}
+
+/**
  * The standings in as many columns as it takes to show every entrant without scrolling.
  * @param {Tournament} tournament
  */
@@ -66,12 +74,20 @@ export function projectorStandings(tournament) {
   const columns = Math.max(1, Math.ceil(Math.sqrt(entrants.length / (PROJECTOR_ROWS / 2)) - 0.5));
   const rows = Math.ceil(entrants.length / columns);
   const isSwiss = tournament.settings.system === "swiss";
-  const topScore = Math.max(1, ...entrants.map(({ points }) => points));
+  // A ladder's bars start a little below its lowest rating.
+  const floor = Math.min(...entrants.map(({ ladder }) => (ladder ? ladder.rating - 100 : 0)));
+  const barLength = (/** @type {Entrant} */ it) => (it.ladder?.rating ?? it.points) - floor;
+  const longestBar = Math.max(1, ...entrants.map(barLength));
   const row = (/** @type {Entrant} */ it) => {
     const figures = pairings.length
       ? [
-          h("small", {}, isSwiss ? `B ${formatPoints(it.buchholz)}` : `SB ${formatPoints(it.sonneborn_berger)}`),
-          h("b", {}, formatPoints(it.points)),
+          !it.ladder &&
+            h(
+              "small",
+              { class: "tie-break" },
+              isSwiss ? `B ${formatPoints(it.buchholz)}` : `SB ${formatPoints(it.sonneborn_berger)}`,
+            ),
+          h("b", {}, formatScore(it)),
         ]
       : [];
     const item = h(
@@ -81,7 +97,7 @@ export function projectorStandings(tournament) {
       h("span", { class: "player" }, playerName(it), absenceLabel(it, tournament)),
       ...figures,
     );
-    item.style.setProperty("--bar-width", `${(100 * it.points) / topScore}%`);
+    item.style.setProperty("--bar-width", `${(100 * barLength(it)) / longestBar}%`);
     return item;
   };
   const lists = range(0, columns - 1).map((column) =>

@@ -1,4 +1,4 @@
-// The page at `/t/ID`, which follows one tournament live. With `?projector`, the standings fill the screen.
+// The page at `/t/ID`, which follows one tournament or ladder live. With `?projector`, it fills the screen.
 
 import { showNotFound } from "../../components/not-found.js";
 import { setTitle } from "../../components/page.js";
@@ -10,9 +10,11 @@ import { section, showWithTabs } from "../shared/layout.js";
 import { nameField } from "../shared/name-field.js";
 import { tournamentActions } from "./actions.js";
 import { crosstable, forfeitList } from "./crosstable.js";
-import { projectorInvitation, tournamentInvitation } from "./invitation.js";
-import { projectorStandings, standings } from "./standings.js";
-import { STATUS_LABELS, formatTournamentSettings } from "./text.js";
+import { heading } from "./heading.js";
+import { tournamentInvitation } from "./invitation.js";
+import { ladderSections } from "./ladder.js";
+import { projector } from "./projector.js";
+import { standings } from "./standings.js";
 
 /** @import { ClientMessage as Request, Entrant, Tournament } from "protocol" */
 /** @import { PageContext } from "../../components/page.js" */
@@ -29,8 +31,8 @@ const TIE_BREAK_RULES = {
  */
 export async function tournamentPage(context, id) {
   const { connection, player, signal } = context;
-  const isProjector = new URLSearchParams(location.search).has("projector");
-  const top = h("div", { class: isProjector ? "projector" : "stack" });
+  const projected = new URLSearchParams(location.search).has("projector") && projector(context);
+  const top = h("div", { class: "stack" });
   const rest = h("div", { class: "stack spacious" });
   const error = h("p", { class: "error", role: "alert" });
   const name = nameField(player, signal);
@@ -88,13 +90,7 @@ export async function tournamentPage(context, id) {
     if (next) return navigate(`t/${next}${location.search}`);
     shown = tournament;
     player.tournaments.update(tournament);
-    if (isProjector)
-      return patch(
-        top,
-        heading(tournament),
-        tournament.status === "open" && projectorInvitation(tournament),
-        projectorStandings(tournament),
-      );
+    if (projected) return projected.render(tournament);
 
     const isOrganiser = tournament.organiser.player === connection.welcome?.player;
     const remove = (/** @type {Entrant} */ it) =>
@@ -106,10 +102,12 @@ export async function tournamentPage(context, id) {
     entryForm.hidden =
       tournament.status !== "open" || tournament.entrants.some((it) => it.player === connection.welcome?.player);
     patch(top, heading(tournament), tournamentActions(tournament, player.handle?.player, sendOnce));
-    invitation.hidden = tournament.status !== "open";
+    const { system } = tournament.settings;
+    invitation.hidden = tournament.status !== (system === "ladder" ? "running" : "open");
     // The invitation is drawn once, because its Copy button has a state of its own.
-    if (!invitation.hidden && !invitation.hasChildNodes())
-      invitation.append(tournamentInvitation(tournament.tournament));
+    if (!invitation.hidden && !invitation.hasChildNodes()) invitation.append(tournamentInvitation(tournament));
+    if (system === "ladder")
+      return patch(rest, ...ladderSections(tournament, isOrganiser ? remove : undefined), downloads(tournament));
     patch(
       rest,
       section(
@@ -126,7 +124,7 @@ export async function tournamentPage(context, id) {
       h(
         "p",
         { class: "muted" },
-        `Each pairing plays two games, and each player starts one. A win is worth 1 and a draw ½. ${TIE_BREAK_RULES[tournament.settings.system]} SB adds up the opponents' points, each times the points scored against them.`,
+        `Each pairing plays two games, and each player starts one. A win is worth 1 and a draw ½. ${TIE_BREAK_RULES[system]} SB adds up the opponents' points, each times the points scored against them.`,
       ),
       hasBegun && downloads(tournament),
     );
@@ -142,13 +140,15 @@ export async function tournamentPage(context, id) {
   if (reply.type !== "tournament")
     return showNotFound(context, "Check that the whole link was copied.", "No such tournament");
   if (signal.aborted) return;
-  if (isProjector) {
+  if (projected) {
     setTitle(reply.settings.title);
-    context.show(top);
+    context.show(projected.element);
   } else {
-    showWithTabs(context, reply.settings.title, top, entryForm, error, invitation, rest);
+    // A ladder takes entries all term, so its ratings come before its link.
+    const parts = reply.settings.system === "ladder" ? [rest, invitation] : [invitation, rest];
+    showWithTabs(context, reply.settings.title, top, entryForm, error, ...parts);
   }
-  player.screen.show({ tournament: reply.tournament, mustStay: isProjector });
+  player.screen.show({ tournament: reply.tournament, mustStay: Boolean(projected) });
 }
 
 /**
@@ -159,32 +159,6 @@ export async function tournamentPage(context, id) {
 function nextRunToOpen(shown, update) {
   if (update.tournament !== shown.tournament) return update.tournament;
   return shown.next_run ? undefined : update.next_run;
-}
-
-/** @param {Tournament} tournament */
-function heading({ settings, status, pairings, rounds, players }) {
-  const games = pairings.flatMap((pairing) => pairing.games);
-  const round = settings.system === "swiss" ? `round ${pairings.at(-1)?.round} of ${rounds} · ` : "";
-  const progress = games.length
-    ? `${round}${games.filter((game) => game.reason).length} of ${games.length} games`
-    : `${players} entered`;
-  const progressLine = h(
-    "p",
-    { class: "tournament-progress" },
-    h("b", { role: "status" }, STATUS_LABELS[status]),
-    ` · ${progress}`,
-  );
-  return h(
-    "div",
-    { class: "space-between" },
-    h(
-      "div",
-      {},
-      h("h1", {}, h("bdi", {}, settings.title)),
-      h("p", { class: "muted" }, formatTournamentSettings(settings)),
-    ),
-    progressLine,
-  );
 }
 
 /** @param {Tournament} tournament */
