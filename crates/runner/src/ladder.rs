@@ -3,16 +3,18 @@
 //! The folder is polled, because a class's folder is often a network share, which reports no changes.
 
 use std::collections::HashMap;
+use std::mem::replace;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use oxo_protocol::{Name, PlayerId, Request, SetVersion};
-use oxo_submissions::{Fault, Folder, Submission};
-use tokio::time::MissedTickBehavior;
+use futures::future::join_all;
+use oxo_protocol::{BotFault, Name, PlayerId, Request, SetVersion};
+use oxo_submissions::{Fault, Folder};
+use tokio::time::{Instant, MissedTickBehavior, interval_at};
 
-use crate::organiser::{News, Organiser};
+use crate::organiser::{Accepted, News, Organiser};
 use crate::player::SubmissionPlayer;
 use crate::results::Results;
 
@@ -38,9 +40,10 @@ struct Watcher {
 /// Runs until the ladder is cancelled.
 pub async fn run_ladder(organiser: &mut Organiser, folder: Option<&Path>) -> Result<()> {
     let mut watcher = Watcher { watched: HashMap::new(), results: Results::new(HashMap::new()), is_unreadable: false };
-    let mut poll = tokio::time::interval(POLL_INTERVAL);
+    let mut poll = interval_at(Instant::now() + POLL_INTERVAL, POLL_INTERVAL);
     poll.set_missed_tick_behavior(MissedTickBehavior::Delay);
     if !organiser.tournament.summary.status.is_over() {
+        watcher.look(organiser, folder, true).await?;
         organiser.enter_yardsticks().await?;
     }
     (organiser.news)(News::Progress(&organiser.tournament));
@@ -54,16 +57,17 @@ pub async fn run_ladder(organiser: &mut Organiser, folder: Option<&Path>) -> Res
                 watcher.results.write_standings(organiser).unwrap_or_else(|error| (organiser.news)(News::Warning(error)));
                 (organiser.news)(News::Progress(&organiser.tournament));
             }
-            _ = poll.tick(), if folder.is_some() => watcher.look(organiser, folder.expect("the branch has a folder")).await?,
+            _ = poll.tick() => watcher.look(organiser, folder, false).await?,
         }
     }
     Ok(())
 }
 
 impl Watcher {
-    async fn look(&mut self, organiser: &mut Organiser, folder: &Path) -> Result<()> {
+    async fn look(&mut self, organiser: &mut Organiser, folder: Option<&Path>, is_first: bool) -> Result<()> {
+        let Some(folder) = folder else { return Ok(()) };
         let read = Folder::read(folder, &organiser.out.path);
-        let was_unreadable = std::mem::replace(&mut self.is_unreadable, read.is_err());
+        let was_unreadable = replace(&mut self.is_unreadable, read.is_err());
         let submissions = match read {
             Ok(found) => found.submissions,
             Err(_) if was_unreadable => return Ok(()),
@@ -75,38 +79,47 @@ impl Watcher {
                 return Ok(());
             }
         };
-        submissions.iter().for_each(|it| _ = self.watched.entry(it.name.clone()).or_default());
-        let mut names = Vec::from_iter(self.watched.keys().cloned());
-        names.sort_by_key(Name::to_string);
-        for name in names {
-            let submission = submissions.iter().find(|it| it.name == name);
+        let mut changed = Vec::new();
+        for submission in &submissions {
             let (watched, fingerprint) =
-                (self.watched.entry(name).or_default(), submission.map(Submission::fingerprint));
-            let is_settled = std::mem::replace(&mut watched.seen, fingerprint) == fingerprint;
-            if !is_settled || std::mem::replace(&mut watched.taken, fingerprint) == fingerprint {
-                continue;
-            }
-            match (submission, &watched.entrant) {
-                (Some(submission), _) => take_in(organiser, submission, watched, &mut self.results).await?,
-                (None, &Some((player, _))) => {
-                    organiser.host(player, Some(Fault::crashed("it is no longer in the folder").public())).await?;
-                }
-                (None, None) => {}
+                (self.watched.entry(submission.name.clone()).or_default(), submission.fingerprint());
+            // At the start there is no earlier look to compare with, and nobody should miss the first round.
+            watched.seen = if is_first { Some(fingerprint) } else { watched.seen };
+            changed.extend(watched.has_changed_to(Some(fingerprint)).then(|| organiser.accept(submission)));
+        }
+        for (name, watched) in &mut self.watched {
+            if submissions.iter().all(|it| it.name != *name)
+                && watched.has_changed_to(None)
+                && let Some((player, _)) = watched.entrant
+            {
+                organiser.host(player, Some(Fault::crashed("it is no longer in the folder").public())).await?;
             }
         }
+        let faults = join_all(changed.iter().map(|accepted| organiser.check(accepted))).await;
+        for (accepted, fault) in changed.into_iter().zip(faults) {
+            let watched = self.watched.entry(accepted.original.name.clone()).or_default();
+            take_in(organiser, accepted, fault, watched, &mut self.results).await?;
+        }
         Ok(())
+    }
+}
+
+impl Watched {
+    /// Records a look. Returns whether it shows a change that the look before it showed too.
+    fn has_changed_to(&mut self, fingerprint: Option<u64>) -> bool {
+        replace(&mut self.seen, fingerprint) == fingerprint && replace(&mut self.taken, fingerprint) != fingerprint
     }
 }
 
 /// Enters a new submission, or switches an entrant to its new version. One that cannot start is not paired.
 async fn take_in(
     organiser: &mut Organiser,
-    submission: &Submission,
+    accepted: Accepted,
+    fault: Option<BotFault>,
     watched: &mut Watched,
     results: &mut Results,
 ) -> Result<()> {
-    let accepted = organiser.accept(submission);
-    let fault = organiser.check(&accepted).await;
+    let submission = &accepted.original;
     // The bot's own connection is busy playing, so this one is for the requests here.
     let mut connection = organiser.sign_in_bot(&submission.name, &format!("name: {}", submission.name)).await?;
     let player = connection.welcome().who.player;
@@ -119,7 +132,7 @@ async fn take_in(
         organiser.enter(playing, Arc::clone(&strategy) as _, fault.clone()).await?;
         watched.entrant = Some((player, strategy));
     }
-    let (Ok((_, version)), None) = (accepted.copy, fault) else { return Ok(()) };
+    let (Ok((_, version)), None) = (accepted.copy.clone(), fault) else { return Ok(()) };
     match connection.ask(Request::SetVersion(SetVersion::new(organiser.id(), version.clone()))).await {
         Ok(_) => (organiser.news)(News::NewVersion(&submission.name, &version)),
         Err(oxo_client::Error::Refused(refusal)) => {

@@ -110,6 +110,8 @@ pub(crate) const OTHER_GAME_POLL: Duration = Duration::from_secs(1);
 pub(crate) const OTHER_GAME_WAIT: Duration = Duration::from_secs(20 * 60);
 /// How often a tournament reads its games' results from the store, in case the message that one ended was lost.
 pub(crate) const RECONCILE_INTERVAL: Duration = Duration::from_secs(2);
+/// Once a ladder has two bots online, how long it waits for others, so that those who start together play together.
+pub(crate) const LADDER_ARRIVAL_WAIT: Duration = Duration::from_secs(5);
 /// A ladder's log is replaced by a checkpoint once in this many rounds, so that loading it stays quick all term.
 pub(crate) const ROUNDS_PER_CHECKPOINT: u32 = 20;
 

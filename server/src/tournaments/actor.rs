@@ -49,6 +49,8 @@ pub(super) struct TournamentActor {
     pub reconcile_at: Uptime,
     /// After a restart or a failover, the time in which entrants may still be reconnecting.
     pub reconnecting: Option<Range<Uptime>>,
+    /// Since when a ladder has had enough bots online for a round.
+    pub has_bots_since: Option<Uptime>,
 }
 
 /// A tournament's state, with its organiser and entrants.
@@ -74,6 +76,7 @@ impl Spawn<TournamentId, TournamentMessage> for TournamentSpawner {
             other_games: OtherGames::default(),
             reconcile_at: Uptime::default(),
             reconnecting,
+            has_bots_since: None,
         };
         let span = tracing::error_span!(parent: None, "tournament", tournament = %inbox.id);
         tokio::spawn(actor.run(inbox).instrument(span));

@@ -5,7 +5,7 @@ use oxo_protocol::{Detail, GameId, Notice, PlayerId, Refusal, RoomId, Tournament
 use oxo_rules::Seat;
 
 use super::actor::{LoadedTournament, TournamentActor};
-use crate::common::constants::TOURNAMENT_BREAK;
+use crate::common::constants::{LADDER_ARRIVAL_WAIT, TOURNAMENT_BREAK};
 use crate::common::uptime::wall_ms;
 use crate::domain::room::{Ending, NameLookup, PlayerKind};
 use crate::domain::tournament::{Event, Slot, Tournament};
@@ -79,6 +79,9 @@ impl TournamentActor {
         for player in self.other_games.poll(&self.store, &self.players).await? {
             self.on_break.insert(player, self.now() + TOURNAMENT_BREAK);
         }
+        if self.waits_for_more_bots(loaded) {
+            return Ok(());
+        }
         loop {
             let now = self.now();
             self.on_break.retain(|_, until| *until > now);
@@ -96,6 +99,13 @@ impl TournamentActor {
                 self.commit_and_open(loaded, &events).await?;
             }
         }
+    }
+
+    /// Whether a ladder that is between rounds has only just got enough bots for the next.
+    fn waits_for_more_bots(&mut self, loaded: &LoadedTournament) -> bool {
+        let (now, has_bots) = (self.now(), loaded.tournament.awaits_round(|player| loaded.is_online(player)));
+        self.has_bots_since = has_bots.then(|| self.has_bots_since.unwrap_or(now));
+        !loaded.tournament.is_busy() && self.has_bots_since.is_some_and(|since| now < since + LADDER_ARRIVAL_WAIT)
     }
 
     /// Commits `events`, and then opens the rooms that they call for.

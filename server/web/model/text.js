@@ -7,6 +7,7 @@ import { describeLine, gameOf, openingRuleOf, rowsOf, startLength, variantOf } f
 /** @import { Seating } from "./state.js" */
 
 export const dateFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+export const timeFormat = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 
 /** @type {Partial<Record<EndReason, string>>} Each text follows the name of the player who lost. */
 export const LOSS_REASONS = {

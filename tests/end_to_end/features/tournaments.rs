@@ -76,7 +76,7 @@ async fn a_bot_that_never_shows_stalls_or_makes_illegal_moves_forfeits_and_is_to
     }
     let told = bad.wait_for(json!({"type": "scored", "reason": "illegal", "points": 0})).await;
     assert!(told["message"].as_str().unwrap().contains("you made an illegal move. [played row "));
-    assert!(good.expect("You win by forfeit: Bad#").await.ends_with("made 3 illegal moves."));
+    assert!(good.expect("You win by forfeit: Bad#").await.contains("made an illegal move. [played row 9, col 0: "));
 
     let absent = bad.new_socket(&server).await;
     drop(bad);

@@ -20,7 +20,7 @@ async fn a_ladder_follows_its_folder_takes_bots_that_stay_online_and_goes_on_aft
     let link = teacher.expect("Standings: ").await;
     let api = format!("tournaments/{}", link.rsplit('/').next().unwrap());
     let versions = |ladder: &Value, name| entrant(ladder, name)["ladder"]["versions"].as_array().map_or(0, Vec::len);
-    teacher.expect("Round 2: 2 games. Yardstick (best)").await;
+    teacher.expect(": 2 games. ").await;
 
     class.write("class/ada.py", "def choose(");
     class.write("class/bo.py", LAST);

@@ -1,7 +1,7 @@
 // SVG line charts of a rating over time: a player's on their profile, and a bot's on a ladder.
 
 import { h } from "../../lib/dom.js";
-import { dateFormat } from "../../model/text.js";
+import { dateFormat, timeFormat } from "../../model/text.js";
 
 /** @import { BotVersion, RatingPoint } from "protocol" */
 
@@ -30,14 +30,16 @@ export function ratingChart(history) {
  * A chart by date, with a line where each version took over.
  * @param {number[][]} history Each point's time and rating, oldest first, and not empty.
  * @param {BotVersion[]} versions
- * @param {{ times: number[], ratings: number[], format: Intl.DateTimeFormat }} axes All that the axes have to span.
+ * @param {{ times: number[], ratings: number[] }} axes All that the axes have to span.
  */
-export function versionedRatingChart(history, versions, { times, ratings, format }) {
+export function versionedRatingChart(history, versions, { times, ratings }) {
   const [first, last] = extremes(times);
   const x = (/** @type {number} */ time) => (last > first ? (100 * (time - first)) / (last - first) : 0);
   const line = history.map(([time, rating]) => [x(time), rating]);
   // A rating holds until the bot plays again.
   line.push([100, line[line.length - 1][1]]);
+  const isOneDay = new Date(first).toDateString() === new Date(last).toDateString();
+  const format = isOneDay ? timeFormat : dateFormat;
   const marks = versions.map(({ number, at_ms }) => ({ x: x(at_ms), name: `v${number}` }));
   return chart(
     line,

@@ -1,11 +1,10 @@
 // A tournament's title, its settings and how far it has got.
 
 import { h } from "../../lib/dom.js";
+import { timeFormat } from "../../model/text.js";
 import { STATUS_LABELS, formatTournamentSettings } from "./text.js";
 
 /** @import { Tournament } from "protocol" */
-
-const timeFormat = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 
 /** @param {Tournament} tournament */
 export function heading(tournament) {

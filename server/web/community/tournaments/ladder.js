@@ -11,7 +11,12 @@ import { formatScore } from "./text.js";
 
 /** @import { Entrant, Tournament } from "protocol" */
 
-const momentFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const momentFormat = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "numeric",
+});
 
 const RULES =
   "In each round, the bots that are online meet a bot of about their own rating, and play it twice. A dashed line marks a new version. A rating with a ? is still uncertain.";
@@ -25,7 +30,7 @@ export function ladderSections(ladder, remove) {
   // All the charts have the same axes, so that they can be compared.
   const points = entrants.flatMap((it) => it.ladder?.history ?? []);
   const times = [...points.map(([time]) => time), ...entrants.flatMap((it) => laterVersions(it).map((it) => it.at_ms))];
-  const axes = { times, ratings: points.map(([, rating]) => rating), format: momentFormat };
+  const axes = { times, ratings: points.map(([, rating]) => rating) };
   const card = (/** @type {Entrant} */ it) => {
     const { history = [], versions = [] } = it.ladder ?? {};
     const version = versions.at(-1);
