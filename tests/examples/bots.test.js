@@ -26,6 +26,7 @@ for (const command of [PYTHON, NODE]) {
     const bot = run(command.slice(0, -1), name, link);
     run([binary], "bot", link);
     await waitForValue(() => bot.output.match(/^You (beat|lost|drew)/gm)?.length, 2);
+    await waitForValue(() => /is over\. Your rank is \d of 2, and .+ won\.\n$/.test(bot.output), true);
     const turns = bot.output.match(/^thinks .*/gm);
     assert.deepEqual(turns, [...new Set(turns)]);
   });
@@ -39,6 +40,10 @@ for (const command of [PYTHON, NODE]) {
         .map((it) => it.wins + it.losses + it.draws);
     const bot = run(command, `localhost:${server.port}`, "Mine");
     await waitForValue(games, [1]);
+    const [{ wins, losses }] = (await api("leaderboard?bots=true&preset=four")).players.filter(
+      (it) => it.name === "Mine",
+    );
+    await waitForValue(() => bot.output.endsWith(` ${wins ? "I won" : losses ? "I lost" : "Nobody won"}.\n`), true);
     await kill(bot);
     run(command, `localhost:${server.port}`, "Mine");
     await waitForValue(games, [2]);
