@@ -1,23 +1,10 @@
-//! A ladder's whole state as one stored event, which replaces all the events before it.
+//! Turns a ladder into a checkpoint, and back.
 
-use oxo_protocol::{PlayerId, TournamentId};
-use serde::{Deserialize, Serialize};
+use oxo_protocol::TournamentId;
 
+use super::Tournament;
+use super::event::Checkpoint;
 use super::ladder::Ladder;
-use super::{Entrant, Hosted, Settings, Tournament};
-
-/// A ladder at the start of a round, when it has no pairings.
-#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Checkpoint {
-    /// The sequence number of the checkpoint's own event.
-    pub seq: u64,
-    settings: Settings,
-    entrants: Vec<Entrant>,
-    barred: Vec<PlayerId>,
-    hosted: Hosted,
-    ladder: Ladder,
-}
 
 impl Tournament {
     pub(super) fn checkpoint(&self, ladder: &Ladder) -> Checkpoint {

@@ -5,7 +5,8 @@ use oxo_protocol::{Detail, PlayerId, RoomId, Title, TournamentId, VersionLabel};
 use oxo_rules::{Coord, Rules, RulesError, Ruleset};
 use serde::{Deserialize, Serialize};
 
-use super::checkpoint::Checkpoint;
+use super::ladder::Ladder;
+use super::{Entrant, Hosted};
 use crate::common::format::Format;
 use crate::domain::room::{Ending, Fault, PlayerKind, stored_ruleset};
 
@@ -84,6 +85,19 @@ pub(crate) enum Event {
     },
     /// A ladder's whole state. The store deletes the events before it.
     Checkpoint(Box<Checkpoint>),
+}
+
+/// A ladder at the start of a round, when it has no pairings.
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Checkpoint {
+    /// The sequence number of the checkpoint's own event.
+    pub seq: u64,
+    pub(super) settings: Settings,
+    pub(super) entrants: Vec<Entrant>,
+    pub(super) barred: Vec<PlayerId>,
+    pub(super) hosted: Hosted,
+    pub(super) ladder: Ladder,
 }
 
 /// A tournament's organiser, its pairing system and the terms of its games.

@@ -9,7 +9,7 @@ use oxo_protocol::limits::{LADDER_POINTS, LADDER_VERSIONS};
 use oxo_protocol::{BotVersion, LadderRating, PlayerId, VersionLabel};
 use serde::{Deserialize, Serialize};
 
-use super::standings::Results;
+use super::results::Results;
 use crate::domain::rating::Strength;
 use crate::domain::room::{Ending, Score};
 

@@ -8,7 +8,7 @@
 //! - `schedule` decides what happens automatically, using `pairing` and `opening`.
 //! - `event` defines the stored events, and `apply` their effects.
 //! - `ladder` holds a ladder's ratings, `ladder_rounds` schedules it, and `checkpoint` keeps its log short.
-//! - `standings` computes points and ranks, `view` converts a tournament for clients, and `notices` words what
+//! - `standings` computes ranks from `results`, `view` converts a tournament for clients, and `notices` words what
 //!   its entrants are told.
 
 mod apply;
@@ -20,6 +20,7 @@ mod ladder_rounds;
 mod notices;
 mod opening;
 mod pairing;
+mod results;
 mod schedule;
 mod standings;
 #[cfg(test)]

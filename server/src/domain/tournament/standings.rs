@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use oxo_protocol::{Points, Tally};
-use serde::{Deserialize, Serialize};
+use oxo_protocol::Points;
 
 use super::event::PairingSystem;
 use super::ladder::Ladder;
+use super::results::Results;
 use super::{GameOutcome, Pairing, Tournament};
 use crate::domain::room::{Ending, Score};
 
@@ -22,25 +22,6 @@ pub(super) struct StandingsRow {
     /// The Sonneborn–Berger tie-break: the sum of the opponents' points, each weighted by the score against them.
     pub sonneborn_berger: u32,
     pub results: Results,
-}
-
-/// The counts of an entrant's games. A ladder's checkpoint stores them, so the serde names are fixed.
-#[derive(Clone, Copy, PartialEq, Default, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Results {
-    pub tally: Tally,
-    /// The losses that were forfeits.
-    pub forfeits: u32,
-    /// The wins in which the opponent forfeited.
-    pub forfeit_wins: u32,
-}
-
-impl Results {
-    pub(super) fn add(&mut self, score: Score, why: Ending) {
-        score.add_to(&mut self.tally);
-        self.forfeits += u32::from(score == Score::Loss && why.is_forfeit());
-        self.forfeit_wins += u32::from(score == Score::Win && why.is_forfeit());
-    }
 }
 
 impl Tournament {
