@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use oxo_protocol::{CreateTournament, Name, System, printable};
 use oxo_runner::{Cores, News, Organiser, OutFolder, Plan};
 use oxo_submissions::{Folder, Submission};
@@ -55,9 +55,15 @@ impl ClassRun {
         let hidden = bots.into_iter().chain([settings.out]).map(Into::into).collect();
         let is_own_server = flags.server.is_none() && flags.db.is_none();
         let sandbox = hosted.sandbox.sandbox(hidden, bots.is_some())?;
+        for submission in submissions {
+            sandbox
+                .require_interpreter(submission)
+                .map_err(|cause| anyhow!("cannot run {}: {cause}", submission.name))?;
+        }
         let server = match &flags.server {
             Some(url) => EmbeddedServer::elsewhere(url.clone()),
             None => {
+                flags.db.iter().for_each(|db| output::print_status(format!("The games are kept in {}.", shown(db))));
                 let db = flags.db.clone().unwrap_or_else(|| out.database());
                 let mut config = embedded_server::config(flags.listen, Some(db), flags.access.code())?;
                 READ_LIMITS.iter().for_each(|it| config.policy.limits.set(it.parse().expect("the limit exists")));

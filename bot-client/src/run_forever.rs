@@ -6,7 +6,7 @@ use std::convert::Infallible;
 use oxo_client::Update;
 use oxo_protocol::{
     GameSummary, HasRuleset, InRoom, InTournament, Join, Notice, Presence, Request, RoomId, State, Status, Stay,
-    TournamentId,
+    TournamentChange, TournamentId,
 };
 use oxo_rules::Preset;
 
@@ -19,7 +19,7 @@ use crate::error::BotError;
 pub struct RunOptions {
     /// Whether the bot accepts challenges and quick matches.
     pub all_comers: bool,
-    /// A tournament that the bot has entered. It enters again after each reconnect, in case it was marked as away.
+    /// A tournament that the bot has entered. It enters again whenever it may have been marked as away.
     pub tournament: Option<TournamentId>,
     /// Whether the bot leaves each room after its move, so that the server can unload idle rooms. Other players would
     /// see an ordinary bot as disconnected, so this is for the server's own bots.
@@ -55,6 +55,8 @@ impl Bot {
         let plays = |preset: &Preset| self.thinker.can_play(&preset.ruleset());
         stay.presets = self.thinker.is_external().then(|| Preset::all().filter(plays).collect());
         self.connection.send(if options.all_comers { Request::Stay(stay) } else { Request::Remind });
+        // The organiser's server often stops with its tournament, which is no news after the result.
+        let mut is_done = false;
         loop {
             match self.next().await? {
                 Update::Notice(Notice::Due { room } | Notice::Matched { room, .. }) => {
@@ -64,7 +66,14 @@ impl Bot {
                     self.answer_challenge(&game, options)
                 }
                 Update::Notice(Notice::Scored { message, .. }) => report(Report::Scored(&message)),
-                Update::Notice(Notice::TournamentUpdate { message, .. }) => report(Report::Tournament(&message)),
+                Update::Notice(Notice::TournamentUpdate { tournament, what, message, .. }) => {
+                    is_done = !options.all_comers && what == TournamentChange::Finished;
+                    if what == TournamentChange::Away && options.tournament == Some(tournament) {
+                        self.connection.send(Request::EnterTournament(InTournament::new(tournament)));
+                    } else {
+                        report(Report::Tournament(&message));
+                    }
+                }
                 Update::Room { state, event } if should_stay_in_room(&state, options) => {
                     self.on_room_update(state, event.as_ref())
                 }
@@ -90,7 +99,7 @@ impl Bot {
                 Update::Reply { outcome: Err(refusal), .. } => {
                     self.rooms.retain(|&room, it| Some(room) != refusal.room || it.state.is_some());
                 }
-                Update::Offline => report(Report::Connected(false)),
+                Update::Offline if !is_done => report(Report::Connected(false)),
                 Update::Online => {
                     report(Report::Connected(true));
                     options.tournament.map(|tournament| {

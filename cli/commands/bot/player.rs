@@ -69,7 +69,7 @@ impl Player {
             sandbox,
             cores: Cores::unconfined(),
             seed: arguments.seed.unwrap_or_else(rand::random),
-            repeats_games: arguments.seed.is_some(),
+            seeds_by_game_id: arguments.seed.is_none(),
             timing: Timing::ServersClock { most: arguments.move_time },
         };
         let log = move |note: Note<'_>| match note {

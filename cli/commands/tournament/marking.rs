@@ -41,9 +41,7 @@ pub(super) async fn run(arguments: &Arguments, bots: &Path, out: &Path) -> Resul
             TournamentStatus::Running => output::print_status("This run goes on where it was."),
             _ => output::print_status("This run is over already. For a new one, give another --out."),
         }
-        if !status.is_over() {
-            run.print_links(takes_entries && status == TournamentStatus::Open).await?;
-        }
+        run.print_links(takes_entries && status == TournamentStatus::Open).await?;
         run_to_the_end(&mut run.organiser, &submissions, start_at, enter_key(arguments.wait)).await
     };
     let outcome = tokio::select! {

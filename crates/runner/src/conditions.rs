@@ -21,8 +21,9 @@ pub struct Conditions {
     pub sandbox: Sandbox,
     pub cores: Cores,
     pub seed: u64,
-    /// Whether a bot has one seed for all its games. On a ladder each game needs its own, as the same bots meet again.
-    pub repeats_games: bool,
+    /// Whether a game's id is part of its seed. It is where the same bots meet again and again, as on a ladder. A run that
+    /// must be repeatable leaves it out, because ids are random.
+    pub seeds_by_game_id: bool,
     pub timing: Timing,
 }
 
@@ -35,11 +36,16 @@ pub enum Timing {
 }
 
 impl Conditions {
-    /// The seed of the bot that is to move. It does not depend on the opponent, so two identical opponents meet the same
-    /// luck, and get the same marks.
-    pub(crate) fn seed_for(&self, state: &State) -> u64 {
+    /// The seed of the submission that is to move. It differs in each of its games, so that bad luck does not repeat.
+    fn seed_for(&self, state: &State) -> u64 {
+        let names = Vec::from_iter(state.seats.iter().flatten().map(|it| it.who.name.as_str()));
+        game_seed(self.seed_for_yardstick(state), &names)
+    }
+
+    /// The seed of the yardstick that is to move. It does not depend on the opponent, so all meet the same moves.
+    pub(crate) fn seed_for_yardstick(&self, state: &State) -> u64 {
         let name = state.turn.and_then(|seat| state.occupant(seat)).map(|it| it.who.name.as_str());
-        let game = if self.repeats_games { String::new() } else { state.game_id().to_string() };
+        let game = if self.seeds_by_game_id { state.game_id().to_string() } else { String::new() };
         game_seed(self.seed, &[name.unwrap_or_default(), &game])
     }
 

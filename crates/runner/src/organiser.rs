@@ -83,7 +83,7 @@ impl Organiser {
         let settings = &tournament.summary.settings;
         let timing = Timing::Hosted { move_time: Duration::from_millis(settings.move_ms), pace: plan.pace };
         let conditions =
-            Conditions { sandbox, cores: plan.cores.clone(), seed: run.seed, repeats_games: !is_ladder, timing };
+            Conditions { sandbox, cores: plan.cores.clone(), seed: run.seed, seeds_by_game_id: is_ladder, timing };
         let (out, conditions, ruleset, news) =
             (Arc::new(out), Arc::new(conditions), settings.ruleset()?, Arc::new(news));
         Ok(Self { out, tournament, plan, connection, follower, conditions, ruleset, bots: JoinSet::new(), news })

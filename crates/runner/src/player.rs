@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use oxo_bot_client::{Decision, Strategy};
 use oxo_protocol::{RoomId, State};
-use oxo_submissions::{Answer, Fault, Kind, Program, Submission, Turn};
+use oxo_submissions::{Answer, Fault, Kind, Program, Submission, Turn, earlier_turns};
 use parking_lot::Mutex;
 
 use crate::conditions::{Conditions, Timing};
@@ -43,7 +43,9 @@ impl SubmissionPlayer {
     ) -> Arc<Self> {
         let (submission, games, spare) = (Mutex::new(submission), Mutex::default(), Mutex::default());
         let player = Arc::new(Self { submission, conditions, games, spare, log: Box::new(log) });
-        player.start_spare();
+        if player.keeps_spare() {
+            *player.spare.lock() = player.start(None).ok();
+        }
         player
     }
 
@@ -57,8 +59,30 @@ impl SubmissionPlayer {
         Program::start(&submission, &self.conditions.sandbox, core)
     }
 
+    fn keeps_spare(&self) -> bool {
+        matches!(self.conditions.timing, Timing::ServersClock { .. })
+    }
+
+    /// Starts the process for a turn. In a game that was interrupted it is first asked for its earlier moves again, so
+    /// that it remembers what it did then. Where a clock is running, there is no time for that.
+    fn start_for(self: &Arc<Self>, state: &State, turn: Turn) -> Result<Program, Fault> {
+        if self.keeps_spare() {
+            let spare = self.spare.lock().take();
+            self.start_spare();
+            return spare.map_or_else(|| self.start(turn.core), Ok);
+        }
+        let mut program = self.start(turn.core)?;
+        // An engine is told the whole board, and so needs no memory.
+        let earlier = if self.is_gomocup() { Vec::new() } else { earlier_turns(state) };
+        if earlier.iter().any(|state| program.choose(state, turn).is_err()) {
+            return self.start(turn.core);
+        }
+        program.take_output();
+        Ok(program)
+    }
+
     fn start_spare(self: &Arc<Self>) {
-        if matches!(self.conditions.timing, Timing::ServersClock { .. }) {
+        if self.keeps_spare() {
             let player = Arc::clone(self);
             tokio::task::spawn_blocking(move || {
                 // A fault shows when a game starts the program again.
@@ -83,9 +107,9 @@ impl SubmissionPlayer {
         game
     }
 
-    fn take_turn(&self, game: &Game, state: &State, turn: Turn) -> Result<Answer, Fault> {
+    fn take_turn(self: &Arc<Self>, game: &Game, state: &State, turn: Turn) -> Result<Answer, Fault> {
         let mut kept = game.lock();
-        let program = kept.take().or_else(|| self.spare.lock().take()).map_or_else(|| self.start(turn.core), Ok);
+        let program = kept.take().map_or_else(|| self.start_for(state, turn), Ok);
         let mut program = program.inspect_err(|fault| (self.log)(Note::Printed(&fault.output)))?;
         let answer = program.choose(state, turn);
         Some(program.take_output()).filter(|it| !it.is_empty()).inspect(|output| (self.log)(Note::Printed(output)));
@@ -119,7 +143,6 @@ impl Strategy for SubmissionPlayer {
         let Some((_, game)) = self.games.lock().extract_if(.., |(other, _)| *other == room).next() else { return };
         end.into_iter().for_each(|end| (self.log)(Note::Ended(end)));
         tokio::task::spawn_blocking(move || drop(game));
-        self.start_spare();
     }
 
     fn is_gomocup(&self) -> bool {

@@ -35,7 +35,8 @@ impl Strategy for Yardstick {
     fn decide(self: Arc<Self>, state: Box<State>) -> Pin<Box<dyn Future<Output = Decision> + Send>> {
         let conditions = Arc::clone(&self.conditions);
         let search = move |_| {
-            let (started, seed, mut engine) = (Instant::now(), self.conditions.seed_for(&state), self.engine.lock());
+            let (started, seed, mut engine) =
+                (Instant::now(), self.conditions.seed_for_yardstick(&state), self.engine.lock());
             match state.position().and_then(|it| engine.choose_action(self.level, &it, seed, Budget::nodes(NODES))) {
                 Some(action) => Decision::Act(action, Some(started.elapsed())),
                 None => Decision::Forfeit(Fault::crashed("the engine found no move").public()),

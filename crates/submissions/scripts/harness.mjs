@@ -2,12 +2,13 @@
 
 import { spawnSync } from "node:child_process";
 import { appendFileSync, readFileSync, writeSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 
 const PREFIX = "\x1eoxo ";
-const path = process.argv[1];
+process.chdir(dirname(process.argv[1]));
+const path = `./${basename(process.argv[1])}`;
 
 // What the bot prints goes to standard error. That blocks, or Node would keep a flood of it in memory.
 Reflect.get(process.stderr, "_handle")?.setBlocking(true);
@@ -47,7 +48,7 @@ process.on("uncaughtException", fail);
 
 async function load() {
   // This is the game's own copy of the file.
-  if (!/\bexports?\b/.test(readFileSync(path, "utf8"))) {
+  if (!/\bexports?\b.*\b(choose|default)\b/.test(readFileSync(path, "utf8"))) {
     appendFileSync(path, '\n;globalThis.choose ??= typeof choose === "function" ? choose : undefined;');
   }
   const bot = await import(pathToFileURL(path).href);
@@ -62,7 +63,10 @@ try {
     const state = JSON.parse(line);
     counter = state.seed;
     const answer = await choose(state);
-    reply({ answer: typeof answer === "function" ? String(answer) : (answer ?? null) });
+    // Further fields may be too large, or not fit in JSON.
+    const { row, col, choice } = answer ?? {};
+    const move = (row ?? col ?? choice) === undefined ? answer : { row, col, choice };
+    reply({ answer: typeof move === "function" ? String(move) : (move ?? null) });
   }
 } catch (error) {
   fail(error);

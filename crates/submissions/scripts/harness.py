@@ -5,7 +5,7 @@ It is started for every game, so it imports little, and only what a fault needs 
 
 import sys
 
-# The bot's folder comes last, so that a bot named random.py does not hide the standard module.
+# The bot's folder comes last, so that a bot named random.py does not hide a standard module from this file.
 sys.path = [folder for folder in sys.path if folder] + [""]
 
 import faulthandler
@@ -14,6 +14,7 @@ import os
 import random
 
 PREFIX = "\x1eoxo "
+FIELDS = ("row", "col", "choice")
 ONLY_ITS_FILE = "A bot gets only its own file. To use more files, put them all in a folder, and give that as the bot."
 
 
@@ -58,6 +59,12 @@ def main(path: str) -> None:
             output.flush()
         print(PREFIX + text, file=answers, flush=True)
 
+    os.chdir(os.path.dirname(path))
+    path = os.path.join(".", os.path.basename(path))
+    # The modules of a bot with several files come first, as they do when Python runs it.
+    if len(os.listdir()) > 1:
+        sys.path.insert(0, "")
+
     try:
         bot = sys.modules["__bot__"] = type(sys)("__bot__")
         bot.__file__, sys.argv = os.path.abspath(path), [path]
@@ -77,6 +84,9 @@ def main(path: str) -> None:
             faulthandler.dump_traceback_later(max(state["time_ms"], 1) / 1000, file=2)
             answer = bot.choose(state)
             faulthandler.cancel_dump_traceback_later()
+            # Further fields, such as a score of infinity, may not fit in JSON.
+            if isinstance(answer, dict) and any(field in answer for field in FIELDS):
+                answer = {field: answer[field] for field in FIELDS if field in answer}
             reply({"answer": answer})
     except BaseException as error:  # noqa: BLE001
         sys.stderr = output

@@ -1,5 +1,7 @@
 """An oxo bot. To try it, run: oxo arena THIS_FILE easy"""
 
+from __future__ import annotations
+
 import random
 from typing import Any
 

@@ -23,7 +23,7 @@ mod submission;
 pub use fault::Fault;
 pub use log::{append_to_log, private_folder, readable};
 pub use process::{SUPERVISOR_ARGUMENT, supervise, usable_cores};
-pub use program::{Answer, Program, Turn, check, game_seed, speaks_gomocup, state_of};
+pub use program::{Answer, Program, Turn, check, earlier_turns, game_seed, speaks_gomocup, state_of};
 pub use sandbox::{Isolation, Limits, Sandbox, SandboxError};
 pub use starter::starter_for;
 pub use submission::{Folder, Kind, Submission};

@@ -95,7 +95,7 @@ async fn each_fault_of_a_class_costs_one_game_and_is_recorded_for_what_it_is() {
 async fn a_seed_gives_the_same_games_on_any_number_of_cores_and_through_a_kill() {
     let class = Class::with(&["class/a.py", "class/b.py", "class/c.py", "class/d.py"].map(|file| (file, RANDOM)));
     let line = |out: &str| {
-        format!("{MARK} --size 4 --k 3 --out {out} --system swiss --random-openings --yardsticks easy,best")
+        format!("{MARK} --size 4 --k 3 --out {out} --system swiss --rounds 3 --random-openings --yardsticks easy,best")
             .replace("--size 3", "")
     };
     let games = |out: &str| {
@@ -112,7 +112,7 @@ async fn a_seed_gives_the_same_games_on_any_number_of_cores_and_through_a_kill()
     killed.kill().await;
     eventually("the bots to end", async || class.is_clean()).await;
     assert_says(&class.run_ok(&line("two")).await, &["goes on where it was", "with the seed 5"]);
-    assert_eq!((games("one").len(), games("one")), (24, games("two")));
+    assert_eq!((games("one").len(), games("one")), (18, games("two")));
 
     class.run_ok(&(line("other") + " --seed 6")).await;
     assert_ne!(games("one"), games("other"));
@@ -197,4 +197,31 @@ async fn ctrl_c_ends_every_bot_and_forfeits_nothing() {
     std::fs::remove_file(class.path("wait")).unwrap();
     class.run_ok(&line).await;
     assert_has(&json!(class.csv("marks/standings.csv")[0]), json!({"points": "1", "forfeits": "0"}));
+}
+
+#[tokio::test]
+async fn a_bot_that_counts_its_turns_gets_them_again_after_a_kill() {
+    let counter = "turns = 0
+def choose(state):
+    global turns
+    assert turns == len(state['moves']) // 2
+    turns += 1
+    return {'row': state['legal'][0][0], 'col': state['legal'][0][1], 'score': float('inf')}";
+    let class = Class::with(&[("class/a.py", counter), ("class/b/b/player.py", counter)]);
+    class.write("class/a.py", &counter.replace("    turns += 1", "    turns += 1; print('turn', turns)"));
+    let mut killed = class.start(&format!("{MARK} --out marks --pace 500ms"));
+    eventually("a second turn", async || class.read("marks/logs/a.log").contains("turn 2")).await;
+    killed.kill().await;
+    eventually("the bots to end", async || class.is_clean()).await;
+    class.run_ok(&format!("{MARK} --out marks")).await;
+    assert_eq!(columns(&class.csv("marks/games.csv"), &["reason", "detail"]), ["line,"; 2]);
+}
+
+#[tokio::test]
+async fn a_bot_has_other_luck_in_each_game() {
+    let class = Class::with(&[("class/b.py", FIRST), ("class/c.py", FIRST)]);
+    class.write("class/a.py", "def choose(state): raise ValueError(state['seed'])");
+    class.run_ok(&format!("{MARK} --out marks --seed 1")).await;
+    let details = columns(&class.csv("marks/games.csv"), &["detail"]);
+    assert_eq!(std::collections::HashSet::<_>::from_iter(details.iter().filter(|it| !it.is_empty())).len(), 4);
 }

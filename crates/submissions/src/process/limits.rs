@@ -32,7 +32,7 @@ impl UsageLimits {
     pub(super) fn check(&mut self, tree: &Tree) -> Result<(), String> {
         if tree.processes.len() > PROCESSES {
             Err(format!("started more than {PROCESSES} processes"))
-        } else if tree.memory_bytes() > self.memory_bytes {
+        } else if tree.exceeds_memory(self.memory_bytes) {
             Err(format!("used more than {} MiB of memory", self.memory_bytes >> 20))
         } else if Instant::now() >= self.next_disk_check && self.is_scratch_full() {
             Err(format!("filled its scratch folder with more than {} MiB or {FILES} files", (2 * WRITTEN_BYTES) >> 20))

@@ -47,13 +47,22 @@ impl Tree {
         self.processes.iter().for_each(|&pid| _ = kill_process(pid, signal));
     }
 
-    /// The sum of each process's peak of resident memory. A peak shows however seldom it is looked at.
-    pub(super) fn memory_bytes(&self) -> u64 {
-        let peak = |pid: &Pid| {
-            let status = fs::read_to_string(format!("/proc/{}/status", pid.as_raw_pid())).ok()?;
-            status.split_once("\nVmHWM:")?.1.split_whitespace().next()?.parse::<u64>().ok()
+    /// Whether the processes use more than `limit` bytes, or one of them has done so. A peak shows however seldom it is
+    /// looked at. Pages that forked processes share count once, which is slow to measure, and so is done last.
+    pub(super) fn exceeds_memory(&self, limit: u64) -> bool {
+        let bytes = |file: &'static str, field: &'static str| {
+            self.processes.iter().filter_map(move |pid| {
+                let text = fs::read_to_string(format!("/proc/{}/{file}", pid.as_raw_pid())).ok()?;
+                Some(text.split_once(field)?.1.split_whitespace().next()?.parse::<u64>().ok()? << 10)
+            })
         };
-        self.processes.iter().filter_map(peak).sum::<u64>() << 10
+        let peaks = Vec::from_iter(bytes("status", "\nVmHWM:"));
+        let is_shared_too_much = || {
+            let shares = Vec::from_iter(bytes("smaps_rollup", "\nPss:"));
+            // A process that hides its share is judged by its peak.
+            shares.len() < peaks.len() || shares.iter().sum::<u64>() > limit
+        };
+        peaks.iter().any(|&peak| peak > limit) || peaks.iter().sum::<u64>() > limit && is_shared_too_much()
     }
 
     /// Confines every thread to one core.

@@ -47,7 +47,7 @@ fn try_once(submission: &Submission, sandbox: &Sandbox, position: &Position, cor
     }
 }
 
-/// Whether an executable is a Gomocup engine, whatever its name: it is run once, and sent `START`.
+/// Whether an executable is a Gomocup engine, whatever its name: it is run once, and sent `START` for some sizes.
 ///
 /// `oxo arena` and `oxo bot` take an engine's command, and run that as the user's own. So this uses no sandbox, in which
 /// the engine could miss its other files.
@@ -59,11 +59,15 @@ pub fn speaks_gomocup(submission: &Submission) -> bool {
     let (mut stdin, stdout) = child.stdin.take().zip(child.stdout.take()).expect("both were piped");
     let (sender, verdict) = mpsc::channel();
     std::thread::spawn(move || {
-        let is_engines = |line: Vec<u8>| oxo_gomocup::answer_to("START", &String::from_utf8_lossy(&line)).is_some();
+        // `ERROR` shows nothing, because any program may print that for a line which it cannot read.
+        let is_engines = |line: Vec<u8>| {
+            let line = String::from_utf8_lossy(&line).trim().to_ascii_uppercase();
+            line.split_whitespace().next() == Some("OK") || line.starts_with("NAME=")
+        };
         sender.send(BufReader::new(stdout.take(1 << 20)).split(b'\n').map_while(Result::ok).any(is_engines))
     });
     // A program that has exited already is no engine, which the end of its output shows.
-    let _ = stdin.write_all(b"START 15\n");
+    let _ = stdin.write_all(b"START 15\nSTART 20\nSTART 3\nABOUT\n");
     let early = verdict.recv_timeout(PROBE_TIMES[0]);
     drop(stdin);
     let is_engine = early.or_else(|_| verdict.recv_timeout(PROBE_TIMES[1])).unwrap_or(false);

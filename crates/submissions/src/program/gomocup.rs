@@ -41,7 +41,7 @@ impl Transport for EngineProcess {
             let answer =
                 self.process.receive(asked + self.turn.limit.saturating_sub(self.used), |it| answer_to(lines, it));
             self.used += asked.elapsed();
-            answer.map_err(|cause| not_answered(cause, self.turn))
+            answer.map_err(|cause| not_answered(cause, self.turn, ""))
         };
         answer.map_err(|fault| {
             self.fault = Some(fault);

@@ -36,7 +36,12 @@ pub(super) struct JsonLines {
 
 impl JsonLines {
     pub(super) fn new(process: Process, sandbox: &Sandbox, has_harness: bool) -> Self {
-        Self { process, has_harness, start_time: Some(sandbox.limits.start_time), reads_input: !sandbox.is_custom }
+        Self {
+            process,
+            has_harness,
+            start_time: Some(sandbox.limits.start_time),
+            reads_input: !sandbox.has_users_wrapper,
+        }
     }
 
     /// Waits for a harness to load its bot. An executable says nothing until it is asked.
@@ -61,7 +66,10 @@ impl JsonLines {
             limit += if has_started { Duration::ZERO } else { time };
         }
         let (asked, parse) = (Instant::now(), if self.has_harness { harness_reply } else { executable_reply });
-        match self.process.receive(asked + limit, parse).map_err(|cause| not_answered(cause, turn))? {
+        let advice =
+            if self.has_harness { "" } else { r#". It must print and flush a line like {"row": 3, "col": 3}"# };
+        let late = |cause| not_answered(cause, turn, advice);
+        match self.process.receive(asked + limit, parse).map_err(late)? {
             Reply::Answer(value) => Ok(Answer { time: asked.elapsed(), action: answer::referee(&value, position)? }),
             Reply::Error(exception) => Err(Fault::crashed(&exception)),
             Reply::Ready => Err(Fault::illegal("answered with no move")),
@@ -74,9 +82,11 @@ fn harness_reply(line: &str) -> Option<Reply> {
 }
 
 /// An executable's answer is a line that is, or ends in, a JSON object with `row`, `col` or `choice`. So text that it
-/// prints first, even with no line break, does no harm.
+/// prints first, even with no line break, does no harm. An object with a `seat` is one of `moves` that it has printed.
 fn executable_reply(line: &str) -> Option<Reply> {
-    let is_answer = |value: &Value| ["row", "col", "choice"].iter().any(|field| value.get(field).is_some());
+    let is_answer = |value: &Value| {
+        value.get("seat").is_none() && ["row", "col", "choice"].iter().any(|field| value.get(field).is_some())
+    };
     let mut objects =
         [line.find('{')?, line.rfind('{')?].into_iter().filter_map(|at| serde_json::from_str(&line[at..]).ok());
     objects.find(is_answer).map(Reply::Answer)
@@ -88,7 +98,14 @@ fn only_an_object_with_a_move_in_it_is_an_executables_answer() {
     for line in [r#"{"row": 1, "col": 2}"#, "thinking {...}{\"choice\":\"white\"}\r\n", r#"{"row":1,"why":{"a":1}}"#] {
         assert!(executable_reply(line).is_some(), "{line}");
     }
-    for line in ["", "3", "[1, 2]", "{'row': 1, 'col': 2}", r#"{"moves": [{"row": 1, "col": 2}]}"#, r#"{"depth": 3}"#] {
+    for line in [
+        "",
+        "3",
+        "[1, 2]",
+        "{'row': 1, 'col': 2}",
+        r#"{"moves": [{"row": 1, "col": 2}]}"#,
+        r#"saw {"seat":0,"row":1,"col":2}"#,
+    ] {
         assert!(executable_reply(line).is_none(), "{line}");
     }
 }

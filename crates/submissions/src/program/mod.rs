@@ -13,7 +13,7 @@ use oxo_protocol::{EndReason, State};
 use oxo_rules::Action;
 
 pub use check::{check, speaks_gomocup};
-pub use state::{game_seed, state_of};
+pub use state::{earlier_turns, game_seed, state_of};
 
 use crate::fault::Fault;
 use crate::process::{NoAnswer, Process};
@@ -127,6 +127,6 @@ fn not_started(cause: NoAnswer, start_time: Duration) -> Fault {
     Fault { is_at_start: true, ..fault }
 }
 
-fn not_answered(cause: NoAnswer, turn: Turn) -> Fault {
-    fault_of(cause, || format!("gave no answer within its {} s", turn.time.as_secs_f64()))
+fn not_answered(cause: NoAnswer, turn: Turn, advice: &str) -> Fault {
+    fault_of(cause, || format!("gave no answer within its {} s{advice}", turn.time.as_secs_f64()))
 }

@@ -18,6 +18,21 @@ pub fn state_of(position: &Position, names: &[&Name]) -> State {
     state
 }
 
+/// The states in which the seat to move has had its earlier turns of this game, oldest first.
+pub fn earlier_turns(state: &State) -> Vec<State> {
+    let Some(mut position) = state.position() else { return Vec::new() };
+    let mut turns = Vec::new();
+    while position.take_back().is_some() {
+        if position.turn() == state.turn {
+            let mut earlier = state.clone();
+            (earlier.moves, earlier.playable) = (position.moves().to_vec(), Playable::of(&position, true));
+            turns.push(earlier);
+        }
+    }
+    turns.reverse();
+    turns
+}
+
 /// A seed for one game, which depends on nothing but the run's seed and these words.
 pub fn game_seed(seed: u64, words: &[&str]) -> u64 {
     let hash = Sha256::digest(format!("{seed}\0{}", words.join("\0")));

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use crate::submission::{EntryPoint, Kind};
+use crate::submission::{EntryPoint, Kind, Submission};
 use interpreters::{Interpreters, find_program};
 
 /// In a `--wrap` command, this stands for the scratch folder.
@@ -52,7 +52,7 @@ pub struct Sandbox {
     /// The command before the program's own, with [`SCRATCH_PLACEHOLDER`] in it.
     wrapper: Vec<OsString>,
     /// Whether the wrapper is the user's. It may have interpreters of its own, and may read a program's input early.
-    pub(crate) is_custom: bool,
+    pub(crate) has_users_wrapper: bool,
     interpreters: Interpreters,
 }
 
@@ -67,9 +67,9 @@ pub(crate) struct Launch {
 impl Sandbox {
     /// Finds the interpreters, and tries the sandbox once.
     pub fn new(isolation: Isolation, limits: Limits) -> Result<Self, SandboxError> {
-        let (interpreters, is_custom) = (Interpreters::find(), matches!(isolation, Isolation::Command(_)));
+        let (interpreters, has_users_wrapper) = (Interpreters::find(), matches!(isolation, Isolation::Command(_)));
         let mut sandbox =
-            Self { limits, missing: None, stop: Arc::default(), wrapper: Vec::new(), is_custom, interpreters };
+            Self { limits, missing: None, stop: Arc::default(), wrapper: Vec::new(), has_users_wrapper, interpreters };
         match isolation {
             Isolation::None => {}
             Isolation::Command(command) => {
@@ -109,10 +109,15 @@ impl Sandbox {
         }
     }
 
+    /// Fails if a submission's interpreter is not installed, which is no fault of its author.
+    pub fn require_interpreter(&self, submission: &Submission) -> Result<(), String> {
+        submission.entry_point.iter().try_for_each(|entry| self.launch(entry).map(drop))
+    }
+
     /// How to start a submission. It fails if the submission's interpreter is not installed.
     pub(crate) fn launch(&self, EntryPoint { kind, file }: &EntryPoint) -> Result<Launch, String> {
         let interpreter = |found: Option<&Path>, name: &str| match found {
-            _ if self.is_custom => Ok(OsString::from(name)),
+            _ if self.has_users_wrapper => Ok(OsString::from(name)),
             Some(path) => Ok(path.into()),
             None => Err(format!("{name} is not installed")),
         };

@@ -19,7 +19,7 @@ const MAX_FILES: usize = 5000;
 pub(super) fn is_ignored(name: &OsStr) -> bool {
     let name = name.to_string_lossy();
     name.starts_with('.')
-        || name.ends_with('~')
+        || ["~", ".bak", ".orig", ".swp", ".tmp"].iter().any(|ending| name.ends_with(ending))
         || ["__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini"].contains(&&*name)
 }
 

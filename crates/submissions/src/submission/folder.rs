@@ -6,8 +6,8 @@ use std::{fs, io};
 
 use oxo_protocol::Name;
 
-use super::Submission;
 use super::files::is_ignored;
+use super::{Kind, Submission};
 
 /// The endings, and the whole names, of files that are plainly nobody's attempt at a bot.
 const DOCUMENTS: [&str; 16] = [
@@ -40,7 +40,9 @@ impl Folder {
 
 fn is_document(path: &Path) -> bool {
     let ending = path.extension().or(path.file_name()).unwrap_or_default();
-    !path.is_dir() && DOCUMENTS.iter().any(|it| ending.eq_ignore_ascii_case(it))
+    let has_inner_ending = Kind::of_source(path.file_stem().unwrap_or_default().as_ref()).is_some();
+    let is_renamed_bot = ending.eq_ignore_ascii_case("txt") && has_inner_ending;
+    !path.is_dir() && !is_renamed_bot && DOCUMENTS.iter().any(|it| ending.eq_ignore_ascii_case(it))
 }
 
 /// Of two submissions with one name, each keeps its ending. If that is not enough, each also gets a number in front.
@@ -59,7 +61,6 @@ fn make_names_differ(submissions: &mut [Submission]) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Kind;
 
     #[test]
     fn every_attempt_at_a_bot_is_listed_under_a_name_of_its_own() {
@@ -74,7 +75,14 @@ mod tests {
             ("cy v1.2/._solver.py", ""),
             ("di/a.py", ""),
             ("di/b.py", ""),
+            ("ada.bak", ""),
             ("ed.java", "class Ed {}"),
+            ("fay.py", "#!/usr/bin/env python3\ndef choose(board): pass\nfor line in sys.stdin"),
+            ("ivy.py.txt", ""),
+            ("jo/jo/solver.py", "def choose(state)"),
+            ("jo/jo/main.py", ""),
+            ("kim/solver", "\x7FELF"),
+            ("kim/solver.c", ""),
             ("flo.py", "#!/usr/bin/env python3\nfor line in sys.stdin"),
             ("gus.sh", "#!/bin/sh\r\n"),
             ("pbrain-hal", "\x7FELF"),
@@ -95,8 +103,12 @@ mod tests {
             ("cy v1.2", Some(Kind::Python)),
             ("di", None),
             ("ed", None),
+            ("fay", Some(Kind::JsonLines)),
             ("flo", Some(Kind::JsonLines)),
             ("gus", None),
+            ("ivy.py", Some(Kind::Python)),
+            ("jo", Some(Kind::Python)),
+            ("kim", Some(Kind::JsonLines)),
             ("pbrain-hal", Some(Kind::Gomocup)),
         ];
         assert_eq!((found.as_slice(), skipped), (&expected[..], vec![folder.path().join("README")]));

@@ -122,7 +122,7 @@ impl Tournament {
         let (pairing, sides) = (&self.pairings[slot.pairing], self.sides(slot.pairing));
         let scores = [0, 1].map(|side| Some((sides[side].player, pairing.score(slot.game, side)?)));
         if let (Some(ladder), [Some(a), Some(b)]) = (&mut self.ladder, scores) {
-            ladder.add_game([a, b], why);
+            ladder.add_game([a, b], why, self.pairings[slot.pairing].games[slot.game].room.is_some());
         }
     }
 

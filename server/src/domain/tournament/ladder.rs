@@ -58,13 +58,13 @@ impl Ladder {
         self.records.retain(|&player, _| stays(player));
     }
 
-    /// Adds a game with these two scores. One that somebody did not come to changes no rating.
-    pub(super) fn add_game(&mut self, scores: [(PlayerId, Score); 2], why: Ending) {
+    /// Adds a game with these two scores. One that never began, or that somebody did not come to, changes no rating.
+    pub(super) fn add_game(&mut self, scores: [(PlayerId, Score); 2], why: Ending, has_begun: bool) {
         let before = scores.map(|(player, _)| self.record(player).strength);
         for ((player, score), opponent) in scores.into_iter().zip([before[1], before[0]]) {
             let record = self.records.entry(player).or_default();
             record.results.add(score, why);
-            if !matches!(why, Ending::NoShow | Ending::Removed) {
+            if has_begun && !matches!(why, Ending::NoShow | Ending::Removed) {
                 record.strength = record.strength.after_game([(opponent, score)], 0.0);
                 record.add_point(self.round_began_ms.unwrap_or_default());
             }

@@ -93,22 +93,22 @@ impl Tournament {
         Event::Paired { pairs: pairs.into_iter().map(|sides| Pair { sides, opening: opening() }).collect(), bye }
     }
 
-    /// With an odd number of entrants, one who is away or cannot start sits the round out, and scores nothing for it.
-    /// Failing that, the bye goes to somebody who has shown that they are there, and has had the fewest byes.
+    /// A bot that cannot start is not paired, since whoever met it would get points for nothing. With an odd number of
+    /// entrants, one who is away sits the round out, and scores nothing for it. Failing that, the bye goes to somebody
+    /// who has shown that they are there, and has had the fewest byes.
     fn swiss_round(&self, is_online: &impl Fn(PlayerId) -> bool) -> Option<Round> {
         let mut met = vec![vec![false; self.entrants.len()]; self.entrants.len()];
         for [a, b] in self.pairings.iter().map(|pairing| pairing.sides) {
             (met[a][b], met[b][a]) = (true, true);
         }
-        let ranked: Vec<_> =
-            self.standings().iter().map(|row| row.entrant).filter(|&it| !self.entrants[it].is_out).collect();
+        let can_play = |&index: &usize| !self.entrants[index].is_out && self.fault_of(self.entrants[index]).is_none();
+        let ranked: Vec<_> = self.standings().iter().map(|row| row.entrant).filter(can_play).collect();
         let bye_order = |index: usize| {
             let (entrant, byes) = (self.entrants[index], self.byes.iter().filter(|&&bye| bye == Some(index)).count());
-            (!entrant.is_away() && self.fault_of(entrant).is_none(), !entrant.can_win_by_absence(is_online), byes)
+            (!entrant.is_away(), !entrant.can_win_by_absence(is_online), byes)
         };
         let Round { pairs, bye } = pairing::swiss(&ranked, |a, b| met[a][b], bye_order)?;
-        let scores_bye = |entrant: Entrant| !entrant.is_away() && self.fault_of(entrant).is_none();
-        Some(Round { pairs, bye: bye.filter(|&index| scores_bye(self.entrants[index])) })
+        Some(Round { pairs, bye: bye.filter(|&index| !self.entrants[index].is_away()) })
     }
 
     /// Forfeits the games that will not be played. Those of an entrant who is out or cannot start are forfeited at

@@ -52,6 +52,8 @@ fn bots_that_cannot_start_score_nothing_even_against_each_other_or_by_a_bye() {
         }
         if system == "round_robin" {
             assert_eq!((view.entrants[0].tally.wins, view.entrants[0].forfeit_wins, test.games_begun()), (8, 4, 6));
+        } else {
+            assert!(view.entrants.iter().all(|it| it.forfeit_wins == 0));
         }
     }
 }

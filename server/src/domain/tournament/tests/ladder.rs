@@ -95,3 +95,12 @@ fn a_bot_that_leaves_is_gone_with_the_next_round_and_may_enter_again() {
     test.send(player(0), Command::Enter(PlayerKind::Bot)).unwrap();
     assert_eq!(test.rating_of(0).history, [[0; 2]; 0]);
 }
+
+#[test]
+fn a_version_that_cannot_start_costs_no_rating_for_a_game_that_never_began() {
+    let mut test = ladder(2);
+    let fault = Some(Fault { why: Ending::Crashed, detail: Detail::fitted("SyntaxError") });
+    test.send(ORGANISER, Command::Host { player: player(0), fault }).unwrap();
+    test.finish_and_wait(0);
+    assert!(test.rating_of(0).rating.rating > 1600, "it won the only game that was played");
+}
