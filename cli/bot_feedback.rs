@@ -65,7 +65,8 @@ fn mistake(finding: &Finding, moves: &[Move]) -> String {
     let kind = match finding.fault {
         oxo_engine::Fault::MissedWin => "missed a win",
         oxo_engine::Fault::LosingMove => "let the opponent force a win",
-        _ => "made its chances much worse",
+        oxo_engine::Fault::MissedBlock => "left a threat unblocked",
+        _ => "made its chances worse",
     };
     let better = finding.better.first().map(|it| format!(" Better was {}.", cell(it))).unwrap_or_default();
     format!("move {}, at {}, which {kind}.{better}", finding.index + 1, cell(&moves[finding.index]))

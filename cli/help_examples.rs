@@ -77,6 +77,7 @@ pub(crate) const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
         "analyze",
         &[
             ("A file", "oxo analyze game.sgf"),
+            ("The best lines in a position", "oxo analyze position.pos --lines 5 --time 10"),
             ("A game on a server", "oxo analyze http://localhost:8080/w/k7m2xq9d-1 --json"),
         ],
     ),
@@ -85,6 +86,8 @@ pub(crate) const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
         "export",
         &[
             ("Save a game", "oxo export k7m2xq9d-1 --format sgf > game.sgf"),
+            ("List the games of a database", "oxo export renjunet.rif --list"),
+            ("Draw one of them", "oxo export renjunet.rif --number 12 --format svg > game.svg"),
             ("Convert a record", "oxo export game.sgf --format psq"),
         ],
     ),

@@ -12,6 +12,6 @@ mod analyst;
 mod host;
 mod offline;
 
-pub use analyst::{EngineAnalyst, REVIEW_MOVE_TIME};
+pub use analyst::{EngineAnalyst, ReviewEffort};
 pub use host::{Host, HostHandle};
 pub use offline::OfflineServer;

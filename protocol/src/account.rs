@@ -38,7 +38,7 @@ pub struct Export {
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
 pub struct Exported {
-    /// The games, newest first.
+    /// The games, newest first. Those that were played come before those of the library, whose room is `imported`.
     pub records: Vec<State>,
     /// The `cursor` with which to request the next page, or `null` on the last page.
     pub next: Option<String>,

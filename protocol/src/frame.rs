@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::analysis::Review;
 use crate::common::VERSION;
 use crate::error::{ErrorCode, Refusal};
 use crate::event::RoomEvent;
@@ -102,6 +103,13 @@ fn decode_request(kind: &Value, text: &str) -> Result<Request, Refusal> {
         "transfer" => Request::Transfer,
         "hint" => Request::Hint(decode_body(text)?),
         "review" => Request::Review(decode_with_ruleset(text)?),
+        // The game is decoded alone first, because serde's error for a flattened field does not name it.
+        "analyze" => Request::Analyze(decode_with_ruleset::<Review>(text).and_then(|_| decode_body(text))?),
+        "stop_analysis" => Request::StopAnalysis,
+        "position" => Request::Position(decode_with_ruleset(text)?),
+        "library" => Request::Library(decode_body(text)?),
+        "open_saved" => Request::OpenSaved(decode_body(text)?),
+        "delete_saved" => Request::DeleteSaved(decode_body(text)?),
         "refuse" => Request::Refuse(decode_body(text)?),
         "lobby" => Request::Lobby(decode_body(text)?),
         "seek" => Request::Seek(decode_with_ruleset(text)?),

@@ -31,6 +31,51 @@ pub struct Games {
     /// The maximum number of games on the page. The default is 20, and a page has at most 100.
     #[serde(skip_serializing_if = "is_default")]
     pub limit: Option<u32>,
+    /// Lists only the games that match.
+    #[serde(skip_serializing_if = "is_default")]
+    pub search: Option<Search>,
+}
+
+/// The conditions that a game in a list must all meet. Every field is optional.
+///
+/// One request looks at 1,000 games at most. So a page may be short or empty, and still have a `next`.
+#[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Search {
+    /// A part of the name of a player other than the sender, in any case. In the library it may be of the title too.
+    #[serde(skip_serializing_if = "is_default")]
+    pub opponent: String,
+    /// The name of a variant, such as `renju`, or of a preset, such as `five`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub variant: String,
+    /// How the game ended.
+    #[serde(skip_serializing_if = "is_default")]
+    pub result: Option<GameResult>,
+    /// The first day, as `2026-06-22`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub from: String,
+    /// The last day.
+    #[serde(skip_serializing_if = "is_default")]
+    pub to: String,
+    /// How far the sender's time zone is ahead of UTC, in minutes. It decides on which day a game was played.
+    #[serde(skip_serializing_if = "is_default")]
+    pub utc_offset: i16,
+}
+
+/// How a game ended for the sender. In a game that is not theirs it is for Black, or whoever moved first.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum GameResult {
+    /// That player won.
+    Won,
+    /// Another player won.
+    Lost,
+    /// It ended, and nobody won.
+    Draw,
+    /// It has not ended.
+    Unfinished,
 }
 
 /// Selects the games that `games` lists.

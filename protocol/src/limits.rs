@@ -30,6 +30,10 @@ pub const SLOW_CLOCK_MS: i64 = 7_200_000;
 pub const PAGE_DEFAULT: u32 = 20;
 /// The maximum number of rows on a page.
 pub const PAGE_MAX: u32 = 100;
+/// The maximum number of lines that `analyze` finds.
+pub const ANALYSIS_LINES: u8 = 10;
+/// The maximum number of games that one request looks at for a `search`.
+pub const SEARCHED_GAMES: u32 = 1000;
 /// The maximum number of points in the history of one rating in a profile.
 pub const HISTORY_POINTS: u32 = 200;
 /// The maximum number of opponents that a profile lists.

@@ -5,11 +5,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::account::Exported;
-use crate::analysis::{Finding, Hint};
+use crate::analysis::{Analysis, Finding, Hint, Reviewed};
 use crate::common::{VERSION, is_default};
 use crate::error::Refusal;
 use crate::games::GamePage;
 use crate::id::{GameId, Seq, Token};
+use crate::library::LibraryPage;
 use crate::lobby::Lobby;
 use crate::player::{Handle, Leaderboard, Profile, Rating};
 use crate::state::State;
@@ -67,6 +68,7 @@ pub enum Reply {
     /// The reply to `games`, with one page of the list.
     Games(GamePage),
     /// The reply to `replay`: the room's state at the end of that game, or its current state if the game is unfinished.
+    /// It also answers `position` and `open_saved`, for a game that has no room.
     Record(Box<State>),
     /// The reply to `hint`, with the move that the engine recommends.
     Hint(Hint),
@@ -79,6 +81,12 @@ pub enum Reply {
     Pong,
     /// The request failed.
     Error(Refusal),
+    /// The reply to `review` with `chances`.
+    Reviewed(Reviewed),
+    /// The reply to `analyze`. With `progress` it is also pushed as the search deepens.
+    Analysis(Analysis),
+    /// The reply to `library`, with one page of the list.
+    Library(LibraryPage),
     /// A reply that was added in a later release.
     #[serde(other)]
     #[schemars(skip)]

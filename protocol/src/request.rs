@@ -7,13 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::account::{Export, Rename, Revoke};
 use crate::admin::Admin;
-use crate::analysis::Review;
+use crate::analysis::{Analyze, Review};
 use crate::common::{VERSION, is_default};
 use crate::create::Create;
 use crate::games::{Games, Replay};
 use crate::hosting::{Forfeit, HostEntrant};
 use crate::id::{RoomId, Seq, Token, TournamentId};
 use crate::ladder::SetVersion;
+use crate::library::{DeleteSaved, Library, OpenSaved};
 use crate::lobby::{Follow, Seek, Stay};
 use crate::offer::OfferKind;
 use crate::player::{LeaderboardQuery, ProfileQuery};
@@ -33,7 +34,8 @@ pub enum Request {
     Rename(Rename),
     /// Changes the sender's name and reserves it, so that nobody else can claim it or a lookalike. The reply is `you`.
     ClaimName(Rename),
-    /// Renames the sender to "Anonymous", and deletes the names of their `local` seats. The reply is `you`.
+    /// Renames the sender to "Anonymous", and deletes their library and the names of their `local` seats. The reply
+    /// is `you`.
     Erase,
     /// Creates an additional token for the sender. The reply is `token`.
     NewToken,
@@ -139,6 +141,18 @@ pub enum Request {
     HostEntrant(HostEntrant),
     /// Marks a new version of the sender's program on a ladder. The reply is `tournament`.
     SetVersion(SetVersion),
+    /// Asks the engine for the best lines in a position. The reply is `analysis`.
+    Analyze(Box<Analyze>),
+    /// Ends this connection's `analyze` with `progress`, which is then answered. The reply is `ok`.
+    StopAnalysis,
+    /// Asks what the rules say of a position: its result, or what may be played. The reply is `record`.
+    Position(Review),
+    /// Lists the sender's saved games. The reply is `library`.
+    Library(Library),
+    /// Fetches one of the sender's saved games. The reply is `record`.
+    OpenSaved(OpenSaved),
+    /// Deletes some of the sender's saved games. The reply is `ok`.
+    DeleteSaved(DeleteSaved),
 }
 
 impl Request {
@@ -165,7 +179,8 @@ impl Request {
             Self::Create(it) => it.setup(),
             Self::Seek(it) => it.setup(),
             Self::CreateTournament(it) => it.setup(),
-            Self::Review(it) => it.setup(),
+            Self::Review(it) | Self::Position(it) => it.setup(),
+            Self::Analyze(it) => it.game.setup(),
             _ => return None,
         })
     }

@@ -1,6 +1,6 @@
 //! The snapshot of a room that a client receives.
 
-use oxo_rules::{Coord, Game, Move, Position, Rules, Ruleset, Seat, Setup};
+use oxo_rules::{Coord, Game, Move, Outcome, Position, Rules, Ruleset, Seat, Setup};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +8,7 @@ use crate::clock::Clock;
 use crate::common::is_default;
 use crate::end_reason::EndReason;
 use crate::id::{GameId, RoomId, Seq, TournamentId};
+use crate::notes::Notes;
 use crate::offer::{BarredOffer, OpenOffer};
 use crate::playable::Playable;
 use crate::player::Handle;
@@ -113,6 +114,13 @@ pub struct State {
     /// The milliseconds that each of `moves` was charged for. It is present only in the replay of a tournament's game.
     #[serde(default, skip_serializing_if = "is_default")]
     pub times_ms: Vec<u32>,
+    /// In a record, how many of the first `moves` are stones that were set up, where no game leads to them. They are
+    /// in no order, and where the game has colours, seat 0 holds Black.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub setup_stones: usize,
+    /// In a record from a file or from the library, its date, comments and variations.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub notes: Option<Box<Notes>>,
     /// The variant, the opening rule and the starting moves.
     #[serde(flatten)]
     pub variant: VariantFields,
@@ -176,9 +184,33 @@ impl State {
             closed: false,
             detail: None,
             times_ms: Vec::new(),
+            setup_stones: 0,
+            notes: None,
             variant: VariantFields::default(),
             playable: Playable::default(),
         }
+    }
+
+    /// Sets the moves, and the turn or the result, as they are in `position`.
+    pub fn set_position(&mut self, position: &Position) {
+        (self.moves, self.turn) = (position.moves().to_vec(), position.turn());
+        self.status = if self.turn.is_some() { Status::Playing } else { Status::Finished };
+        self.playable = Playable::of(position, self.turn.is_some());
+        (self.winner, self.reason, self.line) = match position.outcome() {
+            Some(Outcome::Won(winner, line)) => (Some(winner), Some(EndReason::Line), line.cells().collect()),
+            Some(Outcome::Full) => (None, Some(EndReason::Full), Vec::new()),
+            Some(Outcome::Blocked) => (None, Some(EndReason::Blocked), Vec::new()),
+            None => (None, None, Vec::new()),
+        };
+        self.setup_stones = if position.ruleset().start().is_empty() { position.unplayed_moves() } else { 0 };
+    }
+
+    /// The state of a game that has no room, with no players. Its room's id is `imported`.
+    pub fn of_position(position: &Position) -> Self {
+        let (room, ruleset) = ("imported".parse().expect("that is a valid id"), position.ruleset());
+        let mut state = Self::empty(room, ruleset.rules()).with_ruleset(ruleset);
+        state.set_position(position);
+        state
     }
 
     /// Replays the moves into a [`Position`], for a bot to search. Returns `None` if the state breaks the rules, or has
@@ -187,8 +219,10 @@ impl State {
         let mut setup = self.setup();
         // The state does not say when a seat retired, so a replay could detect an early draw that never happened.
         setup.early_draw &= self.retired.is_empty();
-        let mut position =
-            Position::replay(setup.ruleset().ok()?, &self.moves, &self.playable.chosen, self.turn).ok()?;
+        let mut position = match (setup.ruleset().ok()?, self.setup_stones) {
+            (ruleset, 0) => Position::replay(ruleset, &self.moves, &self.playable.chosen, self.turn).ok()?,
+            (ruleset, stones) => Position::replay_from_setup(ruleset, &self.moves, stones, self.turn).ok()?,
+        };
         self.retired.iter().for_each(|&seat| position.retire(seat));
         Some(position)
     }

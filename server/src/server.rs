@@ -103,7 +103,7 @@ impl Server {
             router: router.clone(),
             room_creator: room_creator.clone(),
             queries: Queries { store: store.clone(), players: players.clone(), counts_by_name: config.counts_by_name },
-            analyses: Analyses(config.analyst),
+            analyses: Analyses::new(config.analyst),
             lobby: lobby.clone(),
             renamer: renamer.clone(),
             admin: Admin { store: store.clone(), players: players.clone(), router: router.clone(), renamer },
@@ -217,7 +217,7 @@ impl LocalParts {
             bots.push(players.add_bot(store, level, name).await?);
         }
         let players = Arc::new(players);
-        let (analyses, claim_after) = (Analyses(config.analyst.clone()), config.claim_after);
+        let (analyses, claim_after) = (Analyses::new(config.analyst.clone()), config.claim_after);
         let reconnect_wait = config.policy.limits.time(Limit::ReconnectWait);
         let rooms =
             RoomSpawner { store: store.clone(), players: players.clone(), analyses, claim_after, reconnect_wait };

@@ -4,7 +4,6 @@ import { showLoadFailure, showNotFound } from "./components/not-found.js";
 import { localPage } from "./game/local-page.js";
 import { roomPage } from "./game/room-page.js";
 import { homePage } from "./home/home-page.js";
-import { myGamesPage } from "./home/my-games-page.js";
 import { h } from "./lib/dom.js";
 import { pathSegments, saveInHistory } from "./lib/navigation.js";
 import { noteNewScreen } from "./lib/tap-guard.js";
@@ -75,7 +74,7 @@ export class Router {
 }
 
 /**
- * The route table. Pages in `replay/` and `community/` are imported on demand, to keep a first visit small.
+ * The route table. Pages that a game does not need are imported on demand, to keep a first visit small.
  * @param {PageContext} context
  */
 async function openPage(context) {
@@ -87,7 +86,10 @@ async function openPage(context) {
   if (id === undefined) {
     if (name === "") return homePage(context);
     if (name === "local") return localPage(context);
-    if (name === "my") return myGamesPage(context);
+    if (name === "my")
+      return (await importPageModule(context, () => import("./library/my-games-page.js")))?.myGamesPage(context);
+    if (name === "analysis")
+      return (await importPageModule(context, () => import("./analysis/analysis-page.js")))?.analysisPage(context);
     if (name === "import")
       return (await importPageModule(context, () => import("./replay/import-page.js")))?.importPage(context);
   } else {

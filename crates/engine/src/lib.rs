@@ -48,6 +48,6 @@ pub use draw_offer::{can_still_win, has_winning_chances};
 pub use engine::Engine;
 pub use level::{Level, UnknownLevel};
 pub use opening::{even_opening, even_position};
-pub use review::{Fault, Finding, Review};
+pub use review::{Fault, Finding, Review, Threat};
 pub use time_management::time_for_move;
 pub use verdict::Verdict;

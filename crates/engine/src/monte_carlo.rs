@@ -4,11 +4,13 @@
 //! It takes the heuristic's best few moves and plays many quick games (playouts) from each. The UCB1 bandit rule gives
 //! more playouts to the moves that do well. No tree is built below the root.
 
-use oxo_rules::{Coord, Line, Position, Seat};
+use oxo_rules::{Coord, Line, Position, Seat, SeatSet};
 use rand::{Rng, RngExt};
 
 use crate::budget::Budget;
 use crate::heuristic::ranked_moves;
+use crate::line_game::is_line_game;
+use crate::tree_search::play_out;
 
 /// The number of moves that are compared.
 const CANDIDATES: usize = 8;
@@ -16,6 +18,10 @@ const CANDIDATES: usize = 8;
 const SAMPLED_CELLS: usize = 16;
 /// The exploration constant of UCB1, which favours the moves that have had few playouts.
 const EXPLORATION: f64 = 0.5;
+/// The most playouts for an estimate of the chances, whose standard error is then 2.5 points at most.
+const MAX_PLAYOUTS: f64 = 400.0;
+/// A move of such a playout takes about as long as this many nodes of the other searches.
+const NODES_PER_PLAYOUT_MOVE: u64 = 3;
 /// The owner of a line that nobody can complete.
 const DEAD: u8 = u8::MAX;
 
@@ -34,7 +40,8 @@ pub(crate) fn search(position: &Position, seat: Seat, budget: Budget<'_>, rng: &
         let untried = results.iter().position(|&(_, games)| games == 0.0);
         let chosen = untried.unwrap_or_else(|| argmax(results.iter().map(ucb)));
         let mut playout = start.clone();
-        results[chosen].0 += playout.play_out(line_map.cell_index(cells[chosen]), rng);
+        let winner = playout.play_out(line_map.cell_index(cells[chosen]), rng);
+        results[chosen].0 += winner.map_or(1.0 / f64::from(start.players), |player| f64::from(player == 0));
         results[chosen].1 += 1.0;
         nodes += (start.empty.len() - playout.empty.len()) as u64;
         if budget.is_exhausted(nodes) {
@@ -42,6 +49,31 @@ pub(crate) fn search(position: &Position, seat: Seat, budget: Budget<'_>, rng: &
         }
     }
     Some((*cells.get(argmax(results.iter().map(|&(_, games)| games)))?, nodes))
+}
+
+/// Every seat's expected score in percent, from playouts. A draw is shared among those who have not retired.
+pub(crate) fn chances(position: &Position, budget: Budget<'_>, rng: &mut impl Rng) -> Vec<u8> {
+    let (active, line_map) = (position.active(), LineMap::of(position));
+    let start =
+        position.turn().filter(|_| is_line_game(position)).map(|seat| (seat, Playout::of(position, seat, &line_map)));
+    let (mut points, mut games, mut nodes) = (vec![0.0; position.ruleset().rules().players().into()], 0.0, 0);
+    while games == 0.0 || games < MAX_PLAYOUTS && !budget.is_exhausted(nodes) {
+        let (winner, moves) = match start.clone() {
+            Some((seat, mut playout)) => {
+                let (empty, cell) = (playout.empty.len(), playout.win_or_block(0));
+                let winner = playout.play_out(cell.unwrap_or_else(|| playout.sampled_move(0, rng)), rng);
+                (
+                    winner.and_then(|player| active.round_from(seat).nth(player.into())),
+                    (empty - playout.empty.len()) as u64,
+                )
+            }
+            None => play_out(&mut position.clone(), rng),
+        };
+        let sharers = winner.map_or(active, SeatSet::from);
+        sharers.iter().for_each(|seat| points[seat.index()] += 1.0 / sharers.len() as f64);
+        (games, nodes) = (games + 1.0, nodes + NODES_PER_PLAYOUT_MOVE * moves);
+    }
+    points.iter().map(|points| (100.0 * points / games).round() as u8).collect()
 }
 
 /// The index of the largest value, or of the first one if several are equal.
@@ -101,19 +133,18 @@ impl<'a> Playout<'a> {
         Self { line_map, players: active.len() as u8, lines, threats, empty }
     }
 
-    /// Plays `cell` and then the rest of the game. Returns player 0's points: 1 for a win, and an equal share for a
-    /// draw.
-    fn play_out(&mut self, mut cell: usize, rng: &mut impl Rng) -> f64 {
+    /// Plays `cell` and then the rest of the game. Returns the player who wins.
+    fn play_out(&mut self, mut cell: usize, rng: &mut impl Rng) -> Option<u8> {
         for player in (0..self.players).cycle() {
             if self.place(cell, player) {
-                return f64::from(player == 0);
+                return Some(player);
             } else if self.empty.is_empty() {
                 break;
             }
             let next = (player + 1) % self.players;
             cell = self.win_or_block(next).unwrap_or_else(|| self.sampled_move(next, rng));
         }
-        1.0 / f64::from(self.players)
+        None
     }
 
     /// Places the player's mark, and returns whether it wins.

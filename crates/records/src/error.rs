@@ -7,7 +7,7 @@ use oxo_rules::{ActionError, Choice, RulesError, SetupError, Variant};
 
 use crate::format::Format;
 
-/// The size in bytes of the largest file that [`read`](crate::read) accepts.
+/// The size in bytes of the largest game, and of the largest file that [`read`](crate::read) accepts.
 pub const MAX_BYTES: usize = 256 * 1024;
 
 /// The reason why a file cannot be read as a game. It displays as a sentence, with the line number if there is one.
@@ -39,17 +39,26 @@ pub enum WriteError {
     /// The game does not follow rules that this release knows, as when its variant is from a later one.
     #[error("The {0} format holds only games that follow rules which this oxo knows; JSON can hold this one.")]
     UnknownRules(Format),
+    /// The game starts from stones that were set up, and the format holds only moves in turn.
+    #[error(
+        "The {0} format holds only moves in turn, and this game starts from setup stones; SGF and JSON can hold it."
+    )]
+    SetupStones(Format),
 }
 
 /// What is wrong with a file, without the location.
 #[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
 pub(crate) enum Cause {
-    #[error("the file is larger than the limit of {} KiB ({MAX_BYTES} bytes)", MAX_BYTES / 1024)]
+    #[error("the game is larger than the limit of {} KiB ({MAX_BYTES} bytes)", MAX_BYTES / 1024)]
     TooLarge,
     #[error("the file is empty")]
     Empty,
-    #[error("this is not oxo's JSON, SGF, Piskvork's .psq or a list of moves such as h8 i9")]
+    #[error("this is not oxo's JSON, SGF, a file of Piskvork, RenjuNet or PlayOK, or a list of moves such as h8 i9")]
     NoGame,
+    #[error("the XML has no game")]
+    NoGames,
+    #[error("the XML cannot be read: {0}")]
+    Xml(String),
     #[error("expected {0}, but found {1}")]
     Expected(&'static str, Excerpt),
     #[error("{0} is never closed, so the file seems to be cut short")]
@@ -58,7 +67,10 @@ pub(crate) enum Cause {
     Json(String),
     #[error("the record has version {0}, which takes a newer oxo")]
     Version(u32),
-    #[error("the record is of {0} (GM[{1}]), not of Gomoku (GM[4])")]
+    #[error(
+        "the record is of {0} (GM[{1}]), not of Gomoku (GM[4]). To read it as Gomoku all the same, \
+             change that to GM[4], or ask for that with --as-gomoku or on the page"
+    )]
     OtherGame(&'static str, u32),
     #[error("the board is {0}×{1}, and this game is played only on square boards")]
     NotSquare(i64, i64),
@@ -80,8 +92,16 @@ pub(crate) enum Cause {
     Black(usize, usize),
     #[error("a game of {1} players has no seat {0}")]
     NoSuchSeat(usize, u8),
-    #[error("the setup stones cannot be ordered into a game, because {0}")]
+    #[error("the setup stones cannot be used, because {0}")]
     Setup(&'static str),
+    #[error("the setup stone {0} cannot be there. {why}", why = .1.to_string().trim_end_matches('.'))]
+    SetupStone(Excerpt, ActionError),
+    #[error("the variation with {0} is left out from there. {1}")]
+    Variation(Excerpt, String),
+    #[error("{0}. That move is left out, and the game is lost by its player")]
+    IllegalLastMove(Box<Cause>),
+    #[error("oxo does not keep {0}")]
+    NotKept(String),
     #[error("move {0}, {1}, {2}")]
     Move(usize, Excerpt, IllegalMove),
 }
@@ -139,6 +159,10 @@ pub(crate) struct ParseError<'a> {
 }
 
 impl Cause {
+    pub(crate) fn xml(error: impl fmt::Display) -> Self {
+        Self::Xml(printable(&format!("{:.120}", error.to_string())))
+    }
+
     pub(crate) fn at<'a>(self, span: impl Into<Option<&'a str>>) -> ParseError<'a> {
         ParseError { span: span.into(), cause: self }
     }
@@ -153,9 +177,23 @@ impl<'a> ParseError<'a> {
         Cause::Expected(what, found.into()).at(found)
     }
 
-    /// Converts the span to a line number. `text` must be the string that the span is a slice of.
-    pub(crate) fn into_read_error(self, text: &str) -> ReadError {
-        let line = |span| 1 + text.bytes().take(offset(text, span)).filter(|&byte| byte == b'\n').count();
+    /// The same, as the warning that an illegal last move is left out. Also returns the cause alone, as text.
+    pub(crate) fn of_last_move(self) -> (Self, String) {
+        let detail = self.cause.to_string();
+        (Cause::IllegalLastMove(Box::new(self.cause)).at(self.span), detail)
+    }
+
+    /// Like [`Self::into_read_error`], for what does not keep the game from being read.
+    pub(crate) fn into_warning(self, text: &str, first_line: usize) -> String {
+        match self.span {
+            Some(_) => self.into_read_error(text, first_line).to_string(),
+            None => format!("Note: {}.", self.cause),
+        }
+    }
+
+    /// Converts the span to a line number. The span must be a slice of `text`, which starts on line `first_line`.
+    pub(crate) fn into_read_error(self, text: &str, first_line: usize) -> ReadError {
+        let line = |span| first_line + text.bytes().take(offset(text, span)).filter(|&byte| byte == b'\n').count();
         ReadError { line: self.span.map(line), cause: self.cause }
     }
 }

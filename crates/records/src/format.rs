@@ -15,17 +15,26 @@ pub enum Format {
     Psq,
     /// A plain list of moves, such as `h8 i9`.
     Moves,
+    /// Only the cells, run together, with rows from the bottom, as gomoku players write them: `h8i9c2`.
+    Pos,
+    /// A picture of the last position, with the moves numbered. It cannot be read.
+    Svg,
 }
 
 /// The error for text that is not the name or extension of a format.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
-#[error("The format must be one of {}.", Format::ALL.iter().map(|format| format.name()).collect::<Vec<_>>().join(", "))]
+#[error("The format must be one of {}.", Format::all().map(Format::name).collect::<Vec<_>>().join(", "))]
 #[non_exhaustive]
 pub struct UnknownFormat;
 
 impl Format {
-    /// Every format.
+    /// The formats that hold a game with its rules and its result, and that are recognised by their content.
     pub const ALL: &[Self] = &[Self::Json, Self::Sgf, Self::Psq, Self::Moves];
+
+    /// Every format.
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().chain([Self::Pos, Self::Svg])
+    }
 
     /// The format's name in command-line flags and URLs.
     fn name(self) -> &'static str {
@@ -34,6 +43,8 @@ impl Format {
             Self::Sgf => "sgf",
             Self::Psq => "psq",
             Self::Moves => "moves",
+            Self::Pos => "pos",
+            Self::Svg => "svg",
         }
     }
 
@@ -48,7 +59,7 @@ impl FromStr for Format {
 
     fn from_str(text: &str) -> Result<Self, UnknownFormat> {
         let is = |word: &str| word.eq_ignore_ascii_case(text.trim());
-        Self::ALL.iter().copied().find(|format| is(format.name()) || is(format.extension())).ok_or(UnknownFormat)
+        Self::all().find(|format| is(format.name()) || is(format.extension())).ok_or(UnknownFormat)
     }
 }
 

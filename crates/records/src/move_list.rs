@@ -1,5 +1,5 @@
 //! Reads and writes a plain list of moves, such as `h8 i9` or `h8i9`. The letter is the column, and the number is the
-//! row, counted from 1 at the top.
+//! row, counted from 1 at the top. In the format `pos` it counts from the bottom.
 //!
 //! People type these files, so the reader skips move numbers, a title and closing remarks. It must still report a
 //! mistyped move, and never silently drop it as prose.
@@ -7,15 +7,15 @@
 use oxo_protocol::State;
 use oxo_rules::Rules;
 
-use crate::clauses;
 use crate::error::{Cause, ParseError, offset};
 use crate::record::{RawMove, Record, index_of, letter};
 use crate::ruleset::DEFAULT_SIZE;
 use crate::settings::Vocabulary;
 use crate::stated_result::StatedResult;
 use crate::writable::is_plain;
+use crate::{clauses, player_lines};
 
-const MOVE: &str = "a move such as h8";
+pub(crate) const MOVE: &str = "a move such as h8";
 
 pub(crate) fn read(text: &str, vocabulary: Vocabulary) -> Result<Record<'_>, ParseError<'_>> {
     let mut record = Record::by_colour(vocabulary);
@@ -23,6 +23,9 @@ pub(crate) fn read(text: &str, vocabulary: Vocabulary) -> Result<Record<'_>, Par
     let mut trailer = None;
     let mut has_title = false;
     for line in text.lines() {
+        if player_lines::read(line, &mut record) {
+            continue;
+        }
         let (line, comment) = split_comment(line);
         record.settings.read_clauses(comment)?;
         if clauses::is_marked(line) {
@@ -101,7 +104,7 @@ fn leading_moves(line: &str, played: usize) -> (Vec<RawMove<'_>>, &str) {
 }
 
 /// Parses a word of one or more moves, such as `h8` or `h8i9`. Returns `None` if it contains anything else.
-fn parse_moves(mut word: &str) -> Option<Vec<RawMove<'_>>> {
+pub(crate) fn parse_moves(mut word: &str) -> Option<Vec<RawMove<'_>>> {
     let mut moves = Vec::new();
     loop {
         let col = index_of(*word.as_bytes().first()?)?;
@@ -133,5 +136,10 @@ pub(crate) fn write(state: &State) -> String {
     let moves: Vec<_> = state.moves.iter().map(|m| format!("{}{}", letter(m.col), u16::from(m.row) + 1)).collect();
     let lines = (!moves.is_empty()).then(|| moves.join(" ")).into_iter().chain(StatedResult::describe(state));
     text.extend(lines.map(|line| line + "\n"));
-    text
+    text + &player_lines::write(state, |_| false)
+}
+
+pub(crate) fn write_pos(state: &State) -> String {
+    let cells = state.moves.iter().map(|mark| format!("{}{}", letter(mark.col), state.rows().saturating_sub(mark.row)));
+    cells.chain(["\n".into()]).collect()
 }

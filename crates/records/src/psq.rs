@@ -9,13 +9,22 @@ use crate::error::{Cause, ParseError, offset};
 use crate::record::{Player, RawMove, Record};
 use crate::settings::{Size, Vocabulary};
 use crate::stated_result::StatedResult;
-use crate::{clauses, occupants};
+use crate::{clauses, occupants, player_lines};
 
 const MOVE: &str = "a move such as 8,8,0 (column, row, milliseconds)";
 
 /// The offset of the header line, if there is one.
 pub(crate) fn find_start(text: &str) -> Option<usize> {
-    text.lines().find(|line| is_header(line)).map(|header| offset(text, header))
+    starts(text).next()
+}
+
+/// The offset of each game's header line.
+pub(crate) fn starts(text: &str) -> impl Iterator<Item = usize> {
+    // A player may have a name like the header, but no name comes first, and none has a board's size.
+    let headers = text.lines().filter(|line| is_header(line)).enumerate();
+    headers
+        .filter(|(index, line)| *index == 0 || parse_size(line).is_ok() && line.contains(':'))
+        .map(|(_, it)| offset(text, it))
 }
 
 fn is_header(line: &str) -> bool {
@@ -24,7 +33,9 @@ fn is_header(line: &str) -> bool {
 }
 
 pub(crate) fn read(text: &str, vocabulary: Vocabulary) -> Result<Record<'_>, ParseError<'_>> {
-    let lines = text.lines().skip_while(|line| !is_header(line)).map(|line| line.trim_matches(is_separator));
+    let mut named = Record::default();
+    let lines = text.lines().skip_while(|line| !is_header(line)).filter(|line| !player_lines::read(line, &mut named));
+    let lines = lines.map(|line| line.trim_matches(is_separator));
     let mut lines = lines.filter(|line| !line.is_empty());
     let header = lines.next().ok_or(Cause::NoGame.without_span())?;
     let mut record = Record::by_colour(vocabulary);
@@ -59,6 +70,16 @@ pub(crate) fn read(text: &str, vocabulary: Vocabulary) -> Result<Record<'_>, Par
     if let [black, white, ..] = *names {
         record.players = [black, white].map(Player::named).into();
     }
+    if !named.players.is_empty() {
+        record.players = named.players;
+    }
+    // Gomocup's closing digit is 0 for a draw. 1 and 2 name the winner by its place in the match, and not by its colour.
+    match codes.iter().find(|line| rule_name(line).is_some()) {
+        Some(line) if line.starts_with('0') => {
+            _ = record.result.get_or_insert(StatedResult { winner: None, reason: None })
+        }
+        closing => record.is_decided = closing.is_some(),
+    }
     Ok(record)
 }
 
@@ -74,7 +95,7 @@ fn parse_size(header: &str) -> Result<Size, ParseError<'_>> {
     if width == height { Ok(size) } else { Err(Cause::NotSquare(width, height).at(header)) }
 }
 
-fn is_separator(c: char) -> bool {
+pub(crate) fn is_separator(c: char) -> bool {
     c.is_whitespace() || matches!(c, ',' | ';' | '"')
 }
 
@@ -82,7 +103,7 @@ fn fields(line: &str) -> impl Iterator<Item = &str> {
     line.split(is_separator).filter(|field| !field.is_empty())
 }
 
-fn parse_move(text: &str) -> Option<RawMove<'_>> {
+pub(crate) fn parse_move(text: &str) -> Option<RawMove<'_>> {
     // Reject an empty field, because in `1,,7` the time would be mistaken for the row.
     if text.split([',', ';']).any(|field| field.trim().is_empty()) {
         return None;
@@ -110,8 +131,8 @@ fn rule_name(line: &str) -> Option<&str> {
 }
 
 pub(crate) fn write(state: &State) -> String {
-    let (size, centre) = (state.size, state.size / 2 + 1);
-    let mut text = format!("Piskvorky {size}x{size}, {centre}:{centre}, 0\n");
+    // After the size come the kinds of the two players, and who starts. These are the values in Gomocup's own files.
+    let mut text = format!("Piskvorky {0}x{0}, 11:11, 0\n", state.size);
     text.extend(state.moves.iter().map(|mark| format!("{},{},0\n", u16::from(mark.col) + 1, u16::from(mark.row) + 1)));
     for seat in [black(state), opponent(black(state))] {
         let name = state.occupant(seat).map(|occupant| occupant.who.name.clone());
@@ -123,11 +144,11 @@ pub(crate) fn write(state: &State) -> String {
         text += &format!("# {}\n", clauses::settings_line(state));
     }
     text.extend(StatedResult::describe(state).map(|result| format!("# {result}\n")));
-    text
+    text + &player_lines::write(state, |name| can_be_written_as_name(name.as_str()))
 }
 
 /// Whether `name` would be read back as a name. The format has no escapes, so any other is replaced by a default.
 fn can_be_written_as_name(name: &str) -> bool {
     let line = name.trim_matches(is_separator);
-    !(line.is_empty() || line.starts_with('#') || resembles_move(line) || is_end_code(line))
+    !(line.len() < name.len() || is_header(line) || line.starts_with('#') || resembles_move(line) || is_end_code(line))
 }

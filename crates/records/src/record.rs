@@ -2,6 +2,7 @@
 
 use oxo_rules::Seat;
 
+use crate::error::ParseError;
 use crate::settings::{Settings, Vocabulary};
 use crate::stated_result::StatedResult;
 
@@ -18,14 +19,23 @@ pub(crate) struct Record<'a> {
     pub(crate) black: Option<(Seat, &'a str)>,
     pub(crate) players: Vec<Player>,
     pub(crate) moves: Vec<RawMove<'a>>,
-    /// The number of leading `moves` that are SGF setup stones, whose order the file does not specify.
+    /// Whether the rows of `moves` count from the bottom, and so must be turned once the board is known.
+    pub(crate) rows_from_bottom: bool,
+    /// The number of leading `moves` that are setup stones, whose order the file does not specify.
     pub(crate) setup: usize,
+    /// The seat that the file says is to move after those, if no move follows.
+    pub(crate) turn_after_setup: Option<Seat>,
+    /// Whether the file says that one side won, and not which. Unless the board shows it, that is the last to move.
+    pub(crate) is_decided: bool,
     pub(crate) retired: Vec<(Seat, &'a str)>,
     pub(crate) result: Option<StatedResult>,
     /// What the bot that forfeited did. It may be empty.
     pub(crate) detail: String,
     /// The time of each move. It counts only if there is one for every move.
     pub(crate) times_ms: Vec<u32>,
+    pub(crate) notes: RawNotes<'a>,
+    /// What was left out, or read otherwise than the file says.
+    pub(crate) warnings: Vec<ParseError<'a>>,
 }
 
 impl Record<'_> {
@@ -65,4 +75,15 @@ pub(crate) fn letter(index: u8) -> char {
 /// The row or column for a letter, ignoring case.
 pub(crate) fn index_of(letter: u8) -> Option<i64> {
     letter.is_ascii_alphabetic().then(|| (letter.to_ascii_lowercase() - b'a').into())
+}
+
+/// The notes as the file has them. Positions are numbered as in [`oxo_protocol::Notes`].
+#[derive(Default)]
+pub(crate) struct RawNotes<'a> {
+    pub(crate) title: String,
+    pub(crate) date: String,
+    pub(crate) event: String,
+    /// Each move, after the number of the position in which it is made. That is lower than the one it leads to.
+    pub(crate) variations: Vec<(usize, RawMove<'a>)>,
+    pub(crate) comments: Vec<(usize, String)>,
 }

@@ -1,27 +1,63 @@
 //! Validates a parsed record by replaying its moves and choices.
 
-use oxo_rules::{Action, ActionError, BoardShape, MoveError, Outcome, Position, Rules, Ruleset, Seat, SeatSet};
+use oxo_protocol::EndReason;
+use oxo_rules::{
+    Action, ActionError, BoardShape, Move, MoveError, Outcome, Position, Rules, Ruleset, Seat, SeatSet, Variant,
+};
 
+use crate::colours::{colour_to_move, opponent};
 use crate::error::{Cause, IllegalMove, ParseError};
 use crate::record::{RawMove, Record};
-use crate::ruleset;
 use crate::settings::{Assumed, Start};
+use crate::stated_result::StatedResult;
+use crate::{ruleset, setup_stones};
 
 /// The record's ruleset and its last position.
 pub(crate) fn replay<'a>(record: &mut Record<'a>, assumed: Assumed) -> Result<(Ruleset, Position), ParseError<'a>> {
     let base = ruleset::without_start(record, assumed)?;
     check_seats_exist(record, base.rules())?;
-    move_winning_setup_stone_last(record, &base);
+    if record.rows_from_bottom {
+        record.moves.iter_mut().for_each(|raw| raw.row = i64::from(base.rows()) - 1 - raw.row);
+    }
+    order_setup_stones(record, &base);
     let ruleset = ruleset::with_start(&base, record).map_err(|error| match record.settings.start {
         // If a move of the start is illegal, the replay names its line and quotes it as the file has it.
-        Some((Start::FirstMoves(_), _)) => play_all(record, &base, assumed).err().unwrap_or(error),
+        Some((Start::FirstMoves(_), _)) => play_all(record, &record.moves, &base, assumed).err().unwrap_or(error),
         _ => error,
     })?;
-    let position = play_all(record, &ruleset, assumed)?;
+    let position = match play_all(record, &record.moves, &ruleset, assumed) {
+        Ok(position) => position,
+        Err(error) => forfeit_by_last_move(record, &ruleset, assumed, error)?,
+    };
     match record.black.zip(position.black()) {
         Some(((stated, span), black)) if stated != black => Err(Cause::Black(stated.index(), black.index()).at(span)),
         _ => Ok((ruleset, position)),
     }
+}
+
+/// Other programs record the illegal move that lost a game: a forbidden one in Renju, or any at Gomocup. Returns the
+/// position before such a move, and otherwise `error`.
+fn forfeit_by_last_move<'a>(
+    record: &mut Record<'a>,
+    ruleset: &Ruleset,
+    assumed: Assumed,
+    error: ParseError<'a>,
+) -> Result<Position, ParseError<'a>> {
+    let earlier = record.moves.split_last().filter(|(_, earlier)| earlier.len() >= record.setup);
+    let before = earlier.and_then(|(last, earlier)| Some((*last, play_all(record, earlier, ruleset, assumed).ok()?)));
+    let Some((last, position)) = before.filter(|_| record.is_by_colour && !record.settings.is_marked) else {
+        return Err(error);
+    };
+    match play(&mut position.clone(), last, record, SeatSet::default()) {
+        Err(ActionError::Rule(_)) if ruleset.variant() == Some(Variant::Renju) => {}
+        Err(ActionError::Basic(MoveError::Occupied | MoveError::OutOfBounds(_))) if record.is_decided => {}
+        _ => return Err(error),
+    }
+    let (warning, detail) = error.of_last_move();
+    let winner = Some(opponent(colour_to_move(&position)));
+    (record.result, record.detail) = (Some(StatedResult { winner, reason: Some(EndReason::Illegal) }), detail);
+    record.warnings.push(warning);
+    Ok(position)
 }
 
 fn check_seats_exist<'a>(record: &Record<'a>, rules: Rules) -> Result<(), ParseError<'a>> {
@@ -44,25 +80,51 @@ fn empty_position(record: &Record, ruleset: &Ruleset) -> Position {
     Position::before_start(ruleset, first_mover.unwrap_or(record.settings.first_to_move()))
 }
 
-/// If the setup stones contain a line that ends the game, reorders them so that one of its stones is last. In any other
-/// order, the game would end before all stones are placed.
-fn move_winning_setup_stone_last(record: &mut Record, ruleset: &Ruleset) {
-    let Some(last) = record.setup.checked_sub(1) else { return };
-    for candidate in (0..=last).rev().step_by(2) {
-        record.moves.swap(candidate, last);
+/// Turns the setup stones into ordinary moves if some game leads to them, since every format and every room can hold that.
+fn order_setup_stones(record: &mut Record, ruleset: &Ruleset) {
+    let count = std::mem::take(&mut record.setup);
+    let mut stones = record.moves[..count].to_vec();
+    let next = record.moves.get(count).and_then(|raw| raw.seat).or(record.turn_after_setup);
+    for order in setup_stones::orders(&stones, next).filter(|_| ruleset.rules().players() == 2) {
+        record.moves[..count].copy_from_slice(&order);
         let mut position = empty_position(record, ruleset);
-        if record.moves[..=last].iter().all(|&raw| play(&mut position, raw, record, SeatSet::default()).is_ok()) {
+        if order.iter().all(|&raw| play(&mut position, raw, record, SeatSet::default()).is_ok()) {
             return;
         }
-        record.moves.swap(candidate, last);
     }
+    stones.sort_by_key(|stone| stone.seat.map(Seat::index));
+    record.moves[..count].copy_from_slice(&stones);
+    record.setup = count;
 }
 
-fn play_all<'a>(record: &Record<'a>, ruleset: &Ruleset, assumed: Assumed) -> Result<Position, ParseError<'a>> {
-    let mut position = empty_position(record, ruleset);
+/// The position of the setup stones, or else the empty board.
+fn first_position<'a>(record: &Record<'a>, ruleset: &Ruleset) -> Result<Position, ParseError<'a>> {
+    let (stones, moves) = record.moves.split_at(record.setup);
+    let empty = empty_position(record, ruleset);
+    if stones.is_empty() {
+        return Ok(empty);
+    }
+    let refuse = |raw: &RawMove<'a>, cause| Cause::SetupStone(raw.text.into(), cause).at(raw.text);
+    let stone = |raw: &RawMove<'a>| {
+        let off_board = || refuse(raw, ActionError::Rule("It is off the board."));
+        let at = empty.board().coord(raw.row, raw.col).ok_or_else(off_board)?;
+        Ok(Move { seat: raw.seat.unwrap_or(Seat::FIRST), row: at.row, col: at.col })
+    };
+    let turn = moves.first().and_then(|raw| raw.seat).or(record.turn_after_setup).unwrap_or(Seat::FIRST);
+    Position::set_up(empty.ruleset().clone(), &stones.iter().map(stone).collect::<Result<Vec<_>, _>>()?, turn)
+        .map_err(|error| refuse(&stones[error.index], error.cause))
+}
+
+fn play_all<'a>(
+    record: &Record<'a>,
+    moves: &[RawMove<'a>],
+    ruleset: &Ruleset,
+    assumed: Assumed,
+) -> Result<Position, ParseError<'a>> {
+    let mut position = first_position(record, ruleset)?;
     let retired = record.retired.iter().map(|&(seat, _)| seat).collect();
     let mut choices = record.settings.chosen.iter().copied().peekable();
-    let mut moves = record.moves.iter().copied();
+    let mut moves = moves[record.setup..].iter().copied();
     loop {
         let (number, of_start) = (position.moves().len() + 1, position.next_of_start());
         if let Some(action @ Action::Choose(implied)) = of_start {
@@ -92,7 +154,7 @@ fn play_all<'a>(record: &Record<'a>, ruleset: &Ruleset, assumed: Assumed) -> Res
 fn play(position: &mut Position, raw: RawMove, record: &Record, retired: SeatSet) -> Result<(), ActionError> {
     let turn = position.turn().ok_or(MoveError::GameOver)?;
     let seat = match raw.seat {
-        Some(colour) if record.is_by_colour && colour.index() != position.moves().len() % 2 => {
+        Some(colour) if record.is_by_colour && colour != colour_to_move(position) => {
             return Err(MoveError::NotYourTurn.into());
         }
         Some(seat) if !record.is_by_colour && position.choices().is_empty() => seat,
@@ -131,7 +193,7 @@ fn explain(error: ActionError, position: &Position, raw: RawMove, record: &Recor
                 .unwrap_or_default()
                 .into_iter()
                 .any(|at| (i64::from(rows - 1 - at.row), i64::from(at.col)) == (raw.row, raw.col));
-            IllegalMove::Rule { rule, fits_upside_down }
+            IllegalMove::Rule { rule, fits_upside_down: fits_upside_down && !record.rows_from_bottom }
         }
     }
 }

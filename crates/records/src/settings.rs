@@ -10,12 +10,18 @@ pub struct Assumed {
     pub size: Option<u8>,
     /// The number of marks in a row that wins.
     pub k: Option<u8>,
+    /// The variant, for a list of moves or a Piskvork file.
+    pub variant: Option<Variant>,
+    /// Whether a list of moves is in the format `pos`, whose rows count from the bottom.
+    pub is_pos: bool,
+    /// Whether SGF is read as Gomoku whatever its game type. Some Gomoku programs write that of Go.
+    pub as_gomoku: bool,
 }
 
 impl Assumed {
     /// A setting that is `None` gets the format's default.
     pub fn new(size: Option<u8>, k: Option<u8>) -> Self {
-        Self { size, k }
+        Self { size, k, ..Self::default() }
     }
 }
 

@@ -15,6 +15,9 @@ pub(crate) fn for_text_format(state: &State, format: Format) -> Result<Cow<'_, S
     if state.seats.len() != 2 {
         return Err(WriteError::Players(format, state.seats.len()));
     }
+    if state.setup_stones > 0 && format != Format::Sgf {
+        return Err(WriteError::SetupStones(format));
+    }
     // These formats take the players to move in turn, which they need not have done if one of them dropped out.
     if !state.retired.is_empty() && state.position().is_none() {
         return Err(WriteError::UnknownRules(format));

@@ -33,6 +33,6 @@ pub use diagram::board_text;
 pub use error::Error;
 pub use line::run as run_line_client;
 pub use options::{Options, TournamentOptions};
-pub use text::analysis::review_report;
+pub use text::analysis::{best_lines, game_heading, review_report};
 pub use text::game::result_text;
 pub use tui::run as run_full_screen;

@@ -38,7 +38,7 @@ impl Position {
     /// Takes back the last move, together with any choice that followed it, and puts them on the redo stack. Returns
     /// `None` if only starting moves are left.
     pub fn undo(&mut self) -> Option<Move> {
-        if self.moves.len() <= self.ruleset.start().len() {
+        if self.moves.len() <= self.unplayed_moves() {
             return None;
         }
         while let Some(chosen) = self.pop_choice_past_start() {
@@ -86,7 +86,7 @@ impl Position {
 
     /// Removes the last move, unless it is a starting move.
     fn pop_move(&mut self) -> Option<LegalMove> {
-        let is_past_start = self.moves.len() > self.ruleset.start().len();
+        let is_past_start = self.moves.len() > self.unplayed_moves();
         let mark = self.moves.pop_if(|_| is_past_start)?;
         self.board.set(mark.at(), None);
         self.turn = mark.seat;

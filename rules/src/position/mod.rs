@@ -1,11 +1,12 @@
 //! A game in progress under any ruleset.
 //!
-//! This file holds the state and says how the game stands. `legal` says what may be done, `change` does it, and
-//! `replay` rebuilds a position from its moves.
+//! This file holds the state and says how the game stands. `legal` says what may be done, `change` does it, `replay`
+//! rebuilds a position from its moves, and `set_up` builds one from stones in no order.
 
 mod change;
 mod legal;
 mod replay;
+mod set_up;
 
 pub use replay::ReplayError;
 
@@ -29,6 +30,8 @@ pub struct Position {
     black: Seat,
     board: Board,
     moves: Vec<Move>,
+    /// How many of the first `moves` were set up, and not played.
+    setup_stones: usize,
     chosen: Vec<Chosen>,
     /// The redo stack, with the next move to redo last, and the choices that were undone with those moves.
     undone: Vec<LegalMove>,
@@ -62,6 +65,7 @@ impl Position {
             first,
             black: first,
             moves: Vec::new(),
+            setup_stones: 0,
             chosen: Vec::new(),
             undone: Vec::new(),
             undone_choices: Vec::new(),
@@ -89,6 +93,11 @@ impl Position {
     /// The moves on the board, oldest first. The starting moves are included, and undone moves are not.
     pub fn moves(&self) -> &[Move] {
         &self.moves
+    }
+
+    /// How many of the first moves no player made: those of the ruleset's start, or the stones that were set up.
+    pub fn unplayed_moves(&self) -> usize {
+        self.ruleset.start().len().max(self.setup_stones)
     }
 
     /// The choices that were made under the opening rule, oldest first.

@@ -34,15 +34,18 @@ impl Position {
         if !ruleset.rules().seats().contains(first) {
             return Err(ReplayError { index: 0, cause: MoveError::NotYourTurn.into() });
         }
-        let mut position = Self::before_start(ruleset, first).replay_rest(moves, chosen)?;
-        if let Some(turn) = turn.filter(|_| position.has_free_turn_order()) {
-            position.give_turn(turn).map_err(|error| ReplayError { index: moves.len(), cause: error.into() })?;
+        Self::before_start(ruleset, first).replay_rest(moves, chosen)?.with_stated_turn(turn)
+    }
+
+    pub(super) fn with_stated_turn(mut self, turn: Option<Seat>) -> Result<Self, ReplayError> {
+        if let Some(turn) = turn.filter(|_| self.has_free_turn_order()) {
+            self.give_turn(turn).map_err(|error| ReplayError { index: self.moves.len(), cause: error.into() })?;
         }
-        Ok(position)
+        Ok(self)
     }
 
     /// Makes those of a game's moves and choices that are not made yet.
-    fn replay_rest(mut self, moves: &[Move], chosen: &[Chosen]) -> Result<Self, ReplayError> {
+    pub(super) fn replay_rest(mut self, moves: &[Move], chosen: &[Chosen]) -> Result<Self, ReplayError> {
         loop {
             let index = self.moves.len();
             let fail = |cause| ReplayError { index, cause };

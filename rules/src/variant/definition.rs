@@ -81,6 +81,11 @@ pub(crate) trait MoveRules {
         Ok(())
     }
 
+    /// Refuses a stone of a position that is set up. The board has all the other stones.
+    fn check_setup_stone(&self, _turn: Turn<'_>, _at: Coord) -> Result<(), &'static str> {
+        Ok(())
+    }
+
     /// How the game ends if the mark is placed at `at`, which has passed [`Self::check`].
     fn outcome(&self, turn: Turn<'_>, at: Coord) -> Option<Outcome> {
         turn.plain_outcome(at)

@@ -25,6 +25,10 @@ impl MoveRules for Gravity {
         is_supported.then_some(()).ok_or("With gravity, a disc falls to the lowest empty cell of its column.")
     }
 
+    fn check_setup_stone(&self, turn: Turn<'_>, at: Coord) -> Result<(), &'static str> {
+        self.check(turn, at)
+    }
+
     fn confined_to(&self, turn: Turn<'_>) -> Option<Vec<Coord>> {
         let lowest_empty = |col| {
             let column = (0..turn.board.rows()).map(|row| Coord { row, col });

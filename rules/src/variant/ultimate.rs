@@ -77,6 +77,10 @@ impl Grid {
 struct Ultimate;
 
 impl MoveRules for Ultimate {
+    fn check_setup_stone(&self, _: Turn<'_>, _: Coord) -> Result<(), &'static str> {
+        Err("In Ultimate the order of the moves matters, so a position must be reached by playing them.")
+    }
+
     fn check(&self, turn: Turn<'_>, at: Coord) -> Result<(), &'static str> {
         match required_board(turn) {
             Some(required) if required == board_of(at) => Ok(()),

@@ -180,3 +180,12 @@ pub(crate) const ADOPTION_BATCH: u32 = 64;
 pub(crate) const READING_CONNECTIONS: usize = 2;
 /// The size of the pool for claims and for all writes other than moves. Moves and the lease each have a connection too.
 pub(crate) const WRITING_CONNECTIONS: usize = 4;
+
+/// How long the engine searches for `analyze`, and how long if the request asks for its progress.
+pub(crate) const ANALYSIS_TIME: Duration = Duration::from_secs(1);
+pub(crate) const FOLLOWED_ANALYSIS_TIME: Duration = Duration::from_secs(15);
+/// The largest file of games that `POST /api/records` takes, and how long it may take to arrive.
+pub(crate) const UPLOAD_BYTES: usize = 16 << 20;
+pub(crate) const UPLOAD_TIME: Duration = Duration::from_secs(300);
+/// The largest body that `POST /api/library` takes. It is written in one transaction, which moves may have to wait for.
+pub(crate) const SAVED_BYTES: usize = 512 << 10;

@@ -52,6 +52,10 @@ impl Player {
         self.kind
     }
 
+    pub(crate) fn is_banned(&self) -> bool {
+        self.record.lock().banned
+    }
+
     /// Adds a socket that has signed in as this player.
     pub(crate) fn attach(&self, socket: &Arc<SocketHandle>, max_sockets: u32) -> Result<(), AttachError> {
         // The lock is held across the check, so a concurrent ban is either seen here or finds this socket to close.

@@ -8,6 +8,7 @@ use oxo_rules::{Ruleset, Seat};
 use super::Queries;
 use super::pagination::{Page, require_asker};
 use super::profiles::find_player;
+use super::search::Conditions;
 use crate::domain::room::{LobbyList, SeatHolder};
 use crate::store::{GameList, ListedGame, Ranking, Reader, StoreError};
 
@@ -48,7 +49,15 @@ pub(super) fn list_games(db: Reader<'_>, asker: Option<PlayerId>, request: Games
         (Some(GameFilter::Recent), None) => GameList::LobbyList(LobbyList::Recent),
         (Some(_), None) => GameList::OpenOrLive,
     };
-    Ok(game_page(db, asker, list, Page::parse(request.cursor, request.limit)?)?)
+    let (page, conditions) = (Page::parse(request.cursor, request.limit)?, Conditions::of(request.search)?);
+    if conditions.are_empty() {
+        return Ok(game_page(db, asker, list, page)?);
+    }
+    let keep = |game: Option<ListedGame>| {
+        Ok(game.map(|game| summarize(db, asker, game)).transpose()?.filter(|it| conditions.match_played(it)))
+    };
+    let (games, next) = page.search(|before, limit| db.games(list, before, limit), keep)?;
+    Ok(GamePage::new(games, next))
 }
 
 pub(super) fn game_page(

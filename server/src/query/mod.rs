@@ -7,17 +7,20 @@
 mod analysis;
 mod games;
 mod leaderboard;
+mod library;
 mod lobby;
 mod pagination;
 mod profiles;
 pub(crate) mod reminders;
 mod rooms;
+mod search;
 mod tournaments;
 
 use std::sync::Arc;
 
 pub use analysis::Analyst;
 pub(crate) use analysis::{Analyses, Question};
+pub(crate) use library::to_saved;
 pub(crate) use lobby::stored_lobby;
 pub(crate) use profiles::find_player;
 pub(crate) use rooms::{LoadedRoom, load_room, no_such_room};

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use oxo_protocol::limits::{PAGE_DEFAULT, PAGE_MAX};
+use oxo_protocol::limits::{PAGE_DEFAULT, PAGE_MAX, SEARCHED_GAMES};
 use oxo_protocol::{ErrorCode, PlayerId, Refusal};
 
 use crate::store::StoreError;
@@ -32,6 +32,37 @@ impl<Cursor: FromStr + ToString> Page<Cursor> {
         rows.truncate(self.limit as usize);
         let next = rows.last().filter(|_| has_more).map(|last| cursor_after(last).to_string());
         Ok((rows, next))
+    }
+}
+
+impl Page<i64> {
+    /// Like [`Self::fetch`], for the rows that `keep` turns into something. `read_rows` takes the position to read below.
+    /// It looks at [`SEARCHED_GAMES`] rows at most, so that no search holds a connection for long.
+    pub(super) fn search<Row, Kept>(
+        self,
+        mut read_rows: impl FnMut(i64, u32) -> Result<Vec<(i64, Row)>, StoreError>,
+        mut keep: impl FnMut(Row) -> Result<Option<Kept>, StoreError>,
+    ) -> Result<(Vec<Kept>, Option<String>), StoreError> {
+        let (mut kept, mut before) = (Vec::new(), self.cursor.unwrap_or(i64::MAX));
+        for _ in 0..SEARCHED_GAMES / PAGE_MAX {
+            let rows = read_rows(before, PAGE_MAX)?;
+            let is_last = rows.len() < PAGE_MAX as usize;
+            for (position, row) in rows {
+                let Some(row) = keep(row)? else {
+                    before = position;
+                    continue;
+                };
+                if kept.len() == self.limit as usize {
+                    return Ok((kept, Some(before.to_string())));
+                }
+                kept.push(row);
+                before = position;
+            }
+            if is_last {
+                return Ok((kept, None));
+            }
+        }
+        Ok((kept, Some(before.to_string())))
     }
 }
 

@@ -6,6 +6,7 @@ use oxo_protocol::{
 
 use super::Queries;
 use super::games::list_games;
+use super::library::EXPORT_PREFIX;
 use crate::domain::room::Room;
 use crate::players::{Players, Roster};
 use crate::store::{Backfill, Fence, LogSpan, Reader, Store, StoreError};
@@ -41,8 +42,11 @@ impl Queries {
         Ok(room.record(asker, &roster, uptime.unwrap_or_else(|| self.store.clock.now())))
     }
 
-    /// One page of the player's own games, with all their moves. A damaged game is left out.
+    /// One page of the player's own games, with all their moves, and then of their library. A damaged game is left out.
     pub(crate) async fn export(&self, player: PlayerId, request: Export) -> Result<Reply, Refusal> {
+        if let Some(cursor) = request.cursor.as_deref().and_then(|it| it.strip_prefix(EXPORT_PREFIX)) {
+            return self.export_library(player, cursor).await;
+        }
         let mut page = Games::default();
         page.cursor = request.cursor;
         let GamePage { games, next, .. } =
@@ -54,7 +58,8 @@ impl Queries {
                 record => records.push(record?),
             }
         }
-        Ok(Reply::Export(Exported::new(records, next)))
+        let library = self.store.read_for_lists(move |db| db.library_size(player)).await?;
+        Ok(Reply::Export(Exported::new(records, next.or((library.games > 0).then(|| EXPORT_PREFIX.into())))))
     }
 }
 

@@ -52,7 +52,7 @@ pub(crate) use sql::Reader;
 pub use sql::{BadUrl, PostgresUrl};
 pub(crate) use sqlite::Lock;
 pub use sqlite::{Durability, backup, restore};
-pub(crate) use write::{Expirable, PlayerChange, TournamentAppend};
+pub(crate) use write::{Expirable, LibraryChange, PlayerChange, TournamentAppend};
 
 use crate::common::constants::READING_CONNECTIONS;
 use crate::common::format::Format;
@@ -149,6 +149,10 @@ impl Store {
 
     pub(crate) async fn change_player(&self, change: PlayerChange) -> Result<(), StoreError> {
         self.write(Write::Player(Box::new(change))).await
+    }
+
+    pub(crate) async fn change_library(&self, change: LibraryChange) -> Result<(), StoreError> {
+        self.write(Write::Library(Box::new(change))).await
     }
 
     /// Takes a room whose log cannot be read out of the lobby, the reminders and the deadlines. The log is kept.

@@ -3,12 +3,14 @@
 
 import { h, range, setText } from "../lib/dom.js";
 import { patch } from "../lib/patch.js";
-import { hasStones } from "../model/opening.js";
 import { isPlayable, isTaken, targetOf } from "../model/predict.js";
 import { hasPlainRules, rowsOf, variantOf } from "../model/ruleset.js";
+import { showsNumbers, showsStones } from "./board-look.js";
+import { NotesOverlay, coordinates } from "./board-overlays.js";
 import { cellAppearance, isSameCell } from "./cell-appearance.js";
 import { smallBoardCovers } from "./small-board-overlay.js";
 
+/** @import { State } from "protocol" */
 /** @import { BoardView, Cell } from "./cell-appearance.js" */
 
 /** A smaller cell is hard to hit with a finger, so it takes one tap to select and a second to play. */
@@ -34,9 +36,12 @@ export class Board {
   selected;
   /** Whether Tab stops at every cell, rather than once for the board. */
   tabsThroughCells = false;
+  /** Whether a small cell takes a second tap. It need not where a move can simply be taken back. */
+  confirmsTaps = true;
   /** @type {HTMLButtonElement[][]} */
   #cells = [];
   #overlay = h("span", { class: "small-boards", "aria-hidden": "true" });
+  #notes = new NotesOverlay();
   #focus = { row: 0, col: 0 };
   /** @type {Cell | undefined} The cell under the mouse, or the one that the keyboard has moved to. */
   #pointed;
@@ -60,7 +65,7 @@ export class Board {
     this.#view = view;
     const { state, pending = [], mover } = view;
     const [rows, columns] = [rowsOf(state), state.size];
-    if (rows !== this.#cells.length || columns !== this.#cells[0].length) this.#build(rows, columns);
+    if (rows !== this.#cells.length || columns !== this.#cells[0].length) this.#build(state);
     const isEmpty = (/** @type {Cell} */ cell) => !isTaken([...state.moves, ...pending], cell);
     if (mover === undefined || (this.selected && !isEmpty(this.selected))) this.selected = undefined;
     const aimedAt = this.selected ?? (this.#pointed && targetOf(state, this.#pointed));
@@ -70,7 +75,8 @@ export class Board {
     const classes = [
       Math.max(rows, columns) < 9 && "board-small",
       mover !== undefined && "is-playable",
-      hasStones(state) && "has-stones",
+      showsStones(state) && "has-stones",
+      showsNumbers() && "has-numbers",
       dropsInColumn && "has-discs",
     ];
     setAttributeIfChanged(this.element, "class", ["board", ...classes].filter(Boolean).join(" "));
@@ -87,6 +93,7 @@ export class Board {
       }
     }
     patch(this.#overlay, ...smallBoardCovers(state, previewed));
+    this.#notes.render(view, ({ row, col }) => this.#cells[row][col].matches(".stone:not(.stone-white)"));
   }
 
   /** Moves the focus to the cell that last had it. */
@@ -94,11 +101,9 @@ export class Board {
     this.#cells[this.#focus.row]?.[this.#focus.col].focus({ preventScroll: true });
   }
 
-  /**
-   * @param {number} rows
-   * @param {number} columns
-   */
-  #build(rows, columns) {
+  /** @param {State} state */
+  #build(state) {
+    const [rows, columns] = [rowsOf(state), state.size];
     const cell = (/** @type {Cell} */ at) =>
       h("button", {
         type: "button",
@@ -119,7 +124,12 @@ export class Board {
     this.frame.style.setProperty("--rows", String(rows));
     // The frame is square, or lower for a board that is wider than it is tall.
     this.frame.style.aspectRatio = String(Math.max(1, columns / rows));
-    this.element.replaceChildren(...this.#cells.map((cells) => h("div", { role: "row" }, ...cells)), this.#overlay);
+    this.element.replaceChildren(
+      ...this.#cells.map((cells) => h("div", { role: "row" }, ...cells)),
+      this.#overlay,
+      this.#notes.element,
+      ...coordinates(state),
+    );
   }
 
   /**
@@ -134,7 +144,8 @@ export class Board {
     const isHardToAim =
       this.#cells[at.row][at.col].offsetWidth < MIN_TOUCH_TARGET_PX || variantOf(state).smallBoardSize !== undefined;
     // A screen reader's click has a `detail` of 0. It cannot miss, so it needs no confirmation.
-    const needsConfirmation = this.#isTouchInput && event.detail > 0 && isHardToAim && isPlayable(state, target);
+    const needsConfirmation =
+      this.confirmsTaps && this.#isTouchInput && event.detail > 0 && isHardToAim && isPlayable(state, target);
     if (needsConfirmation && !isSameCell(target, this.selected) && mover !== undefined) {
       this.selected = target;
       this.callbacks.onSelect?.();

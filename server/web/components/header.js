@@ -18,6 +18,7 @@ export function header(player, onNameClick) {
     { "aria-label": "Site" },
     linkButton("Lobby", "lobby", "plain"),
     linkButton("My games", "my", "plain"),
+    linkButton("Analysis", "analysis", "plain to-analysis"),
     nameButton(player, onNameClick),
     soundToggle(),
   );

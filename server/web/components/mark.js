@@ -3,6 +3,7 @@
 import { h } from "../lib/dom.js";
 import { colourOfSeat, hasStones } from "../model/opening.js";
 import { seatSymbol } from "../model/text.js";
+import { showsStones } from "./board-look.js";
 
 /** @import { State } from "protocol" */
 /** @import { Colour } from "../model/opening.js" */
@@ -26,12 +27,24 @@ export function stoneClass(colour) {
 }
 
 /**
- * A seat's mark or stone on its own, to go beside the player's name.
+ * The CSS classes of a seat's stones, in a game that has no colours of its own. Of two players, the first is Black.
+ * @param {State} state
+ * @param {number} seat
+ */
+export function seatStoneClass({ seats, moves, turn, setup_stones }, seat) {
+  const first = setup_stones ? 0 : (moves[0]?.seat ?? turn ?? 0);
+  return seats.length > 2 ? `stone stone-seat seat-${seat % 6}` : stoneClass(seat === first ? "black" : "white");
+}
+
+/**
+ * A seat's mark or stone on its own, to go beside the player's name. The status names a player by their symbol, so a
+ * stone that stands for one has that on it.
  * @param {State} state
  * @param {number} seat
  */
 export function markBadge(state, seat) {
   if (hasStones(state)) return h("span", { class: `badge ${stoneClass(colourOfSeat(state, seat))}` });
   const symbol = seatSymbol(state, seat);
-  return h("span", { class: `badge ${markClass(symbol, seat)}` }, symbol);
+  const look = showsStones(state) ? seatStoneClass(state, seat) : markClass(symbol, seat);
+  return h("span", { class: `badge ${look}`, "data-letter": symbol }, symbol);
 }

@@ -26,12 +26,15 @@ export async function pagedList({ signal }, { name, list, moreLabel, fetchPage }
   let next = null;
   let isLoadingMore = false;
 
+  /** Counts the reloads, so that one which has been overtaken can stop. */
+  let reloads = 0;
+
   async function reload() {
-    const rows = [];
+    const [rows, number] = [/** @type {Node[]} */ ([]), ++reloads];
     let cursor = null;
     for (let loaded = 0; loaded === 0 || (cursor && loaded < pageCount); loaded++) {
       const page = await fetchPage(cursor);
-      if (!page) return;
+      if (!page || number !== reloads) return;
       rows.push(...page.rows);
       cursor = page.next;
     }

@@ -24,7 +24,7 @@ export function shareLink(label, url) {
   );
   copy.setAttribute("aria-live", "polite");
   // `navigator.share` rejects when the user closes the share sheet, which is not an error.
-  const share = "share" in navigator && button("Share", () => navigator.share({ url }).catch(() => {}));
+  const share = "share" in navigator && button("Share", () => navigator.share({ url: input.value }).catch(() => {}));
   return h("div", { class: "input-row" }, input, copy, share);
 }
 

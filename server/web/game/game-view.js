@@ -2,6 +2,7 @@
 // seats, the actions and the chat, and turns the user's input into commands.
 
 import { Board } from "../components/board.js";
+import { MoveList } from "../components/move-list.js";
 import { rulesButton } from "../components/rules-button.js";
 import { Seats } from "../components/seats.js";
 import { h, setChildren, setText } from "../lib/dom.js";
@@ -18,7 +19,7 @@ import {
 import { predictMoves } from "../model/predict.js";
 import { rowsOf, startLength } from "../model/ruleset.js";
 import { isLocalGame, isSoloGame, isYourTurn } from "../model/state.js";
-import { describeVerdict, formatRating, seatName } from "../model/text.js";
+import { describeVerdict, formatCell, formatRating, seatName } from "../model/text.js";
 import { Actions } from "./actions.js";
 import { Announcer } from "./announcer.js";
 import { Chat } from "./chat.js";
@@ -62,6 +63,7 @@ export class GameView {
   #ratingsKey = "";
   #board = new Board({ onPlay: (cell) => this.#playCell(cell), onSelect: () => this.#render() });
   #seats = new Seats();
+  #moves = new MoveList(() => this.#render());
   #choices = choiceButtons((choice) => this.#choose(choice));
   #actions = new Actions({
     onCommand: (command) => this.#sendOnce(command),
@@ -103,7 +105,15 @@ export class GameView {
       this.#board.frame,
       h("div", { class: "controls" }, this.#line.element, this.#actions.element),
     );
-    this.element = h("div", { class: "game" }, this.#announcer.element, playArea, options.extras, this.#chat.element);
+    this.element = h(
+      "div",
+      { class: "game" },
+      this.#announcer.element,
+      playArea,
+      options.extras,
+      this.#moves.element,
+      this.#chat.element,
+    );
     installRestartShortcuts(
       this.#board.element,
       () => this.#isSoloGameOver(),
@@ -148,7 +158,7 @@ export class GameView {
     if (refusal) this.#line.setMessage(refusal.message, true);
     if (hint && hint.moves === state.moves.length && !state.you.includes(hint.seat)) {
       this.#hinted = hint;
-      this.#line.setMessage(`${seatName(state, hint.seat)} was given a hint: ${describeHint(hint)}.`);
+      this.#line.setMessage(`${seatName(state, hint.seat)} was given a hint: ${describeHint(state, hint)}.`);
     }
     this.#context.connection.fastHeartbeat = state.status !== "finished" && !isLocalGame(state);
     this.#announcer.update(state, event);
@@ -194,7 +204,8 @@ export class GameView {
     this.#board.tabsThroughCells = isLocalGame(state) && Math.max(state.size, rowsOf(state)) <= MAX_SIZE_TO_TAB_THROUGH;
     this.#board.render({ state: shown, pending, mover, hinted: this.#hinted?.choice ? undefined : this.#hinted });
     this.#choices.render(choices, this.#hinted?.choice);
-    this.#line.setSelected(this.#board.selected);
+    this.#line.setSelected(this.#board.selected && formatCell(state, this.#board.selected));
+    this.#moves.render(state);
 
     setText(this.#caption, gameCaption(state));
     setText(this.#status, statusText(shown));
@@ -288,7 +299,7 @@ export class GameView {
     if (reply.type !== "hint") return;
     this.#hinted = reply;
     this.#line.setMessage(
-      `Try ${describeHint(reply)}${reply.verdict ? `, for ${describeVerdict(reply.verdict)}` : ""}.`,
+      `Try ${describeHint(this.#state, reply)}${reply.verdict ? `, for ${describeVerdict(reply.verdict)}` : ""}.`,
     );
     this.#render();
   }

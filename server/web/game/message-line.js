@@ -2,9 +2,6 @@
 // the first there is of: the button that plays a selected cell, a message about the last action, or a standing note.
 
 import { button, h, setText } from "../lib/dom.js";
-import { formatCell } from "../model/text.js";
-
-/** @import { Cell } from "../components/cell-appearance.js" */
 
 export class MessageLine {
   #message = h("p", { class: "message", role: "alert" });
@@ -21,10 +18,10 @@ export class MessageLine {
     this.element = h("div", { class: "message-line" }, choices, this.#confirm, this.#message, this.#note, chatButton);
   }
 
-  /** @param {Cell | undefined} cell */
+  /** @param {string | undefined} cell Its name. */
   setSelected(cell) {
     this.#confirm.hidden = !cell;
-    if (cell) setText(this.#confirm, `Play at ${formatCell(cell)}`);
+    if (cell) setText(this.#confirm, `Play at ${cell}`);
   }
 
   /**

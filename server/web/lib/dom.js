@@ -110,5 +110,5 @@ export function numberOptions(first, last) {
  * @param {EventTarget | null} target
  */
 export function handlesOwnKeys(target) {
-  return target instanceof Element && target.closest("input, select, dialog") !== null;
+  return target instanceof Element && target.closest("input, select, textarea, dialog") !== null;
 }

@@ -24,10 +24,11 @@ export function pathSegments() {
 /**
  * Opens another page of the app without a page load. The router listens for the `popstate` event.
  * @param {string} path
+ * @param {object} [state] What the new page finds in `history.state`.
  */
-export function navigate(path) {
+export function navigate(path, state) {
   saveInHistory({ scrollY, focusedLink: document.activeElement?.getAttribute("href") });
-  history.pushState(historyState(), "", urlOf(path));
+  history.pushState(historyState(state), "", urlOf(path));
   dispatchEvent(new PopStateEvent("popstate"));
 }
 

@@ -3,7 +3,7 @@
 import {
   CHOICE_TEXTS,
   COLOUR_NAMES,
-  colourOfMove,
+  colourOfStone,
   colourOfSeat,
   describeChoice,
   hasStones,
@@ -161,19 +161,20 @@ export function turnGuidance(state) {
  * @param {number} index The move's place in the game.
  */
 export function describeMove(state, move, index) {
-  const mark = hasStones(state) ? colourOfMove(index) : seatSymbol(state, move.seat);
+  const mark = hasStones(state) ? colourOfStone(state, index, move.seat) : seatSymbol(state, move.seat);
   const boards = SmallBoards.of(state);
   const [board, region] = [...(boards?.decided ?? [])].find(([, it]) => it.moves === index + 1) ?? [0];
   const effect = region ? ` That ${region.winner === null ? "fills" : "wins"} ${describeBoards([board])}.` : "";
-  return `${seatName(state, move.seat)} played ${mark} at ${formatCell(move)}.${effect}`;
+  return `${seatName(state, move.seat)} played ${mark} at ${formatCell(state, move)}.${effect}`;
 }
 
 /**
  * What a hint recommends: a choice if one is due, and otherwise a cell.
+ * @param {State} state
  * @param {Pick<Hint, "row" | "col" | "choice">} hint
  */
-export function describeHint(hint) {
-  return hint.choice ? `“${CHOICE_TEXTS[hint.choice].label}”` : formatCell(hint);
+export function describeHint(state, hint) {
+  return hint.choice ? `“${CHOICE_TEXTS[hint.choice].label}”` : formatCell(state, hint);
 }
 
 /**

@@ -34,6 +34,16 @@ export function colourOfMove(index) {
 }
 
 /**
+ * The colour of a stone in a game for two. Setup stones are in no order, and seat 0 then holds Black.
+ * @param {Pick<State, "setup_stones">} state
+ * @param {number} index The move's place in the game.
+ * @param {number} [seat] Who made it.
+ */
+export function colourOfStone({ setup_stones }, index, seat = 0) {
+  return colourOfMove(setup_stones ? seat : index);
+}
+
+/**
  * The colour that a seat holds, if the game has colours and they are settled.
  * @param {Pick<State, "black">} state
  * @param {number} seat

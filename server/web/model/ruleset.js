@@ -49,11 +49,11 @@ export function rowsOf({ size, rows }) {
 }
 
 /**
- * How many of a game's moves were made before it began.
- * @param {Pick<Ruleset, "start">} ruleset
+ * How many of a game's moves were made, or set up, before it began.
+ * @param {Pick<Ruleset, "start"> & { setup_stones?: number }} game
  */
-export function startLength({ start }) {
-  return start?.length ?? 0;
+export function startLength({ start, setup_stones }) {
+  return setup_stones || (start?.length ?? 0);
 }
 
 /**

@@ -101,9 +101,13 @@ export function formatGameSettings(game) {
   return formatTerms({ ...game, players: game.seats.length, rated: Boolean(game.ratings) });
 }
 
-/** @param {{ row: number, col: number }} cell */
-export function formatCell({ row, col }) {
-  return `row ${row + 1}, column ${col + 1}`;
+/**
+ * A cell's name, such as "h8": a letter for the column, and a number for the row, from 1 at the bottom.
+ * @param {{ size: number, rows?: number | null }} board
+ * @param {{ row: number, col: number }} cell
+ */
+export function formatCell(board, { row, col }) {
+  return `${String.fromCharCode("a".charCodeAt(0) + col)}${rowsOf(board) - row}`;
 }
 
 /**

@@ -33,7 +33,7 @@ const REJECTED_RETRY_MS = 5000;
 /** The WebSocket close code with which the server rejects a connection that is over a limit. */
 const CLOSE_TRY_AGAIN_LATER = 1013;
 /** Requests whose rate-limit error is shown to the user. The app needs all others, so it retries them silently. */
-const SHOWS_RATE_LIMIT_ERROR = /^(create|seek|chat|offer|hint|review|rename|claim_name)/;
+const SHOWS_RATE_LIMIT_ERROR = /^(create|seek|chat|offer|hint|review|analyze|rename|claim_name)/;
 
 /** @extends {Emitter<ConnectionEvent>} */
 export class Connection extends Emitter {

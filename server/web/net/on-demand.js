@@ -1,5 +1,6 @@
 // Imports the modules that are no part of a first visit, and recovers if the network fails while they are fetched.
 
+import { h } from "../lib/dom.js";
 import { fetchServerStatus } from "./server-status.js";
 
 let hasFailed = false;
@@ -26,4 +27,23 @@ export async function importOnDemand(load) {
 /** Reloading without a server would replace the app with the browser's error page. */
 export async function reloadIfServerIsUp() {
   if (await fetchServerStatus()) location.reload();
+}
+
+/**
+ * Returns a function that resolves once these stylesheets have loaded. If one fails it rejects, and the next call tries
+ * again. A module that is imported on demand exports it as `loadStyles`, so that nothing is shown without its styles.
+ * @param {...string} names
+ */
+export function styleLoader(...names) {
+  const loadOne = (/** @type {string} */ name) => {
+    const { href } = new URL(`../styles/${name}`, import.meta.url);
+    return new Promise((load, error) => document.head.append(h("link", { rel: "stylesheet", href, load, error })));
+  };
+  /** @type {Promise<unknown> | undefined} */
+  let loading;
+  return () =>
+    (loading ??= Promise.all(names.map(loadOne)).catch((error) => {
+      loading = undefined;
+      throw error;
+    }));
 }

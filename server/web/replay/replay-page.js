@@ -2,13 +2,12 @@
 
 import { linkButton } from "../components/link-button.js";
 import { showNotFound } from "../components/not-found.js";
-import { h } from "../lib/dom.js";
-import { replaceUrl, urlOf } from "../lib/navigation.js";
-import { variantOf } from "../model/ruleset.js";
 import { isSoloGame } from "../model/state.js";
 import { formatChatLine } from "../model/text.js";
 import { RoomClient } from "../net/room-client.js";
-import { showViewer } from "./viewer.js";
+import { Viewer } from "./viewer.js";
+
+export { loadStyles } from "../study/styles.js";
 
 /** @import { State } from "protocol" */
 /** @import { PageContext } from "../components/page.js" */
@@ -22,17 +21,9 @@ export async function replayPage(context, game) {
   if (context.signal.aborted) return;
   if (record.type !== "record") return showNotFound(context);
   const id = `${record.room}-${record.game}`;
-  const download = (/** @type {[string, string]} */ [format, label]) =>
-    h("a", { href: urlOf(`api/rooms/${id}/${format}`), download: true }, label);
   if (record.you.length && record.status === "finished" && !isSoloGame(record)) followRoom(context, record);
-  showViewer(context, record, {
-    extras: [
-      linkButton("Go to the room", `${record.you.length ? "r" : "w"}/${record.room}`),
-      h("p", { class: "downloads muted" }, "Download as", ...formatsFor(record).map(download)),
-      h("p", { class: "muted" }, "Arrow keys step. This page's address points at the move shown."),
-    ],
-    onStep: (move) => replaceUrl(`w/${id}#${move}`),
-  });
+  const toRoom = linkButton("Go to the room", `${record.you.length ? "r" : "w"}/${record.room}`);
+  new Viewer(context, record, { path: `w/${id}`, game: id, extras: [toRoom] });
 }
 
 /**
@@ -54,21 +45,4 @@ function followRoom({ connection, player, signal }, record) {
   }, signal);
   signal.addEventListener("abort", () => room.close());
   room.enter({ type: "join", room: record.room });
-}
-
-/**
- * The formats in which a game can be downloaded. Only JSON can hold more than two players.
- * @param {State} record
- * @returns {[format: string, label: string][]}
- */
-function formatsFor(record) {
-  /** @type {[string, string][]} */
-  const formats = [
-    ["json", "JSON"],
-    ["sgf", "SGF"],
-    ["psq", "PSQ"],
-    ["moves", "Text"],
-  ];
-  if (record.seats.length > 2) return formats.slice(0, 1);
-  return formats.filter(([format]) => format !== "psq" || variantOf(record).fitsPsq);
 }

@@ -1,70 +1,69 @@
-// The panel for the engine's review of a game. It lists the findings: missed wins, losing moves and large mistakes.
+// The panel for the engine's review of a game: the graph of the chances, and the list of findings.
 
 import { button, h, setChildren, setText } from "../lib/dom.js";
-import { rulesetOf, startLength } from "../model/ruleset.js";
-import { lineLost } from "../model/state.js";
-import { describeVerdict, formatCell, seatName } from "../model/text.js";
+import { startLength } from "../model/ruleset.js";
+import { gameFields } from "../study/engine-request.js";
+import { chancesGraph } from "./chances-graph.js";
+import { describeFinding, findingTitle } from "./finding-text.js";
 
-/** @import { Fault, Finding, State } from "protocol" */
+/** @import { Finding, State } from "protocol" */
 /** @import { Connection } from "../net/connection.js" */
 
 const NOTHING_FOUND =
   "The review found no missed win, losing move or large mistake. A game can be lost by small steps, or from the start.";
 const NOTHING_FOUND_AMONG_MANY =
-  "Nobody missed a win in one move. With three or more players, that is all that a review looks for.";
-
-/** @type {Record<Fault, string>} */
-const FAULT_TEXTS = { missed_win: "missed a win", losing_move: "made a losing move", mistake: "made a mistake" };
+  "Nobody missed a win or a block in one move. With three or more players, that is all that a review looks for.";
 
 /**
  * @param {Connection} connection
  * @param {State} record
- * @param {(finding: Finding, isBetter: boolean) => void} onShow Shows the move that was played, or the better line.
+ * @param {object} callbacks
+ * @param {(move: number) => void} callbacks.onShow Shows the game after this many moves.
+ * @param {(finding: Finding) => void} callbacks.onBetterLine
+ * @param {(findings: Finding[]) => void} callbacks.onPractise
  */
-export function reviewPanel(connection, record, onShow) {
+export function reviewPanel(connection, record, { onShow, onBetterLine, onPractise }) {
   /** @type {Finding[]} */
   let findings = [];
+  /** @type {ReturnType<typeof chancesGraph> | undefined} */
+  let graph;
   const list = h("ul", { class: "findings" });
   const message = h("p", { class: "message", role: "status" });
   const startButton = button("Review the game", start, "primary");
   const isBeingPlayed = record.you.length > 0 && record.status !== "finished";
 
   async function start() {
-    const { seats, moves, chosen } = record;
     startButton.hidden = true;
     setText(message, "Reviewing…");
-    const reply = await connection.request({
-      type: "review",
-      ...rulesetOf(record),
-      players: seats.length,
-      moves,
-      chosen,
-    });
-    startButton.hidden = reply.type === "review";
+    const reply = await connection.request({ type: "review", ...gameFields(record), turn: undefined, chances: true });
+    startButton.hidden = reply.type === "reviewed";
     if (reply.type === "error") setText(message, reply.message);
-    if (reply.type !== "review") return;
+    if (reply.type !== "reviewed") return;
     findings = reply.findings;
-    setText(message, findings.length ? "" : seats.length > 2 ? NOTHING_FOUND_AMONG_MANY : NOTHING_FOUND);
+    graph = chancesGraph(record, reply, onShow);
+    // A player practises their own moves, if they made any errors.
+    const own = findings.filter(({ index }) => record.you.includes(record.moves[index].seat));
+    const practise = button("Find the better move", () => onPractise(own.length ? own : findings));
+    message.before(graph.element, ...(findings.length ? [practise] : []));
+    setText(message, findings.length ? "" : record.seats.length > 2 ? NOTHING_FOUND_AMONG_MANY : NOTHING_FOUND);
     setChildren(list, ...findings.map(findingRow));
-    const decisive = findings.at(-1);
-    if (decisive) onShow(decisive, false);
+    const decisive = findings.find((it) => it.turning_point) ?? findings.at(-1);
+    onShow(decisive ? decisive.index + 1 : record.moves.length);
   }
 
   /** @param {Finding} finding */
   function findingRow(finding) {
-    const { index, fault, before, after, better } = finding;
-    const endsGame = lineLost(record) && index === record.moves.length - 1;
-    const outcome = endsGame ? "That completes a line. " : after ? `That leaves ${describeVerdict(after)}. ` : "";
     return h(
       "li",
       { class: "finding" },
-      h("b", {}, `Move ${index + 1}: ${seatName(record, record.moves[index].seat)} ${FAULT_TEXTS[fault]}`),
-      h("p", {}, `${outcome}Better was ${formatCell(better[0])}, for ${describeVerdict(before)}.`),
+      h("b", {}, findingTitle(record, finding)),
+      finding.turning_point && h("p", { class: "turning-point" }, "The game turned here."),
+      h("p", {}, describeFinding(record, finding)),
       h(
         "div",
         { class: "buttons" },
-        button("Show the move", () => onShow(finding, false)),
-        button("Better line", () => onShow(finding, true)),
+        button("Show the move", () => onShow(finding.index + 1)),
+        button("Better line", () => onBetterLine(finding)),
       ),
     );
   }
@@ -80,10 +79,11 @@ export function reviewPanel(connection, record, onShow) {
     start: () => void (isBeingPlayed || start()),
     findingAt: (/** @type {number} */ move) => findings.find(({ index }) => index + 1 === move),
     /**
-     * Highlights the finding about this move, if there is one. Moves are numbered from 1.
+     * Marks a move in the graph, and highlights any finding about it. Moves are numbered from 1.
      * @param {number} move
      */
     highlight(move) {
+      graph?.show(move);
       findings.forEach(({ index }, position) =>
         list.children[position].setAttribute("aria-current", String(index + 1 === move)),
       );

@@ -24,7 +24,8 @@ pub(crate) fn describe_opening(state: &State, names_starter: bool) -> String {
         state.variant.opening_rule.clone(),
         (!chosen.is_empty()).then(|| format!("chosen {}", chosen.join(" "))),
         state.variant.start.as_ref().map(|start| format!("start {}", start.len())),
-        (names_starter && first_to_move(state) != Seat::FIRST).then(|| "player 2 starts".into()),
+        (names_starter && state.setup_stones == 0 && first_to_move(state) != Seat::FIRST)
+            .then(|| "player 2 starts".into()),
     ])
 }
 

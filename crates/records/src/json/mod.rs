@@ -2,7 +2,9 @@
 
 mod read;
 mod source;
+mod split;
 mod write;
 
-pub(crate) use read::{find_start, read};
+pub(crate) use read::read;
+pub(crate) use split::{find_start, split};
 pub(crate) use write::write;

@@ -1,14 +1,14 @@
 //! Interprets a JSON document as a `Record`.
 
-use oxo_protocol::{EndReason, Status};
+use oxo_protocol::{EndReason, Notes, Status, VariationMove};
 use oxo_rules::{Choice, Seat};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::source::Source;
 use crate::clauses::VARIANTS_VERSION;
-use crate::error::{Cause, ParseError, offset};
-use crate::record::{Player, RawMove, Record};
+use crate::error::{Cause, ParseError};
+use crate::record::{Player, RawMove, RawNotes, Record};
 use crate::settings::{Settings, Size, Start, Vocabulary, choice_named, opening_rule_named, variant_named};
 use crate::stated_result::StatedResult;
 
@@ -38,6 +38,9 @@ struct Document<'a> {
     options: Options,
     times_ms: Option<&'a RawValue>,
     result: Option<Ending<'a>>,
+    #[serde(default)]
+    setup_stones: usize,
+    notes: Option<&'a RawValue>,
     // A `state` message has its options and its result at the top level.
     #[serde(default)]
     exact: bool,
@@ -45,7 +48,7 @@ struct Document<'a> {
     early_draw: bool,
     status: Option<Status>,
     winner: Option<Seat>,
-    reason: Option<EndReason>,
+    reason: Option<&'a RawValue>,
     detail: Option<&'a RawValue>,
 }
 
@@ -75,7 +78,8 @@ struct Holder<'a> {
 #[derive(Clone, Copy, Deserialize)]
 struct Ending<'a> {
     winner: Option<Seat>,
-    reason: Option<EndReason>,
+    #[serde(borrow)]
+    reason: Option<&'a RawValue>,
     #[serde(borrow)]
     detail: Option<&'a RawValue>,
 }
@@ -95,15 +99,7 @@ struct MoveObject {
     col: i64,
 }
 
-/// The offset of the JSON object, if there is one. Pasted text may have a title or a Markdown fence before it.
-pub(crate) fn find_start(text: &str) -> Option<usize> {
-    let lines = text.lines().map(str::trim_start).filter(|line| !line.is_empty()).enumerate();
-    let mut braces = lines.filter(|(_, line)| line.starts_with('{')).map(|(index, line)| (index, offset(text, line)));
-    braces.find(|&(index, at)| index == 0 || text[at + 1..].trim_start().starts_with('"')).map(|(_, at)| at)
-}
-
 pub(crate) fn read(text: &str, vocabulary: Vocabulary) -> Result<Record<'_>, ParseError<'_>> {
-    let text = text[find_start(text).unwrap_or(0)..].trim_end().trim_end_matches('`');
     let source = Source::new(text);
     let version =
         source.parse::<Versioned>()?.version.map(|raw| source.value(raw, "a version's number")).transpose()?;
@@ -129,12 +125,20 @@ pub(crate) fn read(text: &str, vocabulary: Vocabulary) -> Result<Record<'_>, Par
     let is_over = document.status == Some(Status::Finished) || document.winner.is_some();
     let Document { winner, reason, detail, .. } = document;
     let ending = document.result.or(is_over.then_some(Ending { winner, reason, detail }));
+    let mut warnings = Vec::new();
+    let reason = ending.and_then(|it| end_reason(&source, it.reason?, &mut warnings));
+    let turn = document.turn.filter(|_| document.setup_stones > 0).map(|raw| source.seat(raw)).transpose()?;
+    let notes = document.notes.map(|raw| notes(&source, raw, moves.len())).transpose()?.unwrap_or_default();
     let mut record = Record {
         settings,
+        setup: document.setup_stones.min(moves.len()),
+        turn_after_setup: turn.map(|(seat, _)| seat),
+        notes,
+        warnings,
         players: document.seats.iter().map(|seat| seat.as_ref().map(player).unwrap_or_default()).collect(),
         moves,
         retired: document.retired.iter().map(|raw| source.seat(raw)).collect::<Result<_, _>>()?,
-        result: ending.map(|Ending { winner, reason, .. }| StatedResult { winner, reason }),
+        result: ending.map(|Ending { winner, .. }| StatedResult { winner, reason }),
         detail: source.string(ending.and_then(|it| it.detail)),
         times_ms: document.times_ms.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default(),
         ..Record::default()
@@ -143,6 +147,28 @@ pub(crate) fn read(text: &str, vocabulary: Vocabulary) -> Result<Record<'_>, Par
         read_variant_fields(&source, &document, &mut record)?;
     }
     Ok(record)
+}
+
+/// Reads a reason as people type it, such as "No show". One that is not known gets a warning.
+fn end_reason<'a>(source: &Source<'a>, raw: &RawValue, warnings: &mut Vec<ParseError<'a>>) -> Option<EndReason> {
+    let (text, span) = (source.string(Some(raw)).to_lowercase(), source.original(raw));
+    let name = Vec::from_iter(text.split([' ', '\t', '\u{A0}', '-']).filter(|word| !word.is_empty())).join("_");
+    let reason = serde_json::from_value(name.into()).ok().filter(|&reason| reason != EndReason::Unknown);
+    warnings.extend(reason.is_none().then(|| Cause::Unknown("reason", span.trim_matches('"').into()).at(span)));
+    reason
+}
+
+fn notes<'a>(source: &Source<'a>, raw: &RawValue, moves: usize) -> Result<RawNotes<'a>, ParseError<'a>> {
+    let text = source.original(raw);
+    let expected = || ParseError::expected("notes, with each variation and comment at a position before it", text);
+    let Notes { title, date, event, variations, comments, .. } = serde_json::from_str(text).map_err(|_| expected())?;
+    let is_in_order = (moves + 1..).zip(&variations).all(|(number, it)| it.from < number);
+    if !is_in_order || comments.iter().any(|it| it.at > moves + variations.len()) {
+        return Err(expected());
+    }
+    let variation = |it: VariationMove| (it.from, RawMove { text, seat: None, row: it.row.into(), col: it.col.into() });
+    let comments = comments.into_iter().map(|it| (it.at, it.text)).collect();
+    Ok(RawNotes { title, date, event, variations: variations.into_iter().map(variation).collect(), comments })
 }
 
 /// Reads the fields that came with variants. Those that qualify another, such as `rows`, count only together with it.

@@ -27,7 +27,7 @@ pub(crate) fn write(state: &State) -> String {
         .iter()
         .map(|it| format!(r#"{{"seat": {}, "choice": "{}", "moves": {}}}"#, it.seat.index(), it.choice, it.moves));
     // A plain game keeps version 1, so that every release reads it. A reader of version 1 refuses any other.
-    let version = if is_plain(state) { 1 } else { VARIANTS_VERSION };
+    let version = if is_plain(state) && state.setup_stones == 0 { 1 } else { VARIANTS_VERSION };
     let fields = [
         ("version", Some(version.to_string())),
         ("variant", state.variant.variant.as_ref().map(|name| json!(name).to_string())),
@@ -38,6 +38,7 @@ pub(crate) fn write(state: &State) -> String {
         ("opening_rule", state.variant.opening_rule.as_ref().map(|name| json!(name).to_string())),
         ("start", state.variant.start.as_ref().map(|cells| format!("{cells:?}"))),
         ("seats", Some(array(seats))),
+        ("setup_stones", (state.setup_stones > 0).then(|| state.setup_stones.to_string())),
         ("moves", Some(array(moves))),
         ("times_ms", (!state.times_ms.is_empty()).then(|| format!("{:?}", state.times_ms))),
         ("chosen", state.variant.opening_rule.is_some().then(|| array(chosen))),
@@ -45,6 +46,7 @@ pub(crate) fn write(state: &State) -> String {
         ("retired", (!state.retired.is_empty()).then(|| json!(state.retired).to_string())),
         ("turn", state.turn.map(|seat| seat.index().to_string())),
         ("result", Some(result)),
+        ("notes", state.notes.as_ref().map(|notes| json!(notes).to_string())),
     ];
     let lines: Vec<_> =
         fields.into_iter().filter_map(|(key, value)| Some(format!("  \"{key}\": {}", value?))).collect();

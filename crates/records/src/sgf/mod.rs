@@ -2,14 +2,14 @@
 //!
 //! Where the rules have colours, `B` and `W` are those colours. Elsewhere `B` is seat 0, and either side may start.
 //!
-//! `syntax` splits the text into properties, `read` turns those into a `Record`, and `write` serializes a game.
+//! `syntax` splits the text into nodes, `read` turns those into a `Record`, and `write` serializes a game.
 
 mod read;
 mod syntax;
 mod write;
 
 pub(crate) use read::read;
-pub(crate) use syntax::find_start;
+pub(crate) use syntax::{find_start, starts};
 pub(crate) use write::write;
 
 /// The standard's game type (`GM`) for Gomoku and Renju.
@@ -19,3 +19,5 @@ const GOMOKU: u32 = 4;
 const OTHER_VARIANT: u32 = 1004;
 /// The private property for the settings that SGF has none for: the opening rule, its choices and the start.
 const OPENING_PROPERTY: &str = "OXO";
+/// The private property for the players' symbols, with Black's first.
+const SYMBOLS_PROPERTY: &str = "XS";

@@ -1,9 +1,11 @@
-//! Interprets the properties of an SGF file's main line as a `Record`.
+//! Interprets the nodes of an SGF game tree as a `Record`.
+
+use std::collections::BTreeMap;
 
 use oxo_rules::{Rules, Seat, Variant};
 
-use super::syntax::{Property, main_line, unescape};
-use super::{GOMOKU, OPENING_PROPERTY, OTHER_VARIANT};
+use super::syntax::{Property, nodes, unescape};
+use super::{GOMOKU, OPENING_PROPERTY, OTHER_VARIANT, SYMBOLS_PROPERTY};
 use crate::colours::opponent;
 use crate::error::{Cause, ParseError};
 use crate::record::{Player, RawMove, Record, index_of};
@@ -11,53 +13,134 @@ use crate::settings::{Settings, Size, Vocabulary};
 use crate::stated_result::StatedResult;
 
 const POINT: &str = "a point of two letters, such as hh";
+/// The properties that are kept as comments: on a node, on the game, and a node's name.
+const COMMENTS: [&str; 3] = ["C", "GC", "N"];
+/// The properties that describe only the file or the program that wrote it, so that leaving them out loses nothing.
+const IGNORED: [&str; 8] = ["FF", "GM", "CA", "AP", "ST", "KM", "HA", "PL"];
 
-pub(crate) fn read(text: &str, vocabulary: Vocabulary) -> Result<Record<'_>, ParseError<'_>> {
-    let properties = main_line(text)?;
+struct Reader<'a> {
+    record: Record<'a>,
+    stones: Vec<RawMove<'a>>,
+    to_play: Option<(Seat, &'a str)>,
+    symbols: Vec<String>,
+    is_other_variant: bool,
+    /// The properties that are not kept, each with where it first is.
+    left_out: BTreeMap<String, &'a str>,
+}
+
+pub(crate) fn read(text: &str, vocabulary: Vocabulary, as_gomoku: bool) -> Result<Record<'_>, ParseError<'_>> {
+    let nodes = nodes(text)?;
+    let main_line = || nodes.iter().take_while(|node| node.is_on_main_line).flat_map(|node| &node.properties);
     let mut other_variant = None;
-    for property in properties.iter().filter(|property| property.name == "GM") {
-        other_variant = other_variant.or((game_type(property)? == OTHER_VARIANT).then_some(property.text));
+    for property in main_line().filter(|property| property.name == "GM") {
+        let number = game_type(property).or_else(|error| if as_gomoku { Ok(GOMOKU) } else { Err(error) })?;
+        other_variant = other_variant.or((number == OTHER_VARIANT).then_some(property.text));
     }
-    let settings = Settings::new(vocabulary);
-    let mut record = Record { settings, players: vec![Player::default(); 2], ..Record::default() };
-    let (mut stones, mut to_play) = (Vec::new(), None);
-    for Property { name, value, text } in properties {
-        let value = value.trim();
-        match &*name {
+    let record =
+        Record { settings: Settings::new(vocabulary), players: vec![Player::default(); 2], ..Record::default() };
+    let (stones, symbols, left_out) = Default::default();
+    let mut reader =
+        Reader { record, stones, to_play: None, symbols, is_other_variant: other_variant.is_some(), left_out };
+    // The number of the position at each node, as in `Notes`.
+    let mut positions = Vec::with_capacity(nodes.len());
+    for node in &nodes {
+        let mut position = node.parent.map_or(Some(0), |parent| positions[parent]);
+        for property in &node.properties {
+            if node.is_on_main_line {
+                reader.read_main_line(property)?;
+                position = Some(reader.main_line_length());
+            } else {
+                position = position.and_then(|from| reader.read_variation(property, from));
+            }
+        }
+        let comments = node.properties.iter().filter(|it| COMMENTS.contains(&it.name.as_str()));
+        reader.record.notes.comments.extend(comments.filter_map(|it| Some((position?, unescape(it.value)))));
+        positions.push(position);
+    }
+    if let Some(span) = other_variant.filter(|_| reader.record.settings.variant.is_none()) {
+        return Err(Cause::NoVariant.at(span));
+    }
+    Ok(reader.finish())
+}
+
+impl<'a> Reader<'a> {
+    fn main_line_length(&self) -> usize {
+        self.stones.len() + self.record.moves.len()
+    }
+
+    fn read_main_line(&mut self, property: &Property<'a>) -> Result<(), ParseError<'a>> {
+        let (record, name, value, text) = (&mut self.record, &*property.name, property.value.trim(), property.text);
+        match name {
             "SZ" => record.settings.size = Some((parse_size(value, text)?, text)),
-            "RU" if other_variant.is_some() => record.settings.read_marked_clauses(value)?,
+            "RU" if self.is_other_variant => record.settings.read_marked_clauses(value)?,
             // Gomocup identifies rule sets by number: 1 means exactly five in a row, and 4 means Renju.
             "RU" if value == "1" => record.settings.exact = true,
             "RU" if value == "4" => record.settings.name_variant(Variant::Renju, text),
             "RU" => record.settings.read_clauses(value)?,
             OPENING_PROPERTY => record.settings.read_marked_clauses(value)?,
+            SYMBOLS_PROPERTY => self.symbols.push(unescape(value)),
             "PB" | "PW" => record.players[seat_of(&name[1..]).index()] = Player::named(&unescape(value)),
             "RE" => record.result = StatedResult::parse(if value == "0" { "draw" } else { value }),
-            "PL" if record.moves.is_empty() => to_play = Some((seat_of(value), text)),
+            "GN" => record.notes.title = unescape(value),
+            "DT" => record.notes.date = unescape(value),
+            "EV" => record.notes.event = unescape(value),
+            "PL" if record.moves.is_empty() => self.to_play = Some((seat_of(value), text)),
             // An empty value is a pass. It is harmless at the end, and elsewhere the next move fails as out of turn.
             "B" | "W" | "AB" | "AW" | "AE" if value.is_empty() => {}
-            "B" | "W" => {
-                let (row, col) = parse_point(value).ok_or_else(|| ParseError::expected(POINT, text))?;
-                record.moves.push(RawMove { text, seat: Some(seat_of(&name)), row, col });
-            }
+            "B" | "W" => record.moves.push(parse_move(property)?),
             "AE" => return Err(Cause::Setup("some are taken off the board").at(text)),
             "AB" | "AW" if !record.moves.is_empty() => return Err(Cause::Setup("some come after a move").at(text)),
-            "AB" | "AW" => add_stones(&mut stones, seat_of(&name[1..]), value, text)?,
-            _ => {}
+            "AB" | "AW" => add_stones(&mut self.stones, seat_of(&name[1..]), value, text)?,
+            _ => self.leave_out(property),
+        }
+        Ok(())
+    }
+
+    /// Returns the number of the position after the property, or `None` if the variation cannot go on.
+    fn read_variation(&mut self, property: &Property<'a>, from: usize) -> Option<usize> {
+        let why = match (&*property.name, property.value.trim().is_empty()) {
+            ("B" | "W", false) if let Ok(raw) = parse_move(property) => {
+                self.record.notes.variations.push((from, raw));
+                return Some(self.main_line_length() + self.record.notes.variations.len());
+            }
+            ("B" | "W", false) => "A move is two letters, such as hh",
+            ("AB" | "AW" | "AE", false) => "A variation cannot add or remove stones",
+            _ => {
+                self.leave_out(property);
+                return Some(from);
+            }
+        };
+        self.record.warnings.push(Cause::Variation(property.text.into(), why.into()).at(property.text));
+        None
+    }
+
+    fn leave_out(&mut self, Property { name, value, text }: &Property<'a>) {
+        let is_harmless = IGNORED.iter().chain(&COMMENTS).chain(&["B", "W", ""]).any(|it| it == name);
+        if !is_harmless && !value.trim().is_empty() {
+            self.left_out.entry(name.clone()).or_insert(text);
         }
     }
-    if let Some(span) = other_variant.filter(|_| record.settings.variant.is_none()) {
-        return Err(Cause::NoVariant.at(span));
+
+    fn finish(self) -> Record<'a> {
+        let Self { mut record, stones, to_play, symbols, left_out, .. } = self;
+        record.players.iter_mut().zip(symbols).for_each(|(player, symbol)| player.symbol = symbol);
+        record.is_by_colour = record.settings.have_colours();
+        if !record.is_by_colour {
+            record.settings.first = to_play.or(record.settings.first);
+        }
+        (record.setup, record.turn_after_setup) = (stones.len(), to_play.map(|(seat, _)| seat));
+        record.moves.splice(..0, stones);
+        if let Some(&first) = left_out.values().min_by_key(|text| text.as_ptr()) {
+            let names = Vec::from_iter(left_out.into_keys().take(20)).join(", ");
+            record.warnings.push(Cause::NotKept(format!("the SGF properties {names}")).at(first));
+        }
+        record
     }
-    record.is_by_colour = record.settings.have_colours();
-    if !record.is_by_colour {
-        record.settings.first = to_play.or(record.settings.first);
-    }
-    let first = if record.is_by_colour { to_play } else { record.settings.first };
-    let next = record.moves.first().and_then(|mark| mark.seat).or(first.map(|(seat, _)| seat)).unwrap_or(Seat::FIRST);
-    record.setup = stones.len();
-    record.moves.splice(..0, interleave_stones(&stones, next)?);
-    Ok(record)
+}
+
+fn parse_move<'a>(property: &Property<'a>) -> Result<RawMove<'a>, ParseError<'a>> {
+    let (row, col) = parse_point(property.value.trim()).ok_or_else(|| ParseError::expected(POINT, property.text))?;
+    Ok(RawMove { text: property.text, seat: Some(seat_of(&property.name)), row, col })
 }
 
 /// The number in a `GM` property. Fails if it is of a game that oxo does not play.
@@ -108,14 +191,4 @@ fn add_stones<'a>(stones: &mut Vec<RawMove<'a>>, seat: Seat, value: &str, text: 
         return Err(Cause::Setup("they do not fit on the board").at(text));
     }
     Ok(())
-}
-
-/// Orders the setup stones as alternating moves. The side with more stones starts, or `next` if both have as many.
-fn interleave_stones<'a>(stones: &[RawMove<'a>], next: Seat) -> Result<Vec<RawMove<'a>>, ParseError<'a>> {
-    let (own, other): (Vec<RawMove>, Vec<RawMove>) = stones.iter().partition(|stone| stone.seat == Some(next));
-    let (first, second) = if other.len() > own.len() { (other, own) } else { (own, other) };
-    if first.len() > second.len() + 1 {
-        return Err(Cause::Setup("one side has at least two more than the other").at(stones[0].text));
-    }
-    Ok((0..stones.len()).map(|n| if n % 2 == 0 { first[n / 2] } else { second[n / 2] }).collect())
 }

@@ -1,7 +1,6 @@
 //! The SGF tokenizer, with escaping.
 //!
-//! Only the main line is needed, and that is everything before the first `)`. So variations of any depth are skipped
-//! with a counter and no recursion.
+//! A game tree becomes a flat list of nodes, so that variations of any depth need no recursion.
 
 use super::OPENING_PROPERTY;
 use crate::error::{Cause, ParseError};
@@ -16,6 +15,14 @@ pub(super) struct Property<'a> {
     pub(super) text: &'a str,
 }
 
+/// One node of a game tree. Nodes are listed in the file's order, so the main line comes first.
+pub(super) struct Node<'a> {
+    /// The index of the node before it.
+    pub(super) parent: Option<usize>,
+    pub(super) is_on_main_line: bool,
+    pub(super) properties: Vec<Property<'a>>,
+}
+
 /// The offset of the first game tree, if there is one. A `(` counts only if a node follows it, so prose is skipped.
 pub(crate) fn find_start(text: &str) -> Option<usize> {
     text.match_indices('(').map(|(at, _)| at).find(|at| {
@@ -26,22 +33,49 @@ pub(crate) fn find_start(text: &str) -> Option<usize> {
     })
 }
 
-/// The properties on the main line of the first game tree.
-pub(super) fn main_line(text: &str) -> Result<Vec<Property<'_>>, ParseError<'_>> {
-    let mut rest = &text[find_start(text).ok_or(Cause::NoGame.without_span())?..];
-    let (mut properties, mut depth, mut on_main_line) = (Vec::new(), 0_usize, true);
+/// The offset of each game tree.
+pub(crate) fn starts(text: &str) -> Vec<usize> {
+    let (mut starts, mut at) = (Vec::new(), 0);
+    while let Some(found) = find_start(&text[at..]) {
+        at += found;
+        starts.push(at);
+        let mut depth = 0;
+        while let Some(byte) = text.as_bytes().get(at) {
+            at += 1;
+            match byte {
+                b'[' => at = closing_bracket(&text[at..]).map_or(text.len(), |end| at + end),
+                b'(' => depth += 1,
+                b')' if depth == 1 => break,
+                b')' => depth -= 1,
+                _ => {}
+            }
+        }
+    }
+    starts
+}
+
+/// The nodes of the game tree that `text` starts with.
+pub(super) fn nodes(text: &str) -> Result<Vec<Node<'_>>, ParseError<'_>> {
+    let (mut rest, mut nodes) = (text, Vec::<Node>::new());
+    // `branches` has the node before each bracket that is open.
+    let (mut branches, mut last, mut is_on_main_line) = (Vec::new(), None, true);
     loop {
         rest = rest.trim_start();
         match rest.chars().next() {
             None => return Err(Cause::Unclosed("the game's (").at(text.trim_end().lines().last())),
-            Some('(') => depth += 1,
-            Some(')') if depth == 1 => break,
-            Some(')') => (depth, on_main_line) = (depth - 1, false),
-            Some(';') => {}
-            Some(_) => {
-                let values = property(&mut rest)?;
-                properties.extend(values.into_iter().filter(|_| on_main_line));
-                continue;
+            Some('(') => branches.push(last),
+            Some(')') if branches.len() <= 1 => break,
+            Some(')') => (last, is_on_main_line) = (branches.pop().flatten(), false),
+            Some(first) => {
+                // A property after a bracket, with no semicolon between them, starts a node too.
+                if first == ';' || last.is_none_or(|it| it + 1 < nodes.len()) || branches.last() == Some(&last) {
+                    nodes.push(Node { parent: last, is_on_main_line, properties: Vec::new() });
+                    last = Some(nodes.len() - 1);
+                }
+                if let Some(node) = nodes.last_mut().filter(|_| first != ';') {
+                    node.properties.extend(property(&mut rest)?);
+                    continue;
+                }
             }
         }
         rest = &rest[1..];
@@ -51,7 +85,7 @@ pub(super) fn main_line(text: &str) -> Result<Vec<Property<'_>>, ParseError<'_>>
     if after.starts_with([';', ']']) && after.lines().next().is_some_and(|line| line.contains(']')) {
         return Err(ParseError::expected("no more of the game after its closing )", first_line(after)));
     }
-    Ok(properties)
+    Ok(nodes)
 }
 
 /// Parses one property with all its values, and advances `rest` past it.

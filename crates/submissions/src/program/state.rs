@@ -1,6 +1,6 @@
 //! The `state` that a bot is given.
 
-use oxo_protocol::{Clock, Handle, HasRuleset, Name, Occupant, Playable, State, Status, Symbol};
+use oxo_protocol::{Clock, Handle, Name, Occupant, State, Symbol};
 use oxo_rules::{Action, Choice, Coord, Position};
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -9,12 +9,10 @@ use super::Turn;
 
 /// The state of a game that has no room, as the seat to move would see it on a server. `names` are in seat order.
 pub fn state_of(position: &Position, names: &[&Name]) -> State {
-    let (ruleset, room) = (position.ruleset(), "imported".parse().expect("that is a valid id"));
-    let mut state = State::empty(room, ruleset.rules()).with_ruleset(ruleset);
+    let mut state = State::of_position(position);
     let occupant = |(&name, symbol): (&&Name, _)| Some(Occupant::new(Handle::nobody(name.clone()), symbol));
     state.seats = names.iter().zip(Symbol::defaults()).map(occupant).collect();
-    (state.status, state.turn, state.you) = (Status::Playing, position.turn(), position.turn().into_iter().collect());
-    (state.moves, state.playable) = (position.moves().to_vec(), Playable::of(position, true));
+    state.you = position.turn().into_iter().collect();
     state
 }
 
@@ -25,7 +23,7 @@ pub fn earlier_turns(state: &State) -> Vec<State> {
     while position.take_back().is_some() {
         if position.turn() == state.turn {
             let mut earlier = state.clone();
-            (earlier.moves, earlier.playable) = (position.moves().to_vec(), Playable::of(&position, true));
+            earlier.set_position(&position);
             turns.push(earlier);
         }
     }

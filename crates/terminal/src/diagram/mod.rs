@@ -48,22 +48,16 @@ impl Diagram {
     /// The board of a room, with what the server says may be played on it.
     pub(crate) fn of(state: &State) -> Self {
         let symbols = text::seats(state).map(|seat| text::symbol(state, seat).into());
-        Self::new(Grid::of(state), &state.moves, state.line.clone(), state.playable.clone(), symbols)
+        let mut diagram = Self::new(Grid::of(state), &state.moves, state.line.clone(), state.playable.clone(), symbols);
+        if state.setup_stones > 0 {
+            diagram.marks = state.moves.iter().map(|mark| (mark.at(), mark.seat.index())).collect();
+        }
+        diagram
     }
 
     /// The board after `moves`, in place of the game's own. It is for a replay, which the server sends nothing for.
     pub(crate) fn after(state: &State, moves: &[Move]) -> Self {
-        if moves == state.moves {
-            return Self::of(state);
-        }
-        let shared = moves.iter().zip(&state.moves).take_while(|(one, other)| one == other).count();
-        let mut earlier = state.clone();
-        (earlier.moves, earlier.line, earlier.turn) = (moves.into(), Vec::new(), None);
-        earlier.playable.chosen.retain(|chosen| chosen.moves <= shared);
-        let position = earlier.position();
-        earlier.playable = position.map(|position| Playable::of(&position, true)).unwrap_or_default();
-        earlier.playable.black = state.playable.black;
-        Self::of(&earlier)
+        Self::of(&state_after(state, moves))
     }
 
     /// The starting position of a game that has not begun. It has the usual symbols, since the players and the one who
@@ -131,4 +125,18 @@ impl Diagram {
         let spans = |first: u8, size: u8, n: u8| n.checked_sub(first).is_some_and(|offset| offset < size);
         self.playable.regions.iter().find(|it| spans(it.row, it.size, at.row) && spans(it.col, it.size, at.col))
     }
+}
+
+/// The game with `moves` in place of its own.
+pub(crate) fn state_after(state: &State, moves: &[Move]) -> State {
+    let mut earlier = state.clone();
+    if moves != state.moves {
+        let shared = moves.iter().zip(&state.moves).take_while(|(one, other)| one == other).count();
+        let turn = state.moves.get(moves.len()).filter(|_| shared == moves.len()).map(|mark| mark.seat);
+        (earlier.moves, earlier.line, earlier.turn) = (moves.into(), Vec::new(), turn);
+        earlier.playable.chosen.retain(|chosen| chosen.moves <= shared);
+        earlier.playable = earlier.position().map(|position| Playable::of(&position, true)).unwrap_or_default();
+        earlier.playable.black = state.playable.black;
+    }
+    earlier
 }

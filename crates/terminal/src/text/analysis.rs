@@ -1,9 +1,8 @@
-//! The text of hints and game reviews. It always says whether a verdict is proved or only estimated.
+//! The text of hints, best lines and game reviews. It always says whether a verdict is proved or only estimated.
 
-use oxo_protocol::{Fault, Finding, Hint, State, Status, Verdict};
+use oxo_protocol::{Analysis, BestLine, Fault, Finding, Hint, State, Status, Threat, Verdict};
 use oxo_rules::{Choice, Coord, Move, Seat};
 
-use super::events::move_played;
 use super::game;
 use super::opening::choice_label;
 use super::players::{name, name_and_symbol, seats, symbol_of_move};
@@ -13,7 +12,10 @@ const NOTHING_FOUND: &str = "The review found no missed win, losing move or larg
                              A game can be lost by small steps, or from the start.";
 
 const NO_MISSED_WIN: &str =
-    "Nobody missed a win in one move. With three or more players, a review looks for nothing else.";
+    "Nobody missed a win or a block in one move. With three or more players, a review looks for nothing else.";
+
+/// The most moves that are shown of one of the engine's lines.
+const SHOWN_MOVES: usize = 10;
 
 pub(crate) fn hint(Hint { row, col, verdict, choice, .. }: Hint, grid: Grid) -> String {
     let outlook = verdict.map(|it| format!(", for {}", outlook(it))).unwrap_or_default();
@@ -53,29 +55,65 @@ pub(crate) fn fault(finding: &Finding) -> &'static str {
     match finding.fault {
         Fault::MissedWin => "a missed win",
         Fault::LosingMove => "a losing move",
+        Fault::MissedBlock => "a missed block",
+        Fault::Inaccuracy => "an inaccuracy",
         _ => "a mistake",
     }
 }
 
-/// Describes one finding of a review in two lines: the mistake, and the better moves.
+/// Describes one finding of a review in a few lines: the mistake, the threat, and the better moves.
 pub(crate) fn finding(state: &State, finding: &Finding) -> Vec<String> {
     if finding.index >= state.moves.len() {
         return Vec::new();
     }
-    let after = finding.after.map(|after| format!(", which leaves {}", outlook(after))).unwrap_or_default();
+    // After a missed block the verdicts say little, as the game was lost either way.
+    let is_block = finding.fault == Fault::MissedBlock;
+    let after =
+        finding.after.filter(|_| !is_block).map(|it| format!(", which leaves {}", outlook(it))).unwrap_or_default();
     let step = |(index, mark): (usize, &Move)| {
-        let symbol = symbol_of_move(state, index, mark.seat);
-        match game::has_special_rules(state) {
-            true => format!("{symbol} {}", Grid::of(state).cell_name(mark.at())),
-            false => format!("{symbol} ({},{})", mark.row, mark.col),
-        }
+        format!("{} {}", symbol_of_move(state, index, mark.seat), Grid::of(state).cell_name(mark.at()))
     };
     let (line, played) =
-        (Vec::from_iter((finding.index..).zip(&finding.better).map(step)), move_played(state, finding.index));
-    vec![
-        format!("Move {}: {played}: {}{after}.", finding.index + 1, fault(finding)),
-        format!("  Better, for {}: {}", outlook(finding.before), line.join(", ")),
-    ]
+        (Vec::from_iter((finding.index..).zip(&finding.better).map(step)), move_by_name(state, finding.index));
+    let better = if is_block { "The block".into() } else { format!("Better, for {}", outlook(finding.before)) };
+    let lines = [
+        Some(format!("Move {}: {played}: {}{after}.", finding.index + 1, fault(finding))),
+        finding.turning_point.then(|| "  The game turned here.".into()),
+        finding.threat.as_ref().map(|it| format!("  {}", threat(state, it))),
+        Some(format!("  {better}: {}", line.join(", "))),
+    ];
+    lines.into_iter().flatten().collect()
+}
+
+/// Describes a move by its cell's name, as the engine's lines do.
+pub(crate) fn move_by_name(state: &State, index: usize) -> String {
+    let mark = state.moves[index];
+    let (symbol, cell) = (symbol_of_move(state, index, mark.seat), Grid::of(state).cell_name(mark.at()));
+    format!("{} played {symbol} at {cell}", name(state, mark.seat))
+}
+
+fn threat(state: &State, Threat { seat, at, wins_at_once, marks, .. }: &Threat) -> String {
+    let (grid, name) = (Grid::of(state), name(state, *seat));
+    let (at, marks) = (grid.cell_name(*at), Vec::from_iter(marks.iter().map(|&at| grid.cell_name(at))).join(" "));
+    let with = if marks.is_empty() { marks } else { format!(", with {marks}") };
+    match wins_at_once {
+        true => format!("{name} could then win at {at}{with}."),
+        false => format!("{name} could then play {at}{with}, and no one move would stop a win."),
+    }
+}
+
+/// Describes the best lines for the seat to move, one on each line, after a heading.
+pub fn best_lines(state: &State, analysis: &Analysis) -> Vec<String> {
+    let Some(seat) = state.turn else { return Vec::new() };
+    let describe = |(number, line): (usize, &BestLine)| {
+        let cells = line.moves.iter().take(SHOWN_MOVES).map(|&at| Grid::of(state).cell_name(at));
+        let moves =
+            Vec::from_iter(line.choice.map(|it| format!("{}, then", choice_label(it))).into_iter().chain(cells));
+        let verdict = line.verdict.map(|it| format!(": {}", outlook(it))).unwrap_or_default();
+        format!("  {number}. {}{verdict}", moves.join(" "))
+    };
+    let heading = format!("The best lines for {}:", name_and_symbol(state, seat));
+    [heading].into_iter().chain((1..).zip(&analysis.lines).map(describe)).collect()
 }
 
 pub(crate) fn findings(state: &State, findings: &[Finding]) -> Vec<String> {
@@ -86,14 +124,19 @@ pub(crate) fn findings(state: &State, findings: &[Finding]) -> Vec<String> {
     }
 }
 
-/// Formats a game's whole review: a heading with the result, and then each finding.
-pub fn review_report(state: &State, found: &[Finding]) -> String {
+/// One line with a game's rules, players, length and result.
+pub fn game_heading(state: &State) -> String {
     let players: Vec<_> = seats(state).map(|seat| name_and_symbol(state, seat)).collect();
     let result =
         if state.status == Status::Finished { game::result(state).join(" ") } else { "It is not over.".into() };
     let moves = if state.moves.len() == 1 { "1 move".into() } else { format!("{} moves", state.moves.len()) };
-    let heading = format!("{}: {}, {moves}. {result}", game::rules(state), players.join(" vs "));
-    [vec![heading], findings(state, found)].concat().join("\n")
+    format!("{}: {}, {moves}. {result}", game::rules(state), players.join(" vs "))
+}
+
+/// Formats a game's whole review: a heading with the result, and then each finding.
+pub fn review_report(state: &State, found: &[Finding]) -> String {
+    let has_review = state.moves.len() > game::start_length(state);
+    [vec![game_heading(state)], if has_review { findings(state, found) } else { Vec::new() }].concat().join("\n")
 }
 
 #[cfg(test)]

@@ -42,7 +42,7 @@ pub(crate) fn has_special_rules(state: &State) -> bool {
 
 /// The number of moves in the game's starting position.
 pub(crate) fn start_length(state: &State) -> usize {
-    state.variant.start.as_ref().map_or(0, Vec::len)
+    state.variant.start.as_ref().map_or(state.setup_stones, Vec::len)
 }
 
 /// Whether a player has made a move. The moves of a starting position do not count.
@@ -53,6 +53,9 @@ pub(crate) fn has_anyone_moved(state: &State) -> bool {
 /// Lists the moves of the game's starting position. `None` if it has none.
 pub(crate) fn starting_position(state: &State) -> Option<String> {
     let grid = Grid::of(state);
+    if state.setup_stones > 0 {
+        return Some(format!("The game starts from {} stones that were set up.", state.setup_stones));
+    }
     let cells = state.variant.start.as_ref()?.iter().filter_map(|&[row, col]| grid.coord(row, col));
     Some(format!("Starting position: {}.", Vec::from_iter(cells.map(|at| grid.cell_name(at))).join(" ")))
 }

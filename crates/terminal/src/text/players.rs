@@ -60,6 +60,8 @@ pub(crate) fn symbol(state: &State, seat: Seat) -> &str {
 
 /// The sign for the mark that `seat` placed as the move with this index.
 pub(crate) fn symbol_of_move(state: &State, index: usize, seat: Seat) -> &str {
+    // Setup stones are in no order, and seat 0 then holds Black.
+    let index = if state.setup_stones > 0 { seat.index() } else { index };
     if has_colours(state) { Colour::of_move(index).stone } else { symbol(state, seat) }
 }
 

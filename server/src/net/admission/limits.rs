@@ -3,6 +3,8 @@
 use std::str::FromStr;
 use std::time::Duration;
 
+use oxo_protocol::LibrarySize;
+
 /// Defines [`Limit`] and `TABLE` from one list, so that the two stay in the same order.
 macro_rules! limits {
     ($($limit:ident $name:literal $default:literal $description:literal,)*) => {
@@ -42,9 +44,16 @@ limits! {
     AddressReads "reads-per-address" "12000/1m" "lists, profiles and records for your address",
     PlayerEngine "engine-per-player" "60/1m" "hints and reviews",
     AddressEngine "engine-per-address" "600/1m" "hints and reviews for your address",
+    PlayerPositions "positions-per-player" "600/1m" "positions to analyse",
+    AddressPositions "positions-per-address" "6000/1m" "positions to analyse for your address",
     Analyses "analyses" "96" "hints and reviews under way on this server",
     PlayerAnalyses "analyses-per-player" "2" "hints and reviews under way",
     AddressAnalyses "analyses-per-address" "64" "hints and reviews under way for your address",
+    Uploads "uploads" "8" "files of games being read on this server",
+    AddressUploads "uploads-per-address" "2" "files of games being read for your address",
+    AddressSaves "saves-per-address" "300/10m" "saves to a library from your address",
+    LibraryGames "library-games" "20000" "",
+    LibraryMib "library-mib" "64" "",
     PlayerQueries "queries-per-player" "1" "",
     AddressQueries "queries-per-address" "8" "",
     PlayerRoomRequests "requests-per-player" "8" "",
@@ -126,6 +135,11 @@ impl Limits {
 
     pub(crate) fn count(&self, limit: Limit) -> u32 {
         if let Value::Count(count) = self.0[limit as usize] { count } else { u32::MAX }
+    }
+
+    /// The most that one player's library may hold.
+    pub(crate) fn library_quota(&self) -> LibrarySize {
+        LibrarySize::new(self.count(Limit::LibraryGames).into(), u64::from(self.count(Limit::LibraryMib)) << 20)
     }
 
     pub(crate) fn time(&self, limit: Limit) -> Duration {

@@ -34,6 +34,7 @@ pub(crate) fn routes(
     admission: &Arc<Admission>,
     shutdown: &Arc<Shutdown>,
 ) -> axum::Router {
+    let uploads = records::Uploads { handlers: Arc::clone(&handlers), admission: Arc::clone(admission) };
     let api = axum::Router::new()
         .route("/schema.json", get(api::schema))
         .route("/api/rooms/{id}", get(api::room))
@@ -45,10 +46,12 @@ pub(crate) fn routes(
         .route("/api/tournaments", get(api::tournaments))
         .route("/api/tournaments/{id}", get(api::tournament))
         .route("/api/tournaments/{id}/{file}", get(api::results))
-        .route("/api/records", post(records::import))
+        .route("/api/records", post(records::import).with_state(uploads.clone()))
+        .route("/api/library", post(records::save).with_state(uploads))
         .with_state(handlers.queries.clone());
     let page = axum::Router::new()
         .route("/", get(page::shell))
+        .route("/analysis", get(page::shell))
         .route("/import", get(page::shell))
         .route("/local", get(page::shell))
         .route("/my", get(page::shell))

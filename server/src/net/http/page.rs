@@ -23,7 +23,7 @@ use crate::store::StoreError;
 
 const TEMPLATE: &str = include_str!("../../../web/index.html");
 
-const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
+const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; \
                       base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
 
 // The descriptions that chat apps show in a link's preview.
@@ -34,7 +34,7 @@ const TOURNAMENT: &str = "Open the link to enter this tournament, or to follow i
 const WATCH: &str = "Open the link to watch this game.";
 
 /// The folders of scripts that a plain game does not need. They are fetched on demand.
-const ON_DEMAND: [&str; 3] = ["community/", "dialogs/", "replay/"];
+const ON_DEMAND: [&str; 6] = ["analysis/", "community/", "dialogs/", "library/", "replay/", "study/"];
 
 /// The parts of a request on which the document depends.
 pub(super) struct PageRequest {

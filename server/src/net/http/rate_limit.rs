@@ -13,6 +13,9 @@ use super::accept::Caller;
 use super::api::Failure;
 use crate::net::admission::{Address, Admission, Limit, Subject};
 
+/// The routes that take a file. They show nothing of the server's, so they need no access code.
+const UPLOADS: [&str; 2] = ["/api/records", "/api/library"];
+
 pub(super) async fn check(
     State(admission): State<Arc<Admission>>,
     Extension(caller): Extension<Caller>,
@@ -25,7 +28,7 @@ pub(super) async fn check(
         return Failure::from(refusal).into_response();
     }
     // HTTP has no players, so an address gets the share of one. An upload is no query, and may be slow.
-    let _turn = if has_id || route.starts_with("/api/") && route != "/api/records" {
+    let _turn = if has_id || route.starts_with("/api/") && !UPLOADS.contains(&route) {
         Some(admission.wait_for_query_turn(Subject::Address(caller.address), caller.address).await)
     } else {
         None
@@ -51,7 +54,7 @@ fn admit(admission: &Admission, address: Address, route: &str, has_id: bool, req
     }
     if is_api && has_id {
         admission.check_wrong_links(address)?;
-    } else if (is_api && route != "/api/records") || route == "/metrics" {
+    } else if (is_api && !UPLOADS.contains(&route)) || route == "/metrics" {
         let bearer = request
             .headers()
             .get(header::AUTHORIZATION)

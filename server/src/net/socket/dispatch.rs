@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use oxo_protocol::{ErrorCode, HasRuleset, ProfileQuery, Refusal, Reply, Request, RoomId};
+use oxo_protocol::{ErrorCode, HasRuleset, ProfileQuery, Refusal, Reply, Request, RoomId, State};
 
 use super::session::{Handlers, SocketSession};
 use crate::common::format::Format;
@@ -29,6 +29,10 @@ enum Destination {
 impl SocketSession {
     /// Checks a request against the player's limits, and dispatches it.
     pub(super) async fn serve(&self, request: Request, player: Arc<Player>, mut responder: Responder) {
+        // The earlier search gives its permits back first.
+        if matches!(request, Request::Analyze(_) | Request::StopAnalysis) {
+            Box::pin(self.handlers.analyses.stop(&self.socket)).await;
+        }
         if let Err(refusal) = self.check_limits(&request, &player, &mut responder).await {
             return responder.answer(Err(refusal));
         }
@@ -86,7 +90,14 @@ impl SocketSession {
             }
             Request::Review(review) => {
                 self.require_no_competitive_game(player).await?;
-                Destination::Analyst(Box::new(Question::Review(review.position()?)))
+                Destination::Analyst(Box::new(Question::Review {
+                    position: review.position()?,
+                    wants_chances: review.chances,
+                }))
+            }
+            Request::Analyze(analyze) => {
+                self.require_no_competitive_game(player).await?;
+                Destination::Analyst(Box::new(Question::best_lines(&analyze)?))
             }
             Request::Lobby(lobby) => Destination::Lobby { follow: lobby.follow },
             Request::Seek(seek) => to_matchmaker(MatchRequest::Seek(Box::new(seek)))?,
@@ -137,6 +148,13 @@ impl SocketSession {
                 Ok(Reply::Record(Box::new(record)))
             }
             Request::Export(export) => queries.export(player.id, export).await,
+            Request::StopAnalysis => Ok(Reply::Ok { seq: None }),
+            Request::Position(game) => Ok(Reply::Record(Box::new(State::of_position(&game.position()?)))),
+            Request::Library(request) => {
+                queries.library(player.id, request, self.admission.limits().library_quota()).await
+            }
+            Request::OpenSaved(it) => queries.saved_game(player.id, it.saved).await,
+            Request::DeleteSaved(it) => queries.delete_saved(player.id, it.saved).await,
             Request::Ratings(of) => queries.ratings(of.game).await,
             Request::Profile(ProfileQuery { player: name, .. }) => {
                 queries.profile(asker, name.unwrap_or_else(|| player.id.0.to_string())).await

@@ -66,7 +66,7 @@ impl SocketSession {
         match request {
             // Taking a seat is a write, and can be repeated after leaving. Returning to one's own seat is free.
             Request::Join(join) if !Box::pin(self.has_seat(player, join.room)).await? => self.spend(JOINS, player)?,
-            Request::Hint(_) | Request::Review(_) => {
+            Request::Hint(_) | Request::Review(_) | Request::Analyze(_) => {
                 let ([player, address], limiter) = (self.subjects(player), &self.admission.limiter);
                 responder.keep_permits([
                     limiter.acquire(Limit::PlayerAnalyses, player)?,
@@ -138,6 +138,7 @@ pub(super) fn is_exempt(request: &Request) -> bool {
             | Request::Forfeit(_)
             | Request::Leave(_)
             | Request::Unseek
+            | Request::StopAnalysis
             | Request::Ping
     )
 }
@@ -152,7 +153,10 @@ fn rates_of(request: &Request) -> &'static [LimitPair] {
         R::Chat(_) => &[[Limit::PlayerChat, Limit::AddressChat]],
         R::Offer(_) => &[[Limit::PlayerOffers, Limit::AddressOffers]],
         R::Hint(_) | R::Review(_) => &[[Limit::PlayerEngine, Limit::AddressEngine]],
+        R::Analyze(_) => &[[Limit::PlayerPositions, Limit::AddressPositions]],
+        R::Position(_) => &[READS],
         R::Rename(_)
+        | R::DeleteSaved(_)
         | R::ClaimName(_)
         | R::Erase
         | R::Transfer
@@ -174,6 +178,8 @@ pub(super) fn is_read(request: &Request) -> bool {
         R::Games(_)
             | R::Replay(_)
             | R::Export(_)
+            | R::Library(_)
+            | R::OpenSaved(_)
             | R::Ratings(_)
             | R::Profile(_)
             | R::Leaderboard(_)

@@ -55,6 +55,7 @@ impl SocketSession {
     /// Takes the socket from its player and out of its rooms. The player keeps their seats.
     pub(super) async fn disconnect(&self) {
         self.player.iter().for_each(|player| player.detach(&self.socket));
+        self.handlers.analyses.stop(&self.socket).await;
         self.handlers.router.socket_closed(&self.socket).await;
     }
 }

@@ -65,6 +65,7 @@ fn lock_keys(write: &Write) -> Vec<i64> {
         Write::Tournament(append) => {
             append.new_members().map(|it| player(it.0)).chain([id_key(append.id.as_str())]).collect()
         }
+        Write::Library(change) => vec![player(change.player.0)],
         Write::SetLobbyList(game, _) => vec![id_key(game.room.as_str())],
         Write::MarkDamaged(room) => vec![id_key(room.as_str())],
         // Snapshots never change, and one that is there already is skipped.

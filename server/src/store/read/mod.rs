@@ -4,6 +4,7 @@
 //! id, which rises in order of creation and serves as the page cursor.
 
 mod games;
+mod library;
 mod players;
 mod rooms;
 mod standings;

@@ -4,6 +4,7 @@
 //! touches the same rows.
 
 mod expiry;
+mod library;
 mod player;
 mod result;
 mod room;
@@ -12,6 +13,7 @@ mod tournament;
 use oxo_protocol::{GameId, RoomId};
 
 pub(crate) use expiry::Expirable;
+pub(crate) use library::LibraryChange;
 pub(crate) use player::PlayerChange;
 pub(crate) use tournament::TournamentAppend;
 
@@ -31,6 +33,7 @@ pub(super) enum Write {
     Backfill(Backfill),
     Tournament(Box<TournamentAppend>),
     Player(Box<PlayerChange>),
+    Library(Box<LibraryChange>),
     /// Deletes it, unless it has been used since this wall-clock time in milliseconds.
     Expire(Expirable, i64),
     Touch(Expirable),
@@ -51,6 +54,7 @@ pub(super) fn apply_write(db: &Connection, write: &Write, counts_by_name: bool) 
         Write::Backfill(backfill) => super::log::insert_backfill(db, backfill),
         Write::Tournament(append) => tournament::append(db, append),
         Write::Player(change) => player::change(db, change),
+        Write::Library(change) => library::change(db, change),
         Write::Expire(what, before_ms) => expiry::expire(db, *what, *before_ms),
         Write::Touch(what) => expiry::touch(db, *what),
         Write::SetChat(is_on) => run(db, "UPDATE server SET has_chat = ?", params![is_on]).map(drop),

@@ -5,6 +5,7 @@ use std::time::Duration;
 use oxo_protocol::{Handle, PlayerId};
 use oxo_rules::VariantSet;
 
+use super::library;
 use crate::common::uptime::wall_ms;
 use crate::domain::confusables::skeletons;
 use crate::store::error::StoreResult;
@@ -19,7 +20,7 @@ pub(crate) enum PlayerChange {
     /// Changes a player's name. A name without a tag is claimed for them alone, so it is a conflict if another player
     /// has claimed one that looks like it.
     Rename(Handle),
-    /// Like `Rename`, but also deletes the names that the player gave to seats in local games.
+    /// Like `Rename`, but also deletes the library, and the names that the player gave to seats in local games.
     Erase(Handle),
     /// Records a visit, which postpones a guest's expiry. It is a conflict if the player has already expired.
     Seen(PlayerId),
@@ -58,6 +59,7 @@ pub(super) fn change(db: &Connection, change: &PlayerChange) -> StoreResult<()> 
         }
         PlayerChange::Rename(who) => rename(db, who),
         PlayerChange::Erase(who) => {
+            library::erase(db, who.player)?;
             run(db, "DELETE FROM aliases WHERE player = ?", params![who.player.0])?;
             // `household` is the offline leaderboard. Only offline play fills it, and there all its names belong to the
             // machine's one user.

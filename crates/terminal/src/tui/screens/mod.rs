@@ -4,3 +4,4 @@ pub(super) mod game;
 pub(super) mod menu_page;
 pub(super) mod new_game;
 pub(super) mod replay;
+mod variation;

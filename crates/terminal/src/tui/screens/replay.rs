@@ -1,14 +1,16 @@
-//! The screen for stepping through a game's moves and its review.
+//! The screen for stepping through a game's moves and its review, and for branching from them.
 
 use crossterm::event::KeyCode;
 use oxo_client::Update;
 use oxo_protocol::{Finding, Reply, Request, RequestId, Review, State, Status};
+use oxo_rules::Move;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::Stylize;
 use ratatui::text::Line;
 
-use crate::diagram::Diagram;
+use super::variation::{self, Variation};
+use crate::diagram::{Diagram, state_after};
 use crate::grid::Grid;
 use crate::text::{self, analysis};
 use crate::tui::input::Input;
@@ -26,7 +28,11 @@ pub(crate) struct ReplayScreen {
     review: ReviewState,
     /// The finding whose better line is being shown instead of the game, and how many of that line's moves are on the
     /// board.
-    variation: Option<(Finding, usize)>,
+    better_line: Option<(Finding, usize)>,
+    /// The moves that the user is trying, from the position that was shown.
+    variation: Option<Box<Variation>>,
+    /// Where the board was last drawn, for clicks.
+    board: Option<BoardLayout>,
     /// Whether the game's rules are shown in place of the board.
     shows_rules: bool,
 }
@@ -45,7 +51,9 @@ impl ReplayScreen {
             state,
             room_status: None,
             review: ReviewState::NotRequested,
+            better_line: None,
             variation: None,
+            board: None,
             shows_rules: false,
         }
     }
@@ -57,9 +65,24 @@ impl ReplayScreen {
             self.shows_rules ^= true;
             return true;
         }
-        if let Some((finding, depth)) = &mut self.variation {
+        if let Some(variation) = &mut self.variation {
+            match (key, input) {
+                (Some(KeyCode::Esc), _) => self.variation = None,
+                (Some(key), _) => variation.handle_key(key, send),
+                (_, Input::Click(at)) => {
+                    _ = self.board.as_ref().and_then(|it| it.cell_at(*at)).map(|at| variation.click(at))
+                }
+                _ => {}
+            }
+            return true;
+        }
+        if key == Some(KeyCode::Char('t')) {
+            self.variation = Variation::after(state_after(&self.state, &self.moves())).map(Box::new);
+            return true;
+        }
+        if let Some((finding, depth)) = &mut self.better_line {
             *depth = step_index(key, *depth).clamp(1, finding.better.len());
-            self.variation.take_if(|_| matches!(key, Some(KeyCode::Esc | KeyCode::Char('b'))));
+            self.better_line.take_if(|_| matches!(key, Some(KeyCode::Esc | KeyCode::Char('b'))));
             return true;
         }
         match (key, &self.review) {
@@ -73,7 +96,7 @@ impl ReplayScreen {
                 };
             }
             (Some(KeyCode::Char('b')), _) => {
-                self.variation =
+                self.better_line =
                     self.finding(self.moves_shown).filter(|it| !it.better.is_empty()).map(|it| (it.clone(), 1));
             }
             _ => {
@@ -86,6 +109,9 @@ impl ReplayScreen {
 
     /// Applies `update` if it is the reply to this screen's request for a review, and returns whether it was.
     pub(crate) fn apply(&mut self, update: &Update) -> bool {
+        if self.variation.as_mut().is_some_and(|variation| variation.apply(update)) {
+            return true;
+        }
         let (Update::Reply { id, outcome }, ReviewState::Pending(asked)) = (update, &self.review) else { return false };
         match outcome {
             _ if id != asked => return false,
@@ -95,6 +121,14 @@ impl ReplayScreen {
         }
         self.go_to_next_finding();
         true
+    }
+
+    /// The moves on the board: the game's, or those of a better line.
+    fn moves(&self) -> Vec<Move> {
+        match &self.better_line {
+            Some((finding, depth)) => [&self.state.moves[..finding.index], &finding.better[..*depth]].concat(),
+            None => self.state.moves[..self.moves_shown].to_vec(),
+        }
     }
 
     /// The review's finding about the move with this number, counting from 1.
@@ -158,19 +192,22 @@ impl View for ReplayScreen {
         if self.shows_rules {
             return rules::draw(frame, body, &self.state);
         }
-        let moves = match &self.variation {
-            Some((finding, depth)) => [&self.state.moves[..finding.index], &finding.better[..*depth]].concat(),
-            None => self.state.moves[..self.moves_shown].to_vec(),
+        let ((diagram, cursor), log) = match &self.variation {
+            Some(variation) => (variation.board(), variation.log()),
+            None => ((Diagram::after(&self.state, &self.moves()), None), self.log()),
         };
-        let diagram = Diagram::after(&self.state, &moves);
         let Some((board, side)) = side_panel::lay_out(frame, body, &diagram) else { return };
-        board.draw(frame, &diagram, None, palette);
-        side_panel::draw_log(frame, side, &self.log());
+        board.draw(frame, &diagram, cursor, palette);
+        side_panel::draw_log(frame, side, &log);
+        self.board = Some(board);
     }
 
     fn status(&self, palette: Palette) -> Line<'_> {
         let position = format!("Move {} of {}.", self.moves_shown, self.state.moves.len());
-        if let Some((finding, depth)) = &self.variation {
+        if let Some(variation) = &self.variation {
+            return variation.status().bold().into();
+        }
+        if let Some((finding, depth)) = &self.better_line {
             return format!("The better line, move {depth} of {}.", finding.better.len()).bold().into();
         }
         if let Some(room_status) = &self.room_status {
@@ -183,18 +220,20 @@ impl View for ReplayScreen {
 
     fn key_hints(&self) -> Vec<(&'static str, &'static str)> {
         let review_keys: &[_] = match (&self.review, self.finding(self.moves_shown)) {
-            _ if self.variation.is_some() => &[],
+            _ if self.better_line.is_some() => &[],
             (_, Some(_)) => &[("r", "next finding"), ("b", "better line")],
             (ReviewState::Done(_), _) => &[("r", "next finding")],
             _ => &[("r", "review")],
         };
-        // The line has no room for the rules beside both keys of a finding.
-        let rules_hint = (text::has_special_rules(&self.state) && review_keys.len() < 2).then_some(rules::KEY_HINT);
-        match self.shows_rules {
-            true => vec![rules::CLOSE_HINT],
-            false => {
-                [&[("←→ hl", "step"), ("g G", "start, end")], review_keys, rules_hint.as_slice(), &[("q", "back")]]
-                    .concat()
+        // The line has no room for these beside both keys of a finding.
+        let rules_hint = text::has_special_rules(&self.state).then_some(rules::KEY_HINT);
+        let others = [("g G", "ends")].into_iter().chain(rules_hint).filter(|_| review_keys.len() < 2);
+        match (self.shows_rules, &self.variation) {
+            (true, _) => vec![rules::CLOSE_HINT],
+            (_, Some(_)) => variation::KEY_HINTS.into(),
+            _ => {
+                let keys = [("←→ hl", "step"), ("t", "try moves")].into_iter().chain(review_keys.iter().copied());
+                keys.chain(others).chain([("q", "back")]).collect()
             }
         }
     }

@@ -23,3 +23,22 @@ WHERE NOT only_listed AND own.bot <> other.bot GROUP BY player;
 
 -- The variants that the player's client named when it last signed in, with spaces between them.
 ALTER TABLE players ADD variants TEXT;
+
+-- The games and analyses that players have saved.
+CREATE TABLE saved_games (
+    position INTEGER PRIMARY KEY,
+    player   BLOB NOT NULL,
+    id       TEXT NOT NULL,    -- a hash of the record
+    bytes    INTEGER NOT NULL, -- the record's length
+    summary  TEXT NOT NULL,    -- JSON, as a list shows it
+    record   TEXT NOT NULL,    -- a file in oxo's JSON format
+    UNIQUE (player, id)
+) STRICT;
+CREATE INDEX saved_games_by_player ON saved_games (player, position);
+
+-- The totals of each player's saved games, so that checking the quota does not read them all.
+CREATE TABLE libraries (
+    player BLOB PRIMARY KEY,
+    games  INTEGER NOT NULL,
+    bytes  INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;

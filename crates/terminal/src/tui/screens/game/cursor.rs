@@ -5,20 +5,12 @@ use oxo_rules::{Action, Coord};
 
 use super::GameScreen;
 use crate::text;
-use crate::tui::widgets::board::Cursor;
+use crate::tui::widgets::board::{Cursor, step_cursor};
 
 impl GameScreen {
     /// Moves the cursor by one cell, if `key` is an arrow.
     pub(super) fn step_cursor(&mut self, key: KeyCode) {
-        let (grid, Coord { row, col }) = (self.grid(), self.cursor);
-        let (down, right) = match key {
-            KeyCode::Up => (-1, 0),
-            KeyCode::Down => (1, 0),
-            KeyCode::Left => (0, -1),
-            KeyCode::Right => (0, 1),
-            _ => return,
-        };
-        self.cursor = grid.coord(i64::from(row) + down, i64::from(col) + right).unwrap_or(self.cursor);
+        self.cursor = step_cursor(self.grid(), self.cursor, key);
     }
 
     /// Puts the cursor on the legal cell that is nearest to the middle of the small board that must be played, or else

@@ -9,6 +9,7 @@
 
 mod layout;
 
+use crossterm::event::KeyCode;
 use oxo_rules::Coord;
 use ratatui::Frame;
 use ratatui::layout::{Position, Rect};
@@ -17,6 +18,7 @@ use ratatui::text::Span;
 use ratatui::widgets::{Block, BorderType};
 
 use crate::diagram::{Cell, Diagram};
+use crate::grid::Grid;
 use crate::tui::palette::Palette;
 pub(crate) use layout::BoardLayout;
 use layout::MARGIN;
@@ -27,6 +29,18 @@ pub(crate) struct Cursor {
     pub at: Coord,
     /// The top left cell of the small board to which that move would send the next player.
     pub sends_to: Option<Coord>,
+}
+
+/// The cell beside `at` in the direction of an arrow key. It is `at` for any other key, and at the board's edge.
+pub(crate) fn step_cursor(grid: Grid, at: Coord, key: KeyCode) -> Coord {
+    let (down, right) = match key {
+        KeyCode::Up => (-1, 0),
+        KeyCode::Down => (1, 0),
+        KeyCode::Left => (0, -1),
+        KeyCode::Right => (0, 1),
+        _ => (0, 0),
+    };
+    grid.coord(i64::from(at.row) + down, i64::from(at.col) + right).unwrap_or(at)
 }
 
 impl BoardLayout {

@@ -1,0 +1,56 @@
+// What is drawn around and over the board's cells: its coordinates, the moves' numbers, and notes such as the engine's
+// moves. The text is in attributes that CSS shows, so that it is no part of a cell's own text.
+
+import { h, range } from "../lib/dom.js";
+import { rowsOf } from "../model/ruleset.js";
+import { formatCell } from "../model/text.js";
+import { showsNumbers } from "./board-look.js";
+
+/** @import { State } from "protocol" */
+/** @import { BoardView, CellNote } from "./cell-appearance.js" */
+
+/**
+ * The letters below the board, and the numbers to its left.
+ * @param {State} state
+ */
+export function coordinates(state) {
+  const edge = (/** @type {string} */ name, /** @type {string[]} */ labels) =>
+    h(
+      "span",
+      { class: `coordinates ${name}`, "aria-hidden": "true" },
+      ...labels.map((it) => h("span", { "data-text": it })),
+    );
+  return [
+    edge(
+      "letters",
+      range(0, state.size - 1).map((col) => formatCell(state, { row: 0, col })[0]),
+    ),
+    edge("numbers", range(1, rowsOf(state)).map(String).reverse()),
+  ];
+}
+
+export class NotesOverlay {
+  element = h("span", { class: "cell-notes", "aria-hidden": "true" });
+  #shown = "";
+
+  /**
+   * @param {BoardView} view
+   * @param {(cell: CellNote) => boolean} isDark Whether a cell has a dark stone on it.
+   */
+  render({ state: { moves, setup_stones = 0 }, notes = [] }, isDark) {
+    const numbered = showsNumbers() ? moves.slice(setup_stones) : [];
+    const numbers = numbered.map(({ row, col }, index) => ({ row, col, kind: "number", text: `${index + 1}` }));
+    numbers.forEach(
+      (it, index) => (it.kind += `${isDark(it) ? " on-dark" : ""}${index === numbers.length - 1 ? " is-last" : ""}`),
+    );
+    const all = [...numbers, ...notes];
+    if (JSON.stringify(all) === this.#shown) return;
+    this.#shown = JSON.stringify(all);
+    const elements = all.map(({ row, col, kind, text }) => {
+      const element = h("span", { class: `note-${kind}`, "data-text": text });
+      element.style.gridArea = `${row + 1} / ${col + 1}`;
+      return element;
+    });
+    this.element.replaceChildren(...elements);
+  }
+}
