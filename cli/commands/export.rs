@@ -17,10 +17,10 @@ pub(super) struct Arguments {
     #[arg(long, default_value_t = Format::Json)]
     format: Format,
     /// Print every game of the file
-    #[arg(long, conflicts_with = "number")]
+    #[arg(long, conflicts_with = "game_number")]
     all: bool,
     /// Print one line about each game of the file
-    #[arg(long, conflicts_with_all = ["number", "all", "format"])]
+    #[arg(long, conflicts_with_all = ["game_number", "all", "format"])]
     list: bool,
 }
 

@@ -26,8 +26,8 @@ pub(crate) struct GameSource {
     #[arg(long, value_name = "URL")]
     server: Option<ServerUrl>,
     /// Which game of a file that has several, counted from 1
-    #[arg(long, value_name = "N")]
-    number: Option<NonZeroUsize>,
+    #[arg(long = "number", value_name = "N")]
+    game_number: Option<NonZeroUsize>,
     /// The side of the board, or its columns, for a record that does not say
     #[arg(long)]
     size: Option<u8>,
@@ -95,9 +95,9 @@ impl GameSource {
     }
 
     fn read_one(&self) -> Result<State> {
-        let (file, number) = (self.open()?, self.number.map_or(1, NonZeroUsize::get));
+        let (file, number) = (self.open()?, self.game_number.map_or(1, NonZeroUsize::get));
         let count = file.count();
-        if count > 1 && self.number.is_none() {
+        if count > 1 && self.game_number.is_none() {
             output::print_error(format!(
                 "This is the first of {count} games. `oxo export --list` lists them, --number takes another, and \
                  `oxo export --all` takes all."

@@ -60,7 +60,7 @@ scenario("a game is set up and won by keyboard alone", async ({ newUser }) => {
     for (const key of keys.split(" ")) await page.keyboard.press(key);
   }
   await waitForBoard(bo, "XXX/OO./...");
-  assert.equal(await cell(bo, "1-1").getAttribute("aria-label"), "Row 2, column 2: O");
+  assert.equal(await cell(bo, "1-1").getAttribute("aria-label"), "b2: O");
   await bo.keyboard.press("Tab");
   assert.equal(await focused(bo), "reset-button");
 });
@@ -117,7 +117,7 @@ scenario("on a phone a small cell takes one tap to select and a second to play",
   assert.equal(await played(), "");
   await cell(page, "7-8").tap();
   await cell(page, "19-19").tap();
-  await clickButton(page, "Play at row 20, column 20");
+  await clickButton(page, "Play at t1");
   assert.deepEqual([await played(), await cell(page, "7-8").textContent()], ["XO", "X"]);
 
   await page.goto(`${server.url}/local?size=6`);

@@ -35,8 +35,7 @@ scenario(
     });
     await cell(page, "4-4").tap();
     assert.deepEqual(await layout(page), before);
-    for (const name of ["Accept", "Decline", "Play at row 5, column 5", "Resign"])
-      await waitUntilInSight(buttonNamed(page, name));
+    for (const name of ["Accept", "Decline", "Play at e5", "Resign"]) await waitUntilInSight(buttonNamed(page, name));
     await waitUntilInSight(page.getByRole("grid"));
     await clickButton(page, "Hint");
     await waitForText(page, "Try row");
@@ -94,7 +93,7 @@ scenario("a second tap on the winning move leaves the result on screen", async (
   const page = await newUser("/local?size=9&k=3", SMALL_PHONE);
   for (const position of ["0-0", "1-0", "0-1", "1-1"]) await cell(page, position).press("Enter");
   await cell(page, "0-2").tap();
-  await doubleTap(buttonNamed(page, "Play at row 1, column 3"), () => waitForStatus(page, "Winner: X"));
+  await doubleTap(buttonNamed(page, "Play at c9"), () => waitForStatus(page, "Winner: X"));
   await page.getByRole("link", { name: "Review" }).waitFor();
   assert.match(await readBoard(page), /^XXX/);
   await page.getByTestId("status").tap();

@@ -25,7 +25,7 @@ scenario(
     await Promise.all([waitForText(bo, "4×4, 3 in a row loses"), waitForText(ada, "Whoever makes 3 in a row loses.")]);
     await playMoves([ada, bo], "0-0 3-3 0-1 3-1 0-2");
     await Promise.all([waitForStatus(ada, "Winner: O"), waitForText(bo, "completed a line. You win!")]);
-    assert.equal(await labelOf(bo, "0-0"), "Row 1, column 1: X, losing");
+    assert.equal(await labelOf(bo, "0-0"), "a4: X, losing");
     await clickLink(bo, "Review");
     await waitForText(bo, "That completes a line. Better was");
   },

@@ -20,14 +20,14 @@ scenario(
     const page = await newUser("/local");
     await playMoves([page], "0-0 1-0 0-1 1-1");
     await clickButton(page, "Hint");
-    await waitForText(page, "Try row 1, column 3, for a win at once (proved).");
+    await waitForText(page, "Try c3, for a win at once (proved).");
     await cell(page, "0-2").and(page.locator(".cell-hinted")).click();
     await waitForStatus(page, "Winner: X");
     assert.equal(await page.locator(".cell-hinted").count(), 0);
 
     await page.getByRole("link", { name: "Review" }).click();
     await waitForText(page, "Move 2: Player 2 made a losing move");
-    await waitForText(page, "Better was row 2, column 2, for a draw (proved).");
+    await waitForText(page, "Better was b2, for a draw (proved).");
     await waitForBoard(page, "X../O../...");
     await clickButton(page, "Better line");
     await waitForBoard(page, "X../.O./...");

@@ -32,7 +32,7 @@ scenario("Gomoku is played from the gallery, through a swap, to its replay and a
   await waitForText(ada, "chose Black, so you play White.");
   await waitForStatus(bo, "Turn: White");
   assert.deepEqual(await seatNotes(ada), ["White, you", "Black"]);
-  assert.equal(await labelOf(ada, "7-7"), "Row 8, column 8: black");
+  assert.equal(await labelOf(ada, "7-7"), "h8: black");
   assert(await ada.getByRole("button", { name: "Undo" }).isDisabled());
   await playMoves([ada, bo], "0-2 7-9 0-4 7-10 0-6 7-11");
   await Promise.all([waitForStatus(ada, "Winner: Black"), waitForDetail(bo, "You win!")]);
@@ -42,7 +42,7 @@ scenario("Gomoku is played from the gallery, through a swap, to its replay and a
   await waitForDetail(bo, "Place a black stone, 1 of 3.");
   assert.deepEqual(await seatNotes(ada), ["you", ""]);
   const cy = await newUser(`${link.replace("/r/", "/w/")}-1#2`);
-  await waitForDetail(cy, "played white at row 1, column 1.");
+  await waitForDetail(cy, "played white at a15.");
   assert.deepEqual(await seatNotes(cy), ["", ""]);
   await cy.keyboard.press("ArrowRight");
   await waitForDetail(cy, "chose Black");
@@ -121,7 +121,7 @@ scenario("choosing Swap2 fits the other settings to it, and Ultimate does not of
 
 scenario("stones stand on a board with five dots, or with gravity in holes", async ({ server, newUser }) => {
   const page = await newUser("/local?size=15&k=5&opening_rule=swap2");
-  await waitForValue(() => page.locator(".cell-landmark").count(), 5);
+  await waitForValue(() => page.locator(".cell-star").count(), 5);
   assert.match(await cell(page, "7-7").evaluate((it) => getComputedStyle(it, "::before").display), /block/);
   await page.goto(`${server.url}/local?variant=gravity&opening_rule=swap2`);
   await cell(page, "0-3").click();

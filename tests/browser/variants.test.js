@@ -29,7 +29,7 @@ scenario("Renju marks a forbidden point, gives the reason when it is tried, and 
   const page = await newUser(`/local?variant=renju&start=${BEFORE_DOUBLE_THREE}`);
   await waitForStatus(page, "Turn: Black");
   assert.deepEqual(await seatNotes(page), ["Black", "White"]);
-  assert.equal(await labelOf(page, "7-7"), "Row 8, column 8: empty, forbidden");
+  assert.equal(await labelOf(page, "7-7"), "h8: empty, forbidden");
   await cell(page, "7-7").click();
   await waitForText(page, "double three");
   assert.equal(await cell(page, "7-7").textContent(), "");
@@ -56,14 +56,14 @@ scenario("Ultimate lights the playable boards, previews the next, and covers the
   assert.deepEqual(await smallBoardsWith(page, "is-next"), [7]);
   await cell(page, "2-1").press("ArrowRight");
   assert.deepEqual(await smallBoardsWith(page, "is-next"), [8]);
-  assert.equal(await labelOf(page, "2-2"), "Row 3, column 3: empty, sends to the bottom right board");
-  assert.equal(await labelOf(page, "4-4"), "Row 5, column 5: empty, not playable");
+  assert.equal(await labelOf(page, "2-2"), "c7: empty, sends to the bottom right board");
+  assert.equal(await labelOf(page, "4-4"), "e5: empty, not playable");
   await cell(page, "4-4").click();
   await waitForText(page, "the small board that the last move sent you to");
 
   await play(2, 5);
   assert.deepEqual(await smallBoardsWith(page, "mark-o"), [0]);
-  assert.equal(await labelOf(page, "2-2"), "Row 3, column 3: empty, board won by O");
+  assert.equal(await labelOf(page, "2-2"), "c7: empty, board won by O");
   assert.match(await page.getByRole("log", { name: "Moves" }).textContent(), /That wins the top left board/);
   await play(5, moves.length);
   await waitForStatus(page, "Winner: O");
@@ -93,10 +93,10 @@ scenario("with gravity a click or a key anywhere in a column drops a disc there"
   await waitForText(page, "Gravity, 5×3, 4 in a row");
   await cell(page, "0-0").hover();
   assert.equal(await page.locator(".cell-preview").getAttribute("data-testid"), "cell-2-0");
-  assert.equal(await labelOf(page, "0-0"), "Row 1, column 1: empty, drops to row 3");
+  assert.equal(await labelOf(page, "0-0"), "a3: empty, drops to a1");
   for (const position of ["0-0", "2-0", "2-0"]) await cell(page, position).click();
   await waitForBoard(page, "X..../O..../X....");
-  assert.equal(await labelOf(page, "1-0"), "Row 2, column 1: O, column full");
+  assert.equal(await labelOf(page, "1-0"), "a2: O, column full");
   await cell(page, "2-0").click();
   await waitForText(page, "That column is full.");
   for (const key of "Enter End Enter Home ArrowRight Space Space ArrowRight Enter Enter ArrowRight Enter".split(" "))
@@ -122,7 +122,7 @@ scenario("a tall board with gravity fits a small phone, and two taps in a column
   for (const control of [cell(page, "0-0"), cell(page, "19-5"), buttonNamed(page, "Reset")])
     await waitUntilInSight(control);
   await cell(page, "3-2").tap();
-  await buttonNamed(page, "Play at row 20, column 3").waitFor();
+  await buttonNamed(page, "Play at c1").waitFor();
   await cell(page, "9-2").tap();
   await waitForStatus(page, "Turn: O");
   assert.equal(await cell(page, "19-2").textContent(), "X");

@@ -145,6 +145,15 @@ impl Server {
         (head.split(' ').nth(1).unwrap().parse().unwrap(), body.into())
     }
 
+    /// Posts a file, with a player's token if there is one, and returns the JSON on each line of the response.
+    pub(crate) async fn post(&self, path: &str, token: &Value, file: &str) -> Vec<Value> {
+        let token = token.as_str().map(|token| format!("Authorization: Bearer {token}\r\n")).unwrap_or_default();
+        // `http` ends what it sends with a CRLF, which here is the end of the body.
+        let rest = format!("{token}Content-Length: {}\r\n\r\n{file}", file.len() + 2);
+        let response = self.http(&format!("POST {path}"), &rest).await;
+        response.split_once("\r\n\r\n").unwrap().1.lines().map(|line| line.parse().unwrap()).collect()
+    }
+
     /// Sends a request such as `GET /`, and returns the raw response with its headers.
     pub(crate) async fn http(&self, request: &str, headers: &str) -> String {
         let (mut stream, mut response) = (TcpStream::connect(&self.address).await.unwrap(), String::new());

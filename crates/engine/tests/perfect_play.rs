@@ -159,8 +159,11 @@ fn review(game: Game) -> Vec<oxo_engine::Finding> {
 fn a_review_marks_where_the_game_was_lost_and_where_the_win_was_missed() {
     let game = played(3, 3, &[[0, 0], [1, 0], [0, 1], [1, 1], [2, 2]]);
     let found: Vec<_> = review(game).into_iter().map(|it| (it.index, it.fault, it.before, it.better[0].at())).collect();
-    let expected =
-        [(1, Fault::LosingMove, Verdict::Draw, [1, 1].into()), (4, Fault::MissedWin, Verdict::Win(1), [0, 2].into())];
+    let expected = [
+        (1, Fault::LosingMove, Verdict::Draw, [1, 1].into()),
+        (3, Fault::MissedBlock, Verdict::Loss(4), [0, 2].into()),
+        (4, Fault::MissedWin, Verdict::Win(1), [0, 2].into()),
+    ];
     assert_eq!(found, expected);
 }
 
@@ -178,8 +181,9 @@ fn on_a_large_board_a_review_does_not_pass_an_estimate_for_a_proof() {
         5,
         &[[7, 7], [7, 8], [8, 8], [6, 6], [9, 9], [0, 0], [8, 7], [0, 14], [9, 7], [14, 0], [10, 7]],
     ));
-    let lost = found.iter().find(|it| it.fault == Fault::LosingMove).unwrap();
-    assert!(matches!((lost.before, lost.after), (Verdict::Estimate(_), Some(Verdict::Loss(_)))), "{lost:?}");
+    let [first, .., last] = &found[..] else { panic!("{found:?}") };
+    assert!(matches!((first.before, first.after), (Verdict::Estimate(_), Some(Verdict::Estimate(_)))), "{first:?}");
+    assert!(matches!(last.after, Some(Verdict::Loss(_))), "{last:?}");
 }
 
 #[test]

@@ -7,7 +7,10 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-const SAMPLES: [&str; 4] = [
+const SAMPLES: [&str; 7] = [
+    "Zoë\nAda\n7,7,0\n8,8,120\n0,9,5\n0\n",
+    "[Black \"Zoë\"]\n[GameType \"61,15\"]\n\n1. h8 i7\n2. a6 1-0\n",
+    "<?xml version=\"1.0\"?>\n<database><game black=\"1\">\n<move>h8 i7\na6</move></game>\n<player id=\"1\" name=\"Zoë\"/></database>\n",
     "{\"size\": 15, \"seats\": [{\"name\": \"Zoë\"}, null],\n\"moves\": [[7, 7],\n[8, 8],\n{\"row\": 9, \"col\": 0}]}\n",
     "(;GM[4]CA[UTF-8]PB[Zoë]\n;B[hh]\n;W[ii]\n;B[aj])\n",
     "Piskvorky 15x15, 8:8, 0\n8,8,0\n9,9,120\n1,10,5\nZoë\nAda\n-1\n1,Freestyle\n",
@@ -128,7 +131,7 @@ fn an_error_names_the_line_and_the_cause() {
         ("(;B[pp])", "Line 1: move 1, `B[pp]`, is off the 15×15 board; if the board is larger, give the size."),
         ("(;B[hh]\n;W[ii]\n", "Line 2: the game's ( is never closed"),
         ("(;B[hh])\n;W[ii])", "Line 2: expected no more of the game"),
-        ("(;\nAB[aa][bb])", "Line 2: the setup stones cannot be ordered"),
+        ("(;\nAB[aa][bb][aa])", "Line 2: the setup stone `[aa]` cannot be there. Cell is already occupied."),
         ("(;\nSZ[25])", "Line 2: the size must be from 3 to 20."),
         ("Piskvorky 20x15, 11:11, 0", "Line 1: the board is 20×15"),
         ("Piskvorky 20x20\n1,1,0\noops\n2,2,0\n-1", "Line 3: expected a move"),
@@ -165,11 +168,14 @@ fn the_deepest_and_longest_files_are_read_to_an_end() {
 
 #[test]
 fn a_format_is_known_by_its_name_or_extension() {
-    for &format in Format::ALL {
+    for format in Format::all() {
         assert_eq!(format.to_string().parse(), Ok(format));
         assert_eq!(format.extension().to_uppercase().parse(), Ok(format));
     }
-    assert_eq!("pgn".parse::<Format>().unwrap_err().to_string(), "The format must be one of json, sgf, psq, moves.");
+    assert_eq!(
+        "pgn".parse::<Format>().unwrap_err().to_string(),
+        "The format must be one of json, sgf, psq, moves, pos, svg."
+    );
 }
 
 /// Generates games whose players' names need escaping. With three or more players, one may retire along the way.
@@ -200,7 +206,9 @@ fn states() -> impl Strategy<Value = State> {
 fn state_of(game: &Game, ending: Option<EndReason>, winner: Seat) -> State {
     let mut state = State::empty("imported".parse().unwrap(), game.rules());
     let names = [r#"Zoë "Z" [x]\"#, "(;B[aa]) 李雷", "C", "D"];
-    for ((seat, name), symbol) in state.seats.iter_mut().zip(names).zip(Symbol::defaults()) {
+    for ((seat, name), symbol) in
+        state.seats.iter_mut().zip(names).zip(["O", ")", "]", "🐱"].map(|it| it.parse::<Symbol>().unwrap()))
+    {
         *seat = Some(Occupant::new(Handle::nobody(name.parse().unwrap()), symbol));
     }
     state.moves = game.moves().to_vec();
@@ -230,10 +238,7 @@ proptest! {
                 prop_assert!(write(&state, format).unwrap_err().to_string().contains("JSON can"));
                 continue;
             }
-            let mut back = game(write(&state, format).unwrap());
-            if format == Format::Moves {
-                back.seats.clone_from(&state.seats);
-            }
+            let back = game(write(&state, format).unwrap());
             prop_assert_eq!(&back, &state, "{}", format);
         }
     }

@@ -55,7 +55,10 @@ fn after_a_swap_black_is_the_player_who_took_the_black_stones() {
          ;B[hh];W[ii];B[aj];W[cb];B[ed])\n"
     );
     let settings = "oxo2, size 15, k 5, exact, swap2, chosen black, start 1";
-    assert_eq!(convert(SWAPPED, Format::Moves), format!("{settings}\nh8 i9 a10 c2 e4\nBlack wins by resignation\n"));
+    assert_eq!(
+        convert(SWAPPED, Format::Moves),
+        format!("{settings}\nh8 i9 a10 c2 e4\nBlack wins by resignation\n# Black (O): Ada\n# White (X): Bo\n")
+    );
     assert!(
         convert(SWAPPED, Format::Psq).ends_with(&format!("Ada\nBo\n-1\n# {settings}\n# Black wins by resignation\n"))
     );
@@ -111,11 +114,11 @@ fn a_terminals_colour_codes_hide_neither_the_settings_nor_the_result() {
 }
 
 #[test]
-fn a_file_that_says_renju_is_renju_unless_it_breaks_those_rules() {
+fn a_file_that_says_renju_is_renju_unless_it_goes_on_against_those_rules() {
     for file in ["(;RU[Renju];B[hh])", "(;RU[4];B[hh])", "Piskvorky 15x15\n8,8,0\nA\nB\n-1\n2,Renju", "Renju\nh8"] {
         assert_eq!(rules(file), "Renju", "{file}");
     }
-    assert_eq!(rules(&format!("# renju\n{DOUBLE_THREE}")), "15×15, 5 in a row");
+    assert_eq!(rules(&format!("# renju\n{DOUBLE_THREE} a9")), "15×15, 5 in a row");
     assert_eq!(rules("(;SZ[19]RU[Renju];B[hh])"), "19×19, 5 in a row");
     assert_eq!(game("(;RU[Renju];W[hh])").moves[0].seat.index(), 1);
 }

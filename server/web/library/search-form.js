@@ -59,7 +59,11 @@ export function searchForm(signal, onChange) {
     field("From", from),
     field("To", to),
   ];
-  const form = h("form", { class: "search", role: "search", input: onInput, submit: (event) => event.preventDefault() }, ...fields);
+  const form = h(
+    "form",
+    { class: "search", role: "search", input: onInput, submit: (event) => event.preventDefault() },
+    ...fields,
+  );
   return {
     element: h("details", { class: "search-box", open: given().length > 0 }, h("summary", {}, "Search"), form),
     /** @returns {Search | undefined} */

@@ -94,7 +94,8 @@ function uploadForm(context) {
     if (problem) return;
     if (games.length === 1) {
       const record = JSON.parse(games[0].json);
-      const isBareList = !from && /^[a-z\d\s,.;]*$/i.test(await body.slice(0, 2000).text()) && !/\d,\d/.test(await body.text());
+      const isBareList =
+        !from && /^[a-z\d\s,.;]*$/i.test(await body.slice(0, 2000).text()) && !/\d,\d/.test(await body.text());
       record.warnings.push(...(isBareList ? [ROWS_FROM_TOP] : []));
       return showRecord(context, record);
     }

@@ -29,6 +29,15 @@ export async function visitEveryScreen(newUser, options, visit) {
   await ada.getByRole("link", { name: "Review" }).click();
   await waitForText(ada, "(proved)");
   await visit("replay", ada);
+  await clickButton(ada, "Find the better move");
+  await visit("practice", ada);
+  await ada.getByRole("link", { name: "Analyse" }).click();
+  await clickButton(ada, "Numbers");
+  await clickButton(ada, "Save to My games");
+  await Promise.all([waitForText(ada, "Saved to My games."), ada.locator(".engine-lines button").first().waitFor()]);
+  await visit("analysis", ada);
+  await clickButton(ada, "Set up or paste");
+  await visit("setup", ada);
 
   await ada.goto(new URL("../local?size=3", link).href);
   await playMoves([ada], "0-0 1-0 1-1 0-2 2-2");
@@ -41,6 +50,7 @@ export async function visitEveryScreen(newUser, options, visit) {
 
   await ada.getByRole("link", { name: "My games" }).click();
   await waitForText(ada, "Finished");
+  await ada.getByText("Search").click();
   await visit("my-games", ada);
   await ada.getByRole("link", { name: "Open a game from a file" }).click();
   await waitForText(ada, "Or paste it");

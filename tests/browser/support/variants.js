@@ -7,7 +7,7 @@ import { cell, clickButton, waitForStatus, waitForText } from "./game.js";
 /** A game of Ultimate in which the first player wins the top row of boards. The 5th move wins the top left one. */
 export const ULTIMATE_WIN = "0-1 0-3 0-2 0-6 0-0 0-4 0-5 0-7 1-4 3-3 2-3 6-0 1-6 3-0 1-7 3-4 1-8";
 
-/** A start after which Black, who is to move, would make two open threes at row 8, column 8, the cell "7-7". */
+/** A start after which Black, who is to move, would make two open threes at h8, the cell "7-7". */
 export const BEFORE_DOUBLE_THREE = "f8a1g8c1h9e1h10g1";
 
 export const labelOf = (page, position) => cell(page, position).getAttribute("aria-label");

@@ -84,6 +84,8 @@ fn the_protocols_table_of_limits_matches_the_code() {
         ("Characters in a `detail`", limits::DETAIL_LENGTH.to_string()),
         ("Illegal moves that forfeit a bot's game in a tournament", limits::ILLEGAL_MOVES.to_string()),
         ("Points in a rating's `history`", limits::HISTORY_POINTS.to_string()),
+        ("`lines` in an `analyze`", limits::ANALYSIS_LINES.to_string()),
+        ("Games that one request searches", limits::SEARCHED_GAMES.to_string()),
         ("`rivals`", limits::RIVALS.to_string()),
         ("Rows in a page, by default", limits::PAGE_DEFAULT.to_string()),
         ("Rows in a page, at most", limits::PAGE_MAX.to_string()),

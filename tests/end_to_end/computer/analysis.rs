@@ -3,7 +3,7 @@
 use oxo_rules::{Action, Position, Preset, Ruleset, Seat, Setup, Variant};
 use serde_json::{Value, json};
 
-use crate::support::{Client, FIRST_WINS, Game, Server, TempHome, assert_has};
+use crate::support::{Client, FIRST_WINS, Game, Server, TempHome, assert_has, rated_settings};
 
 #[tokio::test]
 async fn a_hint_is_for_the_player_to_move() {
@@ -88,9 +88,7 @@ async fn play_out(server: &Server, ruleset: Ruleset) -> Value {
 
 /// Posts a file to the import route, and returns the JSON of the response.
 async fn import(server: &Server, file: &str) -> Value {
-    // `http` ends what it sends with a CRLF, which here is the end of the body.
-    let response = server.http("POST /api/records", &format!("Content-Length: {}\r\n\r\n{file}", file.len() + 2)).await;
-    response.split_once("\r\n\r\n").unwrap().1.parse().unwrap()
+    server.post("/api/records", &Value::Null, file).await.remove(0)
 }
 
 #[tokio::test]
@@ -202,4 +200,68 @@ async fn any_site_may_read_a_record_and_a_bad_query_gets_an_error_message() {
     assert!(export.contains("access-control-allow-origin: *"), "{export}");
     let import = server.http("POST /api/records?size=big", "Content-Length: 0\r\n").await;
     assert!(import.contains(" 400 ") && import.contains(r#""code":"bad_message""#), "{import}");
+}
+
+fn analyze(cells: &[(u8, u8)], fields: Value) -> Value {
+    let moves = (0..).zip(cells).map(|(n, (row, col))| json!({"seat": n % 2, "row": row, "col": col}));
+    let mut request = json!({"type": "analyze", "size": 15, "k": 5, "moves": Vec::from_iter(moves)});
+    request.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    request
+}
+
+#[tokio::test]
+async fn the_best_lines_come_best_first_for_the_player_to_move() {
+    let server = Server::start().await;
+    let mut ada = Client::guest(&server, "Ada").await;
+    let lines = ada.request_ok(analyze(&FIRST_WINS[..4], json!({"size": 3, "k": 3, "lines": 9}))).await["lines"].take();
+    assert_has(&lines[0], json!({"moves": [[0, 2]], "verdict": {"kind": "win", "plies": 1}}));
+    assert_eq!((lines.as_array().unwrap().len(), &lines[4]["verdict"]["kind"]), (5, &json!("loss")));
+    assert_has(&ada.request(analyze(&FIRST_WINS, json!({"size": 3, "k": 3}))).await, json!({"lines": []}));
+    assert_has(&ada.request(analyze(&[], json!({"lines": 11}))).await, json!({"code": "bad_message"}));
+
+    let three = json!([7, 8, 9].map(|col| json!({"seat": 1, "row": 7, "col": col})));
+    let set_up = ada.request_ok(analyze(&[], json!({"moves": three, "setup_stones": 3, "turn": 1}))).await;
+    assert_eq!(set_up["lines"][0]["verdict"], json!({"kind": "win", "plies": 3}));
+}
+
+#[tokio::test]
+async fn a_search_reports_as_it_deepens_and_the_next_request_stops_it() {
+    let server = Server::with_flags(&["--limit", "analyses-per-player=1"]).await;
+    let mut ada = Client::guest(&server, "Ada").await;
+    for number in 1..=3 {
+        ada.send(&analyze(&[(7, 7), (6, 8), (5, number)], json!({"progress": number, "id": 100 + number}))).await;
+        if number > 1 {
+            assert_eq!(ada.wait_for(json!({"id": 99 + number})).await["type"], "analysis");
+        }
+        let depth = ada.wait_for(json!({"type": "analysis", "progress": number})).await["depth"].as_u64();
+        while ada.wait_for(json!({"type": "analysis", "progress": number})).await["depth"].as_u64() <= depth {}
+    }
+    ada.send(&json!({"type": "stop_analysis"})).await;
+    assert_eq!(ada.wait_for(json!({"id": 103})).await["lines"].as_array().unwrap().len(), 3);
+    assert_eq!(ada.next().await["type"], "ok");
+}
+
+#[tokio::test]
+async fn the_engine_is_off_during_a_rated_game_and_the_rules_are_not() {
+    let server = Server::start().await;
+    let mut game = Game::start(&server, rated_settings()).await;
+    assert_has(&game.seats[0].request(analyze(&[], json!({}))).await, json!({"code": "not_allowed"}));
+    let position = analyze(&[(5, 0)], json!({"type": "position", "variant": "gravity", "size": 3, "k": 3}));
+    assert_has(&game.seats[0].request(position).await, json!({"legal": [[4, 0], [5, 1], [5, 2]], "turn": 1}));
+}
+
+#[tokio::test]
+async fn the_command_line_gives_the_best_lines_of_a_pos_file_and_lists_a_file_of_games() {
+    let home = TempHome::new();
+    std::fs::write(home.path().join("three.pos"), "h8a1i8a15j8o1").unwrap();
+    let report = home.start(&["analyze", "three.pos", "--lines", "2"]).finish().await.stdout;
+    assert!(report.contains("with h8 i8 j8") && report.ends_with(": a win within 2 moves (proved)\n"), "{report}");
+
+    std::fs::write(home.path().join("two.sgf"), "(;PB[Ada];B[hh])(;PB[Bo];B[aa])").unwrap();
+    let export = async |flags: &[&str]| home.start(&[&["export", "two.sgf"], flags].concat()).finish().await;
+    let first = export(&["--format", "pos"]).await;
+    assert!(first.stdout == "h8\n" && first.stderr.contains("first of 2 games"));
+    assert_eq!(export(&["--format", "pos", "--number", "2"]).await.stdout, "a15\n");
+    assert_eq!(export(&["--format", "pos", "--all"]).await.stdout, "h8\na15\n");
+    assert!(export(&["--list"]).await.stdout.contains("\n2. 15×15, 5 in a row: Bo (X)"));
 }

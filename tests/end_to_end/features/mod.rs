@@ -7,6 +7,7 @@ mod admin;
 mod clocks;
 mod lag_and_downtime;
 mod leaderboards;
+mod library;
 mod lobby;
 mod long_series;
 mod offers;

@@ -3,6 +3,7 @@
 use oxo_protocol::{Analysis, BestLine, Fault, Finding, Hint, State, Status, Threat, Verdict};
 use oxo_rules::{Choice, Coord, Move, Seat};
 
+use super::events::move_played;
 use super::game;
 use super::opening::choice_label;
 use super::players::{name, name_and_symbol, seats, symbol_of_move};
@@ -71,7 +72,7 @@ pub(crate) fn finding(state: &State, finding: &Finding) -> Vec<String> {
     let after =
         finding.after.filter(|_| !is_block).map(|it| format!(", which leaves {}", outlook(it))).unwrap_or_default();
     let step = |(index, mark): (usize, &Move)| {
-        format!("{} {}", symbol_of_move(state, index, mark.seat), Grid::of(state).cell_name(mark.at()))
+        format!("{} {}", symbol_of_move(state, index, mark.seat), cell(state, mark.at()))
     };
     let (line, played) =
         (Vec::from_iter((finding.index..).zip(&finding.better).map(step)), move_by_name(state, finding.index));
@@ -88,13 +89,29 @@ pub(crate) fn finding(state: &State, finding: &Finding) -> Vec<String> {
 /// Describes a move by its cell's name, as the engine's lines do.
 pub(crate) fn move_by_name(state: &State, index: usize) -> String {
     let mark = state.moves[index];
-    let (symbol, cell) = (symbol_of_move(state, index, mark.seat), Grid::of(state).cell_name(mark.at()));
-    format!("{} played {symbol} at {cell}", name(state, mark.seat))
+    if !uses_names(state) {
+        return move_played(state, index);
+    }
+    format!(
+        "{} played {} at {}",
+        name(state, mark.seat),
+        symbol_of_move(state, index, mark.seat),
+        cell(state, mark.at())
+    )
+}
+
+/// Cells go by their names, except on a plain board under 5×5, which line mode draws without them.
+fn uses_names(state: &State) -> bool {
+    state.size >= 5 || game::has_special_rules(state)
+}
+
+fn cell(state: &State, at: Coord) -> String {
+    if uses_names(state) { Grid::of(state).cell_name(at) } else { format!("({},{})", at.row, at.col) }
 }
 
 fn threat(state: &State, Threat { seat, at, wins_at_once, marks, .. }: &Threat) -> String {
-    let (grid, name) = (Grid::of(state), name(state, *seat));
-    let (at, marks) = (grid.cell_name(*at), Vec::from_iter(marks.iter().map(|&at| grid.cell_name(at))).join(" "));
+    let name = name(state, *seat);
+    let (at, marks) = (cell(state, *at), Vec::from_iter(marks.iter().map(|&at| cell(state, at))).join(" "));
     let with = if marks.is_empty() { marks } else { format!(", with {marks}") };
     match wins_at_once {
         true => format!("{name} could then win at {at}{with}."),
@@ -106,7 +123,7 @@ fn threat(state: &State, Threat { seat, at, wins_at_once, marks, .. }: &Threat) 
 pub fn best_lines(state: &State, analysis: &Analysis) -> Vec<String> {
     let Some(seat) = state.turn else { return Vec::new() };
     let describe = |(number, line): (usize, &BestLine)| {
-        let cells = line.moves.iter().take(SHOWN_MOVES).map(|&at| Grid::of(state).cell_name(at));
+        let cells = line.moves.iter().take(SHOWN_MOVES).map(|&at| cell(state, at));
         let moves =
             Vec::from_iter(line.choice.map(|it| format!("{}, then", choice_label(it))).into_iter().chain(cells));
         let verdict = line.verdict.map(|it| format!(": {}", outlook(it))).unwrap_or_default();

@@ -129,6 +129,19 @@ fn a_replay_steps_back_and_forward() {
 }
 
 #[test]
+fn a_replay_branches_asks_the_engine_and_returns_to_the_game() {
+    let (mut replay, enter) = (ReplayScreen::new(won()), Input::Key(KeyCode::Enter));
+    "ght".chars().map(key).chain([enter.clone(), key('h'), key('k'), enter, key('e')]).for_each(|input| {
+        assert!(replay.handle_input(&input, |request| json!(request)["moves"].as_array().unwrap().len() as i64));
+    });
+    let lines = json!({"type": "analysis", "lines": [{"moves": [[2, 2], [0, 2]], "verdict": {"kind": "draw"}}]});
+    assert!(replay.apply(&Update::Reply { id: 2, outcome: Ok(serde_json::from_value(lines).unwrap()) }));
+    assert_snapshot!(drawn(&mut replay));
+    assert!("qG".chars().all(|letter| replay.handle_input(&key(letter), |_| 1)));
+    assert_eq!(drawn(&mut replay), drawn(&mut ReplayScreen::new(won())));
+}
+
+#[test]
 fn without_colour_no_cell_has_any() {
     let has_colour = |colourful| {
         let backend = drawn_as(&mut in_room(won()), (80, 24), colourful, false);
