@@ -91,7 +91,7 @@ scenario("each move and the result are announced once, across a reconnection too
   await server.kill();
   await server.start();
   await playMoves([ada, bo], FIRST_PLAYER_WINS.slice(8));
-  const move = (symbol, row, col) => `played ${symbol} at row ${row}, column ${col}.`;
+  const move = (symbol, row, col) => `played ${symbol} at ${" abc"[col]}${4 - row}.`;
   await waitForValue(
     async () => (await bo.evaluate(() => window.announced)).map((text) => text.replace(/.* played/, "played")),
     [

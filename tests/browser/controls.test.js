@@ -38,7 +38,7 @@ scenario(
     for (const name of ["Accept", "Decline", "Play at e5", "Resign"]) await waitUntilInSight(buttonNamed(page, name));
     await waitUntilInSight(page.getByRole("grid"));
     await clickButton(page, "Hint");
-    await waitForText(page, "Try row");
+    await waitForText(page, /Try [a-i]\d/);
     assert.deepEqual(await layout(page), before);
     assert.equal((await bo.read(room)).status, "playing");
   },

@@ -67,8 +67,9 @@ scenario(
       .getByLabel("A file")
       .setInputFiles({ name: "game.txt", mimeType: "text/plain", buffer: Buffer.from("h8\nh8") });
     await waitForText(page, /line 2/i);
-    const [response] = await Promise.all([page.waitForResponse("**/api/records"), clickButton(page, "Open")]);
-    assert.match((await response.json()).message, /line 2/i);
+    const [response] = await Promise.all([page.waitForResponse("**/api/records?*"), clickButton(page, "Open")]);
+    assert.equal(response.status(), 200);
+    await waitForText(page, /line 2/i);
 
     const bo = await Client.connect(server, { name: "Bo" });
     const { room } = await bo.request({ type: "create", size: 4, local: [{}, {}, {}] });

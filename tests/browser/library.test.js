@@ -29,7 +29,7 @@ scenario(
     assert.equal(await readBoard(friend), await readBoard(page));
     await friend.getByRole("link", { name: "Analyse" }).click();
     await friend.waitForURL(/analysis\?size=15&k=5&pos=h8a15i8o15j8[gk]8$/);
-    assert.equal(await friend.locator(".variation").count(), 1);
+    await friend.locator(".variation").waitFor();
 
     await clickButton(page, "Find the better move");
     while (!(await page.getByText("played a1 here").isVisible())) await clickButton(page, "Next");

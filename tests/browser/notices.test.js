@@ -160,7 +160,7 @@ scenario(
     const { room } = await bo.request({ type: "join", room: (await createInvitation(page)).slice(-8) });
     await waitForText(page, "hints allowed");
     const { row, col } = await bo.command(room, "hint");
-    await waitForText(page, `Bo was given a hint: row ${row + 1}, column ${col + 1}.`);
+    await waitForText(page, `Bo was given a hint: ${"abc"[col]}${3 - row}.`);
     await cell(page, `${row}-${col}`).and(page.locator(".cell-hinted")).waitFor();
   },
 );

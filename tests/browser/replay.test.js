@@ -29,7 +29,7 @@ scenario(
     await waitForText(page, "Move 2: Player 2 made a losing move");
     await waitForText(page, "Better was b2, for a draw (proved).");
     await waitForBoard(page, "X../O../...");
-    await clickButton(page, "Better line");
+    await page.getByRole("button", { name: "Better line" }).first().click();
     await waitForBoard(page, "X../.O./...");
     await page.keyboard.press("ArrowLeft");
     await page.keyboard.press("End");

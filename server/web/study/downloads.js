@@ -38,10 +38,10 @@ export function downloads(kind, { game, whole, shown }) {
     h("a", { href, download: `oxo-${game ?? "game"}.${ending}` }).click();
   }
 
-  const canHold = (/** @type {string} */ format) =>
-    format === "json" ||
-    (kind.seats.length === 2 &&
-      (format === "sgf" || (!kind.setup_stones && (format !== "psq" || variantOf(kind).fitsPsq))));
+  /** @type {Record<string, boolean>} Pos does not name its board, so it is offered only for the one that readers assume. */
+  const holds = { sgf: true, moves: !kind.setup_stones, psq: !kind.setup_stones && Boolean(variantOf(kind).fitsPsq) };
+  holds.pos = holds.psq && kind.size === 15 && kind.k === 5;
+  const canHold = (/** @type {string} */ format) => format === "json" || (kind.seats.length === 2 && holds[format]);
   const links = FORMATS.filter(({ format }) => canHold(format)).map(({ format, label, ending }) =>
     game
       ? h("a", { href: urlOf(`api/rooms/${game}/${format}`), download: true }, label)

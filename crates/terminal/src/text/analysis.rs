@@ -62,7 +62,7 @@ pub(crate) fn fault(finding: &Finding) -> &'static str {
     }
 }
 
-/// Describes one finding of a review in a few lines: the mistake, the threat, and the better moves.
+/// Describes one finding of a review in a few lines: the mistake, the better moves, and any threat.
 pub(crate) fn finding(state: &State, finding: &Finding) -> Vec<String> {
     if finding.index >= state.moves.len() {
         return Vec::new();
@@ -79,9 +79,9 @@ pub(crate) fn finding(state: &State, finding: &Finding) -> Vec<String> {
     let better = if is_block { "The block".into() } else { format!("Better, for {}", outlook(finding.before)) };
     let lines = [
         Some(format!("Move {}: {played}: {}{after}.", finding.index + 1, fault(finding))),
-        finding.turning_point.then(|| "  The game turned here.".into()),
-        finding.threat.as_ref().map(|it| format!("  {}", threat(state, it))),
         Some(format!("  {better}: {}", line.join(", "))),
+        finding.threat.as_ref().map(|it| format!("  {}", threat(state, it))),
+        finding.turning_point.then(|| "  The game turned here.".into()),
     ];
     lines.into_iter().flatten().collect()
 }
