@@ -33,7 +33,7 @@ pub struct Games {
     pub limit: Option<u32>,
     /// Lists only the games that match.
     #[serde(skip_serializing_if = "is_default")]
-    pub search: Option<Search>,
+    pub search: Option<Box<Search>>,
 }
 
 /// The conditions that a game in a list must all meet. Every field is optional.

@@ -18,7 +18,7 @@ use crate::text::Name;
 pub struct Library {
     /// Lists only the games that match.
     #[serde(skip_serializing_if = "is_default")]
-    pub search: Option<Search>,
+    pub search: Option<Box<Search>>,
     /// The `next` value of the previous page. Omit it for the first page.
     #[serde(skip_serializing_if = "is_default")]
     pub cursor: Option<String>,

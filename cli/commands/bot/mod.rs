@@ -76,13 +76,13 @@ pub(super) struct Arguments {
 #[derive(clap::Subcommand)]
 enum Command {
     New(new::Arguments),
-    Try(try_move::Arguments),
+    Try(Box<try_move::Arguments>),
 }
 
 pub(super) async fn run(mut arguments: Arguments) -> Result<()> {
     match arguments.command.take() {
         Some(Command::New(arguments)) => return new::run(arguments),
-        Some(Command::Try(arguments)) => return try_move::run(arguments).await,
+        Some(Command::Try(arguments)) => return try_move::run(*arguments).await,
         None => {}
     }
     let (file, link) = file_and_link(&arguments.words)?;

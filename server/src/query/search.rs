@@ -11,8 +11,8 @@ use unicode_normalization::char::is_combining_mark;
 pub(super) struct Conditions(Search);
 
 impl Conditions {
-    pub(super) fn of(search: Option<Search>) -> Result<Self, Refusal> {
-        let mut search = search.unwrap_or_default();
+    pub(super) fn of(search: Option<Box<Search>>) -> Result<Self, Refusal> {
+        let mut search = *search.unwrap_or_default();
         let bad = |message: &str| Err(Refusal::new(ErrorCode::BadMessage, message));
         (search.opponent, search.variant) = (folded(search.opponent.trim()), search.variant.trim().to_lowercase());
         let mut names = Preset::all().map(Preset::name).chain(Variant::ALL.iter().map(|it| it.name()));
