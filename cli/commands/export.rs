@@ -32,7 +32,11 @@ pub(super) async fn run(Arguments { source, format, all, list }: Arguments) -> R
         ensure!(holds_many, usage_error(format!("the format {format} holds one game, so it does not go with --all")));
         print_each(&source.open_file()?, |_, state| Ok(oxo_records::write(state, format)?))
     } else {
-        Ok(output::print(oxo_records::write(&source.read().await?, format)?)?)
+        let state = source.read().await?;
+        if state.notes.is_some() && !matches!(format, Format::Json | Format::Sgf | Format::Svg) {
+            output::print_error(format!("warning: the format {format} has no date, comments or variations."));
+        }
+        Ok(output::print(oxo_records::write(&state, format)?)?)
     }
 }
 

@@ -150,7 +150,7 @@ pub struct Analyze {
 #[non_exhaustive]
 pub struct Analysis {
     /// The lines, best first, each with a different first move. There are none if the game is over, and only one while
-    /// an opening rule applies or in K in a row for three or more.
+    /// an opening rule applies.
     pub lines: Vec<BestLine>,
     /// How many moves ahead the search has looked.
     #[serde(default)]
@@ -167,7 +167,7 @@ pub struct Analysis {
 pub struct BestLine {
     /// The moves, in turn, each as `[row, col]`.
     pub moves: Vec<Coord>,
-    /// The evaluation for the player to move, as in `hint`.
+    /// The evaluation for the player to move. It may be `null` within an opening rule, or with three or more players.
     pub verdict: Option<Verdict>,
     /// If a choice is due, the one to make. `moves` is then what follows it.
     #[serde(default, skip_serializing_if = "is_default")]

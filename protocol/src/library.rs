@@ -71,7 +71,7 @@ pub struct LibrarySize {
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct SavedGame {
-    /// Its id, which depends only on what it holds. So a game that is saved twice is kept once.
+    /// Its id, which depends only on what it held when it was first saved. So a game that is saved twice is kept once.
     pub saved: String,
     /// The record's title or else its event. It may be empty.
     pub title: String,

@@ -77,6 +77,7 @@ scenario("by touch, an uneven position is set up, shared, and a reachable one is
   await assertAccessible(page, "setup");
   await clickButton(page, "Done");
   await waitForQuery(page, "?size=15&k=5&stones=h8i8j8,");
+  await waitForStatus(page, "Black to move");
   const friend = await newUser(await page.getByLabel("Link to this position").inputValue());
   await waitForText(friend, "Win in 2 (proved)");
   await clickButton(page, "Play from here");
@@ -85,8 +86,9 @@ scenario("by touch, an uneven position is set up, shared, and a reachable one is
   await clickButton(page, "Close");
 
   await clickButton(page, "Set up or paste");
-  await page.getByLabel("Or paste a position or a game").fill("h8 i9 c2");
+  await page.getByLabel("Or paste a position or a game").fill("1. h8 i9 2. c2 1-0");
   await clickButton(page, "Load");
+  await waitForStatus(page, "White to move");
   await cell(page, "0-0").tap();
   await waitForQuery(page, "?size=15&k=5&pos=h8i9c2a15");
   await clickButton(page, "Play from here");
@@ -119,4 +121,36 @@ scenario("five in a row has stones and coordinates, and the look is the user's c
   await clickButton(page, "Stones");
   await page.reload();
   await page.locator(".cell.mark-x").waitFor();
+});
+
+scenario("no work is lost by Undo after Promote, by a setup, or by analysing a saved game", async ({ newUser }) => {
+  const page = await newUser("/import");
+  await page.getByLabel("Or paste it").fill("(;RE[B+R];B[hh](;W[ig];B[jg])(;W[aa])(;W[ba]))");
+  await clickButton(page, "Open");
+  await clickButton(page, "Save to My games");
+  await waitForText(page, "Saved to My games.");
+  await page.getByRole("link", { name: "Analyse" }).click();
+  await playMoves([page], "14-14");
+  await clickButton(page, "Save to My games");
+  await waitForText(page, "Saved to My games.");
+
+  await page.locator(".move-list").getByText("i9").click();
+  await clickButton(page, "Delete from here");
+  await page.locator(".move-list").getByText("b15").click();
+  await clickButton(page, "Promote");
+  await clickButton(page, "Undo");
+  await clickButton(page, "Set up or paste");
+  await clickButton(page, "Done");
+  await waitForList(page, "h8|i9|b15|a15|j9|o1");
+  await clickButton(page, "Set up or paste");
+  await clickButton(page, "Clear");
+  await clickButton(page, "Done");
+  await waitForList(page, "");
+  await page.goBack();
+  await waitForList(page, "h8|i9|b15|a15|j9|o1");
+  await page.getByRole("link", { name: "My games" }).click();
+  await waitForValue(
+    async () => /^A game.*3 moves.*1–0Delete$/.test((await page.locator(".saved-row").allTextContents()).join("\n")),
+    true,
+  );
 });

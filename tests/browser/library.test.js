@@ -16,7 +16,7 @@ scenario(
     await playMoves([page], "7-7 0-0 7-8 0-14 7-9 14-0 7-10 14-14 7-11");
     await page.getByRole("link", { name: "Review" }).click();
     await waitForText(page, "The game turned here.");
-    const block = page.locator("li.finding").filter({ hasText: "Player 1 had an open three (h8 i8 j8)." });
+    const block = page.locator("li.finding").filter({ hasText: "Player 1 had an open three (h8 i8 j8)," });
     await block.getByRole("button", { name: "Show the move" }).click();
     assert.equal(await page.locator(".note-threat").count(), 3);
     await page.locator(".chances").click({ position: { x: 2, y: 20 } });

@@ -118,7 +118,7 @@ impl Engine {
             Level::Heuristic => heuristic::ranked_moves(position, seat, rng).first().copied(),
             Level::Strong | Level::Best if position.active().len() > 2 => {
                 let nodes = if level == Level::Strong { Some(STRONG_PLAYOUT_MOVES) } else { budget.nodes };
-                monte_carlo::search(position, seat, budget.within(nodes), rng).map(|(at, _)| at)
+                monte_carlo::search(position, seat, budget.within(nodes), rng, &mut drop).first().map(|it| it.line[0])
             }
             // Use an empty table, because entries from deeper searches would make this level too strong.
             Level::Strong => self.searcher.with_own_table(MIN_TABLE_BYTES, |searcher| {
@@ -135,12 +135,16 @@ impl Engine {
 
     /// Like [`Self::analyse`], under any ruleset.
     pub fn analyse_position(&mut self, position: &Position, budget: Budget<'_>) -> Option<Analysis> {
-        self.best_lines(position, NonZeroUsize::MIN, budget, |_| {}).into_iter().next()
+        let mut best = self.best_lines(position, NonZeroUsize::MIN, budget, |_| {}).into_iter().next()?;
+        // Callers take an estimate to be between two sides.
+        best.verdict
+            .take_if(|it| matches!(it, Verdict::Estimate(_)) && position.active().len() > 2 && is_line_game(position));
+        Some(best)
     }
 
     /// Finds the best `count` lines, best first, each with a different first move. There are fewer if there are fewer
-    /// moves, and none if the game is over. There is only one while an opening rule applies, and in K in a row for
-    /// three or more players.
+    /// moves, and none if the game is over. There is only one while an opening rule applies. In K in a row for three or
+    /// more players each is one move, with the mover's share of the points in playouts as its estimate.
     ///
     /// `on_progress` receives the lines so far as the search deepens. The search can be stopped at any moment through
     /// its budget, and then returns the best that it has.
@@ -149,7 +153,7 @@ impl Engine {
         position: &Position,
         count: NonZeroUsize,
         budget: Budget<'_>,
-        on_progress: impl FnMut(&[Analysis]),
+        mut on_progress: impl FnMut(&[Analysis]),
     ) -> Vec<Analysis> {
         let Some(seat) = position.turn() else { return Vec::new() };
         let rng = &mut seeded_rng(position, 0);
@@ -162,9 +166,7 @@ impl Engine {
             let request = Request { lines: count, on_progress, ..Request::new(SearchGoal::Verdict, 0, budget) };
             return self.searcher.best_lines(position, request);
         }
-        Vec::from_iter(monte_carlo::search(position, seat, budget, rng).map(|(at, nodes)| {
-            let verdict = heuristic::winning_cells(position, seat).contains(&at).then_some(Verdict::Win(1));
-            Analysis { line: vec![at], choice: None, verdict, nodes, depth: 1 }
-        }))
+        let best = |lines: Vec<Analysis>| Vec::from_iter(lines.into_iter().take(count.get()));
+        best(monte_carlo::search(position, seat, budget, rng, &mut |lines| on_progress(&best(lines))))
     }
 }

@@ -7,10 +7,12 @@
 use oxo_rules::{Coord, Line, Position, Seat, SeatSet};
 use rand::{Rng, RngExt};
 
+use crate::analysis::Analysis;
 use crate::budget::Budget;
-use crate::heuristic::ranked_moves;
+use crate::heuristic::{ranked_moves, winning_cells};
 use crate::line_game::is_line_game;
 use crate::tree_search::play_out;
+use crate::verdict::Verdict;
 
 /// The number of moves that are compared.
 const CANDIDATES: usize = 8;
@@ -18,6 +20,8 @@ const CANDIDATES: usize = 8;
 const SAMPLED_CELLS: usize = 16;
 /// The exploration constant of UCB1, which favours the moves that have had few playouts.
 const EXPLORATION: f64 = 0.5;
+/// The number of playouts after which the search first reports its progress.
+const FIRST_REPORT: u32 = 256;
 /// The most playouts for an estimate of the chances, whose standard error is then 2.5 points at most.
 const MAX_PLAYOUTS: f64 = 400.0;
 /// A move of such a playout takes about as long as this many nodes of the other searches.
@@ -25,15 +29,33 @@ const NODES_PER_PLAYOUT_MOVE: u64 = 3;
 /// The owner of a line that nobody can complete.
 const DEAD: u8 = u8::MAX;
 
-/// Returns the candidate that got the most playouts, and the total number of moves in all playouts.
-pub(crate) fn search(position: &Position, seat: Seat, budget: Budget<'_>, rng: &mut impl Rng) -> Option<(Coord, u64)> {
+/// The candidates, with the one that got the most playouts first. `on_progress` receives them too, each time that the
+/// number of playouts has doubled.
+pub(crate) fn search(
+    position: &Position,
+    seat: Seat,
+    budget: Budget<'_>,
+    rng: &mut impl Rng,
+    on_progress: &mut dyn FnMut(Vec<Analysis>),
+) -> Vec<Analysis> {
     let mut cells = ranked_moves(position, seat, rng);
     cells.truncate(CANDIDATES);
     let line_map = LineMap::of(position);
     let start = Playout::of(position, seat, &line_map);
     // `results` holds the total points and the number of playouts of each candidate.
     let (mut results, mut nodes) = (vec![(0.0, 0.0); cells.len()], 0);
-    for round in (1..).take_while(|_| cells.len() > 1) {
+    let wins = winning_cells(position, seat);
+    let ranked = |results: &[(f64, f64)], nodes| {
+        let mut order = Vec::from_iter(cells.iter().zip(results));
+        order.sort_by(|a, b| b.1.1.total_cmp(&a.1.1));
+        let line = |(&at, &(points, games)): (&Coord, &(f64, f64))| {
+            let estimate = (games > 0.0).then(|| Verdict::estimate(points / games));
+            let verdict = wins.contains(&at).then_some(Verdict::Win(1)).or(estimate);
+            Analysis { line: vec![at], choice: None, verdict, nodes, depth: 1 }
+        };
+        order.into_iter().map(line).collect()
+    };
+    for round in (1_u32..).take_while(|_| cells.len() > 1) {
         let ucb = |&(points, games): &(f64, f64)| {
             (points + 1.0) / games + EXPLORATION * (f64::from(round).ln() / games).sqrt()
         };
@@ -46,9 +68,11 @@ pub(crate) fn search(position: &Position, seat: Seat, budget: Budget<'_>, rng: &
         nodes += (start.empty.len() - playout.empty.len()) as u64;
         if budget.is_exhausted(nodes) {
             break;
+        } else if round >= FIRST_REPORT && round.is_power_of_two() {
+            on_progress(ranked(&results, nodes));
         }
     }
-    Some((*cells.get(argmax(results.iter().map(|&(_, games)| games)))?, nodes))
+    ranked(&results, nodes)
 }
 
 /// Every seat's expected score in percent, from playouts. A draw is shared among those who have not retired.

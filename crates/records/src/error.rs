@@ -100,6 +100,14 @@ pub(crate) enum Cause {
     Variation(Excerpt, String),
     #[error("{0}. That move is left out, and the game is lost by its player")]
     IllegalLastMove(Box<Cause>),
+    #[error("the {0} {1} is not one that oxo knows, and is ignored")]
+    NotUnderstood(&'static str, Excerpt),
+    #[error("the file states another result than its moves show, and the moves count")]
+    OtherResult,
+    #[error(
+        "a move is off 15×15, so the board is taken to be 20×20, which shifts every row. Give the size if it is not"
+    )]
+    GuessedSize,
     #[error("oxo does not keep {0}")]
     NotKept(String),
     #[error("move {0}, {1}, {2}")]

@@ -63,6 +63,14 @@ pub(crate) fn read(text: &str, vocabulary: Vocabulary) -> Result<Record<'_>, Par
     Ok(record)
 }
 
+/// The offset of each line, if the text is one `pos` game on each. A list with one move on each line is a single game.
+pub(crate) fn pos_starts(text: &str) -> Vec<usize> {
+    let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let counts: Option<Vec<_>> = lines().map(|line| parse_moves(line).map(|moves| moves.len())).collect();
+    let has_several = counts.is_some_and(|counts| counts.iter().any(|&count| count > 1));
+    lines().filter(|_| has_several).map(|line| offset(text, line)).collect()
+}
+
 /// The board size for a list that states none: the default, or the largest size if a move lies outside that.
 fn inferred_size(mut indices: impl Iterator<Item = i64>) -> i64 {
     let needs_more = indices.any(|index| index >= DEFAULT_SIZE);

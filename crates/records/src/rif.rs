@@ -74,7 +74,9 @@ fn add_content(game: &mut Game, element: &str, text: &str, range: Range<usize>) 
     if element == "move" {
         game.moves = range;
     } else {
-        game.info = unescaped(&text[range]);
+        let content = text[range].trim();
+        let literal = content.strip_prefix("<![CDATA[").and_then(|it| it.strip_suffix("]]>"));
+        game.info = literal.map_or_else(|| unescaped(content), String::from);
     }
 }
 

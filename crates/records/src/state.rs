@@ -4,7 +4,7 @@ use oxo_protocol::{Detail, EndReason, HasRuleset, Playable, State, Status};
 use oxo_rules::{Position, Ruleset, Seat};
 
 use crate::colours::{colour_to_move, opponent};
-use crate::error::ParseError;
+use crate::error::{Cause, ParseError};
 use crate::record::Record;
 use crate::stated_result::StatedResult;
 use crate::{notes, occupants};
@@ -29,6 +29,8 @@ pub(crate) fn build<'a>(
     state.seats = occupants::from_players(record.players, rules.players().into());
     state.retired = (rules.seats() - position.active()).iter().collect();
     set_result(&mut state, position, record.result);
+    let is_contradicted = record.result.is_some_and(|stated| stated.winner != state.winner);
+    record.warnings.extend(is_contradicted.then(|| Cause::OtherResult.without_span()));
     let has_detail = !record.detail.trim().is_empty() && state.reason.is_some_and(EndReason::is_forfeit);
     state.detail = has_detail.then(|| Detail::fitted(&record.detail));
     state.times_ms = Some(record.times_ms).filter(|times| times.len() == state.moves.len()).unwrap_or_default();

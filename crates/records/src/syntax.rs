@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use crate::error::ParseError;
+use crate::error::{Cause, ParseError};
 use crate::record::Record;
+use crate::ruleset::DEFAULT_SIZE;
 use crate::settings::{Assumed, Vocabulary};
 use crate::tags::Part;
 use crate::{json, move_list, playok, psq, rec, rif, sgf};
@@ -50,7 +51,8 @@ impl Syntax {
             Self::Sgf => between(&sgf::starts(text), text),
             Self::Psq => between(&Vec::from_iter(psq::starts(text)), text),
             Self::PlayOk => between(&playok::starts(text), text),
-            Self::Rec | Self::Moves | Self::Pos => Vec::new(),
+            Self::Pos => between(&move_list::pos_starts(text), text),
+            Self::Rec | Self::Moves => Vec::new(),
         };
         ranges.extend(ranges.is_empty().then_some(0..text.len()));
         Ok(ranges.into_iter().map(|range| Part { range, tags: None }).collect())
@@ -74,6 +76,10 @@ impl Syntax {
                 Record { rows_from_bottom: self == Self::Pos, ..move_list::read(text, vocabulary)? }
             }
         };
+        let is_guessed = self == Self::Pos && record.settings.size.is_none() && assumed.size.is_none();
+        record.warnings.extend(
+            (is_guessed && record.inferred_size > Some(DEFAULT_SIZE)).then(|| Cause::GuessedSize.without_span()),
+        );
         if let Some(variant) = assumed.variant.filter(|_| !record.settings.go_beyond_plain()) {
             record.settings.name_variant(variant, &text[..0]);
         }

@@ -38,7 +38,11 @@ fn gomocups_closing_digit_is_a_draw_or_a_win_for_the_last_mover() {
 #[test]
 fn an_illegal_last_move_loses_where_the_file_may_have_one() {
     let overline = "(;RU[Renju]PB[Ada]PW[Bo];B[hh];W[aa];B[ih];W[ca];B[jh];W[ea];B[lh];W[ga];B[mh];W[ia]\n;B[kh])";
-    for (file, line) in [(psq("8,8 9,9 9,9", "1,Renju").as_str(), "Line 4: move 3"), (overline, "Line 2: move 11")] {
+    for (file, line) in [
+        (psq("8,8 9,9 9,9", "1,Renju").as_str(), "Line 4: move 3"),
+        (&overline.replace("Renju", "RIF"), "Line 2: move 11"),
+        (overline, "Line 2: move 11"),
+    ] {
         let ReadGame { state, warnings, .. } = game(file);
         assert!(outline(&state).ends_with(" Bo") && state.reason == Some(EndReason::Illegal));
         assert!(warnings[0].starts_with(line) && write(&state, Format::Sgf).unwrap().contains("RU[Renju]"));
@@ -92,6 +96,7 @@ fn every_game_of_a_file_is_read_and_a_broken_one_costs_only_itself() {
     let objects = ["[7, 7]", "[7, 7], [7, 7]", "[0, 0], [1, 1]"].map(json);
     for file in [
         "(;C[)(;];B[hh])\n(;B[hh];W[hh])\nand then\n(;B[aa];W[bb])".into(),
+        "(;GM[4];B[hh])\n(;GM[4];B[hh]\n(;GM[4];B[aa];W[bb])".into(),
         objects.join("\n"),
         format!("[\n{}]", objects.join(",")),
         format!(r#"{{"type": "export", "records": [{}]}}"#, objects.join(",")),
@@ -119,6 +124,8 @@ fn what_the_user_asks_for_is_assumed() {
     assert_eq!(cells("h8i9c2\n", pos), Ok(vec![[7, 7], [6, 8], [13, 2]]));
     assert!(cells("(;GM[1];B[ab])", pos).unwrap_err().contains("--as-gomoku"));
     assert_eq!(cells("(;GM[1];B[ab])", go), Ok(vec![[1, 0]]));
+    assert_eq!(["h8i9c2\nj8j9\n", "h8\ni9\n"].map(|text| games_as(text, pos).len()), [2, 1]);
+    assert!(games_as("h8i9p2", pos).remove(0).unwrap().warnings[0].contains("20×20"));
     pos.variant = Some(Variant::Gravity);
     assert_eq!(cells("d1d2", pos), Ok(vec![[5, 3], [4, 3]]));
 }
@@ -131,6 +138,9 @@ fn what_is_left_out_is_named_with_its_line() {
             "(;B[hh](;W[ii])\n(;W[hh]))",
             "Line 2: the variation with `W[hh]` is left out from there. Cell is already occupied.",
         ),
+        ("(;B[hh]\nRU[Caro])", "Line 2: the rule `Caro` is not one that oxo knows"),
+        ("(;B[hh]\nRE[黑胜])", "Line 2: the result `黑胜` is not one that oxo knows"),
+        ("# size 3\na1 a2 b1 b2 c1 0-1", "Note: the file states another result"),
         ("(;B[hh](;W[ii])\n(;AB[aa]))", "Line 2: the variation with `AB[aa]` is left out"),
         ("(;SZ[19]\nRU[Renju];B[hh])", "Line 2: Renju is played on 15×15, not on 19×19. So the game is read as five"),
         ("{\"moves\": [], \"result\": {\"winner\": 0,\n\"reason\": \"bored\"}}", "Line 2: there is no reason `bored`"),

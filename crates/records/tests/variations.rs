@@ -99,3 +99,9 @@ fn uneven_setup_stones_are_kept_and_even_ones_become_moves() {
     let set_up = read(b"(;AB[aa][cc])", Assumed::default()).unwrap();
     assert!(write(&set_up, Format::Psq).unwrap_err().to_string().contains("SGF and JSON can"));
 }
+
+#[test]
+fn a_comment_that_opens_a_variation_stays_with_it() {
+    let state = read(b"(;B[hh](;C[one];W[ii])(;C[other];W[jj]))", Assumed::default()).unwrap();
+    assert_eq!(state.notes.unwrap().comments, [Comment::new(2, "one".into()), Comment::new(3, "other".into())]);
+}

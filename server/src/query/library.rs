@@ -13,6 +13,8 @@ use crate::common::format::Format;
 use crate::common::uptime::wall_ms;
 use crate::store::{LibraryChange, Reader, StoreError};
 
+/// How much of a record's hash is its id.
+const ID_BYTES: usize = 10;
 /// An export's cursor starts with this once the games that were played are done, and the library's follow.
 pub(super) const EXPORT_PREFIX: &str = "saved:";
 
@@ -23,7 +25,7 @@ pub(crate) fn to_saved(state: &State) -> Result<(SavedGame, String), Refusal> {
     if record.len() > MAX_BYTES {
         return Err(unusable(format!("A saved game has at most {} KiB, with its comments.", MAX_BYTES / 1024)));
     }
-    let id = Sha256::digest(&record)[..10].iter().map(|byte| format!("{byte:02x}")).collect();
+    let id = Sha256::digest(&record)[..ID_BYTES].iter().map(|byte| format!("{byte:02x}")).collect();
     Ok((SavedGame::of(state, id, &day_of(wall_ms())), record))
 }
 
@@ -49,7 +51,8 @@ impl Queries {
         Ok(Reply::Record(Box::new(state.ok_or_else(missing)?)))
     }
 
-    /// Adds games to the library, in place of the one with the id `replaced` if there is one. Returns their ids.
+    /// Adds games to the library, in place of the one with the id `replaced` if there is one. A single game takes over
+    /// that id, so that links to it keep working. Returns their ids.
     pub(crate) async fn save_games(
         &self,
         player: PlayerId,
@@ -59,10 +62,13 @@ impl Queries {
     ) -> Result<Vec<String>, Refusal> {
         // A node of the first release would not erase a library with its player's name.
         self.store.format().require(Format::V2)?;
+        let delete = Vec::from_iter(replaced.filter(|id| !id.is_empty() && id.len() <= 2 * ID_BYTES && is_id(id)));
+        if let ([(game, _)], [id]) = (&mut add[..], &delete[..]) {
+            game.saved.clone_from(id);
+        }
         let ids = Vec::from_iter(add.iter().map(|(game, _)| game.saved.clone()));
         let mut seen = std::collections::HashSet::new();
         add.retain(|(game, _)| seen.insert(game.saved.clone()));
-        let delete = Vec::from_iter(replaced.filter(|id| is_id(id)));
         match self.store.change_library(LibraryChange { player, add, delete, quota }).await {
             Err(StoreError::Conflict) => {
                 let (games, mib) = (quota.games, quota.bytes >> 20);

@@ -7,6 +7,7 @@ import { MoveList } from "../components/move-list.js";
 import { setTitle } from "../components/page.js";
 import { rulesButton } from "../components/rules-button.js";
 import { button, field, h, handlesOwnKeys, setChildren, setText } from "../lib/dom.js";
+import { navigate, replaceUrl } from "../lib/navigation.js";
 import { isPlayable, isTaken, targetOf } from "../model/predict.js";
 import { rulesetOf } from "../model/ruleset.js";
 import { formatCell, formatRules } from "../model/text.js";
@@ -39,9 +40,21 @@ export function analysisPage(context) {
   new AnalysisBoard(context, record, { at, saved, message: problem });
 }
 
+/**
+ * Opens another analysis as a page of its own, so that Back returns to the present one.
+ * @param {State} record
+ * @param {string} problem What to tell the user about it.
+ */
+function openInstead(record, problem) {
+  const { tree, node } = MoveTree.at(record, record.moves.length);
+  navigate(addressOf(tree.stateAt(node)), { study: { record, problem } });
+}
+
 class AnalysisBoard {
   /** @type {string | undefined} The id in the library of the analysis as it was last saved. */
   #saved;
+  /** The id of the saved game that the page was opened with. */
+  #original;
   /** @type {TreeNode[]} The position of each button in the list. */
   #listed = [];
   #board = new Board({ onPlay: (cell) => this.#onCell(cell) });
@@ -52,20 +65,20 @@ class AnalysisBoard {
   #comment = h("textarea", {
     rows: 2,
     maxlength: 5000,
-    input: () => this.#edit(() => (this.#node.comment = this.#comment.value)),
+    input: () => this.#write(() => (this.#node.comment = this.#comment.value)),
+    change: () => this.#render(""),
   });
   #title = h("input", {
     maxlength: 80,
-    input: () => this.#edit(() => (this.#tree.start.notes = { ...this.#tree.start.notes, title: this.#title.value })),
+    input: () => this.#write(() => (this.#tree.start.notes = { ...this.#tree.start.notes, title: this.#title.value })),
   });
-  #promote = button("Promote", () => this.#edit(() => promote(this.#node)));
+  #promote = button("Promote", () => this.#promoteNode());
   #delete = button("Delete from here", () => this.#deleteNode());
-  /** @type {(() => void) | undefined} Puts back what was last deleted or replaced. */
+  /** @type {(() => void) | undefined} Puts back what was last deleted. */
   #restore;
   #undo = button("Undo", () => this.#restore?.());
   #play = button("Play from here", () => this.#playFromHere());
   #saveStatus = h("p", { class: "muted", role: "status" });
-  #downloads = h("div");
   #tools = h("div", { class: "controls" });
   #context;
   #tree;
@@ -86,6 +99,7 @@ class AnalysisBoard {
     this.#link = positionLink(context);
     this.#tree = new MoveTree(record);
     this.#node = this.#tree.numbered[at];
+    this.#original = saved;
     this.#referee = new Referee(connection);
     this.#engine = new EnginePanel(context, {
       onChange: () => this.#drawBoard(),
@@ -93,7 +107,7 @@ class AnalysisBoard {
     });
     this.#setup = new SetupPanel(connection, {
       onChange: () => this.#goTo(this.#node),
-      onDone: (record, warnings) => this.#replace(record, warnings),
+      onDone: (record, warnings) => openInstead(record, warnings),
     });
     this.#board.confirmsTaps = false;
     // After a click the arrow keys step through the game. They aim only if the board was reached by the keyboard.
@@ -122,11 +136,16 @@ class AnalysisBoard {
       ),
       this.#saveStatus,
       this.#link.element,
-      this.#downloads,
+      downloads(this.#tree.start, {
+        whole: () => this.#tree.toRecord(this.#node).record,
+        shown: () => this.#tree.stateAt(this.#node),
+      }),
     );
     const rules = rulesButton(context, () => this.#tree.start);
     const headline = h("div", { class: "headline" }, this.#caption, this.#status, this.#detail, rules);
-    this.#load(this.#tree, this.#node, saved, message);
+    [this.#saved, this.#title.value] = [saved, this.#tree.start.notes?.title ?? ""];
+    this.#setRestore(undefined);
+    this.#goTo(this.#node, message);
     context.show(
       h(
         "div",
@@ -137,30 +156,6 @@ class AnalysisBoard {
       ),
     );
     this.#moves.showCurrent();
-  }
-
-  /**
-   * @param {MoveTree} tree
-   * @param {TreeNode} node
-   * @param {string | undefined} saved
-   * @param {string} [message]
-   */
-  #load(tree, node, saved, message) {
-    [this.#tree, this.#saved, this.#title.value] = [tree, saved, tree.start.notes?.title ?? ""];
-    const source = { whole: () => tree.toRecord(this.#node).record, shown: () => tree.stateAt(this.#node) };
-    setChildren(this.#downloads, downloads(tree.start, source));
-    this.#setRestore(undefined);
-    this.#goTo(node, message);
-  }
-
-  /**
-   * @param {State} record
-   * @param {string} message
-   */
-  #replace(record, message) {
-    const [tree, old, node, saved] = [new MoveTree(record), this.#tree, this.#node, this.#saved];
-    this.#load(tree, tree.numbered[record.moves.length], undefined, message);
-    this.#setRestore(() => this.#load(old, node, saved));
   }
 
   /** @param {(() => void) | undefined} restore */
@@ -195,6 +190,13 @@ class AnalysisBoard {
     const [message, { start }] = [describeRefusal(refusal), this.#tree];
     const number = Number(/^Move (\d+)/.exec(message)?.[1]) - start.moves.length;
     const illegal = number > 0 ? pathTo(node)[number] : undefined;
+    if (number <= 0) {
+      const record = { ...start, moves: [], setup_stones: 0 };
+      replaceUrl(addressOf(record), {
+        study: { record, problem: message.replace(/^Move \d+ is illegal\./, "The stones cannot be set up.") },
+      });
+      return void dispatchEvent(new PopStateEvent("popstate"));
+    }
     if (!illegal?.parent || !illegal.move) return this.#render(message);
     remove(illegal);
     this.#goTo(illegal.parent, message.replace(/^Move \d+/, formatCell(start, illegal.move)));
@@ -234,13 +236,33 @@ class AnalysisBoard {
       !node.parent,
       state.turn === null,
     ];
-    this.#link.update(addressOf(tree.stateAt(node)), () => ({ study: { ...tree.toRecord(node), saved: this.#saved } }));
+    this.#remember();
   }
 
-  /** @param {() => unknown} change */
-  #edit(change) {
+  #remember() {
+    const [tree, node] = [this.#tree, this.#node];
+    this.#link.update(addressOf(tree.stateAt(node)), () => ({
+      study: { ...tree.toRecord(node), saved: this.#replaced() },
+    }));
+  }
+
+  /** The saved game whose place this takes. One whose result would be lost stays, and this is saved beside it. */
+  #replaced() {
+    return this.#tree.losesResult && this.#saved === this.#original ? undefined : this.#saved;
+  }
+
+  /**
+   * Takes a key that was typed. The list is left as it is, since a large one is slow to draw.
+   * @param {() => unknown} change
+   */
+  #write(change) {
     change();
     setText(this.#saveStatus, "");
+    this.#remember();
+  }
+
+  #promoteNode() {
+    this.#write(() => promote(this.#node));
     this.#render("");
   }
 
@@ -294,13 +316,9 @@ class AnalysisBoard {
   }
 
   async #save() {
-    const tree = this.#tree;
-    const reply = await saveRecords(
-      this.#context.connection,
-      JSON.stringify(tree.toRecord(this.#node).record),
-      this.#saved,
-    );
-    if (reply.type === "saved" && tree === this.#tree) this.#edit(() => (this.#saved = reply.saved[0]));
+    const { record } = this.#tree.toRecord(this.#node);
+    const reply = await saveRecords(this.#context.connection, JSON.stringify(record), this.#replaced());
+    if (reply.type === "saved") this.#write(() => (this.#saved = reply.saved[0]));
     setText(this.#saveStatus, reply.type === "error" ? reply.message : "Saved to My games.");
   }
 }

@@ -3,6 +3,7 @@
 import { openDialog } from "../dialogs/dialog.js";
 import { button, field, h, setOptions, setText } from "../lib/dom.js";
 import { rulesetOf } from "../model/ruleset.js";
+import { seatSymbol } from "../model/text.js";
 import { createAndOpenRoom } from "../net/create-room.js";
 import { readRecord } from "../study/record-api.js";
 
@@ -38,10 +39,19 @@ export function playFromHere(connection, state, mover) {
       game.seats.length,
       game.moves.map(({ row, col }) => /** @type {[number, number]} */ ([row, col])),
     ];
+    // In Renju the first stone must be Black's.
+    if (state.black === 0 && game.moves[0]?.seat) return setText(error, UNREACHABLE);
+    const symbol = seatSymbol(state, state.turn ?? 0);
     const first = cells.length % players === 0 ? "creator" : "opponent";
     setText(
       error,
-      await createAndOpenRoom(connection, { ...rulesetOf({ ...game, start: cells }), players, first, opponents }),
+      await createAndOpenRoom(connection, {
+        ...rulesetOf({ ...game, start: cells }),
+        players,
+        first,
+        symbol,
+        opponents,
+      }),
     );
   }
 
@@ -52,7 +62,7 @@ export function playFromHere(connection, state, mover) {
     h(
       "p",
       { class: "muted" },
-      `${state.seats.length === 2 ? `You take the side of ${mover}, and move next. ` : ""}The game is not rated.`,
+      `${state.seats.length === 2 ? `You move next, with the marks that are ${mover}'s here. ` : ""}The game is not rated.`,
     ),
     levels.length > 0 && h("div", { class: "input-row" }, field("Level", level), computer),
     button("Invite a friend", () => start([])),

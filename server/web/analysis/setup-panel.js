@@ -6,7 +6,7 @@ import { gameOf, rowsOf, variantOf } from "../model/ruleset.js";
 import { SIZES } from "../model/settings.js";
 import { GAMES } from "../model/variants.js";
 import { describeRefusal, gameFields } from "../study/engine-request.js";
-import { recordAt } from "../study/position-address.js";
+import { addressOf, parseMoves, recordAt } from "../study/position-address.js";
 import { readRecord } from "../study/record-api.js";
 import { sideName } from "./side-name.js";
 
@@ -20,6 +20,8 @@ export class SetupPanel {
   state;
   /** The seat whose stones a click places. */
   #seat = 0;
+  /** The address of the position that the setup began with. */
+  #opened = "";
   #game = h("select", { change: () => this.#setBoard(GAMES.find(({ id }) => id === this.#game.value)?.ruleset ?? {}) });
   #size = h("select", { change: () => this.#changeBoard() });
   #k = h("select", { change: () => this.#changeBoard() });
@@ -79,6 +81,7 @@ export class SetupPanel {
     this.state = { ...rest, seats: isSwapped ? [...seats].reverse() : seats, moves: stones, turn: own(turn ?? 0) };
     [this.#seat, this.element.hidden] = [0, false];
     this.#change({});
+    this.#opened = addressOf(this.state);
   }
 
   /**
@@ -138,7 +141,11 @@ export class SetupPanel {
     if (this.#tools.textContent !== sides.map(([, name]) => `Place ${name}`).join(""))
       setChildren(this.#tools, ...sides.map(([, name], seat) => button(`Place ${name}`, () => this.#pick(seat))));
     this.#pick(this.#seat);
-    setText(this.#error, "");
+    const isUltimate = variantOf(state).smallBoardSize !== undefined && state.moves.length > 0;
+    setText(
+      this.#error,
+      isUltimate ? "Ultimate cannot be set up, as the order matters. Paste its moves, or clear the board." : "",
+    );
     this.callbacks.onChange();
   }
 
@@ -149,7 +156,7 @@ export class SetupPanel {
   }
 
   async #finish() {
-    if (!this.state) return;
+    if (!this.state || addressOf(this.state) === this.#opened) return this.#close();
     const record = { ...this.state, setup_stones: this.state.moves.length, notes: undefined };
     const reply = await this.#connection.request({ type: "position", ...gameFields(record) });
     if (reply.type === "error")
@@ -158,24 +165,30 @@ export class SetupPanel {
   }
 
   async #paste() {
-    const [text, { size, k, variant } = {}] = [this.#text.value.trim(), this.state];
-    const query = /^\S*analysis\?(\S*)$/.exec(text)?.[1];
+    if (!this.state) return;
+    const text = this.#text.value.trim();
+    const query = /^\S*analysis\?([^\s#]*)/.exec(text)?.[1];
     if (query !== undefined) {
       const { record, problem } = recordAt(new URLSearchParams(query));
       return problem ? setText(this.#error, problem) : this.#close(record);
     }
-    // Bare cells are on the present board. A record that names no board has its format's own.
-    const isCells = /^[a-z\d\s,.;]*$/i.test(text);
-    const reply = await readRecord(text, isCells ? { size, k, variant, from: "pos" } : {});
+    // Cells are on the present board, and have its names. Anything else is a record, which says how it is meant.
+    if (/^(\d+[.)]\s*)?[a-z]\d/i.test(text) && !/\d,\d+,\d/.test(text)) {
+      const cells = text
+        .replace(/(1-0|0-1|1\/2-1\/2|\*)$/, "")
+        .replace(/(\d)\)/g, "$1.")
+        .replace(/[-/]/g, " ");
+      const { moves, problem } = parseMoves(this.state, cells, 0);
+      const record = { ...this.state, moves, setup_stones: 0, turn: 0 };
+      return problem ? setText(this.#error, problem.replace("address", "text")) : this.#close(record);
+    }
+    const reply = await readRecord(text);
     if (reply.type === "error") return setText(this.#error, reply.message);
     const others =
       (reply.games ?? 1) > 1
         ? [`That is the first of ${reply.games} games. “Open a game” in My games lists them all.`]
         : [];
-    this.#close(
-      { ...reply, exact: reply.exact || (isCells && this.state?.exact) },
-      [...others, ...(reply.warnings ?? [])].join(" "),
-    );
+    this.#close(reply, [...others, ...(reply.warnings ?? [])].join(" "));
   }
 
   /**

@@ -2,6 +2,7 @@
 
 import { linkButton } from "../components/link-button.js";
 import { button, field, h, setChildren, setText } from "../lib/dom.js";
+import { saveInHistory } from "../lib/navigation.js";
 import { saveRecords } from "../study/record-api.js";
 import { recordRow } from "../study/record-row.js";
 
@@ -30,7 +31,11 @@ export function fileGames({ connection, signal }, games, onOpen) {
   const [readable, troubled] = [games.filter((it) => it.summary), games.filter((it) => it.problems.length)];
   const [list, status] = [h("ul", { class: "game-list card" }), h("p", { role: "status" })];
   const progress = h("progress", { max: readable.length, hidden: true, "aria-label": "Games saved" });
-  const filter = h("input", { input: () => render(ROWS_AT_A_TIME) });
+  const filter = h("input", { value: history.state?.filter ?? "", input: () => render(ROWS_AT_A_TIME) });
+  const open = (/** @type {FileGame} */ game) => {
+    saveInHistory({ filter: filter.value });
+    onOpen(game);
+  };
   const onlyTroubled = h("input", { type: "checkbox", change: () => render(ROWS_AT_A_TIME) });
   const more = button("More games", () => render(list.children.length + ROWS_AT_A_TIME));
   const saveButton = button(`Save all ${count(readable.length)} to My games`, saveAll, "primary");
@@ -44,10 +49,10 @@ export function fileGames({ connection, signal }, games, onOpen) {
     const matches = (onlyTroubled.checked ? troubled : games).filter(hasText);
     const row = (/** @type {FileGame} */ game) => {
       const problems = game.problems.length > 0 && h("p", { class: "warnings game-row" }, game.problems.join(" "));
-      const open =
+      const opener =
         game.summary &&
-        h("button", { type: "button", class: "game-row", click: () => onOpen(game) }, ...recordRow(game.summary));
-      return h("li", {}, open, problems);
+        h("button", { type: "button", class: "game-row", click: () => open(game) }, ...recordRow(game.summary));
+      return h("li", {}, opener, problems);
     };
     setChildren(list, ...matches.slice(0, rows).map(row));
     more.hidden = matches.length <= rows;

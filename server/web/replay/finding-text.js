@@ -33,7 +33,7 @@ export function findingTitle(record, { index, fault }) {
 export function describeFinding(record, { index, fault, before, after, better, threat }) {
   const [cause, advice] = [threat ? `${describeThreat(record, threat)} ` : "", formatCell(record, better[0])];
   // The game was lost either way, so the chances would teach nothing.
-  if (fault === "missed_block") return `${cause}The block was ${advice}.`;
+  if (fault === "missed_block") return `${cause}A block at ${advice} would have stopped that.`;
   const endsGame = lineLost(record) && index === record.moves.length - 1;
   const outcome = endsGame ? "That completes a line. " : after ? `That leaves ${describeVerdict(after)}. ` : "";
   return `${cause}${outcome}Better was ${advice}, for ${describeVerdict(before)}.`;
@@ -51,7 +51,7 @@ function describeThreat(record, { seat, at, wins_at_once, marks }) {
   if (wins_at_once) return `${who} had ${count} in a line (${cells}), and could win at ${name(at)}.`;
   const isOneLine = marks.length === record.k - 2 && marks.length > 1;
   const shape = isOneLine ? `an open ${count} (${cells})` : `two lines to join (${cells})`;
-  return `${who} had ${shape}. Playing ${name(at)} would make two threats at once, and only one can be blocked.`;
+  return `${who} had ${shape}, and could go on to ${name(at)}, with two threats at once.`;
 }
 
 /**

@@ -17,6 +17,7 @@ export { loadStyles } from "../study/styles.js";
 
 /** @import { State } from "protocol" */
 /** @import { PageContext } from "../components/page.js" */
+/** @import { ViewerOptions } from "./viewer.js" */
 /** @import { FileGame } from "./file-games.js" */
 
 /** The server's limit on a file's size, checked here to save uploading one that it would refuse. */
@@ -157,9 +158,12 @@ function showRecord(context, record) {
   const status = h("p", { role: "status" });
   const save = button("Save to My games", async () => {
     const reply = await saveRecords(context.connection, JSON.stringify(record));
+    if (reply.type === "saved") options.saved = reply.saved[0];
     setText(status, reply.type === "error" ? reply.message : "Saved to My games.");
   });
   const notices = (record.warnings ?? []).map((warning) => h("p", { class: "warnings" }, warning));
   const buttons = h("div", { class: "buttons" }, save, linkButton("Open another game", "import"));
-  new Viewer(context, record, { path: "import", kept: { record }, notices, extras: [buttons, status] });
+  /** @type {ViewerOptions} */
+  const options = { path: "import", kept: { record }, notices, extras: [buttons, status] };
+  new Viewer(context, record, options);
 }

@@ -38,7 +38,6 @@ export class Practice {
   );
   #connection;
   #record;
-  #tree;
 
   /**
    * @param {Connection} connection
@@ -48,7 +47,6 @@ export class Practice {
   constructor(connection, record, onChange) {
     this.#connection = connection;
     this.#record = record;
-    this.#tree = new MoveTree(record);
     this.onChange = onChange;
   }
 
@@ -57,7 +55,8 @@ export class Practice {
     [this.#left, this.view, this.element.hidden] = [findings, undefined, findings.length === 0];
     if (findings.length === 0) return this.onChange(undefined);
     const { index } = findings[0];
-    const [played, before] = [this.#record.moves[index], this.#tree.stateAt(this.#tree.numbered[index])];
+    const { tree, node } = MoveTree.at(this.#record, index);
+    const [played, before] = [this.#record.moves[index], tree.stateAt(node)];
     const view = { state: before, mover: before.turn ?? 0 };
     [this.view, this.#solve.hidden, this.#next.hidden] = [view, false, findings.length < 2];
     setText(

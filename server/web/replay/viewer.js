@@ -72,7 +72,11 @@ export class Viewer {
     this.#review = reviewPanel(context.connection, record, {
       onShow: (move) => this.#show(move, null),
       onBetterLine: (finding) => this.#show(finding.index + 1, finding),
-      onPractise: (findings) => practice.start(findings).then(() => this.#board.focus()),
+      onPractise: (findings) => {
+        practice.start(findings);
+        practice.element.scrollIntoView({ block: "nearest" });
+        this.#board.focus();
+      },
     });
     this.#board.confirmsTaps = false;
     this.#slider.min = String(this.#firstShown);
@@ -203,10 +207,11 @@ export class Viewer {
 
   /** The game as the analysis board has it, with any better line as a variation, and the position that is shown. */
   #asTree() {
-    const [tree, from] = [new MoveTree(this.#record), this.#variation?.index ?? this.#shown];
-    let node = tree.numbered[from];
+    const from = this.#variation?.index ?? this.#shown;
+    const { tree, node: branch } = MoveTree.at(this.#record, from);
+    let node = branch;
     const line = (this.#variation?.better ?? []).map((move) => (node = tree.play(node, move)));
-    return { tree, node: line[this.#shown - from - 1] ?? tree.numbered[from] };
+    return { tree, node: line[this.#shown - from - 1] ?? branch };
   }
 
   #shownGame() {
@@ -222,8 +227,9 @@ export class Viewer {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     const { tree, node } = this.#asTree();
-    // An analysis has no opening rule or start, so it must not take the place of a saved game that has.
-    const saved = this.#record.opening_rule || this.#record.start ? undefined : this.#options.saved;
+    // An analysis has no opening rule, start or dropout, so it must not take the place of a saved game that has.
+    const { opening_rule, start, retired } = this.#record;
+    const saved = opening_rule || start || retired?.length ? undefined : this.#options.saved;
     navigate(addressOf(tree.stateAt(node)), { study: { ...tree.toRecord(node), saved } });
   }
 }

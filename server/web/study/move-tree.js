@@ -58,6 +58,32 @@ export class MoveTree {
   }
 
   /**
+   * The tree of a record, and its position after this many moves.
+   * @param {State} record
+   * @param {number} count
+   */
+  static at(record, count) {
+    let tree = new MoveTree(record);
+    // A position from before a player dropped out is not in the whole game's tree.
+    if (count < tree.start.moves.length && count >= (record.setup_stones ?? 0)) {
+      const [moves, turn] = [record.moves.slice(0, count), record.moves[count].seat];
+      tree = new MoveTree({ ...record, moves, turn, status: "playing", winner: null, notes: undefined });
+    }
+    return { tree, node: tree.numbered[count] };
+  }
+
+  /** Whether the record's game has a result, and is still the main line. */
+  get keepsResult() {
+    const isMainLine = pathTo(this.#ending.last).every((node) => !node.parent || node.parent.children[0] === node);
+    return this.#ending.result.status === "finished" && isMainLine;
+  }
+
+  /** Whether the record's game has a result, and has been deleted or made a variation. */
+  get losesResult() {
+    return this.#ending.result.status === "finished" && !this.keepsResult;
+  }
+
+  /**
    * The position after a move, which is added as a variation unless the tree has it.
    * @param {TreeNode} parent
    * @param {Cell} cell
@@ -97,11 +123,12 @@ export class MoveTree {
    * @param {TreeNode} shown
    */
   toRecord(shown) {
-    const last = endOfLine(this.root);
+    // Moves that are tried after a game's end, as after a resignation, are no part of it.
+    const last = this.keepsResult ? this.#ending.last : endOfLine(this.root);
     const [state, mainLine] = [this.stateAt(last), pathTo(last)];
     const numbers = new Map(mainLine.map((node) => [node, this.start.moves.length + node.depth]));
     const variations = [];
-    const stack = mainLine.flatMap(({ children }) => children.slice(1)).reverse();
+    const stack = mainLine.flatMap((node) => node.children.slice(node === last ? 0 : 1)).reverse();
     for (let node = stack.pop(); node?.parent && node.move; node = stack.pop()) {
       variations.push({ from: numbers.get(node.parent) ?? 0, row: node.move.row, col: node.move.col });
       numbers.set(node, state.moves.length + variations.length);
@@ -147,7 +174,9 @@ export function branchOf(node) {
  */
 export function promote(node) {
   const branch = branchOf(node);
-  if (branch?.parent) branch.parent.children = [branch, ...branch.parent.children.filter((it) => it !== branch)];
+  if (!branch?.parent) return;
+  remove(branch);
+  branch.parent.children.unshift(branch);
 }
 
 /**

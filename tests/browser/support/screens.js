@@ -49,7 +49,7 @@ export async function visitEveryScreen(newUser, options, visit) {
   await visit("large", ada);
 
   await ada.getByRole("link", { name: "My games" }).click();
-  await waitForText(ada, "Finished");
+  await ada.getByRole("heading", { name: "Finished" }).waitFor();
   await ada.getByText("Search").click();
   await visit("my-games", ada);
   await ada.getByRole("link", { name: "Open a game from a file" }).click();

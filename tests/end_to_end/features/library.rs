@@ -63,6 +63,9 @@ async fn a_full_library_takes_nothing_until_a_game_is_replaced_or_deleted() {
     let server = Server::with_flags(&["--limit", "library-games=3"]).await;
     let mut ada = Client::guest(&server, "Ada").await;
     let first = save(&server, &ada, "", "h8").await["saved"][0].take();
+    let replace = format!("?replace={}", first.as_str().unwrap());
+    assert_eq!(save(&server, &ada, &replace, "h8 i9").await["saved"][0], first);
+    assert_eq!(ada.request(json!({"type": "library"})).await["games"][0]["length"], 2);
     let refusal = save(&server, &ada, "", THREE_GAMES).await;
     assert!(refusal["message"].as_str().unwrap().contains("holds 3 games"), "{refusal}");
     assert!(
@@ -70,8 +73,7 @@ async fn a_full_library_takes_nothing_until_a_game_is_replaced_or_deleted() {
     );
     assert_eq!(found(&mut ada, "library", Value::Null).await, ["Player 1"]);
 
-    let saved =
-        save(&server, &ada, &format!("?replace={}", first.as_str().unwrap()), THREE_GAMES).await["saved"].take();
+    let saved = save(&server, &ada, &replace, THREE_GAMES).await["saved"].take();
     assert_eq!(ada.request(json!({"type": "library"})).await["used"]["games"], 3);
     ada.request_ok(json!({"type": "delete_saved", "saved": saved})).await;
     assert_eq!(ada.request(json!({"type": "library"})).await["used"], json!({"games": 0, "bytes": 0}));

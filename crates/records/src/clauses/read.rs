@@ -27,6 +27,11 @@ impl<'a> Settings<'a> {
         Ok(())
     }
 
+    /// Whether every clause of `text` is a setting.
+    pub(crate) fn are_all_known(text: &'a str) -> bool {
+        is_marked(text) || text.split([',', ';']).all(|clause| Self::default().with_clause(clause, false).is_some())
+    }
+
     /// Reads text that oxo's own formats reserve for settings.
     pub(crate) fn read_marked_clauses(&mut self, text: &'a str) -> Result<(), ParseError<'a>> {
         self.is_marked = true;

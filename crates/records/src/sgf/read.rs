@@ -13,6 +13,8 @@ use crate::settings::{Settings, Size, Vocabulary};
 use crate::stated_result::StatedResult;
 
 const POINT: &str = "a point of two letters, such as hh";
+/// The opening rules of Renju, by which some programs name the game.
+const RENJU_OPENINGS: [&str; 7] = ["rif", "soosyrv", "taraguchi", "yamaguchi", "tarannikov", "sakata", "jonsson"];
 /// The properties that are kept as comments: on a node, on the game, and a node's name.
 const COMMENTS: [&str; 3] = ["C", "GC", "N"];
 /// The properties that describe only the file or the program that wrote it, so that leaving them out loses nothing.
@@ -43,8 +45,10 @@ pub(crate) fn read(text: &str, vocabulary: Vocabulary, as_gomoku: bool) -> Resul
         Reader { record, stones, to_play: None, symbols, is_other_variant: other_variant.is_some(), left_out };
     // The number of the position at each node, as in `Notes`.
     let mut positions = Vec::with_capacity(nodes.len());
-    for node in &nodes {
-        let mut position = node.parent.map_or(Some(0), |parent| positions[parent]);
+    let mut comments = Vec::new();
+    for (index, node) in nodes.iter().enumerate() {
+        let before = node.parent.map_or(Some(0), |parent| positions[parent]);
+        let mut position = before;
         for property in &node.properties {
             if node.is_on_main_line {
                 reader.read_main_line(property)?;
@@ -53,8 +57,16 @@ pub(crate) fn read(text: &str, vocabulary: Vocabulary, as_gomoku: bool) -> Resul
                 position = position.and_then(|from| reader.read_variation(property, from));
             }
         }
-        let comments = node.properties.iter().filter(|it| COMMENTS.contains(&it.name.as_str()));
-        reader.record.notes.comments.extend(comments.filter_map(|it| Some((position?, unescape(it.value)))));
+        comments.extend(node.properties.iter().filter(|it| COMMENTS.contains(&it.name.as_str())));
+        // A comment that opens a variation, before its first move, is about that move.
+        let has_next = nodes.get(index + 1).is_some_and(|next| next.parent == Some(index));
+        if !(node.starts_variation && position == before && has_next) {
+            reader
+                .record
+                .notes
+                .comments
+                .extend(comments.drain(..).filter_map(|it| Some((position?, unescape(it.value)))));
+        }
         positions.push(position);
     }
     if let Some(span) = other_variant.filter(|_| reader.record.settings.variant.is_none()) {
@@ -76,11 +88,22 @@ impl<'a> Reader<'a> {
             // Gomocup identifies rule sets by number: 1 means exactly five in a row, and 4 means Renju.
             "RU" if value == "1" => record.settings.exact = true,
             "RU" if value == "4" => record.settings.name_variant(Variant::Renju, text),
-            "RU" => record.settings.read_clauses(value)?,
+            "RU" if RENJU_OPENINGS.iter().any(|it| value.to_lowercase().starts_with(it)) => {
+                record.settings.name_variant(Variant::Renju, text);
+            }
+            "RU" => {
+                record.settings.read_clauses(value)?;
+                let is_known = value == "0" || Settings::are_all_known(value);
+                record.warnings.extend((!is_known).then(|| Cause::NotUnderstood("rule", value.into()).at(text)));
+            }
             OPENING_PROPERTY => record.settings.read_marked_clauses(value)?,
             SYMBOLS_PROPERTY => self.symbols.push(unescape(value)),
             "PB" | "PW" => record.players[seat_of(&name[1..]).index()] = Player::named(&unescape(value)),
-            "RE" => record.result = StatedResult::parse(if value == "0" { "draw" } else { value }),
+            "RE" => {
+                record.result = StatedResult::parse(if value == "0" { "draw" } else { value });
+                let is_known = record.result.is_some() || ["", "?", "*"].contains(&value);
+                record.warnings.extend((!is_known).then(|| Cause::NotUnderstood("result", value.into()).at(text)));
+            }
             "GN" => record.notes.title = unescape(value),
             "DT" => record.notes.date = unescape(value),
             "EV" => record.notes.event = unescape(value),

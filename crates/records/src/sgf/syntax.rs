@@ -20,6 +20,8 @@ pub(super) struct Node<'a> {
     /// The index of the node before it.
     pub(super) parent: Option<usize>,
     pub(super) is_on_main_line: bool,
+    /// Whether it is the first in a pair of brackets, other than the game's own.
+    pub(super) starts_variation: bool,
     pub(super) properties: Vec<Property<'a>>,
 }
 
@@ -44,6 +46,10 @@ pub(crate) fn starts(text: &str) -> Vec<usize> {
             at += 1;
             match byte {
                 b'[' => at = closing_bracket(&text[at..]).map_or(text.len(), |end| at + end),
+                b'(' if depth > 0 && is_root(&text[at..]) => {
+                    at -= 1;
+                    break;
+                }
                 b'(' => depth += 1,
                 b')' if depth == 1 => break,
                 b')' => depth -= 1,
@@ -52,6 +58,11 @@ pub(crate) fn starts(text: &str) -> Vec<usize> {
         }
     }
     starts
+}
+
+/// Whether `text` starts with the first node of a game. One within another game shows that that was never closed.
+fn is_root(text: &str) -> bool {
+    [";GM[", ";FF[", ";SZ[", ";CA["].iter().any(|start| text.starts_with(start))
 }
 
 /// The nodes of the game tree that `text` starts with.
@@ -69,7 +80,8 @@ pub(super) fn nodes(text: &str) -> Result<Vec<Node<'_>>, ParseError<'_>> {
             Some(first) => {
                 // A property after a bracket, with no semicolon between them, starts a node too.
                 if first == ';' || last.is_none_or(|it| it + 1 < nodes.len()) || branches.last() == Some(&last) {
-                    nodes.push(Node { parent: last, is_on_main_line, properties: Vec::new() });
+                    let starts_variation = last.is_some() && branches.last() == Some(&last);
+                    nodes.push(Node { parent: last, is_on_main_line, starts_variation, properties: Vec::new() });
                     last = Some(nodes.len() - 1);
                 }
                 if let Some(node) = nodes.last_mut().filter(|_| first != ';') {

@@ -1,6 +1,6 @@
 //! The text of hints, best lines and game reviews. It always says whether a verdict is proved or only estimated.
 
-use oxo_protocol::{Analysis, BestLine, Fault, Finding, Hint, State, Status, Threat, Verdict};
+use oxo_protocol::{Analysis, BestLine, Fault, Finding, Hint, State, Status, Threat, Verdict, printable};
 use oxo_rules::{Choice, Coord, Move, Seat};
 
 use super::events::move_played;
@@ -117,6 +117,15 @@ fn threat(state: &State, Threat { seat, at, wins_at_once, marks, .. }: &Threat) 
         true => format!("{name} could then win at {at}{with}."),
         false => format!("{name} could then play {at}{with}, and no one move would stop a win."),
     }
+}
+
+/// A record's comment on the position after this many moves, and the first moves of its variations from there.
+pub(crate) fn notes_at(state: &State, position: usize) -> Vec<String> {
+    let Some(notes) = &state.notes else { return Vec::new() };
+    let comments = notes.comments.iter().filter(|it| it.at == position).flat_map(|it| it.text.lines()).map(printable);
+    let others = notes.variations.iter().filter(|it| it.from == position);
+    let others = Vec::from_iter(others.map(|it| cell(state, Coord { row: it.row, col: it.col })));
+    comments.chain((!others.is_empty()).then(|| format!("The file also tries {}.", others.join(", ")))).collect()
 }
 
 /// Describes the best lines for the seat to move, one on each line, after a heading.

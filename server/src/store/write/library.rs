@@ -9,7 +9,8 @@ use crate::store::sql::{Connection, Reader, conflict_unless, run};
 /// Adds some games and deletes others, all or none. It is a conflict if the library would grow past `quota`.
 pub(crate) struct LibraryChange {
     pub player: PlayerId,
-    /// Each game with its record. No two have the same id, and one that the library has already is left as it is.
+    /// Each game with its record. No two have the same id, and one that the library has is left as it is, unless it
+    /// is also in `delete`.
     pub add: Vec<(SavedGame, String)>,
     /// The ids of the games to delete. No two are the same.
     pub delete: Vec<String>,
@@ -23,14 +24,13 @@ pub(super) fn change(db: &Connection, LibraryChange { player, add, delete, quota
         Reader(db).one(sql, params![player.0, id], |row| row.get::<u64>(0))
     };
     let (mut size, mut new) = (before, Vec::new());
-    let delete = Vec::from_iter(delete.iter().filter(|&id| add.iter().all(|(game, _)| game.saved != *id)));
-    for id in &delete {
+    for id in delete {
         if let Some(bytes) = bytes_of(id)? {
             size = LibrarySize::new(size.games.saturating_sub(1), size.bytes.saturating_sub(bytes));
         }
     }
     for (game, record) in add {
-        if bytes_of(&game.saved)?.is_none() {
+        if delete.contains(&game.saved) || bytes_of(&game.saved)?.is_none() {
             size = LibrarySize::new(size.games + 1, size.bytes + record.len() as u64);
             new.push((game, record));
         }

@@ -49,7 +49,9 @@ export function openAccountDialog(connection, player) {
     changeName({ type: claims.checked ? "claim_name" : "rename", name: input.value.trim() });
   };
   const erase = () =>
-    confirm("Erase your name from every game and list? Your games stay.") && changeName({ type: "erase" });
+    confirm(
+      "Erase your name from every game and list? The games that you played stay, and those that you saved are deleted.",
+    ) && changeName({ type: "erase" });
   const replace = async () =>
     confirm("Sign out every other browser and terminal?") && setText(status, await replaceToken(connection));
 

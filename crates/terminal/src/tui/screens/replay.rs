@@ -151,11 +151,12 @@ impl ReplayScreen {
                 Some(finding) if number == self.moves_shown => log.extend(analysis::finding(state, finding)),
                 finding => {
                     let fault = finding.map(|it| format!(": {}", analysis::fault(it))).unwrap_or_default();
-                    log.push(format!("{number}. {}{fault}", text::move_played(state, number - 1)));
+                    log.push(format!("{number}. {}{fault}", analysis::move_by_name(state, number - 1)));
                 }
             }
             log.extend(text::after_move(state, number - 1));
         }
+        log.extend(analysis::notes_at(state, self.moves_shown));
         match (&self.review, self.finding(self.moves_shown)) {
             (_, Some(_)) => {}
             (ReviewState::Pending(_), _) => log.push("Reviewing…".into()),
