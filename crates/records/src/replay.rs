@@ -85,7 +85,9 @@ fn order_setup_stones(record: &mut Record, ruleset: &Ruleset) {
     let count = std::mem::take(&mut record.setup);
     let mut stones = record.moves[..count].to_vec();
     let next = record.moves.get(count).and_then(|raw| raw.seat).or(record.turn_after_setup);
-    for order in setup_stones::orders(&stones, next).filter(|_| ruleset.rules().players() == 2) {
+    // Where the game has colours, seat 0's stones are Black's, and so one of them must be first.
+    let fits = |order: &Vec<RawMove>| !ruleset.has_colours() || order[0].seat == Some(Seat::FIRST);
+    for order in setup_stones::orders(&stones, next).filter(|order| ruleset.rules().players() == 2 && fits(order)) {
         record.moves[..count].copy_from_slice(&order);
         let mut position = empty_position(record, ruleset);
         if order.iter().all(|&raw| play(&mut position, raw, record, SeatSet::default()).is_ok()) {

@@ -96,6 +96,8 @@ fn uneven_setup_stones_are_kept_and_even_ones_become_moves() {
     assert!(convert("(;AB[aa][cc][ee][gg][ii]AW[ba][ca]PL[W])").ends_with("AB[aa][cc][ee][gg][ii]AW[ba][ca]PL[W])\n"));
     assert!(convert("(;AB[aa][cc]AW[ba]PL[B]C[Black to win])").ends_with("AB[aa][cc]AW[ba]PL[B]C[Black to win])\n"));
     assert!(convert("(;AB[aa][cc]AW[ba]C[Now])").ends_with("\n;B[aa];W[ba];B[cc]C[Now])\n"));
+    let white_only = read(b"(;RU[Renju]AW[dd])", Assumed::default()).unwrap();
+    assert_eq!((white_only.setup_stones, &through(&white_only, Format::Json)), (1, &white_only));
     let set_up = read(b"(;AB[aa][cc])", Assumed::default()).unwrap();
     assert!(write(&set_up, Format::Psq).unwrap_err().to_string().contains("SGF and JSON can"));
 }

@@ -39,8 +39,6 @@ export function playFromHere(connection, state, mover) {
       game.seats.length,
       game.moves.map(({ row, col }) => /** @type {[number, number]} */ ([row, col])),
     ];
-    // In Renju the first stone must be Black's.
-    if (state.black === 0 && game.moves[0]?.seat) return setText(error, UNREACHABLE);
     const symbol = seatSymbol(state, state.turn ?? 0);
     const first = cells.length % players === 0 ? "creator" : "opponent";
     setText(
