@@ -18,8 +18,7 @@ pub use external::{ExternalEngine, ExternalEngineError, SearchLimits};
 pub use external::ExternalEngineError as OutsideError;
 
 /// The earlier name of [`ExternalEngine`].
-#[deprecated = "renamed to `ExternalEngine`"]
-pub type Outside = ExternalEngine;
+pub use external::ExternalEngine as Outside;
 
 /// The earlier name of [`SearchLimits`].
 #[deprecated = "renamed to `SearchLimits`"]
