@@ -1,11 +1,13 @@
 // The entry point of the single-page app. It connects to the server, builds the model of the player, and mounts the
 // header, the router and the notice area.
 //
-// Imports point down this list. `replay/`, `community/` and `dialogs/` are fetched on demand, and the rest is preloaded.
+// Imports point down this list. `home/`, `game/` and what they import are preloaded, and the rest is fetched on demand.
 //
 //   main.js, router.js
-//   home/, game/, replay/   the pages, by subject
 //   community/              the pages for the lobby, players and tournaments, and the account dialogs
+//   replay/, analysis/, library/   the pages for studying games, and My games
+//   study/                  what those three share
+//   home/, game/            the pages for playing
 //   dialogs/                the modal dialog, and the rules of a game, which a button in components/ fetches
 //   components/             widgets that several subjects share
 //   player/                 the one model of the user: who they are, and what waits for them

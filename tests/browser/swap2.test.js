@@ -56,7 +56,9 @@ scenario("on a small phone two more stones are added, and nothing moves meanwhil
     "Opening",
     SMALL_PHONE,
   );
-  const boxes = () => Promise.all([".board", ".actions"].map((it) => page.locator(it).boundingBox()));
+  // Playwright may scroll the page when it retries a tap, so positions are measured from the page's top.
+  const onPage = (it) => [it.getBoundingClientRect()].map(({ x, y, width, height }) => [x, y + scrollY, width, height]);
+  const boxes = () => Promise.all([".board", ".actions"].map((it) => page.locator(it).evaluate(onPage)));
   const before = await boxes();
   for (const position of ["7-7", "7-8", "9-9"]) await bo.move(room, position);
   const spectator = await context.newUser(`/w/${room}`);
