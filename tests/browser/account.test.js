@@ -69,3 +69,16 @@ scenario(
     await waitForText(page, "No such player");
   },
 );
+
+scenario("a player outlives wiped storage, even if the cookie cannot be read at first", async ({ server, newUser }) => {
+  // This browser has only a token, as the first release left it.
+  const ada = await Client.connect(server, { name: "Ada" });
+  const origins = [{ origin: server.url, localStorage: [{ name: "oxo:/:token", value: ada.token }] }];
+  const page = await newUser("/", { storageState: { origins } });
+  await waitForValue(async () => (await page.context().cookies()).map((it) => it.httpOnly), [true]);
+  await page.evaluate(() => localStorage.clear());
+  await page.route("**/api/session*", (route) => route.fulfill({ status: 503 }), { times: 2 });
+  await page.reload();
+  await waitForValue(() => page.getByTitle("Your name").textContent(), "Ada");
+  assert.equal(await page.evaluate(() => localStorage.getItem("oxo:/:token")), ada.token);
+});

@@ -157,9 +157,12 @@ export class Connection extends Emitter {
     this.#setTimer(REJECTED_RETRY_MS, () => this.reconnect());
   }
 
-  #sendHello() {
+  async #sendHello() {
+    const [socket, hello] = [this.#socket, await this.identity.helloMessage()];
+    if (socket !== this.#socket) return;
+    if (!hello) return this.#reconnectWithBackoff();
     this.#heartbeatSentAt = performance.now();
-    this.#socket?.send(JSON.stringify(this.identity.helloMessage()));
+    socket?.send(JSON.stringify(hello));
   }
 
   #sendPing() {

@@ -3,6 +3,7 @@
 
 import { getStored, setStored } from "../lib/storage.js";
 import { KNOWN_NAMES } from "../model/ruleset.js";
+import { keepInCookie, tokenInCookie } from "./cookie.js";
 
 /** @import { ClientMessage, Welcome } from "protocol" */
 
@@ -31,7 +32,7 @@ export class Identity {
   #transferCode;
 
   get isKnown() {
-    return this.#token !== undefined;
+    return Boolean(this.#token);
   }
 
   /**
@@ -42,9 +43,13 @@ export class Identity {
     this.#transferCode = code;
   }
 
-  /** @returns {ClientMessage} */
-  helloMessage() {
-    this.#token ??= getStored("token");
+  /**
+   * Resolves with undefined if it cannot be told yet whether this browser has a player, since a new one would replace it.
+   * @returns {Promise<ClientMessage | undefined>}
+   */
+  async helloMessage() {
+    this.#token ??= getStored("token") ?? (this.#transferCode ? undefined : await tokenInCookie());
+    if (this.#token === undefined && !this.#transferCode) return undefined;
     const credentials = this.#transferCode
       ? { code: this.#transferCode }
       : this.#token
@@ -72,8 +77,10 @@ export class Identity {
 
   /** @param {string} token */
   setToken(token) {
-    if (token !== this.#token) setStored("token", token);
+    if (token !== this.#token || !getStored("token")) setStored("token", token);
     this.#token = token;
+    // Another tab may have signed in as somebody else, and the cookie follows the storage.
+    if (token === getStored("token")) keepInCookie(token);
   }
 
   /** @param {string} name */

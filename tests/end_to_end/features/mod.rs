@@ -5,6 +5,7 @@
 
 mod admin;
 mod clocks;
+mod cookie;
 mod lag_and_downtime;
 mod leaderboards;
 mod library;

@@ -161,11 +161,8 @@ impl Admission {
     /// Guards against cross-site WebSocket hijacking. A request with no `Origin` is allowed, because browsers always
     /// send one and only they can be made to connect by another site's page.
     pub(crate) fn allows_origin(&self, headers: &HeaderMap) -> bool {
-        let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
-        let Some(origin) = text(header::ORIGIN.as_str()) else { return true };
-        // A page can set neither of these headers, so for this purpose they can be trusted from anyone.
-        let mut hosts = [header::HOST.as_str(), "x-forwarded-host"].into_iter().filter_map(text);
-        hosts.any(|host| address::is_same_site(origin, host))
+        let Some(origin) = headers.get(header::ORIGIN).map(|it| it.to_str().unwrap_or_default()) else { return true };
+        own_origin(headers).is_some()
             || self.policy.origins.iter().any(|it| it == "*" || it.eq_ignore_ascii_case(origin))
     }
 
@@ -226,4 +223,12 @@ pub fn raise_descriptor_limit() -> u32 {
 #[cfg(not(unix))]
 pub fn raise_descriptor_limit() -> u32 {
     u32::MAX
+}
+
+/// The request's `Origin`, if that is a page of this very server.
+pub(crate) fn own_origin(headers: &HeaderMap) -> Option<&str> {
+    let text = |name| headers.get(name)?.to_str().ok();
+    // A page can set neither of these headers, so for this purpose they can be trusted from anyone.
+    let mut hosts = [header::HOST.as_str(), "x-forwarded-host"].into_iter().filter_map(text);
+    text(header::ORIGIN.as_str()).filter(|origin| hosts.any(|host| address::is_same_site(origin, host)))
 }

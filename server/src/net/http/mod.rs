@@ -5,6 +5,8 @@
 mod accept;
 mod api;
 mod assets;
+mod bearer;
+mod cookie;
 mod health;
 mod page;
 mod probation;
@@ -34,7 +36,7 @@ pub(crate) fn routes(
     admission: &Arc<Admission>,
     shutdown: &Arc<Shutdown>,
 ) -> axum::Router {
-    let uploads = records::Uploads { handlers: Arc::clone(&handlers), admission: Arc::clone(admission) };
+    let for_players = bearer::PlayerRoutes { handlers: Arc::clone(&handlers), admission: Arc::clone(admission) };
     let api = axum::Router::new()
         .route("/schema.json", get(api::schema))
         .route("/api/rooms/{id}", get(api::room))
@@ -46,8 +48,9 @@ pub(crate) fn routes(
         .route("/api/tournaments", get(api::tournaments))
         .route("/api/tournaments/{id}", get(api::tournament))
         .route("/api/tournaments/{id}/{file}", get(api::results))
-        .route("/api/records", post(records::import).with_state(uploads.clone()))
-        .route("/api/library", post(records::save).with_state(uploads))
+        .route("/api/records", post(records::import).with_state(for_players.clone()))
+        .route("/api/library", post(records::save).with_state(for_players.clone()))
+        .route("/api/session", post(cookie::exchange).with_state(for_players))
         .with_state(handlers.queries.clone());
     let page = axum::Router::new()
         .route("/", get(page::shell))

@@ -33,8 +33,9 @@ const INVITED: &str = "You are invited to a game. Open the link to join it.";
 const TOURNAMENT: &str = "Open the link to enter this tournament, or to follow it.";
 const WATCH: &str = "Open the link to watch this game.";
 
-/// The folders of scripts that a plain game does not need. They are fetched on demand.
-const ON_DEMAND: [&str; 6] = ["analysis/", "community/", "dialogs/", "library/", "replay/", "study/"];
+/// The scripts, mostly whole folders, that a plain game does not need. They are fetched on demand.
+const ON_DEMAND: [&str; 7] =
+    ["analysis/", "community/", "components/paged-list.js", "dialogs/", "library/", "replay/", "study/"];
 
 /// The parts of a request on which the document depends.
 pub(super) struct PageRequest {

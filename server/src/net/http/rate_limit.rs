@@ -13,8 +13,8 @@ use super::accept::Caller;
 use super::api::Failure;
 use crate::net::admission::{Address, Admission, Limit, Subject};
 
-/// The routes that take a file. They show nothing of the server's, so they need no access code.
-const UPLOADS: [&str; 2] = ["/api/records", "/api/library"];
+/// The routes under `/api` that are no queries. They show the caller only what is theirs, so they need no access code.
+const POSTS: [&str; 3] = ["/api/records", "/api/library", "/api/session"];
 
 pub(super) async fn check(
     State(admission): State<Arc<Admission>>,
@@ -28,7 +28,7 @@ pub(super) async fn check(
         return Failure::from(refusal).into_response();
     }
     // HTTP has no players, so an address gets the share of one. An upload is no query, and may be slow.
-    let _turn = if has_id || route.starts_with("/api/") && !UPLOADS.contains(&route) {
+    let _turn = if has_id || route.starts_with("/api/") && !POSTS.contains(&route) {
         Some(admission.wait_for_query_turn(Subject::Address(caller.address), caller.address).await)
     } else {
         None
@@ -48,13 +48,14 @@ fn admit(admission: &Admission, address: Address, route: &str, has_id: bool, req
         return Ok(());
     }
     admission.spend(Limit::AddressHttp, address)?;
-    let is_api = route.starts_with("/api/");
+    // The page cannot sign in without its cookie, so that counts only as a part of loading the page.
+    let is_api = route.starts_with("/api/") && route != "/api/session";
     if is_api || matches!(route, "/qr.svg" | "/schema.json") {
         admission.spend(Limit::AddressApi, address)?;
     }
     if is_api && has_id {
         admission.check_wrong_links(address)?;
-    } else if (is_api && !UPLOADS.contains(&route)) || route == "/metrics" {
+    } else if (is_api && !POSTS.contains(&route)) || route == "/metrics" {
         let bearer = request
             .headers()
             .get(header::AUTHORIZATION)

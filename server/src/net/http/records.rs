@@ -11,7 +11,7 @@ use axum::extract::{Path, Query, State};
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
-use oxo_protocol::{ErrorCode, PlayerId, Refusal, Reply, Token};
+use oxo_protocol::{ErrorCode, Refusal, Reply};
 use oxo_records::{Assumed, Format, MAX_BYTES, ReadError, ReadGame, RecordFile};
 use oxo_rules::Setup;
 use serde::Deserialize;
@@ -21,19 +21,13 @@ use tokio::task::spawn_blocking;
 
 use super::accept::Caller;
 use super::api::{Failure, PUBLIC, QueryString, find_game};
+use super::bearer::{PlayerRoutes, token_in};
 use crate::common::constants::{SAVED_BYTES, UPLOAD_BYTES, UPLOAD_TIME};
-use crate::net::admission::{Admission, Limit, Subject};
-use crate::net::socket::Handlers;
+use crate::net::admission::{Limit, Subject};
 use crate::query::{Queries, to_saved};
 
 /// How many games of a file are parsed at a time, and sent as one chunk.
 const GAMES_PER_CHUNK: usize = 50;
-
-#[derive(Clone)]
-pub(super) struct Uploads {
-    pub handlers: Arc<Handlers>,
-    pub admission: Arc<Admission>,
-}
 
 /// What to assume where a file does not say, and what to do with it.
 #[derive(Deserialize)]
@@ -87,7 +81,7 @@ fn download(state: &oxo_protocol::State, format: Format, name: &str) -> Result<R
 
 /// Reads a file, and stores nothing.
 pub(super) async fn import(
-    State(Uploads { admission, .. }): State<Uploads>,
+    State(PlayerRoutes { admission, .. }): State<PlayerRoutes>,
     Extension(caller): Extension<Caller>,
     query: QueryString<Options>,
     body: Body,
@@ -151,14 +145,14 @@ fn message(game: Result<ReadGame, ReadError>, count: usize) -> Value {
 
 /// Saves every game of a file to the library of the player whose token is the bearer's, or none of them.
 pub(super) async fn save(
-    State(uploads): State<Uploads>,
+    State(routes): State<PlayerRoutes>,
     Extension(caller): Extension<Caller>,
     headers: HeaderMap,
     query: QueryString<Options>,
     body: Body,
 ) -> Result<Response, Failure> {
-    let (Query(options), player) = (query?, authenticate(&uploads, &caller, &headers).await?);
-    uploads.admission.spend(Limit::AddressSaves, caller.address).map_err(Refusal::from)?;
+    let (Query(options), player) = (query?, routes.authenticate(&caller, token_in(&headers).as_ref()).await?);
+    routes.admission.spend(Limit::AddressSaves, caller.address).map_err(Refusal::from)?;
     let too_large = format!("At most {} KiB can be saved at a time. Send the games in parts.", SAVED_BYTES / 1024);
     let (assumed, bytes) = (options.assumed()?, receive(body, SAVED_BYTES, &too_large).await?);
     let parse = move || {
@@ -171,31 +165,9 @@ pub(super) async fn save(
         });
         games.collect()
     };
-    let (games, quota) = (off_thread(parse).await?, uploads.admission.limits().library_quota());
-    let saved = uploads.handlers.queries.save_games(player, games, options.replace, quota).await?;
+    let (games, quota) = (off_thread(parse).await?, routes.admission.limits().library_quota());
+    let saved = routes.handlers.queries.save_games(player, games, options.replace, quota).await?;
     Ok((PUBLIC, Json(json!({"type": "saved", "saved": saved}))).into_response())
-}
-
-async fn authenticate(
-    Uploads { handlers, admission }: &Uploads,
-    caller: &Caller,
-    headers: &HeaderMap,
-) -> Result<PlayerId, Refusal> {
-    let bearer = headers.get(header::AUTHORIZATION).and_then(|it| it.to_str().ok()?.split_once(' '));
-    let token = bearer.and_then(|(_, token)| serde_json::from_value::<Token>(token.trim().into()).ok());
-    let player = match token {
-        Some(token) => {
-            handlers.players.authenticate(&handlers.store, &token, admission.limits().time(Limit::GuestExpiry)).await?
-        }
-        None => None,
-    };
-    let unknown = || Refusal::new(ErrorCode::BadToken, "Send a player's token, as in `Authorization: Bearer TOKEN`.");
-    let player = player.ok_or_else(|| admission.count_wrong_secret(caller.address, unknown()))?;
-    if player.is_banned() {
-        Err(Refusal::new(ErrorCode::Banned, "The operator has banned you from this server."))
-    } else {
-        Ok(player.id)
-    }
 }
 
 async fn receive(body: Body, limit: usize, too_large: &str) -> Result<Bytes, Refusal> {
