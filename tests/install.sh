@@ -8,6 +8,8 @@ trap '[ -z "$server" ] || kill "$server"; rm -rf "$work"' EXIT
 
 name=$(basename "$work")
 git clone --quiet "$root" "$work/$name"
+# Cargo takes a git checkout never to change, and would reuse what it built of oxo's crates for an earlier commit.
+rm -rf "$root"/target/install/release/.fingerprint/oxo-*
 cargo install --locked --git "file://$work/$name" --root "$work/cargo" --target-dir "$root/target/install"
 python3 "$work/$name/deploy/package.py" "$work/cargo/bin/oxo" --into "$work"
 rm -rf "${work:?}/$name" "${CARGO_HOME:-$HOME/.cargo}"/git/{checkouts,db}/"$name"-*

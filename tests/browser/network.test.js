@@ -211,6 +211,7 @@ scenario(
     const link = (await createInvitation(await newUser("/"))).replace(server.url, proxy.url);
     const bo = await newUser(link);
     await waitForStatus(bo, "Turn: X");
+    await waitForValue(() => bo.evaluate(() => Object.keys(localStorage).some((key) => key.endsWith(":cookie"))), true);
     assert(proxy.bytes > 10_000 && proxy.bytes < 100_000, `${proxy.bytes} bytes`);
     proxy.requests = [];
     await bo.goto(link);

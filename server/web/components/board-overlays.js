@@ -1,13 +1,15 @@
-// What is drawn around and over the board's cells: its coordinates, the moves' numbers, and notes such as the engine's
-// moves. The text is in attributes that CSS shows, so that it is no part of a cell's own text.
+// What is drawn around and over the board's cells: its coordinates, any small boards, the moves' numbers, and notes such
+// as the engine's moves. The text is in attributes that CSS shows, so that it is no part of a cell's own text.
 
 import { h, range } from "../lib/dom.js";
 import { rowsOf } from "../model/ruleset.js";
-import { formatCell } from "../model/text.js";
+import { SmallBoards } from "../model/small-boards.js";
+import { formatCell, seatSymbol } from "../model/text.js";
 import { showsNumbers } from "./board-look.js";
+import { markClass } from "./mark.js";
 
 /** @import { State } from "protocol" */
-/** @import { BoardView, CellNote } from "./cell-appearance.js" */
+/** @import { BoardView, Cell, CellNote } from "./cell-appearance.js" */
 
 /**
  * The letters below the board, and the numbers to its left.
@@ -53,4 +55,29 @@ export class NotesOverlay {
     });
     this.element.replaceChildren(...elements);
   }
+}
+
+/**
+ * Returns one element for each small board, if the game has those. It frames the board, lights it if it may be played,
+ * covers a won one with its winner's mark, and shows where a move would send the opponent.
+ * @param {State} state
+ * @param {Cell | undefined} previewed The cell that the user is about to play.
+ */
+export function smallBoardCovers(state, previewed) {
+  const boards = SmallBoards.of(state);
+  if (!boards) return [];
+  const next = previewed ? boards.nextAfter(previewed) : [];
+  const winning = state.line?.map(([row, col]) => boards.indexOf({ row, col })) ?? [];
+  return boards.all.map((board) => {
+    const winner = boards.decided.get(board)?.winner;
+    const symbol = typeof winner === "number" ? seatSymbol(state, winner) : undefined;
+    const classes = [
+      boards.playable.includes(board) && "is-lit",
+      next.includes(board) && "is-next",
+      winning.includes(board) && "is-winning",
+      boards.decided.has(board) && "is-decided",
+      symbol && markClass(symbol, winner ?? 0),
+    ];
+    return h("span", { class: classes.filter(Boolean).join(" "), "data-symbol": symbol });
+  });
 }

@@ -6,9 +6,8 @@ import { patch } from "../lib/patch.js";
 import { isPlayable, isTaken, targetOf } from "../model/predict.js";
 import { hasPlainRules, rowsOf, variantOf } from "../model/ruleset.js";
 import { showsNumbers, showsStones } from "./board-look.js";
-import { NotesOverlay, coordinates } from "./board-overlays.js";
+import { NotesOverlay, coordinates, smallBoardCovers } from "./board-overlays.js";
 import { cellAppearance, isSameCell } from "./cell-appearance.js";
-import { smallBoardCovers } from "./small-board-overlay.js";
 
 /** @import { State } from "protocol" */
 /** @import { BoardView, Cell } from "./cell-appearance.js" */

@@ -1,9 +1,9 @@
 // The user's credentials and name. A new visitor gets a random name, and the server's token identifies them from then
-// on.
+// on. The server keeps a copy in a cookie, for when the browser has deleted the page's storage.
 
+import { urlOf } from "../lib/navigation.js";
 import { getStored, setStored } from "../lib/storage.js";
 import { KNOWN_NAMES } from "../model/ruleset.js";
-import { keepInCookie, tokenInCookie } from "./cookie.js";
 
 /** @import { ClientMessage, Welcome } from "protocol" */
 
@@ -88,4 +88,31 @@ export class Identity {
     this.name = name;
     setStored("name", name);
   }
+}
+
+/** @param {Record<string, string>} headers */
+function postToSession(headers) {
+  const url = urlOf(`api/session?root=${new URL(urlOf("")).pathname}`);
+  // Under the page's own referrer policy, some browsers would hide the origin that the server checks.
+  return fetch(url, { method: "POST", headers, referrerPolicy: "same-origin" }).catch(() => undefined);
+}
+
+/**
+ * Resolves with the cookie's token, with "" if there is none, and with undefined if the server could not say.
+ * @returns {Promise<string | undefined>}
+ */
+async function tokenInCookie() {
+  const response = await postToSession({});
+  if (!response || response.status === 429 || response.status >= 500) return undefined;
+  return (await response.json().catch(() => ({}))).token ?? "";
+}
+
+/**
+ * Sets the cookie, at most once a day for each token.
+ * @param {string} token
+ */
+async function keepInCookie(token) {
+  const stamp = `${new Date().toDateString()} ${token}`;
+  if (getStored("cookie") !== stamp && (await postToSession({ authorization: `Bearer ${token}` }))?.ok)
+    setStored("cookie", stamp);
 }

@@ -19,12 +19,13 @@ export class Proxy {
       const path = stripPrefix(incoming.url);
       this.requests.push(incoming.url);
       if (!path) return outgoing.writeHead(404).end();
-      const forwarded = request({ host: "127.0.0.1", port, path, headers: incoming.headers }, (response) => {
+      const { method, headers } = incoming;
+      const forwarded = request({ host: "127.0.0.1", port, path, method, headers }, (response) => {
         outgoing.writeHead(response.statusCode, response.headers);
         this.bytes += response.rawHeaders.join(": ").length;
         response.on("data", (chunk) => (this.bytes += chunk.length)).pipe(outgoing);
       });
-      forwarded.on("error", () => outgoing.writeHead(502).end()).end();
+      incoming.pipe(forwarded.on("error", () => outgoing.writeHead(502).end()));
     });
     this.server.on("upgrade", (incoming, client) => this.#tunnel(incoming, client, port, stripPrefix(incoming.url)));
     await once(this.server.listen(0, "127.0.0.1"), "listening");
