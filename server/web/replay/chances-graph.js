@@ -1,19 +1,10 @@
 // The graph of each side's chances over a game. A click shows the move under it.
 
 import { h } from "../lib/dom.js";
+import { svg } from "../lib/svg.js";
 import { seatName } from "../model/text.js";
 
 /** @import { Reviewed, State } from "protocol" */
-
-/**
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- */
-function svg(tag, attributes) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  Object.entries(attributes).forEach(([name, value]) => element.setAttribute(name, String(value)));
-  return element;
-}
 
 /**
  * For two players, the dark area is the chances of Black, or of whoever began. For more, each has a line in their colour.

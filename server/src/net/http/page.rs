@@ -34,8 +34,8 @@ const TOURNAMENT: &str = "Open the link to enter this tournament, or to follow i
 const WATCH: &str = "Open the link to watch this game.";
 
 /// The scripts, mostly whole folders, that a plain game does not need. They are fetched on demand.
-const ON_DEMAND: [&str; 7] =
-    ["analysis/", "community/", "components/paged-list.js", "dialogs/", "library/", "replay/", "study/"];
+const ON_DEMAND: [&str; 8] =
+    ["analysis/", "community/", "components/paged-list.js", "dialogs/", "lib/svg.js", "library/", "replay/", "study/"];
 
 /// The parts of a request on which the document depends.
 pub(super) struct PageRequest {

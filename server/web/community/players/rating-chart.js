@@ -1,6 +1,7 @@
 // SVG line charts of a rating over time: a player's on their profile, and a bot's on a ladder.
 
 import { h } from "../../lib/dom.js";
+import { svg } from "../../lib/svg.js";
 import { dateFormat, timeFormat } from "../../model/text.js";
 
 /** @import { BotVersion, RatingPoint } from "protocol" */
@@ -99,14 +100,4 @@ function markLabels(marks) {
  */
 function extremes(numbers) {
   return [numbers.reduce((a, b) => Math.min(a, b)), numbers.reduce((a, b) => Math.max(a, b))];
-}
-
-/**
- * @param {string} tag
- * @param {Record<string, string>} attributes
- */
-function svg(tag, attributes) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  return element;
 }
