@@ -30,6 +30,11 @@ impl<'a> Budget<'a> {
         Self { nodes, ..self }
     }
 
+    /// Lowers the node limit to `nodes`, unless it is lower already.
+    pub(crate) fn at_most(self, nodes: u64) -> Self {
+        self.within(Some(self.nodes.map_or(nodes, |limit| limit.min(nodes))))
+    }
+
     pub(crate) fn is_exhausted(&self, nodes: u64) -> bool {
         self.nodes.is_some_and(|limit| nodes >= limit) || (self.is_time_up)()
     }

@@ -4,14 +4,15 @@ use std::cell::RefCell;
 use std::num::NonZeroUsize;
 
 use oxo_rules::{Action, Coord, Game, Position};
-use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::{Rng, RngExt};
 
 use crate::analysis::{Analysis, Request, SearchGoal, cell_of, seeded_rng};
 use crate::budget::Budget;
 use crate::level::Level;
 use crate::line_game::{is_line_game, legal_cells};
 use crate::searcher::Searcher;
+use crate::strategy::Strategy;
 use crate::verdict::Verdict;
 use crate::{heuristic, monte_carlo, opening_rule, tree_search};
 
@@ -23,6 +24,8 @@ const STRONG_NODES: u64 = 30_000;
 const EASY_RANDOM_SHARE: f64 = 0.5;
 /// The size of the smallest transposition table.
 const MIN_TABLE_BYTES: usize = 64 << 10;
+/// The size of the transposition table of [`Strategy::Limited`].
+const LIMITED_TABLE_BYTES: usize = 512 << 10;
 
 /// Chooses moves and analyses positions. It keeps its transposition table between calls, and one engine can serve many
 /// games with different rules.
@@ -55,8 +58,8 @@ impl Engine {
         self.searcher.threads = threads;
     }
 
-    /// Chooses a move for the seat whose turn it is, or returns `None` if the game is over. Only [`Level::Best`] uses
-    /// much of the budget.
+    /// Chooses a move for the seat whose turn it is, or returns `None` if the game is over. Only the levels above
+    /// [`Level::Strong`] use much of the budget.
     pub fn choose(&mut self, level: Level, game: &Game, seed: u64, budget: Budget<'_>) -> Option<Coord> {
         self.choose_action(level, &game.clone().into(), seed, budget).and_then(cell_of)
     }
@@ -86,45 +89,53 @@ impl Engine {
         let on_progress = RefCell::new(on_progress);
         let on_progress = &|lines: &[Analysis]| on_progress.borrow_mut()(&lines[0]);
         let request = Request { on_progress, ..Request::new(SearchGoal::Move, seed, budget) };
-        if is_line_game(position) && position.are_sides_settled() {
-            return self.choose_in_line_game(level, position, request).map(Action::Place);
-        }
-        let rng = &mut seeded_rng(position, seed);
-        let budget = match level {
-            Level::Random => return position.legal_actions().choose(rng).copied(),
-            Level::Easy if position.are_sides_settled() && rng.random_bool(EASY_RANDOM_SHARE) => {
-                let win = tree_search::winning_actions(position).next();
-                return win.or_else(|| position.legal_actions().choose(rng).copied());
-            }
-            Level::Easy | Level::Heuristic => budget.within(Some(0)),
-            Level::Strong => budget.within(Some(STRONG_NODES)),
-            Level::Best => budget,
-        };
-        let analysis = if position.are_sides_settled() {
-            let goal = if level == Level::Best { SearchGoal::Move } else { SearchGoal::Shallow };
-            self.searcher.best_line(position, Request { budget, goal, ..request })
-        } else {
-            opening_rule::analyse(&mut self.searcher, position, budget, rng)
-        };
-        Some(analysis.choice.map_or(Action::Place(analysis.line[0]), Action::Choose))
+        let strategy = Strategy::for_move(level, position, seed);
+        // The main levels below `best` set their own node limits in playouts, whatever the caller's is.
+        let is_main = Level::ALL.contains(&level);
+        let max_nodes = budget.nodes.filter(|_| !is_main).unwrap_or(u64::MAX);
+        self.choose_by(strategy, position, request, max_nodes)
     }
 
-    fn choose_in_line_game(&mut self, level: Level, position: &Position, request: Request<'_>) -> Option<Coord> {
+    /// Chooses an action by `strategy`. `max_nodes` lowers the node limit of [`Strategy::Shallow`].
+    fn choose_by(
+        &mut self,
+        strategy: Strategy,
+        position: &Position,
+        request: Request<'_>,
+        max_nodes: u64,
+    ) -> Option<Action> {
         let Request { seed, budget, .. } = request;
         let (seat, rng) = (position.turn()?, &mut seeded_rng(position, seed));
-        match level {
-            Level::Random => legal_cells(position).choose(rng),
-            Level::Easy => heuristic::beginner_move(position, seat, rng),
-            Level::Heuristic => heuristic::ranked_moves(position, seat, rng).first().copied(),
-            Level::Strong | Level::Best if position.active().len() > 2 => {
-                let nodes = if level == Level::Strong { Some(STRONG_PLAYOUT_MOVES) } else { budget.nodes };
-                monte_carlo::search(position, seat, budget.within(nodes), rng, &mut drop).first().map(|it| it.line[0])
+        let by_lines = is_line_game(position) && position.are_sides_settled();
+        match strategy {
+            Strategy::Random if by_lines => legal_cells(position).choose(rng).map(Action::Place),
+            Strategy::Random => position.legal_actions().choose(rng).copied(),
+            Strategy::WinOrRandom => win_or_random(position, rng),
+            Strategy::Beginner if by_lines => heuristic::beginner_move(position, seat, rng).map(Action::Place),
+            Strategy::Heuristic if by_lines => {
+                heuristic::ranked_moves(position, seat, rng).first().copied().map(Action::Place)
             }
-            // Use an empty table, because entries from deeper searches would make this level too strong.
-            Level::Strong => self.searcher.with_own_table(MIN_TABLE_BYTES, |searcher| {
-                searcher.best_line(position, Request { goal: SearchGoal::Shallow, ..request }).line.first().copied()
+            Strategy::Beginner if position.are_sides_settled() && rng.random_bool(EASY_RANDOM_SHARE) => {
+                win_or_random(position, rng)
+            }
+            Strategy::Beginner | Strategy::Heuristic => {
+                search(&mut self.searcher, position, shallow(request, Some(0)), rng)
+            }
+            // Use an empty table, because entries from deeper searches would make this strategy too strong.
+            Strategy::Shallow if by_lines && position.active().len() <= 2 => {
+                self.searcher.with_own_table(MIN_TABLE_BYTES, |searcher| {
+                    search(searcher, position, shallow(request, budget.nodes), rng)
+                })
+            }
+            Strategy::Shallow => {
+                let nodes = if by_lines { STRONG_PLAYOUT_MOVES } else { STRONG_NODES };
+                search(&mut self.searcher, position, shallow(request, Some(nodes.min(max_nodes))), rng)
+            }
+            // A node limit clears the table, so use another, and keep what the engine has found for other games.
+            Strategy::Limited { nodes } => self.searcher.with_own_table(LIMITED_TABLE_BYTES, |searcher| {
+                search(searcher, position, Request { budget: budget.at_most(nodes), ..request }, rng)
             }),
-            Level::Best => self.searcher.best_line(position, request).line.first().copied(),
+            Strategy::Full => search(&mut self.searcher, position, request, rng),
         }
     }
 
@@ -169,4 +180,27 @@ impl Engine {
         let best = |lines: Vec<Analysis>| Vec::from_iter(lines.into_iter().take(count.get()));
         best(monte_carlo::search(position, seat, budget, rng, &mut |lines| on_progress(&best(lines))))
     }
+}
+
+/// An action that wins at once if there is one, and otherwise any legal action.
+fn win_or_random(position: &Position, rng: &mut impl Rng) -> Option<Action> {
+    let win = tree_search::winning_actions(position).next();
+    win.or_else(|| position.legal_actions().choose(rng).copied())
+}
+
+/// Turns `request` into one for a shallow search with this node limit.
+fn shallow(request: Request<'_>, nodes: Option<u64>) -> Request<'_> {
+    Request { goal: SearchGoal::Shallow, budget: request.budget.within(nodes), ..request }
+}
+
+/// The best action, by the search that suits the position. The game must not be over.
+fn search(searcher: &mut Searcher, position: &Position, request: Request<'_>, rng: &mut impl Rng) -> Option<Action> {
+    let analysis = if !position.are_sides_settled() {
+        opening_rule::analyse(searcher, position, request.budget, rng)
+    } else if is_line_game(position) && position.active().len() > 2 {
+        monte_carlo::search(position, position.turn()?, request.budget, rng, &mut drop).into_iter().next()?
+    } else {
+        searcher.best_line(position, request)
+    };
+    Some(analysis.choice.map_or(Action::Place(analysis.line[0]), Action::Choose))
 }

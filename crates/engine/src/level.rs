@@ -5,6 +5,9 @@ use std::str::FromStr;
 
 /// A difficulty level, which decides how the engine chooses its moves. In the variants that the general search plays,
 /// `Easy` and `Heuristic` judge moves by a few playouts instead of by lines.
+///
+/// The variants are not declared in order of strength, so that the first five keep their discriminants. [`Level::all`]
+/// gives that order.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[non_exhaustive]
 pub enum Level {
@@ -18,6 +21,20 @@ pub enum Level {
     Strong,
     /// Searches until its budget is used up.
     Best,
+    /// Takes a win, and otherwise plays mostly at random and sometimes as `Easy`.
+    Snail,
+    /// Takes a win, and otherwise plays mostly as `Easy` and sometimes at random.
+    Mouse,
+    /// Plays some moves as `Easy` and the others as `Heuristic`.
+    Rabbit,
+    /// Plays some moves as `Heuristic` and the others as `Strong`.
+    Wolf,
+    /// Searches as `Best` does, with very few nodes.
+    Bear,
+    /// Searches more nodes than `Bear`.
+    Rhino,
+    /// Searches more nodes than `Rhino`.
+    Elephant,
 }
 
 /// The error for text that is not the name of a level.
@@ -27,22 +44,66 @@ pub enum Level {
 pub struct UnknownLevel;
 
 impl Level {
-    /// Every level, weakest first.
+    /// The five main levels, weakest first. The list will not grow. [`Self::all`] has the levels between them too.
     pub const ALL: &[Self] = &[Self::Random, Self::Easy, Self::Heuristic, Self::Strong, Self::Best];
+
+    /// Every level, weakest first.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        [
+            Self::Random,
+            Self::Snail,
+            Self::Mouse,
+            Self::Easy,
+            Self::Rabbit,
+            Self::Heuristic,
+            Self::Wolf,
+            Self::Strong,
+            Self::Bear,
+            Self::Rhino,
+            Self::Elephant,
+            Self::Best,
+        ]
+        .into_iter()
+    }
 
     /// The names of all levels, separated by commas, for help texts and errors.
     pub fn list() -> String {
-        Self::ALL.iter().map(|level| level.name()).collect::<Vec<_>>().join(", ")
+        Self::all().map(Self::name).collect::<Vec<_>>().join(", ")
     }
 
     /// The level's name in command-line flags and messages.
     pub fn name(self) -> &'static str {
         match self {
             Self::Random => "random",
+            Self::Snail => "snail",
+            Self::Mouse => "mouse",
             Self::Easy => "easy",
+            Self::Rabbit => "rabbit",
             Self::Heuristic => "heuristic",
+            Self::Wolf => "wolf",
             Self::Strong => "strong",
+            Self::Bear => "bear",
+            Self::Rhino => "rhino",
+            Self::Elephant => "elephant",
             Self::Best => "best",
+        }
+    }
+
+    /// The level's name for people: an animal, which is larger or fiercer for a stronger level.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Random => "Ant",
+            Self::Snail => "Snail",
+            Self::Mouse => "Mouse",
+            Self::Easy => "Squirrel",
+            Self::Rabbit => "Rabbit",
+            Self::Heuristic => "Fox",
+            Self::Wolf => "Wolf",
+            Self::Strong => "Lion",
+            Self::Bear => "Bear",
+            Self::Rhino => "Rhino",
+            Self::Elephant => "Elephant",
+            Self::Best => "Dragon",
         }
     }
 }
@@ -50,8 +111,10 @@ impl Level {
 impl FromStr for Level {
     type Err = UnknownLevel;
 
+    /// Reads a level's name or title, in any case.
     fn from_str(text: &str) -> Result<Self, UnknownLevel> {
-        Self::ALL.iter().copied().find(|level| level.name().eq_ignore_ascii_case(text.trim())).ok_or(UnknownLevel)
+        let matches = |word: &str| word.eq_ignore_ascii_case(text.trim());
+        Self::all().find(|level| matches(level.name()) || matches(level.title())).ok_or(UnknownLevel)
     }
 }
 

@@ -10,7 +10,7 @@
 //!
 //! The first two are alpha-beta searches, and share `deepening` and `transposition`. In K in a row the weak levels use
 //! `heuristic`, and three or more players `monte_carlo`. `opening_rule` places the stones and makes the choices of an
-//! opening rule.
+//! opening rule. `strategy` says what each [`Level`] does for a move.
 //!
 //! The crate does no I/O and reads no clock: the caller passes a [`Budget`] that says when to stop. It depends only on
 //! `oxo-rules`. The bots and `oxo-gomocup` call it, and the server does not.
@@ -35,6 +35,7 @@ mod review;
 mod search;
 mod searcher;
 mod shape;
+mod strategy;
 mod time_management;
 #[doc(hidden)]
 pub mod training;

@@ -25,6 +25,15 @@ pub(crate) struct Searcher {
     pub threads: NonZeroUsize,
 }
 
+/// Whether a full search of `position` is an alpha-beta search. The others use playouts, and need far more nodes.
+pub(crate) fn has_alpha_beta_search(position: &Position) -> bool {
+    match position.ruleset().variant() {
+        _ if is_line_game(position) => position.active().len() <= 2,
+        Some(Variant::Gravity) => Gravity::of(position).is_some(),
+        variant => variant == Some(Variant::Ultimate),
+    }
+}
+
 impl Searcher {
     pub(crate) fn new(table_bytes: usize) -> Self {
         let table = TranspositionTable::new(table_bytes);
