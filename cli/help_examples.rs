@@ -28,6 +28,7 @@ pub(crate) const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
         &[
             ("At this screen, or against the computer", "oxo play"),
             ("Five in a row against the computer, at once", "oxo play --size 15 --level strong"),
+            ("Today's puzzle", "oxo play --puzzle daily"),
             ("With that server's lobby, and invitations to it", "oxo play --server localhost:8080 --name Ada"),
             ("Take up an invitation", "oxo play http://localhost:8080/r/k7m2xq9d --name Bo"),
         ],
@@ -44,6 +45,13 @@ pub(crate) const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
                 "Enter a Gomocup engine in a tournament",
                 "oxo bot http://localhost:8080/t/p4w8n3ha --engine ./pbrain-mine",
             ),
+        ],
+    ),
+    (
+        "puzzles",
+        &[
+            ("Prove the built-in puzzles again", "oxo puzzles prove"),
+            ("Make forty new ones", "oxo puzzles make --out new.txt --seed 7 --count 40"),
         ],
     ),
     (

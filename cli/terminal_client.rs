@@ -5,6 +5,7 @@ use std::io::{IsTerminal, stdin, stdout};
 use anyhow::Result;
 use oxo_engine::Level;
 use oxo_host::OfflineServer;
+use oxo_protocol::ComputerLevel;
 use oxo_terminal::Options;
 
 use crate::{signals, user_folders};
@@ -12,7 +13,8 @@ use crate::{signals, user_folders};
 /// Returns the client's default options and the offline server, both set to use the user's folders. The server is not
 /// started until a client needs it.
 pub(crate) fn prepare() -> Result<(Options, OfflineServer)> {
-    let options = Options::new(user_folders::config()?, Level::ALL.iter().map(Level::to_string).collect());
+    let levels = Level::all().map(|level| ComputerLevel::new(level.to_string(), level.title().into()));
+    let options = Options::new(user_folders::config()?, levels.collect());
     Ok((options, OfflineServer::new(user_folders::data()?.join("offline.db"))))
 }
 

@@ -55,6 +55,11 @@ enum Command {
         /// As for `ban`
         player: String,
     },
+    /// Delete a player's password, sign out all their devices, and print a recovery code to give to them
+    ResetPassword {
+        /// As for `ban`
+        player: String,
+    },
     /// Switch chat off or on, in every room
     Chat {
         #[arg(value_name = "on|off", hide_possible_values = true, action = clap::ArgAction::Set)]
@@ -81,12 +86,17 @@ pub(super) async fn run(Arguments { server, admin_secret, order }: Arguments) ->
         Command::Unstrike { player } => {
             (Order::Strike { player: strip_profile_link(&player), struck: false }, "back on the leaderboards:")
         }
+        Command::ResetPassword { player } => (
+            Order::ResetPassword { player: strip_profile_link(&player) },
+            "signed out everywhere. With their name, this recovery code lets them choose a new password:",
+        ),
         Command::Chat { on } => (Order::Chat { on }, if on { "chat is on" } else { "chat is off" }),
     };
     // The order always goes to `--server`, never to the server in a link. The link may come from anyone, and following
     // it would leak the secret.
     match oxo_client::ask_once(&server, Request::Admin(Admin::new(secret, order))).await? {
         Reply::You(player) => output::print_line(format_args!("{confirmation} {player}"))?,
+        Reply::RecoveryCode { code } => output::print_line(format_args!("{confirmation}\n{}", code.reveal()))?,
         _ => output::print_line(confirmation)?,
     }
     Ok(())

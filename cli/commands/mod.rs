@@ -18,6 +18,7 @@ mod ladder;
 mod man;
 mod migrate;
 mod play;
+mod puzzles;
 mod replay;
 mod restore;
 mod serve;
@@ -46,6 +47,7 @@ enum Command {
     Engine(engine::Arguments),
     Arena(arena::Arguments),
     Analyze(analyze::Arguments),
+    Puzzles(puzzles::Arguments),
     Replay(replay::Arguments),
     Export(export::Arguments),
     Admin(admin::Arguments),
@@ -74,6 +76,7 @@ pub(crate) async fn run(Cli { command }: Cli) -> anyhow::Result<()> {
         Command::Engine(arguments) => engine::run(arguments),
         Command::Arena(arguments) => arena::run(arguments).await,
         Command::Analyze(arguments) => analyze::run(arguments).await,
+        Command::Puzzles(arguments) => puzzles::run(arguments),
         Command::Replay(arguments) => replay::run(arguments).await,
         Command::Export(arguments) => export::run(arguments).await,
         Command::Admin(arguments) => admin::run(arguments).await,

@@ -13,7 +13,7 @@ use crate::terminal_client::{prepare, run_client};
 /// Play or watch in the terminal
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A game to join, resume or watch, a tournament to enter, or a private link. Without one, the menu opens
+    /// A game to join, resume or watch, a tournament to enter, a puzzle, or a private link. Without one, the menu opens
     #[arg(value_name = "ROOM_OR_LINK", conflicts_with = "BoardFlags")]
     link: Option<Link>,
     /// The server for every game: host:port, a URL or an invitation [default: offline]
@@ -30,6 +30,13 @@ pub(super) struct Arguments {
     watch: bool,
     #[arg(long, conflicts_with = "link", help = format!("Start a game against the computer: {}", Level::list()))]
     level: Option<Level>,
+    /// Solve puzzles: today's with `daily`, one by its id, or with no value one that suits your rating
+    #[arg(long, value_name = "daily|ID", num_args = 0..=1, default_missing_value = "")]
+    #[arg(conflicts_with_all = ["link", "level", "BoardFlags"])]
+    puzzle: Option<String>,
+    /// Ask for a name and its password, and be that player on this server from now on
+    #[arg(long, conflicts_with_all = ["link", "level", "puzzle", "BoardFlags"])]
+    sign_in: bool,
     /// Allow hints in the online games that you create. Everyone in the room is shown each hint
     #[arg(long)]
     hints: bool,
@@ -54,6 +61,7 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
     let default_size = if arguments.board.outgrow_smallest_board() { USUAL_SIZE } else { Rules::MIN_SIZE.into() };
     options.ruleset = arguments.board.is_given().then(|| arguments.board.ruleset(default_size)).transpose()?;
     options.level = arguments.level.map(|level| level.to_string());
+    (options.puzzle, options.sign_in) = (arguments.puzzle, arguments.sign_in);
     (options.hints, options.bell) = (arguments.hints, !arguments.no_bell);
 
     run_client(options, offline, arguments.plain).await

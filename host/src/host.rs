@@ -6,6 +6,7 @@ use std::time::Duration;
 use oxo_bot_client::{Bot, BotError, Pool, RunOptions, Thinker};
 use oxo_client::{Connection, Login, ServerUrl};
 use oxo_engine::Level;
+use oxo_protocol::ComputerLevel;
 use oxo_server::{BotAccount, Config, Server, StartError};
 use tokio::sync::oneshot;
 use tokio::task::{JoinHandle, JoinSet};
@@ -25,6 +26,8 @@ impl Host {
     pub async fn start(mut config: Config) -> Result<Self, StartError> {
         let name = |level| format!("Computer ({level})").parse().expect("a level's name is short and plain");
         config.bots = Level::ALL.iter().map(|level| (level.to_string(), name(level))).collect();
+        config.all_levels =
+            Level::all().map(|level| ComputerLevel::new(level.to_string(), level.title().into())).collect();
         let pool = Pool::for_this_machine();
         config.analyst = Some(Arc::new(EngineAnalyst(pool.clone())));
         Ok(Self { server: Server::start(config).await?, pool })
@@ -49,7 +52,7 @@ impl Host {
     /// Serves until `shutdown` completes. The computer opponents stop before the server does.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
         let mut bots = JoinSet::new();
-        for (&level, account) in Level::ALL.iter().zip(self.server.bots()) {
+        for (level, account) in Level::all().zip(self.server.bots()) {
             bots.spawn(run_bot(self.url(), account.clone(), Thinker::new(level, None, self.pool.clone())));
         }
         let stop_bots_first = async move {

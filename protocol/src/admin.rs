@@ -58,4 +58,9 @@ pub enum Order {
         /// True removes the player, and false puts them back.
         struck: bool,
     },
+    /// Deletes a player's password, and signs out all their devices. The reply is a `recovery_code` to give to them.
+    ResetPassword {
+        /// The player, given as an id, a claimed name or `name#tag`.
+        player: String,
+    },
 }

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::common::is_default;
+use crate::limits::SLOW_CLOCK_MS;
 
 /// A time control. Each player starts with `initial_ms`, and gains `increment_ms` with each of their moves.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
@@ -29,6 +30,11 @@ impl Clock {
     /// in for a missing opponent in a quick match, and oxo's bots decline rated challenges.
     pub fn is_hurried(self) -> bool {
         self.initial_ms < if self.per_move { 1000 } else { 30_000 }
+    }
+
+    /// Whether the players have so much time that they are not expected to stay connected.
+    pub fn is_slow(self) -> bool {
+        self.initial_ms.saturating_add(self.increment_ms) >= SLOW_CLOCK_MS
     }
 
     /// A clock that gives the same time for each move.

@@ -67,6 +67,12 @@ pub enum ErrorCode {
     Damaged,
     /// The variant or the opening rule forbids the move or the choice. The message names the rule.
     IllegalMove = 28,
+    /// The name, the password or the recovery code is wrong. The reply does not say which.
+    BadLogin = 29,
+    /// A new password is too short, too long or too easy to guess.
+    BadPassword = 30,
+    /// No puzzle has this id.
+    NoSuchPuzzle = 31,
     /// An error code that was added in a later release.
     // Serde wants it last, and it keeps the number that it was released with.
     #[serde(other)]

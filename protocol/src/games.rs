@@ -167,6 +167,10 @@ pub struct GameSummary {
     #[serde(default, skip_serializing_if = "is_default")]
     #[new(default)]
     pub tournament: Option<TournamentId>,
+    /// The milliseconds that the player to move has left. It is given only in the recipient's list of `active` games.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
+    pub time_left_ms: Option<u64>,
     /// The variant, the opening rule and the starting moves.
     #[serde(flatten)]
     #[new(default)]

@@ -17,6 +17,10 @@ pub const CHAT_LENGTH: usize = 300;
 pub const CODE_POINTS_PER_CHARACTER: usize = 12;
 /// The maximum size of an idempotency `key`, in bytes.
 pub const KEY_BYTES: usize = 128;
+/// The allowed length of a password, in code points.
+pub const PASSWORD_LENGTH: RangeInclusive<usize> = 8..=128;
+/// The maximum number of devices that `devices` lists.
+pub const DEVICES: u32 = 100;
 /// The maximum number of entries in a room's `symbols`.
 pub const SYMBOL_SET: usize = 64;
 /// The allowed range of a clock's `initial_ms`, which is up to a week.

@@ -106,7 +106,8 @@ pub struct Seek {
     /// If true, the game is rated. The default is false.
     #[serde(skip_serializing_if = "is_default")]
     pub rated: Option<bool>,
-    /// If true, a person accepts a bot as opponent when no other person is found soon. It applies to unrated games.
+    /// If true, a person accepts a bot, or else the computer, when no other person is found soon. It applies to unrated
+    /// games.
     #[serde(skip_serializing_if = "is_default")]
     pub bots: Option<bool>,
     /// An idempotency key. A player who repeats a key gets the same game, so the request is safe to retry.

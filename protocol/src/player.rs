@@ -8,7 +8,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::common::is_default;
+use crate::computer::ComputerRecord;
 use crate::id::PlayerId;
+use crate::puzzle::PuzzleProgress;
 use crate::text::{Name, Tag};
 
 /// A player's public identity. Display it as `Ada` if the name is claimed, and otherwise with its tag, as `Ada#k7m2`.
@@ -138,6 +140,14 @@ pub struct Profile {
     #[serde(default, skip_serializing_if = "is_default")]
     #[new(default)]
     pub unranked: Tally,
+    /// The results against the computer in each kind of game, the most played first. They count for nothing above.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
+    pub computer: Vec<ComputerRecord>,
+    /// The player's puzzle rating and streak. It is omitted if they have tried no puzzle.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
+    pub puzzles: Option<PuzzleProgress>,
 }
 
 /// Drops the ratings of presets that a later release added, so that the rest of the profile can still be read.

@@ -7,12 +7,15 @@ use serde::{Deserialize, Serialize};
 use crate::account::Exported;
 use crate::analysis::{Analysis, Finding, Hint, Reviewed};
 use crate::common::{VERSION, is_default};
+use crate::computer::ComputerLevel;
+use crate::credentials::Devices;
 use crate::error::Refusal;
 use crate::games::GamePage;
 use crate::id::{GameId, Seq, Token};
 use crate::library::LibraryPage;
 use crate::lobby::Lobby;
 use crate::player::{Handle, Leaderboard, Profile, Rating};
+use crate::puzzle::Puzzle;
 use crate::state::State;
 use crate::tournament::{Tournament, TournamentPage};
 
@@ -87,6 +90,15 @@ pub enum Reply {
     Analysis(Analysis),
     /// The reply to `library`, with one page of the list.
     Library(LibraryPage),
+    /// The reply to `new_recovery_code`, and to the operator's `reset_password`.
+    RecoveryCode {
+        /// The secret to send as `recovery_code` in `hello`. It works once, and cannot be fetched again.
+        code: Token,
+    },
+    /// The reply to `devices`.
+    Devices(Devices),
+    /// The reply to `puzzle` and `solve`.
+    Puzzle(Box<Puzzle>),
     /// A reply that was added in a later release.
     #[serde(other)]
     #[schemars(skip)]
@@ -104,7 +116,7 @@ pub struct Welcome {
     pub who: Handle,
     /// The secret to send as `token` in the next `hello`, in order to return as the same player.
     pub token: Token,
-    /// The levels of the built-in bots, weakest first. `create` accepts them as `opponent`.
+    /// The main levels of the built-in bots, weakest first. `create` accepts them as `opponent`.
     #[serde(default)]
     pub levels: Vec<String>,
     /// The variants and opening rules that the server can play. A server that omits this ignores the fields that ask for
@@ -112,11 +124,25 @@ pub struct Welcome {
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(with = "Vec<String>")]
     pub variants: VariantSet,
+    /// Those of `levels` and the steps between them, weakest first, each with the name to show to people.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub all_levels: Vec<ComputerLevel>,
+    /// After a `hello` with a recovery code, the code that replaces it. It cannot be fetched again.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub recovery_code: Option<Token>,
 }
 
 impl Welcome {
     /// Builds a `welcome` for the current protocol version.
     pub fn new(who: Handle, token: Token, levels: Vec<String>) -> Self {
-        Self { v: VERSION, who, token, levels, variants: VariantSet::default() }
+        Self {
+            v: VERSION,
+            who,
+            token,
+            levels,
+            variants: VariantSet::default(),
+            all_levels: Vec::new(),
+            recovery_code: None,
+        }
     }
 }

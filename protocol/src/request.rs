@@ -10,6 +10,7 @@ use crate::admin::Admin;
 use crate::analysis::{Analyze, Review};
 use crate::common::{VERSION, is_default};
 use crate::create::Create;
+use crate::credentials::{NewRecoveryCode, SetPassword, SignOut};
 use crate::games::{Games, Replay};
 use crate::hosting::{Forfeit, HostEntrant};
 use crate::id::{RoomId, Seq, Token, TournamentId};
@@ -18,6 +19,7 @@ use crate::library::{DeleteSaved, Library, OpenSaved};
 use crate::lobby::{Follow, Seek, Stay};
 use crate::offer::OfferKind;
 use crate::player::{LeaderboardQuery, ProfileQuery};
+use crate::puzzle::{PuzzleQuery, Solve};
 use crate::ruleset::HasRuleset;
 use crate::tournament::{CreateTournament, FollowTournament, InTournament, RemoveEntrant, ReplayPairing, Tournaments};
 
@@ -34,8 +36,8 @@ pub enum Request {
     Rename(Rename),
     /// Changes the sender's name and reserves it, so that nobody else can claim it or a lookalike. The reply is `you`.
     ClaimName(Rename),
-    /// Renames the sender to "Anonymous", and deletes their library and the names of their `local` seats. The reply
-    /// is `you`.
+    /// Renames the sender to "Anonymous", and deletes their password, their library and the names of their `local`
+    /// seats. The reply is `you`.
     Erase,
     /// Creates an additional token for the sender. The reply is `token`.
     NewToken,
@@ -153,6 +155,18 @@ pub enum Request {
     OpenSaved(OpenSaved),
     /// Deletes some of the sender's saved games. The reply is `ok`.
     DeleteSaved(DeleteSaved),
+    /// Sets the password of a player who has claimed a name. Changing it signs their other devices out. The reply is `ok`.
+    SetPassword(SetPassword),
+    /// Creates the code with which the sender can replace a forgotten password. The reply is `recovery_code`.
+    NewRecoveryCode(NewRecoveryCode),
+    /// Lists the sender's devices. The reply is `devices`.
+    Devices,
+    /// Invalidates the token of one of the sender's devices, and closes its connections. The reply is `ok`.
+    SignOut(SignOut),
+    /// Fetches a puzzle. The reply is `puzzle`.
+    Puzzle(PuzzleQuery),
+    /// Tries moves in a puzzle, or asks for help with it. The reply is `puzzle`.
+    Solve(Solve),
 }
 
 impl Request {
@@ -203,13 +217,14 @@ impl Request {
     }
 }
 
-/// The body of `hello`. A new player sends a `name`, and a returning player sends a `token` or a transfer `code`.
+/// The body of `hello`. A new player sends a `name`, and a returning player sends a `token`, a transfer `code`, or a
+/// `login` with a `password`.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Hello {
     /// The protocol version that the client speaks, which must be 1.
     pub v: i64,
-    /// The name of a new player. It is ignored if there is a `token` or a `code`.
+    /// The name of a new player. It is ignored if there is a `token`, a `code` or a `login`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub name: Option<String>,
     /// The token from an earlier `welcome`, which signs in as the same player.
@@ -228,6 +243,18 @@ pub struct Hello {
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(with = "Vec<String>")]
     pub variants: VariantSet,
+    /// The name of the player to sign in as, with `password`. The `welcome` has a new token for this device.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub login: Option<String>,
+    /// The password for `login`. With `recovery_code`, it is the new one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub password: Option<Token>,
+    /// The recovery code for `login`, which replaces a forgotten password and signs all other devices out.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub recovery_code: Option<Token>,
+    /// What the player's list of devices calls this one, such as "Firefox on Android". It is cut to 32 characters.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub device: Option<String>,
 }
 
 impl Hello {
@@ -246,9 +273,25 @@ impl Hello {
         Self { code: Some(code), ..Self::empty() }
     }
 
+    /// Builds the `hello` of a player who has a password.
+    pub fn with_password(login: impl Into<String>, password: Token) -> Self {
+        Self { login: Some(login.into()), password: Some(password), ..Self::empty() }
+    }
+
     fn empty() -> Self {
-        let variants = VariantSet::default();
-        Self { v: VERSION, name: None, token: None, code: None, bot: None, access: None, variants }
+        Self {
+            v: VERSION,
+            name: None,
+            token: None,
+            code: None,
+            bot: None,
+            access: None,
+            variants: VariantSet::default(),
+            login: None,
+            password: None,
+            recovery_code: None,
+            device: None,
+        }
     }
 }
 

@@ -13,7 +13,7 @@ use crate::offer::{BarredOffer, OpenOffer};
 use crate::playable::Playable;
 use crate::player::Handle;
 use crate::ruleset::{HasRuleset, VariantFields};
-use crate::text::{Detail, Symbol};
+use crate::text::{Detail, Name, Symbol};
 
 /// A snapshot of a room and one of its games. Apply the events that follow `seq` to keep it up to date.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema)]
@@ -294,11 +294,14 @@ pub struct Occupant {
     /// The bot's level, if the player is one of the server's built-in bots.
     #[serde(default, skip_serializing_if = "is_default")]
     pub level: Option<String>,
+    /// The name of that level to show to people.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub title: Option<Name>,
 }
 
 impl Occupant {
     /// Builds an occupant who is not one of the server's built-in bots.
     pub fn new(who: Handle, symbol: Symbol) -> Self {
-        Self { who, symbol, level: None }
+        Self { who, symbol, level: None, title: None }
     }
 }

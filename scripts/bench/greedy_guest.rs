@@ -12,8 +12,8 @@ use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::{Message, Utf8Bytes};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream};
 
-pub(crate) const LOADS: [&str; 8] =
-    ["best", "hurried", "reviews", "exports", "replays", "tournament", "watches", "moves"];
+pub(crate) const LOADS: [&str; 9] =
+    ["best", "hurried", "reviews", "exports", "replays", "tournament", "watches", "moves", "sign-ins"];
 
 /// A player may have 32.
 const SOCKETS: usize = 30;
@@ -24,6 +24,9 @@ const LONG_GAME: u64 = 380;
 
 /// Sets the load `name` up, calls `on_ready`, and keeps the load going until this future is dropped.
 pub(crate) async fn run(address: &str, name: &str, on_ready: impl FnOnce()) -> Result<()> {
+    if name == "sign-ins" {
+        return crate::sign_in_flood::run(address, on_ready).await;
+    }
     let (mut first, token) = Socket::open(address, Value::Null).await?;
     let others = try_join_all((0..SOCKETS).map(|_| Socket::open(address, token.clone()))).await?;
     let request = prepare(&mut first, address, name).await?;

@@ -6,6 +6,7 @@
 mod greedy_guest;
 #[expect(dead_code, reason = "it is shared with another benchmark")]
 mod probe;
+mod sign_in_flood;
 
 use std::process::Stdio;
 use std::time::{Duration, Instant};

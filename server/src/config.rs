@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use oxo_protocol::Name;
+use oxo_protocol::{ComputerLevel, Name};
 
 use crate::cluster::NatsUrl;
 use crate::common::constants::CLAIM_AFTER;
@@ -27,8 +27,10 @@ pub struct Config {
     pub durability: Durability,
     /// How long the player to move must have been disconnected before the others may claim the game.
     pub claim_after: Duration,
-    /// The computer's levels, weakest first: each as `create` names it in `opponent`, and the name that its bot shows.
+    /// The computer's main levels, weakest first: each as `create` names it in `opponent`, and the name that its bot shows.
     pub bots: Vec<(String, Name)>,
+    /// The main levels and the steps between them, weakest first, with the titles that people see. Each step gets a bot too.
+    pub all_levels: Vec<ComputerLevel>,
     /// The engine for hints and reviews. Without one, those requests are refused.
     pub analyst: Option<Arc<dyn Analyst>>,
     /// For offline play: the leaderboard counts every game, by the names at the seats, and nothing is rated.
@@ -49,6 +51,7 @@ impl Config {
             durability: Durability::default(),
             claim_after: CLAIM_AFTER,
             bots: Vec::new(),
+            all_levels: Vec::new(),
             analyst: None,
             counts_by_name: false,
             policy: Policy::default(),

@@ -144,7 +144,7 @@ impl Server {
         address
     }
 
-    /// An identity for each of [`Config::bots`]. Games against a bot wait until a client plays under it.
+    /// An identity for each of the computer's levels. Games against a bot wait until a client plays under it.
     pub fn bots(&self) -> &[BotAccount] {
         &self.bots
     }
@@ -212,10 +212,8 @@ struct LocalParts {
 
 impl LocalParts {
     async fn new(config: &Config, store: &Arc<Store>, remote: Arc<dyn RemotePresence>) -> Result<Self, StoreError> {
-        let (mut players, mut bots) = (Players::new(remote), Vec::new());
-        for (level, name) in &config.bots {
-            bots.push(players.add_bot(store, level, name).await?);
-        }
+        let mut players = Players::new(remote);
+        let bots = players.add_bots(store, &config.bots, &config.all_levels).await?;
         let players = Arc::new(players);
         let (analyses, claim_after) = (Analyses::new(config.analyst.clone()), config.claim_after);
         let reconnect_wait = config.policy.limits.time(Limit::ReconnectWait);

@@ -6,9 +6,10 @@
 //   main.js, router.js
 //   community/              the pages for the lobby, players and tournaments, and the account dialogs
 //   replay/, analysis/, library/   the pages for studying games, and My games
-//   study/                  what those three share
+//   puzzles/                the page for puzzles
+//   study/                  what those four share
 //   home/, game/            the pages for playing
-//   dialogs/                the modal dialog, and the rules of a game, which a button in components/ fetches
+//   dialogs/                the modal dialog, the rules of a game and its link, which buttons further down fetch
 //   components/             widgets that several subjects share
 //   player/                 the one model of the user: who they are, and what waits for them
 //   net/                    the WebSocket, the user's credentials, and the client's side of a room
@@ -18,18 +19,21 @@
 import { header } from "./components/header.js";
 import { noticeArea } from "./components/notice-area.js";
 import { installFocusKeeper } from "./lib/focus.js";
-import { assetsVersion, navigate, urlOf } from "./lib/navigation.js";
+import { navigate, pathSegments, urlOf } from "./lib/navigation.js";
 import { unlockAudio } from "./lib/sound.js";
 import { historyState } from "./lib/storage.js";
 import { installTapGuard } from "./lib/tap-guard.js";
 import { Connection } from "./net/connection.js";
 import { Identity, TRANSFER_CODE_PREFIX } from "./net/identity.js";
 import { importOnDemand, reloadIfServerIsUp } from "./net/on-demand.js";
-import { fetchServerStatus } from "./net/server-status.js";
+import { installServiceWorker, reloadAfterUpgrades } from "./net/release.js";
 import { Player } from "./player/player.js";
 import { Router } from "./router.js";
 
 /** @import { Refusal } from "protocol" */
+
+/** The service worker fetches the rest of the app, which must not slow down the game that a link has opened. */
+const INSTALL_DELAY_MS = 10_000;
 
 const identity = new Identity();
 adoptTransferCode();
@@ -37,11 +41,8 @@ const connection = new Connection(identity);
 const player = new Player(connection);
 const router = new Router(connection, player);
 
-let connectionCount = 0;
-connection.subscribe((event) => {
-  if (event.type === "connected" && connectionCount++ > 0) reloadIfOutdated();
-  if (event.type === "access_denied") showAccessDenied(event.refusal);
-});
+reloadAfterUpgrades(connection);
+connection.subscribe((event) => event.type === "access_denied" && showAccessDenied(event.refusal));
 addEventListener("popstate", () => {
   history.replaceState(historyState(history.state), "");
   if (adoptTransferCode()) connection.reconnect();
@@ -49,12 +50,14 @@ addEventListener("popstate", () => {
 });
 addEventListener("click", handleLinkClick);
 for (const gesture of ["click", "keydown"]) addEventListener(gesture, unlockAudio, { capture: true });
-// A browser resolves the icon's relative URL again whenever the page's URL changes, so it is made absolute.
-document.querySelector("link[rel=icon]")?.setAttribute("href", urlOf(`assets/${assetsVersion}/icons/icon.svg`));
+// A browser resolves these relative URLs again whenever the page's URL changes, so they are made absolute.
+for (const link of document.querySelectorAll("link"))
+  if (/icon|manifest/.test(link.rel)) link.setAttribute("href", link.href);
 document.body.replaceChildren(header(player, showAccount), router.element, noticeArea(player));
 installTapGuard();
 installFocusKeeper();
 router.route();
+setTimeout(installServiceWorker, pathSegments().length > 1 ? INSTALL_DELAY_MS : 0);
 
 /**
  * Handles a private link, whose fragment holds a transfer code that signs this browser in as the player who made it.
@@ -80,16 +83,6 @@ function handleLinkClick(event) {
   if (!href || !href.startsWith(urlOf("")) || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
   navigate(href);
-}
-
-/** Reloads the app if the server was upgraded while the connection was down. */
-async function reloadIfOutdated() {
-  const { version = assetsVersion } = (await fetchServerStatus()) ?? {};
-  if (version === assetsVersion) return;
-  // Requests that were queued while offline have just been resent. The ping's reply comes after they have arrived, so
-  // the reload cannot lose them.
-  await connection.request({ type: "ping" });
-  location.reload();
 }
 
 /** @param {Refusal} refusal */

@@ -1,9 +1,7 @@
 // The client-side router: it maps the URL to a page, and swaps that page into `<main>`.
 
 import { showLoadFailure, showNotFound } from "./components/not-found.js";
-import { localPage } from "./game/local-page.js";
 import { roomPage } from "./game/room-page.js";
-import { homePage } from "./home/home-page.js";
 import { h } from "./lib/dom.js";
 import { pathSegments, saveInHistory } from "./lib/navigation.js";
 import { noteNewScreen } from "./lib/tap-guard.js";
@@ -80,22 +78,21 @@ export class Router {
 async function openPage(context) {
   const [name = "", id, ...rest] = pathSegments();
   if (rest.length > 0) return showNotFound(context);
-  if (COMMUNITY_ROUTES[id === undefined ? "withoutId" : "withId"].includes(name)) {
-    return (await importPageModule(context, () => import("./community/index.js")))?.communityPage(context, name, id);
-  }
+  /** @type {<Module>(load: () => Promise<Module>) => Promise<Module | undefined>} */
+  const fetched = (load) => importPageModule(context, load);
+  if (COMMUNITY_ROUTES[id === undefined ? "withoutId" : "withId"].includes(name))
+    return (await fetched(() => import("./community/index.js")))?.communityPage(context, name, id);
+  if (name === "puzzles") return (await fetched(() => import("./puzzles/puzzle-page.js")))?.puzzlePage(context, id);
   if (id === undefined) {
-    if (name === "") return homePage(context);
-    if (name === "local") return localPage(context);
-    if (name === "my")
-      return (await importPageModule(context, () => import("./library/my-games-page.js")))?.myGamesPage(context);
-    if (name === "analysis")
-      return (await importPageModule(context, () => import("./analysis/analysis-page.js")))?.analysisPage(context);
-    if (name === "import")
-      return (await importPageModule(context, () => import("./replay/import-page.js")))?.importPage(context);
+    if (name === "") return (await fetched(() => import("./home/home-page.js")))?.homePage(context);
+    if (name === "local") return (await fetched(() => import("./game/local-page.js")))?.localPage(context);
+    if (name === "my") return (await fetched(() => import("./library/my-games-page.js")))?.myGamesPage(context);
+    if (name === "analysis") return (await fetched(() => import("./analysis/analysis-page.js")))?.analysisPage(context);
+    if (name === "import") return (await fetched(() => import("./replay/import-page.js")))?.importPage(context);
   } else {
     // `/w/ROOM-N` names one game of a room, and `/w/ROOM` the room itself.
     if (name === "w" && id.includes("-"))
-      return (await importPageModule(context, () => import("./replay/replay-page.js")))?.replayPage(context, id);
+      return (await fetched(() => import("./replay/replay-page.js")))?.replayPage(context, id);
     if (name === "r" || name === "w") return roomPage(context, id, name === "r");
   }
   return showNotFound(context);

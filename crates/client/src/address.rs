@@ -12,9 +12,11 @@ use percent_encoding::percent_decode_str;
 /// server.
 const CODE_PREFIX: &str = "#me=";
 
-/// The last path segments that name a page of the server and so are not part of its address. Links to rooms, players
-/// and tournaments are matched separately.
+/// The last path segments that name a page of the server and so are not part of its address. Links to rooms, players,
+/// puzzles and tournaments are matched separately.
 const PAGES: [&str; 8] = ["ws", "local", "analysis", "my", "import", "lobby", "leaderboard", "tournaments"];
+
+const PUZZLE_ID_LENGTH: usize = 6;
 
 /// A server's base URL: a scheme, a host, a port and an optional path prefix.
 ///
@@ -44,6 +46,8 @@ pub struct Link {
     pub player: Option<String>,
     /// The transfer code, for a private link that signs its user in as another device's player.
     pub code: Option<Token>,
+    /// The puzzle, for a link to one: its id, or `daily`.
+    pub puzzle: Option<String>,
 }
 
 /// The error for text that cannot be parsed as an address, a link or an id.
@@ -76,6 +80,11 @@ impl ServerUrl {
     /// Whether the host is a loopback address, so that a link to it does not work on other machines.
     pub fn is_this_machine(&self) -> bool {
         self.host == "localhost" || parse_ip(&self.host).is_some_and(|ip| ip.is_loopback())
+    }
+
+    /// Whether nobody on the network can read what is sent to the server, because it has TLS or is on this machine.
+    pub fn is_private(&self) -> bool {
+        self.secure || self.is_this_machine()
     }
 
     /// The URL of the server's WebSocket endpoint.
@@ -129,7 +138,7 @@ impl Link {
 
 impl From<GameId> for Link {
     fn from(game: GameId) -> Self {
-        Self { server: None, game: Some(game), watch: false, tournament: None, player: None, code: None }
+        Self { server: None, game: Some(game), watch: false, tournament: None, player: None, code: None, puzzle: None }
     }
 }
 
@@ -177,14 +186,16 @@ fn parse_url(text: &str) -> Option<Link> {
         [base @ .., "r" | "w", id] => (base, Some(id.parse().ok()?), None),
         [base @ .., "t", id] => (base, None, Some(id.parse().ok()?)),
         [base @ .., "p", _] => (base, None, None),
+        [base @ .., "puzzles", id] if *id == "daily" || id.len() == PUZZLE_ID_LENGTH => (base, None, None),
         [base @ .., last] if PAGES.contains(last) => (base, None, None),
         base => (base, None, None),
     };
     let watch = segments.get(base.len()) == Some(&"w");
     let player = segments.last().filter(|_| segments.get(base.len()) == Some(&"p"));
     let player = player.map(|name| percent_decode_str(name).decode_utf8_lossy().into_owned());
+    let puzzle = segments.last().filter(|_| segments.get(base.len()) == Some(&"puzzles")).map(|id| id.to_string());
     let path = base.iter().map(|segment| format!("/{segment}")).collect();
-    Some(Link { server: Some(ServerUrl { secure, host, port, path }), game, watch, tournament, player, code })
+    Some(Link { server: Some(ServerUrl { secure, host, port, path }), game, watch, tournament, player, code, puzzle })
 }
 
 fn scheme_port(secure: bool) -> u16 {

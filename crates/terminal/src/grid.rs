@@ -34,6 +34,12 @@ impl Grid {
         self.layout == Layout::Columns
     }
 
+    /// The cell that a move aimed at `at` is played on. Where a player picks a column, it is that column's legal cell.
+    pub(crate) fn target(self, at: Coord, legal: Option<&[Coord]>) -> Coord {
+        let legal = legal.filter(|_| self.is_played_by_column()).unwrap_or_default();
+        legal.iter().copied().find(|it| it.col == at.col).unwrap_or(at)
+    }
+
     /// The number of cells along the side of a small board, if the board is made of those.
     pub(crate) fn small_board_side(self) -> Option<u8> {
         if let Layout::SmallBoards(side) = self.layout { Some(side) } else { None }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use oxo_client::{Link, ServerUrl};
-use oxo_protocol::{CreateTournament, Name, State, Token};
+use oxo_protocol::{ComputerLevel, CreateTournament, Name, State, Token};
 use oxo_rules::Ruleset;
 
 use crate::game::NewGame;
@@ -15,7 +15,7 @@ pub struct Options {
     /// The folder in which tokens and preferences are saved.
     pub config_folder: PathBuf,
     /// The computer's levels, weakest first.
-    pub levels: Vec<String>,
+    pub levels: Vec<ComputerLevel>,
     /// The server for every game. Without one, games are offline unless the user chooses to play online.
     pub server: Option<ServerUrl>,
     /// A game or tournament to open at start-up.
@@ -36,6 +36,10 @@ pub struct Options {
     pub ruleset: Option<Ruleset>,
     /// The computer's level. With one, a game against the computer starts at once.
     pub level: Option<String>,
+    /// The puzzle to open at start-up: its id, `daily`, or nothing for one that suits the user.
+    pub puzzle: Option<String>,
+    /// Whether to ask for a name and a password at start-up.
+    pub sign_in: bool,
     /// Whether new online games allow hints by default.
     pub hints: bool,
     /// Whether the terminal's bell rings when something needs the user.
@@ -73,7 +77,7 @@ impl Options {
     }
 
     /// The default options: start at the main menu, and play offline.
-    pub fn new(config_folder: PathBuf, levels: Vec<String>) -> Self {
+    pub fn new(config_folder: PathBuf, levels: Vec<ComputerLevel>) -> Self {
         Self {
             config_folder,
             levels,
@@ -87,6 +91,8 @@ impl Options {
             access_code: None,
             ruleset: None,
             level: None,
+            puzzle: None,
+            sign_in: false,
             hints: false,
             bell: true,
         }

@@ -97,6 +97,8 @@ pub(crate) const QUICK_CLOCK: Clock = Clock::new(180_000, 2000);
 pub(crate) const RATING_WINDOW: (u64, u64) = (200, 100);
 /// How long a seeker waits for another seeker before a resident bot may take the seat.
 pub(crate) const BOTS_AFTER: Duration = Duration::from_secs(2);
+/// How long such a person waits before a level of the computer is seated, if there is no resident bot.
+pub(crate) const COMPUTER_SEATED_AFTER: Duration = Duration::from_secs(4);
 /// How long a seeker waits before being offered a game against the computer.
 pub(crate) const COMPUTER_AFTER: Duration = Duration::from_secs(10);
 
@@ -119,6 +121,8 @@ pub(crate) const ROUNDS_PER_CHECKPOINT: u32 = 20;
 
 /// How long a transfer code, which signs a player in on another device, can be used.
 pub(crate) const TRANSFER_CODE_LIFETIME: Duration = Duration::from_secs(60 * 60);
+/// For how long a socket that has given its player's password may change it without giving it again.
+pub(crate) const PASSWORD_REMEMBERED: Duration = Duration::from_secs(10 * 60);
 /// The most wins against one opponent that count for the leaderboard by wins.
 pub(crate) const WINS_PER_OPPONENT: u64 = 20;
 

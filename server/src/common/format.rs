@@ -11,7 +11,8 @@ pub(crate) enum Format {
     /// The first release's.
     V1 = 1,
     /// Adds refunds and holds of clocks, undos that restore the clocks, withdrawn offers, a room's rule for hints, byes
-    /// that count in tie-breaks, players struck from the leaderboards, libraries, and rulesets other than plain K in a row.
+    /// that count in tie-breaks, players struck from the leaderboards, libraries, rulesets other than plain K in a row,
+    /// passwords, puzzles, and the computer's levels between the first five.
     V2 = 2,
 }
 

@@ -4,7 +4,9 @@
 
 pub(crate) mod constants;
 pub(crate) mod format;
+pub(crate) mod hex;
 pub(crate) mod log_throttle;
+pub(crate) mod low_priority;
 pub(crate) mod metrics;
 pub(crate) mod panics;
 pub(crate) mod shutdown;

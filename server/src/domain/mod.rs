@@ -5,6 +5,8 @@
 //! and `tournaments/` drive the state machines. This folder imports only `common/`.
 
 pub(crate) mod confusables;
+pub(crate) mod password;
+pub(crate) mod puzzles;
 pub(crate) mod rating;
 pub(crate) mod room;
 pub(crate) mod tournament;

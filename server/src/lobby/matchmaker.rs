@@ -16,14 +16,16 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::queue::{Match, Queue, ResidentBot, Seeker};
 use crate::common::constants::{LOBBY_BOTS, QUICK_CLOCK, TICK};
+use crate::common::format::Format;
 use crate::domain::room::{ArrangedGame, GameTerms, PlayerKind, Rejection, require_known, time_control};
 use crate::outbound::{Responder, SocketHandle};
 use crate::players::{Player, Players};
+use crate::query::next_level;
 use crate::rooms::{RoomCreator, checked_key};
 use crate::routing::{MatchHandler, MatchRequest, QueueCounts};
 use crate::store::{GameList, Ranking, Reader, RoomMetadata, Store, StoreError};
 
-/// A seeker with this rating is offered the computer's middle level.
+/// A seeker who has this rating, and has not played the computer, is offered the computer's middle level.
 const MIDDLE_LEVEL_RATING: f64 = 1500.0;
 /// The difference in rating from one offered level to the next.
 const LEVEL_RATING_STEP: f64 = 250.0;
@@ -83,7 +85,7 @@ impl Matchmaker {
             join_all(matches.into_iter().map(|found| self.open_room(rooms, found))).await;
             drop(opening);
             for seeker in self.queue().due_for_computer(self.store.clock.now()) {
-                let opponent = level_for(seeker.rating, &self.players.levels());
+                let opponent = seeker.computer.clone().map(|(level, _)| level);
                 seeker.client.socket.upgrade().inspect(|socket| socket.notify(Notice::Unmatched { opponent }));
             }
             // A seeker's rating window widens with time, so the queue is checked again even if nobody joins it.
@@ -114,28 +116,39 @@ impl Matchmaker {
         }
         // This comes before the key is looked up, so that a room which is being opened for that key is found.
         self.unseek(player, socket).await;
-        let wanted = key.clone();
-        let (earlier, standing, started_last) = self
+        let (wanted, levels) = (key.clone(), self.players.all_levels());
+        let (earlier, standing, started_last, next_level) = self
             .store
             .read_for_play(move |db| {
                 let earlier = wanted.map(|key| db.room_by_key(player, &key)).transpose()?.flatten();
                 let standing = Preset::of_ruleset(&ruleset).map(|preset| db.standing(player, Ranking::Rated(preset)));
-                Ok((earlier, standing.transpose()?, started_last(db, player, &ruleset)?))
+                Ok((
+                    earlier,
+                    standing.transpose()?,
+                    started_last(db, player, &ruleset)?,
+                    next_level(db, player, &ruleset, &levels)?,
+                ))
             })
             .await?;
         if let Some(room) = earlier {
             socket.notify(Notice::Matched { room, tournament: None });
             return Ok(());
         }
+        let rating = standing.unwrap_or_default().strength.to_wire().rating;
+        // During a rolling upgrade, an older node may get the room, and it has only the main levels.
+        let level = next_level.filter(|_| self.store.format() >= Format::V2);
+        let level = level.or_else(|| level_for(rating, &self.players.main_levels()));
+        let computer = level.and_then(|level| self.players.bot_of_level(&level).map(|(bot, _)| (level, bot)));
         socket.report_seek(Some(&request));
         self.enqueue(Seeker {
             client: Client { socket: Arc::downgrade(socket), player: who },
             player,
             kind,
             terms,
-            rating: standing.unwrap_or_default().strength.to_wire().rating,
+            rating,
             started_last,
             takes_bots,
+            computer,
             key,
             since: self.store.clock.now(),
             was_offered_computer: false,
@@ -182,7 +195,7 @@ impl Matchmaker {
     /// otherwise the seats are in random order.
     async fn open_room(&self, rooms: &RoomCreator, Match { terms, seekers, bots }: Match<Client>) {
         let mut players: Vec<_> = seekers.iter().map(|seeker| (seeker.player, seeker.kind)).collect();
-        players.extend(bots.iter().map(|&bot| (bot, PlayerKind::Bot)));
+        players.extend(&bots);
         players.shuffle(&mut rand::rng());
         players.sort_by_key(|&(player, _)| {
             seekers.iter().find(|it| it.player == player).map_or(1, |it| 2 * u8::from(it.started_last))
@@ -206,7 +219,9 @@ impl Matchmaker {
                     socket.notify(matched.clone());
                     socket.report_seek(None);
                 }
-                bots.into_iter().for_each(|bot| self.players.notify(bot, matched.clone()));
+                for (bot, _) in bots.into_iter().filter(|&(_, kind)| kind == PlayerKind::Bot) {
+                    self.players.notify(bot, matched.clone());
+                }
             }
             Err(error) => self.requeue(seekers, &error).await,
         }

@@ -4,7 +4,7 @@ use oxo_protocol::{Clock, HasRuleset, PlayerId, SeekGroup};
 use oxo_rules::{Preset, VariantSet};
 use rand::seq::IteratorRandom;
 
-use crate::common::constants::{BOTS_AFTER, COMPUTER_AFTER, LOBBY_SEEK_GROUPS, RATING_WINDOW};
+use crate::common::constants::{BOTS_AFTER, COMPUTER_AFTER, COMPUTER_SEATED_AFTER, LOBBY_SEEK_GROUPS, RATING_WINDOW};
 use crate::common::uptime::Uptime;
 use crate::domain::room::{GameTerms, PlayerKind};
 
@@ -17,8 +17,10 @@ pub(super) struct Seeker<C> {
     pub rating: i32,
     /// Whether they moved first in their last game by this ruleset, so that it is somebody else's turn to.
     pub started_last: bool,
-    /// Whether a resident bot will do as an opponent.
+    /// Whether a bot will do as an opponent.
     pub takes_bots: bool,
+    /// The level of the computer that suits them, and its player, if the server has any.
+    pub computer: Option<(String, PlayerId)>,
     /// The request's idempotency key.
     pub key: Option<String>,
     pub since: Uptime,
@@ -39,7 +41,8 @@ pub(super) struct ResidentBot<C> {
 pub(super) struct Match<C> {
     pub terms: GameTerms,
     pub seekers: Vec<Seeker<C>>,
-    pub bots: Vec<PlayerId>,
+    /// Resident bots, or the computer.
+    pub bots: Vec<(PlayerId, PlayerKind)>,
 }
 
 /// The seekers and the resident bots. A player is in each list at most once.
@@ -108,7 +111,14 @@ impl<C> Queue<C> {
     }
 
     /// Random resident bots for the seats that `players` leave free, if all of them take bots and have waited enough.
-    fn bots_for(&self, first: &Seeker<C>, players: &[PlayerId], seats: usize, now: Uptime) -> Vec<PlayerId> {
+    /// People who have waited a little longer get the computer in any seat that is still free.
+    fn bots_for(
+        &self,
+        first: &Seeker<C>,
+        players: &[PlayerId],
+        seats: usize,
+        now: Uptime,
+    ) -> Vec<(PlayerId, PlayerKind)> {
         let mut group = self.seekers.iter().filter(|seeker| players.contains(&seeker.player));
         let is_hurried = first.terms.clock.is_some_and(|clock| Clock::from(clock).is_hurried());
         if is_hurried || now < first.since + BOTS_AFTER || !group.all(|seeker| seeker.takes_bots) {
@@ -120,7 +130,14 @@ impl<C> Queue<C> {
                 && resident.presets.as_ref().is_none_or(|all| all.iter().any(|&it| Some(it) == preset))
         };
         let free = self.bots.iter().filter(plays_it).map(|it| it.player).filter(|player| !players.contains(player));
-        free.sample(&mut rand::rng(), seats - players.len())
+        let mut bots = free.map(|player| (player, PlayerKind::Bot)).sample(&mut rand::rng(), seats - players.len());
+        if let Some((_, computer)) = first.computer
+            && first.kind == PlayerKind::Person
+            && now >= first.since + COMPUTER_SEATED_AFTER
+        {
+            bots.resize(seats - players.len(), (computer, PlayerKind::Computer));
+        }
+        bots
     }
 }
 
@@ -146,6 +163,7 @@ mod tests {
             rating,
             started_last: false,
             takes_bots: false,
+            computer: None,
             key: None,
             since,
             was_offered_computer: false,
@@ -153,8 +171,14 @@ mod tests {
     }
 
     fn matches(queue: &mut Queue<()>, now: u64) -> Vec<Vec<u128>> {
-        let players =
-            |it: Match<()>| it.seekers.iter().map(|it| it.player).chain(it.bots).map(|it| it.0.as_u128()).collect();
+        let players = |it: Match<()>| {
+            it.seekers
+                .iter()
+                .map(|it| it.player)
+                .chain(it.bots.iter().map(|it| it.0))
+                .map(|it| it.0.as_u128())
+                .collect()
+        };
         queue.take_matches(Uptime(now)).into_iter().map(players).collect()
     }
 
@@ -175,6 +199,17 @@ mod tests {
         assert!(matches(&mut queue, 60_000).is_empty());
         queue.seekers.push(seeker(5, Preset::Party));
         assert_eq!(matches(&mut queue, 60_000), [[1, 3, 5]]);
+    }
+
+    #[test]
+    fn the_computer_fills_the_seats_of_a_willing_person_but_not_of_a_bot() {
+        let with_computer = |seeker| Seeker { computer: Some(("easy".into(), id(9))), ..seeker };
+        let willing = |seeker| Seeker { takes_bots: true, ..with_computer(seeker) };
+        let bot = Seeker { kind: PlayerKind::Bot, ..willing(seeker(3, Preset::Five)) };
+        let seekers = vec![willing(seeker(1, Preset::Party)), with_computer(seeker(2, Preset::Four)), bot];
+        let mut queue = Queue { seekers, bots: Vec::new() };
+        assert!(matches(&mut queue, 3900).is_empty());
+        assert_eq!(matches(&mut queue, 60_000), [[1, 9, 9]]);
     }
 
     #[test]

@@ -53,6 +53,10 @@ impl Admin {
                 self.store.change_player(PlayerChange::Strike(player.id, struck)).await?;
                 Ok(Reply::You(player.handle()))
             }
+            Order::ResetPassword { player } => {
+                self.store.format().require(Format::V2)?;
+                Ok(Reply::RecoveryCode { code: self.find(player).await?.reset_password(&self.store).await? })
+            }
             Order::Chat { on } => {
                 self.store.set_chat(on).await?;
                 Ok(Reply::Ok { seq: None })

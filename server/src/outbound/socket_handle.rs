@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 use std::task::{Context, Poll, Waker};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use oxo_protocol::{ErrorCode, Notice, RoomId, Seek, ServerMessage, TournamentId};
 use oxo_rules::VariantSet;
@@ -84,6 +84,10 @@ struct State {
     lost: Vec<Subscription>,
     /// What the client named in `hello`.
     variants: VariantSet,
+    /// The id of the device whose token the socket has signed in with.
+    device: [u8; 8],
+    /// When the client last gave its player's password.
+    password_given_at: Option<Instant>,
 }
 
 impl State {
@@ -279,6 +283,22 @@ impl SocketHandle {
 
     pub(crate) fn set_variants(&self, variants: VariantSet) {
         self.state.lock().variants = variants;
+    }
+
+    pub(crate) fn device(&self) -> [u8; 8] {
+        self.state.lock().device
+    }
+
+    pub(crate) fn set_device(&self, device: [u8; 8]) {
+        self.state.lock().device = device;
+    }
+
+    pub(crate) fn note_password_given(&self) {
+        self.state.lock().password_given_at = Some(Instant::now());
+    }
+
+    pub(crate) fn has_given_password_within(&self, time: Duration) -> bool {
+        self.state.lock().password_given_at.is_some_and(|at| at.elapsed() < time)
     }
 
     pub(crate) fn round_trip_ms(&self) -> u32 {

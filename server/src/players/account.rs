@@ -1,15 +1,13 @@
-//! Changes to a player's stored record: their name, their tokens and a ban.
+//! Changes to a player's stored record: their name, their variants and a ban.
 
-use oxo_protocol::{ErrorCode, Handle, Name, Refusal, Token};
+use oxo_protocol::{ErrorCode, Handle, Name, Refusal};
 use oxo_rules::VariantSet;
-use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 use super::player::Player;
-use crate::common::constants::TRANSFER_CODE_LIFETIME;
 use crate::domain::confusables::{looks_tagged, skeletons};
 use crate::outbound::CloseReason;
-use crate::store::{PlayerChange, PlayerRecord, Store, StoreError, TokenHash};
+use crate::store::{PlayerChange, PlayerRecord, Store, StoreError};
 
 pub(crate) enum NameChange {
     /// Takes a name that others may have too. It is shown with the player's tag.
@@ -77,33 +75,6 @@ impl Player {
         }
     }
 
-    /// Creates a transfer code, which another device can exchange once for a token of this player.
-    pub(crate) async fn issue_code(&self, store: &Store) -> Result<Token, StoreError> {
-        let code = Token::random();
-        let change = PlayerChange::IssueCode { player: self.id, code: hash(&code), valid: TRANSFER_CODE_LIFETIME };
-        store.change_player(change).await.map(|()| code)
-    }
-
-    pub(crate) async fn issue_token(&self, store: &Store) -> Result<Token, StoreError> {
-        let token = Token::random();
-        store.change_player(PlayerChange::AddToken(self.id, hash(&token))).await.map(|()| token)
-    }
-
-    /// Revokes every token of the player except `keep`.
-    pub(crate) async fn revoke_all_but(&self, store: &Store, keep: &Token) -> Result<(), Refusal> {
-        match store.change_player(PlayerChange::RevokeAllBut(self.id, hash(keep))).await {
-            Err(StoreError::Conflict) => {
-                Err(Refusal::new(ErrorCode::BadToken, "The token to keep is not one of yours."))
-            }
-            Err(error) => Err(error.into()),
-            Ok(()) => {
-                self.record.lock().revocations += 1;
-                self.publish_change();
-                Ok(())
-            }
-        }
-    }
-
     /// Replaces the cached record with one that another node has stored, and closes the player's sockets if it shows a
     /// ban or a revocation. Returns whether the name has changed.
     pub(crate) fn update(&self, stored: &PlayerRecord) -> bool {
@@ -121,7 +92,7 @@ impl Player {
     }
 
     /// Invalidates reads of the record that are under way on this node, and the other nodes' cached copies.
-    fn publish_change(&self) {
+    pub(super) fn publish_change(&self) {
         self.directory.changes.record(self.id);
         self.directory.remote.invalidate(self.id);
     }
@@ -134,18 +105,4 @@ fn is_reserved(name: &Name) -> bool {
     matches!(name.as_str(), "." | "..")
         || name.as_str().parse::<Uuid>().is_ok()
         || skeletons(name).iter().any(|key| anonymous.contains(key))
-}
-
-/// Exchanges a transfer code for a new token of the same player. `None` if the code is unknown, used or expired.
-pub(crate) async fn redeem_code(store: &Store, code: &Token) -> Result<Option<Token>, StoreError> {
-    let token = Token::random();
-    match store.change_player(PlayerChange::RedeemCode { code: hash(code), token: hash(&token) }).await {
-        Err(StoreError::Conflict) => Ok(None),
-        redeemed => redeemed.map(|()| Some(token)),
-    }
-}
-
-/// The form in which a token is stored. A token is long and random, so a fast hash with no salt is enough.
-pub(super) fn hash(token: &Token) -> TokenHash {
-    Sha256::digest(token.reveal()).into()
 }

@@ -8,8 +8,9 @@ use oxo_protocol::{Handle, Name, Notice, PlayerId, RoomId, ServerMessage, Token}
 use oxo_rules::VariantSet;
 use uuid::Uuid;
 
-use super::account::hash;
 use super::changes::Changes;
+use super::computer::ComputerPlayer;
+use super::credentials::hash;
 use super::player::{Directory, Player};
 use super::remote_presence::RemotePresence;
 use super::roster::Roster;
@@ -24,48 +25,13 @@ const VISITS_SAVED: u32 = 30;
 pub(crate) struct Players {
     directory: Arc<Directory>,
     /// The server's own bots, weakest first.
-    bots: Vec<ComputerPlayer>,
-}
-
-/// One level of the computer. Its token is generated at each start and never stored.
-struct ComputerPlayer {
-    level: String,
-    token: TokenHash,
-    player: Arc<Player>,
-}
-
-/// The identity that is reserved for one of the server's own bots.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct BotAccount {
-    /// The level's name, as given in [`Config::bots`](crate::Config::bots).
-    pub level: String,
-    /// The token that the bot sends in `hello`. It is valid until the server stops.
-    pub token: Token,
+    pub(super) bots: Vec<ComputerPlayer>,
 }
 
 impl Players {
     pub(crate) fn new(remote: Arc<dyn RemotePresence>) -> Self {
         let directory = Directory { players: DashMap::new(), changes: Changes::default(), remote };
         Self { directory: Arc::new(directory), bots: Vec::new() }
-    }
-
-    /// Finds the stored identity of one level of the computer, or creates it, and gives it a token for this run.
-    pub(crate) async fn add_bot(&mut self, store: &Store, level: &str, name: &Name) -> Result<BotAccount, StoreError> {
-        let record = loop {
-            let wanted = level.to_owned();
-            if let Some(record) = store.read_for_play(move |db| db.player_of_level(&wanted)).await? {
-                break record;
-            }
-            match insert(store, new_record(name.clone(), true, Some(level.into())), None).await {
-                // Another node that started at the same time has created it.
-                Err(StoreError::Conflict) => {}
-                inserted => break inserted?,
-            }
-        };
-        let token = Token::random();
-        self.bots.push(ComputerPlayer { level: level.into(), token: hash(&token), player: self.cache(record) });
-        Ok(BotAccount { level: level.into(), token })
     }
 
     /// Creates a player, and returns them with their first token.
@@ -174,15 +140,6 @@ impl Players {
     pub(crate) fn count(&self) -> usize {
         self.directory.players.len()
     }
-
-    /// The names of the computer's levels, weakest first.
-    pub(crate) fn levels(&self) -> Vec<String> {
-        self.bots.iter().map(|bot| bot.level.clone()).collect()
-    }
-
-    pub(crate) fn bot_of_level(&self, level: &str) -> Option<PlayerId> {
-        self.bots.iter().find(|bot| bot.level.eq_ignore_ascii_case(level.trim())).map(|bot| bot.player.id)
-    }
 }
 
 /// [`Player`]'s methods by id, for a player who may not be in this node's cache.
@@ -217,10 +174,14 @@ impl Players {
 }
 
 /// Stores a new player. One with a `level` is the server's own bot, whose name is claimed so that nobody else can.
-fn new_record(name: Name, is_bot: bool, level: Option<String>) -> PlayerRecord {
+pub(super) fn new_record(name: Name, is_bot: bool, level: Option<String>) -> PlayerRecord {
     PlayerRecord::new(Handle::new(PlayerId(Uuid::new_v4()), name, level.is_some(), is_bot), level)
 }
 
-async fn insert(store: &Store, record: PlayerRecord, token: Option<TokenHash>) -> Result<PlayerRecord, StoreError> {
+pub(super) async fn insert(
+    store: &Store,
+    record: PlayerRecord,
+    token: Option<TokenHash>,
+) -> Result<PlayerRecord, StoreError> {
     store.change_player(PlayerChange::Add(record.clone(), token)).await.map(|()| record)
 }

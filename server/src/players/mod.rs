@@ -6,13 +6,16 @@
 mod account;
 mod cache;
 mod changes;
+mod computer;
+mod credentials;
 mod player;
 mod remote_presence;
 mod roster;
 
-pub(crate) use account::{NameChange, redeem_code};
-pub use cache::BotAccount;
+pub(crate) use account::NameChange;
 pub(crate) use cache::Players;
+pub use computer::BotAccount;
+pub(crate) use credentials::{device_of, hash_recovery_code};
 pub(crate) use player::{AttachError, Player};
 pub(crate) use remote_presence::{Connectivity, NoOtherNodes, RemotePresence};
 pub(crate) use roster::Roster;

@@ -1,5 +1,7 @@
 //! Lists of games.
 
+use std::collections::HashMap;
+
 use oxo_protocol::{
     ErrorCode, GameFilter, GameId, GamePage, GameSummary, Games, HasRuleset, PlayerId, Rating, Refusal, Reply, Status,
 };
@@ -14,7 +16,17 @@ use crate::store::{GameList, ListedGame, Ranking, Reader, StoreError};
 
 impl Queries {
     pub(crate) async fn games(&self, asker: Option<PlayerId>, request: Games) -> Result<Reply, Refusal> {
-        Ok(Reply::Games(self.store.read_for_lists(move |db| list_games(db, asker, request)).await?))
+        let (active_of, now) = (asker.filter(|_| request.filter == Some(GameFilter::Active)), self.store.clock.now());
+        let read = move |db: Reader<'_>| {
+            let mut page = list_games(db, asker, request)?;
+            let running = active_of.map(|player| db.games_with_running_clock(player)).transpose()?.unwrap_or_default();
+            let deadlines: HashMap<_, _> = running.iter().filter_map(|it| Some((it.room, it.deadline?))).collect();
+            for game in &mut page.games {
+                game.time_left_ms = deadlines.get(&game.game.room).map(|deadline| deadline.millis_after(now));
+            }
+            Ok(Reply::Games(page))
+        };
+        self.store.read_for_lists(read).await
     }
 
     /// The ruleset of a game, or `None` if there is no such game.

@@ -10,6 +10,7 @@ use super::Queries;
 use super::pagination::Page;
 use super::search::{Conditions, day_of};
 use crate::common::format::Format;
+use crate::common::hex::hex;
 use crate::common::uptime::wall_ms;
 use crate::store::{LibraryChange, Reader, StoreError};
 
@@ -25,7 +26,7 @@ pub(crate) fn to_saved(state: &State) -> Result<(SavedGame, String), Refusal> {
     if record.len() > MAX_BYTES {
         return Err(unusable(format!("A saved game has at most {} KiB, with its comments.", MAX_BYTES / 1024)));
     }
-    let id = Sha256::digest(&record)[..ID_BYTES].iter().map(|byte| format!("{byte:02x}")).collect();
+    let id = hex(&Sha256::digest(&record)[..ID_BYTES]);
     Ok((SavedGame::of(state, id, &day_of(wall_ms())), record))
 }
 

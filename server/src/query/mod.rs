@@ -1,16 +1,18 @@
-//! Requests that change nothing: lists, profiles, leaderboards, replays, hints and reviews.
+//! Requests that need no actor: lists, profiles, leaderboards, replays, hints, reviews, the library and puzzles.
 //!
 //! Both the socket and the HTTP API call [`Queries`], which reads committed data and asks no actor. It uses the store's
 //! connections for lists, except that a replay loads its players as a room does. `rooms.rs` rebuilds a room from its
 //! log, for a replay and for the room's actor alike. It stands above `store` and `players`.
 
 mod analysis;
+mod computer;
 mod games;
 mod leaderboard;
 mod library;
 mod lobby;
 mod pagination;
 mod profiles;
+mod puzzles;
 pub(crate) mod reminders;
 mod rooms;
 mod search;
@@ -20,9 +22,11 @@ use std::sync::Arc;
 
 pub use analysis::Analyst;
 pub(crate) use analysis::{Analyses, Question};
+pub(crate) use computer::next_level;
 pub(crate) use library::to_saved;
 pub(crate) use lobby::stored_lobby;
 pub(crate) use profiles::find_player;
+pub(crate) use puzzles::find_puzzle;
 pub(crate) use rooms::{LoadedRoom, load_room, no_such_room};
 pub(crate) use tournaments::no_such_tournament;
 

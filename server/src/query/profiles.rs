@@ -5,7 +5,10 @@ use oxo_protocol::{ErrorCode, Name, PlayerId, Profile, RatingHistory, Refusal, R
 use oxo_rules::Preset;
 
 use super::Queries;
+use super::computer::computer_records;
+use crate::common::uptime::wall_ms;
 use crate::domain::confusables::skeletons;
+use crate::domain::puzzles::current_days;
 use crate::store::{PlayerRecord, Ranking, Reader, StoreError};
 
 const DAY_MS: i64 = 24 * 60 * 60 * 1000;
@@ -13,7 +16,15 @@ const DAY_MS: i64 = 24 * 60 * 60 * 1000;
 impl Queries {
     /// The profile of the player that `name` finds; see [`find_player`].
     pub(crate) async fn profile(&self, asker: Option<PlayerId>, name: String) -> Result<Reply, Refusal> {
-        let read = move |db: Reader<'_>| Ok::<_, Refusal>(stored_profile(db, asker, find_player(db, &name)?)?);
+        let levels = self.players.all_levels();
+        let read = move |db: Reader<'_>| {
+            let mut profile = stored_profile(db, asker, find_player(db, &name)?)?;
+            profile.computer = computer_records(db, profile.who.player, &levels)?;
+            // Where the player is, it may still be the earliest date that it is anywhere.
+            let today = *current_days(wall_ms()).start();
+            profile.puzzles = db.puzzle_progress(profile.who.player)?.map(|progress| progress.to_wire(today));
+            Ok::<_, Refusal>(profile)
+        };
         let mut profile = self.store.read_for_lists(read).await?;
         profile.online = self.players.is_online(profile.who.player);
         Ok(Reply::Profile(Box::new(profile)))
@@ -36,7 +47,7 @@ pub(crate) fn find_player(db: Reader<'_>, text: &str) -> Result<PlayerRecord, Re
     found.ok_or_else(|| Refusal::new(ErrorCode::NoSuchPlayer, hint))
 }
 
-/// The whole profile except `online`, which the store does not know.
+/// The results against other players.
 fn stored_profile(db: Reader<'_>, asker: Option<PlayerId>, of: PlayerRecord) -> Result<Profile, StoreError> {
     let (player, mut ratings, mut rivals) = (of.who.player, Vec::new(), Vec::new());
     for preset in Preset::all() {

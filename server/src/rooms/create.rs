@@ -105,13 +105,15 @@ impl RoomCreator {
         VariantSet::from_names(connected.chain([player.variants]).flat_map(VariantSet::names))
     }
 
-    fn bot_of_level(&self, level: &str) -> Result<PlayerId, Rejection> {
-        self.players.bot_of_level(level).ok_or_else(|| {
-            Rejection::BadSettings(match self.players.levels().join(", ").as_str() {
+    fn bot_of_level(&self, level: &str) -> Result<PlayerId, Refusal> {
+        let Some((bot, is_main)) = self.players.bot_of_level(level) else {
+            let levels = Vec::from_iter(self.players.all_levels().into_iter().map(|it| it.level)).join(", ");
+            return Err(Refusal::from(Rejection::BadSettings(match levels.as_str() {
                 "" => "This server has no computer opponents.".into(),
                 levels => format!("The opponent must be one of: {levels}."),
-            })
-        })
+            })));
+        };
+        self.store.format().require(if is_main { Format::V1 } else { Format::V2 }).map(|()| bot)
     }
 }
 

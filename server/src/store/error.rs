@@ -166,6 +166,13 @@ impl From<BrokenLog> for StoreError {
 }
 
 /// Logs the cause for the operator. The client is only told whether to retry.
+impl StoreError {
+    /// The refusal for this error, where the caller knows what a conflict means.
+    pub(crate) fn conflict_means(self, refusal: impl FnOnce() -> Refusal) -> Refusal {
+        if matches!(self, Self::Conflict) { refusal() } else { self.into() }
+    }
+}
+
 impl From<StoreError> for Refusal {
     fn from(error: StoreError) -> Self {
         if let StoreError::UnknownEvent(_) = error {

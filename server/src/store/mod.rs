@@ -36,7 +36,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use futures::future::Either;
-use oxo_protocol::{GameId, RoomId};
+use oxo_protocol::{GameId, PlayerId, RoomId};
 
 pub use check::{Findings, check};
 pub use error::OpenError;
@@ -46,13 +46,14 @@ pub(crate) use node_id::NodeId;
 pub(crate) use postgres::{ActorId, Node, Owner, Ownership};
 pub use postgres::{Copied, CopyStage, copy_to_postgres};
 pub(crate) use read::{
-    GameList, ListedGame, PlayerRecord, Ranking, RankingCursor, Standing, TokenHash, TournamentList,
+    DeviceId, GameList, ListedGame, PasswordRecord, PlayerRecord, Ranking, RankingCursor, Standing, TokenHash,
+    TournamentList,
 };
 pub(crate) use sql::Reader;
 pub use sql::{BadUrl, PostgresUrl};
 pub(crate) use sqlite::Lock;
 pub use sqlite::{Durability, backup, restore};
-pub(crate) use write::{Expirable, LibraryChange, PlayerChange, TournamentAppend};
+pub(crate) use write::{CredentialChange, Expirable, LibraryChange, PlayerChange, PuzzleOutcome, TournamentAppend};
 
 use crate::common::constants::READING_CONNECTIONS;
 use crate::common::format::Format;
@@ -151,8 +152,20 @@ impl Store {
         self.write(Write::Player(Box::new(change))).await
     }
 
+    pub(crate) async fn change_credentials(
+        &self,
+        player: PlayerId,
+        change: CredentialChange,
+    ) -> Result<(), StoreError> {
+        self.write(Write::Credentials(player, Box::new(change))).await
+    }
+
     pub(crate) async fn change_library(&self, change: LibraryChange) -> Result<(), StoreError> {
         self.write(Write::Library(Box::new(change))).await
+    }
+
+    pub(crate) async fn record_puzzle(&self, outcome: PuzzleOutcome) -> Result<(), StoreError> {
+        self.write(Write::Puzzle(Box::new(outcome))).await
     }
 
     /// Takes a room whose log cannot be read out of the lobby, the reminders and the deadlines. The log is kept.

@@ -9,6 +9,7 @@ use tokio::sync::oneshot;
 
 use super::StoreError;
 use super::sql::{Connection, Reader, Transaction};
+use crate::common::low_priority::lower_thread_priority;
 use crate::common::panics;
 
 /// The queue is unbounded. That is safe because each socket and each actor waits for one job at a time.
@@ -38,7 +39,7 @@ impl Pool {
         for db in connections {
             let waiting = Arc::clone(&waiting);
             std::thread::Builder::new().name("oxo-pool".into()).spawn(move || {
-                (priority == Priority::Low).then(lower_thread_priority);
+                (priority == Priority::Low).then(|| lower_thread_priority(10));
                 for job in std::iter::from_fn(|| waiting.lock().recv().ok()) {
                     match job {
                         Job::Work(work) => work(&db),
@@ -86,11 +87,4 @@ impl Pool {
             let _ = has_closed.await;
         }
     }
-}
-
-/// Lowers the calling thread's priority on Linux. Other systems would lower the whole process's, so there it does
-/// nothing.
-fn lower_thread_priority() {
-    #[cfg(target_os = "linux")]
-    let _ = rustix::process::nice(10).inspect_err(|error| tracing::debug!(%error, "queries keep their priority"));
 }

@@ -1,7 +1,8 @@
 // The dialog that starts a game from the position that is shown, against the computer or a friend.
 
 import { openDialog } from "../dialogs/dialog.js";
-import { button, field, h, setOptions, setText } from "../lib/dom.js";
+import { levelSelect } from "../home/level-select.js";
+import { button, field, h, setText } from "../lib/dom.js";
 import { rulesetOf } from "../model/ruleset.js";
 import { seatSymbol } from "../model/text.js";
 import { createAndOpenRoom } from "../net/create-room.js";
@@ -19,13 +20,7 @@ const UNREACHABLE =
  * @param {string} mover What the side to move is called.
  */
 export function playFromHere(connection, state, mover) {
-  const [level, error] = [h("select"), h("p", { class: "error", role: "alert" })];
-  const levels = connection.welcome?.levels ?? [];
-  setOptions(
-    level,
-    levels.map((name) => [name, name]),
-    levels.at(-2) ?? "",
-  );
+  const [level, error] = [levelSelect(connection), h("p", { class: "error", role: "alert" })];
 
   /** @param {string[]} opponents */
   async function start(opponents) {
@@ -62,7 +57,7 @@ export function playFromHere(connection, state, mover) {
       { class: "muted" },
       `${state.seats.length === 2 ? `You move next, with the marks that are ${mover}'s here. ` : ""}The game is not rated.`,
     ),
-    levels.length > 0 && h("div", { class: "input-row" }, field("Level", level), computer),
+    level.length > 0 && h("div", { class: "input-row" }, field("Level", level), computer),
     button("Invite a friend", () => start([])),
     error,
   );

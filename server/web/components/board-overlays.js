@@ -1,9 +1,11 @@
-// What is drawn around and over the board's cells: its coordinates, any small boards, the moves' numbers, and notes such
-// as the engine's moves. The text is in attributes that CSS shows, so that it is no part of a cell's own text.
+// What is drawn around and over the board's cells: its coordinates, any small boards, the winning line, the moves'
+// numbers, and notes such as the engine's moves. The text is in attributes that CSS shows, so that it is no part of a
+// cell's own text.
 
 import { h, range } from "../lib/dom.js";
-import { rowsOf } from "../model/ruleset.js";
+import { rowsOf, variantOf } from "../model/ruleset.js";
 import { SmallBoards } from "../model/small-boards.js";
+import { lineLost } from "../model/state.js";
 import { formatCell, seatSymbol } from "../model/text.js";
 import { showsNumbers } from "./board-look.js";
 import { markClass } from "./mark.js";
@@ -29,6 +31,27 @@ export function coordinates(state) {
     ),
     edge("numbers", range(1, rowsOf(state)).map(String).reverse()),
   ];
+}
+
+export class LineOverlay {
+  /** The stroke through the line that has ended the game. */
+  element = h("span", { class: "winning-line", "aria-hidden": "true", hidden: true });
+
+  /** @param {State} state */
+  render(state) {
+    const cells = [...(state.line ?? [])].sort(([row, col], [otherRow, otherCol]) => row - otherRow || col - otherCol);
+    this.element.toggleAttribute("hidden", cells.length < 2);
+    if (cells.length < 2) return;
+    // In a game of small boards, the line goes through their middles.
+    const side = variantOf(state).smallBoardSize ?? 1;
+    const [[top, left], [bottom, right]] = [cells[0], cells[cells.length - 1]].map((cell) =>
+      cell.map((it) => (Math.floor(it / side) + 0.5) * side),
+    );
+    const [length, angle] = [Math.hypot(bottom - top, right - left), Math.atan2(bottom - top, right - left)];
+    for (const [name, value] of Object.entries({ top, left, length, angle: `${angle}rad` }))
+      this.element.style.setProperty(`--${name}`, String(value));
+    this.element.classList.toggle("is-losing", lineLost(state));
+  }
 }
 
 export class NotesOverlay {

@@ -6,7 +6,7 @@ import { patch } from "../lib/patch.js";
 import { isPlayable, isTaken, targetOf } from "../model/predict.js";
 import { hasPlainRules, rowsOf, variantOf } from "../model/ruleset.js";
 import { showsNumbers, showsStones } from "./board-look.js";
-import { NotesOverlay, coordinates, smallBoardCovers } from "./board-overlays.js";
+import { LineOverlay, NotesOverlay, coordinates, smallBoardCovers } from "./board-overlays.js";
 import { cellAppearance, isSameCell } from "./cell-appearance.js";
 
 /** @import { State } from "protocol" */
@@ -40,6 +40,7 @@ export class Board {
   /** @type {HTMLButtonElement[][]} */
   #cells = [];
   #overlay = h("span", { class: "small-boards", "aria-hidden": "true" });
+  #line = new LineOverlay();
   #notes = new NotesOverlay();
   #focus = { row: 0, col: 0 };
   /** @type {Cell | undefined} The cell under the mouse, or the one that the keyboard has moved to. */
@@ -92,6 +93,7 @@ export class Board {
       }
     }
     patch(this.#overlay, ...smallBoardCovers(state, previewed));
+    this.#line.render(state);
     this.#notes.render(view, ({ row, col }) => this.#cells[row][col].matches(".stone:not(.stone-white)"));
   }
 
@@ -126,6 +128,7 @@ export class Board {
     this.element.replaceChildren(
       ...this.#cells.map((cells) => h("div", { role: "row" }, ...cells)),
       this.#overlay,
+      this.#line.element,
       this.#notes.element,
       ...coordinates(state),
     );

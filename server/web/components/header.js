@@ -4,6 +4,7 @@ import { button, h, setText } from "../lib/dom.js";
 import { urlOf } from "../lib/navigation.js";
 import { isSoundOn, setSoundOn, unlockAudio } from "../lib/sound.js";
 import { linkButton } from "./link-button.js";
+import { setTitleCount } from "./page.js";
 
 /** @import { Player } from "../player/player.js" */
 
@@ -17,12 +18,30 @@ export function header(player, onNameClick) {
     "nav",
     { "aria-label": "Site" },
     linkButton("Lobby", "lobby", "plain"),
-    linkButton("My games", "my", "plain"),
-    linkButton("Analysis", "analysis", "plain to-analysis"),
+    myGamesLink(player),
+    linkButton("Puzzles", "puzzles", "plain icon to-puzzles"),
+    linkButton("Analysis", "analysis", "plain icon to-analysis"),
     nameButton(player, onNameClick),
     soundToggle(),
   );
   return h("header", {}, logo, nav);
+}
+
+/**
+ * Its badge, like the tab's title, counts the slow games in which it is the user's turn.
+ * @param {Player} player
+ */
+function myGamesLink({ games }) {
+  const link = linkButton("My games", "my", "plain");
+  const badge = link.appendChild(h("span", { class: "turn-badge", hidden: true }));
+  games.subscribe(() => {
+    const count = games.slowTurns.length;
+    badge.hidden = count === 0;
+    setText(badge, String(count));
+    link.title = count ? `Your turn in ${count}` : "";
+    setTitleCount(count);
+  });
+  return link;
 }
 
 /**

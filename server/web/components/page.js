@@ -15,6 +15,7 @@ const ALERT_MARK = "● ";
 
 let pageTitle = "oxo";
 let hasAlert = false;
+let turnCount = 0;
 
 /**
  * Sets the title of the browser tab.
@@ -32,6 +33,16 @@ export function setTitle(title, needsUser = false) {
  */
 export function setTitleAlert(needsUser) {
   hasAlert = needsUser;
-  const title = hasAlert && !pageTitle.startsWith(ALERT_MARK) ? ALERT_MARK + pageTitle : pageTitle;
+  const marked = hasAlert && !pageTitle.startsWith(ALERT_MARK) ? ALERT_MARK + pageTitle : pageTitle;
+  const title = turnCount > 0 ? `(${turnCount}) ${marked}` : marked;
   if (document.title !== title) document.title = title;
+}
+
+/**
+ * Puts the number of slow games that wait for the user before the title of whichever page is shown.
+ * @param {number} count
+ */
+export function setTitleCount(count) {
+  turnCount = count;
+  setTitleAlert(hasAlert);
 }

@@ -3,7 +3,7 @@
 import { h, setChildren, setText } from "../lib/dom.js";
 import { urlOf } from "../lib/navigation.js";
 import { COLOUR_NAMES, colourOfSeat } from "../model/opening.js";
-import { isCancelled, isSoloGame } from "../model/state.js";
+import { hasSlowClock, isCancelled, isSoloGame } from "../model/state.js";
 import { formatRating, formatTime } from "../model/text.js";
 import { markBadge } from "./mark.js";
 
@@ -24,15 +24,18 @@ export class Seats {
    * @param {State} state
    * @param {Presence} [presence]
    * @param {(Rating | null)[]} [ratings]
+   * @param {number[]} [soloScore] The wins of each seat in a solo game, whose room counts only its one game.
    */
-  render(state, presence, ratings = []) {
+  render(state, presence, ratings = [], soloScore) {
     this.#clocks = state.seats.map(() => h("span", { class: "clock", role: "timer", hidden: true }));
     const hasResult = state.status === "finished" && !isCancelled(state);
-    const showsScore = state.game > 1 || (hasResult && !isSoloGame(state));
+    const score = state.game > 1 || (hasResult && !isSoloGame(state)) ? state.score : soloScore;
     const rows = state.seats.map((occupant, seat) => {
       if (!occupant) return h("li", { class: "seat is-free" }, "Free seat");
-      // After a tournament game the players leave for their next one, so they are not marked as away.
-      const isAway = !(state.tournament && hasResult) && presence && !presence.connected.includes(seat);
+      // After a tournament game the players leave for their next one, and in a slow game after each move. So they are
+      // not marked as away.
+      const isAway =
+        !(state.tournament && hasResult) && !hasSlowClock(state) && presence && !presence.connected.includes(seat);
       const isYou = state.you.includes(seat);
       const absence = state.retired?.includes(seat) ? "out" : isAway && "away";
       const colour = colourOfSeat(state, seat);
@@ -47,7 +50,8 @@ export class Seats {
       // A name links to its profile, but not during the user's own game, where a stray tap would leave the board. An id
       // without a non-zero digit belongs to no real player.
       const hasLink = /[1-9a-f]/.test(occupant.player) && !isSoloGame(state) && (!state.you.length || hasResult);
-      const name = hasLink ? h("a", { href: urlOf(`p/${occupant.player}`) }, occupant.name) : occupant.name;
+      const text = occupant.title ?? occupant.name;
+      const name = hasLink ? h("a", { href: urlOf(`p/${occupant.player}`) }, text) : text;
       return h(
         "li",
         { class: `seat ${seat === state.turn || seat === state.winner ? "is-active" : ""} ${isAway ? "is-away" : ""}` },
@@ -63,7 +67,7 @@ export class Seats {
           ),
           h("small", {}, notes.filter(Boolean).join(", ")),
         ),
-        showsScore && h("span", { class: "score", title: "Games won" }, String(state.score[seat])),
+        score && h("span", { class: "score", title: "Games won" }, String(score[seat])),
         this.#clocks[seat],
       );
     });
@@ -103,5 +107,5 @@ export class Seats {
  * @param {number} seat
  */
 function roleOf({ you }, { bot, level }, seat) {
-  return you.length === 1 && you[0] === seat ? "you" : bot && !level && "bot";
+  return you.length === 1 && you[0] === seat ? "you" : level ? "computer" : bot && "bot";
 }

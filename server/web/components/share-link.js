@@ -9,8 +9,9 @@ const COPY_RESULT_MS = 3000;
 /**
  * @param {string} label
  * @param {string} url
+ * @param {{ canShare?: boolean }} [options] `canShare` is false for a text that is no URL.
  */
-export function shareLink(label, url) {
+export function shareLink(label, url, { canShare = true } = {}) {
   const input = h("input", { readonly: true, value: url, "aria-label": label, focus: () => input.select() });
   let timer = 0;
   const copy = button(
@@ -24,7 +25,8 @@ export function shareLink(label, url) {
   );
   copy.setAttribute("aria-live", "polite");
   // `navigator.share` rejects when the user closes the share sheet, which is not an error.
-  const share = "share" in navigator && button("Share", () => navigator.share({ url: input.value }).catch(() => {}));
+  const share =
+    canShare && "share" in navigator && button("Share", () => navigator.share({ url: input.value }).catch(() => {}));
   return h("div", { class: "input-row" }, input, copy, share);
 }
 

@@ -30,6 +30,10 @@ export class Actions {
   #leave = button("Give up your seat", () => this.callbacks.onLeaveSeat());
   #reset = button("", () => this.callbacks.onPlayAgain(), "reset");
   #replay = h("a", { class: "button" }, "Replay");
+  #share = button("Share", () => this.callbacks.onShare());
+  /** @type {string | undefined} */
+  #otherLevel;
+  #changeLevel = button("", () => this.callbacks.onPlayAgain(this.#otherLevel));
   /** The link onward: to a new game, or to the tournament's standings. */
   #next = h("a", { class: "button" });
   #takeSeat = h("a", { class: "button primary" }, "Take a seat");
@@ -41,6 +45,8 @@ export class Actions {
     this.#leave,
     this.#reset,
     this.#replay,
+    this.#share,
+    this.#changeLevel,
     this.#next,
     this.#takeSeat,
   );
@@ -48,7 +54,8 @@ export class Actions {
   /**
    * @param {object} callbacks
    * @param {(command: Command) => void} callbacks.onCommand
-   * @param {() => void} callbacks.onPlayAgain Restarts a solo game, or offers a rematch.
+   * @param {(level?: string) => void} callbacks.onPlayAgain Restarts a solo game, or offers a rematch.
+   * @param {() => void} callbacks.onShare
    * @param {() => void} callbacks.onLeaveSeat
    * @param {() => void} callbacks.onHint
    */
@@ -61,8 +68,10 @@ export class Actions {
    * @param {State} state
    * @param {Command[]} queue The commands that have no reply yet.
    * @param {boolean} mayHaveHints Whether the user's other games allow them a hint.
+   * @param {string} [otherLevel] The computer's level to offer once the game is over: the one below after a loss, and
+   *   otherwise the one above.
    */
-  render(state, queue, mayHaveHints) {
+  render(state, queue, mayHaveHints, otherLevel) {
     const { status, you, seats } = state;
     const isPlayer = you.length > 0 && (status === "playing" || status === "paused");
     const [offered, possible] = [actionsOfGame(state), possibleActions(state, queue)];
@@ -83,11 +92,17 @@ export class Actions {
 
     this.#reset.hidden = you.length === 0 || seats.includes(null) || Boolean(state.tournament);
     this.#reset.disabled = !isSoloGame(state) && !possible.rematch;
-    this.#reset.classList.toggle("primary", status === "finished");
-    setText(this.#reset, isSoloGame(state) ? "Reset" : "Rematch");
+    const [isOver, hasWon] = [status === "finished", you.includes(state.winner ?? -1)];
+    this.#otherLevel = otherLevel;
+    this.#changeLevel.hidden = !isOver || !otherLevel || !isSoloGame(state);
+    this.#changeLevel.classList.toggle("primary", hasWon);
+    setText(this.#changeLevel, hasWon || state.winner === null ? "Next level" : "Easier level");
+    this.#reset.classList.toggle("primary", isOver && (this.#changeLevel.hidden || !hasWon));
+    setText(this.#reset, !isSoloGame(state) ? "Rematch" : isOver ? "Play again" : "Reset");
     this.#renderLinks(state, isPlayer);
     // A game whose end is only predicted has nothing to review yet.
     this.#replay.hidden ||= queue.some(({ type }) => type === "move");
+    this.#share.hidden = this.#replay.hidden || !isOver;
   }
 
   /**

@@ -5,32 +5,29 @@ import { Board } from "../components/board.js";
 import { MoveList } from "../components/move-list.js";
 import { rulesButton } from "../components/rules-button.js";
 import { Seats } from "../components/seats.js";
-import { h, setChildren, setText } from "../lib/dom.js";
+import { h, setChildren } from "../lib/dom.js";
 import { navigate } from "../lib/navigation.js";
 import { possibleActions } from "../model/available-actions.js";
-import {
-  describeChange,
-  describeHint,
-  gameCaption,
-  situationNote,
-  statusDetail,
-  statusText,
-} from "../model/game-text.js";
+import { describeChange, describeHint, situationNote } from "../model/game-text.js";
+import { findLevel } from "../model/levels.js";
 import { predictMoves } from "../model/predict.js";
 import { rowsOf, startLength } from "../model/ruleset.js";
-import { isLocalGame, isSoloGame, isYourTurn } from "../model/state.js";
+import { hasSlowClock, isLocalGame, isSoloGame, isYourTurn } from "../model/state.js";
 import { describeVerdict, formatCell, formatRating, seatName } from "../model/text.js";
+import { importOnDemand } from "../net/on-demand.js";
 import { Actions } from "./actions.js";
 import { Announcer } from "./announcer.js";
 import { Chat } from "./chat.js";
 import { choiceButtons } from "./choice-buttons.js";
+import { Headline } from "./headline.js";
 import { invitation } from "./invitation.js";
 import { MessageLine } from "./message-line.js";
 import { answerClick } from "./move-input.js";
 import { RESTART_PROMPT, installRestartShortcuts } from "./restart-shortcuts.js";
 import { roomNotices } from "./room-notices.js";
+import { SoloScore } from "./solo-score.js";
 
-/** @import { Choice, Hint, Rating, Refusal, State } from "protocol" */
+/** @import { Choice, Hint, Rating, Refusal, RoomEvent, State } from "protocol" */
 /** @import { Cell } from "../components/cell-appearance.js" */
 /** @import { PageContext } from "../components/page.js" */
 /** @import { Command } from "../model/predict.js" */
@@ -38,9 +35,10 @@ import { roomNotices } from "./room-notices.js";
 
 /**
  * @typedef {object} GameViewOptions What differs between the pages that show a game.
- * @property {(room: RoomClient, state: State) => void} onRestart Called to replace a solo game with a new one.
+ * @property {(room: RoomClient, state: State, level?: string) => void} onRestart Called to replace a solo game with a new
+ *   one, perhaps against another level.
  * @property {(state: State) => void} onEnter Called when the view first has the state of a room on the server.
- * @property {(state: State) => void} onChange Called with each state that is shown.
+ * @property {(state: State, event?: RoomEvent) => void} onChange Called with each state that is shown.
  * @property {(refusal: Refusal) => void} onEnterFailed
  * @property {HTMLElement} [extras] More controls, shown below the actions.
  */
@@ -67,15 +65,15 @@ export class GameView {
   #choices = choiceButtons((choice) => this.#choose(choice));
   #actions = new Actions({
     onCommand: (command) => this.#sendOnce(command),
-    onPlayAgain: () => this.#playAgain(),
+    onPlayAgain: (level) => this.#playAgain(level),
+    onShare: () => this.#share(),
     onLeaveSeat: () => this.#leaveSeat(),
     onHint: () => this.#requestHint(),
   });
   #announcer = new Announcer();
-  #caption = h("h1", { class: "caption" });
-  #status = h("p", { class: "status", "data-testid": "status", role: "status", "aria-live": "polite" });
-  #detail = h("p", { class: "detail" });
   #invitation = h("div", { class: "invitation-slot" });
+  #headline;
+  #soloScore;
   #chat;
   #line;
   #context;
@@ -95,11 +93,12 @@ export class GameView {
       this.#choices.element,
       this.#chat.unreadButton,
     );
-    const rules = rulesButton(context, () => this.#state);
+    this.#headline = new Headline(rulesButton(context, () => this.#state));
+    this.#soloScore = new SoloScore(connection, () => this.#render());
     const playArea = h(
       "div",
       { class: "play-area" },
-      h("div", { class: "headline" }, this.#caption, this.#status, this.#detail, rules),
+      this.#headline.element,
       this.#seats.element,
       this.#invitation,
       this.#board.frame,
@@ -162,10 +161,11 @@ export class GameView {
     }
     this.#context.connection.fastHeartbeat = state.status !== "finished" && !isLocalGame(state);
     this.#announcer.update(state, event);
+    this.#soloScore.update(state);
     this.#render();
     if (state.rated) this.#fetchRatings(state);
     if (state.room !== (before?.room ?? "")) this.#options.onEnter(state);
-    this.#options.onChange(state);
+    this.#options.onChange(state, event);
     this.#tellPlayerModel(state);
   }
 
@@ -174,11 +174,15 @@ export class GameView {
    * @param {State} state
    */
   #tellPlayerModel(state) {
-    const { games, screen } = this.#context.player;
+    const { games, screen, search } = this.#context.player;
     const { room, status, tournament } = state;
+    const isPlaying = status === "playing" && state.you.length > 0;
+    // These do not need the user's whole attention, so a search goes on beside them.
+    const isPastime = isSoloGame(state) || hasSlowClock(state) || !state.you.length;
+    if (isPlaying && !isPastime) search.stop();
     if (status === "finished") games.noteEndSeen(state);
     if (this.#context.signal.aborted) return;
-    screen.show({ room, tournament: tournament ?? undefined, mustStay: status === "playing" || !state.you.length });
+    screen.show({ room, tournament: tournament ?? undefined, mustStay: isPlaying || !state.you.length, isPastime });
   }
 
   /** @param {State} state */
@@ -207,14 +211,15 @@ export class GameView {
     this.#line.setSelected(this.#board.selected && formatCell(state, this.#board.selected));
     this.#moves.render(state);
 
-    setText(this.#caption, gameCaption(state));
-    setText(this.#status, statusText(shown));
-    setText(this.#detail, statusDetail(shown));
+    this.#headline.render(shown, isSoloGame(state) ? this.#soloScore.wins : state.score);
     const showsInvitation = state.status === "waiting" && state.you.length > 0 && !state.challenged;
     if (showsInvitation !== this.#invitation.hasChildNodes())
       setChildren(this.#invitation, showsInvitation && invitation(state));
-    this.#seats.render(shown, room.presence, this.#ratings);
-    this.#actions.render(shown, room.queue, !this.#context.player.games.isCompeting);
+    this.#seats.render(shown, room.presence, this.#ratings, this.#soloScore.wins);
+    const { connection, player } = this.#context;
+    const level = state.seats.find((it) => it?.level)?.level;
+    const otherLevel = findLevel(connection.welcome, level, state.you.includes(state.winner ?? state.you[0]) ? 1 : -1);
+    this.#actions.render(shown, room.queue, !player.games.isCompeting, otherLevel?.level);
     this.#chat.render(room, state);
     this.#tick();
   }
@@ -281,10 +286,16 @@ export class GameView {
     if (isStep || !isRepeat) this.#send(command);
   }
 
-  #playAgain() {
+  /** @param {string} [level] */
+  #playAgain(level) {
     const [room, state] = [this.#room, this.#state];
-    if (room && state && isSoloGame(state)) this.#options.onRestart(room, state);
+    if (room && state && isSoloGame(state)) this.#options.onRestart(room, state, level);
     else this.#sendOnce({ type: "offer", what: "rematch" });
+  }
+
+  async #share() {
+    const dialog = await importOnDemand(() => import("../dialogs/share-dialog.js"));
+    if (this.#state) dialog?.openShareDialog("Share this game", `w/${this.#state.room}-${this.#state.game}`);
   }
 
   async #requestHint() {

@@ -10,8 +10,8 @@ export class MessageLine {
 
   /**
    * @param {() => void} onConfirm Plays the selected cell.
-   * @param {HTMLElement} choices The buttons for an opening's choice, which take the whole line while they are shown.
-   * @param {HTMLElement} chatButton Shown at the end of the line.
+   * @param {HTMLElement} [choices] The buttons for an opening's choice, which take the whole line while they are shown.
+   * @param {HTMLElement} [chatButton] Shown at the end of the line.
    */
   constructor(onConfirm, choices, chatButton) {
     this.onConfirm = onConfirm;

@@ -1,24 +1,29 @@
-// The page at `/`, where the user sets up a game against a friend, against the computer, or at one screen.
+// The page at `/`, which leads with the games that wait for the user. Below those they set up a game against a friend,
+// against the computer, or at one screen.
 
 import { setTitle } from "../components/page.js";
-import { button, h, setOptions, setText } from "../lib/dom.js";
+import { button, h, setText } from "../lib/dom.js";
 import { urlOf } from "../lib/navigation.js";
 import { patch } from "../lib/patch.js";
-import { getStored, setStored } from "../lib/storage.js";
 import { settingsToQuery, toCreateRequest } from "../model/settings.js";
 import { createAndOpenRoom } from "../net/create-room.js";
+import { dailyPuzzleRow } from "./daily-puzzle-row.js";
 import { GameSetup } from "./game-setup.js";
+import { levelSelect } from "./level-select.js";
 import { myGameRow } from "./my-game-row.js";
 
+/** @import { GameSummary } from "protocol" */
 /** @import { PageContext } from "../components/page.js" */
 
 const GAMES_SHOWN = 3;
+/** After a move in a slow game the next one opens, so the list need not have them all. */
+const TURNS_SHOWN = 8;
 
 /** @param {PageContext} context */
 export function homePage(context) {
   const { connection, player, signal, show } = context;
   const error = h("p", { class: "error", role: "alert" });
-  const level = h("select", { "aria-label": "Level", change: () => setStored("level", level.value) });
+  const level = levelSelect(connection, signal);
   const local = h("a", { class: "button large", click: (event) => setup.validate() || event.preventDefault() });
   const setup = new GameSetup(context, (settings) => {
     local.href = urlOf(`local?${settingsToQuery(settings)}`);
@@ -40,36 +45,24 @@ export function homePage(context) {
     isCreating = false;
   }
 
-  function renderLevels() {
-    const levels = connection.welcome?.levels ?? [];
-    const chosen = levels.find((it) => it === getStored("level")) ?? levels[levels.length >> 1];
-    setOptions(
-      level,
-      levels.map((it) => [it, it[0].toUpperCase() + it.slice(1)]),
-      chosen,
-    );
-  }
-
-  const unfinished = h("section", { class: "stack" });
+  const [yourTurn, unfinished] = [h("section", { class: "stack" }), h("section", { class: "stack" })];
   function renderGames() {
-    const rows = player.games.active.slice(0, GAMES_SHOWN).map(myGameRow);
-    patch(
-      unfinished,
-      ...(rows.length > 0 ? [h("h2", {}, "In progress"), h("ul", { class: "game-list card" }, ...rows)] : []),
-    );
+    const { active, yourTurn: waiting } = player.games;
+    renderList(yourTurn, "Your turn", waiting.slice(0, TURNS_SHOWN));
+    renderList(unfinished, "In progress", active.filter((it) => !waiting.includes(it)).slice(0, GAMES_SHOWN));
   }
 
-  connection.subscribe(({ type }) => type === "connected" && renderLevels(), signal);
-  renderLevels();
   player.games.subscribe(renderGames, signal);
   renderGames();
   player.games.refresh();
 
   setTitle();
+  player.screen.show({ listsTurns: true });
   show(
     h(
       "div",
       { class: "page stack" },
+      yourTurn,
       h(
         "div",
         { class: "intro" },
@@ -90,7 +83,18 @@ export function homePage(context) {
         ),
         local,
       ),
+      dailyPuzzleRow(context),
       unfinished,
     ),
   );
+}
+
+/**
+ * @param {HTMLElement} section
+ * @param {string} title
+ * @param {GameSummary[]} games With none, the section is empty.
+ */
+function renderList(section, title, games) {
+  const list = h("ul", { class: "game-list card" }, ...games.map(myGameRow));
+  patch(section, ...(games.length > 0 ? [h("h2", {}, title), list] : []));
 }

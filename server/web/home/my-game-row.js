@@ -3,8 +3,8 @@
 import { h } from "../lib/dom.js";
 import { urlOf } from "../lib/navigation.js";
 import { variantOf } from "../model/ruleset.js";
-import { isCancelled, isLocalGame, isYourTurn, roomIdOf } from "../model/state.js";
-import { displayName, formatRules, opponentNames, seatName, seatSymbol } from "../model/text.js";
+import { hasSlowClock, isCancelled, isLocalGame, isYourTurn, roomIdOf } from "../model/state.js";
+import { displayName, formatLongTime, formatRules, opponentNames, seatName, seatSymbol } from "../model/text.js";
 
 /** @import { GameSummary } from "protocol" */
 
@@ -17,6 +17,8 @@ export function myGameRow(game) {
   const waiting = game.challenged ? `Challenge to ${displayName(game.challenged)}` : "Invitation";
   const title = isLocalGame(game) ? "At one screen" : others ? `Against ${others}` : waiting;
   const isUsersTurn = isYourTurn(game);
+  const timeLeft = hasSlowClock(game) && game.time_left_ms;
+  const when = timeLeft ? `${formatLongTime(timeLeft)} left` : dateTimeFormat.format(game.created_ms);
   const href = urlOf(status === "finished" ? `w/${game.game}` : `r/${roomIdOf(game.game)}`);
   return h(
     "li",
@@ -24,12 +26,7 @@ export function myGameRow(game) {
     h(
       "a",
       { class: "game-row", href },
-      h(
-        "span",
-        { class: "title-block" },
-        h("b", {}, title),
-        h("small", {}, `${formatRules(game)} · ${dateTimeFormat.format(game.created_ms)}`),
-      ),
+      h("span", { class: "title-block" }, h("b", {}, title), h("small", {}, `${formatRules(game)} · ${when}`)),
       h(
         "span",
         { class: isUsersTurn ? "row-status is-highlighted" : "row-status" },

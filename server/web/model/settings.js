@@ -4,8 +4,9 @@
 import { countCharacters } from "../lib/characters.js";
 import { range } from "../lib/dom.js";
 import { openingRuleOf, parseStart, rulesetOf, variantOf } from "./ruleset.js";
+import { DAY_MS, formatClock } from "./text.js";
 
-/** @import { Create, First, State } from "protocol" */
+/** @import { Clock, Create, First, State } from "protocol" */
 /** @import { SelectOption } from "../lib/dom.js" */
 /** @import { Game } from "./variants.js" */
 
@@ -17,7 +18,7 @@ import { openingRuleOf, parseStart, rulesetOf, variantOf } from "./ruleset.js";
  * @property {number} k How many marks in a row win.
  * @property {number} players
  * @property {string} symbol The first player's symbol, or empty for X.
- * @property {string} clock A time control such as "5+3", or empty for no clock.
+ * @property {string} clock A time control such as "5+3" or "3d", or empty for no clock.
  * @property {First} first Who makes the first move.
  * @property {boolean} exact Whether a line longer than `k` does not win.
  * @property {boolean} early Whether the game is drawn as soon as no line is possible.
@@ -27,11 +28,14 @@ import { openingRuleOf, parseStart, rulesetOf, variantOf } from "./ruleset.js";
 
 export const SIZES = range(3, 20);
 
-/** The time controls on offer: initial minutes, plus seconds added after each move. */
-export const CLOCKS = ["1+0", "1+2", "3+2", "5+3", "10+5", "30+20"];
+/** The time controls on offer: initial minutes plus seconds added after each move, or days for each move. */
+export const CLOCKS = ["1+0", "1+2", "3+2", "5+3", "10+5", "30+20", "1d", "3d", "7d"];
 
 /** @type {SelectOption[]} */
-export const CLOCK_OPTIONS = CLOCKS.map((clock) => [clock, `${clock.replace("+", " min + ")} s`]);
+export const CLOCK_OPTIONS = CLOCKS.map((clock) => [
+  clock,
+  clock.endsWith("d") ? formatClock(parseClock(clock)) : `${clock.replace("+", " min + ")} s`,
+]);
 
 /** @type {[First, string][]} */
 export const FIRST_OPTIONS = [
@@ -66,7 +70,7 @@ export function settingsFromQuery(query) {
     players: isForTwo ? 2 : number("players", 2, size - 1, 2),
     symbol: symbol.replace(/^[xo]$/, (letter) => letter.toUpperCase()),
     // In a URL that was typed by hand, the plus sign is decoded as a space.
-    clock: /^[1-9]\d{0,2}[+ ]\d{1,3}$/.exec(query.get("clock") ?? "")?.[0].replace(" ", "+") ?? "",
+    clock: /^([1-9]\d{0,2}[+ ]\d{1,3}|[1-7]d)$/.exec(query.get("clock") ?? "")?.[0].replace(" ", "+") ?? "",
     first: FIRST_OPTIONS.find(([first]) => first === query.get("first"))?.[0] ?? "creator",
     exact: query.has("exact") && !isFixed,
     early: query.has("early") && !isFixed,
@@ -171,10 +175,12 @@ export function drawWarning({ size, k, players, variant }) {
 }
 
 /**
- * Converts a time control such as "5+3" to the protocol's form.
+ * Converts a time control such as "5+3" or "3d" to the protocol's form.
  * @param {string} clock
+ * @returns {Clock}
  */
 export function parseClock(clock) {
+  if (clock.endsWith("d")) return { initial_ms: parseInt(clock) * DAY_MS, increment_ms: 0, per_move: true };
   const [minutes, seconds] = clock.split("+").map(Number);
   return { initial_ms: minutes * 60_000, increment_ms: seconds * 1000 };
 }
@@ -216,12 +222,13 @@ export function localGameDraft(settings) {
 /**
  * The request that restarts a solo game: it creates a new room with the same settings, players and first mover.
  * @param {State} state
+ * @param {string} [level] The computer's level, if that is to change.
  * @returns {Create}
  */
-export function restartRequest(state) {
+export function restartRequest(state, level) {
   const { clock, early_draw, seats, you, moves, turn } = state;
   const own = seats.flatMap((it, seat) => (it && you.includes(seat) ? [{ name: it.name, symbol: it.symbol }] : []));
-  const opponents = seats.flatMap((occupant) => occupant?.level ?? []);
+  const opponents = seats.flatMap((occupant) => occupant?.level ?? []).map((same) => level ?? same);
   const first = (moves[0]?.seat ?? turn) ? "opponent" : "creator";
   const ownSeats = own.length > 1 ? { local: own } : { symbol: own[0].symbol };
   return { ...rulesetOf(state), clock, early_draw, opponents, first, ...ownSeats };

@@ -2,9 +2,12 @@
 
 import { describeLine, gameOf, openingRuleOf, rowsOf, startLength, variantOf } from "./ruleset.js";
 
-/** @import { Clock, EndReason, GameSummary, Handle, Rating, Verdict } from "protocol" */
+/** @import { Clock, EndReason, GameSummary, Occupant, Rating, Verdict } from "protocol" */
 /** @import { Ruleset } from "./ruleset.js" */
 /** @import { Seating } from "./state.js" */
+
+export const HOUR_MS = 60 * 60_000;
+export const DAY_MS = 24 * HOUR_MS;
 
 export const dateFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 export const timeFormat = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
@@ -22,10 +25,11 @@ export const LOSS_REASONS = {
 
 /**
  * A player's name with its tag, such as "Ada#k7m2". A name in a right-to-left script is wrapped in Unicode isolates, so
- * that it does not reorder the sentence around it.
- * @param {Pick<Handle, "name" | "tag">} player
+ * that it does not reorder the sentence around it. A level of the computer goes by its title.
+ * @param {Pick<Occupant, "name" | "tag" | "title">} player
  */
-export function displayName({ name, tag }) {
+export function displayName({ name, tag, title }) {
+  if (title) return title;
   const isolated = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/.test(name) ? `\u2068${name}\u2069` : name;
   return tag ? `${isolated}#${tag}` : isolated;
 }
@@ -45,8 +49,8 @@ export function formatRating({ rating, provisional, change }) {
  * @param {number} seat
  */
 export function seatName({ seats }, seat) {
-  const { name = "Nobody", player, tag } = seats[seat] ?? {};
-  return displayName({ name, tag: seats.some((it) => it?.name === name && it.player !== player) ? tag : null });
+  const { name = "Nobody", player, tag, title } = seats[seat] ?? {};
+  return displayName({ name, title, tag: seats.some((it) => it?.name === name && it.player !== player) ? tag : null });
 }
 
 /**
@@ -76,9 +80,8 @@ export function formatRules(ruleset) {
 
 /** @param {Pick<Clock, "initial_ms" | "per_move"> & Partial<Clock>} clock */
 export function formatClock({ initial_ms, increment_ms = 0, per_move }) {
-  return per_move
-    ? `${initial_ms / 1000} s a move`
-    : `${Number((initial_ms / 60_000).toFixed(2))}+${increment_ms / 1000}`;
+  if (!per_move) return `${Number((initial_ms / 60_000).toFixed(2))}+${increment_ms / 1000}`;
+  return `${initial_ms % HOUR_MS === 0 ? formatLongTime(initial_ms) : `${initial_ms / 1000} s`} a move`;
 }
 
 /**
@@ -130,14 +133,29 @@ export function formatChatLine({ name, text }) {
 }
 
 /**
- * Formats a duration as m:ss or h:mm:ss. It rounds down, so that a clock never shows more time than there is.
+ * Formats a duration as m:ss, h:mm:ss or, from a day on, as "2d 23h". It rounds down, so that a clock never shows more time than there is.
  * @param {number} ms
  */
 export function formatTime(ms) {
+  if (ms >= DAY_MS) return `${Math.floor(ms / DAY_MS)}d ${Math.floor(ms / HOUR_MS) % 24}h`;
   const seconds = Math.floor(ms / 1000);
   const twoDigits = (/** @type {number} */ number) => String(Math.floor(number) % 60).padStart(2, "0");
   if (seconds >= 3600) return `${Math.floor(seconds / 3600)}:${twoDigits(seconds / 60)}:${twoDigits(seconds)}`;
   return `${Math.floor(seconds / 60)}:${twoDigits(seconds)}`;
+}
+
+/**
+ * A duration in words, in the largest unit that says it exactly or of which it has two, such as "30 hours".
+ * @param {number} ms
+ */
+export function formatLongTime(ms) {
+  const units = /** @type {const} */ ([
+    ["day", DAY_MS],
+    ["hour", HOUR_MS],
+  ]);
+  const [unit, length] = units.find(([, it]) => ms >= 2 * it || ms === it) ?? ["minute", 60_000];
+  const count = Math.floor(ms / length);
+  return `${count} ${unit}${count === 1 ? "" : "s"}`;
 }
 
 /**

@@ -14,7 +14,7 @@ import { fetchServerStatus } from "./server-status.js";
 /** @typedef {{ request: Request, sentAt: number, resolve: (reply: TimedReply) => void }} PendingRequest */
 /**
  * @typedef {ServerMessage
- *   | { type: "connected" | "disconnected" }
+ *   | { type: "connected" | "disconnected" | "unreachable" }
  *   | { type: "rejected" | "credentials_refused", message: string }
  *   | { type: "access_denied", refusal: Refusal }} ConnectionEvent
  *   What subscribers receive: a message that the server pushed, or a change in the connection itself.
@@ -33,7 +33,8 @@ const REJECTED_RETRY_MS = 5000;
 /** The WebSocket close code with which the server rejects a connection that is over a limit. */
 const CLOSE_TRY_AGAIN_LATER = 1013;
 /** Requests whose rate-limit error is shown to the user. The app needs all others, so it retries them silently. */
-const SHOWS_RATE_LIMIT_ERROR = /^(create|seek|chat|offer|hint|review|analyze|rename|claim_name)/;
+const SHOWS_RATE_LIMIT_ERROR =
+  /^(create|seek|chat|offer|hint|review|analyze|rename|claim_name|set_password|new_recovery)/;
 
 /** @extends {Emitter<ConnectionEvent>} */
 export class Connection extends Emitter {
@@ -146,8 +147,9 @@ export class Connection extends Emitter {
     const attempt = ++this.#attempts;
     const isUp = await fetchServerStatus();
     if (attempt !== this.#attempts) return;
-    if (isUp) this.reconnect();
-    else this.#reconnectWithBackoff();
+    if (isUp) return this.reconnect();
+    this.#reconnectWithBackoff();
+    this.emit({ type: "unreachable" });
   }
 
   /** @param {string} reason The server's explanation, which is shown to the user. */

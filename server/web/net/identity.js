@@ -1,6 +1,7 @@
 // The user's credentials and name. A new visitor gets a random name, and the server's token identifies them from then
 // on. The server keeps a copy in a cookie, for when the browser has deleted the page's storage.
 
+import { deviceName } from "../lib/device-name.js";
 import { urlOf } from "../lib/navigation.js";
 import { getStored, setStored } from "../lib/storage.js";
 import { KNOWN_NAMES } from "../model/ruleset.js";
@@ -11,7 +12,7 @@ import { KNOWN_NAMES } from "../model/ruleset.js";
 export const TRANSFER_CODE_PREFIX = "#me=";
 
 const SIGNED_OUT =
-  "This browser was signed out, as its token was replaced or has expired. You are a new guest. A private link signs you back in.";
+  "This browser was signed out, so you are a new guest. A password or a private link signs you back in.";
 
 const ADJECTIVES = "Bold Brisk Calm Clever Eager Gentle Jolly Keen Lucky Merry Nimble Quiet Sly Sunny Swift Witty";
 const ANIMALS = "Badger Crane Falcon Finch Fox Gecko Hare Heron Ibex Koala Lynx Marten Otter Owl Panda Wren";
@@ -22,8 +23,12 @@ function randomWord(words) {
   return all[Math.floor(Math.random() * all.length)];
 }
 
+function randomName() {
+  return `${randomWord(ADJECTIVES)} ${randomWord(ANIMALS)}`;
+}
+
 export class Identity {
-  name = getStored("name") ?? `${randomWord(ADJECTIVES)} ${randomWord(ANIMALS)}`;
+  name = getStored("name") || randomName();
   /** @type {string | undefined} The server's access code, if the user has entered one. */
   accessCode;
   /** This tab's copy of the token. Another tab may overwrite the stored one at any time. */
@@ -55,7 +60,7 @@ export class Identity {
       : this.#token
         ? { token: this.#token }
         : { name: this.name, access: this.accessCode };
-    return { type: "hello", v: 1, variants: KNOWN_NAMES, ...credentials };
+    return { type: "hello", v: 1, variants: KNOWN_NAMES, device: deviceName(), ...credentials };
   }
 
   /** Forgets the credentials that the server has just refused. Returns what to tell the user, if anything. */
@@ -66,7 +71,10 @@ export class Identity {
     }
     // If another tab has stored a newer token, try that one. An empty token makes the next `hello` a new player's.
     this.#token = this.#token === getStored("token") ? "" : (getStored("token") ?? "");
-    return this.#token ? "" : SIGNED_OUT;
+    if (this.#token) return "";
+    // A guest with the old name would look as if they were still signed in.
+    this.name = randomName();
+    return SIGNED_OUT;
   }
 
   /** @param {Welcome} welcome */

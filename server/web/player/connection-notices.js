@@ -14,14 +14,21 @@ export function reportConnection(connection, notices) {
   /** The server's reason for turning the socket away, until one is accepted. */
   let rejection = "";
   let timer = 0;
+  let isUnreachable = false;
   function render() {
-    const text = `${rejection} ${connection.welcome ? "Reconnecting…" : "Connecting…"}`.trim();
+    const text =
+      `${rejection || (isUnreachable ? "No connection." : "")} ${connection.welcome ? "Reconnecting…" : "Connecting…"}`.trim();
     notices.set("connection", connection.isConnected ? [] : [{ id: "connection", kind: "connection", text }]);
   }
   connection.subscribe((event) => {
     if (event.type === "credentials_refused") notices.post("credentials", event.message);
     if (event.type === "disconnected") timer ||= setTimeout(render, DELAY_MS);
+    if (event.type === "unreachable" && !connection.welcome) {
+      isUnreachable = true;
+      render();
+    }
     if (event.type !== "connected" && event.type !== "rejected") return;
+    isUnreachable = false;
     rejection = event.type === "rejected" ? event.message : "";
     clearTimeout(timer);
     timer = 0;

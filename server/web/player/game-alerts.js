@@ -1,7 +1,8 @@
 // Tells the user about their games that are not on screen, and opens the ones that they are waiting for.
 //
 // A game opens by itself only if this tab's search found it, or if it belongs to a tournament. It never replaces a game
-// that is being played or watched, or a projector. Every other game is offered in a notice.
+// that is being played or watched, or a projector, unless the user was only passing the time of the search. Every other
+// game is offered in a notice.
 
 import { navigate } from "../lib/navigation.js";
 import { playSound } from "../lib/sound.js";
@@ -63,7 +64,9 @@ export class GameAlerts {
     const isSought =
       search.request !== undefined && !this.#visited.has(room) && !this.#roomsBeforeSearch.includes(room);
     this.announceStart(room);
-    if ((tournament || isSought) && !screen.content.mustStay) navigate(`r/${room}`);
+    const { mustStay, isPastime } = screen.content;
+    if (isSought) search.stop();
+    if (isSought ? !mustStay || isPastime : tournament && !mustStay) navigate(`r/${room}`);
   }
 
   #update() {
@@ -96,7 +99,8 @@ export class GameAlerts {
   #gameNotice(game) {
     const room = roomIdOf(game.game);
     const change = this.#unseen.get(room);
-    if (isSoloGame(game) ? !game.clock : hasSlowClock(game) && !isYourTurn(game) && !change) return undefined;
+    const needsNoReminder = !isYourTurn(game) || this.#player.screen.content.listsTurns;
+    if (isSoloGame(game) ? !game.clock && !change : hasSlowClock(game) && needsNoReminder && !change) return undefined;
     const text = change ? `${gameName(game)} has ${change}.` : reminderText(game);
     if (this.#dismissed.get(room) === text) return undefined;
     return {

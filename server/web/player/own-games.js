@@ -1,7 +1,7 @@
 // The user's unfinished games, and the offers that wait for them in rooms that are not on screen.
 
 import { Emitter } from "../lib/emitter.js";
-import { isSoloGame, isYourTurn, roomIdOf } from "../model/state.js";
+import { hasSlowClock, isSoloGame, isYourTurn, roomIdOf } from "../model/state.js";
 
 /** @import { GameSummary, OpenOffer, State } from "protocol" */
 /** @import { Connection, ConnectionEvent } from "../net/connection.js" */
@@ -58,6 +58,17 @@ export class OwnGames extends Emitter {
   /** Whether the user has a rated or tournament game under way, during which the server gives no hints in any room. */
   get isCompeting() {
     return this.active.some((game) => game.status === "playing" && Boolean(game.ratings || game.tournament));
+  }
+
+  /** The games against other people in which it is the user's turn, the most urgent first. */
+  get yourTurn() {
+    const timeLeft = (/** @type {GameSummary} */ game) => game.time_left_ms ?? Number.MAX_SAFE_INTEGER;
+    return this.active.filter((it) => isYourTurn(it) && !isSoloGame(it)).sort((a, b) => timeLeft(a) - timeLeft(b));
+  }
+
+  /** Those of `yourTurn` with days for each move, which the badges count. */
+  get slowTurns() {
+    return this.yourTurn.filter(hasSlowClock);
   }
 
   /** Reads the games again. Calls that come while one read is in flight share the next. */

@@ -2,6 +2,8 @@
 // Every screen reads from it and keeps no copy, and each part puts what needs the user into `notices`.
 
 import { Emitter } from "../lib/emitter.js";
+import { hasSlowClock } from "../model/state.js";
+import { importOnDemand } from "../net/on-demand.js";
 import { Challenges } from "./challenges.js";
 import { reportConnection } from "./connection-notices.js";
 import { GameAlerts } from "./game-alerts.js";
@@ -34,11 +36,12 @@ export class Player extends Emitter {
       connection.request({ type: "remind" });
     });
     this.games = new OwnGames(connection, this.screen);
-    this.search = new Search(connection, this.notices);
+    this.search = new Search(connection, this.notices, this.screen);
     this.alerts = new GameAlerts(connection, this);
     this.challenges = new Challenges(connection, this.notices);
     this.tournaments = new TournamentEntries(connection, this.notices, this.screen);
     reportConnection(connection, this.notices);
+    this.#alertToTurnsWhenNeeded();
   }
 
   /** The user's name. Until the server has answered, it is the one that this browser remembers. */
@@ -58,6 +61,16 @@ export class Player extends Emitter {
     const reply = await this.#connection.request(request);
     if (reply.type === "you") this.#setHandle(reply);
     return reply.type === "error" ? reply.message : "";
+  }
+
+  /** Few users have slow games, so the code that alerts them is fetched when they get one. */
+  #alertToTurnsWhenNeeded() {
+    const needed = new AbortController();
+    this.games.subscribe(async () => {
+      if (!this.games.active.some(hasSlowClock)) return;
+      needed.abort();
+      (await importOnDemand(() => import("./turn-alerts.js")))?.alertToTurns(this);
+    }, needed.signal);
   }
 
   /** @param {Handle} handle */

@@ -31,6 +31,14 @@ pub(super) fn read(release: &Path, file: &str) -> String {
 async fn assert_opens_intact(release: &Path, database: &str) {
     let server = Server::launch(&[&["--db", database], &FLAGS[..]].concat()).await;
     transcript::replay(&read(release, "stored.txt"), &server).await;
+    let finished = "SELECT id FROM games WHERE listing LIKE '%\"computer\"%\"finished\"%' AND id IN (SELECT game FROM game_players)";
+    let (recorded, played) =
+        ("SELECT sum(wins + losses + draws) FROM computer_results", format!("SELECT count(*) FROM ({finished}) AS it"));
+    assert_eq!(
+        server.count_rows(&format!("server WHERE ({recorded}) = ({played})")),
+        1,
+        "the record against the computer"
+    );
     let check = server.home.start(&["check", "--db", database]).finish().await;
     assert!(check.status.success(), "{}{}", check.stdout, check.stderr);
 }

@@ -5,16 +5,21 @@
 
 mod admin;
 mod clocks;
+mod computer_record;
 mod cookie;
 mod lag_and_downtime;
 mod leaderboards;
 mod library;
+mod link_previews;
 mod lobby;
 mod long_series;
 mod offers;
+mod passwords;
 mod play;
 mod profiles;
+mod puzzles;
 mod rooms;
+mod slow_games;
 mod tournament_fairness;
 mod tournaments;
 mod unseen_games;

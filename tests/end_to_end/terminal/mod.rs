@@ -10,7 +10,9 @@ mod line_client_screen;
 mod line_client_setup;
 mod line_client_variants;
 mod offline_server;
+mod passwords;
 mod pseudo_terminal;
+mod puzzles;
 
 use serde_json::Value;
 

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use oxo_client::{Connection, Link, Locate, Login, ServerUrl, TokenFile};
 use oxo_protocol::{
-    ErrorCode, FollowTournament, Name, Refusal, Replay, Request, RoomId, State, Status, Token, Tournament, TournamentId,
+    ErrorCode, FollowTournament, Name, Refusal, Replay, Request, RoomId, State, Status, Token, Tournament,
+    TournamentId, Welcome,
 };
 use oxo_rules::VariantSet;
 
@@ -116,7 +117,7 @@ impl<L: Locate + Clone> Connector<L> {
         else {
             return Ok(None);
         };
-        let login = Login::transferred(code).with_variants(VariantSet::all());
+        let login = as_this_client(Login::transferred(code));
         let (welcome, location) =
             (Connection::open(server.clone(), &login).await?.welcome().clone(), Location::Online(server));
         if self.options.name.is_none() {
@@ -124,6 +125,14 @@ impl<L: Locate + Clone> Connector<L> {
         }
         self.save_token(&location, &welcome.token)?;
         Ok(Some(format!("You are now {} {location}.", welcome.who)))
+    }
+
+    /// Signs in with a password, and saves the token under the player's own name, which later connections then use.
+    pub(crate) async fn sign_in(&mut self, server: &ServerUrl, login: Login) -> Result<Welcome, Error> {
+        let welcome = Connection::open(server.clone(), &as_this_client(login)).await?.welcome().clone();
+        self.set_online_name(&welcome.who.name);
+        self.save_token(&Location::Online(server.clone()), &welcome.token)?;
+        Ok(welcome)
     }
 
     /// Connects to `location` with a saved token, or as a new guest if the server knows none, and saves the token.
@@ -135,7 +144,7 @@ impl<L: Locate + Clone> Connector<L> {
         let host_tokens = is_host.then(|| TokenFile::new(&self.options.config_folder, None, &format!("host: {name}")));
         let known = host_tokens.iter().chain([&tokens]).map(TokenFile::load).collect::<Result<Vec<_>, _>>();
         let login = Login::guest(&name).with_tokens(known.map_err(Error::in_file(tokens.path()))?.concat());
-        let login = login.with_access(self.options.access_code.clone()).with_variants(VariantSet::all());
+        let login = as_this_client(login.with_access(self.options.access_code.clone()));
         let connection = match server {
             Some(server) => Connection::open(server.clone(), &login).await?,
             None => offline::connect(self.offline.clone(), &login).await?,
@@ -255,6 +264,10 @@ pub async fn fetch_tournament(
 /// Whether `link` names one finished game, which is to be replayed, rather than its room.
 pub(crate) fn links_to_finished_game(link: &Link, state: &State) -> bool {
     state.status == Status::Finished && link.game.is_some_and(|game| game.number.is_some())
+}
+
+fn as_this_client(login: Login) -> Login {
+    login.with_variants(VariantSet::all()).with_device(format!("oxo play on {}", std::env::consts::OS))
 }
 
 fn os_user_name() -> String {

@@ -1,10 +1,13 @@
 //! Tells the user what happens to them outside the screen that they are on, such as a game starting in another room.
 
+use std::cmp::Reverse;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use oxo_client::Link;
-use oxo_protocol::{GameId, Notice, Replay, Request, RoomId, State, Status, TournamentChange, printable};
+use oxo_protocol::{
+    Clock, GameFilter, GameId, Notice, Replay, Request, RoomId, State, Status, TournamentChange, printable,
+};
 use tokio::sync::mpsc;
 
 use super::session::Session;
@@ -87,6 +90,18 @@ impl Notifier {
             Notice::Scored { ref message, .. } => self.inform(printable(message)),
             Notice::Renamed(ref who) => self.inform(format!("Your name is now {who}.")),
             _ => {}
+        }
+    }
+
+    /// Tells the user of each slow game in which it is their turn. The most urgent comes last, and so is opened first.
+    pub(crate) async fn report_slow_turns(&self, session: &mut Session) {
+        let list = tokio::time::timeout(LOOKUP_TIMEOUT, session.list_games(Some(GameFilter::Active), None)).await;
+        let mut games = list.ok().and_then(Result::ok).map(|page| page.games).unwrap_or_default();
+        games.retain(|it| it.clock.is_some_and(Clock::is_slow) && it.turn.is_some_and(|seat| it.you.contains(&seat)));
+        games.sort_by_key(|game| Reverse(game.time_left_ms));
+        for (game, left) in games.iter().filter_map(|game| Some((game, Duration::from_millis(game.time_left_ms?)))) {
+            let text = format!("It is your turn, with {} left: {}.", text::duration(left), text::game_line(game));
+            self.alert_with_destination(text, Some(session.location.link_to(game.game)));
         }
     }
 

@@ -9,10 +9,12 @@ mod current_room;
 mod games;
 mod intent;
 mod new_game;
+mod puzzle;
 mod typed_cell;
 
 pub(crate) use current_room::CurrentRoom;
 pub(crate) use games::{Game, games};
 pub(crate) use intent::Intent;
 pub(crate) use new_game::{CLOCKS, Mode, NewGame, cycle, normalise_symbol};
+pub(crate) use puzzle::{PuzzleAttempt, PuzzleCommand};
 pub(crate) use typed_cell::{BadCell, parse_cell};

@@ -1,13 +1,27 @@
 //! The settings of a new game. Each client collects them in its own way.
 
-use oxo_protocol::{Clock, Create, First, HasRuleset, LocalSeat, Symbol};
+use oxo_protocol::{Clock, ComputerLevel, Create, First, HasRuleset, LocalSeat, Symbol};
 use oxo_rules::{Preset, Rules, Ruleset, Setup, SetupError, Variant};
 
 use crate::grid::{Grid, variant_named};
+use crate::text::DAY_MS;
 
 /// The time controls that the menus offer.
-pub(crate) const CLOCKS: [Clock; 6] =
-    [minutes(1, 0), minutes(1, 2), minutes(3, 2), minutes(5, 3), minutes(10, 5), minutes(30, 20)];
+pub(crate) const CLOCKS: [Clock; 9] = [
+    minutes(1, 0),
+    minutes(1, 2),
+    minutes(3, 2),
+    minutes(5, 3),
+    minutes(10, 5),
+    minutes(30, 20),
+    days(1),
+    days(3),
+    days(7),
+];
+
+const fn days(days: i64) -> Clock {
+    Clock::per_move(days * DAY_MS)
+}
 
 const fn minutes(minutes: i64, increment_seconds: i64) -> Clock {
     Clock::new(minutes * 60_000, increment_seconds * 1000)
@@ -53,13 +67,13 @@ pub(crate) struct NewGame {
 
 impl NewGame {
     /// The default settings: 3×3 at one screen, with the middle one of `levels`.
-    pub(crate) fn new(levels: &[String]) -> Self {
+    pub(crate) fn new(levels: &[ComputerLevel]) -> Self {
         Self {
             mode: Mode::OneScreen,
             setup: Preset::Classic.ruleset().setup(),
             start: String::new(),
             bots: 0,
-            level: levels.get(levels.len() / 2).cloned().unwrap_or_default(),
+            level: levels.get(levels.len().saturating_sub(1) / 2).map(|it| it.level.clone()).unwrap_or_default(),
             seats: vec![LocalSeat::default(); Rules::MAX_PLAYERS.into()],
             symbols: Vec::new(),
             clock: None,

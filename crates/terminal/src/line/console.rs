@@ -10,6 +10,7 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use tokio::sync::mpsc;
 
+use super::echo::EchoOff;
 use crate::connection::{Notification, Notifier};
 use crate::error::Halt;
 
@@ -133,6 +134,19 @@ impl Console {
                 Ok(answer) => return Ok(answer),
                 Err(reason) => self.print(reason),
             }
+        }
+    }
+
+    /// Asks for a line that is not shown as it is typed.
+    pub(super) async fn ask_secret(&mut self, prompt: &str) -> Result<String, Halt> {
+        let echo_off = EchoOff::new();
+        self.prompt(format_args!(
+            "{prompt}{}",
+            if self.is_interactive && !echo_off.is_active() { " (visible)" } else { "" }
+        ));
+        match self.type_ahead.pop_front() {
+            Some(line) => Ok(line),
+            None => self.next_unbuffered_line().await.ok_or(Halt::Quit),
         }
     }
 

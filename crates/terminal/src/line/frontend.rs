@@ -3,15 +3,16 @@
 //! A page is not printed again for every change. A typed number refers to the page as it was last printed, so an update
 //! cannot change what the number means.
 
-use oxo_protocol::{State, printable};
+use oxo_protocol::{Analyze, Reply, Request, Review, State, printable};
 
 use super::console::Console;
 use super::game::{self, ReturnTo};
-use super::replay;
+use super::{puzzle, replay};
 use crate::connection::Session;
 use crate::error::Halt;
-use crate::game::CurrentRoom;
+use crate::game::{CurrentRoom, PuzzleAttempt, PuzzleCommand};
 use crate::lobby::{Action, Frontend, MenuPage, Row, RowKind};
+use crate::text::analysis::best_lines;
 
 pub(super) struct LineFrontend<'a> {
     console: &'a mut Console,
@@ -19,11 +20,13 @@ pub(super) struct LineFrontend<'a> {
     printed: Option<MenuPage>,
     /// Whether the user has been told that the printed page is out of date.
     has_announced_change: bool,
+    /// The puzzle as it was last printed, and whether it still waits for a command.
+    printed_puzzle: Option<(PuzzleAttempt, bool)>,
 }
 
 impl<'a> LineFrontend<'a> {
     pub(super) fn new(console: &'a mut Console) -> Self {
-        Self { console, printed: None, has_announced_change: false }
+        Self { console, printed: None, has_announced_change: false, printed_puzzle: None }
     }
 
     fn print(&mut self, page: &MenuPage) {
@@ -43,7 +46,7 @@ impl<'a> LineFrontend<'a> {
                 }
             });
         }
-        (self.printed, self.has_announced_change) = (Some(page.clone()), false);
+        (self.printed, self.has_announced_change, self.printed_puzzle) = (Some(page.clone()), false, None);
     }
 }
 
@@ -92,6 +95,28 @@ impl Frontend for LineFrontend<'_> {
         let answer =
             self.console.ask(prompt, |line| Ok(if line.is_empty() { default } else { line }.to_owned())).await?;
         Ok(Some(answer))
+    }
+
+    async fn ask_secret(&mut self, question: &str) -> Result<Option<String>, Halt> {
+        Ok(Some(self.console.ask_secret(question).await?).filter(|answer| !answer.is_empty()))
+    }
+
+    async fn attempt_puzzle(&mut self, attempt: &PuzzleAttempt) -> Result<PuzzleCommand, Halt> {
+        if !matches!(&self.printed_puzzle, Some((printed, true)) if printed == attempt) {
+            puzzle::print(self.console, attempt, self.printed_puzzle.as_ref().map(|(printed, _)| printed));
+        }
+        self.printed = None;
+        let (_, is_waiting) = self.printed_puzzle.insert((attempt.clone(), true));
+        puzzle::read_command(self.console, attempt).await.inspect(|_| *is_waiting = false)
+    }
+
+    /// The line client cannot branch from a replay, so it prints the engine's best lines.
+    async fn analyse(&mut self, mut session: Session, state: State) -> Result<(), Halt> {
+        let request = Request::Analyze(Box::new(Analyze::new(Review::of(&state), None)));
+        if let Reply::Analysis(found) = session.connection.ask(request).await? {
+            self.console.print_all(best_lines(&state, &found));
+        }
+        Ok(())
     }
 
     fn notify(&mut self, message: String) {

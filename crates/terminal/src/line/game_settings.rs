@@ -7,12 +7,14 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::diagram::how_to_play;
 use crate::game::{Game, NewGame, games};
+use crate::text::DAY_MS;
 
 const OPTIONS_HELP: &str = "\
 Type the size, and then how many in a row win if that is fewer. After those you can add:
 players=3     more players, up to one less than the size
 bots=1        how many of them the computer plays
 clock=5+3     minutes for each player, and seconds added for each move
+clock=3d      days for each move, from 1 to 7
 first=random  who starts: me, opponent or random
 symbols=XO    the only symbols allowed
 exact         a longer line does not win
@@ -165,6 +167,13 @@ fn unknown(word: &str) -> String {
 }
 
 fn parse_clock(text: &str) -> Result<Clock, String> {
+    if let Some(days) = ["days", "day", "d"].iter().find_map(|unit| text.strip_suffix(unit)) {
+        let ms =
+            days.parse::<i64>().ok().and_then(|days| days.checked_mul(DAY_MS)).filter(|ms| INITIAL_MS.contains(ms));
+        return ms
+            .map(Clock::per_move)
+            .ok_or_else(|| "A slow game has 1 to 7 days for each move, as in clock=3d.".into());
+    }
     let (minutes, seconds) = text.split_once('+').unwrap_or((text, "0"));
     let millis = |text: &str, unit: f64| Some((text.parse::<f64>().ok().filter(|it| it.is_finite())? * unit) as i64);
     let initial = millis(minutes, 60_000.0).filter(|ms| INITIAL_MS.contains(ms));
@@ -227,8 +236,9 @@ mod tests {
     }
 
     #[test]
-    fn a_clock_is_minutes_plus_seconds() {
+    fn a_clock_is_minutes_plus_seconds_or_days() {
         assert_eq!(parse_clock("0.5+2"), Ok(Clock::new(30_000, 2000)));
-        assert!(["0", "5+-1", "inf", "5+x", ""].iter().all(|text| parse_clock(text).is_err()));
+        assert_eq!(["3d", "3days"].map(parse_clock), [const { Ok(Clock::per_move(3 * DAY_MS)) }; 2]);
+        assert!(["0", "5+-1", "inf", "5+x", "", "0d", "8d", "d"].iter().all(|text| parse_clock(text).is_err()));
     }
 }

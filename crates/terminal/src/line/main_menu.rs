@@ -76,7 +76,8 @@ impl<L: Locate + Clone> MainMenu<'_, L> {
     /// Connects, so that an unreachable server is reported at start-up, and starts a game if there are flags for one.
     async fn start_from_options(&mut self) -> Result<MenuState, Halt> {
         let location = self.connector.default_location();
-        let session = self.connector.connect(&location).await?;
+        let mut session = self.connector.connect(&location).await?;
+        self.connector.notifier.report_slow_turns(&mut session).await;
         self.connector.listen_on(session);
         if let Some(game) = self.connector.game_from_options() {
             self.console.print_all(game.warning());
@@ -135,6 +136,7 @@ impl<L: Locate + Clone> MainMenu<'_, L> {
             "go" => return self.open_destination().await,
             "lobby" => return self.open_lobby(EntryPoint::Lobby).await,
             "leaderboard" => return self.open_lobby(EntryPoint::Leaderboard).await,
+            "puzzles" | "puzzle" => return self.open_lobby(EntryPoint::Puzzles { server: None, first: None }).await,
             "7" | "exit" | "quit" | "q" => return Err(Halt::Quit),
             _ => {
                 self.console.print("Invalid choice! Type a number from 1 to 7.");

@@ -8,7 +8,7 @@ pub(super) const MENU: &str = "
 5. Join a Game
 6. Watch a Game
 7. Exit
-Or type lobby (quick matches, players and tournaments) or leaderboard.";
+Or type lobby (quick matches, players and tournaments), leaderboard or puzzles.";
 
 pub(super) const MENU_PROMPT: &str = "Choose an option:";
 

@@ -5,6 +5,7 @@
 
 mod board;
 mod console;
+mod echo;
 mod frontend;
 mod game;
 mod game_list;
@@ -12,6 +13,7 @@ mod game_settings;
 mod main_menu;
 mod menu_text;
 mod new_game;
+mod puzzle;
 mod replay;
 
 use oxo_client::Locate;

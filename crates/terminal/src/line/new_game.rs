@@ -1,7 +1,7 @@
 //! The prompts that set up a new game. `game_settings` parses the answer to the first.
 
 use oxo_client::{Locate, ServerUrl};
-use oxo_protocol::{Name, Symbol, printable};
+use oxo_protocol::{ComputerLevel, Name, Symbol, printable};
 
 use super::console::Console;
 use super::game::is_opening_command;
@@ -10,6 +10,7 @@ use crate::connection::{Connector, Location};
 use crate::error::{Error, Halt};
 use crate::game::{Mode, NewGame, normalise_symbol};
 use crate::grid::Grid;
+use crate::text;
 
 /// Asks for the board, unless `asks_board` is false, and then for the mode, the server, the names and the symbols.
 pub(super) async fn ask(
@@ -27,7 +28,11 @@ pub(super) async fn ask(
     console.print_all(game.warning());
 
     console.print("1. Human: at this screen");
-    console.print(format!("2. AI: the computer, at level {}; or type one of {}", game.level, levels.join(", ")));
+    console.print(format!(
+        "2. AI: the computer, at level {}; or type a level, from the weakest:",
+        text::level_label(&levels, &game.level)
+    ));
+    console.print(format!("   {}", text::level_titles(&levels)));
     console.print("3. Online: invite somebody with a link");
     let (mode, level) =
         console.ask("Choose the mode (human, AI or online) [human]:", |it| parse_mode(it, &levels)).await?;
@@ -119,15 +124,21 @@ fn check_symbol(text: String, game: &NewGame, seat: usize) -> Result<String, Str
 }
 
 /// Parses the mode and, if one is named, the computer's level.
-fn parse_mode(line: &str, levels: &[String]) -> Result<(Mode, Option<String>), String> {
+fn parse_mode(line: &str, levels: &[ComputerLevel]) -> Result<(Mode, Option<String>), String> {
     let line = line.to_lowercase();
-    let (level, words): (Vec<_>, Vec<_>) = line.split_whitespace().partition(|word| levels.iter().any(|it| it == word));
+    let named = |word: &str| levels.iter().find(|it| it.level == word || it.title.eq_ignore_ascii_case(word));
+    let (level, words): (Vec<_>, Vec<_>) = line.split_whitespace().partition(|word| named(word).is_some());
     let mode = match words[..] {
         [] if !level.is_empty() => Mode::Computer,
         [] | ["1" | "human" | "h"] => Mode::OneScreen,
         ["2" | "ai" | "a" | "computer"] => Mode::Computer,
         ["3" | "online" | "o"] => Mode::Online,
-        _ => return Err(format!("Type human, AI or online, or one of the computer's levels: {}.", levels.join(", "))),
+        _ => {
+            return Err(format!(
+                "Type human, AI or online, or one of the computer's levels: {}.",
+                text::level_titles(levels)
+            ));
+        }
     };
-    Ok((mode, level.first().map(|&level| level.into())))
+    Ok((mode, level.first().and_then(|word| named(word)).map(|it| it.level.clone())))
 }

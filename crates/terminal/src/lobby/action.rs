@@ -1,6 +1,8 @@
 //! The actions that a user can choose on the lobby's pages.
 
-use oxo_protocol::{Clock, GameId, Games, Handle, LeaderboardQuery, PlayerId, RoomId, TournamentId, Tournaments};
+use oxo_protocol::{
+    Clock, GameId, Games, Handle, LeaderboardQuery, PlayerId, PuzzleQuery, RoomId, TournamentId, Tournaments,
+};
 use oxo_rules::{Preset, Ruleset};
 
 /// The settings of a game that is started from the lobby, apart from the board, which is chosen last.
@@ -48,8 +50,16 @@ pub(crate) enum Action {
     Seek(GameTerms, Ruleset),
     /// Opens the page that explains a game. With `None`, it opens a list of games to pick from.
     Rules(Option<Ruleset>),
-    /// Gives up the search for a quick match, and plays the computer instead.
+    /// Plays the computer while the search for a quick match goes on.
     PlayComputer,
+    /// Opens the page on which a game against this level is chosen.
+    ChooseGameAgainst(String),
+    /// Starts a game against a level of the computer.
+    PlayLevel(String, Preset),
+    /// Opens a puzzle. With `None`, it opens the page on which one is chosen.
+    Puzzle(Option<PuzzleQuery>),
+    /// Signs one of the user's devices out. With `None`, it is this one.
+    SignOut(Option<String>),
     /// Opens a list of games, with this title.
     Games(&'static str, Games),
     Leaderboard(LeaderboardQuery),
@@ -75,6 +85,14 @@ pub(crate) enum AccountAction {
     Export,
     /// Erases the player's name from the server.
     Erase,
+    /// Sets the first password, or changes it.
+    SetPassword,
+    NewRecoveryCode,
+    /// Opens the list of the user's devices.
+    Devices,
+    SignIn,
+    /// Signs in with a recovery code and a new password.
+    Recover,
 }
 
 /// A request about the followed tournament.

@@ -9,6 +9,14 @@ use crate::options::Options;
 pub(crate) enum EntryPoint {
     Lobby,
     Leaderboard,
+    /// The lobby, after asking for a name and a password.
+    SignIn,
+    Puzzles {
+        /// By default it is the server of the options, or else offline.
+        server: Option<ServerUrl>,
+        /// The puzzle to open at once: its id, `daily`, or nothing for one that suits the user.
+        first: Option<String>,
+    },
     Tournament {
         server: ServerUrl,
         tournament: TournamentId,
@@ -25,11 +33,20 @@ impl EntryPoint {
         if options.tournament.is_some() {
             return Some(Self::OrganiseTournament);
         }
+        if options.sign_in {
+            return Some(Self::SignIn);
+        }
+        if options.puzzle.is_some() {
+            return Some(Self::Puzzles { server: None, first: options.puzzle.clone() });
+        }
         Self::from_link(options.link.as_ref()?, !options.watch)
     }
 
-    /// The entry point for a link to a tournament. `None` for any other link.
+    /// The entry point for a link to a tournament or a puzzle. `None` for any other link.
     pub(crate) fn from_link(link: &Link, should_enter: bool) -> Option<Self> {
+        if link.puzzle.is_some() {
+            return Some(Self::Puzzles { server: link.server.clone(), first: link.puzzle.clone() });
+        }
         Some(Self::Tournament { server: link.server.clone()?, tournament: link.tournament?, should_enter })
     }
 }

@@ -6,7 +6,7 @@ use super::action::Action;
 use super::menu_page::MenuPage;
 use crate::connection::Session;
 use crate::error::Halt;
-use crate::game::CurrentRoom;
+use crate::game::{CurrentRoom, PuzzleAttempt, PuzzleCommand};
 
 /// The input and output that the lobby needs from a client.
 pub(crate) trait Frontend {
@@ -15,6 +15,12 @@ pub(crate) trait Frontend {
     async fn choose(&mut self, page: MenuPage) -> Result<Action, Halt>;
     /// Asks for a line of text. An empty answer means `default`, and `None` means that the user cancelled.
     async fn ask(&mut self, question: &str, default: &str) -> Result<Option<String>, Halt>;
+    /// Asks for a password, which is not shown. `None` means that the user cancelled, or typed nothing.
+    async fn ask_secret(&mut self, question: &str) -> Result<Option<String>, Halt>;
+    /// Shows a puzzle, and waits for the user's next command. It must be cancel-safe, as `choose` is.
+    async fn attempt_puzzle(&mut self, attempt: &PuzzleAttempt) -> Result<PuzzleCommand, Halt>;
+    /// Lets the user study the last position of `state` with the engine.
+    async fn analyse(&mut self, session: Session, state: State) -> Result<(), Halt>;
     /// Shows a message without waiting for the user.
     fn notify(&mut self, message: String);
     /// Rings the bell, unless the user has switched it off.

@@ -10,6 +10,8 @@ use super::players::{label, name, seats};
 use super::rulesets::{brief_settings, settings};
 use crate::grid::Grid;
 
+pub(crate) const DAY_MS: i64 = 24 * 60 * 60 * 1000;
+
 /// A wait to claim that is longer than this has been extended, because the player was away when the game resumed.
 const EXTENDED_CLAIM_WAIT: Duration = Duration::from_secs(60 * 60);
 
@@ -63,16 +65,19 @@ pub(crate) fn starting_position(state: &State) -> Option<String> {
 /// Formats a time control, such as "3+2" (minutes, plus seconds for each move) or "10 s a move".
 pub(crate) fn time_control(clock: Clock) -> String {
     let (initial, increment) = (clock.initial_ms as f64 / 1000.0, clock.increment_ms as f64 / 1000.0);
-    if clock.per_move {
+    if clock.per_move && clock.initial_ms % DAY_MS == 0 {
+        format!("{} {} a move", clock.initial_ms / DAY_MS, if clock.initial_ms == DAY_MS { "day" } else { "days" })
+    } else if clock.per_move {
         format!("{initial} s a move")
     } else {
         format!("{}+{increment}", (initial / 0.6).round() / 100.0)
     }
 }
 
-/// Formats a time as `m:ss` or `h:mm:ss`. It rounds down, so that a clock never shows more time than is left.
+/// Formats a time as `m:ss`, `h:mm:ss` or `2d 23h`. It rounds down, so that a clock never shows more time than is left.
 pub(crate) fn duration(left: Duration) -> String {
     match left.as_secs() {
+        seconds @ 86_400.. => format!("{}d {}h", seconds / 86_400, seconds / 3600 % 24),
         seconds @ 3600.. => format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
         seconds => format!("{}:{:02}", seconds / 60, seconds % 60),
     }
@@ -95,8 +100,7 @@ pub(crate) fn absence(wait_to_claim: Duration) -> &'static str {
 /// The warning for a player who leaves a game in progress, if somebody else could then claim it.
 pub(crate) fn claim_warning(state: &State) -> Option<&'static str> {
     let is_opponent = |seat| !state.you.contains(&seat) && state.occupant(seat).is_some_and(|it| it.level.is_none());
-    let allows_claims =
-        state.clock.is_none_or(|clock| clock.initial_ms + clock.increment_ms < oxo_protocol::limits::SLOW_CLOCK_MS);
+    let allows_claims = state.clock.is_none_or(|clock| !clock.is_slow());
     (allows_claims && seats(state).any(is_opponent))
         .then_some("If you stay away on your turn, your opponent may claim the win.")
 }

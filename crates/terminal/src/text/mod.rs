@@ -5,18 +5,22 @@
 pub(crate) mod analysis;
 mod events;
 pub(crate) mod game;
+mod levels;
 mod lists;
 mod offers;
 pub(crate) mod opening;
 mod players;
+mod puzzles;
 mod rulesets;
 mod turn;
 
 pub(crate) use events::*;
 pub(crate) use game::*;
+pub(crate) use levels::*;
 pub(crate) use lists::*;
 pub(crate) use offers::*;
 pub(crate) use players::*;
+pub(crate) use puzzles::*;
 pub(crate) use rulesets::*;
 pub(crate) use turn::*;
 

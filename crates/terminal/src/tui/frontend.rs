@@ -4,22 +4,38 @@ use oxo_protocol::State;
 
 use super::event_loop;
 use super::screens::menu_page::MenuPageScreen;
+use super::screens::puzzle::PuzzleScreen;
 use super::terminal::Terminal;
 use super::widgets::form::{Form, FormOutcome, Question, Questions};
 use crate::connection::Session;
 use crate::error::Halt;
-use crate::game::CurrentRoom;
+use crate::game::{CurrentRoom, PuzzleAttempt, PuzzleCommand};
 use crate::lobby::{Action, Frontend, MenuPage};
 
 pub(super) struct TuiFrontend<'a> {
     terminal: &'a mut Terminal,
     exit_message: &'a mut Option<String>,
     view: MenuPageScreen,
+    puzzle: Option<PuzzleScreen>,
 }
 
 impl<'a> TuiFrontend<'a> {
     pub(super) fn new(terminal: &'a mut Terminal, exit_message: &'a mut Option<String>) -> Self {
-        Self { terminal, exit_message, view: MenuPageScreen::default() }
+        Self { terminal, exit_message, view: MenuPageScreen::default(), puzzle: None }
+    }
+
+    /// Asks one question, below any message that has not been shown yet. `None` if the user cancels.
+    async fn run_form(&mut self, title: &str, question: Question) -> Result<Option<String>, Halt> {
+        let mut form = Form::new(title, Questions(vec![question]));
+        form.notice = self.view.notice.take();
+        loop {
+            let input = self.terminal.draw_and_read(&mut form).await?;
+            match form.handle_input(&input) {
+                Some(FormOutcome::Cancelled) => return Ok(None),
+                Some(FormOutcome::Submitted) => return Ok(Some(form.model.answer(0).into())),
+                None => {}
+            }
+        }
     }
 }
 
@@ -39,16 +55,28 @@ impl Frontend for TuiFrontend<'_> {
     }
 
     async fn ask(&mut self, question: &str, default: &str) -> Result<Option<String>, Halt> {
-        let mut form = Form::new(question, Questions(vec![Question::new("Your answer", default)]));
+        let answer = self.run_form(question, Question::new("Your answer", default)).await?;
+        Ok(answer.map(|answer| if answer.is_empty() { default.into() } else { answer }))
+    }
+
+    async fn ask_secret(&mut self, question: &str) -> Result<Option<String>, Halt> {
+        Ok(self.run_form(question, Question::secret("Your answer")).await?.filter(|answer| !answer.is_empty()))
+    }
+
+    async fn attempt_puzzle(&mut self, attempt: &PuzzleAttempt) -> Result<PuzzleCommand, Halt> {
+        let earlier = self.puzzle.take();
+        let screen = self.puzzle.insert(PuzzleScreen::new(attempt.clone(), earlier));
+        self.terminal.capture_mouse(true)?;
         loop {
-            let input = self.terminal.draw_and_read(&mut form).await?;
-            match form.handle_input(&input) {
-                Some(FormOutcome::Cancelled) => return Ok(None),
-                Some(FormOutcome::Submitted) if form.model.answer(0).is_empty() => return Ok(Some(default.into())),
-                Some(FormOutcome::Submitted) => return Ok(Some(form.model.answer(0).into())),
-                None => {}
+            let input = self.terminal.draw_and_read(screen).await?;
+            if let Some(command) = screen.handle_input(&input) {
+                return Ok(command);
             }
         }
+    }
+
+    async fn analyse(&mut self, session: Session, state: State) -> Result<(), Halt> {
+        event_loop::replay(self.terminal, session, state).await
     }
 
     fn notify(&mut self, message: String) {

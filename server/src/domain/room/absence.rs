@@ -72,7 +72,7 @@ impl Room {
         has_nobody.then_some(Event::ended(None, Ending::Abandoned))
     }
 
-    fn has_slow_clock(&self) -> bool {
+    pub(crate) fn has_slow_clock(&self) -> bool {
         let left = self.current.clocks.as_ref().and_then(|clocks| clocks.time_for_turn());
         self.settings.clock.is_some_and(TimeControl::is_slow) || left.is_some_and(|left| left >= SLOW_CLOCK)
     }

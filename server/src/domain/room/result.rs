@@ -102,6 +102,14 @@ impl GameResult {
         self.counts_for_rivalries() && self.participants.windows(2).all(|pair| pair[0].kind == pair[1].kind)
     }
 
+    /// If one player faced one level of the computer in all other seats: that player, and the computer.
+    pub(crate) fn against_computer(&self) -> Option<(Participant, PlayerId)> {
+        let (computers, others): (Vec<Participant>, Vec<_>) =
+            self.participants.iter().partition(|it| it.kind == PlayerKind::Computer);
+        let (computer, &[own]) = (computers.first()?.player, &others[..]) else { return None };
+        computers.iter().all(|it| it.player == computer).then_some((own, computer))
+    }
+
     /// Whether a player's record takes this score. A game that ends before two players have moved is a loss for whoever gave
     /// it up, but a win for nobody, so that wins cannot be collected without playing.
     pub(crate) fn is_recorded(&self, score: Score) -> bool {

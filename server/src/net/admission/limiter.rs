@@ -20,6 +20,8 @@ pub(crate) enum Subject {
     Server,
     Address(Address),
     Player(PlayerId),
+    /// A hash of the name that somebody signs in as, perhaps with their address.
+    Login(u64),
 }
 
 type Key = (Limit, Subject);
@@ -66,6 +68,14 @@ impl Limiter {
         let Some(rate) = self.limits.rate(limit) else { return Ok(()) };
         let mut full_at = self.full_at.entry((limit, who)).or_insert(now);
         spend_one(limit, rate, *full_at, now).map(|later| *full_at = later)
+    }
+
+    /// Gives back one use of a rate.
+    pub(crate) fn refund(&self, limit: Limit, who: Subject) {
+        if let (Some((count, time)), Some(mut full_at)) = (self.limits.rate(limit), self.full_at.get_mut(&(limit, who)))
+        {
+            *full_at -= time / count;
+        }
     }
 
     /// Takes one permit of a count.

@@ -1,12 +1,13 @@
 //! Admission control: who may connect, and how much they may ask.
 //!
 //! `limits` holds the configured values, `limiter` counts against them, and `address` works out whom to count a
-//! connection against. `probation` holds the connections that are over a limit until they show who they are. `http`
-//! and `socket` decide which limits each of their requests is charged to.
+//! connection against. `probation` holds the connections that are over a limit until they show who they are, and
+//! `passwords` limits guessing and hashing. `http` and `socket` decide which limits each of their requests is charged to.
 
 mod address;
 mod limiter;
 mod limits;
+mod passwords;
 mod probation;
 
 use std::net::IpAddr;

@@ -28,6 +28,8 @@ use crate::net::socket::Stream;
 pub(super) struct Caller {
     pub address: Address,
     pub permit: ConnectionPermit,
+    /// Whether the connection to this server has TLS. One from a proxy may not, though the client's has.
+    pub has_tls: bool,
 }
 
 #[derive(Clone)]
@@ -111,6 +113,7 @@ async fn serve(
         tracing::debug!(%error, "cannot switch off Nagle's algorithm");
     }
     let header_timeout = admission.limits().time(Limit::HeaderTimeout);
+    let has_tls = tls.is_some();
     let stream: Stream = match tls {
         None => Either::Left(stream),
         Some(tls) => match timeout(header_timeout, Box::pin(tls.accept(stream))).await {
@@ -126,7 +129,7 @@ async fn serve(
     let routes = TowerToHyperService::new(routes);
     let service = service_fn(|mut request: hyper::Request<_>| {
         let address = admission.client_address(peer, request.headers());
-        request.extensions_mut().insert(Caller { address, permit: permit.clone() });
+        request.extensions_mut().insert(Caller { address, permit: permit.clone(), has_tls });
         routes.call(request)
     });
     let mut builder = http1::Builder::new();

@@ -8,15 +8,21 @@ use std::sync::LazyLock;
 
 use axum::body::Bytes;
 use axum::extract::Path;
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use sha2::{Digest, Sha256};
 
+use crate::common::hex::hex;
+
 #[derive(rust_embed::Embed)]
 #[folder = "web/"]
 pub(super) struct Files;
+
+/// The files that a browser must find at the same URL after an upgrade, to keep an installed app up to date.
+pub(super) const UNVERSIONED: [&str; 4] =
+    ["/service-worker.js", "/app.webmanifest", "/icons/app-192.png", "/icons/app-512.png"];
 
 /// The hash in every asset's URL.
 pub(super) static VERSION: LazyLock<String> = LazyLock::new(|| {
@@ -25,7 +31,7 @@ pub(super) static VERSION: LazyLock<String> = LazyLock::new(|| {
         hash.update(name.as_bytes());
         hash.update(file.metadata.sha256_hash());
     }
-    hash.finalize()[..6].iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&hash.finalize()[..6])
 });
 
 /// Each file as it is served, and the same with gzip. They are made on first use.
@@ -33,7 +39,11 @@ static BODIES: LazyLock<HashMap<String, [Bytes; 2]>> = LazyLock::new(|| {
     let prepare = |name: &str| {
         let file = Files::get(name)?.data;
         let is_code = name.ends_with(".js") || name.ends_with(".css");
-        let plain = if is_code { minified(str::from_utf8(&file).ok()?) } else { file.into_owned() };
+        let plain = if is_code {
+            minified(&str::from_utf8(&file).ok()?.replace("{assets version}", &VERSION))
+        } else {
+            file.into_owned()
+        };
         let compressed = gzip(&plain, Compression::best());
         Some((name.to_owned(), [plain.into(), compressed.into()]))
     };
@@ -66,27 +76,36 @@ pub(super) async fn current_version() -> impl IntoResponse {
 }
 
 pub(super) async fn file(Path((version, name)): Path<(String, String)>, request: HeaderMap) -> Response {
-    let (Some([plain, compressed]), Some(kind), true) = (BODIES.get(&name), content_type(&name), version == *VERSION)
-    else {
-        return (StatusCode::NOT_FOUND, [(header::CACHE_CONTROL, "no-store")]).into_response();
-    };
+    let found = (version == *VERSION).then(|| respond(&name, "public, max-age=31536000, immutable", &request));
+    found.flatten().unwrap_or_else(|| (StatusCode::NOT_FOUND, [(header::CACHE_CONTROL, "no-store")]).into_response())
+}
+
+/// One of [`UNVERSIONED`].
+pub(super) async fn unversioned_file(uri: Uri, request: HeaderMap) -> Response {
+    respond(&uri.path()[1..], "no-cache", &request).expect("these files are embedded")
+}
+
+fn respond(name: &str, cache_control: &'static str, request: &HeaderMap) -> Option<Response> {
+    let [plain, compressed] = BODIES.get(name)?;
     let headers = [
-        (header::CONTENT_TYPE, kind),
-        (header::CACHE_CONTROL, "public, max-age=31536000, immutable"),
+        (header::CONTENT_TYPE, content_type(name)?),
+        (header::CACHE_CONTROL, cache_control),
         (header::VARY, "accept-encoding"),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     ];
-    if accepts_gzip(&request) {
+    Some(if accepts_gzip(request) {
         (headers, [(header::CONTENT_ENCODING, "gzip")], compressed.clone()).into_response()
     } else {
         (headers, plain.clone()).into_response()
-    }
+    })
 }
 
 fn content_type(name: &str) -> Option<&'static str> {
     match name.rsplit_once('.')?.1 {
         "js" => Some("text/javascript; charset=utf-8"),
         "css" => Some("text/css; charset=utf-8"),
+        "png" => Some("image/png"),
+        "webmanifest" => Some("application/manifest+json"),
         "svg" => Some("image/svg+xml"),
         _ => None,
     }

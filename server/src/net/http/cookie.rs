@@ -15,6 +15,7 @@ use sha2::{Digest, Sha256};
 use super::accept::Caller;
 use super::api::{Failure, QueryString};
 use super::bearer::{PlayerRoutes, parse_token, token_in};
+use crate::common::hex::hex;
 use crate::net::admission::own_origin;
 
 /// The longest that browsers keep a cookie, which is 400 days. The page renews it on each day that it is opened.
@@ -62,7 +63,6 @@ fn is_secure(origin: &str) -> bool {
 /// Browsers share cookies between a host's ports, so each server's has a name of its own. On https it has the prefix
 /// that keeps any other host, such as a neighbouring subdomain, from setting it.
 fn cookie_name(origin: &str, root: &str) -> String {
-    let hash =
-        String::from_iter(Sha256::digest(format!("{origin}{root}"))[..4].iter().map(|byte| format!("{byte:02x}")));
+    let hash = hex(&Sha256::digest(format!("{origin}{root}"))[..4]);
     format!("{}oxo-{hash}", if is_secure(origin) { "__Host-" } else { "" })
 }

@@ -6,8 +6,10 @@ mod accept;
 mod api;
 mod assets;
 mod bearer;
+mod board_picture;
 mod cookie;
 mod health;
+mod links;
 mod page;
 mod probation;
 mod qr;
@@ -52,7 +54,8 @@ pub(crate) fn routes(
         .route("/api/library", post(records::save).with_state(for_players.clone()))
         .route("/api/session", post(cookie::exchange).with_state(for_players))
         .with_state(handlers.queries.clone());
-    let page = axum::Router::new()
+    let unversioned = |routes: axum::Router<_>, path| routes.route(path, get(assets::unversioned_file));
+    let page = (assets::UNVERSIONED.into_iter().fold(axum::Router::new(), unversioned))
         .route("/", get(page::shell))
         .route("/analysis", get(page::shell))
         .route("/import", get(page::shell))
@@ -62,13 +65,17 @@ pub(crate) fn routes(
         .route("/leaderboard", get(page::shell))
         .route("/tournaments", get(page::shell))
         .route("/p/{name}", get(page::shell))
-        .route("/t/{id}", get(page::tournament))
-        .route("/r/{id}", get(page::room))
-        .route("/w/{id}", get(page::room))
+        .route("/puzzles", get(page::shell))
+        .route("/puzzles/{puzzle}", get(links::puzzle))
+        .route("/puzzles/{puzzle}/board.png", get(links::puzzle_picture))
+        .route("/t/{id}", get(links::tournament))
+        .route("/r/{id}", get(links::room))
+        .route("/w/{id}", get(links::room))
+        .route("/w/{id}/board.png", get(links::game_picture))
         .route("/assets/version", get(assets::current_version))
         .route("/assets/{version}/{*name}", get(assets::file))
         .route("/qr.svg", get(qr::image))
-        .with_state(page::Links { queries: handlers.queries.clone(), admission: Arc::clone(admission) });
+        .with_state(links::Links { queries: handlers.queries.clone(), admission: Arc::clone(admission) });
     let monitoring = axum::Router::new()
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(health::ready))

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::Extension;
 use axum::extract::{MatchedPath, Request, State};
-use axum::http::{StatusCode, header};
+use axum::http::{Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use oxo_protocol::Refusal;
@@ -12,9 +12,6 @@ use oxo_protocol::Refusal;
 use super::accept::Caller;
 use super::api::Failure;
 use crate::net::admission::{Address, Admission, Limit, Subject};
-
-/// The routes under `/api` that are no queries. They show the caller only what is theirs, so they need no access code.
-const POSTS: [&str; 3] = ["/api/records", "/api/library", "/api/session"];
 
 pub(super) async fn check(
     State(admission): State<Arc<Admission>>,
@@ -28,7 +25,7 @@ pub(super) async fn check(
         return Failure::from(refusal).into_response();
     }
     // HTTP has no players, so an address gets the share of one. An upload is no query, and may be slow.
-    let _turn = if has_id || route.starts_with("/api/") && !POSTS.contains(&route) {
+    let _turn = if has_id || is_picture(route) || is_query(route, &request) {
         Some(admission.wait_for_query_turn(Subject::Address(caller.address), caller.address).await)
     } else {
         None
@@ -50,12 +47,12 @@ fn admit(admission: &Admission, address: Address, route: &str, has_id: bool, req
     admission.spend(Limit::AddressHttp, address)?;
     // The page cannot sign in without its cookie, so that counts only as a part of loading the page.
     let is_api = route.starts_with("/api/") && route != "/api/session";
-    if is_api || matches!(route, "/qr.svg" | "/schema.json") {
+    if is_api || is_picture(route) || matches!(route, "/qr.svg" | "/schema.json") {
         admission.spend(Limit::AddressApi, address)?;
     }
-    if is_api && has_id {
+    if has_id && (is_api || is_picture(route)) {
         admission.check_wrong_links(address)?;
-    } else if (is_api && !POSTS.contains(&route)) || route == "/metrics" {
+    } else if is_query(route, request) || route == "/metrics" {
         let bearer = request
             .headers()
             .get(header::AUTHORIZATION)
@@ -63,4 +60,13 @@ fn admit(admission: &Admission, address: Address, route: &str, has_id: bool, req
         admission.require_access(bearer.map(|(_, code)| code), address)?;
     }
     Ok(())
+}
+
+/// A `POST` is no query. It shows the caller only what is theirs, so it needs no access code.
+fn is_query(route: &str, request: &Request) -> bool {
+    route.starts_with("/api/") && request.method() != Method::POST
+}
+
+fn is_picture(route: &str) -> bool {
+    route.ends_with("/board.png")
 }

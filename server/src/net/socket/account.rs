@@ -1,86 +1,23 @@
-//! The requests that sign a socket in, and that change its player's name and tokens.
+//! The requests with which a player manages their name, their password and their devices.
 
-use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
-
-use oxo_protocol::{ErrorCode, Hello, Name, Refusal, Reply, Request, Token, Welcome};
-use oxo_rules::VariantSet;
+use oxo_protocol::limits::DEVICES;
+use oxo_protocol::{Device, Devices, ErrorCode, Name, Refusal, Reply, Request, SetPassword, Token};
 
 use super::session::{Handlers, SocketSession};
-use crate::common::constants::TRANSFER_CODE_LIFETIME;
+use crate::common::constants::{PASSWORD_REMEMBERED, TRANSFER_CODE_LIFETIME};
+use crate::common::format::Format;
+use crate::common::hex::hex;
+use crate::domain::password;
 use crate::domain::room::Rejection;
-use crate::net::admission::{Exceeded, Limit};
-use crate::outbound::{CloseReason, SocketHandle};
-use crate::players::{AttachError, NameChange, Player, redeem_code};
+use crate::players::{NameChange, Player};
+use crate::store::{Reader, StoreError};
 
 impl SocketSession {
-    /// Signs the socket in: with a transfer code, with a token, or as a new guest with a name.
-    pub(super) async fn hello(&mut self, hello: &Hello) -> Result<Reply, Refusal> {
-        let (Handlers { players, store, .. }, admission) = (&*self.handlers, &self.admission);
-        self.socket.set_variants(hello.variants);
-        let (player, token) = match (&hello.code, &hello.token, &hello.name) {
-            (Some(code), ..) => self.attach_by_code(code).await?,
-            (None, Some(token), _) => {
-                let player = players.authenticate(store, token, admission.limits().time(Limit::GuestExpiry)).await?;
-                let player = player.ok_or_else(|| self.wrong_secret("This server does not know that token."))?;
-                (self.attach(player)?, token.clone())
-            }
-            (None, None, Some(text)) => {
-                admission.require_access(hello.access.as_ref().map(Token::reveal), self.address)?;
-                let name = parse_name(text)?;
-                admission.spend(Limit::AddressIdentities, self.address)?;
-                let (player, token) =
-                    players.add_guest(store, name, hello.bot.unwrap_or_default(), hello.variants).await?;
-                (self.attach(player)?, token)
-            }
-            _ => return Err(Refusal::new(ErrorCode::BadMessage, "`hello` needs a `name` or a `token`.")),
-        };
-        let mut welcome = Welcome::new(player.handle(), token, players.levels());
-        welcome.variants = VariantSet::all();
-        self.player = Some(Arc::clone(&player));
-        self.socket.has_said_hello.store(true, Relaxed);
-        player.record_variants(store, hello.variants).await;
-        Ok(Reply::Welcome(welcome))
-    }
-
-    /// Exchanges a transfer code for a token. The code is used up last, so that it still works after a refusal.
-    async fn attach_by_code(&self, code: &Token) -> Result<(Arc<Player>, Token), Refusal> {
-        /// Detaches the socket again, also if it closes while the code is being redeemed.
-        struct Undo<'a>(&'a Player, &'a Arc<SocketHandle>);
-        impl Drop for Undo<'_> {
-            fn drop(&mut self) {
-                self.0.detach(self.1);
-            }
-        }
-
-        let Handlers { players, store, .. } = &*self.handlers;
-        let spent = || self.wrong_secret("That code has been used, or is too old. Make a new one.");
-        let player = self.attach(players.owner_of_code(store, code).await?.ok_or_else(spent)?)?;
-        let undo = Undo(&player, &self.socket);
-        let token = redeem_code(store, code).await?.ok_or_else(spent)?;
-        std::mem::forget(undo);
-        Ok((player, token))
-    }
-
-    /// Adds the socket to those of `player`, and returns the player.
-    fn attach(&self, player: Arc<Player>) -> Result<Arc<Player>, Refusal> {
-        match player.attach(&self.socket, self.admission.limits().count(Limit::PlayerSockets)) {
-            Ok(()) => Ok(player),
-            Err(AttachError::Banned) => {
-                Err(Refusal::new(ErrorCode::Banned, "The operator has banned you from this server."))
-            }
-            Err(AttachError::TooManySockets) => Err(Exceeded { limit: Limit::PlayerSockets, wait: None }.into()),
-        }
-    }
-
-    fn wrong_secret(&self, message: &str) -> Refusal {
-        self.admission.count_wrong_secret(self.address, Refusal::new(ErrorCode::BadToken, message))
-    }
-
-    /// Answers a request about the player's name or tokens. It is the last stop, so it refuses any other request.
+    /// Answers a request about the player's account. It is the last stop, so it refuses any other request.
     pub(super) async fn manage_account(&self, request: Request, player: &Player) -> Result<Reply, Refusal> {
         let Handlers { store, renamer, .. } = &*self.handlers;
         let rename = async |change| renamer.rename(player, change, Some(&self.socket)).await.map(Reply::You);
+        let ok = |()| Reply::Ok { seq: None };
         match request {
             Request::Rename(it) => rename(NameChange::Rename(parse_name(&it.name)?)).await,
             Request::ClaimName(it) => rename(NameChange::Claim(parse_name(&it.name)?)).await,
@@ -90,14 +27,75 @@ impl SocketSession {
                 Ok(Reply::Transfer { code: player.issue_code(store).await?, valid_ms })
             }
             Request::NewToken => Ok(Reply::Token { token: player.issue_token(store).await? }),
-            Request::Revoke(revoke) => {
-                player.revoke_all_but(store, &revoke.keep).await?;
-                let others = player.sockets().into_iter().filter(|socket| !Arc::ptr_eq(socket, &self.socket));
-                others.for_each(|socket| socket.close(CloseReason::Revoked));
-                Ok(Reply::Ok { seq: None })
-            }
+            Request::Revoke(revoke) => player.revoke_all_but(store, &revoke.keep, &self.socket).await.map(ok),
+            Request::SetPassword(request) => self.set_password(player, request).await.map(ok),
+            Request::NewRecoveryCode(request) => self.replace_recovery_code(player, request.current).await,
+            Request::Devices => self.devices(player).await,
+            Request::SignOut(request) => self.sign_out(player, request.device).await.map(ok),
             Request::Hello(_) => Err(Rejection::NotAllowed("This socket has said `hello` already.").into()),
             _ => Err(Refusal::new(ErrorCode::BadMessage, "This server does not serve that `type`.")),
+        }
+    }
+
+    async fn set_password(
+        &self,
+        player: &Player,
+        SetPassword { password, current, .. }: SetPassword,
+    ) -> Result<(), Refusal> {
+        let (store, who) = (&self.handlers.store, player.handle());
+        store.format().require(Format::V2)?;
+        let old = self.require_password(player, current).await?;
+        if who.tag.is_some() && old.is_none() {
+            return Err(Rejection::NotAllowed("Claim a name first. That is the name that you sign in with.").into());
+        }
+        let new = self.admission.run_hash(self.address, move || password::hash_new(&password, &who.name)).await??;
+        let overtaken = || Rejection::NotAllowed("Your password has just been changed on another device.").into();
+        player.set_password(store, old, new, self.socket.device()).await.map_err(|it| it.conflict_means(overtaken))?;
+        self.socket.note_password_given();
+        Ok(())
+    }
+
+    async fn replace_recovery_code(&self, player: &Player, current: Option<Token>) -> Result<Reply, Refusal> {
+        self.require_password(player, current).await?;
+        let no_password = || Rejection::NotAllowed("Set a password first.").into();
+        let code = player.replace_recovery_code(&self.handlers.store).await;
+        Ok(Reply::RecoveryCode { code: code.map_err(|error| error.conflict_means(no_password))? })
+    }
+
+    /// Makes sure that the client knows the player's password, if there is one, so that whoever finds a device signed in
+    /// cannot take the account over. Returns the password's hash.
+    async fn require_password(&self, player: &Player, given: Option<Token>) -> Result<Option<String>, Refusal> {
+        let id = player.id;
+        let Some(hash) = self.handlers.store.read_for_lists(move |db| db.password(id)).await?.hash else {
+            return Ok(None);
+        };
+        let is_known = match given {
+            None => self.socket.has_given_password_within(PASSWORD_REMEMBERED),
+            Some(given) => {
+                let stored = hash.clone();
+                let is_right = move || password::matches(&given, Some(&stored));
+                self.admission.check_guess(Ok::<_, String>(id), self.address, is_right).await?
+            }
+        };
+        let wrong = || Refusal::new(ErrorCode::BadLogin, "Your current password is missing or wrong.");
+        is_known.then_some(Some(hash)).ok_or_else(wrong)
+    }
+
+    async fn devices(&self, player: &Player) -> Result<Reply, Refusal> {
+        let (id, own) = (player.id, self.socket.device());
+        let read = move |db: Reader<'_>| Ok::<_, StoreError>((db.devices(id, DEVICES)?, db.password(id)?));
+        let (devices, password) = self.handlers.store.read_for_lists(read).await?;
+        let devices = devices.into_iter().map(|it| Device::new(hex(&it.id), it.name, it.seen_ms, it.id == own));
+        Ok(Reply::Devices(Devices::new(devices.collect(), password.hash.is_some(), password.recovery_code.is_some())))
+    }
+
+    /// It succeeds for a device that is signed out already, so that it is safe to repeat.
+    async fn sign_out(&self, player: &Player, device: Option<String>) -> Result<(), Refusal> {
+        let bad_id = |_| Refusal::new(ErrorCode::BadMessage, "Field `device` must be an id from `devices`.");
+        let parse = |id: String| u64::from_str_radix(id.trim(), 16).map(u64::to_be_bytes).map_err(bad_id);
+        match player.sign_out(&self.handlers.store, device.map_or(Ok(self.socket.device()), parse)?).await {
+            Ok(()) | Err(StoreError::Conflict) => Ok(()),
+            Err(error) => Err(error.into()),
         }
     }
 }

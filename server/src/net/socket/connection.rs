@@ -29,6 +29,9 @@ use crate::common::shutdown::Shutdown;
 use crate::net::admission::{Address, Admission, ConnectionPermit, Probation};
 use crate::outbound::{CloseReason, Outgoing, SocketHandle};
 
+/// The reason in the close frame of a socket whose token may have been revoked.
+const SIGNED_OUT: &str = "the player has replaced their token";
+
 /// A client's connection, with or without TLS.
 pub(crate) type Stream = Either<TcpStream, Box<TlsStream<TcpStream>>>;
 pub(crate) type WebSocket = WebSocketStream<Stream>;
@@ -91,7 +94,7 @@ async fn run(websocket: &mut WebSocket, handler: &mut FrameHandler, shutdown: &S
         // This is outside `read_and_write`, which a dead client can leave stuck in a write.
         reason = socket.close_requested() => Some(match reason {
             CloseReason::TooSlow => close_frame(CloseCode::Again, "too far behind; connect again"),
-            CloseReason::Revoked => close_frame(CloseCode::Policy, "the player has replaced their token"),
+            CloseReason::Revoked => close_frame(CloseCode::Policy, SIGNED_OUT),
             CloseReason::Banned => close_frame(CloseCode::Policy, "the operator has banned this player"),
             CloseReason::NoHello => close_frame(CloseCode::Policy, "no hello in time"),
             CloseReason::Flooding => close_frame(CloseCode::Policy, "far too many messages"),
@@ -185,9 +188,10 @@ async fn write(websocket: &mut WebSocket, Outgoing { frames, has_ping }: Outgoin
     websocket.flush().await
 }
 
-/// The closing handshake. A server that is stopping first sends the replies that it still owes.
+/// The closing handshake. A server that is stopping first sends the replies that it still owes, and so does one
+/// that signs a device out, which may have asked for that itself.
 async fn close(websocket: &mut WebSocket, socket: &SocketHandle, frame: Option<CloseFrame>) -> Result<(), Error> {
-    if frame.as_ref().is_some_and(|frame| frame.code == CloseCode::Restart) {
+    if frame.as_ref().is_some_and(|frame| frame.code == CloseCode::Restart || frame.reason == SIGNED_OUT) {
         socket.wait_for_replies().await;
         write(websocket, socket.take_outgoing()).await?;
     }

@@ -155,6 +155,8 @@ impl SocketSession {
             }
             Request::OpenSaved(it) => queries.saved_game(player.id, it.saved).await,
             Request::DeleteSaved(it) => queries.delete_saved(player.id, it.saved).await,
+            Request::Puzzle(query) => queries.puzzle(player.id, query).await,
+            Request::Solve(request) => queries.solve(player.id, request).await,
             Request::Ratings(of) => queries.ratings(of.game).await,
             Request::Profile(ProfileQuery { player: name, .. }) => {
                 queries.profile(asker, name.unwrap_or_else(|| player.id.0.to_string())).await

@@ -7,6 +7,7 @@
 mod account;
 mod connection;
 mod dispatch;
+mod hello;
 mod permits;
 mod query_queue;
 mod rate_limit;

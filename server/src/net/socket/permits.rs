@@ -50,7 +50,9 @@ impl SocketPermits {
             Request::Admin(it) => {
                 session.admission.require_admin(&it.secret, session.address).ok().map(|()| Vec::new())
             }
-            Request::Hello(Hello { token: Some(token), code: None, .. }) => reserve_for(session, token).await,
+            Request::Hello(Hello { token: Some(token), code: None, login: None, .. }) => {
+                reserve_for(session, token).await
+            }
             _ => None,
         };
         permits.map(|permits| (self.permits, self.probation) = (permits, None)).is_some()

@@ -38,9 +38,18 @@ pub(super) struct Query {
 }
 
 impl QueryQueue {
-    /// Whether `request` is a query. Every request about a tournament is one, as its reply is the whole tournament.
+    /// Whether `request` is a query. Every request about a tournament is one, as its reply is the whole tournament. So
+    /// are those that wait for a password to be hashed or a puzzle to be rated.
     pub(super) fn takes(request: &Request) -> bool {
-        is_read(request) || request.tournament().is_some() || matches!(request, Request::CreateTournament(_))
+        is_read(request)
+            || request.tournament().is_some()
+            || matches!(
+                request,
+                Request::CreateTournament(_)
+                    | Request::Solve(_)
+                    | Request::SetPassword(_)
+                    | Request::NewRecoveryCode(_)
+            )
     }
 
     /// Whether the socket must not be read until a query has begun. That query's reply wakes the socket's task.

@@ -155,6 +155,7 @@ fn rates_of(request: &Request) -> &'static [LimitPair] {
         R::Hint(_) | R::Review(_) => &[[Limit::PlayerEngine, Limit::AddressEngine]],
         R::Analyze(_) => &[[Limit::PlayerPositions, Limit::AddressPositions]],
         R::Position(_) => &[READS],
+        R::Solve(_) => &[[Limit::PlayerPositions, Limit::AddressPositions]],
         R::Rename(_)
         | R::DeleteSaved(_)
         | R::ClaimName(_)
@@ -162,6 +163,9 @@ fn rates_of(request: &Request) -> &'static [LimitPair] {
         | R::Transfer
         | R::NewToken
         | R::Revoke(_)
+        | R::SetPassword(_)
+        | R::NewRecoveryCode(_)
+        | R::SignOut(_)
         | R::EnterTournament(_)
         | R::SetVersion(_)
         | R::LeaveTournament(_) => &[[Limit::PlayerChanges, Limit::AddressChanges]],
@@ -178,6 +182,8 @@ pub(super) fn is_read(request: &Request) -> bool {
         R::Games(_)
             | R::Replay(_)
             | R::Export(_)
+            | R::Devices
+            | R::Puzzle(_)
             | R::Library(_)
             | R::OpenSaved(_)
             | R::Ratings(_)

@@ -1,6 +1,6 @@
 //! Takes a listed game out of the lobby while all of its players are disconnected, and puts it back when one returns.
 
-use oxo_protocol::GameId;
+use oxo_protocol::{GameId, Status};
 
 use super::{RoomActor, World};
 use crate::common::uptime::Uptime;
@@ -8,9 +8,11 @@ use crate::domain::room::Room;
 use crate::store::StoreError;
 
 impl<W: World> RoomActor<W> {
-    /// When the game is to leave the lobby, unless a player comes back first.
+    /// When the game is to leave the lobby, unless a player comes back first. The open seat of a slow game stays, as nobody
+    /// waits beside it.
     pub(super) fn unlist_at(&self, room: &Room) -> Option<Uptime> {
-        if !room.belongs_in_lobby() || self.is_in_lobby == Some(false) {
+        let is_slow_seat = room.status() == Status::Waiting && room.has_slow_clock();
+        if !room.belongs_in_lobby() || is_slow_seat || self.is_in_lobby == Some(false) {
             return None;
         }
         self.presence.all_absent_since(room).map(|since| since + self.world.config().claim_after)

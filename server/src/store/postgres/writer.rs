@@ -65,7 +65,9 @@ fn lock_keys(write: &Write) -> Vec<i64> {
         Write::Tournament(append) => {
             append.new_members().map(|it| player(it.0)).chain([id_key(append.id.as_str())]).collect()
         }
+        Write::Credentials(id, _) => vec![player(id.0)],
         Write::Library(change) => vec![player(change.player.0)],
+        Write::Puzzle(outcome) => vec![player(outcome.player.0)],
         Write::SetLobbyList(game, _) => vec![id_key(game.room.as_str())],
         Write::MarkDamaged(room) => vec![id_key(room.as_str())],
         // Snapshots never change, and one that is there already is skipped.
@@ -81,10 +83,8 @@ fn lock_keys(write: &Write) -> Vec<i64> {
             | PlayerChange::Variants(id, _)
             | PlayerChange::Ban(id, _)
             | PlayerChange::Strike(id, _)
-            | PlayerChange::AddToken(id, _)
-            | PlayerChange::RevokeAllBut(id, _)
-            | PlayerChange::IssueCode { player: id, .. } => vec![player(id.0)],
-            PlayerChange::Add(..) | PlayerChange::RedeemCode { .. } => Vec::new(),
+            | PlayerChange::Title(id, _) => vec![player(id.0)],
+            PlayerChange::Add(..) => Vec::new(),
         },
         Write::SetChat(_) | Write::Heartbeat | Write::DiskProbe | Write::Close => Vec::new(),
     }

@@ -3,6 +3,7 @@
 use oxo_protocol::{GameId, PlayerId, RoomId};
 use oxo_rules::Seat;
 
+use crate::common::uptime::Uptime;
 use crate::domain::room::{Listing, LobbyList};
 use crate::store::error::StoreResult;
 use crate::store::sql::param::params;
@@ -29,9 +30,12 @@ pub(crate) struct ListedGame {
     /// The seat to move in the room's latest game, which may be a later game than this one.
     pub turn: Option<Seat>,
     pub created_ms: i64,
+    /// When the running clock of the room's latest game reaches zero.
+    pub deadline: Option<Uptime>,
 }
 
-const GAMES: &str = "SELECT games.id, room, listing, turn, created_ms FROM games JOIN rooms ON rooms.id = games.room";
+const GAMES: &str =
+    "SELECT games.id, room, listing, turn, created_ms, deadline FROM games JOIN rooms ON rooms.id = games.room";
 
 impl Reader<'_> {
     /// Up to `limit` games with a position below `before`, newest first, each with its position. A game whose row
@@ -76,7 +80,7 @@ impl Reader<'_> {
 
     /// The player's games in which a clock is running.
     pub(crate) fn games_with_running_clock(self, player: PlayerId) -> StoreResult<Vec<ListedGame>> {
-        let sql = "SELECT games.id, room, listing, turn, created_ms
+        let sql = "SELECT games.id, room, listing, turn, created_ms, deadline
                    FROM game_players INDEXED BY game_players_live
                    JOIN games ON games.id = game_players.game JOIN rooms ON rooms.id = games.room
                    WHERE game_players.player = ? AND game_players.live AND deadline IS NOT NULL";
@@ -101,5 +105,6 @@ fn listed_game(row: &Row<'_>) -> StoreResult<ListedGame> {
         listing: json_column(row, 2)?,
         turn,
         created_ms: row.get(4)?,
+        deadline: row.get::<Option<u64>>(5)?.map(Uptime),
     })
 }

@@ -20,6 +20,8 @@ pub(crate) struct PlayerRecord {
     pub who: Handle,
     /// The level that it plays at, if the player is one of the server's computer opponents.
     pub level: Option<String>,
+    /// The name of that level that is shown to people.
+    pub title: Option<Name>,
     pub banned: bool,
     pub created_ms: i64,
     pub seen_ms: i64,
@@ -34,6 +36,7 @@ impl PlayerRecord {
         Self {
             who,
             level,
+            title: None,
             banned: false,
             created_ms: wall_ms(),
             seen_ms: wall_ms(),
@@ -61,6 +64,7 @@ impl PlayerRecord {
         let who = alias.map(|alias| Handle::new(self.who.player, alias.clone(), false, self.who.bot));
         let mut occupant = Occupant::new(who.unwrap_or_else(|| self.who.clone()), holder.symbol.clone());
         occupant.level.clone_from(&self.level);
+        occupant.title.clone_from(&self.title);
         occupant
     }
 }
@@ -106,7 +110,7 @@ impl Reader<'_> {
 
     fn players_where(self, condition: &'static str, values: Params<'_>) -> StoreResult<Vec<PlayerRecord>> {
         let sql = format!(
-            "SELECT id, name, claimed, bot, level, created_ms, seen_ms, banned, revocations, variants
+            "SELECT id, name, claimed, bot, level, created_ms, seen_ms, banned, revocations, variants, title
              FROM players WHERE {condition}"
         );
         self.all(&sql, values, |row| {
@@ -114,6 +118,7 @@ impl Reader<'_> {
             Ok(PlayerRecord {
                 who,
                 level: row.get(4)?,
+                title: row.get::<Option<String>>(10)?.as_deref().map(Name::fitted),
                 created_ms: row.get(5)?,
                 seen_ms: row.get(6)?,
                 banned: row.get(7)?,

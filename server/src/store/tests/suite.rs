@@ -148,14 +148,17 @@ async fn a_name_has_one_owner_and_a_code_one_use(store: &Store) {
 
     let valid = std::time::Duration::from_secs(60);
     for code in [[1; 32], [2; 32]] {
-        store.change_player(PlayerChange::IssueCode { player: players[0], code, valid }).await.unwrap();
+        store.change_credentials(players[0], CredentialChange::IssueCode { code, valid }).await.unwrap();
     }
     let redeem = async |code, token| {
-        store.change_player(PlayerChange::RedeemCode { code: [code; 32], token: [token; 32] }).await.is_ok()
+        store
+            .change_credentials(players[0], CredentialChange::RedeemCode { code: [code; 32], token: [token; 32] })
+            .await
+            .is_ok()
     };
     assert_eq!([redeem(1, 3).await, redeem(2, 4).await, redeem(2, 5).await], [false, true, false]);
-    store.change_player(PlayerChange::AddToken(players[0], [6; 32])).await.unwrap();
-    store.change_player(PlayerChange::RevokeAllBut(players[0], [6; 32])).await.unwrap();
+    store.change_credentials(players[0], CredentialChange::AddToken([6; 32])).await.unwrap();
+    store.change_credentials(players[0], CredentialChange::RevokeAllBut([6; 32])).await.unwrap();
     let owners = store.read_for_play(|db| {
         Ok([4, 6].map(|token| db.player_with_token(&[token; 32]).unwrap().map(|it| it.revocations)))
     });

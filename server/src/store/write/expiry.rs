@@ -91,11 +91,14 @@ fn has_previous_run(db: &Connection, id: TournamentId) -> StoreResult<bool> {
     Reader(db).exists(sql, params![id.as_str()])
 }
 
-/// Whether the player has a game, a saved game, a tournament or a challenge, is banned, or is a computer opponent.
+/// Whether the player has a game, a saved game, a tournament, a challenge, a password or a puzzle rating, is banned, or
+/// is a computer opponent.
 fn must_be_kept(db: &Connection, player: PlayerId) -> StoreResult<bool> {
     let sql = "SELECT 1 FROM game_players WHERE player = ?1
                UNION ALL SELECT 1 FROM tournament_members WHERE player = ?1
                UNION ALL SELECT 1 FROM saved_games WHERE player = ?1
+               UNION ALL SELECT 1 FROM passwords WHERE player = ?1
+               UNION ALL SELECT 1 FROM puzzle_progress WHERE player = ?1
                UNION ALL SELECT 1 FROM games WHERE challenged = ?1
                UNION ALL SELECT 1 FROM players WHERE id = ?1 AND (banned OR level IS NOT NULL)";
     Reader(db).exists(sql, params![player.0])

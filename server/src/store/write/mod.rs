@@ -3,18 +3,23 @@
 //! The statements run in a transaction that the backend's writer has opened, and may assume that no other writer
 //! touches the same rows.
 
+mod computer;
+mod credentials;
 mod expiry;
 mod library;
 mod player;
+mod puzzles;
 mod result;
 mod room;
 mod tournament;
 
-use oxo_protocol::{GameId, RoomId};
+use oxo_protocol::{GameId, PlayerId, RoomId};
 
+pub(crate) use credentials::CredentialChange;
 pub(crate) use expiry::Expirable;
 pub(crate) use library::LibraryChange;
 pub(crate) use player::PlayerChange;
+pub(crate) use puzzles::PuzzleOutcome;
 pub(crate) use tournament::TournamentAppend;
 
 use super::error::StoreResult;
@@ -33,7 +38,9 @@ pub(super) enum Write {
     Backfill(Backfill),
     Tournament(Box<TournamentAppend>),
     Player(Box<PlayerChange>),
+    Credentials(PlayerId, Box<CredentialChange>),
     Library(Box<LibraryChange>),
+    Puzzle(Box<PuzzleOutcome>),
     /// Deletes it, unless it has been used since this wall-clock time in milliseconds.
     Expire(Expirable, i64),
     Touch(Expirable),
@@ -54,7 +61,9 @@ pub(super) fn apply_write(db: &Connection, write: &Write, counts_by_name: bool) 
         Write::Backfill(backfill) => super::log::insert_backfill(db, backfill),
         Write::Tournament(append) => tournament::append(db, append),
         Write::Player(change) => player::change(db, change),
+        Write::Credentials(player, change) => credentials::change(db, *player, change),
         Write::Library(change) => library::change(db, change),
+        Write::Puzzle(outcome) => puzzles::record(db, outcome),
         Write::Expire(what, before_ms) => expiry::expire(db, *what, *before_ms),
         Write::Touch(what) => expiry::touch(db, *what),
         Write::SetChat(is_on) => run(db, "UPDATE server SET has_chat = ?", params![is_on]).map(drop),

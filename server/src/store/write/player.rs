@@ -1,11 +1,9 @@
-//! Writes to players, their claimed names and their tokens.
+//! Writes to players and their claimed names.
 
-use std::time::Duration;
-
-use oxo_protocol::{Handle, PlayerId};
+use oxo_protocol::{Handle, Name, PlayerId};
 use oxo_rules::VariantSet;
 
-use super::library;
+use super::{credentials, library};
 use crate::common::uptime::wall_ms;
 use crate::domain::confusables::skeletons;
 use crate::store::error::StoreResult;
@@ -20,7 +18,7 @@ pub(crate) enum PlayerChange {
     /// Changes a player's name. A name without a tag is claimed for them alone, so it is a conflict if another player
     /// has claimed one that looks like it.
     Rename(Handle),
-    /// Like `Rename`, but also deletes the library, and the names that the player gave to seats in local games.
+    /// Like `Rename`, but also deletes the password, the library, and the names that the player gave to seats in local games.
     Erase(Handle),
     /// Records a visit, which postpones a guest's expiry. It is a conflict if the player has already expired.
     Seen(PlayerId),
@@ -30,35 +28,27 @@ pub(crate) enum PlayerChange {
     Ban(PlayerId, bool),
     /// Takes the player off the leaderboards, or with `false` puts them back.
     Strike(PlayerId, bool),
-    AddToken(PlayerId, TokenHash),
-    /// Revokes all the player's other tokens. It is a conflict unless the token to keep is theirs.
-    RevokeAllBut(PlayerId, TokenHash),
-    /// Stores a transfer code, with which another device gets a token for this player. It replaces any earlier code.
-    IssueCode {
-        player: PlayerId,
-        code: TokenHash,
-        valid: Duration,
-    },
-    /// Exchanges a transfer code for a token. It is a conflict if the code is unknown, used or expired.
-    RedeemCode {
-        code: TokenHash,
-        token: TokenHash,
-    },
+    /// Records the name to show for one of the computer's levels.
+    Title(PlayerId, Name),
 }
 
 pub(super) fn change(db: &Connection, change: &PlayerChange) -> StoreResult<()> {
     match change {
-        PlayerChange::Add(PlayerRecord { who, level, banned, created_ms, seen_ms, revocations, variants }, token) => {
+        PlayerChange::Add(
+            PlayerRecord { who, level, banned, created_ms, seen_ms, revocations, variants, .. },
+            token,
+        ) => {
             let sql = "INSERT INTO players (id, name, claimed, bot, level, banned, created_ms, seen_ms, revocations, variants)
                        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
             let (id, name, claimed, variants) = (who.player.0, who.name.as_str(), who.tag.is_none(), names(*variants));
             let values = params![id, name, claimed, who.bot, level, banned, created_ms, seen_ms, revocations, variants];
             conflict_unless(run(db, sql, values)? == 1)?;
             insert_claims(db, who)?;
-            token.map_or(Ok(()), |token| add_token(db, who.player, &token))
+            token.map_or(Ok(()), |token| credentials::add_token(db, who.player, &token))
         }
         PlayerChange::Rename(who) => rename(db, who),
         PlayerChange::Erase(who) => {
+            credentials::erase_password(db, who.player)?;
             library::erase(db, who.player)?;
             run(db, "DELETE FROM aliases WHERE player = ?", params![who.player.0])?;
             // `household` is the offline leaderboard. Only offline play fills it, and there all its names belong to the
@@ -78,20 +68,8 @@ pub(super) fn change(db: &Connection, change: &PlayerChange) -> StoreResult<()> 
             run(db, "UPDATE players SET struck = ? WHERE id = ?", params![struck, player.0])?;
             update_pool(db, *player)
         }
-        PlayerChange::AddToken(player, token) => add_token(db, *player, token),
-        PlayerChange::RevokeAllBut(player, token) => {
-            conflict_unless(Reader(db).player_with_token(token)?.is_some_and(|owner| owner.who.player == *player))?;
-            run(db, "UPDATE players SET revocations = revocations + 1 WHERE id = ?", params![player.0])?;
-            run(db, "DELETE FROM tokens WHERE player = ? AND hash <> ?", params![player.0, token]).map(drop)
-        }
-        PlayerChange::IssueCode { player, code, valid } => {
-            run(db, "DELETE FROM tokens WHERE player = ? AND expires_ms IS NOT NULL", params![player.0])?;
-            let sql = "INSERT INTO tokens (hash, player, expires_ms) VALUES (?, ?, ?)";
-            run(db, sql, params![code, player.0, wall_ms() + valid.as_millis() as i64]).map(drop)
-        }
-        PlayerChange::RedeemCode { code, token } => {
-            let sql = "UPDATE tokens SET hash = ?, expires_ms = NULL WHERE hash = ? AND expires_ms > ?";
-            conflict_unless(run(db, sql, params![token, code, wall_ms()])? == 1)
+        PlayerChange::Title(player, title) => {
+            run(db, "UPDATE players SET title = ? WHERE id = ?", params![title.as_str(), player.0]).map(drop)
         }
     }
 }
@@ -108,10 +86,6 @@ fn update_pool(db: &Connection, player: PlayerId) -> StoreResult<()> {
         "UPDATE standings SET pool = pool % 2 + 2 * (SELECT count(*) FROM players WHERE id = ?1 AND (banned OR struck))
                WHERE player = ?1";
     run(db, sql, params![player.0]).map(drop)
-}
-
-fn add_token(db: &Connection, player: PlayerId, token: &TokenHash) -> StoreResult<()> {
-    run(db, "INSERT INTO tokens (hash, player) VALUES (?, ?)", params![token, player.0]).map(drop)
 }
 
 fn rename(db: &Connection, who: &Handle) -> StoreResult<()> {

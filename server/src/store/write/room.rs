@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use oxo_protocol::{GameId, PlayerId, RoomId, Status};
 use oxo_rules::{Seat, SeatSet};
 
-use super::result;
+use super::{computer, result};
 use crate::common::uptime::wall_ms;
 use crate::domain::room::{Listing, LobbyList, WaitingFor};
 use crate::store::Ranking;
@@ -34,6 +34,7 @@ pub(super) fn append(db: &Connection, append: &Append, counts_by_name: bool) -> 
     snapshot.iter().try_for_each(|snapshot| log::insert_snapshot(db, row_id, snapshot, None))?;
     let game = upsert_game(db, room, listing, *is_disposable)?;
     replace_game_players(db, game, listing, append.waiting_for)?;
+    result.iter().try_for_each(|result| computer::record(db, listing, result))?;
     match result {
         Some(result) if counts_by_name => result::record_by_name(db, room, result),
         Some(result) => result::record(db, game, listing.listed, result),

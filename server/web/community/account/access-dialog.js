@@ -1,6 +1,9 @@
 // The dialog for a user whom the server does not let in. It asks for the access code, or says that they are banned.
 
-import { field, h } from "../../lib/dom.js";
+import { button, field, h } from "../../lib/dom.js";
+import { openSignInDialog } from "./sign-in-dialog.js";
+
+export { loadStyles } from "../shared/styles.js";
 
 /** @import { Refusal } from "protocol" */
 /** @import { Connection } from "../../net/connection.js" */
@@ -30,6 +33,7 @@ export function openAccessDialog(connection, { code, message }) {
     { class: "card stack", "aria-label": "Access", close: () => dialog.showModal() },
     h("p", { role: "alert" }, message),
     code === "bad_access_code" && form,
+    code === "bad_access_code" && button("Sign in with a password", () => openSignInDialog(connection), "plain"),
   );
   document.body.append(dialog);
   dialog.showModal();

@@ -1,5 +1,5 @@
-// The account dialog, opened from the user's name. There they can change, claim or erase the name, move to another
-// browser, replace their token, and export their games.
+// The account dialog, opened from the user's name. There they can change, claim or erase the name, manage their
+// password and devices, move to another browser, replace their token, and export their games.
 
 import { openDialog } from "../../dialogs/dialog.js";
 import { shareLink } from "../../components/share-link.js";
@@ -8,6 +8,7 @@ import { urlOf } from "../../lib/navigation.js";
 import { displayName } from "../../model/text.js";
 import { TRANSFER_CODE_PREFIX } from "../../net/identity.js";
 import { nameField } from "../shared/name-field.js";
+import { devicesSection } from "./devices-section.js";
 
 export { loadStyles } from "../shared/styles.js";
 
@@ -50,10 +51,14 @@ export function openAccountDialog(connection, player) {
   };
   const erase = () =>
     confirm(
-      "Erase your name from every game and list? The games that you played stay, and those that you saved are deleted.",
+      "Erase your name from every game and list? The games that you played stay, and those that you saved are deleted, as is your password.",
     ) && changeName({ type: "erase" });
-  const replace = async () =>
-    confirm("Sign out every other browser and terminal?") && setText(status, await replaceToken(connection));
+  const devices = devicesSection(connection, player);
+  async function replace() {
+    if (!confirm("Sign out every other browser and terminal?")) return;
+    setText(status, await replaceToken(connection));
+    devices.refresh();
+  }
 
   const dialog = openDialog(
     "You",
@@ -66,12 +71,9 @@ export function openAccountDialog(connection, player) {
     h("div", { class: "options" }, claimLabel),
     error,
     seenAs,
+    devices.element,
     h("h2", {}, "Go on in another browser"),
-    h(
-      "p",
-      { class: "muted" },
-      "Your seats and games belong to this browser. A private link takes them to another, or to oxo play.",
-    ),
+    h("p", { class: "muted" }, "A private link signs another browser in as you, or oxo play, with no password."),
     transferSection(connection),
     h("h2", {}, "Your data"),
     h(
@@ -123,7 +125,7 @@ async function replaceToken(connection) {
   }
   return reply.type === "error"
     ? reply.message
-    : "Your token is replaced. Other devices need a private link to be you again.";
+    : "Your token is replaced. Other devices need your password or a private link to be you again.";
 }
 
 /**

@@ -1,5 +1,5 @@
-// The page at `/lobby`: quick match, open seats, live games, tournaments and the bots that are online. The server
-// pushes an update whenever these change.
+// The page at `/lobby`: quick match, open seats, live games, tournaments, the computer and the bots that are online.
+// The server pushes an update whenever these change.
 
 import { button, h } from "../../lib/dom.js";
 import { saveInHistory } from "../../lib/navigation.js";
@@ -11,6 +11,7 @@ import { section, showWithTabs } from "../shared/layout.js";
 import { playerSearchForm, profileLink } from "../shared/players.js";
 import { publicGameRow } from "../shared/public-games.js";
 import { tournamentRow } from "../tournaments/tournament-row.js";
+import { computerLevels } from "./computer-levels.js";
 import { featuredGame } from "./featured-game.js";
 import { quickMatch } from "./quick-match.js";
 import { waitingPlayers } from "./waiting-players.js";
@@ -67,6 +68,7 @@ export async function lobbyPage(context) {
     { class: "stack spacious" },
     waiting,
     section("Open seats", open.element),
+    computerLevels(connection),
     section("Live games", live.element),
   );
   const side = h("div", { class: "stack spacious" }, featured.element, rest, playerSearchForm());

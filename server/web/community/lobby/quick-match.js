@@ -36,7 +36,6 @@ export function quickMatch(context) {
   }
 
   search.subscribe(render, signal);
-  signal.addEventListener("abort", () => search.stop());
   options.element.addEventListener("change", () => {
     if (search.request) seek(search.request);
     render();

@@ -1,14 +1,15 @@
-// The page at `/p/PLAYER`: one player's totals, ratings, head-to-head results and public games.
+// The page at `/p/PLAYER`: one player's totals, progress alone, ratings, head-to-head results and public games.
 
 import { button, h, setChildren } from "../../lib/dom.js";
 import { dateFormat, displayName, formatRating } from "../../model/text.js";
 import { PRESETS } from "../../model/variants.js";
 import { openAccountDialog } from "../account/account-dialog.js";
 import { openChallengeDialog } from "../challenges/challenge-dialog.js";
-import { section, showWithTabs, table, tableCells } from "../shared/layout.js";
+import { counts, section, showWithTabs, table, tableCells } from "../shared/layout.js";
 import { playerName, playerSearchForm, profileLink } from "../shared/players.js";
 import { publicGameList } from "../shared/public-games.js";
 import { ratingChart } from "./rating-chart.js";
+import { computerSection, puzzlesSection } from "./solo-progress.js";
 
 /** @import { RatingHistory } from "protocol" */
 /** @import { PageContext } from "../../components/page.js" */
@@ -35,14 +36,12 @@ export async function profilePage(context, segment) {
     return showWithTabs(context, "No such player", h("h1", {}, "No such player"), h("p", {}, hint), playerSearchForm());
   }
 
-  const { against_you: against, unranked = { wins: 0, losses: 0, draws: 0 } } = profile;
-  const unrankedGames = unranked.wins + unranked.losses + unranked.draws;
-  const counts = Object.entries({
-    Games: profile.games + unrankedGames,
-    Won: profile.wins + unranked.wins,
-    Lost: profile.losses + unranked.losses,
-    Drawn: profile.draws + unranked.draws,
-  });
+  const { against_you: against, computer = [] } = profile;
+  const tallies = [profile, ...computer, ...(profile.unranked ? [profile.unranked] : [])];
+  const [won, lost, drawn] = /** @type {const} */ (["wins", "losses", "draws"]).map((name) =>
+    tallies.reduce((sum, tally) => sum + tally[name], 0),
+  );
+  const played = won + lost + drawn;
   const rivals = profile.rivals.map((it) =>
     h("tr", {}, h("th", { scope: "row" }, profileLink(it)), ...tableCells(it.wins, it.losses, it.draws)),
   );
@@ -62,13 +61,11 @@ export async function profilePage(context, segment) {
         ? button("Name and account", () => openAccountDialog(connection, context.player))
         : button("Challenge", () => openChallengeDialog(connection, profile), "primary"),
     ),
-    h(
-      "dl",
-      { class: "counts" },
-      ...counts.map(([what, count]) => h("div", { class: "card" }, h("dt", {}, what), h("dd", {}, String(count)))),
-    ),
-    unrankedGames > 0 && h("p", { class: "muted" }, `The leaderboard counts ${profile.games} of these games.`),
+    counts({ Games: played, Won: won, Lost: lost, Drawn: drawn }),
+    played > profile.games && h("p", { class: "muted" }, `The leaderboard counts ${profile.games} of these games.`),
     against && h("p", {}, `Against you: won ${against.wins}, lost ${against.losses}, drawn ${against.draws}.`),
+    computerSection(computer, connection.welcome),
+    profile.puzzles && puzzlesSection(profile.puzzles),
     section(
       "Ratings",
       profile.ratings.length

@@ -60,6 +60,17 @@ export function table(caption, headings, body, className = "") {
   );
 }
 
+/**
+ * A row of figures, each in a card with its name.
+ * @param {Record<string, string | number>} figures
+ */
+export function counts(figures) {
+  const cards = Object.entries(figures).map(([name, it]) =>
+    h("div", { class: "card" }, h("dt", {}, name), h("dd", {}, String(it))),
+  );
+  return h("dl", { class: "counts" }, ...cards);
+}
+
 /** @param {...(string | number)} values */
 export function tableCells(...values) {
   return values.map((value) => h("td", {}, String(value)));

@@ -7,15 +7,15 @@ import { navigate, urlOf } from "../../lib/navigation.js";
 
 /**
  * A name with its tag and its bot label. They are separate elements, so that a long name wraps between them.
- * @param {Handle} player
+ * @param {Handle & { title?: string | null }} player A level of the computer has a `title`.
  */
-export function playerName({ name, tag, bot }) {
+export function playerName({ name, tag, bot, title }) {
   return h(
     "span",
     { class: "player-name" },
-    h("bdi", {}, name),
+    h("bdi", {}, title ?? name),
     tag && h("small", {}, `#${tag}`),
-    bot && h("small", { class: "label" }, "bot"),
+    bot && h("small", { class: "label" }, title ? "computer" : "bot"),
   );
 }
 

@@ -28,11 +28,19 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
             AccountAction::ReplaceToken if self.confirm("Sign out every other device?").await? => {
                 self.replace_token().await?
             }
-            AccountAction::Erase if self.confirm("Erase your name from every game and list?").await? => {
+            AccountAction::Erase
+                if self.confirm("Erase your name from every game and list, and your password?").await? =>
+            {
                 self.change_name(Request::Erase).await?;
                 format!("Your name is erased. You are {}.", self.me)
             }
             AccountAction::ReplaceToken | AccountAction::Erase => return Ok(()),
+            AccountAction::SetPassword => return self.set_password().await,
+            AccountAction::NewRecoveryCode => return self.replace_recovery_code().await,
+            AccountAction::Devices => return Ok(self.open_devices().await?),
+            AccountAction::SignIn | AccountAction::Recover => {
+                return self.switch_player(action == AccountAction::Recover).await;
+            }
         };
         self.frontend.notify(message);
         Ok(())
@@ -73,11 +81,10 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         };
         let tokens = self.connector.token_file(&self.session.location);
         tokens.replace(&self.session.connection.welcome().token, &token).map_err(Error::in_file(tokens.path()))?;
-        self.session = self.connector.connect(&self.session.location).await?;
+        self.reconnect().await?;
         self.request(Request::Revoke(Revoke::new(token))).await?;
-        self.open_lobby().await?;
         self.navigate_to(Page::Account);
-        Ok("Your token is replaced. Other devices need a private link to be you again.".into())
+        Ok("Your token is replaced. Other devices need your password or a private link to be you again.".into())
     }
 
     /// Writes all of the user's games to a new file, one line of JSON for each.

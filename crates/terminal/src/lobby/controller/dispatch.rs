@@ -4,7 +4,7 @@ use oxo_client::Locate;
 use oxo_protocol::{Games, InRoom, LeaderboardQuery, ProfileQuery, Reply, Request};
 
 use super::Controller;
-use super::games::create_request;
+use super::games::computer_game;
 use super::page::Page;
 use crate::error::{Error, Halt};
 use crate::game::{CLOCKS, cycle};
@@ -44,12 +44,15 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
                 let terms = terms.clone();
                 self.start_game(terms, preset.ruleset()).await?;
             }
-            (Action::PlayComputer, Some(Page::Seeking { terms, ruleset, computer: Some(level) })) => {
-                let (mut create, others) = (create_request(terms, ruleset), ruleset.rules().players() - 1);
-                (create.rated, create.opponents) = (None, Some(vec![level.clone(); others.into()]));
-                self.stop_seeking();
+            (Action::PlayComputer, Some(Page::Seeking { ruleset, computer: Some(level), .. })) => {
+                let create = computer_game(level, ruleset);
                 self.create_game(create).await?;
             }
+            (Action::ChooseGameAgainst(level), _) => self.navigate_to(Page::GamesAgainst(level)),
+            (Action::PlayLevel(level, preset), _) => self.create_game(computer_game(&level, &preset.ruleset())).await?,
+            (Action::Puzzle(None), _) => self.open_puzzles().await?,
+            (Action::Puzzle(Some(query)), _) => self.solve_puzzles(query).await?,
+            (Action::SignOut(device), _) => self.sign_out(device).await?,
             (
                 Action::NextClock
                 | Action::ToggleRated

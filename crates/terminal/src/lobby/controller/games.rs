@@ -52,7 +52,14 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
     }
 }
 
-pub(super) fn create_request(terms: &GameTerms, ruleset: &Ruleset) -> Create {
+/// It has no clock, so that it can be left at any moment.
+pub(super) fn computer_game(level: &str, ruleset: &Ruleset) -> Create {
+    let mut create = Create::default().with_ruleset(ruleset);
+    create.opponents = Some(vec![level.into(); usize::from(ruleset.rules().players()) - 1]);
+    create
+}
+
+fn create_request(terms: &GameTerms, ruleset: &Ruleset) -> Create {
     let mut create = Create::default().with_ruleset(ruleset);
     (create.clock, create.rated, create.first) = (Some(terms.clock), Some(terms.rated), Some(First::Random));
     create.hints = Some(terms.hints && !terms.rated);

@@ -4,15 +4,17 @@
 
 mod account;
 mod challenges;
+mod credentials;
 mod dispatch;
 mod games;
 mod navigation;
 mod page;
+mod puzzles;
 mod room;
 mod tournament;
 
 use oxo_client::{Locate, Update};
-use oxo_protocol::{Follow, Handle, Lobby, Notice, Reply, Request, RoomId, Tournament, TournamentId};
+use oxo_protocol::{Follow, Handle, Lobby, Notice, PuzzleQuery, Reply, Request, RoomId, Tournament, TournamentId};
 use tokio::time::{Instant, sleep_until};
 
 use super::challenge::Challenge;
@@ -53,16 +55,23 @@ pub(crate) async fn run<L: Locate + Clone>(
     entry_point: EntryPoint,
 ) -> Result<(), Halt> {
     let location = match (&entry_point, connector.options.server.clone()) {
-        (EntryPoint::Tournament { server, .. }, _) => Location::Online(server.clone()),
+        (EntryPoint::Tournament { server, .. } | EntryPoint::Puzzles { server: Some(server), .. }, _) => {
+            Location::Online(server.clone())
+        }
         (EntryPoint::OrganiseTournament, _) => connector.known_server_or_offline(),
-        (EntryPoint::Lobby, None) => {
+        (EntryPoint::Lobby | EntryPoint::SignIn, None) => {
             let Some(server) = frontend.ask("Which server?", &connector.suggested_server()).await? else {
                 return Ok(());
             };
             Location::Online(server.parse().map_err(Error::invalid_input)?)
         }
-        (EntryPoint::Lobby | EntryPoint::Leaderboard, _) => connector.default_location(),
+        _ => connector.default_location(),
     };
+    // This comes before connecting as a guest, which a server with an access code would refuse.
+    if matches!(entry_point, EntryPoint::SignIn) && !credentials::sign_in(connector, frontend, &location, false).await?
+    {
+        return Ok(());
+    }
     let session = connector.connect(&location).await?;
     connector.stop_listening(&location);
     let mut controller = Controller {
@@ -93,7 +102,15 @@ pub(crate) async fn run<L: Locate + Clone>(
 impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
     async fn run_from(&mut self, entry_point: EntryPoint) -> Result<(), Halt> {
         match entry_point {
-            EntryPoint::Lobby => self.open_lobby().await?,
+            EntryPoint::Lobby | EntryPoint::SignIn => self.open_lobby().await?,
+            EntryPoint::Puzzles { first, .. } => {
+                self.open_puzzles().await?;
+                if let Some(id) = first {
+                    let mut query = PuzzleQuery::default();
+                    query.puzzle = Some(id).filter(|id| !id.is_empty());
+                    self.solve_puzzles(query).await?;
+                }
+            }
             EntryPoint::Leaderboard => self.open_leaderboard(Default::default()).await?,
             EntryPoint::Tournament { tournament, should_enter, .. } => {
                 self.open_tournament(tournament, should_enter).await?
@@ -142,12 +159,9 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
     /// Handles an update that arrives while a page is shown.
     async fn on_update(&mut self, update: Update) {
         match update {
-            // The user is waiting for this game. Any other is only announced, since opening it would start their clock
-            // whether or not they are there.
-            Update::Notice(Notice::Matched { room, tournament: None }) if self.is_seeking() => {
-                self.game_to_join = Some(room)
-            }
-            Update::Notice(Notice::Matched { tournament: Some(_), .. }) => {}
+            // The user is waiting for this game, so it opens. Any other is only announced, since opening it would start
+            // their clock whether or not they are there.
+            Update::Notice(Notice::Matched { tournament, .. }) if tournament.is_some() || self.is_seeking() => {}
             Update::Notice(ref notice) => self.connector.notifier.report(&mut self.session, notice).await,
             _ => {}
         }
@@ -166,6 +180,9 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
             Update::Lobby(lobby) => self.lobby = *lobby,
             Update::Tournament(tournament) => return self.apply_tournament_update(*tournament),
             Update::Notice(Notice::Matched { room, tournament: Some(_) }) if Some(room) != self.last_room => {
+                self.game_to_join = Some(room)
+            }
+            Update::Notice(Notice::Matched { room, tournament: None }) if self.is_seeking() => {
                 self.game_to_join = Some(room)
             }
             Update::Notice(Notice::Unmatched { opponent }) => {

@@ -6,12 +6,15 @@ use super::Controller;
 use super::page::Page;
 use crate::lobby::frontend::Frontend;
 use crate::lobby::menu_page::MenuPage;
-use crate::lobby::pages::{account, home, lists, matchmaking, players, rules, tournament};
+use crate::lobby::pages::{account, home, lists, matchmaking, players, rules, solo, tournament};
 
 impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
     pub(super) fn render(&self) -> MenuPage {
+        let levels = &self.session.connection.welcome().all_levels;
         match (self.page_stack.last(), &self.tournament) {
-            (Some(Page::Lobby), _) => home::lobby(&self.lobby, &self.challenges, &self.me, &self.session.location),
+            (Some(Page::Lobby), _) => {
+                home::lobby(&self.lobby, &self.challenges, &self.me, &self.session.location, levels)
+            }
             (Some(Page::Terms(terms)), _) => matchmaking::terms(terms, &self.me),
             (Some(Page::Seeking { terms, ruleset, computer }), _) => {
                 matchmaking::seeking(terms, ruleset, computer.as_deref(), &self.lobby, &self.me)
@@ -22,8 +25,11 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
             (Some(Page::Leaderboard(query, board)), _) => {
                 players::leaderboard(query, board, &self.session.location, self.session.connection.welcome().variants)
             }
-            (Some(Page::Profile(profile, games)), _) => players::profile(profile, games, &self.me),
+            (Some(Page::Profile(profile, games)), _) => players::profile(profile, games, &self.me, levels),
             (Some(Page::Account), _) => account::account(&self.me),
+            (Some(Page::Devices(devices)), _) => account::devices(devices),
+            (Some(Page::Puzzles(daily)), _) => solo::puzzles(daily),
+            (Some(Page::GamesAgainst(level)), _) => solo::games_against(level, levels),
             (Some(Page::Crosstable), Some(tournament)) => tournament::crosstable(tournament),
             (Some(&Page::Entrant(player)), Some(tournament)) => tournament::entrant(tournament, player, &self.me),
             (Some(Page::Standings), Some(tournament)) => {

@@ -1,6 +1,8 @@
 //! The entries of the lobby's page stack.
 
-use oxo_protocol::{GamePage, Games, Leaderboard, LeaderboardQuery, PlayerId, Profile, TournamentPage, Tournaments};
+use oxo_protocol::{
+    Devices, GamePage, Games, Leaderboard, LeaderboardQuery, PlayerId, Profile, Puzzle, TournamentPage, Tournaments,
+};
 use oxo_rules::Ruleset;
 
 use crate::lobby::action::GameTerms;
@@ -10,7 +12,7 @@ pub(super) enum Page {
     Lobby,
     /// The choice of a clock and a board for a new game.
     Terms(GameTerms),
-    /// The wait for a quick match. `computer` is the level that the server offers instead if nobody comes.
+    /// The wait for a quick match. `computer` is the level that the server offers for the wait if nobody comes.
     Seeking {
         terms: GameTerms,
         ruleset: Ruleset,
@@ -24,6 +26,11 @@ pub(super) enum Page {
     /// A player's profile and their latest public games.
     Profile(Box<Profile>, GamePage),
     Account,
+    Devices(Devices),
+    /// The choice of a puzzle, with today's.
+    Puzzles(Box<Puzzle>),
+    /// The choice of a game against this level of the computer.
+    GamesAgainst(String),
     Tournaments(Tournaments, TournamentPage),
     /// The standings of the followed tournament. The next two pages show that tournament too.
     Standings,

@@ -71,10 +71,11 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         self.show(session, Screen::Room(Box::new(room))).await
     }
 
-    /// Shows a screen until the user leaves it, or until [`Background::run`] says that a tournament has moved on.
+    /// Shows a screen until the user leaves it, or until [`Background::run`] says that another game is due.
     async fn show(&mut self, session: Session, screen: Screen) -> Result<(), Halt> {
         let room = if let Screen::Room(room) = &screen { Some(room) } else { None };
         let mut background = Background {
+            is_seeking: self.is_seeking(),
             session: &mut self.session,
             notifier: &self.connector.notifier,
             room: room.map(|room| room.state.room),
@@ -109,6 +110,8 @@ enum Screen {
 
 /// The lobby's connection while a room or a replay is on the screen.
 struct Background<'a> {
+    /// Whether the screen only passes the time of a search for a quick match.
+    is_seeking: bool,
     session: &'a mut Session,
     notifier: &'a Notifier,
     /// The room that is shown, its tournament if it has one, and whether the user is playing in it at the moment.
@@ -122,8 +125,9 @@ struct Background<'a> {
 }
 
 impl Background<'_> {
-    /// Reports notices to the user. It returns when the screen should close: the user's next tournament game has
-    /// started and they are not playing here, or a tournament has scored this game and the result has been displayed.
+    /// Reports notices to the user. It returns when the screen should close: their search has found a game, their
+    /// next tournament game has started and they are not playing here, or a tournament has scored this game and the
+    /// result has been displayed.
     async fn run(&mut self) -> Result<(), Halt> {
         let (mut leave_at, mut has_next_game) = (None, false);
         loop {
@@ -135,6 +139,10 @@ impl Background<'_> {
             match update {
                 Update::Offline | Update::Online => continue,
                 Update::Notice(Notice::Matched { room, .. }) if Some(room) == self.room => continue,
+                Update::Notice(Notice::Matched { tournament: None, .. }) if self.is_seeking => {
+                    self.deferred.push(update);
+                    return Ok(());
+                }
                 Update::Notice(Notice::Matched { tournament: Some(tournament), .. }) => {
                     has_next_game = true;
                     if *self.in_play.borrow() && self.tournament != Some(tournament) {

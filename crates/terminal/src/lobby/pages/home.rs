@@ -1,16 +1,23 @@
-//! The lobby's home page: its menu, challenges, quick matches, open seats, live games, tournaments and bots.
+//! The lobby's home page: its menu, challenges, quick matches, open seats, live games, tournaments, bots and the computer.
 
-use oxo_protocol::{GameFilter, Games, Handle, Lobby};
+use oxo_protocol::{ComputerLevel, GameFilter, Games, Handle, Lobby};
 
 use super::lists::{add_games, add_tournaments};
 use super::matchmaking::add_seeks;
+use super::solo::add_solo_play;
 use crate::connection::Location;
 use crate::lobby::action::{Action, Opponent};
 use crate::lobby::challenge::Challenge;
 use crate::lobby::menu_page::MenuPage;
 use crate::text::{self, game_line};
 
-pub(crate) fn lobby(lobby: &Lobby, challenges: &[Challenge], me: &Handle, location: &Location) -> MenuPage {
+pub(crate) fn lobby(
+    lobby: &Lobby,
+    challenges: &[Challenge],
+    me: &Handle,
+    location: &Location,
+    levels: &[ComputerLevel],
+) -> MenuPage {
     let mut page = MenuPage::titled(format!("Lobby {location} · you are {me}"));
     page.keyword_choice("quick", "Quick match", Action::ChooseTerms(Opponent::QuickMatch));
     page.keyword_choice("open", "Open a seat for anyone", Action::ChooseTerms(Opponent::Anyone));
@@ -18,7 +25,7 @@ pub(crate) fn lobby(lobby: &Lobby, challenges: &[Challenge], me: &Handle, locati
     page.keyword_choice("leaderboard", "Leaderboard", Action::Leaderboard(Default::default()));
     page.keyword_choice("tournaments", "Tournaments", Action::Tournaments(Default::default()));
     page.keyword_choice("me", "Your profile", Action::Profile(Some(me.player)));
-    page.keyword_choice("account", "Your name and your token", Action::Account(None));
+    page.keyword_choice("account", "Your name, password and devices", Action::Account(None));
     if !challenges.is_empty() {
         page.heading("Challenges to you");
     }
@@ -48,5 +55,6 @@ pub(crate) fn lobby(lobby: &Lobby, challenges: &[Challenge], me: &Handle, locati
         page.heading("Bots to challenge");
         lobby.bots.iter().for_each(|bot| page.keyword_choice(bot, text::label(bot), Action::Profile(Some(bot.player))));
     }
+    add_solo_play(&mut page, levels);
     page
 }

@@ -57,7 +57,8 @@ pub(crate) fn seeking(
     page.keyword_choice("stop", "Stop looking", Action::Back);
     if let Some(level) = computer {
         page.text("Nobody has come yet.");
-        page.keyword_choice("computer", format!("Play the computer ({level}) instead, unrated"), Action::PlayComputer);
+        page.keyword_choice("computer", format!("Play the computer ({level}) meanwhile"), Action::PlayComputer);
+        page.keyword_choice("puzzle", "Solve puzzles meanwhile", Action::Puzzle(Some(Default::default())));
     }
     add_seeks(&mut page, "Others are waiting for different games", lobby, me, Some((terms, ruleset)));
     (page.waits_after_eof, page.reprint_key) = (computer.is_none(), computer.unwrap_or_default().into());

@@ -6,4 +6,5 @@ pub(super) mod lists;
 pub(super) mod matchmaking;
 pub(super) mod players;
 pub(super) mod rules;
+pub(super) mod solo;
 pub(super) mod tournament;

@@ -1,13 +1,15 @@
 //! The pages for the leaderboards and for a player's profile.
 
-use oxo_protocol::{GamePage, Games, Handle, Leaderboard, LeaderboardQuery, Profile, RatingPoint, Tally};
+use oxo_protocol::{
+    ComputerLevel, GamePage, Games, Handle, Leaderboard, LeaderboardQuery, Profile, RatingPoint, Tally,
+};
 use oxo_rules::{Preset, VariantSet};
 
 use super::lists::add_games;
 use crate::connection::Location;
 use crate::lobby::action::{Action, Opponent};
 use crate::lobby::menu_page::{MenuPage, padded};
-use crate::text::{self, preset_title};
+use crate::text::{self, preset_title, tally};
 
 const NAME_WIDTH: usize = 34;
 /// The maximum width of a rating chart in columns, and its height in lines.
@@ -70,7 +72,7 @@ pub(crate) fn leaderboard(
     page
 }
 
-pub(crate) fn profile(profile: &Profile, games: &GamePage, me: &Handle) -> MenuPage {
+pub(crate) fn profile(profile: &Profile, games: &GamePage, me: &Handle, levels: &[ComputerLevel]) -> MenuPage {
     let who = &profile.who;
     let mut page =
         MenuPage::titled(format!("{} · {}", text::label(who), if profile.online { "online" } else { "not online" }));
@@ -86,6 +88,11 @@ pub(crate) fn profile(profile: &Profile, games: &GamePage, me: &Handle) -> MenuP
     if who.player != me.player {
         page.keyword_choice("challenge", "Challenge them", Action::ChooseTerms(Opponent::Player(who.clone())));
     }
+    profile.puzzles.inspect(|&progress| page.text(text::puzzle_progress(progress)));
+    if !profile.computer.is_empty() {
+        page.heading("Against the computer");
+    }
+    profile.computer.iter().for_each(|record| page.text(text::computer_record(record, levels)));
     for rating in &profile.ratings {
         page.heading(format!("{}: {}", preset_title(rating.preset), rating.current));
         chart(&rating.history).into_iter().for_each(|line| page.text(line));
@@ -107,10 +114,6 @@ pub(crate) fn profile(profile: &Profile, games: &GamePage, me: &Handle) -> MenuP
     page.heading("Public games");
     add_games(&mut page, "Public games", &request, games);
     page
-}
-
-fn tally(Tally { wins, losses, draws }: Tally) -> String {
-    format!("Won {wins}, lost {losses}, drawn {draws}.")
 }
 
 /// Draws a bar chart from the oldest rating to the newest, labelled on the left with the highest and the lowest. It is
@@ -143,7 +146,7 @@ mod tests {
         let me = Handle::nobody("Ada".parse().unwrap());
         let mut ada = Profile::new(me.clone(), 0, 0, Tally::default());
         ada.unranked = Tally { wins: 2, losses: 1, draws: 0 };
-        let page = profile(&ada, &GamePage::default(), &me);
+        let page = profile(&ada, &GamePage::default(), &me, &[]);
         assert_eq!(page.rows[1].text, "Not counted for the leaderboard: 3. Won 2, lost 1, drawn 0.");
     }
 

@@ -37,6 +37,7 @@ pub(super) enum MenuItem {
     Watch,
     Lobby,
     Leaderboard,
+    Puzzles,
     Quit,
 }
 
@@ -52,6 +53,7 @@ pub(super) fn menu() -> Picker<MenuItem> {
         ("Watch a game", MenuItem::Watch),
         ("Lobby: quick matches, players and tournaments", MenuItem::Lobby),
         ("Leaderboard", MenuItem::Leaderboard),
+        ("Puzzles", MenuItem::Puzzles),
         ("Quit", MenuItem::Quit),
     ];
     let mut menu =
@@ -116,7 +118,8 @@ impl<L: Locate + Clone> App<L> {
     /// Connects to the server in the options, so that the user hears of their games there while they are at the menu.
     async fn listen_to_server(&mut self) -> Result<(), Halt> {
         let location = self.connector.default_location();
-        if let Some(session) = self.terminal.wait_for(self.connector.connect(&location)).await?.transpose()? {
+        if let Some(mut session) = self.terminal.wait_for(self.connector.connect(&location)).await?.transpose()? {
+            self.connector.notifier.report_slow_turns(&mut session).await;
             self.connector.listen_on(session);
         }
         Ok(())
@@ -142,6 +145,7 @@ impl<L: Locate + Clone> App<L> {
             MenuItem::Watch => self.list_games("Watch a game", Some(GameFilter::Listed), item).await,
             MenuItem::Lobby => self.open_lobby(EntryPoint::Lobby).await,
             MenuItem::Leaderboard => self.open_lobby(EntryPoint::Leaderboard).await,
+            MenuItem::Puzzles => self.open_lobby(EntryPoint::Puzzles { server: None, first: None }).await,
             MenuItem::Quit => Err(Halt::Quit),
         }
     }

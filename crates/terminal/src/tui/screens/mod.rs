@@ -3,5 +3,6 @@
 pub(super) mod game;
 pub(super) mod menu_page;
 pub(super) mod new_game;
+pub(super) mod puzzle;
 pub(super) mod replay;
 mod variation;

@@ -1,6 +1,6 @@
 //! The fields of the form that sets up a new game.
 
-use oxo_protocol::{Clock, First, LocalSeat};
+use oxo_protocol::{Clock, ComputerLevel, First, LocalSeat};
 use oxo_rules::{BoardShape, OpeningRule, Rules, Ruleset, Variant};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -11,7 +11,7 @@ use crate::tui::widgets::form::FormModel;
 /// The form's model. Text is kept as it was typed, and [`Self::game`] combines it with the other settings.
 pub(crate) struct NewGameFields {
     game: NewGame,
-    levels: Vec<String>,
+    levels: Vec<ComputerLevel>,
     /// The name of a lone local player whose name field is empty.
     default_name: String,
     /// The server to use if its field is empty.
@@ -48,7 +48,7 @@ pub(crate) enum Setting {
 }
 
 impl NewGameFields {
-    pub(crate) fn new(game: NewGame, levels: Vec<String>, default_name: String, default_server: String) -> Self {
+    pub(crate) fn new(game: NewGame, levels: Vec<ComputerLevel>, default_name: String, default_server: String) -> Self {
         let blanks = vec![String::new(); Rules::MAX_PLAYERS.into()];
         let (server, symbol_set, is_k_chosen) = Default::default();
         Self {
@@ -168,7 +168,10 @@ impl FormModel for NewGameFields {
             1 => format!("Your {what}"),
             _ => format!("Player {}'s {what}", seat + 1),
         };
-        let clock = |clock: Clock| format!("{} min + {} s", clock.initial_ms / 60_000, clock.increment_ms / 1000);
+        let clock = |clock: Clock| match clock.per_move {
+            true => text::time_control(clock),
+            false => format!("{} min + {} s", clock.initial_ms / 60_000, clock.increment_ms / 1000),
+        };
         let (label, value) = match field {
             Setting::Name(seat) => return (whose(seat, "name"), self.name(seat)),
             Setting::Symbol(seat) => return (whose(seat, "symbol"), self.game().default_symbol(seat)),
@@ -180,7 +183,7 @@ impl FormModel for NewGameFields {
             Setting::K => ("In a row", k.to_string()),
             Setting::Players => ("Players", game.players().to_string()),
             Setting::Bots => ("Of them computers", game.bots.to_string()),
-            Setting::Level => ("Level", game.level.clone()),
+            Setting::Level => ("Level", text::level_label(&self.levels, &game.level)),
             Setting::Clock => ("Clock", game.clock.map_or("none".into(), clock)),
             Setting::First if game.first == First::Random => ("Who starts", "drawn by lot".into()),
             Setting::First if game.first == First::Creator => ("Who starts", self.name(0)),
@@ -218,7 +221,9 @@ impl FormModel for NewGameFields {
             Setting::K => (game.setup.k, self.is_k_chosen) = (stepped(game.setup.k), true),
             Setting::Players => game.setup.players = stepped(Some(game.players())),
             Setting::Bots => game.bots += step,
-            Setting::Level => game.level = cycle(&self.levels, &game.level, step),
+            Setting::Level => {
+                game.level = cycle(&Vec::from_iter(self.levels.iter().map(|it| it.level.clone())), &game.level, step)
+            }
             Setting::Clock => {
                 let timed = CLOCKS.map(Some);
                 game.clock = cycle(&[&[None], &timed[..]].concat(), &game.clock, step);

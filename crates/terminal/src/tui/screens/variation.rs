@@ -72,10 +72,8 @@ impl Variation {
         (self.asked, self.message) = (None, Vec::new());
     }
 
-    /// Where a player picks a column, it is that column's legal cell.
     fn aimed_cell(&self) -> Coord {
-        let legal = self.state.playable.legal.iter().flatten().filter(|_| Grid::of(&self.state).is_played_by_column());
-        legal.copied().find(|at| at.col == self.cursor.col).unwrap_or(self.cursor)
+        Grid::of(&self.state).target(self.cursor, self.state.playable.legal.as_deref())
     }
 
     /// Applies `update` if it is the engine's answer, and returns whether it was.

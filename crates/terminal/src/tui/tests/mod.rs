@@ -67,7 +67,7 @@ fn key(letter: char) -> Input {
 }
 
 fn new_game_form(mode: Mode) -> Form<NewGameFields> {
-    let levels = vec!["weak".into(), "fair".into()];
+    let levels = Vec::from(["weak", "fair", "hard"].map(|it| oxo_protocol::ComputerLevel::new(it.into(), it.into())));
     let game = NewGame { mode, ..NewGame::new(&levels) };
     Form::new("New game", NewGameFields::new(game, levels, "Ada".into(), "localhost:8080".into()))
 }

@@ -25,6 +25,10 @@ pub(crate) trait FormModel {
     fn text(&mut self, field: Self::Field) -> Option<&mut String>;
     /// Selects the field's next value if `step` is 1, or its previous value if it is -1.
     fn change(&mut self, _field: Self::Field, _step: i64) {}
+    /// Whether a text field shows only how many characters it has.
+    fn is_secret(&self, _field: Self::Field) -> bool {
+        false
+    }
     fn warning(&self) -> Option<String> {
         None
     }
@@ -95,7 +99,10 @@ impl<M: FormModel> Form<M> {
     fn row(&mut self, field: M::Field, is_selected: bool, width: u16) -> (Line<'static>, Option<u16>) {
         let (label, value) = self.model.describe(field);
         let label = format!("{} {label:1$}", if is_selected { '>' } else { ' ' }, usize::from(LABEL_WIDTH) - 2);
-        let text = self.model.text(field).map(|text| visible_tail(text, width.saturating_sub(LABEL_WIDTH + 3).into()));
+        let is_secret = self.model.is_secret(field);
+        let text =
+            self.model.text(field).map(|text| if is_secret { "*".repeat(text.chars().count()) } else { text.clone() });
+        let text = text.as_deref().map(|text| visible_tail(text, width.saturating_sub(LABEL_WIDTH + 3).into()));
         let value = match text {
             None => format!("‹ {value} ›").into(),
             Some("") => format!("  {value}").dim(),
@@ -150,11 +157,16 @@ pub(crate) struct Question {
     /// Shown while nothing is typed, to say what an empty answer means.
     placeholder: String,
     typed: String,
+    is_secret: bool,
 }
 
 impl Question {
     pub(crate) fn new(label: &'static str, placeholder: impl Into<String>) -> Self {
-        Self { label, placeholder: placeholder.into(), typed: String::new() }
+        Self { label, placeholder: placeholder.into(), typed: String::new(), is_secret: false }
+    }
+
+    pub(crate) fn secret(label: &'static str) -> Self {
+        Self { is_secret: true, ..Self::new(label, "") }
     }
 }
 
@@ -177,5 +189,9 @@ impl FormModel for Questions {
 
     fn text(&mut self, field: usize) -> Option<&mut String> {
         Some(&mut self.0[field].typed)
+    }
+
+    fn is_secret(&self, field: usize) -> bool {
+        self.0[field].is_secret
     }
 }

@@ -27,6 +27,46 @@ CREATE TABLE libraries (
     bytes  BIGINT NOT NULL
 );
 
+CREATE TABLE passwords (
+    player        BYTEA PRIMARY KEY,
+    hash          TEXT,
+    recovery_code BYTEA
+);
+
+CREATE TABLE puzzle_progress (
+    player   BYTEA PRIMARY KEY,
+    progress TEXT NOT NULL
+);
+
+CREATE TABLE puzzle_results (
+    player BYTEA NOT NULL,
+    puzzle TEXT NOT NULL,
+    change BIGINT NOT NULL,
+    PRIMARY KEY (player, puzzle)
+);
+
+CREATE TABLE computer_results (
+    player  BYTEA NOT NULL,
+    ruleset TEXT NOT NULL,
+    level   TEXT NOT NULL,
+    wins    BIGINT NOT NULL,
+    losses  BIGINT NOT NULL,
+    draws   BIGINT NOT NULL,
+    PRIMARY KEY (player, ruleset, level)
+);
+
+-- The listings are read with patterns, because one that is damaged would make a cast to JSON fail.
+INSERT INTO computer_results (player, ruleset, level, wins, losses, draws)
+SELECT player, ruleset, level, count(*) FILTER (WHERE winner = '0'), count(*) FILTER (WHERE winner = '1'),
+       count(*) FILTER (WHERE winner = 'null')
+FROM (SELECT own.player, level, substring(listing FROM '"winner":(\w+)') AS winner,
+             '{' || substring(listing FROM '"size":\d+,"k":\d+,"exact":\w+') || '}' AS ruleset
+      FROM players JOIN game_players AS bot ON bot.player = players.id JOIN games ON games.id = bot.game
+      JOIN game_players AS own ON own.game = bot.game
+      WHERE level IS NOT NULL AND own.finished AND own.seats = 1 AND bot.seats = 2
+      AND listing !~ '("player":.*){3}') AS played
+WHERE ruleset IS NOT NULL GROUP BY player, ruleset, level;
+
 INSERT INTO standings (player, board, pool, merit, wins, losses, draws, rating, deviation, volatility, played_ms)
 SELECT player, 'unranked', 0, 0, sum(wins), sum(losses), sum(draws), 0, 0, 0, max(counted_ms)
 FROM rivalries JOIN players AS own ON own.id = player JOIN players AS other ON other.id = opponent
@@ -50,5 +90,6 @@ END
 $$;
 CREATE TRIGGER nodes_can_read_the_format BEFORE INSERT ON nodes FOR EACH ROW EXECUTE FUNCTION refuse_outdated_node();
 
-ALTER TABLE players ADD struck BOOLEAN NOT NULL DEFAULT FALSE, ADD variants TEXT;
+ALTER TABLE players ADD struck BOOLEAN NOT NULL DEFAULT FALSE, ADD variants TEXT, ADD title TEXT;
+ALTER TABLE tokens ADD device TEXT, ADD seen_ms BIGINT;
 ALTER TABLE rooms ADD hold TEXT;

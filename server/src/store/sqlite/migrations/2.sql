@@ -42,3 +42,52 @@ CREATE TABLE libraries (
     games  INTEGER NOT NULL,
     bytes  INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
+
+-- What a token's device calls itself, and roughly when it last signed in.
+ALTER TABLE tokens ADD device TEXT;
+ALTER TABLE tokens ADD seen_ms INTEGER;
+
+CREATE TABLE passwords (
+    player        BLOB PRIMARY KEY,
+    hash          TEXT, -- Argon2id, as a PHC string; null after the operator has reset it
+    recovery_code BLOB  -- SHA-256
+) STRICT, WITHOUT ROWID;
+
+-- For the server's own bots, the name of their level that is shown to people.
+ALTER TABLE players ADD title TEXT;
+
+-- A player's results against one level of the computer, in one kind of game.
+CREATE TABLE computer_results (
+    player  BLOB NOT NULL,
+    ruleset TEXT NOT NULL, -- JSON; one ruleset may be spelt in several ways
+    level   TEXT NOT NULL,
+    wins    INTEGER NOT NULL,
+    losses  INTEGER NOT NULL,
+    draws   INTEGER NOT NULL,
+    PRIMARY KEY (player, ruleset, level)
+) STRICT, WITHOUT ROWID;
+
+-- The games for two that were played before there was such a table. The computer always had seat 1 in them.
+INSERT INTO computer_results (player, ruleset, level, wins, losses, draws)
+SELECT player, ruleset, level, count(*) FILTER (WHERE winner = 0), count(*) FILTER (WHERE winner = 1),
+       count(*) FILTER (WHERE winner IS NULL)
+FROM (SELECT player, level, listing ->> '$.stage.finished.winner' AS winner,
+             json_object('size', listing -> '$.size', 'k', listing -> '$.k', 'exact', listing -> '$.exact') AS ruleset
+      FROM game_players JOIN games ON games.id = game
+      JOIN players ON players.id = unhex(iif(json_valid(listing), listing ->> '$.seats[1].player', NULL), '-')
+      WHERE finished AND seats = 1 AND level IS NOT NULL AND json_array_length(listing, '$.seats') = 2)
+GROUP BY player, ruleset, level;
+
+-- Each player's puzzle rating, and their streak of daily puzzles.
+CREATE TABLE puzzle_progress (
+    player   BLOB PRIMARY KEY,
+    progress TEXT NOT NULL -- JSON
+) STRICT, WITHOUT ROWID;
+
+-- The puzzles that have changed a player's puzzle rating. Each does so once.
+CREATE TABLE puzzle_results (
+    player BLOB NOT NULL,
+    puzzle TEXT NOT NULL,
+    change INTEGER NOT NULL,
+    PRIMARY KEY (player, puzzle)
+) STRICT, WITHOUT ROWID;
