@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::num::NonZeroUsize;
 
-use oxo_rules::{Action, Coord, Game, Position};
+use oxo_rules::{Action, Coord, Game, Outcome, Position};
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{Rng, RngExt};
 
@@ -121,6 +121,10 @@ impl Engine {
             Strategy::Beginner | Strategy::Heuristic => {
                 search(&mut self.searcher, position, shallow(request, Some(0)), rng)
             }
+            Strategy::BlockingBeginner => self
+                .choose_by(Strategy::Beginner, position, request, max_nodes)
+                .filter(|&action| !loses_at_once(position, action))
+                .or_else(|| self.choose_by(Strategy::Heuristic, position, request, max_nodes)),
             // Use an empty table, because entries from deeper searches would make this strategy too strong.
             Strategy::Shallow if by_lines && position.active().len() <= 2 => {
                 self.searcher.with_own_table(MIN_TABLE_BYTES, |searcher| {
@@ -186,6 +190,17 @@ impl Engine {
 fn win_or_random(position: &Position, rng: &mut impl Rng) -> Option<Action> {
     let win = tree_search::winning_actions(position).next();
     win.or_else(|| position.legal_actions().choose(rng).copied())
+}
+
+/// Whether another player has won after `action`, or can win with the next move.
+fn loses_at_once(position: &Position, action: Action) -> bool {
+    let mut next = position.clone();
+    next.apply(action).expect("a strategy's action is legal");
+    match next.outcome() {
+        Some(Outcome::Won(winner, _)) => Some(winner) != position.turn(),
+        Some(_) => false,
+        None => tree_search::winning_actions(&next).next().is_some(),
+    }
 }
 
 /// Turns `request` into one for a shallow search with this node limit.

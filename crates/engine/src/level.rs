@@ -21,19 +21,19 @@ pub enum Level {
     Strong,
     /// Searches until its budget is used up.
     Best,
-    /// Takes a win, and otherwise plays mostly at random and sometimes as `Easy`.
+    /// Takes a win, and otherwise plays at random.
     Snail,
-    /// Takes a win, and otherwise plays mostly as `Easy` and sometimes at random.
+    /// Like `Snail`, but now and then plays as `Heuristic`.
     Mouse,
-    /// Plays some moves as `Easy` and the others as `Heuristic`.
-    Rabbit,
-    /// Plays some moves as `Heuristic` and the others as `Strong`.
-    Wolf,
-    /// Searches as `Best` does, with very few nodes.
-    Bear,
-    /// Searches more nodes than `Bear`.
+    /// Like `Mouse`, but plays as `Heuristic` more often.
+    Squirrel,
+    /// Plays about half of its moves as `Easy`, and the others with more care.
+    Fox,
+    /// Blocks if it must, and plays some of its moves as `Strong`.
+    Lion,
+    /// Searches as `Best` does, with a small limit on the nodes. In five in a row it has a rare careless move.
     Rhino,
-    /// Searches more nodes than `Rhino`.
+    /// Searches as `Best` does, with a larger limit on the nodes than `Rhino`.
     Elephant,
 }
 
@@ -53,12 +53,12 @@ impl Level {
             Self::Random,
             Self::Snail,
             Self::Mouse,
+            Self::Squirrel,
             Self::Easy,
-            Self::Rabbit,
+            Self::Fox,
             Self::Heuristic,
-            Self::Wolf,
+            Self::Lion,
             Self::Strong,
-            Self::Bear,
             Self::Rhino,
             Self::Elephant,
             Self::Best,
@@ -77,12 +77,12 @@ impl Level {
             Self::Random => "random",
             Self::Snail => "snail",
             Self::Mouse => "mouse",
+            Self::Squirrel => "squirrel",
             Self::Easy => "easy",
-            Self::Rabbit => "rabbit",
+            Self::Fox => "fox",
             Self::Heuristic => "heuristic",
-            Self::Wolf => "wolf",
+            Self::Lion => "lion",
             Self::Strong => "strong",
-            Self::Bear => "bear",
             Self::Rhino => "rhino",
             Self::Elephant => "elephant",
             Self::Best => "best",
@@ -95,12 +95,12 @@ impl Level {
             Self::Random => "Ant",
             Self::Snail => "Snail",
             Self::Mouse => "Mouse",
-            Self::Easy => "Squirrel",
-            Self::Rabbit => "Rabbit",
-            Self::Heuristic => "Fox",
-            Self::Wolf => "Wolf",
-            Self::Strong => "Lion",
-            Self::Bear => "Bear",
+            Self::Squirrel => "Squirrel",
+            Self::Easy => "Rabbit",
+            Self::Fox => "Fox",
+            Self::Heuristic => "Wolf",
+            Self::Lion => "Lion",
+            Self::Strong => "Bear",
             Self::Rhino => "Rhino",
             Self::Elephant => "Elephant",
             Self::Best => "Dragon",
