@@ -16,12 +16,12 @@ use crate::{Progress, parallel};
 /// The seed of the built-in collection.
 pub const DEFAULT_SEED: u64 = 1;
 /// The number of puzzles in the built-in collection.
-pub const DEFAULT_COUNT: usize = 1040;
+pub const DEFAULT_COUNT: usize = 1080;
 
 /// The games that are played between updates of the quota. It is fixed, so that threads do not change the result.
 const GAMES_PER_BATCH: usize = 8;
 /// The games for each puzzle after which the quota is waived.
-const GAMES_PER_PUZZLE: usize = 4;
+const GAMES_PER_PUZZLE: usize = 8;
 
 /// Makes `count` proved puzzles, shared evenly between the games, and returns the text of their collection. The same
 /// seed and count give the same text with any number of threads, for as long as the engine plays the same moves.

@@ -11,7 +11,7 @@ use crate::{Progress, parallel};
 
 /// The nodes after which a puzzle is reported as unproved, so that a wrong one cannot run for ever. It is far more than
 /// a puzzle may take when it is made.
-const NODES_PER_PUZZLE: u64 = 200_000_000;
+const NODES_PER_PUZZLE: u64 = 500_000_000;
 
 /// The result of proving a collection.
 #[derive(Clone, PartialEq, Eq, Debug)]

@@ -3,9 +3,9 @@
 use oxo_rules::{Preset, Seat};
 
 /// The shares of win in 1, 2, 3 and so on, where the board is 15×15. Long wins there are costly to prove.
-const LARGE_BOARD_SHARES: &[usize] = &[30, 44, 50, 48, 40, 28, 14, 6];
+const LARGE_BOARD_SHARES: &[usize] = &[30, 45, 50, 45, 40, 30, 18, 8, 4];
 /// The same for gravity and Ultimate.
-const SMALL_BOARD_SHARES: &[usize] = &[26, 36, 38, 34, 30, 26, 24, 20, 14, 12];
+const SMALL_BOARD_SHARES: &[usize] = &[30, 40, 40, 34, 30, 26, 24, 20, 15, 11];
 
 #[derive(Clone)]
 pub(crate) struct Quota {

@@ -39,7 +39,7 @@ impl Builder<'_> {
     }
 
     /// A defence after which the solver needs all of `win_in` moves. Where many hold out as long, most look like giving
-    /// up, so it prefers one that takes a cell which the solver would win with, and then the one that leaves fewest wins.
+    /// up, so it takes the block that leaves the fewest winning moves, or failing that the cell nearest to the attack.
     fn defence(&mut self, position: &Position, win_in: u8) -> Result<Coord, OutOfNodes> {
         let mut longest = Vec::new();
         for at in legal_moves(position) {
@@ -47,15 +47,17 @@ impl Builder<'_> {
                 longest.push(at);
             }
         }
-        let first = *longest.first().expect("the win would be shorter if no defence held out");
+        let attack = position.moves().last().expect("the solver has moved");
+        let distance = |at: &&Coord| at.row.abs_diff(attack.row) + at.col.abs_diff(attack.col);
+        let nearest = *longest.iter().min_by_key(distance).expect("the win would be shorter if no defence held out");
         if longest.len() == 1 {
-            return Ok(first);
+            return Ok(nearest);
         }
-        let wins = self.prover.winning_moves(&after(position, first), win_in)?;
+        let wins = self.prover.winning_moves(&after(position, nearest), win_in)?;
         let mut blocks = Vec::new();
         for at in longest.into_iter().filter(|at| wins.contains(at)) {
             blocks.push((self.prover.winning_moves(&after(position, at), win_in)?.len(), at));
         }
-        Ok(blocks.into_iter().min().filter(|&(left, _)| left <= wins.len()).map_or(first, |(_, at)| at))
+        Ok(blocks.into_iter().min().filter(|&(left, _)| left <= wins.len()).map_or(nearest, |(_, at)| at))
     }
 }

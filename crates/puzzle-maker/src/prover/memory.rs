@@ -18,7 +18,7 @@ struct Entry {
 
 pub(super) struct Memory {
     table: Vec<Entry>,
-    nodes_left: u64,
+    pub(super) nodes_left: u64,
     /// For each side and cell, how often a move there has decided a search. It only orders moves.
     pub(super) history: [[u64; 81]; 2],
 }

@@ -36,6 +36,11 @@ impl Prover {
         Self { memory: Memory::new(nodes) }
     }
 
+    /// Lets the prover search this many more nodes.
+    pub(crate) fn add_nodes(&mut self, nodes: u64) {
+        self.memory.nodes_left += nodes;
+    }
+
     /// Whether the side to move can force a win with at most `moves` of its own.
     pub(crate) fn wins_within(&mut self, position: &Position, moves: u8) -> Result<bool, OutOfNodes> {
         self.search(position, Turn::Attacker, moves)
