@@ -143,6 +143,21 @@ fn black_may_not_win_by_a_double_four() {
 }
 
 #[test]
+fn a_move_that_only_defends_can_be_the_one_that_wins() {
+    // Black has a double three on e12 and another on m8, but must first split White's three, far from both.
+    let ruleset = Preset::Five.ruleset();
+    let cell = |name: &str| ruleset.cell(name.parse().unwrap()).unwrap();
+    let stone = |seat, at: Coord| Move { seat, row: at.row, col: at.col };
+    let sides = Seat::all().zip(["c12 d12 e13 e14 k8 l8 m9 m10 h1", "b1 d1 e1"]);
+    let stones: Vec<_> =
+        sides.flat_map(|(seat, names)| names.split(' ').map(move |it| stone(seat, cell(it)))).collect();
+    let (position, mut prover) =
+        (Position::set_up(ruleset.clone(), &stones, Seat::FIRST).unwrap(), Prover::new(u64::MAX));
+    assert_eq!(prover.shortest_win(&position, 4), Ok(Some(4)));
+    assert_eq!(prover.winning_moves(&position, 4), Ok(vec![cell("c1")]));
+}
+
+#[test]
 fn a_search_that_runs_out_of_nodes_claims_nothing() {
     assert!(Prover::new(1000).wins_within(&played(Preset::Five, "h8 h9"), 5).is_err());
 }
