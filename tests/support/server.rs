@@ -10,7 +10,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
 use super::log::ServerLog;
-use super::{Cluster, Process, ReservedPort, TempHome, with_timeout};
+use super::{Cluster, Process, ReservedPort, TempHome, eventually, with_timeout};
 
 /// A running server. It is killed when this is dropped.
 pub(crate) struct Server {
@@ -164,6 +164,12 @@ impl Server {
     }
 
     /// Returns the value of one series in `/metrics`, or 0 if it is absent.
+    /// Waits until the open sockets are those of the server's own bots, and of this many others.
+    pub(crate) async fn wait_for_sockets(&self, others: u64) {
+        let expected = others + oxo_engine::Level::all().count() as u64;
+        eventually(&format!("{expected} sockets"), async || self.metric("oxo_sockets").await == expected).await;
+    }
+
     pub(crate) async fn metric(&self, name: &str) -> u64 {
         let text = self.get("/metrics").await.1;
         text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' ')?.parse().ok()).unwrap_or_default()

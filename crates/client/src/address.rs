@@ -14,7 +14,7 @@ const CODE_PREFIX: &str = "#me=";
 
 /// The last path segments that name a page of the server and so are not part of its address. Links to rooms, players,
 /// puzzles and tournaments are matched separately.
-const PAGES: [&str; 8] = ["ws", "local", "analysis", "my", "import", "lobby", "leaderboard", "tournaments"];
+const PAGES: [&str; 9] = ["ws", "local", "analysis", "my", "import", "lobby", "leaderboard", "puzzles", "tournaments"];
 
 const PUZZLE_ID_LENGTH: usize = 6;
 

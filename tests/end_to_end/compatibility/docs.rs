@@ -49,8 +49,9 @@ async fn the_examples_in_the_protocol_page_match_a_real_conversation() {
         if arrow == "→" {
             client.send(&filled_in(&text, &known)).await;
         } else {
-            let actual =
+            let mut actual =
                 if shown["type"] == "presence" { client.next().await } else { client.next_except_presence().await };
+            actual.as_object_mut().unwrap().remove("all_levels");
             bind_placeholders(&shown, &actual, &mut known);
             assert_eq!(actual, filled_in(&text, &known));
         }
@@ -63,6 +64,11 @@ fn the_protocols_table_of_limits_matches_the_code() {
     for (what, value) in [
         ("Bytes in a message", limits::MESSAGE_BYTES.to_string()),
         ("Characters in a name", limits::NAME_LENGTH.to_string()),
+        (
+            "Code points in a password",
+            format!("{} to {}", limits::PASSWORD_LENGTH.start(), limits::PASSWORD_LENGTH.end()),
+        ),
+        ("Devices in a list", limits::DEVICES.to_string()),
         ("Characters in a line of chat", limits::CHAT_LENGTH.to_string()),
         ("Code points in one character", limits::CODE_POINTS_PER_CHARACTER.to_string()),
         ("Bytes in a `key`", limits::KEY_BYTES.to_string()),

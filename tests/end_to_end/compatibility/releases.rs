@@ -31,16 +31,23 @@ pub(super) fn read(release: &Path, file: &str) -> String {
 async fn assert_opens_intact(release: &Path, database: &str) {
     let server = Server::launch(&[&["--db", database], &FLAGS[..]].concat()).await;
     transcript::replay(&read(release, "stored.txt"), &server).await;
-    let finished = "SELECT id FROM games WHERE listing LIKE '%\"computer\"%\"finished\"%' AND id IN (SELECT game FROM game_players)";
-    let (recorded, played) =
-        ("SELECT sum(wins + losses + draws) FROM computer_results", format!("SELECT count(*) FROM ({finished}) AS it"));
-    assert_eq!(
-        server.count_rows(&format!("server WHERE ({recorded}) = ({played})")),
-        1,
-        "the record against the computer"
-    );
+    assert_games_against_the_computer_are_counted(release, &server).await;
     let check = server.home.start(&["check", "--db", database]).finish().await;
     assert!(check.status.success(), "{}{}", check.stdout, check.stderr);
+}
+
+/// Each stored game against the computer is in its player's profile, even from a release that kept no such record.
+async fn assert_games_against_the_computer_are_counted(release: &Path, server: &Server) {
+    let stored = read(release, "stored.txt");
+    let replies = stored.lines().filter_map(|line| line.split_once(" ← ")?.1.parse::<serde_json::Value>().ok());
+    let games = Vec::from_iter(replies.filter(|it| it["status"] == "finished" && it["seats"][1]["level"].is_string()));
+    assert!(!games.is_empty());
+    for game in games {
+        let profile = server.api(&format!("/api/players/{}", game["seats"][0]["player"].as_str().unwrap())).await;
+        let record = &profile["computer"][0]["levels"][0];
+        assert_eq!(record["level"], game["seats"][1]["level"]);
+        assert_eq!(record[if game["winner"] == 0 { "wins" } else { "losses" }], 1);
+    }
 }
 
 #[tokio::test]

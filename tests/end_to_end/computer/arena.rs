@@ -35,7 +35,7 @@ async fn each_opening_is_played_from_both_sides() {
     assert_eq!(stderr, "");
 
     let stderr = home.start(&["arena", "bset", "random"]).finish().await.stderr;
-    assert!(stderr.contains("neither a level (random, easy") && stderr.contains("bset"), "{stderr}");
+    assert!(stderr.contains("neither a level (random, snail") && stderr.contains("bset"), "{stderr}");
 }
 
 #[tokio::test]

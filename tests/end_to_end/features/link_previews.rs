@@ -3,6 +3,7 @@
 use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
+use super::variants::two_players;
 use crate::support::{Game, Server};
 
 fn meta<'a>(html: &'a str, property: &str) -> &'a str {
@@ -28,7 +29,7 @@ async fn a_games_link_has_its_rules_and_its_present_board_and_no_name() {
         json!({"variant": "ultimate"}),
         json!({"variant": "gravity", "rows": 3}),
     ] {
-        let mut game = Game::start(&server, settings).await;
+        let mut game = Game::between(two_players(&server).await, settings).await;
         let link = format!("/r/{}", game.room.as_str().unwrap());
         let empty = picture(&server, &link).await;
         game.play(&[(2, 1)]).await;

@@ -11,7 +11,7 @@ async fn modern(server: &Server, name: &str, is_bot: bool) -> Client {
     Client::open(server).await.hello(hello).await
 }
 
-async fn two_players(server: &Server) -> [Client; 2] {
+pub(super) async fn two_players(server: &Server) -> [Client; 2] {
     [modern(server, "Ada", false).await, modern(server, "Bo", false).await]
 }
 

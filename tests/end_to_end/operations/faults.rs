@@ -136,7 +136,7 @@ async fn a_damaged_game_hides_no_older_one_from_a_list_or_an_export() {
 async fn games_continue_at_the_connection_limit_and_out_of_file_descriptors_and_the_server_recovers() {
     let server = Server::with_flags(&["--limit", "connections=40"]).await;
     let mut game = Game::start(&server, json!({})).await;
-    for descriptors in [None, Some(40)] {
+    for descriptors in [None, Some(54)] {
         set_resource_limit(&server, Resource::Nofile, descriptors);
         let mut crowd = Vec::new();
         for _ in 0..60 {

@@ -162,8 +162,8 @@ async fn only_the_servers_own_origin_and_configured_origins_may_connect() {
 #[tokio::test]
 async fn a_limit_on_sockets_or_rooms_refuses_the_next_one_until_one_is_released() {
     let server =
-        Server::with_flags(&["--limit", "sockets-per-address=9,sockets-per-player=2,rooms-per-socket=1"]).await;
-    eventually("the server's own five bots", async || server.metric("oxo_sockets").await == 5).await;
+        Server::with_flags(&["--limit", "sockets-per-address=4,sockets-per-player=2,rooms-per-socket=1"]).await;
+    server.wait_for_sockets(0).await;
     let mut ada = Client::guest(&server, "Ada").await;
     let (_second, mut third) = (ada.new_socket(&server).await, Client::open(&server).await);
     assert_eq!(

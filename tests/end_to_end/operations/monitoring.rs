@@ -14,7 +14,7 @@ async fn metrics_count_sockets_rooms_moves_and_refusals_and_contain_no_room_id()
     game.play(&FIRST_WINS).await;
     game.seats[0].request_ok(first.clone()).await;
     game.seats[1].request(first).await;
-    eventually("two people and five bots", async || server.metric("oxo_sockets").await == 7).await;
+    server.wait_for_sockets(2).await;
     for (name, value) in [
         ("oxo_rooms", 1),
         ("oxo_moves_total", 5),

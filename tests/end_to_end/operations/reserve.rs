@@ -10,7 +10,7 @@ const SECRET: &str = "correct horse battery";
 /// Starts a server with a game under way, and fills it with guests up to `limit`. Returns the guests too.
 async fn full_server(limit: &'static str) -> (Server, Game, Vec<Client>) {
     let server = Server::with_flags(&["--admin-secret", SECRET, "--limit", limit]).await;
-    eventually("the server's own five bots", async || server.metric("oxo_sockets").await == 5).await;
+    server.wait_for_sockets(0).await;
     let (game, mut crowd) = (Game::start(&server, json!({})).await, Vec::new());
     // A place that is being freed just now can refuse one guest and admit the next, so this counts admissions.
     eventually("three guests", async || {
@@ -27,7 +27,7 @@ async fn full_server(limit: &'static str) -> (Server, Game, Vec<Client>) {
 
 #[tokio::test]
 async fn a_player_with_a_game_and_the_operator_get_in_and_nobody_else_does() {
-    for limit in ["sockets-per-address=10", "connections-per-address=10", "connections=10", "dials-per-address=10/1h"] {
+    for limit in ["sockets-per-address=5", "connections-per-address=5", "connections=5", "dials-per-address=17/1h"] {
         let (server, mut game, crowd) = full_server(limit).await;
         let without_a_game = json!({"type": "hello", "v": 1, "token": crowd[0].welcome["token"]});
         for first_request in [json!({"type": "hello", "v": 1, "name": "Late"}), without_a_game] {
@@ -50,7 +50,7 @@ async fn a_player_with_a_game_and_the_operator_get_in_and_nobody_else_does() {
 
 #[tokio::test]
 async fn health_checks_and_a_games_page_are_served_through_a_flood_of_idle_connections_and_lists_are_not() {
-    let (server, game, _crowd) = full_server("connections=10").await;
+    let (server, game, _crowd) = full_server("connections=5").await;
     let mut flood = Vec::new();
     for _ in 0..400 {
         flood.push(TcpStream::connect(&server.address).await.unwrap());

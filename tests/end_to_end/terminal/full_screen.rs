@@ -65,7 +65,7 @@ async fn a_replay_leads_back_to_its_list_and_an_empty_id_is_asked_for_again() {
     terminal.wait_for("Player 1 (X) to move.").await;
     terminal.press("Ry").await;
     terminal.wait_for("Player 2 wins the game!").await;
-    terminal.press("qkkkkk\r").await;
+    terminal.press("qkkkkkk\r").await;
     terminal.wait_for("completed").await;
     terminal.press("\r").await;
     terminal.wait_for("Move 0 of 0.").await;
@@ -137,7 +137,7 @@ async fn the_clock_waits_for_a_player_who_is_in_another_window_when_their_match_
     let (server, home) = (Server::start().await, TempHome::new());
     let mut ada = Terminal::open(&home, &["--server", &server.address, "--name", "Ada"]);
     ada.wait_for("New game online").await;
-    ada.press("kkk\r\r").await;
+    ada.press("kkkk\r\r").await;
     ada.wait_for("Play 3×3 classic").await;
     // The escape sequences report that the window has lost the focus, and later that it has it again.
     ada.press("\r\x1b[O").await;

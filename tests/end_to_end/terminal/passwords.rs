@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::assert_in_order;
-use super::pseudo_terminal::PseudoTerminal;
+use super::pseudo_terminal::Terminal;
 use crate::support::{Client, Server, TempHome};
 
 const PASSWORD: &str = "seven otters on a raft";
@@ -33,8 +33,7 @@ async fn neither_client_shows_a_password_as_it_is_typed() {
     ada.request_ok(json!({"type": "set_password", "password": PASSWORD})).await;
     for (flags, while_typing) in [(&["--plain"][..], "Password?"), (&[], "**********************")] {
         let home = TempHome::new();
-        let mut terminal =
-            PseudoTerminal::open(&home, &[&["play", "--sign-in", "--server", &server.address], flags].concat());
+        let mut terminal = Terminal::open(&home, &[&["--sign-in", "--server", &server.address], flags].concat());
         terminal.wait_for("Which name?").await;
         terminal.press("Adele\r").await;
         terminal.wait_for("Password?").await;

@@ -5,7 +5,7 @@ use oxo_rules::Preset;
 use serde_json::json;
 
 use super::assert_in_order;
-use super::pseudo_terminal::PseudoTerminal;
+use super::pseudo_terminal::Terminal;
 use crate::support::{Client, Server, TempHome};
 
 /// A puzzle of this game that takes two moves, and the names of those.
@@ -40,7 +40,7 @@ async fn the_line_client_solves_a_puzzle_of_each_game_offline_and_keeps_the_rati
 #[tokio::test]
 async fn the_full_screen_client_opens_a_puzzles_link_and_analyses_it() {
     let (server, home, (id, moves)) = (Server::start().await, TempHome::new(), win_in_two(Preset::Gravity));
-    let mut terminal = PseudoTerminal::open(&home, &["play", &format!("http://{}/puzzles/{id}", server.address)]);
+    let mut terminal = Terminal::open(&home, &[&format!("http://{}/puzzles/{id}", server.address)]);
     terminal.wait_for("Win in 2.").await;
     for (name, answer) in moves.iter().zip(["Win at once.", "Solved!"]) {
         terminal.press(&format!("hhhhhh{}\r", "l".repeat((name.as_bytes()[0] - b'a').into()))).await;

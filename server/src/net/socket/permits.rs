@@ -43,6 +43,13 @@ impl SocketPermits {
         self.probation.as_ref().map(|(probation, _)| &**probation)
     }
 
+    /// Takes a socket of the server's own bots off the count of connections, so that the limits are all the players'.
+    pub(super) fn release_if_computer(&mut self, session: &SocketSession) {
+        if session.player.as_ref().is_some_and(|player| player.kind() == PlayerKind::Computer) {
+            (self._connection, self.permits) = (None, Vec::new());
+        }
+    }
+
     /// Ends the probation if the socket's first request shows that it is the operator's, or that its player is awaited
     /// in a game. Returns whether it does.
     pub(super) async fn end_probation(&mut self, session: &SocketSession, request: &Request) -> bool {

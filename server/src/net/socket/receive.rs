@@ -57,7 +57,11 @@ impl FrameHandler {
                 let responder = Responder::for_client(&self.session.socket, id).await;
                 // A move logs nothing before it reaches its room, so it is spared the cost of a span.
                 let span = if matches!(request, Request::Move(_)) { Span::none() } else { self.session.span() };
+                let is_hello = matches!(request, Request::Hello(_));
                 self.serve(request, rate, responder).instrument(span).await;
+                if is_hello {
+                    self.permits.release_if_computer(&self.session);
+                }
             }
         }
         if self.session.player.is_some() && self.session.handlers.store.format() >= Format::V2 {
