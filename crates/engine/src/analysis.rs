@@ -51,7 +51,7 @@ impl<'a> Request<'a> {
 pub(crate) enum SearchGoal {
     /// The best move. A forced move is returned at once, without a deep search.
     Move,
-    /// The move of a level below `best`, which looks only a few moves ahead.
+    /// The move of a level up to `strong`, which looks only a few moves ahead.
     Shallow,
     /// An accurate evaluation, even if the move is forced.
     Verdict,

@@ -90,9 +90,9 @@ impl Engine {
         let on_progress = &|lines: &[Analysis]| on_progress.borrow_mut()(&lines[0]);
         let request = Request { on_progress, ..Request::new(SearchGoal::Move, seed, budget) };
         let strategy = Strategy::for_move(level, position, seed);
-        // The main levels below `best` set their own node limits in playouts, whatever the caller's is.
-        let is_main = Level::ALL.contains(&level);
-        let max_nodes = budget.nodes.filter(|_| !is_main).unwrap_or(u64::MAX);
+        // The level `strong` ignores the caller's node limit in playouts, and must keep its moves. The levels that
+        // borrow its strategy obey that limit.
+        let max_nodes = budget.nodes.filter(|_| level != Level::Strong).unwrap_or(u64::MAX);
         self.choose_by(strategy, position, request, max_nodes)
     }
 

@@ -68,7 +68,7 @@ impl Searcher {
                 table.begin_search(nodes),
                 threads,
             ),
-            // Even a short search of these games would be too strong for the levels below `best`.
+            // Even a short search of these games would be too strong for the levels up to `strong`.
             _ if request.goal == SearchGoal::Shallow => return None,
             Some(Variant::Gravity) => {
                 bitboard::search(Gravity::of(position)?, position, request, table.begin_search(nodes), threads)

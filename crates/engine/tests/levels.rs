@@ -1,7 +1,7 @@
 //! Tests that each level plays as its documentation says.
 
 use oxo_engine::{Budget, Engine, Level};
-use oxo_rules::{Coord, Game, Outcome, Rules, Seat};
+use oxo_rules::{Coord, Game, Outcome, Position, Preset, Rules, Ruleset, Seat, Setup};
 
 fn played(rules: Rules, cells: &[[u8; 2]]) -> Game {
     let mut game = Game::new(rules, Seat::FIRST);
@@ -79,24 +79,31 @@ fn heuristic_beats_random_from_the_second_seat() {
 fn every_level_finishes_a_game_on_any_board_with_any_number_of_players() {
     for (size, k, players) in [(3, 3, 2), (4, 3, 3), (10, 10, 2), (12, 4, 5), (20, 20, 19)] {
         for exact in [false, true] {
-            let game = finish(Rules::new(size, k, players).unwrap().with_exact(exact), Level::ALL, 1);
-            assert!(game.outcome().is_some() && Level::ALL.iter().all(|level| choose(*level, &game, 1).is_none()));
+            for levels in [Level::ALL.to_vec(), Vec::from_iter(further_levels())] {
+                let game = finish(Rules::new(size, k, players).unwrap().with_exact(exact), &levels, 1);
+                assert!(game.outcome().is_some() && levels.iter().all(|level| choose(*level, &game, 1).is_none()));
+            }
         }
     }
 }
 
+/// The share of the points that `level` takes from `below` at five in a row, with the colours alternated.
+fn score(level: Level, below: Level, games: u32) -> f64 {
+    let points = |seed: u32| {
+        let seat = (seed % 2) as usize;
+        let levels = if seat == 0 { [level, below] } else { [below, level] };
+        match finish(Rules::new(15, 5, 2).unwrap(), &levels, seed.into()).outcome() {
+            Some(Outcome::Won(winner, _)) => f64::from(winner.index() == seat),
+            _ => 0.5,
+        }
+    };
+    (0..games).map(points).sum::<f64>() / f64::from(games)
+}
+
 #[test]
-fn each_level_scores_seven_in_ten_against_the_one_below() {
+fn each_main_level_scores_seven_in_ten_against_the_one_below() {
     for pair in Level::ALL.windows(2) {
-        let points = |seed: u64| {
-            let stronger = (seed % 2) as usize;
-            let levels = if stronger == 0 { [pair[1], pair[0]] } else { [pair[0], pair[1]] };
-            match finish(Rules::new(15, 5, 2).unwrap(), &levels, seed).outcome() {
-                Some(Outcome::Won(seat, _)) => f64::from(seat.index() == stronger),
-                _ => 0.5,
-            }
-        };
-        assert!((0..30).map(points).sum::<f64>() >= 21.0, "{pair:?}");
+        assert!(score(pair[1], pair[0], 30) >= 0.7, "{pair:?}");
     }
 }
 
@@ -139,4 +146,94 @@ fn among_three_best_wins_more_than_the_two_heuristic_players_together() {
         }
     }
     assert!(wins[0] > wins[1], "{wins:?}");
+}
+
+/// The levels between the five of [`Level::ALL`].
+fn further_levels() -> impl Iterator<Item = Level> {
+    Level::all().filter(|level| !Level::ALL.contains(level))
+}
+
+#[test]
+fn the_levels_are_listed_weakest_first_and_the_main_five_keep_their_order_and_discriminants() {
+    assert_eq!(
+        Level::list(),
+        "random, snail, mouse, squirrel, easy, fox, heuristic, lion, strong, rhino, elephant, best"
+    );
+    let main = Vec::from_iter(Level::ALL.iter().map(|&level| (level as u8, level.name())));
+    assert_eq!(main, [(0, "random"), (1, "easy"), (2, "heuristic"), (3, "strong"), (4, "best")]);
+}
+
+#[test]
+fn a_level_is_read_from_its_name_or_its_title_in_any_case() {
+    for level in Level::all() {
+        for text in [level.name(), level.title(), &level.title().to_uppercase(), &format!(" {level} ")] {
+            assert_eq!(text.parse(), Ok(level), "{text}");
+        }
+    }
+    assert!(further_levels().all(|level| level.name() == level.title().to_lowercase()));
+    assert_eq!("dragon".parse(), Ok(Level::Best));
+    assert!("unicorn".parse::<Level>().is_err());
+}
+
+#[test]
+fn in_five_in_a_row_all_but_random_take_a_win_and_from_heuristic_up_a_four_is_blocked() {
+    let cells = [[0, 0], [7, 7], [0, 1], [5, 6], [0, 2], [8, 3], [0, 3], [3, 8]];
+    let always_plays_the_fifth = |level, cells| {
+        let game = played(Rules::new(9, 5, 2).unwrap(), cells);
+        (0..200).all(|seed| choose(level, &game, seed) == Some([0, 4].into()))
+    };
+    let levels_that_do = |cells| Vec::from_iter(Level::all().filter(|&level| always_plays_the_fifth(level, cells)));
+    assert_eq!(levels_that_do(&cells), Vec::from_iter(Level::all().skip(1)));
+    assert_eq!(levels_that_do(&cells[..7]), Vec::from_iter(Level::all().skip_while(|&it| it != Level::Heuristic)));
+}
+
+#[test]
+fn up_to_strong_each_level_wins_most_but_not_all_games_of_five_in_a_row_against_the_one_below() {
+    for (level, below) in Level::all().skip(1).zip(Level::all()).take_while(|step| step.1 != Level::Strong) {
+        let score = score(level, below, 100);
+        assert!((0.6..0.99).contains(&score), "{level} scores {score} against {below}");
+    }
+}
+
+#[test]
+fn a_seed_repeats_the_game_of_a_further_level_whatever_the_engine_has_searched_before() {
+    for level in further_levels() {
+        let game = |seed| finish(Rules::new(9, 5, 2).unwrap(), &[level, Level::Easy], seed);
+        let games = [1, 2, 1].map(game);
+        assert!(games[0] == games[2] && games[0] != games[1], "{level}");
+    }
+}
+
+/// The nodes that `level` reports for the second move of a game, or 0 if it does not search.
+fn nodes_searched(level: Level, ruleset: &Ruleset, seed: u64, budget: Budget<'_>) -> u64 {
+    let (mut position, mut nodes) = (Position::new(ruleset.clone(), Seat::FIRST), 0);
+    let actions = position.legal_actions();
+    position.apply(actions[actions.len() / 2]).unwrap();
+    Engine::new(0).choose_with_progress(level, &position, seed, budget, |analysis| nodes = analysis.nodes);
+    nodes
+}
+
+#[test]
+fn a_further_level_stops_at_the_callers_limit_on_nodes_or_time() {
+    for ruleset in [Preset::Five, Preset::Ultimate].map(Preset::ruleset) {
+        for (level, seed) in further_levels().flat_map(|level| (0..6).map(move |seed| (level, seed))) {
+            for budget in [Budget::nodes(2000), Budget::until(&|| true)] {
+                let nodes = nodes_searched(level, &ruleset, seed, budget);
+                assert!(nodes < 2600, "{level} searched {nodes} nodes in {ruleset}");
+            }
+        }
+    }
+}
+
+#[test]
+fn with_no_limit_from_the_caller_elephant_stops_by_itself_after_more_nodes_than_rhino() {
+    let mut misere = Setup::default();
+    (misere.variant, misere.size, misere.k) = (Some("misere".into()), Some(6), Some(4));
+    let rulesets =
+        [(Preset::Five.ruleset(), 2000), (Preset::Ultimate.ruleset(), 2000), (misere.ruleset().unwrap(), 60_000)];
+    for (ruleset, least) in rulesets {
+        let [rhino, elephant] =
+            [Level::Rhino, Level::Elephant].map(|level| nodes_searched(level, &ruleset, 0, Budget::until(&|| false)));
+        assert!(least < rhino && 2 * rhino < elephant && elephant < 300_000, "{rhino} and {elephant} in {ruleset}");
+    }
 }

@@ -122,7 +122,7 @@ fn in_renju_black_claims_no_win_by_a_forbidden_point() {
         let position = renju(cells);
         let forbidden = cell(&position, "h8");
         assert!(position.forbidden().unwrap().contains(&forbidden));
-        for &level in Level::ALL {
+        for level in Level::all() {
             assert_ne!(engine.choose_action(level, &position, 0, Budget::nodes(5000)), Some(Action::Place(forbidden)));
         }
         let verdict = engine.analyse_position(&position, Budget::nodes(5000)).unwrap().verdict;
@@ -138,7 +138,7 @@ fn in_renju_white_wins_by_a_four_whose_block_is_forbidden() {
     assert_eq!((analysis.line[0], analysis.verdict), (cell(&position, "k11"), Some(Verdict::Win(3))));
     let lost = after(&position, Action::Place(analysis.line[0]));
     assert_eq!(engine.analyse_position(&lost, Budget::nodes(0)).unwrap().verdict, Some(Verdict::Loss(2)));
-    for &level in Level::ALL {
+    for level in Level::all() {
         after(&lost, engine.choose_action(level, &lost, 0, Budget::nodes(0)).unwrap());
     }
 }

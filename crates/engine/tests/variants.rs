@@ -44,7 +44,7 @@ fn loses_at_once(position: &Position, action: Action) -> bool {
 fn every_level_plays_legal_whole_games_under_every_variant_and_opening_rule() {
     let mut engine = Engine::new(0);
     for ruleset in small_rulesets() {
-        for &level in Level::ALL {
+        for level in Level::all() {
             let end = finish(&mut engine, &ruleset, &[level], 1, NODES);
             assert_eq!(engine.choose_action(level, &end, 1, Budget::nodes(0)), None);
         }
@@ -61,7 +61,8 @@ fn a_seed_and_a_node_limit_repeat_a_game_and_other_seeds_vary_it() {
 }
 
 #[test]
-fn from_easy_up_a_win_is_taken_and_from_heuristic_up_an_immediate_loss_is_avoided() {
+fn from_snail_up_a_win_is_taken_and_from_heuristic_up_an_immediate_loss_is_avoided() {
+    let careful = Vec::from_iter(Level::all().skip_while(|&level| level != Level::Heuristic));
     let (mut engine, mut wins, mut threats) = (Engine::new(0), 0, 0);
     for ruleset in small_rulesets().into_iter().filter(|ruleset| ruleset.opening_rule().is_none()) {
         for position in (0..4).flat_map(|seed| random_game(&ruleset, &mut rng(seed)).into_iter().rev().take(4)) {
@@ -70,11 +71,11 @@ fn from_easy_up_a_win_is_taken_and_from_heuristic_up_an_immediate_loss_is_avoide
             let losing = Vec::from_iter(actions.iter().filter(|&&action| !can_win && loses_at_once(&position, action)));
             let must_take_care = (1..actions.len()).contains(&losing.len());
             (wins, threats) = (wins + u32::from(can_win), threats + u32::from(must_take_care));
-            for &level in &Level::ALL[1..] {
+            for level in Level::all().skip(1) {
                 let action = engine.choose_action(level, &position, 3, Budget::nodes(0)).unwrap();
                 assert_eq!(wins_at_once(&position, action), can_win, "{level} in {position:?}");
                 assert!(
-                    level == Level::Easy || !must_take_care || !losing.contains(&&action),
+                    !careful.contains(&level) || !must_take_care || !losing.contains(&&action),
                     "{level} in {position:?}"
                 );
             }
