@@ -108,7 +108,7 @@ impl Thinker {
                 let search = move |engine: &mut Engine, budget: Budget<'_>| {
                     engine.choose_action(level, &position, seed, budget.within(nodes))
                 };
-                let choice = if level == Level::Best {
+                let choice = if matches!(level, Level::Rhino | Level::Elephant | Level::Best) {
                     pool.run(time, search).await
                 } else {
                     pool.run_quick(time, search).await

@@ -43,7 +43,7 @@ async fn assert_games_against_the_computer_are_counted(release: &Path, server: &
     let games = Vec::from_iter(replies.filter(|it| it["status"] == "finished" && it["seats"][1]["level"].is_string()));
     assert!(!games.is_empty());
     for game in games {
-        let profile = server.api(&format!("/api/players/{}", game["seats"][0]["player"].as_str().unwrap())).await;
+        let profile = server.api(&format!("players/{}", game["seats"][0]["player"].as_str().unwrap())).await;
         let record = &profile["computer"][0]["levels"][0];
         assert_eq!(record["level"], game["seats"][1]["level"]);
         assert_eq!(record[if game["winner"] == 0 { "wins" } else { "losses" }], 1);
