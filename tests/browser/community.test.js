@@ -68,8 +68,8 @@ scenario(
 scenario("a quick match that finds no opponent offers the computer", async ({ newUser }) => {
   const ada = await newUser("/lobby");
   await ada.getByRole("button", { name: /Four in a row/ }).click();
-  await clickButton(ada, "Play the computer (heuristic)");
-  await waitForText(ada, "Computer (heuristic)");
+  await clickButton(ada, "Play Wolf meanwhile");
+  await ada.locator(".seat").filter({ hasText: "Wolf" }).waitFor();
 });
 
 scenario(

@@ -119,7 +119,7 @@ scenario("a player who goes elsewhere while entering a room is not left present 
   await bo.getByText("away").waitFor({ state: "detached" });
   await ada.getByRole("link", { name: "oxo, new game" }).click();
   release();
-  await waitForText(ada, "In progress");
+  await ada.getByRole("heading", { name: "Your turn" }).waitFor();
   await waitForText(bo, "away");
 });
 

@@ -35,7 +35,7 @@ scenario("Gomoku is played from the gallery, through a swap, to its replay and a
   assert.equal(await labelOf(ada, "7-7"), "h8: black");
   assert(await ada.getByRole("button", { name: "Undo" }).isDisabled());
   await playMoves([ada, bo], "0-2 7-9 0-4 7-10 0-6 7-11");
-  await Promise.all([waitForStatus(ada, "Winner: Black"), waitForDetail(bo, "You win!")]);
+  await Promise.all([waitForStatus(ada, "Winner: Black"), bo.getByText("You win!").waitFor()]);
 
   await clickButton(ada, "Rematch");
   await clickButton(bo, "Accept");

@@ -1,12 +1,19 @@
-// A reverse proxy that serves the server under /games/. A test can make it delay, hold or drop WebSocket traffic.
+// A reverse proxy that serves the server under /games/. A test can make it delay, hold or drop WebSocket traffic, and
+// pretend that the server is of another release.
 
 import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { connect } from "node:net";
+import { buffer } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 
 export class Proxy {
   /** How many milliseconds the server's frames are delayed. */
   delay = 0;
+  /** How many milliseconds a request for the app's document is delayed. */
+  documentDelay = 0;
+  /** If set to `{from, to}`, the server's version of the assets is replaced in all that is asked for and sent. */
+  rename;
   /** The total size of the HTTP responses so far, with their headers. */
   bytes = 0;
   /** The path of each HTTP request so far. */
@@ -15,11 +22,13 @@ export class Proxy {
 
   async start(port) {
     const stripPrefix = (path) => (path.startsWith("/games/") ? path.slice("/games".length) : undefined);
-    this.server = createServer((incoming, outgoing) => {
+    this.server = createServer(async (incoming, outgoing) => {
       const path = stripPrefix(incoming.url);
       this.requests.push(incoming.url);
       if (!path) return outgoing.writeHead(404).end();
       const { method, headers } = incoming;
+      if (this.documentDelay && headers.accept?.startsWith("text/html")) await sleep(this.documentDelay);
+      if (this.rename && method === "GET") return this.#serveRenamed(port, path, outgoing);
       const forwarded = request({ host: "127.0.0.1", port, path, method, headers }, (response) => {
         outgoing.writeHead(response.statusCode, response.headers);
         this.bytes += response.rawHeaders.join(": ").length;
@@ -31,6 +40,14 @@ export class Proxy {
     await once(this.server.listen(0, "127.0.0.1"), "listening");
     this.url = `http://127.0.0.1:${this.server.address().port}/games`;
     return this;
+  }
+
+  async #serveRenamed(port, path, outgoing) {
+    const { from, to } = this.rename;
+    if (/^\/assets\/\w{12}\//.test(path) && !path.includes(to)) return outgoing.writeHead(404).end();
+    const [response] = await once(request({ host: "127.0.0.1", port, path: path.replace(to, from) }).end(), "response");
+    const body = (await buffer(response)).toString("latin1").replaceAll(from, to);
+    outgoing.writeHead(response.statusCode, response.headers).end(body, "latin1");
   }
 
   #tunnel(incoming, client, port, path) {

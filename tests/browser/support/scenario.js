@@ -33,7 +33,9 @@ export function scenario(name, body) {
       await server.remove();
     });
     const newUser = async (url, { initScript, ...options } = {}) => {
-      const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+      // A service worker's requests would escape `page.route`, so it runs only in the tests that allow it.
+      const defaults = { viewport: { width: 1280, height: 800 }, serviceWorkers: "block" };
+      const context = await browser.newContext({ ...defaults, ...options });
       contexts.push(context);
       context.setDefaultTimeout(20_000);
       context.on("weberror", (error) => pageErrors.push(error.error().stack));

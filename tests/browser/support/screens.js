@@ -2,6 +2,7 @@
 
 import { visitCommunityScreens } from "./community.js";
 import { cell, clickButton, createInvitation, playMoves, waitForStatus, waitForText } from "./game.js";
+import { setPassword } from "./passwords.js";
 import { visitVariantScreens } from "./variants.js";
 
 /** Calls `visit(name, page)` at each screen. */
@@ -59,6 +60,14 @@ export async function visitEveryScreen(newUser, options, visit) {
   await clickButton(ada, "Make a private link");
   await waitForText(ada, "works once");
   await visit("account", ada);
+  await clickButton(ada, "Sign in");
+  await waitForText(ada, "stay with that guest");
+  await visit("sign-in", ada);
+  await clickButton(ada, "Close");
+  await setPassword(ada, "Augusta", "three green teapots", visit);
+  await ada.goto(new URL("../puzzles/daily", link).href);
+  await waitForText(ada, "Daily streak");
+  await visit("puzzle", ada);
   await ada.goto(new URL("zzzzzzzz", link).href);
   await waitForText(ada, "No such game");
   await visit("missing", ada);

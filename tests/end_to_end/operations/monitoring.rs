@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{FIRST_WINS, Game, Server, Signal, TempHome, eventually};
+use crate::support::{FIRST_WINS, Game, Server, Signal, TempHome};
 
 #[tokio::test]
 async fn metrics_count_sockets_rooms_moves_and_refusals_and_contain_no_room_id() {
