@@ -14,9 +14,9 @@ pub(crate) fn puzzle_title(puzzle: &Puzzle) -> String {
     format!("{name} · {} · win in {}", preset_title(puzzle.preset), puzzle.win_in)
 }
 
-/// For example "Puzzle rating: 1180? (+180). Solved: 1 of 1. Daily streak: 2 (longest: 5)."
+/// For example "Puzzle rating: 1180? (+180) · Solved: 1 of 1 · Daily streak: 2 (longest: 5)".
 pub(crate) fn puzzle_progress(
     PuzzleProgress { rating, solved, tried, streak, best_streak, .. }: PuzzleProgress,
 ) -> String {
-    format!("Puzzle rating: {rating}. Solved: {solved} of {tried}. Daily streak: {streak} (longest: {best_streak}).")
+    format!("Puzzle rating: {rating} · Solved: {solved} of {tried} · Daily streak: {streak} (longest: {best_streak})")
 }

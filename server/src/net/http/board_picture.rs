@@ -35,7 +35,7 @@ pub(super) fn png(state: &State) -> Vec<u8> {
     let mut canvas = Canvas::new(state.size.into(), state.rows().into());
     let layout = state.ruleset().ok().and_then(|it| it.variant()).map(|it| it.layout());
     match layout {
-        _ if state.playable.black.is_some() => draw_stones(&mut canvas, state),
+        _ if has_stones(state) => draw_stones(&mut canvas, state),
         Some(Layout::SmallBoards(side)) => draw_small_boards(&mut canvas, state, side),
         _ => draw_marks(&mut canvas, state, layout == Some(Layout::Columns)),
     }
@@ -43,6 +43,12 @@ pub(super) fn png(state: &State) -> Vec<u8> {
         canvas.line(centre(from), centre(to), 0.12, ACCENT);
     }
     canvas.pixmap.encode_png().expect("encoding to memory does not fail")
+}
+
+/// As on the page, a game with colours has stones, and so has plain five in a row for two.
+fn has_stones(state: &State) -> bool {
+    let is_plain = state.ruleset().is_ok_and(|it| it.variant().is_none());
+    state.playable.black.is_some() || is_plain && state.k == 5 && state.size >= 9 && state.seats.len() == 2
 }
 
 fn draw_stones(canvas: &mut Canvas, state: &State) {
