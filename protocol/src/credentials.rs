@@ -14,18 +14,14 @@ use crate::text::Name;
 pub struct SetPassword {
     /// The new password, of 8 to 128 characters. One that is very easy to guess is refused.
     pub password: Token,
-    /// The password so far, if there is one. A connection that has given it in the last ten minutes may omit it.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub current: Option<Token>,
 }
 
-/// The body of `new_recovery_code`, which replaces the sender's recovery code.
-#[derive(Clone, PartialEq, Eq, Default, Debug, Serialize, Deserialize, JsonSchema, new)]
+/// The body of `confirm_password`, which shows that the sender knows their password.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[non_exhaustive]
-pub struct NewRecoveryCode {
-    /// The sender's password. A connection that has given it in the last ten minutes may omit it.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub current: Option<Token>,
+pub struct ConfirmPassword {
+    /// The present password.
+    pub password: Token,
 }
 
 /// The body of `sign_out`, which invalidates the token of one of the sender's devices.

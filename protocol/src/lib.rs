@@ -52,7 +52,7 @@ pub use clock::Clock;
 pub use common::VERSION;
 pub use computer::{ComputerLevel, ComputerRecord, LevelRecord};
 pub use create::{Create, First, LocalSeat};
-pub use credentials::{Device, Devices, NewRecoveryCode, SetPassword, SignOut};
+pub use credentials::{ConfirmPassword, Device, Devices, SetPassword, SignOut};
 pub use end_reason::EndReason;
 pub use error::{ErrorCode, Refusal};
 pub use event::{Event, RoomEvent};

@@ -10,7 +10,7 @@ use crate::admin::Admin;
 use crate::analysis::{Analyze, Review};
 use crate::common::{VERSION, is_default};
 use crate::create::Create;
-use crate::credentials::{NewRecoveryCode, SetPassword, SignOut};
+use crate::credentials::{ConfirmPassword, SetPassword, SignOut};
 use crate::games::{Games, Replay};
 use crate::hosting::{Forfeit, HostEntrant};
 use crate::id::{RoomId, Seq, Token, TournamentId};
@@ -158,7 +158,10 @@ pub enum Request {
     /// Sets the password of a player who has claimed a name. Changing it signs their other devices out. The reply is `ok`.
     SetPassword(SetPassword),
     /// Creates the code with which the sender can replace a forgotten password. The reply is `recovery_code`.
-    NewRecoveryCode(NewRecoveryCode),
+    NewRecoveryCode,
+    /// Lets this connection change the password, the recovery code or the name of a player who has a password, for ten
+    /// minutes. Signing in with the password does the same. The reply is `ok`.
+    ConfirmPassword(ConfirmPassword),
     /// Lists the sender's devices. The reply is `devices`.
     Devices,
     /// Invalidates the token of one of the sender's devices, and closes its connections. The reply is `ok`.

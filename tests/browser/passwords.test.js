@@ -1,7 +1,6 @@
 // A password takes a player to a second device, and back after they have lost everything.
 
 import assert from "node:assert/strict";
-import { clickLink } from "./support/community.js";
 import { clickButton, waitForNotice, waitForStatus, waitForText } from "./support/game.js";
 import { openAccount, setPassword } from "./support/passwords.js";
 import { PHONE, scenario } from "./support/scenario.js";
@@ -32,7 +31,7 @@ scenario("a second device signs in, is listed and signed out, and its guest is k
   await startComputerGame(phone);
   const guest = await nameOf(phone);
   await startSigningIn(phone, " ada", "three red teapots");
-  await waitForText(phone, /The game that you played here as .* will stay with that guest/);
+  await waitForText(phone, /The 1 game .* that you have here as .* stay with that guest/);
   await clickButton(phone, "Sign in");
   await waitForText(phone, "The name or the password is wrong.");
   await phone.getByLabel("Password", { exact: true }).fill(PASSWORD);
@@ -54,10 +53,13 @@ scenario("a second device signs in, is listed and signed out, and its guest is k
   await devices.filter({ hasNotText: "This browser" }).getByRole("button").click();
   await waitForNotice(phone, "This browser was signed out");
   await waitForValue(() => devices.count(), 1);
-  await phone.reload();
-  await clickLink(phone, "Lobby");
-  await waitForText(phone, "Open seats");
-  assert.notEqual(await nameOf(phone), "Ada");
+  await waitForName(phone, guest);
+
+  await laptop.getByRole("dialog").getByLabel("Your name").fill("Augusta");
+  await clickButton(laptop, "Save");
+  await laptop.getByLabel("Password", { exact: true }).fill(PASSWORD);
+  await clickButton(laptop, "Change the name");
+  await waitForNotice(laptop, "You now sign in as Augusta.");
 });
 
 scenario("after storage and cookies are wiped, the recovery code brings a player back once", async ({ newUser }) => {

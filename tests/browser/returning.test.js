@@ -40,7 +40,7 @@ scenario(
     const [losses, draws] = ["Winner: O", "Draw"].map((text) => results.filter((it) => it === text).length);
     await waitForText(page, "You win!");
     await waitForText(page, new RegExp(losses > 1 ? `${losses}–1` : `1–${losses}`));
-    assert(await page.locator(".winning-line").isVisible());
+    await page.locator(".winning-line").waitFor();
     await clickButton(page, "Share");
     assert.match(await page.getByRole("dialog").getByRole("textbox").inputValue(), /\/w\/\w{8}-1$/);
     await clickButton(page, "Close");

@@ -18,7 +18,7 @@ pub enum Error {
     #[error(transparent)]
     Refused(#[from] Refusal),
     /// The server no longer accepts this player's token, so the client cannot reconnect.
-    #[error("the server no longer knows this player")]
+    #[error("the server no longer knows this player; if you were signed out, use oxo play --sign-in")]
     Disowned,
     /// The server sent something that the protocol does not allow.
     #[error("the server's answer makes no sense: {0}")]

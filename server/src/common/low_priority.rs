@@ -12,7 +12,7 @@ pub(crate) async fn run_at_low_priority<T: Send + 'static>(
 ) -> Result<T, Refusal> {
     let (done, outcome) = oneshot::channel();
     let thread = std::thread::Builder::new().name("oxo-background".into()).spawn(move || {
-        lower_thread_priority(19);
+        run_only_when_idle();
         // The caller may have stopped waiting.
         let _ = done.send(work());
     });
@@ -28,4 +28,28 @@ pub(crate) async fn run_at_low_priority<T: Send + 'static>(
 pub(crate) fn lower_thread_priority(nice: i32) {
     #[cfg(target_os = "linux")]
     let _ = rustix::process::nice(nice).inspect_err(|error| tracing::debug!(%error, "a thread keeps its priority"));
+}
+
+/// Gives the calling thread Linux's `SCHED_IDLE`. At any nice value it could keep a woken thread waiting for the rest
+/// of its time slice, and under this policy it gives way at once.
+fn run_only_when_idle() {
+    #[cfg(target_os = "linux")]
+    {
+        use thread_priority::{NormalThreadSchedulePolicy, ThreadPriority, ThreadSchedulePolicy};
+        let (thread, idle) = (thread_priority::thread_native_id(), NormalThreadSchedulePolicy::Idle);
+        let _ = thread_priority::set_thread_priority_and_policy(
+            thread,
+            ThreadPriority::Min,
+            ThreadSchedulePolicy::Normal(idle),
+        )
+        .inspect_err(|error| tracing::debug!(%error, "a thread keeps its priority"));
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+#[tokio::test]
+async fn the_work_runs_under_the_idle_policy() {
+    let stat = run_at_low_priority(|| std::fs::read_to_string("/proc/thread-self/stat").unwrap()).await.unwrap();
+    // Field 41 is the policy, and `SCHED_IDLE` is 5.
+    assert_eq!(stat.split(' ').nth(40), Some("5"));
 }

@@ -137,7 +137,9 @@ impl Matchmaker {
         let rating = standing.unwrap_or_default().strength.to_wire().rating;
         // During a rolling upgrade, an older node may get the room, and it has only the main levels.
         let level = next_level.filter(|_| self.store.format() >= Format::V2);
-        let level = level.or_else(|| level_for(rating, &self.players.main_levels()));
+        // A newcomer who will be seated without being asked gets a level that they can beat.
+        let handicap = if takes_bots && standing.is_none() { LEVEL_RATING_STEP as i32 } else { 0 };
+        let level = level.or_else(|| level_for(rating - handicap, &self.players.main_levels()));
         let computer = level.and_then(|level| self.players.bot_of_level(&level).map(|(bot, _)| (level, bot)));
         socket.report_seek(Some(&request));
         self.enqueue(Seeker {

@@ -31,8 +31,14 @@ export function showLoadFailure({ connection, signal, show }, retry) {
  * @param {PageContext} context
  * @param {string} [reason] Shown instead of the default text, which says that there is no such game.
  * @param {string} [title]
+ * @param {HTMLElement} [wayOn]
  */
-export function showNotFound(context, reason, title = reason ? "Cannot open the game" : "No such game") {
+export function showNotFound(
+  context,
+  reason,
+  title = reason ? "Cannot open the game" : "No such game",
+  wayOn = linkButton("Start a new game", "", "primary"),
+) {
   setTitle(title);
   context.show(
     h(
@@ -45,7 +51,7 @@ export function showNotFound(context, reason, title = reason ? "Cannot open the 
         reason ??
           "There is no game at this address. Check that the whole link was copied: it ends in 8 letters and digits.",
       ),
-      linkButton("Start a new game", "", "primary"),
+      wayOn,
     ),
   );
 }

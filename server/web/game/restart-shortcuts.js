@@ -2,7 +2,9 @@
 
 import { handlesOwnKeys } from "../lib/dom.js";
 
-export const RESTART_PROMPT = "Click outside the board, or press any letter key, Enter or Space, to start again.";
+export const RESTART_PROMPT = matchMedia("(hover: none) and (pointer: coarse)").matches
+  ? "Tap outside the board to start again."
+  : "Click outside the board, or press any letter key, Enter or Space, to start again.";
 
 const CONTROLS = "a, button, input, select, label, summary, dialog, .chat";
 /** A press that just misses a button in one of these is no request for a new game. */

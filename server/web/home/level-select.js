@@ -16,6 +16,7 @@ export function levelSelect(connection, signal) {
   function render() {
     const { welcome } = connection;
     const levels = levelsOf(welcome);
+    select.hidden = levels.length === 0;
     const chosen = findLevel(welcome, getStored("level")) ?? findLevel(welcome, welcome?.levels?.[1]) ?? levels[0];
     setOptions(
       select,

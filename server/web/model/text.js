@@ -154,7 +154,8 @@ export function formatLongTime(ms) {
     ["hour", HOUR_MS],
   ]);
   const [unit, length] = units.find(([, it]) => ms >= 2 * it || ms === it) ?? ["minute", 60_000];
-  const count = Math.floor(ms / length);
+  // A few seconds into three days, it is still three days.
+  const count = Math.floor(ms / length + 0.05);
   return `${count} ${unit}${count === 1 ? "" : "s"}`;
 }
 

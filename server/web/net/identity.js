@@ -11,8 +11,10 @@ import { KNOWN_NAMES } from "../model/ruleset.js";
 /** A private link carries its transfer code in the URL's fragment, which a browser never sends to a server. */
 export const TRANSFER_CODE_PREFIX = "#me=";
 
-const SIGNED_OUT =
-  "This browser was signed out, so you are a new guest. A password or a private link signs you back in.";
+/** The storage key of the token that this browser had before it signed in with a password. */
+export const EARLIER_GUEST = "guest token";
+
+const SIGNED_OUT = "This browser was signed out, so you are a guest. A password or a private link signs you back in.";
 
 const ADJECTIVES = "Bold Brisk Calm Clever Eager Gentle Jolly Keen Lucky Merry Nimble Quiet Sly Sunny Swift Witty";
 const ANIMALS = "Badger Crane Falcon Finch Fox Gecko Hare Heron Ibex Koala Lynx Marten Otter Owl Panda Wren";
@@ -25,6 +27,14 @@ function randomWord(words) {
 
 function randomName() {
   return `${randomWord(ADJECTIVES)} ${randomWord(ANIMALS)}`;
+}
+
+/** Stores the earlier guest's token in place of one that is signed out, and returns it. It is "" if there is none. */
+export function returnToEarlierGuest() {
+  const token = getStored(EARLIER_GUEST) ?? "";
+  setStored("token", token);
+  for (const key of [EARLIER_GUEST, "name"]) setStored(key, "");
+  return token;
 }
 
 export class Identity {
@@ -72,6 +82,7 @@ export class Identity {
     // If another tab has stored a newer token, try that one. An empty token makes the next `hello` a new player's.
     this.#token = this.#token === getStored("token") ? "" : (getStored("token") ?? "");
     if (this.#token) return "";
+    this.#token = returnToEarlierGuest();
     // A guest with the old name would look as if they were still signed in.
     this.name = randomName();
     return SIGNED_OUT;

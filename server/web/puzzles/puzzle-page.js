@@ -1,6 +1,7 @@
 // The pages of puzzles: `/puzzles` picks one for the user's rating, `/puzzles/daily` is today's, and `/puzzles/ID` is one.
 
 import { Board } from "../components/board.js";
+import { linkButton } from "../components/link-button.js";
 import { markBadge } from "../components/mark.js";
 import { showNotFound } from "../components/not-found.js";
 import { setTitle } from "../components/page.js";
@@ -36,9 +37,14 @@ const { seats: SEATS } = localGameDraft(settingsFromQuery(new URLSearchParams())
  */
 export async function puzzlePage(context, id) {
   const { connection, player, signal } = context;
+  if (!connection.isConnected)
+    context.show(h("p", { class: "page muted" }, "The puzzle opens once you are connected."));
   const reply = await connection.request({ type: "puzzle", puzzle: id, preset: chosenGame(), date: today() });
   if (signal.aborted) return;
-  if (reply.type !== "puzzle") return showNotFound(context, reply.type === "error" ? reply.message : undefined);
+  if (reply.type !== "puzzle") {
+    const reason = reply.type === "error" ? reply.message : "";
+    return showNotFound(context, reason, "Cannot open the puzzle", linkButton("Try another", "puzzles", "primary"));
+  }
   // A reload must not swap a puzzle for another.
   if (id === undefined) replaceUrl(`puzzles/${reply.puzzle}`);
   setTitle(reply.daily ? "Daily puzzle" : `Win in ${reply.win_in}`);

@@ -59,15 +59,24 @@ async fn a_wrong_name_a_wrong_password_and_a_player_without_one_get_the_same_ans
 }
 
 #[tokio::test]
-async fn changing_a_password_takes_the_old_one_and_signs_the_other_devices_out() {
+async fn a_token_alone_cannot_change_how_its_player_signs_in_and_a_new_password_signs_other_devices_out() {
     let server = Server::start().await;
     let mut ada = with_password(&server, "Ada").await.new_socket(&server).await;
     let mut phone = sign_in(&server, "Ada", "Phone").await;
-    let change = |current: Option<&str>| json!({"type": "set_password", "password": NEW_PASSWORD, "current": current});
-    for request in [change(None), change(Some(NEW_PASSWORD)), json!({"type": "new_recovery_code"})] {
-        assert_eq!(ada.request(request).await["code"], "bad_login");
+    let change = json!({"type": "set_password", "password": NEW_PASSWORD});
+    for request in [
+        json!({"type": "confirm_password", "password": NEW_PASSWORD}),
+        change.clone(),
+        json!({"type": "new_recovery_code"}),
+        json!({"type": "rename", "name": "Ada"}),
+        json!({"type": "claim_name", "name": "Thief"}),
+        json!({"type": "erase"}),
+    ] {
+        assert_eq!(ada.request(request.clone()).await["code"], "bad_login", "{request}");
     }
-    ada.request_ok(change(Some(PASSWORD))).await;
+    ada.request_ok(json!({"type": "claim_name", "name": "Ada"})).await;
+    ada.request_ok(json!({"type": "confirm_password", "password": PASSWORD})).await;
+    ada.request_ok(change).await;
     assert_eq!(phone.close_code().await, POLICY_CLOSE);
     assert_eq!(try_hello(&server, json!({"token": phone.welcome["token"]})).await["code"], "bad_token");
     assert_eq!(try_hello(&server, json!({"token": ada.welcome["token"]})).await["type"], "welcome");

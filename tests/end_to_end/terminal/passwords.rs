@@ -16,13 +16,24 @@ async fn a_password_from_one_terminal_signs_another_in_even_without_the_access_c
     let output = first.play(&[&flags[..], &["--access-code", "open sesame"]].concat(), &input).await;
     assert_in_order(&output, &["The two differ", "Your password is set.", "shown only now:\n"]);
 
-    let output =
-        second.play(&[&flags[..], &["--sign-in"]].concat(), &format!("Adele\n{PASSWORD}\naccount\ndevices\n")).await;
+    let output = second
+        .play(&[&flags[..], &["--sign-in"]].concat(), &format!("Adele\nslip\n\n{PASSWORD}\naccount\ndevices\n"))
+        .await;
     assert_in_order(
         &output,
-        &["You are now Adele", "1. oxo play on linux, which is this one", "2. oxo play on linux, last used"],
+        &[
+            "password is wrong.",
+            "You are now Adele",
+            "1. oxo play on linux, which is this one",
+            "2. oxo play on linux, last used",
+        ],
     );
     assert!(second.play(&flags, "lobby\n").await.contains("you are Adele\n"));
+
+    let change = format!("lobby\naccount\npassword\n{PASSWORD}\nten {PASSWORD}\nten {PASSWORD}\n");
+    assert!(first.play(&flags, &change).await.contains("Your password is changed"));
+    let output = second.play(&[&flags[..], &["--access-code", "open sesame"]].concat(), "lobby\n").await;
+    assert!(output.contains("This terminal was signed out"), "{output}");
 }
 
 #[tokio::test]

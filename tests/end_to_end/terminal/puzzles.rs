@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::assert_in_order;
 use super::pseudo_terminal::Terminal;
-use crate::support::{Client, Server, TempHome};
+use crate::support::{Client, Process, Server, TempHome};
 
 /// A puzzle of this game that takes two moves, and the names of those.
 fn win_in_two(preset: Preset) -> (&'static str, Vec<String>) {
@@ -39,15 +39,40 @@ async fn the_line_client_solves_a_puzzle_of_each_game_offline_and_keeps_the_rati
 
 #[tokio::test]
 async fn the_full_screen_client_opens_a_puzzles_link_and_analyses_it() {
-    let (server, home, (id, moves)) = (Server::start().await, TempHome::new(), win_in_two(Preset::Gravity));
-    let mut terminal = Terminal::open(&home, &[&format!("http://{}/puzzles/{id}", server.address)]);
-    terminal.wait_for("Win in 2.").await;
-    for (name, answer) in moves.iter().zip(["Win at once.", "Solved!"]) {
-        terminal.press(&format!("hhhhhh{}\r", "l".repeat((name.as_bytes()[0] - b'a').into()))).await;
-        terminal.wait_for(answer).await;
+    let (server, home) = (Server::start().await, TempHome::new());
+    for (id, moves) in [Preset::Gravity, Preset::Renju].map(win_in_two) {
+        let mut terminal = Terminal::open(&home, &[&format!("http://{}/puzzles/{id}", server.address)]);
+        terminal.wait_for("Win in 2.").await;
+        // Neither a cell that begins like a command nor one that is off the board costs anything.
+        terminal.press("i9n5s99\r").await;
+        for (name, answer) in moves.iter().zip(["Win at once.", "(+"]) {
+            terminal.press(&format!("{name}\r")).await;
+            terminal.wait_for(answer).await;
+        }
+        terminal.press("a").await;
+        terminal.wait_for("Replay of").await;
     }
-    terminal.press("a").await;
-    terminal.wait_for("Replay of").await;
+}
+
+#[tokio::test]
+async fn a_daily_puzzle_that_is_finished_after_midnight_counts_for_the_streak() {
+    let (server, home) = (Server::start().await, TempHome::new());
+    // A time zone in which midnight is four seconds away. POSIX counts offsets westwards.
+    let now = std::time::UNIX_EPOCH.elapsed().unwrap().as_secs().cast_signed();
+    let (west, midnight) =
+        ((now + 4 + 43_200) % 86_400 - 43_200, tokio::time::sleep(std::time::Duration::from_secs(5)));
+    let (sign, size) = (if west < 0 { '-' } else { '+' }, west.abs());
+    let zone = format!("XXX{sign}{}:{:02}:{:02}", size / 3600, size / 60 % 60, size % 60);
+    let mut command = home.command(&["play", "--server", &server.address, "--puzzle", "daily"]);
+    command.env("TZ", zone);
+    let mut ada = Process::start(command);
+    ada.write("solution\nretry\n").await;
+    let solution = ada.expect("The solution: ").await;
+    midnight.await;
+    for cell in solution.trim_end_matches('.').split(' ').step_by(2) {
+        ada.write(&format!("{cell}\n")).await;
+    }
+    ada.expect("Daily streak: 1").await;
 }
 
 #[tokio::test]

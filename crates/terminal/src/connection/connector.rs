@@ -143,12 +143,17 @@ impl<L: Locate + Clone> Connector<L> {
         let is_host = self.options.is_hosting();
         let host_tokens = is_host.then(|| TokenFile::new(&self.options.config_folder, None, &format!("host: {name}")));
         let known = host_tokens.iter().chain([&tokens]).map(TokenFile::load).collect::<Result<Vec<_>, _>>();
-        let login = Login::guest(&name).with_tokens(known.map_err(Error::in_file(tokens.path()))?.concat());
+        let known = known.map_err(Error::in_file(tokens.path()))?.concat();
+        let login = Login::guest(&name).with_tokens(known.clone());
         let login = as_this_client(login.with_access(self.options.access_code.clone()));
         let connection = match server {
             Some(server) => Connection::open(server.clone(), &login).await?,
             None => offline::connect(self.offline.clone(), &login).await?,
         };
+        if server.is_some() && !is_host && !known.is_empty() && !known.contains(&connection.welcome().token) {
+            let advice = "If you have a password, oxo play --sign-in brings you back.";
+            self.notifier.inform(format!("This terminal was signed out, so you are a new guest. {advice}"));
+        }
         host_tokens
             .iter()
             .chain([&tokens])

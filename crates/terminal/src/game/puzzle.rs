@@ -26,14 +26,16 @@ pub(crate) struct PuzzleAttempt {
     pub puzzle: Puzzle,
     /// The user's moves that have been accepted.
     moves: Vec<Coord>,
+    /// The date on which it was begun, for which a daily puzzle counts even after midnight.
+    date: String,
     /// What to tell the user about their last command.
     pub feedback: Vec<String>,
 }
 
 impl PuzzleAttempt {
-    pub(crate) fn new(puzzle: Puzzle) -> Self {
+    pub(crate) fn new(puzzle: Puzzle, date: String) -> Self {
         let puzzle = with_players(puzzle);
-        Self { start: puzzle.clone(), puzzle, moves: Vec::new(), feedback: Vec::new() }
+        Self { start: puzzle.clone(), puzzle, moves: Vec::new(), date, feedback: Vec::new() }
     }
 
     pub(crate) fn state(&self) -> &State {
@@ -61,7 +63,7 @@ impl PuzzleAttempt {
     pub(crate) fn request(&self, cell: Option<Coord>, help: Option<PuzzleHelp>) -> Solve {
         let cell = cell.map(|at| Grid::of(self.state()).target(at, self.state().playable.legal.as_deref()));
         let mut solve = Solve::new(self.puzzle.puzzle.clone(), self.moves.iter().copied().chain(cell).collect());
-        solve.help = help;
+        (solve.help, solve.date) = (help, Some(self.date.clone()));
         solve
     }
 
@@ -89,7 +91,7 @@ impl PuzzleAttempt {
 
     pub(crate) fn retry(&mut self) {
         self.start.progress = self.puzzle.progress;
-        *self = Self::new(self.start.clone());
+        *self = Self::new(self.start.clone(), self.date.clone());
     }
 }
 

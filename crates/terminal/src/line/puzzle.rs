@@ -1,9 +1,11 @@
 //! Prints a puzzle, and reads what the user wants to do in it.
 
+use oxo_protocol::HasRuleset;
 use oxo_rules::Coord;
 
 use super::board;
 use super::console::Console;
+use crate::diagram::how_to_play;
 use crate::error::Halt;
 use crate::game::{PuzzleAttempt, PuzzleCommand, parse_cell};
 use crate::grid::Grid;
@@ -28,7 +30,7 @@ pub(super) async fn read_command(console: &mut Console, attempt: &PuzzleAttempt)
     let (is_solved, grid) = (attempt.puzzle.solved, Grid::of(attempt.state()));
     let prompt = match is_solved {
         true => "Type next, retry, analyse, back or quit:",
-        false => "Type a cell such as b2, or hint, solution, next, back or quit:",
+        false => "Type a cell such as b2, or hint, solution, rules, next, back or quit:",
     };
     loop {
         if !console.is_in_prompt() {
@@ -43,7 +45,11 @@ pub(super) async fn read_command(console: &mut Console, attempt: &PuzzleAttempt)
             ("analyse" | "analyze", true) => PuzzleCommand::Analyse,
             ("hint", false) => PuzzleCommand::Hint,
             ("solution", false) => PuzzleCommand::Solution,
-            (_, true) => continue,
+            ("rules", _) => {
+                console.print_all(attempt.state().ruleset().iter().flat_map(how_to_play));
+                continue;
+            }
+            ("help" | "?", _) | (_, true) => continue,
             (cell, false) => match read_cell(cell, grid) {
                 Ok(at) => PuzzleCommand::Play(at),
                 Err(reason) => {

@@ -1,9 +1,9 @@
 //! The requests with which a player manages their name, their password and their devices.
 
 use oxo_protocol::limits::DEVICES;
-use oxo_protocol::{Device, Devices, ErrorCode, Name, Refusal, Reply, Request, SetPassword, Token};
+use oxo_protocol::{Device, Devices, ErrorCode, Name, Refusal, Reply, Request, Token};
 
-use super::session::{Handlers, SocketSession};
+use super::session::SocketSession;
 use crate::common::constants::{PASSWORD_REMEMBERED, TRANSFER_CODE_LIFETIME};
 use crate::common::format::Format;
 use crate::common::hex::hex;
@@ -15,8 +15,8 @@ use crate::store::{Reader, StoreError};
 impl SocketSession {
     /// Answers a request about the player's account. It is the last stop, so it refuses any other request.
     pub(super) async fn manage_account(&self, request: Request, player: &Player) -> Result<Reply, Refusal> {
-        let Handlers { store, renamer, .. } = &*self.handlers;
-        let rename = async |change| renamer.rename(player, change, Some(&self.socket)).await.map(Reply::You);
+        let store = &self.handlers.store;
+        let rename = async |change| self.change_name(player, change).await;
         let ok = |()| Reply::Ok { seq: None };
         match request {
             Request::Rename(it) => rename(NameChange::Rename(parse_name(&it.name)?)).await,
@@ -28,8 +28,9 @@ impl SocketSession {
             }
             Request::NewToken => Ok(Reply::Token { token: player.issue_token(store).await? }),
             Request::Revoke(revoke) => player.revoke_all_but(store, &revoke.keep, &self.socket).await.map(ok),
-            Request::SetPassword(request) => self.set_password(player, request).await.map(ok),
-            Request::NewRecoveryCode(request) => self.replace_recovery_code(player, request.current).await,
+            Request::SetPassword(request) => self.set_password(player, request.password).await.map(ok),
+            Request::ConfirmPassword(request) => self.confirm_password(player, request.password).await.map(ok),
+            Request::NewRecoveryCode => self.replace_recovery_code(player).await,
             Request::Devices => self.devices(player).await,
             Request::SignOut(request) => self.sign_out(player, request.device).await.map(ok),
             Request::Hello(_) => Err(Rejection::NotAllowed("This socket has said `hello` already.").into()),
@@ -37,14 +38,18 @@ impl SocketSession {
         }
     }
 
-    async fn set_password(
-        &self,
-        player: &Player,
-        SetPassword { password, current, .. }: SetPassword,
-    ) -> Result<(), Refusal> {
+    async fn change_name(&self, player: &Player, change: NameChange) -> Result<Reply, Refusal> {
+        let who = player.handle();
+        if !matches!(&change, NameChange::Claim(name) if *name == who.name && who.tag.is_none()) {
+            self.require_password(player).await?;
+        }
+        self.handlers.renamer.rename(player, change, Some(&self.socket)).await.map(Reply::You)
+    }
+
+    async fn set_password(&self, player: &Player, password: Token) -> Result<(), Refusal> {
         let (store, who) = (&self.handlers.store, player.handle());
         store.format().require(Format::V2)?;
-        let old = self.require_password(player, current).await?;
+        let old = self.require_password(player).await?;
         if who.tag.is_some() && old.is_none() {
             return Err(Rejection::NotAllowed("Claim a name first. That is the name that you sign in with.").into());
         }
@@ -55,30 +60,38 @@ impl SocketSession {
         Ok(())
     }
 
-    async fn replace_recovery_code(&self, player: &Player, current: Option<Token>) -> Result<Reply, Refusal> {
-        self.require_password(player, current).await?;
+    async fn replace_recovery_code(&self, player: &Player) -> Result<Reply, Refusal> {
+        self.require_password(player).await?;
         let no_password = || Rejection::NotAllowed("Set a password first.").into();
         let code = player.replace_recovery_code(&self.handlers.store).await;
         Ok(Reply::RecoveryCode { code: code.map_err(|error| error.conflict_means(no_password))? })
     }
 
-    /// Makes sure that the client knows the player's password, if there is one, so that whoever finds a device signed in
-    /// cannot take the account over. Returns the password's hash.
-    async fn require_password(&self, player: &Player, given: Option<Token>) -> Result<Option<String>, Refusal> {
+    async fn confirm_password(&self, player: &Player, given: Token) -> Result<(), Refusal> {
+        let stored = self.password_hash(player).await?.ok_or(Rejection::NotAllowed("You have no password."))?;
+        let is_right = move || password::matches(&given, Some(&stored));
+        if !self.admission.check_guess(Ok::<_, String>(player.id), self.address, is_right).await? {
+            return Err(Refusal::new(ErrorCode::BadLogin, "That is not your password."));
+        }
+        self.socket.note_password_given();
+        Ok(())
+    }
+
+    /// Makes sure that the client has lately given the player's password, if there is one. Everything that changes how
+    /// the player signs in calls this, so that whoever finds a device signed in cannot lock the owner out. Returns the
+    /// password's hash.
+    async fn require_password(&self, player: &Player) -> Result<Option<String>, Refusal> {
+        let hash = self.password_hash(player).await?;
+        if hash.is_some() && !self.socket.has_given_password_within(PASSWORD_REMEMBERED) {
+            let message = "That changes how you sign in, so it needs your password. Change it in your account.";
+            return Err(Refusal::new(ErrorCode::BadLogin, message));
+        }
+        Ok(hash)
+    }
+
+    async fn password_hash(&self, player: &Player) -> Result<Option<String>, StoreError> {
         let id = player.id;
-        let Some(hash) = self.handlers.store.read_for_lists(move |db| db.password(id)).await?.hash else {
-            return Ok(None);
-        };
-        let is_known = match given {
-            None => self.socket.has_given_password_within(PASSWORD_REMEMBERED),
-            Some(given) => {
-                let stored = hash.clone();
-                let is_right = move || password::matches(&given, Some(&stored));
-                self.admission.check_guess(Ok::<_, String>(id), self.address, is_right).await?
-            }
-        };
-        let wrong = || Refusal::new(ErrorCode::BadLogin, "Your current password is missing or wrong.");
-        is_known.then_some(Some(hash)).ok_or_else(wrong)
+        Ok(self.handlers.store.read_for_lists(move |db| db.password(id)).await?.hash)
     }
 
     async fn devices(&self, player: &Player) -> Result<Reply, Refusal> {

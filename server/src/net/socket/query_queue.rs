@@ -48,7 +48,8 @@ impl QueryQueue {
                 Request::CreateTournament(_)
                     | Request::Solve(_)
                     | Request::SetPassword(_)
-                    | Request::NewRecoveryCode(_)
+                    | Request::NewRecoveryCode
+                    | Request::ConfirmPassword(_)
             )
     }
 

@@ -164,7 +164,8 @@ fn rates_of(request: &Request) -> &'static [LimitPair] {
         | R::NewToken
         | R::Revoke(_)
         | R::SetPassword(_)
-        | R::NewRecoveryCode(_)
+        | R::NewRecoveryCode
+        | R::ConfirmPassword(_)
         | R::SignOut(_)
         | R::EnterTournament(_)
         | R::SetVersion(_)

@@ -9,6 +9,7 @@ import { displayName } from "../../model/text.js";
 import { TRANSFER_CODE_PREFIX } from "../../net/identity.js";
 import { nameField } from "../shared/name-field.js";
 import { devicesSection } from "./devices-section.js";
+import { openConfirmDialog } from "./password-dialog.js";
 
 export { loadStyles } from "../shared/styles.js";
 
@@ -41,6 +42,8 @@ export function openAccountDialog(connection, player) {
 
   /** @param {Parameters<Player["changeName"]>[0]} request */
   async function changeName(request) {
+    const isSame = request.type === "claim_name" && player.hasClaimedName && request.name === player.name;
+    if (devices.hasPassword && !isSame) return changeSignInName(connection, player, request);
     const refusal = await player.changeName(request);
     if (refusal) setText(error, refusal);
     else dialog.close();
@@ -89,6 +92,30 @@ export function openAccountDialog(connection, player) {
   );
   dialog.addEventListener("close", () => closed.abort());
   input.select();
+}
+
+/**
+ * Changes the name of a user who has a password, and tells them how they now sign in.
+ * @param {Connection} connection
+ * @param {Player} player
+ * @param {Parameters<Player["changeName"]>[0]} request
+ */
+function changeSignInName(connection, player, request) {
+  const [about, label] =
+    request.type === "erase"
+      ? ["Erasing your name also deletes your password.", "Erase the name"]
+      : [
+          `You sign in with your name, so “${player.name}” will stop working, and others may claim it.`,
+          "Change the name",
+        ];
+  const dialog = openConfirmDialog(connection, about, label, async () => {
+    const refusal = await player.changeName(request);
+    if (refusal) return refusal;
+    dialog.close();
+    const text = `You now sign in as ${displayName(player.handle ?? player)}.`;
+    if (request.type !== "erase") player.notices.post("password", text);
+    return "";
+  });
 }
 
 /**

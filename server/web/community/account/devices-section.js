@@ -22,6 +22,7 @@ export function devicesSection(connection, player) {
   async function refresh() {
     const reply = await connection.request({ type: "devices" });
     if (reply.type !== "devices") return;
+    section.hasPassword = reply.has_password;
     // A guest's only device needs no list.
     const hasList = reply.has_password || reply.devices.length > 1;
     const list = h("ul", { class: "game-list devices" }, ...reply.devices.map((it) => row(it, reply)));
@@ -73,6 +74,7 @@ export function devicesSection(connection, player) {
     );
   }
 
+  const section = { element, refresh, hasPassword: false };
   refresh();
-  return { element, refresh };
+  return section;
 }

@@ -1,4 +1,4 @@
-// The dialogs that set or change the user's password, and replace their recovery code.
+// The dialogs that set, change or confirm the user's password, and replace their recovery code.
 
 import { openDialog } from "../../dialogs/dialog.js";
 import { h } from "../../lib/dom.js";
@@ -22,10 +22,10 @@ export function openSetPasswordDialog(connection, player) {
     const isClaimed = player.hasClaimedName && name.value.trim() === player.name;
     const refusal = isClaimed ? "" : await player.changeName({ type: "claim_name", name: name.value.trim() });
     if (refusal) return refusal;
-    const reply = await connection.request({ type: "set_password", password: password.value });
-    return reply.type === "error" ? reply.message : showNewRecoveryCode(connection, player, password.value);
+    return (await setPassword(connection, password.value)) || showNewRecoveryCode(connection, player);
   }
-  const about = "With this name and password you can sign in on any device. Your games, ratings and streak come along.";
+  const about =
+    "This claims the name for you. With it and the password you can sign in on any device, with your games, ratings and streak.";
   openDialog(
     "Set a password",
     h("h2", {}, "Set a password"),
@@ -42,8 +42,9 @@ export function openChangePasswordDialog(connection, player) {
   const [currentField, current] = passwordField("Current password", "current-password");
   const [newField, password] = passwordField("New password", "new-password");
   async function send() {
-    const reply = await connection.request({ type: "set_password", password: password.value, current: current.value });
-    if (reply.type === "error") return reply.message;
+    const refusal =
+      (await confirmPassword(connection, current.value)) || (await setPassword(connection, password.value));
+    if (refusal) return refusal;
     dialog.close();
     player.notices.post("password", "Your password is changed, and your other devices are signed out.");
     return "";
@@ -59,23 +60,53 @@ export function openChangePasswordDialog(connection, player) {
  * @param {Player} player
  */
 export function openNewRecoveryCodeDialog(connection, player) {
-  const [currentField, current] = passwordField("Password", "current-password");
-  openDialog(
-    "New recovery code",
-    h("h2", {}, "New recovery code"),
-    h("p", { class: "muted" }, "Any earlier code stops working."),
-    credentialsForm("Make the code", () => showNewRecoveryCode(connection, player, current.value), currentField),
-  );
+  const about = "A new recovery code replaces any earlier one.";
+  openConfirmDialog(connection, about, "Make the code", () => showNewRecoveryCode(connection, player));
 }
 
 /**
- * Resolves with the server's reason if it refuses, and otherwise with "".
+ * Asks for the password, which the server needs before it changes how the user signs in.
+ * @param {Connection} connection
+ * @param {string} about What will change.
+ * @param {string} label The button's.
+ * @param {() => Promise<string>} proceed Resolves with what went wrong, or with "".
+ */
+export function openConfirmDialog(connection, about, label, proceed) {
+  const [currentField, current] = passwordField("Password", "current-password");
+  const send = async () => (await confirmPassword(connection, current.value)) || proceed();
+  const form = credentialsForm(label, send, currentField);
+  return openDialog("Give your password", h("h2", {}, "Give your password"), h("p", {}, about), form);
+}
+
+// Each of these resolves with the server's reason if it refuses, and otherwise with "".
+
+/**
+ * @param {Connection} connection
+ * @param {string} password
+ */
+async function confirmPassword(connection, password) {
+  const reply = await connection.request({ type: "confirm_password", password });
+  return reply.type === "error" ? reply.message : "";
+}
+
+/**
+ * @param {Connection} connection
+ * @param {string} password
+ */
+async function setPassword(connection, password) {
+  const reply = await connection.request({ type: "set_password", password });
+  if (reply.type !== "error") return "";
+  // A request that is sent again after a reconnection is refused if the first has arrived.
+  const isSet = reply.code === "bad_login" && !(await confirmPassword(connection, password));
+  return isSet ? "" : reply.message;
+}
+
+/**
  * @param {Connection} connection
  * @param {Player} player
- * @param {string} current
  */
-async function showNewRecoveryCode(connection, player, current) {
-  const reply = await connection.request({ type: "new_recovery_code", current });
+async function showNewRecoveryCode(connection, player) {
+  const reply = await connection.request({ type: "new_recovery_code" });
   if (reply.type === "recovery_code") openRecoveryCodeDialog(player.name, reply.code);
   return reply.type === "error" ? reply.message : "";
 }

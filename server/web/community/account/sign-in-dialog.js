@@ -66,7 +66,7 @@ async function signIn(connection, credentials) {
 }
 
 /**
- * Says what becomes of the games that this browser has played so far.
+ * Says what becomes of all that this browser has played so far.
  * @param {Connection} connection
  */
 function guestNote(connection) {
@@ -75,10 +75,10 @@ function guestNote(connection) {
   connection.request({ type: "games", limit: GAMES_COUNTED }).then((page) => {
     if (page.type !== "games") return;
     const [count, unfinished] = [page.games.length, page.games.filter(({ status }) => status !== "finished").length];
-    const games = count === 1 ? "The game" : `The ${count}${page.next ? " and more" : ""} games`;
-    const kept = `${games} that you played here as ${displayName(guest)}${unfinished ? ` (${unfinished} unfinished)` : ""}`;
-    const text = `${kept} will stay with that guest, and not join your account. Signing out brings the guest back.`;
-    setText(note, count > 0 ? text : `You have played no game here as ${displayName(guest)}, so none is left behind.`);
+    const games = `${count}${page.next ? "+" : ""} ${count === 1 ? "game" : "games"}`;
+    const played = `${games}${unfinished ? ` (${unfinished} unfinished)` : ""}`;
+    const kept = `The ${played}, puzzle rating, streak and library that you have here as ${displayName(guest)}`;
+    setText(note, `${kept} stay with that guest. Signing out brings them back, unless this browser's data is deleted.`);
   });
   return note;
 }

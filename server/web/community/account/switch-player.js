@@ -4,12 +4,10 @@ import { deviceName } from "../../lib/device-name.js";
 import { urlOf } from "../../lib/navigation.js";
 import { getStored, setStored } from "../../lib/storage.js";
 import { KNOWN_NAMES } from "../../model/ruleset.js";
+import { EARLIER_GUEST, returnToEarlierGuest } from "../../net/identity.js";
 
 /** @import { Hello, Welcome } from "protocol" */
 /** @import { Connection } from "../../net/connection.js" */
-
-/** The key under which the token of the earlier guest is stored. */
-const GUEST = "guest token";
 
 /**
  * Tries a password on a socket of its own, so that a wrong one leaves the page's connection as it is. Resolves with the
@@ -37,7 +35,7 @@ export function tryCredentials(credentials) {
  * @param {Welcome} welcome
  */
 export function keepSignIn({ welcome: before }, { token, name, player }) {
-  if (before && before.player !== player) setStored(GUEST, before.token);
+  if (before && before.player !== player) setStored(EARLIER_GUEST, before.token);
   setStored("token", token);
   setStored("name", name);
 }
@@ -49,8 +47,7 @@ export function keepSignIn({ welcome: before }, { token, name, player }) {
 export async function signOut(connection) {
   const reply = await connection.request({ type: "sign_out" });
   if (reply.type === "error") return reply.message;
-  setStored("token", getStored(GUEST) ?? "");
-  for (const key of [GUEST, "name"]) setStored(key, "");
+  if (getStored("token") === connection.welcome?.token) returnToEarlierGuest();
   location.assign(urlOf(""));
   return "";
 }

@@ -15,6 +15,11 @@ use crate::lobby::frontend::Frontend;
 
 impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
     pub(super) async fn run_account_action(&mut self, action: AccountAction) -> Result<(), Halt> {
+        let changes_sign_in =
+            matches!(action, AccountAction::Claim | AccountAction::Erase | AccountAction::NewRecoveryCode);
+        if changes_sign_in && !self.confirm_any_password().await? {
+            return Ok(());
+        }
         let message = match action {
             AccountAction::Claim => match self.frontend.ask("Which name?", self.me.name.as_str()).await? {
                 Some(name) => self.claim_name(name).await?,
@@ -36,7 +41,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
             }
             AccountAction::ReplaceToken | AccountAction::Erase => return Ok(()),
             AccountAction::SetPassword => return self.set_password().await,
-            AccountAction::NewRecoveryCode => return self.replace_recovery_code().await,
+            AccountAction::NewRecoveryCode => self.request_recovery_code().await?,
             AccountAction::Devices => return Ok(self.open_devices().await?),
             AccountAction::SignIn | AccountAction::Recover => {
                 return self.switch_player(action == AccountAction::Recover).await;

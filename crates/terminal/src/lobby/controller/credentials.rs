@@ -1,7 +1,7 @@
 //! The account actions about signing in: passwords, recovery codes and devices.
 
 use oxo_client::{Locate, Login};
-use oxo_protocol::{Devices, NewRecoveryCode, Reply, Request, SetPassword, SignOut, Token, printable};
+use oxo_protocol::{ConfirmPassword, Devices, ErrorCode, Reply, Request, SetPassword, SignOut, Token, printable};
 
 use super::Controller;
 use super::page::Page;
@@ -23,16 +23,26 @@ pub(super) async fn sign_in(
     };
     let guest = connector.online_name();
     let has_guest = connector.token_file(location).load().is_ok_and(|tokens| !tokens.is_empty());
-    let Some(name) = frontend.ask("Which name?", &guest).await? else { return Ok(false) };
-    let (code, password) = if has_forgotten {
-        let Some(code) = frontend.ask("Your recovery code?", "").await? else { return Ok(false) };
-        (Some(code.into()), ask_new_password(frontend, server.is_private()).await?)
-    } else {
-        warn_of_plain_http(frontend, server.is_private());
-        (None, frontend.ask_secret("Password?").await?.map(Token::from))
+    let mut name = guest.clone();
+    let welcome = loop {
+        let Some(typed) = frontend.ask("Which name?", &name).await? else { return Ok(false) };
+        name = typed;
+        let (code, password) = if has_forgotten {
+            let Some(code) = frontend.ask("Your recovery code?", "").await? else { return Ok(false) };
+            (Some(code.into()), ask_new_password(frontend, server.is_private()).await?)
+        } else {
+            warn_of_plain_http(frontend, server.is_private());
+            (None, frontend.ask_secret("Password?").await?.map(Token::from))
+        };
+        let Some(password) = password else { return Ok(false) };
+        match connector.sign_in(server, Login::with_password(&name, password, code)).await {
+            Err(error) if matches!(error.code(), Some(ErrorCode::BadLogin | ErrorCode::BadPassword)) => {
+                let advice = if has_forgotten { "" } else { " A recovery code is entered under the lobby's account." };
+                frontend.notify(error.to_sentence() + advice);
+            }
+            outcome => break outcome?,
+        }
     };
-    let Some(password) = password else { return Ok(false) };
-    let welcome = connector.sign_in(server, Login::with_password(name, password, code)).await?;
     let way_back = match welcome.who.name.as_str() == guest {
         true => "signing out".into(),
         false => format!("oxo play --name={}", text::shell_quoted(&guest)),
@@ -40,7 +50,7 @@ pub(super) async fn sign_in(
     let messages = [
         Some(format!("You are now {} {location}.", welcome.who)),
         has_guest.then(|| {
-            format!("Any games of the player you were before stay with them, and {way_back} brings them back.")
+            format!("The games, ratings and streak of the player you were before stay with them, and {way_back} brings them back.")
         }),
         welcome.recovery_code.as_ref().map(recovery_code_text),
     ];
@@ -79,37 +89,38 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
 
     /// A first password comes with a recovery code.
     pub(super) async fn set_password(&mut self) -> Result<(), Halt> {
-        let current = match self.fetch_devices().await?.has_password {
-            true => match self.frontend.ask_secret("Your current password?").await? {
-                None => return Ok(()),
-                current => current.map(Token::from),
-            },
-            false if self.me.tag.is_some() => {
-                return Err(Error::invalid_input("Claim a name first. That is the name that you sign in with.").into());
-            }
-            false => None,
-        };
+        let is_change = self.fetch_devices().await?.has_password;
+        if !is_change && self.me.tag.is_some() {
+            return Err(Error::invalid_input("Claim a name first. That is the name that you sign in with.").into());
+        }
+        if !self.confirm_any_password().await? {
+            return Ok(());
+        }
         let is_private = self.session.location.server().is_none_or(|server| server.is_private());
         let Some(password) = ask_new_password(self.frontend, is_private).await? else { return Ok(()) };
-        self.request(Request::SetPassword(SetPassword::new(password.clone(), current.clone()))).await?;
-        let message = match current {
-            Some(_) => "Your password is changed, and your other devices are signed out.".into(),
-            None => format!("Your password is set. {}", self.request_recovery_code(password).await?),
+        self.request(Request::SetPassword(SetPassword::new(password))).await?;
+        let message = match is_change {
+            true => "Your password is changed, and your other devices are signed out.".into(),
+            false => format!("Your password is set. {}", self.request_recovery_code().await?),
         };
         self.frontend.notify(message);
         Ok(())
     }
 
-    pub(super) async fn replace_recovery_code(&mut self) -> Result<(), Halt> {
-        if let Some(password) = self.frontend.ask_secret("Your password?").await? {
-            let message = self.request_recovery_code(password.into()).await?;
-            self.frontend.notify(message);
+    /// Asks for the user's password if they have one, as the server needs before it changes how they sign in. Returns
+    /// false if they cancel.
+    pub(super) async fn confirm_any_password(&mut self) -> Result<bool, Halt> {
+        // A server of the first release has no passwords, and lists no such levels.
+        if self.session.connection.welcome().all_levels.is_empty() || !self.fetch_devices().await?.has_password {
+            return Ok(true);
         }
-        Ok(())
+        let Some(password) = self.frontend.ask_secret("Your current password?").await? else { return Ok(false) };
+        self.request(Request::ConfirmPassword(ConfirmPassword::new(password.into()))).await?;
+        Ok(true)
     }
 
-    async fn request_recovery_code(&mut self, password: Token) -> Result<String, Error> {
-        match self.request(Request::NewRecoveryCode(NewRecoveryCode::new(Some(password)))).await? {
+    pub(super) async fn request_recovery_code(&mut self) -> Result<String, Error> {
+        match self.request(Request::NewRecoveryCode).await? {
             Reply::RecoveryCode { code } => Ok(recovery_code_text(&code)),
             _ => Err(Error::expected_reply("recovery_code")),
         }

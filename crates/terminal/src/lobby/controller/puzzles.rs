@@ -1,7 +1,7 @@
 //! Solving puzzles, one after another, while the lobby's connection keeps listening for news.
 
 use oxo_client::Locate;
-use oxo_protocol::{Puzzle, PuzzleHelp, PuzzleQuery, Reply, Request, Solve};
+use oxo_protocol::{ErrorCode, Puzzle, PuzzleHelp, PuzzleQuery, Reply, Request, Solve};
 
 use super::Controller;
 use super::page::Page;
@@ -21,7 +21,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
 
     /// Shows the puzzle that `query` asks for, and then others, until the user leaves or a game of theirs starts.
     pub(super) async fn solve_puzzles(&mut self, mut query: PuzzleQuery) -> Result<(), Halt> {
-        let mut attempt = PuzzleAttempt::new(self.fetch_puzzle(query.clone()).await?);
+        let mut attempt = self.begin_attempt(query.clone()).await?;
         query.puzzle = None;
         while self.game_to_join.is_none() {
             let command = tokio::select! {
@@ -67,15 +67,26 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
                 let session = self.connector.connect(&self.session.location).await?;
                 self.frontend.analyse(session, attempt.start.position.clone()).await?;
             }
-            PuzzleCommand::Next => *attempt = PuzzleAttempt::new(self.fetch_puzzle(next.clone()).await?),
+            PuzzleCommand::Next => *attempt = self.begin_attempt(next.clone()).await?,
             PuzzleCommand::Leave => {}
         }
         Ok(())
     }
 
+    async fn begin_attempt(&mut self, query: PuzzleQuery) -> Result<PuzzleAttempt, Error> {
+        let date = today();
+        Ok(PuzzleAttempt::new(self.fetch_puzzle(query).await?, date))
+    }
+
     async fn solve(&mut self, attempt: &mut PuzzleAttempt, mut request: Solve) -> Result<(), Error> {
-        request.date = Some(today());
-        let reply = self.request_puzzle(Request::Solve(request.clone())).await?;
+        let reply = match self.request_puzzle(Request::Solve(request.clone())).await {
+            // The puzzle has been open since a day that is over everywhere.
+            Err(error) if error.code() == Some(ErrorCode::BadMessage) && request.date != Some(today()) => {
+                request.date = Some(today());
+                self.request_puzzle(Request::Solve(request.clone())).await?
+            }
+            reply => reply?,
+        };
         attempt.apply(request, reply);
         Ok(())
     }

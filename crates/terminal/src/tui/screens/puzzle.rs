@@ -1,4 +1,4 @@
-//! The screen on which the user solves a puzzle.
+//! The screen on which the user solves a puzzle. A cell can be typed, so until it is solved the commands are capitals.
 
 use crossterm::event::KeyCode;
 use oxo_rules::Coord;
@@ -8,7 +8,7 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 
 use crate::diagram::Diagram;
-use crate::game::{PuzzleAttempt, PuzzleCommand};
+use crate::game::{PuzzleAttempt, PuzzleCommand, parse_cell};
 use crate::grid::Grid;
 use crate::text;
 use crate::tui::input::Input;
@@ -17,9 +17,14 @@ use crate::tui::view::View;
 use crate::tui::widgets::board::{BoardLayout, Cursor, step_cursor};
 use crate::tui::widgets::{rules, side_panel};
 
+/// One more than the longest name, such as `o15`.
+const MAX_CELL_LENGTH: usize = 4;
+
 pub(crate) struct PuzzleScreen {
     attempt: PuzzleAttempt,
     cursor: Coord,
+    /// The cell that is being typed. The cursor follows it.
+    typed: String,
     shows_rules: bool,
     /// Where the board was last drawn.
     board: Option<BoardLayout>,
@@ -34,7 +39,7 @@ impl PuzzleScreen {
         let state = attempt.state();
         let first_legal = state.playable.legal.iter().flatten().next().copied();
         let cursor = first_legal.or(state.moves.last().map(|it| it.at())).unwrap_or(Coord { row: 0, col: 0 });
-        Self { attempt, cursor, shows_rules: false, board: None }
+        Self { attempt, cursor, typed: String::new(), shows_rules: false, board: None }
     }
 
     pub(crate) fn handle_input(&mut self, input: &Input) -> Option<PuzzleCommand> {
@@ -46,18 +51,39 @@ impl PuzzleScreen {
             self.cursor = self.board.as_ref()?.cell_at(*at).filter(|_| !is_solved)?;
             return Some(PuzzleCommand::Play(self.cursor));
         }
+        let typed = std::mem::take(&mut self.typed);
+        if !is_solved && let Input::Key(key) = *input {
+            self.type_key(&typed, key);
+        }
         match (input.as_navigation_key()?, is_solved) {
+            // Enter after a cell that is off the board must not play another, since a wrong move counts.
+            (KeyCode::Enter, false) if typed.len() > 1 && self.cell(&typed).is_none() => {}
             (KeyCode::Enter, false) => return Some(PuzzleCommand::Play(self.cursor)),
-            (KeyCode::Char('i'), false) => return Some(PuzzleCommand::Hint),
-            (KeyCode::Char('s'), false) => return Some(PuzzleCommand::Solution),
+            (KeyCode::Char('I'), false) => return Some(PuzzleCommand::Hint),
+            (KeyCode::Char('S'), false) => return Some(PuzzleCommand::Solution),
             (KeyCode::Char('r'), true) => return Some(PuzzleCommand::Retry),
             (KeyCode::Char('a'), true) => return Some(PuzzleCommand::Analyse),
-            (KeyCode::Char('n'), _) => return Some(PuzzleCommand::Next),
+            (KeyCode::Char('N'), _) | (KeyCode::Char('n'), true) => return Some(PuzzleCommand::Next),
             (KeyCode::Esc, _) => return Some(PuzzleCommand::Leave),
             (rules::KEY, _) => self.shows_rules = true,
             (key, _) => self.cursor = step_cursor(Grid::of(self.attempt.state()), self.cursor, key),
         }
         None
+    }
+
+    /// A small letter begins a cell's name, and digits complete it.
+    fn type_key(&mut self, before: &str, key: KeyCode) {
+        self.typed = match key {
+            KeyCode::Char(letter @ 'a'..='z') => letter.into(),
+            KeyCode::Char(digit @ '0'..='9') if before.len() < MAX_CELL_LENGTH => format!("{before}{digit}"),
+            _ => return,
+        };
+        self.cursor = self.cell(&self.typed).unwrap_or(self.cursor);
+    }
+
+    fn cell(&self, typed: &str) -> Option<Coord> {
+        let grid = Grid::of(self.attempt.state());
+        parse_cell(typed, grid).ok().and_then(|(row, col)| grid.coord(row, col))
     }
 }
 
@@ -93,9 +119,9 @@ impl View for PuzzleScreen {
             false => vec![
                 ("←↓↑→", "aim"),
                 ("Enter", "play"),
-                ("i", "hint"),
-                ("s", "solution"),
-                ("n", "skip"),
+                ("I", "hint"),
+                ("S", "solution"),
+                ("N", "skip"),
                 rules::KEY_HINT,
                 ("q", "back"),
             ],
