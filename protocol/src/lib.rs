@@ -36,6 +36,7 @@ mod offer;
 mod playable;
 mod player;
 mod points;
+mod profile;
 mod puzzle;
 mod reply;
 mod request;
@@ -67,11 +68,9 @@ pub use notes::{Comment, Notes, VariationMove};
 pub use notice::{ChatLine, Notice, Presence, TournamentChange};
 pub use offer::{BarredOffer, OfferKind, OpenOffer};
 pub use playable::Playable;
-pub use player::{
-    Handle, Leaderboard, LeaderboardQuery, Placing, Profile, ProfileQuery, Rating, RatingHistory, RatingPoint, Rival,
-    Tally,
-};
+pub use player::{Handle, Rating, Tally};
 pub use points::Points;
+pub use profile::{Leaderboard, LeaderboardQuery, Placing, Profile, ProfileQuery, RatingHistory, RatingPoint, Rival};
 pub use puzzle::{Puzzle, PuzzleHelp, PuzzleProgress, PuzzleQuery, Solve};
 pub use reply::{Reply, Welcome};
 pub use request::{AtSeq, Chat, Choose, Hello, InRoom, Join, Mute, Offer, Play, Request};

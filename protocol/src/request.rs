@@ -18,7 +18,7 @@ use crate::ladder::SetVersion;
 use crate::library::{DeleteSaved, Library, OpenSaved};
 use crate::lobby::{Follow, Seek, Stay};
 use crate::offer::OfferKind;
-use crate::player::{LeaderboardQuery, ProfileQuery};
+use crate::profile::{LeaderboardQuery, ProfileQuery};
 use crate::puzzle::{PuzzleQuery, Solve};
 use crate::ruleset::HasRuleset;
 use crate::tournament::{CreateTournament, FollowTournament, InTournament, RemoveEntrant, ReplayPairing, Tournaments};

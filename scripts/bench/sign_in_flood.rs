@@ -1,7 +1,7 @@
 //! A flood of sign-ins with wrong passwords, which is one of the loads of `one_guest`.
 //!
 //! It comes from many loopback addresses and tries many names, so that the limits on guessing do not stop it and the
-//! server hashes without a pause. More sockets from one address ask as fast as they may, and are mostly refused.
+//! server hashes without a pause. More sockets from one address ask as fast as they may, and wait their turn.
 
 use std::cell::Cell;
 use std::net::Ipv4Addr;

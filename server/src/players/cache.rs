@@ -4,12 +4,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use dashmap::DashMap;
-use oxo_protocol::{Handle, Name, Notice, PlayerId, RoomId, ServerMessage, Token};
+use oxo_protocol::{ComputerLevel, Handle, Name, Notice, PlayerId, RoomId, ServerMessage, Token};
 use oxo_rules::VariantSet;
 use uuid::Uuid;
 
 use super::changes::Changes;
-use super::computer::ComputerPlayer;
 use super::credentials::hash;
 use super::player::{Directory, Player};
 use super::remote_presence::RemotePresence;
@@ -26,6 +25,15 @@ pub(crate) struct Players {
     directory: Arc<Directory>,
     /// The server's own bots, weakest first.
     pub(super) bots: Vec<ComputerPlayer>,
+}
+
+/// One level of the computer. Its token is generated at each start and never stored.
+pub(super) struct ComputerPlayer {
+    pub level: ComputerLevel,
+    /// Whether it is one of [`Config::bots`](crate::Config::bots).
+    pub is_main: bool,
+    pub token: TokenHash,
+    pub player: Arc<Player>,
 }
 
 impl Players {

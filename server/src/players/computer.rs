@@ -4,19 +4,10 @@ use std::sync::Arc;
 
 use oxo_protocol::{ComputerLevel, Name, PlayerId, Token};
 
-use super::cache::{Players, insert, new_record};
+use super::cache::{ComputerPlayer, Players, insert, new_record};
 use super::credentials::hash;
 use super::player::Player;
-use crate::store::{PlayerChange, Store, StoreError, TokenHash};
-
-/// One level of the computer. Its token is generated at each start and never stored.
-pub(super) struct ComputerPlayer {
-    level: ComputerLevel,
-    /// Whether it is one of [`Config::bots`](crate::Config::bots).
-    is_main: bool,
-    pub token: TokenHash,
-    pub player: Arc<Player>,
-}
+use crate::store::{PlayerChange, Store, StoreError};
 
 /// The identity that is reserved for one of the server's own bots.
 #[derive(Clone, Debug)]
