@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use derive_new::new;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
