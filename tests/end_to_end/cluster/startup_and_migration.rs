@@ -44,7 +44,7 @@ async fn settings_that_cannot_work_are_refused_with_their_cause_and_without_the_
 async fn nodes_that_start_together_create_the_tables_and_the_bots_once() {
     let cluster = Cluster::start().await;
     let counts = "SELECT version, (SELECT count(*) FROM server), (SELECT count(*) FROM players) FROM oxo_schema";
-    assert_eq!(cluster.postgres.sql(counts), "2|1|5");
+    assert_eq!(cluster.postgres.sql(counts), "2|1|12");
     assert!(startup_error(&["--db", &cluster.postgres.url()]).await.contains("in use by another oxo server"));
     cluster.postgres.sql("UPDATE oxo_schema SET version = 999");
     let output = startup_error(&["--db", &cluster.postgres.url(), "--nats", &cluster.nats.url()]).await;
@@ -109,7 +109,7 @@ async fn a_sqlite_database_migrates_to_postgresql_and_its_tokens_links_and_clock
     old.process.kill().await;
 
     let run = old.home.start(&migrate).finish().await;
-    assert!(run.stdout.contains("verified: 7 players, 3 games"), "{}{}", run.stdout, run.stderr);
+    assert!(run.stdout.contains("verified: 14 players, 3 games"), "{}{}", run.stdout, run.stderr);
     assert!(error_of(&old.home, &migrate).await.contains("has players already"));
     let check = old.home.start(&["check", "--db", &postgres.url()]).finish().await;
     assert!(
