@@ -102,6 +102,7 @@ scenario("a second tap on the winning move leaves the result on screen", async (
 
 scenario("Reset can be taken back, against the computer and at one screen", async ({ server, newUser }) => {
   const page = await newUser("/", SMALL_PHONE);
+  await page.getByLabel("Level").selectOption("heuristic");
   await doubleTap(buttonNamed(page, "Play the computer"), () => waitForStatus(page, "Turn: X"));
   await cell(page, "0-0").tap();
   await waitForBoard(page, "X../.O./...");

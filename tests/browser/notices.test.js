@@ -54,7 +54,7 @@ scenario(
     const origins = [{ origin: server.url, localStorage: [{ name: "oxo:/:token", value: ada.token }] }];
     const page = await newUser("/my", { storageState: { origins } });
     await waitForNotice(page, /Bo#\w+ \(offline\) challenges you/);
-    assert.equal(await page.title(), "● My games · oxo");
+    await waitForValue(() => page.title(), "● My games · oxo");
 
     const { room } = await ada.request({ type: "create", challenge: cy.player });
     ada.close();

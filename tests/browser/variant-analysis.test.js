@@ -27,7 +27,7 @@ scenario("the computer offers an opening, a hint names a choice, and Reset keeps
   await waitForText(page, "Your move.");
   assert.deepEqual(
     [await seatNotes(page), await page.locator(".cell:not(:empty)").count()],
-    [["Black, you", "White"], 4],
+    [["Black, you", "White, computer"], 4],
   );
   await clickButton(page, "Reset");
   await waitForText(page, "Choose your colour.");
