@@ -3,11 +3,13 @@
 import argparse
 import gzip
 import json
+import os
 import platform
 import shutil
 import subprocess
 import tarfile
 import tempfile
+from email.utils import formatdate
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -102,11 +104,15 @@ def pack_deb(tree: Path, version: str, folder: Path) -> Path:
     write(tree.parent / "debian/control", "")
     libraries = run("dpkg-shlibdeps", "-O", tree / "usr/bin/oxo", cwd=tree.parent)
     architecture = run("dpkg", "--print-architecture").strip()
+    # Debian wants an address, and only whoever builds the package has one to give.
+    maintainer = f"{os.environ.get('DEBFULLNAME', 'The oxo developers')} <{os.environ.get('DEBEMAIL', 'oxo@oxo.invalid')}>"
+    entry = f"oxo ({version}) stable; urgency=medium\n\n  * Release {version}.\n\n -- {maintainer}  {formatdate(localtime=True)}\n"
+    write(tree / "usr/share/doc/oxo/changelog.gz", gzip.compress(entry.encode(), mtime=0))
     control = {
         "Package": "oxo",
         "Version": version,
         "Architecture": architecture,
-        "Maintainer": "The oxo developers",
+        "Maintainer": maintainer,
         "Installed-Size": sum(file.stat().st_size for file in tree.rglob("*")) // 1024,
         "Depends": libraries.strip().removeprefix("shlibs:Depends="),
         "Recommends": "bubblewrap, ca-certificates",
@@ -115,7 +121,7 @@ def pack_deb(tree: Path, version: str, folder: Path) -> Path:
         "Description": DESCRIPTION,
     }
     write(tree / "DEBIAN/control", "".join(f"{field}: {value}\n" for field, value in control.items()))
-    for script in ("postinst", "prerm"):
+    for script in ("postinst", "postrm", "prerm"):
         write(tree / "DEBIAN" / script, (ROOT / "deploy/debian" / script).read_bytes(), 0o755)
     write(tree / "etc/default/oxo", (ROOT / "deploy/debian/default").read_bytes(), 0o600)
     for directory in [tree, *filter(Path.is_dir, tree.rglob("*"))]:

@@ -103,10 +103,13 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
     let scheme = if config.tls.is_some() { "https" } else { "http" };
     // SIGHUP stops a server that runs in a terminal, since it means that the terminal has closed. Otherwise, as under
     // `nohup`, it is ignored.
-    let stop = signals::shutdown(std::io::stderr().is_terminal())?;
+    let mut stop = Box::pin(signals::shutdown(std::io::stderr().is_terminal())?);
     signals::ignore_sighup()?;
     signals::ignore_sigxfsz()?;
-    let host = Host::start(config).await?;
+    let host = tokio::select! {
+        host = Host::start(config) => host?,
+        () = &mut stop => return Ok(()),
+    };
 
     match database {
         Database::Sqlite(path) => tracing::info!("games are kept in {}", std::path::absolute(path)?.display()),

@@ -47,8 +47,22 @@ impl Service {
         write_private(
             folder.path(),
             "data/pg_hba.conf",
-            &format!("local all all trust\n{kind} all all 127.0.0.1/32 scram-sha-256"),
+            &format!("local all all trust\nlocal replication all trust\n{kind} all all 127.0.0.1/32 scram-sha-256"),
         );
+        Self::postgres_in(folder, port, tls)
+    }
+
+    /// Starts a standby of this PostgreSQL, which streams its changes.
+    pub fn standby(&self) -> Self {
+        let (folder, port) = (create_folder(None), free_port());
+        let mut copy = unprivileged_command(postgres_tool("pg_basebackup"), folder.path());
+        copy.args(["-D", "data", "-R", "--no-sync", "-c", "fast", "-U", "oxo", "-p", &self.port.to_string(), "-h"]);
+        let copy = copy.arg(self.folder.path()).output();
+        assert!(copy.as_ref().is_ok_and(|it| it.status.success()), "pg_basebackup failed: {copy:?}");
+        Self::postgres_in(folder, port, None)
+    }
+
+    fn postgres_in(folder: TempDir, port: u16, tls: TlsIdentity<'_>) -> Self {
         let mut command = unprivileged_command(postgres_tool("postgres"), folder.path());
         command
             .args(["-D", "data", "-h", "127.0.0.1", "-p", &port.to_string(), "--fsync=off", "-k"])
@@ -89,6 +103,11 @@ impl Service {
             kill_process(Pid::from_child(&child), signal).expect("it is this process's child");
             child.wait().expect("it is this process's child");
         }
+    }
+
+    /// Adds a flag, which takes effect at the next [`Self::revive`].
+    pub fn add_flag(&mut self, flag: &str) {
+        self.command.arg(flag);
     }
 
     /// Starts the server again on the same port with the same data, and waits until it accepts connections.

@@ -51,7 +51,7 @@ impl Membership {
     pub(crate) async fn join(&self) -> Result<(), StoreError> {
         let id = NodeId::random();
         let packets = match &self.nats {
-            Some(nats) => Some(nats.subscribe(id).await.ok_or(StoreError::NatsUnreachable)?),
+            Some(nats) => Some(nats.subscribe(id).await.ok_or_else(|| nats.unreachable())?),
             None => None,
         };
         self.open_sessions(&self.node.join(id).await?);
@@ -72,6 +72,7 @@ impl Membership {
             self.discard_state(local, shutdown);
             while let Err(error) = self.join().await {
                 tracing::debug!(%error, "cannot join");
+                *self.node.failure.lock() = Some(error);
                 // This sends its players to another node, where their clocks may be running.
                 shutdown.refuse_sockets();
                 if shutdown.stopping.run_until_cancelled(sleep(STORE_RETRY)).await.is_none() {
@@ -126,24 +127,24 @@ impl Membership {
         loop {
             heartbeats.tick().await;
             let known = self.sessions.all();
-            let is_connected = match &self.nats {
-                Some(nats) => nats.is_reachable().await,
-                None => true,
+            let nats_failure = match &self.nats {
+                Some(nats) if !nats.is_reachable().await => Some(nats.unreachable()),
+                _ => None,
             };
             if renewed_at.elapsed() > NODE_SILENCE {
                 healthy_since = Instant::now();
             }
             // After an outage every node's lease has expired, so each gets a whole lease's time to renew it.
             let may_declare_dead = healthy_since.elapsed() >= LEASE;
-            let renewal = if is_connected {
-                self.node.renew(may_declare_dead).await.map(Some)
-            } else {
-                self.node.check_alive().await.map(|()| None)
+            let is_connected = nats_failure.is_none();
+            let renewal = match nats_failure {
+                None => self.node.renew(may_declare_dead).await.map(Ok),
+                Some(error) => self.node.check_alive().await.map(|()| Err(error)),
             };
             if is_connected || renewal.is_ok() {
                 last_contact = Instant::now();
             }
-            match renewal.and_then(|living| living.ok_or(StoreError::NatsUnreachable)) {
+            match renewal.flatten().inspect_err(|error| *self.node.failure.lock() = Some(error.clone())) {
                 Ok(living) => {
                     renewed_at = Instant::now();
                     for session in known.iter().filter(|session| !living.contains(&session.node)) {

@@ -3,17 +3,19 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_nats::{Client, ConnectOptions, Event, ServerAddr, Subscriber};
 use futures::FutureExt;
+use parking_lot::Mutex;
 use percent_encoding::percent_decode_str;
 use tokio::task::unconstrained;
 use tokio::time::timeout;
 
 use crate::common::constants::{HEARTBEAT_OVERDUE, NODE_SILENCE};
 use crate::common::tls_roots::TlsRoots;
-use crate::store::{BadUrl, NodeId};
+use crate::store::{BadUrl, NodeId, StoreError};
 
 /// The wait between attempts to reconnect. The library's own backoff grows to seconds, and games would wait with it.
 const RECONNECT_DELAY: Duration = Duration::from_millis(100);
@@ -67,6 +69,8 @@ impl fmt::Debug for NatsUrl {
 pub(super) struct Nats {
     client: Client,
     prefix: String,
+    /// Why the connection is down, as far as the library has said.
+    failure: Arc<Mutex<Option<String>>>,
 }
 
 impl Nats {
@@ -77,6 +81,8 @@ impl Nats {
             Some((token, None)) => ConnectOptions::with_token(decode(token)),
             None => ConnectOptions::new(),
         };
+        let failure = Arc::<Mutex<_>>::default();
+        let noted = Arc::clone(&failure);
         // With `nats://`, TLS is still used if the server requires it.
         let has_tls = url.servers.iter().any(ServerAddr::tls_required);
         let options = if has_tls { options.require_tls(true) } else { options.tls_optional() }
@@ -84,13 +90,17 @@ impl Nats {
             .tls_client_config(TlsRoots::System.client_config()?)
             .ping_interval(NODE_SILENCE)
             .reconnect_delay_callback(|attempt| if attempt > 1 { RECONNECT_DELAY } else { Duration::ZERO })
-            .event_callback(async |event| {
-                if matches!(event, Event::Disconnected | Event::ServerError(_)) {
-                    tracing::warn!(%event, "NATS");
-                }
+            .event_callback(move |event| {
+                note_event(&noted, &event);
+                std::future::ready(())
             });
         let client = options.connect(&url.servers[..]).await.map_err(|error| error.to_string())?;
-        Ok(Self { client, prefix: format!("oxo.{service}") })
+        Ok(Self { client, prefix: format!("oxo.{service}"), failure })
+    }
+
+    /// The error for NATS not answering, with the cause.
+    pub(super) fn unreachable(&self) -> StoreError {
+        StoreError::NatsUnreachable(self.failure.lock().clone().unwrap_or_else(|| "it does not answer".into()))
     }
 
     /// Subscribes to a node's subject, and waits until NATS has the subscription. `None` if NATS does not answer.
@@ -118,6 +128,20 @@ impl Nats {
 
     pub(super) fn max_packet_bytes(&self) -> usize {
         self.client.max_payload()
+    }
+}
+
+/// Logs a failure once. The library reports it again at each attempt to reconnect.
+fn note_event(failure: &Mutex<Option<String>>, event: &Event) {
+    let cause = match event {
+        Event::Connected => return *failure.lock() = None,
+        Event::Disconnected => event.to_string(),
+        Event::ServerError(error) => error.to_string(),
+        Event::ClientError(error) => error.to_string(),
+        _ => return,
+    };
+    if failure.lock().replace(cause.clone()).as_ref() != Some(&cause) {
+        tracing::warn!(cause, "NATS cannot be used");
     }
 }
 

@@ -97,8 +97,8 @@ pub(crate) enum StoreError {
     InUse,
     #[error("this node's lease has run out")]
     DeclaredDead,
-    #[error("NATS does not answer")]
-    NatsUnreachable,
+    #[error("NATS cannot be used: {0}")]
+    NatsUnreachable(String),
 }
 
 impl StoreError {
@@ -110,7 +110,7 @@ impl StoreError {
         let Self::Sqlite(error) = self else {
             return matches!(
                 self,
-                Self::Postgres { is_outage: true, .. } | Self::InUse | Self::DeclaredDead | Self::NatsUnreachable
+                Self::Postgres { is_outage: true, .. } | Self::InUse | Self::DeclaredDead | Self::NatsUnreachable(_)
             );
         };
         let outages =
@@ -165,7 +165,6 @@ impl From<BrokenLog> for StoreError {
     }
 }
 
-/// Logs the cause for the operator. The client is only told whether to retry.
 impl StoreError {
     /// The refusal for this error, where the caller knows what a conflict means.
     pub(crate) fn conflict_means(self, refusal: impl FnOnce() -> Refusal) -> Refusal {
@@ -173,6 +172,7 @@ impl StoreError {
     }
 }
 
+/// Logs the cause for the operator. The client is only told whether to retry.
 impl From<StoreError> for Refusal {
     fn from(error: StoreError) -> Self {
         if let StoreError::UnknownEvent(_) = error {

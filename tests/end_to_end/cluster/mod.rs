@@ -1,6 +1,7 @@
 //! Behaviour that only a cluster has. Most of these tests start their own PostgreSQL and `nats-server`, so they run
 //! only with `--ignored`. The tests in `features` can run on a cluster too.
 
+mod connecting;
 mod cross_node;
 mod faults;
 mod startup_and_migration;

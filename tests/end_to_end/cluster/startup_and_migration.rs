@@ -12,7 +12,7 @@ async fn error_of(home: &TempHome, arguments: &[&str]) -> String {
     run.stderr
 }
 
-async fn startup_error(flags: &[&str]) -> String {
+pub(super) async fn startup_error(flags: &[&str]) -> String {
     error_of(&TempHome::new(), &[&["serve", "--listen", "127.0.0.1:0"], flags].concat()).await
 }
 

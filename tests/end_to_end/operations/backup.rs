@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::json;
 
-use crate::support::{Client, Game, Server, pluck};
+use crate::support::{Client, Game, Server, Signal, TempHome, pluck};
 
 #[tokio::test]
 async fn a_backup_taken_during_play_passes_the_check_and_can_be_restored_and_served() {
@@ -43,4 +43,24 @@ async fn a_backup_taken_during_play_passes_the_check_and_can_be_restored_and_ser
     let restored = pluck(&game.state(0).await["moves"], "row").len();
     assert!((20..=120).contains(&restored), "{restored}");
     game.play(&Vec::from_iter(Game::long_game_moves().skip(restored).take(2))).await;
+}
+
+#[tokio::test]
+#[ignore = "needs bubblewrap"]
+async fn a_database_on_a_read_only_disk_is_checked_and_backed_up() {
+    let mut server = Server::start().await;
+    Game::start(&server, json!({})).await.play(&[(1, 1)]).await;
+    server.process.signal(Signal::TERM);
+    server.process.finish().await;
+    let (disk, elsewhere) = (server.home.path().join("100% full?"), TempHome::new());
+    fs::create_dir(&disk).unwrap();
+    fs::rename(server.database(), disk.join("oxo.db")).unwrap();
+    let copy = elsewhere.path().join("copy.db");
+    for arguments in [&["check"][..], &["backup", copy.to_str().unwrap()]] {
+        let mut oxo = std::process::Command::new("bwrap");
+        oxo.args(["--dev-bind", "/", "/", "--ro-bind"]).args([&disk, &disk]).arg(env!("CARGO_BIN_EXE_oxo"));
+        let run = oxo.args(arguments).arg("--db").arg(disk.join("oxo.db")).output().unwrap();
+        assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
+    }
+    assert!(elsewhere.start(&["check", "--db", "copy.db"]).finish().await.stdout.starts_with("sound games: 1,"));
 }

@@ -8,9 +8,9 @@ use crate::ops::Health;
 
 pub(super) async fn ready(State(health): State<Health>) -> impl IntoResponse {
     if health.is_ready() {
-        (StatusCode::OK, "ok\n")
+        (StatusCode::OK, "ok\n".into())
     } else {
-        (StatusCode::SERVICE_UNAVAILABLE, "the store cannot write\n")
+        (StatusCode::SERVICE_UNAVAILABLE, health.failure() + "\n")
     }
 }
 

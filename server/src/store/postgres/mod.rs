@@ -53,6 +53,7 @@ impl Store {
             lease_pool,
             clock: clock.clone(),
             renewed_at: None.into(),
+            failure: None.into(),
             is_alone,
             shared: Arc::clone(&shared),
             service,

@@ -53,6 +53,8 @@ pub(crate) struct Ownership {
 }
 
 pub(crate) struct Node {
+    /// Why the lease was last not renewed.
+    pub failure: Mutex<Option<StoreError>>,
     pub(super) connector: Arc<Connector>,
     /// Connections for claims, and for every write except log-only appends.
     pub(super) write_pool: Pool,

@@ -6,6 +6,8 @@
 pub(super) mod param;
 pub(super) mod postgres_connection;
 pub(super) mod postgres_dialect;
+mod postgres_hosts;
+mod postgres_tls;
 mod postgres_url;
 
 use rusqlite::params_from_iter;

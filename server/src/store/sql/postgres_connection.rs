@@ -13,6 +13,7 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::param::Params;
 use super::postgres_dialect::{SqlValue, translate};
+use super::postgres_hosts;
 use super::postgres_url::PostgresUrl;
 use crate::store::error::StoreResult;
 use crate::store::{NodeId, OpenError, StoreError};
@@ -37,7 +38,7 @@ pub(in crate::store) const NO_TIMEOUTS: &str =
 
 /// Opens connections, and holds what all of this process's connections share.
 pub(in crate::store) struct Connector {
-    config: postgres::Config,
+    config: tokio_postgres::Config,
     tls: MakeRustlsConnect,
     /// A random name that identifies this process's connections, so that another node can terminate them. It is stored
     /// in the column `nodes.process`.
@@ -71,7 +72,7 @@ struct Connected {
 
 impl Connector {
     pub(in crate::store) fn new(url: &PostgresUrl) -> Result<Arc<Self>, OpenError> {
-        let tls = MakeRustlsConnect::new(url.tls_roots.client_config().map_err(|cause| OpenError::of(url, cause))?);
+        let tls = MakeRustlsConnect::new(url.verification.client_config().map_err(|cause| OpenError::of(url, cause))?);
         let (mut config, application_name) = (*url.config.clone(), format!("oxo {:08x}", rand::random::<u32>()));
         config.application_name(&application_name);
         Ok(Arc::new(Self { config, tls, application_name, node: AtomicI64::new(0) }))
@@ -84,7 +85,7 @@ impl Connector {
     }
 
     pub(in crate::store) fn connect(&self, lock: AdvisoryLock) -> StoreResult<Client> {
-        let mut client = self.config.connect(self.tls.clone())?;
+        let mut client = postgres_hosts::connect(&self.config, &self.tls)?;
         client.batch_execute(&format!("{SETTINGS}; {TIMEOUTS}"))?;
         let lock = match lock {
             AdvisoryLock::None => return Ok(client),

@@ -15,7 +15,11 @@ pub(super) fn translate(sql: &str) -> (String, Vec<usize>) {
     let mut plain = parts.next().unwrap_or_default().to_owned();
     plain.extend(parts.map(|part| part.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_')));
 
-    let mut parts = plain.split('?');
+    let mut is_in_literal = false;
+    let mut parts = plain.split(move |character| {
+        is_in_literal ^= character == '\'';
+        character == '?' && !is_in_literal
+    });
     let (mut text, mut used) = (parts.next().unwrap_or_default().to_owned(), Vec::new());
     for part in parts {
         let rest = part.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -80,5 +84,6 @@ impl<'a> FromSql<'a> for SqlValue<'a> {
 #[test]
 fn values_are_numbered_in_the_order_of_their_first_use() {
     assert_eq!(translate("a = ? AND b = ?"), ("a = $1 AND b = $2".into(), vec![0, 1]));
+    assert_eq!(translate("a = 'it''s ?' AND b = ?"), ("a = 'it''s ?' AND b = $1".into(), vec![0]));
     assert_eq!(translate("t INDEXED BY t_by_x WHERE ?11 < ?2 + ?11"), ("t WHERE $1 < $2 + $1".into(), vec![10, 1]));
 }

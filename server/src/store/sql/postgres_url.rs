@@ -6,16 +6,18 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
-use postgres::config::{Host, SslMode};
+use tokio_postgres::Config;
+use tokio_postgres::config::{Host, SslMode};
 
+use super::postgres_tls::Verification;
 use crate::common::tls_roots::TlsRoots;
 
 /// A connection URL such as `postgres://user:password@host/database?sslmode=verify-full`. Its `Display` and `Debug`
 /// output never include credentials.
 #[derive(Clone)]
 pub struct PostgresUrl {
-    pub(super) config: Box<postgres::Config>,
-    pub(super) tls_roots: TlsRoots,
+    pub(super) config: Box<Config>,
+    pub(super) verification: Verification,
 }
 
 /// The error for a URL that cannot be parsed. It does not quote the URL, which may contain a password.
@@ -24,8 +26,12 @@ pub struct PostgresUrl {
 pub struct BadUrl(pub(crate) String);
 
 const OPTIONS: &str = "user password dbname options application_name sslmode sslnegotiation sslrootcert host hostaddr \
-    port connect_timeout tcp_user_timeout keepalives keepalives_idle keepalives_interval keepalives_retries \
-    target_session_attrs channel_binding load_balance_hosts";
+    port connect_timeout tcp_user_timeout keepalives keepalives_idle keepalives_interval keepalives_count \
+    keepalives_retries target_session_attrs channel_binding load_balance_hosts";
+/// The other options of libpq. Only these are named in an error, as an unknown word may be a part of a password.
+const UNSUPPORTED: &str = "passfile service require_auth client_encoding replication gssencmode requiressl sslcert sslkey \
+    sslpassword sslcertmode sslcrl sslcrldir sslsni requirepeer ssl_min_protocol_version ssl_max_protocol_version \
+    krbsrvname gsslib gssdelegation";
 
 impl FromStr for PostgresUrl {
     type Err = BadUrl;
@@ -36,34 +42,62 @@ impl FromStr for PostgresUrl {
         let (credentials, rest) = text.trim().split_at(text.trim().find('@').unwrap_or_default());
         // An `@` inside an option's value would make the rest of that value parse as the host.
         let is_in_option =
-            credentials.split(['?', '&']).skip(1).filter_map(|it| it.split_once('=')).any(|it| is_known(it.0));
+            credentials.split(['?', '&']).skip(1).filter_map(|it| it.split_once('=')).any(|it| is_in(OPTIONS, it.0));
         if is_in_option || rest.matches('@').count() > 1 {
             return Err(bad("has an @ that is not before the host; in a password or an option, write it as %40"));
         }
         let (host_and_path, query) = rest.split_once('?').unwrap_or((rest, ""));
-        let (mut options, mut verifies, mut root) = (Vec::new(), false, None);
+        let (mut options, mut mode, mut roots) = (Vec::new(), "", None);
         for option in query.split('&').filter(|option| !option.is_empty()) {
-            // The `postgres` crate does not know the options about certificates, so they are handled here.
+            // The library does not know the options about certificates, and spells some others differently.
             match option.split_once('=').unwrap_or((option, "")) {
-                ("sslmode", "verify-ca" | "verify-full") | ("sslrootcert", "system") => verifies = true,
-                ("sslmode", "allow") => options.push("sslmode=prefer"),
-                ("sslrootcert", path) => root = Some(PathBuf::from(&*percent_decode_str(path).decode_utf8_lossy())),
-                (name, _) if is_known(name) => options.push(option),
-                _ => {
-                    return Err(bad(&format!(
-                        "has an unknown option; these are known: {}",
-                        OPTIONS.replace(' ', ", ")
-                    )));
+                ("sslmode", value @ ("verify-ca" | "verify-full")) => mode = value,
+                ("sslmode", "allow") => options.push("sslmode=prefer".into()),
+                ("sslrootcert", "system") => roots = Some(TlsRoots::System),
+                ("sslrootcert", path) => {
+                    roots = Some(TlsRoots::File(PathBuf::from(&*percent_decode_str(path).decode_utf8_lossy())))
                 }
+                ("target_session_attrs", "primary") => options.push("target_session_attrs=read-write".into()),
+                ("target_session_attrs", "standby") => options.push("target_session_attrs=read-only".into()),
+                ("keepalives_count", count) => options.push(format!("keepalives_retries={count}")),
+                // These ask for what is done anyway.
+                ("target_session_attrs", "prefer-standby")
+                | ("gssencmode", "disable" | "prefer")
+                | ("client_encoding", "UTF8" | "utf8" | "auto")
+                | ("sslsni", "1")
+                | ("fallback_application_name" | "sslcompression", _) => {}
+                (name, _) if is_in(UNSUPPORTED, name) => return Err(bad(&format!("has {name}, which oxo does not support"))),
+                (name, _) if !is_in(OPTIONS, name) => {
+                    return Err(bad(&format!("has an unknown option; these are known: {}", OPTIONS.replace(' ', ", "))));
+                }
+                (name, _) if format!("postgres://?{option}").parse::<Config>().is_err() => {
+                    return Err(bad(&format!("has a value for {name} that is not valid")));
+                }
+                _ => options.push(option.to_owned()),
             }
         }
         let expected = || bad("is not of the form postgres://USER:PASSWORD@HOST:PORT/DATABASE?sslmode=verify-full");
         let url = format!("{credentials}{host_and_path}?{}", options.join("&"));
-        let mut config: postgres::Config = url.trim_end_matches('?').parse().map_err(|_| expected())?;
-        if config.get_hosts().is_empty() && config.get_hostaddrs().is_empty() {
-            return Err(bad("names no host; for a local socket, add ?host=/var/run/postgresql"));
+        let mut config: Config = url.trim_end_matches('?').parse().map_err(|_| expected())?;
+        if config.get_hosts().is_empty() {
+            // TLS needs a name for the server.
+            config.get_hostaddrs().to_vec().iter().for_each(|address| _ = config.host(address.to_string()));
         }
-        if verifies || root.is_some() {
+        let (hosts, addresses) = (config.get_hosts().len(), config.get_hostaddrs().len());
+        if hosts == 0 {
+            return Err(bad("names no host; for a local socket, add ?host=/var/run/postgresql"));
+        } else if ![0, hosts].contains(&addresses) || ![0, 1, hosts].contains(&config.get_ports().len()) {
+            return Err(bad("has a hostaddr or a port for only some of its hosts"));
+        }
+        let verification = match (mode, roots) {
+            ("", None) => Verification::None,
+            (_, Some(TlsRoots::System)) => Verification::Full(TlsRoots::System),
+            ("verify-full", roots) => Verification::Full(roots.unwrap_or(TlsRoots::System)),
+            (_, Some(roots)) => Verification::Authority(roots),
+            // Anybody can get a certificate that a public authority has signed, so the host is checked too.
+            (_, None) => Verification::Full(TlsRoots::System),
+        };
+        if verification != Verification::None {
             if config.get_ssl_mode() == SslMode::Disable {
                 return Err(bad("asks for a certificate to be checked, and has sslmode=disable"));
             }
@@ -74,17 +108,16 @@ impl FromStr for PostgresUrl {
             config.password(password);
         }
         set_network_timeouts(&mut config);
-        let tls_roots = root.map(TlsRoots::File).unwrap_or(if verifies { TlsRoots::System } else { TlsRoots::Anyone });
-        Ok(Self { config: Box::new(config), tls_roots })
+        Ok(Self { config: Box::new(config), verification })
     }
 }
 
-fn is_known(option: &str) -> bool {
-    OPTIONS.split(' ').any(|known| known == option)
+fn is_in(options: &str, name: &str) -> bool {
+    options.split(' ').any(|it| it == name)
 }
 
 /// Sets short timeouts and keepalives. By default a connection would wait minutes for a dead host, or forever.
-fn set_network_timeouts(config: &mut postgres::Config) {
+fn set_network_timeouts(config: &mut Config) {
     const TIMEOUT: Duration = Duration::from_secs(5);
     config.connect_timeout(*config.get_connect_timeout().unwrap_or(&TIMEOUT));
     config.tcp_user_timeout(*config.get_tcp_user_timeout().unwrap_or(&TIMEOUT));
@@ -94,11 +127,10 @@ fn set_network_timeouts(config: &mut postgres::Config) {
 
 impl fmt::Display for PostgresUrl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let host = match self.config.get_hosts().first() {
-            Some(Host::Tcp(name)) => name.clone(),
+        let host = match &self.config.get_hosts()[0] {
+            Host::Tcp(name) => name.clone(),
             #[cfg(unix)]
-            Some(Host::Unix(folder)) => folder.display().to_string(),
-            None => self.config.get_hostaddrs()[0].to_string(),
+            Host::Unix(folder) => folder.display().to_string(),
         };
         let port = self.config.get_ports().first().unwrap_or(&5432);
         write!(f, "postgres://{host}:{port}/{}", self.config.get_dbname().unwrap_or_default())
@@ -136,10 +168,23 @@ mod tests {
 
     #[test]
     fn a_certificate_is_checked_when_libpq_would_check_it() {
-        let tls_roots = |query| format!("postgres://db/games?{query}").parse::<PostgresUrl>().unwrap().tls_roots;
-        assert_eq!(tls_roots("sslmode=require"), TlsRoots::Anyone);
-        assert_eq!(tls_roots("sslmode=verify-full"), TlsRoots::System);
-        assert_eq!(tls_roots("sslmode=require&sslrootcert=my%20ca.pem"), TlsRoots::File("my ca.pem".into()));
+        let check = |query| format!("postgres://db/games?{query}").parse::<PostgresUrl>().unwrap().verification;
+        let file = || TlsRoots::File("my ca.pem".into());
+        assert_eq!(check("sslmode=require"), Verification::None);
+        assert_eq!(check("sslmode=verify-full"), Verification::Full(TlsRoots::System));
+        assert_eq!(check("sslrootcert=my%20ca.pem&sslmode=verify-full"), Verification::Full(file()));
+        assert_eq!(check("sslmode=require&sslrootcert=my%20ca.pem"), Verification::Authority(file()));
+    }
+
+    #[test]
+    fn an_option_of_libpq_is_taken_or_refused_by_name() {
+        let parse = |query| format!("postgres://db/games?{query}").parse::<PostgresUrl>();
+        let config = parse("target_session_attrs=primary&keepalives_count=7&gssencmode=disable").unwrap().config;
+        assert_eq!(config.get_target_session_attrs(), tokio_postgres::config::TargetSessionAttrs::ReadWrite);
+        assert_eq!(config.get_keepalives_retries(), Some(7));
+        for query in ["sslcert=me.pem", "gssencmode=require", "sslmode=always", "hostaddr=127.0.0.1,127.0.0.2"] {
+            assert!(parse(query).unwrap_err().0.contains(query.split_once('=').unwrap().0), "{query}");
+        }
     }
 
     #[test]

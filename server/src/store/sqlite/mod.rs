@@ -14,6 +14,7 @@ mod writer;
 
 use std::path::Path;
 
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::{Connection, OpenFlags};
 
 pub use backup::backup;
@@ -85,11 +86,22 @@ pub(super) fn open_to_inspect(path: &Path) -> Result<Connection, OpenError> {
     if !(path.try_exists().map_err(|error| OpenError::unusable(path, error))? && path.is_file()) {
         return Err(OpenError::unusable(path, "there is no such file"));
     }
-    let db = open_for_reading(path)?;
-    match schema::version(&db, path)? {
+    let checked = |db: Connection| match schema::version(&db, path)? {
         0 => Err(OpenError::unusable(path, "it is empty")),
         _ => Ok(db),
-    }
+    };
+    open_for_reading(path).and_then(checked).or_else(|error| {
+        // Even a reader creates the write-ahead log, which fails on a read-only disk. A server that has the file open, or
+        // has crashed, leaves one. So with none, the file is complete and nothing is changing it.
+        let file = std::fs::canonicalize(path).map_err(|error| OpenError::unusable(path, error))?;
+        let name = file.as_os_str().as_encoded_bytes();
+        if Path::new(&format!("{}-wal", file.display())).exists() {
+            return Err(error);
+        }
+        let uri = format!("file:{}?immutable=1", percent_encode(name, NON_ALPHANUMERIC));
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+        Connection::open_with_flags(uri, flags).map_err(|_| error).and_then(checked)
+    })
 }
 
 pub(super) fn open_for_reading(path: &Path) -> Result<Connection, OpenError> {
