@@ -34,6 +34,9 @@ pub(super) struct Arguments {
     listen: SocketAddr,
     #[command(flatten)]
     database: DatabaseFlag,
+    /// A standby of the PostgreSQL database, from which public lists and profiles are read: postgres://…
+    #[arg(long, env = "OXO_REPLICA", value_name = "URL", hide_env_values = true)]
+    replica: Option<String>,
     /// Makes one service of all servers on the same PostgreSQL database: nats://USER:PASSWORD@HOST:4222, or tls://…
     #[arg(long, env = "OXO_NATS", value_name = "URL", hide_env_values = true)]
     nats: Option<String>,
@@ -94,7 +97,8 @@ pub(super) async fn run(arguments: Arguments) -> Result<()> {
     init_logging(arguments.log, arguments.log_format);
     let database = arguments.database.resolve()?;
     let mut config = Config::new(arguments.listen, database.clone());
-    // The URL is parsed here, because clap's error message would print its password.
+    // The URLs are parsed here, because clap's error message would print a password.
+    config.replica = arguments.replica.filter(|url| !url.is_empty()).map(|url| url.parse()).transpose()?;
     config.nats = arguments.nats.filter(|url| !url.is_empty()).map(|url| url.parse()).transpose()?;
     config.claim_after = arguments.claim_after;
     config.durability = arguments.sync.into();

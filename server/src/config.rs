@@ -11,7 +11,7 @@ use crate::common::constants::CLAIM_AFTER;
 use crate::net::admission::Policy;
 use crate::net::http::TlsFiles;
 use crate::query::Analyst;
-use crate::store::{Database, Durability};
+use crate::store::{Database, Durability, PostgresUrl};
 
 /// The settings that [`Server::start`](crate::Server::start) takes.
 #[derive(Clone, Debug)]
@@ -21,6 +21,8 @@ pub struct Config {
     pub listen: SocketAddr,
     /// The database that holds the games.
     pub database: Database,
+    /// A standby of that database, if it is PostgreSQL, from which public lists and profiles are read.
+    pub replica: Option<PostgresUrl>,
     /// The NATS server through which several servers on one PostgreSQL database form a cluster.
     pub nats: Option<NatsUrl>,
     /// Whether a commit on SQLite waits for the disk. On PostgreSQL it always does.
@@ -47,6 +49,7 @@ impl Config {
         Self {
             listen,
             database,
+            replica: None,
             nats: None,
             durability: Durability::default(),
             claim_after: CLAIM_AFTER,

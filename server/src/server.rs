@@ -98,6 +98,8 @@ impl Server {
             room_lifetime: admission.limits().time(Limit::RoomExpiry),
             tournament_lifetime: admission.limits().time(Limit::TournamentExpiry),
             guest_lifetime: admission.limits().time(Limit::GuestExpiry),
+            chat_lifetime: admission.limits().time(Limit::ChatExpiry),
+            game_lifetime: admission.limits().time(Limit::GameExpiry),
         };
         let handlers = Handlers {
             router: router.clone(),
@@ -232,6 +234,9 @@ async fn open_store(config: &Config) -> Result<(Store, Option<Arc<Lock>>), Start
         Database::Sqlite(_) if config.nats.is_some() => {
             Err(StartError::Settings("NATS joins servers that share a PostgreSQL database, and this is a SQLite file"))
         }
+        Database::Sqlite(_) if config.replica.is_some() => {
+            Err(StartError::Settings("a replica is a standby of a PostgreSQL database, and this is a SQLite file"))
+        }
         Database::Sqlite(path) => {
             let lock = Arc::new(Lock::acquire(path)?);
             Ok((Store::open_sqlite(path, Arc::clone(&lock), config.durability, config.counts_by_name)?, Some(lock)))
@@ -242,7 +247,11 @@ async fn open_store(config: &Config) -> Result<(Store, Option<Arc<Lock>>), Start
         Database::Postgres(_) if config.durability != Durability::Full => {
             Err(StartError::Settings("on PostgreSQL every commit waits for the disk; a lesser sync is for SQLite"))
         }
-        Database::Postgres(url) => Ok((Store::open_postgres(url, config.nats.is_none()).await?, None)),
+        Database::Postgres(url) => {
+            let mut store = Store::open_postgres(url, config.nats.is_none()).await?;
+            config.replica.iter().try_for_each(|replica| store.use_replica(replica))?;
+            Ok((store, None))
+        }
     }
 }
 

@@ -153,6 +153,8 @@ pub(crate) const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// The most time between two clean-ups of expired rows, idle rate limits and cached owners.
 pub(crate) const SWEEP_INTERVAL: Duration = Duration::from_secs(60);
+/// The same for finished games. It is longer, because each sweep passes over every old game that is still unfinished.
+pub(crate) const GAME_SWEEP_INTERVAL: Duration = Duration::from_secs(10 * 60);
 /// The most rooms, guests or tournaments that are deleted at a time. It is small, as moves share that commit.
 pub(crate) const EXPIRY_BATCH: u32 = 50;
 /// How long a stopping server waits for its sockets to close.
@@ -193,3 +195,7 @@ pub(crate) const UPLOAD_BYTES: usize = 16 << 20;
 pub(crate) const UPLOAD_TIME: Duration = Duration::from_secs(300);
 /// The largest body that `POST /api/library` takes. It is written in one transaction, which moves may have to wait for.
 pub(crate) const SAVED_BYTES: usize = 512 << 10;
+
+/// How long a list waits for the replica, and how long the primary is then used in its place.
+pub(crate) const REPLICA_TIMEOUT: Duration = Duration::from_secs(2);
+pub(crate) const REPLICA_RETRY: Duration = Duration::from_secs(30);

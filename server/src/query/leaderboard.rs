@@ -16,7 +16,7 @@ impl Queries {
         let (counts_by_name, format) = (self.counts_by_name, self.store.format());
         let read =
             move |db: Reader<'_>| if counts_by_name { by_name(db, request) } else { by_player(db, request, format) };
-        Ok(Reply::Leaderboard(self.store.read_for_lists(read).await?))
+        Ok(Reply::Leaderboard(self.store.read_public(read).await?))
     }
 }
 

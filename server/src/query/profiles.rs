@@ -25,7 +25,11 @@ impl Queries {
             profile.puzzles = db.puzzle_progress(profile.who.player)?.map(|progress| progress.to_wire(today));
             Ok::<_, Refusal>(profile)
         };
-        let mut profile = self.store.read_for_lists(read).await?;
+        let mut profile = self.store.read_public(read.clone()).await?;
+        // A player must see their own latest game, which the replica may not have yet.
+        if asker == Some(profile.who.player) && self.store.has_replica() {
+            profile = self.store.read_for_lists(read).await?;
+        }
         profile.online = self.players.is_online(profile.who.player);
         Ok(Reply::Profile(Box::new(profile)))
     }

@@ -1,6 +1,6 @@
 //! Rebuilds a room from its event log: for the room's actor, for a replay, and for an export.
 
-use oxo_protocol::{
+use oxo_protocol::{ChatLine, 
     ErrorCode, Export, Exported, GameId, GamePage, Games, Name, PlayerId, Refusal, Reply, RoomId, State,
 };
 
@@ -27,10 +27,11 @@ struct StoredRoom {
     backfill: Option<Backfill>,
 }
 
-/// The room as it stands now, for its actor. Players are waiting, so this does not use the connections for lists.
-pub(crate) async fn load_room(store: &Store, players: &Players, room: RoomId) -> Result<LoadedRoom, Refusal> {
+/// The room as it stands now and its chat, for its actor. Players are waiting, so this does not use the connections for lists.
+pub(crate) async fn load_room(store: &Store, players: &Players, room: RoomId) -> Result<(LoadedRoom, Vec<ChatLine>), Refusal> {
     let game = GameId { room, number: None };
-    load_players(store, players, game, store.read_for_play(move |db| replay(db, game)).await?).await
+    let (stored, chat) = store.read_for_play(move |db| Ok((replay(db, game)?, db.chat(room)?))).await?;
+    Ok((load_players(store, players, game, stored).await?, chat))
 }
 
 impl Queries {

@@ -34,7 +34,8 @@ impl Queries {
         let is_own = request.mine == Some(true);
         let list = if is_own { TournamentList::Of(require_asker(asker)?) } else { TournamentList::Listed };
         let page = Page::parse(request.cursor, request.limit)?;
-        Ok(Reply::Tournaments(self.store.read_for_lists(move |db| tournament_page(db, list, page)).await?))
+        let read = move |db: Reader<'_>| Ok(Reply::Tournaments(tournament_page(db, list, page)?));
+        if is_own { self.store.read_for_lists(read).await } else { self.store.read_public(read).await }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use oxo_protocol::{ErrorCode, GameId, PlayerId, Refusal, RoomId, Status};
+use oxo_protocol::{ChatLine, ErrorCode, GameId, PlayerId, Refusal, RoomId, Status};
 use tracing::Instrument;
 
 use super::actor::{self, RoomConfig, World};
@@ -68,11 +68,11 @@ impl World for LiveWorld {
         self.shared.store.clock.last_long_stall().map(|time| time.shifted(self.ownership.skew))
     }
 
-    async fn load(&self, room: RoomId) -> Result<LoadedRoom, Refusal> {
+    async fn load(&self, room: RoomId) -> Result<(LoadedRoom, Vec<ChatLine>), Refusal> {
         match load_room(&self.shared.store, &self.shared.players, room).await {
-            Ok(mut loaded) => {
+            Ok((mut loaded, chat)) => {
                 loaded.fence.epoch = self.ownership.epoch;
-                Ok(loaded)
+                Ok((loaded, chat))
             }
             Err(refusal) => {
                 if refusal.code == ErrorCode::Damaged {
@@ -81,6 +81,10 @@ impl World for LiveWorld {
                 Err(refusal)
             }
         }
+    }
+
+    async fn add_chat(&self, line: ChatLine) -> Result<(), StoreError> {
+        self.shared.store.add_chat(line).await
     }
 
     fn append(&self, append: Append) -> impl Future<Output = Result<(), StoreError>> + Send {

@@ -31,7 +31,7 @@ impl Renamer {
     }
 
     /// Sends the new name to the player's sockets on this node, and to this node's rooms in which they have a socket. An
-    /// erased name must vanish at once, so that goes to every loaded room in which they have a seat.
+    /// erased name must vanish at once, so that goes to every loaded room in which they have played or chatted.
     pub(crate) async fn announce(&self, who: &Handle, except: Option<&Arc<SocketHandle>>) {
         for socket in self.players.get(who.player).iter().flat_map(|player| player.sockets()) {
             if !except.is_some_and(|except| Arc::ptr_eq(except, &socket)) {

@@ -6,7 +6,7 @@ use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use futures::future::poll_fn;
-use oxo_protocol::{Create, GameId, Handle, PlayerId, Refusal, RoomId, State, Status};
+use oxo_protocol::{ChatLine, Create, GameId, Handle, PlayerId, Refusal, RoomId, State, Status};
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
@@ -242,12 +242,12 @@ impl World for SimWorld {
         uptime.last_long_stall(*now).map(|reading| Uptime(0) + reading)
     }
 
-    async fn load(&self, _: RoomId) -> Result<LoadedRoom, Refusal> {
+    async fn load(&self, _: RoomId) -> Result<(LoadedRoom, Vec<ChatLine>), Refusal> {
         if std::mem::take(&mut self.state.lock().is_load_failing) {
             self.state.lock().is_in_doubt = true;
             return Err(StoreError::Closed.into());
         }
-        Ok(self.loaded_room())
+        Ok((self.loaded_room(), Vec::new()))
     }
 
     fn append(&self, append: Append) -> impl Future<Output = Result<(), StoreError>> + Send {
@@ -257,7 +257,11 @@ impl World for SimWorld {
         poll_fn(|_| self.state.lock().committed.take().map_or(Poll::Pending, Poll::Ready))
     }
 
-    // The rest concerns the lobby, other rooms and the engine, none of which is simulated.
+    // The rest concerns chat, the lobby, other rooms and the engine, none of which is simulated.
+
+    async fn add_chat(&self, _: ChatLine) -> Result<(), StoreError> {
+        Ok(())
+    }
 
     async fn set_lobby_list(&self, _: GameId, _: Option<LobbyList>) -> Result<(), StoreError> {
         Ok(())

@@ -36,7 +36,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use futures::future::Either;
-use oxo_protocol::{GameId, PlayerId, RoomId};
+use oxo_protocol::{ChatLine, GameId, PlayerId, Refusal, RoomId};
 
 pub use check::{Findings, check};
 pub use error::OpenError;
@@ -92,6 +92,7 @@ pub(crate) struct Store {
     /// Connections for lists and profiles. They are kept separate so that those never queue ahead of a game's reads, and
     /// their threads have a low priority.
     list_pool: Pool,
+    replica: Option<postgres::Replica>,
     /// The uptime that game clocks run on. The store stops it while it cannot write, since nobody can move then.
     pub clock: UptimeClock,
     shared: Arc<SharedState>,
@@ -123,6 +124,7 @@ impl Store {
             group_commit,
             play_pool: read_pool(1, Priority::Normal)?,
             list_pool: read_pool(READING_CONNECTIONS, Priority::Low)?,
+            replica: None,
             clock,
             shared: Arc::new(shared),
             node: None,
@@ -166,6 +168,18 @@ impl Store {
 
     pub(crate) async fn record_puzzle(&self, outcome: PuzzleOutcome) -> Result<(), StoreError> {
         self.write(Write::Puzzle(Box::new(outcome))).await
+    }
+
+    pub(crate) async fn add_chat(&self, line: ChatLine) -> Result<(), StoreError> {
+        self.write(Write::Chat(Box::new(line))).await
+    }
+
+    /// Deletes the chat from before this wall-clock time, in batches.
+    pub(crate) async fn expire_chat(&self, before_ms: i64) -> Result<(), StoreError> {
+        while self.read_for_lists(move |db| db.has_chat_before(before_ms)).await? {
+            self.write(Write::ExpireChat(before_ms)).await?;
+        }
+        Ok(())
     }
 
     /// Takes a room whose log cannot be read out of the lobby, the reminders and the deadlines. The log is kept.
@@ -255,6 +269,23 @@ impl Store {
         query: impl FnOnce(Reader<'_>) -> Result<T, E> + Send + 'static,
     ) -> Result<T, E> {
         self.list_pool.read(query).await
+    }
+
+    /// Like [`Self::read_for_lists`], but from the replica if there is one, so the answer may be a little out of date.
+    pub(crate) async fn read_public<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(Reader<'_>) -> Result<T, Refusal> + Clone + Send + 'static,
+    ) -> Result<T, Refusal> {
+        if let Some(replica) = &self.replica
+            && let Some(answer) = replica.read(query.clone()).await
+        {
+            return Ok(answer);
+        }
+        self.read_for_lists(query).await
+    }
+
+    pub(crate) fn has_replica(&self) -> bool {
+        self.replica.is_some()
     }
 
     /// Commits the queued writes, and closes all connections.

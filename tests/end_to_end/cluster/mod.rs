@@ -4,6 +4,7 @@
 mod connecting;
 mod cross_node;
 mod faults;
+mod standby;
 mod startup_and_migration;
 
 use serde_json::{Value, json};

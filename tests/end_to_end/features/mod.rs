@@ -18,6 +18,7 @@ mod passwords;
 mod play;
 mod profiles;
 mod puzzles;
+mod retention;
 mod rooms;
 mod slow_games;
 mod tournament_fairness;

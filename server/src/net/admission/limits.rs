@@ -79,6 +79,8 @@ limits! {
     RoomExpiry "room-expiry" "7d" "",
     TournamentExpiry "tournament-expiry" "30d" "",
     GuestExpiry "guest-expiry" "30d" "",
+    ChatExpiry "chat-expiry" "7d" "",
+    GameExpiry "game-expiry" "off" "",
 }
 
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -191,10 +193,12 @@ impl FromStr for LimitSetting {
                 all.join("\n  ")
             )));
         };
-        let kind = std::mem::discriminant(&Limits::default().0[index]);
+        // The only limit that is off by default is a time.
+        let example = if TABLE[index].1 == "off" { "365d" } else { TABLE[index].1 };
+        let kind = std::mem::discriminant(&Value::parse(example).expect("every default is valid"));
         let value = Value::parse(value).filter(|value| *value == Value::Off || std::mem::discriminant(value) == kind);
         let expected =
-            || BadLimit(format!("expected a value above zero that is written like {name}={}, or off", TABLE[index].1));
+            || BadLimit(format!("expected a value above zero that is written like {name}={example}, or off"));
         value.map(|value| Self(index, value)).ok_or_else(expected)
     }
 }

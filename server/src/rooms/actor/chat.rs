@@ -1,4 +1,4 @@
-//! A room's chat. It lives in memory only, and is gone when the room unloads.
+//! A room's chat. It is stored beside the room's log and not in it, because it expires and can be erased.
 
 use std::collections::VecDeque;
 
@@ -9,10 +9,17 @@ use crate::common::constants::CHAT_LINES_KEPT;
 use crate::domain::room::Room;
 use crate::outbound::{SocketHandle, frame};
 use crate::players::Player;
+use crate::store::PlayerRecord;
 
 /// The most recent lines.
 #[derive(Default)]
 pub(super) struct ChatLog(VecDeque<ChatLine>);
+
+impl From<Vec<ChatLine>> for ChatLog {
+    fn from(lines: Vec<ChatLine>) -> Self {
+        Self(lines.into())
+    }
+}
 
 impl ChatLog {
     /// Sends a line to the sockets that may read it, and keeps it.
@@ -27,7 +34,9 @@ impl ChatLog {
         self.0.push_back(line);
     }
 
+    /// An erased name takes its lines with it, as they may have it in their text.
     pub(super) fn rename(&mut self, who: &Handle) {
+        self.0.retain(|line| line.who.player != who.player || who.name != PlayerRecord::anonymous_name());
         self.0.iter_mut().filter(|line| line.who.player == who.player).for_each(|line| line.who = who.clone());
     }
 

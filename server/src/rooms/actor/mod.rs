@@ -28,6 +28,7 @@ use oxo_protocol::{ErrorCode, PlayerId, Refusal, Reply, RoomId};
 pub(crate) use world::{RoomConfig, World};
 
 use crate::common::constants::{ROOM_IDLE_TIMEOUT, STORE_RETRY};
+use crate::common::format::Format;
 use crate::common::uptime::Uptime;
 use crate::domain::room::Adjudication;
 use crate::query::LoadedRoom;
@@ -217,7 +218,10 @@ impl<W: World> RoomActor<W> {
     }
 
     async fn load(&mut self) -> Result<Box<LoadedRoom>, Refusal> {
-        let mut loaded = self.world.load(self.id).await?;
+        let (mut loaded, chat) = self.world.load(self.id).await?;
+        if self.world.config().format >= Format::V2 {
+            self.chat = ChatLog::from(chat);
+        }
         self.resume_hold(&mut loaded).await?;
         // The log holds events that were never broadcast if the actor is new, or if a commit that seemed to fail went
         // through.

@@ -7,6 +7,7 @@ use oxo_protocol::{ChatLine, ChatText, ErrorCode, Hint, Notice, PlayerId, Refusa
 use super::commit::Origin;
 use super::holds::mark_arrived;
 use super::{RoomActor, World};
+use crate::common::format::Format;
 use crate::domain::room::{
     Action, Command, Decision, DecisionContext, Fault, HintRequest, PlayerKind, Rejection, Room, require_known,
 };
@@ -117,7 +118,7 @@ impl<W: World> RoomActor<W> {
                 self.execute(loaded, player, Command::DeclineChallenge, origin).await.map(|_| OK)
             }
             RoomRequest::Chat(text) => {
-                self.say(&loaded.room, player, socket, &text).map(|()| OK).map_err(Failure::Refused)
+                Box::pin(self.say(&loaded.room, player, socket, &text)).await.map(|()| OK).map_err(Failure::Refused)
             }
             RoomRequest::Mute(muted) => {
                 self.audience.set_muted(socket, muted).map(|()| OK).ok_or(Failure::Refused(not_in_room()))
@@ -168,7 +169,7 @@ impl<W: World> RoomActor<W> {
         self.world.hint(player, Question::Hint(position, Box::new(show)), responder);
     }
 
-    fn say(&mut self, room: &Room, player: &Player, socket: &Arc<SocketHandle>, text: &str) -> Result<(), Refusal> {
+    async fn say(&mut self, room: &Room, player: &Player, socket: &Arc<SocketHandle>, text: &str) -> Result<(), Refusal> {
         if !self.audience.has_socket(socket) {
             return Err(not_in_room());
         }
@@ -177,8 +178,12 @@ impl<W: World> RoomActor<W> {
         }
         let bad_text = |error| Refusal::new(ErrorCode::BadMessage, format!("Field `text`: {error}"));
         let text: ChatText = text.parse().map_err(bad_text)?;
-        let seat = room.seats_of(player.id).first();
-        self.chat.add(ChatLine::new(self.id, player.handle(), seat, text), room, &self.audience);
+        let line = ChatLine::new(self.id, player.handle(), room.seats_of(player.id).first(), text);
+        // An older node would not delete the line when its author erases their name.
+        if self.world.config().format >= Format::V2 {
+            self.world.add_chat(line.clone()).await?;
+        }
+        self.chat.add(line, room, &self.audience);
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use oxo_protocol::{GameId, PlayerId, Refusal, RoomId, Status};
+use oxo_protocol::{ChatLine, GameId, PlayerId, Refusal, RoomId, Status};
 
 use crate::common::format::Format;
 use crate::common::uptime::Uptime;
@@ -24,8 +24,9 @@ pub(crate) trait World: Send + Sync + 'static {
     fn forget_interruption(&self, room: RoomId);
     /// When the server last stalled for so long that clients may have given up their sockets.
     fn last_long_stall(&self) -> Option<Uptime>;
-    /// Rebuilds the room from its stored log.
-    fn load(&self, room: RoomId) -> impl Future<Output = Result<LoadedRoom, Refusal>> + Send;
+    /// Rebuilds the room from its stored log, and reads its chat.
+    fn load(&self, room: RoomId) -> impl Future<Output = Result<(LoadedRoom, Vec<ChatLine>), Refusal>> + Send;
+    fn add_chat(&self, line: ChatLine) -> impl Future<Output = Result<(), StoreError>> + Send;
     /// Appends to the room's log. `Ok` means that it is committed. After an error it may or may not be.
     fn append(&self, append: Append) -> impl Future<Output = Result<(), StoreError>> + Send;
     /// Puts an unfinished game in one of the lobby's lists, or takes it out of the lobby.

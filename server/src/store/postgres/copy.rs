@@ -16,12 +16,13 @@ use crate::store::{Lock, OpenError, PostgresUrl, StoreError, sqlite};
 
 /// The tables and columns whose values come from a sequence. After the copy, each sequence is moved past the copied
 /// ids.
-const IDENTITY_COLUMNS: [(&str, &str); 5] = [
+const IDENTITY_COLUMNS: [(&str, &str); 6] = [
     ("rooms", "position"),
     ("games", "id"),
     ("ratings", "id"),
     ("tournaments", "position"),
     ("saved_games", "position"),
+    ("chat_lines", "position"),
 ];
 
 /// The stage that [`copy_to_postgres`] has reached.

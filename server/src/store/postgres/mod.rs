@@ -1,10 +1,11 @@
 //! The PostgreSQL backend. Several servers, called nodes, may share one database.
 //!
-//! `node` has the leases and the ownership of rooms, and `writer` commits writes. `schema` migrates the tables, and
-//! `copy` imports a SQLite database.
+//! `node` has the leases and the ownership of rooms, and `writer` commits writes. `schema` migrates the tables,
+//! `copy` imports a SQLite database, and `replica` reads from a standby.
 
 mod copy;
 mod node;
+mod replica;
 mod schema;
 mod writer;
 
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 pub use copy::{Copied, CopyStage, copy_to_postgres};
 pub(crate) use node::{ActorId, Node, Owner, Ownership};
+pub(super) use replica::Replica;
 
 use super::group_commit::GroupCommit;
 use super::pool::{Pool, Priority};
@@ -58,7 +60,12 @@ impl Store {
             shared: Arc::clone(&shared),
             service,
         };
-        Ok(Self { group_commit, play_pool, list_pool, clock, shared, node: Some(Arc::new(node)) })
+        Ok(Self { group_commit, play_pool, list_pool, replica: None, clock, shared, node: Some(Arc::new(node)) })
+    }
+
+    /// Makes [`Self::read_public`] use this copy of the database.
+    pub(crate) fn use_replica(&mut self, url: &PostgresUrl) -> Result<(), OpenError> {
+        Replica::new(url).map(|replica| self.replica = Some(replica))
     }
 }
 

@@ -69,11 +69,12 @@ fn lock_keys(write: &Write) -> Vec<i64> {
         Write::Library(change) => vec![player(change.player.0)],
         Write::Puzzle(outcome) => vec![player(outcome.player.0)],
         Write::SetLobbyList(game, _) => vec![id_key(game.room.as_str())],
+        Write::Chat(line) => vec![id_key(line.room.as_str()), player(line.who.player.0)],
         Write::MarkDamaged(room) => vec![id_key(room.as_str())],
         // Snapshots never change, and one that is there already is skipped.
         Write::Backfill(_) => Vec::new(),
         Write::Expire(what, _) | Write::Touch(what) => vec![match what {
-            Expirable::Room(id) => id_key(id.as_str()),
+            Expirable::Room(id) | Expirable::FinishedRoom(id) => id_key(id.as_str()),
             Expirable::Tournament(id) => id_key(id.as_str()),
             Expirable::Guest(id) => player(id.0),
         }],
@@ -86,7 +87,7 @@ fn lock_keys(write: &Write) -> Vec<i64> {
             | PlayerChange::Title(id, _) => vec![player(id.0)],
             PlayerChange::Add(..) => Vec::new(),
         },
-        Write::SetChat(_) | Write::Heartbeat | Write::DiskProbe | Write::Close => Vec::new(),
+        Write::ExpireChat(_) | Write::SetChat(_) | Write::Heartbeat | Write::DiskProbe | Write::Close => Vec::new(),
     }
 }
 

@@ -3,6 +3,7 @@
 //! Each list uses an index and keyset pagination, so it does not slow down as games accumulate. A "position" is a row's
 //! id, which rises in order of creation and serves as the page cursor.
 
+mod chat;
 mod computer;
 mod credentials;
 mod games;

@@ -8,6 +8,11 @@ use crate::store::error::StoreResult;
 use crate::store::sql::param::params;
 use crate::store::sql::{Connection, Reader, json_column, text_column};
 
+/// An SQL condition on a row of `games`: it is the last of its room, and it ended before the time `?1`.
+const FINISHED_BEFORE: &str = "coalesce(changed_ms, created_ms) < ?1 AND spare_ms IS NULL
+    AND NOT EXISTS (SELECT 1 FROM games AS later WHERE later.room = games.room AND later.number > games.number)
+    AND NOT EXISTS (SELECT 1 FROM game_players WHERE game = games.id AND NOT finished)";
+
 impl Reader<'_> {
     /// The room's current time, by the uptime of the node that owns it. It is `None` on SQLite, where every room uses
     /// this server's own uptime.
@@ -24,8 +29,10 @@ impl Reader<'_> {
             .unwrap_or_default())
     }
 
+    /// The rooms in which the player has played or chatted.
     pub(crate) fn rooms_of(self, player: PlayerId) -> StoreResult<Vec<RoomId>> {
-        let sql = "SELECT DISTINCT room FROM game_players JOIN games ON id = game WHERE player = ?";
+        let sql = "SELECT room FROM game_players JOIN games ON id = game WHERE player = ?1
+                   UNION SELECT room FROM chat_lines WHERE player = ?1";
         self.all(sql, params![player.0], |row| text_column(row, 0))
     }
 
@@ -94,6 +101,25 @@ impl Reader<'_> {
             params![before_ms, limit],
             |row| text_column(row, 0),
         )
+    }
+
+    /// Looks at the games after position `after`, for rooms whose last game ended before `before_ms`. Returns those, and
+    /// the position from which to go on, if any.
+    pub(crate) fn finished_rooms(self, before_ms: i64, after: i64, limit: u32) -> StoreResult<(Vec<RoomId>, Option<i64>)> {
+        let mine = self.unless_owned_elsewhere("(SELECT owner FROM rooms WHERE rooms.id = games.room)");
+        let sql = format!("SELECT id, created_ms, room, ({FINISHED_BEFORE} {mine}) FROM games WHERE id > ?2 ORDER BY id LIMIT ?3");
+        let mut games = self.all(&sql, params![before_ms, after, limit], |row| {
+            Ok((row.get::<i64>(0)?, row.get::<i64>(1)?, text_column(row, 2)?, row.get::<bool>(3)?))
+        })?;
+        // Games are in order of creation, so the search ends at the first batch that has no old one.
+        games.retain(|&(_, created_ms, ..)| created_ms < before_ms);
+        let next = games.last().map(|&(position, ..)| position);
+        Ok((games.into_iter().filter_map(|(.., room, is_expired)| is_expired.then_some(room)).collect(), next))
+    }
+
+    /// Whether the room's last game ended before `before_ms`.
+    pub(in crate::store) fn has_finished_before(self, room: RoomId, before_ms: i64) -> StoreResult<bool> {
+        self.exists(&format!("SELECT 1 FROM games WHERE {FINISHED_BEFORE} AND room = ?2"), params![before_ms, room.as_str()])
     }
 
     /// An SQL condition that leaves out what another living node owns. Only the owner knows whether it is still in use,

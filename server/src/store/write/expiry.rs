@@ -1,5 +1,5 @@
-//! Deletes rooms, tournaments and guests that were never really used. Each is checked again inside the transaction,
-//! because it may have been used since the sweep found it.
+//! Deletes rooms, tournaments and guests that were never really used, and rooms whose games are too old to keep. Each is
+//! checked again inside the transaction, because it may have been used since the sweep found it.
 //!
 //! For a room or a tournament, the column `spare_ms` holds the wall-clock time since which it has been unused. It is
 //! null for one that must be kept.
@@ -17,6 +17,8 @@ use crate::store::sql::{Connection, Reader, run};
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Expirable {
     Room(RoomId),
+    /// A room with all its games, the last of which has ended.
+    FinishedRoom(RoomId),
     Tournament(TournamentId),
     Guest(PlayerId),
 }
@@ -28,18 +30,9 @@ pub(super) fn expire(db: &Connection, what: Expirable, before_ms: i64) -> StoreR
         |statements: &[&str], id: &dyn Param| statements.iter().try_for_each(|sql| run(db, sql, params![id]).map(drop));
     match what {
         Expirable::Room(room) if is_idle("SELECT 1 FROM games WHERE room = ? AND spare_ms < ?", &room.as_str())? => {
-            delete(
-                &[
-                    "DELETE FROM game_players WHERE game IN (SELECT id FROM games WHERE room = ?)",
-                    "DELETE FROM games WHERE room = ?",
-                    log::delete_statement(db),
-                    "DELETE FROM aliases WHERE room = ?",
-                    "DELETE FROM room_keys WHERE room = ?",
-                    "DELETE FROM rooms WHERE id = ?",
-                ],
-                &room.as_str(),
-            )
+            delete_room(db, room)
         }
+        Expirable::FinishedRoom(room) if Reader(db).has_finished_before(room, before_ms)? => delete_room(db, room),
         Expirable::Tournament(id) if has_previous_run(db, id)? => touch(db, what),
         Expirable::Tournament(id)
             if is_idle("SELECT 1 FROM tournaments WHERE id = ? AND spare_ms < ?", &id.as_str())? =>
@@ -61,14 +54,32 @@ pub(super) fn expire(db: &Connection, what: Expirable, before_ms: i64) -> StoreR
                 &[
                     "DELETE FROM tokens WHERE player = ?",
                     "DELETE FROM claims WHERE player = ?",
+                    "DELETE FROM chat_lines WHERE player = ?",
                     "DELETE FROM libraries WHERE player = ?",
                     "DELETE FROM players WHERE id = ?",
                 ],
                 &player.0,
             )
         }
-        Expirable::Room(_) | Expirable::Tournament(_) | Expirable::Guest(_) => Ok(()),
+        Expirable::Room(_) | Expirable::FinishedRoom(_) | Expirable::Tournament(_) | Expirable::Guest(_) => Ok(()),
     }
+}
+
+fn delete_room(db: &Connection, room: RoomId) -> StoreResult<()> {
+    [
+        // A rating stays in its player's history. SQLite may give the game's id to another, so it gets one that none has.
+        "UPDATE ratings SET game = -id WHERE game IN (SELECT id FROM games WHERE room = ?)",
+        "DELETE FROM game_players WHERE game IN (SELECT id FROM games WHERE room = ?)",
+        "DELETE FROM games WHERE room = ?",
+        log::delete_statement(db),
+        "DELETE FROM snapshots WHERE room = (SELECT position FROM rooms WHERE id = ?)",
+        "DELETE FROM chat_lines WHERE room = ?",
+        "DELETE FROM aliases WHERE room = ?",
+        "DELETE FROM room_keys WHERE room = ?",
+        "DELETE FROM rooms WHERE id = ?",
+    ]
+    .iter()
+    .try_for_each(|sql| run(db, sql, params![room.as_str()]).map(drop))
 }
 
 pub(super) fn touch(db: &Connection, what: Expirable) -> StoreResult<()> {
@@ -79,6 +90,8 @@ pub(super) fn touch(db: &Connection, what: Expirable) -> StoreResult<()> {
         Expirable::Tournament(id) => {
             ("UPDATE tournaments SET spare_ms = ? WHERE id = ? AND spare_ms IS NOT NULL", id.as_str())
         }
+        // It is looked at again in every sweep.
+        Expirable::FinishedRoom(_) => return Ok(()),
         Expirable::Guest(player) => return mark_seen(db, *player).map(drop),
     };
     run(db, sql, params![wall_ms(), id]).map(drop)
@@ -91,11 +104,14 @@ fn has_previous_run(db: &Connection, id: TournamentId) -> StoreResult<bool> {
     Reader(db).exists(sql, params![id.as_str()])
 }
 
-/// Whether the player has a game, a saved game, a tournament, a challenge, a password or a puzzle rating, is banned, or
-/// is a computer opponent.
+/// Whether the player has a game, a result, a saved game, a tournament, a challenge, a password or a puzzle rating, is
+/// banned, or is a computer opponent.
 fn must_be_kept(db: &Connection, player: PlayerId) -> StoreResult<bool> {
     let sql = "SELECT 1 FROM game_players WHERE player = ?1
                UNION ALL SELECT 1 FROM tournament_members WHERE player = ?1
+               UNION ALL SELECT 1 FROM standings WHERE player = ?1
+               UNION ALL SELECT 1 FROM rivalries WHERE player = ?1
+               UNION ALL SELECT 1 FROM computer_results WHERE player = ?1
                UNION ALL SELECT 1 FROM saved_games WHERE player = ?1
                UNION ALL SELECT 1 FROM passwords WHERE player = ?1
                UNION ALL SELECT 1 FROM puzzle_progress WHERE player = ?1

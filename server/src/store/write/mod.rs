@@ -3,6 +3,7 @@
 //! The statements run in a transaction that the backend's writer has opened, and may assume that no other writer
 //! touches the same rows.
 
+mod chat;
 mod computer;
 mod credentials;
 mod expiry;
@@ -13,7 +14,7 @@ mod result;
 mod room;
 mod tournament;
 
-use oxo_protocol::{GameId, PlayerId, RoomId};
+use oxo_protocol::{ChatLine, GameId, PlayerId, RoomId};
 
 pub(crate) use credentials::CredentialChange;
 pub(crate) use expiry::Expirable;
@@ -41,6 +42,9 @@ pub(super) enum Write {
     Credentials(PlayerId, Box<CredentialChange>),
     Library(Box<LibraryChange>),
     Puzzle(Box<PuzzleOutcome>),
+    Chat(Box<ChatLine>),
+    /// Deletes some of the chat from before this wall-clock time in milliseconds.
+    ExpireChat(i64),
     /// Deletes it, unless it has been used since this wall-clock time in milliseconds.
     Expire(Expirable, i64),
     Touch(Expirable),
@@ -64,6 +68,8 @@ pub(super) fn apply_write(db: &Connection, write: &Write, counts_by_name: bool) 
         Write::Credentials(player, change) => credentials::change(db, *player, change),
         Write::Library(change) => library::change(db, change),
         Write::Puzzle(outcome) => puzzles::record(db, outcome),
+        Write::Chat(line) => chat::add(db, line),
+        Write::ExpireChat(before_ms) => chat::expire(db, *before_ms),
         Write::Expire(what, before_ms) => expiry::expire(db, *what, *before_ms),
         Write::Touch(what) => expiry::touch(db, *what),
         Write::SetChat(is_on) => run(db, "UPDATE server SET has_chat = ?", params![is_on]).map(drop),

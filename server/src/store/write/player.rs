@@ -50,6 +50,7 @@ pub(super) fn change(db: &Connection, change: &PlayerChange) -> StoreResult<()> 
         PlayerChange::Erase(who) => {
             credentials::erase_password(db, who.player)?;
             library::erase(db, who.player)?;
+            super::chat::erase(db, who.player)?;
             run(db, "DELETE FROM aliases WHERE player = ?", params![who.player.0])?;
             // `household` is the offline leaderboard. Only offline play fills it, and there all its names belong to the
             // machine's one user.

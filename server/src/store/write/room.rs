@@ -77,9 +77,9 @@ fn upsert_game(db: &Connection, room: RoomId, listing: &Listing, is_disposable: 
     run(db, sql, params![room.as_str(), listing.number - 1])?;
     let challenged = listing.challenged.filter(|_| listing.status() == Status::Waiting).map(|player| player.0);
     let (lobby_list, json) = (listing.lobby_list().map(|it| it as u8), serde_json::to_string(listing)?);
-    let sql = "INSERT INTO games (room, number, shelf, appeal, challenged, listing, created_ms, spare_ms)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (room, number)
-         DO UPDATE SET shelf = ?3, appeal = ?4, challenged = ?5, listing = ?6, spare_ms = ?8 RETURNING id";
+    let sql = "INSERT INTO games (room, number, shelf, appeal, challenged, listing, created_ms, changed_ms, spare_ms)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8) ON CONFLICT (room, number)
+         DO UPDATE SET shelf = ?3, appeal = ?4, challenged = ?5, listing = ?6, changed_ms = ?7, spare_ms = ?8 RETURNING id";
     let values = params![
         room.as_str(),
         listing.number,

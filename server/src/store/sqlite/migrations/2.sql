@@ -91,3 +91,19 @@ CREATE TABLE puzzle_results (
     change INTEGER NOT NULL,
     PRIMARY KEY (player, puzzle)
 ) STRICT, WITHOUT ROWID;
+
+-- The last lines of each room's chat, until they expire.
+CREATE TABLE chat_lines (
+    position INTEGER PRIMARY KEY,
+    room     TEXT NOT NULL,
+    player   BLOB NOT NULL,
+    seat     INTEGER, -- null for a spectator
+    text     TEXT,    -- null once its author has erased their name
+    at_ms    INTEGER NOT NULL
+) STRICT;
+CREATE INDEX chat_lines_by_room ON chat_lines (room, position);
+CREATE INDEX chat_lines_by_player ON chat_lines (player);
+CREATE INDEX chat_lines_by_time ON chat_lines (at_ms);
+
+-- When the game's listing last changed, which for a finished game is when it ended. The first release left it null.
+ALTER TABLE games ADD changed_ms INTEGER;
