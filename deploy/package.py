@@ -105,7 +105,9 @@ def pack_deb(tree: Path, version: str, folder: Path) -> Path:
     libraries = run("dpkg-shlibdeps", "-O", tree / "usr/bin/oxo", cwd=tree.parent)
     architecture = run("dpkg", "--print-architecture").strip()
     # Debian wants an address, and only whoever builds the package has one to give.
-    maintainer = f"{os.environ.get('DEBFULLNAME', 'The oxo developers')} <{os.environ.get('DEBEMAIL', 'oxo@oxo.invalid')}>"
+    maintainer = (
+        f"{os.environ.get('DEBFULLNAME', 'The oxo developers')} <{os.environ.get('DEBEMAIL', 'oxo@oxo.invalid')}>"
+    )
     entry = f"oxo ({version}) stable; urgency=medium\n\n  * Release {version}.\n\n -- {maintainer}  {formatdate(localtime=True)}\n"
     write(tree / "usr/share/doc/oxo/changelog.gz", gzip.compress(entry.encode(), mtime=0))
     control = {

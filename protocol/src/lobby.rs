@@ -21,6 +21,10 @@ pub struct Follow {
     /// subscription stays as it is.
     #[serde(skip_serializing_if = "is_default")]
     pub follow: Option<bool>,
+    /// With `follow`, asks for a `patch` after a change, where that is shorter than the whole message.
+    #[serde(skip_serializing_if = "is_default")]
+    #[new(default)]
+    pub patches: bool,
 }
 
 /// The public overview of a server. Everyone gets the same one, so `you` is empty in its games. Their `turn` is `null`,

@@ -9,6 +9,7 @@ use crate::common::is_default;
 use crate::end_reason::EndReason;
 use crate::games::GameSummary;
 use crate::id::{GameId, RoomId, TournamentId};
+use crate::patch::Patch;
 use crate::player::Handle;
 use crate::points::Points;
 use crate::text::ChatText;
@@ -103,6 +104,8 @@ pub enum Notice {
         /// The result as a sentence to show to a person, with the opponent's name.
         message: String,
     },
+    /// The lobby or a tournament that is followed with `patches` has changed.
+    Patch(Patch),
     /// A notice that was added in a later release.
     #[serde(other)]
     #[schemars(skip)]

@@ -115,6 +115,10 @@ pub struct FollowTournament {
     /// subscription stays as it is.
     #[serde(default, skip_serializing_if = "is_default")]
     pub follow: Option<bool>,
+    /// With `follow`, asks for a `patch` after a change, where that is shorter than the whole message.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[new(default)]
+    pub patches: bool,
 }
 
 /// The body of `remove_entrant`, with which the organiser removes an entrant.

@@ -17,10 +17,10 @@ class Client:
         self.last_id = 0
 
     @staticmethod
-    async def open(server: Server, token: str = "") -> "Client":
+    async def open(server: Server, token: str = "", is_bot: bool = False) -> "Client":
         """Connects and says `hello`, as the player with this token or else as a new guest."""
         client = Client(await connect(f"ws://{server.address}/ws", proxy=None, max_queue=None, close_timeout=1))
-        client.token = (await client.request_ok("hello", v=1, name="Trial", token=token or None))["token"]
+        client.token = (await client.request_ok("hello", v=1, name="Trial", token=token or None, bot=is_bot))["token"]
         return client
 
     async def request(self, kind: str, **fields: object) -> Message:

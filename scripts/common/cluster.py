@@ -9,10 +9,11 @@ import subprocess
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from glob import glob
 from pathlib import Path
 
+from scripts.common.link import Link
 from scripts.common.paths import OXO
 from scripts.common.server import Server
 
@@ -38,8 +39,8 @@ class Service:
 
     process: asyncio.subprocess.Process
 
-    def __init__(self, url: str, folder: str, command: list[str], kill_signal: signal.Signals) -> None:
-        self.url, self.folder, self.command, self.kill_signal = url, folder, command, kill_signal
+    def __init__(self, url: str, port: int, folder: str, command: list[str], kill_signal: signal.Signals) -> None:
+        self.url, self.port, self.folder, self.command, self.kill_signal = url, port, folder, command, kill_signal
 
     async def start(self) -> None:
         self.process = await asyncio.create_subprocess_exec(
@@ -48,9 +49,10 @@ class Service:
 
     async def kill(self) -> None:
         """Crashes the service. It is resumed first, in case it is frozen."""
-        self.signal(signal.SIGCONT)
-        self.process.send_signal(self.kill_signal)
-        await self.process.wait()
+        if self.process.returncode is None:
+            self.signal(signal.SIGCONT)
+            self.process.send_signal(self.kill_signal)
+            await self.process.wait()
 
     def processes(self) -> list[int]:
         """Returns the ids of the service's process and its children. PostgreSQL has a child for each connection."""
@@ -69,6 +71,10 @@ class Cluster:
     postgres: Service
     nats: Service
     nodes: list[Server]
+    # These exist only in a cluster that is `partitionable`: a synchronous standby, and each node's links to PostgreSQL
+    # and to NATS.
+    standby: Service | None = None
+    links: list[tuple[Link, Link]] = field(default_factory=list)
 
     def sql(self, query: str) -> list[list[str]]:
         """Runs a query with psql, and returns its rows as text."""
@@ -76,27 +82,50 @@ class Cluster:
         return [line.split("\t") for line in output.splitlines()]
 
 
+async def start_postgres(stack: AsyncExitStack, folder: str, data: str, create: list[str]) -> Service:
+    """Runs `create`, which fills the folder `data`, and then PostgreSQL on that."""
+    await asyncio.to_thread(
+        subprocess.check_output, [find_program(create[0]), *create[1:], "-D", data], cwd=folder, user=USER
+    )
+    port = free_port()
+    command = [find_program("postgres"), "-D", data, "-h", "127.0.0.1", "-p", str(port), "-k", ""]
+    postgres = Service(f"postgres://oxo@127.0.0.1:{port}/postgres", port, folder, command, signal.SIGQUIT)
+    await postgres.start()
+    stack.push_async_callback(postgres.kill)
+    async with asyncio.timeout(30):
+        while await asyncio.to_thread(subprocess.call, [find_program("pg_isready"), "-qd", postgres.url]) != 0:
+            await asyncio.sleep(0.2)
+    return postgres
+
+
 @asynccontextmanager
-async def running_cluster(nodes: int, binary: str = OXO) -> AsyncIterator[Cluster]:
+async def running_cluster(nodes: int, binary: str = OXO, partitionable: bool = False) -> AsyncIterator[Cluster]:
     """Runs a cluster with this many nodes and no rate limits, and kills all its processes on exit."""
     async with AsyncExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         shutil.chown(folder, USER or os.geteuid())
-        init = [find_program("initdb"), "--no-sync", "--no-locale", "-E", "UTF8", "-U", "oxo", "-A", "trust", "data"]
-        await asyncio.to_thread(subprocess.check_output, init, cwd=folder, user=USER)
-        postgres_port, nats_port = free_port(), free_port()
-        command = [find_program("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(postgres_port), "-k", ""]
-        postgres = Service(f"postgres://oxo@127.0.0.1:{postgres_port}/postgres", folder, command, signal.SIGQUIT)
-        command = [find_program("nats-server"), "-a", "127.0.0.1", "-p", str(nats_port)]
-        nats = Service(f"nats://127.0.0.1:{nats_port}", folder, command, signal.SIGKILL)
-        for service in postgres, nats:
-            await service.start()
-            stack.push_async_callback(service.kill)
-        async with asyncio.timeout(30):
-            while await asyncio.to_thread(subprocess.call, [find_program("pg_isready"), "-qd", postgres.url]) != 0:
-                await asyncio.sleep(0.2)
-        servers = [Server(postgres.url, ("--nats", nats.url, "--rate-limits", "off"), binary) for _ in range(nodes)]
-        for server in servers:
+        port = free_port()
+        command = [find_program("nats-server"), "-a", "127.0.0.1", "-p", str(port)]
+        nats = Service(f"nats://127.0.0.1:{port}", port, folder, command, signal.SIGKILL)
+        await nats.start()
+        stack.push_async_callback(nats.kill)
+        create = ["initdb", "--no-sync", "--no-locale", "-E", "UTF8", "-U", "oxo", "-A", "trust"]
+        cluster = Cluster(await start_postgres(stack, folder, "data", create), nats, [])
+        if partitionable:
+            create = ["pg_basebackup", "-R", "--no-sync", "-c", "fast", "-d", cluster.postgres.url]
+            cluster.standby = await start_postgres(stack, folder, "standby", create)
+            cluster.sql("ALTER SYSTEM SET synchronous_standby_names = '*'")
+            cluster.sql("SELECT pg_reload_conf()")
+        for _ in range(nodes):
+            database, bus = cluster.postgres.url, nats.url
+            if cluster.standby:
+                cluster.links.append(links := (Link(cluster.postgres.port), Link(nats.port)))
+                for link in links:
+                    stack.callback((await link.start()).close)
+                hosts = f"127.0.0.1:{links[0].port},127.0.0.1:{cluster.standby.port}"
+                database = f"postgres://oxo@{hosts}/postgres?target_session_attrs=primary"
+                bus = f"nats://127.0.0.1:{links[1].port}"
+            cluster.nodes.append(server := Server(database, ("--nats", bus, "--rate-limits", "off"), binary))
             await server.start()
             stack.push_async_callback(server.kill)
-        yield Cluster(postgres, nats, servers)
+        yield cluster

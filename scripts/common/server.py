@@ -20,11 +20,14 @@ class Server:
         self.flags = flags
         self.address = "127.0.0.1:0"
 
-    async def start(self) -> None:
-        """Starts the server and waits until it listens. A restart uses the same port as before."""
+    async def start(self, under: tuple[str, ...] = ()) -> None:
+        """Starts the server, `under` another command if given, and waits until it listens.
+
+        A restart uses the same port as before.
+        """
         flags = ("--listen", self.address, "--db", self.database, "--log", "warn", *self.flags)
         self.process = await asyncio.create_subprocess_exec(
-            self.binary, "serve", *flags, stdout=asyncio.subprocess.PIPE
+            *under, self.binary, "serve", *flags, stdout=asyncio.subprocess.PIPE
         )
         assert self.process.stdout
         self.address = (await self.process.stdout.readline()).decode().strip().split("://")[1]

@@ -149,8 +149,8 @@ impl Forwarded {
 fn subscription_change(request: &RoutedRequest) -> Option<(Subscription, bool)> {
     match *request {
         RoutedRequest::Room(room, RoomRequest::Mute(muted)) => Some((Subscription::Mute(room), muted)),
-        RoutedRequest::Tournament(id, TournamentRequest::Show { follow }) => {
-            Some((Subscription::Tournament(id), follow?))
+        RoutedRequest::Tournament(id, TournamentRequest::Show(request)) => {
+            Some((Subscription::Tournament(id), request.follow?))
         }
         RoutedRequest::Match(MatchRequest::Stay(_)) => Some((Subscription::Stay, true)),
         _ => None,

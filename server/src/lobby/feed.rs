@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use oxo_protocol::{Refusal, Reply};
+use oxo_protocol::{Follow, Refusal, Reply};
 use parking_lot::Mutex;
 
 use crate::common::constants::FEED_INTERVAL;
@@ -38,7 +38,7 @@ impl LobbyFeed {
     }
 
     /// Serves a `lobby` request. If `follow` is given, it also subscribes or unsubscribes the socket.
-    pub(crate) async fn answer(&self, follow: Option<bool>, responder: Responder) {
+    pub(crate) async fn answer(&self, follow: Follow, responder: Responder) {
         let began = Instant::now();
         match self.view().await {
             Ok(view) => {

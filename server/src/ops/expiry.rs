@@ -43,7 +43,8 @@ impl Expiry {
         let mut next = (self.store.format() >= Format::V2).then_some(0);
         while let Some(after) = next {
             let rooms;
-            (rooms, next) = self.store.read_for_lists(move |db| db.finished_rooms(before_ms, after, EXPIRY_BATCH)).await?;
+            (rooms, next) =
+                self.store.read_for_lists(move |db| db.finished_rooms(before_ms, after, EXPIRY_BATCH)).await?;
             let unused = rooms.into_iter().map(Expirable::FinishedRoom).filter(|&room| !self.is_in_use(room));
             try_join_all(unused.map(|room| self.store.expire(room, before_ms))).await?;
         }

@@ -3,7 +3,9 @@
 //! `net/socket` owns each WebSocket and gives everything else a [`SocketHandle`] for it. Actors write through that
 //! handle and never wait for the network. This folder imports only `common`, so every layer above can reply.
 
+mod diff;
 mod feed;
+mod patch_feed;
 mod remote;
 mod responder;
 mod send_queue;

@@ -18,7 +18,10 @@ impl Queries {
     pub(crate) async fn games(&self, asker: Option<PlayerId>, request: Games) -> Result<Reply, Refusal> {
         let (active_of, now) = (asker.filter(|_| request.filter == Some(GameFilter::Active)), self.store.clock.now());
         // A player's own games and the lobby's must be up to date.
-        if request.player.is_some() || request.filter == Some(GameFilter::Recent) || asker.is_none() && request.filter.is_none() {
+        if request.player.is_some()
+            || request.filter == Some(GameFilter::Recent)
+            || asker.is_none() && request.filter.is_none()
+        {
             return self.store.read_public(move |db| list_games(db, asker, request)).await.map(Reply::Games);
         }
         let read = move |db: Reader<'_>| {

@@ -1,7 +1,7 @@
 //! Rebuilds a room from its event log: for the room's actor, for a replay, and for an export.
 
-use oxo_protocol::{ChatLine, 
-    ErrorCode, Export, Exported, GameId, GamePage, Games, Name, PlayerId, Refusal, Reply, RoomId, State,
+use oxo_protocol::{
+    ChatLine, ErrorCode, Export, Exported, GameId, GamePage, Games, Name, PlayerId, Refusal, Reply, RoomId, State,
 };
 
 use super::Queries;
@@ -28,7 +28,11 @@ struct StoredRoom {
 }
 
 /// The room as it stands now and its chat, for its actor. Players are waiting, so this does not use the connections for lists.
-pub(crate) async fn load_room(store: &Store, players: &Players, room: RoomId) -> Result<(LoadedRoom, Vec<ChatLine>), Refusal> {
+pub(crate) async fn load_room(
+    store: &Store,
+    players: &Players,
+    room: RoomId,
+) -> Result<(LoadedRoom, Vec<ChatLine>), Refusal> {
     let game = GameId { room, number: None };
     let (stored, chat) = store.read_for_play(move |db| Ok((replay(db, game)?, db.chat(room)?))).await?;
     Ok((load_players(store, players, game, stored).await?, chat))

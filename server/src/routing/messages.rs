@@ -4,7 +4,9 @@
 
 use std::sync::Arc;
 
-use oxo_protocol::{BotFault, Handle, Play, Refusal, Request, RoomId, Seek, SeekGroup, Seq, Stay, VariantFields};
+use oxo_protocol::{
+    BotFault, Follow, Handle, Play, Refusal, Request, RoomId, Seek, SeekGroup, Seq, Stay, VariantFields,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::common::format::Format;
@@ -136,8 +138,9 @@ pub(crate) enum TournamentMessage {
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum TournamentRequest {
-    /// Asks for its state. If `follow` is given, it also subscribes or unsubscribes the socket.
-    Show { follow: Option<bool> },
+    /// Asks for its state. If `follow` is given, it also subscribes or unsubscribes the socket. An older node
+    /// ignores `patches`, and sends whole views.
+    Show(Follow),
     /// Changes it: enters, withdraws, starts and so on.
     #[serde(rename = "do")]
     Command(tournament::Command),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use oxo_protocol::TournamentId;
+use oxo_protocol::{Follow, TournamentId};
 
 use super::actor::{LoadedTournament, TournamentActor};
 use super::create::insert;
@@ -24,7 +24,7 @@ impl TournamentActor {
         responder: Responder,
     ) -> Result<(), StoreError> {
         let decided = match (request.clone(), loaded.tournament.next()) {
-            (TournamentRequest::Show { follow }, _) => {
+            (TournamentRequest::Show(follow), _) => {
                 self.answer_with_view(loaded, follow, responder).await;
                 return Ok(());
             }
@@ -60,7 +60,7 @@ impl TournamentActor {
                 let next_run = Tournament::replay(next, &events)?.expect("a tournament has events");
                 next_run.entry_updates().for_each(|(to, notice)| self.players.notify(to, notice));
             }
-            self.forward(next, player, TournamentRequest::Show { follow: None }, responder).await;
+            self.forward(next, player, TournamentRequest::Show(Follow::default()), responder).await;
             return Ok(());
         }
         if events.iter().any(|event| event.new_member().is_some()) {
@@ -69,7 +69,7 @@ impl TournamentActor {
         self.commit(loaded, &events).await?;
         self.reconcile_at = Uptime::default();
         let socket = Arc::clone(responder.socket());
-        self.answer_with_view(loaded, None, responder).await;
+        self.answer_with_view(loaded, Follow::default(), responder).await;
         if matches!(request, TournamentRequest::Command(Command::Enter(_))) {
             // An entrant who comes back is told of the games that they forfeited while they were away.
             for slot in loaded.tournament.forfeits_of(player.id) {
@@ -81,7 +81,7 @@ impl TournamentActor {
     }
 
     /// If `follow` is given, this also subscribes or unsubscribes the socket.
-    async fn answer_with_view(&mut self, loaded: &LoadedTournament, follow: Option<bool>, responder: Responder) {
+    async fn answer_with_view(&mut self, loaded: &LoadedTournament, follow: Follow, responder: Responder) {
         let view = self.view(loaded);
         self.feed.record_reply(&view, follow, responder.socket());
         responder.answer_large(Ok(view)).await;

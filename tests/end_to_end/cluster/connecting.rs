@@ -26,10 +26,15 @@ async fn a_certificate_is_accepted_or_refused_as_psql_would() {
     let made = Command::new("sh").args(["-ec", CERTIFICATES]).current_dir(folder.path()).output().unwrap();
     assert!(made.status.success(), "{made:?}");
     let read = |name: String| std::fs::read_to_string(folder.path().join(name)).unwrap();
-    let (full, authority) = ("sslmode=verify-full&sslrootcert=DIR/root.pem", "sslmode=verify-ca&sslrootcert=DIR/root.pem");
+    let (full, authority) =
+        ("sslmode=verify-full&sslrootcert=DIR/root.pem", "sslmode=verify-ca&sslrootcert=DIR/root.pem");
     let stranger = "sslmode=verify-ca&sslrootcert=DIR/stranger.pem";
     for (name, accepted, refused) in [
-        ("root", &[("localhost", full), ("", "hostaddr=127.0.0.1")][..], &[("127.0.0.1", full), ("localhost", stranger)][..]),
+        (
+            "root",
+            &[("localhost", full), ("", "hostaddr=127.0.0.1")][..],
+            &[("127.0.0.1", full), ("localhost", stranger)][..],
+        ),
         ("common-name", &[("localhost", full)], &[("127.0.0.1", full), ("localhost", stranger)]),
         ("other-host", &[("localhost", authority)], &[("localhost", full)]),
         ("no-extensions", &[("localhost", "sslmode=require")], &[("localhost", stranger)]),

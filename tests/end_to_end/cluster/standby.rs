@@ -13,8 +13,11 @@ async fn public_lists_come_from_the_replica_and_what_is_new_or_ones_own_from_the
     let mut replica = primary.standby();
     let server = Server::launch(&["--db", &primary.url(), "--replica", &replica.url()]).await;
     let mut game = Game::start(&server, json!({})).await;
-    eventually("the replica to catch up", async || replica.sql("SELECT count(*) FROM pg_tables WHERE tablename = 'games'") == "1"
-        && replica.sql("SELECT count(*) FROM games") == "1").await;
+    eventually("the replica to catch up", async || {
+        replica.sql("SELECT count(*) FROM pg_tables WHERE tablename = 'games'") == "1"
+            && replica.sql("SELECT count(*) FROM games") == "1"
+    })
+    .await;
     replica.sql("SELECT pg_wal_replay_pause()");
     eventually("it to pause", async || replica.sql("SELECT pg_get_wal_replay_pause_state()") == "paused").await;
     game.play(&FIRST_WINS).await;
@@ -38,7 +41,8 @@ async fn a_failover_to_a_synchronous_standby_during_play_loses_no_acknowledged_m
     let standby = primary.standby();
     primary.sql("ALTER SYSTEM SET synchronous_standby_names = '*'");
     primary.sql("SELECT pg_reload_conf()");
-    eventually("it to be synchronous", async || primary.sql("SELECT sync_state FROM pg_stat_replication") == "sync").await;
+    eventually("it to be synchronous", async || primary.sql("SELECT sync_state FROM pg_stat_replication") == "sync")
+        .await;
     let hosts = primary.url().replace('@', &format!("@127.0.0.1:{},", standby.port));
     let server = Server::launch(&["--db", &format!("{hosts}?target_session_attrs=primary")]).await;
     let mut games = join_all((0..8).map(|_| Game::start(&server, json!({"size": 20})))).await;

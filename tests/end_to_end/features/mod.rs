@@ -15,6 +15,7 @@ mod lobby;
 mod long_series;
 mod offers;
 mod passwords;
+mod patches;
 mod play;
 mod profiles;
 mod puzzles;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use oxo_protocol::{ErrorCode, HasRuleset, ProfileQuery, Refusal, Reply, Request, RoomId, State};
+use oxo_protocol::{ErrorCode, Follow, HasRuleset, ProfileQuery, Refusal, Reply, Request, RoomId, State};
 
 use super::session::{Handlers, SocketSession};
 use crate::common::format::Format;
@@ -19,9 +19,7 @@ use crate::tournaments;
 enum Destination {
     Actor(RoutedRequest),
     Analyst(Box<Question>),
-    Lobby {
-        follow: Option<bool>,
-    },
+    Lobby(Follow),
     /// The reply is known already.
     Answered(Box<Reply>),
 }
@@ -47,7 +45,7 @@ impl SocketSession {
                 router.send(Envelope::Request { request, player: Some(player), responder }).await
             }
             Ok(Destination::Analyst(question)) => analyses.answer(player.id, *question, responder),
-            Ok(Destination::Lobby { follow }) => Box::pin(lobby.answer(follow, responder)).await,
+            Ok(Destination::Lobby(follow)) => Box::pin(lobby.answer(follow, responder)).await,
             Ok(Destination::Answered(reply)) if matches!(*reply, Reply::Export(_)) => {
                 Box::pin(responder.answer_large(Ok(*reply))).await
             }
@@ -99,7 +97,7 @@ impl SocketSession {
                 self.require_no_competitive_game(player).await?;
                 Destination::Analyst(Box::new(Question::best_lines(&analyze)?))
             }
-            Request::Lobby(lobby) => Destination::Lobby { follow: lobby.follow },
+            Request::Lobby(follow) => Destination::Lobby(follow),
             Request::Seek(seek) => to_matchmaker(MatchRequest::Seek(Box::new(seek)))?,
             Request::Unseek => to_matchmaker(MatchRequest::Unseek)?,
             Request::Stay(stay) => {
@@ -111,9 +109,13 @@ impl SocketSession {
             }
             Request::CreateTournament(create) => {
                 let id = tournaments::create(&self.handlers.store, player.id, *create).await?;
-                to_tournament(id, TournamentRequest::Show { follow: None })
+                to_tournament(id, TournamentRequest::Show(Follow::default()))
             }
-            Request::Tournament(it) => to_tournament(it.tournament, TournamentRequest::Show { follow: it.follow }),
+            Request::Tournament(it) => {
+                let mut follow = Follow::new(it.follow);
+                follow.patches = it.patches;
+                to_tournament(it.tournament, TournamentRequest::Show(follow))
+            }
             Request::RepeatTournament(it) => to_tournament(it.tournament, TournamentRequest::Repeat),
             Request::EnterTournament(it) => command(it.tournament, Command::Enter(player.kind())),
             Request::LeaveTournament(it) => command(it.tournament, Command::Withdraw),

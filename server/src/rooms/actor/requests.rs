@@ -169,7 +169,13 @@ impl<W: World> RoomActor<W> {
         self.world.hint(player, Question::Hint(position, Box::new(show)), responder);
     }
 
-    async fn say(&mut self, room: &Room, player: &Player, socket: &Arc<SocketHandle>, text: &str) -> Result<(), Refusal> {
+    async fn say(
+        &mut self,
+        room: &Room,
+        player: &Player,
+        socket: &Arc<SocketHandle>,
+        text: &str,
+    ) -> Result<(), Refusal> {
         if !self.audience.has_socket(socket) {
             return Err(not_in_room());
         }

@@ -21,7 +21,8 @@ impl Replica {
     /// It connects on first use, so a replica that is down does not keep the server from starting.
     pub(super) fn new(url: &PostgresUrl) -> Result<Self, OpenError> {
         let connector = Connector::new(url)?;
-        let connections = (0..READING_CONNECTIONS).map(|_| Connection::Postgres(connector.connection(AdvisoryLock::None)));
+        let connections =
+            (0..READING_CONNECTIONS).map(|_| Connection::Postgres(connector.connection(AdvisoryLock::None)));
         let pool = Pool::start(connections.collect(), Priority::Low).map_err(|error| OpenError::of(url, error))?;
         Ok(Self { pool, failed_at: None.into() })
     }

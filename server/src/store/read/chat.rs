@@ -15,7 +15,9 @@ impl Reader<'_> {
             let seat = row.get::<Option<u32>>(1)?.and_then(|index| Seat::all().nth(index as usize));
             Ok((PlayerId(row.get(0)?), seat, text_column(row, 2)?))
         })?;
-        rows.into_iter().map(|(player, seat, text)| Ok(ChatLine::new(room, self.player(player)?.who, seat, text))).collect()
+        rows.into_iter()
+            .map(|(player, seat, text)| Ok(ChatLine::new(room, self.player(player)?.who, seat, text)))
+            .collect()
     }
 
     pub(crate) fn has_chat_before(self, before_ms: i64) -> StoreResult<bool> {

@@ -105,9 +105,16 @@ impl Reader<'_> {
 
     /// Looks at the games after position `after`, for rooms whose last game ended before `before_ms`. Returns those, and
     /// the position from which to go on, if any.
-    pub(crate) fn finished_rooms(self, before_ms: i64, after: i64, limit: u32) -> StoreResult<(Vec<RoomId>, Option<i64>)> {
+    pub(crate) fn finished_rooms(
+        self,
+        before_ms: i64,
+        after: i64,
+        limit: u32,
+    ) -> StoreResult<(Vec<RoomId>, Option<i64>)> {
         let mine = self.unless_owned_elsewhere("(SELECT owner FROM rooms WHERE rooms.id = games.room)");
-        let sql = format!("SELECT id, created_ms, room, ({FINISHED_BEFORE} {mine}) FROM games WHERE id > ?2 ORDER BY id LIMIT ?3");
+        let sql = format!(
+            "SELECT id, created_ms, room, ({FINISHED_BEFORE} {mine}) FROM games WHERE id > ?2 ORDER BY id LIMIT ?3"
+        );
         let mut games = self.all(&sql, params![before_ms, after, limit], |row| {
             Ok((row.get::<i64>(0)?, row.get::<i64>(1)?, text_column(row, 2)?, row.get::<bool>(3)?))
         })?;
@@ -119,7 +126,10 @@ impl Reader<'_> {
 
     /// Whether the room's last game ended before `before_ms`.
     pub(in crate::store) fn has_finished_before(self, room: RoomId, before_ms: i64) -> StoreResult<bool> {
-        self.exists(&format!("SELECT 1 FROM games WHERE {FINISHED_BEFORE} AND room = ?2"), params![before_ms, room.as_str()])
+        self.exists(
+            &format!("SELECT 1 FROM games WHERE {FINISHED_BEFORE} AND room = ?2"),
+            params![before_ms, room.as_str()],
+        )
     }
 
     /// An SQL condition that leaves out what another living node owns. Only the owner knows whether it is still in use,

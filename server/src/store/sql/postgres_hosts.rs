@@ -37,7 +37,9 @@ fn probe(host: &Config, tls: &MakeRustlsConnect) -> StoreResult<()> {
         connection.await
     };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let outcome = runtime.map_err(|error| outage(error.to_string()))?.block_on(async { tokio::time::timeout(limit, attempt).await });
+    let outcome = runtime
+        .map_err(|error| outage(error.to_string()))?
+        .block_on(async { tokio::time::timeout(limit, attempt).await });
     Ok(outcome.map_err(|_| outage(format!("it has not answered within the connect_timeout of {limit:?}")))??)
 }
 

@@ -53,10 +53,16 @@ impl Verification {
 }
 
 impl Verifier {
-    fn verify_authority(&self, der: &CertificateDer<'_>, chain: &[CertificateDer<'_>], now: UnixTime) -> Result<(), Error> {
+    fn verify_authority(
+        &self,
+        der: &CertificateDer<'_>,
+        chain: &[CertificateDer<'_>],
+        now: UnixTime,
+    ) -> Result<(), Error> {
         let TbsCertificate { version, validity, .. } = parse(der)?;
         if self.authorities.contains(der) {
-            let valid = validity.not_before.to_unix_duration().as_secs()..=validity.not_after.to_unix_duration().as_secs();
+            let valid =
+                validity.not_before.to_unix_duration().as_secs()..=validity.not_after.to_unix_duration().as_secs();
             return valid.contains(&now.as_secs()).then_some(()).ok_or(CertificateError::Expired.into());
         }
         if version == Version::V1 {
@@ -75,9 +81,12 @@ fn verify_host(der: &CertificateDer<'_>, host: &ServerName<'_>) -> Result<(), Er
     }
     let host = host.to_str();
     let wildcard = host.split_once('.').map(|(_, domain)| format!("*.{domain}"));
-    let common_name = subject.0.iter().flat_map(|part| part.0.iter()).find(|it| it.oid == CN).map(|it| it.value.value());
+    let common_name =
+        subject.0.iter().flat_map(|part| part.0.iter()).find(|it| it.oid == CN).map(|it| it.value.value());
     let is_named = |name: &str| common_name.is_some_and(|it| it.eq_ignore_ascii_case(name.as_bytes()));
-    (is_named(&host) || wildcard.is_some_and(|it| is_named(&it))).then_some(()).ok_or(CertificateError::NotValidForName.into())
+    (is_named(&host) || wildcard.is_some_and(|it| is_named(&it)))
+        .then_some(())
+        .ok_or(CertificateError::NotValidForName.into())
 }
 
 fn parse(der: &CertificateDer<'_>) -> Result<TbsCertificate, Error> {
@@ -109,7 +118,8 @@ impl ServerCertVerifier for Verifier {
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, Error> {
         if parse(certificate)?.version == Version::V1 {
-            let cause = "a certificate of X.509 version 1 needs TLS 1.3, which the server's ssl_max_protocol_version forbids";
+            let cause =
+                "a certificate of X.509 version 1 needs TLS 1.3, which the server's ssl_max_protocol_version forbids";
             return Err(Error::General(cause.into()));
         }
         verify_tls12_signature(message, certificate, signature, &self.algorithms)

@@ -66,9 +66,14 @@ impl FromStr for PostgresUrl {
                 | ("client_encoding", "UTF8" | "utf8" | "auto")
                 | ("sslsni", "1")
                 | ("fallback_application_name" | "sslcompression", _) => {}
-                (name, _) if is_in(UNSUPPORTED, name) => return Err(bad(&format!("has {name}, which oxo does not support"))),
+                (name, _) if is_in(UNSUPPORTED, name) => {
+                    return Err(bad(&format!("has {name}, which oxo does not support")));
+                }
                 (name, _) if !is_in(OPTIONS, name) => {
-                    return Err(bad(&format!("has an unknown option; these are known: {}", OPTIONS.replace(' ', ", "))));
+                    return Err(bad(&format!(
+                        "has an unknown option; these are known: {}",
+                        OPTIONS.replace(' ', ", ")
+                    )));
                 }
                 (name, _) if format!("postgres://?{option}").parse::<Config>().is_err() => {
                     return Err(bad(&format!("has a value for {name} that is not valid")));

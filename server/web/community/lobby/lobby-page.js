@@ -7,6 +7,7 @@ import { patch } from "../../lib/patch.js";
 import { displayName } from "../../model/text.js";
 import { openChallengeDialog } from "../challenges/challenge-dialog.js";
 import { rowButton } from "../shared/controls.js";
+import { follow } from "../shared/follow.js";
 import { section, showWithTabs } from "../shared/layout.js";
 import { playerSearchForm, profileLink } from "../shared/players.js";
 import { publicGameRow } from "../shared/public-games.js";
@@ -51,16 +52,7 @@ export async function lobbyPage(context) {
     patch(rest, list("Tournaments", lobby.tournaments.map(tournamentRow)), list("Bots online", bots));
   }
 
-  async function follow() {
-    const reply = await connection.request({ type: "lobby", follow: true });
-    if (reply.type === "lobby" && !signal.aborted) render(reply);
-  }
-  connection.subscribe((event) => {
-    if (event.type === "connected") follow();
-    if (event.type === "lobby") render(event);
-  }, signal);
-  signal.addEventListener("abort", () => connection.request({ type: "lobby", follow: false }));
-  await Promise.all([follow(), open.restore(), live.restore()]);
+  await Promise.all([follow(context, { type: "lobby" }, render), open.restore(), live.restore()]);
   if (signal.aborted) return;
 
   const main = h(

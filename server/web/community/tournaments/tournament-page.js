@@ -6,6 +6,7 @@ import { field, h, setText } from "../../lib/dom.js";
 import { navigate, urlOf } from "../../lib/navigation.js";
 import { patch } from "../../lib/patch.js";
 import { displayName } from "../../model/text.js";
+import { follow } from "../shared/follow.js";
 import { section, showWithTabs } from "../shared/layout.js";
 import { nameField } from "../shared/name-field.js";
 import { tournamentActions } from "./actions.js";
@@ -130,13 +131,7 @@ export async function tournamentPage(context, id) {
     );
   }
 
-  const follow = () => send({ type: "tournament", tournament: id, follow: true });
-  connection.subscribe((event) => {
-    if (event.type === "connected") follow();
-    if (event.type === "tournament" && event.tournament === shown?.tournament) render(event);
-  }, signal);
-  signal.addEventListener("abort", () => connection.request({ type: "tournament", tournament: id, follow: false }));
-  const reply = await follow();
+  const reply = await follow(context, { type: "tournament", tournament: id }, render);
   if (reply.type !== "tournament")
     return showNotFound(context, "Check that the whole link was copied.", "No such tournament");
   if (signal.aborted) return;
