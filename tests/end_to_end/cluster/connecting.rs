@@ -46,7 +46,7 @@ async fn a_certificate_is_accepted_or_refused_as_psql_would() {
                 .replace(&format!("@{host}/"), &format!("@{host}:{}/", postgres.port))
         };
         for address in accepted {
-            assert_eq!(Server::launch(&["--db", &url(address)]).await.get("/readyz").await.0, 200);
+            assert_eq!(Server::launch(&["--db", &url(address)]).await.get("/api/leaderboard").await.0, 200);
         }
         for address in refused {
             let error = startup_error(&["--db", &url(address)]).await;

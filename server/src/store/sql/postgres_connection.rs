@@ -13,7 +13,7 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::param::Params;
 use super::postgres_dialect::{SqlValue, translate};
-use super::postgres_hosts;
+use super::postgres_hosts::Hosts;
 use super::postgres_url::PostgresUrl;
 use crate::store::error::StoreResult;
 use crate::store::{NodeId, OpenError, StoreError};
@@ -38,8 +38,7 @@ pub(in crate::store) const NO_TIMEOUTS: &str =
 
 /// Opens connections, and holds what all of this process's connections share.
 pub(in crate::store) struct Connector {
-    config: tokio_postgres::Config,
-    tls: MakeRustlsConnect,
+    hosts: Hosts,
     /// A random name that identifies this process's connections, so that another node can terminate them. It is stored
     /// in the column `nodes.process`.
     pub application_name: String,
@@ -75,7 +74,7 @@ impl Connector {
         let tls = MakeRustlsConnect::new(url.verification.client_config().map_err(|cause| OpenError::of(url, cause))?);
         let (mut config, application_name) = (*url.config.clone(), format!("oxo {:08x}", rand::random::<u32>()));
         config.application_name(&application_name);
-        Ok(Arc::new(Self { config, tls, application_name, node: AtomicI64::new(0) }))
+        Ok(Arc::new(Self { hosts: Hosts::new(&config, tls), application_name, node: AtomicI64::new(0) }))
     }
 
     /// Creates a connection that does not connect until it is first used.
@@ -85,7 +84,7 @@ impl Connector {
     }
 
     pub(in crate::store) fn connect(&self, lock: AdvisoryLock) -> StoreResult<Client> {
-        let mut client = postgres_hosts::connect(&self.config, &self.tls)?;
+        let mut client = self.hosts.connect()?;
         client.batch_execute(&format!("{SETTINGS}; {TIMEOUTS}"))?;
         let lock = match lock {
             AdvisoryLock::None => return Ok(client),

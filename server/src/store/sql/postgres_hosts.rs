@@ -2,6 +2,7 @@
 //!
 //! The library applies `connect_timeout` only to TCP, so a host that accepts and then hangs would block it for ever.
 
+use parking_lot::Mutex;
 use postgres::Client;
 use rand::seq::SliceRandom;
 use tokio_postgres::Config;
@@ -11,20 +12,34 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 use crate::store::StoreError;
 use crate::store::error::StoreResult;
 
-/// This call blocks. If no host can be used, it returns the error of the last.
-pub(super) fn connect(config: &Config, tls: &MakeRustlsConnect) -> StoreResult<Client> {
-    let mut hosts = Vec::from_iter(0..config.get_hosts().len());
-    if config.get_load_balance_hosts() == LoadBalanceHosts::Random {
-        hosts.shuffle(&mut rand::rng());
-    }
-    let mut outcome = Err(StoreError::Closed);
-    for host in hosts.into_iter().map(|index| with_only_host(config, index)) {
-        outcome = probe(&host, tls).and_then(|()| Ok(postgres::Config::from(host).connect(tls.clone())?));
-        if outcome.is_ok() {
-            break;
+pub(super) struct Hosts {
+    /// A configuration for each host. The one that worked last is first, so that not every connection waits for a dead one.
+    configs: Mutex<Vec<Config>>,
+    tls: MakeRustlsConnect,
+}
+
+impl Hosts {
+    pub(super) fn new(config: &Config, tls: MakeRustlsConnect) -> Self {
+        let mut configs = Vec::from_iter((0..config.get_hosts().len()).map(|index| with_only_host(config, index)));
+        if config.get_load_balance_hosts() == LoadBalanceHosts::Random {
+            configs.shuffle(&mut rand::rng());
         }
+        Self { configs: configs.into(), tls }
     }
-    outcome
+
+    /// This call blocks. If no host can be used, it returns the error of the last.
+    pub(super) fn connect(&self) -> StoreResult<Client> {
+        let (configs, mut outcome) = (self.configs.lock().clone(), Err(StoreError::Closed));
+        for host in configs {
+            let connect = |()| Ok(postgres::Config::from(host.clone()).connect(self.tls.clone())?);
+            outcome = probe(&host, &self.tls).and_then(connect);
+            if outcome.is_ok() {
+                self.configs.lock().sort_by_key(|other| *other != host);
+                break;
+            }
+        }
+        outcome
+    }
 }
 
 /// Connects and disconnects within `connect_timeout`. Unlike the blocking client, the async one can be cancelled.

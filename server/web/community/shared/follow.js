@@ -14,7 +14,8 @@ export function follow({ connection, signal }, request, render) {
   /** @type {any} The version to which the next patch applies. */
   let view;
   const show = (/** @type {unknown} */ next) => signal.aborted || render((view = next));
-  const send = (/** @type {boolean} */ follow) => connection.request(/** @type {any} */ ({ ...request, follow, patches: true }));
+  const send = (/** @type {boolean} */ follow) =>
+    connection.request(/** @type {any} */ ({ ...request, follow, patches: true }));
   async function subscribe() {
     const reply = await send(true);
     if (reply.type === request.type) show(reply);
