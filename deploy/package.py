@@ -78,10 +78,12 @@ def install_files(binary: Path, prefix: Path) -> None:
     ]
     for file in (file for pattern in doc_patterns for file in ROOT.glob(pattern)):
         write(prefix / "share/doc/oxo" / file.relative_to(ROOT), file.read_bytes())
-    licence = "Under the MIT licence below, or at your choice under the one in LICENSE-APACHE.\n\n"
-    write(
-        prefix / "share/doc/oxo/copyright", f"{licence}{(ROOT / 'LICENSE-MIT').read_text()}\n{third_party_licences()}"
+    licence = (
+        "Under the MIT licence below, or at your choice under the Apache License 2.0, which Debian has in\n"
+        "/usr/share/common-licenses/Apache-2.0. The libraries' licences are in LICENSE-LIBRARIES.\n\n"
     )
+    write(prefix / "share/doc/oxo/copyright", licence + (ROOT / "LICENSE-MIT").read_text())
+    write(prefix / "share/doc/oxo/LICENSE-LIBRARIES", third_party_licences())
 
 
 def pack_tarball(prefix: Path, version: str, folder: Path) -> Path:
@@ -99,6 +101,7 @@ def pack_deb(tree: Path, version: str, folder: Path) -> Path:
     """Builds the .deb from `tree`, whose usr folder `install_files` has filled."""
     unit = tree / "usr/lib/systemd/system/oxo.service"
     write(unit, unit.read_text().replace("=/usr/local/bin/", "=/usr/bin/"))
+    run("strip", tree / "usr/bin/oxo")
     write(tree / "DEBIAN/conffiles", "/etc/default/oxo\n")
     # dpkg-shlibdeps runs only in a source package, so it is given an empty debian/control.
     write(tree.parent / "debian/control", "")
@@ -118,7 +121,7 @@ def pack_deb(tree: Path, version: str, folder: Path) -> Path:
         "Installed-Size": sum(file.stat().st_size for file in tree.rglob("*")) // 1024,
         "Depends": libraries.strip().removeprefix("shlibs:Depends="),
         "Recommends": "bubblewrap, ca-certificates",
-        "Section": "games",
+        "Section": "net",
         "Priority": "optional",
         "Description": DESCRIPTION,
     }

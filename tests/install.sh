@@ -18,13 +18,14 @@ mkdir -p "$work/tarball" "$work/deb/var/lib/dpkg"
 tar --extract --file "$work"/oxo-*.tar.gz --directory "$work/tarball" --strip-components 1
 PATH=$PATH:/usr/sbin:/sbin dpkg --root "$work/deb" --log "$work/dpkg.log" \
   --force-depends,not-root,script-chrootless --install "$work"/oxo_*.deb
+lintian --fail-on error "$work"/oxo_*.deb
 test "$(ls "$work/cargo/bin")" = oxo
 grep -qx 'ExecStart=/usr/local/bin/oxo serve' "$work/tarball/lib/systemd/system/oxo.service"
 grep -qx 'ExecStart=/usr/bin/oxo serve' "$work/deb/usr/lib/systemd/system/oxo.service"
 for prefix in "$work/tarball" "$work/deb/usr"; do
   zgrep -q OXO_LISTEN "$prefix/share/man/man1/oxo-serve.1.gz"
   bash -c 'source "$1" && complete -p oxo' - "$prefix/share/bash-completion/completions/oxo" >/dev/null
-  grep -q '^==== .*tokio v' "$prefix/share/doc/oxo/copyright"
+  grep -q '^==== .*tokio v' "$prefix/share/doc/oxo/LICENSE-LIBRARIES"
 done
 
 cd "$work"

@@ -6,12 +6,19 @@ It fails if anything that a client received disagrees with the logs that the sta
 import argparse
 import asyncio
 from functools import partial
+from itertools import product
 
 from scripts.common.cluster import Cluster, running_cluster
 from scripts.trials.fault_runner import OUTAGE_SECONDS, run_faults
 
+SERVICES = ["PostgreSQL", "NATS"]
 
-async def cut(direction: asyncio.Event) -> None:
+
+async def cut(cluster: Cluster, service: str, way: str) -> None:
+    """Cuts off the node that has the most rooms."""
+    rooms = [node.metrics()["oxo_rooms"] for node in cluster.nodes]
+    link = cluster.links[rooms.index(max(rooms))][SERVICES.index(service)]
+    direction = link.to_service if way == "to" else link.to_node
     direction.clear()
     await asyncio.sleep(OUTAGE_SECONDS)
     direction.set()
@@ -27,10 +34,8 @@ async def fail_over(cluster: Cluster) -> None:
 async def main(rounds: int) -> None:
     async with running_cluster(3, partitionable=True) as cluster:
         cuts = [
-            (f"cut {name} {service}", partial(cut, direction))
-            for number in range(rounds)
-            for service, link in zip(["PostgreSQL", "NATS"], cluster.links[number % 3], strict=True)
-            for name, direction in [("to", link.to_service), ("from", link.to_node)]
+            (f"cut {way} {service}", partial(cut, cluster, service, way))
+            for _, service, way in product(range(rounds), SERVICES, ["to", "from"])
         ]
         await run_faults(cluster, [*cuts, ("fail over", partial(fail_over, cluster))])
 

@@ -24,14 +24,16 @@ from scripts.common.paths import OXO
 from scripts.common.server import Server
 
 PAIRS = 8
-GAMES_OF_A_PAIR = 40
+GAMES_OF_A_PAIR = 100
 FIRST_PLAYER_WINS = [(0, 0), (1, 0), (0, 1), (1, 1), (0, 2)]
+# Four before the moves, and one after.
+EVENTS_OF_A_GAME = 10
 SECTOR = 512
 FILES = ("oxo.db", "oxo.db-wal")
 # With -y and -xx, a descriptor is followed by its path, and all paths and data are in hexadecimal.
 CALL = re.compile(r"(\d+) +(\w+)\(\d+<([^>]*)>(.*)")
 RESUMED_SYNC = re.compile(r"(\d+) +<\.\.\. f(?:data)?sync resumed>")
-ANNOUNCED = re.compile(rb'"type":"\w+","room":"(\w{8})","seq":(\d+)')
+ANNOUNCED = re.compile(rb'"room":"(\w{8})","seq":(\d+)')
 
 
 @dataclass
@@ -157,7 +159,8 @@ async def lost_events(files: dict[str, File], announced: dict[str, int]) -> int:
 async def main(points: int, sync: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         first, steps = await record(Path(folder), sync)
-    assert len({step.room for step in steps if isinstance(step, Announcement)}) == PAIRS * GAMES_OF_A_PAIR
+    ended = {step.room for step in steps if isinstance(step, Announcement) and step.seq == EVENTS_OF_A_GAME}
+    assert len(ended) == PAIRS * GAMES_OF_A_PAIR, "the trace was not understood"
     assert any(isinstance(step, Write) and step.file == FILES[0] for step in steps), "the load has no checkpoint"
     files = {FILES[0]: File(bytearray(first)), FILES[1]: File(bytearray())}
     cuts, failures = set(random.sample(range(len(steps)), points)), 0

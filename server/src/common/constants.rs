@@ -86,9 +86,9 @@ pub(crate) const FEED_BYTES_PER_SECOND: u64 = 50_000;
 /// The most that a view's size delays the next one, so that followers hear of every change within a second.
 pub(crate) const FEED_MAX_DELAY: Duration = Duration::from_millis(500);
 /// The bandwidth of a follower that gets patches. Changes wait for it, and then share one patch.
-pub(crate) const PATCH_BYTES_PER_SECOND: f64 = 1500.0;
-/// A large view gets more: its own size in this time. That is a tenth of what sending it whole would take.
-pub(crate) const PATCH_MAX_DELAY: Duration = Duration::from_millis(7500);
+pub(crate) const PATCH_BYTES_PER_SECOND: f64 = 1200.0;
+/// A large view gets more: its own size in this time.
+pub(crate) const PATCH_MAX_DELAY: Duration = Duration::from_secs(30);
 /// How much unused bandwidth is saved up, so that on a quiet server a change never waits.
 pub(crate) const PATCH_BURST: Duration = Duration::from_secs(10);
 /// How often the matchmaker and each loaded tournament run without a message, to act on the time that has passed.

@@ -62,6 +62,7 @@ fn probe(host: &Config, tls: &MakeRustlsConnect) -> StoreResult<()> {
 fn with_only_host(all: &Config, index: usize) -> Config {
     let mut one = Config::new();
     match &all.get_hosts()[index] {
+        Host::Tcp(name) if name.is_empty() => one.host(all.get_hostaddrs()[index].to_string()),
         Host::Tcp(name) => one.host(name),
         #[cfg(unix)]
         Host::Unix(folder) => one.host_path(folder),

@@ -89,7 +89,7 @@ impl FromStr for PostgresUrl {
             config.get_hostaddrs().to_vec().iter().for_each(|address| _ = config.host(address.to_string()));
         }
         let (hosts, addresses) = (config.get_hosts().len(), config.get_hostaddrs().len());
-        if hosts == 0 {
+        if hosts == 0 || addresses == 0 && config.get_hosts().contains(&Host::Tcp(String::new())) {
             return Err(bad("names no host; for a local socket, add ?host=/var/run/postgresql"));
         } else if ![0, hosts].contains(&addresses) || ![0, 1, hosts].contains(&config.get_ports().len()) {
             return Err(bad("has a hostaddr or a port for only some of its hosts"));

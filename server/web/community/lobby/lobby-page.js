@@ -52,7 +52,7 @@ export async function lobbyPage(context) {
     patch(rest, list("Tournaments", lobby.tournaments.map(tournamentRow)), list("Bots online", bots));
   }
 
-  await Promise.all([follow(context, { type: "lobby" }, render), open.restore(), live.restore()]);
+  await Promise.all([follow(context, { type: "lobby", patches: true }, render), open.restore(), live.restore()]);
   if (signal.aborted) return;
 
   const main = h(

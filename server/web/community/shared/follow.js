@@ -1,4 +1,4 @@
-// Follows the lobby or a tournament. The server sends it once, and then patches, which are applied here.
+// Follows the lobby or a tournament. The server can send it once and then patches, which are applied here.
 
 /** @import { PatchOperation, ServerMessage } from "protocol" */
 /** @import { PageContext } from "../../components/page.js" */
@@ -7,15 +7,14 @@
  * Calls `render` after each change until the page is left. The first version is the reply that this resolves with.
  * @template {"lobby" | "tournament"} T
  * @param {PageContext} context
- * @param {{ type: T, tournament?: string }} request
+ * @param {{ type: T, tournament?: string, patches: boolean }} request Without patches, changes come sooner.
  * @param {(view: Extract<ServerMessage, { type: T }>) => void} render
  */
 export function follow({ connection, signal }, request, render) {
   /** @type {any} The version to which the next patch applies. */
   let view;
-  const show = (/** @type {unknown} */ next) => signal.aborted || render((view = next));
-  const send = (/** @type {boolean} */ follow) =>
-    connection.request(/** @type {any} */ ({ ...request, follow, patches: true }));
+  const show = (/** @type {any} */ next) => signal.aborted || render((view = next));
+  const send = (/** @type {boolean} */ follow) => connection.request(/** @type {any} */ ({ ...request, follow }));
   async function subscribe() {
     const reply = await send(true);
     if (reply.type === request.type) show(reply);

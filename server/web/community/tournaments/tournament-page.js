@@ -131,7 +131,7 @@ export async function tournamentPage(context, id) {
     );
   }
 
-  const reply = await follow(context, { type: "tournament", tournament: id }, render);
+  const reply = await follow(context, { type: "tournament", tournament: id, patches: !projected }, render);
   if (reply.type !== "tournament")
     return showNotFound(context, "Check that the whole link was copied.", "No such tournament");
   if (signal.aborted) return;
