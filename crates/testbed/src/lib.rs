@@ -5,12 +5,14 @@
 
 #![cfg(unix)]
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::net::{TcpListener, TcpStream};
 use std::os::unix::fs::{PermissionsExt, chown};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, geteuid, kill_process};
@@ -179,9 +181,12 @@ fn unprivileged_command(program: PathBuf, folder: &Path) -> Command {
     command
 }
 
-/// Picks a free port below the ephemeral range, so that no outgoing connection takes it while the server restarts.
+/// Picks a free port below the ephemeral range, so that no outgoing connection takes it while the server restarts. No
+/// port is picked twice, because its server may be about to start.
 fn free_port() -> u16 {
-    let mut ports = std::iter::repeat_with(|| rand::random_range(20_000..32_000));
+    static PICKED: Mutex<BTreeSet<u16>> = Mutex::new(BTreeSet::new());
+    let is_new = |port: &u16| PICKED.lock().expect("an insert does not panic").insert(*port);
+    let mut ports = std::iter::repeat_with(|| rand::random_range(20_000..32_000)).filter(is_new);
     ports.find(|&port| TcpListener::bind(("127.0.0.1", port)).is_ok()).expect("the search has no end")
 }
 

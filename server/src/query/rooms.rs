@@ -35,7 +35,13 @@ pub(crate) async fn load_room(
 ) -> Result<(LoadedRoom, Vec<ChatLine>), Refusal> {
     let game = GameId { room, number: None };
     let (stored, chat) = store.read_for_play(move |db| Ok((replay(db, game)?, db.chat(room)?))).await?;
-    Ok((load_players(store, players, game, stored).await?, chat))
+    let mut loaded = load_players(store, players, game, stored).await?;
+    // A node hears of a changed or erased name only for the players that it has cached. An author may have
+    // expired since the read, which must not keep the room from loading.
+    for line in &chat {
+        players.load(store, line.who.player).await.iter().for_each(|author| loaded.roster.add(author));
+    }
+    Ok((loaded, chat))
 }
 
 impl Queries {

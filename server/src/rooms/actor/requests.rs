@@ -118,7 +118,7 @@ impl<W: World> RoomActor<W> {
                 self.execute(loaded, player, Command::DeclineChallenge, origin).await.map(|_| OK)
             }
             RoomRequest::Chat(text) => {
-                Box::pin(self.say(&loaded.room, player, socket, &text)).await.map(|()| OK).map_err(Failure::Refused)
+                Box::pin(self.say(loaded, player, socket, &text)).await.map(|()| OK).map_err(Failure::Refused)
             }
             RoomRequest::Mute(muted) => {
                 self.audience.set_muted(socket, muted).map(|()| OK).ok_or(Failure::Refused(not_in_room()))
@@ -171,8 +171,8 @@ impl<W: World> RoomActor<W> {
 
     async fn say(
         &mut self,
-        room: &Room,
-        player: &Player,
+        LoadedRoom { room, roster, .. }: &mut LoadedRoom,
+        player: &Arc<Player>,
         socket: &Arc<SocketHandle>,
         text: &str,
     ) -> Result<(), Refusal> {
@@ -189,6 +189,7 @@ impl<W: World> RoomActor<W> {
         if self.world.config().format >= Format::V2 {
             self.world.add_chat(line.clone()).await?;
         }
+        roster.add(player);
         self.chat.add(line, room, &self.audience);
         Ok(())
     }
