@@ -66,9 +66,12 @@ scenario("after storage and cookies are wiped, the recovery code brings a player
   const page = await newUser("/");
   const code = await setPassword(page, "Ada", PASSWORD);
   async function wipeAndRecover() {
-    await page.context().clearCookies();
+    // The app is left first, or it could store its token again.
+    const home = page.url();
+    await page.goto(`${home}healthz`);
     await page.evaluate(() => localStorage.clear());
-    await page.reload();
+    await page.context().clearCookies();
+    await page.goto(home);
     await openAccount(page, "Sign in");
     assert.notEqual(await nameOf(page), "Ada");
     await clickButton(page, "I forgot my password");
