@@ -37,7 +37,7 @@ scenario(
       await waitForValue(async () => /X/.test(await readBoard(page)), false);
       results.push(await playToTheEnd(page));
     }
-    const [losses, draws] = ["Winner: O", "Draw"].map((text) => results.filter((it) => it === text).length);
+    const [losses, draws] = ["Winner: O", "Draw"].map((text) => results.filter((it) => it.includes(text)).length);
     await waitForText(page, "You win!");
     await waitForText(page, new RegExp(losses > 1 ? `${losses}–1` : `1–${losses}`));
     await page.locator(".winning-line").waitFor();
