@@ -6,13 +6,12 @@ import time
 from collections.abc import Awaitable
 from contextlib import suppress
 
-from scripts.common.client import Client
+from scripts.common.client import FIRST_PLAYER_WINS, Client
 from scripts.common.server import Server, running_server
 
 SECONDS = 30
 # Unused bandwidth is saved up for a burst, and the count starts once that is spent.
 WARM_UP_SECONDS = 10
-FIRST_PLAYER_WINS = [(0, 0), (1, 0), (0, 1), (1, 1), (0, 2)]
 MOVE_SECONDS = 0.4
 PAIRS = 50
 ENTRANTS = 32

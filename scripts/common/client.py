@@ -8,6 +8,8 @@ from websockets.asyncio.client import ClientConnection, connect
 from scripts.common.server import Server
 
 Message = dict[str, Any]
+# Five moves on 3×3, with which the player who starts completes the top row.
+FIRST_PLAYER_WINS = [(0, 0), (1, 0), (0, 1), (1, 1), (0, 2)]
 
 
 class Client:

@@ -19,13 +19,12 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from scripts.common.client import Client
+from scripts.common.client import FIRST_PLAYER_WINS, Client
 from scripts.common.paths import OXO
 from scripts.common.server import Server
 
 PAIRS = 8
 GAMES_OF_A_PAIR = 100
-FIRST_PLAYER_WINS = [(0, 0), (1, 0), (0, 1), (1, 1), (0, 2)]
 # Four before the moves, and one after.
 EVENTS_OF_A_GAME = 10
 SECTOR = 512

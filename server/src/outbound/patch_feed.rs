@@ -1,5 +1,8 @@
 //! Sends the changes in a view to the followers that have asked for patches.
 
+use std::cell::LazyCell;
+use std::cmp::min_by_key;
+use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
@@ -52,35 +55,35 @@ impl PatchFeed {
         self.has_followers() && now >= self.next_look && now + PATCH_BURST >= self.drained_at
     }
 
-    /// Followers that have the same base share one patch.
+    /// Followers that have the same base share one patch. They get the whole view if that is no longer.
     pub(super) fn publish(&mut self, topic: Topic, view: &Reply, now: Uptime) {
-        let (json, whole) = (to_json(view), frame(&ServerMessage::Reply { reply: view.clone(), id: None }));
-        let mut patches: Vec<(Arc<Value>, Option<Frame>)> = Vec::new();
+        // Most of the time nothing has changed, and then nothing is encoded.
+        let whole = LazyCell::new(|| frame(&ServerMessage::Reply { reply: view.clone(), id: None }));
+        let (json, mut patches) = (to_json(view), HashMap::new());
         for Follower { socket, base } in &mut self.followers {
             let message = match base.replace(Arc::clone(&json)) {
                 None => Some(whole.clone()),
                 Some(base) => {
-                    if !patches.iter().any(|(known, _)| Arc::ptr_eq(known, &base)) {
-                        patches.push((Arc::clone(&base), message(topic, &base, &json, &whole)));
-                    }
-                    patches.iter().find(|(known, _)| Arc::ptr_eq(known, &base)).and_then(|(_, patch)| patch.clone())
+                    let encode = || patch(topic, &base, &json).map(|it| min_by_key(whole.clone(), it, |it| it.len()));
+                    patches.entry(Arc::as_ptr(&base)).or_insert_with(encode).clone()
                 }
             };
             socket.upgrade().zip(message).into_iter().for_each(|(socket, message)| socket.send(message));
         }
-        let sent = patches.iter().flat_map(|(_, patch)| patch).map(|patch| patch.len()).max().unwrap_or(0) as f64;
-        let time_to_send = Duration::from_secs_f64(sent / PATCH_BYTES_PER_SECOND)
-            .min(PATCH_MAX_DELAY.mul_f64(sent / whole.len() as f64));
+        let longest = patches.values().flatten().map(|patch| patch.len()).max();
+        let time_to_send = longest.map_or(Duration::ZERO, |sent| {
+            let of_whole = PATCH_MAX_DELAY.mul_f64(sent as f64 / whole.len() as f64);
+            Duration::from_secs_f64(sent as f64 / PATCH_BYTES_PER_SECOND).min(of_whole)
+        });
         (self.drained_at, self.next_look) = (self.drained_at.max(now) + time_to_send, now + FEED_INTERVAL / 2);
     }
 }
 
-/// The patch, or the whole view if that is no longer. It is `None` if nothing has changed.
-fn message(topic: Topic, base: &Value, view: &Value, whole: &Frame) -> Option<Frame> {
+/// It is `None` if nothing has changed.
+fn patch(topic: Topic, base: &Value, view: &Value) -> Option<Frame> {
     let tournament = if let Topic::Tournament(id) = topic { Some(id) } else { None };
     let operations = Some(diff("", base, view)).filter(|it| !it.is_empty())?;
-    let patch = frame(&ServerMessage::Notice(Notice::Patch(Patch::new(tournament, operations))));
-    Some(if patch.len() < whole.len() { patch } else { whole.clone() })
+    Some(frame(&ServerMessage::Notice(Notice::Patch(Patch::new(tournament, operations)))))
 }
 
 fn to_json(view: &Reply) -> Arc<Value> {

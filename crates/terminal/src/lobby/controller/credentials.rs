@@ -93,7 +93,7 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         if !is_change && self.me.tag.is_some() {
             return Err(Error::invalid_input("Claim a name first. That is the name that you sign in with.").into());
         }
-        if !self.confirm_any_password().await? {
+        if is_change && !self.confirm_password().await? {
             return Ok(());
         }
         let is_private = self.session.location.server().is_none_or(|server| server.is_private());
@@ -114,6 +114,11 @@ impl<L: Locate + Clone, F: Frontend> Controller<'_, L, F> {
         if self.session.connection.welcome().all_levels.is_empty() || !self.fetch_devices().await?.has_password {
             return Ok(true);
         }
+        self.confirm_password().await
+    }
+
+    /// Returns false if the user cancels.
+    async fn confirm_password(&mut self) -> Result<bool, Halt> {
         let Some(password) = self.frontend.ask_secret("Your current password?").await? else { return Ok(false) };
         self.request(Request::ConfirmPassword(ConfirmPassword::new(password.into()))).await?;
         Ok(true)
