@@ -9,7 +9,7 @@ const _: () = assert!(Rules::MAX_PLAYERS == Rules::MAX_SIZE - 1);
 /// The board's size, the length K of a winning line, the number of players, and the optional rules.
 ///
 /// These describe plain K in a row. A [`Ruleset`](crate::Ruleset) adds a variant, an opening rule and starting moves.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Rules {
     size: u8,
     k: u8,

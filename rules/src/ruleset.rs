@@ -13,7 +13,7 @@ use crate::variant::{BoardShape, Definition, PLAIN, Variant};
 /// It is always valid. Build one from a [`Setup`](crate::Setup), a [`Preset`](crate::Preset) or [`Rules`], and play by
 /// it with a [`Position`](crate::Position). It is serialized as its `Setup`, and displayed as a short description such
 /// as "Gravity, 7×6, 4 in a row".
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct Ruleset {
     pub(crate) rules: Rules,
     pub(crate) rows: u8,

@@ -4,10 +4,10 @@ import argparse
 import asyncio
 import statistics
 from collections import Counter
-from pathlib import Path
 
 from scripts.bench.runner import ROUNDS
 from scripts.common.cluster import Cluster, running_cluster
+from scripts.common.cpu import cpu_microseconds
 from scripts.common.paths import OXO
 
 # `oxo bench` puts a room's two players on different nodes. Each game is played to its end and followed by a rematch.
@@ -19,13 +19,6 @@ COUNTERS = {
     "oxo_cluster_sent_total": "messages",
     "oxo_cluster_packets_total": "packets",
 }
-
-
-def cpu_microseconds(processes: list[int]) -> int:
-    """Returns the CPU time that these processes have used."""
-    fields = (Path(f"/proc/{process}/stat").read_text().split(") ")[1].split() for process in processes)
-    # These four fields count the process's own time and that of its exited children, in hundredths of a second.
-    return sum(int(ticks) for stat in fields for ticks in stat[11:15]) * 10_000
 
 
 def read_counters(cluster: Cluster) -> Counter[str]:

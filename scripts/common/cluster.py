@@ -8,7 +8,7 @@ import socket
 import subprocess
 import tempfile
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from glob import glob
 from pathlib import Path
@@ -63,7 +63,9 @@ class Service:
         """Signals the main process first, so that a frozen one forks no more children, and then all of them."""
         self.process.send_signal(number)
         for process in self.processes():
-            os.kill(process, number)
+            # A child ends when its client disconnects.
+            with suppress(ProcessLookupError):
+                os.kill(process, number)
 
 
 @dataclass

@@ -33,7 +33,8 @@ class Server:
         self.address = (await self.process.stdout.readline()).decode().strip().split("://")[1]
 
     async def kill(self) -> None:
-        self.process.kill()
+        if self.process.returncode is None:
+            self.process.kill()
         await self.process.wait()
 
     def signal(self, number: int) -> None:

@@ -1,12 +1,16 @@
 """Checks everything that clients received against the rooms' logs in PostgreSQL, for the trials of a cluster."""
 
 import json
+import zlib
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from scripts.common.client import Message
 from scripts.common.cluster import Cluster
+from scripts.common.paths import ROOT
 
+DICTIONARY = (ROOT / "server/src/store/compression/dictionary.txt").read_bytes()
 # A room's stored events in order, each as its kind and its fields.
 Log = list[tuple[str, Message]]
 
@@ -23,12 +27,11 @@ class History:
     def verify(self, cluster: Cluster) -> None:
         """Fails if a log has a gap, a move is lost or doubled, or a game was not counted exactly once."""
         logs: dict[str, Log] = defaultdict(list)
-        query = "SELECT id, events.seq, event FROM events JOIN rooms ON position = room ORDER BY room, events.seq"
-        for room, seq, event in cluster.sql(query):
+        for room, seq, event in stored_events(cluster):
             entry = json.loads(event)
             # An event with a refund of lag is stored inside an object that has both.
             logs[room].extend(entry.get("event", entry).items())
-            assert len(logs[room]) == int(seq), f"the log of {room} has a gap before {seq}"
+            assert len(logs[room]) == seq, f"the log of {room} has a gap before {seq}"
         for room, log in logs.items():
             cells = [(move["row"], move["col"]) for move in moves(log)]
             assert len(cells) == len(set(cells)), f"{room} has a move twice"
@@ -45,6 +48,19 @@ class History:
             "SELECT count(*), (SELECT sum(wins) FROM standings WHERE board IN ('wins', 'unranked')) FROM ratings"
         )
         assert counts == [[str(2 * len(endings)), str(len(endings))]], f"{len(endings)} games were counted as {counts}"
+
+
+def stored_events(cluster: Cluster) -> Iterator[tuple[str, int, str]]:
+    """Yields the room, the `seq` and the JSON of every event, from its row or its archive, in each room's order."""
+    query = """SELECT id, log.seq, event, entries FROM rooms JOIN (
+                   SELECT room, seq, event, '' AS entries FROM events
+                   UNION ALL SELECT room, seq, '', encode(entries, 'hex') FROM archives
+               ) AS log ON position = room ORDER BY room, log.seq"""
+    for room, last, event, archived in cluster.sql(query):
+        text = zlib.decompressobj(-zlib.MAX_WBITS, DICTIONARY).decompress(bytes.fromhex(archived)).decode()
+        events = [line.split(" ", 1)[1] for line in text.splitlines()] or [event]
+        for seq, each in enumerate(events, int(last) + 1 - len(events)):
+            yield room, seq, each
 
 
 def verify_socket(received: list[Message], logs: dict[str, Log]) -> None:

@@ -168,6 +168,7 @@ impl Server {
             () = accept_on_loopback => {}
             () = restart_on_panic("the deadline watcher", || watch_deadlines(&store, &router)) => {}
             () = restart_on_panic("the expiry task", || self.expiry.run()) => {}
+            () = restart_on_panic("the archiver", || store.run_archiver()) => {}
             () = restart_on_panic("the rate limit sweeper", || http.admission.run_sweeper()) => {}
             () = restart_on_panic("the lobby", || self.lobby.run()) => {}
             () = restart_on_panic("the matchmaker", || self.matchmaker.run(&self.room_creator)) => {}

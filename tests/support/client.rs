@@ -11,7 +11,7 @@ use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::{WebSocketStream, client_async};
 
-use super::{Server, with_timeout};
+use super::{Server, eventually, with_timeout};
 
 /// One socket. The methods that read fail the test if nothing arrives in time.
 pub(crate) struct Client {
@@ -27,6 +27,19 @@ impl Client {
     /// Connects without saying `hello`.
     pub(crate) async fn open(server: &Server) -> Self {
         Self::from_stream(TcpStream::connect(server.next_address()).await.unwrap()).await
+    }
+
+    /// Opens a socket that counts against the limits on connections. It tries until one is admitted, because a place may
+    /// still be held by a socket that is closing, or by one of the server's own bots that has yet to sign in.
+    pub(crate) async fn admitted(server: &Server) -> Self {
+        let mut admitted = None;
+        eventually("a socket to be admitted", async || {
+            let mut client = Self::open(server).await;
+            admitted = client.try_request(json!({"type": "ping"})).await.map(|_| client);
+            admitted.is_some()
+        })
+        .await;
+        admitted.unwrap()
     }
 
     pub(crate) async fn from_stream(stream: TcpStream) -> Self {

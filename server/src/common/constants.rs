@@ -3,6 +3,7 @@
 //! The limits that an operator can change are in `net/admission/limits.rs`, and those on the contents of a message are
 //! in [`oxo_protocol::limits`].
 
+use std::ops::Range;
 use std::time::Duration;
 
 use oxo_protocol::Clock;
@@ -101,6 +102,8 @@ pub(crate) const LOBBY_SEEK_GROUPS: usize = 20;
 pub(crate) const QUICK_CLOCK: Clock = Clock::new(180_000, 2000);
 /// How far apart two ratings in a quick match may be at first, and how much further for each second of waiting.
 pub(crate) const RATING_WINDOW: (u64, u64) = (200, 100);
+/// Among how many suitable seekers the nearest in rating is chosen, so that a crowd does not make each match slow.
+pub(crate) const MATCH_CANDIDATES: usize = 64;
 /// How long a seeker waits for another seeker before a resident bot may take the seat.
 pub(crate) const BOTS_AFTER: Duration = Duration::from_secs(2);
 /// How long such a person waits before a level of the computer is seated, if there is no resident bot.
@@ -163,6 +166,8 @@ pub(crate) const SWEEP_INTERVAL: Duration = Duration::from_secs(60);
 pub(crate) const GAME_SWEEP_INTERVAL: Duration = Duration::from_secs(10 * 60);
 /// The most rooms, guests or tournaments that are deleted at a time. It is small, as moves share that commit.
 pub(crate) const EXPIRY_BATCH: u32 = 50;
+/// How many rooms are archived in one commit. It is small for the same reason.
+pub(crate) const ARCHIVE_BATCH: usize = 16;
 /// How long a stopping server waits for its sockets to close.
 pub(crate) const SOCKETS_STOP_TIMEOUT: Duration = Duration::from_millis(2500);
 /// How long a stopping server then waits for its store to close.
@@ -187,6 +192,11 @@ pub(crate) const NEW_ROOM_CLAIM_DELAY: Duration = Duration::from_secs(2);
 pub(crate) const ORPHAN_INTERVAL: Duration = Duration::from_secs(60);
 /// The most rooms of dead nodes that one node adopts at a time.
 pub(crate) const ADOPTION_BATCH: u32 = 64;
+/// The most that a busy node delays a commit of moves, so that more share it. A commit costs PostgreSQL as much as
+/// seven of the moves in it do.
+pub(crate) const COMMIT_SPACING: Duration = Duration::from_millis(16);
+/// A node counts as busy if its last commit had at least the first number of moves. With the second, it stops waiting.
+pub(crate) const SPACED_BATCH: Range<usize> = 4..32;
 /// The size of a pool of connections for reading, except SQLite's for play, which has one. A player runs one query at a
 /// time, so with two there is always one left for the others.
 pub(crate) const READING_CONNECTIONS: usize = 2;

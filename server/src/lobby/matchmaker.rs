@@ -9,9 +9,10 @@ use futures::FutureExt;
 use futures::future::{BoxFuture, join_all};
 use oxo_protocol::{HasRuleset, Notice, PlayerId, Refusal, Reply, RoomId, Seek, Stay};
 use oxo_rules::{Preset, Ruleset};
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 use rand::seq::SliceRandom;
 use tokio::sync::Notify;
+use tokio::time::{MissedTickBehavior, interval};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::queue::{Match, Queue, ResidentBot, Seeker};
@@ -49,6 +50,12 @@ struct Client {
     player: Arc<Player>,
 }
 
+impl Client {
+    fn is_open(&self) -> bool {
+        self.socket.upgrade().is_some_and(|socket| socket.is_open())
+    }
+}
+
 impl MatchHandler for Matchmaker {
     fn handle(&self, player: Arc<Player>, request: MatchRequest, responder: Responder) -> BoxFuture<'_, ()> {
         async move {
@@ -66,37 +73,46 @@ impl MatchHandler for Matchmaker {
     }
 
     fn queue_counts(&self) -> QueueCounts {
-        let queue = self.queue();
+        let mut queue = self.queue.lock();
+        queue.remove_closed(Client::is_open);
         let bots = queue.bots.iter().take(LOBBY_BOTS).map(|bot| bot.client.player.handle()).collect();
-        QueueCounts { bots, seeking: queue.seekers.len(), seeks: queue.groups() }
+        QueueCounts { bots, seeking: queue.seekers(), seeks: queue.groups() }
     }
 }
 
 impl Matchmaker {
     pub(crate) fn new(store: Arc<Store>, players: Arc<Players>) -> Self {
-        let queue = Mutex::new(Queue { seekers: Vec::new(), bots: Vec::new() });
+        let queue = Mutex::new(Queue::new());
         Self { store, players, queue, opening: Mutex::default(), seeker_added: Notify::new() }
     }
 
     /// Makes matches, and offers the computer to seekers who have waited long. It never returns.
     pub(crate) async fn run(&self, rooms: &RoomCreator) {
+        let mut ticks = interval(TICK);
+        ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
-            let (matches, opening) = self.take_matches();
-            join_all(matches.into_iter().map(|found| self.open_room(rooms, found))).await;
-            drop(opening);
-            for seeker in self.queue().due_for_computer(self.store.clock.now()) {
-                let opponent = seeker.computer.clone().map(|(level, _)| level);
-                seeker.client.socket.upgrade().inspect(|socket| socket.notify(Notice::Unmatched { opponent }));
+            tokio::select! {
+                _ = ticks.tick() => self.pass_time(),
+                () = self.seeker_added.notified() => {}
             }
-            // A seeker's rating window widens with time, so the queue is checked again even if nobody joins it.
-            let _ = tokio::time::timeout(TICK, self.seeker_added.notified()).await;
+            let (matches, _opening) = self.take_matches();
+            join_all(matches.into_iter().map(|found| self.open_room(rooms, found))).await;
+        }
+    }
+
+    fn pass_time(&self) {
+        let mut queue = self.queue.lock();
+        queue.recheck_all();
+        for seeker in queue.due_for_computer(self.store.clock.now()) {
+            let opponent = seeker.computer.clone().map(|(level, _)| level);
+            seeker.client.socket.upgrade().inspect(|socket| socket.notify(Notice::Unmatched { opponent }));
         }
     }
 
     /// Takes every possible match from the queue. Its players count as `opening` until the guard is dropped.
     fn take_matches(&self) -> (Vec<Match<Client>>, DropGuard) {
-        let (mut queue, settled) = (self.queue(), CancellationToken::new());
-        let matches = queue.take_matches(self.store.clock.now());
+        let (mut queue, settled) = (self.queue.lock(), CancellationToken::new());
+        let matches = queue.take_matches(self.store.clock.now(), Client::is_open);
         let seekers = matches.iter().flat_map(|found| &found.seekers);
         *self.opening.lock() = seekers.map(|seeker| (seeker.player, settled.clone())).collect();
         (matches, settled.drop_guard())
@@ -142,7 +158,7 @@ impl Matchmaker {
         let level = level.or_else(|| level_for(rating - handicap, &self.players.main_levels()));
         let computer = level.and_then(|level| self.players.bot_of_level(&level).map(|(bot, _)| (level, bot)));
         socket.report_seek(Some(&request));
-        self.enqueue(Seeker {
+        self.queue.lock().add(Seeker {
             client: Client { socket: Arc::downgrade(socket), player: who },
             player,
             kind,
@@ -169,9 +185,8 @@ impl Matchmaker {
 
     /// Returns the token to wait for, if a room is being opened for the player.
     fn try_unseek(&self, player: PlayerId, by: &Arc<SocketHandle>) -> Option<CancellationToken> {
-        let mut queue = self.queue();
-        let removed = queue.seekers.extract_if(.., |seeker| seeker.player == player);
-        for socket in removed.filter_map(|seeker| seeker.client.socket.upgrade()) {
+        let mut queue = self.queue.lock();
+        if let Some(socket) = queue.remove(player).and_then(|seeker| seeker.client.socket.upgrade()) {
             socket.report_seek(None);
             if !Arc::ptr_eq(&socket, by) {
                 let message = "Your search for an opponent was ended in another tab or on another device.".into();
@@ -187,7 +202,7 @@ impl Matchmaker {
             return Err(Rejection::NotAllowed("Only a bot can `stay`. Say `hello` with a name and `bot: true`."));
         }
         let (player, client) = (who.id, Client { socket: Arc::downgrade(socket), player: who });
-        let mut queue = self.queue();
+        let mut queue = self.queue.lock();
         queue.bots.retain(|bot| bot.player != player);
         queue.bots.push(ResidentBot { client, player, presets: request.presets, variants: socket.variants() });
         Ok(())
@@ -237,26 +252,9 @@ impl Matchmaker {
             let (player, key) = (seeker.player, seeker.key.clone());
             match self.store.read_for_play(move |db| key.map_or(Ok(None), |key| db.room_by_key(player, &key))).await {
                 Ok(Some(room)) => self.players.notify(player, Notice::Matched { room, tournament: None }),
-                Ok(None) | Err(_) => self.enqueue(seeker),
+                Ok(None) | Err(_) => self.queue.lock().add(seeker),
             }
         }
-    }
-
-    /// Adds a seeker, unless the player is in the queue already.
-    fn enqueue(&self, seeker: Seeker<Client>) {
-        let mut queue = self.queue();
-        if queue.seekers.iter().all(|other| other.player != seeker.player) {
-            queue.seekers.push(seeker);
-        }
-    }
-
-    /// Locks the queue, and removes the entries whose sockets have closed.
-    fn queue(&self) -> MutexGuard<'_, Queue<Client>> {
-        let is_open = |client: &Client| client.socket.upgrade().is_some_and(|socket| socket.is_open());
-        let mut queue = self.queue.lock();
-        queue.seekers.retain(|seeker| is_open(&seeker.client));
-        queue.bots.retain(|bot| is_open(&bot.client));
-        queue
     }
 }
 

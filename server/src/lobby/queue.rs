@@ -1,10 +1,14 @@
 //! The queue for quick matches, and the rules by which its players are matched. It does no I/O.
 
+use std::collections::{HashMap, HashSet};
+
 use oxo_protocol::{Clock, HasRuleset, PlayerId, SeekGroup};
 use oxo_rules::{Preset, VariantSet};
 use rand::seq::IteratorRandom;
 
-use crate::common::constants::{BOTS_AFTER, COMPUTER_AFTER, COMPUTER_SEATED_AFTER, LOBBY_SEEK_GROUPS, RATING_WINDOW};
+use crate::common::constants::{
+    BOTS_AFTER, COMPUTER_AFTER, COMPUTER_SEATED_AFTER, LOBBY_SEEK_GROUPS, MATCH_CANDIDATES, RATING_WINDOW,
+};
 use crate::common::uptime::Uptime;
 use crate::domain::room::{GameTerms, PlayerKind};
 
@@ -45,83 +49,127 @@ pub(super) struct Match<C> {
     pub bots: Vec<(PlayerId, PlayerKind)>,
 }
 
-/// The seekers and the resident bots. A player is in each list at most once.
+/// What seekers must have in common to be matched.
+type PoolKey = (GameTerms, PlayerKind);
+
+/// The seekers and the resident bots. A player is at most once among each.
+///
+/// Seekers are kept in pools, so that a new one is compared only with those whom they could play.
 pub(super) struct Queue<C> {
-    /// In the order of their arrival.
-    pub seekers: Vec<Seeker<C>>,
+    /// Each pool is in the order of arrival, and has the number of the seeker who opened it. None is empty.
+    pools: HashMap<PoolKey, (u64, Vec<Seeker<C>>)>,
+    pool_of: HashMap<PlayerId, PoolKey>,
+    /// The pools in which a match may have become possible.
+    unchecked: HashSet<PoolKey>,
+    arrivals: u64,
     pub bots: Vec<ResidentBot<C>>,
 }
 
 impl<C> Queue<C> {
-    /// Makes every match that is possible now, and removes its seekers. The longest waiting is matched first.
-    pub(super) fn take_matches(&mut self, now: Uptime) -> Vec<Match<C>> {
-        let (mut matches, mut next) = (Vec::new(), 0);
-        while let Some(first) = self.seekers.get(next) {
-            let (terms, seats) = (first.terms.clone(), usize::from(first.terms.ruleset.rules().players()));
-            let players = self.group(next, seats, now);
-            let bots = self.bots_for(first, &players, seats, now);
-            if players.len() + bots.len() < seats {
-                next += 1;
-                continue;
+    pub(super) fn new() -> Self {
+        Self {
+            pools: HashMap::new(),
+            pool_of: HashMap::new(),
+            unchecked: HashSet::new(),
+            arrivals: 0,
+            bots: Vec::new(),
+        }
+    }
+
+    pub(super) fn seekers(&self) -> usize {
+        self.pool_of.len()
+    }
+
+    /// Adds a seeker, unless the player is in the queue already.
+    pub(super) fn add(&mut self, seeker: Seeker<C>) {
+        if !self.pool_of.contains_key(&seeker.player) {
+            let key = (seeker.terms.clone(), seeker.kind);
+            self.arrivals += 1;
+            self.pool_of.insert(seeker.player, key.clone());
+            self.unchecked.insert(key.clone());
+            self.pools.entry(key).or_insert((self.arrivals, Vec::new())).1.push(seeker);
+        }
+    }
+
+    pub(super) fn remove(&mut self, player: PlayerId) -> Option<Seeker<C>> {
+        let key = self.pool_of.get(&player)?.clone();
+        self.extract(&key, |seeker| seeker.player == player).pop()
+    }
+
+    /// Removes the seekers and the bots whose clients have gone.
+    pub(super) fn remove_closed(&mut self, is_open: impl Fn(&C) -> bool) {
+        let seekers = self.pools.values().flat_map(|(_, pool)| pool);
+        for player in Vec::from_iter(seekers.filter(|it| !is_open(&it.client)).map(|it| it.player)) {
+            self.remove(player);
+        }
+        self.bots.retain(|bot| is_open(&bot.client));
+    }
+
+    /// Has the next [`Self::take_matches`] look at every pool, and not only at those with a new seeker. That is needed as
+    /// time passes, since a seeker's rating window widens.
+    pub(super) fn recheck_all(&mut self) {
+        self.unchecked.extend(self.pools.keys().cloned());
+    }
+
+    /// Makes the matches that have become possible, and removes their seekers. The longest waiting is matched first.
+    pub(super) fn take_matches(&mut self, now: Uptime, is_open: impl Fn(&C) -> bool) -> Vec<Match<C>> {
+        let mut matches = Vec::new();
+        self.bots.retain(|bot| is_open(&bot.client));
+        for key in std::mem::take(&mut self.unchecked) {
+            self.extract(&key, |seeker| !is_open(&seeker.client));
+            let (seats, mut next) = (usize::from(key.0.ruleset.rules().players()), 0);
+            while let Some(waiting @ [_, ..]) = self.pools.get(&key).map(|(_, pool)| &pool[next..]) {
+                let group = nearest_in_rating(waiting, seats, now);
+                let bots = self.bots_for(&group, seats, now);
+                if group.len() + bots.len() < seats {
+                    next += 1;
+                    continue;
+                }
+                let players = Vec::from_iter(group.iter().map(|seeker| seeker.player));
+                let seekers = self.extract(&key, |seeker| players.contains(&seeker.player));
+                matches.push(Match { terms: key.0.clone(), seekers, bots });
             }
-            let seekers = self.seekers.extract_if(next.., |seeker| players.contains(&seeker.player)).collect();
-            matches.push(Match { terms, seekers, bots });
         }
         matches
     }
 
-    /// The seekers, counted by the settings that they ask for.
+    /// The oldest pools, each with its settings and its size.
     pub(super) fn groups(&self) -> Vec<SeekGroup> {
-        let mut groups: Vec<SeekGroup> = Vec::new();
-        for Seeker { terms: GameTerms { ruleset, clock, rated }, kind, .. } in &self.seekers {
-            let (Some(clock), rules) = (clock.map(Clock::from), ruleset.rules()) else { continue };
-            let mut own =
-                SeekGroup::new(rules.size(), rules.k(), rules.players(), clock, *rated, *kind == PlayerKind::Bot)
-                    .with_ruleset(ruleset);
-            let is_own = |group: &&mut SeekGroup| {
-                own.waiting = group.waiting;
-                **group == own
-            };
-            if let Some(group) = groups.iter_mut().find(is_own) {
-                group.waiting += 1;
-            } else if groups.len() < LOBBY_SEEK_GROUPS {
-                own.waiting = 1;
-                groups.push(own);
-            }
-        }
-        groups
+        let mut pools = Vec::from_iter(&self.pools);
+        pools.sort_unstable_by_key(|(_, (opened_by, _))| opened_by);
+        let group = |((terms, kind), (_, pool)): (&PoolKey, &(u64, Vec<Seeker<C>>))| {
+            let (clock, rules, are_bots) = (terms.clock?.into(), terms.ruleset.rules(), *kind == PlayerKind::Bot);
+            let mut group = SeekGroup::new(rules.size(), rules.k(), rules.players(), clock, terms.rated, are_bots);
+            group.waiting = pool.len();
+            Some(group.with_ruleset(&terms.ruleset))
+        };
+        pools.into_iter().filter_map(group).take(LOBBY_SEEK_GROUPS).collect()
     }
 
     /// The seekers who have waited long enough to be offered the computer. Each is returned only once.
     pub(super) fn due_for_computer(&mut self, now: Uptime) -> impl Iterator<Item = &Seeker<C>> {
-        let waiting = self.seekers.iter_mut().filter(move |seeker| now >= seeker.since + COMPUTER_AFTER);
+        let seekers = self.pools.values_mut().flat_map(|(_, pool)| pool);
+        let waiting = seekers.filter(move |seeker| now >= seeker.since + COMPUTER_AFTER);
         waiting.filter_map(|seeker| (!std::mem::replace(&mut seeker.was_offered_computer, true)).then_some(&*seeker))
     }
 
-    /// Up to `seats` players: the seeker at `index`, and the later ones with the same terms who are nearest in rating.
-    fn group(&self, index: usize, seats: usize, now: Uptime) -> Vec<PlayerId> {
-        let (first, (window, growth)) = (&self.seekers[index], RATING_WINDOW);
-        let window = window + growth * now.millis_after(first.since) / 1000;
-        let distance = |other: &Seeker<C>| u64::from(other.rating.abs_diff(first.rating));
-        let suits =
-            |other: &&Seeker<C>| other.terms == first.terms && other.kind == first.kind && distance(other) <= window;
-        let mut group: Vec<_> = self.seekers[index..].iter().filter(suits).collect();
-        group.sort_by_key(|other| distance(other));
-        group.into_iter().take(seats).map(|seeker| seeker.player).collect()
+    /// Takes some of a pool's seekers out of the queue.
+    fn extract(&mut self, key: &PoolKey, is_taken: impl FnMut(&mut Seeker<C>) -> bool) -> Vec<Seeker<C>> {
+        let Some((_, pool)) = self.pools.get_mut(key) else { return Vec::new() };
+        let taken = Vec::from_iter(pool.extract_if(.., is_taken));
+        if pool.is_empty() {
+            self.pools.remove(key);
+        }
+        taken.iter().for_each(|seeker| _ = self.pool_of.remove(&seeker.player));
+        taken
     }
 
-    /// Random resident bots for the seats that `players` leave free, if all of them take bots and have waited enough.
+    /// Random resident bots for the seats that `group` leaves free, if all of them take bots and have waited enough.
     /// People who have waited a little longer get the computer in any seat that is still free.
-    fn bots_for(
-        &self,
-        first: &Seeker<C>,
-        players: &[PlayerId],
-        seats: usize,
-        now: Uptime,
-    ) -> Vec<(PlayerId, PlayerKind)> {
-        let mut group = self.seekers.iter().filter(|seeker| players.contains(&seeker.player));
+    fn bots_for(&self, group: &[&Seeker<C>], seats: usize, now: Uptime) -> Vec<(PlayerId, PlayerKind)> {
+        let (first, free_seats) = (group[0], seats - group.len());
         let is_hurried = first.terms.clock.is_some_and(|clock| Clock::from(clock).is_hurried());
-        if is_hurried || now < first.since + BOTS_AFTER || !group.all(|seeker| seeker.takes_bots) {
+        if is_hurried || now < first.since + BOTS_AFTER || !group.iter().all(|seeker| seeker.takes_bots) {
             return Vec::new();
         }
         let (preset, needed) = (Preset::of_ruleset(&first.terms.ruleset), VariantSet::needed_for(&first.terms.ruleset));
@@ -129,16 +177,32 @@ impl<C> Queue<C> {
             resident.variants.lacks(needed).is_none()
                 && resident.presets.as_ref().is_none_or(|all| all.iter().any(|&it| Some(it) == preset))
         };
-        let free = self.bots.iter().filter(plays_it).map(|it| it.player).filter(|player| !players.contains(player));
-        let mut bots = free.map(|player| (player, PlayerKind::Bot)).sample(&mut rand::rng(), seats - players.len());
+        let free = self
+            .bots
+            .iter()
+            .filter(plays_it)
+            .map(|it| it.player)
+            .filter(|&bot| group.iter().all(|it| it.player != bot));
+        let mut bots = free.map(|player| (player, PlayerKind::Bot)).sample(&mut rand::rng(), free_seats);
         if let Some((_, computer)) = first.computer
             && first.kind == PlayerKind::Person
             && now >= first.since + COMPUTER_SEATED_AFTER
         {
-            bots.resize(seats - players.len(), (computer, PlayerKind::Computer));
+            bots.resize(free_seats, (computer, PlayerKind::Computer));
         }
         bots
     }
+}
+
+/// Up to `seats` seekers: the first of `waiting`, and those after them who are nearest in rating.
+fn nearest_in_rating<C>(waiting: &[Seeker<C>], seats: usize, now: Uptime) -> Vec<&Seeker<C>> {
+    let (first, (window, growth)) = (&waiting[0], RATING_WINDOW);
+    let window = window + growth * now.millis_after(first.since) / 1000;
+    let distance = |other: &&Seeker<C>| u64::from(other.rating.abs_diff(first.rating));
+    let mut group = Vec::from_iter(waiting.iter().filter(|other| distance(other) <= window).take(MATCH_CANDIDATES));
+    group.sort_by_key(distance);
+    group.truncate(seats);
+    group
 }
 
 #[cfg(test)]
@@ -170,6 +234,12 @@ mod tests {
         }
     }
 
+    fn queue_of(seekers: Vec<Seeker<()>>) -> Queue<()> {
+        let mut queue = Queue::new();
+        seekers.into_iter().for_each(|seeker| queue.add(seeker));
+        queue
+    }
+
     fn matches(queue: &mut Queue<()>, now: u64) -> Vec<Vec<u128>> {
         let players = |it: Match<()>| {
             it.seekers
@@ -179,13 +249,14 @@ mod tests {
                 .map(|it| it.0.as_u128())
                 .collect()
         };
-        queue.take_matches(Uptime(now)).into_iter().map(players).collect()
+        queue.recheck_all();
+        queue.take_matches(Uptime(now), |()| true).into_iter().map(players).collect()
     }
 
     #[test]
     fn the_nearest_in_rating_meet_and_the_window_widens_with_waiting() {
         let seekers = [1500, 1690, 2400, 1510].map(|rating| seeker(rating, Preset::Five)).into();
-        let mut queue = Queue { seekers, bots: Vec::new() };
+        let mut queue = queue_of(seekers);
         assert_eq!(matches(&mut queue, 0), [[1500, 1510]]);
         assert!(matches(&mut queue, 5000).is_empty());
         assert_eq!(matches(&mut queue, 5100), [[1690, 2400]]);
@@ -195,10 +266,23 @@ mod tests {
     fn only_the_same_terms_and_the_same_kind_of_player_meet() {
         let bot = Seeker { kind: PlayerKind::Bot, ..seeker(4, Preset::Party) };
         let seekers = vec![seeker(1, Preset::Party), seeker(2, Preset::Five), seeker(3, Preset::Party), bot];
-        let mut queue = Queue { seekers, bots: Vec::new() };
+        let mut queue = queue_of(seekers);
         assert!(matches(&mut queue, 60_000).is_empty());
-        queue.seekers.push(seeker(5, Preset::Party));
+        queue.add(seeker(5, Preset::Party));
         assert_eq!(matches(&mut queue, 60_000), [[1, 3, 5]]);
+    }
+
+    #[test]
+    fn a_new_seeker_is_compared_only_with_those_who_want_the_same_game() {
+        let mut queue = queue_of((1..=50).map(|number| seeker(number * 1000, Preset::Five)).collect());
+        assert!(matches(&mut queue, 0).is_empty());
+        [1, 2].into_iter().for_each(|rating| queue.add(seeker(rating, Preset::Four)));
+        let looked_at = std::cell::Cell::new(0);
+        let found = queue.take_matches(Uptime(0), |()| looked_at.replace(looked_at.get() + 1) < 100);
+        assert_eq!((found.len(), looked_at.get(), queue.seekers()), (1, 2, 50));
+        assert!(queue.remove(id(1000)).is_some() && queue.remove(id(1)).is_none());
+        queue.remove_closed(|()| false);
+        assert!(queue.pools.is_empty() && queue.pool_of.is_empty());
     }
 
     #[test]
@@ -207,7 +291,7 @@ mod tests {
         let willing = |seeker| Seeker { takes_bots: true, ..with_computer(seeker) };
         let bot = Seeker { kind: PlayerKind::Bot, ..willing(seeker(3, Preset::Five)) };
         let seekers = vec![willing(seeker(1, Preset::Party)), with_computer(seeker(2, Preset::Four)), bot];
-        let mut queue = Queue { seekers, bots: Vec::new() };
+        let mut queue = queue_of(seekers);
         assert!(matches(&mut queue, 3900).is_empty());
         assert_eq!(matches(&mut queue, 60_000), [[1, 9, 9]]);
     }
@@ -223,7 +307,7 @@ mod tests {
         let willing = |rating, preset| Seeker { takes_bots: true, ..seeker(rating, preset) };
         let seekers = vec![willing(1, Preset::Five), seeker(2, Preset::Four), willing(7, Preset::Classic)];
         let bots = vec![resident(7, Preset::Classic), resident(8, Preset::Four), resident(9, Preset::Five)];
-        let mut queue = Queue { seekers, bots };
+        let mut queue = Queue { bots, ..queue_of(seekers) };
         assert!(matches(&mut queue, 1000).is_empty());
         assert_eq!(matches(&mut queue, 2000), [[1, 9]]);
         let due = |queue: &mut Queue<()>, now| queue.due_for_computer(Uptime(now)).count();

@@ -15,7 +15,7 @@ use super::remote_presence::RemotePresence;
 use super::roster::Roster;
 use crate::common::uptime::wall_ms;
 use crate::outbound::{SocketHandle, frame};
-use crate::store::{PlayerChange, PlayerRecord, Store, StoreError, TokenHash};
+use crate::store::{DeviceRecord, PlayerChange, PlayerRecord, Reader, Store, StoreError, TokenHash};
 
 /// A guest's last visit is saved at most this many times in one expiry period, so that most sign-ins write nothing.
 const VISITS_SAVED: u32 = 30;
@@ -54,23 +54,22 @@ impl Players {
         Ok((self.cache(insert(store, record, Some(hash(&token))).await?), token))
     }
 
-    /// The player whom `token` belongs to. It also saves the visit, since a guest who stays away for `guest_expiry` may
+    /// The player whom `token` belongs to, and its device unless that is one of the server's own bots. It also saves the visit, since a guest who stays away for `guest_expiry` may
     /// be deleted.
     pub(crate) async fn authenticate(
         &self,
         store: &Store,
         token: &Token,
         guest_expiry: Duration,
-    ) -> Result<Option<Arc<Player>>, StoreError> {
+    ) -> Result<Option<(Arc<Player>, Option<DeviceRecord>)>, StoreError> {
         let token = hash(token);
         if let Some(bot) = self.bots.iter().find(|bot| bot.token == token) {
-            return Ok(Some(Arc::clone(&bot.player)));
+            return Ok(Some((Arc::clone(&bot.player), None)));
         }
         loop {
             let read_at = Instant::now();
-            let Some(record) = store.read_for_play(move |db| db.player_with_token(&token)).await? else {
-                return Ok(None);
-            };
+            let read = move |db: Reader<'_>| Ok((db.player_with_token(&token)?, db.device_with_token(&token)?));
+            let (Some(record), device) = store.read_for_play(read).await? else { return Ok(None) };
             let is_recent = wall_ms() - record.seen_ms < (guest_expiry / VISITS_SAVED).as_millis() as i64;
             // A conflict means that the guest has just expired. Any other error is ignored: a store that cannot write
             // cannot delete the guest either, and they can still read.
@@ -80,7 +79,7 @@ impl Players {
                 return Ok(None);
             }
             if let Some(player) = self.cache_unless_stale(record, read_at) {
-                return Ok(Some(player));
+                return Ok(Some((player, device)));
             }
         }
     }
@@ -181,7 +180,7 @@ impl Players {
     }
 }
 
-/// Stores a new player. One with a `level` is the server's own bot, whose name is claimed so that nobody else can.
+/// The record of a new player. One with a `level` is the server's own bot, whose name is claimed so that nobody else can.
 pub(super) fn new_record(name: Name, is_bot: bool, level: Option<String>) -> PlayerRecord {
     PlayerRecord::new(Handle::new(PlayerId(Uuid::new_v4()), name, level.is_some(), is_bot), level)
 }

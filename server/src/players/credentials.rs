@@ -10,7 +10,7 @@ use crate::common::constants::TRANSFER_CODE_LIFETIME;
 use crate::common::uptime::time_since;
 use crate::domain::password::{canonical_code, new_recovery_code};
 use crate::outbound::{CloseReason, SocketHandle};
-use crate::store::{CredentialChange, DeviceId, Store, StoreError, TokenHash};
+use crate::store::{CredentialChange, DeviceId, DeviceRecord, Store, StoreError, TokenHash};
 
 /// A device's last visit is saved at most this often, so that most sign-ins write nothing.
 const DEVICE_SEEN_INTERVAL: Duration = Duration::from_secs(24 * 60 * 60);
@@ -61,14 +61,19 @@ impl Player {
         store.change_credentials(self.id, change(hash(&token))).await.map(|()| token)
     }
 
-    /// Records that a device has signed in, and its name. A failure must not keep the player from their games, and only
-    /// leaves their list of devices out of date.
-    pub(crate) async fn record_device(&self, store: &Store, token: &Token, name: Option<Name>) {
-        let token = hash(token);
-        let Ok(Some(known)) = store.read_for_play(move |db| db.device_with_token(&token)).await else { return };
-        let is_recent = known.seen_ms.is_some_and(|time| time_since(time) < DEVICE_SEEN_INTERVAL);
-        if !is_recent || name.is_some() && name != known.name {
-            let _ = store.change_credentials(self.id, CredentialChange::DeviceSeen(token, name)).await;
+    /// Records that a device has signed in, and its name. `known` is what is stored of it, or `None` if its token was
+    /// made just now. A failure must not keep the player from their games, and only leaves their list of devices out of date.
+    pub(crate) async fn record_device(
+        &self,
+        store: &Store,
+        token: &Token,
+        known: Option<DeviceRecord>,
+        name: Option<Name>,
+    ) {
+        let is_recent =
+            known.as_ref().is_none_or(|it| it.seen_ms.is_some_and(|time| time_since(time) < DEVICE_SEEN_INTERVAL));
+        if !is_recent || name.is_some() && name != known.and_then(|it| it.name) {
+            let _ = store.change_credentials(self.id, CredentialChange::DeviceSeen(hash(token), name)).await;
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Finding a player by name, and their profile.
 
 use oxo_protocol::limits::{HISTORY_POINTS, RIVALS};
-use oxo_protocol::{ErrorCode, Name, PlayerId, Profile, RatingHistory, Refusal, Reply, Rival};
+use oxo_protocol::{ErrorCode, Handle, Name, PlayerId, Profile, RatingHistory, Refusal, Reply, Rival};
 use oxo_rules::Preset;
 
 use super::Queries;
@@ -17,6 +17,7 @@ impl Queries {
     /// The profile of the player that `name` finds; see [`find_player`].
     pub(crate) async fn profile(&self, asker: Option<PlayerId>, name: String) -> Result<Reply, Refusal> {
         let levels = self.players.all_levels();
+        let is_own = asker.and_then(|id| self.players.get(id)).is_some_and(|asker| may_name(&name, &asker.handle()));
         let read = move |db: Reader<'_>| {
             let mut profile = stored_profile(db, asker, find_player(db, &name)?)?;
             profile.computer = computer_records(db, profile.who.player, &levels)?;
@@ -25,19 +26,29 @@ impl Queries {
             profile.puzzles = db.puzzle_progress(profile.who.player)?.map(|progress| progress.to_wire(today));
             Ok::<_, Refusal>(profile)
         };
-        let mut profile = self.store.read_public(read.clone()).await?;
         // A player must see their own latest game, which the replica may not have yet.
-        if asker == Some(profile.who.player) && self.store.has_replica() {
-            profile = self.store.read_for_lists(read).await?;
-        }
+        let mut profile = match is_own {
+            true => self.store.read_for_lists(read).await?,
+            false => self.store.read_public(read).await?,
+        };
         profile.online = self.players.is_online(profile.who.player);
         Ok(Reply::Profile(Box::new(profile)))
     }
 }
 
+/// Whether [`find_player`] could find `who` by this text. It needs no query.
+fn may_name(text: &str, who: &Handle) -> bool {
+    let own = skeletons(&who.name);
+    let names = [text].into_iter().chain(text.rsplit_once('#').map(|(name, _)| name));
+    text.trim().parse() == Ok(who.player.0) || names.flat_map(skeletons_of).any(|key| own.contains(&key))
+}
+
+fn skeletons_of(name: &str) -> Vec<String> {
+    name.parse::<Name>().map(|name| skeletons(&name)).unwrap_or_default()
+}
+
 /// Finds a player by their id, by a claimed name, or as `name#tag`. Any spelling that looks like the name matches.
 pub(crate) fn find_player(db: Reader<'_>, text: &str) -> Result<PlayerRecord, Refusal> {
-    let skeletons_of = |name: &str| name.parse::<Name>().map(|name| skeletons(&name)).unwrap_or_default();
     let tagged =
         text.rsplit_once('#').and_then(|(name, tag)| Some((skeletons_of(name), PlayerId::with_tag(tag.trim())?)));
     let found = if let Ok(id) = text.trim().parse() {

@@ -11,7 +11,10 @@ use crate::store::{Store, StoreError};
 /// Polls the store for deadlines that are near, and drives its heartbeat. It never returns.
 pub(crate) async fn watch_deadlines(store: &Store, router: &Arc<dyn Router>) {
     loop {
-        if let Err(error) = tick(store, router).await {
+        // An outage is logged by whatever stops the uptime for it.
+        if let Err(error) = tick(store, router).await
+            && !error.is_outage()
+        {
             tracing::error!(%error, "cannot keep time for the rooms");
         }
         tokio::time::sleep(HEARTBEAT).await;

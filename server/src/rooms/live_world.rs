@@ -96,6 +96,9 @@ impl World for LiveWorld {
     }
 
     fn listing_changed(&self, room: &Room, status_before: Status) {
+        if room.status() == Status::Finished && status_before != Status::Finished {
+            self.shared.store.archive_later(room.id());
+        }
         if let Some(tournament) = room.tournament().filter(|_| room.status() == Status::Finished) {
             self.router.send_in_background(Envelope::WakeTournament(tournament));
         }

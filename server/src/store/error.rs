@@ -185,6 +185,10 @@ impl From<StoreError> for Refusal {
         if error.is_outage() || matches!(error, StoreError::Closed | StoreError::FormatNotAgreed) {
             // An outage is logged once, where it is detected. Logging each client's every attempt would flood the log.
             tracing::debug!(%error, "the store failed");
+        } else if let StoreError::Conflict = error {
+            // A node that was taken for dead gets this for each of its rooms, and says so once when it finds out.
+            static LOGGED: LogThrottle = LogThrottle::new();
+            LOGGED.is_due().then(|| tracing::warn!(%error, "a write was refused"));
         } else {
             tracing::error!(%error, "the store failed");
         }

@@ -9,13 +9,15 @@
 //! - `sql` runs a statement on either database, and `pool` runs that blocking work on threads.
 //! - `log` reads and appends to a room's log, which each database lays out differently.
 //! - `read` and `write` hold all other statements, in SQL that both databases accept.
-//! - `group_commit` collects writes into batches.
+//! - `group_commit` collects writes into batches, and `archiver` compresses finished games in the background.
 //! - `sqlite` and `postgres` open their database and commit to it. `postgres` also has the leases and fencing tokens
 //!   with which several servers share one database.
 //!
 //! This folder imports `domain/` and `common/`.
 
+mod archiver;
 mod check;
+mod compression;
 mod error;
 mod group_commit;
 mod log;
@@ -31,7 +33,7 @@ mod tests;
 mod write;
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -46,8 +48,8 @@ pub(crate) use node_id::NodeId;
 pub(crate) use postgres::{ActorId, Node, Owner, Ownership};
 pub use postgres::{Copied, CopyStage, copy_to_postgres};
 pub(crate) use read::{
-    DeviceId, GameList, ListedGame, PasswordRecord, PlayerRecord, Ranking, RankingCursor, Standing, TokenHash,
-    TournamentList,
+    DeviceId, DeviceRecord, GameList, ListedGame, PasswordRecord, PlayerRecord, Ranking, RankingCursor, Standing,
+    TokenHash, TournamentList,
 };
 pub(crate) use sql::Reader;
 pub use sql::{BadUrl, PostgresUrl};
@@ -55,14 +57,13 @@ pub(crate) use sqlite::Lock;
 pub use sqlite::{Durability, backup, restore};
 pub(crate) use write::{CredentialChange, Expirable, LibraryChange, PlayerChange, PuzzleOutcome, TournamentAppend};
 
-use crate::common::constants::READING_CONNECTIONS;
 use crate::common::format::Format;
 use crate::common::uptime::{Uptime, UptimeClock};
 use crate::domain::room::LobbyList;
+use archiver::ArchiveQueue;
 use group_commit::GroupCommit;
-use pool::{Pool, Priority};
+use pool::Pool;
 use shared_state::SharedState;
-use sql::Connection;
 use write::Write;
 
 /// The database in which games are kept. Its `Display` and `Debug` output never include credentials.
@@ -93,6 +94,7 @@ pub(crate) struct Store {
     /// their threads have a low priority.
     list_pool: Pool,
     replica: Option<postgres::Replica>,
+    archive_queue: ArchiveQueue,
     /// The uptime that game clocks run on. The store stops it while it cannot write, since nobody can move then.
     pub clock: UptimeClock,
     shared: Arc<SharedState>,
@@ -101,43 +103,13 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    /// Opens the file that `lock` guards, creating or migrating it as needed. This call blocks. With `counts_by_name`,
-    /// results go to the offline leaderboard instead of the players' standings.
-    pub(crate) fn open_sqlite(
-        path: &Path,
-        lock: Arc<Lock>,
-        durability: Durability,
-        counts_by_name: bool,
-    ) -> Result<Self, OpenError> {
-        let connection = Connection::Sqlite(sqlite::open_for_writing(path, durability)?);
-        let (uptime, shared) = sqlite::resume(Reader(&connection)).map_err(|error| OpenError::unusable(path, error))?;
-        let clock = UptimeClock::counting_from(uptime);
-        let mut writer = sqlite::Writer::new(connection, lock, clock.clone(), counts_by_name);
-        let unusable = |error| OpenError::unusable(path, error);
-        let group_commit =
-            GroupCommit::start(move |writes: &[Write]| writer.commit_batch(writes), clock.clone()).map_err(unusable)?;
-        let read_pool = |size, priority| {
-            let connections = (0..size).map(|_| sqlite::open_for_reading(path).map(Connection::Sqlite));
-            Pool::start(connections.collect::<Result<_, _>>()?, priority).map_err(unusable)
-        };
-        Ok(Self {
-            group_commit,
-            play_pool: read_pool(1, Priority::Normal)?,
-            list_pool: read_pool(READING_CONNECTIONS, Priority::Low)?,
-            replica: None,
-            clock,
-            shared: Arc::new(shared),
-            node: None,
-        })
-    }
-
     /// Appends events to a room's log, and updates its projections. `Ok` means that they are committed. After an error
     /// they may or may not be, so the caller must reload the room.
     pub(crate) fn append(&self, append: Append) -> impl Future<Output = Result<(), StoreError>> {
-        if append.format() > self.format() {
-            return Either::Left(std::future::ready(Err(StoreError::FormatNotAgreed)));
+        match append.in_format(self.format()) {
+            Some(append) => Either::Left(self.write(Write::Append(append))),
+            None => Either::Right(std::future::ready(Err(StoreError::FormatNotAgreed))),
         }
-        Either::Right(self.write(Write::Append(append)))
     }
 
     /// Hides an unfinished game from the lobby, with `None`, or shows it there again.
@@ -282,10 +254,6 @@ impl Store {
             return Ok(answer);
         }
         self.read_for_lists(query).await
-    }
-
-    pub(crate) fn has_replica(&self) -> bool {
-        self.replica.is_some()
     }
 
     /// Commits the queued writes, and closes all connections.

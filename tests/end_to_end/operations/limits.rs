@@ -164,22 +164,14 @@ async fn a_limit_on_sockets_or_rooms_refuses_the_next_one_until_one_is_released(
     let server =
         Server::with_flags(&["--limit", "sockets-per-address=4,sockets-per-player=2,rooms-per-socket=1"]).await;
     server.wait_for_sockets(0).await;
-    let mut ada = Client::guest(&server, "Ada").await;
-    let (_second, mut third) = (ada.new_socket(&server).await, Client::open(&server).await);
-    assert_eq!(
-        third.request(json!({"type": "hello", "v": 1, "token": ada.welcome["token"]})).await["code"],
-        "rate_limited"
-    );
-    let mut fourth = Client::open(&server).await;
-    // The server counts a socket only after its handshake, so the next one could overtake it. Once it has answered
-    // a request on this one, it has counted it.
-    fourth.request_ok(json!({"type": "ping"})).await;
+    let mut ada = Client::admitted(&server).await.hello(json!({"type": "hello", "v": 1, "name": "Ada"})).await;
+    let as_ada = json!({"type": "hello", "v": 1, "token": ada.welcome["token"]});
+    let _second = Client::admitted(&server).await.hello(as_ada.clone()).await;
+    let (mut third, fourth) = (Client::admitted(&server).await, Client::admitted(&server).await);
+    assert_eq!(third.request(as_ada).await["code"], "rate_limited");
     assert_eq!(Client::open(&server).await.close_code().await, Some(1013));
     drop(fourth);
-    eventually("a socket to be admitted", async || {
-        Client::open(&server).await.try_request(json!({"type": "ping"})).await.is_some()
-    })
-    .await;
+    Client::admitted(&server).await;
 
     let room = ada.request_ok(json!({"type": "create"})).await["room"].take();
     assert_has(

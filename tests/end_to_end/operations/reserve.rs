@@ -3,7 +3,7 @@
 use serde_json::json;
 use tokio::net::TcpStream;
 
-use crate::support::{Client, FIRST_WINS, Game, Server, eventually};
+use crate::support::{Client, FIRST_WINS, Game, Server};
 
 const SECRET: &str = "correct horse battery";
 
@@ -11,17 +11,11 @@ const SECRET: &str = "correct horse battery";
 async fn full_server(limit: &'static str) -> (Server, Game, Vec<Client>) {
     let server = Server::with_flags(&["--admin-secret", SECRET, "--limit", limit]).await;
     server.wait_for_sockets(0).await;
-    let (game, mut crowd) = (Game::start(&server, json!({})).await, Vec::new());
-    // A place that is being freed just now can refuse one guest and admit the next, so this counts admissions.
-    eventually("three guests", async || {
-        let mut guest = Client::open(&server).await;
-        if let Some(welcome) = guest.try_request(json!({"type": "hello", "v": 1, "name": "Crowd"})).await {
-            guest.welcome = welcome;
-            crowd.push(guest);
-        }
-        crowd.len() == 3
-    })
-    .await;
+    let mut crowd = Vec::new();
+    for _ in 0..5 {
+        crowd.push(Client::admitted(&server).await.hello(json!({"type": "hello", "v": 1, "name": "Crowd"})).await);
+    }
+    let game = Game::between([crowd.remove(0), crowd.remove(0)], json!({})).await;
     (server, game, crowd)
 }
 

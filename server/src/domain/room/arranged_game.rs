@@ -7,7 +7,7 @@ use super::event::Settings;
 use super::{Event, PlayerKind, Rejection, SeatHolder, TimeControl, stored_ruleset};
 
 /// The ruleset, the clock and the rated flag of a game, validated as a combination.
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub(crate) struct GameTerms {
     pub ruleset: Ruleset,
     pub clock: Option<TimeControl>,

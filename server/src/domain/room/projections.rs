@@ -132,9 +132,19 @@ impl Room {
 }
 
 impl Event {
-    /// Whether the [`Listing`] must be stored again. Moves and undos do not need that, which keeps them cheap to store.
+    /// Whether the [`Listing`] must be stored again. Moves and offers do not need that, which keeps them cheap to store.
     pub(crate) fn changes_listing(&self) -> bool {
-        !matches!(self, Self::Moved { .. } | Self::Chose { .. } | Self::Redone | Self::Undone { .. })
+        let is_move = matches!(self, Self::Moved { .. } | Self::Chose { .. } | Self::Redone | Self::Undone { .. });
+        let is_offer = matches!(
+            self,
+            Self::Offered { .. } | Self::Accepted { .. } | Self::Declined { .. } | Self::Withdrawn { .. }
+        );
+        !is_move && !is_offer
+    }
+
+    /// Whether it makes a new game, or changes who is in the present one.
+    pub(crate) fn changes_players(&self) -> bool {
+        matches!(self, Self::Created(_) | Self::Joined { .. } | Self::Left { .. } | Self::Started { .. })
     }
 }
 

@@ -36,7 +36,7 @@ impl PlayerRoutes {
         };
         let unknown =
             || Refusal::new(ErrorCode::BadToken, "Send a player's token, as in `Authorization: Bearer TOKEN`.");
-        let player = player.ok_or_else(|| self.admission.count_wrong_secret(caller.address, unknown()))?;
+        let (player, _) = player.ok_or_else(|| self.admission.count_wrong_secret(caller.address, unknown()))?;
         if player.is_banned() {
             return Err(Refusal::new(ErrorCode::Banned, "The operator has banned you from this server."));
         }

@@ -14,7 +14,7 @@ use crate::net::admission::{Exceeded, Limit};
 use crate::outbound::SocketHandle;
 use crate::players::{AttachError, Player, device_of, hash_recovery_code};
 use crate::query::find_player;
-use crate::store::{PasswordRecord, Reader};
+use crate::store::{DeviceRecord, PasswordRecord, Reader};
 
 /// A socket that has been added to a player's, and is taken off again unless [`Attached::keep`] is called. A socket is
 /// attached before a secret is used up, so that the secret still works after a refusal.
@@ -27,13 +27,20 @@ struct Attached<'a> {
 struct SignedIn {
     player: Arc<Player>,
     token: Token,
+    /// The stored device, unless the token is new.
+    device: Option<DeviceRecord>,
     recovery_code: Option<Token>,
 }
 
 impl Attached<'_> {
     fn keep(mut self, token: Token) -> SignedIn {
         self.socket.set_device(device_of(&token));
-        SignedIn { player: self.player.take().expect("it is taken only here"), token, recovery_code: None }
+        SignedIn {
+            player: self.player.take().expect("it is taken only here"),
+            token,
+            device: None,
+            recovery_code: None,
+        }
     }
 }
 
@@ -47,7 +54,7 @@ impl SocketSession {
     pub(super) async fn hello(&mut self, hello: &Hello) -> Result<Reply, Refusal> {
         let Handlers { players, store, .. } = &*self.handlers;
         self.socket.set_variants(hello.variants);
-        let SignedIn { player, token, recovery_code } = match hello {
+        let SignedIn { player, token, device, recovery_code } = match hello {
             Hello { login: Some(login), password: Some(password), recovery_code: Some(code), .. } => {
                 self.by_recovery_code(login, code, password.clone()).await?
             }
@@ -69,8 +76,8 @@ impl SocketSession {
         self.socket.has_said_hello.store(true, Relaxed);
         player.record_variants(store, hello.variants).await;
         if player.kind() != PlayerKind::Computer {
-            let device = hello.device.as_deref().filter(|it| !it.trim().is_empty()).map(Name::fitted);
-            player.record_device(store, &welcome.token, device).await;
+            let name = hello.device.as_deref().filter(|it| !it.trim().is_empty()).map(Name::fitted);
+            player.record_device(store, &welcome.token, device, name).await;
         }
         Ok(Reply::Welcome(welcome))
     }
@@ -86,9 +93,9 @@ impl SocketSession {
 
     async fn by_token(&self, token: &Token) -> Result<SignedIn, Refusal> {
         let Handlers { players, store, .. } = &*self.handlers;
-        let player = players.authenticate(store, token, self.admission.limits().time(Limit::GuestExpiry)).await?;
-        let player = player.ok_or_else(|| self.wrong_secret("This server does not know that token."))?;
-        Ok(self.attach(&player)?.keep(token.clone()))
+        let found = players.authenticate(store, token, self.admission.limits().time(Limit::GuestExpiry)).await?;
+        let (player, device) = found.ok_or_else(|| self.wrong_secret("This server does not know that token."))?;
+        Ok(SignedIn { device, ..self.attach(&player)?.keep(token.clone()) })
     }
 
     async fn by_transfer_code(&self, code: &Token) -> Result<SignedIn, Refusal> {

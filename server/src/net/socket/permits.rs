@@ -70,7 +70,7 @@ impl SocketPermits {
 /// own bots need none.
 async fn reserve_for(session: &SocketSession, token: &Token) -> Option<Vec<Permit>> {
     let (Handlers { players, store, .. }, admission) = (&*session.handlers, &session.admission);
-    let player = players.authenticate(store, token, admission.limits().time(Limit::GuestExpiry)).await.ok()??;
+    let (player, _) = players.authenticate(store, token, admission.limits().time(Limit::GuestExpiry)).await.ok()??;
     if player.kind() == PlayerKind::Computer {
         return Some(Vec::new());
     }

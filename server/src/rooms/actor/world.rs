@@ -35,7 +35,7 @@ pub(crate) trait World: Send + Sync + 'static {
         game: GameId,
         list: Option<LobbyList>,
     ) -> impl Future<Output = Result<(), StoreError>> + Send;
-    /// Called after a commit that changes the game's `Listing`, to tell the room's tournament or its challenged player.
+    /// Called after a commit that changes the game's `Listing`, to tell whoever acts on that, such as a tournament.
     fn listing_changed(&self, room: &Room, status_before: Status);
     /// Answers a request for a hint in the background.
     fn hint(&self, asker: PlayerId, question: Question, responder: Responder);

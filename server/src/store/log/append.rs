@@ -1,6 +1,6 @@
 //! The request to append events to a room's log, as a room's actor hands it to the store.
 
-use oxo_protocol::{Name, PlayerId, RoomId, Seq};
+use oxo_protocol::{Name, PlayerId, RoomId, Seq, Status};
 
 use crate::common::format::Format;
 use crate::domain::room::{ClockHold, Entry, Event, GameResult, Listing, PlayerKind, Room, Snapshot, WaitingFor};
@@ -33,12 +33,25 @@ pub(crate) struct Append {
 
 /// The data for the tables that are derived from the log.
 pub(in crate::store) struct Projections {
+    pub change: Change,
     pub listing: Listing,
+    /// Whether the listing is stored compressed.
+    pub is_compressed: bool,
     pub is_disposable: bool,
     /// The game's result, if these entries end it.
     pub result: Option<GameResult>,
     pub snapshot: Option<Snapshot>,
     pub metadata: RoomMetadata,
+}
+
+/// How much of a game's rows an append changes. Each includes those before it.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::store) enum Change {
+    /// Whether a rematch is on offer.
+    Rematch,
+    Listing,
+    /// Who plays. That is also so for a new game.
+    Players,
 }
 
 /// Data that is stored with a new room, outside its log.
@@ -60,21 +73,28 @@ impl Append {
     /// An append that creates a room, with its first entries.
     pub(crate) fn new_room(room: &Room, entries: Vec<Entry>, metadata: RoomMetadata) -> Self {
         let has = |is_it: fn(&Event) -> bool| entries.iter().any(|entry| is_it(&entry.event));
-        let projections =
-            (has(Event::changes_listing) || !entries.is_empty() && room.is_early_solo_game()).then(|| {
-                let result = room.result().filter(|_| has(|event| matches!(event, Event::Ended { .. })));
-                let (listing, is_disposable, snapshot) = (room.listing(), room.is_disposable(), room.snapshot());
-                Box::new(Projections { listing, is_disposable, result, snapshot, metadata })
-            });
+        let change = match () {
+            _ if entries.is_empty() => None,
+            _ if has(Event::changes_players) => Some(Change::Players),
+            _ if has(Event::changes_listing) || room.is_early_solo_game() => Some(Change::Listing),
+            _ => (room.status() == Status::Finished).then_some(Change::Rematch),
+        };
+        let projections = change.map(|change| {
+            let result = room.result().filter(|_| has(|event| matches!(event, Event::Ended { .. })));
+            let (listing, is_disposable, snapshot) = (room.listing(), room.is_disposable(), room.snapshot());
+            Box::new(Projections { change, listing, is_compressed: false, is_disposable, result, snapshot, metadata })
+        });
         let expected = Seq(room.seq().0 - entries.len() as u64);
         let hold = Some(room.hold()).filter(|&hold| *hold != ClockHold::default());
         let hold = hold.map(|hold| serde_json::to_string(hold).expect("a hold has no map"));
         Self { room: room.id(), fence: None, expected, entries, waiting_for: room.waiting_for(), hold, projections }
     }
 
-    /// The oldest format that can hold it.
-    pub(in crate::store) fn format(&self) -> Format {
-        self.entries.iter().map(Entry::format).fold(if self.hold.is_some() { Format::V2 } else { Format::V1 }, Ord::max)
+    /// Prepares it to be stored in `format`. Returns `None` if that cannot hold it.
+    pub(in crate::store) fn in_format(mut self, format: Format) -> Option<Self> {
+        self.projections.iter_mut().for_each(|projections| projections.is_compressed = format >= Format::V2);
+        let of_hold = if self.hold.is_some() { Format::V2 } else { Format::V1 };
+        (self.entries.iter().map(Entry::format).fold(of_hold, Ord::max) <= format).then_some(self)
     }
 
     /// Whether it changes only the log and the room's own row, as a move in the middle of a game does.

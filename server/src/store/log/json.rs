@@ -9,6 +9,12 @@ use crate::common::uptime::Uptime;
 use crate::domain::room::Entry;
 use crate::store::error::{StoreError, StoreResult};
 
+/// An entry as it is stored.
+pub(super) struct StoredEntry {
+    pub at: Uptime,
+    pub json: String,
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct WithRefund<E> {
@@ -24,7 +30,7 @@ pub(super) fn encode_entry(&Entry { refund_ms, ref event, .. }: &Entry) -> Store
     }?)
 }
 
-pub(super) fn decode_entry(at: Uptime, json: &str) -> StoreResult<Entry> {
+pub(super) fn decode_entry(&StoredEntry { at, ref json }: &StoredEntry) -> StoreResult<Entry> {
     if json.starts_with(r#"{"refund_ms""#) {
         decode_event(json).map(|WithRefund { refund_ms, event }| Entry { at, refund_ms, event })
     } else {

@@ -1,9 +1,10 @@
 //! A room's event log: reading it, appending to it and deleting it.
 //!
 //! This is the path that every move takes, so each database has its own layout and statements for it. The projections
-//! that go with an append are written by `write/room.rs`.
+//! that go with an append are written by `write/room.rs`. The events of finished games are moved to `archive`.
 
 mod append;
+mod archive;
 mod json;
 pub(super) mod postgres;
 mod snapshots;
@@ -11,17 +12,20 @@ mod sqlite;
 
 use oxo_protocol::{GameId, RoomId};
 
-pub(super) use append::Projections;
 pub(crate) use append::{Append, Fence, RoomMetadata};
+pub(super) use append::{Change, Projections};
+pub(super) use archive::{Chunk, insert_chunk};
 pub(super) use json::decode_event;
 pub(crate) use snapshots::Backfill;
 pub(super) use snapshots::{insert_backfill, insert_snapshot};
 
+use super::compression::decompress_object;
 use super::error::StoreResult;
 use super::sql::param::params;
-use super::sql::{Connection, Reader, Row};
+use super::sql::{Connection, Reader, Row, run};
 use crate::common::constants::SNAPSHOT_INTERVAL;
 use crate::domain::room::{ClockHold, Entry, Snapshot};
+use json::{StoredEntry, decode_entry};
 
 /// A stretch of a room's log.
 pub(crate) struct LogSpan {
@@ -62,7 +66,7 @@ impl Reader<'_> {
     /// The room's last snapshot from the start of game `number` or earlier.
     pub(in crate::store) fn snapshot_up_to(self, room: Fence, number: u32) -> StoreResult<Option<Snapshot>> {
         let sql = "SELECT snapshot FROM snapshots WHERE room = ? AND game <= ? ORDER BY game DESC LIMIT 1";
-        self.one(sql, params![room.row_id, number], |row| decode_event(&row.get::<String>(0)?))
+        self.one(sql, params![room.row_id, number], |row| decode_event(&decompress_object(row.get(0)?)?))
     }
 
     fn head(self, room: RoomId) -> StoreResult<Option<(Fence, End)>> {
@@ -71,12 +75,21 @@ impl Reader<'_> {
     }
 
     fn span(self, room: RoomId, fence: Fence, snapshot: Option<Snapshot>, end: End) -> StoreResult<LogSpan> {
-        let seqs = snapshot.as_ref().map_or(1, |snapshot| snapshot.seq.0 + 1)..=end.seq;
-        let entries = match self.0 {
-            Connection::Sqlite(_) => sqlite::read(self, room, seqs, end.row_id),
-            Connection::Postgres(_) => postgres::read(self, fence, seqs),
-        };
-        Ok(LogSpan { fence, snapshot, entries: entries? })
+        let first = snapshot.as_ref().map_or(1, |snapshot| snapshot.seq.0 + 1);
+        let rows = self.rows(room, fence, first, end)?;
+        let archived = archive::read(self, fence, first..=end.seq - rows.len() as u64)?;
+        let entries = archived.iter().chain(&rows).map(decode_entry).collect::<StoreResult<_>>()?;
+        Ok(LogSpan { fence, snapshot, entries })
+    }
+
+    /// The entries up to `end` that have rows of their own, going back as far as `first` or the first that has none.
+    fn rows(self, room: RoomId, fence: Fence, first: u64, end: End) -> StoreResult<Vec<StoredEntry>> {
+        let mut rows = match self.0 {
+            Connection::Sqlite(_) => sqlite::read_backwards(self, room, first..=end.seq, end.row_id),
+            Connection::Postgres(_) => postgres::read_backwards(self, fence, first..=end.seq),
+        }?;
+        rows.reverse();
+        Ok(rows)
     }
 
     /// The columns of `rooms` and of `snapshots` that [`read_end`] reads.
@@ -107,10 +120,22 @@ pub(super) fn append(db: &Connection, append: &Append) -> StoreResult<i64> {
     }
 }
 
-/// The statement that deletes a room's events. Its one parameter is the room's id.
-pub(super) fn delete_statement(db: &Connection) -> &'static str {
-    match db {
-        Connection::Sqlite(_) => sqlite::DELETE,
+/// Deletes a room's whole log.
+pub(super) fn delete(db: &Connection, room: RoomId) -> StoreResult<()> {
+    delete_rows(db, room, u64::MAX)?;
+    ["archives", "snapshots"].iter().try_for_each(|table| {
+        let sql = format!("DELETE FROM {table} WHERE room = (SELECT position FROM rooms WHERE id = ?)");
+        run(db, &sql, params![room.as_str()]).map(drop)
+    })
+}
+
+/// Deletes the rows of a room's events, up to the sequence number `last`.
+fn delete_rows(db: &Connection, room: RoomId, last: u64) -> StoreResult<()> {
+    let sql = match db {
+        Connection::Sqlite(_) => {
+            &format!("{} DELETE FROM events WHERE id IN (SELECT id FROM log WHERE seq <= ?2)", sqlite::LOG)
+        }
         Connection::Postgres(_) => postgres::DELETE,
-    }
+    };
+    run(db, sql, params![room.as_str(), last]).map(drop)
 }

@@ -3,30 +3,34 @@
 use std::ops::RangeInclusive;
 
 use super::append::{Append, Fence};
-use super::json::{decode_entry, encode_entry};
+use super::json::{StoredEntry, encode_entry};
 use crate::common::uptime::Uptime;
-use crate::domain::room::Entry;
 use crate::store::error::{StoreError, StoreResult};
 use crate::store::sql::param::params;
 use crate::store::sql::postgres_connection::PostgresConnection;
-use crate::store::sql::{Connection, Reader, checking_seq, conflict_unless, missing_event};
+use crate::store::sql::{Connection, Reader, Row, conflict_unless};
 
-pub(super) const DELETE: &str = "DELETE FROM events WHERE room = (SELECT position FROM rooms WHERE id = ?)";
+pub(super) const DELETE: &str =
+    "DELETE FROM events WHERE room = (SELECT position FROM rooms WHERE id = ?) AND seq <= ?";
 
 /// Appends to many rooms at once. It is a single statement, so a node cannot stall halfway while holding locks.
 ///
 /// The `UPDATE` is the fencing check: it matches a room only if the epoch and the log's length are as expected and this
 /// node is its living owner, and events are inserted only for the rooms that match. An `UPDATE` waits for a concurrent
 /// claim to commit and then sees the new epoch, where a `SELECT` would read the old one.
+///
+/// Two details keep its cost in proportion to the batch. `ANY` rules out a plan that scans all rooms. And the owner is
+/// compared in the join, because with a filter on it the planner expects one room, and pairs each room with every append.
 const APPEND: &str = "
     WITH advanced AS (
-        UPDATE rooms SET seq = new.seq, turn = new.turn, due = new.due, deadline = new.deadline, hold = new.hold
+        UPDATE rooms SET seq = new.seq, turn = new.turn, due = new.due, deadline = new.deadline, hold = new.hold,
+            ticking = new.deadline IS NOT NULL
         FROM unnest($1::bigint[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bigint[], $7::bigint[],
-                    $13::text[])
-            WITH ORDINALITY AS new (position, epoch, expected, seq, turn, due, deadline, hold, number)
+                    $13::text[], array_fill($8::bigint, ARRAY[cardinality($1)]))
+            WITH ORDINALITY AS new (position, epoch, expected, seq, turn, due, deadline, hold, owner, number)
         WHERE rooms.position = ANY ($1) AND rooms.position = new.position
-            AND rooms.epoch = new.epoch AND rooms.seq = new.expected
-            AND rooms.owner + 0 = (SELECT id FROM nodes WHERE id = $8 AND alive)
+            AND rooms.epoch = new.epoch AND rooms.seq = new.expected AND rooms.owner = new.owner
+            AND EXISTS (SELECT 1 FROM nodes WHERE id = $8 AND alive)
         RETURNING new.number, rooms.position
     ), logged AS (
         INSERT INTO events (room, seq, at, event) SELECT position, seq, at, event
@@ -35,13 +39,12 @@ const APPEND: &str = "
     )
     SELECT number FROM advanced";
 
-/// Reads the entries with these sequence numbers.
-pub(super) fn read(db: Reader<'_>, room: Fence, seqs: RangeInclusive<u64>) -> StoreResult<Vec<Entry>> {
-    let (first, last) = seqs.into_inner();
-    let entry = checking_seq(first, |row| decode_entry(Uptime(row.get(1)?), &row.get::<String>(2)?));
-    let sql = "SELECT seq, at, event FROM events WHERE room = ? AND seq BETWEEN ? AND ? ORDER BY seq";
-    let log = db.all(sql, params![room.row_id, first, last], entry)?;
-    if first + log.len() as u64 <= last { Err(missing_event(last)) } else { Ok(log) }
+/// Reads the entries with these sequence numbers, newest first, until one has no row.
+pub(super) fn read_backwards(db: Reader<'_>, room: Fence, seqs: RangeInclusive<u64>) -> StoreResult<Vec<StoredEntry>> {
+    let sql = "SELECT seq, at, event FROM events WHERE room = ? AND seq BETWEEN ? AND ? ORDER BY seq DESC";
+    let entry = |row: &Row<'_>| Ok((row.get::<u64>(0)?, StoredEntry { at: Uptime(row.get(1)?), json: row.get(2)? }));
+    let rows = db.all(sql, params![room.row_id, seqs.start(), seqs.end()], entry)?;
+    Ok(rows.into_iter().zip(seqs.rev()).map_while(|((seq, entry), wanted)| (seq == wanted).then_some(entry)).collect())
 }
 
 /// Appends to one room, creating its row if it is new. Returns the id of that row.

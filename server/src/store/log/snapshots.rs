@@ -7,6 +7,7 @@ use oxo_protocol::RoomId;
 use super::{LogSpan, sqlite};
 use crate::common::constants::SNAPSHOT_INTERVAL;
 use crate::domain::room::{Event, Room, Snapshot};
+use crate::store::compression::compress_object;
 use crate::store::error::StoreResult;
 use crate::store::sql::param::params;
 use crate::store::sql::{Connection, Reader, run};
@@ -47,7 +48,7 @@ pub(in crate::store) fn insert_snapshot(
     snapshot: &Snapshot,
     last_event: Option<i64>,
 ) -> StoreResult<()> {
-    let (game, seq, json) = (snapshot.game, snapshot.seq.0, serde_json::to_string(snapshot)?);
+    let (game, seq, json) = (snapshot.game, snapshot.seq.0, compress_object(&serde_json::to_string(snapshot)?));
     match db {
         Connection::Sqlite(_) => {
             let sql = "INSERT INTO snapshots (room, game, seq, snapshot, last_event)

@@ -3,6 +3,9 @@
 //!
 //! `events` has no index by room, so a commit only adds rows at the end of one table. It writes about one page there,
 //! however many rooms are in the batch.
+//!
+//! A link to a row that has been archived is left as it is, and SQLite may give that id to a new row. So whoever follows
+//! a link checks the room and the sequence number that it leads to.
 
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
@@ -11,45 +14,43 @@ use oxo_protocol::RoomId;
 use oxo_rules::Seat;
 
 use super::append::{Append, Fence};
-use super::json::{decode_entry, encode_entry};
+use super::json::{StoredEntry, encode_entry};
 use crate::common::uptime::Uptime;
-use crate::domain::room::{Entry, WaitingFor};
+use crate::domain::room::WaitingFor;
 use crate::store::error::{StoreError, StoreResult};
 use crate::store::sql::param::params;
-use crate::store::sql::{Connection, Reader, Row, conflict_unless, missing_event, run};
+use crate::store::sql::{Connection, Reader, Row, conflict_unless, run};
 
-pub(super) const DELETE: &str = "WITH RECURSIVE log (id) AS (
-        SELECT last_event FROM rooms WHERE id = ?1 UNION SELECT previous FROM events JOIN log USING (id)
-    ) DELETE FROM events WHERE id IN log AND room = ?1";
+/// Defines the table `log`, with the rows of the room whose id is `?1`.
+pub(super) const LOG: &str = "WITH RECURSIVE log (id, seq, previous) AS (
+        SELECT events.id, events.seq, previous FROM rooms JOIN events ON events.id = last_event
+        WHERE rooms.id = ?1 AND room = ?1
+        UNION ALL SELECT events.id, events.seq, events.previous FROM log JOIN events ON events.id = log.previous
+        WHERE room = ?1 AND events.seq < log.seq
+    )";
 
-/// Reads the entries with these sequence numbers, by walking back from the last one, which is in the row `next`.
-pub(super) fn read(
+/// Reads the entries with these sequence numbers, newest first, until one has no row. The last is in the row `next`.
+pub(super) fn read_backwards(
     db: Reader<'_>,
     room: RoomId,
     seqs: RangeInclusive<u64>,
     mut next: Option<i64>,
-) -> StoreResult<Vec<Entry>> {
+) -> StoreResult<Vec<StoredEntry>> {
     let mut log = Vec::new();
     for seq in seqs.rev() {
         let sql = "SELECT previous, at, event FROM events WHERE id = ? AND room = ? AND seq = ?";
-        let link = |row: &Row<'_>| {
-            Ok((row.get::<Option<i64>>(0)?, decode_entry(Uptime(row.get(1)?), &row.get::<String>(2)?)?))
-        };
-        let (previous, entry) =
-            db.one(sql, params![next, room.as_str(), seq], link)?.ok_or_else(|| missing_event(seq))?;
+        let link = |row: &Row<'_>| Ok((row.get(0)?, StoredEntry { at: Uptime(row.get(1)?), json: row.get(2)? }));
+        let Some((previous, entry)) = db.one(sql, params![next, room.as_str(), seq], link)? else { break };
         log.push(entry);
         next = previous;
     }
-    log.reverse();
     Ok(log)
 }
 
 /// The id of each event's row, by its sequence number.
 pub(super) fn rows_by_seq(db: Reader<'_>, room: RoomId) -> StoreResult<HashMap<u64, i64>> {
-    let sql = "WITH RECURSIVE log (id) AS (
-            SELECT last_event FROM rooms WHERE id = ?1 UNION SELECT previous FROM events JOIN log USING (id)
-        ) SELECT seq, id FROM log CROSS JOIN events USING (id)";
-    db.all(sql, params![room.as_str()], |row| Ok((row.get(0)?, row.get(1)?))).map(HashMap::from_iter)
+    let sql = format!("{LOG} SELECT seq, id FROM log");
+    db.all(&sql, params![room.as_str()], |row| Ok((row.get(0)?, row.get(1)?))).map(HashMap::from_iter)
 }
 
 /// Appends the entries, and returns the id of the room's row. These are all the statements that an ordinary move costs.
@@ -76,5 +77,12 @@ pub(super) fn append(db: &Connection, sqlite: &rusqlite::Connection, append: &Ap
     let WaitingFor { turn, due, deadline } = append.waiting_for;
     let (turn, due, deadline) = (turn.map(Seat::index), due.bits(), deadline.map(|time| time.0));
     let sql = "UPDATE rooms SET seq = ?, last_event = ?, turn = ?, due = ?, deadline = ?, hold = ? WHERE position = ?";
-    run(db, sql, params![seq, last_event, turn, due, deadline, append.hold.as_deref(), row_id]).map(|_| row_id)
+    run(db, sql, params![seq, last_event, turn, due, deadline, append.hold.as_deref(), row_id])?;
+    // `ticking` says whether `deadline` is set, and is indexed in its place. SQLite rewrites the index entry of every
+    // column that an `UPDATE` names, so this is left out for a move, which never changes it.
+    if !append.is_log_only() {
+        let sql = "UPDATE rooms SET ticking = NOT ticking WHERE position = ? AND ticking = (deadline IS NULL)";
+        run(db, sql, params![row_id])?;
+    }
+    Ok(row_id)
 }

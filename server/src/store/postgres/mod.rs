@@ -21,7 +21,7 @@ use super::sql::postgres_connection::{AdvisoryLock, Connector};
 use super::sql::{Connection, run};
 use super::write::Write;
 use super::{OpenError, PostgresUrl, Store, StoreError};
-use crate::common::constants::{READING_CONNECTIONS, WRITING_CONNECTIONS};
+use crate::common::constants::{COMMIT_SPACING, READING_CONNECTIONS, WRITING_CONNECTIONS};
 use crate::common::uptime::{Uptime, UptimeClock};
 
 impl Store {
@@ -44,7 +44,7 @@ impl Store {
         let clock = UptimeClock::counting_from(Uptime::default());
         let appending = connection(AdvisoryLock::None);
         let commit_batch = move |writes: &[Write]| writer::commit_log_appends(&appending, writes);
-        let group_commit = GroupCommit::start(commit_batch, clock.clone()).map_err(unusable)?;
+        let group_commit = GroupCommit::start(commit_batch, clock.clone(), COMMIT_SPACING).map_err(unusable)?;
         let play_pool = pool(READING_CONNECTIONS, AdvisoryLock::None, Priority::Normal)?;
         let list_pool = pool(READING_CONNECTIONS, AdvisoryLock::None, Priority::Low)?;
         let write_pool = pool(WRITING_CONNECTIONS, AdvisoryLock::None, Priority::Normal)?;
@@ -60,7 +60,8 @@ impl Store {
             shared: Arc::clone(&shared),
             service,
         };
-        Ok(Self { group_commit, play_pool, list_pool, replica: None, clock, shared, node: Some(Arc::new(node)) })
+        let (archive_queue, node) = (Default::default(), Some(Arc::new(node)));
+        Ok(Self { group_commit, play_pool, list_pool, replica: None, archive_queue, clock, shared, node })
     }
 
     /// Makes [`Self::read_public`] use this copy of the database.

@@ -5,9 +5,10 @@ use oxo_rules::Seat;
 
 use crate::common::uptime::Uptime;
 use crate::domain::room::{Listing, LobbyList};
+use crate::store::compression::decompress_object;
 use crate::store::error::StoreResult;
 use crate::store::sql::param::params;
-use crate::store::sql::{Reader, Row, json_column, text_column};
+use crate::store::sql::{Reader, Row, text_column};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum GameList {
@@ -102,7 +103,7 @@ fn listed_game(row: &Row<'_>) -> StoreResult<ListedGame> {
     Ok(ListedGame {
         position: row.get(0)?,
         room: text_column(row, 1)?,
-        listing: json_column(row, 2)?,
+        listing: serde_json::from_str(&decompress_object(row.get(2)?)?)?,
         turn,
         created_ms: row.get(4)?,
         deadline: row.get::<Option<u64>>(5)?.map(Uptime),

@@ -14,7 +14,7 @@ mod rooms;
 mod standings;
 mod tournaments;
 
-pub(crate) use credentials::{DeviceId, PasswordRecord};
+pub(crate) use credentials::{DeviceId, DeviceRecord, PasswordRecord};
 pub(crate) use games::{GameList, ListedGame};
 pub(crate) use players::{PlayerRecord, TokenHash};
 pub(crate) use standings::{Ranking, RankingCursor, Standing};

@@ -170,18 +170,6 @@ pub(super) fn text_column<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> 
     Ok(serde_json::from_value(row.get::<String>(column)?.into())?)
 }
 
-/// Wraps the row reader of a log, to check that the sequence numbers in column 0 count up from `first`, with no gap.
-pub(super) fn checking_seq<T>(
-    first: u64,
-    mut read: impl FnMut(&Row<'_>) -> StoreResult<T>,
-) -> impl FnMut(&Row<'_>) -> StoreResult<T> {
-    let mut expected = first - 1;
-    move |row| {
-        expected += 1;
-        if row.get::<u64>(0)? == expected { read(row) } else { Err(missing_event(expected)) }
-    }
-}
-
 pub(super) fn missing_event(seq: u64) -> StoreError {
     StoreError::Unreadable(format!("event {seq} is missing"))
 }

@@ -31,7 +31,7 @@ param!(i64: |number| ValueRef::Integer(*number));
 param!(u64, usize: |number| ValueRef::Integer((*number).try_into().unwrap_or(i64::MAX)));
 param!(f64: |number| ValueRef::Real(*number));
 param!(str, String: |text| ValueRef::Text(text.as_bytes()));
-param!([u8; 8], [u8; 32]: |bytes| ValueRef::Blob(bytes));
+param!([u8; 8], [u8; 32], Vec<u8>: |bytes| ValueRef::Blob(bytes));
 param!(Uuid: |id| ValueRef::Blob(id.as_bytes()));
 
 impl<T: Param> Param for Option<T> {

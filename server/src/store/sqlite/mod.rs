@@ -13,6 +13,8 @@ mod tests;
 mod writer;
 
 use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::{Connection, OpenFlags};
@@ -20,13 +22,17 @@ use rusqlite::{Connection, OpenFlags};
 pub use backup::backup;
 pub(crate) use lock::Lock;
 pub use restore::restore;
-pub(super) use writer::Writer;
+use writer::Writer;
 
 use super::error::StoreResult;
+use super::group_commit::GroupCommit;
+use super::pool::{Pool, Priority};
 use super::shared_state::SharedState;
-use super::{ActorId, OpenError, Reader};
+use super::write::Write;
+use super::{ActorId, OpenError, Reader, Store, sql};
+use crate::common::constants::READING_CONNECTIONS;
 use crate::common::format::Format;
-use crate::common::uptime::Uptime;
+use crate::common::uptime::{Uptime, UptimeClock};
 
 /// The kind of failure that an acknowledged move is guaranteed to survive.
 #[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
@@ -39,7 +45,41 @@ pub enum Durability {
     Normal,
 }
 
-pub(super) fn open_for_writing(path: &Path, durability: Durability) -> Result<Connection, OpenError> {
+impl Store {
+    /// Opens the file that `lock` guards, creating or migrating it as needed. This call blocks. With `counts_by_name`,
+    /// results go to the offline leaderboard instead of the players' standings.
+    pub(crate) fn open_sqlite(
+        path: &Path,
+        lock: Arc<Lock>,
+        durability: Durability,
+        counts_by_name: bool,
+    ) -> Result<Self, OpenError> {
+        let connection = sql::Connection::Sqlite(open_for_writing(path, durability)?);
+        let (uptime, shared) = resume(Reader(&connection)).map_err(|error| OpenError::unusable(path, error))?;
+        let clock = UptimeClock::counting_from(uptime);
+        let mut writer = Writer::new(connection, lock, clock.clone(), counts_by_name);
+        let unusable = |error| OpenError::unusable(path, error);
+        let group_commit =
+            GroupCommit::start(move |writes: &[Write]| writer.commit_batch(writes), clock.clone(), Duration::ZERO)
+                .map_err(unusable)?;
+        let read_pool = |size, priority| {
+            let connections = (0..size).map(|_| open_for_reading(path).map(sql::Connection::Sqlite));
+            Pool::start(connections.collect::<Result<_, _>>()?, priority).map_err(unusable)
+        };
+        Ok(Self {
+            group_commit,
+            play_pool: read_pool(1, Priority::Normal)?,
+            list_pool: read_pool(READING_CONNECTIONS, Priority::Low)?,
+            replica: None,
+            archive_queue: Default::default(),
+            clock,
+            shared: Arc::new(shared),
+            node: None,
+        })
+    }
+}
+
+fn open_for_writing(path: &Path, durability: Durability) -> Result<Connection, OpenError> {
     let unusable = |error| OpenError::unusable(path, error);
     // Create the file with mode 0600 first, because SQLite would make it readable by every user. SQLite gives its
     // write-ahead log the same mode. An error is ignored, since opening the file reports any problem with the path.
@@ -69,7 +109,7 @@ pub(super) fn open_for_writing(path: &Path, durability: Durability) -> Result<Co
 }
 
 /// Reads where the last run left off: its uptime, and the games and tournaments that its end interrupted.
-pub(super) fn resume(db: Reader<'_>) -> StoreResult<(Uptime, SharedState)> {
+fn resume(db: Reader<'_>) -> StoreResult<(Uptime, SharedState)> {
     let (uptime, mut shared) = (db.saved_uptime()?, SharedState::default());
     let rooms = db.rooms_with_deadline_by(Uptime(i64::MAX as u64))?.into_iter().map(ActorId::Room);
     let tournaments = db.busy_tournaments()?.into_iter().map(ActorId::Tournament);
@@ -104,7 +144,7 @@ pub(super) fn open_to_inspect(path: &Path) -> Result<Connection, OpenError> {
     })
 }
 
-pub(super) fn open_for_reading(path: &Path) -> Result<Connection, OpenError> {
+fn open_for_reading(path: &Path) -> Result<Connection, OpenError> {
     open(path, OpenFlags::SQLITE_OPEN_READ_ONLY)
 }
 
@@ -119,6 +159,6 @@ fn open(path: &Path, flags: OpenFlags) -> Result<Connection, OpenError> {
     // Rusqlite caches 16 prepared statements by default, and recording the end of one game uses more than that.
     db.set_prepared_statement_cache_capacity(96);
     // If another program holds a lock, the default wait of 5 s would be longer than the server's shutdown timeout.
-    db.busy_timeout(std::time::Duration::from_secs(1)).map_err(unusable)?;
+    db.busy_timeout(Duration::from_secs(1)).map_err(unusable)?;
     Ok(db)
 }

@@ -1,11 +1,12 @@
 //! Tests that run once on SQLite and once on PostgreSQL.
 
 use futures::future::join_all;
-use oxo_protocol::CreateTournament;
+use oxo_protocol::{CreateTournament, OfferKind};
 use oxo_rules::Preset;
 use serde_json::json;
 
 use super::*;
+
 use crate::domain::tournament::{self, Tournament};
 
 macro_rules! on_both {
@@ -31,6 +32,7 @@ on_both!(
     an_idempotency_key_of_any_characters_creates_one_room,
     what_a_room_waits_for_follows_its_moves,
     the_end_of_a_game_lists_counts_and_rates_it_once,
+    an_archived_log_reads_the_same_goes_on_and_is_deleted_whole,
     a_name_has_one_owner_and_a_code_one_use,
     expiry_deletes_all_of_an_unused_room_and_nothing_else,
     a_tournament_is_stored_once_listed_and_expired,
@@ -46,6 +48,50 @@ async fn interleaved_logs_each_read_back_whole(store: &Store) {
         assert_eq!(LoadedRoom::load(store, loaded.room.id()).await.unwrap().room, loaded.room);
     }
     assert!(LoadedRoom::load(store, RoomId::random()).await.is_none());
+}
+
+async fn an_archived_log_reads_the_same_goes_on_and_is_deleted_whole(store: &Store) {
+    let (mut loaded, players) = LoadedRoom::started(store, json!({})).await;
+    let (mut other, [cy, _]) = LoadedRoom::started(store, json!({})).await;
+    let id = loaded.room.id();
+    let count = async |table: &'static str| {
+        let count =
+            move |db: Reader<'_>| db.one(&format!("SELECT count(*) FROM {table}"), &[], |row| row.get::<u64>(0));
+        store.read_for_play(count).await.unwrap().unwrap()
+    };
+    let read_each_game = async |games: u32| {
+        let read = move |db: Reader<'_>| {
+            let spans = (1..=games).map(|number| db.log_of_game(GameId { room: id, number: Some(number) }));
+            spans.chain([db.log(id)]).map(|span| Ok(span?.unwrap().entries)).collect::<Result<Vec<_>, _>>()
+        };
+        store.read_for_play(read).await.unwrap()
+    };
+    for game in 1..=80 {
+        if game > 1 {
+            store.append(loaded.act(players[0], Action::Offer(OfferKind::Rematch))).await.unwrap();
+            store.append(loaded.act(players[1], Action::Accept(OfferKind::Rematch))).await.unwrap();
+        }
+        store.append(loaded.play(players[(game as usize - 1) % 2], 0)).await.unwrap();
+        store.append(loaded.act(players[0], Action::Resign)).await.unwrap();
+        // The third time, there are more events than one chunk holds.
+        if [1, 2, 75].contains(&game) {
+            let before = read_each_game(game).await;
+            let (once, again) = tokio::join!(store.archive(vec![id]), store.archive(vec![id, RoomId::random()]));
+            once.and(again).unwrap();
+            assert_eq!(count("events").await, other.room.seq().0);
+            assert_eq!(read_each_game(game).await, before);
+        }
+        if game == 1 {
+            // On SQLite, this event gets the id of a row that was archived.
+            store.append(other.play(cy, 0)).await.unwrap();
+        }
+    }
+    assert_eq!(count("archives").await, 4);
+    assert_eq!(LoadedRoom::load(store, id).await.unwrap().room, loaded.room);
+
+    store.expire(Expirable::FinishedRoom(id), i64::MAX).await.unwrap();
+    assert_eq!([count("archives").await, count("events").await], [0, other.room.seq().0]);
+    assert_eq!(LoadedRoom::load(store, other.room.id()).await.unwrap().room, other.room);
 }
 
 async fn an_append_at_the_wrong_seq_fails_alone_and_writes_nothing(store: &Store) {

@@ -80,7 +80,8 @@ pub(super) fn change(db: &Connection, player: PlayerId, change: &CredentialChang
             run(db, sql, params![code, player.0, wall_ms() + valid.as_millis() as i64]).map(drop)
         }
         CredentialChange::RedeemCode { code, token } => {
-            let sql = "UPDATE tokens SET hash = ?, expires_ms = NULL WHERE hash = ? AND expires_ms > ?";
+            let sql =
+                "UPDATE tokens SET hash = ?1, expires_ms = NULL, seen_ms = ?3 WHERE hash = ?2 AND expires_ms > ?3";
             conflict_unless(run(db, sql, params![token, code, wall_ms()])? == 1)
         }
         CredentialChange::SignIn { checked, token } => {

@@ -66,13 +66,12 @@ pub(super) fn expire(db: &Connection, what: Expirable, before_ms: i64) -> StoreR
 }
 
 fn delete_room(db: &Connection, room: RoomId) -> StoreResult<()> {
+    log::delete(db, room)?;
     [
         // A rating stays in its player's history. SQLite may give the game's id to another, so it gets one that none has.
         "UPDATE ratings SET game = -id WHERE game IN (SELECT id FROM games WHERE room = ?)",
         "DELETE FROM game_players WHERE game IN (SELECT id FROM games WHERE room = ?)",
         "DELETE FROM games WHERE room = ?",
-        log::delete_statement(db),
-        "DELETE FROM snapshots WHERE room = (SELECT position FROM rooms WHERE id = ?)",
         "DELETE FROM chat_lines WHERE room = ?",
         "DELETE FROM aliases WHERE room = ?",
         "DELETE FROM room_keys WHERE room = ?",

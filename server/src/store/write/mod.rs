@@ -24,6 +24,7 @@ pub(crate) use puzzles::PuzzleOutcome;
 pub(crate) use tournament::TournamentAppend;
 
 use super::error::StoreResult;
+use super::log::{self, Chunk};
 use super::sql::param::params;
 use super::sql::{Connection, run};
 use super::{Append, Backfill};
@@ -37,6 +38,7 @@ pub(super) enum Write {
     SetLobbyList(GameId, Option<LobbyList>),
     MarkDamaged(RoomId),
     Backfill(Backfill),
+    Archive(Vec<Chunk>),
     Tournament(Box<TournamentAppend>),
     Player(Box<PlayerChange>),
     Credentials(PlayerId, Box<CredentialChange>),
@@ -62,7 +64,8 @@ pub(super) fn apply_write(db: &Connection, write: &Write, counts_by_name: bool) 
         Write::Append(append) => room::append(db, append, counts_by_name),
         Write::SetLobbyList(game, lobby_list) => room::set_lobby_list(db, *game, *lobby_list),
         Write::MarkDamaged(room) => room::mark_damaged(db, *room),
-        Write::Backfill(backfill) => super::log::insert_backfill(db, backfill),
+        Write::Backfill(backfill) => log::insert_backfill(db, backfill),
+        Write::Archive(chunks) => chunks.iter().try_for_each(|chunk| log::insert_chunk(db, chunk)),
         Write::Tournament(append) => tournament::append(db, append),
         Write::Player(change) => player::change(db, change),
         Write::Credentials(player, change) => credentials::change(db, *player, change),

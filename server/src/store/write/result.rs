@@ -1,7 +1,9 @@
 //! Adds a finished game to the standings, the ratings and the head-to-head records (`rivalries`). This happens in the
 //! transaction that appends the game's end, so each game counts exactly once.
 
-use oxo_protocol::{RoomId, Tally};
+use std::collections::HashMap;
+
+use oxo_protocol::{PlayerId, RoomId, Tally};
 use oxo_rules::Preset;
 use skillratings::glicko2::Glicko2Rating;
 
@@ -18,26 +20,35 @@ pub(super) fn record(db: &Connection, game: i64, listed: bool, result: &GameResu
     if !result.counts_for_rivalries() {
         return Ok(());
     }
-    let is_ranked = result.counts_for_leaderboard() && !is_won_too_often(db, result)?;
+    let before = read_rivalries(db, result)?;
+    let is_ranked = result.counts_for_leaderboard() && !is_won_too_often(result, &before);
     let board = if is_ranked { Ranking::Wins } else { Ranking::Unranked };
     for &participant in result.participants.iter().filter(|it| result.is_recorded(it.score)) {
         store_standing(db, participant, board, Reader(db).standing(participant.player, board)?)?;
     }
-    // Ratings come before the rivalries, because they need each pair's count of repeats from before this game.
     let preset = result.rated.filter(|_| result.counts_for_leaderboard());
-    preset.map_or(Ok(()), |preset| update_ratings(db, game, preset, result))?;
-    add_to_rivalries(db, listed, result)
+    preset.map_or(Ok(()), |preset| update_ratings(db, game, preset, result, &before))?;
+    add_to_rivalries(db, listed, result, &before)
+}
+
+/// For each player and each of their opponents, their tally and their decayed count of rated games.
+type Rivalries = HashMap<(PlayerId, PlayerId), (Tally, f64)>;
+
+fn read_rivalries(db: &Connection, result: &GameResult) -> StoreResult<Rivalries> {
+    let pairs = result
+        .participants
+        .iter()
+        .flat_map(|&own| result.pairwise_scores(own).map(move |(other, _)| (own.player, other.player)));
+    pairs.map(|pair| Ok((pair, Reader(db).rivalry(pair.0, pair.1)?.unwrap_or_default()))).collect()
 }
 
 /// Whether the game has a winner who has already beaten each of its other players [`WINS_PER_OPPONENT`] times.
-fn is_won_too_often(db: &Connection, result: &GameResult) -> StoreResult<bool> {
-    let Some(&winner) = result.participants.iter().find(|it| it.score == Score::Win) else { return Ok(false) };
-    for (loser, _) in result.pairwise_scores(winner) {
-        if Reader(db).rivalry(winner.player, loser.player)?.is_none_or(|(tally, _)| tally.wins < WINS_PER_OPPONENT) {
-            return Ok(false);
-        }
-    }
-    Ok(true)
+fn is_won_too_often(result: &GameResult, before: &Rivalries) -> bool {
+    result.participants.iter().find(|it| it.score == Score::Win).is_some_and(|&winner| {
+        result
+            .pairwise_scores(winner)
+            .all(|(loser, _)| before[&(winner.player, loser.player)].0.wins >= WINS_PER_OPPONENT)
+    })
 }
 
 /// Adds the game to the offline leaderboard, the table `household`. Offline, one player holds every seat, so people are
@@ -58,15 +69,19 @@ pub(super) fn record_by_name(db: &Connection, room: RoomId, result: &GameResult)
     Ok(())
 }
 
-fn update_ratings(db: &Connection, game: i64, preset: Preset, result: &GameResult) -> StoreResult<()> {
-    let (board, now, mut repeats, mut before) = (Ranking::Rated(preset), wall_ms(), 0.0_f64, Vec::new());
+fn update_ratings(
+    db: &Connection,
+    game: i64,
+    preset: Preset,
+    result: &GameResult,
+    rivalries: &Rivalries,
+) -> StoreResult<()> {
+    let (board, now, mut before) = (Ranking::Rated(preset), wall_ms(), Vec::new());
+    let repeats = rivalries.values().map(|&(_, repeats)| repeats).fold(0.0, f64::max);
     for &participant in &result.participants {
         let standing = Reader(db).standing(participant.player, board)?;
         let idle = standing.played_ms.map(time_since);
         before.push(Standing { strength: standing.strength.after_idling(idle.unwrap_or_default()), ..standing });
-        for (other, _) in result.pairwise_scores(participant) {
-            repeats = repeats.max(repeats_of(db, participant, other)?);
-        }
     }
     for (&participant, &standing) in result.participants.iter().zip(&before) {
         let scores =
@@ -104,7 +119,7 @@ fn store_standing(db: &Connection, participant: Participant, board: Ranking, sta
     run(db, sql, values).map(drop)
 }
 
-fn add_to_rivalries(db: &Connection, listed: bool, result: &GameResult) -> StoreResult<()> {
+fn add_to_rivalries(db: &Connection, listed: bool, result: &GameResult, before: &Rivalries) -> StoreResult<()> {
     let sql = "INSERT INTO rivalries AS old (player, opponent, only_listed, wins, losses, draws, repeats, counted_ms)
                VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (player, opponent, only_listed)
                DO UPDATE SET wins = old.wins + ?4, losses = old.losses + ?5, draws = old.draws + ?6,
@@ -112,7 +127,7 @@ fn add_to_rivalries(db: &Connection, listed: bool, result: &GameResult) -> Store
     for &participant in &result.participants {
         for (other, score) in result.pairwise_scores(participant).filter(|&(_, score)| result.is_recorded(score)) {
             let Tally { wins, losses, draws } = tally_with(Tally::default(), score);
-            let repeats = repeats_of(db, participant, other)? + f64::from(result.rated.is_some());
+            let repeats = before[&(participant.player, other.player)].1 + f64::from(result.rated.is_some());
             let (player, opponent) = (participant.player.0, other.player.0);
             // One row counts all of the pair's games, and a second only those in listed rooms, for the public profile.
             for only_listed in 0..=u8::from(listed) {
@@ -121,10 +136,6 @@ fn add_to_rivalries(db: &Connection, listed: bool, result: &GameResult) -> Store
         }
     }
     Ok(())
-}
-
-fn repeats_of(db: &Connection, participant: Participant, other: Participant) -> StoreResult<f64> {
-    Ok(Reader(db).rivalry(participant.player, other.player)?.map_or(0.0, |(_, repeats)| repeats))
 }
 
 fn tally_with(mut tally: Tally, score: Score) -> Tally {

@@ -10,10 +10,11 @@ use oxo_rules::{Seat, SeatSet};
 
 use super::{computer, result};
 use crate::common::uptime::wall_ms;
-use crate::domain::room::{Listing, LobbyList, WaitingFor};
+use crate::domain::room::{Listing, LobbyList};
 use crate::store::Ranking;
+use crate::store::compression::compress_object;
 use crate::store::error::StoreResult;
-use crate::store::log::{self, Append, Projections, RoomMetadata};
+use crate::store::log::{self, Append, Change, Projections, RoomMetadata};
 use crate::store::sql::param::params;
 use crate::store::sql::{Connection, Reader, conflict_unless, run};
 
@@ -23,17 +24,20 @@ pub(super) fn append(db: &Connection, append: &Append, counts_by_name: bool) -> 
         conflict_unless(Reader(db).room_by_key(*player, key)?.is_none())?;
     }
     let row_id = log::append(db, append)?;
-    let Some(Projections { listing, is_disposable, result, snapshot, metadata }) = append.projections.as_deref() else {
-        return Ok(());
-    };
-    // `ticking` says whether `deadline` is set. It is indexed in place of the deadline, which changes with every move,
-    // and is rewritten only when it is out of date.
-    let sql = "UPDATE rooms SET ticking = NOT ticking WHERE position = ? AND ticking = (deadline IS NULL)";
-    run(db, sql, params![row_id])?;
+    let Some(projections) = append.projections.as_deref() else { return Ok(()) };
+    let Projections { change, listing, result, snapshot, metadata, .. } = projections;
+    let is_live = listing.status() != Status::Finished || !append.waiting_for.due.is_empty();
+    if *change == Change::Rematch {
+        return set_live(db, room, listing.number, is_live);
+    }
     insert_metadata(db, room, metadata)?;
     snapshot.iter().try_for_each(|snapshot| log::insert_snapshot(db, row_id, snapshot, None))?;
-    let game = upsert_game(db, room, listing, *is_disposable)?;
-    replace_game_players(db, game, listing, append.waiting_for)?;
+    if *change == Change::Players && listing.number > 1 {
+        // The offer of a rematch that kept the previous game live has been accepted.
+        set_live(db, room, listing.number - 1, false)?;
+    }
+    let game = upsert_game(db, room, projections)?;
+    store_game_players(db, game, projections, is_live)?;
     result.iter().try_for_each(|result| computer::record(db, listing, result))?;
     match result {
         Some(result) if counts_by_name => result::record_by_name(db, room, result),
@@ -71,10 +75,8 @@ fn insert_metadata(db: &Connection, room: RoomId, RoomMetadata { keys, aliases }
 }
 
 /// Inserts or updates the game's row in `games`, and returns its id.
-fn upsert_game(db: &Connection, room: RoomId, listing: &Listing, is_disposable: bool) -> StoreResult<i64> {
-    // The room's previous game stayed `live` while a rematch was on offer. That offer has been accepted.
-    let sql = "UPDATE game_players SET live = FALSE WHERE game = (SELECT id FROM games WHERE room = ? AND number = ?)";
-    run(db, sql, params![room.as_str(), listing.number - 1])?;
+fn upsert_game(db: &Connection, room: RoomId, projections: &Projections) -> StoreResult<i64> {
+    let Projections { listing, is_compressed, is_disposable, .. } = projections;
     let challenged = listing.challenged.filter(|_| listing.status() == Status::Waiting).map(|player| player.0);
     let (lobby_list, json) = (listing.lobby_list().map(|it| it as u8), serde_json::to_string(listing)?);
     let sql = "INSERT INTO games (room, number, shelf, appeal, challenged, listing, created_ms, changed_ms, spare_ms)
@@ -86,7 +88,7 @@ fn upsert_game(db: &Connection, room: RoomId, listing: &Listing, is_disposable: 
         lobby_list,
         featured_score(db, listing)?,
         challenged,
-        json,
+        if *is_compressed { compress_object(&json) } else { json },
         wall_ms(),
         is_disposable.then(wall_ms)
     ];
@@ -104,25 +106,31 @@ fn featured_score(db: &Connection, listing: &Listing) -> StoreResult<i32> {
     })
 }
 
-/// Rewrites the game's rows in `game_players`, from which each player's lists and reminders are read. `live` marks a
+/// Stores the game's rows in `game_players`, from which each player's lists and reminders are read. `live` marks a
 /// game that is unfinished or has a rematch on offer, and `contest` one that [is competitive](Listing::is_competitive).
-fn replace_game_players(db: &Connection, game: i64, listing: &Listing, waiting_for: WaitingFor) -> StoreResult<()> {
-    run(db, "DELETE FROM game_players WHERE game = ?", params![game])?;
-    if listing.is_void() {
-        return Ok(());
+fn store_game_players(db: &Connection, game: i64, projections: &Projections, live: bool) -> StoreResult<()> {
+    let Projections { change, listing, .. } = projections;
+    let (finished, contest) = (listing.status() == Status::Finished, listing.is_competitive());
+    let listed = listing.listed && listing.status() != Status::Waiting;
+    if *change != Change::Players && !listing.is_void() {
+        let sql = "UPDATE game_players SET finished = ?, live = ?, listed = ?, contest = ? WHERE game = ?";
+        return run(db, sql, params![finished, live, listed, contest, game]).map(drop);
     }
+    run(db, "DELETE FROM game_players WHERE game = ?", params![game])?;
     let mut players = BTreeMap::<PlayerId, SeatSet>::new();
     for (seat, holder) in Seat::all().zip(&listing.seats).filter_map(|(seat, it)| Some((seat, it.as_ref()?))) {
         let seats = players.entry(holder.player).or_default();
         *seats = *seats | seat;
     }
-    let finished = listing.status() == Status::Finished;
-    let (live, listed) =
-        (!finished || !waiting_for.due.is_empty(), listing.listed && listing.status() != Status::Waiting);
-    for (player, seats) in players {
+    for (player, seats) in players.into_iter().filter(|_| !listing.is_void()) {
         let sql =
             "INSERT INTO game_players (game, player, seats, finished, live, listed, contest) VALUES (?,?,?,?,?,?,?)";
-        run(db, sql, params![game, player.0, seats.bits(), finished, live, listed, listing.is_competitive()])?;
+        run(db, sql, params![game, player.0, seats.bits(), finished, live, listed, contest])?;
     }
     Ok(())
+}
+
+fn set_live(db: &Connection, room: RoomId, number: u32, live: bool) -> StoreResult<()> {
+    let sql = "UPDATE game_players SET live = ? WHERE game = (SELECT id FROM games WHERE room = ? AND number = ?)";
+    run(db, sql, params![live, room.as_str(), number]).map(drop)
 }

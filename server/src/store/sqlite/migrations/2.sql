@@ -10,9 +10,17 @@ CREATE TABLE snapshots (
     game       INTEGER NOT NULL,
     seq        INTEGER NOT NULL,
     last_event INTEGER NOT NULL, -- the id of the event with that seq
-    snapshot   TEXT NOT NULL,    -- JSON
+    snapshot   TEXT NOT NULL,    -- compressed JSON
     PRIMARY KEY (room, game)
 ) STRICT, WITHOUT ROWID;
+
+-- The start of a room's log, up to its last finished game, in compressed chunks. Those events have no rows in `events`.
+CREATE TABLE archives (
+    room    INTEGER NOT NULL, -- its position
+    seq     INTEGER NOT NULL, -- of the chunk's last event
+    entries BLOB NOT NULL,
+    PRIMARY KEY (room, seq)
+) STRICT;
 
 -- The board 'unranked' holds a player's results that count for no leaderboard. So far, those were the games between
 -- people and bots.
