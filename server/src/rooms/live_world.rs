@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use oxo_protocol::{ChatLine, ErrorCode, GameId, PlayerId, Refusal, RoomId, Status};
-use tracing::Instrument;
 
 use super::actor::{self, RoomConfig, World};
 use crate::common::panics;
@@ -30,8 +29,7 @@ pub(crate) struct RoomSpawner {
 impl Spawn<RoomId, RoomMessage> for RoomSpawner {
     fn spawn(&self, inbox: Inbox<RoomId, RoomMessage>, ownership: Ownership, router: Arc<dyn Router>) {
         let world = LiveWorld { shared: self.clone(), router, ownership };
-        let span = tracing::error_span!(parent: None, "room", room = %inbox.id);
-        tokio::spawn(actor::run(world, inbox).instrument(span));
+        tokio::spawn(actor::run(world, inbox));
     }
 }
 

@@ -24,6 +24,7 @@ use std::sync::Arc;
 
 use futures::FutureExt;
 use oxo_protocol::{ErrorCode, PlayerId, Refusal, Reply, RoomId};
+use tracing::{Instrument, Span};
 
 pub(crate) use world::{RoomConfig, World};
 
@@ -61,23 +62,28 @@ struct RoomActor<W> {
 }
 
 /// Runs a room's actor, until it has been idle for a while or its mailbox is dropped.
-pub(crate) fn run(world: impl World, inbox: Inbox<RoomId, RoomMessage>) -> impl Future<Output = ()> + Send {
+pub(crate) fn run(world: impl World, mut inbox: Inbox<RoomId, RoomMessage>) -> impl Future<Output = ()> + Send {
     let id = inbox.id;
     let (audience, presence, chat) = (Audience::new(id), PresenceTracker::new(world.now()), ChatLog::default());
     let (holds, lag_quotas) = (HoldState::default(), LagQuotas::full());
-    RoomActor { world, id, audience, presence, chat, holds, lag_quotas, is_in_lobby: None, illegal_moves: None }
-        .run(inbox)
-}
-
-impl<W: World> RoomActor<W> {
-    async fn run(mut self, mut inbox: Inbox<RoomId, RoomMessage>) {
+    let mut actor =
+        RoomActor { world, id, audience, presence, chat, holds, lag_quotas, is_in_lobby: None, illegal_moves: None };
+    // An `async fn` would keep two copies of its arguments in the task.
+    async move {
         let mut loaded = None;
-        while let Some(message) = self.next_message(&mut inbox, loaded.as_deref()).await {
-            loaded = AssertUnwindSafe(self.handle(message, loaded)).catch_unwind().await.unwrap_or_else(|_| {
-                self.world.record_panic();
+        while let Some(message) = actor.next_message(&mut inbox, loaded.as_deref()).await {
+            loaded = AssertUnwindSafe(actor.handle(message, loaded)).catch_unwind().await.unwrap_or_else(|_| {
+                actor.span().in_scope(|| actor.world.record_panic());
                 None
             });
         }
+    }
+}
+
+impl<W: World> RoomActor<W> {
+    /// A log span that names the room. It is made on demand, as keeping one would cost memory and time for each move.
+    fn span(&self) -> Span {
+        tracing::error_span!(parent: None, "room", room = %self.id)
     }
 
     /// Waits for a message or for the next timer, which arrives as `Wake`. Returns `None` when the actor is to end.
@@ -150,7 +156,7 @@ impl<W: World> RoomActor<W> {
             RoomMessage::Hint { player, seen, responder } => self.hint(&loaded.room, player.id, seen, responder),
             RoomMessage::Renamed(who) if !loaded.room.seats_of(who.player).is_empty() => {
                 // The room is loaded again because the stored names of seats at one screen may have been erased too.
-                loaded = Box::pin(self.load()).await.ok()?;
+                loaded = self.load().await.ok()?;
                 self.audience.send_state(&loaded, self.world.now(), None);
             }
             RoomMessage::Adjudicate(adjudication) => Box::pin(self.adjudicate(&mut loaded, adjudication)).await.ok()?,
@@ -206,18 +212,24 @@ impl<W: World> RoomActor<W> {
     ) -> Result<Box<LoadedRoom>, Refusal> {
         let mut loaded = match loaded {
             Some(loaded) => loaded,
-            None => Box::pin(self.load()).await?,
+            None => self.load().await?,
         };
         if let Some((player, wait)) = cut_off {
             loaded.room.mark_cut_off(loaded.room.seats_of(player), wait);
         }
         if loaded.room.next_deadline().is_some_and(|deadline| deadline <= self.world.now()) {
-            Box::pin(self.end_overdue_turn(&mut loaded, sender)).await?;
+            let span = self.span();
+            Box::pin(self.end_overdue_turn(&mut loaded, sender).instrument(span)).await?;
         }
         Ok(loaded)
     }
 
-    async fn load(&mut self) -> Result<Box<LoadedRoom>, Refusal> {
+    fn load(&mut self) -> impl Future<Output = Result<Box<LoadedRoom>, Refusal>> {
+        let span = self.span();
+        Box::pin(self.load_from_store().instrument(span))
+    }
+
+    async fn load_from_store(&mut self) -> Result<Box<LoadedRoom>, Refusal> {
         let (mut loaded, chat) = self.world.load(self.id).await?;
         if self.world.config().format >= Format::V2 {
             self.chat = ChatLog::from(chat);

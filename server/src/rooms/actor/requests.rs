@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use oxo_protocol::{ChatLine, ChatText, ErrorCode, Hint, Notice, PlayerId, Refusal, Reply, Seq};
+use tracing::Instrument;
 
 use super::commit::Origin;
 use super::holds::mark_arrived;
@@ -48,7 +49,7 @@ impl<W: World> RoomActor<W> {
         let action = if let RoomRequest::Act { action, .. } = request { Some(action) } else { None };
         let is_move = matches!(action, Some(Action::Move { .. } | Action::Choose(_)));
         let outcome = self.reply_to(request, loaded, &player, &socket).await;
-        tracing::debug!(socket = socket.id, seq = loaded.room.seq().0, done = outcome.is_ok(), "request");
+        tracing::debug!(room = %self.id, socket = socket.id, seq = loaded.room.seq().0, done = outcome.is_ok(), "request");
         match outcome {
             Ok(reply) => {
                 if is_move && loaded.room.seq() != seq_before {
@@ -69,8 +70,9 @@ impl<W: World> RoomActor<W> {
                 }
             }
             Err(Failure::Store(error)) => {
-                // The conversion logs the error, and the span adds the socket to that line.
-                let refusal = tracing::error_span!("socket", socket = socket.id).in_scope(|| Refusal::from(error));
+                // The conversion logs the error, and the span adds the room and the socket to that line.
+                let span = tracing::error_span!(parent: &self.span(), "socket", socket = socket.id);
+                let refusal = span.in_scope(|| Refusal::from(error));
                 responder.answer(Err(refusal.in_room(self.id, None)));
                 return Err(Diverged);
             }
@@ -118,7 +120,11 @@ impl<W: World> RoomActor<W> {
                 self.execute(loaded, player, Command::DeclineChallenge, origin).await.map(|_| OK)
             }
             RoomRequest::Chat(text) => {
-                Box::pin(self.say(loaded, player, socket, &text)).await.map(|()| OK).map_err(Failure::Refused)
+                let span = self.span();
+                Box::pin(self.say(loaded, player, socket, &text).instrument(span))
+                    .await
+                    .map(|()| OK)
+                    .map_err(Failure::Refused)
             }
             RoomRequest::Mute(muted) => {
                 self.audience.set_muted(socket, muted).map(|()| OK).ok_or(Failure::Refused(not_in_room()))

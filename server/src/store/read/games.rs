@@ -43,12 +43,16 @@ impl Reader<'_> {
     /// cannot be read is `None`.
     pub(crate) fn games(self, list: GameList, before: i64, limit: u32) -> StoreResult<Vec<(i64, Option<ListedGame>)>> {
         let in_lobby = |condition| format!("SELECT id AS game FROM games INDEXED BY games_by_shelf WHERE {condition}");
+        let own = |finished| format!("SELECT game FROM game_players WHERE player = ?1 AND finished = {finished}");
+        let page = |all| format!("SELECT game FROM ({all}) AS list WHERE game < ?2 ORDER BY game DESC LIMIT ?3");
         let (positions, player) = match list {
-            GameList::Own(player) => ("SELECT game FROM game_players WHERE player = ?1".into(), Some(player)),
-            GameList::OwnUnfinished(player) | GameList::OwnFinished(player) => {
-                let finished = matches!(list, GameList::OwnFinished(_));
-                (format!("SELECT game FROM game_players WHERE player = ?1 AND finished = {finished}"), Some(player))
+            // The index has a player's finished games apart from the others, so a page of each is merged.
+            GameList::Own(player) => {
+                let pages = [false, true].map(|finished| format!("SELECT game FROM ({}) AS page", page(own(finished))));
+                (pages.join(" UNION ALL "), Some(player))
             }
+            GameList::OwnUnfinished(player) => (own(false), Some(player)),
+            GameList::OwnFinished(player) => (own(true), Some(player)),
             GameList::ChallengesTo(player) => {
                 ("SELECT id AS game FROM games WHERE challenged = ?1".into(), Some(player))
             }
@@ -59,10 +63,7 @@ impl Reader<'_> {
             GameList::LobbyList(lobby_list) => (in_lobby(format!("shelf = {}", lobby_list as u8)), None),
             GameList::OpenOrLive => (in_lobby("shelf IN (0, 1)".into()), None),
         };
-        let sql = format!(
-            "{GAMES} WHERE games.id IN
-             (SELECT game FROM ({positions}) AS list WHERE game < ?2 ORDER BY game DESC LIMIT ?3) ORDER BY games.id DESC"
-        );
+        let sql = format!("{GAMES} WHERE games.id IN ({}) ORDER BY games.id DESC", page(positions));
         let readable = |row: &Row<'_>| {
             Ok((row.get(0)?, listed_game(row).inspect_err(|error| tracing::debug!(%error, "a game is left out")).ok()))
         };

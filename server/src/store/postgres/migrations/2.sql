@@ -1,4 +1,4 @@
--- This runs while nodes of the first release are serving, so it only adds what they can ignore. The columns that
+-- This runs while nodes of the first release are serving, so it changes nothing that they rely on. The columns that
 -- `sqlite/migrations/2.sql` has too are explained there.
 
 -- These come first, because they lock no table that a move needs.
@@ -113,3 +113,4 @@ ALTER TABLE players ADD struck BOOLEAN NOT NULL DEFAULT FALSE, ADD variants TEXT
 ALTER TABLE tokens ADD device TEXT, ADD seen_ms BIGINT;
 ALTER TABLE rooms ADD hold TEXT;
 ALTER TABLE games ADD changed_ms BIGINT;
+DROP INDEX game_players_by_player;

@@ -115,3 +115,6 @@ CREATE INDEX chat_lines_by_time ON chat_lines (at_ms);
 
 -- When the game's listing last changed, which for a finished game is when it ended. The first release left it null.
 ALTER TABLE games ADD changed_ms INTEGER;
+
+-- `game_players_by_player_and_stage` serves the same queries.
+DROP INDEX game_players_by_player;
