@@ -58,8 +58,9 @@ async fn a_cluster_keeps_to_the_old_format_until_the_last_old_node_has_gone_and_
     game.command(0, "offer", "draw").await;
     assert_eq!(game.command(0, "withdraw", "draw").await["code"], "unavailable");
     let novelties = "SELECT version, (SELECT count(*) FROM rooms WHERE hold IS NOT NULL),
-                     (SELECT count(*) FROM events WHERE event ~ 'refund_ms|hints|restores') FROM oxo_schema";
-    assert_eq!(postgres.sql(novelties), "1|0|0");
+                     (SELECT count(*) FROM events WHERE event ~ 'refund_ms|hints|restores'),
+                     (SELECT count(*) FROM games WHERE listing !~ '^{') FROM oxo_schema";
+    assert_eq!(postgres.sql(novelties), "1|0|0|0");
 
     postgres.sql("UPDATE nodes SET alive = FALSE WHERE id = 7");
     eventually("the new format", async || game.command(0, "withdraw", "draw").await["type"] == "ok").await;

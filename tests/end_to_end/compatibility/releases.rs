@@ -14,13 +14,15 @@ pub(super) const FLAGS: [&str; 6] = [
     "--claim-after",
     "0",
     "--limit",
-    "room-expiry=off,tournament-expiry=off,guest-expiry=off",
+    "room-expiry=off,tournament-expiry=off,guest-expiry=off,chat-expiry=off",
 ];
 
+/// The releases' folders, with the first release's first.
 pub(super) fn releases() -> Vec<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released");
-    let releases = Vec::from_iter(folder.read_dir().unwrap().map(|release| release.unwrap().path()));
-    assert!(!releases.is_empty());
+    let mut releases = Vec::from_iter(folder.read_dir().unwrap().map(|release| release.unwrap().path()));
+    releases.sort();
+    assert!(releases[0].ends_with("0.1.0"));
     releases
 }
 

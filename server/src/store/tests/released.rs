@@ -7,9 +7,11 @@ use serde::de::DeserializeOwned;
 
 use crate::domain::room;
 use crate::domain::tournament;
+use crate::store::compression::decompress;
+use crate::store::sql::{Connection, Reader};
 
 /// The kinds of event that have been added since the last release, whose next database must have them.
-const UNRELEASED: &[&str] = &["withdrawn", "chose", "crashed", "hosted", "versioned", "round_began", "checkpoint"];
+const UNRELEASED: &[&str] = &[];
 
 /// The serde names of an enum's variants, taken from the error message for an unknown variant.
 fn variants<T: DeserializeOwned + std::fmt::Debug>() -> Vec<String> {
@@ -23,7 +25,15 @@ fn events_in(table: &str) -> String {
         let copy = tempfile::tempdir().unwrap();
         std::fs::copy(release.unwrap().path().join("server.db"), copy.path().join("db")).unwrap();
         let db = rusqlite::Connection::open(copy.path().join("db")).unwrap();
-        db.query_row(&format!("SELECT group_concat(event) FROM {table}"), [], |row| row.get::<_, String>(0)).unwrap()
+        let db = Connection::Sqlite(db);
+        let db = Reader(&db);
+        let mut events = db.all(&format!("SELECT event FROM {table}"), &[], |row| row.get::<String>(0)).unwrap();
+        if table == "events" && db.has_table("archives").unwrap() {
+            events.extend(
+                db.all("SELECT entries FROM archives", &[], |row| decompress(&row.get::<Vec<u8>>(0)?)).unwrap(),
+            );
+        }
+        events.concat()
     });
     events.collect()
 }
