@@ -15,7 +15,7 @@ use crate::output;
 pub(crate) fn submission_named(word: &str) -> Result<Option<Submission>> {
     let path = Path::new(word);
     if !path.exists() {
-        let is_source = path.extension().is_some_and(|it| ["py", "mjs", "js"].iter().any(|ending| it == *ending));
+        let is_source = Kind::of_source(path).is_some();
         ensure!(!is_source || word.contains(' '), "there is no file {word}. To make one, run: oxo bot new {word}");
         return Ok(None);
     }

@@ -17,6 +17,7 @@ use oxo_protocol::{
     printable,
 };
 use oxo_rules::VariantSet;
+use oxo_submissions::Kind;
 
 use crate::error::usage_error;
 use crate::external_engine::check_ruleset;
@@ -128,7 +129,7 @@ pub(super) async fn run(mut arguments: Arguments) -> Result<()> {
 
 /// Sorts the positional arguments, which may come in either order. A word that is a link, or no file, is the link.
 fn file_and_link(words: &[String]) -> Result<(Option<&str>, Option<Link>)> {
-    let is_source = |word: &str| !word.contains(':') && [".py", ".mjs", ".js"].iter().any(|it| word.ends_with(it));
+    let is_source = |word: &str| !word.contains(':') && Kind::of_source(Path::new(word)).is_some();
     let is_file = |word: &&String| Path::new(word).exists() || is_source(word);
     let (files, links): (Vec<_>, Vec<_>) = words.iter().partition(is_file);
     ensure!(files.len() < 2, usage_error("give one bot, and one link"));

@@ -2,7 +2,7 @@
 
 import { describeLine, gameOf, openingRuleOf, rowsOf, startLength, variantOf } from "./ruleset.js";
 
-/** @import { Clock, EndReason, GameSummary, Occupant, Rating, Verdict } from "protocol" */
+/** @import { Clock, EndReason, GameSummary, Occupant, Rating, ServerMessage, Verdict } from "protocol" */
 /** @import { Ruleset } from "./ruleset.js" */
 /** @import { Seating } from "./state.js" */
 
@@ -168,4 +168,12 @@ export function describeVerdict(verdict) {
   if (verdict.kind === "draw") return "a draw (proved)";
   const soon = verdict.plies === 1 ? "at once" : "on the next move";
   return `a ${verdict.kind} ${verdict.plies > 2 ? `within ${Math.ceil(verdict.plies / 2)} moves` : soon} (proved)`;
+}
+
+/**
+ * Why a request was refused, or the empty string if it was not.
+ * @param {ServerMessage} reply
+ */
+export function refusalText(reply) {
+  return reply.type === "error" ? reply.message : "";
 }

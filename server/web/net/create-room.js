@@ -1,6 +1,7 @@
 // Creates rooms, with requests that are safe to send again after a reconnect.
 
 import { navigate } from "../lib/navigation.js";
+import { refusalText } from "../model/text.js";
 
 /** @import { ClientMessage as Request, Create } from "protocol" */
 /** @import { Connection } from "./connection.js" */
@@ -27,7 +28,7 @@ export function createMessage(settings) {
 export async function createAndOpenRoom(connection, settings) {
   const askedAt = location.href;
   const reply = await connection.request(createMessage(settings));
-  if (reply.type !== "state") return reply.type === "error" ? reply.message : "";
+  if (reply.type !== "state") return refusalText(reply);
   // If the user has gone elsewhere, the socket must not stay in the room, where it would count as seeing the game.
   // Reconnecting takes it out and keeps the seat.
   if (location.href === askedAt) navigate(`r/${reply.room}`);

@@ -3,6 +3,7 @@
 
 import { Emitter } from "../lib/emitter.js";
 import { hasSlowClock } from "../model/state.js";
+import { refusalText } from "../model/text.js";
 import { importOnDemand } from "../net/on-demand.js";
 import { Challenges } from "./challenges.js";
 import { reportConnection } from "./connection-notices.js";
@@ -60,7 +61,7 @@ export class Player extends Emitter {
   async changeName(request) {
     const reply = await this.#connection.request(request);
     if (reply.type === "you") this.#setHandle(reply);
-    return reply.type === "error" ? reply.message : "";
+    return refusalText(reply);
   }
 
   /** Few users have slow games, so the code that alerts them is fetched when they get one. */

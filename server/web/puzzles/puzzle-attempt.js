@@ -2,6 +2,7 @@
 
 import { Emitter } from "../lib/emitter.js";
 import { today } from "../lib/today.js";
+import { refusalText } from "../model/text.js";
 
 /** @import { Puzzle, PuzzleHelp } from "protocol" */
 /** @import { Cell } from "../components/cell-appearance.js" */
@@ -98,7 +99,7 @@ export class PuzzleAttempt extends Emitter {
     const isStale = first.type === "error" && this.#date !== today() && first.code === "bad_message";
     const reply = isStale ? await this.#connection.request({ ...request, date: (this.#date = today()) }) : first;
     [this.pending, this.isBusy] = [undefined, false];
-    if (reply.type !== "puzzle") this.refusal = reply.type === "error" ? reply.message : "";
+    if (reply.type !== "puzzle") this.refusal = refusalText(reply);
     else [this.puzzle, this.#moves] = [reply, reply.wrong ? this.#moves : moves];
     return reply.type === "puzzle";
   }

@@ -16,7 +16,7 @@ import { today } from "../lib/today.js";
 import { turnGuidance } from "../model/game-text.js";
 import { isTaken, targetOf } from "../model/predict.js";
 import { localGameDraft, settingsFromQuery } from "../model/settings.js";
-import { formatCell } from "../model/text.js";
+import { formatCell, refusalText } from "../model/text.js";
 import { styleLoader } from "../net/on-demand.js";
 import { addressOf } from "../study/position-address.js";
 import { chosenGame, progressCard } from "./progress-card.js";
@@ -42,7 +42,7 @@ export async function puzzlePage(context, id) {
   const reply = await connection.request({ type: "puzzle", puzzle: id, preset: chosenGame(), date: today() });
   if (signal.aborted) return;
   if (reply.type !== "puzzle") {
-    const reason = reply.type === "error" ? reply.message : "";
+    const reason = refusalText(reply);
     return showNotFound(context, reason, "Cannot open the puzzle", linkButton("Try another", "puzzles", "primary"));
   }
   // A reload must not swap a puzzle for another.

@@ -30,7 +30,7 @@ pub(crate) struct EntryPoint {
 
 impl Kind {
     /// The language that a file's ending names, if it is one that has a harness.
-    pub(crate) fn of_source(path: &Path) -> Option<Self> {
+    pub fn of_source(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "py" => Some(Self::Python),
             // Notepad adds this ending, and Windows hides it.

@@ -5,7 +5,7 @@ import { openDialog } from "../../dialogs/dialog.js";
 import { shareLink } from "../../components/share-link.js";
 import { button, checkbox, field, h, setChildren, setText } from "../../lib/dom.js";
 import { urlOf } from "../../lib/navigation.js";
-import { displayName } from "../../model/text.js";
+import { displayName, refusalText } from "../../model/text.js";
 import { TRANSFER_CODE_PREFIX } from "../../net/identity.js";
 import { nameField } from "../shared/name-field.js";
 import { devicesSection } from "./devices-section.js";
@@ -166,7 +166,7 @@ async function exportGames(connection, progress) {
   let cursor = null;
   do {
     const page = await connection.request({ type: "export", cursor });
-    if (page.type !== "export") return page.type === "error" ? page.message : "";
+    if (page.type !== "export") return refusalText(page);
     lines.push(...page.records.map((record) => `${JSON.stringify(record)}\n`));
     cursor = page.next;
     progress(lines.length);

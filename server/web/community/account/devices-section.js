@@ -1,7 +1,7 @@
 // The part of the account dialog about signing in: the user's password, and the devices that are signed in as them.
 
 import { button, h, setChildren, setText } from "../../lib/dom.js";
-import { dateFormat, displayName } from "../../model/text.js";
+import { dateFormat, displayName, refusalText } from "../../model/text.js";
 import { rowButton } from "../shared/controls.js";
 import { openChangePasswordDialog, openNewRecoveryCodeDialog, openSetPasswordDialog } from "./password-dialog.js";
 import { openSignInDialog } from "./sign-in-dialog.js";
@@ -61,7 +61,7 @@ export function devicesSection(connection, player) {
     const when = current ? "This browser" : seen_ms ? `Last used ${dateFormat.format(seen_ms)}` : "";
     async function signOutOther() {
       const reply = await connection.request({ type: "sign_out", device });
-      setText(error, reply.type === "error" ? reply.message : "");
+      setText(error, refusalText(reply));
       refresh();
     }
     const question = "You have no password, so only a private link from another device can bring you back. Sign out?";

@@ -2,6 +2,7 @@
 
 import { openDialog } from "../../dialogs/dialog.js";
 import { h } from "../../lib/dom.js";
+import { refusalText } from "../../model/text.js";
 import { credentialsForm, loginField, passwordField } from "./credentials-form.js";
 import { openRecoveryCodeDialog } from "./recovery-code-dialog.js";
 
@@ -86,7 +87,7 @@ export function openConfirmDialog(connection, about, label, proceed) {
  */
 async function confirmPassword(connection, password) {
   const reply = await connection.request({ type: "confirm_password", password });
-  return reply.type === "error" ? reply.message : "";
+  return refusalText(reply);
 }
 
 /**
@@ -108,5 +109,5 @@ async function setPassword(connection, password) {
 async function showNewRecoveryCode(connection, player) {
   const reply = await connection.request({ type: "new_recovery_code" });
   if (reply.type === "recovery_code") openRecoveryCodeDialog(player.name, reply.code);
-  return reply.type === "error" ? reply.message : "";
+  return refusalText(reply);
 }

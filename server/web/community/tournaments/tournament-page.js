@@ -5,7 +5,7 @@ import { setTitle } from "../../components/page.js";
 import { field, h, setText } from "../../lib/dom.js";
 import { navigate, urlOf } from "../../lib/navigation.js";
 import { patch } from "../../lib/patch.js";
-import { displayName } from "../../model/text.js";
+import { displayName, refusalText } from "../../model/text.js";
 import { follow } from "../shared/follow.js";
 import { section, showWithTabs } from "../shared/layout.js";
 import { nameField } from "../shared/name-field.js";
@@ -55,7 +55,7 @@ export async function tournamentPage(context, id) {
    */
   async function send(request) {
     const reply = await connection.request(request);
-    setText(error, reply.type === "error" ? reply.message : "");
+    setText(error, refusalText(reply));
     if (reply.type === "tournament") render(reply);
     return reply;
   }
