@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::Result;
-use oxo_protocol::{Entrant, GameId, Leg, PlayerId, Replay, Request, RoomId, State};
+use oxo_protocol::{Entrant, ErrorCode, GameId, Leg, PlayerId, Replay, Request, RoomId, State};
 use oxo_records::{Assumed, Columns, Format};
 
 use crate::organiser::Organiser;
@@ -34,7 +34,7 @@ impl Results {
         for room in rooms {
             let times = match known.remove(&room) {
                 Some(times) => times,
-                None => times_by_seat(&load_or_save(organiser, room).await?),
+                None => load_or_save(organiser, room).await?.as_ref().map(times_by_seat).unwrap_or_default(),
             };
             self.times.insert(room, times);
         }
@@ -54,21 +54,23 @@ impl Results {
     }
 }
 
-/// A finished game: from its file if an earlier run has saved it, or else from the server.
-async fn load_or_save(organiser: &mut Organiser, room: RoomId) -> Result<State> {
+/// A finished game: from its file if an earlier run has saved it, or else from the server. It is `None` if the
+/// server has deleted it.
+async fn load_or_save(organiser: &mut Organiser, room: RoomId) -> Result<Option<State>> {
     let path = organiser.out.game(room);
     if let Some(saved) = std::fs::read(&path).ok().and_then(|bytes| oxo_records::read(&bytes, Assumed::default()).ok())
     {
-        return Ok(saved);
+        return Ok(Some(saved));
     }
     loop {
         match organiser.connection.ask_state(Request::Replay(Replay::new(GameId { room, number: Some(1) }))).await {
             Err(oxo_client::Error::Refused(refusal)) if let Some(wait) = refusal.retry_in_ms => {
                 tokio::time::sleep(Duration::from_millis(wait)).await;
             }
+            Err(oxo_client::Error::Refused(refusal)) if refusal.code == ErrorCode::NoSuchRoom => return Ok(None),
             fetched => {
                 let state = fetched?;
-                return organiser.out.write(&path, &oxo_records::write(&state, Format::Json)?).map(|()| state);
+                return organiser.out.write(&path, &oxo_records::write(&state, Format::Json)?).map(|()| Some(state));
             }
         }
     }

@@ -197,6 +197,8 @@ pub(crate) const ADOPTION_BATCH: u32 = 64;
 pub(crate) const COMMIT_SPACING: Duration = Duration::from_millis(16);
 /// A node counts as busy if its last commit had at least the first number of moves. With the second, it stops waiting.
 pub(crate) const SPACED_BATCH: Range<usize> = 4..32;
+/// For how long commits are not delayed, after a delay in whose second half no move came.
+pub(crate) const SPACING_PAUSE: Duration = Duration::from_millis(500);
 /// The size of a pool of connections for reading, except SQLite's for play, which has one. A player runs one query at a
 /// time, so with two there is always one left for the others.
 pub(crate) const READING_CONNECTIONS: usize = 2;

@@ -258,7 +258,7 @@ impl Matchmaker {
     }
 }
 
-/// Whether the player moved first in the latest of their recent public games by this ruleset, as quick matches are.
+/// Whether the player moved first in their last listed game by this ruleset, if that is among their recent games.
 fn started_last(db: Reader<'_>, player: PlayerId, ruleset: &Ruleset) -> Result<bool, StoreError> {
     let recent = db.games(GameList::Own(player), i64::MAX, RECENT_GAMES)?;
     let mut listings = recent.into_iter().filter_map(|(_, game)| Some(game?.listing));

@@ -54,8 +54,8 @@ impl Players {
         Ok((self.cache(insert(store, record, Some(hash(&token))).await?), token))
     }
 
-    /// The player whom `token` belongs to, and its device unless that is one of the server's own bots. It also saves the visit, since a guest who stays away for `guest_expiry` may
-    /// be deleted.
+    /// The player whom `token` belongs to, and its device unless that is one of the server's own bots. It also saves the
+    /// visit, since a guest who stays away for `guest_expiry` may be deleted.
     pub(crate) async fn authenticate(
         &self,
         store: &Store,

@@ -18,7 +18,7 @@ impl Queries {
     pub(crate) async fn games(&self, asker: Option<PlayerId>, request: Games) -> Result<Reply, Refusal> {
         let (active_of, now) = (asker.filter(|_| request.filter == Some(GameFilter::Active)), self.store.clock.now());
         // A player's own games and the lobby's must be up to date.
-        if request.player.is_some()
+        if request.player.as_ref().is_some_and(|name| !self.may_be_asker(name, asker))
             || request.filter == Some(GameFilter::Recent)
             || asker.is_none() && request.filter.is_none()
         {

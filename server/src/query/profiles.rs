@@ -1,7 +1,7 @@
 //! Finding a player by name, and their profile.
 
 use oxo_protocol::limits::{HISTORY_POINTS, RIVALS};
-use oxo_protocol::{ErrorCode, Handle, Name, PlayerId, Profile, RatingHistory, Refusal, Reply, Rival};
+use oxo_protocol::{ErrorCode, Name, PlayerId, Profile, RatingHistory, Refusal, Reply, Rival};
 use oxo_rules::Preset;
 
 use super::Queries;
@@ -17,7 +17,7 @@ impl Queries {
     /// The profile of the player that `name` finds; see [`find_player`].
     pub(crate) async fn profile(&self, asker: Option<PlayerId>, name: String) -> Result<Reply, Refusal> {
         let levels = self.players.all_levels();
-        let is_own = asker.and_then(|id| self.players.get(id)).is_some_and(|asker| may_name(&name, &asker.handle()));
+        let is_own = self.may_be_asker(&name, asker);
         let read = move |db: Reader<'_>| {
             let mut profile = stored_profile(db, asker, find_player(db, &name)?)?;
             profile.computer = computer_records(db, profile.who.player, &levels)?;
@@ -34,13 +34,14 @@ impl Queries {
         profile.online = self.players.is_online(profile.who.player);
         Ok(Reply::Profile(Box::new(profile)))
     }
-}
 
-/// Whether [`find_player`] could find `who` by this text. It needs no query.
-fn may_name(text: &str, who: &Handle) -> bool {
-    let own = skeletons(&who.name);
-    let names = [text].into_iter().chain(text.rsplit_once('#').map(|(name, _)| name));
-    text.trim().parse() == Ok(who.player.0) || names.flat_map(skeletons_of).any(|key| own.contains(&key))
+    /// Whether [`find_player`] could find `asker` by this text. It needs no query.
+    pub(super) fn may_be_asker(&self, text: &str, asker: Option<PlayerId>) -> bool {
+        let Some(asker) = asker.and_then(|id| self.players.get(id)) else { return false };
+        let own = skeletons(&asker.handle().name);
+        let names = [text].into_iter().chain(text.rsplit_once('#').map(|(name, _)| name));
+        text.trim().parse() == Ok(asker.id.0) || names.flat_map(skeletons_of).any(|key| own.contains(&key))
+    }
 }
 
 fn skeletons_of(name: &str) -> Vec<String> {

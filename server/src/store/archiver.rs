@@ -46,10 +46,7 @@ impl Store {
 
     /// The logs are read and compressed on a connection for lists, so that moves wait only for the write.
     pub(super) async fn archive(&self, rooms: Vec<RoomId>) -> Result<(), StoreError> {
-        let compress = |db: Reader<'_>| -> Result<Vec<_>, _> {
-            rooms.into_iter().map(|room| db.chunks_to_archive(room)).collect()
-        };
-        let chunks = self.read_for_lists(compress).await?;
-        self.write(Write::Archive(chunks.into_iter().flatten().collect())).await
+        let compress = |db: Reader<'_>| rooms.into_iter().map(|room| db.prepare_archive(room)).collect();
+        self.write(Write::Archive(self.read_for_lists::<_, StoreError>(compress).await?)).await
     }
 }

@@ -1,19 +1,18 @@
 //! Group commit: the writes that queue up while one commit is in progress all go into the next, and share its wait for
-//! the disk. A lone write is committed at once, and batches grow with the load.
+//! the disk. So on a quiet server a write is committed at once, and batches grow with the load.
 //!
 //! An async task collects each batch and hands out its outcomes, and a separate thread runs the blocking commit. That
 //! way a batch crosses between threads once in each direction, instead of every write waking a sleeping thread.
 
 use std::sync::mpsc as std_mpsc;
-use std::time::Duration;
 
 use tokio::sync::{mpsc, oneshot};
-use tokio::time::{Instant, timeout_at};
 
 use super::StoreError;
 use super::error::StoreResult;
+use super::spacing::Spacing;
 use super::write::Write;
-use crate::common::constants::{SPACED_BATCH, STORE_QUEUE};
+use crate::common::constants::STORE_QUEUE;
 use crate::common::uptime::UptimeClock;
 
 /// The sending end of the queue of writes. The queue is bounded, so a slow database holds its callers back.
@@ -32,12 +31,11 @@ impl<F: FnMut(&[Write]) -> Vec<StoreResult<()>> + Send + 'static> CommitBatch fo
 type Batch = (Vec<Write>, oneshot::Sender<Vec<StoreResult<()>>>);
 
 impl GroupCommit {
-    /// `clock` is told of each commit, so that the time in which one is stuck is charged to no player. Under load, a batch
-    /// waits for more writes until `spacing` after the start of the one before it.
+    /// `clock` is told of each commit, so that the time in which one is stuck is charged to no player.
     pub(super) fn start(
         commit_batch: impl CommitBatch,
         clock: UptimeClock,
-        spacing: Duration,
+        spacing: Option<Spacing>,
     ) -> std::io::Result<Self> {
         let (jobs, waiting) = mpsc::channel(STORE_QUEUE);
         let (batches, batches_in) = std_mpsc::channel();
@@ -57,14 +55,16 @@ impl GroupCommit {
 }
 
 /// Takes all the queued writes as one batch, waits for its commit, and repeats.
-async fn collect_batches(mut waiting: mpsc::Receiver<Job>, batches: std_mpsc::Sender<Batch>, spacing: Duration) {
-    let (mut jobs, mut wait_until) = (Vec::new(), None);
+async fn collect_batches(
+    mut waiting: mpsc::Receiver<Job>,
+    batches: std_mpsc::Sender<Batch>,
+    mut spacing: Option<Spacing>,
+) {
+    let mut jobs = Vec::new();
     while waiting.recv_many(&mut jobs, STORE_QUEUE).await > 0 {
-        while let Some(time) = wait_until.filter(|_| jobs.len() < SPACED_BATCH.end)
-            && let Ok(1..) = timeout_at(time, waiting.recv_many(&mut jobs, STORE_QUEUE - SPACED_BATCH.end)).await
-        {
+        if let Some(spacing) = &mut spacing {
+            spacing.fill(&mut jobs, &mut waiting).await;
         }
-        wait_until = (jobs.len() >= SPACED_BATCH.start && !spacing.is_zero()).then(|| Instant::now() + spacing);
         let (writes, callers): (_, Vec<_>) = jobs.drain(..).map(|job| (job.write, job.done)).unzip();
         let (reply, outcomes) = oneshot::channel();
         // Both of these fail once the store is closed. The callers learn of that when their senders are dropped.
@@ -90,19 +90,4 @@ fn run_writer(mut commit_batch: impl CommitBatch, batches_in: &std_mpsc::Receive
         }
         let _ = reply.send(outcomes);
     }
-}
-
-#[cfg(test)]
-#[tokio::test]
-async fn only_a_small_batch_that_follows_a_shared_one_waits_for_more_writes() {
-    const SPACING: Duration = Duration::from_secs(3);
-    let commit = |writes: &[Write]| vec![Ok(()); writes.len()];
-    let queue = GroupCommit::start(commit, UptimeClock::counting_from(Default::default()), SPACING).unwrap();
-    let mut waited = Vec::new();
-    for writes in [1, SPACED_BATCH.start, SPACED_BATCH.end, 1, 1] {
-        let began = Instant::now();
-        futures::future::try_join_all((0..writes).map(|_| queue.write(Write::Heartbeat))).await.unwrap();
-        waited.push(began.elapsed() > SPACING / 2);
-    }
-    assert_eq!(waited, [false, false, false, true, false]);
 }

@@ -9,7 +9,8 @@
 //! - `sql` runs a statement on either database, and `pool` runs that blocking work on threads.
 //! - `log` reads and appends to a room's log, which each database lays out differently.
 //! - `read` and `write` hold all other statements, in SQL that both databases accept.
-//! - `group_commit` collects writes into batches, and `archiver` compresses finished games in the background.
+//! - `group_commit` collects writes into batches, which `spacing` makes larger on a busy PostgreSQL node.
+//! - `archiver` compresses the logs of finished games in the background, with `compression`.
 //! - `sqlite` and `postgres` open their database and commit to it. `postgres` also has the leases and fencing tokens
 //!   with which several servers share one database.
 //!
@@ -26,6 +27,7 @@ mod pool;
 mod postgres;
 mod read;
 mod shared_state;
+mod spacing;
 mod sql;
 mod sqlite;
 #[cfg(test)]

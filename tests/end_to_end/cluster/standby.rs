@@ -27,7 +27,12 @@ async fn public_lists_come_from_the_replica_and_what_is_new_or_ones_own_from_the
     assert_eq!(cy.request_ok(json!({"type": "profile", "player": ada})).await["wins"], 0);
     assert_eq!(game.seats[0].request_ok(json!({"type": "profile"})).await["wins"], 1);
     assert_eq!(pluck(&game.seats[0].request_ok(json!({"type": "games"})).await["games"], "status"), ["finished"]);
-    game.seats[0].request_ok(json!({"type": "profile", "player": cy.tagged_name()})).await;
+    assert_eq!(game.seats[0].request_ok(json!({"type": "profile", "player": ada})).await["wins"], 1);
+    let mut listed = Game::between(game.seats, json!({"listed": true})).await;
+    let of_ada = json!({"type": "games", "player": ada});
+    assert_eq!(cy.request_ok(of_ada.clone()).await["games"], json!([]));
+    assert_eq!(pluck(&listed.seats[0].request_ok(of_ada).await["games"], "status"), ["playing"]);
+    listed.seats[0].request_ok(json!({"type": "profile", "player": cy.tagged_name()})).await;
 
     replica.crash();
     assert_eq!(pluck(&server.api("leaderboard").await["players"], "name"), ["Ada", "Bo"]);

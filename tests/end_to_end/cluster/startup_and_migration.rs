@@ -97,6 +97,8 @@ async fn a_sqlite_database_migrates_to_postgresql_and_its_tokens_links_and_clock
     let (mut old, postgres) = (Server::launch(&["--db", "oxo.db"]).await, Service::postgres(None));
     let seats = [Client::guest(&old, "Ada").await, Client::guest(&old, "Bo").await];
     let mut game = Game::between(Game::won_by_first(seats, rated_settings()).await, rated_settings()).await;
+    // This is more than can be refunded as lag, so the first player's clock is sure to have run.
+    tokio::time::sleep(std::time::Duration::from_millis(1100)).await;
     game.play(&FIRST_WINS[..2]).await;
     let create = json!({"type": "create", "key": "a\u{0}key", "local": [{"name": "Cy"}, {"name": "Di"}]});
     let local = game.seats[0].request_ok(create.clone()).await;

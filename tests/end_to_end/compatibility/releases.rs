@@ -87,6 +87,18 @@ async fn each_releases_postgresql_database_opens_intact_and_its_games_continue()
 }
 
 #[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn each_releases_sqlite_database_is_copied_to_postgresql_intact() {
+    for release in releases() {
+        let (home, postgres) = (TempHome::new(), Service::postgres(None));
+        std::fs::copy(release.join("server.db"), home.path().join("server.db")).unwrap();
+        let copy = home.start(&["migrate", "server.db", &postgres.url()]).finish().await;
+        assert!(copy.status.success(), "{}", copy.stderr);
+        assert_opens_intact(&release, &postgres.url()).await;
+    }
+}
+
+#[tokio::test]
 async fn each_releases_offline_games_still_belong_to_their_player() {
     for release in releases() {
         let home = TempHome::new();

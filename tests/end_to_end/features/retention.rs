@@ -1,4 +1,4 @@
-//! How long chat and finished games are kept.
+//! How, and for how long, chat and finished games are kept.
 
 use serde_json::{Value, json};
 
@@ -70,4 +70,29 @@ async fn finished_games_expire_and_ratings_profiles_and_unfinished_games_stay() 
     let seats = [game.seats[0].new_socket(&server).await, game.seats[1].new_socket(&server).await];
     Game::won_by_first(seats, rated_settings()).await;
     assert_eq!(server.count_rows("ratings"), 4);
+}
+
+#[tokio::test]
+async fn finished_games_are_archived_and_then_replay_and_go_on_as_before() {
+    let mut server = Server::without_rate_limits().await;
+    let mut games = Vec::new();
+    // That is a whole batch for at least one node of a cluster.
+    for _ in 0..48 {
+        let mut game = Game::start(&server, rated_settings()).await;
+        game.play(&FIRST_WINS).await;
+        let record = game.seats[0].request_ok(json!({"type": "replay", "game": game.room})).await;
+        games.push((game, record));
+    }
+    eventually("a batch to be archived", async || server.count_rows("archives") >= 16).await;
+    server.kill_and_restart().await;
+    assert_eq!(server.count_rows("events"), (48 - server.count_rows("archives")) * 10);
+    for (mut game, before) in games {
+        game.reconnect(&server).await;
+        let after = game.seats[0].request_ok(json!({"type": "replay", "game": game.room})).await;
+        for field in ["seq", "seats", "moves", "winner", "clocks"] {
+            assert_eq!(after[field], before[field], "{field}");
+        }
+        game.command(0, "offer", "rematch").await;
+        assert_eq!(game.command(1, "accept", "rematch").await["type"], "ok");
+    }
 }

@@ -135,6 +135,21 @@ async fn a_finished_run_is_kept_and_one_with_other_bots_or_flags_is_refused() {
 }
 
 #[tokio::test]
+async fn a_run_is_taken_up_again_although_the_server_has_deleted_its_games() {
+    let (mut server, class) = (Server::start().await, Class::with(&[("class/a.py", FIRST), ("class/b.py", FIRST)]));
+    let mark = format!("tournament --bots class --out marks --size 3 --server {}", server.address);
+    class.run_ok(&mark).await;
+    let standings = class.read("marks/standings.csv");
+    server.add_flags(&["--limit", "game-expiry=1s"]);
+    server.kill_and_restart().await;
+    eventually("the games to expire", async || server.count_rows("games") == 0).await;
+    std::fs::remove_dir_all(class.path("marks/games")).unwrap();
+    class.run_ok(&mark).await;
+    assert_eq!(class.read("marks/standings.csv"), standings);
+    assert_eq!(columns(&class.csv("marks/games.csv"), &["reason", "first_move_ms"]), ["line,"; 2]);
+}
+
+#[tokio::test]
 async fn starting_has_its_own_time_and_no_more_bots_run_at_once_than_there_are_jobs() {
     let class = Class::with(&[]);
     // The file exists while a bot thinks, and a second bot fails if it finds it.

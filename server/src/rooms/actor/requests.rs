@@ -49,7 +49,10 @@ impl<W: World> RoomActor<W> {
         let action = if let RoomRequest::Act { action, .. } = request { Some(action) } else { None };
         let is_move = matches!(action, Some(Action::Move { .. } | Action::Choose(_)));
         let outcome = self.reply_to(request, loaded, &player, &socket).await;
-        tracing::debug!(room = %self.id, socket = socket.id, seq = loaded.room.seq().0, done = outcome.is_ok(), "request");
+        if tracing::enabled!(tracing::Level::DEBUG) {
+            let (seq, done) = (loaded.room.seq().0, outcome.is_ok());
+            self.span().in_scope(|| tracing::debug!(socket = socket.id, seq, done, "request"));
+        }
         match outcome {
             Ok(reply) => {
                 if is_move && loaded.room.seq() != seq_before {

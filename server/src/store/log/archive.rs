@@ -22,37 +22,37 @@ use crate::store::sql::{Connection, Reader, missing_event, run};
 /// chunk being longer.
 const CHUNK_ENTRIES: u64 = 256;
 
-/// A compressed stretch of a log that is ready to replace its rows.
-pub(in crate::store) struct Chunk {
+/// The compressed form of a room's rows, which is ready to replace them.
+pub(in crate::store) struct Archive {
     pub room: RoomId,
-    seqs: RangeInclusive<u64>,
-    bytes: Vec<u8>,
+    /// Each chunk, with the sequence numbers of its events.
+    chunks: Vec<(RangeInclusive<u64>, Vec<u8>)>,
 }
 
 impl Reader<'_> {
     /// Compresses the part of the room's log that is not archived yet.
-    pub(in crate::store) fn chunks_to_archive(self, room: RoomId) -> StoreResult<Vec<Chunk>> {
-        let Some((fence, end)) = self.head(room)? else { return Ok(Vec::new()) };
+    pub(in crate::store) fn prepare_archive(self, room: RoomId) -> StoreResult<Archive> {
+        let Some((fence, end)) = self.head(room)? else { return Ok(Archive { room, chunks: Vec::new() }) };
         let rows = self.rows(room, fence, 1, end)?;
         let firsts = (end.seq + 1 - rows.len() as u64..).step_by(CHUNK_ENTRIES as usize);
-        let chunk = |(first, entries): (u64, &[StoredEntry])| Chunk {
-            room,
-            seqs: first..=first + entries.len() as u64 - 1,
-            bytes: encode(entries),
-        };
-        Ok(firsts.zip(rows.chunks(CHUNK_ENTRIES as usize)).map(chunk).collect())
+        let chunk =
+            |(first, entries): (u64, &[StoredEntry])| (first..=first + entries.len() as u64 - 1, encode(entries));
+        Ok(Archive { room, chunks: firsts.zip(rows.chunks(CHUNK_ENTRIES as usize)).map(chunk).collect() })
     }
 }
 
-/// Replaces the chunk's rows with it. It does nothing unless the chunk continues the archive, since the room may have
-/// been deleted or archived by another node after the chunk was made.
-pub(in crate::store) fn insert_chunk(db: &Connection, Chunk { room, seqs, bytes }: &Chunk) -> StoreResult<()> {
+/// Stores the chunks, and deletes their rows. It does nothing unless they continue the stored chunks, since the room
+/// may have been deleted, or archived by another node, after they were made.
+pub(in crate::store) fn insert_archive(db: &Connection, Archive { room, chunks }: &Archive) -> StoreResult<()> {
     let sql = "INSERT INTO archives (room, seq, entries) SELECT position, ?3, ?4 FROM rooms
                WHERE id = ?1 AND (SELECT coalesce(max(seq), 0) + 1 FROM archives WHERE room = position) = ?2";
-    match run(db, sql, params![room.as_str(), seqs.start(), seqs.end(), bytes])? {
-        0 => Ok(()),
-        _ => delete_rows(db, *room, *seqs.end()),
+    let mut archived = None;
+    for (seqs, bytes) in chunks {
+        if run(db, sql, params![room.as_str(), seqs.start(), seqs.end(), bytes])? == 1 {
+            archived = Some(*seqs.end());
+        }
     }
+    archived.map_or(Ok(()), |last| delete_rows(db, *room, last))
 }
 
 /// Reads the entries with these sequence numbers. It is an error if any is not archived.

@@ -14,7 +14,7 @@ use oxo_protocol::{GameId, RoomId};
 
 pub(crate) use append::{Append, Fence, RoomMetadata};
 pub(super) use append::{Change, Projections};
-pub(super) use archive::{Chunk, insert_chunk};
+pub(super) use archive::{Archive, insert_archive};
 pub(super) use json::decode_event;
 pub(crate) use snapshots::Backfill;
 pub(super) use snapshots::{insert_backfill, insert_snapshot};

@@ -188,6 +188,9 @@ fn hash(row: &[SqlValue<'_>]) -> u64 {
 fn finish(from: &rusqlite::Connection, mut to: Transaction<'_>) -> StoreResult<()> {
     let (uptime, has_chat): (i64, bool) =
         from.query_row("SELECT uptime, has_chat FROM server", [], |row| row.try_into())?;
+    // The target was migrated while it was empty, so rows of an earlier format have missed these.
+    let version: usize = from.query_row("PRAGMA user_version", [], |row| row.get(0))?;
+    schema::BACKFILLS[version..].iter().try_for_each(|sql| to.batch_execute(sql))?;
     to.execute("UPDATE nodes SET uptime = $1 WHERE id = 0", &[&uptime])?;
     schema::use_latest_format(&mut to)?;
     to.execute("UPDATE server SET has_chat = $1", &[&has_chat])?;

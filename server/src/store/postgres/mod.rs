@@ -17,11 +17,12 @@ pub(super) use replica::Replica;
 
 use super::group_commit::GroupCommit;
 use super::pool::{Pool, Priority};
+use super::spacing::Spacing;
 use super::sql::postgres_connection::{AdvisoryLock, Connector};
 use super::sql::{Connection, run};
 use super::write::Write;
 use super::{OpenError, PostgresUrl, Store, StoreError};
-use crate::common::constants::{COMMIT_SPACING, READING_CONNECTIONS, WRITING_CONNECTIONS};
+use crate::common::constants::{READING_CONNECTIONS, WRITING_CONNECTIONS};
 use crate::common::uptime::{Uptime, UptimeClock};
 
 impl Store {
@@ -44,7 +45,8 @@ impl Store {
         let clock = UptimeClock::counting_from(Uptime::default());
         let appending = connection(AdvisoryLock::None);
         let commit_batch = move |writes: &[Write]| writer::commit_log_appends(&appending, writes);
-        let group_commit = GroupCommit::start(commit_batch, clock.clone(), COMMIT_SPACING).map_err(unusable)?;
+        let group_commit =
+            GroupCommit::start(commit_batch, clock.clone(), Some(Spacing::default())).map_err(unusable)?;
         let play_pool = pool(READING_CONNECTIONS, AdvisoryLock::None, Priority::Normal)?;
         let list_pool = pool(READING_CONNECTIONS, AdvisoryLock::None, Priority::Low)?;
         let write_pool = pool(WRITING_CONNECTIONS, AdvisoryLock::None, Priority::Normal)?;

@@ -15,7 +15,16 @@ use crate::store::sql::{self, Connection, Reader, run};
 use crate::store::{OpenError, PostgresUrl, StoreError};
 
 /// Migration n, counted from 0, adds what version n + 1 needs. A released migration is never edited.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("migrations/1.sql"),
+    concat!(
+        include_str!("migrations/2/new_tables.sql"),
+        include_str!("migrations/2/backfill.sql"),
+        include_str!("migrations/2/alter_tables.sql"),
+    ),
+];
+/// The part of each migration that fills new tables from old ones.
+pub(super) const BACKFILLS: [&str; MIGRATIONS.len()] = ["", include_str!("migrations/2/backfill.sql")];
 const _: () = assert!(MIGRATIONS.len() == Format::LATEST as usize);
 
 /// How long a migration waits for one table's lock, during which the running nodes queue behind it. It is shorter than

@@ -71,7 +71,7 @@ fn lock_keys(write: &Write) -> Vec<i64> {
         Write::SetLobbyList(game, _) => vec![id_key(game.room.as_str())],
         Write::Chat(line) => vec![id_key(line.room.as_str()), player(line.who.player.0)],
         Write::MarkDamaged(room) => vec![id_key(room.as_str())],
-        Write::Archive(chunks) => chunks.iter().map(|chunk| id_key(chunk.room.as_str())).collect(),
+        Write::Archive(archives) => archives.iter().map(|it| id_key(it.room.as_str())).collect(),
         // Snapshots never change, and one that is there already is skipped.
         Write::Backfill(_) => Vec::new(),
         Write::Expire(what, _) | Write::Touch(what) => vec![match what {

@@ -59,9 +59,8 @@ impl Store {
         let clock = UptimeClock::counting_from(uptime);
         let mut writer = Writer::new(connection, lock, clock.clone(), counts_by_name);
         let unusable = |error| OpenError::unusable(path, error);
-        let group_commit =
-            GroupCommit::start(move |writes: &[Write]| writer.commit_batch(writes), clock.clone(), Duration::ZERO)
-                .map_err(unusable)?;
+        let group_commit = GroupCommit::start(move |writes: &[Write]| writer.commit_batch(writes), clock.clone(), None)
+            .map_err(unusable)?;
         let read_pool = |size, priority| {
             let connections = (0..size).map(|_| open_for_reading(path).map(sql::Connection::Sqlite));
             Pool::start(connections.collect::<Result<_, _>>()?, priority).map_err(unusable)

@@ -24,7 +24,7 @@ pub(crate) use puzzles::PuzzleOutcome;
 pub(crate) use tournament::TournamentAppend;
 
 use super::error::StoreResult;
-use super::log::{self, Chunk};
+use super::log::{self, Archive};
 use super::sql::param::params;
 use super::sql::{Connection, run};
 use super::{Append, Backfill};
@@ -38,7 +38,7 @@ pub(super) enum Write {
     SetLobbyList(GameId, Option<LobbyList>),
     MarkDamaged(RoomId),
     Backfill(Backfill),
-    Archive(Vec<Chunk>),
+    Archive(Vec<Archive>),
     Tournament(Box<TournamentAppend>),
     Player(Box<PlayerChange>),
     Credentials(PlayerId, Box<CredentialChange>),
@@ -65,7 +65,7 @@ pub(super) fn apply_write(db: &Connection, write: &Write, counts_by_name: bool) 
         Write::SetLobbyList(game, lobby_list) => room::set_lobby_list(db, *game, *lobby_list),
         Write::MarkDamaged(room) => room::mark_damaged(db, *room),
         Write::Backfill(backfill) => log::insert_backfill(db, backfill),
-        Write::Archive(chunks) => chunks.iter().try_for_each(|chunk| log::insert_chunk(db, chunk)),
+        Write::Archive(rooms) => rooms.iter().try_for_each(|room| log::insert_archive(db, room)),
         Write::Tournament(append) => tournament::append(db, append),
         Write::Player(change) => player::change(db, change),
         Write::Credentials(player, change) => credentials::change(db, *player, change),
