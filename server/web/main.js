@@ -9,7 +9,7 @@
 //   puzzles/                the page for puzzles
 //   study/                  what those four share
 //   home/, game/            the pages for playing
-//   dialogs/                the modal dialog, the rules of a game and its link, which buttons further down fetch
+//   dialogs/                the modal dialog, those for the rules of a game and for its link, and the rules button
 //   components/             widgets that several subjects share
 //   player/                 the one model of the user: who they are, and what waits for them
 //   net/                    the WebSocket, the user's credentials, and the client's side of a room

@@ -5,7 +5,7 @@
 import { Board } from "../components/board.js";
 import { MoveList } from "../components/move-list.js";
 import { setTitle } from "../components/page.js";
-import { rulesButton } from "../components/rules-button.js";
+import { rulesButton } from "../dialogs/rules-button.js";
 import { button, field, h, handlesOwnKeys, setChildren, setText } from "../lib/dom.js";
 import { navigate, replaceUrl } from "../lib/navigation.js";
 import { isPlayable, isTaken, targetOf } from "../model/predict.js";

@@ -3,7 +3,7 @@
 
 import { Board } from "../components/board.js";
 import { MoveList } from "../components/move-list.js";
-import { rulesButton } from "../components/rules-button.js";
+import { rulesButton } from "../dialogs/rules-button.js";
 import { Seats } from "../components/seats.js";
 import { h, setChildren } from "../lib/dom.js";
 import { navigate } from "../lib/navigation.js";

@@ -2,7 +2,7 @@
 // remembers the last choice.
 
 import { gallery } from "../components/gallery.js";
-import { rulesButton } from "../components/rules-button.js";
+import { rulesButton } from "../dialogs/rules-button.js";
 import { RulesetFields } from "../components/ruleset-fields.js";
 import { checkbox, field, h, numberOptions, setOptions, setText } from "../lib/dom.js";
 import { getStored, setStored } from "../lib/storage.js";

@@ -5,7 +5,7 @@ import { linkButton } from "../components/link-button.js";
 import { markBadge } from "../components/mark.js";
 import { showNotFound } from "../components/not-found.js";
 import { setTitle } from "../components/page.js";
-import { rulesButton } from "../components/rules-button.js";
+import { rulesButton } from "../dialogs/rules-button.js";
 import { openShareDialog } from "../dialogs/share-dialog.js";
 import { MessageLine } from "../game/message-line.js";
 import { formatStreak, gameNameOf } from "../home/daily-puzzle-row.js";

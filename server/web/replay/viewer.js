@@ -5,7 +5,7 @@
 import { Board } from "../components/board.js";
 import { MoveList } from "../components/move-list.js";
 import { setTitle } from "../components/page.js";
-import { rulesButton } from "../components/rules-button.js";
+import { rulesButton } from "../dialogs/rules-button.js";
 import { Seats } from "../components/seats.js";
 import { h, setText } from "../lib/dom.js";
 import { navigate, urlOf } from "../lib/navigation.js";

@@ -24,11 +24,13 @@ const ABOUT: &str =
     "Tic-tac-toe, four and five in a row, Renju, Ultimate and more, with a friend or the computer. No sign-up.";
 
 /// The scripts, mostly whole folders, that a plain game does not need. They are fetched on demand.
-const ON_DEMAND: [&str; 11] = [
+const ON_DEMAND: [&str; 13] = [
     "analysis/",
     "community/",
     "components/paged-list.js",
-    "dialogs/",
+    "dialogs/dialog.js",
+    "dialogs/rules-dialog.js",
+    "dialogs/share-dialog.js",
     "lib/svg.js",
     "library/",
     "player/turn-alerts.js",

@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { importOnDemand, reloadIfServerIsUp } from "../net/on-demand.js";
 
 /** @import { Ruleset } from "../model/ruleset.js" */
-/** @import { PageContext } from "./page.js" */
+/** @import { PageContext } from "../components/page.js" */
 
 /**
  * @param {PageContext} context
@@ -12,7 +12,7 @@ import { importOnDemand, reloadIfServerIsUp } from "../net/on-demand.js";
  */
 export function rulesButton({ player, signal }, currentRuleset) {
   async function open() {
-    const dialog = await importOnDemand(() => import("../dialogs/rules-dialog.js"));
+    const dialog = await importOnDemand(() => import("./rules-dialog.js"));
     const ruleset = currentRuleset();
     if (signal.aborted || !ruleset) return;
     if (dialog) return dialog.openRulesDialog(ruleset);
