@@ -3,7 +3,6 @@
 //! The limits that an operator can change are in `net/admission/limits.rs`, and those on the contents of a message are
 //! in [`oxo_protocol::limits`].
 
-use std::ops::Range;
 use std::time::Duration;
 
 use oxo_protocol::Clock;
@@ -192,13 +191,6 @@ pub(crate) const NEW_ROOM_CLAIM_DELAY: Duration = Duration::from_secs(2);
 pub(crate) const ORPHAN_INTERVAL: Duration = Duration::from_secs(60);
 /// The most rooms of dead nodes that one node adopts at a time.
 pub(crate) const ADOPTION_BATCH: u32 = 64;
-/// The most that a busy node delays a commit of moves, so that more share it. A commit costs PostgreSQL as much as
-/// seven of the moves in it do.
-pub(crate) const COMMIT_SPACING: Duration = Duration::from_millis(16);
-/// A node counts as busy if its last commit had at least the first number of moves. With the second, it stops waiting.
-pub(crate) const SPACED_BATCH: Range<usize> = 4..32;
-/// For how long commits are not delayed, after a delay in whose second half no move came.
-pub(crate) const SPACING_PAUSE: Duration = Duration::from_millis(500);
 /// The size of a pool of connections for reading, except SQLite's for play, which has one. A player runs one query at a
 /// time, so with two there is always one left for the others.
 pub(crate) const READING_CONNECTIONS: usize = 2;

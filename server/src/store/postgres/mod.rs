@@ -45,8 +45,7 @@ impl Store {
         let clock = UptimeClock::counting_from(Uptime::default());
         let appending = connection(AdvisoryLock::None);
         let commit_batch = move |writes: &[Write]| writer::commit_log_appends(&appending, writes);
-        let group_commit =
-            GroupCommit::start(commit_batch, clock.clone(), Some(Spacing::default())).map_err(unusable)?;
+        let group_commit = GroupCommit::start(commit_batch, clock.clone(), Some(Spacing::new())).map_err(unusable)?;
         let play_pool = pool(READING_CONNECTIONS, AdvisoryLock::None, Priority::Normal)?;
         let list_pool = pool(READING_CONNECTIONS, AdvisoryLock::None, Priority::Low)?;
         let write_pool = pool(WRITING_CONNECTIONS, AdvisoryLock::None, Priority::Normal)?;
