@@ -98,9 +98,8 @@ impl<C> Queue<C> {
 
     /// Removes the seekers and the bots whose clients have gone.
     pub(super) fn remove_closed(&mut self, is_open: impl Fn(&C) -> bool) {
-        let seekers = self.pools.values().flat_map(|(_, pool)| pool);
-        for player in Vec::from_iter(seekers.filter(|it| !is_open(&it.client)).map(|it| it.player)) {
-            self.remove(player);
+        for key in Vec::from_iter(self.pools.keys().cloned()) {
+            self.extract(&key, |seeker| !is_open(&seeker.client));
         }
         self.bots.retain(|bot| is_open(&bot.client));
     }

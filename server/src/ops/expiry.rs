@@ -45,8 +45,8 @@ impl Expiry {
             let rooms;
             (rooms, next) =
                 self.store.read_for_lists(move |db| db.finished_rooms(before_ms, after, EXPIRY_BATCH)).await?;
-            let unused = rooms.into_iter().map(Expirable::FinishedRoom).filter(|&room| !self.is_in_use(room));
-            try_join_all(unused.map(|room| self.store.expire(room, before_ms))).await?;
+            let unused = rooms.into_iter().filter(|&room| !self.is_in_use(Expirable::Room(room)));
+            try_join_all(unused.map(|room| self.store.expire_games(room, before_ms))).await?;
         }
         Ok(())
     }
@@ -62,7 +62,7 @@ impl Expiry {
         };
         let dispose = async |what| match what {
             _ if self.is_in_use(what) => self.store.touch(what).await,
-            Expirable::Room(_) | Expirable::FinishedRoom(_) => self.store.expire(what, rooms_ms).await,
+            Expirable::Room(_) => self.store.expire(what, rooms_ms).await,
             Expirable::Tournament(_) => self.store.expire(what, tournaments_ms).await,
             Expirable::Guest(_) => self.store.expire(what, guests_ms).await,
         };
@@ -73,7 +73,7 @@ impl Expiry {
     /// Whether it is in memory or online. The store cannot know that, as just being there writes nothing.
     fn is_in_use(&self, what: Expirable) -> bool {
         match what {
-            Expirable::Room(room) | Expirable::FinishedRoom(room) => self.actors.rooms.is_running(room),
+            Expirable::Room(room) => self.actors.rooms.is_running(room),
             Expirable::Tournament(id) => self.actors.tournaments.is_running(id),
             Expirable::Guest(player) => self.players.get(player).is_some() || self.players.is_online(player),
         }

@@ -173,6 +173,11 @@ impl Store {
         self.write(Write::Expire(what, before_ms)).await
     }
 
+    /// Deletes a room with all its games, if the last of them ended before the wall-clock time `before_ms`.
+    pub(crate) async fn expire_games(&self, room: RoomId, before_ms: i64) -> Result<(), StoreError> {
+        self.write(Write::ExpireGames(room, before_ms)).await
+    }
+
     /// Records that something is still in use, which restarts its time to expiry.
     pub(crate) async fn touch(&self, what: Expirable) -> Result<(), StoreError> {
         self.write(Write::Touch(what)).await

@@ -70,12 +70,12 @@ fn lock_keys(write: &Write) -> Vec<i64> {
         Write::Puzzle(outcome) => vec![player(outcome.player.0)],
         Write::SetLobbyList(game, _) => vec![id_key(game.room.as_str())],
         Write::Chat(line) => vec![id_key(line.room.as_str()), player(line.who.player.0)],
-        Write::MarkDamaged(room) => vec![id_key(room.as_str())],
+        Write::MarkDamaged(room) | Write::ExpireGames(room, _) => vec![id_key(room.as_str())],
         Write::Archive(archives) => archives.iter().map(|it| id_key(it.room.as_str())).collect(),
         // Snapshots never change, and one that is there already is skipped.
         Write::Backfill(_) => Vec::new(),
         Write::Expire(what, _) | Write::Touch(what) => vec![match what {
-            Expirable::Room(id) | Expirable::FinishedRoom(id) => id_key(id.as_str()),
+            Expirable::Room(id) => id_key(id.as_str()),
             Expirable::Tournament(id) => id_key(id.as_str()),
             Expirable::Guest(id) => player(id.0),
         }],

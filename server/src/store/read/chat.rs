@@ -1,7 +1,8 @@
 //! Queries for the rooms' chat.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use oxo_protocol::{ChatLine, PlayerId, RoomId};
-use oxo_rules::Seat;
 
 use crate::store::error::StoreResult;
 use crate::store::sql::param::params;
@@ -12,12 +13,13 @@ impl Reader<'_> {
     pub(crate) fn chat(self, room: RoomId) -> StoreResult<Vec<ChatLine>> {
         let sql = "SELECT player, seat, text FROM chat_lines WHERE room = ? AND text IS NOT NULL ORDER BY position";
         let rows = self.all(sql, params![room.as_str()], |row| {
-            let seat = row.get::<Option<u32>>(1)?.and_then(|index| Seat::all().nth(index as usize));
+            let seat = row.get::<Option<u8>>(1)?.and_then(|seat| seat.try_into().ok());
             Ok((PlayerId(row.get(0)?), seat, text_column(row, 2)?))
         })?;
-        rows.into_iter()
-            .map(|(player, seat, text)| Ok(ChatLine::new(room, self.player(player)?.who, seat, text)))
-            .collect()
+        let ids = BTreeSet::from_iter(rows.iter().map(|&(player, ..)| player));
+        let authors =
+            ids.into_iter().map(|id| Ok((id, self.player(id)?.who))).collect::<StoreResult<BTreeMap<_, _>>>()?;
+        Ok(rows.into_iter().map(|(id, seat, text)| ChatLine::new(room, authors[&id].clone(), seat, text)).collect())
     }
 
     pub(crate) fn has_chat_before(self, before_ms: i64) -> StoreResult<bool> {

@@ -6,7 +6,6 @@ use oxo_rules::Preset;
 use serde_json::json;
 
 use super::*;
-
 use crate::domain::tournament::{self, Tournament};
 
 macro_rules! on_both {
@@ -89,7 +88,7 @@ async fn an_archived_log_reads_the_same_goes_on_and_is_deleted_whole(store: &Sto
     assert_eq!(count("archives").await, 4);
     assert_eq!(LoadedRoom::load(store, id).await.unwrap().room, loaded.room);
 
-    store.expire(Expirable::FinishedRoom(id), i64::MAX).await.unwrap();
+    store.expire_games(id, i64::MAX).await.unwrap();
     assert_eq!([count("archives").await, count("events").await], [0, other.room.seq().0]);
     assert_eq!(LoadedRoom::load(store, other.room.id()).await.unwrap().room, other.room);
 }

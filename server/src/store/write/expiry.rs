@@ -17,8 +17,6 @@ use crate::store::sql::{Connection, Reader, run};
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Expirable {
     Room(RoomId),
-    /// A room with all its games, the last of which has ended.
-    FinishedRoom(RoomId),
     Tournament(TournamentId),
     Guest(PlayerId),
 }
@@ -32,7 +30,6 @@ pub(super) fn expire(db: &Connection, what: Expirable, before_ms: i64) -> StoreR
         Expirable::Room(room) if is_idle("SELECT 1 FROM games WHERE room = ? AND spare_ms < ?", &room.as_str())? => {
             delete_room(db, room)
         }
-        Expirable::FinishedRoom(room) if Reader(db).has_finished_before(room, before_ms)? => delete_room(db, room),
         Expirable::Tournament(id) if has_previous_run(db, id)? => touch(db, what),
         Expirable::Tournament(id)
             if is_idle("SELECT 1 FROM tournaments WHERE id = ? AND spare_ms < ?", &id.as_str())? =>
@@ -61,8 +58,13 @@ pub(super) fn expire(db: &Connection, what: Expirable, before_ms: i64) -> StoreR
                 &player.0,
             )
         }
-        Expirable::Room(_) | Expirable::FinishedRoom(_) | Expirable::Tournament(_) | Expirable::Guest(_) => Ok(()),
+        Expirable::Room(_) | Expirable::Tournament(_) | Expirable::Guest(_) => Ok(()),
     }
+}
+
+/// Deletes a room with all its games, provided that the last of them ended before `before_ms`.
+pub(super) fn expire_games(db: &Connection, room: RoomId, before_ms: i64) -> StoreResult<()> {
+    if Reader(db).has_finished_before(room, before_ms)? { delete_room(db, room) } else { Ok(()) }
 }
 
 fn delete_room(db: &Connection, room: RoomId) -> StoreResult<()> {
@@ -89,8 +91,6 @@ pub(super) fn touch(db: &Connection, what: Expirable) -> StoreResult<()> {
         Expirable::Tournament(id) => {
             ("UPDATE tournaments SET spare_ms = ? WHERE id = ? AND spare_ms IS NOT NULL", id.as_str())
         }
-        // It is looked at again in every sweep.
-        Expirable::FinishedRoom(_) => return Ok(()),
         Expirable::Guest(player) => return mark_seen(db, *player).map(drop),
     };
     run(db, sql, params![wall_ms(), id]).map(drop)

@@ -50,6 +50,8 @@ pub(super) enum Write {
     /// Deletes it, unless it has been used since this wall-clock time in milliseconds.
     Expire(Expirable, i64),
     Touch(Expirable),
+    /// Deletes the room, if its last game ended before this wall-clock time in milliseconds.
+    ExpireGames(RoomId, i64),
     SetChat(bool),
     /// Makes SQLite's writer save the uptime.
     Heartbeat,
@@ -74,6 +76,7 @@ pub(super) fn apply_write(db: &Connection, write: &Write, counts_by_name: bool) 
         Write::Chat(line) => chat::add(db, line),
         Write::ExpireChat(before_ms) => chat::expire(db, *before_ms),
         Write::Expire(what, before_ms) => expiry::expire(db, *what, *before_ms),
+        Write::ExpireGames(room, before_ms) => expiry::expire_games(db, *room, *before_ms),
         Write::Touch(what) => expiry::touch(db, *what),
         Write::SetChat(is_on) => run(db, "UPDATE server SET has_chat = ?", params![is_on]).map(drop),
         Write::DiskProbe => run(db, "UPDATE server SET ballast = randomblob(?)", params![PROBE_BYTES]).map(drop),

@@ -117,12 +117,15 @@ fn store_game_players(db: &Connection, game: i64, projections: &Projections, liv
         return run(db, sql, params![finished, live, listed, contest, game]).map(drop);
     }
     run(db, "DELETE FROM game_players WHERE game = ?", params![game])?;
+    if listing.is_void() {
+        return Ok(());
+    }
     let mut players = BTreeMap::<PlayerId, SeatSet>::new();
     for (seat, holder) in Seat::all().zip(&listing.seats).filter_map(|(seat, it)| Some((seat, it.as_ref()?))) {
         let seats = players.entry(holder.player).or_default();
         *seats = *seats | seat;
     }
-    for (player, seats) in players.into_iter().filter(|_| !listing.is_void()) {
+    for (player, seats) in players {
         let sql =
             "INSERT INTO game_players (game, player, seats, finished, live, listed, contest) VALUES (?,?,?,?,?,?,?)";
         run(db, sql, params![game, player.0, seats.bits(), finished, live, listed, contest])?;
